@@ -1,0 +1,1 @@
+"""Preroll: a Discord bot for big roleplay fights."""

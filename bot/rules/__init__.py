@@ -1,0 +1,1 @@
+"""The rules: plain data and functions, with the dice and the time passed in."""
