@@ -1,0 +1,37 @@
+"""A consistent copy of a SQLite database that may be in use."""
+
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from bot.storage.errors import StorageError
+from bot.storage.faults import error_code, plainly
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Write a checked copy to target, which appears whole or not at all."""
+    with plainly(URL.create("sqlite", database=str(source))), closing(sqlite3.connect(source)) as original:
+        original.execute("BEGIN")  # one snapshot, for the check and the copy alike
+        if original.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise StorageError(f"The database {source} is damaged, so it was not copied; restore an earlier backup.")
+        try:
+            _write(original, target)
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", None) or error_code(error)
+            raise StorageError(f"Cannot write {target} ({cause}); check its folder and the free space.") from None
+
+
+def _write(original: sqlite3.Connection, target: Path) -> None:
+    handle, name = tempfile.mkstemp(dir=target.parent, prefix=f"{target.name}.", suffix=".partial")
+    os.close(handle)
+    draft = Path(name)
+    try:
+        with closing(sqlite3.connect(draft)) as copy:
+            original.backup(copy)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

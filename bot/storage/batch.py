@@ -1,0 +1,117 @@
+"""Several writes in one transaction, where one's refusal does not fail the others."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple, Protocol
+
+from sqlalchemy import Connection, Executable
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from bot.storage import queries
+from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable
+from bot.storage.faults import error_code
+from bot.storage.records import StepRow
+
+LOCK_PATIENCE = 2.0  # seconds; leaves time to tell the user within Discord's three
+
+Refusals = list[StorageError | None]
+
+
+class Change(NamedTuple):
+    """A statement and its parameters."""
+
+    statement: Executable
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """Changes that are stored together or not at all."""
+
+    changes: Sequence[Change]
+    step: StepRow | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Everything that was waiting when the writer came free."""
+
+    writes: Sequence[Write]
+    posted: Mapping[int, int]
+    waited: float = 0.0  # seconds, for the oldest write
+
+    @property
+    def durable(self) -> bool:
+        """Whether to wait for the disk. Losing a note of what was posted only repeats a message."""
+        return bool(self.writes)
+
+    @property
+    def patience_ms(self) -> int:
+        """How long to wait for a lock. Time spent behind another batch counts, or the wait could double."""
+        return max(100, round((LOCK_PATIENCE - self.waited) * 1000))
+
+
+class Database(Protocol):
+    """What differs between SQLite and PostgreSQL."""
+
+    readers: AsyncEngine
+
+    async def migrate(self) -> None:
+        """Bring the schema up to date, wholly or not at all."""
+
+    async def commit(self, batch: Batch) -> Refusals:
+        """Store a batch and give each write's refusal, if any."""
+
+    async def close(self) -> None:
+        """Release every connection."""
+
+
+def apply(connection: Connection, batch: Batch, begin: Callable[[], object]) -> Refusals:
+    """Begin a transaction and run a batch in it, leaving the commit to the caller."""
+    refusals: Refusals = [None] * len(batch.writes)
+    begin()
+    try:
+        _run(connection, [change for write in batch.writes for change in write.changes])
+    except Exception as error:
+        if not _blames_the_write(error):
+            raise
+        # Refusals are rare, so only a batch that holds one pays for a savepoint around each write.
+        connection.rollback()
+        begin()
+        refusals = [_run_alone(connection, write) for write in batch.writes]
+    if batch.posted:
+        connection.execute(queries.NOTE_POSTED, [{"which": id, "number": n} for id, n in batch.posted.items()])
+    return refusals
+
+
+def _run(connection: Connection, changes: Sequence[Change]) -> None:
+    for (statement, _), alike in groupby(changes, lambda change: (change.statement, change.values.keys())):
+        connection.execute(statement, [change.values for change in alike])
+
+
+def _run_alone(connection: Connection, write: Write) -> StorageError | None:
+    savepoint = connection.begin_nested()
+    try:
+        _run(connection, write.changes)
+    except Exception as error:
+        if not _blames_the_write(error):
+            raise
+        savepoint.rollback()
+        return _refusal(connection, write, error)
+    savepoint.commit()
+    return None
+
+
+def _blames_the_write(error: Exception) -> bool:
+    bad_value = isinstance(error, OverflowError | UnicodeError) or error_code(error).startswith("22")
+    return bad_value or isinstance(error, IntegrityError)
+
+
+def _refusal(connection: Connection, write: Write, error: Exception) -> StorageError:
+    if not isinstance(error, IntegrityError):
+        return Unavailable("The database cannot hold one of those values.")
+    if write.step and connection.scalar(queries.STEP_OF_INTERACTION, {"interaction": write.step.interaction}):
+        return Repeated("That interaction has already been stored.")
+    return Conflict("The encounter was changed or erased by something else.")

@@ -1,0 +1,116 @@
+"""PostgreSQL, which several processes can share."""
+
+import asyncio
+from importlib.util import find_spec
+
+from sqlalchemy import URL, Connection, text
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot.storage import queries, schema
+from bot.storage.batch import Batch, Refusals, apply
+from bot.storage.errors import StorageError, Unavailable, Uncertain
+from bot.storage.faults import explain, is_fault, plainly
+from bot.storage.records import StepRow
+from bot.storage.urls import describe
+
+MIGRATION_LOCK = int.from_bytes(b"preroll")
+RECHECK_DELAYS = (0.0, 0.2, 0.8)
+_SILENCE = 10.0  # seconds after which a server that does not answer counts as gone
+
+_TRANSACTION = text("SELECT txid_current(), set_config('lock_timeout', :patience, true)")
+_OUTCOME = text("SELECT txid_status(:id)")
+
+
+def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) -> AsyncEngine:
+    """A pool that replaces dropped connections. Without a timeout, a statement may take as long as it needs."""
+    if find_spec("asyncpg") is None:
+        raise StorageError("PostgreSQL needs the asyncpg package; install it with: pip install asyncpg")
+    return create_async_engine(
+        url,
+        hide_parameters=True,
+        pool_pre_ping=True,
+        pool_size=connections,
+        max_overflow=0,
+        pool_timeout=_SILENCE,
+        connect_args={"timeout": _SILENCE, "command_timeout": timeout},
+    )
+
+
+class Postgres:
+    """A database on a server."""
+
+    def __init__(self, url: URL) -> None:
+        self._url = url
+        self._writer = engine_for(url, timeout=_SILENCE)
+        self.readers = engine_for(url, connections=4, timeout=_SILENCE).execution_options(isolation_level="AUTOCOMMIT")
+
+    async def migrate(self) -> None:
+        """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
+        engine = engine_for(self._url)
+        try:
+            with plainly(self._url):
+                async with engine.begin() as connection:
+                    await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+                    if not schema.is_current(await connection.run_sync(schema.stored_revision)):
+                        await connection.run_sync(schema.upgrade)
+        finally:
+            await engine.dispose()
+
+    async def commit(self, batch: Batch) -> Refusals:
+        """Store a batch. If the answer to COMMIT is lost, ask the server what became of it."""
+        with plainly(self._url):
+            async with self._writer.connect() as connection:
+                transaction, refusals = await connection.run_sync(_apply, batch)
+                failure = await _try_commit(connection)
+        if failure:
+            stored = [write.step for write, no in zip(batch.writes, refusals, strict=True) if write.step and not no]
+            if not await self._committed(transaction, stored):
+                raise explain(failure, self._url)
+        return refusals
+
+    async def close(self) -> None:
+        """Release every connection."""
+        await self.readers.dispose()
+        await self._writer.dispose()
+
+    async def _committed(self, transaction: int, steps: list[StepRow]) -> bool:
+        for delay in RECHECK_DELAYS:
+            await asyncio.sleep(delay)
+            try:
+                with plainly(self._url):
+                    async with self.readers.connect() as connection:
+                        outcome = await connection.scalar(_OUTCOME, {"id": transaction})
+                        if outcome in ("committed", "aborted"):
+                            # After a crash the server may give the same id to another transaction.
+                            return outcome == "committed" and all([await _holds(connection, step) for step in steps])
+            except Unavailable:
+                continue
+        raise Uncertain(f"The connection to the database {describe(self._url)} was lost while saving.")
+
+
+def _apply(connection: Connection, batch: Batch) -> tuple[int, Refusals]:
+    transactions: list[int] = []
+
+    def begin() -> None:
+        transactions.append(connection.execute(_TRANSACTION, {"patience": str(batch.patience_ms)}).scalar_one())
+        if not batch.durable:
+            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+
+    refusals = apply(connection, batch, begin)
+    return transactions[-1], refusals
+
+
+async def _try_commit(connection: AsyncConnection) -> Exception | None:
+    try:
+        await connection.commit()
+    except Exception as error:
+        if not is_fault(error):
+            raise
+        await connection.invalidate()
+        return error
+    return None
+
+
+async def _holds(connection: AsyncConnection, step: StepRow) -> bool:
+    row = (await connection.execute(queries.STEP, {"which": step.encounter, "number": step.number})).first()
+    return row is not None and StepRow(*row) == step

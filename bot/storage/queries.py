@@ -1,0 +1,60 @@
+"""The store's statements, built once so that SQLAlchemy compiles each once."""
+
+from dataclasses import fields
+
+from sqlalchemy import LargeBinary, and_, bindparam, delete, func, insert, literal, or_, select, update
+
+from bot.storage.records import EncounterRow
+from bot.storage.tables import encounters, parties, servers, steps
+
+ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow)]
+
+_this_encounter = encounters.c.id == bindparam("which")
+_its_steps = steps.c.encounter == bindparam("which")
+_this_server = servers.c.guild == bindparam("guild")
+_its_parties = parties.c.guild == bindparam("guild")
+_this_party = and_(_its_parties, parties.c.key == bindparam("key"))
+
+_any_step = steps.alias()
+_newest = select(func.max(_any_step.c.number)).where(_any_step.c.encounter == encounters.c.id).correlate(encounters)
+_with_newest_step = encounters.join(
+    steps, and_(steps.c.encounter == encounters.c.id, steps.c.number == _newest.scalar_subquery())
+)
+
+ADD_ENCOUNTER = insert(encounters)
+CHANGE_ENCOUNTER = update(encounters).where(_this_encounter)  # sets whichever columns it is given
+NOTE_POSTED = CHANGE_ENCOUNTER.where(encounters.c.posted < bindparam("number")).values(posted=bindparam("number"))
+ENCOUNTER = select(*ENCOUNTER_COLUMNS).where(_this_encounter)
+LATEST = (
+    select(*ENCOUNTER_COLUMNS, steps)
+    .select_from(_with_newest_step)
+    .where(encounters.c.channel == bindparam("channel"))
+    .order_by(encounters.c.ended, encounters.c.id.desc())
+    .limit(1)
+)
+WAITING = (
+    select(*ENCOUNTER_COLUMNS, steps.c.number, steps.c.due)
+    .select_from(_with_newest_step)
+    .where(or_(encounters.c.posted < steps.c.number, and_(~encounters.c.ended, steps.c.due.is_not(None))))
+    .order_by(encounters.c.id)
+)
+PACE = select(func.sum(encounters.c.turns), func.sum(encounters.c.seconds)).where(
+    encounters.c.guild == bindparam("guild"), encounters.c.ended
+)
+
+ADD_STEP = insert(steps)
+STEP = select(steps).where(_its_steps, steps.c.number == bindparam("number"))
+STEPS = select(steps).where(_its_steps, steps.c.number > bindparam("after")).order_by(steps.c.number)
+STEPS_WITHOUT_STATES = STEPS.with_only_columns(
+    *(literal(b"", LargeBinary) if column is steps.c.state else column for column in steps.c)
+)
+STEP_OF_INTERACTION = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))
+
+ADD_SETTINGS = insert(servers)
+DELETE_SETTINGS = delete(servers).where(_this_server)
+SETTINGS = select(servers.c.format, servers.c.settings).where(_this_server)
+
+ADD_PARTY = insert(parties)
+DELETE_PARTY = delete(parties).where(_this_party)
+PARTY = select(parties).where(_this_party)
+PARTIES = select(parties).where(_its_parties)

@@ -1,0 +1,61 @@
+"""What goes into the store and comes out of it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class EncounterRow:
+    """Where a fight takes place, and how far it has been announced."""
+
+    id: int
+    guild: int
+    channel: int
+    rules: str
+    ended: bool = False
+    posted: int = 0  # the highest step number announced
+    board: int | None = None  # the pinned message
+
+
+@dataclass(frozen=True, slots=True)
+class StepRow:
+    """One change to a fight, with the whole state after it."""
+
+    encounter: int
+    number: int  # from 1
+    interaction: int | None
+    actor: int | None
+    at: float
+    top: int  # the step that an undo would take back
+    due: float | None  # when this state's next timer fires
+    format: int
+    report: bytes
+    state: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """How long some turns took in real time."""
+
+    turns: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class PartyRow:
+    """A roster saved on a server."""
+
+    guild: int
+    key: str
+    name: str
+    saver: int
+    format: int
+    members: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """An encounter with steps to announce or a timer to set."""
+
+    encounter: EncounterRow
+    newest: int
+    due: float | None

@@ -1,0 +1,131 @@
+"""SQLite: readers on aiosqlite, and one writing connection on a thread of its own.
+
+A whole batch crosses to that thread once. Through aiosqlite, each statement would cross three times.
+"""
+
+import asyncio
+import logging
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from bot.storage import schema
+from bot.storage.backup import copy_database
+from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
+from bot.storage.errors import StorageError, Uncertain
+from bot.storage.faults import error_code, plainly
+from bot.storage.urls import SQLITE
+
+log = logging.getLogger(__name__)
+
+_PRAGMAS = (
+    # A step is about 2 KB. On the default 4 KB pages, one just over half a page would waste the rest.
+    "page_size = 1024",
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "wal_autocheckpoint = 400",
+    "journal_size_limit = 500000",
+)
+
+
+def connect(file: Path) -> Connection:
+    """A writing connection, on which the caller says BEGIN IMMEDIATE itself."""
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        poolclass=NullPool,
+        hide_parameters=True,
+        connect_args={"isolation_level": None, "timeout": LOCK_PATIENCE, "check_same_thread": False},
+    )
+    connection = engine.connect()
+    try:
+        for pragma in _PRAGMAS:
+            _driver(connection).execute(f"PRAGMA {pragma}")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.dbapi_connection)
+
+
+class Sqlite:
+    """A database in one file."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._url = URL.create(SQLITE, database=str(file))
+        self._thread = ThreadPoolExecutor(1, "database writer")
+        self._connection: Connection | None = None
+        self.readers = create_async_engine(
+            self._url,
+            hide_parameters=True,
+            pool_size=2,
+            max_overflow=0,
+            pool_reset_on_return=None,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            connect_args={"timeout": LOCK_PATIENCE},
+        )
+
+    async def migrate(self) -> None:
+        """Bring the schema up to date, after a backup if there is anything to lose."""
+        with plainly(self._url):
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._migrate)
+
+    async def commit(self, batch: Batch) -> Refusals:
+        """Store a batch with at most one disk sync."""
+        with plainly(self._url):
+            return await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+
+    async def close(self) -> None:
+        """Close the writer last, which folds the write-ahead log into the file."""
+        await self.readers.dispose()
+        connection, self._connection = self._connection, None
+        if connection:
+            await asyncio.get_running_loop().run_in_executor(self._thread, connection.close)
+        self._thread.shutdown(wait=False)
+
+    def _migrate(self) -> None:
+        with connect(self._file) as connection:
+            # Altering a SQLite table means dropping it and making it again, which foreign keys would forbid.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            revision = schema.stored_revision(connection)
+            if schema.is_current(revision):
+                # A read-only file should fail now, not at the first step. This is rolled back.
+                connection.exec_driver_sql("DELETE FROM alembic_version")
+                return
+            if revision:
+                backup = self._file.with_name(f"{self._file.name}.schema-{revision}")
+                copy_database(self._file, backup)
+                log.info("Saved a backup as %s before migrating.", backup)
+            schema.upgrade(connection)
+            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise StorageError(
+                    f"Migrating {self._file} would leave steps without an encounter, so it is unchanged."
+                )
+            connection.commit()
+
+    def _commit(self, batch: Batch) -> Refusals:
+        connection = self._connection = self._connection or connect(self._file)
+        driver = _driver(connection)
+        try:
+            driver.execute(f"PRAGMA synchronous = {'FULL' if batch.durable else 'NORMAL'}")
+            driver.execute(f"PRAGMA busy_timeout = {batch.patience_ms}")
+            refusals = apply(connection, batch, partial(driver.execute, "BEGIN IMMEDIATE"))
+            connection.commit()
+        except Exception as error:
+            connection.rollback()
+            driver.rollback()  # SQLAlchemy takes a failed COMMIT to have ended the transaction; SQLite may not
+            if error_code(error) == "SQLITE_IOERR_FSYNC":
+                raise Uncertain(f"The disk failed while saving to {self._file}; check that it is healthy.") from None
+            raise
+        return refusals

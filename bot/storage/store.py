@@ -1,0 +1,147 @@
+"""Everything the bot asks of its database."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, Self
+
+from sqlalchemy import Executable
+
+from bot.storage import queries
+from bot.storage.batch import Change, Database, Write
+from bot.storage.errors import Unavailable
+from bot.storage.faults import plainly
+from bot.storage.postgres import Postgres
+from bot.storage.records import EncounterRow, Pace, PartyRow, StepRow, Waiting
+from bot.storage.sqlite import Sqlite
+from bot.storage.urls import parse_url, sqlite_file
+from bot.storage.writer import Writer
+
+Shards = tuple[int, Sequence[int]]  # how many there are, and which are this process's
+
+_SPLIT = len(queries.ENCOUNTER_COLUMNS)
+
+
+class Store:
+    """Encounters, steps, settings and parties. A write is durable when it returns; any call may raise Unavailable."""
+
+    def __init__(self, database: Database, shards: Shards | None = None) -> None:
+        self._database = database
+        self._shards = shards or (1, [0])
+        self._writer = Writer(database)
+
+    @classmethod
+    async def open(cls, url: str, shards: Shards | None = None) -> Self:
+        """Connect, and migrate if need be."""
+        address = parse_url(url)
+        file = sqlite_file(address)
+        database = Sqlite(file) if file else Postgres(address)
+        try:
+            await database.migrate()
+        except BaseException:
+            await database.close()
+            raise
+        return cls(database, shards)
+
+    async def close(self) -> None:
+        """Finish the waiting writes and release the database. Closing again does no harm."""
+        await self._writer.close()
+        await self._database.close()
+
+    async def start(self, encounter: EncounterRow, step: StepRow) -> None:
+        """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
+        changes = [Change(queries.ADD_ENCOUNTER, _values(encounter)), Change(queries.ADD_STEP, _values(step))]
+        await self._writer.write(Write(changes, step))
+
+    async def append(self, step: StepRow, ended: bool | None = None, pace: Pace | None = None) -> None:
+        """Store a step and, with it, any new `ended` or `pace` of its encounter. Raises Conflict or Repeated."""
+        changes = [Change(queries.ADD_STEP, _values(step))]
+        news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
+        if news:
+            changes.append(Change(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
+        await self._writer.write(Write(changes, step))
+
+    def note_posted(self, encounter: int, number: int) -> None:
+        """Note, without waiting, that the steps up to this one have been announced."""
+        self._writer.note_posted(encounter, number)
+
+    async def note_board(self, encounter: int, message: int | None) -> None:
+        """Remember which message is the encounter's board."""
+        await self._write(Change(queries.CHANGE_ENCOUNTER, {"which": encounter, "board": message}))
+
+    async def latest(self, channel: int) -> tuple[EncounterRow, StepRow] | None:
+        """The channel's open encounter, or else its last, with the newest step."""
+        rows = await self._read(queries.LATEST, channel=channel)
+        return (EncounterRow(*rows[0][:_SPLIT]), StepRow(*rows[0][_SPLIT:])) if rows else None
+
+    async def encounter(self, id: int) -> EncounterRow | None:
+        """One encounter."""
+        rows = await self._read(queries.ENCOUNTER, which=id)
+        return EncounterRow(*rows[0]) if rows else None
+
+    async def step(self, encounter: int, number: int) -> StepRow | None:
+        """One step."""
+        rows = await self._read(queries.STEP, which=encounter, number=number)
+        return StepRow(*rows[0]) if rows else None
+
+    async def steps(self, encounter: int, after: int = 0, states: bool = True) -> list[StepRow]:
+        """An encounter's steps in order. Without `states`, each state is left empty."""
+        query = queries.STEPS if states else queries.STEPS_WITHOUT_STATES
+        return [StepRow(*row) for row in await self._read(query, which=encounter, after=after)]
+
+    async def waiting(self) -> list[Waiting]:
+        """The encounters on this process's shards that have unposted steps, or are open with a timer."""
+        count, mine = self._shards
+        found = (Waiting(EncounterRow(*row[:_SPLIT]), *row[_SPLIT:]) for row in await self._read(queries.WAITING))
+        return [each for each in found if (each.encounter.guild >> 22) % count in mine]
+
+    async def pace(self, guild: int) -> Pace:
+        """The turns and seconds of all a server's ended encounters."""
+        [(turns, seconds)] = await self._read(queries.PACE, guild=guild)
+        return Pace(turns or 0, seconds or 0.0)
+
+    async def server_settings(self, guild: int) -> tuple[int, bytes] | None:
+        """A server's settings, after their format."""
+        rows = await self._read(queries.SETTINGS, guild=guild)
+        return (rows[0][0], rows[0][1]) if rows else None
+
+    async def save_server_settings(self, guild: int, format: int, data: bytes) -> None:
+        """Replace a server's settings."""
+        await self._write(
+            Change(queries.DELETE_SETTINGS, {"guild": guild}),
+            Change(queries.ADD_SETTINGS, {"guild": guild, "format": format, "settings": data}),
+        )
+
+    async def party(self, guild: int, key: str) -> PartyRow | None:
+        """One saved party."""
+        rows = await self._read(queries.PARTY, guild=guild, key=key)
+        return PartyRow(*rows[0]) if rows else None
+
+    async def parties(self, guild: int) -> list[PartyRow]:
+        """A server's saved parties by key, sorted here because databases disagree on the order of text."""
+        rows = await self._read(queries.PARTIES, guild=guild)
+        return sorted((PartyRow(*row) for row in rows), key=lambda party: party.key)
+
+    async def save_party(self, row: PartyRow) -> None:
+        """Store a party, replacing any with the same key."""
+        await self._write(
+            Change(queries.DELETE_PARTY, {"guild": row.guild, "key": row.key}), Change(queries.ADD_PARTY, _values(row))
+        )
+
+    async def delete_party(self, guild: int, key: str) -> None:
+        """Forget a party, if it exists."""
+        await self._write(Change(queries.DELETE_PARTY, {"guild": guild, "key": key}))
+
+    async def _write(self, *changes: Change) -> None:
+        await self._writer.write(Write(changes))
+
+    async def _read(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
+        if self._writer.closed:
+            raise Unavailable("The bot is shutting down.")
+        readers = self._database.readers
+        with plainly(readers.url):
+            async with readers.connect() as connection:
+                return (await connection.execute(query, values)).all()
+
+
+def _values(record: EncounterRow | StepRow | PartyRow | Pace) -> dict[str, object]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}

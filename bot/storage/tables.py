@@ -1,0 +1,77 @@
+"""The schema as it is today. A change here needs a migration."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+encounters = Table(
+    "encounters",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild", BigInteger, nullable=False),
+    Column("channel", BigInteger, nullable=False),
+    Column("rules", Text, nullable=False),
+    Column("ended", Boolean, nullable=False),
+    Column("posted", Integer, nullable=False),
+    Column("board", BigInteger),
+    Column("turns", Integer, nullable=False, default=0),
+    Column("seconds", Double, nullable=False, default=0.0),
+    Index("ix_encounters_guild", "guild"),
+    Index("ix_encounters_channel", "channel"),
+    Index(
+        "uq_encounters_open", "channel", unique=True, sqlite_where=text("NOT ended"), postgresql_where=text("NOT ended")
+    ),
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("interaction", BigInteger, unique=True),
+    Column("actor", BigInteger),
+    Column("at", Double, nullable=False),
+    Column("top", Integer, nullable=False),
+    Column("due", Double),
+    Column("format", Integer, nullable=False),
+    Column("report", LargeBinary, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("guild", BigInteger, primary_key=True, autoincrement=False),
+    Column("format", Integer, nullable=False),
+    Column("settings", LargeBinary, nullable=False),
+)
+
+parties = Table(
+    "parties",
+    metadata,
+    Column("guild", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("saver", BigInteger, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("members", LargeBinary, nullable=False),
+)

@@ -1,0 +1,91 @@
+"""The one writer: whatever arrives during a commit shares the next one."""
+
+import asyncio
+import logging
+import time
+from typing import NamedTuple
+
+from bot.storage.batch import Batch, Database, Write
+from bot.storage.errors import StorageError, Unavailable
+
+log = logging.getLogger(__name__)
+
+
+class _Queued(NamedTuple):
+    write: Write
+    answer: asyncio.Future[None]
+    since: float
+
+
+class Writer:
+    """Queues writes and commits them in groups. It has a task only while it has work."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._queue: list[_Queued] = []
+        self._posted: dict[int, int] = {}
+        self._fresh = False  # notes left over from a failure do not count, or a full disk would spin the task
+        self._task: asyncio.Task[None] | None = None
+        self.closed = False
+
+    async def write(self, write: Write) -> None:
+        """Return once the write is durable. Cancelling the caller does not withdraw it."""
+        if self.closed:
+            raise Unavailable("The bot is shutting down.")
+        answer = asyncio.get_running_loop().create_future()
+        self._queue.append(_Queued(write, answer, time.monotonic()))
+        self._wake()
+        await answer
+
+    def note_posted(self, encounter: int, number: int) -> None:
+        """Send a note along with the next batch."""
+        if not self.closed:
+            self._keep(encounter, number)
+            self._wake()
+
+    async def close(self) -> None:
+        """Refuse new writes and finish the waiting ones."""
+        self.closed = True
+        if self._queue or self._posted:
+            self._wake()
+        if self._task:
+            await asyncio.wait([self._task])
+
+    def _keep(self, encounter: int, number: int) -> None:
+        self._posted[encounter] = max(number, self._posted.get(encounter, 0))
+
+    def _wake(self) -> None:
+        self._fresh = True
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain(), name="database writer")
+
+    async def _drain(self) -> None:
+        while self._fresh:
+            queued, posted = self._queue, self._posted
+            self._queue, self._posted, self._fresh = [], {}, False
+            await self._commit(queued, posted)
+
+    async def _commit(self, queued: list[_Queued], posted: dict[int, int]) -> None:
+        waited = time.monotonic() - queued[0].since if queued else 0.0
+        try:
+            refusals = await self._database.commit(Batch([each.write for each in queued], posted, waited))
+        except Exception as error:
+            for each in queued:
+                # Each caller gets an error of its own, as a shared one would gather all their tracebacks.
+                _answer(each, type(error)(*error.args) if isinstance(error, StorageError) else error)
+            for encounter, number in posted.items():
+                self._keep(encounter, number)
+            if posted:
+                log.warning("Could not note what was posted, so a restart may repeat a message. %s", error)
+        else:
+            for each, refusal in zip(queued, refusals, strict=True):
+                _answer(each, refusal)
+
+
+def _answer(queued: _Queued, error: Exception | None) -> None:
+    if queued.answer.cancelled():
+        return
+    if error:
+        queued.answer.set_exception(error)
+    else:
+        queued.answer.set_result(None)
