@@ -24,7 +24,7 @@ _OUTCOME = text("SELECT txid_status(:id)")
 def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) -> AsyncEngine:
     """A pool that replaces dropped connections. Without a timeout, a statement may take as long as it needs."""
     if find_spec("asyncpg") is None:
-        raise StorageError("PostgreSQL needs the asyncpg package; install it with: pip install asyncpg")
+        raise StorageError("PostgreSQL needs the asyncpg package; install Preroll with its postgres extra.")
     return create_async_engine(
         url,
         hide_parameters=True,

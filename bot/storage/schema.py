@@ -1,14 +1,11 @@
 """Find a database's schema version and bring it up to date."""
 
-import logging
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
 from bot.storage.errors import StorageError
 from bot.storage.urls import describe
-
-log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the folder inside the package; a checkout has it beside the package.
@@ -47,4 +44,3 @@ def upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
-    log.info("Migrated the database %s to schema %s.", describe(connection.engine.url), revisions()[-1])

@@ -1,7 +1,7 @@
 """Everything the bot asks of its database."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Self
 
 from sqlalchemy import Executable
@@ -70,13 +70,13 @@ class Store:
 
     async def latest(self, channel: int) -> tuple[EncounterRow, StepRow] | None:
         """The channel's open encounter, or else its last, with the newest step."""
-        rows = await self._read(queries.LATEST, channel=channel)
-        return (EncounterRow(*rows[0][:_SPLIT]), StepRow(*rows[0][_SPLIT:])) if rows else None
+        rows = await self._read_encounters(queries.LATEST, channel=channel)
+        return (rows[0][0], StepRow(*rows[0][1])) if rows else None
 
     async def encounter(self, id: int) -> EncounterRow | None:
         """One encounter."""
-        rows = await self._read(queries.ENCOUNTER, which=id)
-        return EncounterRow(*rows[0]) if rows else None
+        rows = await self._read_encounters(queries.ENCOUNTER, which=id)
+        return rows[0][0] if rows else None
 
     async def step(self, encounter: int, number: int) -> StepRow | None:
         """One step."""
@@ -91,7 +91,7 @@ class Store:
     async def waiting(self) -> list[Waiting]:
         """The encounters on this process's shards that have unposted steps, or are open with a timer."""
         count, mine = self._shards
-        found = (Waiting(EncounterRow(*row[:_SPLIT]), *row[_SPLIT:]) for row in await self._read(queries.WAITING))
+        found = (Waiting(encounter, *rest) for encounter, rest in await self._read_encounters(queries.WAITING))
         return [each for each in found if (each.encounter.guild >> 22) % count in mine]
 
     async def pace(self, guild: int) -> Pace:
@@ -133,6 +133,12 @@ class Store:
 
     async def _write(self, *changes: Change) -> None:
         await self._writer.write(Write(changes))
+
+    async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
+        """Split each row into its encounter and the rest, counting notes that are still on their way."""
+        notes = self._writer.unsaved_notes()
+        found = [(EncounterRow(*row[:_SPLIT]), row[_SPLIT:]) for row in await self._read(query, **values)]
+        return [(replace(each, posted=max(each.posted, notes.get(each.id, 0))), rest) for each, rest in found]
 
     async def _read(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
         if self._writer.closed:

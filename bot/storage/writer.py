@@ -23,7 +23,7 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._queue: list[_Queued] = []
-        self._posted: dict[int, int] = {}
+        self._posted: dict[int, int] = {}  # kept until stored
         self._fresh = False  # notes left over from a failure do not count, or a full disk would spin the task
         self._task: asyncio.Task[None] | None = None
         self.closed = False
@@ -40,8 +40,12 @@ class Writer:
     def note_posted(self, encounter: int, number: int) -> None:
         """Send a note along with the next batch."""
         if not self.closed:
-            self._keep(encounter, number)
+            self._posted[encounter] = max(number, self._posted.get(encounter, 0))
             self._wake()
+
+    def unsaved_notes(self) -> dict[int, int]:
+        """The highest step posted in each encounter for which the database may still say less."""
+        return dict(self._posted)
 
     async def close(self) -> None:
         """Refuse new writes and finish the waiting ones."""
@@ -51,9 +55,6 @@ class Writer:
         if self._task:
             await asyncio.wait([self._task])
 
-    def _keep(self, encounter: int, number: int) -> None:
-        self._posted[encounter] = max(number, self._posted.get(encounter, 0))
-
     def _wake(self) -> None:
         self._fresh = True
         if self._task is None or self._task.done():
@@ -61,9 +62,8 @@ class Writer:
 
     async def _drain(self) -> None:
         while self._fresh:
-            queued, posted = self._queue, self._posted
-            self._queue, self._posted, self._fresh = [], {}, False
-            await self._commit(queued, posted)
+            queued, self._queue, self._fresh = self._queue, [], False
+            await self._commit(queued, self.unsaved_notes())
 
     async def _commit(self, queued: list[_Queued], posted: dict[int, int]) -> None:
         waited = time.monotonic() - queued[0].since if queued else 0.0
@@ -73,11 +73,10 @@ class Writer:
             for each in queued:
                 # Each caller gets an error of its own, as a shared one would gather all their tracebacks.
                 _answer(each, type(error)(*error.args) if isinstance(error, StorageError) else error)
-            for encounter, number in posted.items():
-                self._keep(encounter, number)
             if posted:
                 log.warning("Could not note what was posted, so a restart may repeat a message. %s", error)
         else:
+            self._posted = dict(self._posted.items() - posted.items())
             for each, refusal in zip(queued, refusals, strict=True):
                 _answer(each, refusal)
 

@@ -1,0 +1,112 @@
+"""The `preroll` program."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import discord
+
+from bot.config import Config, ConfigError, load_config
+from bot.host import upkeep
+from bot.host.errors import HostError
+from bot.host.logs import set_up_logging
+from bot.host.serve import serve
+from bot.storage.errors import StorageError
+from bot.storage.urls import parse_url
+
+log = logging.getLogger(__name__)
+
+DEFAULT_CONFIG = Path("config.toml")
+# Tells a supervisor not to restart: the settings will still be wrong, and Discord punishes endless logins.
+EXIT_BAD_CONFIG = 78
+EXIT_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit code."""
+    args = _parser().parse_args(argv)
+    try:
+        return _demo(args.rules, args.port) if args.command == "demo" else _run(args)
+    except (ConfigError, HostError, StorageError) as error:
+        print(error, file=sys.stderr)
+        return EXIT_BAD_CONFIG if isinstance(error, ConfigError) else 1
+    except KeyboardInterrupt:
+        return 0 if args.command in (None, "demo") else EXIT_INTERRUPTED
+    except Exception:
+        log.exception("Preroll stopped on an unexpected error.")  # the log hides secrets; a bare traceback would not
+        return 1
+
+
+def _run(args: argparse.Namespace) -> int:
+    config = load_config(getattr(args, "config", None) or _default_config())
+    set_up_logging(config)
+    url = parse_url(config.database.url)
+    match args.command:
+        case "backup":
+            print(upkeep.backup(url, args.file))
+        case "erase":
+            if not args.yes:
+                upkeep.confirm_erasing(url, args.server)
+            print(asyncio.run(upkeep.erase(url, args.server)))
+        case "move":
+            print(asyncio.run(upkeep.move(url, parse_url(args.url))))
+        case _:
+            asyncio.run(serve(config, _create_bot))
+    return 0
+
+
+def _default_config() -> Path | None:
+    # Notepad adds .txt to a new file's name, and Explorer then hides it.
+    names = (DEFAULT_CONFIG, Path(f"{DEFAULT_CONFIG}.txt"))
+    return next((name for name in names if name.exists()), None)
+
+
+def _create_bot(config: Config) -> discord.Client:
+    from bot.app import create_bot  # upkeep has no need of the commands and rules
+
+    return create_bot(config)
+
+
+def _demo(rules: str, port: int | None) -> int:
+    if find_spec("simcord") is None:
+        raise HostError("The demo needs Preroll's demo extra; in its folder, run: python3 scripts/run.py demo")
+    from bot.demo import run
+
+    set_up_logging(Config(), logging.WARNING)
+    return run(rules, port)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # With no default, a subcommand does not wipe out a --config given before it.
+    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument("--config", type=Path, metavar="FILE", help=f"the settings (default: {DEFAULT_CONFIG})")
+    parser = argparse.ArgumentParser("preroll", description="With no command, run the bot.", parents=[shared])
+    commands = parser.add_subparsers(dest="command", title="commands")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, parents=[shared])
+
+    demo = command("demo", "play a fight in your browser, with no token")
+    demo.add_argument("--rules", choices=["preroll", "d20"], default="preroll", help="the rule set")
+    demo.add_argument("--port", type=_number("a port from 1 to 65535", 2**16), metavar="N", help="the page's port")
+    backup = command("backup", "copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
+    erase = command("erase", "delete everything stored about one server")
+    erase.add_argument("server", type=_number("a server's id", 2**63), metavar="SERVER_ID", help="from Copy Server ID")
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
+    move = command("move", "copy the SQLite database to an empty PostgreSQL one")
+    move.add_argument("url", metavar="URL", help="postgresql://user:password@host/name")
+    return parser
+
+
+def _number(meaning: str, limit: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if text.isdecimal() and 0 < int(text) < limit:
+            return int(text)
+        raise argparse.ArgumentTypeError(f"must be {meaning}, in digits")
+
+    return parse

@@ -1,0 +1,1 @@
+"""What the person who runs the bot touches: starting, stopping, logs and upkeep."""

@@ -1,0 +1,45 @@
+"""Logging from which secrets are removed last, so that tracebacks are covered too."""
+
+import io
+import logging
+import re
+import sys
+
+from bot.config import Config
+from bot.storage.urls import parse_url
+
+HIDDEN = "[hidden]"
+_TOKENS = re.compile(
+    r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+"  # an interaction's token in its URL
+    r"|aW50ZXJhY3Rpb246[\w-]+"  # or anywhere else: each starts with "interaction:" in Base64
+    r"|[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}"  # any bot token
+)
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+class SafeFormatter(logging.Formatter):
+    """Hides secrets, and keeps a player's text from posing as a log line or steering the terminal."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._token = config.discord.token.get_secret_value()
+        self._password = parse_url(config.database.url).password
+
+    def format(self, record: logging.LogRecord) -> str:
+        """The usual text, cleaned."""
+        text = _TOKENS.sub(lambda match: (match[1] or "") + HIDDEN, super().format(record))
+        if self._token:
+            text = text.replace(self._token, HIDDEN)
+        if self._password:
+            text = text.replace(self._password, HIDDEN)
+        return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text).replace("\n", "\n    ")
+
+
+def set_up_logging(config: Config, level: int = logging.INFO) -> None:
+    """Log to standard output. Libraries only warn: their lower levels quote payloads and query parameters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it cannot hold every name
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(SafeFormatter(config))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(level)

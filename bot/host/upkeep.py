@@ -1,0 +1,82 @@
+"""The commands that look after the database. Each returns a sentence on what it did."""
+
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from bot.host.errors import HostError
+from bot.storage.backup import copy_database
+from bot.storage.claims import claim
+from bot.storage.erase import Erased, erase_server
+from bot.storage.move import move as move_rows
+from bot.storage.store import Store
+from bot.storage.urls import describe, sqlite_file
+
+
+def backup(url: URL, target: Path) -> str:
+    """Copy the SQLite database to a new file."""
+    source = _existing_file(url)
+    if source is None:
+        raise HostError("This command copies SQLite files; back up PostgreSQL with pg_dump.")
+    try:
+        taken = target.exists()
+    except OSError as error:
+        raise HostError(f"Cannot write {target} ({error.strerror}); choose another place.") from None
+    if taken:
+        raise HostError(f"{target} already exists; give the backup a new file name.")
+    copy_database(source, target)
+    return f"Saved a backup of {source} as {target}."
+
+
+def confirm_erasing(url: URL, server: int) -> None:
+    """Return only if the host agrees."""
+    _existing_file(url)
+    try:
+        answer = input(f"Erase every fight, party and setting of server {server} from {describe(url)}? Type yes: ")
+    except (EOFError, KeyboardInterrupt):
+        answer = ""
+    if answer.strip().lower() != "yes":
+        raise HostError("Nothing was erased; answer yes, or add --yes.")
+
+
+async def erase(url: URL, server: int) -> str:
+    """Remove one server's data."""
+    _existing_file(url)
+    await _migrate(url)
+    erased = await erase_server(url, server)
+    if erased == Erased():
+        return f"Nothing is stored for server {server}."
+    return (
+        f"Erased server {server} (encounters: {erased.encounters}, parties: {erased.parties}); "
+        "restart the bot if it is running, and remember that backups still hold the data."
+    )
+
+
+async def move(url: URL, target: URL) -> str:
+    """Copy everything from SQLite to an empty PostgreSQL database, with no bot running on either."""
+    source = _existing_file(url)
+    if source is None or sqlite_file(target):
+        raise HostError("This command moves the SQLite file in your config to the postgresql:// URL you give it.")
+    async with claim(url), claim(target):
+        await _migrate(url)
+        await _migrate(target)
+        rows = await move_rows(source, target)
+    return (
+        f"Copied everything to {describe(target)} and checked it (encounters: {rows['encounters']}, "
+        f"steps: {rows['steps']}, parties: {rows['parties']}); now set database.url to that URL and start the bot."
+    )
+
+
+def _existing_file(url: URL) -> Path | None:
+    """Opening a missing file would create it, and hide that the command ran in the wrong folder."""
+    file = sqlite_file(url)
+    try:
+        if file:
+            file.stat()
+    except OSError as error:
+        raise HostError(f"Cannot find {file} ({error.strerror}); run this in the bot's own folder.") from None
+    return file
+
+
+async def _migrate(url: URL) -> None:
+    await (await Store.open(url.render_as_string(hide_password=False))).close()
