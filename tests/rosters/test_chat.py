@@ -1,0 +1,94 @@
+import pytest
+
+from bot.rosters import read_text
+from bot.rules.errors import Refusal
+from bot.rules.recruit import Recruit
+from tests.rosters.samples import ENEMIES, ID, PLAYERS, recruits
+
+FIGHT = [
+    Recruit("Ana", PLAYERS),
+    Recruit("Bo", PLAYERS, health=6),
+    Recruit("Rat", ENEMIES, health=1, count=3),
+    Recruit("Wolf", ENEMIES, count=2),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Players:\n- Ana\n- Bo (6 hp)\n\nEnemies:\n1. 3x Rat, 1 hp\n2. Wolf x2",
+        "Crypt night\n**Players**\n• Ana\n• Bo – 6 HP\n---\n__**Enemies:**__\n* Rat ×3 (HP: 1)\n* 2 x Wolf",
+        "# Crypt\n## 🛡️ The party (2)\nAna\nBo 6hp\n## Monsters\nRat x3 [1 hp]\n### Wave 2\nWolf (x2)",
+        "```\nPCs\nAna x1\nBo: 6 hp\nFoes\n3× Rat | hp 1\nWolf X2\n```",
+        "Players: Ana, Bo (6 hp)\n**Enemies:** 3x Rat, 1 hp, Wolf x2",
+        "> Players\n> - **Ana**\n> - **Bo**\n>   - HP: 6\n> Enemies\n> 1) Rat x3 1 hp\n> 2) Wolf x2\nNotes: be kind",
+        "Ana, player\nBo (PC, 6 hp)\nRat, enemy, x3, 1 hp\nWolf x2 - enemy",
+        "Players: - Ana - Bo (6 hp)  Enemies: 1. 3x Rat, 1 hp 2. Wolf x2",
+        "**Players:** Ana, Bo (6 hp) **Enemies:** 3x Rat (1 hp), Wolf x2",
+        r"Players:\nAna\nBo (6 hp)\nEnemies:\n3x Rat, 1 hp\nWolf x2",
+    ],
+)
+def test_every_way_to_type_a_list_gives_the_same_roster(text):
+    assert recruits(read_text(text)) == FIGHT
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (f"Ana <@{ID}>", Recruit("Ana", owner=ID)),
+        (f"<@{ID}> as Ana, 5 hp", Recruit("Ana", owner=ID, health=5)),
+        (f"<@{ID}> - Ana", Recruit("Ana", owner=ID)),
+        (f"Ana (<@!{ID}>)", Recruit("Ana", owner=ID)),
+        (
+            "Ghoul, weak: silver, fire, immune to poison, hidden",
+            Recruit("Ghoul", weak="silver, fire", immune="poison", hidden=True),
+        ),
+        ("Orc 6 hp ac 7 2 attacks", Recruit("Orc", health=6, attacks=2, sheet={"ac": "7"})),
+        ("Orc (1d8+2, +3 to hit, str 2)", Recruit("Orc", sheet={"damage": "1d8+2", "bonus": "3", "stats": "str=2"})),
+        ("Ana, type: silver", Recruit("Ana", type="silver")),
+        ("Guard 2 hp 5", Recruit("Guard 2", health=5)),
+        ("Rat 1", Recruit("Rat 1")),
+        ("Boss: 10 hp", Recruit("Boss", health=10)),
+        *(
+            (name, Recruit(name))
+            for name in ("Boss", "Weak Goblin", "The Hidden One", "Black Death 2", "Rex 2", "Ra-Ho")
+        ),
+    ],
+)
+@pytest.mark.parametrize("bullet", ["", "- "])
+def test_details_are_told_from_the_name(bullet, line, expected):
+    assert recruits(read_text(f"{bullet}Cy\n{bullet}{line}")) == [Recruit("Cy"), expected]
+
+
+def test_lines_are_numbered_and_skipped_ones_are_reported():
+    roster = read_text("Crypt night\n\nPlayers: Ana, Bo and Cy's dog\n\nEnemies:\nWave 1:\n- Rat")
+    assert [recruit.line for recruit in roster.recruits][-2:] == [3, 7]
+    assert [note[:6] for note in roster.notes] == ["Line 1", "Line 6"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Ana\nBo (6)", 'Line 2: "6" could be a health or a count'),
+        ("Ana\nBo (four hp)", 'Line 2: "four hp"'),
+        ("Ana\nBo, tank", 'Line 2: "tank"'),
+        ("Ana\n3 Rats", "Write 3x Rats"),
+        ("Ana\n2x Rat x3", "disagrees"),
+        ("Ana\nBo @sam", "username"),
+        ("Ana\n~~Bo~~", "Line 2"),
+        (f"Ana\n\n<@{ID}> <@5>", "Line 3"),
+        (f"Players:\n- <@{ID}>", "has no name"),
+        (f"Players:\n- Ana\n- <@{ID}>", "Line 3"),
+        ("- Ana\n- 6 hp", "Line 2"),
+        ("Ana\nBo\nEnemies:\nRat", "may be a title or a name"),
+        ("Players:\nAna\nUndead:\nGhoul", "which side"),
+        ("- Ana\n- Bo\nSee you at eight", "Line 3: .* may not be a combatant"),
+        ("Ana Bo Cy", "one name or several.* with no option"),
+        ("Players: Ana Bo Enemies: Rat", "with no option"),
+        ("Ana 4 hp Bo 6 hp", "with no option"),
+        ("3x Rat 2x Wolf", "with no option"),
+    ],
+)
+def test_an_unclear_line_is_refused(text, message):
+    with pytest.raises(Refusal, match=message):
+        read_text(text)

@@ -1,0 +1,115 @@
+import pytest
+
+from bot.rosters import read_text
+from bot.rules.errors import Refusal
+from bot.rules.recruit import Recruit
+from tests.rosters.samples import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
+
+MARKDOWN = """| **Name** | Side | HP | Qty | Weak |
+|:--|---|--:|---|---|
+| **Zoë d'Arc** | PC | 4 | | |
+| Ghoul | Enemy | 3 | 2 | silver, fire |
+"""
+FORMS = {
+    "title": '"Crypt, part 2",,\n,,\nDate,2031\n' + CLEAN,
+    "other words": "qty;TEAM;Max HP;Character;Weakness\n1;PC;4,0;Zoë d'Arc;-\n\n2.0;Enemy;3;Ghoul;silver / fire",
+    "pasted cells": separated("\t"),
+    "padded tabs": separated("\t").replace("Weak", " Weak to \tDamage type").replace("fire", "ｆｉｒｅ."),
+    "code fence": f"```csv\n{CLEAN}```",
+    "markdown": MARKDOWN,
+    "markdown under a title": "# Crypt\n" + MARKDOWN,
+    "markdown on one line": MARKDOWN.replace("\n", " "),
+    "lined up": "Name       Side     HP  Qty  Weak\nZoë d'Arc  players  4   1    -\nGhoul  foe  3  2  silver, fire",
+    "type as side": "Name;Type;HP;Weak\nZoë d'Arc;PC;4\nGhoul x2;Monster;3 hp;silver and fire",
+    "sections": "Name;HP;Number;Weak\nPlayers;;;\nZoë d'Arc;4\nEnemies:\nGhoul;3;2;silver, fire\nTotal;7;3",
+    "two tables": "Party\nName;HP\nZoë d'Arc;4\n\nEnemies\nQty;Monster;Weak;HP\n2;Ghoul;silver, fire;3",
+    "repeated header": CLEAN.replace("Ghoul", "Name,Side,Health,Count,Weak\nGhoul"),
+    "list in a cell": CLEAN.replace("silver, fire", "silver\nfire"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_layout_gives_the_same_roster(form):
+    assert recruits(read_text(FORMS[form])) == EXPECTED
+
+
+def test_lines_count_titles_blanks_and_tall_cells_and_nothing_is_dropped_unsaid():
+    roster = read_text('Crypt night\n\nName,HP,GM Notes\nAna,4,"one\n\ntwo"\n,,\nBo,5,\n,,bring dice')
+    assert [recruit.line for recruit in roster.recruits] == [4, 8]
+    assert roster.ignored == ("GM Notes",)
+    assert "Crypt night" in roster.notes[0]
+    assert "bring dice" in roster.notes[1]
+
+
+def test_sheet_columns_are_tidied_and_merged():
+    text = (
+        "Name;AC;To hit;Damage;Class;Stats;CON;Dexterity;Breath;Poison save;Weapon;DP;Hidden;Attacks;Type\n"
+        "Ana;7.0;+2;1d8−1;fighter;STR +3;1,0;−1;2;'-1;melee;2;yes;2;silver"
+    )
+    sheet = {"ac": "7", "bonus": "2", "damage": "1d8-1", "class": "fighter", "weapon": "melee", "points": "2"}
+    sheet |= {"stats": "str=3, dex=-1, con=1", "saves": "breath=2, poison=-1"}
+    assert recruits(read_text(text)) == [Recruit("Ana", attacks=2, type="silver", hidden=True, sheet=sheet)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"Character,Player\nAna,<@!{ID}>", Recruit("Ana", owner=ID)),
+        (f"Name,Player,Discord ID\nAna,Sam,{ID}", Recruit("Ana", PLAYERS, owner=ID)),
+        ("Player,HP\nAna,4", Recruit("Ana", PLAYERS, health=4)),
+        ("Character,Player\nAna,Sam", Recruit("Ana", PLAYERS)),
+        ("Character,Player\nRat,GM", Recruit("Rat")),
+        ("Name,HP,Max HP\nAna,3,4", Recruit("Ana", health=4)),
+        ("Name,HP,Max HP\nAna,3,", Recruit("Ana", health=3)),
+        ("Name,Hit points\nAna,3/4", Recruit("Ana", health=4)),
+        ('Name,HP\nTitan,"1,500"', Recruit("Titan", health=1500)),
+        ("Name,Damage,Spells\nAna,fire,Sleep", Recruit("Ana", type="fire")),
+        ("Name,Side\nMonster,Enemy", Recruit("Monster", ENEMIES)),
+        ("Name,Side\n'Arry,", Recruit("'Arry")),
+        ("Name HP\nAna 4", Recruit("Ana", health=4)),
+        ("Name\nAna", Recruit("Ana")),
+    ],
+)
+def test_a_column_is_understood_from_its_table(text, expected):
+    assert recruits(read_text(text)) == [expected]
+
+
+def test_plain_player_names_and_lower_health_are_reported():
+    roster = read_text("Name,Player,HP\nAna,Sam,3/4")
+    assert roster.ignored == ("Player",)
+    assert "/join" in roster.notes[0]
+    assert "4, not 3" in roster.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Name,HP\nAna,4\nBo,lots", 'Line 3: "lots" is not a whole number'),
+        ("Name,HP\nBo,4.5", 'Line 2: "4.5" is not a whole number'),
+        ("Name;HP\nBo;1.000", "could mean 1 or 1000"),
+        ("Name,HP\nBo,04-Mar", "is a date"),
+        ("Name,HP\nBo,#REF!", "spreadsheet error"),
+        ("Name,HP,Max HP\nBo,5,4", "above the full health"),
+        ("Name,HP,Health\nBo,5,4", "disagrees"),
+        ("Name,Side\nBo,neutral", '"neutral" is not a side'),
+        ("Name,Type\nAna,PC\nBo,fire", 'Line 3: "fire" is not a side'),
+        ("Name,Hidden\nBo,later", "yes or no"),
+        ("Name,Player\nBo,1.23E+17", 'Line 2: "1.23E.17" .* rounded'),
+        ("Name,Owner\nBo,412345678901234000", "rounded"),
+        ("Name,Player\nBo,@sam", 'Line 2: "@sam" .* username'),
+        ("Name,HP\n,4", "Line 2: .* has no name"),
+        ("Name,Weak\nBo,silver,fire", "more cells than the header"),
+        ("Name,HP\nAna,4\nBo;4", "Line 3: .* not separated like the header"),
+        ('Name,HP\n"Ana,4\nBo,4', "Line 2: .* never closed"),
+        ("Name,HP,Name,HP\nAna,4,Rat,1", "second name"),
+        ("Name,Ana,Bo\nHP,4,5", "looks like a header"),
+        ("Side,HP\nplayers,4", "no Name column"),
+        ("Ana,players,4\nBo,players,5", "add a header row"),
+        ("Number,Name\n1,Ana\n2,Bo\n3,Cy", "only number the rows"),
+        ("Name   HP  Qty\nAna        2", "does not fit the columns"),
+        ("Name,Side,HP\nAna,players,4\nBo,players,5".replace("\n", " "), "with no option"),
+    ],
+)
+def test_a_bad_or_unclear_row_is_refused_with_its_cause(text, message):
+    with pytest.raises(Refusal, match=message):
+        read_text(text)

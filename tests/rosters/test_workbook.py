@@ -1,0 +1,102 @@
+import io
+import re
+import zipfile
+from contextlib import suppress
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.rosters import read_file
+from bot.rules.errors import Refusal
+from bot.rules.recruit import Recruit
+from tests.rosters.samples import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+PLAIN = saved(workbook(Roster=ROWS))
+
+
+def read(data):
+    return read_file("roster.xlsx", data)
+
+
+def edited(data, change):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == SHEET else old.read(name))
+    return file.getvalue()
+
+
+def test_the_roster_is_found_behind_a_cover_sheet_and_a_title():
+    roster = read(saved(workbook(Cover=[["Welcome"]], Roster=[["Crypt"], [], *([None, *row] for row in ROWS)])))
+    assert recruits(roster) == EXPECTED
+    assert [recruit.line for recruit in roster.recruits] == [4, 5]
+    assert roster.notes[0] == 'Worksheets read: "Roster". Not read: "Cover".'
+
+
+def test_worksheets_named_after_sides_are_all_read():
+    book = workbook(Players=[["Name"], ["Ana"]], Enemies=[["Name", "HP"], ["Rat", 0.1 * 3 * 10]])
+    assert recruits(read(saved(book))) == [Recruit("Ana", PLAYERS), Recruit("Rat", ENEMIES, health=3)]
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    book = workbook(Roster=[["Side", "Name"], ["Players", "Ana"], [None, "Bo"], ["Enemies", "Rat"]])
+    book["Roster"].merge_cells("A2:A3")
+    assert [recruit.side for recruit in read(saved(book)).recruits] == [PLAYERS, PLAYERS, ENEMIES]
+
+
+def test_a_list_in_one_column_is_read():
+    assert recruits(read(saved(workbook(List=[["Enemies"], ["Rat x2"]])))) == [Recruit("Rat", ENEMIES, count=2)]
+
+
+@pytest.mark.parametrize("size", [b"A1:XFD1048576", b"A1"])
+def test_the_declared_size_is_not_believed(size):
+    assert recruits(read(edited(PLAIN, lambda xml: xml.replace(b"A1:E3", size)))) == EXPECTED
+
+
+def test_a_formula_gives_its_saved_result_or_is_refused():
+    data = saved(workbook(Roster=[["Name", "HP", "Notes"], ["Ana", "=2*2", "=1+1"]]))
+    with pytest.raises(Refusal, match=r'Line 2: "=2\*2" is a formula'):
+        read(data)
+    cached = edited(data, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>4</v>", xml, count=1))
+    assert recruits(read(cached)) == [Recruit("Ana", health=4)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["Name", "Owner"], ["Ana", float(ID)]], "Line 2: .* rounded"),
+        ([["Name", "HP"], ["Ana", datetime(2031, 3, 4)]], "is a date"),
+        ([["Name"], *([f"Rat {number}"] for number in range(2100))], "at most 500"),
+        ([], "no combatants"),
+    ],
+)
+def test_a_bad_worksheet_is_refused(rows, message):
+    with pytest.raises(Refusal, match=message):
+        read(saved(workbook(Roster=rows)))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda xml: xml + b" " * 21_000_000, "over 20 MB"),
+        (lambda xml: xml.replace(b"</sheetData>", b"<row/>" * 500_000 + b"</sheetData>"), "far more than a roster"),
+        (lambda xml: xml.replace(b'<row r="3"', b'<row r="99999999999"'), "far more than a roster"),
+        (lambda xml: xml[:-200], "damaged"),
+    ],
+)
+def test_an_outsize_or_broken_workbook_is_refused(change, message):
+    with pytest.raises(Refusal, match=message):
+        read(edited(PLAIN, change))
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.integers(0, 1500), st.text('0123456789AZ"<>/:. -', max_size=4), st.booleans())
+def test_any_damage_gives_a_roster_or_a_refusal(place, noise, inside):
+    def damage(data):
+        return data[:place] + noise.encode() + data[place + 1 :]
+
+    with suppress(Refusal):
+        assert read(edited(PLAIN, damage) if inside else damage(PLAIN)).recruits

@@ -1,0 +1,66 @@
+import codecs
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.rosters import read_file, write_csv
+from bot.rosters.text import clean
+from bot.rules.recruit import Recruit, Side
+from tests.rosters.samples import ID, PLAYERS, recruits
+
+NAMES = [
+    *("=cmd", "+1", "-x", "-", "@a", "'quoted", "'=x", "''=x", "'", '"', "a;b", "a;=b", "a;'=b", "a|b", "a,b", "007"),
+    *("3x Rat", "Wolf x2", "Rat 1", "Name", "Players", "Total", "none", "# Bo", "#REF!", "**Bo**", "```", "sep=;"),
+    *('="x"', "<@1>", "Zoë", "吸血鬼", "👩‍🚀"),
+]
+TEXTS = (
+    (st.sampled_from(NAMES) | st.text("'=+-@;,|\" x1a", max_size=8) | st.text(max_size=48))
+    .map(lambda text: clean(text).replace("\n", " "))
+    .filter(bool)
+)
+RECRUITS = st.builds(
+    Recruit,
+    name=TEXTS,
+    side=st.none() | st.sampled_from(Side),
+    owner=st.none() | st.integers(1, 2**63 - 1),
+    health=st.none() | st.integers(1, 100_000),
+    count=st.none() | st.integers(2, 500),
+    attacks=st.none() | st.integers(0, 20),
+    type=st.none() | TEXTS,
+    weak=st.none() | TEXTS,
+    hidden=st.booleans(),
+    sheet=st.dictionaries(st.sampled_from(["ac", "bonus", "damage", "class", "stats", "saves", "points"]), TEXTS),
+    line=st.none(),
+)
+
+
+def cells(data, separator=","):
+    return [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=separator) for cell in row]
+
+
+def check(party):
+    data = write_csv(party)
+    assert recruits(read_file("party.csv", data)) == party
+    assert not [cell for cell in cells(data) + cells(data, ";") if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_awkward_name_comes_back_and_cannot_run(name):
+    check([Recruit(name), Recruit(name, count=2)])
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(st.lists(RECRUITS, min_size=1, max_size=3))
+def test_any_party_comes_back_and_cannot_run(party):
+    check(party)
+
+
+def test_the_file_suits_excel_and_imports_without_remarks():
+    data = write_csv([Recruit("Zoë", PLAYERS, owner=ID, sheet={"bonus": "-2", "stats": "str=3, con=1"})])
+    assert data.startswith(codecs.BOM_UTF8)
+    assert {"Zoë", f"<@{ID}>", "str=3, con=1"} <= set(cells(data))
+    roster = read_file("party.csv", data)
+    assert (roster.ignored, roster.notes) == ((), ())
