@@ -62,7 +62,10 @@ def _run(args: argparse.Namespace) -> int:
 def _default_config() -> Path | None:
     # Notepad adds .txt to a new file's name, and Explorer then hides it.
     names = (DEFAULT_CONFIG, Path(f"{DEFAULT_CONFIG}.txt"))
-    return next((name for name in names if name.exists()), None)
+    try:
+        return next((name for name in names if name.exists()), None)
+    except OSError as error:
+        raise HostError(f"Cannot look in the current folder ({error.strerror}); run this in the bot's own.") from None
 
 
 def _create_bot(config: Config) -> discord.Client:

@@ -10,6 +10,7 @@ from bot.storage.errors import StorageError
 SQLITE = "sqlite+aiosqlite"
 POSTGRES = "postgresql+asyncpg"
 _DRIVERS = {"sqlite": SQLITE, SQLITE: SQLITE, "postgres": POSTGRES, "postgresql": POSTGRES, POSTGRES: POSTGRES}
+_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _FORMS = "The database URL must look like sqlite:///preroll.db or postgresql://user:password@host/name"
 
 
@@ -18,7 +19,8 @@ def parse_url(text: str) -> URL:
     try:
         url = make_url(text.strip())
         url = url.set(drivername=_DRIVERS[url.drivername])
-    except (ArgumentError, KeyError, ValueError):
+        sqlite_file(url)  # fails on a name that no file can have
+    except (ArgumentError, KeyError, OSError, RuntimeError, ValueError):
         raise StorageError(f"{_FORMS}.") from None
     return _checked_sqlite(url) if url.drivername == SQLITE else _checked_postgres(url)
 
@@ -35,8 +37,12 @@ def _checked_postgres(url: URL) -> URL:
         raise StorageError(f"{_FORMS}, with any @ in the password written as %40.")
     if "sslmode" in url.query:  # hosting firms hand out libpq's spelling
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
-    if set(url.query) - {"ssl", "host", "port"}:
-        raise StorageError(f"{_FORMS}, with no options after it but sslmode, host and port.")
+    if set(url.query) - {"ssl"}:
+        raise StorageError(f"{_FORMS}, with no options after it but sslmode.")
+    if url.query.get("ssl", "prefer") not in _SSL_MODES:
+        raise StorageError(f"The database URL's sslmode must be one of {', '.join(_SSL_MODES)}.")
+    if not 0 <= (url.port or 0) <= 65535:
+        raise StorageError("The database URL's port must be from 1 to 65535.")
     return url
 
 

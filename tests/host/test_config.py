@@ -73,6 +73,8 @@ def test_a_shard_count_alone_means_every_shard():
         ('[database]\nurl = "postgresql://me:a@SECRET@db/x"', "%40"),
         ('[database]\nurl = "postgresql://me:SECRET/x"', "must look like"),
         ('[database]\nurl = "postgresql://db/x?password=SECRET"', "no options"),
+        ('[database]\nurl = "postgresql://db/x?sslmode=yes"', "sslmode must be"),
+        ('[database]\nurl = "postgresql://db:99999/x"', "port must be"),
         ('[database]\nurl = "sqlite:///:memory:"', "must look like"),
         ('[database]\nurl = "sqlite://preroll.db"', "must look like"),
         (b"\x89PNG\xff\x00", "not valid TOML"),
