@@ -1,7 +1,7 @@
 """A roster as it is typed in a chat: headings, bullets and a combatant or a few on each line."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.rosters.details import only_details, read_entries
 from bot.rosters.draft import Draft
@@ -14,7 +14,10 @@ from bot.rules.recruit import Side
 
 MAX_LINE = 30_000
 
-_BULLET = re.compile(r"(?:[-*+–—] |[-–*](?=[^\W\d_]|\d+ ?[x×])|[•◦▪●‣·] ?|\(?\d{1,3}[.)](?!\d) ?)(?:\[[ xX]\] )?")
+_BULLET = re.compile(
+    r"(?:[-*+–—] |[-–*](?=[^\W\d_]|\d+ ?[x×])|[•◦▪●‣·] ?|\(?\d{1,3}[.)](?!\d) ?|\d{1,3} - )(?:\[[ xX]\] )?"
+)
+_TABBED_BULLET = re.compile(r"^(\s*+(?:[-*•]|\d+[.)]))\t")
 _EMPHASISED = re.compile(r"[*_]{1,5}[^*_ ][^*]*[*_]{1,5}|[-=~]{2}.+[-=~]{2}|\[[^\[\]]+\]")
 _DECORATION = re.compile(r"[-=_*~#>`─-╿\s]*")
 _REMARKS = frozenset({"note", "notes", "loot", "reminder", "reminders", "rules"})
@@ -49,6 +52,8 @@ class Line:
 def read_chat(numbered: list[tuple[int, str]], findings: Findings, side: Side | None = None) -> None:
     """Read numbered lines as a list. `side` holds until a heading names another."""
     lines = [part for number, text in numbered for part in _parse(number, text)]
+    if len(lines) > 1 and lines[0].plain and field_named(lines[0].text) in ("name", "creature", "player"):
+        lines[0] = replace(lines[0], titled=True)
     reader = _ListReader(findings, side)
     titles = _count_titles(lines)
     for line in lines[:titles]:
@@ -63,7 +68,7 @@ def _parse(number: int, raw: str) -> list[Line]:
     """Take the marks off a line, and cut "Players: Ana, Bo" into its heading and the rest."""
     if len(raw) > MAX_LINE:
         raise bad_line(number, raw, "is too long. Put one combatant on each line.")
-    text = "\t".join(filter(None, map(clean, re.sub(r"^(\s*[-*•]|\s*\d+[.)])\t", r"\1 ", raw).split("\t"))))
+    text = "\t".join(filter(None, map(clean, re.split(r"\t+", _TABBED_BULLET.sub(r"\1 ", raw)))))
     if _DECORATION.fullmatch(text):
         return []
     indent = len(raw) - len(raw.lstrip("> \t\xa0"))
@@ -94,6 +99,12 @@ def _count_titles(lines: list[Line]) -> int:
     return start
 
 
+def _refuse_shared_details(heading: Line) -> None:
+    """Refuse "Enemies (hidden)", rather than lose what the brackets say."""
+    if any(map(only_details, re.findall(r"[(\[]([^()\[\]]+)", heading.text))):
+        raise bad_line(heading.number, heading.text, "has details in a heading. Write them after each name.")
+
+
 class _ListReader:
     """Follows the headings down a list."""
 
@@ -111,6 +122,7 @@ class _ListReader:
         described = following is not None and following.describes(line)
         heads_list = following is not None and (following.bullet or bool(following.side)) and not described
         if line.side:
+            _refuse_shared_details(line)
             self._begin(line.side)
         elif line.titled and key(line.text) in _REMARKS:
             self.in_remarks = True

@@ -37,13 +37,19 @@ def header_strength(row: Row) -> int:
 def find_header(rows: Iterable[Row]) -> Row | None:
     """Return the first row with two known headers, or failing that the first with one."""
     fallback = None
-    for row in islice(rows, TITLE_ROWS):
+    for place, row in enumerate(islice(rows, TITLE_ROWS)):
         strength = header_strength(row)
         if strength > 1 and (fallback is None or starts_table(row)):
             return row
-        if strength and fallback is None:
+        if fallback is None and (strength or (place == 0 and _loose_header(row))):
             fallback = row
     return fallback
+
+
+def _loose_header(row: Row) -> bool:
+    """Tell whether a row reads like "Player, Race", which only at the very top is no list of names."""
+    cells = row.filled
+    return len(cells) > 1 and field_named(cells[0]) in _NAMING and all(c.replace(" ", "").isalpha() for c in cells)
 
 
 def starts_table(row: Row) -> bool:
@@ -55,6 +61,8 @@ def starts_table(row: Row) -> bool:
 
 def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     """Decide what each column is for, and record those that are not used."""
+    if {side_headed(cell, marked=False) for cell in header.filled} >= set(Side):
+        raise bad_line(header.line, ", ".join(header.filled), "heads two lists. Put one below the other.")
     named = [field_named(cell) for cell in header.cells]
     naming = next(field for field in _NAMING if field in named)
     names = tuple(index for index, field in enumerate(named) if field == naming)
@@ -81,7 +89,8 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
 
 def _meaning(field: str | None, cells: list[str], named: list[str | None]) -> str | None:
     """Settle a header with several meanings by what stands under it."""
-    if field in ("kind", "group") and "side" not in named and any(len(c) > 1 and side_named(c) for c in cells):
+    sides = sum(len(cell) > 1 and side_named(cell) is not None for cell in cells)
+    if "side" not in named and ((field == "kind" and sides) or (field == "group" and sides * 2 > len(cells))):
         return "side"
     if field == "kind":
         return None if "type" in named or (cells and all(map(side_named, cells))) else "type"

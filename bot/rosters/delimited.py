@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.rosters.columns import TITLE_ROWS, find_header, header_strength
+from bot.rosters.columns import TITLE_ROWS, find_header, header_strength, starts_table
 from bot.rosters.roster import Findings, Row, bad_line
 from bot.rosters.table import read_table
 from bot.rosters.text import clean, without_markdown
-from bot.rosters.vocabulary import field_named
+from bot.rosters.vocabulary import field_named, side_headed
 from bot.rules.errors import Refusal
 
 MAX_COLUMNS = 200
@@ -43,6 +43,8 @@ def read_delimited(lines: list[tuple[int, str]], findings: Findings) -> bool:
 def make_row(line: int, cells: Iterable[str]) -> Row:
     """Make a row without its trailing empty cells, which a spreadsheet can write by the thousand."""
     kept = list(cells)
+    if not any(kept[MAX_COLUMNS:]):
+        del kept[MAX_COLUMNS:]
     while kept and not kept[-1]:
         kept.pop()
     if len(kept) > MAX_COLUMNS:
@@ -127,14 +129,17 @@ def _refuse_ragged(rows: list[Row], header: Row, separator: str, lines: list[tup
     """Refuse a row whose cells may have slipped into the wrong columns."""
     texts = dict(lines)
     width = _width(header, texts, separator)
+    framed = bool(_BAR.match(texts[header.line].lstrip()))
     for row in rows[rows.index(header) + 1 :]:
         text = texts[row.line]
-        if header_strength(row) > 1:
-            width = max(width, _width(row, texts, separator))
+        if starts_table(row):
+            width = _width(row, texts, separator)
         elif text.startswith(("#", "//")):
             continue
         elif separator.startswith(" ") and len(row.cells) not in (1, width):
             raise bad_line(row.line, text, "does not fit the columns. Fill each one, or separate them with commas.")
+        elif framed and not _BAR.search(text) and not side_headed(row.cells[0], marked=True):
+            raise bad_line(row.line, text, "stands outside the table. Make it a row, or delete it.")
         elif len(row.cells) > width:
             raise bad_line(
                 row.line, text, "has more cells than the header. Add a header, or put quotes round a cell with a comma."

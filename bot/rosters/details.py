@@ -26,7 +26,7 @@ _DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
 _UNITS = _labels("health", "max", "attacks", "ac", "bonus", "points", "damage", *STATS)
 _NUMBERED = _labels("health", "max", "current", "count", "attacks", "ac", "bonus", "points", "damage", *STATS, *SAVES)
 _WORDED = _labels(*TRAIT_LISTS, "type", "kind", "side", "owner", "player", "class", "weapon", "hidden")
-_END = r"(?:\.?$| (?:and |with )?)"
+_END = r"(?: each)?(?:\.?$| (?:and |with )?)"
 # Words run on until the next detail begins.
 _WORDS = rf"(?P<value>[^\s:=][^:=]*?)(?= (?:{_WORDED}\b|{_NUMBERED}[ :=]+[-+−\d]|[-+x×]?\d|<@)|\.?$)"
 # A field of None is named by the match's label.
@@ -52,6 +52,7 @@ _AFTER_NAME = re.compile(
     re.I,
 )
 _NOT_IN_NAMES = re.compile(r"[:=@()\[\]{}<>]|~~|(?<![a-z])hp\b|(?-i:\bx\d|\b\d+x\b)|×|\s\d+[.)]\s|[•*]\s", re.I)
+_LAST_AND = re.compile(r"(, [^,()]{1,60}) (?:and|&) (?=[^,()]+$)")
 _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ |—)")
 
 
@@ -73,6 +74,8 @@ def only_details(text: str) -> bool:
 def read_entries(text: str, line: int, *, single: bool, previous: Draft | None = None) -> Iterator[Draft]:
     """Yield the combatants on a line, which holds only one if `single`. Opening details go to `previous`."""
     current, last = previous, ""
+    if not single:
+        text = _LAST_AND.sub(r"\1, ", text)
     for piece in _pieces(_owner_last(text)):
         if len(piece.text) > MAX_PIECE:
             raise bad_line(line, piece.text, "is too long for a combatant. Put one on each line.")

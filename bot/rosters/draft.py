@@ -26,7 +26,7 @@ _NUMBERS = {
 _MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
 _PAIR = re.compile(r"([^\W\d_]+) ?[=:]? ?([-+]?\d+(?:\.0+)?)(?:[,;/\s]+|$)")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<name>\S.*)")
-_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?× ?)(?P<count>\d{1,9})\)?")
+_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<count>\d{1,9})\)?")
 
 
 def split_count(name: str) -> tuple[str, str]:

@@ -27,6 +27,8 @@ def read_table(rows: list[Row], header: Row, findings: Findings, side: Side | No
             findings.skip(row.line, " ".join(row.filled), "a title above the header")
     starts = [first, *(at for at in range(first + 1, len(rows)) if _is_header(rows[at], header)), len(rows)]
     for start, end in pairwise(starts):
+        if rows[start].cells != header.cells:
+            findings.notes.append(f"Line {rows[start].line} was read as the header of another table.")
         side = _read_part(rows[start], rows[start + 1 : end], findings, side)
 
 
@@ -122,6 +124,8 @@ def _finish(draft: Draft, row: Row, layout: Layout, findings: Findings, side: Si
     undecided = not (side or draft.side or "owner" in draft.numbers)
     if undecided and any(field == "side" for _, field in layout.fields):
         findings.notes.append(f"Line {row.line}: {quote(draft.name)} has no side or owner, so it is an enemy.")
+    elif undecided and layout.fields and len(row.filled) == 1 and len(draft.name.split()) > 1:
+        findings.notes.append(f"Line {row.line}: {quote(draft.name)} stands alone, and was taken for a name.")
     draft.finish(findings, side)
 
 

@@ -23,6 +23,7 @@ FIGHT = [
         "Players: Ana, Bo (6 hp)\n**Enemies:** 3x Rat, 1 hp, Wolf x2",
         "> Players\n> - **Ana**\n> - **Bo**\n>   - HP: 6\n> Enemies\n> 1) Rat x3 1 hp\n> 2) Wolf x2\nNotes: be kind",
         "Ana, player\nBo (PC, 6 hp)\nRat, enemy, x3, 1 hp\nWolf x2 - enemy",
+        "Player\n1 - Ana\n2 - Bo, 6 hp\nEnemies\n1 - Rat*3 (1 hp each)\n2 - Wolf 2x",
         "Players: - Ana - Bo (6 hp)  Enemies: 1. 3x Rat, 1 hp 2. Wolf x2",
         "**Players:** Ana, Bo (6 hp) **Enemies:** 3x Rat (1 hp), Wolf x2",
         r"Players:\nAna\nBo (6 hp)\nEnemies:\n3x Rat, 1 hp\nWolf x2",
@@ -60,6 +61,10 @@ def test_details_are_told_from_the_name(bullet, line, expected):
     assert recruits(read_text(f"{bullet}Cy\n{bullet}{line}")) == [Recruit("Cy"), expected]
 
 
+def test_a_list_of_names_may_end_with_and():
+    assert recruits(read_text("Ana, Bo and Cy")) == [Recruit("Ana"), Recruit("Bo"), Recruit("Cy")]
+
+
 def test_lines_are_numbered_and_skipped_ones_are_reported():
     roster = read_text("Crypt night\n\nPlayers: Ana, Bo and Cy's dog\n\nEnemies:\nWave 1:\n- Rat")
     assert [recruit.line for recruit in roster.recruits][-2:] == [3, 7]
@@ -83,6 +88,7 @@ def test_lines_are_numbered_and_skipped_ones_are_reported():
         ("Ana\nBo\nEnemies:\nRat", "may be a title or a name"),
         ("Players:\nAna\nUndead:\nGhoul", "which side"),
         ("- Ana\n- Bo\nSee you at eight", "Line 3: .* may not be a combatant"),
+        ("Enemies (hidden):\n- Rat", "details in a heading"),
         ("Ana Bo Cy", "one name or several.* with no option"),
         ("Players: Ana Bo Enemies: Rat", "with no option"),
         ("Ana 4 hp Bo 6 hp", "with no option"),
