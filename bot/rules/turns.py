@@ -46,6 +46,11 @@ def due(fight: Fight) -> float | None:
     return fight.clock.since + 60 * min(timers) if timers else None
 
 
+def weight(fight: Fight) -> int:
+    """How many turns the present one counts for in a server's pace."""
+    return max(1, len(fight.side(Side.PLAYERS))) if fight.turn is Side.PLAYERS else int(fight.turn is not None)
+
+
 def begin_round(play: Play) -> None:
     _go_on(play, play.fight.order)
 
@@ -154,6 +159,6 @@ def _end(play: Play) -> None:
         return
     members = fight.members(fight.turn)
     play.rules.end_turn(play, [member for member in members if member.id not in fight.done])
-    weight = max(1, len(members)) if fight.turn is Side.PLAYERS else 1
-    fight.turns_taken += weight
-    fight.turn_seconds += min(max(0.0, play.now - fight.clock.since), _LONGEST_TIMED_TURN * weight)
+    counts_for = weight(fight)
+    fight.turns_taken += counts_for
+    fight.turn_seconds += min(max(0.0, play.now - fight.clock.since), _LONGEST_TIMED_TURN * counts_for)

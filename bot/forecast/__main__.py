@@ -1,0 +1,11 @@
+"""The forecast's own process. Both ends of its pipes are this program, so pickle is safe."""
+
+import pickle
+import sys
+import time
+
+from bot.forecast.study import study
+
+if __name__ == "__main__":
+    fight, wished_rounds = pickle.load(sys.stdin.buffer)
+    pickle.dump(study(fight, wished_rounds, time.monotonic), sys.stdout.buffer)

@@ -1,0 +1,38 @@
+"""Running a study in a process of its own, since a thread would take its turns from every other channel."""
+
+import asyncio
+import pickle
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from bot.forecast.study import Findings, longest_seconds
+from bot.rules.errors import Refusal
+from bot.rules.model import Fight
+
+_GRACE_SECONDS = 1.2  # for Python to start, and for the turn under way to end
+_places = threading.BoundedSemaphore(2)
+
+
+async def study_apart(fight: Fight, wished_rounds: int | None) -> Findings:
+    """A process that overruns its time is killed, and has found nothing."""
+    job = pickle.dumps((fight, wished_rounds))
+    return await asyncio.to_thread(_run, job, longest_seconds(fight) + _GRACE_SECONDS)
+
+
+def _run(job: bytes, timeout: float) -> Findings:
+    if not _places.acquire(blocking=False):
+        raise Refusal("The bot is busy with other forecasts. Ask again in ten seconds.")
+    try:
+        # Starting beside this package keeps anything called "bot" in the host's folder from being run instead.
+        command, home = [sys.executable, "-m", "bot.forecast"], Path(__file__).parents[2]
+        done = subprocess.run(command, input=job, capture_output=True, cwd=home, timeout=timeout, check=False)
+    except subprocess.TimeoutExpired:
+        return Findings([])
+    finally:
+        _places.release()
+    if done.returncode:
+        raise RuntimeError(f"The forecast's process failed:\n{done.stderr.decode(errors='replace')}")
+    findings: Findings = pickle.loads(done.stdout)
+    return findings

@@ -1,0 +1,47 @@
+"""One whole forecast, and how its seconds are shared out."""
+
+from dataclasses import dataclass
+
+from bot.forecast.sampling import FEWEST, Clock, sample
+from bot.forecast.trial import Trial
+from bot.forecast.tuning import Obstacle, scaled, tune
+from bot.rules.model import Fight
+
+USUAL_SECONDS = 3.2
+_LONGEST_SECONDS = 8.3
+_MOST_WORTH_WAITING_FOR = 30  # combatants; a larger fight gets a wider margin instead
+_ADVICE_SECONDS = 1.8
+_SEARCH_SHARE = 0.65  # of the time for advice; the rest judges what was found
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    toughest: int  # the health for the toughest enemy
+    trials: list[Trial]  # at that health
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    trials: list[Trial]
+    advice: Advice | Obstacle | None = None
+
+
+def longest_seconds(fight: Fight) -> float:
+    taking_part = sum(combatant.present for combatant in fight.roster.values())
+    return _LONGEST_SECONDS if taking_part <= _MOST_WORTH_WAITING_FOR else USUAL_SECONDS
+
+
+def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> Findings:
+    """The chance as things stand comes first; advice gets the time that is left."""
+    began = clock()
+    kept = 0 if wished_rounds is None else _ADVICE_SECONDS
+    trials = sample(fight, clock, began + USUAL_SECONDS - kept, began + longest_seconds(fight) - kept)
+    if wished_rounds is None or len(trials) < FEWEST:
+        return Findings(trials)
+    now = clock()
+    left = max(kept, began + USUAL_SECONDS - now)
+    found = tune(fight, wished_rounds, clock, now + left * _SEARCH_SHARE)
+    if isinstance(found, Obstacle):
+        return Findings(trials, found)
+    checks = sample(scaled(fight, found), clock, now + left, now + left)
+    return Findings(trials, Advice(found, checks) if len(checks) >= FEWEST else Obstacle.NO_TIME)

@@ -1,0 +1,72 @@
+"""One trial: a copy of the fight, played to its end on the real rules with dice of its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from random import Random
+
+from bot.rules import turns
+from bot.rules.catalog import RULE_SETS
+from bot.rules.engine import copy_of
+from bot.rules.model import C, Fight
+from bot.rules.play import Play
+from bot.rules.recruit import Side
+from bot.rules.rounds import RollRound
+
+MOST_ROUNDS = 50
+
+
+class Ending(Enum):
+    WON = auto()
+    LOST = auto()
+    UNDECIDED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    ending: Ending
+    round: int  # the one it ended in, counted from the start of the real fight
+    fallen: int  # characters at 0 health by then
+    turns: int  # from now on, counted as `Fight.turns_taken` is
+
+
+def taking_part(fight: Fight[C], side: Side) -> list[C]:
+    """Nobody can know when the hidden or the away will come in, so they never do."""
+    return [combatant for combatant in fight.side(side) if combatant.present]
+
+
+def first_round(fight: Fight) -> int:
+    """The earliest round in which the fight can still end."""
+    return fight.round + (fight.turn is None)
+
+
+def play_out(
+    start: Fight, seed: int, most_rounds: int = MOST_ROUNDS, expired: Callable[[], bool] = lambda: False
+) -> Trial | None:
+    """The same fight and seed always give the same trial, or None if the time has `expired` on the way."""
+    fight, chance = copy_of(start), Random(seed).random
+    fight.draft = None  # or every trial would begin with the same dice
+    rules, next_round = RULE_SETS[fight.rules], RollRound()
+    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, quiet=True)
+    players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
+    last_round = first_round(fight) + most_rounds - 1
+
+    def ended(ending: Ending) -> Trial:
+        taken = fight.turns_taken - start.turns_taken + turns.weight(fight)
+        return Trial(ending, fight.round, sum(not player.health for player in players), taken)
+
+    while not expired():
+        # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
+        if fight.turn is not None:
+            rules.autoplay(play)
+        if not any(player.health for player in players):
+            return ended(Ending.LOST)
+        if not any(enemy.health for enemy in enemies):
+            return ended(Ending.WON)
+        if fight.turn is not None:
+            turns.pass_on(play)
+        elif fight.round < last_round:
+            next_round.apply(play)
+        else:
+            return ended(Ending.UNDECIDED)
+    return None

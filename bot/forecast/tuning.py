@@ -1,0 +1,102 @@
+"""Finding the enemy health that gives a fight a wished-for length."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import isqrt
+from statistics import fmean
+
+from bot.forecast.sampling import Clock
+from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, taking_part
+from bot.rules import limits
+from bot.rules.engine import copy_of
+from bot.rules.model import Combatant, Fight
+from bot.rules.recruit import Side
+
+_PROBE_TRIALS = 60
+_PROBE_SHARE = 1 / 6  # of the search's time: it seldom needs more than six probes
+_CLOSE = 0.2  # rounds from the wish, at which the search stops
+_NEAR = 1.0  # rounds from the wish, within which a health is still worth suggesting
+_FIRST_SEED = 10**6  # apart from the seeds that then judge the suggestion
+
+
+class Obstacle(Enum):
+    """Why no health is suggested."""
+
+    TOO_LONG = auto()  # even with 1 health
+    PARTY_FALLS = auto()  # before that round, or every time
+    NO_TIME = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Probe:
+    toughest: int
+    rounds: float  # on average, from now on
+    hopeless: bool  # the party always fell, so this health is too much whatever the length
+
+
+def standing_enemies(fight: Fight) -> list[Combatant]:
+    return [enemy for enemy in taking_part(fight, Side.ENEMIES) if enemy.health]
+
+
+def scaled(fight: Fight, toughest: int) -> Fight:
+    """A copy whose toughest enemy has this health, and the others theirs in proportion."""
+    fight = copy_of(fight)
+    enemies = standing_enemies(fight)
+    factor = toughest / max(enemy.health for enemy in enemies)
+    for enemy in enemies:
+        enemy.health = enemy.max_health = max(1, round(enemy.health * factor))
+        enemy.ledger = None
+    return fight
+
+
+def tune(fight: Fight, last_round: int, clock: Clock, until: float) -> int | Obstacle:
+    """The toughest enemy's health for an end in about `last_round`: guess in proportion, within narrowing bounds."""
+    wished, share = last_round - first_round(fight) + 1, (until - clock()) * _PROBE_SHARE
+    low, high = 1, limits.HEALTH
+    guess = max(enemy.health for enemy in standing_enemies(fight))
+    probes: list[_Probe] = []
+    while low <= high and (probe := _probe(fight, guess, wished, clock, clock() + share, until)):
+        probes.append(probe)
+        if probe.hopeless or probe.rounds > wished + _CLOSE:
+            high = guess - 1
+        elif probe.rounds < wished - _CLOSE:
+            low = guess + 1
+        else:
+            return guess
+        guess = _next_guess(probe, wished, low, high)
+    best = min((p for p in probes if not p.hopeless), key=lambda p: abs(p.rounds - wished), default=None)
+    if best is not None and abs(best.rounds - wished) <= _NEAR:
+        return best.toughest
+    if any(probe.hopeless for probe in probes) and all(probe.rounds < wished for probe in probes):
+        return Obstacle.PARTY_FALLS
+    if low <= high:
+        return Obstacle.NO_TIME
+    if best is None:
+        return Obstacle.PARTY_FALLS
+    return best.toughest if high else Obstacle.TOO_LONG
+
+
+def _next_guess(probe: _Probe, wished: int, low: int, high: int) -> int:
+    # The last round is half played on average, so that half does not grow with health.
+    guess = round(probe.toughest * (wished - 0.5) / (probe.rounds - 0.5))
+    if probe.hopeless or probe.rounds >= _cut_off(wished):  # a win would have taken longer, perhaps far longer
+        guess = min(guess, isqrt(low * high))
+    return min(max(guess, low), high)
+
+
+def _cut_off(wished: int) -> int:
+    """A trial far past the wish has shown what it had to."""
+    return min(2 * wished + 2, MOST_ROUNDS + 2)
+
+
+def _probe(fight: Fight, toughest: int, wished: int, clock: Clock, enough: float, until: float) -> _Probe | None:
+    start, trials = scaled(fight, toughest), []
+    for seed in range(_FIRST_SEED, _FIRST_SEED + _PROBE_TRIALS):
+        trial = play_out(start, seed, _cut_off(wished), lambda: clock() >= until)
+        if trial is None:
+            return None
+        trials.append(trial)
+        if len(trials) >= 3 and clock() >= enough:
+            break
+    rounds = fmean(trial.round for trial in trials) - first_round(fight) + 1
+    return _Probe(toughest, rounds, all(trial.ending is Ending.LOST for trial in trials))

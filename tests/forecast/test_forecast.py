@@ -1,0 +1,99 @@
+import asyncio
+import subprocess
+import threading
+
+import pytest
+
+from bot.forecast import forecast
+from bot.forecast.report import Pace, report
+from bot.forecast.study import Advice, Findings
+from bot.forecast.trial import Ending, Trial
+from bot.rules.catalog import RULE_SETS
+from bot.rules.errors import Refusal
+from bot.rules.roster import Edit
+from tests.rules.table import Table
+
+
+def sparring(rules="preroll"):
+    return Table(rules).players("Ana", "Bo").enemies("Dummy", attacks=0)
+
+
+async def ask(table, rounds=None):
+    lines = await forecast(table.fight, wished_rounds=rounds, turns_timed=0, seconds_timed=0)
+    return "\n".join(line.text for line in lines)
+
+
+def worded(trials, advice=None, pace=(0, 0), table=None):
+    return [line.text for line in report((table or sparring()).fight, Findings(trials, advice), 4, Pace(*pace))]
+
+
+def wins(*rounds):
+    return [Trial(Ending.WON, number, 0, 10) for number in rounds]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+async def test_a_sure_win_reads_100_percent_from_any_folder(rules, tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    assert "The players win 100% (±" in await ask(sparring(rules))
+
+
+@pytest.mark.parametrize(
+    ("table", "rounds", "words"),
+    [
+        (Table().players("Ana"), None, "needs enemies"),
+        (Table().enemies("Rat"), None, "needs players"),
+        (sparring().do(Edit("Dummy", hidden=True)), None, "needs enemies"),
+        (sparring().do(Edit("Dummy", health=0)), None, "needs enemies"),
+        (sparring(), 0, "from 1 to 50"),
+        (sparring(), 51, "from 1 to 50"),
+        (sparring().roll().roll().roll(), 2, "from 3 to 52"),
+    ],
+)
+async def test_refusals(table, rounds, words):
+    with pytest.raises(Refusal, match=words):
+        await ask(table, rounds)
+
+
+async def test_a_third_forecast_at_once_is_refused_and_an_overrun_reads_as_too_large(monkeypatch):
+    release = threading.Event()
+
+    def overrun(command, timeout, **_):
+        release.wait(30)
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(subprocess, "run", overrun)
+    tasks = [asyncio.create_task(ask(sparring())) for _ in range(3)]
+    [refused], running = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    release.set()
+    assert "busy" in str(refused.exception())
+    assert ["too large" in text for text in await asyncio.gather(*running)] == [True, True]
+    assert "too large" in await ask(sparring())
+
+
+def test_bars_show_each_rounds_share():
+    bars = [line for line in worded(wins(*[3] * 10, *[4] * 5, *[6] * 5)) if " · " in line]
+    assert bars == ["▰▰▰▰▰▰▰▰▰▰ 3 · 50%", "▰▰▰▰▰▱▱▱▱▱ 4 · 25%", "▱▱▱▱▱▱▱▱▱▱ 5 · 0%", "▰▰▰▰▰▱▱▱▱▱ 6 · 25%"]
+
+
+def test_a_wide_spread_still_fits_a_phone():
+    bars = [line for line in worded(wins(*range(1, 51))) if " · " in line]
+    assert len(bars) <= 8 and max(map(len, bars)) <= 24
+
+
+def test_time_uses_the_servers_pace_once_it_has_20_turns():
+    assert "Time to play: 15 min. At a default of 90 seconds" in "".join(worded(wins(*[2] * 9), pace=(19, 570)))
+    assert "Time to play: 5 min. At this server's pace of 30 seconds" in "".join(worded(wins(*[2] * 9), pace=(20, 600)))
+
+
+def test_undecided_trials_are_reported_and_are_not_wins():
+    text = "\n".join(worded(wins(2, 2) + [Trial(Ending.UNDECIDED, 50, 1, 100)] * 6))
+    assert "win 25%" in text and "Undecided after 50 rounds: 75%" in text and "more than 2 h 30 min" in text
+    assert "Likely to fall: 1 of 2" in text and "no time for a narrower margin" in text
+
+
+def test_advice_names_each_group_and_the_absent_are_named():
+    table = sparring().enemies("Rat", count=2, health=2).enemies("Spy", hidden=True)
+    lines = worded(wins(*[2] * 9), Advice(8, wins(*[4] * 73)), table=table)
+    assert {"Dummy: 4 → 8 health", "Rat 1 and Rat 2: 2 → 4 health", "Left out, being hidden or away: Spy."} < set(lines)
+    assert "Then: 4.0 rounds on average, 15 min, and the players win 100% (±5 points)." in lines
