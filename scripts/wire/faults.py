@@ -1,0 +1,59 @@
+"""Ways to make the stand-in fail."""
+
+import asyncio
+import math
+from dataclasses import dataclass, field
+from enum import Enum
+
+
+class Call(Enum):
+    """The REST routes that the stand-in serves."""
+
+    ME = "GET /users/@me"
+    APPLICATION = "GET /oauth2/applications/@me"
+    GATEWAY = "GET /gateway/bot"
+    COMMANDS = "GET /applications/{application}/commands"
+    SYNC = "PUT /applications/{application}/commands"
+    ANSWER = "POST /interactions/{id}/{token}/callback"
+    FOLLOW_UP = "POST /webhooks/{application}/{token}"
+    EDIT_REPLY = "PATCH /webhooks/{application}/{token}/messages/{message}"
+    DELETE_REPLY = "DELETE /webhooks/{application}/{token}/messages/{message}"
+    POST = "POST /channels/{channel}/messages"
+    PIN = "PUT /channels/{channel}/messages/pins/{message}"
+    UNPIN = "DELETE /channels/{channel}/messages/pins/{message}"
+    EDIT = "PATCH /channels/{channel}/messages/{message}"
+    DELETE = "DELETE /channels/{channel}/messages/{message}"
+    OPEN_DM = "POST /users/@me/channels"
+
+
+class Refused(Exception):
+    """An error answer, with its HTTP status and Discord's own code."""
+
+    def __init__(self, status: int, code: int = 0) -> None:
+        super().__init__(status, code)
+        self.status, self.code = status, code
+
+
+RESET = 0  # in place of a status: drop the connection
+
+
+@dataclass(eq=False)
+class Fault:
+    """Spoils one kind of call in one channel."""
+
+    call: Call
+    channel: int
+    status: int | None = None  # with none, the call only waits for `gate`
+    code: int = 0
+    times: float = math.inf
+    applied: bool = False  # the call takes effect, and only its answer is lost
+    gate: asyncio.Event | None = None  # the call hangs until this is set
+    hits: list[float] = field(default_factory=list)  # when
+
+    def matches(self, call: Call, channel: int | None) -> bool:
+        return call is self.call and channel == self.channel and len(self.hits) < self.times
+
+    def mend(self) -> None:
+        self.times = 0
+        if self.gate:
+            self.gate.set()

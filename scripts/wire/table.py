@@ -1,0 +1,117 @@
+"""The members of one channel: they type commands, press buttons and pick from menus."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import takewhile
+
+from . import payloads
+from .payloads import Json
+from .records import BUTTON, MENU, Channel, Interaction, Message
+from .rest import REPLY
+from .standin import StandIn
+
+GM = 700_000_000_000_000_000  # players are the ids after this one
+
+_COMMAND, _COMPONENT = 2, 3
+_SUBCOMMAND, _TEXT, _USER = 1, 3, 6
+
+
+@dataclass(eq=False)
+class Table:
+    """Each method sends one event and returns at once, unless it says that it waits."""
+
+    discord: StandIn
+    channel: Channel
+    mark: int = 0  # the newest message at the time of the last event
+
+    async def command(self, user: int, name: str, /, **options: object) -> Interaction:
+        """Type a slash command. Its options must be among those that the bot registered."""
+        first, *rest = name.split()
+        command = _named(self.discord.commands, first)
+        known = _named(command["options"], rest[0]) if rest else command
+        given = [_option(_named(known["options"], key.rstrip("_")), value) for key, value in options.items()]
+        users = [int(option["value"]) for option in given if option["type"] == _USER]
+        data = {
+            "id": command["id"],
+            "name": first,
+            "type": 1,
+            "options": [{"type": _SUBCOMMAND, "name": rest[0], "options": given}] if rest else given,
+            "resolved": {
+                "users": {str(id): payloads.user(id) for id in users},
+                "members": {str(id): payloads.member(id) for id in users},
+            },
+        }
+        return await self._send(user, {"type": _COMMAND, "data": data})
+
+    async def press(self, user: int, message: Message, label: str) -> Interaction:
+        button = message.button(label)
+        if button is None:
+            raise LookupError(f"There is no {label} button under: {message.text}")
+        return await self._use(user, message, {"component_type": BUTTON, "custom_id": button["custom_id"]})
+
+    async def pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
+        data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": [option["value"]]}
+        return await self._use(user, message, data)
+
+    async def news(self, wanted: Callable[[Message], object] = lambda message: message.data["content"]) -> Message:
+        """Wait for a public message newer than the last event. By default the board, all embed, does not count."""
+        mark = self.mark
+
+        def found() -> Message | None:
+            recent = takewhile(lambda message: message.id > mark, reversed(self.channel.messages.values()))
+            return next((message for message in recent if not message.private and wanted(message)), None)
+
+        return await self.channel.until(found)
+
+    async def card(self) -> Message:
+        """Wait for a new turn card, or for the message that closes the round."""
+        return await self.news(lambda message: message.button("Done") or message.button("Next round"))
+
+    async def do(self, user: int, name: str, /, **options: object) -> Interaction:
+        """Type a command, and wait until it is announced."""
+        interaction = await self.command(user, name, **options)
+        await interaction.tried()
+        if interaction.response == REPLY and interaction.said[0].private:
+            raise RuntimeError(f"/{name} was refused: {interaction.said[0].text}")
+        await self.news()
+        return interaction
+
+    async def export(self) -> Json:
+        """Wait for the fight's state, as the GM would download it."""
+        interaction = await self.command(GM, "encounter export")
+        files = (await interaction.reply()).files
+        state: Json = json.loads(next(data for name, data in files.items() if name.endswith(".json")))
+        return state
+
+    async def _use(self, user: int, message: Message, data: Json) -> Interaction:
+        return await self._send(user, {"type": _COMPONENT, "data": data, "message": dict(message.data)})
+
+    async def _send(self, user: int, event: Json) -> Interaction:
+        channel = self.channel
+        self.mark = next(reversed(channel.messages), 0)
+        context = {
+            "application_id": str(payloads.APPLICATION),
+            "version": 1,
+            "guild_id": str(channel.guild),
+            "channel_id": str(channel.id),
+            "channel": channel.payload(),
+            "member": payloads.member(user),
+            "app_permissions": "0" if channel.forbidden else str(payloads.INVITED),
+            "attachment_size_limit": 10 * 2**20,
+            "context": 0,
+            "locale": "en-US",
+        }
+        return await self.discord.interact(context | event)
+
+
+def _named(among: list[Json], name: str) -> Json:
+    return {each["name"]: each for each in among}[name]
+
+
+def _option(known: Json, value: object) -> Json:
+    return {
+        "name": known["name"],
+        "type": known["type"],
+        "value": str(value) if known["type"] in (_TEXT, _USER) else value,
+    }
