@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.rules import limits, turns
 from bot.rules.errors import Refusal
@@ -10,6 +11,7 @@ from bot.rules.model import Combatant, Fight
 from bot.rules.names import checked, damage_type, damage_types, fold, numbered
 from bot.rules.play import Move, Play
 from bot.rules.recruit import Recruit, Side
+from bot.rules.ruleset import RuleSet
 from bot.rules.wording import Line, clean, listed
 
 
@@ -20,6 +22,7 @@ class Enlist(Move):
     recruits: Sequence[Recruit]
     lenient: bool = False  # leave out what only another rule set knows, rather than refuse it
     renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
+    hidden: bool | None = None  # for all of them, whatever each says
 
     def apply(self, play: Play) -> None:
         play.require_gm("add combatants")
@@ -42,6 +45,8 @@ class Enlist(Move):
             _seat(play, combatant)
 
     def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
+        if self.hidden is not None:
+            recruit = replace(recruit, hidden=self.hidden)
         if self.lenient:
             recruit = replace(recruit, sheet={k: v for k, v in recruit.sheet.items() if k in play.rules.sheet_fields})
         part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
@@ -100,7 +105,7 @@ def require_ownable(name: str, side: Side) -> None:
         raise Refusal(f"{name} is an enemy, and enemies are the GM's. Leave out the player, or use side:players.")
 
 
-def as_recruit(play: Play, combatant: Combatant) -> Recruit:
+def as_recruit(rules: RuleSet[Any], combatant: Combatant) -> Recruit:
     """A combatant as it would enter another fight."""
     return Recruit(
         combatant.name,
@@ -113,7 +118,7 @@ def as_recruit(play: Play, combatant: Combatant) -> Recruit:
         resist=_written(combatant.resist),
         immune=_written(combatant.immune),
         hidden=combatant.hidden,
-        sheet=play.rules.read_sheet(combatant),
+        sheet=rules.read_sheet(combatant),
     )
 
 

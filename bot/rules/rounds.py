@@ -82,8 +82,11 @@ class DraftRound(Move):
     rolls: str | None = None
     force: bool = False
     token: int | None = None
+    seal: int | None = None  # from a button on a draft, which must not start another
 
     def apply(self, play: Play) -> None:
+        if self.seal is not None:
+            _require_draft(play, self.seal)
         _require_ready(play, force=self.force)
         require_token(play.fight, self.token)
         earlier = play.fight.draft or Draft([])

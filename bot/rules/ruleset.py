@@ -132,6 +132,9 @@ class RuleSet(Protocol[F]):
     def menus(self, fight: F, combatant: Any, panel: Panel) -> list[Menu]:
         """Up to four menus of what this combatant can do now. Empty ones are not shown."""
 
+    def suggest_with(self, typed: str) -> list[tuple[str, str]]:
+        """Labels and values that complete the `with` option of /attack."""
+
     def help(self, settings: Settings) -> Mapping[str, list[Line]]:
         """Help pages by topic. "rules" comes first, and is shown by a plain /help."""
 

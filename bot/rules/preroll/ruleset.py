@@ -113,6 +113,10 @@ class Preroll:
     def state_changed(self, play: Play[PrerollFight], combatant: Fighter, before: State) -> None:
         """Nothing follows at once: a defeated enemy's attacks are cancelled when its turn comes."""
 
+    def suggest_with(self, typed: str) -> list[tuple[str, str]]:
+        """An attack has no modifiers here."""
+        return []
+
     def export_combatant(self, fight: PrerollFight, combatant: Fighter) -> dict[str, Any]:
         return {"points": combatant.points, "roll": combatant.roll, "acted": combatant.acted}
 

@@ -1,0 +1,117 @@
+"""What a combatant does: /attack, /defend, /ward, /heal and /act."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs import complete
+from bot.cogs.base import AS, DeskCog, labelled
+from bot.rules.actions import Act, Strike
+from bot.rules.preroll.attacking import Amend
+from bot.rules.preroll.guarding import Protect
+from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.model import How, Manner
+
+_WHICH = "Which attack, if there are several"
+_GUARDS = {
+    "action": "action: uses your action; takes off half your roll",
+    "point": "point: uses your Defense Point; halves the roll",
+    "ready": "ready: uses your Defense Point when the next hit comes",
+}
+
+
+class Actions(DeskCog):
+    @app_commands.command(description="Attack with your action")
+    @app_commands.rename(actor="as", using="with")
+    @app_commands.describe(
+        target="Whom to attack",
+        actor=AS,
+        type="A damage type other than your own, or none",
+        damage="Pre-roll: the GM's fixed number. d20: other dice",
+        using="d20: chart rows and modifiers, such as flanking, high-ground",
+        roll="GM: the d20s, in place of rolling",
+    )
+    @app_commands.autocomplete(
+        target=complete.foe, actor=complete.actor, type=complete.damage_types, using=complete.using
+    )
+    async def attack(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        actor: str | None = None,
+        type: str | None = None,
+        damage: str | None = None,
+        using: str | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Strike(target, actor, type, damage, using, roll))
+
+    @app_commands.command(description="Lower an enemy's roll, and take the attack yourself")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(target="Whom you protect", how="What it costs", attack=_WHICH, actor=AS)
+    @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; only a position"))
+    @app_commands.autocomplete(target=complete.character, attack=complete.attack, actor=complete.actor)
+    async def defend(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        how: str,
+        attack: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Protect(Manner.DEFEND, How(how), target, attack, actor))
+
+    @app_commands.command(description="Lower an enemy's roll, without taking the attack")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(
+        target="Whom you protect; up to five when passive", how="What it costs", attack=_WHICH, actor=AS
+    )
+    @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; −5 on round 1's attacks"))
+    @app_commands.autocomplete(target=complete.characters, attack=complete.attack, actor=complete.actor)
+    async def ward(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        how: str,
+        attack: int | None = None,
+        actor: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Protect(Manner.WARD, How(how), target, attack, actor))
+
+    @app_commands.command(description="Heal one character, yourself included")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(target="Whom to heal", how="What it costs", actor=AS)
+    @app_commands.choices(
+        how=labelled(
+            action="action: uses your action; follows your roll", point="point: uses your Defense Point; heals 2"
+        )
+    )
+    @app_commands.autocomplete(target=complete.hurt, actor=complete.actor)
+    async def heal(self, interaction: discord.Interaction, target: str, how: str, actor: str | None = None) -> None:
+        await self.desk.play(interaction, Heal(How(how), target, actor))
+
+    @app_commands.command(description="Use your action for something else; the GM judges")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(description="What you try", actor=AS)
+    @app_commands.autocomplete(actor=complete.actor)
+    async def act(self, interaction: discord.Interaction, description: str, actor: str | None = None) -> None:
+        await self.desk.play(interaction, Act(description, actor))
+
+    @app_commands.command(description="GM: correct one open enemy attack, keeping what came after")
+    @app_commands.describe(
+        attack="Which attack",
+        target="A new target; its guards are given back",
+        roll="A new d20",
+        damage="A fixed damage",
+        cancel="Cancel it",
+    )
+    @app_commands.autocomplete(attack=complete.attack, target=complete.character)
+    async def amend(
+        self,
+        interaction: discord.Interaction,
+        attack: int,
+        target: str | None = None,
+        roll: int | None = None,
+        damage: int | None = None,
+        cancel: bool = False,
+    ) -> None:
+        await self.desk.play(interaction, Amend(attack, target, roll, damage, cancel))

@@ -1,0 +1,29 @@
+"""What every cog shares."""
+
+from enum import StrEnum
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.ui.desk import Desk
+
+AS = "Who acts; by default your character, or whoever is up"
+
+
+class DeskCog(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+
+def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=member.value, value=member.value) for member in kind]
+
+
+def labelled(**labels: str) -> list[app_commands.Choice[str]]:
+    """Choices whose labels say more than their values."""
+    return [app_commands.Choice(name=label, value=value) for value, label in labels.items()]
+
+
+def given(**options: int | str | None) -> dict[str, str]:
+    """The options that were filled in, as a rule set's sheet takes them."""
+    return {name: str(value) for name, value in options.items() if value is not None}

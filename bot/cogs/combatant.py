@@ -1,0 +1,120 @@
+"""/combatant."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs import complete, importing
+from bot.cogs.base import DeskCog, choices, given
+from bot.rules.enlist import Enlist
+from bot.rules.names import split_list
+from bot.rules.recruit import Recruit, Side
+from bot.rules.roster import Edit, Remove
+
+_WHO = "A name, a list, or a numbered group's stem"
+_TRAITS = {
+    "attacks": "Attacks a round",
+    "type": "Its damage type",
+    "weak": "Damage types it is weak to",
+    "resist": "Damage types it resists",
+    "immune": "Damage types it is immune to",
+}
+_TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), complete.damage_types)
+
+
+class Combatants(DeskCog):
+    group = app_commands.Group(name="combatant", description="GM: add, change and remove combatants")
+
+    @group.command(description="GM: add characters or enemies")
+    @app_commands.describe(
+        name="A name, or a list of them",
+        side="By default the enemies', unless it has a player",
+        player="Who plays it",
+        health="Its health",
+        count="How many, numbered: Vampire 1, Vampire 2",
+        hidden="Known only to the GM until revealed",
+        ac="d20: armour class; lower is better",
+        bonus="d20: bonus to hit",
+        damage="d20: damage dice",
+        **_TRAITS,
+    )
+    @app_commands.choices(side=choices(Side))
+    @app_commands.autocomplete(**_TYPES)
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        side: str | None = None,
+        player: discord.User | None = None,
+        health: int | None = None,
+        count: int | None = None,
+        attacks: int | None = None,
+        type: str | None = None,
+        weak: str | None = None,
+        resist: str | None = None,
+        immune: str | None = None,
+        hidden: bool = False,
+        ac: int | None = None,
+        bonus: int | None = None,
+        damage: str | None = None,
+    ) -> None:
+        team, owner = Side(side) if side else None, player.id if player else None
+        sheet = given(ac=ac, bonus=bonus, damage=damage)
+        recruits = [
+            Recruit(each, team, owner, health, count, attacks, type, weak, resist, immune, hidden, sheet)
+            for each in split_list(name)
+        ]
+        await self.desk.play(interaction, Enlist(recruits))
+
+    @group.command(description="GM: change combatants, or reveal hidden ones; none clears a text")
+    @app_commands.describe(
+        name=_WHO,
+        health="Health now",
+        max_health="Maximum health",
+        points="Pre-roll: Defense Points",
+        rename="A new name",
+        player="Who plays it",
+        position="Its place in its side's order, from 1",
+        target="Pre-roll: whom this enemy always attacks",
+        away="Passed over until it acts",
+        hidden="Known only to the GM; false reveals it",
+        **_TRAITS,
+    )
+    @app_commands.autocomplete(name=complete.several, target=complete.character, **_TYPES)
+    async def edit(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        health: int | None = None,
+        max_health: int | None = None,
+        points: int | None = None,
+        rename: str | None = None,
+        player: discord.User | None = None,
+        position: int | None = None,
+        target: str | None = None,
+        away: bool | None = None,
+        hidden: bool | None = None,
+        attacks: int | None = None,
+        type: str | None = None,
+        weak: str | None = None,
+        resist: str | None = None,
+        immune: str | None = None,
+    ) -> None:
+        owner, sheet = player.id if player else None, given(points=points, target=target)
+        move = Edit(
+            name, health, max_health, rename, owner, position, away, hidden, attacks, type, weak, resist, immune, sheet
+        )
+        await self.desk.play(interaction, move)
+
+    @group.command(description="GM: take combatants out of the fight")
+    @app_commands.describe(name=_WHO)
+    @app_commands.autocomplete(name=complete.several)
+    async def remove(self, interaction: discord.Interaction, name: str) -> None:
+        await self.desk.play(interaction, Remove(name))
+
+    @group.command(name="import", description="GM: add a whole roster; with no option, opens a form to paste into")
+    @app_commands.describe(file="A CSV, TSV, text or .xlsx file", text="A pasted table or list")
+    async def import_roster(
+        self, interaction: discord.Interaction, file: discord.Attachment | None = None, text: str | None = None
+    ) -> None:
+        async with self.desk.visit(interaction) as visit:
+            await importing.import_roster(visit, file, text)

@@ -1,0 +1,53 @@
+"""The stored form of states, reports, settings and parties: compressed JSON, checked for shape and never replayed."""
+
+import zlib
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.rules.settings import Settings
+from bot.rules.wording import Line
+from bot.storage.errors import StorageError
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Report:
+    """What happened in one step."""
+
+    summary: str
+    who: str = ""  # the member's display name at the time; empty for a timer
+    lines: list[Line] = field(default_factory=list)
+    card_from: int | None = None  # set if a turn card is due: the lines from here on belong on it
+    reminder: bool = False
+    dice: list[tuple[int, int]] = field(default_factory=list)  # sides and face
+    given: bool = False
+    acted: int | None = None  # the combatant whose action this used up
+    undid: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ServerSettings:
+    defaults: Settings = field(default_factory=Settings)
+    gm_role: int | None = None
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def encode(kind: type[T], value: T) -> bytes:
+    """Every field is written, so that changing a default never changes a stored fight."""
+    return zlib.compress(_adapter(kind).dump_json(value), 1)
+
+
+def decode(kind: type[T], data: bytes, format: int) -> T:
+    if format > FORMAT:
+        raise StorageError(f"This was stored in format {format} by a newer Preroll; this one reads up to {FORMAT}.")
+    value: T = _adapter(kind).validate_json(zlib.decompress(data))
+    return value

@@ -1,0 +1,1 @@
+"""What Discord shows, and how it gets there: rendering, buttons, replies, delivery and the board."""

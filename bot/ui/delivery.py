@@ -1,0 +1,179 @@
+"""Posting committed steps: each at least once, in order within a channel, and no channel waiting for another."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.service.memory import Chores
+from bot.service.steps import Step
+from bot.storage.store import Store
+from bot.ui import announce
+from bot.ui.markup import mentions
+from bot.ui.posts import Button, Post
+from bot.ui.reply import SEND_ERRORS, Reply, describe
+from bot.ui.trouble import Trouble, explanation, trouble_of
+
+log = logging.getLogger(__name__)
+
+BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
+"""Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
+_PATIENCE = 12.0
+_OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
+
+
+@dataclass(slots=True)
+class _Letter:
+    """One message of a step. A step with nothing to say has one without a post, to keep its place."""
+
+    encounter: int
+    number: int
+    part: int
+    last: bool
+    post: Post | None
+    gms: Sequence[int]
+    reply: Reply | None
+    by_gm: bool
+    failures: int = 0
+
+
+@dataclass(slots=True)
+class _Outbox:
+    letters: deque[_Letter] = field(default_factory=deque)
+    busy: asyncio.Lock = field(default_factory=asyncio.Lock)
+    retries: int = 0
+    told: set[Trouble] = field(default_factory=set)
+
+
+class Delivery:
+    def __init__(self, client: discord.Client, store: Store) -> None:
+        self._client, self._store = client, store
+        self.outboxes: dict[int, _Outbox] = {}
+        self.chores = Chores()
+
+    def enqueue(self, step: Step, reply: Reply | None = None) -> None:
+        """Take a step's place in line. This must follow its commit without an await between them."""
+        posts: Sequence[Post | None] = announce.public(step) or [None]
+        gms, box = step.fight.gms, self.outboxes.setdefault(step.encounter.channel, _Outbox())
+        box.retries = 0
+        box.letters += (
+            _Letter(step.encounter.id, step.number, part, part == len(posts) - 1, post, gms, reply, step.actor in gms)
+            for part, post in enumerate(posts)
+        )
+
+    def pass_over(self, step: Step) -> None:
+        """Count a step that says nothing as posted, unless earlier ones are still waiting."""
+        if step.encounter.channel not in self.outboxes:
+            self._store.note_posted(step.encounter.id, step.number)
+
+    async def flush(self, channel: int) -> None:
+        """Try to post all that the channel has waiting."""
+        if (box := self.outboxes.get(channel)) is None:
+            return
+        async with box.busy:
+            self.chores.cancel(channel)
+            while box.letters and await self._advance(channel, box):
+                box.retries = 0
+            if not box.letters and self.outboxes.get(channel) is box:
+                del self.outboxes[channel]
+
+    async def write_to(self, members: Sequence[int], posts: Sequence[Post]) -> None:
+        """Direct messages, for a GM who is not the one being answered. They may have turned those off."""
+        for member in members:
+            try:
+                async with asyncio.timeout(_PATIENCE):
+                    channel = await self._client.create_dm(discord.Object(member))
+                    for post in posts:
+                        await channel.send(**post.arguments())
+            except SEND_ERRORS as error:
+                log.warning("Cannot write to member %d: %s", member, describe(error))
+
+    async def _advance(self, channel: int, box: _Outbox) -> bool:
+        """Deal with the first letter, and return whether to go on."""
+        letter = box.letters[0]
+        trouble = await self._post(channel, box, letter)
+        if trouble is Trouble.PASSING and letter.failures > 1 and await self._others_get_through(channel, box):
+            trouble = await self._post(channel, box, letter) and Trouble.REJECTED
+        if trouble is Trouble.PASSING and box.retries < len(BACKOFF):
+            self.chores.later(channel, BACKOFF[box.retries], partial(self.flush, channel))
+            box.retries += 1
+            return False
+        if trouble in _OF_THE_MESSAGE:
+            letter.post, letter.part = _stand_in(letter.post), letter.part + 500
+            await self._post(channel, box, letter)
+        if trouble is not None:
+            await self._tell_gms(channel, box, letter, trouble)
+            if trouble is not Trouble.GONE and trouble not in _OF_THE_MESSAGE:
+                return False
+        box.letters.popleft()
+        if letter.last:
+            self._store.note_posted(letter.encounter, letter.number)
+        return True
+
+    async def _post(self, channel: int, box: _Outbox, letter: _Letter) -> Trouble | None:
+        """Through the step's own interaction, else the channel, else a later step's interaction."""
+        if letter.post is None:
+            return None
+        if Trouble.GONE in box.told:
+            return Trouble.GONE
+        trouble = await _through(letter.reply, letter.post)
+        if trouble is None or trouble is Trouble.FILTERED:
+            return trouble
+        trouble = await self._send(channel, letter, letter.post)
+        later = box.letters[-1].reply
+        if trouble is not None and trouble not in _OF_THE_MESSAGE and later is not letter.reply:
+            trouble = await _through(later, letter.post) and trouble
+        letter.failures += trouble is not None
+        return trouble
+
+    async def _send(self, channel: int, letter: _Letter, post: Post) -> Trouble | None:
+        # Discord drops a repeat of the same nonce, so a retry cannot double a message that did arrive.
+        nonce = f"{letter.encounter:x}{letter.number:06x}{letter.part:03x}"
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                await self._client.get_partial_messageable(channel).send(**post.arguments(), nonce=nonce)
+        except SEND_ERRORS as error:
+            log.warning("Cannot post step %d in channel %d: %s", letter.number, channel, describe(error))
+            return trouble_of(error)
+        return None
+
+    async def _others_get_through(self, channel: int, box: _Outbox) -> bool:
+        """Tell a stuck message from an outage, by posting the one behind it."""
+        behind = next((each for each in list(box.letters)[1:] if each.post is not None), None)
+        if behind is None or await self._post(channel, box, behind) is not None:
+            return False
+        behind.post = None
+        return True
+
+    async def _tell_gms(self, channel: int, box: _Outbox, letter: _Letter, trouble: Trouble) -> None:
+        if trouble in box.told:
+            return
+        box.told.add(trouble)
+        notice, newest = [Post(f"⚠️ {explanation(trouble, channel)}")], box.letters[-1]
+        reached = newest.reply is not None and newest.reply.usable and await newest.reply.private(notice)
+        if not (reached and newest.by_gm):
+            self.chores.start(self.write_to(letter.gms, notice))
+
+
+async def _through(reply: Reply | None, post: Post) -> Trouble | None:
+    if reply is None or not reply.usable:
+        return Trouble.PASSING
+    try:
+        await reply.public(post)
+    except SEND_ERRORS as error:
+        log.warning("An interaction reply failed: %s", describe(error))
+        return trouble_of(error)
+    return None
+
+
+def _stand_in(post: Post | None) -> Post | None:
+    """A blocked message without its words: the pings and buttons keep the fight moving."""
+    if post is None:
+        return None
+    rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
+    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
+    return Post(text.strip(), post.pings, rows=rows)

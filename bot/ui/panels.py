@@ -1,0 +1,127 @@
+"""Act and React: a private panel of what one combatant can do now. A turn card borrows its attack menu."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from bot.rules import turns
+from bot.rules.errors import Refusal
+from bot.rules.health import gauge
+from bot.rules.model import Combatant
+from bot.rules.picking import ticket
+from bot.rules.recruit import Side
+from bot.rules.ruleset import Menu, Offer, Panel
+from bot.rules.wording import Line
+from bot.service.steps import Step
+from bot.ui.markup import paginate, plain, render
+from bot.ui.posts import MOST_OPTIONS, Button, Option, Post, Row, Select, Style, Verb, address, page_size, pager
+
+ANYONE = 0
+"""In an address, for a combatant's id: whoever presses."""
+MORE = "more"
+"""The last choice of a card's menu that cannot show them all."""
+
+_CARD_BYTES = 3800
+_PANEL_BYTES = 7600
+_MOST_BUTTONS = 2
+
+
+def card_rows(step: Step, holders: Sequence[Combatant]) -> list[Row]:
+    """The menu and quick buttons of a public card."""
+    shared = isinstance(step.fight.turn, Side)
+    rows: list[Row] = []
+    for holder in holders:
+        who = ANYONE if shared else holder.id
+        for menu in step.rules.menus(step.fight, holder, Panel.CARD):
+            offers = list(islice(menu.offers, MOST_OPTIONS + 1))
+            if offers and menu.buttons and not shared:
+                rows.append(_buttons(step, Panel.CARD, who, menu, offers))
+            elif offers and not menu.buttons:
+                options = [_option(step, offer, gm=False, shared=shared) for offer in offers]
+                if len(options) > (size := page_size([options], _CARD_BYTES)):
+                    options = [*options[: size - 1], Option("More…", MORE, "Every choice, in private")]
+                rows.append(
+                    [Select(menu.title, address(Verb.PICK, step.encounter.id, Panel.CARD, who, menu.key), options)]
+                )
+        if rows:
+            break
+    return rows
+
+
+def panel(step: Step, member: int, kind: Panel, who: int = ANYONE, page: int = 0, notice: str = "") -> Post:
+    """The panel of `who`; else of the combatant that the member most likely means; else a menu to say which."""
+    choices = _choices(step, member)
+    combatant = next((c for c in choices if c.id == who), None) or _likeliest(step, member, kind, choices)
+    if combatant is None:
+        return chooser(step, member, kind, notice=notice)
+    fight, gm, encounter = step.fight, member in step.fight.gms, step.encounter.id
+    menus = [(menu, list(menu.offers)) for menu in step.rules.menus(fight, combatant, kind)]
+    lists = [(menu, [_option(step, o, gm=gm) for o in offers]) for menu, offers in menus if offers and not menu.buttons]
+    size = page_size([options for _, options in lists], _PANEL_BYTES)
+    pages = max((-(-len(options) // size) for _, options in lists), default=1)
+    page = min(page, pages - 1)
+    rows: list[Row] = [
+        [Select(menu.title, address(Verb.PICK, encounter, kind, combatant.id, menu.key), part, menu.most)]
+        for menu, options in lists
+        if (part := options[page * size : (page + 1) * size])
+    ]
+    buttons = [b for menu, offers in menus if menu.buttons for b in _buttons(step, kind, combatant.id, menu, offers)]
+    lines = [Line(f"{kind.title()} as {combatant}"), *step.rules.standing(fight, combatant, kind)]
+    if not rows and not buttons:
+        lines.append(Line(detail="There is nothing to pick right now."))
+    switch = [Button("Someone else", address(Verb.WHO, encounter, kind, 0))] if len(choices) > 1 else []
+    rows.append([*buttons[:_MOST_BUTTONS], *pager(page, pages, Verb.PANEL, encounter, kind, combatant.id), *switch])
+    return _post(lines, rows, notice, gm=gm)
+
+
+def chooser(step: Step, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
+    """A menu of those whom the member may act for."""
+    fight, gm, encounter = step.fight, member in step.fight.gms, step.encounter.id
+    options = [Option(c.name, str(c.id), plain(gauge(fight, c), gm=gm)) for c in _choices(step, member)]
+    size = page_size([options], _PANEL_BYTES)
+    pages = -(-len(options) // size)
+    page = min(page, pages - 1)
+    menu = Select(f"{kind.title()} as…", address(Verb.WHO, encounter, kind, "pick"), options[page * size :][:size])
+    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, encounter, kind)], notice, gm=gm)
+
+
+def _post(lines: list[Line], rows: list[Row], notice: str, *, gm: bool) -> Post:
+    warning = [Line(detail=notice, icon="⚠️")] if notice else []
+    return Post(paginate(render([*warning, *lines], gm=gm))[0].markdown, rows=rows)
+
+
+def _choices(step: Step, member: int) -> list[Combatant]:
+    """Whom the member may act for, those who are up first."""
+    fight = step.fight
+    if fight.ended:
+        raise Refusal("This encounter is over. Start another with /encounter start.")
+    gm = member in fight.gms
+    choices = [c for c in fight.visible() if c.side is Side.PLAYERS or c.up] if gm else fight.owned_by(member)
+    if not choices:
+        raise Refusal("You have no character in this fight. Press Join, or use /join.")
+    due = {holder.id for holder in turns.holders(fight, step.rules)}
+    return sorted(choices, key=lambda c: (c.id not in due, c.owner != member, c.side is Side.ENEMIES))
+
+
+def _likeliest(step: Step, member: int, kind: Panel, choices: list[Combatant]) -> Combatant | None:
+    due = {holder.id for holder in turns.holders(step.fight, step.rules)} if kind is Panel.ACT else set()
+    own = [c for c in choices if c.owner == member]
+    for likely in ([c for c in own if c.id in due], [c for c in choices if c.id in due], own, choices):
+        if len(likely) == 1:
+            return likely[0]
+    return None
+
+
+def _option(step: Step, offer: Offer, *, gm: bool, shared: bool = False) -> Option:
+    outcome = "" if shared else plain(offer.outcome, gm=gm)
+    return Option(plain(offer.label, gm=gm), ticket(step.fight, offer, shared=shared), outcome)
+
+
+def _buttons(step: Step, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer]) -> list[Button]:
+    return [
+        Button(
+            plain(offer.label, gm=False, longest=80),
+            address(Verb.PICK, step.encounter.id, kind, who, menu.key, ticket(step.fight, offer)),
+            Style.primary,
+        )
+        for offer in offers[:_MOST_BUTTONS]
+    ]
