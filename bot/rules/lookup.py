@@ -26,6 +26,8 @@ def find_many(play: Play[Fight[C, Any]], refs: Ref | tuple[int, ...], side: Side
     if not isinstance(refs, str):
         return [find(play, ref) for ref in ((refs,) if isinstance(refs, int) else refs)]
     by_name = {fold(c.name): c for c in play.fight.visible(gm=play.gm)}
+    if whole := by_name.get(fold(clean(refs))):
+        return [whole]
     parts = split_list(refs) or [""]
     found: dict[int, C] = {}
     while parts:
@@ -35,8 +37,7 @@ def find_many(play: Play[Fight[C, Any]], refs: Ref | tuple[int, ...], side: Side
         matches = [by_name[key]] if key else _by_name(play, parts[0], side, groups=True)
         found |= {match.id: match for match in matches}
         parts = parts[size:]
-    whole = by_name.get(fold(clean(refs)))
-    return [whole] if whole else list(found.values())
+    return list(found.values())
 
 
 def _by_name(play: Play[Fight[C, Any]], typed: str, side: Side | None, *, groups: bool) -> list[C]:

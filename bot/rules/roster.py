@@ -82,6 +82,8 @@ class Edit(Move):
             )
         if self.health is not None or combatant.health > combatant.max_health:
             wounds.set_health(play, combatant, combatant.max_health if self.health is None else self.health)
+        elif self.max_health is not None:
+            wounds.cap(combatant)
         if self.health is not None or self.max_health is not None:
             yield gauge(play.fight, combatant)
 

@@ -28,12 +28,12 @@ def lay_out(play: Play, casts: list[Cast]) -> None:
     play.rules.open_round(play, casts)
 
 
-def _require_ready(play: Play, *, force: bool) -> None:
+def _require_ready(play: Play, *, force: bool, of_draft: bool) -> None:
     play.require_gm("roll a round")
     fight = play.fight
     if not any(fight.visible()):
         raise Refusal("Nobody is in this fight yet. Let players /join, and add enemies with /combatant add.")
-    if fight.turn is not None and not force and not (fight.draft and fight.draft.forced):
+    if fight.turn is not None and not force and not (of_draft and fight.draft and fight.draft.forced):
         raise Refusal(
             f"Round {fight.round} is not over. Now up: {turns.slot_name(fight, fight.turn)}. "
             "Finish it with /next, or cut it short with /preroll force:true."
@@ -64,7 +64,7 @@ class RollRound(Move):
         require_token(fight, self.token)
         if self.seal is not None:
             _require_draft(play, self.seal)
-        _require_ready(play, force=self.force)
+        _require_ready(play, force=self.force, of_draft=self.seal is not None)
         if fight.turn is not None:
             play.rules.abandon_round(play)
             turns.give(play, None)
@@ -87,7 +87,7 @@ class DraftRound(Move):
     def apply(self, play: Play) -> None:
         if self.seal is not None:
             _require_draft(play, self.seal)
-        _require_ready(play, force=self.force)
+        _require_ready(play, force=self.force, of_draft=True)
         require_token(play.fight, self.token)
         earlier = play.fight.draft or Draft([])
         play.fight.draft = Draft(play.rules.cast(play, self.rolls, earlier.casts), self.force or earlier.forced)

@@ -12,7 +12,8 @@ def hurt(play: Play, victim: Combatant, blow: Blow) -> None:
     """Land a blow, after everything else that has happened this round."""
     _ledger(victim).entries.append(blow)
     _count(play, victim, blow, blow.damage)
-    _settle(play, victim)
+    # Nothing before it has changed, so a thousand blows need not each replay the ledger.
+    _become(play, victim, *_work_out(victim, Ledger(victim.health, victim.state, [blow])))
 
 
 def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
@@ -41,7 +42,7 @@ def foresee(victim: Combatant, attack: int, damage: int) -> tuple[int, State]:
 def mended(health: int, state: State, mending: Mending) -> tuple[int, State]:
     """The health and state after one healing."""
     amount = mending.amount if state is State.UP else mending.if_unconscious
-    health = max(health, min(health + amount, mending.ceiling))
+    health = min(health + amount, mending.ceiling)
     if state is State.UP or not health:
         return health, state
     return health, State.UP if mending.wakes else State.WAKING
@@ -57,6 +58,11 @@ def heal(play: Play, patient: Combatant, mending: Mending, healer: Combatant | N
     if healer is not None:
         healer.tally.healed += patient.health - before
     return patient.health - before
+
+
+def cap(combatant: Combatant) -> None:
+    """Note a new maximum in its place, so that no earlier hit, once stopped, gives back health above it."""
+    _ledger(combatant).entries.append(Mending(0, if_unconscious=0, wakes=False, ceiling=combatant.max_health))
 
 
 def close(play: Play, combatant: Combatant) -> None:
@@ -119,7 +125,7 @@ def _work_out(combatant: Combatant, ledger: Ledger) -> tuple[int, State]:
         else:
             health = max(0, health - entry.damage)
             state = state if health else State.DOWN
-    return min(health, combatant.max_health), state
+    return health, state
 
 
 def _settle(play: Play, combatant: Combatant) -> None:

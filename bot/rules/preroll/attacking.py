@@ -1,6 +1,6 @@
 """/attack, /act and /amend."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.rules import limits, wounds
 from bot.rules.actions import Act, Strike
@@ -153,6 +153,7 @@ class Amend(Move[PrerollFight]):
                     return landing.land(play, attack)
             landing.aim(fight, attack, target)
         landing.rework(play, attack)
-        if sums.hits(fight.settings, attack.final):
-            landing.credit(fight, attack, None)
+        unguarded = sums.final_roll(replace(attack, guards=[]))
+        stopped = sums.hits(fight.settings, unguarded) and not sums.hits(fight.settings, attack.final)
+        landing.credit(fight, attack, attack.guards[-1].by if stopped else None)
         return play.lines.append(telling.attack_line(fight, attack))

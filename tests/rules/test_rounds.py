@@ -1,0 +1,55 @@
+from bot.rules.roster import Edit, Remove
+from bot.rules.rounds import DraftRound, Retarget, RollRound, draft_seal
+from tests.rules.preroll.moves import wolf_fight
+from tests.rules.table import Table
+
+
+def publish(table):
+    return RollRound(seal=draft_seal(table.fight))
+
+
+def test_only_the_gm_rolls_and_only_with_someone_in_the_fight():
+    wolf_fight().refuses(RollRound(), "Only the GM", "Ana").refuses(DraftRound(), "Only the GM", "Ana")
+    Table().refuses(RollRound(), "Nobody is in this fight")
+
+
+def test_next_round_rolls_once():
+    table = wolf_fight(0).roll().next("Cy").next()
+    button = RollRound(token=table.fight.clock.token)
+    assert table.do(button).refuses(button, "earlier turn").fight.round == 2
+
+
+def test_a_draft_changes_nothing_and_says_nothing_until_it_is_published():
+    table = wolf_fight().do(DraftRound("Ana=7, Wolf=16>Ana"))
+    assert (table.fight.round, table["Ana"].roll, table["Ana"].health, table.said()) == (0, None, 4, "")
+    button = publish(table)
+    table.do(button).refuses(button, "changed or published")
+    assert (table.last.dice, table["Ana"].roll, table["Ana"].health, table.fight.draft) == ([], 7, 3, None)
+
+
+def test_asking_again_rolls_only_for_those_who_have_joined_since():
+    table = wolf_fight(3).do(DraftRound())
+    casts = table.fight.draft.casts
+    assert (table.do(DraftRound()).fight.draft.casts, table.last.dice) == (casts, [])
+    assert table.players("Di").do(DraftRound()).fight.draft.casts[:-1] == casts
+
+
+def test_a_plain_preroll_keeps_the_drafts_dice():
+    assert wolf_fight().do(DraftRound("Ana=7")).do(RollRound())["Ana"].roll == 7
+
+
+def test_retargeting_keeps_the_die_and_makes_the_old_buttons_stale():
+    table = wolf_fight().do(DraftRound("Wolf=16>Ana"))
+    old = publish(table)
+    table.do(Retarget(old.seal, 1, table["Bo"].id)).refuses(old, "changed or published").do(publish(table))
+    assert (table[1].roll, table["Bo"].health) == (16, 3)
+
+
+def test_a_draft_follows_the_roster():
+    table = wolf_fight().enemies("Bat").do(DraftRound("Wolf=16>Ana")).do(Remove("Ana, Cy")).do(Edit("Bat", health=0))
+    assert [(a.roll, a.target) for a in table.do(publish(table)).fight.attacks] == [(16, table["Bo"].id)]
+
+
+def test_a_forced_draft_lends_its_force_to_publish_alone():
+    table = wolf_fight().roll().refuses(DraftRound(), "force:true").do(DraftRound(force=True)).do(DraftRound())
+    assert table.refuses(RollRound(), "force:true").do(publish(table)).fight.round == 2
