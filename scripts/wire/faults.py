@@ -46,12 +46,13 @@ class Fault:
     status: int | None = None  # with none, the call only waits for `gate`
     code: int = 0
     times: float = math.inf
+    words: str = ""  # only calls whose message holds these
     applied: bool = False  # the call takes effect, and only its answer is lost
     gate: asyncio.Event | None = None  # the call hangs until this is set
     hits: list[float] = field(default_factory=list)  # when
 
-    def matches(self, call: Call, channel: int | None) -> bool:
-        return call is self.call and channel == self.channel and len(self.hits) < self.times
+    def matches(self, call: Call, channel: int, content: str) -> bool:
+        return call is self.call and channel == self.channel and self.words in content and len(self.hits) < self.times
 
     def mend(self) -> None:
         self.times = 0

@@ -113,7 +113,8 @@ class StandIn:
         return channel
 
     async def _attempt(self, request: Request, channel: Channel | None) -> Json | list[Json] | None:
-        fault = next((f for f in self.faults if channel and f.matches(request.call, channel.id)), None)
+        content = request.body.get("content") or ""
+        fault = next((f for f in self.faults if channel and f.matches(request.call, channel.id, content)), None)
         if fault:
             fault.hits.append(time.monotonic())
             if fault.gate:

@@ -1,0 +1,33 @@
+"""Kill the bot again and again in running fights, and check that no step is lost, doubled or out of order."""
+
+import argparse
+import asyncio
+import random
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from wire.crashes import Broken, crash
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=100, help="how many times (default: 100)")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="chooses the moments")
+    args = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="preroll-crash-"))
+    print(f"Killing the bot {args.kills} times, with seed {args.seed}.", flush=True)
+    try:
+        tally = asyncio.run(crash(folder, args.kills, args.seed))
+    except (Broken, TimeoutError) as error:
+        sys.exit(f"{str(error) or 'An answer or a post never came.'} The database and the log are in {folder}.")
+    shutil.rmtree(folder)
+    print(
+        f"None of {tally.steps} steps was lost, doubled or out of order. The kills caught {tally.unstored} before "
+        f"their commit and {tally.unposted} before their post; {tally.posted_twice} were posted twice."
+    )
+
+
+if __name__ == "__main__":
+    main()
