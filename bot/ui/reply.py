@@ -83,9 +83,13 @@ class Reply:
     async def defer(self) -> None:
         async with self._turn:
             if self._state is _State.FRESH:
-                with suppress(*SEND_ERRORS):
+                try:
                     async with self._request(then=_State.DEFERRED):
                         await self._interaction.response.defer(ephemeral=True, thinking=True)
+                except SEND_ERRORS as error:
+                    # discord.py retried a deferral that had arrived, so a private placeholder is waiting.
+                    if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ANSWERED:
+                        self._state = _State.DEFERRED
 
     async def finish(self) -> None:
         """Make sure that the member has had some answer."""
