@@ -1,0 +1,9 @@
+import pytest
+
+from tests.guild import simulated
+
+
+@pytest.fixture
+async def guild(tmp_path):
+    async with simulated(tmp_path) as server:
+        yield server
