@@ -19,7 +19,7 @@ from bot.rules.wording import secret
 from bot.service import undo
 from bot.service.memory import Cache, Chores, Locks
 from bot.service.steps import Caller, Step, step_from
-from bot.storage.errors import Conflict, StorageError
+from bot.storage.errors import Conflict, StorageError, Uncertain
 from bot.storage.records import EncounterRow, Pace
 from bot.storage.snapshot import Report
 from bot.storage.store import Store
@@ -159,8 +159,10 @@ class Fights:
         pace = Pace(fight.turns_taken, fight.turn_seconds) if changed else None
         try:
             await self.store.append(step.row(interaction), fight.ended if changed else None, pace)
-        except BaseException:
+        except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
+            if isinstance(error, Uncertain):  # and whether a timer should be running
+                self._set_timer(channel, self.clock() + _TIMER_RETRY)
             raise
         if fight.ended:
             self.cache.drop(channel)

@@ -41,7 +41,7 @@ class Parties:
 
     async def find(self, caller: Caller, typed: str, *, exactly: bool = False) -> PartyRow:
         parties, key = await self.visible(caller), fold(clean(typed))
-        found = [party for party in parties if party.key in (key, fold(clean(typed).partition(LABEL_BREAK)[0]))]
+        found = [party for party in parties if party.key == key]
         found = found or [party for party in parties if key and not exactly and starts(party.key, key)]
         if len(found) == 1:
             return found[0]
@@ -52,7 +52,7 @@ class Parties:
 
     async def for_start(self, caller: Caller, typed: str) -> list[Recruit]:
         """A saved party, or for "last" the players of this channel's previous fight."""
-        if fold(typed) != LAST:
+        if not _means_last(typed):
             return members(await self.find(caller, typed))
         step = await self._fights.latest(caller.channel)
         recruits = _recruits(step, Side.PLAYERS) if step else []
@@ -64,7 +64,7 @@ class Parties:
         step, name = await self._fights.current(caller), checked(typed, "A party's name")
         if caller.member not in step.fight.gms:
             raise Refusal("Only the GM and assistants can save a party. Ask them.")
-        if fold(name) == LAST:
+        if _means_last(name):
             raise Refusal("The name “last” always means a channel's previous players. Pick another.")
         if not (recruits := _recruits(step, side)):
             raise Refusal("There is nobody to save. Add combatants first.")
@@ -89,6 +89,11 @@ class Parties:
             _require_keeper(caller, party, "delete it. Ask them")
             await self._store.delete_party(caller.guild, party.key)
             return party
+
+
+def _means_last(typed: str) -> bool:
+    """A phone may send the whole autocomplete label rather than its value."""
+    return fold(clean(typed).partition(LABEL_BREAK)[0]) == LAST
 
 
 def _recruits(step: Step, side: Side | None) -> list[Recruit]:

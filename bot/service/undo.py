@@ -28,6 +28,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         fight.clock = replace(fight.clock, since=now)
     if fight.round == present.round:
         fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
+    fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
     summary = last.report.summary
     if _keeps_secrets_again(fight, present):
         summary = secret(summary)

@@ -1,6 +1,7 @@
 """The stored form of states, reports, settings and parties: compressed JSON, checked for shape and never replayed."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -36,9 +37,7 @@ class ServerSettings:
     gm_role: int | None = None
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def encode(kind: type[T], value: T) -> bytes:

@@ -1,0 +1,134 @@
+import asyncio
+
+import pytest
+
+from bot.rules.encounter import End, NameAssistant
+from bot.rules.enlist import Enlist
+from bot.rules.recruit import Recruit, Side
+from bot.service import parties
+from bot.service.parties import members
+from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, refused
+
+ELSEWHERE = CHANNEL + 1
+
+
+@pytest.fixture
+async def venue(venue):
+    """Ana is hurt, and the GM has saved the players as Wardens."""
+    await venue.wolf_fight()
+    await save(venue, "Wardens", Side.PLAYERS)
+    return venue
+
+
+def save(venue, name, side=None, by=GM, **fields):
+    return venue.parties.save(venue.caller(by, **fields), name, side)
+
+
+async def visible(venue, by=GM, **fields):
+    return [party.name for party in await venue.parties.visible(venue.caller(by, **fields))]
+
+
+async def test_a_party_comes_back_at_full_health_with_its_owners(venue):
+    await venue.restart()
+    step = await venue.start(channel=ELSEWHERE, party=await venue.parties.for_start(venue.caller(), " wÁr"))
+    assert [(c.name, c.owner, c.health, c.points) for c in step.fight.roster.values()] == [
+        ("Ana", ANA, 4, 1),
+        ("Bo", BO, 4, 1),
+    ]
+
+
+async def test_a_pack_keeps_its_traits_numbers_on_and_can_come_hidden(venue):
+    await venue.start(channel=ELSEWHERE, party=[Recruit("Rat", health=2, count=2, attacks=3, weak="fire, holy")])
+    await save(venue, "Rats", channel=ELSEWHERE)
+    await venue.parties.load(venue.caller(), "Rats", None)
+    step = await venue.parties.load(venue.caller(), "Rats", True)
+    rats = [(c.name, c.hidden, c.health, c.attacks, c.weak) for c in step.fight.side(Side.ENEMIES)[1:]]
+    assert rats == [(f"Rat {n}", n > 2, 2, 3, ["fire", "holy"]) for n in (1, 2, 3, 4)]
+    assert list(health(await venue.undo())) == ["Ana", "Bo", "Wolf", "Rat 1", "Rat 2"]
+
+
+@pytest.mark.parametrize("typed", ["Last", "last · this channel's previous players"])
+async def test_last_is_the_channels_previous_players(venue, typed):
+    await venue.play(End())
+    step = await venue.start(party=await venue.parties.for_start(venue.caller(), typed))
+    assert (health(step), named(step, "Bo").owner) == ({"Ana": 4, "Bo": 4}, BO)
+    with refused("no earlier players"):
+        await venue.parties.for_start(venue.caller(channel=ELSEWHERE), typed)
+
+
+async def test_what_cannot_be_saved(venue):
+    await venue.start(channel=ELSEWHERE)
+    for request, words in [
+        (save(venue, "LAST"), "always means a channel's previous players"),
+        (save(venue, " "), "cannot be blank"),
+        (save(venue, "x" * 49), "up to 48 characters"),
+        (save(venue, "Mine", by=ANA), "Only the GM"),
+        (save(venue, "Nobody", channel=ELSEWHERE), "nobody to save"),
+    ]:
+        with refused(words):
+            await request
+    assert await visible(venue) == ["Wardens"]
+
+
+async def test_an_exact_name_wins_and_an_unclear_one_lists_the_choices(venue):
+    for name in ("Wardens · B team", "Wargs"):
+        await save(venue, name)
+    for name in ("Wardens", "Wardens · B team"):
+        assert (await venue.parties.find(venue.caller(), name.lower())).name == name
+    with refused("Pick from Wardens or Wardens · B team."):
+        await venue.parties.find(venue.caller(), "ward")
+
+
+async def test_only_its_saver_or_a_manager_overwrites_a_party(venue):
+    await venue.play(NameAssistant(BO))
+    with refused("Only whoever saved Wardens"):
+        await save(venue, "wardens", by=BO)
+    await save(venue, "WARDENS", Side.ENEMIES, by=BO, manager=True)
+    [party] = await venue.parties.visible(venue.caller())
+    assert (party.name, party.saver, [recruit.name for recruit in members(party)]) == ("WARDENS", GM, ["Wolf"])
+
+
+async def test_of_two_gms_who_save_one_name_at_once_the_second_is_refused(venue):
+    await venue.play(NameAssistant(BO))
+    first, second = await asyncio.gather(save(venue, "Pack", by=BO), save(venue, "Pack"), return_exceptions=True)
+    assert (first.saver, "Only whoever saved Pack" in str(second)) == (BO, True)
+
+
+async def test_only_its_saver_or_a_manager_deletes_a_party_and_only_by_its_whole_name(venue):
+    await save(venue, "Pack")
+    with refused("Only whoever saved Wardens"):
+        await venue.parties.delete(venue.caller(BO, channel=ELSEWHERE), "Wardens")
+    for unclear in ("Ward", "Wardens · B team"):
+        with refused("No one party is called"):
+            await venue.parties.delete(venue.caller(), unclear)
+    await venue.parties.delete(venue.caller(), "wardens")
+    await venue.parties.delete(venue.caller(STRANGER, manager=True), "Pack")
+    with refused("no saved party"):
+        await venue.parties.find(venue.caller(), "Pack")
+
+
+async def test_a_player_in_a_fight_sees_only_their_own_parties_and_loads_none(venue):
+    with refused("Only the GM and assistants can use saved parties"):
+        await visible(venue, ANA)
+    await venue.start(by=ANA, channel=ELSEWHERE)
+    await venue.play(Enlist([Recruit("Imp")]), ANA, channel=ELSEWHERE)
+    await save(venue, "Imps", by=ANA, channel=ELSEWHERE)
+    assert (await visible(venue, ANA), await visible(venue)) == (["Imps"], ["Imps", "Wardens"])
+    with refused("Only the GM and assistants can add"):
+        await venue.parties.load(venue.caller(ANA), "Imps", None)
+
+
+async def test_outside_a_fight_parties_are_for_whoever_may_start_one_on_that_server(venue):
+    assert await visible(venue, ANA, channel=ELSEWHERE) == ["Wardens"]
+    assert await visible(venue, guild=GUILD + 1, channel=ELSEWHERE) == []
+    await venue.servers.change(venue.caller(manager=True), {}, 77)
+    with refused("GM role"):
+        await visible(venue, ANA, channel=ELSEWHERE)
+    assert await visible(venue, ANA, channel=ELSEWHERE, roles=frozenset({77})) == ["Wardens"]
+
+
+async def test_a_full_server_can_still_overwrite(venue, monkeypatch):
+    monkeypatch.setattr(parties, "MOST_PARTIES", 1)
+    with refused("Make room with /party delete"):
+        await save(venue, "Pack")
+    assert len(members(await save(venue, "Wardens"))) == 3

@@ -1,0 +1,172 @@
+from dataclasses import replace
+
+from bot.rules.actions import Strike
+from bot.rules.encounter import End, NameAssistant
+from bot.rules.enlist import Enlist, Join
+from bot.rules.pacing import EndTurn
+from bot.rules.picking import Pick, ticket
+from bot.rules.recruit import Recruit
+from bot.rules.roster import Edit
+from bot.rules.rounds import DraftRound, Retarget, RollRound, draft_seal
+from bot.rules.ruleset import Panel
+from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, health, named, refused, said, turn
+
+
+def rolls(step):
+    return [named(step, "Ana").roll, named(step, "Bo").roll, *(attack.roll for attack in step.fight.attacks)]
+
+
+async def test_undo_walks_back_to_the_start_and_keeps_the_log(venue):
+    await venue.wolf_fight()
+    await venue.play(EndTurn())
+    await venue.play(Strike("Wolf"), ANA)
+    walked = []
+    for _ in range(4):
+        step = await venue.undo()
+        walked.append((step.number, step.report.undid, turn(step), health(step)))
+        await venue.restart()
+    assert walked == [
+        (6, 5, "Ana", {"Ana": 3, "Bo": 4, "Wolf": 4}),
+        (7, 4, "the enemies", {"Ana": 3, "Bo": 4, "Wolf": 4}),
+        (8, 3, None, {"Ana": 4, "Bo": 4, "Wolf": 4}),
+        (9, 2, None, {}),
+    ]
+    with refused("nothing to undo"):
+        await venue.undo()
+    assert len(await venue.store.steps(step.encounter.id)) == 9
+
+
+async def test_undo_passes_over_what_was_undone_before(venue):
+    await venue.wolf_fight()
+    await venue.play(Edit("Wolf", health=3))
+    await venue.play(Edit("Wolf", health=2))
+    await venue.undo()
+    await venue.play(Edit("Wolf", health=1))
+    assert [health(await venue.undo())["Wolf"] for _ in range(2)] == [3, 4]
+
+
+async def test_a_player_undoes_only_their_own_last_step(venue):
+    await venue.wolf_fight()
+    await venue.play(EndTurn())
+    await venue.play(Strike("Wolf"), ANA)
+    with refused("not yours"):
+        await venue.undo(BO)
+    with refused("not yours"):
+        await venue.undo(STRANGER, manager=True)
+    step = await venue.undo(ANA)
+    assert (health(step)["Wolf"], named(step, "Ana").acted) == (4, False)
+    assert said(step) == "Ash took back the last step. Ana hits Wolf."
+    with refused("not yours"):
+        await venue.undo(ANA)
+
+
+async def test_only_a_gm_undoes_a_step_that_rolled_dice(venue):
+    await venue.wolf_fight()
+    await venue.play(NameAssistant(BO))
+    await venue.play(Join("Cy", "Cy"), STRANGER)
+    with refused("rolled dice"):
+        await venue.undo(STRANGER)
+    assert "Cy" not in health(await venue.undo(BO))
+
+
+async def test_a_player_cannot_reopen_a_fight(venue):
+    await venue.wolf_fight()
+    await venue.play(End())
+    with refused("not yours"):
+        await venue.undo(ANA)
+
+
+async def test_a_confirmed_undo_takes_back_only_the_step_it_showed(venue):
+    await venue.wolf_fight()
+    shown = await venue.fights.to_undo(venue.caller(), await venue.play(EndTurn()))
+    await venue.play(Strike("Wolf"), ANA)
+    with refused("no longer the last step"):
+        await venue.undo(expected=shown.number)
+    await venue.undo()
+    assert turn(await venue.undo(expected=shown.number)) == "the enemies"
+    with refused("no longer the last step"):
+        await venue.undo(expected=shown.number)
+
+
+async def test_a_turn_that_comes_back_has_a_new_card_and_token(venue):
+    await venue.wolf_fight()
+    anas = (await venue.play(EndTurn())).fight.clock.token
+    bos = (await venue.play(EndTurn(anas), ANA)).fight.clock.token
+    step = await venue.undo()
+    assert (turn(step), step.report.card_from) == ("Ana", 0)
+    for stale in (anas, bos):
+        with refused("from an earlier turn"):
+            await venue.play(EndTurn(stale))
+    assert turn(await venue.play(EndTurn(step.fight.clock.token), ANA)) == "Bo"
+
+
+async def test_an_undo_within_a_turn_keeps_its_card(venue):
+    await venue.wolf_fight()
+    await venue.play(EndTurn())
+    await venue.play(Strike("Wolf"), ANA)
+    await venue.play(EndTurn(), ANA)
+    token = (await venue.undo()).fight.clock.token
+    assert (await venue.undo()).report.card_from is None
+    assert turn(await venue.play(EndTurn(token), ANA)) == "Bo"
+
+
+async def test_a_menu_choice_never_falls_on_whoever_replaced_an_undone_combatant(venue):
+    await venue.wolf_fight()
+    await venue.play(EndTurn())
+    step = await venue.play(Enlist([Recruit("Rat")]))
+    ana = named(step, "Ana")
+    *_, rat = step.rules.menus(step.fight, ana, Panel.ACT)[0].offers
+    await venue.undo()
+    await venue.play(Enlist([Recruit("Hostage")]))
+    with refused("out of date"):
+        await venue.play(Pick(Panel.ACT, ana.id, "attack", (ticket(step.fight, rat),)), ANA)
+
+
+async def test_a_draft_is_no_step_to_undo_and_is_never_rolled_again(venue):
+    await venue.start(party=WOLF_FIGHT)
+    await venue.play(Edit("Wolf", health=1))
+    venue.dice = [3, 4, 5]
+    drafted = await venue.play(DraftRound())
+    assert await venue.play(DraftRound()) == drafted
+    assert health(await venue.undo())["Wolf"] == 4
+    await venue.restart()
+    assert rolls(await venue.play(RollRound(seal=draft_seal(drafted.fight)))) == [3, 4, 5]
+
+
+async def test_undoing_a_published_round_brings_back_its_draft(venue):
+    await venue.start(party=WOLF_FIGHT)
+    venue.dice = [3, 4, 5]
+    step = await venue.play(DraftRound("Wolf=>Ana"))
+    await venue.play(Retarget(draft_seal(step.fight), 1, named(step, "Bo").id))
+    await venue.play(RollRound())
+    await venue.undo()
+    step = await venue.play(RollRound())
+    assert (rolls(step), step.fight.attacks[0].target) == ([3, 4, 5], named(step, "Bo").id)
+
+
+async def test_a_newcomer_does_not_inherit_the_drafted_die_of_someone_undone(venue):
+    await venue.start(party=WOLF_FIGHT)
+    await venue.play(Enlist([Recruit("Dragon")]))
+    await venue.play(DraftRound("Ana=3, Bo=4, Wolf=5>Ana, Dragon=20>Bo"))
+    await venue.undo()
+    await venue.play(Enlist([Recruit("Rat")]))
+    venue.dice = [6]
+    assert rolls(await venue.play(RollRound())) == [3, 4, 5, 6]
+
+
+async def test_an_undo_leaves_the_steps_that_others_still_read_alone(venue):
+    await venue.wolf_fight()
+    step = await venue.play(EndTurn())
+    clock = replace(step.fight.clock)
+    await venue.undo()
+    assert (turn(step), step.fight.clock) == ("Ana", clock)
+
+
+async def test_the_notice_names_nobody_who_is_hidden(venue):
+    await venue.start(party=WOLF_FIGHT)
+    await venue.play(Enlist([Recruit("Lurker", hidden=True)]))
+    await venue.play(Edit("Lurker", hidden=False))
+    for _ in range(2):
+        step = await venue.undo()
+        assert said(step).strip() == "Mira took back the last step."
+        assert "Lurker" in said(step, gm=True)
