@@ -1,0 +1,59 @@
+"""A simulated server with the real bot in it, and a fight set up through the bot's own commands."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from bot.config import Config, DatabaseConfig, DiscordConfig
+from bot.demo.page import serve_page
+from bot.demo.scenes import GM, PLAYERS, SCENES
+from bot.rules.dice import Roller
+from bot.service.fights import fair_die
+
+_SET_UP_PATIENCE = 120.0
+# The simulator holds a click's answer back for any timer that is due within this long, so it cannot be generous.
+_CLICK_PATIENCE = 5.0
+
+
+@asynccontextmanager
+async def open_stage(rules: str, port: int | None = None, roller: Roller = fair_die) -> AsyncIterator[simcord.Preview]:
+    """The fight is ready for its first round, and the page opens as the GM sees it."""
+    async with _simulated_bot() as env:
+        env.bot.desk.fights.roller = roller  # type: ignore[attr-defined]
+        channel, members = await _set_up(env, rules)
+        env.settle_timeout = _CLICK_PATIENCE
+        async with serve_page(env, channel, members, port) as preview:
+            yield preview
+
+
+@asynccontextmanager
+async def _simulated_bot() -> AsyncIterator[simcord.Env]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with TemporaryDirectory(prefix="preroll-demo-", ignore_cleanup_errors=True) as folder:
+        database = DatabaseConfig(url=f"sqlite+aiosqlite:///{Path(folder, 'demo.db').as_posix()}")
+        # The page answers a click only when the board has been drawn too, so its edits are not gathered.
+        bot = create_bot(Config(discord=DiscordConfig(board_delay=0), database=database))
+        try:
+            async with simcord.run(bot, check_errors=False, settle_timeout=_SET_UP_PATIENCE) as env:
+                env.backend.bot_user.name = "Preroll"
+                yield env
+        finally:
+            await bot.close()
+
+
+async def _set_up(env: simcord.Env, rules: str) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    scene, guild = SCENES[rules], env.create_guild("Demo")
+    channel = guild.create_text_channel("arena")
+    officers = guild.create_role("Officers", permissions=discord.Permissions(manage_guild=True))
+    gm = guild.add_member(env.create_user(GM), roles=[officers])
+    players = {name: guild.add_member(env.create_user(name)) for name in PLAYERS}
+    roster = scene.roster.format_map({name: player.mention for name, player in players.items()})
+    await gm.slash(channel, "encounter start", rules=rules, title=scene.title)
+    await gm.slash(channel, "combatant import", text=roster)
+    await gm.slash(channel, "status")  # so that the page opens on the roster and its Roll round 1 button
+    return channel, [gm, *players.values()]

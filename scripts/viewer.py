@@ -1,0 +1,89 @@
+"""Someone looking at the demo's page in headless Chromium, for the tests and the screenshots."""
+
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Locator, Page, async_playwright
+
+PHONE_WIDTH, PHONE_HEIGHT = 390, 844
+_PATIENCE_MS = 60_000
+_OFFLINE = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-sync",
+    "--no-pings",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+# The page drops a click that comes while it is busy, as it is at first and after each resize.
+_IDLE = """() => {
+    const page = window.simcordPreview;
+    const stage = document.querySelector("#preview-stage");
+    return page?.ready && page.awaitingRevision === null && !page.pendingQuery
+        && page.presentation.host.width === stage.clientWidth && page.presentation.host.height === stage.clientHeight;
+}"""
+
+
+def find_chromium() -> str | None:
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+class Viewer:
+    """Each action returns once the page shows the bot's answer."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @property
+    def messages(self) -> Locator:
+        return self.page.locator("article.channel-message")
+
+    def newest(self, text: str) -> Locator:
+        return self.messages.filter(has_text=text).last
+
+    async def become(self, member: str) -> None:
+        picker = self.page.get_by_label("Viewing as")
+        [chosen] = await picker.select_option(label=member)
+        await self.page.wait_for_function("id => window.simcordPreview.viewerId === id", arg=chosen)
+        await self.idle()
+
+    async def press(self, label: str) -> None:
+        """Press the newest button with this label."""
+        await self._act(self.messages.get_by_role("button", name=label, exact=True).last)
+
+    async def open_menu(self, title: str) -> None:
+        await self.messages.get_by_role("combobox", name=title).last.click()
+        await self.idle()
+
+    async def pick(self, title: str, option: str = "") -> None:
+        """In the newest menu with this title, pick the first option that holds this text."""
+        await self.open_menu(title)
+        await self._act(self.messages.get_by_role("option").filter(has_text=option).first)
+
+    async def idle(self) -> None:
+        await self.page.wait_for_function(_IDLE)
+
+    async def _act(self, control: Locator) -> None:
+        await self.idle()
+        before = await self.page.evaluate("() => window.simcordPreview.publishedRevision")
+        await control.click()
+        await self.page.wait_for_function("old => window.simcordPreview.publishedRevision > old", arg=before)
+        await self.idle()
+
+
+@asynccontextmanager
+async def open_viewer(url: str, height: int = PHONE_HEIGHT) -> AsyncIterator[Viewer]:
+    """Open the page as wide as a phone."""
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=find_chromium(), args=_OFFLINE)
+        try:
+            page = await browser.new_page(viewport={"width": PHONE_WIDTH, "height": height})
+            page.set_default_timeout(_PATIENCE_MS)
+            await page.goto(url)
+            viewer = Viewer(page)
+            await viewer.idle()
+            yield viewer
+        finally:
+            await browser.close()
