@@ -29,6 +29,14 @@ class _Errors(logging.Handler):
             self.logged.append((record.levelno, self.format(record)))
 
 
+class _Discord(simcord.Env):
+    """Each action waits up to `settle_timeout` for the bot, and leaves longer timers for `Guild.wait`."""
+
+    async def _settle_internal(self, **options):
+        # By default it looks again only every 50 ms, which would be most of a test's time.
+        await super()._settle_internal(**options | {"idle": 0.001})
+
+
 class Guild:
     def __init__(self, env, config, logged):
         self.env, self._config = env, config
@@ -238,7 +246,7 @@ async def simulated(folder, board_delay=0.0):
         {"discord": {"board_delay": board_delay}, "database": {"url": f"sqlite:///{folder / 'fight.db'}"}}
     )
     # Not `simcord.run`, which must be left in the context that entered it, as a fixture is not.
-    env, errors = simcord.Env(create_bot(config), settle_timeout=120), _Errors()
+    env, errors = _Discord(create_bot(config)), _Errors()
     logging.getLogger().addHandler(errors)
     try:
         await env.start()

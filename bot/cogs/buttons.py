@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.cogs.base import DeskCog
 from bot.cogs.importing import import_roster
-from bot.rules import turns
+from bot.rules.encounter import End
 from bot.rules.enlist import Join
 from bot.rules.errors import Refusal
 from bot.rules.pacing import EndTurn, MarkAway, SkipTurn
@@ -82,8 +82,9 @@ async def _game_chat(visit: Visit, press: Press) -> None:
     fight, posts = step.fight, []
     if fight.round and fight.settings.game_chat:
         rolled = await visit.desk.fights.earlier(step, fight.rolled_at)
-        now = step.rules.briefing(fight, turns.holders(fight, step.rules)) if fight.turn is not None else []
-        posts = pasteable(fight, [*rolled.report.lines, *now])
+        # Who fell as the round began may be up again, and the attacks may have been guarded since.
+        listed = rolled.report.lines[: rolled.report.card_from]
+        posts = pasteable(fight, [*listed, *step.rules.scene(fight)])
     await visit.reply.private(posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll."))
 
 
@@ -147,6 +148,7 @@ _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
     Verb.AWAY: lambda visit, press: visit.play(MarkAway(token=press.number(0))),
     Verb.BACK: lambda visit, press: visit.play(MarkAway(away=False)),
     Verb.ROUND: lambda visit, press: visit.play(RollRound(token=press.number(0))),
+    Verb.END: lambda visit, press: visit.play(End(press.number(0))),
     Verb.PUBLISH: lambda visit, press: visit.play(RollRound(seal=press.number(0))),
     Verb.IMPORT: lambda visit, press: import_roster(visit, None, press.text or ""),
     Verb.UNDO: _undo,

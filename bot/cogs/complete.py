@@ -1,7 +1,8 @@
 """Autocomplete. It skips a command's checks, so each answer is built from what this member may see."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from itertools import islice
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable
+from itertools import accumulate, islice
 from typing import Any
 
 import discord
@@ -11,8 +12,8 @@ from bot.rules import turns
 from bot.rules.catalog import DEFAULT
 from bot.rules.errors import Refusal
 from bot.rules.health import gauge, veiled
-from bot.rules.model import Combatant, Result
-from bot.rules.names import LABEL_BREAK, fold, separator
+from bot.rules.model import Combatant, Fight, Result
+from bot.rules.names import LABEL_BREAK, fold, numbered, separator
 from bot.rules.recruit import Side
 from bot.rules.settings import Settings
 from bot.service.parties import LAST
@@ -26,6 +27,7 @@ from bot.ui.posts import MOST_OPTIONS
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
 Suggestions = Iterable[tuple[str, Any]]  # labels and values
 _LONGEST = 100
+_BYTES = 7400
 
 
 def _completer(suggest: Callable[[Desk, discord.Interaction, str], Awaitable[Suggestions]]) -> Completer:
@@ -36,7 +38,9 @@ def _completer(suggest: Callable[[Desk, discord.Interaction, str], Awaitable[Sug
         except (Refusal, StorageError):
             return []
         fitting = ((label, value) for label, value in found if len(str(value)) <= _LONGEST)
-        return [Choice(name=plain(label, gm=False), value=value) for label, value in islice(fitting, MOST_OPTIONS)]
+        choices = [Choice(name=plain(label, gm=False), value=value) for label, value in islice(fitting, MOST_OPTIONS)]
+        sizes = accumulate(len(f"{choice.name}{choice.value}".encode()) for choice in choices)
+        return [choice for choice, size in zip(choices, sizes, strict=True) if size <= _BYTES]
 
     return complete
 
@@ -60,24 +64,39 @@ def matching(suggestions: Suggestions, typed: str) -> Suggestions:
 def _after_last_item(typed: str) -> tuple[str, str]:
     """A half-typed list: what is settled, ready to be added to, and the rest."""
     settled, mark, rest = typed.rpartition(separator(typed))
-    return f"{settled}{mark} " if mark else "", rest
+    # Typing on after a choice sends its whole label, of which only the name is wanted.
+    items = [item.partition(LABEL_BREAK)[0].strip() for item in settled.split(mark)] if mark else []
+    return "".join(f"{item}{mark} " for item in items if item), rest
 
 
-def names(choose: Callable[[Step, discord.Interaction, Combatant], bool], *, many: bool = False) -> Completer:
+def names(
+    choose: Callable[[Step, discord.Interaction, Combatant], bool], *, many: bool = False, groups: bool = False
+) -> Completer:
     """Combatants, each with its health. With `many`, a list is completed name after name."""
 
     def suggest(step: Step, interaction: discord.Interaction, typed: str) -> Suggestions:
         fight, gm = step.fight, interaction.user.id in step.fight.gms
-        settled, rest = _after_last_item(typed) if many else ("", typed)
+        chosen = {c.name: c for c in fight.visible(gm=gm) if choose(step, interaction, c)}
+        # The comma of "Aldric, the Bold" does not end an item.
+        within_name = any(fold(name).startswith(fold(typed)) for name in chosen)
+        settled, rest = _after_last_item(typed) if many and not within_name else ("", typed)
         listed = {fold(name) for name in settled.split(separator(settled))}
-        chosen = {
-            c.name: c for c in fight.visible(gm=gm) if choose(step, interaction, c) and fold(c.name) not in listed
-        }
-        for _, name in matching(((name, name) for name in chosen), rest):
-            beside = gauge(fight, chosen[name]) + ", hidden" * chosen[name].hidden + ", away" * chosen[name].away
-            yield plain(f"{settled}{name}{LABEL_BREAK}{beside}", gm=gm), settled + name
+        stems = _stems(chosen) if groups else {}
+        for _, name in matching(((name, name) for name in (*stems, *chosen) if fold(name) not in listed), rest):
+            beside = [f"all {stems[name]}"] if name in stems else _beside(fight, chosen[name])
+            yield plain(LABEL_BREAK.join([settled + name, *beside]), gm=gm), settled + name
 
     return of_fight(suggest)
+
+
+def _beside(fight: Fight, combatant: Combatant) -> list[str]:
+    return [gauge(fight, combatant), *["hidden"] * combatant.hidden, *["away"] * combatant.away]
+
+
+def _stems(members: Collection[str]) -> dict[str, int]:
+    """The numbered groups and their sizes. A stem that is also someone's name stands for them alone."""
+    sizes, taken = Counter(part[0] for name in members if (part := numbered(name))), set(map(fold, members))
+    return {stem: size for stem, size in sizes.items() if size > 1 and fold(stem) not in taken}
 
 
 def _acting_side(step: Step, interaction: discord.Interaction) -> Side:
@@ -94,7 +113,7 @@ def _is_foe(step: Step, interaction: discord.Interaction, combatant: Combatant) 
 
 
 anyone = names(lambda step, interaction, c: True)
-several = names(lambda step, interaction, c: True, many=True)
+several = names(lambda step, interaction, c: True, many=True, groups=True)
 character = names(lambda step, interaction, c: c.side is Side.PLAYERS)
 characters = names(lambda step, interaction, c: c.side is Side.PLAYERS, many=True)
 hurt = names(lambda step, interaction, c: c.side is Side.PLAYERS and c.health < c.max_health)

@@ -21,6 +21,8 @@ _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
 
 async def import_roster(visit: Visit, file: discord.Attachment | None, text: str | None) -> None:
     before = await visit.current_as_gm("import a roster")
+    if before.fight.ended:
+        raise Refusal("This encounter is over. Start another with /encounter start.")
     if file is not None and text is not None:
         raise Refusal("Give a file or a text, not both.")
     if file is not None:
@@ -69,4 +71,5 @@ def _row(step: Step, group: list[Combatant]) -> Line:
         *sheet,
         *["hidden"] * first.hidden,
     ]
-    return Line(first.name if len(group) == 1 else f"{first} to {group[-1]}", " · ".join(facts), member=first.owner)
+    names = first.name if len(group) == 1 else f"{first} to {group[-1]}"
+    return Line(f"{names}:", " · ".join(facts), member=first.owner)

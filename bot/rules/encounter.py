@@ -8,6 +8,7 @@ from bot.rules.enlist import Enlist
 from bot.rules.errors import Refusal
 from bot.rules.model import Clock
 from bot.rules.names import checked
+from bot.rules.pacing import require_token
 from bot.rules.play import Move, Play
 from bot.rules.recap import recap
 from bot.rules.recruit import Recruit
@@ -83,8 +84,11 @@ class NameAssistant(Move):
 
 @dataclass(frozen=True)
 class End(Move):
+    token: int | None = None
+
     def apply(self, play: Play) -> None:
         play.require_gm("end the encounter")
+        require_token(play.fight, self.token)
         play.fight.ended, play.fight.clock = True, Clock(play.step, play.step, play.now)
         play.summary = "Ended the encounter."
         play.lines += recap(play.fight, play.now)

@@ -8,7 +8,7 @@ from bot.rules.lookup import find
 from bot.rules.model import Combatant, Fight
 from bot.rules.play import Move, Play, Ref
 from bot.rules.recruit import Side
-from bot.rules.wording import counted, listed
+from bot.rules.wording import Line, counted, listed
 
 
 def require_token(fight: Fight, token: int | None) -> None:
@@ -106,7 +106,8 @@ class MarkAway(Move):
         for combatant in chosen:
             combatant.away = self.away
         if self.away:
-            play.say(f"{listed(chosen)}: away.", "Passed over until they act or press Back.", icon="🚪")
+            detail = "Passed over until they act or press Back."
+            play.lines.append(Line(f"{listed(chosen)}: away.", detail, "🚪", back=True))
         else:
             play.say(f"{listed(chosen)}: back.", icon="👋")
 

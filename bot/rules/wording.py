@@ -25,7 +25,9 @@ class Line:
     member: int | None = None  # a member to show at the end, without a ping
     private: bool = False  # for the GM alone
     react: bool = False  # worth a React button
+    back: bool = False  # worth a Back button
     chat: str = ""  # the same news, as an entry for a game's chat
+    attack: int | None = None  # the attack it tells of: a later word on it, or a card's briefing, takes its place
 
     @property
     def text(self) -> str:

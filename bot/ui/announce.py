@@ -37,6 +37,8 @@ def game_chat(step: Step) -> list[Post]:
 def _shortcuts(step: Step, *, carded: bool) -> list[Button]:
     """The buttons that are wanted next, since the card will have scrolled away."""
     fight = step.fight
+    if any(line.back for line in step.report.lines):
+        return [cards.button(step, "Back", Verb.BACK)]
     if fight.ended or not fight.round:
         return []
     if fight.rolled_at == step.number:

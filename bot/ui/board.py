@@ -29,7 +29,7 @@ _PATIENCE = 15.0
 class _Board:
     message: int | None
     shown: int | None = None  # a hash of what it says
-    pinned: bool = True
+    pin_due: bool = True  # until it is seen pinned, or pinning has been tried
     denied_at: float | None = None
     failures: int = 0
 
@@ -98,12 +98,12 @@ class Boards:
         if state.message is None:
             if ended:
                 return
-            state.message, state.pinned = (await channel.send(**post.arguments())).id, False
+            state.message, state.pin_due = (await channel.send(**post.arguments())).id, True
             await self._store.note_board(step.encounter.id, state.message)
         state.shown = hash(post.embed)
         # Pinning is tried once: without the permission, or at the channel's 250 pins, the board just stays unpinned.
-        if ended or not state.pinned or (step.report.undid and step.report.card_from is not None):
-            state.pinned, message = True, channel.get_partial_message(state.message)
+        if ended or state.pin_due:
+            state.pin_due, message = False, channel.get_partial_message(state.message)
             with suppress(discord.HTTPException):
                 await (message.unpin() if ended else message.pin())
 
@@ -112,7 +112,8 @@ class Boards:
         assert state.message is not None
         message = channel.get_partial_message(state.message)
         try:
-            await message.edit(**post.arguments(editing=True))
+            if (await message.edit(**post.arguments(editing=True))).pinned:
+                state.pin_due = False
         except discord.HTTPException as error:
             if error.code not in (_MESSAGE_GONE, _TOO_MANY_EDITS):
                 raise

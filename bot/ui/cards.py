@@ -14,8 +14,8 @@ from bot.ui.markup import Text, mentions, render, shown
 from bot.ui.posts import Button, Post, Row, Style, Verb, address, posts_of
 
 _OPENING = (
-    Line("Players:", "press Join. Once you are in, React sets up a ward or a guard, if the rules have them."),
-    Line("GM:", "add enemies with /combatant add or /combatant import, then roll."),
+    Line("Players:", "press Join. Once you are in, React shows anything you can prepare."),
+    Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 
 
@@ -33,7 +33,7 @@ def card(step: Step, news: Sequence[Line]) -> list[Post]:
     holders = turns.holders(fight, step.rules)
     briefing = step.rules.briefing(fight, holders)
     briefed = set(briefing)
-    body = render([*briefing, *(line for line in news if line not in briefed)], gm=False)
+    body = render([*briefing, *(line for line in news if line not in briefed and line.attack is None)], gm=False)
     last = [] if step.report.reminder else [_following(step)]
     return posts_of([_heading(step, holders), *body, *last], [*panels.card_rows(step, holders), *controls(step)])
 
@@ -63,17 +63,23 @@ def controls(step: Step, *, gm: bool = True) -> list[Row]:
     if fight.ended:
         return [[undo]] if gm else []
     chat = [button(step, "Game chat", Verb.CHAT)] if fight.settings.game_chat and fight.round else []
+    end = [button(step, "End fight", Verb.END, token, style=Style.danger)] if _decided(fight) else []
     if fight.turn is not None:
         playing = [done(step), opener(step, Panel.ACT), opener(step, Panel.REACT), status]
-        running = [button(step, "Skip", Verb.SKIP, token), undo, button(step, "Away", Verb.AWAY, token), *chat]
+        running = [button(step, "Skip", Verb.SKIP, token), undo, button(step, "Away", Verb.AWAY, token), *chat, *end]
         return [playing, running] if gm else [playing]
     roll = button(step, "Next round" if fight.round else "Roll round 1", Verb.ROUND, token, style=Style.primary)
     running = [roll, button(step, "Review", Verb.REVIEW, token)]
     if fight.round:
         playing = [opener(step, Panel.ACT), opener(step, Panel.REACT), status, join]
-        return [[*running, undo, *chat], playing] if gm else [playing]
+        return [[*running, undo, *chat, *end], playing] if gm else [playing]
     playing = [button(step, "Join", Verb.JOIN, style=Style.success), opener(step, Panel.REACT), status]
     return [playing, running] if gm else [playing]
+
+
+def _decided(fight: Fight) -> bool:
+    """Whether a side has nobody left, as far as the players know."""
+    return len({combatant.side for combatant in fight.visible() if combatant.health}) < len(Side)
 
 
 def _responsible(fight: Fight, holders: Sequence[Combatant]) -> tuple[int, ...]:
@@ -94,7 +100,7 @@ def _heading(step: Step, holders: Sequence[Combatant]) -> Text:
     else:
         news = f"**You're up**, {shown(str(holders[0]))}."
     if step.report.reminder:
-        news = f"⏰ Waiting for {counted(fight.settings.remind, 'minute')}. {news}"
+        news = f"⏰ Still waiting after {counted(fight.settings.remind, 'minute')}. {news}"
     return Text(f"{mentions(members)} {news}", members)
 
 

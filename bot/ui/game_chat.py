@@ -14,7 +14,8 @@ _MESSAGE = 2000
 def pasteable(fight: Fight, lines: Iterable[Line]) -> list[Post]:
     """Each line in a code block, which shows it as it is and is easy to copy. Players will read it: no secrets."""
     # An attack is listed as it is rolled and again as it lands; only the later word on it is kept.
-    entries = {line.head: reveal(line.chat, gm=False) for line in lines if line.chat and not line.private}
+    told = (line for line in lines if line.chat and not line.private)
+    entries = {line.attack or line.head: reveal(line.chat, gm=False) for line in told}
     longest = fight.settings.game_chat
     chat = _packed((_fitted(fight, entry.replace("`", "'"), longest) for entry in entries.values()), _BREAK, longest)
     return [Post(message) for message in _packed((f"```\n{line}\n```" for line in chat), "\n", _MESSAGE)]

@@ -13,7 +13,8 @@ _LINKS = re.compile(r"@|:(?=/)|\.(?=[^\W\d_]{2})")
 
 CONTENT = (1900, 4000)
 """A page's characters and bytes. Discord allows 2,000 characters, and large payloads are reported to fail."""
-EMBED = (3800, 6000)
+EMBED = (3700, 6000)
+"""The same for an embed, with room left for a heading."""
 
 
 @dataclass(frozen=True, slots=True)

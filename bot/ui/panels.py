@@ -6,7 +6,7 @@ from itertools import islice
 from bot.rules import turns
 from bot.rules.errors import Refusal
 from bot.rules.health import gauge
-from bot.rules.model import Combatant
+from bot.rules.model import Combatant, Result
 from bot.rules.picking import ticket
 from bot.rules.recruit import Side
 from bot.rules.ruleset import Menu, Offer, Panel
@@ -20,8 +20,8 @@ ANYONE = 0
 MORE = "more"
 """The last choice of a card's menu that cannot show them all."""
 
-_CARD_BYTES = 3800
-_PANEL_BYTES = 7600
+_CARD_BYTES = 3200
+_PANEL_BYTES = 7400  # of text and choices together
 _MOST_BUTTONS = 2
 
 
@@ -39,9 +39,7 @@ def card_rows(step: Step, holders: Sequence[Combatant]) -> list[Row]:
                 options = [_option(step, offer, gm=False, shared=shared) for offer in offers]
                 if len(options) > (size := page_size([options], _CARD_BYTES)):
                     options = [*options[: size - 1], Option("More…", MORE, "Every choice, in private")]
-                rows.append(
-                    [Select(menu.title, address(Verb.PICK, step.encounter.id, Panel.CARD, who, menu.key), options)]
-                )
+                rows.append([_select(step, Panel.CARD, who, menu, options)])
         if rows:
             break
     return rows
@@ -49,23 +47,24 @@ def card_rows(step: Step, holders: Sequence[Combatant]) -> list[Row]:
 
 def panel(step: Step, member: int, kind: Panel, who: int = ANYONE, page: int = 0, notice: str = "") -> Post:
     """The panel of `who`; else of the combatant that the member most likely means; else a menu to say which."""
-    choices = _choices(step, member)
+    choices = _choices(step, member, kind)
     combatant = next((c for c in choices if c.id == who), None) or _likeliest(step, member, kind, choices)
     if combatant is None:
         return chooser(step, member, kind, notice=notice)
     fight, gm, encounter = step.fight, member in step.fight.gms, step.encounter.id
     menus = [(menu, list(menu.offers)) for menu in step.rules.menus(fight, combatant, kind)]
     lists = [(menu, [_option(step, o, gm=gm) for o in offers]) for menu, offers in menus if offers and not menu.buttons]
-    size = page_size([options for _, options in lists], _PANEL_BYTES)
+    lines = [Line(f"{kind.title()} as {combatant}"), *step.rules.standing(fight, combatant, kind)]
+    room = _PANEL_BYTES - len(_post(lines, [], "", gm=gm).content.encode())
+    size = page_size([options for _, options in lists], room)
     pages = max((-(-len(options) // size) for _, options in lists), default=1)
     page = min(page, pages - 1)
     rows: list[Row] = [
-        [Select(menu.title, address(Verb.PICK, encounter, kind, combatant.id, menu.key), part, menu.most)]
+        [_select(step, kind, combatant.id, menu, part)]
         for menu, options in lists
         if (part := options[page * size : (page + 1) * size])
     ]
     buttons = [b for menu, offers in menus if menu.buttons for b in _buttons(step, kind, combatant.id, menu, offers)]
-    lines = [Line(f"{kind.title()} as {combatant}"), *step.rules.standing(fight, combatant, kind)]
     if not rows and not buttons:
         lines.append(Line(detail="There is nothing to pick right now."))
     switch = [Button("Someone else", address(Verb.WHO, encounter, kind, 0))] if len(choices) > 1 else []
@@ -76,7 +75,7 @@ def panel(step: Step, member: int, kind: Panel, who: int = ANYONE, page: int = 0
 def chooser(step: Step, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
     """A menu of those whom the member may act for."""
     fight, gm, encounter = step.fight, member in step.fight.gms, step.encounter.id
-    options = [Option(c.name, str(c.id), plain(gauge(fight, c), gm=gm)) for c in _choices(step, member)]
+    options = [Option(c.name, str(c.id), plain(gauge(fight, c), gm=gm)) for c in _choices(step, member, kind)]
     size = page_size([options], _PANEL_BYTES)
     pages = -(-len(options) // size)
     page = min(page, pages - 1)
@@ -89,8 +88,8 @@ def _post(lines: list[Line], rows: list[Row], notice: str, *, gm: bool) -> Post:
     return Post(paginate(render([*warning, *lines], gm=gm))[0].markdown, rows=rows)
 
 
-def _choices(step: Step, member: int) -> list[Combatant]:
-    """Whom the member may act for, those who are up first."""
+def _choices(step: Step, member: int, kind: Panel) -> list[Combatant]:
+    """Whom the member may act for: first those who are up, or for a reaction, those who have been hit."""
     fight = step.fight
     if fight.ended:
         raise Refusal("This encounter is over. Start another with /encounter start.")
@@ -98,8 +97,11 @@ def _choices(step: Step, member: int) -> list[Combatant]:
     choices = [c for c in fight.visible() if c.side is Side.PLAYERS or c.up] if gm else fight.owned_by(member)
     if not choices:
         raise Refusal("You have no character in this fight. Press Join, or use /join.")
-    due = {holder.id for holder in turns.holders(fight, step.rules)}
-    return sorted(choices, key=lambda c: (c.id not in due, c.owner != member, c.side is Side.ENEMIES))
+    if kind is Panel.ACT:
+        first = {holder.id for holder in turns.holders(fight, step.rules)}
+    else:
+        first = {attack.taken_by for attack in fight.attacks if attack.open and attack.result is Result.HIT}
+    return sorted(choices, key=lambda c: (c.id not in first, c.owner != member, c.side is Side.ENEMIES))
 
 
 def _likeliest(step: Step, member: int, kind: Panel, choices: list[Combatant]) -> Combatant | None:
@@ -114,6 +116,11 @@ def _likeliest(step: Step, member: int, kind: Panel, choices: list[Combatant]) -
 def _option(step: Step, offer: Offer, *, gm: bool, shared: bool = False) -> Option:
     outcome = "" if shared else plain(offer.outcome, gm=gm)
     return Option(plain(offer.label, gm=gm), ticket(step.fight, offer, shared=shared), outcome)
+
+
+def _select(step: Step, kind: Panel, who: int, menu: Menu, options: Sequence[Option]) -> Select:
+    where = address(Verb.PICK, step.encounter.id, kind, who, menu.key)
+    return Select(plain(menu.title, gm=False), where, options, menu.most)
 
 
 def _buttons(step: Step, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer]) -> list[Button]:

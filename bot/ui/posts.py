@@ -24,6 +24,7 @@ class Verb(StrEnum):
     AWAY = "away"
     BACK = "back"
     ROUND = "round"
+    END = "end"
     UNDO = "undo"
     STATUS = "status"
     CHAT = "chat"

@@ -9,7 +9,7 @@ from bot.rules.wording import Line, reveal
 from bot.service.steps import Step
 from bot.ui import cards
 from bot.ui.markup import EMBED, paginate, render
-from bot.ui.posts import Post, Row, Verb, pager
+from bot.ui.posts import Post, Verb, pager
 
 
 def status(step: Step, member: int, page: int = 0) -> Post:
@@ -29,8 +29,9 @@ def status(step: Step, member: int, page: int = 0) -> Post:
 def board(step: Step) -> Post:
     """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
     pages = _pages(step, gm=False)
-    playing: Row = [
-        cards.opener(step, Panel.ACT),
+    playing = [
+        cards.button(step, "Join", Verb.JOIN),
+        *([cards.opener(step, Panel.ACT)] if step.fight.round else []),
         cards.opener(step, Panel.REACT),
         cards.button(step, "Status", Verb.STATUS),
     ]
@@ -41,25 +42,30 @@ def board(step: Step) -> Post:
 def _pages(step: Step, *, gm: bool) -> list[str]:
     fight = step.fight
     due = set() if fight.ended else {holder.id for holder in turns.holders(fight, step.rules)}
-    lines = [Line(fight.title or "The fight", _moment(step), "⚔️")]
+    lines = []
     for side in Side:
         if members := [combatant for combatant in fight.visible(gm=gm) if combatant.side is side]:
             lines += [Line(), Line(side.title(), f"· {sum(c.health > 0 for c in members)} of {len(members)} standing")]
             lines += [_row(step, member, due=member.id in due, gm=gm) for member in members]
-    if not fight.ended and (scene := step.rules.scene(fight)):
+    if not fight.ended and (scene := [line for line in step.rules.scene(fight) if line.text or not line.chat]):
         lines += [Line(), *scene]
-    return [page.markdown for page in paginate(render(lines, gm=gm), EMBED)]
+    [heading] = render([_heading(step)], gm=gm)
+    pages = paginate(render(lines or [Line(detail="Nobody has joined yet.")], gm=gm), EMBED)
+    return [f"{heading.markdown}\n\n{page.markdown}" for page in pages]
 
 
-def _moment(step: Step) -> str:
+def _heading(step: Step) -> Line:
     fight = step.fight
     if fight.ended:
-        return "· over"
-    if not fight.round:
-        return "· getting ready"
-    if fight.turn is None:
-        return f"· round {fight.round} is over"
-    return f"· round {fight.round} · up: {turns.slot_name(fight, fight.turn)}"
+        moment = "The fight is over"
+    elif not fight.round:
+        moment = "Getting ready"
+    elif fight.turn is None:
+        moment = f"Round {fight.round} is over"
+    else:
+        verb = "are" if isinstance(fight.turn, Side) else "is"
+        moment = f"Round {fight.round}: {turns.slot_name(fight, fight.turn)} {verb} up"
+    return Line(fight.title, f"· {moment}", "⚔️") if fight.title else Line(moment, icon="⚔️")
 
 
 def _row(step: Step, combatant: Combatant, *, due: bool, gm: bool) -> Line:
@@ -68,4 +74,4 @@ def _row(step: Step, combatant: Combatant, *, due: bool, gm: bool) -> Line:
     parts = [gauge(fight, combatant), *marks, *step.rules.badges(fight, combatant), *traits(fight, combatant)]
     # A veiled part is left out whole: even its separator would say that there is something to know.
     detail = " · ".join(filter(None, (reveal(part, gm=gm) for part in parts)))
-    return Line(str(combatant), detail, "▶" if due else "")
+    return Line(str(combatant), detail, "▶️" if due else "")

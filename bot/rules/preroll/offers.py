@@ -89,7 +89,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
     except Refusal:
         return
     threats = [a for a in fight.attacks if landing.threatens(fight, a) and not fight.get(a.taken_by).hidden]
-    for attack in sorted(threats, key=lambda threat: threat.taken_by != fighter.id):
+    for attack in sorted(threats, key=lambda threat: (threat.roll == NATURAL_20, threat.taken_by != fighter.id)):
         victim, attacker = fight.get(attack.taken_by), fight.get(attack.attacker)
         if attack.roll == NATURAL_20:
             label = f"Attack {attack.number}: natural 20, cannot be blocked"

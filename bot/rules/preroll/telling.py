@@ -1,9 +1,10 @@
 """The words for rolls and enemy attacks, wherever they are shown."""
 
+from bot.rules.health import veiled
 from bot.rules.model import Result
 from bot.rules.preroll import sums
 from bot.rules.preroll.model import NATURAL_20, PASSIVE_WARD, EnemyAttack, Fighter, How, PrerollFight
-from bot.rules.wording import GIVEN, Line, counted
+from bot.rules.wording import GIVEN, Line, counted, reveal, secret
 
 
 def meaning(fight: PrerollFight, roll: int) -> str:
@@ -48,10 +49,21 @@ def verdict(fight: PrerollFight, attack: EnemyAttack) -> str:
     coming = attack.result is Result.INCOMING
     if not sums.hits(fight.settings, attack.final):
         return "will miss" if coming else "misses"
+    return f"{'will hit' if coming else 'hits'} for {harm(fight, attack)}"
+
+
+def harm(fight: PrerollFight, attack: EnemyAttack) -> str:
+    """What a hit deals, with its terms: "2 (1 + 1 weak to fire)"."""
     damage = attack_damage(fight, attack)
     # A trait edited after the blow landed must not change what the blow is said to have done.
-    shown = damage if coming or damage.amount == attack.damage else attack.damage
-    return f"{'will hit' if coming else 'hits'} for {shown}"
+    if attack.result is not Result.INCOMING and damage.amount != attack.damage:
+        return str(attack.damage)
+    if damage == sums.damage(fight.settings, attack.roll, None, fight.get(attack.taken_by), attack.fixed):
+        return str(damage)
+    # These terms name a trait of each: the enemy's damage type, and its victim's weakness or resistance.
+    if any(veiled(fight, fight.get(each)) for each in (attack.attacker, attack.taken_by)):
+        return secret(str(damage), str(damage.amount))
+    return str(damage)
 
 
 def attack_line(fight: PrerollFight, attack: EnemyAttack) -> Line:
@@ -65,6 +77,7 @@ def attack_line(fight: PrerollFight, attack: EnemyAttack) -> Line:
         f"{attack.number}. {attacker} → {taker}{instead}",
         f"{arithmetic(fight, attack)}: {outcome}",
         icon,
-        chat=f"{attacker} > {taker} {attack.final}: {outcome.partition(' (')[0]}",
+        chat=f"{attacker} > {taker} {attack.final}: {reveal(outcome, gm=False).partition(' (')[0]}",
+        attack=attack.number,
         react=hit and attack.roll != NATURAL_20,
     )
