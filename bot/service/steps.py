@@ -27,7 +27,7 @@ class Caller:
 class Step:
     """A change and the fight after it. The fight is shared by all who read it, so it is never changed in place."""
 
-    encounter: EncounterRow
+    encounter: EncounterRow  # as first read: its `ended`, `posted` and `board` are not kept current
     number: int
     top: int  # the step that an undo would take back; 0 if there is none
     actor: int | None

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.storage.batch import Batch
 from tests.databases import database_url  # noqa: F401
 from tests.service.venue import opened
 
@@ -8,3 +9,9 @@ from tests.service.venue import opened
 async def venue(database_url):  # noqa: F811
     async with opened(database_url) as venue:
         yield venue
+
+
+@pytest.fixture
+def unsynced(monkeypatch):
+    """For tests of thousands of steps: commit each without waiting for the disk."""
+    monkeypatch.setattr(Batch, "durable", False)

@@ -95,7 +95,7 @@ async def test_closing_leaves_no_task_or_timer(venue):
 
 
 @on_sqlite
-async def test_the_5000th_step_takes_no_more_work_or_room_than_the_50th(venue):
+async def test_the_5000th_step_takes_no_more_work_or_room_than_the_50th(venue, unsynced):
     async def cost_of(number):
         """A step on a fight that is not in memory and its undo, at the same point of a round with the same dice."""
         await play_to(venue, number - 2)
@@ -117,7 +117,7 @@ async def test_the_5000th_step_takes_no_more_work_or_room_than_the_50th(venue):
 
 
 @on_sqlite
-async def test_500_steps_of_25_combatants_take_under_two_megabytes(venue, tmp_path):
+async def test_500_steps_of_25_combatants_take_under_two_megabytes(venue, tmp_path, unsynced):
     await venue.start(party=CROWD)
     step = await play_to(venue, 500)
     assert (len(step.fight.roster), step.fight.round) == (25, 16)

@@ -1,0 +1,169 @@
+"""Random moves, legal and illegal, by random members."""
+
+from bot.rules import turns
+from bot.rules.actions import Act, Strike
+from bot.rules.encounter import ChangeSettings, End, NameAssistant
+from bot.rules.enlist import Enlist, Join
+from bot.rules.pacing import EndTurn, GiveTurn, MarkAway, SkipTurn
+from bot.rules.picking import Pick, ticket
+from bot.rules.preroll.attacking import Amend
+from bot.rules.preroll.guarding import Protect
+from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.model import How, Manner
+from bot.rules.recruit import Recruit, Side
+from bot.rules.roster import Edit, Remove
+from bot.rules.rounds import DraftRound, Retarget, RollRound, aimed_casts, draft_seal
+from bot.rules.ruleset import Panel
+from bot.rules.settings import SETTINGS
+from tests.service.venue import ANA, BO, GM, STRANGER
+
+MEMBERS = (GM, ANA, BO, STRANGER, STRANGER + 1)
+NAMES = ("Ana", "Bo", "Cy", "Aldric, the Bold", "Zoë", "Wolf", "Rat", "Rat 2", "Lord", "竜")
+JUNK = ("", " ", ",", "Nobody", "none", "=>", "-1", "²", "9" * 30, "x" * 600, "\x0e\0", "\ud800", "@everyone")
+TYPES = ("fire", "holy", "fire, cold", "none")
+
+
+class Chance:
+    """Makes moves that suit `step` often enough for a fight to get somewhere."""
+
+    def __init__(self, random, step):
+        self.random, self.fight, self.rules = random, step.fight, step.rules
+        self.offered = None  # the move behind the last menu choice
+
+    def one(self, *choices):
+        return self.random.choice(choices)
+
+    def maybe(self, value, odds=0.25):
+        return value if self.random.random() < odds else None
+
+    def text(self, *usual):
+        return self.one(*usual) if self.random.random() < 0.95 else self.one(*JUNK)
+
+    def number(self, lowest, highest):
+        return self.random.randint(lowest, highest) if self.random.random() < 0.95 else self.one(-1, 0, 2**53)
+
+    def face(self):
+        return self.text("1", "20", *(str(self.random.randint(2, 19)) for _ in range(4)))
+
+    def someone(self, side=None):
+        everyone = [*self.fight.roster.values(), *self.fight.departed.values()]
+        likely = [c for c in everyone if side in (None, c.side) or self.random.random() < 0.05]
+        return self.text(*[c.name for c in likely] or NAMES)
+
+    def several(self, side=None):
+        return "; ".join(self.someone(side) for _ in range(self.one(1, 1, 1, 2, 3)))
+
+    def actor(self):
+        return self.maybe(self.someone(), 0.5)
+
+    def attack(self):
+        return self.number(1, max(1, len(self.fight.attacks)))
+
+    def token(self):
+        return self.one(None, self.fight.clock.token, self.fight.clock.token, self.fight.clock.token - 1)
+
+    def seal(self):
+        return draft_seal(self.fight) + (self.random.random() < 0.1)
+
+    def member(self):
+        owners = [c.owner for c in turns.holders(self.fight, self.rules) if c.owner]
+        return self.one(*[self.one(*self.fight.gms)] * 4, *owners[:2] * 2, self.one(*MEMBERS), self.one(*MEMBERS))
+
+    def changes(self):
+        name = self.one(*SETTINGS)
+        if choices := SETTINGS[name].choices:
+            return {name: self.text(*(choice.value for choice in choices))}
+        return {name: self.one(0, 350) if name == "game_chat" else self.number(0, 12 if "h" in name else 3)}
+
+    def traits(self):
+        traits = {name: self.maybe(self.text(*TYPES), 0.1) for name in ("type", "weak", "resist", "immune")}
+        return {"attacks": self.maybe(self.number(0, 3)), "health": self.maybe(self.number(0, 6)), **traits}
+
+    def sheet(self):
+        return self.one({}, {}, {}, {"points": self.text("0", "1", "3")}, {"target": self.someone(Side.PLAYERS)})
+
+    def rolls(self):
+        return f"{self.someone()}={self.face()}; {self.someone(Side.ENEMIES)}={self.face()}>{self.someone()}"
+
+    def enlist(self):
+        hidden, count = bool(self.maybe(True, 0.15)), self.maybe(self.number(1, 2))
+        side, owner = self.maybe(self.one(*Side)), self.maybe(self.one(*MEMBERS), 0.4)
+        fields = {"count": count, "hidden": hidden, "sheet": self.sheet(), **self.traits()}
+        return Enlist([Recruit(self.text(*NAMES), side, owner, **fields)])
+
+    def edit(self):
+        fields = {
+            "max_health": self.number(1, 8),
+            "rename": self.text(*NAMES),
+            "owner": self.one(*MEMBERS),
+            "position": self.number(1, 4),
+            "away": self.one(True, False, False),
+            "hidden": self.one(True, False, False),
+            "sheet": self.sheet(),
+            **self.traits(),
+        }
+        return Edit(self.several(), **dict(self.random.sample(list(fields.items()), self.one(1, 2, 3))))
+
+    def retarget(self):
+        attacks = len(aimed_casts(self.fight.draft)) if self.fight.draft else 0
+        target = self.number(1, self.fight.last_id + 1)
+        return Retarget(self.seal() + (not attacks), self.random.randint(1, attacks or 1), target)
+
+    def pick(self):
+        """Any choice that any combatant's menus offer now."""
+        if not (visible := list(self.fight.visible())):
+            return self.enlist()
+        actor, panel = self.one(*visible, *turns.holders(self.fight, self.rules) * 3), self.one(*Panel)
+        menus = [(menu, list(menu.offers)) for menu in self.rules.menus(self.fight, actor, panel)]
+        if not (menus := [each for each in menus if each[1]]):
+            return Pick(panel, actor.id, "attack", ("1.0",))
+        menu, offers = self.one(*menus)
+        offers = self.random.sample(offers, self.random.randint(1, min(menu.most, len(offers))))
+        shared = panel is Panel.CARD and isinstance(self.fight.turn, Side) and not menu.buttons
+        tickets, ask = tuple(ticket(self.fight, offer, shared=shared) for offer in offers), offers[0].ask
+        self.offered = None if shared else offers[0].move
+        return Pick(panel, None if shared else actor.id, menu.key, tickets, ask and self.text(ask.example))
+
+    def move(self):
+        crowded, resting = len(self.fight.roster) > 9, self.fight.turn is None
+        makers = [
+            (20, self.pick),
+            (10, lambda: EndTurn(self.token())),
+            (25 if resting else 3, lambda: RollRound(self.maybe(self.rolls()), self.one(True, False), self.token())),
+            (1, lambda: RollRound(seal=self.seal())),
+            (2, lambda: DraftRound(self.maybe(self.rolls()), self.one(True, False), seal=self.maybe(self.seal()))),
+            (2, self.retarget),
+            (1, lambda: SkipTurn(self.token())),
+            (2, lambda: GiveTurn(self.someone())),
+            (2, lambda: MarkAway(self.one(True, False, False), self.token())),
+            (1 if crowded else 4, self.enlist),
+            (1, lambda: Join(self.maybe(self.text(*NAMES), 0.7), self.text(*NAMES), self.maybe(self.text(*TYPES)))),
+            (7, self.edit),
+            (4 if crowded else 1, lambda: Remove(self.several())),
+            (2, lambda: ChangeSettings(self.changes())),
+            (1, lambda: NameAssistant(self.one(*MEMBERS), self.one(True, False))),
+            (0.5, End),
+            (2, lambda: Act(self.text("pulls the lever"), self.actor())),
+            *self.own_moves(),
+        ]
+        weights, makers = zip(*makers, strict=True)
+        return self.random.choices(makers, weights)[0]()
+
+    def own_moves(self):
+        """The weights and makers of the rule set's own commands."""
+        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend)]
+
+    def strike(self):
+        kind, damage = self.maybe(self.text(*TYPES), 0.1), self.maybe(self.text("0", "2", "9"), 0.1)
+        return Strike(self.several(), self.actor(), kind, damage, roll=self.maybe(self.face()))
+
+    def protect(self):
+        target, attack = self.several(Side.PLAYERS), self.maybe(self.attack())
+        return Protect(self.one(*Manner), self.one(*How), target, attack, self.maybe(self.someone(Side.PLAYERS), 0.7))
+
+    def heal(self):
+        return Heal(self.one(How.ACTION, How.POINT), self.someone(Side.PLAYERS), self.actor())
+
+    def amend(self):
+        target, roll = self.maybe(self.someone(Side.PLAYERS), 0.5), self.maybe(self.one(20, self.number(1, 20)), 0.4)
+        return Amend(self.attack(), target, roll, self.maybe(self.number(0, 5)), bool(self.maybe(True)))
