@@ -52,8 +52,9 @@ class Skirmish:
 
     async def attack_by_menu(self) -> None:
         menu = next(self._card.components(MENU))
+        targets = [option for option in menu["options"] if option["label"].startswith("Vampire")]
         await self._rest()
-        await self._step(await self.table.pick(self._player, self._card, menu, self._random.choice(menu["options"])))
+        await self._step(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
         await self._done()
 
     async def _attack_by_command(self) -> None:
