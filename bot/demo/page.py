@@ -13,9 +13,13 @@ from aiohttp import web
 from simcord.preview._server import PreviewServer
 
 _TICK = 0.5
-# When the board grows, the browser scrolls to make up for it. The page takes that for the reader scrolling away,
-# and stops following new messages.
-_STYLE = "\n.channel-timeline { overflow-anchor: none; }\n"
+_STYLE = """
+/* When the board grows, the browser scrolls to make up for it. The page would take that for the reader scrolling
+   away, and stop following new messages. */
+.channel-timeline { overflow-anchor: none; }
+/* Discord keeps an empty line. */
+.markdown-paragraph + .markdown-paragraph { margin-top: 1.375em; }
+"""
 
 
 class PortRefused(Exception):

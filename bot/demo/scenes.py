@@ -17,12 +17,12 @@ SCENES = {
     "preroll": Scene(
         "The crypt",
         """
-| Name         | Owner  | Health | Count | Attacks | Damage type | Weak   |
-| Ash          | {Ash}  |        |       |         | silver      |        |
-| Bryn         | {Bryn} |        |       |         |             |        |
-| Cora         | {Cora} |        |       |         | fire        |        |
-| Vampire Lord |        | 6      |       | 2       |             | silver |
-| Ghoul        |        | 2      | 2     |         |             | fire   |
+| Name    | Owner  | Health | Count | Attacks | Damage type | Weak   |
+| Ash     | {Ash}  |        |       |         | silver      |        |
+| Bryn    | {Bryn} |        |       |         |             |        |
+| Cora    | {Cora} |        |       |         | fire        |        |
+| Vampire |        | 6      |       | 2       |             | silver |
+| Ghoul   |        | 2      | 2     |         |             | fire   |
 """,
     ),
     "d20": Scene(

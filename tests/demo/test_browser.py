@@ -27,7 +27,7 @@ async def test_a_whole_round_by_clicks(demo):
         for player in PLAYERS:
             await viewer.become(player)
             await shows(viewer, f"@{player} You're up")
-            await viewer.pick("Attack", "Vampire Lord")
+            await viewer.pick("Attack", "Vampire")
             await viewer.press("Done")
         await viewer.become(GM)
         await shows(viewer, "Round 1 is over")
@@ -35,9 +35,9 @@ async def test_a_whole_round_by_clicks(demo):
         await shows(viewer, "Round 2")
 
         fight = await exported(preview)
-        [lord] = [combatant for combatant in fight["combatants"] if combatant["name"] == "Vampire Lord"]
+        [vampire] = [combatant for combatant in fight["combatants"] if combatant["name"] == "Vampire"]
         assert fight["round"] == 2
-        assert lord["health"] < lord["max_health"]
+        assert vampire["health"] < vampire["max_health"]
         board = viewer.messages.filter(has_text="standing").first
         assert "round 2" in (await board.inner_text()).lower()
 

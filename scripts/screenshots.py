@@ -1,0 +1,70 @@
+"""Take the manual's pictures, as wide as a phone, from real rounds of the demo. Needs the test extra and Chromium."""
+
+import asyncio
+import io
+import random
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+from playwright.async_api import FloatRect, Locator
+from viewer import PHONE_WIDTH, Viewer, find_chromium, open_viewer
+
+from bot.demo.stage import open_stage
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+_WHOLE_CHANNEL = 6000  # pixels, so that nothing scrolls out of a picture
+_MARGIN = 8
+# Leaves out the simulator's own furniture, and shows an open menu whole.
+_STYLE = """
+.messages-sidebar, .message-context-actions { display: none !important; }
+.channel-message { background: none !important; }
+.select-list, .select-options { max-height: none !important; }
+"""
+_ADD_STYLE = "css => { const s = new CSSStyleSheet(); s.replaceSync(css); document.adoptedStyleSheets = [s]; }"
+
+
+async def preroll_round() -> None:
+    async with _demo("preroll", seed=12) as viewer:
+        await viewer.press("Roll round 1")
+        await viewer.press("Done")
+        await viewer.become("Ash")
+        await _save(viewer, "round", viewer.newest("The enemies' turn"), viewer.messages.last)
+        await viewer.pick("Attack", "Vampire")
+        await _save(viewer, "card", viewer.newest("You're up"), viewer.messages.last)
+        await viewer.press("Done")
+        await _save(viewer, "board", viewer.messages.filter(has_text="standing").first)
+        await viewer.become("Cora")
+        await viewer.press("React")
+        await viewer.open_menu("Defend or ward")
+        await _save(viewer, "panel", viewer.newest("React as"), viewer.page.get_by_role("listbox"))
+
+
+@asynccontextmanager
+async def _demo(rules: str, seed: int) -> AsyncIterator[Viewer]:
+    roller = partial(random.Random(seed).randint, 1)
+    async with open_stage(rules, roller=roller) as preview, open_viewer(preview.url, _WHOLE_CHANNEL) as viewer:
+        await viewer.page.evaluate(_ADD_STYLE, _STYLE)
+        yield viewer
+
+
+async def _save(viewer: Viewer, name: str, *parts: Locator) -> None:
+    """Picture the strip of the channel that holds all of these parts."""
+    await viewer.page.mouse.move(0, 0)
+    boxes = [box for part in parts if (box := await part.bounding_box())]
+    top, bottom = min(box["y"] for box in boxes) - _MARGIN, max(box["y"] + box["height"] for box in boxes) + _MARGIN
+    strip = FloatRect(x=0, y=top, width=PHONE_WIDTH, height=bottom - top)
+    picture = Image.open(io.BytesIO(await viewer.page.screenshot(clip=strip, animations="disabled")))
+    file = IMAGES / f"{name}.png"
+    picture.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(file, optimize=True)
+    print(f"{file.name}: {picture.width} × {picture.height}, {file.stat().st_size // 1000} kB")
+
+
+if __name__ == "__main__":
+    if find_chromium() is None:
+        sys.exit("The pictures are taken with Chromium, and there is no chromium on PATH.")
+    IMAGES.mkdir(exist_ok=True)
+    asyncio.run(preroll_round())
