@@ -9,6 +9,7 @@ from discord.ext import commands
 from bot.cogs.actions import Actions
 from bot.cogs.buttons import Buttons
 from bot.cogs.combatant import Combatants
+from bot.cogs.d20 import D20
 from bot.cogs.encounter import Encounter
 from bot.cogs.flow import Flow
 from bot.cogs.general import General
@@ -24,7 +25,7 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Flow, Actions, General, Buttons)
+COGS = (Encounter, Combatants, Party, Flow, Actions, D20, General, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):

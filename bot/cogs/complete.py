@@ -13,7 +13,7 @@ from bot.rules.catalog import DEFAULT
 from bot.rules.errors import Refusal
 from bot.rules.health import gauge, veiled
 from bot.rules.model import Combatant, Fight, Result
-from bot.rules.names import LABEL_BREAK, fold, numbered, separator
+from bot.rules.names import LABEL_BREAK, after_last_item, fold, numbered, separator
 from bot.rules.recruit import Side
 from bot.rules.settings import Settings
 from bot.service.parties import LAST
@@ -61,14 +61,6 @@ def matching(suggestions: Suggestions, typed: str) -> Suggestions:
     return sorted(found, key=lambda each: not fold(str(each[1])).startswith(key))
 
 
-def _after_last_item(typed: str) -> tuple[str, str]:
-    """A half-typed list: what is settled, ready to be added to, and the rest."""
-    settled, mark, rest = typed.rpartition(separator(typed))
-    # Typing on after a choice sends its whole label, of which only the name is wanted.
-    items = [item.partition(LABEL_BREAK)[0].strip() for item in settled.split(mark)] if mark else []
-    return "".join(f"{item}{mark} " for item in items if item), rest
-
-
 def names(
     choose: Callable[[Step, discord.Interaction, Combatant], bool], *, many: bool = False, groups: bool = False
 ) -> Completer:
@@ -79,7 +71,7 @@ def names(
         chosen = {c.name: c for c in fight.visible(gm=gm) if choose(step, interaction, c)}
         # The comma of "Aldric, the Bold" does not end an item.
         within_name = any(fold(name).startswith(fold(typed)) for name in chosen)
-        settled, rest = _after_last_item(typed) if many and not within_name else ("", typed)
+        settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
         listed = {fold(name) for name in settled.split(separator(settled))}
         stems = _stems(chosen) if groups else {}
         for _, name in matching(((name, name) for name in (*stems, *chosen) if fold(name) not in listed), rest):
@@ -144,7 +136,7 @@ def damage_types(step: Step, interaction: discord.Interaction, typed: str) -> Su
     fight, gm = step.fight, interaction.user.id in step.fight.gms
     known = [c for c in fight.visible(gm=gm) if gm or not veiled(fight, c)]
     kinds = {kind for c in known for kind in (c.type, *c.weak, *c.resist, *c.immune) if kind}
-    settled, rest = _after_last_item(typed)
+    settled, rest = after_last_item(typed)
     return [(settled + kind, settled + kind) for kind, _ in matching(((k, k) for k in [*sorted(kinds), "none"]), rest)]
 
 

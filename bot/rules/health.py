@@ -1,6 +1,7 @@
 """Health as a picture, and the numbers that only the GM may see."""
 
 from bot.rules.model import Combatant, Fight, State
+from bot.rules.names import LABEL_BREAK
 from bot.rules.recruit import Side
 from bot.rules.settings import EnemyHealth
 from bot.rules.wording import secret
@@ -31,6 +32,11 @@ def gauge(fight: Fight, combatant: Combatant) -> str:
     if not combatant.up:
         picture += f" {state_word(combatant)}"
     return secret(picture, "" if combatant.hidden else _in_words(combatant)) if veiled(fight, combatant) else picture
+
+
+def labelled(fight: Fight, combatant: Combatant) -> str:
+    """Its name and health, for a menu."""
+    return f"{combatant}{LABEL_BREAK}{gauge(fight, combatant)}"
 
 
 def state_word(combatant: Combatant) -> str:

@@ -1,5 +1,6 @@
 """Finding who is meant, and who acts. Only the GM can find a hidden combatant."""
 
+import re
 from typing import Any
 
 from bot.rules import turns
@@ -63,6 +64,19 @@ def _by_name(play: Play[Fight[C, Any]], typed: str, side: Side | None, *, groups
     # A player's guess is not repeated, so that no reply to a player ever holds a hidden name.
     unknown = f"Nobody here is called {quoted(text)}" if play.gm else "Nobody here has that name"
     raise Refusal(f"{unknown}. Pick from {listed(nearest(text, names) or names, last='or')}.")
+
+
+def roll_entries(fight: Fight, rolls: str) -> list[str]:
+    """Split the GM's list of rolls, but not inside a name such as "Aldric, the Bold"."""
+    mark, entries = separator(rolls), list[str]()
+    names = [fold(c.name) + mark for c in fight.roster.values() if mark in c.name]
+    for part in split_list(rolls):
+        across = fold(re.split("[=>→]", entries[-1])[-1] + mark + part.partition("=")[0] + mark) if entries else None
+        if across and any(name.startswith(across) for name in names):
+            entries[-1] += mark + part
+        else:
+            entries.append(part)
+    return entries
 
 
 def find_attack(fight: Fight[Any, A], number: int) -> A:

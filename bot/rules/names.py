@@ -44,6 +44,12 @@ def split_list(typed: str) -> list[str]:
     return [part for part in map(clean, typed.split(separator(typed))) if part]
 
 
+def after_last_item(typed: str) -> tuple[str, str]:
+    """A half-typed list: what is settled, ready to be added to, and the rest."""
+    settled, mark, rest = typed.rpartition(separator(typed))
+    return f"{settled}{mark} " if mark else "", rest
+
+
 def numbered(name: str) -> tuple[str, int] | None:
     """The stem and number of a name such as "Vampire 3"."""
     found = _NUMBERED.fullmatch(name)

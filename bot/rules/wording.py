@@ -69,10 +69,20 @@ def listed(items: Iterable[object], most: int = 12, last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def signed(number: int) -> str:
+def signed(value: int) -> str:
     """A term of a sum: "+ 3" or "− 2"."""
-    return f"{'−' if number < 0 else '+'} {abs(number)}"
+    return f"{'−' if value < 0 else '+'} {abs(value)}"
+
+
+def number(value: int) -> str:
+    """With a real minus sign."""
+    return str(value).replace("-", "−")
+
+
+def modifier(value: int) -> str:
+    """ "+3" or "−2"."""
+    return signed(value).replace(" ", "")

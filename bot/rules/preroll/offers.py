@@ -1,13 +1,12 @@
 """What a character can do now, each choice with its outcome from the rules' own checks and sums."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from bot.rules import wounds
 from bot.rules.actions import Act, Strike
-from bot.rules.errors import Refusal
-from bot.rules.health import gauge, veil
+from bot.rules.errors import Refusal, allowed
+from bot.rules.health import labelled, veil
 from bot.rules.model import State
-from bot.rules.names import LABEL_BREAK
 from bot.rules.preroll import budget, guarding, healing, landing, sums
 from bot.rules.preroll.guarding import Protect
 from bot.rules.preroll.healing import Heal
@@ -42,24 +41,12 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Menu]:
     return [Menu("attack", "Attack…", _attacks(fight, fighter)), *helping, other]
 
 
-def _allowed(check: Callable[[], object]) -> bool:
-    try:
-        check()
-    except Refusal:
-        return False
-    return True
-
-
 def _side(fight: PrerollFight, side: Side) -> Iterator[Fighter]:
     return (fighter for fighter in fight.visible() if fighter.side is side)
 
 
-def _label(fight: PrerollFight, fighter: Fighter) -> str:
-    return f"{fighter}{LABEL_BREAK}{gauge(fight, fighter)}"
-
-
 def _attacks(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if fighter.roll is None or not _allowed(lambda: budget.turn_roll(fight, fighter)):
+    if fighter.roll is None or not allowed(budget.turn_roll, fight, fighter):
         return
     roll = fighter.roll
     for enemy in (enemy for enemy in _side(fight, Side.ENEMIES) if enemy.up):
@@ -68,11 +55,11 @@ def _attacks(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
             damage = sums.damage(fight.settings, roll, fighter.type, enemy)
             kill = ", and defeats it" if damage.amount >= enemy.health else ""
             outcome = f"Your {roll} hits{veil(fight, enemy, f' for {damage}{kill}')}"
-        yield Offer(str(enemy.id), _label(fight, enemy), outcome, Strike(enemy.id, fighter.id))
+        yield Offer(str(enemy.id), labelled(fight, enemy), outcome, Strike(enemy.id, fighter.id))
 
 
 def _other(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if _allowed(lambda: budget.turn_roll(fight, fighter)):
+    if allowed(budget.turn_roll, fight, fighter):
         ask = Ask("description", "What do you try?", "pulls the lever")
         yield Offer("act", "Something else", f"The GM judges your {fighter.roll}", Act("", fighter.id), ask)
 
@@ -80,7 +67,7 @@ def _other(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
 def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
     for target in _side(fight, Side.PLAYERS) if fight.round and enemy.up else ():
         outcome = f"Rolls attack {len(fight.attacks) + 1}, which lands at once"
-        yield Offer(str(target.id), _label(fight, target), outcome, Strike(target.id, enemy.id))
+        yield Offer(str(target.id), labelled(fight, target), outcome, Strike(target.id, enemy.id))
 
 
 def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
@@ -121,14 +108,14 @@ def _heals(fight: PrerollFight, healer: Fighter, how: How) -> Iterator[Offer]:
             health, state = wounds.mended(patient.health, patient.state, mending)
             woken = "" if patient.up else ", up at once" if state is State.UP else ", wakes on their turn"
             outcome = f"Health {patient.health} → {health}{woken}"
-        yield Offer(str(patient.id), f"Heal {_label(fight, patient)}", outcome, Heal(how, patient.id, healer.id))
+        yield Offer(str(patient.id), f"Heal {labelled(fight, patient)}", outcome, Heal(how, patient.id, healer.id))
 
 
 def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
     for target in _side(fight, Side.PLAYERS) if fighter.up and fighter.points else ():
         taken = ", and you take it" if manner is Manner.DEFEND and target is not fighter else ""
         move = Protect(manner, How.READY, target.id, actor=fighter.id)
-        yield Offer(str(target.id), _label(fight, target), f"Halves the next roll that would hit{taken}", move)
+        yield Offer(str(target.id), labelled(fight, target), f"Halves the next roll that would hit{taken}", move)
 
 
 def _passives(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from bot.rules.errors import Refusal
-from bot.rules.lookup import find
+from bot.rules.lookup import find, roll_entries
 from bot.rules.model import Cast, Slot
-from bot.rules.names import fold, separator, split_list, whole_number
+from bot.rules.names import whole_number
 from bot.rules.play import Play
 from bot.rules.preroll import landing, telling
 from bot.rules.preroll.attacking import require_target
@@ -55,22 +55,9 @@ def _exposed(fighter: Fighter) -> bool:
     return fighter.up and fighter.present
 
 
-def _entries(fight: PrerollFight, rolls: str) -> list[str]:
-    """Split the list, but not inside a name such as "Aldric, the Bold"."""
-    mark, entries = separator(rolls), list[str]()
-    names = [fold(fighter.name) + mark for fighter in fight.roster.values() if mark in fighter.name]
-    for part in split_list(rolls):
-        across = fold(re.split("[=>→]", entries[-1])[-1] + mark + part.partition("=")[0] + mark) if entries else None
-        if across and any(name.startswith(across) for name in names):
-            entries[-1] += mark + part
-        else:
-            entries.append(part)
-    return entries
-
-
 def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]:
     wishes = defaultdict[int, list[_Wish]](list)
-    for entry in _entries(play.fight, rolls):
+    for entry in roll_entries(play.fight, rolls):
         found = _ENTRY.fullmatch(entry)
         if found is None or not (found["face"] or found["target"]):
             raise Refusal(f"{quoted(entry)} is not a roll. Write them like Ana=14, Lord=17>Ana, Lord=>Bo.")

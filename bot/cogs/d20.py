@@ -1,0 +1,241 @@
+"""/d20: what only the d20 rules have. Discord allows the whole group 8,000 characters."""
+
+from collections.abc import Mapping
+
+import discord
+from discord import app_commands
+
+from bot.cogs import complete
+from bot.cogs.base import DeskCog, choices, given, labelled
+from bot.rules.d20 import charts
+from bot.rules.d20.area import Area, OnSave
+from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.dying import DyingRoll
+from bot.rules.d20.healing import Heal, Length, Rest, Stabilize
+from bot.rules.d20.keys import suggest
+from bot.rules.d20.maneuvers import Maneuver
+from bot.rules.d20.model import Class, Save, Stat, Weapon
+from bot.rules.d20.reacting import Answer, React
+from bot.rules.d20.sheet import WriteSheet
+from bot.rules.d20.staging import SetCondition, SetSituation
+
+_AS = "Who acts"
+_ROLL = "GM: the d20, in place of rolling"
+_NEEDS = "The lowest total that succeeds"
+
+
+def _keys(effects: Mapping[str, str]) -> complete.Completer:
+    return complete.of_fight(lambda step, interaction, typed: suggest(effects, typed))
+
+
+_MANEUVERS = _keys({row.key: row.effect for row in charts.MANEUVERS})
+_SITUATIONS = _keys({row.key: row.effect for row in charts.SITUATIONS} | {charts.WALL.key: "with remove: leave it"})
+_CONDITIONS = _keys({condition.value: effect for condition, effect in charts.CONDITIONS.items()})
+
+
+class D20(DeskCog):
+    d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
+
+    @d20.command(description="Write a sheet: your own before round 1, or anyone's as GM")
+    @app_commands.rename(calling="class")
+    @app_commands.describe(
+        name="Whose sheet",
+        calling="Decides the stat that adds to attacks",
+        stats="Modifiers, such as str=3, con=1",
+        saves="Modifiers, such as breath=2, spells=1",
+        ac="Armour class: 10 unarmoured; lower is better",
+        bonus="Added to attacks, dodges and parries",
+        damage="Weapon dice, such as 1d8+2",
+        weapon="The kind of weapon",
+    )
+    @app_commands.choices(calling=choices(Class), weapon=choices(Weapon))
+    @app_commands.autocomplete(name=complete.several)
+    async def sheet(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        calling: str | None = None,
+        stats: str | None = None,
+        saves: str | None = None,
+        ac: int | None = None,
+        bonus: int | None = None,
+        damage: str | None = None,
+        weapon: str | None = None,
+    ) -> None:
+        fields = given(**{"class": calling}, stats=stats, saves=saves, ac=ac, bonus=bonus, damage=damage, weapon=weapon)
+        await self.desk.play(interaction, WriteSheet(name, fields))
+
+    @d20.command(description="Move, brace, shove or the like, in place of an attack")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(
+        name="Which maneuver",
+        target="Whom to shove or distract; or the allies in a wall",
+        actor=_AS,
+        roll="GM: a shove's two d20s",
+    )
+    @app_commands.autocomplete(name=_MANEUVERS, target=complete.several, actor=complete.actor)
+    async def maneuver(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        target: str | None = None,
+        actor: str | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Maneuver(name, target, actor, roll))
+
+    @d20.command(description="Dodge or parry a hit on you")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(how="What it costs", attack="Which hit; by default the latest", actor=_AS, roll=_ROLL)
+    @app_commands.choices(
+        how=labelled(dodge="dodge: Reaction and Minor", parry="parry: Reaction and Major; melee only; earns a counter")
+    )
+    @app_commands.autocomplete(attack=complete.attack, actor=complete.actor)
+    async def react(
+        self,
+        interaction: discord.Interaction,
+        how: str,
+        attack: int | None = None,
+        actor: str | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, React(Answer(how), attack, actor, roll))
+
+    @d20.command(description="Heal, or drink a potion, with your Major action")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2", actor=_AS)
+    @app_commands.autocomplete(target=complete.anyone, actor=complete.actor)
+    async def heal(self, interaction: discord.Interaction, target: str, amount: str, actor: str | None = None) -> None:
+        await self.desk.play(interaction, Heal(target, amount, actor))
+
+    @d20.command(description="Try to raise a dying ally, with your Major action")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(target="Who is down", actor=_AS, roll=_ROLL)
+    @app_commands.autocomplete(target=complete.hurt, actor=complete.actor)
+    async def stabilize(
+        self, interaction: discord.Interaction, target: str, actor: str | None = None, roll: str | None = None
+    ) -> None:
+        await self.desk.play(interaction, Stabilize(target, actor, roll))
+
+    @d20.command(description="Make this round's dying roll")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(actor=_AS, roll=_ROLL)
+    @app_commands.autocomplete(actor=complete.actor)
+    async def deathsave(
+        self, interaction: discord.Interaction, actor: str | None = None, roll: str | None = None
+    ) -> None:
+        await self.desk.play(interaction, DyingRoll(actor, roll))
+
+    @d20.command(description="Roll d20 + a stat, alone or against someone")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(
+        stat="Which stat", actor=_AS, against="Who opposes it, with the same stat", roll="GM: the d20s, yours first"
+    )
+    @app_commands.choices(stat=labelled(**{stat.value: stat.word for stat in Stat}))
+    @app_commands.autocomplete(actor=complete.actor, against=complete.anyone)
+    async def check(
+        self,
+        interaction: discord.Interaction,
+        stat: str,
+        actor: str | None = None,
+        against: str | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Check(Stat(stat), actor, against, roll))
+
+    @d20.command(description="Roll a saving throw")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(kind="Which save", actor=_AS, needs=_NEEDS, roll=_ROLL)
+    @app_commands.choices(kind=choices(Save))
+    @app_commands.autocomplete(actor=complete.actor)
+    async def save(
+        self,
+        interaction: discord.Interaction,
+        kind: str,
+        actor: str | None = None,
+        needs: int | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, SavingThrow(Save(kind), actor, needs, roll))
+
+    @d20.command(description="Roll 2d6 + Charisma to communicate")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(actor=_AS)
+    @app_commands.autocomplete(actor=complete.actor)
+    async def talk(self, interaction: discord.Interaction, actor: str | None = None) -> None:
+        await self.desk.play(interaction, Talk(actor))
+
+    @d20.command(description="An area effect: one damage roll, and a save for each target")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(
+        target="Everyone in the area",
+        damage="Dice, such as 4d6",
+        save="Which save",
+        needs=_NEEDS,
+        type="The damage type",
+        on_save="The damage after a success; by default half",
+        actor="Whose Major action it is; a GM's without it is free",
+        rolls="GM: the saves' d20s, such as Ana=12, Bo=5",
+    )
+    @app_commands.choices(save=choices(Save), on_save=choices(OnSave))
+    @app_commands.autocomplete(target=complete.several, type=complete.damage_types, actor=complete.actor)
+    async def area(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        damage: str,
+        save: str,
+        needs: int,
+        type: str | None = None,
+        on_save: str = OnSave.HALF.value,
+        actor: str | None = None,
+        rolls: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls))
+
+    @d20.command(description="GM: set or remove a condition")
+    @app_commands.describe(
+        target="On whom",
+        name="Which condition",
+        rounds="How many of their turns it lasts; by default until removed",
+        penalty="For frightened and poisoned: what comes off their rolls",
+        remove="Remove it",
+    )
+    @app_commands.autocomplete(target=complete.several, name=_CONDITIONS)
+    async def condition(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        name: str,
+        rounds: int | None = None,
+        penalty: int | None = None,
+        remove: bool = False,
+    ) -> None:
+        await self.desk.play(interaction, SetCondition(target, name, rounds, penalty, remove))
+
+    @d20.command(description="GM: set or remove cover, a perch, light, weather or ground")
+    @app_commands.describe(name="Which situation", target="On whom, for cover and perches", remove="Remove it")
+    @app_commands.autocomplete(name=_SITUATIONS, target=complete.several)
+    async def situation(
+        self, interaction: discord.Interaction, name: str, target: str | None = None, remove: bool = False
+    ) -> None:
+        await self.desk.play(interaction, SetSituation(name, target, remove))
+
+    @d20.command(description="GM: test morale; nobody flees unless you say so")
+    @app_commands.describe(target="Who tests", modifier="For leadership", needs=_NEEDS, roll="The d20s, in order")
+    @app_commands.autocomplete(target=complete.several)
+    async def morale(
+        self,
+        interaction: discord.Interaction,
+        target: str,
+        modifier: int = 0,
+        needs: int | None = None,
+        roll: str | None = None,
+    ) -> None:
+        await self.desk.play(interaction, Morale(target, modifier, needs, roll))
+
+    @d20.command(description="GM: rest the party, before round 1 or with no enemy up")
+    @app_commands.describe(length="How long")
+    @app_commands.choices(length=labelled(short="short: half their maximum health", long="long: all of it"))
+    async def rest(self, interaction: discord.Interaction, length: str) -> None:
+        await self.desk.play(interaction, Rest(Length(length)))
