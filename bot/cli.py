@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import sys
 from collections.abc import Callable, Sequence
@@ -71,6 +72,9 @@ def _default_config() -> Path | None:
 def _create_bot(config: Config) -> discord.Client:
     from bot.app import create_bot  # upkeep has no need of the commands and rules
 
+    # Each step copies a fight. Left alone, Python would spend a third of a busy hour searching those for cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     return create_bot(config)
 
 

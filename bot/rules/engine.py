@@ -1,6 +1,7 @@
 """Playing one move: what every move goes through, before and after its own rule."""
 
-import pickle
+from dataclasses import fields
+from functools import cache
 from typing import Any, TypeVar
 
 from bot.rules import turns, wounds
@@ -12,11 +13,33 @@ from bot.rules.settings import Advance
 
 F = TypeVar("F", bound=Fight)
 
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+
 
 def copy_of(fight: F) -> F:
-    """A deep copy. Pickling our own objects in memory is several times faster than `deepcopy`."""
-    copied: F = pickle.loads(pickle.dumps(fight, pickle.HIGHEST_PROTOCOL))
+    """A deep copy. Every step starts with one, and `deepcopy` takes eight times as long."""
+    copied: F = _copy(fight)
     return copied
+
+
+def _copy(value: Any) -> Any:
+    kind = value.__class__
+    if kind is list:
+        return [_copy(item) for item in value] if value else []
+    if kind is dict:
+        return {key: _copy(item) for key, item in value.items()}
+    if kind.__hash__ is not None:  # it cannot change, so the copy may share it
+        return value
+    copied = object.__new__(kind)
+    for name in _field_names(kind):
+        part = getattr(value, name)
+        setattr(copied, name, part if type(part) in _PLAIN else _copy(part))
+    return copied
+
+
+@cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))
 
 
 def run(play: Play, move: Move[Any]) -> None:

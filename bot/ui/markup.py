@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.rules.wording import Line, reveal
 
@@ -25,6 +26,7 @@ class Text:
     pings: tuple[int, ...] = ()
 
 
+@lru_cache(maxsize=4096)  # names and gauges come up again and again
 def escape(text: str) -> str:
     return _LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", _FORMATS.sub(r"\\\g<0>", text)))
 
