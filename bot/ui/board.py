@@ -23,6 +23,7 @@ _MESSAGE_GONE, _TOO_MANY_EDITS = 10008, 30046
 _DENIED_PAUSE = 300.0  # Discord bans an address that keeps earning 403s
 _RETRIES = (6.0, 30.0)
 _PATIENCE = 15.0
+_EDITS_A_SECOND = 25  # Discord allows 50 requests a second in all, and a turn's post must not queue behind boards
 
 
 @dataclass(slots=True)
@@ -47,13 +48,17 @@ class Boards:
         if earlier is None or earlier.number < step.number:
             self.waiting[key] = step
         if earlier is None:
-            self.chores.later(key, 0 if step.number == 1 else self._delay, partial(self._update, key))
+            self.chores.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))
 
     async def close(self, patience: float) -> None:
         """Draw the boards whose delay has not run out, since nothing else would until their next step."""
         self.chores.hurry()
         await self.chores.close(patience)
         self.known.clear()
+
+    def _pause(self) -> float:
+        """The delay, or longer while many boards are waiting."""
+        return max(self._delay, len(self.waiting) // _EDITS_A_SECOND)
 
     async def _update(self, key: int) -> None:
         step, retry = self.waiting[key], None
@@ -65,7 +70,7 @@ class Boards:
             if retry is None and self.waiting[key] is step:
                 del self.waiting[key]
             else:
-                self.chores.later(key, self._delay if retry is None else retry, partial(self._update, key))
+                self.chores.later(key, self._pause() if retry is None else retry, partial(self._update, key))
 
     async def _attempt(self, step: Step) -> float | None:
         """Draw the board, and return how soon to try again, if at all."""

@@ -48,11 +48,11 @@ async def throughput() -> list[Figure]:
 
 
 async def _race(pair: Rig) -> Figure:
-    await settle()
+    await settle(pair.bot.discord)
     began = time.perf_counter()
     played = await asyncio.gather(*(_play(fight, turns=6) for fight in pair.fights))
     ours = time.perf_counter() - began
-    await settle()
+    await settle(pair.bot.discord)
     began, worked = time.perf_counter(), time.process_time()
     await asyncio.gather(*(pair.replay(steps) for steps in played))
     floor, worked = time.perf_counter() - began, time.process_time() - worked
@@ -84,7 +84,7 @@ async def requests() -> list[Figure]:
 
 
 async def _requests_so_far(fight: Skirmish) -> int:
-    await settle()
+    await settle(fight.table.discord)
     return fight.table.discord.calls.total() - sum(board.edits for board in fight.table.channel.pinned)
 
 
@@ -96,7 +96,7 @@ async def crowd() -> list[Figure]:
             await asyncio.gather(*(fight.begin() for fight in group))
         for group in groups * 2:
             await asyncio.gather(*(fight.turn() for fight in group))
-        await settle()
+        await settle(pair.bot.discord)
         for group in groups:
             await asyncio.gather(*(pair.replay(fight.steps) for fight in group))
         ours, floor = peak_memory(pair.bot), peak_memory(pair.floor)

@@ -47,7 +47,7 @@ async def rig(sizes: Sequence[int], pause: float = 0.0) -> AsyncIterator[Rig]:
                 twin.add_channel(number // _CHANNELS_PER_GUILD)
                 fights.append(Skirmish(Table(discord, discord.add_channel(number // _CHANNELS_PER_GUILD)), size, pause))
             async with Program(discord, Path(folder, "bot")) as bot, Program(twin, Path(folder), module=FLOOR) as floor:
-                await settle()
+                await settle(discord)
                 try:
                     yield Rig(bot, floor, fights)
                 except TimeoutError:
@@ -55,9 +55,11 @@ async def rig(sizes: Sequence[int], pause: float = 0.0) -> AsyncIterator[Rig]:
                 await _check_steps(bot, fights)
 
 
-async def settle() -> None:
+async def settle(discord: StandIn) -> None:
     """Let work that was put off finish, so that it does not fall into the next measurement."""
-    await asyncio.sleep(_QUIET)
+    before = None
+    while before != (before := discord.calls.total()):
+        await asyncio.sleep(_QUIET)
 
 
 def peak_memory(program: Program) -> int | None:
