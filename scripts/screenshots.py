@@ -43,6 +43,22 @@ async def preroll_round() -> None:
         await _save(viewer, "panel", viewer.newest("React as"), viewer.page.get_by_role("listbox"))
 
 
+async def d20_round() -> None:
+    async with _demo("d20", seed=11) as viewer:
+        for label in ("Roll round 1", "Done", "Done"):
+            await viewer.press(label)
+        await viewer.pick("Attack", "Ash")
+        await viewer.become("Ash")
+        await viewer.press("React")
+        await viewer.pick("Dodge or parry", "Dodge")
+        await viewer.become("GM")
+        await viewer.press("Done")
+        await viewer.become("Ash")
+        await viewer.pick("Attack", "Ogre")
+        await viewer.become("Bryn")  # who does not see Ash's private panel
+        await _save(viewer, "d20", viewer.messages.filter(has_text="hits Ash").first, viewer.messages.last)
+
+
 @asynccontextmanager
 async def _demo(rules: str, seed: int) -> AsyncIterator[Viewer]:
     roller = partial(random.Random(seed).randint, 1)
@@ -68,3 +84,4 @@ if __name__ == "__main__":
         sys.exit("The pictures are taken with Chromium, and there is no chromium on PATH.")
     IMAGES.mkdir(exist_ok=True)
     asyncio.run(preroll_round())
+    asyncio.run(d20_round())

@@ -33,7 +33,7 @@ SCENES = {
 | Bryn   | {Bryn} | 9      |       | mage    | int=3, dex=1 | spells=2 | 10 |       | 1d8    | ranged | fire        |
 | Cora   | {Cora} | 12     |       | cleric  | wis=2, cha=1 | death=2  | 8  |       | 1d6+1  | melee  | bludgeoning |
 | Ogre   |        | 22     |       |         | str=4        |          | 9  | 2     | 1d10   | melee  | bludgeoning |
-| Archer |        | 5      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
+| Archer |        | 9      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
 """,
     ),
 }

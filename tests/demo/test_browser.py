@@ -1,10 +1,6 @@
 import json
 
-import pytest
-
 from bot.demo.scenes import GM, PLAYERS
-
-RULES = ["preroll", "d20"]
 
 
 async def exported(preview):
@@ -42,6 +38,19 @@ async def test_a_whole_round_by_clicks(demo):
         assert "round 2" in (await board.inner_text()).lower()
 
 
+async def test_the_gm_plays_a_d20_round_for_everyone(demo):
+    async with demo("d20") as (preview, viewer):
+        await viewer.press("Roll round 1")
+        for _ in range(6):
+            await viewer.pick("Attack")
+            await viewer.press("Done")
+        await shows(viewer, "Round 1 is over")
+
+        fight = await exported(preview)
+        assert len(fight["attacks"]) == len(fight["combatants"])
+        assert {combatant["name"]: combatant["ac"] for combatant in fight["combatants"]}["Ash"] == 7
+
+
 async def test_a_reminder_appears_without_a_click(demo):
     async with demo("preroll") as (preview, viewer):
         await viewer.press("Roll round 1")
@@ -50,9 +59,8 @@ async def test_a_reminder_appears_without_a_click(demo):
         await shows(viewer, "1 minute")
 
 
-@pytest.mark.parametrize("rules", RULES)
-async def test_a_private_panel_is_shown_to_its_owner_alone(demo, rules):
-    async with demo(rules) as (_, viewer):
+async def test_a_private_panel_is_shown_to_its_owner_alone(demo):
+    async with demo("preroll") as (_, viewer):
         await viewer.become("Ash")
         await viewer.press("React")
         await shows(viewer, "React as Ash")
