@@ -1,15 +1,11 @@
-"""Random moves, legal and illegal, by random members."""
+"""Random moves, legal and illegal, that every rule set has."""
 
 from bot.rules import turns
-from bot.rules.actions import Act, Strike
+from bot.rules.actions import Act
 from bot.rules.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.enlist import Enlist, Join
 from bot.rules.pacing import EndTurn, GiveTurn, MarkAway, SkipTurn
 from bot.rules.picking import Pick, ticket
-from bot.rules.preroll.attacking import Amend
-from bot.rules.preroll.guarding import Protect
-from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.model import How, Manner
 from bot.rules.recruit import Recruit, Side
 from bot.rules.roster import Edit, Remove
 from bot.rules.rounds import DraftRound, Retarget, RollRound, aimed_casts, draft_seal
@@ -24,7 +20,10 @@ TYPES = ("fire", "holy", "fire, cold", "none")
 
 
 class Chance:
-    """Makes moves that suit `step` often enough for a fight to get somewhere."""
+    """Makes moves that suit `step` often enough for a fight to get somewhere.
+
+    A subclass for each rule set adds `sheet`, `rolls`, and the weights and makers of its `own_moves`.
+    """
 
     def __init__(self, random, step):
         self.random, self.fight, self.rules = random, step.fight, step.rules
@@ -78,12 +77,6 @@ class Chance:
     def traits(self):
         traits = {name: self.maybe(self.text(*TYPES), 0.1) for name in ("type", "weak", "resist", "immune")}
         return {"attacks": self.maybe(self.number(0, 3)), "health": self.maybe(self.number(0, 6)), **traits}
-
-    def sheet(self):
-        return self.one({}, {}, {}, {"points": self.text("0", "1", "3")}, {"target": self.someone(Side.PLAYERS)})
-
-    def rolls(self):
-        return f"{self.someone()}={self.face()}; {self.someone(Side.ENEMIES)}={self.face()}>{self.someone()}"
 
     def enlist(self):
         hidden, count = bool(self.maybe(True, 0.15)), self.maybe(self.number(1, 2))
@@ -148,22 +141,3 @@ class Chance:
         ]
         weights, makers = zip(*makers, strict=True)
         return self.random.choices(makers, weights)[0]()
-
-    def own_moves(self):
-        """The weights and makers of the rule set's own commands."""
-        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend)]
-
-    def strike(self):
-        kind, damage = self.maybe(self.text(*TYPES), 0.1), self.maybe(self.text("0", "2", "9"), 0.1)
-        return Strike(self.several(), self.actor(), kind, damage, roll=self.maybe(self.face()))
-
-    def protect(self):
-        target, attack = self.several(Side.PLAYERS), self.maybe(self.attack())
-        return Protect(self.one(*Manner), self.one(*How), target, attack, self.maybe(self.someone(Side.PLAYERS), 0.7))
-
-    def heal(self):
-        return Heal(self.one(How.ACTION, How.POINT), self.someone(Side.PLAYERS), self.actor())
-
-    def amend(self):
-        target, roll = self.maybe(self.someone(Side.PLAYERS), 0.5), self.maybe(self.one(20, self.number(1, 20)), 0.4)
-        return Amend(self.attack(), target, roll, self.maybe(self.number(0, 5)), bool(self.maybe(True)))

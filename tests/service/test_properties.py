@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from bot.rules import engine, turns
+from bot.rules.d20.model import Cost
 from bot.rules.errors import Refusal
 from bot.rules.model import Clock, Result, State
 from bot.rules.picking import Pick
@@ -18,13 +19,14 @@ from bot.rules.recruit import Recruit, Side
 from bot.rules.roster import Edit
 from bot.service import export
 from bot.service.steps import step_from
-from tests.service.chance import Chance
+from tests.service.chance_d20 import D20Chance
+from tests.service.chance_preroll import PrerollChance
 from tests.service.venue import CHANNEL, STRANGER, WOLF_FIGHT
 
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "6"))
 TRIES = 400
 PARTY = (*WOLF_FIGHT, Recruit("Cy", owner=STRANGER), Recruit("Zoë", Side.PLAYERS), Recruit("Rat", count=2, attacks=2))
-CHANCES = {"preroll": Chance}
+CHANCES = {"preroll": PrerollChance, "d20": D20Chance}
 
 
 def check_state(step):
@@ -56,6 +58,15 @@ def check_points(before, after, move):
     new, stayed = staked(after), before.roster.keys() & after.roster.keys()
     lost = [before.roster[id].points + old[id] - after.roster[id].points - new[id] for id in stayed]
     assert [each for each in lost if each] == [1] * (isinstance(move, Heal) and move.how is How.POINT)
+
+
+def check_budgets(fight):
+    """Nobody spends a Major action or a Reaction twice in a round, or outlives three failed rolls."""
+    for creature in fight.roster.values():
+        assert creature.budget.spent.count(Cost.REACTION) <= 1
+        assert creature.budget.spent.count(Cost.MAJOR) <= 1
+        assert 0 <= creature.successes <= 3
+        assert 0 <= creature.failures < 3 or creature.state is State.DEAD
 
 
 def undoable_part(fight):
@@ -100,6 +111,8 @@ class Session:
             raise
         if before.rules == "preroll":
             check_points(before, step.fight, chance.offered if isinstance(move, Pick) else move)
+        else:
+            check_budgets(step.fight)
         self.note(step, undoable=move.undoable)
 
     async def wait(self):
@@ -139,6 +152,8 @@ async def test_random_moves_by_random_members_keep_every_promise(venue, unsynced
     if rules == "preroll":
         settings |= {"order": ("roster", "free", "roll")[seed % 3], "points": 2}
         settings |= {"enemies": ("first", "last", "mixed")[(seed + seed // 3) % 3]}
+    else:
+        settings |= {"order": ("roster", "free")[seed // 2 % 2]}
     session = Session(venue, await venue.start(rules, party=PARTY, **settings), seed)
     for _ in range(TRIES):
         await session.try_something()

@@ -1,0 +1,35 @@
+"""Random moves of the pre-roll rules."""
+
+from bot.rules.actions import Strike
+from bot.rules.preroll.attacking import Amend
+from bot.rules.preroll.guarding import Protect
+from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.model import How, Manner
+from bot.rules.recruit import Side
+from tests.service.chance import TYPES, Chance
+
+
+class PrerollChance(Chance):
+    def sheet(self):
+        return self.one({}, {}, {}, {"points": self.text("0", "1", "3")}, {"target": self.someone(Side.PLAYERS)})
+
+    def rolls(self):
+        return f"{self.someone()}={self.face()}; {self.someone(Side.ENEMIES)}={self.face()}>{self.someone()}"
+
+    def own_moves(self):
+        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend)]
+
+    def strike(self):
+        kind, damage = self.maybe(self.text(*TYPES), 0.1), self.maybe(self.text("0", "2", "9"), 0.1)
+        return Strike(self.several(), self.actor(), kind, damage, roll=self.maybe(self.face()))
+
+    def protect(self):
+        target, attack = self.several(Side.PLAYERS), self.maybe(self.attack())
+        return Protect(self.one(*Manner), self.one(*How), target, attack, self.maybe(self.someone(Side.PLAYERS), 0.7))
+
+    def heal(self):
+        return Heal(self.one(How.ACTION, How.POINT), self.someone(Side.PLAYERS), self.actor())
+
+    def amend(self):
+        target, roll = self.maybe(self.someone(Side.PLAYERS), 0.5), self.maybe(self.one(20, self.number(1, 20)), 0.4)
+        return Amend(self.attack(), target, roll, self.maybe(self.number(0, 5)), bool(self.maybe(True)))
