@@ -35,6 +35,7 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     attacker = acting(play, move.actor)
     play.require_round()
     dice, manner = D20s(play, move.roll, _MOST_DICE), read_with(move.using)
+    sums.weapon_for(attacker, manner)  # a row that does not fit is a better reason than what it would cost
     budget.require_attack(play.fight, attacker, manner)
     target = one_target(play, attacker, move.target)
     if target.side is attacker.side:

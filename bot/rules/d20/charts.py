@@ -23,7 +23,7 @@ _scene = partial(Row, use=Use.SCENE, says="{hit}")
 # fmt: off
 _ROWS = (
     _melee("charge", hit=2, guard=-1, against=("flanking", "surround"), until=Until.NEXT_TURN, cost=MOVEMENT,
-           moves=True, says="{hit}; when flanked or surrounded, {guard} until your next turn",
+           moves=True, says="{hit}; {guard} from the flanks until your next turn",
            note="A straight run of 20 ft or more."),
     _melee("shield-bash", hit=2, dice="1d4", type="bludgeoning", says="{hit}; deals {dice}",
            note="Takes a shield. Add knockdown to try to leave the target prone."),

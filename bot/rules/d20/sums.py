@@ -80,7 +80,7 @@ def armour(fight: D20Fight, creature: Creature) -> int:
 
 
 def plan(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner) -> Plan:
-    weapon = _weapon(attacker, manner)
+    weapon = weapon_for(attacker, manner)
     rows = _rows(fight, attacker, target, manner, weapon)
     if any(row.blocks for row in rows.values()):
         raise Refusal(f"{target} is in full cover. Pick another target, or use /d20 area.")
@@ -101,7 +101,7 @@ def plan(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner) 
     )
 
 
-def _weapon(attacker: Creature, manner: Manner) -> Weapon:
+def weapon_for(attacker: Creature, manner: Manner) -> Weapon:
     weapon = manner.weapon or attacker.weapon
     if not (manner.rows or manner.words):
         return weapon
