@@ -72,7 +72,7 @@ def charts_page() -> str:
     parts = [
         "# The d20 charts",
         _GENERATED,
-        "Spaces, hyphens and case do not matter in a key. The rules say [how rows add up](d20.md#how-the-charts-add-up).",
+        "Spaces, hyphens and case do not matter in a key. See [how rows add up](d20.md#how-the-charts-add-up).",
         "## On one attack: `/attack with:`",
         _chart(charts.ATTACKS),
         "`with` also takes a number such as `+2`, any situation below for that attack only, and these:",
