@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 
 from bot.rules.dice import Roller
 from bot.rules.errors import Refusal
+from bot.rules.health import gauge
 from bot.rules.model import Combatant, Fight, State
 from bot.rules.names import split_list, whole_number
 from bot.rules.wording import Line
@@ -89,6 +90,11 @@ class Play(Generic[F]):
             owners = tuple(c.owner for c in tell if c.owner is not None and not c.hidden)
             private = about is not None and about.hidden
             self.lines.append(Line(head, detail, icon, owners, private=private, react=react, chat=chat))
+
+    def say_health(self, combatant: Combatant) -> None:
+        """On a line of its own, which a phone does not break."""
+        if not self.quiet:
+            self.say("", f"{combatant}: {gauge(self.fight, combatant)}", about=combatant)
 
 
 P = TypeVar("P", bound=Fight, default=Fight)

@@ -12,7 +12,7 @@ from bot.rules.d20.row import Until
 from bot.rules.d20.sums import Plan
 from bot.rules.dice import Dice, parse
 from bot.rules.errors import Refusal
-from bot.rules.health import gauge, state_word, veil
+from bot.rules.health import state_word, veil
 from bot.rules.lookup import acting, find_many
 from bot.rules.model import Result
 from bot.rules.names import checked, damage_type
@@ -95,6 +95,8 @@ def attack(play: Play[D20Fight], attacker: Creature, target: Creature, manner: M
     if not play.quiet:
         _tell(play, swing, plan, faces, wound, manner)
         play.lines.insert(told, play.lines.pop())  # the result leads; what paying for it caused follows
+        if hit:
+            play.say_health(target)
     if hit and Word.KNOCKDOWN in manner.words and target.up:
         _knock_down(play, swing, dice)
     if not play.quiet:
@@ -148,9 +150,7 @@ def _tell(play: Play[D20Fight], swing: Swing, plan: Plan, faces: list[int], woun
         f"{_edge(plan, veil(fight, attacker, f', rolled {listed(faces)}'))}: "
         f"{rolled}{veil(fight, target, f', needed {number(plan.needs)} ({armour(target, plan)})')}: {verdict}{wound}."
     )
-    if hit:
-        detail += f" {target}: {gauge(fight, target)}"
-    elif swing.roll == FUMBLE:
+    if swing.roll == FUMBLE:
         detail += " ".join([" GM, name a mishap.", *(row.fumble for row in plan.rows if row.fumble)])
     dealt = veil(fight, target, f" for {swing.damage}") if hit else ""
     chat = f"{attacker} {verb} {target}{dealt}" if attacker.side is Side.ENEMIES else ""

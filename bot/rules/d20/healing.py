@@ -55,8 +55,9 @@ class Heal(Move[D20Fight]):
         amount = dice.roll(play.roll).total
         gained = _mend(play, patient, amount, healer)
         rolled = f"{dice} = {amount}, " if dice.pools else ""
-        detail = f"{veil(fight, patient, f'{rolled}+{gained} health. ')}{patient}: {gauge(fight, patient)}"
+        detail = veil(fight, patient, f"{rolled}+{gained} health.")
         play.say(f"{healer} heals {'themself' if patient is healer else patient}.", detail, icon="💚", about=patient)
+        play.say_health(patient)
 
 
 @dataclass(frozen=True)

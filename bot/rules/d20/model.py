@@ -121,6 +121,7 @@ class Swing(Attack):
     needs: int
     ranged: bool = False
     given: bool = False  # the GM set a die
+    stopped: bool = False  # by a dodge or parry
     floored: bool = False  # its knockdown worked
 
 

@@ -9,7 +9,7 @@ from bot.rules.d20 import budget, sums
 from bot.rules.d20.model import CRITICAL, KEY, Condition, Cost, Creature, D20Fight, Swing
 from bot.rules.d20.rolls import D20s
 from bot.rules.errors import Refusal, allowed
-from bot.rules.health import gauge, state_word
+from bot.rules.health import state_word
 from bot.rules.lookup import acting, find_attack
 from bot.rules.model import Result, State
 from bot.rules.play import Move, Play, Ref
@@ -80,10 +80,10 @@ class React(Move[D20Fight]):
             target.budget.counter = attacker.id if self.how is Answer.PARRY else None
         if play.quiet:
             return
-        head = f"{target} {'dodges' if self.how is Answer.DODGE else 'parries'}" if stopped else None
-        detail = f"Attack {swing.number}: {roll.shown(fight)}, needed above {number(swing.final)}"
-        detail += f": {'it misses' if stopped else 'it still hits'}. {target}: {gauge(fight, target)}"
-        play.say(f"{head or f'{target} fails to {self.how}'} {attacker}.", detail, icon="🛡️", about=target)
+        verb = ("dodges" if self.how is Answer.DODGE else "parries") if stopped else f"fails to {self.how}"
+        beats = f"{'beats' if stopped else 'does not beat'} the {number(swing.final)} of attack {swing.number}"
+        play.say(f"{target} {verb} {attacker}.", f"{roll.shown(fight)} {beats}.", icon="🛡️", about=target)
+        play.say_health(target)
         if target.budget.counter is not None:
             play.say(f"{target} has earned a counter:", "one free melee attack this round.", about=target, react=True)
 
@@ -91,7 +91,7 @@ class React(Move[D20Fight]):
 def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
     fight, floored = play.fight, swing.floored
     wounds.revise(play, target, swing.number, 0)
-    swing.result, swing.damage, swing.floored = Result.MISS, 0, False
+    swing.result, swing.damage, swing.stopped, swing.floored = Result.MISS, 0, True, False
     target.tally.stopped += 1
     prone = target.conditions.get(Condition.PRONE)
     others = any(other.floored and other.target == target.id for other in fight.attacks)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.rules.d20 import budget, charts, dying, effects, initiative, reacting, sheet, sums
 from bot.rules.d20.damage import out
-from bot.rules.d20.model import Creature, D20Fight, Swing
+from bot.rules.d20.model import Cost, Creature, D20Fight, Swing
 from bot.rules.health import gauge, veil, veiled
 from bot.rules.model import Result
 from bot.rules.recruit import Side
@@ -60,7 +60,8 @@ def _felt(fight: D20Fight, creature: Creature, swing: Swing) -> Line:
     """An attack as its target needs to write it."""
     attacker = fight.get(swing.attacker)
     if swing.result is not Result.HIT:
-        return Line(detail=f"{attacker} missed (attack {swing.number}).", icon="💨")
+        news = f"{attacker}'s attack was stopped" if swing.stopped else f"{attacker} missed"
+        return Line(detail=f"{news} (attack {swing.number}).", icon="💨")
     answers = reacting.possible(fight, creature, swing)
     hint = f" React can still {listed(answers, last='or')} it." if answers else ""
     dealt = veil(fight, creature, f" for {swing.damage}")
@@ -79,6 +80,8 @@ def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Line]:
         felt = [swing for swing in fight.attacks if swing.target == holder.id][-_MOST_HITS:]
         lines += [Line(detail=_vitals(fight, holder)), _to_spend(fight, holder)]
         lines += [_felt(fight, holder, swing) for swing in felt]
+        if holder.side is Side.PLAYERS and holder.up and Cost.MAJOR not in holder.budget.spent:
+            lines.append(Line(detail="Attack with your Major action, or see Act. Write it, then press Done."))
     return lines + _scene(fight)
 
 
@@ -92,7 +95,7 @@ def _part(fight: D20Fight, creature: Creature) -> Line:
 
 def scene(fight: D20Fight) -> list[Line]:
     answerable = [
-        Line(detail=f"{a.number}. {fight.get(a.attacker)} → {target}: {number(a.final)}", private=target.hidden)
+        Line(detail=f"{a.number}. {fight.get(a.attacker)} → {target}: hit for {a.damage}", private=target.hidden)
         for a in fight.attacks
         if a.result is Result.HIT and a.open
         if (target := fight.get(a.target)).side is Side.PLAYERS and reacting.possible(fight, target, a)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.rules import limits, wounds
 from bot.rules.actions import Act, Strike
 from bot.rules.errors import Refusal
-from bot.rules.health import gauge, veil
+from bot.rules.health import veil
 from bot.rules.lookup import acting, find, find_attack, find_many
 from bot.rules.model import Blow, Result
 from bot.rules.names import checked, damage_type, whole_number
@@ -59,8 +59,10 @@ def _character_attack(
     rolled = f"Rolled {roll}{GIVEN if attacker.given else ''}, needed {fight.settings.hit}"
     if hit:
         verb = "critically hits" if roll == NATURAL_20 else "hits"
-        detail = f"{rolled}{veil(fight, target, f': damage {damage}')}. {target}: {gauge(fight, target)}"
+        detail = f"{rolled}{veil(fight, target, f': damage {damage}')}."
         play.say(f"{attacker} {verb} {target}.", detail, icon="⚔️", about=attacker)
+        if not attacker.hidden:
+            play.say_health(target)
     else:
         play.say(f"{attacker} misses {target}.", f"{rolled}.", icon="💨", about=attacker)
 
@@ -79,17 +81,12 @@ def _extra_attack(
         attack = landing.make(play.fight, enemy, target, roll, given=given is not None)
         attack.type, attack.fixed = kind, fixed
         landing.land(play, attack)
-        _show_health(play, [play.fight.get(attack.taken_by)])
+        play.say_health(play.fight.get(attack.taken_by))
 
 
 def require_target(target: Fighter) -> None:
     if target.side is not Side.PLAYERS:
         raise Refusal(f"{target} is an enemy, and enemies attack the players' side. Pick a character.")
-
-
-def _show_health(play: Play[PrerollFight], fighters: list[Fighter]) -> None:
-    for fighter in {fighter.id: fighter for fighter in fighters}.values():
-        play.say("", f"{fighter}: {gauge(play.fight, fighter)}", about=fighter)
 
 
 def act(play: Play[PrerollFight], move: Act) -> None:
@@ -128,7 +125,8 @@ class Amend(Move[PrerollFight]):
             landing.drop_guards(play, attack, (How.ACTION,))
         else:
             self._correct(play, attack)
-        _show_health(play, [before, fight.get(attack.taken_by)])
+        for affected in dict.fromkeys([before.id, attack.taken_by]):
+            play.say_health(fight.get(affected))
 
     def _correct(self, play: Play[PrerollFight], attack: EnemyAttack) -> None:
         fight = play.fight

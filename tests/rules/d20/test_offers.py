@@ -47,7 +47,7 @@ def test_in_words_a_player_learns_no_number_of_an_enemy():
     arena = Arena(enemy_health="words").sheet("Orc", ac=3, bonus=6, damage="7d1").edit("Orc", resist="fire")
     assert set(offers(arena, "Ana", Panel.ACT)["attack"].values()) == {"Rolls to hit"}
     arena.attack(roll="18", type="fire")
-    assert arena.said().splitlines()[0] == "Ana hits Orc. Attack 1 (set by the GM): 18: hit. Orc: hurt"
+    assert arena.said().splitlines()[:2] == ["Ana hits Orc. Attack 1 (set by the GM): 18: hit.", "Orc: hurt"]
     arena.next("Orc").attack("Ana")
     assert "16, needed 10 (AC 10): hit, 7 damage" in arena.said() and "10 + 6 bonus" in arena.said(gm=True)
 

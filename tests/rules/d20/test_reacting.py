@@ -16,7 +16,7 @@ def arena():
 
 
 def test_someone_who_is_hit_is_told_how_they_can_react(arena):
-    assert "Ana can still dodge or parry." in arena.said() and arena.last.lines[1].tell == (arena["Ana"].owner,)
+    assert "Ana can still dodge or parry." in arena.said() and arena.last.lines[2].tell == (arena["Ana"].owner,)
     arena.attack("Ana", "ranged")
     assert "Ana can still dodge." in arena.said()
     arena.attack("Bo", roll="20")
