@@ -123,22 +123,37 @@ async def _review(visit: Visit, press: Press) -> None:
     await visit.reply.show(review.review(await visit.play_quietly(DraftRound(token=press.number(0)))))
 
 
+async def _redrafted(visit: Visit, seal: int) -> bool:
+    """If another GM or a change to the roster has overtaken this draft, show the present one instead."""
+    step = await visit.current_as_gm("review a round")
+    if step.fight.draft is None or (draft_seal(step.fight) == seal and review.still_stands(step)):
+        return False
+    step = await visit.play_quietly(DraftRound(seal=draft_seal(step.fight)))
+    await visit.reply.show(review.review(step, notice="The draft has changed, so that did nothing. This is it now."))
+    return True
+
+
+async def _publish(visit: Visit, press: Press) -> None:
+    if not await _redrafted(visit, seal := int(press.details[0])):
+        await visit.play(RollRound(seal=seal))
+
+
 async def _draft(visit: Visit, press: Press) -> None:
-    step = await visit.play_quietly(DraftRound(seal=press.number(0)))
-    await visit.reply.show(review.review(step, press.number(1) or 0))
+    if not await _redrafted(visit, seal := int(press.details[0])):
+        await visit.reply.show(review.review(await visit.play_quietly(DraftRound(seal=seal)), press.number(1) or 0))
 
 
 async def _aim(visit: Visit, press: Press) -> None:
     """Pick an attack, turn a page of its targets, or pick one of them."""
     seal, number = int(press.details[0]), press.number(1)
-    if number is not None and press.values:
-        await visit.reply.show(review.review(await visit.play_quietly(Retarget(seal, number, int(press.values[0])))))
+    if await _redrafted(visit, seal):
         return
-    step = await visit.play_quietly(DraftRound(seal=seal))
-    if draft_seal(step.fight) != seal:  # the roster has changed, and the attacks' numbers with it
-        await visit.reply.show(review.review(step))
+    if number is not None and press.values:
+        post = review.review(await visit.play_quietly(Retarget(seal, number, int(press.values[0]))))
     else:
-        await visit.reply.show(review.aiming(step, number or int(press.values[0]), press.number(2) or 0))
+        step = await visit.play_quietly(DraftRound(seal=seal))
+        post = review.aiming(step, number or int(press.values[0]), press.number(2) or 0)
+    await visit.reply.show(post)
 
 
 _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
@@ -149,7 +164,6 @@ _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
     Verb.BACK: lambda visit, press: visit.play(MarkAway(away=False)),
     Verb.ROUND: lambda visit, press: visit.play(RollRound(token=press.number(0))),
     Verb.END: lambda visit, press: visit.play(End(press.number(0))),
-    Verb.PUBLISH: lambda visit, press: visit.play(RollRound(seal=press.number(0))),
     Verb.IMPORT: lambda visit, press: import_roster(visit, None, press.text or ""),
     Verb.UNDO: _undo,
     Verb.STATUS: _status,
@@ -160,4 +174,5 @@ _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
     Verb.REVIEW: _review,
     Verb.DRAFT: _draft,
     Verb.AIM: _aim,
+    Verb.PUBLISH: _publish,
 }

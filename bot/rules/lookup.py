@@ -33,12 +33,23 @@ def find_many(play: Play[Fight[C, Any]], refs: Ref | tuple[int, ...], side: Side
     found: dict[int, C] = {}
     while parts:
         # An exact name wins over splitting, so "Aldric, the Bold" stays one name even within a list.
-        runs = (fold(separator(refs).join(parts[:size])) for size in range(1, min(len(parts), 24) + 1))
-        size, key = max(((size, key) for size, key in enumerate(runs, 1) if key in by_name), default=(1, None))
+        runs = [separator(refs).join(parts[:size]) for size in range(1, min(len(parts), 24) + 1)]
+        keys = [(size, fold(run)) for size, run in enumerate(runs, 1)]
+        keys += [
+            (size, fold(run.partition(LABEL_BREAK)[0]))
+            for size, run in enumerate(runs, 1)
+            if _ends_a_label(parts, size)
+        ]
+        size, key = max(((size, key) for size, key in keys if key in by_name), default=(1, None))
         matches = [by_name[key]] if key else _by_name(play, parts[0], side, groups=True)
         found |= {match.id: match for match in matches}
         parts = parts[size:]
     return list(found.values())
+
+
+def _ends_a_label(parts: list[str], size: int) -> bool:
+    """Whether the first few parts may be the autocomplete label of one name with commas in it."""
+    return size > 1 and LABEL_BREAK in parts[size - 1] and not any(LABEL_BREAK in part for part in parts[: size - 1])
 
 
 def _by_name(play: Play[Fight[C, Any]], typed: str, side: Side | None, *, groups: bool) -> list[C]:

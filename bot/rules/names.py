@@ -47,7 +47,9 @@ def split_list(typed: str) -> list[str]:
 def after_last_item(typed: str) -> tuple[str, str]:
     """A half-typed list: what is settled, ready to be added to, and the rest."""
     settled, mark, rest = typed.rpartition(separator(typed))
-    return f"{settled}{mark} " if mark else "", rest
+    # Typing on after a choice sends its whole label, of which only the name is wanted.
+    items = [item.partition(LABEL_BREAK)[0].strip() for item in settled.split(mark)] if mark else []
+    return "".join(f"{item}{mark} " for item in items if item), rest
 
 
 def numbered(name: str) -> tuple[str, int] | None:

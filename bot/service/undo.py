@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.rules.errors import Refusal
 from bot.rules.model import Clock, Fight
-from bot.rules.wording import Line, secret
+from bot.rules.wording import Line, reveal, secret
 from bot.service.steps import Caller, Step
 from bot.storage.snapshot import Report
 
@@ -29,8 +29,8 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
     if fight.round == present.round:
         fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
     fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
-    summary = last.report.summary
-    if _keeps_secrets_again(fight, present):
+    summary = f"Undone: {last.report.summary}"
+    if _keeps_secrets_again(fight, present) or not reveal(last.report.summary, gm=False):
         summary = secret(summary)
     line = Line(f"{caller.name} took back the last step.", summary, "↩️")
     report = Report(f"Undid step {last.number}.", caller.name, [line], None if same_turn else 0, undid=last.number)

@@ -46,6 +46,7 @@ def _shortcuts(step: Step, *, carded: bool) -> list[Button]:
     if carded:
         return []
     react = [cards.opener(step, Panel.REACT)] if any(line.react for line in step.report.lines) else []
-    if step.report.acted in {holder.id for holder in turns.holders(fight, step.rules)}:
+    holders = turns.holders(fight, step.rules)
+    if any(c.id == step.report.acted or (c.owner is not None and c.owner == step.actor) for c in holders):
         return [cards.done(step), *react]
     return react

@@ -24,18 +24,21 @@ def card(step: Step, news: Sequence[Line]) -> list[Post]:
     fight = step.fight
     if not fight.round:
         return posts_of(render([*news, *_OPENING], gm=False), controls(step))
+    # An undo explains why an earlier turn is back, so it is said first.
+    first, news = (render(news, gm=False), []) if step.report.undid else ([], news)
     if fight.turn is None:
         over = Text(
             f"{mentions(fight.gms)} **Round {fight.round} is over.** Roll the next when all have written.",
             (*fight.gms,),
         )
-        return posts_of([over, *render(news, gm=False)], controls(step))
+        return posts_of([*first, over, *render(news, gm=False)], controls(step))
     holders = turns.holders(fight, step.rules)
     briefing = step.rules.briefing(fight, holders)
     briefed = set(briefing)
     body = render([*briefing, *(line for line in news if line not in briefed and line.attack is None)], gm=False)
     last = [] if step.report.reminder else [_following(step)]
-    return posts_of([_heading(step, holders), *body, *last], [*panels.card_rows(step, holders), *controls(step)])
+    rows = [*panels.card_rows(step, holders), *controls(step)]
+    return posts_of([*first, _heading(step, holders), *body, *last], rows)
 
 
 def button(step: Step, label: str, verb: Verb, *details: object, style: Style = Style.secondary) -> Button:

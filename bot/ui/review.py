@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 from bot.rules.engine import copy_of
 from bot.rules.health import gauge
-from bot.rules.model import Fight
+from bot.rules.model import Draft, Fight
 from bot.rules.play import Play
 from bot.rules.recruit import Side
-from bot.rules.rounds import draft_seal, lay_out
+from bot.rules.rounds import aimed_casts, draft_seal, lay_out
 from bot.rules.wording import Line
 from bot.service.steps import Step
 from bot.ui import cards
 from bot.ui.markup import paginate, plain, render
 from bot.ui.posts import Option, Post, Select, Style, Verb, address, page_size, pager
 
-_MENU_BYTES = 3800
+_MENU_BYTES = 3600
 
 
-def review(step: Step, page: int = 0) -> Post:
+def review(step: Step, page: int = 0, notice: str = "") -> Post:
     """The roll list as it would be published, worked out by the real rules on a copy."""
     play, seal = _laid_out(step), draft_seal(step.fight)
     fight = play.fight
-    texts = paginate(render([Line("Draft.", "Only you see it, until a GM publishes.", "📝"), *play.lines], gm=True))
+    heading = Line(detail=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it, until one publishes.", "📝")
+    texts = paginate(render([heading, *play.lines], gm=True))
     menus = _paged(
         [
             Option(
@@ -59,16 +60,26 @@ def aiming(step: Step, number: int, page: int = 0) -> Post:
     return Post(render([line], gm=True)[0].markdown, rows=[[menu], buttons])
 
 
+def still_stands(step: Step) -> bool:
+    """Whether publishing would make just the attacks that the draft shows. A late player's own roll changes none."""
+    play = _rehearsal(step)
+    assert play.fight.draft is not None
+    return aimed_casts(Draft(step.rules.cast(play, None, play.fight.draft.casts))) == aimed_casts(play.fight.draft)
+
+
 def _exposure(fight: Fight, target: int) -> str:
     aimed = sum(attack.target == target for attack in fight.attacks)
     return plain(f"{gauge(fight, fight.get(target))} · attacks on them: {aimed}", gm=True)
 
 
+def _rehearsal(step: Step) -> Play:
+    return Play(copy_of(step.fight), step.rules, roller=lambda sides: sides)
+
+
 def _laid_out(step: Step) -> Play:
-    fight = copy_of(step.fight)
-    assert fight.draft is not None
-    play = Play(fight, step.rules, roller=lambda sides: sides)  # a draft holds all the dice that a round needs
-    lay_out(play, fight.draft.casts)
+    play = _rehearsal(step)
+    assert play.fight.draft is not None  # and it holds all the dice that a round needs
+    lay_out(play, play.fight.draft.casts)
     return play
 
 

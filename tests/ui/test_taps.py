@@ -77,3 +77,30 @@ async def test_three_rounds_of_fourteen_against_nine_by_taps_alone(guild):
     assert (state["round"], len(state["combatants"])) == (3, 23)
     dealt = sum(c["totals"]["dealt"] for c in state["combatants"] if c["side"] == "players")
     assert dealt == sum(c["totals"]["taken"] for c in state["combatants"] if c["side"] == "enemies") > 0
+
+
+async def test_a_d20_round_by_taps_alone(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Orc", "health": 20, "ac": 7, "damage": "1d8"}], rules="d20")
+    await guild.run("gm", "combatant edit", name="Ana, Bo", max_health=8, health=8)
+    thumbs = Thumbs(guild)
+    guild.dice(5, 15)
+    card = (await thumbs.press("gm", "Roll round 1", None)).card
+    assert card.text.startswith("@gm Orc is up.") and card.pings == {"gm", "ana"}
+    thumbs.count("roll")
+    guild.dice(15, 3)
+    hit = await thumbs.pick("gm", "Attack…", "Ana", card)
+    card = (await thumbs.press("gm", "Done", hit.card)).card
+    thumbs.count("attack")
+    assert hit.pinged == {"ana"} and "Ana ♥♥♥♥♥♡♡♡" in guild.board.text
+    guild.dice(19)
+    await thumbs.pick("ana", "Dodge or parry", "Dodge", (await thumbs.press("ana", "React", hit.card)).panel)
+    thumbs.count("reaction")
+    guild.dice(13, 4)
+    card = (await thumbs.press("ana", "Done", (await thumbs.pick("ana", "Attack…", "Orc", card)).card)).card
+    thumbs.count("attack")
+    moved = await thumbs.pick("bo", "Move or maneuver", "", (await thumbs.press("bo", "Act", card)).panel)
+    card = (await thumbs.press("bo", "Done", moved.card)).card
+    thumbs.count("maneuver")
+    assert card.text.startswith("@gm Round 1 is over.")
+    assert thumbs.counts == {"roll": {1}, "attack": {2}, "reaction": {2}, "maneuver": {3}}
+    assert [combatant["health"] for combatant in (await guild.export())["combatants"]] == [8, 8, 16]

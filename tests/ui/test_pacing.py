@@ -1,0 +1,61 @@
+"""Reminders, skips and being away."""
+
+from tests.cogs.scenes import anas_turn, skirmish, turn
+
+
+async def test_one_reminder_and_one_skip_over_restarts(guild):
+    await anas_turn(guild, remind=5, skip=10)
+    assert not (await guild.wait(290)).posts
+    await guild.restart()
+    reminder = await guild.wait(20)
+    assert reminder.card.text.startswith("@ana ⏰ Still waiting after 5 minutes. You're up, Ana.")
+    assert reminder.pinged == {"ana"} and "Done" in reminder.card.buttons
+    assert not (await guild.restart()).posts and not (await guild.wait(280)).posts
+    skipped = await guild.wait(20)
+    assert "Moving on from Ana after 10 minutes." in skipped.public and skipped.pinged == {"bo", "cy"}
+    ana = await guild.combatant("Ana")
+    assert (ana["acted"], ana["points"]) == (False, 1)
+    assert "Ana hits Wolf" in (await guild.pick("ana", "Attack", "Wolf", on=reminder.card)).public
+
+
+async def test_a_reminder_goes_only_to_those_who_owe_the_turn(guild):
+    await anas_turn(guild, order="free", remind=60)
+    await guild.press("bo", "Done")
+    reminder = await guild.wait(3601)
+    assert reminder.pinged == {"ana", "cy"}
+    assert not (await guild.wait(7200)).posts
+    assert "Waiting for Cy" in (await guild.press("ana", "Done", reminder.card)).public
+
+
+async def test_each_turn_has_its_own_timer_and_a_pause_has_none(guild):
+    await anas_turn(guild, skip=2)
+    await guild.wait(100)
+    await guild.press("ana", "Done")
+    assert not (await guild.wait(100)).posts
+    await guild.wait(150)
+    assert await turn(guild) is None and not (await guild.wait(3600)).posts
+    await guild.press("gm", "Next round")
+    await guild.run("gm", "encounter end")
+    assert not (await guild.wait(3600)).posts
+
+
+async def test_a_player_steps_away_and_comes_back_by_a_tap_or_by_acting(guild):
+    await skirmish(guild)
+    notice = (await guild.press("ana", "Away")).card
+    assert notice.text == "🚪 Ana: away. Passed over until they act or press Back."
+    assert "You are not away" in await guild.refused(guild.press("bo", "Back", notice))
+    assert (await guild.press("gm", "Done")).pinged == {"bo", "cy"}
+    assert (await guild.press("ana", "Back", notice)).public == "👋 Ana: back."
+    await guild.run("cy", "status")
+    await guild.press("cy", "I'm away")
+    assert "Back" in (await guild.run("cy", "status")).panel.buttons and "Cy ♥♥♥♥ · away" in guild.board.text
+    assert "Cy is back" in (await guild.run("cy", "ward", target="Ana", how="point")).public
+    assert (await guild.run("bo", "away")).pinged == {"cy"}
+    assert "Bo: back." in (await guild.run("bo", "away", back=True)).public
+
+
+async def test_the_gms_away_marks_whoever_is_up(guild):
+    await anas_turn(guild)
+    seen = await guild.press("gm", "Away")
+    assert seen.posts[0].buttons == ["Back"] and seen.pinged == {"bo", "cy"}
+    assert (await guild.combatant("Ana"))["away"]
