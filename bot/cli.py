@@ -74,7 +74,7 @@ def _create_bot(config: Config) -> discord.Client:
 
     # Each step copies a fight. Left alone, Python would spend a third of a busy hour searching those for cycles.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     return create_bot(config)
 
 
