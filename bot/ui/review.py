@@ -12,7 +12,7 @@ from bot.rules.wording import Line
 from bot.service.steps import Step
 from bot.ui import cards
 from bot.ui.markup import paginate, plain, render
-from bot.ui.posts import Option, Post, Select, Style, Verb, address, page_size, pager
+from bot.ui.posts import Option, Post, Row, Select, Style, Verb, address, page_size, pager
 
 _MENU_BYTES = 3600
 
@@ -39,7 +39,7 @@ def review(step: Step, page: int = 0, notice: str = "") -> Post:
         Select("Retarget an attack…", address(Verb.AIM, step.encounter.id, seal), m) for m in menus[page : page + 1]
     ]
     publish = cards.button(step, "Publish", Verb.PUBLISH, seal, style=Style.success)
-    rows = [menu, [publish, *pager(page, pages, Verb.DRAFT, step.encounter.id, seal)]]
+    rows: list[Row] = [menu, [publish, *pager(page, pages, Verb.DRAFT, step.encounter.id, seal)]]
     return Post(texts[min(page, len(texts) - 1)].markdown, rows=rows)
 
 
