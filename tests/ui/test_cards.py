@@ -34,7 +34,7 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
         "@ana You're up, Ana.",
         "🎲 You rolled 14 (set by the GM): a hit. Pick a target, write it, then press Done.",
         "♥♥♥♡ · 🛡️ 1 Defense Point",
-        "🩸 Wolf hits you for 1 · attack 1: 17 (set by the GM)",
+        "🩸 Wolf hits you for 1 · attack 1, rolled 17 (set by the GM)",
         "React can still halve that roll, for your Defense Point.",
         "Next: Bo @bo, then Cy.",
     ]

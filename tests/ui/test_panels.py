@@ -40,7 +40,7 @@ async def test_a_stale_panel_changes_nothing_and_shows_the_present(guild):
     assert "out of date, so nothing changed" in await guild.refused(guild.pick("bo", "Defend", "Ward Ana", on=panel))
     now = guild.messages("bo")[-2]
     assert now.id == panel.id
-    assert "Ward Ana (attack 1, Wolf): 11 → 9, it misses" in now.menus["Defend or ward with your action…"]
+    assert "Ward Ana (attack 1, Wolf): 11 → 9, it misses Ana" in now.menus["Defend or ward with your action…"]
     await guild.restart()
     assert "= 9: misses" in (await guild.pick("bo", "Defend", "Ward Ana", on=now)).public
 

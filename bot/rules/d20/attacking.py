@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.rules import limits
+from bot.rules import limits, wounds
 from bot.rules.actions import Act, Strike
 from bot.rules.d20 import budget, damage, effects, reacting, rolls, sums
 from bot.rules.d20.keys import Manner, Word, read_with
@@ -100,6 +100,7 @@ def attack(play: Play[D20Fight], attacker: Creature, target: Creature, manner: M
     if hit and Word.KNOCKDOWN in manner.words and target.up:
         _knock_down(play, swing, dice)
     if not play.quiet:
+        wounds.announce(play)
         _remind(play, swing, manner, dice)
     return swing
 

@@ -75,7 +75,7 @@ _ROWS = (
     _maneuver("distraction", hit=-2, cost=MAJOR, on_target=True, until=Until.NEXT_ROLL,
               says="{by} on the target's next attack, check or save",
               note="A shot at the ground or something near. It does no damage."),
-    _maneuver("move", cost=MOVEMENT, moves=True, says="move, before or after your Major action, or both",
+    _maneuver("move", cost=MOVEMENT, moves=True, says="may be split around the Major action",
               note="Leaving reach (5 ft, a polearm's 10) provokes. Difficult terrain halves the distance."),
     _maneuver("dash", cost=MAJOR, moves=True, says="run further"),
     _maneuver("use-item", cost=MAJOR, says="use an item"),

@@ -41,25 +41,27 @@ class Maneuver(Move[D20Fight]):
         if Cost.MAJOR in row.cost:
             play.acted = maker
         head, detail = self._perform(play, maker, row, dice)
-        play.say(head, f"{detail} {row.note}".strip(), icon="🤺", about=maker)
+        play.say(head, detail, icon="🤺", about=maker)
         play.lines[told:] = play.lines[-1:] + play.lines[told:-1]
 
     def _perform(self, play: Play[D20Fight], maker: Creature, row: Row, dice: D20s) -> tuple[str, str]:
-        fight, effect = play.fight, f"{row.effect[0].upper()}{row.effect[1:]}."
+        fight = play.fight
         if self.target is None or not row.on_target:
             if row.until is not None:
                 effects.put(fight, maker, row)
-            return f"{maker}: {row.key}.", effect + (f" {showing.now_ac(fight, [maker])}" if row.guard else "")
+            return f"{maker}: {row.title.lower()}.", row.explained + (
+                f" {showing.now_ac(fight, [maker])}" if row.guard else ""
+            )
         if row is charts.WALL:
             members = _form_wall(play, maker, self.target)
-            return f"{listed(members)} form a {row.key}.", showing.now_ac(fight, members)
+            return f"{listed(members)} form a {row.title.lower()}.", f"{showing.now_ac(fight, members)} {row.note}"
         target = one_target(play, maker, self.target)
         if row is charts.SHOVE:
             winner, both = rolls.contest(fight, maker, target, Stat.STRENGTH, dice)
             news = f"{maker} shoves {target}, who is driven back." if winner is maker else None
-            return news or f"{maker} fails to shove {target}.", f"Strength. {both}."
+            return news or f"{maker} fails to shove {target}.", f"Strength. {both}. {row.note * (winner is maker)}"
         effects.put(fight, target, row)
-        return f"{maker}: {row.key}, at {target}.", effect
+        return f"{maker}: {row.title.lower()}, at {target}.", row.explained
 
 
 def _form_wall(play: Play[D20Fight], maker: Creature, allies: Ref) -> list[Creature]:

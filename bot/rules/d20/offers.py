@@ -112,7 +112,7 @@ def _checks(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
         yield Offer(stat.value, f"{stat.word} check", rolls("d20", terms), Check(stat, creature.id))
     for kind in Save:
         terms = [(creature.saves.get(kind, 0), kind.value), *penalties]
-        yield Offer(kind.value, f"{kind.title()} save", rolls("d20", terms), SavingThrow(kind, creature.id))
+        yield Offer(kind.value, f"Save against {kind}", rolls("d20", terms), SavingThrow(kind, creature.id))
     charisma = [(creature.stats.get(Stat.CHARISMA, 0), Stat.CHARISMA.word)]
     yield Offer("talk", "Communication", rolls("2d6", charisma), Talk(creature.id))
 
@@ -121,12 +121,12 @@ def _maneuvers(fight: D20Fight, maker: Creature) -> Iterator[Offer]:
     rows = [row for row in charts.MANEUVERS if allowed(maneuvers.require_possible, fight, maker, row)]
     for row in sorted(rows, key=lambda row: (row.on_target, row is charts.WALL, row is not charts.MOVE)):
         if not row.on_target:
-            yield Offer(row.key, row.key, row.effect, Maneuver(row.key, actor=maker.id))
+            yield Offer(row.key, row.title, row.effect, Maneuver(row.key, actor=maker.id))
             continue
         wall = row is charts.WALL
         for target in _side(fight, maker.side) if wall else _foes(fight, maker):
             if target.up and target is not maker and not (wall and target.wall and target.wall == maker.wall):
-                label = f"{row.key}{' with' if wall else ':'} {target}"
+                label = f"{row.title}{' with' if wall else ':'} {target}"
                 yield Offer(f"{row.key}-{target.id}", label, row.effect, Maneuver(row.key, target.id, maker.id))
 
 

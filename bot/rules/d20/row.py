@@ -66,6 +66,15 @@ class Row:
     fumble: str = ""
 
     @property
+    def title(self) -> str:
+        return self.key.replace("-", " ").capitalize()
+
+    @property
+    def explained(self) -> str:
+        """Its effect and note, as sentences."""
+        return f"{self.effect[0].upper()}{self.effect[1:]}. {self.note}".strip()
+
+    @property
     def effect(self) -> str:
         """Its numbers and cost, in a few words."""
         guard = f"{abs(self.guard)} {'harder' if self.guard > 0 else 'easier'} to hit"

@@ -86,7 +86,7 @@ class SetSituation(Move[D20Fight]):
             effects.drop(creature, lambda effect: effect.key == row.key)
             if not self.remove:
                 effects.put(play.fight, creature, row)
-        news, detail = (f"no more {row.key}", "") if self.remove else (row.key, _explained(row))
+        news, detail = (f"no more {row.key}", "") if self.remove else (row.key, row.explained)
         return _say(play, chosen, news, detail, "🧱", ac=bool(row.guard))
 
     def _set_scene(self, play: Play[D20Fight], row: Row) -> None:
@@ -97,7 +97,7 @@ class SetSituation(Move[D20Fight]):
             raise Refusal(f"The scene has no {row.key} to remove. /status shows what it has.")
         gone = (row.key,) if self.remove else (row.key, *row.replaces)
         fight.scene = [key for key in fight.scene if key not in gone] + [row.key] * (not self.remove)
-        news, detail = (f"no more {row.key}", "") if self.remove else (row.key, _explained(row))
+        news, detail = (f"no more {row.key}", "") if self.remove else (row.key, row.explained)
         play.say(f"The scene: {news}.", detail, icon="🌦️")
 
     def _leave_wall(self, play: Play[D20Fight]) -> None:
@@ -105,7 +105,3 @@ class SetSituation(Move[D20Fight]):
         chosen = [speaker(play, None)] if self.target is None else find_many(play, self.target)
         for creature in _having(chosen, [c for c in chosen if c.wall is not None], charts.WALL.key):
             effects.leave_wall(play, speaker(play, creature.id))
-
-
-def _explained(row: Row) -> str:
-    return f"{row.effect[0].upper()}{row.effect[1:]}. {row.note}".strip()

@@ -88,7 +88,8 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
             except Refusal:
                 continue
             taker = "you take" if plan.taker is fighter else f"{plan.taker} takes"
-            result = "it misses" if plan.damage is None else f"still hits, {taker} {plan.damage}"
+            missed = "you" if plan.taker is fighter else plan.taker
+            result = f"it misses {missed}" if plan.damage is None else f"still hits, {taker} {plan.damage}"
             whom = "yourself" if victim is fighter else victim
             label = f"{guard.manner.title()} {whom} (attack {attack.number}, {attacker})"
             move = Protect(guard.manner, how, victim.id, attack.number, fighter.id)

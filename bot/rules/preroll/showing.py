@@ -105,7 +105,7 @@ def _felt(fight: PrerollFight, fighter: Fighter, attack: EnemyAttack) -> Line:
         whom = f"{fight.get(attack.taken_by)} in your place"
     else:
         whom = "you" if attack.target == fighter.id else f"you in {fight.get(attack.target)}'s place"
-    text = f"{attacker} {verb} {whom}{hit}{damage} · attack {attack.number}: {telling.arithmetic(fight, attack)}"
+    text = f"{attacker} {verb} {whom}{hit}{damage} · attack {attack.number}, rolled {telling.arithmetic(fight, attack)}"
     return Line(detail=text, icon="🩸" if hit else "💨")
 
 
