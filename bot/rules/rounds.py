@@ -111,6 +111,8 @@ class Retarget(Move):
     def apply(self, play: Play) -> None:
         draft = _require_draft(play, self.seal)
         cast, target = aimed_casts(draft)[self.attack - 1], find(play, self.target, Side.PLAYERS)
+        if target.side is not Side.PLAYERS:
+            raise Refusal(f"{target} is an enemy, and enemies attack the players' side. Pick a character.")
         cast.target, cast.aimed = target.id, True
         draft.casts = play.rules.cast(play, None, draft.casts)
         play.summary = f"Aimed attack {self.attack} of the draft at {target}."

@@ -50,10 +50,11 @@ class Chance:
         return self.text(*[c.name for c in likely] or NAMES)
 
     def several(self, side=None):
-        return "; ".join(self.someone(side) for _ in range(self.one(1, 1, 1, 2, 3)))
+        return "; ".join(self.someone(side) for _ in range(self.one(1, 1, 1, 1, 1, 2, 3)))
 
     def actor(self):
-        return self.maybe(self.someone(), 0.5)
+        able = [c.name for c in self.fight.roster.values() if c.up and c.reached]
+        return self.one(None, self.someone(), *self.random.sample(able, min(2, len(able))))
 
     def attack(self):
         return self.number(1, max(1, len(self.fight.attacks)))

@@ -12,6 +12,8 @@ from bot.rules.d20.model import Class, Condition, Save, Stat, Weapon
 from bot.rules.d20.reacting import Answer, React
 from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.staging import SetCondition, SetSituation
+from bot.rules.recruit import Side
+from bot.rules.roster import Edit
 from tests.service.chance import TYPES, Chance
 
 DICE = ("1d4", "1d8+2", "2d6", "4d6kh3", "1d6-9", "3", "30")
@@ -59,6 +61,7 @@ class D20Chance(Chance):
                 ),
             ),
             (8, self.react),
+            (3, lambda: Edit(self.someone(Side.PLAYERS), health=self.one(0, 0, 1))),
             (3, self.area),
             (3, lambda: Heal(self.one(self.fallen(), self.several()), self.text(*DICE), self.actor())),
             (2, lambda: Stabilize(self.fallen(), self.actor(), self.given())),

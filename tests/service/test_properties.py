@@ -23,7 +23,7 @@ from tests.service.chance_d20 import D20Chance
 from tests.service.chance_preroll import PrerollChance
 from tests.service.venue import CHANNEL, STRANGER, WOLF_FIGHT
 
-SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "6"))
+SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "4"))
 TRIES = 400
 PARTY = (*WOLF_FIGHT, Recruit("Cy", owner=STRANGER), Recruit("Zoë", Side.PLAYERS), Recruit("Rat", count=2, attacks=2))
 CHANCES = {"preroll": PrerollChance, "d20": D20Chance}

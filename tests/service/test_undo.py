@@ -144,6 +144,13 @@ async def test_undoing_a_published_round_brings_back_its_draft(venue):
     assert (rolls(step), step.fight.attacks[0].target) == ([3, 4, 5], named(step, "Bo").id)
 
 
+async def test_a_drafted_attack_cannot_be_aimed_at_an_enemy(venue):
+    await venue.start(party=WOLF_FIGHT)
+    step = await venue.play(DraftRound())
+    with refused("Wolf is an enemy"):
+        await venue.play(Retarget(draft_seal(step.fight), 1, named(step, "Wolf").id))
+
+
 async def test_a_newcomer_does_not_inherit_the_drafted_die_of_someone_undone(venue):
     await venue.start(party=WOLF_FIGHT)
     await venue.play(Enlist([Recruit("Dragon")]))
