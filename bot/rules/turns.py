@@ -75,7 +75,8 @@ def end_part(play: Play, members: Sequence[Combatant]) -> None:
 def give(play: Play, slot: Slot | None) -> None:
     """Give the turn to this slot, or end the round. Turns on the way still start and end."""
     ahead = _after(play.fight)
-    _end(play)
+    if slot != play.fight.turn:  # the turn under way just goes on, with a new card
+        _end(play)
     if slot is None or slot in ahead:
         for jumped in ahead if slot is None else ahead[: ahead.index(slot)]:
             _jump(play, jumped)

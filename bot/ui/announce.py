@@ -4,7 +4,7 @@ from bot.rules import turns
 from bot.rules.ruleset import Panel
 from bot.rules.wording import has_secret
 from bot.service.steps import Step
-from bot.ui import cards
+from bot.ui import cards, panels
 from bot.ui.game_chat import pasteable
 from bot.ui.markup import render
 from bot.ui.posts import Button, Post, Verb, posts_of
@@ -15,7 +15,9 @@ def public(step: Step) -> list[Post]:
     report = step.report
     carded = not step.fight.ended and (report.card_from is not None or report.reminder)
     cut = report.card_from if carded and report.card_from is not None else len(report.lines)
-    results = posts_of(render(report.lines[:cut], gm=False), [_shortcuts(step, carded=carded)])
+    busy = [step.fight.get(line.menu) for line in report.lines if line.menu is not None and not line.private]
+    rows = [*panels.card_rows(step, busy, shared=False), _shortcuts(step, carded=carded)]
+    results = posts_of(render(report.lines[:cut], gm=False), rows)
     return results + (cards.card(step, report.lines[cut:]) if carded else [])
 
 

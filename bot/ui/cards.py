@@ -37,7 +37,7 @@ def card(step: Step, news: Sequence[Line]) -> list[Post]:
     briefed = set(briefing)
     body = render([*briefing, *(line for line in news if line not in briefed and line.attack is None)], gm=False)
     last = [] if step.report.reminder else [_following(step)]
-    rows = [*panels.card_rows(step, holders), *controls(step)]
+    rows = [*panels.card_rows(step, holders, shared=isinstance(fight.turn, Side)), *controls(step)]
     return posts_of([*first, _heading(step, holders), *body, *last], rows)
 
 

@@ -25,9 +25,8 @@ _PANEL_BYTES = 7400  # of text and choices together
 _MOST_BUTTONS = 2
 
 
-def card_rows(step: Step, holders: Sequence[Combatant]) -> list[Row]:
-    """The menu and quick buttons of a public card."""
-    shared = isinstance(step.fight.turn, Side)
+def card_rows(step: Step, holders: Sequence[Combatant], *, shared: bool) -> list[Row]:
+    """The menu and quick buttons of a public message. A `shared` one serves whoever presses."""
     rows: list[Row] = []
     for holder in holders:
         who = ANYONE if shared else holder.id

@@ -95,3 +95,14 @@ async def test_autocomplete_and_help_show_the_charts(table):
 async def test_d20_commands_are_refused_under_the_preroll_rules(guild):
     await guild.start("Ana")
     assert "rules:d20" in await guild.refused(guild.run("ana", "d20 talk"))
+
+
+@pytest.mark.parametrize("order", ["roster", "free"])
+async def test_a_doubled_pick_makes_one_attack_and_its_result_offers_the_next(table, order):
+    await table.run("gm", "encounter set", order=order)
+    await table.run("gm", "combatant edit", name="Ana", attacks=2)
+    card = (await table.run("gm", "preroll", rolls=PLAYERS_FIRST)).card
+    first = await table.together(*(table.pick("ana", "Attack", "Orc", on=card) for _ in range(2)))
+    assert len((await table.export())["attacks"]) == 1
+    second = await table.pick("ana", "Attack", "Orc", on=first.card)
+    assert len((await table.export())["attacks"]) == 2 and not second.card.menus

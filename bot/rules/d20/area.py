@@ -5,14 +5,14 @@ from enum import StrEnum
 
 from bot.rules.d20 import budget, damage, rolls
 from bot.rules.d20.model import KEY, Creature, D20Fight, Save
-from bot.rules.d20.rolls import D20s, checked_needs
+from bot.rules.d20.rolls import D20s, checked_needs, worked
 from bot.rules.dice import parse
 from bot.rules.errors import Refusal
 from bot.rules.health import gauge, veil
 from bot.rules.lookup import acting, find, find_many, roll_entries
 from bot.rules.names import damage_type
 from bot.rules.play import Move, Play, Ref
-from bot.rules.wording import listed, number, quoted
+from bot.rules.wording import number, quoted
 
 
 class OnSave(StrEnum):
@@ -34,16 +34,14 @@ class Area(Move[D20Fight]):
 
     def apply(self, play: Play[D20Fight]) -> None:
         maker = None if play.gm and self.actor is None else acting(play, self.actor)
-        named = find_many(play, self.target)
-        if not (targets := [creature for creature in named if not damage.out(creature)]):
-            raise Refusal(f"{listed(named)}: out of the fight already. Pick someone who is still in it.")
+        targets = damage.still_in(find_many(play, self.target))
         dice, kind, given = parse(self.damage), damage_type(self.type or ""), self._given(play, targets)
         if maker is not None:
             budget.spend_major(play, maker)
         amount = max(0, dice.roll(play.roll).total)
         saved = "half" if self.on_save is OnSave.HALF else "no"
         detail = (
-            f"{dice} = {amount} {kind or 'damage'}. "
+            f"{worked(str(dice), amount)} {kind or 'damage'}. "
             f"A {self.save} save of {number(checked_needs(self.needs))} or more takes {saved} damage."
         )
         play.say(f"{maker}: an area effect." if maker else "An area effect.", detail, icon="💥")

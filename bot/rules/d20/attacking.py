@@ -7,7 +7,7 @@ from bot.rules.actions import Act, Strike
 from bot.rules.d20 import budget, damage, effects, reacting, rolls, sums
 from bot.rules.d20.keys import Manner, Word, read_with
 from bot.rules.d20.model import CRITICAL, FUMBLE, Affliction, Condition, Creature, D20Fight, Stat, Swing
-from bot.rules.d20.rolls import D20s, added
+from bot.rules.d20.rolls import D20s, added, worked
 from bot.rules.d20.row import Until
 from bot.rules.d20.sums import Plan
 from bot.rules.dice import Dice, parse
@@ -18,7 +18,7 @@ from bot.rules.model import Result
 from bot.rules.names import checked, damage_type
 from bot.rules.play import Play, Ref
 from bot.rules.recruit import Side
-from bot.rules.wording import GIVEN, listed, number
+from bot.rules.wording import GIVEN, Line, listed, number
 
 _MOST_DICE = 4  # two for advantage, and two for a knockdown
 
@@ -114,7 +114,7 @@ def _wound(play: Play[D20Fight], swing: Swing, plan: Plan, harm: Harm) -> str:
     damage.deal(play, target, swing.damage, attacker, swing.number)
     if play.quiet:
         return ""
-    whole = f", {dice}{added(plan.damage)} = {amount} {harm.type or 'damage'}{traits}"
+    whole = f", {worked(f'{dice}{added(plan.damage)}', amount)} {harm.type or 'damage'}{traits}"
     return veil(play.fight, target, veil(play.fight, attacker, whole, f", {swing.damage} damage"))
 
 
@@ -134,7 +134,9 @@ def _knock_down(play: Play[D20Fight], swing: Swing, dice: D20s) -> None:
     winner, both = rolls.contest(fight, attacker, target, Stat.STRENGTH, dice)
     swing.floored = winner is attacker
     if swing.floored:
-        target.conditions.setdefault(Condition.PRONE, Affliction(knocked=fight.round))
+        prone = target.conditions.setdefault(Condition.PRONE, Affliction(knocked=fight.round))
+        if prone.turns is not None:  # it now outlasts the GM's count
+            prone.knocked = fight.round
     news = "is knocked prone" if swing.floored else "is not knocked down"
     play.say(f"{target} {news}.", f"Strength. {both}.", icon="💪", about=target)
 
@@ -183,7 +185,8 @@ def _remind(play: Play[D20Fight], swing: Swing, manner: Manner, dice: D20s) -> N
         head = f"{target} can still {listed(answers, last='or')}."
         play.say(head, "Press React.", icon="🛡️", about=target, tell=[target], react=True)
     if attacker.budget.strikes and play.acted is None and not manner.words & {Word.COUNTER, Word.OPPORTUNITY}:
-        play.say("", veil(fight, attacker, f"{attacker} has {budget.left(attacker)[0]} left."), about=attacker)
+        more = veil(fight, attacker, f"{attacker} has {budget.left(attacker)[0]} left.")
+        play.lines.append(Line(detail=more, private=attacker.hidden or target.hidden, menu=attacker.id))
 
 
 def act(play: Play[D20Fight], move: Act) -> None:

@@ -10,6 +10,7 @@ from bot.rules.d20.row import Row, Until
 from bot.rules.errors import Refusal
 from bot.rules.health import state_word
 from bot.rules.play import Play
+from bot.rules.turns import slot_of
 from bot.rules.wording import counted, listed
 
 OPPORTUNITY = (Cost.REACTION, Cost.MAJOR)
@@ -26,8 +27,12 @@ def require_left(fight: D20Fight, creature: Creature, costs: Sequence[Cost]) -> 
     """A reaction, and the action that it takes with it, need not wait for the turn."""
     if costs and not fight.round:
         raise Refusal("There is no action to spend until the GM rolls round 1.")
-    if costs and not creature.reached and Cost.REACTION not in costs:
-        raise Refusal(f"It is not {creature}'s turn yet. Until then they can only react: press React.")
+    if costs and Cost.REACTION not in costs:
+        if creature.budget.forfeit:
+            raise Refusal(f"{creature} lost this round's turn to being stunned, and can only react: press React.")
+        if not creature.reached:
+            wait = "yet" if slot_of(fight, creature) is not None else "until the next round"
+            raise Refusal(f"It is not {creature}'s turn {wait}. Until then they can only react: press React.")
     if gone := [cost for cost in costs if cost in creature.budget.spent]:
         raise Refusal(
             f"That costs {listed(costs)}, and {creature} has spent this round's {listed(gone)}. {_rest(creature)}"
@@ -57,8 +62,6 @@ def strikes_left(creature: Creature) -> int:
 def spend(play: Play[D20Fight], creature: Creature, costs: Sequence[Cost]) -> None:
     require_left(play.fight, creature, costs)
     creature.budget.spent += costs
-    if Cost.MOVEMENT in costs:
-        effects.leave_wall(play, creature)
 
 
 def spend_major(play: Play[D20Fight], creature: Creature) -> None:
@@ -87,6 +90,8 @@ def _may_finish_move(creature: Creature) -> bool:
 def use_row(play: Play[D20Fight], creature: Creature, row: Row, *, repeatable: bool) -> None:
     spend(play, creature, row_cost(creature, row, repeatable=repeatable))
     creature.budget.rows.append(row.key)
+    if Cost.MOVEMENT in row.cost:
+        effects.leave_wall(play, creature)
     if row.moves:
         for lost in [each for each in effects.rows_on(creature) if each.until is Until.NEXT_ROUND_ENDS]:
             play.say(f"{creature} loses the {lost.key}", "by moving.", icon="👣", about=creature)
@@ -103,7 +108,7 @@ def require_attack(fight: D20Fight, attacker: Creature, manner: Manner) -> None:
             raise Refusal(f"{attacker} has no counter. A parry that works earns one, for the same round.")
     elif Word.OPPORTUNITY in manner.words:
         require_left(fight, attacker, OPPORTUNITY)
-    elif not budget.strikes:
+    elif not budget.strikes or budget.forfeit:
         require_left(fight, attacker, [Cost.MAJOR])
     elif budget.strikes >= attacker.attacks + min(budget.extra, _extra(manner)):
         raise Refusal(f"{attacker} has made every attack of this round's Major action. {_rest(attacker)}")

@@ -11,7 +11,7 @@ from bot.rules.health import veil
 from bot.rules.lookup import acting, find, find_many
 from bot.rules.play import Move, Play, Ref
 from bot.rules.recruit import Side
-from bot.rules.wording import listed, number
+from bot.rules.wording import number
 
 _JUDGED = "The GM judges."
 
@@ -85,9 +85,7 @@ class Morale(Move[D20Fight]):
 
     def apply(self, play: Play[D20Fight]) -> None:
         play.require_gm("test morale")
-        named = find_many(play, self.target, Side.ENEMIES)
-        if not (targets := [creature for creature in named if not damage.out(creature)]):
-            raise Refusal(f"{listed(named)}: out of the fight already. Pick someone who is still in it.")
+        targets = damage.still_in(find_many(play, self.target, Side.ENEMIES))
         dice, leadership = D20s(play, self.roll, len(targets)), modifier_of("The modifier", self.modifier)
         for creature in targets:
             roll = dice.roll(creature, [(leadership, "leadership")])

@@ -6,10 +6,12 @@ from bot.rules import wounds
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.model import Creature, D20Fight
 from bot.rules.dice import Dice
+from bot.rules.errors import Refusal
 from bot.rules.model import Blow, State
 from bot.rules.names import among
 from bot.rules.play import Play
 from bot.rules.recruit import Side
+from bot.rules.wording import listed
 
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
@@ -17,6 +19,13 @@ _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 def out(creature: Creature) -> bool:
     """Dead, or a defeated enemy: past harm and healing."""
     return creature.state is State.DEAD or (creature.side is Side.ENEMIES and not creature.up)
+
+
+def still_in(named: list[Creature]) -> list[Creature]:
+    """A group's name also stands for those of it who are out."""
+    if not (left := [creature for creature in named if not out(creature)]):
+        raise Refusal(f"{listed(named)}: out of the fight already. Pick someone who is still in it.")
+    return left
 
 
 def smaller(dice: Dice) -> Dice:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from bot.rules.d20.charts import ROWS, WALL
-from bot.rules.d20.model import Creature, D20Fight, Effect
+from bot.rules.d20.model import Condition, Creature, D20Fight, Effect
 from bot.rules.d20.row import Row, Until
 from bot.rules.play import Play
 
@@ -72,8 +72,11 @@ def turn_ends(play: Play[D20Fight], creature: Creature) -> None:
     for condition, affliction in list(creature.conditions.items()):
         if affliction.turns is not None and affliction.counted < fight.round:
             affliction.turns, affliction.counted = affliction.turns - 1, fight.round
-            if not affliction.turns:
+            if not affliction.turns and affliction.knocked:
+                affliction.turns = None
+            elif not affliction.turns:
                 del creature.conditions[condition]
+                creature.budget.forfeit |= condition is Condition.STUNNED
                 play.say(f"{creature} is no longer {condition}.", icon="✨", about=creature)
 
 

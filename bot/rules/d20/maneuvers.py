@@ -36,6 +36,11 @@ class Maneuver(Move[D20Fight]):
         if row.on_target and self.target is None:
             whom = "the allies beside you" if row is charts.WALL else "whom it is aimed at"
             raise Refusal(f"{row.key} needs a target. Name {whom}.")
+        if self.target is not None and not row.on_target:
+            # Naming the foe that one braces against is harmless; naming an ally is a slip for "as".
+            named = find_many(play, self.target)
+            if any(other.side is maker.side and other is not maker for other in named):
+                raise Refusal(f"{row.key} has no target. To say who makes it, use the option “as”.")
         told = len(play.lines)
         budget.use_row(play, maker, row, repeatable=False)
         if Cost.MAJOR in row.cost:

@@ -97,6 +97,7 @@ class Budget:
     extra: int = 0  # further attacks, while every one so far was a quick shot
     counter: int | None = None  # whom a parry lets it strike back at
     dying_roll: bool = False
+    forfeit: bool = False  # a stun ran out with its turn, which it has cost
 
 
 @dataclass(slots=True, kw_only=True)

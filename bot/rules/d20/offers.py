@@ -1,6 +1,6 @@
 """What a combatant can do now, each choice with its odds from the rules' own checks and sums."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bot.rules.actions import Act, Strike
 from bot.rules.d20 import attacking, budget, charts, damage, dying, healing, maneuvers, reacting, sums
@@ -62,7 +62,7 @@ def _percent(chance: float) -> str:
 
 
 def _attacks(
-    fight: D20Fight, attacker: Creature, targets: Iterator[Creature], using: str | None = None, ask: Ask | None = None
+    fight: D20Fight, attacker: Creature, targets: Iterable[Creature], using: str | None = None, ask: Ask | None = None
 ) -> Iterator[Offer]:
     manner = read_with(using)
     if not allowed(budget.require_attack, fight, attacker, manner):
@@ -77,14 +77,17 @@ def _attacks(
         edge = {1: ", with advantage", 0: "", -1: ", with disadvantage"}[plan.edge]
         odds = f"{_percent(hit_chance(plan))} to hit AC {number(plan.ac)}{edge}; {dice}{added(plan.damage)} damage"
         outcome = veil(fight, attacker, veil(fight, target, odds, f"Rolls to hit{edge}"), f"Rolls to hit{edge}")
-        yield Offer(str(target.id), labelled(fight, target), outcome, Strike(target.id, attacker.id, using=using), ask)
+        key = f"{target.id}-{attacker.budget.strikes}"  # so that a doubled pick cannot make two attacks
+        yield Offer(key, labelled(fight, target), outcome, Strike(target.id, attacker.id, using=using), ask)
 
 
 def _ripostes(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     melee = ", melee" if creature.weapon.shoots else ""
     parried = (foe for foe in _foes(fight, creature) if foe.id == creature.budget.counter)
-    for word, title, targets in (("counter", "Counter", parried), ("opportunity", "Opportunity:", None)):
-        for offer in _attacks(fight, creature, targets or _foes(fight, creature), word + melee):
+    # Once the turn has come, a plain attack does as much and keeps the Reaction.
+    passing = () if creature.reached and not creature.budget.forfeit else _foes(fight, creature)
+    for word, title, targets in (("counter", "Counter", parried), ("opportunity", "Opportunity:", passing)):
+        for offer in _attacks(fight, creature, targets, word + melee):
             if offer.move is not None:
                 yield Offer(f"{word}-{offer.key}", f"{title} {offer.label}", offer.outcome, offer.move)
 

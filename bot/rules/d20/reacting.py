@@ -37,7 +37,7 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if swing.result is not Result.HIT:
         raise Refusal(f"Attack {swing.number} misses already. Nothing was spent.")
     if not swing.open:
-        raise Refusal(f"Attack {swing.number} is final, since {target} has been healed or made a dying roll.")
+        raise Refusal(f"Attack {swing.number} is final, since {target} has been healed, edited or made a dying roll.")
     if swing.roll == CRITICAL:
         raise Refusal(f"Attack {swing.number} is a natural 20, which nothing stops. React shows what can be answered.")
     if swing.ranged and how is Answer.PARRY:
@@ -96,4 +96,6 @@ def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
     prone = target.conditions.get(Condition.PRONE)
     others = any(other.floored and other.target == target.id for other in fight.attacks)
     if floored and prone and prone.knocked == fight.round and not others:
-        del target.conditions[Condition.PRONE]
+        prone.knocked = 0
+        if prone.turns is None:
+            del target.conditions[Condition.PRONE]

@@ -50,12 +50,17 @@ class Roll:
         """ "14 + 3 Strength = 17", or just the total where the terms are the GM's secret."""
         if self.void:
             return "fails, being stunned"
-        text = f"{self.face}{added(self.terms)} = {number(self.total)}" if added(self.terms) else str(self.face)
-        return veil(fight, self.by, text, number(self.total)) + GIVEN * self.given
+        text = worked(f"{self.face}{added(self.terms)}", self.total)
+        return veil(fight, self.by, text, f"total {number(self.total)}") + GIVEN * self.given
 
 
 def added(terms: list[Term]) -> str:
     return "".join(f" {signed(value)} {reason}" for value, reason in terms if value)
+
+
+def worked(terms: str, total: int) -> str:
+    """ "1d8+2 = 7", or just the number if there was nothing to work out."""
+    return terms if terms == str(total) else f"{terms} = {number(total)}"
 
 
 def check(creature: Creature, stat: Stat, dice: D20s) -> Roll:

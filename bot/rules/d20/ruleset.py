@@ -67,6 +67,8 @@ class D20:
 
     def begin_turn(self, play: Play[D20Fight], members: Sequence[Creature], *, taken: bool) -> None:
         for member in members:
+            if taken:
+                member.budget.forfeit = False  # the GM has handed the turn back
             if not member.reached:
                 effects.lapse(member, Until.NEXT_TURN)
                 if member.health and member.present and Condition.STUNNED in member.conditions:

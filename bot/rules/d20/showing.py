@@ -29,7 +29,7 @@ def _marks(creature: Creature) -> list[str]:
     marks = []
     for condition, affliction in creature.conditions.items():
         penalty = f" {modifier(-affliction.penalty)}" if affliction.penalty else ""
-        turns = f" ({counted(affliction.turns, 'turn')})" if affliction.turns else ""
+        turns = f" ({counted(affliction.turns, 'turn')})" if affliction.turns and not affliction.knocked else ""
         marks.append(f"{condition}{penalty}{turns}")
     return marks + [row.key for row in effects.rows_on(creature)] + [charts.WALL.key] * (creature.wall is not None)
 
@@ -53,7 +53,12 @@ def _to_spend(fight: D20Fight, creature: Creature) -> Line:
         return Line(detail="No action until round 1." if not out(creature) else "Out of the fight.")
     several = creature.attacks > 1 and not creature.budget.strikes and budget.strikes_left(creature)
     attacks = veil(fight, creature, f" The Major action makes {creature.attacks} attacks.") if several else ""
-    return Line("Left:", f"{listed(budget.left(creature)) or 'nothing this round'}.{attacks}", "⏳")
+    if creature.budget.forfeit:
+        return Line(detail="This round's turn was lost to being stunned. React still works.", icon="⏳")
+    left = budget.left(creature)
+    if creature.budget.strikes and budget.strikes_left(creature):
+        left[0] = veil(fight, creature, left[0], "more attacks")
+    return Line("Left:", f"{listed(left) or 'nothing this round'}.{attacks}", "⏳")
 
 
 def _felt(fight: D20Fight, creature: Creature, swing: Swing) -> Line:

@@ -143,6 +143,7 @@ def test_with_advance_action_the_turn_ends_with_the_last_attack():
         (Strike("Bo"), "own side"),
         (Strike("Ana"), "own target"),
         (Maneuver("shove"), "needs a target"),
+        (Maneuver("dash", "Bo"), "has no target"),
         (Maneuver("flanking"), "/attack with"),
         (SetSituation("dim"), "Only the GM"),
         (WriteSheet("Ana", {"ac": "1"}), "once the fight has begun"),

@@ -49,14 +49,16 @@ def test_in_words_a_player_learns_no_number_of_an_enemy():
     arena.attack(roll="18", type="fire")
     assert arena.said().splitlines()[:2] == ["Ana hits Orc. Attack 1 (set by the GM): 18: hit.", "Orc: hurt"]
     arena.next("Orc").attack("Ana")
-    assert "16, needed 10 (AC 10): hit, 7 damage" in arena.said() and "10 + 6 bonus" in arena.said(gm=True)
+    assert "total 16, needed 10 (AC 10): hit, 7 damage" in arena.said() and "10 + 6 bonus" in arena.said(gm=True)
+    card = arena.rules.briefing(arena.fight, [arena["Orc"]])
+    assert "Left: more attacks, Minor" in reveal(card[1].text, gm=False)
 
 
 @pytest.mark.parametrize("panel", [Panel.ACT, Panel.REACT])
 def test_every_offer_can_be_taken(panel):
     arena = Arena(ENEMIES_FIRST).edit("Bo", health=0).sheet("Ana", weapon="crossbow")
     arena.attack("Ana")
-    fight, ana = arena.next("Ana").fight, arena["Ana"]
+    fight, ana = (arena.next("Ana") if panel is Panel.ACT else arena).fight, arena["Ana"]
     found = [(menu, offer) for menu in arena.rules.menus(fight, ana, panel) for offer in menu.offers]
     assert len(found) > 15
     for menu, offer in found:

@@ -8,6 +8,7 @@ from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.model import Stat
 from bot.rules.d20.staging import SetCondition
 from bot.rules.encounter import ChangeSettings
+from bot.rules.pacing import EndTurn
 from bot.rules.roster import Remove
 from bot.rules.rounds import DraftRound, RollRound
 from bot.rules.settings import Order, Settings
@@ -125,3 +126,32 @@ def test_someone_who_leaves_takes_their_fire_and_their_place_in_the_wall():
 
 def test_a_late_arrival_goes_after_the_other_players():
     assert turns_of(Arena().players("Di")) == ["Ana", "Bo", "Cy", "Di", "Orc", "Imp"]
+
+
+def test_a_stun_that_runs_out_has_cost_the_turn_but_not_the_reaction():
+    arena = Arena(first=None).condition("Ana", "stunned", rounds=1).roll()
+    arena.refuses(Strike("Orc", "Ana"), "lost this round's turn").refuses(Maneuver("move", actor="Ana"), "stunned")
+    assert not arena["Ana"].conditions and arena.attack(using="opportunity", by="Ana").result == "hit"
+    assert arena.next("Ana").maneuver("move").roll().attack().result == "hit"
+
+
+def test_handing_back_a_part_of_the_shared_turn_ends_nobodys():
+    arena = Arena(first=None, order="free").edit("Cy", health=0).condition("Bo", "poisoned", rounds=1).roll()
+    arena.do(EndTurn(), by="Ana").next("Ana")
+    assert list(arena["Bo"].conditions) == ["poisoned"] and not arena["Cy"].budget.dying_roll
+
+
+def test_a_knockdown_outlasts_a_timed_prone():
+    arena = Arena().condition("Orc", "prone", rounds=1)
+    arena.attack(using="shield-bash, knockdown", roll="10, 10, 15, 5")
+    assert list(arena.roll().roll()["Orc"].conditions) == ["prone"]
+
+
+def test_finishing_a_split_move_leaves_the_wall():
+    arena = Arena().maneuver("move").maneuver("defense-wall", "Bo")
+    arena.attack()
+    assert arena.maneuver("move").ac("Ana") == 10
+
+
+def test_a_new_enemy_acts_from_the_next_round():
+    Arena().enemies("Rat").refuses(Strike("Ana", "Rat"), "until the next round")
