@@ -42,7 +42,9 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def encode(kind: type[T], value: T) -> bytes:
     """Every field is written, so that changing a default never changes a stored fight."""
-    return zlib.compress(_adapter(kind).dump_json(value), 1)
+    # One combatant repeats the last, so a small window packs as tightly, and takes far less memory to set up.
+    packer = zlib.compressobj(level=1, wbits=14, memLevel=5)
+    return packer.compress(_adapter(kind).dump_json(value)) + packer.flush()
 
 
 def decode(kind: type[T], data: bytes, format: int) -> T:

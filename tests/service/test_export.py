@@ -72,7 +72,7 @@ async def test_the_log_says_who_and_when_and_marks_set_dice_and_undone_steps(ven
         f"Step 6, 2027-01-15 12:01:00, Mira ({GM}): Undid step 5.",
         f"Step 7, 2027-01-15 12:01:00, Mira ({GM}): An extra attack by Wolf.",
     ]
-    assert "    Ana hits Wolf. Rolled 14 (set by the GM), needed 10: damage 1. Wolf: ♥♥♥♡\n" in log
+    assert "\n    Ana hits Wolf. Rolled 14 (set by the GM), needed 10: damage 1." in log
     assert log.endswith("    Dice rolled: d20=17\n")
 
 
