@@ -19,6 +19,8 @@ SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError
 _DEFER_AFTER = 1.7
 _PATIENCE = 6.0  # discord.py would go on retrying a 500 for 25 s
 _ALREADY_ANSWERED = 40060
+_SAVED = "✅ Saved."
+_UNHEARD = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
 
 
 class _State(Enum):
@@ -35,6 +37,7 @@ class Reply:
         self._interaction, self._state, self._turn = interaction, _State.FRESH, asyncio.Lock()
         self._deadline = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
+        self._last_word = _SAVED
 
     @property
     def usable(self) -> bool:
@@ -45,7 +48,7 @@ class Reply:
         async with self._turn:
             if self._state is _State.DEFERRED:
                 # What fills a deferred reply is private and pings nobody, so it must not be the news itself.
-                await self._send(Post("✅ Saved."), private=True)
+                await self._send(Post(_SAVED), private=True)
             await self._send(post, private=False)
 
     async def private(self, posts: Iterable[Post]) -> bool:
@@ -53,8 +56,9 @@ class Reply:
         async with self._turn:
             try:
                 for post in posts:
-                    await self._send(post, private=True)
+                    await self._tell(post)
             except SEND_ERRORS as error:
+                self._last_word = _UNHEARD
                 log.warning("A private reply was lost: %s", describe(error))
                 return False
         return True
@@ -94,11 +98,22 @@ class Reply:
     async def finish(self) -> None:
         """Make sure that the member has had some answer."""
         if self._state in (_State.FRESH, _State.DEFERRED):
-            await self.private([Post("✅ Saved.")])
+            await self.private([Post(self._last_word)])
         self._deadline.cancel()
+        # An answered interaction is a cycle, so its large message would otherwise wait for the garbage collector.
+        self._interaction.message = None
 
     def _near_deadline(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
+
+    async def _tell(self, post: Post) -> None:
+        """discord.py does not retry a broken connection, and a private message has no other way to go."""
+        before = self._state
+        try:
+            await self._send(post, private=True)
+        except (aiohttp.ClientError, ConnectionError):
+            self._state = before
+            await self._send(post, private=True)
 
     async def _send(self, post: Post, *, private: bool) -> None:
         interaction, state = self._interaction, self._state
