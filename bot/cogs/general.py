@@ -28,7 +28,7 @@ class General(DeskCog):
             rolled = parse(dice).roll(self.desk.fights.roller)
             line = Line(f"{visit.caller.name} rolls {rolled.total}.", str(rolled), "🎲")
             for post in posts_of(render([line], gm=False)):
-                await visit.reply.public(post)
+                await self.desk.delivery.say(visit.caller.channel, visit.reply, post)
 
     @app_commands.command(description="How to play, and the rules in force")
     @app_commands.describe(topic="One topic in full")

@@ -9,6 +9,7 @@ from bot.rules.enlist import Enlist
 from bot.rules.errors import Refusal
 from bot.rules.health import traits
 from bot.rules.model import Combatant
+from bot.rules.recruit import Recruit
 from bot.rules.wording import Line, clean, counted, listed
 from bot.service.steps import Step
 from bot.ui.desk import Visit
@@ -32,6 +33,9 @@ async def import_roster(visit: Visit, file: discord.Attachment | None, text: str
     else:
         where = address(Verb.IMPORT, before.encounter.id)
         return await visit.reply.ask(form("Import a roster", "Paste a table or a list", _EXAMPLE, where, long=True))
+    for name, doubt in roster.doubts.items():
+        if name in before.rules.sheet_fields:
+            raise Refusal(f"{doubt} Nothing was added.")
     step = await visit.desk.fights.play(visit.caller, Enlist(roster.recruits, lenient=True))
     await visit.announce(step, posts_of(render(_understood(step, roster), gm=True)))
     return None
@@ -50,7 +54,7 @@ def _understood(step: Step, roster: rosters.Roster) -> list[Line]:
     total = sum(recruit.count or 1 for recruit in roster.recruits)
     added = iter(list(step.fight.roster.values())[-total:])
     lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
-    lines += [_row(step, [next(added) for _ in range(recruit.count or 1)]) for recruit in roster.recruits]
+    lines += [_row(step, r, [next(added) for _ in range(r.count or 1)]) for r in roster.recruits]
     foreign = dict.fromkeys(name for r in roster.recruits for name in r.sheet if name not in step.rules.sheet_fields)
     if roster.ignored:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
@@ -59,9 +63,10 @@ def _understood(step: Step, roster: rosters.Roster) -> list[Line]:
     return lines + [Line(detail=clean(remark)) for remark in roster.notes]
 
 
-def _row(step: Step, group: list[Combatant]) -> Line:
+def _row(step: Step, recruit: Recruit, group: list[Combatant]) -> Line:
     first = group[0]
-    sheet = [f"{name} {value}" for name, value in step.rules.read_sheet(first).items()]
+    typed = {name: value for name, value in recruit.sheet.items() if name in step.rules.sheet_fields}
+    sheet = [f"{name} {clean(value)}" for name, value in (typed | step.rules.read_sheet(first)).items()]
     attacks = [counted(first.attacks, "attack")] * (first.attacks != 1)
     facts = [
         first.side,

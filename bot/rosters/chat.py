@@ -20,6 +20,7 @@ _BULLET = re.compile(
 _TABBED_BULLET = re.compile(r"^(\s*+(?:[-*•]|\d+[.)]))\t")
 _EMPHASISED = re.compile(r"[*_]{1,5}[^*_ ][^*]*[*_]{1,5}|[-=~]{2}.+[-=~]{2}|\[[^\[\]]+\]")
 _DECORATION = re.compile(r"[-=_*~#>`─-╿\s]*")
+_VERSUS = frozenset({"vs", "versus"})
 _REMARKS = frozenset({"note", "notes", "loot", "reminder", "reminders", "rules"})
 
 
@@ -47,6 +48,11 @@ class Line:
         beneath = self.indent > above.indent or self.number == above.number or self.bullet != above.bullet
         labelled = not self.bullet and bool(re.match(r"[\w ]+:", self.text))
         return (beneath or labelled) and only_details(self.text)
+
+    def remarks_on(self, above: "Line") -> bool:
+        """Tell whether the line is a sub-bullet in lower case, below a name that is not."""
+        nested = self.bullet and above.bullet and self.indent > above.indent + 1
+        return nested and self.text[:1].islower() and not above.text[:1].islower()
 
 
 def read_chat(numbered: list[tuple[int, str]], findings: Findings, side: Side | None = None) -> None:
@@ -166,6 +172,10 @@ class _ListReader:
             raise bad_line(line.number, line.text, "looks like a header, but has no Name column. Add or rename one.")
         if line.plain and not described and (self.bulleted or line.text.endswith(("!", "?"))):
             raise bad_line(line.number, line.text, "may not be a combatant. Give it a bullet if it is, or delete it.")
+        if key(line.text) in _VERSUS:
+            raise bad_line(line.number, line.text, 'does not say which side is which. Write "Players:" and "Enemies:".')
+        if self.named_on is not None and line.remarks_on(self.named_on):
+            raise bad_line(line.number, line.text, "may be a remark on the line above. Delete it, or do not indent it.")
         self.bulleted, self.named_on = line.bullet, line
         self._add(line, None)
 

@@ -24,6 +24,7 @@ _NUMBERS = {
     "attacks": ("number of attacks", "attacks?$"),
 }
 _MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
+_ABILITY_SCORES = range(8, 21)
 _PAIR = re.compile(r"([^\W\d_]+) ?[=:]? ?([-+]?\d+(?:\.0+)?)(?:[,;/\s]+|$)")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<name>\S.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<count>\d{1,9})\)?")
@@ -63,6 +64,7 @@ class Draft:
     side: Side | None = None
     numbers: dict[str, int] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)
 
     @property
     def bare(self) -> bool:
@@ -90,6 +92,9 @@ class Draft:
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
             self._keep(self.texts, name, value, text, line)
+            if name in STATS and text.isdecimal() and int(text) in _ABILITY_SCORES:
+                advice = f"looks like an ability score. Write its modifier instead, or +{text} if it is one."
+                self.doubts.setdefault("stats", str(bad_line(line, text, advice)))
 
     def _take_side(self, text: str, line: int) -> None:
         """Read the side."""
@@ -108,6 +113,8 @@ class Draft:
     def _take_number(self, name: str, text: str, line: int) -> None:
         """Read a number, or the two of a health such as "3/4"."""
         what, unit = _NUMBERS[name]
+        if name == "attacks" and text.startswith("+"):
+            raise bad_line(line, text, "looks like a bonus to hit. Head that column Bonus, or drop the plus sign.")
         if what == "health" and (both := re.fullmatch(r"(\d+) ?/ ?(\d+[^/]*)", text)):
             self._take_number("current", both[1], line)
             self._take_number("max", both[2], line)
@@ -122,6 +129,7 @@ class Draft:
     def finish(self, findings: Findings, heading: Side | None) -> None:
         """Add the recruit, on the heading's side unless it has its own."""
         count = self.numbers.get("count")
+        findings.doubts = self.doubts | findings.doubts
         findings.add(
             Recruit(
                 name=self.name,

@@ -16,6 +16,7 @@ class Roster:
     recruits: tuple[Recruit, ...]
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
+    doubts: dict[str, str] = field(default_factory=dict)  # by sheet field: a refusal, if the rules use that field
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,7 @@ class Findings:
     recruits: list[Recruit] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)
 
     def add(self, recruit: Recruit) -> None:
         """Keep a recruit, and stop as soon as no fight could hold them all."""
@@ -60,7 +62,7 @@ class Findings:
         notes = list(dict.fromkeys(self.notes))
         if len(notes) > MAX_REMARKS:
             notes[MAX_REMARKS - 1 :] = [f"There are {len(notes) - MAX_REMARKS + 1} more notes, so check the roster."]
-        return Roster(tuple(self.recruits), tuple(dict.fromkeys(self.ignored)), tuple(notes))
+        return Roster(tuple(self.recruits), tuple(dict.fromkeys(self.ignored)), tuple(notes), self.doubts)
 
 
 def quote(text: str) -> str:

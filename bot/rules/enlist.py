@@ -86,7 +86,7 @@ def claim_name(play: Play, typed: str, bearer: Combatant | None = None) -> str:
     for other in fight.roster.values():
         if fold(other.name) == key and other is not bearer:
             if play.gm:
-                raise Refusal(f"{other} is in this fight already. Pick another name, or add a count to number them.")
+                raise Refusal(f"{other} is in this fight already. Remove or rename that one, or use another name.")
             raise Refusal("That name cannot be used in this fight. Use /join with another name.")
     if part := numbered(name):
         fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))

@@ -159,10 +159,11 @@ class Fight(Generic[C, A]):
     title: str = ""
     settings: Settings = field(default_factory=Settings)
     gms: list[int] = field(default_factory=list)
-    started: float = 0.0
+    started: float = 0.0  # when round 1 was rolled; until then, when the encounter was opened
     ended: bool = False
     roster: dict[int, C] = field(default_factory=dict)  # by id, in roster order
     departed: dict[int, C] = field(default_factory=dict)  # removed this round; its attacks still name them
+    retired: list[Combatant] = field(default_factory=list)  # removed in earlier rounds, and kept for the recap
     last_id: int = 0
     numbers: dict[str, int] = field(default_factory=dict)  # the highest number each folded stem has had
     round: int = 0

@@ -1,11 +1,12 @@
 """The story of a fight in numbers."""
 
 from bot.rules.health import gauge, veil
-from bot.rules.model import Combatant, Fight
+from bot.rules.model import Combatant, Fight, Tally
 from bot.rules.recruit import Side
 from bot.rules.settings import EnemyHealth
 from bot.rules.wording import Line, counted, listed, secret
 
+_MOST_REMOVED = 100  # every step stores them
 _HONOURS = (
     ("dealt", "⚔️", "Most damage"),
     ("healed", "💚", "Most healing"),
@@ -22,10 +23,23 @@ def duration(seconds: float) -> str:
     return f"{hours} h {minutes:02} min" if hours < 48 else f"{hours // 24} days {hours % 24} h"
 
 
+def removed(fight: Fight) -> list[Combatant]:
+    """The latest of those who took part and were then removed, with only what the recap needs."""
+    fresh = [
+        Combatant(
+            id=c.id, name=c.name, side=c.side, health=c.health, max_health=c.max_health, state=c.state, tally=c.tally
+        )
+        for c in fight.departed.values()
+        if fight.round and not c.hidden and (c.tally != Tally() or not c.health)
+    ]
+    return [*fight.retired, *fresh][-_MOST_REMOVED:]
+
+
 def recap(fight: Fight, now: float) -> list[Line]:
     """Tallies are part of the state, so an undone step has already left them."""
-    players = [c for c in fight.visible() if c.side is Side.PLAYERS]
-    enemies = [c for c in fight.visible() if c.side is Side.ENEMIES]
+    everyone = [*fight.visible(), *removed(fight)]
+    players = [c for c in everyone if c.side is Side.PLAYERS]
+    enemies = [c for c in everyone if c.side is Side.ENEMIES]
     length = f"{counted(fight.round, 'round')} in {duration(now - fight.started)}."
     score = (
         f"{sum(not c.health for c in enemies)} of {len(enemies)} enemies defeated; "
@@ -56,4 +70,5 @@ def _row(fight: Fight, combatant: Combatant) -> Line:
     detail += veil(fight, combatant, f" · healed {tally.healed}") if tally.healed else ""
     detail += f" · stopped {counted(tally.stopped, 'hit')}" if tally.stopped else ""
     detail += f" · {counted(tally.twenties, 'natural 20')}" if tally.twenties else ""
-    return Line(str(combatant), gauge(fight, combatant) + detail)
+    left = "" if combatant.id in fight.roster or not combatant.health else " · left"
+    return Line(str(combatant), gauge(fight, combatant) + left + detail)

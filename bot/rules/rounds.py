@@ -9,6 +9,7 @@ from bot.rules.lookup import find
 from bot.rules.model import Cast, Draft, Fight
 from bot.rules.pacing import require_token
 from bot.rules.play import Move, Play
+from bot.rules.recap import removed
 from bot.rules.recruit import Side
 
 
@@ -22,6 +23,7 @@ def lay_out(play: Play, casts: list[Cast]) -> None:
     fight = play.fight
     for combatant in fight.roster.values():
         combatant.ledger, combatant.reached = None, False
+    fight.started, fight.retired = fight.started if fight.round else play.now, removed(fight)
     fight.round += 1
     fight.attacks, fight.departed, fight.draft, fight.turn, fight.rolled_at = [], {}, None, None, play.step
     play.given = any(cast.given for cast in casts)

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
+_DOUBT_SECONDS = 6.0
 _ALREADY_OPEN = "This channel has a fight already. See it with /status; its GM can end it with /encounter end."
 
 
@@ -36,17 +37,18 @@ def fair_die(sides: int) -> int:
 
 
 class Fights:
-    """Every step is durable before it is returned. Steps that timers make go to `on_timer`."""
+    """Every step is durable before it is returned. Steps that nobody is waiting for go to `announce`."""
 
     def __init__(
         self,
         store: Store,
         clock: Callable[[], float],
-        on_timer: Callable[[Step], Awaitable[None]],
+        announce: Callable[[Step], Coroutine[Any, Any, None]],
         roller: Roller = fair_die,
     ) -> None:
-        self.store, self.clock, self.roller, self._on_timer = store, clock, roller, on_timer
+        self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
         self.locks, self.cache, self.timers = Locks(), Cache[Step](), Chores()
+        self._doubted: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
 
     async def resume(self) -> Sequence[Step]:
         """Set the stored timers again, and return the steps that were never announced, in order."""
@@ -100,6 +102,9 @@ class Fights:
                 await self.store.start(encounter, step.row(caller.interaction))
             except Conflict:
                 raise Refusal(_ALREADY_OPEN) from None
+            except Uncertain:
+                self._doubt(step)
+                raise
             return self.cache.put(caller.channel, step)
 
     async def play(self, caller: Caller, move: Move[Any]) -> Step:
@@ -135,6 +140,9 @@ class Fights:
             return step
         found = await self.store.latest(channel)
         step = step_from(*found) if found else None
+        doubted = self._doubted.pop(channel, None)
+        if step and doubted == (step.encounter.id, step.number):
+            self.timers.start(self._announce(step))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
     def _played(self, current: Step, caller: Caller | None, move: Move[Any]) -> Step:
@@ -161,8 +169,8 @@ class Fights:
             await self.store.append(step.row(interaction), fight.ended if changed else None, pace)
         except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
-            if isinstance(error, Uncertain):  # and whether a timer should be running
-                self._set_timer(channel, self.clock() + _TIMER_RETRY)
+            if isinstance(error, Uncertain):
+                self._doubt(step)
             raise
         if fight.ended:
             self.cache.drop(channel)
@@ -170,6 +178,11 @@ class Fights:
             self.cache.put(channel, step)
         self._set_timer(channel, turns.due(fight))
         return step
+
+    def _doubt(self, step: Step) -> None:
+        """The step may have been stored. Look again soon, to announce it if so and to set the timers."""
+        self._doubted[step.encounter.channel] = step.encounter.id, step.number
+        self._set_timer(step.encounter.channel, self.clock() + _DOUBT_SECONDS)
 
     def _set_timer(self, channel: int, due: float | None) -> None:
         if due is None:
@@ -188,7 +201,7 @@ class Fights:
         except StorageError as error:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
-        return await self._on_timer(step)
+        return await self._announce(step)
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

@@ -27,10 +27,10 @@ class Parties:
     async def visible(self, caller: Caller) -> list[PartyRow]:
         """The parties that a member may see: all for a GM, but in another's fight only their own."""
         parties = await self._store.parties(caller.guild)
+        if await self._in_charge(caller):
+            return parties
         step = await self._fights.latest(caller.channel)
         playing = step is not None and not step.fight.ended
-        if caller.manager or (playing and step is not None and caller.member in step.fight.gms):
-            return parties
         own = [party for party in parties if party.saver == caller.member]
         if own and playing:
             return own
@@ -38,6 +38,16 @@ class Parties:
             raise Refusal("Only the GM and assistants can use saved parties during a fight. Ask them.")
         await self._servers.admit_gm(caller)
         return parties
+
+    async def _in_charge(self, caller: Caller) -> bool:
+        step = await self._fights.latest(caller.channel)
+        return caller.manager or (step is not None and not step.fight.ended and caller.member in step.fight.gms)
+
+    async def readable(self, caller: Caller, party: PartyRow) -> bool:
+        """Whether a member may look inside. Otherwise a player could read tonight's enemies from another channel."""
+        if party.saver == caller.member or await self._in_charge(caller):
+            return True
+        return not any(recruit.side is Side.ENEMIES or recruit.hidden for recruit in members(party))
 
     async def find(self, caller: Caller, typed: str, *, exactly: bool = False) -> PartyRow:
         parties, key = await self.visible(caller), fold(clean(typed))

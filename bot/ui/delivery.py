@@ -3,8 +3,8 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import discord
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 """Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
 _PATIENCE = 12.0
+_STAND_IN, _PROBE = 1000, 2000  # added to a part's number, for a nonce of their own
 _OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
 
 
@@ -50,8 +51,9 @@ class _Outbox:
 
 
 class Delivery:
-    def __init__(self, client: discord.Client, store: Store) -> None:
-        self._client, self._store = client, store
+    def __init__(self, client: discord.Client, store: Store, on_cut_off: Callable[[int], None]) -> None:
+        """`on_cut_off` hears of each channel that cannot be posted in."""
+        self._client, self._store, self._on_cut_off = client, store, on_cut_off
         self.outboxes: dict[int, _Outbox] = {}
         self.chores = Chores()
 
@@ -81,6 +83,16 @@ class Delivery:
             if not box.letters and self.outboxes.get(channel) is box:
                 del self.outboxes[channel]
 
+    async def say(self, channel: int, reply: Reply, post: Post) -> None:
+        """Post what belongs to no step, and so is neither stored nor retried."""
+        if await _through(reply, post) is not None:
+            try:
+                async with asyncio.timeout(_PATIENCE):
+                    await self._client.get_partial_messageable(channel).send(**post.arguments())
+            except SEND_ERRORS as error:
+                log.warning("Cannot post in channel %d: %s", channel, describe(error))
+                await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
+
     async def write_to(self, members: Sequence[int], posts: Sequence[Post]) -> None:
         """Direct messages, for a GM who is not the one being answered. They may have turned those off."""
         for member in members:
@@ -103,9 +115,11 @@ class Delivery:
             box.retries += 1
             return False
         if trouble in _OF_THE_MESSAGE:
-            letter.post, letter.part = _stand_in(letter.post), letter.part + 500
+            letter.post, letter.part = _stand_in(letter.post), letter.part + _STAND_IN
             await self._post(channel, box, letter)
         if trouble is not None:
+            if trouble not in _OF_THE_MESSAGE:
+                self._on_cut_off(channel)
             await self._tell_gms(channel, box, letter, trouble)
             if trouble is not Trouble.GONE and trouble not in _OF_THE_MESSAGE:
                 return False
@@ -142,12 +156,10 @@ class Delivery:
         return None
 
     async def _others_get_through(self, channel: int, box: _Outbox) -> bool:
-        """Tell a stuck message from an outage, by posting the one behind it."""
-        behind = next((each for each in list(box.letters)[1:] if each.post is not None), None)
-        if behind is None or await self._post(channel, box, behind) is not None:
-            return False
-        behind.post = None
-        return True
+        """Tell a stuck message from an outage, if others wait behind it. Posting one of those would break the order."""
+        first, *behind = box.letters
+        probe = replace(first, post=Post("⏳ Catching up…"), part=first.part + _PROBE)
+        return any(each.post for each in behind) and await self._post(channel, box, probe) is None
 
     async def _tell_gms(self, channel: int, box: _Outbox, letter: _Letter, trouble: Trouble) -> None:
         if trouble in box.told:

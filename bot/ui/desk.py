@@ -90,7 +90,9 @@ class Desk:
         self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
-        self.delivery, self.boards = Delivery(client, store), Boards(client, store, board_delay)
+        # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
+        self.delivery = Delivery(client, store, on_cut_off=self.fights.timers.cancel)
+        self.boards = Boards(client, store, board_delay)
         self._seen: dict[int, None] = {}
         self._visits: set[asyncio.Task[Any]] = set()
         self._closing = False

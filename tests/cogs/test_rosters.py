@@ -81,3 +81,34 @@ async def test_an_exported_or_deleted_party_imports_back_the_same(guild):
     await guild.start()
     await guild.run("gm", "combatant import", file=files.popitem())
     assert (await guild.export())["combatants"] == before
+
+
+async def test_a_player_cannot_read_an_enemy_pack_from_another_channel(guild):
+    await guild.start("Ana", enemies=["Lich"])
+    await guild.run("gm", "party save", name="Crypt")
+    await guild.run("gm", "party save", name="Heroes", side="players")
+    guild.channel = guild.server.create_text_channel("tavern")
+    assert "Lich" not in (await guild.run("ana", "party list")).private
+    assert "secrets" in await guild.refused(guild.run("ana", "party export", name="Crypt"))
+    assert (await guild.run("ana", "party export", name="Heroes")).panel.files
+    assert b"Lich" in (await guild.run("gm", "party export", name="Crypt")).panel.files["party.csv"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,STR\nAna,3\nBo,16", 'Line 3: "16" looks like an ability score'),
+        ("Name,Attacks\nOrc,+2", "looks like a bonus"),
+        ("Ana\nBo\nvs\nWolf x2", "which side is which"),
+        ("- Rat\n  - bites ankles", "may be a remark"),
+    ],
+)
+async def test_an_import_is_not_guessed(guild, text, cause):
+    await guild.start(rules="d20")
+    assert cause in await guild.refused(guild.run("gm", "combatant import", text=text))
+
+
+async def test_a_doubt_about_an_unused_column_refuses_nothing(guild):
+    await guild.start()
+    seen = await guild.run("gm", "combatant import", text="Name,Side,STR,Points\nBo,PC,16,2")
+    assert "points 2" in seen.private and "Ignored under the pre-roll rules: stats" in seen.private

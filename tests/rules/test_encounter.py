@@ -4,7 +4,7 @@ from bot.rules.actions import Strike
 from bot.rules.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.roster import Edit, Remove
 from tests.rules.preroll.moves import wolf_fight
-from tests.rules.table import GM
+from tests.rules.table import GM, Table
 
 
 @pytest.mark.parametrize("changes", [{"hit": 12}, {"heal_min": 2}, {"crit": "double"}, {"order": "free"}])
@@ -51,3 +51,12 @@ def test_the_bot_says_when_a_side_has_nobody_left_but_only_the_gm_ends_the_fight
 
 def test_nothing_happens_after_the_end():
     wolf_fight(0).roll().do(End()).refuses(Strike("Wolf"), "is over", "Ana").refuses(End(), "is over")
+
+
+def test_the_recap_counts_from_round_1_and_keeps_those_who_were_removed():
+    table = Table().players("Ana").enemies("Wolf", "Slip", health=1, attacks=0)
+    table.now = 200_000
+    table.roll("Ana=12").do(Strike("Wolf")).do(Remove("Wolf, Slip")).roll()
+    table.now += 600
+    said = table.do(End()).said()
+    assert "2 rounds in 10 min. 1 of 1 enemies defeated" in said and "Wolf ♡ defeated" in said and "Slip" not in said

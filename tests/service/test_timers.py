@@ -117,7 +117,7 @@ async def test_a_timer_that_cannot_be_saved_tries_again(venue, monkeypatch):
     assert [turn(step) for step in venue.timed] == ["Bo"]
 
 
-async def test_a_step_that_was_saved_unbeknown_still_gets_its_timer(venue, monkeypatch):
+async def test_a_step_that_was_saved_unbeknown_is_announced_and_gets_its_timer(venue, monkeypatch):
     await venue.play(ChangeSettings({"remind": 0, "skip": 0}))
     append = venue.store.append
 
@@ -129,4 +129,4 @@ async def test_a_step_that_was_saved_unbeknown_still_gets_its_timer(venue, monke
         patch.setattr(venue.store, "append", unanswered)
         await venue.play(ChangeSettings({"remind": 2}))
     await venue.wait(120)
-    assert fired(venue) == [(120, "Reminded Ana.")]
+    assert fired(venue) == [(0, "Changed remind."), (120, "Reminded Ana.")]

@@ -1,5 +1,7 @@
 """Reminders, skips and being away."""
 
+import pytest
+
 from tests.cogs.scenes import anas_turn, skirmish, turn
 
 
@@ -59,3 +61,15 @@ async def test_the_gms_away_marks_whoever_is_up(guild):
     seen = await guild.press("gm", "Away")
     assert seen.posts[0].buttons == ["Back"] and seen.pinged == {"bo", "cy"}
     assert (await guild.combatant("Ana"))["away"]
+
+
+@pytest.mark.parametrize(("status", "code"), [(404, 10003), (403, 50001)])
+async def test_timers_wait_while_nobody_can_be_pinged(guild, status, code):
+    await guild.start("Ana", "Bo", "Cy", enemies=[{"name": "Wolf", "attacks": 0}], remind=1, skip=2)
+    await guild.run("gm", "preroll")
+    guild.fail("POST", f"/channels/{guild.channel.id}/messages", status, code)
+    told = [message.reader for _ in range(8) for message in (await guild.wait(60)).messages]
+    guild.mend()
+    assert told == ["gm"] and (await guild.export())["turn"] == "Ana"
+    await guild.run("ana", "next")
+    assert (await guild.wait(61)).pinged == {"bo"}

@@ -276,3 +276,24 @@ async def test_a_full_disk_changes_nothing_and_says_so(table, shared):
         resource.prlimit(shared.process.pid, resource.RLIMIT_FSIZE, before)
     await assert_nothing_changed(table, reply)
     assert await shared.query("PRAGMA integrity_check") == [("ok",)]
+
+
+@pytest.mark.parametrize("times", [2, 3, 4])
+async def test_a_short_outage_keeps_the_cards_in_order(table, times):
+    expire_interactions(table)
+    fail(table, Call.POST, 503, times=times)
+    await table.command(ANA, "next")
+    await table.command(BO, "next")
+    assert (await card_for(table, BO)).id < (await card_for(table, CY)).id
+
+
+@pytest.mark.parametrize(("status", "words"), [(403, "would not take my answer"), (RESET, "Nobody here")])
+async def test_a_refusal_that_fails_once_never_reads_as_saved(table, status, words):
+    fail(table, Call.ANSWER, status, times=1)
+    assert words in (await (await table.command(ANA, "attack", target="Nobody")).reply()).text
+
+
+async def test_a_roll_whose_interaction_expired_goes_to_the_channel(table):
+    expire_interactions(table)
+    await table.command(ANA, "roll", dice="7d1")
+    assert "7d1" in (await said(table, "rolls 7")).text
