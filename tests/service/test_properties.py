@@ -107,7 +107,7 @@ class Session:
         try:
             step = await self.venue.play(move, member, manager=self.random.random() < 0.1)
         except Refusal:
-            assert not (chance.offered and member in before.gms and not move.text and not before.ended), "on offer"
+            assert not (chance.offered and member in before.gms and move.text is None and not before.ended), "on offer"
             raise
         if before.rules == "preroll":
             check_points(before, step.fight, chance.offered if isinstance(move, Pick) else move)
