@@ -14,6 +14,7 @@ from bot.rules.enlist import Join
 from bot.rules.errors import Refusal
 from bot.rules.pacing import EndTurn, MarkAway, SkipTurn
 from bot.rules.picking import NeedsText, Pick, Stale
+from bot.rules.recruit import Side
 from bot.rules.rounds import DraftRound, Retarget, RollRound, draft_seal
 from bot.rules.ruleset import Panel
 from bot.rules.wording import Line
@@ -75,6 +76,16 @@ async def _undo(visit: Visit, press: Press) -> None:
     await visit.reply.private(
         posts_of(question, [[cards.button(step, "Undo it", Verb.UNDO, last.number, style=Style.danger)]])
     )
+
+
+async def _away(visit: Visit, press: Press) -> None:
+    """On a shared turn, a GM has to say who."""
+    step, token = await visit.current(), press.number(0)
+    shared = isinstance(step.fight.turn, Side) and token == step.fight.clock.token
+    if shared and visit.caller.member in step.fight.gms and not press.values:
+        await visit.reply.show(panels.absentees(step, press.number(1) or 0))
+    else:
+        await visit.play(MarkAway(token=token, who=int(press.values[0]) if press.values else None))
 
 
 async def _game_chat(visit: Visit, press: Press) -> None:
@@ -158,10 +169,10 @@ async def _aim(visit: Visit, press: Press) -> None:
 
 _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
     Verb.JOIN: lambda visit, press: visit.play(Join(None, visit.caller.name)),
-    Verb.DONE: lambda visit, press: visit.play(EndTurn(press.number(0))),
+    Verb.DONE: lambda visit, press: visit.play(EndTurn(press.number(0), press.number(1))),
     Verb.SKIP: lambda visit, press: visit.play(SkipTurn(press.number(0))),
-    Verb.AWAY: lambda visit, press: visit.play(MarkAway(token=press.number(0))),
-    Verb.BACK: lambda visit, press: visit.play(MarkAway(away=False)),
+    Verb.AWAY: _away,
+    Verb.BACK: lambda visit, press: visit.play(MarkAway(away=False, who=press.number(0))),
     Verb.ROUND: lambda visit, press: visit.play(RollRound(token=press.number(0))),
     Verb.END: lambda visit, press: visit.play(End(press.number(0))),
     Verb.IMPORT: lambda visit, press: import_roster(visit, None, press.text or ""),

@@ -137,6 +137,7 @@ class Cast:
 class Draft:
     casts: list[Cast]
     forced: bool = False
+    spare: list[Cast] = field(default_factory=list)  # dice of those who are out for now, kept in case they return
 
 
 @dataclass(slots=True)

@@ -32,24 +32,29 @@ class EndTurn(Move):
     """/next, or Done with its card's token."""
 
     token: int | None = None
+    part: int | None = None  # the character that a GM has just acted for, in a shared turn
 
     def apply(self, play: Play) -> None:
         fight, name = play.fight, _current(play, self.token)
         holders = turns.holders(fight, play.rules)
         own = [c for c in holders if c.owner is not None and c.owner == play.member]
         shared = fight.turn is Side.PLAYERS
+        for_another = shared and play.gm and self.part is not None
+        if for_another:
+            own = [c for c in holders if c.id == self.part]
         # A GM's second press of Done must not end a shared turn for everyone: Skip and /next do that.
-        pressed_twice = shared and self.token is not None and bool(fight.owned_by(play.member))
+        pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(play.member)))
         if own:
             play.summary = f"{listed(own)} ended their turn."
-            if waiting := [c for c in holders if c.owner != play.member]:
+            if waiting := [c for c in holders if c not in own]:
                 play.say(f"{listed(own)}: done.", f"Waiting for {listed(waiting, 6)}.", icon="✅")
             turns.end_part(play, own)
         elif play.gm and not pressed_twice:
             play.summary = f"Ended the turn of {name}."
             turns.pass_on(play)
         elif shared:
-            raise Refusal(f"You owe nothing more this turn. It is waiting for {listed(holders, 6)}.")
+            skip = " Skip ends it for all." if play.gm else ""
+            raise Refusal(f"You owe nothing more this turn. It is waiting for {listed(holders, 6)}.{skip}")
         else:
             raise Refusal(f"It is not your turn. Now up: {name}. You will be pinged for yours.")
 
@@ -96,10 +101,13 @@ class MarkAway(Move):
 
     away: bool = True
     token: int | None = None
+    who: int | None = None  # whom a GM means; anyone else means their own
 
     def apply(self, play: Play) -> None:
         chosen = [combatant for combatant in self._whom(play) if combatant.away != self.away]
         if not chosen:
+            if play.gm and self.who is not None:
+                raise Refusal("That has been done already. Press Status to see who is away.")
             raise Refusal(
                 "You are marked away already. Act, or use /away back:true." if self.away else "You are not away."
             )
@@ -107,14 +115,16 @@ class MarkAway(Move):
             combatant.away = self.away
         if self.away:
             detail = "Passed over until they act or press Back."
-            play.lines.append(Line(f"{listed(chosen)}: away.", detail, "🚪", back=True))
+            play.lines.append(Line(f"{listed(chosen)}: away.", detail, "🚪", back=chosen[0].id))
         else:
             play.say(f"{listed(chosen)}: back.", icon="👋")
 
     def _whom(self, play: Play) -> list[Combatant]:
         fight = play.fight
         require_token(fight, self.token)
-        if self.token is not None and play.gm and isinstance(fight.turn, int):
+        if play.gm and self.who is not None and (meant := find(play, self.who)).owner != play.member:
+            return [meant]
+        if self.who is None and self.token is not None and play.gm and isinstance(fight.turn, int):
             return fight.members(fight.turn)
         if own := fight.owned_by(play.member):
             return own

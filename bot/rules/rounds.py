@@ -1,6 +1,7 @@
 """Rolling a round, at once or through a draft that the GM reviews."""
 
 import zlib
+from collections import Counter
 from dataclasses import dataclass
 
 from bot.rules import turns, wounds
@@ -28,6 +29,18 @@ def lay_out(play: Play, casts: list[Cast]) -> None:
     fight.attacks, fight.departed, fight.draft, fight.turn, fight.rolled_at = [], {}, None, None, play.step
     play.given = any(cast.given for cast in casts)
     play.rules.open_round(play, casts)
+
+
+def _recast(play: Play, rolls: str | None, draft: Draft) -> Draft:
+    """The draft for the roster as it is now. No die in it is ever rolled again."""
+    earlier = [*draft.casts, *draft.spare]
+    casts, spare = play.rules.cast(play, rolls, earlier), []
+    in_use = Counter(cast.who for cast in casts)
+    for old in earlier:
+        in_use[old.who] -= 1
+        if in_use[old.who] < 0 and isinstance(old.who, int):
+            spare.append(old)
+    return Draft(casts, draft.forced, spare)
 
 
 def _require_ready(play: Play, *, force: bool, of_draft: bool) -> None:
@@ -70,7 +83,7 @@ class RollRound(Move):
         if fight.turn is not None:
             play.rules.abandon_round(play)
             turns.give(play, None)
-        lay_out(play, play.rules.cast(play, self.rolls, fight.draft.casts if fight.draft else []))
+        lay_out(play, _recast(play, self.rolls, fight.draft or Draft([])).casts)
         play.summary = f"Rolled round {fight.round}."
         wounds.announce(play)
         turns.begin_round(play)
@@ -91,8 +104,8 @@ class DraftRound(Move):
             _require_draft(play, self.seal)
         _require_ready(play, force=self.force, of_draft=True)
         require_token(play.fight, self.token)
-        earlier = play.fight.draft or Draft([])
-        play.fight.draft = Draft(play.rules.cast(play, self.rolls, earlier.casts), self.force or earlier.forced)
+        play.fight.draft = _recast(play, self.rolls, play.fight.draft or Draft([]))
+        play.fight.draft.forced |= self.force
         play.summary = f"Drafted round {play.fight.round + 1}."
 
 
@@ -116,5 +129,5 @@ class Retarget(Move):
         if target.side is not Side.PLAYERS:
             raise Refusal(f"{target} is an enemy, and enemies attack the players' side. Pick a character.")
         cast.target, cast.aimed = target.id, True
-        draft.casts = play.rules.cast(play, None, draft.casts)
+        play.fight.draft = _recast(play, None, draft)
         play.summary = f"Aimed attack {self.attack} of the draft at {target}."

@@ -25,7 +25,7 @@ class Line:
     member: int | None = None  # a member to show at the end, without a ping
     private: bool = False  # for the GM alone
     react: bool = False  # worth a React button
-    back: bool = False  # worth a Back button
+    back: int | None = None  # a combatant gone away, worth a Back button
     menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
     chat: str = ""  # the same news, as an entry for a game's chat
     attack: int | None = None  # the attack it tells of: a later word on it, or a card's briefing, takes its place

@@ -39,8 +39,8 @@ def game_chat(step: Step) -> list[Post]:
 def _shortcuts(step: Step, *, carded: bool) -> list[Button]:
     """The buttons that are wanted next, since the card will have scrolled away."""
     fight = step.fight
-    if any(line.back for line in step.report.lines):
-        return [cards.button(step, "Back", Verb.BACK)]
+    if gone := [line.back for line in step.report.lines if line.back is not None]:
+        return [cards.button(step, "Back", Verb.BACK, gone[0])]
     if fight.ended or not fight.round:
         return []
     if fight.rolled_at == step.number:
@@ -49,6 +49,8 @@ def _shortcuts(step: Step, *, carded: bool) -> list[Button]:
         return []
     react = [cards.opener(step, Panel.REACT)] if any(line.react for line in step.report.lines) else []
     holders = turns.holders(fight, step.rules)
-    if any(c.id == step.report.acted or (c.owner is not None and c.owner == step.actor) for c in holders):
+    if any(c.id == step.report.acted and c.owner != step.actor for c in holders):
+        return [cards.done(step, step.report.acted), *react]
+    if any(c.owner is not None and c.owner == step.actor for c in holders):
         return [cards.done(step), *react]
     return react

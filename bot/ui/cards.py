@@ -45,8 +45,8 @@ def button(step: Step, label: str, verb: Verb, *details: object, style: Style = 
     return Button(label, address(verb, step.encounter.id, *details), style)
 
 
-def done(step: Step) -> Button:
-    return button(step, "Done", Verb.DONE, step.fight.clock.token, style=Style.success)
+def done(step: Step, *part: object) -> Button:
+    return button(step, "Done", Verb.DONE, step.fight.clock.token, *part, style=Style.success)
 
 
 def opener(step: Step, panel: Panel) -> Button:

@@ -55,13 +55,18 @@ def panel(step: Step, member: int, kind: Panel, who: int = ANYONE, page: int = 0
     lists = [(menu, [_option(step, o, gm=gm) for o in offers]) for menu, offers in menus if offers and not menu.buttons]
     lines = [Line(f"{kind.title()} as {combatant}"), *step.rules.standing(fight, combatant, kind)]
     room = _PANEL_BYTES - len(_post(lines, [], "", gm=gm).content.encode())
-    size = page_size([options for _, options in lists], room)
-    pages = max((-(-len(options) // size) for _, options in lists), default=1)
+    # Choices that are picked together have to be on one page, so their menus get their room first.
+    several = [options for menu, options in lists if menu.most > 1]
+    wide = page_size(several, room // 2)
+    room -= sum(min(wide, len(options)) * max(option.size for option in options) for options in several)
+    size = page_size([options for menu, options in lists if menu.most == 1], room)
+    sizes = {menu.key: wide if menu.most > 1 else size for menu, _ in lists}
+    pages = max((-(-len(options) // sizes[menu.key]) for menu, options in lists), default=1)
     page = min(page, pages - 1)
     rows: list[Row] = [
         [_select(step, kind, combatant.id, menu, part)]
         for menu, options in lists
-        if (part := options[page * size : (page + 1) * size])
+        if (part := options[page * sizes[menu.key] :][: sizes[menu.key]])
     ]
     buttons = [b for menu, offers in menus if menu.buttons for b in _buttons(step, kind, combatant.id, menu, offers)]
     if not rows and not buttons:
@@ -73,13 +78,31 @@ def panel(step: Step, member: int, kind: Panel, who: int = ANYONE, page: int = 0
 
 def chooser(step: Step, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
     """A menu of those whom the member may act for."""
-    fight, gm, encounter = step.fight, member in step.fight.gms, step.encounter.id
-    options = [Option(c.name, str(c.id), plain(gauge(fight, c), gm=gm)) for c in _choices(step, member, kind)]
+    gm, encounter = member in step.fight.gms, step.encounter.id
+    options, page, pages = _page_of(step, _choices(step, member, kind), page, gm=gm)
+    menu = Select(f"{kind.title()} as…", address(Verb.WHO, encounter, kind, "pick"), options)
+    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, encounter, kind)], notice, gm=gm)
+
+
+def absentees(step: Step, page: int = 0) -> Post:
+    """A GM's menu of characters to mark away, first those whom the turn waits for."""
+    fight, where = step.fight, (step.encounter.id, step.fight.clock.token)
+    due = {holder.id for holder in turns.holders(fight, step.rules)}
+    present = sorted((c for c in fight.side(Side.PLAYERS) if c.present), key=lambda c: c.id not in due)
+    if not present:
+        raise Refusal("Every character is away already.")
+    options, page, pages = _page_of(step, present, page, gm=True)
+    menu = Select("Mark away…", address(Verb.AWAY, *where, "pick"), options)
+    return _post([Line("Who is away?")], [[menu], pager(page, pages, Verb.AWAY, *where)], "", gm=True)
+
+
+def _page_of(step: Step, combatants: list[Combatant], page: int, *, gm: bool) -> tuple[list[Option], int, int]:
+    """One page of them as options, its number, and how many pages there are."""
+    options = [Option(c.name, str(c.id), plain(gauge(step.fight, c), gm=gm)) for c in combatants]
     size = page_size([options], _PANEL_BYTES)
     pages = -(-len(options) // size)
     page = min(page, pages - 1)
-    menu = Select(f"{kind.title()} as…", address(Verb.WHO, encounter, kind, "pick"), options[page * size :][:size])
-    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, encounter, kind)], notice, gm=gm)
+    return options[page * size :][:size], page, pages
 
 
 def _post(lines: list[Line], rows: list[Row], notice: str, *, gm: bool) -> Post:

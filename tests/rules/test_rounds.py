@@ -53,3 +53,26 @@ def test_a_draft_follows_the_roster():
 def test_a_forced_draft_lends_its_force_to_publish_alone():
     table = wolf_fight().roll().refuses(DraftRound(), "force:true").do(DraftRound(force=True)).do(DraftRound())
     assert table.refuses(RollRound(), "force:true").do(publish(table)).fight.round == 2
+
+
+def test_a_draft_follows_a_new_standing_target():
+    table = Table().players("Ana", "Bo").enemies("Wolf").do(Edit("Wolf", sheet={"target": "Bo"})).do(DraftRound())
+    table.do(Edit("Wolf", sheet={"target": "Ana"})).do(RollRound())
+    assert table[1].target == table["Ana"].id
+
+
+def test_a_draft_spreads_its_attacks_over_those_who_join():
+    table = Table().players("Ana").enemies("Wolf", attacks=3).do(DraftRound()).players("Bo", "Cy").do(RollRound())
+    assert table[1].target == table["Ana"].id and len({attack.target for attack in table.fight.attacks}) == 3
+
+
+def test_a_draft_keeps_the_dice_of_an_enemy_who_is_out_for_a_while():
+    table = Table().players("Ana", "Bo").enemies("Wolf", attacks=2).do(DraftRound("Wolf=19>Bo, Wolf=3>Bo"))
+    for change in ({"attacks": 1}, {"hidden": True}, {"hidden": False, "attacks": 2}):
+        table.do(Edit("Wolf", **change)).do(DraftRound())
+    table.do(RollRound())
+    assert [(a.roll, a.target) for a in table.fight.attacks] == [(19, table["Bo"].id), (3, table["Bo"].id)]
+
+
+def test_rolls_without_their_commas_are_refused_as_such():
+    Table().players("Ana", "Bo").refuses(RollRound("Ana=5 Bo=6"), "with commas")

@@ -73,3 +73,18 @@ async def test_timers_wait_while_nobody_can_be_pinged(guild, status, code):
     assert told == ["gm"] and (await guild.export())["turn"] == "Ana"
     await guild.run("ana", "next")
     assert (await guild.wait(61)).pinged == {"bo"}
+
+
+async def test_in_a_shared_turn_the_gm_ends_one_part_and_marks_one_away(guild):
+    await guild.start("Ana", "Bo", "Cy", enemies=[{"name": "Wolf", "attacks": 0}], order="free")
+    await guild.run("gm", "join", name="Gus")
+    card = (await guild.run("gm", "preroll")).card
+    result = (await guild.run("gm", "attack", target="Wolf", as_="Ana")).card
+    assert "Ana: done. Waiting for Bo, Cy and Gus." in (await guild.press("gm", "Done", result)).public
+    assert "Skip ends it for all" in await guild.refused(guild.press("gm", "Done", result))
+    assert "Cy: done." in (await guild.press("cy", "Done", result)).public
+    menu = (await guild.press("gm", "Away", card)).panel
+    notice = (await guild.pick("gm", "Mark away", "Bo", on=menu)).card
+    assert notice.text.startswith("🚪 Bo: away.")
+    assert "Bo: back." in (await guild.press("gm", "Back", notice)).public
+    assert await turn(guild) == "players"

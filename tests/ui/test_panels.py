@@ -121,3 +121,12 @@ async def test_on_a_shared_card_each_attacks_with_their_own_roll(guild):
     assert "Cy hits Wolf" in (await guild.pick("gm", "Attack", "Wolf")).public
     seen = await guild.together(guild.press("ana", "Done", card), guild.press("cy", "Done", card))
     assert "Round 1 is over" in seen.card.text
+
+
+async def test_a_passive_ward_picks_from_25_on_one_page_and_says_what_it_replaces(guild):
+    await guild.start("Ana")
+    await guild.run("gm", "combatant add", name="Guardsman", side="players", count=24)
+    panel = (await guild.press("ana", "React")).panel
+    await guild.pick("ana", "Passive ward", "Ana", "Guardsman 24", on=panel)
+    seen = await guild.pick("ana", "Passive ward", "Ana", on=panel)
+    assert "replaces the ward on Guardsman 24" in seen.public

@@ -165,6 +165,8 @@ class Protect(Move[PrerollFight]):
             return
         if len(targets) > MOST_WARDED:
             raise Refusal(f"A passive ward covers up to {MOST_WARDED} characters, not {len(targets)}. Pick fewer.")
-        fighter.wards = [target.id for target in targets]
+        before, fighter.wards = fighter.wards, [target.id for target in targets]
+        dropped = [play.fight.roster[warded] for warded in before if warded not in fighter.wards]
         detail = f"Attacks on them roll {PASSIVE_WARD} lower in round 1."
+        detail += f" This replaces the ward on {listed(dropped)}." if dropped else ""
         play.say(f"{fighter} wards {listed(targets)}.", detail, icon="🔮", about=fighter)

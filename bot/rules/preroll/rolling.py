@@ -32,7 +32,7 @@ def cast(play: Play[PrerollFight], rolls: str | None, earlier: list[Cast]) -> li
     wishes, kept = _read(play, rolls or ""), defaultdict[Slot, list[Cast]](list)
     for old in earlier:
         kept[old.who].append(old)
-    casts = []
+    casts, drafted = [], set(kept)
     for fighter in fight.roster.values():
         for index in range(_dice_for(fighter)):
             wish = wishes[fighter.id][index] if index < len(wishes[fighter.id]) else _Wish()
@@ -43,7 +43,8 @@ def cast(play: Play[PrerollFight], rolls: str | None, earlier: list[Cast]) -> li
             elif old.target in fight.roster and (old.aimed or _exposed(fight.roster[old.target])):
                 new.target, new.aimed = old.target, old.aimed
             casts.append(new)
-    _aim(play, [c for c in casts if fight.members(c.who)[0].side is Side.ENEMIES])
+    joined = any(fighter.id not in drafted for fighter in fight.side(Side.PLAYERS))
+    _aim(play, [c for c in casts if fight.members(c.who)[0].side is Side.ENEMIES], spread=joined)
     return [c for c in casts if c.target is not None or fight.members(c.who)[0].side is Side.PLAYERS]
 
 
@@ -59,8 +60,11 @@ def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]
     wishes = defaultdict[int, list[_Wish]](list)
     for entry in roll_entries(play.fight, rolls):
         found = _ENTRY.fullmatch(entry)
-        if found is None or not (found["face"] or found["target"]):
-            raise Refusal(f"{quoted(entry)} is not a roll. Write them like Ana=14, Lord=17>Ana, Lord=>Bo.")
+        run_together = found and "=" in found["who"] and not any("=" in c.name for c in play.fight.roster.values())
+        if found is None or run_together or not (found["face"] or found["target"]):
+            raise Refusal(
+                f"{quoted(entry)} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo."
+            )
         fighter = find(play, found["who"])
         face = whole_number("A d20", found["face"], 1, 20) if found["face"] else None
         target = find(play, found["target"], Side.PLAYERS) if found["target"] else None
@@ -74,18 +78,24 @@ def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]
     return wishes
 
 
-def _aim(play: Play[PrerollFight], attacks: list[Cast]) -> None:
-    """Give each attack without one a target: the standing one, or one of those attacked least so far."""
+def _aim(play: Play[PrerollFight], attacks: list[Cast], *, spread: bool) -> None:
+    """Aim what the GM has not: at the standing target, or one of those attacked least so far.
+
+    A target from a draft stays, unless newcomers make it fair to `spread` the attacks anew.
+    """
     exposed = [fighter.id for fighter in play.fight.side(Side.PLAYERS) if _exposed(fighter)]
     load = Counter[int]()
     least: list[int] = []
     for attack in attacks:
-        if attack.target is None and exposed:
+        if not attack.aimed and exposed:
             if not least:
                 fewest = min(load[candidate] for candidate in exposed)
                 least = [candidate for candidate in exposed if load[candidate] == fewest]
             standing = play.fight.members(attack.who)[0].target
-            attack.target = standing if standing in exposed else play.pick(least)
+            if standing in exposed:
+                attack.target = standing
+            elif attack.target is None or (spread and attack.target not in least):
+                attack.target = play.pick(least)
         if attack.target is not None:
             load[attack.target] += 1
             if attack.target in least:
