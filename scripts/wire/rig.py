@@ -57,8 +57,9 @@ async def rig(sizes: Sequence[int], pause: float = 0.0) -> AsyncIterator[Rig]:
 
 async def settle(discord: StandIn) -> None:
     """Let work that was put off finish, so that it does not fall into the next measurement."""
-    before = None
-    while before != (before := discord.calls.total()):
+    calls = None
+    while calls != discord.calls.total():
+        calls = discord.calls.total()
         await asyncio.sleep(_QUIET)
 
 
