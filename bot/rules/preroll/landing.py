@@ -34,7 +34,7 @@ def threatens(fight: PrerollFight, attack: EnemyAttack) -> bool:
 
 def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
     attacker = fight.roster.get(attack.attacker)
-    return attacker is not None and attacker.up and attacker.present
+    return attacker is not None and attacker.up
 
 
 def room_for(attack: EnemyAttack, manner: Manner, how: How) -> str | None:
