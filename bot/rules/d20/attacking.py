@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules import limits, wounds
 from bot.rules.actions import Act, Strike
-from bot.rules.d20 import budget, damage, effects, reacting, rolls, sums
+from bot.rules.d20 import budget, damage, effects, rolls, sums, telling
 from bot.rules.d20.keys import Manner, Word, read_with
 from bot.rules.d20.model import CRITICAL, FUMBLE, Affliction, Condition, Creature, D20Fight, Stat, Swing
 from bot.rules.d20.rolls import D20s, added, worked
@@ -18,7 +18,7 @@ from bot.rules.model import Result
 from bot.rules.names import checked, damage_type
 from bot.rules.play import Play, Ref
 from bot.rules.recruit import Side
-from bot.rules.wording import GIVEN, Line, listed, number
+from bot.rules.wording import listed
 
 _MOST_DICE = 4  # two for advantage, and two for a knockdown
 
@@ -93,7 +93,7 @@ def attack(play: Play[D20Fight], attacker: Creature, target: Creature, manner: M
     wound = _wound(play, swing, plan, harm) if hit else ""
     _leave_effects(fight, attacker, target, manner, plan)
     if not play.quiet:
-        _tell(play, swing, plan, faces, wound, manner)
+        telling.result(play, swing, plan, faces, wound, manner)
         play.lines.insert(told, play.lines.pop())  # the result leads; what paying for it caused follows
         if hit:
             play.say_health(target)
@@ -101,7 +101,7 @@ def attack(play: Play[D20Fight], attacker: Creature, target: Creature, manner: M
         _knock_down(play, swing, dice)
     if not play.quiet:
         wounds.announce(play)
-        _remind(play, swing, manner, dice)
+        telling.aftermath(play, swing, manner, dice)
     return swing
 
 
@@ -139,54 +139,6 @@ def _knock_down(play: Play[D20Fight], swing: Swing, dice: D20s) -> None:
             prone.knocked = fight.round
     news = "is knocked prone" if swing.floored else "is not knocked down"
     play.say(f"{target} {news}.", f"Strength. {both}.", icon="💪", about=target)
-
-
-def _tell(play: Play[D20Fight], swing: Swing, plan: Plan, faces: list[int], wound: str, manner: Manner) -> None:
-    fight, hit = play.fight, swing.result is Result.HIT
-    attacker, target = fight.get(swing.attacker), fight.get(swing.target)
-    verb = {CRITICAL: "critically hits", FUMBLE: "fumbles against"}.get(swing.roll, "hits" if hit else "misses")
-    verdict = {CRITICAL: "natural 20, hit", FUMBLE: "natural 1, miss"}.get(swing.roll, "hit" if hit else "miss")
-    kind = next((word.title() for word in (Word.COUNTER, Word.OPPORTUNITY) if word in manner.words), None)
-    rolled = rolls.Roll(attacker, swing.roll, plan.to_hit).shown(fight)
-    detail = (
-        f"{f'{kind} attack' if kind else 'Attack'} {swing.number}{GIVEN * swing.given}"
-        f"{_edge(plan, veil(fight, attacker, f', rolled {listed(faces)}'))}: "
-        f"{rolled}{veil(fight, target, f', needed {number(plan.needs)} ({armour(target, plan)})')}: {verdict}{wound}."
-    )
-    if swing.roll == FUMBLE:
-        detail += " ".join([" GM, name a mishap.", *(row.fumble for row in plan.rows if row.fumble)])
-    dealt = veil(fight, target, f" for {swing.damage}") if hit else ""
-    chat = f"{attacker} {verb} {target}{dealt}" if attacker.side is Side.ENEMIES else ""
-    play.say(f"{attacker} {verb} {target}.", detail, icon="⚔️" if hit else "💨", about=target, chat=chat)
-
-
-def armour(target: Creature, plan: Plan) -> str:
-    return f"AC {number(plan.ac)}" + (f": {number(target.ac)}{added(plan.guards)}" if plan.guards else "")
-
-
-def _edge(plan: Plan, faces: str) -> str:
-    if not plan.edge:
-        return ", advantage and disadvantage cancel" if plan.advantage else ""
-    word, reasons = (Word.ADVANTAGE, plan.advantage) if plan.edge > 0 else (Word.DISADVANTAGE, plan.disadvantage)
-    why = ", ".join(filter(None, reasons))
-    return f", with {word}{f' ({why})' if why else ''}{faces}"
-
-
-def _remind(play: Play[D20Fight], swing: Swing, manner: Manner, dice: D20s) -> None:
-    fight = play.fight
-    attacker, target = fight.get(swing.attacker), fight.get(swing.target)
-    for row in manner.rows:
-        lasting = f"{row.effect}. " if row.until else ""
-        if lasting or row.note:
-            play.say("", f"{row.key}: {lasting}{row.note}", icon="📌", about=target)
-    if dice.unused:
-        play.say("", f"The GM's {listed(dice.unused)} went unused.", about=target)
-    if target.side is Side.PLAYERS and (answers := reacting.possible(fight, target, swing)):
-        head = f"{target} can still {listed(answers, last='or')}."
-        play.say(head, "Press React.", icon="🛡️", about=target, tell=[target], react=True)
-    if attacker.budget.strikes and play.acted is None and not manner.words & {Word.COUNTER, Word.OPPORTUNITY}:
-        more = veil(fight, attacker, f"{attacker} has {budget.left(attacker)[0]} left.")
-        play.lines.append(Line(detail=more, private=attacker.hidden or target.hidden, menu=attacker.id))
 
 
 def act(play: Play[D20Fight], move: Act) -> None:

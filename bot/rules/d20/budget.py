@@ -64,8 +64,13 @@ def spend(play: Play[D20Fight], creature: Creature, costs: Sequence[Cost]) -> No
     creature.budget.spent += costs
 
 
-def spend_major(play: Play[D20Fight], creature: Creature) -> None:
+def require_major(fight: D20Fight, creature: Creature) -> None:
     require_able(creature)
+    require_left(fight, creature, [Cost.MAJOR])
+
+
+def spend_major(play: Play[D20Fight], creature: Creature) -> None:
+    require_major(play.fight, creature)
     spend(play, creature, [Cost.MAJOR])
     play.acted = creature
 

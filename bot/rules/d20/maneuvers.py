@@ -47,24 +47,24 @@ class Maneuver(Move[D20Fight]):
             play.acted = maker
         head, detail = self._perform(play, maker, row, dice)
         play.say(head, detail, icon="🤺", about=maker)
-        play.lines[told:] = play.lines[-1:] + play.lines[told:-1]
+        play.lines[told:] = play.lines[-1:] + play.lines[told:-1]  # it leads; what paying for it caused follows
 
     def _perform(self, play: Play[D20Fight], maker: Creature, row: Row, dice: D20s) -> tuple[str, str]:
         fight = play.fight
         if self.target is None or not row.on_target:
             if row.until is not None:
                 effects.put(fight, maker, row)
-            return f"{maker}: {row.title.lower()}.", row.explained + (
-                f" {showing.now_ac(fight, [maker])}" if row.guard else ""
-            )
+            now = showing.now_ac(fight, [maker]) if row.guard else ""
+            return f"{maker}: {row.title.lower()}.", f"{row.explained} {now}"
         if row is charts.WALL:
             members = _form_wall(play, maker, self.target)
             return f"{listed(members)} form a {row.title.lower()}.", f"{showing.now_ac(fight, members)} {row.note}"
         target = one_target(play, maker, self.target)
         if row is charts.SHOVE:
             winner, both = rolls.contest(fight, maker, target, Stat.STRENGTH, dice)
-            news = f"{maker} shoves {target}, who is driven back." if winner is maker else None
-            return news or f"{maker} fails to shove {target}.", f"Strength. {both}. {row.note * (winner is maker)}"
+            if winner is maker:
+                return f"{maker} shoves {target}, who is driven back.", f"Strength. {both}. {row.note}"
+            return f"{maker} fails to shove {target}.", f"Strength. {both}."
         effects.put(fight, target, row)
         return f"{maker}: {row.title.lower()}, at {target}.", row.explained
 

@@ -8,7 +8,7 @@ from bot.rules.d20.checks import Check, SavingThrow, Talk
 from bot.rules.d20.healing import Heal, Stabilize
 from bot.rules.d20.keys import read_with
 from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.model import CRITICAL, Cost, Creature, D20Fight, Save, Stat
+from bot.rules.d20.model import CRITICAL, Creature, D20Fight, Save, Stat
 from bot.rules.d20.reacting import React
 from bot.rules.d20.rolls import added
 from bot.rules.d20.sums import Plan, Term
@@ -133,13 +133,11 @@ def _maneuvers(fight: D20Fight, maker: Creature) -> Iterator[Offer]:
                 yield Offer(f"{row.key}-{target.id}", label, row.effect, Maneuver(row.key, target.id, maker.id))
 
 
-def _has_major(fight: D20Fight, creature: Creature) -> bool:
-    return allowed(budget.require_able, creature) and allowed(budget.require_left, fight, creature, [Cost.MAJOR])
-
-
 def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
     ask = Ask("amount", "How much? Dice or a number", "2d4+2")
-    for patient in sorted(_side(fight, healer.side), key=lambda c: c.up) if _has_major(fight, healer) else ():
+    if not allowed(budget.require_major, fight, healer):
+        return
+    for patient in sorted(_side(fight, healer.side), key=lambda c: c.up):
         if dying.dying(patient):
             terms = [(healer.stats.get(Stat.WISDOM, 0), ""), *sums.penalties(healer)]
             odds = f"{_percent(_chance(terms, healing.STABILIZE_NEEDS))} to have them up at 1 health; costs Major"
@@ -157,6 +155,6 @@ def _dying_roll(creature: Creature) -> Iterator[Offer]:
 
 def _other(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     yield from _dying_roll(creature)
-    if _has_major(fight, creature):
+    if allowed(budget.require_major, fight, creature):
         ask = Ask("description", "What do you do?", "casts a wall of fog")
         yield Offer("act", "Spell or ability", "Costs Major; the GM judges", Act("", creature.id), ask)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.rules.d20 import budget, charts, dying, effects, initiative, reacting, sheet, sums
 from bot.rules.d20.damage import out
-from bot.rules.d20.model import Cost, Creature, D20Fight, Swing
+from bot.rules.d20.model import Creature, D20Fight, Swing
+from bot.rules.errors import allowed
 from bot.rules.health import gauge, veil, veiled
 from bot.rules.model import Result
 from bot.rules.recruit import Side
@@ -49,8 +50,10 @@ def _to_spend(fight: D20Fight, creature: Creature) -> Line:
     if dying.dying(creature):
         rule = f"{dying.NEEDS} or more is a success; {dying.DECIDES} of either decide it."
         return Line(f"Dying: {dying.tally(creature)}.", rule, "🕯️")
-    if out(creature) or not fight.round:
-        return Line(detail="No action until round 1." if not out(creature) else "Out of the fight.")
+    if out(creature):
+        return Line(detail="Out of the fight.")
+    if not fight.round:
+        return Line(detail="No action until round 1.")
     several = creature.attacks > 1 and not creature.budget.strikes and budget.strikes_left(creature)
     attacks = veil(fight, creature, f" The Major action makes {creature.attacks} attacks.") if several else ""
     if creature.budget.forfeit:
@@ -85,7 +88,7 @@ def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Line]:
         felt = [swing for swing in fight.attacks if swing.target == holder.id][-_MOST_HITS:]
         lines += [Line(detail=_vitals(fight, holder)), _to_spend(fight, holder)]
         lines += [_felt(fight, holder, swing) for swing in felt]
-        if holder.side is Side.PLAYERS and holder.up and Cost.MAJOR not in holder.budget.spent:
+        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
             lines.append(Line(detail="Attack with your Major action, or see Act. Write it, then press Done."))
     return lines + _scene(fight)
 
