@@ -85,13 +85,8 @@ class Delivery:
 
     async def say(self, channel: int, reply: Reply, post: Post) -> None:
         """Post what belongs to no step, and so is neither stored nor retried."""
-        if await _through(reply, post) is not None:
-            try:
-                async with asyncio.timeout(_PATIENCE):
-                    await self._client.get_partial_messageable(channel).send(**post.arguments())
-            except SEND_ERRORS as error:
-                log.warning("Cannot post in channel %d: %s", channel, describe(error))
-                await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
+        if await _through(reply, post) is not None and await self._send(channel, post) is not None:
+            await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
 
     async def write_to(self, members: Sequence[int], posts: Sequence[Post]) -> None:
         """Direct messages, for a GM who is not the one being answered. They may have turned those off."""
@@ -137,21 +132,23 @@ class Delivery:
         trouble = await _through(letter.reply, letter.post)
         if trouble is None or trouble is Trouble.FILTERED:
             return trouble
-        trouble = await self._send(channel, letter, letter.post)
+        trouble = await self._send(channel, letter.post, letter)
         later = box.letters[-1].reply
         if trouble is not None and trouble not in _OF_THE_MESSAGE and later is not letter.reply:
             trouble = await _through(later, letter.post) and trouble
         letter.failures += trouble is not None
         return trouble
 
-    async def _send(self, channel: int, letter: _Letter, post: Post) -> Trouble | None:
-        # Discord drops a repeat of the same nonce, so a retry cannot double a message that did arrive.
-        nonce = f"{letter.encounter:x}{letter.number:06x}{letter.part:03x}"
+    async def _send(self, channel: int, post: Post, letter: _Letter | None = None) -> Trouble | None:
+        arguments = post.arguments()
+        if letter:  # Discord drops a repeat of the same nonce, so a retry cannot double a message that did arrive
+            arguments["nonce"] = f"{letter.encounter:x}{letter.number:06x}{letter.part:03x}"
         try:
             async with asyncio.timeout(_PATIENCE):
-                await self._client.get_partial_messageable(channel).send(**post.arguments(), nonce=nonce)
+                await self._client.get_partial_messageable(channel).send(**arguments)
         except SEND_ERRORS as error:
-            log.warning("Cannot post step %d in channel %d: %s", letter.number, channel, describe(error))
+            what = f"step {letter.number}" if letter else "a message"
+            log.warning("Cannot post %s in channel %d: %s", what, channel, describe(error))
             return trouble_of(error)
         return None
 
