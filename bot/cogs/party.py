@@ -6,7 +6,6 @@ from discord import app_commands
 from bot import rosters
 from bot.cogs import complete
 from bot.cogs.base import DeskCog, choices
-from bot.rules.errors import Refusal
 from bot.rules.recruit import Side
 from bot.rules.wording import Line, listed
 from bot.service.parties import members
@@ -40,8 +39,7 @@ class Party(DeskCog):
     async def list_parties(self, interaction: discord.Interaction) -> None:
         async with self.desk.visit(interaction) as visit:
             lines = []
-            for party in await self.desk.parties.visible(visit.caller):
-                readable = await self.desk.parties.readable(visit.caller, party)
+            for party, readable in await self.desk.parties.listing(visit.caller):
                 inside = _contents(party, 4) if readable else "for GMs' eyes"
                 lines.append(Line(f"{party.name}:", f"{inside} · saved by", member=party.saver))
             await visit.tell(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")])
@@ -59,11 +57,7 @@ class Party(DeskCog):
     @app_commands.autocomplete(name=complete.party)
     async def export(self, interaction: discord.Interaction, name: str) -> None:
         async with self.desk.visit(interaction) as visit:
-            party = await self.desk.parties.find(visit.caller, name)
-            if not await self.desk.parties.readable(visit.caller, party):
-                raise Refusal(
-                    f"{party.name} holds a GM's secrets. Ask whoever saved it, or export it in your own fight."
-                )
+            party = await self.desk.parties.for_export(visit.caller, name)
             await visit.reply.private([_as_file(party, "is in this file. Add it to a fight")])
 
 

@@ -25,40 +25,39 @@ class Parties:
         self._fights, self._servers, self._store, self._locks = fights, servers, fights.store, Locks()
 
     async def visible(self, caller: Caller) -> list[PartyRow]:
-        """The parties that a member may see: all for a GM, but in another's fight only their own."""
-        parties = await self._store.parties(caller.guild)
-        if await self._in_charge(caller):
-            return parties
-        step = await self._fights.latest(caller.channel)
-        playing = step is not None and not step.fight.ended
-        own = [party for party in parties if party.saver == caller.member]
-        if own and playing:
-            return own
-        if playing:
-            raise Refusal("Only the GM and assistants can use saved parties during a fight. Ask them.")
-        await self._servers.admit_gm(caller)
-        return parties
+        return (await self._access(caller))[0]
 
-    async def _in_charge(self, caller: Caller) -> bool:
-        step = await self._fights.latest(caller.channel)
-        return caller.manager or (step is not None and not step.fight.ended and caller.member in step.fight.gms)
-
-    async def readable(self, caller: Caller, party: PartyRow) -> bool:
-        """Whether a member may look inside. Otherwise a player could read tonight's enemies from another channel."""
-        if party.saver == caller.member or await self._in_charge(caller):
-            return True
-        return not any(recruit.side is Side.ENEMIES or recruit.hidden for recruit in members(party))
+    async def listing(self, caller: Caller) -> list[tuple[PartyRow, bool]]:
+        """Each party that the member may see, and whether they may look inside it."""
+        parties, in_charge = await self._access(caller)
+        return [(party, in_charge or _open_to(caller, party)) for party in parties]
 
     async def find(self, caller: Caller, typed: str, *, exactly: bool = False) -> PartyRow:
-        parties, key = await self.visible(caller), fold(clean(typed))
-        found = [party for party in parties if party.key == key]
-        found = found or [party for party in parties if key and not exactly and starts(party.key, key)]
-        if len(found) == 1:
-            return found[0]
-        if not parties:
-            raise Refusal("This server has no saved party. Add combatants to a fight, then use /party save.")
-        names = listed((party.name for party in found or parties), last="or")
-        raise Refusal(f"No one party is called {quoted(typed)}. Pick from {names}.")
+        return _named(await self.visible(caller), typed, exactly=exactly)
+
+    async def for_export(self, caller: Caller, typed: str) -> PartyRow:
+        parties, in_charge = await self._access(caller)
+        party = _named(parties, typed)
+        if not (in_charge or _open_to(caller, party)):
+            raise Refusal(f"{party.name} holds a GM's secrets. Ask whoever saved it, or export it in your own fight.")
+        return party
+
+    async def _access(self, caller: Caller) -> tuple[list[PartyRow], bool]:
+        """The parties that a member may see, and whether they are in charge here.
+
+        A GM or server manager sees them all; anyone else in another's fight, only their own.
+        """
+        parties = await self._store.parties(caller.guild)
+        step = await self._fights.latest(caller.channel)
+        fight = step.fight if step is not None and not step.fight.ended else None
+        if caller.manager or (fight is not None and caller.member in fight.gms):
+            return parties, True
+        if fight is None:
+            await self._servers.admit_gm(caller)
+            return parties, False
+        if own := [party for party in parties if party.saver == caller.member]:
+            return own, False
+        raise Refusal("Only the GM and assistants can use saved parties during a fight. Ask them.")
 
     async def for_start(self, caller: Caller, typed: str) -> list[Recruit]:
         """A saved party, or for "last" the players of this channel's previous fight."""
@@ -99,6 +98,23 @@ class Parties:
             _require_keeper(caller, party, "delete it. Ask them")
             await self._store.delete_party(caller.guild, party.key)
             return party
+
+
+def _named(parties: list[PartyRow], typed: str, *, exactly: bool = False) -> PartyRow:
+    key = fold(clean(typed))
+    found = [party for party in parties if party.key == key]
+    found = found or [party for party in parties if key and not exactly and starts(party.key, key)]
+    if len(found) == 1:
+        return found[0]
+    if not parties:
+        raise Refusal("This server has no saved party. Add combatants to a fight, then use /party save.")
+    names = listed((party.name for party in found or parties), last="or")
+    raise Refusal(f"No one party is called {quoted(typed)}. Pick from {names}.")
+
+
+def _open_to(caller: Caller, party: PartyRow) -> bool:
+    """For someone who is not in charge here. Otherwise a player could read tonight's enemies from another channel."""
+    return party.saver == caller.member or not any(r.side is Side.ENEMIES or r.hidden for r in members(party))
 
 
 def _means_last(typed: str) -> bool:
