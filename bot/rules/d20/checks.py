@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.rules.d20 import damage, rolls
+from bot.rules.d20 import damage, rolls, sums
 from bot.rules.d20.keys import modifier_of
 from bot.rules.d20.model import KEY, D20Fight, Save, Stat
 from bot.rules.d20.rolls import D20s, Roll, added, checked_needs
@@ -66,9 +66,9 @@ class Talk(Move[D20Fight]):
 
     def apply(self, play: Play[D20Fight]) -> None:
         maker = acting(play, self.actor)
-        faces, charisma = [play.roll(6), play.roll(6)], maker.stats.get(Stat.CHARISMA, 0)
-        total = number(sum(faces) + charisma)
-        whole = f"2d6 ({faces[0]}, {faces[1]}){added([(charisma, Stat.CHARISMA.word)])} = {total}"
+        faces, terms = [play.roll(6), play.roll(6)], sums.talk(maker)
+        total = number(sum(faces) + sums.total(terms))
+        whole = f"2d6 ({faces[0]}, {faces[1]}){added(terms)} = {total}"
         detail = f"{veil(play.fight, maker, whole, total)}. {_JUDGED}"
         play.say(f"{maker}, communication:", detail, icon="💬", about=maker)
 

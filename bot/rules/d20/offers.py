@@ -109,15 +109,13 @@ def _checks(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     def rolls(dice: str, terms: list[Term]) -> str:
         return veil(fight, creature, dice + added(terms), dice)
 
-    penalties = sums.penalties(creature)
     for stat in Stat:
-        terms = [(creature.stats.get(stat, 0), stat.word), *penalties]
+        terms = sums.check(creature, stat)
         yield Offer(stat.value, f"{stat.word} check", rolls("d20", terms), Check(stat, creature.id))
     for kind in Save:
-        terms = [(creature.saves.get(kind, 0), kind.value), *penalties]
+        terms = sums.save(creature, kind)
         yield Offer(kind.value, f"Save against {kind}", rolls("d20", terms), SavingThrow(kind, creature.id))
-    charisma = [(creature.stats.get(Stat.CHARISMA, 0), Stat.CHARISMA.word)]
-    yield Offer("talk", "Communication", rolls("2d6", charisma), Talk(creature.id))
+    yield Offer("talk", "Communication", rolls("2d6", sums.talk(creature)), Talk(creature.id))
 
 
 def _maneuvers(fight: D20Fight, maker: Creature) -> Iterator[Offer]:
@@ -139,7 +137,7 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
         return
     for patient in sorted(_side(fight, healer.side), key=lambda c: c.up):
         if dying.dying(patient):
-            terms = [(healer.stats.get(Stat.WISDOM, 0), ""), *sums.penalties(healer)]
+            terms = sums.check(healer, Stat.WISDOM)
             odds = f"{_percent(_chance(terms, healing.STABILIZE_NEEDS))} to have them up at 1 health; costs Major"
             yield Offer(f"stabilize-{patient.id}", f"Stabilize {patient}", odds, Stabilize(patient.id, healer.id))
         if allowed(healing.require_healable, patient):

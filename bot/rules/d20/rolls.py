@@ -64,17 +64,16 @@ def worked(terms: str, total: int) -> str:
 
 
 def check(creature: Creature, stat: Stat, dice: D20s) -> Roll:
-    roll = _hampered(creature, (creature.stats.get(stat, 0), stat.word), dice)
+    roll = _hampered(creature, sums.check(creature, stat), dice)
     void = stat is Stat.STRENGTH and Condition.STUNNED in creature.conditions
     return Roll(creature, roll.face, roll.terms, roll.given, void)
 
 
 def save(creature: Creature, kind: Save, dice: D20s) -> Roll:
-    return _hampered(creature, (creature.saves.get(kind, 0), kind.value), dice)
+    return _hampered(creature, sums.save(creature, kind), dice)
 
 
-def _hampered(creature: Creature, term: Term, dice: D20s) -> Roll:
-    terms = [term, *sums.penalties(creature)]
+def _hampered(creature: Creature, terms: list[Term], dice: D20s) -> Roll:
     effects.lapse(creature, Until.NEXT_ROLL)
     return dice.roll(creature, terms)
 

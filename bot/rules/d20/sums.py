@@ -1,4 +1,4 @@
-"""The terms of an attack. Nothing here changes the fight, so a preview and its result come from the same code."""
+"""The terms of each roll. Nothing here changes the fight, so a preview and its result come from the same code."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.rules.d20 import effects
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.keys import Manner, Word
-from bot.rules.d20.model import Class, Condition, Creature, D20Fight, Stat, Weapon
+from bot.rules.d20.model import Class, Condition, Creature, D20Fight, Save, Stat, Weapon
 from bot.rules.d20.row import Group, Reach, Row, Until, Use
 from bot.rules.errors import Refusal
 
@@ -56,6 +56,18 @@ def penalties(creature: Creature) -> list[Term]:
     """What comes off its attacks, checks and saves."""
     found = [(-affliction.penalty, condition.value) for condition, affliction in creature.conditions.items()]
     return found + [(row.hit, row.key) for row in effects.rows_on(creature) if row.until is Until.NEXT_ROLL]
+
+
+def check(creature: Creature, stat: Stat) -> list[Term]:
+    return [(creature.stats.get(stat, 0), stat.word), *penalties(creature)]
+
+
+def save(creature: Creature, kind: Save) -> list[Term]:
+    return [(creature.saves.get(kind, 0), kind.value), *penalties(creature)]
+
+
+def talk(creature: Creature) -> list[Term]:
+    return [(creature.stats.get(Stat.CHARISMA, 0), Stat.CHARISMA.word)]
 
 
 def guards(fight: D20Fight, target: Creature, attack: Collection[Row] = ()) -> list[Term]:
