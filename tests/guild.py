@@ -9,6 +9,7 @@ import logging
 import random
 from collections import deque
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -38,10 +39,10 @@ class _Discord(simcord.Env):
 
 
 class Guild:
-    def __init__(self, env, config, logged):
-        self.env, self._config = env, config
-        self.server = env.create_guild()
-        self.channel = self.server.create_text_channel("arena")  # where all act; a test may set another
+    def __init__(self, env, config, logged, ids):
+        self.env, self._config, self._ids = env, config, ids
+        self.server = env.create_guild(id=ids.get("server"))
+        self.channel = self.add_channel("arena")  # where all act; a test may set another
         self.logged = logged
         self.tolerated = logging.INFO  # the highest level that the bot may log; a failed request is a warning
         self.random = random.Random(0)  # rolls whatever `dice` has not scripted
@@ -57,8 +58,18 @@ class Guild:
         if name not in self._members:
             if name == "admin":
                 roles = [self.server.create_role("Admins", permissions=discord.Permissions(manage_guild=True))]
-            self._members[name] = self.server.add_member(self.env.create_user(name), roles=roles)
+            self._members[name] = self.server.add_member(self._named(self.env.create_user, name), roles=roles)
         return self._members[name]
+
+    def add_channel(self, name):
+        return self._named(self.server.create_text_channel, name)
+
+    def _named(self, create, name):
+        """Make a member or a channel, with the id that a frozen database knows it by."""
+        if name not in self._ids:
+            return create(name)
+        with patch.object(self.env.backend, "snowflake", lambda: self._ids[name]):
+            return create(name)
 
     def dice(self, *faces):
         """Script the next dice, of any size. A random target takes one too."""
@@ -241,7 +252,7 @@ def _starting(items, key, start):
 
 
 @asynccontextmanager
-async def simulated(folder, board_delay=0.0):
+async def simulated(folder, board_delay=0.0, ids=None):
     config = Config.model_validate(
         {"discord": {"board_delay": board_delay}, "database": {"url": f"sqlite:///{folder / 'fight.db'}"}}
     )
@@ -250,7 +261,7 @@ async def simulated(folder, board_delay=0.0):
     logging.getLogger().addHandler(errors)
     try:
         await env.start()
-        guild = Guild(env, config, errors.logged)
+        guild = Guild(env, config, errors.logged, ids or {})
         yield guild
     finally:
         await env.bot.desk.close()

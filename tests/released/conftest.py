@@ -1,0 +1,1 @@
+from tests.service.conftest import venue  # noqa: F401
