@@ -11,42 +11,42 @@ from bot.cogs.buttons import Buttons
 from bot.cogs.combatant import Combatants
 from bot.cogs.d20 import D20
 from bot.cogs.encounter import Encounter
-from bot.cogs.flow import Flow
 from bot.cogs.general import General
 from bot.cogs.party import Party
 from bot.cogs.sync import sync_commands
+from bot.cogs.turns import Turns
 from bot.config import Config
-from bot.rules.errors import Refusal
+from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.trouble import PERMISSIONS
+from bot.rules.core.errors import Refusal
 from bot.storage.store import Store
-from bot.ui.desk import Desk
-from bot.ui.trouble import PERMISSIONS
 
 __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Flow, Actions, D20, General, Buttons)
+COGS = (Encounter, Combatants, Party, Turns, Actions, D20, General, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):
     async def interaction_check(self, interaction: discord.Interaction["_Bot"]) -> bool:
-        return await self.client.desk.admit(interaction)
+        return await self.client.dispatcher.admit(interaction)
 
     async def on_error(self, interaction: discord.Interaction["_Bot"], error: app_commands.AppCommandError) -> None:
         """Only what fails before a command's own code gets here."""
-        async with self.client.desk.visit(interaction):
+        async with self.client.dispatcher.request(interaction):
             outdated = (
                 app_commands.CommandNotFound,
                 app_commands.CommandSignatureMismatch,
                 app_commands.TransformerError,
             )
             if isinstance(error, outdated):
-                raise Refusal("Your Discord shows an old version of that command. Restart the app, and try again.")
+                raise Refusal("old_command")
             raise error
 
 
 class _Bot(commands.AutoShardedBot):
-    desk: Desk
+    dispatcher: Dispatcher
 
     def __init__(self, config: Config) -> None:
         count, ids = config.discord.shards or (1, [0])
@@ -65,18 +65,20 @@ class _Bot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         config = self._config
-        self.desk = Desk(self, await Store.open(config.database.url, config.discord.shards), config.discord.board_delay)
+        self.dispatcher = Dispatcher(
+            self, await Store.open(config.database.url, config.discord.shards), config.discord.board_delay
+        )
         for cog in COGS:
-            await self.add_cog(cog(self.desk))
+            await self.add_cog(cog(self.dispatcher))
         if 0 in (self.shard_ids or ()):  # the commands are the application's, so one process speaks for all
             await sync_commands(self)
-        await self.desk.open()
+        await self.dispatcher.open()
         wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id or 0, permissions=wanted))
 
     async def close(self) -> None:
-        if hasattr(self, "desk"):
-            await self.desk.close()
+        if hasattr(self, "dispatcher"):
+            await self.dispatcher.close()
         await super().close()
 
 

@@ -7,10 +7,11 @@ from typing import Any
 from discord import app_commands
 
 from bot.app import COGS
+from bot.rules.core.settings import SETTINGS, Settings
 from bot.rules.d20 import charts
-from bot.rules.d20.keys import WORDS
-from bot.rules.d20.row import Row, Use
-from bot.rules.settings import SETTINGS, Settings
+from bot.rules.d20.charts import Row, Use
+from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
+from bot.text.settings import MEANINGS, ZEROES
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 _GENERATED = "<!-- Written by scripts/reference.py: change the code, and run that. -->"
@@ -52,8 +53,8 @@ def _command(command: app_commands.Command[Any, ..., Any]) -> str:
 def _setting(name: str) -> list[object]:
     setting = SETTINGS[name]
     values = ", ".join(f"`{choice}`" for choice in setting.choices or ()) or "{:,} to {:,}".format(*setting.span)
-    values += f"; 0 is {setting.zero}" if setting.zero else ""
-    meaning = setting.meaning + ". Fixed from round 1" * setting.early
+    values += f"; 0 is {ZEROES[name]}" if setting.optional else ""
+    meaning = f"{MEANINGS[name]}. Fixed from round 1" if setting.early else MEANINGS[name]
     return [f"`{name}`", getattr(Settings(), name), values, meaning]
 
 
@@ -64,7 +65,7 @@ def commands_page() -> str:
 
 
 def _chart(rows: Iterable[Row]) -> str:
-    cells = ([f"`{row.key}`", row.effect, row.group.value if row.group else "", row.note] for row in rows)
+    cells = ([f"`{row.key}`", effect(row.key), row.group.value if row.group else "", note(row.key)] for row in rows)
     return _table(["key", "effect", "group", "for the GM to judge"], cells)
 
 
@@ -76,7 +77,7 @@ def charts_page() -> str:
         "## On one attack: `/attack with:`",
         _chart(charts.ATTACKS),
         "`with` also takes a number such as `+2`, any situation below for that attack only, and these:",
-        _table(["key", "effect"], ([f"`{word}`", effect] for word, effect in WORDS.items())),
+        _table(["key", "effect"], ([f"`{word}`", words] for word, words in WORDS.items())),
         "## In place of an attack: `/d20 maneuver`",
         _chart(charts.MANEUVERS),
         "## On a combatant: `/d20 situation target:`",
@@ -86,7 +87,7 @@ def charts_page() -> str:
         _chart(row for row in charts.SITUATIONS if row.use is Use.SCENE),
         "Bright, dim and darkness replace each other, as do rain and storm.",
         "## Conditions",
-        _table(["condition", "effect"], charts.CONDITIONS.items()),
+        _table(["condition", "effect"], CONDITIONS.items()),
     ]
     return "\n\n".join(parts) + "\n"
 

@@ -26,7 +26,7 @@ class _Errors(logging.Handler):
         self.logged = []
 
     def emit(self, record):
-        if record.levelno >= logging.ERROR or record.name.startswith("bot.ui"):
+        if record.levelno >= logging.ERROR or record.name.startswith("bot.delivery"):
             self.logged.append((record.levelno, self.format(record)))
 
 
@@ -47,12 +47,13 @@ class Guild:
         self.tolerated = logging.INFO  # the highest level that the bot may log; a failed request is a warning
         self.random = random.Random(0)  # rolls whatever `dice` has not scripted
         self.log = []  # every message, and each edit of it, in order
+        self.readable = []  # the commands that were answered in public, whose options anyone can read
         self._members, self._faces, self._shown, self._forms, self._batch = {}, deque(), {}, {}, None
-        self.desk.fights.roller = self._roll
+        self.dispatcher.fights.roller = self._roll
 
     @property
-    def desk(self):
-        return self.env.bot.desk
+    def dispatcher(self):
+        return self.env.bot.dispatcher
 
     def member(self, name, *roles):
         if name not in self._members:
@@ -77,7 +78,11 @@ class Guild:
 
     async def run(self, who, command, /, **options):
         """A slash command. Write `as_` for the option `as`, a member's name for `player` or `user`."""
-        return await self._look(await self.member(who).slash(self.channel, command, **self._options(options)))
+        result = await self.member(who).slash(self.channel, command, **self._options(options))
+        seen = await self._look(result)
+        if seen is not None and result.response and not result.response.ephemeral:
+            self.readable.append((who, command, options))
+        return seen
 
     async def press(self, who, label, on=None):
         """Press the button whose label starts so: on this message, or else on the newest that has one."""
@@ -144,9 +149,9 @@ class Guild:
         return await self._look()
 
     async def restart(self):
-        await self.env.bot.desk.close()
+        await self.env.bot.dispatcher.close()
         await self.env.restart_bot(create_bot(self._config))
-        self.desk.fights.roller = self._roll
+        self.dispatcher.fights.roller = self._roll
         await self.env.settle()
         return await self._look()
 
@@ -188,7 +193,7 @@ class Guild:
         }
 
     async def _step(self):
-        found = await self.desk.store.latest(self.channel.id)
+        found = await self.dispatcher.store.latest(self.channel.id)
         return found and (found[0].id, found[1].number)
 
     def _control(self, who, kind, key, start, on):
@@ -264,7 +269,7 @@ async def simulated(folder, board_delay=0.0, ids=None):
         guild = Guild(env, config, errors.logged, ids or {})
         yield guild
     finally:
-        await env.bot.desk.close()
+        await env.bot.dispatcher.close()
         await env.shutdown()
         logging.getLogger().removeHandler(errors)
     guild.check_log()

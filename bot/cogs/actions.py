@@ -3,13 +3,13 @@
 import discord
 from discord import app_commands
 
-from bot.cogs import complete
-from bot.cogs.base import AS, DeskCog, labelled
-from bot.rules.actions import Act, Strike
-from bot.rules.preroll.attacking import Amend
-from bot.rules.preroll.guarding import Protect
+from bot.cogs import autocomplete
+from bot.cogs.base import AS, BaseCog, labelled
+from bot.rules.moves.actions import Act, Strike
+from bot.rules.preroll.amendments import Amend
+from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.model import How, Manner
+from bot.rules.preroll.state import How, Manner
 
 _WHICH = "Which attack, if there are several"
 _GUARDS = {
@@ -19,7 +19,7 @@ _GUARDS = {
 }
 
 
-class Actions(DeskCog):
+class Actions(BaseCog):
     @app_commands.command(description="Attack with your action")
     @app_commands.rename(actor="as", using="with")
     @app_commands.describe(
@@ -31,7 +31,7 @@ class Actions(DeskCog):
         roll="GM: the d20s, in place of rolling",
     )
     @app_commands.autocomplete(
-        target=complete.foe, actor=complete.actor, type=complete.damage_types, using=complete.using
+        target=autocomplete.foe, actor=autocomplete.actor, type=autocomplete.damage_types, using=autocomplete.using
     )
     async def attack(
         self,
@@ -43,13 +43,13 @@ class Actions(DeskCog):
         using: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Strike(target, actor, type, damage, using, roll))
+        await self.dispatcher.play(interaction, Strike(target, actor, type, damage, using, roll))
 
     @app_commands.command(description="Lower an enemy's roll, and take the attack yourself")
     @app_commands.rename(actor="as")
     @app_commands.describe(target="Whom you protect", how="What it costs", attack=_WHICH, actor=AS)
     @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; only a position"))
-    @app_commands.autocomplete(target=complete.character, attack=complete.attack, actor=complete.actor)
+    @app_commands.autocomplete(target=autocomplete.character, attack=autocomplete.open_attack, actor=autocomplete.actor)
     async def defend(
         self,
         interaction: discord.Interaction,
@@ -58,7 +58,7 @@ class Actions(DeskCog):
         attack: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Protect(Manner.DEFEND, How(how), target, attack, actor))
+        await self.dispatcher.play(interaction, Protect(Manner.DEFEND, How(how), target, attack, actor))
 
     @app_commands.command(description="Lower an enemy's roll, without taking the attack")
     @app_commands.rename(actor="as")
@@ -66,7 +66,9 @@ class Actions(DeskCog):
         target="Whom you protect; up to five when passive", how="What it costs", attack=_WHICH, actor=AS
     )
     @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; −5 on round 1's attacks"))
-    @app_commands.autocomplete(target=complete.characters, attack=complete.attack, actor=complete.actor)
+    @app_commands.autocomplete(
+        target=autocomplete.characters, attack=autocomplete.open_attack, actor=autocomplete.actor
+    )
     async def ward(
         self,
         interaction: discord.Interaction,
@@ -75,7 +77,7 @@ class Actions(DeskCog):
         attack: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Protect(Manner.WARD, How(how), target, attack, actor))
+        await self.dispatcher.play(interaction, Protect(Manner.WARD, How(how), target, attack, actor))
 
     @app_commands.command(description="Heal one character, yourself included")
     @app_commands.rename(actor="as")
@@ -85,33 +87,40 @@ class Actions(DeskCog):
             action="action: uses your action; follows your roll", point="point: uses your Defense Point; heals 2"
         )
     )
-    @app_commands.autocomplete(target=complete.hurt, actor=complete.actor)
+    @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
     async def heal(self, interaction: discord.Interaction, target: str, how: str, actor: str | None = None) -> None:
-        await self.desk.play(interaction, Heal(How(how), target, actor))
+        await self.dispatcher.play(interaction, Heal(How(how), target, actor))
 
     @app_commands.command(description="Use your action for something else; the GM judges")
     @app_commands.rename(actor="as")
     @app_commands.describe(description="What you try", actor=AS)
-    @app_commands.autocomplete(actor=complete.actor)
+    @app_commands.autocomplete(actor=autocomplete.actor)
     async def act(self, interaction: discord.Interaction, description: str, actor: str | None = None) -> None:
-        await self.desk.play(interaction, Act(description, actor))
+        await self.dispatcher.play(interaction, Act(description, actor))
 
-    @app_commands.command(description="GM: correct one open enemy attack, keeping what came after")
+    @app_commands.command(description="GM: correct an attack or a heal of this round, keeping what came after")
+    @app_commands.rename(actor="as")
     @app_commands.describe(
-        attack="Which attack",
-        target="A new target; its guards are given back",
-        roll="A new d20",
-        damage="A fixed damage",
-        cancel="Cancel it",
+        attack="Which enemy attack",
+        actor="Or else: the character whose attack or heal it was",
+        target="A new target",
+        roll="A new d20, for an enemy attack",
+        damage="A fixed damage, for an enemy attack",
+        reset_damage="Clear a fixed damage",
+        cancel="Cancel it; a character gets the action back",
     )
-    @app_commands.autocomplete(attack=complete.attack, target=complete.character)
+    @app_commands.autocomplete(
+        attack=autocomplete.amendable_attack, actor=autocomplete.character, target=autocomplete.amended_target
+    )
     async def amend(
         self,
         interaction: discord.Interaction,
-        attack: int,
+        attack: int | None = None,
+        actor: str | None = None,
         target: str | None = None,
         roll: int | None = None,
         damage: int | None = None,
         cancel: bool = False,
+        reset_damage: bool = False,
     ) -> None:
-        await self.desk.play(interaction, Amend(attack, target, roll, damage, cancel))
+        await self.dispatcher.play(interaction, Amend(attack, target, roll, damage, cancel, actor, reset_damage))

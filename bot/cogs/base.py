@@ -5,14 +5,14 @@ from enum import StrEnum
 from discord import app_commands
 from discord.ext import commands
 
-from bot.ui.desk import Desk
+from bot.delivery.dispatcher import Dispatcher
 
 AS = "Who acts; by default your character, or whoever is up"
 
 
-class DeskCog(commands.Cog):
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+class BaseCog(commands.Cog):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
 
 
 def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:

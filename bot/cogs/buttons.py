@@ -7,23 +7,22 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.cogs.base import DeskCog
+from bot.cogs.base import BaseCog
 from bot.cogs.importing import import_roster
-from bot.rules.encounter import End
-from bot.rules.enlist import Join
-from bot.rules.errors import Refusal
-from bot.rules.pacing import EndTurn, MarkAway, SkipTurn
-from bot.rules.picking import NeedsText, Pick, Stale
-from bot.rules.recruit import Side
-from bot.rules.rounds import DraftRound, Retarget, RollRound, draft_seal
-from bot.rules.ruleset import Panel
-from bot.rules.wording import Line
-from bot.ui import cards, panels, review
-from bot.ui.desk import Visit
-from bot.ui.game_chat import pasteable
-from bot.ui.markup import plain, render
-from bot.ui.posts import Style, Verb, address, form, note, posts_of
-from bot.ui.status import status
+from bot.delivery.dispatcher import Request
+from bot.rules.core.choices import Panel
+from bot.rules.core.errors import Refusal
+from bot.rules.core.state import Side
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.encounter import End
+from bot.rules.moves.joining import Join
+from bot.rules.moves.picks import NeedsText, Pick, Stale
+from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
+from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
+from bot.text.refusals import explain
+from bot.views import game_chat, panels, review, steps
+from bot.views.posts import Verb, address, note
+from bot.views.status import status
 
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -38,19 +37,23 @@ class Press:
         return int(self.details[index]) if index < len(self.details) else None
 
 
-class Buttons(DeskCog):
+class Buttons(BaseCog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type not in _ROUTED or not await self.desk.admit(interaction):
+        if interaction.type not in _ROUTED or not await self.dispatcher.admit(interaction):
             return
         data: Any = interaction.data
-        async with self.desk.visit(interaction) as visit:
+        async with self.dispatcher.request(interaction) as request:
             verb, _, rest = data["custom_id"].partition(":")
             if verb not in _HANDLERS:
-                raise Refusal("That button no longer works. /status has fresh ones.")
+                raise Refusal("unknown_button")
             encounter, *details = rest.split(":")
-            visit.encounter = int(encounter)
-            await _HANDLERS[verb](visit, Press(details, data.get("values", []), next(_typed(data), None)))
+            request.encounter = int(encounter)
+            try:
+                await _HANDLERS[verb](request, Press(details, data.get("values", []), next(_typed(data), None)))
+            except DraftChanged as changed:
+                sight = await request.play_quietly(DraftRound(again=True))
+                await request.reply.show(review.review(sight, notice=explain(changed)))
 
 
 def _typed(part: dict[str, Any]) -> Iterator[str]:
@@ -60,122 +63,101 @@ def _typed(part: dict[str, Any]) -> Iterator[str]:
         yield from _typed(inner)
 
 
-async def _status(visit: Visit, press: Press) -> None:
-    await visit.reply.show(status(await visit.current(), visit.caller.member, press.number(0) or 0))
+async def _status(request: Request, press: Press) -> None:
+    await request.reply.show(status(await request.sight(), request.member, press.number(0) or 0))
 
 
-async def _undo(visit: Visit, press: Press) -> None:
+async def _undo(request: Request, press: Press) -> None:
     """The first press asks, since a thumb slips and a card cannot know what the last step will be."""
-    fights = visit.desk.fights
+    fights = request.dispatcher.fights
     if press.details:
-        await visit.announce(await fights.undo(visit.caller, press.number(0)))
-        return
-    step = await visit.current()
-    last = await fights.to_undo(visit.caller, step)
-    question = render([Line("Take this back?", last.report.summary, "↩️")], gm=visit.caller.member in step.fight.gms)
-    await visit.reply.private(
-        posts_of(question, [[cards.button(step, "Undo it", Verb.UNDO, last.number, style=Style.danger)]])
+        await request.announce(await fights.undo(request.caller, press.number(0)))
+    else:
+        await request.reply.private(steps.undo_question(await fights.undoable(request.caller)))
+
+
+async def _away(request: Request, press: Press) -> None:
+    """On a shared turn, a GM has to say who."""
+    sight, token = await request.sight(), press.number(0)
+    if sight.gm and isinstance(sight.turn, Side) and token == sight.token and not press.values:
+        await request.reply.show(panels.absentees(sight, press.number(1) or 0))
+    else:
+        await request.play(MarkAway(token=token, who=int(press.values[0]) if press.values else None))
+
+
+async def _game_chat(request: Request, press: Press) -> None:
+    fights, posts = request.dispatcher.fights, []
+    step = await fights.current_as_gm(request.caller, "game_chat")
+    sight = step.sight(Reader.EVERYONE)
+    if sight.round and sight.settings.game_chat:
+        rolled = await fights.round_rolled(step)
+        posts = game_chat.of_round(rolled.seen_by(Reader.EVERYONE, and_later=step), sight)
+    await request.reply.private(
+        posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
     )
 
 
-async def _away(visit: Visit, press: Press) -> None:
-    """On a shared turn, a GM has to say who."""
-    step, token = await visit.current(), press.number(0)
-    shared = isinstance(step.fight.turn, Side) and token == step.fight.clock.token
-    if shared and visit.caller.member in step.fight.gms and not press.values:
-        await visit.reply.show(panels.absentees(step, press.number(1) or 0))
-    else:
-        await visit.play(MarkAway(token=token, who=int(press.values[0]) if press.values else None))
+async def _panel(request: Request, press: Press) -> None:
+    sight, kind = await request.sight(), Panel(press.details[0])
+    await request.reply.show(panels.panel(sight, request.member, kind, press.number(1) or 0, press.number(2) or 0))
 
 
-async def _game_chat(visit: Visit, press: Press) -> None:
-    step = await visit.current_as_gm("get the lines for game chat")
-    fight, posts = step.fight, []
-    if fight.round and fight.settings.game_chat:
-        rolled = await visit.desk.fights.earlier(step, fight.rolled_at)
-        # Who fell as the round began may be up again, and the attacks may have been guarded since.
-        listed = rolled.report.lines[: rolled.report.card_from]
-        posts = pasteable(fight, [*listed, *step.rules.scene(fight)])
-    await visit.reply.private(posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll."))
-
-
-async def _panel(visit: Visit, press: Press) -> None:
-    step, kind = await visit.current(), Panel(press.details[0])
-    await visit.reply.show(panels.panel(step, visit.caller.member, kind, press.number(1) or 0, press.number(2) or 0))
-
-
-async def _who(visit: Visit, press: Press) -> None:
-    step, member, kind = await visit.current(), visit.caller.member, Panel(press.details[0])
+async def _who(request: Request, press: Press) -> None:
+    sight, kind = await request.sight(), Panel(press.details[0])
     if press.values:
-        await visit.reply.show(panels.panel(step, member, kind, int(press.values[0])))
+        await request.reply.show(panels.panel(sight, request.member, kind, int(press.values[0])))
     else:
-        await visit.reply.show(panels.chooser(step, member, kind, press.number(1) or 0))
+        await request.reply.show(panels.chooser(sight, request.member, kind, press.number(1) or 0))
 
 
-async def _pick(visit: Visit, press: Press) -> None:
+async def _pick(request: Request, press: Press) -> None:
     kind, who, menu = Panel(press.details[0]), int(press.details[1]), press.details[2]
-    tickets, notice = tuple(press.values or press.details[3:]), ""
+    choices, notice = tuple(press.values or press.details[3:]), ""
     try:
-        if tickets != (panels.MORE,):
-            await visit.play(Pick(kind, who or None, menu, tickets, press.text))
+        if choices != (panels.MORE,):
+            await request.play(Pick(kind, who or None, menu, choices, press.text))
             return
     except NeedsText as need:
-        where = address(Verb.PICK, visit.encounter or 0, kind, who, menu, tickets[0])
-        title, label = plain(need.offer.label, gm=False, longest=45), plain(need.ask.label, gm=False, longest=45)
-        await visit.reply.ask(form(title, label, need.ask.example, where))
+        sight = await request.sight()
+        where = address(Verb.PICK, sight.encounter, kind, who, menu, choices[0])
+        await request.reply.ask(panels.question(sight, need, where))
         return
     except Stale as stale:
-        notice = str(stale)
+        notice = explain(stale)
     private = Panel.ACT if kind is Panel.CARD else kind
-    await visit.reply.show(panels.panel(await visit.current(), visit.caller.member, private, who, notice=notice))
+    await request.reply.show(panels.panel(await request.sight(), request.member, private, who, notice=notice))
 
 
-async def _review(visit: Visit, press: Press) -> None:
-    await visit.reply.show(review.review(await visit.play_quietly(DraftRound(token=press.number(0)))))
+async def _review(request: Request, press: Press) -> None:
+    await request.reply.show(review.review(await request.play_quietly(DraftRound(token=press.number(0)))))
 
 
-async def _redrafted(visit: Visit, seal: int) -> bool:
-    """If another GM or a change to the roster has overtaken this draft, show the present one instead."""
-    step = await visit.current_as_gm("review a round")
-    if step.fight.draft is None or (draft_seal(step.fight) == seal and review.still_stands(step)):
-        return False
-    step = await visit.play_quietly(DraftRound(seal=draft_seal(step.fight)))
-    await visit.reply.show(review.review(step, notice="The draft has changed, so that did nothing. This is it now."))
-    return True
+async def _draft(request: Request, press: Press) -> None:
+    sight = await request.play_quietly(DraftRound(checksum=press.number(0)))
+    await request.reply.show(review.review(sight, press.number(1) or 0))
 
 
-async def _publish(visit: Visit, press: Press) -> None:
-    if not await _redrafted(visit, seal := int(press.details[0])):
-        await visit.play(RollRound(seal=seal))
-
-
-async def _draft(visit: Visit, press: Press) -> None:
-    if not await _redrafted(visit, seal := int(press.details[0])):
-        await visit.reply.show(review.review(await visit.play_quietly(DraftRound(seal=seal)), press.number(1) or 0))
-
-
-async def _aim(visit: Visit, press: Press) -> None:
+async def _aim(request: Request, press: Press) -> None:
     """Pick an attack, turn a page of its targets, or pick one of them."""
-    seal, number = int(press.details[0]), press.number(1)
-    if await _redrafted(visit, seal):
-        return
+    checksum, number = int(press.details[0]), press.number(1)
     if number is not None and press.values:
-        post = review.review(await visit.play_quietly(Retarget(seal, number, int(press.values[0]))))
+        post = review.review(await request.play_quietly(Retarget(checksum, number, int(press.values[0]))))
     else:
-        step = await visit.play_quietly(DraftRound(seal=seal))
-        post = review.aiming(step, number or int(press.values[0]), press.number(2) or 0)
-    await visit.reply.show(post)
+        sight = await request.play_quietly(DraftRound(checksum=checksum))
+        post = review.aiming(sight, number or int(press.values[0]), press.number(2) or 0)
+    await request.reply.show(post)
 
 
-_HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
-    Verb.JOIN: lambda visit, press: visit.play(Join(None, visit.caller.name)),
-    Verb.DONE: lambda visit, press: visit.play(EndTurn(press.number(0), press.number(1))),
-    Verb.SKIP: lambda visit, press: visit.play(SkipTurn(press.number(0))),
+_HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
+    Verb.JOIN: lambda request, press: request.play(Join(None, request.caller.name)),
+    Verb.DONE: lambda request, press: request.play(EndTurn(press.number(0), press.number(1))),
+    Verb.SKIP: lambda request, press: request.play(SkipTurn(press.number(0))),
     Verb.AWAY: _away,
-    Verb.BACK: lambda visit, press: visit.play(MarkAway(away=False, who=press.number(0))),
-    Verb.ROUND: lambda visit, press: visit.play(RollRound(token=press.number(0))),
-    Verb.END: lambda visit, press: visit.play(End(press.number(0))),
-    Verb.IMPORT: lambda visit, press: import_roster(visit, None, press.text or ""),
+    Verb.BACK: lambda request, press: request.play(MarkAway(away=False, who=press.number(0))),
+    Verb.ROUND: lambda request, press: request.play(RollRound(token=press.number(0))),
+    Verb.END: lambda request, press: request.play(End(press.number(0))),
+    Verb.IMPORT: lambda request, press: import_roster(request, None, press.text or ""),
+    Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
     Verb.UNDO: _undo,
     Verb.STATUS: _status,
     Verb.CHAT: _game_chat,
@@ -185,5 +167,4 @@ _HANDLERS: dict[str, Callable[[Visit, Press], Awaitable[object]]] = {
     Verb.REVIEW: _review,
     Verb.DRAFT: _draft,
     Verb.AIM: _aim,
-    Verb.PUBLISH: _publish,
 }

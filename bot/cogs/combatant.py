@@ -2,13 +2,15 @@
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
-from bot.cogs import complete, importing
-from bot.cogs.base import DeskCog, choices, given
-from bot.rules.enlist import Enlist
-from bot.rules.names import split_list
-from bot.rules.recruit import Recruit, Side
-from bot.rules.roster import Edit, Remove
+from bot.cogs import autocomplete, importing
+from bot.cogs.base import BaseCog, choices, given
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
+from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.joining import Add
+from bot.rules.parsing.lists import split_list
 
 _WHO = "A name, a list, or a numbered group's stem"
 _TRAITS = {
@@ -18,10 +20,10 @@ _TRAITS = {
     "resist": "Damage types it resists",
     "immune": "Damage types it is immune to",
 }
-_TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), complete.damage_types)
+_TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
 
 
-class Combatants(DeskCog):
+class Combatants(BaseCog):
     group = app_commands.Group(name="combatant", description="GM: add, change and remove combatants")
 
     @group.command(description="GM: add characters or enemies")
@@ -57,13 +59,22 @@ class Combatants(DeskCog):
         bonus: int | None = None,
         damage: str | None = None,
     ) -> None:
-        team, owner = Side(side) if side else None, player.id if player else None
-        sheet = given(ac=ac, bonus=bonus, damage=damage)
-        recruits = [
-            Recruit(each, team, owner, health, count, attacks, type, weak, resist, immune, hidden, sheet)
-            for each in split_list(name)
-        ]
-        await self.desk.play(interaction, Enlist(recruits))
+        recruit = Recruit(
+            name,
+            side=Side(side) if side else None,
+            owner=player.id if player else None,
+            health=health,
+            count=count,
+            attacks=attacks,
+            type=type,
+            weak=weak,
+            resist=resist,
+            immune=immune,
+            hidden=hidden,
+            sheet=given(ac=ac, bonus=bonus, damage=damage),
+        )
+        recruits = [replace(recruit, name=each) for each in split_list(name)]
+        await self.dispatcher.play(interaction, Add(recruits))
 
     @group.command(description="GM: change combatants, or reveal hidden ones; none clears a text")
     @app_commands.describe(
@@ -79,7 +90,7 @@ class Combatants(DeskCog):
         hidden="Known only to the GM; false reveals it",
         **_TRAITS,
     )
-    @app_commands.autocomplete(name=complete.several, target=complete.character, **_TYPES)
+    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.character, **_TYPES)
     async def edit(
         self,
         interaction: discord.Interaction,
@@ -99,22 +110,34 @@ class Combatants(DeskCog):
         resist: str | None = None,
         immune: str | None = None,
     ) -> None:
-        owner, sheet = player.id if player else None, given(points=points, target=target)
         move = Edit(
-            name, health, max_health, rename, owner, position, away, hidden, attacks, type, weak, resist, immune, sheet
+            name,
+            health=health,
+            max_health=max_health,
+            rename=rename,
+            owner=player.id if player else None,
+            position=position,
+            away=away,
+            hidden=hidden,
+            attacks=attacks,
+            type=type,
+            weak=weak,
+            resist=resist,
+            immune=immune,
+            sheet=given(points=points, target=target),
         )
-        await self.desk.play(interaction, move)
+        await self.dispatcher.play(interaction, move)
 
     @group.command(description="GM: take combatants out of the fight")
     @app_commands.describe(name=_WHO)
-    @app_commands.autocomplete(name=complete.several)
+    @app_commands.autocomplete(name=autocomplete.several)
     async def remove(self, interaction: discord.Interaction, name: str) -> None:
-        await self.desk.play(interaction, Remove(name))
+        await self.dispatcher.play(interaction, Remove(name))
 
     @group.command(name="import", description="GM: add a whole roster; with no option, opens a form to paste into")
     @app_commands.describe(file="A CSV, TSV, text or .xlsx file", text="A pasted table or list")
     async def import_roster(
         self, interaction: discord.Interaction, file: discord.Attachment | None = None, text: str | None = None
     ) -> None:
-        async with self.desk.visit(interaction) as visit:
-            await importing.import_roster(visit, file, text)
+        async with self.dispatcher.request(interaction) as request:
+            await importing.import_roster(request, file, text)

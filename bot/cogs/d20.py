@@ -5,35 +5,39 @@ from collections.abc import Mapping
 import discord
 from discord import app_commands
 
-from bot.cogs import complete
-from bot.cogs.base import DeskCog, choices, given, labelled
+from bot.cogs import autocomplete
+from bot.cogs.base import BaseCog, choices, given, labelled
 from bot.rules.d20 import charts
-from bot.rules.d20.area import Area, OnSave
+from bot.rules.d20.areas import Area, OnSave
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.conditions import SetCondition
 from bot.rules.d20.dying import DyingRoll
 from bot.rules.d20.healing import Heal, Length, Rest, Stabilize
-from bot.rules.d20.keys import suggest
 from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.model import Class, Save, Stat, Weapon
-from bot.rules.d20.reacting import Answer, React
+from bot.rules.d20.reactions import React
 from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.staging import SetCondition, SetSituation
+from bot.rules.d20.situations import SetSituation
+from bot.rules.d20.state import Answer, Class, Save, Stat, Weapon
+from bot.text.d20.charts import CONDITIONS, effect, suggest
+from bot.text.d20.sums import STATS
 
 _AS = "Who acts"
 _ROLL = "GM: the d20, in place of rolling"
 _NEEDS = "The lowest total that succeeds"
 
 
-def _keys(effects: Mapping[str, str]) -> complete.Completer:
-    return complete.of_fight(lambda step, interaction, typed: suggest(effects, typed))
+def _keys(effects: Mapping[str, str]) -> autocomplete.Completer:
+    return autocomplete.of_fight(lambda sight, interaction, typed: suggest(effects, typed))
 
 
-_MANEUVERS = _keys({row.key: row.effect for row in charts.MANEUVERS})
-_SITUATIONS = _keys({row.key: row.effect for row in charts.SITUATIONS} | {charts.WALL.key: "with remove: leave it"})
-_CONDITIONS = _keys({condition.value: effect for condition, effect in charts.CONDITIONS.items()})
+_MANEUVERS = _keys({row.key: effect(row.key) for row in charts.MANEUVERS})
+_SITUATIONS = _keys(
+    {row.key: effect(row.key) for row in charts.SITUATIONS} | {charts.WALL.key: "with remove: leave it"}
+)
+_CONDITIONS = _keys({condition.value: words for condition, words in CONDITIONS.items()})
 
 
-class D20(DeskCog):
+class D20(BaseCog):
     d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
 
     @d20.command(description="Write a sheet: your own before round 1, or anyone's as GM")
@@ -49,7 +53,7 @@ class D20(DeskCog):
         weapon="The kind of weapon",
     )
     @app_commands.choices(calling=choices(Class), weapon=choices(Weapon))
-    @app_commands.autocomplete(name=complete.several)
+    @app_commands.autocomplete(name=autocomplete.several)
     async def sheet(
         self,
         interaction: discord.Interaction,
@@ -63,7 +67,7 @@ class D20(DeskCog):
         weapon: str | None = None,
     ) -> None:
         fields = given(**{"class": calling}, stats=stats, saves=saves, ac=ac, bonus=bonus, damage=damage, weapon=weapon)
-        await self.desk.play(interaction, WriteSheet(name, fields))
+        await self.dispatcher.play(interaction, WriteSheet(name, fields))
 
     @d20.command(description="Move, brace, shove or the like, in place of an attack")
     @app_commands.rename(actor="as")
@@ -73,7 +77,7 @@ class D20(DeskCog):
         actor=_AS,
         roll="GM: a shove's two d20s",
     )
-    @app_commands.autocomplete(name=_MANEUVERS, target=complete.several, actor=complete.actor)
+    @app_commands.autocomplete(name=_MANEUVERS, target=autocomplete.several, actor=autocomplete.actor)
     async def maneuver(
         self,
         interaction: discord.Interaction,
@@ -82,7 +86,7 @@ class D20(DeskCog):
         actor: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Maneuver(name, target, actor, roll))
+        await self.dispatcher.play(interaction, Maneuver(name, target, actor, roll))
 
     @d20.command(description="Dodge or parry a hit on you")
     @app_commands.rename(actor="as")
@@ -90,7 +94,7 @@ class D20(DeskCog):
     @app_commands.choices(
         how=labelled(dodge="dodge: Reaction and Minor", parry="parry: Reaction and Major; melee only; earns a counter")
     )
-    @app_commands.autocomplete(attack=complete.attack, actor=complete.actor)
+    @app_commands.autocomplete(attack=autocomplete.open_attack, actor=autocomplete.actor)
     async def react(
         self,
         interaction: discord.Interaction,
@@ -99,40 +103,40 @@ class D20(DeskCog):
         actor: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, React(Answer(how), attack, actor, roll))
+        await self.dispatcher.play(interaction, React(Answer(how), attack, actor, roll))
 
     @d20.command(description="Heal, or drink a potion, with your Major action")
     @app_commands.rename(actor="as")
     @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2", actor=_AS)
-    @app_commands.autocomplete(target=complete.anyone, actor=complete.actor)
+    @app_commands.autocomplete(target=autocomplete.anyone, actor=autocomplete.actor)
     async def heal(self, interaction: discord.Interaction, target: str, amount: str, actor: str | None = None) -> None:
-        await self.desk.play(interaction, Heal(target, amount, actor))
+        await self.dispatcher.play(interaction, Heal(target, amount, actor))
 
     @d20.command(description="Try to raise a dying ally, with your Major action")
     @app_commands.rename(actor="as")
     @app_commands.describe(target="Who is down", actor=_AS, roll=_ROLL)
-    @app_commands.autocomplete(target=complete.hurt, actor=complete.actor)
+    @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
     async def stabilize(
         self, interaction: discord.Interaction, target: str, actor: str | None = None, roll: str | None = None
     ) -> None:
-        await self.desk.play(interaction, Stabilize(target, actor, roll))
+        await self.dispatcher.play(interaction, Stabilize(target, actor, roll))
 
     @d20.command(description="Make this round's dying roll")
     @app_commands.rename(actor="as")
     @app_commands.describe(actor=_AS, roll=_ROLL)
-    @app_commands.autocomplete(actor=complete.actor)
+    @app_commands.autocomplete(actor=autocomplete.actor)
     async def deathsave(
         self, interaction: discord.Interaction, actor: str | None = None, roll: str | None = None
     ) -> None:
-        await self.desk.play(interaction, DyingRoll(actor, roll))
+        await self.dispatcher.play(interaction, DyingRoll(actor, roll))
 
     @d20.command(description="Roll d20 + a stat, alone or against someone")
     @app_commands.rename(actor="as")
     @app_commands.describe(
         stat="Which stat", actor=_AS, against="Who opposes it, with the same stat", roll="GM: the d20s, yours first"
     )
-    @app_commands.choices(stat=labelled(**{stat.value: stat.word for stat in Stat}))
-    @app_commands.autocomplete(actor=complete.actor, against=complete.anyone)
+    @app_commands.choices(stat=labelled(**STATS))
+    @app_commands.autocomplete(actor=autocomplete.actor, against=autocomplete.anyone)
     async def check(
         self,
         interaction: discord.Interaction,
@@ -141,13 +145,13 @@ class D20(DeskCog):
         against: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Check(Stat(stat), actor, against, roll))
+        await self.dispatcher.play(interaction, Check(Stat(stat), actor, against, roll))
 
     @d20.command(description="Roll a saving throw")
     @app_commands.rename(actor="as")
     @app_commands.describe(kind="Which save", actor=_AS, needs=_NEEDS, roll=_ROLL)
     @app_commands.choices(kind=choices(Save))
-    @app_commands.autocomplete(actor=complete.actor)
+    @app_commands.autocomplete(actor=autocomplete.actor)
     async def save(
         self,
         interaction: discord.Interaction,
@@ -156,14 +160,14 @@ class D20(DeskCog):
         needs: int | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, SavingThrow(Save(kind), actor, needs, roll))
+        await self.dispatcher.play(interaction, SavingThrow(Save(kind), actor, needs, roll))
 
     @d20.command(description="Roll 2d6 + Charisma to communicate")
     @app_commands.rename(actor="as")
     @app_commands.describe(actor=_AS)
-    @app_commands.autocomplete(actor=complete.actor)
+    @app_commands.autocomplete(actor=autocomplete.actor)
     async def talk(self, interaction: discord.Interaction, actor: str | None = None) -> None:
-        await self.desk.play(interaction, Talk(actor))
+        await self.dispatcher.play(interaction, Talk(actor))
 
     @d20.command(description="An area effect: one damage roll, and a save for each target")
     @app_commands.rename(actor="as")
@@ -178,7 +182,7 @@ class D20(DeskCog):
         rolls="GM: the saves' d20s, such as Ana=12, Bo=5",
     )
     @app_commands.choices(save=choices(Save), on_save=choices(OnSave))
-    @app_commands.autocomplete(target=complete.several, type=complete.damage_types, actor=complete.actor)
+    @app_commands.autocomplete(target=autocomplete.several, type=autocomplete.damage_types, actor=autocomplete.actor)
     async def area(
         self,
         interaction: discord.Interaction,
@@ -191,7 +195,9 @@ class D20(DeskCog):
         actor: str | None = None,
         rolls: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls))
+        await self.dispatcher.play(
+            interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls)
+        )
 
     @d20.command(description="GM: set or remove a condition")
     @app_commands.describe(
@@ -201,7 +207,7 @@ class D20(DeskCog):
         penalty="For frightened and poisoned: what comes off their rolls",
         remove="Remove it",
     )
-    @app_commands.autocomplete(target=complete.several, name=_CONDITIONS)
+    @app_commands.autocomplete(target=autocomplete.several, name=_CONDITIONS)
     async def condition(
         self,
         interaction: discord.Interaction,
@@ -211,19 +217,19 @@ class D20(DeskCog):
         penalty: int | None = None,
         remove: bool = False,
     ) -> None:
-        await self.desk.play(interaction, SetCondition(target, name, rounds, penalty, remove))
+        await self.dispatcher.play(interaction, SetCondition(target, name, rounds, penalty, remove))
 
     @d20.command(description="GM: set or remove cover, a perch, light, weather or ground")
     @app_commands.describe(name="Which situation", target="On whom, for cover and perches", remove="Remove it")
-    @app_commands.autocomplete(name=_SITUATIONS, target=complete.several)
+    @app_commands.autocomplete(name=_SITUATIONS, target=autocomplete.several)
     async def situation(
         self, interaction: discord.Interaction, name: str, target: str | None = None, remove: bool = False
     ) -> None:
-        await self.desk.play(interaction, SetSituation(name, target, remove))
+        await self.dispatcher.play(interaction, SetSituation(name, target, remove))
 
     @d20.command(description="GM: test morale; nobody flees unless you say so")
     @app_commands.describe(target="Who tests", modifier="For leadership", needs=_NEEDS, roll="The d20s, in order")
-    @app_commands.autocomplete(target=complete.several)
+    @app_commands.autocomplete(target=autocomplete.several)
     async def morale(
         self,
         interaction: discord.Interaction,
@@ -232,10 +238,10 @@ class D20(DeskCog):
         needs: int | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.desk.play(interaction, Morale(target, modifier, needs, roll))
+        await self.dispatcher.play(interaction, Morale(target, modifier, needs, roll))
 
     @d20.command(description="GM: rest the party, before round 1 or with no enemy up")
     @app_commands.describe(length="How long")
     @app_commands.choices(length=labelled(short="short: half their maximum health", long="long: all of it"))
     async def rest(self, interaction: discord.Interaction, length: str) -> None:
-        await self.desk.play(interaction, Rest(Length(length)))
+        await self.dispatcher.play(interaction, Rest(Length(length)))

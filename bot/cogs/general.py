@@ -3,45 +3,47 @@
 import discord
 from discord import app_commands
 
-from bot.cogs import complete
-from bot.cogs.base import DeskCog
+from bot.cogs import autocomplete
+from bot.cogs.base import BaseCog
 from bot.cogs.options import changes, with_settings
 from bot.rules.catalog import DEFAULT
-from bot.rules.dice import parse
-from bot.rules.wording import Line
-from bot.ui import help
-from bot.ui.markup import Text, render
-from bot.ui.posts import posts_of
-from bot.ui.status import status
+from bot.rules.core.visibility import Reader
+from bot.rules.parsing.dice import parse
+from bot.text import help
+from bot.text.dice import worked_out
+from bot.text.lines import Line
+from bot.text.settings import house_rules
+from bot.views.markup import Text, render
+from bot.views.posts import posts_of
+from bot.views.status import status
 
 
-class General(DeskCog):
+class General(BaseCog):
     @app_commands.command(description="See the whole fight privately, with fresh buttons")
     async def status(self, interaction: discord.Interaction) -> None:
-        async with self.desk.visit(interaction) as visit:
-            await visit.reply.show(status(await visit.current(), interaction.user.id))
+        async with self.dispatcher.request(interaction) as request:
+            await request.reply.show(status(await request.sight(), request.member))
 
     @app_commands.command(description="Roll dice, with or without a fight")
     @app_commands.describe(dice="Such as d20, 2d6+3 or 4d6kh3")
     async def roll(self, interaction: discord.Interaction, dice: str) -> None:
-        async with self.desk.visit(interaction) as visit:
-            rolled = parse(dice).roll(self.desk.fights.roller)
-            line = Line(f"{visit.caller.name} rolls {rolled.total}.", str(rolled), "🎲")
-            for post in posts_of(render([line], gm=False)):
-                await self.desk.delivery.say(visit.caller.channel, visit.reply, post)
+        async with self.dispatcher.request(interaction) as request:
+            rolled = parse(dice).roll(self.dispatcher.fights.roller)
+            line = Line(f"{request.caller.name} rolls {rolled.total}.", worked_out(rolled), "🎲")
+            for post in posts_of(render([line])):
+                await self.dispatcher.outbox.say(request.caller.channel, request.reply, post)
 
     @app_commands.command(description="How to play, and the rules in force")
     @app_commands.describe(topic="One topic in full")
-    @app_commands.autocomplete(topic=complete.topic)
+    @app_commands.autocomplete(topic=autocomplete.topic)
     async def help(self, interaction: discord.Interaction, topic: str | None = None) -> None:
-        async with self.desk.visit(interaction) as visit:
-            step = await self.desk.fights.latest(visit.caller.channel)
-            if step and not step.fight.ended:
-                await visit.tell(help.page(step.rules, step.fight.settings, topic))
+        async with self.dispatcher.request(interaction) as request:
+            step = await self.dispatcher.fights.latest(request.caller.channel)
+            if step and not step.ended:
+                rules, settings = step.rules.key, step.sight(Reader.EVERYONE).settings
             else:
-                await visit.tell(
-                    help.page(DEFAULT, (await self.desk.servers.settings(visit.caller.guild)).defaults, topic)
-                )
+                rules, settings = DEFAULT.key, (await self.dispatcher.servers.settings(request.caller.guild)).defaults
+            await request.tell(help.page(rules, settings, topic))
 
     @app_commands.command(description="The server's house rules, copied into each new encounter")
     @app_commands.default_permissions(manage_guild=True)
@@ -65,10 +67,10 @@ class General(DeskCog):
         gm_role: discord.Role | None = None,
     ) -> None:
         wanted = changes(locals())
-        async with self.desk.visit(interaction) as visit:
-            server = await self.desk.servers.change(visit.caller, wanted, gm_role.id if gm_role else None)
+        async with self.dispatcher.request(interaction) as request:
+            server = await self.dispatcher.servers.change(request.caller, wanted, gm_role.id if gm_role else None)
             heading = Line("This server's defaults", "· copied into each new encounter", "⚙️")
             role = Text(
                 f"**gm\\_role:** {f'<@&{server.gm_role}>' if server.gm_role else 'anyone'} · Who may start a fight"
             )
-            await visit.reply.private(posts_of([*render([heading, *help.house_rules(server.defaults)], gm=True), role]))
+            await request.reply.private(posts_of([*render([heading, *house_rules(server.defaults)]), role]))

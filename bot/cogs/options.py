@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 from discord import app_commands
 
 from bot.cogs.base import choices
-from bot.rules.settings import SETTINGS, Changes
+from bot.rules.core.settings import SETTINGS, Changes
+from bot.text.settings import MEANINGS, ZEROES
 
 T = TypeVar("T")
 
 
 def with_settings(command: T) -> T:
     described = {
-        name: setting.meaning + (f"; 0 is {setting.zero}" if setting.zero else "") for name, setting in SETTINGS.items()
+        name: f"{meaning}; 0 is {ZEROES[name]}" if name in ZEROES else meaning for name, meaning in MEANINGS.items()
     }
     chosen = {name: choices(setting.choices) for name, setting in SETTINGS.items() if setting.choices}
     return app_commands.describe(**described)(app_commands.choices(**chosen)(command))

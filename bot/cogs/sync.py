@@ -6,7 +6,7 @@ from typing import Any
 
 from discord.ext import commands
 
-from bot.ui.reply import SEND_ERRORS, describe
+from bot.delivery.reply import SEND_ERRORS, describe
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from bot.app import create_bot
 from bot.config import Config, DatabaseConfig, DiscordConfig
 from bot.demo.page import serve_page
 from bot.demo.scenes import GM, PLAYERS, SCENES
-from bot.rules.dice import Roller
+from bot.rules.core.play import Roller
 from bot.service.fights import fair_die
 
 _SET_UP_PATIENCE = 120.0
@@ -24,7 +24,7 @@ _CLICK_PATIENCE = 5.0
 async def open_stage(rules: str, port: int | None = None, roller: Roller = fair_die) -> AsyncIterator[simcord.Preview]:
     """The fight is ready for its first round, and the page opens as the GM sees it."""
     async with _simulated_bot() as env:
-        env.bot.desk.fights.roller = roller  # type: ignore[attr-defined]
+        env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]
         channel, members = await _set_up(env, rules)
         env.settle_timeout = _CLICK_PATIENCE
         async with serve_page(env, channel, members, port) as preview:

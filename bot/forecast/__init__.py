@@ -1,24 +1,64 @@
 """The forecast: how a fight is likely to go from here, found by playing copies of it on the real rules."""
 
+from dataclasses import dataclass
+
 from bot.forecast.process import study_apart
-from bot.forecast.report import Pace, report
+from bot.forecast.study import Advice, Findings
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
-from bot.rules import limits
-from bot.rules.errors import Refusal
-from bot.rules.model import Fight
-from bot.rules.recruit import Side
-from bot.rules.wording import Line
+from bot.forecast.tuning import scaled, standing_enemies
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.state import Fight, Side
+
+_DEFAULT_TURN_SECONDS = 90
+FEWEST_TIMED = 20
 
 
-async def forecast(fight: Fight, *, wished_rounds: int | None, turns_timed: int, seconds_timed: float) -> list[Line]:
-    """Lines for the GM alone. The turns and seconds are the server's pace, as `Fight.turns_taken` counts it."""
-    for side, remedy in ((Side.PLAYERS, "Let players /join"), (Side.ENEMIES, "Add some with /combatant add")):
-        if not any(combatant.health for combatant in taking_part(fight, side)):
-            raise Refusal(
-                f"A forecast needs {side} who are standing, and neither hidden nor away. "
-                f"{remedy}, or bring some in with /combatant edit."
-            )
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """The turns that a server has played, as `Fight.turns_taken` counts them, and how long they took."""
+
+    turns: int
+    seconds: float
+
+    @property
+    def measured(self) -> bool:
+        return self.turns >= FEWEST_TIMED
+
+    @property
+    def turn_seconds(self) -> float:
+        return self.seconds / self.turns if self.measured else _DEFAULT_TURN_SECONDS
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """For the GM alone."""
+
+    findings: Findings
+    wished_rounds: int | None
+    pace: Pace
+    players: int  # who take part
+    absent: list[str]  # the names of those who do not
+    advised: list[tuple[str, int, int]]  # each standing enemy's name, its health, and the health to give it
+    drafted: bool
+
+
+async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace) -> Forecast:
+    if not any(player.health for player in taking_part(fight, Side.PLAYERS)):
+        raise Refusal("forecast_needs_players")
+    if not standing_enemies(fight):
+        raise Refusal("forecast_needs_enemies")
     if wished_rounds is not None:
         first = first_round(fight)
-        limits.within("The whole fight's length in rounds", wished_rounds, first, first + MOST_ROUNDS - 1)
-    return report(fight, await study_apart(fight, wished_rounds), wished_rounds, Pace(turns_timed, seconds_timed))
+        limits.within("fight_length", wished_rounds, first, first + MOST_ROUNDS - 1)
+    return forecast_from(fight, await study_apart(fight, wished_rounds), wished_rounds, pace)
+
+
+def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, pace: Pace) -> Forecast:
+    advised = []
+    if isinstance(findings.advice, Advice):
+        pairs = zip(standing_enemies(fight), standing_enemies(scaled(fight, findings.advice.toughest)), strict=True)
+        advised = [(old.name, old.health, new.health) for old, new in pairs]
+    absent = [combatant.name for combatant in fight.roster.values() if not combatant.present]
+    players = len(taking_part(fight, Side.PLAYERS))
+    return Forecast(findings, wished_rounds, pace, players, absent, advised, fight.draft is not None)

@@ -8,8 +8,8 @@ import threading
 from pathlib import Path
 
 from bot.forecast.study import Findings, longest_seconds
-from bot.rules.errors import Refusal
-from bot.rules.model import Fight
+from bot.rules.core.errors import Refusal
+from bot.rules.core.state import Fight
 
 _GRACE_SECONDS = 1.2  # for Python to start, and for the turn under way to end
 _places = threading.BoundedSemaphore(2)
@@ -23,7 +23,7 @@ async def study_apart(fight: Fight, wished_rounds: int | None) -> Findings:
 
 def _run(job: bytes, timeout: float) -> Findings:
     if not _places.acquire(blocking=False):
-        raise Refusal("The bot is busy with other forecasts. Ask again in ten seconds.")
+        raise Refusal("forecasts_busy")
     try:
         # Starting beside this package keeps anything called "bot" in the host's folder from being run instead.
         command, home = [sys.executable, "-m", "bot.forecast"], Path(__file__).parents[2]

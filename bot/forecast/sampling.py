@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.forecast.odds import Odds
 from bot.forecast.trial import Ending, Trial, play_out
-from bot.rules.model import Fight
+from bot.rules.core.state import Fight
 
 GOAL = 5  # the margin worth stopping at, in percentage points
 FEWEST = 5  # fewer trials than this say nothing

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.forecast.sampling import FEWEST, Clock, sample
 from bot.forecast.trial import Trial
 from bot.forecast.tuning import Obstacle, scaled, tune
-from bot.rules.model import Fight
+from bot.rules.core.state import Fight
 
 USUAL_SECONDS = 3.2
 _LONGEST_SECONDS = 8.3

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from random import Random
 
-from bot.rules import turns
 from bot.rules.catalog import RULE_SETS
-from bot.rules.engine import copy_of
-from bot.rules.model import C, Fight
-from bot.rules.play import Play
-from bot.rules.recruit import Side
-from bot.rules.rounds import RollRound
+from bot.rules.core import turns
+from bot.rules.core.copying import copy_of
+from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.core.state import C, Fight, Side
+from bot.rules.moves.rounds import RollRound
 
 MOST_ROUNDS = 50
 
@@ -47,7 +46,7 @@ def play_out(
     fight, chance = copy_of(start), Random(seed).random
     fight.draft = None  # or every trial would begin with the same dice
     rules, next_round = RULE_SETS[fight.rules], RollRound()
-    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, quiet=True)
+    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL)
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
 
@@ -56,6 +55,7 @@ def play_out(
         return Trial(ending, fight.round, sum(not player.health for player in players), taken)
 
     while not expired():
+        play.events.clear()  # nobody reads them
         # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
         if fight.turn is not None:
             rules.autoplay(play)

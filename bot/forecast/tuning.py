@@ -7,10 +7,9 @@ from statistics import fmean
 
 from bot.forecast.sampling import Clock
 from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, taking_part
-from bot.rules import limits
-from bot.rules.engine import copy_of
-from bot.rules.model import Combatant, Fight
-from bot.rules.recruit import Side
+from bot.rules.core import limits
+from bot.rules.core.copying import copy_of
+from bot.rules.core.state import Combatant, Fight, HealthChange, Side
 
 _PROBE_TRIALS = 60
 _PROBE_SHARE = 1 / 6  # of the search's time: it seldom needs more than six probes
@@ -45,7 +44,9 @@ def scaled(fight: Fight, toughest: int) -> Fight:
     factor = toughest / max(enemy.health for enemy in enemies)
     for enemy in enemies:
         enemy.health = enemy.max_health = max(1, round(enemy.health * factor))
-        enemy.ledger = None
+        fight.opening.pop(enemy.id, None)
+    rescaled = {enemy.id for enemy in enemies}
+    fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, HealthChange) and entry.who in rescaled)]
     return fight
 
 

@@ -1,7 +1,8 @@
 """Rosters as GMs keep them, read into recruits, and recruits written as a CSV file."""
 
+from bot.rosters.errors import RosterError
 from bot.rosters.reader import MAX_BYTES, read_file, read_text
 from bot.rosters.roster import Roster
 from bot.rosters.writer import write_csv
 
-__all__ = ["MAX_BYTES", "Roster", "read_file", "read_text", "write_csv"]
+__all__ = ["MAX_BYTES", "Roster", "RosterError", "read_file", "read_text", "write_csv"]

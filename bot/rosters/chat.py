@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from bot.rosters.details import only_details, read_entries
 from bot.rosters.draft import Draft
+from bot.rosters.errors import RosterError
 from bot.rosters.roster import TOO_LONG, Findings, bad_line
 from bot.rosters.text import clean, key, without_markdown
 from bot.rosters.vocabulary import field_named, side_headed
-from bot.rules import limits
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Side
+from bot.rules.core import limits
+from bot.rules.core.state import Side
 
 MAX_LINE = 30_000
 
@@ -186,4 +186,4 @@ class _ListReader:
             self.drafts.append((draft, self.side))
             self.previous = draft
             if len(self.drafts) > limits.COMBATANTS:
-                raise Refusal(TOO_LONG)
+                raise RosterError(TOO_LONG)

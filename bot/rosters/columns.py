@@ -7,7 +7,7 @@ from itertools import islice
 from bot.rosters import values
 from bot.rosters.roster import Findings, Row, bad_line, quote
 from bot.rosters.vocabulary import SAVES, STATS, field_named, side_headed, side_named
-from bot.rules.recruit import Side
+from bot.rules.core.state import Side
 
 TITLE_ROWS = 60
 

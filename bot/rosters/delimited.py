@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from bot.rosters.columns import TITLE_ROWS, find_header, header_strength, starts_table
+from bot.rosters.errors import RosterError
 from bot.rosters.roster import Findings, Row, bad_line
 from bot.rosters.table import read_table
 from bot.rosters.text import clean, without_markdown
 from bot.rosters.vocabulary import field_named, side_headed
-from bot.rules.errors import Refusal
 
 MAX_COLUMNS = 200
 
@@ -48,7 +48,7 @@ def make_row(line: int, cells: Iterable[str]) -> Row:
     while kept and not kept[-1]:
         kept.pop()
     if len(kept) > MAX_COLUMNS:
-        raise Refusal(f"Line {line} has over {MAX_COLUMNS} columns. Keep only those of the roster.")
+        raise RosterError(f"Line {line} has over {MAX_COLUMNS} columns. Keep only those of the roster.")
     return Row(line, tuple(kept))
 
 
@@ -62,7 +62,7 @@ def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
     """Return the header that this separator finds, if any."""
     rows: list[Row] = []
     # A fault under the wrong separator means nothing. Under the right one, the full reading meets it again.
-    with suppress(Refusal):
+    with suppress(RosterError):
         for row in islice(_rows(lines, separator), TITLE_ROWS):
             rows.append(row)
     if separator == _SPACE:

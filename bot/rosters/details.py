@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from bot.rosters import values
 from bot.rosters.draft import Draft, split_count
+from bot.rosters.errors import RosterError
 from bot.rosters.roster import bad_line
 from bot.rosters.vocabulary import LABELS, SAVES, STATS, TRAIT_LISTS, field_named, side_named
-from bot.rules.errors import Refusal
 
 MAX_PIECE = 200
 
@@ -175,7 +175,7 @@ def _named(text: str, line: int) -> tuple[Draft, str]:
     return draft, details[-1][0] if details else ""
 
 
-def _unclear(text: str, line: int) -> Refusal:
+def _unclear(text: str, line: int) -> RosterError:
     """Make the refusal for a piece that is neither a name nor a detail."""
     if values.whole_number(text) is not None:
         return bad_line(line, text, f"could be a health or a count. Write {text} hp or x{text}, or add a header row.")

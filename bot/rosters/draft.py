@@ -8,7 +8,8 @@ from bot.rosters import values
 from bot.rosters.roster import Findings, bad_line, quote
 from bot.rosters.text import unguard_cells
 from bot.rosters.vocabulary import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
-from bot.rules.recruit import Recruit, Side
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
 
 MAX_VALUE = 1_000
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from bot.rules.errors import Refusal
+from bot.rosters.errors import RosterError
 
 SAVE_AS = "Save the roster as .xlsx or CSV UTF-8, or paste it as text."
 
@@ -30,14 +30,14 @@ def decode(data: bytes, notes: list[str]) -> str:
     """Return the text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
     for signature, kind in _OTHER_FORMATS:
         if re.match(signature, data, re.DOTALL):
-            raise Refusal(f"That file is {kind}, which I cannot read. {SAVE_AS}")
+            raise RosterError(f"That file is {kind}, which I cannot read. {SAVE_AS}")
     wide = _wide_encoding(data)
     try:
         text = data.decode(wide) if wide else _narrow(data.removeprefix(codecs.BOM_UTF8), notes)
     except UnicodeDecodeError:
-        raise Refusal(f"That file is damaged, or in a text encoding that I cannot read. {SAVE_AS}") from None
+        raise RosterError(f"That file is damaged, or in a text encoding that I cannot read. {SAVE_AS}") from None
     if _CONTROLS.search(text.rstrip("\x00\x1a")):
-        raise Refusal(f"That file is not text or a workbook. {SAVE_AS}")
+        raise RosterError(f"That file is not text or a workbook. {SAVE_AS}")
     return text
 
 
@@ -69,5 +69,5 @@ def _line(data: bytes, number: int) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252")
     if _NOT_WESTERN.search(text):
-        raise Refusal(f"Line {number} is in a text encoding that I cannot read. {SAVE_AS}")
+        raise RosterError(f"Line {number} is in a text encoding that I cannot read. {SAVE_AS}")
     return text

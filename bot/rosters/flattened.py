@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bot.rosters.roster import bad_line
 from bot.rosters.vocabulary import side_headed
-from bot.rules.recruit import Recruit
+from bot.rules.core.recruit import Recruit
 
 USE_THE_FORM = "Text in a command loses its line breaks: run /combatant import with no option to paste it into a form."
 

@@ -6,11 +6,11 @@ from pathlib import PurePath
 from bot.rosters.chat import MAX_LINE, read_chat
 from bot.rosters.delimited import read_delimited
 from bot.rosters.encoding import SAVE_AS, decode
+from bot.rosters.errors import RosterError
 from bot.rosters.flattened import USE_THE_FORM, refuse_run_together, restore_lines
 from bot.rosters.roster import MAX_LINES, TOO_LONG, Findings, Roster, bad_line, quote
 from bot.rosters.text import split_lines
 from bot.rosters.workbook import read_workbook
-from bot.rules.errors import Refusal
 
 MAX_BYTES = 2**20
 
@@ -24,10 +24,10 @@ _CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+"|\[\s*+[{"])')
 def read_file(filename: str, data: bytes) -> Roster:
     """Read an attachment by what it holds, since CSV files are often misnamed."""
     if len(data) > MAX_BYTES:
-        raise Refusal(_TOO_BIG)
+        raise RosterError(_TOO_BIG)
     suffix = PurePath(filename).suffix.lower()
     if suffix in _OTHER_SUFFIXES:
-        raise Refusal(f"I cannot read a {suffix} file. {SAVE_AS}")
+        raise RosterError(f"I cannot read a {suffix} file. {SAVE_AS}")
     findings = Findings()
     if data.startswith(b"PK\x03\x04"):
         read_workbook(data, findings)
@@ -39,23 +39,23 @@ def read_file(filename: str, data: bytes) -> Roster:
 def read_text(text: str) -> Roster:
     """Read pasted text, which may have lost its line breaks."""
     if len(text) > MAX_BYTES:
-        raise Refusal(_TOO_BIG)
+        raise RosterError(_TOO_BIG)
     lines = _numbered(text)
     if len(lines) != 1:
         return _read_lines(lines, Findings()).roster()
     try:
         return _read_flattened(*lines[0])
-    except Refusal as refusal:
-        raise Refusal(f"{refusal} {USE_THE_FORM}") from None
+    except RosterError as refusal:
+        raise RosterError(f"{refusal} {USE_THE_FORM}") from None
 
 
 def _numbered(text: str) -> list[tuple[int, str]]:
     """Return the lines that hold something, with their numbers."""
     if _CODE.match(text):
-        raise Refusal(f"{quote(text[:200])} is a web page, XML or JSON, which I cannot read. {SAVE_AS}")
+        raise RosterError(f"{quote(text[:200])} is a web page, XML or JSON, which I cannot read. {SAVE_AS}")
     lines = [(number, line) for number, line in enumerate(split_lines(text), 1) if line.strip(" \t\xa0,;")]
     if len(lines) > MAX_LINES:
-        raise Refusal(TOO_LONG)
+        raise RosterError(TOO_LONG)
     return lines
 
 
@@ -72,7 +72,7 @@ def _read_flattened(number: int, text: str) -> Roster:
         raise bad_line(number, text, "is too long for one line.")
     lines = [line for line in restore_lines(text.strip()) if line.strip()]
     if len(lines) > MAX_LINES:
-        raise Refusal(TOO_LONG)
+        raise RosterError(TOO_LONG)
     roster = _read_lines([(number, line) for line in lines], Findings()).roster()
     if "\\n" not in text and "|" not in text:
         refuse_run_together(roster.recruits, lines)

@@ -1,10 +1,11 @@
 """What an import understood, and how it is gathered."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
-from bot.rules import limits
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Recruit
+from bot.rosters.errors import RosterError
+from bot.rules.core import limits
+from bot.rules.core.recruit import Recruit
 
 MAX_REMARKS = 10
 MAX_LINES = 4 * limits.COMBATANTS
@@ -17,6 +18,12 @@ class Roster:
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
     doubts: dict[str, str] = field(default_factory=dict)  # by sheet field: a refusal, if the rules use that field
+
+    def require_sure_of(self, fields: Container[str]) -> None:
+        """Refuse the roster if one of these sheet fields could not be read."""
+        for name, doubt in self.doubts.items():
+            if name in fields:
+                raise RosterError(f"{doubt} Nothing was added.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,7 @@ class Findings:
     def add(self, recruit: Recruit) -> None:
         """Keep a recruit, and stop as soon as no fight could hold them all."""
         if len(self.recruits) == limits.COMBATANTS:
-            raise Refusal(TOO_LONG)
+            raise RosterError(TOO_LONG)
         self.recruits.append(recruit)
 
     def skip(self, line: int, text: str, why: str) -> None:
@@ -58,7 +65,9 @@ class Findings:
     def roster(self) -> Roster:
         """Close the reading, with few enough notes to fit a reply."""
         if not self.recruits:
-            raise Refusal("I found no combatants. Put one on each line, alone or under headers such as Name, Side, HP.")
+            raise RosterError(
+                "I found no combatants. Put one on each line, alone or under headers such as Name, Side, HP."
+            )
         notes = list(dict.fromkeys(self.notes))
         if len(notes) > MAX_REMARKS:
             notes[MAX_REMARKS - 1 :] = [f"There are {len(notes) - MAX_REMARKS + 1} more notes, so check the roster."]
@@ -71,6 +80,6 @@ def quote(text: str) -> str:
     return f'"{flat}"' if len(flat) <= 60 else f'"{flat[:59]}…"'
 
 
-def bad_line(line: int, value: str, problem: str) -> Refusal:
+def bad_line(line: int, value: str, problem: str) -> RosterError:
     """Make the refusal for a value; `problem` finishes the sentence and gives the fix."""
-    return Refusal(f"Line {line}: {quote(value)} {problem}")
+    return RosterError(f"Line {line}: {quote(value)} {problem}")

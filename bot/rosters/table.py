@@ -9,7 +9,7 @@ from bot.rosters.draft import MAX_VALUE, Draft, split_count
 from bot.rosters.roster import Findings, Row, bad_line, quote
 from bot.rosters.text import is_formula, unguard_cells
 from bot.rosters.vocabulary import field_named, is_total, side_headed
-from bot.rules.recruit import Side
+from bot.rules.core.state import Side
 
 # No cleaned cell starts with a space, so nothing that a GM types can be taken for this mark.
 UNSAVED_FORMULA = " formula "

@@ -7,7 +7,7 @@ from decimal import Decimal
 from bot.rosters.roster import bad_line
 from bot.rosters.text import key
 from bot.rosters.vocabulary import side_named
-from bot.rules.recruit import Side
+from bot.rules.core.state import Side
 
 _MINUS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 _BLANK = re.compile(r"[-−–—]*|n/a|none|null", re.I)

@@ -3,7 +3,7 @@
 import re
 
 from bot.rosters.text import key
-from bot.rules.recruit import Side
+from bot.rules.core.state import Side
 
 STATS = ("str", "dex", "con", "int", "wis", "cha")
 SAVES = ("breath", "death", "poison", "spells", "explosives")

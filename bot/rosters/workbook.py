@@ -13,11 +13,11 @@ from bot.rosters.chat import read_chat
 from bot.rosters.columns import find_header
 from bot.rosters.delimited import make_row, read_delimited
 from bot.rosters.encoding import SAVE_AS
+from bot.rosters.errors import RosterError
 from bot.rosters.roster import MAX_LINES, TOO_LONG, Findings, Row, quote
 from bot.rosters.table import UNSAVED_FORMULA, read_table
 from bot.rosters.text import clean
 from bot.rosters.vocabulary import side_headed
-from bot.rules.errors import Refusal
 
 MAX_UNPACKED = 20 * 2**20
 
@@ -47,16 +47,16 @@ def read_workbook(data: bytes, findings: Findings) -> None:
     for sheet in chosen:
         try:
             _read_sheet(sheet, findings)
-        except Refusal as refusal:
+        except RosterError as refusal:
             if len(sheets) == 1:
                 raise
-            raise Refusal(f"Worksheet {quote(sheet.title)}: {refusal}") from None
+            raise RosterError(f"Worksheet {quote(sheet.title)}: {refusal}") from None
 
 
 def _read_sheet(sheet: Worksheet, findings: Findings) -> None:
     """Read one worksheet: a table, or text that was pasted into its cells."""
     if len(sheet.rows) > MAX_LINES:
-        raise Refusal(TOO_LONG)
+        raise RosterError(TOO_LONG)
     side = side_headed(sheet.title, marked=True)
     if header := find_header(sheet.rows):
         read_table(sheet.rows, header, findings, side)
@@ -73,21 +73,23 @@ def _load(data: bytes) -> list[Worksheet]:
             warnings.filterwarnings("ignore", module="openpyxl")
             _inspect(archive)
             return [sheet for sheet in _Loader(data, archive).worksheets() if sheet.rows]
-    except Refusal:
+    except RosterError:
         raise
     except Exception:
         # On a damaged file, zipfile and openpyxl raise nearly every kind of error there is.
-        raise Refusal(f"That workbook is damaged, or locked with a password. {SAVE_AS}") from None
+        raise RosterError(f"That workbook is damaged, or locked with a password. {SAVE_AS}") from None
 
 
 def _inspect(archive: zipfile.ZipFile) -> None:
     """Refuse an archive that is no workbook or would take long to read, before any of it is parsed."""
     parts = archive.infolist()
     if sum(part.file_size for part in parts) > MAX_UNPACKED:
-        raise Refusal("That workbook unpacks to over 20 MB. Copy the roster into a new workbook, or save it as CSV.")
+        raise RosterError(
+            "That workbook unpacks to over 20 MB. Copy the roster into a new workbook, or save it as CSV."
+        )
     if not any(re.fullmatch(r"xl/workbook\d*\.xml", part.filename) for part in parts):
         kind = "an OpenDocument file (.ods or .odt)" if "mimetype" in archive.namelist() else "not an .xlsx workbook"
-        raise Refusal(f"That file is {kind}, so I cannot read it. {SAVE_AS}")
+        raise RosterError(f"That file is {kind}, so I cannot read it. {SAVE_AS}")
     tags = 0
     for part in parts:
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -98,7 +100,7 @@ def _inspect(archive: zipfile.ZipFile) -> None:
         tags += content.count(b"<")
         sheets = len(re.findall(rb"[<:]sheet\s", content))
         if tags > _MAX_TAGS or sheets > _MAX_SHEETS or b"<!ENTITY" in content.replace(b"\0", b""):
-            raise Refusal(_TOO_BIG)
+            raise RosterError(_TOO_BIG)
 
 
 class _Loader:
@@ -142,7 +144,7 @@ class _Loader:
         """Count the work done, and refuse past its bound."""
         self.places += places
         if self.places > _MAX_PLACES:
-            raise Refusal(_TOO_BIG)
+            raise RosterError(_TOO_BIG)
 
     def _text(self, cell: Any, formula: object) -> str:
         """Return a cell as the GM sees it."""

@@ -8,7 +8,7 @@ from bot.rosters.draft import tidy
 from bot.rosters.table import needs_apostrophe
 from bot.rosters.text import guard_cells, is_formula
 from bot.rosters.vocabulary import SHEET
-from bot.rules.recruit import Recruit
+from bot.rules.core.recruit import Recruit
 
 _HEADERS = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type", "Weak", "Resist", "Immune", "Hidden")
 # Plain "Damage" is also a GM's word for the damage type.

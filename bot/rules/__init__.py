@@ -1,1 +1,1 @@
-"""The rules: plain data and functions, with the dice and the time passed in."""
+"""The rules: plain data and functions, with the dice and the time passed in. They give facts, and never words."""

@@ -1,22 +1,21 @@
-"""/encounter export: the state as JSON, and the whole log as text."""
+"""/encounter export: the state as JSON. Only a GM is given it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from datetime import UTC, datetime
 from typing import Any
 
-from bot.rules.model import Attack, Combatant
-from bot.rules.recruit import Side
-from bot.rules.wording import reveal
-from bot.service.steps import Step, report_of
-from bot.storage.records import StepRow
+from msgspec.structs import asdict
+
+from bot.rules.core import ledger
+from bot.rules.core.state import Attack, Combatant, Side, Tally
+from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
 
+_TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received", "adjusted")
+
 
 def as_json(step: Step) -> str:
-    fight = step.fight
+    fight, tallies = step.fight, ledger.totals(step.fight, step.rules)
     turn = None if fight.ended else fight.turn
     state = {
         "format": EXPORT_FORMAT,
@@ -26,19 +25,20 @@ def as_json(step: Step) -> str:
         "round": fight.round,
         "turn": turn if turn is None or isinstance(turn, Side) else fight.get(turn).name,
         "settings": asdict(fight.settings),
-        "combatants": [_combatant(step, combatant) for combatant in fight.roster.values()],
+        "combatants": [_combatant(step, combatant, tallies[combatant.id]) for combatant in fight.roster.values()],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
     }
     return json.dumps(state, ensure_ascii=False, indent=1)
 
 
-def _combatant(step: Step, combatant: Combatant) -> dict[str, Any]:
+def _combatant(step: Step, combatant: Combatant, tally: Tally) -> dict[str, Any]:
     shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "attacks", "type")
     return {
-        **{name: getattr(combatant, name) for name in (*shared, "weak", "resist", "immune")},
+        **{name: getattr(combatant, name) for name in shared},
+        **asdict(combatant.traits),
         "owner": None if combatant.owner is None else str(combatant.owner),  # too large for JavaScript's numbers
-        "totals": asdict(combatant.tally),
-        **step.rules.export_combatant(step.fight, combatant),
+        "totals": {name: getattr(tally, name) for name in _TOTALS},
+        **step.rules.presentation.export_combatant(step.fight, combatant),
     }
 
 
@@ -47,25 +47,5 @@ def _attack(step: Step, attack: Attack) -> dict[str, Any]:
         "number": attack.number,
         **{role: step.fight.get(getattr(attack, role)).name for role in ("attacker", "target", "taken_by")},
         **{name: getattr(attack, name) for name in ("roll", "final", "result", "damage")},
-        **step.rules.export_attack(attack),
+        **step.rules.presentation.export_attack(attack),
     }
-
-
-def as_log(step: Step, rows: Sequence[StepRow]) -> str:
-    return "\n".join([f"{step.fight.title or 'Encounter'} ({step.rules.title} rules). Times are UTC.", *_log(rows), ""])
-
-
-def _log(rows: Sequence[StepRow]) -> Iterator[str]:
-    reports = [report_of(row) for row in rows]
-    undone_by = {report.undid: row.number for row, report in zip(rows, reports, strict=True)}
-    for row, report in zip(rows, reports, strict=True):
-        who = "timer" if row.actor is None else f"{report.who} ({row.actor})"
-        marks = " [dice set by the GM]" * report.given
-        marks += f" [undone in step {undone_by[row.number]}]" if row.number in undone_by else ""
-        when = datetime.fromtimestamp(row.at, UTC)
-        yield f"\nStep {row.number}, {when:%Y-%m-%d %H:%M:%S}, {who}: {reveal(report.summary, gm=True)}{marks}"
-        for line in report.lines:
-            if line.text:
-                yield f"    {reveal(line.text, gm=True)}{f' member {line.member}' if line.member else ''}"
-        if report.dice:
-            yield "    Dice rolled: " + ", ".join(f"d{sides}={face}" for sides, face in report.dice)

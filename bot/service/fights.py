@@ -2,23 +2,24 @@
 
 import logging
 import random
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.rules import engine, turns
+from bot.forecast import Forecast, forecast
+from bot.forecast import Pace as ServerPace
 from bot.rules.catalog import RULE_SETS
-from bot.rules.dice import Roller
-from bot.rules.encounter import Start
-from bot.rules.errors import Refusal
-from bot.rules.model import Fight
-from bot.rules.pacing import Remind, timer_move
-from bot.rules.play import Move, Play
-from bot.rules.settings import Settings
-from bot.rules.wording import secret
+from bot.rules.core import engine, turns
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
+from bot.rules.core.settings import Settings
+from bot.rules.moves.encounter import Start
+from bot.rules.moves.turns import timer_move
 from bot.service import undo
-from bot.service.memory import Cache, Chores, Locks
-from bot.service.steps import Caller, Step, step_from
+from bot.service.memory import Cache, Locks, Tasks
+from bot.service.steps import Caller, SeenStep, Step, step_from
 from bot.storage.errors import Conflict, StorageError, Uncertain
 from bot.storage.records import EncounterRow, Pace
 from bot.storage.snapshot import Report
@@ -29,7 +30,6 @@ log = logging.getLogger(__name__)
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
 _DOUBT_SECONDS = 6.0
-_ALREADY_OPEN = "This channel has a fight already. See it with /status; its GM can end it with /encounter end."
 
 
 def fair_die(sides: int) -> int:
@@ -47,7 +47,7 @@ class Fights:
         roller: Roller = fair_die,
     ) -> None:
         self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
-        self.locks, self.cache, self.timers = Locks(), Cache[Step](), Chores()
+        self.locks, self.cache, self.timers = Locks(), Cache[Step](), Tasks()
         self._doubted: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
 
     async def resume(self) -> Sequence[Step]:
@@ -56,9 +56,8 @@ class Fights:
         for waiting in sorted(await self.store.waiting(), key=lambda each: each.encounter.id):
             encounter = waiting.encounter
             try:
-                unposted += [
-                    step_from(encounter, row) for row in await self.store.steps(encounter.id, encounter.posted)
-                ]
+                rows = await self.store.steps(encounter.id, encounter.posted)
+                unposted += [await self._with_undone(step_from(encounter, row)) for row in rows]
             except Exception:  # one unreadable fight must not keep the bot from starting
                 log.exception("Cannot read encounter %d", encounter.id)
             if not encounter.ended:
@@ -80,7 +79,32 @@ class Fights:
         """As `latest`, but refused if there is none, or if the caller's button belongs to another."""
         return _theirs(caller, await self.latest(caller.channel))
 
-    async def earlier(self, step: Step, number: int) -> Step:
+    async def current_as_gm(self, caller: Caller, deed: str, *, still_open: bool = False) -> Step:
+        step = await self.current(caller)
+        if caller.member not in step.gms:
+            raise Refusal("gm_eyes_only", deed=deed)
+        if still_open and step.ended:
+            raise Refusal("over")
+        return step
+
+    async def history(self, step: Step) -> Iterator[Step]:
+        """Every step up to this one. Each is unpacked as it is reached, which is best done on a thread."""
+        rows = await self.store.steps(step.encounter.id)
+        return (step_from(step.encounter, row) for row in rows if row.number <= step.number)
+
+    async def round_rolled(self, step: Step) -> Step:
+        """The step that rolled this one's round."""
+        return await self._earlier(step, step.fight.rolled_at)
+
+    async def forecast(self, step: Step, wished_rounds: int | None) -> Forecast:
+        fight, past = step.fight, await self.store.pace(step.encounter.guild)
+        pace = ServerPace(past.turns + fight.turns_taken, past.seconds + fight.turn_seconds)
+        return await forecast(fight, wished_rounds, pace)
+
+    async def _with_undone(self, step: Step) -> Step:
+        return step if step.report.undid is None else replace(step, undone=await self._earlier(step, step.report.undid))
+
+    async def _earlier(self, step: Step, number: int) -> Step:
         row = await self.store.step(step.encounter.id, number)
         if row is None:
             raise Conflict("The encounter has been erased.")
@@ -90,24 +114,24 @@ class Fights:
         async with self.locks[caller.channel]:
             previous = await self._load(caller.channel)
             if previous and not previous.fight.ended:
-                raise Refusal(_ALREADY_OPEN)
+                raise Refusal("already_open")
             rule_set = RULE_SETS[rules]
             # The channel's last encounter is the one with the highest id, whatever the clocks did.
             number = max(caller.interaction, previous.encounter.id + 1 if previous else 0)
             encounter = EncounterRow(number, caller.guild, caller.channel, rules)
-            fight = rule_set.fight_type(rules=rules, settings=rule_set.adopt(defaults), gms=[caller.member])
-            step = self._played(Step(encounter, 0, 0, None, 0.0, fight, Report("")), caller, move)
+            fight = rule_set.fight_type(rules=rules, settings=rule_set.adopt(defaults), gms=(caller.member,))
+            step = self._played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
             self.cache.drop(caller.channel)
             try:
                 await self.store.start(encounter, step.row(caller.interaction))
             except Conflict:
-                raise Refusal(_ALREADY_OPEN) from None
+                raise Refusal("already_open") from None
             except Uncertain:
                 self._doubt(step)
                 raise
             return self.cache.put(caller.channel, step)
 
-    async def play(self, caller: Caller, move: Move[Any]) -> Step:
+    async def play(self, caller: Caller, move: AnyMove) -> Step:
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
             step = self._played(current, caller, move)
@@ -115,11 +139,15 @@ class Fights:
                 return current
             return await self._commit(current, step, caller.interaction)
 
-    async def to_undo(self, caller: Caller, current: Step) -> Step:
+    async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
+        current = await self.current(caller)
+        return (await self._to_undo(caller, current)).seen_by(current.reader(caller.member), and_later=current)
+
+    async def _to_undo(self, caller: Caller, current: Step) -> Step:
         if not current.top:
-            raise Refusal("There is nothing to undo. To drop the whole fight, the GM can /encounter end.")
-        last = current if current.top == current.number else await self.earlier(current, current.top)
+            raise Refusal("nothing_to_undo")
+        last = current if current.top == current.number else await self._earlier(current, current.top)
         undo.authorise(caller, current, last)
         return last
 
@@ -128,9 +156,9 @@ class Fights:
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
             if expected not in (None, current.top):
-                raise Refusal("That is no longer the last step, so nothing changed. Press Undo again to see which is.")
-            last = await self.to_undo(caller, current)
-            before = await self.earlier(current, last.number - 1)
+                raise Refusal("undo_overtaken")
+            last = await self._to_undo(caller, current)
+            before = await self._earlier(current, last.number - 1)
             return await self._commit(
                 current, undo.undone(caller, current, last, before, self.clock()), caller.interaction
             )
@@ -142,24 +170,22 @@ class Fights:
         step = step_from(*found) if found else None
         doubted = self._doubted.pop(channel, None)
         if step and doubted == (step.encounter.id, step.number):
-            self.timers.start(self._announce(step))
+            self.timers.start(self._announce(await self._with_undone(step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
-    def _played(self, current: Step, caller: Caller | None, move: Move[Any]) -> Step:
-        number, member = current.number + 1, caller.member if caller else None
-        fight, manager = engine.copy_of(current.fight), bool(caller and caller.manager)
-        play = Play(fight, current.rules, self.roller, member, manager, number, self.clock())
-        try:
-            engine.run(play, move)
-        except Refusal as refusal:
-            refusal.gm = member in current.fight.gms
-            raise
-        who, reminder = caller.name if caller else "", isinstance(move, Remind)
-        report = Report(_summary(play), who, play.lines, play.card_from, reminder, play.dice, play.given)
-        report.acted = play.acted.id if play.acted else None
-        return Step(
-            current.encounter, number, number if move.undoable else current.top, member, play.now, fight, report
+    def _played(self, current: Step, caller: Caller | None, move: AnyMove) -> Step:
+        actor = Actor(caller.member, caller.member in current.gms, caller.manager) if caller else TIMER
+        play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
+        engine.run(play, move)
+        report = Report(
+            who=caller.name if caller else "",
+            events=tuple(play.events),
+            dice=tuple(play.dice),
+            given=play.given,
+            acted=play.acted.id if play.acted else None,
         )
+        top = play.step if move.undoable else current.top
+        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report)
 
     async def _commit(self, current: Step, step: Step, interaction: int | None) -> Step:
         fight, channel = step.fight, step.encounter.channel
@@ -206,15 +232,7 @@ class Fights:
 
 def _theirs(caller: Caller, step: Step | None) -> Step:
     if step is None:
-        raise Refusal("There is no fight in this channel. Start one with /encounter start.")
+        raise Refusal("no_fight")
     if caller.encounter not in (None, step.encounter.id):
-        raise Refusal("That button is from an earlier encounter, so nothing changed. /status has fresh ones.")
+        raise Refusal("old_encounter")
     return step
-
-
-def _summary(play: Play[Fight]) -> str:
-    if play.summary or not play.lines:
-        return play.summary
-    first = play.lines[0]
-    text = first.text if first.head.endswith(":") or not first.head.endswith((".", "!")) else first.head
-    return secret(text) if first.private else text

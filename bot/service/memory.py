@@ -63,7 +63,7 @@ class Cache(Generic[V]):
         self._sweep = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._age) if self._ageing else None
 
 
-class Chores:
+class Tasks:
     """Work under way, which a shutdown waits for, and one timer for each id. Nothing here idles."""
 
     def __init__(self) -> None:

@@ -1,120 +1,170 @@
-"""Rosters saved on a server: player parties and enemy packs."""
+"""Rosters saved on a server: player parties and enemy packs, and who may know what is in one."""
 
-from bot.rules.enlist import Enlist, as_recruit
-from bot.rules.errors import Refusal
-from bot.rules.names import LABEL_BREAK, checked, fold, starts
-from bot.rules.recruit import Recruit, Side
-from bot.rules.wording import clean, listed, quoted
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.state import Combatant, Side
+from bot.rules.core.visibility import Reader, secrets_from, seen
+from bot.rules.moves.joining import Add, as_recruit
+from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, starts
 from bot.service.fights import Fights
 from bot.service.memory import Locks
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
 from bot.storage.records import PartyRow
-from bot.storage.snapshot import FORMAT, decode, encode
+from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
 LAST = "last"
 MOST_PARTIES = 200
 
 
-def members(party: PartyRow) -> list[Recruit]:
-    return decode(list[Recruit], party.members, party.format)
+@dataclass(frozen=True, slots=True)
+class Party:
+    """A party as one member may see it."""
+
+    name: str
+    members: tuple[Recruit, ...]
+    rules: str  # whose sheets they have
+    saver: int | None = None
+    shared: bool = False
+    in_words: bool = False  # its enemies' numbers are secret in any fight that it enters
+    withheld: bool = False  # it has enemies or hidden members that are not for this member
+
+    def under(self, rules: str) -> list[Recruit]:
+        """A sheet means something only under the rules that it was written for."""
+        return [member if rules == self.rules else replace(member, sheet={}) for member in self.members]
+
+
+@dataclass(frozen=True, slots=True)
+class _Access:
+    """The parties whose names a member may see, and whose secrets they may read."""
+
+    member: int
+    rows: list[PartyRow]
+    trusted: bool  # with everything on the server
+    assists: int | None  # whoever started the channel's fight, if the member is one of its GMs
+
+    def open(self, row: PartyRow) -> Party:
+        entitled = row.shared or self.trusted or row.saver in (self.member, self.assists)
+        return _opened(row, Reader.GM if entitled else Reader.EVERYONE)
+
+    def named(self, typed: str, *, exactly: bool = False) -> PartyRow:
+        key = fold(clean(typed))
+        found = [row for row in self.rows if row.key == key]
+        found = found or [row for row in self.rows if key and not exactly and starts(row.key, key)]
+        if len(found) == 1:
+            return found[0]
+        if not self.rows:
+            raise Refusal("no_parties")
+        raise Refusal("unknown_party", typed=typed, names=[row.name for row in found or self.rows])
 
 
 class Parties:
     def __init__(self, fights: Fights, servers: Servers) -> None:
         self._fights, self._servers, self._store, self._locks = fights, servers, fights.store, Locks()
 
-    async def visible(self, caller: Caller) -> list[PartyRow]:
-        return (await self._access(caller))[0]
+    async def names(self, caller: Caller) -> list[str]:
+        return [row.name for row in (await self._access(caller)).rows]
 
-    async def listing(self, caller: Caller) -> list[tuple[PartyRow, bool]]:
-        """Each party that the member may see, and whether they may look inside it."""
-        parties, in_charge = await self._access(caller)
-        return [(party, in_charge or _open_to(caller, party)) for party in parties]
+    async def listing(self, caller: Caller) -> list[Party]:
+        access = await self._access(caller)
+        return [access.open(row) for row in access.rows]
 
-    async def find(self, caller: Caller, typed: str, *, exactly: bool = False) -> PartyRow:
-        return _named(await self.visible(caller), typed, exactly=exactly)
-
-    async def for_export(self, caller: Caller, typed: str) -> PartyRow:
-        parties, in_charge = await self._access(caller)
-        party = _named(parties, typed)
-        if not (in_charge or _open_to(caller, party)):
-            raise Refusal(f"{party.name} holds a GM's secrets. Ask whoever saved it, or export it in your own fight.")
+    async def find(self, caller: Caller, typed: str) -> Party:
+        """Refused if there is nothing in it for this member."""
+        access = await self._access(caller)
+        party = access.open(access.named(typed))
+        if not party.members:
+            raise Refusal("party_secret", name=party.name)
         return party
 
-    async def _access(self, caller: Caller) -> tuple[list[PartyRow], bool]:
-        """The parties that a member may see, and whether they are in charge here.
-
-        A GM or server manager sees them all; anyone else in another's fight, only their own.
-        """
-        parties = await self._store.parties(caller.guild)
-        step = await self._fights.latest(caller.channel)
-        fight = step.fight if step is not None and not step.fight.ended else None
-        if caller.manager or (fight is not None and caller.member in fight.gms):
-            return parties, True
-        if fight is None:
-            await self._servers.admit_gm(caller)
-            return parties, False
-        if own := [party for party in parties if party.saver == caller.member]:
-            return own, False
-        raise Refusal("Only the GM and assistants can use saved parties during a fight. Ask them.")
-
-    async def for_start(self, caller: Caller, typed: str) -> list[Recruit]:
+    async def for_start(self, caller: Caller, typed: str) -> Party:
         """A saved party, or for "last" the players of this channel's previous fight."""
         if not _means_last(typed):
-            return members(await self.find(caller, typed))
-        step = await self._fights.latest(caller.channel)
-        recruits = _recruits(step, Side.PLAYERS) if step else []
-        if not recruits:
-            raise Refusal("This channel has no earlier players. Start without a party, and let people Join.")
-        return recruits
+            return await self.find(caller, typed)
+        if step := await self._fights.latest(caller.channel):
+            reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
+            # Unlike a saved party, it does not admit that anyone was left out.
+            if members := _seen([as_recruit(step.rules, each) for each in step.fight.side(Side.PLAYERS)], reader):
+                return Party(LAST, members, step.fight.rules)
+        raise Refusal("no_last_party")
 
-    async def save(self, caller: Caller, typed: str, side: Side | None) -> PartyRow:
-        step, name = await self._fights.current(caller), checked(typed, "A party's name")
-        if caller.member not in step.fight.gms:
-            raise Refusal("Only the GM and assistants can save a party. Ask them.")
+    async def save(self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False) -> Party:
+        step, name = await self._fights.current(caller), checked(typed, "party_name")
+        if caller.member not in step.gms:
+            raise Refusal("gm_only", deed="save_party")
         if _means_last(name):
-            raise Refusal("The name “last” always means a channel's previous players. Pick another.")
-        if not (recruits := _recruits(step, side)):
-            raise Refusal("There is nobody to save. Add combatants first.")
+            raise Refusal("party_called_last")
+        saved = _as_prepared(step, side)
         async with self._locks[caller.guild]:
-            if old := await self._store.party(caller.guild, fold(name)):
-                _require_keeper(caller, old, "overwrite it. Pick another name")
-            elif len(await self._store.parties(caller.guild)) >= MOST_PARTIES:
-                raise Refusal(f"A server keeps up to {MOST_PARTIES} parties. Make room with /party delete.")
+            old = await self._store.party(caller.guild, fold(name))
+            if old and not _keeps(caller, old):
+                raise Refusal("party_overwrite", name=old.name)
+            if not old and len(await self._store.parties(caller.guild)) >= MOST_PARTIES:
+                raise Refusal("too_many_parties", most=MOST_PARTIES)
             saver = old.saver if old else caller.member
-            party = PartyRow(caller.guild, fold(name), name, saver, FORMAT, encode(list[Recruit], recruits))
-            await self._store.save_party(party)
-            return party
+            row = PartyRow(caller.guild, fold(name), name, saver, FORMAT, encode(saved), shared)
+            await self._store.save_party(row)
+            return _opened(row, Reader.GM)
 
-    async def load(self, caller: Caller, typed: str, hidden: bool | None) -> Step:
+    async def load(self, caller: Caller, typed: str, hidden: bool | None) -> tuple[Step, Party]:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
-        recruits = members(await self.find(caller, typed))
-        return await self._fights.play(caller, Enlist(recruits, lenient=True, renumber=True, hidden=hidden))
+        party, rules = await self.find(caller, typed), (await self._fights.current(caller)).fight.rules
+        move = Add(party.under(rules), renumber=True, hidden=hidden, in_words=party.in_words)
+        return await self._fights.play(caller, move), party
 
-    async def delete(self, caller: Caller, typed: str) -> PartyRow:
+    async def delete(self, caller: Caller, typed: str) -> Party:
         async with self._locks[caller.guild]:
-            party = await self.find(caller, typed, exactly=True)  # there is no undo for this
-            _require_keeper(caller, party, "delete it. Ask them")
-            await self._store.delete_party(caller.guild, party.key)
-            return party
+            row = (await self._access(caller)).named(typed, exactly=True)  # there is no undo for this
+            if not _keeps(caller, row):
+                raise Refusal("party_delete", name=row.name)
+            await self._store.delete_party(caller.guild, row.key)
+            return _opened(row, Reader.GM)
+
+    async def _access(self, caller: Caller) -> _Access:
+        """Whoever runs or may start the channel's fight sees every party's name; a player in it, only their own."""
+        rows, step = await self._store.parties(caller.guild), await self._fights.latest(caller.channel)
+        is_gm = step is not None and caller.member in step.gms
+        if step is None or step.ended:
+            await self._servers.admit_gm(caller)
+        elif not (is_gm or caller.manager):
+            rows = [row for row in rows if row.saver == caller.member]
+            if not rows:
+                raise Refusal("parties_in_fight")
+        assists = step.fight.starter if step is not None and is_gm else None
+        return _Access(caller.member, rows, await self._servers.trusts(caller), assists)
 
 
-def _named(parties: list[PartyRow], typed: str, *, exactly: bool = False) -> PartyRow:
-    key = fold(clean(typed))
-    found = [party for party in parties if party.key == key]
-    found = found or [party for party in parties if key and not exactly and starts(party.key, key)]
-    if len(found) == 1:
-        return found[0]
-    if not parties:
-        raise Refusal("This server has no saved party. Add combatants to a fight, then use /party save.")
-    names = listed((party.name for party in found or parties), last="or")
-    raise Refusal(f"No one party is called {quoted(typed)}. Pick from {names}.")
+def _seen(members: list[Recruit] | tuple[Recruit, ...], reader: Reader) -> tuple[Recruit, ...]:
+    secrets = secrets_from(reader)
+    return tuple(member for member in members if seen(member, secrets) is not None)
 
 
-def _open_to(caller: Caller, party: PartyRow) -> bool:
-    """For someone who is not in charge here. Otherwise a player could read tonight's enemies from another channel."""
-    return party.saver == caller.member or not any(r.side is Side.ENEMIES or r.hidden for r in members(party))
+def _opened(row: PartyRow, reader: Reader) -> Party:
+    saved = decode_party(row.members, row.format)
+    members = _seen(saved.members, reader)
+    in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
+    withheld = len(members) < len(saved.members)
+    return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld)
+
+
+def _as_prepared(step: Step, side: Side | None) -> SavedParty:
+    """A party keeps the secrecy that it was prepared with, whatever the fight has revealed since."""
+    fight = step.fight
+    chosen = [combatant for combatant in fight.roster.values() if side in (None, combatant.side)]
+    if not chosen:
+        raise Refusal("nobody_to_save")
+    members = tuple(replace(as_recruit(step.rules, each), hidden=_held_back(each)) for each in chosen)
+    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS)
+
+
+def _held_back(combatant: Combatant) -> bool:
+    """A player's character who has made their entrance is one of the party from then on."""
+    return combatant.hidden or (combatant.reserve and combatant.owner is None)
 
 
 def _means_last(typed: str) -> bool:
@@ -122,10 +172,5 @@ def _means_last(typed: str) -> bool:
     return fold(clean(typed).partition(LABEL_BREAK)[0]) == LAST
 
 
-def _recruits(step: Step, side: Side | None) -> list[Recruit]:
-    return [as_recruit(step.rules, c) for c in step.fight.roster.values() if side in (None, c.side)]
-
-
-def _require_keeper(caller: Caller, party: PartyRow, what: str) -> None:
-    if party.saver != caller.member and not caller.manager:
-        raise Refusal(f"Only whoever saved {party.name}, or a server manager, can {what}.")
+def _keeps(caller: Caller, row: PartyRow) -> bool:
+    return row.saver == caller.member or caller.manager

@@ -1,13 +1,13 @@
 """A server's defaults, and who may start a fight on it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
-from bot.rules import settings
-from bot.rules.errors import Refusal
-from bot.rules.settings import Changes
+from bot.rules.core import settings
+from bot.rules.core.errors import Refusal
+from bot.rules.core.settings import Changes
 from bot.service.memory import Locks
 from bot.service.steps import Caller
-from bot.storage.snapshot import FORMAT, ServerSettings, decode, encode
+from bot.storage.snapshot import FORMAT, ServerSettings, decode_settings, encode
 from bot.storage.store import Store
 
 
@@ -17,24 +17,28 @@ class Servers:
 
     async def settings(self, guild: int) -> ServerSettings:
         found = await self._store.server_settings(guild)
-        return decode(ServerSettings, found[1], found[0]) if found else ServerSettings()
+        return decode_settings(found[1], found[0]) if found else ServerSettings()
 
     async def change(self, caller: Caller, changes: Changes, gm_role: int | None) -> ServerSettings:
         """Change the defaults. The role @everyone, whose id is the server's, lets anyone start a fight again."""
         if not caller.manager:
-            raise Refusal("Server settings need Manage Server. A GM can change one fight's with /encounter set.")
+            raise Refusal("manager_only")
         async with self._locks[caller.guild]:
             old = await self.settings(caller.guild)
             new = replace(old, defaults=settings.changed(old.defaults, changes))
             if gm_role is not None:
                 new = replace(new, gm_role=None if gm_role == caller.guild else gm_role)
             if new != old:
-                await self._store.save_server_settings(caller.guild, FORMAT, encode(ServerSettings, new))
+                await self._store.save_server_settings(caller.guild, FORMAT, encode(new))
             return new
 
     async def admit_gm(self, caller: Caller) -> ServerSettings:
         """The server's settings, for a member who may run fights on it."""
         found = await self.settings(caller.guild)
         if found.gm_role is not None and found.gm_role not in caller.roles and not caller.manager:
-            raise Refusal("On this server only members with the GM role can run fights. Ask a server manager for it.")
+            raise Refusal("gm_role")
         return found
+
+    async def trusts(self, caller: Caller) -> bool:
+        """Whether a member may know every GM's preparations: a server manager, or a holder of the GM role."""
+        return caller.manager or (await self.settings(caller.guild)).gm_role in caller.roles

@@ -1,14 +1,16 @@
-"""What the service takes and gives: who is asking, and a step that has been stored."""
+"""What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from bot.rules import turns
 from bot.rules.catalog import RULE_SETS
-from bot.rules.model import Fight
-from bot.rules.ruleset import RuleSet
+from bot.rules.core import turns
+from bot.rules.core.facts import Event
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.state import Fight
+from bot.rules.core.visibility import Reader
+from bot.rules.sight import Sight
 from bot.storage.records import EncounterRow, StepRow
-from bot.storage.snapshot import FORMAT, Report, decode, encode
+from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,20 @@ class Caller:
 
 
 @dataclass(frozen=True, slots=True)
+class SeenStep:
+    """A step as one reader may see it."""
+
+    sight: Sight
+    events: list[Event]
+    number: int
+    actor: int | None
+    who: str
+    acted: int | None  # the combatant whose action it used up
+    rolled_round: bool
+    undone: "SeenStep | None"  # the step that it took back
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """A change and the fight after it. The fight is shared by all who read it, so it is never changed in place."""
 
@@ -33,24 +49,61 @@ class Step:
     actor: int | None
     at: float
     fight: Fight
-    report: Report
+    report: Report[Event]
+    undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
 
     @property
-    def rules(self) -> RuleSet[Any]:
+    def rules(self) -> AnyRules:
         return RULE_SETS[self.encounter.rules]
 
+    @property
+    def gms(self) -> tuple[int, ...]:
+        return self.fight.gms
+
+    @property
+    def ended(self) -> bool:
+        return self.fight.ended
+
+    def reader(self, member: int | None) -> Reader:
+        return Reader.GM if member in self.fight.gms else Reader.EVERYONE
+
+    def sight(self, reader: Reader) -> Sight:
+        return Sight(self.fight, reader, self.encounter.id)
+
+    def seen_by(self, reader: Reader, *, and_later: "Step | None" = None) -> SeenStep:
+        """An earlier step is seen with the secrets of the one that came `and_later` too."""
+        sight = Sight(self.fight, reader, self.encounter.id, and_later=and_later.fight if and_later else None)
+        return SeenStep(
+            sight=sight,
+            events=sight.see_all(self.report.events),
+            number=self.number,
+            actor=self.actor,
+            who=self.report.who,
+            acted=self.report.acted,
+            rolled_round=self.fight.rolled_at == self.number,
+            undone=self.undone.seen_by(reader, and_later=self) if self.undone else None,
+        )
+
+    def holds_secrets(self) -> bool:
+        """Whether the GM knows more of the fight, or of this step, than the channel does."""
+        public = self.seen_by(Reader.EVERYONE)
+        return public.sight.has_secrets or tuple(public.events) != self.report.events
+
     def row(self, interaction: int | None) -> StepRow:
-        report, state = encode(Report, self.report), encode(self.rules.fight_type, self.fight)
-        due = turns.due(self.fight)
         return StepRow(
-            self.encounter.id, self.number, interaction, self.actor, self.at, self.top, due, FORMAT, report, state
+            encounter=self.encounter.id,
+            number=self.number,
+            interaction=interaction,
+            actor=self.actor,
+            at=self.at,
+            top=self.top,
+            due=turns.due(self.fight),
+            format=FORMAT,
+            report=encode(self.report),
+            state=encode(self.fight),
         )
 
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
-    fight = decode(RULE_SETS[encounter.rules].fight_type, row.state, row.format)
-    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report_of(row))
-
-
-def report_of(row: StepRow) -> Report:
-    return decode(Report, row.report, row.format)
+    fight, report = decode_fight(encounter.rules, row.state, row.format), decode_report(row.report, row.format)
+    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report)

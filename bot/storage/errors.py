@@ -13,6 +13,10 @@ class Uncertain(StorageError):
     """The database failed while committing. The write may or may not have happened."""
 
 
+class Unreadable(StorageError):
+    """A stored value is damaged."""
+
+
 class Conflict(StorageError):
     """The step's number is taken, its channel has another open encounter, or its encounter is gone."""
 

@@ -11,6 +11,7 @@ from bot.storage.batch import Batch, Refusals, apply
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.faults import explain, is_fault, plainly
 from bot.storage.records import StepRow
+from bot.storage.upgrade import require_convertible
 from bot.storage.urls import describe
 
 MIGRATION_LOCK = int.from_bytes(b"preroll")
@@ -51,7 +52,10 @@ class Postgres:
             with plainly(self._url):
                 async with engine.begin() as connection:
                     await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
-                    if not schema.is_current(await connection.run_sync(schema.stored_revision)):
+                    revision = await connection.run_sync(schema.stored_revision)
+                    if not schema.is_current(revision):
+                        if revision:
+                            await connection.run_sync(require_convertible)
                         await connection.run_sync(schema.upgrade)
         finally:
             await engine.dispose()

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from sqlalchemy import LargeBinary, and_, bindparam, delete, func, insert, literal, or_, select, update
+from sqlalchemy import and_, bindparam, delete, func, insert, or_, select, update
 
 from bot.storage.records import EncounterRow
 from bot.storage.tables import encounters, parties, servers, steps
@@ -45,9 +45,6 @@ PACE = select(func.sum(encounters.c.turns), func.sum(encounters.c.seconds)).wher
 ADD_STEP = insert(steps)
 STEP = select(steps).where(_its_steps, steps.c.number == bindparam("number"))
 STEPS = select(steps).where(_its_steps, steps.c.number > bindparam("after")).order_by(steps.c.number)
-STEPS_WITHOUT_STATES = STEPS.with_only_columns(
-    *(literal(b"", LargeBinary) if column is steps.c.state else column for column in steps.c)
-)
 STEP_OF_INTERACTION = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))
 
 ADD_SETTINGS = insert(servers)

@@ -50,6 +50,7 @@ class PartyRow:
     saver: int
     format: int
     members: bytes
+    shared: bool = False  # its enemies and hidden members are open to all
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,54 +1,96 @@
-"""The stored form of states, reports, settings and parties: compressed JSON, checked for shape and never replayed."""
+"""The stored form of states, reports, settings and parties: compressed JSON, checked for shape and never replayed.
 
+What an older format stored is converted as JSON each time that it is read, and then checked like anything else.
+"""
+
+import operator
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import Any, Generic, TypeVar
 
-from pydantic import TypeAdapter
+import msgspec
+from msgspec import Struct
 
-from bot.rules.settings import Settings
-from bot.rules.wording import Line
-from bot.storage.errors import StorageError
+from bot.rules.catalog import RULE_SETS
+from bot.rules.core.facts import Event
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import Settings
+from bot.rules.core.state import Fight
+from bot.storage import format1
+from bot.storage.errors import StorageError, Unreadable
 
-FORMAT = 1
-T = TypeVar("T")
+FORMAT = 2
+
+E = TypeVar("E", bound=Event, covariant=True)
 
 
-@dataclass(slots=True)
-class Report:
+class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_fields=True):
     """What happened in one step."""
 
-    summary: str
     who: str = ""  # the member's display name at the time; empty for a timer
-    lines: list[Line] = field(default_factory=list)
-    card_from: int | None = None  # set if a turn card is due: the lines from here on belong on it
-    reminder: bool = False
-    dice: list[tuple[int, int]] = field(default_factory=list)  # sides and face
+    events: tuple[E, ...] = ()
+    dice: tuple[tuple[int, int], ...] = ()  # sides and face
     given: bool = False
     acted: int | None = None  # the combatant whose action this used up
     undid: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ServerSettings:
-    defaults: Settings = field(default_factory=Settings)
+class ServerSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    defaults: Settings = Settings()
     gm_role: int | None = None
 
 
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
+    members: tuple[Recruit, ...]
+    rules: str  # whose sheets they have
+    in_words: bool = False  # its enemies' numbers were secret
 
 
-def encode(kind: type[T], value: T) -> bytes:
+def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
+    """Those of the core and of every rule set in the catalog."""
+    for subclass in kind.__subclasses__():
+        yield from event_types(subclass) if subclass.__subclasses__() else [subclass]
+
+
+_STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  # type: ignore[attr-defined]
+
+
+def encode(value: Struct) -> bytes:
     """Every field is written, so that changing a default never changes a stored fight."""
     # One combatant repeats the last, so a small window packs as tightly, and takes far less memory to set up.
     packer = zlib.compressobj(level=1, wbits=14, memLevel=5)
-    return packer.compress(_adapter(kind).dump_json(value)) + packer.flush()
+    return packer.compress(msgspec.json.encode(value)) + packer.flush()
 
 
-def decode(kind: type[T], data: bytes, format: int) -> T:
+def decode_fight(rules: str, data: bytes, format: int) -> Fight:
+    fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, format1.fight)
+    return fight
+
+
+def decode_report(data: bytes, format: int) -> Report[Event]:
+    report: Report[Event] = _decode(_STORED_REPORT, data, format, format1.report)
+    return report
+
+
+def decode_settings(data: bytes, format: int) -> ServerSettings:
+    settings: ServerSettings = _decode(ServerSettings, data, format, lambda unchanged: unchanged)
+    return settings
+
+
+def decode_party(data: bytes, format: int) -> SavedParty:
+    party: SavedParty = _decode(SavedParty, data, format, format1.party)
+    return party
+
+
+def _decode(kind: Any, data: bytes, format: int, from_format_1: Callable[[Any], Any]) -> Any:
     if format > FORMAT:
         raise StorageError(f"This was stored in format {format} by a newer Preroll; this one reads up to {FORMAT}.")
-    value: T = _adapter(kind).validate_json(zlib.decompress(data))
-    return value
+    try:
+        text = zlib.decompress(data)
+        if format == 1:
+            text = msgspec.json.encode(from_format_1(msgspec.json.decode(text)))
+        return msgspec.json.decode(text, type=kind)
+    except (zlib.error, msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
+        # The error's own message could quote a player's text.
+        raise Unreadable(f"Something stored in format {format} is damaged ({type(error).__name__}).") from None

@@ -6,6 +6,7 @@ A whole batch crosses to that thread once. Through aiosqlite, each statement wou
 import asyncio
 import logging
 import sqlite3
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.errors import StorageError, Uncertain
 from bot.storage.faults import error_code, plainly
+from bot.storage.upgrade import require_convertible
 from bot.storage.urls import SQLITE
 
 log = logging.getLogger(__name__)
@@ -34,7 +36,7 @@ _PRAGMAS = (
 )
 
 
-def connect(file: Path) -> Connection:
+def connect(file: Path, pragmas: Sequence[str] = _PRAGMAS) -> Connection:
     """A writing connection, on which the caller says BEGIN IMMEDIATE itself."""
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
@@ -44,7 +46,7 @@ def connect(file: Path) -> Connection:
     )
     connection = engine.connect()
     try:
-        for pragma in _PRAGMAS:
+        for pragma in pragmas:
             _driver(connection).execute(f"PRAGMA {pragma}")
     except sqlite3.Error:
         connection.close()
@@ -94,6 +96,9 @@ class Sqlite:
         self._thread.shutdown(wait=False)
 
     def _migrate(self) -> None:
+        with connect(self._file, pragmas=()) as connection:  # even the pragmas may write to the file
+            if (revision := schema.stored_revision(connection)) and not schema.is_current(revision):
+                require_convertible(connection)
         with connect(self._file) as connection:
             # Altering a SQLite table means dropping it and making it again, which foreign keys would forbid.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")

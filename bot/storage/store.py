@@ -83,10 +83,9 @@ class Store:
         rows = await self._read(queries.STEP, which=encounter, number=number)
         return StepRow(*rows[0]) if rows else None
 
-    async def steps(self, encounter: int, after: int = 0, states: bool = True) -> list[StepRow]:
-        """An encounter's steps in order. Without `states`, each state is left empty."""
-        query = queries.STEPS if states else queries.STEPS_WITHOUT_STATES
-        return [StepRow(*row) for row in await self._read(query, which=encounter, after=after)]
+    async def steps(self, encounter: int, after: int = 0) -> list[StepRow]:
+        """An encounter's steps in order."""
+        return [StepRow(*row) for row in await self._read(queries.STEPS, which=encounter, after=after)]
 
     async def waiting(self) -> list[Waiting]:
         """The encounters on this process's shards that have unposted steps, or are open with a timer."""

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     text,
+    true,
 )
 
 metadata = MetaData(
@@ -74,4 +75,5 @@ parties = Table(
     Column("saver", BigInteger, nullable=False),
     Column("format", Integer, nullable=False),
     Column("members", LargeBinary, nullable=False),
+    Column("shared", Boolean, nullable=False, server_default=true()),
 )

@@ -79,7 +79,7 @@ async def test_an_unexpected_error_is_logged_and_answered(guild, monkeypatch, er
         raise error
 
     with monkeypatch.context() as patch:
-        patch.setattr(guild.desk.store, "append", broken)
+        patch.setattr(guild.dispatcher.store, "append", broken)
         assert answer in await guild.refused(guild.run("ana", "next"))
         assert answer in await guild.refused(guild.press("ana", "Done", card))
         assert answer in await guild.refused(guild.pick("ana", "Attack", "Wolf"))

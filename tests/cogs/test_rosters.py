@@ -89,7 +89,8 @@ async def test_a_player_cannot_read_an_enemy_pack_from_another_channel(guild):
     await guild.run("gm", "party save", name="Heroes", side="players")
     guild.channel = guild.server.create_text_channel("tavern")
     assert "Lich" not in (await guild.run("ana", "party list")).private
-    assert "secrets" in await guild.refused(guild.run("ana", "party export", name="Crypt"))
+    part = (await guild.run("ana", "party export", name="Crypt")).panel
+    assert "were left out" in part.text and b"Ana" in part.files["party.csv"] and b"Lich" not in part.files["party.csv"]
     assert (await guild.run("ana", "party export", name="Heroes")).panel.files
     assert b"Lich" in (await guild.run("gm", "party export", name="Crypt")).panel.files["party.csv"]
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.rules.settings import SETTINGS
+from bot.rules.core.settings import SETTINGS
 
 HOUSE = {"health": 6, "points": 2, "hit": 12, "heal_min": 2, "crit": "double", "order": "roll", "enemies": "last"}
 HOUSE |= {"advance": "action", "enemy_health": "words", "remind": 5, "skip": 9, "game_chat": 350}

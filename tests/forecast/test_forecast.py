@@ -4,13 +4,14 @@ import threading
 
 import pytest
 
-from bot.forecast import forecast
-from bot.forecast.report import Pace, report
+from bot.forecast import Pace, forecast, forecast_from
 from bot.forecast.study import Advice, Findings
 from bot.forecast.trial import Ending, Trial
 from bot.rules.catalog import RULE_SETS
-from bot.rules.errors import Refusal
-from bot.rules.roster import Edit
+from bot.rules.core.errors import Refusal
+from bot.rules.moves.combatants import Edit
+from bot.text.forecast import report
+from bot.text.refusals import explain
 from tests.rules.table import Table
 
 
@@ -19,12 +20,13 @@ def sparring(rules="preroll"):
 
 
 async def ask(table, rounds=None):
-    lines = await forecast(table.fight, wished_rounds=rounds, turns_timed=0, seconds_timed=0)
+    lines = report(await forecast(table.fight, rounds, Pace(0, 0)))
     return "\n".join(line.text for line in lines)
 
 
 def worded(trials, advice=None, pace=(0, 0), table=None):
-    return [line.text for line in report((table or sparring()).fight, Findings(trials, advice), 4, Pace(*pace))]
+    found = forecast_from((table or sparring()).fight, Findings(trials, advice), 4, Pace(*pace))
+    return [line.text for line in report(found)]
 
 
 def wins(*rounds):
@@ -51,8 +53,9 @@ async def test_a_sure_win_reads_100_percent_from_any_folder(rules, tmp_path, mon
     ],
 )
 async def test_refusals(table, rounds, words):
-    with pytest.raises(Refusal, match=words):
+    with pytest.raises(Refusal) as caught:
         await ask(table, rounds)
+    assert words in explain(caught.value)
 
 
 async def test_a_third_forecast_at_once_is_refused_and_an_overrun_reads_as_too_large(monkeypatch):
@@ -66,7 +69,7 @@ async def test_a_third_forecast_at_once_is_refused_and_an_overrun_reads_as_too_l
     tasks = [asyncio.create_task(ask(sparring())) for _ in range(3)]
     [refused], running = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     release.set()
-    assert "busy" in str(refused.exception())
+    assert "busy" in explain(refused.exception())
     assert ["too large" in text for text in await asyncio.gather(*running)] == [True, True]
     assert "too large" in await ask(sparring())
 

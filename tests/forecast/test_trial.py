@@ -7,9 +7,9 @@ import pytest
 
 from bot.forecast.odds import Odds
 from bot.forecast.trial import Ending, Trial, play_out
-from bot.rules.engine import copy_of
-from bot.rules.roster import Edit
-from bot.rules.rounds import DraftRound
+from bot.rules.core.copying import copy_of
+from bot.rules.moves.combatants import Edit
+from bot.rules.moves.rounds import DraftRound
 from tests.rules.table import Table
 
 TRIALS = 1500

@@ -6,19 +6,23 @@ from pathlib import Path
 
 import pytest
 
-from bot.rules.actions import Strike
-from bot.rules.d20.model import Affliction, Condition, Cost, Effect
-from bot.rules.pacing import EndTurn
-from bot.rules.preroll.model import Guard, How, Manner, Readied
-from bot.rules.recruit import Recruit, Side
-from bot.rules.rounds import RollRound, draft_seal
-from bot.rules.settings import Crit, Settings
+from bot.rules.core import ledger
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import Crit, Settings
+from bot.rules.core.state import Side
+from bot.rules.d20.state import Affliction, Condition, Cost, Effect
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.rounds import DraftRound, RollRound
+from bot.rules.moves.turns import EndTurn
+from bot.rules.preroll.amendments import Amend
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.state import Guard, How, Manner, Readied
 from bot.service import export
-from bot.service.parties import members
 from bot.service.steps import step_from
 from bot.storage.records import Pace
 from bot.storage.snapshot import ServerSettings
-from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, said, turn
+from tests.service.promises import check_recap
+from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, said, summary, turn
 
 FORD, CRYPT, MILL = CHANNEL, CHANNEL + 1, CHANNEL + 2
 
@@ -44,13 +48,13 @@ async def test_every_step_opens_and_is_in_the_log(venue, channel, steps):
     step = await venue.latest(channel)
     rows = await venue.store.steps(step.encounter.id)
     assert [(row.format, step_from(step.encounter, row).number) for row in rows] == [(1, n + 1) for n in range(steps)]
-    assert export.as_log(step, rows).count("\nStep ") == steps
+    assert (await venue.log(channel)).count("\nStep ") == steps
 
 
 async def test_the_pre_roll_fight_is_whole(venue):
     step = await venue.latest(FORD)
     fight = step.fight
-    assert (fight.title, fight.gms, fight.round, turn(step)) == ("The Ford", [GM, STRANGER], 1, "Ana")
+    assert (fight.title, fight.gms, fight.round, turn(step)) == ("The Ford", (GM, STRANGER), 1, "Ana")
     assert (fight.settings, step.encounter.board) == (Settings(points=2, remind=2), 1_500_000_000_000_000_777)
     assert exported(step, "combatants", "name", "health", "points", "roll", "acted", "hidden", "type", "weak") == [
         ("Ana", 4, 2, 14, True, False, "fire", []),
@@ -64,20 +68,21 @@ async def test_the_pre_roll_fight_is_whole(venue):
         ("Lord", "Zoë", "Zoë", 20, 20, "hit", 2),
         ("Rat", "Bo", "Bo", 18, 13, "hit", 1),
     ]
-    assert fight.attacks[0].guards == [Guard(2, Manner.DEFEND, How.ACTION, 3)]
-    assert (fight.readied, named(step, "Bo").wards) == ([Readied(2, Manner.WARD, 1)], [2])
-    assert (named(step, "Lord").target, named(step, "Lord").tally.dealt) == (1, 3)
+    assert fight.attacks[0].guards == (Guard(2, Manner.DEFEND, How.ACTION, 3),)
+    assert (fight.readied, named(step, "Bo").wards) == ((Readied(2, Manner.WARD, 1),), (2,))
+    assert (named(step, "Lord").target, ledger.totals(fight, step.rules)[named(step, "Lord").id].dealt) == (1, 3)
 
 
 async def test_the_pre_roll_fight_undoes_and_plays_on_with_its_button_timer_and_draft(venue):
     await venue.wait(165)
-    assert [step.report.summary for step in venue.timed] == ["Reminded Ana."]
+    assert [summary(step) for step in venue.timed] == ["Reminded Ana."]
     assert health(await venue.undo(ANA))["Lord"] == 6
     assert health(await venue.undo())["Rat"] == 1
     step = await venue.play(EndTurn(6), ANA)
     assert turn(step) == "Bo"
     venue.dice = [2, 1]
-    step = await venue.play(RollRound(seal=draft_seal(step.fight)))
+    await venue.play(DraftRound(again=True))  # the rat is back, and attacks
+    step = await venue.play(RollRound(checksum=(await venue.latest()).fight.draft.checksum))
     assert exported(step, "attacks", "attacker", "target", "roll", "final") == [
         ("Lord", "Ana", 16, 8),
         ("Lord", "Bo", 11, 11),
@@ -86,9 +91,30 @@ async def test_the_pre_roll_fight_undoes_and_plays_on_with_its_button_timer_and_
     assert [(c.roll, c.health, c.points) for c in step.fight.side(Side.PLAYERS)] == [(3, 4, 2), (17, 1, 1), (9, 4, 1)]
 
 
+async def test_the_old_round_is_guarded_and_amended_and_undo_crosses_the_formats(venue):
+    old = await venue.latest(FORD)
+    assert health(await venue.play(Protect(Manner.WARD, How.POINT, "Bo", 3), ANA))["Bo"] == 3
+    step = await venue.play(Amend(1, roll=4))
+    assert (health(step), named(step, "Bo").acted) == (health(old) | {"Bo": 4}, False)
+    check_recap(step)
+    await venue.restart()
+    await venue.undo()
+    assert (await venue.undo()).fight == old.fight
+    assert health(await venue.undo())["Lord"] == 6
+    assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [1, 2, 2, 2, 2, 2]
+
+
+@pytest.mark.parametrize("channel", [FORD, CRYPT, MILL])
+async def test_every_old_state_adds_up_and_no_old_line_gives_a_secret_away(venue, channel):
+    for step in await venue.fights.history(await venue.latest(channel)):
+        check_recap(step)
+        assert "Lurker" not in said(step)
+    assert channel != FORD or "Lurker joins the enemies, hidden" in await venue.log(channel)
+
+
 async def test_the_d20_fight_is_whole(venue):
     step = await venue.latest(CRYPT)
-    assert (step.fight.title, step.fight.round, turn(step), step.fight.scene) == ("The Crypt", 1, "Bo", ["dim"])
+    assert (step.fight.title, step.fight.round, turn(step), step.fight.scene) == ("The Crypt", 1, "Bo", ("dim",))
     assert exported(step, "combatants", "name", "health", "ac", "conditions", "effects") == [
         ("Ana", 12, 5, [], ["charge"]),
         ("Bo", 8, 8, [], ["half-cover", "brace"]),
@@ -97,16 +123,16 @@ async def test_the_d20_fight_is_whole(venue):
     assert exported(step, "attacks", "attacker", "target", "roll", "final", "needs", "result", "damage") == [
         ("Ana", "Ogre", 14, 18, 13, "hit", 7)
     ]
-    assert named(step, "Ogre").conditions == {Condition.POISONED: Affliction(turns=2, penalty=2)}
-    assert named(step, "Ana").effects == [Effect("charge", round=1)]
-    assert named(step, "Bo").budget.spent == [Cost.MAJOR, Cost.MOVEMENT]
+    assert named(step, "Ogre").conditions == {Condition.POISONED: Affliction(Condition.POISONED, turns=2, penalty=2)}
+    assert named(step, "Ana").effects == (Effect("charge", round=1),)
+    assert named(step, "Bo").budget.spent == (Cost.MAJOR, Cost.MOVEMENT)
 
 
 async def test_the_d20_fight_catches_up_undoes_and_plays_on(venue):
     [unposted] = await venue.restart()
     assert (unposted.encounter.channel, unposted.number, unposted.actor) == (CRYPT, 8, BO)
     assert "brace" in said(unposted)
-    assert named(await venue.undo(BO, channel=CRYPT), "Bo").budget.spent == []
+    assert named(await venue.undo(BO, channel=CRYPT), "Bo").budget.spent == ()
     await venue.play(EndTurn(), BO, channel=CRYPT)
     venue.dice = [15, 1, 3]
     await venue.play(Strike("Bo"), channel=CRYPT)
@@ -130,7 +156,8 @@ async def test_the_party_and_the_servers_settings_are_whole(venue):
     party = await venue.parties.find(venue.caller(), "wardens")
     sheet = {"class": "fighter", "stats": "str=3", "saves": "breath=2", "ac": "5", "damage": "1d8+2"}
     assert (party.name, party.saver) == ("Wardens", GM)
-    assert members(party) == [
+    assert party.shared and [member.sheet for member in party.under("preroll")] == [{}, {}]
+    assert party.under("d20") == [
         Recruit("Ana", Side.PLAYERS, ANA, 12, attacks=1, sheet=sheet),
         Recruit("Bo", Side.PLAYERS, BO, 8, attacks=1, sheet={"weapon": "crossbow"}),
     ]

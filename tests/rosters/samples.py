@@ -1,11 +1,12 @@
 """One roster that every form must give, and ways to compare and build rosters."""
 
 import io
-from dataclasses import replace
 
+from msgspec.structs import replace
 from openpyxl import Workbook
 
-from bot.rules.recruit import Recruit, Side
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
 
 PLAYERS, ENEMIES = Side.PLAYERS, Side.ENEMIES
 ID = 412345678901234567

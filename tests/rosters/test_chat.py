@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rosters import read_text
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Recruit
+from bot.rosters.errors import RosterError
+from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, ID, PLAYERS, recruits
 
 FIGHT = [
@@ -96,5 +96,5 @@ def test_lines_are_numbered_and_skipped_ones_are_reported():
     ],
 )
 def test_an_unclear_line_is_refused(text, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(RosterError, match=message):
         read_text(text)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import MAX_BYTES, read_file, read_text
-from bot.rules import limits
-from bot.rules.errors import Refusal
+from bot.rosters.errors import RosterError
+from bot.rules.core import limits
 from tests.rosters.samples import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
 
 FILES = {
@@ -60,7 +60,7 @@ def test_lines_in_two_encodings_are_both_read():
     ids=lambda value: str(value)[:12],
 )
 def test_a_file_that_is_no_roster_is_told_why(filename, data, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises(RosterError, match=cause):
         read_file(filename, data)
 
 
@@ -68,7 +68,7 @@ def test_a_file_that_is_no_roster_is_told_why(filename, data, cause):
 def test_the_largest_fight_is_read_and_one_more_is_refused(header):
     text = header + "".join(f"Rat {number},2 hp\n" for number in range(limits.COMBATANTS))
     assert len(read_text(text).recruits) == limits.COMBATANTS
-    with pytest.raises(Refusal, match="at most 500"):
+    with pytest.raises(RosterError, match="at most 500"):
         read_text(text + "Wolf,2 hp")
 
 
@@ -87,12 +87,12 @@ def is_sound(roster):
 @FUZZ
 @given(st.sampled_from(["", "Name,HP,Player,Stats,Weak\n", "Players:\n- Ana "]), TEXTS)
 def test_any_text_gives_a_roster_or_a_refusal(start, words):
-    with suppress(Refusal):
+    with suppress(RosterError):
         assert is_sound(read_text(start + "".join(words)))
 
 
 @FUZZ
 @given(st.sampled_from([b"", *FILES.values()]), st.integers(0, 200), st.binary(max_size=30))
 def test_any_bytes_give_a_roster_or_a_refusal(data, place, noise):
-    with suppress(Refusal):
+    with suppress(RosterError):
         assert is_sound(read_file("roster.csv", data[:place] + noise + data[place:300]))

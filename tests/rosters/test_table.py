@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rosters import read_text
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Recruit
+from bot.rosters.errors import RosterError
+from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
 
 MARKDOWN = """| **Name** | Side | HP | Qty | Weak |
@@ -115,5 +115,5 @@ def test_plain_player_names_and_lower_health_are_reported():
     ],
 )
 def test_a_bad_or_unclear_row_is_refused_with_its_cause(text, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(RosterError, match=message):
         read_text(text)

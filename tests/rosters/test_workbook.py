@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import read_file
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Recruit
+from bot.rosters.errors import RosterError
+from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -58,7 +58,7 @@ def test_the_declared_size_is_not_believed(size):
 
 def test_a_formula_gives_its_saved_result_or_is_refused():
     data = saved(workbook(Roster=[["Name", "HP", "Notes"], ["Ana", "=2*2", "=1+1"]]))
-    with pytest.raises(Refusal, match=r'Line 2: "=2\*2" is a formula'):
+    with pytest.raises(RosterError, match=r'Line 2: "=2\*2" is a formula'):
         read(data)
     cached = edited(data, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>4</v>", xml, count=1))
     assert recruits(read(cached)) == [Recruit("Ana", health=4)]
@@ -74,7 +74,7 @@ def test_a_formula_gives_its_saved_result_or_is_refused():
     ],
 )
 def test_a_bad_worksheet_is_refused(rows, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(RosterError, match=message):
         read(saved(workbook(Roster=rows)))
 
 
@@ -88,7 +88,7 @@ def test_a_bad_worksheet_is_refused(rows, message):
     ],
 )
 def test_an_outsize_or_broken_workbook_is_refused(change, message):
-    with pytest.raises(Refusal, match=message):
+    with pytest.raises(RosterError, match=message):
         read(edited(PLAIN, change))
 
 
@@ -98,5 +98,5 @@ def test_any_damage_gives_a_roster_or_a_refusal(place, noise, inside):
     def damage(data):
         return data[:place] + noise.encode() + data[place + 1 :]
 
-    with suppress(Refusal):
+    with suppress(RosterError):
         assert read(edited(PLAIN, damage) if inside else damage(PLAIN)).recruits

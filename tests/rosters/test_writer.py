@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from bot.rosters import read_file, write_csv
 from bot.rosters.text import clean
-from bot.rules.recruit import Recruit, Side
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
 from tests.rosters.samples import ID, PLAYERS, recruits
 
 NAMES = [

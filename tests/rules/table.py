@@ -4,18 +4,23 @@ import random
 
 import pytest
 
-from bot.rules import engine
 from bot.rules.catalog import RULE_SETS
-from bot.rules.encounter import Start
-from bot.rules.enlist import Enlist
-from bot.rules.errors import Refusal
-from bot.rules.pacing import EndTurn, GiveTurn
-from bot.rules.play import Play
-from bot.rules.recruit import Recruit, Side
-from bot.rules.rounds import RollRound
-from bot.rules.settings import Settings
-from bot.rules.turns import slot_name
-from bot.rules.wording import reveal
+from bot.rules.core import engine, ledger
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import TIMER, Actor, Play
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import Settings
+from bot.rules.core.state import Side
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.encounter import Start
+from bot.rules.moves.joining import Add
+from bot.rules.moves.rounds import RollRound
+from bot.rules.moves.turns import EndTurn, GiveTurn
+from bot.rules.sight import Sight
+from bot.text.combatants import turn_name
+from bot.text.facts import choice, lines_of
+from bot.text.refusals import explain
 
 GM = 1
 
@@ -25,7 +30,7 @@ class Table:
 
     def __init__(self, rules="preroll", seed=0, **settings):
         self.rules = RULE_SETS[rules]
-        self.fight = self.rules.fight_type(rules=rules, settings=self.rules.adopt(Settings()), gms=[GM])
+        self.fight = self.rules.fight_type(rules=rules, settings=self.rules.adopt(Settings()), gms=(GM,))
         self.random, self.dice, self.step, self.now = random.Random(seed), [], 0, 0.0
         self.do(Start(changes=settings))
 
@@ -40,7 +45,8 @@ class Table:
     def do(self, move, by=GM):
         """Play a move, as the GM or as the owner of the character named in `by`."""
         member = self[by].owner if isinstance(by, str) else by
-        play = Play(engine.copy_of(self.fight), self.rules, self._roll, member, step=self.step + 1, now=self.now)
+        actor = TIMER if member is None else Actor(member, member in self.fight.gms)
+        play = Play(copy_of(self.fight), self.rules, self._roll, actor, self.step + 1, self.now)
         engine.run(play, move)
         self.fight, self.step, self.last = play.fight, play.step, play
         return self
@@ -48,16 +54,16 @@ class Table:
     def refuses(self, move, words, by=GM):
         with pytest.raises(Refusal) as caught:
             self.do(move, by)
-        assert words in reveal(str(caught.value), gm=True)
+        assert words in explain(caught.value)
         return self
 
     def players(self, *names, **fields):
         """Add characters, each with an owner of its own."""
         first = 100 + self.fight.last_id
-        return self.do(Enlist([Recruit(name, owner=first + i, **fields) for i, name in enumerate(names)]))
+        return self.do(Add([Recruit(name, owner=first + i, **fields) for i, name in enumerate(names)]))
 
     def enemies(self, *names, **fields):
-        return self.do(Enlist([Recruit(name, Side.ENEMIES, **fields) for name in names]))
+        return self.do(Add([Recruit(name, Side.ENEMIES, **fields) for name in names]))
 
     def roll(self, rolls=None):
         return self.do(RollRound(rolls, force=True))
@@ -67,8 +73,31 @@ class Table:
 
     @property
     def turn(self):
-        return None if self.fight.turn is None else slot_name(self.fight, self.fight.turn)
+        return None if self.fight.turn is None else turn_name(self.sight(), self.fight.turn)
+
+    def tally(self, name):
+        return ledger.totals(self.fight, self.rules)[self[name].id]
+
+    def sight(self, gm=False):
+        return Sight(self.fight, Reader.GM if gm else Reader.EVERYONE)
+
+    def lines(self, gm=False):
+        """The last move's lines, as everyone or the GM reads them."""
+        sight = self.sight(gm)
+        return lines_of(sight.see_all(self.last.events), sight)
 
     def said(self, gm=False):
-        """The last move's lines, as everyone or the GM reads them."""
-        return "\n".join(reveal(line.text, gm=gm) for line in self.last.lines if gm or not line.private)
+        return "\n".join(line.text for line in self.lines(gm))
+
+    def pinged(self):
+        members = {member for line in self.lines() for member in line.tell}
+        return {c.name for c in self.fight.roster.values() if c.owner in members}
+
+    def choices(self, name, panel, gm=False):
+        """Each menu's key, with its offers and how each reads."""
+        sight = self.sight(gm)
+        menus = {menu.key: list(menu.offers) for menu in sight.menus(self[name].id, panel)}
+        return {
+            key: [(o, choice(c.outcome, sight)) for o, c in zip(offers, sight.choices(offers), strict=True)]
+            for key, offers in menus.items()
+        }

@@ -1,16 +1,20 @@
 """Random moves, legal and illegal, that every rule set has."""
 
-from bot.rules import turns
-from bot.rules.actions import Act
-from bot.rules.encounter import ChangeSettings, End, NameAssistant
-from bot.rules.enlist import Enlist, Join
-from bot.rules.pacing import EndTurn, GiveTurn, MarkAway, SkipTurn
-from bot.rules.picking import Pick, ticket
-from bot.rules.recruit import Recruit, Side
-from bot.rules.roster import Edit, Remove
-from bot.rules.rounds import DraftRound, Retarget, RollRound, aimed_casts, draft_seal
-from bot.rules.ruleset import Panel
-from bot.rules.settings import SETTINGS
+from bot.rules.core import turns
+from bot.rules.core.choices import Panel
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import SETTINGS
+from bot.rules.core.state import Side
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.actions import Act
+from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
+from bot.rules.moves.joining import Add, Join
+from bot.rules.moves.picks import Pick
+from bot.rules.moves.rounds import DraftRound, Retarget, RollRound
+from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway, SkipTurn
+from bot.rules.sight import Sight
+from bot.text.catalog import VOCABULARIES
 from tests.service.venue import ANA, BO, GM, STRANGER
 
 MEMBERS = (GM, ANA, BO, STRANGER, STRANGER + 1)
@@ -62,8 +66,8 @@ class Chance:
     def token(self):
         return self.one(None, self.fight.clock.token, self.fight.clock.token, self.fight.clock.token - 1)
 
-    def seal(self):
-        return draft_seal(self.fight) + (self.random.random() < 0.1)
+    def checksum(self):
+        return (self.fight.draft.checksum if self.fight.draft else 0) + (self.random.random() < 0.1)
 
     def member(self):
         owners = [c.owner for c in turns.holders(self.fight, self.rules) if c.owner]
@@ -83,7 +87,7 @@ class Chance:
         hidden, count = bool(self.maybe(True, 0.15)), self.maybe(self.number(1, 2))
         side, owner = self.maybe(self.one(*Side)), self.maybe(self.one(*MEMBERS), 0.4)
         fields = {"count": count, "hidden": hidden, "sheet": self.sheet(), **self.traits()}
-        return Enlist([Recruit(self.text(*NAMES), side, owner, **fields)])
+        return Add([Recruit(self.text(*NAMES), side, owner, **fields)])
 
     def edit(self):
         fields = {
@@ -99,24 +103,25 @@ class Chance:
         return Edit(self.several(), **dict(self.random.sample(list(fields.items()), self.one(1, 2, 3))))
 
     def retarget(self):
-        attacks = len(aimed_casts(self.fight.draft)) if self.fight.draft else 0
+        attacks = sum(die.target is not None for die in self.fight.draft.dice) if self.fight.draft else 0
         target = self.number(1, self.fight.last_id + 1)
-        return Retarget(self.seal() + (not attacks), self.random.randint(1, attacks or 1), target)
+        return Retarget(self.checksum() + (not attacks), self.random.randint(1, attacks or 1), target)
 
     def pick(self):
         """Any choice that any combatant's menus offer now."""
-        if not (visible := list(self.fight.visible())):
+        if not (visible := list(self.fight.in_play())):
             return self.enlist()
         actor, panel = self.one(*visible, *turns.holders(self.fight, self.rules) * 3), self.one(*Panel)
-        menus = [(menu, list(menu.offers)) for menu in self.rules.menus(self.fight, actor, panel)]
+        menus = [(menu, list(menu.offers)) for menu in self.rules.presentation.menus(self.fight, actor, panel)]
         if not (menus := [each for each in menus if each[1]]):
             return Pick(panel, actor.id, "attack", ("1.0",))
         menu, offers = self.one(*menus)
         offers = self.random.sample(offers, self.random.randint(1, min(menu.most, len(offers))))
         shared = panel is Panel.CARD and isinstance(self.fight.turn, Side) and not menu.buttons
-        tickets, ask = tuple(ticket(self.fight, offer, shared=shared) for offer in offers), offers[0].ask
-        self.offered = None if shared else offers[0].move
-        return Pick(panel, None if shared else actor.id, menu.key, tickets, ask and self.text(ask.example))
+        ids = tuple(choice.id for choice in Sight(self.fight, Reader.EVERYONE).choices(offers, shared=shared))
+        question = VOCABULARIES[self.fight.rules].questions.get(offers[0].asks)
+        self.offered = None if shared or offers[0].obstacle else offers[0].move
+        return Pick(panel, None if shared else actor.id, menu.key, ids, question and self.text(question.example))
 
     def move(self):
         crowded, resting = len(self.fight.roster) > 9, self.fight.turn is None
@@ -124,8 +129,13 @@ class Chance:
             (20, self.pick),
             (10, lambda: EndTurn(self.token())),
             (25 if resting else 3, lambda: RollRound(self.maybe(self.rolls()), self.one(True, False), self.token())),
-            (1, lambda: RollRound(seal=self.seal())),
-            (2, lambda: DraftRound(self.maybe(self.rolls()), self.one(True, False), seal=self.maybe(self.seal()))),
+            (1, lambda: RollRound(checksum=self.checksum())),
+            (
+                2,
+                lambda: DraftRound(
+                    self.maybe(self.rolls()), self.one(True, False), checksum=self.maybe(self.checksum())
+                ),
+            ),
             (2, self.retarget),
             (1, lambda: SkipTurn(self.token())),
             (2, lambda: GiveTurn(self.someone())),

@@ -1,19 +1,20 @@
 """Random moves of the d20 rules."""
 
-from bot.rules.actions import Strike
+from bot.rules.core.state import Side
 from bot.rules.d20 import charts
-from bot.rules.d20.area import Area, OnSave
+from bot.rules.d20.areas import Area, OnSave
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.conditions import SetCondition
 from bot.rules.d20.dying import DyingRoll
 from bot.rules.d20.healing import Heal, Length, Rest, Stabilize
-from bot.rules.d20.keys import WORDS
 from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.model import Class, Condition, Save, Stat, Weapon
-from bot.rules.d20.reacting import Answer, React
+from bot.rules.d20.reactions import React
 from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.staging import SetCondition, SetSituation
-from bot.rules.recruit import Side
-from bot.rules.roster import Edit
+from bot.rules.d20.situations import SetSituation
+from bot.rules.d20.state import Answer, Class, Condition, Save, Stat, Weapon
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
+from bot.text.d20.charts import WORDS
 from tests.service.chance import TYPES, Chance
 
 DICE = ("1d4", "1d8+2", "2d6", "4d6kh3", "1d6-9", "3", "30")

@@ -1,11 +1,11 @@
 """Random moves of the pre-roll rules."""
 
-from bot.rules.actions import Strike
-from bot.rules.preroll.attacking import Amend
-from bot.rules.preroll.guarding import Protect
+from bot.rules.core.state import Side
+from bot.rules.moves.actions import Strike
+from bot.rules.preroll.amendments import Amend
+from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.model import How, Manner
-from bot.rules.recruit import Side
+from bot.rules.preroll.state import How, Manner
 from tests.service.chance import TYPES, Chance
 
 
@@ -32,4 +32,8 @@ class PrerollChance(Chance):
 
     def amend(self):
         target, roll = self.maybe(self.someone(Side.PLAYERS), 0.5), self.maybe(self.one(20, self.number(1, 20)), 0.4)
+        if self.maybe(True, 0.3):
+            acted = [fighter.name for fighter in self.fight.roster.values() if fighter.acted]
+            target = self.maybe(self.someone(), 0.7)
+            return Amend(actor=self.text(*acted or [self.someone()]), target=target, cancel=target is None)
         return Amend(self.attack(), target, roll, self.maybe(self.number(0, 5)), bool(self.maybe(True)))

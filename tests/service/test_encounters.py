@@ -2,18 +2,33 @@ import asyncio
 
 import pytest
 
-from bot.rules.actions import Strike
-from bot.rules.encounter import End, Start
-from bot.rules.enlist import Enlist, Join
-from bot.rules.errors import Refusal
-from bot.rules.pacing import EndTurn
-from bot.rules.preroll.guarding import Protect
-from bot.rules.preroll.model import How, Manner
-from bot.rules.recruit import Recruit
-from bot.rules.settings import Settings
+from bot.rules.core.errors import Refusal
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import Settings
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.encounter import End, Start
+from bot.rules.moves.joining import Add, Join
+from bot.rules.moves.turns import EndTurn
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.state import How, Manner
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable, Uncertain
+from bot.text.refusals import explain
 from tests.databases import sql
-from tests.service.venue import ANA, BO, CHANNEL, GM, NOON, STRANGER, health, named, opened, refused, turn
+from tests.service.venue import (
+    ANA,
+    BO,
+    CHANNEL,
+    GM,
+    NOON,
+    STRANGER,
+    WOLF_FIGHT,
+    health,
+    named,
+    opened,
+    refused,
+    summary,
+    turn,
+)
 
 
 def together(*requests):
@@ -26,7 +41,7 @@ async def test_a_fight_is_the_same_after_a_restart(venue):
     await venue.restart()
     step = await venue.latest()
     assert step == played
-    assert (step.number, step.actor, step.at, step.fight.title, step.fight.gms) == (4, GM, NOON, "The Ford", [GM])
+    assert (step.number, step.actor, step.at, step.fight.title, step.fight.gms) == (4, GM, NOON, "The Ford", (GM,))
     assert (turn(step), health(step)) == ("Ana", {"Ana": 3, "Bo": 4, "Wolf": 4})
 
 
@@ -79,7 +94,7 @@ async def test_the_next_fight_replaces_the_last_and_its_buttons(venue):
     with refused("nothing to undo"):
         await venue.undo(ANA)
     step = await venue.latest()
-    assert (step.number, step.fight.gms, step.fight.roster) == (1, [ANA], {})
+    assert (step.number, step.fight.gms, step.fight.roster) == (1, (ANA,), {})
 
 
 async def test_the_last_fight_is_the_last_started_even_if_its_interaction_is_older(venue):
@@ -134,7 +149,7 @@ async def test_simultaneous_presses_of_done_end_one_turn(venue):
     await venue.wolf_fight()
     done = EndTurn((await venue.play(EndTurn())).fight.clock.token)
     _, *late = await together(venue.play(done, ANA), venue.play(done, ANA), venue.play(done, GM))
-    assert ["from an earlier turn" in str(refusal) for refusal in late] == [True, True]
+    assert ["from an earlier turn" in explain(refusal) for refusal in late] == [True, True]
     assert turn(await venue.latest()) == "Bo"
 
 
@@ -142,7 +157,7 @@ async def test_of_two_points_on_one_attack_at_once_one_is_spent(venue):
     await venue.wolf_fight()
     ward = Protect(Manner.WARD, How.POINT, "Ana")
     step, late = await together(venue.play(ward, BO), venue.play(ward, ANA))
-    assert "misses already" in str(late)
+    assert "misses already" in explain(late)
     assert await venue.latest() == step
     assert (named(step, "Ana").points, named(step, "Bo").points, named(step, "Ana").health) == (1, 0, 4)
 
@@ -150,17 +165,16 @@ async def test_of_two_points_on_one_attack_at_once_one_is_spent(venue):
 async def test_a_move_refused_halfway_changes_nothing(venue):
     await venue.wolf_fight()
     with refused("Wolf is in this fight already"):
-        await venue.play(Enlist([Recruit("Rat"), Recruit("Wolf")]))
+        await venue.play(Add([Recruit("Rat"), Recruit("Wolf")]))
     step = await venue.latest()
     assert (step.number, list(health(step))) == (3, ["Ana", "Bo", "Wolf"])
 
 
-async def test_a_refusal_knows_whether_its_reader_is_a_gm(venue):
-    await venue.wolf_fight()
-    for member in (GM, ANA):
-        with refused("Nobody here") as caught:
-            await venue.play(Strike("Wolf", actor="Ghost"), member)
-        assert caught.value.gm is (member == GM)
+async def test_a_refusal_names_the_hidden_only_to_a_gm(venue):
+    await venue.start(party=[*WOLF_FIGHT, Recruit("Ghost", hidden=True)])
+    for member, choices in ((GM, "Pick from Ghost."), (ANA, "Pick from Ana, Bo or Wolf.")):
+        with refused(choices):
+            await venue.play(Strike("Wolf", actor="Gost"), member)
 
 
 async def test_a_second_writer_is_caught_and_then_catches_up(venue):
@@ -168,8 +182,8 @@ async def test_a_second_writer_is_caught_and_then_catches_up(venue):
     async with opened(venue.url) as other:
         await other.play(EndTurn(), interaction=1)
     with pytest.raises(Conflict):
-        await venue.play(Enlist([Recruit("Rat")]))
-    step = await venue.play(Enlist([Recruit("Rat")]))
+        await venue.play(Add([Recruit("Rat")]))
+    step = await venue.play(Add([Recruit("Rat")]))
     assert (step.number, turn(step), list(health(step))) == (5, "Ana", ["Ana", "Bo", "Wolf", "Rat"])
 
 
@@ -194,7 +208,7 @@ async def test_a_restart_returns_the_unannounced_steps_in_order(venue):
     await venue.play(End())
     new = await venue.start()
     venue.store.note_posted(old.encounter.id, 2)
-    unposted = [(step.encounter.id, step.report.summary) for step in await venue.restart()]
+    unposted = [(step.encounter.id, summary(step)) for step in await venue.restart()]
     assert unposted == [
         (old.encounter.id, "Rolled round 1."),
         (old.encounter.id, "Ended the encounter."),

@@ -1,25 +1,20 @@
 import json
 
-from bot.rules.actions import Strike
-from bot.rules.encounter import End
-from bot.rules.enlist import Enlist
-from bot.rules.pacing import EndTurn
-from bot.rules.preroll.guarding import Protect
-from bot.rules.preroll.model import How, Manner
-from bot.rules.recruit import Recruit
-from bot.rules.roster import Remove
-from bot.rules.rounds import RollRound
+from bot.rules.core.recruit import Recruit
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Remove
+from bot.rules.moves.encounter import End
+from bot.rules.moves.joining import Add
+from bot.rules.moves.rounds import RollRound
+from bot.rules.moves.turns import EndTurn
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.state import How, Manner
 from bot.service import export
 from tests.service.venue import ANA, BO, GM, WOLF_FIGHT
 
 
 def exported(step):
     return json.loads(export.as_json(step))
-
-
-async def log_of(venue):
-    step = await venue.latest()
-    return export.as_log(step, await venue.store.steps(step.encounter.id, states=False))
 
 
 async def test_the_export_gives_the_state_by_name(venue):
@@ -61,7 +56,7 @@ async def test_the_log_says_who_and_when_and_marks_set_dice_and_undone_steps(ven
     await venue.undo()
     venue.dice = [17]
     await venue.play(Strike("Bo", "Wolf"))
-    log = await log_of(venue)
+    log = await venue.log()
     assert log.startswith("The Ford (pre-roll rules). Times are UTC.\n")
     assert [line for line in log.splitlines() if line.startswith("Step")] == [
         f"Step 1, 2027-01-15 12:00:00, Mira ({GM}): Started the encounter.",
@@ -78,7 +73,7 @@ async def test_the_log_says_who_and_when_and_marks_set_dice_and_undone_steps(ven
 
 async def test_the_gms_log_holds_secrets_as_plain_text(venue):
     await venue.start()
-    await venue.play(Enlist([Recruit("Lurker", hidden=True)]))
-    log = await log_of(venue)
+    await venue.play(Add([Recruit("Lurker", hidden=True)]))
+    log = await venue.log()
     assert "    Lurker joins the enemies, hidden: ♥♥♥♥\n" in log
     assert log.replace("\n", "").isprintable()

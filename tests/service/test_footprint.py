@@ -8,11 +8,12 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import Engine, event
 
-from bot.rules.actions import Strike
-from bot.rules.encounter import End
-from bot.rules.pacing import EndTurn
-from bot.rules.recruit import Recruit, Side
-from bot.rules.rounds import RollRound
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.encounter import End
+from bot.rules.moves.rounds import RollRound
+from bot.rules.moves.turns import EndTurn
 from bot.service import memory
 from tests.service.venue import CHANNEL, STRANGER, refused, turn, until
 

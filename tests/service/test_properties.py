@@ -1,27 +1,25 @@
 """What holds whatever anyone does. Set PREROLL_TEST_SEEDS to play more fights than the usual few."""
 
-import json
 import os
 import random
 from collections import Counter
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
-from bot.rules import engine, turns
-from bot.rules.d20.model import Cost
-from bot.rules.errors import Refusal
-from bot.rules.model import Clock, Result, State
-from bot.rules.picking import Pick
-from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.model import How
-from bot.rules.recruit import Recruit, Side
-from bot.rules.roster import Edit
-from bot.service import export
+from bot.rules.core import turns
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Clock, Side
+from bot.rules.moves.picks import Pick
 from bot.service.steps import step_from
+from bot.text.refusals import explain
 from tests.service.chance_d20 import D20Chance
 from tests.service.chance_preroll import PrerollChance
-from tests.service.venue import CHANNEL, STRANGER, WOLF_FIGHT
+from tests.service.promises import check_budgets, check_points, check_state
+from tests.service.venue import CHANNEL, STRANGER, WOLF_FIGHT, reminds
 
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "4"))
 TRIES = 400
@@ -29,49 +27,9 @@ PARTY = (*WOLF_FIGHT, Recruit("Cy", owner=STRANGER), Recruit("Zoë", Side.PLAYER
 CHANCES = {"preroll": PrerollChance, "d20": D20Chance}
 
 
-def check_state(step):
-    fight = step.fight
-    for combatant in fight.roster.values():
-        assert 0 <= combatant.health <= combatant.max_health
-        assert (combatant.health == 0) == (combatant.state in (State.DOWN, State.DEAD))
-        assert min(getattr(combatant.tally, name) for name in combatant.tally.__slots__) >= 0
-    assert [attack.number for attack in fight.attacks] == list(range(1, len(fight.attacks) + 1))
-    assert fight.gms
-    assert fight.ended or fight.turn is None or any(c.present for c in fight.members(fight.turn))
-    assert len(json.loads(export.as_json(step))["combatants"]) == len(fight.roster)
-
-
-def staked(fight, results=tuple(Result)):
-    """The Defense Points that each character has on this round's attacks."""
-    attacks = [attack for attack in fight.attacks if attack.result in results]
-    return Counter(guard.by for attack in attacks for guard in attack.guards if guard.how is How.POINT)
-
-
-def check_points(before, after, move):
-    """A point is in hand, on one attack, or gone on one heal. Only the GM's edit makes new ones."""
-    assert all(sum(guard.how is How.POINT for guard in attack.guards) <= 1 for attack in after.attacks)
-    assert all(fighter.points >= 0 for fighter in after.roster.values())
-    if isinstance(move, Edit) and "points" in move.sheet:
-        return
-    # A new round gives back only the points on attacks that it cancels.
-    old = staked(before) if after.round == before.round else staked(before, [Result.INCOMING])
-    new, stayed = staked(after), before.roster.keys() & after.roster.keys()
-    lost = [before.roster[id].points + old[id] - after.roster[id].points - new[id] for id in stayed]
-    assert [each for each in lost if each] == [1] * (isinstance(move, Heal) and move.how is How.POINT)
-
-
-def check_budgets(fight):
-    """Nobody spends a Major action or a Reaction twice in a round, or outlives three failed rolls."""
-    for creature in fight.roster.values():
-        assert creature.budget.spent.count(Cost.REACTION) <= 1
-        assert creature.budget.spent.count(Cost.MAJOR) <= 1
-        assert 0 <= creature.successes <= 3
-        assert 0 <= creature.failures < 3 or creature.state is State.DEAD
-
-
 def undoable_part(fight):
     """All but what an undo never takes back: the turn's token and timers, a draft, and the ids given out."""
-    return replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0)
+    return structs.replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0)
 
 
 class Session:
@@ -83,7 +41,7 @@ class Session:
 
     async def try_something(self):
         venue, before = self.venue, self.step
-        untouched = engine.copy_of(before.fight)
+        untouched = copy_of(before.fight)
         chance, luck = CHANCES[before.fight.rules](self.random, before), self.random.random()
         try:
             if luck < (0.6 if before.fight.ended else 0.08):
@@ -93,7 +51,7 @@ class Session:
             else:
                 await self.play(chance, chance.move(), chance.member())
         except Refusal as refusal:
-            assert str(refusal).strip()
+            assert explain(refusal).strip()
             self.outcomes["refused"] += 1
         assert before.fight == untouched
         for found in (await venue.latest(), step_from(*await venue.store.latest(CHANNEL))):
@@ -120,7 +78,7 @@ class Session:
         await self.venue.wait(self.random.choice([50, 70, 200]))
         while self.venue.timed:
             step = self.venue.timed.pop(0)
-            self.note(step, undoable=not step.report.reminder)
+            self.note(step, undoable=not reminds(step))
 
     async def undo(self, member):
         print(member, "undo")
@@ -159,5 +117,4 @@ async def test_random_moves_by_random_members_keep_every_promise(venue, unsynced
         await session.try_something()
     assert min(session.outcomes[kind] for kind in ("played", "refused")) > TRIES / 10
     assert session.outcomes["undone"]
-    rows = await venue.store.steps(session.step.encounter.id, states=False)
-    assert export.as_log(session.step, rows).count("\nStep ") == session.step.number
+    assert (await venue.log()).count("\nStep ") == session.step.number

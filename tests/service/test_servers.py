@@ -1,8 +1,8 @@
 import asyncio
 
-from bot.rules.encounter import ChangeSettings, End
-from bot.rules.pacing import EndTurn
-from bot.rules.settings import Crit, Settings
+from bot.rules.core.settings import Crit, Settings
+from bot.rules.moves.encounter import ChangeSettings, End
+from bot.rules.moves.turns import EndTurn
 from bot.storage.records import Pace
 from bot.storage.snapshot import ServerSettings
 from tests.service.venue import CHANNEL, GUILD, STRANGER, WOLF_FIGHT, health, refused, turn

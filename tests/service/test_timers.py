@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from bot.rules.actions import Strike
-from bot.rules.encounter import ChangeSettings, End
-from bot.rules.pacing import EndTurn
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.encounter import ChangeSettings, End
+from bot.rules.moves.turns import EndTurn
 from bot.storage.errors import Unavailable, Uncertain
-from tests.service.venue import ANA, NOON, named, refused, turn, until
+from tests.service.venue import ANA, NOON, named, refused, reminds, summary, turn, until
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ async def venue(venue):
 
 
 def fired(venue):
-    return [(step.at - NOON, step.report.summary) for step in venue.timed]
+    return [(step.at - NOON, summary(step)) for step in venue.timed]
 
 
 async def test_one_reminder_and_then_a_skip_that_spends_nothing(venue):
@@ -29,7 +29,7 @@ async def test_one_reminder_and_then_a_skip_that_spends_nothing(venue):
         (300, "Moving on from Ana after 5 minutes. An unused action stays open until the next round."),
     ]
     step = await venue.latest()
-    assert [(each.actor, each.report.reminder) for each in venue.timed] == [(None, True), (None, False)]
+    assert [(each.actor, reminds(each)) for each in venue.timed] == [(None, True), (None, False)]
     assert (turn(step), named(step, "Ana").acted, named(step, "Ana").points) == ("Bo", False, 1)
 
 
@@ -39,7 +39,7 @@ async def test_a_timer_wakes_by_itself_and_outlives_a_restart(venue):
     await until(lambda: venue.timed)
     await venue.restart()
     await venue.wait(60)
-    assert [step.report.summary for step in venue.timed] == ["Reminded Ana."]
+    assert [summary(step) for step in venue.timed] == ["Reminded Ana."]
 
 
 async def test_a_long_outage_skips_one_turn_and_reminds_nobody(venue):
@@ -47,7 +47,7 @@ async def test_a_long_outage_skips_one_turn_and_reminds_nobody(venue):
     await venue.restart()
     await until(lambda: venue.timed)
     await venue.wait(119)
-    assert [(turn(step), step.report.reminder) for step in venue.timed] == [("Bo", False)]
+    assert [(turn(step), reminds(step)) for step in venue.timed] == [("Bo", False)]
 
 
 async def test_each_turn_has_its_own_time_which_acting_does_not_extend(venue):

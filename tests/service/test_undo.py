@@ -1,15 +1,13 @@
-from dataclasses import replace
-
-from bot.rules.actions import Strike
-from bot.rules.encounter import End, NameAssistant
-from bot.rules.enlist import Enlist, Join
-from bot.rules.pacing import EndTurn
-from bot.rules.picking import Pick, ticket
-from bot.rules.recruit import Recruit
-from bot.rules.roster import Edit
-from bot.rules.rounds import DraftRound, Retarget, RollRound, draft_seal
-from bot.rules.ruleset import Panel
-from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, health, named, refused, said, turn
+from bot.rules.core.choices import Panel
+from bot.rules.core.recruit import Recruit
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
+from bot.rules.moves.encounter import End, NameAssistant
+from bot.rules.moves.joining import Add, Join
+from bot.rules.moves.picks import Pick
+from bot.rules.moves.rounds import DraftRound, Retarget, RollRound
+from bot.rules.moves.turns import EndTurn
+from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, has_card, health, named, refused, said, turn
 
 
 def rolls(step):
@@ -78,7 +76,8 @@ async def test_a_player_cannot_reopen_a_fight(venue):
 
 async def test_a_confirmed_undo_takes_back_only_the_step_it_showed(venue):
     await venue.wolf_fight()
-    shown = await venue.fights.to_undo(venue.caller(), await venue.play(EndTurn()))
+    await venue.play(EndTurn())
+    shown = await venue.fights.undoable(venue.caller())
     await venue.play(Strike("Wolf"), ANA)
     with refused("no longer the last step"):
         await venue.undo(expected=shown.number)
@@ -93,7 +92,7 @@ async def test_a_turn_that_comes_back_has_a_new_card_and_token(venue):
     anas = (await venue.play(EndTurn())).fight.clock.token
     bos = (await venue.play(EndTurn(anas), ANA)).fight.clock.token
     step = await venue.undo()
-    assert (turn(step), step.report.card_from) == ("Ana", 0)
+    assert (turn(step), has_card(step)) == ("Ana", True)
     for stale in (anas, bos):
         with refused("from an earlier turn"):
             await venue.play(EndTurn(stale))
@@ -106,20 +105,21 @@ async def test_an_undo_within_a_turn_keeps_its_card(venue):
     await venue.play(Strike("Wolf"), ANA)
     await venue.play(EndTurn(), ANA)
     token = (await venue.undo()).fight.clock.token
-    assert (await venue.undo()).report.card_from is None
+    assert not has_card(await venue.undo())
     assert turn(await venue.play(EndTurn(token), ANA)) == "Bo"
 
 
 async def test_a_menu_choice_never_falls_on_whoever_replaced_an_undone_combatant(venue):
     await venue.wolf_fight()
     await venue.play(EndTurn())
-    step = await venue.play(Enlist([Recruit("Rat")]))
+    step = await venue.play(Add([Recruit("Rat")]))
     ana = named(step, "Ana")
-    *_, rat = step.rules.menus(step.fight, ana, Panel.ACT)[0].offers
+    sight = step.sight(step.reader(ANA))
+    *_, rat = sight.choices(list(sight.menus(ana.id, Panel.ACT)[0].offers))
     await venue.undo()
-    await venue.play(Enlist([Recruit("Hostage")]))
+    await venue.play(Add([Recruit("Hostage")]))
     with refused("out of date"):
-        await venue.play(Pick(Panel.ACT, ana.id, "attack", (ticket(step.fight, rat),)), ANA)
+        await venue.play(Pick(Panel.ACT, ana.id, "attack", (rat.id,)), ANA)
 
 
 async def test_a_draft_is_no_step_to_undo_and_is_never_rolled_again(venue):
@@ -130,14 +130,14 @@ async def test_a_draft_is_no_step_to_undo_and_is_never_rolled_again(venue):
     assert await venue.play(DraftRound()) == drafted
     assert health(await venue.undo())["Wolf"] == 4
     await venue.restart()
-    assert rolls(await venue.play(RollRound(seal=draft_seal(drafted.fight)))) == [3, 4, 5]
+    assert rolls(await venue.play(RollRound(checksum=drafted.fight.draft.checksum))) == [3, 4, 5]
 
 
 async def test_undoing_a_published_round_brings_back_its_draft(venue):
     await venue.start(party=WOLF_FIGHT)
     venue.dice = [3, 4, 5]
     step = await venue.play(DraftRound("Wolf=>Ana"))
-    await venue.play(Retarget(draft_seal(step.fight), 1, named(step, "Bo").id))
+    await venue.play(Retarget(step.fight.draft.checksum, 1, named(step, "Bo").id))
     await venue.play(RollRound())
     await venue.undo()
     step = await venue.play(RollRound())
@@ -148,15 +148,15 @@ async def test_a_drafted_attack_cannot_be_aimed_at_an_enemy(venue):
     await venue.start(party=WOLF_FIGHT)
     step = await venue.play(DraftRound())
     with refused("Wolf is an enemy"):
-        await venue.play(Retarget(draft_seal(step.fight), 1, named(step, "Wolf").id))
+        await venue.play(Retarget(step.fight.draft.checksum, 1, named(step, "Wolf").id))
 
 
 async def test_a_newcomer_does_not_inherit_the_drafted_die_of_someone_undone(venue):
     await venue.start(party=WOLF_FIGHT)
-    await venue.play(Enlist([Recruit("Dragon")]))
+    await venue.play(Add([Recruit("Dragon")]))
     await venue.play(DraftRound("Ana=3, Bo=4, Wolf=5>Ana, Dragon=20>Bo"))
     await venue.undo()
-    await venue.play(Enlist([Recruit("Rat")]))
+    await venue.play(Add([Recruit("Rat")]))
     venue.dice = [6]
     assert rolls(await venue.play(RollRound())) == [3, 4, 5, 6]
 
@@ -164,14 +164,14 @@ async def test_a_newcomer_does_not_inherit_the_drafted_die_of_someone_undone(ven
 async def test_an_undo_leaves_the_steps_that_others_still_read_alone(venue):
     await venue.wolf_fight()
     step = await venue.play(EndTurn())
-    clock = replace(step.fight.clock)
+    clock = step.fight.clock
     await venue.undo()
     assert (turn(step), step.fight.clock) == ("Ana", clock)
 
 
 async def test_the_notice_names_nobody_who_is_hidden(venue):
     await venue.start(party=WOLF_FIGHT)
-    await venue.play(Enlist([Recruit("Lurker", hidden=True)]))
+    await venue.play(Add([Recruit("Lurker", hidden=True)]))
     await venue.play(Edit("Lurker", hidden=False))
     for _ in range(2):
         step = await venue.undo()

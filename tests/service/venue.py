@@ -7,18 +7,23 @@ from itertools import count
 
 import pytest
 
-from bot.rules.encounter import Start
-from bot.rules.enlist import Enlist
-from bot.rules.errors import Refusal
-from bot.rules.recruit import Recruit
-from bot.rules.rounds import RollRound
-from bot.rules.turns import slot_name
-from bot.rules.wording import reveal
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Reminded, TurnBegan
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.encounter import Start
+from bot.rules.moves.joining import Add
+from bot.rules.moves.rounds import RollRound
 from bot.service.fights import Fights
 from bot.service.parties import Parties
 from bot.service.servers import Servers
 from bot.service.steps import Caller
 from bot.storage.store import Store
+from bot.text.combatants import turn_name
+from bot.text.facts import summary_of
+from bot.text.refusals import explain
+from bot.views.log import log
+from bot.views.steps import all_lines
 
 GUILD, CHANNEL = 1_400_000_000_000_000_001, 1_400_000_000_000_000_002
 GM, ANA, BO, STRANGER = range(700_000_000_000_000_001, 700_000_000_000_000_005)
@@ -63,7 +68,7 @@ class Venue:
     async def wolf_fight(self, channel=CHANNEL, **settings):
         """Three steps, after which the wolf has hit Ana for 1 and it is the enemies' turn."""
         await self.start(channel=channel, **settings)
-        await self.play(Enlist(WOLF_FIGHT), channel=channel)
+        await self.play(Add(WOLF_FIGHT), channel=channel)
         return await self.play(RollRound("Ana=14, Bo=6, Wolf=15>Ana"), channel=channel)
 
     async def play(self, move, by=GM, **fields):
@@ -74,6 +79,10 @@ class Venue:
 
     async def latest(self, channel=CHANNEL):
         return await self.fights.latest(channel)
+
+    async def log(self, channel=CHANNEL):
+        step = await self.latest(channel)
+        return log(step, await self.fights.history(step))
 
     async def wait(self, seconds):
         """Move the clock, wake every timer whether or not it is due, and let them finish."""
@@ -103,7 +112,7 @@ async def opened(url, seed=0):
 def refused(words):
     with pytest.raises(Refusal) as caught:
         yield caught
-    assert words in reveal(str(caught.value), gm=True)
+    assert words in explain(caught.value)
 
 
 def named(step, name):
@@ -115,11 +124,25 @@ def health(step):
 
 
 def turn(step):
-    return None if step.fight.turn is None else slot_name(step.fight, step.fight.turn)
+    return None if step.fight.turn is None else turn_name(step.sight(Reader.GM), step.fight.turn)
 
 
 def said(step, gm=False):
-    return "\n".join(reveal(line.text, gm=gm) for line in step.report.lines if gm or not line.private)
+    seen = step.seen_by(Reader.GM if gm else Reader.EVERYONE)
+    return "\n".join(line.text for line in all_lines(seen))
+
+
+def summary(step):
+    seen = step.seen_by(Reader.GM)
+    return summary_of(seen.events, seen.sight)
+
+
+def reminds(step):
+    return any(isinstance(event, Reminded) for event in step.report.events)
+
+
+def has_card(step):
+    return TurnBegan() in step.report.events
 
 
 async def until(condition):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.storage.records import EncounterRow, PartyRow, StepRow
+from bot.storage.snapshot import FORMAT
 
 GUILD = 1_400_000_000_000_000_001
 
@@ -12,9 +13,11 @@ def encounter(id=1, **changes):
 
 
 def step(number=1, of=1, **changes):
-    row = StepRow(of, number, GUILD + of * 10_000 + number, GUILD + 7, 1.8e9 + 0.123, number, None, 1, b"\0r", b"\xffs")
+    row = StepRow(
+        of, number, GUILD + of * 10_000 + number, GUILD + 7, 1.8e9 + 0.123, number, None, FORMAT, b"\0r", b"\xffs"
+    )
     return replace(row, **changes)
 
 
 def party(key="wolves", **changes):
-    return replace(PartyRow(GUILD, key, key.title(), GUILD + 7, 1, b"\0members"), **changes)
+    return replace(PartyRow(GUILD, key, key.title(), GUILD + 7, FORMAT, b"\0members"), **changes)

@@ -18,7 +18,7 @@ async def test_steps_come_back_exactly_and_in_order(store):
     for each in later:
         await store.append(each)
     assert await store.steps(1) == [step(), *later]
-    assert await store.steps(1, after=2, states=False) == [step(3, interaction=None, state=b"")]
+    assert await store.steps(1, after=2) == [step(3, interaction=None)]
     assert await store.step(1, 2) == later[0]
     assert await store.latest(1) == (encounter(), later[1])
 

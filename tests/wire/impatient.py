@@ -2,8 +2,8 @@
 
 import runpy
 
-from bot.ui import delivery
+from bot.delivery import outbox
 
 if __name__ == "__main__":
-    delivery.BACKOFF = tuple(seconds / 100 for seconds in delivery.BACKOFF)
+    outbox.BACKOFF = tuple(seconds / 100 for seconds in outbox.BACKOFF)
     runpy.run_module("bot", run_name="__main__")

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 import pytest_asyncio
 
-from bot.ui.delivery import BACKOFF
+from bot.delivery.outbox import BACKOFF
 from scripts.wire.faults import RESET, Call
 from scripts.wire.program import Program
 from scripts.wire.records import MENU

@@ -2,51 +2,47 @@
 
 from dataclasses import dataclass
 
-from bot.rules.d20 import damage, rolls, sums
-from bot.rules.d20.keys import modifier_of
-from bot.rules.d20.model import KEY, D20Fight, Save, Stat
-from bot.rules.d20.rolls import D20s, Roll, added, checked_needs
-from bot.rules.errors import Refusal
-from bot.rules.health import veil
-from bot.rules.lookup import acting, find, find_many
-from bot.rules.play import Move, Play, Ref
-from bot.rules.recruit import Side
-from bot.rules.wording import number
-
-_JUDGED = "The GM judges."
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import Side
+from bot.rules.d20 import damage, rolls, terms
+from bot.rules.d20.events import Checked, Contested, FreeRoll, MoraleTested, SaveRolled, Talked
+from bot.rules.d20.modifiers import modifier_of
+from bot.rules.d20.rolls import D20s, checked_needs
+from bot.rules.d20.state import KEY, D20Fight, Save, Stat
+from bot.rules.moves.actions import acting
+from bot.rules.parsing.lookup import find, find_many
 
 
-def _verdict(fight: D20Fight, roll: Roll, needs: int | None, good: str, bad: str) -> str:
-    if needs is None:
-        return f"{roll.shown(fight)}. {_JUDGED}"
-    return f"{roll.shown(fight)}, needed {number(checked_needs(needs))}: {good if roll.total >= needs else bad}."
+def _needed(needs: int | None) -> int | None:
+    return None if needs is None else checked_needs(needs)
 
 
 @dataclass(frozen=True)
 class Check(Move[D20Fight]):
     rules = KEY
+
     stat: Stat
     actor: Ref | None = None
     against: Ref | None = None
     roll: str | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        maker, dice = acting(play, self.actor), D20s(play, self.roll, most=1 if self.against is None else 2)
+        maker, d20s = acting(play, self.actor), D20s(play, self.roll, most=1 if self.against is None else 2, free=True)
+        play.foretell(FreeRoll(maker.id, self.stat, terms.test(maker, self.stat)))
         if self.against is None:
-            roll = rolls.check(maker, self.stat, dice)
-            detail = f"{roll.shown(play.fight)}.{'' if roll.void else f' {_JUDGED}'}"
-            return play.say(f"{maker}, {self.stat.word} check:", detail, icon="🎲", about=maker)
+            play.tell(Checked(maker.id, self.stat, rolls.test(maker, self.stat, d20s)))
+            return
         rival = find(play, self.against)
         if rival is maker:
-            raise Refusal(f"{maker} cannot oppose themself. Name someone else, or leave out against.")
-        winner, both = rolls.contest(play.fight, maker, rival, self.stat, dice)
-        head = f"{self.stat.word} check: {f'{winner} wins' if winner else 'a tie, so nothing changes'}."
-        return play.say(head, f"{both}.", icon="🎲", about=maker)
+            raise Refusal("oppose_self", who=maker)
+        play.tell(Contested(maker.id, rolls.contest(maker, rival, self.stat, d20s)))
 
 
 @dataclass(frozen=True)
 class SavingThrow(Move[D20Fight]):
     rules = KEY
+
     kind: Save
     actor: Ref | None = None
     needs: int | None = None
@@ -54,23 +50,23 @@ class SavingThrow(Move[D20Fight]):
 
     def apply(self, play: Play[D20Fight]) -> None:
         maker = acting(play, self.actor)
-        roll = rolls.save(maker, self.kind, D20s(play, self.roll))
-        detail = _verdict(play.fight, roll, self.needs, "success", "failure")
-        play.say(f"{maker}, {self.kind} save:", detail, icon="🎲", about=maker)
+        play.foretell(FreeRoll(maker.id, self.kind, terms.test(maker, self.kind)))
+        roll = rolls.test(maker, self.kind, D20s(play, self.roll, free=True))
+        play.tell(SaveRolled(maker.id, self.kind, roll, _needed(self.needs)))
 
 
 @dataclass(frozen=True)
 class Talk(Move[D20Fight]):
     rules = KEY
+
     actor: Ref | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
         maker = acting(play, self.actor)
-        faces, terms = [play.roll(6), play.roll(6)], sums.talk(maker)
-        total = number(sum(faces) + sums.total(terms))
-        whole = f"2d6 ({faces[0]}, {faces[1]}){added(terms)} = {total}"
-        detail = f"{veil(play.fight, maker, whole, total)}. {_JUDGED}"
-        play.say(f"{maker}, communication:", detail, icon="💬", about=maker)
+        added = terms.talk(maker)
+        play.foretell(FreeRoll(maker.id, None, added))
+        faces = (play.roll(6), play.roll(6))
+        play.tell(Talked(maker.id, sum(faces) + terms.total(added), faces, added))
 
 
 @dataclass(frozen=True)
@@ -78,16 +74,16 @@ class Morale(Move[D20Fight]):
     """Each target rolls for itself."""
 
     rules = KEY
+
     target: Ref
     modifier: int = 0
     needs: int | None = None
     roll: str | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        play.require_gm("test morale")
+        play.require_gm("test_morale")
         targets = damage.still_in(find_many(play, self.target, Side.ENEMIES))
-        dice, leadership = D20s(play, self.roll, len(targets)), modifier_of("The modifier", self.modifier)
+        d20s = D20s(play, self.roll, len(targets), free=True)
+        added = terms.counting((modifier_of("the_modifier", self.modifier), "leadership"))
         for creature in targets:
-            roll = dice.roll(creature, [(leadership, "leadership")])
-            detail = _verdict(play.fight, roll, self.needs, "holds", "breaks. The GM says what follows")
-            play.say(f"{creature}, morale:", detail, icon="🚩", about=creature)
+            play.tell(MoraleTested(creature.id, d20s.roll(creature, added), _needed(self.needs)))

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from bot.rules import wounds
+from bot.rules.core import health
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Play
+from bot.rules.core.state import Blow, Side, State
 from bot.rules.d20.charts import SIZE_DOWN
-from bot.rules.d20.model import Creature, D20Fight
-from bot.rules.dice import Dice
-from bot.rules.errors import Refusal
-from bot.rules.model import Blow, State
-from bot.rules.names import among
-from bot.rules.play import Play
-from bot.rules.recruit import Side
-from bot.rules.wording import listed
+from bot.rules.d20.events import Affinity, Wound
+from bot.rules.d20.state import Creature, D20Fight
+from bot.rules.parsing.damage_types import among
+from bot.rules.parsing.dice import Dice
 
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
@@ -24,7 +23,7 @@ def out(creature: Creature) -> bool:
 def still_in(named: list[Creature]) -> list[Creature]:
     """A group's name also stands for those of it who are out."""
     if not (left := [creature for creature in named if not out(creature)]):
-        raise Refusal(f"{listed(named)}: out of the fight already. Pick someone who is still in it.")
+        raise Refusal("all_out", named=named)
     return left
 
 
@@ -38,22 +37,19 @@ def doubled(dice: Dice) -> Dice:
     return Dice(tuple(pool for pools in twice for pool in pools), dice.flat)
 
 
-def felt(victim: Creature, amount: int, kind: str | None) -> tuple[int, str]:
-    """The damage after the victim's traits, and what they did, as the end of a sentence."""
+def felt(victim: Creature, amount: int, kind: str | None) -> Wound:
     if kind is None:
-        return amount, ""
-    family = "physical" if among(kind, _PHYSICAL) else "magical"
-    immune, weak, resist = (
-        among(kind, kinds) or among(family, kinds) for kinds in (victim.immune, victim.weak, victim.resist)
-    )
+        return Wound(amount, Affinity.NONE, amount)
+    family, traits = "physical" if among(kind, _PHYSICAL) else "magical", victim.traits
+    immune, weak, resist = (among(kind, k) or among(family, k) for k in (traits.immune, traits.weak, traits.resist))
     if immune:
-        return 0, ", immune: 0"
+        return Wound(amount, Affinity.IMMUNE, 0)
     if weak and resist:
-        return amount, ", weak and resistant alike"
+        return Wound(amount, Affinity.BOTH, amount)
     if weak:
-        return amount * 2, f", weak to it: {amount * 2}"
-    return (amount // 2, f", resisted: {amount // 2}") if resist else (amount, "")
+        return Wound(amount, Affinity.WEAK, amount * 2)
+    return Wound(amount, Affinity.RESISTANT, amount // 2) if resist else Wound(amount, Affinity.NONE, amount)
 
 
 def deal(play: Play[D20Fight], victim: Creature, amount: int, by: Creature | None, attack: int | None = None) -> None:
-    wounds.hurt(play, victim, Blow(amount, by.id if by else None, attack, deadly=victim.side is Side.PLAYERS))
+    health.change(play, Blow(victim.id, amount, by.id if by else None, attack, deadly=victim.side is Side.PLAYERS))

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 
-from bot.rules import wounds
-from bot.rules.d20.model import KEY, Creature, D20Fight
+from msgspec.structs import replace
+
+from bot.rules.core import health
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import Healing, HealthSet, Side, State
+from bot.rules.d20.events import Dying, DyingChoice, DyingRolled
 from bot.rules.d20.rolls import D20s
-from bot.rules.errors import Refusal
-from bot.rules.lookup import acting
-from bot.rules.model import State
-from bot.rules.play import Move, Play, Ref
-from bot.rules.recruit import Side
+from bot.rules.d20.state import KEY, Creature, D20Fight
+from bot.rules.moves.actions import acting
 
 NEEDS = 10
 DECIDES = 3
@@ -19,44 +21,52 @@ def dying(creature: Creature) -> bool:
     return creature.state is State.DOWN and creature.side is Side.PLAYERS
 
 
-def tally(creature: Creature) -> str:
-    return f"successes {creature.successes}/{DECIDES}, failures {creature.failures}/{DECIDES}"
+def count_of(creature: Creature) -> Dying:
+    return Dying(creature.id, creature.successes, creature.failures)
+
+
+def state_changed(play: Play[D20Fight], creature: Creature, before: State) -> None:
+    if creature.health:
+        creature.successes = creature.failures = 0
 
 
 def require_due(creature: Creature) -> None:
     if not dying(creature):
-        raise Refusal(f"{creature} is not dying. Only a character at 0 health makes this roll.")
+        raise Refusal("not_dying", who=creature)
     if creature.budget.dying_roll:
-        raise Refusal(f"{creature} has made this round's dying roll. The next comes with the next round.")
+        raise Refusal("dying_roll_made", who=creature)
     if not creature.reached:
-        raise Refusal(f"It is not {creature}'s turn yet. The dying roll comes then.")
+        raise Refusal("dying_roll_early", who=creature)
 
 
-def roll(play: Play[D20Fight], creature: Creature, dice: D20s) -> None:
-    rolled = dice.roll(creature, [])
-    success = rolled.face >= NEEDS
-    creature.budget.dying_roll = True
-    creature.successes += success
-    creature.failures += not success
-    detail = f"{rolled.shown(play.fight)}, needed {NEEDS}: {'a success' if success else 'a failure'}."
-    play.say(f"{creature}, dying roll:", f"{detail} Now {tally(creature)}.", icon="🕯️", about=creature)
-    wounds.close(play, creature)
+def roll(play: Play[D20Fight], creature: Creature, d20s: D20s) -> None:
+    rolled = d20s.roll(creature, ())
+    success = rolled.total >= NEEDS
+    creature.budget = replace(creature.budget, dying_roll=True)
+    if success:
+        creature.successes += 1
+    else:
+        creature.failures += 1
+    play.tell(DyingRolled(rolled, success, count_of(creature)))
+    health.close(play.fight, creature)
     if creature.successes == DECIDES:
-        wounds.set_health(play, creature, 1)
+        health.change(play, Healing(creature.id, 1, if_unconscious=1, wakes=True))
     elif creature.failures == DECIDES:
-        wounds.set_health(play, creature, 0, State.DEAD)
+        health.change(play, HealthSet(creature.id, 0, dead=True))
 
 
 @dataclass(frozen=True)
 class DyingRoll(Move[D20Fight]):
     rules = KEY
+
     actor: Ref | None = None
     roll: str | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        creature, dice = acting(play, self.actor), D20s(play, self.roll)
+        creature, d20s = acting(play, self.actor), D20s(play, self.roll)
         play.require_round()
         require_due(creature)
-        roll(play, creature, dice)
+        play.foretell(DyingChoice(creature.id))
+        roll(play, creature, d20s)
         if not creature.up:  # one who rises may still act
             play.acted = creature

@@ -1,29 +1,33 @@
-"""What lasts on a combatant: chart rows, the defense wall and conditions, and when each ends."""
+"""The chart rows that last on a combatant, the defense wall among them, and when each ends."""
 
 from collections.abc import Callable, Iterable
 
-from bot.rules.d20.charts import ROWS, WALL
-from bot.rules.d20.model import Condition, Creature, D20Fight, Effect
-from bot.rules.d20.row import Row, Until
-from bot.rules.play import Play
+from bot.rules.core.play import Play
+from bot.rules.d20.charts import ROWS, Row, Until
+from bot.rules.d20.events import WallLeft
+from bot.rules.d20.state import Creature, D20Fight, Effect
 
 LEAST_IN_WALL = 2
 
 
 def rows_on(creature: Creature) -> list[Row]:
     """Each once, however many have caused it."""
-    return [ROWS[key] for key in dict.fromkeys(effect.key for effect in creature.effects)]
+    return [ROWS[key] for key in dict.fromkeys(effect.key for effect in creature.effects)] if creature.effects else []
+
+
+def in_full_cover(creature: Creature) -> bool:
+    return any(row.blocks for row in rows_on(creature))
 
 
 def put(fight: D20Fight, bearer: Creature, row: Row, maker: Creature | None = None) -> None:
     by = maker.id if maker else None
     drop(bearer, lambda effect: effect.key in row.replaces or (effect.key, effect.by) == (row.key, by))
-    bearer.effects.append(Effect(row.key, fight.round, by))
+    bearer.effects += (Effect(row.key, fight.round, by),)
 
 
 def drop(bearer: Creature, ends: Callable[[Effect], bool]) -> None:
     if bearer.effects:
-        bearer.effects = [effect for effect in bearer.effects if not ends(effect)]
+        bearer.effects = tuple(effect for effect in bearer.effects if not ends(effect))
 
 
 def lapse(bearer: Creature, until: Until) -> None:
@@ -34,6 +38,17 @@ def primed(fight: D20Fight, creature: Creature) -> list[Row]:
     """What it braced for last round."""
     rows = (ROWS[effect.key] for effect in creature.effects if effect.round < fight.round)
     return [row for row in rows if row.until is Until.NEXT_ROUND_ENDS]
+
+
+def round_opens(fight: D20Fight, creature: Creature) -> None:
+    drop(creature, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
+
+
+def release(fight: D20Fight, maker: Creature, made_before: int) -> None:
+    """End what lasts on others until the maker's turn ends."""
+    for other in fight.roster.values():
+        if other.effects:
+            drop(other, lambda effect: effect.by == maker.id and effect.round < made_before)
 
 
 def wall_of(fight: D20Fight, creature: Creature) -> list[Creature]:
@@ -53,35 +68,10 @@ def form_wall(fight: D20Fight, members: Iterable[Creature]) -> None:
 
 
 def leave_wall(play: Play[D20Fight], creature: Creature) -> None:
-    if creature.wall is not None:
-        mates = [mate for mate in wall_of(play.fight, creature) if mate is not creature]
-        broken = len(mates) < LEAST_IN_WALL
-        for leaver in [creature, *(mates if broken else ())]:
-            leaver.wall = None
-        play.say(f"{creature} leaves the {WALL.key}.", "It breaks up." * broken, icon="🧱", about=creature)
-
-
-def round_opens(fight: D20Fight, creature: Creature) -> None:
-    drop(creature, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
-
-
-def turn_ends(play: Play[D20Fight], creature: Creature) -> None:
-    """A turn that the GM gives back is the same turn, so nothing here counts twice in a round."""
-    fight = play.fight
-    release(fight, creature, made_before=fight.round)
-    for condition, affliction in list(creature.conditions.items()):
-        if affliction.turns is not None and affliction.counted < fight.round:
-            affliction.turns, affliction.counted = affliction.turns - 1, fight.round
-            if not affliction.turns and affliction.knocked:
-                affliction.turns = None
-            elif not affliction.turns:
-                del creature.conditions[condition]
-                creature.budget.forfeit |= condition is Condition.STUNNED
-                play.say(f"{creature} is no longer {condition}.", icon="✨", about=creature)
-
-
-def release(fight: D20Fight, maker: Creature, made_before: int) -> None:
-    """End what lasts on others until the maker's turn ends."""
-    for other in fight.roster.values():
-        if other.effects:
-            drop(other, lambda e: e.by == maker.id and e.round < made_before)
+    if creature.wall is None:
+        return
+    mates = [mate for mate in wall_of(play.fight, creature) if mate is not creature]
+    broken = len(mates) < LEAST_IN_WALL
+    for leaver in [creature, *mates] if broken else [creature]:
+        leaver.wall = None
+    play.tell(WallLeft(creature.id, broken))

@@ -1,122 +1,103 @@
 """A combatant's sheet: reading it from what people type, and writing it back."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from bot.rules import enlist
-from bot.rules.d20.keys import choose, modifier_of
-from bot.rules.d20.model import ARMOUR, DAMAGE, KEY, Class, Creature, D20Fight, Save, Stat, Weapon
-from bot.rules.dice import parse
-from bot.rules.errors import Refusal
-from bot.rules.health import veil, veiled
-from bot.rules.lookup import find_many
-from bot.rules.names import fold, split_list
-from bot.rules.play import Move, Play, Ref
-from bot.rules.wording import listed, modifier, number, quoted, secret
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Event
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.ruleset import SheetField
+from bot.rules.d20.events import SheetsChanged, SheetWritten
+from bot.rules.d20.keys import choose
+from bot.rules.d20.modifiers import modifier_of
+from bot.rules.d20.state import KEY, Class, Creature, D20Fight, Save, Sheet, Stat, Weapon
+from bot.rules.moves.joining import write_sheet
+from bot.rules.parsing.dice import parse
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.lookup import find_many
+from bot.rules.parsing.names import fold
 
 K = TypeVar("K", Stat, Save)
 
-_BLANK = {
-    "class": "none",
-    "stats": "",
-    "saves": "",
-    "ac": str(ARMOUR),
-    "bonus": "0",
-    "damage": DAMAGE,
-    "weapon": "melee",
-}
-FIELDS = tuple(_BLANK)
-_STATS = {name: stat for stat in Stat for name in (stat.value, stat.word.lower())}
+_STATS = {name: stat for stat in Stat for name in (stat.value, stat.name.lower())}
+_SAVES = {save.value: save for save in Save}
 _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
 
 
-def write(play: Play[D20Fight], creature: Creature, name: str, typed: str) -> str:
-    match name:
-        case "class":
-            creature.calling = choose("a class", typed, {each.value: each for each in Class})
-        case "stats":
-            creature.stats = _with_pairs(creature.stats, typed, "a stat", _STATS, "str=3, con=1")
-        case "saves":
-            creature.saves = _with_pairs(creature.saves, typed, "a save", {s.value: s for s in Save}, "breath=2")
-        case "ac":
-            creature.ac = modifier_of("AC", typed)
-        case "bonus":
-            creature.bonus = modifier_of("The bonus", typed)
-        case "damage":
-            creature.damage = str(parse(str(parse(typed))))  # its tidy form, too, has to be within the limits
-        case _:
-            creature.weapon = choose("a weapon", typed, {each.value: each for each in Weapon})
-    return veil(play.fight, creature, _describe(creature, name))
+def _field(
+    name: str, read: Callable[[Sheet, str], object], written: Callable[[Any], str] = str
+) -> SheetField[D20Fight, Creature]:
+    """The sheet's field of this name: how it is read from what was typed, and written back."""
+
+    def write(play: Play[D20Fight], creature: Creature, typed: str) -> None:
+        creature.sheet = replace(creature.sheet, **{name: read(creature.sheet, typed)})
+
+    return SheetField(write, lambda creature: written(getattr(creature.sheet, name)), written(getattr(Sheet(), name)))
 
 
-def _with_pairs(old: dict[K, int], typed: str, what: str, known: Mapping[str, K], example: str) -> dict[K, int]:
+def _with_pairs(
+    old: tuple[tuple[K, int], ...], typed: str, what: str, known: Mapping[str, K]
+) -> tuple[tuple[K, int], ...]:
     """Those that are not named stay as they are; "none" clears them all."""
     if fold(typed) == "none":
-        return {}
+        return ()
     new: dict[K, int] = {}
     for item in split_list(typed) or [typed]:
         if _PAIR.sub("", item) or not item.strip():
-            raise Refusal(f"{quoted(item)} is not {what} with its modifier. Write them like {example}.")
+            raise Refusal("not_a_pair", typed=item, what=what)
         for name, value in _PAIR.findall(item):
             if (key := choose(what, name, known)) in new:
-                raise Refusal(f"{key} is there twice. Give each one once.")
-            new[key] = modifier_of(f"The modifier for {key}", value)
-    merged = old | new
-    return {key: merged[key] for key in known.values() if merged.get(key)}
+                raise Refusal("pair_twice", key=key)
+            new[key] = modifier_of("a_modifier", value)
+    merged = dict(old) | new
+    return tuple((key, merged[key]) for key in dict.fromkeys(known.values()) if merged.get(key))
 
 
-def read(creature: Creature) -> dict[str, str]:
+def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in pairs)
+
+
+FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
+    "class": _field("calling", lambda sheet, typed: choose("class", typed, {each.value: each for each in Class})),
+    "stats": _field("stats", lambda sheet, typed: _with_pairs(sheet.stats, typed, "stat", _STATS), _pairs),
+    "saves": _field("saves", lambda sheet, typed: _with_pairs(sheet.saves, typed, "save", _SAVES), _pairs),
+    "ac": _field("ac", lambda sheet, typed: modifier_of("ac", typed)),
+    "bonus": _field("bonus", lambda sheet, typed: modifier_of("bonus", typed)),
+    # Its tidy form, too, has to be within the limits.
+    "damage": _field("damage", lambda sheet, typed: parse(parse(typed).notation).notation),
+    "weapon": _field("weapon", lambda sheet, typed: choose("weapon", typed, {each.value: each for each in Weapon})),
+}
+
+
+def filled_in(creature: Creature) -> dict[str, str]:
     """The fields that differ from a blank sheet."""
-    fields = {
-        "class": creature.calling.value,
-        "stats": ", ".join(f"{stat}={value}" for stat, value in creature.stats.items()),
-        "saves": ", ".join(f"{save}={value}" for save, value in creature.saves.items()),
-        "ac": str(creature.ac),
-        "bonus": str(creature.bonus),
-        "damage": creature.damage,
-        "weapon": creature.weapon.value,
-    }
-    return {name: value for name, value in fields.items() if value != _BLANK[name]}
+    return {name: field.read(creature) for name, field in FIELDS.items() if field.read(creature) != field.blank}
 
 
-def summary(fight: D20Fight, creature: Creature) -> str:
-    shown = {*read(creature), "damage", "weapon"} - {"ac"}
-    return veil(fight, creature, " · ".join(_describe(creature, name) for name in FIELDS if name in shown))
-
-
-def _describe(creature: Creature, name: str) -> str:
-    stats = ", ".join(f"{stat.word} {modifier(value)}" for stat, value in creature.stats.items())
-    saves = ", ".join(f"{save} {modifier(value)}" for save, value in creature.saves.items())
-    return {
-        "class": "no class" if creature.calling is Class.NONE else creature.calling.value,
-        "stats": stats or "no stats",
-        "saves": f"saves: {saves or 'none'}",
-        "ac": f"AC {number(creature.ac)}",
-        "bonus": f"{modifier(creature.bonus)} to hit",
-        "damage": f"{creature.damage} damage",
-        "weapon": f"{creature.weapon} weapon",
-    }[name]
+def news(creature: Creature, names: Sequence[str]) -> list[Event]:
+    return [SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
 
 
 @dataclass(frozen=True)
 class WriteSheet(Move[D20Fight]):
     rules = KEY
+
     name: Ref
     fields: dict[str, str]
 
     def apply(self, play: Play[D20Fight]) -> None:
-        chosen = find_many(play, self.name)
-        if any(creature.owner != play.member for creature in chosen):
-            play.require_gm("write someone else's sheet")
         if play.fight.round:
-            play.require_gm("change a sheet once the fight has begun")
+            play.require_gm("change_sheet_late")
+        chosen = find_many(play, self.name)
+        if any(creature.owner != play.actor.member for creature in chosen):
+            play.require_gm("write_others_sheet")
         if not self.fields:
-            raise Refusal("Say what to change, with an option such as ac:7. To read your sheet, press Act.")
+            raise Refusal("nothing_to_write")
+        play.tell(SheetsChanged(tuple(creature.id for creature in chosen)))
         for creature in chosen:
-            detail = " · ".join(enlist.write_sheet(play, creature, self.fields))
-            detail = secret(detail, "sheet changed") if veiled(play.fight, creature) else detail
-            play.say(f"{creature}:", detail, icon="📜", about=creature)
-        shown = [creature for creature in chosen if not creature.hidden]
-        play.summary = f"Changed the sheet of {listed(shown, 6)}." if shown else ""
+            write_sheet(play, creature, self.fields)
+            play.events += news(creature, list(self.fields))

@@ -1,10 +1,11 @@
 """A small d20 fight. One-sided dice make damage exact."""
 
-from bot.rules.actions import Strike
+from bot.rules.d20.conditions import SetCondition
 from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.staging import SetCondition, SetSituation
-from bot.rules.roster import Edit
+from bot.rules.d20.situations import SetSituation
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
 from tests.rules.table import GM, Table
 
 PLAYERS_FIRST, ENEMIES_FIRST = "players=15, enemies=7", "players=2, enemies=7"
@@ -43,7 +44,7 @@ class Arena(Table):
         return self.do(Edit(name, **fields))
 
     def ac(self, name):
-        return self.rules.export_combatant(self.fight, self[name])["ac"]
+        return self.rules.presentation.export_combatant(self.fight, self[name])["ac"]
 
     def spent(self, name):
-        return set(self[name].budget.spent)
+        return set(self.rules.presentation.export_combatant(self.fight, self[name])["spent"])

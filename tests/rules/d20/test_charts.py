@@ -5,9 +5,10 @@ An attack rolls 10 and deals 4 against AC 10, which needs 10. "+2 AC" is a benef
 
 import pytest
 
-from bot.rules.actions import Strike
 from bot.rules.d20 import charts
 from bot.rules.d20.maneuvers import Maneuver
+from bot.rules.moves.actions import Strike
+from bot.text.d20.charts import effect
 from tests.rules.d20.arena import ENEMIES_FIRST, Arena
 
 # The row, what to attack with, and its change to the roll and to the damage.
@@ -74,8 +75,8 @@ def test_every_row_of_the_charts_is_here():
 
 
 def test_every_row_reads_whole_in_a_menu():
-    for row in charts.ROWS.values():
-        assert 0 < len(row.effect) <= 100 and "{" not in row.effect and "None" not in row.effect
+    for words in map(effect, charts.ROWS):
+        assert 0 < len(words) <= 100 and "{" not in words and "None" not in words
 
 
 @pytest.mark.parametrize(("title", "using", "to_hit", "damage"), ON_ONE_ATTACK)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.rules.d20.area import Area, OnSave
+from bot.rules.d20.areas import Area, OnSave
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.model import Save, Stat
+from bot.rules.d20.state import Save, Stat
 from tests.rules.d20.arena import Arena
 
 
@@ -54,7 +54,7 @@ def test_an_area_is_rolled_once_then_saved_then_resisted(arena, on_save, healths
 def test_an_area_is_its_makers_major_action_and_can_kill_the_downed(arena):
     blast = Area("Orc, Cy", "10", Save.SPELLS, 99)
     arena.edit("Cy", health=0).roll().refuses(blast, "not Bo's turn", by="Bo").do(blast, by="Ana")
-    assert (arena["Orc"].health, arena["Cy"].state, arena["Ana"].tally.dealt) == (89, "dead", 20)
+    assert (arena["Orc"].health, arena["Cy"].state, arena.tally("Ana").dealt) == (89, "dead", 10)
     arena.refuses(blast, "Major", by="Ana")
 
 

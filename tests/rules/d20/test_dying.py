@@ -2,10 +2,11 @@
 
 import pytest
 
-from bot.rules.actions import Strike
 from bot.rules.d20.dying import DyingRoll
 from bot.rules.d20.healing import Heal, Length, Rest, Stabilize
-from bot.rules.d20.reacting import Answer, React
+from bot.rules.d20.reactions import React
+from bot.rules.d20.state import Answer
+from bot.rules.moves.actions import Strike
 from tests.rules.d20.arena import ENEMIES_FIRST, Arena
 
 
@@ -57,7 +58,7 @@ def test_healing_raises_the_downed_up_to_the_maximum_and_clears_the_tally():
     arena = Arena(first=None).edit("Ana", health=0).roll().do(DyingRoll(roll="3")).next()
     arena.refuses(Heal("Cy", "3"), "full health").do(Heal("Ana", "2d1+20"))
     assert vitals(arena["Ana"]) == ("up", 10, 0, 0) and arena.spent("Bo") == {"Major"}
-    assert arena["Bo"].tally.healed == 10
+    assert arena.tally("Bo").healed == 10
 
 
 @pytest.mark.parametrize(("roll", "health"), [(7, 0), (8, 1)])

@@ -1,8 +1,8 @@
 """Short names for the pre-roll moves, and the fight that most tests start from."""
 
-from bot.rules.preroll.guarding import Protect
+from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.model import How, Manner
+from bot.rules.preroll.state import How, Manner
 from tests.rules.table import Table
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.rules.actions import Strike
-from bot.rules.roster import Edit
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
 from tests.rules.preroll.moves import heal, vitals, wolf_fight
 
 # How, the healer's roll, and what becomes of someone who is up at 1, down, or waking at 1.

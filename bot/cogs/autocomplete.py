@@ -1,0 +1,180 @@
+"""Autocomplete. It skips a command's checks, so each answer is built from what this member may see."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable
+from itertools import accumulate, islice
+from typing import Any
+
+import discord
+from discord.app_commands import Choice
+
+from bot.delivery.dispatcher import Dispatcher, caller_of
+from bot.rules.catalog import DEFAULT
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Figure
+from bot.rules.core.settings import Settings
+from bot.rules.core.state import Result, Side
+from bot.rules.parsing.lists import after_last_item, separator
+from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
+from bot.rules.sight import AttackEntry, Sight
+from bot.service.parties import LAST
+from bot.storage.errors import StorageError
+from bot.text import help
+from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import gauge, name, name_of
+from bot.text.phrases import dotted
+from bot.views.markup import plain
+from bot.views.posts import MOST_OPTIONS
+
+Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
+Suggestions = Iterable[tuple[str, Any]]  # labels and values
+
+_LONGEST = 100
+_BYTES = 7400
+
+
+def _completer(suggest: Callable[[Dispatcher, discord.Interaction, str], Awaitable[Suggestions]]) -> Completer:
+    async def complete(interaction: discord.Interaction, current: str) -> list[Choice[Any]]:
+        client: Any = interaction.client
+        try:
+            found = await suggest(client.dispatcher, interaction, str(current))
+        except (Refusal, StorageError):
+            return []
+        fitting = ((label, value) for label, value in found if len(str(value)) <= _LONGEST)
+        choices = [Choice(name=plain(label), value=value) for label, value in islice(fitting, MOST_OPTIONS)]
+        sizes = accumulate(len(f"{choice.name}{choice.value}".encode()) for choice in choices)
+        return [choice for choice, size in zip(choices, sizes, strict=True) if size <= _BYTES]
+
+    return complete
+
+
+def of_fight(suggest: Callable[[Sight, discord.Interaction, str], Suggestions]) -> Completer:
+    """Suggestions from the channel's fight."""
+
+    async def from_fight(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+        step = await dispatcher.fights.current(caller_of(interaction))
+        return suggest(step.sight(step.reader(interaction.user.id)), interaction, typed)
+
+    return _completer(from_fight)
+
+
+def matching(values: Iterable[str], typed: str) -> list[str]:
+    """Those that hold what was typed, and first those that begin with it."""
+    key = fold(typed)
+    return sorted((value for value in values if key in fold(value)), key=lambda value: not fold(value).startswith(key))
+
+
+def names(
+    choose: Callable[[Sight, discord.Interaction], Iterable[Figure]], *, many: bool = False, groups: bool = False
+) -> Completer:
+    """Combatants, each with its health. With `many`, a list is completed name after name."""
+
+    def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+        chosen = {name_of(figure): figure for figure in choose(sight, interaction)}
+        # The comma of "Aldric, the Bold" does not end an item.
+        within_name = any(fold(each).startswith(fold(typed)) for each in chosen)
+        settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
+        listed = {fold(each) for each in settled.split(separator(settled))}
+        stems = _stems(chosen) if groups else {}
+        for each in matching((each for each in (*stems, *chosen) if fold(each) not in listed), rest):
+            beside = f"all {stems[each]}" if each in stems else _beside(chosen[each])
+            yield f"{settled}{each}{LABEL_BREAK}{beside}", settled + each
+
+    return of_fight(suggest)
+
+
+def _beside(figure: Figure) -> str:
+    return dotted(gauge(figure.gauge), "hidden" if figure.hidden else "", "away" if figure.away else "")
+
+
+def _stems(members: Collection[str]) -> dict[str, int]:
+    """The numbered groups and their sizes. A stem that is also someone's name stands for them alone."""
+    sizes, taken = Counter(part[0] for each in members if (part := numbered(each))), set(map(fold, members))
+    return {stem: size for stem, size in sizes.items() if size > 1 and fold(stem) not in taken}
+
+
+def _named_actor(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    named = fold(str(getattr(interaction.namespace, "as", None) or ""))
+    return [figure for figure in sight.roster() if fold(name_of(figure)) == named]
+
+
+def _foes(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    likely = _named_actor(sight, interaction) or sight.owned_by(interaction.user.id)
+    if not likely and sight.gm:
+        likely = sight.holders()
+    side = likely[0].side.other if likely else Side.ENEMIES
+    return [figure for figure in sight.roster(side) if figure.up or side is Side.PLAYERS]
+
+
+def _hurt(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    return [c for c in sight.roster(Side.PLAYERS) if c.gauge and c.gauge.health != c.gauge.max_health]
+
+
+def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    """A character's deed may be an attack or a heal, and its new target may have fallen since."""
+    enemies = sight.roster(Side.ENEMIES) if getattr(interaction.namespace, "as", None) else []
+    return enemies + sight.roster(Side.PLAYERS)
+
+
+anyone = names(lambda sight, interaction: sight.roster())
+several = names(lambda sight, interaction: sight.roster(), many=True, groups=True)
+character = names(lambda sight, interaction: sight.roster(Side.PLAYERS))
+characters = names(lambda sight, interaction: sight.roster(Side.PLAYERS), many=True)
+hurt = names(_hurt)
+foe = names(_foes, many=True)
+actor = names(lambda sight, interaction: sight.roster() if sight.gm else sight.owned_by(interaction.user.id))
+unowned = names(lambda sight, interaction: [c for c in sight.roster(Side.PLAYERS) if c.owner is None])
+amended_target = names(_amended_targets)
+
+
+def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
+    """First those on the named target, and the hits before the misses."""
+
+    def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+        target = fold(str(interaction.namespace.target or ""))
+        found = [
+            attack for attack in sight.attacks() if wanted(attack) and str(attack.number).startswith(typed.strip())
+        ]
+        for each in sorted(found, key=lambda a: (fold(name(sight, a.taken_by)) != target, a.result is Result.MISS)):
+            who = f"{name(sight, each.attacker)} → {name(sight, each.taken_by)}"
+            yield f"attack {each.number}: {who}, {each.final}", each.number
+
+    return of_fight(suggest)
+
+
+open_attack = _attacks(lambda attack: attack.open)
+amendable_attack = _attacks(lambda attack: attack.result is not Result.CANCELLED)
+
+
+@of_fight
+def using(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    return VOCABULARIES[sight.rules].suggest_with(typed)
+
+
+@of_fight
+def damage_types(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    """The types that this fight already uses."""
+    kinds = {figure.type for figure in sight.roster() if figure.type}
+    for traits in filter(None, (figure.traits for figure in sight.roster())):
+        kinds.update(traits.weak, traits.resist, traits.immune)
+    settled, rest = after_last_item(typed)
+    return [(settled + kind, settled + kind) for kind in matching([*sorted(kinds), "none"], rest)]
+
+
+@_completer
+async def party(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+    return [(each, each) for each in matching(await dispatcher.parties.names(caller_of(interaction)), typed)]
+
+
+@_completer
+async def starting_party(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+    labels = {LAST: f"{LAST}{LABEL_BREAK}this channel's previous players"}
+    found = matching([LAST, *await dispatcher.parties.names(caller_of(interaction))], typed)
+    return [(labels.get(each, each), each) for each in found]
+
+
+@_completer
+async def topic(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+    step = await dispatcher.fights.latest(caller_of(interaction).channel)
+    rules = step.rules if step and not step.ended else DEFAULT
+    return [(each, each) for each in matching(help.topics(rules.key, Settings()), typed)]

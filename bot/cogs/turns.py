@@ -1,0 +1,51 @@
+"""Taking part and moving on: /join, /preroll, /next, /away and /undo."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs import autocomplete
+from bot.cogs.base import BaseCog
+from bot.rules.moves.joining import Join
+from bot.rules.moves.rounds import DraftRound, RollRound
+from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
+from bot.views.review import review as draft_view
+
+
+class Turns(BaseCog):
+    @app_commands.command(description="Join the fight, or add another character of your own")
+    @app_commands.describe(name="Your character; by default your display name", type="Your damage type, such as silver")
+    @app_commands.autocomplete(name=autocomplete.unowned, type=autocomplete.damage_types)
+    async def join(self, interaction: discord.Interaction, name: str | None = None, type: str | None = None) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.play(Join(name, request.caller.name, type))
+
+    @app_commands.command(description="GM: roll the next round")
+    @app_commands.describe(
+        rolls="Dice that you set: Ana=14, Lord=17>Ana. Under d20: players=15, enemies=7",
+        force="Cut the present round short",
+        review="See it privately first, and retarget",
+    )
+    async def preroll(
+        self, interaction: discord.Interaction, rolls: str | None = None, force: bool = False, review: bool = False
+    ) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            if review:
+                await request.reply.show(draft_view(await request.play_quietly(DraftRound(rolls, force))))
+            else:
+                await request.play(RollRound(rolls, force))
+
+    @app_commands.command(name="next", description="End the turn, and ping who is up")
+    @app_commands.describe(to="GM: give the turn to this character")
+    @app_commands.autocomplete(to=autocomplete.anyone)
+    async def next_turn(self, interaction: discord.Interaction, to: str | None = None) -> None:
+        await self.dispatcher.play(interaction, EndTurn() if to is None else GiveTurn(to))
+
+    @app_commands.command(description="Be passed over until you act again")
+    @app_commands.describe(back="Come back instead")
+    async def away(self, interaction: discord.Interaction, back: bool = False) -> None:
+        await self.dispatcher.play(interaction, MarkAway(not back))
+
+    @app_commands.command(description="Take back the last step: any as GM, or else your own")
+    async def undo(self, interaction: discord.Interaction) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.announce(await self.dispatcher.fights.undo(request.caller))

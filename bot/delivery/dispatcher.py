@@ -1,0 +1,200 @@
+"""The one way in for every command and button: who is asking, the answer, and the one error reporter."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.delivery.boards import Boards
+from bot.delivery.outbox import Outbox
+from bot.delivery.reply import Reply
+from bot.rosters import RosterError
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import AnyMove
+from bot.rules.core.visibility import Reader
+from bot.rules.parsing.names import clean
+from bot.rules.sight import Sight
+from bot.service.fights import Fights
+from bot.service.parties import Parties
+from bot.service.servers import Servers
+from bot.service.steps import Caller, Step
+from bot.storage.errors import Repeated, StorageError, Uncertain
+from bot.storage.store import Store
+from bot.text.lines import Line
+from bot.text.refusals import explain
+from bot.views import game_chat, steps
+from bot.views.markup import render
+from bot.views.posts import Post, note, posts_of
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
+_SHUTDOWN_PATIENCE = 5.0
+
+
+def caller_of(interaction: discord.Interaction, encounter: int | None = None) -> Caller:
+    user, permissions = interaction.user, interaction.permissions
+    if interaction.guild_id is None or interaction.channel_id is None or not isinstance(user, discord.Member):
+        raise Refusal("not_in_a_server")
+    return Caller(
+        guild=interaction.guild_id,
+        channel=interaction.channel_id,
+        member=user.id,
+        name=clean(user.display_name) or "Someone",
+        interaction=interaction.id,
+        manager=permissions.manage_guild or permissions.administrator,
+        # `Member.roles` leaves out roles that are not cached yet, as they are not just after a start.
+        roles=frozenset(user._roles),
+        encounter=encounter,
+    )
+
+
+@dataclass(slots=True)
+class Request:
+    """One interaction being answered."""
+
+    dispatcher: "Dispatcher"
+    interaction: discord.Interaction
+    reply: Reply
+    encounter: int | None
+
+    @property
+    def caller(self) -> Caller:
+        return caller_of(self.interaction, self.encounter)
+
+    @property
+    def member(self) -> int:
+        return self.interaction.user.id
+
+    async def sight(self) -> Sight:
+        """The channel's fight, as this member may see it."""
+        return self.sight_of(await self.dispatcher.fights.current(self.caller))
+
+    def sight_of(self, step: Step) -> Sight:
+        return step.sight(step.reader(self.member))
+
+    async def play(self, move: AnyMove) -> None:
+        await self.announce(await self.dispatcher.fights.play(self.caller, move))
+
+    async def play_quietly(self, move: AnyMove) -> Sight:
+        """A move that says nothing to the channel, whose answer is the caller's to give."""
+        step = await self.dispatcher.fights.play(self.caller, move)
+        self.dispatcher.outbox.pass_over(step)
+        return self.sight_of(step)
+
+    async def announce(self, step: Step, private: Sequence[Post] = (), *, discreet: bool = False) -> None:
+        """Anyone can read the options of a command that is answered in public.
+
+        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret.
+        """
+        by_gm_with_options = self.member in step.gms and any(self.interaction.namespace)
+        self.reply.discreet = by_gm_with_options and (discreet or step.holds_secrets())
+        await self.dispatcher.announce(step, self.reply, private)
+
+    async def tell(self, lines: Iterable[Line]) -> None:
+        await self.reply.private(posts_of(render(lines)))
+
+
+class Dispatcher:
+    def __init__(self, client: discord.Client, store: Store, board_delay: float) -> None:
+        self.store = store
+        # Not `time.time`: this is the clock that a simulated Discord can move.
+        self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
+        self.servers = Servers(store)
+        self.parties = Parties(self.fights, self.servers)
+        # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
+        self.outbox = Outbox(client, store, on_cut_off=self.fights.timers.cancel)
+        self.boards = Boards(client, store, board_delay)
+        self._seen: dict[int, None] = {}
+        self._requests: set[asyncio.Task[Any]] = set()
+        self._closing = False
+
+    async def open(self) -> None:
+        """Set the timers again, and post what an earlier run could not."""
+        for step in await self.fights.resume():
+            self.outbox.enqueue(step)
+            self.boards.touch(step)
+        for channel in self.outbox.queues:
+            self.outbox.tasks.start(self.outbox.flush(channel))
+
+    async def close(self) -> None:
+        """Take no new steps, finish those in flight, and release the database."""
+        self._closing = True
+        if self._requests:
+            await asyncio.wait(self._requests, timeout=_SHUTDOWN_PATIENCE)
+        parts = (self.fights, self.outbox.tasks, self.boards)
+        await asyncio.gather(*(part.close(_SHUTDOWN_PATIENCE / 2) for part in parts))
+        await self.store.close()
+
+    async def admit(self, interaction: discord.Interaction) -> bool:
+        """Whether to handle an interaction. Discord may deliver one twice, and the first copy has the answer."""
+        if interaction.type is discord.InteractionType.autocomplete:
+            return not self._closing
+        if interaction.id in self._seen:
+            return False
+        self._seen[interaction.id] = None
+        if len(self._seen) > _REMEMBERED:
+            del self._seen[next(iter(self._seen))]
+        if self._closing:
+            await Reply(interaction).private(note("The bot is restarting, so nothing changed. Try again in a minute."))
+        return not self._closing
+
+    @asynccontextmanager
+    async def request(self, interaction: discord.Interaction, encounter: int | None = None) -> AsyncIterator[Request]:
+        """Whatever happens within, the member gets an answer."""
+        reply, task = Reply(interaction), asyncio.current_task()
+        assert task is not None
+        self._requests.add(task)
+        try:
+            yield Request(self, interaction, reply, encounter)
+        except Exception as error:
+            await reply.private(_apology(error))
+        finally:
+            await reply.finish()
+            self._requests.discard(task)
+
+    async def play(self, interaction: discord.Interaction, move: AnyMove) -> None:
+        """All that most commands do."""
+        async with self.request(interaction) as request:
+            await request.play(move)
+
+    async def announce(self, step: Step, reply: Reply | None = None, private: Sequence[Post] = ()) -> None:
+        """Post a committed step, and say what is for its maker alone."""
+        public = self.outbox.enqueue(step, reply)
+        by_gm = reply is not None and step.actor in step.gms
+        if by_gm and not private and step.holds_secrets():
+            private = steps.for_gm(step.seen_by(Reader.GM), public)
+        if reply is not None and reply.discreet:
+            await reply.answer_discreetly(private)
+            private = ()
+        await self.outbox.flush(step.encounter.channel)
+        self.boards.touch(step)
+
+        chat = game_chat.of_step(public) if public.sight.settings.game_chat else []
+        if by_gm:
+            private = [*private, *chat]
+        elif chat:
+            self.outbox.tasks.start(self.outbox.write_to(step.gms, chat))
+        if reply is not None and private:
+            await reply.private(private)
+
+
+def _apology(error: Exception) -> list[Post]:
+    if isinstance(error, Refusal):
+        return note(explain(error), icon="⚠️")
+    if isinstance(error, RosterError):
+        return note(str(error), icon="⚠️")
+    if isinstance(error, Repeated):
+        return note("That has been done already.")
+    if isinstance(error, StorageError):
+        log.error("The database failed: %s", error)
+        if isinstance(error, Uncertain):
+            return note("The database failed while saving. Check /status before you try again.", icon="⚠️")
+        advice = "Try again; if it keeps happening, tell whoever hosts the bot."
+        return note(f"I cannot use my database just now, so nothing changed. {advice}", icon="⚠️")
+    log.error("An interaction failed", exc_info=error)
+    return note("Something went wrong on my side. Check /status, and tell whoever hosts the bot.", icon="⚠️")

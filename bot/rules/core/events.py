@@ -1,0 +1,201 @@
+"""What can happen under any rule set."""
+
+from typing import Annotated
+
+from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.state import Side, Slot, State
+from bot.rules.core.values import Value
+
+# The encounter
+
+
+class Started(Event):
+    gm: int | None
+
+
+class SettingsChanged(Event):
+    names: tuple[str, ...]
+
+
+class AssistantNamed(Event):
+    member: int
+    removed: bool
+
+
+class Undone(Event):
+    step: int
+
+
+class Wounds(Value):
+    """How a combatant's health came to be what it is."""
+
+    start: int
+    taken: int
+    received: int
+    adjusted: int
+
+
+class RecapRow(Fact, kw_only=True):
+    who: Subject  # NOBODY for someone out of sight, who is shown as last seen
+    seen_as: str | None = None
+    side: Side
+    foes: Side
+    gauge: Gauge
+    left: bool
+    wounds: Annotated[Wounds | None, NumbersOf("side")]
+    dealt: Annotated[int | None, NumbersOf("foes")]  # it would add up to their health
+    healed: Annotated[int | None, NumbersOf("side")]
+    stopped: int
+    twenties: int
+
+
+class UnseenDamage(Fact):
+    """What one side's hidden combatants dealt while nobody could see them."""
+
+    side: Side
+    foes: Side
+    dealt: Annotated[int | None, NumbersOf("foes")]
+
+
+class Ended(Event):
+    seconds: float
+    rows: tuple[RecapRow, ...]
+    unseen: tuple[UnseenDamage, ...]
+    hidden: Annotated[tuple[RecapRow, ...] | None, GmOnly()]  # those out of sight, as they really are
+
+
+# Combatants
+
+
+class Arrival(Fact):
+    """One combatant, or a numbered group."""
+
+    who: Subjects
+    gauge: Gauge
+
+
+class Added(Event):
+    groups: tuple[Arrival, ...]
+    joined: bool = False  # by a player, for themself
+
+
+class Claimed(Event):
+    who: Subject
+
+
+class Change(Fact, kw_only=True):
+    """What the GM changed of one combatant. The new values are in the fight."""
+
+    who: Subject
+    appeared: bool = False
+    hidden: bool | None = None
+    old_name: str | None = None
+    name_in_hiding: Annotated[str | None, GmOnly()] = None
+    health: bool = False
+    moved: bool = False
+    place: Annotated[int | None, GmOnly()] = None  # the GM's count includes the hidden
+    away: bool | None = None
+    owner: bool = False
+    attacks: Annotated[int | None, NumbersOf("who")] = None
+    traits: Annotated[tuple[str, ...] | None, NumbersOf("who")] = ()  # of type, weak, resist and immune
+
+
+class Edited(Event):
+    changes: tuple[Change, ...]
+
+
+class Removed(Event):
+    who: Subjects
+
+
+class HealthShown(Event):
+    gauges: tuple[Gauge, ...]
+    alert: bool = False  # it changed outside any turn that would tell their players
+
+
+class StateChanged(Event):
+    gauge: Gauge
+    before: State
+
+
+class SideFell(Event):
+    side: Side
+
+
+class WentAway(Event):
+    who: Subjects
+
+
+class CameBack(Event):
+    who: Subjects
+    by_acting: bool = False
+
+
+# Rounds and turns
+
+
+class RoundRolled(Event):
+    round: int
+
+
+class RoundDrafted(Event):
+    round: int
+
+
+class DraftAimed(Event):
+    attack: int
+    target: Subject
+
+
+class TurnBegan(Event):
+    """A turn began, or the pause between rounds. The step's later events belong on its card."""
+
+
+class PartEnded(Event):
+    """Its own players ended a turn, or their part of a shared one."""
+
+    who: Subjects
+    waiting: tuple[int, ...]
+
+
+class TurnEnded(Event):
+    """The GM ended it."""
+
+    turn: Slot
+    skipped: bool = False
+
+
+class TurnGiven(Event):
+    who: Subject
+
+
+class Reminded(Event):
+    turn: Slot | None  # format 1 did not say
+
+
+class TimedOut(Event):
+    turn: Slot
+    late: tuple[int, ...]  # those who still owed the players' shared turn
+
+
+# Format 1 stored its steps as finished lines.
+
+
+class OldWords(Value):
+    head: str
+    detail: str
+
+
+class OldSummary(Event):
+    public: str
+    whole: Annotated[str | None, GmOnly()]
+
+
+class OldLine(Event, kw_only=True):
+    public: OldWords | None
+    whole: Annotated[OldWords | None, GmOnly()]  # if the GM reads more
+    icon: str = ""
+    pings: tuple[int, ...] = ()
+    member: int | None = None
+    chat: str = ""
+    attack: int | None = None

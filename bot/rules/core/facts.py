@@ -1,0 +1,116 @@
+"""Facts: all that the rules ever say. `bot.text` puts them into words, once `visibility.seen` has let them through.
+
+A fact does not decide who may read it. Its type says whom it is about and whose numbers it holds, with the marks here.
+"""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.state import Combatant, Side, State, Traits, Vitals
+from bot.rules.core.values import Value
+
+
+class Fact(Value):
+    """Something true of a fight: a line of a card, a badge, or how a choice would turn out."""
+
+
+class Event(Fact, tag=True, tag_field="event"):
+    """Something that happened in a step. It is stored under its class's name, and holds ids rather than names."""
+
+
+class About:
+    """Marks whom a fact is about. It is withheld if they are hidden; of several, the hidden are left out."""
+
+
+class IdentityOf:
+    """Marks what would say who a combatant is. It is None while the one in the named field is hidden."""
+
+    def __init__(self, field: str) -> None:
+        self.field = field
+
+
+class NumbersOf:
+    """Marks health, traits or a sheet. It is None if those are secret for a combatant or side in the named fields."""
+
+    def __init__(self, *fields: str) -> None:
+        self.fields = fields
+
+
+class GmOnly:
+    """Marks what is None for everyone but the GM."""
+
+
+Subject = Annotated[int, About()]
+Subjects = Annotated[tuple[int, ...], About()]
+
+NOBODY = 0
+"""The id that no combatant has."""
+
+
+class Hurt(StrEnum):
+    """Health without its numbers."""
+
+    UNHURT = "unhurt"
+    HURT = "hurt"
+    BADLY = "badly"
+    NEARLY_SPENT = "nearly_spent"
+
+
+class Gauge(Fact):
+    """A combatant's health at one moment."""
+
+    who: Subject
+    side: Side
+    state: State
+    hurt: Hurt
+    health: Annotated[int | None, NumbersOf("who", "side")]
+    max_health: Annotated[int | None, NumbersOf("who", "side")]
+
+
+class Figure(Fact):
+    """A combatant, as a reader knows it. Of a hidden one they know no more than that something is there."""
+
+    id: int
+    side: Side
+    hidden: bool
+    name: Annotated[str | None, IdentityOf("id")]
+    owner: Annotated[int | None, IdentityOf("id")]
+    away: Annotated[bool | None, IdentityOf("id")]
+    gauge: Gauge | None
+    type: Annotated[str | None, NumbersOf("id")]
+    traits: Annotated[Traits | None, NumbersOf("id")]
+
+    @property
+    def up(self) -> bool:
+        return self.gauge is not None and self.gauge.state is State.UP
+
+    @property
+    def standing(self) -> bool:
+        return self.gauge is not None and self.gauge.state in (State.UP, State.WAKING)
+
+
+def gauge_at(who: int, side: Side, vitals: Vitals | Combatant) -> Gauge:
+    share = vitals.health / vitals.max_health
+    if share > 1 / 2:
+        hurt = Hurt.UNHURT if share == 1 else Hurt.HURT
+    else:
+        hurt = Hurt.BADLY if share > 1 / 4 else Hurt.NEARLY_SPENT
+    return Gauge(who, side, vitals.state, hurt, vitals.health, vitals.max_health)
+
+
+def gauge_of(combatant: Combatant) -> Gauge:
+    return gauge_at(combatant.id, combatant.side, combatant)
+
+
+def figure_of(combatant: Combatant) -> Figure:
+    return Figure(
+        id=combatant.id,
+        side=combatant.side,
+        hidden=combatant.hidden,
+        name=combatant.name,
+        owner=combatant.owner,
+        away=combatant.away,
+        gauge=gauge_of(combatant),
+        type=combatant.type,
+        traits=combatant.traits,
+    )

@@ -1,0 +1,64 @@
+"""Damage and healing. Every change to health is an entry in the round's ledger, so a stopped hit never landed."""
+
+from msgspec.structs import replace
+
+from bot.rules.core import ledger
+from bot.rules.core.events import StateChanged
+from bot.rules.core.facts import gauge_of
+from bot.rules.core.play import Play
+from bot.rules.core.state import Blow, Combatant, Fight, Healing, HealthChange, HealthSet, State, Vitals
+
+
+def change(play: Play, entry: HealthChange) -> int:
+    """Enter a blow, a healing or a new health, after all else that has happened. Returns the health gained."""
+    fight, combatant = play.fight, play.fight.get(entry.who)
+    before = combatant.vitals
+    after = ledger.after(before, entry)
+    raised = isinstance(entry, Healing) and before.state is State.DOWN
+    overruled = isinstance(entry, HealthSet) and (entry.health is not None or after.health != before.health)
+    if raised or overruled:
+        close(fight, combatant)
+    fight.opening.setdefault(entry.who, before)
+    fight.ledger.append(entry)
+    become(play, combatant, after)
+    return after.health - before.health
+
+
+def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
+    """Change what an attack did, in its place."""
+    entries = play.fight.ledger
+    for place, entry in enumerate(entries):
+        if isinstance(entry, Blow) and entry.attack == attack:
+            entries[place] = replace(entry, damage=damage)
+    become(play, victim, ledger.worked_out(play.fight, victim))
+
+
+def withdraw(play: Play, victim: Combatant, attack: int) -> None:
+    """Take an attack off its victim altogether."""
+    fight = play.fight
+    fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, Blow) and entry.attack == attack)]
+    become(play, victim, ledger.worked_out(fight, victim))
+
+
+def close(fight: Fight, combatant: Combatant) -> None:
+    """What has landed on a combatant can no longer be guarded or answered."""
+    for attack in fight.attacks:
+        if attack.taken_by == combatant.id and attack.landed:
+            attack.closed = True
+
+
+def become(play: Play, combatant: Combatant, vitals: Vitals) -> None:
+    before = combatant.state
+    combatant.health, combatant.max_health, combatant.state = vitals.health, vitals.max_health, vitals.state
+    if vitals.state is not before:
+        play.shaken.setdefault(combatant.id, before)
+        play.rules.mechanics.state_changed(play, combatant, before)
+
+
+def announce(play: Play) -> None:
+    """Tell of everyone whose state has changed since the last call."""
+    for combatant_id, before in play.shaken.items():
+        combatant = play.fight.roster.get(combatant_id)
+        if combatant is not None and combatant.state is not before:
+            play.tell(StateChanged(gauge_of(combatant), before))
+    play.shaken.clear()

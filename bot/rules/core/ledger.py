@@ -1,0 +1,93 @@
+"""Reading the round's ledger. Health and the recap's totals are both worked out from it, so they cannot disagree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.state import Blow, Combatant, Fight, Healing, HealthChange, HealthSet, State, Tally, Vitals
+
+
+def after(vitals: Vitals, change: HealthChange) -> Vitals:
+    """Where one entry leaves a combatant."""
+    if isinstance(change, HealthSet):
+        return _after_setting(vitals, change)
+    health, most, state = vitals.health, vitals.max_health, vitals.state
+    if state is State.DEAD:
+        return vitals
+    if isinstance(change, Blow):
+        if not health and change.deadly and change.damage >= most:
+            return Vitals(0, most, State.DEAD)
+        return Vitals(health - change.damage, most, state) if health > change.damage else Vitals(0, most, State.DOWN)
+    if state is State.UP:
+        return Vitals(min(health + change.amount, most), most, state)
+    health = min(health + change.if_unconscious, most)
+    return Vitals(health, most, State.UP if change.wakes else State.WAKING) if health else vitals
+
+
+def _after_setting(vitals: Vitals, change: HealthSet) -> Vitals:
+    most = change.max_health or vitals.max_health
+    if change.health is None:
+        return Vitals(min(vitals.health, most), most, vitals.state)
+    if change.health:
+        return Vitals(min(change.health, most), most, State.UP)
+    return Vitals(0, most, State.DEAD if change.dead or vitals.state is State.DEAD else State.DOWN)
+
+
+def changes(fight: Fight) -> Iterator[HealthChange]:
+    return (entry for entry in fight.ledger if isinstance(entry, HealthChange))
+
+
+def worked_out(fight: Fight, combatant: Combatant, instead: Blow | None = None) -> Vitals:
+    """Where the ledger leaves a combatant, or would if this blow stood in for that of the same attack."""
+    vitals = fight.opening.get(combatant.id, combatant.vitals)
+    for change in changes(fight):
+        if change.who == combatant.id:
+            replaced = instead is not None and isinstance(change, Blow) and change.attack == instead.attack
+            vitals = after(vitals, replace(change, damage=instead.damage) if instead and replaced else change)
+    return vitals
+
+
+def would_stand(fight: Fight, victim: Combatant, attack: int, damage: int) -> bool:
+    """Whether the victim would be up, had this attack done that much."""
+    return worked_out(fight, victim, Blow(victim.id, damage, attack=attack)).state is State.UP
+
+
+def totals(fight: Fight, rules: AnyRules) -> dict[int, Tally]:
+    """Each combatant's tally for the whole fight: that of earlier rounds, and what this one adds."""
+    added, now = defaultdict[int, Counter[str]](Counter), dict(fight.opening)
+    for change in changes(fight):
+        before = now[change.who]
+        now[change.who] = after(before, change)
+        if gained := now[change.who].health - before.health:
+            _count(fight, change, gained, added)
+    for who, feat in rules.mechanics.feats(fight):
+        added[who][feat] += 1
+    return {c.id: _plus(c.tally, added[c.id]) if c.id in added else c.tally for c in fight.of_the_round()}
+
+
+def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[int, Counter[str]]) -> None:
+    if isinstance(change, HealthSet):
+        # Before round 1 the GM is still setting the stage.
+        added[change.who]["adjusted" if fight.round else "start"] += gained
+        return
+    healing = isinstance(change, Healing)
+    added[change.who]["received" if healing else "taken"] += abs(gained)
+    if change.by is not None:
+        allied = fight.get(change.by).side is fight.get(change.who).side
+        if healing and allied:
+            added[change.by]["healed"] += gained
+        elif not healing and not allied:
+            added[change.by]["dealt"] -= gained
+
+
+def _plus(tally: Tally, added: Counter[str]) -> Tally:
+    return replace(tally, **{name: getattr(tally, name) + amount for name, amount in added.items()})
+
+
+def close_books(fight: Fight, rules: AnyRules) -> None:
+    """Make the round final: its totals pass to the combatants, and the ledger starts afresh."""
+    for who, tally in totals(fight, rules).items():
+        fight.get(who).tally = tally
+    fight.opening, fight.ledger, fight.attacks = {}, [], []

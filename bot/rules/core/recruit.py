@@ -1,0 +1,23 @@
+"""A combatant as it is written down before a fight: in a command, a roster file or a saved party."""
+
+from msgspec import Struct
+
+from bot.rules.core.state import Side
+
+
+class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
+    """Whatever is None takes the encounter's default. Nothing here has been checked against a limit yet."""
+
+    name: str
+    side: Side | None = None  # by default the players' if it has an owner, else the enemies'
+    owner: int | None = None
+    health: int | None = None
+    count: int | None = None  # any count, even 1, numbers the name
+    attacks: int | None = None
+    type: str | None = None
+    weak: str | None = None  # these three are lists, separated by commas
+    resist: str | None = None
+    immune: str | None = None
+    hidden: bool = False
+    sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
+    line: int | None = None  # where it stood in an imported file

@@ -1,0 +1,113 @@
+"""What a rule set must provide. Everything else (roster, turns, the ledger, undo, secrets) is shared."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from bot.rules.core.choices import Menu, Panel
+from bot.rules.core.facts import Event, Fact
+from bot.rules.core.play import Play
+from bot.rules.core.settings import Changes, Settings
+from bot.rules.core.state import Combatant, Die, Fight, State
+
+F = TypeVar("F", bound=Fight)
+C = TypeVar("C", bound=Combatant)
+
+
+class Passage(Enum):
+    """How the turn order comes to someone."""
+
+    TAKEN = auto()
+    PASSED = auto()  # in its place, but nobody could take it
+    JUMPED = auto()  # by the GM
+
+
+def _nothing(*_: object) -> None:
+    """For a hook that a rule set has no use for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mechanics(Generic[F, C]):
+    """What the engine calls as a fight goes on."""
+
+    # A combatant, from the fields that all rule sets share.
+    new_combatant: Callable[[F, dict[str, Any]], C]
+    # A character has joined during a round's turns.
+    arrive: Callable[[Play[F], C], None] = _nothing
+    # A combatant is about to be removed.
+    depart: Callable[[Play[F], C], None] = _nothing
+
+    # Roll what the next round needs: the GM's `rolls` first, then the earlier dice, then new ones.
+    roll_dice: Callable[[Play[F], str | None, Sequence[Die]], list[Die]]
+    # The GM cuts the round short; its remaining turns are about to be jumped.
+    abandon_round: Callable[[Play[F]], None] = _nothing
+    # Reset what lasts a round, set `fight.order`, and tell the roll list.
+    open_round: Callable[[Play[F], Sequence[Die]], None]
+    # Those of a turn's members who are not passed over.
+    takers: Callable[[F, Sequence[C]], list[C]]
+    # A turn starts, even one that is passed over or jumped. The GM can make it start twice in a round.
+    begin_turn: Callable[[Play[F], Sequence[C], Passage], None]
+    # A turn, or these members' part of it, ends. This too can come twice.
+    end_turn: Callable[[Play[F], Sequence[C]], None] = _nothing
+
+    # /attack and /act, each given its move.
+    strike: Callable[[Play[F], Any], None]
+    act: Callable[[Play[F], Any], None]
+    # Wounds or healing have changed a combatant's state from this one.
+    state_changed: Callable[[Play[F], C, State], None] = _nothing
+    # This round's feats that an amendment may yet take back: a combatant, and the field of its tally that gains 1.
+    feats: Callable[[F], Iterable[tuple[int, str]]] = lambda fight: ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presentation(Generic[F, C]):
+    """The facts that are shown of a fight as it stands. None of these changes it."""
+
+    # Beside a combatant's health, on the board.
+    badges: Callable[[F, C], list[Fact]]
+    # On the present turn's card, for those who hold it.
+    briefing: Callable[[F, Sequence[C]], list[Fact]]
+    # Below the roster, on the board.
+    scene: Callable[[F], list[Fact]]
+    # Above a panel's menus: what is left to spend, or why there is nothing to do.
+    standing: Callable[[F, C, Panel], list[Fact]]
+    # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
+    menus: Callable[[F, C, Panel], list[Menu]]
+    # That these fields of its sheet have been changed.
+    sheet_news: Callable[[C, Sequence[str]], list[Event]]
+    # The export's own keys for a combatant, and for an attack.
+    export_combatant: Callable[[F, C], dict[str, Any]]
+    export_attack: Callable[[Any], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class SheetField(Generic[F, C]):
+    """One thing that only this rule set knows of a combatant, as people type it."""
+
+    write: Callable[[Play[F], C, str], None]
+    read: Callable[[C], str] = lambda combatant: ""
+    blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSet(Generic[F, C]):
+    key: str
+    fight_type: type[F]
+    sheet: Mapping[str, SheetField[F, C]]
+    # A server's defaults, as they apply to a new fight.
+    adopt: Callable[[Settings], Settings] = lambda defaults: defaults
+    # Refuse a value that has no meaning here.
+    check_settings: Callable[[Changes], None] = _nothing
+
+    mechanics: Mechanics[F, C]
+    presentation: Presentation[F, C]
+    # Play the present turn, short of ending it, by the forecast's policy.
+    autoplay: Callable[[Play[F]], None]
+
+    def read_sheet(self, combatant: C) -> dict[str, str]:
+        """The fields that differ from a blank sheet."""
+        return {name: value for name, field in self.sheet.items() if (value := field.read(combatant)) != field.blank}
+
+
+AnyRules = RuleSet[Any, Any]

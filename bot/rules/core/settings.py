@@ -1,0 +1,109 @@
+"""House rules, and the values that each may take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.values import Value
+
+
+class Crit(StrEnum):
+    EXTRA = "extra"
+    DOUBLE = "double"
+
+
+class Order(StrEnum):
+    ROSTER = "roster"
+    ROLL = "roll"
+    FREE = "free"
+
+
+class EnemyOrder(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    MIXED = "mixed"
+
+
+class Advance(StrEnum):
+    DONE = "done"
+    ACTION = "action"
+
+
+class EnemyHealth(StrEnum):
+    SHOWN = "shown"
+    WORDS = "words"
+
+
+class Settings(Value):
+    """Those of every rule set, since a server has one set of defaults for them all."""
+
+    health: int = 4
+    points: int = 1
+    hit: int = 10
+    heal_min: int = 10
+    crit: Crit = Crit.EXTRA
+    order: Order = Order.ROSTER
+    enemies: EnemyOrder = EnemyOrder.FIRST
+    advance: Advance = Advance.DONE
+    enemy_health: EnemyHealth = EnemyHealth.SHOWN
+    remind: int = 0
+    skip: int = 0
+    game_chat: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """One setting: either a range of numbers or a choice."""
+
+    span: tuple[int, int] = (0, 0)
+    choices: type[StrEnum] | None = None
+    optional: bool = False  # 0 turns it off
+    early: bool = False  # fixed once round 1 is rolled
+    rules: str | None = None  # the rule set it belongs to, unless it serves them all
+
+
+_WEEK = 7 * 24 * 60
+
+SETTINGS: Mapping[str, Setting] = {
+    "health": Setting((1, limits.HEALTH)),
+    "points": Setting((0, limits.POINTS), rules="preroll"),
+    "hit": Setting((1, 20), early=True, rules="preroll"),
+    "heal_min": Setting((1, 20), early=True, rules="preroll"),
+    "crit": Setting(choices=Crit, early=True, rules="preroll"),
+    "order": Setting(choices=Order, early=True),
+    "enemies": Setting(choices=EnemyOrder, early=True, rules="preroll"),
+    "advance": Setting(choices=Advance),
+    "enemy_health": Setting(choices=EnemyHealth),
+    "remind": Setting((1, _WEEK), optional=True),
+    "skip": Setting((1, _WEEK), optional=True),
+    "game_chat": Setting((40, 1900), optional=True),
+}
+
+Changes = Mapping[str, int | str]
+
+
+def used_by(rules: str) -> list[str]:
+    return [name for name, setting in SETTINGS.items() if setting.rules in (None, rules)]
+
+
+def changed(settings: Settings, changes: Changes) -> Settings:
+    """The settings with these changes, each checked against its range."""
+    return replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
+
+
+def _checked(name: str, value: int | str) -> int | StrEnum:
+    setting = SETTINGS[name]
+    if setting.choices is not None:
+        if value not in list(setting.choices):
+            raise Refusal("setting_choice", name=name, choices=list(setting.choices))
+        return setting.choices(str(value))
+    lowest, highest = setting.span
+    if isinstance(value, int) and (lowest <= value <= highest or (setting.optional and value == 0)):
+        return value
+    if setting.optional:
+        raise Refusal("setting_range_or_off", name=name, lowest=lowest, highest=highest, value=value)
+    raise Refusal("setting_range", name=name, lowest=lowest, highest=highest, value=value)

@@ -1,0 +1,256 @@
+"""The state of a fight, as far as every rule set shares it. Each rule set adds its own fields in subclasses.
+
+These classes are the stored format. A new field needs a default; any other change needs a new format version.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Generic
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from bot.rules.core.settings import Settings
+from bot.rules.core.values import Piece, Value
+
+
+class Side(StrEnum):
+    PLAYERS = "players"
+    ENEMIES = "enemies"
+
+    @property
+    def other(self) -> "Side":
+        return Side.ENEMIES if self is Side.PLAYERS else Side.PLAYERS
+
+
+Slot = int | Side
+"""A place in the turn order: one combatant's id, or a side that shares a turn."""
+
+
+class State(StrEnum):
+    UP = "up"
+    WAKING = "waking"
+    DOWN = "down"
+    DEAD = "dead"
+
+
+class Result(StrEnum):
+    INCOMING = "incoming"
+    HIT = "hit"
+    MISS = "miss"
+    CANCELLED = "cancelled"
+
+
+class Vitals(Value):
+    health: int
+    max_health: int
+    state: State
+
+
+class Traits(Value):
+    """The damage types that change what a combatant takes."""
+
+    weak: tuple[str, ...] = ()
+    resist: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+
+
+class Tally(Value):
+    """For the recap. Health is always start − taken + received + adjusted."""
+
+    start: int = 0
+    taken: int = 0  # health lost, so never more than there was
+    received: int = 0  # health regained
+    adjusted: int = 0  # by the GM's edits
+    dealt: int = 0  # health that it took from opponents
+    healed: int = 0  # health that it gave back to its own side
+    stopped: int = 0
+    twenties: int = 0
+
+
+class LastSeen(Value):
+    """What the players knew of a combatant when the GM hid it in mid-fight."""
+
+    name: str
+    vitals: Vitals
+    tally: Tally
+
+
+class Entry(Value, tag=True, tag_field="entry"):
+    """One thing that happened this round, in the ledger. It is stored under its class's name."""
+
+
+class Blow(Entry):
+    """Damage that landed. A miss is a blow of 0."""
+
+    who: int
+    damage: int
+    by: int | None = None
+    attack: int | None = None
+    deadly: bool = False  # it kills someone at 0 health if it reaches their maximum
+
+
+class Healing(Entry):
+    """Healing, or waking up."""
+
+    who: int
+    amount: int
+    if_unconscious: int
+    wakes: bool
+    by: int | None = None
+
+
+class HealthSet(Entry):
+    """Health, its maximum or both, set outright."""
+
+    who: int
+    health: int | None = None
+    max_health: int | None = None
+    dead: bool = False
+
+
+class TraitsSet(Entry):
+    who: int
+    old: Traits
+    new: Traits
+
+
+class Departure(Entry):
+    who: int
+
+
+HealthChange = Blow | Healing | HealthSet
+
+
+class Combatant(Piece, kw_only=True):
+    id: int
+    name: str
+    side: Side
+    health: int
+    max_health: int
+    state: State = State.UP
+    owner: int | None = None
+    attacks: int = 1
+    type: str | None = None
+    traits: Traits = Traits()
+    hidden: bool = False
+    reserve: bool = False  # it was prepared hidden, and a saved party hides it again
+    last_seen: LastSeen | None = None
+    away: bool = False
+    removed: bool = False
+    reached: bool = False  # this round's turn order has come to it, or passed it
+    tally: Tally = Tally()  # without what this round's ledger adds
+
+    @property
+    def up(self) -> bool:
+        return self.state is State.UP
+
+    @property
+    def present(self) -> bool:
+        return not (self.away or self.hidden)
+
+    @property
+    def vitals(self) -> Vitals:
+        return Vitals(self.health, self.max_health, self.state)
+
+
+class Attack(Piece, kw_only=True):
+    number: int
+    attacker: int
+    target: int
+    taken_by: int
+    roll: int
+    final: int
+    result: Result = Result.INCOMING
+    damage: int = 0
+    given: bool = False  # the GM set a die
+    closed: bool = False  # to guards and reactions
+
+    @property
+    def open(self) -> bool:
+        return not self.closed and self.result is not Result.CANCELLED
+
+    @property
+    def landed(self) -> bool:
+        return self.result is Result.HIT or self.result is Result.MISS
+
+
+class Die(Value):
+    """One die rolled for a round, before the round is published."""
+
+    who: Slot
+    face: int
+    given: bool = False  # the GM set the die
+    target: int | None = None
+    aimed: bool = False  # the GM chose the target
+
+
+class Draft(Value):
+    dice: tuple[Die, ...] = ()
+    forced: bool = False
+    spare: tuple[Die, ...] = ()  # dice of those who are out for now, kept in case they return
+    checksum: int = 0  # what its buttons carry
+
+
+class Clock(Value):
+    """The identity and timers of the present turn, or of the pause between rounds."""
+
+    began: int = 0  # the step that began it
+    token: int = 0  # what its buttons carry: the same step, unless an undo brought the turn back
+    since: float = 0.0
+    reminded: bool = False
+
+
+C = TypeVar("C", bound=Combatant, covariant=True, default=Combatant)
+A = TypeVar("A", bound=Attack, covariant=True, default=Attack)
+E = TypeVar("E", bound=Entry, covariant=True, default=Entry)
+
+
+class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
+    rules: str
+    title: str = ""
+    settings: Settings = Settings()
+    starter: int | None = None
+    gms: tuple[int, ...] = ()
+    started: float = 0.0  # when round 1 was rolled; until then, when the encounter was opened
+    ended: bool = False
+    roster: dict[int, C] = {}  # by id, in roster order
+    departed: dict[int, C] = {}  # removed this round; its attacks still name them
+    retired: list[Combatant] = []  # removed in earlier rounds, and kept for the recap
+    last_id: int = 0
+    numbers: dict[str, int] = {}  # the highest number each folded stem has had
+    round: int = 0
+    rolled_at: int = 0  # the step that rolled this round
+    attacks: list[A] = []
+    opening: dict[int, Vitals] = {}  # where those whose health the ledger changes stood before it
+    ledger: list[Blow | Healing | HealthSet | TraitsSet | Departure | E] = []  # this round, in time order
+    order: list[Slot] = []
+    turn: Slot | None = None
+    done: list[int] = []  # who has ended their part of a shared turn
+    clock: Clock = Clock()
+    draft: Draft | None = None
+    turns_taken: int = 0
+    turn_seconds: float = 0.0
+
+    def get(self, combatant_id: int) -> C:
+        """A combatant of this round, even one since removed."""
+        return self.roster.get(combatant_id) or self.departed[combatant_id]
+
+    def of_the_round(self) -> list[C]:
+        return [*self.roster.values(), *self.departed.values()]
+
+    def side(self, side: Side) -> list[C]:
+        return [combatant for combatant in self.roster.values() if combatant.side is side]
+
+    def members(self, slot: Slot | None) -> list[C]:
+        """Whom a place in the turn order belongs to."""
+        if isinstance(slot, Side):
+            return self.side(slot)
+        return [self.roster[slot]] if slot in self.roster else []
+
+    def in_play(self, side: Side | None = None) -> Iterator[C]:
+        """Those who have come into the fight. The hidden take no turn, and no menu offers them as a target."""
+        return (c for c in self.roster.values() if not c.hidden and side in (None, c.side))
+
+    def owned_by(self, member: int | None) -> list[C]:
+        return [c for c in self.in_play() if c.owner == member] if member is not None else []

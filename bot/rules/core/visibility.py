@@ -1,0 +1,118 @@
+"""The one gate for secrets: what a reader may see of a combatant, an event, an outcome, a refusal or a party.
+
+There are three secrets. A hidden combatant is unknown, with all that is done to it; what it does to others is told
+without its name. Under enemy_health:words, so are the enemies' numbers and traits. And some things are the GM's alone,
+among them a saved party's enemies.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+from typing import Any, TypeVar, get_args, get_type_hints, overload
+
+from msgspec.structs import replace
+
+from bot.rules.core.facts import About, Fact, Figure, GmOnly, IdentityOf, NumbersOf, figure_of
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.state import C, Combatant, Fight, Side, Slot
+
+T = TypeVar("T", bound=Fact)
+
+
+class Reader(Enum):
+    EVERYONE = auto()
+    GM = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Secrets:
+    """What is kept from one reader."""
+
+    kept: bool = False  # nothing is kept from the GM
+    hidden: frozenset[int] = frozenset()
+    numbers: frozenset[Slot] = frozenset()  # the combatants and sides whose numbers are secret
+
+
+def secrets_from(reader: Reader, *fights: Fight) -> Secrets:
+    """Whatever is a secret in any of these states of one fight."""
+    if reader is Reader.GM:
+        return Secrets()
+    everyone = [combatant for fight in fights for combatant in (*fight.of_the_round(), *fight.retired)]
+    hidden = frozenset(combatant.id for combatant in everyone if combatant.hidden)
+    if all(fight.settings.enemy_health is EnemyHealth.SHOWN for fight in fights):
+        return Secrets(True, hidden, hidden)
+    enemies: set[Slot] = {combatant.id for combatant in everyone if combatant.side is Side.ENEMIES}
+    return Secrets(True, hidden, frozenset({*hidden, *enemies, Side.ENEMIES}))
+
+
+def known(fight: Fight[C, Any, Any], secrets: Secrets) -> list[C]:
+    """The roster, as far as the reader knows of it."""
+    return [combatant for combatant in fight.roster.values() if combatant.id not in secrets.hidden]
+
+
+@overload
+def seen(thing: Combatant, secrets: Secrets) -> Figure: ...
+@overload
+def seen(thing: T, secrets: Secrets) -> T | None: ...
+@overload
+def seen(thing: object, secrets: Secrets) -> object: ...
+def seen(thing: object, secrets: Secrets) -> object:
+    """The thing without its secrets, or None if all of it is one. A fact that holds none is returned itself."""
+    if isinstance(thing, Fact):
+        return _fact_seen(thing, secrets) if secrets.kept else thing
+    if isinstance(thing, Combatant):
+        return seen(figure_of(thing), secrets)
+    if isinstance(thing, Recruit):
+        return None if secrets.kept and (thing.hidden or thing.side is Side.ENEMIES) else thing
+    if isinstance(thing, tuple | list):
+        return tuple(part for item in thing if (part := seen(item, secrets)) is not None)
+    return thing
+
+
+def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
+    kind: Any = type(fact)
+    changes: dict[str, object] = {}
+    for name, mark, required in _marked_fields(kind):
+        value = getattr(fact, name)
+        if value is None or value == ():
+            continue
+        shown = _field_seen(fact, value, mark, secrets)
+        if required and shown in (None, ()):
+            return None
+        if shown is not value and shown != value:
+            changes[name] = shown
+    return replace(fact, **changes) if changes else fact
+
+
+def _field_seen(fact: Fact, value: Any, mark: object, secrets: Secrets) -> object:
+    match mark:
+        case About() if isinstance(value, tuple):
+            return tuple(who for who in value if who not in secrets.hidden)
+        case About():
+            return None if value in secrets.hidden else value
+        case IdentityOf() if getattr(fact, mark.field) in secrets.hidden:
+            return None
+        case NumbersOf() if secrets.numbers and any(getattr(fact, f) in secrets.numbers for f in mark.fields):
+            return None
+        case GmOnly():
+            return None
+    return seen(value, secrets)
+
+
+@cache
+def _marked_fields(kind: type[Fact]) -> list[tuple[str, object, bool]]:
+    """Each field that is marked or holds other facts, its mark, and whether the fact falls with it."""
+    found = []
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        mark = next(iter(getattr(hint, "__metadata__", ())), None)
+        if mark is not None or _holds(hint, lambda part: issubclass(part, Fact)):
+            is_one_fact = isinstance(hint, type)
+            found.append((name, mark, is_one_fact or isinstance(mark, About)))
+    return found
+
+
+def _holds(hint: Any, wanted: Callable[[type], bool]) -> bool:
+    parts = get_args(hint)
+    return any(_holds(part, wanted) for part in parts) if parts else isinstance(hint, type) and wanted(hint)

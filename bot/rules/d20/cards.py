@@ -1,0 +1,87 @@
+"""The facts for cards, panels and the board under the d20 rules."""
+
+from collections.abc import Sequence
+
+from bot.rules.core.choices import Panel
+from bot.rules.core.errors import allowed
+from bot.rules.core.facts import Fact, gauge_of
+from bot.rules.core.state import Result, Side
+from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
+from bot.rules.d20.damage import out
+from bot.rules.d20.events import Bearing, Felt, Hint, Marks, OpenHits, Part, Scene, SheetSummary, Tip
+from bot.rules.d20.state import Creature, D20Fight, Swing
+
+_MOST_HITS = 8
+
+
+def _marks(creature: Creature) -> Marks:
+    rows = tuple(row.key for row in effects.rows_on(creature))
+    return Marks(creature.id, creature.afflictions, rows if creature.wall is None else (*rows, charts.WALL.key))
+
+
+def badges(fight: D20Fight, creature: Creature) -> list[Fact]:
+    if out(creature):
+        return []
+    count = [dying.count_of(creature)] if dying.dying(creature) else []
+    return [terms.armour_of(fight, creature), *count, _marks(creature)]
+
+
+def _bearing(fight: D20Fight, creature: Creature) -> Bearing:
+    return Bearing(gauge_of(creature), terms.armour_of(fight, creature), _marks(creature))
+
+
+def _to_spend(fight: D20Fight, creature: Creature) -> Fact:
+    if dying.dying(creature):
+        return dying.count_of(creature)
+    if out(creature):
+        return Hint(Tip.OUT)
+    if not fight.round:
+        return Hint(Tip.BEFORE_ROUND_1)
+    return Hint(Tip.TURN_LOST) if creature.budget.forfeit else budget.left(creature)
+
+
+def _felt(fight: D20Fight, swing: Swing) -> Felt:
+    return Felt(
+        target=swing.target,
+        attacker=swing.attacker,
+        number=swing.number,
+        hit=swing.result is Result.HIT,
+        stopped=swing.stopped,
+        damage=swing.damage,
+        answers=reactions.possible(fight, fight.get(swing.target), swing),
+    )
+
+
+def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
+    if fight.turn is Side.PLAYERS:
+        return [*(_part(fight, holder) for holder in holders), Scene(fight.scene)]
+    facts: list[Fact] = []
+    for holder in holders:
+        facts += [_bearing(fight, holder), _to_spend(fight, holder)]
+        swings = [swing for swing in fight.attacks if swing.target == holder.id]
+        facts += [_felt(fight, swing) for swing in swings[-_MOST_HITS:]]
+        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
+            facts.append(Hint(Tip.YOUR_TURN))
+    return [*facts, Scene(fight.scene)]
+
+
+def _part(fight: D20Fight, creature: Creature) -> Part:
+    count = dying.count_of(creature) if dying.dying(creature) else None
+    return Part(creature.id, _bearing(fight, creature), count, budget.left(creature) if creature.budget.spent else None)
+
+
+def scene(fight: D20Fight) -> list[Fact]:
+    hits = (a for a in fight.attacks if a.result is Result.HIT and a.open and fight.get(a.target).side is Side.PLAYERS)
+    answerable = tuple(felt for swing in hits if (felt := _felt(fight, swing)).answers)
+    time = [Hint(Tip.STORY_TIME)] if fight.round else []
+    return [*time, Scene(fight.scene), OpenHits(answerable)]
+
+
+def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
+    facts = [_bearing(fight, creature), _to_spend(fight, creature)]
+    if panel is Panel.REACT:
+        return [*facts, Hint(Tip.REACT_COSTS)]
+    if fight.round and not creature.reached:
+        facts.append(Hint(Tip.BEFORE_TURN))
+    shown = {*sheet.filled_in(creature), "damage", "weapon"} - {"ac"}
+    return [*facts, SheetSummary(creature.id, tuple(name for name in sheet.FIELDS if name in shown), creature.sheet)]

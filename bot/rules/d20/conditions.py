@@ -1,0 +1,75 @@
+"""Conditions: the GM sets them, and they end with their bearer's turns."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.d20.events import ConditionEnded, ConditionSet
+from bot.rules.d20.keys import choose
+from bot.rules.d20.modifiers import modifier_of
+from bot.rules.d20.state import KEY, Affliction, Condition, Creature, D20Fight
+from bot.rules.parsing.lookup import find_many
+
+PENALISED = (Condition.FRIGHTENED, Condition.POISONED)
+_MOST_ROUNDS = 999
+
+
+def put(creature: Creature, affliction: Affliction) -> None:
+    creature.afflictions = tuple((creature.conditions | {affliction.condition: affliction}).values())
+
+
+def lift(creature: Creature, condition: Condition) -> None:
+    creature.afflictions = tuple(each for each in creature.afflictions if each.condition is not condition)
+
+
+def count_turn(play: Play[D20Fight], creature: Creature) -> None:
+    """A turn that the GM gives back is the same turn, so none counts twice in a round."""
+    now = play.fight.round
+    for affliction in creature.afflictions:
+        if affliction.turns is None or affliction.counted >= now:
+            continue
+        if affliction.turns > 1 or affliction.knocked:  # a knockdown outlasts the GM's count
+            put(creature, replace(affliction, turns=affliction.turns - 1 or None, counted=now))
+            continue
+        lift(creature, affliction.condition)
+        if affliction.condition is Condition.STUNNED:
+            creature.budget = replace(creature.budget, forfeit=True)
+        play.tell(ConditionEnded((creature.id,), affliction.condition, by_gm=False))
+
+
+@dataclass(frozen=True)
+class SetCondition(Move[D20Fight]):
+    rules = KEY
+
+    target: Ref
+    name: str
+    rounds: int | None = None
+    penalty: int | None = None
+    remove: bool = False
+
+    def apply(self, play: Play[D20Fight]) -> None:
+        play.require_gm("set_conditions")
+        condition = choose("condition", self.name, {each.value: each for each in Condition})
+        chosen = find_many(play, self.target)
+        if self.remove:
+            _remove(play, chosen, condition)
+            return
+        if self.penalty and condition not in PENALISED:
+            raise Refusal("no_penalty", penalised=PENALISED, condition=condition)
+        penalty = abs(modifier_of("penalty", self.penalty or 0))  # 2 and −2 can only mean the same
+        turns = None if self.rounds is None else limits.within("rounds", self.rounds, 1, _MOST_ROUNDS)
+        affliction = Affliction(condition, turns, penalty)
+        for creature in chosen:
+            put(creature, affliction)
+        play.tell(ConditionSet(tuple(creature.id for creature in chosen), affliction))
+
+
+def _remove(play: Play[D20Fight], chosen: list[Creature], condition: Condition) -> None:
+    if not (bearers := [creature for creature in chosen if condition in creature.conditions]):
+        raise Refusal("no_such_condition", condition=condition, chosen=chosen)
+    for creature in bearers:
+        lift(creature, condition)
+    play.tell(ConditionEnded(tuple(creature.id for creature in bearers), condition, by_gm=True))

@@ -1,0 +1,80 @@
+"""The `with` option of /attack: how one attack is made."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.d20 import charts
+from bot.rules.d20.charts import Row
+from bot.rules.d20.events import Occasion
+from bot.rules.d20.keys import by_key, choose
+from bot.rules.d20.state import Weapon
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.names import LABEL_BREAK
+from bot.rules.parsing.numbers import whole_number
+
+NUMBER = re.compile(r"[-+−–]?\s*[0-9]+")
+
+
+class Word(StrEnum):
+    """What `with` takes beside rows, weapons and numbers."""
+
+    ADVANTAGE = "advantage"
+    DISADVANTAGE = "disadvantage"
+    OPPORTUNITY = "opportunity"
+    COUNTER = "counter"
+    KNOCKDOWN = "knockdown"
+
+
+WITH: Mapping[str, Row | Word | Weapon] = {
+    **by_key(charts.ATTACKS),
+    **{word.value: word for word in Word},
+    **{weapon.value: weapon for weapon in Weapon},
+    **by_key(charts.SITUATIONS),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    rows: tuple[Row, ...] = ()
+    words: frozenset[Word] = frozenset()
+    weapon: Weapon | None = None
+    modifier: int = 0
+
+    @property
+    def occasion(self) -> Occasion:
+        if Word.COUNTER in self.words:
+            return Occasion.COUNTER
+        return Occasion.OPPORTUNITY if Word.OPPORTUNITY in self.words else Occasion.ACTION
+
+
+PLAIN = Manner()
+
+
+def read_with(typed: str | None) -> Manner:
+    if typed is None:
+        return PLAIN
+    items = split_list(typed.partition(LABEL_BREAK)[0])
+    numbers = [modifier_of("a_modifier", item) for item in items if NUMBER.fullmatch(item)]
+    named = [choose("attack_modifier", item, WITH) for item in items if not NUMBER.fullmatch(item)]
+    weapons = [weapon for weapon in Weapon if weapon in named]
+    if len({weapon.shoots for weapon in weapons}) > 1:
+        raise Refusal("one_weapon", weapons=weapons)
+    manner = Manner(
+        tuple(dict.fromkeys(item for item in named if isinstance(item, Row))),
+        frozenset(item for item in named if isinstance(item, Word)),
+        weapons[-1] if weapons else None,  # thrusting and crossbow say more than melee and ranged
+        limits.within("modifiers", sum(numbers), -limits.MODIFIER, limits.MODIFIER),
+    )
+    if Word.KNOCKDOWN in manner.words and charts.BASH not in manner.rows:
+        raise Refusal("knockdown_needs_bash")
+    if {Word.OPPORTUNITY, Word.COUNTER} <= manner.words:
+        raise Refusal("opportunity_or_counter")
+    return manner
+
+
+def modifier_of(what: str, typed: str | int) -> int:
+    return whole_number(what, str(typed), -limits.MODIFIER, limits.MODIFIER)

@@ -1,0 +1,121 @@
+"""Dodging and parrying a hit that has landed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import health, ledger
+from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import Result
+from bot.rules.d20 import budget, conditions, terms
+from bot.rules.d20.events import AnswerOdds, CounterEarned, Reacted
+from bot.rules.d20.rolls import D20s
+from bot.rules.d20.state import CRITICAL, KEY, Answer, Condition, Cost, Creature, D20Fight, Swing
+from bot.rules.moves.actions import acting
+from bot.rules.parsing.lookup import find_attack
+
+COSTS: Mapping[Answer, tuple[Cost, ...]] = {
+    Answer.DODGE: (Cost.REACTION, Cost.MINOR),
+    Answer.PARRY: (Cost.REACTION, Cost.MAJOR),
+}
+
+
+def open_hits(fight: D20Fight, target: Creature) -> list[Swing]:
+    return [a for a in fight.attacks if a.target == target.id and a.result is Result.HIT and a.open]
+
+
+def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answer) -> None:
+    if swing.target != target.id:
+        raise Refusal("not_its_target", number=swing.number, who=target, how=how)
+    if swing.result is not Result.HIT:
+        raise Refusal("misses_already", number=swing.number)
+    if not swing.open:
+        raise Refusal("hit_final", number=swing.number, who=target)
+    if swing.roll == CRITICAL:
+        raise Refusal("unstoppable", number=swing.number)
+    if swing.ranged and how is Answer.PARRY:
+        raise Refusal("parry_ranged", number=swing.number)
+    budget.require_able(target, dropped_too=True)
+    budget.require_left(fight, target, COSTS[how])
+    if not target.up and not ledger.would_stand(fight, target, swing.number, 0):
+        raise Refusal("down_anyway", who=target, number=swing.number)
+
+
+def possible(fight: D20Fight, target: Creature, swing: Swing) -> tuple[Answer, ...]:
+    return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how))
+
+
+@dataclass(frozen=True)
+class React(Move[D20Fight]):
+    rules = KEY
+
+    how: Answer
+    attack: int | None = None
+    actor: Ref | None = None
+    roll: str | None = None
+
+    def apply(self, play: Play[D20Fight]) -> None:
+        play.require_round()
+        swing = None if self.attack is None else find_attack(play, self.attack)
+        # Only its target can answer an attack, so a number says who is meant.
+        target = acting(play, swing.target if swing and self.actor is None else self.actor)
+        d20s = D20s(play, self.roll)
+        if swing is None:
+            if not (hits := open_hits(play.fight, target)):
+                raise Refusal("no_open_hit", who=target, how=self.how)
+            swing = hits[-1]
+        require_possible(play.fight, target, swing, self.how)
+        play.foretell(
+            AnswerOdds(
+                who=target.id,
+                how=self.how,
+                attacker=swing.attacker,
+                attack=swing.number,
+                against=swing.final,
+                chance=terms.chance(terms.skill(target), swing.final + 1),
+                damage=swing.damage,
+            )
+        )
+        answer(play, swing, self.how, d20s)
+
+
+def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
+    target = play.fight.get(swing.target)
+    budget.spend(play, target, COSTS[how])
+    roll = d20s.roll(target, terms.skill(target))
+    stopped = roll.total > swing.final
+    if stopped:
+        _stop(play, target, swing)
+    play.tell(
+        Reacted(
+            who=target.id,
+            how=how,
+            attacker=swing.attacker,
+            attack=swing.number,
+            against=swing.final,
+            roll=roll,
+            stopped=stopped,
+        )
+    )
+    play.show_health(target)
+    if stopped and how is Answer.PARRY:
+        target.budget = replace(target.budget, counter=swing.attacker)
+        play.tell(CounterEarned(target.id))
+
+
+def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
+    fight, floored = play.fight, swing.floored
+    health.revise(play, target, swing.number, 0)
+    swing.result, swing.damage, swing.stopped, swing.floored = Result.MISS, 0, True, False
+    target.tally = replace(target.tally, stopped=target.tally.stopped + 1)
+    prone = target.conditions.get(Condition.PRONE)
+    if not (floored and prone and prone.knocked == fight.round):
+        return
+    if any(other.floored and other.target == target.id for other in fight.attacks):
+        return
+    if prone.turns is None:
+        conditions.lift(target, Condition.PRONE)
+    else:
+        conditions.put(target, replace(prone, knocked=0))

@@ -1,0 +1,140 @@
+"""What the d20 rules add to a fight's state."""
+
+from enum import StrEnum
+
+from bot.rules.core.state import Attack, Blow, Combatant, Fight
+from bot.rules.core.values import Value
+
+KEY = "d20"
+HEALTH = 10
+CRITICAL, FUMBLE = 20, 1
+ROUND_SECONDS = 10
+
+
+class Stat(StrEnum):
+    STRENGTH = "str"
+    DEXTERITY = "dex"
+    CONSTITUTION = "con"
+    INTELLIGENCE = "int"
+    WISDOM = "wis"
+    CHARISMA = "cha"
+
+
+class Save(StrEnum):
+    BREATH = "breath"
+    DEATH = "death"
+    POISON = "poison"
+    SPELLS = "spells"
+    EXPLOSIVES = "explosives"
+
+
+class Class(StrEnum):
+    NONE = "none"
+    FIGHTER = "fighter"
+    MAGE = "mage"
+    CLERIC = "cleric"
+
+
+class Weapon(StrEnum):
+    MELEE = "melee"
+    THRUSTING = "thrusting"
+    RANGED = "ranged"
+    CROSSBOW = "crossbow"
+
+    @property
+    def shoots(self) -> bool:
+        return self is Weapon.RANGED or self is Weapon.CROSSBOW
+
+
+class Cost(StrEnum):
+    MAJOR = "major"
+    MINOR = "minor"
+    MOVEMENT = "movement"
+    REACTION = "reaction"
+
+
+class Condition(StrEnum):
+    STUNNED = "stunned"
+    PRONE = "prone"
+    RESTRAINED = "restrained"
+    BLINDED = "blinded"
+    FRIGHTENED = "frightened"
+    POISONED = "poisoned"
+
+
+class Answer(StrEnum):
+    DODGE = "dodge"
+    PARRY = "parry"
+
+
+class Sheet(Value, kw_only=True):
+    calling: Class = Class.NONE
+    stats: tuple[tuple[Stat, int], ...] = ()
+    saves: tuple[tuple[Save, int], ...] = ()
+    ac: int = 10
+    bonus: int = 0
+    damage: str = "1d6"
+    weapon: Weapon = Weapon.MELEE
+
+    def modifier(self, kind: Stat | Save) -> int:
+        for name, value in self.stats if isinstance(kind, Stat) else self.saves:
+            if name is kind:
+                return value
+        return 0
+
+
+class Affliction(Value):
+    """A condition, as one combatant has it."""
+
+    condition: Condition
+    turns: int | None = None  # how many of its bearer's turns must still end
+    penalty: int = 0
+    counted: int = 0  # the round in which a turn last came off
+    knocked: int = 0  # the round in which a knockdown caused it
+
+
+class Effect(Value):
+    """A chart row that lasts."""
+
+    key: str
+    round: int = 0
+    by: int | None = None
+
+
+class Budget(Value, kw_only=True):
+    """What a combatant has used and earned this round."""
+
+    spent: tuple[Cost, ...] = ()  # in order
+    rows: tuple[str, ...] = ()  # the chart rows it has used, each time
+    strikes: int = 0  # attacks made with the Major action
+    extra: int = 0  # further attacks, while every one so far was a quick shot
+    counter: int | None = None  # whom a parry lets it strike back at
+    dying_roll: bool = False
+    forfeit: bool = False  # a stun ran out with its turn, which it has cost
+
+
+class Creature(Combatant, kw_only=True):
+    sheet: Sheet = Sheet()
+    budget: Budget = Budget()
+    afflictions: tuple[Affliction, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    wall: int | None = None  # the same number for all who stand in one defense wall
+    successes: int = 0
+    failures: int = 0
+
+    @property
+    def conditions(self) -> dict[Condition, Affliction]:
+        return {affliction.condition: affliction for affliction in self.afflictions} if self.afflictions else {}
+
+
+class Swing(Attack, kw_only=True):
+    needs: int
+    ranged: bool = False
+    stopped: bool = False  # by a dodge or parry
+    floored: bool = False  # its knockdown worked
+
+
+class D20Fight(Fight[Creature, Swing, Blow], kw_only=True):
+    """Nothing is amended under these rules, so the ledger holds no deeds."""
+
+    scene: tuple[str, ...] = ()  # keys of chart rows

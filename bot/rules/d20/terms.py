@@ -1,0 +1,199 @@
+"""The terms of each roll: what is added to it and why, and what it needs. Nothing here changes the fight."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from bot.rules.core.errors import Refusal
+from bot.rules.d20 import effects
+from bot.rules.d20.charts import ROWS, WALL, Group, Reach, Row, Until, Use
+from bot.rules.d20.events import Armour, Reason, Term, Terms
+from bot.rules.d20.modifiers import Manner, Word
+from bot.rules.d20.state import Class, Condition, Creature, D20Fight, Save, Stat, Weapon
+
+_NEEDED_AT_AC_0 = 20
+_CLASS_STATS: Mapping[Class, tuple[Stat, ...]] = {
+    Class.FIGHTER: (Stat.STRENGTH, Stat.CONSTITUTION),
+    Class.MAGE: (Stat.INTELLIGENCE,),
+    Class.CLERIC: (Stat.WISDOM, Stat.CONSTITUTION),
+}
+_EXPOSED = (Condition.STUNNED, Condition.RESTRAINED, Condition.BLINDED)
+
+
+@dataclass(frozen=True, slots=True)
+class AttackTerms:
+    ranged: bool
+    rows: list[Row]  # all that apply
+    to_hit: Terms
+    ac: int
+    guards: Terms  # what took the sheet's AC there
+    damage: Terms
+    advantage: tuple[Reason, ...]
+    disadvantage: tuple[Reason, ...]
+
+    @property
+    def needs(self) -> int:
+        return _NEEDED_AT_AC_0 - self.ac
+
+    @property
+    def edge(self) -> int:
+        """1 for advantage and -1 for disadvantage. Any of each cancel."""
+        return bool(self.advantage) - bool(self.disadvantage)
+
+    @property
+    def chance(self) -> float:
+        """A natural 20 always hits, and a natural 1 never does."""
+        once = min(19 / 20, max(1 / 20, chance(self.to_hit, self.needs)))
+        if self.edge > 0:
+            return 1 - (1 - once) ** 2
+        return once**2 if self.edge else once
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(value for value, _ in terms)
+
+
+def chance(terms: Terms, needs: int) -> float:
+    return min(1.0, max(0.0, (21 - needs + total(terms)) / 20))
+
+
+def counting(*terms: Term) -> Terms:
+    """Those that are not 0."""
+    return tuple([term for term in terms if term[0]])
+
+
+def skill(creature: Creature) -> Terms:
+    """The class stat and the bonus."""
+    sheet = creature.sheet
+    stats = [(sheet.modifier(stat), stat.value) for stat in _CLASS_STATS.get(sheet.calling, ())]
+    return counting(max(stats, key=lambda term: term[0], default=(0, "")), (sheet.bonus, "bonus"))
+
+
+def penalties(creature: Creature) -> Terms:
+    """What comes off its attacks, checks and saves."""
+    found = [(-affliction.penalty, affliction.condition.value) for affliction in creature.afflictions]
+    return counting(*found, *((row.hit, row.key) for row in effects.rows_on(creature) if row.until is Until.NEXT_ROLL))
+
+
+def test(creature: Creature, kind: Stat | Save) -> Terms:
+    """For a check or a save."""
+    return counting((creature.sheet.modifier(kind), kind.value), *penalties(creature))
+
+
+def talk(creature: Creature) -> Terms:
+    return counting((creature.sheet.modifier(Stat.CHARISMA), Stat.CHARISMA.value))
+
+
+def guards(fight: D20Fight, target: Creature, attack: Collection[Row] = ()) -> Terms:
+    """What changes a combatant's AC: what lasts on it and the scene, and the rows of one attack on it."""
+    rows = [*effects.rows_on(target), *(ROWS[key] for key in fight.scene)]
+    rows += [row for row in attack if row.use in (Use.TARGET, Use.SCENE)]
+    if target.wall and effects.walled(fight, target):
+        rows.append(WALL)
+    if not rows:
+        return ()
+    keys = {row.key for row in attack}
+    in_force = (
+        row
+        for row in dict.fromkeys(rows)
+        if row.void_while not in target.conditions and (not row.against or keys.intersection(row.against))
+    )
+    # Only cover is a group for guards: a perch's group is for its bonus to hit.
+    return tuple((-value, key) for value, key in _best({row: row.guard for row in in_force}, [Group.COVER]))
+
+
+def armour(fight: D20Fight, creature: Creature) -> int:
+    return creature.sheet.ac + total(guards(fight, creature))
+
+
+def armour_of(fight: D20Fight, creature: Creature) -> Armour:
+    return Armour(creature.id, armour(fight, creature))
+
+
+def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner) -> AttackTerms:
+    weapon = weapon_for(attacker, manner)
+    rows = _rows(fight, attacker, target, manner, weapon)
+    if any(row.blocks for row in rows.values()):
+        raise Refusal("full_cover", who=target)
+    shields = guards(fight, target, rows.values())
+    cover = max((-value for value, key in shields if ROWS[key].group is Group.COVER), default=0)
+    to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}
+    # Concealment is the one entry of the cover group that is no guard.
+    to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is Use.TARGET and r.group and -hit <= cover)}
+    best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
+    advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
+    return AttackTerms(
+        ranged=weapon.shoots,
+        rows=list(rows.values()),
+        to_hit=counting(*skill(attacker), *best, (manner.modifier, "modifier"), *penalties(attacker)),
+        ac=target.sheet.ac + total(shields),
+        guards=shields,
+        damage=counting(*((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values())),
+        advantage=advantage,
+        disadvantage=disadvantage,
+    )
+
+
+def weapon_for(attacker: Creature, manner: Manner) -> Weapon:
+    weapon = manner.weapon or attacker.sheet.weapon
+    if not (manner.rows or manner.words):
+        return weapon
+    shot = next((row.key for row in manner.rows if row.reach is Reach.RANGED), None)
+    close = [row.key for row in manner.rows if row.reach is Reach.MELEE]
+    close += manner.words & {Word.OPPORTUNITY, Word.COUNTER}
+    if close and shot:
+        raise Refusal("melee_with_shot", key=close[0], shot=shot)
+    if close and weapon.shoots:
+        raise Refusal("melee_with_bow", key=close[0]) if manner.weapon else Refusal("melee_by_archer", key=close[0])
+    if shot and not weapon.shoots:
+        return Weapon.RANGED
+    return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield does not thrust
+
+
+def _rows(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner, weapon: Weapon) -> dict[str, Row]:
+    """Every row that bears on the attack. The attack's own come last, so they replace the lasting ones."""
+    lasting = [ROWS[key] for key in fight.scene]
+    if target.effects:
+        lasting += [row for row in effects.rows_on(target) if row.use is Use.TARGET]
+    if attacker.effects:
+        lasting += [row for row in effects.rows_on(attacker) if row.use is Use.PERCH]
+        lasting += [row for row in effects.primed(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED]
+    rows: dict[str, Row] = {}
+    for row in (*lasting, *manner.rows):
+        rows = {key: kept for key, kept in rows.items() if key not in row.replaces} | {row.key: row}
+    return rows
+
+
+def _to_hit(fight: D20Fight, attacker: Creature, row: Row, rows: Collection[str], weapon: Weapon) -> int:
+    if weapon in row.by_weapon:
+        return row.by_weapon[weapon][0]
+    if row.per_ally:
+        allies = (c for c in fight.of_the_round() if c.side is attacker.side and c is not attacker)
+        return row.hit * sum(row.key in ally.budget.rows for ally in allies)
+    return next((hit for key, hit in row.beside.items() if key in rows), row.hit)
+
+
+def _best(values: Mapping[Row, int], groups: Collection[Group]) -> list[Term]:
+    """All add up, except that within each of these groups only the best bonus and the worst penalty count."""
+    kept: dict[object, Term] = {}
+    for row, value in values.items():
+        place = (row.group, value > 0) if row.group in groups else row
+        if abs(value) > abs(kept.get(place, (0, ""))[0]):
+            kept[place] = value, row.key
+    return list(kept.values())
+
+
+def _edges(
+    attacker: Creature, target: Creature, manner: Manner, rows: Iterable[Row], *, ranged: bool
+) -> tuple[tuple[Reason, ...], tuple[Reason, ...]]:
+    conditions = target.conditions
+    better = [Reason(condition.value, of_target=True) for condition in conditions if condition in _EXPOSED]
+    worse = [Reason(row.key) for row in rows if row.disadvantage]
+    if Condition.PRONE in conditions:
+        (worse if ranged else better).append(Reason(Condition.PRONE.value, of_target=True))
+    if Condition.BLINDED in attacker.conditions:
+        worse.append(Reason(Condition.BLINDED.value))
+    if Word.ADVANTAGE in manner.words:
+        better.append(Reason())
+    if Word.DISADVANTAGE in manner.words:
+        worse.append(Reason())
+    return tuple(better), tuple(worse)

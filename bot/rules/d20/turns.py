@@ -1,0 +1,41 @@
+"""What happens as a turn starts and ends, and as someone leaves."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.rules.core.play import Play
+from bot.rules.core.ruleset import Passage
+from bot.rules.d20 import conditions, dying, effects
+from bot.rules.d20.charts import Until
+from bot.rules.d20.damage import out
+from bot.rules.d20.events import PassedStunned
+from bot.rules.d20.rolls import D20s
+from bot.rules.d20.state import Condition, Creature, D20Fight
+
+
+def takers(fight: D20Fight, members: Sequence[Creature]) -> list[Creature]:
+    return [c for c in members if c.present and not out(c) and Condition.STUNNED not in c.conditions]
+
+
+def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passage) -> None:
+    for member in members:
+        if passage is Passage.TAKEN and member.budget.forfeit:  # the GM has handed the turn back
+            member.budget = replace(member.budget, forfeit=False)
+        if not member.reached:
+            effects.lapse(member, Until.NEXT_TURN)
+            if member.health and member.present and Condition.STUNNED in member.conditions:
+                play.tell(PassedStunned(member.id))
+
+
+def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
+    for member in members:
+        if dying.dying(member) and not (member.budget.dying_roll or member.away):
+            dying.roll(play, member, D20s(play))
+        effects.release(play.fight, member, made_before=play.fight.round)
+        conditions.count_turn(play, member)
+
+
+def depart(play: Play[D20Fight], creature: Creature) -> None:
+    effects.leave_wall(play, creature)
+    effects.release(play.fight, creature, made_before=play.fight.round + 1)

@@ -1,0 +1,1 @@
+"""What any rule set lets people do."""

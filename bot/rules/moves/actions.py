@@ -1,0 +1,67 @@
+"""The two actions that every rule set has, each in its own way, and who is meant to take an action."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.rules.core import turns
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import CameBack
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import C, Fight
+from bot.rules.parsing.lookup import find
+
+
+@dataclass(frozen=True)
+class Strike(Move):
+    """/attack."""
+
+    target: Ref
+    actor: Ref | None = None
+    type: str | None = None
+    damage: str | None = None
+    using: str | None = None
+    roll: str | None = None
+
+    def apply(self, play: Play) -> None:
+        play.rules.mechanics.strike(play, self)
+
+
+@dataclass(frozen=True)
+class Act(Move):
+    """/act: any other use of the action."""
+
+    description: str
+    actor: Ref | None = None
+
+    def apply(self, play: Play) -> None:
+        play.rules.mechanics.act(play, self)
+
+
+def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
+    """Whom the member speaks for: `ref`, else their only character, else whoever is up."""
+    member = play.actor.member
+    if ref is not None:
+        found = find(play, ref)
+        if not play.actor.gm and found.owner != member:
+            raise Refusal("not_yours", who=found)
+        return found
+    own = play.fight.owned_by(member)
+    if len(own) == 1:
+        return own[0]
+    if not own and not play.actor.gm:
+        raise Refusal("no_character")
+    due = [c for c in turns.holders(play.fight, play.rules) if not own or c.owner == member]
+    if len(due) == 1:
+        return due[0]
+    if own or due:
+        raise Refusal("say_which_acts", candidates=own or due)
+    raise Refusal("say_who_acts")
+
+
+def acting(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
+    """The `speaker`, who is no longer away, since they are acting."""
+    actor = speaker(play, ref)
+    if actor.away:
+        actor.away = False
+        play.tell(CameBack((actor.id,), by_acting=True))
+    return actor

@@ -1,0 +1,164 @@
+"""Changing and removing combatants."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.rules.core import health, ledger, limits, turns
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Change, Edited, Removed
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, TraitsSet
+from bot.rules.moves.joining import claim_name, require_ownable, write_sheet
+from bot.rules.parsing.damage_types import damage_type, damage_types
+from bot.rules.parsing.lookup import find_many
+
+
+@dataclass(frozen=True)
+class Edit(Move):
+    """/combatant edit. Whatever is None stays as it is."""
+
+    name: Ref
+    health: int | None = None
+    max_health: int | None = None
+    rename: str | None = None
+    owner: int | None = None
+    position: int | None = None
+    away: bool | None = None
+    hidden: bool | None = None
+    attacks: int | None = None
+    type: str | None = None
+    weak: str | None = None
+    resist: str | None = None
+    immune: str | None = None
+    sheet: dict[str, str] = field(default_factory=dict)
+
+    def apply(self, play: Play) -> None:
+        only_away = self == Edit(self.name, away=self.away)
+        if not only_away:
+            play.require_gm("edit_combatants")
+        chosen = find_many(play, self.name)
+        if only_away and self.away is None:
+            raise Refusal("nothing_to_edit")
+        if any(combatant.owner != play.actor.member for combatant in chosen):
+            play.require_gm("edit_combatants")
+        if self.rename is not None and len(chosen) > 1:
+            raise Refusal("rename_one")
+        if self.position is not None:
+            _move(play, chosen, self.position)
+        if self.hidden and play.fight.round:
+            _note_last_sight(play, chosen)
+        play.tell(Edited(tuple(self._edit(play, combatant) for combatant in chosen)))
+        for combatant in chosen:
+            play.events += play.rules.presentation.sheet_news(combatant, list(self.sheet))
+
+    def _edit(self, play: Play, combatant: Combatant) -> Change:
+        was_hidden, old_name = combatant.hidden, combatant.name
+        self._set_presence(play.fight, combatant)
+        self._set_health(play, combatant)
+        traits = self._set_traits(play.fight, combatant)
+        write_sheet(play, combatant, self.sheet)
+        if self.rename is not None:
+            combatant.name = claim_name(play, self.rename, combatant)
+        if self.owner is not None:
+            require_ownable(combatant.name, combatant.side)
+            combatant.owner = self.owner
+        renamed, moved = self.rename is not None, self.position is not None
+        return Change(
+            who=combatant.id,
+            appeared=was_hidden and not combatant.hidden,
+            hidden=self.hidden,
+            old_name=old_name if renamed and not was_hidden else None,
+            name_in_hiding=old_name if renamed and was_hidden else None,
+            health=self.health is not None or self.max_health is not None,
+            moved=moved,
+            place=_peers(play.fight, combatant).index(combatant.id) + 1 if moved else None,
+            away=self.away,
+            owner=self.owner is not None,
+            attacks=self.attacks,
+            traits=traits,
+        )
+
+    def _set_presence(self, fight: Fight, combatant: Combatant) -> None:
+        if self.away is not None:
+            combatant.away = self.away
+        if self.hidden is not None:
+            combatant.hidden = self.hidden
+        if self.hidden and not fight.round:
+            combatant.reserve = True
+        if not combatant.hidden:
+            combatant.last_seen = None
+
+    def _set_health(self, play: Play, combatant: Combatant) -> None:
+        if self.health is None and self.max_health is None:
+            return
+        most = combatant.max_health
+        if self.max_health is not None:
+            most = limits.within("max_health", self.max_health, 1, limits.HEALTH)
+        if self.health is not None:
+            if self.health > most:
+                raise Refusal("health_above_maximum", who=combatant, most=most, value=self.health)
+            limits.within("health", self.health, 0, most)
+        health.change(play, HealthSet(combatant.id, self.health, self.max_health))
+
+    def _set_traits(self, fight: Fight, combatant: Combatant) -> tuple[str, ...]:
+        """Returns the names of those that were given."""
+        if self.attacks is not None:
+            combatant.attacks = limits.within("attacks", self.attacks, 0, limits.ATTACKS)
+        if self.type is not None:
+            combatant.type = damage_type(self.type)
+        typed = {"weak": self.weak, "resist": self.resist, "immune": self.immune}
+        lists = {name: damage_types(text) for name, text in typed.items() if text is not None}
+        if lists:
+            old, combatant.traits = combatant.traits, replace(combatant.traits, **lists)
+            fight.ledger.append(TraitsSet(combatant.id, old, combatant.traits))
+        return tuple(lists) if self.type is None else ("type", *lists)
+
+
+@dataclass(frozen=True)
+class Remove(Move):
+    name: Ref
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("remove_combatants")
+        fight, chosen = play.fight, find_many(play, self.name)
+        play.tell(Removed(tuple(combatant.id for combatant in chosen)))
+        for combatant in chosen:
+            depart(play, combatant)
+            fight.departed[combatant.id] = fight.roster.pop(combatant.id)
+
+
+def depart(play: Play, combatant: Combatant) -> None:
+    """All that a removal does to the round."""
+    play.fight.ledger.append(Departure(combatant.id))
+    play.rules.mechanics.depart(play, combatant)
+    health.close(play.fight, combatant)
+    combatant.removed = True
+
+
+def _note_last_sight(play: Play, chosen: list[Combatant]) -> None:
+    tallies = ledger.totals(play.fight, play.rules)
+    for combatant in chosen:
+        if not combatant.hidden:
+            combatant.last_seen = LastSeen(combatant.name, combatant.vitals, tallies[combatant.id])
+
+
+def _peers(fight: Fight, combatant: Combatant) -> list[int]:
+    """Those among whom its position is counted."""
+    if fight.settings.enemies is EnemyOrder.MIXED:
+        return list(fight.roster)
+    return [peer.id for peer in fight.side(combatant.side)]
+
+
+def _move(play: Play, chosen: list[Combatant], position: int) -> None:
+    fight, moved = play.fight, {combatant.id for combatant in chosen}
+    peers = _peers(fight, chosen[0])
+    if not moved <= set(peers):
+        raise Refusal("position_across_sides")
+    limits.within("position", position, 1, len(peers))
+    others = [peer for peer in peers if peer not in moved]
+    arranged = iter([*others[: position - 1], *(c.id for c in chosen), *others[position - 1 :]])
+    ids = [next(arranged) if combatant_id in peers else combatant_id for combatant_id in fight.roster]
+    fight.roster = {combatant_id: fight.roster[combatant_id] for combatant_id in ids}
+    turns.follow_roster(fight)

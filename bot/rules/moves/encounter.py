@@ -1,0 +1,97 @@
+"""The moves that concern an encounter as a whole: its start, its settings, its GMs and its end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits, settings
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import AssistantNamed, SettingsChanged, Started, TurnBegan
+from bot.rules.core.play import Move, Play
+from bot.rules.core.recap import recap
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.settings import SETTINGS, Changes
+from bot.rules.core.state import Clock
+from bot.rules.moves.joining import Add
+from bot.rules.moves.turns import require_token
+from bot.rules.parsing.names import checked
+
+
+@dataclass(frozen=True)
+class Start(Move):
+    """The first step of every encounter, played on an empty fight."""
+
+    undoable = False
+
+    title: str | None = None
+    changes: Changes = field(default_factory=dict)
+    party: Sequence[Recruit] = ()
+    in_words: bool = False  # the party was saved under enemy_health:words
+
+    def apply(self, play: Play) -> None:
+        fight = play.fight
+        fight.title = "" if self.title is None else checked(self.title, "title", limits.TITLE)
+        fight.starter, fight.started, fight.clock = play.actor.member, play.now, Clock(play.step, play.step, play.now)
+        _change_settings(play, self.changes)
+        play.tell(TurnBegan())
+        play.tell(Started(play.actor.member))
+        if self.party:
+            Add(self.party, lenient=True, in_words=self.in_words).apply(play)
+
+
+@dataclass(frozen=True)
+class ChangeSettings(Move):
+    changes: Changes
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("change_settings")
+        fight = play.fight
+        if fight.round and (fixed := [name for name in self.changes if SETTINGS[name].early]):
+            raise Refusal("settings_fixed", names=fixed)
+        _change_settings(play, self.changes)
+        if "remind" in self.changes or "skip" in self.changes:
+            fight.clock = replace(fight.clock, since=play.now)  # a new timer must not run out the moment it is set
+        play.tell(SettingsChanged(tuple(self.changes)))
+
+
+def _change_settings(play: Play, changes: Changes) -> None:
+    if unused := [name for name in changes if name not in settings.used_by(play.rules.key)]:
+        raise Refusal("settings_unused", rules=play.rules.key, names=unused)
+    play.rules.check_settings(changes)
+    play.fight.settings = settings.changed(play.fight.settings, changes)
+
+
+@dataclass(frozen=True)
+class NameAssistant(Move):
+    member: int
+    remove: bool = False
+
+    def apply(self, play: Play) -> None:
+        if not play.actor.manager:
+            play.require_gm("name_assistants")
+        gms = play.fight.gms
+        if self.remove:
+            if self.member not in gms:
+                raise Refusal("not_a_gm")
+            if len(gms) == 1:
+                raise Refusal("last_gm")
+            play.fight.gms = tuple(gm for gm in gms if gm != self.member)
+        else:
+            if self.member in gms:
+                raise Refusal("gm_already")
+            if len(gms) >= limits.GMS:
+                raise Refusal("too_many_gms", most=limits.GMS)
+            play.fight.gms = (*gms, self.member)
+        play.tell(AssistantNamed(self.member, self.remove))
+
+
+@dataclass(frozen=True)
+class End(Move):
+    token: int | None = None
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("end_encounter")
+        require_token(play.fight, self.token)
+        play.fight.ended, play.fight.clock = True, Clock(play.step, play.step, play.now)
+        play.tell(recap(play.fight, play.rules, play.now))

@@ -1,0 +1,178 @@
+"""Adding combatants: by the GM, from a roster or a saved party, or by joining."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits, settings, turns
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Added, Arrival, Claimed, SettingsChanged
+from bot.rules.core.facts import gauge_of
+from bot.rules.core.play import Move, Play
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.state import Combatant, Fight, Side, Tally, Traits
+from bot.rules.parsing.damage_types import damage_type, damage_types, written
+from bot.rules.parsing.names import checked, clean, fold, numbered
+
+
+@dataclass(frozen=True)
+class Add(Move):
+    """Add these recruits, all or none."""
+
+    recruits: Sequence[Recruit]
+    lenient: bool = False  # leave out what only another rule set knows, rather than refuse it
+    renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
+    hidden: bool | None = None  # for all of them, whatever each says
+    in_words: bool = False  # their numbers were secret when they were saved, and stay so
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("add_combatants")
+        if not self.recruits:
+            raise Refusal("nobody_to_add")
+        fight = play.fight
+        groups, used = [], dict(fight.numbers)
+        for recruit in self.recruits:
+            try:
+                groups.append(_add(play, self._fitted(play, recruit, used)))
+            except Refusal as refusal:
+                refusal.line = recruit.line
+                raise
+        play.tell(Added(tuple(map(_arrival, groups))))
+        if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
+            fight.settings = settings.changed(fight.settings, {"enemy_health": EnemyHealth.WORDS})
+            play.tell(SettingsChanged(("enemy_health",)))
+        for group in groups:
+            for combatant in group:
+                _seat(play, combatant)
+
+    def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
+        if self.hidden is not None:
+            recruit = replace(recruit, hidden=self.hidden)
+        if self.lenient:
+            recruit = replace(recruit, sheet={k: v for k, v in recruit.sheet.items() if k in play.rules.sheet})
+        part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
+        return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
+
+
+@dataclass(frozen=True)
+class Join(Move):
+    """Add a character of one's own, or claim an unowned one by its name."""
+
+    name: str | None
+    display_name: str
+    type: str | None = None
+
+    def apply(self, play: Play) -> None:
+        member = play.actor.member
+        own = play.fight.owned_by(member)
+        if self.name is None and own:
+            raise Refusal("joined_already", own=own)
+        name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
+        namesake = next((c for c in play.fight.in_play(Side.PLAYERS) if fold(c.name) == fold(name)), None)
+        if namesake is not None and namesake.owner is None:
+            namesake.owner = member
+            if self.type is not None:
+                namesake.type = damage_type(self.type)
+            play.tell(Claimed(namesake.id))
+            return
+        [joined] = _add(play, Recruit(name, owner=member, type=self.type))
+        play.tell(Added((_arrival([joined]),), joined=True))
+        _seat(play, joined)
+
+
+def claim_name(play: Play, typed: str, bearer: Combatant | None = None) -> str:
+    """Check that a name is free, and note its number so that it is never given out again."""
+    name, fight = checked(typed), play.fight
+    key = fold(name)
+    for other in fight.roster.values():
+        if fold(other.name) == key and other is not bearer:
+            if play.actor.gm:
+                raise Refusal("name_taken", who=other)
+            raise Refusal("name_not_free")
+    if part := numbered(name):
+        fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))
+    return name
+
+
+def write_sheet(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> None:
+    """Set the fields that belong to the rule set."""
+    if foreign := [name for name in sheet if name not in play.rules.sheet]:
+        raise Refusal("sheet_unused", rules=play.rules.key, names=foreign)
+    for name, typed in sheet.items():
+        play.rules.sheet[name].write(play, combatant, typed)
+
+
+def require_ownable(name: str, side: Side) -> None:
+    if side is Side.ENEMIES:
+        raise Refusal("enemy_with_player", name=name)
+
+
+def as_recruit(rules: AnyRules, combatant: Combatant) -> Recruit:
+    """A combatant as it would enter another fight."""
+    return Recruit(
+        combatant.name,
+        combatant.side,
+        combatant.owner,
+        combatant.max_health,
+        attacks=combatant.attacks,
+        type=combatant.type,
+        weak=written(combatant.traits.weak),
+        resist=written(combatant.traits.resist),
+        immune=written(combatant.traits.immune),
+        hidden=combatant.hidden,
+        sheet=rules.read_sheet(combatant),
+    )
+
+
+def _add(play: Play, recruit: Recruit) -> list[Combatant]:
+    fight = play.fight
+    count = 1 if recruit.count is None else limits.within("count", recruit.count, 1, limits.COMBATANTS)
+    if len(fight.roster) + count > limits.COMBATANTS:
+        raise Refusal("fight_full", most=limits.COMBATANTS)
+    side = recruit.side or (Side.ENEMIES if recruit.owner is None else Side.PLAYERS)
+    if recruit.owner is not None:
+        require_ownable(checked(recruit.name), side)
+    health = fight.settings.health if recruit.health is None else recruit.health
+    weak, resist, immune = (damage_types(typed or "") for typed in (recruit.weak, recruit.resist, recruit.immune))
+    alike = {
+        "side": side,
+        "owner": recruit.owner,
+        "health": limits.within("health", health, 1, limits.HEALTH),
+        "max_health": health,
+        "tally": Tally(start=health),
+        "attacks": 1 if recruit.attacks is None else limits.within("attacks", recruit.attacks, 0, limits.ATTACKS),
+        "type": damage_type(recruit.type or ""),
+        "traits": Traits(weak, resist, immune),
+        "hidden": recruit.hidden,
+        "reserve": recruit.hidden,
+    }
+    added = []
+    for name in _names(fight, recruit):
+        fight.last_id += 1
+        shared = {"id": fight.last_id, "name": claim_name(play, name), **alike}
+        combatant = fight.roster[fight.last_id] = play.rules.mechanics.new_combatant(fight, shared)
+        write_sheet(play, combatant, recruit.sheet)
+        added.append(combatant)
+    return added
+
+
+def _names(fight: Fight, recruit: Recruit) -> Iterator[str]:
+    stem = checked(recruit.name)
+    if recruit.count is None:
+        yield stem
+    else:
+        first = fight.numbers.get(fold(stem), 0) + 1
+        yield from (f"{stem} {number}" for number in range(first, first + recruit.count))
+
+
+def _arrival(group: list[Combatant]) -> Arrival:
+    return Arrival(tuple(combatant.id for combatant in group), gauge_of(group[0]))
+
+
+def _seat(play: Play, combatant: Combatant) -> None:
+    if play.fight.turn is not None and combatant.side is Side.PLAYERS:
+        play.rules.mechanics.arrive(play, combatant)
+        turns.seat(play, combatant)

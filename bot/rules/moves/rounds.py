@@ -1,0 +1,164 @@
+"""Rolling a round, at once or through a draft that the GM reviews."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from bot.rules.core import health, ledger, recap, turns
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import DraftAimed, RoundDrafted, RoundRolled
+from bot.rules.core.play import REHEARSAL, Move, Play
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.state import Die, Draft, Fight, Side
+from bot.rules.moves.turns import require_token
+from bot.rules.parsing.lookup import find
+
+
+class DraftChanged(Refusal):
+    """Another GM, or a change to the roster, has overtaken the draft that a button belongs to."""
+
+
+@dataclass(frozen=True)
+class RollRound(Move):
+    """/preroll, Next round (with its token) or Publish (with its draft's checksum). A draft's dice always stand."""
+
+    rolls: str | None = None
+    force: bool = False
+    token: int | None = None
+    checksum: int | None = None
+
+    def apply(self, play: Play) -> None:
+        fight = play.fight
+        play.require_gm("roll_round")
+        require_token(fight, self.token)
+        forced = self.force
+        if self.checksum is not None:
+            forced |= _require_draft(play, self.checksum).forced
+        _require_ready(play, forced=forced)
+        play.tell(RoundRolled(fight.round + 1))
+        if fight.turn is not None:
+            play.rules.mechanics.abandon_round(play)
+            turns.give(play, None)
+        _lay_out(play, play.rules.mechanics.roll_dice(play, self.rolls, _dice_so_far(fight.draft)))
+        health.announce(play)
+        turns.begin_round(play)
+
+
+@dataclass(frozen=True)
+class DraftRound(Move):
+    """/preroll review:true. Asking again only rolls for those who have joined since."""
+
+    undoable = False
+
+    rolls: str | None = None
+    force: bool = False
+    token: int | None = None
+    checksum: int | None = None  # from a button on a draft, which must still be that draft
+    again: bool = False  # there must be a draft already, though it may have changed
+
+    def apply(self, play: Play) -> None:
+        fight = play.fight
+        if self.checksum is not None or self.again:
+            _require_draft(play, self.checksum)
+        play.require_gm("roll_round")
+        draft = fight.draft or Draft()
+        _require_ready(play, forced=self.force or draft.forced)
+        require_token(fight, self.token)
+        _redraft(play, self.rolls, replace(draft, forced=self.force or draft.forced))
+        play.tell(RoundDrafted(fight.round + 1))
+
+
+@dataclass(frozen=True)
+class Retarget(Move):
+    """Aim one attack of the draft at someone else."""
+
+    undoable = False
+
+    checksum: int
+    attack: int
+    target: int
+
+    def apply(self, play: Play) -> None:
+        draft = _require_draft(play, self.checksum)
+        target = find(play, self.target, Side.PLAYERS)
+        if target.side is not Side.PLAYERS:
+            raise Refusal("enemies_attack_players", who=target)
+        dice = list(draft.dice)
+        place = [place for place, die in enumerate(dice) if die.target is not None][self.attack - 1]
+        dice[place] = replace(dice[place], target=target.id, aimed=True)
+        _redraft(play, None, replace(draft, dice=tuple(dice)))
+        play.tell(DraftAimed(self.attack, target.id))
+
+
+def rehearse_draft(fight: Fight, rules: AnyRules) -> Play:
+    """The drafted round, laid out on a copy by the real rules."""
+    play = _rehearsal(copy_of(fight), rules)
+    assert fight.draft is not None  # and it holds all the dice that a round needs
+    _lay_out(play, fight.draft.dice)
+    return play
+
+
+def _rehearsal(fight: Fight, rules: AnyRules) -> Play:
+    return Play(fight, rules, lambda sides: sides, REHEARSAL)
+
+
+def _lay_out(play: Play, dice: Sequence[Die]) -> None:
+    """Close the last round's books and set out the next, short of its first turn."""
+    fight = play.fight
+    ledger.close_books(fight, play.rules)
+    fight.retired, fight.departed = recap.retired(fight), {}
+    for combatant in fight.roster.values():
+        combatant.reached = False
+    if not fight.round:
+        fight.started = play.now
+    fight.round += 1
+    fight.draft, fight.turn, fight.rolled_at = None, None, play.step
+    play.given = any(die.given for die in dice)
+    play.rules.mechanics.open_round(play, dice)
+
+
+def _dice_so_far(draft: Draft | None) -> tuple[Die, ...]:
+    return draft.dice + draft.spare if draft else ()
+
+
+def _redraft(play: Play, rolls: str | None, draft: Draft) -> None:
+    """Fit the draft to the roster as it is now. No die in it is ever rolled again."""
+    fight, earlier = play.fight, _dice_so_far(draft)
+    dice, spare = play.rules.mechanics.roll_dice(play, rolls, earlier), []
+    in_use = Counter(die.who for die in dice)
+    for old in earlier:
+        in_use[old.who] -= 1
+        if in_use[old.who] < 0 and isinstance(old.who, int):
+            spare.append(old)
+    new = Draft(tuple(dice), draft.forced, tuple(spare))
+    if fight.draft is None or new != replace(fight.draft, checksum=0):
+        fight.draft = replace(new, checksum=zlib.crc32(msgpack.encode((fight.round, new))))
+
+
+def _require_ready(play: Play, *, forced: bool) -> None:
+    fight = play.fight
+    if not any(fight.in_play()):
+        raise Refusal("empty_fight")
+    if fight.turn is not None and not forced:
+        raise Refusal("round_not_over", round=fight.round, turn=turns.whose(fight, fight.turn))
+
+
+def _require_draft(play: Play, checksum: int | None) -> Draft:
+    play.require_gm("review_round")
+    draft = play.fight.draft
+    if draft is None:
+        raise Refusal("draft_gone")
+    if checksum is not None and not (checksum == draft.checksum and _still_stands(play, draft)):
+        raise DraftChanged("draft_changed")
+    return draft
+
+
+def _still_stands(play: Play, draft: Draft) -> bool:
+    """Whether publishing would make just the attacks that the draft shows. A late player's own roll changes none."""
+    dice = play.rules.mechanics.roll_dice(_rehearsal(play.fight, play.rules), None, draft.dice)
+    return [die for die in dice if die.target is not None] == [die for die in draft.dice if die.target is not None]

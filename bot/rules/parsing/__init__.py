@@ -1,0 +1,1 @@
+"""Reading what people type: names, lists, numbers, dice, and who is meant."""

@@ -1,0 +1,266 @@
+"""/amend: one attack or heal is put right in its place, and the round is left as if it had always been so."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Event
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import Blow, Entry, Result, Side
+from bot.rules.parsing.lookup import find, find_attack
+from bot.rules.preroll import attacks, enemy_attacks, healing, rulebook
+from bot.rules.preroll.events import (
+    AttackAmended,
+    Cancelled,
+    Cause,
+    DeedAmended,
+    DeedsStand,
+    Doing,
+    Drop,
+    Healed,
+    OddDeed,
+    Oddity,
+    PointFired,
+    Refunded,
+    Struck,
+)
+from bot.rules.preroll.replay import Replayed, fired_points, replay
+from bot.rules.preroll.state import (
+    KEY,
+    AddedAttack,
+    EnemyAttack,
+    Fighter,
+    Guarding,
+    How,
+    Improvising,
+    PrerollFight,
+    Striking,
+    Treating,
+    TurnStart,
+)
+
+_DOINGS: dict[type[Entry], Doing] = {
+    Striking: Doing.ATTACK,
+    Treating: Doing.HEAL,
+    Guarding: Doing.GUARD,
+    Improvising: Doing.ACT,
+}
+
+
+@dataclass(frozen=True)
+class Amend(Move[PrerollFight]):
+    """An enemy's `attack` by its number, or the deed of the character who is its `actor`."""
+
+    rules = KEY
+
+    attack: int | None = None
+    target: Ref | None = None
+    roll: int | None = None
+    damage: int | None = None
+    cancel: bool = False
+    actor: Ref | None = None
+    reset_damage: bool = False
+
+    def apply(self, play: Play[PrerollFight]) -> None:
+        play.require_gm("amend")
+        if self.attack is not None and self.actor is None:
+            self._amend_attack(play, find_attack(play, self.attack))
+        elif self.actor is not None and self.attack is None:
+            self._amend_deed(play, find(play, self.actor, Side.PLAYERS))
+        else:
+            raise Refusal("amend_what")
+
+    @property
+    def _changes_numbers(self) -> bool:
+        return self.roll is not None or self.damage is not None or self.reset_damage
+
+    def _amend_attack(self, play: Play[PrerollFight], attack: EnemyAttack) -> None:
+        fight, before = play.fight, copy_of(play.fight)
+        was, corrects = before.attacks[attack.number - 1], self.target is not None or self._changes_numbers
+        if (self.cancel and corrects) or not (self.cancel or corrects):
+            raise Refusal("amend_attack_how")
+        if attack.sealed and attack.landed:
+            raise Refusal("amend_sealed", number=attack.number)
+        if attack.sealed:
+            raise Refusal("amend_cancelled", number=attack.number)
+        if self.cancel:
+            _strike_off(attack)
+        else:
+            self._correct(play, attack, was)
+
+        replayed = replay(play, before.ledger)
+        if was.result is attack.result is Result.CANCELLED:
+            raise Refusal("amend_cancelled", number=attack.number)
+        if self.damage is not None and not rulebook.hits(fight.settings, attack.final):
+            raise Refusal("damage_on_miss", number=attack.number)
+        dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
+        play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, dropped))
+        _tell_changes(play, before, replayed, since=_landing_place(before, attack), amended=attack.number)
+
+    def _correct(self, play: Play[PrerollFight], attack: EnemyAttack, was: EnemyAttack) -> None:
+        fight = play.fight
+        if self.damage is not None and self.reset_damage:
+            raise Refusal("damage_or_reset")
+        if self.damage is not None:
+            attack.fixed = limits.within("damage", self.damage, 0, limits.HEALTH)
+        if self.reset_damage:
+            attack.fixed = None
+        if self.roll is not None and self.roll != attack.roll:
+            attack.roll, attack.given, play.given = limits.within("d20", self.roll, 1, 20), True, True
+        if self.target is not None and (target := find(play, self.target, Side.PLAYERS)).id != attack.target:
+            enemy_attacks.require_target(target)
+            enemy_attacks.aim(fight, attack, target)
+        if attack == was:
+            raise Refusal("amend_no_change", number=attack.number)
+        if self.roll is not None and not rulebook.hits(fight.settings, rulebook.final_roll(attack, ())):
+            attack.fixed = None  # or it would lie in wait
+
+    def _amend_deed(self, play: Play[PrerollFight], fighter: Fighter) -> None:
+        fight, before = play.fight, copy_of(play.fight)
+        if fighter.side is Side.ENEMIES:
+            raise Refusal("amend_enemy", who=fighter)
+        if self._changes_numbers or (self.cancel and self.target is not None):
+            raise Refusal("amend_deed_how")
+        entries: list[Entry] = list(fight.ledger)
+        if self.cancel:
+            place = _to_hand_back(entries, fighter)
+            deed = entries.pop(place)
+            replayed, result = replay(play, entries), []
+        elif self.target is not None:
+            place, target = _retarget(play, entries, fighter, self.target)
+            deed, replayed = before.ledger[place], replay(play, entries)
+            if place in replayed.dropped and replayed.dropped[place].why is Drop.UNCONSCIOUS:
+                raise Refusal("amend_patient_out", who=target)
+            if place in replayed.dropped:
+                raise Refusal("amend_patient_unhurt", who=target)
+            if place in replayed.odd and replayed.odd[place].why is Oddity.TARGET_OUT:
+                raise Refusal("amend_target_defeated", who=target)
+            result = [event for event in replayed.told[place] if isinstance(event, Struck | Healed)]
+        else:
+            raise Refusal("amend_deed_how")
+        play.tell(DeedAmended(fighter.id, _DOINGS[type(deed)], getattr(deed, "target", None), self.cancel))
+        play.events += result
+        _tell_changes(play, before, replayed, since=place)
+
+
+def _strike_off(attack: EnemyAttack) -> None:
+    attack.result, attack.sealed, attack.damage, attack.terms = Result.CANCELLED, True, 0, None
+    attack.taken_by, attack.guards, attack.final = attack.target, (), rulebook.final_roll(attack, ())
+
+
+def _landing_place(fight: PrerollFight, attack: EnemyAttack) -> int:
+    """Where in the ledger the attack came due; past the end if it has not."""
+    for place, entry in enumerate(fight.ledger):
+        in_turn = isinstance(entry, TurnStart) and attack.attacker in entry.enemies and not attack.added
+        if in_turn or entry == AddedAttack(attack.number):
+            return place
+    return len(fight.ledger)
+
+
+def _deeds_of(entries: list[Entry], fighter: Fighter) -> list[tuple[int, Entry]]:
+    """The character's action, and then its heals with a point, the latest first."""
+    action: list[tuple[int, Entry]] = []
+    points: list[tuple[int, Entry]] = []
+    for place, entry in enumerate(entries):
+        match entry:
+            case Treating(by=fighter.id, how=How.POINT):
+                points.insert(0, (place, entry))
+            case Striking(by=fighter.id) | Treating(by=fighter.id) | Improvising(by=fighter.id):
+                action.append((place, entry))
+            case Guarding() if entry.guard.by == fighter.id and entry.guard.how is How.ACTION:
+                action.append((place, entry))
+    return action + points
+
+
+def _to_hand_back(entries: list[Entry], fighter: Fighter) -> int:
+    if not (deeds := _deeds_of(entries, fighter)):
+        raise Refusal("amend_no_deed", who=fighter)
+    return deeds[0][0]
+
+
+def _retarget(play: Play[PrerollFight], entries: list[Entry], fighter: Fighter, ref: Ref) -> tuple[int, Fighter]:
+    """Aim the character's attack or heal anew; the new target's side says which. Returns its place and the target."""
+    deeds = [(place, deed) for place, deed in _deeds_of(entries, fighter) if isinstance(deed, Striking | Treating)]
+    if not deeds:
+        raise Refusal("amend_no_deed", who=fighter)
+    target = find(play, ref, _aims_at(deeds[0][1]))
+    place, deed = next((each for each in deeds if _aims_at(each[1]) is target.side), deeds[0])
+    if isinstance(deed, Striking):
+        attacks.one_enemy(play, target.id)
+    else:
+        healing.require_patient(target)
+    if deed.target == target.id:
+        raise Refusal("amend_same_target", who=fighter, target=target)
+    entries[place] = replace(deed, target=target.id)
+    return place, target
+
+
+def _aims_at(deed: Striking | Treating) -> Side:
+    return Side.ENEMIES if isinstance(deed, Striking) else Side.PLAYERS
+
+
+def _tell_changes(
+    play: Play[PrerollFight], before: PrerollFight, replayed: Replayed, *, since: int, amended: int | None = None
+) -> None:
+    """All that is now otherwise. The amendment is to the entry at the place `since`."""
+    fight = play.fight
+    told = [event for events in replayed.told.values() for event in events]
+    play.events += _attack_news(before, fight, told, amended)
+    play.events += replayed.dropped.values()
+    play.events += _refunds(before, fight)
+
+    takers = {fight.attacks[amended - 1].taken_by, before.attacks[amended - 1].taken_by} if amended else set()
+    concerned = takers | _wounded_otherwise(before, fight)
+    for fighter in fight.roster.values():
+        if fighter.id in concerned:
+            play.show_health(fighter, alert=fighter.id not in takers)  # the takers have been pinged
+        play.shaken.setdefault(fighter.id, before.roster[fighter.id].state)
+
+    odd = [deed for place, deed in replayed.odd.items() if place >= since and _worth_telling(deed, concerned)]
+    if odd:
+        play.tell(DeedsStand(tuple(dict.fromkeys(odd))))
+
+
+def _wounded_otherwise(before: PrerollFight, fight: PrerollFight) -> set[int]:
+    """Whose health, or whose hits, are not what they were."""
+    old, new = (Counter(e for e in each.ledger if isinstance(e, Blow) and e.damage) for each in (before, fight))
+    changed = {who for who in fight.opening if fight.get(who).vitals != before.get(who).vitals}
+    return changed | {blow.who for blow in (old - new) + (new - old)}
+
+
+def _worth_telling(deed: OddDeed, concerned: set[int]) -> bool:
+    return deed.why is not Oddity.HEALTH_SET or deed.who in concerned
+
+
+def _attack_news(before: PrerollFight, fight: PrerollFight, told: list[Event], amended: int | None) -> Iterator[Event]:
+    newly_fired = fired_points(fight) - fired_points(before)
+    fired = {e.attack: e for e in told if isinstance(e, PointFired) and (e.by, e.attack) in newly_fired}
+    cancelled = {event.number: event for event in told if isinstance(event, Cancelled)}
+    for was, attack in zip(before.attacks, fight.attacks, strict=True):
+        if attack.number != amended and _course(attack) == _course(was):
+            continue
+        if attack.number in fired:
+            yield fired[attack.number]
+        if attack.result is not Result.CANCELLED:
+            yield enemy_attacks.report(fight, attack)
+        elif was.result is not Result.CANCELLED:
+            yield cancelled.get(attack.number, Cancelled(attack.number, attack.attacker, attack.taken_by, Cause.GM))
+
+
+def _course(attack: EnemyAttack) -> object:
+    return attack.result, attack.taken_by, attack.final, attack.damage
+
+
+def _refunds(before: PrerollFight, fight: PrerollFight) -> Iterator[Refunded]:
+    ready_again = {readied.by for readied in fight.readied if readied not in before.readied}
+    for fighter in fight.roster.values():
+        was = before.roster[fighter.id]
+        if was.acted and not fighter.acted:
+            yield Refunded(fighter.id, How.ACTION)
+        if fighter.points > was.points:
+            yield Refunded(fighter.id, How.POINT, readied=fighter.id in ready_again)

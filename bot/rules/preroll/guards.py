@@ -1,0 +1,179 @@
+"""/defend and /ward."""
+
+from dataclasses import dataclass
+
+from bot.rules.core import ledger
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.state import Result, Side
+from bot.rules.moves.actions import acting
+from bot.rules.parsing.lookup import find, find_attack, find_many
+from bot.rules.preroll import budget, enemy_attacks, rulebook
+from bot.rules.preroll.events import Covered, Guarded, StoodReady, Warded
+from bot.rules.preroll.rulebook import MOST_WARDED, NATURAL_20
+from bot.rules.preroll.state import (
+    KEY,
+    EnemyAttack,
+    Fighter,
+    Guard,
+    Guarding,
+    How,
+    Manner,
+    PrerollFight,
+    Readied,
+    Readying,
+)
+
+
+def affordable(fight: PrerollFight, fighter: Fighter, manner: Manner, how: How) -> Guard:
+    """The guard that this character can pay for so."""
+    if how is How.POINT:
+        budget.require_point(fighter)
+        return Guard(fighter.id, manner, how)
+    return Guard(fighter.id, manner, how, rulebook.guard_amount(budget.action_roll(fight, fighter, early=True)))
+
+
+def require_needed(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+    """Refuse a guard that could do nothing to this attack."""
+    number = attack.number
+    if attack.result is Result.CANCELLED:
+        raise Refusal("guard_cancelled", number=number)
+    if attack.roll == NATURAL_20:
+        raise Refusal("guard_natural_20", number=number)
+    if not rulebook.hits(fight.settings, attack.final):
+        raise Refusal("misses_already", number=number)
+    if attack.result is Result.INCOMING and not enemy_attacks.can_strike(fight, attack):
+        raise Refusal("guard_doomed", number=number)
+    if guard.how is How.POINT and enemy_attacks.is_halved(attack):
+        raise Refusal("halved_already", number=number)
+    if guard.manner is Manner.DEFEND and enemy_attacks.is_defended(attack):
+        raise Refusal("defended_already", number=number)
+
+
+def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> bool:
+    """The unconscious can only block a hit on themself, and only if that leaves them standing."""
+    fighter = fight.get(guard.by)
+    if fighter.up:
+        return True
+    if attack.taken_by != fighter.id:
+        return False
+    hits = rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, guard)))
+    damage = enemy_attacks.damage_to(fight, attack, fighter.id).amount if hits else 0
+    return ledger.would_stand(fight, fighter, attack.number, damage)
+
+
+def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+    require_needed(fight, attack, guard)
+    if attack.closed:
+        raise Refusal("guard_closed", number=attack.number)
+    if not is_able(fight, attack, guard):
+        raise Refusal("guard_unconscious", who=fight.get(guard.by))
+
+
+def make_guard(play: Play[PrerollFight], deed: Guarding) -> None:
+    fight, attack = play.fight, play.fight.attacks[deed.attack - 1]
+    fighter, before = fight.get(deed.guard.by), attack.final
+    fight.ledger.append(deed)
+    budget.pay(play, fighter, deed.guard.how)
+    enemy_attacks.add_guard(play, attack, deed.guard)
+    play.conclude(
+        Guarded(
+            guard=deed.guard,
+            target=deed.target,
+            roll=fighter.roll,
+            points_left=fighter.points,
+            before=before,
+            attack=enemy_attacks.report(fight, attack),
+        )
+    )
+    play.show_health(fight.get(deed.target), fight.get(attack.taken_by))
+
+
+def stand_ready(play: Play[PrerollFight], deed: Readying) -> None:
+    fight, readied = play.fight, deed.readied
+    fight.ledger.append(deed)
+    budget.withdraw_readied(fight, fight.get(readied.by))
+    fight.readied += (readied,)
+    play.conclude(StoodReady(readied.by, readied.manner, readied.target))
+
+
+@dataclass(frozen=True)
+class Protect(Move[PrerollFight]):
+    rules = KEY
+
+    manner: Manner
+    how: How
+    target: Ref | tuple[int, ...]
+    attack: int | None = None
+    actor: Ref | None = None
+
+    def apply(self, play: Play[PrerollFight]) -> None:
+        fighter = acting(play, self.actor)
+        budget.require_character(fighter)
+        several = self.manner is Manner.WARD and self.how is How.PASSIVE
+        if several or isinstance(self.target, tuple):
+            targets = find_many(play, self.target, Side.PLAYERS)
+        else:
+            targets = [find(play, self.target, Side.PLAYERS)]
+        if enemies := [target for target in targets if target.side is Side.ENEMIES]:
+            raise Refusal("protect_enemy", who=enemies[0])
+        if self.how in (How.ACTION, How.POINT):
+            self._guard(play, fighter, targets[0])
+            return
+        if self.attack is not None:
+            raise Refusal("numbered_declaration")
+        budget.require_up(fighter)
+        if self.how is How.READY:
+            budget.require_point(fighter)
+            stand_ready(play, Readying(Readied(fighter.id, self.manner, targets[0].id)))
+        else:
+            self._passive(play, fighter, targets)
+
+    def _guard(self, play: Play[PrerollFight], fighter: Fighter, target: Fighter) -> None:
+        fight = play.fight
+        if not fight.round:
+            raise Refusal("no_attack_yet")
+        guard = affordable(fight, fighter, self.manner, self.how)
+        if self.attack is None:
+            attack = _only_attack(fight, target, guard)
+        else:
+            attack = find_attack(play, self.attack)
+            if attack.taken_by != target.id:
+                raise Refusal("falls_on_another", number=attack.number, taker=fight.get(attack.taken_by), who=target)
+            require_possible(fight, attack, guard)
+        make_guard(play, Guarding(attack.number, target.id, guard))
+
+    def _passive(self, play: Play[PrerollFight], fighter: Fighter, targets: list[Fighter]) -> None:
+        if play.fight.round:
+            raise Refusal("passive_too_late")
+        if self.manner is Manner.DEFEND:
+            fighter.covers = targets[0].id
+            play.conclude(Covered(fighter.id, fighter.covers))
+            return
+        if len(targets) > MOST_WARDED:
+            raise Refusal("too_many_warded", most=MOST_WARDED, count=len(targets))
+        before, fighter.wards = fighter.wards, tuple(target.id for target in targets)
+        replaced = tuple(who for who in before if who not in fighter.wards and who in play.fight.roster)
+        play.foretell(Warded(fighter.id, fighter.wards, ()))  # so that a menu stays good for picking again
+        play.tell(Warded(fighter.id, fighter.wards, replaced))
+
+
+def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAttack:
+    """The one attack on the target that this guard can go on."""
+    candidates, refusals = [], []
+    for attack in fight.attacks:
+        if attack.taken_by == target.id:
+            try:
+                require_possible(fight, attack, guard)
+                candidates.append(attack)
+            except Refusal as refusal:
+                refusals.append((enemy_attacks.threatens(fight, attack), attack.number, refusal))
+    if len(candidates) > 1:
+        raise Refusal(
+            "which_attack", who=target, attacks=[(a.number, fight.get(a.attacker), a.final) for a in candidates]
+        )
+    if candidates:
+        return candidates[0]
+    if refusals:
+        raise max(refusals)[2]
+    raise Refusal("no_attack_on", who=target)

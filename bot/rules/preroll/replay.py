@@ -1,0 +1,177 @@
+"""Working a round out afresh from its ledger, after an amendment has changed one thing in it.
+
+Each deed is done again in its place, by the code that first did it. A guard or a heal that would not have been needed
+comes off, so its cost is never paid. Whatever else could not have happened stands, since it has been narrated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.rules.core import health
+from bot.rules.core.errors import allowed
+from bot.rules.core.facts import Event
+from bot.rules.core.play import Play
+from bot.rules.core.state import Departure, Entry, HealthSet, Result, TraitsSet
+from bot.rules.moves.combatants import depart
+from bot.rules.preroll import attacks, budget, guards, healing, rulebook, turns
+from bot.rules.preroll.events import Doing, Drop, HealDropped, OddDeed, Oddity
+from bot.rules.preroll.state import (
+    AddedAttack,
+    Fighter,
+    Guarding,
+    How,
+    Improvising,
+    Inherited,
+    PointsSet,
+    PrerollFight,
+    Readying,
+    Striking,
+    Treating,
+    TurnStart,
+)
+
+
+@dataclass
+class Replayed:
+    """What came of each entry, by its place in the ledger as it was given."""
+
+    told: dict[int, list[Event]] = field(default_factory=dict)
+    dropped: dict[int, HealDropped] = field(default_factory=dict)
+    odd: dict[int, OddDeed] = field(default_factory=dict)
+
+
+class _PointNeeded(Exception):
+    """A point that has now fired from the ready was spent on something later, which stands."""
+
+
+def replay(play: Play[PrerollFight], entries: Sequence[Entry]) -> Replayed:
+    """Make these entries the round's. Nothing is told: the caller says what has changed."""
+    fired, held = fired_points(play.fight), set[int]()
+    while True:
+        _rewind(play.fight, entries)
+        try:
+            return _Replay(Play(play.fight, play.rules, play.roller, play.actor), fired, held).run(entries)
+        except _PointNeeded as needed:
+            held.update(needed.args)
+
+
+def fired_points(fight: PrerollFight) -> set[tuple[int, int]]:
+    """Who has a readied point on which attack."""
+    return {(guard.by, attack.number) for attack in fight.attacks for guard in attack.guards if guard.readied}
+
+
+def _rewind(fight: PrerollFight, entries: Sequence[Entry]) -> None:
+    for who, vitals in fight.opening.items():
+        fighter = fight.get(who)
+        fighter.health, fighter.max_health, fighter.state = vitals.health, vitals.max_health, vitals.state
+    for entry in reversed(entries):
+        if isinstance(entry, TraitsSet):
+            fight.get(entry.who).traits = entry.old
+        elif isinstance(entry, Departure):
+            fight.get(entry.who).removed = False
+    for fighter in fight.of_the_round():
+        fighter.points, fighter.acted = fighter.opening_points, False
+    for attack in fight.attacks:
+        if not attack.sealed:
+            attack.result, attack.damage, attack.terms, attack.closed = Result.INCOMING, 0, None, False
+            attack.taken_by, attack.guards, attack.final = attack.target, (), rulebook.final_roll(attack, ())
+    fight.ledger, fight.readied = [], fight.opening_readied
+
+
+@dataclass
+class _Replay:
+    play: Play[PrerollFight]
+    fired: set[tuple[int, int]]  # before the amendment
+    held: set[int]  # those whose readied point fires only where it did then
+    result: Replayed = field(default_factory=Replayed)
+    place: int = 0
+
+    def run(self, entries: Sequence[Entry]) -> Replayed:
+        for self.place, entry in enumerate(entries):
+            self.play.events = self.result.told[self.place] = []
+            self._redo(entry)
+        return self.result
+
+    def _redo(self, entry: Entry) -> None:
+        """Blows and healings are left out: they come again with their deeds."""
+        play, fight = self.play, self.play.fight
+        match entry:
+            case TurnStart():
+                turns.start_turn(play, entry, self._may_fire)
+            case AddedAttack() if not fight.attacks[entry.attack - 1].sealed:
+                self._note_if_out(fight.get(fight.attacks[entry.attack - 1].attacker), Doing.ATTACK)
+                attacks.land_added(play, entry, self._may_fire)
+            case Striking():
+                if not fight.get(entry.target).up:
+                    self._note(entry.by, Doing.ATTACK, Oddity.TARGET_OUT)
+                else:
+                    self._note_if_out(fight.get(entry.by), Doing.ATTACK)
+                attacks.make_strike(play, entry)
+            case Improvising():
+                self._note_if_out(fight.get(entry.by), Doing.ACT)
+                attacks.improvise(play, entry)
+            case Guarding():
+                self._guard(entry)
+            case Treating():
+                self._treat(entry)
+            case Readying() if fight.get(entry.readied.by).points:
+                self._note_if_out(fight.get(entry.readied.by), Doing.READY)
+                guards.stand_ready(play, entry)
+            case PointsSet():
+                budget.set_points(play, entry)
+            case HealthSet():
+                if entry.health is not None:
+                    self._note(entry.who, Doing.EDIT, Oddity.HEALTH_SET)
+                health.change(play, entry)
+            case TraitsSet():
+                fight.ledger.append(entry)
+                fight.get(entry.who).traits = entry.new
+            case Departure():
+                depart(play, fight.get(entry.who))
+            case Inherited():
+                fight.ledger.append(entry)
+                if entry.change is not None:
+                    health.change(play, entry.change)
+                if entry.acted is not None:
+                    fight.get(entry.acted).acted = True
+
+    def _guard(self, deed: Guarding) -> None:
+        fight, guard = self.play.fight, deed.guard
+        attack = fight.attacks[deed.attack - 1]
+        needed = attack.taken_by == deed.target and allowed(guards.require_needed, fight, attack, guard)
+        if needed and self._can_pay(fight.get(guard.by), guard.how):
+            if not guards.is_able(fight, attack, guard):
+                self._note(guard.by, Doing.GUARD, Oddity.MAKER_OUT)
+            guards.make_guard(self.play, deed)
+
+    def _treat(self, deed: Treating) -> None:
+        healer, patient = self.play.fight.get(deed.by), self.play.fight.get(deed.target)
+        if not healing.is_hurt(patient):
+            why = Drop.UNHURT
+        elif healer is patient and not healer.up:
+            why = Drop.UNCONSCIOUS
+        elif not self._can_pay(healer, deed.how):
+            why = Drop.UNPAID
+        else:
+            self._note_if_out(healer, Doing.HEAL)
+            healing.treat(self.play, deed)
+            return
+        self.result.dropped[self.place] = HealDropped(healer.id, patient.id, why)
+
+    def _can_pay(self, fighter: Fighter, how: How) -> bool:
+        if budget.can_pay(fighter, how):
+            return True
+        newly_fired = fired_points(self.play.fight) - self.fired
+        if how is How.POINT and any(who == fighter.id for who, _ in newly_fired):
+            raise _PointNeeded(fighter.id)
+        return False
+
+    def _may_fire(self, character: int, attack: int) -> bool:
+        return character not in self.held or (character, attack) in self.fired
+
+    def _note_if_out(self, fighter: Fighter, doing: Doing) -> None:
+        if not fighter.up:
+            self._note(fighter.id, doing, Oddity.MAKER_OUT)
+
+    def _note(self, who: int, doing: Doing, why: Oddity) -> None:
+        self.result.odd[self.place] = OddDeed(who, doing, why)

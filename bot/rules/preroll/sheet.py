@@ -1,0 +1,52 @@
+"""What only the pre-roll rules know of a combatant: its Defense Points, or its standing target."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import NOBODY, Event
+from bot.rules.core.play import Play
+from bot.rules.core.ruleset import SheetField
+from bot.rules.core.state import Side
+from bot.rules.parsing.lookup import find
+from bot.rules.parsing.names import fold
+from bot.rules.parsing.numbers import whole_number
+from bot.rules.preroll import budget, enemy_attacks
+from bot.rules.preroll.events import Hunts, PointsGiven
+from bot.rules.preroll.state import Fighter, PointsSet, PrerollFight
+
+
+def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
+    points = fight.settings.points if shared["side"] is Side.PLAYERS else 0
+    return Fighter(**shared, points=points, opening_points=points)
+
+
+def _write_points(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
+    points = whole_number("points", typed, 0, limits.POINTS)
+    if points and fighter.side is Side.ENEMIES:
+        raise Refusal("enemy_points", who=fighter)
+    budget.set_points(play, PointsSet(fighter.id, points))
+
+
+def _write_target(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
+    if fighter.side is not Side.ENEMIES:
+        raise Refusal("character_target", who=fighter)
+    if fold(typed) == "none":
+        fighter.target = None
+        return
+    target = find(play, typed, Side.PLAYERS)
+    enemy_attacks.require_target(target)
+    fighter.target = target.id
+
+
+# A saved party keeps neither: points return with each encounter, and a standing target belongs to one.
+FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
+    "points": SheetField(_write_points),
+    "target": SheetField(_write_target),
+}
+
+
+def news(fighter: Fighter, names: Sequence[str]) -> list[Event]:
+    told = {"points": PointsGiven(fighter.id, fighter.points), "target": Hunts(fighter.id, fighter.target or NOBODY)}
+    return [told[name] for name in names]

@@ -1,0 +1,61 @@
+"""What happens as a turn starts, and as people come and go."""
+
+from collections.abc import Sequence
+
+from bot.rules.core import health
+from bot.rules.core.play import Play
+from bot.rules.core.ruleset import Passage
+from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.state import Healing, Result, Side, State
+from bot.rules.preroll import enemy_attacks
+from bot.rules.preroll.enemy_attacks import MayFire
+from bot.rules.preroll.events import Cause
+from bot.rules.preroll.state import Fighter, PrerollFight, TurnStart
+
+
+def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
+    able = [member for member in members if member.health and member.present]
+    if able and able[0].side is Side.ENEMIES and fight.settings.enemies is not EnemyOrder.MIXED:
+        armed = {attack.attacker for attack in fight.attacks if attack.result is not Result.CANCELLED}
+        return [enemy for enemy in able if enemy.id in armed]
+    # Someone healed during the players' shared turn has missed its start, and wakes next round.
+    return [member for member in able if member.up or fight.turn is not Side.PLAYERS]
+
+
+def begin_turn(play: Play[PrerollFight], members: Sequence[Fighter], passage: Passage) -> None:
+    enemies = tuple(member.id for member in members if member.side is Side.ENEMIES)
+    # One who is passed over is down, and so does not wake, unless an amendment comes to say otherwise.
+    in_turn = () if passage is Passage.JUMPED else members
+    characters = tuple(member.id for member in in_turn if member.side is Side.PLAYERS and member.present)
+    if enemies or characters:
+        start_turn(play, TurnStart(enemies, characters))
+
+
+def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = enemy_attacks.always) -> None:
+    fight, enemies = play.fight, set(deed.enemies)
+    fight.ledger.append(deed)
+    for who in deed.characters:
+        if fight.get(who).state is State.WAKING:
+            health.change(play, Healing(who, 0, if_unconscious=0, wakes=True))
+    if not enemies:
+        return
+    for attack in enemy_attacks.incoming(fight):
+        if attack.attacker in enemies and enemy_attacks.can_strike(fight, attack):
+            enemy_attacks.land(play, attack, may_fire)
+        elif attack.attacker in enemies:
+            enemy_attacks.cancel(play, attack, Cause.ATTACKER_OUT)
+
+
+def abandon_round(play: Play[PrerollFight]) -> None:
+    for attack in enemy_attacks.incoming(play.fight):
+        enemy_attacks.cancel(play, attack, Cause.CUT_SHORT)
+
+
+def depart(play: Play[PrerollFight], fighter: Fighter) -> None:
+    fight = play.fight
+    for attack in enemy_attacks.incoming(fight):
+        if attack.attacker == fighter.id:
+            enemy_attacks.cancel(play, attack, Cause.ATTACKER_LEFT)
+        elif attack.taken_by == fighter.id:
+            enemy_attacks.cancel(play, attack, Cause.TARGET_LEFT)
+    fight.readied = tuple(readied for readied in fight.readied if fighter.id not in (readied.by, readied.target))

@@ -1,0 +1,148 @@
+"""A fight as one reader may see it. Cards, panels, the board and autocomplete are given this, and never the fight.
+
+Nothing is decided here: all that it gives has been through `visibility.seen`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from bot.rules.catalog import RULE_SETS
+from bot.rules.core import turns
+from bot.rules.core.choices import Menu, Offer, Panel
+from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject
+from bot.rules.core.state import Fight, Result, Side, Slot
+from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
+from bot.rules.moves.picks import choice_id, outcome_of
+from bot.rules.moves.rounds import rehearse_draft
+
+
+class AttackEntry(Fact):
+    """One of the round's attacks, for a list to pick from."""
+
+    number: int
+    attacker: int
+    taken_by: Subject
+    final: int
+    result: Result
+    open: bool
+
+
+class _SheetOf(Fact):
+    who: Subject
+    fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    id: str  # what picking it sends back
+    outcome: Fact
+
+
+class Sight:
+    def __init__(self, fight: Fight, reader: Reader, encounter: int = 0, *, and_later: Fight | None = None) -> None:
+        """An undone state is seen with the secrets of the one that came `and_later` too."""
+        self._fight, self._rules, self._figures = fight, RULE_SETS[fight.rules], dict[int, Figure]()
+        self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
+        self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
+        self.reader, self.encounter = reader, encounter
+        self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
+        self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
+
+    @property
+    def gm(self) -> bool:
+        return self.reader is Reader.GM
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the fight holds a combatant or numbers that are kept from the channel."""
+        return bool(self._public.numbers)
+
+    @property
+    def decided(self) -> bool:
+        """Whether a side has nobody left, as far as the players know."""
+        return len({combatant.side for combatant in self._fight.in_play() if combatant.health}) < len(Side)
+
+    def see(self, fact: T) -> T | None:
+        return seen(fact, self._secrets)
+
+    def see_all(self, facts: Iterable[T]) -> list[T]:
+        return [shown for fact in facts if (shown := seen(fact, self._secrets)) is not None]
+
+    # Combatants
+
+    def __getitem__(self, who: int) -> Figure:
+        if who not in self._figures:
+            fight = self._fight
+            found = fight.roster.get(who) or fight.departed.get(who) or next(c for c in fight.retired if c.id == who)
+            self._figures[who] = seen(found, self._secrets)
+        return self._figures[who]
+
+    def roster(self, side: Side | None = None) -> list[Figure]:
+        return [self[c.id] for c in known(self._fight, self._secrets) if side in (None, c.side)]
+
+    def owned_by(self, member: int) -> list[Figure]:
+        return [self[combatant.id] for combatant in self._fight.owned_by(member)]
+
+    def sheet(self, who: int) -> dict[str, str]:
+        """The fields that differ from a blank sheet."""
+        written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight.get(who)).items())))
+        return dict(written.fields or ()) if written else {}
+
+    def holders(self) -> list[Figure]:
+        """Who still owes the present turn."""
+        return [self[holder.id] for holder in turns.holders(self._fight, self._rules)]
+
+    def upcoming(self) -> Iterator[tuple[Slot, list[Figure]]]:
+        for slot, takers in turns.upcoming(self._fight, self._rules):
+            yield slot, [self[taker.id] for taker in takers]
+
+    def attacks(self) -> list[AttackEntry]:
+        return self.see_all(
+            AttackEntry(a.number, a.attacker, a.taken_by, a.final, a.result, a.open) for a in self._fight.attacks
+        )
+
+    # What the rule set shows
+
+    def badges(self, who: int) -> list[Fact]:
+        return self.see_all(self._rules.presentation.badges(self._fight, self._fight.get(who)))
+
+    def briefing(self) -> list[Fact]:
+        return self.see_all(self._rules.presentation.briefing(self._fight, turns.holders(self._fight, self._rules)))
+
+    def scene(self) -> list[Fact]:
+        return self.see_all(self._rules.presentation.scene(self._fight))
+
+    def standing(self, who: int, panel: Panel) -> list[Fact]:
+        return self.see_all(self._rules.presentation.standing(self._fight, self._fight.get(who), panel))
+
+    def menus(self, who: int, panel: Panel) -> list[Menu]:
+        """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
+        return self._rules.presentation.menus(self._fight, self._fight.get(who), panel)
+
+    def choices(self, offers: Sequence[Offer], *, shared: bool = False) -> list[Choice]:
+        found = []
+        for offer in offers:
+            outcome = outcome_of(self._fight, self._rules, offer)
+            if (shown := self.see(outcome)) is not None:
+                found.append(Choice(choice_id(self._fight, offer, None if shared else outcome, self._public), shown))
+        return found
+
+    # The draft
+
+    def draft(self) -> "Drafted":
+        assert self._fight.draft is not None and self.gm  # the move that shows a draft has checked both
+        play = rehearse_draft(self._fight, self._rules)
+        sight = Sight(play.fight, self.reader, self.encounter)
+        rolls = [attack.roll for attack in play.fight.attacks]
+        return Drafted(self._fight.draft.checksum, sight, sight.see_all(play.events), rolls)
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """The next round as it would be published."""
+
+    checksum: int
+    sight: Sight
+    events: list[Event]
+    rolls: list[int]  # of its attacks, before any ward

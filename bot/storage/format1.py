@@ -1,0 +1,198 @@
+"""Format 1, as version 1.0 wrote it, turned into the JSON of format 2.
+
+Only what changed is named here. Any other key passes through, so one that format 2 does not know is an error.
+"""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+Json = dict[str, Any]
+
+# Its lines marked each secret: the GM's text, and then everyone else's.
+_SECRET = re.compile("\x0e(.*?)\x1a(.*?)\x0f", re.DOTALL)
+_TRAITS = ("weak", "resist", "immune")
+_SHEET = ("calling", "ac", "bonus", "damage", "weapon")
+
+
+def party(members: list[Json]) -> Json:
+    """Only the d20 rules had sheets to save."""
+    return {"members": members, "rules": "d20"}
+
+
+def report(old: Json) -> Json:
+    """Its steps were stored as finished lines, which stay as they are."""
+    lines, summary, card_from = [_line(line) for line in old.pop("lines")], old.pop("summary"), old.pop("card_from")
+    if card_from is not None:
+        lines.insert(card_from, {"event": "TurnBegan"})
+    if old.pop("reminder"):
+        lines.append({"event": "Reminded", "turn": None})
+    lead = {"event": "OldSummary", "public": _public(summary), "whole": _whole(summary)}
+    return old | {"events": [lead, *lines]}
+
+
+def _line(old: Json) -> Json:
+    public = None if old["private"] else {"head": _public(old["head"]), "detail": _public(old["detail"])}
+    whole = {"head": _whole(old["head"]), "detail": _whole(old["detail"])}
+    return {
+        "event": "OldLine",
+        "public": public,
+        "whole": None if whole == public else whole,
+        "icon": old["icon"],
+        "pings": old["tell"],
+        "member": old["member"],
+        "chat": "" if old["private"] else _public(old["chat"]),
+        "attack": old["attack"],
+    }
+
+
+def _public(marked: str) -> str:
+    return _SECRET.sub(r"\2", marked)
+
+
+def _whole(marked: str) -> str:
+    return _SECRET.sub(r"\1", marked)
+
+
+def fight(old: Json) -> Json:
+    preroll = old["rules"] == "preroll"
+    everyone = {each["id"]: each for each in (*old["roster"].values(), *old["departed"].values())}
+    old["starter"] = old["gms"][0]
+    old["draft"] = old["draft"] and _draft(old["round"], old["draft"])
+
+    # Each combatant had a ledger of its own. Characters' come first, since enemies strike before they fall.
+    old["opening"], changes = {}, list[Json]()
+    for combatant in sorted(everyone.values(), key=lambda each: each["side"] == "enemies"):
+        if (ledger := combatant["ledger"]) is not None:
+            old["opening"][combatant["id"]] = opening = _opening(combatant, ledger)
+            changes += _changes(combatant, ledger, opening["max_health"])
+    _take_back_round(everyone, changes, old["attacks"] if preroll else None)
+    old["ledger"] = list(_with_deeds(old, everyone, changes)) if preroll else changes
+
+    mended = {each["side"] for each in (*everyone.values(), *old["retired"]) if each["tally"]["healed"]}
+    for combatant in (*everyone.values(), *old["retired"]):
+        _balance(combatant, old["opening"].get(combatant["id"], combatant)["health"], combatant["side"] in mended)
+        del combatant["ledger"]
+        combatant["traits"] = {name: combatant.pop(name) for name in _TRAITS}
+        combatant["reserve"], combatant["removed"] = combatant["hidden"], str(combatant["id"]) not in old["roster"]
+    if preroll:
+        for attack in old["attacks"]:
+            _enemy_attack(attack, everyone)
+    else:
+        for combatant in everyone.values():
+            _creature(combatant)
+    return old
+
+
+def _draft(round: int, old: Json) -> Json:
+    """Its buttons carry a checksum of the draft as Python then printed it."""
+
+    def printed(dice: list[Json]) -> str:
+        return ", ".join(
+            "Cast(who={0}, face={face}, given={given}, target={target}, aimed={aimed})".format(slot(die["who"]), **die)
+            for die in dice
+        )
+
+    def slot(who: int | str) -> str:
+        return f"<Side.{who.upper()}: '{who}'>" if isinstance(who, str) else str(who)
+
+    dice = old.pop("casts")
+    text = f"({round}, Draft(casts=[{printed(dice)}], forced={old['forced']}, spare=[{printed(old['spare'])}]))"
+    return old | {"dice": dice, "checksum": zlib.crc32(text.encode())}
+
+
+def _opening(combatant: Json, ledger: Json) -> Json:
+    ceilings = [entry["ceiling"] for entry in ledger["entries"] if "ceiling" in entry]
+    most = max(ledger["health"], ceilings[0] if ceilings else combatant["max_health"])
+    return {"health": ledger["health"], "max_health": most, "state": ledger["state"]}
+
+
+def _changes(combatant: Json, ledger: Json, most: int) -> Iterator[Json]:
+    """A healing carried the maximum health of its moment, and one of nothing only noted a new maximum."""
+    who = combatant["id"]
+    for entry in ledger["entries"]:
+        if "damage" in entry:
+            yield {"entry": "Blow", "who": who, "by": entry.pop("source"), **entry}
+            continue
+        if (ceiling := entry.pop("ceiling")) != most:
+            most = ceiling
+            yield {"entry": "HealthSet", "who": who, "max_health": most}
+        if entry["amount"] or entry["wakes"]:
+            yield {"entry": "Healing", "who": who, **entry}
+    if most != combatant["max_health"]:
+        yield {"entry": "HealthSet", "who": who, "max_health": combatant["max_health"]}
+
+
+def _take_back_round(everyone: dict[int, Json], changes: list[Json], enemy_attacks: list[Json] | None) -> None:
+    """Its tallies included what is now counted from the ledger and from the round's attacks."""
+    counted = Counter[tuple[int | None, str]]()
+    for blow in changes:
+        if blow["entry"] == "Blow":
+            counted[blow["who"], "taken"] += blow["damage"]
+            counted[blow["by"], "dealt"] += blow["damage"]
+    if enemy_attacks is not None:
+        counted.update((attack["stopped_by"], "stopped") for attack in enemy_attacks)
+        counted.update((attack["attacker"], "twenties") for attack in enemy_attacks if attack["roll"] == 20)
+        counted.update((who, "twenties") for who, fighter in everyone.items() if fighter["roll"] == 20)
+    for who, combatant in everyone.items():
+        combatant["tally"] = {name: max(0, total - counted[who, name]) for name, total in combatant["tally"].items()}
+
+
+def _balance(combatant: Json, opening_health: int, side_was_healed: bool) -> None:
+    """It kept no account of healing received, overkill or the GM's edits, so what is missing is put down to those."""
+    tally = combatant["tally"]
+    tally["start"] = combatant["max_health"]
+    missing = opening_health - (tally["start"] - tally["taken"])
+    tally["received" if missing > 0 and side_was_healed else "adjusted"] = missing
+
+
+def _sealed(attack: Json) -> bool:
+    """A closed attack's blow was no longer in any ledger."""
+    return bool(attack["closed"] or attack["result"] == "cancelled")
+
+
+def _with_deeds(old: Json, everyone: dict[int, Json], changes: list[Json]) -> Iterator[Json]:
+    """The changes to health, among deeds that would bring them about again."""
+    live = [attack for attack in old["attacks"] if not _sealed(attack)]
+    paid = Counter((guard["by"], guard["how"]) for attack in live for guard in attack["guards"])
+    for who, fighter in everyone.items():
+        fighter["opening_points"] = fighter["points"] + paid[who, "point"]
+        if fighter["acted"] and not paid[who, "action"]:
+            yield {"entry": "Inherited", "acted": who}
+    for attack in live:
+        if attack["result"] == "incoming":
+            yield from _guardings(attack)
+    for change in changes:
+        if change.get("attack") is not None:
+            yield {"entry": "AddedAttack", "attack": change["attack"]}
+            yield from _guardings(old["attacks"][change["attack"] - 1])
+        elif change["entry"] != "HealthSet":
+            yield {"entry": "Inherited", "change": change}
+        yield change
+    for readied in old["readied"]:
+        yield {"entry": "Readying", "readied": readied}
+
+
+def _guardings(attack: Json) -> Iterator[Json]:
+    protected = attack["target"]
+    for guard in attack["guards"]:
+        yield {"entry": "Guarding", "attack": attack["number"], "target": protected, "guard": guard}
+        if guard["manner"] == "defend":
+            protected = guard["by"]
+
+
+def _enemy_attack(attack: Json, everyone: dict[int, Json]) -> None:
+    casters = [who for who, fighter in everyone.items() if attack["target"] in fighter["wards"]]
+    attack["warded_by"] = min(casters, default=0) if attack.pop("warded") else None
+    # When it landed is not known, so it has a deed of its own, as an added attack has.
+    attack["die"], attack["added"], attack["sealed"] = attack["number"], attack["result"] != "incoming", _sealed(attack)
+    del attack["stopped_by"]
+
+
+def _creature(creature: Json) -> None:
+    pairs = {name: list(creature.pop(name).items()) for name in ("stats", "saves")}
+    creature["sheet"] = {name: creature.pop(name) for name in _SHEET} | pairs
+    creature["afflictions"] = [{"condition": name, **rest} for name, rest in creature.pop("conditions").items()]
+    creature["budget"]["spent"] = [cost.lower() for cost in creature["budget"]["spent"]]

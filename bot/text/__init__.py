@@ -1,0 +1,8 @@
+"""Events, refusals and choices put into plain words. It knows no Discord, and sees only what a reader may.
+
+Importing a module of wordings registers them, so all of them are imported here.
+"""
+
+from bot.text import d20, events, preroll, recap
+
+__all__ = ["d20", "events", "preroll", "recap"]

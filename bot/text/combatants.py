@@ -1,0 +1,74 @@
+"""A combatant's name, its health as a picture, and its traits."""
+
+from collections.abc import Iterable
+
+from bot.rules.core.facts import Figure, Gauge, Hurt
+from bot.rules.core.state import Side, Slot, State
+from bot.rules.parsing.names import LABEL_BREAK
+from bot.rules.sight import Sight
+from bot.text.phrases import listed
+
+UNSEEN = "Something unseen"
+
+_HEARTS = 8
+_CELLS = 6
+_HURT = {Hurt.UNHURT: "unhurt", Hurt.HURT: "hurt", Hurt.BADLY: "badly hurt", Hurt.NEARLY_SPENT: "nearly spent"}
+
+
+def name_of(figure: Figure) -> str:
+    return figure.name or UNSEEN
+
+
+def name(sight: Sight, who: int) -> str:
+    return name_of(sight[who])
+
+
+def names(sight: Sight, who: Iterable[int], most: int = 12) -> str:
+    return listed((name(sight, each) for each in who), most)
+
+
+def name_or_self(sight: Sight, who: int, doer: int) -> str:
+    return "themself" if who == doer else name(sight, who)
+
+
+def turn_name(sight: Sight, slot: Slot) -> str:
+    return f"the {slot}" if isinstance(slot, Side) else name(sight, slot)
+
+
+def players_of(sight: Sight, *who: int) -> tuple[int, ...]:
+    """The members to ping for these combatants."""
+    return tuple(owner for each in who if (owner := sight[each].owner) is not None)
+
+
+def gauge(health: Gauge | None) -> str:
+    """Hearts, a bar with numbers, or words."""
+    if health is None:
+        return ""
+    now, most, up = health.health, health.max_health, health.state is State.UP
+    if now is None or most is None:
+        return _HURT[health.hurt] if up else state_word(health)
+    if most <= _HEARTS:
+        picture = "♥" * now + "♡" * (most - now)
+    else:
+        # Only full health fills the bar, and only 0 empties it.
+        cells = _CELLS if now == most else min(_CELLS - 1, -(-now * _CELLS // most))
+        picture = f"{'▰' * cells}{'▱' * (_CELLS - cells)} {now}/{most}"
+    return picture if up else f"{picture} {state_word(health)}"
+
+
+def labelled(sight: Sight, who: int) -> str:
+    """Its name and health, for a menu."""
+    return f"{name(sight, who)}{LABEL_BREAK}{gauge(sight[who].gauge)}"
+
+
+def state_word(health: Gauge) -> str:
+    return "defeated" if health.state is State.DOWN and health.side is Side.ENEMIES else health.state.value
+
+
+def traits(figure: Figure) -> list[str]:
+    """Its damage type, weaknesses, resistances and immunities."""
+    found = [f"deals {figure.type}"] if figure.type else []
+    if (known := figure.traits) is not None:
+        lists = (("weak to", known.weak), ("resists", known.resist), ("immune to", known.immune))
+        found += [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]
+    return found

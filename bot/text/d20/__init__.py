@@ -1,0 +1,17 @@
+"""The d20 rules in words."""
+
+from bot.text.d20 import cards, charts, choices, events, help, refusals
+from bot.text.rulesets import Vocabulary
+
+__all__ = ["VOCABULARY", "cards", "events"]
+
+VOCABULARY = Vocabulary(
+    title="d20",
+    pointer="Use /attack, /act or a /d20 command: /d20 react to dodge or parry, /d20 heal to heal. /undo mends a slip.",
+    menu_title=choices.menu_title,
+    questions=choices.QUESTIONS,
+    help=help.pages,
+    refusals=refusals.TEMPLATES,
+    formats=refusals.FORMATS,
+    suggest_with=charts.suggest_with,
+)

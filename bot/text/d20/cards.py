@@ -1,0 +1,111 @@
+"""What cards, panels and the board say under the d20 rules."""
+
+from bot.rules.d20 import events
+from bot.rules.d20.dying import DECIDES, NEEDS
+from bot.rules.d20.events import Tip
+from bot.rules.d20.state import Affliction
+from bot.rules.sight import Sight
+from bot.text.combatants import gauge, name
+from bot.text.d20 import charts, sums
+from bot.text.d20.events import story_time
+from bot.text.facts import badge, lines
+from bot.text.lines import Line
+from bot.text.phrases import capital, counted, dotted, listed, modifier
+
+_TIPS = {
+    Tip.OUT: Line(detail="Out of the fight."),
+    Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
+    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned. React still works.", icon="⏳"),
+    Tip.YOUR_TURN: Line(detail="Attack with your Major action, or see Act. Write it, then press Done."),
+    Tip.REACT_COSTS: Line(
+        detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
+        "Checks and saves are free."
+    ),
+    Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts. Until then, React."),
+}
+
+
+@badge.register
+def _(fact: events.Armour, sight: Sight) -> str:
+    return sums.ac(fact)
+
+
+@badge.register
+def _(fact: events.Dying, sight: Sight) -> str:
+    return sums.dying_count(fact)
+
+
+@badge.register
+def _(fact: events.Marks, sight: Sight) -> str:
+    return dotted(*map(_mark, fact.afflictions), *fact.rows)
+
+
+def _mark(affliction: Affliction) -> str:
+    penalty = f" {modifier(-affliction.penalty)}" if affliction.penalty else ""
+    turns = f" ({counted(affliction.turns, 'turn')})" if affliction.turns and not affliction.knocked else ""
+    return f"{affliction.condition}{penalty}{turns}"
+
+
+def _bearing(fact: events.Bearing, sight: Sight) -> str:
+    return dotted(gauge(fact.gauge), sums.ac(fact.armour), badge(fact.marks, sight))
+
+
+@lines.register
+def _(fact: events.Bearing, sight: Sight) -> list[Line]:
+    return [Line(detail=_bearing(fact, sight))]
+
+
+@lines.register
+def _(fact: events.Dying, sight: Sight) -> list[Line]:
+    rule = f"{NEEDS} or more is a success; {DECIDES} of either decide it."
+    return [Line(f"Dying: {sums.dying_count(fact)}.", rule, "🕯️")]
+
+
+@lines.register
+def _(fact: events.Left, sight: Sight) -> list[Line]:
+    several = not fact.attacking and (fact.attacks or 0) > 1
+    attacks = f" The Major action makes {fact.attacks} attacks." if several else ""
+    return [Line("Left:", f"{sums.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
+
+
+@lines.register
+def _(fact: events.Part, sight: Sight) -> list[Line]:
+    if fact.dying is not None:
+        return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}. Act has the roll.")]
+    left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.left else ""
+    return [Line(name(sight, fact.who), dotted(_bearing(fact.bearing, sight), left))]
+
+
+@lines.register
+def _(fact: events.Felt, sight: Sight) -> list[Line]:
+    attacker = name(sight, fact.attacker)
+    if not fact.hit:
+        news = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
+        return [Line(detail=f"{news} (attack {fact.number}).", icon="💨")]
+    dealt = "" if fact.damage is None else f" for {fact.damage}"
+    hint = f" React can still {listed(fact.answers, last='or')} it." if fact.answers else ""
+    return [Line(detail=f"{attacker} hit{dealt} (attack {fact.number}).{hint}", icon="🩸")]
+
+
+@lines.register
+def _(fact: events.OpenHits, sight: Sight) -> list[Line]:
+    hits = [
+        Line(detail=f"{hit.number}. {name(sight, hit.attacker)} → {name(sight, hit.target)}: hit for {hit.damage}")
+        for hit in fact.hits
+    ]
+    return [Line("Hits that can still be answered"), *hits] if hits else []
+
+
+@lines.register
+def _(fact: events.Scene, sight: Sight) -> list[Line]:
+    return [Line(f"{key}:", charts.effect(key), "🌦️") for key in fact.rows]
+
+
+@lines.register
+def _(fact: events.SheetSummary, sight: Sight) -> list[Line]:
+    return [Line(detail=sums.sheet_fields(fact.sheet, fact.names), icon="📜")] if fact.sheet and fact.names else []
+
+
+@lines.register
+def _(fact: events.Hint, sight: Sight) -> list[Line]:
+    return [Line(detail=capital(story_time(sight.round))) if fact.tip is Tip.STORY_TIME else _TIPS[fact.tip]]

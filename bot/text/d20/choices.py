@@ -1,0 +1,111 @@
+"""The d20 menus: their titles, and each choice with its odds."""
+
+from bot.rules.core.choices import Panel
+from bot.rules.d20 import events
+from bot.rules.d20.charts import WALL
+from bot.rules.d20.dying import NEEDS
+from bot.rules.d20.events import Occasion
+from bot.rules.d20.reactions import COSTS
+from bot.rules.sight import Sight
+from bot.text.combatants import labelled, name
+from bot.text.d20 import charts
+from bot.text.d20.sums import STATS, added, costs
+from bot.text.facts import Label, choice
+from bot.text.phrases import number
+from bot.text.rulesets import Question
+
+QUESTIONS = {
+    "using": Question("With what? See /help topic:modifiers", "flanking, high-ground, +1"),
+    "amount": Question("How much? Dice or a number", "2d4+2"),
+    "description": Question("What do you do?", "casts a wall of fog"),
+}
+
+_TITLES = {
+    "attack": "Attack…",
+    "with": "Attack with modifiers…",
+    "maneuver": "Move or maneuver…",
+    "heal": "Heal or stabilize…",
+    "answer": "Dodge or parry…",
+    "riposte": "Counter or opportunity attack…",
+    "check": "Roll a check or save…",
+}
+_OCCASIONS = {Occasion.ACTION: "", Occasion.COUNTER: "Counter ", Occasion.OPPORTUNITY: "Opportunity: "}
+_EDGES = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
+
+
+def menu_title(key: str, panel: Panel) -> str:
+    return _TITLES[key]
+
+
+def _percent(chance: float) -> str:
+    if 0.99 < chance < 1:
+        return "over 99%"
+    return "under 1%" if 0 < chance < 0.01 else f"{chance:.0%}"
+
+
+@choice.register
+def _(outcome: events.AttackOdds, sight: Sight) -> Label:
+    label, edge = _OCCASIONS[outcome.occasion] + labelled(sight, outcome.target), _EDGES[outcome.edge]
+    if (odds := outcome.odds) is None:
+        return Label(label, f"Rolls to hit{edge}")
+    chance = f"{_percent(odds.chance)} to hit AC {number(odds.ac)}{edge}"
+    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} damage")
+
+
+@choice.register
+def _(outcome: events.InFullCover, sight: Sight) -> Label:
+    return Label(f"{name(sight, outcome.target)} is in full cover", "Cannot be attacked directly")
+
+
+@choice.register
+def _(outcome: events.AnswerOdds, sight: Sight) -> Label:
+    label = f"{outcome.how.title()} {name(sight, outcome.attacker)} (attack {outcome.attack})"
+    cost = f"costs {costs(COSTS[outcome.how])}"
+    if outcome.chance is None:
+        return Label(label, cost)
+    odds = f"{_percent(outcome.chance)} to beat {number(outcome.against)} and stop {outcome.damage} damage"
+    return Label(label, f"{odds}; {cost}")
+
+
+@choice.register
+def _(outcome: events.Unstoppable, sight: Sight) -> Label:
+    who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.target)}"
+    return Label(f"Attack {outcome.attack}: natural 20, cannot be stopped", who)
+
+
+@choice.register
+def _(outcome: events.FreeRoll, sight: Sight) -> Label:
+    if outcome.kind is None:
+        return Label("Communication", f"2d6{added(outcome.terms)}")
+    label = f"{STATS[outcome.kind]} check" if outcome.kind in STATS else f"Save against {outcome.kind}"
+    return Label(label, f"d20{added(outcome.terms)}")
+
+
+@choice.register
+def _(outcome: events.ManeuverChoice, sight: Sight) -> Label:
+    label = charts.title(outcome.key)
+    if outcome.target is not None:
+        label += f"{' with' if outcome.key == WALL.key else ':'} {name(sight, outcome.target)}"
+    return Label(label, charts.effect(outcome.key))
+
+
+@choice.register
+def _(outcome: events.HealChoice, sight: Sight) -> Label:
+    raised = "; they are up at once" if outcome.down else ""
+    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You give the dice{raised}; costs Major")
+
+
+@choice.register
+def _(outcome: events.StabilizeOdds, sight: Sight) -> Label:
+    chance = "Rolls" if outcome.chance is None else _percent(outcome.chance)
+    return Label(f"Stabilize {name(sight, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
+
+
+@choice.register
+def _(outcome: events.DyingChoice, sight: Sight) -> Label:
+    return Label("Dying roll", f"{NEEDS} or more is a success")
+
+
+@choice.register
+def _(outcome: events.MajorUsed, sight: Sight) -> Label:
+    return Label("Spell or ability", "Costs Major; the GM judges")

@@ -1,0 +1,365 @@
+"""What can happen under the d20 rules, in words."""
+
+from collections.abc import Sequence
+
+from bot.rules.core.state import Die, Side
+from bot.rules.d20 import events
+from bot.rules.d20.charts import ROWS, WALL
+from bot.rules.d20.conditions import PENALISED
+from bot.rules.d20.dying import NEEDS
+from bot.rules.d20.events import Attacked, Occasion, Roll
+from bot.rules.d20.healing import STABILIZE_NEEDS
+from bot.rules.d20.state import ROUND_SECONDS, Answer
+from bot.rules.sight import Sight
+from bot.text.combatants import gauge, name, name_or_self, names, players_of
+from bot.text.d20 import charts, sums
+from bot.text.d20.sums import STATS, added, both, now_ac, shown, worked
+from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
+from bot.text.lines import Line
+from bot.text.phrases import counted, given, listed, modifier, number
+
+_NAMES_A_LINE = 12
+_JUDGED = "The GM judges."
+
+silent(events.SheetsChanged)
+summed_up_by_head(
+    events.Attacked,
+    events.AreaMade,
+    events.Reacted,
+    events.Maneuvered,
+    events.WallLeft,
+    events.ConditionSet,
+    events.ConditionEnded,
+    events.SituationSet,
+    events.SceneSet,
+    events.Contested,
+    events.Healed,
+    events.Stabilized,
+)
+summed_up_by_line(
+    events.Checked, events.SaveRolled, events.Talked, events.MoraleTested, events.DyingRolled, events.Rested
+)
+
+# Rounds and turns
+
+
+def story_time(round: int) -> str:
+    return f"story time: {(round - 1) * ROUND_SECONDS} to {round * ROUND_SECONDS} seconds"
+
+
+def _pairs(dice: Sequence[Die]) -> list[str]:
+    faces = [f"{die.who} {die.face}{given(die.given)}" for die in dice]
+    return [", ".join(faces[at : at + 2]) for at in range(0, len(faces), 2)]
+
+
+@lines.register
+def _(event: events.Initiative, sight: Sight) -> list[Line]:
+    said = [
+        Line(f"Round {sight.round}", f"· {story_time(sight.round)}", "🎲"),
+        Line(
+            f"The {event.lineups[0].side} go first.", f"Initiative: {'; a tie, so again: '.join(_pairs(event.dice))}."
+        ),
+    ]
+    for lineup in event.lineups:
+        for at in range(0, len(lineup.who), _NAMES_A_LINE):
+            who = ", ".join(name(sight, each) for each in lineup.who[at : at + _NAMES_A_LINE])
+            said.append(Line("" if at else f"{lineup.side.title()}:", who))
+    return said
+
+
+@chat.register
+def _(event: events.Initiative, sight: Sight) -> list[ChatEntry]:
+    first = f"The {event.lineups[0].side} go first ({_pairs(event.dice)[-1]})"
+    return [ChatEntry(f"Round {sight.round}"), ChatEntry(first)]
+
+
+@lines.register
+def _(event: events.PassedStunned, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)} is stunned,", "and is passed over.", "🌀")]
+
+
+# Attacks
+
+
+@lines.register
+def _(event: Attacked, sight: Sight) -> list[Line]:
+    kind = "Attack" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack"
+    verdict = "hit" if event.hit else "miss"
+    if event.critical or event.fumble:
+        verdict = f"natural {20 if event.critical else 1}, {verdict}"
+    detail = (
+        f"{kind} {event.number}{given(event.given)}{_edge(event)}: "
+        f"{shown(event.roll)}{_needed(event)}: {verdict}{_damage(event)}."
+    )
+    if event.fumble:
+        detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
+    return [Line(f"{_blow(event, sight)}.", detail, "⚔️" if event.hit else "💨")]
+
+
+@chat.register
+def _(event: Attacked, sight: Sight) -> list[ChatEntry]:
+    if sight[event.attacker].side is not Side.ENEMIES:
+        return []
+    dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
+    return [ChatEntry(_blow(event, sight) + dealt)]
+
+
+def _blow(event: Attacked, sight: Sight) -> str:
+    if event.hit:
+        verb = "critically hits" if event.critical else "hits"
+    else:
+        verb = "fumbles against" if event.fumble else "misses"
+    return f"{name(sight, event.attacker)} {verb} {name(sight, event.target)}"
+
+
+def _edge(event: Attacked) -> str:
+    if event.advantage and event.disadvantage:
+        return ", advantage and disadvantage cancel"
+    if not (reasons := event.advantage or event.disadvantage):
+        return ""
+    why = ", ".join(f"target {reason.key}" if reason.of_target else reason.key for reason in reasons if reason.key)
+    faces = f", rolled {listed(event.faces)}" if event.faces else ""
+    return f", with {'advantage' if event.advantage else 'disadvantage'}{f' ({why})' if why else ''}{faces}"
+
+
+def _needed(event: Attacked) -> str:
+    if (defence := event.defence) is None:
+        return ""
+    guards = f": {number(defence.sheet_ac)}{added(defence.guards)}" if defence.guards else ""
+    return f", needed {number(defence.needs)} (AC {number(defence.ac)}{guards})"
+
+
+def _damage(event: Attacked) -> str:
+    if (roll := event.damage_roll) is not None:
+        total = worked(f"{roll.dice}{added(roll.terms)}", roll.wound.rolled)
+        return f", {total} {roll.type or 'damage'}{sums.after_traits(roll.wound)}"
+    return f", {event.damage} damage" if event.hit and event.damage is not None else ""
+
+
+@lines.register
+def _(event: events.KnockdownTried, sight: Sight) -> list[Line]:
+    news = "is knocked prone" if event.floored else "is not knocked down"
+    return [Line(f"{name(sight, event.target)} {news}.", f"Strength. {both(event.contest, sight)}.", "💪")]
+
+
+@lines.register
+def _(event: events.AttackNotes, sight: Sight) -> list[Line]:
+    said = []
+    for key in event.rows:
+        lasting = f"{charts.effect(key)}. " if ROWS[key].until else ""
+        if lasting or charts.note(key):
+            said.append(Line(detail=f"{key}: {lasting}{charts.note(key)}", icon="📌"))
+    if event.unused:
+        said.append(Line(detail=f"The GM's {listed(event.unused)} went unused."))
+    return said
+
+
+@lines.register
+def _(event: events.CanAnswer, sight: Sight) -> list[Line]:
+    head = f"{name(sight, event.target)} can still {listed(event.answers, last='or')}."
+    return [Line(head, "Press React.", "🛡️", players_of(sight, event.target), react=True)]
+
+
+@lines.register
+def _(event: events.AttacksLeft, sight: Sight) -> list[Line]:
+    more = "" if event.count is None else f"{name(sight, event.attacker)} has {sums.attacks_left(event.count)} left."
+    return [Line(detail=more, menu=event.attacker)]
+
+
+@summary.register
+def _(event: events.MajorUsed, sight: Sight) -> str:
+    return f"{name(sight, event.who)} used their Major action."
+
+
+@lines.register
+def _(event: events.MajorUsed, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)}:", f"{event.description} · Major action; the GM judges.", "🎭")]
+
+
+@lines.register
+def _(event: events.AreaMade, sight: Sight) -> list[Line]:
+    detail = (
+        f"{worked(event.dice, event.amount)} {event.type or 'damage'}. "
+        f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
+    )
+    head = "An area effect." if event.maker is None else f"{name(sight, event.maker)}: an area effect."
+    return [Line(head, detail, "💥")]
+
+
+@lines.register
+def _(event: events.AreaFelt, sight: Sight) -> list[Line]:
+    damage = f"; damage {event.wound.rolled}{sums.after_traits(event.wound)}" if event.wound else ""
+    return [Line(f"{_saves(event, sight)}:", f"{shown(event.roll)}{damage}. {gauge(event.gauge)}")]
+
+
+@chat.register
+def _(event: events.AreaFelt, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(_saves(event, sight) + (f", takes {event.wound.taken}" if event.wound else ""))]
+
+
+def _saves(event: events.AreaFelt, sight: Sight) -> str:
+    return f"{name(sight, event.target)} {'saves' if event.saved else 'fails'}"
+
+
+@lines.register
+def _(event: events.Reacted, sight: Sight) -> list[Line]:
+    verb = {Answer.DODGE: "dodges", Answer.PARRY: "parries"}[event.how] if event.stopped else f"fails to {event.how}"
+    beats = f"{'beats' if event.stopped else 'does not beat'} the {number(event.against)} of attack {event.attack}"
+    return [
+        Line(f"{name(sight, event.who)} {verb} {name(sight, event.attacker)}.", f"{shown(event.roll)} {beats}.", "🛡️")
+    ]
+
+
+@lines.register
+def _(event: events.CounterEarned, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)} has earned a counter:", "one free melee attack this round.", react=True)]
+
+
+# Maneuvers, and what lasts
+
+
+@lines.register
+def _(event: events.Maneuvered, sight: Sight) -> list[Line]:
+    maker, what, note = name(sight, event.maker), charts.title(event.key).lower(), charts.note(event.key)
+    if event.wall:
+        head, detail = f"{names(sight, event.wall)} form a {what}.", f"{now_ac(event.armour, sight)} {note}"
+    elif event.target is None:
+        head, detail = f"{maker}: {what}.", f"{charts.explained(event.key)} {now_ac(event.armour, sight)}"
+    elif event.contest is None:
+        head, detail = f"{maker}: {what}, at {name(sight, event.target)}.", charts.explained(event.key)
+    elif event.contest.winner == event.maker:
+        head = f"{maker} shoves {name(sight, event.target)}, who is driven back."
+        detail = f"Strength. {both(event.contest, sight)}. {note}"
+    else:
+        head, detail = (
+            f"{maker} fails to shove {name(sight, event.target)}.",
+            f"Strength. {both(event.contest, sight)}.",
+        )
+    return [Line(head, detail.strip(), "🤺")]
+
+
+@lines.register
+def _(event: events.RowLost, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)} loses the {event.key}", "by moving.", "👣")]
+
+
+@lines.register
+def _(event: events.WallLeft, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)} leaves the {WALL.key}.", "It breaks up." if event.broken else "", "🧱")]
+
+
+@lines.register
+def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
+    affliction = event.affliction
+    if affliction.condition not in PENALISED:
+        effect = charts.CONDITIONS[affliction.condition]
+    elif affliction.penalty:
+        effect = f"{modifier(-affliction.penalty)} on attacks, checks and saves"
+    else:
+        effect = "no penalty was set"
+    lasting = f"For {counted(affliction.turns, 'turn')} of theirs" if affliction.turns else "Until removed"
+    return [Line(f"{names(sight, event.who)}: {affliction.condition}.", f"{lasting}: {effect}.", "🌀")]
+
+
+@lines.register
+def _(event: events.ConditionEnded, sight: Sight) -> list[Line]:
+    return [Line(f"{names(sight, event.who)}{':' if event.by_gm else ' is'} no longer {event.condition}.", icon="✨")]
+
+
+@lines.register
+def _(event: events.SituationSet, sight: Sight) -> list[Line]:
+    news, detail = _situation(event)
+    return [Line(f"{names(sight, event.who)}: {news}.", f"{detail} {now_ac(event.armour, sight)}".strip(), "🧱")]
+
+
+@lines.register
+def _(event: events.SceneSet, sight: Sight) -> list[Line]:
+    news, detail = _situation(event)
+    return [Line(f"The scene: {news}.", detail, "🌦️")]
+
+
+def _situation(event: events.SituationSet | events.SceneSet) -> tuple[str, str]:
+    return (f"no more {event.key}", "") if event.removed else (event.key, charts.explained(event.key))
+
+
+@summary.register
+def _(event: events.SheetsChanged, sight: Sight) -> str:
+    return f"Changed the sheet of {names(sight, event.who, 6)}."
+
+
+@lines.register
+def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
+    detail = sums.sheet_fields(event.sheet, event.names) if event.sheet and event.names else "sheet changed"
+    return [Line(f"{name(sight, event.who)}:", detail, "📜")]
+
+
+# Free rolls
+
+
+def _verdict(roll: Roll, needs: int | None, good: str, bad: str) -> str:
+    if needs is None:
+        return f"{shown(roll)}. {_JUDGED}"
+    return f"{shown(roll)}, needed {number(needs)}: {good if roll.total >= needs else bad}."
+
+
+@lines.register
+def _(event: events.Checked, sight: Sight) -> list[Line]:
+    detail = f"{shown(event.roll)}." if event.roll.void else f"{shown(event.roll)}. {_JUDGED}"
+    return [Line(f"{name(sight, event.who)}, {STATS[event.stat]} check:", detail, "🎲")]
+
+
+@lines.register
+def _(event: events.Contested, sight: Sight) -> list[Line]:
+    contest = event.contest
+    result = "a tie, so nothing changes" if contest.winner is None else f"{name(sight, contest.winner)} wins"
+    return [Line(f"{STATS[contest.stat]} check: {result}.", f"{both(contest, sight)}.", "🎲")]
+
+
+@lines.register
+def _(event: events.SaveRolled, sight: Sight) -> list[Line]:
+    detail = _verdict(event.roll, event.needs, "success", "failure")
+    return [Line(f"{name(sight, event.who)}, {event.kind} save:", detail, "🎲")]
+
+
+@lines.register
+def _(event: events.Talked, sight: Sight) -> list[Line]:
+    working = f"2d6 ({event.faces[0]}, {event.faces[1]}){added(event.terms)} = " if event.faces else ""
+    return [Line(f"{name(sight, event.who)}, communication:", f"{working}{number(event.total)}. {_JUDGED}", "💬")]
+
+
+@lines.register
+def _(event: events.MoraleTested, sight: Sight) -> list[Line]:
+    detail = _verdict(event.roll, event.needs, "holds", "breaks. The GM says what follows")
+    return [Line(f"{name(sight, event.who)}, morale:", detail, "🚩")]
+
+
+# Dying and healing
+
+
+@lines.register
+def _(event: events.DyingRolled, sight: Sight) -> list[Line]:
+    detail = f"{shown(event.roll)}, needed {NEEDS}: {'a success' if event.success else 'a failure'}."
+    return [Line(f"{name(sight, event.now.who)}, dying roll:", f"{detail} Now {sums.dying_count(event.now)}.", "🕯️")]
+
+
+@lines.register
+def _(event: events.Healed, sight: Sight) -> list[Line]:
+    rolled = f"{event.dice} = {event.rolled}, " if event.dice else ""
+    detail = "" if event.gained is None else f"{rolled}+{event.gained} health."
+    return [
+        Line(f"{name(sight, event.healer)} heals {name_or_self(sight, event.patient, event.healer)}.", detail, "💚")
+    ]
+
+
+@lines.register
+def _(event: events.Stabilized, sight: Sight) -> list[Line]:
+    verb = "stabilizes" if event.works else "fails to stabilize"
+    head = f"{name(sight, event.medic)} {verb} {name(sight, event.patient)}."
+    return [Line(head, f"{shown(event.roll)}, needed {STABILIZE_NEEDS}.", "🩹")]
+
+
+@lines.register
+def _(event: events.Rested, sight: Sight) -> list[Line]:
+    length, share = ("long", "all") if event.long else ("short", "half their")
+    gains = (Line(detail=f"{name(sight, r.gauge.who)}: +{r.gained}, {gauge(r.gauge)}") for r in event.recoveries)
+    return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *gains]

@@ -1,0 +1,96 @@
+"""The d20 rules' own refusals."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bot.rules.d20.charts import Use
+from bot.rules.d20.events import Left
+from bot.text.d20.sums import costs, to_spend
+from bot.text.phrases import counted
+
+_HOMES = {Use.ATTACK.name: "/attack with", Use.MANEUVER.name: "/d20 maneuver"}
+_EXAMPLES = {"stat": "str=3, con=1", "save": "breath=2"}
+
+
+def _left(left: Left) -> str:
+    return f"Left: {to_spend(left)}." if to_spend(left) else "Nothing is left until the next round."
+
+
+FORMATS: Mapping[str, Callable[[Any], str]] = {
+    "costs": costs,
+    "left": _left,
+    "d20s": lambda count: counted(count, "d20"),
+    "home": lambda use: _HOMES.get(use, "/d20 situation"),
+    "example": _EXAMPLES.__getitem__,
+}
+
+TEMPLATES = {
+    # Keys and sheets
+    "key_belongs_elsewhere": "{key} is not {what:noun}. Use it through {use:home}.",
+    "key_mistyped": "{typed:quoted} is not {what:noun}. Did you mean {near:or}?",
+    "key_unknown": "{typed:quoted} is not {what:noun}. Pick from {known:or}.",
+    "not_a_pair": "{typed:quoted} is not {what:noun} with its modifier. Write them like {what:example}.",
+    "pair_twice": "{key} is there twice. Give each one once.",
+    "nothing_to_write": "Say what to change, with an option such as ac:7. To read your sheet, press Act.",
+    "sides_roll": "Under the d20 rules the sides roll, not the players. Use order:roster or order:free.",
+    # The GM's dice
+    "too_many_d20s": "That takes at most {most:d20s}. Give fewer.",
+    "not_a_side_roll": "{typed:quoted} does not fit: each side has one roll. Write players=15, enemies=7.",
+    "not_a_save_roll": "{typed:quoted} is not a roll. Write them like Ana=12, Bo=5.",
+    "no_save_to_set": "Each target makes one save, and {who} has none left to set. Leave that roll out.",
+    # What there is to spend
+    "not_up": "{who} is {who:state}, and cannot do that.",
+    "stunned": "{who} is stunned, and can neither act nor react until that ends.",
+    "turn_lost": "{who} lost this round's turn to being stunned, and can only react: press React.",
+    "can_only_react": "It is not {who}'s turn yet. Until then they can only react: press React.",
+    "turn_next_round": "It is not {who}'s turn until the next round. Until then they can only react: press React.",
+    "spent": "That costs {costs:costs}, and {who} has spent this round's {gone:costs}. {left:left}",
+    "restrained": "{who} is restrained, so cannot spend Movement or take a step, as {key} needs.",
+    # Attacks
+    "no_attacks": "{who} has no attacks. The GM can change that with /combatant edit.",
+    "attacks_made": "{who} has made every attack of this round's Major action. {left:left}",
+    "no_counter": "{who} has no counter. A parry that works earns one, for the same round.",
+    "counter_target": "The counter can only be aimed at {who}, who was parried.",
+    "one_target": "That takes one target at a time. Pick {candidates:or}.",
+    "own_target": "{who} cannot be their own target. Pick someone else.",
+    "out_already": "{who} is {who:state} already. Pick another target.",
+    "all_out": "{named}: out of the fight already. Pick someone who is still in it.",
+    "full_cover": "{who} is in full cover. Pick another target, or use /d20 area.",
+    "one_weapon": "An attack is made with one weapon. Pick {weapons:or}.",
+    "knockdown_needs_bash": "A knockdown comes with a shield bash. Write with: shield-bash, knockdown.",
+    "opportunity_or_counter": "An attack is an opportunity attack or a counter, not both. Leave one out.",
+    "melee_with_shot": "{key} is for melee only, and {shot} makes this attack ranged. Leave one out.",
+    "melee_with_bow": "{key} is for melee only, and this attack is ranged. Leave one out.",
+    "melee_by_archer": (
+        "{key} is for melee only, and this attack is ranged. Add melee to the list, if they change weapons."
+    ),
+    # Reactions
+    "no_open_hit": "No hit on {who} is open, so there is nothing to {how}.",
+    "not_its_target": "Attack {number} was not on {who}, and only its target can {how} it.",
+    "hit_final": "Attack {number} is final, since {who} has been healed, edited or made a dying roll.",
+    "unstoppable": "Attack {number} is a natural 20, which nothing stops. React shows what can be answered.",
+    "parry_ranged": "Attack {number} is ranged, and only melee can be parried. Dodge it instead.",
+    "down_anyway": "{who} is {who:state}, and stopping attack {number} would not change that.",
+    # Maneuvers
+    "rolls_no_dice": "{key} rolls no dice. Leave out the roll.",
+    "maneuver_needs_target": "{key} needs a target. Name whom it is aimed at.",
+    "maneuver_has_no_target": "{key} has no target. To say who makes it, use the option “as”.",
+    "wall_needs_allies": "defense-wall needs a target. Name the allies beside you.",
+    "wall_of_allies": "A wall is made of allies. Leave out {strangers}.",
+    "wall_needs_two": "A wall takes at least two who are up. Name an ally to stand beside {who}.",
+    "oppose_self": "{who} cannot oppose themself. Name someone else, or leave out against.",
+    # Conditions and situations
+    "no_penalty": "Only {penalised} take a penalty. Leave it out for {condition}.",
+    "no_such_condition": "There is no “{condition}” to remove from {chosen}. /status shows who has what.",
+    "no_such_situation": "There is no {key} to remove from {chosen}. /status shows who has what.",
+    "situation_needs_target": "{key} is set on a combatant. Name them as the target.",
+    "scene_has_no_target": "{key} is set on the whole scene. Leave out the target, or add it to one /attack.",
+    "not_in_scene": "The scene has no {key} to remove. /status shows what it has.",
+    # Dying and healing
+    "not_dying": "{who} is not dying. Only a character at 0 health makes this roll.",
+    "dying_roll_made": "{who} has made this round's dying roll. The next comes with the next round.",
+    "dying_roll_early": "It is not {who}'s turn yet. The dying roll comes then.",
+    "past_healing": "{who} is {who:state}. Only the GM can bring them back, with /combatant edit.",
+    "not_stabilizable": "Only an ally who is down and dying can be stabilized, and {who} is not one.",
+    "rest_with_enemies": "Nobody rests while an enemy is up. Defeat or remove {standing:few} first.",
+}

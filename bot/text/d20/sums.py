@@ -1,0 +1,89 @@
+"""Rolls term by term, sheets, and what a combatant has left, wherever they are shown."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.rules.d20.dying import DECIDES
+from bot.rules.d20.events import Affinity, Armour, Contest, Dying, Left, Roll, Terms, Wound
+from bot.rules.d20.state import Class, Cost, Sheet, Stat
+from bot.rules.sight import Sight
+from bot.text.combatants import name
+from bot.text.phrases import counted, dotted, given, listed, modifier, number, signed
+
+STATS = {stat.value: stat.name.title() for stat in Stat}
+
+
+def added(terms: Terms | None) -> str:
+    return "".join(f" {signed(value)} {STATS.get(reason, reason)}" for value, reason in terms or ())
+
+
+def worked(terms: str, total: int) -> str:
+    """ "1d8+2 = 7", or just the number if there was nothing to work out."""
+    return terms if terms == str(total) else f"{terms} = {number(total)}"
+
+
+def shown(roll: Roll) -> str:
+    """ "14 + 3 Strength = 17", or just the total where the terms are the GM's secret."""
+    if roll.void:
+        return "fails, being stunned"
+    if roll.face is None:
+        return f"total {number(roll.total)}{given(roll.given)}"
+    return worked(f"{roll.face}{added(roll.terms)}", roll.total) + given(roll.given)
+
+
+def both(contest: Contest, sight: Sight) -> str:
+    return "; ".join(f"{name(sight, roll.by)}: {shown(roll)}" for roll in contest.rolls)
+
+
+def after_traits(wound: Wound) -> str:
+    """What the victim's traits did, as the end of a sentence."""
+    return {
+        Affinity.NONE: "",
+        Affinity.IMMUNE: ", immune: 0",
+        Affinity.BOTH: ", weak and resistant alike",
+        Affinity.WEAK: f", weak to it: {wound.taken}",
+        Affinity.RESISTANT: f", resisted: {wound.taken}",
+    }[wound.affinity]
+
+
+def ac(armour: Armour) -> str:
+    return "" if armour.ac is None else f"AC {number(armour.ac)}"
+
+
+def now_ac(armour: Sequence[Armour], sight: Sight) -> str:
+    known = [ac(each) + (f" for {name(sight, each.who)}" if armour[1:] else "") for each in armour if ac(each)]
+    return f"Now {listed(known, 6)}." if known else ""
+
+
+def costs(spent: Iterable[Cost]) -> str:
+    return listed(cost.title() for cost in spent)
+
+
+def attacks_left(count: int | None) -> str:
+    if count is None:
+        return "more attacks"
+    return counted(count, "more attack") if count else "a quick-shot"
+
+
+def to_spend(left: Left) -> str:
+    words = [attacks_left(left.attacks)] if left.attacking or left.quick_shot else []
+    words += [cost.title() for cost in left.costs]
+    return listed([*words, "a counter"] if left.counter else words)
+
+
+def dying_count(count: Dying) -> str:
+    return f"successes {count.successes}/{DECIDES}, failures {count.failures}/{DECIDES}"
+
+
+def sheet_fields(sheet: Sheet, names: Iterable[str]) -> str:
+    stats = ", ".join(f"{STATS[stat]} {modifier(value)}" for stat, value in sheet.stats)
+    saves = ", ".join(f"{save} {modifier(value)}" for save, value in sheet.saves)
+    fields = {
+        "class": "no class" if sheet.calling is Class.NONE else sheet.calling.value,
+        "stats": stats or "no stats",
+        "saves": f"saves: {saves or 'none'}",
+        "ac": f"AC {number(sheet.ac)}",
+        "bonus": f"{modifier(sheet.bonus)} to hit",
+        "damage": f"{sheet.damage} damage",
+        "weapon": f"{sheet.weapon} weapon",
+    }
+    return dotted(*(fields[field] for field in names))

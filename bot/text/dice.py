@@ -1,0 +1,19 @@
+"""Rolled dice with their faces."""
+
+from bot.rules.parsing.dice import Rolled
+from bot.text.phrases import signed
+
+_FACES_SHOWN = 20
+
+
+def worked_out(rolled: Rolled) -> str:
+    """ "2d6 (3, 5) + 3 = 11"."""
+    terms = []
+    for pool, faces in zip(rolled.dice.pools, rolled.faces, strict=True):
+        shown = ", ".join(map(str, faces[:_FACES_SHOWN])) + (", …" if len(faces) > _FACES_SHOWN else "")
+        terms.append(f"{'−' if pool.sign < 0 else '+'} {pool.notation} ({shown})")
+    if not terms:
+        return str(rolled.total)
+    if rolled.dice.flat:
+        terms.append(signed(rolled.dice.flat))
+    return f"{' '.join(terms).removeprefix('+ ')} = {rolled.total}"

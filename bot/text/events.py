@@ -1,0 +1,287 @@
+"""What can happen under any rule set, in words."""
+
+from collections.abc import Iterator
+
+from bot.rules.core import events, limits
+from bot.rules.core.facts import Figure
+from bot.rules.core.state import Side, State
+from bot.rules.sight import Sight
+from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import gauge, name, names, players_of, turn_name
+from bot.text.facts import ChatEntry, chat, lines, silent, summary
+from bot.text.lines import Line
+from bot.text.phrases import counted, dotted, listed
+from bot.text.settings import house_rules
+
+_FEW = 6
+
+silent(
+    events.RoundRolled,
+    events.RoundDrafted,
+    events.DraftAimed,
+    events.TurnBegan,
+    events.TurnEnded,
+    events.TurnGiven,
+    events.Reminded,
+    events.Undone,  # its notice needs the step that it took back: see `undo_notice`
+    events.OldSummary,
+)
+
+
+@summary.register
+def _(event: events.Started, sight: Sight) -> str:
+    return "Started the encounter."
+
+
+@lines.register
+def _(event: events.Started, sight: Sight) -> list[Line]:
+    detail = f"· {VOCABULARIES[sight.rules].title} rules · GM:"
+    return [Line(sight.title or "A fight is starting", detail, "⚔️", member=event.gm)]
+
+
+@summary.register
+def _(event: events.SettingsChanged, sight: Sight) -> str:
+    return f"Changed {listed(event.names)}."
+
+
+@lines.register
+def _(event: events.SettingsChanged, sight: Sight) -> list[Line]:
+    return [Line("House rules changed", icon="⚙️"), *house_rules(sight.settings, event.names)]
+
+
+@summary.register
+def _(event: events.AssistantNamed, sight: Sight) -> str:
+    return "Removed an assistant GM." if event.removed else "Named an assistant GM."
+
+
+@lines.register
+def _(event: events.AssistantNamed, sight: Sight) -> list[Line]:
+    return [Line("No longer a GM:" if event.removed else "Assistant GM:", icon="🎭", member=event.member)]
+
+
+@summary.register
+def _(event: events.Undone, sight: Sight) -> str:
+    return f"Undid step {event.step}."
+
+
+def undo_notice(who: str, undone: str) -> Line:
+    """`undone` is that step's summary, of which a reader may see nothing."""
+    return Line(f"{who} took back the last step.", f"Undone: {undone}" if undone else "", "↩️")
+
+
+# Combatants
+
+
+@summary.register
+def _(event: events.Added, sight: Sight) -> str:
+    if not event.groups:
+        return ""
+    who = names(sight, (each for group in event.groups for each in group.who), _FEW)
+    return f"{who} joined." if event.joined else f"Added {who}."
+
+
+@lines.register
+def _(event: events.Added, sight: Sight) -> list[Line]:
+    return [_arrival(group, sight) for group in event.groups]
+
+
+def _arrival(group: events.Arrival, sight: Sight) -> Line:
+    first = sight[group.who[0]]
+    who = names(sight, group.who) if len(group.who) < 3 else f"{first.name} to {name(sight, group.who[-1])}"
+    verb = "joins" if len(group.who) == 1 else "join"
+    detail = f"{verb} the {first.side}{', hidden' if first.hidden else ''}: {gauge(group.gauge)}"
+    return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)
+
+
+@summary.register
+def _(event: events.Claimed, sight: Sight) -> str:
+    return f"Claimed {name(sight, event.who)}."
+
+
+@lines.register
+def _(event: events.Claimed, sight: Sight) -> list[Line]:
+    return [Line(name(sight, event.who), "is now played by", "🙋", member=sight[event.who].owner)]
+
+
+@summary.register
+def _(event: events.Edited, sight: Sight) -> str:
+    if len(event.changes) == 1 and (said := lines(event, sight)):
+        return said[0].text
+    return f"Edited {names(sight, (change.who for change in event.changes), _FEW)}." if event.changes else ""
+
+
+@lines.register
+def _(event: events.Edited, sight: Sight) -> list[Line]:
+    said = []
+    for change in event.changes:
+        figure = sight[change.who]
+        if change.appeared:
+            said.append(Line(f"{figure.name} appears!", gauge(figure.gauge), "👁️"))
+        if detail := ", ".join(_changes(change, figure)):
+            said.append(Line(f"{figure.name}:", detail, "✏️", member=figure.owner if change.owner else None))
+    return said
+
+
+def _changes(change: events.Change, figure: Figure) -> Iterator[str]:
+    if old_name := change.old_name or change.name_in_hiding:
+        yield f"was {old_name}"
+    if change.health:
+        yield gauge(figure.gauge)
+    if change.moved:
+        yield "moved in the order" if change.place is None else f"moved to place {change.place}"
+    if change.away is not None:
+        yield "away" if change.away else "back"
+    if change.attacks is not None:
+        yield f"attacks a round: {change.attacks}"
+    for trait in change.traits or ():
+        if trait == "type":
+            yield f"damage type: {figure.type or 'none'}"
+        else:
+            yield f"{trait}: {listed(getattr(figure.traits, trait), limits.TRAITS) or 'none'}"
+    if change.hidden is not None and not change.appeared:
+        yield "hidden" if change.hidden else "in plain sight"
+    if change.owner:
+        yield "played by"
+
+
+@summary.register
+def _(event: events.Removed, sight: Sight) -> str:
+    return f"{names(sight, event.who)} left the fight."
+
+
+@lines.register
+def _(event: events.Removed, sight: Sight) -> list[Line]:
+    return [Line(summary(event, sight), icon="🚪")]
+
+
+@lines.register
+def _(event: events.HealthShown, sight: Sight) -> list[Line]:
+    """On a line of its own, which a phone does not break."""
+    shown = dotted(*(f"{name(sight, each.who)}: {gauge(each)}" for each in event.gauges))
+    told = players_of(sight, *(each.who for each in event.gauges)) if event.alert else ()
+    return [Line(detail=shown, tell=told)] if shown else []
+
+
+@lines.register
+def _(event: events.StateChanged, sight: Sight) -> list[Line]:
+    icon, news, detail = _new_state(event)
+    return [Line(f"{name(sight, event.gauge.who)} {news}.", detail, icon, players_of(sight, event.gauge.who))]
+
+
+@chat.register
+def _(event: events.StateChanged, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(sight, event.gauge.who)} {_new_state(event)[1]}")]
+
+
+def _new_state(event: events.StateChanged) -> tuple[str, str, str]:
+    match event.gauge.state:
+        case State.DEAD:
+            return "🪦", "is dead", ""
+        case State.DOWN:
+            return ("☠️", "is defeated", "") if event.gauge.side is Side.ENEMIES else ("💫", "is down", "")
+        case State.WAKING:
+            return "💤", "is coming round", "Unconscious until their turn starts."
+        case State.UP:
+            return "✨", "wakes" if event.before is State.WAKING else "is back up", gauge(event.gauge)
+
+
+@lines.register
+def _(event: events.SideFell, sight: Sight) -> list[Line]:
+    news = "No enemy is left standing." if event.side is Side.ENEMIES else "The whole party is down."
+    return [Line(news, "The GM can end the fight with /encounter end, or play on.", "🏁")]
+
+
+@summary.register
+def _(event: events.WentAway, sight: Sight) -> str:
+    return f"{names(sight, event.who)}: away."
+
+
+@lines.register
+def _(event: events.WentAway, sight: Sight) -> list[Line]:
+    return [Line(summary(event, sight), "Passed over until they act or press Back.", "🚪", back=event.who[0])]
+
+
+@summary.register
+def _(event: events.CameBack, sight: Sight) -> str:
+    return "" if event.by_acting else f"{names(sight, event.who)}: back."
+
+
+@lines.register
+def _(event: events.CameBack, sight: Sight) -> list[Line]:
+    return [Line(summary(event, sight) or f"{names(sight, event.who)} is back.", icon="👋")]
+
+
+# Rounds and turns
+
+
+@summary.register
+def _(event: events.RoundRolled, sight: Sight) -> str:
+    return f"Rolled round {event.round}."
+
+
+@summary.register
+def _(event: events.RoundDrafted, sight: Sight) -> str:
+    return f"Drafted round {event.round}."
+
+
+@summary.register
+def _(event: events.DraftAimed, sight: Sight) -> str:
+    return f"Aimed attack {event.attack} of the draft at {name(sight, event.target)}."
+
+
+@summary.register
+def _(event: events.PartEnded, sight: Sight) -> str:
+    return f"{names(sight, event.who)} ended their turn."
+
+
+@lines.register
+def _(event: events.PartEnded, sight: Sight) -> list[Line]:
+    if not event.waiting:
+        return []
+    return [Line(f"{names(sight, event.who)}: done.", f"Waiting for {names(sight, event.waiting, _FEW)}.", "✅")]
+
+
+@summary.register
+def _(event: events.TurnEnded, sight: Sight) -> str:
+    return f"{'Skipped' if event.skipped else 'Ended the turn of'} {turn_name(sight, event.turn)}."
+
+
+@summary.register
+def _(event: events.TurnGiven, sight: Sight) -> str:
+    return f"Gave the turn to {name(sight, event.who)}."
+
+
+@summary.register
+def _(event: events.Reminded, sight: Sight) -> str:
+    return "" if event.turn is None else f"Reminded {turn_name(sight, event.turn)}."
+
+
+@summary.register
+def _(event: events.TimedOut, sight: Sight) -> str:
+    return lines(event, sight)[0].text
+
+
+@lines.register
+def _(event: events.TimedOut, sight: Sight) -> list[Line]:
+    late = names(sight, event.late, _FEW) or turn_name(sight, event.turn)
+    kept = "" if event.turn is Side.ENEMIES else " An unused action stays open until the next round."
+    return [Line(f"Moving on from {late}", f"after {counted(sight.settings.skip, 'minute')}.{kept}", "⏭️")]
+
+
+# Steps from format 1
+
+
+@summary.register
+def _(event: events.OldSummary, sight: Sight) -> str:
+    return event.whole or event.public
+
+
+@lines.register
+def _(event: events.OldLine, sight: Sight) -> list[Line]:
+    words = event.whole or event.public
+    return [Line(words.head, words.detail, event.icon, event.pings, event.member, attack=event.attack)] if words else []
+
+
+@chat.register
+def _(event: events.OldLine, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(event.chat, event.attack)] if event.chat else []

@@ -1,0 +1,77 @@
+"""The five ways in which a fact is put into words. A module of wordings registers each fact with those that apply."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import singledispatch
+
+from bot.rules.core.facts import Fact
+from bot.rules.sight import Sight
+from bot.text.lines import Line
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    name: str
+    outcome: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChatEntry:
+    text: str
+    attack: int | None = None  # a later entry on the same attack takes its place
+
+
+@singledispatch
+def lines(fact: Fact, sight: Sight) -> list[Line]:
+    """For the channel, a card, a panel or the log."""
+    raise TypeError(f"{type(fact).__name__} has no lines")
+
+
+@singledispatch
+def summary(fact: Fact, sight: Sight) -> str:
+    """What the log and an undo call a step that this event leads. Most events only follow another."""
+    return ""
+
+
+@singledispatch
+def badge(fact: Fact, sight: Sight) -> str:
+    """Beside a combatant's health; empty if there is nothing to say."""
+    raise TypeError(f"{type(fact).__name__} is no badge")
+
+
+@singledispatch
+def choice(fact: Fact, sight: Sight) -> Label:
+    """In a menu, for the move that has this outcome."""
+    raise TypeError(f"{type(fact).__name__} is no outcome")
+
+
+@singledispatch
+def chat(fact: Fact, sight: Sight) -> list[ChatEntry]:
+    """To paste into a game's chat."""
+    return []
+
+
+def lines_of(facts: Iterable[Fact], sight: Sight) -> list[Line]:
+    return [line for fact in facts for line in lines(fact, sight)]
+
+
+def summary_of(events: Iterable[Fact], sight: Sight) -> str:
+    return next(filter(None, (summary(event, sight) for event in events)), "")
+
+
+def silent(*kinds: type[Fact]) -> None:
+    """These events have no lines."""
+    for kind in kinds:
+        lines.register(kind, lambda fact, sight: [])
+
+
+def summed_up_by_head(*kinds: type[Fact]) -> None:
+    """These events lead a step, and the head of their first line says what it was."""
+    for kind in kinds:
+        summary.register(kind, lambda fact, sight: lines(fact, sight)[0].head)
+
+
+def summed_up_by_line(*kinds: type[Fact]) -> None:
+    """Likewise, but it takes their whole first line."""
+    for kind in kinds:
+        summary.register(kind, lambda fact, sight: lines(fact, sight)[0].text)

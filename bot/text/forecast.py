@@ -1,0 +1,120 @@
+"""A forecast in words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from math import ceil
+from statistics import fmean, median_low
+
+from bot.forecast import FEWEST_TIMED, Forecast, Pace
+from bot.forecast.odds import Odds
+from bot.forecast.sampling import FEWEST, GOAL
+from bot.forecast.study import Advice
+from bot.forecast.trial import MOST_ROUNDS, Ending, Trial
+from bot.forecast.tuning import Obstacle
+from bot.text.lines import Line
+from bot.text.phrases import counted, duration, listed
+
+_ROWS, _CELLS = 8, 10  # what a phone shows without wrapping or scrolling
+_MOST_GROUPS = 8
+_OBSTACLES = {
+    Obstacle.TOO_LONG: "Even with 1 health each, the enemies last longer. Use fewer, or check their defences.",
+    Obstacle.PARTY_FALLS: "No health will do it: the party falls first. Use fewer enemies, or fewer attacks.",
+    Obstacle.NO_TIME: "Time ran out before a fitting health was found. Change it by hand, and forecast again.",
+}
+
+
+def _at_pace(pace: Pace) -> str:
+    turn = f"{pace.turn_seconds:.0f} seconds" if pace.turn_seconds < 180 else duration(pace.turn_seconds)
+    if pace.measured:
+        return f"At this server's pace of {turn} a turn."
+    return f"At a default of {turn} a turn, until this server has played {FEWEST_TIMED}."
+
+
+def report(forecast: Forecast) -> list[Line]:
+    trials, advice = forecast.findings.trials, forecast.findings.advice
+    if len(trials) < FEWEST:
+        return [Line("This fight is too large to forecast in time.", "Try fewer combatants, attacks or health.", "🔮")]
+    lines = [Line(f"The players win {_chance(trials)}", f"in {counted(len(trials), 'trial')} from here.", "🔮")]
+    if Odds.of(trials).margin > GOAL:
+        lines.append(Line(detail="There was no time for a narrower margin."))
+    if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
+        share = Odds(len(undecided), len(trials)).percent
+        lines.append(Line(f"Undecided after {MOST_ROUNDS} rounds:", f"{share}% of the trials.", "⏳"))
+    lines += [_fallen(forecast.players, trials), _real_time(trials, forecast.pace), *_spread(trials)]
+    if advice is not None:
+        lines += [Line(), *_advice(forecast, advice)]
+    return [*lines, Line(), *_assumptions(forecast)]
+
+
+def _chance(trials: list[Trial]) -> str:
+    odds = Odds.of(trials)
+    return f"{odds.percent}% (±{odds.margin} points)"
+
+
+def _usual(values: Iterable[int]) -> tuple[int, int, int]:
+    """The middle value, between the two that hold eight trials in ten."""
+    ordered = sorted(values)
+    tenth = len(ordered) // 10
+    return ordered[tenth], median_low(ordered), ordered[-1 - tenth]
+
+
+def _fallen(players: int, trials: list[Trial]) -> Line:
+    few, likely, many = _usual(trial.fallen for trial in trials)
+    span = f", usually {few} to {many}" if few < many else ""
+    return Line("Likely to fall:", f"{likely} of {players}{span}.", "💫")
+
+
+def _real_time(trials: list[Trial], pace: Pace) -> Line:
+    short, likely, long = (duration(turns * pace.turn_seconds) for turns in _usual(trial.turns for trial in trials))
+    if sum(trial.ending is Ending.UNDECIDED for trial in trials) * 2 > len(trials):
+        return Line("Time to play:", f"more than {likely}. {_at_pace(pace)}", "⏱️")
+    return Line(
+        "Time to play:", f"{likely}{f', usually {short} to {long}' if short != long else ''}. {_at_pace(pace)}", "⏱️"
+    )
+
+
+def _spread(trials: list[Trial]) -> Iterator[Line]:
+    """Bars come first and are all one length, so that they line up in any font."""
+    rounds = sorted(trial.round for trial in trials if trial.ending is not Ending.UNDECIDED)
+    if not rounds:
+        return
+    # The rare very long fights share the last row, rather than widen every row.
+    first, last = rounds[0], rounds[-1 - len(rounds) // 50]
+    width = ceil((last - first + 1) / _ROWS)
+    rows = Counter((min(number, last) - first) // width for number in rounds)
+    yield from (Line(), Line("It ends in round…"))
+    for row in range(max(rows) + 1):
+        low = first + row * width
+        high = rounds[-1] if row == max(rows) else low + width - 1
+        cells = ceil(_CELLS * rows[row] / max(rows.values()))
+        label = low if low == high else f"{low}–{high}"
+        yield Line(detail=f"{'▰' * cells}{'▱' * (_CELLS - cells)} {label} · {Odds(rows[row], len(trials)).percent}%")
+
+
+def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
+    head = f"For about {counted(forecast.wished_rounds or 0, 'round')}:"
+    if isinstance(advice, Obstacle):
+        yield Line(head, _OBSTACLES[advice], "🎯")
+        return
+    groups = defaultdict[tuple[int, int], list[str]](list)
+    for name, old, new in forecast.advised:
+        groups[old, new].append(name)
+    if all(old == new for old, new in groups):
+        yield Line(head, "keep the enemies' health as it is.", "🎯")
+    else:
+        yield Line(head, "set health and max_health with /combatant edit.", "🎯")
+        for (before, after), names in sorted(groups.items(), reverse=True)[:_MOST_GROUPS]:
+            yield Line(detail=f"{listed(names, 3)}: {before:,} → {after:,} health")
+        if len(groups) > _MOST_GROUPS:
+            yield Line(detail="The others in the same proportion.")
+    rounds = fmean(trial.round for trial in advice.trials)
+    time = duration(median_low(trial.turns for trial in advice.trials) * forecast.pace.turn_seconds)
+    yield Line(detail=f"Then: {rounds:.1f} rounds on average, {time}, and the players win {_chance(advice.trials)}.")
+
+
+def _assumptions(forecast: Forecast) -> Iterator[Line]:
+    if forecast.absent:
+        yield Line(detail=f"Left out, being hidden or away: {listed(forecast.absent, 4)}.")
+    if forecast.drafted:
+        yield Line(detail="The drafted round's dice were not used.")
+    yield Line(detail="The trials use plain tactics, so a clever party will do better. Nothing was changed.")

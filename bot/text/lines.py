@@ -1,0 +1,22 @@
+"""A line of text, before Discord's Markdown."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Its head is shown bold."""
+
+    head: str = ""
+    detail: str = ""
+    icon: str = ""
+    tell: tuple[int, ...] = ()  # members to ping
+    member: int | None = None  # a member to show at the end, without a ping
+    react: bool = False  # worth a React button
+    back: int | None = None  # a combatant gone away, worth a Back button
+    menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
+    attack: int | None = None  # the attack it tells of, which a card's briefing tells better
+
+    @property
+    def text(self) -> str:
+        return f"{self.head} {self.detail}".strip()

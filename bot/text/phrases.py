@@ -1,0 +1,59 @@
+"""Lists, counts and numbers within a sentence."""
+
+from collections.abc import Iterable
+
+from bot.rules.parsing.names import clean
+
+
+def given(set_by_gm: bool) -> str:
+    return " (set by the GM)" if set_by_gm else ""
+
+
+def quoted(typed: str) -> str:
+    """Typed text, made safe and short enough to repeat in a refusal."""
+    text = clean(typed)
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def listed(items: Iterable[object], most: int = 12, last: str = "and") -> str:
+    """ "Ana, Bo and Cy", or "Ana, Bo and 9 more"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def dotted(*parts: str) -> str:
+    """Those that are not empty, with a dot between them."""
+    return " · ".join(filter(None, parts))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def signed(value: int) -> str:
+    """A term of a sum: "+ 3" or "− 2"."""
+    return f"{'−' if value < 0 else '+'} {abs(value)}"
+
+
+def number(value: int) -> str:
+    """With a real minus sign."""
+    return str(value).replace("-", "−")
+
+
+def modifier(value: int) -> str:
+    """ "+3" or "−2"."""
+    return signed(value).replace(" ", "")
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else "under a minute"
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours} h {minutes:02} min" if hours < 48 else f"{hours // 24} days {hours % 24} h"

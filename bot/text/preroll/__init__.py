@@ -1,0 +1,16 @@
+"""The pre-roll rules in words."""
+
+from bot.text.preroll import cards, choices, events, help, refusals
+from bot.text.rulesets import Vocabulary
+
+__all__ = ["VOCABULARY", "cards", "events"]
+
+VOCABULARY = Vocabulary(
+    title="pre-roll",
+    pointer="Use /attack, /defend, /ward, /heal or /act, or start a fight with /encounter start rules:d20.",
+    menu_title=choices.menu_title,
+    questions=choices.QUESTIONS,
+    help=help.pages,
+    refusals=refusals.TEMPLATES,
+    formats=refusals.FORMATS,
+)

@@ -1,0 +1,120 @@
+"""What cards, panels and the board say under the pre-roll rules."""
+
+from bot.rules.core.state import Result
+from bot.rules.preroll import events
+from bot.rules.preroll.events import Advice, AttackReport, Tip
+from bot.rules.preroll.state import How, Manner
+from bot.rules.sight import Sight
+from bot.text.combatants import gauge, name, names
+from bot.text.facts import ChatEntry, badge, chat, lines, lines_of
+from bot.text.lines import Line
+from bot.text.phrases import counted, dotted, given
+from bot.text.preroll.sums import MEANINGS, arithmetic, for_harm, harm, hits, verb
+
+_ADVICE = {
+    Advice.NONE: "",
+    Advice.MISS: "Write it and press Done, or guard with Act.",
+    Advice.PICK: "Pick a target, write it, then press Done.",
+    Advice.NO_ENEMY: "No enemy stands: press Act, or Done.",
+}
+_TIPS = {
+    Tip.CAN_HALVE: "React can still halve that roll, for your Defense Point.",
+    Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves. During a round you can add an extra one here.",
+    Tip.ENEMY_REACT: "Enemies do not react under these rules.",
+    Tip.UNCONSCIOUS: "You are unconscious: you can only block a hit on you, if that leaves you standing.",
+    Tip.BEFORE_ROUND_1: "Passive guards are free. A readied one costs your Defense Point when it fires.",
+    Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
+    Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
+    Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
+}
+
+
+@badge.register
+def _(fact: events.Hunts, sight: Sight) -> str:
+    return f"hunts {name(sight, fact.target)}" if fact.target else ""
+
+
+@badge.register
+def _(fact: events.Purse, sight: Sight) -> str:
+    roll = "" if fact.roll is None else f"🎲{fact.roll}{' used' if fact.acted else ''}"
+    return dotted(f"🛡️{fact.points}", roll)
+
+
+@badge.register
+def _(fact: events.Stance, sight: Sight) -> str:
+    if fact.how is How.READY:
+        return f"ready to {fact.manner} {names(sight, fact.targets)}"
+    return f"{'wards' if fact.manner is Manner.WARD else 'guards'} {names(sight, fact.targets)}"
+
+
+@lines.register
+def _(fact: events.Narration, sight: Sight) -> list[Line]:
+    """What the GM writes from: who was hit, and by whom. The roll list has the plain dice."""
+    blows, misses = {health.who: list[str]() for health in fact.gauges}, []
+    for attack in fact.attacks:
+        attacker = name(sight, attack.attacker)
+        guarded = f", on a {arithmetic(attack, sight)}" if attack.guards else ""
+        if attack.result is Result.HIT:
+            instead = f" in {name(sight, attack.target)}'s place" if attack.taken_by != attack.target else ""
+            blows[attack.taken_by].append(f"{attacker} for {harm(attack, sight)}{instead}{guarded}")
+        else:
+            misses.append(f"{attacker} → {name(sight, attack.taken_by)}{guarded}")
+    said = [Line(name(sight, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in fact.gauges]
+    if misses:
+        said.append(Line("Missed:", "; ".join(misses), "💨"))
+    return said or [Line(detail="No attack this round.")]
+
+
+@lines.register
+def _(fact: events.Part, sight: Sight) -> list[Line]:
+    roll = f"{fact.roll.roll}: a {MEANINGS[fact.roll.verdict]}" if fact.roll else ""
+    struck = f"hit by {names(sight, fact.hit_by, 3)}" if fact.hit_by else ""
+    return [Line(name(sight, fact.gauge.who), dotted(roll, f"{gauge(fact.gauge)} 🛡️{fact.points}", struck))]
+
+
+@lines.register
+def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
+    if fact.roll is None:
+        return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
+    rolled = f"You rolled {fact.roll.roll}{given(fact.roll.given)}"
+    if fact.acted:
+        return [Line(f"{rolled},", "and have used your action.", "🎲")]
+    return [Line(f"{rolled}: a {MEANINGS[fact.roll.verdict]}.", _ADVICE[fact.advice], "🎲")]
+
+
+@lines.register
+def _(fact: events.OwnHealth, sight: Sight) -> list[Line]:
+    return [Line(detail=dotted(gauge(fact.gauge), f"🛡️ {counted(fact.points, 'Defense Point')}"))]
+
+
+@lines.register
+def _(fact: events.Felt, sight: Sight) -> list[Line]:
+    attack, attacker = fact.attack, name(sight, fact.attack.attacker)
+    if attack.doomed:
+        return [Line(detail=f"{attacker} is out, so attack {attack.number} on you will not land.", icon="🚫")]
+    news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, sight)}{for_harm(attack, sight)}"
+    detail = dotted(news, f"attack {attack.number}, rolled {arithmetic(attack, sight)}")
+    return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
+
+
+def _whom(attack: AttackReport, reader: int, sight: Sight) -> str:
+    if attack.taken_by != reader:
+        return f"{name(sight, attack.taken_by)} in your place"
+    return "you" if attack.target == reader else f"you in {name(sight, attack.target)}'s place"
+
+
+@lines.register
+def _(fact: events.RoundAttacks, sight: Sight) -> list[Line]:
+    numbers = set(fact.open)
+    threats = lines_of((attack for attack in fact.attacks if attack.number in numbers), sight)
+    return [Line("Open attacks"), *threats] if threats else []
+
+
+@chat.register
+def _(fact: events.RoundAttacks, sight: Sight) -> list[ChatEntry]:
+    return [entry for attack in fact.attacks for entry in chat(attack, sight)]
+
+
+@lines.register
+def _(fact: events.Hint, sight: Sight) -> list[Line]:
+    return [Line(detail=_TIPS[fact.tip])]

@@ -1,0 +1,95 @@
+"""The pre-roll menus: their titles, and how each choice would turn out."""
+
+from bot.rules.core.choices import Panel
+from bot.rules.core.state import State
+from bot.rules.preroll import events
+from bot.rules.preroll.events import Verdict
+from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD
+from bot.rules.preroll.state import Manner
+from bot.rules.sight import Sight
+from bot.text.combatants import labelled, name, names
+from bot.text.facts import Label, choice
+from bot.text.preroll.sums import damage_sum
+from bot.text.rulesets import Question
+
+QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
+
+_TITLES = {
+    "attack": "Attack…",
+    "extra": "Extra attack on…",
+    "guard": "Defend or ward with your {cost}…",
+    "heal": "Heal with your {cost}…",
+    "ready-defend": "Ready your point to defend…",
+    "ready-ward": "Ready your point to ward…",
+    "wards": f"Passive ward: up to {MOST_WARDED}…",
+    "covers": "Passive defence…",
+}
+
+
+def menu_title(key: str, panel: Panel) -> str:
+    return _TITLES[key].format(cost="point" if panel is Panel.REACT else "action")
+
+
+@choice.register
+def _(outcome: events.Struck, sight: Sight) -> Label:
+    if outcome.verdict is Verdict.MISS:
+        return Label(labelled(sight, outcome.target), f"Your {outcome.roll} misses")
+    damage = f" for {damage_sum(outcome.damage, sight)}" if outcome.damage else ""
+    fall = ", and defeats it" if outcome.fells else ""
+    return Label(labelled(sight, outcome.target), f"Your {outcome.roll} hits{damage}{fall}")
+
+
+@choice.register
+def _(outcome: events.Improvised, sight: Sight) -> Label:
+    return Label("Something else", f"The GM judges your {outcome.roll}")
+
+
+@choice.register
+def _(outcome: events.ExtraAttack, sight: Sight) -> Label:
+    return Label(labelled(sight, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
+
+
+@choice.register
+def _(outcome: events.Unblockable, sight: Sight) -> Label:
+    who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.taken_by)}"
+    return Label(f"Attack {outcome.number}: natural 20, cannot be blocked", who)
+
+
+@choice.register
+def _(outcome: events.Guarded, sight: Sight) -> Label:
+    guard, attack = outcome.guard, outcome.attack
+    own, taker = attack.taken_by == guard.by, name(sight, attack.taken_by)
+    if attack.verdict is Verdict.MISS:
+        result = f"it misses {'you' if own else taker}"
+    else:
+        result = f"still hits, {'you take' if own else f'{taker} takes'} {attack.damage}"
+    whom = "yourself" if outcome.target == guard.by else name(sight, outcome.target)
+    label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(sight, attack.attacker)})"
+    return Label(label, f"{outcome.before} → {attack.final}, {result}")
+
+
+@choice.register
+def _(outcome: events.Healed, sight: Sight) -> Label:
+    label = f"Heal {labelled(sight, outcome.patient)}"
+    if outcome.after is None:
+        return Label(label, f"Your {outcome.roll} would fail")
+    health = f"Health {outcome.health_before} → {outcome.after.health}"
+    if outcome.was_up:
+        return Label(label, health)
+    return Label(label, f"{health}, {'up at once' if outcome.after.state is State.UP else 'wakes on their turn'}")
+
+
+@choice.register
+def _(outcome: events.StoodReady, sight: Sight) -> Label:
+    taken = ", and you take it" if outcome.manner is Manner.DEFEND and outcome.target != outcome.by else ""
+    return Label(labelled(sight, outcome.target), f"Halves the next roll that would hit{taken}")
+
+
+@choice.register
+def _(outcome: events.Warded, sight: Sight) -> Label:
+    return Label(names(sight, outcome.targets), f"Attacks roll {PASSIVE_WARD} lower in round 1")
+
+
+@choice.register
+def _(outcome: events.Covered, sight: Sight) -> Label:
+    return Label(name(sight, outcome.target), "A position; changes no roll")

@@ -1,0 +1,263 @@
+"""What can happen under the pre-roll rules, in words."""
+
+from dataclasses import replace
+
+from bot.rules.core.facts import NOBODY
+from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.state import State
+from bot.rules.preroll import events
+from bot.rules.preroll.events import AttackReport, Cause, Doing, Drop, Oddity, Verdict
+from bot.rules.preroll.rulebook import PASSIVE_WARD
+from bot.rules.preroll.state import How
+from bot.rules.sight import Sight
+from bot.text.combatants import gauge, name, name_or_self, names, players_of
+from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
+from bot.text.lines import Line
+from bot.text.phrases import counted, given
+from bot.text.preroll.sums import MEANINGS, arithmetic, damage_sum, for_harm, hits, points_left, verb
+
+_ROLL_ICONS = {Verdict.MISS: "❌", Verdict.HIT: "✅", Verdict.CRITICAL: "🌟"}
+_ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
+
+silent(events.AttackAdded)
+summed_up_by_head(events.Struck, events.StoodReady, events.Covered, events.Warded, events.Healed)
+summed_up_by_line(events.Guarded)
+
+# Rolls and enemy attacks
+
+
+@lines.register
+def _(event: events.RollList, sight: Sight) -> list[Line]:
+    said = [Line(f"Round {sight.round}", f"· {sight.settings.hit} or more hits", "🎲")]
+    for before, entry in zip((None, *event.entries), event.entries, strict=False):
+        if before and type(before) is not type(entry) and sight.settings.enemies is not EnemyOrder.MIXED:
+            said.append(Line())
+        said += lines(entry, sight)
+    return said
+
+
+@chat.register
+def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"Round {sight.round}"), *(each for entry in event.entries for each in chat(entry, sight))]
+
+
+@lines.register
+def _(event: events.Rolled, sight: Sight) -> list[Line]:
+    return [Line(name(sight, event.who), _roll(event) + given(event.given), _ROLL_ICONS[event.verdict])]
+
+
+@chat.register
+def _(event: events.Rolled, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(sight, event.who)} {_roll(event)}")]
+
+
+def _roll(event: events.Rolled) -> str:
+    roll = f"{event.roll}: {MEANINGS[event.verdict]}"
+    if event.away:
+        return f"{roll}, away"
+    return roll if event.state is State.UP else f"{roll}, {event.state}"
+
+
+@lines.register
+def _(attack: AttackReport, sight: Sight) -> list[Line]:
+    instead = f" (for {name(sight, attack.target)})" if attack.taken_by != attack.target else ""
+    head = f"{attack.number}. {name(sight, attack.attacker)} → {name(sight, attack.taken_by)}{instead}"
+    detail = f"{arithmetic(attack, sight)}: {verb(attack)}{for_harm(attack, sight)}"
+    icon = _ATTACK_ICONS[attack.verdict if hits(attack) else Verdict.MISS]
+    return [Line(head, detail, icon, react=hits(attack) and attack.verdict is Verdict.HIT, attack=attack.number)]
+
+
+@chat.register
+def _(attack: AttackReport, sight: Sight) -> list[ChatEntry]:
+    who = f"{name(sight, attack.attacker)} > {name(sight, attack.taken_by)}"
+    if attack.doomed:
+        return [ChatEntry(f"{who}: will not land", attack.number)]
+    damage = f" for {attack.damage}" if hits(attack) else ""
+    return [ChatEntry(f"{who} {attack.final}: {verb(attack)}{damage}", attack.number)]
+
+
+@summary.register
+def _(event: events.AttackAdded, sight: Sight) -> str:
+    return f"An extra attack by {name(sight, event.attacker)}."
+
+
+@lines.register
+def _(event: events.Cancelled, sight: Sight) -> list[Line]:
+    attacker, taker = name(sight, event.attacker), name(sight, event.taken_by)
+    why = {
+        Cause.ATTACKER_OUT: "its attacker is out",
+        Cause.ATTACKER_LEFT: f"{attacker} has left",
+        Cause.TARGET_LEFT: f"{taker} has left",
+        Cause.CUT_SHORT: "the round was cut short",
+        Cause.GM: "the GM's call",
+    }[event.cause]
+    return [Line(f"{event.number}. {attacker} → {taker}", f"is cancelled: {why}.", "🚫")]
+
+
+# Characters' deeds
+
+
+@lines.register
+def _(event: events.Struck, sight: Sight) -> list[Line]:
+    attacker, target = name(sight, event.attacker), name(sight, event.target)
+    rolled = f"Rolled {event.roll}{given(event.given)}, needed {sight.settings.hit}"
+    if event.verdict is Verdict.MISS:
+        return [Line(f"{attacker} misses {target}.", f"{rolled}.", "💨")]
+    how = "critically hits" if event.verdict is Verdict.CRITICAL else "hits"
+    damage = f": damage {damage_sum(event.damage, sight)}" if event.damage else ""
+    return [Line(f"{attacker} {how} {target}.", f"{rolled}{damage}.", "⚔️")]
+
+
+@summary.register
+def _(event: events.Improvised, sight: Sight) -> str:
+    return f"{name(sight, event.who)} used their action."
+
+
+@lines.register
+def _(event: events.Improvised, sight: Sight) -> list[Line]:
+    detail = f"{event.description} · Rolled {event.roll}{given(event.given)}; the GM judges."
+    return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
+
+
+@lines.register
+def _(event: events.Guarded, sight: Sight) -> list[Line]:
+    guard = event.guard
+    if guard.how is How.POINT:
+        cost = f"with a point: {points_left(event.points_left)}."
+    else:
+        cost = f"with their action: half of {event.roll} is {guard.amount}."
+    head = f"{name(sight, guard.by)} {guard.manner}s {name_or_self(sight, event.target, guard.by)}"
+    protected = () if event.target == guard.by else players_of(sight, event.target)
+    return [Line(head, cost, "🛡️", protected), *lines(event.attack, sight)]
+
+
+@chat.register
+def _(event: events.Guarded, sight: Sight) -> list[ChatEntry]:
+    return chat(event.attack, sight)
+
+
+@lines.register
+def _(event: events.StoodReady, sight: Sight) -> list[Line]:
+    head = f"{name(sight, event.by)} stands ready to {event.manner} {name_or_self(sight, event.target, event.by)}."
+    return [Line(head, "The Defense Point is spent when the next hit comes.", "🛡️")]
+
+
+@lines.register
+def _(event: events.PointFired, sight: Sight) -> list[Line]:
+    detail = f"on attack {event.attack}: {points_left(event.points_left)}."
+    return [Line(f"{name(sight, event.by)}'s readied point fires", detail, "🛡️", players_of(sight, event.by))]
+
+
+@lines.register
+def _(event: events.Covered, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.by)} stands guard over {name(sight, event.target)}.", "It changes no roll.", "🛡️")]
+
+
+@lines.register
+def _(event: events.Warded, sight: Sight) -> list[Line]:
+    detail = f"Attacks on them roll {PASSIVE_WARD} lower in round 1."
+    if event.replaced:
+        detail += f" This replaces the ward on {names(sight, event.replaced)}."
+    return [Line(f"{name(sight, event.by)} wards {names(sight, event.targets)}.", detail, "🔮")]
+
+
+@lines.register
+def _(event: events.Healed, sight: Sight) -> list[Line]:
+    healer, whom = name(sight, event.healer), name_or_self(sight, event.patient, event.healer)
+    if event.how is How.POINT:
+        cost = f"With a point ({points_left(event.points_left)})"
+    else:
+        cost = f"Rolled {event.roll}, needed {event.needed}"
+    if event.after is None or event.after.health is None:
+        return [Line(f"{healer} fails to heal {whom}.", f"{cost}.", "💔")]
+    total = f"{event.health_before} + {event.after.health - event.health_before} = {event.after.health}"
+    return [
+        Line(f"{healer} heals {whom}.", f"{cost}: {total}. {name(sight, event.patient)}: {gauge(event.after)}", "💚")
+    ]
+
+
+@lines.register
+def _(event: events.Refunded, sight: Sight) -> list[Line]:
+    head = f"{name(sight, event.who)} gets their {'Defense Point' if event.how is How.POINT else 'action'} back."
+    if event.how is How.ACTION:
+        detail = "Press Act to use it, until the next round is rolled."
+    else:
+        detail = "It is readied again." if event.readied else ""
+    return [Line(head, detail, "↩️", players_of(sight, event.who))]
+
+
+# The GM's changes
+
+
+@lines.register
+def _(event: events.PointsGiven, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.who)}:", counted(event.points, "Defense Point"), "✏️")]
+
+
+@lines.register
+def _(event: events.Hunts, sight: Sight) -> list[Line]:
+    if event.target is None:
+        return []
+    detail = "no standing target" if event.target == NOBODY else f"hunts {name(sight, event.target)}"
+    return [Line(f"{name(sight, event.who)}:", detail, "✏️")]
+
+
+@summary.register
+def _(event: events.AttackAmended, sight: Sight) -> str:
+    return f"Amended attack {event.number}."
+
+
+@lines.register
+def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
+    detail = "It no longer has a set damage." if event.damage_dropped else ""
+    return [Line(f"The GM amends attack {event.number}.", detail, "✏️", players_of(sight, event.was_on, event.taken_by))]
+
+
+@summary.register
+def _(event: events.DeedAmended, sight: Sight) -> str:
+    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {_DOINGS[event.doing]}."
+
+
+@lines.register
+def _(event: events.DeedAmended, sight: Sight) -> list[Line]:
+    who, deed = name(sight, event.who), _DOINGS[event.doing]
+    aimed = "" if event.was_on is None else f" on {name(sight, event.was_on)}"
+    line = Line(f"The GM cancels {who}'s {deed}{aimed}.", icon="✏️", tell=players_of(sight, event.who))
+    return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {deed}{aimed}:")]
+
+
+@lines.register
+def _(event: events.HealDropped, sight: Sight) -> list[Line]:
+    healer, patient = name(sight, event.healer), name(sight, event.patient)
+    why = {
+        Drop.UNHURT: f"{patient} would have been at full health.",
+        Drop.UNCONSCIOUS: f"{healer} would have been unconscious.",
+        Drop.UNPAID: f"{healer} would have had no point left for it.",
+    }[event.why]
+    return [Line(f"{healer}'s heal on {name_or_self(sight, event.patient, event.healer)} comes off.", why, "🚫")]
+
+
+_DOINGS = {
+    Doing.ATTACK: "attack",
+    Doing.HEAL: "heal",
+    Doing.GUARD: "guard",
+    Doing.READY: "readied point",
+    Doing.ACT: "action",
+}
+
+
+@lines.register
+def _(event: events.DeedsStand, sight: Sight) -> list[Line]:
+    if not event.deeds:
+        return []
+    said = [Line("These later steps stand,", "since they have been told. /amend can change an attack or a heal.", "⚠️")]
+    for deed in event.deeds:
+        who = name(sight, deed.who)
+        if deed.why is Oddity.HEALTH_SET:
+            detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
+        elif deed.why is Oddity.TARGET_OUT:
+            detail = f"{who}'s attack now finds its target defeated already."
+        else:
+            detail = f"{who}'s {_DOINGS[deed.doing]} now comes while {who} is down."
+        said.append(Line(detail=detail, icon="•"))
+    return said

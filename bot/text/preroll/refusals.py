@@ -1,0 +1,75 @@
+"""The pre-roll rules' own refusals."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bot.text.combatants import name_of
+from bot.text.phrases import counted, listed
+
+FORMATS: Mapping[str, Callable[[Any], str]] = {
+    "rolls": lambda count: counted(count, "roll"),
+    "attacks": lambda attacks: listed((f"{n} ({name_of(by)}, {final})" for n, by, final in attacks), last="or"),
+}
+
+TEMPLATES = {
+    # What there is to spend
+    "enemies_only_attack": "{who} is an enemy, and enemies only attack. Pick a player's character.",
+    "unconscious": "{who} is unconscious, and cannot do that until someone heals them.",
+    "still_waking": "{who} is unconscious, and cannot do that until their turn starts.",
+    "no_roll": "{who} has no roll yet. Wait for the next round.",
+    "action_used": "{who} has used this round's action. A new one comes with the next round.",
+    "can_only_guard": "It is not {who}'s turn yet. Until then the action can only defend or ward: press Act.",
+    "no_point": "{who} has no Defense Point left. The action can still guard or heal: press Act.",
+    # Attacks
+    "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
+    "one_roll": "An attack has one roll under these rules. Give one number from 1 to 20.",
+    "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",
+    "own_side": "{who} is on the attacker's own side. Pick an enemy.",
+    "defeated_already": "{who} is defeated already. Pick another enemy.",
+    "attacker_defeated": "{who} is defeated. Pick another attacker with “as”.",
+    # Guards
+    "protect_enemy": "{who} is an enemy. The target is whom you protect: pick a character.",
+    "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",
+    "no_attack_yet": "No attack is coming yet. Before round 1, use how:ready or how:passive.",
+    "falls_on_another": "Attack {number} falls on {taker}, not {who}. Press React to see the open ones.",
+    "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or press React.",
+    "no_attack_on": "No attack falls on {who} now, so nothing was spent. Press React to see the open ones.",
+    "guard_cancelled": "Attack {number} was cancelled. Nothing was spent.",
+    "guard_natural_20": (
+        "Attack {number} is a natural 20, which nothing can block; heal the wound instead. Nothing was spent."
+    ),
+    "guard_closed": "Attack {number} is closed, since its target's health has been restored or set. Nothing was spent.",
+    "guard_doomed": "Attack {number} will not land, since its attacker is out. Nothing was spent.",
+    "halved_already": "Attack {number} has been halved by a point already. Nothing was spent.",
+    "defended_already": "Attack {number} has a defender already, but can still be warded. Nothing was spent.",
+    "guard_unconscious": (
+        "{who} is unconscious, and can only block a hit on themself that would leave them standing. "
+        "Someone else can guard or heal them."
+    ),
+    "passive_too_late": "A passive guard is declared before round 1. Now use the action or the point.",
+    "too_many_warded": "A passive ward covers up to {most} characters, not {count}. Pick fewer.",
+    # Healing
+    "no_healing_yet": "Healing starts with round 1. Before it, the GM can set health with /combatant edit.",
+    "heal_enemy": "{who} is an enemy. A heal is for a character on the healer's side.",
+    # The GM's rolls and sheets
+    "not_a_round_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo.",
+    "picks_own_target": "{who} picks a target on their own turn. Give only the roll.",
+    "too_many_rolls": "{who} has {count:rolls} this round, and you gave more. Leave the rest out.",
+    "enemy_points": "{who} is an enemy, and enemies have no Defense Points. Leave out points.",
+    "character_target": "Only an enemy has a standing target. {who} picks one each turn.",
+    # Amendments
+    "amend_what": "Say what to amend: an enemy's attack with “attack”, or else what a character did with “as”.",
+    "amend_attack_how": "Give a new target, roll or damage, or else cancel:true alone.",
+    "amend_no_change": "Attack {number} is like that already, so nothing changed.",
+    "amend_cancelled": "Attack {number} is cancelled. Use /undo, or add a new one with /attack as.",
+    "amend_sealed": "Attack {number} was closed before the bot was upgraded. Use /combatant edit or /undo instead.",
+    "damage_on_miss": "Attack {number} misses, so it has no damage to set. Give it a roll that hits as well.",
+    "damage_or_reset": "Give a damage or reset_damage:true, not both.",
+    "amend_enemy": "{who} is an enemy. Amend its attacks by their numbers, with the option “attack”.",
+    "amend_deed_how": "A character's attack or heal keeps its roll. Give a new target, or else cancel:true alone.",
+    "amend_no_deed": "{who} has no attack or heal to amend this round.",
+    "amend_same_target": "{who}'s target is {target} already, so nothing changed.",
+    "amend_patient_unhurt": "{who} was at full health at that heal. Pick someone who was hurt then, or cancel it.",
+    "amend_patient_out": "{who} was unconscious then, and could not have healed themself. Pick another, or cancel it.",
+    "amend_target_defeated": "{who} was defeated already when that attack was made. Pick another enemy, or cancel it.",
+}

@@ -1,0 +1,91 @@
+"""The recap: the story of a fight in numbers."""
+
+from collections.abc import Iterator
+
+from bot.rules.core.events import Ended, RecapRow, UnseenDamage
+from bot.rules.core.state import Side, State
+from bot.rules.sight import Sight
+from bot.text.combatants import UNSEEN, gauge, name
+from bot.text.facts import lines, summary
+from bot.text.lines import Line
+from bot.text.phrases import counted, dotted, duration, listed, modifier
+
+_HONOURS = (
+    ("dealt", "⚔️", "Most damage"),
+    ("healed", "💚", "Most healing"),
+    ("stopped", "🛡️", "Most hits stopped"),
+    ("twenties", "🎲", "Most natural 20s"),
+)
+
+
+@summary.register
+def _(event: Ended, sight: Sight) -> str:
+    return "Ended the encounter."
+
+
+@lines.register
+def _(event: Ended, sight: Sight) -> list[Line]:
+    players, enemies = ([row for row in event.rows if row.side is side] for side in Side)
+    length = f"{counted(sight.round, 'round')} in {duration(event.seconds)}."
+    score = (
+        f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
+        f"{sum(not _fallen(row) and not row.left for row in players)} of {len(players)} players standing."
+    )
+    said = [Line(f"{sight.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, sight)]
+    for side, rows in zip(Side, (players, enemies), strict=True):
+        listing = [*(_row(row, sight) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
+        if listing:
+            said += [Line(), Line(side.title()), *listing]
+    if event.hidden:
+        said += [Line(), Line("Hidden, as they really are"), *(_row(row, sight) for row in event.hidden)]
+    return [*said, Line(), Line(detail="GM: /encounter export has the full log, and /undo reopens the fight.")]
+
+
+def _fallen(row: RecapRow) -> bool:
+    return row.gauge.state in (State.DOWN, State.DEAD)
+
+
+def _name(row: RecapRow, sight: Sight) -> str:
+    return row.seen_as or name(sight, row.who)
+
+
+def _honours(players: list[RecapRow], sight: Sight) -> Iterator[Line]:
+    for field, icon, title in _HONOURS:
+        if best := max((getattr(row, field) or 0 for row in players), default=0):
+            winners = listed((_name(row, sight) for row in players if getattr(row, field) == best), 4)
+            yield Line(f"{title}:", f"{winners} ({best})", icon)
+
+
+def _row(row: RecapRow, sight: Sight) -> Line:
+    parts = [gauge(row.gauge)]
+    if row.seen_as is not None:
+        parts.append("when last seen")
+    elif row.left and not _fallen(row):
+        parts.append("left")
+    if row.dealt is not None:
+        parts.append(f"dealt {row.dealt}")
+    parts += _wounds(row)
+    if row.healed:
+        parts.append(f"healed {row.healed} for the {'party' if row.side is Side.PLAYERS else 'enemies'}")
+    if row.stopped:
+        parts.append(f"stopped {counted(row.stopped, 'hit')}")
+    if row.twenties:
+        parts.append(counted(row.twenties, "natural 20"))
+    return Line(_name(row, sight), dotted(*parts))
+
+
+def _wounds(row: RecapRow) -> Iterator[str]:
+    """The terms that lead from full health to the health shown."""
+    if (wounds := row.wounds) is None:
+        return
+    if wounds.start != row.gauge.max_health:
+        yield f"began at {wounds.start}"
+    yield f"took {wounds.taken}"
+    if wounds.received:
+        yield f"regained {wounds.received}"
+    if wounds.adjusted:
+        yield f"adjusted by {modifier(wounds.adjusted)}"
+
+
+def _unseen(damage: UnseenDamage) -> Line:
+    return Line(UNSEEN, "struck from hiding" if damage.dealt is None else f"dealt {damage.dealt}")

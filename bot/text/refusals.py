@@ -1,0 +1,253 @@
+"""Why a request is refused, and what to do instead. Each rule set adds templates of its own.
+
+A template's values are formatted as `{who}`, or as `{who:state}` with one of the `_FORMATS`.
+"""
+
+from collections.abc import Callable, Mapping
+from string import Formatter
+from typing import Any
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Figure
+from bot.rules.core.state import Side
+from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import name_of, state_word
+from bot.text.phrases import capital, listed, quoted
+from bot.text.settings import ZEROES
+
+_SHARED = {
+    # The encounter
+    "no_fight": "There is no fight in this channel. Start one with /encounter start.",
+    "already_open": "This channel has a fight already. See it with /status; its GM can end it with /encounter end.",
+    "over": "This encounter is over. Start another with /encounter start.",
+    "over_unless_undone": "This encounter is over. Start another with /encounter start, or the GM can /undo the end.",
+    "not_begun": "The fight has not begun. Wait for the GM to roll round 1 with /preroll.",
+    "other_rules": "This fight uses the {rules:title} rules, which have no such command. {rules:pointer}",
+    "not_in_a_server": "Fights take place in a server. Use this in one of its channels.",
+    "old_command": "Your Discord shows an old version of that command. Restart the app, and try again.",
+    "unknown_button": "That button no longer works. /status has fresh ones.",
+    "old_encounter": "That button is from an earlier encounter, so nothing changed. /status has fresh ones.",
+    "pick_a_topic": "Pick a topic from {topics:all}.",
+    # GMs
+    "gm_only": "Only the GM and assistants can {deed:deed}. Ask them, or see /help for what you can do.",
+    "gm_eyes_only": "Only the GM and assistants can {deed:deed}. /status shows what you may see.",
+    "gm_role": "On this server only members with the GM role can run fights. Ask a server manager for it.",
+    "not_a_gm": "They are not a GM of this fight.",
+    "gm_already": "They are a GM of this fight already.",
+    "last_gm": "A fight needs a GM. Name another assistant first.",
+    "too_many_gms": "A fight has up to {most} GMs. Remove one first.",
+    "bot_as_gm": "A bot cannot run a fight. Pick a person.",
+    # Settings
+    "manager_only": "Server settings need Manage Server. A GM can change one fight's with /encounter set.",
+    "setting_choice": "{name} must be {choices:or}.",
+    "setting_range": "{name} must be from {lowest:,} to {highest:,}, not {value}.",
+    "setting_range_or_off": "{name} must be from {lowest:,} to {highest:,}, or 0 for {name:zero}, not {value}.",
+    "settings_fixed": "{names} can only change before round 1. Set that in your next encounter.",
+    "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
+    "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",
+    # What people type
+    "out_of_range": "{what:Noun} must be from {lowest:,} to {highest:,}, not {value}.",
+    "not_a_number": "{what:Noun} must be a whole number from {lowest:,} to {highest:,}, not {typed:quoted}.",
+    "blank": "{what:Noun} cannot be blank. Type at least one letter.",
+    "too_long": "{what:Noun} holds up to {longest} characters, and {typed:quoted} has {length}. Shorten it.",
+    "several_damage_types": "An attack has one damage type, not {typed:quoted}. Pick one.",
+    "too_many_damage_types": "A list holds up to {most} damage types. Leave some out.",
+    "dice_too_long": "Dice hold up to {longest} characters. Write something shorter, such as 2d6+3.",
+    "not_dice": "{typed:quoted} is not dice. Write them like d20, 2d6+3 or 4d6kh3.",
+    "too_many_dice": "Up to {most:,} dice can be rolled at once. Use fewer.",
+    # Who is meant
+    "no_longer_here": "They are no longer in this fight. Press Status to see who is.",
+    "ambiguous_name": "That could be {candidates:or}. Type more of the name.",
+    "nobody_to_pick": "There is nobody to pick yet. Players can /join, and the GM can /combatant add.",
+    "unknown_name": "Nobody here has that name. Pick from {candidates:or}.",
+    "unknown_name_repeated": "Nobody here is called {typed:quoted}. Pick from {candidates:or}.",
+    "unknown_attack": "There is no attack {number} this round. Pick one from the option's list.",
+    "not_yours": "{who} is not your character. Only its player or the GM can act for it.",
+    "no_character": "You have no character in this fight. Press Join, or use /join.",
+    "say_who_acts": "Say who acts, with the option “as”.",
+    "say_which_acts": "Say who acts, with the option “as”: {candidates:or}.",
+    # The roster
+    "nobody_to_add": "There is nobody to add. Give at least one name.",
+    "fight_full": "A fight holds up to {most} combatants. Remove some, or add fewer.",
+    "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
+    "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
+    "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
+    "enemy_with_player": "{name} is an enemy, and enemies are the GM's. Leave out the player, or use side:players.",
+    "nothing_to_edit": "Say what to change, with an option such as health:3.",
+    "rename_one": "Only one combatant can be renamed at a time. Name just one.",
+    "health_above_maximum": "{who}'s health must be from 0 to {most:,}, not {value}. To go higher, set max_health too.",
+    "position_across_sides": "A position counts within one side. Move players and enemies separately.",
+    # Turns
+    "old_button": "That button is from an earlier turn, so nothing changed. Now up: {turn}. /status has fresh buttons.",
+    "old_button_between_turns": (
+        "That button is from an earlier turn, so nothing changed. It is nobody's turn. /status has fresh buttons."
+    ),
+    "round_over": "The round is over. The GM rolls the next one with /preroll or Next round.",
+    "not_your_turn": "It is not your turn. Now up: {turn}. You will be pinged for yours.",
+    "part_done": "You owe nothing more this turn. It is waiting for {waiting:few}.",
+    "part_done_can_skip": "You owe nothing more this turn. It is waiting for {waiting:few}. Skip ends it for all.",
+    "no_turn_this_round": "{who} has no turn until the next round. Pick someone else.",
+    "cannot_take_turn": "{who} cannot take a turn now, and would be passed over. Pick someone else.",
+    "marked_already": "That has been done already. Press Status to see who is away.",
+    "away_already": "You are marked away already. Act, or use /away back:true.",
+    "not_away": "You are not away.",
+    "all_away": "Every character is away already.",
+    "no_character_to_mark": "You have no character in this fight. Mark someone with /combatant edit away:true.",
+    # Rounds
+    "empty_fight": "Nobody is in this fight yet. Let players /join, and add enemies with /combatant add.",
+    "round_not_over": (
+        "Round {round} is not over. Now up: {turn}. Finish it with /next, or cut it short with /preroll force:true."
+    ),
+    "draft_gone": "That draft has been changed or published, so nothing changed. /preroll review:true shows it anew.",
+    "draft_changed": "The draft has changed, so that did nothing. This is it now.",
+    "enemies_attack_players": "{who} is an enemy, and enemies attack the players' side. Pick a character.",
+    # Acting
+    "no_action_yet": "There is no action to spend until the GM rolls round 1.",
+    "misses_already": "Attack {number} misses already. Nothing was spent.",
+    "full_health": "{who} is at full health, so nothing was spent. Pick someone who is hurt.",
+    "pick_who_first": "Pick who attacks first.",
+    "stale_choice": "That choice is out of date, so nothing changed. This is how things stand now.",
+    "needs_text": "That choice needs its form filled in. Pick it again.",
+    # Undo
+    "nothing_to_undo": "There is nothing to undo. To drop the whole fight, the GM can /encounter end.",
+    "undo_overtaken": "That is no longer the last step, so nothing changed. Press Undo again to see which is.",
+    "undo_not_yours": "The last step was not yours. Ask the GM to /undo it.",
+    "undo_rolled": "That step rolled dice, so only the GM can undo it. Ask them.",
+    # Parties
+    "parties_in_fight": "Only the GM and assistants can use saved parties during a fight. Ask them.",
+    "no_parties": "This server has no saved party. Add combatants to a fight, then use /party save.",
+    "unknown_party": "No one party is called {typed:quoted}. Pick from {names:or}.",
+    "party_secret": "{name} holds a GM's secrets. Whoever saved it can open it to all, with /party save shared:true.",
+    "no_last_party": "This channel has no earlier players. Start without a party, and let people Join.",
+    "party_called_last": "The name “last” always means a channel's previous players. Pick another.",
+    "nobody_to_save": "There is nobody to save. Add combatants first.",
+    "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
+    "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
+    "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
+    # Imports
+    "file_or_text": "Give a file or a text, not both.",
+    "file_too_large": "A roster file holds up to 1 MB. Save just the roster's sheet as CSV, and import that.",
+    "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
+    # The forecast
+    "forecast_needs_players": (
+        "A forecast needs players who are standing, and neither hidden nor away. "
+        "Let players /join, or bring some in with /combatant edit."
+    ),
+    "forecast_needs_enemies": (
+        "A forecast needs enemies who are standing, and neither hidden nor away. "
+        "Add some with /combatant add, or bring some in with /combatant edit."
+    ),
+    "forecasts_busy": "The bot is busy with other forecasts. Ask again in ten seconds.",
+}
+
+TEMPLATES: Mapping[str, str] = {
+    **_SHARED,
+    **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
+}
+
+NOUNS = {
+    "a_modifier": "a modifier",
+    "ac": "AC",
+    "attack_modifier": "an attack modifier",
+    "attacks": "attacks",
+    "bonus": "the bonus",
+    "class": "a class",
+    "condition": "a condition",
+    "count": "the count",
+    "d20": "a d20",
+    "damage": "damage",
+    "damage_type": "a damage type",
+    "description": "a description",
+    "dice_bonus": "the number added to dice",
+    "dice_count": "the number of dice",
+    "dice_kept": "the number of dice kept",
+    "dice_sides": "a die's sides",
+    "fight_length": "the whole fight's length in rounds",
+    "health": "health",
+    "maneuver": "a maneuver",
+    "max_health": "maximum health",
+    "modifiers": "the sum of modifiers",
+    "name": "a name",
+    "needs": "the number needed",
+    "party_name": "a party's name",
+    "penalty": "the penalty",
+    "points": "points",
+    "position": "the position",
+    "rounds": "rounds",
+    "save": "a save",
+    "situation": "a situation",
+    "stat": "a stat",
+    "the_modifier": "the modifier",
+    "title": "a title",
+    "weapon": "a weapon",
+}
+
+DEEDS = {
+    "add_combatants": "add combatants",
+    "amend": "amend an attack or a heal",
+    "attack_own_side": "have someone attack their own side",
+    "call_rest": "call a rest",
+    "change_settings": "change the encounter's settings",
+    "change_sheet_late": "change a sheet once the fight has begun",
+    "edit_combatants": "edit combatants",
+    "end_encounter": "end the encounter",
+    "export": "export a fight",
+    "forecast": "see a forecast",
+    "game_chat": "get the lines for game chat",
+    "give_turn": "give the turn to someone",
+    "import_roster": "import a roster",
+    "name_assistants": "name assistants",
+    "remove_combatants": "remove combatants",
+    "review_round": "review a round",
+    "roll_round": "roll a round",
+    "save_party": "save a party",
+    "set_conditions": "set conditions",
+    "set_damage": "set the damage",
+    "set_dice": "set dice",
+    "set_situations": "set situations",
+    "skip_turn": "skip a turn",
+    "test_morale": "test morale",
+    "write_others_sheet": "write someone else's sheet",
+}
+
+
+def _plain(value: object) -> str:
+    """Anything else, such as a combatant that has not been through the gate, is an error."""
+    match value:
+        case Figure():
+            return name_of(value)
+        case Side():
+            return f"the {value}"
+        case str() | int():
+            return str(value)
+        case tuple() | list():
+            return listed(map(_plain, value))
+    raise TypeError(f"A refusal cannot show a {type(value).__name__}")
+
+
+_FORMATS: Mapping[str, Callable[[Any], str]] = {
+    "": _plain,
+    ",": lambda value: f"{value:,}",
+    "or": lambda values: listed(map(_plain, values), last="or"),
+    "few": lambda values: listed(map(_plain, values), 6),
+    "all": lambda values: listed(map(_plain, values), 25, "or"),
+    "quoted": quoted,
+    "state": lambda figure: state_word(figure.gauge),
+    "noun": NOUNS.__getitem__,
+    "Noun": lambda key: capital(NOUNS[key]),
+    "deed": DEEDS.__getitem__,
+    "zero": ZEROES.__getitem__,
+    "title": lambda rules: VOCABULARIES[rules].title,
+    "pointer": lambda rules: VOCABULARIES[rules].pointer,
+    **{name: formatter for words in VOCABULARIES.values() for name, formatter in words.formats.items()},
+}
+
+
+class _Filler(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        return _FORMATS[format_spec](value)
+
+
+def explain(refusal: Refusal) -> str:
+    text = _Filler().vformat(TEMPLATES[refusal.template], (), refusal.values)
+    return text if refusal.line is None else f"Line {refusal.line}: {text} Nothing was added."

@@ -1,0 +1,28 @@
+"""The words that belong to a rule set as a whole."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from bot.rules.core.choices import Panel
+from bot.rules.core.settings import Settings
+from bot.text.lines import Line
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The one text that a form asks for."""
+
+    label: str
+    example: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vocabulary:
+    title: str
+    pointer: str  # what to use instead, for someone who tries another rule set's command
+    menu_title: Callable[[str, Panel], str]
+    questions: Mapping[str, Question]  # by the field of the move that they fill
+    help: Callable[[Settings], Mapping[str, list[Line]]]  # by topic; "rules" comes first, and is a plain /help's
+    refusals: Mapping[str, str]
+    formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
+    suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

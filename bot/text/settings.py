@@ -1,0 +1,32 @@
+"""What each house rule means."""
+
+from collections.abc import Iterable
+
+from bot.rules.core.settings import SETTINGS, Settings
+from bot.text.lines import Line
+
+MEANINGS = {
+    "health": "Health of newly added combatants",
+    "points": "Defense Points of newly added characters",
+    "hit": "Lowest roll that hits",
+    "heal_min": "Lowest roll that heals; a 1 always fails",
+    "crit": "A natural 20 deals 1 extra damage, or double",
+    "order": "Players go in roster order, highest roll first, or freely",
+    "enemies": "Enemies go first, last, or mixed into the roster",
+    "advance": "A turn ends on Done, or as soon as its action is used",
+    "enemy_health": "Enemies' numbers and traits are shown, or put in words",
+    "remind": "Minutes until one reminder",
+    "skip": "Minutes until a turn passes by itself",
+    "game_chat": "Longest line to paste into a game's chat",
+}
+
+ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}
+"""What 0 means, where it turns a setting off."""
+
+
+def house_rules(settings: Settings, names: Iterable[str] = SETTINGS) -> list[Line]:
+    lines = []
+    for name in names:
+        value = getattr(settings, name) or ZEROES.get(name, 0)
+        lines.append(Line(f"{name}: {value}", f"· {MEANINGS[name]}"))
+    return lines

@@ -1,1 +1,0 @@
-"""What Discord shows, and how it gets there: rendering, buttons, replies, delivery and the board."""

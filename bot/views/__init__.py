@@ -1,0 +1,1 @@
+"""What a message looks like: cards, panels, the board. A view is given only what its reader may see."""

@@ -1,0 +1,83 @@
+"""From plain lines to Discord's Markdown. All is escaped here, so no text can format, link or ping."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.text.lines import Line
+
+_FORMATS = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=\w+:)")
+_LIST = re.compile(r"^(\d+)\.")
+# A zero-width space breaks a mention, a scheme or a bare domain, which a backslash does not.
+_LINKS = re.compile(r"@|:(?=/)|\.(?=[^\W\d_]{2})")
+
+CONTENT = (1900, 4000)
+"""A page's characters and bytes. Discord allows 2,000 characters, and large payloads are reported to fail."""
+EMBED = (3700, 6000)
+"""The same for an embed, with room left for a heading."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Markdown, and the members it pings."""
+
+    markdown: str
+    pings: tuple[int, ...] = ()
+
+
+@lru_cache(maxsize=4096)  # names and gauges come up again and again
+def escape(text: str) -> str:
+    return _LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", _FORMATS.sub(r"\\\g<0>", text)))
+
+
+def plain(text: str, longest: int = 100) -> str:
+    """For labels, which show no Markdown."""
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def mentions(members: Iterable[int]) -> str:
+    return " ".join(f"<@{member}>" for member in members)
+
+
+def render(lines: Iterable[Line]) -> list[Text]:
+    texts = []
+    for line in lines:
+        head, told = escape(line.head.strip()), tuple(dict.fromkeys(line.tell))
+        named = mentions(told if line.member is None else (line.member, *told))
+        parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), named)
+        texts.append(Text(" ".join(filter(None, parts)), told))
+    return texts
+
+
+def paginate(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
+    """Join lines into as few pages as fit, dropping nothing."""
+    pages: list[list[Text]] = [[]]
+    characters = size = 0
+    for text in (piece for whole in texts for piece in _pieces(whole, limit)):
+        length, weight = len(text.markdown) + 1, len(text.markdown.encode()) + 1
+        if characters + length > limit[0] or size + weight > limit[1]:
+            pages.append([])
+            characters = size = 0
+        pages[-1].append(text)
+        characters, size = characters + length, size + weight
+    joined = (
+        Text("\n".join(t.markdown for t in page).strip(), tuple(dict.fromkeys(p for t in page for p in t.pings)))
+        for page in pages
+    )
+    return [page for page in joined if page.markdown]
+
+
+def _pieces(text: Text, limit: tuple[int, int]) -> Iterator[Text]:
+    """A line too long for a page, cut between words where it has any."""
+    rest = text.markdown
+    if len(rest) < limit[0] and len(rest.encode()) < limit[1]:
+        yield text
+        return
+    longest = min(limit[0], limit[1] // 4) - 1
+    while rest:
+        cut = rest.rfind(" ", 1, longest) if len(rest) > longest else len(rest)
+        if cut < 0:  # never between a backslash and what it escapes
+            cut = longest - (len(rest[:longest]) - len(rest[:longest].rstrip("\\"))) % 2
+        piece, rest = rest[:cut], rest[cut:].lstrip()
+        yield Text(piece, tuple(member for member in text.pings if f"<@{member}>" in piece))

@@ -1,0 +1,62 @@
+"""What is said of saved parties."""
+
+from bot import rosters
+from bot.rules.core.state import Side
+from bot.service.parties import Party
+from bot.text.lines import Line
+from bot.text.phrases import listed
+from bot.views.markup import render
+from bot.views.posts import Post, posts_of
+
+
+def saved(party: Party) -> list[Post]:
+    lines = [Line(f"Saved {party.name}:", _contents(party, 30), "💾")]
+    if hidden := [member.name for member in party.members if member.hidden]:
+        lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
+    if party.in_words:
+        lines.append(Line(detail="A fight that loads it will put the enemies' health in words."))
+    if party.shared:
+        lines.append(Line(detail="It is shared: whoever may start a fight can load and read all of it."))
+    elif hidden or any(member.side is Side.ENEMIES for member in party.members):
+        readers = "you, the assistants in your fights, the GM role and server managers"
+        lines.append(Line(detail=f"Its enemies and hidden members are for {readers}. shared:true opens it to all."))
+    return posts_of(render(lines))
+
+
+def listing(parties: list[Party]) -> list[Post]:
+    lines = []
+    for party in parties:
+        inside = ", ".join(filter(None, [_contents(party, 4), "some for its GM's eyes" if party.withheld else ""]))
+        lines.append(
+            Line(f"{party.name}:", f"{inside}{' · shared' if party.shared else ''} · saved by", member=party.saver)
+        )
+    return posts_of(render(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")]))
+
+
+def withheld(party: Party) -> list[Line]:
+    """For someone who was given only a part of it."""
+    if not party.withheld:
+        return []
+    detail = "Whoever saved it can open them to all, with /party save shared:true."
+    return [Line(f"The enemies and hidden members of {party.name} were left out.", detail, "🔒")]
+
+
+def exported(party: Party) -> Post:
+    return _as_file(party, "is in this file. Add it to a fight with /combatant import.")
+
+
+def deleted(party: Party) -> Post:
+    return _as_file(party, "is deleted. This file can bring it back with /combatant import.")
+
+
+def _contents(party: Party, most: int) -> str:
+    return listed((member.name for member in party.members), most)
+
+
+def _as_file(party: Party, news: str) -> Post:
+    lines = [Line(party.name, news), *withheld(party)]
+    if party.in_words:
+        lines.append(Line(detail="A file does not keep health in words: use /encounter set enemy_health:words first."))
+    [post] = posts_of(render(lines))
+    post.files = {"party.csv": rosters.write_csv(party.members)}
+    return post

@@ -1,0 +1,160 @@
+"""A message before it is sent, and its controls. Each control's id says all that is needed to answer it."""
+
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import discord
+
+from bot.text.lines import Line
+from bot.views.markup import Text, paginate, render
+
+Style = discord.ButtonStyle
+MOST_OPTIONS = 25
+
+
+class Verb(StrEnum):
+    """What a control does. Old messages carry these, so none is ever renamed."""
+
+    JOIN = "join"
+    DONE = "done"
+    SKIP = "skip"
+    AWAY = "away"
+    BACK = "back"
+    ROUND = "round"
+    END = "end"
+    UNDO = "undo"
+    STATUS = "status"
+    CHAT = "chat"
+    PANEL = "panel"
+    WHO = "who"
+    PICK = "pick"
+    REVIEW = "review"
+    DRAFT = "draft"
+    AIM = "aim"
+    PUBLISH = "publish"
+    IMPORT = "import"
+
+
+def address(verb: Verb, encounter: int, *details: object) -> str:
+    return ":".join(map(str, (verb, encounter, *details)))
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    address: str
+    style: Style = Style.secondary
+
+    def payload(self) -> dict[str, Any]:
+        return {"type": 2, "style": self.style.value, "label": self.label, "custom_id": self.address}
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    label: str
+    value: str
+    description: str = ""
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it adds to a message."""
+        return len(f"{self.label}{self.value}{self.description}".encode()) + 42
+
+    def payload(self) -> dict[str, Any]:
+        described = {"description": self.description} if self.description else {}
+        return {"label": self.label, "value": self.value, **described}
+
+
+@dataclass(frozen=True, slots=True)
+class Select:
+    title: str
+    address: str
+    options: Sequence[Option]
+    most: int = 1
+
+    def payload(self) -> dict[str, Any]:
+        options, most = [option.payload() for option in self.options], min(self.most, len(self.options))
+        return {"type": 3, "custom_id": self.address, "placeholder": self.title, "options": options, "max_values": most}
+
+
+Row = Sequence[Button | Select]
+
+
+class _Controls(discord.ui.View):
+    """Rows that discord.py sends but does not track: presses are routed by their ids, so they outlive a restart."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        super().__init__(timeout=None)
+        self._rows = [{"type": 1, "components": [control.payload() for control in row]} for row in rows if row]
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
+
+    def is_finished(self) -> bool:
+        return True
+
+
+@dataclass(slots=True)
+class Post:
+    content: str = ""
+    pings: tuple[int, ...] = ()
+    embed: str = ""
+    rows: Sequence[Row] = ()
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def arguments(self, *, editing: bool = False) -> dict[str, Any]:
+        """For discord.py's `send` and `edit`."""
+        users = [discord.Object(member) for member in self.pings]
+        mentions = discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
+        arguments: dict[str, Any] = {"content": self.content or None, "allowed_mentions": mentions}
+        if self.embed or editing:
+            arguments["embeds"] = [discord.Embed(description=self.embed)] if self.embed else []
+        if self.rows or editing:
+            arguments["view"] = _Controls(self.rows)
+        if self.files:
+            files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
+            arguments["attachments" if editing else "files"] = files
+        return arguments
+
+
+def posts_of(texts: Iterable[Text], rows: Sequence[Row] = ()) -> list[Post]:
+    """As many messages as the text needs, with the controls on the last."""
+    posts = [Post(page.markdown, page.pings) for page in paginate(texts)]
+    if posts:
+        posts[-1].rows = rows
+    return posts
+
+
+def note(text: str, *, icon: str = "") -> list[Post]:
+    """One plain sentence."""
+    return posts_of(render([Line(detail=text, icon=icon)]))
+
+
+def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
+    """How many options of each menu fit one message, whichever page is shown. A menu is its options' sizes."""
+    sizes = [sorted(menu, reverse=True) for menu in menus]
+    fitting = (count for count in range(MOST_OPTIONS, 1, -1) if sum(sum(s[:count]) for s in sizes) <= budget)
+    return next(fitting, 1)
+
+
+def pager(page: int, pages: int, verb: Verb, encounter: int, *details: object) -> list[Button]:
+    """Buttons to the pages beside this one, whose number ends their address."""
+    buttons = []
+    if page > 0:
+        buttons.append(Button(f"◀ Page {page}", address(verb, encounter, *details, page - 1)))
+    if page + 1 < pages:
+        buttons.append(Button(f"Page {page + 2} of {pages} ▶", address(verb, encounter, *details, page + 1)))
+    return buttons
+
+
+def form(title: str, label: str, example: str, form_address: str, *, long: bool = False) -> discord.ui.Modal:
+    """A form with one text. Like a button, it is answered by its address."""
+    modal = discord.ui.Modal(title=title, custom_id=form_address, timeout=None)
+    style = discord.TextStyle.paragraph if long else discord.TextStyle.short
+    text = discord.ui.TextInput[Any](custom_id="text", style=style, placeholder=example)
+    modal.add_item(discord.ui.Label(text=label, component=text))
+    modal.stop()
+    return modal

@@ -1,0 +1,72 @@
+"""The whole fight at a glance: privately for /status, and publicly as the pinned board."""
+
+from bot.rules.core.choices import Panel
+from bot.rules.core.facts import Figure
+from bot.rules.core.state import Side
+from bot.rules.sight import Sight
+from bot.text.combatants import gauge, name_of, traits, turn_name
+from bot.text.facts import badge, lines_of
+from bot.text.lines import Line
+from bot.text.phrases import dotted
+from bot.views import cards
+from bot.views.markup import EMBED, paginate, render
+from bot.views.posts import Post, Verb, pager
+
+
+def status(sight: Sight, member: int, page: int = 0) -> Post:
+    """The fight as this member may see it, with fresh buttons."""
+    pages = _pages(sight)
+    page = min(page, len(pages) - 1)
+    own = [] if sight.ended else sight.owned_by(member)
+    if any(figure.away for figure in own):
+        presence = [cards.button(sight, "Back", Verb.BACK)]
+    else:
+        presence = [cards.button(sight, "I'm away", Verb.AWAY)] if own else []
+    turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
+    return Post(embed=pages[page], rows=[*cards.controls(sight, gm=sight.gm), [*presence, *turning]])
+
+
+def board(sight: Sight) -> Post:
+    """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
+    pages = _pages(sight)
+    playing = [
+        cards.button(sight, "Join", Verb.JOIN),
+        *([cards.opener(sight, Panel.ACT)] if sight.round else []),
+        cards.opener(sight, Panel.REACT),
+        cards.button(sight, "Status", Verb.STATUS),
+    ]
+    turning = pager(0, len(pages), Verb.STATUS, sight.encounter)
+    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, turning])
+
+
+def _pages(sight: Sight) -> list[str]:
+    due = set() if sight.ended else {holder.id for holder in sight.holders()}
+    lines = []
+    for side in Side:
+        if members := sight.roster(side):
+            lines += [Line(), Line(side.title(), f"· {sum(c.standing for c in members)} of {len(members)} standing")]
+            lines += [_row(sight, member, due=member.id in due) for member in members]
+    if not sight.ended and (scene := lines_of(sight.scene(), sight)):
+        lines += [Line(), *scene]
+    [heading] = render([_heading(sight)])
+    pages = paginate(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
+    return [f"{heading.markdown}\n\n{page.markdown}" for page in pages]
+
+
+def _heading(sight: Sight) -> Line:
+    if sight.ended:
+        moment = "The fight is over"
+    elif not sight.round:
+        moment = "Getting ready"
+    elif sight.turn is None:
+        moment = f"Round {sight.round} is over"
+    else:
+        verb = "are" if isinstance(sight.turn, Side) else "is"
+        moment = f"Round {sight.round}: {turn_name(sight, sight.turn)} {verb} up"
+    return Line(sight.title, f"· {moment}", "⚔️") if sight.title else Line(moment, icon="⚔️")
+
+
+def _row(sight: Sight, figure: Figure, *, due: bool) -> Line:
+    marks = ("away" if figure.away else "", "hidden" if figure.hidden else "")
+    badges = (badge(fact, sight) for fact in sight.badges(figure.id))
+    return Line(name_of(figure), dotted(gauge(figure.gauge), *marks, *badges, *traits(figure)), "▶️" if due else "")

@@ -1,0 +1,56 @@
+"""Bringing version 1.0's database up to date, or leaving it alone."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.storage.errors import StorageError
+from bot.storage.store import Store
+
+
+@pytest.fixture
+def file(tmp_path):
+    return shutil.copyfile(Path(__file__).with_name("format1.db"), tmp_path / "preroll.db")
+
+
+def change(file, table, column, how):
+    """Alter the JSON in one column of the table's second row, or its only one."""
+    with closing(sqlite3.connect(file)) as database, database:
+        row, data = database.execute(f"SELECT rowid, {column} FROM {table} LIMIT 2").fetchall()[-1]
+        database.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (how(data), row))
+
+
+def with_key(data):
+    return zlib.compress(json.dumps(json.loads(zlib.decompress(data)) | {"mana": 3}).encode())
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "how"),
+    [
+        ("steps", "state", lambda data: data[:-9]),
+        ("steps", "state", with_key),
+        ("steps", "report", with_key),
+        ("steps", "state", lambda data: zlib.compress(b"[]")),
+        ("parties", "members", lambda data: b"nonsense"),
+        ("servers", "settings", with_key),
+    ],
+)
+async def test_a_database_that_cannot_be_converted_is_left_untouched_with_one_sentence(file, table, column, how):
+    change(file, table, column, how)
+    before = file.read_bytes()
+    with pytest.raises(StorageError, match=r"cannot be upgraded because .* server 1400000000000000001 is damaged") as e:
+        await Store.open(f"sqlite:///{file.as_posix()}")
+    assert ". " not in str(e.value) and "\n" not in str(e.value)
+    assert file.read_bytes() == before and list(file.parent.iterdir()) == [file]
+
+
+async def test_an_upgrade_leaves_a_backup_and_rewrites_no_step(file):
+    await (await Store.open(f"sqlite:///{file.as_posix()}")).close()
+    with closing(sqlite3.connect(file)) as new, closing(sqlite3.connect(f"{file}.schema-0001")) as old:
+        assert new.execute("SELECT * FROM steps").fetchall() == old.execute("SELECT * FROM steps").fetchall()
+        assert new.execute("SELECT version_num FROM alembic_version").fetchone() != ("0001",)

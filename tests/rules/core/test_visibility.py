@@ -1,0 +1,69 @@
+from bot.rules.core.choices import Panel
+from bot.rules.core.events import Removed
+from bot.rules.core.facts import gauge_of
+from bot.rules.core.visibility import Reader, secrets_from, seen
+from bot.rules.d20.reactions import React
+from bot.rules.d20.state import Answer
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
+from bot.rules.sight import Sight
+from tests.rules.d20.arena import ENEMIES_FIRST, Arena
+from tests.rules.preroll.moves import ward, wolf_fight
+
+
+def public(table):
+    return secrets_from(Reader.EVERYONE, table.fight)
+
+
+def test_of_a_hidden_combatant_nothing_is_left_but_that_something_is_there():
+    table = wolf_fight().enemies("Spy", hidden=True, type="fire", weak="silver")
+    figure = seen(table["Spy"], public(table))
+    assert (figure.name, figure.owner, figure.gauge, figure.type, figure.traits) == (None,) * 5
+    assert seen(gauge_of(table["Spy"]), public(table)) is None
+    assert seen(table["Spy"], secrets_from(Reader.GM, table.fight)).name == "Spy"
+
+
+def test_the_hidden_drop_out_of_a_list_and_take_an_empty_one_with_them():
+    table = wolf_fight().enemies("Spy", hidden=True)
+    wolf, spy = table["Wolf"].id, table["Spy"].id
+    assert [seen(Removed(who), public(table)) for who in [(wolf, spy), (spy,)]] == [Removed((wolf,)), None]
+
+
+def test_in_words_an_enemy_keeps_its_name_and_state_and_a_character_everything():
+    table = wolf_fight(enemy_health="words").do(Edit("Wolf, Ana", health=1, weak="silver"))
+    wolf, ana = (seen(table[name], public(table)) for name in ("Wolf", "Ana"))
+    assert (wolf.name, wolf.gauge.hurt, wolf.gauge.health, wolf.traits) == ("Wolf", "nearly_spent", None, None)
+    assert (ana.gauge.health, ana.traits.weak) == (1, ("silver",))
+
+
+def test_a_standing_target_is_the_gms_alone():
+    table = wolf_fight().do(Edit("Wolf", sheet={"target": "Ana"}))
+    assert (table.said(), table.said(gm=True)) == ("", "Wolf: hunts Ana")
+
+
+def test_under_both_rule_sets_a_blow_on_the_hidden_is_untold_and_one_from_hiding_is_nameless():
+    for table in (wolf_fight(0).enemies("Orc", attacks=0).roll("Ana=12, Bo=12").next("Cy"), Arena().next("Orc")):
+        table.do(Edit("Ana", hidden=True))
+        assert table.do(Strike("Ana", "Orc", roll="15")).said() == ""
+        assert table.sight().attacks() == [] and table.sight(gm=True).attacks()
+        assert table.do(Strike("Orc", "Ana", roll="15")).said().startswith("Something unseen hits Orc.")
+
+
+def test_an_attack_on_the_hidden_is_refused_like_one_that_was_never_made():
+    table = wolf_fight().roll("Wolf=15>Ana").do(Edit("Ana", hidden=True))
+    arena = Arena(ENEMIES_FIRST)
+    arena.attack("Ana")
+    for number in (1, 2):
+        table.refuses(ward("Bo", attack=number), f"There is no attack {number} this round. Pick", "Bo")
+        arena.edit("Ana", hidden=True).refuses(React(Answer.DODGE, number), f"There is no attack {number} ", "Bo")
+
+
+def test_a_choices_id_tells_nothing_of_a_secret():
+    def ids(**enemy):
+        table = (
+            wolf_fight(0, enemy_health="words").do(Edit("Ana", type="fire")).do(Edit("Wolf", **enemy)).roll("Ana=12")
+        )
+        sight = Sight(table.fight, Reader.GM)
+        return [choice.id for choice in sight.choices(list(sight.menus(table["Ana"].id, Panel.CARD)[0].offers))]
+
+    assert ids(health=1) == ids(weak="fire") == ids(immune="fire")

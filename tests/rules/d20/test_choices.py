@@ -1,0 +1,77 @@
+"""What panels offer, and what the forecast plays."""
+
+import pytest
+
+from bot.rules.core import turns
+from bot.rules.core.choices import Panel
+from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.moves.picks import Pick
+from bot.text.catalog import VOCABULARIES
+from bot.text.facts import lines_of
+from tests.rules.d20.arena import ENEMIES_FIRST, Arena
+
+
+def offers(arena, name, panel, gm=False):
+    menus = arena.choices(name, panel, gm)
+    return {key: {label.name: label.outcome for _, label in choices} for key, choices in menus.items()}
+
+
+@pytest.mark.parametrize(
+    ("ac", "condition", "odds"),
+    [(7, None, "40%"), (-30, None, "5%"), (50, None, "95%"), (9, "prone", "75%"), (50, "prone", "over 99%")],
+)
+def test_an_attack_shows_its_odds(ac, condition, odds):
+    arena = Arena().sheet("Orc", ac=ac)
+    arena = arena.condition("Orc", condition) if condition else arena
+    assert offers(arena, "Ana", Panel.CARD)["attack"]["Orc · ▰▰▰▰▰▰ 99/99"].startswith(f"{odds} to hit")
+
+
+def test_react_shows_odds_and_costs():
+    arena = Arena(ENEMIES_FIRST)
+    arena.attack("Ana", "ranged", "12")
+    arena.attack("Ana", roll="20", damage="1")
+    assert offers(arena, "Ana", Panel.REACT)["answer"] == {
+        "Attack 2: natural 20, cannot be stopped": "Orc → Ana",
+        "Dodge Orc (attack 1)": "40% to beat 12 and stop 4 damage; costs Reaction and Minor",
+    }
+
+
+def test_the_downed_are_offered_their_roll_and_nothing_else():
+    arena = Arena().edit("Ana", health=0)
+    for panel in (Panel.CARD, Panel.ACT):
+        assert [label for menu in offers(arena, "Ana", panel).values() for label in menu] == ["Dying roll"]
+
+
+def test_in_words_a_player_learns_no_number_of_an_enemy():
+    arena = Arena(enemy_health="words").sheet("Orc", ac=3, bonus=6, damage="7d1").edit("Orc", resist="fire")
+    assert set(offers(arena, "Ana", Panel.ACT)["attack"].values()) == {"Rolls to hit"}
+    arena.attack(roll="18", type="fire")
+    assert arena.said().splitlines()[:2] == ["Ana hits Orc. Attack 1 (set by the GM): 18: hit.", "Orc: hurt"]
+    arena.next("Orc").attack("Ana")
+    assert "total 16, needed 10 (AC 10): hit, 7 damage" in arena.said() and "10 + 6 bonus" in arena.said(gm=True)
+    card = lines_of(arena.sight().briefing(), arena.sight())
+    assert "Left: more attacks, Minor" in card[1].text
+
+
+@pytest.mark.parametrize("panel", [Panel.ACT, Panel.REACT])
+def test_every_offer_can_be_taken(panel):
+    arena = Arena(ENEMIES_FIRST).edit("Bo", health=0).sheet("Ana", weapon="crossbow")
+    arena.attack("Ana")
+    fight, ana = (arena.next("Ana") if panel is Panel.ACT else arena).fight, arena["Ana"]
+    sight, questions = arena.sight(), VOCABULARIES["d20"].questions
+    found = [(menu, offer) for menu in sight.menus(ana.id, panel) for offer in menu.offers]
+    assert len(found) > 15
+    for menu, offer in found:
+        arena.fight = fight
+        text = offer.asks and {"using": "aimed"}.get(offer.asks, questions[offer.asks].example)
+        assert arena.do(Pick(panel, ana.id, menu.key, (sight.choices([offer])[0].id,), text), by="Ana").said()
+
+
+def test_the_forecast_attacks_the_weakest_and_dodges_once():
+    arena = Arena().edit("Ana, Orc", attacks=2).edit("Imp", health=4).edit("Bo, Cy", away=True)
+    dice = iter([10, *[1] * 4, 10, *[1] * 4, 10, *[1] * 4, 11, 10, *[1] * 4])
+    play = Play(arena.fight, arena.rules, lambda sides: next(dice), REHEARSAL)
+    arena.rules.autoplay(play)
+    turns.pass_on(play)
+    arena.rules.autoplay(play)
+    assert [arena[name].health for name in ("Imp", "Orc", "Ana")] == [0, 95, 6] and next(dice, None) is None

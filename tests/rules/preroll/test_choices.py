@@ -1,0 +1,72 @@
+"""Whatever a menu offers can be done, and comes out as the menu said."""
+
+import copy
+import re
+
+import pytest
+
+from bot.rules.core.choices import Panel
+from bot.rules.moves.actions import Strike
+from bot.rules.moves.combatants import Edit
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.state import How
+from tests.rules.preroll.moves import wolf_fight
+
+
+def offers(table, name, panel, key=None):
+    return [each for menu, found in table.choices(name, panel).items() if key in (None, menu) for each in found]
+
+
+def test_a_guard_is_offered_with_its_sum():
+    table = wolf_fight(3).roll("Bo=5, Wolf=16>Ana, Wolf=20>Cy, Wolf=4>Cy")
+    assert [(label.name, label.outcome) for _, label in offers(table, "Bo", Panel.ACT, "guard")] == [
+        ("Defend Ana (attack 1, Wolf)", "16 → 14, still hits, you take 1"),
+        ("Ward Ana (attack 1, Wolf)", "16 → 14, still hits, Ana takes 1"),
+        ("Attack 2: natural 20, cannot be blocked", "Wolf → Cy"),
+    ]
+
+
+def test_a_heal_that_would_fail_says_so():
+    table = wolf_fight().roll("Ana=7, Wolf=12>Bo").next()
+    assert [label.outcome for _, label in offers(table, "Ana", Panel.ACT, "heal")] == ["Your 7 would fail"]
+
+
+def test_an_attack_offer_keeps_the_enemies_secrets():
+    table = wolf_fight(0, enemy_health="words").do(Edit("Wolf", health=1)).enemies("Spy", hidden=True).roll("Ana=12")
+    [(_, label)] = offers(table, "Ana", Panel.CARD)
+    assert f"{label.name}: {label.outcome}" == "Wolf · nearly spent: Your 12 hits"
+
+
+def check(before, after, move, outcome):
+    numbers = [int(number) for number in re.findall(r"\d+", outcome)]
+    if isinstance(move, Strike):
+        old, new = before.fight.get(move.target), after.fight.get(move.target)
+        assert old.health - new.health == (min(numbers[1], old.health) if "hits" in outcome else 0)
+        assert new.up != ("defeats" in outcome)
+    elif isinstance(move, Heal):
+        old, new = before.fight.get(move.target), after.fight.get(move.target)
+        assert [old.health, new.health] == ([old.health] * 2 if "fail" in outcome else numbers)
+        assert new.up == (old.up or "up at once" in outcome)
+    elif isinstance(move, Protect) and move.how in (How.ACTION, How.POINT):
+        old, new = before[move.attack], after[move.attack]
+        assert [old.final, new.final] == numbers[:2]
+        assert ("it misses" in outcome) == (new.final < 10)
+        assert ("you take" in outcome) == (new.final >= 10 and new.taken_by == move.actor)
+        assert new.result != "hit" or new.damage == numbers[2]
+
+
+@pytest.mark.parametrize("enemies", ["first", "last", "mixed"])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_offer_of_a_random_fight_comes_true(seed, enemies):
+    table = wolf_fight(4, seed=seed, enemies=enemies, points=2).do(Edit("Wolf, Ana", type="fire"))
+    table.do(Edit("Bo, Wolf", weak="fire")).enemies("Imp", resist="fire").roll()
+    for _ in range(25):
+        name = table.random.choice(["Ana", "Bo", "Cy"])
+        outcomes = []
+        for offer, label in offers(table, name, Panel.ACT) + offers(table, name, Panel.REACT):
+            if not (offer.obstacle or offer.asks):
+                outcomes.append(copy.copy(table).do(offer.move, name))
+                check(table, outcomes[-1], offer.move, label.outcome)
+        table = table.random.choice(outcomes or [table])
+        table = table.next() if table.turn else table.roll()

@@ -1,0 +1,88 @@
+"""What holds of every state of a fight, and of every step from one to the next."""
+
+import json
+import re
+from collections import Counter
+
+from bot.rules.core import ledger
+from bot.rules.core.copying import copy_of
+from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.core.recap import recap
+from bot.rules.core.state import Result, State
+from bot.rules.core.visibility import Reader
+from bot.rules.d20.state import Cost
+from bot.rules.moves.combatants import Edit
+from bot.rules.preroll.amendments import Amend
+from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.replay import replay
+from bot.rules.preroll.state import How
+from bot.service import export
+from bot.text.facts import lines
+
+
+def check_state(step):
+    fight = step.fight
+    for combatant in fight.roster.values():
+        assert 0 <= combatant.health <= combatant.max_health
+        assert (combatant.health == 0) == (combatant.state in (State.DOWN, State.DEAD))
+        assert ledger.worked_out(fight, combatant) == combatant.vitals
+    assert [attack.number for attack in fight.attacks] == list(range(1, len(fight.attacks) + 1))
+    assert fight.gms
+    assert fight.ended or fight.turn is None or any(c.present for c in fight.members(fight.turn))
+    assert len(json.loads(export.as_json(step))["combatants"]) == len(fight.roster)
+    check_recap(step)
+    if fight.rules == "preroll":
+        check_replay(step)
+
+
+def check_recap(step):
+    """Every row adds up to the health shown: in its numbers, and as the GM and the players read it."""
+    ended = recap(step.fight, step.rules, step.at)
+    for row in (*ended.rows, *ended.hidden):
+        wounds = row.wounds
+        assert wounds.start - wounds.taken + wounds.received + wounds.adjusted == row.gauge.health
+        assert min(wounds.taken, wounds.received, row.dealt, row.healed, row.stopped, row.twenties) >= 0
+    assert {c.id for c in step.fight.in_play()} <= {row.who for row in ended.rows}
+    for sight in map(step.sight, Reader):
+        for row in (line.detail for line in lines(sight.see(ended), sight) if "took" in line.detail):
+            bar = re.search(r"(\d+)/(\d+)", row)
+            health, most = map(int, bar.groups()) if bar else (row.count("♥"), row.count("♥") + row.count("♡"))
+            terms = re.findall(r"(began at|took|regained|adjusted by) ([-+]?\d+)", row.replace("−", "-"))
+            said = Counter({"began at": most} | {term: int(number) for term, number in terms})
+            assert said["began at"] - said["took"] + said["regained"] + said["adjusted by"] == health, row
+
+
+def check_replay(step):
+    """The ledger holds all that matters: working the round out afresh changes nothing."""
+    if step.fight.round:
+        play = Play(copy_of(step.fight), step.rules, None, REHEARSAL)
+        replay(play, step.fight.ledger)
+        assert play.fight == step.fight
+
+
+def staked(fight, results=tuple(Result)):
+    """The Defense Points that each character has on this round's attacks."""
+    attacks = [attack for attack in fight.attacks if attack.result in results]
+    return Counter(guard.by for attack in attacks for guard in attack.guards if guard.how is How.POINT)
+
+
+def check_points(before, after, move):
+    """A point is in hand, on one attack, or gone on one heal. Only the GM's edits and amendments give any."""
+    assert all(sum(guard.how is How.POINT for guard in attack.guards) <= 1 for attack in after.attacks)
+    assert all(fighter.points >= 0 for fighter in after.roster.values())
+    if isinstance(move, Amend) or (isinstance(move, Edit) and "points" in move.sheet):
+        return
+    # A new round gives back only the points on attacks that it cancels.
+    old = staked(before) if after.round == before.round else staked(before, [Result.INCOMING])
+    new, stayed = staked(after), before.roster.keys() & after.roster.keys()
+    lost = [before.roster[id].points + old[id] - after.roster[id].points - new[id] for id in stayed]
+    assert [each for each in lost if each] == [1] * (isinstance(move, Heal) and move.how is How.POINT)
+
+
+def check_budgets(fight):
+    """Nobody spends a Major action or a Reaction twice in a round, or outlives three failed rolls."""
+    for creature in fight.roster.values():
+        assert creature.budget.spent.count(Cost.REACTION) <= 1
+        assert creature.budget.spent.count(Cost.MAJOR) <= 1
+        assert 0 <= creature.successes <= 3
+        assert 0 <= creature.failures < 3 or creature.state is State.DEAD

@@ -1,0 +1,106 @@
+"""The rules hold no words, and everything that they can say has its words here."""
+
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import bot
+from bot.rules.core.errors import Refusal
+from bot.rules.core.settings import SETTINGS
+from bot.rules.d20.charts import ROWS
+from bot.storage.snapshot import event_types
+from bot.text.catalog import VOCABULARIES
+from bot.text.d20 import charts
+from bot.text.facts import lines
+from bot.text.refusals import DEEDS, NOUNS, TEMPLATES, explain
+from bot.text.settings import MEANINGS
+from tests.rules.preroll.moves import wolf_fight
+
+PACKAGE = Path(bot.__file__).parent
+REFUSALS = ("Refusal", "Stale", "DraftChanged")
+
+
+def nodes(*folders):
+    for file in (file for folder in folders for file in sorted((PACKAGE / folder).rglob("*.py"))):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            yield file.relative_to(PACKAGE).as_posix(), node
+
+
+def calls(*names):
+    for file, node in nodes("."):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", None)) in names:
+            yield file, node
+
+
+def texts(*folders):
+    """Every string in the code, apart from docstrings and the messages of programming errors."""
+    skipped = set()
+    for file, node in nodes(*folders):
+        if isinstance(node, ast.Expr) or (isinstance(node, ast.Raise) and "TypeError" in ast.unparse(node)):
+            skipped.update([node.value] if isinstance(node, ast.Expr) else ast.walk(node))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in skipped:
+            yield file, node.value
+
+
+def test_the_rules_hold_no_sentence():
+    assert [(file, text) for file, text in texts("rules") if re.search(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2}", text)] == []
+
+
+def test_each_refusal_has_a_template_with_just_its_values():
+    raised = [(file, node) for file, node in calls(*REFUSALS)]
+    assert len(raised) > 150
+    for file, node in raised:
+        template = TEMPLATES[node.args[0].value]
+        wanted = {field for _, field, _, _ in Formatter().parse(template) if field}
+        assert wanted == {keyword.arg for keyword in node.keywords}, (file, template)
+
+
+def test_no_template_noun_or_deed_is_left_over_and_none_is_in_two_tables():
+    used = {text for _, text in texts("rules", "service", "forecast", "views", "delivery", "cogs")}
+    used |= {node.args[0].value for _, node in calls(*REFUSALS)}
+    assert {*TEMPLATES, *NOUNS, *DEEDS} - used == set()
+    own = [name for words in VOCABULARIES.values() for name in words.refusals]
+    assert len(own) == len(set(own))
+
+
+@pytest.mark.parametrize(
+    ("functions", "place", "words"),
+    [
+        (("require_gm",), 0, DEEDS),
+        (("current_as_gm",), 1, DEEDS),
+        (("within", "whole_number", "modifier_of", "choose"), 0, NOUNS),
+        (("checked",), 1, NOUNS),
+    ],
+)
+def test_whatever_a_refusal_is_to_name_has_words(functions, place, words):
+    named = [node.args[place] for file, node in calls(*functions) if len(node.args) > place and "rosters" not in file]
+    keys = {node.value for node in named if isinstance(node, ast.Constant)}
+    assert keys and keys <= words.keys()
+
+
+def test_a_combatant_that_has_not_been_through_the_gate_cannot_be_shown():
+    with pytest.raises(TypeError):
+        explain(Refusal("not_yours", who=wolf_fight()["Wolf"]))
+
+
+@pytest.mark.parametrize("kind", list(event_types()), ids=lambda kind: kind.__struct_config__.tag)
+def test_every_event_has_lines_or_is_declared_silent(kind):
+    assert kind in lines.registry
+
+
+def test_every_setting_and_chart_row_has_its_words():
+    assert list(MEANINGS) == list(SETTINGS)
+    assert all(charts.explained(key) for key in ROWS)
+
+
+def test_only_the_service_and_the_rules_touch_a_fight():
+    """Everything else is given a Sight, and so cannot show a secret by mistake."""
+    touched = {
+        (file, node.attr)
+        for file, node in nodes("text", "views", "delivery", "cogs")
+        if isinstance(node, ast.Attribute) and node.attr in ("fight", "_fight", "report")
+    }
+    assert touched == {("views/log.py", "report")}  # for its dice, in a file that only a GM is given
