@@ -7,8 +7,8 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.cogs import importing
 from bot.cogs.base import BaseCog
-from bot.cogs.importing import import_roster
 from bot.delivery.dispatcher import Request
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
@@ -156,7 +156,7 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.BACK: lambda request, press: request.play(MarkAway(away=False, who=press.number(0))),
     Verb.ROUND: lambda request, press: request.play(RollRound(token=press.number(0))),
     Verb.END: lambda request, press: request.play(End(press.number(0))),
-    Verb.IMPORT: lambda request, press: import_roster(request, None, press.text or ""),
+    Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
     Verb.UNDO: _undo,
     Verb.STATUS: _status,

@@ -82,6 +82,7 @@ class Combatants(BaseCog):
         health="Health now",
         max_health="Maximum health",
         points="Pre-roll: Defense Points",
+        side="Put it on this side",
         rename="A new name",
         player="Who plays it",
         position="Its place in its side's order, from 1",
@@ -90,6 +91,7 @@ class Combatants(BaseCog):
         hidden="Known only to the GM; false reveals it",
         **_TRAITS,
     )
+    @app_commands.choices(side=choices(Side))
     @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.character, **_TYPES)
     async def edit(
         self,
@@ -109,6 +111,7 @@ class Combatants(BaseCog):
         weak: str | None = None,
         resist: str | None = None,
         immune: str | None = None,
+        side: str | None = None,
     ) -> None:
         move = Edit(
             name,
@@ -125,6 +128,7 @@ class Combatants(BaseCog):
             resist=resist,
             immune=immune,
             sheet=given(points=points, target=target),
+            side=Side(side) if side else None,
         )
         await self.dispatcher.play(interaction, move)
 

@@ -35,6 +35,11 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
     await request.announce(step, understood(step.seen_by(Reader.GM), roster), discreet=True)
 
 
+async def pressed(request: Request, details: list[str], text: str | None) -> None:
+    """A control or a form whose address has the verb IMPORT. Version 1.0's form had no details."""
+    await import_roster(request, None, text or "")
+
+
 async def _download(file: discord.Attachment) -> bytes:
     if file.size > rosters.MAX_BYTES:
         raise Refusal("file_too_large")

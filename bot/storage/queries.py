@@ -32,6 +32,13 @@ LATEST = (
     .order_by(encounters.c.ended, encounters.c.id.desc())
     .limit(1)
 )
+RECENT = (
+    select(*ENCOUNTER_COLUMNS, steps)
+    .select_from(_with_newest_step)
+    .where(encounters.c.channel == bindparam("channel"), encounters.c.id < bindparam("before"))
+    .order_by(encounters.c.id.desc())
+    .limit(20)
+)
 WAITING = (
     select(*ENCOUNTER_COLUMNS, steps.c.number, steps.c.due)
     .select_from(_with_newest_step)

@@ -73,6 +73,11 @@ class Store:
         rows = await self._read_encounters(queries.LATEST, channel=channel)
         return (rows[0][0], StepRow(*rows[0][1])) if rows else None
 
+    async def earlier(self, channel: int, before: int) -> list[tuple[EncounterRow, StepRow]]:
+        """The channel's last 20 encounters before this one, the latest first, each with its newest step."""
+        rows = await self._read_encounters(queries.RECENT, channel=channel, before=before)
+        return [(encounter, StepRow(*step)) for encounter, step in rows]
+
     async def encounter(self, id: int) -> EncounterRow | None:
         """One encounter."""
         rows = await self._read_encounters(queries.ENCOUNTER, which=id)

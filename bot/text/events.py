@@ -127,6 +127,8 @@ def _changes(change: events.Change, figure: Figure) -> Iterator[str]:
         yield f"was {old_name}"
     if change.health:
         yield gauge(figure.gauge)
+    if change.side:
+        yield f"now with the {figure.side}"
     if change.moved:
         yield "moved in the order" if change.place is None else f"moved to place {change.place}"
     if change.away is not None:

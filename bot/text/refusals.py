@@ -74,6 +74,8 @@ _SHARED = {
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
     "enemy_with_player": "{name} is an enemy, and enemies are the GM's. Leave out the player, or use side:players.",
     "nothing_to_edit": "Say what to change, with an option such as health:3.",
+    "owned_turncoat": "{who} has a player, and enemies are the GM's. Remove it, and add it again as an enemy.",
+    "nobody_to_swap": "Those have been swapped or removed already, or have players. Use /combatant edit side instead.",
     "rename_one": "Only one combatant can be renamed at a time. Name just one.",
     "health_above_maximum": "{who}'s health must be from 0 to {most:,}, not {value}. To go higher, set max_health too.",
     "position_across_sides": "A position counts within one side. Move players and enemies separately.",

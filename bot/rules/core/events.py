@@ -92,6 +92,7 @@ class Change(Fact, kw_only=True):
     old_name: str | None = None
     name_in_hiding: Annotated[str | None, GmOnly()] = None
     health: bool = False
+    side: bool = False
     moved: bool = False
     place: Annotated[int | None, GmOnly()] = None  # the GM's count includes the hidden
     away: bool | None = None

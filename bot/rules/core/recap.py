@@ -53,6 +53,8 @@ def recap(fight: Fight, rules: AnyRules, now: float) -> Ended:
 
 
 def _took_part(fight: Fight, combatant: Combatant, tally: Tally) -> bool:
+    if combatant.succeeded:
+        return False
     if combatant.hidden:
         return combatant.last_seen is not None or tally.dealt > 0
     return fight.round > 0 or not combatant.removed

@@ -35,6 +35,8 @@ class Mechanics(Generic[F, C]):
     new_combatant: Callable[[F, dict[str, Any]], C]
     # A character has joined during a round's turns.
     arrive: Callable[[Play[F], C], None] = _nothing
+    # A combatant has just been put on the other side.
+    change_side: Callable[[F, C], None] = _nothing
     # A combatant is about to be removed.
     depart: Callable[[Play[F], C], None] = _nothing
 

@@ -138,6 +138,7 @@ class Combatant(Piece, kw_only=True):
     last_seen: LastSeen | None = None
     away: bool = False
     removed: bool = False
+    succeeded: bool = False  # it changed sides, and goes on under a new id
     reached: bool = False  # this round's turn order has come to it, or passed it
     tally: Tally = Tally()  # without what this round's ledger adds
 

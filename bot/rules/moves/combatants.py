@@ -9,8 +9,8 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Change, Edited, Removed
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.settings import EnemyOrder
-from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, TraitsSet
-from bot.rules.moves.joining import claim_name, require_ownable, write_sheet
+from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
+from bot.rules.moves.joining import claim_name, require_ownable, seat, write_sheet
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 
@@ -33,6 +33,7 @@ class Edit(Move):
     resist: str | None = None
     immune: str | None = None
     sheet: dict[str, str] = field(default_factory=dict)
+    side: Side | None = None
 
     def apply(self, play: Play) -> None:
         only_away = self == Edit(self.name, away=self.away)
@@ -45,13 +46,18 @@ class Edit(Move):
             play.require_gm("edit_combatants")
         if self.rename is not None and len(chosen) > 1:
             raise Refusal("rename_one")
+        first, turncoats = len(play.events), [c for c in chosen if self.side not in (None, c.side)]
+        successors = _change_sides(play, turncoats)
+        chosen = [successors.get(combatant.id, combatant) for combatant in chosen]
         if self.position is not None:
             _move(play, chosen, self.position)
         if self.hidden and play.fight.round:
             _note_last_sight(play, chosen)
-        play.tell(Edited(tuple(self._edit(play, combatant) for combatant in chosen)))
+        play.events.insert(first, Edited(tuple(self._edit(play, combatant) for combatant in chosen)))
         for combatant in chosen:
             play.events += play.rules.presentation.sheet_news(combatant, list(self.sheet))
+        for successor in successors.values():
+            seat(play, successor)
 
     def _edit(self, play: Play, combatant: Combatant) -> Change:
         was_hidden, old_name = combatant.hidden, combatant.name
@@ -72,6 +78,7 @@ class Edit(Move):
             old_name=old_name if renamed and not was_hidden else None,
             name_in_hiding=old_name if renamed and was_hidden else None,
             health=self.health is not None or self.max_health is not None,
+            side=self.side is not None,
             moved=moved,
             place=_peers(play.fight, combatant).index(combatant.id) + 1 if moved else None,
             away=self.away,
@@ -117,6 +124,24 @@ class Edit(Move):
 
 
 @dataclass(frozen=True)
+class SwapSides(Move):
+    """Put those with these ids, as one import added them, on their other sides. Owned characters stay."""
+
+    first: int
+    last: int
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("edit_combatants")
+        chosen = [c for c in play.fight.roster.values() if self.first <= c.id <= self.last and c.owner is None]
+        if not chosen:
+            raise Refusal("nobody_to_swap")
+        first, successors = len(play.events), _change_sides(play, chosen).values()
+        play.events.insert(first, Edited(tuple(Change(who=successor.id, side=True) for successor in successors)))
+        for successor in successors:
+            seat(play, successor)
+
+
+@dataclass(frozen=True)
 class Remove(Move):
     name: Ref
 
@@ -135,6 +160,27 @@ def depart(play: Play, combatant: Combatant) -> None:
     play.rules.mechanics.depart(play, combatant)
     health.close(play.fight, combatant)
     combatant.removed = True
+
+
+def _change_sides(play: Play, chosen: list[Combatant]) -> dict[int, Combatant]:
+    """Each leaves its side as if removed, and goes on as it stands under a new id, which this gives for the old.
+
+    So all that the round's ledger says of it stays true of the side that it was on.
+    """
+    fight, successors = play.fight, {}
+    tallies = ledger.totals(fight, play.rules) if chosen else {}
+    for old in chosen:
+        if old.owner is not None:
+            raise Refusal("owned_turncoat", who=old)
+        depart(play, old)
+        fight.last_id += 1
+        state = State.UP if old.health else old.state  # an enemy is never waking
+        new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, tally=tallies[old.id])
+        play.rules.mechanics.change_side(fight, new)
+        old.succeeded, fight.departed[old.id], successors[old.id] = True, old, new
+    roster = (successors.get(who, combatant) for who, combatant in fight.roster.items())
+    fight.roster = {combatant.id: combatant for combatant in roster}
+    return successors
 
 
 def _note_last_sight(play: Play, chosen: list[Combatant]) -> None:

@@ -46,7 +46,7 @@ class Add(Move):
             play.tell(SettingsChanged(("enemy_health",)))
         for group in groups:
             for combatant in group:
-                _seat(play, combatant)
+                seat(play, combatant)
 
     def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
         if self.hidden is not None:
@@ -80,7 +80,7 @@ class Join(Move):
             return
         [joined] = _add(play, Recruit(name, owner=member, type=self.type))
         play.tell(Added((_arrival([joined]),), joined=True))
-        _seat(play, joined)
+        seat(play, joined)
 
 
 def claim_name(play: Play, typed: str, bearer: Combatant | None = None) -> str:
@@ -172,7 +172,7 @@ def _arrival(group: list[Combatant]) -> Arrival:
     return Arrival(tuple(combatant.id for combatant in group), gauge_of(group[0]))
 
 
-def _seat(play: Play, combatant: Combatant) -> None:
+def seat(play: Play, combatant: Combatant) -> None:
     if play.fight.turn is not None and combatant.side is Side.PLAYERS:
         play.rules.mechanics.arrive(play, combatant)
         turns.seat(play, combatant)

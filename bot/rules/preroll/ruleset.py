@@ -13,6 +13,7 @@ PREROLL = RuleSet[PrerollFight, Fighter](
     mechanics=Mechanics(
         new_combatant=sheet.new_fighter,
         arrive=arrive,
+        change_side=sheet.change_side,
         depart=turns.depart,
         roll_dice=roll_dice,
         abandon_round=turns.abandon_round,

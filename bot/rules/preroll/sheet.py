@@ -22,6 +22,12 @@ def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
     return Fighter(**shared, points=points, opening_points=points)
 
 
+def change_side(fight: PrerollFight, fighter: Fighter) -> None:
+    fighter.points = fighter.opening_points = fight.settings.points if fighter.side is Side.PLAYERS else 0
+    fighter.roll, fighter.given, fighter.acted = None, False, False
+    fighter.target, fighter.wards, fighter.covers = None, (), None
+
+
 def _write_points(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
     points = whole_number("points", typed, 0, limits.POINTS)
     if points and fighter.side is Side.ENEMIES:
