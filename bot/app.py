@@ -13,8 +13,8 @@ from bot.cogs.d20 import D20
 from bot.cogs.encounter import Encounter
 from bot.cogs.general import General
 from bot.cogs.party import Party
+from bot.cogs.playing import Playing
 from bot.cogs.sync import sync_commands
-from bot.cogs.turns import Turns
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.trouble import PERMISSIONS
@@ -25,7 +25,7 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Turns, Actions, D20, General, Buttons)
+COGS = (Encounter, Combatants, Party, Playing, Actions, D20, General, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):

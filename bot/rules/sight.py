@@ -1,6 +1,6 @@
 """A fight as one reader may see it. Cards, panels, the board and autocomplete are given this, and never the fight.
 
-Nothing is decided here: all that it gives has been through `visibility.seen`.
+Nothing is decided here: all that it gives has been through `visibility`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -11,7 +11,7 @@ from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.views.review import review as draft_view
 
 
-class Turns(BaseCog):
+class Playing(BaseCog):
     @app_commands.command(description="Join the fight, or add another character of your own")
     @app_commands.describe(name="Your character; by default your display name", type="Your damage type, such as silver")
     @app_commands.autocomplete(name=autocomplete.unowned, type=autocomplete.damage_types)
