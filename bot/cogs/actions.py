@@ -107,7 +107,8 @@ class Actions(BaseCog):
         roll="A new d20, for an enemy attack",
         damage="A fixed damage, for an enemy attack",
         reset_damage="Clear a fixed damage",
-        cancel="Cancel it; a character gets the action back",
+        cancel="Cancel it; a character gets its cost back",
+        point="With as: what they spent a point on, rather than their action",
     )
     @app_commands.autocomplete(
         attack=autocomplete.amendable_attack, actor=autocomplete.character, target=autocomplete.amended_target
@@ -122,5 +123,7 @@ class Actions(BaseCog):
         damage: int | None = None,
         cancel: bool = False,
         reset_damage: bool = False,
+        point: bool = False,
     ) -> None:
-        await self.dispatcher.play(interaction, Amend(attack, target, roll, damage, cancel, actor, reset_damage))
+        move = Amend(attack, target, roll, damage, cancel, actor=actor, reset_damage=reset_damage, point=point)
+        await self.dispatcher.play(interaction, move)

@@ -55,7 +55,8 @@ class Encounter(BaseCog):
             if saved is not None:
                 move = replace(move, party=saved.under(rules), in_words=saved.in_words)
             step = await self.dispatcher.fights.start(caller, rules, server.defaults, move)
-            await request.announce(step, discreet=saved is not None)  # a party's very name may give something away
+            # A pack's very name may give something away.
+            await request.announce(step, discreet=saved is not None and saved.has_secrets)
             await request.tell(parties.withheld(saved) if saved else [])
             thread = isinstance(interaction.channel, discord.Thread)
             if missing := missing_permissions(interaction.app_permissions, thread=thread):

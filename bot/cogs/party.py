@@ -37,7 +37,7 @@ class Party(BaseCog):
     async def load(self, interaction: discord.Interaction, name: str, hidden: bool | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
-            await request.announce(step, discreet=True)  # its very name may give something away
+            await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
             await request.tell(parties.withheld(party))
 
     @group.command(name="list", description="GM: this server's saved parties")

@@ -20,7 +20,7 @@ _DEFER_AFTER = 1.7
 _PATIENCE = 6.0  # discord.py would go on retrying a 500 for 25 s
 _ALREADY_ANSWERED = 40060
 _SAVED = "✅ Saved."
-_DISCREET = "✅ Saved. I answer in private, so that nobody can read your options."
+_DISCREET = "✅ Done. Nobody can read your options."
 _UNHEARD = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
 
 

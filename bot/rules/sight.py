@@ -10,9 +10,11 @@ from typing import Annotated
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.choices import Menu, Offer, Panel
+from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
+from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, outcome_of
 from bot.rules.moves.rounds import rehearse_draft
 
@@ -83,6 +85,9 @@ class Sight:
 
     def owned_by(self, member: int) -> list[Figure]:
         return [self[combatant.id] for combatant in self._fight.owned_by(member)]
+
+    def no_character(self, member: int) -> Refusal:
+        return no_character(self._fight, member)
 
     def sheet(self, who: int) -> dict[str, str]:
         """The fields that differ from a blank sheet."""

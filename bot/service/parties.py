@@ -34,6 +34,10 @@ class Party:
     in_words: bool = False  # its enemies' numbers are secret in any fight that it enters
     withheld: bool = False  # it has enemies or hidden members that are not for this member
 
+    @property
+    def has_secrets(self) -> bool:
+        return self.withheld or _seen(self.members, Reader.EVERYONE) != self.members
+
     def under(self, rules: str) -> list[Recruit]:
         """A sheet means something only under the rules that it was written for."""
         return [member if rules == self.rules else replace(member, sheet={}) for member in self.members]
@@ -46,11 +50,14 @@ class _Access:
     member: int
     rows: list[PartyRow]
     trusted: bool  # with everything on the server
-    assists: int | None  # whoever started the channel's fight, if the member is one of its GMs
+    assists: int | None  # whoever started the channel's open fight, if the member is one of its GMs
 
     def open(self, row: PartyRow) -> Party:
-        entitled = row.shared or self.trusted or row.saver in (self.member, self.assists)
-        return _opened(row, Reader.GM if entitled else Reader.EVERYONE)
+        saved = decode_party(row.members, row.format)
+        entitled = (
+            row.shared or self.trusted or row.saver in (self.member, self.assists) or saved.starter == self.member
+        )
+        return _opened(row, saved, Reader.GM if entitled else Reader.EVERYONE)
 
     def named(self, typed: str, *, exactly: bool = False) -> PartyRow:
         key = fold(clean(typed))
@@ -109,7 +116,7 @@ class Parties:
             saver = old.saver if old else caller.member
             row = PartyRow(caller.guild, fold(name), name, saver, FORMAT, encode(saved), shared)
             await self._store.save_party(row)
-            return _opened(row, Reader.GM)
+            return _opened(row, saved, Reader.GM)
 
     async def load(self, caller: Caller, typed: str, hidden: bool | None) -> tuple[Step, Party]:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
@@ -123,12 +130,12 @@ class Parties:
             if not _keeps(caller, row):
                 raise Refusal("party_delete", name=row.name)
             await self._store.delete_party(caller.guild, row.key)
-            return _opened(row, Reader.GM)
+            return _opened(row, decode_party(row.members, row.format), Reader.GM)
 
     async def _access(self, caller: Caller) -> _Access:
         """Whoever runs or may start the channel's fight sees every party's name; a player in it, only their own."""
         rows, step = await self._store.parties(caller.guild), await self._fights.latest(caller.channel)
-        is_gm = step is not None and caller.member in step.gms
+        is_gm = step is not None and not step.ended and caller.member in step.gms
         if step is None or step.ended:
             await self._servers.admit_gm(caller)
         elif not (is_gm or caller.manager):
@@ -144,8 +151,7 @@ def _seen(members: list[Recruit] | tuple[Recruit, ...], reader: Reader) -> tuple
     return tuple(member for member in members if seen(member, secrets) is not None)
 
 
-def _opened(row: PartyRow, reader: Reader) -> Party:
-    saved = decode_party(row.members, row.format)
+def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     members = _seen(saved.members, reader)
     in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
     withheld = len(members) < len(saved.members)
@@ -159,7 +165,7 @@ def _as_prepared(step: Step, side: Side | None) -> SavedParty:
     if not chosen:
         raise Refusal("nobody_to_save")
     members = tuple(replace(as_recruit(step.rules, each), hidden=_held_back(each)) for each in chosen)
-    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS)
+    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter)
 
 
 def _held_back(combatant: Combatant) -> bool:

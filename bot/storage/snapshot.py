@@ -45,6 +45,7 @@ class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     members: tuple[Recruit, ...]
     rules: str  # whose sheets they have
     in_words: bool = False  # its enemies' numbers were secret
+    starter: int | None = None  # of the fight that it was saved in, who knows it all
 
 
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:

@@ -140,6 +140,8 @@ def _changes(change: events.Change, figure: Figure) -> Iterator[str]:
             yield f"{trait}: {listed(getattr(figure.traits, trait), limits.TRAITS) or 'none'}"
     if change.hidden is not None and not change.appeared:
         yield "hidden" if change.hidden else "in plain sight"
+    if change.hidden and figure.owner is not None:
+        yield "so its player cannot act"
     if change.owner:
         yield "played by"
 
@@ -188,7 +190,10 @@ def _new_state(event: events.StateChanged) -> tuple[str, str, str]:
 @lines.register
 def _(event: events.SideFell, sight: Sight) -> list[Line]:
     news = "No enemy is left standing." if event.side is Side.ENEMIES else "The whole party is down."
-    return [Line(news, "The GM can end the fight with /encounter end, or play on.", "🏁")]
+    said = [Line(news, "The GM can end the fight with /encounter end, or play on.", "🏁")]
+    if event.in_hiding:
+        said.append(Line("Still hidden:", f"{names(sight, event.in_hiding, _FEW)}.", "👁️"))
+    return said
 
 
 @summary.register

@@ -26,10 +26,12 @@ def _(event: Ended, sight: Sight) -> str:
 @lines.register
 def _(event: Ended, sight: Sight) -> list[Line]:
     players, enemies = ([row for row in event.rows if row.side is side] for side in Side)
+    stayed = [row for row in players if _fallen(row) or not row.left]
+    left = f", and {len(players) - len(stayed)} left" if stayed != players else ""
     length = f"{counted(sight.round, 'round')} in {duration(event.seconds)}."
     score = (
         f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
-        f"{sum(not _fallen(row) and not row.left for row in players)} of {len(players)} players standing."
+        f"{sum(not _fallen(row) for row in stayed)} of {len(stayed)} players standing{left}."
     )
     said = [Line(f"{sight.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, sight)]
     for side, rows in zip(Side, (players, enemies), strict=True):
@@ -52,7 +54,7 @@ def _name(row: RecapRow, sight: Sight) -> str:
 def _honours(players: list[RecapRow], sight: Sight) -> Iterator[Line]:
     for field, icon, title in _HONOURS:
         if best := max((getattr(row, field) or 0 for row in players), default=0):
-            winners = listed((_name(row, sight) for row in players if getattr(row, field) == best), 4)
+            winners = listed(dict.fromkeys(_name(row, sight) for row in players if getattr(row, field) == best), 4)
             yield Line(f"{title}:", f"{winners} ({best})", icon)
 
 
@@ -66,7 +68,7 @@ def _row(row: RecapRow, sight: Sight) -> Line:
         parts.append(f"dealt {row.dealt}")
     parts += _wounds(row)
     if row.healed:
-        parts.append(f"healed {row.healed} for the {'party' if row.side is Side.PLAYERS else 'enemies'}")
+        parts.append(f"healed {row.healed} as a healer")
     if row.stopped:
         parts.append(f"stopped {counted(row.stopped, 'hit')}")
     if row.twenties:

@@ -64,6 +64,7 @@ _SHARED = {
     "unknown_attack": "There is no attack {number} this round. Pick one from the option's list.",
     "not_yours": "{who} is not your character. Only its player or the GM can act for it.",
     "no_character": "You have no character in this fight. Press Join, or use /join.",
+    "character_hidden": "The GM has hidden your character for now. You can play again once they reveal it.",
     "say_who_acts": "Say who acts, with the option “as”.",
     "say_which_acts": "Say who acts, with the option “as”: {candidates:or}.",
     # The roster
@@ -87,6 +88,7 @@ _SHARED = {
     "part_done": "You owe nothing more this turn. It is waiting for {waiting:few}.",
     "part_done_can_skip": "You owe nothing more this turn. It is waiting for {waiting:few}. Skip ends it for all.",
     "no_turn_this_round": "{who} has no turn until the next round. Pick someone else.",
+    "hidden_has_no_turn": "{who} is hidden, and so takes no turn. Reveal it with /combatant edit hidden:false.",
     "cannot_take_turn": "{who} cannot take a turn now, and would be passed over. Pick someone else.",
     "marked_already": "That has been done already. Press Status to see who is away.",
     "away_already": "You are marked away already. Act, or use /away back:true.",

@@ -168,7 +168,7 @@ def _candidates(sight: Sight, member: int, kind: Panel) -> list[Figure]:
     else:
         found = sight.owned_by(member)
     if not found:
-        raise Refusal("no_character")
+        raise sight.no_character(member)
     if kind is Panel.ACT:
         first = {holder.id for holder in sight.holders()}
     else:

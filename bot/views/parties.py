@@ -1,7 +1,6 @@
 """What is said of saved parties."""
 
 from bot import rosters
-from bot.rules.core.state import Side
 from bot.service.parties import Party
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -17,8 +16,8 @@ def saved(party: Party) -> list[Post]:
         lines.append(Line(detail="A fight that loads it will put the enemies' health in words."))
     if party.shared:
         lines.append(Line(detail="It is shared: whoever may start a fight can load and read all of it."))
-    elif hidden or any(member.side is Side.ENEMIES for member in party.members):
-        readers = "you, the assistants in your fights, the GM role and server managers"
+    elif party.has_secrets:
+        readers = "you, your assistants during a fight, the GM role and server managers"
         lines.append(Line(detail=f"Its enemies and hidden members are for {readers}. shared:true opens it to all."))
     return posts_of(render(lines))
 

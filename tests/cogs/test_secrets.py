@@ -212,7 +212,7 @@ async def test_a_table_without_secrets_is_answered_in_public_as_ever(guild):
 async def test_a_discreet_commands_news_still_pings_and_survives_a_closed_channel(guild):
     await guild.start("Ana", enemies=["Wolf"], enemy_health="words")
     seen = await guild.run("gm", "preroll", rolls="Wolf=15>Ana")
-    assert "nobody can read your options" in seen.private and "Round 1" in seen.public and "ana" in seen.pinged
+    assert "Nobody can read your options" in seen.private and "Round 1" in seen.public and "ana" in seen.pinged
     guild.fail("POST", "/channels/*/messages", 403, 50013)
     assert "Wolf: hurt" in (await guild.run("gm", "combatant edit", name="Wolf", health=3)).public
     assert [command for _, command, _ in guild.readable] == ["encounter start"]

@@ -195,3 +195,13 @@ async def test_a_pack_keeps_the_secrecy_that_it_was_prepared_with(venue):
         ["Bat"],
         "words",
     )
+
+
+async def test_an_assistants_access_ends_with_the_fight_but_its_starter_keeps_what_they_saved(venue):
+    await save(venue, "Pack", Side.ENEMIES)
+    await venue.play(NameAssistant(BO))
+    await save(venue, "Copy", Side.ENEMIES, by=BO)
+    await venue.play(End())
+    assert await inside(venue, "Copy", GM) == ["Wolf"]
+    with refused("holds a GM's secrets"):
+        await inside(venue, "Pack", BO)

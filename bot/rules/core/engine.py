@@ -37,7 +37,7 @@ def _run(play: Play, move: AnyMove) -> None:
     for side in (Side.ENEMIES, Side.PLAYERS):
         had_someone = any(c.side is side and not c.hidden for c in standing)
         if had_someone and not any(c.health for c in fight.in_play(side)):
-            play.tell(SideFell(side))
+            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health)))
 
     acted = play.acted
     if acted and fight.settings.advance is Advance.ACTION and any(c is acted for c in turns.holders(fight, play.rules)):

@@ -120,6 +120,7 @@ class StateChanged(Event):
 
 class SideFell(Event):
     side: Side
+    in_hiding: Annotated[tuple[int, ...] | None, GmOnly()] = ()  # those of that side who still stand
 
 
 class WentAway(Event):

@@ -74,7 +74,7 @@ def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[i
         return
     healing = isinstance(change, Healing)
     added[change.who]["received" if healing else "taken"] += abs(gained)
-    if change.by is not None:
+    if change.by is not None and not fight.get(change.who).unheard_of:
         allied = fight.get(change.by).side is fight.get(change.who).side
         if healing and allied:
             added[change.by]["healed"] += gained

@@ -150,6 +150,11 @@ class Combatant(Piece, kw_only=True):
         return not (self.away or self.hidden)
 
     @property
+    def unheard_of(self) -> bool:
+        """Hidden, and never seen in the fight. What is done to it earns nobody anything in the recap."""
+        return self.hidden and self.last_seen is None
+
+    @property
     def vitals(self) -> Vitals:
         return Vitals(self.health, self.max_health, self.state)
 

@@ -124,7 +124,8 @@ def resolve(play: Play[D20Fight], attack: Attempt, d20s: D20s) -> tuple[Swing, A
         given=given,
     )
     fight.attacks.append(swing)
-    rolls.count_twenty(attacker, face)
+    if not target.unheard_of:
+        rolls.count_twenty(attacker, face)
     damage_roll = _wound(play, attack, swing) if hit else None
     _leave_effects(fight, attack)
     return swing, Attacked(

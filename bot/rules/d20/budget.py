@@ -30,6 +30,8 @@ def require_left(fight: D20Fight, creature: Creature, costs: Sequence[Cost]) -> 
     if costs and Cost.REACTION not in costs:
         if creature.budget.forfeit:
             raise Refusal("turn_lost", who=creature)
+        if not creature.reached and creature.hidden:
+            raise Refusal("hidden_cannot_act_yet", who=creature)
         if not creature.reached and slot_of(fight, creature) is None:
             raise Refusal("turn_next_round", who=creature)
         if not creature.reached:

@@ -153,9 +153,9 @@ class MajorUsed(D20Event):
 class AreaMade(D20Event, kw_only=True):
     maker: int | None
     targets: Subjects
-    dice: str
+    dice: Annotated[str | None, NumbersOf("maker")]
     amount: int
-    type: str | None
+    type: Annotated[str | None, NumbersOf("maker")]
     save: Save
     needs: int
     halves: bool  # on a save; otherwise it does nothing

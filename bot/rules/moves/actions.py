@@ -37,6 +37,13 @@ class Act(Move):
         play.rules.mechanics.act(play, self)
 
 
+def no_character(fight: Fight, member: int | None) -> Refusal:
+    """For a member with nobody to play. Whoever owns a hidden character is told that much."""
+    if any(combatant.owner == member for combatant in fight.roster.values()):
+        return Refusal("character_hidden")
+    return Refusal("no_character")
+
+
 def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     """Whom the member speaks for: `ref`, else their only character, else whoever is up."""
     member = play.actor.member
@@ -49,7 +56,7 @@ def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     if len(own) == 1:
         return own[0]
     if not own and not play.actor.gm:
-        raise Refusal("no_character")
+        raise no_character(play.fight, member)
     due = [c for c in turns.holders(play.fight, play.rules) if not own or c.owner == member]
     if len(due) == 1:
         return due[0]

@@ -70,6 +70,8 @@ class Join(Move):
         own = play.fight.owned_by(member)
         if self.name is None and own:
             raise Refusal("joined_already", own=own)
+        if self.name is None and any(combatant.owner == member for combatant in play.fight.roster.values()):
+            raise Refusal("character_hidden")
         name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
         namesake = next((c for c in play.fight.in_play(Side.PLAYERS) if fold(c.name) == fold(name)), None)
         if namesake is not None and namesake.owner is None:

@@ -10,6 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CameBack, PartEnded, Reminded, TimedOut, TurnEnded, TurnGiven, WentAway
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Combatant, Fight, Side, Slot
+from bot.rules.moves.actions import no_character
 from bot.rules.parsing.lookup import find
 
 
@@ -90,11 +91,13 @@ class GiveTurn(Move):
         play.require_round()
         fight, chosen = play.fight, find(play, self.to)
         chosen.away = False
+        if chosen.hidden:
+            raise Refusal("hidden_has_no_turn", who=chosen)
         slot = turns.slot_of(fight, chosen)
         if slot is None:
             raise Refusal("no_turn_this_round", who=chosen)
         members = [chosen] if slot is Side.PLAYERS else fight.members(slot)
-        if not chosen.present or not play.rules.mechanics.takers(fight, members):
+        if not play.rules.mechanics.takers(fight, members):
             raise Refusal("cannot_take_turn", who=chosen)
         play.tell(TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
@@ -129,7 +132,7 @@ class MarkAway(Move):
             return fight.members(fight.turn)
         if own := fight.owned_by(actor.member):
             return own
-        raise Refusal("no_character_to_mark") if actor.gm else Refusal("no_character")
+        raise Refusal("no_character_to_mark") if actor.gm else no_character(fight, actor.member)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ from bot.rules.preroll.state import (
     AddedAttack,
     EnemyAttack,
     Fighter,
+    Guard,
     Guarding,
     How,
     Improvising,
@@ -65,10 +66,11 @@ class Amend(Move[PrerollFight]):
     cancel: bool = False
     actor: Ref | None = None
     reset_damage: bool = False
+    point: bool = False  # the deed is one that was paid with a point, though the action was used too
 
     def apply(self, play: Play[PrerollFight]) -> None:
         play.require_gm("amend")
-        if self.attack is not None and self.actor is None:
+        if self.attack is not None and self.actor is None and not self.point:
             self._amend_attack(play, find_attack(play, self.attack))
         elif self.actor is not None and self.attack is None:
             self._amend_deed(play, find(play, self.actor, Side.PLAYERS))
@@ -99,7 +101,7 @@ class Amend(Move[PrerollFight]):
         if self.damage is not None and not rulebook.hits(fight.settings, attack.final):
             raise Refusal("damage_on_miss", number=attack.number)
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
-        play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, dropped))
+        play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, was.roll, dropped))
         _tell_changes(play, before, replayed, since=_landing_place(before, attack), amended=attack.number)
 
     def _correct(self, play: Play[PrerollFight], attack: EnemyAttack, was: EnemyAttack) -> None:
@@ -128,11 +130,11 @@ class Amend(Move[PrerollFight]):
             raise Refusal("amend_deed_how")
         entries: list[Entry] = list(fight.ledger)
         if self.cancel:
-            place = _to_hand_back(entries, fighter)
+            place = _deeds_of(entries, fighter, point=self.point)[0][0]
             deed = entries.pop(place)
             replayed, result = replay(play, entries), []
         elif self.target is not None:
-            place, target = _retarget(play, entries, fighter, self.target)
+            place, target = _retarget(play, entries, fighter, self.target, point=self.point)
             deed, replayed = before.ledger[place], replay(play, entries)
             if place in replayed.dropped and replayed.dropped[place].why is Drop.UNCONSCIOUS:
                 raise Refusal("amend_patient_out", who=target)
@@ -162,32 +164,27 @@ def _landing_place(fight: PrerollFight, attack: EnemyAttack) -> int:
     return len(fight.ledger)
 
 
-def _deeds_of(entries: list[Entry], fighter: Fighter) -> list[tuple[int, Entry]]:
-    """The character's action, and then its heals with a point, the latest first."""
-    action: list[tuple[int, Entry]] = []
-    points: list[tuple[int, Entry]] = []
+def _deeds_of(entries: list[Entry], fighter: Fighter, *, point: bool) -> list[tuple[int, Entry]]:
+    """What the character did with its action, and then with its points, the latest first."""
+    paid: dict[How, list[tuple[int, Entry]]] = {How.ACTION: [], How.POINT: []}
     for place, entry in enumerate(entries):
         match entry:
-            case Treating(by=fighter.id, how=How.POINT):
-                points.insert(0, (place, entry))
-            case Striking(by=fighter.id) | Treating(by=fighter.id) | Improvising(by=fighter.id):
-                action.append((place, entry))
-            case Guarding() if entry.guard.by == fighter.id and entry.guard.how is How.ACTION:
-                action.append((place, entry))
-    return action + points
+            case Striking(by=fighter.id) | Improvising(by=fighter.id):
+                paid[How.ACTION].append((place, entry))
+            case Treating(by=fighter.id, how=how) | Guarding(guard=Guard(by=fighter.id, how=how)):
+                paid[how].insert(0, (place, entry))
+    if deeds := paid[How.POINT] if point else paid[How.ACTION] + paid[How.POINT]:
+        return deeds
+    raise Refusal("amend_no_point", who=fighter) if point else Refusal("amend_no_deed", who=fighter)
 
 
-def _to_hand_back(entries: list[Entry], fighter: Fighter) -> int:
-    if not (deeds := _deeds_of(entries, fighter)):
-        raise Refusal("amend_no_deed", who=fighter)
-    return deeds[0][0]
-
-
-def _retarget(play: Play[PrerollFight], entries: list[Entry], fighter: Fighter, ref: Ref) -> tuple[int, Fighter]:
+def _retarget(
+    play: Play[PrerollFight], entries: list[Entry], fighter: Fighter, ref: Ref, *, point: bool
+) -> tuple[int, Fighter]:
     """Aim the character's attack or heal anew; the new target's side says which. Returns its place and the target."""
-    deeds = [(place, deed) for place, deed in _deeds_of(entries, fighter) if isinstance(deed, Striking | Treating)]
-    if not deeds:
-        raise Refusal("amend_no_deed", who=fighter)
+    made = _deeds_of(entries, fighter, point=point)
+    if not (deeds := [(place, deed) for place, deed in made if isinstance(deed, Striking | Treating)]):
+        raise Refusal("amend_only_cancel", who=fighter)
     target = find(play, ref, _aims_at(deeds[0][1]))
     place, deed = next((each for each in deeds if _aims_at(each[1]) is target.side), deeds[0])
     if isinstance(deed, Striking):

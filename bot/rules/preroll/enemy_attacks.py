@@ -163,10 +163,11 @@ def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
 
 def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     """Who has rolled a natural 20 this round, and who has stopped a hit."""
-    rolled = {(a.attacker, a.die) for a in fight.attacks if a.roll == NATURAL_20 and a.landed}
+    told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).unheard_of]
+    rolled = {(a.attacker, a.die) for a in told if a.roll == NATURAL_20 and a.landed}
     yield from ((attacker, "twenties") for attacker, _ in rolled)
     yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if fighter.roll == NATURAL_20)
-    for attack in fight.attacks:
+    for attack in told:
         turned = rulebook.hits(fight.settings, attack.roll) and not rulebook.hits(fight.settings, attack.final)
         if not turned or attack.result is Result.CANCELLED:
             continue

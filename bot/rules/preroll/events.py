@@ -174,6 +174,7 @@ class AttackAmended(PrerollEvent):
     number: int
     taken_by: Subject
     was_on: int
+    old_roll: int
     damage_dropped: bool = False
 
 
@@ -185,16 +186,20 @@ class DeedAmended(PrerollEvent):
 
 
 class Drop(StrEnum):
-    """Why a heal comes off."""
+    """Why a guard or a heal comes off."""
 
+    RETARGETED = "retargeted"
+    UNNEEDED = "unneeded"
+    UNBLOCKABLE = "unblockable"
     UNHURT = "unhurt"
     UNCONSCIOUS = "unconscious"
     UNPAID = "unpaid"
 
 
-class HealDropped(PrerollEvent):
-    healer: Subject
-    patient: Subject
+class DeedDropped(PrerollEvent):
+    by: Subject
+    doing: Doing
+    target: Subject
     why: Drop
 
 

@@ -14,7 +14,7 @@ from bot.rules.core.play import Play
 from bot.rules.core.state import Departure, Entry, HealthSet, Result, TraitsSet
 from bot.rules.moves.combatants import depart
 from bot.rules.preroll import attacks, budget, guards, healing, rulebook, turns
-from bot.rules.preroll.events import Doing, Drop, HealDropped, OddDeed, Oddity
+from bot.rules.preroll.events import DeedDropped, Doing, Drop, OddDeed, Oddity
 from bot.rules.preroll.state import (
     AddedAttack,
     Fighter,
@@ -36,7 +36,7 @@ class Replayed:
     """What came of each entry, by its place in the ledger as it was given."""
 
     told: dict[int, list[Event]] = field(default_factory=dict)
-    dropped: dict[int, HealDropped] = field(default_factory=dict)
+    dropped: dict[int, DeedDropped] = field(default_factory=dict)
     odd: dict[int, OddDeed] = field(default_factory=dict)
 
 
@@ -138,11 +138,18 @@ class _Replay:
     def _guard(self, deed: Guarding) -> None:
         fight, guard = self.play.fight, deed.guard
         attack = fight.attacks[deed.attack - 1]
-        needed = attack.taken_by == deed.target and allowed(guards.require_needed, fight, attack, guard)
-        if needed and self._can_pay(fight.get(guard.by), guard.how):
+        if attack.taken_by != deed.target:
+            why = Drop.RETARGETED
+        elif not allowed(guards.require_needed, fight, attack, guard):
+            why = Drop.UNBLOCKABLE if attack.roll == rulebook.NATURAL_20 and not attack.sealed else Drop.UNNEEDED
+        elif not self._can_pay(fight.get(guard.by), guard.how):
+            why = Drop.UNPAID
+        else:
             if not guards.is_able(fight, attack, guard):
                 self._note(guard.by, Doing.GUARD, Oddity.MAKER_OUT)
             guards.make_guard(self.play, deed)
+            return
+        self.result.dropped[self.place] = DeedDropped(guard.by, Doing.GUARD, deed.target, why)
 
     def _treat(self, deed: Treating) -> None:
         healer, patient = self.play.fight.get(deed.by), self.play.fight.get(deed.target)
@@ -156,7 +163,7 @@ class _Replay:
             self._note_if_out(healer, Doing.HEAL)
             healing.treat(self.play, deed)
             return
-        self.result.dropped[self.place] = HealDropped(healer.id, patient.id, why)
+        self.result.dropped[self.place] = DeedDropped(healer.id, Doing.HEAL, patient.id, why)
 
     def _can_pay(self, fighter: Fighter, how: How) -> bool:
         if budget.can_pay(fighter, how):

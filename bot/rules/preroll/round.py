@@ -77,6 +77,8 @@ def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]
                 raise Refusal("picks_own_target", who=fighter)
             enemy_attacks.require_target(target)
         wishes[fighter.id].append(_Wish(face, target.id if target else None))
+        if fighter.hidden and fighter.side is Side.ENEMIES:
+            raise Refusal("hidden_has_no_roll", who=fighter)
         if len(wishes[fighter.id]) > _dice_for(fighter):
             raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fighter))
     return wishes

@@ -179,7 +179,7 @@ def _(event: events.MajorUsed, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.AreaMade, sight: Sight) -> list[Line]:
     detail = (
-        f"{worked(event.dice, event.amount)} {event.type or 'damage'}. "
+        f"{worked(event.dice or str(event.amount), event.amount)} {event.type or 'damage'}. "
         f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
     )
     head = "An area effect." if event.maker is None else f"{name(sight, event.maker)}: an area effect."

@@ -42,6 +42,7 @@ TEMPLATES = {
     "not_up": "{who} is {who:state}, and cannot do that.",
     "stunned": "{who} is stunned, and can neither act nor react until that ends.",
     "turn_lost": "{who} lost this round's turn to being stunned, and can only react: press React.",
+    "hidden_cannot_act_yet": "{who} is hidden, and can act once the turn order has passed its place, or when revealed.",
     "can_only_react": "It is not {who}'s turn yet. Until then they can only react: press React.",
     "turn_next_round": "It is not {who}'s turn until the next round. Until then they can only react: press React.",
     "spent": "That costs {costs:costs}, and {who} has spent this round's {gone:costs}. {left:left}",

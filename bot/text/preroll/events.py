@@ -62,9 +62,12 @@ def _roll(event: events.Rolled) -> str:
 def _(attack: AttackReport, sight: Sight) -> list[Line]:
     instead = f" (for {name(sight, attack.target)})" if attack.taken_by != attack.target else ""
     head = f"{attack.number}. {name(sight, attack.attacker)} → {name(sight, attack.taken_by)}{instead}"
+    if attack.doomed:
+        return [Line(head, "will not land, since its attacker is out.", "🚫", attack=attack.number)]
     detail = f"{arithmetic(attack, sight)}: {verb(attack)}{for_harm(attack, sight)}"
-    icon = _ATTACK_ICONS[attack.verdict if hits(attack) else Verdict.MISS]
-    return [Line(head, detail, icon, react=hits(attack) and attack.verdict is Verdict.HIT, attack=attack.number)]
+    hurts = hits(attack) and attack.damage > 0
+    icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
+    return [Line(head, detail, icon, react=blockable, attack=attack.number)]
 
 
 @chat.register
@@ -209,7 +212,9 @@ def _(event: events.AttackAmended, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
-    detail = "It no longer has a set damage." if event.damage_dropped else ""
+    detail = f"It was a {event.old_roll} at {name(sight, event.was_on)}."
+    if event.damage_dropped:
+        detail += " It no longer has a set damage."
     return [Line(f"The GM amends attack {event.number}.", detail, "✏️", players_of(sight, event.was_on, event.taken_by))]
 
 
@@ -221,20 +226,23 @@ def _(event: events.DeedAmended, sight: Sight) -> str:
 @lines.register
 def _(event: events.DeedAmended, sight: Sight) -> list[Line]:
     who, deed = name(sight, event.who), _DOINGS[event.doing]
-    aimed = "" if event.was_on is None else f" on {name(sight, event.was_on)}"
+    aimed = "" if event.was_on is None else f" on {name_or_self(sight, event.was_on, event.who)}"
     line = Line(f"The GM cancels {who}'s {deed}{aimed}.", icon="✏️", tell=players_of(sight, event.who))
     return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {deed}{aimed}:")]
 
 
 @lines.register
-def _(event: events.HealDropped, sight: Sight) -> list[Line]:
-    healer, patient = name(sight, event.healer), name(sight, event.patient)
+def _(event: events.DeedDropped, sight: Sight) -> list[Line]:
+    who, target = name(sight, event.by), name_or_self(sight, event.target, event.by)
     why = {
-        Drop.UNHURT: f"{patient} would have been at full health.",
-        Drop.UNCONSCIOUS: f"{healer} would have been unconscious.",
-        Drop.UNPAID: f"{healer} would have had no point left for it.",
+        Drop.RETARGETED: "The attack falls on someone else.",
+        Drop.UNNEEDED: "It is not needed any more.",
+        Drop.UNBLOCKABLE: "Nothing blocks a natural 20.",
+        Drop.UNHURT: f"{name(sight, event.target)} would have been at full health.",
+        Drop.UNCONSCIOUS: f"{who} would have been unconscious.",
+        Drop.UNPAID: f"{who} would have had no point left for it.",
     }[event.why]
-    return [Line(f"{healer}'s heal on {name_or_self(sight, event.patient, event.healer)} comes off.", why, "🚫")]
+    return [Line(f"{who}'s {_DOINGS[event.doing]} on {target} comes off.", why, "🚫")]
 
 
 _DOINGS = {
@@ -250,13 +258,13 @@ _DOINGS = {
 def _(event: events.DeedsStand, sight: Sight) -> list[Line]:
     if not event.deeds:
         return []
-    said = [Line("These later steps stand,", "since they have been told. /amend can change an attack or a heal.", "⚠️")]
+    said = [Line("These later steps stand,", "since they have been told:", "⚠️")]
     for deed in event.deeds:
         who = name(sight, deed.who)
         if deed.why is Oddity.HEALTH_SET:
             detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
         elif deed.why is Oddity.TARGET_OUT:
-            detail = f"{who}'s attack now finds its target defeated already."
+            detail = f"{who}'s attack now finds its target defeated already. /amend as:{who} can give it another."
         else:
             detail = f"{who}'s {_DOINGS[deed.doing]} now comes while {who} is down."
         said.append(Line(detail=detail, icon="•"))

@@ -54,6 +54,7 @@ TEMPLATES = {
     # The GM's rolls and sheets
     "not_a_round_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo.",
     "picks_own_target": "{who} picks a target on their own turn. Give only the roll.",
+    "hidden_has_no_roll": "{who} is hidden, and so rolls nothing. Reveal it first, or add an attack with /attack as.",
     "too_many_rolls": "{who} has {count:rolls} this round, and you gave more. Leave the rest out.",
     "enemy_points": "{who} is an enemy, and enemies have no Defense Points. Leave out points.",
     "character_target": "Only an enemy has a standing target. {who} picks one each turn.",
@@ -68,6 +69,8 @@ TEMPLATES = {
     "amend_enemy": "{who} is an enemy. Amend its attacks by their numbers, with the option “attack”.",
     "amend_deed_how": "A character's attack or heal keeps its roll. Give a new target, or else cancel:true alone.",
     "amend_no_deed": "{who} has no attack or heal to amend this round.",
+    "amend_no_point": "{who} has spent no point this round that can be amended. /combatant edit sets points.",
+    "amend_only_cancel": "Only an attack or a heal takes a new target. cancel:true takes back what {who} did.",
     "amend_same_target": "{who}'s target is {target} already, so nothing changed.",
     "amend_patient_unhurt": "{who} was at full health at that heal. Pick someone who was hurt then, or cancel it.",
     "amend_patient_out": "{who} was unconscious then, and could not have healed themself. Pick another, or cancel it.",

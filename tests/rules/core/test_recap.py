@@ -84,7 +84,7 @@ def test_the_recap_tells_rounds_time_and_each_characters_numbers():
     assert {
         "The fight is over. 1 round in 1 h 05 min. 0 of 1 enemies defeated; 3 of 3 players standing.",
         "Ana ♥♥♥♥ · dealt 2 · took 1 · regained 1 · 1 natural 20",
-        "Bo ♥♥♥♥ · dealt 0 · took 0 · healed 1 for the party",
+        "Bo ♥♥♥♥ · dealt 0 · took 0 · healed 1 as a healer",
         "Cy ♥♥♥♥ · dealt 0 · took 0 · stopped 1 hit",
     } < set(recap(table))
 
@@ -121,6 +121,16 @@ def test_one_who_struck_unseen_has_a_row_without_a_name_and_one_who_never_came_h
     said = recap(table.do(Remove("Spy")).roll())
     assert "Something unseen dealt 2" in said and "0 of 1 enemies" in said[0] and "Spy" not in "".join(said)
     assert "Lurker" not in table.said(gm=True)
+
+
+def test_what_was_done_to_someone_never_seen_counts_for_nobody():
+    table = wolf_fight(0).enemies("Bat", hidden=True).players("Spy", hidden=True).roll("Ana=12")
+    table.do(Strike("Spy", "Wolf", roll="20")).do(Strike("Bat", "Ana"))
+    assert [table.tally(name) for name in ("Wolf", "Ana")] == [tally(), tally()]
+
+
+def test_a_player_who_left_is_no_casualty():
+    assert "2 of 2 players standing, and 1 left." in recap(wolf_fight(0).roll().do(Remove("Cy")))[0]
 
 
 def test_the_recap_keeps_secrets():

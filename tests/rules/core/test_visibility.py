@@ -2,10 +2,13 @@ from bot.rules.core.choices import Panel
 from bot.rules.core.events import Removed
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.visibility import Reader, secrets_from, seen
+from bot.rules.d20.areas import Area
 from bot.rules.d20.reactions import React
-from bot.rules.d20.state import Answer
+from bot.rules.d20.state import Answer, Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit
+from bot.rules.moves.joining import Join
+from bot.rules.moves.turns import MarkAway
 from bot.rules.sight import Sight
 from tests.rules.d20.arena import ENEMIES_FIRST, Arena
 from tests.rules.preroll.moves import ward, wolf_fight
@@ -67,3 +70,19 @@ def test_a_choices_id_tells_nothing_of_a_secret():
         return [choice.id for choice in sight.choices(list(sight.menus(table["Ana"].id, Panel.CARD)[0].offers))]
 
     assert ids(health=1) == ids(weak="fire") == ids(immune="fire")
+
+
+def test_the_gm_alone_is_reminded_of_reinforcements_when_the_last_enemy_falls():
+    table = wolf_fight(0).enemies("Bat", hidden=True).roll().do(Edit("Wolf", health=0))
+    assert "Bat" not in table.said() and "Still hidden: Bat." in table.said(gm=True)
+
+
+def test_a_hidden_characters_player_is_told_why_they_cannot_play():
+    table = wolf_fight(0).roll().do(Edit("Bo", hidden=True))
+    for move in (Strike("Wolf"), Join(None, "bo"), MarkAway()):
+        table.refuses(move, "The GM has hidden your character", "Bo")
+
+
+def test_in_words_an_enemys_area_keeps_its_dice_and_type():
+    arena = Arena(ENEMIES_FIRST, enemy_health="words").do(Area("Ana", "2d1+1", Save.BREATH, 99, "void", actor="Orc"))
+    assert "3 damage" in arena.said() and "2d1+1 = 3 void" in arena.said(gm=True) and "void" not in arena.said()

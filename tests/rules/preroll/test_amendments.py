@@ -187,6 +187,30 @@ def test_the_new_targets_side_says_whether_the_attack_or_the_heal_is_meant():
     table.refuses(Amend(actor="Ana", target="Ana"), "at full health")
 
 
+@pytest.mark.parametrize("deed", [heal("Bo"), ward("Bo")])
+def test_what_a_point_was_spent_on_can_be_cancelled_without_the_action(deed):
+    table = wolf_fight().roll("Ana=12, Wolf=12>Bo").next().do(deed, "Ana").do(Strike("Wolf"), "Ana")
+    table.do(Amend(actor="Ana", cancel=True, point=True))
+    assert (table["Ana"].points, table["Bo"].health, table["Wolf"].health) == (1, 3, 3)
+    table.refuses(Amend(actor="Ana", cancel=True, point=True), "no point")
+
+
+def test_a_guard_that_comes_off_is_named_with_the_reason():
+    table = (
+        wolf_fight()
+        .roll("Wolf=14>Bo")
+        .do(ward("Bo", "action"), "Ana")
+        .refuses(Amend(actor="Ana", target="Cy"), "cancel")
+    )
+    said = table.do(Amend(1, target="Cy")).said()
+    assert "It was a 14 at Bo." in said and "Ana's guard on Bo comes off. The attack falls on someone else." in said
+
+
+def test_an_amended_attack_of_a_defeated_enemy_is_not_said_to_be_coming():
+    table = wolf_fight(enemies="last").roll("Wolf=12>Bo").do(Edit("Wolf", health=0))
+    assert "will not land" in table.do(Amend(1, roll=20)).said()
+
+
 def test_what_cannot_be_amended_of_a_character():
     table = thralls().refuses(Amend(actor="Ana", cancel=True), "no attack or heal").do(Strike("Wolf"), "Ana")
     table.refuses(Amend(actor="Ana", cancel=True), "Only the GM", "Ana").refuses(Amend(actor="Ana"), "Give a new")
