@@ -102,15 +102,15 @@ class Encounter(BaseCog):
                 await request.tell(house_rules(sight.settings, used_by(sight.rules)))
 
     @group.command(description="GM: the fight as JSON and a readable log, privately")
-    async def export(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(previous="Your last fight in this channel before the present one")
+    async def export(self, interaction: discord.Interaction, previous: bool = False) -> None:
         async with self.dispatcher.request(interaction) as request:
-            step = await self.dispatcher.fights.current_as_gm(request.caller, "export")
+            step = await self.dispatcher.fights.to_export(request.caller, previous=previous)
             history = await self.dispatcher.fights.history(step)
-            state, log = await asyncio.to_thread(lambda: (export.as_json(step), log_file(step, history)))
+            state, log = await asyncio.to_thread(lambda: (export.as_json(step, history), log_file(step, history)))
             files = {"encounter.json": state.encode(), **log}
-            await request.reply.private(
-                [Post("The fight as it stands, and its log. Both hold your secrets.", files=files)]
-            )
+            which = "Your last fight here, as it ended" if step.ended else "The fight as it stands"
+            await request.reply.private([Post(f"{which}, and its log. Both hold your secrets.", files=files)])
 
     @group.command(description="GM: the players' chances and the likely length, privately")
     @app_commands.describe(rounds="The length you wish for, to suggest enemy health")

@@ -8,9 +8,9 @@ from bot.cogs.base import BaseCog
 from bot.cogs.options import changes, with_settings
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.visibility import Reader
-from bot.rules.parsing.dice import parse
+from bot.rules.moves.free_rolls import RollDice, roll_dice
 from bot.text import help
-from bot.text.dice import worked_out
+from bot.text.dice import roll_line
 from bot.text.lines import Line
 from bot.text.settings import house_rules
 from bot.views.markup import Text, render
@@ -25,13 +25,15 @@ class General(BaseCog):
             await request.reply.show(status(await request.sight(), request.member))
 
     @app_commands.command(description="Roll dice, with or without a fight")
-    @app_commands.describe(dice="Such as d20, 2d6+3 or 4d6kh3")
+    @app_commands.describe(dice="Such as 20, d20, 2d6+3 or 4d6kh3, and if you like, what for")
     async def roll(self, interaction: discord.Interaction, dice: str) -> None:
         async with self.dispatcher.request(interaction) as request:
-            rolled = parse(dice).roll(self.dispatcher.fights.roller)
-            line = Line(f"{request.caller.name} rolls {rolled.total}.", worked_out(rolled), "🎲")
-            for post in posts_of(render([line])):
-                await self.dispatcher.outbox.say(request.caller.channel, request.reply, post)
+            fights, caller = self.dispatcher.fights, request.caller
+            if (step := await fights.latest(caller.channel)) and not step.ended:
+                await self.dispatcher.announce(await fights.play(caller, RollDice(dice)), request.reply)
+                return
+            for post in posts_of(render([roll_line(caller.name, roll_dice(dice, fights.roller))])):
+                await self.dispatcher.outbox.say(caller.channel, request.reply, post)
 
     @app_commands.command(description="How to play, and the rules in force")
     @app_commands.describe(topic="One topic in full")

@@ -26,10 +26,10 @@ class Party(BaseCog):
         self, interaction: discord.Interaction, name: str, side: str | None = None, shared: bool = False
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            party = await self.dispatcher.parties.save(
+            party, replaced = await self.dispatcher.parties.save(
                 request.caller, name, Side(side) if side else None, shared=shared
             )
-            await request.reply.private(parties.saved(party))
+            await request.reply.private(parties.saved(party, replaced))
 
     @group.command(description="GM: add a saved party to this fight")
     @app_commands.describe(name=_NAME, hidden="Add them hidden, as reinforcements")

@@ -166,8 +166,11 @@ class Dispatcher:
         """Post a committed step, and say what is for its maker alone."""
         public = self.outbox.enqueue(step, reply)
         by_gm = reply is not None and step.actor in step.gms
-        if by_gm and not private and step.holds_secrets():
-            private = steps.for_gm(step.seen_by(Reader.GM), public)
+        whole = step.seen_by(Reader.GM) if by_gm and step.holds_secrets() else public
+        if not private and whole is not public:
+            private = steps.for_gm(whole, public)
+        if reply is not None:
+            private = [*private, *steps.for_maker(whole)]
         if reply is not None and reply.discreet:
             await reply.answer_discreetly(private)
             private = ()

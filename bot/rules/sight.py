@@ -42,12 +42,15 @@ class Choice:
 
 
 class Sight:
-    def __init__(self, fight: Fight, reader: Reader, encounter: int = 0, *, and_later: Fight | None = None) -> None:
+    def __init__(
+        self, fight: Fight, reader: Reader, encounter: int = 0, maker: str = "", *, and_later: Fight | None = None
+    ) -> None:
         """An undone state is seen with the secrets of the one that came `and_later` too."""
         self._fight, self._rules, self._figures = fight, RULE_SETS[fight.rules], dict[int, Figure]()
         self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
         self.reader, self.encounter = reader, encounter
+        self.maker = maker  # the name of the member who made the step that led here
         self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
         self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
 

@@ -1,11 +1,13 @@
 """/encounter export: the state as JSON. Only a GM is given it."""
 
 import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import asdict
 
 from bot.rules.core import ledger
+from bot.rules.core.events import DiceRolled
 from bot.rules.core.state import Attack, Combatant, Side, Tally
 from bot.service.steps import Step
 
@@ -14,7 +16,7 @@ EXPORT_FORMAT = 1
 _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received", "adjusted")
 
 
-def as_json(step: Step) -> str:
+def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     fight, tallies = step.fight, ledger.totals(step.fight, step.rules)
     turn = None if fight.ended else fight.turn
     state = {
@@ -26,6 +28,8 @@ def as_json(step: Step) -> str:
         "turn": turn if turn is None or isinstance(turn, Side) else fight.get(turn).name,
         "settings": asdict(fight.settings),
         "combatants": [_combatant(step, combatant, tallies[combatant.id]) for combatant in fight.roster.values()],
+        "removed": [_removed(c, tallies.get(c.id, c.tally)) for c in _who_left(step)],
+        "rolls": [roll for each in history for roll in _rolls(each)],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
     }
     return json.dumps(state, ensure_ascii=False, indent=1)
@@ -40,6 +44,21 @@ def _combatant(step: Step, combatant: Combatant, tally: Tally) -> dict[str, Any]
         "totals": {name: getattr(tally, name) for name in _TOTALS},
         **step.rules.presentation.export_combatant(step.fight, combatant),
     }
+
+
+def _who_left(step: Step) -> list[Combatant]:
+    return [c for c in (*step.fight.retired, *step.fight.departed.values()) if not c.succeeded]
+
+
+def _removed(combatant: Combatant, tally: Tally) -> dict[str, Any]:
+    known = {name: getattr(combatant, name) for name in ("name", "side", "health", "max_health", "state", "hidden")}
+    return known | {"totals": {name: getattr(tally, name) for name in _TOTALS}}
+
+
+def _rolls(step: Step) -> Iterator[dict[str, Any]]:
+    for event in step.report.events:
+        if isinstance(event, DiceRolled):
+            yield {"round": step.fight.round, "who": step.report.who, "member": str(step.actor), **asdict(event)}
 
 
 def _attack(step: Step, attack: Attack) -> dict[str, Any]:

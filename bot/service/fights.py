@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ from bot.rules.moves.encounter import Start
 from bot.rules.moves.turns import timer_move
 from bot.service import undo
 from bot.service.memory import Cache, Locks, Tasks
-from bot.service.steps import Caller, SeenStep, Step, step_from
+from bot.service.steps import Caller, History, SeenStep, Step, step_from
 from bot.storage.errors import Conflict, StorageError, Uncertain
 from bot.storage.records import EncounterRow, Pace
 from bot.storage.snapshot import Report
@@ -87,10 +87,24 @@ class Fights:
             raise Refusal("over")
         return step
 
-    async def history(self, step: Step) -> Iterator[Step]:
-        """Every step up to this one. Each is unpacked as it is reached, which is best done on a thread."""
+    async def latest_first(self, channel: int) -> AsyncIterator[Step]:
+        """The newest step of each of the channel's latest encounters."""
+        if (step := await self.latest(channel)) is not None:
+            yield step
+            for encounter, row in await self.store.earlier(channel, step.encounter.id):
+                yield step_from(encounter, row)
+
+    async def to_export(self, caller: Caller, *, previous: bool) -> Step:
+        """The latest fight here that the caller ran; with `previous`, not counting the channel's present one."""
+        current = await self.current(caller)
+        async for step in self.latest_first(caller.channel):
+            if caller.member in step.gms and not (previous and step.encounter.id == current.encounter.id):
+                return step
+        raise Refusal("no_earlier_fight") if previous else Refusal("gm_eyes_only", deed="export")
+
+    async def history(self, step: Step) -> History:
         rows = await self.store.steps(step.encounter.id)
-        return (step_from(step.encounter, row) for row in rows if row.number <= step.number)
+        return History(step.encounter, [row for row in rows if row.number <= step.number])
 
     async def round_rolled(self, step: Step) -> Step:
         """The step that rolled this one's round."""
@@ -135,7 +149,7 @@ class Fights:
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
             step = self._played(current, caller, move)
-            if not move.undoable and step.fight == current.fight:  # such as looking at a draft again
+            if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
                 return current
             return await self._commit(current, step, caller.interaction)
 

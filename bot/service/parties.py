@@ -61,8 +61,8 @@ class _Access:
 
     def named(self, typed: str, *, exactly: bool = False) -> PartyRow:
         key = fold(clean(typed))
-        found = [row for row in self.rows if row.key == key]
-        found = found or [row for row in self.rows if key and not exactly and starts(row.key, key)]
+        found = _called(self.rows, typed)
+        found = found or [row for row in self.rows if key and not exactly and starts(fold(row.name), key)]
         if len(found) == 1:
             return found[0]
         if not self.rows:
@@ -93,14 +93,17 @@ class Parties:
         """A saved party, or for "last" the players of this channel's previous fight."""
         if not _means_last(typed):
             return await self.find(caller, typed)
-        if step := await self._fights.latest(caller.channel):
+        async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
             if members := _seen([as_recruit(step.rules, each) for each in step.fight.side(Side.PLAYERS)], reader):
                 return Party(LAST, members, step.fight.rules)
         raise Refusal("no_last_party")
 
-    async def save(self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False) -> Party:
+    async def save(
+        self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False
+    ) -> tuple[Party, Party | None]:
+        """Returns the party, and the one that it replaced."""
         step, name = await self._fights.current(caller), checked(typed, "party_name")
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="save_party")
@@ -108,20 +111,21 @@ class Parties:
             raise Refusal("party_called_last")
         saved = _as_prepared(step, side)
         async with self._locks[caller.guild]:
-            old = await self._store.party(caller.guild, fold(name))
+            rows = await self._store.parties(caller.guild)
+            old = next(iter(_called(rows, name)), None)
             if old and not _keeps(caller, old):
                 raise Refusal("party_overwrite", name=old.name)
-            if not old and len(await self._store.parties(caller.guild)) >= MOST_PARTIES:
+            if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
-            saver = old.saver if old else caller.member
-            row = PartyRow(caller.guild, fold(name), name, saver, FORMAT, encode(saved), shared)
+            key, saver = (old.key, old.saver) if old else (fold(name), caller.member)
+            row = PartyRow(caller.guild, key, name, saver, FORMAT, encode(saved), shared)
             await self._store.save_party(row)
-            return _opened(row, saved, Reader.GM)
+            return _whole(row), _whole(old) if old else None
 
     async def load(self, caller: Caller, typed: str, hidden: bool | None) -> tuple[Step, Party]:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
         party, rules = await self.find(caller, typed), (await self._fights.current(caller)).fight.rules
-        move = Add(party.under(rules), renumber=True, hidden=hidden, in_words=party.in_words)
+        move = Add(party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words)
         return await self._fights.play(caller, move), party
 
     async def delete(self, caller: Caller, typed: str) -> Party:
@@ -130,7 +134,7 @@ class Parties:
             if not _keeps(caller, row):
                 raise Refusal("party_delete", name=row.name)
             await self._store.delete_party(caller.guild, row.key)
-            return _opened(row, decode_party(row.members, row.format), Reader.GM)
+            return _whole(row)
 
     async def _access(self, caller: Caller) -> _Access:
         """Whoever runs or may start the channel's fight sees every party's name; a player in it, only their own."""
@@ -156,6 +160,16 @@ def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
     withheld = len(members) < len(saved.members)
     return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld)
+
+
+def _whole(row: PartyRow) -> Party:
+    return _opened(row, decode_party(row.members, row.format), Reader.GM)
+
+
+def _called(rows: list[PartyRow], typed: str) -> list[PartyRow]:
+    """By name rather than by key, since a key was folded by whichever version saved it."""
+    name = clean(typed)
+    return [row for row in rows if row.name == name] or [row for row in rows if fold(row.name) == fold(name)]
 
 
 def _as_prepared(step: Step, side: Side | None) -> SavedParty:

@@ -1,5 +1,6 @@
 """What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bot.rules.catalog import RULE_SETS
@@ -33,7 +34,6 @@ class SeenStep:
     events: list[Event]
     number: int
     actor: int | None
-    who: str
     acted: int | None  # the combatant whose action it used up
     rolled_round: bool
     undone: "SeenStep | None"  # the step that it took back
@@ -72,13 +72,14 @@ class Step:
 
     def seen_by(self, reader: Reader, *, and_later: "Step | None" = None) -> SeenStep:
         """An earlier step is seen with the secrets of the one that came `and_later` too."""
-        sight = Sight(self.fight, reader, self.encounter.id, and_later=and_later.fight if and_later else None)
+        sight = Sight(
+            self.fight, reader, self.encounter.id, self.report.who, and_later=and_later.fight if and_later else None
+        )
         return SeenStep(
             sight=sight,
             events=sight.see_all(self.report.events),
             number=self.number,
             actor=self.actor,
-            who=self.report.who,
             acted=self.report.acted,
             rolled_round=self.fight.rolled_at == self.number,
             undone=self.undone.seen_by(reader, and_later=self) if self.undone else None,
@@ -102,6 +103,17 @@ class Step:
             report=encode(self.report),
             state=encode(self.fight),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    """A fight's steps. Each is unpacked only as it is reached, which is best done on a thread."""
+
+    encounter: EncounterRow
+    rows: list[StepRow]
+
+    def __iter__(self) -> Iterator[Step]:
+        return (step_from(self.encounter, row) for row in self.rows)
 
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:

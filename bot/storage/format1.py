@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from bot.rules.parsing.damage_types import one_type
+
 Json = dict[str, Any]
 
 # Its lines marked each secret: the GM's text, and then everyone else's.
@@ -18,7 +20,9 @@ _SHEET = ("calling", "ac", "bonus", "damage", "weapon")
 
 
 def party(members: list[Json]) -> Json:
-    """Only the d20 rules had sheets to save."""
+    """Only the d20 rules had sheets to save. "fire & ice" was one damage type, and so was "all"; they stay one."""
+    for member in members:
+        member["type"] = member["type"] and one_type(member["type"])
     return {"members": members, "rules": "d20"}
 
 

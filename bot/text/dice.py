@@ -1,9 +1,16 @@
 """Rolled dice with their faces."""
 
-from bot.rules.parsing.dice import Rolled
-from bot.text.phrases import signed
+from bot.rules.core.events import DiceRolled
+from bot.rules.parsing.dice import Rolled, parse
+from bot.text.lines import Line
+from bot.text.phrases import dotted, signed
 
 _FACES_SHOWN = 20
+
+
+def roll_line(who: str, roll: DiceRolled) -> Line:
+    rolled = Rolled(parse(roll.dice), [list(faces) for faces in roll.faces], roll.total)
+    return Line(f"{who} rolls {roll.total}.", dotted(worked_out(rolled), roll.label), "🎲")
 
 
 def worked_out(rolled: Rolled) -> str:

@@ -8,9 +8,10 @@ from bot.rules.core.state import Side, State
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, name, names, players_of, turn_name
-from bot.text.facts import ChatEntry, chat, lines, silent, summary
+from bot.text.dice import roll_line
+from bot.text.facts import ChatEntry, aside, chat, lines, silent, summary
 from bot.text.lines import Line
-from bot.text.phrases import counted, dotted, listed
+from bot.text.phrases import counted, dotted, listed, quoted
 from bot.text.settings import house_rules
 
 _FEW = 6
@@ -25,6 +26,7 @@ silent(
     events.Reminded,
     events.Undone,  # its notice needs the step that it took back: see `undo_notice`
     events.OldSummary,
+    events.OddTrait,
 )
 
 
@@ -69,6 +71,16 @@ def undo_notice(who: str, undone: str) -> Line:
     return Line(f"{who} took back the last step.", f"Undone: {undone}" if undone else "", "↩️")
 
 
+@summary.register
+def _(event: events.DiceRolled, sight: Sight) -> str:
+    return f"Rolled {event.dice}."
+
+
+@lines.register
+def _(event: events.DiceRolled, sight: Sight) -> list[Line]:
+    return [roll_line(sight.maker, event)]
+
+
 # Combatants
 
 
@@ -90,6 +102,10 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
     who = names(sight, group.who) if len(group.who) < 3 else f"{first.name} to {name(sight, group.who[-1])}"
     verb = "joins" if len(group.who) == 1 else "join"
     detail = f"{verb} the {first.side}{', hidden' if first.hidden else ''}: {gauge(group.gauge)}"
+    if group.merged:
+        detail = f"is in the fight already: {gauge(group.gauge)}"
+    if group.waits:
+        detail += " · first turn next round"
     return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)
 
 
@@ -146,6 +162,15 @@ def _changes(change: events.Change, figure: Figure) -> Iterator[str]:
         yield "so its player cannot act"
     if change.owner:
         yield "played by"
+
+
+@aside.register
+def _(event: events.OddTrait, sight: Sight) -> list[Line]:
+    if event.kind is None:
+        return []
+    detail = "counts only against an attack with just that damage type, and nobody here has it."
+    advice = f"Did you mean {event.meant}?" if event.meant else "Name each type instead, or write all."
+    return [Line(f"{name(sight, event.who)}: {quoted(event.kind)}", f"{detail} {advice}", "⚠️")]
 
 
 @summary.register

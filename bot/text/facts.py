@@ -1,4 +1,4 @@
-"""The five ways in which a fact is put into words. A module of wordings registers each fact with those that apply."""
+"""The ways in which a fact is put into words. A module of wordings registers each fact with those that apply."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -48,6 +48,12 @@ def choice(fact: Fact, sight: Sight) -> Label:
 @singledispatch
 def chat(fact: Fact, sight: Sight) -> list[ChatEntry]:
     """To paste into a game's chat."""
+    return []
+
+
+@singledispatch
+def aside(fact: Fact, sight: Sight) -> list[Line]:
+    """For whoever made the step, in private."""
     return []
 
 

@@ -12,6 +12,7 @@ class Line:
     icon: str = ""
     tell: tuple[int, ...] = ()  # members to ping
     member: int | None = None  # a member to show at the end, without a ping
+    hint: str = ""  # on using the bot, which a game's chat has no use for
     react: bool = False  # worth a React button
     back: int | None = None  # a combatant gone away, worth a Back button
     menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
@@ -19,4 +20,4 @@ class Line:
 
     @property
     def text(self) -> str:
-        return f"{self.head} {self.detail}".strip()
+        return " ".join(filter(None, (self.head, self.detail, self.hint)))

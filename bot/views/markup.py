@@ -45,7 +45,7 @@ def render(lines: Iterable[Line]) -> list[Text]:
     for line in lines:
         head, told = escape(line.head.strip()), tuple(dict.fromkeys(line.tell))
         named = mentions(told if line.member is None else (line.member, *told))
-        parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), named)
+        parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
         texts.append(Text(" ".join(filter(None, parts)), told))
     return texts
 

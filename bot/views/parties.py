@@ -8,7 +8,7 @@ from bot.views.markup import render
 from bot.views.posts import Post, posts_of
 
 
-def saved(party: Party) -> list[Post]:
+def saved(party: Party, replaced: Party | None) -> list[Post]:
     lines = [Line(f"Saved {party.name}:", _contents(party, 30), "💾")]
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
@@ -19,7 +19,10 @@ def saved(party: Party) -> list[Post]:
     elif party.has_secrets:
         readers = "you, your assistants during a fight, the GM role and server managers"
         lines.append(Line(detail=f"Its enemies and hidden members are for {readers}. shared:true opens it to all."))
-    return posts_of(render(lines))
+    if replaced is None:
+        return posts_of(render(lines))
+    news = "as it was is overwritten. This file can bring it back with /combatant import."
+    return [*posts_of(render(lines)), _as_file(replaced, news)]
 
 
 def listing(parties: list[Party]) -> list[Post]:

@@ -6,7 +6,7 @@ from bot.rules.core.facts import Event
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
-from bot.text.facts import lines_of, summary_of
+from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.views import cards, panels
 from bot.views.markup import render
@@ -36,6 +36,10 @@ def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
     return posts_of(render(line for line in all_lines(whole) if line not in told))
 
 
+def for_maker(step: SeenStep) -> list[Post]:
+    return posts_of(render(line for event in step.events for line in aside(event, step.sight)))
+
+
 def undo_question(last: SeenStep) -> list[Post]:
     question = Line("Take this back?", summary_of(last.events, last.sight), "↩️")
     return posts_of(
@@ -56,7 +60,7 @@ def all_lines(step: SeenStep) -> list[Line]:
 def _undo_notice(step: SeenStep) -> list[Line]:
     if not any(isinstance(event, Undone) for event in step.events):
         return []
-    return [undo_notice(step.who, summary_of(step.undone.events, step.undone.sight) if step.undone else "")]
+    return [undo_notice(step.sight.maker, summary_of(step.undone.events, step.undone.sight) if step.undone else "")]
 
 
 def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Button]:

@@ -64,6 +64,15 @@ class Ended(Event):
     hidden: Annotated[tuple[RecapRow, ...] | None, GmOnly()]  # those out of sight, as they really are
 
 
+class DiceRolled(Event):
+    """/roll."""
+
+    dice: str
+    faces: tuple[tuple[int, ...], ...]  # for each pool
+    total: int
+    label: str
+
+
 # Combatants
 
 
@@ -72,6 +81,8 @@ class Arrival(Fact):
 
     who: Subjects
     gauge: Gauge
+    merged: bool = False  # it was in the fight already, under that name
+    waits: bool = False  # an enemy that came in mid-round takes its first turn in the next
 
 
 class Added(Event):
@@ -103,6 +114,14 @@ class Change(Fact, kw_only=True):
 
 class Edited(Event):
     changes: tuple[Change, ...]
+
+
+class OddTrait(Event):
+    """A weakness, resistance or immunity that no attack is likely to match."""
+
+    who: Subject
+    kind: Annotated[str | None, NumbersOf("who")]
+    meant: Annotated[str | None, NumbersOf("who")]
 
 
 class Removed(Event):

@@ -12,7 +12,7 @@ _MOST_RETIRED = 100  # every step stores them
 
 
 def retired(fight: Fight) -> list[Combatant]:
-    """The latest of those who took part and were then removed, with only what the recap needs."""
+    """The latest of those who were removed from round 1 on, with only what the recap and the export need."""
     fresh = [
         Combatant(
             id=c.id,
@@ -27,7 +27,7 @@ def retired(fight: Fight) -> list[Combatant]:
             tally=c.tally,
         )
         for c in fight.departed.values()
-        if _took_part(fight, c, c.tally)
+        if fight.round and not c.succeeded
     ]
     return [*fight.retired, *fresh][-_MOST_RETIRED:]
 

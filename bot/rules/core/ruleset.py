@@ -9,7 +9,7 @@ from bot.rules.core.choices import Menu, Panel
 from bot.rules.core.facts import Event, Fact
 from bot.rules.core.play import Play
 from bot.rules.core.settings import Changes, Settings
-from bot.rules.core.state import Combatant, Die, Fight, State
+from bot.rules.core.state import Combatant, Die, Fight, Side, State
 
 F = TypeVar("F", bound=Fight)
 C = TypeVar("C", bound=Combatant)
@@ -78,6 +78,8 @@ class Presentation(Generic[F, C]):
     menus: Callable[[F, C, Panel], list[Menu]]
     # That these fields of its sheet have been changed.
     sheet_news: Callable[[C, Sequence[str]], list[Event]]
+    # What on a newcomer's sheet is probably a slip.
+    sheet_doubts: Callable[[C], list[Event]] = lambda combatant: []
     # The export's own keys for a combatant, and for an attack.
     export_combatant: Callable[[F, C], dict[str, Any]]
     export_attack: Callable[[Any], dict[str, Any]]
@@ -97,6 +99,10 @@ class RuleSet(Generic[F, C]):
     key: str
     fight_type: type[F]
     sheet: Mapping[str, SheetField[F, C]]
+    # Those for whom the number of attacks has a meaning.
+    sides_with_attacks: tuple[Side, ...] = tuple(Side)
+    # Words in a list of damage types that stand for several.
+    damage_families: tuple[str, ...] = ()
     # A server's defaults, as they apply to a new fight.
     adopt: Callable[[Settings], Settings] = lambda defaults: defaults
     # Refuse a value that has no meaning here.

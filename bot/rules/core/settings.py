@@ -92,7 +92,10 @@ def used_by(rules: str) -> list[str]:
 
 def changed(settings: Settings, changes: Changes) -> Settings:
     """The settings with these changes, each checked against its range."""
-    return replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
+    new = replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
+    if ("remind" in changes or "skip" in changes) and 0 < new.skip <= new.remind:
+        raise Refusal("reminder_too_late", remind=new.remind, skip=new.skip)
+    return new
 
 
 def _checked(name: str, value: int | str) -> int | StrEnum:

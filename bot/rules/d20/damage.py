@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
-from bot.rules.core.state import Blow, Side, State
+from bot.rules.core.state import Blow, Side, State, Traits
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.events import Affinity, Wound
 from bot.rules.d20.state import Creature, D20Fight
@@ -38,9 +38,9 @@ def doubled(dice: Dice) -> Dice:
 
 
 def felt(victim: Creature, amount: int, kind: str | None) -> Wound:
-    if kind is None:
+    if (traits := victim.traits) == Traits():
         return Wound(amount, Affinity.NONE, amount)
-    family, traits = "physical" if among(kind, _PHYSICAL) else "magical", victim.traits
+    family = kind and ("physical" if among(kind, _PHYSICAL) else "magical")
     immune, weak, resist = (among(kind, k) or among(family, k) for k in (traits.immune, traits.weak, traits.resist))
     if immune:
         return Wound(amount, Affinity.IMMUNE, 0)

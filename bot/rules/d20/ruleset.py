@@ -11,6 +11,7 @@ from bot.rules.d20 import attacks, cards, choices, dying, effects, sheet, terms,
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
 from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
+from bot.rules.parsing.damage_types import FAMILIES
 
 
 def _adopt(defaults: Settings) -> Settings:
@@ -44,6 +45,7 @@ D20 = RuleSet[D20Fight, Creature](
     key=KEY,
     fight_type=D20Fight,
     sheet=sheet.FIELDS,
+    damage_families=FAMILIES,
     adopt=_adopt,
     check_settings=_check_settings,
     mechanics=Mechanics(

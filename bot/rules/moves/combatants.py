@@ -11,6 +11,7 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
 from bot.rules.moves.joining import claim_name, require_ownable, seat, write_sheet
+from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 
@@ -56,6 +57,8 @@ class Edit(Move):
         play.events.insert(first, Edited(tuple(self._edit(play, combatant) for combatant in chosen)))
         for combatant in chosen:
             play.events += play.rules.presentation.sheet_news(combatant, list(self.sheet))
+        if (self.weak, self.resist, self.immune) != (None, None, None):
+            tell_of_odd_traits(play, chosen)
         for successor in successors.values():
             seat(play, successor)
 
@@ -63,7 +66,7 @@ class Edit(Move):
         was_hidden, old_name = combatant.hidden, combatant.name
         self._set_presence(play.fight, combatant)
         self._set_health(play, combatant)
-        traits = self._set_traits(play.fight, combatant)
+        traits = self._set_traits(play, combatant)
         write_sheet(play, combatant, self.sheet)
         if self.rename is not None:
             combatant.name = claim_name(play, self.rename, combatant)
@@ -106,20 +109,22 @@ class Edit(Move):
         if self.health is not None:
             if self.health > most:
                 raise Refusal("health_above_maximum", who=combatant, most=most, value=self.health)
-            limits.within("health", self.health, 0, most)
+            if self.health < 0:
+                left = max(0, combatant.health + self.health)
+                raise Refusal("health_below_0", who=combatant, most=most, loss=-self.health, left=left)
         health.change(play, HealthSet(combatant.id, self.health, self.max_health))
 
-    def _set_traits(self, fight: Fight, combatant: Combatant) -> tuple[str, ...]:
+    def _set_traits(self, play: Play, combatant: Combatant) -> tuple[str, ...]:
         """Returns the names of those that were given."""
         if self.attacks is not None:
-            combatant.attacks = limits.within("attacks", self.attacks, 0, limits.ATTACKS)
+            combatant.attacks = checked_attacks(play, combatant.side, self.attacks)
         if self.type is not None:
             combatant.type = damage_type(self.type)
         typed = {"weak": self.weak, "resist": self.resist, "immune": self.immune}
         lists = {name: damage_types(text) for name, text in typed.items() if text is not None}
         if lists:
             old, combatant.traits = combatant.traits, replace(combatant.traits, **lists)
-            fight.ledger.append(TraitsSet(combatant.id, old, combatant.traits))
+            play.fight.ledger.append(TraitsSet(combatant.id, old, combatant.traits))
         return tuple(lists) if self.type is None else ("type", *lists)
 
 

@@ -76,6 +76,8 @@ class NameAssistant(Move):
                 raise Refusal("not_a_gm")
             if len(gms) == 1:
                 raise Refusal("last_gm")
+            if self.member == play.fight.starter != play.actor.member and not play.actor.manager:
+                raise Refusal("starter_stays")
             play.fight.gms = tuple(gm for gm in gms if gm != self.member)
         else:
             if self.member in gms:

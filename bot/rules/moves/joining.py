@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count as count_from
+from itertools import islice
 
 from msgspec.structs import replace
 
-from bot.rules.core import limits, settings, turns
+from bot.rules.core import health, limits, settings, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Arrival, Claimed, SettingsChanged
 from bot.rules.core.facts import gauge_of
@@ -13,9 +15,12 @@ from bot.rules.core.play import Move, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import EnemyHealth
-from bot.rules.core.state import Combatant, Fight, Side, Tally, Traits
-from bot.rules.parsing.damage_types import damage_type, damage_types, written
+from bot.rules.core.state import Combatant, Fight, HealthSet, Side, Tally, Traits
+from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
+from bot.rules.parsing.damage_types import damage_type, damage_types, one_type, written
 from bot.rules.parsing.names import checked, clean, fold, numbered
+
+_HIGHEST_NUMBER = 99_999
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,9 @@ class Add(Move):
     """Add these recruits, all or none."""
 
     recruits: Sequence[Recruit]
-    lenient: bool = False  # leave out what only another rule set knows, rather than refuse it
+    # They come from a roster or a saved party. What these rules have no use for is left out rather than refused, and
+    # a character who is in the fight already is that same character.
+    lenient: bool = False
     renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
     hidden: bool | None = None  # for all of them, whatever each says
     in_words: bool = False  # their numbers were secret when they were saved, and stay so
@@ -33,26 +40,36 @@ class Add(Move):
         if not self.recruits:
             raise Refusal("nobody_to_add")
         fight = play.fight
-        groups, used = [], dict(fight.numbers)
+        groups, used, last_old = [], dict(fight.numbers), fight.last_id
+        present = {fold(c.name): c for c in fight.side(Side.PLAYERS)} if self.lenient else {}
         for recruit in self.recruits:
             try:
-                groups.append(_add(play, self._fitted(play, recruit, used)))
+                fitted = self._fitted(play, recruit, used)
+                same = present.pop(fold(clean(fitted.name)), None) if _may_be_present(fitted) else None
+                groups.append([_merge(play, same, fitted)] if same else _add(play, fitted))
             except Refusal as refusal:
                 refusal.line = recruit.line
                 raise
-        play.tell(Added(tuple(map(_arrival, groups))))
+        newcomers = [combatant for group in groups for combatant in group if combatant.id > last_old]
+        if not newcomers and (fight.round or all(group[0].owner is None for group in groups)):
+            raise Refusal("all_here_already", known=[group[0] for group in groups])
+        play.tell(Added(tuple(_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)))
+        tell_of_odd_traits(play, newcomers)
+        for combatant in newcomers:
+            play.events += play.rules.presentation.sheet_doubts(combatant)
         if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
             fight.settings = settings.changed(fight.settings, {"enemy_health": EnemyHealth.WORDS})
             play.tell(SettingsChanged(("enemy_health",)))
-        for group in groups:
-            for combatant in group:
-                seat(play, combatant)
+        for combatant in newcomers:
+            seat(play, combatant)
 
     def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
         if self.hidden is not None:
             recruit = replace(recruit, hidden=self.hidden)
         if self.lenient:
             recruit = replace(recruit, sheet={k: v for k, v in recruit.sheet.items() if k in play.rules.sheet})
+            if _side_of(recruit) not in play.rules.sides_with_attacks:
+                recruit = replace(recruit, attacks=None)
         part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
         return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
 
@@ -81,7 +98,7 @@ class Join(Move):
             play.tell(Claimed(namesake.id))
             return
         [joined] = _add(play, Recruit(name, owner=member, type=self.type))
-        play.tell(Added((_arrival([joined]),), joined=True))
+        play.tell(Added((_arrival(play.fight, [joined]),), joined=True))
         seat(play, joined)
 
 
@@ -94,7 +111,8 @@ def claim_name(play: Play, typed: str, bearer: Combatant | None = None) -> str:
             if play.actor.gm:
                 raise Refusal("name_taken", who=other)
             raise Refusal("name_not_free")
-    if part := numbered(name):
+    # A player's name counts for nothing here, or it could use up the numbers.
+    if play.actor.gm and (part := numbered(name)) and part[1] <= _HIGHEST_NUMBER:
         fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))
     return name
 
@@ -120,7 +138,7 @@ def as_recruit(rules: AnyRules, combatant: Combatant) -> Recruit:
         combatant.owner,
         combatant.max_health,
         attacks=combatant.attacks,
-        type=combatant.type,
+        type=combatant.type and one_type(combatant.type),
         weak=written(combatant.traits.weak),
         resist=written(combatant.traits.resist),
         immune=written(combatant.traits.immune),
@@ -129,23 +147,49 @@ def as_recruit(rules: AnyRules, combatant: Combatant) -> Recruit:
     )
 
 
+def _side_of(recruit: Recruit) -> Side:
+    return recruit.side or (Side.ENEMIES if recruit.owner is None else Side.PLAYERS)
+
+
+def _may_be_present(recruit: Recruit) -> bool:
+    return recruit.count is None and _side_of(recruit) is Side.PLAYERS
+
+
+def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
+    """It keeps its player. Before round 1 it takes whatever the recruit gives; later it stays as the fight has it."""
+    if combatant.owner is None:
+        combatant.owner = recruit.owner
+    if play.fight.round:
+        return combatant
+    if recruit.health is not None:
+        most = limits.within("health", recruit.health, 1, limits.HEALTH)
+        health.change(play, HealthSet(combatant.id, most, most))
+    if recruit.attacks is not None:
+        combatant.attacks = checked_attacks(play, combatant.side, recruit.attacks)
+    combatant.type = combatant.type or damage_type(recruit.type or "")
+    typed = {"weak": recruit.weak, "resist": recruit.resist, "immune": recruit.immune}
+    combatant.traits = replace(combatant.traits, **{name: damage_types(text) for name, text in typed.items() if text})
+    write_sheet(play, combatant, recruit.sheet)
+    return combatant
+
+
 def _add(play: Play, recruit: Recruit) -> list[Combatant]:
     fight = play.fight
     count = 1 if recruit.count is None else limits.within("count", recruit.count, 1, limits.COMBATANTS)
     if len(fight.roster) + count > limits.COMBATANTS:
         raise Refusal("fight_full", most=limits.COMBATANTS)
-    side = recruit.side or (Side.ENEMIES if recruit.owner is None else Side.PLAYERS)
+    side = _side_of(recruit)
     if recruit.owner is not None:
         require_ownable(checked(recruit.name), side)
-    health = fight.settings.health if recruit.health is None else recruit.health
+    most = fight.settings.health if recruit.health is None else recruit.health
     weak, resist, immune = (damage_types(typed or "") for typed in (recruit.weak, recruit.resist, recruit.immune))
     alike = {
         "side": side,
         "owner": recruit.owner,
-        "health": limits.within("health", health, 1, limits.HEALTH),
-        "max_health": health,
-        "tally": Tally(start=health),
-        "attacks": 1 if recruit.attacks is None else limits.within("attacks", recruit.attacks, 0, limits.ATTACKS),
+        "health": limits.within("health", most, 1, limits.HEALTH),
+        "max_health": most,
+        "tally": Tally(start=most),
+        "attacks": 1 if recruit.attacks is None else checked_attacks(play, side, recruit.attacks),
         "type": damage_type(recruit.type or ""),
         "traits": Traits(weak, resist, immune),
         "hidden": recruit.hidden,
@@ -166,12 +210,14 @@ def _names(fight: Fight, recruit: Recruit) -> Iterator[str]:
     if recruit.count is None:
         yield stem
     else:
-        first = fight.numbers.get(fold(stem), 0) + 1
-        yield from (f"{stem} {number}" for number in range(first, first + recruit.count))
+        highest, taken = fight.numbers.get(fold(stem), 0), {fold(c.name) for c in fight.roster.values()}
+        names = (f"{stem} {number}" for number in count_from(highest + 1 if highest <= _HIGHEST_NUMBER else 1))
+        yield from islice((name for name in names if fold(name) not in taken), recruit.count)
 
 
-def _arrival(group: list[Combatant]) -> Arrival:
-    return Arrival(tuple(combatant.id for combatant in group), gauge_of(group[0]))
+def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> Arrival:
+    waits = fight.turn is not None and group[0].side is Side.ENEMIES and not group[0].hidden
+    return Arrival(tuple(combatant.id for combatant in group), gauge_of(group[0]), merged, waits)
 
 
 def seat(play: Play, combatant: Combatant) -> None:

@@ -1,28 +1,51 @@
 """Damage types as people type them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.names import checked, fold
+from bot.rules.parsing.names import checked, fold, nearest
+
+ALL = "all"
+"""In a list: every hit, whether or not it has a type."""
+FAMILIES = ("physical", "magical")
+
+_USUAL = (
+    *("acid", "arcane", "bludgeoning", "cold", "fire", "force", "frost", "holy", "lightning", "necrotic", "piercing"),
+    *("poison", "psychic", "radiant", "shadow", "silver", "slashing", "thunder"),
+)
+_JOINED = re.compile(r"(?:^|\s)(?:and|or)\s|[&/+]", re.IGNORECASE)
+_PADDING = re.compile(r"^to\s+|\s+(?:damage|dmg|types?)$|\.$", re.IGNORECASE)
+_EVERYTHING = ("everything", "any", "anything", "every")
+_QUALIFIED = re.compile(r"\b(?:non|not|except|from|unless|but|while)|\(")
 
 
 def damage_type(typed: str) -> str | None:
     """One damage type, in lower case; "none" clears it."""
     found = damage_types(typed)
     if len(found) > 1:
-        raise Refusal("several_damage_types", typed=typed)
+        raise Refusal("several_damage_types", typed=typed, kinds=found)
+    if found == (ALL,):
+        raise Refusal("all_is_no_type")
     return found[0] if found else None
 
 
 def damage_types(typed: str) -> tuple[str, ...]:
     """A list of damage types, in lower case; "none" clears it."""
-    words = {fold(word): checked(word, "damage_type", limits.TRAIT).lower() for word in split_list(typed)}
+    items = (_PADDING.sub("", part.strip()) for item in split_list(typed) for part in _JOINED.split(item))
+    words = {fold(word): checked(word, "damage_type", limits.TRAIT).lower() for word in items if word}
     words.pop("none", None)
     if len(words) > limits.TRAITS:
         raise Refusal("too_many_damage_types", most=limits.TRAITS)
-    return tuple(words.values())
+    return tuple(dict.fromkeys(ALL if word in _EVERYTHING else word for word in words.values()))
+
+
+def one_type(stored: str) -> str:
+    """A type from before lists were split at "and" and "&", spelled so that `damage_type` reads it as one."""
+    kinds = damage_types(stored)
+    return "all-round" if kinds == (ALL,) else "-".join(kinds)[: limits.TRAIT]
 
 
 def written(kinds: Sequence[str]) -> str | None:
@@ -33,5 +56,17 @@ def written(kinds: Sequence[str]) -> str | None:
 
 
 def among(kind: str | None, kinds: Sequence[str]) -> bool:
-    """Whether a list of damage types holds this one."""
-    return kind is not None and any(fold(kind) == fold(other) for other in kinds)
+    """Whether a list of damage types covers a hit of this type, or of none."""
+    return ALL in kinds or (kind is not None and any(fold(kind) == fold(other) for other in kinds))
+
+
+def doubt(kind: str, meaningful: Collection[str]) -> str | None:
+    """For a type that will hardly ever match: the one that was probably meant, or "" if there is no telling.
+
+    The `meaningful` types are those that the fight has a use for already.
+    """
+    if kind == ALL or kind in _USUAL or among(kind, [each for each in meaningful if each != ALL]):
+        return None
+    if meant := nearest(kind, [*meaningful, *_USUAL], most=1, cutoff=0.8):
+        return meant[0]
+    return "" if kind in FAMILIES or len(kind.split()) > 2 or _QUALIFIED.search(kind) else None

@@ -1,6 +1,7 @@
 """Dice expressions such as 2d6+3 and 4d6kh3, bounded so that none takes long."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,8 +10,12 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Roller
 from bot.rules.parsing.names import clean
 
-_TERM = re.compile(r"([+-])(?:([0-9]*)d([0-9]+|%)(?:(kh|kl|k)([0-9]*))?|([0-9]+))")
-_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "＋": "+"})
+DIE_LETTERS = "dwtkдк"
+"""English, German, Swedish, Polish and Russian."""
+
+_TERM = re.compile(rf"([+-])(?:([0-9]*)[{DIE_LETTERS}]([0-9]+|%)(?:(kh|kl|k|dl|dh|d)([0-9]*))?|([0-9]+))")
+_TWO_SIGNS = re.compile(r"[+-]{2}")
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +67,8 @@ def parse(typed: str) -> Dice:
     """Read an expression, or refuse it."""
     if len(typed) > limits.DICE_TEXT:
         raise Refusal("dice_too_long", longest=limits.DICE_TEXT)
-    spaced = clean(typed).lower().translate(_SIGNS)
-    text = spaced.replace(" ", "")
+    spaced = clean(unicodedata.normalize("NFKC", typed)).lower().translate(_SIGNS)
+    text = _TWO_SIGNS.sub(lambda signs: "+" if signs[0] in ("++", "--") else "-", spaced.replace(" ", ""))
     text = text if text.startswith(("+", "-")) else f"+{text}"
     terms = list(_TERM.finditer(text))
     # "1d6 2" is a slip of the thumb, not 1d62.
@@ -79,5 +84,8 @@ def parse(typed: str) -> Dice:
 def _pool(term: re.Match[str]) -> Pool:
     count = limits.within("dice_count", int(term[2] or 1), 1, limits.DICE)
     sides = limits.within("dice_sides", 100 if term[3] == "%" else int(term[3]), 1, limits.SIDES)
-    keep = limits.within("dice_kept", int(term[5] or 1), 1, count) if term[4] else None
-    return Pool(count, sides, -1 if term[1] == "-" else 1, keep, term[4] == "kl")
+    sign, mode, how_many = -1 if term[1] == "-" else 1, term[4], int(term[5] or 1)
+    if mode is None:
+        return Pool(count, sides, sign)
+    kept = count - how_many if mode.startswith("d") else how_many  # it drops some, or keeps some
+    return Pool(count, sides, sign, limits.within("dice_kept", kept, 1, count), lowest=mode in ("kl", "dh"))

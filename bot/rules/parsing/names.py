@@ -14,7 +14,9 @@ LABEL_BREAK = " · "  # in an autocomplete label, between the name and what is s
 _JOINERS = "\u200c\u200d"  # emoji and several scripts need them
 # Only Latin, Greek and Cyrillic accents go: the marks of other scripts tell different names apart.
 _IGNORED = re.compile("[\\s\u0300-\u036f\u200c\u200d\ufe00-\ufe0f\u115f\u1160\u2800]")
-_ALIKE = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "ʼ": "'"})
+_ALIKE = str.maketrans(dict.fromkeys("’‘‚ʼʻ′´`", "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑–—", "-"))
+# The Latin letters whose Unicode names do not hold the plain letters that are typed for them.
+_LETTERS = {"THORN": "th", "ETH": "d", "ENG": "n", "SCHWA": "e", "EZH": "z", "KRA": "k", "WYNN": "w", "YOGH": "y"}
 _NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
 
 
@@ -28,7 +30,15 @@ def clean(typed: str) -> str:
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """What is left of a name without its case, accents and spacing."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", name).casefold()).translate(_ALIKE)
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", name.translate(_ALIKE)).casefold())
+    return bare if bare.isascii() else "".join(map(_plain_letter, bare))
+
+
+def _plain_letter(char: str) -> str:
+    """ "ħ", whose name is "LATIN SMALL LETTER H WITH STROKE", is typed as "h"."""
+    script, *words = unicodedata.name(char, "?").partition(" WITH ")[0].split()
+    plain = (word.lower() if len(word) <= 2 else _LETTERS.get(word) for word in words)
+    return next(filter(None, plain), char) if script == "LATIN" else char
 
 
 def checked(typed: str, what: str = "name", longest: int = limits.NAME) -> str:
@@ -52,7 +62,7 @@ def starts(name: str, prefix: str) -> bool:
     return name.startswith(prefix) and not (prefix[-1:].isdigit() and name[len(prefix) :][:1].isdigit())
 
 
-def nearest(typed: str, known: Iterable[str], most: int = 3) -> list[str]:
+def nearest(typed: str, known: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
     """The known words that look most like a mistyped one."""
     by_fold = {fold(word): word for word in known}
-    return [by_fold[key] for key in get_close_matches(fold(typed[:100]), by_fold, most, cutoff=0.5)]
+    return [by_fold[key] for key in get_close_matches(fold(typed[:100]), by_fold, most, cutoff)]

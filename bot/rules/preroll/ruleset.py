@@ -1,6 +1,7 @@
 """The pre-roll rules, as the shared engine calls on them."""
 
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
+from bot.rules.core.state import Side
 from bot.rules.preroll import attacks, cards, choices, enemy_attacks, sheet, turns
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.round import arrive, open_round, roll_dice
@@ -10,6 +11,7 @@ PREROLL = RuleSet[PrerollFight, Fighter](
     key=KEY,
     fight_type=PrerollFight,
     sheet=sheet.FIELDS,
+    sides_with_attacks=(Side.ENEMIES,),
     mechanics=Mechanics(
         new_combatant=sheet.new_fighter,
         arrive=arrive,

@@ -25,7 +25,7 @@ def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.points = fighter.opening_points = fight.settings.points if fighter.side is Side.PLAYERS else 0
     fighter.roll, fighter.given, fighter.acted = None, False, False
-    fighter.target, fighter.wards, fighter.covers = None, (), None
+    fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
 
 
 def _write_points(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
@@ -33,6 +33,9 @@ def _write_points(play: Play[PrerollFight], fighter: Fighter, typed: str) -> Non
     if points and fighter.side is Side.ENEMIES:
         raise Refusal("enemy_points", who=fighter)
     budget.set_points(play, PointsSet(fighter.id, points))
+    # In mid-fight, a number that it could have had anyway is only bookkeeping.
+    if not play.fight.round or points > max(play.fight.settings.points, fighter.granted or 0):
+        fighter.granted = points if fighter.side is Side.PLAYERS else None
 
 
 def _write_target(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
@@ -46,9 +49,9 @@ def _write_target(play: Play[PrerollFight], fighter: Fighter, typed: str) -> Non
     fighter.target = target.id
 
 
-# A saved party keeps neither: points return with each encounter, and a standing target belongs to one.
+# A standing target belongs to one fight, so a saved party does not keep it.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
-    "points": SheetField(_write_points),
+    "points": SheetField(_write_points, lambda fighter: "" if fighter.granted is None else str(fighter.granted)),
     "target": SheetField(_write_target),
 }
 

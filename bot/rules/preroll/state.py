@@ -23,6 +23,7 @@ class Manner(StrEnum):
 class Fighter(Combatant, kw_only=True):
     points: int = 0
     opening_points: int = 0  # before this round's ledger
+    granted: int | None = None  # the points that the GM gave it to begin with, which a saved party keeps
     roll: int | None = None
     given: bool = False  # the GM set the roll
     acted: bool = False

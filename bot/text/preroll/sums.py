@@ -18,15 +18,16 @@ def points_left(points: int) -> str:
 
 def damage_sum(damage: Damage, sight: Sight) -> str:
     """ "1", or with its terms: "2 (1 + 1 weak to fire)"."""
+    kind = damage.type or "all"
     if damage.fixed:
         return f"{damage.amount}{given(True)}"
     if damage.immune:
-        return f"0 (immune to {damage.type})"
-    terms = f" + 1 weak to {damage.type}" if damage.weak else ""
+        return f"0 (immune to {kind})"
+    terms = f" + 1 weak to {kind}" if damage.weak else ""
     if damage.critical:
         terms += ", doubled by a natural 20" if sight.settings.crit is Crit.DOUBLE else " + 1 natural 20"
     if damage.resisted:
-        terms += f" − 1 resists {damage.type}"
+        terms += f" − 1 resists {kind}"
     return f"{damage.amount} (1{terms})" if terms else str(damage.amount)
 
 
