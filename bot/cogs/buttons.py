@@ -9,22 +9,25 @@ from discord.ext import commands
 
 from bot.cogs import importing
 from bot.cogs.base import BaseCog
+from bot.cogs.playing import join
 from bot.delivery.dispatcher import Request
 from bot.rules.core.choices import Panel
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, Unsure
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
+from bot.rules.moves.combatants import ScaleEnemies
 from bot.rules.moves.encounter import End
 from bot.rules.moves.joining import Join
-from bot.rules.moves.picks import NeedsText, Pick, Stale
+from bot.rules.moves.picks import LeadsOn, NeedsText, Pick, Stale
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
 from bot.text.refusals import explain
-from bot.views import game_chat, panels, review, steps
+from bot.views import cards, game_chat, joining, panels, review, steps
 from bot.views.posts import Verb, address, note
 from bot.views.status import status
 
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_SURE = "sure"  # ends the address of a button that confirms a tap
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +51,13 @@ class Buttons(BaseCog):
             if verb not in _HANDLERS:
                 raise Refusal("unknown_button")
             encounter, *details = rest.split(":")
-            request.encounter = int(encounter)
+            request.encounter, request.sure = int(encounter), details[-1:] == [_SURE]
+            press = Press(details[:-1] if request.sure else details, data.get("values", []), next(_typed(data), None))
             try:
-                await _HANDLERS[verb](request, Press(details, data.get("values", []), next(_typed(data), None)))
+                await _HANDLERS[verb](request, press)
+            except Unsure as question:
+                again = ":".join([data["custom_id"], *press.values, _SURE])
+                await request.reply.private([steps.confirmation(question, again)])
             except DraftChanged as changed:
                 sight = await request.play_quietly(DraftRound(again=True))
                 await request.reply.show(review.review(sight, notice=explain(changed)))
@@ -69,11 +76,10 @@ async def _status(request: Request, press: Press) -> None:
 
 async def _undo(request: Request, press: Press) -> None:
     """The first press asks, since a thumb slips and a card cannot know what the last step will be."""
-    fights = request.dispatcher.fights
     if press.details:
-        await request.announce(await fights.undo(request.caller, press.number(0)))
+        await request.undo(press.number(0))
     else:
-        await request.reply.private(steps.undo_question(await fights.undoable(request.caller)))
+        await request.reply.private(steps.undo_question(await request.dispatcher.fights.undoable(request.caller)))
 
 
 async def _away(request: Request, press: Press) -> None:
@@ -90,8 +96,7 @@ async def _game_chat(request: Request, press: Press) -> None:
     step = await fights.current_as_gm(request.caller, "game_chat")
     sight = step.sight(Reader.EVERYONE)
     if sight.round and sight.settings.game_chat:
-        rolled = await fights.round_rolled(step)
-        posts = game_chat.of_round(rolled.seen_by(Reader.EVERYONE, and_later=step), sight)
+        posts = game_chat.of_round(await fights.round_so_far(step), sight)
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
     )
@@ -99,7 +104,32 @@ async def _game_chat(request: Request, press: Press) -> None:
 
 async def _panel(request: Request, press: Press) -> None:
     sight, kind = await request.sight(), Panel(press.details[0])
-    await request.reply.show(panels.panel(sight, request.member, kind, press.number(1) or 0, press.number(2) or 0))
+    at = panels.Place(press.number(2) or 0, press.number(3) or 0, "".join(press.details[4:]))
+    await request.reply.show(panels.panel(sight, request.member, kind, press.number(1) or 0, at))
+
+
+async def _more(request: Request, press: Press) -> None:
+    await request.reply.show(cards.more(await request.sight(), request.member))
+
+
+async def _join(request: Request, press: Press) -> None:
+    """Join, or answer its question: a page of the unclaimed, one of them, or a new character."""
+    answer, name = press.details[0] if press.details else None, request.caller.name
+    if answer in (None, joining.PICK, joining.NEW):
+        claim, kind = int(press.values[0]) if press.values else None, ":".join(press.details[1:]) or None
+        await join(request, Join(None, name, kind, claim, new=answer == joining.NEW))
+    else:
+        await request.reply.show(joining.unclaimed(await request.sight(), name, page=press.number(1) or 0))
+
+
+async def _absent(request: Request, press: Press) -> None:
+    await request.dispatcher.fights.current_as_gm(request.caller, "mark_away")
+    await request.play(MarkAway(who=press.number(0)))
+
+
+async def _scale(request: Request, press: Press) -> None:
+    toughest, hidden, total = map(int, press.details)
+    await request.play(ScaleEnemies(toughest, bool(hidden), total))
 
 
 async def _who(request: Request, press: Press) -> None:
@@ -111,21 +141,32 @@ async def _who(request: Request, press: Press) -> None:
 
 
 async def _pick(request: Request, press: Press) -> None:
-    kind, who, menu = Panel(press.details[0]), int(press.details[1]), press.details[2]
-    choices, notice = tuple(press.values or press.details[3:]), ""
-    try:
-        if choices != (panels.MORE,):
-            await request.play(Pick(kind, who or None, menu, choices, press.text))
+    kind, who, staged = Panel(press.details[0]), int(press.details[1]), press.details[2]
+    (menu, _, stage), choices = staged.partition(panels.STAGE), tuple(press.values or press.details[3:])
+    private, at, notice = Panel.ACT if kind is Panel.CARD else kind, panels.START, ""
+    if (more := choices[0].partition("-"))[0] == panels.MORE:
+        at = panels.Place(shown=int(more[2] or 0))
+    else:
+        try:
+            step = await request.dispatcher.fights.play(
+                request.caller, Pick(kind, who or None, menu, choices, press.text, stage)
+            )
+        except NeedsText as need:
+            sight = await request.sight()
+            await request.reply.ask(
+                panels.question(sight, need, address(Verb.PICK, sight.encounter, kind, who, staged, choices[0]))
+            )
             return
-    except NeedsText as need:
-        sight = await request.sight()
-        where = address(Verb.PICK, sight.encounter, kind, who, menu, choices[0])
-        await request.reply.ask(panels.question(sight, need, where))
-        return
-    except Stale as stale:
-        notice = explain(stale)
-    private = Panel.ACT if kind is Panel.CARD else kind
-    await request.reply.show(panels.panel(await request.sight(), request.member, private, who, notice=notice))
+        except LeadsOn as half:
+            at = panels.Place(stage=half.stage)
+        except Stale as stale:
+            notice = explain(stale)
+        else:
+            on_panel = request.reply.on_panel
+            redrawn = panels.after_pick(request.sight_of(step), request.member, private, who) if on_panel else None
+            await request.announce(step, redrawn=redrawn)
+            return
+    await request.reply.show(panels.panel(await request.sight(), request.member, private, who, at, notice))
 
 
 async def _review(request: Request, press: Press) -> None:
@@ -149,7 +190,7 @@ async def _aim(request: Request, press: Press) -> None:
 
 
 _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
-    Verb.JOIN: lambda request, press: request.play(Join(None, request.caller.name)),
+    Verb.JOIN: _join,
     Verb.DONE: lambda request, press: request.play(EndTurn(press.number(0), press.number(1))),
     Verb.SKIP: lambda request, press: request.play(SkipTurn(press.number(0))),
     Verb.AWAY: _away,
@@ -158,6 +199,9 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.END: lambda request, press: request.play(End(press.number(0))),
     Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
+    Verb.MORE: _more,
+    Verb.ABSENT: _absent,
+    Verb.SCALE: _scale,
     Verb.UNDO: _undo,
     Verb.STATUS: _status,
     Verb.CHAT: _game_chat,

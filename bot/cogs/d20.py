@@ -176,10 +176,11 @@ class D20(BaseCog):
         damage="Dice, such as 4d6",
         save="Which save",
         needs=_NEEDS,
-        type="The damage type",
+        type="The damage type; by default its maker's",
         on_save="The damage after a success; by default half",
         actor="Whose Major action it is; a GM's without it is free",
         rolls="GM: the saves' d20s, such as Ana=12, Bo=5",
+        allies="Yes, I mean to catch my allies in it",
     )
     @app_commands.choices(save=choices(Save), on_save=choices(OnSave))
     @app_commands.autocomplete(target=autocomplete.several, type=autocomplete.damage_types, actor=autocomplete.actor)
@@ -194,9 +195,10 @@ class D20(BaseCog):
         on_save: str = OnSave.HALF.value,
         actor: str | None = None,
         rolls: str | None = None,
+        allies: bool = False,
     ) -> None:
         await self.dispatcher.play(
-            interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls)
+            interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls, allies)
         )
 
     @d20.command(description="GM: set or remove a condition")

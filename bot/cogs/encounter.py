@@ -16,11 +16,11 @@ from bot.rules.core.settings import EnemyOrder, used_by
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
 from bot.text.catalog import VOCABULARIES
-from bot.text.forecast import report
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
 from bot.views import parties
+from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
 
@@ -113,9 +113,13 @@ class Encounter(BaseCog):
             await request.reply.private([Post(f"{which}, and its log. Both hold your secrets.", files=files)])
 
     @group.command(description="GM: the players' chances and the likely length, privately")
-    @app_commands.describe(rounds="The length you wish for, to suggest enemy health")
-    async def forecast(self, interaction: discord.Interaction, rounds: int | None = None) -> None:
+    @app_commands.describe(
+        rounds="The length you wish for, to suggest enemy health",
+        hidden="Count hidden reinforcements too, without revealing them",
+    )
+    async def forecast(self, interaction: discord.Interaction, rounds: int | None = None, hidden: bool = False) -> None:
         async with self.dispatcher.request(interaction) as request:
             step = await self.dispatcher.fights.current_as_gm(request.caller, "forecast", still_open=True)
             await request.reply.defer()
-            await request.tell(report(await self.dispatcher.fights.forecast(step, rounds)))
+            found = await self.dispatcher.fights.forecast(step, rounds, hidden=hidden)
+            await request.reply.private(forecast_posts(found, step.encounter.id))

@@ -5,10 +5,21 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog
-from bot.rules.moves.joining import Join
+from bot.delivery.dispatcher import Request
+from bot.rules.moves.joining import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
+from bot.rules.parsing.damage_types import damage_type
+from bot.views import joining
 from bot.views.review import review as draft_view
+
+
+async def join(request: Request, move: Join) -> None:
+    try:
+        await request.play(move)
+    except Unclaimed:
+        kind = damage_type(move.type or "") or ""
+        await request.reply.show(joining.unclaimed(await request.sight(), move.display_name, kind))
 
 
 class Playing(BaseCog):
@@ -17,7 +28,7 @@ class Playing(BaseCog):
     @app_commands.autocomplete(name=autocomplete.unowned, type=autocomplete.damage_types)
     async def join(self, interaction: discord.Interaction, name: str | None = None, type: str | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await request.play(Join(name, request.caller.name, type))
+            await join(request, Join(name, request.caller.name, type))
 
     @app_commands.command(description="GM: roll the next round")
     @app_commands.describe(
@@ -35,10 +46,14 @@ class Playing(BaseCog):
                 await request.play(RollRound(rolls, force))
 
     @app_commands.command(name="next", description="End the turn, and ping who is up")
-    @app_commands.describe(to="GM: give the turn to this character")
+    @app_commands.describe(to="GM: give the turn to this character. Under d20 a player can name an ally")
     @app_commands.autocomplete(to=autocomplete.anyone)
     async def next_turn(self, interaction: discord.Interaction, to: str | None = None) -> None:
-        await self.dispatcher.play(interaction, EndTurn() if to is None else GiveTurn(to))
+        async with self.dispatcher.request(interaction) as request:
+            if to is None:
+                await request.play(EndTurn(found=await self.dispatcher.fights.turn_on_arrival(request.caller.channel)))
+            else:
+                await request.play(GiveTurn(to))
 
     @app_commands.command(description="Be passed over until you act again")
     @app_commands.describe(back="Come back instead")
@@ -48,4 +63,4 @@ class Playing(BaseCog):
     @app_commands.command(description="Take back the last step: any as GM, or else your own")
     async def undo(self, interaction: discord.Interaction) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await request.announce(await self.dispatcher.fights.undo(request.caller))
+            await request.undo()

@@ -26,7 +26,7 @@ from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
 from bot.text.refusals import explain
-from bot.views import game_chat, steps
+from bot.views import game_chat, review, steps
 from bot.views.markup import render
 from bot.views.posts import Post, note, posts_of
 
@@ -34,9 +34,10 @@ log = logging.getLogger(__name__)
 
 _REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
 _SHUTDOWN_PATIENCE = 5.0
+_SPENT = Post("✅ Done.")
 
 
-def caller_of(interaction: discord.Interaction, encounter: int | None = None) -> Caller:
+def caller_of(interaction: discord.Interaction, encounter: int | None = None, *, sure: bool = True) -> Caller:
     user, permissions = interaction.user, interaction.permissions
     if interaction.guild_id is None or interaction.channel_id is None or not isinstance(user, discord.Member):
         raise Refusal("not_in_a_server")
@@ -50,6 +51,7 @@ def caller_of(interaction: discord.Interaction, encounter: int | None = None) ->
         # `Member.roles` leaves out roles that are not cached yet, as they are not just after a start.
         roles=frozenset(user._roles),
         encounter=encounter,
+        sure=sure,
     )
 
 
@@ -61,10 +63,11 @@ class Request:
     interaction: discord.Interaction
     reply: Reply
     encounter: int | None
+    sure: bool = True  # it is typed, or a tap that has been confirmed
 
     @property
     def caller(self) -> Caller:
-        return caller_of(self.interaction, self.encounter)
+        return caller_of(self.interaction, self.encounter, sure=self.sure)
 
     @property
     def member(self) -> int:
@@ -86,14 +89,27 @@ class Request:
         self.dispatcher.outbox.pass_over(step)
         return self.sight_of(step)
 
-    async def announce(self, step: Step, private: Sequence[Post] = (), *, discreet: bool = False) -> None:
+    async def announce(
+        self, step: Step, private: Sequence[Post] = (), *, discreet: bool = False, redrawn: Post | None = None
+    ) -> None:
         """Anyone can read the options of a command that is answered in public.
 
-        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret.
+        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret. A
+        private message whose control made the step is `redrawn`, or else loses its controls, so that none goes stale.
         """
         by_gm_with_options = self.member in step.gms and any(self.interaction.namespace)
         self.reply.discreet = by_gm_with_options and (discreet or step.holds_secrets())
-        await self.dispatcher.announce(step, self.reply, private)
+        await self.dispatcher.announce(step, self.reply, private, (redrawn or _SPENT) if self.reply.on_panel else None)
+
+    async def undo(self, expected: int | None = None) -> None:
+        step = await self.dispatcher.fights.undo(self.caller, expected)
+        if not step.drafts:
+            await self.announce(step)
+            return
+        self.dispatcher.outbox.pass_over(step)
+        await self.reply.show(
+            review.review(self.sight_of(step), notice="The retargeting is undone. This is the draft now.")
+        )
 
     async def tell(self, lines: Iterable[Line]) -> None:
         await self.reply.private(posts_of(render(lines)))
@@ -162,7 +178,9 @@ class Dispatcher:
         async with self.request(interaction) as request:
             await request.play(move)
 
-    async def announce(self, step: Step, reply: Reply | None = None, private: Sequence[Post] = ()) -> None:
+    async def announce(
+        self, step: Step, reply: Reply | None = None, private: Sequence[Post] = (), redrawn: Post | None = None
+    ) -> None:
         """Post a committed step, and say what is for its maker alone."""
         public = self.outbox.enqueue(step, reply)
         by_gm = reply is not None and step.actor in step.gms
@@ -174,10 +192,14 @@ class Dispatcher:
         if reply is not None and reply.discreet:
             await reply.answer_discreetly(private)
             private = ()
+        elif reply is not None and redrawn is not None:
+            await reply.show(redrawn)
         await self.outbox.flush(step.encounter.channel)
         self.boards.touch(step)
 
-        chat = game_chat.of_step(public) if public.sight.settings.game_chat else []
+        chat = []
+        if public.sight.settings.game_chat and (by_gm or steps.starts_enemies_turn(public)):
+            chat = game_chat.of_step(public, await self.fights.unpasted(step))
         if by_gm:
             private = [*private, *chat]
         elif chat:

@@ -61,7 +61,7 @@ class Outbox:
     def enqueue(self, step: Step, reply: Reply | None = None) -> SeenStep:
         """Take a step's place in line, and give its public view. This must follow its commit without an await."""
         public = step.seen_by(Reader.EVERYONE)
-        posts: Sequence[Post | None] = steps.public(public) or [None]
+        posts: Sequence[Post | None] = ([] if step.drafts else steps.public(public)) or [None]
         gms, box = step.gms, self.queues.setdefault(step.encounter.channel, _Queue())
         box.retries = 0
         box.letters += (

@@ -45,6 +45,11 @@ class Reply:
     def usable(self) -> bool:
         return self._state is not _State.LOST
 
+    @property
+    def on_panel(self) -> bool:
+        """Whether this answers a control on a private message."""
+        return self._interaction.message is not None and self._interaction.message.flags.ephemeral
+
     async def public(self, post: Post) -> None:
         """Say something to the channel, or raise one of SEND_ERRORS."""
         async with self._turn:
@@ -70,9 +75,8 @@ class Reply:
 
     async def show(self, post: Post) -> None:
         """Show a panel in place of the private one that was pressed, or else as a new private message."""
-        pressed = self._interaction.message
         async with self._turn:
-            if self._state is _State.FRESH and pressed is not None and pressed.flags.ephemeral:
+            if self._state is _State.FRESH and self.on_panel:
                 with suppress(*SEND_ERRORS):
                     async with self._request():
                         await self._interaction.response.edit_message(**post.arguments(editing=True))

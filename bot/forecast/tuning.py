@@ -10,11 +10,13 @@ from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, takin
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.state import Combatant, Fight, HealthChange, Side
+from bot.rules.moves.combatants import in_proportion
 
 _PROBE_TRIALS = 60
 _PROBE_SHARE = 1 / 6  # of the search's time: it seldom needs more than six probes
 _CLOSE = 0.2  # rounds from the wish, at which the search stops
 _NEAR = 1.0  # rounds from the wish, within which a health is still worth suggesting
+_WORTH_CHANGING = 0.5  # rounds by which a new health must be nearer the wish than the present one
 _FIRST_SEED = 10**6  # apart from the seeds that then judge the suggestion
 
 
@@ -41,9 +43,8 @@ def scaled(fight: Fight, toughest: int) -> Fight:
     """A copy whose toughest enemy has this health, and the others theirs in proportion."""
     fight = copy_of(fight)
     enemies = standing_enemies(fight)
-    factor = toughest / max(enemy.health for enemy in enemies)
-    for enemy in enemies:
-        enemy.health = enemy.max_health = max(1, round(enemy.health * factor))
+    for enemy, health in zip(enemies, in_proportion(enemies, toughest), strict=True):
+        enemy.health = enemy.max_health = health
         fight.opening.pop(enemy.id, None)
     rescaled = {enemy.id for enemy in enemies}
     fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, HealthChange) and entry.who in rescaled)]
@@ -63,11 +64,13 @@ def tune(fight: Fight, last_round: int, clock: Clock, until: float) -> int | Obs
         elif probe.rounds < wished - _CLOSE:
             low = guess + 1
         else:
-            return guess
+            break
         guess = _next_guess(probe, wished, low, high)
     best = min((p for p in probes if not p.hopeless), key=lambda p: abs(p.rounds - wished), default=None)
     if best is not None and abs(best.rounds - wished) <= _NEAR:
-        return best.toughest
+        # Or following the advice would only bring new advice.
+        gain = abs(probes[0].rounds - wished) - abs(best.rounds - wished)
+        return probes[0].toughest if gain < _WORTH_CHANGING and not probes[0].hopeless else best.toughest
     if any(probe.hopeless for probe in probes) and all(probe.rounds < wished for probe in probes):
         return Obstacle.PARTY_FALLS
     if low <= high:

@@ -9,13 +9,13 @@ from typing import Annotated
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
-from bot.rules.core.choices import Menu, Offer, Panel
+from bot.rules.core.choices import Foreseen, Menu, Offer, Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject
+from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
-from bot.rules.moves.picks import choice_id, outcome_of
+from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
 
 
@@ -39,6 +39,7 @@ class _SheetOf(Fact):
 class Choice:
     id: str  # what picking it sends back
     outcome: Fact
+    after: list[Foreseen]
 
 
 class Sight:
@@ -50,6 +51,8 @@ class Sight:
         self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
         self.reader, self.encounter = reader, encounter
+        self.last_gm = fight.last_gm if fight.last_gm in fight.gms else fight.gms[0]
+        self.opening_panels = self._rules.presentation.opening_panels
         self.maker = maker  # the name of the member who made the step that led here
         self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
         self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
@@ -79,8 +82,9 @@ class Sight:
     def __getitem__(self, who: int) -> Figure:
         if who not in self._figures:
             fight = self._fight
-            found = fight.roster.get(who) or fight.departed.get(who) or next(c for c in fight.retired if c.id == who)
-            self._figures[who] = seen(found, self._secrets)
+            found = fight.roster.get(who) or fight.departed.get(who)
+            found = found or next((c for c in fight.retired if c.id == who), None)
+            self._figures[who] = seen(found, self._secrets) if found else forgotten(who)
         return self._figures[who]
 
     def roster(self, side: Side | None = None) -> list[Figure]:
@@ -118,22 +122,26 @@ class Sight:
     def briefing(self) -> list[Fact]:
         return self.see_all(self._rules.presentation.briefing(self._fight, turns.holders(self._fight, self._rules)))
 
+    def loose_ends(self) -> list[Fact]:
+        return self.see_all(self._rules.presentation.loose_ends(self._fight))
+
     def scene(self) -> list[Fact]:
         return self.see_all(self._rules.presentation.scene(self._fight))
 
     def standing(self, who: int, panel: Panel) -> list[Fact]:
         return self.see_all(self._rules.presentation.standing(self._fight, self._fight.get(who), panel))
 
-    def menus(self, who: int, panel: Panel) -> list[Menu]:
+    def menus(self, who: int, panel: Panel, stage: str = "") -> list[Menu]:
         """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
-        return self._rules.presentation.menus(self._fight, self._fight.get(who), panel)
+        return self._rules.presentation.menus(self._fight, self._fight.get(who), panel, stage)
 
     def choices(self, offers: Sequence[Offer], *, shared: bool = False) -> list[Choice]:
         found = []
         for offer in offers:
-            outcome = outcome_of(self._fight, self._rules, offer)
-            if (shown := self.see(outcome)) is not None:
-                found.append(Choice(choice_id(self._fight, offer, None if shared else outcome, self._public), shown))
+            preview = preview_of(self._fight, self._rules, offer)
+            if (shown := self.see(preview.outcome)) is not None:
+                value = choice_id(self._fight, offer, None if shared else preview.outcome, self._public)
+                found.append(Choice(value, shown, self.see_all(preview.after)))
         return found
 
     # The draft

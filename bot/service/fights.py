@@ -15,6 +15,7 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
 from bot.rules.core.settings import Settings
+from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import Start
 from bot.rules.moves.turns import timer_move
 from bot.service import undo
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
 _DOUBT_SECONDS = 6.0
+_MOST_RETOLD = 400  # steps, for a game's chat
 
 
 def fair_die(sides: int) -> int:
@@ -106,14 +108,31 @@ class Fights:
         rows = await self.store.steps(step.encounter.id)
         return History(step.encounter, [row for row in rows if row.number <= step.number])
 
-    async def round_rolled(self, step: Step) -> Step:
-        """The step that rolled this one's round."""
-        return await self._earlier(step, step.fight.rolled_at)
+    async def turn_on_arrival(self, channel: int) -> int | None:
+        """The token of the channel's turn, without waiting for a step that is under way."""
+        if (step := self.cache.get(channel)) is None and (found := await self.store.latest(channel)):
+            step = step_from(*found)
+        return step.fight.clock.token if step else None
 
-    async def forecast(self, step: Step, wished_rounds: int | None) -> Forecast:
+    async def round_so_far(self, step: Step) -> list[SeenStep]:
+        return [each for each in await self._retold(step, step.fight.rolled_at, step.number) if each.undone is None]
+
+    async def unpasted(self, step: Step) -> list[SeenStep]:
+        """The steps before this one whose lines for a game's chat no GM has had."""
+        return await self._retold(step, step.report.unpasted, step.number - 1) if step.report.unpasted else []
+
+    async def _retold(self, step: Step, first: int, last: int) -> list[SeenStep]:
+        """These steps as the channel saw them, less any that was undone among them, and its undoing."""
+        rows = await self.store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))
+        steps = {row.number: step_from(step.encounter, row) for row in rows if row.number <= last}
+        for undoing in [each for each in steps.values() if each.report.undid in steps]:
+            del steps[undoing.number], steps[undoing.report.undid or 0]
+        return [(await self._with_undone(each)).seen_by(Reader.EVERYONE, and_later=step) for each in steps.values()]
+
+    async def forecast(self, step: Step, wished_rounds: int | None, *, hidden: bool = False) -> Forecast:
         fight, past = step.fight, await self.store.pace(step.encounter.guild)
         pace = ServerPace(past.turns + fight.turns_taken, past.seconds + fight.turn_seconds)
-        return await forecast(fight, wished_rounds, pace)
+        return await forecast(fight, wished_rounds, pace, hidden=hidden)
 
     async def _with_undone(self, step: Step) -> Step:
         return step if step.report.undid is None else replace(step, undone=await self._earlier(step, step.report.undid))
@@ -188,7 +207,7 @@ class Fights:
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
     def _played(self, current: Step, caller: Caller | None, move: AnyMove) -> Step:
-        actor = Actor(caller.member, caller.member in current.gms, caller.manager) if caller else TIMER
+        actor = Actor(caller.member, caller.member in current.gms, caller.manager, caller.sure) if caller else TIMER
         play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         engine.run(play, move)
         report = Report(
@@ -197,6 +216,8 @@ class Fights:
             dice=tuple(play.dice),
             given=play.given,
             acted=play.acted.id if play.acted else None,
+            doer=play.doer,
+            unpasted=current.unpasted,
         )
         top = play.step if move.undoable else current.top
         return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report)

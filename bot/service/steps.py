@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
+from bot.rules.core.events import DraftAimed, RoundDrafted
 from bot.rules.core.facts import Event
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Fight
@@ -24,6 +25,7 @@ class Caller:
     manager: bool = False  # has Manage Server
     roles: frozenset[int] = frozenset()
     encounter: int | None = None  # the one that a pressed button belongs to
+    sure: bool = True  # it is typed, or a tap that has been confirmed
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,18 @@ class Step:
     @property
     def ended(self) -> bool:
         return self.fight.ended
+
+    @property
+    def drafts(self) -> bool:
+        """Whether it only concerns the drafted round, and so says nothing to the channel."""
+        return any(isinstance(event, RoundDrafted | DraftAimed) for event in self.report.events)
+
+    @property
+    def unpasted(self) -> int:
+        """For the next step's report."""
+        if not self.fight.settings.game_chat or (self.actor in self.gms and not self.drafts):
+            return 0
+        return self.report.unpasted or self.number
 
     def reader(self, member: int | None) -> Reader:
         return Reader.GM if member in self.fight.gms else Reader.EVERYONE

@@ -1,11 +1,14 @@
 """Undo appends a copy of an earlier state, so that the log stays whole and undoing again walks further back."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import TurnBegan, Undone
-from bot.rules.core.facts import Event
-from bot.rules.core.state import Clock
+from bot.rules.core.events import ChooseAgain, Restored, RoundDrafted, TurnBegan, Undone
+from bot.rules.core.facts import NOBODY, Event
+from bot.rules.core.state import Clock, Combatant, Fight, Side
+from bot.rules.moves.rounds import draft_before
 from bot.service.steps import Caller, Step
 from bot.storage.snapshot import Report
 
@@ -27,10 +30,33 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
     fight.clock = present.clock if same_turn else Clock(fight.clock.began, number, now)
     if (fight.settings.remind, fight.settings.skip) != (present.settings.remind, present.settings.skip):
         fight.clock = replace(fight.clock, since=now)
-    if fight.round == present.round:
+    if last.drafts and last.fight.draft and fight.draft and present.draft:
+        fight.draft = draft_before(last.fight.draft, fight.draft, present.draft)
+    elif fight.round == present.round:
         fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
+    fight.last_gm = caller.member if caller.member in present.gms else present.last_gm
     fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
 
-    events: tuple[Event, ...] = (Undone(last.number),) if same_turn else (TurnBegan(), Undone(last.number))
-    report = Report(who=caller.name, events=events, undid=last.number)
+    events: list[Event] = [Undone(last.number), *_news(caller, current, last, fight)]
+    if last.drafts:
+        events.append(RoundDrafted(fight.round + 1))
+    if not same_turn:
+        events.append(TurnBegan())
+    report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
     return Step(current.encounter, number, before.top, caller.member, now, fight, report, undone=last)
+
+
+def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:
+    """Whose health or means are back to what they were, and who has a choice to make again."""
+    present, badges = current.fight, current.rules.presentation.badges
+    same_round = restored.round == present.round
+
+    def differs(old: Combatant, new: Combatant) -> bool:
+        means = same_round and old.side is Side.PLAYERS and badges(restored, old) != badges(present, new)
+        return means or old.vitals != new.vitals
+
+    if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
+        yield Restored(who)
+    doer = restored.roster.get(last.report.doer or NOBODY)
+    if doer is not None and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began:
+        yield ChooseAgain(doer.id, alert=doer.owner != caller.member)

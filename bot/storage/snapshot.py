@@ -33,7 +33,9 @@ class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_field
     dice: tuple[tuple[int, int], ...] = ()  # sides and face
     given: bool = False
     acted: int | None = None  # the combatant whose action this used up
+    doer: int | None = None  # the combatant that it was made for
     undid: int | None = None
+    unpasted: int = 0  # the first of the steps before it whose lines for a game's chat no GM has had; 0 if none
 
 
 class ServerSettings(Struct, frozen=True, forbid_unknown_fields=True):

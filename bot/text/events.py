@@ -9,12 +9,14 @@ from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, name, names, players_of, turn_name
 from bot.text.dice import roll_line
-from bot.text.facts import ChatEntry, aside, chat, lines, silent, summary
+from bot.text.facts import ChatEntry, Topic, aside, badge, chat, lines, silent, summary
+from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
 from bot.text.settings import house_rules
 
 _FEW = 6
+_STILL_OPEN = "An unused action stays open until the next round."
 
 silent(
     events.RoundRolled,
@@ -39,6 +41,26 @@ def _(event: events.Started, sight: Sight) -> str:
 def _(event: events.Started, sight: Sight) -> list[Line]:
     detail = f"· {VOCABULARIES[sight.rules].title} rules · GM:"
     return [Line(sight.title or "A fight is starting", detail, "⚔️", member=event.gm)]
+
+
+@chat.register
+def _(event: events.Started, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(sight.title or "A fight is starting")]
+
+
+@chat.register
+def _(event: events.SettingsChanged, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"House rule: {line.head}") for line in house_rules(sight.settings, event.names)]
+
+
+@chat.register
+def _(event: events.AssistantNamed, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry("An assistant GM steps down" if event.removed else "There is a new assistant GM")]
+
+
+@chat.register
+def _(event: events.Claimed, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(sight, event.who)}'s player has joined on Discord")]
 
 
 @summary.register
@@ -161,7 +183,7 @@ def _changes(change: events.Change, figure: Figure) -> Iterator[str]:
     if change.hidden and figure.owner is not None:
         yield "so its player cannot act"
     if change.owner:
-        yield "played by"
+        yield "has a new player"
 
 
 @aside.register
@@ -191,6 +213,41 @@ def _(event: events.HealthShown, sight: Sight) -> list[Line]:
     return [Line(detail=shown, tell=told)] if shown else []
 
 
+@chat.register
+def _(event: events.HealthShown, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.gauges]
+
+
+@lines.register
+def _(event: events.Restored, sight: Sight) -> list[Line]:
+    rows = (dotted(gauge(sight[who].gauge), *(badge(fact, sight) for fact in sight.badges(who))) for who in event.who)
+    return [Line(detail=f"{name(sight, who)}: {row}") for who, row in zip(event.who, rows, strict=True)]
+
+
+@chat.register
+def _(event: events.Restored, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(with_badges(sight, sight[who], turn=False), topic=Topic.HEALTH) for who in event.who]
+
+
+@lines.register
+def _(event: events.ChooseAgain, sight: Sight) -> list[Line]:
+    told = players_of(sight, event.who) if event.alert else ()
+    return [Line(f"{name(sight, event.who)} can choose again.", icon="🔁", tell=told, act=True, menu=event.who)]
+
+
+@lines.register
+def _(event: events.CanStill, sight: Sight) -> list[Line]:
+    who, told = name(sight, event.who), players_of(sight, event.who)
+    if event.recourse is events.Recourse.ACT:
+        return [Line(f"{who} still has this round's action.", "", "✊", told, hint="Press Act.", act=True)]
+    return [Line(f"{who} can still block the blow,", "and stay standing.", "🛡️", told, hint="Press React.", react=True)]
+
+
+@lines.register
+def _(event: events.ActedFor, sight: Sight) -> list[Line]:
+    return [Line(hint=f"The GM acts for {name(sight, event.who)}:", tell=players_of(sight, event.who))]
+
+
 @lines.register
 def _(event: events.StateChanged, sight: Sight) -> list[Line]:
     icon, news, detail = _new_state(event)
@@ -217,7 +274,7 @@ def _new_state(event: events.StateChanged) -> tuple[str, str, str]:
 @lines.register
 def _(event: events.SideFell, sight: Sight) -> list[Line]:
     news = "No enemy is left standing." if event.side is Side.ENEMIES else "The whole party is down."
-    said = [Line(news, "The GM can end the fight with /encounter end, or play on.", "🏁")]
+    said = [Line(news, icon="🏁", hint="The GM can end the fight, or play on.", end=True)]
     if event.in_hiding:
         said.append(Line("Still hidden:", f"{names(sight, event.in_hiding, _FEW)}.", "👁️"))
     return said
@@ -230,7 +287,7 @@ def _(event: events.WentAway, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.WentAway, sight: Sight) -> list[Line]:
-    return [Line(summary(event, sight), "Passed over until they act or press Back.", "🚪", back=event.who[0])]
+    return [Line(summary(event, sight), icon="🚪", hint="Passed over until they act or press Back.", back=event.who[0])]
 
 
 @summary.register
@@ -278,6 +335,12 @@ def _(event: events.TurnEnded, sight: Sight) -> str:
     return f"{'Skipped' if event.skipped else 'Ended the turn of'} {turn_name(sight, event.turn)}."
 
 
+@lines.register
+def _(event: events.PassedOver, sight: Sight) -> list[Line]:
+    head, told = f"The GM moves on from {names(sight, event.who, _FEW)}.", players_of(sight, *event.who)
+    return [Line(head, _STILL_OPEN, "⏭️", told, act=True)]
+
+
 @summary.register
 def _(event: events.TurnGiven, sight: Sight) -> str:
     return f"Gave the turn to {name(sight, event.who)}."
@@ -296,8 +359,8 @@ def _(event: events.TimedOut, sight: Sight) -> str:
 @lines.register
 def _(event: events.TimedOut, sight: Sight) -> list[Line]:
     late = names(sight, event.late, _FEW) or turn_name(sight, event.turn)
-    kept = "" if event.turn is Side.ENEMIES else " An unused action stays open until the next round."
-    return [Line(f"Moving on from {late}", f"after {counted(sight.settings.skip, 'minute')}.{kept}", "⏭️")]
+    detail = f"after {counted(sight.settings.skip, 'minute')}. {_STILL_OPEN if event.late else ''}".strip()
+    return [Line(f"Moving on from {late}", detail, "⏭️", players_of(sight, *event.late), absent=event.late)]
 
 
 # Steps from format 1

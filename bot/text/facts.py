@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import singledispatch
 
-from bot.rules.core.facts import Fact
+from bot.rules.core.facts import Event, Fact
 from bot.rules.sight import Sight
 from bot.text.lines import Line
 
@@ -13,12 +14,21 @@ from bot.text.lines import Line
 class Label:
     name: str
     outcome: str
+    about: int | None = None  # whom its name is, so that the health it leads to need not repeat that
+    chooser: int | None = None  # who is "you"
+
+
+class Topic(Enum):
+    NEWS = auto()
+    HEALTH = auto()  # which a summary of everyone's health makes needless
+    TURN = auto()  # which the next turn outdates
 
 
 @dataclass(frozen=True, slots=True)
 class ChatEntry:
     text: str
     attack: int | None = None  # a later entry on the same attack takes its place
+    topic: Topic = Topic.NEWS
 
 
 @singledispatch
@@ -47,8 +57,16 @@ def choice(fact: Fact, sight: Sight) -> Label:
 
 @singledispatch
 def chat(fact: Fact, sight: Sight) -> list[ChatEntry]:
-    """To paste into a game's chat."""
-    return []
+    """To paste into a game's chat. An event has its own lines there unless it has shorter ones, so none is left out."""
+    said = lines(fact, sight) if isinstance(fact, Event) else []
+    texts = (f"{line.head} {line.detail.removeprefix('· ')}".strip() for line in said)
+    return [ChatEntry(text.removesuffix(".")) for text in texts if text]
+
+
+@singledispatch
+def chat_badge(fact: Fact, sight: Sight, turn: bool) -> str:
+    """A badge for a game's chat: as someone's `turn` starts, or else in a summary of everyone's health."""
+    return badge(fact, sight)
 
 
 @singledispatch

@@ -98,11 +98,12 @@ def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
         return
     groups = defaultdict[tuple[int, int], list[str]](list)
     for name, old, new in forecast.advised:
-        groups[old, new].append(name)
-    if all(old == new for old, new in groups):
+        if old != new:
+            groups[old, new].append(name)
+    if not groups:
         yield Line(head, "keep the enemies' health as it is.", "🎯")
     else:
-        yield Line(head, "set health and max_health with /combatant edit.", "🎯")
+        yield Line(head, "press Apply to set this health.", "🎯")
         for (before, after), names in sorted(groups.items(), reverse=True)[:_MOST_GROUPS]:
             yield Line(detail=f"{listed(names, 3)}: {before:,} → {after:,} health")
         if len(groups) > _MOST_GROUPS:
@@ -115,6 +116,8 @@ def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
 def _assumptions(forecast: Forecast) -> Iterator[Line]:
     if forecast.absent:
         yield Line(detail=f"Left out, being hidden or away: {listed(forecast.absent, 4)}.")
+        if not forecast.hidden:
+            yield Line(detail="With hidden:true, the hidden count as if they came in now. Nobody is told of them.")
     if forecast.drafted:
         yield Line(detail="The drafted round's dice were not used.")
     yield Line(detail="The trials use plain tactics, so a clever party will do better. Nothing was changed.")

@@ -1,21 +1,60 @@
-"""Plain lines for the GM to paste into a game's chat."""
+"""Plain lines for the GM to paste into a game's chat, from which a reader can follow the whole fight."""
 
+import re
+import textwrap
+import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from bot.rules.core import limits
+from bot.rules.core.facts import Figure
+from bot.rules.core.state import Side
 from bot.rules.sight import Sight
-from bot.text.combatants import name_of
-from bot.text.facts import ChatEntry
+from bot.text.combatants import gauge, name_of, turn_name
+from bot.text.facts import ChatEntry, Topic, chat, chat_badge, lines_of
 
 _BREAK = " | "
+_SHORTEST_NAME = 10
+_HEARTS = re.compile("(?=[♥♡])(♥*)♡*")
+_SIGNS = str.maketrans({"→": ">", "−": "-", "–": "-", "—": "-", "…": "...", "×": "x", "`": "'"})
+_QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„«»", '"'))
+
+
+def turn_entries(sight: Sight) -> list[ChatEntry]:
+    """Who is up, with their roll, and who is next; between rounds, everyone's health and points."""
+    if sight.ended or not sight.round:
+        return []
+    if sight.turn is None:
+        loose = (f"{line.head} {line.detail}" for line in lines_of(sight.loose_ends(), sight))
+        return [ChatEntry(f"Round {sight.round} is over"), *health_entries(sight), *map(ChatEntry, loose)]
+    ahead = [turn_name(sight, slot) for slot, _ in islice(sight.upcoming(), 1)]
+    if sight.turn is Side.ENEMIES:
+        up = ["Up: the enemies"]
+    else:
+        first, *others = (with_badges(sight, holder, turn=True) for holder in sight.holders())
+        up = [f"Up{', in any order' if sight.turn is Side.PLAYERS else ''}: {first}", *others]
+    news = [entry for fact in sight.briefing() for entry in chat(fact, sight)]
+    following = f"Next: {ahead[0] if ahead else 'the end of the round'}"
+    return [*news, *(ChatEntry(text, topic=Topic.TURN) for text in (*up, following))]
+
+
+def health_entries(sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(with_badges(sight, figure, turn=False)) for figure in sight.roster()]
+
+
+def with_badges(sight: Sight, figure: Figure, *, turn: bool) -> str:
+    badges = (chat_badge(fact, sight, turn) for fact in sight.badges(figure.id))
+    return ", ".join(filter(None, [f"{name_of(figure)} {gauge(figure.gauge)}", *badges, "away" if figure.away else ""]))
 
 
 def chat_lines(entries: Iterable[ChatEntry], sight: Sight) -> Iterator[str]:
     """As few as the setting's length allows."""
     # An attack is listed as it is rolled and again as it lands; only the later word on it is kept.
-    latest = {entry.attack or entry.text: entry.text.replace("`", "'") for entry in entries}
-    longest = sight.settings.game_chat
-    return packed((_fitted(sight, text, longest) for text in latest.values()), _BREAK, longest)
+    latest = {entry.attack or place: entry.text for place, entry in enumerate(entries)}
+    names, longest = sorted(map(name_of, sight.roster()), key=len, reverse=True), sight.settings.game_chat
+    adorned = [name for name in names if _HEARTS.search(name)]
+    parts = (part for text in latest.values() for part in _fitted(_plain(text, adorned), names, longest))
+    return packed(parts, _BREAK, longest)
 
 
 def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
@@ -29,16 +68,28 @@ def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
         yield line
 
 
-def _fitted(sight: Sight, entry: str, longest: int) -> str:
-    """An entry that is too long by itself has its names shortened, keeping the end that numbers a group."""
-    if len(entry) <= longest:
-        return entry
-    names = sorted((name_of(figure).replace("`", "'") for figure in sight.roster()), key=len, reverse=True)
-    names = [name for name in names if name in entry]
-    for room in range(limits.NAME, 4, -1):
+def _plain(text: str, adorned: Iterable[str] = ()) -> str:
+    """In letters, digits and ASCII signs. Hearts become numbers, unless they are part of one of these names."""
+    for name in adorned:
+        text = text.replace(name, _HEARTS.sub("", name))
+    text = _HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text)
+    text = text.replace(" · ", ", ").translate(_SIGNS).translate(_QUOTES)
+    kept = (c for c in text if c.isascii() or (unicodedata.category(c)[0] in "LMN" and not "\ufe00" <= c <= "\ufe0f"))
+    return " ".join("".join(kept).split())
+
+
+def _fitted(entry: str, names: list[str], longest: int) -> list[str]:
+    """An entry that is too long has its names shortened, keeping the end that numbers a group, or else is wrapped."""
+    parts = [entry] if len(entry) <= longest else _shortened(entry, names, longest) or textwrap.wrap(entry, longest)
+    return [part.lstrip("/") for part in parts]  # a game would take that for a command
+
+
+def _shortened(entry: str, names: list[str], longest: int) -> list[str]:
+    named = [plain for name in names if (plain := _plain(name)) and plain in entry]
+    for room in range(limits.NAME, _SHORTEST_NAME - 1, -1) if named else ():
         short = entry
-        for name in names:
+        for name in named:
             short = short.replace(name, name if len(name) <= room else f"{name[: room - 4]}~{name[-3:]}")
         if len(short) <= longest:
-            break
-    return short[:longest]
+            return [short]
+    return []

@@ -13,12 +13,12 @@ _PLAYING = [
     Line("Join", "puts you in the fight. You are pinged when you are next, and again when you are up.", "🙋"),
     Line("On your turn,", "pick from the menu on your card or press Act. Write your emote, then press Done.", "✍️"),
     Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️"),
-    Line("Status", "shows everyone's health. Away passes you over until you act again.", "📋"),
+    Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
 ]
 _RUNNING = [
     Line("Set up:", "/encounter start, then /combatant add or /combatant import. Players press Join."),
-    Line("Each round:", "Next round rolls it, and Review shows it to you first. Narrate the enemies, then press Done."),
-    Line("Keep it moving:", "Skip ends a turn, Away passes someone over, and Act plays for whoever is up."),
+    Line("Each round:", "Next round rolls it. Narrate the enemies, then press Done."),
+    Line("Keep it moving:", "More has Skip, Away, Undo and Review. Act plays for whoever is up."),
     Line(
         "Fix a slip:",
         "Undo takes back the last step, and /amend corrects an earlier one. /combatant edit does the rest.",

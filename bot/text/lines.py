@@ -14,6 +14,9 @@ class Line:
     member: int | None = None  # a member to show at the end, without a ping
     hint: str = ""  # on using the bot, which a game's chat has no use for
     react: bool = False  # worth a React button
+    act: bool = False  # worth an Act button
+    end: bool = False  # worth the button that ends the fight
+    absent: tuple[int, ...] = ()  # characters whose time ran out, each worth a button to mark them away
     back: int | None = None  # a combatant gone away, worth a Back button
     menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
     attack: int | None = None  # the attack it tells of, which a card's briefing tells better

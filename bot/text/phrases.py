@@ -11,8 +11,11 @@ def given(set_by_gm: bool) -> str:
 
 def quoted(typed: str) -> str:
     """Typed text, made safe and short enough to repeat in a refusal."""
-    text = clean(typed)
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return f"“{shortened(clean(typed), 60)}”"
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def listed(items: Iterable[object], most: int = 12, last: str = "and") -> str:

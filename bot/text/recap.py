@@ -40,7 +40,7 @@ def _(event: Ended, sight: Sight) -> list[Line]:
             said += [Line(), Line(side.title()), *listing]
     if event.hidden:
         said += [Line(), Line("Hidden, as they really are"), *(_row(row, sight) for row in event.hidden)]
-    return [*said, Line(), Line(detail="GM: /encounter export has the full log, and /undo reopens the fight.")]
+    return [*said, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
 
 
 def _fallen(row: RecapRow) -> bool:

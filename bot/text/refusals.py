@@ -120,7 +120,15 @@ _SHARED = {
     "full_health": "{who} is at full health, so nothing was spent. Pick someone who is hurt.",
     "pick_who_first": "Pick who attacks first.",
     "stale_choice": "That choice is out of date, so nothing changed. This is how things stand now.",
-    "needs_text": "That choice needs its form filled in. Pick it again.",
+    "needs_more": "That takes one more answer. Please try again.",
+    "claimed_already": "Someone has claimed that character already. Press Join again.",
+    "turn_moved_on": "The turn moved on just as you sent that, so nothing changed. Now up: {turn}.",
+    "forecast_overtaken": "The enemies have changed since that forecast, so nothing did. Ask for a new one.",
+    # Questions: see CONFIRMATIONS
+    "sure_to_end_for_all": "This turn is still waiting for {waiting:few}. End it for all of them?",
+    "sure_to_go_away": "This is someone else's turn, and only a GM can mark them away. Mark {own} away?",
+    "sure_without_players": "Nobody has joined the players yet. Roll without them?",
+    "sure_of_last_chance": "{doomed:few} can still stop the blow and stand, with React. Going on ends that chance.",
     # Undo
     "nothing_to_undo": "There is nothing to undo. To drop the whole fight, the GM can /encounter end.",
     "undo_overtaken": "That is no longer the last step, so nothing changed. Press Undo again to see which is.",
@@ -157,6 +165,14 @@ TEMPLATES: Mapping[str, str] = {
     **_SHARED,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
+
+CONFIRMATIONS = {
+    "sure_to_end_for_all": "End it for all",
+    "sure_to_go_away": "I'm away",
+    "sure_without_players": "Roll anyway",
+    "sure_of_last_chance": "Go on anyway",
+}
+"""The button that answers each question with yes."""
 
 NOUNS = {
     "a_modifier": "a modifier",
@@ -210,6 +226,7 @@ DEEDS = {
     "game_chat": "get the lines for game chat",
     "give_turn": "give the turn to someone",
     "import_roster": "import a roster",
+    "mark_away": "mark someone else away",
     "name_assistants": "name assistants",
     "remove_combatants": "remove combatants",
     "review_round": "review a round",

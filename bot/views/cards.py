@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from bot.rules.core.choices import Panel
+from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
@@ -16,23 +17,24 @@ from bot.views.markup import Text, escape, mentions, render
 from bot.views.posts import Button, Post, Row, Style, Verb, address, posts_of
 
 _OPENING = (
-    Line("Players:", "press Join. Once you are in, React shows anything you can prepare."),
+    Line("Players:", "press Join. Once you are in, the other buttons show anything you can prepare."),
     Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 
 
-def card(sight: Sight, first: Sequence[Line], news: Sequence[Line], *, reminder: bool) -> list[Post]:
-    """The card of the present turn, with what is to be said `first`, and the news since the turn began."""
+def card(sight: Sight, news: Sequence[Line], *, actor: int | None, reminder: bool) -> list[Post]:
+    """The card of the present turn, with the news since it began. The `actor`'s step has brought it up."""
     if not sight.round:
-        return posts_of(render([*first, *news, *_OPENING]), controls(sight))
+        return posts_of(render([*news, *_OPENING]), controls(sight))
     if sight.turn is None:
         over = f"{mentions(sight.gms)} **Round {sight.round} is over.** Roll the next when all have written."
-        return posts_of([*render(first), Text(over, sight.gms), *render(news)], controls(sight))
+        loose = lines_of(sight.loose_ends(), sight)
+        return posts_of([Text(over, sight.gms), *render([*news, *loose])], controls(sight))
     holders = sight.holders()
     body = render([*lines_of(sight.briefing(), sight), *(line for line in news if line.attack is None)])
-    last = [] if reminder else [_following(sight)]
+    last = [] if reminder else [_following(sight, actor)]
     rows = [*panels.card_rows(sight, holders, shared=isinstance(sight.turn, Side)), *controls(sight)]
-    return posts_of([*render(first), _heading(sight, holders, reminder=reminder), *body, *last], rows)
+    return posts_of([_heading(sight, holders, actor, reminder=reminder), *body, *last], rows)
 
 
 def button(sight: Sight, label: str, verb: Verb, *details: object, style: Style = Style.secondary) -> Button:
@@ -48,35 +50,67 @@ def opener(sight: Sight, panel: Panel) -> Button:
     return button(sight, panel.title(), Verb.PANEL, panel, style=style)
 
 
+def join(sight: Sight) -> Button:
+    return button(sight, "Join", Verb.JOIN, style=Style.secondary if sight.round else Style.success)
+
+
+def roll(sight: Sight) -> Button:
+    return button(sight, "Next round" if sight.round else "Roll round 1", Verb.ROUND, sight.token, style=Style.primary)
+
+
+def end(sight: Sight) -> Button:
+    return button(sight, "End fight", Verb.END, sight.token, style=Style.danger)
+
+
+def openers(sight: Sight) -> list[Button]:
+    return [opener(sight, panel) for panel in ((Panel.ACT, Panel.REACT) if sight.round else sight.opening_panels)]
+
+
 def controls(sight: Sight, *, gm: bool = True) -> list[Row]:
-    """The buttons of the present moment. A public card has the GM's too; the rules check who presses."""
-    token = sight.token
-    undo, status = button(sight, "Undo", Verb.UNDO), button(sight, "Status", Verb.STATUS)
+    """The few buttons of the present moment. A public card has the GM's too; the rules check who presses."""
     if sight.ended:
-        return [[undo]] if gm else []
-    chat = [button(sight, "Game chat", Verb.CHAT)] if sight.settings.game_chat and sight.round else []
-    end = [button(sight, "End fight", Verb.END, token, style=Style.danger)] if sight.decided else []
-    if sight.turn is not None:
-        playing = [done(sight), opener(sight, Panel.ACT), opener(sight, Panel.REACT), status]
-        running = [button(sight, "Skip", Verb.SKIP, token), undo, button(sight, "Away", Verb.AWAY, token), *chat, *end]
-        return [playing, running] if gm else [playing]
-    roll = button(sight, "Next round" if sight.round else "Roll round 1", Verb.ROUND, token, style=Style.primary)
-    running = [roll, button(sight, "Review", Verb.REVIEW, token)]
-    if sight.round:
-        playing = [opener(sight, Panel.ACT), opener(sight, Panel.REACT), status, button(sight, "Join", Verb.JOIN)]
-        return [[*running, undo, *chat, *end], playing] if gm else [playing]
-    playing = [button(sight, "Join", Verb.JOIN, style=Style.success), opener(sight, Panel.REACT), status]
-    return [playing, running] if gm else [playing]
+        return [[button(sight, "Undo", Verb.UNDO)]] if gm else []
+    status, more = button(sight, "Status", Verb.STATUS), button(sight, "More", Verb.MORE)
+    if not sight.round:
+        return [[join(sight), *openers(sight), status], [*([roll(sight)] if gm else []), more]]
+    first = [done(sight)] if sight.turn is not None else [roll(sight)] if gm else []
+    chat = [button(sight, "Game chat", Verb.CHAT)] if sight.settings.game_chat else []
+    running = [*chat, *([end(sight)] if sight.decided else [])]
+    return [[*first, *openers(sight), status, more], running if gm else []]
 
 
-def _responsible(sight: Sight, holders: Sequence[Figure]) -> tuple[int, ...]:
-    """Whom to ping for these combatants: their owners, or the GMs for those without one."""
-    members = [member for holder in holders for member in (sight.gms if holder.owner is None else [holder.owner])]
-    return tuple(dict.fromkeys(members or sight.gms))
+def more(sight: Sight, member: int) -> Post:
+    """The rarer buttons, for this member alone."""
+    if sight.ended:
+        raise Refusal("over")
+    buttons, own = [button(sight, "Undo", Verb.UNDO)], sight.owned_by(member)
+    lines = [Line("Undo", "takes back the last step" + ("." if sight.gm else ", if it was yours."))]
+    if sight.gm and sight.turn is not None:
+        buttons += [button(sight, "Skip", Verb.SKIP, sight.token), button(sight, "Away", Verb.AWAY, sight.token)]
+        lines += [Line("Skip", "ends this turn."), Line("Away", "passes someone over from now on.")]
+    elif sight.gm:
+        buttons.append(button(sight, "Review", Verb.REVIEW, sight.token))
+        lines.append(Line("Review", "shows you the next round before anyone else."))
+    [post] = posts_of(render(lines), [buttons, presence(sight, own) or [join(sight)]])
+    return post
 
 
-def _heading(sight: Sight, holders: Sequence[Figure], *, reminder: bool) -> Text:
-    members = _responsible(sight, holders)
+def presence(sight: Sight, own: Sequence[Figure]) -> list[Button]:
+    if any(figure.away for figure in own):
+        return [button(sight, "Back", Verb.BACK)]
+    return [button(sight, "I'm away", Verb.AWAY)] if own else []
+
+
+def _responsible(sight: Sight, holders: Sequence[Figure], actor: int | None) -> tuple[int, ...]:
+    """Whom to ping: the GMs for enemies, and for a character its player, or else the GM who acted last, if not just."""
+    if not holders or holders[0].side is Side.ENEMIES:
+        return sight.gms
+    stand_in = None if actor in sight.gms else sight.last_gm
+    return tuple(dict.fromkeys(filter(None, (holder.owner or stand_in for holder in holders))))
+
+
+def _heading(sight: Sight, holders: Sequence[Figure], actor: int | None, *, reminder: bool) -> Text:
+    members = _responsible(sight, holders, actor)
     if sight.turn is Side.PLAYERS:
         news = "**The players' turn.** Go in any order, and each press Done."
     elif sight.turn is Side.ENEMIES:
@@ -87,13 +121,14 @@ def _heading(sight: Sight, holders: Sequence[Figure], *, reminder: bool) -> Text
         news = f"**You're up**, {escape(name_of(holders[0]))}."
     if reminder:
         news = f"⏰ Still waiting after {counted(sight.settings.remind, 'minute')}. {news}"
-    return Text(f"{mentions(members)} {news}", members)
+    return Text(f"{mentions(members)} {news}".lstrip(), members)
 
 
-def _following(sight: Sight) -> Text:
+def _following(sight: Sight, actor: int | None) -> Text:
     ahead = list(islice(sight.upcoming(), 2))
     if not ahead:
         return Text(f"Next: the end of round {sight.round}.")
-    members = _responsible(sight, ahead[0][1])
+    members = _responsible(sight, ahead[0][1], actor)
     then = f", then {escape(turn_name(sight, ahead[1][0]))}" if ahead[1:] else ""
-    return Text(f"Next: {escape(turn_name(sight, ahead[0][0]))} {mentions(members)}{then}.", members)
+    who = f"{escape(turn_name(sight, ahead[0][0]))} {mentions(members)}".rstrip()
+    return Text(f"Next: {who}{then}.", members)

@@ -1,34 +1,66 @@
 """Lines for a game's chat, as messages to copy from. Players will read them, so they are made from the public view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
-from bot.rules.core.facts import Fact
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
-from bot.text.facts import ChatEntry, chat
-from bot.text.game_chat import chat_lines, packed
+from bot.text.events import undo_notice
+from bot.text.facts import ChatEntry, Topic, chat, summary_of
+from bot.text.game_chat import chat_lines, health_entries, packed, turn_entries
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
 _MESSAGE = 2000
 
 
-def of_step(step: SeenStep) -> list[Post]:
-    """When a GM makes a step, or when anyone's starts the enemies' turn."""
-    events = step.events if step.actor in step.sight.gms else split_at_card(step)[1] or []
-    return _pasteable(_entries(events, step.sight), step.sight)
+def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
+    """A step's lines, after those of the steps that no GM has had lines for."""
+    now, earlier = _entries(step), [_entries(each) for each in missed]
+    # Only the last word on who is up still holds.
+    turns = [place for place, entries in enumerate([*earlier, now]) if any(e.topic is Topic.TURN for e in entries)]
+    caught_up = [
+        ChatEntry(entry.text)
+        for place, entries in enumerate(earlier)
+        for entry in entries
+        if entry.topic is not Topic.TURN or place == turns[-1]
+    ]
+    if not caught_up:
+        return _posts(_blocks(now, step.sight))
+    this = ["-# Now", *_blocks(now, step.sight)] if now else []
+    return _posts(["-# Meanwhile", *_blocks(caught_up, step.sight), *this])
 
 
-def of_round(rolled: SeenStep, sight: Sight) -> list[Post]:
-    """The roll list, with the attacks as they stand. Who fell as the round began may be up again, so is left out."""
-    return _pasteable([*_entries(split_at_card(rolled)[0], rolled.sight), *_entries(sight.scene(), sight)], sight)
+def of_round(steps: Sequence[SeenStep], sight: Sight) -> list[Post]:
+    """The round so far with each attack as it stands, and then health and who is up."""
+    told = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
+    attacks = [entry for fact in sight.scene() for entry in chat(fact, sight)]
+    turn = [entry for entry in turn_entries(sight) if entry.topic is Topic.TURN]
+    standing = [ChatEntry("As it stands"), *health_entries(sight), *turn]
+    return _posts([*_blocks([*told, *attacks], sight), *_blocks(standing, sight)])
 
 
-def _entries(facts: Iterable[Fact], sight: Sight) -> list[ChatEntry]:
-    return [entry for fact in facts for entry in chat(fact, sight)]
+def _news(step: SeenStep) -> Iterator[ChatEntry]:
+    if step.undone is not None:
+        yield ChatEntry(
+            undo_notice("The GM" if step.actor in step.sight.gms else step.sight.maker, _summary(step)).text
+        )
+    for event in step.events:
+        yield from chat(event, step.sight)
 
 
-def _pasteable(entries: list[ChatEntry], sight: Sight) -> list[Post]:
+def _summary(undo: SeenStep) -> str:
+    return summary_of(undo.undone.events, undo.undone.sight) if undo.undone else ""
+
+
+def _entries(step: SeenStep) -> list[ChatEntry]:
+    turn = [] if split_at_card(step)[1] is None else turn_entries(step.sight)
+    return list({entry.attack or place: entry for place, entry in enumerate([*_news(step), *turn])}.values())
+
+
+def _blocks(entries: Sequence[ChatEntry], sight: Sight) -> list[str]:
     """Each line in a code block, which shows it as it is and is easy to copy."""
-    blocks = (f"```\n{line}\n```" for line in chat_lines(entries, sight))
+    return [f"```\n{line}\n```" for line in chat_lines(entries, sight)]
+
+
+def _posts(blocks: Sequence[str]) -> list[Post]:
     return [Post(message) for message in packed(blocks, "\n", _MESSAGE)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.text.lines import Line
+from bot.text.phrases import shortened
 
 _FORMATS = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=\w+:)")
 _LIST = re.compile(r"^(\d+)\.")
@@ -33,7 +34,7 @@ def escape(text: str) -> str:
 
 def plain(text: str, longest: int = 100) -> str:
     """For labels, which show no Markdown."""
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return shortened(text, longest)
 
 
 def mentions(members: Iterable[int]) -> str:

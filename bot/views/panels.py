@@ -14,6 +14,7 @@ from bot.rules.core.state import Result, Side
 from bot.rules.moves.picks import NeedsText
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
+from bot.text.choices import label
 from bot.text.combatants import gauge, name_of
 from bot.text.facts import choice, lines_of
 from bot.text.lines import Line
@@ -36,12 +37,26 @@ from bot.views.posts import (
 ANYONE = 0
 """In an address, for a combatant's id: whoever presses."""
 MORE = "more"
-"""The last choice of a card's menu that cannot show them all."""
+"""The last choice of a card's menu that cannot show them all, followed by how many it does show."""
+STAGE = "~"
+"""In an address, between a menu's key and the panel's stage."""
 
 _CARD_BYTES = 3200
 _PANEL_BYTES = 7400  # of text and choices together
 _MOST_BUTTONS = 2
 _NAMES_A_CHOICE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where in a panel a member is."""
+
+    page: int = 0
+    shown: int = 0  # how many choices a card has shown them already, which come last
+    stage: str = ""  # what an earlier pick has led on to
+
+
+START = Place()
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,42 +85,60 @@ def card_rows(sight: Sight, holders: Sequence[Figure], *, shared: bool) -> list[
             elif offers and not menu.buttons:
                 options = _options(sight, offers, shared=shared)
                 if len(options) > (size := page_size([[option.size for option in options]], _CARD_BYTES)):
-                    options = [*options[: size - 1], Option("More…", MORE, "Every choice, in private")]
+                    options = [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "The others, in private")]
                 rows.append([_select(sight, Panel.CARD, who, menu, options)])
         if rows:
             break
     return rows
 
 
-def panel(sight: Sight, member: int, kind: Panel, who: int = ANYONE, page: int = 0, notice: str = "") -> Post:
+def panel(sight: Sight, member: int, kind: Panel, who: int = ANYONE, at: Place = START, notice: str = "") -> Post:
     """The panel of `who`; else of the combatant that the member most likely means; else a menu to say which."""
     candidates = _candidates(sight, member, kind)
     figure = next((c for c in candidates if c.id == who), None) or _likeliest(sight, member, kind, candidates)
     if figure is None:
         return chooser(sight, member, kind, notice=notice)
-    menus = sight.menus(figure.id, kind)
-    listings = [_listing(sight, menu, offers) for menu in menus if not menu.buttons and (offers := list(menu.offers))]
+    menus = sight.menus(figure.id, kind, at.stage)
+    lists = [(menu, offers) for menu in menus if not menu.buttons and (offers := list(menu.offers))]
+    if lists and at.shown:  # the card's menu is the panel's first
+        lists[0] = lists[0][0], lists[0][1][at.shown :] + lists[0][1][: at.shown]
+    listings = [_listing(sight, menu, offers) for menu, offers in lists]
     lines = [Line(f"{kind.title()} as {figure.name}"), *lines_of(sight.standing(figure.id, kind), sight)]
+    if sight.gm and figure.owner not in (None, member):
+        lines.insert(1, Line(detail="Another member plays them, and is told of what you pick."))
     sizes = _page_sizes(listings, _PANEL_BYTES - len(_post(lines, [], "").content.encode()))
     pages = max((ceil(len(each.offers) / size) for each, size in zip(listings, sizes, strict=True)), default=1)
-    page = min(page, pages - 1)
+    page = min(at.page, pages - 1)
 
     rows: list[Row] = [
-        [_select(sight, kind, figure.id, each.menu, options)]
+        [_select(sight, kind, figure.id, each.menu, options, at.stage)]
         for each, size in zip(listings, sizes, strict=True)
         if (options := each.page(sight, page, size))
     ]
-    buttons = [b for menu in menus if menu.buttons for b in _buttons(sight, kind, figure.id, menu, list(menu.offers))]
+    buttons = [
+        b for menu in menus if menu.buttons for b in _buttons(sight, kind, figure.id, menu, list(menu.offers), at.stage)
+    ]
     if not rows and not buttons:
         lines.append(Line(detail="There is nothing to pick right now."))
     switch = [Button("Someone else", address(Verb.WHO, sight.encounter, kind, 0))] if len(candidates) > 1 else []
-    rows.append([*buttons[:_MOST_BUTTONS], *pager(page, pages, Verb.PANEL, sight.encounter, kind, figure.id), *switch])
+    if at.stage:
+        switch = [Button("Back", address(Verb.PANEL, sight.encounter, kind, figure.id))]
+    turning = pager(page, pages, Verb.PANEL, sight.encounter, kind, figure.id, after=(at.shown, at.stage))
+    rows.append([*buttons[:_MOST_BUTTONS], *turning, *switch])
     return _post(lines, rows, notice)
+
+
+def after_pick(sight: Sight, member: int, kind: Panel, who: int) -> Post | None:
+    """The same panel as things now stand, if there still is one."""
+    try:
+        return panel(sight, member, kind, who)
+    except Refusal:
+        return None
 
 
 def chooser(sight: Sight, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
     """A menu of those whom the member may act for."""
-    options, page, pages = _page_of(_candidates(sight, member, kind), page)
+    options, page, pages = page_of(_candidates(sight, member, kind), page)
     menu = Select(f"{kind.title()} as…", address(Verb.WHO, sight.encounter, kind, "pick"), options)
     return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, sight.encounter, kind)], notice)
 
@@ -116,7 +149,7 @@ def absentees(sight: Sight, page: int = 0) -> Post:
     present = [figure for figure in sight.roster(Side.PLAYERS) if not (figure.away or figure.hidden)]
     if not present:
         raise Refusal("all_away")
-    options, page, pages = _page_of(sorted(present, key=lambda figure: figure.id not in due), page)
+    options, page, pages = page_of(sorted(present, key=lambda figure: figure.id not in due), page)
     menu = Select("Mark away…", address(Verb.AWAY, *where, "pick"), options)
     return _post([Line("Who is away?")], [[menu], pager(page, pages, Verb.AWAY, *where)], "")
 
@@ -145,11 +178,11 @@ def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
     return [wide if each.menu.most > 1 else narrow for each in listings]
 
 
-def _page_of(figures: list[Figure], page: int) -> tuple[list[Option], int, int]:
+def page_of(figures: list[Figure], page: int) -> tuple[list[Option], int, int]:
     """One page of them as options, its number, and how many pages there are."""
     options = [Option(name_of(figure), str(figure.id), gauge(figure.gauge)) for figure in figures]
     size = page_size([[option.size for option in options]], _PANEL_BYTES)
-    pages = ceil(len(options) / size)
+    pages = max(1, ceil(len(options) / size))
     page = min(page, pages - 1)
     return options[page * size :][:size], page, pages
 
@@ -160,45 +193,52 @@ def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
 
 
 def _candidates(sight: Sight, member: int, kind: Panel) -> list[Figure]:
-    """Whom the member may act for: first those who are up, or for a reaction, those who have been hit."""
+    """Whom the member may act for: first their own, then those who are up, or for a reaction, have been hit."""
     if sight.ended:
         raise Refusal("over")
+    hit = {a.taken_by for a in sight.attacks() if a.open and a.result is Result.HIT} if kind is Panel.REACT else set()
     if sight.gm:
-        found = [c for c in sight.roster() if not c.hidden and (c.side is Side.PLAYERS or c.up)]
+        found = [c for c in sight.roster() if not c.hidden and (c.side is Side.PLAYERS or c.up or c.id in hit)]
     else:
         found = sight.owned_by(member)
     if not found:
         raise sight.no_character(member)
-    if kind is Panel.ACT:
-        first = {holder.id for holder in sight.holders()}
-    else:
-        first = {attack.taken_by for attack in sight.attacks() if attack.open and attack.result is Result.HIT}
-    return sorted(found, key=lambda c: (c.id not in first, c.owner != member, c.side is Side.ENEMIES))
+    first = {holder.id for holder in sight.holders()} if kind is Panel.ACT else hit
+    return sorted(found, key=lambda c: (c.owner != member, c.id not in first, c.side is Side.ENEMIES))
 
 
 def _likeliest(sight: Sight, member: int, kind: Panel, candidates: list[Figure]) -> Figure | None:
     due = {holder.id for holder in sight.holders()} if kind is Panel.ACT else set()
     own = [c for c in candidates if c.owner == member]
-    for likely in ([c for c in own if c.id in due], [c for c in candidates if c.id in due], own, candidates):
+    mine = own or candidates  # a GM who also plays is a player first
+    for likely in ([c for c in mine if c.id in due], mine):
         if len(likely) == 1:
             return likely[0]
     return None
 
 
 def _options(sight: Sight, offers: Sequence[Offer], *, shared: bool = False) -> list[Option]:
-    labels = ((each.id, choice(each.outcome, sight)) for each in sight.choices(offers, shared=shared))
-    return [Option(plain(label.name), value, "" if shared else plain(label.outcome)) for value, label in labels]
+    labels = ((each.id, label(each, sight)) for each in sight.choices(offers, shared=shared))
+    return [Option(said.name, value, "" if shared else said.outcome) for value, said in labels]
 
 
-def _select(sight: Sight, kind: Panel, who: int, menu: Menu, options: Sequence[Option]) -> Select:
+def _staged(menu: Menu, stage: str) -> str:
+    return f"{menu.key}{STAGE}{stage}" if stage else menu.key
+
+
+def _select(sight: Sight, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:
     title = VOCABULARIES[sight.rules].menu_title(menu.key, kind)
-    return Select(title, address(Verb.PICK, sight.encounter, kind, who, menu.key), options, menu.most)
+    if menu.about is not None:
+        title = plain(title.format(name_of(sight[menu.about])), 150)
+    return Select(title, address(Verb.PICK, sight.encounter, kind, who, _staged(menu, stage)), options, menu.most)
 
 
-def _buttons(sight: Sight, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer]) -> list[Button]:
+def _buttons(sight: Sight, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer], stage: str = "") -> list[Button]:
     return [
         Button(
-            plain(each.label, 80), address(Verb.PICK, sight.encounter, kind, who, menu.key, each.value), Style.primary
+            plain(each.label, 80),
+            address(Verb.PICK, sight.encounter, kind, who, _staged(menu, stage), each.value),
+            Style.primary,
         )
         for each in _options(sight, offers[:_MOST_BUTTONS])
     ]

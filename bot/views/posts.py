@@ -36,6 +36,9 @@ class Verb(StrEnum):
     AIM = "aim"
     PUBLISH = "publish"
     IMPORT = "import"
+    MORE = "more"
+    ABSENT = "absent"
+    SCALE = "scale"
 
 
 def address(verb: Verb, encounter: int, *details: object) -> str:
@@ -140,13 +143,15 @@ def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
     return next(fitting, 1)
 
 
-def pager(page: int, pages: int, verb: Verb, encounter: int, *details: object) -> list[Button]:
-    """Buttons to the pages beside this one, whose number ends their address."""
+def pager(
+    page: int, pages: int, verb: Verb, encounter: int, *details: object, after: Sequence[object] = ()
+) -> list[Button]:
+    """Buttons to the pages beside this one, whose number follows the `details` in their address."""
     buttons = []
     if page > 0:
-        buttons.append(Button(f"◀ Page {page}", address(verb, encounter, *details, page - 1)))
+        buttons.append(Button(f"◀ Page {page}", address(verb, encounter, *details, page - 1, *after)))
     if page + 1 < pages:
-        buttons.append(Button(f"Page {page + 2} of {pages} ▶", address(verb, encounter, *details, page + 1)))
+        buttons.append(Button(f"Page {page + 2} of {pages} ▶", address(verb, encounter, *details, page + 1, *after)))
     return buttons
 
 

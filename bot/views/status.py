@@ -1,6 +1,5 @@
 """The whole fight at a glance: privately for /status, and publicly as the pinned board."""
 
-from bot.rules.core.choices import Panel
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
@@ -17,11 +16,7 @@ def status(sight: Sight, member: int, page: int = 0) -> Post:
     """The fight as this member may see it, with fresh buttons."""
     pages = _pages(sight)
     page = min(page, len(pages) - 1)
-    own = [] if sight.ended else sight.owned_by(member)
-    if any(figure.away for figure in own):
-        presence = [cards.button(sight, "Back", Verb.BACK)]
-    else:
-        presence = [cards.button(sight, "I'm away", Verb.AWAY)] if own else []
+    presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
     turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
     return Post(embed=pages[page], rows=[*cards.controls(sight, gm=sight.gm), [*presence, *turning]])
 
@@ -31,8 +26,7 @@ def board(sight: Sight) -> Post:
     pages = _pages(sight)
     playing = [
         cards.button(sight, "Join", Verb.JOIN),
-        *([cards.opener(sight, Panel.ACT)] if sight.round else []),
-        cards.opener(sight, Panel.REACT),
+        *cards.openers(sight),
         cards.button(sight, "Status", Verb.STATUS),
     ]
     turning = pager(0, len(pages), Verb.STATUS, sight.encounter)

@@ -1,16 +1,23 @@
 """What a step says: to the channel, and privately to the GM."""
 
+from collections.abc import Iterator
+
 from bot.rules.core.choices import Panel
-from bot.rules.core.events import Reminded, TurnBegan, Undone
-from bot.rules.core.facts import Event
+from bot.rules.core.errors import Unsure
+from bot.rules.core.events import PartEnded, Reminded, TurnBegan, TurnEnded, Undone
+from bot.rules.core.facts import Event, Figure
+from bot.rules.core.state import Side
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
+from bot.text.refusals import CONFIRMATIONS, explain
 from bot.views import cards, panels
-from bot.views.markup import render
-from bot.views.posts import Button, Post, Style, Verb, posts_of
+from bot.views.markup import plain, render
+from bot.views.posts import Button, Post, Row, Select, Style, Verb, posts_of
+
+_MOST_ABSENT = 5
 
 
 def public(step: SeenStep) -> list[Post]:
@@ -21,13 +28,13 @@ def public(step: SeenStep) -> list[Post]:
     carded = not sight.ended and (news is not None or reminder)
     if not carded:
         results = step.events
-    # An undo explains why an earlier turn is back, so it is said first.
-    first = _undo_notice(step)
-    said = [*([] if carded else first), *lines_of(results, sight)]
-    busy = [sight[line.menu] for line in said if line.menu is not None]
-    rows = [*panels.card_rows(sight, busy, shared=False), _shortcuts(step, said, carded=carded)]
+    said = [*_undo_notice(step), *lines_of(results, sight)]
+    busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
+    rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
     posts = posts_of(render(said), rows)
-    return posts + cards.card(sight, first, lines_of(news or (), sight), reminder=reminder) if carded else posts
+    if not carded:
+        return posts
+    return posts + cards.card(sight, lines_of(news or (), sight), actor=step.actor, reminder=reminder)
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
@@ -37,7 +44,30 @@ def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
 
 
 def for_maker(step: SeenStep) -> list[Post]:
-    return posts_of(render(line for event in step.events for line in aside(event, step.sight)))
+    """Doubts about what they entered, and the menu of a hit that they have left unused."""
+    sight = step.sight
+    posts = posts_of(render(line for event in step.events for line in aside(event, sight)))
+    for figure in _finished(step):
+        if menu := [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]:
+            unused = Line(f"{figure.name} has not attacked.", "That stays open until the next round is rolled.", "⚔️")
+            posts += posts_of(render([unused]), menu)
+    return posts
+
+
+def confirmation(question: Unsure, address: str) -> Post:
+    [text] = render([Line(detail=explain(question), icon="❓")])
+    return Post(text.markdown, rows=[[Button(CONFIRMATIONS[question.template], address, Style.danger)]])
+
+
+def _finished(step: SeenStep) -> Iterator[Figure]:
+    """The characters whose turn its maker ended as their own."""
+    for event in step.events:
+        if isinstance(event, PartEnded):
+            yield from (step.sight[who] for who in event.who)
+        elif isinstance(event, TurnEnded) and isinstance(event.turn, int) and not event.skipped:
+            figure = step.sight[event.turn]
+            if figure.side is Side.PLAYERS and figure.owner is None:
+                yield figure
 
 
 def undo_question(last: SeenStep) -> list[Post]:
@@ -45,6 +75,13 @@ def undo_question(last: SeenStep) -> list[Post]:
     return posts_of(
         render([question]), [[cards.button(last.sight, "Undo it", Verb.UNDO, last.number, style=Style.danger)]]
     )
+
+
+def starts_enemies_turn(step: SeenStep) -> bool:
+    turn = step.sight.turn
+    if turn is None or split_at_card(step)[1] is None:
+        return False
+    return (turn if isinstance(turn, Side) else step.sight[turn].side) is Side.ENEMIES
 
 
 def split_at_card(step: SeenStep) -> tuple[list[Event], list[Event] | None]:
@@ -63,19 +100,28 @@ def _undo_notice(step: SeenStep) -> list[Line]:
     return [undo_notice(step.sight.maker, summary_of(step.undone.events, step.undone.sight) if step.undone else "")]
 
 
-def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Button]:
+def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     """The buttons that are wanted next, since the card will have scrolled away."""
     sight = step.sight
     if gone := [line.back for line in said if line.back is not None]:
-        return [cards.button(sight, "Back", Verb.BACK, gone[0])]
-    if sight.ended or not sight.round:
+        return [[cards.button(sight, "Back", Verb.BACK, gone[0])]]
+    if sight.ended:
         return []
+    if not sight.round:
+        return [] if carded else [[cards.join(sight), cards.roll(sight)]]
     if step.rolled_round:
-        return [cards.button(sight, "Join", Verb.JOIN), cards.opener(sight, Panel.REACT)]
+        return [[cards.join(sight), cards.opener(sight, Panel.REACT)]]
+    late = [who for line in said for who in line.absent][:_MOST_ABSENT]
+    absent = [cards.button(sight, plain(f"GM: mark {sight[who].name} away", 80), Verb.ABSENT, who) for who in late]
     if carded:
-        return []
-    react = [cards.opener(sight, Panel.REACT)] if any(line.react for line in said) else []
-    return [*_done(sight, step.actor, step.acted), *react]
+        return [absent]
+    wanted = [
+        *_done(sight, step.actor, step.acted),
+        *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
+        *([cards.opener(sight, Panel.REACT)] if any(line.react for line in said) else []),
+        *([cards.end(sight)] if any(line.end for line in said) else []),
+    ]
+    return [wanted]
 
 
 def _done(sight: Sight, actor: int | None, acted: int | None) -> list[Button]:

@@ -1,10 +1,11 @@
 """What a rule set offers a combatant to pick from. How each choice would turn out comes from `engine.preview`."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Annotated, Any
 
-from bot.rules.core.facts import Fact
+from bot.rules.core.facts import Fact, Gauge, NumbersOf, Subject
 from bot.rules.core.play import AnyMove
 
 
@@ -18,15 +19,37 @@ class Panel(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """With no move, picking it leads on: the panel is drawn again at the stage that the picked keys name."""
+
     key: str  # short, made of letters, digits and hyphens, and the same for as long as the choice is
-    move: AnyMove
+    move: AnyMove | None
     asks: str | None = None  # a field of the move that a form fills in; until then it holds a stand-in
-    obstacle: Fact | None = None  # in place of a preview, for a move that is shown only to say why it is refused
+    shown: Fact | None = None  # in place of a preview: what it leads on to, or why its move would be refused
+
+
+def _at_all_targets(moves: Sequence[Any]) -> Any:
+    return replace(moves[0], target=tuple(target for move in moves for target in move.target))
 
 
 @dataclass(frozen=True, slots=True)
 class Menu:
     key: str
     offers: Iterable[Offer]  # may be lazy: a card takes only what it can show
-    most: int = 1  # above 1, the moves' `target` tuples are joined into one move
+    most: int = 1
     buttons: bool = False
+    require: Callable[[], object] = lambda: None  # raises the reason, if the menu is empty for one
+    join: Callable[[Sequence[Any]], AnyMove] = _at_all_targets  # makes one move of several that are picked together
+    about: int | None = None  # a combatant that its title names
+
+
+class Foreseen(Fact):
+    """Where a choice would leave someone. Even in words, that would tell of a secret number."""
+
+    who: Subject
+    gauge: Annotated[Gauge | None, NumbersOf("who")]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    outcome: Fact
+    after: tuple[Foreseen, ...] = ()

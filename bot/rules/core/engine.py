@@ -3,14 +3,15 @@
 from contextlib import suppress
 
 from bot.rules.core import health, turns
+from bot.rules.core.choices import Foreseen, Preview
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import SideFell
-from bot.rules.core.facts import Fact
+from bot.rules.core.events import CanStill, SideFell, StateChanged
+from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import REHEARSAL, AnyMove, Play
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Advance
-from bot.rules.core.state import Fight, Side
+from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import seen
 
 
@@ -31,19 +32,45 @@ def _run(play: Play, move: AnyMove) -> None:
     if move.rules not in (None, fight.rules):
         raise Refusal("other_rules", rules=fight.rules)
     standing = [combatant for combatant in fight.in_play() if combatant.health]
+    if play.actor.gm and move.undoable:
+        fight.last_gm = play.actor.member
 
     move.apply(play)
     health.announce(play)
-    for side in (Side.ENEMIES, Side.PLAYERS):
-        had_someone = any(c.side is side and not c.hidden for c in standing)
-        if had_someone and not any(c.health for c in fight.in_play(side)):
-            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health)))
-
+    fallen = _tell_of_fallen_sides(play, standing, set())
     acted = play.acted
     if acted and fight.settings.advance is Advance.ACTION and any(c is acted for c in turns.holders(fight, play.rules)):
         turns.end_part(play, [acted])
     turns.pass_if_empty(play)
     health.announce(play)
+    _tell_of_fallen_sides(play, standing, fallen)
+    _tell_of_recourses(play)
+
+
+def _tell_of_fallen_sides(play: Play, standing: list[Combatant], told: set[Side]) -> set[Side]:
+    """A party that has merely been removed is not down."""
+    fight, fallen = play.fight, set()
+    for side in (Side.ENEMIES, Side.PLAYERS) if fight.round else ():
+        had_someone = any(c.side is side and not c.hidden for c in standing)
+        lost = side is Side.ENEMIES or any(fight.in_play(side))
+        if had_someone and lost and side not in told and not any(c.health for c in fight.in_play(side)):
+            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health)))
+            fallen.add(side)
+    return fallen
+
+
+def _tell_of_recourses(play: Play) -> None:
+    """Whoever has just fallen or risen, and is not up, is told what they can still do."""
+    fight = play.fight
+    if not (shaken := dict.fromkeys(event.gauge.who for event in play.events if isinstance(event, StateChanged))):
+        return
+    due = {holder.id for holder in turns.holders(fight, play.rules)}
+    for who in shaken:
+        combatant = fight.roster.get(who)
+        if combatant is None or combatant.side is Side.ENEMIES or who in due:
+            continue
+        if (recourse := play.rules.mechanics.recourse(fight, combatant)) is not None:
+            play.tell(CanStill(who, recourse))
 
 
 class _DieNeeded(Exception):
@@ -54,10 +81,11 @@ def _no_dice(sides: int) -> int:
     raise _DieNeeded
 
 
-def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Fact:
+def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
     """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
     play = Play(copy_of(fight), rules, _no_dice, REHEARSAL)
     with suppress(_DieNeeded):
         move.apply(play)
+    rules.presentation.look_ahead(play)
     assert play.outcome is not None, move
-    return play.outcome
+    return Preview(play.outcome, tuple(Foreseen(who, gauge_of(play.fight.get(who))) for who in play.concerned))

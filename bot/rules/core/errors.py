@@ -15,6 +15,10 @@ class Refusal(Exception):
         self.line: int | None = None  # of an imported file
 
 
+class Unsure(Refusal):
+    """A tap would cost someone something. It is asked about, and goes through once the member is sure."""
+
+
 def allowed(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
     """Whether a check that changes nothing would pass."""
     try:

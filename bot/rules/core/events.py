@@ -1,5 +1,6 @@
 """What can happen under any rule set."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
@@ -138,6 +139,37 @@ class StateChanged(Event):
     before: State
 
 
+class Recourse(StrEnum):
+    """What someone can do outside their turn."""
+
+    ACT = "act"  # their turn has passed, with the action unspent
+    REACT = "react"  # they are down, and can yet stop the blow
+
+
+class CanStill(Event):
+    who: Subject
+    recourse: Recourse
+
+
+class ActedFor(Event):
+    """A GM acted for a character that another member plays."""
+
+    who: Subject
+
+
+class Restored(Event):
+    """An undo changed their health, or what they have to spend."""
+
+    who: Subjects
+
+
+class ChooseAgain(Event):
+    """An undo took back their deed."""
+
+    who: Subject
+    alert: bool
+
+
 class SideFell(Event):
     side: Side
     in_hiding: Annotated[tuple[int, ...] | None, GmOnly()] = ()  # those of that side who still stand
@@ -186,6 +218,12 @@ class TurnEnded(Event):
     skipped: bool = False
 
 
+class PassedOver(Event):
+    """The GM moved on from characters who had not acted."""
+
+    who: Subjects
+
+
 class TurnGiven(Event):
     who: Subject
 
@@ -196,7 +234,7 @@ class Reminded(Event):
 
 class TimedOut(Event):
     turn: Slot
-    late: tuple[int, ...]  # those who still owed the players' shared turn
+    late: tuple[int, ...]  # the characters who still owed the turn
 
 
 # Format 1 stored its steps as finished lines.

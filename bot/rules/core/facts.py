@@ -114,3 +114,8 @@ def figure_of(combatant: Combatant) -> Figure:
         type=combatant.type,
         traits=combatant.traits,
     )
+
+
+def forgotten(who: int) -> Figure:
+    """Someone who left too long ago to be remembered."""
+    return Figure(who, Side.ENEMIES, hidden=True, name=None, owner=None, away=None, gauge=None, type=None, traits=None)

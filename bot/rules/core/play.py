@@ -33,6 +33,7 @@ class Actor:
     member: int | None
     gm: bool = False
     manager: bool = False
+    sure: bool = True  # they typed it, or have confirmed a tap
 
     @property
     def reader(self) -> Reader:
@@ -56,6 +57,8 @@ class Play(Generic[F]):
     now: float = 0.0
     events: list[Event] = field(default_factory=list)
     outcome: Fact | None = None  # what a preview of the move gives
+    concerned: tuple[int, ...] = ()  # whose health a preview ends with
+    doer: int | None = None  # the combatant that the move was made for
     dice: list[tuple[int, int]] = field(default_factory=list)  # sides and face
     given: bool = False  # the GM set a die
     acted: Combatant | None = None  # who has now used up their action, for advance:action
@@ -85,13 +88,14 @@ class Play(Generic[F]):
     def tell(self, event: Event) -> None:
         self.events.append(event)
 
-    def foretell(self, outcome: Fact) -> None:
+    def foretell(self, outcome: Fact, *concerned: int) -> None:
         """Say how the move will turn out, as far as is known before it rolls a die."""
-        self.outcome = self.outcome or outcome
+        if self.outcome is None:
+            self.outcome, self.concerned = outcome, tuple(dict.fromkeys(concerned))
 
-    def conclude(self, event: Event) -> None:
+    def conclude(self, event: Event, *concerned: int) -> None:
         """Tell the result of a move that rolls no die, which is therefore its preview too."""
-        self.foretell(event)
+        self.foretell(event, *concerned)
         self.tell(event)
 
     def show_health(self, *combatants: Combatant, alert: bool = False) -> None:

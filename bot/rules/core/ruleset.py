@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from bot.rules.core.choices import Menu, Panel
+from bot.rules.core.events import Recourse
 from bot.rules.core.facts import Event, Fact
 from bot.rules.core.play import Play
 from bot.rules.core.settings import Changes, Settings
@@ -58,6 +59,12 @@ class Mechanics(Generic[F, C]):
     act: Callable[[Play[F], Any], None]
     # Wounds or healing have changed a combatant's state from this one.
     state_changed: Callable[[Play[F], C, State], None] = _nothing
+    # What a combatant can do outside its turn, if anything.
+    recourse: Callable[[F, C], Recourse | None]
+    # Whether it is down, and a reaction that ends with its turn or the round could still save it.
+    last_chance: Callable[[F, C], bool] = lambda fight, combatant: False
+    # A player's /next to, where the rules let players choose their order.
+    hand_over: Callable[[Play[F], C], None] | None = None
     # This round's feats that an amendment may yet take back: a combatant, and the field of its tally that gains 1.
     feats: Callable[[F], Iterable[tuple[int, str]]] = lambda fight: ()
 
@@ -70,12 +77,19 @@ class Presentation(Generic[F, C]):
     badges: Callable[[F, C], list[Fact]]
     # On the present turn's card, for those who hold it.
     briefing: Callable[[F, Sequence[C]], list[Fact]]
+    # On the card that ends a round: what the next roll would forfeit.
+    loose_ends: Callable[[F], list[Fact]]
     # Below the roster, on the board.
     scene: Callable[[F], list[Fact]]
     # Above a panel's menus: what is left to spend, or why there is nothing to do.
     standing: Callable[[F, C, Panel], list[Fact]]
     # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
-    menus: Callable[[F, C, Panel], list[Menu]]
+    # The text is the stage that an earlier pick has led on to, if any.
+    menus: Callable[[F, C, Panel, str], list[Menu]]
+    # Those that are worth opening before round 1.
+    opening_panels: tuple[Panel, ...]
+    # After a move has been played for a preview: let whatever is sure to follow from it happen too.
+    look_ahead: Callable[[Play[F]], None] = _nothing
     # That these fields of its sheet have been changed.
     sheet_news: Callable[[C, Sequence[str]], list[Event]]
     # What on a newcomer's sheet is probably a slip.

@@ -218,6 +218,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     settings: Settings = Settings()
     starter: int | None = None
     gms: tuple[int, ...] = ()
+    last_gm: int | None = None  # who acted last, and is pinged for characters that nobody owns
     started: float = 0.0  # when round 1 was rolled; until then, when the encounter was opened
     ended: bool = False
     roster: dict[int, C] = {}  # by id, in roster order

@@ -84,13 +84,31 @@ def give(play: Play, slot: Slot | None) -> None:
     _start(play, slot)
 
 
+def put_next(fight: Fight, slot: Slot) -> None:
+    """Move a turn that is still to come to right after the present one."""
+    assert fight.turn is not None
+    fight.order.remove(slot)
+    fight.order.insert(fight.order.index(fight.turn) + 1, slot)
+
+
+def trade_places(play: Play, slot: Slot) -> None:
+    """Have a turn that is still to come taken now. The present one is not over, and follows it."""
+    fight = play.fight
+    assert fight.turn is not None
+    fight.order.remove(slot)
+    fight.order.insert(fight.order.index(fight.turn), slot)
+    _start(play, slot)
+
+
 def pass_if_empty(play: Play) -> None:
     """Pass on a turn that nobody is left to take."""
     fight = play.fight
     if fight.turn is None or fight.ended:
         return
     remaining = holders(fight, play.rules) if fight.turn is Side.PLAYERS else fight.members(fight.turn)
-    if not any(combatant.present for combatant in remaining):
+    # A character who is downed in their own turn loses it, unless the rules give the downed a turn.
+    able = (c for c in remaining if c.health or c.side is Side.ENEMIES or play.rules.mechanics.takers(fight, [c]))
+    if not any(combatant.present for combatant in able):
         pass_on(play)
 
 

@@ -34,12 +34,17 @@ class Area(Move[D20Fight]):
     on_save: OnSave = OnSave.HALF
     actor: Ref | None = None
     rolls: str | None = None
+    allies: bool = False
 
     def apply(self, play: Play[D20Fight]) -> None:
         maker = None if play.actor.gm and self.actor is None else acting(play, self.actor)
         targets = damage.still_in(find_many(play, self.target))
-        dice, kind, given = parse(self.damage), damage_type(self.type or ""), self._given(play, targets)
+        dice, given = parse(self.damage), self._given(play, targets)
+        kind = maker.type if maker is not None and self.type is None else damage_type(self.type or "")
         if maker is not None:
+            allies = [target for target in targets if target.side is maker.side and target is not maker]
+            if allies and not (self.allies or play.actor.gm):
+                raise Refusal("area_hits_allies", allies=allies)
             budget.spend_major(play, maker)
         area = AreaMade(
             maker=maker.id if maker else None,

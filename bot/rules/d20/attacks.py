@@ -1,5 +1,6 @@
 """/attack and /act."""
 
+import dataclasses
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -23,6 +24,8 @@ from bot.rules.d20.events import (
     Occasion,
     Odds,
     Roll,
+    RowWaived,
+    Span,
 )
 from bot.rules.d20.modifiers import Manner, Word, read_with
 from bot.rules.d20.rolls import D20s
@@ -60,17 +63,27 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
         play.require_gm("attack_own_side")
 
     first = len(play.events)
+    for named, old in terms.waived(play.fight, target, manner):
+        play.tell(RowWaived(target.id, named.key, old.key, counts=play.actor.gm))
+        if not play.actor.gm:
+            manner = dataclasses.replace(manner, rows=tuple(row for row in manner.rows if row is not named))
     attack = prepare(play, attacker, target, manner, move.damage, move.type)
-    odds = Odds(attack.terms.chance, attack.terms.ac, attack.dice.notation, attack.terms.damage)
-    play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, attack.terms.edge, odds))
+    play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, attack.terms.edge, _odds(attack)))
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
     if swing.result is Result.HIT:
-        play.show_health(target)
+        play.show_health(target, alert=True)
         if Word.KNOCKDOWN in manner.words and target.up:
-            _knock_down(play, swing, d20s)
+            _knock_down(play, swing, manner, d20s)
     health.announce(play)
     _tell_what_follows(play, attack, swing, d20s)
+
+
+def _odds(attack: Attempt) -> Odds:
+    sums, target = attack.terms, attack.target
+    amounts = (max(0, amount + terms.total(sums.damage)) for amount in attack.dice.extremes)
+    leaves = Span.of(target, *(target.health - damage.felt(target, amount, attack.type).taken for amount in amounts))
+    return Odds(sums.chance, sums.ac, attack.dice.notation, sums.damage, leaves)
 
 
 def one_target(play: Play[D20Fight], maker: Creature, ref: Ref | tuple[int, ...]) -> Creature:
@@ -122,6 +135,7 @@ def resolve(play: Play[D20Fight], attack: Attempt, d20s: D20s) -> tuple[Swing, A
         needs=sums.needs,
         ranged=sums.ranged,
         given=given,
+        helpless=Condition.STUNNED in target.conditions,
     )
     fight.attacks.append(swing)
     if not target.unheard_of:
@@ -170,10 +184,10 @@ def _leave_effects(fight: D20Fight, attack: Attempt) -> None:
             effects.put(fight, attacker, row)
 
 
-def _knock_down(play: Play[D20Fight], swing: Swing, d20s: D20s) -> None:
+def _knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) -> None:
     fight = play.fight
     attacker, target = fight.get(swing.attacker), fight.get(swing.target)
-    contest = rolls.contest(attacker, target, Stat.STRENGTH, d20s)
+    contest = rolls.contest(attacker, target, Stat.STRENGTH, d20s, action=manner.takes_major)
     swing.floored = contest.winner == attacker.id
     prone = target.conditions.get(Condition.PRONE)
     if swing.floored and (prone is None or prone.turns is not None):  # it now outlasts the GM's count

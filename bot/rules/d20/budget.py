@@ -78,7 +78,7 @@ def row_cost(creature: Creature, row: Row, *, repeatable: bool) -> tuple[Cost, .
     """What a row costs now. On attacks it is paid once a round; `move` goes on once after the Major action."""
     paid = row.key in creature.budget.rows and (repeatable or (row is MOVE and _may_finish_move(creature)))
     costs = () if paid else row.cost
-    if Condition.RESTRAINED in creature.conditions and (row.moves or Cost.MOVEMENT in costs):
+    if Condition.RESTRAINED in creature.hindrances and (row.moves or Cost.MOVEMENT in costs):
         raise Refusal("restrained", who=creature, key=row.key)
     return costs
 

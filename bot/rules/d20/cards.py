@@ -1,17 +1,28 @@
 """The facts for cards, panels and the board under the d20 rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
-from bot.rules.d20.damage import out
-from bot.rules.d20.events import Bearing, Felt, Hint, Marks, OpenHits, Part, Scene, SheetSummary, Tip
+from bot.rules.d20.damage import MOST_HURTS, out
+from bot.rules.d20.events import (
+    Bearing,
+    Felt,
+    Hint,
+    LastChance,
+    Lingering,
+    Marks,
+    OpenHits,
+    Part,
+    Scene,
+    SheetSummary,
+    Tip,
+    Wounded,
+)
 from bot.rules.d20.state import Creature, D20Fight, Swing
-
-_MOST_HITS = 8
 
 
 def _marks(creature: Creature) -> Marks:
@@ -54,15 +65,38 @@ def _felt(fight: D20Fight, swing: Swing) -> Felt:
 
 def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
     if fight.turn is Side.PLAYERS:
-        return [*(_part(fight, holder) for holder in holders), Scene(fight.scene)]
+        parts = (fact for holder in holders for fact in (_part(fight, holder), *_wounds(fight, holder)))
+        return [*parts, _last_chance(fight, holders), Scene(fight.scene)]
     facts: list[Fact] = []
     for holder in holders:
         facts += [_bearing(fight, holder), _to_spend(fight, holder)]
+        facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         swings = [swing for swing in fight.attacks if swing.target == holder.id]
-        facts += [_felt(fight, swing) for swing in swings[-_MOST_HITS:]]
+        facts += [_felt(fight, swing) for swing in swings[-MOST_HURTS:]]
         if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
             facts.append(Hint(Tip.YOUR_TURN))
-    return [*facts, Scene(fight.scene)]
+    return [*facts, _last_chance(fight, holders), Scene(fight.scene)]
+
+
+def _wounds(fight: D20Fight, creature: Creature) -> list[Wounded]:
+    return [
+        Wounded(
+            who=creature.id,
+            by=hurt.by if hurt.by in fight.roster else None,
+            area=hurt.attack is None,
+            earlier=hurt.round < fight.round,
+            damage=hurt.damage,
+        )
+        for hurt in creature.hurts
+    ]
+
+
+def _last_chance(fight: D20Fight, creatures: Iterable[Creature]) -> LastChance:
+    return LastChance(tuple(creature.id for creature in creatures if reactions.last_chance(fight, creature)))
+
+
+def loose_ends(fight: D20Fight) -> list[Fact]:
+    return [_last_chance(fight, fight.in_play(Side.PLAYERS))]
 
 
 def _part(fight: D20Fight, creature: Creature) -> Part:
@@ -78,9 +112,11 @@ def scene(fight: D20Fight) -> list[Fact]:
 
 
 def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
-    facts = [_bearing(fight, creature), _to_spend(fight, creature)]
+    facts = [_bearing(fight, creature), _to_spend(fight, creature), _last_chance(fight, [creature])]
     if panel is Panel.REACT:
         return [*facts, Hint(Tip.REACT_COSTS)]
+    if creature.budget.lingering:
+        facts.append(Lingering(creature.id, creature.budget.lingering))
     if fight.round and not creature.reached:
         facts.append(Hint(Tip.BEFORE_TURN))
     shown = {*sheet.filled_in(creature), "damage", "weapon"} - {"ac"}

@@ -53,6 +53,7 @@ class Row:
     moves: bool = False
     on_target: bool = False  # it needs a target, on whom whatever lasts is put
     replaces: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()  # cannot be true of the same attack
     beside: Mapping[str, int] = field(default_factory=dict)  # to hit instead, where another row applies
     by_weapon: Mapping[Weapon, tuple[int, int]] = field(default_factory=dict)  # to hit and damage instead
     against: tuple[str, ...] = ()  # its guard counts only against these rows
@@ -101,7 +102,7 @@ _ROWS = (
     _ranged("moving-shot", hit=-4, cost=MOVEMENT, moves=True),
     _ranged("cover-shot", hit=-2, guard=2, group=Group.COVER, until=Until.NEXT_TURN),
     _ranged("crossfire", hit=3),
-    _ranged("long-range", hit=-4),
+    _ranged("long-range", hit=-4, excludes=("point-blank", "close-volley")),
     _ranged("close-volley", hit=1, damage=1),
     _maneuver("brace", damage=4, cost=MAJOR + MOVEMENT, until=Until.NEXT_ROUND_ENDS),
     _maneuver("braced-shot", hit=4, guard=-2, cost=MAJOR, reach=Reach.RANGED, until=Until.NEXT_ROUND_ENDS),
@@ -112,6 +113,7 @@ _ROWS = (
     _maneuver("retreat-step", guard=2, cost=MAJOR, moves=True, until=Until.NEXT_TURN),
     _maneuver("distraction", hit=-2, cost=MAJOR, on_target=True, until=Until.NEXT_ROLL),
     _maneuver("move", cost=MOVEMENT, moves=True),
+    _maneuver("stand-up", cost=MOVEMENT, moves=True),
     _maneuver("dash", cost=MAJOR, moves=True),
     _maneuver("use-item", cost=MAJOR),
     _maneuver("interact", cost=MINOR),
@@ -144,5 +146,6 @@ ATTACKS = tuple(row for row in _ROWS if row.use is Use.ATTACK)
 MANEUVERS = tuple(row for row in _ROWS if row.use is Use.MANEUVER)
 SITUATIONS = tuple(row for row in _ROWS if row.use not in (Use.ATTACK, Use.MANEUVER))
 BASH, SHOVE, WALL, MOVE = ROWS["shield-bash"], ROWS["shove"], ROWS["defense-wall"], ROWS["move"]
+STAND_UP, QUICK_SHOT, THROW = ROWS["stand-up"], ROWS["quick-shot"], ROWS["close-volley"]
 
 SIZE_DOWN: Mapping[int, int] = {12: 10, 10: 8, 8: 6, 6: 4}

@@ -6,6 +6,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Side
 from bot.rules.d20 import damage, rolls, terms
+from bot.rules.d20.dying import dying
 from bot.rules.d20.events import Checked, Contested, FreeRoll, MoraleTested, SaveRolled, Talked
 from bot.rules.d20.modifiers import modifier_of
 from bot.rules.d20.rolls import D20s, checked_needs
@@ -28,12 +29,13 @@ class Check(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        maker, d20s = acting(play, self.actor), D20s(play, self.roll, most=1 if self.against is None else 2, free=True)
+        maker = damage.require_in(acting(play, self.actor))
+        d20s = D20s(play, self.roll, most=1 if self.against is None else 2, free=True)
         play.foretell(FreeRoll(maker.id, self.stat, terms.test(maker, self.stat)))
         if self.against is None:
             play.tell(Checked(maker.id, self.stat, rolls.test(maker, self.stat, d20s)))
             return
-        rival = find(play, self.against)
+        rival = damage.require_in(find(play, self.against))
         if rival is maker:
             raise Refusal("oppose_self", who=maker)
         play.tell(Contested(maker.id, rolls.contest(maker, rival, self.stat, d20s)))
@@ -49,10 +51,10 @@ class SavingThrow(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        maker = acting(play, self.actor)
+        maker = damage.require_in(acting(play, self.actor))
         play.foretell(FreeRoll(maker.id, self.kind, terms.test(maker, self.kind)))
         roll = rolls.test(maker, self.kind, D20s(play, self.roll, free=True))
-        play.tell(SaveRolled(maker.id, self.kind, roll, _needed(self.needs)))
+        play.tell(SaveRolled(maker.id, self.kind, roll, _needed(self.needs), dying(maker)))
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Talk(Move[D20Fight]):
     actor: Ref | None = None
 
     def apply(self, play: Play[D20Fight]) -> None:
-        maker = acting(play, self.actor)
+        maker = damage.require_in(acting(play, self.actor))
         added = terms.talk(maker)
         play.foretell(FreeRoll(maker.id, None, added))
         faces = (play.roll(6), play.roll(6))

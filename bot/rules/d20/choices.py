@@ -1,38 +1,77 @@
 """What a combatant can pick now. Each choice is a move that the rules would accept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.state import Side
-from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, reactions
+from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
+from bot.rules.d20.charts import Reach, Row
 from bot.rules.d20.checks import Check, SavingThrow, Talk
-from bot.rules.d20.events import InFullCover, Unstoppable
+from bot.rules.d20.events import HealAmount, HealChoice, InFullCover, ModifierChoice, NextStep, Span, Step, Unstoppable
 from bot.rules.d20.healing import Heal, Stabilize
 from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.modifiers import Word, read_with
+from bot.rules.d20.modifiers import PLAIN, Word, read_with
 from bot.rules.d20.reactions import React
 from bot.rules.d20.state import CRITICAL, Answer, Creature, D20Fight, Save, Stat, Weapon
 from bot.rules.moves.actions import Act, Strike
+from bot.rules.moves.picks import likeliest_first
+from bot.rules.parsing.dice import parse
+
+_AMOUNTS = ("1d4", "1d6", "1d8", "1d10", "2d4+2", "2d6", "2d8", "3d8", "4d4+4", "1", "2", "3", "5", "10")
+_MOST_MODIFIERS = 8
 
 
-def menus(fight: D20Fight, creature: Creature, panel: Panel) -> list[Menu]:
+def menus(fight: D20Fight, creature: Creature, panel: Panel, stage: str) -> list[Menu]:
+    dying_roll = Menu("other", _dying_roll(creature), buttons=True, require=partial(dying.require_due, creature))
+    able, major = (
+        partial(budget.require_able, creature, dropped_too=True),
+        partial(budget.require_major, fight, creature),
+    )
+    armed = partial(budget.require_attack, fight, creature, PLAIN)
     if panel is Panel.REACT:
         return [
-            Menu("answer", _answers(fight, creature)),
-            Menu("riposte", _ripostes(fight, creature)),
+            Menu("answer", _answers(fight, creature), require=able),
+            Menu("riposte", _ripostes(fight, creature), require=able),
             Menu("check", _checks(creature)),
+            dying_roll,
         ]
-    attack = Menu("attack", _attacks(fight, creature, _foes(fight, creature)))
+    attack = Menu(
+        "attack", _attacks(fight, creature, _foes(fight, creature), _must_use(fight, creature)), require=armed
+    )
     if panel is Panel.CARD:
-        return [attack, Menu("other", _dying_roll(creature), buttons=True)]
-    return [
+        return [attack, dying_roll]
+    return _second_half(fight, creature, stage) or [
         attack,
-        Menu("with", _attacks(fight, creature, _foes(fight, creature), asks="using")),
-        Menu("maneuver", _maneuvers(fight, creature)),
-        Menu("heal", _heals(fight, creature)),
-        Menu("other", _other(fight, creature), buttons=True),
+        Menu("with", _aims(fight, creature), require=armed),
+        Menu("maneuver", _maneuvers(fight, creature), require=able),
+        Menu("heal", _heals(fight, creature), require=major),
+        Menu("other", _other(fight, creature), buttons=True, require=able),
     ]
+
+
+def _second_half(fight: D20Fight, creature: Creature, stage: str) -> list[Menu]:
+    """What an earlier pick has led on to, while that pick is still on offer."""
+    kind, _, who = stage.partition("-")
+    if kind == "with" and any(offer.key == stage for offer in _aims(fight, creature)):
+        typed = Offer(
+            f"typed-{creature.budget.strikes}", Strike(int(who), creature.id), "using", NextStep(Step.OTHER_MODIFIERS)
+        )
+        return [
+            Menu("modifiers", _modifiers(fight, creature, int(who)), _MOST_MODIFIERS, join=_with_all, about=int(who)),
+            Menu("typed", [typed], buttons=True),
+        ]
+    if kind == "heal" and any(offer.key == stage for offer in _heals(fight, creature)):
+        typed = Offer("typed", Heal(int(who), "1", creature.id), "amount", NextStep(Step.OTHER_AMOUNT))
+        return [
+            Menu("amount", _amounts(creature, fight.get(int(who))), about=int(who)),
+            Menu("typed", [typed], buttons=True),
+        ]
+    if kind == "ally" and (allies := list(_allies(fight, creature))):
+        return [Menu("ally", allies)]
+    return []
 
 
 def _side(fight: D20Fight, side: Side) -> Iterator[Creature]:
@@ -40,20 +79,50 @@ def _side(fight: D20Fight, side: Side) -> Iterator[Creature]:
 
 
 def _foes(fight: D20Fight, creature: Creature) -> Iterator[Creature]:
-    return _side(fight, creature.side.other)
+    yield from likeliest_first(_side(fight, creature.side.other))
 
 
-def _attacks(
-    fight: D20Fight, attacker: Creature, targets: Iterable[Creature], using: str | None = None, asks: str | None = None
-) -> Iterator[Offer]:
+def _must_use(fight: D20Fight, attacker: Creature) -> str | None:
+    """What its next attack has to be made with: once only a quick shot is left, that."""
+    return charts.QUICK_SHOT.key if budget.left(attacker).quick_shot else None
+
+
+def _attacks(fight: D20Fight, attacker: Creature, targets: Iterable[Creature], using: str | None) -> Iterator[Offer]:
     if not allowed(budget.require_attack, fight, attacker, read_with(using)):
         return
     for target in targets:
         move = Strike(target.id, attacker.id, using=using)
         if effects.in_full_cover(target):
-            yield Offer(str(target.id), move, obstacle=InFullCover(target.id))
+            yield Offer(str(target.id), move, shown=InFullCover(target.id))
         else:  # the count is in the key so that a doubled pick cannot make two attacks
-            yield Offer(f"{target.id}-{attacker.budget.strikes}", move, asks)
+            yield Offer(f"{target.id}-{attacker.budget.strikes}", move)
+
+
+def _aims(fight: D20Fight, attacker: Creature) -> Iterator[Offer]:
+    if allowed(budget.require_attack, fight, attacker, read_with(_must_use(fight, attacker))):
+        for foe in (foe for foe in _foes(fight, attacker) if not effects.in_full_cover(foe)):
+            yield Offer(f"with-{foe.id}", None, shown=NextStep(Step.MODIFIERS, foe.id))
+
+
+def _modifiers(fight: D20Fight, attacker: Creature, target: int) -> Iterator[Offer]:
+    """Those that suit its weapon, and that it can pay for."""
+    forced = _must_use(fight, attacker)
+    reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
+    rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)
+    keys = [row.key for row in rows if allowed(_require_affordable, fight, attacker, row)]
+    words = [Word.KNOCKDOWN] if charts.BASH.key in keys else []
+    for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words):
+        using = ",".join(filter(None, [forced, key, charts.BASH.key if key is Word.KNOCKDOWN else None]))
+        move = Strike(target, attacker.id, using=using)
+        yield Offer(f"{key}-{attacker.budget.strikes}", move, shown=ModifierChoice(str(key)))
+
+
+def _require_affordable(fight: D20Fight, attacker: Creature, row: Row) -> None:
+    budget.require_left(fight, attacker, budget.row_cost(attacker, row, repeatable=True))
+
+
+def _with_all(moves: Sequence[Strike]) -> Strike:
+    return replace(moves[0], using=",".join(move.using or "" for move in moves))
 
 
 def _ripostes(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
@@ -63,7 +132,7 @@ def _ripostes(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     for word, targets in ((Word.COUNTER, parried), (Word.OPPORTUNITY, passing)):
         using = f"{word},{Weapon.MELEE}" if creature.sheet.weapon.shoots else word
         for offer in _attacks(fight, creature, targets, using):
-            if offer.obstacle is None:
+            if offer.shown is None:
                 yield Offer(f"{word}-{offer.key}", offer.move)
 
 
@@ -71,20 +140,25 @@ def _answers(fight: D20Fight, target: Creature) -> Iterator[Offer]:
     for swing in reversed(reactions.open_hits(fight, target)):
         if swing.roll == CRITICAL:
             move = React(Answer.DODGE, swing.number, target.id)
-            yield Offer(str(swing.number), move, obstacle=Unstoppable(swing.number, swing.attacker, target.id))
+            yield Offer(str(swing.number), move, shown=Unstoppable(swing.number, swing.attacker, target.id))
         for how in reactions.possible(fight, target, swing):
             yield Offer(f"{how}-{swing.number}", React(how, swing.number, target.id))
 
 
 def _checks(creature: Creature) -> Iterator[Offer]:
-    yield from (Offer(stat.value, Check(stat, creature.id)) for stat in Stat)
-    yield from (Offer(kind.value, SavingThrow(kind, creature.id)) for kind in Save)
-    yield Offer("talk", Talk(creature.id))
+    if creature.up:
+        yield from (Offer(stat.value, Check(stat, creature.id)) for stat in Stat)
+    if not damage.out(creature):
+        yield from (Offer(kind.value, SavingThrow(kind, creature.id)) for kind in Save)
+    if creature.up:
+        yield Offer("talk", Talk(creature.id))
 
 
 def _maneuvers(fight: D20Fight, maker: Creature) -> Iterator[Offer]:
     rows = [row for row in charts.MANEUVERS if allowed(maneuvers.require_possible, fight, maker, row)]
-    for row in sorted(rows, key=lambda row: (row.on_target, row is charts.WALL, row is not charts.MOVE)):
+    for row in sorted(
+        rows, key=lambda row: (row.on_target, row is charts.WALL, row is not charts.STAND_UP, row is not charts.MOVE)
+    ):
         if not row.on_target:
             yield Offer(row.key, Maneuver(row.key, actor=maker.id))
             continue
@@ -101,7 +175,19 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
         if allowed(healing.require_healable, patient):
-            yield Offer(str(patient.id), Heal(patient.id, "1", healer.id), asks="amount")
+            yield Offer(f"heal-{patient.id}", None, shown=HealChoice(patient.id, not patient.up))
+
+
+def _amounts(healer: Creature, patient: Creature) -> Iterator[Offer]:
+    for place, dice in enumerate(_AMOUNTS):
+        leaves = Span.of(patient, *(patient.health + amount for amount in parse(dice).extremes))
+        yield Offer(str(place), Heal(patient.id, dice, healer.id), shown=HealAmount(patient.id, dice, leaves))
+
+
+def _allies(fight: D20Fight, holder: Creature) -> Iterator[Offer]:
+    for ally in _side(fight, Side.PLAYERS) if fight.turn == holder.id else ():
+        if allowed(order.require_possible, fight, holder, ally):
+            yield Offer(str(ally.id), order.HandOver(ally.id, holder.id), shown=order.handing(holder, ally))
 
 
 def _dying_roll(creature: Creature) -> Iterator[Offer]:
@@ -113,3 +199,5 @@ def _other(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     yield from _dying_roll(creature)
     if allowed(budget.require_major, fight, creature):
         yield Offer("act", Act("?", creature.id), asks="description")
+    if any(_allies(fight, creature)):
+        yield Offer("ally", None, shown=NextStep(Step.ALLY))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play, Ref
+from bot.rules.d20 import damage
 from bot.rules.d20.events import ConditionEnded, ConditionSet
 from bot.rules.d20.keys import choose
 from bot.rules.d20.modifiers import modifier_of
@@ -23,6 +24,8 @@ def put(creature: Creature, affliction: Affliction) -> None:
 
 def lift(creature: Creature, condition: Condition) -> None:
     creature.afflictions = tuple(each for each in creature.afflictions if each.condition is not condition)
+    lingering = tuple(each for each in creature.budget.lingering if each.condition is not condition)
+    creature.budget = replace(creature.budget, lingering=lingering)
 
 
 def count_turn(play: Play[D20Fight], creature: Creature) -> None:
@@ -37,6 +40,8 @@ def count_turn(play: Play[D20Fight], creature: Creature) -> None:
         lift(creature, affliction.condition)
         if affliction.condition is Condition.STUNNED:
             creature.budget = replace(creature.budget, forfeit=True)
+        elif affliction.condition is not Condition.PRONE:  # which does nothing to its bearer's own actions
+            creature.budget = replace(creature.budget, lingering=(*creature.budget.lingering, affliction))
         play.tell(ConditionEnded((creature.id,), affliction.condition, by_gm=False))
 
 
@@ -61,14 +66,16 @@ class SetCondition(Move[D20Fight]):
             raise Refusal("no_penalty", penalised=PENALISED, condition=condition)
         penalty = abs(modifier_of("penalty", self.penalty or 0))  # 2 and −2 can only mean the same
         turns = None if self.rounds is None else limits.within("rounds", self.rounds, 1, _MOST_ROUNDS)
-        affliction = Affliction(condition, turns, penalty)
-        for creature in chosen:
-            put(creature, affliction)
-        play.tell(ConditionSet(tuple(creature.id for creature in chosen), affliction))
+        bearers: dict[Affliction, list[int]] = {}
+        for creature in damage.still_in(chosen):
+            before = creature.conditions.get(condition) if self.penalty is None else None
+            put(creature, affliction := Affliction(condition, turns, before.penalty if before else penalty))
+            bearers.setdefault(affliction, []).append(creature.id)
+        play.events += [ConditionSet(tuple(who), affliction) for affliction, who in bearers.items()]
 
 
 def _remove(play: Play[D20Fight], chosen: list[Creature], condition: Condition) -> None:
-    if not (bearers := [creature for creature in chosen if condition in creature.conditions]):
+    if not (bearers := [creature for creature in chosen if condition in creature.hindrances]):
         raise Refusal("no_such_condition", condition=condition, chosen=chosen)
     for creature in bearers:
         lift(creature, condition)

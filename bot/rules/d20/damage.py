@@ -8,16 +8,23 @@ from bot.rules.core.play import Play
 from bot.rules.core.state import Blow, Side, State, Traits
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.events import Affinity, Wound
-from bot.rules.d20.state import Creature, D20Fight
+from bot.rules.d20.state import Creature, D20Fight, Hurt
 from bot.rules.parsing.damage_types import among
 from bot.rules.parsing.dice import Dice
 
+MOST_HURTS = 8  # on one card
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
 def out(creature: Creature) -> bool:
     """Dead, or a defeated enemy: past harm and healing."""
     return creature.state is State.DEAD or (creature.side is Side.ENEMIES and not creature.up)
+
+
+def require_in(creature: Creature) -> Creature:
+    if out(creature):
+        raise Refusal("not_up", who=creature)
+    return creature
 
 
 def still_in(named: list[Creature]) -> list[Creature]:
@@ -53,3 +60,5 @@ def felt(victim: Creature, amount: int, kind: str | None) -> Wound:
 
 def deal(play: Play[D20Fight], victim: Creature, amount: int, by: Creature | None, attack: int | None = None) -> None:
     health.change(play, Blow(victim.id, amount, by.id if by else None, attack, deadly=victim.side is Side.PLAYERS))
+    if amount and victim.side is Side.PLAYERS:
+        victim.hurts = (*victim.hurts, Hurt(play.fight.round, amount, by.id if by else None, attack))[-MOST_HURTS:]

@@ -12,6 +12,7 @@ from bot.rules.d20.events import Dying, DyingChoice, DyingRolled
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import KEY, Creature, D20Fight
 from bot.rules.moves.actions import acting
+from bot.rules.moves.turns import require_sure
 
 NEEDS = 10
 DECIDES = 3
@@ -37,6 +38,8 @@ def require_due(creature: Creature) -> None:
         raise Refusal("dying_roll_made", who=creature)
     if not creature.reached:
         raise Refusal("dying_roll_early", who=creature)
+    if creature.budget.stood:
+        raise Refusal("dying_roll_next_round", who=creature)
 
 
 def roll(play: Play[D20Fight], creature: Creature, d20s: D20s) -> None:
@@ -48,7 +51,8 @@ def roll(play: Play[D20Fight], creature: Creature, d20s: D20s) -> None:
     else:
         creature.failures += 1
     play.tell(DyingRolled(rolled, success, count_of(creature)))
-    health.close(play.fight, creature)
+    if not creature.budget.jumped:  # whoever was given no turn has had no chance to dodge first
+        health.close(play.fight, creature)
     if creature.successes == DECIDES:
         health.change(play, Healing(creature.id, 1, if_unconscious=1, wakes=True))
     elif creature.failures == DECIDES:
@@ -66,6 +70,7 @@ class DyingRoll(Move[D20Fight]):
         creature, d20s = acting(play, self.actor), D20s(play, self.roll)
         play.require_round()
         require_due(creature)
+        require_sure(play, [creature])
         play.foretell(DyingChoice(creature.id))
         roll(play, creature, d20s)
         if not creature.up:  # one who rises may still act

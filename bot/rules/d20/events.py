@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from bot.rules.core.facts import Event, Fact, Gauge, NumbersOf, Subject, Subjects
-from bot.rules.core.state import Die, Side
+from bot.rules.core.state import Combatant, Die, Side
 from bot.rules.core.values import Value
 from bot.rules.d20.state import Affliction, Answer, Condition, Cost, Save, Sheet, Stat
 
@@ -49,6 +49,19 @@ class Wound(Value):
     taken: int
 
 
+class Span(Value):
+    """The health that a roll can lead to."""
+
+    least: int
+    most: int
+    max_health: int
+
+    @staticmethod
+    def of(combatant: Combatant, *healths: int) -> "Span":
+        within = [min(max(0, health), combatant.max_health) for health in healths]
+        return Span(min(within), max(within), combatant.max_health)
+
+
 class Armour(Fact):
     who: Subject
     ac: Annotated[int | None, NumbersOf("who")]
@@ -69,6 +82,12 @@ class Initiative(D20Event):
 
 class PassedStunned(D20Event):
     who: Subject
+
+
+class TurnHanded(D20Event):
+    by: int
+    to: Subject
+    comes_back: bool  # as the next turn
 
 
 # Attacks
@@ -134,9 +153,24 @@ class AttackNotes(D20Event):
     unused: tuple[int, ...]
 
 
+class RowWaived(D20Event):
+    """An attack named something better than what the GM has set. Only a GM's word for it counts."""
+
+    target: Subject
+    named: str
+    set_by_gm: str
+    counts: bool
+
+
 class CanAnswer(D20Event):
     target: Subject
     answers: tuple[Answer, ...]
+
+
+class LastChance(D20Event):
+    """They are down, and could stand by a dodge or parry that a dying roll, or the next round, takes away."""
+
+    who: Subjects
 
 
 class AttacksLeft(D20Event):
@@ -234,6 +268,14 @@ class SheetWritten(D20Event):
     sheet: Annotated[Sheet | None, NumbersOf("who")]
 
 
+class SheetDoubted(D20Event):
+    """Numbers that look like another game's: scores for modifiers, and an AC that counts upwards."""
+
+    who: Subject
+    scores: Annotated[tuple[tuple[str, int], ...] | None, NumbersOf("who")]
+    ac: Annotated[int | None, NumbersOf("who")]
+
+
 class SheetsChanged(D20Event):
     who: Subjects
 
@@ -257,6 +299,7 @@ class SaveRolled(D20Event):
     kind: Save
     roll: Roll
     needs: int | None
+    dying: bool = False
 
 
 class Talked(D20Event):
@@ -320,6 +363,7 @@ class Odds(Value):
     ac: int
     dice: str
     terms: Terms
+    leaves: Span  # on a plain hit
 
 
 class AttackOdds(Fact):
@@ -342,6 +386,7 @@ class AnswerOdds(Fact, kw_only=True):
     against: int
     chance: Annotated[float | None, NumbersOf("who")]
     damage: Annotated[int | None, NumbersOf("who")]
+    spared: Annotated[Span | None, NumbersOf("who")]
 
 
 class Unstoppable(Fact):
@@ -364,6 +409,30 @@ class ManeuverChoice(Fact):
 class HealChoice(Fact):
     patient: Subject
     down: bool
+
+
+class HealAmount(Fact):
+    patient: Subject
+    dice: str
+    leaves: Annotated[Span | None, NumbersOf("patient")]
+
+
+class ModifierChoice(Fact):
+    key: str
+
+
+class Step(StrEnum):
+    """A choice that only leads to another, or to a form."""
+
+    MODIFIERS = "modifiers"
+    OTHER_MODIFIERS = "other_modifiers"
+    OTHER_AMOUNT = "other_amount"
+    ALLY = "ally"
+
+
+class NextStep(Fact):
+    step: Step
+    about: int | None = None
 
 
 class StabilizeOdds(Fact):
@@ -423,6 +492,21 @@ class Felt(Fact, kw_only=True):
     stopped: bool
     damage: Annotated[int | None, NumbersOf("target")]
     answers: tuple[Answer, ...]
+
+
+class Wounded(Fact, kw_only=True):
+    """Damage that the round's attacks do not account for: an area effect's, or an earlier round's."""
+
+    who: Subject
+    by: int | None
+    area: bool
+    earlier: bool
+    damage: Annotated[int | None, NumbersOf("who")]
+
+
+class Lingering(Fact):
+    who: Subject
+    afflictions: tuple[Affliction, ...]
 
 
 class OpenHits(Fact):

@@ -11,7 +11,7 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20 import budget, damage, rolls, terms
 from bot.rules.d20.dying import dying
-from bot.rules.d20.events import HealChoice, Healed, Recovery, Rested, Stabilized, StabilizeOdds
+from bot.rules.d20.events import Healed, Recovery, Rested, Stabilized, StabilizeOdds
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import KEY, Creature, D20Fight, Stat
 from bot.rules.moves.actions import acting
@@ -54,11 +54,10 @@ class Heal(Move[D20Fight]):
         patient, dice = find(play, self.target, healer.side), parse(self.amount)
         budget.spend_major(play, healer)
         require_healable(patient)
-        play.foretell(HealChoice(patient.id, not patient.up))
         amount = dice.roll(play.roll).total
         gained = _mend(play, patient, amount, healer)
         play.tell(Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained))
-        play.show_health(patient)
+        play.show_health(patient, alert=patient is not healer)
 
 
 @dataclass(frozen=True)
@@ -76,9 +75,11 @@ class Stabilize(Move[D20Fight]):
         if not dying(patient) or patient.side is not medic.side:
             raise Refusal("not_stabilizable", who=patient)
         play.foretell(
-            StabilizeOdds(medic.id, patient.id, terms.chance(terms.test(medic, Stat.WISDOM), STABILIZE_NEEDS))
+            StabilizeOdds(
+                medic.id, patient.id, terms.chance(terms.test(medic, Stat.WISDOM, action=True), STABILIZE_NEEDS)
+            )
         )
-        roll = rolls.test(medic, Stat.WISDOM, d20s)
+        roll = rolls.test(medic, Stat.WISDOM, d20s, action=True)
         works = roll.total >= STABILIZE_NEEDS
         if works:
             _mend(play, patient, 1, medic)

@@ -1,6 +1,6 @@
 """Chart keys and other set words, as people type them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from bot.rules.core.errors import Refusal
@@ -10,6 +10,7 @@ from bot.rules.parsing.names import LABEL_BREAK, fold, nearest
 
 T = TypeVar("T")
 
+_MOST_NEAR = 3
 _DASHES = str.maketrans("", "", "-_‐‑–—")
 
 
@@ -26,10 +27,17 @@ def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
         return known[by_key[wanted]]
     if row := next((row for row in charts.ROWS.values() if squash(row.key) == wanted), None):
         raise Refusal("key_belongs_elsewhere", key=row.key, what=what, use=row.use.name)
-    within = [key for squashed, key in by_key.items() if wanted and wanted in squashed]
-    if near := list(dict.fromkeys([*within[:3], *nearest(typed, known)])):
-        raise Refusal("key_mistyped", typed=typed, what=what, near=near)
+    if keys := near(typed, known):
+        raise Refusal("key_mistyped", typed=typed, what=what, near=keys)
     raise Refusal("key_unknown", typed=typed, what=what, known=list(known))
+
+
+def near(typed: str, known: Collection[str]) -> list[str]:
+    """The keys that hold what was typed, else those that share a word with it, and then those spelt like it."""
+    wanted, words = squash(typed), {fold(word) for word in typed.replace("-", " ").split()}
+    within = [key for key in known if wanted and wanted in squash(key)]
+    sharing = within or [key for key in known if words.intersection(key.split("-"))]
+    return list(dict.fromkeys([*sharing[:_MOST_NEAR], *nearest(typed, known)]))
 
 
 def by_key(rows: Iterable[Row]) -> dict[str, Row]:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.d20 import budget, charts, damage, effects, rolls, terms
+from bot.rules.d20 import budget, charts, conditions, damage, effects, rolls, terms
 from bot.rules.d20.attacks import one_target
 from bot.rules.d20.charts import Row
 from bot.rules.d20.events import ManeuverChoice, Maneuvered
 from bot.rules.d20.keys import by_key, choose
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import KEY, Cost, Creature, D20Fight, Stat
+from bot.rules.d20.state import KEY, Condition, Cost, Creature, D20Fight, Stat
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find_many
 
@@ -19,6 +19,11 @@ _KNOWN = by_key(charts.MANEUVERS)
 
 def require_possible(fight: D20Fight, maker: Creature, row: Row) -> None:
     budget.require_able(maker)
+    if row is charts.STAND_UP:
+        if (prone := maker.conditions.get(Condition.PRONE)) is None:
+            raise Refusal("not_prone", who=maker)
+        if prone.turns is not None:
+            raise Refusal("prone_for_turns", who=maker)
     budget.require_left(fight, maker, budget.row_cost(maker, row, repeatable=False))
 
 
@@ -61,13 +66,15 @@ def _on_self(play: Play[D20Fight], maker: Creature, row: Row) -> Maneuvered:
     play.foretell(ManeuverChoice(row.key, None))
     if row.until is not None:
         effects.put(play.fight, maker, row)
+    if row is charts.STAND_UP:
+        conditions.lift(maker, Condition.PRONE)
     return Maneuvered(maker=maker.id, key=row.key, armour=(terms.armour_of(play.fight, maker),) if row.guard else ())
 
 
 def _on_foe(play: Play[D20Fight], maker: Creature, row: Row, target: Creature, d20s: D20s) -> Maneuvered:
     play.foretell(ManeuverChoice(row.key, target.id))
     if row is charts.SHOVE:
-        contest = rolls.contest(maker, target, Stat.STRENGTH, d20s)
+        contest = rolls.contest(maker, target, Stat.STRENGTH, d20s, action=True)
         return Maneuvered(maker=maker.id, key=row.key, target=target.id, contest=contest)
     effects.put(play.fight, target, row)
     return Maneuvered(maker=maker.id, key=row.key, target=target.id)

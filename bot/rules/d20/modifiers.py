@@ -50,6 +50,10 @@ class Manner:
             return Occasion.COUNTER
         return Occasion.OPPORTUNITY if Word.OPPORTUNITY in self.words else Occasion.ACTION
 
+    @property
+    def takes_major(self) -> bool:
+        return Word.COUNTER not in self.words
+
 
 PLAIN = Manner()
 
@@ -69,6 +73,9 @@ def read_with(typed: str | None) -> Manner:
         weapons[-1] if weapons else None,  # thrusting and crossbow say more than melee and ranged
         limits.within("modifiers", sum(numbers), -limits.MODIFIER, limits.MODIFIER),
     )
+    for row in manner.rows:
+        if clash := next((other for other in manner.rows if other.key in row.excludes), None):
+            raise Refusal("rows_clash", key=row.key, other=clash.key)
     if Word.KNOCKDOWN in manner.words and charts.BASH not in manner.rows:
         raise Refusal("knockdown_needs_bash")
     if {Word.OPPORTUNITY, Word.COUNTER} <= manner.words:

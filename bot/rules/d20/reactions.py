@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from bot.rules.core import health, ledger
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Result
+from bot.rules.core.state import Blow, Result
 from bot.rules.d20 import budget, conditions, terms
-from bot.rules.d20.events import AnswerOdds, CounterEarned, Reacted
+from bot.rules.d20.dying import dying
+from bot.rules.d20.events import AnswerOdds, CounterEarned, Reacted, Span
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import CRITICAL, KEY, Answer, Condition, Cost, Creature, D20Fight, Swing
 from bot.rules.moves.actions import acting
@@ -38,6 +39,8 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if swing.ranged and how is Answer.PARRY:
         raise Refusal("parry_ranged", number=swing.number)
     budget.require_able(target, dropped_too=True)
+    if swing.helpless:
+        raise Refusal("hit_while_stunned", number=swing.number, who=target)
     budget.require_left(fight, target, COSTS[how])
     if not target.up and not ledger.would_stand(fight, target, swing.number, 0):
         raise Refusal("down_anyway", who=target, number=swing.number)
@@ -45,6 +48,11 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
 
 def possible(fight: D20Fight, target: Creature, swing: Swing) -> tuple[Answer, ...]:
     return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how))
+
+
+def last_chance(fight: D20Fight, creature: Creature) -> bool:
+    """Whether it is down, and a dodge or parry could still have it stand."""
+    return dying(creature) and any(possible(fight, creature, swing) for swing in open_hits(fight, creature))
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,9 @@ class React(Move[D20Fight]):
                 against=swing.final,
                 chance=terms.chance(terms.skill(target), swing.final + 1),
                 damage=swing.damage,
+                spared=Span.of(
+                    target, ledger.worked_out(play.fight, target, Blow(target.id, 0, attack=swing.number)).health
+                ),
             )
         )
         answer(play, swing, self.how, d20s)
@@ -109,6 +120,7 @@ def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
     fight, floored = play.fight, swing.floored
     health.revise(play, target, swing.number, 0)
     swing.result, swing.damage, swing.stopped, swing.floored = Result.MISS, 0, True, False
+    target.hurts = tuple(hurt for hurt in target.hurts if (hurt.round, hurt.attack) != (fight.round, swing.number))
     target.tally = replace(target.tally, stopped=target.tally.stopped + 1)
     prone = target.conditions.get(Condition.PRONE)
     if not (floored and prone and prone.knocked == fight.round):

@@ -40,16 +40,16 @@ def count_twenty(creature: Creature, face: int) -> None:
         creature.tally = replace(creature.tally, twenties=creature.tally.twenties + 1)
 
 
-def test(creature: Creature, kind: Stat | Save, dice: D20s) -> Roll:
+def test(creature: Creature, kind: Stat | Save, dice: D20s, *, action: bool = False) -> Roll:
     """A check or a save."""
-    roll = dice.roll(creature, terms.test(creature, kind))
+    roll = dice.roll(creature, terms.test(creature, kind, action=action))
     effects.lapse(creature, Until.NEXT_ROLL)
     return replace(roll, void=True) if kind is Stat.STRENGTH and Condition.STUNNED in creature.conditions else roll
 
 
-def contest(maker: Creature, rival: Creature, stat: Stat, dice: D20s) -> Contest:
+def contest(maker: Creature, rival: Creature, stat: Stat, dice: D20s, *, action: bool = False) -> Contest:
     """An opposed check."""
-    rolls = (test(maker, stat, dice), test(rival, stat, dice))
+    rolls = (test(maker, stat, dice, action=action), test(rival, stat, dice))
     ours, theirs = ((not roll.void, 0 if roll.void else roll.total) for roll in rolls)
     if ours == theirs:
         return Contest(stat, rolls, None)

@@ -4,10 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
-from bot.rules.d20 import attacks, cards, choices, dying, effects, sheet, terms, turns
+from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, sheet, terms, turns
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
 from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
@@ -59,14 +60,20 @@ D20 = RuleSet[D20Fight, Creature](
         strike=attacks.strike,
         act=attacks.act,
         state_changed=dying.state_changed,
+        recourse=turns.recourse,
+        last_chance=reactions.last_chance,
+        hand_over=order.hand_over,
     ),
     presentation=Presentation(
         badges=cards.badges,
         briefing=cards.briefing,
+        loose_ends=cards.loose_ends,
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,
+        opening_panels=(Panel.ACT, Panel.REACT),
         sheet_news=sheet.news,
+        sheet_doubts=sheet.doubts,
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

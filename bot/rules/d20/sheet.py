@@ -1,7 +1,7 @@
 """A combatant's sheet: reading it from what people type, and writing it back."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.ruleset import SheetField
-from bot.rules.d20.events import SheetsChanged, SheetWritten
+from bot.rules.d20.events import SheetDoubted, SheetsChanged, SheetWritten
 from bot.rules.d20.keys import choose
 from bot.rules.d20.modifiers import modifier_of
 from bot.rules.d20.state import KEY, Class, Creature, D20Fight, Save, Sheet, Stat, Weapon
@@ -23,6 +23,7 @@ from bot.rules.parsing.names import fold
 
 K = TypeVar("K", Stat, Save)
 
+_LEAST_SCORE = 8  # where a stat looks more like a score of 3 to 18 than like a modifier
 _STATS = {name: stat for stat in Stat for name in (stat.value, stat.name.lower())}
 _SAVES = {save.value: save for save in Save}
 _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
@@ -82,6 +83,13 @@ def news(creature: Creature, names: Sequence[str]) -> list[Event]:
     return [SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
 
 
+def doubts(creature: Creature, names: Collection[str] = FIELDS) -> list[Event]:
+    sheet = creature.sheet
+    scores = tuple((stat.value, value) for stat, value in sheet.stats if value >= _LEAST_SCORE and "stats" in names)
+    ac = sheet.ac if sheet.ac > Sheet().ac and "ac" in names else None
+    return [SheetDoubted(creature.id, scores, ac)] if scores or ac else []
+
+
 @dataclass(frozen=True)
 class WriteSheet(Move[D20Fight]):
     rules = KEY
@@ -101,3 +109,4 @@ class WriteSheet(Move[D20Fight]):
         for creature in chosen:
             write_sheet(play, creature, self.fields)
             play.events += news(creature, list(self.fields))
+        play.events += doubts(chosen[0], self.fields)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.d20 import charts, effects, terms
+from bot.rules.d20 import charts, damage, effects, terms
 from bot.rules.d20.charts import Row, Use
 from bot.rules.d20.events import SceneSet, SituationSet
 from bot.rules.d20.keys import by_key, choose
@@ -36,7 +36,7 @@ class SetSituation(Move[D20Fight]):
     def _set_on_combatants(self, play: Play[D20Fight], row: Row) -> None:
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
-        named = find_many(play, self.target)
+        named = find_many(play, self.target) if self.remove else damage.still_in(find_many(play, self.target))
         chosen = [creature for creature in named if not self.remove or row in effects.rows_on(creature)]
         if not chosen:
             raise Refusal("no_such_situation", key=row.key, chosen=named)

@@ -111,6 +111,18 @@ class Budget(Value, kw_only=True):
     counter: int | None = None  # whom a parry lets it strike back at
     dying_roll: bool = False
     forfeit: bool = False  # a stun ran out with its turn, which it has cost
+    lingering: tuple[Affliction, ...] = ()  # ran out with its turn, and still weigh on that turn's unspent actions
+    stood: bool = False  # it was up as its turn ended, so that turn holds no dying roll
+    jumped: bool = False  # the GM went past its turn
+
+
+class Hurt(Value):
+    """Damage that a character has yet to write."""
+
+    round: int
+    damage: int
+    by: int | None
+    attack: int | None  # None for an area effect
 
 
 class Creature(Combatant, kw_only=True):
@@ -121,10 +133,16 @@ class Creature(Combatant, kw_only=True):
     wall: int | None = None  # the same number for all who stand in one defense wall
     successes: int = 0
     failures: int = 0
+    hurts: tuple[Hurt, ...] = ()  # since its last turn ended
 
     @property
     def conditions(self) -> dict[Condition, Affliction]:
         return {affliction.condition: affliction for affliction in self.afflictions} if self.afflictions else {}
+
+    @property
+    def hindrances(self) -> dict[Condition, Affliction]:
+        """The conditions that count for this round's Major action, Minor action and Movement."""
+        return {affliction.condition: affliction for affliction in self.budget.lingering} | self.conditions
 
 
 class Swing(Attack, kw_only=True):
@@ -132,6 +150,7 @@ class Swing(Attack, kw_only=True):
     ranged: bool = False
     stopped: bool = False  # by a dodge or parry
     floored: bool = False  # its knockdown worked
+    helpless: bool = False  # its target was stunned
 
 
 class D20Fight(Fight[Creature, Swing, Blow], kw_only=True):

@@ -68,15 +68,16 @@ def skill(creature: Creature) -> Terms:
     return counting(max(stats, key=lambda term: term[0], default=(0, "")), (sheet.bonus, "bonus"))
 
 
-def penalties(creature: Creature) -> Terms:
-    """What comes off its attacks, checks and saves."""
-    found = [(-affliction.penalty, affliction.condition.value) for affliction in creature.afflictions]
+def penalties(creature: Creature, *, action: bool) -> Terms:
+    """What comes off its attacks, checks and saves. An `action` is one of those that its turn gave it."""
+    conditions = creature.hindrances if action else creature.conditions
+    found = [(-affliction.penalty, condition.value) for condition, affliction in conditions.items()]
     return counting(*found, *((row.hit, row.key) for row in effects.rows_on(creature) if row.until is Until.NEXT_ROLL))
 
 
-def test(creature: Creature, kind: Stat | Save) -> Terms:
+def test(creature: Creature, kind: Stat | Save, *, action: bool = False) -> Terms:
     """For a check or a save."""
-    return counting((creature.sheet.modifier(kind), kind.value), *penalties(creature))
+    return counting((creature.sheet.modifier(kind), kind.value), *penalties(creature, action=action))
 
 
 def talk(creature: Creature) -> Terms:
@@ -124,7 +125,9 @@ def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Man
     return AttackTerms(
         ranged=weapon.shoots,
         rows=list(rows.values()),
-        to_hit=counting(*skill(attacker), *best, (manner.modifier, "modifier"), *penalties(attacker)),
+        to_hit=counting(
+            *skill(attacker), *best, (manner.modifier, "modifier"), *penalties(attacker, action=manner.takes_major)
+        ),
         ac=target.sheet.ac + total(shields),
         guards=shields,
         damage=counting(*((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values())),
@@ -147,6 +150,14 @@ def weapon_for(attacker: Creature, manner: Manner) -> Weapon:
     if shot and not weapon.shoots:
         return Weapon.RANGED
     return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield does not thrust
+
+
+def waived(fight: D20Fight, target: Creature, manner: Manner) -> list[tuple[Row, Row]]:
+    """The attack's own rows that would stand in for something worse that the GM has set, each with that."""
+    if not manner.rows:
+        return []
+    lasting = [*(ROWS[key] for key in fight.scene), *effects.rows_on(target)]
+    return [(row, old) for row in manner.rows for old in lasting if old.key in row.replaces and row.hit > old.hit]
 
 
 def _rows(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner, weapon: Weapon) -> dict[str, Row]:
@@ -190,7 +201,7 @@ def _edges(
     worse = [Reason(row.key) for row in rows if row.disadvantage]
     if Condition.PRONE in conditions:
         (worse if ranged else better).append(Reason(Condition.PRONE.value, of_target=True))
-    if Condition.BLINDED in attacker.conditions:
+    if Condition.BLINDED in (attacker.hindrances if manner.takes_major else attacker.conditions):
         worse.append(Reason(Condition.BLINDED.value))
     if Word.ADVANTAGE in manner.words:
         better.append(Reason())

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.rules.core.errors import allowed
+from bot.rules.core.events import Recourse
 from bot.rules.core.play import Play
 from bot.rules.core.ruleset import Passage
-from bot.rules.d20 import conditions, dying, effects
+from bot.rules.d20 import budget, conditions, dying, effects, reactions
 from bot.rules.d20.charts import Until
 from bot.rules.d20.damage import out
-from bot.rules.d20.events import PassedStunned
+from bot.rules.d20.events import LastChance, PassedStunned
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import Condition, Creature, D20Fight
 
@@ -20,8 +22,10 @@ def takers(fight: D20Fight, members: Sequence[Creature]) -> list[Creature]:
 
 def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passage) -> None:
     for member in members:
-        if passage is Passage.TAKEN and member.budget.forfeit:  # the GM has handed the turn back
-            member.budget = replace(member.budget, forfeit=False)
+        if passage is Passage.TAKEN and member.reached:  # the GM has handed the turn back
+            member.budget = replace(member.budget, forfeit=False, stood=False, jumped=False)
+        elif passage is Passage.JUMPED:
+            member.budget = replace(member.budget, jumped=True)
         if not member.reached:
             effects.lapse(member, Until.NEXT_TURN)
             if member.health and member.present and Condition.STUNNED in member.conditions:
@@ -30,10 +34,21 @@ def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passa
 
 def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
     for member in members:
-        if dying.dying(member) and not (member.budget.dying_roll or member.away):
+        if member.up:
+            member.budget = replace(member.budget, stood=True)
+        elif allowed(dying.require_due, member) and not member.away:
             dying.roll(play, member, D20s(play))
+            if reactions.last_chance(play.fight, member):
+                play.tell(LastChance((member.id,)))
+        if member.hurts and not member.budget.jumped:
+            member.hurts = ()
         effects.release(play.fight, member, made_before=play.fight.round)
         conditions.count_turn(play, member)
+
+
+def recourse(fight: D20Fight, creature: Creature) -> Recourse | None:
+    """A dodge or parry is told of with the hit."""
+    return Recourse.ACT if allowed(budget.require_major, fight, creature) else None
 
 
 def depart(play: Play[D20Fight], creature: Creature) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.rules.core import turns
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CameBack
+from bot.rules.core.events import ActedFor, CameBack
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import C, Fight
 from bot.rules.parsing.lookup import find
@@ -68,6 +68,9 @@ def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
 def acting(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     """The `speaker`, who is no longer away, since they are acting."""
     actor = speaker(play, ref)
+    play.doer = actor.id
+    if play.actor.member is not None and actor.owner not in (None, play.actor.member):
+        play.tell(ActedFor(actor.id))
     if actor.away:
         actor.away = False
         play.tell(CameBack((actor.id,), by_acting=True))

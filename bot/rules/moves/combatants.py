@@ -1,5 +1,6 @@
 """Changing and removing combatants."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -144,6 +145,34 @@ class SwapSides(Move):
         play.events.insert(first, Edited(tuple(Change(who=successor.id, side=True) for successor in successors)))
         for successor in successors:
             seat(play, successor)
+
+
+@dataclass(frozen=True)
+class ScaleEnemies(Move):
+    """Follow a forecast's advice: give the toughest standing enemy this health, and the others theirs in proportion."""
+
+    toughest: int
+    hidden: bool  # the forecast counted those too
+    total: int  # of their health, when it was made
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("edit_combatants")
+        enemies = [
+            c for c in play.fight.side(Side.ENEMIES) if c.health and not c.away and (self.hidden or not c.hidden)
+        ]
+        if sum(enemy.health for enemy in enemies) != self.total:
+            raise Refusal("forecast_overtaken")
+        changes = []
+        for enemy, new in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
+            if new != enemy.health:
+                health.change(play, HealthSet(enemy.id, new, new))
+                changes.append(Change(who=enemy.id, health=True))
+        play.tell(Edited(tuple(changes)))
+
+
+def in_proportion(enemies: Sequence[Combatant], toughest: int) -> list[int]:
+    factor = toughest / max(enemy.health for enemy in enemies)
+    return [max(1, round(enemy.health * factor)) for enemy in enemies]
 
 
 @dataclass(frozen=True)

@@ -55,8 +55,8 @@ class Add(Move):
             raise Refusal("all_here_already", known=[group[0] for group in groups])
         play.tell(Added(tuple(_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)))
         tell_of_odd_traits(play, newcomers)
-        for combatant in newcomers:
-            play.events += play.rules.presentation.sheet_doubts(combatant)
+        for first in (group[0] for group in groups if group[0].id > last_old):
+            play.events += play.rules.presentation.sheet_doubts(first)
         if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
             fight.settings = settings.changed(fight.settings, {"enemy_health": EnemyHealth.WORDS})
             play.tell(SettingsChanged(("enemy_health",)))
@@ -74,6 +74,10 @@ class Add(Move):
         return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
 
 
+class Unclaimed(Refusal):
+    """One of the characters that nobody has claimed may be this member's."""
+
+
 @dataclass(frozen=True)
 class Join(Move):
     """Add a character of one's own, or claim an unowned one by its name."""
@@ -81,6 +85,8 @@ class Join(Move):
     name: str | None
     display_name: str
     type: str | None = None
+    claim: int | None = None  # picked from the unclaimed
+    new: bool = False  # none of those is theirs
 
     def apply(self, play: Play) -> None:
         member = play.actor.member
@@ -90,13 +96,18 @@ class Join(Move):
         if self.name is None and any(combatant.owner == member for combatant in play.fight.roster.values()):
             raise Refusal("character_hidden")
         name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
-        namesake = next((c for c in play.fight.in_play(Side.PLAYERS) if fold(c.name) == fold(name)), None)
-        if namesake is not None and namesake.owner is None:
-            namesake.owner = member
+        unclaimed = [c for c in play.fight.in_play(Side.PLAYERS) if c.owner is None]
+        meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
+        if (claimed := next(meant, None)) is not None:
+            claimed.owner = member
             if self.type is not None:
-                namesake.type = damage_type(self.type)
-            play.tell(Claimed(namesake.id))
+                claimed.type = damage_type(self.type)
+            play.tell(Claimed(claimed.id))
             return
+        if self.claim is not None:
+            raise Refusal("claimed_already")
+        if unclaimed and self.name is None and not self.new:
+            raise Unclaimed("needs_more")
         [joined] = _add(play, Recruit(name, owner=member, type=self.type))
         play.tell(Added((_arrival(play.fight, [joined]),), joined=True))
         seat(play, joined)

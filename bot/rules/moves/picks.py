@@ -1,20 +1,28 @@
 """Making the move behind a menu choice, provided that it still does what the menu said."""
 
 import zlib
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import msgpack
 
 from bot.rules.core import engine
-from bot.rules.core.choices import Offer, Panel
+from bot.rules.core.choices import Menu, Offer, Panel, Preview
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Fact
 from bot.rules.core.play import Move, Play
-from bot.rules.core.ruleset import AnyRules
-from bot.rules.core.state import Fight
+from bot.rules.core.ruleset import Any, TypeVarRules
+from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, Secrets, secrets_from, seen
 from bot.rules.moves.actions import speaker
+from bot.rules.parsing.names import numbered
+
+C = TypeVar("C", bound=Combatant)
+
+_SHORT_MENU = 15
+_FEW_OF_A_GROUP = 3
 
 
 class Stale(Refusal):
@@ -25,12 +33,23 @@ class NeedsText(Refusal):
     """The choice needs a form to be filled in first."""
 
     def __init__(self, outcome: Fact, field: str) -> None:
-        super().__init__("needs_text")
+        super().__init__("needs_more")
         self.outcome, self.field = outcome, field
 
 
-def outcome_of(fight: Fight, rules: AnyRules, offer: Offer) -> Fact:
-    return offer.obstacle or engine.preview(fight, rules, offer.move)
+class LeadsOn(Refusal):
+    """The choice is the first half of one, and the panel is to be drawn at this stage."""
+
+    def __init__(self, stage: str) -> None:
+        super().__init__("needs_more")
+        self.stage = stage
+
+
+def preview_of(fight: Fight, rules: AnyRules, offer: Offer) -> Preview:
+    if offer.shown is not None:
+        return Preview(offer.shown)
+    assert offer.move is not None
+    return engine.preview(fight, rules, offer.move)
 
 
 def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets) -> str:
@@ -41,6 +60,19 @@ def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets)
     return f"{offer.key}.{zlib.crc32(msgpack.encode((fight.rolled_at, seen(outcome, public)))):x}"
 
 
+def likeliest_first(targets: Iterable[C]) -> list[C]:
+    """In a long menu, the unhurt rank and file of a numbered group come last, so that no boss is left off a card."""
+    found, met = list(targets), Counter[str]()
+
+    def rank_and_file(target: C) -> bool:
+        if (part := numbered(target.name)) is None:
+            return False
+        met[part[0]] += 1
+        return met[part[0]] > _FEW_OF_A_GROUP and target.health == target.max_health
+
+    return sorted(found, key=rank_and_file) if len(found) > _SHORT_MENU else found
+
+
 @dataclass(frozen=True)
 class Pick(Move):
     panel: Panel
@@ -48,34 +80,34 @@ class Pick(Move):
     menu: str
     choices: tuple[str, ...]
     text: str | None = None
+    stage: str = ""
 
     def apply(self, play: Play) -> None:
         if self.actor is None and len(play.fight.owned_by(play.actor.member)) != 1:
             raise Stale("pick_who_first")
-        picked = self._picked(play)
-        if len(picked) != len(self.choices):
-            raise Stale("stale_choice")
+        menu, picked = self._picked(play)
         first, outcome = picked[0]
         move: Any = first.move
+        if move is None:
+            raise LeadsOn(".".join(offer.key for offer, _ in picked))
         if first.asks is not None:
             if self.text is None:
                 raise NeedsText(outcome, first.asks)
             move = replace(move, **{first.asks: self.text})
         if len(picked) > 1:
-            moves: list[Any] = [offer.move for offer, _ in picked]
-            move = replace(move, target=tuple(target for each in moves for target in each.target))
+            move = menu.join([offer.move for offer, _ in picked])
         move.apply(play)
 
-    def _picked(self, play: Play) -> list[tuple[Offer, Fact]]:
+    def _picked(self, play: Play) -> tuple[Menu, list[tuple[Offer, Fact]]]:
         fight, public = play.fight, secrets_from(Reader.EVERYONE, play.fight)
-        menus = play.rules.presentation.menus(fight, speaker(play, self.actor), self.panel)
-        keys = {each.rpartition(".")[0] for each in self.choices}
-        found = []
-        for offer in (offer for menu in menus if menu.key == self.menu for offer in menu.offers):
-            if offer.key in keys:
-                outcome = outcome_of(fight, play.rules, offer)
+        menus = play.rules.presentation.menus(fight, speaker(play, self.actor), self.panel, self.stage)
+        keys, found = {each.rpartition(".")[0] for each in self.choices}, []
+        for menu in (menu for menu in menus if menu.key == self.menu):
+            for offer in (offer for offer in menu.offers if offer.key in keys):
+                outcome = preview_of(fight, play.rules, offer).outcome
                 if choice_id(fight, offer, None if self.actor is None else outcome, public) in self.choices:
                     found.append((offer, outcome))
-            if len(found) == len(keys):
-                break
-        return found
+                if len(found) == len(self.choices):
+                    return menu, found
+            menu.require()
+        raise Stale("stale_choice")

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from bot.rules.core import health, ledger, recap, turns
 from bot.rules.core.copying import copy_of
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, Unsure
 from bot.rules.core.events import DraftAimed, RoundDrafted, RoundRolled
 from bot.rules.core.play import REHEARSAL, Move, Play
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Die, Draft, Fight, Side
-from bot.rules.moves.turns import require_token
+from bot.rules.moves.turns import require_sure, require_token
 from bot.rules.parsing.lookup import find
 
 
@@ -40,6 +40,9 @@ class RollRound(Move):
         if self.checksum is not None:
             forced |= _require_draft(play, self.checksum).forced
         _require_ready(play, forced=forced)
+        if not (play.actor.sure or fight.round or any(fight.in_play(Side.PLAYERS))):
+            raise Unsure("sure_without_players")
+        require_sure(play, fight.in_play(Side.PLAYERS))
         play.tell(RoundRolled(fight.round + 1))
         if fight.turn is not None:
             play.rules.mechanics.abandon_round(play)
@@ -77,8 +80,6 @@ class DraftRound(Move):
 class Retarget(Move):
     """Aim one attack of the draft at someone else."""
 
-    undoable = False
-
     checksum: int
     attack: int
     target: int
@@ -93,6 +94,13 @@ class Retarget(Move):
         dice[place] = replace(dice[place], target=target.id, aimed=True)
         _redraft(play, None, replace(draft, dice=tuple(dice)))
         play.tell(DraftAimed(self.attack, target.id))
+
+
+def draft_before(retargeted: Draft, before: Draft, present: Draft) -> Draft:
+    """The present draft with one retargeting taken back. Any dice rolled since stay."""
+    earlier = {new: old for old, new in zip(before.dice, retargeted.dice, strict=False) if old != new}
+    dice = tuple(earlier.pop(die, die) for die in present.dice)
+    return before if present == retargeted else replace(present, dice=dice, checksum=present.checksum ^ 1)
 
 
 def rehearse_draft(fight: Fight, rules: AnyRules) -> Play:

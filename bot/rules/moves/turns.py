@@ -6,8 +6,18 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import turns
-from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CameBack, PartEnded, Reminded, TimedOut, TurnEnded, TurnGiven, WentAway
+from bot.rules.core.errors import Refusal, Unsure
+from bot.rules.core.events import (
+    CameBack,
+    PartEnded,
+    PassedOver,
+    Recourse,
+    Reminded,
+    TimedOut,
+    TurnEnded,
+    TurnGiven,
+    WentAway,
+)
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Combatant, Fight, Side, Slot
 from bot.rules.moves.actions import no_character
@@ -32,6 +42,18 @@ def _current(play: Play, token: int | None) -> Slot:
     return play.fight.turn
 
 
+def require_sure(play: Play, combatants: Iterable[Combatant]) -> None:
+    """Ask before a tap takes away someone's last chance to stop the blow that downed them."""
+    if not play.actor.sure and (doomed := [c for c in combatants if play.rules.mechanics.last_chance(play.fight, c)]):
+        raise Unsure("sure_of_last_chance", doomed=doomed)
+
+
+def _tell_passed_over(play: Play, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
+    characters = (c for c in combatants if c.side is Side.PLAYERS and c.present)
+    if who := _ids(c for c in characters if acted_too or play.rules.mechanics.recourse(play.fight, c) is Recourse.ACT):
+        play.events.insert(place, PassedOver(who))
+
+
 def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
     return tuple(combatant.id for combatant in combatants)
 
@@ -42,9 +64,12 @@ class EndTurn(Move):
 
     token: int | None = None
     part: int | None = None  # the character that a GM has just acted for, in a shared turn
+    found: int | None = None  # the token of the turn that /next found on arriving
 
     def apply(self, play: Play) -> None:
         fight, actor, turn = play.fight, play.actor, _current(play, self.token)
+        if self.found not in (None, fight.clock.token):
+            raise Refusal("turn_moved_on", turn=turns.whose(fight, turn))
         holders = turns.holders(fight, play.rules)
         shared = turn is Side.PLAYERS
         for_another = shared and actor.gm and self.part is not None
@@ -55,10 +80,16 @@ class EndTurn(Move):
         # A GM's second press of Done must not end a shared turn for everyone: Skip and /next do that.
         pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(actor.member)))
         if own:
+            require_sure(play, own)
             play.tell(PartEnded(_ids(own), _ids(c for c in holders if c not in own)))
             turns.end_part(play, own)
         elif actor.gm and not pressed_twice:
+            if shared and not actor.sure:
+                raise Unsure("sure_to_end_for_all", waiting=holders)
+            require_sure(play, holders)
             play.tell(TurnEnded(turn))
+            if shared:
+                _tell_passed_over(play, holders, len(play.events), acted_too=True)
             turns.pass_on(play)
         elif not shared:
             raise Refusal("not_your_turn", turn=turns.whose(fight, turn))
@@ -77,6 +108,9 @@ class SkipTurn(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("skip_turn")
         play.tell(TurnEnded(_current(play, self.token), skipped=True))
+        holders = turns.holders(play.fight, play.rules)
+        require_sure(play, holders)
+        _tell_passed_over(play, holders, len(play.events), acted_too=True)
         turns.pass_on(play)
 
 
@@ -87,9 +121,14 @@ class GiveTurn(Move):
     to: Ref
 
     def apply(self, play: Play) -> None:
-        play.require_gm("give_turn")
+        hand_over = play.rules.mechanics.hand_over
+        if hand_over is None:
+            play.require_gm("give_turn")
         play.require_round()
         fight, chosen = play.fight, find(play, self.to)
+        if hand_over is not None and not play.actor.gm:
+            hand_over(play, chosen)
+            return
         chosen.away = False
         if chosen.hidden:
             raise Refusal("hidden_has_no_turn", who=chosen)
@@ -101,8 +140,11 @@ class GiveTurn(Move):
             raise Refusal("cannot_take_turn", who=chosen)
         play.tell(TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
+        place, waiting = len(play.events), [c for c in fight.side(Side.PLAYERS) if not c.reached]
         turns.give(play, slot)
         fight.done = done
+        due = turns.holders(fight, play.rules)
+        _tell_passed_over(play, [c for c in waiting if c.reached and c not in due], place)
 
 
 @dataclass(frozen=True)
@@ -131,6 +173,9 @@ class MarkAway(Move):
         if actor.gm and self.who is None and self.token is not None and isinstance(fight.turn, int):
             return fight.members(fight.turn)
         if own := fight.owned_by(actor.member):
+            due = turns.holders(fight, play.rules)
+            if self.token is not None and not actor.sure and not any(combatant in due for combatant in own):
+                raise Unsure("sure_to_go_away", own=own)
             return own
         raise Refusal("no_character_to_mark") if actor.gm else no_character(fight, actor.member)
 
@@ -152,7 +197,7 @@ class TimeOut(Move):
 
     def apply(self, play: Play) -> None:
         turn = _current(play, None)
-        play.tell(TimedOut(turn, _ids(turns.holders(play.fight, play.rules)) if turn is Side.PLAYERS else ()))
+        play.tell(TimedOut(turn, _ids(c for c in turns.holders(play.fight, play.rules) if c.side is Side.PLAYERS)))
         turns.pass_on(play)
 
 

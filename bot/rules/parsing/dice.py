@@ -50,6 +50,12 @@ class Dice:
         terms = [f"{'-' if pool.sign < 0 else '+'}{pool.notation}" for pool in self.pools]
         return "".join([*terms, f"{self.flat:+}" if self.flat or not terms else ""]).removeprefix("+")
 
+    @property
+    def extremes(self) -> tuple[int, int]:
+        """The lowest total and the highest."""
+        ends = [sorted(pool.value([face] * pool.count) for face in (1, pool.sides)) for pool in self.pools]
+        return self.flat + sum(low for low, _ in ends), self.flat + sum(high for _, high in ends)
+
     def roll(self, roller: Roller) -> "Rolled":
         faces = [[roller(pool.sides) for _ in range(pool.count)] for pool in self.pools]
         return Rolled(self, faces, sum(map(Pool.value, self.pools, faces)) + self.flat)

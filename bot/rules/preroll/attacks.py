@@ -71,7 +71,8 @@ def make_strike(play: Play[PrerollFight], deed: Striking) -> None:
             verdict=rulebook.verdict(settings, deed.roll),
             damage=damage,
             fells=not target.up,
-        )
+        ),
+        target.id,
     )
     if damage is not None:
         play.show_health(target)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.rules.core.choices import Panel
+from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.state import Result, Side
-from bot.rules.preroll import enemy_attacks, rulebook
+from bot.rules.preroll import budget, enemy_attacks, guards, rulebook
 from bot.rules.preroll.events import (
     Advice,
+    CanBlock,
     Felt,
     Hint,
     Hunts,
@@ -20,16 +22,17 @@ from bot.rules.preroll.events import (
     RoundAttacks,
     Stance,
     Tip,
+    UnusedHits,
 )
 from bot.rules.preroll.round import rolled
-from bot.rules.preroll.rulebook import NATURAL_20
-from bot.rules.preroll.state import EnemyAttack, Fighter, How, Manner, PrerollFight
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
 
 
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if fighter.side is Side.ENEMIES:
         return [Hunts(fighter.id, fighter.target)] if fighter.target in fight.roster else []
-    found: list[Fact] = [Purse(fighter.id, fighter.points, fighter.roll, fighter.acted)]
+    verdict = rulebook.verdict(fight.settings, fighter.roll or 0)
+    found: list[Fact] = [Purse(fighter.id, fighter.points, fighter.roll, verdict, fighter.acted)]
     found += [Stance(How.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
     if fight.round <= 1 and (warded := tuple(who for who in fighter.wards if who in fight.roster)):
         found.append(Stance(How.PASSIVE, Manner.WARD, warded))
@@ -78,7 +81,16 @@ def _advice(fight: PrerollFight, fighter: Fighter) -> Advice:
 
 
 def _can_be_halved(fight: PrerollFight, attack: EnemyAttack) -> bool:
-    return attack.roll != NATURAL_20 and not enemy_attacks.is_halved(attack) and enemy_attacks.threatens(fight, attack)
+    """To some purpose: with the point it misses, and its victim is the better for that."""
+    point = Guard(attack.taken_by, Manner.WARD, How.POINT)
+    turned = not rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, point)))
+    return turned and allowed(guards.require_possible, fight, attack, point) and guards.is_worth_guarding(fight, attack)
+
+
+def loose_ends(fight: PrerollFight) -> list[Fact]:
+    characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
+    unused = [c.id for c in characters if allowed(budget.turn_roll, fight, c) and _advice(fight, c) is Advice.PICK]
+    return [UnusedHits(tuple(unused)), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c)))]
 
 
 def scene(fight: PrerollFight) -> list[Fact]:
@@ -98,4 +110,6 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
         return [*facts, Hint(Tip.REACT_COSTS if fighter.points else Tip.NO_POINT)]
     if fighter.up and not fighter.reached and not fighter.acted:
         facts.append(Hint(Tip.BEFORE_TURN))
+    elif allowed(budget.turn_roll, fight, fighter) and _advice(fight, fighter) is Advice.MISS:
+        facts.append(Hint(Tip.MISS))
     return [OwnRoll(_roll(fight, fighter), fighter.acted, Advice.NONE), *facts]

@@ -246,6 +246,7 @@ class Purse(Fact):
     who: Subject
     points: int
     roll: int | None
+    verdict: Verdict
     acted: bool
 
 
@@ -303,6 +304,14 @@ class RoundAttacks(Fact):
     open: tuple[int, ...]  # the numbers of those that can still be guarded against
 
 
+class UnusedHits(Fact):
+    who: Subjects
+
+
+class CanBlock(Fact):
+    who: Subjects
+
+
 class Tip(StrEnum):
     CAN_HALVE = "can_halve"
     ENEMY_ACT = "enemy_act"
@@ -311,6 +320,7 @@ class Tip(StrEnum):
     BEFORE_ROUND_1 = "before_round_1"
     REACT_COSTS = "react_costs"
     NO_POINT = "no_point"
+    MISS = "miss"
     BEFORE_TURN = "before_turn"
 
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.rules.core import ledger
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Result, Side
+from bot.rules.core.state import Blow, Healing, Result, Side
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import budget, enemy_attacks, rulebook
@@ -84,9 +86,46 @@ def make_guard(play: Play[PrerollFight], deed: Guarding) -> None:
             points_left=fighter.points,
             before=before,
             attack=enemy_attacks.report(fight, attack),
-        )
+        ),
+        deed.target,
+        attack.taken_by,
     )
     play.show_health(fight.get(deed.target), fight.get(attack.taken_by))
+
+
+def look_ahead(play: Play[PrerollFight]) -> None:
+    """A guard on an incoming attack is previewed as it will land: after any readied point, and with the other hits."""
+    fight, outcome = play.fight, play.outcome
+    if not isinstance(outcome, Guarded) or outcome.attack.result is not Result.INCOMING:
+        return
+    for attack in enemy_attacks.incoming(fight):
+        if attack.taken_by in play.concerned and enemy_attacks.can_strike(fight, attack):
+            enemy_attacks.land(play, attack)
+    landed = enemy_attacks.report(fight, fight.attacks[outcome.attack.number - 1])
+    play.outcome = replace(outcome, attack=landed)
+    play.concerned = tuple(dict.fromkeys((*play.concerned, landed.taken_by)))
+
+
+def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack) -> bool:
+    """Whether it hurts: not if its victim is immune, or has been healed to where stopping it would gain nothing."""
+    victim = fight.get(attack.taken_by)
+    if not attack.landed:
+        return enemy_attacks.damage_to(fight, attack, victim.id).amount > 0
+    if not attack.damage or not victim.up:
+        return attack.damage > 0
+    return ledger.worked_out(fight, victim, Blow(victim.id, 0, attack=attack.number)).health > victim.health
+
+
+def can_save_self(fight: PrerollFight, fighter: Fighter) -> bool:
+    """Whether someone who is down can still block a hit with their point, and so stand."""
+    if fighter.health or not fighter.points:
+        return False
+    block = Guard(fighter.id, Manner.WARD, How.POINT)
+    hits = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.result is Result.HIT]
+    # One block cannot be enough for someone who would fall without the worst of them.
+    spare = sum(hit.damage for hit in hits if hit.open) - max((hit.damage for hit in hits), default=0)
+    healed = sum(entry.amount for entry in fight.ledger if isinstance(entry, Healing) and entry.who == fighter.id)
+    return spare < fighter.max_health + healed and any(allowed(require_possible, fight, hit, block) for hit in hits)
 
 
 def stand_ready(play: Play[PrerollFight], deed: Readying) -> None:

@@ -54,7 +54,8 @@ def treat(play: Play[PrerollFight], deed: Treating) -> None:
             health_before=before,
             was_up=was_up,
             after=None if healing is None else gauge_of(patient),
-        )
+        ),
+        patient.id,
     )
 
 

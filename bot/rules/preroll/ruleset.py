@@ -1,8 +1,9 @@
 """The pre-roll rules, as the shared engine calls on them."""
 
+from bot.rules.core.choices import Panel
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
-from bot.rules.preroll import attacks, cards, choices, enemy_attacks, sheet, turns
+from bot.rules.preroll import attacks, cards, choices, enemy_attacks, guards, sheet, turns
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
@@ -24,11 +25,15 @@ PREROLL = RuleSet[PrerollFight, Fighter](
         begin_turn=turns.begin_turn,
         strike=attacks.strike,
         act=attacks.act,
+        recourse=turns.recourse,
         feats=enemy_attacks.feats,
     ),
     presentation=Presentation(
         badges=cards.badges,
         briefing=cards.briefing,
+        loose_ends=cards.loose_ends,
+        opening_panels=(Panel.REACT,),
+        look_ahead=guards.look_ahead,
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.rules.core import health
+from bot.rules.core.errors import allowed
+from bot.rules.core.events import Recourse
 from bot.rules.core.play import Play
 from bot.rules.core.ruleset import Passage
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Healing, Result, Side, State
-from bot.rules.preroll import enemy_attacks
+from bot.rules.preroll import budget, enemy_attacks, guards
 from bot.rules.preroll.enemy_attacks import MayFire
 from bot.rules.preroll.events import Cause
 from bot.rules.preroll.state import Fighter, PrerollFight, TurnStart
@@ -44,6 +46,12 @@ def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = en
             enemy_attacks.land(play, attack, may_fire)
         elif attack.attacker in enemies:
             enemy_attacks.cancel(play, attack, Cause.ATTACKER_OUT)
+
+
+def recourse(fight: PrerollFight, fighter: Fighter) -> Recourse | None:
+    if allowed(budget.turn_roll, fight, fighter):
+        return Recourse.ACT
+    return Recourse.REACT if guards.can_save_self(fight, fighter) else None
 
 
 def abandon_round(play: Play[PrerollFight]) -> None:

@@ -88,6 +88,20 @@ def _(fact: events.Felt, sight: Sight) -> list[Line]:
 
 
 @lines.register
+def _(fact: events.Wounded, sight: Sight) -> list[Line]:
+    by = "" if fact.by is None else name(sight, fact.by)
+    cause = (f"{by}'s area effect" if by else "an area effect") if fact.area else by or "an attack"
+    dealt = "" if fact.damage is None else f" for {fact.damage}"
+    return [Line(detail=f"{'Earlier, hit' if fact.earlier else 'Hit'} by {cause}{dealt}.", icon="🩸")]
+
+
+@lines.register
+def _(fact: events.Lingering, sight: Sight) -> list[Line]:
+    ended = listed(each.condition for each in fact.afflictions)
+    return [Line(detail=f"No longer {ended}, but it still counts for this round's actions.", icon="🌀")]
+
+
+@lines.register
 def _(fact: events.OpenHits, sight: Sight) -> list[Line]:
     hits = [
         Line(detail=f"{hit.number}. {name(sight, hit.attacker)} → {name(sight, hit.target)}: hit for {hit.damage}")

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.rules.d20.charts import ROWS, Reach, Row, Use
-from bot.rules.d20.keys import squash
+from bot.rules.d20.keys import near, squash
 from bot.rules.d20.modifiers import NUMBER, WITH, Word
 from bot.rules.d20.state import Condition, Weapon
 from bot.rules.parsing.lists import after_last_item, split_list
-from bot.rules.parsing.names import LABEL_BREAK, nearest
+from bot.rules.parsing.names import LABEL_BREAK
 from bot.text.d20.sums import costs
 from bot.text.phrases import capital, listed, modifier
 
@@ -73,6 +73,7 @@ _ROWS = {
         "may be split around the Major action",
         "Leaving reach (5 ft, a polearm's 10) provokes. Difficult terrain halves the distance.",
     ),
+    "stand-up": _Words("you are no longer prone"),
     "dash": _Words("run further"),
     "use-item": _Words("use an item"),
     "interact": _Words("draw, reload or open something"),
@@ -162,7 +163,7 @@ def suggest(effects: Mapping[str, str], typed: str, settled: str = "") -> list[t
     wanted = squash(typed)
     found = [key for key in effects if wanted in squash(key)]
     found.sort(key=lambda key: not squash(key).startswith(wanted))
-    return [(f"{settled}{key}{LABEL_BREAK}{effects[key]}", settled + key) for key in found or nearest(typed, effects)]
+    return [(f"{settled}{key}{LABEL_BREAK}{effects[key]}", settled + key) for key in found or near(typed, effects)]
 
 
 def suggest_with(typed: str) -> list[tuple[str, str]]:

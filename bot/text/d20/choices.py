@@ -2,20 +2,22 @@
 
 from bot.rules.core.choices import Panel
 from bot.rules.d20 import events
-from bot.rules.d20.charts import WALL
+from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Occasion
+from bot.rules.d20.events import Occasion, Step
+from bot.rules.d20.modifiers import Word
 from bot.rules.d20.reactions import COSTS
+from bot.rules.d20.state import Save
 from bot.rules.sight import Sight
 from bot.text.combatants import labelled, name
 from bot.text.d20 import charts
-from bot.text.d20.sums import STATS, added, costs
+from bot.text.d20.sums import STATS, added, costs, span
 from bot.text.facts import Label, choice
 from bot.text.phrases import number
 from bot.text.rulesets import Question
 
 QUESTIONS = {
-    "using": Question("With what? See /help topic:modifiers", "flanking, high-ground, +1"),
+    "using": Question("With what? See /help topic:modifiers", "high-ground, advantage, +1"),
     "amount": Question("How much? Dice or a number", "2d4+2"),
     "description": Question("What do you do?", "casts a wall of fog"),
 }
@@ -25,9 +27,17 @@ _TITLES = {
     "with": "Attack with modifiers…",
     "maneuver": "Move or maneuver…",
     "heal": "Heal or stabilize…",
+    "modifiers": "Attack {} with… (tick all that apply)",
+    "amount": "Heal {} by…",
+    "ally": "Who goes next?",
     "answer": "Dodge or parry…",
     "riposte": "Counter or opportunity attack…",
     "check": "Roll a check or save…",
+}
+_STEPS = {
+    Step.OTHER_MODIFIERS: "Type them instead",
+    Step.OTHER_AMOUNT: "Another amount",
+    Step.ALLY: "Hand turn to ally",
 }
 _OCCASIONS = {Occasion.ACTION: "", Occasion.COUNTER: "Counter ", Occasion.OPPORTUNITY: "Opportunity: "}
 _EDGES = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
@@ -49,7 +59,7 @@ def _(outcome: events.AttackOdds, sight: Sight) -> Label:
     if (odds := outcome.odds) is None:
         return Label(label, f"Rolls to hit{edge}")
     chance = f"{_percent(odds.chance)} to hit AC {number(odds.ac)}{edge}"
-    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} damage")
+    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} · a hit leaves {span(odds.leaves)}")
 
 
 @choice.register
@@ -61,10 +71,10 @@ def _(outcome: events.InFullCover, sight: Sight) -> Label:
 def _(outcome: events.AnswerOdds, sight: Sight) -> Label:
     label = f"{outcome.how.title()} {name(sight, outcome.attacker)} (attack {outcome.attack})"
     cost = f"costs {costs(COSTS[outcome.how])}"
-    if outcome.chance is None:
+    if outcome.chance is None or outcome.spared is None:
         return Label(label, cost)
     odds = f"{_percent(outcome.chance)} to beat {number(outcome.against)} and stop {outcome.damage} damage"
-    return Label(label, f"{odds}; {cost}")
+    return Label(label, f"{odds}; {cost} · if so, {span(outcome.spared)}")
 
 
 @choice.register
@@ -77,6 +87,8 @@ def _(outcome: events.Unstoppable, sight: Sight) -> Label:
 def _(outcome: events.FreeRoll, sight: Sight) -> Label:
     if outcome.kind is None:
         return Label("Communication", f"2d6{added(outcome.terms)}")
+    if outcome.kind == Save.DEATH:
+        return Label("Save against deadly magic", f"d20{added(outcome.terms)}; the death save, and not the dying roll")
     label = f"{STATS[outcome.kind]} check" if outcome.kind in STATS else f"Save against {outcome.kind}"
     return Label(label, f"d20{added(outcome.terms)}")
 
@@ -92,7 +104,32 @@ def _(outcome: events.ManeuverChoice, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.HealChoice, sight: Sight) -> Label:
     raised = "; they are up at once" if outcome.down else ""
-    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You give the dice{raised}; costs Major")
+    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You pick the dice next{raised}; costs Major")
+
+
+@choice.register
+def _(outcome: events.HealAmount, sight: Sight) -> Label:
+    return Label(outcome.dice, f"Costs Major · then {span(outcome.leaves)}" if outcome.leaves else "Costs Major")
+
+
+@choice.register
+def _(outcome: events.ModifierChoice, sight: Sight) -> Label:
+    effect = charts.effect(outcome.key) if outcome.key in ROWS else charts.WORDS[Word(outcome.key)]
+    return Label(charts.title(outcome.key), effect)
+
+
+@choice.register
+def _(outcome: events.NextStep, sight: Sight) -> Label:
+    if outcome.about is not None:
+        return Label(labelled(sight, outcome.about), "You pick the modifiers next")
+    return Label(_STEPS[outcome.step], "")
+
+
+@choice.register
+def _(outcome: events.TurnHanded, sight: Sight) -> Label:
+    return Label(
+        labelled(sight, outcome.to), "Your own turn follows theirs" if outcome.comes_back else "Ends your turn"
+    )
 
 
 @choice.register

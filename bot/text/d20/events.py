@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.core.state import Die, Side
+from bot.rules.core.state import Die
 from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.conditions import PENALISED
@@ -14,15 +14,16 @@ from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name, name_or_self, names, players_of
 from bot.text.d20 import charts, sums
 from bot.text.d20.sums import STATS, added, both, now_ac, shown, worked
-from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
+from bot.text.facts import ChatEntry, Topic, aside, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
 from bot.text.lines import Line
-from bot.text.phrases import counted, given, listed, modifier, number
+from bot.text.phrases import capital, counted, given, listed, modifier, number
 
 _NAMES_A_LINE = 12
 _JUDGED = "The GM judges."
 
-silent(events.SheetsChanged)
+silent(events.SheetsChanged, events.SheetDoubted)
 summed_up_by_head(
+    events.TurnHanded,
     events.Attacked,
     events.AreaMade,
     events.Reacted,
@@ -75,7 +76,13 @@ def _(event: events.Initiative, sight: Sight) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.PassedStunned, sight: Sight) -> list[Line]:
-    return [Line(f"{name(sight, event.who)} is stunned,", "and is passed over.", "🌀")]
+    return [Line(f"{name(sight, event.who)} is stunned,", "and is passed over.", "🌀", players_of(sight, event.who))]
+
+
+@lines.register
+def _(event: events.TurnHanded, sight: Sight) -> list[Line]:
+    by, to = name(sight, event.by), name(sight, event.to)
+    return [Line(f"{by} lets {to} go first." if event.comes_back else f"{by} hands the turn to {to}.", icon="🔀")]
 
 
 # Attacks
@@ -98,10 +105,9 @@ def _(event: Attacked, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(event: Attacked, sight: Sight) -> list[ChatEntry]:
-    if sight[event.attacker].side is not Side.ENEMIES:
-        return []
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
-    return [ChatEntry(_blow(event, sight) + dealt)]
+    kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
+    return [ChatEntry(f"{kind}{_blow(event, sight)}{dealt} (rolled {number(event.roll.total)})")]
 
 
 def _blow(event: Attacked, sight: Sight) -> str:
@@ -157,7 +163,21 @@ def _(event: events.AttackNotes, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.CanAnswer, sight: Sight) -> list[Line]:
     head = f"{name(sight, event.target)} can still {listed(event.answers, last='or')}."
-    return [Line(head, "Press React.", "🛡️", players_of(sight, event.target), react=True)]
+    return [Line(head, "", "🛡️", players_of(sight, event.target), hint="Press React.", react=True)]
+
+
+@lines.register
+def _(event: events.LastChance, sight: Sight) -> list[Line]:
+    head, told = f"{names(sight, event.who)} can still stop the blow and stand.", players_of(sight, *event.who)
+    hint = "Press React first: a dying roll, Done or the next round ends that chance."
+    return [Line(head, "", "🛡️", told, hint=hint, react=True)] if event.who else []
+
+
+@lines.register
+def _(event: events.RowWaived, sight: Sight) -> list[Line]:
+    if event.counts:
+        return [Line(detail=f"For this attack, {event.named} counts in place of {event.set_by_gm}.", icon="📌")]
+    return [Line(detail=f"{capital(event.named)} did not count: only the GM can lift {event.set_by_gm}.", icon="📌")]
 
 
 @lines.register
@@ -189,12 +209,21 @@ def _(event: events.AreaMade, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.AreaFelt, sight: Sight) -> list[Line]:
     damage = f"; damage {event.wound.rolled}{sums.after_traits(event.wound)}" if event.wound else ""
-    return [Line(f"{_saves(event, sight)}:", f"{shown(event.roll)}{damage}. {gauge(event.gauge)}")]
+    return [
+        Line(
+            f"{_saves(event, sight)}:",
+            f"{shown(event.roll)}{damage}. {gauge(event.gauge)}",
+            tell=players_of(sight, event.target),
+        )
+    ]
 
 
 @chat.register
 def _(event: events.AreaFelt, sight: Sight) -> list[ChatEntry]:
-    return [ChatEntry(_saves(event, sight) + (f", takes {event.wound.taken}" if event.wound else ""))]
+    return [
+        ChatEntry(_saves(event, sight) + (f", takes {event.wound.taken}" if event.wound else "")),
+        ChatEntry(f"{name(sight, event.target)} {gauge(event.gauge)}", topic=Topic.HEALTH),
+    ]
 
 
 def _saves(event: events.AreaFelt, sight: Sight) -> str:
@@ -258,7 +287,14 @@ def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
     else:
         effect = "no penalty was set"
     lasting = f"For {counted(affliction.turns, 'turn')} of theirs" if affliction.turns else "Until removed"
-    return [Line(f"{names(sight, event.who)}: {affliction.condition}.", f"{lasting}: {effect}.", "🌀")]
+    return [
+        Line(
+            f"{names(sight, event.who)}: {affliction.condition}.",
+            f"{lasting}: {effect}.",
+            "🌀",
+            players_of(sight, *event.who),
+        )
+    ]
 
 
 @lines.register
@@ -293,6 +329,21 @@ def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
     return [Line(f"{name(sight, event.who)}:", detail, "📜")]
 
 
+@aside.register
+def _(event: events.SheetDoubted, sight: Sight) -> list[Line]:
+    said, who = [], name(sight, event.who)
+    if event.scores:
+        stats = listed(f"{STATS[stat]} {value}" for stat, value in event.scores)
+        advice = (
+            f"Stats are modifiers, so that adds {modifier(event.scores[0][1])} to a roll. A score of 16 is about +3."
+        )
+        said.append(Line(f"{who}: {stats}?", advice, "⚠️", hint="/d20 sheet changes it."))
+    if event.ac is not None:
+        advice = f"A lower AC is better here: 10 is no armour. If it counts upwards, write {number(20 - event.ac)}."
+        said.append(Line(f"{who}: AC {event.ac}?", advice, "⚠️", hint="/d20 sheet changes it."))
+    return said
+
+
 # Free rolls
 
 
@@ -318,7 +369,8 @@ def _(event: events.Contested, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.SaveRolled, sight: Sight) -> list[Line]:
     detail = _verdict(event.roll, event.needs, "success", "failure")
-    return [Line(f"{name(sight, event.who)}, {event.kind} save:", detail, "🎲")]
+    hint = "This was not the dying roll, which React offers on your turn." if event.dying else ""
+    return [Line(f"{name(sight, event.who)}, {event.kind} save:", detail, "🎲", hint=hint)]
 
 
 @lines.register

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.rules.d20.charts import Use
+from bot.rules.d20.charts import ROWS, Group, Use
 from bot.rules.d20.events import Left
 from bot.text.d20.sums import costs, to_spend
-from bot.text.phrases import counted
+from bot.text.phrases import counted, listed
 
 _HOMES = {Use.ATTACK.name: "/attack with", Use.MANEUVER.name: "/d20 maneuver"}
 _EXAMPLES = {"stat": "str=3, con=1", "save": "breath=2"}
@@ -16,18 +16,26 @@ def _left(left: Left) -> str:
     return f"Left: {to_spend(left)}." if to_spend(left) else "Nothing is left until the next round."
 
 
+def _key(key: str) -> str:
+    """With whom it protects, where that could be mistaken."""
+    if (row := ROWS.get(key)) is None or not (row.use is Use.TARGET or row.group is Group.COVER):
+        return key
+    return f"{key} (which protects the {'target' if row.use is Use.TARGET else 'attacker'})"
+
+
 FORMATS: Mapping[str, Callable[[Any], str]] = {
     "costs": costs,
     "left": _left,
     "d20s": lambda count: counted(count, "d20"),
     "home": lambda use: _HOMES.get(use, "/d20 situation"),
+    "keys": lambda keys: listed(map(_key, keys), last="or"),
     "example": _EXAMPLES.__getitem__,
 }
 
 TEMPLATES = {
     # Keys and sheets
     "key_belongs_elsewhere": "{key} is not {what:noun}. Use it through {use:home}.",
-    "key_mistyped": "{typed:quoted} is not {what:noun}. Did you mean {near:or}?",
+    "key_mistyped": "{typed:quoted} is not {what:noun}. Did you mean {near:keys}?",
     "key_unknown": "{typed:quoted} is not {what:noun}. Pick from {known:or}.",
     "not_a_pair": "{typed:quoted} is not {what:noun} with its modifier. Write them like {what:example}.",
     "pair_twice": "{key} is there twice. Give each one once.",
@@ -47,7 +55,14 @@ TEMPLATES = {
     "turn_next_round": "It is not {who}'s turn until the next round. Until then they can only react: press React.",
     "spent": "That costs {costs:costs}, and {who} has spent this round's {gone:costs}. {left:left}",
     "restrained": "{who} is restrained, so cannot spend Movement or take a step, as {key} needs.",
+    # Choosing the order
+    "no_turn_to_hand": "Only the GM, or whoever is up, can say who goes next.",
+    "hand_to_ally": "You can only hand your turn to an ally. To end it, press Done.",
+    "no_turn_to_come": "{who} has no turn still to come this round. Pick another ally, or press Done.",
+    "any_order_already": "The players already go in any order. Each presses Done for themselves.",
     # Attacks
+    "rows_clash": "An attack cannot be both {key} and {other}. Leave one out.",
+    "area_hits_allies": "That would hit your own side: {allies:few}. If you mean to, add allies:True.",
     "no_attacks": "{who} has no attacks. The GM can change that with /combatant edit.",
     "attacks_made": "{who} has made every attack of this round's Major action. {left:left}",
     "no_counter": "{who} has no counter. A parry that works earns one, for the same round.",
@@ -70,9 +85,12 @@ TEMPLATES = {
     "not_its_target": "Attack {number} was not on {who}, and only its target can {how} it.",
     "hit_final": "Attack {number} is final, since {who} has been healed, edited or made a dying roll.",
     "unstoppable": "Attack {number} is a natural 20, which nothing stops. React shows what can be answered.",
+    "hit_while_stunned": "{who} was stunned when attack {number} landed, so it cannot be answered.",
     "parry_ranged": "Attack {number} is ranged, and only melee can be parried. Dodge it instead.",
     "down_anyway": "{who} is {who:state}, and stopping attack {number} would not change that.",
     # Maneuvers
+    "not_prone": "{who} is not prone, so has no need to stand up.",
+    "prone_for_turns": "The GM has {who} prone for a set number of turns. It ends by itself.",
     "rolls_no_dice": "{key} rolls no dice. Leave out the roll.",
     "maneuver_needs_target": "{key} needs a target. Name whom it is aimed at.",
     "maneuver_has_no_target": "{key} has no target. To say who makes it, use the option “as”.",
@@ -91,6 +109,7 @@ TEMPLATES = {
     "not_dying": "{who} is not dying. Only a character at 0 health makes this roll.",
     "dying_roll_made": "{who} has made this round's dying roll. The next comes with the next round.",
     "dying_roll_early": "It is not {who}'s turn yet. The dying roll comes then.",
+    "dying_roll_next_round": "{who} fell after their turn. The first dying roll comes with the next one.",
     "past_healing": "{who} is {who:state}. Only the GM can bring them back, with /combatant edit.",
     "not_stabilizable": "Only an ally who is down and dying can be stabilized, and {who} is not one.",
     "rest_with_enemies": "Nobody rests while an enemy is up. Defeat or remove {standing:few} first.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.rules.d20.dying import DECIDES
-from bot.rules.d20.events import Affinity, Armour, Contest, Dying, Left, Roll, Terms, Wound
+from bot.rules.d20.events import Affinity, Armour, Contest, Dying, Left, Roll, Span, Terms, Wound
 from bot.rules.d20.state import Class, Cost, Sheet, Stat
 from bot.rules.sight import Sight
 from bot.text.combatants import name
@@ -52,6 +52,14 @@ def ac(armour: Armour) -> str:
 def now_ac(armour: Sequence[Armour], sight: Sight) -> str:
     known = [ac(each) + (f" for {name(sight, each.who)}" if armour[1:] else "") for each in armour if ac(each)]
     return f"Now {listed(known, 6)}." if known else ""
+
+
+def span(health: Span) -> str:
+    """ "3 to 6/10", with 0 called what it is."""
+    if not health.most:
+        return f"0/{health.max_health}, down"
+    reach = str(health.most) if health.least == health.most else f"{health.least} to {health.most}"
+    return f"{reach}/{health.max_health}"
 
 
 def costs(spent: Iterable[Cost]) -> str:

@@ -6,7 +6,7 @@ from bot.rules.preroll.events import Advice, AttackReport, Tip
 from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name, names
-from bot.text.facts import ChatEntry, badge, chat, lines, lines_of
+from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, given
 from bot.text.preroll.sums import MEANINGS, arithmetic, for_harm, harm, hits, verb
@@ -25,6 +25,7 @@ _TIPS = {
     Tip.BEFORE_ROUND_1: "Passive guards are free. A readied one costs your Defense Point when it fires.",
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
+    Tip.MISS: "A miss can still guard, or try something else.",
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
 }
 
@@ -38,6 +39,14 @@ def _(fact: events.Hunts, sight: Sight) -> str:
 def _(fact: events.Purse, sight: Sight) -> str:
     roll = "" if fact.roll is None else f"🎲{fact.roll}{' used' if fact.acted else ''}"
     return dotted(f"🛡️{fact.points}", roll)
+
+
+@chat_badge.register
+def _(fact: events.Purse, sight: Sight, turn: bool) -> str:
+    points = counted(fact.points, "point")
+    if not turn or fact.roll is None:
+        return points
+    return f"{points}, {'action used' if fact.acted else f'rolled {fact.roll}: {MEANINGS[fact.verdict]}'}"
 
 
 @badge.register
@@ -63,6 +72,23 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
     if misses:
         said.append(Line("Missed:", "; ".join(misses), "💨"))
     return said or [Line(detail="No attack this round.")]
+
+
+@chat.register
+def _(fact: events.Narration, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in fact.gauges]
+
+
+@lines.register
+def _(fact: events.UnusedHits, sight: Sight) -> list[Line]:
+    hint = "Act can still land them, until the next roll."
+    return [Line("Unused hits:", f"{names(sight, fact.who)}.", "⚔️", hint=hint)] if fact.who else []
+
+
+@lines.register
+def _(fact: events.CanBlock, sight: Sight) -> list[Line]:
+    detail = f"{names(sight, fact.who)}."
+    return [Line("Down, but can still block the blow:", detail, "🛡️", hint="Press React.")] if fact.who else []
 
 
 @lines.register

@@ -32,11 +32,8 @@ def menu_title(key: str, panel: Panel) -> str:
 
 @choice.register
 def _(outcome: events.Struck, sight: Sight) -> Label:
-    if outcome.verdict is Verdict.MISS:
-        return Label(labelled(sight, outcome.target), f"Your {outcome.roll} misses")
     damage = f" for {damage_sum(outcome.damage, sight)}" if outcome.damage else ""
-    fall = ", and defeats it" if outcome.fells else ""
-    return Label(labelled(sight, outcome.target), f"Your {outcome.roll} hits{damage}{fall}")
+    return Label(labelled(sight, outcome.target), f"Your {outcome.roll} hits{damage}", outcome.target)
 
 
 @choice.register
@@ -58,25 +55,20 @@ def _(outcome: events.Unblockable, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.Guarded, sight: Sight) -> Label:
     guard, attack = outcome.guard, outcome.attack
-    own, taker = attack.taken_by == guard.by, name(sight, attack.taken_by)
-    if attack.verdict is Verdict.MISS:
-        result = f"it misses {'you' if own else taker}"
-    else:
-        result = f"still hits, {'you take' if own else f'{taker} takes'} {attack.damage}"
+    result = "misses" if attack.verdict is Verdict.MISS else f"still hits for {attack.damage}"
+    readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
     whom = "yourself" if outcome.target == guard.by else name(sight, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(sight, attack.attacker)})"
-    return Label(label, f"{outcome.before} → {attack.final}, {result}")
+    return Label(label, f"{outcome.before} → {attack.final}{readied}, {result}", chooser=guard.by)
 
 
 @choice.register
 def _(outcome: events.Healed, sight: Sight) -> Label:
     label = f"Heal {labelled(sight, outcome.patient)}"
-    if outcome.after is None:
-        return Label(label, f"Your {outcome.roll} would fail")
-    health = f"Health {outcome.health_before} → {outcome.after.health}"
-    if outcome.was_up:
-        return Label(label, health)
-    return Label(label, f"{health}, {'up at once' if outcome.after.state is State.UP else 'wakes on their turn'}")
+    health = f"Health {outcome.health_before} → {outcome.after.health if outcome.after else outcome.health_before}"
+    if outcome.after and not outcome.was_up:
+        health += ", up at once" if outcome.after.state is State.UP else ", wakes on their turn"
+    return Label(label, health, outcome.patient)
 
 
 @choice.register

@@ -38,7 +38,10 @@ def _(event: events.RollList, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
-    return [ChatEntry(f"Round {sight.round}"), *(each for entry in event.entries for each in chat(entry, sight))]
+    return [
+        ChatEntry(f"Round {sight.round}: {sight.settings.hit}+ hits"),
+        *(each for entry in event.entries for each in chat(entry, sight)),
+    ]
 
 
 @lines.register
@@ -111,6 +114,12 @@ def _(event: events.Struck, sight: Sight) -> list[Line]:
     return [Line(f"{attacker} {how} {target}.", f"{rolled}{damage}.", "⚔️")]
 
 
+@chat.register
+def _(event: events.Struck, sight: Sight) -> list[ChatEntry]:
+    damage = f" for {event.damage.amount}" if event.damage else ""
+    return [ChatEntry(f"{lines(event, sight)[0].head.removesuffix('.')}{damage} (rolled {event.roll})")]
+
+
 @summary.register
 def _(event: events.Improvised, sight: Sight) -> str:
     return f"{name(sight, event.who)} used their action."
@@ -136,7 +145,10 @@ def _(event: events.Guarded, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(event: events.Guarded, sight: Sight) -> list[ChatEntry]:
-    return chat(event.attack, sight)
+    guard, whom = event.guard, name_or_self(sight, event.target, event.guard.by)
+    cost = f"a point ({event.points_left} left)" if guard.how is How.POINT else f"their action (-{guard.amount})"
+    [attack] = chat(event.attack, sight)
+    return [ChatEntry(f"{name(sight, guard.by)} {guard.manner}s {whom} with {cost}"), attack]
 
 
 @lines.register
@@ -183,10 +195,9 @@ def _(event: events.Healed, sight: Sight) -> list[Line]:
 def _(event: events.Refunded, sight: Sight) -> list[Line]:
     head = f"{name(sight, event.who)} gets their {'Defense Point' if event.how is How.POINT else 'action'} back."
     if event.how is How.ACTION:
-        detail = "Press Act to use it, until the next round is rolled."
-    else:
-        detail = "It is readied again." if event.readied else ""
-    return [Line(head, detail, "↩️", players_of(sight, event.who))]
+        hint = "Press Act to use it, until the next round is rolled."
+        return [Line(head, "", "↩️", players_of(sight, event.who), hint=hint, act=True)]
+    return [Line(head, "It is readied again." if event.readied else "", "↩️", players_of(sight, event.who))]
 
 
 # The GM's changes

@@ -22,6 +22,7 @@ TEMPLATES = {
     "no_point": "{who} has no Defense Point left. The action can still guard or heal: press Act.",
     # Attacks
     "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
+    "would_miss": "{who} rolled {roll}, which misses, so nothing was spent. Press Done, or guard with Act.",
     "one_roll": "An attack has one roll under these rules. Give one number from 1 to 20.",
     "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",
     "own_side": "{who} is on the attacker's own side. Pick an enemy.",
