@@ -40,6 +40,10 @@ class Viewer:
     def messages(self) -> Locator:
         return self.page.locator("article.channel-message")
 
+    @property
+    def send_button(self) -> Locator:
+        return self.page.get_by_role("button", name="Send", exact=True)
+
     def newest(self, text: str) -> Locator:
         return self.messages.filter(has_text=text).last
 
@@ -61,6 +65,19 @@ class Viewer:
         """In the newest menu with this title, pick the first option that holds this text."""
         await self.open_menu(title)
         await self._act(self.messages.get_by_role("option").filter(has_text=option).first)
+
+    async def type_command(self, name: str) -> None:
+        """Type a command's name and choose it from the list, without sending it."""
+        await self.page.locator("#channel-composer-input").fill(f"/{name}")
+        await self.page.get_by_role("listbox", name="Application commands").get_by_text(f"/{name}", exact=True).click()
+        await self.idle()
+
+    async def send(self) -> None:
+        await self._act(self.send_button)
+
+    async def reload(self) -> None:
+        await self.page.reload()
+        await self.idle()
 
     async def idle(self) -> None:
         await self.page.wait_for_function(_IDLE)

@@ -5,18 +5,22 @@ It was built for inspecting a finished test, so this leans on its private parts.
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import simcord
 from aiohttp import web
 from simcord.preview._server import PreviewServer
 
 _TICK = 0.5
+_TIMER_HORIZON = 1.0  # a click's answer is held back for any of the bot's timers that is due within this long
 _STYLE = """
 /* When the board grows, the browser scrolls to make up for it. The page would take that for the reader scrolling
    away, and stop following new messages. */
 .channel-timeline { overflow-anchor: none; }
+/* A command's description is one unbroken line. Left to size the column, it pushes Send off a narrow screen. */
+.channel-composer { grid-template-columns: minmax(0, 1fr); }
 /* Discord keeps an empty line. */
 .markdown-paragraph + .markdown-paragraph { margin-top: 1.375em; }
 """
@@ -33,6 +37,7 @@ async def serve_page(
     """Serve the channel on loopback, at first as the first viewer sees it."""
     preview = env.preview(channel, viewers=viewers, layout="channel")
     server = preview._server = _Server(preview, port or 0)
+    _wait_for_work_only(env)
     async with preview:
         clock = asyncio.create_task(server.keep_time())
         try:
@@ -42,8 +47,38 @@ async def serve_page(
             await asyncio.wait([clock])
 
 
+def _wait_for_work_only(env: simcord.Env) -> None:
+    """Give work under way, such as a forecast, the whole of `settle_timeout`, without waiting that long for timers.
+
+    The simulator has one deadline for both, so that a generous one would hold a click until the next reminder.
+    Waiting in short spells parts them: work outlasts a spell and gets another, and a later timer is passed over.
+    """
+    settle, clock = env._settle_internal, asyncio.get_running_loop().time
+
+    async def in_spells(
+        *,
+        timeout: float | None = None,  # noqa: ASYNC109
+        idle: float = 0.05,
+        dispatch: str | None = None,
+        _deadline: float | None = None,
+    ) -> None:
+        if _deadline is None:
+            _deadline = clock() + (env.settle_timeout if timeout is None else timeout)
+        while clock() + _TIMER_HORIZON < _deadline:
+            with suppress(TimeoutError):
+                return await settle(timeout=_TIMER_HORIZON, idle=idle, dispatch=dispatch)
+        return await settle(timeout=timeout, idle=idle, dispatch=dispatch, _deadline=_deadline)
+
+    env._settle_internal = in_spells  # type: ignore[method-assign]
+
+
 class _Server(PreviewServer):
-    _shown = 0  # how many of the bot's requests the page has caught up with
+    def __init__(self, preview: simcord.Preview, port: int) -> None:
+        super().__init__(preview, port)
+        self._shown = 0  # how many of the bot's requests the page has caught up with
+        self._turn = asyncio.Lock()  # the simulator turns away an action while another runs
+        self._perform = preview._action
+        preview._action = self._act  # type: ignore[method-assign]
 
     async def start(self) -> None:
         self._shown = self._requests()
@@ -60,18 +95,31 @@ class _Server(PreviewServer):
             now = time.monotonic()
             self.preview.env.backend.advance_clock(now - before)  # `advance_time` would turn away a click meanwhile
             before = now
-            if self._shown != self._requests():
+            if self._shown != self._requests() and not self._turn.locked():
                 with suppress(simcord.SetupError, TimeoutError):  # the bot is busy, and the next tick tries again
-                    await self.preview.refresh()
-                    self._shown = self._requests()
+                    async with self._turn:
+                        await self.preview.refresh()
+                        self._shown = self._requests()
 
-    async def _action(self, request: web.Request) -> web.Response:
-        """A click redraws the page by itself. A second redraw would make the next click stale, and lose it."""
-        current = self._shown == self._requests()
-        response: web.Response = await super()._action(request)
-        if current:
-            self._shown = self._requests()
+    async def _pages(self, request: web.Request) -> web.Response:
+        """A page that opens scrolls to its template's target, which the simulator chooses only once, at the start."""
+        template = self.preview._pages.get("python")
+        if template is not None and (messages := self.preview.channel.history(viewer=template.viewer)):
+            template.target_id, template.window_end_id = messages[-1].id, None
+        response: web.Response = await super()._pages(request)
         return response
+
+    async def _act(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+        """A click redraws the page by itself. A second redraw would make the next click stale, and lose it."""
+        async with self._turn:
+            if isinstance(body, Mapping) and body.get("kind") == "configure_presentation":
+                # A page reports its size only once. Were that refused as stale, it would stay as wide as a desktop.
+                body = {**body, "published_revision": self.preview._get_page(context_id).revision}
+            current = self._shown == self._requests()
+            receipt: dict[str, Any] = await self._perform(context_id, body)
+            if current:
+                self._shown = self._requests()
+        return receipt
 
     async def _static(self, request: web.Request) -> web.Response:
         response: web.Response = await super()._static(request)

@@ -15,9 +15,7 @@ from bot.demo.scenes import GM, PLAYERS, SCENES
 from bot.rules.core.play import Roller
 from bot.service.fights import fair_die
 
-_SET_UP_PATIENCE = 120.0
-# The simulator holds a click's answer back for any timer that is due within this long, so it cannot be generous.
-_CLICK_PATIENCE = 5.0
+_PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
 
 
 @asynccontextmanager
@@ -26,7 +24,6 @@ async def open_stage(rules: str, port: int | None = None, roller: Roller = fair_
     async with _simulated_bot() as env:
         env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]
         channel, members = await _set_up(env, rules)
-        env.settle_timeout = _CLICK_PATIENCE
         async with serve_page(env, channel, members, port) as preview:
             yield preview
 
@@ -39,7 +36,7 @@ async def _simulated_bot() -> AsyncIterator[simcord.Env]:
         # The page answers a click only when the board has been drawn too, so its edits are not gathered.
         bot = create_bot(Config(discord=DiscordConfig(board_delay=0), database=database))
         try:
-            async with simcord.run(bot, check_errors=False, settle_timeout=_SET_UP_PATIENCE) as env:
+            async with simcord.run(bot, check_errors=False, settle_timeout=_PATIENCE) as env:
                 env.backend.bot_user.name = "Preroll"
                 yield env
         finally:

@@ -1,6 +1,15 @@
+import asyncio
 import json
+import threading
+import time
+
+import pytest
 
 from bot.demo.scenes import GM, PLAYERS
+from bot.forecast import process
+from scripts.viewer import PHONE_HEIGHT, PHONE_WIDTH
+
+LONGEST_FORECAST = 10  # seconds
 
 
 async def exported(preview):
@@ -13,6 +22,27 @@ async def shows(viewer, text):
     """Wait for a message with this text, and check that the page has scrolled to it."""
     message = await viewer.newest(text).element_handle()
     await viewer.page.wait_for_function("m => m.getBoundingClientRect().top < innerHeight", arg=message)
+
+
+async def on_screen(control):
+    box = await control.bounding_box()
+    return 0 <= box["x"] <= PHONE_WIDTH - box["width"] and 0 <= box["y"] <= PHONE_HEIGHT - box["height"]
+
+
+@pytest.fixture
+def slow_forecast(monkeypatch):
+    """The real forecast, drawn out to the longest that one may take. The event says that it has begun."""
+    run, begun = process._run, threading.Event()
+
+    def slowly(*arguments):
+        begun.set()
+        due = time.monotonic() + LONGEST_FORECAST
+        findings = run(*arguments)
+        time.sleep(max(0, due - time.monotonic()))
+        return findings
+
+    monkeypatch.setattr(process, "_run", slowly)
+    return begun
 
 
 async def test_a_whole_round_by_clicks(demo):
@@ -66,3 +96,51 @@ async def test_a_private_panel_is_shown_to_its_owner_alone(demo):
         await shows(viewer, "React as Ash")
         await viewer.become("Bryn")
         assert await viewer.newest("React as Ash").count() == 0
+
+
+@pytest.mark.parametrize("command", ["encounter forecast", "combatant import"])
+async def test_a_typed_command_leaves_send_on_a_phones_screen(demo, command):
+    async with demo("d20") as (_, viewer):
+        await viewer.type_command(command)
+        assert await on_screen(viewer.send_button)
+        assert await on_screen(viewer.page.get_by_role("button", name="Exit command mode"))
+
+
+async def test_the_page_waits_for_a_long_forecast(demo, slow_forecast):
+    async with demo("preroll") as (_, viewer):
+        await viewer.type_command("encounter forecast")
+        await viewer.send()
+        assert await viewer.page.locator("#action-status").inner_text() == "Action completed"
+        await shows(viewer, "🔮")
+
+
+async def test_a_reload_during_a_forecast_still_shows_it(demo, slow_forecast):
+    async with demo("preroll") as (_, viewer):
+        await viewer.type_command("encounter forecast")
+        await viewer.send_button.click()
+        assert await asyncio.to_thread(slow_forecast.wait, 60)
+        await viewer.reload()
+        await shows(viewer, "🔮")
+        assert await on_screen(viewer.send_button)
+
+
+async def test_a_click_does_not_wait_for_a_reminder(demo):
+    async with demo("preroll") as (preview, viewer):
+        await preview.viewers[0].slash(preview.channel, "encounter set", remind=1)
+        await viewer.reload()
+        await viewer.press("Roll round 1")
+        await shows(viewer, "The enemies' turn")
+        assert await viewer.messages.last.filter(has_text="1 minute").count() == 0
+
+
+async def test_a_reload_lands_on_the_newest_message_and_follows_from_there(demo):
+    async with demo("preroll") as (preview, viewer):
+        await viewer.press("Roll round 1")
+        for number in range(1, 71):
+            await preview.viewers[1].send(preview.channel, f"Chatter {number}.")
+        await viewer.reload()
+        assert await on_screen(viewer.page.locator("#channel-message-list").get_by_text("Chatter 70."))
+
+        await viewer.type_command("status")
+        await viewer.send()
+        await shows(viewer, "Only you can see this")
