@@ -13,7 +13,7 @@ from bot.rules.core.choices import Menu, Offer, Panel, Preview
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Fact
 from bot.rules.core.play import Move, Play
-from bot.rules.core.ruleset import Any, TypeVarRules
+from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, Secrets, secrets_from, seen
 from bot.rules.moves.actions import speaker
