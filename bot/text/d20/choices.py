@@ -121,7 +121,7 @@ def _(outcome: events.ModifierChoice, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.NextStep, sight: Sight) -> Label:
     if outcome.about is not None:
-        return Label(labelled(sight, outcome.about), "You pick the modifiers next")
+        return Label(f"{name(sight, outcome.about)}, with modifiers", "You pick them next")
     return Label(_STEPS[outcome.step], "")
 
 
