@@ -51,10 +51,13 @@ class Skirmish:
         return self.steps[before:]
 
     async def attack_by_menu(self) -> None:
-        menu = next(self._card.components(MENU))
-        targets = [option for option in menu["options"] if option["label"].startswith("Vampire")]
-        await self._rest()
-        await self._step(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
+        """A miss has no menu, so it is typed."""
+        if (menu := next(self._card.components(MENU), None)) is None:
+            await self._step(await self._command("attack", target="Vampire 1"))
+        else:
+            targets = [option for option in menu["options"] if option["label"].startswith("Vampire")]
+            await self._rest()
+            await self._step(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
         await self._done()
 
     async def _attack_by_command(self) -> None:

@@ -20,6 +20,7 @@ from tests.service.venue import ANA, BO, GM, STRANGER
 MEMBERS = (GM, ANA, BO, STRANGER, STRANGER + 1)
 NAMES = ("Ana", "Bo", "Cy", "Aldric, the Bold", "Zoë", "Wolf", "Rat", "Rat 2", "Lord", "竜")
 JUNK = ("", " ", ",", "Nobody", "none", "=>", "-1", "²", "9" * 30, "x" * 600, "\x0e\0", "\ud800", "@everyone")
+OBSTACLES = ("Unblockable", "Unstoppable", "InFullCover")  # shown in a menu to say why they cannot be picked
 TYPES = ("fire", "holy", "fire, cold", "none")
 
 
@@ -97,6 +98,7 @@ class Chance:
             "position": self.number(1, 4),
             "away": self.one(True, False, False),
             "hidden": self.one(True, False, False),
+            "side": self.one(*Side),
             "sheet": self.sheet(),
             **self.traits(),
         }
@@ -112,16 +114,23 @@ class Chance:
         if not (visible := list(self.fight.in_play())):
             return self.enlist()
         actor, panel = self.one(*visible, *turns.holders(self.fight, self.rules) * 3), self.one(*Panel)
-        menus = [(menu, list(menu.offers)) for menu in self.rules.presentation.menus(self.fight, actor, panel)]
+        return self.pick_from(actor, panel, "")
+
+    def pick_from(self, actor, panel, stage):
+        menus = [(menu, list(menu.offers)) for menu in self.rules.presentation.menus(self.fight, actor, panel, stage)]
         if not (menus := [each for each in menus if each[1]]):
             return Pick(panel, actor.id, "attack", ("1.0",))
         menu, offers = self.one(*menus)
         offers = self.random.sample(offers, self.random.randint(1, min(menu.most, len(offers))))
+        if offers[0].move is None:
+            return self.pick_from(actor, panel, offers[0].key)
         shared = panel is Panel.CARD and isinstance(self.fight.turn, Side) and not menu.buttons
         ids = tuple(choice.id for choice in Sight(self.fight, Reader.EVERYONE).choices(offers, shared=shared))
         question = VOCABULARIES[self.fight.rules].questions.get(offers[0].asks)
-        self.offered = None if shared or offers[0].obstacle else offers[0].move
-        return Pick(panel, None if shared else actor.id, menu.key, ids, question and self.text(question.example))
+        barred = type(offers[0].shown).__name__ in OBSTACLES or (menu.key == "modifiers" and len(offers) > 1)
+        self.offered = None if shared or barred else offers[0].move
+        typed = question and self.text(question.example)
+        return Pick(panel, None if shared else actor.id, menu.key, ids, typed, stage)
 
     def move(self):
         crowded, resting = len(self.fight.roster) > 9, self.fight.turn is None

@@ -2,7 +2,10 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
+
+from msgspec import structs
 
 from bot.rules.core import ledger
 from bot.rules.core.copying import copy_of
@@ -16,8 +19,10 @@ from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.replay import replay
 from bot.rules.preroll.state import How
+from bot.rules.sight import Sight
 from bot.service import export
-from bot.text.facts import lines
+from bot.text.facts import chat, lines
+from bot.text.game_chat import chat_lines, turn_entries
 
 
 def check_state(step):
@@ -31,6 +36,7 @@ def check_state(step):
     assert fight.ended or fight.turn is None or any(c.present for c in fight.members(fight.turn))
     assert len(json.loads(export.as_json(step))["combatants"]) == len(fight.roster)
     check_recap(step)
+    check_game_chat(step)
     if fight.rules == "preroll":
         check_replay(step)
 
@@ -50,6 +56,22 @@ def check_recap(step):
             terms = re.findall(r"(began at|took|regained|adjusted by) ([-+]?\d+)", row.replace("−", "-"))
             said = Counter({"began at": most} | {term: int(number) for term, number in terms})
             assert said["began at"] - said["took"] + said["regained"] + said["adjusted by"] == health, row
+
+
+def check_game_chat(step):
+    """Whatever the channel is told has a line to paste, in characters that any game shows."""
+    sight = step.sight(Reader.EVERYONE)
+    entries = turn_entries(sight)
+    for event in sight.see_all(step.report.events):
+        if any(line.head or line.detail for line in lines(event, sight)):
+            assert chat(event, sight), event
+        entries += chat(event, sight)
+    pasted = Sight(
+        structs.replace(step.fight, settings=structs.replace(step.fight.settings, game_chat=80)), sight.reader
+    )
+    for line in chat_lines(entries, pasted):
+        assert 0 < len(line) <= 80 and not line.startswith("/"), line
+        assert all(c.isprintable() and (c.isascii() or unicodedata.category(c)[0] in "LMN") for c in line), line
 
 
 def check_replay(step):

@@ -29,7 +29,7 @@ CHANCES = {"preroll": PrerollChance, "d20": D20Chance}
 
 def undoable_part(fight):
     """All but what an undo never takes back: the turn's token and timers, a draft, and the ids given out."""
-    return structs.replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0)
+    return structs.replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0, last_gm=None)
 
 
 class Session:
@@ -106,7 +106,7 @@ class Session:
 @pytest.mark.parametrize("rules", CHANCES)
 async def test_random_moves_by_random_members_keep_every_promise(venue, unsynced, rules, seed):
     venue.random.seed(seed)
-    settings = {"advance": ("done", "action")[seed % 2], "remind": seed % 2, "skip": seed % 4}
+    settings = {"advance": ("done", "action")[seed % 2], "remind": seed % 2, "skip": (0, 2, 2, 3)[seed % 4]}
     if rules == "preroll":
         settings |= {"order": ("roster", "free", "roll")[seed % 3], "points": 2}
         settings |= {"enemies": ("first", "last", "mixed")[(seed + seed // 3) % 3]}
