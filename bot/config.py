@@ -1,6 +1,5 @@
 """The host's settings: config.toml, overridden by DISCORD_TOKEN and DATABASE_URL."""
 
-import codecs
 import re
 import tomllib
 from difflib import get_close_matches
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, f
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings
 
+from bot.decoding import decode
 from bot.storage.errors import StorageError
 from bot.storage.urls import parse_url
 
@@ -106,9 +106,11 @@ def load_config(path: Path | str | None) -> Config:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(_decode(path.read_bytes()))
+        return tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         raise ConfigError(f"Cannot read the config file {path} ({error.strerror}).") from None
+    except UnicodeError:
+        raise ConfigError(f"The config file {path} is not plain text; save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         # The parser's own words can quote the line, and so the token.
         line = re.search(r"at line (\d+)", str(error))
@@ -116,18 +118,6 @@ def _read(path: Path) -> dict[str, Any]:
             f"{f'Line {line[1]}' if line else 'The last line'} of {path} is not valid TOML: set each key once, as "
             'key = "text" in straight quotes, and write paths with / rather than \\.'
         ) from None
-
-
-def _decode(raw: bytes) -> str:
-    """Read any encoding that Notepad offers."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-le" if raw[0] else "utf-16-be", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
 
 
 def _explain(problem: ErrorDetails, path: Path | str | None) -> str:

@@ -19,6 +19,7 @@ from bot.rules.core.visibility import Reader
 from bot.rules.parsing.names import clean
 from bot.rules.sight import Sight
 from bot.service.fights import Fights
+from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
@@ -106,6 +107,7 @@ class Dispatcher:
         self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
+        self.imports = Imports(self.fights)
         # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
         self.outbox = Outbox(client, store, on_cut_off=self.fights.timers.cancel)
         self.boards = Boards(client, store, board_delay)

@@ -1,120 +1,149 @@
 """Which row of a table is its header, and what each column holds."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass
-from itertools import islice
 
 from bot.rosters import values
-from bot.rosters.roster import Findings, Row, bad_line, quote
-from bot.rosters.vocabulary import SAVES, STATS, field_named, side_headed, side_named
+from bot.rosters import vocabulary as words
+from bot.rosters.errors import bad_line, quote
+from bot.rosters.findings import Findings
+from bot.rosters.text import key
+from bot.rosters.vocabulary import SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
 TITLE_ROWS = 60
+EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type", "Weak", "Resist", "Immune", "Hidden")
 
 # The best header for the names comes first.
 _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
-_WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", None})
+_WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A line of a table that is not empty, with its number in the file."""
+
+    line: int
+    cells: tuple[str, ...]
+    outside: bool = False  # it stands outside the table's frame
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
 
 @dataclass(frozen=True)
 class Layout:
-    names: tuple[int, ...]
-    fields: tuple[tuple[int, str], ...]  # each column in use, and the field it fills
-    people: int | None  # a column of players' plain names
-    side: Side | None  # the side told by a name column headed "Player" or "Monster"
+    names: list[int]
+    fields: dict[int, str]  # each column in use, and the field it fills
+    unused: dict[int, str | None]  # each other column, and what its header means
+    side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
+    exported: bool
 
 
 def header_strength(row: Row) -> int:
     """Count a row's known headers, or return 0 if it could not be a header."""
     fields = [field_named(cell) for cell in row.filled]
-    if not set(fields) & set(_NAMING) or any(cell.isdecimal() and len(fields) < 4 for cell in row.cells):
+    if any(cell.isdecimal() and len(fields) < 4 for cell in row.cells) or re.match(r"[^:]+: \S", row.filled[0]):
         return 0
-    known = sum(field is not None for field in fields)
-    return known if "name" in fields or set(fields) - _WEAK_SIGNS else 0
+    if not set(fields) & set(_NAMING):
+        return int(None in fields and "health" in fields and all(cell[0].isalpha() for cell in row.filled))
+    if None in fields and all(key(cell) in words.NAMES_TOO for cell in row.filled if field_named(cell)):
+        return 0
+    return sum(field is not None for field in fields) if "name" in fields or set(fields) - _WEAK_SIGNS else 0
 
 
-def find_header(rows: Iterable[Row]) -> Row | None:
+def find_header(rows: list[Row]) -> Row | None:
     """Return the first row with two known headers, or failing that the first with one."""
     fallback = None
-    for place, row in enumerate(islice(rows, TITLE_ROWS)):
-        strength = header_strength(row)
+    for place, row in enumerate(rows):
+        strength, cells = header_strength(row), row.filled
         if strength > 1 and (fallback is None or starts_table(row)):
             return row
-        if fallback is None and (strength or (place == 0 and _loose_header(row))):
+        # "Player, Race" is a header only at the very top; anywhere else it is a list of names.
+        loose = place == 0 and len(cells) > 1 and len(rows) > 1 and field_named(cells[0]) in _NAMING
+        if fallback is None and (strength or (loose and all(cell.replace(" ", "").isalpha() for cell in cells))):
             fallback = row
     return fallback
-
-
-def _loose_header(row: Row) -> bool:
-    """Tell whether a row reads like "Player, Race", which only at the very top is no list of names."""
-    cells = row.filled
-    return len(cells) > 1 and field_named(cells[0]) in _NAMING and all(c.replace(" ", "").isalpha() for c in cells)
 
 
 def starts_table(row: Row) -> bool:
     """Tell whether a row among the combatants is surely a header again."""
     if any(values.whole_number(cell) is not None for cell in row.filled):
         return False
-    return header_strength(row) > 1 and any(field_named(cell) not in _WEAK_SIGNS for cell in row.filled)
+    signs = (field_named(cell) for cell in row.filled if key(cell) not in words.NAMES_TOO)
+    return header_strength(row) > 1 and not _WEAK_SIGNS.issuperset(signs)
 
 
 def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     """Decide what each column is for, and record those that are not used."""
-    if {side_headed(cell, marked=False) for cell in header.filled} >= set(Side):
+    if {words.GROUP_SIDES.get(key(cell)) for cell in header.filled} >= set(Side):
         raise bad_line(header.line, ", ".join(header.filled), "heads two lists. Put one below the other.")
-    named = [field_named(cell) for cell in header.cells]
-    naming = next(field for field in _NAMING if field in named)
-    names = tuple(index for index, field in enumerate(named) if field == naming)
-    fields, people = [], None
-    for index in range(max(len(row.cells) for row in [header, *body])):
+    width = max(len(row.cells) for row in [header, *body])
+    titles = [header.cell(index) for index in range(width)]
+    columns = [[row.cell(index) for row in body if not values.is_blank(row.cell(index))] for index in range(width)]
+    named = [field_named(title) for title in titles]
+    names = _name_columns(header, named, findings)
+    traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
+    fields, unused = {}, {}
+    for index, (title, cells) in enumerate(zip(titles, columns, strict=True)):
         if index in names:
             continue
-        title = header.cell(index)
-        cells = [row.cell(index) for row in body if not values.is_blank(row.cell(index))]
-        if field := _meaning(field_named(title), cells, named):
-            _refuse_row_numbers(header, index, field, cells)
-            fields.append((index, field))
-            continue
-        if field_named(title) == "player" and cells:
-            people = index
-            findings.notes.append(
-                f"The {quote(title)} column has no mentions or ids, so it gives nobody an owner. "
-                "A player can claim a character with /join under its name."
-            )
-        _leave_out(title, index, cells, findings)
-    side = side_headed(header.cells[names[0]].casefold().replace("name", ""), marked=True)
-    return Layout(names, tuple(fields), people, side)
+        field = _meaning(title, cells, named, traits)
+        if field == "count" and index == 0 and cells[:3] == ["1", "2", "3"] and key(title).startswith("num"):
+            findings.leave_out(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
+        elif field:
+            fields[index] = field
+        else:
+            unused[index] = named[index]
+            if named[index] == "kind" and cells and not all(map(side_named, cells)) and "type" not in named:
+                findings.leave_out(header.line, title, "a column of creature types. Else rename it Damage type")
+            elif title:
+                findings.ignored.append(" ".join(title.split())[:100])
+            elif cells:
+                findings.notes.append(f"Column {index + 1} was skipped, as it has no header: {quote(cells[0])}.")
+    side = side_named(titles[names[0]].casefold().replace("name", ""))
+    said = {key(cell) for index in unused for cell in columns[index]}
+    signs = {"signup", "coming", "id"} & {*unused.values(), *(named[index] for index in fields)} - {None}
+    fighting = {"health", "max", "count", "ac"} & set(fields.values())
+    people = said & (words.ROLES | words.SIGN_UPS | words.ABSENT) - {"yes", "no", "melee", "ranged"}
+    signed_up = signs - {"id"} or ("id" in signs and "owner" in fields.values())
+    if not (side or findings.section.side or "side" in fields.values()) and (signed_up or people or "class" in named):
+        side = Side.PLAYERS if signed_up or not fighting else None
+        findings.guess(header.line, ", ".join(header.filled), f"No column gives a side, so I took {side or 'enemies'}")
+    return Layout(names, fields, unused, side, header.cells[: len(EXPORTED)] == EXPORTED)
 
 
-def _meaning(field: str | None, cells: list[str], named: list[str | None]) -> str | None:
+def _name_columns(header: Row, named: list[str | None], findings: Findings) -> list[int]:
+    """A character's name goes before a plain "Name", which is then its player's."""
+    naming = next((field for field in _NAMING if field in named), None)
+    names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]
+    best = [index for index in names if "char" in key(header.cell(index))] or names
+    if naming is None or len({key(header.cell(index)) for index in names}) > 1:
+        findings.guess(header.line, header.cell(best[0]), "Taken for the column of names")
+        return best[:1]
+    return names
+
+
+def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[str]) -> str | None:
     """Settle a header with several meanings by what stands under it."""
+    field, said = field_named(title), set(map(key, cells))
     sides = sum(len(cell) > 1 and side_named(cell) is not None for cell in cells)
     if "side" not in named and ((field == "kind" and sides) or (field == "group" and sides * 2 > len(cells))):
         return "side"
     if field == "kind":
-        return None if "type" in named or (cells and all(map(side_named, cells))) else "type"
-    if field == "player":
-        return "owner" if not cells or any(map(values.points_at_member, cells)) else None
+        return "type" if "type" not in named and (not cells or said & (words.DAMAGE_TYPES | traits)) else None
+    if field in ("player", "id"):
+        return "owner" if any(map(values.points_at_member, cells)) and (field != "id" or "owner" not in named) else None
+    if field is None and words.is_secret(title) and any(values.yes_or_no(cell) is not None for cell in cells):
+        return "hidden"
     wordy = bool(cells) and not any(character.isdigit() for cell in cells for character in cell)
     if field == "damage" and wordy and not {"type", "kind"} & set(named):
         return "type"
-    if field in ("group", "creature") or (wordy and field in STATS + SAVES):
+    if field in ("name", "group", "creature", "signup", "coming") or (wordy and field in STATS + SAVES):
         return None
     return field
-
-
-def _refuse_row_numbers(header: Row, index: int, field: str, cells: list[str]) -> None:
-    """Refuse a leading "Number" column that runs 1, 2, 3, as it may only number the rows."""
-    title = header.cells[index]
-    leading = field == "count" and title.casefold().startswith("num") and not any(header.cells[:index])
-    if leading and len(cells) > 2 and cells == [str(place + 1) for place in range(len(cells))]:
-        raise bad_line(header.line, title, "may only number the rows. Rename it Count if it is one, or else Row.")
-
-
-def _leave_out(title: str, index: int, cells: list[str], findings: Findings) -> None:
-    """Report a column that is not used."""
-    if title:
-        findings.ignored.append(" ".join(title.split())[:100])
-    elif cells:
-        findings.notes.append(f"Column {index + 1} was skipped, as it has no header. It starts {quote(cells[0])}.")

@@ -2,16 +2,17 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.rosters.columns import TITLE_ROWS, find_header, header_strength, starts_table
-from bot.rosters.errors import RosterError
-from bot.rosters.roster import Findings, Row, bad_line
+from bot.rosters.chat import read_chat, starts_list
+from bot.rosters.columns import TITLE_ROWS, Row, find_header, header_strength, starts_table
+from bot.rosters.errors import RosterError, bad_line
+from bot.rosters.findings import Findings
 from bot.rosters.table import read_table
 from bot.rosters.text import clean, without_markdown
-from bot.rosters.vocabulary import field_named, side_headed
+from bot.rosters.vocabulary import field_named
 
 MAX_COLUMNS = 200
 
@@ -24,38 +25,33 @@ _BAR = re.compile(r"(?<!\\)[|│║┃]")
 _FORCED_TEXT = re.compile(r'="([^"]*)"')
 
 
-def read_delimited(lines: list[tuple[int, str]], findings: Findings) -> bool:
-    """Read numbered lines as a table, and tell whether they were one."""
+def find_table(lines: list[tuple[int, str]]) -> tuple[str, Row] | None:
+    """Return the separator and the header, if the lines hold a table."""
     separators: tuple[str, ...] = _SEPARATORS
     if lines and (declared := _DECLARED.fullmatch(lines[0][1])):
         separators = (declared[1].replace("\\t", "\t"), *separators)
-        lines = lines[1:]
-    headers = {separator: header for separator in separators if (header := _header(lines, separator))}
-    if not headers:
-        return False
-    separator = max(headers, key=lambda each: _merit(headers[each], each))
-    rows = list(_rows(lines, separator))
-    _refuse_ragged(rows, headers[separator], separator, lines)
-    read_table(rows, headers[separator], findings)
-    return True
+    headers = [(separator, header) for separator in separators if (header := _header(lines, separator))]
+    return max(headers, key=lambda each: _merit(each[1], each[0]), default=None)
 
 
-def make_row(line: int, cells: Iterable[str]) -> Row:
-    """Make a row without its trailing empty cells, which a spreadsheet can write by the thousand."""
-    kept = list(cells)
-    if not any(kept[MAX_COLUMNS:]):
-        del kept[MAX_COLUMNS:]
-    while kept and not kept[-1]:
-        kept.pop()
-    if len(kept) > MAX_COLUMNS:
-        raise RosterError(f"Line {line} has over {MAX_COLUMNS} columns. Keep only those of the roster.")
-    return Row(line, tuple(kept))
+def read_lines(lines: list[tuple[int, str]], findings: Findings) -> None:
+    """Read numbered lines as a table if there is a header, and otherwise as a list. A list may stand above a table."""
+    table = find_table(lines)
+    lines = [line for line in lines if not _DECLARED.fullmatch(line[1])]
+    if table is None:
+        return read_chat(lines, findings)
+    separator, header = table
+    above = [(number, text.strip(separator)) for number, text in lines if number < header.line]
+    if starts_list(above):
+        read_chat(above, findings)
+        lines = lines[len(above) :]
+    rows = _fitting(list(_rows(lines, separator)), header, separator, dict(lines), findings)
+    return read_table(list(rows), header, findings)
 
 
 def _merit(header: Row, separator: str) -> tuple[bool, int, int]:
     """Rank a separator by the header it finds. Spaces cut up any header, so they come last."""
-    strength = header_strength(header)
-    return strength > 1 and not separator.startswith(" "), strength, len(header.filled)
+    return len(header.cells) > 1 and not separator.startswith(" "), header_strength(header), len(header.filled)
 
 
 def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
@@ -80,9 +76,11 @@ def _rows(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
     piped = separator == "|" and not any(re.search(r'(?:^|\|)"[^"]*\|', line) for _, line in lines)
     records = _split(lines, separator) if piped or separator.startswith(" ") else _records(lines, separator)
     for line, cells in records:
-        row = make_row(line, map(_cell, make_row(line, cells).cells))
-        if row.cells and not _RULE.fullmatch("".join(row.cells)):
-            yield row
+        kept = [_cell(cell) for cell in cells[:MAX_COLUMNS]]
+        while kept and not kept[-1]:
+            kept.pop()
+        if not _RULE.fullmatch("".join(kept)):
+            yield Row(line, tuple(kept))
 
 
 def _cell(text: str) -> str:
@@ -125,27 +123,26 @@ def _records(lines: list[tuple[int, str]], separator: str) -> Iterator[tuple[int
         yield number, cells
 
 
-def _refuse_ragged(rows: list[Row], header: Row, separator: str, lines: list[tuple[int, str]]) -> None:
-    """Refuse a row whose cells may have slipped into the wrong columns."""
-    texts = dict(lines)
+def _fitting(rows: list[Row], header: Row, separator: str, texts: dict[int, str], findings: Findings) -> Iterator[Row]:
+    """Yield the rows but for those whose cells may have slipped into the wrong columns."""
     width = _width(header, texts, separator)
-    framed = bool(_BAR.match(texts[header.line].lstrip()))
-    for row in rows[rows.index(header) + 1 :]:
+    for row in rows:
         text = texts[row.line]
-        if starts_table(row):
-            width = _width(row, texts, separator)
-        elif text.startswith(("#", "//")):
-            continue
-        elif separator.startswith(" ") and len(row.cells) not in (1, width):
-            raise bad_line(row.line, text, "does not fit the columns. Fill each one, or separate them with commas.")
-        elif framed and not _BAR.search(text) and not side_headed(row.cells[0], marked=True):
-            raise bad_line(row.line, text, "stands outside the table. Make it a row, or delete it.")
-        elif len(row.cells) > width:
-            raise bad_line(
-                row.line, text, "has more cells than the header. Add a header, or put quotes round a cell with a comma."
-            )
-        elif len(row.cells) == 1 and width > 1 and separator not in text and re.search(r"[,;\t|]|\S  +\S", text):
-            raise bad_line(row.line, text, "is not separated like the header. Use one separator throughout.")
+        with findings.carrying_on():
+            if row.line <= header.line or text.startswith(("#", "//")):
+                pass
+            elif starts_table(row):
+                width = _width(row, texts, separator)
+            elif separator.startswith(" ") and len(row.cells) not in (1, width):
+                raise bad_line(row.line, text, "does not fit the columns. Fill each one, or separate them with commas.")
+            elif len(row.cells) > width:
+                raise bad_line(row.line, text, "has more cells than the header. Put quotes round a cell with a comma.")
+            elif len(row.cells) == 1 < width and separator not in text and re.search(r"[,;\t|]|\S  +\S", text):
+                findings.leave_out(row.line, text, "it is not separated like the header")
+                continue
+            elif len(row.cells) == 1 < width and separator == "|" and not _BAR.search(text):
+                row = Row(row.line, row.cells, outside=True)
+            yield row
 
 
 def _width(header: Row, texts: dict[int, str], separator: str) -> int:

@@ -1,18 +1,21 @@
 """Pasted text that lost its line breaks in a slash command's option."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.rosters.roster import bad_line
-from bot.rosters.vocabulary import side_headed
-from bot.rules.core.recruit import Recruit
+from bot.rosters.errors import bad_line
+from bot.rosters.findings import Findings
+from bot.rosters.headings import section_headed
+from bot.rosters.vocabulary import SECRET
 
 USE_THE_FORM = "Text in a command loses its line breaks: run /combatant import with no option to paste it into a form."
 
 _TABLE_RULE = re.compile(r"\|(?: ?:?-+:? ?\|)+")
+# Each place where a heading of up to four words may start, and that heading with its marks.
 _HEADING = re.compile(
-    r"(?<!\S)(?:#{1,3} (?P<hashed>\w+)(?= )|[*_]{2}(?P<bold>\w+):?[*_]{2}:?|(?:[Tt]he )?(?P<plain>\w+):(?! ?<@))"
+    r"(?<!\S)(?=(#{1,3} \w+(?= )|[*_]{2}\w[\w ()]{1,30}:?[*_]{2}:?|"
+    r"(?:[A-Z][\w'’-]*(?: [\w'’()]+){0,3}|[a-z]+):(?! ?(?:<@|\d+ ?hp|yes\b|no\b))))"
 )
 _NUMBERED = re.compile(r"(?<!\S)(\d{1,3})[.)] ")
 
@@ -23,25 +26,29 @@ def restore_lines(text: str) -> list[str]:
         return text.split("\\n")
     if rule := _TABLE_RULE.search(text):
         return _table_rows(text, rule)
-    headings = [found for found in _HEADING.finditer(text) if _is_side(found)]
-    cuts = [0, *(edge for found in headings for edge in found.span()), len(text)]
+    cuts = [0, *_heading_edges(text), len(text)]
     return [item for start, end in pairwise(cuts) for item in _items(text[start:end].strip(" ,;.")) if item]
 
 
-def refuse_run_together(recruits: Sequence[Recruit], lines: list[str]) -> None:
-    """Refuse "Ana Bo Cy", which could be one name or three, where no comma or bullet shows where names end."""
-    entries = [line for line in lines if not _HEADING.fullmatch(line)]
-    if len(recruits) > len(entries) or any(re.match(r"[-*•]|\d+[.)]", line) for line in entries):
+def doubt_run_together(findings: Findings, lines: list[str]) -> None:
+    """Doubt "Ana Bo Cy", which could be one name or three, where no comma or bullet shows where names end."""
+    listed = [line for line in lines if not section_headed(line, marked=True)]
+    if len(findings.entries) > len(listed) or any(re.match(r"[-*•]|\d+[.)]", line) for line in listed):
         return
-    for recruit in recruits:
-        alone = recruit.name in entries or len(entries) > 1
-        if alone and recruit.count is None and re.search(r" \D", recruit.name):
-            raise bad_line(1, recruit.name, "could be one name or several. Put commas or bullets between names.")
+    for entry in findings.entries:
+        if (entry.name in listed or len(listed) > 1) and entry.count is None and re.search(r" \D", entry.name):
+            entry.guess(entry.name, "Taken for one name. Put commas between names")
 
 
-def _is_side(found: re.Match[str]) -> bool:
-    """Tell whether a possible heading names a side."""
-    return bool(side_headed(found["hashed"] or found["bold"] or found["plain"], marked=False))
+def _heading_edges(text: str) -> Iterator[int]:
+    """Yield where each known heading starts and ends. In "Bo Hidden enemies:" it starts at the second word."""
+    end = 0
+    for found in _HEADING.finditer(text):
+        section = section_headed(found[1], marked=True)
+        plain = section_headed(found[1].rstrip(":"), marked=False) or not re.search(r"\w \S", found[1])
+        if found.start() >= end and section and (plain or SECRET.match(found[1]) or found[1].startswith("Can")):
+            end = found.end(1)
+            yield from found.span(1)
 
 
 def _table_rows(text: str, rule: re.Match[str]) -> list[str]:

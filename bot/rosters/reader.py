@@ -1,79 +1,76 @@
 """The way in: a file or pasted text gives a roster or a refusal."""
 
 import re
-from pathlib import PurePath
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from bot.rosters.chat import MAX_LINE, read_chat
-from bot.rosters.delimited import read_delimited
-from bot.rosters.encoding import SAVE_AS, decode
-from bot.rosters.errors import RosterError
-from bot.rosters.flattened import USE_THE_FORM, refuse_run_together, restore_lines
-from bot.rosters.roster import MAX_LINES, TOO_LONG, Findings, Roster, bad_line, quote
+from bot.decoding import decode
+from bot.rosters.chat import MAX_LINE
+from bot.rosters.delimited import read_lines
+from bot.rosters.errors import SAVE_AS, RosterError, quote
+from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
+from bot.rosters.flattened import USE_THE_FORM, doubt_run_together, restore_lines
+from bot.rosters.roster import Roster
 from bot.rosters.text import split_lines
 from bot.rosters.workbook import read_workbook
 
 MAX_BYTES = 2**20
 
-_TOO_BIG = "A roster can be at most 1 MB. Keep only the combatants and try again."
-_OTHER_SUFFIXES = frozenset(
-    {".pdf", ".doc", ".docx", ".odt", ".ods", ".numbers", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".bmp"}
-)
-_CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+"|\[\s*+[{"])')
+_OTHER_SUFFIX = re.compile(r"\.(?:pdf|docx?|odt|rtf|numbers|png|jpe?g|gif|webp|heic|bmp)$", re.I)
+_CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+["\\]|\[\s*+[{"])')
+# Western words hold no such run of accents, and no such symbol among their letters.
+_GARBLED = re.compile(r"[À-ÿ]{4}|[^\W\d_][ƒ„†‡ˆ‰˜¢-¨¬¯±³¶¸¹¼-¿][^\W\d_]|[ƒ‡ˆ‰˜][a-z]|Ã[\xa0-\xbf]|\ufffd")
 
 
 def read_file(filename: str, data: bytes) -> Roster:
     """Read an attachment by what it holds, since CSV files are often misnamed."""
     if len(data) > MAX_BYTES:
-        raise RosterError(_TOO_BIG)
-    suffix = PurePath(filename).suffix.lower()
-    if suffix in _OTHER_SUFFIXES:
-        raise RosterError(f"I cannot read a {suffix} file. {SAVE_AS}")
-    findings = Findings()
-    if data.startswith(b"PK\x03\x04"):
-        read_workbook(data, findings)
-    else:
-        _read_lines(_numbered(decode(data, findings.notes)), findings)
-    return findings.roster()
+        raise RosterError("A roster can be at most 1 MB. Keep only the combatants and try again.")
+    if suffix := _OTHER_SUFFIX.search(filename):
+        raise RosterError(f"I cannot read a {suffix[0]} file. {SAVE_AS}")
+    with _reading() as findings:
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            read_workbook(data, findings)
+            return findings.roster()
+        try:
+            _read(decode(data.removesuffix(b"\x1a")), findings)
+        except UnicodeError:
+            raise RosterError(f"That file is not text or a workbook, or it is damaged. {SAVE_AS}") from None
+        for entry in findings.entries:
+            if _GARBLED.search(entry.name):
+                entry.guess(entry.name, "The letters may be garbled. If so, save the file as CSV UTF-8")
+        return findings.roster()
 
 
 def read_text(text: str) -> Roster:
     """Read pasted text, which may have lost its line breaks."""
-    if len(text) > MAX_BYTES:
-        raise RosterError(_TOO_BIG)
-    lines = _numbered(text)
-    if len(lines) != 1:
-        return _read_lines(lines, Findings()).roster()
+    flat = len(split_lines(text.strip())) == 1 and len(text) <= MAX_LINE
+    with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as findings:
+        lines = restore_lines(text.strip()) if flat else [text]
+        _read("\n".join(lines), findings)
+        if flat and "\\n" not in text and "|" not in text:
+            doubt_run_together(findings, lines)
+        return findings.roster()
+
+
+@contextmanager
+def _reading(text: str = "", advice: str = "") -> Iterator[Findings]:
+    """Give any refusal the text that was being read."""
+    findings = Findings(text)
     try:
-        return _read_flattened(*lines[0])
-    except RosterError as refusal:
-        raise RosterError(f"{refusal} {USE_THE_FORM}") from None
+        yield findings
+    except RosterError as error:
+        refusal = RosterError(f"{error}{advice}")
+        refusal.text = findings.text
+        raise refusal from None
 
 
-def _numbered(text: str) -> list[tuple[int, str]]:
-    """Return the lines that hold something, with their numbers."""
+def _read(text: str, findings: Findings) -> None:
     if _CODE.match(text):
-        raise RosterError(f"{quote(text[:200])} is a web page, XML or JSON, which I cannot read. {SAVE_AS}")
-    lines = [(number, line) for number, line in enumerate(split_lines(text), 1) if line.strip(" \t\xa0,;")]
+        raise RosterError(f"{quote(text[:200])} is a web page, XML, RTF or JSON, which I cannot read. {SAVE_AS}")
+    every = split_lines(text)
+    findings.text = "\n".join(every).rstrip()
+    lines = [(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")]
     if len(lines) > MAX_LINES:
         raise RosterError(TOO_LONG)
-    return lines
-
-
-def _read_lines(lines: list[tuple[int, str]], findings: Findings) -> Findings:
-    """Read a table if there is a header, and otherwise a list."""
-    if not read_delimited(lines, findings):
-        read_chat(lines, findings)
-    return findings
-
-
-def _read_flattened(number: int, text: str) -> Roster:
-    """Read a whole roster from one line."""
-    if len(text) > MAX_LINE:
-        raise bad_line(number, text, "is too long for one line.")
-    lines = [line for line in restore_lines(text.strip()) if line.strip()]
-    if len(lines) > MAX_LINES:
-        raise RosterError(TOO_LONG)
-    roster = _read_lines([(number, line) for line in lines], Findings()).roster()
-    if "\\n" not in text and "|" not in text:
-        refuse_run_together(roster.recruits, lines)
-    return roster
+    read_lines(lines, findings)

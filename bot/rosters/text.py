@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )

@@ -4,10 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from bot.rosters.roster import bad_line
+from bot.rosters.errors import bad_line
 from bot.rosters.text import key
-from bot.rosters.vocabulary import side_named
-from bot.rules.core.state import Side
 
 _MINUS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 _BLANK = re.compile(r"[-−–—]*|n/a|none|null", re.I)
@@ -19,8 +17,8 @@ _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _ID = re.compile(r"@?([0-9]{15,19})")
 _MANGLED_ID = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d|\d{15}0{2,4}|\d{15,19}[.,]0+", re.I)
 _GAME_MASTER = frozenset({"gm", "dm", "npc", "nobody", "bot"})
-_YES = frozenset({"yes", "y", "true", "t", "1", "x", "on", "hidden", "✓", "✔", "✅", "☑", "wahr", "vrai", "ja", "oui"})
-_NO = frozenset({"no", "n", "false", "f", "0", "off", "visible", "shown", "☐", "falsch", "faux", "nein", "non"})
+_YES = re.compile(r"y|yes|true|t|1|x|on|[✓✔✅☑]|wahr|vrai|ja|oui|s[ií]|verdadero")
+_NO = re.compile(r"n|no|false|f|0|off|[☐❌✗]|falsch|faux|nein|non|falso")
 
 
 def is_blank(text: str) -> bool:
@@ -59,19 +57,12 @@ def number(text: str, what: str, line: int, unit: str = "") -> int:
     raise bad_line(line, text, f"is not a whole number. Write the {what} in digits, or leave it out.")
 
 
-def side(text: str, line: int) -> Side:
-    """Read a side, or refuse it."""
-    if named := side_named(text):
-        return named
-    raise bad_line(line, text, "is not a side. Write players or enemies.")
-
-
 def yes_or_no(text: str) -> bool | None:
     """Read a tick box, if the text is one."""
     word = text.casefold().rstrip("\ufe0f")
     if (digit := whole_number(word)) is not None:
         word = str(digit)
-    return word in _YES if word in _YES or word in _NO else None
+    return True if _YES.fullmatch(word) else False if _NO.fullmatch(word) else None
 
 
 def traits(text: str) -> str:
@@ -90,18 +81,11 @@ def is_game_master(text: str) -> bool:
     return key(text) in _GAME_MASTER
 
 
-def owner(text: str, line: int) -> int:
-    """Read a mention or a user id, or refuse what only looks like one."""
+def owner(text: str, line: int) -> int | None:
+    """Read a mention or a user id, if the text is one."""
     if _MANGLED_ID.fullmatch(text):
         raise bad_line(
             line, text, "looks like a user id that a spreadsheet has rounded. Copy the id again and write it as <@id>."
         )
     found = _MENTION.fullmatch(text) or _ID.fullmatch(text)
-    if found and 0 < int(found[1]) < 2**63:
-        return int(found[1])
-    raise bad_line(
-        line,
-        text,
-        "is not a member's mention or id, and I cannot look up a username. "
-        "Write the id as <@id>, or leave it out and let the player /join under the character's name.",
-    )
+    return int(found[1]) if found and 0 < int(found[1]) < 2**63 else None

@@ -1,8 +1,8 @@
-"""The words that GMs use for columns and sides."""
+"""The words that GMs use for columns, sides, headings and secrets."""
 
 import re
 
-from bot.rosters.text import key
+from bot.rosters.text import BRACKETED, key
 from bot.rules.core.state import Side
 
 STATS = ("str", "dex", "con", "int", "wis", "cha")
@@ -10,34 +10,44 @@ SAVES = ("breath", "death", "poison", "spells", "explosives")
 TRAIT_LISTS = ("weak", "resist", "immune")
 SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points")
 
-# The meaning of "creature", "player", "kind" and "group" depends on the rest of the table: see columns.py.
+# The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see columns.py.
 _WORDS = {
     "name": "name, names, character, characters, char, character name, char name, combatant, combatants, "
-    "combatant name, toon, who, unit, unit name, full name, participant, participants",
+    "combatant name, toon, who, unit, unit name, full name, participant, participants, ign, "
+    "nom, personnage, nombre, personaje, nome, charakter, charaktername, figur",
     "creature": "creature, creatures, creature name, monster, monsters, monster name, enemy, enemies, enemy name, "
-    "npc, npcs, npc name, mob, foe, pc, pcs, pc name, hero, heroes",
-    "player": "player, players, player name, played by, member, discord, discord name, username",
+    "npc, npcs, npc name, mob, foe, pc, pcs, pc name, hero, heroes, monstre, ennemi, monstruo, enemigo, criatura, gegner",
+    "player": "player, players, player name, played by, member, discord, discord name, username, "
+    "discord username, nickname, display name, joueur, spieler, jugador",
+    "id": "id",
+    "coming": "rsvp, attending, attendance, coming, going, available",
+    "signup": "timestamp, spec, guild, realm, pronouns, email, email address, signed up, joined, horodateur",
     "owner": "owner, owner id, player id, discord id, discord user, discord user id, user, user id, mention",
-    "side": "side, sides, team, allegiance, pc/npc, pc/enemy, player/enemy, friend/foe",
+    "side": "side, sides, team, allegiance, pc/npc, pc/enemy, player/enemy, friend/foe, equipe, cote, seite, equipo, bando",
     "group": "group, role, faction, party, category, kind, camp",
-    "health": "health, hp, hps, hit points, hit pts, health points, life, lives, hearts, starting hp, start hp",
+    "health": "health, hp, hps, hit points, hit pts, health points, life, lives, hearts, starting hp, start hp, "
+    "pv, pdv, vie, points de vie, lp, tp, leben, lebenspunkte, trefferpunkte, pg, vida, salud, puntos de vida, "
+    "puntos de golpe",
     "current": "current hp, current health, cur hp, curr hp, hp current, hp now, hp left, current hit points",
     "max": "max hp, hp max, max health, health max, maximum hp, maximum health, max hit points, hit points max, "
     "hit point maximum, total hp, full hp, max",
-    "count": "count, qty, quantity, number, num, amount, how many, copies, number appearing, no appearing",
+    "count": "count, qty, quantity, number, num, amount, how many, copies, number appearing, no appearing, "
+    "quantite, qte, nb, anzahl, menge, cantidad",
     "attacks": "attacks, atks, number of attacks, no of attacks, num attacks, of attacks, attacks per round, "
-    "attacks/round, attacks per turn, attack count",
+    "attacks/round, attacks per turn, attack count, attaques, angriffe, ataques",
     "type": "damage type, dmg type, attack type, element",
     "kind": "type",
     "weak": "weak, weakness, weaknesses, weak to, weak against, vulnerable, vulnerable to, vulnerability, "
-    "vulnerabilities, vuln, damage vulnerabilities",
-    "resist": "resist, resists, resistance, resistances, resistant, resistant to, res, damage resistances",
-    "immune": "immune, immunity, immunities, immune to, damage immunities",
-    "hidden": "hidden, hide, is hidden, secret",
-    "ac": "ac, armor class, armour class",
+    "vulnerabilities, vuln, damage vulnerabilities, faiblesse, faiblesses, schwache, debilidad, debilidades",
+    "resist": "resist, resists, resistance, resistances, resistant, resistant to, res, damage resistances, "
+    "resistenz, resistencia",
+    "immune": "immune, immunity, immunities, immune to, damage immunities, immunite, immunitat, inmunidad",
+    "hidden": "hidden, hide, is hidden, secret, cache, versteckt, verborgen, geheim, oculto, secreto",
+    "visible": "visible, visibility, shown, show, revealed, reveal, public, known, seen, sichtbar",
+    "ac": "ac, armor class, armour class, ca, rk, rustungsklasse",
     "bonus": "bonus, to hit, attack bonus, atk bonus, hit bonus, to hit bonus",
-    "damage": "damage, dmg, damage dice, damage die, damage roll",
-    "class": "class",
+    "damage": "damage, dmg, damage dice, damage die, damage roll, degats, schaden, dano",
+    "class": "class, classe, klasse, clase",
     "stats": "stats, abilities, attributes",
     "saves": "saves, saving throws",
     "weapon": "weapon, weapon type, weapon kind",
@@ -67,38 +77,78 @@ _FIELDS |= {
 
 # A group's word can head a list all by itself, while "Boss" or "Hero" alone may be somebody's name.
 _GROUPS = {
-    Side.PLAYERS: "players pcs party heroes allies friends friendlies adventurers playercharacters goodguys",
-    Side.ENEMIES: "enemies npcs monsters foes mobs hostiles villains opponents baddies badguys bosses adversaries",
+    Side.PLAYERS: "players pcs party heroes allies friends friendlies adventurers playercharacters goodguys "
+    "joueurs spieler jugadores",
+    Side.ENEMIES: "enemies npcs monsters foes mobs hostiles villains opponents baddies badguys bosses adversaries "
+    "vs versus ennemis monstres gegner feinde enemigos monstruos",
 }
 _MEMBERS = {
-    Side.PLAYERS: "player pc hero ally allied friend friendly adventurer playercharacter p",
-    Side.ENEMIES: "enemy npc monster foe mob hostile villain opponent boss minion minions adversary e",
+    Side.PLAYERS: "player pc hero ally allied friend friendly adventurer playercharacter p joueur pj jugador",
+    Side.ENEMIES: "enemy npc monster foe mob hostile villain opponent boss minion minions adversary e "
+    "ennemi pnj feind enemigo",
 }
-_GROUP_SIDES = {word: side for side, words in _GROUPS.items() for word in words.split()}
-_SIDES = _GROUP_SIDES | {word: side for side, words in _MEMBERS.items() for word in words.split()}
+GROUP_SIDES = {word: side for side, words in _GROUPS.items() for word in words.split()}
+_SIDES = GROUP_SIDES | {word: side for side, words in _MEMBERS.items() for word in words.split()}
 
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_FILLER = re.compile(r"<a?:\w+:\d+>|\b(?:the|our|my|team|side|list|roster|members|wave|round|phase|\d+)\b", re.I)
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NAMES_TOO = _set("max char dex con cha ally hero boss minion monster friend ign")
+TOTALS = _set("total totals sum subtotal grandtotal")
+PLACEHOLDERS = _set("tbd tba tbc open openslot openspot empty vacant free none nobody na placeholder")
+SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going coming rsvp rsvps tanks healers")
+ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
+ABSENT = _set(
+    "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist waiting "
+    "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out"
+)
+NOTES = _set(
+    "note notes loot reward rewards treasure prizes reminder reminders rules when where date time location "
+    "description objective objectives tactics actions reactions traits gm dm host organizer organiser"
+)
+CLASSES = ROLES | _set(
+    "fighter mage cleric paladin warrior rogue druid ranger bard wizard sorcerer warlock monk barbarian priest "
+    "hunter shaman thief artificer knight deathknight demonhunter evoker necromancer templar elf dwarf human halfling"
+)
+CREATURES = _set(
+    "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant undead "
+    "animal demon devil human goblinoid insect vermin spirit swarm"
+)
+DAMAGE_TYPES = _set(
+    "silver iron steel fire ice cold frost acid poison holy unholy radiant necrotic shadow light dark arcane magic "
+    "magical physical nature lightning thunder force psychic slashing piercing bludgeoning blunt water earth air"
+)
+NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
+SECRET = re.compile(
+    r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly)?|concealed|invisible|unseen|unrevealed|ambush(?:ers)?|"
+    r"surprise|stealth(?:ed)?|lurking|disguised|spoilers?|private|off-?(?:screen|stage)|[gd]m(?:['’]?s)?(?: eyes)?[ -]only|"
+    r"(?:not|never|don['’]?t)(?: yet| be)? (?:reveal|show|tell|visible|announce|seen|public)\w*|reveal\w* (?:later|in|on|at|"
+    r"after|when)|cach[ée]e?s?|versteckte?|geheime?|ocult[oa]s?|secret[oa]s?)\b|[🤫🙈🔒🥷👁]\ufe0f?"
+)
+# A form's header is a whole question.
+_QUESTIONS = {
+    "name": re.compile(r"(?i)(?:character|in.?game)(?:['’]s)? name|name of your|(?:which|what) character"),
+    "player": re.compile(r"(?i)your (?:discord )?(?:user)?name"),
+    "coming": re.compile(r"(?i)(?:can|will|are) you (?:be )?(?:attend|com|make|join)"),
+}
 
 
 def field_named(header: str) -> str | None:
     """Return the field that a header or a label names, if any."""
-    return _FIELDS.get(key(header)) or _FIELDS.get(key(_BRACKETED.sub("", header[:100])))
-
-
-def is_total(name: str) -> bool:
-    """Tell whether a name is the label of a row of sums."""
-    return key(name) in ("total", "totals", "sum", "subtotal", "grandtotal")
+    asked = (field for field, question in _QUESTIONS.items() if question.search(header[:100]))
+    return _FIELDS.get(key(header)) or _FIELDS.get(key(BRACKETED.sub("", header[:100]))) or next(asked, None)
 
 
 def side_named(word: str) -> Side | None:
-    """Return the side that a cell names, if any."""
     return _SIDES.get(key(word))
 
 
-def side_headed(heading: str, *, marked: bool) -> Side | None:
-    """Return the side that a heading announces. One not marked as a heading has to name a group."""
-    if not marked:
-        return _GROUP_SIDES.get(key(re.sub(r"(?i)^the |\(\d+\)$", "", heading)))
-    word = key(_FILLER.sub("", _BRACKETED.sub("", heading[:100])))
-    return _SIDES.get(word) if len(word) > 1 else None
+def is_secret(text: str) -> bool:
+    return bool(SECRET.search(text))
+
+
+def is_absent(text: str) -> bool:
+    """Tell whether a remark or a status says that someone may not be there."""
+    return key(text) in ABSENT - {"no", "out"} or bool(NOT_COMING.search(text))

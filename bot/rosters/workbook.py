@@ -1,179 +1,89 @@
-"""Excel workbooks, read within bounds on their size."""
+"""Workbooks: each worksheet that matters is read as the text that copying its cells would give."""
 
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
 from typing import Any
 
-from bot.rosters.chat import read_chat
-from bot.rosters.columns import find_header
-from bot.rosters.delimited import make_row, read_delimited
-from bot.rosters.encoding import SAVE_AS
-from bot.rosters.errors import RosterError
-from bot.rosters.roster import MAX_LINES, TOO_LONG, Findings, Row, quote
-from bot.rosters.table import UNSAVED_FORMULA, read_table
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from bot.rosters.delimited import MAX_COLUMNS, find_table, read_lines
+from bot.rosters.errors import SAVE_AS, RosterError, quote
+from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
+from bot.rosters.headings import Section, section_headed
 from bot.rosters.text import clean
-from bot.rosters.vocabulary import side_headed
 
-MAX_UNPACKED = 20 * 2**20
-
-# Reading time follows these two, not the bytes: 20 MB of tiny tags or of far-flung cells would take minutes.
-_MAX_TAGS = 400_000
-_MAX_PLACES = 3_000_000
-_MAX_SHEETS = 100
-_TOO_BIG = "That workbook holds far more than a roster. Copy the roster into a new workbook, or save it as CSV."
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,2})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
+# Calamine tells neither of these, and gives such a cell as empty.
+_UNTOLD = {
+    rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"': "A row is hidden in the workbook, which hides no combatant",
+    rb'<c r="[A-Z]+(\d+)"[^>]*(?: t="e"|(?<!"str")><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>))': (
+        "A formula has failed or has no saved result, so its cell was read as empty"
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Worksheet:
     title: str
-    rows: list[Row]
+    visible: bool
+    lines: list[tuple[int, str]]
 
 
 def read_workbook(data: bytes, findings: Findings) -> None:
     """Read the worksheets named after sides, or else the first that holds a roster."""
-    sheets = _load(data)
-    tables = [sheet for sheet in sheets if find_header(sheet.rows)] or sheets
-    chosen = [sheet for sheet in tables if side_headed(sheet.title, marked=True)] or tables[:1]
-    if len(sheets) > 1:
-        left = ", ".join(quote(sheet.title) for sheet in sheets if sheet not in chosen)[:300]
-        read = ", ".join(quote(sheet.title) for sheet in chosen)[:300]
-        findings.notes.append(f"Worksheets read: {read}." + (f" Not read: {left}." if left else ""))
-    for sheet in chosen:
-        try:
-            _read_sheet(sheet, findings)
-        except RosterError as refusal:
-            if len(sheets) == 1:
-                raise
-            raise RosterError(f"Worksheet {quote(sheet.title)}: {refusal}") from None
-
-
-def _read_sheet(sheet: Worksheet, findings: Findings) -> None:
-    """Read one worksheet: a table, or text that was pasted into its cells."""
-    if len(sheet.rows) > MAX_LINES:
-        raise RosterError(TOO_LONG)
-    side = side_headed(sheet.title, marked=True)
-    if header := find_header(sheet.rows):
-        read_table(sheet.rows, header, findings, side)
-        return
-    lines = [(row.line, "\t".join(row.filled).replace("\n", " ")) for row in sheet.rows]
-    if not read_delimited(lines, findings):
-        read_chat(lines, findings, side)
-
-
-def _load(data: bytes) -> list[Worksheet]:
-    """Return the visible worksheets that hold something."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")
-            _inspect(archive)
-            return [sheet for sheet in _Loader(data, archive).worksheets() if sheet.rows]
-    except RosterError:
-        raise
-    except Exception:
-        # On a damaged file, zipfile and openpyxl raise nearly every kind of error there is.
-        raise RosterError(f"That workbook is damaged, or locked with a password. {SAVE_AS}") from None
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            Worksheet(clean(each.name), each.visible == SheetVisibleEnum.Visible, lines)
+            for each in book.sheets_metadata
+            if (lines := _lines(book.get_sheet_by_name(each.name)))
+        ]
+    except (CalamineError, OSError):
+        raise RosterError(f"That file is no workbook, or is damaged or locked with a password. {SAVE_AS}") from None
+    visible = [sheet for sheet in sheets if sheet.visible]
+    tables = [sheet for sheet in visible if find_table(sheet.lines)] or visible
+    sided = {sheet.title: section_headed(sheet.title, marked=True) or Section() for sheet in sheets}
+    chosen = [sheet for sheet in visible if sided[sheet.title].side] or tables[:1]
+    for sheet in sheets:
+        if sheet in chosen:
+            _read_sheet(sheet, sided[sheet.title], findings, several=len(sheets) > 1)
+        elif find_table(sheet.lines) or sided[sheet.title].side or sided[sheet.title].hidden:
+            findings.leave_out(0, sheet.title, "another worksheet. Name one Players or Enemies to have it read")
+        else:
+            findings.notes.append(f"The worksheet {quote(sheet.title)} was not read.")
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            source = b"".join(archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        for sign, why in _UNTOLD.items():
+            for row in re.findall(sign, source)[:10]:
+                findings.guess(0, f"row {row.decode()}", why)
 
 
-def _inspect(archive: zipfile.ZipFile) -> None:
-    """Refuse an archive that is no workbook or would take long to read, before any of it is parsed."""
-    parts = archive.infolist()
-    if sum(part.file_size for part in parts) > MAX_UNPACKED:
-        raise RosterError(
-            "That workbook unpacks to over 20 MB. Copy the roster into a new workbook, or save it as CSV."
-        )
-    if not any(re.fullmatch(r"xl/workbook\d*\.xml", part.filename) for part in parts):
-        kind = "an OpenDocument file (.ods or .odt)" if "mimetype" in archive.namelist() else "not an .xlsx workbook"
-        raise RosterError(f"That file is {kind}, so I cannot read it. {SAVE_AS}")
-    tags = 0
-    for part in parts:
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise zipfile.BadZipFile
-        # Asking for no more than the declared size keeps a false one from filling the memory.
-        with archive.open(part) as file:
-            content = file.read(part.file_size + 1)
-        tags += content.count(b"<")
-        sheets = len(re.findall(rb"[<:]sheet\s", content))
-        if tags > _MAX_TAGS or sheets > _MAX_SHEETS or b"<!ENTITY" in content.replace(b"\0", b""):
-            raise RosterError(_TOO_BIG)
+def _read_sheet(sheet: Worksheet, section: Section, findings: Findings, *, several: bool) -> None:
+    if len(sheet.lines) > MAX_LINES:
+        raise RosterError(TOO_LONG)
+    findings.place = f"Worksheet {quote(sheet.title)}: " if several else ""
+    if section.side or section.hidden:
+        findings.text += f"{sheet.title}:\n"
+        findings.begin(section, 0, sheet.title)
+    findings.text += "".join(f"{text}\n" for _, text in sheet.lines)
+    read_lines(sheet.lines, findings)
 
 
-class _Loader:
-    """Copies a workbook's cells out as text."""
+def _lines(sheet: CalamineSheet) -> list[tuple[int, str]]:
+    """A value is repeated down the rows that it is merged over, such as one "Players" beside a whole party."""
+    rows = [row[:MAX_COLUMNS] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row) and any(row):
+                row[column] = rows[top][column]
+    texts = ("\t".join(map(_text, row)) for row in rows)
+    return [(number, text) for number, text in enumerate(texts, 1) if text.strip()]
 
-    def __init__(self, data: bytes, archive: zipfile.ZipFile) -> None:
-        # Imported here because it is slow to load and most hosts never see a workbook.
-        from openpyxl import load_workbook
 
-        # openpyxl gives a cell's result or its formula, never both.
-        self.results = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        self.formulas = load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
-        self.archive = archive
-        self.places = 0
-
-    def worksheets(self) -> Iterator[Worksheet]:
-        """Yield the visible worksheets, in the order of their tabs."""
-        sheets: list[Any] = self.results.worksheets
-        for sheet, twin in zip(sheets, self.formulas.worksheets, strict=True):
-            if sheet.sheet_state == "visible":
-                # A read-only worksheet does not tell its merged cells, so they are taken from its source.
-                source = self.archive.read(sheet._worksheet_path)
-                yield Worksheet(clean(sheet.title), self._unmerged(self._rows(sheet, twin), source))
-
-    def _rows(self, sheet: Any, twin: Any) -> list[Row]:
-        """Return a worksheet's rows, stopping once there are too many for a roster."""
-        # The declared size is often wrong, and may be a million rows.
-        sheet.reset_dimensions()
-        twin.reset_dimensions()
-        rows: list[Row] = []
-        for line, (cells, formulas) in enumerate(zip(sheet.rows, twin.values, strict=True), 1):
-            self._spend(1 + len(cells))
-            if any(formula is not None for formula in formulas):
-                row = make_row(line, map(self._text, cells, formulas))
-                rows += [row] if row.cells else []
-            if len(rows) > MAX_LINES:
-                break
-        return rows
-
-    def _spend(self, places: int) -> None:
-        """Count the work done, and refuse past its bound."""
-        self.places += places
-        if self.places > _MAX_PLACES:
-            raise RosterError(_TOO_BIG)
-
-    def _text(self, cell: Any, formula: object) -> str:
-        """Return a cell as the GM sees it."""
-        value = cell.value
-        if value is None:
-            unsaved = formula is not None and cell.data_type == "n"
-            return f"{UNSAVED_FORMULA}{formula if isinstance(formula, str) else '='}" if unsaved else ""
-        if isinstance(value, datetime):
-            return value.date().isoformat()
-        # Fifteen digits are what Excel shows, and they hide the error in a sum such as 0.1 * 30.
-        text = f"{value:.15G}" if isinstance(value, float) else str(value)
-        # One long text can be shared by any number of cells.
-        self._spend(len(text))
-        return clean(text.replace("_x000D_", ""))
-
-    def _unmerged(self, rows: list[Row], source: bytes) -> list[Row]:
-        """Repeat a value down the rows it is merged over, such as one "Players" beside a whole party."""
-        from openpyxl.utils import column_index_from_string
-
-        places = {row.line: place for place, row in enumerate(rows)}
-        for letters, top, bottom in _MERGED.findall(source):
-            first, column = places.get(int(top)), column_index_from_string(letters.decode()) - 1
-            if first is None or not (value := rows[first].cell(column)):
-                continue
-            for place in range(first + 1, len(rows)):
-                row = rows[place]
-                if row.line > int(bottom):
-                    break
-                self._spend(len(row.cells) + column + len(value))
-                before = [row.cell(index) for index in range(column)]
-                rows[place] = replace(row, cells=(*before, value, *row.cells[column + 1 :]))
-        return rows
+def _text(value: Any) -> str:
+    # Fifteen digits are what Excel shows, and they hide the error in a sum such as 0.1 * 30.
+    text = f"{value:.15G}" if isinstance(value, float) else value and clean(str(value).replace("_x000D_", ""))
+    text = text or str(value)
+    return '"{}"'.format(text.replace('"', '""')) if text.startswith('"') or "\n" in text else text

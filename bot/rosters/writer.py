@@ -4,13 +4,13 @@ import csv
 import io
 from collections.abc import Sequence
 
-from bot.rosters.draft import tidy
+from bot.rosters.columns import EXPORTED
+from bot.rosters.entry import tidy
 from bot.rosters.table import needs_apostrophe
 from bot.rosters.text import guard_cells, is_formula
 from bot.rosters.vocabulary import SHEET
 from bot.rules.core.recruit import Recruit
 
-_HEADERS = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type", "Weak", "Resist", "Immune", "Hidden")
 # Plain "Damage" is also a GM's word for the damage type.
 _SHEET_HEADERS = {"ac": "AC", "damage": "Damage dice"}
 
@@ -20,7 +20,7 @@ def write_csv(recruits: Sequence[Recruit]) -> bytes:
     sheet = [name for name in SHEET if any(name in recruit.sheet for recruit in recruits)]
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-    writer.writerow([*_HEADERS, *(_SHEET_HEADERS.get(name, name.capitalize()) for name in sheet)])
+    writer.writerow([*EXPORTED, *(_SHEET_HEADERS.get(name, name.capitalize()) for name in sheet)])
     writer.writerows(_row(recruit, sheet) for recruit in recruits)
     return file.getvalue().encode("utf-8-sig", errors="replace")
 

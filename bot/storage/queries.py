@@ -5,7 +5,7 @@ from dataclasses import fields
 from sqlalchemy import and_, bindparam, delete, func, insert, or_, select, update
 
 from bot.storage.records import EncounterRow
-from bot.storage.tables import encounters, parties, servers, steps
+from bot.storage.tables import encounters, imports, parties, servers, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow)]
 
@@ -14,6 +14,7 @@ _its_steps = steps.c.encounter == bindparam("which")
 _this_server = servers.c.guild == bindparam("guild")
 _its_parties = parties.c.guild == bindparam("guild")
 _this_party = and_(_its_parties, parties.c.key == bindparam("key"))
+_this_import = and_(imports.c.channel == bindparam("channel"), imports.c.member == bindparam("member"))
 
 _any_step = steps.alias()
 _newest = select(func.max(_any_step.c.number)).where(_any_step.c.encounter == encounters.c.id).correlate(encounters)
@@ -62,3 +63,7 @@ ADD_PARTY = insert(parties)
 DELETE_PARTY = delete(parties).where(_this_party)
 PARTY = select(parties).where(_this_party)
 PARTIES = select(parties).where(_its_parties)
+
+ADD_IMPORT = insert(imports)
+DELETE_IMPORT = delete(imports).where(_this_import)
+IMPORT = select(imports).where(_this_import)

@@ -54,6 +54,17 @@ class PartyRow:
 
 
 @dataclass(frozen=True, slots=True)
+class ImportRow:
+    """A member's unfinished import in a channel."""
+
+    channel: int
+    member: int
+    guild: int
+    token: int  # what its buttons carry
+    roster: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Waiting:
     """An encounter with steps to announce or a timer to set."""
 

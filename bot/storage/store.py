@@ -11,7 +11,7 @@ from bot.storage.batch import Change, Database, Write
 from bot.storage.errors import Unavailable
 from bot.storage.faults import plainly
 from bot.storage.postgres import Postgres
-from bot.storage.records import EncounterRow, Pace, PartyRow, StepRow, Waiting
+from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, StepRow, Waiting
 from bot.storage.sqlite import Sqlite
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
@@ -22,7 +22,7 @@ _SPLIT = len(queries.ENCOUNTER_COLUMNS)
 
 
 class Store:
-    """Encounters, steps, settings and parties. A write is durable when it returns; any call may raise Unavailable."""
+    """Encounters, steps, settings, parties and imports. A write is durable when it returns; any may raise Unavailable."""
 
     def __init__(self, database: Database, shards: Shards | None = None) -> None:
         self._database = database
@@ -135,6 +135,20 @@ class Store:
         """Forget a party, if it exists."""
         await self._write(Change(queries.DELETE_PARTY, {"guild": guild, "key": key}))
 
+    async def kept_import(self, channel: int, member: int) -> ImportRow | None:
+        """A member's unfinished import."""
+        rows = await self._read(queries.IMPORT, channel=channel, member=member)
+        return ImportRow(*rows[0]) if rows else None
+
+    async def save_import(self, row: ImportRow) -> None:
+        """Store an unfinished import, replacing the member's last in that channel."""
+        where = {"channel": row.channel, "member": row.member}
+        await self._write(Change(queries.DELETE_IMPORT, where), Change(queries.ADD_IMPORT, _values(row)))
+
+    async def delete_import(self, channel: int, member: int) -> None:
+        """Forget an unfinished import, if there is one."""
+        await self._write(Change(queries.DELETE_IMPORT, {"channel": channel, "member": member}))
+
     async def _write(self, *changes: Change) -> None:
         await self._writer.write(Write(changes))
 
@@ -153,5 +167,5 @@ class Store:
                 return (await connection.execute(query, values)).all()
 
 
-def _values(record: EncounterRow | StepRow | PartyRow | Pace) -> dict[str, object]:
+def _values(record: EncounterRow | StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:
     return {field.name: getattr(record, field.name) for field in fields(record)}

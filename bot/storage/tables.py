@@ -77,3 +77,13 @@ parties = Table(
     Column("members", LargeBinary, nullable=False),
     Column("shared", Boolean, nullable=False, server_default=true()),
 )
+
+imports = Table(
+    "imports",
+    metadata,
+    Column("channel", BigInteger, primary_key=True),
+    Column("member", BigInteger, primary_key=True),
+    Column("guild", BigInteger, nullable=False),
+    Column("token", BigInteger, nullable=False),
+    Column("roster", LargeBinary, nullable=False),
+)

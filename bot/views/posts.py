@@ -150,11 +150,13 @@ def pager(page: int, pages: int, verb: Verb, encounter: int, *details: object) -
     return buttons
 
 
-def form(title: str, label: str, example: str, form_address: str, *, long: bool = False) -> discord.ui.Modal:
+def form(
+    title: str, label: str, example: str, form_address: str, *, long: bool = False, filled: str | None = None
+) -> discord.ui.Modal:
     """A form with one text. Like a button, it is answered by its address."""
     modal = discord.ui.Modal(title=title, custom_id=form_address, timeout=None)
     style = discord.TextStyle.paragraph if long else discord.TextStyle.short
-    text = discord.ui.TextInput[Any](custom_id="text", style=style, placeholder=example)
+    text = discord.ui.TextInput[Any](custom_id="text", style=style, placeholder=example, default=filled)
     modal.add_item(discord.ui.Label(text=label, component=text))
     modal.stop()
     return modal

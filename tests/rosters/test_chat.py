@@ -1,7 +1,7 @@
 import pytest
 
 from bot.rosters import read_text
-from bot.rosters.errors import RosterError
+from bot.rosters import RosterError
 from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, ID, PLAYERS, recruits
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import MAX_BYTES, read_file, read_text
-from bot.rosters.errors import RosterError
+from bot.rosters import RosterError
 from bot.rules.core import limits
 from tests.rosters.samples import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
 

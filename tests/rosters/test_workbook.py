@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import read_file
-from bot.rosters.errors import RosterError
+from bot.rosters import RosterError
 from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
 

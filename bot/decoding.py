@@ -1,0 +1,13 @@
+"""From a file's bytes to its text, for rosters and the config."""
+
+import chardet
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+def decode(data: bytes) -> str:
+    """Read UTF-8, UTF-16 or Windows-1252, or raise UnicodeError. Given more choices, chardet misjudges short files."""
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise UnicodeError("not text")
+    return data.decode(encoding)

@@ -1,0 +1,249 @@
+"""One combatant, put together from the cells of a row or the details on a line."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from bot.rosters import values
+from bot.rosters import vocabulary as words
+from bot.rosters.errors import bad_line, quote
+from bot.rosters.headings import NOT_COMING, Section
+from bot.rosters.roster import Guess
+from bot.rosters.text import BRACKETED, key, unguard_cells
+from bot.rosters.vocabulary import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
+from bot.rules.d20.state import Class, Sheet, Weapon
+
+DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
+MAX_VALUE = 1_000
+
+_Value = TypeVar("_Value", int, str)
+
+_HEALTH_UNIT = r"hp\b|hit points?|health|hearts?|[♥❤]\ufe0f?|(?<=\d) ?\(\d*d\d[^()]*\)"
+# Each number's name in a refusal, and the unit that may stand beside it.
+_NUMBERS = {
+    "health": ("health", _HEALTH_UNIT),
+    "current": ("health", _HEALTH_UNIT),
+    "max": ("health", _HEALTH_UNIT),
+    "count": ("count", "^[x×]|[x×]$"),
+    "attacks": ("number of attacks", "attacks?$"),
+}
+_MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
+_CHOICES = {"class": frozenset(Class), "weapon": frozenset(Weapon)}
+_ASCENDING = "AC counts down here: lower is better, and no armour is 10. These may count up"
+_ABILITY_SCORES = range(8, 21)
+_PAIR = re.compile(r"([^\W\d_]+) ?[=:]? ?([-+]?\d+(?:\.0+)?)(?:[,;/\s]+|$)")
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<name>\S.*)")
+_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?| #?1(?: ?[-–] ?| to )#?)(?P<count>\d{1,9})\)?")
+_TICK = re.compile(r"[✅✔✓☑☐]\ufe0f?|<a?:\w+:\d+>|(?<!\S):[a-z_]+:|(?<=\w)#\d{4}$")
+_CROSSED = re.compile(r"[❌✖✗✘🚫❓❔]|~~|(?<!\S):(?:x|question):")
+_SECRET_MARK = re.compile(r"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- ]+(?:hidden|secret)$)")
+
+
+def split_count(name: str) -> tuple[str, str]:
+    """Take the count out of "3x Rat", "Wolf x2" or "Ghoul 1-4"; it is empty if the name has none."""
+    found = _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)
+    return (found["name"], found["count"]) if found else (name, "")
+
+
+def tidy(name: str, text: str) -> str:
+    """Return the usual spelling of a text field's value, or nothing if the field cannot hold it."""
+    if values.is_blank(text) or (name in _CHOICES and key(text) not in _CHOICES[name]):
+        return ""
+    if name == "type" or name in TRAIT_LISTS:
+        return values.traits(text)
+    flat = text.replace("\n", " ")
+    if name in _MODIFIERS or name == "damage":
+        # What follows the value explains it: "3 [16]", "6 (leather)" or "1d6 slashing".
+        flat = re.sub(rf"^([-+−]?\d+(?= ?[(\[]\w[^()]*[)\]]$)(?! ?\(\d*d\d)|{DICE}(?= [a-z]{{4,}}$)).*", r"\1", flat)
+        whole = values.whole_number(flat)
+        return values.plain_signs(flat) if whole is None else str(whole)
+    return _pairs(values.plain_signs(flat)) if name in ("stats", "saves") else flat
+
+
+def _pairs(text: str) -> str:
+    """Respell "STR +3; Con: 1" as "str=3, con=1". Anything else is left for the rules to judge."""
+    pairs = [(field_named(word), values.whole_number(amount)) for word, amount in _PAIR.findall(text)]
+    if _PAIR.sub("", text) or any(name not in STATS + SAVES or amount is None for name, amount in pairs):
+        return text
+    return ", ".join(f"{name}={amount}" for name, amount in pairs)
+
+
+@dataclass
+class Entry:
+    line: int
+    name: str
+    side: Side | None = None
+    section: Section = field(default_factory=Section)
+    numbers: dict[str, int] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    guesses: list[Guess] = field(default_factory=list)
+    left_out: str = ""  # why it is no combatant after all
+    secret: bool = False
+    person: bool = False  # someone plays it, so it is a player unless it is said not to be
+    numbered: bool = False
+    exported: bool = False  # this program wrote it, so it means what it says
+
+    @property
+    def bare(self) -> bool:
+        """Whether nothing but the name is known."""
+        return not (self.side or self.numbers or self.texts or self.secret)
+
+    @property
+    def hidden(self) -> bool:
+        return self.secret or (self.section.hidden and self.side is not Side.PLAYERS)
+
+    @property
+    def count(self) -> int | None:
+        count = self.numbers.get("count", 1)
+        return count if count != 1 or self.numbered else None
+
+    @property
+    def stated_side(self) -> Side | None:
+        return self.side or self.section.side or (Side.PLAYERS if self.person or "owner" in self.numbers else None)
+
+    def guess(self, text: str, why: str, field: str | None = None) -> None:
+        self.guesses.append(Guess(self.line, quote(text), why, field))
+
+    def hide(self, sign: str) -> None:
+        self.secret = True
+        self.guess(sign, "Hidden, as this may mark a secret")
+
+    def remark(self, text: str) -> None:
+        """Pass over words beside the name, unless they tell of a secret or an absence."""
+        if words.is_secret(text) or "||" in text:
+            self.hide(text)
+        elif words.is_absent(text) or _CROSSED.search(text):
+            self.left_out = NOT_COMING
+        else:
+            self.guess(text, "Not used, as a remark")
+
+    def read_name(self) -> None:
+        """Take from the name whatever is no part of it."""
+        name = self.name
+        if _CROSSED.search(name):
+            self.left_out = NOT_COMING
+        for aside in BRACKETED.findall(name):
+            if words.is_secret(aside) or words.is_absent(aside):
+                self.remark(aside)
+                name = name.replace(aside, "")
+        if _SECRET_MARK.search(name):
+            self.hide(name)
+        name = " ".join(_TICK.sub("", _SECRET_MARK.sub("", name)).split())
+        if words.is_secret(name) and not self.secret:
+            self.guess(name, "Not hidden unless it says so, though the name may mark a secret")
+        if name.startswith("@"):
+            self.person = True
+            self.guess(name, "A copied mention gives a name but no owner, so its player can claim it with Join")
+        self.name, count = (name.lstrip("@"), "") if "count" in self.numbers else split_count(name.lstrip("@"))
+        self.take("count", count, self.line)
+        if self.bare and (key(name) in words.PLACEHOLDERS or not name.strip("?-–—_. ")):
+            self.left_out = "an empty place"
+
+    def take(self, name: str, text: str, line: int) -> None:
+        """Read the value of one field. A leading apostrophe keeps a text as it is, as in a spreadsheet."""
+        if len(text) > MAX_VALUE:
+            raise bad_line(line, text, "is too long. Shorten it.")
+        if values.is_blank(text):
+            return
+        verbatim = text.startswith("'")
+        text = unguard_cells(text).removeprefix("'")
+        if name == "side":
+            self._take_side(text, line)
+        elif name == "owner":
+            self._take_owner(text, line)
+        elif name in ("hidden", "visible"):
+            self._take_hidden(name, text)
+        elif name == "attacks" and not re.fullmatch(r"(?i)[-\d.,e ]+(?:attacks?)?", text):
+            self.guess(text, "Not used, as it is no number of attacks")
+        elif name in _NUMBERS:
+            self._take_number(name, text, line)
+        elif name in STATS and text.isdecimal() and int(text) in _ABILITY_SCORES:
+            self.guess(text, "Not used, as it looks like an ability score. Write its modifier, such as +2", "stats")
+        elif value := text if verbatim else tidy(name, text):
+            if name in TRAIT_LISTS and name in self.texts:
+                value = f"{self.texts.pop(name)}, {value}"
+            self._keep(self.texts, name, value, text, line)
+            if name == "ac" and not self.exported and (values.whole_number(value) or 0) > Sheet().ac:
+                self.guess(f"{self.name}, AC {value}", _ASCENDING, name)
+        elif name in _CHOICES:
+            self.guess(text, f"Not used, as these rules have no such {name}", name)
+
+    def _take_side(self, text: str, line: int) -> None:
+        side = words.side_named(words.SECRET.sub("", text))
+        if side is None or words.is_secret(text):
+            self.remark(text)
+        if side and self.side not in (None, side):
+            raise bad_line(line, text, f"puts {quote(self.name)} on both sides. Keep one.")
+        self.side = side or self.side
+
+    def _take_owner(self, text: str, line: int) -> None:
+        if owner := values.owner(text, line):
+            self._keep(self.numbers, "owner", owner, text, line)
+        elif not values.is_game_master(text):
+            self.person = True
+            self.guess(text, "No owner was set, as I cannot look up a username. The player can claim it with Join")
+
+    def _take_hidden(self, name: str, text: str) -> None:
+        """Whatever does not plainly say that it is in sight is hidden."""
+        ticked = values.yes_or_no(text)
+        if ticked is not None:
+            self.secret |= ticked == (name == "hidden")
+        elif field_named(text) == "hidden":
+            self.secret = True
+        elif field_named(text) != "visible":
+            self.hide(text)
+
+    def _take_number(self, name: str, text: str, line: int) -> None:
+        """Read a number, or the two of a health such as "3/4"."""
+        what, unit = _NUMBERS[name]
+        if what == "health" and (both := re.fullmatch(r"(\d+) ?/ ?(\d+[^/]*)", text)):
+            self._take_number("current", both[1], line)
+            self._take_number("max", both[2], line)
+        else:
+            self._keep(self.numbers, name, values.number(text, what, line, unit), text, line)
+
+    def _keep(self, known: dict[str, _Value], name: str, value: _Value, text: str, line: int) -> None:
+        """Store a value, unless another one was given for the same field."""
+        if known.setdefault(name, value) != value:
+            raise bad_line(line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one.")
+
+    def recruit(self, notes: list[str]) -> Recruit:
+        return Recruit(
+            name=self.name,
+            side=self.side or self.section.side or (Side.PLAYERS if self.person else None),
+            owner=self.numbers.get("owner"),
+            health=self._health(notes),
+            count=self.count,
+            attacks=self.numbers.get("attacks"),
+            type=self.texts.get("type"),
+            weak=self.texts.get("weak"),
+            resist=self.texts.get("resist"),
+            immune=self.texts.get("immune"),
+            hidden=self.hidden,
+            sheet=self._sheet(),
+            line=self.line,
+        )
+
+    def _health(self, notes: list[str]) -> int | None:
+        """Return the full health, saying so where a lower present one was given too."""
+        given = [self.numbers[name] for name in ("max", "health", "current") if name in self.numbers]
+        if not given:
+            return None
+        if max(given) > given[0]:
+            raise bad_line(self.line, str(max(given)), f"is above the full health of {given[0]}. Correct one of them.")
+        if min(given) < given[0]:
+            notes.append(
+                f"Line {self.line}: {quote(self.name)} starts at full health, {given[0]}, not {min(given)}. "
+                "/combatant edit can lower it."
+            )
+        return given[0]
+
+    def _sheet(self) -> dict[str, str]:
+        """Return the sheet, with single stats and saves folded into their lists."""
+        sheet = {name: self.texts[name] for name in SHEET if name in self.texts}
+        for name, parts in (("stats", STATS), ("saves", SAVES)):
+            if pairs := [f"{part}={self.texts[part]}" for part in parts if part in self.texts]:
+                sheet[name] = ", ".join(filter(None, [sheet.get(name), *pairs]))
+        return sheet

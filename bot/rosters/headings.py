@@ -1,0 +1,43 @@
+"""What a heading says of the lines under it."""
+
+import re
+from dataclasses import dataclass
+
+from bot.rosters import vocabulary as words
+from bot.rosters.text import BRACKETED, key
+from bot.rules.core.state import Side
+
+NOT_COMING = "someone who may not be coming"
+
+_FILLER = re.compile(r"<a?:\w+:\d+>|\b(?:the|our|my|team|side|list|roster|members|wave|round|phase|\d+)\b", re.I)
+_TALLY = re.compile(r" ?[(\[][\d/ ]+[)\]]")
+
+
+@dataclass(frozen=True)
+class Section:
+    side: Side | None = None
+    hidden: bool = False
+    left_out: str = ""  # why its lines are no combatants
+    sure: bool = True
+
+
+def section_headed(text: str, *, marked: bool) -> Section | None:
+    """Read a heading that is known. One not marked as a heading has to name a group: "Boss" may be a name."""
+    hidden = words.is_secret(text)
+    plain = _TALLY.sub("", words.SECRET.sub("", text[:100]))
+    word = key(_FILLER.sub("", BRACKETED.sub("", plain)))
+    side = (words.side_named(word) if marked and len(word) > 1 else None) or words.GROUP_SIDES.get(word)
+    understood = not key("".join(BRACKETED.findall(plain))) and not (hidden and side is Side.PLAYERS)
+    if side and (marked or key(re.sub(r"(?i)^the ", "", plain)) == word):
+        return Section(side, hidden, sure=understood)
+    if not (marked or understood):
+        return None
+    if word in words.ABSENT or (marked and words.NOT_COMING.search(plain)):
+        return Section(left_out=NOT_COMING)
+    if word in words.NOTES and not hidden and (marked or word.endswith("s")):
+        return Section(left_out="a note")
+    if word in words.SIGN_UPS or (word in words.ROLES and (marked or _TALLY.search(text))):
+        return Section(Side.PLAYERS, hidden, sure=False)
+    if word == "reinforcements" or re.fullmatch(r"(?i)(?:wave|round|phase) \d+\W*", plain):
+        return Section(Side.ENEMIES, hidden, sure=False)
+    return Section(hidden=True, sure=False) if hidden and (marked or not word) else None

@@ -1,0 +1,113 @@
+"""An import before it is added: reading it, trying it on a copy of the fight, and keeping its draft."""
+
+import asyncio
+import zlib
+from dataclasses import dataclass, replace
+
+import msgspec
+from msgspec import structs
+
+from bot.rosters import Roster, RosterError, read_apart, read_text
+from bot.rosters.errors import MOST_NAMED
+from bot.rules.core import engine
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Actor, Play
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.joining import Add
+from bot.service.fights import Fights
+from bot.service.memory import Locks
+from bot.service.steps import Caller, SeenStep, Step
+from bot.storage.records import ImportRow
+from bot.storage.snapshot import Report
+
+FORM_LENGTH = 4000  # all that Discord's form holds
+
+_READERS = 2  # processes at a time
+_GONE = "That import has been added already, or a newer one has taken its place. Nothing changed."
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    """The step that adding a roster would make, or else the first few refusals that it would meet."""
+
+    step: SeenStep | None
+    refusals: list[Refusal]
+
+
+class Imports:
+    """A member has one draft in a channel. Its token is the id of the interaction that made it."""
+
+    def __init__(self, fights: Fights) -> None:
+        self._fights, self._store = fights, fights.store
+        self._locks, self._readers = Locks(), asyncio.Semaphore(_READERS)
+
+    async def read_file(self, filename: str, data: bytes) -> Roster:
+        async with self._readers:
+            return await asyncio.to_thread(read_apart, filename, data)
+
+    async def read_text(self, text: str) -> Roster:
+        return await asyncio.to_thread(read_text, text)
+
+    async def rehearse(self, caller: Caller, current: Step, roster: Roster) -> Rehearsal:
+        return await asyncio.to_thread(_rehearse, caller.member, current, roster.recruits, self._fights.clock())
+
+    async def keep(self, caller: Caller, roster: Roster) -> int:
+        """Store a draft in place of the member's last, and return its token. A refused one has only its text."""
+        kept = roster if len(roster.text) <= FORM_LENGTH else structs.replace(roster, text="")
+        data = zlib.compress(msgspec.json.encode(kept))
+        async with self._locks[caller.channel]:
+            row = ImportRow(caller.channel, caller.member, caller.guild, caller.interaction, data)
+            await self._store.save_import(row)
+        return row.token
+
+    async def draft(self, caller: Caller, token: int, *, swapped: bool = False) -> Roster:
+        row = await self._store.kept_import(caller.channel, caller.member)
+        if row is None or row.token != token:
+            raise RosterError(_GONE)
+        roster = msgspec.json.decode(zlib.decompress(row.roster), type=Roster)
+        return structs.replace(roster, recruits=tuple(map(_swapped, roster.recruits))) if swapped else roster
+
+    async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
+        """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
+        maker = caller if token is None else replace(caller, interaction=token)
+        return await self._fights.play(maker, Add(roster.recruits, lenient=True))
+
+    async def forget(self, caller: Caller, token: int | None = None) -> None:
+        """Drop the member's draft, or only the one with this token."""
+        async with self._locks[caller.channel]:
+            row = await self._store.kept_import(caller.channel, caller.member)
+            if row is not None and token in (None, row.token):
+                await self._store.delete_import(caller.channel, caller.member)
+
+
+def _swapped(recruit: Recruit) -> Recruit:
+    if recruit.owner is not None:
+        return recruit
+    if recruit.side is not Side.PLAYERS:
+        return structs.replace(recruit, side=Side.PLAYERS)
+    sheet = {name: value for name, value in recruit.sheet.items() if name != "points"}  # only players have any
+    return structs.replace(recruit, side=Side.ENEMIES, sheet=sheet)
+
+
+def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: float) -> Rehearsal:
+    """Each refused line is set aside in turn, to find the next."""
+    refusals: list[Refusal] = []
+    while recruits and len(refusals) < MOST_NAMED:
+        actor = Actor(member, member in current.gms, False)
+        play = Play(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
+        try:
+            engine.run(play, Add(recruits, lenient=True))
+        except Refusal as refusal:
+            refusals.append(refusal)
+            if refusal.line is None or refusal.template == "fight_full":
+                break
+            recruits = tuple(recruit for recruit in recruits if recruit.line != refusal.line)
+            continue
+        if refusals:
+            break
+        step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
+        return Rehearsal(step.seen_by(Reader.GM), [])
+    return Rehearsal(None, refusals)
