@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from bot.rosters import values
-from bot.rosters import vocabulary as words
-from bot.rosters.errors import bad_line, quote
+from bot.rosters import values, words
+from bot.rosters.errors import bad_line
 from bot.rosters.findings import Findings
 from bot.rosters.text import key
-from bot.rosters.vocabulary import SAVES, STATS, TRAIT_LISTS, field_named, side_named
+from bot.rosters.words import SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
 TITLE_ROWS = 60
@@ -26,7 +25,6 @@ class Row:
 
     line: int
     cells: tuple[str, ...]
-    outside: bool = False  # it stands outside the table's frame
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
@@ -42,6 +40,7 @@ class Layout:
     fields: dict[int, str]  # each column in use, and the field it fills
     unused: dict[int, str | None]  # each other column, and what its header means
     side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
+    width: int
     exported: bool
 
 
@@ -51,7 +50,7 @@ def header_strength(row: Row) -> int:
     if any(cell.isdecimal() and len(fields) < 4 for cell in row.cells) or re.match(r"[^:]+: \S", row.filled[0]):
         return 0
     if not set(fields) & set(_NAMING):
-        return int(None in fields and "health" in fields and all(cell[0].isalpha() for cell in row.filled))
+        return int(len(fields) > 1 and "health" in fields and not re.search(r"\d", "".join(row.cells)))
     if None in fields and all(key(cell) in words.NAMES_TOO for cell in row.filled if field_named(cell)):
         return 0
     return sum(field is not None for field in fields) if "name" in fields or set(fields) - _WEAK_SIGNS else 0
@@ -102,26 +101,25 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
             unused[index] = named[index]
             if named[index] == "kind" and cells and not all(map(side_named, cells)) and "type" not in named:
                 findings.leave_out(header.line, title, "a column of creature types. Else rename it Damage type")
-            elif title:
-                findings.ignored.append(" ".join(title.split())[:100])
-            elif cells:
-                findings.notes.append(f"Column {index + 1} was skipped, as it has no header: {quote(cells[0])}.")
+            elif title or cells:
+                findings.ignored.append(" ".join(title.split())[:100] or f"column {index + 1}")
     side = side_named(titles[names[0]].casefold().replace("name", ""))
-    said = {key(cell) for index in unused for cell in columns[index]}
-    signs = {"signup", "coming", "id"} & {*unused.values(), *(named[index] for index in fields)} - {None}
-    fighting = {"health", "max", "count", "ac"} & set(fields.values())
-    people = said & (words.ROLES | words.SIGN_UPS | words.ABSENT) - {"yes", "no", "melee", "ranged"}
-    signed_up = signs - {"id"} or ("id" in signs and "owner" in fields.values())
-    if not (side or findings.section.side or "side" in fields.values()) and (signed_up or people or "class" in named):
-        side = Side.PLAYERS if signed_up or not fighting else None
-        findings.guess(header.line, ", ".join(header.filled), f"No column gives a side, so I took {side or 'enemies'}")
-    return Layout(names, fields, unused, side, header.cells[: len(EXPORTED)] == EXPORTED)
+    used, said = set(fields.values()), {key(cell) for i in range(width) if i not in names for cell in columns[i]}
+    signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
+    fighting = used & {"health", "max", "count", "ac"} and not {"race", "class"} <= set(map(key, titles))
+    people = not (side or "owner" in used) and (said & words.PEOPLE or (not fighting and "class" in named))
+    if (signed_up or people) and not (findings.section.side or "side" in used):
+        side = side or (Side.PLAYERS if signed_up or not fighting else None)
+        findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side or 'enemies'}")
+    return Layout(names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED)
 
 
 def _name_columns(header: Row, named: list[str | None], findings: Findings) -> list[int]:
     """A character's name goes before a plain "Name", which is then its player's."""
     naming = next((field for field in _NAMING if field in named), None)
     names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]
+    if not names:
+        raise bad_line(header.line, ", ".join(header.filled), "has no Name column. Add or rename one.")
     best = [index for index in names if "char" in key(header.cell(index))] or names
     if naming is None or len({key(header.cell(index)) for index in names}) > 1:
         findings.guess(header.line, header.cell(best[0]), "Taken for the column of names")
@@ -139,11 +137,13 @@ def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[
         return "type" if "type" not in named and (not cells or said & (words.DAMAGE_TYPES | traits)) else None
     if field in ("player", "id"):
         return "owner" if any(map(values.points_at_member, cells)) and (field != "id" or "owner" not in named) else None
-    if field is None and words.is_secret(title) and any(values.yes_or_no(cell) is not None for cell in cells):
+    if field is None and words.is_secret(title) and (key(title)[:3] == "hid" or any(map(values.yes_or_no, cells))):
         return "hidden"
     wordy = bool(cells) and not any(character.isdigit() for cell in cells for character in cell)
     if field == "damage" and wordy and not {"type", "kind"} & set(named):
         return "type"
+    if field == "name" and not wordy:  # "Nombre" is a name in Spanish, and a count in French
+        return "count" if key(title) == "nombre" else None
     if field in ("name", "group", "creature", "signup", "coming") or (wordy and field in STATS + SAVES):
         return None
     return field

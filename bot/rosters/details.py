@@ -4,20 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.rosters import values
-from bot.rosters import vocabulary as words
+from bot.rosters import words
 from bot.rosters.entry import DICE, Entry, split_count
 from bot.rosters.text import key
-from bot.rosters.vocabulary import LABELS, SAVES, STATS, TRAIT_LISTS, field_named, side_named
+from bot.rosters.words import LABELS, SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
 MAX_PIECE = 200
-
 Details = list[tuple[str, str]]
 
 
 def _labels(*fields: str) -> str:
-    """Return a pattern for the labels of these fields, the longest first."""
     labels = sorted((word for word, field in LABELS.items() if field in fields), key=len, reverse=True)
     return f"(?:{'|'.join(labels)})"
 
@@ -48,11 +45,12 @@ _PATTERNS = tuple(
 )
 # Straight after a name, only details that cannot be the rest of it: not those of "The Weak One" or "Black Death 2".
 _AFTER_NAME = re.compile(
-    rf"[-+−<@×\d]|(?-i:x ?\d|X\d)|(?:hp|pv|health|hit points|max hp|ac|armou?r class|attacks|dmg|damage|{'|'.join(STATS)})[ :=]*[-+−d]?\d"
-    r"|[a-z ]{2,20}[:=]|(?:weak|immune|resistant|vulnerable) to |(?-i:weak|immune|resists?) |played by |damage (?:imm|res|vul)",
-    re.I,
+    r"(?i)[-+−<@×\d]|(?-i:x ?\d|X\d)|[a-z ]{2,20}[:=]|(?:weak|immune|resistant|vulnerable) to |damage (?:imm|res|vul)|"
+    rf"(?:hp|pv|health|hit points|max hp|ac|armou?r class|attacks|dmg|damage|{'|'.join(STATS)})[ :=]*[-+−d]?\d|"
+    r"(?-i:weak|immune|resists?) |played by "
 )
 _NOT_IN_NAMES = re.compile(r"[=@()\[\]{}<>]|(?<![a-z])hp\b|(?-i:\bx\d|\b\d+x\b)|×|\s\d+[.)]\s|[•*]\s", re.I)
+_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _AND = re.compile(r" (?:and|&|\+|plus) ")
 _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ |—)")
 
@@ -67,16 +65,19 @@ class Piece:
 def only_details(text: str) -> bool:
     """Tell whether a text describes a combatant without naming one."""
     first = next(_pieces(_name_first(text)), None)
-    if first is None or not _details(first.text):
+    if first is None or first.text.startswith("@") or not _details(first.text):
         return False
     # "Weak Goblin" and "Hidden" can be names.
     return not first.may_name or bool(_AFTER_NAME.match(first.text)) or first.text.islower()
 
 
-def read_entries(text: str, line: int, side: Side | None, *, single: bool, current: Entry | None) -> list[Entry]:
-    """Return the combatants on a line, which probably holds only one if `single`. Opening details go to `current`."""
+def read_entries(
+    text: str, line: int, side: Side | None, current: Entry | None = None, *, single: bool, listing: bool = False
+) -> list[Entry]:
+    """Return a line's combatants: probably one if `single`, and several if `listing`. Details may go to `current`."""
     found: list[Entry] = []
-    last, shares = "", {}
+    one_player = single and side is Side.PLAYERS
+    last, shares, classes = "", {}, side is not Side.ENEMIES and not (listing and text.count(",") > 1)
     for piece in _pieces(_name_first(text)):
         restates = {"ac": r"\d+", "health": DICE}.get(last) if piece.opens else None
         if current and restates and re.fullmatch(restates, piece.text):
@@ -85,15 +86,16 @@ def read_entries(text: str, line: int, side: Side | None, *, single: bool, curre
             for last, value in details:
                 current.take(last, value, line)
         elif current and piece.text.isdecimal() and not {"health", "max"} & set(current.numbers):
-            current.take(last := "health", piece.text, line)
-            current.guess(f"{current.name} {piece.text}", "The number was taken for health")
-        elif current and not (piece.may_name and _starts_another(piece.text, current, last, side, single)):
+            last = "count" if side is not Side.PLAYERS and re.search(r"[^uis]s$", current.name) else "health"
+            current.take(last, piece.text, line)
+            current.guess(f"{current.name} {piece.text}", f"The number was taken for the {last}")
+        elif current and not (piece.may_name and _is_name(piece.text, current, last, classes, one_player)):
             current.remark(piece.text)
         else:
-            parts = _joined(piece.text)
+            parts, first = _joined(piece.text), not found
             for part in parts:
-                current, last = _named(part, line)
-                if (single and found) or (len(parts) > 1 and len(found) < 2 and current.bare):
+                current, last = _named(part, line, side)
+                if (single and found) or (len(parts) > 1 and first and current.bare):
                     current.guess(part, "Taken for a combatant of its own")
                 found.append(current)
         if shared := re.search(r"(?i)\b(?:(each|apiece)$|both |all )", piece.text):
@@ -115,13 +117,9 @@ def _share(giver: Entry, before: list[Entry]) -> None:
 
 
 def _joined(text: str) -> list[str]:
-    """Cut "Ogre and 2x Wolf" in two, and spell out "Ghoul 4-6"."""
-    name = _split_name(text)[0]
-    if len(text) <= MAX_PIECE and (joint := _AND.search(name)):
-        return [*_joined(text[: joint.start()]), *_joined(text[joint.end() :])]
-    if (span := re.fullmatch(r"(.+) (\d\d?)[-–](\d\d?)", name)) and 1 < int(span[2]) < int(span[3]):
-        return [f"{span[1]} {number}{text[len(name) :]}" for number in range(int(span[2]), int(span[3]) + 1)]
-    return [text]
+    """Cut "Ogre and 2x Wolf" in two, but not "Ogre weak to fire and ice"."""
+    joint = _AND.search(_split_name(text)[0]) if len(text) <= MAX_PIECE else None
+    return [text[: joint.start()], *_joined(text[joint.end() :])] if joint else [text]
 
 
 def _name_first(text: str) -> str:
@@ -132,14 +130,14 @@ def _name_first(text: str) -> str:
 
 
 def _pieces(text: str) -> Iterator[Piece]:
-    """Cut a line at its brackets and separators."""
     depth, may_name, opens = 0, True, False
     for place, part in enumerate(_BREAK.split(text)):
         if place % 2:
             depth = max(0, depth + (part in "([") - (part in ")]"))
             may_name, opens = not depth and part in (",", ";", "|"), part in "(["
-        elif said := part.strip(" :") if not may_name else part.strip().removeprefix("and ").removesuffix(":"):
-            yield Piece(said, may_name, opens)
+        elif said := part.strip().removesuffix(":") if may_name else part.strip(" :"):
+            joint = None if depth else re.match(r"and |[&+] (?=\d+ ?x|[A-Z])", said)
+            yield Piece(said[joint.end() :] if joint else said, may_name or bool(joint), opens)
 
 
 def _details(text: str) -> Details:
@@ -149,19 +147,14 @@ def _details(text: str) -> Details:
         for field, pattern in _PATTERNS:
             if match := pattern.match(text, at):
                 name = field or field_named(match["label"]) or ""
-                found.append((_settled(name, match["value"]), match["value"]))
+                if name == "kind":  # a side that is none, such as "undead", is passed over as a remark
+                    name = "side" if side_named(match["value"]) or key(match["value"]) in words.CREATURES else "type"
+                found.append(("owner" if name == "player" else name, match["value"]))
                 at = match.end()
                 break
         else:
             return []
     return found
-
-
-def _settled(field: str, value: str) -> str:
-    """Settle the two labels that have more than one meaning. A side that is none is passed over as a remark."""
-    if field == "kind":
-        return "side" if side_named(value) or key(value) in words.CREATURES else "type"
-    return "owner" if field == "player" else field
 
 
 def _plain_word(piece: Piece, current: Entry, last: str, single: bool) -> Details:
@@ -174,21 +167,21 @@ def _plain_word(piece: Piece, current: Entry, last: str, single: bool) -> Detail
         return []
     word, rest = _split_name(text)
     alike = word[0].isupper() == current.texts.get(last, "x")[0].isupper()
-    return (
-        [(last, word), *rest] if not re.search(r"\d", word) and (sure or (alike and not rest) or word.islower()) else []
-    )
+    listed = not re.search(r"\d", word) and (sure or (alike and not rest) or word.islower())
+    return [(last, word), *rest] if listed else []
 
 
-def _starts_another(text: str, current: Entry, last: str, side: Side | None, single: bool) -> bool:
+def _is_name(text: str, current: Entry, last: str, classes: bool, single: bool) -> bool:
     """Tell whether the text after a comma is a new name, unlike that of "Ana, tank" or "Ana, Paladin"."""
     name, details = _split_name(text)
-    if details or split_count(name)[1] or re.match(r"\d+ [A-Z]\w+s$", name):
-        return True
-    if last in TRAIT_LISTS or words.is_absent(text) or words.SECRET.match(text) or re.search(r"^\d|:|^CR \d", text):
+    stat = re.match(r"(?:[A-Z]{2,5}0?|Att) [-+\d]", text)  # of another game, such as CR 2
+    if stat or details or split_count(name)[1] or re.match(r"\d+ [A-Z]\w+s$", name):
+        return not stat
+    if last in TRAIT_LISTS or words.is_absent(text) or words.SECRET.match(text) or re.search(r"^\d|:", text):
         return False
-    if side is not Side.ENEMIES and key(name.split()[-1]) in words.CLASSES and key(current.name) not in words.CLASSES:
+    if classes and key(name.split()[-1]) in words.CLASSES and key(current.name) not in words.CLASSES:
         return False
-    return not (single and side is Side.PLAYERS) and (not name[0].islower() or current.name[:1].islower())
+    return not single and (not name[0].islower() or current.name[:1].islower())
 
 
 def _split_name(text: str) -> tuple[str, Details]:
@@ -200,7 +193,7 @@ def _split_name(text: str) -> tuple[str, Details]:
     return text, []
 
 
-def _named(text: str, line: int) -> tuple[Entry, str]:
+def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
     """Start a combatant, and return it with the field of its last detail."""
     name, details = _split_name(re.sub(r"(?i)^(?:name|character) ?: ?", "", text))
     name, _, remark = name.partition(": ") if name.count(":") == 1 else (name, "", "")
@@ -210,9 +203,10 @@ def _named(text: str, line: int) -> tuple[Entry, str]:
     entry.read_name()
     if remark:
         entry.remark(remark)
-    if not entry.count and (counted := re.fullmatch(r"(\d{1,3}) (\D.*)", entry.name)):
-        entry.guess(entry.name, "The number was taken for a count")
-        entry.name, entry.numbers["count"] = counted[2], int(counted[1])
+    first, _, rest = entry.name.partition(" ")
+    if not entry.count and rest and (count := int(first[:9]) if first.isdecimal() else _COUNTS.get(first.lower())):
+        entry.guess(entry.name, f"The number was taken for a {'place' if side is Side.PLAYERS else 'count'}")
+        entry.name, entry.numbers["count"] = rest, 1 if side is Side.PLAYERS else count
     if _NOT_IN_NAMES.search(entry.name) or ":" in entry.name or not any(map(str.isalpha, entry.name)):
         entry.left_out = entry.left_out or 'no clear name. Write one combatant a line, like "3x Rat, 2 hp"'
     return entry, details[-1][0] if details else ""

@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from bot.rosters import values
-from bot.rosters import vocabulary as words
+from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.roster import Guess
 from bot.rosters.text import BRACKETED, key, unguard_cells
-from bot.rosters.vocabulary import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
+from bot.rosters.words import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from bot.rules.d20.state import Class, Sheet, Weapon
@@ -21,28 +20,20 @@ MAX_VALUE = 1_000
 _Value = TypeVar("_Value", int, str)
 
 _HEALTH_UNIT = r"hp\b|hit points?|health|hearts?|[♥❤]\ufe0f?|(?<=\d) ?\(\d*d\d[^()]*\)"
-# Each number's name in a refusal, and the unit that may stand beside it.
-_NUMBERS = {
-    "health": ("health", _HEALTH_UNIT),
-    "current": ("health", _HEALTH_UNIT),
-    "max": ("health", _HEALTH_UNIT),
-    "count": ("count", "^[x×]|[x×]$"),
-    "attacks": ("number of attacks", "attacks?$"),
-}
+# The unit that may stand beside each number.
+_NUMBERS = dict.fromkeys(("health", "current", "max"), _HEALTH_UNIT) | {"count": "^[x×]|[x×]$", "attacks": "attacks?$"}
 _MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
 _CHOICES = {"class": frozenset(Class), "weapon": frozenset(Weapon)}
 _ASCENDING = "AC counts down here: lower is better, and no armour is 10. These may count up"
-_ABILITY_SCORES = range(8, 21)
-_PAIR = re.compile(r"([^\W\d_]+) ?[=:]? ?([-+]?\d+(?:\.0+)?)(?:[,;/\s]+|$)")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<name>\S.*)")
-_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?| #?1(?: ?[-–] ?| to )#?)(?P<count>\d{1,9})\)?")
+_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<count>\d{1,9})\)?")
 _TICK = re.compile(r"[✅✔✓☑☐]\ufe0f?|<a?:\w+:\d+>|(?<!\S):[a-z_]+:|(?<=\w)#\d{4}$")
 _CROSSED = re.compile(r"[❌✖✗✘🚫❓❔]|~~|(?<!\S):(?:x|question):")
 _SECRET_MARK = re.compile(r"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- ]+(?:hidden|secret)$)")
 
 
 def split_count(name: str) -> tuple[str, str]:
-    """Take the count out of "3x Rat", "Wolf x2" or "Ghoul 1-4"; it is empty if the name has none."""
+    """Take the count out of "3x Rat" or "Wolf x2"; it is empty if the name has none."""
     found = _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)
     return (found["name"], found["count"]) if found else (name, "")
 
@@ -59,15 +50,7 @@ def tidy(name: str, text: str) -> str:
         flat = re.sub(rf"^([-+−]?\d+(?= ?[(\[]\w[^()]*[)\]]$)(?! ?\(\d*d\d)|{DICE}(?= [a-z]{{4,}}$)).*", r"\1", flat)
         whole = values.whole_number(flat)
         return values.plain_signs(flat) if whole is None else str(whole)
-    return _pairs(values.plain_signs(flat)) if name in ("stats", "saves") else flat
-
-
-def _pairs(text: str) -> str:
-    """Respell "STR +3; Con: 1" as "str=3, con=1". Anything else is left for the rules to judge."""
-    pairs = [(field_named(word), values.whole_number(amount)) for word, amount in _PAIR.findall(text)]
-    if _PAIR.sub("", text) or any(name not in STATS + SAVES or amount is None for name, amount in pairs):
-        return text
-    return ", ".join(f"{name}={amount}" for name, amount in pairs)
+    return values.plain_signs(flat).replace("/", ", ") if name in ("stats", "saves") else flat
 
 
 @dataclass
@@ -87,7 +70,6 @@ class Entry:
 
     @property
     def bare(self) -> bool:
-        """Whether nothing but the name is known."""
         return not (self.side or self.numbers or self.texts or self.secret)
 
     @property
@@ -112,7 +94,7 @@ class Entry:
 
     def remark(self, text: str) -> None:
         """Pass over words beside the name, unless they tell of a secret or an absence."""
-        if words.is_secret(text) or "||" in text:
+        if words.is_secret(text):
             self.hide(text)
         elif words.is_absent(text) or _CROSSED.search(text):
             self.left_out = NOT_COMING
@@ -120,7 +102,6 @@ class Entry:
             self.guess(text, "Not used, as a remark")
 
     def read_name(self) -> None:
-        """Take from the name whatever is no part of it."""
         name = self.name
         if _CROSSED.search(name):
             self.left_out = NOT_COMING
@@ -137,6 +118,9 @@ class Entry:
             self.person = True
             self.guess(name, "A copied mention gives a name but no owner, so its player can claim it with Join")
         self.name, count = (name.lstrip("@"), "") if "count" in self.numbers else split_count(name.lstrip("@"))
+        if (span := re.fullmatch(r"(.+) #?(\d\d?)(?:[-–]| to )#?(\d\d?)", self.name)) and int(span[2]) < int(span[3]):
+            self.name, count = span[1], str(int(span[3]) - int(span[2]) + 1)
+            self.guess(name, "The range was taken for a count")
         self.take("count", count, self.line)
         if self.bare and (key(name) in words.PLACEHOLDERS or not name.strip("?-–—_. ")):
             self.left_out = "an empty place"
@@ -145,21 +129,29 @@ class Entry:
         """Read the value of one field. A leading apostrophe keeps a text as it is, as in a spreadsheet."""
         if len(text) > MAX_VALUE:
             raise bad_line(line, text, "is too long. Shorten it.")
-        if values.is_blank(text):
+        if values.is_blank(text) or (name == "owner" and key(text) in words.GAME_MASTER):
             return
         verbatim = text.startswith("'")
         text = unguard_cells(text).removeprefix("'")
         if name == "side":
             self._take_side(text, line)
+        elif name == "owner" and (owner := values.owner(text, line)):
+            self._keep(self.numbers, name, owner, text, line)
         elif name == "owner":
-            self._take_owner(text, line)
+            self.person = True
+            self.guess(text, "No owner was set, as I cannot look up a username. The player can claim it with Join")
+        elif name in ("hidden", "visible") and (ticked := values.yes_or_no(text)) is not None:
+            self.secret |= ticked == (name == "hidden")
+        elif name in ("hidden", "visible") and field_named(text) == "hidden":
+            self.secret = True
         elif name in ("hidden", "visible"):
-            self._take_hidden(name, text)
+            if field_named(text) != "visible" and key(text) not in ("all", "everyone", "players"):
+                self.hide(text)
         elif name == "attacks" and not re.fullmatch(r"(?i)[-\d.,e ]+(?:attacks?)?", text):
             self.guess(text, "Not used, as it is no number of attacks")
         elif name in _NUMBERS:
             self._take_number(name, text, line)
-        elif name in STATS and text.isdecimal() and int(text) in _ABILITY_SCORES:
+        elif name in STATS and text.isdecimal() and 8 <= int(text) <= 20:
             self.guess(text, "Not used, as it looks like an ability score. Write its modifier, such as +2", "stats")
         elif value := text if verbatim else tidy(name, text):
             if name in TRAIT_LISTS and name in self.texts:
@@ -178,26 +170,9 @@ class Entry:
             raise bad_line(line, text, f"puts {quote(self.name)} on both sides. Keep one.")
         self.side = side or self.side
 
-    def _take_owner(self, text: str, line: int) -> None:
-        if owner := values.owner(text, line):
-            self._keep(self.numbers, "owner", owner, text, line)
-        elif not values.is_game_master(text):
-            self.person = True
-            self.guess(text, "No owner was set, as I cannot look up a username. The player can claim it with Join")
-
-    def _take_hidden(self, name: str, text: str) -> None:
-        """Whatever does not plainly say that it is in sight is hidden."""
-        ticked = values.yes_or_no(text)
-        if ticked is not None:
-            self.secret |= ticked == (name == "hidden")
-        elif field_named(text) == "hidden":
-            self.secret = True
-        elif field_named(text) != "visible":
-            self.hide(text)
-
     def _take_number(self, name: str, text: str, line: int) -> None:
         """Read a number, or the two of a health such as "3/4"."""
-        what, unit = _NUMBERS[name]
+        what, unit = "health" if name in ("current", "max") else name, _NUMBERS[name]
         if what == "health" and (both := re.fullmatch(r"(\d+) ?/ ?(\d+[^/]*)", text)):
             self._take_number("current", both[1], line)
             self._take_number("max", both[2], line)
@@ -205,7 +180,6 @@ class Entry:
             self._keep(self.numbers, name, values.number(text, what, line, unit), text, line)
 
     def _keep(self, known: dict[str, _Value], name: str, value: _Value, text: str, line: int) -> None:
-        """Store a value, unless another one was given for the same field."""
         if known.setdefault(name, value) != value:
             raise bad_line(line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one.")
 
@@ -217,28 +191,20 @@ class Entry:
             health=self._health(notes),
             count=self.count,
             attacks=self.numbers.get("attacks"),
-            type=self.texts.get("type"),
-            weak=self.texts.get("weak"),
-            resist=self.texts.get("resist"),
-            immune=self.texts.get("immune"),
             hidden=self.hidden,
             sheet=self._sheet(),
             line=self.line,
+            **{name: self.texts.get(name) for name in ("type", *TRAIT_LISTS)},
         )
 
     def _health(self, notes: list[str]) -> int | None:
         """Return the full health, saying so where a lower present one was given too."""
         given = [self.numbers[name] for name in ("max", "health", "current") if name in self.numbers]
-        if not given:
-            return None
-        if max(given) > given[0]:
+        if given and max(given) > given[0]:
             raise bad_line(self.line, str(max(given)), f"is above the full health of {given[0]}. Correct one of them.")
-        if min(given) < given[0]:
-            notes.append(
-                f"Line {self.line}: {quote(self.name)} starts at full health, {given[0]}, not {min(given)}. "
-                "/combatant edit can lower it."
-            )
-        return given[0]
+        if given and min(given) < given[0]:
+            notes.append(f"Line {self.line}: {quote(self.name)} starts at full health, {given[0]}, not {min(given)}.")
+        return given[0] if given else None
 
     def _sheet(self) -> dict[str, str]:
         """Return the sheet, with single stats and saves folded into their lists."""

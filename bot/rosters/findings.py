@@ -7,13 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from bot.rosters.entry import Entry
 from bot.rosters.errors import MOST_NAMED, RosterError, quote
-from bot.rosters.headings import Section
+from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.roster import Guess, Roster
 from bot.rules.core import limits
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold
 
-MAX_NOTES = 10
 MAX_LINES = 4 * limits.COMBATANTS
 TOO_LONG = f"A fight holds at most {limits.COMBATANTS} combatants, and this roster is longer. Import fewer."
 _NOBODY = "I found no combatants. Put one on each line, alone or under headers such as Name, Side, HP."
@@ -58,22 +57,19 @@ class Findings:
         if not section.sure:
             side = section.side or (was.side if was.side is Side.ENEMIES or self.section_is_empty else None)
             section = replace(section, side=side, hidden=section.hidden or (was.hidden and side is not Side.PLAYERS))
-            self.guess(line, text, "Taken for a heading" + ", and those under it are hidden" * section.hidden)
-        elif section.side is Side.ENEMIES and not section.hidden:
-            if was.hidden and (self.section_is_empty or not was.sure):
+            self.guess(line, text, "Taken for a title or a heading" + ", which hides those under it" * section.hidden)
+        elif (section.side is Side.ENEMIES and not section.hidden) or section.left_out == NOT_COMING:
+            if was.hidden and section.side and (self.section_is_empty or not was.sure):
                 self.guess(line, text, "Not hidden from here on")
             for entry in self.entries:
                 if not (entry.stated_side or entry.hidden or "count" in entry.numbers):
                     entry.side = Side.PLAYERS
-                    entry.guess(entry.name, "Taken for players, as they stand above the enemies")
+                    entry.guess(entry.name, "Taken for players, from the heading below them")
         self.section = section
 
     def roster(self) -> Roster:
         """Close the reading, or refuse it with its first few faults."""
-        for entry in self.entries:
-            if why := entry.section.left_out or entry.left_out:
-                self.leave_out(entry.line, entry.name, why)
-        kept = self._told_apart([entry for entry in self.entries if not (entry.section.left_out or entry.left_out)])
+        kept = list(self._kept())
         if len(kept) > limits.COMBATANTS:
             raise RosterError(TOO_LONG)
         recruits, any_side = [], any(entry.stated_side is Side.PLAYERS for entry in kept)
@@ -87,25 +83,20 @@ class Findings:
         if self.problems or not recruits:
             lines = self.problems or [_NOBODY, *(f"Line {g.line}: {g.text}. {g.why}." for g in guesses if g.line)]
             raise RosterError("\n".join(lines[:MOST_NAMED]))
-        notes = list(dict.fromkeys(self.notes))
-        if len(notes) > MAX_NOTES:
-            notes[MAX_NOTES - 1 :] = [f"There are {len(notes) - MAX_NOTES + 1} more notes, so check the roster."]
-        return Roster(tuple(recruits), tuple(guesses), tuple(dict.fromkeys(self.ignored)), tuple(notes), self.text)
+        return Roster(tuple(recruits), tuple(guesses), tuple(dict.fromkeys(self.ignored)), tuple(self.notes), self.text)
 
-    def _told_apart(self, entries: list[Entry]) -> list[Entry]:
-        """Number the enemies that share a name, and keep only the first of a player who is listed twice."""
-        bearers = Counter(fold(entry.name) for entry in entries if entry.count is None)
-        kept, players = [], set()
-        for entry in entries:
-            name = fold(entry.name)
-            if entry.count is None and bearers[name] > 1:
-                if name in players and entry.stated_side is Side.PLAYERS:
-                    self.leave_out(entry.line, entry.name, "a player who is listed already")
-                    continue
-                if entry.stated_side is Side.PLAYERS:
-                    players.add(name)
-                else:
-                    entry.numbered = True
-                    entry.guess(entry.name, "Numbered, as the name comes more than once")
-            kept.append(entry)
-        return kept
+    def _kept(self) -> Iterator[Entry]:
+        """Enemies that share a name are numbered, and a player who is listed twice comes once."""
+        single = [entry for entry in self.entries if entry.count is None and not entry.left_out]
+        bearers, players = Counter(fold(entry.name) for entry in single if not entry.section.left_out), set()
+        for entry in self.entries:
+            name, player = fold(entry.name), entry.stated_side is Side.PLAYERS and entry.count is None
+            if why := entry.section.left_out or entry.left_out or "a repeat" * (player and name in players):
+                self.leave_out(entry.line, entry.name, why)
+                continue
+            if player:
+                players.add(name)
+            elif entry.count is None and bearers[name] > 1:
+                entry.numbered = True
+                entry.guess(entry.name, "Numbered, as the name comes more than once")
+            yield entry

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.rosters.errors import bad_line
 from bot.rosters.findings import Findings
 from bot.rosters.headings import section_headed
-from bot.rosters.vocabulary import SECRET
+from bot.rosters.words import SECRET
 
 USE_THE_FORM = "Text in a command loses its line breaks: run /combatant import with no option to paste it into a form."
 
@@ -25,7 +24,8 @@ def restore_lines(text: str) -> list[str]:
     if "\\n" in text:
         return text.split("\\n")
     if rule := _TABLE_RULE.search(text):
-        return _table_rows(text, rule)
+        rows = re.sub(rf"\|(?:[^|]*\|){{{rule[0].count('|') - 1}}}", "\\g<0>\n", text[rule.end() :])
+        return [text[: rule.start()], *(row.strip() for row in rows.splitlines())]
     cuts = [0, *_heading_edges(text), len(text)]
     return [item for start, end in pairwise(cuts) for item in _items(text[start:end].strip(" ,;.")) if item]
 
@@ -49,20 +49,6 @@ def _heading_edges(text: str) -> Iterator[int]:
         if found.start() >= end and section and (plain or SECRET.match(found[1]) or found[1].startswith("Can")):
             end = found.end(1)
             yield from found.span(1)
-
-
-def _table_rows(text: str, rule: re.Match[str]) -> list[str]:
-    """Cut a Markdown table into rows, each with as many bars as its rule."""
-    bars = rule[0].count("|")
-    rest = text[rule.end() :]
-    row = re.compile(rf"\s*+\|(?:[^|]*\|){{{bars - 1}}}")
-    rows, at = [], 0
-    while found := row.match(rest, at):
-        rows.append(found[0].strip())
-        at = found.end()
-    if rest[at:].strip():
-        raise bad_line(1, rest[at:], "does not fit the table's columns.")
-    return [text[: rule.start()], *rows]
 
 
 def _items(text: str) -> list[str]:

@@ -3,13 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from bot.rosters import vocabulary as words
+from bot.rosters import words
 from bot.rosters.text import BRACKETED, key
 from bot.rules.core.state import Side
 
+NOTE = "a note"
 NOT_COMING = "someone who may not be coming"
 
 _FILLER = re.compile(r"<a?:\w+:\d+>|\b(?:the|our|my|team|side|list|roster|members|wave|round|phase|\d+)\b", re.I)
+_HIDING = re.compile(r"(?i)(?:hidden|secret) (?:until|boss|wave|for|from)\b[^,(]*")
 _TALLY = re.compile(r" ?[(\[][\d/ ]+[)\]]")
 
 
@@ -34,10 +36,10 @@ def section_headed(text: str, *, marked: bool) -> Section | None:
         return None
     if word in words.ABSENT or (marked and words.NOT_COMING.search(plain)):
         return Section(left_out=NOT_COMING)
-    if word in words.NOTES and not hidden and (marked or word.endswith("s")):
-        return Section(left_out="a note")
+    if word in words.NOTES and not hidden and (marked or word.endswith(("s", "loot"))):
+        return Section(left_out=NOTE)
     if word in words.SIGN_UPS or (word in words.ROLES and (marked or _TALLY.search(text))):
         return Section(Side.PLAYERS, hidden, sure=False)
     if word == "reinforcements" or re.fullmatch(r"(?i)(?:wave|round|phase) \d+\W*", plain):
         return Section(Side.ENEMIES, hidden, sure=False)
-    return Section(hidden=True, sure=False) if hidden and (marked or not word) else None
+    return Section(hidden=True, sure=False) if hidden and (marked or not word or _HIDING.fullmatch(text)) else None

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.decoding import decode
-from bot.rosters.chat import MAX_LINE
 from bot.rosters.delimited import read_lines
 from bot.rosters.errors import SAVE_AS, RosterError, quote
-from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
+from bot.rosters.findings import Findings
 from bot.rosters.flattened import USE_THE_FORM, doubt_run_together, restore_lines
 from bot.rosters.roster import Roster
 from bot.rosters.text import split_lines
@@ -44,7 +43,7 @@ def read_file(filename: str, data: bytes) -> Roster:
 
 def read_text(text: str) -> Roster:
     """Read pasted text, which may have lost its line breaks."""
-    flat = len(split_lines(text.strip())) == 1 and len(text) <= MAX_LINE
+    flat = len(split_lines(text.strip())) == 1
     with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as findings:
         lines = restore_lines(text.strip()) if flat else [text]
         _read("\n".join(lines), findings)
@@ -60,9 +59,8 @@ def _reading(text: str = "", advice: str = "") -> Iterator[Findings]:
     try:
         yield findings
     except RosterError as error:
-        refusal = RosterError(f"{error}{advice}")
-        refusal.text = findings.text
-        raise refusal from None
+        error.args, error.text = (f"{error}{advice}",), findings.text
+        raise
 
 
 def _read(text: str, findings: Findings) -> None:
@@ -70,7 +68,4 @@ def _read(text: str, findings: Findings) -> None:
         raise RosterError(f"{quote(text[:200])} is a web page, XML, RTF or JSON, which I cannot read. {SAVE_AS}")
     every = split_lines(text)
     findings.text = "\n".join(every).rstrip()
-    lines = [(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")]
-    if len(lines) > MAX_LINES:
-        raise RosterError(TOO_LONG)
-    read_lines(lines, findings)
+    read_lines([(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")], findings)

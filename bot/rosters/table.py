@@ -3,8 +3,7 @@
 import re
 from itertools import pairwise
 
-from bot.rosters import values
-from bot.rosters import vocabulary as words
+from bot.rosters import values, words
 from bot.rosters.chat import is_sentence
 from bot.rosters.columns import Layout, Row, lay_out, starts_table
 from bot.rosters.entry import MAX_VALUE, Entry
@@ -14,7 +13,6 @@ from bot.rosters.headings import NOT_COMING, Section, section_headed
 from bot.rosters.text import is_formula, key, unguard_cells
 from bot.rules.core.state import Side
 
-_MOST_TITLES = 5
 _SHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 
 
@@ -26,7 +24,7 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
         section = section_headed(text, marked=True)
         if section and not section.left_out:
             findings.begin(section, row.line, text)
-        elif first > _MOST_TITLES or len(row.filled) >= max(3, len(header.filled)):
+        elif first > 5 or len(row.filled) >= max(3, len(header.filled)):
             findings.leave_out(row.line, text, "it stands above the header")
         else:
             findings.notes.append(f"Line {row.line} was skipped as a title: {quote(text)}.")
@@ -40,17 +38,17 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
 
 
 def needs_apostrophe(name: str) -> bool:
-    """Tell whether a name would pass for a formula, a comment or a sum. Others, such as 'Arry, keep their own."""
-    return is_formula(name) or name.lstrip("'").startswith(("#", "//")) or key(name) in words.TOTALS
+    """Tell whether a name would pass for a formula, a comment, a sum or a secret. 'Arry keeps its own."""
+    marked = name.lstrip("'").startswith(("#", "//")) or key(name) in words.TOTALS
+    return marked or is_formula(name) or words.is_secret(name)
 
 
 def _heading(row: Row) -> Section | None:
     """Read a row that says only "Enemies" or the like."""
     if len(row.filled) != 1:
         return None
-    text = row.filled[0]
-    unknown = Section(sure=False) if text.endswith(":") else None
-    return section_headed(text, marked=bool(re.search(r":$|^#|^[-=]{2}", text))) or unknown
+    known = section_headed(row.filled[0], marked=bool(re.search(r":$|^#|^[-=]{2}", row.filled[0])))
+    return known or (Section(sure=False) if row.filled[0].endswith(":") else None)
 
 
 def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
@@ -62,12 +60,13 @@ def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
     elif name:
         entry = _entry(row, name, layout)
         findings.add(entry)
-        if not entry.stated_side:
-            entry.side = layout.side
+        entry.side = entry.side if entry.stated_side else layout.side
         if "side" in layout.fields.values() and not entry.stated_side:
             entry.guess(entry.name, "Taken for enemies, as they have no side or owner")
-        elif len(row.filled) == 1 and layout.fields and (" " in name or name.isupper()):
+        elif whole == name and layout.width > 1 and (re.search(r"[ ,;|]", name) or name.isupper()):
             entry.guess(entry.name, "Taken for a name, though it stands alone in its row")
+        if len(row.cells) > layout.width:
+            entry.guess(whole, "There are more cells than headers. A cell with a comma needs quotes")
     elif any(not values.is_blank(cell) and values.yes_or_no(cell) is not False for cell in row.cells):
         findings.leave_out(row.line, whole, "a row with no name")
 
@@ -79,9 +78,7 @@ def _name(row: Row, layout: Layout) -> str:
     names = list(dict.fromkeys(filter(None, map(row.cell, layout.names))))
     if len(names) > 1:
         raise bad_line(row.line, names[1], f"is a second name beside {quote(names[0])}. Keep one column of names.")
-    name = unguard_cells("".join(names).replace("\n", " "))
-    if len(name) > MAX_VALUE:
-        raise bad_line(row.line, name, "is too long for a name. Shorten it.")
+    name = unguard_cells("".join(names).replace("\n", " "))[:MAX_VALUE]
     if not layout.fields and words.field_named(name) in ("health", "side"):
         raise bad_line(row.line, name, "looks like a header. Put the headers in one row, and a combatant in each next.")
     return name
@@ -92,7 +89,7 @@ def _aside(row: Row, name: str, layout: Layout) -> str | None:
     first, alone = row.filled[0], len(row.filled) == 1
     if (re.match(r"#(?!\d)|//", first) and (alone or first == name)) or (alone and re.match(r"[-=]{2}", first)):
         return "a comment"
-    if row.outside or (alone and is_sentence(first)):
+    if alone and is_sentence(first):
         return "a remark"
     sided = any(field == "side" and row.cell(index) for index, field in layout.fields.items()) and name
     return "a total" if key(name or first) in words.TOTALS and not sided and not name.startswith("'") else None
@@ -102,7 +99,7 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
     entry = Entry(row.line, name.removeprefix("'") if needs_apostrophe(name) else name, exported=layout.exported)
     for index, field in layout.fields.items():
         entry.take(field, row.cell(index), row.line)
-    if not (layout.exported and "count" in entry.numbers):
+    if not (layout.exported and "count" in entry.numbers) or (entry.name == name and words.is_secret(name)):
         if re.search(r"<@!?\d+>", name):
             raise bad_line(row.line, name, "is a mention, not a name. Give names and owners a column each.")
         entry.read_name()
@@ -110,10 +107,9 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
         cell = row.cell(index)
         if words.is_absent(cell) or (meaning == "coming" and values.yes_or_no(cell) is False):
             entry.left_out = NOT_COMING
-        elif words.is_secret(cell) and not entry.secret and Side.PLAYERS not in (entry.stated_side, layout.side):
-            entry.hide(cell)
         elif words.is_secret(cell) and not entry.secret:
-            entry.guess(cell, "Not hidden, as a player, though this may mark a secret")
-        elif meaning == "player" and not values.is_blank(cell) and not values.is_game_master(cell):
+            entry.secret = Side.PLAYERS not in (entry.stated_side, layout.side)
+            entry.guess(cell, f"{'Hidden, as' if entry.secret else 'Not hidden, though'} this may mark a secret")
+        elif meaning == "player" and not values.is_blank(cell) and key(cell) not in words.GAME_MASTER:
             entry.person = True
     return entry

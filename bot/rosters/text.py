@@ -12,22 +12,20 @@ _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\n\x0b\x85\u2028\u2029]")
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)(?:\w*[ \t]*$)?|```[ \t]*$")
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,3}|`)(?=[^\s*_])([^*`]{1,200}?)(?<=\S)\1(?![^\W_])")
 _MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_|~#.()\[\]<>-])")
-# Normalising a long run of accents takes quadratic time, and no script stacks this many.
-_STACKED = re.compile(r"([^\w\x00-\x7f]{200})[^\w\x00-\x7f]+")
 
-# A spreadsheet runs a cell that starts with one of these signs. Apostrophes count in, so that a guard can be undone.
-_FORMULA = r"(?='*+ ?[-=+@＝＋－＠])"
+# A spreadsheet runs a cell that starts with one of these signs. Quotes count in, so that a guard can be undone.
+_FORMULA = r"(?=['\"]*+ ?[-=+@＝＋－＠])"
 
 
 def split_lines(text: str) -> list[str]:
     """Split at any line ending, keeping the numbering but not code fences or invisible marks."""
-    lines = _LINE_END.split(_STACKED.sub(r"\1", _INVISIBLE.sub("", text)))
+    lines = _LINE_END.split(_INVISIBLE.sub("", text))
     return [_FENCE.sub("", line) if "```" in line or "~~~" in line else line for line in lines]
 
 
 def clean(text: str) -> str:
     """Compose accents and leave single plain spaces, keeping the line breaks inside a cell."""
-    composed = unicodedata.normalize("NFC", _STACKED.sub(r"\1", _INVISIBLE.sub("", text)))
+    composed = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     return "\n".join(" ".join(words) for line in composed.splitlines() if (words := line.split()))
 
 
@@ -37,7 +35,6 @@ def key(text: str) -> str:
 
 
 def without_markdown(text: str) -> str:
-    """Drop bold, italic, underline and code marks."""
     return _MARKDOWN_ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
 
 

@@ -5,7 +5,6 @@ import unicodedata
 from decimal import Decimal
 
 from bot.rosters.errors import bad_line
-from bot.rosters.text import key
 
 _MINUS = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 _BLANK = re.compile(r"[-−–—]*|n/a|none|null", re.I)
@@ -16,18 +15,15 @@ _LIST_BREAK = re.compile(r"[,;/|&+\n]|\band\b", re.I)
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _ID = re.compile(r"@?([0-9]{15,19})")
 _MANGLED_ID = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d|\d{15}0{2,4}|\d{15,19}[.,]0+", re.I)
-_GAME_MASTER = frozenset({"gm", "dm", "npc", "nobody", "bot"})
 _YES = re.compile(r"y|yes|true|t|1|x|on|[✓✔✅☑]|wahr|vrai|ja|oui|s[ií]|verdadero")
 _NO = re.compile(r"n|no|false|f|0|off|[☐❌✗]|falsch|faux|nein|non|falso")
 
 
 def is_blank(text: str) -> bool:
-    """Tell whether a cell is empty, or holds a dash or a word that says so."""
     return bool(_BLANK.fullmatch(text))
 
 
 def plain_signs(text: str) -> str:
-    """Turn typographic minus signs and wide digits into plain ones."""
     return unicodedata.normalize("NFKC", text).translate(_MINUS)
 
 
@@ -58,7 +54,6 @@ def number(text: str, what: str, line: int, unit: str = "") -> int:
 
 
 def yes_or_no(text: str) -> bool | None:
-    """Read a tick box, if the text is one."""
     word = text.casefold().rstrip("\ufe0f")
     if (digit := whole_number(word)) is not None:
         word = str(digit)
@@ -66,7 +61,6 @@ def yes_or_no(text: str) -> bool | None:
 
 
 def traits(text: str) -> str:
-    """Join a list of damage types with commas, however it was separated."""
     items = _LIST_BREAK.split(unicodedata.normalize("NFKC", text))
     return ", ".join(filter(None, (item.strip(" .") for item in items)))
 
@@ -76,13 +70,7 @@ def points_at_member(text: str) -> bool:
     return bool(re.search(r"@|\d{15}", text) or _MANGLED_ID.fullmatch(text))
 
 
-def is_game_master(text: str) -> bool:
-    """Tell whether an owner's cell says that no player owns the combatant."""
-    return key(text) in _GAME_MASTER
-
-
 def owner(text: str, line: int) -> int | None:
-    """Read a mention or a user id, if the text is one."""
     if _MANGLED_ID.fullmatch(text):
         raise bad_line(
             line, text, "looks like a user id that a spreadsheet has rounded. Copy the id again and write it as <@id>."

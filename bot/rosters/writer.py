@@ -8,7 +8,7 @@ from bot.rosters.columns import EXPORTED
 from bot.rosters.entry import tidy
 from bot.rosters.table import needs_apostrophe
 from bot.rosters.text import guard_cells, is_formula
-from bot.rosters.vocabulary import SHEET
+from bot.rosters.words import SHEET
 from bot.rules.core.recruit import Recruit
 
 # Plain "Damage" is also a GM's word for the damage type.
@@ -26,7 +26,6 @@ def write_csv(recruits: Sequence[Recruit]) -> bytes:
 
 
 def _row(recruit: Recruit, sheet: list[str]) -> list[str | int | None]:
-    """Return one recruit's cells."""
     return [
         guard_cells(f"'{recruit.name}" if needs_apostrophe(recruit.name) else recruit.name),
         recruit.side,

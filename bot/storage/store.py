@@ -22,7 +22,7 @@ _SPLIT = len(queries.ENCOUNTER_COLUMNS)
 
 
 class Store:
-    """Encounters, steps, settings, parties and imports. A write is durable when it returns; any may raise Unavailable."""
+    """Encounters, steps, settings, parties and imports. A write is durable on return; any may raise Unavailable."""
 
     def __init__(self, database: Database, shards: Shards | None = None) -> None:
         self._database = database

@@ -25,6 +25,7 @@ from bot.views.posts import Button, Post, Row, Style, Verb, address, form, posts
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
 _NOTHING_ADDED = "Nothing was added."
+_MOST_NOTES = 10
 _MOST_QUOTED = 100  # for one reason
 
 
@@ -93,7 +94,7 @@ def refused(faults: Sequence[str], encounter: int, token: int | None) -> list[Po
 
 def checksum(sight: Sight, first: int, last: int) -> int:
     """Of those who have these ids."""
-    names = (each.name for each in sight.roster() if first <= each.id <= last)
+    names = (str(each.name) for each in sight.roster() if first <= each.id <= last)
     return zlib.crc32("\n".join(names).encode())
 
 
@@ -127,7 +128,10 @@ def _mentions(step: SeenStep, roster: Roster) -> list[Line]:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
     if foreign := [field for field in dict.fromkeys(fields) if field not in RULE_SETS[rules].sheet]:
         lines.append(Line(f"Ignored under the {VOCABULARIES[rules].title} rules:", listed(foreign)))
-    return lines + [Line(detail=clean(remark)) for remark in roster.notes]
+    lines += [Line(detail=clean(remark)) for remark in roster.notes[:_MOST_NOTES]]
+    if len(roster.notes) > _MOST_NOTES:
+        lines.append(Line(detail=f"And {counted(len(roster.notes) - _MOST_NOTES, 'more note')}."))
+    return lines
 
 
 def _row(step: SeenStep, recruit: Recruit, group: Arrival) -> Line:

@@ -37,6 +37,11 @@ def test_notepads_encodings_read_alike(mark, encoding):
     assert config.database.url == "sqlite+aiosqlite:///Zoë’s.db"
 
 
+def test_a_file_that_is_no_text_is_told_so():
+    with pytest.raises(ConfigError, match="not plain text"):
+        load(b"PK\x03\x04\0\0")
+
+
 def test_the_environment_overrides_the_file_unless_empty(monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", ' "SECRET"\n')
     monkeypatch.setenv("DATABASE_URL", "")

@@ -7,7 +7,7 @@ import pytest
 from bot.storage import move
 from bot.storage.claims import claim
 from bot.storage.errors import Conflict
-from bot.storage.records import Pace
+from bot.storage.records import ImportRow, Pace
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.databases import sql
@@ -26,6 +26,7 @@ async def running(database_url, monkeypatch):
         await store.start(encounter(id, guild=guild, board=7), step(of=id, state=secret * 500))
         await store.append(step(2, of=id, report=secret, due=0.1), ended=id == 2, pace=Pace(3, 0.7))
         await store.save_party(party(guild=guild, members=secret))
+        await store.save_import(ImportRow(id, 7, guild, 8, secret))
         await store.save_server_settings(guild, 1, secret)
     yield store
     await store.close()
@@ -33,7 +34,7 @@ async def running(database_url, monkeypatch):
 
 async def everything(store, id, guild):
     reads = (store.latest(id), store.steps(id), store.parties(guild), store.server_settings(guild), store.pace(guild))
-    return [await read for read in reads]
+    return [await read for read in (*reads, store.kept_import(id, 7))]
 
 
 @on_sqlite

@@ -1,7 +1,6 @@
 import pytest
 
-from bot.rosters import read_text
-from bot.rosters import RosterError
+from bot.rosters import RosterError, read_text
 from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, ID, PLAYERS, recruits
 
@@ -68,33 +67,19 @@ def test_a_list_of_names_may_end_with_and():
 def test_lines_are_numbered_and_skipped_ones_are_reported():
     roster = read_text("Crypt night\n\nPlayers: Ana, Bo and Cy's dog\n\nEnemies:\nWave 1:\n- Rat")
     assert [recruit.line for recruit in roster.recruits][-2:] == [3, 7]
-    assert [note[:6] for note in roster.notes] == ["Line 1", "Line 6"]
+    assert {guess.line for guess in roster.guesses} == {1, 3, 6}
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Ana\nBo (6)", 'Line 2: "6" could be a health or a count'),
-        ("Ana\nBo (four hp)", 'Line 2: "four hp"'),
-        ("Ana\nBo, tank", 'Line 2: "tank"'),
-        ("Ana\n3 Rats", "Write 3x Rats"),
-        ("Ana\n2x Rat x3", "disagrees"),
-        ("Ana\nBo @sam", "username"),
-        ("Ana\n~~Bo~~", "Line 2"),
-        (f"Ana\n\n<@{ID}> <@5>", "Line 3"),
-        (f"Players:\n- <@{ID}>", "has no name"),
-        (f"Players:\n- Ana\n- <@{ID}>", "Line 3"),
-        ("- Ana\n- 6 hp", "Line 2"),
-        ("Ana\nBo\nEnemies:\nRat", "may be a title or a name"),
-        ("Players:\nAna\nUndead:\nGhoul", "which side"),
-        ("- Ana\n- Bo\nSee you at eight", "Line 3: .* may not be a combatant"),
-        ("Enemies (hidden):\n- Rat", "details in a heading"),
-        ("Ana Bo Cy", "one name or several.* with no option"),
-        ("Players: Ana Bo Enemies: Rat", "with no option"),
+        ("Ana\n2x Rat, x3", "Line 2: .* disagrees"),
+        ("Ana\nBo, 4.5 hp", "Line 2: .* not a whole number"),
+        (f"Players:\n- <@{ID}>", "Line 2: .* has no name"),
         ("Ana 4 hp Bo 6 hp", "with no option"),
         ("3x Rat 2x Wolf", "with no option"),
     ],
 )
-def test_an_unclear_line_is_refused(text, message):
+def test_a_wrong_value_or_a_list_of_nobody_is_refused(text, message):
     with pytest.raises(RosterError, match=message):
         read_text(text)

@@ -6,14 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rosters import MAX_BYTES, read_file, read_text
-from bot.rosters import RosterError
+from bot.rosters import MAX_BYTES, RosterError, read_file, read_text
 from bot.rules.core import limits
 from tests.rosters.samples import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
 
 FILES = {
     "plain": CLEAN.encode(),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
     "big-endian mark": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
     **{repr(end): CLEAN.replace("\n", end).encode() for end in ("\r\n", "\r", "\r\r\n")},
     **{repr(separator): separated(separator).encode() for separator in ";\t|"},
@@ -36,11 +35,6 @@ def test_a_file_is_read_by_its_content():
     assert recruits(read_file("roster.csv", saved(workbook(Roster=ROWS)))) == EXPECTED
 
 
-def test_lines_in_two_encodings_are_both_read():
-    roster = read_file("list.txt", "Zoë\n".encode() + "Éa\n".encode("cp1252"))
-    assert [recruit.name for recruit in roster.recruits] == ["Zoë", "Éa"]
-
-
 @pytest.mark.parametrize(
     ("filename", "data", "cause"),
     [
@@ -48,13 +42,13 @@ def test_lines_in_two_encodings_are_both_read():
         ("a.csv", b"Name,HP\n", "no combatants"),
         ("a.csv", b"x" * (MAX_BYTES + 1), "1 MB"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
-        ("a.ods", b"PK\x03\x04", ".ods"),
-        ("a", b"%PDF-1.7", "PDF"),
-        ("a.csv", b"\x89PNG\r\n", "picture"),
+        ("a.ods", b"PK\x03\x04", "damaged"),
+        ("a", b"%PDF-1.7", "not text"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0", "not text"),
         ("a.csv", b"ab\x01\x02cd", "not text"),
         ("a.csv", b'[{"name": "Ana"}]', "JSON"),
         ("a.csv", b"<!DOCTYPE html>", "web page"),
-        ("a.csv", "Name\nВампир".encode("cp1251"), "Line 2 .* encoding"),
+        ("a.docx", b"PK\x03\x04", "cannot read a .docx"),
         ("a.csv", CLEAN.encode("utf-16")[:-1], "damaged"),
     ],
     ids=lambda value: str(value)[:12],

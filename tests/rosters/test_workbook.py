@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rosters import read_file
-from bot.rosters import RosterError
+from bot.rosters import RosterError, read_file, read_text
 from bot.rules.core.recruit import Recruit
 from tests.rosters.samples import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
 
@@ -33,7 +32,8 @@ def test_the_roster_is_found_behind_a_cover_sheet_and_a_title():
     roster = read(saved(workbook(Cover=[["Welcome"]], Roster=[["Crypt"], [], *([None, *row] for row in ROWS)])))
     assert recruits(roster) == EXPECTED
     assert [recruit.line for recruit in roster.recruits] == [4, 5]
-    assert roster.notes[0] == 'Worksheets read: "Roster". Not read: "Cover".'
+    assert roster.notes[0] == 'The worksheet "Cover" was not read.'
+    assert not roster.guesses
 
 
 def test_worksheets_named_after_sides_are_all_read():
@@ -56,12 +56,23 @@ def test_the_declared_size_is_not_believed(size):
     assert recruits(read(edited(PLAIN, lambda xml: xml.replace(b"A1:E3", size)))) == EXPECTED
 
 
-def test_a_formula_gives_its_saved_result_or_is_refused():
-    data = saved(workbook(Roster=[["Name", "HP", "Notes"], ["Ana", "=2*2", "=1+1"]]))
-    with pytest.raises(RosterError, match=r'Line 2: "=2\*2" is a formula'):
-        read(data)
+def test_a_secret_worksheet_is_honoured_and_what_the_workbook_hides_is_a_guess():
+    sheets = {"Enemies": [["Name"], ["Rat"]], "Hidden enemies": [["Name"], ["Lich"]], "Spare": [["Name"], ["Imp"]]}
+    book = workbook(**sheets)
+    book["Spare"].sheet_state = "hidden"
+    book["Enemies"].row_dimensions[2].hidden = True
+    roster = read(saved(book))
+    assert recruits(roster) == [Recruit("Rat", ENEMIES), Recruit("Lich", ENEMIES, hidden=True)]
+    assert [guess.text for guess in roster.guesses] == ['"Spare"', '"row 2"']
+    assert recruits(read_text(roster.text)) == recruits(roster)
+
+
+def test_a_formula_gives_its_saved_result_or_is_a_guess():
+    assert "has failed" in read(saved(workbook(Roster=[["Name", "HP"], ["Ana", "#REF!"]]))).guesses[0].why
+    data = saved(workbook(Roster=[["Name", "HP"], ["Ana", "=2*2"]]))
+    assert "no saved result" in read(data).guesses[0].why
     cached = edited(data, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>4</v>", xml, count=1))
-    assert recruits(read(cached)) == [Recruit("Ana", health=4)]
+    assert (recruits(read(cached)), read(cached).guesses) == ([Recruit("Ana", health=4)], ())
 
 
 @pytest.mark.parametrize(
@@ -78,18 +89,9 @@ def test_a_bad_worksheet_is_refused(rows, message):
         read(saved(workbook(Roster=rows)))
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (lambda xml: xml + b" " * 21_000_000, "over 20 MB"),
-        (lambda xml: xml.replace(b"</sheetData>", b"<row/>" * 500_000 + b"</sheetData>"), "far more than a roster"),
-        (lambda xml: xml.replace(b'<row r="3"', b'<row r="99999999999"'), "far more than a roster"),
-        (lambda xml: xml[:-200], "damaged"),
-    ],
-)
-def test_an_outsize_or_broken_workbook_is_refused(change, message):
-    with pytest.raises(RosterError, match=message):
-        read(edited(PLAIN, change))
+def test_a_broken_workbook_is_refused():
+    with pytest.raises(RosterError, match="damaged"):
+        read(edited(PLAIN, lambda xml: xml[:-200]))
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)

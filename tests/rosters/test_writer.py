@@ -10,11 +10,31 @@ from bot.rosters import read_file, write_csv
 from bot.rosters.text import clean
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
+from bot.rules.parsing.names import fold
 from tests.rosters.samples import ID, PLAYERS, recruits
 
 NAMES = [
-    *("=cmd", "+1", "-x", "-", "@a", "'quoted", "'=x", "''=x", "'", '"', "a;b", "a;=b", "a;'=b", "a|b", "a,b", "007"),
+    *(
+        "=cmd",
+        "+1",
+        "-x",
+        "-",
+        "@a",
+        "'quoted",
+        "'=x",
+        "''=x",
+        "'",
+        '"',
+        "a;b",
+        "a;=b",
+        'a;"=b',
+        "a;'=b",
+        "a|b",
+        "a,b",
+        "007",
+    ),
     *("3x Rat", "Wolf x2", "Rat 1", "Name", "Players", "Total", "none", "# Bo", "#REF!", "**Bo**", "```", "sep=;"),
+    *("TBD", "Ghoul 1-4", "Hidden One", "✅ Ana"),
     *('="x"', "<@1>", "Zoë", "吸血鬼", "👩‍🚀"),
 ]
 TEXTS = (
@@ -44,24 +64,32 @@ def cells(data, separator=","):
 
 def check(party):
     data = write_csv(party)
-    assert recruits(read_file("party.csv", data)) == party
+    roster = read_file("party.csv", data)
+    assert recruits(roster) == party
+    assert not roster.guesses or None in (recruit.side for recruit in party)
     assert not [cell for cell in cells(data) + cells(data, ";") if cell.lstrip().startswith(tuple("=+-@"))]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_an_awkward_name_comes_back_and_cannot_run(name):
-    check([Recruit(name), Recruit(name, count=2)])
+    check([Recruit(name, PLAYERS), Recruit(name, Side.ENEMIES, count=2)])
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=150)
-@given(st.lists(RECRUITS, min_size=1, max_size=3))
+@given(st.lists(RECRUITS, min_size=1, max_size=3, unique_by=lambda recruit: fold(recruit.name)))
 def test_any_party_comes_back_and_cannot_run(party):
     check(party)
 
 
+def test_a_secret_written_into_an_exported_file_is_honoured():
+    [lich] = read_file("party.csv", write_csv([Recruit("Lich")]).replace(b"Lich", b"Lich (hidden)")).recruits
+    assert (lich.name, lich.hidden) == ("Lich", True)
+
+
 def test_the_file_suits_excel_and_imports_without_remarks():
-    data = write_csv([Recruit("Zoë", PLAYERS, owner=ID, sheet={"bonus": "-2", "stats": "str=3, con=1"})])
+    data = write_csv([Recruit("Zoë", PLAYERS, owner=ID, sheet={"ac": "12", "stats": "str=3, con=1", "points": "2"})])
     assert data.startswith(codecs.BOM_UTF8)
-    assert {"Zoë", f"<@{ID}>", "str=3, con=1"} <= set(cells(data))
+    assert {"Zoë", f"<@{ID}>", "str=3, con=1", "Points"} <= set(cells(data))
     roster = read_file("party.csv", data)
-    assert (roster.ignored, roster.notes) == ((), ())
+    assert (roster.ignored, roster.notes, roster.guesses) == ((), (), ())
+    assert roster.recruits[0].sheet["points"] == "2"

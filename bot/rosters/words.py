@@ -5,7 +5,8 @@ import re
 from bot.rosters.text import BRACKETED, key
 from bot.rules.core.state import Side
 
-STATS = ("str", "dex", "con", "int", "wis", "cha")
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+STATS = tuple(word[:3] for word in _ABILITIES)
 SAVES = ("breath", "death", "poison", "spells", "explosives")
 TRAIT_LISTS = ("weak", "resist", "immune")
 SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points")
@@ -16,18 +17,17 @@ _WORDS = {
     "combatant name, toon, who, unit, unit name, full name, participant, participants, ign, "
     "nom, personnage, nombre, personaje, nome, charakter, charaktername, figur",
     "creature": "creature, creatures, creature name, monster, monsters, monster name, enemy, enemies, enemy name, "
-    "npc, npcs, npc name, mob, foe, pc, pcs, pc name, hero, heroes, monstre, ennemi, monstruo, enemigo, criatura, gegner",
+    "npc, npcs, npc name, mob, foe, pc, pcs, pc name, hero, heroes, monstre, ennemi, monstruo, enemigo, gegner",
     "player": "player, players, player name, played by, member, discord, discord name, username, "
     "discord username, nickname, display name, joueur, spieler, jugador",
     "id": "id",
     "coming": "rsvp, attending, attendance, coming, going, available",
     "signup": "timestamp, spec, guild, realm, pronouns, email, email address, signed up, joined, horodateur",
     "owner": "owner, owner id, player id, discord id, discord user, discord user id, user, user id, mention",
-    "side": "side, sides, team, allegiance, pc/npc, pc/enemy, player/enemy, friend/foe, equipe, cote, seite, equipo, bando",
+    "side": "side, sides, team, allegiance, pc/npc, pc/enemy, player/enemy, friend/foe, equipe, seite, equipo, bando",
     "group": "group, role, faction, party, category, kind, camp",
-    "health": "health, hp, hps, hit points, hit pts, health points, life, lives, hearts, starting hp, start hp, "
-    "pv, pdv, vie, points de vie, lp, tp, leben, lebenspunkte, trefferpunkte, pg, vida, salud, puntos de vida, "
-    "puntos de golpe",
+    "health": "health, hp, hps, hit points, hit pts, health points, life, lives, hearts, starting hp, start hp, pv, "
+    "vie, points de vie, lp, tp, leben, lebenspunkte, trefferpunkte, pg, vida, salud, puntos de vida, puntos de golpe",
     "current": "current hp, current health, cur hp, curr hp, hp current, hp now, hp left, current hit points",
     "max": "max hp, hp max, max health, health max, maximum hp, maximum health, max hit points, hit points max, "
     "hit point maximum, total hp, full hp, max",
@@ -52,28 +52,18 @@ _WORDS = {
     "saves": "saves, saving throws",
     "weapon": "weapon, weapon type, weapon kind",
     "points": "points, dp, defense points, defence points, defense point, defence point",
-    "str": "str, strength",
-    "dex": "dex, dexterity",
-    "con": "con, constitution",
-    "int": "int, intelligence",
-    "wis": "wis, wisdom",
-    "cha": "cha, charisma",
     "breath": "breath, breath weapon",
-    "death": "death",
-    "poison": "poison",
     "spells": "spells, spell",
     "explosives": "explosives, explosive",
 }
+_WORDS |= {"death": "death", "poison": "poison"}
+_WORDS |= {word[:3]: f"{word[:3]}, {word}" for word in _ABILITIES}
 LABELS = {word: field for field, words in _WORDS.items() for word in words.split(", ")}
 
 _FIELDS = {key(word): field for word, field in LABELS.items()}
 _FIELDS |= {f"{word}{end}": field for word, field in _FIELDS.items() if field in STATS for end in ("mod", "modifier")}
-_FIELDS |= {
-    form: field
-    for word, field in _FIELDS.items()
-    if field in SAVES
-    for form in (f"{word}save", f"save{word}", f"savevs{word}")
-}
+_SAVE_FORMS = ("{}save", "save{}", "savevs{}")
+_FIELDS |= {form.format(word): field for word, field in _FIELDS.items() if field in SAVES for form in _SAVE_FORMS}
 
 # A group's word can head a list all by itself, while "Boss" or "Hero" alone may be somebody's name.
 _GROUPS = {
@@ -96,21 +86,25 @@ def _set(words: str) -> frozenset[str]:
 
 
 NAMES_TOO = _set("max char dex con cha ally hero boss minion monster friend ign")
+GAME_MASTER = _set("gm dm npc nobody bot")
 TOTALS = _set("total totals sum subtotal grandtotal")
 PLACEHOLDERS = _set("tbd tba tbc open openslot openspot empty vacant free none nobody na placeholder")
 SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going coming rsvp rsvps tanks healers")
 ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
 ABSENT = _set(
-    "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist waiting "
+    "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist "
     "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out"
 )
 NOTES = _set(
     "note notes loot reward rewards treasure prizes reminder reminders rules when where date time location "
-    "description objective objectives tactics actions reactions traits gm dm host organizer organiser"
+    "description objective objectives tactics actions reactions traits gm dm host organizer organiser total"
 )
 CLASSES = ROLES | _set(
     "fighter mage cleric paladin warrior rogue druid ranger bard wizard sorcerer warlock monk barbarian priest "
     "hunter shaman thief artificer knight deathknight demonhunter evoker necromancer templar elf dwarf human halfling"
+)
+PEOPLE = (CLASSES | SIGN_UPS | ABSENT | _set("recruit veteran initiate")) - _set(
+    "yes no out melee ranged fighter mage cleric human elf dwarf"
 )
 CREATURES = _set(
     "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant undead "
@@ -122,21 +116,21 @@ DAMAGE_TYPES = _set(
 )
 NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
 SECRET = re.compile(
-    r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly)?|concealed|invisible|unseen|unrevealed|ambush(?:ers)?|"
-    r"surprise|stealth(?:ed)?|lurking|disguised|spoilers?|private|off-?(?:screen|stage)|[gd]m(?:['’]?s)?(?: eyes)?[ -]only|"
-    r"(?:not|never|don['’]?t)(?: yet| be)? (?:reveal|show|tell|visible|announce|seen|public)\w*|reveal\w* (?:later|in|on|at|"
-    r"after|when)|cach[ée]e?s?|versteckte?|geheime?|ocult[oa]s?|secret[oa]s?)\b|[🤫🙈🔒🥷👁]\ufe0f?"
+    r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly|[oa]s?)?|concealed|invisible|unseen|unrevealed|surprise|"
+    r"ambush(?:ers)?|stealth(?:ed)?|lurking|disguised|spoilers?|off-?(?:screen|stage)|[gd]m(?:'s)?(?: eyes)?[ -]only|"
+    r"(?:not|never|don['’]?t)(?: yet| be)? (?:reveal|show|tell|visible|announce|seen|public|know)\w*|cach[ée]e?s?|"
+    r"reveal\w* (?:later|in|on|at|after|when)|versteckte?|geheime?|ocult[oa]s?)\b|\|\||[🤫🙈🔒🥷👁]\ufe0f?"
 )
 # A form's header is a whole question.
 _QUESTIONS = {
     "name": re.compile(r"(?i)(?:character|in.?game)(?:['’]s)? name|name of your|(?:which|what) character"),
     "player": re.compile(r"(?i)your (?:discord )?(?:user)?name"),
+    "visible": re.compile(r"(?i)^(?:visible|shown?|reveal(?:ed)?|known|seen) (?:to|by|at|on|in|yet)\b"),
     "coming": re.compile(r"(?i)(?:can|will|are) you (?:be )?(?:attend|com|make|join)"),
 }
 
 
 def field_named(header: str) -> str | None:
-    """Return the field that a header or a label names, if any."""
     asked = (field for field, question in _QUESTIONS.items() if question.search(header[:100]))
     return _FIELDS.get(key(header)) or _FIELDS.get(key(BRACKETED.sub("", header[:100]))) or next(asked, None)
 

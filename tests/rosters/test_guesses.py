@@ -1,0 +1,166 @@
+"""Real lists, each with the combatants that it means."""
+
+import pytest
+
+from bot.rosters import RosterError, read_file, read_text
+from tests.rosters.samples import ID
+
+
+def brief(recruit):
+    """Such as "+Ana 4" for a player, and "Rat x3 1 hidden" for enemies."""
+    player = recruit.side == "players" or (recruit.side is None and recruit.owner)
+    parts = [recruit.count and f"x{recruit.count}", recruit.health, recruit.type, recruit.hidden and "hidden"]
+    return " ".join(["+" * bool(player) + recruit.name, *map(str, filter(None, parts))])
+
+
+def summary(roster):
+    return ", ".join(map(brief, roster.recruits))
+
+
+CLEAR = {
+    "Enemies: Ghoul\nHidden enemies:\n- 2x Wraith\n- Lich, 9 hp": "Ghoul, Wraith x2 hidden, Lich 9 hidden",
+    "Enemies (hidden):\n- Rat\nPlayers:\n- Ana": "Rat hidden, +Ana",
+    "Players: Ana, Bo Hidden enemies: Lich, 2x Wraith": "+Ana, +Bo, Lich hidden, Wraith x2 hidden",
+    "Enemies:\nLich (secret)\nRat, hidden: no": "Lich hidden, Rat",
+    "Name,HP,Visible to players?\nGhoul,3,yes\nLich,9,no": "Ghoul 3, Lich 9 hidden",
+    "Name,Invisible?\nGhoul,\nLich,x": "Ghoul, Lich hidden",
+    "Players: Ana, Ally, Max, Char\nEnemies: Rat": "+Ana, +Ally, +Max, +Char, Rat",
+    "Ana, Bo and Cy": "Ana, Bo, Cy",
+    "Enemies:\n3x Rat (2hp) + 1x Lich (8hp)": "Rat x3 2, Lich 8",
+    "Char\nMax\nAlly": "Char, Max, Ally",
+    "Name,Side\nMax,PC\nChar,PC": "+Max, +Char",
+    "Players:\n✅ Ana\nWill Turner\nCy the Bold\n#1 Bo": "+Ana, +Will Turner, +Cy the Bold, +Bo",
+    "# Crypt\nEnemies:\nGiant cave spider\nOgre 9 hp and 2 x Wolf": "Giant cave spider, Ogre 9, Wolf x2",
+    "Players:\nAna\n\nName,HP\nRat,2": "+Ana, Rat 2",
+    "Crypt night\n\nName,HP,Notes\nRat,2,bites": "Rat 2",
+    "Name,Class,HP\nOrc,fighter,7 (2d6)": "Orc 7",
+    "| Name       |  Size |\n| ---------- | :---: |\n| Cave troll | large |": "Cave troll",
+    "nom,niveau,pv\nLoup,1,9": "Loup 9",
+    "Name;Seite;LP;Anzahl\nWolf;Gegner;9;2": "Wolf x2 9",
+    "Nombre,Bando,Vida,Cantidad\nLobo,enemigo,9,2": "Lobo x2 9",
+}
+
+SIGN_UP_EXPORT = f"""-- start --
+Name,Date,Created by
+Crypt night,7-5-2031,Vic
+
+Role,Spec,Name,ID,Status
+Tank,Shield,Ana,{ID},active
+Absence,Absence,Cy,{ID + 1},active
+-- end --"""
+STAT_BLOCKS = """### Goblin
+*Small humanoid (goblinoid), neutral evil*
+**Armor Class** 15 (leather armor, shield)
+**Hit Points** 7 (2d6)
+Skills Stealth +6
+Challenge 1/4 (50 XP)
+Nimble Escape. It can slip away.
+Actions
+Scimitar. Melee Weapon Attack: +4 to hit.
+
+### Bog Imp
+**CR**: 1/2
+- **HP**: 5 (2d4)"""
+
+# Each with what the draft must quote.
+GUESSED = [
+    ("Enemies:\nRat\nReinforcements (hidden):\n- Lich\nWave 2:\n- Imp", "Rat, Lich hidden, Imp hidden", "Wave 2"),
+    ("Enemies:\n- Rat\n**Secret boss**\n- Lich", "Rat, Lich hidden", "Secret boss"),
+    ("Enemies:\nRat\nHidden: Lich, Imp", "Rat, Lich hidden, Imp hidden", "Hidden"),
+    ("Enemies:\nRat\n||Lich\nImp||\nBat", "Rat, Lich hidden, Imp hidden, Bat", "Lich"),
+    ("Rat\nLich - don't tell the players\n🤫 Imp\nOrc [GM only]", "Rat, Lich hidden, Imp hidden, Orc hidden", "GM"),
+    ("Rat\nWolf, Bear (both hidden)", "Rat, Wolf hidden, Bear hidden", "Wolf"),
+    ("Enemies: Rat, ||Lich||, Bat", "Rat, Lich hidden, Bat", "Lich"),
+    ("Rat\nHidden until round 3\nLich", "Rat, Lich hidden", "until round 3"),
+    ("Name,Hidden from players\nLich,until round 2\nRat,", "Lich hidden, Rat", "round 2"),
+    ("Name,Visibility\nLich,GM\nRat,All", "Lich hidden, Rat", "GM"),
+    ("Players: Ana, Hunter, Bo", "+Ana, +Hunter, +Bo", "Hunter"),
+    ("Name,Race,Class,HP\nAna,Elf,Ranger,24", "+Ana 24", "Race"),
+    ("Rat\nInvisible Stalker", "Rat, Invisible Stalker", "Stalker"),
+    ("Hidden enemies:\nBosses:\nLich", "Lich", "Bosses"),
+    ("Name,HP,Notes\nRat,3,\nLich,9,hidden until round 3", "Rat 3, Lich 9 hidden", "until round 3"),
+    ("Name,HP\nLich (hidden),9\n||Imp||,2", "Lich 9 hidden, Imp 2 hidden", "Imp"),
+    ("Name,Hidden\nLich,later", "Lich hidden", "later"),
+    ("Sign-ups:\n1. Ana\n2. Bo - Paladin\n3. TBD\n\nEnemies:\nGhoul x2", "+Ana, +Bo, Ghoul x2", "TBD"),
+    ("Ana\nBo\nEnemies:\nRat", "+Ana, +Bo, Rat", "Ana"),
+    ("Ana\nBo\nvs\nWolf x2", "+Ana, +Bo, Wolf x2", "Bo"),
+    ("Players:\nAna\nUndead:\nGhoul", "+Ana, Ghoul", "Undead"),
+    ("Players:\nAna\nPlease be on time\nEnemies:\nGhoul\nCan't make it:\nCy", "+Ana, Ghoul", "Please be on time"),
+    ("✅ Accepted (2/10)\nAna\n❌ Declined (1)\nCy\n❓ Tentative\nDi", "+Ana", "Cy"),
+    ("Friday raid\n1. Ana\nReserves\n1. Cy", "+Ana", "Cy"),
+    ("Tanks (2)\n1 Ana\n2 Bo\nBench (1): Di", "+Ana, +Bo", "Di"),
+    ("Players:\nAsh, Paladin\nBo: Rogue\nCy (maybe)\n~~Di~~", "+Ash, +Bo", "Paladin"),
+    ("Players:\n@Ash Vale\nBo @sam", "+Ash Vale, +Bo", "@sam"),
+    ("Players:\nAna\nana", "+Ana", "ana"),
+    (f"Players:\n- Ana\n- <@{ID}>", "+Ana", str(ID)),
+    ("Enemies:\nWolf\nAttending:\nAna\nRewards:\nSword", "Wolf, +Ana", "Sword"),
+    ("Enemies:\nWolf\nRewards: 50 gold\nBear", "Wolf, Bear", "50 gold"),
+    ("- Rat\n  - bites ankles\n- Bat\nSee you at eight", "Rat, Bat", "bites ankles"),
+    ("Ogre and 2 x Wolf", "Ogre, Wolf x2", "Ogre"),
+    ("Wolf, Bear, Imp (2 hp each)", "Wolf 2, Bear 2, Imp 2", "Bear"),
+    ("Ghoul 1-4\n3 Rats\nBo (6)", "Ghoul x4, Rats x3, Bo 6", "Ghoul 1-4"),
+    ("Zombie, 11 hp\nZombie, 15 hp", "Zombie x1 11, Zombie x1 15", "Zombie"),
+    ("Goblins (4): AC 6 [13], HD 1-1 (3hp), THAC0 19", "Goblins x4 3", "THAC0"),
+    ("Ana Bo Cy", "Ana Bo Cy", "Ana Bo Cy"),
+    (STAT_BLOCKS, "Goblin 7, Bog Imp 5", "Scimitar"),
+    (SIGN_UP_EXPORT, "+Ana", "Cy"),
+    ("Name,Role,Class,Rank\nAna,Healer,Druid,Officer", "+Ana", "Rank"),
+    ("Timestamp,Your name,Your character's name?,Can you attend?\n1/2,Sam,Ana,Yes\n1/2,Tom,Bo,No", "+Ana", "Bo"),
+    ("Name,Type,HP\nGhoul,Undead,9", "Ghoul 9", "Type"),
+    ("Name,HP,Attacks\nGhoul,3,Claw then bite\nOrc,4,+2", "Ghoul 3, Orc 4", "Claw"),
+    ("Nom;Camp;PV;Nombre\nLoup;ennemi;9;2\nAna;joueur;4;", "Loup x2 9, +Ana 4", "Nom"),
+    ("Timestamp,Player Name,Pronouns\n3/4/2031 10:00,Ana,she", "+Ana", "Timestamp"),
+    ("Beast,HP\nWolf,4", "Wolf 4", "Beast"),
+    ("Name,Side\nBo,neutral", "Bo", "neutral"),
+    ("Name,Player\nBo,@sam", "+Bo", "@sam"),
+    ("Name,HP\nAna,4\n,5\nTotal,9", "Ana 4", "Total"),
+    ("Name,Weak\nBo,silver,fire", "Bo", "fire"),
+    ("Name,HP\nAna,4\nBo;4", "Ana 4, Bo;4", "Bo;4"),
+    ("Name   HP  Qty\nAna        2", "Ana 2", "Ana"),
+    ("Number,Name\n1,Ana\n2,Bo\n3,Cy", "Ana, Bo, Cy", "Number"),
+]
+
+
+@pytest.mark.parametrize("text", CLEAR)
+def test_what_is_clear_needs_no_guess(text):
+    roster = read_text(text)
+    assert (summary(roster), roster.guesses) == (CLEAR[text], ())
+
+
+@pytest.mark.parametrize(("text", "meant", "quoted"), GUESSED, ids=lambda value: value[:30])
+def test_a_guess_is_the_likely_one_and_is_owned_up_to(text, meant, quoted):
+    roster = read_text(text)
+    assert summary(roster) == meant
+    assert any(quoted in guess.text for guess in roster.guesses if guess.field is None)
+
+
+def test_a_sign_up_gives_its_owners():
+    assert read_text(SIGN_UP_EXPORT).recruits[0].owner == ID
+
+
+@pytest.mark.parametrize(
+    ("text", "sheet", "field"),
+    [
+        ("Rat\nWraith, AC 3 [16], 22 hp", {"ac": "3"}, "ac"),
+        ("Name,AC\nDragon,19 (natural)", {"ac": "19"}, "ac"),
+        ("Name,Side,Class\nAna,PC,Paladin", {}, "class"),
+        ("Name,Weapon,Damage\nOrc,Axe,1d8+1 slashing", {"damage": "1d8+1"}, "weapon"),
+        ("Name,STR\nOrc,16", {}, "stats"),
+    ],
+)
+def test_a_doubt_about_a_sheet_names_its_field(text, sheet, field):
+    roster = read_text(text)
+    assert (roster.recruits[-1].sheet, [guess.field for guess in roster.guesses]) == (sheet, [field])
+
+
+@pytest.mark.parametrize("data", ["Name\nВампир".encode("cp1251"), "Zoë\n".encode() + "Éa\n".encode("cp1252")])
+def test_garbled_letters_are_a_guess(data):
+    assert "garbled" in read_file("list.txt", data).guesses[0].why
+
+
+def test_a_refusal_names_five_bad_lines_and_keeps_the_text():
+    text = "Name,HP\n" + "\n".join(f"Rat {number},lots" for number in range(8))
+    with pytest.raises(RosterError) as refusal:
+        read_text(text)
+    assert [line[:6] for line in str(refusal.value).splitlines()] == [f"Line {number}" for number in range(2, 7)]
+    assert refusal.value.text == text
