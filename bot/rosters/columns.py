@@ -104,7 +104,8 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
             elif title or cells:
                 findings.ignored.append(" ".join(title.split())[:100] or f"column {index + 1}")
     side = side_named(titles[names[0]].casefold().replace("name", ""))
-    used, said = set(fields.values()), {key(cell) for i in range(width) if i not in names for cell in columns[i]}
+    telling = (columns[i] for i in range(width) if i not in names and key(titles[i]) not in words.NOTES)
+    used, said = set(fields.values()), {key(cell) for cells in telling for cell in cells}
     signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
     fighting = used & {"health", "max", "count", "ac"} and not {"race", "class"} <= set(map(key, titles))
     people = not (side or "owner" in used) and (said & words.PEOPLE or (not fighting and "class" in named))

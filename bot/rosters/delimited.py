@@ -20,6 +20,7 @@ MAX_COLUMNS = 200
 _SEPARATORS = (",", "\t", ";", "|", "  ", " ")
 _DECLARED = re.compile(r'\s*"?sep=(\\t|[^\w"])"?[,;\s]*', re.I)
 _RULE = re.compile(r"[-=+|:,;\s─-╿]*")
+_ALONE = re.compile(r"(?i)name|character(?: name)?")
 _BAR = re.compile(r"(?<!\\)[|│║┃]")
 _FORCED_TEXT = re.compile(r'^="([^"]*)"$')  # as in ="007", which keeps it from becoming a number
 _QUOTED = re.compile(r'^\s*"(.*)"\s*$')
@@ -67,7 +68,7 @@ def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
         rows = [row for row in rows[:3] if field_named(row.cells[0]) and header_strength(row) > 1]
     header = find_header(rows)
     # "Characters:" over some bullets is a chat list's heading.
-    return header if header and (header.cells[1:] or header.cells[0].lower() in ("name", "character name")) else None
+    return header if header and (header.cells[1:] or _ALONE.fullmatch(header.cells[0])) else None
 
 
 def _rows(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:

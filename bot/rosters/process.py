@@ -26,7 +26,7 @@ def read_apart(filename: str, data: bytes) -> Roster:
     except subprocess.SubprocessError as error:
         log.warning("A roster file was not read: %s", error)
         raise RosterError(
-            "That file takes too much time or memory to read. Copy just the roster into a new file, or paste it."
+            "That file takes too much time or memory to read, or is damaged. Copy just the roster into a new file."
         ) from None
     result: Roster | RosterError = pickle.loads(done.stdout)
     if isinstance(result, RosterError):

@@ -63,7 +63,7 @@ def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
         entry.side = entry.side if entry.stated_side else layout.side
         if "side" in layout.fields.values() and not entry.stated_side:
             entry.guess(entry.name, "Taken for enemies, as they have no side or owner")
-        elif whole == name and layout.width > 1 and (re.search(r"[ ,;|]", name) or name.isupper()):
+        elif whole == name and layout.width > 1 and (re.search(r"[,;|]| .* ", name) or name.isupper()):
             entry.guess(entry.name, "Taken for a name, though it stands alone in its row")
         if len(row.cells) > layout.width:
             entry.guess(whole, "There are more cells than headers. A cell with a comma needs quotes")

@@ -89,7 +89,7 @@ NAMES_TOO = _set("max char dex con cha ally hero boss minion monster friend ign"
 GAME_MASTER = _set("gm dm npc nobody bot")
 TOTALS = _set("total totals sum subtotal grandtotal")
 PLACEHOLDERS = _set("tbd tba tbc open openslot openspot empty vacant free none nobody na placeholder")
-SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going coming rsvp rsvps tanks healers")
+SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going rsvps tanks healers characters")
 ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
 ABSENT = _set(
     "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist "

@@ -37,11 +37,6 @@ def test_notepads_encodings_read_alike(mark, encoding):
     assert config.database.url == "sqlite+aiosqlite:///Zoë’s.db"
 
 
-def test_a_file_that_is_no_text_is_told_so():
-    with pytest.raises(ConfigError, match="not plain text"):
-        load(b"PK\x03\x04\0\0")
-
-
 def test_the_environment_overrides_the_file_unless_empty(monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", ' "SECRET"\n')
     monkeypatch.setenv("DATABASE_URL", "")
@@ -82,7 +77,7 @@ def test_a_shard_count_alone_means_every_shard():
         ('[database]\nurl = "postgresql://db:99999/x"', "port must be"),
         ('[database]\nurl = "sqlite:///:memory:"', "must look like"),
         ('[database]\nurl = "sqlite://preroll.db"', "must look like"),
-        (b"\x89PNG\xff\x00", "not valid TOML"),
+        (b"\x89PNG\xff\x00", "not plain text"),
     ],
 )
 def test_a_mistake_gets_one_sentence_that_keeps_secrets(content, words):

@@ -74,7 +74,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     kept = await everything(running, 2, OTHER)
     code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
-    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace()]
+    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), None]
     assert await everything(running, 2, OTHER) == kept
     with pytest.raises(Conflict):
         await running.append(step(3))

@@ -27,6 +27,8 @@ CLEAR = {
     "Players: Ana, Ally, Max, Char\nEnemies: Rat": "+Ana, +Ally, +Max, +Char, Rat",
     "Ana, Bo and Cy": "Ana, Bo, Cy",
     "Enemies:\n3x Rat (2hp) + 1x Lich (8hp)": "Rat x3 2, Lich 8",
+    "Name,Notes\nCave troll,\nOgre,tank": "Cave troll, Ogre",
+    "Character\nLich": "Lich",
     "Char\nMax\nAlly": "Char, Max, Ally",
     "Name,Side\nMax,PC\nChar,PC": "+Max, +Char",
     "Players:\n✅ Ana\nWill Turner\nCy the Bold\n#1 Bo": "+Ana, +Will Turner, +Cy the Bold, +Bo",

@@ -44,7 +44,7 @@ def test_a_file_is_read_by_its_content():
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
         ("a.ods", b"PK\x03\x04", "damaged"),
         ("a", b"%PDF-1.7", "not text"),
-        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0", "not text"),
+        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\t\0\0\0\t", "not text"),
         ("a.csv", b"ab\x01\x02cd", "not text"),
         ("a.csv", b'[{"name": "Ana"}]', "JSON"),
         ("a.csv", b"<!DOCTYPE html>", "web page"),
