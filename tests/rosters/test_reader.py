@@ -1,3 +1,4 @@
+import base64
 import codecs
 import unicodedata
 from contextlib import suppress
@@ -10,6 +11,9 @@ from bot.rosters import MAX_BYTES, RosterError, read_file, read_text
 from bot.rules.core import limits
 from tests.rosters.samples import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
 
+PICTURE = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 FILES = {
     "plain": CLEAN.encode(),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")},
@@ -44,7 +48,7 @@ def test_a_file_is_read_by_its_content():
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
         ("a.ods", b"PK\x03\x04", "damaged"),
         ("a", b"%PDF-1.7", "not text"),
-        ("a.csv", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\t\0\0\0\t", "not text"),
+        ("a.csv", PICTURE, "not text"),
         ("a.csv", b"ab\x01\x02cd", "not text"),
         ("a.csv", b'[{"name": "Ana"}]', "JSON"),
         ("a.csv", b"<!DOCTYPE html>", "web page"),
