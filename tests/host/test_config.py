@@ -77,7 +77,7 @@ def test_a_shard_count_alone_means_every_shard():
         ('[database]\nurl = "postgresql://db:99999/x"', "port must be"),
         ('[database]\nurl = "sqlite:///:memory:"', "must look like"),
         ('[database]\nurl = "sqlite://preroll.db"', "must look like"),
-        (b"\x89PNG\xff\x00", "not valid TOML"),
+        (b"\x89PNG\xff\x00", "not plain text"),
     ],
 )
 def test_a_mistake_gets_one_sentence_that_keeps_secrets(content, words):

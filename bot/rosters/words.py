@@ -1,0 +1,148 @@
+"""The words that GMs use for columns, sides, headings and secrets."""
+
+import re
+
+from bot.rosters.text import BRACKETED, key
+from bot.rules.core.state import Side
+
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+STATS = tuple(word[:3] for word in _ABILITIES)
+SAVES = ("breath", "death", "poison", "spells", "explosives")
+TRAIT_LISTS = ("weak", "resist", "immune")
+SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points")
+
+# The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see columns.py.
+_WORDS = {
+    "name": "name, names, character, characters, char, character name, char name, combatant, combatants, "
+    "combatant name, toon, who, unit, unit name, full name, participant, participants, ign, "
+    "nom, personnage, nombre, personaje, nome, charakter, charaktername, figur",
+    "creature": "creature, creatures, creature name, monster, monsters, monster name, enemy, enemies, enemy name, "
+    "npc, npcs, npc name, mob, foe, pc, pcs, pc name, hero, heroes, monstre, ennemi, monstruo, enemigo, gegner",
+    "player": "player, players, player name, played by, member, discord, discord name, username, "
+    "discord username, nickname, display name, joueur, spieler, jugador",
+    "id": "id",
+    "coming": "rsvp, attending, attendance, coming, going, available",
+    "signup": "timestamp, spec, guild, realm, pronouns, email, email address, signed up, joined, horodateur",
+    "owner": "owner, owner id, player id, discord id, discord user, discord user id, user, user id, mention",
+    "side": "side, sides, team, allegiance, pc/npc, pc/enemy, player/enemy, friend/foe, equipe, seite, equipo, bando",
+    "group": "group, role, faction, party, category, kind, camp",
+    "health": "health, hp, hps, hit points, hit pts, health points, life, lives, hearts, starting hp, start hp, pv, "
+    "vie, points de vie, lp, tp, leben, lebenspunkte, trefferpunkte, pg, vida, salud, puntos de vida, puntos de golpe",
+    "current": "current hp, current health, cur hp, curr hp, hp current, hp now, hp left, current hit points",
+    "max": "max hp, hp max, max health, health max, maximum hp, maximum health, max hit points, hit points max, "
+    "hit point maximum, total hp, full hp, max",
+    "count": "count, qty, quantity, number, num, amount, how many, copies, number appearing, no appearing, "
+    "quantite, qte, nb, anzahl, menge, cantidad",
+    "attacks": "attacks, atks, number of attacks, no of attacks, num attacks, of attacks, attacks per round, "
+    "attacks/round, attacks per turn, attack count, attaques, angriffe, ataques",
+    "type": "damage type, dmg type, attack type, element",
+    "kind": "type",
+    "weak": "weak, weakness, weaknesses, weak to, weak against, vulnerable, vulnerable to, vulnerability, "
+    "vulnerabilities, vuln, damage vulnerabilities, faiblesse, faiblesses, schwache, debilidad, debilidades",
+    "resist": "resist, resists, resistance, resistances, resistant, resistant to, res, damage resistances, "
+    "resistenz, resistencia",
+    "immune": "immune, immunity, immunities, immune to, damage immunities, immunite, immunitat, inmunidad",
+    "hidden": "hidden, hide, is hidden, secret, cache, versteckt, verborgen, geheim, oculto, secreto",
+    "visible": "visible, visibility, shown, show, revealed, reveal, public, known, seen, sichtbar",
+    "ac": "ac, armor class, armour class, ca, rk, rustungsklasse",
+    "bonus": "bonus, to hit, attack bonus, atk bonus, hit bonus, to hit bonus",
+    "damage": "damage, dmg, damage dice, damage die, damage roll, degats, schaden, dano",
+    "class": "class, classe, klasse, clase",
+    "stats": "stats, abilities, attributes",
+    "saves": "saves, saving throws",
+    "weapon": "weapon, weapon type, weapon kind",
+    "points": "points, dp, defense points, defence points, defense point, defence point",
+    "breath": "breath, breath weapon",
+    "spells": "spells, spell",
+    "explosives": "explosives, explosive",
+}
+_WORDS |= {"death": "death", "poison": "poison"}
+_WORDS |= {word[:3]: f"{word[:3]}, {word}" for word in _ABILITIES}
+LABELS = {word: field for field, words in _WORDS.items() for word in words.split(", ")}
+
+_FIELDS = {key(word): field for word, field in LABELS.items()}
+_FIELDS |= {f"{word}{end}": field for word, field in _FIELDS.items() if field in STATS for end in ("mod", "modifier")}
+_SAVE_FORMS = ("{}save", "save{}", "savevs{}")
+_FIELDS |= {form.format(word): field for word, field in _FIELDS.items() if field in SAVES for form in _SAVE_FORMS}
+
+# A group's word can head a list all by itself, while "Boss" or "Hero" alone may be somebody's name.
+_GROUPS = {
+    Side.PLAYERS: "players pcs party heroes allies friends friendlies adventurers playercharacters goodguys "
+    "joueurs spieler jugadores",
+    Side.ENEMIES: "enemies npcs monsters foes mobs hostiles villains opponents baddies badguys bosses adversaries "
+    "vs versus ennemis monstres gegner feinde enemigos monstruos",
+}
+_MEMBERS = {
+    Side.PLAYERS: "player pc hero ally allied friend friendly adventurer playercharacter p joueur pj jugador",
+    Side.ENEMIES: "enemy npc monster foe mob hostile villain opponent boss minion minions adversary e "
+    "ennemi pnj feind enemigo",
+}
+GROUP_SIDES = {word: side for side, words in _GROUPS.items() for word in words.split()}
+_SIDES = GROUP_SIDES | {word: side for side, words in _MEMBERS.items() for word in words.split()}
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NAMES_TOO = _set("max char dex con cha ally hero boss minion monster friend ign")
+GAME_MASTER = _set("gm dm npc nobody bot")
+TOTALS = _set("total totals sum subtotal grandtotal")
+PLACEHOLDERS = _set("tbd tba tbc open openslot openspot empty vacant free none nobody na placeholder")
+SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going rsvps tanks healers characters")
+ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
+ABSENT = _set(
+    "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist "
+    "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out"
+)
+NOTES = _set(
+    "note notes loot reward rewards treasure prizes reminder reminders rules when where date time location "
+    "description objective objectives tactics actions reactions traits gm dm host organizer organiser total"
+)
+CLASSES = ROLES | _set(
+    "fighter mage cleric paladin warrior rogue druid ranger bard wizard sorcerer warlock monk barbarian priest "
+    "hunter shaman thief artificer knight deathknight demonhunter evoker necromancer templar elf dwarf human halfling"
+)
+PEOPLE = (CLASSES | SIGN_UPS | ABSENT | _set("recruit veteran initiate")) - _set(
+    "yes no out melee ranged fighter mage cleric human elf dwarf"
+)
+CREATURES = _set(
+    "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant undead "
+    "animal demon devil human goblinoid insect vermin spirit swarm"
+)
+DAMAGE_TYPES = _set(
+    "silver iron steel fire ice cold frost acid poison holy unholy radiant necrotic shadow light dark arcane magic "
+    "magical physical nature lightning thunder force psychic slashing piercing bludgeoning blunt water earth air"
+)
+NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
+SECRET = re.compile(
+    r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly|[oa]s?)?|concealed|invisible|unseen|unrevealed|surprise|"
+    r"ambush(?:ers)?|stealth(?:ed)?|lurking|disguised|spoilers?|off-?(?:screen|stage)|[gd]m(?:'s)?(?: eyes)?[ -]only|"
+    r"(?:not|never|don['’]?t)(?: yet| be)? (?:reveal|show|tell|visible|announce|seen|public|know)\w*|cach[ée]e?s?|"
+    r"reveal\w* (?:later|in|on|at|after|when)|versteckte?|geheime?|ocult[oa]s?)\b|\|\||[🤫🙈🔒🥷👁]\ufe0f?"
+)
+# A form's header is a whole question.
+_QUESTIONS = {
+    "name": re.compile(r"(?i)(?:character|in.?game)(?:['’]s)? name|name of your|(?:which|what) character"),
+    "player": re.compile(r"(?i)your (?:discord )?(?:user)?name"),
+    "visible": re.compile(r"(?i)^(?:visible|shown?|reveal(?:ed)?|known|seen) (?:to|by|at|on|in|yet)\b"),
+    "coming": re.compile(r"(?i)(?:can|will|are) you (?:be )?(?:attend|com|make|join)"),
+}
+
+
+def field_named(header: str) -> str | None:
+    asked = (field for field, question in _QUESTIONS.items() if question.search(header[:100]))
+    return _FIELDS.get(key(header)) or _FIELDS.get(key(BRACKETED.sub("", header[:100]))) or next(asked, None)
+
+
+def side_named(word: str) -> Side | None:
+    return _SIDES.get(key(word))
+
+
+def is_secret(text: str) -> bool:
+    return bool(SECRET.search(text))
+
+
+def is_absent(text: str) -> bool:
+    """Tell whether a remark or a status says that someone may not be there."""
+    return key(text) in ABSENT - {"no", "out"} or bool(NOT_COMING.search(text))
