@@ -70,7 +70,7 @@ def understood(step: SeenStep, roster: Roster) -> list[Post]:
     groups = _groups(step)
     total = sum(len(group.who) for group in groups)
     lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
-    new = [who for group in groups if not getattr(group, "merged", False) for who in group.who]
+    new = [who for group in groups if not group.merged for who in group.who]
     return posts_of(render(lines + _rows(step, roster) + _mentions(step, roster)), _swap(step.sight, new))
 
 
