@@ -89,6 +89,10 @@ class Guild:
         message, button = self._control(who, BUTTON, "label", label, on)
         return await self._use(message, lambda target: self.member(who).click(target, custom_id=button["custom_id"]))
 
+    async def more(self, who, label):
+        """Press one of the rarer buttons, which are behind More."""
+        return await self.press(who, label, (await self.press(who, "More")).panel)
+
     async def pick(self, who, title, *labels, on=None):
         """Pick from a menu. Its title and each label may be cut short."""
         message, menu = self._control(who, MENU, "placeholder", title, on)

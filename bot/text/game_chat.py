@@ -47,13 +47,16 @@ def with_badges(sight: Sight, figure: Figure, *, turn: bool) -> str:
     return ", ".join(filter(None, [f"{name_of(figure)} {gauge(figure.gauge)}", *badges, "away" if figure.away else ""]))
 
 
+def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
+    """An attack is listed as it is rolled and again as it lands; only the later word on it is kept."""
+    return list({-entry.attack if entry.attack else place: entry for place, entry in enumerate(entries)}.values())
+
+
 def chat_lines(entries: Iterable[ChatEntry], sight: Sight) -> Iterator[str]:
     """As few as the setting's length allows."""
-    # An attack is listed as it is rolled and again as it lands; only the later word on it is kept.
-    latest = {entry.attack or place: entry.text for place, entry in enumerate(entries)}
     names, longest = sorted(map(name_of, sight.roster()), key=len, reverse=True), sight.settings.game_chat
     adorned = [name for name in names if _HEARTS.search(name)]
-    parts = (part for text in latest.values() for part in _fitted(_plain(text, adorned), names, longest))
+    parts = (part for entry in latest(entries) for part in _fitted(_plain(entry.text, adorned), names, longest))
     return packed(parts, _BREAK, longest)
 
 

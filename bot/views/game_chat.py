@@ -6,7 +6,7 @@ from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import ChatEntry, Topic, chat, summary_of
-from bot.text.game_chat import chat_lines, health_entries, packed, turn_entries
+from bot.text.game_chat import chat_lines, health_entries, latest, packed, turn_entries
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
@@ -54,7 +54,7 @@ def _summary(undo: SeenStep) -> str:
 
 def _entries(step: SeenStep) -> list[ChatEntry]:
     turn = [] if split_at_card(step)[1] is None else turn_entries(step.sight)
-    return list({entry.attack or place: entry for place, entry in enumerate([*_news(step), *turn])}.values())
+    return latest([*_news(step), *turn])
 
 
 def _blocks(entries: Sequence[ChatEntry], sight: Sight) -> list[str]:

@@ -28,7 +28,7 @@ class Thumbs:
 async def take_turn(thumbs, name, card):
     """Play a card as its reader would, and return the next."""
     who, deed = name, "miss"
-    if name in ("Dain", "Juna", "Nyx"):
+    if name == "Dain" or (name in ("Juna", "Nyx") and ": a miss." not in card.text):
         panel = (await thumbs.press(who, "Act", card)).panel
         title = next(t for t in panel.menus if t.startswith("Defend" if name == "Dain" else "Heal"))
         card, deed = (await thumbs.pick(who, title, "", panel)).card, "guard" if name == "Dain" else "heal"

@@ -95,10 +95,11 @@ async def test_roll_needs_no_fight(guild):
 async def test_an_assistant_shares_the_gms_pings_and_powers(guild):
     await skirmish(guild)
     assert "Assistant GM: @di" in (await guild.run("admin", "encounter assistant", user="di")).public
-    await guild.press("di", "Skip")
+    await guild.more("di", "Skip")
     assert (await guild.run("di", "undo")).pinged == {"gm", "di", "ana"}
+    more = (await guild.press("di", "More")).panel
     await guild.run("gm", "encounter assistant", user="di", remove=True)
-    assert "Only the GM" in await guild.refused(guild.press("di", "Skip"))
+    assert "Only the GM" in await guild.refused(guild.press("di", "Skip", more))
 
 
 async def test_a_thread_and_a_forum_post_each_hold_a_fight_of_their_own(guild):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.text.d20.choices import QUESTIONS
+
 PLAYERS_FIRST, ENEMIES_FIRST = "players=15, enemies=7", "players=2, enemies=7"
 
 
@@ -56,17 +58,65 @@ async def test_a_hit_pings_its_target_who_parries_and_counters_by_taps(table):
     assert [c["health"] for c in (await table.export())["combatants"]] == [10, 10, 44]
 
 
-async def test_modifiers_and_healing_are_asked_for_in_a_form(table):
+async def test_modifiers_and_healing_are_taps(table):
     await table.run("gm", "combatant edit", name="Ana", health=5)
     await table.run("gm", "preroll", rolls=PLAYERS_FIRST)
-    table.dice(11, 4)
+    table.dice(11, 4, 3)
     await table.press("ana", "Act")
     await table.pick("ana", "Attack with modifiers", "Orc")
-    assert "11 + 2 flanking = 13" in (await table.submit("ana", "flanking")).public
+    seen = await table.pick("ana", "Attack Orc with", "Flanking", "High ground")
+    assert "11 + 2 flanking + 2 high-ground = 15" in seen.public
+    await table.press("ana", "Done")
+    await table.press("bo", "Act")
+    amounts = (await table.pick("bo", "Heal", "Heal Ana")).panel
+    assert "1d8: Costs Major · then 6 to 10/10" in amounts.menus["Heal Ana by…"]
+    healed = await table.pick("bo", "Heal Ana by", "1d8")
+    assert "1d8 = 3, +3 health" in healed.public and healed.pinged == {"ana"}
+
+
+async def test_other_modifiers_and_amounts_are_typed_and_the_forms_example_suits_an_archer(table):
+    await table.run("gm", "d20 sheet", name="Ana", weapon="ranged")
+    await table.run("gm", "combatant edit", name="Ana", health=5)
+    await table.run("gm", "preroll", rolls=PLAYERS_FIRST)
+    await table.press("ana", "Act")
+    await table.pick("ana", "Attack with modifiers", "Orc")
+    await table.press("ana", "Type them instead")
+    assert "+ 2 high-ground" in (await table.submit("ana", QUESTIONS["using"].example)).public
     await table.press("ana", "Done")
     await table.press("bo", "Act")
     await table.pick("bo", "Heal", "Heal Ana")
+    await table.press("bo", "Another amount")
     assert "+3 health" in (await table.submit("bo", "3")).public
+
+
+async def test_a_turn_is_handed_to_an_ally_by_taps(table):
+    await table.run("gm", "preroll", rolls=PLAYERS_FIRST)
+    await table.press("ana", "Act")
+    await table.press("ana", "Hand turn to ally")
+    seen = await table.pick("ana", "Who goes next", "Bo")
+    assert "Ana lets Bo go first" in seen.public and seen.card.text.endswith("Next: Ana @ana, then Orc.")
+
+
+@pytest.mark.parametrize("label", ["Done", "Dying roll"])
+async def test_a_tap_asks_before_it_takes_away_the_saving_dodge(table, label):
+    await table.run("gm", "preroll", rolls=ENEMIES_FIRST)
+    await table.run("gm", "attack", target="Ana", roll="12", damage="10")
+    card = (await table.press("gm", "Done")).card
+    assert "Ana can still stop the blow and stand" in card.text
+    assert "Going on ends that chance" in await table.refused(table.press("ana", label, card))
+    assert "dying roll" in (await table.press("ana", "Go on anyway")).public
+
+
+async def test_a_sheet_from_another_game_is_doubted_in_private(table):
+    seen = await table.run("ana", "d20 sheet", name="Ana", stats="str=16, dex=2", ac=16)
+    assert "Strength 16? Stats are modifiers" in seen.private and "write 4" in seen.private
+    assert "?" not in seen.public
+    assert not (await table.run("ana", "d20 sheet", name="Ana", damage="1d8")).private
+    assert "AC 15?" in (await table.run("gm", "combatant add", name="Imp", ac=15)).private
+
+
+async def test_a_sheet_can_be_read_before_round_1(table):
+    assert "1d6 damage" in (await table.press("ana", "Act")).panel.text
 
 
 async def test_a_downed_players_card_offers_the_roll_once(table):

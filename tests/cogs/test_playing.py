@@ -14,7 +14,7 @@ async def test_one_reminder_and_one_skip_over_restarts(guild):
     assert reminder.pinged == {"ana"} and "Done" in reminder.card.buttons
     assert not (await guild.restart()).posts and not (await guild.wait(280)).posts
     skipped = await guild.wait(20)
-    assert "Moving on from Ana after 10 minutes." in skipped.public and skipped.pinged == {"bo", "cy"}
+    assert "Moving on from Ana after 10 minutes." in skipped.public and skipped.pinged == {"ana", "bo", "cy"}
     ana = await guild.combatant("Ana")
     assert (ana["acted"], ana["points"]) == (False, 1)
     assert "Ana hits Wolf" in (await guild.pick("ana", "Attack", "Wolf", on=reminder.card)).public
@@ -43,7 +43,7 @@ async def test_each_turn_has_its_own_timer_and_a_pause_has_none(guild):
 
 async def test_a_player_steps_away_and_comes_back_by_a_tap_or_by_acting(guild):
     await skirmish(guild)
-    notice = (await guild.press("ana", "Away")).card
+    notice = (await guild.more("ana", "I'm away")).card
     assert notice.text == "🚪 Ana: away. Passed over until they act or press Back."
     assert "You are not away" in await guild.refused(guild.press("bo", "Back", notice))
     assert (await guild.press("gm", "Done")).pinged == {"bo", "cy"}
@@ -58,7 +58,7 @@ async def test_a_player_steps_away_and_comes_back_by_a_tap_or_by_acting(guild):
 
 async def test_the_gms_away_marks_whoever_is_up(guild):
     await anas_turn(guild)
-    seen = await guild.press("gm", "Away")
+    seen = await guild.more("gm", "Away")
     assert seen.posts[0].buttons == ["Back"] and seen.pinged == {"bo", "cy"}
     assert (await guild.combatant("Ana"))["away"]
 
@@ -78,12 +78,12 @@ async def test_timers_wait_while_nobody_can_be_pinged(guild, status, code):
 async def test_in_a_shared_turn_the_gm_ends_one_part_and_marks_one_away(guild):
     await guild.start("Ana", "Bo", "Cy", enemies=[{"name": "Wolf", "attacks": 0}], order="free")
     await guild.run("gm", "join", name="Gus")
-    card = (await guild.run("gm", "preroll")).card
+    await guild.run("gm", "preroll")
     result = (await guild.run("gm", "attack", target="Wolf", as_="Ana")).card
     assert "Ana: done. Waiting for Bo, Cy and Gus." in (await guild.press("gm", "Done", result)).public
     assert "Skip ends it for all" in await guild.refused(guild.press("gm", "Done", result))
     assert "Cy: done." in (await guild.press("cy", "Done", result)).public
-    menu = (await guild.press("gm", "Away", card)).panel
+    menu = (await guild.more("gm", "Away")).panel
     notice = (await guild.pick("gm", "Mark away", "Bo", on=menu)).card
     assert notice.text.startswith("🚪 Bo: away.")
     assert "Bo: back." in (await guild.press("gm", "Back", notice)).public

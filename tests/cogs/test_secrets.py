@@ -129,7 +129,8 @@ async def tap(guild, who, chance):
         [menu] = [control for control in message.controls(3) if control["placeholder"] == title]
         seen = await guild.pick(who, title, chance.choice(menu["options"])["label"], on=message)
     else:
-        seen = await guild.press(who, chance.choice(message.buttons), message) if message.buttons else None
+        labels = [label for label in message.buttons if label != "Swap sides"]  # a player's numbers are no secret
+        seen = await guild.press(who, chance.choice(labels), message) if labels else None
     if seen and seen.form:
         await guild.submit(who, "2")
 

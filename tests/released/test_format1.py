@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from bot.rules.core import ledger
 from bot.rules.core.recruit import Recruit
@@ -99,7 +100,7 @@ async def test_the_old_round_is_guarded_and_amended_and_undo_crosses_the_formats
     check_recap(step)
     await venue.restart()
     await venue.undo()
-    assert (await venue.undo()).fight == old.fight
+    assert structs.replace((await venue.undo()).fight, last_gm=None) == old.fight
     assert health(await venue.undo())["Lord"] == 6
     assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [1, 2, 2, 2, 2, 2]
 

@@ -92,7 +92,7 @@ async def test_only_its_saver_or_a_manager_overwrites_a_party(venue):
 async def test_of_two_gms_who_save_one_name_at_once_the_second_is_refused(venue):
     await venue.play(NameAssistant(BO))
     first, second = await asyncio.gather(save(venue, "Pack", by=BO), save(venue, "Pack"), return_exceptions=True)
-    assert (first.saver, second.template) == (BO, "party_overwrite")
+    assert (first[0].saver, second.template) == (BO, "party_overwrite")
 
 
 async def test_only_its_saver_or_a_manager_deletes_a_party_and_only_by_its_whole_name(venue):
@@ -132,7 +132,7 @@ async def test_a_full_server_can_still_overwrite(venue, monkeypatch):
     monkeypatch.setattr(parties, "MOST_PARTIES", 1)
     with refused("Make room with /party delete"):
         await save(venue, "Pack")
-    assert len((await save(venue, "Wardens")).members) == 3
+    assert len((await save(venue, "Wardens"))[0].members) == 3
 
 
 async def inside(venue, name, by, **fields):

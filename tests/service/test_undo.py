@@ -53,7 +53,12 @@ async def test_a_player_undoes_only_their_own_last_step(venue):
         await venue.undo(STRANGER, manager=True)
     step = await venue.undo(ANA)
     assert (health(step)["Wolf"], named(step, "Ana").acted) == (4, False)
-    assert said(step) == "Ash took back the last step. Undone: Ana hits Wolf."
+    assert said(step).splitlines() == [
+        "Ash took back the last step. Undone: Ana hits Wolf.",
+        "Ana: ♥♥♥♡ · 🛡️1 · 🎲14",
+        "Wolf: ♥♥♥♥",
+        "Ana can choose again.",
+    ]
     with refused("not yours"):
         await venue.undo(ANA)
 

@@ -39,8 +39,8 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
         "Next: Bo @bo, then Cy.",
     ]
     assert card.pings == {"ana", "bo"}
-    assert card.menus == {"Attack…": ["Wolf · ♥♥♥♥: Your 14 hits for 1"]}
-    assert card.buttons == ["Done", "Act", "React", "Status", "Skip", "Undo", "Away"]
+    assert card.menus == {"Attack…": ["Wolf · ♥♥♥♥: Your 14 hits for 1 · then ♥♥♥♡"]}
+    assert card.buttons == ["Done", "Act", "React", "Status", "More"]
 
 
 async def test_a_defended_attack_is_on_both_cards(guild):
@@ -62,10 +62,11 @@ async def test_whoever_is_dropped_or_saved_is_pinged(guild):
 async def test_done_belongs_to_one_turn_even_over_a_restart(guild):
     card = await anas_turn(guild)
     assert "It is not your turn. Now up: Ana." in await guild.refused(guild.press("bo", "Done", card))
+    more = (await guild.press("gm", "More")).panel
     await guild.restart()
     await guild.press("ana", "Done", card)
-    for who, label in [("ana", "Done"), ("gm", "Done"), ("gm", "Skip"), ("gm", "Away")]:
-        assert "earlier turn, so nothing changed. Now up: Bo." in await guild.refused(guild.press(who, label, card))
+    for who, label, on in [("ana", "Done", card), ("gm", "Done", card), ("gm", "Skip", more), ("gm", "Away", more)]:
+        assert "earlier turn, so nothing changed. Now up: Bo." in await guild.refused(guild.press(who, label, on))
 
 
 async def test_simultaneous_presses_apply_once(guild):
@@ -95,7 +96,7 @@ async def test_a_cards_menu_serves_its_player_for_the_rest_of_the_round_only(gui
     await guild.press("bo", "Done")
     card = guild.messages()[-1]
     assert "Cy is not your character" in await guild.refused(guild.pick("bo", "Attack", "Wolf", on=card))
-    await guild.press("gm", "Skip")
+    await guild.more("gm", "Skip")
     late = await guild.pick("cy", "Attack", "Wolf", on=card)
     assert "Cy hits Wolf" in late.public and late.card.buttons == []
     await guild.run("gm", "preroll", rolls="Cy=12")
@@ -106,7 +107,7 @@ async def test_a_cards_menu_serves_its_player_for_the_rest_of_the_round_only(gui
 async def test_a_button_of_an_earlier_fight_does_nothing(guild):
     card = await anas_turn(guild)
     await guild.run("gm", "encounter end")
-    for label in ("Done", "Act", "React", "Skip", "Away"):
+    for label in ("Done", "Act", "React", "More"):
         assert "This encounter is over" in await guild.refused(guild.press("gm", label, card))
     await guild.run("gm", "encounter start", party="last")
     for label in card.buttons:
@@ -127,7 +128,7 @@ async def test_the_gm_runs_a_round_for_players_who_are_in_the_game_at_a_tap_each
     await guild.start(enemies=[{"name": "Ana, Bo, Cy", "side": "players"}, "Wolf"], advance="action")
     await guild.run("gm", "preroll", rolls="Ana=14, Bo=5, Cy=12, Wolf=2")
     card = (await guild.press("gm", "Done")).card
-    assert card.text.startswith("@gm Ana is up.") and card.pings == {"gm"}
+    assert card.text.startswith("Ana is up.") and not card.pings
     await guild.pick("gm", "Attack", "Wolf")
     await guild.press("gm", "Done")
     assert "Round 1 is over" in (await guild.pick("gm", "Attack", "Wolf")).card.text
@@ -136,10 +137,10 @@ async def test_the_gm_runs_a_round_for_players_who_are_in_the_game_at_a_tap_each
 
 async def test_only_the_gm_skips_and_undo_asks_first(guild):
     card = await anas_turn(guild)
-    assert "Only the GM" in await guild.refused(guild.press("ana", "Skip"))
-    await guild.press("gm", "Skip")
+    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "I'm away"]
+    await guild.more("gm", "Skip")
     assert "not yours" in await guild.refused(guild.press("ana", "Undo"))
-    question = (await guild.press("gm", "Undo")).panel
+    question = (await guild.more("gm", "Undo")).panel
     assert question.text == "↩️ Take this back? Skipped Ana."
     seen = await guild.press("gm", "Undo it", question)
     assert seen.card.text.startswith("↩️ gm took back the last step. Undone: Skipped Ana.\n@ana You're up")
@@ -165,10 +166,10 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
 
 async def test_status_has_fresh_buttons_and_the_gms_controls(guild):
     await anas_turn(guild)
-    assert (await guild.run("bo", "status")).panel.buttons == ["Done", "Act", "React", "Status", "I'm away"]
+    assert (await guild.run("bo", "status")).panel.buttons == ["Done", "Act", "React", "Status", "More", "I'm away"]
     status = (await guild.run("gm", "status")).panel
-    assert status.buttons == ["Done", "Act", "React", "Status", "Skip", "Undo", "Away"]
-    assert (await guild.press("gm", "Skip", status)).pinged == {"bo", "cy"}
+    assert status.buttons == ["Done", "Act", "React", "Status", "More"]
+    assert (await guild.press("gm", "Done", status)).pinged == {"bo", "cy"}
     refreshed = (await guild.press("gm", "Status", status)).panel
     assert refreshed.id == status.id and "Round 1: Bo is up" in refreshed.text
     acting = (await guild.press("gm", "Act", refreshed)).panel

@@ -51,7 +51,7 @@ def missing(names, texts):
 async def test_everything_fits_and_nobody_is_dropped(guild, rules, size, script):
     names = await crowd(guild, rules, size, script)
     await pages(guild, "p0", (await guild.press("p0", "React")).panel, most=2)
-    draft = (await guild.press("gm", "Review")).panel
+    draft = (await guild.more("gm", "Review")).panel
     if draft.menus:
         await guild.pick("gm", "Retarget", "")
     rolled = await guild.press("gm", "Publish", draft)
@@ -65,10 +65,10 @@ async def test_everything_fits_and_nobody_is_dropped(guild, rules, size, script)
         await guild.complete("gm", command, option)
     assert await guild.complete("gm", "combatant edit", "name", f"{names[0]}, ") or size == 1
     if size > 1:
-        assert (await guild.pick("p0", "Attack…", "")).posts
+        assert (await guild.run("p0", "attack", target=names[-1])).posts
         await guild.run("gm", "attack", as_=names[-1], target=", ".join(names[: min(size // 2, 100)]), roll="19")
     await guild.run("gm", "combatant remove", name=names[0][:-1] + "?")
-    await guild.press("gm", "Undo")
+    await guild.more("gm", "Undo")
     await guild.press("gm", "Game chat")
     await guild.run("gm", "party save", name=names[0])
     assert not missing(names, [(await guild.run("gm", "encounter end")).public])

@@ -10,12 +10,10 @@ async def test_act_shows_each_outcome_and_the_result_agrees(guild):
     assert list(early.menus) == ["Defend or ward with your action…"]
     await guild.press("ana", "Done")
     assert (await guild.press("bo", "Act")).panel.menus == {
-        "Attack…": ["Wolf · ♥♥♥♥: Your 5 misses"],
         "Defend or ward with your action…": [
-            "Defend Ana (attack 1, Wolf): 16 → 14, still hits, you take 1",
-            "Ward Ana (attack 1, Wolf): 16 → 14, still hits, Ana takes 1",
+            "Defend Ana (attack 1, Wolf): 16 → 14, still hits for 1 · then Ana ♥♥♥♥, you ♥♥♥♡",
+            "Ward Ana (attack 1, Wolf): 16 → 14, still hits for 1 · then Ana ♥♥♥♡",
         ],
-        "Heal with your action…": ["Heal Ana · ♥♥♥♡: Your 5 would fail"],
     }
     seen = await guild.pick("bo", "Defend or ward", "Defend Ana")
     assert "− 2 Bo = 14: hits for 1" in seen.public and seen.card.buttons == ["Done", "React"]
@@ -40,7 +38,7 @@ async def test_a_stale_panel_changes_nothing_and_shows_the_present(guild):
     assert "out of date, so nothing changed" in await guild.refused(guild.pick("bo", "Defend", "Ward Ana", on=panel))
     now = guild.messages("bo")[-2]
     assert now.id == panel.id
-    assert "Ward Ana (attack 1, Wolf): 11 → 9, it misses Ana" in now.menus["Defend or ward with your action…"]
+    assert "Ward Ana (attack 1, Wolf): 11 → 9, misses · then Ana ♥♥♥♥" in now.menus["Defend or ward with your action…"]
     await guild.restart()
     assert "= 9: misses" in (await guild.pick("bo", "Defend", "Ward Ana", on=now)).public
 
@@ -83,15 +81,16 @@ async def test_a_member_with_two_characters_picks_which(guild):
 async def test_the_gm_reacts_for_whoever_was_hit_and_adds_an_attack(guild):
     await skirmish(guild, "Wolf=17>Cy")
     assert (await guild.press("gm", "React")).panel.menus["React as…"][0] == "Cy: ♥♥♥♡"
-    assert (await guild.press("gm", "Act")).panel.text.startswith("Act as Wolf")
+    panel = (await guild.press("gm", "Act")).panel
+    assert panel.text.startswith("Act as Wolf")
     guild.dice(12)
     assert "2. Wolf → Bo 12: hits for 1" in (await guild.pick("gm", "Extra attack", "Bo")).public
-    assert "out of date" in await guild.refused(guild.pick("gm", "Extra attack", "Bo"))
+    assert "out of date" in await guild.refused(guild.pick("gm", "Extra attack", "Bo", on=panel))
 
 
 async def test_an_onlooker_is_told_to_join(guild):
     await skirmish(guild)
-    for label in ("Act", "React", "Away"):
+    for label in ("Act", "React"):
         assert "You have no character in this fight" in await guild.refused(guild.press("di", label))
 
 
@@ -104,18 +103,19 @@ async def test_past_25_choices_a_card_leads_to_a_panel_that_pages(guild):
     for label in ("Page 2 of 3", "Page 3 of 3"):
         panel = (await guild.press("ana", label)).panel
         offered += panel.menus["Attack…"]
-    assert offered == [f"Rat {number} · ♥♥♥♥: Your 14 hits for 1" for number in range(1, 61)]
+    assert offered == [
+        f"Rat {number} · ♥♥♥♥: Your 14 hits for 1 · then ♥♥♥♡" for number in [*range(25, 61), *range(1, 25)]
+    ]
     assert panel.buttons == ["Something else", "◀ Page 2"]
-    await guild.pick("ana", "Attack", "Rat 60")
-    assert await health(guild, "Rat 60") == 3
+    await guild.pick("ana", "Attack", "Rat 24")
+    assert await health(guild, "Rat 24") == 3
 
 
 async def test_on_a_shared_card_each_attacks_with_their_own_roll(guild):
     card = await anas_turn(guild, order="free")
     assert card.pings == {"ana", "bo", "cy"} and card.menus == {"Attack…": ["Wolf · ♥♥♥♥"]}
-    assert "Bo misses Wolf" in (await guild.pick("bo", "Attack", "Wolf", on=card)).public
+    assert "Bo rolled 5" in await guild.refused(guild.pick("bo", "Attack", "Wolf", on=card))
     assert "Waiting for Ana and Cy." in (await guild.press("bo", "Done")).public
-    assert "have used your action" in await guild.refused(guild.pick("bo", "Attack", "Wolf", on=card))
     assert "Pick who attacks first" in await guild.refused(guild.pick("gm", "Attack", "Wolf", on=card))
     await guild.pick("gm", "Act as", "Cy")
     assert "Cy hits Wolf" in (await guild.pick("gm", "Attack", "Wolf")).public

@@ -4,7 +4,7 @@
 async def drafted(guild):
     await guild.start("Ana", "Bo", enemies=["Wolf"])
     guild.dice(14, 5, 17, 1)
-    seen = await guild.press("gm", "Review")
+    seen = await guild.more("gm", "Review")
     assert not seen.posts
     return seen.panel
 
@@ -28,7 +28,7 @@ async def test_any_gm_reopens_the_same_draft_after_a_restart(guild):
     draft = await drafted(guild)
     await guild.run("gm", "encounter assistant", user="helper")
     await guild.restart()
-    assert "Only the GM" in await guild.refused(guild.press("ana", "Review"))
+    assert "Only the GM" in await guild.refused(guild.run("ana", "preroll", review=True))
     assert (await guild.run("helper", "preroll", review=True)).panel.text == draft.text
     seen = await guild.together(guild.press("gm", "Publish"), guild.press("helper", "Publish"))
     assert seen.public.count("Round 1") == 1 and "Ana 14: hit" in seen.public

@@ -52,7 +52,7 @@ def test_an_area_is_rolled_once_then_saved_then_resisted(arena, on_save, healths
 
 
 def test_an_area_is_its_makers_major_action_and_can_kill_the_downed(arena):
-    blast = Area("Orc, Cy", "10", Save.SPELLS, 99)
+    blast = Area("Orc, Cy", "10", Save.SPELLS, 99, allies=True)
     arena.edit("Cy", health=0).roll().refuses(blast, "not Bo's turn", by="Bo").do(blast, by="Ana")
     assert (arena["Orc"].health, arena["Cy"].state, arena.tally("Ana").dealt) == (89, "dead", 10)
     arena.refuses(blast, "Major", by="Ana")

@@ -32,21 +32,21 @@ def test_react_shows_odds_and_costs():
     arena.attack("Ana", roll="20", damage="1")
     assert offers(arena, "Ana", Panel.REACT)["answer"] == {
         "Attack 2: natural 20, cannot be stopped": "Orc → Ana",
-        "Dodge Orc (attack 1)": "40% to beat 12 and stop 4 damage; costs Reaction and Minor",
+        "Dodge Orc (attack 1)": "40% to beat 12 and stop 4 damage; costs Reaction and Minor · if so, 9/10",
     }
 
 
 def test_the_downed_are_offered_their_roll_and_nothing_else():
     arena = Arena().edit("Ana", health=0)
-    for panel in (Panel.CARD, Panel.ACT):
-        assert [label for menu in offers(arena, "Ana", panel).values() for label in menu] == ["Dying roll"]
+    for panel, others in ((Panel.CARD, []), (Panel.ACT, ["Hand turn to ally"])):
+        assert [label for menu in offers(arena, "Ana", panel).values() for label in menu] == ["Dying roll", *others]
 
 
 def test_in_words_a_player_learns_no_number_of_an_enemy():
     arena = Arena(enemy_health="words").sheet("Orc", ac=3, bonus=6, damage="7d1").edit("Orc", resist="fire")
     assert set(offers(arena, "Ana", Panel.ACT)["attack"].values()) == {"Rolls to hit"}
     arena.attack(roll="18", type="fire")
-    assert arena.said().splitlines()[:2] == ["Ana hits Orc. Attack 1 (set by the GM): 18: hit.", "Orc: hurt"]
+    assert arena.said().splitlines()[1:3] == ["Ana hits Orc. Attack 1 (set by the GM): 18: hit.", "Orc: hurt"]
     arena.next("Orc").attack("Ana")
     assert "total 16, needed 10 (AC 10): hit, 7 damage" in arena.said() and "10 + 6 bonus" in arena.said(gm=True)
     card = lines_of(arena.sight().briefing(), arena.sight())
@@ -59,12 +59,19 @@ def test_every_offer_can_be_taken(panel):
     arena.attack("Ana")
     fight, ana = (arena.next("Ana") if panel is Panel.ACT else arena).fight, arena["Ana"]
     sight, questions = arena.sight(), VOCABULARIES["d20"].questions
-    found = [(menu, offer) for menu in sight.menus(ana.id, panel) for offer in menu.offers]
+    stages = ["", *(offer.key for menu in sight.menus(ana.id, panel) for offer in menu.offers if offer.move is None)]
+    found = [
+        (s, menu, offer)
+        for s in stages
+        for menu in sight.menus(ana.id, panel, s)
+        for offer in menu.offers
+        if offer.move
+    ]
     assert len(found) > 15
-    for menu, offer in found:
+    for stage, menu, offer in found:
         arena.fight = fight
-        text = offer.asks and {"using": "aimed"}.get(offer.asks, questions[offer.asks].example)
-        assert arena.do(Pick(panel, ana.id, menu.key, (sight.choices([offer])[0].id,), text), by="Ana").said()
+        text = offer.asks and questions[offer.asks].example
+        assert arena.do(Pick(panel, ana.id, menu.key, (sight.choices([offer])[0].id,), text, stage), by="Ana").said()
 
 
 def test_the_forecast_attacks_the_weakest_and_dodges_once():

@@ -30,9 +30,10 @@ def test_only_the_gm_runs_the_encounter(move):
     wolf_fight().refuses(move, "Only the GM", "Ana")
 
 
-def test_assistants_are_the_starters_equals_and_one_gm_always_stays():
-    table = wolf_fight().do(NameAssistant(7)).do(NameAssistant(GM, remove=True), 7)
-    table.refuses(End(), "Only the GM").refuses(NameAssistant(7, remove=True), "needs a GM", 7)
+def test_an_assistant_cannot_remove_the_gm_who_started_the_fight_and_one_gm_always_stays():
+    table = wolf_fight().do(NameAssistant(7)).refuses(NameAssistant(GM, remove=True), "started", 7)
+    table.do(NameAssistant(GM, remove=True)).refuses(End(), "Only the GM")
+    table.refuses(NameAssistant(7, remove=True), "needs a GM", 7)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def test_assistants_are_the_starters_equals_and_one_gm_always_stays():
 def test_the_bot_says_when_a_side_has_nobody_left_but_only_the_gm_ends_the_fight(move, news):
     table = wolf_fight(0).roll().do(move)
     assert news in table.said() and not table.fight.ended
-    assert news not in table.next().said()
+    assert news not in table.roll().said()
 
 
 def test_nothing_happens_after_the_end():

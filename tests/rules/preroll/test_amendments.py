@@ -27,7 +27,12 @@ def thralls(rolls="Ana=15, Bo=15, Cy=15", **settings):
 )
 def test_amending_one_attack_keeps_what_came_after(amend, result, health):
     table = wolf_fight(2).roll("Ana=12, Wolf=12>Ana, Wolf=12>Ana").next().do(Strike("Wolf"), "Ana").do(amend)
-    assert (table[1].result, table["Ana"].health, table["Wolf"].health, table.turn) == (result, health, 3, "Ana")
+    assert (table[1].result, table["Ana"].health, table["Wolf"].health, table.turn) == (
+        result,
+        health,
+        3,
+        "Ana" if health else "Bo",
+    )
 
 
 def test_a_miss_amended_to_a_hit_lands_in_its_old_place():

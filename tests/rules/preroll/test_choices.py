@@ -5,7 +5,9 @@ import re
 
 import pytest
 
+from bot.rules.core import engine
 from bot.rules.core.choices import Panel
+from bot.rules.core.facts import gauge_of
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit
 from bot.rules.preroll.guards import Protect
@@ -21,15 +23,15 @@ def offers(table, name, panel, key=None):
 def test_a_guard_is_offered_with_its_sum():
     table = wolf_fight(3).roll("Bo=5, Wolf=16>Ana, Wolf=20>Cy, Wolf=4>Cy")
     assert [(label.name, label.outcome) for _, label in offers(table, "Bo", Panel.ACT, "guard")] == [
-        ("Defend Ana (attack 1, Wolf)", "16 → 14, still hits, you take 1"),
-        ("Ward Ana (attack 1, Wolf)", "16 → 14, still hits, Ana takes 1"),
+        ("Defend Ana (attack 1, Wolf)", "16 → 14, still hits for 1"),
+        ("Ward Ana (attack 1, Wolf)", "16 → 14, still hits for 1"),
         ("Attack 2: natural 20, cannot be blocked", "Wolf → Cy"),
     ]
 
 
-def test_a_heal_that_would_fail_says_so():
+def test_a_heal_that_would_fail_is_not_offered():
     table = wolf_fight().roll("Ana=7, Wolf=12>Bo").next()
-    assert [label.outcome for _, label in offers(table, "Ana", Panel.ACT, "heal")] == ["Your 7 would fail"]
+    assert not offers(table, "Ana", Panel.ACT, "heal") and offers(table, "Ana", Panel.REACT, "heal")
 
 
 def test_an_attack_offer_keeps_the_enemies_secrets():
@@ -43,17 +45,25 @@ def check(before, after, move, outcome):
     if isinstance(move, Strike):
         old, new = before.fight.get(move.target), after.fight.get(move.target)
         assert old.health - new.health == (min(numbers[1], old.health) if "hits" in outcome else 0)
-        assert new.up != ("defeats" in outcome)
     elif isinstance(move, Heal):
         old, new = before.fight.get(move.target), after.fight.get(move.target)
-        assert [old.health, new.health] == ([old.health] * 2 if "fail" in outcome else numbers)
+        assert [old.health, new.health] == numbers
         assert new.up == (old.up or "up at once" in outcome)
     elif isinstance(move, Protect) and move.how in (How.ACTION, How.POINT):
         old, new = before[move.attack], after[move.attack]
+        if "readied" in outcome:  # which has yet to fire
+            return
         assert [old.final, new.final] == numbers[:2]
-        assert ("it misses" in outcome) == (new.final < 10)
-        assert ("you take" in outcome) == (new.final >= 10 and new.taken_by == move.actor)
+        assert ("misses" in outcome) == (new.final < 10)
         assert new.result != "hit" or new.damage == numbers[2]
+
+
+def check_foreseen(before, after, move):
+    """The health that a preview ends with, unless it looks ahead to a blow that has yet to land."""
+    if isinstance(move, Protect) and (move.attack is None or not after[move.attack].landed):
+        return
+    foreseen = engine.preview(before.fight, before.rules, move).after
+    assert foreseen and all(each.gauge == gauge_of(after.fight.get(each.who)) for each in foreseen)
 
 
 @pytest.mark.parametrize("enemies", ["first", "last", "mixed"])
@@ -65,8 +75,9 @@ def test_every_offer_of_a_random_fight_comes_true(seed, enemies):
         name = table.random.choice(["Ana", "Bo", "Cy"])
         outcomes = []
         for offer, label in offers(table, name, Panel.ACT) + offers(table, name, Panel.REACT):
-            if not (offer.obstacle or offer.asks):
+            if not (offer.shown or offer.asks):
                 outcomes.append(copy.copy(table).do(offer.move, name))
                 check(table, outcomes[-1], offer.move, label.outcome)
+                check_foreseen(table, outcomes[-1], offer.move)
         table = table.random.choice(outcomes or [table])
         table = table.next() if table.turn else table.roll()
