@@ -96,7 +96,7 @@ async def _game_chat(request: Request, press: Press) -> None:
     step = await fights.current_as_gm(request.caller, "game_chat")
     sight = step.sight(Reader.EVERYONE)
     if sight.round and sight.settings.game_chat:
-        posts = game_chat.of_round(await fights.round_so_far(step), sight)
+        posts = game_chat.of_round(await fights.round_so_far(step), await fights.waiting_lines(step), sight)
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
     )

@@ -200,9 +200,9 @@ class Dispatcher:
         self.boards.touch(step)
 
         chat = []
-        if public.sight.settings.game_chat and (by_gm or steps.starts_enemies_turn(public)):
+        if public.sight.settings.game_chat and (step.pastes or steps.starts_enemies_turn(public)):
             chat = game_chat.of_step(public, await self.fights.unpasted(step))
-        if by_gm:
+        if step.pastes:
             private = [*private, *chat]
         elif chat:
             self.outbox.tasks.start(self.outbox.write_to(step.gms, chat))

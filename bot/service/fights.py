@@ -121,6 +121,10 @@ class Fights:
         """The steps before this one whose lines for a game's chat no GM has had."""
         return await self._retold(step, step.report.unpasted, step.number - 1) if step.report.unpasted else []
 
+    async def waiting_lines(self, step: Step) -> list[SeenStep]:
+        """Those that the next step by a GM would catch up on, this one among them."""
+        return await self._retold(step, step.unpasted, step.number) if step.unpasted else []
+
     async def _retold(self, step: Step, first: int, last: int) -> list[SeenStep]:
         """These steps as the channel saw them, less any that was undone among them, and its undoing."""
         rows = await self.store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
-from bot.rules.core.events import DraftAimed, RoundDrafted
+from bot.rules.core.events import DraftAimed, PartEnded, RoundDrafted
 from bot.rules.core.facts import Event
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Fight
@@ -72,9 +72,18 @@ class Step:
         return any(isinstance(event, RoundDrafted | DraftAimed) for event in self.report.events)
 
     @property
+    def pastes(self) -> bool:
+        """Whether its maker is given the lines for a game's chat. An assistant at their own character is a player."""
+        if self.actor not in self.gms or self.drafts:
+            return False
+        ended = (who for event in self.report.events if isinstance(event, PartEnded) for who in event.who)
+        played = {self.report.doer, *ended}
+        return self.actor == self.gms[0] or not any(own.id in played for own in self.fight.owned_by(self.actor))
+
+    @property
     def unpasted(self) -> int:
         """For the next step's report."""
-        if not self.fight.settings.game_chat or (self.actor in self.gms and not self.drafts):
+        if not self.fight.settings.game_chat or self.pastes:
             return 0
         return self.report.unpasted or self.number
 

@@ -21,6 +21,7 @@ class Label:
 class Topic(Enum):
     NEWS = auto()
     HEALTH = auto()  # which a summary of everyone's health makes needless
+    ADVICE = auto()  # on what someone can still do, which may not hold for long
     TURN = auto()  # which the next turn outdates
 
 
@@ -58,9 +59,11 @@ def choice(fact: Fact, sight: Sight) -> Label:
 @singledispatch
 def chat(fact: Fact, sight: Sight) -> list[ChatEntry]:
     """To paste into a game's chat. An event has its own lines there unless it has shorter ones, so none is left out."""
-    said = lines(fact, sight) if isinstance(fact, Event) else []
-    texts = (f"{line.head} {line.detail.removeprefix('· ')}".strip() for line in said)
-    return [ChatEntry(text.removesuffix(".")) for text in texts if text]
+    return [
+        ChatEntry(text.removesuffix("."), topic=Topic.ADVICE if line.react or line.act or line.menu else Topic.NEWS)
+        for line in (lines(fact, sight) if isinstance(fact, Event) else [])
+        if (text := f"{line.head} {line.detail.removeprefix('· ')}".strip())
+    ]
 
 
 @singledispatch

@@ -10,7 +10,7 @@ from bot.rules.core import limits
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
-from bot.text.combatants import gauge, name_of, turn_name
+from bot.text.combatants import gauge, name_of, traits, turn_name
 from bot.text.facts import ChatEntry, Topic, chat, chat_badge, lines_of
 
 _BREAK = " | "
@@ -40,6 +40,10 @@ def turn_entries(sight: Sight) -> list[ChatEntry]:
 
 def health_entries(sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(with_badges(sight, figure, turn=False)) for figure in sight.roster()]
+
+
+def trait_entries(sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"{name_of(each)}: {', '.join(known)}") for each in sight.roster() if (known := traits(each))]
 
 
 def with_badges(sight: Sight, figure: Figure, *, turn: bool) -> str:

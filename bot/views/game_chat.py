@@ -6,7 +6,7 @@ from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import ChatEntry, Topic, chat, summary_of
-from bot.text.game_chat import chat_lines, health_entries, latest, packed, turn_entries
+from bot.text.game_chat import chat_lines, health_entries, latest, packed, trait_entries, turn_entries
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
@@ -15,28 +15,34 @@ _MESSAGE = 2000
 
 def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
     """A step's lines, after those of the steps that no GM has had lines for."""
-    now, earlier = _entries(step), [_entries(each) for each in missed]
-    # Only the last word on who is up still holds.
-    turns = [place for place, entries in enumerate([*earlier, now]) if any(e.topic is Topic.TURN for e in entries)]
-    caught_up = [
-        ChatEntry(entry.text)
-        for place, entries in enumerate(earlier)
-        for entry in entries
-        if entry.topic is not Topic.TURN or place == turns[-1]
-    ]
-    if not caught_up:
+    now = _entries(step)
+    if not (caught_up := _caught_up(missed, now)):
         return _posts(_blocks(now, step.sight))
     this = ["-# Now", *_blocks(now, step.sight)] if now else []
     return _posts(["-# Meanwhile", *_blocks(caught_up, step.sight), *this])
 
 
-def of_round(steps: Sequence[SeenStep], sight: Sight) -> list[Post]:
-    """The round so far with each attack as it stands, and then health and who is up."""
+def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], sight: Sight) -> list[Post]:
+    """The round so far with each attack as it stands, then health and who is up, and last what no GM has had."""
     told = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
     attacks = [entry for fact in sight.scene() for entry in chat(fact, sight)]
     turn = [entry for entry in turn_entries(sight) if entry.topic is Topic.TURN]
-    standing = [ChatEntry("As it stands"), *health_entries(sight), *turn]
-    return _posts([*_blocks([*told, *attacks], sight), *_blocks(standing, sight)])
+    standing = [ChatEntry("As it stands"), *health_entries(sight), *trait_entries(sight), *turn]
+    new = _blocks(_caught_up(missed, []), sight)
+    whole = _posts([*_blocks([*told, *attacks], sight), *_blocks(standing, sight)])
+    return [*whole, *_posts(["-# Only what is new since a GM's last step", *new] if new else [])]
+
+
+def _caught_up(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEntry]:
+    """Only the last word on who is up still holds."""
+    earlier = [_entries(each) for each in missed]
+    turns = [place for place, entries in enumerate([*earlier, now]) if any(e.topic is Topic.TURN for e in entries)]
+    return [
+        ChatEntry(entry.text)
+        for place, entries in enumerate(earlier)
+        for entry in entries
+        if entry.topic is not Topic.TURN or place == turns[-1]
+    ]
 
 
 def _news(step: SeenStep) -> Iterator[ChatEntry]:

@@ -49,7 +49,7 @@ def for_maker(step: SeenStep) -> list[Post]:
     posts = posts_of(render(line for event in step.events for line in aside(event, sight)))
     for figure in _finished(step):
         if menu := [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]:
-            unused = Line(f"{figure.name} has not attacked.", "That stays open until the next round is rolled.", "⚔️")
+            unused = Line(f"{figure.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
             posts += posts_of(render([unused]), menu)
     return posts
 

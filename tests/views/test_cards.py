@@ -143,7 +143,7 @@ async def test_only_the_gm_skips_and_undo_asks_first(guild):
     question = (await guild.more("gm", "Undo")).panel
     assert question.text == "↩️ Take this back? Skipped Ana."
     seen = await guild.press("gm", "Undo it", question)
-    assert seen.card.text.startswith("↩️ gm took back the last step. Undone: Skipped Ana.\n@ana You're up")
+    assert seen.public.startswith("↩️ gm took back the last step. Undone: Skipped Ana.\n@ana You're up")
     assert seen.pinged == {"ana", "bo"}
     assert "no longer the last step" in await guild.refused(guild.press("gm", "Undo it", question))
     assert "earlier turn" in await guild.refused(guild.press("ana", "Done", card))

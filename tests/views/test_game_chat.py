@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.cogs.scenes import skirmish
 
 
@@ -16,8 +18,8 @@ def entries(seen):
 async def test_the_gm_gets_each_round_privately(guild):
     seen = await skirmish(guild, game_chat=350)
     assert lines(seen) == [
-        "Round 1: 10+ hits | Wolf > Ana 17: hits for 1 | Ana 14: hit | Bo 5: miss | Cy 12: hit | Ana 3/4"
-        " | Up: the enemies | Next: Ana"
+        "Round 1: 10+ hits | #1 Wolf > Ana 17: hits for 1 | Your own rolls: | Ana 14: hit | Bo 5: miss | Cy 12: hit"
+        " | Ana 3/4 | Up: the enemies | Next: Ana"
     ]
     assert seen.panel.reader == "gm"
     assert "Only the GM" in await guild.refused(guild.press("ana", "Game chat"))
@@ -54,9 +56,36 @@ async def test_the_button_gives_the_round_so_far_and_health_as_it_stands(guild):
     await guild.run("bo", "defend", target="Ana", how="point")
     await guild.run("gm", "combatant edit", name="Cy", health=0)
     round_, standing = lines(await guild.press("gm", "Game chat"))
-    assert round_.startswith("Round 1: 10+ hits | Wolf > Bo 8: misses | Ana 14: hit | Bo 5: miss | Cy 12: hit")
+    assert round_.startswith("Round 1: 10+ hits | #1 Wolf > Bo 8: misses | Your own rolls: | Ana 14: hit")
     assert "Bo defends Ana with a point (0 left)" in round_ and "Cy is down" in round_
     assert standing.startswith("As it stands | Ana 4/4, 1 point | Bo 4/4, 0 points | Cy 0/4")
+
+
+async def test_the_button_ends_with_what_is_new_and_repeats_no_stale_advice(guild):
+    await skirmish(guild, "Ana=14, Bo=15, Wolf=17>Ana", game_chat=350, health=1)
+    await guild.run("gm", "combatant edit", name="Wolf", weak="silver")
+    await guild.press("gm", "Done")
+    await guild.run("bo", "heal", target="Ana", how="action")
+    *whole, new = lines(await guild.press("gm", "Game chat"))
+    assert new.startswith("Bo heals Ana") and "can still" not in " ".join(whole) and "weak to silver" in whole[-1]
+
+
+async def test_an_assistant_at_their_own_character_leaves_the_lines_to_the_gm(guild):
+    await skirmish(guild, game_chat=350)
+    await guild.run("gm", "encounter assistant", user="ana")
+    await guild.press("gm", "Done")
+    assert not lines(await guild.pick("ana", "Attack", "Wolf")) and not lines(await guild.press("ana", "Done"))
+    assert "Ana hits Wolf for 1 (rolled 14)" in entries(await guild.run("gm", "next"))
+
+
+@pytest.mark.parametrize("enemies", ["first", "last", "mixed"])
+async def test_every_roll_and_every_attack_has_its_entry(guild, enemies):
+    await guild.start("Ana", "Bo", "Cy", "Di", enemies=[{"name": "Rat", "count": 3}], game_chat=255, health=9)
+    await guild.run("gm", "encounter set", enemies=enemies)
+    pasted = entries(await guild.run("gm", "preroll"))
+    assert sum(bool(re.match(r"(#\d Rat \d > )?(Ana|Bo|Cy|Di) \d+: ", entry)) for entry in pasted) == 7
+    pasted = entries(await guild.run("gm", "attack", as_="Rat 1", target="Ana, Bo, Cy", roll="15"))
+    assert sum("Rat 1 > " in entry for entry in pasted) == 3
 
 
 async def test_when_a_player_starts_the_enemies_turn_the_gm_gets_a_direct_message(guild):
@@ -66,7 +95,7 @@ async def test_when_a_player_starts_the_enemies_turn_the_gm_gets_a_direct_messag
     await guild.run("gm", "combatant add", name="Wolf")
     await guild.run("gm", "preroll", rolls="Ana=3, Wolf=17")
     seen = await guild.press("ana", "Done")
-    assert lines(seen) == ["Wolf > Ana 17: hits for 1 | Ana 3/4 | Up: the enemies | Next: the end of the round"]
+    assert lines(seen) == ["#1 Wolf > Ana 17: hits for 1 | Ana 3/4 | Up: the enemies | Next: the end of the round"]
     assert seen.panel.reader == "gm" and seen.panel.channel != guild.channel.id
 
 

@@ -10,7 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, conditions, damage, effects, reactions, rolls, terms
-from bot.rules.d20.charts import Until
+from bot.rules.d20.charts import QUICK_SHOT, Until
 from bot.rules.d20.events import (
     Attacked,
     AttackNotes,
@@ -20,6 +20,7 @@ from bot.rules.d20.events import (
     DamageRoll,
     Defence,
     KnockdownTried,
+    LastChance,
     MajorUsed,
     Occasion,
     Odds,
@@ -67,8 +68,9 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
         play.tell(RowWaived(target.id, named.key, old.key, counts=play.actor.gm))
         if not play.actor.gm:
             manner = dataclasses.replace(manner, rows=tuple(row for row in manner.rows if row is not named))
+    chosen = _chosen(attacker, manner)
     attack = prepare(play, attacker, target, manner, move.damage, move.type)
-    play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, attack.terms.edge, _odds(attack)))
+    play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
     if swing.result is Result.HIT:
@@ -79,11 +81,20 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     _tell_what_follows(play, attack, swing, d20s)
 
 
+def _chosen(attacker: Creature, manner: Manner) -> tuple[str, ...]:
+    """A quick shot is no choice once it is all that is left."""
+    forced = QUICK_SHOT if budget.left(attacker).quick_shot else None
+    words = sorted(word.value for word in manner.words - {Word.COUNTER, Word.OPPORTUNITY})
+    return (*words, *(row.key for row in manner.rows if row is not forced))
+
+
 def _odds(attack: Attempt) -> Odds:
     sums, target = attack.terms, attack.target
     amounts = (max(0, amount + terms.total(sums.damage)) for amount in attack.dice.extremes)
-    leaves = Span.of(target, *(target.health - damage.felt(target, amount, attack.type).taken for amount in amounts))
-    return Odds(sums.chance, sums.ac, attack.dice.notation, sums.damage, leaves)
+    least, most = (damage.felt(target, amount, attack.type).taken for amount in amounts)
+    leaves = Span.of(target, target.health - least, target.health - most)
+    kills_at = target.max_health if not target.health and most >= target.max_health else None
+    return Odds(sums.chance, sums.ac, attack.dice.notation, sums.damage, leaves, kills_at)
 
 
 def one_target(play: Play[D20Fight], maker: Creature, ref: Ref | tuple[int, ...]) -> Creature:
@@ -200,7 +211,9 @@ def _tell_what_follows(play: Play[D20Fight], attack: Attempt, swing: Swing, d20s
     attacker, target = attack.attacker, attack.target
     if attack.manner.rows or d20s.unused:
         play.tell(AttackNotes(target.id, tuple(row.key for row in attack.manner.rows), tuple(d20s.unused)))
-    if target.side is Side.PLAYERS and (answers := reactions.possible(play.fight, target, swing)):
+    if reactions.last_chance(play.fight, target):
+        play.tell(LastChance((target.id,)))
+    elif target.side is Side.PLAYERS and (answers := reactions.possible(play.fight, target, swing)):
         play.tell(CanAnswer(target.id, answers))
     if attack.manner.occasion is Occasion.ACTION and play.acted is None:
         play.tell(AttacksLeft(attacker.id, target.id, budget.strikes_left(attacker)))

@@ -79,6 +79,8 @@ def row_cost(creature: Creature, row: Row, *, repeatable: bool) -> tuple[Cost, .
     paid = row.key in creature.budget.rows and (repeatable or (row is MOVE and _may_finish_move(creature)))
     costs = () if paid else row.cost
     if Condition.RESTRAINED in creature.hindrances and (row.moves or Cost.MOVEMENT in costs):
+        if Condition.RESTRAINED not in creature.conditions:
+            raise Refusal("was_restrained", who=creature, key=row.key)
         raise Refusal("restrained", who=creature, key=row.key)
     return costs
 
@@ -113,6 +115,8 @@ def require_attack(fight: D20Fight, attacker: Creature, manner: Manner) -> None:
     elif not budget.strikes or budget.forfeit:
         require_left(fight, attacker, [Cost.MAJOR])
     elif budget.strikes >= attacker.attacks + min(budget.extra, _extra(manner)):
+        if left(attacker).quick_shot:
+            raise Refusal("only_quick_shot", who=attacker)
         raise Refusal("attacks_made", who=attacker, left=left(attacker))
 
 

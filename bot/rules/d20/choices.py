@@ -10,7 +10,7 @@ from bot.rules.core.state import Side
 from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
 from bot.rules.d20.charts import Reach, Row
 from bot.rules.d20.checks import Check, SavingThrow, Talk
-from bot.rules.d20.events import HealAmount, HealChoice, InFullCover, ModifierChoice, NextStep, Span, Step, Unstoppable
+from bot.rules.d20.events import HealAmount, HealChoice, InFullCover, NextStep, Span, Step, Unstoppable
 from bot.rules.d20.healing import Heal, Stabilize
 from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.modifiers import PLAIN, Word, read_with
@@ -21,6 +21,7 @@ from bot.rules.moves.picks import likeliest_first
 from bot.rules.parsing.dice import parse
 
 _AMOUNTS = ("1d4", "1d6", "1d8", "1d10", "2d4+2", "2d6", "2d8", "3d8", "4d4+4", "1", "2", "3", "5", "10")
+_COVER = ("half-cover", "three-quarter-cover", "concealment")
 _MOST_MODIFIERS = 8
 
 
@@ -109,12 +110,12 @@ def _modifiers(fight: D20Fight, attacker: Creature, target: int) -> Iterator[Off
     forced = _must_use(fight, attacker)
     reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
     rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)
-    keys = [row.key for row in rows if allowed(_require_affordable, fight, attacker, row)]
+    keys = [row.key for row in rows if row.key != forced and allowed(_require_affordable, fight, attacker, row)]
     words = [Word.KNOCKDOWN] if charts.BASH.key in keys else []
-    for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words):
+    for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words, *_COVER):
         using = ",".join(filter(None, [forced, key, charts.BASH.key if key is Word.KNOCKDOWN else None]))
         move = Strike(target, attacker.id, using=using)
-        yield Offer(f"{key}-{attacker.budget.strikes}", move, shown=ModifierChoice(str(key)))
+        yield Offer(f"{key}-{attacker.budget.strikes}", move)
 
 
 def _require_affordable(fight: D20Fight, attacker: Creature, row: Row) -> None:
@@ -175,7 +176,11 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
         if allowed(healing.require_healable, patient):
-            yield Offer(f"heal-{patient.id}", None, shown=HealChoice(patient.id, not patient.up))
+            yield Offer(
+                f"heal-{patient.id}",
+                None,
+                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient)),
+            )
 
 
 def _amounts(healer: Creature, patient: Creature) -> Iterator[Offer]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.play import TIMER, Move, Play, Ref
 from bot.rules.core.state import Healing, HealthSet, Side, State
 from bot.rules.d20.events import Dying, DyingChoice, DyingRolled
 from bot.rules.d20.rolls import D20s
@@ -51,7 +51,7 @@ def roll(play: Play[D20Fight], creature: Creature, d20s: D20s) -> None:
     else:
         creature.failures += 1
     play.tell(DyingRolled(rolled, success, count_of(creature)))
-    if not creature.budget.jumped:  # whoever was given no turn has had no chance to dodge first
+    if not (creature.budget.jumped or play.actor == TIMER):  # then nobody has chosen to give up the dodge
         health.close(play.fight, creature)
     if creature.successes == DECIDES:
         health.change(play, Healing(creature.id, 1, if_unconscious=1, wakes=True))

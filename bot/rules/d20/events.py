@@ -336,6 +336,7 @@ class Healed(D20Event):
     dice: Annotated[str | None, NumbersOf("patient")]  # None for a plain number too
     rolled: Annotated[int | None, NumbersOf("patient")]
     gained: Annotated[int | None, NumbersOf("patient")]
+    forfeits: bool = False
 
 
 class Stabilized(D20Event):
@@ -364,12 +365,14 @@ class Odds(Value):
     dice: str
     terms: Terms
     leaves: Span  # on a plain hit
+    kills_at: int | None  # the damage that kills one who is down, if a plain hit can reach it
 
 
 class AttackOdds(Fact):
     attacker: int
     target: Subject
     occasion: Occasion
+    using: tuple[str, ...]  # the keys that were chosen for it
     edge: int
     odds: Annotated[Odds | None, NumbersOf("attacker", "target")]
 
@@ -409,16 +412,13 @@ class ManeuverChoice(Fact):
 class HealChoice(Fact):
     patient: Subject
     down: bool
+    forfeits: bool  # a dodge or parry that the patient still has
 
 
 class HealAmount(Fact):
     patient: Subject
     dice: str
     leaves: Annotated[Span | None, NumbersOf("patient")]
-
-
-class ModifierChoice(Fact):
-    key: str
 
 
 class Step(StrEnum):

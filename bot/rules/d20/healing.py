@@ -9,7 +9,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Healing, Side
-from bot.rules.d20 import budget, damage, rolls, terms
+from bot.rules.d20 import budget, damage, reactions, rolls, terms
 from bot.rules.d20.dying import dying
 from bot.rules.d20.events import Healed, Recovery, Rested, Stabilized, StabilizeOdds
 from bot.rules.d20.rolls import D20s
@@ -55,8 +55,9 @@ class Heal(Move[D20Fight]):
         budget.spend_major(play, healer)
         require_healable(patient)
         amount = dice.roll(play.roll).total
+        forfeits = amount > 0 and reactions.can_answer(play.fight, patient)
         gained = _mend(play, patient, amount, healer)
-        play.tell(Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained))
+        play.tell(Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         play.show_health(patient, alert=patient is not healer)
 
 
@@ -84,6 +85,8 @@ class Stabilize(Move[D20Fight]):
         if works:
             _mend(play, patient, 1, medic)
         play.tell(Stabilized(medic.id, patient.id, roll, works))
+        if works:
+            play.show_health(patient, alert=True)
 
 
 @dataclass(frozen=True)

@@ -50,9 +50,13 @@ def possible(fight: D20Fight, target: Creature, swing: Swing) -> tuple[Answer, .
     return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how))
 
 
+def can_answer(fight: D20Fight, creature: Creature) -> bool:
+    return any(possible(fight, creature, swing) for swing in open_hits(fight, creature))
+
+
 def last_chance(fight: D20Fight, creature: Creature) -> bool:
     """Whether it is down, and a dodge or parry could still have it stand."""
-    return dying(creature) and any(possible(fight, creature, swing) for swing in open_hits(fight, creature))
+    return dying(creature) and can_answer(fight, creature)
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,9 @@ def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passa
             member.budget = replace(member.budget, jumped=True)
         if not member.reached:
             effects.lapse(member, Until.NEXT_TURN)
-            if member.health and member.present and Condition.STUNNED in member.conditions:
-                play.tell(PassedStunned(member.id))
+        passed = passage is Passage.PASSED or not member.reached
+        if passed and member.health and member.present and Condition.STUNNED in member.conditions:
+            play.tell(PassedStunned(member.id))
 
 
 def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:

@@ -19,6 +19,12 @@ _RANGE = re.compile(r"(?:(\d{1,9})(?: ?[-–] ?| to | ))?(\d{1,9})(?=$| [^\W\d]|
 # Words beside the dice must not hide a part of the sum.
 _ARITHMETIC = re.compile(rf"^[\d*×/^!<>=]|^x ?\d|(?<!\w){_SIGN} ?\d|\d ?[x×*]$", re.IGNORECASE)
 _EDGE = re.compile(r"\b(?:with )?(dis(?:adv(?:antage)?)?|adv(?:antage)?)\b", re.IGNORECASE)
+_KEEP = re.compile(
+    r"\b(keep|take|drop|discard) (?:the )?(?:(\d{1,3}) )?(highest|high|best|lowest|low|worst)\b(?: (\d{1,3})\b)?",
+    re.IGNORECASE,
+)
+_PLUS = re.compile(r"\d{1,9} ?\+ ?\d{1,9}(?=$| [^\W\d])")
+_D20, _DICE_OF_AN_EDGE = 20, 2
 
 
 def read_roll(typed: str) -> tuple[Dice, str]:
@@ -29,6 +35,8 @@ def read_roll(typed: str) -> tuple[Dice, str]:
     text = _SPELLED_SIGN.sub(lambda word: "+" if word[1].lower() == "plus" else "-", text)
     if found := next((each for each in _SUM.finditer(text) if _HAS_DIE.search(each[0])), None):
         dice = parse(found[0])
+    elif found := _PLUS.match(text):
+        dice = parse(f"d{found[0]}")
     elif (found := _RANGE.match(text)) and int(found[1] or 1) <= int(found[2]):
         lowest = int(found[1] or 1)
         dice = parse(f"d{int(found[2]) - lowest + 1}{lowest - 1:+}")
@@ -42,8 +50,17 @@ def read_roll(typed: str) -> tuple[Dice, str]:
 
 
 def _with_edge(dice: Dice, label: str) -> Dice:
-    """ "d20+2 with advantage" rolls two."""
-    edges = {found.lower()[:3] for found in _EDGE.findall(label)}
-    if len(edges) != 1 or dice.pools[0] != Pool(1, 20):
+    """Words that say which dice count are obeyed, or a label would belie its own total."""
+    edges, pool = {found.lower()[:3] for found in _EDGE.findall(label)}, dice.pools[0]
+    if pool.keep is not None:
         return dice
-    return replace(dice, pools=(Pool(2, 20, keep=1, lowest="dis" in edges), *dice.pools[1:]))
+    if keeping := _KEEP.search(label):
+        verb, before, end, after = keeping.groups("")
+        dropping, low = verb.lower() in ("drop", "discard"), end.lower() in ("low", "lowest", "worst")
+        count = int(before or after or 1)
+        if not 0 < count < pool.count:
+            raise Refusal("not_one_roll", typed=label)
+        pool = replace(pool, keep=pool.count - count if dropping else count, lowest=low != dropping)
+    elif len(edges) == 1 and pool.count <= _DICE_OF_AN_EDGE and pool.sides == _D20:
+        pool = Pool(_DICE_OF_AN_EDGE, _D20, pool.sign, keep=1, lowest="dis" in edges)
+    return replace(dice, pools=(pool, *dice.pools[1:]))

@@ -8,7 +8,7 @@ from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name
 from bot.text.d20 import charts, sums
 from bot.text.d20.events import story_time
-from bot.text.facts import badge, lines
+from bot.text.facts import ChatEntry, badge, chat, lines
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, modifier
 
@@ -113,6 +113,11 @@ def _(fact: events.OpenHits, sight: Sight) -> list[Line]:
 @lines.register
 def _(fact: events.Scene, sight: Sight) -> list[Line]:
     return [Line(f"{key}:", charts.effect(key), "🌦️") for key in fact.rows]
+
+
+@chat.register
+def _(fact: events.Scene, sight: Sight) -> list[ChatEntry]:
+    return [ChatEntry(f"Scene: {', '.join(fact.rows)}")] if fact.rows else []
 
 
 @lines.register

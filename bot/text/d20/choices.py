@@ -5,7 +5,6 @@ from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.dying import NEEDS
 from bot.rules.d20.events import Occasion, Step
-from bot.rules.d20.modifiers import Word
 from bot.rules.d20.reactions import COSTS
 from bot.rules.d20.state import Save
 from bot.rules.sight import Sight
@@ -56,10 +55,15 @@ def _percent(chance: float) -> str:
 @choice.register
 def _(outcome: events.AttackOdds, sight: Sight) -> Label:
     label, edge = _OCCASIONS[outcome.occasion] + labelled(sight, outcome.target), _EDGES[outcome.edge]
+    if outcome.using:
+        cost = costs(cost for key in outcome.using if key in ROWS for cost in ROWS[key].cost)
+        label = f"{charts.title(', '.join(outcome.using))}{f' (costs {cost})' if cost else ''}"
     if (odds := outcome.odds) is None:
-        return Label(label, f"Rolls to hit{edge}")
+        effect = "; ".join(charts.effect(key) for key in outcome.using if key in ROWS)
+        return Label(label, effect or f"Rolls to hit{edge}")
     chance = f"{_percent(odds.chance)} to hit AC {number(odds.ac)}{edge}"
-    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} · a hit leaves {span(odds.leaves)}")
+    ending = f"a hit leaves {span(odds.leaves)}" if odds.kills_at is None else f"{odds.kills_at} or more kills"
+    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} · {ending}")
 
 
 @choice.register
@@ -104,18 +108,13 @@ def _(outcome: events.ManeuverChoice, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.HealChoice, sight: Sight) -> Label:
     raised = "; they are up at once" if outcome.down else ""
-    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You pick the dice next{raised}; costs Major")
+    warning = "; ends their chance to dodge or parry" if outcome.forfeits else ""
+    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You pick the dice next{raised}{warning}; costs Major")
 
 
 @choice.register
 def _(outcome: events.HealAmount, sight: Sight) -> Label:
     return Label(outcome.dice, f"Costs Major · then {span(outcome.leaves)}" if outcome.leaves else "Costs Major")
-
-
-@choice.register
-def _(outcome: events.ModifierChoice, sight: Sight) -> Label:
-    effect = charts.effect(outcome.key) if outcome.key in ROWS else charts.WORDS[Word(outcome.key)]
-    return Label(charts.title(outcome.key), effect)
 
 
 @choice.register

@@ -107,7 +107,9 @@ def _(event: Attacked, sight: Sight) -> list[Line]:
 def _(event: Attacked, sight: Sight) -> list[ChatEntry]:
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
     kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
-    return [ChatEntry(f"{kind}{_blow(event, sight)}{dealt} (rolled {number(event.roll.total)})")]
+    roll = "natural 20" if event.critical else "natural 1" if event.fumble else f"rolled {number(event.roll.total)}"
+    traits = sums.after_traits(event.damage_roll.wound).partition(":")[0] if event.damage_roll else ""
+    return [ChatEntry(f"{kind}{_blow(event, sight)}{dealt} ({roll}{traits})")]
 
 
 def _blow(event: Attacked, sight: Sight) -> str:
@@ -160,6 +162,13 @@ def _(event: events.AttackNotes, sight: Sight) -> list[Line]:
     return said
 
 
+@chat.register
+def _(event: events.AttackNotes, sight: Sight) -> list[ChatEntry]:
+    """Without what only the GM has to judge."""
+    used = (f"{key}: {charts.effect(key)}" if ROWS[key].until else key for key in event.rows)
+    return [ChatEntry(f"With {', '.join(used)}" if event.rows else "A roll that the GM had set went unused")]
+
+
 @lines.register
 def _(event: events.CanAnswer, sight: Sight) -> list[Line]:
     head = f"{name(sight, event.target)} can still {listed(event.answers, last='or')}."
@@ -169,7 +178,7 @@ def _(event: events.CanAnswer, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.LastChance, sight: Sight) -> list[Line]:
     head, told = f"{names(sight, event.who)} can still stop the blow and stand.", players_of(sight, *event.who)
-    hint = "Press React first: a dying roll, Done or the next round ends that chance."
+    hint = "Press React first: a dying roll, the end of the turn or the next round ends that chance."
     return [Line(head, "", "🛡️", told, hint=hint, react=True)] if event.who else []
 
 
@@ -264,7 +273,7 @@ def _(event: events.Maneuvered, sight: Sight) -> list[Line]:
             f"{maker} fails to shove {name(sight, event.target)}.",
             f"Strength. {both(event.contest, sight)}.",
         )
-    return [Line(head, detail.strip(), "🤺")]
+    return [Line(head, detail.strip(), "🤺", players_of(sight, *event.wall[1:]))]
 
 
 @lines.register
@@ -398,6 +407,8 @@ def _(event: events.DyingRolled, sight: Sight) -> list[Line]:
 def _(event: events.Healed, sight: Sight) -> list[Line]:
     rolled = f"{event.dice} = {event.rolled}, " if event.dice else ""
     detail = "" if event.gained is None else f"{rolled}+{event.gained} health."
+    if event.forfeits:
+        detail = f"{detail} The hits before it can no longer be dodged or parried.".lstrip()
     return [
         Line(f"{name(sight, event.healer)} heals {name_or_self(sight, event.patient, event.healer)}.", detail, "💚")
     ]

@@ -55,6 +55,7 @@ TEMPLATES = {
     "turn_next_round": "It is not {who}'s turn until the next round. Until then they can only react: press React.",
     "spent": "That costs {costs:costs}, and {who} has spent this round's {gone:costs}. {left:left}",
     "restrained": "{who} is restrained, so cannot spend Movement or take a step, as {key} needs.",
+    "was_restrained": "{who} was restrained for this round's turn, so {key} has to wait for the next.",
     # Choosing the order
     "no_turn_to_hand": "Only the GM, or whoever is up, can say who goes next.",
     "hand_to_ally": "You can only hand your turn to an ally. To end it, press Done.",
@@ -65,6 +66,7 @@ TEMPLATES = {
     "area_hits_allies": "That would hit your own side: {allies:few}. If you mean to, add allies:True.",
     "no_attacks": "{who} has no attacks. The GM can change that with /combatant edit.",
     "attacks_made": "{who} has made every attack of this round's Major action. {left:left}",
+    "only_quick_shot": "{who} has only a quick shot left. Pick its target from the menu, or add with:quick-shot.",
     "no_counter": "{who} has no counter. A parry that works earns one, for the same round.",
     "counter_target": "The counter can only be aimed at {who}, who was parried.",
     "one_target": "That takes one target at a time. Pick {candidates:or}.",

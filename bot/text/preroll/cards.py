@@ -62,7 +62,7 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
     blows, misses = {health.who: list[str]() for health in fact.gauges}, []
     for attack in fact.attacks:
         attacker = name(sight, attack.attacker)
-        guarded = f", on a {arithmetic(attack, sight)}" if attack.guards else ""
+        guarded = f", on {arithmetic(attack, sight)}" if attack.guards else ""
         if attack.result is Result.HIT:
             instead = f" in {name(sight, attack.target)}'s place" if attack.taken_by != attack.target else ""
             blows[attack.taken_by].append(f"{attacker} for {harm(attack, sight)}{instead}{guarded}")

@@ -38,10 +38,12 @@ def _(event: events.RollList, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
-    return [
-        ChatEntry(f"Round {sight.round}: {sight.settings.hit}+ hits"),
-        *(each for entry in event.entries for each in chat(entry, sight)),
-    ]
+    said = [ChatEntry(f"Round {sight.round}: {sight.settings.hit}+ hits")]
+    for before, entry in zip((None, *event.entries), event.entries, strict=False):
+        if isinstance(entry, events.Rolled) and not isinstance(before, events.Rolled):
+            said.append(ChatEntry("Your own rolls:"))
+        said += chat(entry, sight)
+    return said
 
 
 @lines.register
@@ -75,7 +77,7 @@ def _(attack: AttackReport, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(attack: AttackReport, sight: Sight) -> list[ChatEntry]:
-    who = f"{name(sight, attack.attacker)} > {name(sight, attack.taken_by)}"
+    who = f"#{attack.number} {name(sight, attack.attacker)} > {name(sight, attack.taken_by)}"
     if attack.doomed:
         return [ChatEntry(f"{who}: will not land", attack.number)]
     damage = f" for {attack.damage}" if hits(attack) else ""
@@ -223,7 +225,7 @@ def _(event: events.AttackAmended, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
-    detail = f"It was a {event.old_roll} at {name(sight, event.was_on)}."
+    detail = f"It was {event.old_roll} at {name(sight, event.was_on)}."
     if event.damage_dropped:
         detail += " It no longer has a set damage."
     return [Line(f"The GM amends attack {event.number}.", detail, "✏️", players_of(sight, event.was_on, event.taken_by))]

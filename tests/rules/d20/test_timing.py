@@ -7,13 +7,13 @@ from bot.rules.d20.areas import Area
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
 from bot.rules.d20.conditions import SetCondition
 from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import Stabilize
+from bot.rules.d20.healing import Heal, Stabilize
 from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.reactions import React
 from bot.rules.d20.state import Answer, Save, Stat
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.turns import GiveTurn
-from bot.text.facts import lines_of
+from bot.rules.moves.turns import GiveTurn, TimeOut
+from bot.text.facts import choice, lines_of
 from tests.rules.d20.arena import ENEMIES_FIRST, Arena
 
 
@@ -51,7 +51,7 @@ def test_a_condition_that_ends_with_the_turn_weighs_on_its_unspent_actions_alone
 
 def test_blindness_and_restraint_linger_too_until_the_gm_removes_them():
     arena = Arena().condition("Ana", "blinded", rounds=1).condition("Ana", "restrained", rounds=1).next()
-    arena.refuses(Maneuver("move"), "restrained", by="Ana")
+    arena.refuses(Maneuver("move"), "was restrained", by="Ana")
     assert arena.attack(by="Ana", roll="18, 2").roll == 2
     assert arena.condition("Ana", "blinded", remove=True).attack(by="Ana", roll="18").roll == 18
 
@@ -163,3 +163,35 @@ def test_a_player_hands_the_turn_to_an_ally_and_nobody_gains_or_loses_one():
 
 def test_an_enemy_added_in_mid_round_is_said_to_wait():
     assert "next round" in Arena().enemies("Rat").said()
+
+
+def test_a_preview_says_when_a_blow_can_kill_and_what_each_modifier_makes_of_the_odds():
+    arena = Arena(ENEMIES_FIRST).sheet("Orc", damage="2d12").edit("Ana", health=0)
+    assert arena.choices("Orc", Panel.CARD)["attack"][0][1].outcome.endswith("10 or more kills")
+    arena.next("Bo")
+    sight = arena.sight()
+    menu, _ = sight.menus(arena["Bo"].id, Panel.ACT, f"with-{arena['Orc'].id}")
+    offered = {
+        label.name: label.outcome for label in (choice(c.outcome, sight) for c in sight.choices(list(menu.offers)))
+    }
+    assert offered["Charge (costs Movement)"] == "65% to hit AC 10; 4d1 · a hit leaves 95/99"
+    assert offered["Half cover"].startswith("45% to hit AC 8") and "Aimed" not in str(offered)
+
+
+def test_a_heal_says_that_it_ends_the_patients_dodge():
+    arena = Arena(ENEMIES_FIRST)
+    arena.attack("Bo")
+    assert "ends their chance to dodge" in arena.next("Ana").choices("Ana", Panel.ACT)["heal"][0][1].outcome
+    assert "can no longer be dodged" in arena.do(Heal("Bo", "1"), by="Ana").said()
+
+
+def test_a_timer_does_not_take_away_the_saving_dodge():
+    arena = Arena(ENEMIES_FIRST, skip=5)
+    arena.attack("Ana", damage="10")
+    assert "Ana can still stop the blow and stand" in arena.said()
+    assert "Ana can still stop the blow and stand" in arena.next("Ana").do(TimeOut(), by=None).said()
+
+
+def test_whoever_is_stunned_after_handing_over_is_told_when_passed_over():
+    arena = Arena().do(GiveTurn("Bo"), by="Ana").condition("Ana", "stunned", rounds=1).next()
+    assert "Ana is stunned, and is passed over" in arena.said() and "Ana" in arena.pinged()

@@ -21,7 +21,7 @@ def test_health_follows_a_lower_maximum_but_not_a_higher_one():
     [
         (Edit("Ana"), "Say what to change"),
         (Edit("Ana", health=5), "from 0 to 4"),
-        (Edit("Ana", health=-1), "below 0"),
+        (Edit("Ana", health=-1), "health:3"),
         (Edit("Ana", max_health=0), "1 to 100,000"),
         (Edit("Ana", rename="bo"), "already"),
         (Edit("Ana, Bo", rename="Di"), "one combatant"),

@@ -208,7 +208,7 @@ def test_a_guard_that_comes_off_is_named_with_the_reason():
         .refuses(Amend(actor="Ana", target="Cy"), "cancel")
     )
     said = table.do(Amend(1, target="Cy")).said()
-    assert "It was a 14 at Bo." in said and "Ana's guard on Bo comes off. The attack falls on someone else." in said
+    assert "It was 14 at Bo." in said and "Ana's guard on Bo comes off. The attack falls on someone else." in said
 
 
 def test_an_amended_attack_of_a_defeated_enemy_is_not_said_to_be_coming():
