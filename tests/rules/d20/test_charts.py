@@ -189,7 +189,7 @@ def test_a_quick_shot_rolls_a_die_one_size_down(sides, smaller):
 def test_quick_shots_allow_one_more_attack_only_if_all_are_quick():
     arena = Arena().edit("Ana, Bo", attacks=1)
     arena.attack(using="quick-shot")
-    arena.refuses(Strike("Orc"), "Left: a quick-shot").attack(using="quick-shot")
+    arena.refuses(Strike("Orc"), "add with:quick-shot").attack(using="quick-shot")
     arena.refuses(Strike("Orc", using="quick-shot"), "every attack").next().attack()
     arena.refuses(Strike("Orc", using="quick-shot"), "every attack")
 
