@@ -282,7 +282,7 @@ async def test_a_full_disk_changes_nothing_and_says_so(table, shared):
 async def test_a_short_outage_keeps_the_cards_in_order(table, times):
     expire_interactions(table)
     fail(table, Call.POST, 503, times=times)
-    await table.command(ANA, "next")
+    await (await table.command(ANA, "next")).tried()
     await table.command(BO, "next")
     assert (await card_for(table, BO)).id < (await card_for(table, CY)).id
 
