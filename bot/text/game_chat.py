@@ -25,8 +25,10 @@ def turn_entries(sight: Sight) -> list[ChatEntry]:
     if sight.ended or not sight.round:
         return []
     if sight.turn is None:
-        loose = (f"{line.head} {line.detail}" for line in lines_of(sight.loose_ends(), sight))
-        return [ChatEntry(f"Round {sight.round} is over"), *health_entries(sight), *map(ChatEntry, loose)]
+        loose = (
+            ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in lines_of(sight.loose_ends(), sight)
+        )
+        return [ChatEntry(f"Round {sight.round} is over"), *health_entries(sight), *loose]
     ahead = [turn_name(sight, slot) for slot, _ in islice(sight.upcoming(), 1)]
     if sight.turn is Side.ENEMIES:
         up = ["Up: the enemies"]

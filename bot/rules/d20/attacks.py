@@ -74,7 +74,7 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
     if swing.result is Result.HIT:
-        play.show_health(target, alert=True)
+        play.show_health(target, alert=not reactions.possible(play.fight, target, swing))  # or else they are told below
         if Word.KNOCKDOWN in manner.words and target.up:
             _knock_down(play, swing, manner, d20s)
     health.announce(play)
