@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.rosters import values, words
 from bot.rosters.details import only_details, read_entries
-from bot.rosters.entry import Entry
+from bot.rosters.entry import MAY_BE_REMARK, Entry, small_words
 from bot.rosters.errors import quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOTE, Section, section_headed
@@ -20,7 +20,8 @@ _TABBED_BULLET = re.compile(r"^(\s*+(?:[-*•]|\d+[.)]))\t")
 _EMPHASISED = re.compile(r"[*_]{1,5}[^*_ ][^*]*[*_]{1,5}|[-=~]{2}.+[-=]{2}|\[[^\[\]]+\]")
 _DECORATION = re.compile(r"[-=_*~#>`|:─-╿\s]*")
 _COUNT = r"\d ?[x×]\b|(?:\bx|×) ?\d"
-_SMALL_WORD = re.compile(r" (?!(?:of|the|de|la|le|von|van|der)\b)[a-z]")
+_OCCASION = re.compile(r"(?i)\b(?:fight|battle|encounter|session)[ \d]*$")
+DETAILED = re.compile(rf"(?i)<@|\d ?hp\b|\bhp:? ?\d|{_COUNT}")
 _STAT_BLOCK = re.compile(
     r"(?:cr|challenge|speed|size|alignment|xp|level|initiative|hd|hit dice|move|morale)(?: ?:| [-+]?\d)|"
     r"(?:senses|languages|skills|condition immunities) |"
@@ -43,6 +44,7 @@ class Line:
     indent: int = 0
     spoiler: str = ""  # what stands between ||bars||
     inline: bool = False  # it shares its line with a heading
+    apart: bool = False  # a blank line or a rule stands above it
 
     @property
     def section(self) -> Section | None:
@@ -55,7 +57,7 @@ class Line:
     @property
     def plain(self) -> bool:
         """Whether the line has no bullet, count or detail to show that it is a combatant."""
-        return not self.bullet and not re.search(rf"(?i)<@|\d ?hp\b|\bhp:? ?\d|{_COUNT}", self.text)
+        return not self.bullet and not DETAILED.search(self.text)
 
     def describes(self, above: "Line") -> bool:
         """Tell whether the line adds details to one above, rather than being the next entry with no name."""
@@ -63,22 +65,11 @@ class Line:
         labelled = not self.bullet and bool(re.match(r"[\w ]+:|[A-Za-z ]+ \d", self.text))
         return bool(_STAT_BLOCK.match(self.text)) or ((beneath or labelled) and only_details(self.text))
 
-    def remarks_on(self, above: "Line") -> bool:
-        """Tell whether the line is a sub-bullet in lower case, or some words that follow the bullets."""
-        nested = self.indent > above.indent + 1 and self.text[:1].islower() and not above.text[:1].islower()
-        return above.bullet and (nested or (self.plain and bool(_SMALL_WORD.search(self.text))))
-
 
 def is_sentence(text: str) -> bool:
     """Tell whether the words before any comma or bracket are prose rather than a name."""
     start = re.split(r"[,(\[]|: | [-–—] | \d+ ?hp", text)[0]
     return " " in start and bool(_SENTENCE.search(start) or (start.count(" ") > 2 and text.endswith(".")))
-
-
-def starts_list(numbered: list[tuple[int, str]]) -> bool:
-    """Tell whether the lines above a table hold combatants of their own, and not only titles."""
-    lines = _parse(numbered)
-    return any(not line.plain for line in lines) or any((s := line.section) and s.side for line in lines[:-1])
 
 
 def read_chat(numbered: list[tuple[int, str]], findings: Findings) -> None:
@@ -113,18 +104,20 @@ def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
         if counted or (section and (section.side or section.left_out or not head.endswith(")"))):
             lines += [Line(number, head, titled=True), Line(number, rest, spoiler=spoiler, inline=True)]
         elif text.strip(":"):
-            lines.append(Line(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler))
+            line = Line(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler)
+            lines.append(replace(line, apart=bool(lines) and number > lines[-1].number + 1))
     return lines
 
 
 def _count_titles(lines: list[Line]) -> int:
     """Count the plain lines at the top that the bullets or headings below show to be no combatants."""
     start = next((place for place, line in enumerate(lines) if line.section or not line.plain), 0)
-    if not start or lines[start].describes(lines[start - 1]) or not (lines[start].section or lines[start].bullet):
+    if not start or lines[start].describes(lines[start - 1]):
         return 0
     if lines[start].section and any((later := line.section) and later.side is Side.PLAYERS for line in lines):
         return start
-    return int(start == 1 and (lines[1].bullet or bool(re.fullmatch(r"[^,]* [a-z][^,]*", lines[0].text))))
+    wordy = lines[start].section and re.fullmatch(r"[^,]* [a-z][^,]*", lines[0].text)
+    return int(bool((start == 1 and (lines[1].bullet or wordy)) or _OCCASION.search(lines[0].text)))
 
 
 @dataclass
@@ -141,11 +134,14 @@ class _ListReader:
         described = following.describes(line) and not only_details(line.text)
         heads = (following.bullet or following.section) and (above is None or above[0].bullet)
         heading = not described and (line.titled or (line.emphasised and line.plain and heads))
+        last = bool(following.section or not following.text)
         secret = bool(line.spoiler) or words.is_secret(line.text)
         if described and findings.section.left_out == NOTE and self.before_note:
             findings.section = self.before_note
         if above and line.describes(above[0]):
             self._describe(line, above[1])
+        elif above and line.section == Section(hidden=True, sure=False) and last and not line.titled:
+            above[1].hide(line.text)
         elif heading and place == 0 and following.section and not (secret or line.section):
             findings.notes.append(f"Line {line.number} was skipped as a title: {quote(line.text)}.")
         elif line.section or heading or place < self.titles:
@@ -158,10 +154,16 @@ class _ListReader:
             findings.section = self.before_note if line.inline and self.before_note else findings.section
         elif only_details(line.text):
             findings.leave_out(line.number, line.text, "it has no name")
-        elif not described and (self.in_block or is_sentence(line.text) or (above and line.remarks_on(above[0]))):
+        elif not described and (self.in_block or is_sentence(line.text)):
             findings.leave_out(line.number, line.text, "a remark")
         else:
-            self._enlist(line, alone=line.inline or (above is None and bool(following.section or not following.text)))
+            if above and line.apart:
+                findings.guess(line.number, line.text, "It follows a gap, so check the sides from here on")
+                if findings.section.side is Side.PLAYERS and re.search(_COUNT, line.text):
+                    findings.section = Section(Side.ENEMIES)
+            elif place == 0 and following.text and line.plain and (" " in line.text or not following.plain):
+                findings.guess(line.number, line.text, MAY_BE_REMARK)
+            self._enlist(line, alone=line.inline or (above is None and last))
 
     def _describe(self, line: Line, entry: Entry) -> None:
         if _STAT_BLOCK.match(line.text):
@@ -175,17 +177,18 @@ class _ListReader:
 
     def _enlist(self, line: Line, *, alone: bool) -> None:
         """Two names on a line are plainly a list only if it stands `alone` under its heading."""
-        side, unbulleted = self.findings.section.side, self.previous and self.previous[0].bullet and line.plain
+        side, above = self.findings.section.side, self.previous[0] if self.previous else line
+        out_of_line = (above.bullet and line.plain) or line.indent > above.indent + 1
         entries = read_entries(line.text, line.number, side, single=line.bullet, listing=alone)
         for entry in entries:
             self.findings.add(entry)
             self.previous, self.in_block = (line, entry), False
-            wordy = len(_SMALL_WORD.findall(entry.name)) > (0 if side is Side.PLAYERS else 2)
+            entry.marks.update("*" * line.emphasised, re.findall(r"^[(\[]", line.text))
             doubted = (len(entries) == 2 and not alone) or key(entry.name) in words.CLASSES
             second = doubted and entry is not entries[0] and side is not Side.ENEMIES
             if line.spoiler and (entry.name in line.spoiler or not any(e.name in line.spoiler for e in entries)):
                 entry.hide(f"||{entry.name}||")
-            elif entry.bare and (unbulleted or second or (wordy and entry.name[:1].isupper())):
-                entry.guess(entry.name, "Taken for a name, though it may be a remark")
-        if not entries or any(words.is_secret(text) for entry in entries for text in entry.texts.values()):
+            elif entry.bare and (out_of_line or second or (side is Side.PLAYERS and small_words(entry.name))):
+                entry.guess(entry.name, MAY_BE_REMARK)
+        if not entries:
             self.findings.guess(line.number, line.text, "Not fully understood")

@@ -17,6 +17,7 @@ EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type"
 _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
 _WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
+_WHEN_OR_HOW_MANY = re.compile(r"(?i)\d|reinforc|\b(?:later|wave|round|turn|when|until|after|once|if|not?|dead)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Layout:
-    names: list[int]
+    names: int
     fields: dict[int, str]  # each column in use, and the field it fills
     unused: dict[int, str | None]  # each other column, and what its header means
     side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
@@ -86,11 +87,13 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     titles = [header.cell(index) for index in range(width)]
     columns = [[row.cell(index) for row in body if not values.is_blank(row.cell(index))] for index in range(width)]
     named = [field_named(title) for title in titles]
-    names = _name_columns(header, named, findings)
+    names = _name_column(header, named)
+    if named[names] is None:
+        findings.guess(header.line, titles[names], "Taken for the column of names")
     traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
     fields, unused = {}, {}
     for index, (title, cells) in enumerate(zip(titles, columns, strict=True)):
-        if index in names:
+        if index == names:
             continue
         field = _meaning(title, cells, named, traits)
         if field == "count" and index == 0 and cells[:3] == ["1", "2", "3"] and key(title).startswith("num"):
@@ -99,33 +102,31 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
             fields[index] = field
         else:
             unused[index] = named[index]
-            if named[index] == "kind" and cells and not all(map(side_named, cells)) and "type" not in named:
-                findings.leave_out(header.line, title, "a column of creature types. Else rename it Damage type")
+            label = " ".join(title.split())[:100] or f"column {index + 1}"
+            notes = "side" in named and key(title).startswith("note") and not _WHEN_OR_HOW_MANY.search(" ".join(cells))
+            if cells and named[index] != "player" and not notes:
+                findings.leave_out(header.line, label, "a column that I cannot use. Check that it changes nothing")
             elif title or cells:
-                findings.ignored.append(" ".join(title.split())[:100] or f"column {index + 1}")
-    side = side_named(titles[names[0]].casefold().replace("name", ""))
-    telling = (columns[i] for i in range(width) if i not in names and key(titles[i]) not in words.NOTES)
-    used, said = set(fields.values()), {key(cell) for cells in telling for cell in cells}
+                findings.ignored.append(label)
+    side = side_named(titles[names].casefold().replace("name", ""))
+    used = set(fields.values())
     signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
-    fighting = used & {"health", "max", "count", "ac"} and not {"race", "class"} <= set(map(key, titles))
-    people = not (side or "owner" in used) and (said & words.PEOPLE or (not fighting and "class" in named))
-    if (signed_up or people) and not (findings.section.side or "side" in used):
-        side = side or (Side.PLAYERS if signed_up or not fighting else None)
-        findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side or 'enemies'}")
+    roles = any(key(cell) in words.CLASSES for index in unused for cell in columns[index] if named[index])
+    fighting = used & {"health", "max", "count", "ac", "owner"} and "race" not in map(key, titles)
+    people = ("class" in named or roles) and not fighting
+    if (signed_up or people) and not (side or findings.section.side or "side" in used):
+        side = Side.PLAYERS
+        findings.guess(header.line, ", ".join(header.filled), "With no Side column, taken for players")
     return Layout(names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED)
 
 
-def _name_columns(header: Row, named: list[str | None], findings: Findings) -> list[int]:
+def _name_column(header: Row, named: list[str | None]) -> int:
     """A character's name goes before a plain "Name", which is then its player's."""
     naming = next((field for field in _NAMING if field in named), None)
     names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]
     if not names:
         raise bad_line(header.line, ", ".join(header.filled), "has no Name column. Add or rename one.")
-    best = [index for index in names if "char" in key(header.cell(index))] or names
-    if naming is None or len({key(header.cell(index)) for index in names}) > 1:
-        findings.guess(header.line, header.cell(best[0]), "Taken for the column of names")
-        return best[:1]
-    return names
+    return next((index for index in names if "char" in key(header.cell(index))), names[0])
 
 
 def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[str]) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from bot.rosters import words
 from bot.rosters.entry import DICE, Entry, split_count
@@ -77,7 +78,7 @@ def read_entries(
     """Return a line's combatants: probably one if `single`, and several if `listing`. Details may go to `current`."""
     found: list[Entry] = []
     one_player = single and side is Side.PLAYERS
-    last, shares, classes = "", {}, side is not Side.ENEMIES and not (listing and text.count(",") > 1)
+    last, classes = "", side is not Side.ENEMIES and not (listing and text.count(",") > 1)
     for piece in _pieces(_name_first(text)):
         restates = {"ac": r"\d+", "health": DICE}.get(last) if piece.opens else None
         if current and restates and re.fullmatch(restates, piece.text):
@@ -98,19 +99,15 @@ def read_entries(
                 if (single and found) or (len(parts) > 1 and first and current.bare):
                     current.guess(part, "Taken for a combatant of its own")
                 found.append(current)
-        if shared := re.search(r"(?i)\b(?:(each|apiece)$|both |all )", piece.text):
-            shares[len(found) - 1] = bool(shared[1])
-    for place, each in shares.items():
-        if place > 0 and not (each and found[place].count):
-            _share(found[place], found[:place])
+        shared = found and re.search(r"(?i)\b(?:(each|apiece)$|both |all )", piece.text)
+        if shared and not (shared[1] and found[-1].count):
+            _share(found[-1], found[:-1])
     return found
 
 
 def _share(giver: Entry, before: list[Entry]) -> None:
     """Give the details of "Wolf, Bear (2 hp each)" to the names before it that have none."""
-    for entry in reversed(before):
-        if entry.texts or set(entry.numbers) - {"count"}:
-            break
+    for entry in takewhile(lambda entry: not entry.texts and set(entry.numbers) <= {"count"}, reversed(before)):
         entry.numbers |= {name: value for name, value in giver.numbers.items() if name not in ("count", "owner")}
         entry.texts, entry.secret = dict(giver.texts), entry.secret or giver.secret
         entry.guess(entry.name, "Given the details that follow it on the line")

@@ -8,7 +8,7 @@ from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.roster import Guess
-from bot.rosters.text import BRACKETED, key, unguard_cells
+from bot.rosters.text import key, unguard_cells
 from bot.rosters.words import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
@@ -16,6 +16,7 @@ from bot.rules.d20.state import Class, Sheet, Weapon
 
 DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
 MAX_VALUE = 1_000
+MAY_BE_REMARK = "Taken for a name, though it may be a title or a remark"
 
 _Value = TypeVar("_Value", int, str)
 
@@ -29,13 +30,23 @@ _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<nam
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<count>\d{1,9})\)?")
 _TICK = re.compile(r"[✅✔✓☑☐]\ufe0f?|<a?:\w+:\d+>|(?<!\S):[a-z_]+:|(?<=\w)#\d{4}$")
 _CROSSED = re.compile(r"[❌✖✗✘🚫❓❔]|~~|(?<!\S):(?:x|question):")
-_SECRET_MARK = re.compile(r"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- ]+(?:hidden|secret)$)")
+_SECRET_MARK = re.compile(
+    rf"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- (\[]+(?:hidden|secret)[)\]]?$)|[- ]+{words.LATER}\b.*"
+)
+# A few signs beside a word. A long run of them is the name itself.
+_MARK = re.compile(r"(?<![^\w '’.#-])[^\w '’.#-]{1,8}(?![^\w '’.#-])")
+_SMALL_WORD = re.compile(r" (?!(?:of|the|de|la|le|von|van|der)\b)[a-z]")
 
 
 def split_count(name: str) -> tuple[str, str]:
     """Take the count out of "3x Rat" or "Wolf x2"; it is empty if the name has none."""
     found = _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)
     return (found["name"], found["count"]) if found else (name, "")
+
+
+def small_words(text: str) -> int:
+    """Count the words in lower case that a name seldom has."""
+    return len(_SMALL_WORD.findall(text))
 
 
 def tidy(name: str, text: str) -> str:
@@ -62,6 +73,7 @@ class Entry:
     numbers: dict[str, int] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     guesses: list[Guess] = field(default_factory=list)
+    marks: set[str] = field(default_factory=set)  # signs on its name that may mean something to the GM
     left_out: str = ""  # why it is no combatant after all
     secret: bool = False
     person: bool = False  # someone plays it, so it is a player unless it is said not to be
@@ -105,12 +117,9 @@ class Entry:
         name = self.name
         if _CROSSED.search(name):
             self.left_out = NOT_COMING
-        for aside in BRACKETED.findall(name):
-            if words.is_secret(aside) or words.is_absent(aside):
-                self.remark(aside)
-                name = name.replace(aside, "")
         if _SECRET_MARK.search(name):
             self.hide(name)
+        self.marks.update(_MARK.findall(split_count(name)[0].replace("_", "*")))
         name = " ".join(_TICK.sub("", _SECRET_MARK.sub("", name)).split())
         if words.is_secret(name) and not self.secret:
             self.guess(name, "Not hidden unless it says so, though the name may mark a secret")
@@ -122,6 +131,8 @@ class Entry:
             self.name, count = span[1], str(int(span[3]) - int(span[2]) + 1)
             self.guess(name, "The range was taken for a count")
         self.take("count", count, self.line)
+        if small_words(self.name) > 1:
+            self.guess(self.name, MAY_BE_REMARK)
         if self.bare and (key(name) in words.PLACEHOLDERS or not name.strip("?-–—_. ")):
             self.left_out = "an empty place"
 
@@ -154,6 +165,9 @@ class Entry:
         elif name in STATS and text.isdecimal() and 8 <= int(text) <= 20:
             self.guess(text, "Not used, as it looks like an ability score. Write its modifier, such as +2", "stats")
         elif value := text if verbatim else tidy(name, text):
+            odd = name in ("type", *TRAIT_LISTS) and re.search(r"\w \w|[^\w, -]", value)
+            if (odd or words.is_secret(value)) and not self.exported:
+                self.guess(value, f"Taken for the value of {name}, though it may hold a remark")
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
             self._keep(self.texts, name, value, text, line)

@@ -1,5 +1,6 @@
 """A roster while it is being read, and what only the whole of it can settle."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from bot.rosters.entry import Entry
 from bot.rosters.errors import MOST_NAMED, RosterError, quote
 from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.roster import Guess, Roster
+from bot.rosters.text import key
 from bot.rules.core import limits
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold
@@ -52,15 +54,17 @@ class Findings:
         self.entries.append(entry)
 
     def begin(self, section: Section, line: int, text: str) -> None:
-        """Pass a heading. One that is not understood carries on what was hidden above it."""
+        """Pass a heading. After a secret one, any that is not secret itself may be a part of it."""
         was = self.section
         if not section.sure:
             side = section.side or (was.side if was.side is Side.ENEMIES or self.section_is_empty else None)
-            section = replace(section, side=side, hidden=section.hidden or (was.hidden and side is not Side.PLAYERS))
-            self.guess(line, text, "Taken for a title or a heading" + ", which hides those under it" * section.hidden)
-        elif (section.side is Side.ENEMIES and not section.hidden) or section.left_out == NOT_COMING:
-            if was.hidden and section.side and (self.section_is_empty or not was.sure):
-                self.guess(line, text, "Not hidden from here on")
+            section = replace(section, side=side)
+            self.guess(line, text, "Taken for a title or a heading" + ", which hides any under it" * section.hidden)
+        if was.hidden and not section.hidden:
+            ended = section.side is Side.PLAYERS or re.match(r"enemies$|visible", key(text))
+            section = replace(section, hidden=not ended)
+            self.guess(line, text, "Not hidden from here on" if ended else "Still hidden, under a secret heading")
+        if (section.sure and section.side is Side.ENEMIES and not section.hidden) or section.left_out == NOT_COMING:
             for entry in self.entries:
                 if not (entry.stated_side or entry.hidden or "count" in entry.numbers):
                     entry.side = Side.PLAYERS
@@ -69,12 +73,27 @@ class Findings:
 
     def roster(self) -> Roster:
         """Close the reading, or refuse it with its first few faults."""
-        kept = list(self._kept())
+        kept = []
+        for entry in self.entries:
+            if why := entry.section.left_out or entry.left_out:
+                self.leave_out(entry.line, entry.name, why)
+            else:
+                kept.append(entry)
         if len(kept) > limits.COMBATANTS:
             raise RosterError(TOO_LONG)
         recruits, any_side = [], any(entry.stated_side is Side.PLAYERS for entry in kept)
+        by_name = any(entry.side for entry in kept)
+        usual = set.intersection(*(entry.marks for entry in kept)) if kept[1:] else set()
+        bearers = Counter(fold(entry.name) for entry in kept if entry.count is None)
         for entry in kept:
-            if any_side and not entry.stated_side and entry.bare:
+            if entry.count is None and bearers[fold(entry.name)] > 1:
+                entry.numbered = True
+                entry.guess(entry.name, "Numbered, as the name comes more than once")
+            if entry.marks - usual and not entry.hidden:
+                entry.guess(entry.name, "Marked unlike the others, which was not taken to mean anything")
+            if (entry.count or 0) > 1 and entry.stated_side is Side.PLAYERS and not entry.side:
+                entry.guess(entry.name, "Taken for players, though they have a count")
+            if not entry.stated_side and (by_name or (any_side and entry.bare)):
                 entry.guess(entry.name, "Taken for enemies, as they have no side or owner")
             with self.carrying_on():
                 recruits.append(entry.recruit(self.notes))
@@ -84,19 +103,3 @@ class Findings:
             lines = self.problems or [_NOBODY, *(f"Line {g.line}: {g.text}. {g.why}." for g in guesses if g.line)]
             raise RosterError("\n".join(lines[:MOST_NAMED]))
         return Roster(tuple(recruits), tuple(guesses), tuple(dict.fromkeys(self.ignored)), tuple(self.notes), self.text)
-
-    def _kept(self) -> Iterator[Entry]:
-        """Enemies that share a name are numbered, and a player who is listed twice comes once."""
-        single = [entry for entry in self.entries if entry.count is None and not entry.left_out]
-        bearers, players = Counter(fold(entry.name) for entry in single if not entry.section.left_out), set()
-        for entry in self.entries:
-            name, player = fold(entry.name), entry.stated_side is Side.PLAYERS and entry.count is None
-            if why := entry.section.left_out or entry.left_out or "a repeat" * (player and name in players):
-                self.leave_out(entry.line, entry.name, why)
-                continue
-            if player:
-                players.add(name)
-            elif entry.count is None and bearers[name] > 1:
-                entry.numbered = True
-                entry.guess(entry.name, "Numbered, as the name comes more than once")
-            yield entry

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bot.rosters.findings import Findings
 from bot.rosters.headings import section_headed
 from bot.rosters.words import SECRET
 
@@ -28,16 +27,6 @@ def restore_lines(text: str) -> list[str]:
         return [text[: rule.start()], *(row.strip() for row in rows.splitlines())]
     cuts = [0, *_heading_edges(text), len(text)]
     return [item for start, end in pairwise(cuts) for item in _items(text[start:end].strip(" ,;.")) if item]
-
-
-def doubt_run_together(findings: Findings, lines: list[str]) -> None:
-    """Doubt "Ana Bo Cy", which could be one name or three, where no comma or bullet shows where names end."""
-    listed = [line for line in lines if not section_headed(line, marked=True)]
-    if len(findings.entries) > len(listed) or any(re.match(r"[-*•]|\d+[.)]", line) for line in listed):
-        return
-    for entry in findings.entries:
-        if (entry.name in listed or len(listed) > 1) and entry.count is None and re.search(r" \D", entry.name):
-            entry.guess(entry.name, "Taken for one name. Put commas between names")
 
 
 def _heading_edges(text: str) -> Iterator[int]:

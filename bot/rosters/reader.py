@@ -4,41 +4,49 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.decoding import decode
+from bot.decoding import encoding_of
 from bot.rosters.delimited import read_lines
 from bot.rosters.errors import SAVE_AS, RosterError, quote
 from bot.rosters.findings import Findings
-from bot.rosters.flattened import USE_THE_FORM, doubt_run_together, restore_lines
+from bot.rosters.flattened import USE_THE_FORM, restore_lines
 from bot.rosters.roster import Roster
 from bot.rosters.text import split_lines
+from bot.rosters.words import is_secret
 from bot.rosters.workbook import read_workbook
+from bot.rules.core.state import Side
 
 MAX_BYTES = 2**20
 
-_OTHER_SUFFIX = re.compile(r"\.(?:pdf|docx?|odt|rtf|numbers|png|jpe?g|gif|webp|heic|bmp)$", re.I)
 _CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+["\\]|\[\s*+[{"])')
-# Western words hold no such run of accents, and no such symbol among their letters.
-_GARBLED = re.compile(r"[À-ÿ]{4}|[^\W\d_][ƒ„†‡ˆ‰˜¢-¨¬¯±³¶¸¹¼-¿][^\W\d_]|[ƒ‡ˆ‰˜][a-z]|Ã[\xa0-\xbf]|\ufffd")
+# Another old encoding, read as Windows-1252, gives more than the lone accented letters of a Western name.
+_GARBLED = re.compile(r"[^ -~À-ÿ]|[À-ÿ]{2}|[a-z][À-Þ]")
 
 
 def read_file(filename: str, data: bytes) -> Roster:
     """Read an attachment by what it holds, since CSV files are often misnamed."""
     if len(data) > MAX_BYTES:
         raise RosterError("A roster can be at most 1 MB. Keep only the combatants and try again.")
-    if suffix := _OTHER_SUFFIX.search(filename):
-        raise RosterError(f"I cannot read a {suffix[0]} file. {SAVE_AS}")
     with _reading() as findings:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             read_workbook(data, findings)
-            return findings.roster()
-        try:
-            _read(decode(data.removesuffix(b"\x1a")), findings)
-        except UnicodeError:
-            raise RosterError(f"That file is not text or a workbook, or it is damaged. {SAVE_AS}") from None
-        for entry in findings.entries:
-            if _GARBLED.search(entry.name):
-                entry.guess(entry.name, "The letters may be garbled. If so, save the file as CSV UTF-8")
+        else:
+            _read_encoded(data.removesuffix(b"\x1a"), findings)
+        if is_secret(re.sub(r"_|(?<=[a-z])(?=[A-Z\d])", " ", filename)):
+            for entry in findings.entries:
+                if entry.stated_side is not Side.PLAYERS and not (entry.hidden or entry.exported):
+                    entry.hide(filename)
         return findings.roster()
+
+
+def _read_encoded(data: bytes, findings: Findings) -> None:
+    try:
+        encoding = encoding_of(data)
+        _read(data.decode(encoding), findings)
+    except UnicodeError:
+        raise RosterError(f"That file is not text or a workbook, or it is damaged. {SAVE_AS}") from None
+    for entry in findings.entries:
+        if not encoding.lower().startswith("utf") and _GARBLED.search(entry.name):
+            entry.guess(entry.name, "The letters may be garbled. If so, save the file as CSV UTF-8")
 
 
 def read_text(text: str) -> Roster:
@@ -47,8 +55,9 @@ def read_text(text: str) -> Roster:
     with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as findings:
         lines = restore_lines(text.strip()) if flat else [text]
         _read("\n".join(lines), findings)
-        if flat and "\\n" not in text and "|" not in text:
-            doubt_run_together(findings, lines)
+        for entry in findings.entries if flat and "\\n" not in text else ():
+            if re.search(r" \D", entry.name) and not re.search(r"[,|]|^[-*•\d]", lines[entry.line - 1]):
+                entry.guess(entry.name, "Taken for one name. Put commas between names")
         return findings.roster()
 
 

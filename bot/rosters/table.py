@@ -4,16 +4,14 @@ import re
 from itertools import pairwise
 
 from bot.rosters import values, words
-from bot.rosters.chat import is_sentence
+from bot.rosters.chat import DETAILED, is_sentence
 from bot.rosters.columns import Layout, Row, lay_out, starts_table
 from bot.rosters.entry import MAX_VALUE, Entry
-from bot.rosters.errors import bad_line, quote
+from bot.rosters.errors import quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOT_COMING, Section, section_headed
 from bot.rosters.text import is_formula, key, unguard_cells
 from bot.rules.core.state import Side
-
-_SHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 
 
 def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
@@ -24,7 +22,7 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
         section = section_headed(text, marked=True)
         if section and not section.left_out:
             findings.begin(section, row.line, text)
-        elif first > 5 or len(row.filled) >= max(3, len(header.filled)):
+        elif row is not rows[0] or row.filled[2:] or DETAILED.search(text) or words.side_named(text.split(":")[0]):
             findings.leave_out(row.line, text, "it stands above the header")
         else:
             findings.notes.append(f"Line {row.line} was skipped as a title: {quote(text)}.")
@@ -52,7 +50,7 @@ def _heading(row: Row) -> Section | None:
 
 
 def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
-    name, whole = _name(row, layout), " ".join(row.filled)
+    name, whole = unguard_cells(row.cell(layout.names).replace("\n", " "))[:MAX_VALUE], " ".join(row.filled)
     if section := _heading(row):
         findings.begin(section, row.line, whole)
     elif why := _aside(row, name, layout):
@@ -61,27 +59,10 @@ def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
         entry = _entry(row, name, layout)
         findings.add(entry)
         entry.side = entry.side if entry.stated_side else layout.side
-        if "side" in layout.fields.values() and not entry.stated_side:
-            entry.guess(entry.name, "Taken for enemies, as they have no side or owner")
-        elif whole == name and layout.width > 1 and (re.search(r"[,;|]| .* ", name) or name.isupper()):
+        if whole == name and layout.width > 1 and (re.search(r"[,;|]| .* ", name) or name.isupper()):
             entry.guess(entry.name, "Taken for a name, though it stands alone in its row")
-        if len(row.cells) > layout.width:
-            entry.guess(whole, "There are more cells than headers. A cell with a comma needs quotes")
     elif any(not values.is_blank(cell) and values.yes_or_no(cell) is not False for cell in row.cells):
         findings.leave_out(row.line, whole, "a row with no name")
-
-
-def _name(row: Row, layout: Layout) -> str:
-    for index in (*layout.names, *layout.fields):
-        if _SHEET_ERROR.fullmatch(row.cell(index)):
-            raise bad_line(row.line, row.cell(index), "is a spreadsheet error. Mend the formula, or type the value.")
-    names = list(dict.fromkeys(filter(None, map(row.cell, layout.names))))
-    if len(names) > 1:
-        raise bad_line(row.line, names[1], f"is a second name beside {quote(names[0])}. Keep one column of names.")
-    name = unguard_cells("".join(names).replace("\n", " "))[:MAX_VALUE]
-    if not layout.fields and words.field_named(name) in ("health", "side"):
-        raise bad_line(row.line, name, "looks like a header. Put the headers in one row, and a combatant in each next.")
-    return name
 
 
 def _aside(row: Row, name: str, layout: Layout) -> str | None:
@@ -89,6 +70,8 @@ def _aside(row: Row, name: str, layout: Layout) -> str | None:
     first, alone = row.filled[0], len(row.filled) == 1
     if (re.match(r"#(?!\d)|//", first) and (alone or first == name)) or (alone and re.match(r"[-=]{2}", first)):
         return "a comment"
+    if re.search(r"<@!?\d+>", name) and not layout.exported:
+        return "a mention, not a name. Give names and owners a column each"
     if alone and is_sentence(first):
         return "a remark"
     sided = any(field == "side" and row.cell(index) for index, field in layout.fields.items()) and name
@@ -100,8 +83,6 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
     for index, field in layout.fields.items():
         entry.take(field, row.cell(index), row.line)
     if not (layout.exported and "count" in entry.numbers) or (entry.name == name and words.is_secret(name)):
-        if re.search(r"<@!?\d+>", name):
-            raise bad_line(row.line, name, "is a mention, not a name. Give names and owners a column each.")
         entry.read_name()
     for index, meaning in layout.unused.items():
         cell = row.cell(index)

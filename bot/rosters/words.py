@@ -103,9 +103,6 @@ CLASSES = ROLES | _set(
     "fighter mage cleric paladin warrior rogue druid ranger bard wizard sorcerer warlock monk barbarian priest "
     "hunter shaman thief artificer knight deathknight demonhunter evoker necromancer templar elf dwarf human halfling"
 )
-PEOPLE = (CLASSES | SIGN_UPS | ABSENT | _set("recruit veteran initiate")) - _set(
-    "yes no out melee ranged fighter mage cleric human elf dwarf"
-)
 CREATURES = _set(
     "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant undead "
     "animal demon devil human goblinoid insect vermin spirit swarm"
@@ -115,11 +112,12 @@ DAMAGE_TYPES = _set(
     "magical physical nature lightning thunder force psychic slashing piercing bludgeoning blunt water earth air"
 )
 NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
+LATER = r"(?:reveal|arriv|appear|enter|come)\w* (?:later|in|on|at|after|when|round|turn)"
 SECRET = re.compile(
     r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly|[oa]s?)?|concealed|invisible|unseen|unrevealed|surprise|"
     r"ambush(?:ers)?|stealth(?:ed)?|lurking|disguised|spoilers?|off-?(?:screen|stage)|[gd]m(?:'s)?(?: eyes)?[ -]only|"
     r"(?:not|never|don['’]?t)(?: yet| be)? (?:reveal|show|tell|visible|announce|seen|public|know)\w*|cach[ée]e?s?|"
-    r"reveal\w* (?:later|in|on|at|after|when)|versteckte?|geheime?|ocult[oa]s?)\b|\|\||[🤫🙈🔒🥷👁]\ufe0f?"
+    rf"{LATER}|versteckte?|geheime?|ocult[oa]s?)\b|\|\||[🤫🙈🔒🥷👁]\ufe0f?"
 )
 # A form's header is a whole question.
 _QUESTIONS = {

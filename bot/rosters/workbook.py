@@ -39,10 +39,12 @@ def read_workbook(data: bytes, findings: Findings) -> None:
         if name in chosen:
             findings.place = f"Worksheet {quote(name)}: " * (len(sheets) > 1)
             findings.text += f"{name}:\n" * bool(headed) + "".join(f"{text}\n" for _, text in lines)
+            findings.section = Section()
             findings.begin(sections[name] if headed else Section(), 0, name)
             read_lines(lines, findings)
         elif headed or name in tables:
-            findings.leave_out(0, name, "another worksheet. Those named Players or Enemies are read")
+            other = "another worksheet. Those named Players or Enemies are read"
+            findings.leave_out(0, name, other if name in visible else "a hidden worksheet. Unhide it to have it read")
         else:
             findings.notes.append(f"The worksheet {quote(name)} was not read.")
     if zipfile.is_zipfile(io.BytesIO(data)):

@@ -19,7 +19,6 @@ def summary(roster):
 
 CLEAR = {
     "Enemies: Ghoul\nHidden enemies:\n- 2x Wraith\n- Lich, 9 hp": "Ghoul, Wraith x2 hidden, Lich 9 hidden",
-    "Enemies (hidden):\n- Rat\nPlayers:\n- Ana": "Rat hidden, +Ana",
     "Players: Ana, Bo Hidden enemies: Lich, 2x Wraith": "+Ana, +Bo, Lich hidden, Wraith x2 hidden",
     "Enemies:\nLich (secret)\nRat, hidden: no": "Lich hidden, Rat",
     "Name,HP,Visible to players?\nGhoul,3,yes\nLich,9,no": "Ghoul 3, Lich 9 hidden",
@@ -27,17 +26,17 @@ CLEAR = {
     "Players: Ana, Ally, Max, Char\nEnemies: Rat": "+Ana, +Ally, +Max, +Char, Rat",
     "Ana, Bo and Cy": "Ana, Bo, Cy",
     "Enemies:\n3x Rat (2hp) + 1x Lich (8hp)": "Rat x3 2, Lich 8",
-    "Name,Notes\nCave troll,\nOgre,tank": "Cave troll, Ogre",
     "Character\nLich": "Lich",
     "Char\nMax\nAlly": "Char, Max, Ally",
     "Name,Side\nMax,PC\nChar,PC": "+Max, +Char",
-    "Players:\n✅ Ana\nWill Turner\nCy the Bold\n#1 Bo": "+Ana, +Will Turner, +Cy the Bold, +Bo",
-    "# Crypt\nEnemies:\nGiant cave spider\nOgre 9 hp and 2 x Wolf": "Giant cave spider, Ogre 9, Wolf x2",
-    "Players:\nAna\n\nName,HP\nRat,2": "+Ana, Rat 2",
-    "Crypt night\n\nName,HP,Notes\nRat,2,bites": "Rat 2",
+    "Players:\nAna\nWill Turner\nCy the Bold\n#1 Bo": "+Ana, +Will Turner, +Cy the Bold, +Bo",
+    "Players:\n✅ Ana\n✅ Bo": "+Ana, +Bo",
+    "Players:\n\nAna\n\nEnemies:\n\nRat": "+Ana, Rat",
+    "Nom;Camp;PV;Nombre\nLoup;ennemi;9;2\nAna;joueur;4;": "Loup x2 9, +Ana 4",
+    "Name,HP,Wave\nRat,2,": "Rat 2",
+    "# Crypt\nEnemies:\nCave spider\nOgre 9 hp and 2 x Wolf": "Cave spider, Ogre 9, Wolf x2",
+    "Crypt night\n\nName,Side,HP,Notes\nRat,Enemy,2,bites": "Rat 2",
     "Name,Class,HP\nOrc,fighter,7 (2d6)": "Orc 7",
-    "| Name       |  Size |\n| ---------- | :---: |\n| Cave troll | large |": "Cave troll",
-    "nom,niveau,pv\nLoup,1,9": "Loup 9",
     "Name;Seite;LP;Anzahl\nWolf;Gegner;9;2": "Wolf x2 9",
     "Nombre,Bando,Vida,Cantidad\nLobo,enemigo,9,2": "Lobo x2 9",
 }
@@ -66,6 +65,40 @@ Scimitar. Melee Weapon Attack: +4 to hit.
 
 # Each with what the draft must quote.
 GUESSED = [
+    # Any heading after a secret one.
+    ("Hidden enemies:\nWraith\nBoss:\nLich", "Wraith hidden, Lich hidden", "Boss"),
+    ("Hidden enemies:\nWraith\nEnemies:\nRat", "Wraith hidden, Rat", "Enemies"),
+    ("Enemies (hidden):\n- Rat\nPlayers:\n- Ana", "Rat hidden, +Ana", "Players"),
+    ("Hidden enemies:\nWraith\n\nName,HP\nLich,9", "Lich 9 hidden", "Wraith"),
+    # A column that is not used.
+    ("Name,HP,Notes\nRat,3,\nLich,9,reinforcement", "Rat 3, Lich 9", "Notes"),
+    ("Name,Side,Notes\nLich,Enemy,reinforcement", "Lich", "Notes"),
+    ("Name,Side,Notes\nLich,Enemy,arrives round 3", "Lich hidden", "round 3"),
+    ("Name,Side,On map\nLich,Enemy,no", "Lich", "On map"),
+    ("Name,Ally?\nAna,yes\nLich,no", "Ana, Lich", "Ally?"),
+    ("Name,Wounds,Number of models\nRat,1,5", "Rat", "Number of models"),
+    ("| Name       |  Size |\n| ---------- | :---: |\n| Cave troll | large |", "Cave troll", "Size"),
+    ("nom,niveau,pv\nLoup,1,9", "Loup 9", "niveau"),
+    ("Name,Character\nSam,Ana", "Ana", "Name"),
+    ("Name,Ana,Bo\nHP,4,5", "HP", "Ana"),
+    # Words that may be a remark.
+    ("Enemies:\nLich, weak: fire, arrives later", "Lich hidden", "arrives later"),
+    ("Enemies:\nLich, weak: fire, very angry", "Lich", "very angry"),
+    ("Enemies:\nLich arrives round 3", "Lich hidden", "round 3"),
+    ("Name,HP\nLich waits below,9", "Lich waits below 9", "waits below"),
+    ("- Rat\n  - bites\n- Bat\nSee you at eight", "Rat, bites, Bat", "bites"),
+    ("Enemies:\nGhoul\nLich\nhidden", "Ghoul, Lich hidden", "hidden"),
+    ("Enemies:\nLich\nhidden\nPlayers:\nAna", "Lich hidden, +Ana", "hidden"),
+    # A mark that only some names carry.
+    *((f"Enemies:\nGhoul\n{name}", "Ghoul, Lich", "Lich") for name in ("(Lich)", "[Lich]", "*Lich*", "✅ Lich")),
+    *((f"Name,HP\nRat,1\n{name},9", f"Rat 1, {name} 9", name) for name in ("Lich*", "👻 Lich", "(Lich)")),
+    # Where a section may start or end.
+    ("Players:\nAna\nBo\n\nWolf x3\nBear", "+Ana, +Bo, Wolf x3, Bear", "Wolf"),
+    ("Players:\nAna\n\nBo", "+Ana, +Bo", "Bo"),
+    ("Players:\nAna\nWolf x3", "+Ana, +Wolf x3", "Wolf"),
+    ("Crypt Fight\nGhoul x2\nLich", "Ghoul x2, Lich", "Crypt Fight"),
+    ("Cave Troll\nGhoul x2", "Cave Troll, Ghoul x2", "Cave Troll"),
+    # The rest.
     ("Enemies:\nRat\nReinforcements (hidden):\n- Lich\nWave 2:\n- Imp", "Rat, Lich hidden, Imp hidden", "Wave 2"),
     ("Enemies:\n- Rat\n**Secret boss**\n- Lich", "Rat, Lich hidden", "Secret boss"),
     ("Enemies:\nRat\nHidden: Lich, Imp", "Rat, Lich hidden, Imp hidden", "Hidden"),
@@ -79,7 +112,6 @@ GUESSED = [
     ("Players: Ana, Hunter, Bo", "+Ana, +Hunter, +Bo", "Hunter"),
     ("Name,Race,Class,HP\nAna,Elf,Ranger,24", "+Ana 24", "Race"),
     ("Rat\nInvisible Stalker", "Rat, Invisible Stalker", "Stalker"),
-    ("Hidden enemies:\nBosses:\nLich", "Lich", "Bosses"),
     ("Name,HP,Notes\nRat,3,\nLich,9,hidden until round 3", "Rat 3, Lich 9 hidden", "until round 3"),
     ("Name,HP\nLich (hidden),9\n||Imp||,2", "Lich 9 hidden, Imp 2 hidden", "Imp"),
     ("Name,Hidden\nLich,later", "Lich hidden", "later"),
@@ -93,11 +125,10 @@ GUESSED = [
     ("Tanks (2)\n1 Ana\n2 Bo\nBench (1): Di", "+Ana, +Bo", "Di"),
     ("Players:\nAsh, Paladin\nBo: Rogue\nCy (maybe)\n~~Di~~", "+Ash, +Bo", "Paladin"),
     ("Players:\n@Ash Vale\nBo @sam", "+Ash Vale, +Bo", "@sam"),
-    ("Players:\nAna\nana", "+Ana", "ana"),
+    ("Players:\nAna\nana", "+Ana x1, +ana x1", "ana"),
     (f"Players:\n- Ana\n- <@{ID}>", "+Ana", str(ID)),
     ("Enemies:\nWolf\nAttending:\nAna\nRewards:\nSword", "Wolf, +Ana", "Sword"),
     ("Enemies:\nWolf\nRewards: 50 gold\nBear", "Wolf, Bear", "50 gold"),
-    ("- Rat\n  - bites ankles\n- Bat\nSee you at eight", "Rat, Bat", "bites ankles"),
     ("Ogre and 2 x Wolf", "Ogre, Wolf x2", "Ogre"),
     ("Wolf, Bear, Imp (2 hp each)", "Wolf 2, Bear 2, Imp 2", "Bear"),
     ("Ghoul 1-4\n3 Rats\nBo (6)", "Ghoul x4, Rats x3, Bo 6", "Ghoul 1-4"),
@@ -110,13 +141,12 @@ GUESSED = [
     ("Timestamp,Your name,Your character's name?,Can you attend?\n1/2,Sam,Ana,Yes\n1/2,Tom,Bo,No", "+Ana", "Bo"),
     ("Name,Type,HP\nGhoul,Undead,9", "Ghoul 9", "Type"),
     ("Name,HP,Attacks\nGhoul,3,Claw then bite\nOrc,4,+2", "Ghoul 3, Orc 4", "Claw"),
-    ("Nom;Camp;PV;Nombre\nLoup;ennemi;9;2\nAna;joueur;4;", "Loup x2 9, +Ana 4", "Nom"),
     ("Timestamp,Player Name,Pronouns\n3/4/2031 10:00,Ana,she", "+Ana", "Timestamp"),
     ("Beast,HP\nWolf,4", "Wolf 4", "Beast"),
     ("Name,Side\nBo,neutral", "Bo", "neutral"),
     ("Name,Player\nBo,@sam", "+Bo", "@sam"),
     ("Name,HP\nAna,4\n,5\nTotal,9", "Ana 4", "Total"),
-    ("Name,Weak\nBo,silver,fire", "Bo", "fire"),
+    ("Name,Weak\nBo,silver,fire", "Bo", "column 3"),
     ("Name,HP\nAna,4\nBo;4", "Ana 4, Bo;4", "Bo;4"),
     ("Name   HP  Qty\nAna        2", "Ana 2", "Ana"),
     ("Number,Name\n1,Ana\n2,Bo\n3,Cy", "Ana, Bo, Cy", "Number"),
@@ -143,7 +173,7 @@ def test_a_sign_up_gives_its_owners():
 @pytest.mark.parametrize(
     ("text", "sheet", "field"),
     [
-        ("Rat\nWraith, AC 3 [16], 22 hp", {"ac": "3"}, "ac"),
+        ("Enemies:\nWraith, AC 3 [16], 22 hp", {"ac": "3"}, "ac"),
         ("Name,AC\nDragon,19 (natural)", {"ac": "19"}, "ac"),
         ("Name,Side,Class\nAna,PC,Paladin", {}, "class"),
         ("Name,Weapon,Damage\nOrc,Axe,1d8+1 slashing", {"damage": "1d8+1"}, "weapon"),
@@ -155,9 +185,28 @@ def test_a_doubt_about_a_sheet_names_its_field(text, sheet, field):
     assert (roster.recruits[-1].sheet, [guess.field for guess in roster.guesses]) == (sheet, [field])
 
 
-@pytest.mark.parametrize("data", ["Name\nВампир".encode("cp1251"), "Zoë\n".encode() + "Éa\n".encode("cp1252")])
+@pytest.mark.parametrize("filename", ["secret_reinforcements.csv", "HiddenFoes.txt"])
+def test_a_file_named_as_a_secret_hides_its_enemies(filename):
+    roster = read_file(filename, b"Name,Side\nAna,PC\nLich,Enemy")
+    assert (summary(roster), [guess.text for guess in roster.guesses]) == ("+Ana, Lich hidden", [f'"{filename}"'])
+
+
+def test_western_names_in_windows_1252_are_clear():
+    roster = read_file("list.csv", "Name\nÉowyn\nZoë\nRené".encode("cp1252"))
+    assert (summary(roster), roster.guesses) == ("Éowyn, Zoë, René", ())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Name\nВампир".encode("cp1251"),
+        "Name\nDvořák".encode("cp1250"),
+        "Name\nRené".encode("mac_roman"),
+        "Zoë\n".encode() + "Éa\n".encode("cp1252"),
+    ],
+)
 def test_garbled_letters_are_a_guess(data):
-    assert "garbled" in read_file("list.txt", data).guesses[0].why
+    assert any("garbled" in guess.why for guess in read_file("list.txt", data).guesses)
 
 
 def test_a_refusal_names_five_bad_lines_and_keeps_the_text():

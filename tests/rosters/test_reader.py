@@ -52,7 +52,7 @@ def test_a_file_is_read_by_its_content():
         ("a.csv", b"ab\x01\x02cd", "not text"),
         ("a.csv", b'[{"name": "Ana"}]', "JSON"),
         ("a.csv", b"<!DOCTYPE html>", "web page"),
-        ("a.docx", b"PK\x03\x04", "cannot read a .docx"),
+        ("a.docx", b"PK\x03\x04", "no workbook"),
         ("a.csv", CLEAN.encode("utf-16")[:-1], "damaged"),
     ],
     ids=lambda value: str(value)[:12],

@@ -35,9 +35,8 @@ def test_every_layout_gives_the_same_roster(form):
 def test_lines_count_titles_blanks_and_tall_cells_and_nothing_is_dropped_unsaid():
     roster = read_text('Crypt night\n\nName,HP,GM Notes\nAna,4,"one\n\ntwo"\n,,\nBo,5,\n,,bring dice')
     assert [recruit.line for recruit in roster.recruits] == [4, 8]
-    assert roster.ignored == ("GM Notes",)
     assert "Crypt night" in roster.notes[0]
-    assert "bring dice" in roster.guesses[0].text
+    assert [guess.text for guess in roster.guesses] == ['"GM Notes"', '"bring dice"']
 
 
 def test_sheet_columns_are_tidied_and_merged():
@@ -88,14 +87,13 @@ def test_plain_player_names_and_lower_health_are_reported():
         ("Name,HP\nBo,4.5", 'Line 2: "4.5" is not a whole number'),
         ("Name;HP\nBo;1.000", "could mean 1 or 1000"),
         ("Name,HP\nBo,04-Mar", "is a date"),
-        ("Name,HP\nBo,#REF!", "spreadsheet error"),
+        ("Name,HP\nBo,#REF!", "not a whole number"),
         ("Name,HP,Max HP\nBo,5,4", "above the full health"),
         ("Name,HP,Health\nBo,5,4", "disagrees"),
         ("Name,Player\nBo,1.23E+17", 'Line 2: "1.23E.17" .* rounded'),
         ("Name,Owner\nBo,412345678901234000", "rounded"),
         ('Name,HP\n"Ana,4\nBo,4', "Line 2: .* never closed"),
-        ("Name,HP,Name,HP\nAna,4,Rat,1", "second name"),
-        ("Name,Ana,Bo\nHP,4,5", "looks like a header"),
+        ("Name,HP,Name,HP\nAna,4,Rat,1", "disagrees"),
         ("Players,Enemies\nAna,Rat", "two lists"),
         ("Side,HP\nplayers,4", "no Name column"),
     ],

@@ -67,6 +67,13 @@ def test_a_secret_worksheet_is_honoured_and_what_the_workbook_hides_is_a_guess()
     assert recruits(read_text(roster.text)) == recruits(roster)
 
 
+def test_a_hidden_worksheet_is_left_out_for_being_hidden():
+    book = workbook(Players=[["Name"], ["Ana"]], Enemies=[["Name"], ["Rat"]])
+    book["Enemies"].sheet_state = "hidden"
+    [guess] = read(saved(book)).guesses
+    assert guess.text == '"Enemies"' and "a hidden worksheet" in guess.why
+
+
 def test_a_formula_gives_its_saved_result_or_is_a_guess():
     assert "has failed" in read(saved(workbook(Roster=[["Name", "HP"], ["Ana", "#REF!"]]))).guesses[0].why
     data = saved(workbook(Roster=[["Name", "HP"], ["Ana", "=2*2"]]))

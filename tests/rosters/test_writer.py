@@ -86,6 +86,12 @@ def test_a_secret_written_into_an_exported_file_is_honoured():
     assert (lich.name, lich.hidden) == ("Lich", True)
 
 
+def test_a_party_named_like_a_secret_comes_back_as_it_was():
+    party = [Recruit("Orc", Side.ENEMIES)]
+    roster = read_file("Ambush.csv", write_csv(party))
+    assert (recruits(roster), roster.guesses) == (party, ())
+
+
 def test_the_file_suits_excel_and_imports_without_remarks():
     data = write_csv([Recruit("Zoë", PLAYERS, owner=ID, sheet={"ac": "12", "stats": "str=3, con=1", "points": "2"})])
     assert data.startswith(codecs.BOM_UTF8)
