@@ -21,7 +21,7 @@ _EMPHASISED = re.compile(r"[*_]{1,5}[^*_ ][^*]*[*_]{1,5}|[-=~]{2}.+[-=]{2}|\[[^\
 _DECORATION = re.compile(r"[-=_*~#>`|:─-╿\s]*")
 _COUNT = r"\d ?[x×]\b|(?:\bx|×) ?\d"
 _OCCASION = re.compile(r"(?i)\b(?:fight|battle|encounter|session)[ \d]*$")
-DETAILED = re.compile(rf"(?i)<@|\d ?hp\b|\bhp:? ?\d|{_COUNT}")
+_DETAILED = re.compile(rf"(?i)<@|\d ?hp\b|\bhp:? ?\d|{_COUNT}")
 _STAT_BLOCK = re.compile(
     r"(?:cr|challenge|speed|size|alignment|xp|level|initiative|hd|hit dice|move|morale)(?: ?:| [-+]?\d)|"
     r"(?:senses|languages|skills|condition immunities) |"
@@ -57,7 +57,7 @@ class Line:
     @property
     def plain(self) -> bool:
         """Whether the line has no bullet, count or detail to show that it is a combatant."""
-        return not self.bullet and not DETAILED.search(self.text)
+        return not self.bullet and not _DETAILED.search(self.text)
 
     def describes(self, above: "Line") -> bool:
         """Tell whether the line adds details to one above, rather than being the next entry with no name."""
@@ -70,6 +70,12 @@ def is_sentence(text: str) -> bool:
     """Tell whether the words before any comma or bracket are prose rather than a name."""
     start = re.split(r"[,(\[]|: | [-–—] | \d+ ?hp", text)[0]
     return " " in start and bool(_SENTENCE.search(start) or (start.count(" ") > 2 and text.endswith(".")))
+
+
+def starts_list(numbered: list[tuple[int, str]]) -> bool:
+    """Tell whether the lines above a table hold combatants of their own, and not only titles."""
+    lines = _parse(numbered)
+    return any(not line.plain for line in lines) or any((s := line.section) and s.side for line in lines[:-1])
 
 
 def read_chat(numbered: list[tuple[int, str]], findings: Findings) -> None:
@@ -135,6 +141,7 @@ class _ListReader:
         heads = (following.bullet or following.section) and (above is None or above[0].bullet)
         heading = not described and (line.titled or (line.emphasised and line.plain and heads))
         last = bool(following.section or not following.text)
+        nested = above and above[0].bullet and line.indent > above[0].indent + 1
         secret = bool(line.spoiler) or words.is_secret(line.text)
         if described and findings.section.left_out == NOTE and self.before_note:
             findings.section = self.before_note
@@ -154,15 +161,13 @@ class _ListReader:
             findings.section = self.before_note if line.inline and self.before_note else findings.section
         elif only_details(line.text):
             findings.leave_out(line.number, line.text, "it has no name")
-        elif not described and (self.in_block or is_sentence(line.text)):
+        elif not described and (self.in_block or is_sentence(line.text) or (nested and line.text[:1].islower())):
             findings.leave_out(line.number, line.text, "a remark")
         else:
-            if above and line.apart:
+            if above and line.apart and findings.section.side is Side.PLAYERS:
                 findings.guess(line.number, line.text, "It follows a gap, so check the sides from here on")
-                if findings.section.side is Side.PLAYERS and re.search(_COUNT, line.text):
+                if re.search(_COUNT, line.text):
                     findings.section = Section(Side.ENEMIES)
-            elif place == 0 and following.text and line.plain and (" " in line.text or not following.plain):
-                findings.guess(line.number, line.text, MAY_BE_REMARK)
             self._enlist(line, alone=line.inline or (above is None and last))
 
     def _describe(self, line: Line, entry: Entry) -> None:

@@ -17,7 +17,7 @@ EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type"
 _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
 _WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
-_WHEN_OR_HOW_MANY = re.compile(r"(?i)\d|reinforc|\b(?:later|wave|round|turn|when|until|after|once|if|not?|dead)\b")
+_TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,21 +103,29 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
         else:
             unused[index] = named[index]
             label = " ".join(title.split())[:100] or f"column {index + 1}"
-            notes = "side" in named and key(title).startswith("note") and not _WHEN_OR_HOW_MANY.search(" ".join(cells))
-            if cells and named[index] != "player" and not notes:
+            if cells and _may_matter(title, cells, named):
                 findings.leave_out(header.line, label, "a column that I cannot use. Check that it changes nothing")
             elif title or cells:
                 findings.ignored.append(label)
     side = side_named(titles[names].casefold().replace("name", ""))
     used = set(fields.values())
     signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
-    roles = any(key(cell) in words.CLASSES for index in unused for cell in columns[index] if named[index])
+    roles = any(key(c) in words.PEOPLE for i in unused for c in columns[i] if key(titles[i]) not in words.NOTES)
     fighting = used & {"health", "max", "count", "ac", "owner"} and "race" not in map(key, titles)
     people = ("class" in named or roles) and not fighting
-    if (signed_up or people) and not (side or findings.section.side or "side" in used):
-        side = Side.PLAYERS
-        findings.guess(header.line, ", ".join(header.filled), "With no Side column, taken for players")
+    if (signed_up or (people and not side)) and not (findings.section.side or "side" in used):
+        side = side or Side.PLAYERS
+        findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
     return Layout(names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED)
+
+
+def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:
+    """Tell whether an unused column could hold what the others lack: a side, a time to appear, or the health."""
+    answers = set(map(values.yes_or_no, cells))
+    two_kinds = len(set(cells)) == 2 and all(map(str.isalpha, cells)) and key(title) not in words.NOTES
+    sorts = two_kinds or field_named(title) in ("group", "kind", "name") or any(side_named(c) for c in cells if c[1:])
+    lacking = "side" not in named and (sorts or (all(map(str.isdecimal, cells)) and not {"health", "max"} & set(named)))
+    return not title or lacking or answers == {True, False} or bool(_TIMING.search(" ".join([title, *cells])))
 
 
 def _name_column(header: Row, named: list[str | None]) -> int:

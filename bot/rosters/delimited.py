@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from bot.rosters.chat import read_chat
+from bot.rosters.chat import read_chat, starts_list
 from bot.rosters.columns import TITLE_ROWS, Row, find_header, header_strength
 from bot.rosters.errors import RosterError, bad_line
 from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
+from bot.rosters.headings import Section
 from bot.rosters.table import read_table
 from bot.rosters.text import clean, without_markdown
 from bot.rosters.words import field_named
@@ -44,6 +45,12 @@ def read_lines(lines: list[tuple[int, str]], findings: Findings) -> None:
     if table is None:
         return read_chat(lines, findings)
     separator, header = table
+    above = [(number, text.strip(separator)) for number, text in lines if number < header.line]
+    if starts_list(above):
+        read_chat(above, findings)
+        lines = lines[len(above) :]
+        if not (findings.section_is_empty or findings.section.hidden):
+            findings.section = Section()
     rows = list(_rows(lines, separator))
     for row in rows:
         if separator.startswith(" ") and row.line > header.line and 1 < len(row.cells) < len(header.cells):

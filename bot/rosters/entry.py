@@ -33,8 +33,7 @@ _CROSSED = re.compile(r"[❌✖✗✘🚫❓❔]|~~|(?<!\S):(?:x|question):")
 _SECRET_MARK = re.compile(
     rf"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- (\[]+(?:hidden|secret)[)\]]?$)|[- ]+{words.LATER}\b.*"
 )
-# A few signs beside a word. A long run of them is the name itself.
-_MARK = re.compile(r"(?<![^\w '’.#-])[^\w '’.#-]{1,8}(?![^\w '’.#-])")
+_MARK = re.compile(r"^[^\w'’\"“.#-]{1,8}(?=\w)|(?<=\w) ?[^\w '’\"”.)\]-]{1,8}$")  # a few signs before or after a name
 _SMALL_WORD = re.compile(r" (?!(?:of|the|de|la|le|von|van|der)\b)[a-z]")
 
 
@@ -131,7 +130,7 @@ class Entry:
             self.name, count = span[1], str(int(span[3]) - int(span[2]) + 1)
             self.guess(name, "The range was taken for a count")
         self.take("count", count, self.line)
-        if small_words(self.name) > 1:
+        if small_words(self.name) > 2:
             self.guess(self.name, MAY_BE_REMARK)
         if self.bare and (key(name) in words.PLACEHOLDERS or not name.strip("?-–—_. ")):
             self.left_out = "an empty place"

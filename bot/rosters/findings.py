@@ -60,7 +60,7 @@ class Findings:
             side = section.side or (was.side if was.side is Side.ENEMIES or self.section_is_empty else None)
             section = replace(section, side=side)
             self.guess(line, text, "Taken for a title or a heading" + ", which hides any under it" * section.hidden)
-        if was.hidden and not section.hidden:
+        if was.hidden and not section.hidden and not (section.sure and section.side is Side.PLAYERS):
             ended = section.side is Side.PLAYERS or re.match(r"enemies$|visible", key(text))
             section = replace(section, hidden=not ended)
             self.guess(line, text, "Not hidden from here on" if ended else "Still hidden, under a secret heading")
@@ -73,9 +73,11 @@ class Findings:
 
     def roster(self) -> Roster:
         """Close the reading, or refuse it with its first few faults."""
-        kept = []
+        kept, players = [], Counter[str]()
         for entry in self.entries:
-            if why := entry.section.left_out or entry.left_out:
+            why = entry.section.left_out or entry.left_out
+            players[fold(entry.name)] += not why and entry.stated_side is Side.PLAYERS and entry.count is None
+            if why := why or "a repeat" * (players[fold(entry.name)] > 1):
                 self.leave_out(entry.line, entry.name, why)
             else:
                 kept.append(entry)

@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 
 from bot.rosters import values, words
-from bot.rosters.chat import DETAILED, is_sentence
+from bot.rosters.chat import is_sentence
 from bot.rosters.columns import Layout, Row, lay_out, starts_table
 from bot.rosters.entry import MAX_VALUE, Entry
-from bot.rosters.errors import quote
+from bot.rosters.errors import bad_line, quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOT_COMING, Section, section_headed
 from bot.rosters.text import is_formula, key, unguard_cells
@@ -22,7 +22,7 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
         section = section_headed(text, marked=True)
         if section and not section.left_out:
             findings.begin(section, row.line, text)
-        elif row is not rows[0] or row.filled[2:] or DETAILED.search(text) or words.side_named(text.split(":")[0]):
+        elif first > 5 or len(row.filled) >= max(3, len(header.filled)):
             findings.leave_out(row.line, text, "it stands above the header")
         else:
             findings.notes.append(f"Line {row.line} was skipped as a title: {quote(text)}.")
@@ -55,6 +55,8 @@ def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
         findings.begin(section, row.line, whole)
     elif why := _aside(row, name, layout):
         findings.leave_out(row.line, whole, why)
+    elif not layout.fields and words.field_named(name) in ("health", "side"):
+        raise bad_line(row.line, name, "looks like a header. Put the headers in one row, and a combatant in each next.")
     elif name:
         entry = _entry(row, name, layout)
         findings.add(entry)

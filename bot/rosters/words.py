@@ -103,6 +103,7 @@ CLASSES = ROLES | _set(
     "fighter mage cleric paladin warrior rogue druid ranger bard wizard sorcerer warlock monk barbarian priest "
     "hunter shaman thief artificer knight deathknight demonhunter evoker necromancer templar elf dwarf human halfling"
 )
+PEOPLE = (CLASSES | SIGN_UPS | _set("recruit veteran initiate")) - _set("yes melee ranged fighter mage human elf dwarf")
 CREATURES = _set(
     "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze plant undead "
     "animal demon devil human goblinoid insect vermin spirit swarm"

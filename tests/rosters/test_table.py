@@ -36,7 +36,7 @@ def test_lines_count_titles_blanks_and_tall_cells_and_nothing_is_dropped_unsaid(
     roster = read_text('Crypt night\n\nName,HP,GM Notes\nAna,4,"one\n\ntwo"\n,,\nBo,5,\n,,bring dice')
     assert [recruit.line for recruit in roster.recruits] == [4, 8]
     assert "Crypt night" in roster.notes[0]
-    assert [guess.text for guess in roster.guesses] == ['"GM Notes"', '"bring dice"']
+    assert (roster.ignored, [guess.text for guess in roster.guesses]) == (("GM Notes",), ['"bring dice"'])
 
 
 def test_sheet_columns_are_tidied_and_merged():
@@ -94,6 +94,7 @@ def test_plain_player_names_and_lower_health_are_reported():
         ("Name,Owner\nBo,412345678901234000", "rounded"),
         ('Name,HP\n"Ana,4\nBo,4', "Line 2: .* never closed"),
         ("Name,HP,Name,HP\nAna,4,Rat,1", "disagrees"),
+        ("Name,Ana,Bo\nHP,4,5", "looks like a header"),
         ("Players,Enemies\nAna,Rat", "two lists"),
         ("Side,HP\nplayers,4", "no Name column"),
     ],
