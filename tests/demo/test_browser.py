@@ -53,7 +53,8 @@ async def test_a_whole_round_by_clicks(demo):
         for player in PLAYERS:
             await viewer.become(player)
             await shows(viewer, f"@{player} You're up")
-            await viewer.pick("Attack", "Vampire")
+            if ": a miss." not in await viewer.newest("You're up").inner_text():
+                await viewer.pick("Attack", "Vampire")
             await viewer.press("Done")
         await viewer.become(GM)
         await shows(viewer, "Round 1 is over")

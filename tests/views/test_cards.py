@@ -21,7 +21,7 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
     assert card.text.splitlines() == [
         "@gm The enemies' turn. Narrate this, then press Done.",
         "🩸 Ana is hit by Wolf for 2 (1 + 1 natural 20). ♥♥♡♡",
-        "💨 Missed: Wolf → Ana; Wolf → Bo, on a 16 (set by the GM), halved by Bo = 8",
+        "💨 Missed: Wolf → Ana; Wolf → Bo, on 16 (set by the GM), halved by Bo = 8",
         "🛡️ Bo's readied point fires on attack 3: no Defense Point left. @bo",
         "Next: Ana @ana, then Bo.",
     ]
