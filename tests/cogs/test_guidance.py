@@ -149,3 +149,15 @@ async def test_a_done_and_a_next_in_flight_together_skip_nobody(guild):
     card = await anas_turn(guild)
     await guild.together(guild.press("ana", "Done", card), guild.run("gm", "next"))
     assert await turn(guild) == "Bo"
+
+
+async def test_one_tap_applies_the_forecasts_advice_and_reveals_no_reinforcement(guild):
+    await guild.start("Ana", "Bo", "Cy", enemies=[{"name": "Lord", "health": 1}, {"name": "Bat", "hidden": True}])
+    guild.env.settle_timeout = 60
+    advice = (await guild.run("gm", "encounter forecast", rounds=6, hidden=True)).panel
+    assert "Bat" in advice.text
+    assert "Bat" not in (await guild.press("gm", "Apply", advice)).public
+    assert await health(guild, "Lord") > 1 and await health(guild, "Bat") > 4
+    await guild.refused(guild.press("gm", "Apply", advice))
+    again = (await guild.run("gm", "encounter forecast", rounds=6, hidden=True)).panel
+    assert "keep the enemies' health as it is" in again.text and not again.buttons

@@ -115,7 +115,10 @@ def player_command(chance):
             ("party export", {"name": "Um"}),
             ("combatant edit", {"name": guess, "health": 999_999}),
             ("combatant edit", {"name": guess, "away": True}),
-            ("join", {"name": chance.choice(SEEN)}),
+            (
+                "join",
+                {"name": chance.choice(SEEN[:-1])},
+            ),  # Imp 2 may have left, and a character so named has no secrets
             *((name, {}) for name in ("status", "undo", "next", "party list", "encounter export", "encounter set")),
         ]
     )
