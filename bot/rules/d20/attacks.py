@@ -10,7 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, conditions, damage, effects, reactions, rolls, terms
-from bot.rules.d20.charts import QUICK_SHOT, Until
+from bot.rules.d20.charts import Until
 from bot.rules.d20.events import (
     Attacked,
     AttackNotes,
@@ -30,7 +30,7 @@ from bot.rules.d20.events import (
 )
 from bot.rules.d20.modifiers import Manner, Word, read_with
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Condition, Creature, D20Fight, Stat, Swing
+from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Answer, Condition, Creature, D20Fight, Stat, Swing
 from bot.rules.d20.terms import AttackTerms
 from bot.rules.moves.actions import Act, Strike, acting
 from bot.rules.parsing.damage_types import damage_type
@@ -73,19 +73,20 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
+    answers = reactions.possible(play.fight, target, swing) if target.side is Side.PLAYERS else ()
     if swing.result is Result.HIT:
-        play.show_health(target, alert=not reactions.possible(play.fight, target, swing))  # or else they are told below
+        play.show_health(target, alert=not answers)  # or else they are told below
         if Word.KNOCKDOWN in manner.words and target.up:
             _knock_down(play, swing, manner, d20s)
     health.announce(play)
-    _tell_what_follows(play, attack, swing, d20s)
+    _tell_what_follows(play, attack, answers, d20s)
 
 
 def _chosen(attacker: Creature, manner: Manner) -> tuple[str, ...]:
     """A quick shot is no choice once it is all that is left."""
-    forced = QUICK_SHOT if budget.left(attacker).quick_shot else None
+    forced = budget.must_use(attacker)
     words = sorted(word.value for word in manner.words - {Word.COUNTER, Word.OPPORTUNITY})
-    return (*words, *(row.key for row in manner.rows if row is not forced))
+    return (*words, *(row.key for row in manner.rows if row.key != forced))
 
 
 def _odds(attack: Attempt) -> Odds:
@@ -206,14 +207,14 @@ def _knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) 
     play.tell(KnockdownTried(target.id, swing.floored, contest))
 
 
-def _tell_what_follows(play: Play[D20Fight], attack: Attempt, swing: Swing, d20s: D20s) -> None:
+def _tell_what_follows(play: Play[D20Fight], attack: Attempt, answers: tuple[Answer, ...], d20s: D20s) -> None:
     """What the GM is to judge, how the target can answer, and what the attacker has left."""
     attacker, target = attack.attacker, attack.target
     if attack.manner.rows or d20s.unused:
         play.tell(AttackNotes(target.id, tuple(row.key for row in attack.manner.rows), tuple(d20s.unused)))
     if reactions.last_chance(play.fight, target):
         play.tell(LastChance((target.id,)))
-    elif target.side is Side.PLAYERS and (answers := reactions.possible(play.fight, target, swing)):
+    elif answers:
         play.tell(CanAnswer(target.id, answers))
     if attack.manner.occasion is Occasion.ACTION and play.acted is None:
         play.tell(AttacksLeft(attacker.id, target.id, budget.strikes_left(attacker)))

@@ -8,7 +8,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.turns import slot_of
 from bot.rules.d20 import effects
-from bot.rules.d20.charts import MOVE, Row, Until
+from bot.rules.d20.charts import MOVE, QUICK_SHOT, Row, Until
 from bot.rules.d20.events import Left, Occasion, RowLost
 from bot.rules.d20.modifiers import Manner
 from bot.rules.d20.state import Condition, Cost, Creature, D20Fight
@@ -58,6 +58,11 @@ def strikes_left(creature: Creature) -> int:
     return max(0, creature.attacks - budget.strikes) if budget.strikes or Cost.MAJOR not in budget.spent else 0
 
 
+def must_use(attacker: Creature) -> str | None:
+    """What its next attack has to be made with: once only a quick shot is left, that."""
+    return QUICK_SHOT.key if left(attacker).quick_shot else None
+
+
 def spend(play: Play[D20Fight], creature: Creature, costs: Sequence[Cost]) -> None:
     require_left(play.fight, creature, costs)
     creature.budget = replace(creature.budget, spent=(*creature.budget.spent, *costs))
@@ -83,6 +88,10 @@ def row_cost(creature: Creature, row: Row, *, repeatable: bool) -> tuple[Cost, .
             raise Refusal("was_restrained", who=creature, key=row.key)
         raise Refusal("restrained", who=creature, key=row.key)
     return costs
+
+
+def require_row(fight: D20Fight, creature: Creature, row: Row, *, repeatable: bool) -> None:
+    require_left(fight, creature, row_cost(creature, row, repeatable=repeatable))
 
 
 def _may_finish_move(creature: Creature) -> bool:

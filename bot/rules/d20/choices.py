@@ -8,7 +8,7 @@ from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.state import Side
 from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
-from bot.rules.d20.charts import Reach, Row
+from bot.rules.d20.charts import Reach
 from bot.rules.d20.checks import Check, SavingThrow, Talk
 from bot.rules.d20.events import HealAmount, HealChoice, InFullCover, NextStep, Span, Step, Unstoppable
 from bot.rules.d20.healing import Heal, Stabilize
@@ -39,9 +39,7 @@ def menus(fight: D20Fight, creature: Creature, panel: Panel, stage: str) -> list
             Menu("check", _checks(creature)),
             dying_roll,
         ]
-    attack = Menu(
-        "attack", _attacks(fight, creature, _foes(fight, creature), _must_use(fight, creature)), require=armed
-    )
+    attack = Menu("attack", _attacks(fight, creature, _foes(fight, creature), budget.must_use(creature)), require=armed)
     if panel is Panel.CARD:
         return [attack, dying_roll]
     return _second_half(fight, creature, stage) or [
@@ -83,11 +81,6 @@ def _foes(fight: D20Fight, creature: Creature) -> Iterator[Creature]:
     yield from likeliest_first(_side(fight, creature.side.other))
 
 
-def _must_use(fight: D20Fight, attacker: Creature) -> str | None:
-    """What its next attack has to be made with: once only a quick shot is left, that."""
-    return charts.QUICK_SHOT.key if budget.left(attacker).quick_shot else None
-
-
 def _attacks(fight: D20Fight, attacker: Creature, targets: Iterable[Creature], using: str | None) -> Iterator[Offer]:
     if not allowed(budget.require_attack, fight, attacker, read_with(using)):
         return
@@ -100,26 +93,23 @@ def _attacks(fight: D20Fight, attacker: Creature, targets: Iterable[Creature], u
 
 
 def _aims(fight: D20Fight, attacker: Creature) -> Iterator[Offer]:
-    if allowed(budget.require_attack, fight, attacker, read_with(_must_use(fight, attacker))):
+    if allowed(budget.require_attack, fight, attacker, read_with(budget.must_use(attacker))):
         for foe in (foe for foe in _foes(fight, attacker) if not effects.in_full_cover(foe)):
             yield Offer(f"with-{foe.id}", None, shown=NextStep(Step.MODIFIERS, foe.id))
 
 
 def _modifiers(fight: D20Fight, attacker: Creature, target: int) -> Iterator[Offer]:
     """Those that suit its weapon, and that it can pay for."""
-    forced = _must_use(fight, attacker)
+    forced = budget.must_use(attacker)
     reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
     rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)
-    keys = [row.key for row in rows if row.key != forced and allowed(_require_affordable, fight, attacker, row)]
+    affordable = partial(budget.require_row, fight, attacker, repeatable=True)
+    keys = [row.key for row in rows if row.key != forced and allowed(affordable, row)]
     words = [Word.KNOCKDOWN] if charts.BASH.key in keys else []
     for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words, *_COVER):
         using = ",".join(filter(None, [forced, key, charts.BASH.key if key is Word.KNOCKDOWN else None]))
         move = Strike(target, attacker.id, using=using)
         yield Offer(f"{key}-{attacker.budget.strikes}", move)
-
-
-def _require_affordable(fight: D20Fight, attacker: Creature, row: Row) -> None:
-    budget.require_left(fight, attacker, budget.row_cost(attacker, row, repeatable=True))
 
 
 def _with_all(moves: Sequence[Strike]) -> Strike:

@@ -24,7 +24,7 @@ def require_possible(fight: D20Fight, maker: Creature, row: Row) -> None:
             raise Refusal("not_prone", who=maker)
         if prone.turns is not None:
             raise Refusal("prone_for_turns", who=maker)
-    budget.require_left(fight, maker, budget.row_cost(maker, row, repeatable=False))
+    budget.require_row(fight, maker, row, repeatable=False)
 
 
 @dataclass(frozen=True)
