@@ -57,6 +57,7 @@ class _Bot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),  # or a fight could start where it is absent
             max_messages=None,
             shard_count=count,
             shard_ids=ids,
@@ -75,6 +76,9 @@ class _Bot(commands.AutoShardedBot):
         await self.dispatcher.open()
         wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id or 0, permissions=wanted))
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        await self.dispatcher.let_in(thread.id)
 
     async def close(self) -> None:
         if hasattr(self, "dispatcher"):

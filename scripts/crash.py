@@ -24,8 +24,10 @@ def main() -> None:
         sys.exit(f"{str(error) or 'An answer or a post never came.'} The database and the log are in {folder}.")
     shutil.rmtree(folder)
     print(
-        f"None of {tally.steps} steps was lost, doubled or out of order. The kills caught {tally.unstored} before "
-        f"their commit and {tally.unposted} before their post; {tally.posted_twice} were posted twice."
+        f"None of {tally.steps} steps was lost, applied twice or out of order. {tally.kills} kills and {tally.stops} "
+        f"SIGTERMs caught {tally.unstored} steps before their commit and {tally.unposted} messages before their post, "
+        f"and {tally.lost_receipts} receipts were lost. Of {tally.messages} messages and {tally.boards} boards, "
+        f"{tally.doubled} were posted twice."
     )
 
 

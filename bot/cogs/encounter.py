@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices, labelled
 from bot.cogs.options import changes, with_settings
-from bot.delivery.trouble import missing_permissions
+from bot.delivery.trouble import Trouble, missing_permissions
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder, used_by
@@ -58,8 +58,11 @@ class Encounter(BaseCog):
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             await request.tell(parties.withheld(saved) if saved else [])
-            thread = isinstance(interaction.channel, discord.Thread)
-            if missing := missing_permissions(interaction.app_permissions, thread=thread):
+            thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+            if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
+                detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
+                await request.tell([Line("I am not in this private thread.", detail, "⚠️")])
+            elif missing := missing_permissions(interaction.app_permissions, thread=thread is not None):
                 detail = "The fight can go on, but the board, timers or export may not. Ask a server manager."
                 await request.tell([Line(f"I lack {listed(missing)} here.", detail, "⚠️")])
 

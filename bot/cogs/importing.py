@@ -3,8 +3,8 @@
 import discord
 
 from bot import rosters
+from bot.delivery.api import SEND_ERRORS
 from bot.delivery.dispatcher import Request
-from bot.delivery.reply import SEND_ERRORS
 from bot.rosters import Roster, RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader

@@ -1,46 +1,49 @@
-"""Keeping each encounter's pinned board current. The fight never waits for it, and goes on without it."""
+"""Keeping each encounter's one pinned board current. The fight never waits for it, and goes on without it."""
 
-import asyncio
 import logging
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-import discord
-
-from bot.delivery.reply import SEND_ERRORS, describe
-from bot.delivery.trouble import Trouble, trouble_of
+from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
+from bot.delivery.trouble import MESSAGE_GONE, Trouble, trouble_of
 from bot.rules.core.visibility import Reader
-from bot.service.memory import Cache, Tasks
+from bot.service.memory import Cache, Locks, Tasks
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
+from bot.storage.records import Progress
 from bot.storage.store import Store
-from bot.views.posts import Post
+from bot.views.posts import Post, Verb, address
 from bot.views.status import board
 
 log = logging.getLogger(__name__)
 
-_MESSAGE_GONE, _TOO_MANY_EDITS = 10008, 30046
-_DENIED_PAUSE = 300.0  # Discord bans an address that keeps earning 403s
-_RETRIES = (6.0, 30.0)
-_PATIENCE = 15.0
+RETRIES = (6.0, 30.0, 120.0)
+# Discord bans an address that keeps earning 403s. Being added to a private thread takes a GM only a moment.
+_PAUSES = {Trouble.FORBIDDEN: 300.0, Trouble.NO_ACCESS: 30.0}
 _EDITS_A_SECOND = 25  # Discord allows 50 requests a second in all, and a turn's post must not queue behind boards
 
 
 @dataclass(slots=True)
 class _Board:
     message: int | None
+    former: int  # the message that it replaces, or else the encounter's id
+    doubted: bool  # a board whose id is not known may be in the channel
     shown: int | None = None  # a hash of what it says
-    pin_due: bool = True  # until it is seen pinned, or pinning has been tried
-    denied_at: float | None = None
+    pin_due: bool = True  # until it is seen pinned, or Discord has had its say
+    trouble: Trouble | None = None
+    paused_until: float = 0.0
     failures: int = 0
 
 
 class Boards:
-    def __init__(self, client: discord.Client, store: Store, delay: float) -> None:
-        self._client, self._store, self._delay = client, store, delay
+    def __init__(self, channels: Channels, store: Store, delay: float) -> None:
+        self._channels, self._store, self._delay = channels, store, delay
         self.waiting: dict[int, Step] = {}  # by encounter, from its first change until the board shows its last
-        self.known, self.tasks = Cache[_Board](), Tasks()
+        self.known, self.tasks, self._locks = Cache[_Board](), Tasks(), Locks()
+
+    def begin(self, step: Step) -> None:
+        """The encounter has only just started, so there is no board to look for."""
+        self.known.put(step.encounter.id, _Board(None, step.encounter.id, doubted=False))
 
     def touch(self, step: Step) -> None:
         """Have the board show this step, or a later one, after the delay."""
@@ -51,8 +54,20 @@ class Boards:
         if earlier is None:
             self.tasks.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))
 
+    async def trouble(self, step: Step) -> Trouble | None:
+        """What keeps the board from being drawn, after trying that now."""
+        await self._attempt(step)
+        state = self.known.get(step.encounter.id)
+        return state.trouble if state else None
+
+    def try_again(self, step: Step) -> None:
+        """Whatever was in the way may have gone."""
+        if state := self.known.get(step.encounter.id):
+            state.paused_until = 0.0
+        self.touch(step)
+
     async def close(self, patience: float) -> None:
-        """Draw the boards whose delay has not run out, since nothing else would until their next step."""
+        """Draw the boards whose delay has not run out, so that they are right while the bot is away."""
         self.tasks.hurry()
         await self.tasks.close(patience)
         self.known.clear()
@@ -76,54 +91,77 @@ class Boards:
     async def _attempt(self, step: Step) -> float | None:
         """Draw the board, and return how soon to try again, if at all."""
         key = step.encounter.id
-        if (state := self.known.get(key)) is None:
-            stored = step.encounter if step.number == 1 else await self._store.encounter(key)
-            state = self.known.put(key, _Board(stored.board if stored else None))
-        if state.denied_at is not None and step.at - state.denied_at < _DENIED_PAUSE:
-            return None
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                await self._draw(step, state)
-        except SEND_ERRORS as error:
-            log.warning("Cannot draw the board in channel %d: %s", step.encounter.channel, describe(error))
-            trouble = trouble_of(error)
-            if trouble is Trouble.PASSING and state.failures < len(_RETRIES):
-                state.failures += 1
-                return _RETRIES[state.failures - 1]
-            state.denied_at = step.at if trouble is Trouble.FORBIDDEN else None
+        async with self._locks[key]:
+            if (state := self.known.get(key)) is None:
+                message = stored.board if (stored := await self._store.encounter(key)) else None
+                state = self.known.put(key, _Board(message, key, doubted=True))
+            if step.at >= state.paused_until or step.ended:
+                try:
+                    await self._draw(step, state)
+                    state.trouble = None
+                except SEND_ERRORS as error:
+                    log.warning("Cannot draw the board in channel %d: %s", step.encounter.channel, describe(error))
+                    state.trouble = trouble_of(error)
+                    state.paused_until = step.at + _PAUSES.get(state.trouble, 0.0)
+        if state.trouble is not Trouble.PASSING:
+            self._store.note(key, Progress(drawn=step.number))
+        elif state.failures < len(RETRIES):
+            state.failures += 1
+            return RETRIES[state.failures - 1]
         state.failures = 0
         if step.ended:
             self.known.drop(key)
         return None
 
     async def _draw(self, step: Step, state: _Board) -> None:
-        post, ended = board(step.sight(Reader.EVERYONE)), step.ended
-        channel = self._client.get_partial_messageable(step.encounter.channel)
-        if state.message is not None and state.shown != hash(post.embed):
-            await self._edit(channel, state, post)
+        post, encounter = board(step.sight(Reader.EVERYONE)), step.encounter
+        await self._edit(encounter.channel, state, post)
         if state.message is None:
-            if ended:
+            doubted, state.doubted = state.doubted, True
+            message = await self._find(step, state) if doubted else None
+            if message is None and step.ended:
                 return
-            state.message, state.pin_due = (await channel.send(**post.arguments())).id, True
-            await self._store.note_board(step.encounter.id, state.message)
-        state.shown = hash(post.embed)
-        # Pinning is tried once: without the permission, or at the channel's 250 pins, the board just stays unpinned.
-        if ended or state.pin_due:
-            state.pin_due, message = False, channel.get_partial_message(state.message)
-            with suppress(discord.HTTPException):
-                await (message.unpin() if ended else message.pin())
+            nonce = f"b{encounter.id:x}{state.former % 2**28:07x}"
+            state.message = message or await self._channels.send(encounter.channel, post, nonce)
+            # After a doubt, the nonce may have brought back an earlier board.
+            state.doubted, state.pin_due, state.shown = False, True, None if doubted else hash(post.embed)
+            await self._store.note_board(encounter.id, state.message)
+            await self._edit(encounter.channel, state, post)
+        if step.ended or state.pin_due:
+            await self._pin(encounter.channel, state, pinned=not step.ended)
 
-    async def _edit(self, channel: discord.PartialMessageable, state: _Board, post: Post) -> None:
-        """Edit the board, or forget it if it has to be posted anew."""
-        assert state.message is not None
-        message = channel.get_partial_message(state.message)
+    async def _edit(self, channel: int, state: _Board, post: Post) -> None:
+        """Bring the board up to date, or forget it if it has been deleted."""
+        if state.message is None or state.shown == hash(post.embed):
+            return
         try:
-            if (await message.edit(**post.arguments(editing=True))).pinned:
+            if await self._channels.edit(channel, state.message, post.payload(editing=True)):
                 state.pin_due = False
-        except discord.HTTPException as error:
-            if error.code not in (_MESSAGE_GONE, _TOO_MANY_EDITS):
+        except SEND_ERRORS as error:
+            if code_of(error) != MESSAGE_GONE:
                 raise
-            state.message = None
-            if error.code == _TOO_MANY_EDITS:
-                with suppress(discord.HTTPException):
-                    await message.delete()
+            state.former, state.message = state.message, None
+        state.shown = hash(post.embed)
+
+    async def _find(self, step: Step, state: _Board) -> int | None:
+        """A board whose receipt was lost."""
+        try:
+            history = await self._channels.history(step.encounter.channel, state.former)
+        except SEND_ERRORS as error:
+            if may_have_arrived(error):
+                raise
+            return None
+        status = address(Verb.STATUS, step.encounter.id)
+        return next((each.id for each in history if each.only_embed and status in each.addresses), None)
+
+    async def _pin(self, channel: int, state: _Board, *, pinned: bool) -> None:
+        """Without the permission, or at the channel's 250 pins, the board just stays as it is."""
+        if state.message is None:
+            return
+        try:
+            await self._channels.pin(channel, state.message, pinned=pinned)
+        except SEND_ERRORS as error:
+            if trouble_of(error) is Trouble.PASSING and code_of(error) != MESSAGE_GONE:
+                raise
+            log.info("Cannot %s the board in channel %d: %s", "pin" if pinned else "unpin", channel, describe(error))
+        state.pin_due = False

@@ -9,9 +9,11 @@ from typing import Any
 
 import discord
 
+from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
+from bot.delivery.direct import Direct
 from bot.delivery.outbox import Outbox
-from bot.delivery.reply import Reply
+from bot.delivery.reply import Reply, Skew
 from bot.rosters import RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import AnyMove
@@ -22,7 +24,7 @@ from bot.service.fights import Fights
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.servers import Servers
-from bot.service.steps import Caller, Step
+from bot.service.steps import Caller, Step, TooLate
 from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
@@ -38,7 +40,7 @@ _SHUTDOWN_PATIENCE = 5.0
 _SPENT = Post("✅ Done.")
 
 
-def caller_of(interaction: discord.Interaction, encounter: int | None = None, *, sure: bool = True) -> Caller:
+def caller_of(interaction: discord.Interaction, request: "Request | None" = None) -> Caller:
     user, permissions = interaction.user, interaction.permissions
     if interaction.guild_id is None or interaction.channel_id is None or not isinstance(user, discord.Member):
         raise Refusal("not_in_a_server")
@@ -49,10 +51,10 @@ def caller_of(interaction: discord.Interaction, encounter: int | None = None, *,
         name=clean(user.display_name) or "Someone",
         interaction=interaction.id,
         manager=permissions.manage_guild or permissions.administrator,
-        # `Member.roles` leaves out roles that are not cached yet, as they are not just after a start.
-        roles=frozenset(user._roles),
-        encounter=encounter,
-        sure=sure,
+        roles=roles_of(user),
+        encounter=request.encounter if request else None,
+        sure=request.sure if request else True,
+        awaited=request.reply.awaited if request else None,
     )
 
 
@@ -68,7 +70,7 @@ class Request:
 
     @property
     def caller(self) -> Caller:
-        return caller_of(self.interaction, self.encounter, sure=self.sure)
+        return caller_of(self.interaction, self)
 
     @property
     def member(self) -> int:
@@ -124,27 +126,37 @@ class Dispatcher:
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.imports = Imports(self.fights)
-        # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
-        self.outbox = Outbox(client, store, on_cut_off=self.fights.timers.cancel)
-        self.boards = Boards(client, store, board_delay)
+        channels = Channels(client)
+        self.direct = Direct(channels)
+        self.outbox = Outbox(channels, self.direct, self.fights)
+        self.boards = Boards(channels, store, board_delay)
+        self._skew = Skew()
         self._seen: dict[int, None] = {}
         self._requests: set[asyncio.Task[Any]] = set()
         self._closing = False
 
     async def open(self) -> None:
         """Set the timers again, and post what an earlier run could not."""
-        for step in await self.fights.resume():
-            self.outbox.enqueue(step)
-            self.boards.touch(step)
+        unposted, undrawn = await self.fights.resume()
+        for step in unposted:
+            self.outbox.enqueue(step, doubted=True)
         for channel in self.outbox.queues:
             self.outbox.tasks.start(self.outbox.flush(channel))
+        for step in undrawn:
+            self.boards.touch(step)
+
+    async def let_in(self, channel: int) -> None:
+        """The bot has been added to a thread, so it can post what it could not."""
+        await self.outbox.flush(channel)
+        if (step := await self.fights.latest(channel)) is not None and not step.ended:
+            self.boards.try_again(step)
 
     async def close(self) -> None:
         """Take no new steps, finish those in flight, and release the database."""
         self._closing = True
         if self._requests:
             await asyncio.wait(self._requests, timeout=_SHUTDOWN_PATIENCE)
-        parts = (self.fights, self.outbox.tasks, self.boards)
+        parts = (self.fights, self.outbox.tasks, self.direct.tasks, self.boards)
         await asyncio.gather(*(part.close(_SHUTDOWN_PATIENCE / 2) for part in parts))
         await self.store.close()
 
@@ -158,17 +170,23 @@ class Dispatcher:
         if len(self._seen) > _REMEMBERED:
             del self._seen[next(iter(self._seen))]
         if self._closing:
-            await Reply(interaction).private(note("The bot is restarting, so nothing changed. Try again in a minute."))
+            restarting = note("The bot is restarting, so nothing changed. Try again in a minute.")
+            await Reply(interaction, self._skew).private(restarting)
         return not self._closing
 
     @asynccontextmanager
     async def request(self, interaction: discord.Interaction, encounter: int | None = None) -> AsyncIterator[Request]:
         """Whatever happens within, the member gets an answer."""
-        reply, task = Reply(interaction), asyncio.current_task()
+        reply, task = Reply(interaction, self._skew), asyncio.current_task()
         assert task is not None
         self._requests.add(task)
         try:
             yield Request(self, interaction, reply, encounter)
+        except TooLate:
+            log.warning(
+                "A command in channel %s came too late to be answered, and was dropped.", interaction.channel_id
+            )
+            await reply.private(note("That took too long, so nothing changed. Please try again.", icon="⚠️"))
         except Exception as error:
             await reply.private(_apology(error))
         finally:
@@ -184,30 +202,35 @@ class Dispatcher:
         self, step: Step, reply: Reply | None = None, private: Sequence[Post] = (), redrawn: Post | None = None
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
-        public = self.outbox.enqueue(step, reply)
-        by_gm = reply is not None and step.actor in step.gms
-        whole = step.seen_by(Reader.GM) if by_gm and step.holds_secrets() else public
-        if not private and whole is not public:
-            private = steps.for_gm(whole, public)
-        if reply is not None:
-            private = [*private, *steps.for_maker(whole)]
-        if reply is not None and reply.discreet:
-            await reply.answer_discreetly(private)
-            private = ()
-        elif reply is not None and redrawn is not None:
-            await reply.show(redrawn)
-        await self.outbox.flush(step.encounter.channel)
-        self.boards.touch(step)
+        self.outbox.enqueue(step, reply)
+        if step.number == 1:
+            self.boards.begin(step)
+        try:
+            if reply is not None and reply.discreet:
+                await reply.answer_discreetly(_for_maker(step, private))
+            elif reply is not None and redrawn is not None:
+                await reply.show(redrawn)
+        finally:
+            await self.outbox.flush(step.encounter.channel)
+            self.boards.touch(step)
 
-        chat = []
-        if public.sight.settings.game_chat and (step.pastes or steps.starts_enemies_turn(public)):
-            chat = game_chat.of_step(public, await self.fights.unpasted(step))
-        if step.pastes:
-            private = [*private, *chat]
-        elif chat:
-            self.outbox.tasks.start(self.outbox.write_to(step.gms, chat))
+        private = [] if reply is None or reply.discreet else _for_maker(step, private)
+        if step.fight.settings.game_chat:
+            public = step.seen_by(Reader.EVERYONE)
+            if step.pastes:
+                private += game_chat.of_step(public, await self.fights.unpasted(step))
+            elif steps.starts_enemies_turn(public):
+                self.direct.write(step.gms, game_chat.of_step(public, await self.fights.unpasted(step)))
         if reply is not None and private:
             await reply.private(private)
+
+
+def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
+    """What only the member who made a step is told: what is `given`, or else a GM's secrets, and any doubts."""
+    whole = step.seen_by(step.reader(step.actor))
+    if not given and whole.sight.gm and step.holds_secrets():
+        given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))
+    return [*given, *steps.for_maker(whole)]
 
 
 def _apology(error: Exception) -> list[Post]:

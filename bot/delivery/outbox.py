@@ -1,106 +1,86 @@
-"""Posting committed steps: each at least once, in order within a channel, and no channel waiting for another."""
+"""Posting committed steps: each once, in order within a channel, and no channel waiting for another."""
 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import partial
 
 import discord
 
-from bot.delivery.reply import SEND_ERRORS, Reply, describe
+from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
+from bot.delivery.direct import Direct
+from bot.delivery.letters import PROBE, Letter, letters_of, recognise, stand_in
+from bot.delivery.reply import Reply
 from bot.delivery.trouble import Trouble, explanation, trouble_of
-from bot.rules.core.visibility import Reader
-from bot.service.memory import Tasks
-from bot.service.steps import SeenStep, Step
-from bot.storage.store import Store
-from bot.views import steps
-from bot.views.markup import mentions
-from bot.views.posts import Button, Post
+from bot.service.fights import Fights
+from bot.service.memory import IDLE_SECONDS, Tasks
+from bot.service.steps import Step
+from bot.storage.errors import StorageError
+from bot.storage.records import Progress
+from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
 
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 """Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
-_PATIENCE = 12.0
 _STAND_IN, _PROBE = 1000, 2000  # added to a part's number, for a nonce of their own
 _OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
+_MOST_BLIND_WAITS = 3  # for a history that Discord fails to give; then a double is the lesser evil
+_CLOCK_SLACK = 600.0
+_OLD_NEWS = 86_400.0
 
-
-@dataclass(slots=True)
-class _Letter:
-    """One message of a step. A step with nothing to say has one without a post, to keep its place."""
-
-    encounter: int
-    number: int
-    part: int
-    last: bool
-    post: Post | None
-    gms: Sequence[int]
-    reply: Reply | None
-    by_gm: bool
-    failures: int = 0
+_Route = Callable[[Post], Awaitable[int | None]]
 
 
 @dataclass(slots=True)
 class _Queue:
-    letters: deque[_Letter] = field(default_factory=deque)
+    letters: deque[Letter] = field(default_factory=deque)
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)
     retries: int = 0
+    newest: int = 0  # the last message that this queue has posted
     told: set[Trouble] = field(default_factory=set)
 
 
 class Outbox:
-    def __init__(self, client: discord.Client, store: Store, on_cut_off: Callable[[int], None]) -> None:
-        """`on_cut_off` hears of each channel that cannot be posted in."""
-        self._client, self._store, self._on_cut_off = client, store, on_cut_off
+    def __init__(self, channels: Channels, direct: Direct, fights: Fights) -> None:
+        self._channels, self._direct, self._fights, self._store = channels, direct, fights, fights.store
         self.queues: dict[int, _Queue] = {}
+        self._shelved: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()
 
-    def enqueue(self, step: Step, reply: Reply | None = None) -> SeenStep:
-        """Take a step's place in line, and give its public view. This must follow its commit without an await."""
-        public = step.seen_by(Reader.EVERYONE)
-        posts: Sequence[Post | None] = ([] if step.drafts else steps.public(public)) or [None]
-        gms, box = step.gms, self.queues.setdefault(step.encounter.channel, _Queue())
+    def enqueue(self, step: Step, reply: Reply | None = None, *, doubted: bool = False) -> None:
+        """Take a step's place in line. This must follow its commit without an await."""
+        box = self.queues.setdefault(step.encounter.channel, _Queue())
         box.retries = 0
-        box.letters += (
-            _Letter(step.encounter.id, step.number, part, part == len(posts) - 1, post, gms, reply, step.actor in gms)
-            for part, post in enumerate(posts)
-        )
-        return public
+        box.letters += letters_of(step, reply, doubted=doubted)
 
     def pass_over(self, step: Step) -> None:
         """Count a step that says nothing as posted, unless earlier ones are still waiting."""
-        if step.encounter.channel not in self.queues:
-            self._store.note_posted(step.encounter.id, step.number)
+        if step.encounter.channel not in self.queues and step.encounter.channel not in self._shelved:
+            self._store.note(step.encounter.id, Progress(posted=step.number))
 
     async def flush(self, channel: int) -> None:
         """Try to post all that the channel has waiting."""
-        if (box := self.queues.get(channel)) is None:
+        if channel not in self.queues and channel not in self._shelved:
             return
+        box = self.queues.setdefault(channel, _Queue())
         async with box.busy:
             self.tasks.cancel(channel)
+            if channel in self._shelved and not await self._unshelve(channel, box):
+                return
             while box.letters and await self._advance(channel, box):
                 box.retries = 0
             if not box.letters and self.queues.get(channel) is box:
                 del self.queues[channel]
 
     async def say(self, channel: int, reply: Reply, post: Post) -> None:
-        """Post what belongs to no step, and so is neither stored nor retried."""
-        if await _through(reply, post) is not None and await self._send(channel, post) is not None:
+        """Post what belongs to no step, and so is neither stored nor tried again later."""
+        letter = Letter(reply.id, 0, self._fights.clock(), reply.id, (), False, reply, post, 0, True)
+        if await self._post(channel, _Queue(deque([letter]), newest=reply.id), letter) is not None:
             await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
-
-    async def write_to(self, members: Sequence[int], posts: Sequence[Post]) -> None:
-        """Direct messages, for a GM who is not the one being answered. They may have turned those off."""
-        for member in members:
-            try:
-                async with asyncio.timeout(_PATIENCE):
-                    channel = await self._client.create_dm(discord.Object(member))
-                    for post in posts:
-                        await channel.send(**post.arguments())
-            except SEND_ERRORS as error:
-                log.warning("Cannot write to member %d: %s", member, describe(error))
 
     async def _advance(self, channel: int, box: _Queue) -> bool:
         """Deal with the first letter, and return whether to go on."""
@@ -113,86 +93,109 @@ class Outbox:
             self.tasks.later(channel, BACKOFF[box.retries], partial(self.flush, channel))
             box.retries += 1
             return False
-        if trouble in _OF_THE_MESSAGE:
-            letter.post, letter.part = _stand_in(letter.post), letter.part + _STAND_IN
+        if trouble in _OF_THE_MESSAGE and letter.post is not None:
+            letter.post, letter.part = stand_in(letter.post), letter.part + _STAND_IN
             await self._post(channel, box, letter)
         if trouble is not None:
             if trouble not in _OF_THE_MESSAGE:
-                self._on_cut_off(channel)
+                # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
+                self._fights.timers.cancel(channel)
             await self._tell_gms(channel, box, letter, trouble)
             if trouble is not Trouble.GONE and trouble not in _OF_THE_MESSAGE:
+                self.tasks.later(channel, IDLE_SECONDS, partial(self._shelve, channel))
                 return False
         box.letters.popleft()
+        box.newest = letter.message or box.newest
         if letter.last:
-            self._store.note_posted(letter.encounter, letter.number)
+            self._store.note(letter.encounter, Progress(posted=letter.number, message=box.newest))
         return True
 
-    async def _post(self, channel: int, box: _Queue, letter: _Letter) -> Trouble | None:
-        """Through the step's own interaction, else the channel, else a later step's interaction.
-
-        The news of a discreet command goes through an interaction only if the channel will not take it.
-        """
-        if letter.post is None:
+    async def _post(self, channel: int, box: _Queue, letter: Letter) -> Trouble | None:
+        """Try each way to the channel. After what may have been a lost receipt, look before trying another."""
+        if letter.post is None or letter.arrived:
             return None
         if Trouble.GONE in box.told:
             return Trouble.GONE
-        discreet = letter.reply is not None and letter.reply.discreet
-        if not discreet and (trouble := await _through(letter.reply, letter.post)) in (None, Trouble.FILTERED):
-            return trouble
-        trouble = await self._send(channel, letter.post, letter)
-        later = box.letters[-1].reply
-        untried = discreet or later is not letter.reply
-        if trouble is None or (
-            trouble not in _OF_THE_MESSAGE and untried and await _through(later, letter.post) is None
-        ):
-            return None
+        trouble = Trouble.PASSING
+        for route, direct in self._routes(channel, box, letter):
+            if letter.doubted and not await self._look_back(channel, box, letter):
+                break
+            if letter.arrived:
+                return None
+            try:
+                letter.message, letter.arrived = await route(letter.post), True
+            except SEND_ERRORS as error:
+                log.warning("Cannot post step %d in channel %d: %s", letter.number, channel, describe(error))
+                letter.doubted = may_have_arrived(error)
+                if direct or trouble_of(error) is Trouble.FILTERED:
+                    trouble = trouble_of(error)
+                if trouble in _OF_THE_MESSAGE:
+                    break
+            else:
+                return None
         letter.failures += 1
         return trouble
 
-    async def _send(self, channel: int, post: Post, letter: _Letter | None = None) -> Trouble | None:
-        arguments = post.arguments()
-        if letter:  # Discord drops a repeat of the same nonce, so a retry cannot double a message that did arrive
-            arguments["nonce"] = f"{letter.encounter:x}{letter.number:06x}{letter.part:03x}"
+    def _routes(self, channel: int, box: _Queue, letter: Letter) -> Iterator[tuple[_Route, bool]]:
+        """The step's own interaction, the channel itself (marked True), and a later step's interaction.
+
+        The news of a discreet command goes through an interaction only if the channel will not take it.
+        """
+        own = letter.reply if letter.reply is not None and not letter.reply.discreet else None
+        if own is not None and own.usable:
+            yield own.public, False
+        yield partial(self._channels.send, channel, nonce=letter.nonce), True
+        later = box.letters[-1].reply
+        if later is not None and later is not own and later.usable:
+            yield later.public, False
+
+    async def _look_back(self, channel: int, box: _Queue, letter: Letter) -> bool:
+        """Read the channel, to settle what has arrived. Returns whether it is time to go on."""
         try:
-            async with asyncio.timeout(_PATIENCE):
-                await self._client.get_partial_messageable(channel).send(**arguments)
-        except SEND_ERRORS as error:
-            what = f"step {letter.number}" if letter else "a message"
-            log.warning("Cannot post %s in channel %d: %s", what, channel, describe(error))
-            return trouble_of(error)
-        return None
+            stored = await self._store.encounter(letter.encounter)
+            since = discord.utils.time_snowflake(datetime.fromtimestamp(letter.at - _CLOCK_SLACK, UTC))
+            after = max(box.newest, stored.message if stored else 0) or max(letter.encounter, since)
+            history = await self._channels.history(channel, after)
+        except (*SEND_ERRORS, StorageError) as error:
+            log.warning("Cannot check what channel %d has had: %s", channel, describe(error))
+            if may_have_arrived(error) and letter.failures < _MOST_BLIND_WAITS:
+                return False
+            history = []
+        recognise(box.letters if letter is box.letters[0] else [letter], history)
+        return True
 
     async def _others_get_through(self, channel: int, box: _Queue) -> bool:
         """Tell a stuck message from an outage, if others wait behind it. Posting one of those would break the order."""
         first, *behind = box.letters
-        probe = replace(first, post=Post("⏳ Catching up…"), part=first.part + _PROBE)
+        probe = replace(first, post=PROBE, part=first.part + _PROBE, doubted=False, interaction=None)
         return any(each.post for each in behind) and await self._post(channel, box, probe) is None
 
-    async def _tell_gms(self, channel: int, box: _Queue, letter: _Letter, trouble: Trouble) -> None:
-        if trouble in box.told:
+    async def _tell_gms(self, channel: int, box: _Queue, letter: Letter, trouble: Trouble) -> None:
+        newest = box.letters[-1]
+        if trouble in box.told or self._fights.clock() - newest.at > _OLD_NEWS:
             return
         box.told.add(trouble)
-        notice, newest = [Post(f"⚠️ {explanation(trouble, channel)}")], box.letters[-1]
+        notice = [Post(f"⚠️ {explanation(trouble, channel)}")]
         reached = newest.reply is not None and newest.reply.usable and await newest.reply.private(notice)
         if not (reached and newest.by_gm):
-            self.tasks.start(self.write_to(letter.gms, notice))
+            self._direct.write(letter.gms, notice)
 
+    async def _shelve(self, channel: int) -> None:
+        """A channel may stay closed for good, so its steps are let go, and read again if anything happens there."""
+        if (box := self.queues.get(channel)) is not None and not box.busy.locked():
+            del self.queues[channel]
+            self._shelved.add(channel)
 
-async def _through(reply: Reply | None, post: Post) -> Trouble | None:
-    if reply is None or not reply.usable:
-        return Trouble.PASSING
-    try:
-        await reply.public(post)
-    except SEND_ERRORS as error:
-        log.warning("An interaction reply failed: %s", describe(error))
-        return trouble_of(error)
-    return None
-
-
-def _stand_in(post: Post | None) -> Post | None:
-    """A blocked message without its words: the pings and buttons keep the fight moving."""
-    if post is None:
-        return None
-    rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
-    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
-    return Post(text.strip(), post.pings, rows=rows)
+    async def _unshelve(self, channel: int, box: _Queue) -> bool:
+        try:
+            unposted: Sequence[Step] = await self._fights.unposted(channel)
+        except StorageError as error:
+            log.warning("Cannot read what channel %d has missed: %s", channel, error)
+            self.tasks.later(channel, BACKOFF[-1], partial(self.flush, channel))
+            return False
+        self._shelved.discard(channel)
+        if box.letters:
+            first = box.letters[0]
+            unposted = [step for step in unposted if (step.encounter.id, step.number) < (first.encounter, first.number)]
+        box.letters.extendleft(reversed([each for step in unposted for each in letters_of(step, None, doubted=True)]))
+        return True

@@ -2,23 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
+from typing import Any
 
-import aiohttp
 import discord
+from discord import InteractionResponseType as Kind
 
+from bot.delivery.api import SEND_ERRORS, Json, Token, code_of, describe, may_have_arrived
 from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
 
-SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
-"""All the ways in which a request to Discord fails."""
-
+_DEADLINE = 3.0
 _DEFER_AFTER = 1.7
-_PATIENCE = 6.0  # discord.py would go on retrying a 500 for 25 s
+_LEAST_GRACE = 0.25  # time enough to open a form, even if the host's clock makes every interaction look late
+_TOO_CLOSE = 2.6  # a step that began now might be stored, and yet be shown as failed
+_RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
+_PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
 _SAVED = "✅ Saved."
 _DISCREET = "✅ Done. Nobody can read your options."
 _UNHEARD = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
@@ -31,12 +34,23 @@ class _State(Enum):
     LOST = auto()
 
 
+class Skew:
+    """How far the host's clock is ahead of Discord's, which dates each interaction by its id."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+
 class Reply:
     """Answers at once if it can, since that is one request and it pings. Near the deadline it defers, privately."""
 
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self._interaction, self._state, self._turn = interaction, _State.FRESH, asyncio.Lock()
-        self._deadline = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._near_deadline)
+    def __init__(self, interaction: discord.Interaction, skew: Skew) -> None:
+        self.id, self._interaction, self._token = interaction.id, interaction, Token(interaction)
+        self._state, self._turn, self._loop = _State.FRESH, asyncio.Lock(), asyncio.get_running_loop()
+        self._lag = (discord.utils.utcnow() - interaction.created_at).total_seconds()
+        self._skew, self._arrived = skew, self._loop.time()
+        skew.seconds = min(skew.seconds, self._lag)
+        self._deadline = self._loop.call_later(max(_LEAST_GRACE, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
         self._last_word = _SAVED
         self.discreet = False  # the first answer must be private, since it shows the command's options
@@ -50,13 +64,20 @@ class Reply:
         """Whether this answers a control on a private message."""
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral
 
-    async def public(self, post: Post) -> None:
-        """Say something to the channel, or raise one of SEND_ERRORS."""
+    async def awaited(self) -> bool:
+        """Whether the member still waits for an answer. If not, they have been shown a failure, and will try again."""
+        if self._state is _State.FRESH and self._age < _TOO_CLOSE:
+            return True
+        await self.defer()  # only Discord knows for sure
+        return self._state in (_State.DEFERRED, _State.ANSWERED)
+
+    async def public(self, post: Post) -> int | None:
+        """Say something to the channel, and return its id if Discord gave one; or raise one of SEND_ERRORS."""
         async with self._turn:
             if self._state is _State.DEFERRED or (self.discreet and self._state is _State.FRESH):
                 # What fills a deferred reply is private and pings nobody, so it must not be the news itself.
                 await self._send(Post(_SAVED), private=True)
-            await self._send(post, private=False)
+            return await self._send(post, private=False)
 
     async def private(self, posts: Iterable[Post]) -> bool:
         """Say something to this member alone, and return whether it arrived."""
@@ -75,89 +96,108 @@ class Reply:
 
     async def show(self, post: Post) -> None:
         """Show a panel in place of the private one that was pressed, or else as a new private message."""
-        async with self._turn:
-            if self._state is _State.FRESH and self.on_panel:
-                with suppress(*SEND_ERRORS):
-                    async with self._request():
-                        await self._interaction.response.edit_message(**post.arguments(editing=True))
-                    return
-        await self.private([post])
+        if not (self.on_panel and await self._first(Kind.message_update, post.payload(editing=True), post)):
+            await self.private([post])
 
     async def ask(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as a first answer."""
-        async with self._turn:
-            if self._state is _State.FRESH:
-                with suppress(*SEND_ERRORS):
-                    async with self._request():
-                        await self._interaction.response.send_modal(form)
-                    return
-        await self.private([Post("The form did not open, and nothing changed. Please try again.")])
+        if not await self._first(Kind.modal, form.to_dict()):
+            await self.private([Post("The form did not open, and nothing changed. Please try again.")])
 
     async def defer(self) -> None:
-        async with self._turn:
-            if self._state is _State.FRESH:
-                try:
-                    async with self._request(then=_State.DEFERRED):
-                        await self._interaction.response.defer(ephemeral=True, thinking=True)
-                except SEND_ERRORS as error:
-                    # discord.py retried a deferral that had arrived, so a private placeholder is waiting.
-                    if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ANSWERED:
-                        self._state = _State.DEFERRED
+        if (menus := self._menus()) is not None:
+            await self._first(Kind.message_update, menus)
+        else:
+            await self._first(Kind.deferred_channel_message, _PRIVATE)
 
     async def finish(self) -> None:
         """Make sure that the member has had some answer."""
         if self._state in (_State.FRESH, _State.DEFERRED):
             await self.private([Post(self._last_word)])
         self._deadline.cancel()
-        # An answered interaction is a cycle, so its large message would otherwise wait for the garbage collector.
+        # The outbox may keep this reply for a while, and has no use for the large message that was pressed.
         self._interaction.message = None
+
+    @property
+    def _age(self) -> float:
+        return self._lag - self._skew.seconds + self._loop.time() - self._arrived
 
     def _near_deadline(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
 
+    def _menus(self) -> Json | None:
+        """The message of a pick, to draw it again: a menu that goes on showing a choice will not send it twice."""
+        data: Any = self._interaction.data
+        if (message := self._interaction.message) is None or "values" not in data:
+            return None
+        return {"components": [row.to_dict() for row in message.components]}
+
+    async def _first(self, kind: Kind, data: Json, post: Post | None = None) -> bool:
+        """Give what can only be a first answer, if there is still time for one."""
+        async with self._turn:
+            if self._state is _State.FRESH:
+                with suppress(*SEND_ERRORS):
+                    await self._answer(kind, data, post)
+                    return True
+        return False
+
     async def _tell(self, post: Post) -> None:
-        """discord.py does not retry a broken connection, and a private message has no other way to go."""
-        before = self._state
+        """A private message has no other way to go, and is better doubled than lost."""
         try:
             await self._send(post, private=True)
-        except (aiohttp.ClientError, ConnectionError):
-            self._state = before
-            await self._send(post, private=True)
-
-    async def _send(self, post: Post, *, private: bool) -> None:
-        interaction, state = self._interaction, self._state
-        if state is _State.LOST:
-            raise TimeoutError("the interaction has expired")
-        try:
-            async with self._request():
-                if state is _State.FRESH:
-                    await interaction.response.send_message(**post.arguments(), ephemeral=private)
-                elif state is _State.DEFERRED:
-                    await interaction.edit_original_response(**post.arguments(editing=True))
-                else:
-                    await interaction.followup.send(**post.arguments(), ephemeral=private)
-        except discord.HTTPException as error:
-            if error.code != _ALREADY_ANSWERED or state is not _State.FRESH:
-                raise
-            self._state = _State.ANSWERED
-            await self._send(post, private=private)
-
-    @asynccontextmanager
-    async def _request(self, then: _State = _State.ANSWERED) -> AsyncIterator[None]:
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                yield
         except SEND_ERRORS as error:
-            # Only after an expired token or a silence is there no point in trying this interaction again.
-            if not isinstance(error, discord.HTTPException) or error.status in (401, 404):
-                self._state = _State.LOST
+            if not (self.usable and may_have_arrived(error)):
+                raise
+            await self._send(post, private=True)
+
+    async def _send(self, post: Post, *, private: bool) -> int | None:
+        if self._state is _State.LOST:
+            raise TimeoutError("the interaction has expired")
+        data = post.payload() | (_PRIVATE if private else {})
+        if self._state is _State.FRESH:
+            try:
+                if (menus := self._menus()) is None:
+                    return await self._answer(Kind.channel_message, data, post)
+                await self._answer(Kind.message_update, menus)
+            except discord.HTTPException as error:
+                if error.code != _ALREADY_ANSWERED:
+                    raise
+        try:
+            send = self._token.fill if self._state is _State.DEFERRED else self._token.follow_up
+            message = await send(post.payload(editing=True) if self._state is _State.DEFERRED else data, post)
+        except SEND_ERRORS as error:
+            self._note(error)
             raise
-        self._state = then
+        self._state = _State.ANSWERED
+        return message
+
+    async def _answer(self, kind: Kind, data: Json, post: Post | None = None) -> int | None:
+        """Only one first answer is ever taken, so a retry is safe, and "already answered" proves that it arrived."""
+        pauses, doubt, age = iter(_RETRY_PAUSES), None, self._age
+        while True:
+            try:
+                message = await self._token.answer(kind, data, post)
+                break
+            except SEND_ERRORS as error:
+                if doubt and code_of(error) == _ALREADY_ANSWERED:
+                    message = None
+                    break
+                self._note(error)
+                if not (self.usable and may_have_arrived(error)) or (pause := next(pauses, None)) is None:
+                    if doubt:
+                        self._state = _State.LOST  # nobody knows what a further answer would follow
+                    raise doubt or error from None
+                doubt = error
+                await asyncio.sleep(pause)
+        if age > _DEADLINE:  # it cannot have been that old
+            self._skew.seconds = self._lag
+        self._state = _State.DEFERRED if kind is Kind.deferred_channel_message else _State.ANSWERED
         self._deadline.cancel()
+        return message
 
-
-def describe(error: BaseException) -> str:
-    """An error for the log, without the address, which may hold an interaction's token."""
-    if isinstance(error, discord.HTTPException):
-        return f"HTTP {error.status}, code {error.code}"
-    return type(error).__name__
+    def _note(self, error: BaseException) -> None:
+        """Only after an expired token or a silence is there no point in trying this interaction again."""
+        if isinstance(error, TimeoutError) or (isinstance(error, discord.HTTPException) and error.status in (401, 404)):
+            self._state = _State.LOST
+        elif code_of(error) == _ALREADY_ANSWERED:
+            self._state = _State.ANSWERED

@@ -14,13 +14,12 @@ PERMISSIONS = {
     "pin_messages": "Pin Messages",
 }
 
-_CHANNEL_GONE = 10003
-_THREAD_CLOSED = (50083, 160005)
-_FILTERED = (200000, 200001, 240000)
+MESSAGE_GONE = 10008
 
 
 class Trouble(Enum):
     PASSING = auto()  # worth trying again
+    NO_ACCESS = auto()  # as in a private thread that the bot has not been added to
     FORBIDDEN = auto()
     LOCKED = auto()
     GONE = auto()
@@ -28,23 +27,29 @@ class Trouble(Enum):
     REJECTED = auto()  # likewise, for a reason that Discord does not give
 
 
+_BY_CODE = {
+    10003: Trouble.GONE,
+    50001: Trouble.NO_ACCESS,
+    **dict.fromkeys((50083, 160005), Trouble.LOCKED),
+    **dict.fromkeys((200000, 200001, 240000), Trouble.FILTERED),
+}
+_BY_STATUS = {401: Trouble.FORBIDDEN, 403: Trouble.FORBIDDEN, 404: Trouble.PASSING}
+
+
 def trouble_of(error: BaseException) -> Trouble:
     if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429:
         return Trouble.PASSING
-    if error.code in _FILTERED:
-        return Trouble.FILTERED
-    if error.code in _THREAD_CLOSED:
-        return Trouble.LOCKED
-    if error.code == _CHANNEL_GONE:
-        return Trouble.GONE
-    return {401: Trouble.FORBIDDEN, 403: Trouble.FORBIDDEN, 404: Trouble.PASSING}.get(error.status, Trouble.REJECTED)
+    return _BY_CODE.get(error.code) or _BY_STATUS.get(error.status, Trouble.REJECTED)
 
 
 _LATER = "The fight is saved, and what is missing will be posted with its next step."
 _SEE_STATUS = "The fight is saved, and /status shows it."
 _EXPLANATIONS = {
     Trouble.PASSING: "Discord keeps failing to post in {}. " + _LATER,
-    Trouble.FORBIDDEN: "I lack permission to post in {}: give me View Channel and Send Messages. " + _LATER,
+    Trouble.NO_ACCESS: "I have no access to {}. If it is a private thread, @mention me there to add me; "
+    "otherwise give me View Channel (and Connect, in a voice channel). " + _LATER,
+    Trouble.FORBIDDEN: "I lack permission to post in {}: give me Send Messages (in a thread, Send Messages in Threads) "
+    "and Embed Links. " + _LATER,
     Trouble.LOCKED: "The thread {} is locked or archived, so I cannot post there. Unlock it. " + _LATER,
     Trouble.GONE: "The channel {} has been deleted, so its fight cannot go on.",
     Trouble.FILTERED: "AutoMod blocked a message of mine in {}. If a name is the cause, change it. " + _SEE_STATUS,

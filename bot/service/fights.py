@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,13 +20,15 @@ from bot.rules.moves.encounter import Start
 from bot.rules.moves.turns import timer_move
 from bot.service import undo
 from bot.service.memory import Cache, Locks, Tasks
-from bot.service.steps import Caller, History, SeenStep, Step, step_from
-from bot.storage.errors import Conflict, StorageError, Uncertain
+from bot.service.steps import Caller, History, SeenStep, Step, TooLate, step_from
+from bot.storage.errors import Conflict, StorageError, Unavailable, Uncertain
 from bot.storage.records import EncounterRow, Pace
 from bot.storage.snapshot import Report
 from bot.storage.store import Store
 
 log = logging.getLogger(__name__)
+
+MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
@@ -52,19 +54,29 @@ class Fights:
         self.locks, self.cache, self.timers = Locks(), Cache[Step](), Tasks()
         self._doubted: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
 
-    async def resume(self) -> Sequence[Step]:
-        """Set the stored timers again, and return the steps that were never announced, in order."""
-        unposted = []
-        for waiting in sorted(await self.store.waiting(), key=lambda each: each.encounter.id):
-            encounter = waiting.encounter
-            try:
-                rows = await self.store.steps(encounter.id, encounter.posted)
-                unposted += [await self._with_undone(step_from(encounter, row)) for row in rows]
-            except Exception:  # one unreadable fight must not keep the bot from starting
-                log.exception("Cannot read encounter %d", encounter.id)
-            if not encounter.ended:
-                self._set_timer(encounter.channel, waiting.due)
-        return unposted
+    async def resume(self) -> tuple[list[Step], list[Step]]:
+        """Set the stored timers again. Returns the steps not known to be announced, and those that a board lacks."""
+        waiting = await self.store.waiting()
+        for each in waiting:
+            if not each.encounter.ended:
+                self._set_timer(each.encounter.channel, each.due)
+        unposted = [step for each in waiting for step in await self._since(each.encounter, each.encounter.posted)]
+        stale = (each for each in waiting if each.encounter.drawn < each.newest)
+        return unposted, [step for each in stale for step in await self._since(each.encounter, each.newest - 1)]
+
+    async def unposted(self, channel: int) -> list[Step]:
+        waiting = await self.store.waiting(channel)
+        return [step for each in waiting for step in await self._since(each.encounter, each.encounter.posted)]
+
+    async def _since(self, encounter: EncounterRow, number: int) -> list[Step]:
+        rows = await self.store.steps(encounter.id, number)
+        try:
+            return [await self._with_undone(step_from(encounter, row)) for row in rows]
+        except Unavailable:
+            raise
+        except Exception:  # one unreadable fight must not keep the bot from starting
+            log.exception("Cannot read encounter %d", encounter.id)
+            return []
 
     async def close(self, patience: float) -> None:
         await self.timers.close(patience)
@@ -148,10 +160,13 @@ class Fights:
         return step_from(step.encounter, row)
 
     async def start(self, caller: Caller, rules: str, defaults: Settings, move: Start) -> Step:
-        async with self.locks[caller.channel]:
+        async with self.locks[caller.channel], self.locks[caller.guild ^ caller.member]:
             previous = await self._load(caller.channel)
             if previous and not previous.fight.ended:
                 raise Refusal("already_open")
+            if len(await self.store.opened_by(caller.guild, caller.member)) >= MOST_OPEN:
+                raise Refusal("too_many_open", most=MOST_OPEN)
+            await _require_awaited(caller)
             rule_set = RULE_SETS[rules]
             # The channel's last encounter is the one with the highest id, whatever the clocks did.
             number = max(caller.interaction, previous.encounter.id + 1 if previous else 0)
@@ -160,7 +175,7 @@ class Fights:
             step = self._played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
             self.cache.drop(caller.channel)
             try:
-                await self.store.start(encounter, step.row(caller.interaction))
+                await self.store.start(encounter, step.row())
             except Conflict:
                 raise Refusal("already_open") from None
             except Uncertain:
@@ -171,10 +186,11 @@ class Fights:
     async def play(self, caller: Caller, move: AnyMove) -> Step:
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
+            await _require_awaited(caller)
             step = self._played(current, caller, move)
             if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
                 return current
-            return await self._commit(current, step, caller.interaction)
+            return await self._commit(current, step)
 
     async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
@@ -196,9 +212,8 @@ class Fights:
                 raise Refusal("undo_overtaken")
             last = await self._to_undo(caller, current)
             before = await self._earlier(current, last.number - 1)
-            return await self._commit(
-                current, undo.undone(caller, current, last, before, self.clock()), caller.interaction
-            )
+            await _require_awaited(caller)
+            return await self._commit(current, undo.undone(caller, current, last, before, self.clock()))
 
     async def _load(self, channel: int) -> Step | None:
         if step := self.cache.get(channel):
@@ -224,14 +239,15 @@ class Fights:
             unpasted=current.unpasted,
         )
         top = play.step if move.undoable else current.top
-        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report)
+        interaction = caller.interaction if caller else None
+        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report, None, interaction)
 
-    async def _commit(self, current: Step, step: Step, interaction: int | None) -> Step:
+    async def _commit(self, current: Step, step: Step) -> Step:
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
         pace = Pace(fight.turns_taken, fight.turn_seconds) if changed else None
         try:
-            await self.store.append(step.row(interaction), fight.ended if changed else None, pace)
+            await self.store.append(step.row(), fight.ended if changed else None, pace)
         except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
             if isinstance(error, Uncertain):
@@ -262,11 +278,16 @@ class Fights:
                 move = timer_move(current.fight, self.clock() + _TIMER_SLACK) if current else None
                 if current is None or move is None:
                     return self._set_timer(channel, turns.due(current.fight) if current else None)
-                step = await self._commit(current, self._played(current, None, move), None)
+                step = await self._commit(current, self._played(current, None, move))
         except StorageError as error:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
         return await self._announce(step)
+
+
+async def _require_awaited(caller: Caller) -> None:
+    if caller.awaited is not None and not await caller.awaited():
+        raise TooLate
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

@@ -1,6 +1,6 @@
 """What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 
 from bot.rules.catalog import RULE_SETS
@@ -26,6 +26,11 @@ class Caller:
     roles: frozenset[int] = frozenset()
     encounter: int | None = None  # the one that a pressed button belongs to
     sure: bool = True  # it is typed, or a tap that has been confirmed
+    awaited: Callable[[], Awaitable[bool]] | None = None  # whether they still wait for an answer
+
+
+class TooLate(Exception):
+    """The member has been shown that their command failed, so it must change nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class SeenStep:
 class Step:
     """A change and the fight after it. The fight is shared by all who read it, so it is never changed in place."""
 
-    encounter: EncounterRow  # as first read: its `ended`, `posted` and `board` are not kept current
+    encounter: EncounterRow  # as first read: only its ids and its rules are kept current
     number: int
     top: int  # the step that an undo would take back; 0 if there is none
     actor: int | None
@@ -53,6 +58,7 @@ class Step:
     fight: Fight
     report: Report[Event]
     undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
+    interaction: int | None = None
 
     @property
     def rules(self) -> AnyRules:
@@ -113,11 +119,11 @@ class Step:
         public = self.seen_by(Reader.EVERYONE)
         return public.sight.has_secrets or tuple(public.events) != self.report.events
 
-    def row(self, interaction: int | None) -> StepRow:
+    def row(self) -> StepRow:
         return StepRow(
             encounter=self.encounter.id,
             number=self.number,
-            interaction=interaction,
+            interaction=self.interaction,
             actor=self.actor,
             at=self.at,
             top=self.top,
@@ -141,4 +147,4 @@ class History:
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
     fight, report = decode_fight(encounter.rules, row.state, row.format), decode_report(row.report, row.format)
-    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report)
+    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, interaction=row.interaction)

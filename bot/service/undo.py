@@ -43,7 +43,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
     if not same_turn:
         events.append(TurnBegan())
     report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
-    return Step(current.encounter, number, before.top, caller.member, now, fight, report, undone=last)
+    return Step(current.encounter, number, before.top, caller.member, now, fight, report, last, caller.interaction)
 
 
 def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:

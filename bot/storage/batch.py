@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from bot.storage import queries
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable
 from bot.storage.faults import error_code
-from bot.storage.records import StepRow
+from bot.storage.records import Progress, StepRow
 
 LOCK_PATIENCE = 2.0  # seconds; leaves time to tell the user within Discord's three
 
@@ -39,12 +39,12 @@ class Batch:
     """Everything that was waiting when the writer came free."""
 
     writes: Sequence[Write]
-    posted: Mapping[int, int]
+    notes: Mapping[int, Progress]  # by encounter
     waited: float = 0.0  # seconds, for the oldest write
 
     @property
     def durable(self) -> bool:
-        """Whether to wait for the disk. Losing a note of what was posted only repeats a message."""
+        """Whether to wait for the disk. Without a note of what was posted, a restart reads the channel."""
         return bool(self.writes)
 
     @property
@@ -81,8 +81,12 @@ def apply(connection: Connection, batch: Batch, begin: Callable[[], object]) -> 
         connection.rollback()
         begin()
         refusals = [_run_alone(connection, write) for write in batch.writes]
-    if batch.posted:
-        connection.execute(queries.NOTE_POSTED, [{"which": id, "number": n} for id, n in batch.posted.items()])
+    if batch.notes:
+        notes = [
+            {"which": id, "new_posted": note.posted, "new_message": note.message, "new_drawn": note.drawn}
+            for id, note in batch.notes.items()
+        ]
+        connection.execute(queries.NOTE_PROGRESS, notes)
     return refusals
 
 

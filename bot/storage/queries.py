@@ -2,9 +2,9 @@
 
 from dataclasses import fields
 
-from sqlalchemy import and_, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, case, delete, func, insert, or_, select, update
 
-from bot.storage.records import EncounterRow
+from bot.storage.records import EncounterRow, Progress
 from bot.storage.tables import encounters, imports, parties, servers, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow)]
@@ -22,9 +22,16 @@ _with_newest_step = encounters.join(
     steps, and_(steps.c.encounter == encounters.c.id, steps.c.number == _newest.scalar_subquery())
 )
 
+
+def _raised(name: str) -> ColumnElement[int]:
+    column = encounters.c[name]
+    new = bindparam(f"new_{name}", type_=column.type)
+    return case((column < new, new), else_=column)
+
+
 ADD_ENCOUNTER = insert(encounters)
 CHANGE_ENCOUNTER = update(encounters).where(_this_encounter)  # sets whichever columns it is given
-NOTE_POSTED = CHANGE_ENCOUNTER.where(encounters.c.posted < bindparam("number")).values(posted=bindparam("number"))
+NOTE_PROGRESS = CHANGE_ENCOUNTER.values({name: _raised(name) for name in Progress._fields})
 ENCOUNTER = select(*ENCOUNTER_COLUMNS).where(_this_encounter)
 LATEST = (
     select(*ENCOUNTER_COLUMNS, steps)
@@ -43,7 +50,20 @@ RECENT = (
 WAITING = (
     select(*ENCOUNTER_COLUMNS, steps.c.number, steps.c.due)
     .select_from(_with_newest_step)
-    .where(or_(encounters.c.posted < steps.c.number, and_(~encounters.c.ended, steps.c.due.is_not(None))))
+    .where(
+        or_(
+            encounters.c.posted < steps.c.number,
+            encounters.c.drawn < steps.c.number,
+            and_(~encounters.c.ended, steps.c.due.is_not(None)),
+        )
+    )
+    .order_by(encounters.c.id)
+)
+WAITING_HERE = WAITING.where(encounters.c.channel == bindparam("channel"))
+OPENED_BY = (
+    select(encounters.c.channel)
+    .select_from(encounters.join(steps, and_(steps.c.encounter == encounters.c.id, steps.c.number == 1)))
+    .where(encounters.c.guild == bindparam("guild"), ~encounters.c.ended, steps.c.actor == bindparam("member"))
     .order_by(encounters.c.id)
 )
 PACE = select(func.sum(encounters.c.turns), func.sum(encounters.c.seconds)).where(

@@ -1,6 +1,7 @@
 """What goes into the store and comes out of it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,19 @@ class EncounterRow:
     ended: bool = False
     posted: int = 0  # the highest step number announced
     board: int | None = None  # the pinned message
+    message: int = 0  # the last one of the steps announced, as far as is known
+    drawn: int = 0  # the highest step number that the board has shown
+
+
+class Progress(NamedTuple):
+    """How far an encounter has been shown. These figures of its row only ever rise."""
+
+    posted: int = 0
+    message: int = 0
+    drawn: int = 0
+
+    def __or__(self, other: "Progress") -> "Progress":
+        return Progress(*map(max, self, other))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +80,7 @@ class ImportRow:
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
-    """An encounter with steps to announce or a timer to set."""
+    """An encounter with steps to announce, a board to draw or a timer to set."""
 
     encounter: EncounterRow
     newest: int

@@ -11,7 +11,7 @@ from bot.storage.batch import Change, Database, Write
 from bot.storage.errors import Unavailable
 from bot.storage.faults import plainly
 from bot.storage.postgres import Postgres
-from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, StepRow, Waiting
+from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, Progress, StepRow, Waiting
 from bot.storage.sqlite import Sqlite
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
@@ -60,9 +60,9 @@ class Store:
             changes.append(Change(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
         await self._writer.write(Write(changes, step))
 
-    def note_posted(self, encounter: int, number: int) -> None:
-        """Note, without waiting, that the steps up to this one have been announced."""
-        self._writer.note_posted(encounter, number)
+    def note(self, encounter: int, progress: Progress) -> None:
+        """Note, without waiting, how far it has been shown."""
+        self._writer.note(encounter, progress)
 
     async def note_board(self, encounter: int, message: int | None) -> None:
         """Remember which message is the encounter's board."""
@@ -92,10 +92,15 @@ class Store:
         """An encounter's steps in order."""
         return [StepRow(*row) for row in await self._read(queries.STEPS, which=encounter, after=after)]
 
-    async def waiting(self) -> list[Waiting]:
-        """The encounters on this process's shards that have unposted steps, or are open with a timer."""
+    async def opened_by(self, guild: int, member: int) -> list[int]:
+        """The channels of the open encounters that this member started."""
+        return [channel for (channel,) in await self._read(queries.OPENED_BY, guild=guild, member=member)]
+
+    async def waiting(self, channel: int | None = None) -> list[Waiting]:
+        """The encounters on this process's shards that have something left to show, or are open with a timer."""
         count, mine = self._shards
-        found = (Waiting(encounter, *rest) for encounter, rest in await self._read_encounters(queries.WAITING))
+        rows = await self._read_encounters(queries.WAITING_HERE if channel else queries.WAITING, channel=channel)
+        found = (Waiting(encounter, *rest) for encounter, rest in rows)
         return [each for each in found if (each.encounter.guild >> 22) % count in mine]
 
     async def pace(self, guild: int) -> Pace:
@@ -156,7 +161,7 @@ class Store:
         """Split each row into its encounter and the rest, counting notes that are still on their way."""
         notes = self._writer.unsaved_notes()
         found = [(EncounterRow(*row[:_SPLIT]), row[_SPLIT:]) for row in await self._read(query, **values)]
-        return [(replace(each, posted=max(each.posted, notes.get(each.id, 0))), rest) for each, rest in found]
+        return [(_noted(each, notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
 
     async def _read(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
         if self._writer.closed:
@@ -165,6 +170,10 @@ class Store:
         with plainly(readers.url):
             async with readers.connect() as connection:
                 return (await connection.execute(query, values)).all()
+
+
+def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
+    return replace(row, **(note | Progress(row.posted, row.message, row.drawn))._asdict())
 
 
 def _values(record: EncounterRow | StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:

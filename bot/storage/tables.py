@@ -36,6 +36,8 @@ encounters = Table(
     Column("board", BigInteger),
     Column("turns", Integer, nullable=False, default=0),
     Column("seconds", Double, nullable=False, default=0.0),
+    Column("message", BigInteger, nullable=False, server_default="0"),
+    Column("drawn", Integer, nullable=False, server_default="0"),
     Index("ix_encounters_guild", "guild"),
     Index("ix_encounters_channel", "channel"),
     Index(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bot.storage.batch import Batch, Database, Write
 from bot.storage.errors import StorageError, Unavailable
+from bot.storage.records import Progress
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._queue: list[_Queued] = []
-        self._posted: dict[int, int] = {}  # kept until stored
+        self._notes: dict[int, Progress] = {}  # kept until stored
         self._fresh = False  # notes left over from a failure do not count, or a full disk would spin the task
         self._task: asyncio.Task[None] | None = None
         self.closed = False
@@ -37,20 +38,20 @@ class Writer:
         self._wake()
         await answer
 
-    def note_posted(self, encounter: int, number: int) -> None:
+    def note(self, encounter: int, progress: Progress) -> None:
         """Send a note along with the next batch."""
         if not self.closed:
-            self._posted[encounter] = max(number, self._posted.get(encounter, 0))
+            self._notes[encounter] = progress | self._notes.get(encounter, progress)
             self._wake()
 
-    def unsaved_notes(self) -> dict[int, int]:
-        """The highest step posted in each encounter for which the database may still say less."""
-        return dict(self._posted)
+    def unsaved_notes(self) -> dict[int, Progress]:
+        """The progress of each encounter for which the database may still say less."""
+        return dict(self._notes)
 
     async def close(self) -> None:
         """Refuse new writes and finish the waiting ones."""
         self.closed = True
-        if self._queue or self._posted:
+        if self._queue or self._notes:
             self._wake()
         if self._task:
             await asyncio.wait([self._task])
@@ -65,18 +66,18 @@ class Writer:
             queued, self._queue, self._fresh = self._queue, [], False
             await self._commit(queued, self.unsaved_notes())
 
-    async def _commit(self, queued: list[_Queued], posted: dict[int, int]) -> None:
+    async def _commit(self, queued: list[_Queued], notes: dict[int, Progress]) -> None:
         waited = time.monotonic() - queued[0].since if queued else 0.0
         try:
-            refusals = await self._database.commit(Batch([each.write for each in queued], posted, waited))
+            refusals = await self._database.commit(Batch([each.write for each in queued], notes, waited))
         except Exception as error:
             for each in queued:
                 # Each caller gets an error of its own, as a shared one would gather all their tracebacks.
                 _answer(each, type(error)(*error.args) if isinstance(error, StorageError) else error)
-            if posted:
-                log.warning("Could not note what was posted, so a restart may repeat a message. %s", error)
+            if notes:
+                log.warning("Could not note what was posted. %s", error)
         else:
-            self._posted = dict(self._posted.items() - posted.items())
+            self._notes = dict(self._notes.items() - notes.items())
             for each, refusal in zip(queued, refusals, strict=True):
                 _answer(each, refusal)
 

@@ -18,6 +18,7 @@ from bot.text.settings import ZEROES
 _SHARED = {
     # The encounter
     "no_fight": "There is no fight in this channel. Start one with /encounter start.",
+    "too_many_open": "You have {most} fights open on this server, which is the most. End one with /encounter end.",
     "already_open": "This channel has a fight already. See it with /status; its GM can end it with /encounter end.",
     "no_earlier_fight": "You ran none of this channel's 20 fights before the present one.",
     "over": "This encounter is over. Start another with /encounter start.",

@@ -1,6 +1,5 @@
 """A message before it is sent, and its controls. Each control's id says all that is needed to answer it."""
 
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -86,20 +85,6 @@ class Select:
 Row = Sequence[Button | Select]
 
 
-class _Controls(discord.ui.View):
-    """Rows that discord.py sends but does not track: presses are routed by their ids, so they outlive a restart."""
-
-    def __init__(self, rows: Iterable[Row]) -> None:
-        super().__init__(timeout=None)
-        self._rows = [{"type": 1, "components": [control.payload() for control in row]} for row in rows if row]
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._rows
-
-    def is_finished(self) -> bool:
-        return True
-
-
 @dataclass(slots=True)
 class Post:
     content: str = ""
@@ -108,19 +93,22 @@ class Post:
     rows: Sequence[Row] = ()
     files: dict[str, bytes] = field(default_factory=dict)
 
-    def arguments(self, *, editing: bool = False) -> dict[str, Any]:
-        """For discord.py's `send` and `edit`."""
-        users = [discord.Object(member) for member in self.pings]
-        mentions = discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
-        arguments: dict[str, Any] = {"content": self.content or None, "allowed_mentions": mentions}
-        if self.embed or editing:
-            arguments["embeds"] = [discord.Embed(description=self.embed)] if self.embed else []
-        if self.rows or editing:
-            arguments["view"] = _Controls(self.rows)
+    @property
+    def text(self) -> str:
+        return f"{self.content}\n{self.embed}".strip()
+
+    def payload(self, *, editing: bool = False) -> dict[str, Any]:
+        """As Discord takes it. An edit also says what is to be empty."""
+        parts = {
+            "content": self.content,
+            "embeds": [{"description": self.embed}] if self.embed else [],
+            "components": [{"type": 1, "components": [each.payload() for each in row]} for row in self.rows if row],
+        }
+        payload: dict[str, Any] = {key: part for key, part in parts.items() if part or editing}
+        payload["allowed_mentions"] = {"parse": [], "users": [str(member) for member in self.pings]}
         if self.files:
-            files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
-            arguments["attachments" if editing else "files"] = files
-        return arguments
+            payload["attachments"] = [{"id": place, "filename": name} for place, name in enumerate(self.files)]
+        return payload
 
 
 def posts_of(texts: Iterable[Text], rows: Sequence[Row] = ()) -> list[Post]:

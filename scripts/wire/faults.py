@@ -19,6 +19,7 @@ class Call(Enum):
     EDIT_REPLY = "PATCH /webhooks/{application}/{token}/messages/{message}"
     DELETE_REPLY = "DELETE /webhooks/{application}/{token}/messages/{message}"
     POST = "POST /channels/{channel}/messages"
+    HISTORY = "GET /channels/{channel}/messages"
     PIN = "PUT /channels/{channel}/messages/pins/{message}"
     UNPIN = "DELETE /channels/{channel}/messages/pins/{message}"
     EDIT = "PATCH /channels/{channel}/messages/{message}"
@@ -29,9 +30,10 @@ class Call(Enum):
 class Refused(Exception):
     """An error answer, with its HTTP status and Discord's own code."""
 
-    def __init__(self, status: int, code: int = 0) -> None:
+    def __init__(self, status: int, code: int = 0, wait: float = 0.2, everywhere: bool = False) -> None:
+        """The last two are a rate limit's."""
         super().__init__(status, code)
-        self.status, self.code = status, code
+        self.status, self.code, self.wait, self.everywhere = status, code, wait, everywhere
 
 
 RESET = 0  # in place of a status: drop the connection

@@ -7,8 +7,13 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-if __name__ == "__main__":
-    port, module = int(sys.argv.pop(1)), sys.argv.pop(1)
+
+def main(arguments: list[str]) -> None:
+    port, module, *sys.argv[1:] = arguments
     Route.BASE = f"http://127.0.0.1:{port}/api"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     runpy.run_module(module, run_name="__main__")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

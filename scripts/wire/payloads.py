@@ -48,12 +48,11 @@ def text_channel(id: int, guild: int) -> Json:
     return {"id": str(id), "guild_id": str(guild), "type": 0, "name": "fight", "position": 0}
 
 
-def thread(id: int, guild: int, *, archived: bool, locked: bool) -> Json:
+def thread(id: int, guild: int, *, archived: bool, locked: bool, private: bool) -> Json:
     metadata = {"archived": archived, "locked": locked, "auto_archive_duration": 60, "archive_timestamp": _LONG_AGO}
     counts = {"message_count": 0, "member_count": 0}
-    return (
-        text_channel(id, guild) | counts | {"type": 11, "parent_id": "1", "owner_id": "1", "thread_metadata": metadata}
-    )
+    own = {"type": 12 if private else 11, "parent_id": "1", "owner_id": "1", "thread_metadata": metadata}
+    return text_channel(id, guild) | counts | own
 
 
 def guild(id: int, channels: list[Json]) -> Json:
@@ -92,10 +91,16 @@ def message(id: int, channel: int) -> Json:
     }
 
 
+def attachment(name: str, size: int, url: str) -> Json:
+    return {"id": str(snowflake()), "filename": name, "size": size, "url": url, "proxy_url": url}
+
+
 def registered(command: Json) -> Json:
     """A command as Discord gives it back: with ids, and without the options' empty fields."""
     ids = {"id": str(snowflake()), "application_id": str(APPLICATION), "version": str(snowflake())}
     shown = {"contexts": None, "default_member_permissions": None, "nsfw": False} | _trimmed(command)
+    if shown["default_member_permissions"] is not None:
+        shown["default_member_permissions"] = str(shown["default_member_permissions"])
     return shown | ids | {"integration_types": command.get("integration_types") or [0]}
 
 

@@ -47,11 +47,13 @@ class Program:
         (self.folder / "config.toml").write_text(self.config, encoding="utf-8")
         # The host's own token and database must never take part.
         own = {"DISCORD_TOKEN": payloads.TOKEN, "DATABASE_URL": "", "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
-        command = [sys.executable, "-m", "scripts.wire.launch", str(self.discord.port), self.module, *self.arguments]
-        with (self.folder / f"{self.name}.log").open("ab") as log:
-            self.process = subprocess.Popen(
-                command, cwd=self.folder, env={**os.environ, **own, **self.environment}, stdout=log, stderr=log
-            )
+        arguments = [str(self.discord.port), self.module, *self.arguments]
+        self.spawn(self.folder / f"{self.name}.log", {**os.environ, **own, **self.environment}, arguments)
+
+    def spawn(self, log: Path, environment: dict[str, str], arguments: list[str]) -> None:
+        command = [sys.executable, "-m", "scripts.wire.launch", *arguments]
+        with log.open("ab") as file:
+            self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=file, stderr=file)
 
     async def start(self) -> None:
         """Launch, and wait until it is on the gateway."""

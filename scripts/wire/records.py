@@ -14,6 +14,7 @@ from .payloads import Json
 T = TypeVar("T")
 
 DEADLINE = 3.0
+TOKEN_LIFE, NONCE_LIFE = 900.0, 180.0
 PATIENCE = 60.0  # bounds every wait; far more than a loaded machine needs
 PRIVATE = 64
 BUTTON, MENU = 2, 3
@@ -31,6 +32,8 @@ class Message:
     pings: list[int] = field(default_factory=list)  # who was notified, in the order of the text
     files: dict[str, bytes] = field(default_factory=dict)
     edits: int = 0
+    sent: float = field(default_factory=time.perf_counter)
+    showing: dict[tuple[int, str], str] = field(default_factory=dict)  # each member's last pick from each menu
 
     @property
     def id(self) -> int:
@@ -52,8 +55,10 @@ class Message:
 
     def write(self, body: Json) -> None:
         """Take the fields that the request sets."""
-        if len(body.get("content") or "") > 2000 or len(body.get("components") or ()) > 5:
-            raise Refused(400, 50035)
+        rows, embeds = body.get("components") or (), [each.get("description", "") for each in body.get("embeds") or ()]
+        ids = [control["custom_id"] for row in rows for control in row["components"]]
+        require(len(body.get("content") or "") <= 2000 and len(rows) <= 5 and len(set(ids)) == len(ids))
+        require(sum(map(len, embeds)) <= 6000 and all(len(each) <= 4096 for each in embeds))
         self.data |= {key: body[key] or type(self.data[key])() for key in _EDITABLE if key in body}
         self.thinking = False
 
@@ -61,6 +66,7 @@ class Message:
         """An edit pings nobody, and cannot change who sees the message."""
         self.write(body)
         self.edits += 1
+        self.showing.clear()
 
 
 @dataclass(eq=False)
@@ -74,6 +80,10 @@ class Channel:
     locked: bool = False
     deleted: bool = False
     forbidden: bool = False  # the bot may answer interactions here, and nothing else
+    private: bool = False  # a thread that the bot can use only once it has `joined`
+    joined: bool = False
+    closed: bool = False  # direct messages that their member has turned off
+    unreadable: bool = False  # the bot lacks Read Message History
     banned_word: str | None = None  # AutoMod's
     messages: dict[int, Message] = field(default_factory=dict)
     nonces: dict[str, Message] = field(default_factory=dict)
@@ -91,7 +101,9 @@ class Channel:
         if self.guild is None:
             return {"id": str(self.id), "type": 1, "recipients": [payloads.user(self.id)]}
         if self.thread:
-            return payloads.thread(self.id, self.guild, archived=self.archived, locked=self.locked)
+            return payloads.thread(
+                self.id, self.guild, archived=self.archived, locked=self.locked, private=self.private
+            )
         return payloads.text_channel(self.id, self.guild)
 
     def create(self, body: Json) -> Message:
@@ -141,6 +153,7 @@ class Interaction:
     seconds: float | None = None  # until the bot first tried to answer
     response: int | None = None  # the type of the accepted answer
     original: Message | None = None
+    shown: Json | None = None  # a form, or autocomplete's choices
     replies: list[Message] = field(default_factory=list)
 
     @property
@@ -160,9 +173,18 @@ class Interaction:
         """Wait until the bot has tried to answer, and give the seconds that took."""
         return await self.channel.until(lambda: self.seconds)
 
+    async def panel(self) -> Json:
+        """Wait for a form, or for autocomplete's choices."""
+        return await self.channel.until(lambda: self.shown)
+
     async def reply(self) -> Message:
         """Wait for the first reply."""
         return (await self.channel.until(lambda: self.said))[0]
+
+
+def require(valid: object) -> None:
+    if not valid:
+        raise Refused(400, 50035)
 
 
 def _pings(body: Json) -> list[int]:

@@ -16,6 +16,7 @@ from aiohttp import web
 from . import payloads, rest
 from .faults import RESET, Call, Fault, Refused
 from .gateway import Gateway
+from .limits import Limits
 from .payloads import Json
 from .records import PATIENCE, Channel, Interaction
 from .rest import Request
@@ -28,9 +29,11 @@ _NO_LINGER = struct.pack("hh" if sys.platform == "win32" else "ii", 1, 0)
 
 
 class StandIn:
-    """Enough of Discord to play a fight. It has no rate limits but those that a fault asks for."""
+    """Enough of Discord to play a fight. Without `limits`, it has no rate limits but those of a fault."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits | None = None) -> None:
+        self.limits = limits
+        self.uploads: dict[str, bytes] = {}  # members' files, by their place in a link
         self.channels: dict[int, Channel] = {}
         self.gateway = Gateway(self.channels)
         self.interactions: dict[str, Interaction] = {}  # by token
@@ -43,6 +46,7 @@ class StandIn:
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=2**25)
         app.router.add_get("/gateway", self.gateway.connect)
+        app.router.add_get("/uploads/{key}", self._download)
         for call in Call:
             method, path = call.value.split()
             app.router.add_route(method, f"/api{path}", partial(self._serve, call))
@@ -55,9 +59,9 @@ class StandIn:
     async def __aexit__(self, *_: object) -> None:
         await self._runner.cleanup()
 
-    def add_channel(self, guild: int = 0, *, thread: bool = False) -> Channel:
+    def add_channel(self, guild: int = 0, *, thread: bool = False, private: bool = False) -> Channel:
         """A new channel in the server with this number. Ids depend only on the order of the calls."""
-        channel = Channel(_FIRST_CHANNEL + len(self.channels), (_FIRST_GUILD + guild) << 22, thread)
+        channel = Channel(_FIRST_CHANNEL + len(self.channels), (_FIRST_GUILD + guild) << 22, thread, private=private)
         self.channels[channel.id] = channel
         return channel
 
@@ -69,18 +73,43 @@ class StandIn:
         self.faults.append(fault)
         return fault
 
-    async def interact(self, event: Json) -> Interaction:
-        """Send an interaction under a new id, without waiting for its answer."""
+    def upload(self, name: str, data: bytes) -> Json:
+        """A member's file, as an interaction describes it."""
+        self.uploads[key := str(len(self.uploads))] = data
+        return payloads.attachment(name, len(data), f"http://127.0.0.1:{self.port}/uploads/{key}")
+
+    def pass_time(self, seconds: float) -> None:
+        """Make every token, nonce and message this much older."""
+        messages = (message for channel in self.channels.values() for message in channel.messages.values())
+        for each in (*self.interactions.values(), *messages):
+            each.sent -= seconds  # type: ignore[attr-defined]
+
+    async def add_to(self, thread: Channel) -> None:
+        """Someone @mentions the bot in a private thread."""
+        assert thread.guild is not None
+        thread.joined = True
+        await self.gateway.session(thread.guild).dispatch("THREAD_CREATE", thread.payload())
+
+    def prepare(self, event: Json) -> Interaction:
+        """An interaction under a new id, not yet sent."""
         id = payloads.snowflake()
         event = event | {"id": str(id), "token": f"token-{id}"}
         interaction = self.interactions[event["token"]] = Interaction(event, self.channels[int(event["channel_id"])])
-        await self.deliver(interaction)
+        return interaction
+
+    async def interact(self, event: Json) -> Interaction:
+        """Send an interaction under a new id, without waiting for its answer."""
+        await self.deliver(interaction := self.prepare(event))
         return interaction
 
     async def deliver(self, interaction: Interaction) -> None:
         """Put an interaction's event on the gateway, perhaps again."""
         session = self.gateway.session(int(interaction.event["guild_id"]))
         await session.dispatch("INTERACTION_CREATE", interaction.event)
+
+    async def _download(self, incoming: web.Request) -> web.Response:
+        data = self.uploads.get(incoming.match_info["key"])
+        return web.Response(status=404) if data is None else web.Response(body=data)
 
     async def _serve(self, call: Call, incoming: web.Request) -> web.Response:
         try:
@@ -113,6 +142,10 @@ class StandIn:
         return channel
 
     async def _attempt(self, request: Request, channel: Channel | None) -> Json | list[Json] | None:
+        if self.limits and "token" not in request.path:
+            message = channel.messages.get(int(request.path.get("message", 0))) if channel else None
+            age = time.perf_counter() - message.sent if message else 0.0
+            self.limits.admit(request.call, channel.id if channel else None, age)
         content = request.body.get("content") or ""
         fault = next((f for f in self.faults if channel and f.matches(request.call, channel.id, content)), None)
         if fault:
@@ -159,7 +192,7 @@ async def _read(call: Call, incoming: web.Request) -> Request:
         files = {part.filename: part.file.read() for part in form.values() if isinstance(part, web.FileField)}
         body = json.loads(str(form["payload_json"]))
     else:
-        body = json.loads(await incoming.read() or "{}")
+        body = json.loads(await incoming.read() or "{}") if incoming.method != "GET" else dict(incoming.query)
     return Request(call, incoming.match_info, {"items": body} if isinstance(body, list) else body, files=files)
 
 
@@ -170,7 +203,7 @@ def _json(data: object, status: int = 200) -> web.Response:
 
 
 def _refusal(refused: Refused) -> web.Response:
-    wait = {"retry_after": 0.2, "global": False} if refused.status == 429 else {}
+    wait = {"retry_after": refused.wait, "global": refused.everywhere} if refused.status == 429 else {}
     return _json({"code": refused.code, "message": "Refused by the stand-in", **wait}, refused.status or 500)
 
 

@@ -4,17 +4,18 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Any
 
 from . import payloads
 from .payloads import Json
 from .records import BUTTON, MENU, Channel, Interaction, Message
-from .rest import REPLY
+from .rest import AUTOCOMPLETE, COMMAND, COMPONENT, REPLY, SUBMISSION
 from .standin import StandIn
 
 GM = 700_000_000_000_000_000  # players are the ids after this one
 
-_COMMAND, _COMPONENT = 2, 3
-_SUBCOMMAND, _TEXT, _USER = 1, 3, 6
+_SUBCOMMAND, _TEXT, _USER, _FILE = 1, 3, 6, 11
+_LABEL = 18
 
 
 @dataclass(eq=False)
@@ -26,23 +27,53 @@ class Table:
     mark: int = 0  # the newest message at the time of the last event
 
     async def command(self, user: int, name: str, /, **options: object) -> Interaction:
-        """Type a slash command. Its options must be among those that the bot registered."""
+        """Type a slash command. Its options must be among those that the bot registered; a file is a name and bytes."""
+        await self.discord.deliver(interaction := self.prepare(user, name, **options))
+        return interaction
+
+    def prepare(self, user: int, name: str, /, **options: object) -> Interaction:
+        """A slash command that is not yet sent."""
+        return self._interaction(user, {"type": COMMAND, "data": self._typed(name, options)})
+
+    async def complete(self, user: int, name: str, focused: str, /, **options: object) -> Interaction:
+        """Ask for the choices of one of these options."""
+        return await self._send(user, {"type": AUTOCOMPLETE, "data": self._typed(name, options, focused)})
+
+    async def submit(self, user: int, opened: Interaction, **texts: str) -> Interaction:
+        """Wait for the form that an interaction opens, and fill in its fields."""
+        form, fields = await opened.panel(), []
+        for part in (label["component"] for label in form["components"]):
+            text = texts.get(part["custom_id"])
+            filled = {"values": [text] if text else []} if part["type"] == MENU else {"value": text or ""}
+            fields.append(
+                {"type": _LABEL, "component": {"type": part["type"], "custom_id": part["custom_id"]} | filled}
+            )
+        source = {"message": opened.event["message"]} if "message" in opened.event else {}
+        data = {"custom_id": form["custom_id"], "components": fields}
+        return await self._send(user, {"type": SUBMISSION, "data": data} | source)
+
+    def _typed(self, name: str, options: dict[str, Any], focused: str | None = None) -> Json:
         first, *rest = name.split()
         command = _named(self.discord.commands, first)
         known = _named(command["options"], rest[0]) if rest else command
-        given = [_option(_named(known["options"], key.rstrip("_")), value) for key, value in options.items()]
-        users = [int(option["value"]) for option in given if option["type"] == _USER]
-        data = {
+        resolved: Json = {"users": {}, "members": {}}
+        given = []
+        for key, value in options.items():
+            option = _named(known["options"], key.rstrip("_"))
+            if option["type"] == _USER:
+                resolved["users"][str(value)] = payloads.user(value)
+                resolved["members"][str(value)] = payloads.member(value)
+            elif option["type"] == _FILE:
+                file = self.discord.upload(*value)
+                resolved.setdefault("attachments", {})[value := file["id"]] = file
+            given.append(_option(option, value) | ({"focused": True} if key == focused else {}))
+        return {
             "id": command["id"],
             "name": first,
             "type": 1,
             "options": [{"type": _SUBCOMMAND, "name": rest[0], "options": given}] if rest else given,
-            "resolved": {
-                "users": {str(id): payloads.user(id) for id in users},
-                "members": {str(id): payloads.member(id) for id in users},
-            },
+            "resolved": resolved,
         }
-        return await self._send(user, {"type": _COMMAND, "data": data})
 
     async def press(self, user: int, message: Message, label: str) -> Interaction:
         button = message.button(label)
@@ -51,6 +82,9 @@ class Table:
         return await self._use(user, message, {"component_type": BUTTON, "custom_id": button["custom_id"]})
 
     async def pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
+        if message.showing.get((user, menu["custom_id"])) == option["value"]:
+            raise LookupError(f"The menu still shows {option['label']}, so picking that sends nothing.")
+        message.showing[user, menu["custom_id"]] = option["value"]
         data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": [option["value"]]}
         return await self._use(user, message, data)
 
@@ -77,17 +111,21 @@ class Table:
         await self.news()
         return interaction
 
-    async def export(self) -> Json:
+    async def export(self, gm: int = GM) -> Json:
         """Wait for the fight's state, as the GM would download it."""
-        interaction = await self.command(GM, "encounter export")
+        interaction = await self.command(gm, "encounter export")
         files = (await interaction.reply()).files
         state: Json = json.loads(next(data for name, data in files.items() if name.endswith(".json")))
         return state
 
     async def _use(self, user: int, message: Message, data: Json) -> Interaction:
-        return await self._send(user, {"type": _COMPONENT, "data": data, "message": dict(message.data)})
+        return await self._send(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
 
     async def _send(self, user: int, event: Json) -> Interaction:
+        await self.discord.deliver(interaction := self._interaction(user, event))
+        return interaction
+
+    def _interaction(self, user: int, event: Json) -> Interaction:
         channel = self.channel
         self.mark = next(reversed(channel.messages), 0)
         context = {
@@ -102,7 +140,7 @@ class Table:
             "context": 0,
             "locale": "en-US",
         }
-        return await self.discord.interact(context | event)
+        return self.discord.prepare(context | event)
 
 
 def _named(among: list[Json], name: str) -> Json:

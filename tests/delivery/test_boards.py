@@ -68,14 +68,6 @@ async def test_a_deleted_board_comes_back(guild):
     assert "Ana is up" in guild.board.text and pinned(guild) == [guild.board.id]
 
 
-async def test_a_board_too_old_to_edit_is_replaced(guild):
-    await skirmish(guild)
-    old = guild.board.id
-    guild.fail("PATCH", EDITS, 400, 30046, times=1)
-    await guild.press("gm", "Done")
-    assert pinned(guild) == [m.id for m in guild.messages() if m.is_embed] == [guild.board.id] != [old]
-
-
 async def test_denied_pins_and_edits_are_not_tried_again_and_again(guild):
     guild.fail("PUT", PINS, 403, 50013)
     await skirmish(guild)

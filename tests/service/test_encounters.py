@@ -12,6 +12,7 @@ from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import How, Manner
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable, Uncertain
+from bot.storage.records import Progress
 from bot.text.refusals import explain
 from tests.databases import sql
 from tests.service.venue import (
@@ -207,7 +208,7 @@ async def test_a_restart_returns_the_unannounced_steps_in_order(venue):
     old = await venue.wolf_fight()
     await venue.play(End())
     new = await venue.start()
-    venue.store.note_posted(old.encounter.id, 2)
+    venue.store.note(old.encounter.id, Progress(2))
     unposted = [(step.encounter.id, summary(step)) for step in await venue.restart()]
     assert unposted == [
         (old.encounter.id, "Rolled round 1."),

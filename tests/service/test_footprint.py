@@ -15,6 +15,7 @@ from bot.rules.moves.encounter import End
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.service import memory
+from bot.storage.records import Progress
 from tests.service.venue import CHANNEL, STRANGER, refused, turn, until
 
 HEROES = ["Aldric the Bold", "Bryn Ashwood", "Cora", "Dagný Ormsdóttir", "Eilif", "Fenwick Thorne", "Gale"]
@@ -44,7 +45,7 @@ async def play_to(venue, number):
     while step.number < number:
         venue.now += venue.random.uniform(5, 90)
         step = await venue.play(next_move(venue, step.fight))
-        venue.store.note_posted(step.encounter.id, step.number)
+        venue.store.note(step.encounter.id, Progress(step.number))
     return step
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from bot.storage import batch, sqlite
 from bot.storage.errors import Unavailable
+from bot.storage.records import Progress
 from bot.storage.store import Store
 from tests.databases import sql
 from tests.storage.rows import encounter, step
@@ -29,10 +30,10 @@ async def test_waiting_writes_share_one_synced_commit(store, driver):
 
 
 async def test_only_notes_skip_the_disk_sync(store, driver):
-    store.note_posted(1, 1)
+    store.note(1, Progress(1))
     await store._writer._task
     assert driver.execute("PRAGMA synchronous").fetchone() == (1,)
-    store.note_posted(1, 2)
+    store.note(1, Progress(2))
     await store.append(step(2))
     assert driver.execute("PRAGMA synchronous").fetchone() == (2,)
 
@@ -41,7 +42,7 @@ async def test_a_locked_file_changes_nothing_and_can_still_be_read(store, databa
     monkeypatch.setattr(batch, "LOCK_PATIENCE", 0)
     with closing(sqlite3.connect(tmp_path / "preroll.db")) as other:
         other.execute("BEGIN IMMEDIATE")
-        store.note_posted(1, 1)
+        store.note(1, Progress(1))
         with pytest.raises(Unavailable, match="locked by another program"):
             await store.append(step(2), ended=True)
         assert await store.latest(1) == (encounter(posted=1), step())
@@ -66,7 +67,7 @@ async def test_500_steps_take_under_two_megabytes(store, tmp_path, size):
     noise = random.Random(1).randbytes
     for number in range(2, 501):
         await store.append(step(number, report=noise(300), state=noise(size)))
-        store.note_posted(1, number)
+        store.note(1, Progress(number))
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 1_900_000
 
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.storage.errors import Conflict, Repeated, Unavailable
-from bot.storage.records import Pace, Waiting
+from bot.storage.records import Pace, Progress, Waiting
 from bot.storage.store import Store
 from tests.storage.rows import GUILD, encounter, party, step
 
@@ -87,7 +87,7 @@ async def test_a_cancelled_caller_spoils_nothing(store):
 async def test_posted_never_goes_backwards(store):
     for numbers in ([3, 2], [1]):
         for number in numbers:
-            store.note_posted(1, number)
+            store.note(1, Progress(number))
         await written()
         assert (await store.encounter(1)).posted == 3
 
@@ -95,7 +95,7 @@ async def test_posted_never_goes_backwards(store):
 async def test_closing_finishes_waiting_writes_and_then_refuses(store, database_url):
     pending = asyncio.create_task(store.append(step(2)))
     await asyncio.sleep(0)
-    store.note_posted(1, 1)
+    store.note(1, Progress(1))
     await asyncio.gather(store.close(), store.close(), pending)
     for late in (store.append(step(3)), store.latest(1)):
         with pytest.raises(Unavailable):

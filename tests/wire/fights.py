@@ -49,3 +49,11 @@ async def wolf_health(table):
 
 async def turn(table):
     return (await table.export())["turn"]
+
+
+def told(table, interaction):
+    """What the GM hears privately about an interaction."""
+    replies = interaction.said if interaction.event["member"]["user"]["id"] == str(GM) else []
+    direct = table.discord.direct(GM).messages.values()
+    texts = [message.text for message in [*(reply for reply in replies if reply.private), *direct]]
+    return [text for text in texts if f"<#{table.channel.id}>" in text]

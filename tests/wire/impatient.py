@@ -1,9 +1,11 @@
-"""The program with its waits between retries cut to a hundredth, so that a test can see them end."""
+"""The program with its waits between retries cut short, so that a test can see them end."""
 
 import runpy
 
-from bot.delivery import outbox
+from bot.delivery import api, boards, outbox
 
 if __name__ == "__main__":
     outbox.BACKOFF = tuple(seconds / 100 for seconds in outbox.BACKOFF)
+    boards.RETRIES = tuple(seconds / 100 for seconds in boards.RETRIES)
+    api.PATIENCE /= 10
     runpy.run_module("bot", run_name="__main__")

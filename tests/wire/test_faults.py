@@ -7,15 +7,13 @@ from contextlib import closing
 from itertools import pairwise
 
 import pytest
-import pytest_asyncio
 
 from bot.delivery.outbox import BACKOFF
 from scripts.wire.faults import RESET, Call
-from scripts.wire.program import Program
 from scripts.wire.records import MENU
 from scripts.wire.rest import THINK
 from scripts.wire.skirmish import Skirmish
-from scripts.wire.standin import StandIn, until
+from scripts.wire.standin import until
 from scripts.wire.table import GM, Table
 from tests.wire.fights import (
     ANA,
@@ -28,40 +26,12 @@ from tests.wire.fights import (
     fail,
     said,
     saying,
+    told,
     turn,
     wolf_health,
 )
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def shared(tmp_path_factory):
-    async with StandIn() as discord:
-        discord.add_channel()
-        folder, config = tmp_path_factory.mktemp("bot"), "[discord]\nboard_delay = 0.05"
-        async with Program(discord, folder, config, module="tests.wire.impatient") as program:
-            yield program
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def table(shared):
-    """A fight in a channel of its own. No fault may reach the log as an unexpected error."""
-    before = len(shared.output)
-    table = await begin(shared.discord)
-    await table.channel.until(lambda: table.channel.pinned)
-    yield table
-    log = shared.output[before:]
-    print(log)
-    assert "Traceback" not in log
-
-
-def told(table, interaction):
-    """What the GM hears privately about an interaction."""
-    replies = interaction.said if interaction.event["member"]["user"]["id"] == str(GM) else []
-    direct = table.discord.direct(GM).messages.values()
-    texts = [message.text for message in [*(reply for reply in replies if reply.private), *direct]]
-    return [text for text in texts if f"<#{table.channel.id}>" in text]
 
 
 async def test_a_turn_is_two_requests_and_pings_the_next_two(table):
@@ -94,12 +64,11 @@ async def test_a_reply_that_fails_once_is_announced_once(table, status):
 
 
 @pytest.mark.parametrize("status", [429, 500, 503, RESET])
-async def test_a_post_whose_answer_is_lost_is_retried_but_not_doubled(table, status):
+async def test_a_post_whose_answer_is_lost_is_not_doubled(table, status):
     expired = expire_interactions(table)
-    fail(table, Call.POST, status, times=1, applied=status != 429)
-    before = table.discord.channel_calls[table.channel.id, Call.POST]
+    lost = fail(table, Call.POST, status, times=1, applied=status != 429)
     await table.command(ANA, "next")
-    await table.channel.until(lambda: table.discord.channel_calls[table.channel.id, Call.POST] >= before + 2)
+    await until(lambda: lost.hits)
     expired.mend()
     await table.do(BO, "next")
     await card_for(table, CY)

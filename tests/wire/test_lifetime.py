@@ -8,6 +8,7 @@ import pytest
 
 from scripts.wire.crashes import crash
 from scripts.wire.faults import Call
+from scripts.wire.forks import Forked
 from scripts.wire.program import Program
 from scripts.wire.standin import until
 from scripts.wire.table import GM
@@ -15,8 +16,9 @@ from tests.wire.fights import ANA, BO, begin, card_for, cards_for, fail, turn, w
 
 
 async def test_kills_at_random_moments_lose_and_double_nothing(tmp_path):
-    tally = await crash(tmp_path, kills=3, seed=1)  # raises at the first broken promise
-    assert tally.steps > tally.kills == 3
+    tally = await crash(tmp_path, kills=12, seed=1)  # raises at the first broken promise
+    assert tally.steps > tally.kills == 12
+    assert (tally.stops, tally.doubled) == (1, 0)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
@@ -76,12 +78,13 @@ async def test_a_backup_taken_in_play_restores_the_fight_and_its_buttons(discord
         await card_for(table, BO)
 
 
-async def test_commands_are_synced_only_when_they_changed(discord, bot):
-    wanted = discord.commands[0]["description"]
-    bot.kill()
-    await bot.start()
-    assert discord.calls[Call.SYNC] == 1
-    discord.commands[0]["description"] = "As an older version had it."
-    bot.kill()
-    await bot.start()
-    assert (discord.calls[Call.SYNC], discord.commands[0]["description"]) == (2, wanted)
+async def test_commands_are_for_servers_alone_and_synced_only_when_they_changed(discord, tmp_path):
+    async with Forked(discord, tmp_path) as bot:
+        assert {(*each["integration_types"], *each["contexts"]) for each in discord.commands} == {(0, 0)}
+        changes = [{}, {"description": "Older."}, {"integration_types": [0, 1]}, {"min_value": 0}, {"max_length": 9}]
+        for syncs, change in enumerate(changes, 1):
+            roll = next(command for command in discord.commands if command["name"] == "roll")
+            (roll if syncs < 4 else roll["options"][0]).update(change)
+            bot.kill()
+            await bot.start()
+            assert discord.calls[Call.SYNC] == syncs, change

@@ -11,7 +11,7 @@ HELLO = {"content": "<@1> <@2>", "allowed_mentions": {"parse": [], "users": [2]}
 
 @pytest.fixture
 def interaction():
-    return Interaction({"id": "1", "type": 2}, Channel(1, 1))
+    return Interaction({"id": "1", "type": 2, "member": {"user": {"id": "3"}}}, Channel(1, 1))
 
 
 def answer(interaction, type, data, waited=0.0):

@@ -1,0 +1,81 @@
+"""A step's messages while they wait to be posted, and recognising those that have arrived already."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.delivery.api import Posted
+from bot.delivery.reply import Reply
+from bot.rules.core.visibility import Reader
+from bot.service.steps import Step
+from bot.views import steps
+from bot.views.markup import mentions
+from bot.views.posts import Button, Post
+
+log = logging.getLogger(__name__)
+
+PROBE = Post("⏳ Catching up…")
+_UNDRAWN = Post("⚠️ Something happened here that I cannot show. Use /status.")
+
+
+@dataclass(slots=True)
+class Letter:
+    """One message of a step. A step with nothing to say has one without a post, to keep its place."""
+
+    encounter: int
+    number: int
+    at: float
+    interaction: int | None
+    gms: Sequence[int]
+    by_gm: bool
+    reply: Reply | None
+    post: Post | None
+    part: int
+    last: bool
+    doubted: bool = False  # it may be in the channel already
+    arrived: bool = False
+    message: int | None = None  # its id, once that is known
+    failures: int = 0
+
+    @property
+    def nonce(self) -> str:
+        return f"{self.encounter:x}{self.number:06x}{self.part:03x}"
+
+
+def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> list[Letter]:
+    posts: Sequence[Post | None] = _drawn(step) or [None]
+    shared = (step.encounter.id, step.number, step.at, step.interaction, step.gms, step.actor in step.gms, reply)
+    return [Letter(*shared, post, part, part == len(posts) - 1, doubted) for part, post in enumerate(posts)]
+
+
+def _drawn(step: Step) -> list[Post]:
+    try:
+        return [] if step.drafts else steps.public(step.seen_by(Reader.EVERYONE))
+    except Exception:  # it must hold up neither the later steps nor a restart
+        log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
+        return [_UNDRAWN]
+
+
+def recognise(letters: Iterable[Letter], history: Sequence[Posted]) -> None:
+    """Settle the doubts about these letters, given all that the bot has posted since the one before them.
+
+    Letters go out in order. So the next message with a letter's words is that letter, and so is the next that answers
+    its interaction, whatever an upgrade or Discord has done to the words.
+    """
+    unclaimed = [message for message in history if message.text != PROBE.text]
+    for letter in letters:
+        if letter.post is None or letter.arrived:
+            continue
+        words, answers = (letter.post.text, stand_in(letter.post).text), letter.interaction or 0
+        found = next((m for m in unclaimed if m.text in words or m.interaction == answers), None)
+        if found and letter.doubted:
+            letter.arrived, letter.message = True, found.id
+            unclaimed = [message for message in unclaimed if message.id > found.id]
+        letter.doubted = False
+
+
+def stand_in(post: Post) -> Post:
+    """A blocked message without its words: the pings and buttons keep the fight moving."""
+    rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
+    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
+    return Post(text.strip(), post.pings, rows=rows)
