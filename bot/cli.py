@@ -10,12 +10,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import discord
+from sqlalchemy import URL
 
-from bot.config import Config, ConfigError, load_config
+from bot.config import Config, ConfigError, DatabaseConfig, load_config
 from bot.host import upkeep
 from bot.host.errors import HostError
 from bot.host.logs import set_up_logging
 from bot.host.serve import serve
+from bot.storage.connecting import caveat
 from bot.storage.errors import StorageError
 from bot.storage.urls import parse_url
 
@@ -46,18 +48,27 @@ def _run(args: argparse.Namespace) -> int:
     config = load_config(getattr(args, "config", None) or _default_config())
     set_up_logging(config)
     url = parse_url(config.database.url)
+    _warn_about(url)
     match args.command:
         case "backup":
             print(upkeep.backup(url, args.file))
         case "erase":
             if not args.yes:
                 upkeep.confirm_erasing(url, args.server)
-            print(asyncio.run(upkeep.erase(url, args.server)))
+            print(asyncio.run(upkeep.erase(url, args.server, config.discord.shard_count or 1)))
         case "move":
-            print(asyncio.run(upkeep.move(url, parse_url(args.url))))
+            target = parse_url(args.url)
+            set_up_logging(config.model_copy(update={"database": DatabaseConfig(url=args.url)}))  # hides its password
+            _warn_about(target)
+            print(asyncio.run(upkeep.move(url, target)))
         case _:
             asyncio.run(serve(config, _create_bot))
     return 0
+
+
+def _warn_about(url: URL) -> None:
+    if sentence := caveat(url):
+        log.warning("%s", sentence)
 
 
 def _default_config() -> Path | None:
@@ -69,7 +80,7 @@ def _default_config() -> Path | None:
         raise HostError(f"Cannot look in the current folder ({error.strerror}); run this in the bot's own.") from None
 
 
-def _create_bot(config: Config) -> discord.Client:
+def _create_bot(config: Config) -> discord.AutoShardedClient:
     from bot.app import create_bot  # upkeep has no need of the commands and rules
 
     # Each step copies a fight. Left alone, Python would spend a third of a busy hour searching those for cycles.
@@ -102,7 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=_number("a port from 1 to 65535", 2**16), metavar="N", help="the page's port")
     backup = command("backup", "copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
-    erase = command("erase", "delete everything stored about one server")
+    erase = command("erase", "delete everything stored about one server, with the bot stopped")
     erase.add_argument("server", type=_number("a server's id", 2**63), metavar="SERVER_ID", help="from Copy Server ID")
     erase.add_argument("--yes", action="store_true", help="do not ask first")
     move = command("move", "copy the SQLite database to an empty PostgreSQL one")

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import sys
+from urllib.parse import quote, quote_plus
 
 from bot.config import Config
 from bot.storage.urls import parse_url
@@ -23,15 +24,17 @@ class SafeFormatter(logging.Formatter):
     def __init__(self, config: Config) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
         self._token = config.discord.token.get_secret_value()
-        self._password = parse_url(config.database.url).password
+        url = parse_url(config.database.url)
+        self._passwords = [str(each) for each in (url.password, url.query.get("sslpassword")) if each]
 
     def format(self, record: logging.LogRecord) -> str:
         """The usual text, cleaned."""
         text = _TOKENS.sub(lambda match: (match[1] or "") + HIDDEN, super().format(record))
         if self._token:
             text = text.replace(self._token, HIDDEN)
-        if self._password:
-            text = text.replace(self._password, HIDDEN)
+        for password in self._passwords:
+            for form in (password, quote_plus(password), quote(password, safe="")):
+                text = text.replace(form, HIDDEN)
         return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text).replace("\n", "\n    ")
 
 

@@ -12,7 +12,10 @@ import discord
 
 from bot.config import Config, ConfigError
 from bot.host.errors import HostError
+from bot.host.gateway import patiently
+from bot.host.network import unreachable
 from bot.storage.claims import claim
+from bot.storage.hold import Hold
 from bot.storage.store import Store
 from bot.storage.urls import describe, parse_url
 
@@ -20,7 +23,6 @@ log = logging.getLogger(__name__)
 
 _NO_TOKEN = "There is no bot token; put it in config.toml (copy config.example.toml) or set DISCORD_TOKEN."
 _WRONG_TOKEN = "The bot token is not valid; press Reset Token on the Developer Portal's Bot page and copy the new one."
-_NO_NETWORK = "Cannot reach Discord; check this machine's internet connection and try again."
 _FATAL_CLOSES = {
     4004: _WRONG_TOKEN,
     4010: "Discord refused these shards; check shard_count and shard_ids.",
@@ -28,7 +30,7 @@ _FATAL_CLOSES = {
 }
 
 
-async def serve(config: Config, create_bot: Callable[[Config], discord.Client]) -> None:
+async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShardedClient]) -> None:
     """Claim and migrate the database, connect, and return after SIGTERM or Ctrl-C."""
     token = config.discord.token.get_secret_value()
     if not re.fullmatch(r"[!-~]+", token):
@@ -37,14 +39,39 @@ async def serve(config: Config, create_bot: Callable[[Config], discord.Client]) 
     # The bot has no use for voice, and a host should not be sent looking for its libraries.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with _cancelled_by_signals(), suppress(asyncio.CancelledError):
-        async with claim(url, config.discord.shards):
+        async with claim(url, config.discord.shards) as hold:
             await (await Store.open(config.database.url)).close()
             log.info("Using the database %s.", describe(url))
-            await _run(create_bot(config), token)
+            while await hold.regained() and await _run(create_bot(config), token, hold):
+                if not hold.error:
+                    log.warning("Left Discord until the database is back, as another process could take these shards.")
     log.info("Stopped.")
 
 
-async def _run(bot: discord.Client, token: str) -> None:
+async def _run(bot: discord.AutoShardedClient, token: str, hold: Hold) -> bool:
+    """Run the bot, and say whether it was the hold that stopped it."""
+    with patiently(bot):
+        # In a task of its own, since discord.py swallows a cancellation that comes while it reconnects.
+        running = asyncio.create_task(_connect(bot, token))
+        interrupted = asyncio.create_task(hold.interrupted.wait())
+        try:
+            done, _ = await asyncio.wait([running, interrupted], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            interrupted.cancel()
+            running.cancel()
+            closing = asyncio.create_task(bot.close())
+            try:
+                await asyncio.shield(closing)
+            finally:
+                await closing  # even if a signal came meanwhile
+                running.cancel()
+                await asyncio.wait([running])
+    if running in done:
+        running.result()
+    return running not in done
+
+
+async def _connect(bot: discord.Client, token: str) -> None:
     try:
         await bot.start(token)
     except discord.LoginFailure:
@@ -55,15 +82,8 @@ async def _run(bot: discord.Client, token: str) -> None:
         raise HostError(f"Discord closed the connection with code {error.code}; start the bot again.") from None
     except discord.HTTPException as error:
         raise HostError(f"Discord answered with error {error.status}; try again in a few minutes.") from None
-    except (aiohttp.ClientError, discord.GatewayNotFound, OSError):
-        raise HostError(_NO_NETWORK) from None
-    except AttributeError as error:
-        # When its very first gateway connection fails, discord.py tries to resume a socket it never had.
-        if error.name == "sequence" and bot.ws is None:
-            raise HostError(_NO_NETWORK) from None
-        raise
-    finally:
-        await bot.close()
+    except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
+        raise HostError(f"{unreachable(error)}.") from None
 
 
 @contextmanager

@@ -39,16 +39,17 @@ def confirm_erasing(url: URL, server: int) -> None:
         raise HostError("Nothing was erased; answer yes, or add --yes.")
 
 
-async def erase(url: URL, server: int) -> str:
-    """Remove one server's data."""
+async def erase(url: URL, server: int, shard_count: int = 1) -> str:
+    """Remove one server's data, with no bot running that server: it would keep some in memory."""
     _existing_file(url)
-    await _migrate(url)
-    erased = await erase_server(url, server)
+    async with claim(url, (shard_count, [(server >> 22) % shard_count])):
+        await _migrate(url)
+        erased = await erase_server(url, server)
     if erased == Erased():
         return f"Nothing is stored for server {server}."
     return (
         f"Erased server {server} (encounters: {erased.encounters}, parties: {erased.parties}); "
-        "restart the bot if it is running, and remember that backups still hold the data."
+        "remember that backups still hold the data."
     )
 
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import URL
@@ -12,26 +12,40 @@ from bot.storage.errors import StorageError
 from bot.storage.faults import error_code, plainly
 
 
-def copy_database(source: Path, target: Path) -> None:
+def copy_database(source: Path, target: Path, *, overwrite: bool = False) -> None:
     """Write a checked copy to target, which appears whole or not at all."""
     with plainly(URL.create("sqlite", database=str(source))), closing(sqlite3.connect(source)) as original:
         original.execute("BEGIN")  # one snapshot, for the check and the copy alike
         if original.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise StorageError(f"The database {source} is damaged, so it was not copied; restore an earlier backup.")
         try:
-            _write(original, target)
+            write_copy(original, target, overwrite=overwrite)
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or error_code(error)
             raise StorageError(f"Cannot write {target} ({cause}); check its folder and the free space.") from None
 
 
-def _write(original: sqlite3.Connection, target: Path) -> None:
+def write_copy(original: sqlite3.Connection, target: Path, *, overwrite: bool = False) -> None:
+    """Copy what a connection sees. Raises FileExistsError if target has appeared meanwhile."""
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=f"{target.name}.", suffix=".partial")
     os.close(handle)
     draft = Path(name)
     try:
         with closing(sqlite3.connect(draft)) as copy:
             original.backup(copy)
+        if not overwrite:
+            target.touch(exist_ok=False)
         draft.replace(target)
+        _sync(target.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync(folder: Path) -> None:
+    """Make a new name outlast a power cut, on systems that let a folder be synced."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

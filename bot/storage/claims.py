@@ -1,74 +1,83 @@
 """Keep two bots from running the same servers. A claim ends with its process, however that dies."""
 
-import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
-from pathlib import Path
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-from sqlalchemy import URL, text
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import URL
 
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.faults import error_code, explain, plainly
-from bot.storage.postgres import engine_for
+from bot.storage.file_lock import FileLock
+from bot.storage.hold import Hold, holding
+from bot.storage.shard_locks import LEASE, ShardLocks
 from bot.storage.store import Shards
-from bot.storage.urls import describe, sqlite_file
+from bot.storage.urls import sqlite_file
 
-_SHARD_LOCKS = int.from_bytes(b"PRsh")
-_COUNT_LOCKS = int.from_bytes(b"PRct")
-_OTHER_COUNT = text(
-    "SELECT objid FROM pg_locks JOIN pg_database ON pg_database.oid = database "
-    "WHERE datname = current_database() AND locktype = 'advisory' AND classid = :locks AND objid <> :count"
-)
+log = logging.getLogger(__name__)
+
+INTERVAL = 1.0  # seconds between looks at the claim
+GRACE = LEASE / 3  # seconds unconfirmed, which leaves time to be off Discord before the server lets the claim go
 
 
 @asynccontextmanager
-async def claim(url: URL, shards: Shards | None = None) -> AsyncIterator[None]:
-    """Hold a whole SQLite file, or some shards of a PostgreSQL database."""
-    if file := sqlite_file(url):
-        with _claim_file(url, file):
-            yield
-        return
-    engine = engine_for(url).execution_options(isolation_level="AUTOCOMMIT")
-    with plainly(url):
-        connection = await engine.connect()
+async def claim(url: URL, shards: Shards | None = None) -> AsyncIterator[Hold]:
+    """Hold a whole SQLite file, or some shards of a PostgreSQL database. Leaving raises what ended the hold."""
+    hold, file = Hold(url), sqlite_file(url)
+    lock = FileLock(url, file) if file else ShardLocks(url, shards or (1, [0]))
+    hold.fence = lock.fence
     try:
-        with plainly(url):
-            await _claim_shards(connection, shards or (1, [0]))
-        yield
-    finally:
-        with suppress(Unavailable), plainly(url):  # a server that has gone holds no locks
-            await connection.close()
-        await engine.dispose()
-
-
-@contextmanager
-def _claim_file(url: URL, file: Path) -> Iterator[None]:
-    # An exclusive transaction on an empty database is a file lock that works alike on every system.
-    with plainly(url):
-        lock = sqlite3.connect(f"{file}.lock", timeout=0, isolation_level=None)
-    with closing(lock):
+        await lock.secure()
+        hold.confirm()
+        keeper = asyncio.create_task(_keep(lock, hold), name="claim keeper")
         try:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if error_code(error) == "SQLITE_BUSY":
-                raise StorageError(f"Another Preroll is already running on {file}; stop it first.") from None
-            raise explain(error, url) from None
-        yield
+            with holding(hold):
+                yield hold
+        finally:
+            keeper.cancel()
+            await asyncio.wait([keeper])
+            if hold.error:
+                raise hold.error from None
+    finally:
+        await lock.release()
 
 
-async def _claim_shards(connection: AsyncConnection, shards: Shards) -> None:
-    count, mine = shards
-    database = describe(connection.engine.url)
-    # By default the server would keep the locks of a machine that lost power for two hours.
-    await connection.execute(text("SET tcp_keepalives_idle = 30"))
-    await connection.execute(text("SET tcp_keepalives_interval = 5"))
-    counting = {"locks": _COUNT_LOCKS, "count": count}
-    await connection.execute(text("SELECT pg_advisory_lock_shared(:locks, :count)"), counting)
-    if other := await connection.scalar(_OTHER_COUNT, counting):
-        raise StorageError(f"Another Preroll is already running on {database} with shard_count {other}; stop it first.")
-    for shard in mine:
-        values = {"locks": _SHARD_LOCKS, "shard": shard}
-        if not await connection.scalar(text("SELECT pg_try_advisory_lock(:locks, :shard)"), values):
-            raise StorageError(f"Another Preroll is already running shard {shard} on {database}; stop it first.")
+async def _keep(lock: FileLock | ShardLocks, hold: Hold) -> None:
+    try:
+        await (_keep_file(lock, hold) if isinstance(lock, FileLock) else _keep_shards(lock, hold))
+    except StorageError as error:
+        hold.end(error)
+    except Exception:
+        log.exception("Looking after the claim failed.")
+        hold.end(StorageError(f"The claim on the database {hold.name} cannot be kept; start the bot again."))
+
+
+async def _keep_file(lock: FileLock, hold: Hold) -> None:
+    while not hold.error:
+        await asyncio.sleep(INTERVAL)
+        for check in list(hold.checks):
+            await check()
+        if not hold.error:
+            await lock.mend()
+
+
+async def _keep_shards(locks: ShardLocks, hold: Hold) -> None:
+    later = asyncio.get_running_loop().call_later
+    deadline, told = later(GRACE, hold.lapse), False
+    try:
+        while True:
+            await asyncio.sleep(INTERVAL)
+            try:
+                await locks.secure()
+            except Unavailable as error:
+                if not told:
+                    log.warning("%s (the bot keeps trying).", str(error).removesuffix("."))
+                told = True
+                continue
+            if told:
+                log.info("The database %s is back, and this process still has its shards.", hold.name)
+            deadline.cancel()
+            deadline, told = later(GRACE, hold.lapse), False
+            hold.confirm()
+    finally:
+        deadline.cancel()

@@ -2,23 +2,31 @@
 
 import asyncio
 from importlib.util import find_spec
+from typing import Any
 
-from sqlalchemy import URL, Connection, text
+from sqlalchemy import URL, Connection, event, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage import queries, schema
 from bot.storage.batch import Batch, Refusals, apply
+from bot.storage.connecting import arguments
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.faults import explain, is_fault, plainly
+from bot.storage.hold import hold_on
 from bot.storage.records import StepRow
 from bot.storage.upgrade import require_convertible
-from bot.storage.urls import describe
+from bot.storage.urls import describe, host_of
 
 MIGRATION_LOCK = int.from_bytes(b"preroll")
+FENCE_LOCKS = int.from_bytes(b"PRfn")
 RECHECK_DELAYS = (0.0, 0.2, 0.8)
-_SILENCE = 10.0  # seconds after which a server that does not answer counts as gone
+SILENCE = 10.0  # seconds after which a server that does not answer counts as gone
 
-_TRANSACTION = text("SELECT txid_current(), set_config('lock_timeout', :patience, true)")
+# The fence can only be had when the claim, which holds it, has gone. With no claim it is null.
+_TRANSACTION = text(
+    f"SELECT txid_current(), pg_try_advisory_xact_lock_shared({FENCE_LOCKS}, :fence), "
+    "set_config('lock_timeout', :patience, true)"
+)
 _OUTCOME = text("SELECT txid_status(:id)")
 
 
@@ -26,15 +34,21 @@ def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) 
     """A pool that replaces dropped connections. Without a timeout, a statement may take as long as it needs."""
     if find_spec("asyncpg") is None:
         raise StorageError("PostgreSQL needs the asyncpg package; install Preroll with its postgres extra.")
-    return create_async_engine(
-        url,
+    engine = create_async_engine(
+        URL.create(url.drivername, host=host_of(url), database=url.database),  # only to name it in messages
         hide_parameters=True,
         pool_pre_ping=True,
         pool_size=connections,
         max_overflow=0,
-        pool_timeout=_SILENCE,
-        connect_args={"timeout": _SILENCE, "command_timeout": timeout},
+        pool_timeout=SILENCE,
     )
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def fill_in(_dialect: object, _record: object, _positional: object, named: dict[str, Any]) -> None:
+        named.clear()
+        named.update(arguments(url, SILENCE), command_timeout=timeout)
+
+    return engine
 
 
 class Postgres:
@@ -42,8 +56,9 @@ class Postgres:
 
     def __init__(self, url: URL) -> None:
         self._url = url
-        self._writer = engine_for(url, timeout=_SILENCE)
-        self.readers = engine_for(url, connections=4, timeout=_SILENCE).execution_options(isolation_level="AUTOCOMMIT")
+        self._fence = hold.fence if (hold := hold_on(url)) else None
+        self._writer = engine_for(url, timeout=SILENCE)
+        self.readers = engine_for(url, connections=4, timeout=SILENCE).execution_options(isolation_level="AUTOCOMMIT")
 
     async def migrate(self) -> None:
         """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
@@ -64,7 +79,7 @@ class Postgres:
         """Store a batch. If the answer to COMMIT is lost, ask the server what became of it."""
         with plainly(self._url):
             async with self._writer.connect() as connection:
-                transaction, refusals = await connection.run_sync(_apply, batch)
+                transaction, refusals = await connection.run_sync(_apply, batch, self._fence)
                 failure = await _try_commit(connection)
         if failure:
             stored = [write.step for write, no in zip(batch.writes, refusals, strict=True) if write.step and not no]
@@ -92,11 +107,15 @@ class Postgres:
         raise Uncertain(f"The connection to the database {describe(self._url)} was lost while saving.")
 
 
-def _apply(connection: Connection, batch: Batch) -> tuple[int, Refusals]:
+def _apply(connection: Connection, batch: Batch, fence: int | None) -> tuple[int, Refusals]:
     transactions: list[int] = []
 
     def begin() -> None:
-        transactions.append(connection.execute(_TRANSACTION, {"patience": str(batch.patience_ms)}).scalar_one())
+        values = {"fence": fence, "patience": str(batch.patience_ms)}
+        transaction, unclaimed, _ = connection.execute(_TRANSACTION, values).one()
+        if unclaimed:
+            raise Unavailable("This process has lost the claim on its shards, and saves nothing until it has it back.")
+        transactions.append(transaction)
         if not batch.durable:
             connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
 

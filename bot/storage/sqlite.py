@@ -12,14 +12,16 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy import URL, Connection, NullPool, create_engine, event
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage import schema
 from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
-from bot.storage.errors import StorageError, Uncertain
+from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.faults import error_code, plainly
+from bot.storage.hold import hold_on
+from bot.storage.rescue import OpenFiles, Outcome
 from bot.storage.upgrade import require_convertible
 from bot.storage.urls import SQLITE
 
@@ -66,6 +68,11 @@ class Sqlite:
         self._url = URL.create(SQLITE, database=str(file))
         self._thread = ThreadPoolExecutor(1, "database writer")
         self._connection: Connection | None = None
+        self._files: OpenFiles | None = None
+        self._gone = False  # from its path, so that nothing more may be written
+        self._outcome: Outcome | None = None
+        self._told: set[str] = set()
+        self._hold = hold_on(self._url)
         self.readers = create_async_engine(
             self._url,
             hide_parameters=True,
@@ -76,24 +83,81 @@ class Sqlite:
             skip_autocommit_rollback=True,
             connect_args={"timeout": LOCK_PATIENCE},
         )
+        event.listen(self.readers.sync_engine, "do_connect", self._admit_reader)
 
     async def migrate(self) -> None:
         """Bring the schema up to date, after a backup if there is anything to lose."""
         with plainly(self._url):
             await asyncio.get_running_loop().run_in_executor(self._thread, self._migrate)
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
+        if self._hold:
+            self._hold.checks.add(self._check)
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch with at most one disk sync."""
-        with plainly(self._url):
-            return await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+        try:
+            with plainly(self._url):
+                return await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+        finally:
+            self._tell()
 
     async def close(self) -> None:
         """Close the writer last, which folds the write-ahead log into the file."""
+        if self._hold:
+            self._hold.checks.discard(self._check)
         await self.readers.dispose()
-        connection, self._connection = self._connection, None
+        await self._check()
+        connection, self._connection, self._files = self._connection, None, None
         if connection:
             await asyncio.get_running_loop().run_in_executor(self._thread, connection.close)
         self._thread.shutdown(wait=False)
+        if connection and self._gone and not self._outcome:
+            self._outcome = Outcome(f"The database {self._file} has gone and could not be saved; restore a backup.")
+            self._tell()
+
+    async def _check(self) -> None:
+        if self._files:
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._kept)
+            self._tell()
+
+    def _kept(self) -> bool:
+        """Whether all that is committed is at the path, if need be after a rescue."""
+        if self._files and not self._outcome and (self._gone or not self._files.sound()):
+            self._gone = True
+            try:
+                self._outcome = self._files.rescue()
+            except (OSError, sqlite3.Error) as error:
+                cause = getattr(error, "strerror", None) or error_code(error)
+                self._log_once(
+                    f"The database {self._file} has gone and cannot be written back ({cause}); "
+                    "make its folder writable and free some space before you stop the bot, which holds the only copy."
+                )
+        return self._outcome.in_place if self._outcome else not self._gone
+
+    def _tell(self) -> None:
+        if self._outcome and self._hold:
+            self._hold.end(StorageError(self._outcome.sentence))
+        elif self._outcome:
+            self._log_once(self._outcome.sentence)
+
+    def _log_once(self, sentence: str) -> None:
+        if sentence not in self._told:
+            self._told.add(sentence)
+            log.error("%s", sentence)
+
+    def _admit_reader(self, *_: object) -> None:
+        """A new connection would make an empty file at the path, or pair another's file with this one's log."""
+        if self._gone or (self._files and not self._files.in_place()):
+            raise Unavailable(self._not_there)
+
+    @property
+    def _not_there(self) -> str:
+        return f"The database {self._file} was removed or replaced while the bot ran."
+
+    def _open(self) -> None:
+        """Connect now, as only an open connection can save a file that is deleted."""
+        self._connection = connect(self._file)
+        self._files = OpenFiles(self._file, _driver(self._connection))
 
     def _migrate(self) -> None:
         with connect(self._file, pragmas=()) as connection:  # even the pragmas may write to the file
@@ -110,7 +174,7 @@ class Sqlite:
                 return
             if revision:
                 backup = self._file.with_name(f"{self._file.name}.schema-{revision}")
-                copy_database(self._file, backup)
+                copy_database(self._file, backup, overwrite=True)
                 log.info("Saved a backup as %s before migrating.", backup)
             schema.upgrade(connection)
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
@@ -120,7 +184,8 @@ class Sqlite:
             connection.commit()
 
     def _commit(self, batch: Batch) -> Refusals:
-        connection = self._connection = self._connection or connect(self._file)
+        if self._gone or not (connection := self._connection):
+            raise Unavailable(self._not_there)
         driver = _driver(connection)
         try:
             driver.execute(f"PRAGMA synchronous = {'FULL' if batch.durable else 'NORMAL'}")
@@ -130,7 +195,10 @@ class Sqlite:
         except Exception as error:
             connection.rollback()
             driver.rollback()  # SQLAlchemy takes a failed COMMIT to have ended the transaction; SQLite may not
+            self._kept()
             if error_code(error) == "SQLITE_IOERR_FSYNC":
                 raise Uncertain(f"The disk failed while saving to {self._file}; check that it is healthy.") from None
             raise
+        if not self._kept():
+            raise Uncertain(self._not_there)
         return refusals

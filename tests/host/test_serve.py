@@ -8,7 +8,6 @@ from subprocess import PIPE
 
 import discord
 import pytest
-import yarl
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
@@ -29,6 +28,8 @@ sys.path.insert(0, sys.argv[1])
 from bot import cli
 
 class Idle:
+    launch_shard = None
+
     async def start(self, token):
         print("started", flush=True)
         await asyncio.Event().wait()
@@ -43,22 +44,20 @@ sys.exit(cli.main([]))
 
 
 def plain_client(config):
-    return discord.Client(intents=discord.Intents.none())
+    return discord.AutoShardedClient(intents=discord.Intents.none(), shard_count=1)
 
 
 @pytest.mark.parametrize(
     ("status", "error", "words"),
-    [(401, ConfigError, "token is not valid"), (503, HostError, "error 503"), (200, HostError, "Cannot reach")],
+    [(401, ConfigError, "token is not valid"), (503, HostError, "error 503")],
 )
-async def test_a_failed_login_or_gateway_is_one_sentence(monkeypatch, dead_port, status, error, words):
+async def test_a_failed_login_is_one_sentence(monkeypatch, status, error, words):
     async def answer(request):
         body = json.dumps(APPLICATION if "applications" in request.path else USER).encode()
         return web.Response(status=status, body=body, content_type="application/json")
 
     app = web.Application()
     app.router.add_get("/{path:.*}", answer)
-    monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{dead_port}"))
-    monkeypatch.setattr(discord.client._log, "disabled", True)
     async with Server(app) as server:
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{server.port}")
         with pytest.raises(error, match=words):

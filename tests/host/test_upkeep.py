@@ -81,6 +81,21 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     assert not any(b"Wolfsbane" in file.read_bytes() for file in tmp_path.iterdir())
 
 
+async def test_erasing_waits_for_the_bot_to_be_stopped(running, preroll, database_url):
+    kept = await everything(running, 1, GUILD)
+    async with claim(parse_url(database_url)):
+        code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
+    assert (code, "already running" in line, await everything(running, 1, GUILD)) == (1, True, kept)
+
+
+async def test_erasing_lets_other_shards_run(preroll, postgres_url, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", postgres_url)
+    (tmp_path / "config.toml").write_text("[discord]\nshard_count = 2")
+    async with claim(parse_url(postgres_url), (2, [1])):
+        codes = [(await asyncio.to_thread(preroll, "erase", id << 22, "--yes"))[0] for id in (2, 3)]
+    assert codes == [0, 1]
+
+
 @on_sqlite
 @pytest.mark.parametrize(("answer", "erased"), [("", False), ("no\n", False), ("Yes\n", True)])
 async def test_erasing_asks_first(running, preroll, monkeypatch, answer, erased):

@@ -1,0 +1,102 @@
+"""Notice that an open SQLite database is no longer at its path, and save what the connection still holds."""
+
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.storage.backup import write_copy
+
+
+class Outcome(NamedTuple):
+    """What became of the data."""
+
+    sentence: str
+    in_place: bool = False  # the next start finds all of it
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """What tells this file from another of the same name."""
+    try:
+        found = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return found.st_dev, found.st_ino
+
+
+class OpenFiles:
+    """The files that a connection has open. None is opened here: closing it would drop SQLite's locks."""
+
+    def __init__(self, file: Path, driver: sqlite3.Connection) -> None:
+        driver.execute("PRAGMA schema_version").fetchall()  # the first read opens the log
+        self._driver = driver
+        self._file, self._wal, self._shm = file, Path(f"{file}-wal"), Path(f"{file}-shm")
+        self._opened = {path: identity(path) for path in (self._file, self._wal, self._shm)}
+        self._size = file.stat().st_size
+        self._overwritten = False
+
+    def in_place(self) -> bool:
+        """Whether a new connection would open the same files. Any thread may ask."""
+        return self._ours(self._file) and self._ours(self._wal)
+
+    def sound(self) -> bool:
+        """Whether the next start would find what has been committed."""
+        try:
+            found = self._file.stat()
+            if (found.st_dev, found.st_ino) != self._opened[self._file] or not self._ours(self._wal):
+                return False
+        except OSError:
+            return False
+        # Copying an older backup over the file keeps its identity. But the bot never makes it smaller.
+        if found.st_size < self._size and not self._whole():
+            self._overwritten = True
+        self._size = found.st_size
+        return not self._overwritten
+
+    def rescue(self) -> Outcome:
+        """Save the data without touching anyone else's file. If this raises, it can be tried again."""
+        file = self._file
+        if self._overwritten:
+            return Outcome(
+                f"The database {file} was overwritten while the bot ran, which damaged it; "
+                "restore a backup now that the bot has stopped."
+            )
+        folded = False
+        with suppress(sqlite3.Error):  # this also completes a file that was moved away from its log
+            folded = not self._driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if self._ours(file) and folded:
+            return Outcome(
+                f"{self._wal} was removed while the bot ran, but nothing is lost; start the bot again.", True
+            )
+        file.parent.mkdir(parents=True, exist_ok=True)
+        copy = file.with_name(f"{file.name}.rescued-{time.strftime('%Y%m%d-%H%M%S')}")
+        free = identity(file) is None and (identity(self._wal) is None or self._ours(self._wal))
+        if not self._ours(file):
+            for path in (self._wal, self._shm):  # left there, they would damage the next file of that name
+                if self._ours(path):
+                    path.unlink(missing_ok=True)
+        if free:
+            with suppress(FileExistsError):
+                write_copy(self._driver, file)
+                return Outcome(
+                    f"The database {file} was deleted or moved while the bot ran, "
+                    "so it was put back with nothing lost; start the bot again.",
+                    True,
+                )
+        write_copy(self._driver, copy)
+        fate = "lost its -wal file" if self._ours(file) else "was replaced"
+        return Outcome(
+            f"The database {file} {fate} while the bot ran, so the bot's own data was saved as {copy}; "
+            "restore that as a backup, or start the bot again to use what is there now."
+        )
+
+    def _ours(self, path: Path) -> bool:
+        return identity(path) == self._opened[path]
+
+    def _whole(self) -> bool:
+        try:
+            self._driver.execute("PRAGMA shrink_memory")
+            return bool(self._driver.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])
+        except sqlite3.DatabaseError:
+            return False

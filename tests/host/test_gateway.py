@@ -1,0 +1,157 @@
+"""The real client, with a gateway on loopback that comes and goes."""
+
+import asyncio
+import logging
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+import discord
+import pytest
+import yarl
+from aiohttp import web
+from aiohttp.test_utils import TestServer as Server
+
+from bot.app import create_bot
+from bot.config import Config
+from bot.host import gateway
+from bot.host.errors import HostError
+from bot.host.serve import serve
+from bot.storage import claims
+from bot.storage.claims import claim
+from bot.storage.errors import StorageError
+from bot.storage.urls import parse_url
+from scripts.wire import payloads
+from scripts.wire.standin import StandIn, until
+from tests.certificates import certificate  # noqa: F401
+from tests.databases import ADMIN_URL, sql
+from tests.storage.test_claims import cut
+
+
+@pytest.fixture
+async def door(monkeypatch, caplog):
+    """The stand-in, whose gateway has the `trouble` that a test gives it."""
+    standin = StandIn()
+    door = SimpleNamespace(trouble=None, knocks=0, sessions=standin.gateway.sessions)
+    connect = standin.gateway.connect
+
+    async def answer(request):
+        door.knocks += 1
+        if door.trouble == "reset":
+            request.transport.abort()
+        elif door.trouble == "hangs up":
+            socket = web.WebSocketResponse()
+            await socket.prepare(request)
+            return socket
+        return web.Response(status=503) if door.trouble else await connect(request)
+
+    standin.gateway.connect = answer
+    caplog.set_level(logging.INFO, "bot")
+    monkeypatch.setattr(gateway, "LONGEST_WAIT", 0.01)
+    # discord.py's own pauses of 5 seconds
+    hasty = SimpleNamespace(**vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(min(seconds, 0.01))})
+    monkeypatch.setattr(discord.shard, "asyncio", hasty)
+    monkeypatch.setattr(discord.Client, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
+    async with standin:
+        address = yarl.URL(f"ws://127.0.0.1:{standin.port}/gateway")
+        monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{standin.port}/api")
+        monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", address)
+        yield door
+
+
+@asynccontextmanager
+async def serving(url="sqlite:///preroll.db", shards=1):
+    config = Config(discord={"token": payloads.TOKEN, "shard_count": shards}, database={"url": url})
+    task = asyncio.create_task(serve(config, create_bot))
+    try:
+        yield task
+    finally:
+        task.cancel()
+        await asyncio.wait_for(task, 60)
+
+
+def warnings(caplog):
+    return [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+@pytest.mark.parametrize("trouble", ["reset", "error", "hangs up"])
+async def test_each_outage_is_one_line_and_its_end_another(door, caplog, trouble):
+    async def outage(number):
+        door.knocks = 0
+        await until(lambda: door.knocks > 15)
+        door.trouble = None
+        await until(lambda: caplog.messages.count("Discord can be reached again.") == number)
+        await until(lambda: sum(not session.socket.closed for session in door.sessions) == 2)
+        assert [line.startswith("Cannot reach Discord") for line in warnings(caplog)] == [True] * number
+
+    door.trouble = trouble
+    async with serving(shards=2):
+        await outage(1)
+        door.trouble = trouble
+        await asyncio.gather(*(session.socket.close(code=4000) for session in door.sessions))
+        await outage(2)
+
+
+@pytest.mark.parametrize("connected", [False, True])
+async def test_the_bot_can_be_stopped_during_an_outage(door, caplog, connected):
+    door.trouble = None if connected else "reset"
+    async with serving():
+        if connected:
+            await until(lambda: door.sessions)
+            door.trouble = "reset"
+            await door.sessions[0].socket.close(code=4000)
+        await until(lambda: door.knocks > 6)
+    assert (caplog.messages[-1], len(warnings(caplog))) == ("Stopped.", 1)
+
+
+def test_the_wait_grows_to_a_minute_and_starts_afresh():
+    outage, waits = gateway.Outage(), []
+    for _ in range(2000):
+        outage.failed(0, OSError())
+        waits.append(outage.delay())
+    outage.connected(0)
+    assert (waits[0] <= 2, min(waits[5:]) >= 30, max(waits) <= 60, outage.delay() <= 2) == (True,) * 4
+
+
+@pytest.mark.parametrize(
+    ("platform", "words"), [("darwin", "Install Certificates.command"), ("linux", "ca-certificates")]
+)
+async def test_a_bad_certificate_is_not_blamed_on_the_internet(certificate, monkeypatch, platform, words):  # noqa: F811
+    server = Server(web.Application())
+    await server.start_server(ssl=certificate.context)
+    monkeypatch.setattr(discord.http.Route, "BASE", f"https://127.0.0.1:{server.port}")
+    monkeypatch.setattr("bot.host.network.sys", SimpleNamespace(platform=platform))
+    with pytest.raises(HostError, match=f"Cannot verify Discord's certificate; .*{words}"):
+        await serve(Config(discord={"token": payloads.TOKEN}), create_bot)
+    await server.close()
+
+
+async def test_a_bot_without_its_database_leaves_discord(door, postgres_url, monkeypatch, caplog):
+    monkeypatch.setattr(claims, "INTERVAL", 0.05)
+    monkeypatch.setattr(claims, "GRACE", 2)
+    name = parse_url(postgres_url).database
+    async with serving(postgres_url) as bot:
+        await until(lambda: door.sessions)
+        await sql(ADMIN_URL, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        await sql(ADMIN_URL, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
+        await until(lambda: "Left Discord" in caplog.text and door.sessions[-1].socket.closed)
+        await sql(ADMIN_URL, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        await until(lambda: not door.sessions[-1].socket.closed)
+        assert (bot.done(), "Traceback" in caplog.text) == (False, False)
+
+
+async def test_a_bot_whose_shard_was_taken_stops(door, postgres_url, monkeypatch):
+    taken = asyncio.Event()
+    monkeypatch.setattr(claims, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": lambda _: pause()}))
+
+    async def pause():
+        await taken.wait()
+        await asyncio.sleep(0.01)
+
+    with pytest.raises(StorageError, match="another Preroll is now running shard 0"):
+        async with serving(postgres_url) as bot:
+            await until(lambda: door.sessions)
+            await cut(postgres_url)
+            async with claim(parse_url(postgres_url)):
+                taken.set()
+                await until(bot.done)
+    await until(lambda: door.sessions[0].socket.closed)
