@@ -47,7 +47,8 @@ def checked_options(url: URL) -> URL:
     parts |= {part: options.pop(name) for name, part in _PARTS.items() if name in options}
     if "port" in options:
         parts["port"] = int(options.pop("port"))
-    return URL.create(**parts | {"query": options})
+    parts["query"] = options
+    return URL.create(**parts)
 
 
 def _checked(name: str, value: str | tuple[str, ...]) -> str:
