@@ -11,6 +11,7 @@ from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import How, Manner
+from bot.service.fights import MOST_OPEN
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable, Uncertain
 from bot.storage.records import Progress
 from bot.text.refusals import explain
@@ -224,3 +225,13 @@ async def test_a_fight_in_a_newer_format_is_refused_and_holds_up_no_other(venue)
     assert [step.encounter.channel for step in await venue.restart()] == [CHANNEL + 1]
     with pytest.raises(StorageError, match="format 99 by a newer Preroll"):
         await venue.play(EndTurn())
+
+
+async def test_one_member_can_open_only_so_many_fights_on_a_server_even_at_once(venue):
+    results = await together(*(venue.start(channel=CHANNEL + n) for n in range(MOST_OPEN + 2)))
+    assert [explain(each) for each in results if isinstance(each, Refusal)] == [
+        "You have 50 fights open on this server, which is the most. End one with /encounter end."
+    ] * 2
+    assert await venue.start(by=ANA, channel=CHANNEL - 1)
+    await venue.play(End())
+    assert await venue.start(channel=CHANNEL - 2)

@@ -45,7 +45,7 @@ class Venue:
         self.fights = Fights(self.store, lambda: self.now, self._on_timer, self._roll)
         self.servers = Servers(self.store)
         self.parties = Parties(self.fights, self.servers)
-        return await self.fights.resume()
+        return (await self.fights.resume())[0]
 
     async def close(self):
         await self.fights.close(5)

@@ -105,16 +105,18 @@ async def test_closing_finishes_waiting_writes_and_then_refuses(store, database_
     await again.close()
 
 
-async def test_waiting_lists_unposted_steps_and_live_timers(store):
-    await store.start(encounter(2, posted=1), step(of=2, due=9.0))
-    await store.start(encounter(3, posted=1, ended=True), step(of=3, due=9.0))
-    await store.start(encounter(4, posted=2), step(of=4, due=9.0))
+async def test_waiting_lists_unposted_steps_stale_boards_and_live_timers(store):
+    await store.start(encounter(2, posted=1, drawn=1), step(of=2, due=9.0))
+    await store.start(encounter(3, posted=1, drawn=1, ended=True), step(of=3, due=9.0))
+    await store.start(encounter(4, posted=2, drawn=2), step(of=4, due=9.0))
     await store.append(step(2, of=4))
     await store.start(encounter(5, ended=True), step(of=5))
+    await store.start(encounter(6, posted=1, ended=True), step(of=6))
     assert await store.waiting() == [
         Waiting(encounter(), 1, None),
-        Waiting(encounter(2, posted=1), 1, 9.0),
+        Waiting(encounter(2, posted=1, drawn=1), 1, 9.0),
         Waiting(encounter(5, ended=True), 1, None),
+        Waiting(encounter(6, posted=1, ended=True), 1, None),
     ]
 
 
