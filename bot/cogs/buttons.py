@@ -1,5 +1,6 @@
 """Buttons, menus and forms. Each is answered from its address alone, and makes the same move as its command."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -96,7 +97,8 @@ async def _game_chat(request: Request, press: Press) -> None:
     step = await fights.current_as_gm(request.caller, "game_chat")
     sight = step.sight(Reader.EVERYONE)
     if sight.round and sight.settings.game_chat:
-        posts = game_chat.of_round(await fights.round_so_far(step), await fights.waiting_lines(step), sight)
+        steps_so_far, missed = await fights.round_so_far(step), await fights.waiting_lines(step)
+        posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, sight)  # hundreds of steps
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
     )

@@ -2,15 +2,13 @@
 
 import discord
 from discord import app_commands
-from msgspec.structs import replace
 
 from bot.cogs import autocomplete, importing
 from bot.cogs.base import BaseCog, choices, given
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Add
-from bot.rules.parsing.lists import split_list
+from bot.rules.moves.joining import AddListed
 
 _WHO = "A name, a list, or a numbered group's stem"
 _TRAITS = {
@@ -73,8 +71,7 @@ class Combatants(BaseCog):
             hidden=hidden,
             sheet=given(ac=ac, bonus=bonus, damage=damage),
         )
-        recruits = [replace(recruit, name=each) for each in split_list(name)]
-        await self.dispatcher.play(interaction, Add(recruits))
+        await self.dispatcher.play(interaction, AddListed(recruit))
 
     @group.command(description="GM: change combatants, or reveal hidden ones; none clears a text")
     @app_commands.describe(

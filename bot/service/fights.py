@@ -18,7 +18,7 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import Start
 from bot.rules.moves.turns import timer_move
-from bot.service import undo
+from bot.service import bounds, undo
 from bot.service.memory import Cache, Locks, Tasks
 from bot.service.steps import Caller, History, SeenStep, Step, step_from
 from bot.storage.errors import Conflict, StorageError, Uncertain
@@ -158,9 +158,11 @@ class Fights:
             encounter = EncounterRow(number, caller.guild, caller.channel, rules)
             fight = rule_set.fight_type(rules=rules, settings=rule_set.adopt(defaults), gms=(caller.member,))
             step = self._played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
+            row = step.row(caller.interaction)
+            bounds.require_room(None, step, row)
             self.cache.drop(caller.channel)
             try:
-                await self.store.start(encounter, step.row(caller.interaction))
+                await self.store.start(encounter, row)
             except Conflict:
                 raise Refusal("already_open") from None
             except Uncertain:
@@ -230,8 +232,10 @@ class Fights:
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
         pace = Pace(fight.turns_taken, fight.turn_seconds) if changed else None
+        row = step.row(interaction)
+        bounds.require_room(current, step, row)
         try:
-            await self.store.append(step.row(interaction), fight.ended if changed else None, pace)
+            await self.store.append(row, fight.ended if changed else None, pace)
         except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
             if isinstance(error, Uncertain):

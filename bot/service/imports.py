@@ -17,6 +17,8 @@ from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.joining import Add
+from bot.rules.parsing.damage_types import damage_types, written
+from bot.service import bounds
 from bot.service.fights import Fights
 from bot.service.memory import Locks
 from bot.service.steps import Caller, SeenStep, Step
@@ -24,6 +26,7 @@ from bot.storage.records import ImportRow
 from bot.storage.snapshot import Report
 
 FORM_LENGTH = 4000  # all that Discord's form holds
+DRAFT_BYTES = 60_000  # as stored
 
 _READERS = 2  # processes at a time
 _GONE = "That import has been added already, or a newer one has taken its place. Nothing changed."
@@ -57,7 +60,9 @@ class Imports:
     async def keep(self, caller: Caller, roster: Roster) -> int:
         """Store a draft in place of the member's last, and return its token. A refused one has only its text."""
         kept = roster if len(roster.text) <= FORM_LENGTH else structs.replace(roster, text="")
-        data = zlib.compress(msgspec.json.encode(kept))
+        data = await asyncio.to_thread(lambda: zlib.compress(msgspec.json.encode(kept)))
+        if len(data) > DRAFT_BYTES:
+            raise Refusal("draft_too_large")
         async with self._locks[caller.channel]:
             row = ImportRow(caller.channel, caller.member, caller.guild, caller.interaction, data)
             await self._store.save_import(row)
@@ -73,7 +78,8 @@ class Imports:
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
         maker = caller if token is None else replace(caller, interaction=token)
-        return await self._fights.play(maker, Add(roster.recruits, lenient=True))
+        recruits = await asyncio.to_thread(lambda: [_tidied(recruit) for recruit in roster.recruits])
+        return await self._fights.play(maker, Add(recruits, lenient=True))
 
     async def forget(self, caller: Caller, token: int | None = None) -> None:
         """Drop the member's draft, or only the one with this token."""
@@ -81,6 +87,15 @@ class Imports:
             row = await self._store.kept_import(caller.channel, caller.member)
             if row is not None and token in (None, row.token):
                 await self._store.delete_import(caller.channel, caller.member)
+
+
+def _tidied(recruit: Recruit) -> Recruit:
+    """Without the repeats and padding in its lists, of which a file can hold a megabyte."""
+    typed = {name: text for name in ("type", "weak", "resist", "immune") if (text := getattr(recruit, name))}
+    try:
+        return structs.replace(recruit, **{name: written(damage_types(text)) for name, text in typed.items()})
+    except Refusal:
+        return recruit
 
 
 def _swapped(recruit: Recruit) -> Recruit:
@@ -100,6 +115,8 @@ def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: fl
         play = Play(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
         try:
             engine.run(play, Add(recruits, lenient=True))
+            step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
+            bounds.require_room_for_text(current, step)
         except Refusal as refusal:
             refusals.append(refusal)
             if refusal.line is None or refusal.template == "fight_full":
@@ -108,6 +125,5 @@ def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: fl
             continue
         if refusals:
             break
-        step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
         return Rehearsal(step.seen_by(Reader.GM), [])
     return Rehearsal(None, refusals)

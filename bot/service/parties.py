@@ -1,5 +1,7 @@
 """Rosters saved on a server: player parties and enemy packs, and who may know what is in one."""
 
+import asyncio
+import dataclasses
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -20,6 +22,9 @@ from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
 LAST = "last"
 MOST_PARTIES = 200
+MOST_OWN_PARTIES = 50
+PARTY_BYTES = 30_000  # as stored; any fight within its own limits takes less
+_MOST_LISTED = 4  # names of a party's members
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +38,7 @@ class Party:
     shared: bool = False
     in_words: bool = False  # its enemies' numbers are secret in any fight that it enters
     withheld: bool = False  # it has enemies or hidden members that are not for this member
+    more: int = 0  # members that a listing leaves out
 
     @property
     def has_secrets(self) -> bool:
@@ -78,8 +84,9 @@ class Parties:
         return [row.name for row in (await self._access(caller)).rows]
 
     async def listing(self, caller: Caller) -> list[Party]:
+        """Each with only its first few members. Opening 200 large ones takes a while, and is done on a thread."""
         access = await self._access(caller)
-        return [access.open(row) for row in access.rows]
+        return await asyncio.to_thread(lambda: [_in_brief(access.open(row)) for row in access.rows])
 
     async def find(self, caller: Caller, typed: str) -> Party:
         """Refused if there is nothing in it for this member."""
@@ -104,12 +111,15 @@ class Parties:
         self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False
     ) -> tuple[Party, Party | None]:
         """Returns the party, and the one that it replaced."""
-        step, name = await self._fights.current(caller), checked(typed, "party_name")
+        step = await self._fights.current(caller)
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="save_party")
+        name = checked(typed, "party_name")
         if _means_last(name):
             raise Refusal("party_called_last")
-        saved = _as_prepared(step, side)
+        saved = encode(_as_prepared(step, side))
+        if len(saved) > PARTY_BYTES:
+            raise Refusal("party_too_large")
         async with self._locks[caller.guild]:
             rows = await self._store.parties(caller.guild)
             old = next(iter(_called(rows, name)), None)
@@ -117,14 +127,19 @@ class Parties:
                 raise Refusal("party_overwrite", name=old.name)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
+            if not old and sum(row.saver == caller.member for row in rows) >= MOST_OWN_PARTIES:
+                raise Refusal("too_many_own_parties", most=MOST_OWN_PARTIES)
             key, saver = (old.key, old.saver) if old else (fold(name), caller.member)
-            row = PartyRow(caller.guild, key, name, saver, FORMAT, encode(saved), shared)
+            row = PartyRow(caller.guild, key, name, saver, FORMAT, saved, shared)
             await self._store.save_party(row)
             return _whole(row), _whole(old) if old else None
 
     async def load(self, caller: Caller, typed: str, hidden: bool | None) -> tuple[Step, Party]:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
-        party, rules = await self.find(caller, typed), (await self._fights.current(caller)).fight.rules
+        step = await self._fights.current(caller)
+        if caller.member not in step.gms:
+            raise Refusal("parties_in_fight")
+        party, rules = await self.find(caller, typed), step.fight.rules
         move = Add(party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words)
         return await self._fights.play(caller, move), party
 
@@ -138,11 +153,12 @@ class Parties:
 
     async def _access(self, caller: Caller) -> _Access:
         """Whoever runs or may start the channel's fight sees every party's name; a player in it, only their own."""
-        rows, step = await self._store.parties(caller.guild), await self._fights.latest(caller.channel)
+        step = await self._fights.latest(caller.channel)
         is_gm = step is not None and not step.ended and caller.member in step.gms
         if step is None or step.ended:
             await self._servers.admit_gm(caller)
-        elif not (is_gm or caller.manager):
+        rows = await self._store.parties(caller.guild)
+        if step is not None and not (step.ended or is_gm or caller.manager):
             rows = [row for row in rows if row.saver == caller.member]
             if not rows:
                 raise Refusal("parties_in_fight")
@@ -160,6 +176,10 @@ def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
     withheld = len(members) < len(saved.members)
     return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld)
+
+
+def _in_brief(party: Party) -> Party:
+    return dataclasses.replace(party, members=party.members[:_MOST_LISTED], more=len(party.members[_MOST_LISTED:]))
 
 
 def _whole(row: PartyRow) -> Party:

@@ -22,6 +22,9 @@ from bot.storage.errors import StorageError, Unreadable
 
 FORMAT = 2
 
+_WORTH_PACKING_HARDER = 16_000  # bytes; it takes four times as long, and saves a fifth
+_HARDER = 6
+
 E = TypeVar("E", bound=Event, covariant=True)
 
 
@@ -63,7 +66,9 @@ def encode(value: Struct) -> bytes:
     """Every field is written, so that changing a default never changes a stored fight."""
     # One combatant repeats the last, so a small window packs as tightly, and takes far less memory to set up.
     packer = zlib.compressobj(level=1, wbits=14, memLevel=5)
-    return packer.compress(msgspec.json.encode(value)) + packer.flush()
+    text = msgspec.json.encode(value)
+    packed = packer.compress(text) + packer.flush()
+    return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)
 
 
 def decode_fight(rules: str, data: bytes, format: int) -> Fight:

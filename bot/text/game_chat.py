@@ -3,8 +3,9 @@
 import re
 import textwrap
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from bot.rules.core import limits
 from bot.rules.core.facts import Figure
@@ -13,6 +14,8 @@ from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name_of, traits, turn_name
 from bot.text.facts import ChatEntry, Topic, chat, chat_badge, lines_of
 
+MOST_TOLD = 20_000  # characters at a time
+_ENDING = 2_000
 _BREAK = " | "
 _SHORTEST_NAME = 10
 _HEARTS = re.compile("(?=[♥♡])(♥*)♡*")
@@ -62,8 +65,20 @@ def chat_lines(entries: Iterable[ChatEntry], sight: Sight) -> Iterator[str]:
     """As few as the setting's length allows."""
     names, longest = sorted(map(name_of, sight.roster()), key=len, reverse=True), sight.settings.game_chat
     adorned = [name for name in names if _HEARTS.search(name)]
-    parts = (part for entry in latest(entries) for part in _fitted(_plain(entry.text, adorned), names, longest))
-    return packed(parts, _BREAK, longest)
+    long_names = [plain for name in names if len(plain := _plain(name)) > _SHORTEST_NAME]
+    texts = _abridged([entry.text for entry in latest(entries)])
+    return packed(
+        (part for text in texts for part in _fitted(_plain(text, adorned), long_names, longest)), _BREAK, longest
+    )
+
+
+def _abridged(texts: list[str]) -> list[str]:
+    """Of more than anyone would paste, the beginning and the end."""
+    totals = list(accumulate(map(len, texts)))
+    if not totals or totals[-1] <= MOST_TOLD:
+        return texts
+    first, last = bisect(totals, MOST_TOLD - _ENDING), bisect(totals, totals[-1] - _ENDING) + 1
+    return [*texts[:first], f"({last - first} entries are left out)", *texts[last:]]
 
 
 def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
@@ -80,9 +95,12 @@ def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
 def _plain(text: str, adorned: Iterable[str] = ()) -> str:
     """In letters, digits and ASCII signs. Hearts become numbers, unless they are part of one of these names."""
     for name in adorned:
-        text = text.replace(name, _HEARTS.sub("", name))
+        if name in text:
+            text = text.replace(name, _HEARTS.sub("", name))
     text = _HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text)
     text = text.replace(" · ", ", ").translate(_SIGNS).translate(_QUOTES)
+    if text.isascii():
+        return " ".join(text.split())
     kept = (c for c in text if c.isascii() or (unicodedata.category(c)[0] in "LMN" and not "\ufe00" <= c <= "\ufe0f"))
     return " ".join("".join(kept).split())
 
@@ -94,8 +112,8 @@ def _fitted(entry: str, names: list[str], longest: int) -> list[str]:
 
 
 def _shortened(entry: str, names: list[str], longest: int) -> list[str]:
-    named = [plain for name in names if (plain := _plain(name)) and plain in entry]
-    for room in range(limits.NAME, _SHORTEST_NAME - 1, -1) if named else ():
+    named = [name for name in names if name in entry]
+    for room in range(min(limits.NAME, max(map(len, named))), _SHORTEST_NAME - 1, -1) if named else ():
         short = entry
         for name in named:
             short = short.replace(name, name if len(name) <= room else f"{name[: room - 4]}~{name[-3:]}")

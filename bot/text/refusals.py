@@ -56,6 +56,7 @@ _SHARED = {
     "several_damage_types": "An attack has one damage type, not {typed:quoted}. Pick {kinds:or}.",
     "all_is_no_type": "An attack has one damage type, such as fire. “all” is for weak, resist and immune.",
     "too_many_damage_types": "A list holds up to {most} damage types. Leave some out.",
+    "list_too_long": "A list holds up to {most:,} items. Name each once, or a numbered group by its stem.",
     "dice_too_long": "Dice hold up to {longest} characters. Write something shorter, such as 2d6+3.",
     "not_dice": "{typed:quoted} is not dice. Write them like d20, 2d6+3 or 4d6kh3.",
     "not_one_roll": "{typed:quoted} is more than one roll and a label. Write one sum, like d20+2 climbing.",
@@ -76,6 +77,18 @@ _SHARED = {
     # The roster
     "nobody_to_add": "There is nobody to add. Give at least one name.",
     "fight_full": "A fight holds up to {most} combatants. Remove some, or add fewer.",
+    "too_many_left": (
+        "A round holds up to {most:,} combatants, with those who have left or changed sides. "
+        "Roll the next round first, or /undo their removal."
+    ),
+    "too_many_attacks": (
+        "A fight holds up to {most} attacks a round, and that would make {count:,}. "
+        "Give fewer attacks, or keep some combatants hidden until others fall."
+    ),
+    "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
+    "too_much_text": "That is more text than a fight holds. Use shorter names and fewer traits, or fewer combatants.",
+    "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
+    "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
@@ -143,11 +156,14 @@ _SHARED = {
     "party_called_last": "The name “last” always means a channel's previous players. Pick another.",
     "nobody_to_save": "There is nobody to save. Add combatants first.",
     "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
+    "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
+    "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
     "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
     # Imports
     "file_or_text": "Give a file or a text, not both.",
     "file_too_large": "A roster file holds up to 1 MB. Save just the roster's sheet as CSV, and import that.",
+    "draft_too_large": "That roster is too long to keep as a draft. Import it in parts.",
     "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
     # The forecast
     "forecast_needs_players": (

@@ -13,9 +13,10 @@ from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.views import panels
-from bot.views.markup import Text, escape, mentions, render
+from bot.views.markup import Text, escape, mentions, paginate, render
 from bot.views.posts import Button, Post, Row, Style, Verb, address, posts_of
 
+_MOST_MESSAGES = 15  # enough to ping 500 players
 _OPENING = (
     Line("Players:", "press Join. Once you are in, the other buttons show anything you can prepare."),
     Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
@@ -25,16 +26,20 @@ _OPENING = (
 def card(sight: Sight, news: Sequence[Line], *, actor: int | None, reminder: bool) -> list[Post]:
     """The card of the present turn, with the news since it began. The `actor`'s step has brought it up."""
     if not sight.round:
-        return posts_of(render([*news, *_OPENING]), controls(sight))
+        return _posts(render([*news, *_OPENING]), controls(sight))
     if sight.turn is None:
         over = f"{mentions(sight.gms)} **Round {sight.round} is over.** Roll the next when all have written."
         loose = lines_of(sight.loose_ends(), sight)
-        return posts_of([Text(over, sight.gms), *render([*news, *loose])], controls(sight))
+        return _posts([Text(over, sight.gms), *render([*news, *loose])], controls(sight))
     holders = sight.holders()
     body = render([*lines_of(sight.briefing(), sight), *(line for line in news if line.attack is None)])
     last = [] if reminder else [_following(sight, actor)]
     rows = [*panels.card_rows(sight, holders, shared=isinstance(sight.turn, Side)), *controls(sight)]
-    return posts_of([_heading(sight, holders, actor, reminder=reminder), *body, *last], rows)
+    return _posts([_heading(sight, holders, actor, reminder=reminder), *body, *last], rows)
+
+
+def _posts(texts: list[Text], rows: list[Row]) -> list[Post]:
+    return posts_of(paginate(texts, _MOST_MESSAGES), rows)
 
 
 def button(sight: Sight, label: str, verb: Verb, *details: object, style: Style = Style.secondary) -> Button:

@@ -6,11 +6,12 @@ from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import ChatEntry, Topic, chat, summary_of
-from bot.text.game_chat import chat_lines, health_entries, latest, packed, trait_entries, turn_entries
+from bot.text.game_chat import MOST_TOLD, chat_lines, health_entries, latest, packed, trait_entries, turn_entries
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
 _MESSAGE = 2000
+_MOST_MESSAGES = 15
 
 
 def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
@@ -35,14 +36,16 @@ def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], sight: Sight
 
 def _caught_up(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEntry]:
     """Only the last word on who is up still holds."""
-    earlier = [_entries(each) for each in missed]
-    turns = [place for place, entries in enumerate([*earlier, now]) if any(e.topic is Topic.TURN for e in entries)]
-    return [
-        ChatEntry(entry.text)
-        for place, entries in enumerate(earlier)
-        for entry in entries
-        if entry.topic is not Topic.TURN or place == turns[-1]
-    ]
+    turned = any(entry.topic is Topic.TURN for entry in now)
+    found, room = list[ChatEntry](), MOST_TOLD
+    for step in reversed(missed):
+        if room < 0:
+            return [ChatEntry("(earlier lines are left out)"), *found]
+        entries = _entries(step)
+        told = [ChatEntry(entry.text) for entry in entries if entry.topic is not Topic.TURN or not turned]
+        turned = turned or any(entry.topic is Topic.TURN for entry in entries)
+        found[:0], room = told, room - sum(len(entry.text) for entry in told)
+    return found
 
 
 def _news(step: SeenStep) -> Iterator[ChatEntry]:
@@ -69,4 +72,7 @@ def _blocks(entries: Sequence[ChatEntry], sight: Sight) -> list[str]:
 
 
 def _posts(blocks: Sequence[str]) -> list[Post]:
-    return [Post(message) for message in packed(blocks, "\n", _MESSAGE)]
+    messages = list(packed(blocks, "\n", _MESSAGE))
+    if len(messages) > _MOST_MESSAGES:
+        messages[_MOST_MESSAGES - 2 : -1] = ["-# Too long for a game's chat, so some lines are left out here."]
+    return [Post(message) for message in messages]

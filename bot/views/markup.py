@@ -17,6 +17,8 @@ CONTENT = (1900, 4000)
 """A page's characters and bytes. Discord allows 2,000 characters, and large payloads are reported to fail."""
 EMBED = (3700, 6000)
 """The same for an embed, with room left for a heading."""
+MOST_MESSAGES = 25
+"""Of one answer, and of all that one step says to the channel."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,17 @@ def render(lines: Iterable[Line]) -> list[Text]:
     return texts
 
 
-def paginate(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
+def paginate(texts: Iterable[Text], most: int = MOST_MESSAGES) -> list[Text]:
+    """Lines as up to `most` messages. Of more, the first and the last are kept, around a note that says so."""
+    pages = all_pages(texts)
+    if len(pages) <= most:
+        return pages
+    left_out = sum(page.markdown.count("\n") + 1 for page in pages[most - 2 : -1])
+    note = f"✂️ Lines left out here: {left_out:,}. /status shows how things stand, and the GM's export has every step."
+    return [*pages[: most - 2], Text(note), pages[-1]]
+
+
+def all_pages(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
     """Join lines into as few pages as fit, dropping nothing."""
     pages: list[list[Text]] = [[]]
     characters = size = 0

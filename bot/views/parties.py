@@ -9,7 +9,7 @@ from bot.views.posts import Post, posts_of
 
 
 def saved(party: Party, replaced: Party | None) -> list[Post]:
-    lines = [Line(f"Saved {party.name}:", _contents(party, 30), "💾")]
+    lines = [Line(f"Saved {party.name}:", _contents(party), "💾")]
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.in_words:
@@ -28,7 +28,7 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
 def listing(parties: list[Party]) -> list[Post]:
     lines = []
     for party in parties:
-        inside = ", ".join(filter(None, [_contents(party, 4), "some for its GM's eyes" if party.withheld else ""]))
+        inside = ", ".join(filter(None, [_contents(party), "some for its GM's eyes" if party.withheld else ""]))
         lines.append(
             Line(f"{party.name}:", f"{inside}{' · shared' if party.shared else ''} · saved by", member=party.saver)
         )
@@ -51,8 +51,9 @@ def deleted(party: Party) -> Post:
     return _as_file(party, "is deleted. This file can bring it back with /combatant import.")
 
 
-def _contents(party: Party, most: int) -> str:
-    return listed((member.name for member in party.members), most)
+def _contents(party: Party) -> str:
+    names = [member.name for member in party.members]
+    return listed([*names, f"{party.more} more"] if party.more else names, 30)
 
 
 def _as_file(party: Party, news: str) -> Post:

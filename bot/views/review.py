@@ -9,7 +9,7 @@ from bot.text.combatants import gauge, name, name_of
 from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.views import cards
-from bot.views.markup import paginate, plain, render
+from bot.views.markup import all_pages, plain, render
 from bot.views.posts import Option, Post, Row, Select, Style, Verb, address, page_size, pager
 
 _MENU_BYTES = 3600
@@ -20,7 +20,7 @@ def review(now: Sight, page: int = 0, notice: str = "") -> Post:
     draft = now.draft()
     sight, where = draft.sight, (now.encounter, draft.checksum)
     heading = Line(detail=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it, until one publishes.", "📝")
-    texts = paginate(render([heading, *lines_of(draft.events, sight)]))
+    texts = all_pages(render([heading, *lines_of(draft.events, sight)]))
     menus = _paged(
         [
             Option(

@@ -8,7 +8,7 @@ from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
 from bot.views import cards
-from bot.views.markup import EMBED, paginate, render
+from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Post, Verb, pager
 
 
@@ -43,7 +43,7 @@ def _pages(sight: Sight) -> list[str]:
     if not sight.ended and (scene := lines_of(sight.scene(), sight)):
         lines += [Line(), *scene]
     [heading] = render([_heading(sight)])
-    pages = paginate(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
+    pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
     return [f"{heading.markdown}\n\n{page.markdown}" for page in pages]
 
 

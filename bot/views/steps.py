@@ -1,7 +1,9 @@
 """What a step says: to the channel, and privately to the GM."""
 
 from collections.abc import Iterator
+from itertools import islice
 
+from bot.rules.core import limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Unsure
 from bot.rules.core.events import PartEnded, Reminded, TurnBegan, TurnEnded, Undone
@@ -14,9 +16,11 @@ from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.views import cards, panels
-from bot.views.markup import plain, render
+from bot.views.markup import MOST_MESSAGES, paginate, plain, render
 from bot.views.posts import Button, Post, Row, Select, Style, Verb, posts_of
 
+MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
+_MOST_ASIDES = 3  # messages
 _MOST_ABSENT = 5
 
 
@@ -31,27 +35,27 @@ def public(step: SeenStep) -> list[Post]:
     said = [*_undo_notice(step), *lines_of(results, sight)]
     busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
     rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
-    posts = posts_of(render(said), rows)
-    if not carded:
-        return posts
-    return posts + cards.card(sight, lines_of(news or (), sight), actor=step.actor, reminder=reminder)
+    card = cards.card(sight, lines_of(news or (), sight), actor=step.actor, reminder=reminder) if carded else []
+    return posts_of(paginate(render(said), MOST_MESSAGES - len(card)), rows) + card if said else card
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
     """What the channel was not told in full, for a GM who made the step."""
     told = set(all_lines(public))
-    return posts_of(render(line for line in all_lines(whole) if line not in told))
+    return posts_of(paginate(render(line for line in all_lines(whole) if line not in told), MOST_PRIVATE))
 
 
 def for_maker(step: SeenStep) -> list[Post]:
     """Doubts about what they entered, and the menu of a hit that they have left unused."""
     sight = step.sight
-    posts = posts_of(render(line for event in step.events for line in aside(event, sight)))
-    for figure in _finished(step):
+    posts = posts_of(paginate(render(line for event in step.events for line in aside(event, sight)), _MOST_ASIDES))
+    for figure in islice(_finished(step), limits.SEATS):
         if menu := [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]:
             unused = Line(f"{figure.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
             posts += posts_of(render([unused]), menu)
-    return posts
+        if len(posts) >= _MOST_ASIDES:
+            break
+    return posts[:_MOST_ASIDES]
 
 
 def confirmation(question: Unsure, address: str) -> Post:

@@ -1,4 +1,4 @@
-"""Copying a fight, as every step and every preview does.
+"""Copying a fight, as every step does.
 
 Only its lists, its dicts and the pieces in them are copied; all else is shared. A field whose type would make that
 unsafe is an error at the first copy.
@@ -25,13 +25,13 @@ _PLAIN = (bool, int, float, str, NoneType, Enum)
 def copy_of(fight: F) -> F:
     copied = copy(fight)
     kind: Any = type(fight)
-    for name, copier in _copiers(kind):
+    for name, copier in copiers(kind):
         setattr(copied, name, copier(getattr(fight, name)))
     return copied
 
 
 @cache
-def _copiers(kind: type[Struct]) -> list[tuple[str, Callable[[Any], Any]]]:
+def copiers(kind: type[Struct]) -> list[tuple[str, Callable[[Any], Any]]]:
     return [(field.name, _copier(field.name, field.type)) for field in fields(kind) if not _constant(field.type)]
 
 
@@ -40,17 +40,17 @@ def _copier(name: str, kind: Any) -> Callable[[Any], Any]:
     if container in (list, dict):
         item = get_args(kind)[-1]
         if _constant(item):
-            return copy
+            return list.copy if container is list else dict.copy
         if isinstance(item, type) and issubclass(item, Piece) and _fields_constant(item):
-            return _copy_list if container is list else _copy_dict
+            return copy_list if container is list else copy_dict
     raise TypeError(f"Fight.{name}: {kind} cannot be copied")
 
 
-def _copy_list(pieces: list[Any]) -> list[Any]:
+def copy_list(pieces: list[Any]) -> list[Any]:
     return [piece.__copy__() for piece in pieces]
 
 
-def _copy_dict(pieces: dict[int, Any]) -> dict[int, Any]:
+def copy_dict(pieces: dict[int, Any]) -> dict[int, Any]:
     return {key: piece.__copy__() for key, piece in pieces.items()}
 
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from bot.rules.core import health, turns
+from bot.rules.core import health, limits, room, turns
 from bot.rules.core.choices import Foreseen, Preview
-from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CanStill, SideFell, StateChanged
 from bot.rules.core.facts import gauge_of
+from bot.rules.core.lending import lent
 from bot.rules.core.play import REHEARSAL, AnyMove, Play
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Advance
@@ -31,11 +31,11 @@ def _run(play: Play, move: AnyMove) -> None:
         raise Refusal("over_unless_undone")
     if move.rules not in (None, fight.rules):
         raise Refusal("other_rules", rules=fight.rules)
-    standing = [combatant for combatant in fight.in_play() if combatant.health]
+    standing = [c for c in fight.roster.values() if c.health and not c.hidden]
     if play.actor.gm and move.undoable:
         fight.last_gm = play.actor.member
 
-    move.apply(play)
+    _apply_within_limits(play, move)
     health.announce(play)
     fallen = _tell_of_fallen_sides(play, standing, set())
     acted = play.acted
@@ -47,13 +47,25 @@ def _run(play: Play, move: AnyMove) -> None:
     _tell_of_recourses(play)
 
 
+def _apply_within_limits(play: Play, move: AnyMove) -> None:
+    fight = play.fight
+    before = room.bulk(fight, play.rules) if move.enlarges else None
+    round_before, made = fight.round, len(fight.attacks)
+    move.apply(play)
+    if before is not None:
+        room.require_room(before, room.bulk(fight, play.rules))
+    if fight.round == round_before and len(fight.attacks) > max(made, limits.MADE_ATTACKS):
+        raise Refusal("too_many_attacks_made", most=limits.MADE_ATTACKS)
+
+
 def _tell_of_fallen_sides(play: Play, standing: list[Combatant], told: set[Side]) -> set[Side]:
     """A party that has merely been removed is not down."""
     fight, fallen = play.fight, set()
     for side in (Side.ENEMIES, Side.PLAYERS) if fight.round else ():
+        if side in told or any(c.health for c in fight.in_play(side)):
+            continue
         had_someone = any(c.side is side and not c.hidden for c in standing)
-        lost = side is Side.ENEMIES or any(fight.in_play(side))
-        if had_someone and lost and side not in told and not any(c.health for c in fight.in_play(side)):
+        if had_someone and (side is Side.ENEMIES or any(fight.in_play(side))):
             play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health)))
             fallen.add(side)
     return fallen
@@ -65,12 +77,10 @@ def _tell_of_recourses(play: Play) -> None:
     if not (shaken := dict.fromkeys(event.gauge.who for event in play.events if isinstance(event, StateChanged))):
         return
     due = {holder.id for holder in turns.holders(fight, play.rules)}
-    for who in shaken:
-        combatant = fight.roster.get(who)
-        if combatant is None or combatant.side is Side.ENEMIES or who in due:
-            continue
-        if (recourse := play.rules.mechanics.recourse(fight, combatant)) is not None:
-            play.tell(CanStill(who, recourse))
+    waiting = [c for who in shaken if (c := fight.roster.get(who)) and c.side is Side.PLAYERS and who not in due]
+    for combatant, recourse in zip(waiting, play.rules.mechanics.recourses(fight, waiting), strict=True):
+        if recourse is not None:
+            play.tell(CanStill(combatant.id, recourse))
 
 
 class _DieNeeded(Exception):
@@ -83,7 +93,7 @@ def _no_dice(sides: int) -> int:
 
 def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
     """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
-    play = Play(copy_of(fight), rules, _no_dice, REHEARSAL)
+    play = Play(lent(fight), rules, _no_dice, REHEARSAL)
     with suppress(_DieNeeded):
         move.apply(play)
     rules.presentation.look_ahead(play)

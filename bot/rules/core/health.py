@@ -28,7 +28,7 @@ def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
     """Change what an attack did, in its place."""
     entries = play.fight.ledger
     for place, entry in enumerate(entries):
-        if isinstance(entry, Blow) and entry.attack == attack:
+        if type(entry) is Blow and entry.attack == attack:
             entries[place] = replace(entry, damage=damage)
     become(play, victim, ledger.worked_out(play.fight, victim))
 
@@ -36,14 +36,15 @@ def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
 def withdraw(play: Play, victim: Combatant, attack: int) -> None:
     """Take an attack off its victim altogether."""
     fight = play.fight
-    fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, Blow) and entry.attack == attack)]
+    fight.ledger = [entry for entry in fight.ledger if not (type(entry) is Blow and entry.attack == attack)]
     become(play, victim, ledger.worked_out(fight, victim))
 
 
 def close(fight: Fight, combatant: Combatant) -> None:
     """What has landed on a combatant can no longer be guarded or answered."""
+    who = combatant.id
     for attack in fight.attacks:
-        if attack.taken_by == combatant.id and attack.landed:
+        if attack.taken_by == who and attack.landed:
             attack.closed = True
 
 

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Blow, Combatant, Fight, Healing, HealthChange, HealthSet, State, Tally, Vitals
+
+_CHANGES = frozenset(get_args(HealthChange))
 
 
 def after(vitals: Vitals, change: HealthChange) -> Vitals:
@@ -36,22 +39,17 @@ def _after_setting(vitals: Vitals, change: HealthSet) -> Vitals:
 
 
 def changes(fight: Fight) -> Iterator[HealthChange]:
-    return (entry for entry in fight.ledger if isinstance(entry, HealthChange))
+    entries: list[Any] = fight.ledger
+    return (entry for entry in entries if type(entry) in _CHANGES)  # several times quicker than isinstance
 
 
-def worked_out(fight: Fight, combatant: Combatant, instead: Blow | None = None) -> Vitals:
-    """Where the ledger leaves a combatant, or would if this blow stood in for that of the same attack."""
+def worked_out(fight: Fight, combatant: Combatant) -> Vitals:
+    """Where the ledger leaves a combatant."""
     vitals = fight.opening.get(combatant.id, combatant.vitals)
     for change in changes(fight):
         if change.who == combatant.id:
-            replaced = instead is not None and isinstance(change, Blow) and change.attack == instead.attack
-            vitals = after(vitals, replace(change, damage=instead.damage) if instead and replaced else change)
+            vitals = after(vitals, change)
     return vitals
-
-
-def would_stand(fight: Fight, victim: Combatant, attack: int, damage: int) -> bool:
-    """Whether the victim would be up, had this attack done that much."""
-    return worked_out(fight, victim, Blow(victim.id, damage, attack=attack)).state is State.UP
 
 
 def totals(fight: Fight, rules: AnyRules) -> dict[int, Tally]:

@@ -3,7 +3,13 @@
 from bot.rules.core.errors import Refusal
 
 COMBATANTS = 500
+ROUND_COMBATANTS = 1_000  # with those who have left or changed sides since the last roll
+SEATS = 10  # characters that one player can take by joining
 ATTACKS = 20
+ROUND_ATTACKS = 600  # of all who stand revealed, together
+MADE_ATTACKS = 750  # in one round, with the extra ones
+TEXT = 60_000  # characters of all names, damage types and traits together
+LIST = 1_000  # items in one option
 NAME = 48
 HEALTH = 100_000
 POINTS = 20

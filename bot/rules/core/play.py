@@ -69,9 +69,19 @@ class Play(Generic[F]):
         """What the actor may not know."""
         return secrets_from(self.actor.reader, self.fight)
 
+    @property
+    def seated(self) -> bool:
+        """Whether the actor is a GM or has a character, even a hidden one."""
+        return self.actor.gm or any(c.owner == self.actor.member for c in self.fight.roster.values())
+
     def require_gm(self, deed: str) -> None:
         if not self.actor.gm:
             raise Refusal("gm_only", deed=deed)
+
+    def require_seat_or_gm(self, deed: str) -> None:
+        """Turn away a member with no character, before any name is looked up for them."""
+        if not self.seated:
+            self.require_gm(deed)
 
     def require_round(self) -> None:
         if not self.fight.round:
@@ -110,6 +120,7 @@ class Move(ABC, Generic[P]):
 
     rules: ClassVar[str | None] = None  # the rule set it belongs to, unless it serves them all
     undoable: ClassVar[bool] = True
+    enlarges: ClassVar[bool] = False  # it can add combatants, their texts or their attacks a round
 
     @abstractmethod
     def apply(self, play: Play[P]) -> None:

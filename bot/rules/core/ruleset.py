@@ -59,10 +59,10 @@ class Mechanics(Generic[F, C]):
     act: Callable[[Play[F], Any], None]
     # Wounds or healing have changed a combatant's state from this one.
     state_changed: Callable[[Play[F], C, State], None] = _nothing
-    # What a combatant can do outside its turn, if anything.
-    recourse: Callable[[F, C], Recourse | None]
-    # Whether it is down, and a reaction that ends with its turn or the round could still save it.
-    last_chance: Callable[[F, C], bool] = lambda fight, combatant: False
+    # What each of these can do outside its turn, if anything.
+    recourses: Callable[[F, Sequence[C]], list[Recourse | None]]
+    # Those who are down, and whom a reaction that ends with their turn or the round could still save.
+    last_chances: Callable[[F, Iterable[C]], list[C]] = lambda fight, combatants: []
     # A player's /next to, where the rules let players choose their order.
     hand_over: Callable[[Play[F], C], None] | None = None
     # This round's feats that an amendment may yet take back: a combatant, and the field of its tally that gains 1.
@@ -103,7 +103,7 @@ class Presentation(Generic[F, C]):
 class SheetField(Generic[F, C]):
     """One thing that only this rule set knows of a combatant, as people type it."""
 
-    write: Callable[[Play[F], C, str], None]
+    write: Callable[[Play[F], Sequence[C], str], None]  # reads the text once, however many get it
     read: Callable[[C], str] = lambda combatant: ""
     blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
 

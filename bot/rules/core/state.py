@@ -257,7 +257,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
 
     def in_play(self, side: Side | None = None) -> Iterator[C]:
         """Those who have come into the fight. The hidden take no turn, and no menu offers them as a target."""
-        return (c for c in self.roster.values() if not c.hidden and side in (None, c.side))
+        return (c for c in self.roster.values() if (c.side is side or side is None) and not c.hidden)
 
     def owned_by(self, member: int | None) -> list[C]:
-        return [c for c in self.in_play() if c.owner == member] if member is not None else []
+        return [c for c in self.roster.values() if c.owner == member and not c.hidden] if member is not None else []

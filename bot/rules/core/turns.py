@@ -17,7 +17,8 @@ def holders(fight: Fight[C, Any, Any], rules: AnyRules) -> list[C]:
     """Who still owes the present turn."""
     members = fight.members(fight.turn)
     if isinstance(fight.turn, Side):
-        return [c for c in rules.mechanics.takers(fight, members) if c.id not in fight.done]
+        done = set(fight.done)
+        return [c for c in rules.mechanics.takers(fight, members) if c.id not in done]
     return members
 
 
@@ -118,10 +119,10 @@ def seat(play: Play, newcomer: Combatant) -> None:
     if fight.turn is Side.PLAYERS:
         _begin(play, [newcomer], Passage.TAKEN)
     elif Side.PLAYERS not in _after(fight):
-        now = len(fight.order) - len(_after(fight)) - 1
-        mates = [i for i, slot in enumerate(fight.order) if i >= now and _side_of(fight, slot) is Side.PLAYERS]
-        together = mates and fight.settings.enemies is not EnemyOrder.MIXED
-        fight.order.insert(mates[-1] + 1 if together else len(fight.order), newcomer.id)
+        now, end = len(fight.order) - len(_after(fight)) - 1, len(fight.order)
+        places = () if fight.settings.enemies is EnemyOrder.MIXED else range(end, now, -1)
+        after_mates = (place for place in places if _side_of(fight, fight.order[place - 1]) is Side.PLAYERS)
+        fight.order.insert(next(after_mates, end), newcomer.id)
 
 
 def follow_roster(fight: Fight) -> None:

@@ -39,8 +39,10 @@ def secrets_from(reader: Reader, *fights: Fight) -> Secrets:
     """Whatever is a secret in any of these states of one fight."""
     if reader is Reader.GM:
         return Secrets()
-    everyone = [combatant for fight in fights for combatant in (*fight.of_the_round(), *fight.retired)]
-    hidden = frozenset(combatant.id for combatant in everyone if combatant.hidden)
+    everyone: list[Combatant] = []
+    for fight in fights:
+        everyone += [*fight.roster.values(), *fight.departed.values(), *fight.retired]
+    hidden = frozenset([combatant.id for combatant in everyone if combatant.hidden])
     if all(fight.settings.enemy_health is EnemyHealth.SHOWN for fight in fights):
         return Secrets(True, hidden, hidden)
     enemies: set[Slot] = {combatant.id for combatant in everyone if combatant.side is Side.ENEMIES}
@@ -73,6 +75,8 @@ def seen(thing: object, secrets: Secrets) -> object:
 
 def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
     kind: Any = type(fact)
+    if not (secrets.hidden or secrets.numbers or _may_hold_gm_only(kind)):
+        return fact
     changes: dict[str, object] = {}
     for name, mark, required in _marked_fields(kind):
         value = getattr(fact, name)
@@ -111,6 +115,17 @@ def _marked_fields(kind: type[Fact]) -> list[tuple[str, object, bool]]:
             is_one_fact = isinstance(hint, type)
             found.append((name, mark, is_one_fact or isinstance(mark, About)))
     return found
+
+
+@cache
+def _may_hold_gm_only(kind: type[Fact]) -> bool:
+    """Whether such a fact can hold a secret even in a fight that has none. A base class might stand for any."""
+    hints = get_type_hints(kind, include_extras=True).values()
+    return (
+        any(isinstance(mark, GmOnly) for _, mark, _ in _marked_fields(kind))
+        or any(_holds(hint, lambda part: issubclass(part, Fact) and _may_hold_gm_only(part)) for hint in hints)
+        or bool(kind.__subclasses__())
+    )
 
 
 def _holds(hint: Any, wanted: Callable[[type], bool]) -> bool:

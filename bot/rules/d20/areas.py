@@ -13,7 +13,7 @@ from bot.rules.d20.state import KEY, Creature, D20Fight, Save
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.lookup import find, find_many
+from bot.rules.parsing.lookup import Directory, find_many
 from bot.rules.parsing.set_rolls import roll_entries
 
 
@@ -64,12 +64,13 @@ class Area(Move[D20Fight]):
         if self.rolls is not None:
             play.require_gm("set_dice")
         given: dict[int, str] = {}
+        names, caught = Directory(play), {target.id for target in targets}
         for entry in roll_entries(play.fight, self.rolls or ""):
             name, _, face = entry.rpartition("=")
             if not name:
                 raise Refusal("not_a_save_roll", typed=entry)
-            creature = find(play, name)
-            if creature not in targets or creature.id in given:
+            creature = names.one(name)
+            if creature.id not in caught or creature.id in given:
                 raise Refusal("no_save_to_set", who=creature)
             given[creature.id] = face
         return given

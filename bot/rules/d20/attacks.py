@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, conditions, damage, effects, reactions, rolls, terms
@@ -73,7 +74,9 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
-    answers = reactions.possible(play.fight, target, swing) if target.side is Side.PLAYERS else ()
+    answers = (
+        reactions.possible(play.fight, target, swing, Hindsight(play.fight)) if target.side is Side.PLAYERS else ()
+    )
     if swing.result is Result.HIT:
         play.show_health(target, alert=not answers)  # or else they are told below
         if Word.KNOCKDOWN in manner.words and target.up:

@@ -2,6 +2,7 @@
 
 from bot.rules.core import turns
 from bot.rules.core.errors import allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import attacks, budget, damage, effects, reactions
@@ -23,7 +24,7 @@ def autoplay(play: Play[D20Fight]) -> None:
             fresh = (
                 swing.result is Result.HIT and target.side is Side.PLAYERS and Cost.REACTION not in target.budget.spent
             )
-            if fresh and allowed(reactions.require_possible, fight, target, swing, Answer.DODGE):
+            if fresh and allowed(reactions.require_possible, fight, target, swing, Answer.DODGE, Hindsight(fight)):
                 reactions.answer(play, swing, Answer.DODGE, d20s)
 
 

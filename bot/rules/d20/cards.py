@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
 from bot.rules.d20.damage import MOST_HURTS, out
@@ -51,7 +52,7 @@ def _to_spend(fight: D20Fight, creature: Creature) -> Fact:
     return Hint(Tip.TURN_LOST) if creature.budget.forfeit else budget.left(creature)
 
 
-def _felt(fight: D20Fight, swing: Swing) -> Felt:
+def _felt(fight: D20Fight, swing: Swing, past: Hindsight) -> Felt:
     return Felt(
         target=swing.target,
         attacker=swing.attacker,
@@ -59,7 +60,7 @@ def _felt(fight: D20Fight, swing: Swing) -> Felt:
         hit=swing.result is Result.HIT,
         stopped=swing.stopped,
         damage=swing.damage,
-        answers=reactions.possible(fight, fight.get(swing.target), swing),
+        answers=reactions.possible(fight, fight.get(swing.target), swing, past),
     )
 
 
@@ -68,11 +69,12 @@ def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
         parts = (fact for holder in holders for fact in (_part(fight, holder), *_wounds(fight, holder)))
         return [*parts, _last_chance(fight, holders), Scene(fight.scene)]
     facts: list[Fact] = []
+    past = Hindsight(fight)
     for holder in holders:
         facts += [_bearing(fight, holder), _to_spend(fight, holder)]
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         swings = [swing for swing in fight.attacks if swing.target == holder.id]
-        facts += [_felt(fight, swing) for swing in swings[-MOST_HURTS:]]
+        facts += [_felt(fight, swing, past) for swing in swings[-MOST_HURTS:]]
         if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
             facts.append(Hint(Tip.YOUR_TURN))
     return [*facts, _last_chance(fight, holders), Scene(fight.scene)]
@@ -92,7 +94,7 @@ def _wounds(fight: D20Fight, creature: Creature) -> list[Wounded]:
 
 
 def _last_chance(fight: D20Fight, creatures: Iterable[Creature]) -> LastChance:
-    return LastChance(tuple(creature.id for creature in creatures if reactions.last_chance(fight, creature)))
+    return LastChance(tuple(creature.id for creature in reactions.last_chances(fight, creatures)))
 
 
 def loose_ends(fight: D20Fight) -> list[Fact]:
@@ -106,7 +108,8 @@ def _part(fight: D20Fight, creature: Creature) -> Part:
 
 def scene(fight: D20Fight) -> list[Fact]:
     hits = (a for a in fight.attacks if a.result is Result.HIT and a.open and fight.get(a.target).side is Side.PLAYERS)
-    answerable = tuple(felt for swing in hits if (felt := _felt(fight, swing)).answers)
+    past = Hindsight(fight)
+    answerable = tuple(felt for swing in hits if (felt := _felt(fight, swing, past)).answers)
     time = [Hint(Tip.STORY_TIME)] if fight.round else []
     return [*time, Scene(fight.scene), OpenHits(answerable)]
 

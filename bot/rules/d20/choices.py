@@ -6,6 +6,7 @@ from functools import partial
 
 from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Side
 from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
 from bot.rules.d20.charts import Reach
@@ -128,11 +129,12 @@ def _ripostes(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
 
 
 def _answers(fight: D20Fight, target: Creature) -> Iterator[Offer]:
+    past = Hindsight(fight)
     for swing in reversed(reactions.open_hits(fight, target)):
         if swing.roll == CRITICAL:
             move = React(Answer.DODGE, swing.number, target.id)
             yield Offer(str(swing.number), move, shown=Unstoppable(swing.number, swing.attacker, target.id))
-        for how in reactions.possible(fight, target, swing):
+        for how in reactions.possible(fight, target, swing, past):
             yield Offer(f"{how}-{swing.number}", React(how, swing.number, target.id))
 
 
@@ -162,6 +164,7 @@ def _maneuvers(fight: D20Fight, maker: Creature) -> Iterator[Offer]:
 def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
     if not allowed(budget.require_major, fight, healer):
         return
+    past = Hindsight(fight)
     for patient in sorted(_side(fight, healer.side), key=lambda creature: creature.up):
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
@@ -169,7 +172,7 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
             yield Offer(
                 f"heal-{patient.id}",
                 None,
-                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient)),
+                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient, past)),
             )
 
 

@@ -1,6 +1,7 @@
 """The chart rows that last on a combatant, the defense wall among them, and when each ends."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from bot.rules.core.play import Play
 from bot.rules.d20.charts import ROWS, Row, Until
@@ -46,9 +47,9 @@ def round_opens(fight: D20Fight, creature: Creature) -> None:
 
 def release(fight: D20Fight, maker: Creature, made_before: int) -> None:
     """End what lasts on others until the maker's turn ends."""
-    for other in fight.roster.values():
-        if other.effects:
-            drop(other, lambda effect: effect.by == maker.id and effect.round < made_before)
+    who = maker.id
+    for other in [c for c in fight.roster.values() if c.effects for effect in c.effects if effect.by == who]:
+        drop(other, lambda effect: effect.by == who and effect.round < made_before)
 
 
 def wall_of(fight: D20Fight, creature: Creature) -> list[Creature]:
@@ -56,7 +57,8 @@ def wall_of(fight: D20Fight, creature: Creature) -> list[Creature]:
 
 
 def walled(fight: D20Fight, creature: Creature) -> bool:
-    return sum(member.up for member in wall_of(fight, creature)) >= LEAST_IN_WALL
+    standing = (c for c in fight.roster.values() if c.wall == creature.wall and c.up) if creature.wall else ()
+    return len(list(islice(standing, LEAST_IN_WALL))) == LEAST_IN_WALL
 
 
 def form_wall(fight: D20Fight, members: Iterable[Creature]) -> None:

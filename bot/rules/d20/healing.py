@@ -7,6 +7,7 @@ from math import ceil
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20 import budget, damage, reactions, rolls, terms
@@ -55,7 +56,7 @@ class Heal(Move[D20Fight]):
         budget.spend_major(play, healer)
         require_healable(patient)
         amount = dice.roll(play.roll).total
-        forfeits = amount > 0 and reactions.can_answer(play.fight, patient)
+        forfeits = amount > 0 and reactions.can_answer(play.fight, patient, Hindsight(play.fight))
         gained = _mend(play, patient, amount, healer)
         play.tell(Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         play.show_health(patient, alert=patient is not healer)

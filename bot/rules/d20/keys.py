@@ -21,6 +21,8 @@ def squash(typed: str) -> str:
 def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
     """The entry under a typed key, whatever its spaces, hyphens and case."""
     typed = typed.partition(LABEL_BREAK)[0]  # a phone may send the whole autocomplete label
+    if typed in known:
+        return known[typed]
     wanted = squash(typed)
     by_key = {squash(key): key for key in known}
     if wanted in by_key:

@@ -63,7 +63,7 @@ def read_with(typed: str | None) -> Manner:
         return PLAIN
     items = split_list(typed.partition(LABEL_BREAK)[0])
     numbers = [modifier_of("a_modifier", item) for item in items if NUMBER.fullmatch(item)]
-    named = [choose("attack_modifier", item, WITH) for item in items if not NUMBER.fullmatch(item)]
+    named = [choose("attack_modifier", item, WITH) for item in dict.fromkeys(items) if not NUMBER.fullmatch(item)]
     weapons = [weapon for weapon in Weapon if weapon in named]
     if len({weapon.shoots for weapon in weapons}) > 1:
         raise Refusal("one_weapon", weapons=weapons)

@@ -1,14 +1,15 @@
 """Dodging and parrying a hit that has landed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core import health, ledger
+from bot.rules.core import health
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Blow, Result
+from bot.rules.core.state import Result
 from bot.rules.d20 import budget, conditions, terms
 from bot.rules.d20.dying import dying
 from bot.rules.d20.events import AnswerOdds, CounterEarned, Reacted, Span
@@ -27,7 +28,7 @@ def open_hits(fight: D20Fight, target: Creature) -> list[Swing]:
     return [a for a in fight.attacks if a.target == target.id and a.result is Result.HIT and a.open]
 
 
-def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answer) -> None:
+def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answer, past: Hindsight) -> None:
     if swing.target != target.id:
         raise Refusal("not_its_target", number=swing.number, who=target, how=how)
     if swing.result is not Result.HIT:
@@ -42,21 +43,26 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if swing.helpless:
         raise Refusal("hit_while_stunned", number=swing.number, who=target)
     budget.require_left(fight, target, COSTS[how])
-    if not target.up and not ledger.would_stand(fight, target, swing.number, 0):
+    if not target.up and not past.would_stand(target, swing.number, 0):
         raise Refusal("down_anyway", who=target, number=swing.number)
 
 
-def possible(fight: D20Fight, target: Creature, swing: Swing) -> tuple[Answer, ...]:
-    return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how))
+def possible(fight: D20Fight, target: Creature, swing: Swing, past: Hindsight) -> tuple[Answer, ...]:
+    return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how, past))
 
 
-def can_answer(fight: D20Fight, creature: Creature) -> bool:
-    return any(possible(fight, creature, swing) for swing in open_hits(fight, creature))
+def can_answer(fight: D20Fight, creature: Creature, past: Hindsight) -> bool:
+    return any(possible(fight, creature, swing, past) for swing in open_hits(fight, creature))
+
+
+def last_chances(fight: D20Fight, creatures: Iterable[Creature]) -> list[Creature]:
+    """Those who are down, and whom a dodge or parry could still have stand."""
+    past = Hindsight(fight)
+    return [creature for creature in creatures if dying(creature) and can_answer(fight, creature, past)]
 
 
 def last_chance(fight: D20Fight, creature: Creature) -> bool:
-    """Whether it is down, and a dodge or parry could still have it stand."""
-    return dying(creature) and can_answer(fight, creature)
+    return bool(last_chances(fight, [creature]))
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,8 @@ class React(Move[D20Fight]):
             if not (hits := open_hits(play.fight, target)):
                 raise Refusal("no_open_hit", who=target, how=self.how)
             swing = hits[-1]
-        require_possible(play.fight, target, swing, self.how)
+        past = Hindsight(play.fight)
+        require_possible(play.fight, target, swing, self.how, past)
         play.foretell(
             AnswerOdds(
                 who=target.id,
@@ -88,9 +95,7 @@ class React(Move[D20Fight]):
                 against=swing.final,
                 chance=terms.chance(terms.skill(target), swing.final + 1),
                 damage=swing.damage,
-                spared=Span.of(
-                    target, ledger.worked_out(play.fight, target, Blow(target.id, 0, attack=swing.number)).health
-                ),
+                spared=Span.of(target, past.had(target, swing.number, 0).health),
             )
         )
         answer(play, swing, self.how, d20s)

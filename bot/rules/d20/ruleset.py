@@ -60,8 +60,8 @@ D20 = RuleSet[D20Fight, Creature](
         strike=attacks.strike,
         act=attacks.act,
         state_changed=dying.state_changed,
-        recourse=turns.recourse,
-        last_chance=reactions.last_chance,
+        recourses=turns.recourses,
+        last_chances=reactions.last_chances,
         hand_over=order.hand_over,
     ),
     presentation=Presentation(

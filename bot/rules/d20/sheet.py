@@ -24,38 +24,47 @@ from bot.rules.parsing.names import fold
 K = TypeVar("K", Stat, Save)
 
 _LEAST_SCORE = 8  # where a stat looks more like a score of 3 to 18 than like a modifier
+_LONGEST_PAIRS = 200
 _STATS = {name: stat for stat in Stat for name in (stat.value, stat.name.lower())}
 _SAVES = {save.value: save for save in Save}
 _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
 
 
 def _field(
-    name: str, read: Callable[[Sheet, str], object], written: Callable[[Any], str] = str
+    name: str,
+    read: Callable[[str], Any],
+    written: Callable[[Any], str] = str,
+    merged: Callable[[Any, Any], object] = lambda old, new: new,
 ) -> SheetField[D20Fight, Creature]:
     """The sheet's field of this name: how it is read from what was typed, and written back."""
 
-    def write(play: Play[D20Fight], creature: Creature, typed: str) -> None:
-        creature.sheet = replace(creature.sheet, **{name: read(creature.sheet, typed)})
+    def write(play: Play[D20Fight], creatures: Sequence[Creature], typed: str) -> None:
+        new = read(typed)
+        for creature in creatures:
+            creature.sheet = replace(creature.sheet, **{name: merged(getattr(creature.sheet, name), new)})
 
     return SheetField(write, lambda creature: written(getattr(creature.sheet, name)), written(getattr(Sheet(), name)))
 
 
-def _with_pairs(
-    old: tuple[tuple[K, int], ...], typed: str, what: str, known: Mapping[str, K]
-) -> tuple[tuple[K, int], ...]:
-    """Those that are not named stay as they are; "none" clears them all."""
+def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
+    """Every key in its order, with None for those that stay as they are. "none" clears them all."""
     if fold(typed) == "none":
-        return ()
-    new: dict[K, int] = {}
+        return dict.fromkeys(known.values(), 0)
+    new: dict[K, int | None] = dict.fromkeys(known.values())
     for item in split_list(typed) or [typed]:
-        if _PAIR.sub("", item) or not item.strip():
+        if len(item) > _LONGEST_PAIRS or _PAIR.sub("", item) or not item.strip():
             raise Refusal("not_a_pair", typed=item, what=what)
         for name, value in _PAIR.findall(item):
-            if (key := choose(what, name, known)) in new:
+            if new[key := choose(what, name, known)] is not None:
                 raise Refusal("pair_twice", key=key)
             new[key] = modifier_of("a_modifier", value)
-    merged = dict(old) | new
-    return tuple((key, merged[key]) for key in dict.fromkeys(known.values()) if merged.get(key))
+    return new
+
+
+def _with_pairs(old: tuple[tuple[K, int], ...], new: Mapping[K, int | None]) -> tuple[tuple[K, int], ...]:
+    kept = dict(old)
+    merged = ((key, kept.get(key) if value is None else value) for key, value in new.items())
+    return tuple((key, value) for key, value in merged if value)
 
 
 def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
@@ -63,14 +72,14 @@ def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
 
 
 FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
-    "class": _field("calling", lambda sheet, typed: choose("class", typed, {each.value: each for each in Class})),
-    "stats": _field("stats", lambda sheet, typed: _with_pairs(sheet.stats, typed, "stat", _STATS), _pairs),
-    "saves": _field("saves", lambda sheet, typed: _with_pairs(sheet.saves, typed, "save", _SAVES), _pairs),
-    "ac": _field("ac", lambda sheet, typed: modifier_of("ac", typed)),
-    "bonus": _field("bonus", lambda sheet, typed: modifier_of("bonus", typed)),
+    "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
+    "stats": _field("stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs),
+    "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _pairs, _with_pairs),
+    "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
+    "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),
     # Its tidy form, too, has to be within the limits.
-    "damage": _field("damage", lambda sheet, typed: parse(parse(typed).notation).notation),
-    "weapon": _field("weapon", lambda sheet, typed: choose("weapon", typed, {each.value: each for each in Weapon})),
+    "damage": _field("damage", lambda typed: parse(parse(typed).notation).notation),
+    "weapon": _field("weapon", lambda typed: choose("weapon", typed, {each.value: each for each in Weapon})),
 }
 
 
@@ -100,13 +109,14 @@ class WriteSheet(Move[D20Fight]):
     def apply(self, play: Play[D20Fight]) -> None:
         if play.fight.round:
             play.require_gm("change_sheet_late")
+        play.require_seat_or_gm("write_others_sheet")
         chosen = find_many(play, self.name)
         if any(creature.owner != play.actor.member for creature in chosen):
             play.require_gm("write_others_sheet")
         if not self.fields:
             raise Refusal("nothing_to_write")
         play.tell(SheetsChanged(tuple(creature.id for creature in chosen)))
+        write_sheet(play, chosen, self.fields)
         for creature in chosen:
-            write_sheet(play, creature, self.fields)
             play.events += news(creature, list(self.fields))
         play.events += doubts(chosen[0], self.fields)

@@ -61,6 +61,7 @@ class SetSituation(Move[D20Fight]):
 
     def _leave_wall(self, play: Play[D20Fight]) -> None:
         """The one use that is open to players, for their own characters."""
+        play.require_seat_or_gm("set_situations")
         named = [speaker(play, None)] if self.target is None else find_many(play, self.target)
         if not (leavers := [creature for creature in named if creature.wall is not None]):
             raise Refusal("no_such_situation", key=charts.WALL.key, chosen=named)

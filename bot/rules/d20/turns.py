@@ -47,9 +47,9 @@ def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
         conditions.count_turn(play, member)
 
 
-def recourse(fight: D20Fight, creature: Creature) -> Recourse | None:
+def recourses(fight: D20Fight, creatures: Sequence[Creature]) -> list[Recourse | None]:
     """A dodge or parry is told of with the hit."""
-    return Recourse.ACT if allowed(budget.require_major, fight, creature) else None
+    return [Recourse.ACT if allowed(budget.require_major, fight, creature) else None for creature in creatures]
 
 
 def depart(play: Play[D20Fight], creature: Creature) -> None:

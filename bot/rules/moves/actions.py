@@ -48,6 +48,8 @@ def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     """Whom the member speaks for: `ref`, else their only character, else whoever is up."""
     member = play.actor.member
     if ref is not None:
+        if isinstance(ref, str) and not play.seated:
+            raise no_character(play.fight, member)
         found = find(play, ref)
         if not play.actor.gm and found.owner != member:
             raise Refusal("not_yours", who=found)

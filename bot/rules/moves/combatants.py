@@ -11,7 +11,7 @@ from bot.rules.core.events import Change, Edited, Removed
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
-from bot.rules.moves.joining import claim_name, require_ownable, seat, write_sheet
+from bot.rules.moves.joining import claim_name, names_in, require_ownable, seat, write_sheet
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
@@ -20,6 +20,8 @@ from bot.rules.parsing.lookup import find_many
 @dataclass(frozen=True)
 class Edit(Move):
     """/combatant edit. Whatever is None stays as it is."""
+
+    enlarges = True
 
     name: Ref
     health: int | None = None
@@ -41,6 +43,7 @@ class Edit(Move):
         only_away = self == Edit(self.name, away=self.away)
         if not only_away:
             play.require_gm("edit_combatants")
+        play.require_seat_or_gm("edit_combatants")
         chosen = find_many(play, self.name)
         if only_away and self.away is None:
             raise Refusal("nothing_to_edit")
@@ -55,7 +58,9 @@ class Edit(Move):
             _move(play, chosen, self.position)
         if self.hidden and play.fight.round:
             _note_last_sight(play, chosen)
-        play.events.insert(first, Edited(tuple(self._edit(play, combatant) for combatant in chosen)))
+        places = {who: place for place, who in enumerate(_peers(play.fight, chosen[0]), 1)}
+        play.events.insert(first, Edited(tuple(self._edit(play, c, places) for c in chosen)))
+        write_sheet(play, chosen, self.sheet)
         for combatant in chosen:
             play.events += play.rules.presentation.sheet_news(combatant, list(self.sheet))
         if (self.weak, self.resist, self.immune) != (None, None, None):
@@ -63,14 +68,13 @@ class Edit(Move):
         for successor in successors.values():
             seat(play, successor)
 
-    def _edit(self, play: Play, combatant: Combatant) -> Change:
+    def _edit(self, play: Play, combatant: Combatant, places: dict[int, int]) -> Change:
         was_hidden, old_name = combatant.hidden, combatant.name
         self._set_presence(play.fight, combatant)
         self._set_health(play, combatant)
         traits = self._set_traits(play, combatant)
-        write_sheet(play, combatant, self.sheet)
         if self.rename is not None:
-            combatant.name = claim_name(play, self.rename, combatant)
+            combatant.name = claim_name(play, self.rename, names_in(play.fight, but=combatant))
         if self.owner is not None:
             require_ownable(combatant.name, combatant.side)
             combatant.owner = self.owner
@@ -84,7 +88,7 @@ class Edit(Move):
             health=self.health is not None or self.max_health is not None,
             side=self.side is not None,
             moved=moved,
-            place=_peers(play.fight, combatant).index(combatant.id) + 1 if moved else None,
+            place=places[combatant.id] if moved else None,
             away=self.away,
             owner=self.owner is not None,
             attacks=self.attacks,
@@ -132,6 +136,8 @@ class Edit(Move):
 @dataclass(frozen=True)
 class SwapSides(Move):
     """Put those with these ids, as one import added them, on their other sides. Owned characters stay."""
+
+    enlarges = True
 
     first: int
     last: int

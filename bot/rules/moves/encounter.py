@@ -23,6 +23,7 @@ class Start(Move):
     """The first step of every encounter, played on an empty fight."""
 
     undoable = False
+    enlarges = True
 
     title: str | None = None
     changes: Changes = field(default_factory=dict)

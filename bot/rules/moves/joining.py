@@ -1,6 +1,6 @@
 """Adding combatants: by the GM, from a roster or a saved party, or by joining."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count as count_from
 from itertools import islice
@@ -18,6 +18,7 @@ from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Fight, HealthSet, Side, Tally, Traits
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types, one_type, written
+from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked, clean, fold, numbered
 
 _HIGHEST_NUMBER = 99_999
@@ -26,6 +27,8 @@ _HIGHEST_NUMBER = 99_999
 @dataclass(frozen=True)
 class Add(Move):
     """Add these recruits, all or none."""
+
+    enlarges = True
 
     recruits: Sequence[Recruit]
     # They come from a roster or a saved party. What these rules have no use for is left out rather than refused, and
@@ -41,12 +44,13 @@ class Add(Move):
             raise Refusal("nobody_to_add")
         fight = play.fight
         groups, used, last_old = [], dict(fight.numbers), fight.last_id
+        bearers = names_in(fight)
         present = {fold(c.name): c for c in fight.side(Side.PLAYERS)} if self.lenient else {}
         for recruit in self.recruits:
             try:
                 fitted = self._fitted(play, recruit, used)
                 same = present.pop(fold(clean(fitted.name)), None) if _may_be_present(fitted) else None
-                groups.append([_merge(play, same, fitted)] if same else _add(play, fitted))
+                groups.append([_merge(play, same, fitted)] if same else _add(play, fitted, bearers))
             except Refusal as refusal:
                 refusal.line = recruit.line
                 raise
@@ -74,6 +78,19 @@ class Add(Move):
         return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
 
 
+@dataclass(frozen=True)
+class AddListed(Move):
+    """/combatant add: one like this for each name in the list that is its name."""
+
+    enlarges = True
+
+    recruit: Recruit
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("add_combatants")
+        Add([replace(self.recruit, name=name) for name in split_list(self.recruit.name)]).apply(play)
+
+
 class Unclaimed(Refusal):
     """One of the characters that nobody has claimed may be this member's."""
 
@@ -81,6 +98,8 @@ class Unclaimed(Refusal):
 @dataclass(frozen=True)
 class Join(Move):
     """Add a character of one's own, or claim an unowned one by its name."""
+
+    enlarges = True
 
     name: str | None
     display_name: str
@@ -95,6 +114,8 @@ class Join(Move):
             raise Refusal("joined_already", own=own)
         if self.name is None and any(combatant.owner == member for combatant in play.fight.roster.values()):
             raise Refusal("character_hidden")
+        if not play.actor.gm and sum(c.owner == member for c in play.fight.roster.values()) >= limits.SEATS:
+            raise Refusal("too_many_seats", most=limits.SEATS)
         name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
         unclaimed = [c for c in play.fight.in_play(Side.PLAYERS) if c.owner is None]
         meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
@@ -108,32 +129,33 @@ class Join(Move):
             raise Refusal("claimed_already")
         if unclaimed and self.name is None and not self.new:
             raise Unclaimed("needs_more")
-        [joined] = _add(play, Recruit(name, owner=member, type=self.type))
+        [joined] = _add(play, Recruit(name, owner=member, type=self.type), names_in(play.fight))
         play.tell(Added((_arrival(play.fight, [joined]),), joined=True))
         seat(play, joined)
 
 
-def claim_name(play: Play, typed: str, bearer: Combatant | None = None) -> str:
+def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]:
+    """Who bears each folded name."""
+    return {fold(c.name): c for c in reversed(fight.roster.values()) if c is not but}
+
+
+def claim_name(play: Play, typed: str, bearers: Mapping[str, Combatant]) -> str:
     """Check that a name is free, and note its number so that it is never given out again."""
     name, fight = checked(typed), play.fight
-    key = fold(name)
-    for other in fight.roster.values():
-        if fold(other.name) == key and other is not bearer:
-            if play.actor.gm:
-                raise Refusal("name_taken", who=other)
-            raise Refusal("name_not_free")
+    if (other := bearers.get(fold(name))) is not None:
+        raise Refusal("name_taken", who=other) if play.actor.gm else Refusal("name_not_free")
     # A player's name counts for nothing here, or it could use up the numbers.
     if play.actor.gm and (part := numbered(name)) and part[1] <= _HIGHEST_NUMBER:
         fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))
     return name
 
 
-def write_sheet(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> None:
+def write_sheet(play: Play, combatants: Sequence[Combatant], sheet: Mapping[str, str]) -> None:
     """Set the fields that belong to the rule set."""
     if foreign := [name for name in sheet if name not in play.rules.sheet]:
         raise Refusal("sheet_unused", rules=play.rules.key, names=foreign)
     for name, typed in sheet.items():
-        play.rules.sheet[name].write(play, combatant, typed)
+        play.rules.sheet[name].write(play, combatants, typed)
 
 
 def require_ownable(name: str, side: Side) -> None:
@@ -180,11 +202,11 @@ def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
     combatant.type = combatant.type or damage_type(recruit.type or "")
     typed = {"weak": recruit.weak, "resist": recruit.resist, "immune": recruit.immune}
     combatant.traits = replace(combatant.traits, **{name: damage_types(text) for name, text in typed.items() if text})
-    write_sheet(play, combatant, recruit.sheet)
+    write_sheet(play, [combatant], recruit.sheet)
     return combatant
 
 
-def _add(play: Play, recruit: Recruit) -> list[Combatant]:
+def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Combatant]:
     fight = play.fight
     count = 1 if recruit.count is None else limits.within("count", recruit.count, 1, limits.COMBATANTS)
     if len(fight.roster) + count > limits.COMBATANTS:
@@ -207,21 +229,22 @@ def _add(play: Play, recruit: Recruit) -> list[Combatant]:
         "reserve": recruit.hidden,
     }
     added = []
-    for name in _names(fight, recruit):
+    for name in _names(fight, recruit, bearers):
         fight.last_id += 1
-        shared = {"id": fight.last_id, "name": claim_name(play, name), **alike}
+        shared = {"id": fight.last_id, "name": claim_name(play, name, bearers), **alike}
         combatant = fight.roster[fight.last_id] = play.rules.mechanics.new_combatant(fight, shared)
-        write_sheet(play, combatant, recruit.sheet)
+        bearers[fold(combatant.name)] = combatant
         added.append(combatant)
+    write_sheet(play, added, recruit.sheet)
     return added
 
 
-def _names(fight: Fight, recruit: Recruit) -> Iterator[str]:
+def _names(fight: Fight, recruit: Recruit, taken: Container[str]) -> Iterator[str]:
     stem = checked(recruit.name)
     if recruit.count is None:
         yield stem
     else:
-        highest, taken = fight.numbers.get(fold(stem), 0), {fold(c.name) for c in fight.roster.values()}
+        highest = fight.numbers.get(fold(stem), 0)
         names = (f"{stem} {number}" for number in count_from(highest + 1 if highest <= _HIGHEST_NUMBER else 1))
         yield from islice((name for name in names if fold(name) not in taken), recruit.count)
 

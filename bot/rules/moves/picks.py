@@ -1,7 +1,7 @@
 """Making the move behind a menu choice, provided that it still does what the menu said."""
 
 import zlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -62,15 +62,16 @@ def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets)
 
 def likeliest_first(targets: Iterable[C]) -> list[C]:
     """In a long menu, the unhurt rank and file of a numbered group come last, so that no boss is left off a card."""
-    found, met = list(targets), Counter[str]()
-
-    def rank_and_file(target: C) -> bool:
-        if (part := numbered(target.name)) is None:
-            return False
-        met[part[0]] += 1
-        return met[part[0]] > _FEW_OF_A_GROUP and target.health == target.max_health
-
-    return sorted(found, key=rank_and_file) if len(found) > _SHORT_MENU else found
+    found = list(targets)
+    if len(found) <= _SHORT_MENU:
+        return found
+    notable, rank_and_file, met = list[C](), list[C](), defaultdict[str, int](int)
+    for target in found:
+        if part := numbered(target.name):
+            met[part[0]] += 1
+        ordinary = part and met[part[0]] > _FEW_OF_A_GROUP and target.health == target.max_health
+        (rank_and_file if ordinary else notable).append(target)
+    return notable + rank_and_file
 
 
 @dataclass(frozen=True)

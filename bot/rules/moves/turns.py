@@ -44,13 +44,16 @@ def _current(play: Play, token: int | None) -> Slot:
 
 def require_sure(play: Play, combatants: Iterable[Combatant]) -> None:
     """Ask before a tap takes away someone's last chance to stop the blow that downed them."""
-    if not play.actor.sure and (doomed := [c for c in combatants if play.rules.mechanics.last_chance(play.fight, c)]):
+    if not play.actor.sure and (doomed := play.rules.mechanics.last_chances(play.fight, combatants)):
         raise Unsure("sure_of_last_chance", doomed=doomed)
 
 
 def _tell_passed_over(play: Play, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
-    characters = (c for c in combatants if c.side is Side.PLAYERS and c.present)
-    if who := _ids(c for c in characters if acted_too or play.rules.mechanics.recourse(play.fight, c) is Recourse.ACT):
+    characters = [c for c in combatants if c.side is Side.PLAYERS and c.present]
+    if not acted_too:
+        recourses = play.rules.mechanics.recourses(play.fight, characters)
+        characters = [c for c, recourse in zip(characters, recourses, strict=True) if recourse is Recourse.ACT]
+    if who := _ids(characters):
         play.events.insert(place, PassedOver(who))
 
 
@@ -124,6 +127,7 @@ class GiveTurn(Move):
         hand_over = play.rules.mechanics.hand_over
         if hand_over is None:
             play.require_gm("give_turn")
+        play.require_seat_or_gm("give_turn")
         play.require_round()
         fight, chosen = play.fight, find(play, self.to)
         if hand_over is not None and not play.actor.gm:

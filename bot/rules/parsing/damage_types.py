@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import islice
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -16,6 +18,8 @@ _USUAL = (
     *("acid", "arcane", "bludgeoning", "cold", "fire", "force", "frost", "holy", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "shadow", "silver", "slashing", "thunder"),
 )
+_LONGEST_WORD = 20  # anything longer is a phrase, and no slip
+_MOST_MEANINGFUL = 50
 _JOINED = re.compile(r"(?:^|\s)(?:and|or)\s|[&/+]", re.IGNORECASE)
 _PADDING = re.compile(r"^to\s+|\s+(?:damage|dmg|types?)$|\.$", re.IGNORECASE)
 _EVERYTHING = ("everything", "any", "anything", "every")
@@ -32,6 +36,7 @@ def damage_type(typed: str) -> str | None:
     return found[0] if found else None
 
 
+@lru_cache(maxsize=64)  # an edit gives the same list to hundreds
 def damage_types(typed: str) -> tuple[str, ...]:
     """A list of damage types, in lower case; "none" clears it."""
     items = (_PADDING.sub("", part.strip()) for item in split_list(typed) for part in _JOINED.split(item))
@@ -57,7 +62,7 @@ def written(kinds: Sequence[str]) -> str | None:
 
 def among(kind: str | None, kinds: Sequence[str]) -> bool:
     """Whether a list of damage types covers a hit of this type, or of none."""
-    return ALL in kinds or (kind is not None and any(fold(kind) == fold(other) for other in kinds))
+    return ALL in kinds or (kind is not None and bool(kinds) and fold(kind) in map(fold, kinds))
 
 
 def doubt(kind: str, meaningful: Collection[str]) -> str | None:
@@ -67,6 +72,7 @@ def doubt(kind: str, meaningful: Collection[str]) -> str | None:
     """
     if kind == ALL or kind in _USUAL or among(kind, [each for each in meaningful if each != ALL]):
         return None
-    if meant := nearest(kind, [*meaningful, *_USUAL], most=1, cutoff=0.8):
+    words = [*islice(meaningful, _MOST_MEANINGFUL), *_USUAL] if len(fold(kind)) <= _LONGEST_WORD else []
+    if meant := nearest(kind, words, most=1, cutoff=0.8):
         return meant[0]
     return "" if kind in FAMILIES or len(kind.split()) > 2 or _QUALIFIED.search(kind) else None

@@ -1,5 +1,10 @@
 """Lists as people type them."""
 
+from collections.abc import Iterable
+from itertools import accumulate
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
 from bot.rules.parsing.names import LABEL_BREAK, clean
 
 
@@ -9,7 +14,15 @@ def separator(text: str) -> str:
 
 def split_list(typed: str) -> list[str]:
     """Split at commas, or at semicolons when there are any."""
-    return [part for part in map(clean, typed.split(separator(typed))) if part]
+    parts = typed.split(separator(typed))
+    if len(parts) > limits.LIST:
+        raise Refusal("list_too_long", most=limits.LIST)
+    return [part for part in map(clean, parts) if part]
+
+
+def heads_of(names: Iterable[str], mark: str) -> set[str]:
+    """These names, and each as far as each separator in it."""
+    return {head for name in names for head in accumulate(name.split(mark), lambda a, b: a + mark + b)}
 
 
 def after_last_item(typed: str) -> tuple[str, str]:

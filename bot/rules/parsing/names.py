@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -17,23 +18,32 @@ _IGNORED = re.compile("[\\s\u0300-\u036f\u200c\u200d\ufe00-\ufe0f\u115f\u1160\u2
 _ALIKE = str.maketrans(dict.fromkeys("’‘‚ʼʻ′´`", "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑–—", "-"))
 # The Latin letters whose Unicode names do not hold the plain letters that are typed for them.
 _LETTERS = {"THORN": "th", "ETH": "d", "ENG": "n", "SCHWA": "e", "EZH": "z", "KRA": "k", "WYNN": "w", "YOGH": "y"}
-_NUMBERED = re.compile(r"(.+) ([0-9]{1,9})")
+_DIGITS = 9
+_LONGEST_FOLDED = 4 * limits.NAME  # no name is as long, however it is spaced or composed
+_MOST_COMPARED = 250  # characters of known words, for each suggestion
 
 
 def clean(typed: str) -> str:
     """Typed text as one composed line, without control, direction or other invisible characters."""
     spaced = " ".join(unicodedata.normalize("NFC", typed).split())
+    if spaced.isprintable():
+        return spaced
     kept = (char for char in spaced if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
     return " ".join("".join(kept).split()).strip(_JOINERS + " ")
 
 
-@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """What is left of a name without its case, accents and spacing."""
+    return _folded(name[:_LONGEST_FOLDED])
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", name.translate(_ALIKE)).casefold())
     return bare if bare.isascii() else "".join(map(_plain_letter, bare))
 
 
+@lru_cache(maxsize=4096)
 def _plain_letter(char: str) -> str:
     """ "ħ", whose name is "LATIN SMALL LETTER H WITH STROKE", is typed as "h"."""
     script, *words = unicodedata.name(char, "?").partition(" WITH ")[0].split()
@@ -53,8 +63,8 @@ def checked(typed: str, what: str = "name", longest: int = limits.NAME) -> str:
 
 def numbered(name: str) -> tuple[str, int] | None:
     """The stem and number of a name such as "Vampire 3"."""
-    found = _NUMBERED.fullmatch(name)
-    return (found[1], int(found[2])) if found else None
+    stem, _, number = name.rpartition(" ")
+    return (stem, int(number)) if stem and number.isascii() and number.isdigit() and len(number) <= _DIGITS else None
 
 
 def starts(name: str, prefix: str) -> bool:
@@ -64,5 +74,15 @@ def starts(name: str, prefix: str) -> bool:
 
 def nearest(typed: str, known: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
     """The known words that look most like a mistyped one."""
-    by_fold = {fold(word): word for word in known}
-    return [by_fold[key] for key in get_close_matches(fold(typed[:100]), by_fold, most, cutoff)]
+    by_fold, key = {fold(word)[: limits.NAME]: word for word in known}, fold(typed)[: limits.NAME]
+    likeliest = _likeliest(key, list(by_fold), most * _MOST_COMPARED)
+    return [by_fold[each] for each in get_close_matches(key, likeliest, most, cutoff)]
+
+
+def _likeliest(key: str, words: list[str], room: int) -> list[str]:
+    """A close comparison is slow, so of many words it gets only those that share the most pairs of letters."""
+    if sum(map(len, words)) <= room:
+        return words
+    pairs = set(pairwise(key))
+    ranked = sorted(words, key=lambda word: -len(pairs.intersection(pairwise(word))) / (len(word) + len(key)))
+    return [word for word, total in zip(ranked, accumulate(map(len, ranked)), strict=True) if total <= room]

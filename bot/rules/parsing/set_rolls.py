@@ -4,7 +4,7 @@ import re
 
 from bot.rules.core.play import Play
 from bot.rules.core.state import Fight
-from bot.rules.parsing.lists import separator, split_list
+from bot.rules.parsing.lists import heads_of, separator, split_list
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.numbers import whole_number
 
@@ -26,11 +26,12 @@ def given_d20s(play: Play, typed: str | None) -> list[int]:
 def roll_entries(fight: Fight, rolls: str) -> list[str]:
     """Split a `rolls` option, but not inside a name such as "Aldric, the Bold"."""
     mark, entries = separator(rolls), list[str]()
-    names = [fold(c.name) + mark for c in fight.roster.values() if mark in c.name]
+    heads = heads_of((fold(c.name) for c in fight.roster.values() if mark in c.name), mark)
+    last = ""  # the name that the last entry ends with
     for part in split_list(rolls):
-        across = fold(re.split("[=>→]", entries[-1])[-1] + mark + part.partition("=")[0] + mark) if entries else None
-        if across and any(name.startswith(across) for name in names):
+        if entries and heads and fold(last + mark + part.partition("=")[0]) in heads:
             entries[-1] += mark + part
         else:
             entries.append(part)
+        last = re.split("[=>→]", entries[-1])[-1]
     return entries

@@ -58,6 +58,7 @@ class Amend(Move[PrerollFight]):
     """An enemy's `attack` by its number, or the deed of the character who is its `actor`."""
 
     rules = KEY
+    enlarges = True  # it can bring an enemy back
 
     attack: int | None = None
     target: Ref | None = None

@@ -1,7 +1,8 @@
 """How the forecast plays a turn under the pre-roll rules."""
 
-from bot.rules.core import ledger, turns
+from bot.rules.core import turns
 from bot.rules.core.errors import allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.state import Result, Side
 from bot.rules.preroll import attacks, guards, healing, rulebook
@@ -25,9 +26,8 @@ def _rescue(play: Play[PrerollFight], fallen: Fighter, characters: list[Fighter]
     fight, block = play.fight, Guard(fallen.id, Manner.WARD, How.POINT)
     hits = [a for a in fight.attacks if a.taken_by == fallen.id and a.result is Result.HIT] if fallen.points else []
     for attack in hits:
-        if ledger.would_stand(fight, fallen, attack.number, 0) and allowed(
-            guards.require_possible, fight, attack, block
-        ):
+        past = Hindsight(fight)
+        if past.would_stand(fallen, attack.number, 0) and allowed(guards.require_possible, fight, attack, block, past):
             guards.make_guard(play, Guarding(attack.number, fallen.id, block))
             return
     if healer := next((fighter for fighter in characters if fighter.up and fighter.points), None):

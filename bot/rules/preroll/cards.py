@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Result, Side
 from bot.rules.preroll import budget, enemy_attacks, guards, rulebook
 from bot.rules.preroll.events import (
@@ -69,7 +70,8 @@ def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
         OwnHealth(gauge_of(fighter), fighter.points),
         *(Felt(fighter.id, enemy_attacks.report(fight, attack)) for attack in attacks),
     ]
-    if fighter.points and any(attack.taken_by == fighter.id and _can_be_halved(fight, attack) for attack in attacks):
+    past = Hindsight(fight)
+    if fighter.points and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in attacks):
         facts.append(Hint(Tip.CAN_HALVE))
     return facts
 
@@ -77,20 +79,26 @@ def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
 def _advice(fight: PrerollFight, fighter: Fighter) -> Advice:
     if not rulebook.hits(fight.settings, fighter.roll or 0):
         return Advice.MISS
-    return Advice.PICK if any(enemy.up for enemy in fight.in_play(Side.ENEMIES)) else Advice.NO_ENEMY
+    return Advice.PICK if _enemy_stands(fight) else Advice.NO_ENEMY
 
 
-def _can_be_halved(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def _enemy_stands(fight: PrerollFight) -> bool:
+    return any(enemy.up for enemy in fight.in_play(Side.ENEMIES))
+
+
+def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) -> bool:
     """To some purpose: with the point it misses, and its victim is the better for that."""
     point = Guard(attack.taken_by, Manner.WARD, How.POINT)
     turned = not rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, point)))
-    return turned and allowed(guards.require_possible, fight, attack, point) and guards.is_worth_guarding(fight, attack)
+    possible = turned and allowed(guards.require_possible, fight, attack, point, past)
+    return possible and guards.is_worth_guarding(fight, attack, past)
 
 
 def loose_ends(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
-    unused = [c.id for c in characters if allowed(budget.turn_roll, fight, c) and _advice(fight, c) is Advice.PICK]
-    return [UnusedHits(tuple(unused)), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c)))]
+    unspent = [c for c in characters if allowed(budget.turn_roll, fight, c)] if _enemy_stands(fight) else []
+    unused, past = tuple(c.id for c in unspent if rulebook.hits(fight.settings, c.roll or 0)), Hindsight(fight)
+    return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, past)))]
 
 
 def scene(fight: PrerollFight) -> list[Fact]:

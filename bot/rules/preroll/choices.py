@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.picks import likeliest_first
@@ -61,17 +62,20 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
         affordable = [guards.affordable(fight, fighter, manner, how) for manner in Manner]
     except Refusal:
         return
+    past = Hindsight(fight)
     allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
     threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
     for attack in sorted(threats, key=lambda threat: (threat.roll == NATURAL_20, threat.taken_by != fighter.id)):
         number, victim = attack.number, attack.taken_by
-        if not guards.is_worth_guarding(fight, attack):
+        if not guards.is_worth_guarding(fight, attack, past):
             continue
         if attack.roll == NATURAL_20:
             move = Protect(Manner.WARD, how, victim, number, fighter.id)
             yield Offer(str(number), move, shown=Unblockable(number, attack.attacker, victim))
         for guard in affordable:
-            if _differs(guard.manner, fighter, victim) and allowed(guards.require_possible, fight, attack, guard):
+            if not _differs(guard.manner, fighter, victim):
+                continue
+            if allowed(guards.require_possible, fight, attack, guard, past):
                 yield Offer(f"{guard.manner}-{number}-{victim}", Protect(guard.manner, how, victim, number, fighter.id))
 
 

@@ -1,6 +1,6 @@
 """The life of an enemy attack: made, guarded, landed or cancelled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
@@ -50,13 +50,13 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
     if fight.round == 1:
         # A ward was on the round's own attacks from the start, even if its caster has left since.
         casters = fight.roster.values() if attack.added else fight.of_the_round()
-        attack.warded_by = min((caster.id for caster in casters if target.id in caster.wards), default=None)
+        attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
     attack.final = rulebook.final_roll(attack, attack.guards)
 
 
-def incoming(fight: PrerollFight) -> list[EnemyAttack]:
-    """The round's own attacks that have not landed. An added one lands as it is made."""
-    return [attack for attack in fight.attacks if attack.result is Result.INCOMING and not attack.added]
+def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
+    """Those of the round's own attacks that have not landed. An added one lands as it is made."""
+    return [attack for attack in attacks if attack.result is Result.INCOMING and not attack.added]
 
 
 def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
@@ -117,9 +117,9 @@ def land(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire = alwa
 
 
 def _fire_readied(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire) -> None:
-    for readied in play.fight.readied:
+    for readied in [readied for readied in play.fight.readied if readied.target == attack.taken_by]:
         fighter = play.fight.get(readied.by)
-        fits = readied.target == attack.taken_by and has_room(attack, readied.manner, How.POINT)
+        fits = has_room(attack, readied.manner, How.POINT)
         if fits and fighter.up and fighter.points and may_fire(fighter.id, attack.number):
             budget.pay(play, fighter, How.POINT)
             add_guard(play, attack, Guard(fighter.id, readied.manner, How.POINT, readied=True))

@@ -1,13 +1,15 @@
 """/defend and /ward."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core import ledger
+from bot.rules.core import health
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Blow, Healing, Result, Side
+from bot.rules.core.state import Blow, Result, Side
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import budget, enemy_attacks, rulebook
@@ -52,7 +54,7 @@ def require_needed(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> No
         raise Refusal("defended_already", number=number)
 
 
-def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> bool:
+def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsight) -> bool:
     """The unconscious can only block a hit on themself, and only if that leaves them standing."""
     fighter = fight.get(guard.by)
     if fighter.up:
@@ -61,14 +63,14 @@ def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> bool:
         return False
     hits = rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, guard)))
     damage = enemy_attacks.damage_to(fight, attack, fighter.id).amount if hits else 0
-    return ledger.would_stand(fight, fighter, attack.number, damage)
+    return past.would_stand(fighter, attack.number, damage)
 
 
-def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsight) -> None:
     require_needed(fight, attack, guard)
     if attack.closed:
         raise Refusal("guard_closed", number=attack.number)
-    if not is_able(fight, attack, guard):
+    if not is_able(fight, attack, guard, past):
         raise Refusal("guard_unconscious", who=fight.get(guard.by))
 
 
@@ -98,34 +100,56 @@ def look_ahead(play: Play[PrerollFight]) -> None:
     fight, outcome = play.fight, play.outcome
     if not isinstance(outcome, Guarded) or outcome.attack.result is not Result.INCOMING:
         return
-    for attack in enemy_attacks.incoming(fight):
-        if attack.taken_by in play.concerned and enemy_attacks.can_strike(fight, attack):
-            enemy_attacks.land(play, attack)
+    due = [a for a in enemy_attacks.incoming(fight.attacks) if a.taken_by in play.concerned]
+    _land_in_sum(play, due, outcome.attack.number)
     landed = enemy_attacks.report(fight, fight.attacks[outcome.attack.number - 1])
     play.outcome = replace(outcome, attack=landed)
     play.concerned = tuple(dict.fromkeys((*play.concerned, landed.taken_by)))
 
 
-def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def _land_in_sum(play: Play[PrerollFight], attacks: list[EnemyAttack], guarded: int) -> None:
+    """Only the guarded attack, and those that a readied point may meet, land one by one. The rest are added up."""
+    fight, harm = play.fight, Counter[int]()
+    watched = {readied.target for readied in fight.readied}
+    damages: dict[object, int] = {}
+
+    def settle() -> None:
+        while harm:
+            health.change(play, Blow(*harm.popitem()))
+
+    for attack in attacks:
+        if not (attack.number == guarded or rulebook.hits(fight.settings, attack.final)):
+            continue
+        if not enemy_attacks.can_strike(fight, attack):
+            continue
+        if attack.number == guarded or attack.taken_by in watched:
+            settle()
+            enemy_attacks.land(play, attack)
+            watched = {readied.target for readied in fight.readied}
+        else:
+            if (alike := (attack.taken_by, attack.roll, attack.type, attack.fixed)) not in damages:
+                damages[alike] = enemy_attacks.damage_to(fight, attack, attack.taken_by).amount
+            harm[attack.taken_by] += damages[alike]
+    settle()
+
+
+def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) -> bool:
     """Whether it hurts: not if its victim is immune, or has been healed to where stopping it would gain nothing."""
     victim = fight.get(attack.taken_by)
     if not attack.landed:
         return enemy_attacks.damage_to(fight, attack, victim.id).amount > 0
     if not attack.damage or not victim.up:
         return attack.damage > 0
-    return ledger.worked_out(fight, victim, Blow(victim.id, 0, attack=attack.number)).health > victim.health
+    return past.had(victim, attack.number, 0).health > victim.health
 
 
-def can_save_self(fight: PrerollFight, fighter: Fighter) -> bool:
+def can_save_self(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> bool:
     """Whether someone who is down can still block a hit with their point, and so stand."""
     if fighter.health or not fighter.points:
         return False
     block = Guard(fighter.id, Manner.WARD, How.POINT)
     hits = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.result is Result.HIT]
-    # One block cannot be enough for someone who would fall without the worst of them.
-    spare = sum(hit.damage for hit in hits if hit.open) - max((hit.damage for hit in hits), default=0)
-    healed = sum(entry.amount for entry in fight.ledger if isinstance(entry, Healing) and entry.who == fighter.id)
-    return spare < fighter.max_health + healed and any(allowed(require_possible, fight, hit, block) for hit in hits)
+    return any(allowed(require_possible, fight, hit, block, past) for hit in hits)
 
 
 def stand_ready(play: Play[PrerollFight], deed: Readying) -> None:
@@ -179,7 +203,7 @@ class Protect(Move[PrerollFight]):
             attack = find_attack(play, self.attack)
             if attack.taken_by != target.id:
                 raise Refusal("falls_on_another", number=attack.number, taker=fight.get(attack.taken_by), who=target)
-            require_possible(fight, attack, guard)
+            require_possible(fight, attack, guard, Hindsight(fight))
         make_guard(play, Guarding(attack.number, target.id, guard))
 
     def _passive(self, play: Play[PrerollFight], fighter: Fighter, targets: list[Fighter]) -> None:
@@ -199,11 +223,11 @@ class Protect(Move[PrerollFight]):
 
 def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAttack:
     """The one attack on the target that this guard can go on."""
-    candidates, refusals = [], []
+    candidates, refusals, past = [], [], Hindsight(fight)
     for attack in fight.attacks:
         if attack.taken_by == target.id:
             try:
-                require_possible(fight, attack, guard)
+                require_possible(fight, attack, guard, past)
                 candidates.append(attack)
             except Refusal as refusal:
                 refusals.append((enemy_attacks.threatens(fight, attack), attack.number, refusal))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from bot.rules.core import health
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Event
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.state import Departure, Entry, HealthSet, Result, TraitsSet
 from bot.rules.moves.combatants import depart
@@ -145,7 +146,7 @@ class _Replay:
         elif not self._can_pay(fight.get(guard.by), guard.how):
             why = Drop.UNPAID
         else:
-            if not guards.is_able(fight, attack, guard):
+            if not guards.is_able(fight, attack, guard, Hindsight(fight)):
                 self._note(guard.by, Doing.GUARD, Oddity.MAKER_OUT)
             guards.make_guard(self.play, deed)
             return

@@ -11,7 +11,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import Die, Side, Slot
-from bot.rules.parsing.lookup import find
+from bot.rules.parsing.lookup import Directory
 from bot.rules.parsing.set_rolls import d20_face, roll_entries
 from bot.rules.preroll import enemy_attacks, rulebook
 from bot.rules.preroll.events import AttackReport, Rolled, RollList
@@ -64,14 +64,17 @@ def _exposed(fighter: Fighter) -> bool:
 
 def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]:
     wishes = defaultdict[int, list[_Wish]](list)
+    if not rolls:
+        return wishes
+    names = Directory(play)
     for entry in roll_entries(play.fight, rolls):
         found = _ENTRY.fullmatch(entry)
         run_together = found and "=" in found["who"] and not any("=" in c.name for c in play.fight.roster.values())
         if found is None or run_together or not (found["face"] or found["target"]):
             raise Refusal("not_a_round_roll", typed=entry)
-        fighter = find(play, found["who"])
+        fighter = names.one(found["who"])
         face = d20_face(found["face"]) if found["face"] else None
-        target = find(play, found["target"], Side.PLAYERS) if found["target"] else None
+        target = names.one(found["target"], Side.PLAYERS) if found["target"] else None
         if target is not None:
             if fighter.side is Side.PLAYERS:
                 raise Refusal("picks_own_target", who=fighter)
@@ -101,7 +104,7 @@ def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[D
             if not least:
                 fewest = min(load[candidate] for candidate in exposed)
                 least = [candidate for candidate in exposed if load[candidate] == fewest]
-            if fighter.target in exposed:
+            if fighter.target is not None and fighter.target in exposed:
                 target = fighter.target
             elif target is None or (spread and target not in least):
                 target = play.pick(least)

@@ -25,7 +25,7 @@ PREROLL = RuleSet[PrerollFight, Fighter](
         begin_turn=turns.begin_turn,
         strike=attacks.strike,
         act=attacks.act,
-        recourse=turns.recourse,
+        recourses=turns.recourses,
         feats=enemy_attacks.feats,
     ),
     presentation=Presentation(

@@ -28,25 +28,25 @@ def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
 
 
-def _write_points(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
+def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     points = whole_number("points", typed, 0, limits.POINTS)
-    if points and fighter.side is Side.ENEMIES:
-        raise Refusal("enemy_points", who=fighter)
-    budget.set_points(play, PointsSet(fighter.id, points))
-    # In mid-fight, a number that it could have had anyway is only bookkeeping.
-    if not play.fight.round or points > max(play.fight.settings.points, fighter.granted or 0):
-        fighter.granted = points if fighter.side is Side.PLAYERS else None
+    for fighter in fighters:
+        if points and fighter.side is Side.ENEMIES:
+            raise Refusal("enemy_points", who=fighter)
+        budget.set_points(play, PointsSet(fighter.id, points))
+        # In mid-fight, a number that it could have had anyway is only bookkeeping.
+        if not play.fight.round or points > max(play.fight.settings.points, fighter.granted or 0):
+            fighter.granted = points if fighter.side is Side.PLAYERS else None
 
 
-def _write_target(play: Play[PrerollFight], fighter: Fighter, typed: str) -> None:
-    if fighter.side is not Side.ENEMIES:
-        raise Refusal("character_target", who=fighter)
-    if fold(typed) == "none":
-        fighter.target = None
-        return
-    target = find(play, typed, Side.PLAYERS)
-    enemy_attacks.require_target(target)
-    fighter.target = target.id
+def _write_target(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
+    if characters := [fighter for fighter in fighters if fighter.side is not Side.ENEMIES]:
+        raise Refusal("character_target", who=characters[0])
+    target = None if fold(typed) == "none" else find(play, typed, Side.PLAYERS)
+    if target is not None:
+        enemy_attacks.require_target(target)
+    for fighter in fighters:
+        fighter.target = target.id if target else None
 
 
 # A standing target belongs to one fight, so a saved party does not keep it.

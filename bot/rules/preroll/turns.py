@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.rules.core import health
 from bot.rules.core.errors import allowed
 from bot.rules.core.events import Recourse
+from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.ruleset import Passage
 from bot.rules.core.settings import EnemyOrder
@@ -41,29 +42,31 @@ def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = en
             health.change(play, Healing(who, 0, if_unconscious=0, wakes=True))
     if not enemies:
         return
-    for attack in enemy_attacks.incoming(fight):
-        if attack.attacker in enemies and enemy_attacks.can_strike(fight, attack):
+    for attack in enemy_attacks.incoming([attack for attack in fight.attacks if attack.attacker in enemies]):
+        if enemy_attacks.can_strike(fight, attack):
             enemy_attacks.land(play, attack, may_fire)
-        elif attack.attacker in enemies:
+        else:
             enemy_attacks.cancel(play, attack, Cause.ATTACKER_OUT)
 
 
-def recourse(fight: PrerollFight, fighter: Fighter) -> Recourse | None:
+def recourses(fight: PrerollFight, fighters: Sequence[Fighter]) -> list[Recourse | None]:
+    past = Hindsight(fight)
+    return [_recourse(fight, fighter, past) for fighter in fighters]
+
+
+def _recourse(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> Recourse | None:
     if allowed(budget.turn_roll, fight, fighter):
         return Recourse.ACT
-    return Recourse.REACT if guards.can_save_self(fight, fighter) else None
+    return Recourse.REACT if guards.can_save_self(fight, fighter, past) else None
 
 
 def abandon_round(play: Play[PrerollFight]) -> None:
-    for attack in enemy_attacks.incoming(play.fight):
+    for attack in enemy_attacks.incoming(play.fight.attacks):
         enemy_attacks.cancel(play, attack, Cause.CUT_SHORT)
 
 
 def depart(play: Play[PrerollFight], fighter: Fighter) -> None:
-    fight = play.fight
-    for attack in enemy_attacks.incoming(fight):
-        if attack.attacker == fighter.id:
-            enemy_attacks.cancel(play, attack, Cause.ATTACKER_LEFT)
-        elif attack.taken_by == fighter.id:
-            enemy_attacks.cancel(play, attack, Cause.TARGET_LEFT)
-    fight.readied = tuple(readied for readied in fight.readied if fighter.id not in (readied.by, readied.target))
+    fight, who = play.fight, fighter.id
+    for attack in enemy_attacks.incoming([a for a in fight.attacks if who in (a.attacker, a.taken_by)]):
+        enemy_attacks.cancel(play, attack, Cause.ATTACKER_LEFT if attack.attacker == who else Cause.TARGET_LEFT)
+    fight.readied = tuple(readied for readied in fight.readied if who not in (readied.by, readied.target))

@@ -1,0 +1,92 @@
+"""What one step may store, so that no member can fill the host's disk.
+
+A roster is refused as it grows, while a whole round of it still fits. What can be done again and again within a round
+is refused once it has used up the rest. Whatever moves the fight on or shrinks it is never refused.
+"""
+
+import zlib
+
+import msgspec
+
+from bot.rules.core import events, room
+from bot.rules.core.errors import Refusal
+from bot.rules.core.state import Combatant, Result
+from bot.rules.d20.events import SheetsChanged
+from bot.service.steps import Step
+from bot.storage.records import StepRow
+from bot.storage.snapshot import encode
+
+STEP_BYTES = 62_000
+STATE_BYTES = 50_000  # the rest is for the report of a step that cannot be refused
+TEXT_BYTES = 14_000  # of names, damage types, traits and sheets, once compressed
+LEDGER = 3_000  # entries
+
+_SMALL = 4_000  # bytes of a state that is near none of these limits
+_TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to come, add to the state
+_TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
+
+_WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged)
+_GOING_ON = (
+    *(events.RoundRolled, events.PartEnded, events.TurnEnded, events.TimedOut, events.Reminded),
+    *(events.Removed, events.Undone, events.Ended),
+)
+
+
+def require_room(before: Step | None, after: Step, row: StepRow) -> None:
+    """Refuse a step that takes a fight past a limit, or further past it."""
+    if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:
+        return
+    told = after.report.events
+    writes = any(isinstance(event, _WRITING) for event in told)
+    if writes:
+        require_room_for_text(before, after)
+    if before is None or after.report.acted is not None or any(isinstance(event, _GOING_ON) for event in told):
+        return
+    if _overfills(before, after, row) and not _outsized(before):
+        raise Refusal("round_full")
+
+
+def require_room_for_text(before: Step | None, after: Step) -> None:
+    if (size := _text_bytes(after)) > TEXT_BYTES and (before is None or size > _text_bytes(before)):
+        raise Refusal("too_much_text")
+
+
+def _overfills(before: Step, after: Step, row: StepRow) -> bool:
+    if len(after.fight.ledger) > max(LEDGER, len(before.fight.ledger)) or len(row.state) + len(row.report) > STEP_BYTES:
+        return True
+    if len(row.state) <= STATE_BYTES // 2:
+        return False
+    expected = len(row.state) + _still_to_come(after)
+    return expected > STATE_BYTES and after.fight != before.fight and expected > _expected(before)
+
+
+def _expected(step: Step) -> int:
+    return len(encode(step.fight)) + _still_to_come(step)
+
+
+def _still_to_come(step: Step) -> int:
+    fight = step.fight
+    incoming = sum(attack.result is Result.INCOMING for attack in fight.attacks)
+    return _TO_LAND * incoming + _TO_ACT * sum(not combatant.reached for combatant in fight.in_play())
+
+
+def _outsized(step: Step) -> bool:
+    """Whether version 1.0 let its roster grow past today's limits, so that no round of it could keep to them."""
+    return room.bulk(step.fight, step.rules).past_limits or _text_bytes(step) > TEXT_BYTES + _SMALL
+
+
+def _text_bytes(step: Step) -> int:
+    """What people have typed into the roster, as far apart as it lies in the state, so that it packs no better."""
+    fight = step.fight
+    typed = [(_as_typed(c), step.rules.read_sheet(c)) for c in fight.of_the_round()]
+    names = [c.name for c in fight.retired], list(fight.numbers)
+    return _packed((typed, names)) + _TYPE_COPIES * _packed([c.type for c in fight.of_the_round() if c.type])
+
+
+def _as_typed(c: Combatant) -> tuple[Combatant, str]:
+    bare = type(c)(id=0, name=c.name, side=c.side, health=0, max_health=0, type=c.type, traits=c.traits)
+    return bare, c.last_seen.name if c.last_seen and c.last_seen.name != c.name else ""
+
+
+def _packed(value: object) -> int:
+    return len(zlib.compress(msgspec.json.encode(value), 4))
