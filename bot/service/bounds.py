@@ -23,6 +23,7 @@ LEDGER = 3_000  # entries
 
 _SMALL = 4_000  # bytes of a state that is near none of these limits
 _TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to come, add to the state
+_ENTRIES_OF_AN_ACTION = 2  # a deed and its blow
 _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
 
 _WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged)
@@ -37,10 +38,9 @@ def require_room(before: Step | None, after: Step, row: StepRow) -> None:
     if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:
         return
     told = after.report.events
-    writes = any(isinstance(event, _WRITING) for event in told)
-    if writes:
+    if any(isinstance(event, _WRITING) for event in told):
         require_room_for_text(before, after)
-    if before is None or after.report.acted is not None or any(isinstance(event, _GOING_ON) for event in told):
+    if before is None or any(isinstance(event, _GOING_ON) for event in told) or _is_plain_action(before, after):
         return
     if _overfills(before, after, row) and not _outsized(before):
         raise Refusal("round_full")
@@ -49,6 +49,13 @@ def require_room(before: Step | None, after: Step, row: StepRow) -> None:
 def require_room_for_text(before: Step | None, after: Step) -> None:
     if (size := _text_bytes(after)) > TEXT_BYTES and (before is None or size > _text_bytes(before)):
         raise Refusal("too_much_text")
+
+
+def _is_plain_action(before: Step, after: Step) -> bool:
+    """Room is kept for everyone's action, though not for an area that strikes hundreds."""
+    return (
+        after.report.acted is not None and len(after.fight.ledger) - len(before.fight.ledger) <= _ENTRIES_OF_AN_ACTION
+    )
 
 
 def _overfills(before: Step, after: Step, row: StepRow) -> bool:
@@ -78,9 +85,10 @@ def _outsized(step: Step) -> bool:
 def _text_bytes(step: Step) -> int:
     """What people have typed into the roster, as far apart as it lies in the state, so that it packs no better."""
     fight = step.fight
-    typed = [(_as_typed(c), step.rules.read_sheet(c)) for c in fight.of_the_round()]
+    everyone = [c for c in fight.of_the_round() if not c.succeeded]
+    typed = [(_as_typed(c), step.rules.read_sheet(c)) for c in everyone]
     names = [c.name for c in fight.retired], list(fight.numbers)
-    return _packed((typed, names)) + _TYPE_COPIES * _packed([c.type for c in fight.of_the_round() if c.type])
+    return _packed((typed, names)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
 
 
 def _as_typed(c: Combatant) -> tuple[Combatant, str]:

@@ -138,7 +138,7 @@ class Parties:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
-            raise Refusal("parties_in_fight")
+            raise Refusal("gm_only", deed="add_combatants")
         party, rules = await self.find(caller, typed), step.fight.rules
         move = Add(party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words)
         return await self._fights.play(caller, move), party

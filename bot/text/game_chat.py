@@ -113,10 +113,14 @@ def _fitted(entry: str, names: list[str], longest: int) -> list[str]:
 
 def _shortened(entry: str, names: list[str], longest: int) -> list[str]:
     named = [name for name in names if name in entry]
-    for room in range(min(limits.NAME, max(map(len, named))), _SHORTEST_NAME - 1, -1) if named else ():
-        short = entry
-        for name in named:
-            short = short.replace(name, name if len(name) <= room else f"{name[: room - 4]}~{name[-3:]}")
-        if len(short) <= longest:
-            return [short]
-    return []
+    if not named or len(_with_names_cut(entry, named, _SHORTEST_NAME)) > longest:
+        return []
+    rooms = range(min(limits.NAME, max(map(len, named))), _SHORTEST_NAME - 1, -1)
+    return [next(short for room in rooms if len(short := _with_names_cut(entry, named, room)) <= longest)]
+
+
+def _with_names_cut(entry: str, names: list[str], room: int) -> str:
+    for name in names:
+        if len(name) > room:
+            entry = entry.replace(name, f"{name[: room - 4]}~{name[-3:]}")
+    return entry

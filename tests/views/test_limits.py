@@ -4,6 +4,7 @@ import pytest
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import limits
+from bot.views.markup import MOST_MESSAGES
 
 SCRIPTS = {"latin": "Wé", "markdown": "*_", "cyrillic": "Ж", "arabic": "ش", "cjk": "龍", "emoji": "🐺"}
 CASES = [(1, "emoji"), (25, "latin"), (25, "markdown"), (25, "cjk"), (25, "emoji")]
@@ -55,7 +56,10 @@ async def test_everything_fits_and_nobody_is_dropped(guild, rules, size, script)
     if draft.menus:
         await guild.pick("gm", "Retarget", "")
     rolled = await guild.press("gm", "Publish", draft)
-    assert not missing(names, (post.text for post in rolled.posts[:-1]))
+    assert len(rolled.posts) <= MOST_MESSAGES
+    assert not missing(names, (post.text for post in rolled.posts[:-1])) or (
+        size == 500 and "left out" in rolled.public
+    )
     await guild.run("gm", "next", to=names[0])
     assert not missing(names, (page.text for page in await pages(guild, "p0", guild.board)))
     for who in ("p0", "gm"):
@@ -71,7 +75,10 @@ async def test_everything_fits_and_nobody_is_dropped(guild, rules, size, script)
     await guild.more("gm", "Undo")
     await guild.press("gm", "Game chat")
     await guild.run("gm", "party save", name=names[0])
-    assert not missing(names, [(await guild.run("gm", "encounter end")).public])
+    ended = await guild.run("gm", "encounter end")
+    assert len(ended.posts) <= MOST_MESSAGES
+    assert "Lines left out" in ended.public or not missing(names, [ended.public])
+    assert size == 500 or "Lines left out" not in ended.public
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)

@@ -50,10 +50,17 @@ class Hindsight:
             found[change.who].append(change)
         return found
 
+    def _changes_to(self, who: int) -> list[HealthChange]:
+        """Most callers ask about one combatant, for whom sorting the whole ledger would be a waste."""
+        if self._courses:
+            return self._changes[who]
+        own = [entry for entry in self._fight.ledger if getattr(entry, "who", None) == who]
+        return [entry for entry in own if isinstance(entry, HealthChange)]
+
     def had(self, victim: Combatant, attack: int, damage: int) -> Vitals:
         if victim.id not in self._courses:
             opening = self._fight.opening.get(victim.id, victim.vitals)
-            self._courses[victim.id] = _Course(opening, self._changes[victim.id])
+            self._courses[victim.id] = _Course(opening, self._changes_to(victim.id))
         return self._courses[victim.id].had(attack, damage)
 
     def would_stand(self, victim: Combatant, attack: int, damage: int) -> bool:

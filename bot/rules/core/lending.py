@@ -17,6 +17,9 @@ class _LentDict(MutableMapping[int, Any]):
             self._own[who] = self._lent[who].__copy__()
         return self._own[who]
 
+    def get(self, who: int, default: Any = None) -> Any:
+        return self[who] if who in self._own else default
+
     def __setitem__(self, who: int, combatant: Any) -> None:
         self._own[who] = combatant
 

@@ -45,6 +45,11 @@ def round_opens(fight: D20Fight, creature: Creature) -> None:
     drop(creature, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
 
 
+def makers(fight: D20Fight) -> set[int | None]:
+    """Who has caused something that lasts on another."""
+    return {effect.by for creature in fight.roster.values() if creature.effects for effect in creature.effects}
+
+
 def release(fight: D20Fight, maker: Creature, made_before: int) -> None:
     """End what lasts on others until the maker's turn ends."""
     who = maker.id

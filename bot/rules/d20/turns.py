@@ -34,6 +34,7 @@ def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passa
 
 
 def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
+    makers = effects.makers(play.fight)
     for member in members:
         if member.up:
             member.budget = replace(member.budget, stood=True)
@@ -43,7 +44,8 @@ def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
                 play.tell(LastChance((member.id,)))
         if member.hurts and not member.budget.jumped:
             member.hurts = ()
-        effects.release(play.fight, member, made_before=play.fight.round)
+        if member.id in makers:
+            effects.release(play.fight, member, made_before=play.fight.round)
         conditions.count_turn(play, member)
 
 

@@ -1,0 +1,219 @@
+"""The worst that one member can do within the limits: how long it holds up another server, and what it stores."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from random import Random
+from statistics import median
+from string import ascii_lowercase
+
+from .measures import SMALL, Figure
+from .records import Interaction, Message
+from .rig import Rig, rig
+from .table import GM, Table
+
+_PAUSE = 0.005
+_QUIET = 0.12  # seconds without a new message, after which a case is over
+_OPTION = 6000  # characters
+_STRANGER = GM - 1
+_AUTOCOMPLETE = 4
+_SIZES = "SELECT interaction, length(report) + length(state) FROM steps"
+
+
+@dataclass(eq=False)
+class _Watch:
+    """Plays cases while a member of another server presses More, each time as soon as the last press is answered."""
+
+    pair: Rig
+    bystander: Table
+    card: Message
+    waits: dict[str, float] = field(default_factory=dict)  # the bystander's longest, by case
+    cases: dict[int, str] = field(default_factory=dict)  # by interaction
+    random: Random = field(default_factory=lambda: Random(0))
+
+    def table(self) -> Table:
+        discord = self.pair.bot.discord
+        return Table(discord, discord.add_channel(0))
+
+    async def case(self, name: str, sent: Awaitable[Interaction], *, stores: bool = True) -> Interaction:
+        """A refusal is quick, and must not pass for a case that `stores` a step."""
+        playing = asyncio.create_task(_finished(sent))
+        while not playing.done():
+            wait = await (await self.bystander.press(GM, self.card, "More")).tried()
+            self.waits[name] = max(wait, self.waits.get(name, 0.0))
+        interaction = await playing
+        self.cases[interaction.id] = name
+        if bool(await self.pair.bot.query(f"{_SIZES} WHERE interaction = ?", interaction.id)) != stores:
+            raise RuntimeError(f"The case “{name}” went otherwise: {interaction.said[0].text}")
+        return interaction
+
+    def names(self, count: int) -> list[str]:
+        """They hardly compress."""
+        return ["".join(self.random.choices(ascii_lowercase, k=11)).title() for _ in range(count)]
+
+
+async def blocks() -> list[Figure]:
+    """The longest wait of a bystander, and the largest step, each against an ordinary step of the same run."""
+    async with rig([SMALL], _PAUSE) as pair:
+        [fight], discord = pair.fights, pair.bot.discord
+        bystander = Table(discord, discord.add_channel(1))
+        await bystander.command(GM, "encounter start")
+        watch = _Watch(pair, bystander, await bystander.news(lambda message: message.button("More")))
+        await fight.begin()
+        for scene in _SCENES:
+            for _ in range(15):
+                await fight.turn()
+            await scene(watch, watch.table())
+        sizes = dict(await pair.bot.query(_SIZES))
+    seconds, size = median(step.seconds or 0.0 for step in fight.steps), median(sizes[step.id] for step in fight.steps)
+    slowest, largest = max(watch.waits, key=watch.waits.__getitem__), max(sizes, key=sizes.__getitem__)
+    wait, stored = watch.waits[slowest], f"{sizes[largest]:,} bytes for {watch.cases.get(largest, 'a preparation')}"
+    held = f"{wait * 1000:.0f} ms for {slowest}, the worst of {len(watch.waits)} cases"
+    return [
+        Figure("block_ratio", wait / seconds, f"{held}, to an ordinary step's {seconds * 1000:.2f} ms"),
+        Figure("stored_ratio", sizes[largest] / size, f"{stored}, to an ordinary step's {size:,.0f}"),
+    ]
+
+
+async def _finished(sent: Awaitable[Interaction]) -> Interaction:
+    interaction, count = await sent, None
+    await interaction.tried()
+    while count != len(interaction.channel.messages) or any(reply.thinking for reply in interaction.replies):
+        count = len(interaction.channel.messages)
+        await asyncio.sleep(_QUIET)
+    return interaction
+
+
+async def _prepare(table: Table, name: str, /, **options: object) -> None:
+    await (await table.command(GM, name, **options)).reply()
+
+
+async def _complete(table: Table, user: int, name: str, focused: str, /, **options: str) -> Interaction:
+    first, *rest = name.split()
+    command = next(each for each in table.discord.commands if each["name"] == first)
+    given = [{"name": key, "type": 3, "value": value, "focused": key == focused} for key, value in options.items()]
+    nested = [{"type": 1, "name": rest[0], "options": given}] if rest else given
+    data = {"id": command["id"], "name": first, "type": 1, "options": nested}
+    return await table._send(user, {"type": _AUTOCOMPLETE, "data": data})
+
+
+def _press(table: Table, user: int, label: str) -> Awaitable[Interaction]:
+    """On the newest public message that has the button."""
+    return table.press(user, next(each for each in reversed(table.channel.public) if each.button(label)), label)
+
+
+def _repeated(item: str) -> str:
+    return f"{item}," * min(999, _OPTION // (len(item) + 1))
+
+
+async def _one_against_all(watch: _Watch, table: Table) -> None:
+    """The most attacks that a round can have, all on one character."""
+    case, hero = watch.case, GM + 1
+    await _prepare(table, "encounter start", enemies="last")
+    await _prepare(table, "combatant add", name="Hero", player=hero, health=200)
+    await _prepare(table, "combatant add", name="Rat", count=30, attacks=20)
+    await case("a roll of 600 attacks on one", table.command(GM, "preroll"))
+    await case("React to 600 incoming attacks", _press(table, hero, "React"), stores=False)
+    await case("600 attacks landing", table.command(GM, "next"))
+    await case("React, downed by 600 attacks", _press(table, hero, "React"), stores=False)
+    await case("/ward, downed by 600 attacks", table.command(hero, "ward", target="Hero", how="point"), stores=False)
+    await case("autocomplete of 600 attacks", _complete(table, GM, "amend", "attack", attack=""), stores=False)
+    await case("/amend among 600 attacks", table.command(GM, "amend", attack=1, cancel=True))
+
+
+async def _crowd(watch: _Watch, table: Table) -> None:
+    """The most combatants, with lines for a game's chat and secrets to keep."""
+    case, names = watch.case, watch.names(500)
+    await _prepare(table, "encounter start", enemies="mixed")
+    await _prepare(table, "encounter set", game_chat=40, enemy_health="words")
+    await case("adding 250", table.command(GM, "combatant add", name=",".join(names[:250]), side="players", health=9))
+    listed = "Enemies: " + " ".join(f"- {name} (9 hp)" for name in names[250:])
+    await case("importing 250", table.command(GM, "combatant import", text=listed))
+    await _prepare(table, "combatant edit", name="enemies", attacks=2)
+    await case("the draft of 500 attacks", table.command(GM, "preroll", review=True))
+    rolls = ",".join(f"{name[:-1]}=15" for name in names[:420])
+    await case("a roll of 250 against 250", table.command(GM, "preroll", rolls=rolls))
+    await case("/status of 500", table.command(GM, "status"), stores=False)
+    await case("autocomplete of 500", _complete(table, GM, "combatant edit", "name", name="a, e"), stores=False)
+    repeats = _repeated("enemies")
+    await case("a stranger's edit", table.command(_STRANGER, "combatant edit", name=repeats, away=True), stores=False)
+    await case("a near miss", table.command(GM, "combatant remove", name=names[0][::-1]), stores=False)
+    await case("the longest name", table.command(GM, "attack", target="ﷺ" * _OPTION, as_=names[0]), stores=False)
+    await case("1,000 dice", table.command(_STRANGER, "roll", dice="1000d100000"))
+    await case("traits for 250", table.command(GM, "combatant edit", name=repeats, weak=_repeated("fire")))
+    await case("felling 500", table.command(GM, "combatant edit", name="players, enemies", health=0))
+    await case("undoing that", table.command(GM, "undo"))
+    await case("250 changing sides", table.command(GM, "combatant edit", name="enemies", side="players"))
+    await _prepare(table, "undo")
+    await case("a round of 500 cut short", table.command(GM, "preroll", force=True))
+    await _prepare(table, "act", description="waits", as_=names[0])
+    await case("removing 250", table.command(GM, "combatant remove", name="enemies"))
+    await case("/amend after 250 have left", table.command(GM, "amend", as_=names[0], cancel=True))
+    await case("the recap of 500", table.command(GM, "encounter end"))
+    await case("the export of 500", table.command(GM, "encounter export"), stores=False)
+
+
+async def _d20_crowd(watch: _Watch, table: Table) -> None:
+    case, names, everyone = watch.case, watch.names(500), "players, enemies"
+    await _prepare(table, "encounter start", rules="d20")
+    await _prepare(table, "encounter set", game_chat=40, order="free")
+    await _prepare(table, "combatant add", name=",".join(names[:480]), side="players")
+    await _prepare(table, "combatant add", name=",".join(names[480:]), health=50)
+    await case("500 sheets", table.command(GM, "d20 sheet", name=everyone, stats="str=1, dex=2", damage="2d6+1"))
+    await case("500 conditions", table.command(GM, "d20 condition", target=everyone, name="poisoned", rounds=1))
+    await case("a shared turn of 480", table.command(GM, "preroll", rolls="players=20, enemies=1"))
+    area = {"target": everyone, "damage": "1000d2-1485", "save": "breath", "needs": 12}
+    await case("an area on 500", table.command(GM, "d20 area", **area))
+    await case("d20 /status of 500", table.command(GM, "status"), stores=False)
+    await case("the morale of 500", table.command(GM, "d20 morale", target=everyone))
+    await case("a d20 round of 500 cut short", table.command(GM, "preroll", force=True))
+
+
+async def _longest_texts(watch: _Watch, table: Table) -> None:
+    """Names and types that do not compress, added until they are refused, with all the attacks that they can have."""
+
+    def noise(length: int) -> str:
+        return "".join(chr(watch.random.randrange(0x20000, 0x2A000)) for _ in range(length))
+
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", side="players", count=400, health=5000)
+    for _ in range(60):
+        await _prepare(table, "combatant add", name=noise(48), type=noise(32), attacks=20)
+    await watch.case("a roll with the longest texts", table.command(GM, "preroll"))
+    await watch.case("a second roll with the longest texts", table.command(GM, "preroll", force=True))
+
+
+async def _parties(watch: _Watch, table: Table) -> None:
+    """Each of four GMs saves all that they may."""
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name=",".join(watch.names(500)))
+    for saver in range(GM, GM + 4):
+        await _prepare(table, "encounter assistant", user=saver)
+        for name in watch.names(50):
+            await (await table.command(saver, "party save", name=name, shared=True)).reply()
+    await watch.case("a list of 200 parties of 500", table.command(GM, "party list"), stores=False)
+    await watch.case("autocomplete of 200 parties", _complete(table, GM, "party load", "name", name="a"), stores=False)
+    await _prepare(table, "encounter end")
+    await watch.case("starting with a party of 500", table.command(GM, "encounter start", party=name))
+
+
+async def _catching_up(watch: _Watch, table: Table) -> None:
+    await _prepare(table, "encounter start")
+    await _prepare(table, "encounter set", game_chat=40)
+    await _prepare(table, "combatant add", name="Hero", side="players", count=250)
+    await _prepare(table, "combatant add", name="Rat", count=250)
+    await _finished(table.command(GM, "preroll"))
+    for _ in range(400):
+        await (await table.command(_STRANGER, "roll", dice="d20")).reply()
+    await watch.case("Game chat after 400 steps", _press(table, GM, "Game chat"), stores=False)
+    await watch.case("the export of 400 steps", table.command(GM, "encounter export"), stores=False)
+
+
+_SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
+    _one_against_all,
+    _crowd,
+    _d20_crowd,
+    _longest_texts,
+    _parties,
+    _catching_up,
+]
