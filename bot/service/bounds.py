@@ -10,7 +10,7 @@ import msgspec
 
 from bot.rules.core import events, room
 from bot.rules.core.errors import Refusal
-from bot.rules.core.state import Combatant, Result
+from bot.rules.core.state import Combatant, Result, Side
 from bot.rules.d20.events import SheetsChanged
 from bot.service.steps import Step
 from bot.storage.records import StepRow
@@ -19,9 +19,11 @@ from bot.storage.snapshot import encode
 STEP_BYTES = 62_000
 STATE_BYTES = 50_000  # the rest is for the report of a step that cannot be refused
 TEXT_BYTES = 14_000  # of names, damage types, traits and sheets, once compressed
+ROLL_BYTES = 60_000  # as reckoned from the roster, with its texts
 LEDGER = 3_000  # entries
 
 _SMALL = 4_000  # bytes of a state that is near none of these limits
+_A_COMBATANT, _AN_OWNER, _AN_ATTACK = 33, 9, 60  # bytes of a roll, with numbers that do not compress
 _TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to come, add to the state
 _ENTRIES_OF_AN_ACTION = 2  # a deed and its blow
 _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
@@ -39,16 +41,31 @@ def require_room(before: Step | None, after: Step, row: StepRow) -> None:
         return
     told = after.report.events
     if any(isinstance(event, _WRITING) for event in told):
-        require_room_for_text(before, after)
+        require_room_for_roster(before, after)
     if before is None or any(isinstance(event, _GOING_ON) for event in told) or _is_plain_action(before, after):
         return
     if _overfills(before, after, row) and not _outsized(before):
         raise Refusal("round_full")
 
 
-def require_room_for_text(before: Step | None, after: Step) -> None:
-    if (size := _text_bytes(after)) > TEXT_BYTES and (before is None or size > _text_bytes(before)):
+def require_room_for_roster(before: Step | None, after: Step) -> None:
+    text = _text_bytes(after)
+    rolled = text + _roll_bytes(after)
+    if text <= TEXT_BYTES and rolled <= ROLL_BYTES:
+        return
+    old_text = _text_bytes(before) if before else 0
+    if text > max(TEXT_BYTES, old_text):
         raise Refusal("too_much_text")
+    if rolled > max(ROLL_BYTES, old_text + _roll_bytes(before) if before else 0):
+        raise Refusal("fight_too_large")
+
+
+def _roll_bytes(step: Step) -> int:
+    """About the most that rolling a round stores, besides the texts."""
+    fight = step.fight
+    attacks = sum(enemy.attacks for enemy in fight.in_play(Side.ENEMIES) if enemy.health)
+    owners = len({combatant.owner for combatant in fight.roster.values()})
+    return _A_COMBATANT * len(fight.roster) + _AN_OWNER * owners + _AN_ATTACK * attacks
 
 
 def _is_plain_action(before: Step, after: Step) -> bool:

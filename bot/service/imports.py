@@ -116,7 +116,7 @@ def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: fl
         try:
             engine.run(play, Add(recruits, lenient=True))
             step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
-            bounds.require_room_for_text(current, step)
+            bounds.require_room_for_roster(current, step)
         except Refusal as refusal:
             refusals.append(refusal)
             if refusal.line is None or refusal.template == "fight_full":

@@ -87,6 +87,7 @@ _SHARED = {
     ),
     "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
     "too_much_text": "That is more text than a fight holds. Use shorter names and fewer traits, or fewer combatants.",
+    "fight_too_large": "That is more than a fight holds, all told. Use fewer combatants or attacks, or shorter names.",
     "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
     "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",

@@ -76,15 +76,15 @@ async def test_500_with_ordinary_names_play_a_whole_round(venue, rules):
 async def test_no_texts_and_no_round_take_a_step_past_30_ordinary_ones(venue, field, enemies):
     dice = venue.random
     await venue.start(enemies=enemies, order="free")
-    heroes = [Recruit(f"H{n}", owner=dice.randrange(10**17, 10**18), health=dice.randint(9, 9999)) for n in range(400)]
+    heroes = [Recruit(f"H{n}", owner=dice.randrange(10**17, 10**18), health=dice.randint(9, 9999)) for n in range(350)]
     await venue.play(Add([*heroes, Recruit("Rat", count=30, attacks=20)]))
-    with refused("more text than a fight holds"):
-        for who in range(430, 0, -1):
+    with refused("than a fight holds"):
+        for who in range(380, 0, -1):
             await venue.play(Edit(who, **{field.replace("name", "rename"): noise(dice, 32)}))
     await venue.play(RollRound())
     with refused("as many changes as it can"):
         for _ in range(50):
-            await venue.play(Edit(tuple(dice.sample(range(1, 401), 300)), max_health=dice.randint(9, 99_999)))
+            await venue.play(Edit(tuple(dice.sample(range(1, 351), 300)), max_health=dice.randint(9, 99_999)))
     await venue.play(EndTurn())
     for move in (End(), Remove("players"), RollRound(force=True)):
         await venue.play(move)
