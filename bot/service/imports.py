@@ -2,6 +2,8 @@
 
 import asyncio
 import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -45,7 +47,13 @@ class Imports:
 
     def __init__(self, fights: Fights) -> None:
         self._fights, self._store = fights, fights.store
-        self._locks, self._readers = Locks(), asyncio.Semaphore(_READERS)
+        self._locks, self._turns, self._readers = Locks(), Locks(), asyncio.Semaphore(_READERS)
+
+    @asynccontextmanager
+    async def in_turn(self, channel: int) -> AsyncIterator[None]:
+        """A channel's imports are read one at a time, so they are added in the order that they were sent."""
+        async with self._turns[channel]:
+            yield
 
     async def read_file(self, filename: str, data: bytes) -> Roster:
         async with self._readers:

@@ -30,6 +30,7 @@ def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
     for place, entry in enumerate(entries):
         if type(entry) is Blow and entry.attack == attack:
             entries[place] = replace(entry, damage=damage)
+            break
     become(play, victim, ledger.worked_out(play.fight, victim))
 
 

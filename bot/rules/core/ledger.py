@@ -1,7 +1,6 @@
 """Reading the round's ledger. Health and the recap's totals are both worked out from it, so they cannot disagree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -38,18 +37,27 @@ def _after_setting(vitals: Vitals, change: HealthSet) -> Vitals:
     return Vitals(0, most, State.DEAD if change.dead or vitals.state is State.DEAD else State.DOWN)
 
 
-def changes(fight: Fight) -> Iterator[HealthChange]:
+def changes(fight: Fight) -> list[HealthChange]:
     entries: list[Any] = fight.ledger
-    return (entry for entry in entries if type(entry) in _CHANGES)  # several times quicker than isinstance
+    return [entry for entry in entries if type(entry) in _CHANGES]  # several times quicker than isinstance
 
 
 def worked_out(fight: Fight, combatant: Combatant) -> Vitals:
     """Where the ledger leaves a combatant."""
-    vitals = fight.opening.get(combatant.id, combatant.vitals)
+    who, vitals = combatant.id, fight.opening.get(combatant.id, combatant.vitals)
+    harm: list[int] = []  # plain blows in a row do what one of their sum does
     for change in changes(fight):
-        if change.who == combatant.id:
-            vitals = after(vitals, change)
-    return vitals
+        if change.who != who:
+            continue
+        if type(change) is Blow and not change.deadly:
+            harm.append(change.damage)
+        else:
+            vitals, harm = after(_after_blows(vitals, who, harm), change), []
+    return _after_blows(vitals, who, harm)
+
+
+def _after_blows(vitals: Vitals, who: int, harm: list[int]) -> Vitals:
+    return after(vitals, Blow(who, sum(harm))) if harm else vitals
 
 
 def totals(fight: Fight, rules: AnyRules) -> dict[int, Tally]:

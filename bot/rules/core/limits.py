@@ -8,6 +8,7 @@ SEATS = 10  # characters that one player can take by joining
 ATTACKS = 20
 ROUND_ATTACKS = 600  # of all who stand revealed, together
 MADE_ATTACKS = 750  # in one round, with the extra ones
+READIED = 30  # points that stand ready for one character
 TEXT = 60_000  # characters of all names, damage types and traits together
 LIST = 1_000  # items in one option
 NAME = 48

@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import msgpack
@@ -20,6 +21,8 @@ from bot.rules.moves.actions import speaker
 from bot.rules.parsing.names import numbered
 
 C = TypeVar("C", bound=Combatant)
+
+_numbered = lru_cache(maxsize=2048)(numbered)  # every card asks about the same names
 
 _SHORT_MENU = 15
 _FEW_OF_A_GROUP = 3
@@ -67,7 +70,7 @@ def likeliest_first(targets: Iterable[C]) -> list[C]:
         return found
     notable, rank_and_file, met = list[C](), list[C](), defaultdict[str, int](int)
     for target in found:
-        if part := numbered(target.name):
+        if part := _numbered(target.name):
             met[part[0]] += 1
         ordinary = part and met[part[0]] > _FEW_OF_A_GROUP and target.health == target.max_health
         (rank_and_file if ordinary else notable).append(target)

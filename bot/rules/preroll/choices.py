@@ -93,8 +93,9 @@ def _heals(fight: PrerollFight, healer: Fighter, how: How) -> Iterator[Offer]:
 
 def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
     if fighter.up and fighter.points:
+        full = guards.fully_guarded(fight, fighter)
         for target in fight.in_play(Side.PLAYERS):
-            if _differs(manner, fighter, target.id):
+            if _differs(manner, fighter, target.id) and target.id not in full:
                 yield Offer(str(target.id), Protect(manner, How.READY, target.id, actor=fighter.id))
 
 

@@ -56,7 +56,8 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
 
 def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
     """Those of the round's own attacks that have not landed. An added one lands as it is made."""
-    return [attack for attack in attacks if attack.result is Result.INCOMING and not attack.added]
+    waiting = Result.INCOMING  # looking it up for each attack would be most of the work
+    return [attack for attack in attacks if attack.result is waiting and not attack.added]
 
 
 def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:

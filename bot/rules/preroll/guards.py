@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core import health
+from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
@@ -152,6 +152,12 @@ def can_save_self(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> boo
     return any(allowed(require_possible, fight, hit, block, past) for hit in hits)
 
 
+def fully_guarded(fight: PrerollFight, fighter: Fighter) -> set[int]:
+    """Those for whom so many others stand ready that this character cannot."""
+    others = Counter([readied.target for readied in fight.readied if readied.by != fighter.id])
+    return {who for who, count in others.items() if count >= limits.READIED}
+
+
 def stand_ready(play: Play[PrerollFight], deed: Readying) -> None:
     fight, readied = play.fight, deed.readied
     fight.ledger.append(deed)
@@ -188,6 +194,8 @@ class Protect(Move[PrerollFight]):
         budget.require_up(fighter)
         if self.how is How.READY:
             budget.require_point(fighter)
+            if targets[0].id in fully_guarded(play.fight, fighter):
+                raise Refusal("too_many_readied", who=targets[0], most=limits.READIED)
             stand_ready(play, Readying(Readied(fighter.id, self.manner, targets[0].id)))
         else:
             self._passive(play, fighter, targets)

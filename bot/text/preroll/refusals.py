@@ -48,6 +48,7 @@ TEMPLATES = {
         "Someone else can guard or heal them."
     ),
     "passive_too_late": "A passive guard is declared before round 1. Now use the action or the point.",
+    "too_many_readied": "{most} points stand ready for {who} already, which is the most. Pick someone else.",
     "too_many_warded": "A passive ward covers up to {most} characters, not {count}. Pick fewer.",
     # Healing
     "no_healing_yet": "Healing starts with round 1. Before it, the GM can set health with /combatant edit.",

@@ -3,11 +3,14 @@
 import pytest
 
 from bot.rules.core import limits
+from bot.rules.core.choices import Panel
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit, Remove
 from bot.rules.moves.joining import Add, Join
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.state import How, Manner
 from tests.rules.table import Table
 
 
@@ -51,6 +54,15 @@ def test_a_player_takes_only_so_many_seats_by_joining_or_claiming():
         table.do(Join(f"Twin {number}", "Ana"), by=7)
     table.refuses(Join("More", "Ana"), "up to 10 characters", by=7).refuses(Join("Spare", "Ana"), "up to 10", by=7)
     table.do(Add([Recruit("Gift", owner=7)])).do(Join("Bo", "Bo"), by=8)
+
+
+def test_only_so_many_stand_ready_for_one_character():
+    table = Table().players(*(f"Hero {number}" for number in range(1, limits.READIED + 2)))
+    for who in range(2, limits.READIED + 2):
+        table.do(Protect(Manner.WARD, How.READY, 1, actor=who))
+    table.refuses(Protect(Manner.WARD, How.READY, 1, actor=1), "30 points stand ready")
+    table.do(Protect(Manner.DEFEND, How.READY, 1, actor=2))
+    assert "1" not in [offer.key for offer, _ in table.choices("Hero 1", Panel.REACT)["ready-ward"]]
 
 
 def test_a_list_has_a_limit(full):
