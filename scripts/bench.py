@@ -6,7 +6,7 @@ import gc
 import json
 import sys
 
-from wire import measures
+from wire import blocks, measures
 from wire.measures import Figure
 
 MEASURES = {
@@ -15,24 +15,26 @@ MEASURES = {
     "growth": measures.growth,
     "requests": measures.requests,
     "crowd": measures.crowd,
+    "blocks": blocks.blocks,
     "age": measures.age,
     "disk": measures.disk,
 }
 GOALS = {
-    "latency_ratio": "at most 3",
-    "throughput_ratio": "at least 0.5",
-    "growth_ratio": "at most 10",
-    "requests_per_turn": "at most 2",
+    "latency_ratio": "at most 1.6",
+    "throughput_ratio": "at least 0.6",
+    "growth_ratio": "at most 1.6",
+    "requests_per_turn": "at most 3",
     "late_replies": "0",
     "memory_ratio": "at most 3",
+    "block_ratio": "at most 50",
 }
-OTHER_GOALS = {"age_ratio": "about 1", "disk_bytes": "under 2,000,000"}
+OTHER_GOALS = {"stored_ratio": "at most 30", "age_ratio": "about 1", "disk_bytes": "under 2,000,000"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--json", action="store_true", help="print the six main figures as JSON, and the rest to stderr"
+        "--json", action="store_true", help="print the seven main figures as JSON, and the rest to stderr"
     )
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES), help="run just these")
     args = parser.parse_args()
