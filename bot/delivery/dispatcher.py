@@ -12,6 +12,7 @@ import discord
 from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
 from bot.delivery.direct import Direct
+from bot.delivery.letters import Letter, letters_of
 from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Reply, Skew
 from bot.rosters import RosterError
@@ -55,6 +56,7 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
         encounter=request.encounter if request else None,
         sure=request.sure if request else True,
         awaited=request.reply.awaited if request else None,
+        meanwhile=request.draw if request else None,
     )
 
 
@@ -67,6 +69,7 @@ class Request:
     reply: Reply
     encounter: int | None
     sure: bool = True  # it is typed, or a tap that has been confirmed
+    _drawn: tuple[Step, list[Letter]] | None = None
 
     @property
     def caller(self) -> Caller:
@@ -102,7 +105,13 @@ class Request:
         """
         by_gm_with_options = self.member in step.gms and any(self.interaction.namespace)
         self.reply.discreet = by_gm_with_options and (discreet or step.holds_secrets())
-        await self.dispatcher.announce(step, self.reply, private, (redrawn or _SPENT) if self.reply.on_panel else None)
+        redrawn = (redrawn or _SPENT) if self.reply.on_panel else None
+        letters = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
+        await self.dispatcher.announce(step, self.reply, private, redrawn, letters)
+
+    def draw(self, step: Step) -> None:
+        """Have a step's messages ready by the time that it is stored."""
+        self._drawn = step, letters_of(step, self.reply)
 
     async def undo(self, expected: int | None = None) -> None:
         step = await self.dispatcher.fights.undo(self.caller, expected)
@@ -139,7 +148,7 @@ class Dispatcher:
         """Set the timers again, and post what an earlier run could not."""
         unposted, undrawn = await self.fights.resume()
         for step in unposted:
-            self.outbox.enqueue(step, doubted=True)
+            self.outbox.enqueue(step.encounter.channel, letters_of(step, None, doubted=True))
         for channel in self.outbox.queues:
             self.outbox.tasks.start(self.outbox.flush(channel))
         for step in undrawn:
@@ -199,10 +208,15 @@ class Dispatcher:
             await request.play(move)
 
     async def announce(
-        self, step: Step, reply: Reply | None = None, private: Sequence[Post] = (), redrawn: Post | None = None
+        self,
+        step: Step,
+        reply: Reply | None = None,
+        private: Sequence[Post] = (),
+        redrawn: Post | None = None,
+        letters: Sequence[Letter] = (),
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
-        self.outbox.enqueue(step, reply)
+        self.outbox.enqueue(step.encounter.channel, letters or letters_of(step, reply))
         if step.number == 1:
             self.boards.begin(step)
         try:

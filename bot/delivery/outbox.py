@@ -51,11 +51,11 @@ class Outbox:
         self._shelved: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()
 
-    def enqueue(self, step: Step, reply: Reply | None = None, *, doubted: bool = False) -> None:
+    def enqueue(self, channel: int, letters: Sequence[Letter]) -> None:
         """Take a step's place in line. This must follow its commit without an await."""
-        box = self.queues.setdefault(step.encounter.channel, _Queue())
+        box = self.queues.setdefault(channel, _Queue())
         box.retries = 0
-        box.letters += letters_of(step, reply, doubted=doubted)
+        box.letters += letters
 
     def pass_over(self, step: Step) -> None:
         """Count a step that says nothing as posted, unless earlier ones are still waiting."""

@@ -1,8 +1,10 @@
 """Each channel's encounter: starting it, playing moves on it, undoing them, and its timers."""
 
+import asyncio
 import logging
 import random
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -31,6 +33,7 @@ log = logging.getLogger(__name__)
 MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
+_HEAD_START = 0.0005  # for the writing thread, which needs the interpreter until it reaches the disk
 _TIMER_RETRY = 60.0
 _DOUBT_SECONDS = 6.0
 _MOST_RETOLD = 400  # steps, for a game's chat
@@ -192,7 +195,8 @@ class Fights:
             step = self._played(current, caller, move)
             if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
                 return current
-            return await self._commit(current, step)
+            with _meanwhile(caller, step):
+                return await self._commit(current, step)
 
     async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
@@ -292,6 +296,18 @@ class Fights:
 async def _require_awaited(caller: Caller) -> None:
     if caller.awaited is not None and not await caller.awaited():
         raise TooLate
+
+
+@contextmanager
+def _meanwhile(caller: Caller, step: Step) -> Iterator[None]:
+    if caller.meanwhile is None:
+        yield
+        return
+    work = asyncio.get_running_loop().call_later(_HEAD_START, caller.meanwhile, step)
+    try:
+        yield
+    finally:
+        work.cancel()
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

@@ -27,6 +27,7 @@ class Caller:
     encounter: int | None = None  # the one that a pressed button belongs to
     sure: bool = True  # it is typed, or a tap that has been confirmed
     awaited: Callable[[], Awaitable[bool]] | None = None  # whether they still wait for an answer
+    meanwhile: Callable[["Step"], None] | None = None  # work for while their step is on its way to the disk
 
 
 class TooLate(Exception):

@@ -34,9 +34,9 @@ class Skirmish:
         players = [f"- Hero {n} <@{GM + n}> ({_HEALTH} hp)" for n in range(1, self.players + 1)]
         lists = [["Players:", *players[i : i + _PER_IMPORT]] for i in range(0, self.players, _PER_IMPORT)]
         lists[-1] += ["Enemies:", f"- {self.enemies}x Vampire ({_HEALTH} hp)"]
-        for entries in lists:
+        for number, entries in enumerate(lists, 1):
             self.steps.append(await table.command(GM, "combatant import", text=" ".join(entries)))
-            await table.news()
+            await self._news_of("Vampire" if number == len(lists) else f"Hero {number * _PER_IMPORT}*")
         await self._pass(await table.command(GM, "preroll"))
 
     async def turn(self) -> list[Interaction]:
@@ -98,6 +98,9 @@ class Skirmish:
     async def _command(self, name: str, **options: object) -> Interaction:
         await self._rest()
         return await self.table.command(self._player, name, **options)
+
+    async def _news_of(self, words: str) -> None:
+        await self.table.news(lambda message: words in message.data["content"])
 
     async def _rest(self) -> None:
         if self.pause:
