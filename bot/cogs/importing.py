@@ -17,22 +17,16 @@ from bot.views.imports import Action
 
 async def import_roster(request: Request, file: discord.Attachment | None, text: str | None) -> None:
     """What is clear is added at once. Anything guessed is shown to the GM alone first."""
-    current = await _as_gm(request)
+    imports, current = request.dispatcher.imports, await _as_gm(request)
     if file is not None and text is not None:
         raise Refusal("file_or_text")
-    if file is None and text is None:
-        return await request.reply.ask(views.roster_form(current.encounter.id))
-    async with request.dispatcher.imports.in_turn(current.encounter.channel):
-        return await _import(request, file, text or "")
-
-
-async def _import(request: Request, file: discord.Attachment | None, text: str) -> None:
-    imports, current = request.dispatcher.imports, await _as_gm(request)
     try:
         if file is not None:
             roster = await imports.read_file(file.filename, await _download(file))
-        else:
+        elif text is not None:
             roster = await imports.read_text(text)
+        else:
+            return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
         return await _refuse(request, current, str(error).splitlines(), error.text)
     rehearsal = await imports.rehearse(request.caller, current, roster)

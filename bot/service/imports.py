@@ -2,8 +2,6 @@
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -47,17 +45,11 @@ class Imports:
 
     def __init__(self, fights: Fights) -> None:
         self._fights, self._store = fights, fights.store
-        self._locks, self._turns, self._readers = Locks(), Locks(), asyncio.Semaphore(_READERS)
-
-    @asynccontextmanager
-    async def in_turn(self, channel: int) -> AsyncIterator[None]:
-        """A channel's imports are read one at a time, so they are added in the order that they were sent."""
-        async with self._turns[channel]:
-            yield
+        self._locks, self._readers = Locks(), asyncio.Semaphore(_READERS)
 
     async def read_file(self, filename: str, data: bytes) -> Roster:
         async with self._readers:
-            return await asyncio.to_thread(read_apart, filename, data)
+            return await asyncio.to_thread(lambda: _tidied(read_apart(filename, data)))
 
     async def read_text(self, text: str) -> Roster:
         return await asyncio.to_thread(read_text, text)
@@ -86,8 +78,7 @@ class Imports:
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
         maker = caller if token is None else replace(caller, interaction=token)
-        recruits = await asyncio.to_thread(lambda: [_tidied(recruit) for recruit in roster.recruits])
-        return await self._fights.play(maker, Add(recruits, lenient=True))
+        return await self._fights.play(maker, Add(roster.recruits, lenient=True))
 
     async def forget(self, caller: Caller, token: int | None = None) -> None:
         """Drop the member's draft, or only the one with this token."""
@@ -97,11 +88,15 @@ class Imports:
                 await self._store.delete_import(caller.channel, caller.member)
 
 
-def _tidied(recruit: Recruit) -> Recruit:
+def _tidied(roster: Roster) -> Roster:
     """Without the repeats and padding in its lists, of which a file can hold a megabyte."""
+    return structs.replace(roster, recruits=tuple(map(_with_tidy_lists, roster.recruits)))
+
+
+def _with_tidy_lists(recruit: Recruit) -> Recruit:
     typed = {name: text for name in ("type", "weak", "resist", "immune") if (text := getattr(recruit, name))}
     try:
-        return structs.replace(recruit, **{name: written(damage_types(text)) for name, text in typed.items()})
+        return structs.replace(recruit, **{key: written(damage_types(text)) or "none" for key, text in typed.items()})
     except Refusal:
         return recruit
 
