@@ -25,7 +25,7 @@ from bot.service.fights import Fights
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.servers import Servers
-from bot.service.steps import Caller, Step, TooLate
+from bot.service.steps import Caller, SeenStep, Step, TooLate
 from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
@@ -232,11 +232,16 @@ class Dispatcher:
         if step.fight.settings.game_chat:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:
-                private += game_chat.of_step(public, await self.fights.unpasted(step))
+                private += await self._chat(step, public)
             elif steps.starts_enemies_turn(public):
-                self.direct.write(step.gms, game_chat.of_step(public, await self.fights.unpasted(step)))
+                self.direct.write(step.gms, await self._chat(step, public))
         if reply is not None and private:
             await reply.private(private)
+
+    async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
+        if earlier := await self.fights.unpasted(step):  # there may be hundreds
+            return await asyncio.to_thread(game_chat.of_step, public, earlier)
+        return game_chat.of_step(public, [])
 
 
 def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:

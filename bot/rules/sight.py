@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from msgspec import Struct
+
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.choices import Foreseen, Menu, Offer, Panel
@@ -35,8 +37,7 @@ class _SheetOf(Fact):
     fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     id: str  # what picking it sends back
     outcome: Fact
     after: list[Foreseen]

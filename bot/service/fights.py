@@ -3,8 +3,7 @@
 import asyncio
 import logging
 import random
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,7 +23,7 @@ from bot.service import bounds, undo
 from bot.service.memory import Cache, Locks, Tasks
 from bot.service.steps import Caller, History, SeenStep, Step, TooLate, step_from
 from bot.storage.errors import Conflict, StorageError, Unavailable, Uncertain
-from bot.storage.records import EncounterRow, Pace
+from bot.storage.records import EncounterRow, Pace, StepRow
 from bot.storage.snapshot import Report
 from bot.storage.store import Store
 
@@ -33,7 +32,6 @@ log = logging.getLogger(__name__)
 MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
-_HEAD_START = 0.0005  # for the writing thread, which needs the interpreter until it reaches the disk
 _TIMER_RETRY = 60.0
 _DOUBT_SECONDS = 6.0
 _MOST_RETOLD = 400  # steps, for a game's chat
@@ -143,10 +141,9 @@ class Fights:
     async def _retold(self, step: Step, first: int, last: int) -> list[SeenStep]:
         """These steps as the channel saw them, less any that was undone among them, and its undoing."""
         rows = await self.store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))
-        steps = {row.number: step_from(step.encounter, row) for row in rows if row.number <= last}
-        for undoing in [each for each in steps.values() if each.report.undid in steps]:
-            del steps[undoing.number], steps[undoing.report.undid or 0]
-        return [(await self._with_undone(each)).seen_by(Reader.EVERYONE, and_later=step) for each in steps.values()]
+        standing = await asyncio.to_thread(_standing, step.encounter, [row for row in rows if row.number <= last])
+        steps = [await self._with_undone(each) for each in standing]
+        return await asyncio.to_thread(lambda: [each.seen_by(Reader.EVERYONE, and_later=step) for each in steps])
 
     async def forecast(self, step: Step, wished_rounds: int | None, *, hidden: bool = False) -> Forecast:
         fight, past = step.fight, await self.store.pace(step.encounter.guild)
@@ -195,8 +192,7 @@ class Fights:
             step = self._played(current, caller, move)
             if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
                 return current
-            with _meanwhile(caller, step):
-                return await self._commit(current, step)
+            return await self._commit(current, step, caller.meanwhile)
 
     async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
@@ -248,14 +244,16 @@ class Fights:
         interaction = caller.interaction if caller else None
         return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report, None, interaction)
 
-    async def _commit(self, current: Step, step: Step) -> Step:
+    async def _commit(self, current: Step, step: Step, meanwhile: Callable[[Step], None] | None = None) -> Step:
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
         pace = Pace(fight.turns_taken, fight.turn_seconds) if changed else None
         row = step.row()
         bounds.require_room(current, step, row)
         try:
-            await self.store.append(row, fight.ended if changed else None, pace)
+            await self.store.append(
+                row, fight.ended if changed else None, pace, partial(meanwhile, step) if meanwhile else None
+            )
         except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
             if isinstance(error, Uncertain):
@@ -298,16 +296,11 @@ async def _require_awaited(caller: Caller) -> None:
         raise TooLate
 
 
-@contextmanager
-def _meanwhile(caller: Caller, step: Step) -> Iterator[None]:
-    if caller.meanwhile is None:
-        yield
-        return
-    work = asyncio.get_running_loop().call_later(_HEAD_START, caller.meanwhile, step)
-    try:
-        yield
-    finally:
-        work.cancel()
+def _standing(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:
+    steps = {row.number: step_from(encounter, row) for row in rows}
+    for undoing in [each for each in steps.values() if each.report.undid in steps]:
+        del steps[undoing.number], steps[undoing.report.undid or 0]
+    return list(steps.values())
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

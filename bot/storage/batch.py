@@ -32,6 +32,7 @@ class Write:
 
     changes: Sequence[Change]
     step: StepRow | None = None
+    meanwhile: Callable[[], None] | None = None  # work that the event loop may do while this waits for the disk
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,27 @@ class Batch:
         """Whether to wait for the disk. Without a note of what was posted, a restart reads the channel."""
         return bool(self.writes)
 
+    def fill_the_wait(self) -> None:
+        for write in self.writes:
+            if write.meanwhile:
+                write.meanwhile()
+
+    @property
+    def changes(self) -> list[Change]:
+        return [change for write in self.writes for change in write.changes]
+
+    @property
+    def noted(self) -> list[dict[str, object]]:
+        """The parameters of NOTE_PROGRESS."""
+        return [
+            {"which": id, "new_posted": note.posted, "new_message": note.message, "new_drawn": note.drawn}
+            for id, note in self.notes.items()
+        ]
+
     @property
     def patience_ms(self) -> int:
         """How long to wait for a lock. Time spent behind another batch counts, or the wait could double."""
-        return max(100, round((LOCK_PATIENCE - self.waited) * 1000))
+        return 100 * max(1, round((LOCK_PATIENCE - self.waited) * 10))
 
 
 class Database(Protocol):
@@ -73,7 +91,7 @@ def apply(connection: Connection, batch: Batch, begin: Callable[[], object]) -> 
     refusals: Refusals = [None] * len(batch.writes)
     begin()
     try:
-        _run(connection, [change for write in batch.writes for change in write.changes])
+        _run(connection, batch.changes)
     except Exception as error:
         if not _blames_the_write(error):
             raise
@@ -82,11 +100,7 @@ def apply(connection: Connection, batch: Batch, begin: Callable[[], object]) -> 
         begin()
         refusals = [_run_alone(connection, write) for write in batch.writes]
     if batch.notes:
-        notes = [
-            {"which": id, "new_posted": note.posted, "new_message": note.message, "new_drawn": note.drawn}
-            for id, note in batch.notes.items()
-        ]
-        connection.execute(queries.NOTE_PROGRESS, notes)
+        connection.execute(queries.NOTE_PROGRESS, batch.noted)
     return refusals
 
 

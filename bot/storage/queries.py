@@ -86,4 +86,5 @@ PARTIES = select(parties).where(_its_parties)
 
 ADD_IMPORT = insert(imports)
 DELETE_IMPORT = delete(imports).where(_this_import)
+DELETE_IMPORTS = delete(imports).where(imports.c.guild == bindparam("guild"), imports.c.member == bindparam("member"))
 IMPORT = select(imports).where(_this_import)

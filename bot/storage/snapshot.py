@@ -10,6 +10,7 @@ from functools import reduce
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from isal import isal_zlib
 from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
@@ -64,10 +65,8 @@ _STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  
 
 def encode(value: Struct) -> bytes:
     """Every field is written, so that changing a default never changes a stored fight."""
-    # One combatant repeats the last, so a small window packs as tightly, and takes far less memory to set up.
-    packer = zlib.compressobj(level=1, wbits=14, memLevel=5)
     text = msgspec.json.encode(value)
-    packed = packer.compress(text) + packer.flush()
+    packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
     return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)
 
 

@@ -6,16 +6,17 @@ A whole batch crosses to that thread once. Through aiosqlite, each statement wou
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import cast
 
 from sqlalchemy import URL, Connection, NullPool, create_engine, event
+from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.storage import schema
+from bot.storage import queries, schema
 from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.errors import StorageError, Unavailable, Uncertain
@@ -35,6 +36,12 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "wal_autocheckpoint = 400",
     "journal_size_limit = 500000",
+)
+
+
+_ADD_STEP, _NOTE_PROGRESS = (
+    str(statement.compile(dialect=dialect(paramstyle="named")))
+    for statement in (queries.ADD_STEP, queries.NOTE_PROGRESS)
 )
 
 
@@ -60,6 +67,24 @@ def _driver(connection: Connection) -> sqlite3.Connection:
     return cast(sqlite3.Connection, connection.connection.dbapi_connection)
 
 
+def _stored_plainly(driver: sqlite3.Connection, batch: Batch, syncing: Callable[[], object]) -> bool:
+    """Nearly every batch is just steps and notes, for which SQLAlchemy would take longer than SQLite."""
+    changes = batch.changes
+    if any(change.statement is not queries.ADD_STEP for change in changes):
+        return False
+    driver.execute("BEGIN IMMEDIATE")
+    try:
+        for statement, rows in ((_ADD_STEP, [change.values for change in changes]), (_NOTE_PROGRESS, batch.noted)):
+            if rows:
+                driver.executemany(statement, rows)
+    except (sqlite3.IntegrityError, OverflowError):  # the long way finds out whose fault it is
+        driver.rollback()
+        return False
+    syncing()
+    driver.commit()
+    return True
+
+
 class Sqlite:
     """A database in one file."""
 
@@ -69,6 +94,7 @@ class Sqlite:
         self._thread = ThreadPoolExecutor(1, "database writer")
         self._connection: Connection | None = None
         self._files: OpenFiles | None = None
+        self._pragmas: dict[str, object] = {}
         self._gone = False  # from its path, so that nothing more may be written
         self._outcome: Outcome | None = None
         self._told: set[str] = set()
@@ -95,9 +121,12 @@ class Sqlite:
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch with at most one disk sync."""
+        loop = asyncio.get_running_loop()
+        # Any sooner, the loop's work would keep the interpreter from the writing thread. A busy loop needs none.
+        syncing = partial(loop.call_soon_threadsafe, batch.fill_the_wait) if len(batch.writes) == 1 else lambda: None
         try:
             with plainly(self._url):
-                return await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, batch)
+                return await loop.run_in_executor(self._thread, self._commit, batch, syncing)
         finally:
             self._tell()
 
@@ -183,15 +212,17 @@ class Sqlite:
                 )
             connection.commit()
 
-    def _commit(self, batch: Batch) -> Refusals:
+    def _commit(self, batch: Batch, syncing: Callable[[], object]) -> Refusals:
         if self._gone or not (connection := self._connection):
             raise Unavailable(self._not_there)
         driver = _driver(connection)
         try:
-            driver.execute(f"PRAGMA synchronous = {'FULL' if batch.durable else 'NORMAL'}")
-            driver.execute(f"PRAGMA busy_timeout = {batch.patience_ms}")
-            refusals = apply(connection, batch, partial(driver.execute, "BEGIN IMMEDIATE"))
-            connection.commit()
+            self._set("synchronous", "FULL" if batch.durable else "NORMAL")
+            self._set("busy_timeout", batch.patience_ms)
+            refusals: Refusals = [None] * len(batch.writes)
+            if not _stored_plainly(driver, batch, syncing):
+                refusals = apply(connection, batch, partial(driver.execute, "BEGIN IMMEDIATE"))
+                connection.commit()
         except Exception as error:
             connection.rollback()
             driver.rollback()  # SQLAlchemy takes a failed COMMIT to have ended the transaction; SQLite may not
@@ -201,4 +232,10 @@ class Sqlite:
             raise
         if not self._kept():
             raise Uncertain(self._not_there)
+        self._set("synchronous", "FULL")  # now, while no step waits
         return refusals
+
+    def _set(self, pragma: str, value: object) -> None:
+        if self._connection and self._pragmas.get(pragma) != value:
+            _driver(self._connection).execute(f"PRAGMA {pragma} = {value}")
+            self._pragmas[pragma] = value

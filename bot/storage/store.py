@@ -1,7 +1,7 @@
 """Everything the bot asks of its database."""
 
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from sqlalchemy import Executable
@@ -52,13 +52,19 @@ class Store:
         changes = [Change(queries.ADD_ENCOUNTER, _values(encounter)), Change(queries.ADD_STEP, _values(step))]
         await self._writer.write(Write(changes, step))
 
-    async def append(self, step: StepRow, ended: bool | None = None, pace: Pace | None = None) -> None:
+    async def append(
+        self,
+        step: StepRow,
+        ended: bool | None = None,
+        pace: Pace | None = None,
+        meanwhile: Callable[[], None] | None = None,
+    ) -> None:
         """Store a step and, with it, any new `ended` or `pace` of its encounter. Raises Conflict or Repeated."""
         changes = [Change(queries.ADD_STEP, _values(step))]
         news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if news:
             changes.append(Change(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
-        await self._writer.write(Write(changes, step))
+        await self._writer.write(Write(changes, step, meanwhile))
 
     def note(self, encounter: int, progress: Progress) -> None:
         """Note, without waiting, how far it has been shown."""
@@ -146,9 +152,9 @@ class Store:
         return ImportRow(*rows[0]) if rows else None
 
     async def save_import(self, row: ImportRow) -> None:
-        """Store an unfinished import, replacing the member's last in that channel."""
-        where = {"channel": row.channel, "member": row.member}
-        await self._write(Change(queries.DELETE_IMPORT, where), Change(queries.ADD_IMPORT, _values(row)))
+        """Store an unfinished import, replacing the member's last on that server."""
+        where = {"guild": row.guild, "member": row.member}
+        await self._write(Change(queries.DELETE_IMPORTS, where), Change(queries.ADD_IMPORT, _values(row)))
 
     async def delete_import(self, channel: int, member: int) -> None:
         """Forget an unfinished import, if there is one."""
@@ -177,4 +183,4 @@ def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
 
 
 def _values(record: EncounterRow | StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
+    return {name: getattr(record, name) for name in record.__slots__}

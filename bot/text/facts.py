@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import singledispatch
 
+from msgspec import Struct
+
 from bot.rules.core.facts import Event, Fact
 from bot.rules.sight import Sight
 from bot.text.lines import Line
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(Struct, frozen=True):
     name: str
     outcome: str
     about: int | None = None  # whom its name is, so that the health it leads to need not repeat that

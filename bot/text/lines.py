@@ -1,10 +1,9 @@
 """A line of text, before Discord's Markdown."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     """Its head is shown bold."""
 
     head: str = ""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from bot.text.lines import Line
 from bot.text.phrases import shortened
@@ -21,8 +22,7 @@ MOST_MESSAGES = 25
 """Of one answer, and of all that one step says to the channel."""
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True):
     """Markdown, and the members it pings."""
 
     markdown: str

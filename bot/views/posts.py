@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 import discord
+from msgspec import Struct
 
 from bot.text.lines import Line
 from bot.views.markup import Text, paginate, render
@@ -44,8 +45,7 @@ def address(verb: Verb, encounter: int, *details: object) -> str:
     return ":".join(map(str, (verb, encounter, *details)))
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(Struct, frozen=True):
     label: str
     address: str
     style: Style = Style.secondary
@@ -54,8 +54,7 @@ class Button:
         return {"type": 2, "style": self.style.value, "label": self.label, "custom_id": self.address}
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True):
     label: str
     value: str
     description: str = ""
@@ -70,8 +69,7 @@ class Option:
         return {"label": self.label, "value": self.value, **described}
 
 
-@dataclass(frozen=True, slots=True)
-class Select:
+class Select(Struct, frozen=True):
     title: str
     address: str
     options: Sequence[Option]

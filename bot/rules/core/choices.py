@@ -1,9 +1,11 @@
 """What a rule set offers a combatant to pick from. How each choice would turn out comes from `engine.preview`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated, Any
+
+from msgspec import Struct
 
 from bot.rules.core.facts import Fact, Gauge, NumbersOf, Subject
 from bot.rules.core.play import AnyMove
@@ -17,8 +19,7 @@ class Panel(StrEnum):
     REACT = "react"
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(Struct, frozen=True):
     """With no move, picking it leads on: the panel is drawn again at the stage that the picked keys name."""
 
     key: str  # short, made of letters, digits and hyphens, and the same for as long as the choice is
@@ -31,8 +32,7 @@ def _at_all_targets(moves: Sequence[Any]) -> Any:
     return replace(moves[0], target=tuple(target for move in moves for target in move.target))
 
 
-@dataclass(frozen=True, slots=True)
-class Menu:
+class Menu(Struct, frozen=True):
     key: str
     offers: Iterable[Offer]  # may be lazy: a card takes only what it can show
     most: int = 1
@@ -49,7 +49,6 @@ class Foreseen(Fact):
     gauge: Annotated[Gauge | None, NumbersOf("who")]
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
+class Preview(Struct, frozen=True):
     outcome: Fact
     after: tuple[Foreseen, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
+from msgspec import Struct
 from typing_extensions import TypeVar
 
 from bot.rules.core.errors import Refusal
@@ -26,8 +27,7 @@ Ref = str | int
 """A combatant as someone typed it, or its id, from a menu."""
 
 
-@dataclass(frozen=True, slots=True)
-class Actor:
+class Actor(Struct, frozen=True):
     """Who makes a move, and apart from that, with what authority."""
 
     member: int | None

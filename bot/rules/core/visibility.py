@@ -6,11 +6,11 @@ among them a saved party's enemies.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from typing import Any, TypeVar, get_args, get_type_hints, overload
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.rules.core.facts import About, Fact, Figure, GmOnly, IdentityOf, NumbersOf, figure_of
@@ -26,8 +26,7 @@ class Reader(Enum):
     GM = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Secrets:
+class Secrets(Struct, frozen=True):
     """What is kept from one reader."""
 
     kept: bool = False  # nothing is kept from the GM

@@ -1,6 +1,6 @@
 """What can happen under the pre-roll rules, in words."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.settings import EnemyOrder
