@@ -9,6 +9,7 @@ import logging
 import random
 from collections import deque
 from contextlib import asynccontextmanager
+from copy import deepcopy
 from unittest.mock import patch
 
 import discord
@@ -241,7 +242,7 @@ class Guild:
         known = self._shown.get(stored.id)
         if known is None:
             return stored.author_id == self.env.bot.user.id and stored.system_metadata is None
-        return known[0] != (stored.content, stored.embeds, stored.components)
+        return known[0] != _looks(stored)
 
     def _note(self, stored):
         backend, names = self.env.backend, {member.id: name for name, member in self._members.items()}
@@ -250,8 +251,15 @@ class Guild:
             reader = int(stored.interaction_metadata["user"]["id"])
         files = {file["filename"]: backend.cdn.get(file["url"]) for file in stored.attachments}
         message = snapshot(stored, names, reader and names[reader], files, edited=stored.id in self._shown)
-        self._shown[stored.id] = (stored.content, list(stored.embeds), message.rows), message
+        self._shown[stored.id] = _looks(stored), message
         return message
+
+
+def _looks(stored):
+    """A menu that is drawn again as it was is no news."""
+    controls = [control for row in stored.components for control in row["components"]]
+    options = [(o["label"], o["value"], o.get("description")) for each in controls for o in each.get("options", ())]
+    return stored.content, deepcopy(stored.embeds), [(c["custom_id"], c.get("label")) for c in controls], options
 
 
 def _starting(items, key, start):

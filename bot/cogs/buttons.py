@@ -155,11 +155,9 @@ async def _pick(request: Request, press: Press) -> None:
             )
         except NeedsText as need:
             sight = await request.sight()
-            where = address(Verb.PICK, sight.encounter, kind, who, staged, choices[0])
-            if press.values:
-                await request.reply.show(panels.before_question(sight, need, where, private, who))
-            else:
-                await request.reply.ask(panels.question(sight, need, where))
+            await request.reply.ask(
+                panels.question(sight, need, address(Verb.PICK, sight.encounter, kind, who, staged, choices[0]))
+            )
             return
         except LeadsOn as half:
             at = panels.Place(stage=half.stage)

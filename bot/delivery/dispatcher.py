@@ -229,7 +229,7 @@ class Dispatcher:
             self.boards.touch(step)
 
         private = [] if reply is None or reply.discreet else _for_maker(step, private)
-        if step.fight.settings.game_chat:
+        if step.settings.game_chat:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:
                 private += await self._chat(step, public)

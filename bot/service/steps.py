@@ -8,6 +8,7 @@ from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, PartEnded, RoundDrafted
 from bot.rules.core.facts import Event
 from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
 from bot.rules.sight import Sight
@@ -68,6 +69,10 @@ class Step:
     @property
     def gms(self) -> tuple[int, ...]:
         return self.fight.gms
+
+    @property
+    def settings(self) -> Settings:
+        return self.fight.settings
 
     @property
     def ended(self) -> bool:

@@ -75,7 +75,7 @@ class Writer:
                 # Each caller gets an error of its own, as a shared one would gather all their tracebacks.
                 _answer(each, type(error)(*error.args) if isinstance(error, StorageError) else error)
             if notes:
-                log.warning("Could not note what was posted. %s", error)
+                log.info("Could not note what was posted. %s", error)
         else:
             self._notes = dict(self._notes.items() - notes.items())
             for each, refusal in zip(queued, refusals, strict=True):

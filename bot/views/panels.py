@@ -160,14 +160,6 @@ def question(sight: Sight, need: NeedsText, where: str) -> discord.ui.Modal:
     return form(plain(choice(outcome, sight).name, 45) if outcome else asked.label, asked.label, asked.example, where)
 
 
-def before_question(sight: Sight, need: NeedsText, where: str, kind: Panel, who: int) -> Post:
-    """A menu cannot open the form itself: were that cancelled, picking the same choice again would send nothing."""
-    outcome, asked = sight.see(need.outcome), VOCABULARIES[sight.rules].questions[need.field]
-    back = Button("Back", address(Verb.PANEL, sight.encounter, kind, who))
-    line = Line(choice(outcome, sight).name, f"· {asked.label}") if outcome else Line(asked.label)
-    return _post([line], [[Button("Fill in", where, Style.primary), back]], "")
-
-
 def _listing(sight: Sight, menu: Menu, offers: list[Offer]) -> _Listing:
     first = _options(sight, offers[:MOST_OPTIONS])
     sizes = [option.size for option in first]

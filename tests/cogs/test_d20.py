@@ -64,7 +64,6 @@ async def test_modifiers_and_healing_are_taps(table):
     table.dice(11, 4, 3)
     await table.press("ana", "Act")
     await table.pick("ana", "Attack with modifiers", "Orc")
-    await table.press("ana", "Fill in")
     seen = await table.pick("ana", "Attack Orc with", "Flanking", "High ground")
     assert "11 + 2 flanking + 2 high-ground = 15" in seen.public
     await table.press("ana", "Done")
@@ -81,13 +80,11 @@ async def test_other_modifiers_and_amounts_are_typed_and_the_forms_example_suits
     await table.run("gm", "preroll", rolls=PLAYERS_FIRST)
     await table.press("ana", "Act")
     await table.pick("ana", "Attack with modifiers", "Orc")
-    await table.press("ana", "Fill in")
     await table.press("ana", "Type them instead")
     assert "+ 2 high-ground" in (await table.submit("ana", QUESTIONS["using"].example)).public
     await table.press("ana", "Done")
     await table.press("bo", "Act")
     await table.pick("bo", "Heal", "Heal Ana")
-    await table.press("bo", "Fill in")
     await table.press("bo", "Another amount")
     assert "+3 health" in (await table.submit("bo", "3")).public
 

@@ -30,11 +30,14 @@ async def test_waiting_writes_share_one_synced_commit(store, driver):
 
 
 async def test_only_notes_skip_the_disk_sync(store, driver):
+    said = []
+    driver.set_trace_callback(said.append)
     store.note(1, Progress(1))
     await store._writer._task
-    assert driver.execute("PRAGMA synchronous").fetchone() == (1,)
     store.note(1, Progress(2))
     await store.append(step(2))
+    syncs = [each.split()[-1] for each in said if each.startswith(("PRAGMA synchronous", "COMMIT"))]
+    assert syncs == ["NORMAL", "COMMIT", "FULL", "COMMIT"]
     assert driver.execute("PRAGMA synchronous").fetchone() == (2,)
 
 
@@ -80,9 +83,9 @@ async def test_a_late_step_takes_no_more_work_than_an_early_one(store, driver):
         return len(instructions)
 
     await asyncio.gather(*(store.append(step(number)) for number in range(2, 50)))
-    early = await work_for(50)
-    await asyncio.gather(*(store.append(step(number)) for number in range(51, 5000)))
-    assert 0 < await work_for(5000) <= early
+    early = [await work_for(number) for number in (50, 51)]  # the first may have a setting to change
+    await asyncio.gather(*(store.append(step(number)) for number in range(52, 5000)))
+    assert 0 < [await work_for(number) for number in (5000, 5001)][1] <= early[1]
 
 
 async def test_a_second_store_may_share_the_file(store, database_url):
