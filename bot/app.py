@@ -15,6 +15,7 @@ from bot.cogs.general import General
 from bot.cogs.party import Party
 from bot.cogs.playing import Playing
 from bot.cogs.sync import sync_commands
+from bot.cogs.writing import Writing
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.trouble import PERMISSIONS
@@ -25,7 +26,7 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Playing, Actions, D20, General, Buttons)
+COGS = (Encounter, Combatants, Party, Playing, Actions, Writing, D20, General, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):
@@ -69,8 +70,10 @@ class _Bot(commands.AutoShardedBot):
         self.dispatcher = Dispatcher(
             self, await Store.open(config.database.url, config.discord.shards), config.discord.board_delay
         )
-        for cog in COGS:
-            await self.add_cog(cog(self.dispatcher))
+        for cog in (kind(self.dispatcher) for kind in COGS):
+            await self.add_cog(cog)
+            for menu in cog.menus():
+                self.tree.add_command(menu)
         if 0 in (self.shard_ids or ()):  # the commands are the application's, so one process speaks for all
             await sync_commands(self)
         await self.dispatcher.open()

@@ -116,6 +116,12 @@ def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Fig
     return enemies + sight.roster(Side.PLAYERS)
 
 
+def _plan_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    helps = fold(str(interaction.namespace.action or "attack")) != "attack"
+    return sight.roster(Side.PLAYERS) if helps else [enemy for enemy in sight.roster(Side.ENEMIES) if enemy.up]
+
+
+plan_target = names(_plan_targets)
 anyone = names(lambda sight, interaction: sight.roster())
 several = names(lambda sight, interaction: sight.roster(), many=True, groups=True)
 character = names(lambda sight, interaction: sight.roster(Side.PLAYERS))
@@ -144,6 +150,11 @@ def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
 
 open_attack = _attacks(lambda attack: attack.open)
 amendable_attack = _attacks(lambda attack: attack.result is not Result.CANCELLED)
+
+
+@of_fight
+def plan_action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    return [(each, each) for each in matching(sight.plan_actions, typed)]
 
 
 @of_fight

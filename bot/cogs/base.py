@@ -14,6 +14,10 @@ class BaseCog(commands.Cog):
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
 
+    def menus(self) -> list[app_commands.ContextMenu]:
+        """Its commands on a message, which discord.py cannot find in a cog by itself."""
+        return []
+
 
 def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
     return [app_commands.Choice(name=member.value, value=member.value) for member in kind]

@@ -1,22 +1,23 @@
 """Buttons, menus and forms. Each is answered from its address alone, and makes the same move as its command."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
 from discord.ext import commands
 
-from bot.cogs import importing
+from bot.cogs import importing, writing
 from bot.cogs.base import BaseCog
 from bot.cogs.playing import join
+from bot.cogs.presses import Press, filled
 from bot.delivery.dispatcher import Request
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal, Unsure
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.combatants import ScaleEnemies
+from bot.rules.moves.emotes import Hold
 from bot.rules.moves.encounter import End
 from bot.rules.moves.joining import Join
 from bot.rules.moves.picks import LeadsOn, NeedsText, Pick, Stale
@@ -31,16 +32,6 @@ _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_subm
 _SURE = "sure"  # ends the address of a button that confirms a tap
 
 
-@dataclass(frozen=True, slots=True)
-class Press:
-    details: list[str]  # the address, after its verb and encounter
-    values: list[str]  # what was picked from a menu
-    text: str | None  # what was typed into a form
-
-    def number(self, index: int) -> int | None:
-        return int(self.details[index]) if index < len(self.details) else None
-
-
 class Buttons(BaseCog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
@@ -53,7 +44,7 @@ class Buttons(BaseCog):
                 raise Refusal("unknown_button")
             encounter, *details = rest.split(":")
             request.encounter, request.sure = int(encounter), details[-1:] == [_SURE]
-            press = Press(details[:-1] if request.sure else details, data.get("values", []), next(_typed(data), None))
+            press = Press(details[:-1] if request.sure else details, data.get("values", []), dict(filled(data)))
             try:
                 await _HANDLERS[verb](request, press)
             except Unsure as question:
@@ -62,13 +53,6 @@ class Buttons(BaseCog):
             except DraftChanged as changed:
                 sight = await request.play_quietly(DraftRound(again=True))
                 await request.reply.show(review.review(sight, notice=explain(changed)))
-
-
-def _typed(part: dict[str, Any]) -> Iterator[str]:
-    if "value" in part:
-        yield part["value"]
-    for inner in [part["component"]] if "component" in part else part.get("components", []):
-        yield from _typed(inner)
 
 
 async def _status(request: Request, press: Press) -> None:
@@ -149,6 +133,8 @@ async def _pick(request: Request, press: Press) -> None:
     if (more := choices[0].partition("-"))[0] == panels.MORE:
         at = panels.Place(shown=int(more[2] or 0))
     else:
+        if kind is Panel.CARD and (message := request.interaction.message) and not request.reply.on_panel:
+            request.card = message.id
         try:
             step = await request.dispatcher.fights.play(
                 request.caller, Pick(kind, who or None, menu, choices, press.text, stage)
@@ -201,6 +187,11 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.END: lambda request, press: request.play(End(press.number(0))),
     Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
+    Verb.PLAN: writing.plan_pressed,
+    Verb.WRITE: writing.write_pressed,
+    Verb.EMOTE: writing.emote_pressed,
+    Verb.HOLD: lambda request, press: request.play(Hold()),
+    Verb.RESUME: lambda request, press: request.play(Hold(held=False)),
     Verb.MORE: _more,
     Verb.ABSENT: _absent,
     Verb.SCALE: _scale,

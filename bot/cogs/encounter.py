@@ -95,6 +95,8 @@ class Encounter(BaseCog):
         remind: int | None = None,
         skip: int | None = None,
         game_chat: int | None = None,
+        beat: int | None = None,
+        emotes: str | None = None,
     ) -> None:
         wanted = changes(locals())
         async with self.dispatcher.request(interaction) as request:

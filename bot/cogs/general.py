@@ -66,6 +66,8 @@ class General(BaseCog):
         remind: int | None = None,
         skip: int | None = None,
         game_chat: int | None = None,
+        beat: int | None = None,
+        emotes: str | None = None,
         gm_role: discord.Role | None = None,
     ) -> None:
         wanted = changes(locals())

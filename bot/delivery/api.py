@@ -58,6 +58,12 @@ class Channels:
         edited = await self._patiently(self._client.http.edit_message(channel, message, params=_parameters(changes)))
         return edited["pinned"]
 
+    async def content(self, channel: int, message: int) -> str:
+        return (await self._patiently(self._client.http.get_message(channel, message)))["content"]
+
+    async def delete(self, channel: int, message: int) -> None:
+        await self._patiently(self._client.http.delete_message(channel, message))
+
     async def pin(self, channel: int, message: int, *, pinned: bool) -> None:
         http = self._client.http
         await self._patiently((http.pin_message if pinned else http.unpin_message)(channel, message))

@@ -2,28 +2,32 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import discord
 
-from bot.delivery.api import Channels, roles_of
+from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, roles_of
 from bot.delivery.boards import Boards
 from bot.delivery.direct import Direct
 from bot.delivery.letters import Letter, letters_of
 from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Reply, Skew
+from bot.delivery.trouble import MESSAGE_GONE
 from bot.rosters import RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import AnyMove
 from bot.rules.core.visibility import Reader
 from bot.rules.parsing.names import clean
 from bot.rules.sight import Sight
+from bot.service.emotes import Emotes
 from bot.service.fights import Fights
 from bot.service.imports import Imports
 from bot.service.parties import Parties
+from bot.service.plans import Plans
 from bot.service.servers import Servers
 from bot.service.steps import Caller, SeenStep, Step, TooLate
 from bot.storage.errors import Repeated, StorageError, Uncertain
@@ -32,7 +36,7 @@ from bot.text.lines import Line
 from bot.text.refusals import explain
 from bot.views import game_chat, review, steps
 from bot.views.markup import render
-from bot.views.posts import Post, note, posts_of
+from bot.views.posts import Post, note, posts_of, returned
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +49,7 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
     user, permissions = interaction.user, interaction.permissions
     if interaction.guild_id is None or interaction.channel_id is None or not isinstance(user, discord.Member):
         raise Refusal("not_in_a_server")
+    sending = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
     return Caller(
         guild=interaction.guild_id,
         channel=interaction.channel_id,
@@ -52,6 +57,9 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
         name=clean(user.display_name) or "Someone",
         interaction=interaction.id,
         manager=permissions.manage_guild or permissions.administrator,
+        moderator=permissions.manage_messages or permissions.administrator,
+        may_write=getattr(permissions, sending) and not user.is_timed_out(),
+        card=request.card if request else None,
         roles=roles_of(user),
         encounter=request.encounter if request else None,
         sure=request.sure if request else True,
@@ -69,6 +77,8 @@ class Request:
     reply: Reply
     encounter: int | None
     sure: bool = True  # it is typed, or a tap that has been confirmed
+    card: int | None = None  # the public card that it picks from
+    stored: bool = False  # its step is, so whatever fails now has lost nothing
     _drawn: tuple[Step, list[Letter]] | None = None
 
     @property
@@ -78,6 +88,11 @@ class Request:
     @property
     def member(self) -> int:
         return self.interaction.user.id
+
+    @property
+    def typed(self) -> bool:
+        """Whether it is a command with options, which anyone can read under a public answer."""
+        return self.interaction.type is discord.InteractionType.application_command and any(self.interaction.namespace)
 
     async def sight(self) -> Sight:
         """The channel's fight, as this member may see it."""
@@ -96,18 +111,27 @@ class Request:
         return self.sight_of(step)
 
     async def announce(
-        self, step: Step, private: Sequence[Post] = (), *, discreet: bool = False, redrawn: Post | None = None
+        self,
+        step: Step,
+        private: Sequence[Post] = (),
+        *,
+        discreet: bool = False,
+        redrawn: Post | None = None,
+        silently: bool = False,
     ) -> None:
         """Anyone can read the options of a command that is answered in public.
 
         So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret. A
         private message whose control made the step is `redrawn`, or else loses its controls, so that none goes stale.
+        `silently` leaves the answer to the caller.
         """
-        by_gm_with_options = self.member in step.gms and any(self.interaction.namespace)
-        self.reply.discreet = by_gm_with_options and (discreet or step.holds_secrets())
+        self.stored = True
+        if silently:
+            return await self.dispatcher.announce(step)
+        self.reply.discreet = self.typed and (discreet or (self.member in step.gms and step.holds_secrets()))
         redrawn = (redrawn or _SPENT) if self.reply.on_panel else None
         letters = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
-        await self.dispatcher.announce(step, self.reply, private, redrawn, letters)
+        return await self.dispatcher.announce(step, self.reply, private, redrawn, letters)
 
     def draw(self, step: Step) -> None:
         """Have a step's messages ready by the time that it is stored."""
@@ -135,9 +159,10 @@ class Dispatcher:
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.imports = Imports(self.fights)
-        channels = Channels(client)
+        self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
+        self._channels = channels = Channels(client)
         self.direct = Direct(channels)
-        self.outbox = Outbox(channels, self.direct, self.fights)
+        self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
         self.boards = Boards(channels, store, board_delay)
         self._skew = Skew()
         self._seen: dict[int, None] = {}
@@ -165,7 +190,7 @@ class Dispatcher:
         self._closing = True
         if self._requests:
             await asyncio.wait(self._requests, timeout=_SHUTDOWN_PATIENCE)
-        parts = (self.fights, self.outbox.tasks, self.direct.tasks, self.boards)
+        parts = (self.fights, self.outbox.tasks, self.outbox.controls, self.direct.tasks, self.boards)
         await asyncio.gather(*(part.close(_SHUTDOWN_PATIENCE / 2) for part in parts))
         await self.store.close()
 
@@ -180,7 +205,8 @@ class Dispatcher:
             del self._seen[next(iter(self._seen))]
         if self._closing:
             restarting = note("The bot is restarting, so nothing changed. Try again in a minute.")
-            await Reply(interaction, self._skew).private(restarting)
+            texts = [returned(text) for text in _long_texts(interaction.data)]
+            await Reply(interaction, self._skew).private([*restarting, *texts])
         return not self._closing
 
     @asynccontextmanager
@@ -191,13 +217,8 @@ class Dispatcher:
         self._requests.add(task)
         try:
             yield Request(self, interaction, reply, encounter)
-        except TooLate:
-            log.warning(
-                "A command in channel %s came too late to be answered, and was dropped.", interaction.channel_id
-            )
-            await reply.private(note("That took too long, so nothing changed. Please try again.", icon="⚠️"))
         except Exception as error:
-            await reply.private(_apology(error))
+            await reply.private(apology(error))
         finally:
             await reply.finish()
             self._requests.discard(task)
@@ -217,6 +238,8 @@ class Dispatcher:
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
         self.outbox.enqueue(step.encounter.channel, letters or letters_of(step, reply))
+        if reply is not None and step.plays_next:
+            reply.last_word = "✅ Done. The next turn is planned, and plays by itself in a moment."
         if step.number == 1:
             self.boards.begin(step)
         try:
@@ -238,10 +261,34 @@ class Dispatcher:
         if reply is not None and private:
             await reply.private(private)
 
+    async def reword(self, channel: int, messages: Sequence[int], parts: Sequence[Post]) -> bool:
+        """Put other words into an emote's messages, whose results stay, and delete those that are left over."""
+        for message, part in zip_longest(messages, parts[: len(messages)]):
+            try:
+                if part is None:
+                    await self._channels.delete(channel, message)
+                else:
+                    await self._channels.edit(channel, message, {"embeds": part.payload()["embeds"]})
+            except SEND_ERRORS as error:
+                if code_of(error) != MESSAGE_GONE:
+                    log.warning("Cannot change an emote in channel %d: %s", channel, describe(error))
+                    return False
+        return True
+
     async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
         if earlier := await self.fights.unpasted(step):  # there may be hundreds
             return await asyncio.to_thread(game_chat.of_step, public, earlier)
         return game_chat.of_step(public, [])
+
+
+def _long_texts(data: object) -> Iterator[str]:
+    """What a member has written into a form, or as an emote."""
+    if isinstance(data, dict):
+        if data.get("value") and data.get("custom_id", data.get("name")) in ("text", "rest", "emote"):
+            yield data["value"]
+        data = [data.get(key) for key in ("options", "components", "component")]
+    if isinstance(data, list):
+        yield from (text for part in data for text in _long_texts(part))
 
 
 def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
@@ -252,11 +299,14 @@ def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
     return [*given, *steps.for_maker(whole)]
 
 
-def _apology(error: Exception) -> list[Post]:
+def apology(error: Exception) -> list[Post]:
     if isinstance(error, Refusal):
         return note(explain(error), icon="⚠️")
     if isinstance(error, RosterError):
         return note(str(error), icon="⚠️")
+    if isinstance(error, TooLate):
+        log.warning("A command came too late to be answered, and was dropped.")
+        return note("That took too long, so nothing changed. Please try again.", icon="⚠️")
     if isinstance(error, Repeated):
         return note("That has been done already.")
     if isinstance(error, StorageError):

@@ -8,9 +8,9 @@ from bot.delivery.api import Posted
 from bot.delivery.reply import Reply
 from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
-from bot.views import steps
+from bot.views import cards, steps
 from bot.views.markup import mentions
-from bot.views.posts import Button, Post
+from bot.views.posts import Button, Life, Post, Row
 
 log = logging.getLogger(__name__)
 
@@ -33,27 +33,35 @@ class Letter:
     part: int
     last: bool
     doubted: bool = False  # it may be in the channel already
+    ends: Life | None = None  # the controls that its step makes needless
+    card: int | None = None  # the message that its step was picked on
+    undid: int | None = None
+    card_rows: Sequence[Row] = ()  # that the card has after an undo
+    variant: int = 0  # of its post, for a nonce of its own
     arrived: bool = False
     message: int | None = None  # its id, once that is known
     failures: int = 0
 
     @property
     def nonce(self) -> str:
-        return f"{self.encounter:x}{self.number:06x}{self.part:03x}"
+        return f"{self.encounter:x}{self.number:06x}{self.part + self.variant:03x}"
 
 
 def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> list[Letter]:
-    posts: Sequence[Post | None] = _drawn(step) or [None]
+    posts: Sequence[Post | None]
     shared = (step.encounter.id, step.number, step.at, step.interaction, step.gms, step.actor in step.gms, reply)
-    return [Letter(*shared, post, part, part == len(posts) - 1, doubted) for part, post in enumerate(posts)]
-
-
-def _drawn(step: Step) -> list[Post]:
     try:
-        return [] if step.drafts else steps.public(step.seen_by(Reader.EVERYONE))
+        seen = step.seen_by(Reader.EVERYONE)
+        posts, ends, card = [] if step.drafts else steps.public(seen), steps.ends(seen), seen.card
+        rows = cards.rows(seen.sight) if step.undid and ends is None else ()
     except Exception:  # it must hold up neither the later steps nor a restart
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
-        return [_UNDRAWN]
+        posts, ends, card, rows = [_UNDRAWN], None, None, ()
+    posts = posts or [None]
+    return [
+        Letter(*shared, post, part, part == len(posts) - 1, doubted, ends, card, step.undid, rows)
+        for part, post in enumerate(posts)
+    ]
 
 
 def recognise(letters: Iterable[Letter], history: Sequence[Posted]) -> None:
@@ -67,15 +75,23 @@ def recognise(letters: Iterable[Letter], history: Sequence[Posted]) -> None:
         if letter.post is None or letter.arrived:
             continue
         words, answers = (letter.post.text, stand_in(letter.post).text), letter.interaction or 0
-        found = next((m for m in unclaimed if m.text in words or m.interaction == answers), None)
+        found = next(
+            (m for m in unclaimed if m.text in words or m.interaction == answers or _grew(letter.post, m)), None
+        )
         if found and letter.doubted:
             letter.arrived, letter.message = True, found.id
             unclaimed = [message for message in unclaimed if message.id > found.id]
         letter.doubted = False
 
 
+def _grew(post: Post, message: Posted) -> bool:
+    """A card may have had results written into it."""
+    return post.is_card and message.text.startswith(f"{post.text}\n")
+
+
 def stand_in(post: Post) -> Post:
     """A blocked message without its words: the pings and buttons keep the fight moving."""
     rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
-    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
+    what = "an emote here. Its text is kept under Write" if post.author else "a message here"
+    text = f"{mentions(post.pings[:80])} Discord blocked {what}. Press Status, or use /status."
     return Post(text.strip(), post.pings, rows=rows)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -11,10 +12,12 @@ from functools import partial
 import discord
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
+from bot.delivery.controls import Controls
 from bot.delivery.direct import Direct
 from bot.delivery.letters import PROBE, Letter, letters_of, recognise, stand_in
 from bot.delivery.reply import Reply
 from bot.delivery.trouble import Trouble, explanation, trouble_of
+from bot.service.emotes import Emotes
 from bot.service.fights import Fights
 from bot.service.memory import IDLE_SECONDS, Tasks
 from bot.service.steps import Step
@@ -26,7 +29,7 @@ log = logging.getLogger(__name__)
 
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 """Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
-_STAND_IN, _PROBE = 1000, 2000  # added to a part's number, for a nonce of their own
+_STAND_IN, _PROBE = 1000, 2000  # variants of a letter
 _OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
 _MOST_BLIND_WAITS = 3  # for a history that Discord fails to give; then a double is the lesser evil
 _CLOCK_SLACK = 600.0
@@ -41,12 +44,14 @@ class _Queue:
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)
     retries: int = 0
     newest: int = 0  # the last message that this queue has posted
+    emote: list[int] = field(default_factory=list)  # the messages so far of the step's emote
     told: set[Trouble] = field(default_factory=set)
 
 
 class Outbox:
-    def __init__(self, channels: Channels, direct: Direct, fights: Fights) -> None:
+    def __init__(self, channels: Channels, direct: Direct, fights: Fights, emotes: Emotes) -> None:
         self._channels, self._direct, self._fights, self._store = channels, direct, fights, fights.store
+        self._emotes, self.controls = emotes, Controls(channels, fights.store)
         self.queues: dict[int, _Queue] = {}
         self._shelved: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()
@@ -85,6 +90,13 @@ class Outbox:
     async def _advance(self, channel: int, box: _Queue) -> bool:
         """Deal with the first letter, and return whether to go on."""
         letter = box.letters[0]
+        if (
+            letter.card
+            and letter.part == 0
+            and not letter.failures
+            and await self.controls.write_into_card(channel, letter)
+        ):
+            letter.post = None
         trouble = await self._post(channel, box, letter)
         if trouble is Trouble.PASSING and letter.failures > 1 and await self._others_get_through(channel, box):
             still_stuck = await self._post(channel, box, letter) is not None
@@ -94,7 +106,10 @@ class Outbox:
             box.retries += 1
             return False
         if trouble in _OF_THE_MESSAGE and letter.post is not None:
-            letter.post, letter.part = stand_in(letter.post), letter.part + _STAND_IN
+            if letter.post.author:
+                with suppress(StorageError):
+                    await self._emotes.give_back(letter.encounter, letter.number)
+            letter.post, letter.variant = stand_in(letter.post), _STAND_IN
             await self._post(channel, box, letter)
         if trouble is not None:
             if trouble not in _OF_THE_MESSAGE:
@@ -104,11 +119,23 @@ class Outbox:
             if trouble is not Trouble.GONE and trouble not in _OF_THE_MESSAGE:
                 self.tasks.later(channel, IDLE_SECONDS, partial(self._shelve, channel))
                 return False
+        await self._note(channel, box, letter)
         box.letters.popleft()
-        box.newest = letter.message or box.newest
-        if letter.last:
-            self._store.note(letter.encounter, Progress(posted=letter.number, message=box.newest))
         return True
+
+    async def _note(self, channel: int, box: _Queue, letter: Letter) -> None:
+        if letter.arrived and letter.message is None:  # its receipt was lost
+            letter.doubted, letter.arrived = True, False
+            await self._look_back(channel, box, letter)
+        box.newest = letter.message or box.newest
+        if letter.message and letter.post and letter.post.author:
+            box.emote.append(letter.message)
+            with suppress(StorageError):
+                await self._store.prose.set_messages(letter.encounter, letter.number, box.emote)
+        controls = await self.controls.posted(channel, letter)
+        if letter.last:
+            box.emote = []
+            self._store.note(letter.encounter, Progress(letter.number, box.newest, controls=controls))
 
     async def _post(self, channel: int, box: _Queue, letter: Letter) -> Trouble | None:
         """Try each way to the channel. After what may have been a lost receipt, look before trying another."""
@@ -167,7 +194,7 @@ class Outbox:
     async def _others_get_through(self, channel: int, box: _Queue) -> bool:
         """Tell a stuck message from an outage, if others wait behind it. Posting one of those would break the order."""
         first, *behind = box.letters
-        probe = replace(first, post=PROBE, part=first.part + _PROBE, doubted=False, interaction=None)
+        probe = replace(first, post=PROBE, variant=_PROBE, doubted=False, interaction=None)
         return any(each.post for each in behind) and await self._post(channel, box, probe) is None
 
     async def _tell_gms(self, channel: int, box: _Queue, letter: Letter, trouble: Trouble) -> None:

@@ -52,7 +52,7 @@ class Reply:
         skew.seconds = min(skew.seconds, self._lag)
         self._deadline = self._loop.call_later(max(_LEAST_GRACE, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
-        self._last_word = _SAVED
+        self.last_word = _SAVED  # if nothing else is said
         self.discreet = False  # the first answer must be private, since it shows the command's options
 
     @property
@@ -63,6 +63,17 @@ class Reply:
     def on_panel(self) -> bool:
         """Whether this answers a control on a private message."""
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral
+
+    @property
+    def pressed_text(self) -> str | None:
+        return self._interaction.message.content if self._interaction.message else None
+
+    async def update(self, post: Post) -> bool:
+        """Change the message that was pressed, if no answer has been given yet; or raise one of SEND_ERRORS."""
+        async with self._turn:
+            if fresh := self._state is _State.FRESH:
+                await self._answer(Kind.message_update, post.payload(editing=True))
+        return fresh
 
     async def awaited(self) -> bool:
         """Whether the member still waits for an answer. If not, they have been shown a failure, and will try again."""
@@ -86,7 +97,7 @@ class Reply:
                 for post in posts:
                     await self._tell(post)
             except SEND_ERRORS as error:
-                self._last_word = _UNHEARD
+                self.last_word = _UNHEARD
                 log.warning("A private reply was lost: %s", describe(error))
                 return False
         return True
@@ -113,7 +124,7 @@ class Reply:
     async def finish(self) -> None:
         """Make sure that the member has had some answer."""
         if self._state in (_State.FRESH, _State.DEFERRED):
-            await self.private([Post(self._last_word)])
+            await self.private([Post(self.last_word)])
         self._deadline.cancel()
         # The outbox may keep this reply for a while, and has no use for the large message that was pressed.
         self._interaction.message = None

@@ -21,6 +21,8 @@ class Pace:
 
     turns: int
     seconds: float
+    planned_turns: int = 0  # of those, the ones that played by themselves
+    planned_seconds: float = 0.0
 
     @property
     def measured(self) -> bool:

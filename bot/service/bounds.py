@@ -31,7 +31,7 @@ _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their r
 _WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged)
 _GOING_ON = (
     *(events.RoundRolled, events.PartEnded, events.TurnEnded, events.TimedOut, events.Reminded),
-    *(events.Removed, events.Undone, events.Ended),
+    *(events.Removed, events.Undone, events.Ended, events.CardDue, events.Held, events.Resumed),
 )
 
 

@@ -4,9 +4,12 @@ import asyncio
 import logging
 import random
 from collections.abc import AsyncIterator, Callable, Coroutine
-from dataclasses import replace
+from contextlib import asynccontextmanager, suppress
+from dataclasses import astuple, replace
 from functools import partial
 from typing import Any
+
+from msgspec import structs
 
 from bot.forecast import Forecast, forecast
 from bot.forecast import Pace as ServerPace
@@ -14,17 +17,24 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine, turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Emoted
+from bot.rules.core.facts import Event
 from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
 from bot.rules.core.settings import Settings
+from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
+from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start
+from bot.rules.moves.foresight import standing_plans
+from bot.rules.moves.planning import PlayPlan, StopPlan
 from bot.rules.moves.turns import timer_move
-from bot.service import bounds, undo
+from bot.service import bounds, drafts, undo
 from bot.service.memory import Cache, Locks, Tasks
-from bot.service.steps import Caller, History, SeenStep, Step, TooLate, step_from
+from bot.service.steps import Caller, History, Script, SeenStep, Step, TooLate, step_from
 from bot.storage.errors import Conflict, StorageError, Unavailable, Uncertain
+from bot.storage.prose import Rewrite
 from bot.storage.records import EncounterRow, Pace, StepRow
-from bot.storage.snapshot import Report
+from bot.storage.snapshot import Report, decode_plan
 from bot.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -72,7 +82,7 @@ class Fights:
     async def _since(self, encounter: EncounterRow, number: int) -> list[Step]:
         rows = await self.store.steps(encounter.id, number)
         try:
-            return [await self._with_undone(step_from(encounter, row)) for row in rows]
+            return [await self._whole(step_from(encounter, row)) for row in rows]
         except Unavailable:
             raise
         except Exception:  # one unreadable fight must not keep the bot from starting
@@ -142,15 +152,18 @@ class Fights:
         """These steps as the channel saw them, less any that was undone among them, and its undoing."""
         rows = await self.store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))
         standing = await asyncio.to_thread(_standing, step.encounter, [row for row in rows if row.number <= last])
-        steps = [await self._with_undone(each) for each in standing]
+        steps = [await self._whole(each) for each in standing]
         return await asyncio.to_thread(lambda: [each.seen_by(Reader.EVERYONE, and_later=step) for each in steps])
 
     async def forecast(self, step: Step, wished_rounds: int | None, *, hidden: bool = False) -> Forecast:
         fight, past = step.fight, await self.store.pace(step.encounter.guild)
-        pace = ServerPace(past.turns + fight.turns_taken, past.seconds + fight.turn_seconds)
+        pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
         return await forecast(fight, wished_rounds, pace, hidden=hidden)
 
-    async def _with_undone(self, step: Step) -> Step:
+    async def _whole(self, step: Step) -> Step:
+        """With all that it takes to announce it."""
+        if step.emotes and (emote := await self.store.prose.emote(step.encounter.id, step.number)):
+            return replace(step, words=emote.text)
         return step if step.report.undid is None else replace(step, undone=await self._earlier(step, step.report.undid))
 
     async def _earlier(self, step: Step, number: int) -> Step:
@@ -172,7 +185,7 @@ class Fights:
             number = max(caller.interaction, previous.encounter.id + 1 if previous else 0)
             encounter = EncounterRow(number, caller.guild, caller.channel, rules)
             fight = rule_set.fight_type(rules=rules, settings=rule_set.adopt(defaults), gms=(caller.member,))
-            step = self._played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
+            step = self.played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
             row = step.row()
             bounds.require_room(None, step, row)
             self.cache.drop(caller.channel)
@@ -185,14 +198,20 @@ class Fights:
                 raise
             return self.cache.put(caller.channel, step)
 
-    async def play(self, caller: Caller, move: AnyMove) -> Step:
+    @asynccontextmanager
+    async def changing(self, caller: Caller) -> AsyncIterator[Step]:
+        """The channel's newest step, which stays the newest until this ends or a `commit` within it."""
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
             await _require_awaited(caller)
-            step = self._played(current, caller, move)
+            yield current
+
+    async def play(self, caller: Caller, move: AnyMove) -> Step:
+        async with self.changing(caller) as current:
+            step = self.played(current, caller, move)
             if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
                 return current
-            return await self._commit(current, step, caller.meanwhile)
+            return await self.commit(current, step, caller.meanwhile)
 
     async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
@@ -208,31 +227,47 @@ class Fights:
 
     async def undo(self, caller: Caller, expected: int | None = None) -> Step:
         """Take back the last step; if one is `expected`, only that one."""
-        async with self.locks[caller.channel]:
-            current = _theirs(caller, await self._load(caller.channel))
+        async with self.changing(caller) as current:
             if expected not in (None, current.top):
                 raise Refusal("undo_overtaken")
             last = await self._to_undo(caller, current)
-            before = await self._earlier(current, last.number - 1)
-            await _require_awaited(caller)
-            return await self._commit(current, undo.undone(caller, current, last, before, self.clock()))
+            step = undo.undone(caller, current, last, await self._earlier(current, last.number - 1), self.clock())
+            if last.emotes and (emote := await self.store.prose.emote(last.encounter.id, last.number)) and emote.text:
+                who = next(event.who for event in last.report.events if isinstance(event, Emoted))
+                kept = replace(drafts.row_for(caller, emote.text, last.encounter.id, who), member=emote.member, name="")
+                step = replace(step, rewrite=Rewrite(added=[kept]))
+            return await self.commit(current, step)
 
     async def _load(self, channel: int) -> Step | None:
         if step := self.cache.get(channel):
             return step
         found = await self.store.latest(channel)
         step = step_from(*found) if found else None
+        if step and step.rules.planning:
+            rows = await self.store.prose.plans(channel, step.encounter.id)
+            step = replace(step, scripts=tuple(Script(row, decode_plan(row.plan)) for row in rows if row.plan))
         doubted = self._doubted.pop(channel, None)
         if step and doubted == (step.encounter.id, step.number):
-            self.timers.start(self._announce(await self._with_undone(step)))
+            self.timers.start(self._announce(await self._whole(step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
-    def _played(self, current: Step, caller: Caller | None, move: AnyMove) -> Step:
-        actor = Actor(caller.member, caller.member in current.gms, caller.manager, caller.sure) if caller else TIMER
+    def played(
+        self, current: Step, caller: Caller | None, move: AnyMove, scripts: tuple[Script, ...] | None = None
+    ) -> Step:
+        """The next step, not yet stored. Without a caller it is a timer's. It may change the `scripts`."""
+        actor = caller.actor_in(current) if caller else TIMER
+        report = Report[Event](who=caller.name, card=caller.card) if caller else Report[Event]()
+        step = self._next(current, actor, move, report, current.scripts if scripts is None else scripts)
+        return replace(step, interaction=caller.interaction) if caller else step
+
+    def _next(
+        self, current: Step, actor: Actor, move: AnyMove, report: Report[Event], scripts: tuple[Script, ...]
+    ) -> Step:
         play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         engine.run(play, move)
-        report = Report(
-            who=caller.name if caller else "",
+        planning.settle(play, [script.plan for script in scripts])
+        report = structs.replace(
+            report,
             events=tuple(play.events),
             dice=tuple(play.dice),
             given=play.given,
@@ -241,19 +276,30 @@ class Fights:
             unpasted=current.unpasted,
         )
         top = play.step if move.undoable else current.top
-        interaction = caller.interaction if caller else None
-        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report, None, interaction)
+        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report, scripts=scripts)
 
-    async def _commit(self, current: Step, step: Step, meanwhile: Callable[[Step], None] | None = None) -> Step:
+    async def _play_plan(self, current: Step) -> Step:
+        """As its writer, so that they can undo it; and with a GM's authority only for a character that nobody owns."""
+        who = current.fight.clock.playing[0]
+        plan = standing_plans(current.fight, current.plans).get(who)
+        if script := next((script for script in current.scripts if script.plan is plan), None):
+            actor = Actor(script.plan.member, gm=current.fight.get(who).owner is None)
+            others = tuple(each for each in current.scripts if each is not script)
+            with suppress(Refusal):
+                move, report = PlayPlan(script.plan, by_itself=True), Report[Event](who=script.row.name, planned=True)
+                step = self._next(current, actor, move, report, others)
+                return await self.commit(current, drafts.with_words(step, script.row, Rewrite([script.row])))
+        return await self.commit(current, self.played(current, None, StopPlan(who)))
+
+    async def commit(self, current: Step, step: Step, meanwhile: Callable[[Step], None] | None = None) -> Step:
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
-        pace = Pace(fight.turns_taken, fight.turn_seconds) if changed else None
+        pace = _pace(fight) if changed else None
         row = step.row()
         bounds.require_room(current, step, row)
         try:
-            await self.store.append(
-                row, fight.ended if changed else None, pace, partial(meanwhile, step) if meanwhile else None
-            )
+            waiting = partial(meanwhile, step) if meanwhile else None
+            await self.store.append(row, fight.ended if changed else None, pace, step.rewrite, waiting)
         except BaseException as error:
             self.cache.drop(channel)  # only the database knows how things stand now
             if isinstance(error, Uncertain):
@@ -284,7 +330,10 @@ class Fights:
                 move = timer_move(current.fight, self.clock() + _TIMER_SLACK) if current else None
                 if current is None or move is None:
                     return self._set_timer(channel, turns.due(current.fight) if current else None)
-                step = await self._commit(current, self._played(current, None, move))
+                if current.fight.clock.playing:  # while a plan is to play, no other timer runs
+                    step = await self._play_plan(current)
+                else:
+                    step = await self.commit(current, self.played(current, None, move))
         except StorageError as error:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
@@ -301,6 +350,10 @@ def _standing(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:
     for undoing in [each for each in steps.values() if each.report.undid in steps]:
         del steps[undoing.number], steps[undoing.report.undid or 0]
     return list(steps.values())
+
+
+def _pace(fight: Fight) -> Pace:
+    return Pace(fight.turns_taken, fight.turn_seconds, fight.planned_turns, fight.planned_seconds)
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
-from bot.rules.core.events import DraftAimed, PartEnded, RoundDrafted
+from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
 from bot.rules.core.facts import Event
+from bot.rules.core.plans import Plan
+from bot.rules.core.play import Actor
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
 from bot.rules.sight import Sight
-from bot.storage.records import EncounterRow, StepRow
+from bot.storage.prose import Rewrite
+from bot.storage.records import DraftRow, EncounterRow, StepRow
 from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
 
 
@@ -24,11 +27,25 @@ class Caller:
     name: str
     interaction: int
     manager: bool = False  # has Manage Server
+    moderator: bool = False  # has Manage Messages here
+    may_write: bool = True  # in this channel
+    card: int | None = None  # the public card that they picked from
     roles: frozenset[int] = frozenset()
     encounter: int | None = None  # the one that a pressed button belongs to
     sure: bool = True  # it is typed, or a tap that has been confirmed
     awaited: Callable[[], Awaitable[bool]] | None = None  # whether they still wait for an answer
     meanwhile: Callable[["Step"], None] | None = None  # work for while their step is on its way to the disk
+
+    def actor_in(self, step: "Step") -> Actor:
+        return Actor(self.member, self.member in step.gms, self.manager, self.sure)
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """A plan with its words."""
+
+    row: DraftRow
+    plan: Plan
 
 
 class TooLate(Exception):
@@ -46,6 +63,8 @@ class SeenStep:
     acted: int | None  # the combatant whose action it used up
     rolled_round: bool
     undone: "SeenStep | None"  # the step that it took back
+    words: str = ""  # its emote
+    card: int | None = None  # the message on which it was picked
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +80,26 @@ class Step:
     report: Report[Event]
     undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
     interaction: int | None = None
+    words: str = ""  # its emote, loaded only if it is to be announced
+    scripts: tuple[Script, ...] = field(default=(), compare=False, repr=False)  # loaded only for the newest
+    rewrite: Rewrite | None = field(default=None, compare=False, repr=False)  # to be stored with it
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [script.plan for script in self.scripts]
+
+    @property
+    def emotes(self) -> bool:
+        return any(isinstance(event, Emoted) for event in self.report.events)
+
+    @property
+    def plays_next(self) -> bool:
+        """Whether it has begun a turn whose plan is about to play."""
+        return self.fight.clock.token == self.number and bool(self.fight.clock.playing) and not self.fight.held
+
+    @property
+    def undid(self) -> int | None:
+        return self.report.undid
 
     @property
     def rules(self) -> AnyRules:
@@ -86,7 +125,9 @@ class Step:
     @property
     def pastes(self) -> bool:
         """Whether its maker is given the lines for a game's chat. An assistant at their own character is a player."""
-        if self.actor not in self.gms or self.drafts:
+        if self.actor not in self.gms or self.drafts or self.report.planned:
+            return False
+        if any(isinstance(event, Planned) for event in self.report.events):
             return False
         ended = (who for event in self.report.events if isinstance(event, PartEnded) for who in event.who)
         played = {self.report.doer, *ended}
@@ -114,10 +155,12 @@ class Step:
             sight=sight,
             events=sight.see_all(self.report.events),
             number=self.number,
-            actor=self.actor,
+            actor=None if self.report.planned else self.actor,
             acted=self.report.acted,
             rolled_round=self.fight.rolled_at == self.number,
             undone=self.undone.seen_by(reader, and_later=self) if self.undone else None,
+            words=self.words,
+            card=self.report.card,
         )
 
     def holds_secrets(self) -> bool:

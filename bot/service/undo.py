@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import ChooseAgain, Restored, RoundDrafted, TurnBegan, Undone
+from bot.rules.core.events import CardDue, ChooseAgain, Held, PartEnded, Restored, RoundDrafted, TurnBegan, Undone
 from bot.rules.core.facts import NOBODY, Event
+from bot.rules.core.play import TIMER, Play
 from bot.rules.core.state import Clock, Combatant, Fight, Side
+from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
 from bot.service.steps import Caller, Step
 from bot.storage.snapshot import Report
@@ -36,14 +39,31 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
     fight.last_gm = caller.member if caller.member in present.gms else present.last_gm
     fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
+    fight.held, fight.read_until = present.held or last.report.planned, present.read_until
 
     events: list[Event] = [Undone(last.number), *_news(caller, current, last, fight)]
+    if fight.held and not present.held:
+        events.append(Held(by_undo=True))
     if last.drafts:
         events.append(RoundDrafted(fight.round + 1))
     if not same_turn:
         events.append(TurnBegan())
+    elif last.report.planned:
+        events += [CardDue(event.who) for event in last.report.events if isinstance(event, PartEnded)]
+    planning.settle(Play(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans)
     report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
-    return Step(current.encounter, number, before.top, caller.member, now, fight, report, last, caller.interaction)
+    return Step(
+        current.encounter,
+        number,
+        before.top,
+        caller.member,
+        now,
+        fight,
+        report,
+        last,
+        caller.interaction,
+        scripts=current.scripts,
+    )
 
 
 def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:
@@ -58,5 +78,5 @@ def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterato
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
         yield Restored(who)
     doer = restored.roster.get(last.report.doer or NOBODY)
-    if doer is not None and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began:
+    if doer and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began and not last.report.planned:
         yield ChooseAgain(doer.id, alert=doer.owner != caller.member)

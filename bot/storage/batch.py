@@ -61,7 +61,7 @@ class Batch:
     def noted(self) -> list[dict[str, object]]:
         """The parameters of NOTE_PROGRESS."""
         return [
-            {"which": id, "new_posted": note.posted, "new_message": note.message, "new_drawn": note.drawn}
+            {"which": id, **{f"new_{name}": value for name, value in zip(note._fields, note, strict=True)}}
             for id, note in self.notes.items()
         ]
 

@@ -10,7 +10,7 @@ from bot.storage.errors import StorageError
 from bot.storage.faults import plainly
 from bot.storage.postgres import engine_for
 from bot.storage.sqlite import connect
-from bot.storage.tables import encounters, imports, parties, servers, steps
+from bot.storage.tables import drafts, emotes, encounters, imports, parties, servers, steps
 from bot.storage.urls import sqlite_file
 
 
@@ -35,6 +35,8 @@ def _delete(connection: Connection, guild: int) -> Erased:
     its_encounters = select(encounters.c.id).where(encounters.c.guild == guild)
     connection.execute(its_encounters.with_for_update())  # a running bot must not slip a step in between
     connection.execute(delete(steps).where(steps.c.encounter.in_(its_encounters)))
+    connection.execute(delete(emotes).where(emotes.c.encounter.in_(its_encounters)))
+    connection.execute(delete(drafts).where(drafts.c.guild == guild))
     tables = (encounters, parties, servers, imports)
     return Erased(*(connection.execute(delete(table).where(table.c.guild == guild)).rowcount for table in tables))
 
@@ -57,7 +59,7 @@ async def _erase_postgres(url: URL, guild: int) -> Erased:
             erased = await connection.run_sync(_delete, guild)
         # VACUUM FULL would stop every other server's fights, so the space is only marked for reuse.
         async with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
-            await connection.exec_driver_sql("VACUUM steps, encounters, parties, servers, imports")
+            await connection.exec_driver_sql("VACUUM steps, encounters, parties, servers, imports, drafts, emotes")
     finally:
         await engine.dispose()
     return erased

@@ -1,10 +1,11 @@
 """The store's statements, built once so that SQLAlchemy compiles each once."""
 
 from dataclasses import fields
+from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, case, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, LargeBinary, and_, bindparam, case, delete, func, insert, or_, select, update
 
-from bot.storage.records import EncounterRow, Progress
+from bot.storage.records import EncounterRow, Pace
 from bot.storage.tables import encounters, imports, parties, servers, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow)]
@@ -23,7 +24,7 @@ _with_newest_step = encounters.join(
 )
 
 
-def _raised(name: str) -> ColumnElement[int]:
+def _raised(name: str) -> ColumnElement[Any]:
     column = encounters.c[name]
     new = bindparam(f"new_{name}", type_=column.type)
     return case((column < new, new), else_=column)
@@ -31,7 +32,10 @@ def _raised(name: str) -> ColumnElement[int]:
 
 ADD_ENCOUNTER = insert(encounters)
 CHANGE_ENCOUNTER = update(encounters).where(_this_encounter)  # sets whichever columns it is given
-NOTE_PROGRESS = CHANGE_ENCOUNTER.values({name: _raised(name) for name in Progress._fields})
+NOTE_PROGRESS = CHANGE_ENCOUNTER.values(
+    {name: _raised(name) for name in ("posted", "message", "drawn")}
+    | {"controls": func.coalesce(bindparam("new_controls", type_=LargeBinary), encounters.c.controls)}
+)
 ENCOUNTER = select(*ENCOUNTER_COLUMNS).where(_this_encounter)
 LATEST = (
     select(*ENCOUNTER_COLUMNS, steps)
@@ -66,7 +70,7 @@ OPENED_BY = (
     .where(encounters.c.guild == bindparam("guild"), ~encounters.c.ended, steps.c.actor == bindparam("member"))
     .order_by(encounters.c.id)
 )
-PACE = select(func.sum(encounters.c.turns), func.sum(encounters.c.seconds)).where(
+PACE = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field in fields(Pace))).where(
     encounters.c.guild == bindparam("guild"), encounters.c.ended
 )
 

@@ -17,17 +17,20 @@ class EncounterRow:
     board: int | None = None  # the pinned message
     message: int = 0  # the last one of the steps announced, as far as is known
     drawn: int = 0  # the highest step number that the board has shown
+    controls: bytes | None = None  # which of its messages still have any
 
 
 class Progress(NamedTuple):
-    """How far an encounter has been shown. These figures of its row only ever rise."""
+    """How far an encounter has been shown. The figures only ever rise."""
 
     posted: int = 0
     message: int = 0
     drawn: int = 0
+    controls: bytes | None = None
 
-    def __or__(self, other: "Progress") -> "Progress":
-        return Progress(*map(max, self, other))
+    def after(self, earlier: "Progress | EncounterRow") -> "Progress":
+        figures = max(self.posted, earlier.posted), max(self.message, earlier.message), max(self.drawn, earlier.drawn)
+        return Progress(*figures, self.controls or earlier.controls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,8 @@ class Pace:
 
     turns: int = 0
     seconds: float = 0.0
+    planned_turns: int = 0  # of those, the ones that played by themselves
+    planned_seconds: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,36 @@ class ImportRow:
     guild: int
     token: int  # what its buttons carry
     roster: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class DraftRow:
+    """What a member has written and the bot has not posted: a plan, or a text that is kept for them."""
+
+    channel: int
+    member: int
+    token: int  # rises with time
+    guild: int
+    encounter: int  # 0 if there was none
+    who: int  # the combatant, or 0
+    name: str  # the member's, at the time
+    text: str
+    plan: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class EmoteRow:
+    """The words of a step."""
+
+    encounter: int
+    number: int
+    member: int
+    text: str  # empty once it is taken down
+    messages: str = ""  # those that show it
+
+    @property
+    def message_ids(self) -> list[int]:
+        return [int(each) for each in self.messages.split()]
 
 
 @dataclass(frozen=True, slots=True)

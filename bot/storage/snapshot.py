@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.facts import Event
+from bot.rules.core.plans import Plan
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
@@ -39,6 +40,8 @@ class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_field
     acted: int | None = None  # the combatant whose action this used up
     doer: int | None = None  # the combatant that it was made for
     undid: int | None = None
+    planned: bool = False  # it is a plan that played by itself
+    card: int | None = None  # the public message on which it was picked
     unpasted: int = 0  # the first of the steps before it whose lines for a game's chat no GM has had; 0 if none
 
 
@@ -78,6 +81,11 @@ def decode_fight(rules: str, data: bytes, format: int) -> Fight:
 def decode_report(data: bytes, format: int) -> Report[Event]:
     report: Report[Event] = _decode(_STORED_REPORT, data, format, format1.report)
     return report
+
+
+def decode_plan(data: bytes) -> Plan:
+    plan: Plan = _decode(Plan, data, FORMAT, lambda unchanged: unchanged)
+    return plan
 
 
 def decode_settings(data: bytes, format: int) -> ServerSettings:

@@ -11,6 +11,7 @@ from bot.storage.batch import Change, Database, Write
 from bot.storage.errors import Unavailable
 from bot.storage.faults import plainly
 from bot.storage.postgres import Postgres
+from bot.storage.prose import Prose, Rewrite
 from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, Progress, StepRow, Waiting
 from bot.storage.sqlite import Sqlite
 from bot.storage.urls import parse_url, sqlite_file
@@ -28,6 +29,7 @@ class Store:
         self._database = database
         self._shards = shards or (1, [0])
         self._writer = Writer(database)
+        self.prose = Prose(self._read, self._write)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:
@@ -57,10 +59,11 @@ class Store:
         step: StepRow,
         ended: bool | None = None,
         pace: Pace | None = None,
+        rewrite: Rewrite | None = None,
         meanwhile: Callable[[], None] | None = None,
     ) -> None:
-        """Store a step and, with it, any new `ended` or `pace` of its encounter. Raises Conflict or Repeated."""
-        changes = [Change(queries.ADD_STEP, _values(step))]
+        """Store a step, with any new `ended`, `pace` or members' words. Raises Conflict or Repeated."""
+        changes = [Change(queries.ADD_STEP, _values(step)), *(rewrite.changes if rewrite else ())]
         news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if news:
             changes.append(Change(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
@@ -111,8 +114,8 @@ class Store:
 
     async def pace(self, guild: int) -> Pace:
         """The turns and seconds of all a server's ended encounters."""
-        [(turns, seconds)] = await self._read(queries.PACE, guild=guild)
-        return Pace(turns or 0, seconds or 0.0)
+        [sums] = await self._read(queries.PACE, guild=guild)
+        return Pace(*sums)
 
     async def server_settings(self, guild: int) -> tuple[int, bytes] | None:
         """A server's settings, after their format."""
@@ -179,7 +182,7 @@ class Store:
 
 
 def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
-    return replace(row, **(note | Progress(row.posted, row.message, row.drawn))._asdict())
+    return replace(row, **note.after(row)._asdict())
 
 
 def _values(record: EncounterRow | StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:

@@ -38,6 +38,9 @@ encounters = Table(
     Column("seconds", Double, nullable=False, default=0.0),
     Column("message", BigInteger, nullable=False, server_default="0"),
     Column("drawn", Integer, nullable=False, server_default="0"),
+    Column("controls", LargeBinary),
+    Column("planned_turns", Integer, nullable=False, server_default="0"),
+    Column("planned_seconds", Double, nullable=False, server_default="0"),
     Index("ix_encounters_guild", "guild"),
     Index("ix_encounters_channel", "channel"),
     Index(
@@ -88,4 +91,29 @@ imports = Table(
     Column("guild", BigInteger, nullable=False),
     Column("token", BigInteger, nullable=False),
     Column("roster", LargeBinary, nullable=False),
+)
+
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("channel", BigInteger, primary_key=True),
+    Column("member", BigInteger, primary_key=True),
+    Column("token", BigInteger, primary_key=True),
+    Column("guild", BigInteger, nullable=False),
+    Column("encounter", BigInteger, nullable=False),
+    Column("who", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("plan", LargeBinary),
+    Index("ix_drafts_guild", "guild", "member"),
+)
+
+emotes = Table(
+    "emotes",
+    metadata,
+    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("member", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("messages", Text, nullable=False),
 )

@@ -41,7 +41,7 @@ class Writer:
     def note(self, encounter: int, progress: Progress) -> None:
         """Send a note along with the next batch."""
         if not self.closed:
-            self._notes[encounter] = progress | self._notes.get(encounter, progress)
+            self._notes[encounter] = progress.after(self._notes.get(encounter, progress))
             self._wake()
 
     def unsaved_notes(self) -> dict[int, Progress]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from bot.rules.core import events, limits
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import NOBODY, Figure
 from bot.rules.core.state import Side, State
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, name, names, players_of, turn_name
 from bot.text.dice import roll_line
-from bot.text.facts import ChatEntry, Topic, aside, badge, chat, lines, silent, summary
+from bot.text.facts import ChatEntry, Topic, aside, badge, chat, lines, silent, summary, summed_up_by_head
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
@@ -26,6 +26,9 @@ silent(
     events.TurnEnded,
     events.TurnGiven,
     events.Reminded,
+    events.Emoted,
+    events.Planned,
+    events.CardDue,
     events.Undone,  # its notice needs the step that it took back: see `undo_notice`
     events.OldSummary,
     events.OddTrait,
@@ -361,6 +364,38 @@ def _(event: events.TimedOut, sight: Sight) -> list[Line]:
     late = names(sight, event.late, _FEW) or turn_name(sight, event.turn)
     detail = f"after {counted(sight.settings.skip, 'minute')}. {_STILL_OPEN if event.late else ''}".strip()
     return [Line(f"Moving on from {late}", detail, "⏭️", players_of(sight, *event.late), absent=event.late)]
+
+
+# Writing ahead
+
+
+@summary.register
+def _(event: events.Emoted, sight: Sight) -> str:
+    return "Narrated." if event.who == NOBODY else f"Posted an emote as {name(sight, event.who)}."
+
+
+@summary.register
+def _(event: events.Planned, sight: Sight) -> str:
+    return f"{'Withdrew' if event.withdrawn else 'Sent'} a plan for {name(sight, event.who)}."
+
+
+@summary.register
+def _(event: events.CardDue, sight: Sight) -> str:
+    return f"The plan for {names(sight, event.who)} waits."
+
+
+summed_up_by_head(events.Held, events.Resumed)
+
+
+@lines.register
+def _(event: events.Held, sight: Sight) -> list[Line]:
+    head = "The fight is held after that undo." if event.by_undo else "The GM holds the fight."
+    return [Line(head, "", "⏸️", hint="No plan plays and no timer runs until the GM presses Resume.", resume=True)]
+
+
+@lines.register
+def _(event: events.Resumed, sight: Sight) -> list[Line]:
+    return [Line("The fight goes on.", icon="▶️")]
 
 
 # Steps from format 1

@@ -12,6 +12,8 @@ from bot.text.settings import house_rules
 _PLAYING = [
     Line("Join", "puts you in the fight. You are pinged when you are next, and again when you are up.", "🙋"),
     Line("On your turn,", "pick from the menu on your card or press Act. Write your emote, then press Done.", "✍️"),
+    Line("Write", "posts your emote under your character's name, and ends your turn.", "🎭"),
+    Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
     Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️"),
     Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
 ]
@@ -23,8 +25,12 @@ _RUNNING = [
         "Fix a slip:",
         "Undo takes back the last step, and /amend corrects an earlier one. /combatant edit does the rest.",
     ),
-    Line("Plan:", "/encounter forecast gives the odds, and /party save keeps a roster for next time."),
-    Line("Finish:", "/encounter end posts the recap, and /encounter export has the log."),
+    Line("Tell it:", "Write narrates. Hold stops plans and timers while you think; it is under More."),
+    Line("Prepare:", "/encounter forecast gives the odds, and /party save keeps a roster for next time."),
+    Line(
+        "Finish:",
+        "/encounter end posts the recap. /encounter story is for your forum, and /encounter export has the log.",
+    ),
 ]
 
 

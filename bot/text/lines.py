@@ -15,6 +15,7 @@ class Line(Struct, frozen=True):
     react: bool = False  # worth a React button
     act: bool = False  # worth an Act button
     end: bool = False  # worth the button that ends the fight
+    resume: bool = False  # worth the button that ends a hold
     absent: tuple[int, ...] = ()  # characters whose time ran out, each worth a button to mark them away
     back: int | None = None  # a combatant gone away, worth a Back button
     menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from bot.rules.core.choices import Panel
+from bot.rules.core.plans import Intent, Stake
 from bot.rules.core.settings import Settings
 from bot.text.lines import Line
 
@@ -25,4 +26,5 @@ class Vocabulary:
     help: Callable[[Settings], Mapping[str, list[Line]]]  # by topic; "rules" comes first, and is a plain /help's
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
+    stake: Callable[[Intent, Stake], str] = lambda intent, stake: ""  # what a plan is written for
     suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

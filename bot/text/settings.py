@@ -18,6 +18,8 @@ MEANINGS = {
     "remind": "Minutes until one reminder",
     "skip": "Minutes until a turn passes by itself",
     "game_chat": "Longest line to paste into a game's chat",
+    "beat": "Seconds before a planned turn plays; longer after a long emote",
+    "emotes": "Whether the bot posts emotes; without them a plan is only an action",
 }
 
 ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}

@@ -1,45 +1,81 @@
 """The turn card: who is up, all that they need to write, who follows, and the buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
+from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
-from bot.text.combatants import name_of, turn_name
+from bot.text.combatants import name_of, names, turn_name
 from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.views import panels
+from bot.views.emotes import LIST, NARRATE
 from bot.views.markup import Text, escape, mentions, paginate, render
 from bot.views.posts import Button, Post, Row, Style, Verb, address, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
+_FEW = 6
 _OPENING = (
     Line("Players:", "press Join. Once you are in, the other buttons show anything you can prepare."),
     Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 
 
-def card(sight: Sight, news: Sequence[Line], *, actor: int | None, reminder: bool) -> list[Post]:
-    """The card of the present turn, with the news since it began. The `actor`'s step has brought it up."""
+def card(
+    sight: Sight, news: Sequence[Line], *, actor: int | None, reminder: bool, called: Sequence[int] = ()
+) -> list[Post]:
+    """The card of the present turn, with the news since it began. The `actor`'s step has brought it up.
+
+    It pings all who have something to do, or only those who are `called`.
+    """
     if not sight.round:
-        return _posts(render([*news, *_OPENING]), controls(sight))
+        return _posts(render([*news, *_OPENING]), sight)
     if sight.turn is None:
         over = f"{mentions(sight.gms)} **Round {sight.round} is over.** Roll the next when all have written."
-        loose = lines_of(sight.loose_ends(), sight)
-        return _posts([Text(over, sight.gms), *render([*news, *loose])], controls(sight))
-    holders = sight.holders()
-    body = render([*lines_of(sight.briefing(), sight), *(line for line in news if line.attack is None)])
+        return _posts([Text(over, sight.gms), *render([*news, *lines_of(sight.loose_ends(), sight)])], sight)
+    holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
+    if plays_itself(sight):
+        held = Line(f"{names(sight, sight.playing, _FEW)}: planned, and held.", "", "⏸️", sight.gms)
+        return posts_of(render([*news, held]), [holding(sight)])
+    body = render([*lines_of(sight.briefing(), sight), *(line for line in news if line.attack is None), *_plans(sight)])
     last = [] if reminder else [_following(sight, actor)]
-    rows = [*panels.card_rows(sight, holders, shared=isinstance(sight.turn, Side)), *controls(sight)]
-    return _posts([_heading(sight, holders, actor, reminder=reminder), *body, *last], rows)
+    pinged = [holder for holder in holders if holder.id in called] or holders
+    return _posts([_heading(sight, pinged, actor, reminder=reminder), *body, *last], sight)
 
 
-def _posts(texts: list[Text], rows: list[Row]) -> list[Post]:
-    return posts_of(paginate(texts, _MOST_MESSAGES), rows)
+def plays_itself(sight: Sight) -> bool:
+    """Whether the present turn needs nobody."""
+    return bool(sight.playing) and all(holder.id in sight.playing for holder in sight.holders())
+
+
+def rows(sight: Sight) -> list[Row]:
+    return [*panels.card_rows(sight, sight.holders(), shared=isinstance(sight.turn, Side)), *controls(sight)]
+
+
+def _posts(texts: list[Text], sight: Sight) -> list[Post]:
+    posts = posts_of(paginate(texts, _MOST_MESSAGES), rows(sight))
+    posts[-1].is_card = True
+    return posts
+
+
+def _plans(sight: Sight) -> Iterator[Line]:
+    """A plan is its writer's alone, so the card says no more than that it waits."""
+    press = f"{'Write' if _writes(sight) else '/plan'} says why."
+    if sight.waiting and isinstance(sight.turn, Side):
+        yield Line(f"{names(sight, sight.waiting, _FEW)}: your plan is waiting.", press, "📝")
+    elif sight.waiting:
+        yield Line("Your plan is waiting.", press, "📝")
+    if sight.playing:
+        yield Line(detail=f"Planned, and playing by themselves: {names(sight, sight.playing, _FEW)}.", icon="📝")
+
+
+def _writes(sight: Sight) -> bool:
+    return sight.settings.emotes is Emotes.ON
 
 
 def button(sight: Sight, label: str, verb: Verb, *details: object, style: Style = Style.secondary) -> Button:
@@ -67,6 +103,25 @@ def end(sight: Sight) -> Button:
     return button(sight, "End fight", Verb.END, sight.token, style=Style.danger)
 
 
+def plan(sight: Sight) -> list[Button]:
+    running = sight.plan_actions and sight.turn is not None
+    return [button(sight, "Plan", Verb.PLAN, style=Style.primary)] if running else []
+
+
+def hold(sight: Sight) -> list[Button]:
+    if sight.held:
+        return [button(sight, "Resume", Verb.RESUME, style=Style.success)]
+    return [button(sight, "Hold", Verb.HOLD)] if sight.plan_actions and sight.turn is not None else []
+
+
+def holding(sight: Sight) -> list[Button]:
+    return [*hold(sight), *([button(sight, "Narrate", Verb.WRITE, NARRATE)] if _writes(sight) else [])]
+
+
+def write(sight: Sight) -> list[Button]:
+    return [button(sight, "Write", Verb.WRITE, style=Style.success)] if _writes(sight) else []
+
+
 def openers(sight: Sight) -> list[Button]:
     return [opener(sight, panel) for panel in ((Panel.ACT, Panel.REACT) if sight.round else sight.opening_panels)]
 
@@ -80,8 +135,10 @@ def controls(sight: Sight, *, gm: bool = True) -> list[Row]:
         return [[join(sight), *openers(sight), status], [*([roll(sight)] if gm else []), more]]
     first = [done(sight)] if sight.turn is not None else [roll(sight)] if gm else []
     chat = [button(sight, "Game chat", Verb.CHAT)] if sight.settings.game_chat else []
-    running = [*chat, *([end(sight)] if sight.decided else [])]
-    return [[*first, *openers(sight), status, more], running if gm else []]
+    running = [*chat, *(hold(sight) if sight.held else []), *([end(sight)] if sight.decided else [])] if gm else []
+    if sight.turn is not None and _writes(sight):
+        return [[*first, *write(sight), *openers(sight)], [status, more, *running]]
+    return [[*first, *openers(sight), status, more], running]
 
 
 def more(sight: Sight, member: int) -> Post:
@@ -96,7 +153,15 @@ def more(sight: Sight, member: int) -> Post:
     elif sight.gm:
         buttons.append(button(sight, "Review", Verb.REVIEW, sight.token))
         lines.append(Line("Review", "shows you the next round before anyone else."))
-    [post] = posts_of(render(lines), [buttons, presence(sight, own) or [join(sight)]])
+    if sight.gm and hold(sight):
+        lines.append(
+            Line("Resume", "lets plans and timers go on.") if sight.held else Line("Hold", "stops plans and timers.")
+        )
+    mending = [button(sight, "Emotes", Verb.EMOTE, LIST)] if _writes(sight) else []
+    if mending:
+        lines.append(Line("Emotes", "mends one, or takes it down."))
+    writing = [*(holding(sight) if sight.gm else []), *(plan(sight) if own else []), *mending]
+    [post] = posts_of(render(lines), [buttons, writing, presence(sight, own) or [join(sight)]])
     return post
 
 
@@ -133,7 +198,8 @@ def _following(sight: Sight, actor: int | None) -> Text:
     ahead = list(islice(sight.upcoming(), 2))
     if not ahead:
         return Text(f"Next: the end of round {sight.round}.")
-    members = _responsible(sight, ahead[0][1], actor)
+    unready = [taker for taker in ahead[0][1] if taker.id not in sight.ready]
+    members = _responsible(sight, unready, actor) if unready else ()
     then = f", then {escape(turn_name(sight, ahead[1][0]))}" if ahead[1:] else ""
-    who = f"{escape(turn_name(sight, ahead[0][0]))} {mentions(members)}".rstrip()
+    who = f"{escape(turn_name(sight, ahead[0][0]))} {mentions(members) if unready else '(planned)'}".rstrip()
     return Text(f"Next: {who}{then}.", members)

@@ -10,6 +10,7 @@ from bot.text.lines import Line
 from bot.text.phrases import shortened
 
 _FORMATS = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=\w+:)")
+_STRUCTURE = re.compile(r"(\\[*_])|[\\~|`\[\]<>#]|^[-+]|^\*(?= )|:(?=\w+:)")
 _LIST = re.compile(r"^(\d+)\.")
 # A zero-width space breaks a mention, a scheme or a bare domain, which a backslash does not.
 _LINKS = re.compile(r"@|:(?=/)|\.(?=[^\W\d_]{2})")
@@ -32,6 +33,12 @@ class Text(Struct, frozen=True):
 @lru_cache(maxsize=4096)  # names and gauges come up again and again
 def escape(text: str) -> str:
     return _LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", _FORMATS.sub(r"\\\g<0>", text)))
+
+
+def escape_prose(text: str) -> str:
+    """An emote keeps its italics and bold, and a star that its writer has escaped."""
+    lines = (_STRUCTURE.sub(lambda found: found[1] or f"\\{found[0]}", line) for line in text.split("\n"))
+    return "\n".join(_LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", line)) for line in lines)
 
 
 def plain(text: str, longest: int = 100) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
 import discord
@@ -39,6 +39,19 @@ class Verb(StrEnum):
     MORE = "more"
     ABSENT = "absent"
     SCALE = "scale"
+    PLAN = "plan"
+    WRITE = "write"
+    EMOTE = "emote"
+    HOLD = "hold"
+    RESUME = "resume"
+
+
+class Life(IntEnum):
+    """How long a public message keeps its controls."""
+
+    TURN = 1
+    ROUND = 2
+    FIGHT = 3
 
 
 def address(verb: Verb, encounter: int, *details: object) -> str:
@@ -90,6 +103,11 @@ class Post:
     embed: str = ""
     rows: Sequence[Row] = ()
     files: dict[str, bytes] = field(default_factory=dict)
+    author: str = ""  # of the embed, which makes it an emote
+    footer: str = ""
+    life: Life = Life.TURN
+    is_card: bool = False
+    on_card: Sequence[Row] | None = None  # it may be written into the card instead, which then has these controls
 
     @property
     def text(self) -> str:
@@ -97,9 +115,10 @@ class Post:
 
     def payload(self, *, editing: bool = False) -> dict[str, Any]:
         """As Discord takes it. An edit also says what is to be empty."""
+        signed = {"author": {"name": self.author}, "footer": {"text": self.footer}} if self.author else {}
         parts = {
             "content": self.content,
-            "embeds": [{"description": self.embed}] if self.embed else [],
+            "embeds": [{"description": self.embed, **signed}] if self.embed else [],
             "components": [{"type": 1, "components": [each.payload() for each in row]} for row in self.rows if row],
         }
         payload: dict[str, Any] = {key: part for key, part in parts.items() if part or editing}
@@ -122,6 +141,10 @@ def note(text: str, *, icon: str = "") -> list[Post]:
     return posts_of(render([Line(detail=text, icon=icon)]))
 
 
+def returned(text: str) -> Post:
+    return Post("Here is your text, so that it is not lost.", files={"your-text.txt": text.encode()})
+
+
 def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
     """How many options of each menu fit one message, whichever page is shown. A menu is its options' sizes."""
     sizes = [sorted(menu, reverse=True) for menu in menus]
@@ -141,13 +164,41 @@ def pager(
     return buttons
 
 
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A form's text box, or with `options` its menu."""
+
+    key: str
+    label: str
+    note: str = ""
+    example: str = ""
+    filled: str = ""
+    long: bool = False
+    required: bool = True
+    options: Sequence[Option] = ()
+
+    def item(self) -> discord.ui.Item[Any]:
+        if self.options:
+            options = [
+                discord.SelectOption(**each.payload(), default=each.value == self.filled) for each in self.options
+            ]
+            return discord.ui.Select(custom_id=self.key, options=options, required=self.required)
+        style = discord.TextStyle.paragraph if self.long else discord.TextStyle.short
+        texts = {"placeholder": self.example or None, "default": self.filled or None}
+        return discord.ui.TextInput(custom_id=self.key, style=style, required=self.required, **texts)  # type: ignore[arg-type]
+
+
+def form_of(title: str, form_address: str, fields: Iterable[Field]) -> discord.ui.Modal:
+    """Like a button, a form is answered by its address."""
+    modal = discord.ui.Modal(title=title, custom_id=form_address, timeout=None)
+    for each in fields:
+        modal.add_item(discord.ui.Label(text=each.label, description=each.note or None, component=each.item()))
+    modal.stop()
+    return modal
+
+
 def form(
     title: str, label: str, example: str, form_address: str, *, long: bool = False, filled: str | None = None
 ) -> discord.ui.Modal:
-    """A form with one text. Like a button, it is answered by its address."""
-    modal = discord.ui.Modal(title=title, custom_id=form_address, timeout=None)
-    style = discord.TextStyle.paragraph if long else discord.TextStyle.short
-    text = discord.ui.TextInput[Any](custom_id="text", style=style, placeholder=example, default=filled)
-    modal.add_item(discord.ui.Label(text=label, component=text))
-    modal.stop()
-    return modal
+    """A form with one text."""
+    return form_of(title, form_address, [Field("text", label, example=example, filled=filled or "", long=long)])

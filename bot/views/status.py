@@ -17,8 +17,9 @@ def status(sight: Sight, member: int, page: int = 0) -> Post:
     pages = _pages(sight)
     page = min(page, len(pages) - 1)
     presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
+    planning = [] if sight.ended or not sight.owned_by(member) else cards.plan(sight)
     turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
-    return Post(embed=pages[page], rows=[*cards.controls(sight, gm=sight.gm), [*presence, *turning]])
+    return Post(embed=pages[page], rows=[*cards.controls(sight, gm=sight.gm), [*planning, *presence, *turning]])
 
 
 def board(sight: Sight) -> Post:
@@ -26,11 +27,12 @@ def board(sight: Sight) -> Post:
     pages = _pages(sight)
     playing = [
         cards.button(sight, "Join", Verb.JOIN),
+        *cards.plan(sight),
         *cards.openers(sight),
         cards.button(sight, "Status", Verb.STATUS),
     ]
     turning = pager(0, len(pages), Verb.STATUS, sight.encounter)
-    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, turning])
+    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, [*cards.hold(sight), *turning]])
 
 
 def _pages(sight: Sight) -> list[str]:
@@ -57,10 +59,15 @@ def _heading(sight: Sight) -> Line:
     else:
         verb = "are" if isinstance(sight.turn, Side) else "is"
         moment = f"Round {sight.round}: {turn_name(sight, sight.turn)} {verb} up"
+        moment += " · held" if sight.held else " · the plan is about to play" if cards.plays_itself(sight) else ""
     return Line(sight.title, f"· {moment}", "⚔️") if sight.title else Line(moment, icon="⚔️")
 
 
 def _row(sight: Sight, figure: Figure, *, due: bool) -> Line:
-    marks = ("away" if figure.away else "", "hidden" if figure.hidden else "")
+    marks = (
+        "away" if figure.away else "",
+        "hidden" if figure.hidden else "",
+        "📝 ready" if figure.id in sight.ready else "",
+    )
     badges = (badge(fact, sight) for fact in sight.badges(figure.id))
     return Line(name_of(figure), dotted(gauge(figure.gauge), *marks, *badges, *traits(figure)), "▶️" if due else "")

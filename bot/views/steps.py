@@ -6,8 +6,9 @@ from itertools import islice
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Unsure
-from bot.rules.core.events import PartEnded, Reminded, TurnBegan, TurnEnded, Undone
+from bot.rules.core.events import CardDue, PartEnded, Reminded, TurnBegan, TurnEnded, Undone
 from bot.rules.core.facts import Event, Figure
+from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
@@ -15,28 +16,56 @@ from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
-from bot.views import cards, panels
-from bot.views.markup import MOST_MESSAGES, paginate, plain, render
-from bot.views.posts import Button, Post, Row, Select, Style, Verb, posts_of
+from bot.views import cards, emotes, panels
+from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
+from bot.views.posts import Button, Life, Post, Row, Select, Style, Verb, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
 _MOST_ASIDES = 3  # messages
 _MOST_ABSENT = 5
+_BESIDE_AN_EMOTE = 1000  # bytes
+_INVITATIONS = {
+    Emotes.ON: "-# No need to wait: press Plan, and your turn and its emote play by themselves.",
+    Emotes.OFF: "-# No need to wait: press Plan, and your turn plays by itself.",
+}
 
 
 def public(step: SeenStep) -> list[Post]:
-    """The results, and then the card if a turn began. They depend on the stored step alone."""
+    """The results with any emote, and then the card if a turn began. They depend on the stored step alone."""
     sight = step.sight
     results, news = split_at_card(step)
     reminder = any(isinstance(event, Reminded) for event in step.events)
-    carded = not sight.ended and (news is not None or reminder)
-    if not carded:
-        results = step.events
-    said = [*_undo_notice(step), *lines_of(results, sight)]
+    called = [who for event in step.events if isinstance(event, CardDue) for who in event.who]
+    unattended = cards.plays_itself(sight) and not sight.held
+    carded = not sight.ended and not unattended and bool(news is not None or reminder or called)
+    said = [*_undo_notice(step), *lines_of(results if carded else step.events, sight)]
     busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
     rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
-    card = cards.card(sight, lines_of(news or (), sight), actor=step.actor, reminder=reminder) if carded else []
-    return posts_of(paginate(render(said), MOST_MESSAGES - len(card)), rows) + card if said else card
+    news_lines = lines_of(news or (), sight) if carded else []
+    card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
+    invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
+    posts = posts_of(paginate([*render(said), *invitation], MOST_MESSAGES - len(card)), rows) if said else []
+    if posts and (step.rolled_round or any(line.back is not None for line in said)):
+        posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
+    if step.card is not None and len(posts) == 1 and not posts[0].pings:
+        posts[0].on_card = () if news is not None or sight.ended else cards.rows(sight)
+    return [*_with_emote(posts, emotes.parts(step, step.words)), *card]
+
+
+def _with_emote(results: list[Post], parts: list[Post]) -> list[Post]:
+    """A short result goes above the emote, in small print."""
+    if parts and len(results) == 1 and len(results[0].content.encode()) <= _BESIDE_AN_EMOTE:
+        [result] = results
+        parts[0].content = "\n".join(f"-# {line}" for line in result.content.split("\n") if line)
+        parts[0].pings, parts[-1].rows, results = result.pings, result.rows, []
+    return [*parts, *results]
+
+
+def ends(step: SeenStep) -> Life | None:
+    """The controls of which earlier messages this step makes needless."""
+    if step.rolled_round or step.sight.ended:
+        return Life.ROUND
+    return Life.TURN if any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events) else None
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
@@ -114,24 +143,26 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     if not sight.round:
         return [] if carded else [[cards.join(sight), cards.roll(sight)]]
     if step.rolled_round:
-        return [[cards.join(sight), cards.opener(sight, Panel.REACT)]]
+        return [[*cards.plan(sight), cards.join(sight), cards.opener(sight, Panel.REACT)]]
     late = [who for line in said for who in line.absent][:_MOST_ABSENT]
     absent = [cards.button(sight, plain(f"GM: mark {sight[who].name} away", 80), Verb.ABSENT, who) for who in late]
     if carded:
         return [absent]
+    if any(line.resume for line in said):
+        return [cards.holding(sight)]
     wanted = [
         *_done(sight, step.actor, step.acted),
         *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
         *([cards.opener(sight, Panel.REACT)] if any(line.react for line in said) else []),
         *([cards.end(sight)] if any(line.end for line in said) else []),
     ]
-    return [wanted]
+    return [wanted, absent]
 
 
 def _done(sight: Sight, actor: int | None, acted: int | None) -> list[Button]:
-    holders = sight.holders()
+    holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):
         return [cards.done(sight, acted)]
     if any(holder.owner is not None and holder.owner == actor for holder in holders):
-        return [cards.done(sight)]
+        return [cards.done(sight), *cards.write(sight)]
     return []

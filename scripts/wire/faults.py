@@ -22,6 +22,7 @@ class Call(Enum):
     HISTORY = "GET /channels/{channel}/messages"
     PIN = "PUT /channels/{channel}/messages/pins/{message}"
     UNPIN = "DELETE /channels/{channel}/messages/pins/{message}"
+    FETCH = "GET /channels/{channel}/messages/{message}"
     EDIT = "PATCH /channels/{channel}/messages/{message}"
     DELETE = "DELETE /channels/{channel}/messages/{message}"
     OPEN_DM = "POST /users/@me/channels"

@@ -9,7 +9,7 @@ Json = dict[str, Any]
 APPLICATION = 900_000_000_000_000_001  # also the bot's user id
 TOKEN = "the-token-of-the-stand-in"
 INVITED = 2252074691709952  # what the invite link asks for
-MEMBER = 2147601408  # view, send, embed, attach, read history, use commands
+MEMBER = 2147601408 | 1 << 38  # view, send (in threads too), embed, attach, read history, use commands
 
 _EPOCH_MS = 1_420_070_400_000
 _LONG_AGO = "2020-01-01T00:00:00+00:00"

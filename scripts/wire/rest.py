@@ -38,6 +38,10 @@ def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
     if request.call is Call.POST:
         return _post(request, channel).data
     message = channel.find(int(request.path["message"]))
+    if request.call is Call.FETCH:
+        if channel.unreadable:
+            raise Refused(403, 50001)
+        return message.data
     if channel.archived:
         raise Refused(400, 50083)
     if request.call is Call.EDIT:

@@ -57,7 +57,8 @@ class Skirmish:
         else:
             targets = [option for option in menu["options"] if option["label"].startswith("Vampire")]
             await self._rest()
-            await self._step(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
+            self.steps.append(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
+            await self.steps[-1].reply()
         await self._done()
 
     async def _attack_by_command(self) -> None:

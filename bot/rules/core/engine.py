@@ -12,7 +12,7 @@ from bot.rules.core.play import REHEARSAL, AnyMove, Play
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Advance
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.core.visibility import seen
+from bot.rules.core.visibility import Secrets, seen
 
 
 def run(play: Play, move: AnyMove) -> None:
@@ -20,9 +20,13 @@ def run(play: Play, move: AnyMove) -> None:
     try:
         _run(play, move)
     except Refusal as refusal:
-        secrets = play.secrets
-        refusal.values = {name: seen(value, secrets) for name, value in refusal.values.items()}
+        as_seen(refusal, play.secrets)
         raise
+
+
+def as_seen(refusal: Refusal, secrets: Secrets) -> Refusal:
+    refusal.values = {name: seen(value, secrets) for name, value in refusal.values.items()}
+    return refusal
 
 
 def _run(play: Play, move: AnyMove) -> None:
@@ -87,13 +91,13 @@ class _DieNeeded(Exception):
     pass
 
 
-def _no_dice(sides: int) -> int:
+def no_dice(sides: int) -> int:
     raise _DieNeeded
 
 
 def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
     """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
-    play = Play(lent(fight), rules, _no_dice, REHEARSAL)
+    play = Play(lent(fight), rules, no_dice, REHEARSAL)
     with suppress(_DieNeeded):
         move.apply(play)
     rules.presentation.look_ahead(play)

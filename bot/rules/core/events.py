@@ -237,6 +237,32 @@ class TimedOut(Event):
     late: tuple[int, ...]  # the characters who still owed the turn
 
 
+# Writing ahead. The words are kept apart, under the step's number.
+
+
+class Emoted(Event):
+    who: Subject  # NOBODY for the GM's narration
+
+
+class Planned(Event):
+    who: Subject
+    withdrawn: bool
+
+
+class CardDue(Event):
+    """These hold the turn, and no plan is going to play it for them after all."""
+
+    who: tuple[int, ...]
+
+
+class Held(Event):
+    by_undo: bool = False
+
+
+class Resumed(Event):
+    pass
+
+
 # Format 1 stored its steps as finished lines.
 
 

@@ -22,6 +22,8 @@ TRAITS = 20
 TRAIT = 32
 TITLE = 100
 DESCRIPTION = 500
+EMOTE = 4_000
+PLANS = 100  # in one round
 GMS = 20  # a turn card pings them all
 
 

@@ -8,7 +8,8 @@ from typing import Any, Generic, TypeVar
 from bot.rules.core.choices import Menu, Panel
 from bot.rules.core.events import Recourse
 from bot.rules.core.facts import Event, Fact
-from bot.rules.core.play import Play
+from bot.rules.core.plans import Hit, Intent, Stake
+from bot.rules.core.play import AnyMove, Play
 from bot.rules.core.settings import Changes, Settings
 from bot.rules.core.state import Combatant, Die, Fight, Side, State
 
@@ -99,6 +100,25 @@ class Presentation(Generic[F, C]):
     export_attack: Callable[[Any], dict[str, Any]]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Planning(Generic[F, C]):
+    """For rules under which every die is known before the turn."""
+
+    actions: tuple[str, ...]
+    # An action and its target as they were typed.
+    read: Callable[[Play[F], str | None, str | None], Intent]
+    # The move that carries out a character's intent. It rolls no die.
+    move: Callable[[int, Intent], AnyMove]
+    # What was intended by the move that has this outcome, if that can be planned.
+    intent: Callable[[Fact], Intent | None]
+    # What an emote takes for granted, given as much of the outcome as anyone may see. With no action there is none.
+    stake: Callable[[F, C, Fact | None], Stake]
+    # This round's hits on a character; if asked, with those that are announced but have not landed.
+    hits: Callable[[F, C, bool], list[Hit]]
+    # What a player needs in order to write their turn.
+    briefing: Callable[[F, C], list[Fact]]
+
+
 @dataclass(frozen=True)
 class SheetField(Generic[F, C]):
     """One thing that only this rule set knows of a combatant, as people type it."""
@@ -124,6 +144,7 @@ class RuleSet(Generic[F, C]):
 
     mechanics: Mechanics[F, C]
     presentation: Presentation[F, C]
+    planning: Planning[F, C] | None = None
     # Play the present turn, short of ending it, by the forecast's policy.
     autoplay: Callable[[Play[F]], None]
 
@@ -133,3 +154,4 @@ class RuleSet(Generic[F, C]):
 
 
 AnyRules = RuleSet[Any, Any]
+AnyPlanning = Planning[Any, Any]

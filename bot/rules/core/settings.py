@@ -38,6 +38,11 @@ class EnemyHealth(StrEnum):
     WORDS = "words"
 
 
+class Emotes(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
 class Settings(Value):
     """Those of every rule set, since a server has one set of defaults for them all."""
 
@@ -53,6 +58,8 @@ class Settings(Value):
     remind: int = 0
     skip: int = 0
     game_chat: int = 0
+    beat: int = 10
+    emotes: Emotes = Emotes.ON
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +88,8 @@ SETTINGS: Mapping[str, Setting] = {
     "remind": Setting((1, _WEEK), optional=True),
     "skip": Setting((1, _WEEK), optional=True),
     "game_chat": Setting((40, 1900), optional=True),
+    "beat": Setting((2, 120), rules="preroll"),
+    "emotes": Setting(choices=Emotes),
 }
 
 Changes = Mapping[str, int | str]

@@ -205,6 +205,9 @@ class Clock(Value):
     token: int = 0  # what its buttons carry: the same step, unless an undo brought the turn back
     since: float = 0.0
     reminded: bool = False
+    playing: tuple[int, ...] = ()  # those who hold the turn and whose plans are to play, in order
+    waiting: tuple[int, ...] = ()  # and those whose plans wait for them
+    plays_at: float = 0.0  # when the beat before the next plan is over
 
 
 C = TypeVar("C", bound=Combatant, covariant=True, default=Combatant)
@@ -238,6 +241,12 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     draft: Draft | None = None
     turns_taken: int = 0
     turn_seconds: float = 0.0
+    planned_turns: int = 0  # of those, the ones that played by themselves
+    planned_seconds: float = 0.0
+    ready: tuple[int, ...] = ()  # who has a plan that is yet to play. The plans themselves are kept apart
+    held: bool = False
+    written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
+    read_until: float = 0.0  # when the last emote will have been read
 
     def get(self, combatant_id: int) -> C:
         """A combatant of this round, even one since removed."""

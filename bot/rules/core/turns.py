@@ -39,8 +39,10 @@ def slot_of(fight: Fight, combatant: Combatant) -> Slot | None:
 
 def due(fight: Fight) -> float | None:
     """When the present turn's next timer fires."""
-    if fight.ended or fight.turn is None:
+    if fight.ended or fight.turn is None or fight.held:
         return None
+    if fight.clock.playing:
+        return max(fight.clock.plays_at, fight.read_until)
     remind = 0 if fight.clock.reminded else fight.settings.remind
     timers = [minutes for minutes in (remind, fight.settings.skip) if minutes]
     return fight.clock.since + 60 * min(timers) if timers else None
@@ -54,6 +56,7 @@ def weight(fight: Fight) -> int:
 
 
 def begin_round(play: Play) -> None:
+    play.fight.held, play.fight.written = False, ()
     _go_on(play, play.fight.order)
 
 

@@ -61,6 +61,13 @@ def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
     return tuple(combatant.id for combatant in combatants)
 
 
+def end_own_part(play: Play, own: list[Combatant]) -> None:
+    ended = _ids(own)
+    play.tell(PartEnded(ended, _ids(c for c in turns.holders(play.fight, play.rules) if c.id not in ended)))
+    play.fight.written += ended
+    turns.end_part(play, own)
+
+
 @dataclass(frozen=True)
 class EndTurn(Move):
     """/next, or Done with its card's token."""
@@ -84,8 +91,7 @@ class EndTurn(Move):
         pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(actor.member)))
         if own:
             require_sure(play, own)
-            play.tell(PartEnded(_ids(own), _ids(c for c in holders if c not in own)))
-            turns.end_part(play, own)
+            end_own_part(play, own)
         elif actor.gm and not pressed_twice:
             if shared and not actor.sure:
                 raise Unsure("sure_to_end_for_all", waiting=holders)

@@ -32,6 +32,11 @@ def clean(typed: str) -> str:
     return " ".join("".join(kept).split()).strip(_JOINERS + " ")
 
 
+def prose(typed: str) -> str:
+    """As `clean`, but with its lines and paragraphs."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, typed.splitlines()))).strip()
+
+
 def fold(name: str) -> str:
     """What is left of a name without its case, accents and spacing."""
     return _folded(name[:_LONGEST_FOLDED])

@@ -63,15 +63,18 @@ def _part(fight: PrerollFight, fighter: Fighter) -> Part:
     return Part(gauge_of(fighter), fighter.points, _roll(fight, fighter), hit_by)
 
 
-def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
+def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE) -> list[Fact]:
     attacks = [a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not Result.CANCELLED]
-    facts: list[Fact] = [
-        OwnRoll(_roll(fight, fighter), fighter.acted, _advice(fight, fighter)),
+    return [
+        OwnRoll(_roll(fight, fighter), fighter.acted, advice),
         OwnHealth(gauge_of(fighter), fighter.points),
         *(Felt(fighter.id, enemy_attacks.report(fight, attack)) for attack in attacks),
     ]
-    past = Hindsight(fight)
-    if fighter.points and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in attacks):
+
+
+def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
+    facts, past = own_turn(fight, fighter, _advice(fight, fighter)), Hindsight(fight)
+    if fighter.points and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks):
         facts.append(Hint(Tip.CAN_HALVE))
     return facts
 

@@ -5,6 +5,7 @@ from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
 from bot.rules.preroll import attacks, cards, choices, enemy_attacks, guards, sheet, turns
 from bot.rules.preroll.autoplay import autoplay
+from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
 
@@ -41,5 +42,6 @@ PREROLL = RuleSet[PrerollFight, Fighter](
         export_combatant=lambda fight, each: {"points": each.points, "roll": each.roll, "acted": each.acted},
         export_attack=lambda attack: {"set_by_gm": attack.given},
     ),
+    planning=PLANNING,
     autoplay=autoplay,
 )

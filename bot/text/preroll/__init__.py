@@ -1,6 +1,6 @@
 """The pre-roll rules in words."""
 
-from bot.text.preroll import cards, choices, events, help, refusals
+from bot.text.preroll import cards, choices, events, help, plans, refusals
 from bot.text.rulesets import Vocabulary
 
 __all__ = ["VOCABULARY", "cards", "events"]
@@ -13,4 +13,5 @@ VOCABULARY = Vocabulary(
     help=help.pages,
     refusals=refusals.TEMPLATES,
     formats=refusals.FORMATS,
+    stake=plans.stake,
 )

@@ -1,0 +1,133 @@
+"""Sending a plan, and playing it: at once, or by itself a beat after its turn starts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import turns
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import CardDue, Planned
+from bot.rules.core.plans import NO_ACTION, Plan
+from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.settings import Emotes
+from bot.rules.core.state import Combatant
+from bot.rules.core.visibility import Reader, secrets_from
+from bot.rules.moves import emotes, foresight
+from bot.rules.moves.actions import no_character
+from bot.rules.moves.turns import end_own_part
+from bot.rules.parsing.lookup import find
+
+
+def plannable(play: Play) -> list[Combatant]:
+    """Whom the member may plan for: their own first."""
+    member = play.actor.member or 0
+    found = [c for c in play.fight.in_play() if foresight.may_plan(play.fight, member, c)]
+    return sorted(found, key=lambda character: character.owner is None)
+
+
+def planner(play: Play, ref: Ref | None) -> Combatant:
+    """Whom a plan is for. A tap takes the first whose turn is still to be written; its panel offers the others."""
+    fight = play.fight
+    foresight.planning_of(play.rules)
+    if fight.ended:
+        raise Refusal("over")
+    if not fight.round:
+        raise Refusal("plan_before_roll")
+    if ref is not None:
+        if not foresight.may_plan(fight, play.actor.member or 0, found := find(play, ref)):
+            raise Refusal("plan_not_yours", who=found)
+        return found
+    theirs = plannable(play)
+    likely = [c for c in theirs if c.owner is not None] or theirs
+    if not likely:
+        raise Refusal("plan_nobody") if play.actor.gm else no_character(fight, play.actor.member)
+    if len(likely) > 1 and play.actor.sure:
+        raise Refusal("say_which_acts", candidates=likely)
+    return min(likely, key=lambda c: (c.id in fight.written, c.id in fight.ready))
+
+
+@dataclass(frozen=True)
+class NotePlan(Move):
+    """A plan has been sent or withdrawn. That is no step to undo, and `settle` does the rest."""
+
+    undoable = False
+
+    who: int
+    withdrawn: bool = False
+
+    def apply(self, play: Play) -> None:
+        play.tell(Planned(self.who, self.withdrawn))
+
+
+@dataclass(frozen=True)
+class PlayPlan(Move):
+    """The action, the emote and the end of the turn, as one step."""
+
+    plan: Plan
+    by_itself: bool = False
+
+    def apply(self, play: Play) -> None:
+        fight, plan = play.fight, self.plan
+        character, public = fight.get(plan.who), secrets_from(Reader.EVERYONE, fight)
+        if foresight.hitch(fight, play.rules, plan, public, by_itself=self.by_itself):
+            raise Refusal("plan_waits")
+        is_up = any(holder is character for holder in turns.holders(fight, play.rules))
+        posts = plan.length > 0 and fight.settings.emotes is Emotes.ON
+        if not is_up and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
+            raise Refusal("emote_too_late", who=character)
+        read_until = fight.read_until
+        if plan.intent.action != NO_ACTION:
+            foresight.planning_of(play.rules).move(plan.who, plan.intent).apply(play)
+        if posts:
+            emotes.post(play, plan.who, plan.length)
+        if self.by_itself:
+            fight.planned_turns += 1
+            fight.planned_seconds += max(fight.clock.plays_at, read_until) - fight.clock.plays_at + fight.settings.beat
+            fight.clock = replace(fight.clock, plays_at=play.now + fight.settings.beat)
+        if is_up:
+            end_own_part(play, [character])
+        elif posts:
+            fight.written += (character.id,)
+
+
+@dataclass(frozen=True)
+class StopPlan(Move):
+    """The plan that was to play now cannot, so its player gets the ordinary card."""
+
+    undoable = False
+
+    who: int
+
+    def apply(self, play: Play) -> None:
+        clock = play.fight.clock
+        playing = tuple(who for who in clock.playing if who != self.who)
+        play.fight.clock = replace(clock, playing=playing, waiting=(*clock.waiting, self.who))
+        _call_up(play, (self.who,))
+
+
+def settle(play: Play, plans: Iterable[Plan]) -> None:
+    """After any move: which plans are to play in the present turn, and whose are ready for a later one."""
+    fight, clock = play.fight, play.fight.clock
+    standing = foresight.standing_plans(fight, plans)
+    if not (standing or fight.ready or clock.playing or clock.waiting):
+        return
+    due = {holder.id for holder in turns.holders(fight, play.rules)}
+    if clock.token == play.step:
+        here = [plan for plan in standing.values() if plan.who in due]
+        waiting = foresight.stopped(fight, play.rules, here) if here else []
+        playing = [plan.who for plan in here if plan.who not in waiting]
+        clock = replace(clock, plays_at=play.now + fight.settings.beat)
+    else:
+        playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
+    dropped = tuple(who for who in clock.playing if who in due and who not in playing)
+    fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
+    fight.ready = tuple(who for who in standing if who in playing or not fight.roster[who].reached)
+    if dropped and not fight.ended:
+        _call_up(play, dropped)
+
+
+def _call_up(play: Play, who: tuple[int, ...]) -> None:
+    """Their timers count from their card."""
+    play.fight.clock = replace(play.fight.clock, since=play.now)
+    play.tell(CardDue(who))

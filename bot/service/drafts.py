@@ -1,0 +1,50 @@
+"""Texts on their way to the channel. Whatever is not posted is kept for its writer, and is there when Write opens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.service.steps import Caller, Step
+from bot.storage.prose import Rewrite
+from bot.storage.records import DraftRow, EmoteRow
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    text: str
+    source: int | None = None  # the draft that its form opened with, or 0; None if it was typed into a command
+
+
+def require_postable(caller: Caller, text: str) -> None:
+    if not caller.may_write:
+        raise Refusal("may_not_write")
+    if not text:
+        raise Refusal("emote_blank")
+    if len(text) > limits.EMOTE:
+        raise Refusal("emote_too_long", length=len(text), most=limits.EMOTE)
+
+
+def row_for(caller: Caller, text: str, encounter: int = 0, who: int = 0) -> DraftRow:
+    return DraftRow(caller.channel, caller.member, caller.interaction, caller.guild, encounter, who, caller.name, text)
+
+
+def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None:
+    """The latest text that is not meant for another combatant of this fight."""
+    others = current.fight.roster.keys() - {who}
+    fitting = (row for row in rows if row.text and not (row.encounter == current.encounter.id and row.who in others))
+    return next((Written(row.text, row.token) for row in fitting), None)
+
+
+def spent(rows: Sequence[DraftRow], written: Written) -> list[DraftRow]:
+    """The drafts that this text takes the place of: the one that it grew from, and kept ones just like it."""
+    return [row for row in rows if row.token == written.source or (row.text == written.text and row.plan is None)]
+
+
+def with_words(step: Step, draft: DraftRow, rewrite: Rewrite) -> Step:
+    """The step with the draft's text as its emote. If it posts none, as when emotes are off, the text is kept."""
+    if step.emotes:
+        emote = EmoteRow(step.encounter.id, step.number, draft.member, draft.text)
+        return replace(step, words=draft.text, rewrite=replace(rewrite, emote=emote))
+    kept = [replace(draft, plan=None)] if draft.text else []
+    return replace(step, rewrite=replace(rewrite, added=[*rewrite.added, *kept]))

@@ -1,0 +1,124 @@
+"""Emotes: opening the form, posting one, keeping one that could not be posted, and mending or taking one down."""
+
+from dataclasses import dataclass, replace
+
+from bot.rules.core import engine
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Emoted
+from bot.rules.core.facts import NOBODY
+from bot.rules.core.play import Play
+from bot.rules.core.visibility import Reader
+from bot.rules.moves.emotes import Write
+from bot.rules.sight import Sight
+from bot.service import drafts, plans
+from bot.service.drafts import Written
+from bot.service.fights import Fights
+from bot.service.plans import Outlook
+from bot.service.steps import Caller, SeenStep, Step, step_from
+from bot.storage.prose import Rewrite
+from bot.storage.records import DraftRow, EmoteRow
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What the form for an emote opens with."""
+
+    sight: Sight
+    who: int  # NOBODY for narration
+    token: int  # of the turn that narration ends; 0 if none
+    ends_turn: bool
+    draft: Written | None
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """An emote that stands, and what a member may do to it."""
+
+    step: SeenStep
+    row: EmoteRow
+    theirs: bool
+
+
+class Emotes:
+    def __init__(self, fights: Fights) -> None:
+        self._fights, self._store, self._prose = fights, fights.store, fights.store.prose
+
+    async def opening(self, caller: Caller, *, narrating: bool) -> Page | Outlook:
+        """Before their turn, or while their plan waits, a player writes with a choice of action."""
+        kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
+        drafts.require_postable(caller, "?")
+        play = Play(copy_of(current.fight), current.rules, self._fights.roller, caller.actor_in(current))
+        try:
+            engine.run(play, Write(0, NOBODY, token=0) if narrating else Write(0))
+        except Refusal as refusal:
+            if refusal.template != "emote_too_soon_can_plan":
+                raise
+            return plans.outlook(current, caller, None, kept)
+        who = next(event.who for event in play.events if isinstance(event, Emoted))
+        if any((p.who, p.member, p.round) == (who, caller.member, current.fight.round) for p in current.plans):
+            return plans.outlook(current, caller, who, kept)
+        sight, ends = current.sight(Reader.EVERYONE), play.fight.clock != current.fight.clock
+        ends = ends or play.fight.done != current.fight.done
+        return Page(sight, who, sight.token if ends else 0, ends, drafts.offered(kept, current, who))
+
+    async def write(self, caller: Caller, move: Write, written: Written) -> Step:
+        async with self._fights.changing(caller) as current:
+            drafts.require_postable(caller, written.text)
+            spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
+            others = tuple(script for script in current.scripts if script.row not in spent)
+            step = self._fights.played(current, caller, move, others)
+            step = drafts.with_words(step, drafts.row_for(caller, written.text), Rewrite(spent))
+            return await self._fights.commit(current, step, caller.meanwhile)
+
+    async def keep(self, caller: Caller, written: Written) -> None:
+        """Keep a text that was refused, in place of the kept one that it grew from."""
+        spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
+        gone = [row for row in spent if row.plan is None]
+        await self._prose.rewrite(Rewrite(gone, [drafts.row_for(caller, written.text)]))
+
+    async def give_back(self, encounter: int, number: int) -> None:
+        """Discord would not take this emote. It leaves the story, and is kept for its writer."""
+        row, where = await self._prose.emote(encounter, number), await self._store.encounter(encounter)
+        if row and row.text and where:
+            kept = DraftRow(where.channel, row.member, encounter + number, where.guild, encounter, 0, "", row.text)
+            await self._prose.set_text(row, "", Rewrite(added=[kept]))
+
+    async def recent(self, caller: Caller) -> list[Posted]:
+        """The latest of this channel's fight that the member may mend or take down."""
+        current = await self._fights.current(caller)
+        everyones = caller.moderator or caller.member in current.gms
+        rows = await self._prose.recent_emotes(current.encounter.id, None if everyones else caller.member)
+        return [await self._posted(caller, row) for row in rows]
+
+    async def at_message(self, caller: Caller, message: int) -> Posted:
+        return await self._posted(caller, await self._prose.emote_at(caller.channel, message))
+
+    async def posted(self, caller: Caller, number: int) -> Posted:
+        return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number))
+
+    async def to_mend(self, caller: Caller, number: int, text: str = "?") -> Posted:
+        emote = await self.posted(caller, number)
+        if not emote.theirs:
+            raise Refusal("mend_not_yours")
+        drafts.require_postable(caller, text)
+        return emote
+
+    async def reword(self, caller: Caller, number: int, text: str) -> None:
+        """With no text, it is taken down."""
+        async with self._fights.locks[caller.channel]:
+            row = await self._prose.emote(caller.encounter or 0, number)
+            if row is None or not row.text:
+                raise Refusal("no_such_emote")
+            await self._prose.set_text(row, text)
+
+    async def _posted(self, caller: Caller, row: EmoteRow | None) -> Posted:
+        encounter = row and await self._store.encounter(row.encounter)
+        stored = row and await self._store.step(row.encounter, row.number)
+        if not (row and row.text and encounter and stored) or encounter.channel != caller.channel:
+            raise Refusal("no_such_emote")
+        step, latest = step_from(encounter, stored), await self._fights.latest(caller.channel)
+        gms = latest.gms if latest and latest.encounter.id == encounter.id else step.gms
+        if not (row.member == caller.member or caller.moderator or caller.member in gms):
+            raise Refusal("emote_not_yours")
+        return Posted(replace(step, words=row.text).seen_by(Reader.EVERYONE), row, row.member == caller.member)

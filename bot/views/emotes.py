@@ -1,0 +1,110 @@
+"""An emote as the channel sees it, the form that it is written in, and the panel to mend it or take it down."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import discord
+
+from bot.rules.core import limits
+from bot.rules.core.events import Emoted
+from bot.rules.core.facts import NOBODY
+from bot.service.drafts import Written
+from bot.service.emotes import Page, Posted
+from bot.service.steps import SeenStep
+from bot.text.combatants import name
+from bot.text.lines import Line
+from bot.views.markup import escape_prose, plain, render
+from bot.views.posts import Button, Field, Option, Post, Select, Style, Verb, address, form_of, posts_of
+
+TEXT, REST = "text", "rest"
+SEND, NARRATE, LIST, MEND, REMOVE = "send", "narrate", "list", "mend", "remove"
+TAKEN_DOWN = Post(embed="*This emote was taken down.*")
+
+_CHARACTERS, _BYTES = 4096, 6000  # of one message's part
+_BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(?<!\\)(?=.)")
+
+
+def voice(step: SeenStep) -> str | None:
+    """Whose emote the step has, if the reader may know."""
+    who = next((event.who for event in step.events if isinstance(event, Emoted)), None)
+    return None if who is None else "The GM" if who == NOBODY else name(step.sight, who)
+
+
+def parts(step: SeenStep, text: str) -> list[Post]:
+    """In an embed under the character's name, where it cannot pass for the bot's own lines."""
+    if not text or (author := voice(step)) is None:
+        return []
+    pieces = [piece.strip() for piece in _split(escape_prose(text), _BREAKS)]
+    return [Post(embed=piece, author=author, footer=f"Written by {step.sight.maker}") for piece in pieces if piece]
+
+
+def _split(text: str, breaks: Sequence[str]) -> Iterator[str]:
+    """At paragraphs; and only a paragraph that is too long by itself at lines, sentences or words."""
+    if not breaks or _fits(len(text), _weight(text)):
+        yield text
+        return
+    part, weight = "", 0
+    for piece in (each for chunk in re.split(breaks[0], text) for each in _split(chunk, breaks[1:])):
+        if not _fits(len(part) + len(piece), weight + _weight(piece)):
+            yield part
+            part, weight = "", 0
+        part, weight = part + piece, weight + _weight(piece)
+    yield part
+
+
+def _fits(characters: int, weight: int) -> bool:
+    return characters <= _CHARACTERS and weight <= _BYTES
+
+
+def _weight(text: str) -> int:
+    """As JSON."""
+    return len(text.encode()) + sum(map(text.count, '\\"\n'))
+
+
+def fields(draft: Written | None, note: str, *, required: bool) -> list[Field]:
+    """A text that was too long for one box is shown whole, in two."""
+    text = draft.text if draft else ""
+    first = Field(TEXT, "Your emote", note, filled=text[: limits.EMOTE], long=True, required=required)
+    if len(text) <= limits.EMOTE:
+        return [first]
+    advice = f"An emote holds {limits.EMOTE:,} characters. Shorten the two boxes until they do together."
+    return [first, Field(REST, "The rest of it", advice, filled=text[limits.EMOTE :], long=True, required=False)]
+
+
+def form(page: Page) -> discord.ui.Modal:
+    sight, draft = page.sight, page.draft
+    title = "Narrate" if page.who == NOBODY else f"Write as {name(sight, page.who)}"
+    note = "Sending it ends the turn." if page.ends_turn else "It is posted at once, and ends no turn."
+    where = address(Verb.WRITE, sight.encounter, SEND, page.who, sight.round, page.token, draft.source if draft else 0)
+    return form_of(plain(title, 45), where, fields(draft, f"{note} *Italics* and **bold** work.", required=True))
+
+
+def chooser(emotes: Sequence[Posted]) -> Post:
+    if not emotes:
+        return Post("There is no emote here that you could mend or take down.")
+    options = [
+        Option(plain(f"{voice(each.step)}, round {each.step.sight.round}"), str(each.row.number), _start(each, 50))
+        for each in emotes
+    ]
+    menu = Select("Pick an emote…", address(Verb.EMOTE, emotes[0].row.encounter, LIST), options)
+    return Post("**Which emote?** For an older one, hold its message and choose Apps.", rows=[[menu]])
+
+
+def panel(emote: Posted) -> Post:
+    where = emote.row.encounter
+    mend = [Button("Mend", address(Verb.EMOTE, where, MEND, emote.row.number), Style.primary)] if emote.theirs else []
+    remove = Button("Take down", address(Verb.EMOTE, where, REMOVE, emote.row.number), Style.danger)
+    lines = [
+        Line(f"{voice(emote.step)}:", _start(emote, 200)),
+        Line(detail="Taking it down erases it from the channel and the story for good. Its result stays."),
+    ]
+    return posts_of(render(lines), [[*mend, remove]])[0]
+
+
+def mending(emote: Posted) -> discord.ui.Modal:
+    where = address(Verb.EMOTE, emote.row.encounter, MEND, emote.row.number)
+    return form_of("Mend your emote", where, fields(Written(emote.row.text), "The result stays.", required=True))
+
+
+def _start(emote: Posted, length: int) -> str:
+    return plain(" ".join(emote.row.text.split()), length)

@@ -1,0 +1,168 @@
+"""Plan: a private panel of a turn that is still to come, and the form in which it is picked and written."""
+
+from collections.abc import Sequence
+
+import discord
+from msgspec import json
+
+from bot.rules.core.plans import NO_ACTION, Intent, Stake
+from bot.rules.core.settings import Emotes
+from bot.service.plans import Outlook, Picked, Prospect
+from bot.text import plans
+from bot.text.choices import label
+from bot.text.combatants import name, name_of
+from bot.text.facts import lines_of
+from bot.text.lines import Line
+from bot.views import emotes
+from bot.views.markup import paginate, plain, render
+from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, page_size
+
+ACTION = "action"
+OPEN, PICK, FORM, SEND, SUBMIT, WITHDRAW = "open", "pick", "form", "send", "submit", "withdraw"
+
+_MENU_BYTES = 3600
+_QUOTED = 240
+
+
+def picked(value: str, round: int, attacks: int) -> Picked:
+    """A choice says what outcome it was shown with, since that is what its emote is written for."""
+    action, *numbers = value.split(",")
+    target, attack, works, amount, falls, roll = (json.decode(each or "null") for each in numbers)
+    stake = Stake(bool(works), amount, None if falls is None else bool(falls), roll)
+    return Picked(Intent(action, target, attack), stake, round, attacks)
+
+
+def _value(intent: Intent, stake: Stake) -> str:
+    numbers = (intent.target, intent.attack, stake.works, stake.amount, stake.falls, stake.roll)
+    return ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
+
+
+def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> Post:
+    """A pick here sends nothing yet: a plan could otherwise play while its emote is still being written."""
+    sight, who = outlook.sight, outlook.who
+    options, following = _options(outlook)
+    writes = sight.settings.emotes is Emotes.ON
+    lines = [
+        *([Line(detail=notice)] if notice else []),
+        Line(f"Plan {name(sight, who)}'s turn", "· only you see this", "📝"),
+        *lines_of(outlook.briefing, sight),
+        *(_chosen(outlook, chosen, writes=writes) if chosen else _standing(outlook, writes=writes)),
+    ]
+    buttons = _sending(outlook, chosen, writes=writes)
+    if following:
+        buttons.append(Button("More choices ▶", _at(outlook, OPEN, following)))
+    elif outlook.offset:
+        buttons.append(Button("◀ First choices", _at(outlook, OPEN, 0)))
+    title = "What each choice would do…" if outlook.plan is None else "Change the action…"
+    rows: list[Row] = [
+        [Select(title, _at(outlook, PICK, outlook.offset, sight.round, outlook.attacks), options)],
+        buttons,
+    ]
+    if outlook.others:
+        others = [Option(name_of(other), str(other.id)) for other in outlook.others]
+        others = others[: page_size([[other.size for other in others]], _MENU_BYTES // 2)]
+        rows.append([Select("Plan for someone else…", address(Verb.PLAN, sight.encounter, OPEN), others)])
+    return Post(paginate(render(lines))[0].markdown, rows=rows)
+
+
+def _at(outlook: Outlook, what: str, *details: object) -> str:
+    return address(Verb.PLAN, outlook.sight.encounter, what, outlook.who, *details)
+
+
+def _when(outlook: Outlook) -> str:
+    return "It plays at once." if outlook.due else "It plays by itself on your turn, unless its outcome changes."
+
+
+def _described(outlook: Outlook, intent: Intent, stake: Stake) -> str:
+    return f"{plans.action(intent, outlook.who, outlook.sight)}: {plans.outcome(intent, stake, outlook.sight)}."
+
+
+def _chosen(outlook: Outlook, chosen: Picked, *, writes: bool) -> list[Line]:
+    advice = "Press Write to add your emote." if writes else "Press Plan it."
+    return [
+        Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)} {advice} {_when(outlook)}", "👉")
+    ]
+
+
+def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
+    plan, hitch, text = outlook.plan, outlook.hitch, outlook.planned_text
+    if plan is None:
+        advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
+        return [Line(detail=f"{advice} {_when(outlook)}", icon="👉")]
+    if hitch is not None:
+        why = plans.why_it_waits(plan.intent, plan.stake, hitch, outlook.sight)
+        said = Line(
+            "Your plan will wait for you.", f"{plans.action(plan.intent, outlook.who, outlook.sight)}. {why}", "⚠️"
+        )
+    else:
+        after = "Send it again to play it." if outlook.due and plan.who not in outlook.sight.playing else ""
+        when = after or "It plays by itself on your turn, unless that changes."
+        said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)} {when}", "✅")
+    if not writes:
+        return [said, *([Line(detail="Emotes are off here, so your text is kept and not posted.")] if text else [])]
+    return [said, Line(detail=f"“{plain(' '.join(text.split()), _QUOTED)}”" if text else "It has no emote.")]
+
+
+def _sending(outlook: Outlook, chosen: Picked | None, *, writes: bool) -> list[Button]:
+    plan, hitch = outlook.plan, outlook.hitch
+    value = _value(chosen.intent, chosen.stake) if chosen else ""
+    buttons = [Button("Write", _at(outlook, FORM, outlook.offset, value), Style.primary)] if writes else []
+    if chosen:
+        words = "Plan it" if not writes else "Keep my text" if outlook.planned_text else "No emote"
+        buttons.append(Button(words, _at(outlook, SEND, chosen.round, chosen.attacks, value)))
+    elif plan and (hitch.refusal is None if hitch else outlook.due and plan.who not in outlook.sight.playing):
+        stake = next((each.stake for each in (*outlook.prospects, outlook.idle) if each.intent == plan.intent), None)
+        value = _value(plan.intent, stake or (hitch and hitch.now) or plan.stake)
+        buttons.append(Button("Send as it is", _at(outlook, SEND, outlook.sight.round, outlook.attacks, value)))
+    return [*buttons, *([Button("Withdraw", _at(outlook, WITHDRAW), Style.danger)] if plan else [])]
+
+
+def _options(outlook: Outlook) -> tuple[list[Option], int]:
+    """A page of choices, and the offset of the next, or 0."""
+    options = [_option(outlook, prospect) for prospect in outlook.prospects]
+    size = page_size([[option.size for option in options]], _MENU_BYTES)
+    following = outlook.offset + min(size, len(options)) if outlook.more or size < len(options) else 0
+    return [*options[:size], _option(outlook, outlook.idle)], following
+
+
+def _option(outlook: Outlook, prospect: Prospect) -> Option:
+    sight, intent, value = outlook.sight, prospect.intent, _value(prospect.intent, prospect.stake)
+    if prospect.choice is None:
+        return Option("No action", value, plans.outcome(intent, prospect.stake, sight).capitalize())
+    said, verb = label(prospect.choice, sight), intent.action.title()
+    named = intent.target is None or (said.name.startswith(f"{verb} ") and intent.action != "attack")
+    return Option(plain(said.name if named else f"{verb} {said.name}"), value, said.outcome)
+
+
+def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
+    sight, plan, draft = outlook.sight, outlook.plan, outlook.draft
+    options, _ = _options(outlook)
+    wanted = chosen.intent if chosen else plan.intent if plan else None
+    note = _when(outlook)
+    if plan and outlook.hitch:
+        note = plans.why_it_waits(plan.intent, plan.stake, outlook.hitch, sight)
+    elif plan and wanted == plan.intent and not _among(options, wanted):  # it is on another page
+        kept = Option(plans.action(plan.intent, outlook.who, sight), _value(plan.intent, plan.stake))
+        options = [kept, *options[:-2], options[-1]]
+    if chosen and (shown := _among(options, wanted)) and shown != _value(chosen.intent, chosen.stake):
+        note = "The outcome has changed since you picked. The list has it as it is now."
+    preset = _among(options, wanted) or (options[-1].value if len(options) == 1 else None)
+    if wanted is None and not outlook.idle.stake.works and not outlook.offset:
+        preset = options[-1].value
+    action = Field(ACTION, "Your action", plain(note), filled=preset or "", options=options)
+    where = _at(outlook, SUBMIT, sight.round, outlook.attacks, draft.source if draft else 0)
+    text = emotes.fields(draft, "Write it for that outcome. *Italics* and **bold** work.", required=False)
+    return form_of(plain(f"Write as {name(sight, outlook.who)}", 45), where, [action, *text])
+
+
+def _among(options: Sequence[Option], intent: Intent | None) -> str | None:
+    return next((each.value for each in options if picked(each.value, 0, 0).intent == intent), None)
+
+
+def sent(outlook: Outlook) -> str:
+    """A warning for a plan that wastes a hit."""
+    plan = outlook.plan
+    wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works
+    return (
+        "Your roll would hit, and this plan does not use it. Pick an action below if you want it to." if wasted else ""
+    )
