@@ -181,6 +181,7 @@ async def emote_pressed(request: Request, press: Press) -> None:
 async def _reword(request: Request, number: int, messages: list[int], text: str, parts: list[Post]) -> None:
     """The channel first, so that a failure leaves the emote there to try again."""
     caller = request.caller
+    await caller.require_awaited()
     shown = await request.dispatcher.reword(caller.channel, messages, parts)
     if messages and not shown:
         raise Refusal("emote_not_changed")

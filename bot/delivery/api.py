@@ -190,6 +190,11 @@ async def registered_commands(client: discord.Client) -> list[Any]:
     return await client.http.get_global_commands(client.application_id)
 
 
+async def register_commands(client: discord.Client, commands: list[Any]) -> None:
+    assert client.application_id is not None
+    await client.http.bulk_upsert_global_commands(client.application_id, commands)
+
+
 def _parameters(body: Json, files: Mapping[str, bytes] | None = None) -> MultipartParameters:
     if not files:
         return MultipartParameters(body, None, None)

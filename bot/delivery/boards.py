@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
-from bot.delivery.trouble import MESSAGE_GONE, Trouble, trouble_of
+from bot.delivery.trouble import DENIED, MESSAGE_GONE, Trouble, trouble_of
 from bot.rules.core.visibility import Reader
 from bot.service.memory import Cache, Locks, Tasks
 from bot.service.steps import Step
@@ -18,8 +18,7 @@ from bot.views.status import board
 log = logging.getLogger(__name__)
 
 RETRIES = (6.0, 30.0, 120.0)
-# Discord bans an address that keeps earning 403s. Being added to a private thread takes a GM only a moment.
-_PAUSES = {Trouble.FORBIDDEN: 300.0, Trouble.NO_ACCESS: 30.0}
+_PAUSES = (5.0, 20.0, 60.0, 300.0)  # after each denial in a row: Discord bans an address that keeps earning 403s
 _EDITS_A_SECOND = 25  # Discord allows 50 requests a second in all, and a turn's post must not queue behind boards
 
 
@@ -31,6 +30,8 @@ class _Board:
     shown: int | None = None  # a hash of what it says
     pin_due: bool = True  # until it is seen pinned, or Discord has had its say
     trouble: Trouble | None = None
+    permissions: int | None = None  # the bot's, as the last interaction gave them
+    denials: int = 0
     paused_until: float = 0.0
     failures: int = 0
 
@@ -45,9 +46,11 @@ class Boards:
         """The encounter has only just started, so there is no board to look for."""
         self.known.put(step.encounter.id, _Board(None, step.encounter.id, doubted=False))
 
-    def touch(self, step: Step) -> None:
-        """Have the board show this step, or a later one, after the delay."""
+    def touch(self, step: Step, permissions: int | None = None) -> None:
+        """Have the board show this step, or a later one, after the delay. Other `permissions` end a pause."""
         key = step.encounter.id
+        if permissions is not None and (state := self.known.get(key)) and state.permissions != permissions:
+            state.permissions, state.paused_until = permissions, 0.0
         earlier = self.waiting.get(key)
         if earlier is None or earlier.number < step.number:
             self.waiting[key] = step
@@ -98,14 +101,17 @@ class Boards:
             if step.at >= state.paused_until or step.ended:
                 try:
                     await self._draw(step, state)
-                    state.trouble = None
+                    state.trouble, state.denials = None, 0
                 except SEND_ERRORS as error:
                     log.warning("Cannot draw the board in channel %d: %s", step.encounter.channel, describe(error))
                     state.trouble = trouble_of(error)
-                    state.paused_until = step.at + _PAUSES.get(state.trouble, 0.0)
-        if state.trouble is not Trouble.PASSING:
+                    if state.trouble in DENIED:
+                        state.paused_until = step.at + _PAUSES[min(state.denials, len(_PAUSES) - 1)]
+                        state.denials += 1
+        # While a fight is open, a restart is worth one more try.
+        if state.trouble is not Trouble.PASSING and (step.ended or state.trouble not in DENIED):
             self._store.note(key, Progress(drawn=step.number))
-        elif state.failures < len(RETRIES):
+        elif state.trouble is Trouble.PASSING and state.failures < len(RETRIES):
             state.failures += 1
             return RETRIES[state.failures - 1]
         state.failures = 0

@@ -12,7 +12,7 @@ from msgspec import Struct, msgpack
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
 from bot.delivery.letters import Letter
-from bot.delivery.trouble import Trouble, trouble_of
+from bot.delivery.trouble import DENIED, Trouble, trouble_of
 from bot.service.memory import Cache, Tasks
 from bot.storage.errors import StorageError
 from bot.storage.store import Store
@@ -122,9 +122,9 @@ class Controls:
                 trouble = await self._edit(state, message, {"components": []})
                 if trouble is Trouble.PASSING and len(stored.live) < 4 * _MOST_LIVE:
                     break
-                done = self._past(stored) if trouble in (Trouble.FORBIDDEN, Trouble.NO_ACCESS) else [message]
+                done = self._past(stored) if trouble in DENIED else [message]
                 stored.live = [each for each in stored.live if each[0] not in done]
-                if trouble in (Trouble.FORBIDDEN, Trouble.NO_ACCESS):
+                if trouble in DENIED:
                     state.paused_until = now + _DENIED_PAUSE
                     break
 

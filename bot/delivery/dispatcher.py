@@ -220,7 +220,7 @@ class Dispatcher:
         except Exception as error:
             await reply.private(apology(error))
         finally:
-            await reply.finish()
+            await reply.finish(self._channels)
             self._requests.discard(task)
 
     async def play(self, interaction: discord.Interaction, move: AnyMove) -> None:
@@ -249,7 +249,7 @@ class Dispatcher:
                 await reply.show(redrawn)
         finally:
             await self.outbox.flush(step.encounter.channel)
-            self.boards.touch(step)
+            self.boards.touch(step, reply.permissions if reply else None)
 
         private = [] if reply is None or reply.discreet else _for_maker(step, private)
         if step.settings.game_chat:

@@ -10,7 +10,7 @@ from typing import Any
 import discord
 from discord import InteractionResponseType as Kind
 
-from bot.delivery.api import SEND_ERRORS, Json, Token, code_of, describe, may_have_arrived
+from bot.delivery.api import SEND_ERRORS, Channels, Json, Token, code_of, describe, may_have_arrived
 from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,7 @@ class Reply:
         self._deadline = self._loop.call_later(max(_LEAST_GRACE, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
         self.last_word = _SAVED  # if nothing else is said
+        self._answered = False
         self.discreet = False  # the first answer must be private, since it shows the command's options
 
     @property
@@ -63,6 +64,11 @@ class Reply:
     def on_panel(self) -> bool:
         """Whether this answers a control on a private message."""
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral
+
+    @property
+    def permissions(self) -> int:
+        """The bot's own, in this channel."""
+        return self._interaction.app_permissions.value
 
     @property
     def pressed_text(self) -> str | None:
@@ -121,11 +127,15 @@ class Reply:
         else:
             await self._first(Kind.deferred_channel_message, _PRIVATE)
 
-    async def finish(self) -> None:
-        """Make sure that the member has had some answer."""
+    async def finish(self, channels: Channels) -> None:
+        """Make sure that the member has had some answer, and that a public menu can be picked from again."""
         if self._state in (_State.FRESH, _State.DEFERRED):
             await self.private([Post(self.last_word)])
         self._deadline.cancel()
+        message = self._interaction.message
+        if not self._answered and message and not self.on_panel and (menus := self._menus()):
+            with suppress(*SEND_ERRORS):
+                await channels.edit(message.channel.id, message.id, menus)
         # The outbox may keep this reply for a while, and has no use for the large message that was pressed.
         self._interaction.message = None
 
@@ -203,6 +213,7 @@ class Reply:
         if age > _DEADLINE:  # it cannot have been that old
             self._skew.seconds = self._lag
         self._state = _State.DEFERRED if kind is Kind.deferred_channel_message else _State.ANSWERED
+        self._answered = True
         self._deadline.cancel()
         return message
 

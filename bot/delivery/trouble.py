@@ -27,6 +27,8 @@ class Trouble(Enum):
     REJECTED = auto()  # likewise, for a reason that Discord does not give
 
 
+DENIED = (Trouble.NO_ACCESS, Trouble.FORBIDDEN)
+
 _BY_CODE = {
     10003: Trouble.GONE,
     50001: Trouble.NO_ACCESS,

@@ -30,7 +30,7 @@ from bot.rules.moves.planning import PlayPlan, StopPlan
 from bot.rules.moves.turns import timer_move
 from bot.service import bounds, drafts, undo
 from bot.service.memory import Cache, Locks, Tasks
-from bot.service.steps import Caller, History, Script, SeenStep, Step, TooLate, step_from
+from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
 from bot.storage.errors import Conflict, StorageError, Unavailable, Uncertain
 from bot.storage.prose import Rewrite
 from bot.storage.records import EncounterRow, Pace, StepRow
@@ -179,7 +179,7 @@ class Fights:
                 raise Refusal("already_open")
             if len(await self.store.opened_by(caller.guild, caller.member)) >= MOST_OPEN:
                 raise Refusal("too_many_open", most=MOST_OPEN)
-            await _require_awaited(caller)
+            await caller.require_awaited()
             rule_set = RULE_SETS[rules]
             # The channel's last encounter is the one with the highest id, whatever the clocks did.
             number = max(caller.interaction, previous.encounter.id + 1 if previous else 0)
@@ -203,7 +203,7 @@ class Fights:
         """The channel's newest step, which stays the newest until this ends or a `commit` within it."""
         async with self.locks[caller.channel]:
             current = _theirs(caller, await self._load(caller.channel))
-            await _require_awaited(caller)
+            await caller.require_awaited()
             yield current
 
     async def play(self, caller: Caller, move: AnyMove) -> Step:
@@ -338,11 +338,6 @@ class Fights:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
         return await self._announce(step)
-
-
-async def _require_awaited(caller: Caller) -> None:
-    if caller.awaited is not None and not await caller.awaited():
-        raise TooLate
 
 
 def _standing(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:

@@ -131,6 +131,7 @@ class Parties:
                 raise Refusal("too_many_own_parties", most=MOST_OWN_PARTIES)
             key, saver = (old.key, old.saver) if old else (fold(name), caller.member)
             row = PartyRow(caller.guild, key, name, saver, FORMAT, saved, shared)
+            await caller.require_awaited()
             await self._store.save_party(row)
             return _whole(row), _whole(old) if old else None
 
@@ -148,6 +149,7 @@ class Parties:
             row = (await self._access(caller)).named(typed, exactly=True)  # there is no undo for this
             if not _keeps(caller, row):
                 raise Refusal("party_delete", name=row.name)
+            await caller.require_awaited()
             await self._store.delete_party(caller.guild, row.key)
             return _whole(row)
 

@@ -29,6 +29,7 @@ class Servers:
             if gm_role is not None:
                 new = replace(new, gm_role=None if gm_role == caller.guild else gm_role)
             if new != old:
+                await caller.require_awaited()
                 await self._store.save_server_settings(caller.guild, FORMAT, encode(new))
             return new
 

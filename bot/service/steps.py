@@ -36,6 +36,11 @@ class Caller:
     awaited: Callable[[], Awaitable[bool]] | None = None  # whether they still wait for an answer
     meanwhile: Callable[["Step"], None] | None = None  # work for while their step is on its way to the disk
 
+    async def require_awaited(self) -> None:
+        """To be called just before anything is changed."""
+        if self.awaited is not None and not await self.awaited():
+            raise TooLate
+
     def actor_in(self, step: "Step") -> Actor:
         return Actor(self.member, self.member in step.gms, self.manager, self.sure)
 

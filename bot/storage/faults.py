@@ -18,19 +18,19 @@ _LOCKED = "is locked by another program; close that program and try again"
 _FULL = "cannot grow because its disk is full; free some space"
 _DAMAGED = "is damaged or is not a Preroll database; restore it from a backup"
 _UNWRITABLE = "cannot be opened for writing; check that its folder exists and that this user may write there"
-_UNREACHABLE = "cannot be reached; check that the server is running and that database.url is right"
-_POOLED = "is behind a pooler in transaction mode; add pgbouncer=true to the options in database.url"
-_BAD_OPTION = "cannot be used with the options in database.url; check their values"
+_UNREACHABLE = "cannot be reached; check that the server is running and that the URL is right"
+_POOLED = "is behind a pooler in transaction mode; add pgbouncer=true to the options in the URL"
+_BAD_OPTION = "cannot be used with the options in the URL; check their values"
 _NO_ROOT = (
     "cannot be verified without its provider's root certificate; download that, "
-    "and add sslrootcert=FILE to the options in database.url"
+    "and add sslrootcert=FILE to the options in the URL"
 )
 _UNTRUSTED = (
-    "has a certificate that this machine does not trust; set sslrootcert in database.url to your provider's root "
+    "has a certificate that this machine does not trust; set sslrootcert in the URL to your provider's root "
     "certificate, or install the system's (on macOS, with Python's Install Certificates.command)"
 )
 _OUT_OF_DATE = "has a certificate that is out of date; check this machine's clock, or renew the certificate"
-_WRONG_NAME = "has a certificate for another name; use that name in database.url, or sslmode=verify-ca"
+_WRONG_NAME = "has a certificate for another name; use that name in the URL, or sslmode=verify-ca"
 _CERTIFICATES = {9: _OUT_OF_DATE, 10: _OUT_OF_DATE, 62: _WRONG_NAME, 64: _WRONG_NAME}  # by OpenSSL's code
 
 # Keyed by the start of SQLite's error name or of PostgreSQL's SQLSTATE.
@@ -44,13 +44,14 @@ _CAUSES = {
     "SQLITE_READONLY": _UNWRITABLE,
     "SQLITE_PERM": _UNWRITABLE,
     "SQLITE_IOERR": "could not be read or written; check that its disk has space and is healthy",
-    "08P01": "turned the connection down; check the user, password, name and options in database.url",
+    "08P01": "turned the connection down; check the user, password, name and options in the URL",
     "08": _UNREACHABLE,
     "22023": _BAD_OPTION,
-    "25006": "is read-only; point database.url at the primary server",
+    "25006": "is read-only; point the URL at the primary server",
     "26000": _POOLED,
-    "28P01": "refused the user name or password in database.url",
-    "28": "refused the user in database.url; check its name, and what the server asks of its address and TLS",
+    "3F000": "has no schema by the name in the URL's search_path; create it, or leave that option out",
+    "28P01": "refused the user name or password in the URL",
+    "28": "refused the user in the URL; check its name, and what the server asks of its address and TLS",
     "3D000": "does not exist; create it first",
     "42501": "does not let this user change its tables; make the user its owner",
     "42704": _BAD_OPTION,
@@ -92,7 +93,7 @@ def _why_unconnected(error: BaseException) -> str:
     if isinstance(error, ssl.SSLError) and not isinstance(error, ssl.SSLEOFError):
         return "could not be connected with TLS; check the files given as sslrootcert, sslcert and sslkey"
     if isinstance(error, ConnectionError) and "rejected SSL upgrade" in str(error):
-        return "does not offer TLS, which database.url asks for; turn it on at the server"
+        return "does not offer TLS, which the URL asks for; turn it on at the server"
     match type(error).__name__:
         case "ClientConfigurationError":
             return _NO_ROOT if "root certificate" in str(error) else _BAD_OPTION

@@ -115,7 +115,7 @@ _SHARED = {
     ),
     "too_many_attacks": (
         "A fight holds up to {most} attacks a round, and that would make {count:,}. "
-        "Give fewer attacks, or keep some combatants hidden until others fall."
+        "The GM can give fewer attacks, or keep some combatants hidden until others fall."
     ),
     "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
     "too_much_text": "That is more text than a fight holds. Use shorter names and fewer traits, or fewer combatants.",

@@ -122,6 +122,10 @@ def write(sight: Sight) -> list[Button]:
     return [button(sight, "Write", Verb.WRITE, style=Style.success)] if _writes(sight) else []
 
 
+def _mending(sight: Sight) -> list[Button]:
+    return [button(sight, "Emotes", Verb.EMOTE, LIST)] if _writes(sight) else []
+
+
 def openers(sight: Sight) -> list[Button]:
     return [opener(sight, panel) for panel in ((Panel.ACT, Panel.REACT) if sight.round else sight.opening_panels)]
 
@@ -129,7 +133,7 @@ def openers(sight: Sight) -> list[Button]:
 def controls(sight: Sight, *, gm: bool = True) -> list[Row]:
     """The few buttons of the present moment. A public card has the GM's too; the rules check who presses."""
     if sight.ended:
-        return [[button(sight, "Undo", Verb.UNDO)]] if gm else []
+        return [[*([button(sight, "Undo", Verb.UNDO)] if gm else []), *_mending(sight)]]
     status, more = button(sight, "Status", Verb.STATUS), button(sight, "More", Verb.MORE)
     if not sight.round:
         return [[join(sight), *openers(sight), status], [*([roll(sight)] if gm else []), more]]
@@ -157,8 +161,7 @@ def more(sight: Sight, member: int) -> Post:
         lines.append(
             Line("Resume", "lets plans and timers go on.") if sight.held else Line("Hold", "stops plans and timers.")
         )
-    mending = [button(sight, "Emotes", Verb.EMOTE, LIST)] if _writes(sight) else []
-    if mending:
+    if mending := _mending(sight):
         lines.append(Line("Emotes", "mends one, or takes it down."))
     writing = [*(holding(sight) if sight.gm else []), *(plan(sight) if own else []), *mending]
     [post] = posts_of(render(lines), [buttons, writing, presence(sight, own) or [join(sight)]])

@@ -98,7 +98,7 @@ def attachment(name: str, size: int, url: str) -> Json:
 def registered(command: Json) -> Json:
     """A command as Discord gives it back: with ids, and without the options' empty fields."""
     ids = {"id": str(snowflake()), "application_id": str(APPLICATION), "version": str(snowflake())}
-    shown = {"contexts": None, "default_member_permissions": None, "nsfw": False} | _trimmed(command)
+    shown = {"description": "", "contexts": None, "default_member_permissions": None, "nsfw": False} | _trimmed(command)
     if shown["default_member_permissions"] is not None:
         shown["default_member_permissions"] = str(shown["default_member_permissions"])
     return shown | ids | {"integration_types": command.get("integration_types") or [0]}

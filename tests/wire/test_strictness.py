@@ -106,6 +106,33 @@ async def test_a_command_that_a_stall_has_made_too_old_is_not_applied(table, sha
     assert await wolf_health(table) == 3
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot pause a process")
+async def test_a_stall_costs_no_saved_party_and_leaves_no_menu_dead(table, shared):
+    await (await table.command(GM, "party save", name="Stalled")).reply()
+    card = await card_for(table, ANA)
+    menu = next(card.components(MENU))
+    shared.process.send_signal(signal.SIGSTOP)
+    try:
+        await table.pick(ANA, card, menu, menu["options"][0])
+        late = await table.command(GM, "party delete", name="Stalled")
+        await asyncio.sleep(3.1)
+    finally:
+        shared.process.send_signal(signal.SIGCONT)
+    await late.tried()
+    await table.channel.until(lambda: not card.showing)
+    assert "Stalled" in (await (await table.command(GM, "party list")).reply()).text
+
+
+async def test_the_board_comes_with_the_first_step_after_its_permission(shared):
+    table = Table(shared.discord, shared.discord.add_channel())
+    table.channel.forbidden = True
+    await table.do(GM, "encounter start")
+    await until(lambda: f"board in channel {table.channel.id}" in shared.output)
+    table.channel.forbidden = False
+    await table.do(ANA, "join", name="Ana")
+    await board_says(table, "Ana")
+
+
 async def test_a_choice_can_be_picked_again_after_a_refusal_and_after_an_undo(table):
     card = await card_for(table, ANA)
     menu = next(card.components(MENU))
