@@ -18,7 +18,7 @@ from simcord.results import ResponseMessage
 
 from bot.app import create_bot
 from bot.config import Config
-from tests.screen import BUTTON, MENU, Seen, check_choices, check_message, snapshot
+from tests.screen import BUTTON, MENU, Seen, check_choices, check_message, fields, snapshot
 
 
 class _Errors(logging.Handler):
@@ -104,10 +104,19 @@ class Guild:
             message, lambda target: self.member(who).select(target, values, custom_id=menu["custom_id"])
         )
 
-    async def submit(self, who, text):
-        """Fill in the form that this member was last shown."""
+    async def submit(self, who, text, action=None, **others):
+        """Fill in the form that this member was last shown. Its menu keeps its preset, or gets its first choice."""
         member = self.member(who)
-        return await self._look(await member.submit_modal(self._forms.pop(member.id), {"text": text}))
+        result, values = self._forms.pop(member.id), {"text": text, **others}
+        if menu := fields(result.modal).get("action"):
+            preset = max(menu["options"], key=lambda option: option.get("default", False))
+            values["action"] = [(_starting(menu["options"], "label", action) if action else preset)["value"]]
+        return await self._look(await member.submit_modal(result, values))
+
+    async def on_message(self, who, command, message):
+        """Hold a message, and choose a command under Apps."""
+        stored = ResponseMessage(self.env, self.env.backend.get_message(message.channel, message.id))
+        return await self._look(await self.member(who).context_menu(self.channel, command, stored))
 
     async def complete(self, who, command, option, typed="", /, **filled):
         """Autocomplete's labels, each with its value."""
@@ -250,7 +259,8 @@ class Guild:
         if stored.is_ephemeral:
             reader = int(stored.interaction_metadata["user"]["id"])
         files = {file["filename"]: backend.cdn.get(file["url"]) for file in stored.attachments}
-        message = snapshot(stored, names, reader and names[reader], files, edited=stored.id in self._shown)
+        before = self._shown[stored.id][1] if stored.id in self._shown else None
+        message = snapshot(stored, names, reader and names[reader], files, before=before)
         self._shown[stored.id] = _looks(stored), message
         return message
 

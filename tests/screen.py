@@ -22,7 +22,9 @@ class Message:
     files: dict
     pings: frozenset  # names; only a new public message has any
     edited: bool
-    is_embed: bool
+    is_embed: bool  # the board, or a status
+    author: str | None  # of an emote
+    added: str = ""  # the lines that an edit has written into a card
 
     def controls(self, kind):
         return [control for row in self.rows for control in row["components"] if control["type"] == kind]
@@ -61,7 +63,9 @@ class Seen:
 
     @property
     def public(self):
-        return "\n".join(message.text for message in self.posts)
+        """What the channel has newly been told, in new messages or in a card."""
+        told = (m.added if m.edited else m.text for m in self.messages if m.reader is None and not m.is_embed)
+        return "\n".join(filter(None, told))
 
     @property
     def private(self):
@@ -73,7 +77,8 @@ class Seen:
 
     @property
     def card(self):
-        return self.posts[-1]
+        """The last new message, or else the card that was written into."""
+        return (self.posts or [message for message in self.messages if message.added])[-1]
 
     @property
     def panel(self):
@@ -82,15 +87,27 @@ class Seen:
         return message
 
 
-def snapshot(stored, names, reader, files, *, edited):
-    markdown = stored.content + "".join(embed.get("description", "") for embed in stored.embeds)
+def snapshot(stored, names, reader, files, *, before):
+    edited = before is not None
+    markdown = "\n".join(filter(None, [stored.content, *(embed.get("description", "") for embed in stored.embeds)]))
     text = re.sub(r"\\(.)|\*\*|\u200b", lambda found: found[1] or "", markdown)
     text = re.sub(r"<@(\d+)>", lambda found: f"@{names.get(int(found[1]), found[1])}", text)
     pings = frozenset(() if edited or reader else (names[member] for member in stored.ping_user_ids))
     rows = deepcopy(stored.components)
+    author = next((embed["author"]["name"] for embed in stored.embeds if "author" in embed), None)
+    is_embed = bool(stored.embeds) and author is None and not (before and before.author)
+    added = text.removeprefix(before.text).strip() if edited and not reader and text.startswith(before.text) else ""
     return Message(
-        stored.id, stored.channel_id, reader, markdown, text, rows, files, pings, edited, bool(stored.embeds)
+        stored.id, stored.channel_id, reader, markdown, text, rows, files, pings, edited, is_embed, author, added
     )
+
+
+def fields(form):
+    """A form's boxes and menus by their keys, each with the note above it."""
+    return {
+        part["component"]["custom_id"]: part["component"] | {"note": part.get("description")}
+        for part in form["components"]
+    }
 
 
 def check_message(stored):

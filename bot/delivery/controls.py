@@ -95,7 +95,7 @@ class Controls:
             return None
         if stored.results and stored.results[-1][0] == letter.undid:
             self._correct(state, letter)
-        if self._past(stored) and letter.at >= state.paused_until:
+        if (letter.arrived or post is None) and self._past(stored) and letter.at >= state.paused_until:
             self.tasks.start(self._retire(state, letter.at))
         return msgpack.encode(stored)
 

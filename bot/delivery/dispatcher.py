@@ -15,7 +15,7 @@ from bot.delivery.boards import Boards
 from bot.delivery.direct import Direct
 from bot.delivery.letters import Letter, letters_of
 from bot.delivery.outbox import Outbox
-from bot.delivery.reply import Reply, Skew
+from bot.delivery.reply import Lately, Reply
 from bot.delivery.trouble import MESSAGE_GONE
 from bot.rosters import RosterError
 from bot.rules.core.errors import Refusal
@@ -164,7 +164,7 @@ class Dispatcher:
         self.direct = Direct(channels)
         self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
         self.boards = Boards(channels, store, board_delay)
-        self._skew = Skew()
+        self._lately = Lately()
         self._seen: dict[int, None] = {}
         self._requests: set[asyncio.Task[Any]] = set()
         self._closing = False
@@ -206,13 +206,13 @@ class Dispatcher:
         if self._closing:
             restarting = note("The bot is restarting, so nothing changed. Try again in a minute.")
             texts = [returned(text) for text in _long_texts(interaction.data)]
-            await Reply(interaction, self._skew).private([*restarting, *texts])
+            await Reply(interaction, self._lately).private([*restarting, *texts])
         return not self._closing
 
     @asynccontextmanager
     async def request(self, interaction: discord.Interaction, encounter: int | None = None) -> AsyncIterator[Request]:
         """Whatever happens within, the member gets an answer."""
-        reply, task = Reply(interaction, self._skew), asyncio.current_task()
+        reply, task = Reply(interaction, self._lately), asyncio.current_task()
         assert task is not None
         self._requests.add(task)
         try:
@@ -237,7 +237,9 @@ class Dispatcher:
         letters: Sequence[Letter] = (),
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
-        self.outbox.enqueue(step.encounter.channel, letters or letters_of(step, reply))
+        self.outbox.enqueue(step.encounter.channel, letters := letters or letters_of(step, reply))
+        if letters[0].card and letters[0].post and letters[0].post.on_card is not None:
+            self._lately.rewrite(letters[0].card)
         if reply is not None and step.plays_next:
             reply.last_word = "✅ Done. The next turn is planned, and plays by itself in a moment."
         if step.number == 1:

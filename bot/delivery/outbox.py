@@ -127,6 +127,7 @@ class Outbox:
         if letter.arrived and letter.message is None:  # its receipt was lost
             letter.doubted, letter.arrived = True, False
             await self._look_back(channel, box, letter)
+            letter.arrived = True
         box.newest = letter.message or box.newest
         if letter.message and letter.post and letter.post.author:
             box.emote.append(letter.message)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from math import inf
 from typing import Any
 
 import discord
@@ -19,6 +20,7 @@ _DEADLINE = 3.0
 _DEFER_AFTER = 1.7
 _LEAST_GRACE = 0.25  # time enough to open a form, even if the host's clock makes every interaction look late
 _TOO_CLOSE = 2.6  # a step that began now might be stored, and yet be shown as failed
+_CROSSING = 1.0  # seconds in which a pick and an edit of its message may cross on the way
 _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
@@ -34,22 +36,27 @@ class _State(Enum):
     LOST = auto()
 
 
-class Skew:
-    """How far the host's clock is ahead of Discord's, which dates each interaction by its id."""
+class Lately:
+    """What one reply has to know of the others."""
 
     def __init__(self) -> None:
-        self.seconds = 0.0
+        self.skew = 0.0  # seconds that the host's clock is ahead of Discord's, which dates each interaction by its id
+        self.rewritten: dict[int, float] = {}  # cards that are being written into, and since when
+
+    def rewrite(self, card: int) -> None:
+        now = asyncio.get_running_loop().time()
+        self.rewritten = {key: since for key, since in self.rewritten.items() if since > now - _DEADLINE} | {card: now}
 
 
 class Reply:
     """Answers at once if it can, since that is one request and it pings. Near the deadline it defers, privately."""
 
-    def __init__(self, interaction: discord.Interaction, skew: Skew) -> None:
+    def __init__(self, interaction: discord.Interaction, lately: Lately) -> None:
         self.id, self._interaction, self._token = interaction.id, interaction, Token(interaction)
         self._state, self._turn, self._loop = _State.FRESH, asyncio.Lock(), asyncio.get_running_loop()
         self._lag = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        self._skew, self._arrived = skew, self._loop.time()
-        skew.seconds = min(skew.seconds, self._lag)
+        self._lately, self._arrived = lately, self._loop.time()
+        lately.skew = min(lately.skew, self._lag)
         self._deadline = self._loop.call_later(max(_LEAST_GRACE, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
         self.last_word = _SAVED  # if nothing else is said
@@ -141,7 +148,7 @@ class Reply:
 
     @property
     def _age(self) -> float:
-        return self._lag - self._skew.seconds + self._loop.time() - self._arrived
+        return self._lag - self._lately.skew + self._loop.time() - self._arrived
 
     def _near_deadline(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
@@ -151,6 +158,8 @@ class Reply:
         data: Any = self._interaction.data
         if (message := self._interaction.message) is None or "values" not in data:
             return None
+        if self._lately.rewritten.get(message.id, -inf) > self._arrived - _CROSSING:
+            return {}  # an edit that changes nothing, since the controls that came with this pick may be out of date
         return {"components": [row.to_dict() for row in message.components]}
 
     async def _first(self, kind: Kind, data: Json, post: Post | None = None) -> bool:
@@ -211,7 +220,7 @@ class Reply:
                 doubt = error
                 await asyncio.sleep(pause)
         if age > _DEADLINE:  # it cannot have been that old
-            self._skew.seconds = self._lag
+            self._lately.skew = self._lag
         self._state = _State.DEFERRED if kind is Kind.deferred_channel_message else _State.ANSWERED
         self._answered = True
         self._deadline.cancel()

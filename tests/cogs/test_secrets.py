@@ -119,6 +119,8 @@ def player_command(chance):
                 "join",
                 {"name": chance.choice(SEEN[:-1])},
             ),  # Imp 2 may have left, and a character so named has no secrets
+            ("plan", {"action": chance.choice([None, "attack", "ward"]), "target": chance.choice([None, *TYPED])}),
+            ("emote", {"text": "waves"}),
             *((name, {}) for name in ("status", "undo", "next", "party list", "encounter export", "encounter set")),
         ]
     )

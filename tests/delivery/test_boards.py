@@ -16,7 +16,8 @@ def pinned(guild):
 
 
 def requests(guild, method):
-    return sum(each.method == method and each.path.startswith("/channels") for each in guild.env.http_requests)
+    board = f"/{guild.board.id}"
+    return sum(each.method == method and each.path.endswith(board) for each in guild.env.http_requests)
 
 
 async def test_one_pinned_board_follows_the_fight(guild):
@@ -47,7 +48,14 @@ async def test_it_is_unpinned_at_the_end_and_pinned_again_by_an_undo(guild):
     await guild.run("gm", "encounter end")
     assert guild.board.text.startswith("⚔️ The fight is over") and not guild.board.buttons and not pinned(guild)
     await guild.run("gm", "undo")
-    assert pinned(guild) == [guild.board.id] and guild.board.buttons == ["Join", "Act", "React", "Status"]
+    assert pinned(guild) == [guild.board.id] and guild.board.buttons == [
+        "Join",
+        "Plan",
+        "Act",
+        "React",
+        "Status",
+        "Hold",
+    ]
 
 
 async def test_edits_are_gathered_and_a_shutdown_loses_none(tmp_path):

@@ -49,7 +49,7 @@ async def test_a_locked_file_changes_nothing_and_can_still_be_read(store, databa
         with pytest.raises(Unavailable, match="locked by another program"):
             await store.append(step(2), ended=True)
         assert await store.latest(1) == (encounter(posted=1), step())
-    assert [record.levelname for record in caplog.records] == ["WARNING"]
+    assert caplog.records == []  # the note is not lost, and the step's maker has the error
     await store.append(step(2))
     assert await sql(database_url, "SELECT posted FROM encounters") == [(1,)]
 

@@ -16,8 +16,9 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
         "",
         "✅ Ana 14: hit",
         "❌ Bo 5: miss",
+        "-# No need to wait: press Plan, and your turn and its emote play by themselves.",
     ]
-    assert (rolls.buttons, rolls.pings) == (["Join", "React"], set())
+    assert (rolls.buttons, rolls.pings) == (["Plan", "Join", "React"], set())
     assert card.text.splitlines() == [
         "@gm The enemies' turn. Narrate this, then press Done.",
         "🩸 Ana is hit by Wolf for 2 (1 + 1 natural 20). ♥♥♡♡",
@@ -40,7 +41,7 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     ]
     assert card.pings == {"ana", "bo"}
     assert card.menus == {"Attack…": ["Wolf · ♥♥♥♥: Your 14 hits for 1 · then ♥♥♥♡"]}
-    assert card.buttons == ["Done", "Act", "React", "Status", "More"]
+    assert card.buttons == ["Done", "Write", "Act", "React", "Status", "More"]
 
 
 async def test_a_defended_attack_is_on_both_cards(guild):
@@ -137,7 +138,7 @@ async def test_the_gm_runs_a_round_for_players_who_are_in_the_game_at_a_tap_each
 
 async def test_only_the_gm_skips_and_undo_asks_first(guild):
     card = await anas_turn(guild)
-    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "I'm away"]
+    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "Plan", "Emotes", "I'm away"]
     await guild.more("gm", "Skip")
     assert "not yours" in await guild.refused(guild.press("ana", "Undo"))
     question = (await guild.more("gm", "Undo")).panel
@@ -158,7 +159,7 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
     card = (await guild.press("ana", "Done")).card
     assert "Only the GM" in await guild.refused(guild.press("bo", "End fight", card))
     assert "1 of 1 enemies defeated" in (await guild.press("gm", "End fight", card)).public
-    assert (await guild.run("gm", "status")).panel.buttons == ["Undo"]
+    assert (await guild.run("gm", "status")).panel.buttons == ["Undo", "Emotes"]
     await guild.press("gm", "Undo")
     assert (await guild.press("gm", "Undo it")).pinged == {"bo", "cy"}
     assert "earlier turn" in await guild.refused(guild.press("gm", "End fight", card))
@@ -166,9 +167,18 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
 
 async def test_status_has_fresh_buttons_and_the_gms_controls(guild):
     await anas_turn(guild)
-    assert (await guild.run("bo", "status")).panel.buttons == ["Done", "Act", "React", "Status", "More", "I'm away"]
+    assert (await guild.run("bo", "status")).panel.buttons == [
+        "Done",
+        "Write",
+        "Act",
+        "React",
+        "Status",
+        "More",
+        "Plan",
+        "I'm away",
+    ]
     status = (await guild.run("gm", "status")).panel
-    assert status.buttons == ["Done", "Act", "React", "Status", "More"]
+    assert status.buttons == ["Done", "Write", "Act", "React", "Status", "More"]
     assert (await guild.press("gm", "Done", status)).pinged == {"bo", "cy"}
     refreshed = (await guild.press("gm", "Status", status)).panel
     assert refreshed.id == status.id and "Round 1: Bo is up" in refreshed.text

@@ -53,7 +53,8 @@ async def test_no_message_of_a_fight_lets_a_name_through(guild):
         await guild.run("gm", "combatant remove", name=NAMES[number] + "?")
     await guild.run("@everyone", "roll", dice="d6")
     await guild.run("gm", "encounter end")
-    assert [(message.markdown, found) for message in guild.log if (found := live(message.markdown))] == []
+    said = (message.markdown.replace("\n-# No need to wait", "") for message in guild.log)  # the bot's own small print
+    assert [(markdown, found) for markdown in said if (found := live(markdown))] == []
 
 
 @given(st.lists(st.text("a \\界🐺", min_size=1, max_size=30).map(lambda text: escape(text) * 150), max_size=4))

@@ -16,7 +16,7 @@ async def test_act_shows_each_outcome_and_the_result_agrees(guild):
         ],
     }
     seen = await guild.pick("bo", "Defend or ward", "Defend Ana")
-    assert "− 2 Bo = 14: hits for 1" in seen.public and seen.card.buttons == ["Done", "React"]
+    assert "− 2 Bo = 14: hits for 1" in seen.public and seen.card.buttons == ["Done", "Write", "React"]
     assert (await health(guild, "Ana"), await health(guild, "Bo")) == (4, 3)
 
 
@@ -63,7 +63,7 @@ async def test_something_else_asks_in_a_form_that_outlives_a_restart(guild):
     await guild.press("ana", "Something else")
     await guild.restart()
     seen = await guild.submit("ana", "pulls the lever")
-    assert "Ana: pulls the lever · Rolled 14" in seen.public and seen.card.buttons == ["Done"]
+    assert "Ana: pulls the lever · Rolled 14" in seen.public and seen.card.buttons == ["Done", "Write"]
 
 
 async def test_a_member_with_two_characters_picks_which(guild):

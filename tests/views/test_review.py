@@ -20,7 +20,7 @@ async def test_a_draft_is_retargeted_and_published_as_shown(guild):
     assert aimed.panel.id == draft.id and "1. Wolf → Bo 17" in aimed.private and not aimed.posts
     assert "Getting ready" in guild.board.text
     published = await guild.press("gm", "Publish")
-    assert published.posts[0].text == aimed.panel.text.partition("\n")[2]
+    assert published.posts[0].text.rpartition("\n-# ")[0] == aimed.panel.text.partition("\n")[2]
     assert published.pinged == {"gm", "ana"}
 
 

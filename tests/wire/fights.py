@@ -28,7 +28,9 @@ def expire_interactions(table):
 
 def cards_for(table, player):
     """The turn cards that really pinged this player first."""
-    return [message for message in table.channel.public if message.pings[:1] == [player] and message.button("Done")]
+    return [
+        message for message in table.channel.public if message.pings[:1] == [player] and "You're up" in message.text
+    ]
 
 
 async def card_for(table, player):

@@ -34,14 +34,15 @@ from tests.wire.fights import (
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def test_a_turn_is_two_requests_and_pings_the_next_two(table):
+async def test_a_turn_is_a_pick_into_its_card_and_one_new_card_that_pings_the_next_two(table):
     card = await card_for(table, ANA)
     menu = next(card.components(MENU))
     attack = await table.pick(ANA, card, menu, menu["options"][0])
     assert "Wolf" in (await attack.reply()).text
     done = await table.press(ANA, card, "Done")
     assert (await card_for(table, BO)).pings == [BO, CY]
-    assert len(attack.replies) == len(done.replies) == 1
+    assert attack.replies == [card] and len(done.replies) == 1
+    await table.channel.until(lambda: not card.data["components"])
     assert await wolf_health(table) == 3
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from scripts.wire.faults import RESET, Call
 from scripts.wire.forks import Forked
-from scripts.wire.records import NONCE_LIFE
+from scripts.wire.records import MENU, NONCE_LIFE
 from scripts.wire.standin import until
 from scripts.wire.table import GM, Table
 from tests.wire.fights import ANA, BO, CY, begin, card_for, cards_for, expire_interactions, fail, saying
@@ -60,6 +60,25 @@ async def test_a_kill_before_the_receipt_doubles_nothing(discord, bot, call):
     await table.command(ANA, "next")
     await card_for(table, BO)
     assert (len(saying(table, "Round 2")), len(cards_for(table, ANA))) == (1, 2)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+async def test_a_result_whose_receipt_is_lost_is_in_its_card_and_nowhere_else(discord, bot, killed):
+    table = await begin(discord)
+    card = await card_for(table, ANA)
+    menu = next(card.components(MENU))
+    held = fail(table, Call.ANSWER, 503, times=1, applied=True, gate=asyncio.Event())
+    await table.pick(ANA, card, menu, menu["options"][0])
+    await until(lambda: held.hits)
+    if killed:
+        bot.kill()
+    held.mend()
+    await until(lambda: "hits Wolf" in card.text)
+    if killed:
+        await bot.start()
+    await table.command(ANA, "next")
+    await card_for(table, BO)
+    assert saying(table, "hits Wolf") == [card] and card.text.count("hits Wolf") == 1
 
 
 async def test_an_earlier_message_with_the_same_words_is_not_taken_for_a_lost_one(discord, bot):

@@ -142,6 +142,7 @@ async def test_a_choice_can_be_picked_again_after_a_refusal_and_after_an_undo(ta
         await (await table.pick(ANA, card, menu, menu["options"][0])).reply()
         assert await wolf_health(table) == 3
         await table.do(ANA, "undo")
+        await table.channel.until(lambda: next(card.components(MENU), None))
 
 
 async def test_autocomplete_a_form_and_a_file_work_on_the_wire(table):
