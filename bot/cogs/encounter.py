@@ -15,6 +15,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder, used_by
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
+from bot.service.story import chronicle
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -23,6 +24,7 @@ from bot.views import parties
 from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
+from bot.views.story import story_post
 
 
 class Encounter(BaseCog):
@@ -116,6 +118,13 @@ class Encounter(BaseCog):
             files = {"encounter.json": state.encode(), **log}
             which = "Your last fight here, as it ended" if step.ended else "The fight as it stands"
             await request.reply.private([Post(f"{which}, and its log. Both hold your secrets.", files=files)])
+
+    @group.command(description="The fight's emotes and results as a web page and as Markdown, privately")
+    async def story(self, interaction: discord.Interaction) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.reply.defer()
+            found = await chronicle(self.dispatcher.fights, request.caller)
+            await request.reply.private([await asyncio.to_thread(story_post, found)])
 
     @group.command(description="GM: the players' chances and the likely length, privately")
     @app_commands.describe(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from bot.forecast.pace import Pace, Timing
 from bot.forecast.process import study_apart
 from bot.forecast.study import Advice, Findings
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
@@ -11,26 +12,7 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight, Side
 
-_DEFAULT_TURN_SECONDS = 90
-FEWEST_TIMED = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Pace:
-    """The turns that a server has played, as `Fight.turns_taken` counts them, and how long they took."""
-
-    turns: int
-    seconds: float
-    planned_turns: int = 0  # of those, the ones that played by themselves
-    planned_seconds: float = 0.0
-
-    @property
-    def measured(self) -> bool:
-        return self.turns >= FEWEST_TIMED
-
-    @property
-    def turn_seconds(self) -> float:
-        return self.seconds / self.turns if self.measured else _DEFAULT_TURN_SECONDS
+__all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +21,7 @@ class Forecast:
 
     findings: Findings
     wished_rounds: int | None
-    pace: Pace
+    timing: Timing
     players: int  # who take part
     absent: list[str]  # the names of those who do not
     advised: list[tuple[str, int, int]]  # each standing enemy's name, its health, and the health to give it
@@ -69,4 +51,4 @@ def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, p
         advised = [(old.name, old.health, new.health) for old, new in pairs]
     absent = [combatant.name for combatant in fight.roster.values() if not combatant.present]
     players = len(taking_part(fight, Side.PLAYERS))
-    return Forecast(findings, wished_rounds, pace, players, absent, advised, fight.draft is not None)
+    return Forecast(findings, wished_rounds, Timing.of(fight, pace), players, absent, advised, fight.draft is not None)

@@ -1,5 +1,6 @@
 """One trial: a copy of the fight, played to its end on the real rules with dice of its own."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -27,6 +28,7 @@ class Trial:
     round: int  # the one it ended in, counted from the start of the real fight
     fallen: int  # characters at 0 health by then
     turns: int  # from now on, counted as `Fight.turns_taken` is
+    plannable: int = 0  # of those, the characters' turns after the first of each round
 
 
 def taking_part(fight: Fight[C], side: Side) -> list[C]:
@@ -49,15 +51,19 @@ def play_out(
     play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL)
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
+    characters_turns = Counter[int]()  # by round
 
     def ended(ending: Ending) -> Trial:
         taken = fight.turns_taken - start.turns_taken + turns.weight(fight)
-        return Trial(ending, fight.round, sum(not player.health for player in players), taken)
+        plannable = characters_turns.total() - len(characters_turns)
+        return Trial(ending, fight.round, sum(not player.health for player in players), taken, plannable)
 
     while not expired():
         play.events.clear()  # nobody reads them
         # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
         if fight.turn is not None:
+            if (fight.turn if isinstance(fight.turn, Side) else fight.get(fight.turn).side) is Side.PLAYERS:
+                characters_turns[fight.round] += turns.weight(fight)
             rules.autoplay(play)
         if not any(player.health for player in players):
             return ended(Ending.LOST)

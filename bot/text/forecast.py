@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from math import ceil
 from statistics import fmean, median_low
 
-from bot.forecast import FEWEST_TIMED, Forecast, Pace
+from bot.forecast import Forecast
 from bot.forecast.odds import Odds
+from bot.forecast.pace import FEWEST_TIMED, Timing
 from bot.forecast.sampling import FEWEST, GOAL
 from bot.forecast.study import Advice
 from bot.forecast.trial import MOST_ROUNDS, Ending, Trial
@@ -16,6 +17,7 @@ from bot.text.phrases import counted, duration, listed
 
 _ROWS, _CELLS = 8, 10  # what a phone shows without wrapping or scrolling
 _MOST_GROUPS = 8
+_WORTH_SAVING = 600  # seconds
 _OBSTACLES = {
     Obstacle.TOO_LONG: "Even with 1 health each, the enemies last longer. Use fewer, or check their defences.",
     Obstacle.PARTY_FALLS: "No health will do it: the party falls first. Use fewer enemies, or fewer attacks.",
@@ -23,11 +25,20 @@ _OBSTACLES = {
 }
 
 
-def _at_pace(pace: Pace) -> str:
-    turn = f"{pace.turn_seconds:.0f} seconds" if pace.turn_seconds < 180 else duration(pace.turn_seconds)
-    if pace.measured:
+def _length(seconds: float) -> str:
+    return f"{seconds:.0f} seconds" if seconds < 180 else duration(seconds)
+
+
+def _at_pace(timing: Timing) -> str:
+    pace, turn = timing.pace, _length(timing.pace.turn_seconds)
+    if not pace.measured:
+        return f"At a default of {turn} a turn, until this server has played {FEWEST_TIMED}."
+    if not pace.planned_turns:
         return f"At this server's pace of {turn} a turn."
-    return f"At a default of {turn} a turn, until this server has played {FEWEST_TIMED}."
+    if timing.planned_turn is None:
+        return f"At this server's pace of {turn} an unplanned turn, since these rules have no plans."
+    share = f"{max(pace.planned_share, 0.01):.0%}"
+    return f"This server plans {share} of its turns: {_length(timing.planned_turn)} each here, and {turn} for the rest."
 
 
 def report(forecast: Forecast) -> list[Line]:
@@ -40,7 +51,7 @@ def report(forecast: Forecast) -> list[Line]:
     if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
         share = Odds(len(undecided), len(trials)).percent
         lines.append(Line(f"Undecided after {MOST_ROUNDS} rounds:", f"{share}% of the trials.", "⏳"))
-    lines += [_fallen(forecast.players, trials), _real_time(trials, forecast.pace), *_spread(trials)]
+    lines += [_fallen(forecast.players, trials), *_real_time(trials, forecast.timing), *_spread(trials)]
     if advice is not None:
         lines += [Line(), *_advice(forecast, advice)]
     return [*lines, Line(), *_assumptions(forecast)]
@@ -64,13 +75,17 @@ def _fallen(players: int, trials: list[Trial]) -> Line:
     return Line("Likely to fall:", f"{likely} of {players}{span}.", "💫")
 
 
-def _real_time(trials: list[Trial], pace: Pace) -> Line:
-    short, likely, long = (duration(turns * pace.turn_seconds) for turns in _usual(trial.turns for trial in trials))
+def _real_time(trials: list[Trial], timing: Timing) -> Iterator[Line]:
+    seconds = _usual(timing.seconds(trial) for trial in trials)
+    short, likely, long = map(duration, seconds)
     if sum(trial.ending is Ending.UNDECIDED for trial in trials) * 2 > len(trials):
-        return Line("Time to play:", f"more than {likely}. {_at_pace(pace)}", "⏱️")
-    return Line(
-        "Time to play:", f"{likely}{f', usually {short} to {long}' if short != long else ''}. {_at_pace(pace)}", "⏱️"
-    )
+        yield Line("Time to play:", f"more than {likely}. {_at_pace(timing)}", "⏱️")
+        return
+    span = f", usually {short} to {long}" if short != long else ""
+    yield Line("Time to play:", f"{likely}{span}. {_at_pace(timing)}", "⏱️")
+    planned = median_low(timing.seconds(trial, all_plan=True) for trial in trials)
+    if not timing.pace.planned_turns and seconds[1] - planned >= _WORTH_SAVING:
+        yield Line(detail=f"If everyone wrote ahead with Plan, it could take as little as {duration(planned)}.")
 
 
 def _spread(trials: list[Trial]) -> Iterator[Line]:
@@ -109,7 +124,7 @@ def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
         if len(groups) > _MOST_GROUPS:
             yield Line(detail="The others in the same proportion.")
     rounds = fmean(trial.round for trial in advice.trials)
-    time = duration(median_low(trial.turns for trial in advice.trials) * forecast.pace.turn_seconds)
+    time = duration(median_low(forecast.timing.seconds(trial) for trial in advice.trials))
     yield Line(detail=f"Then: {rounds:.1f} rounds on average, {time}, and the players win {_chance(advice.trials)}.")
 
 

@@ -208,6 +208,8 @@ _SHARED = {
         "Add some with /combatant add, or bring some in with /combatant edit."
     ),
     "forecasts_busy": "The bot is busy with other forecasts. Ask again in ten seconds.",
+    # The story
+    "story_not_yours": "The story is for those who took part in this fight. Ask one of them for a copy.",
 }
 
 TEMPLATES: Mapping[str, str] = {

@@ -6,10 +6,11 @@ import pytest
 
 from bot.forecast import Pace, forecast, forecast_from
 from bot.forecast.study import Advice, Findings
-from bot.forecast.trial import Ending, Trial
+from bot.forecast.trial import Ending, Trial, play_out
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.combatants import Edit
+from bot.rules.moves.encounter import ChangeSettings
 from bot.text.forecast import report
 from bot.text.refusals import explain
 from tests.rules.table import Table
@@ -87,6 +88,50 @@ def test_a_wide_spread_still_fits_a_phone():
 def test_time_uses_the_servers_pace_once_it_has_20_turns():
     assert "Time to play: 15 min. At a default of 90 seconds" in "".join(worded(wins(*[2] * 9), pace=(19, 570)))
     assert "Time to play: 5 min. At this server's pace of 30 seconds" in "".join(worded(wins(*[2] * 9), pace=(20, 600)))
+
+
+def time_of(turns, plannable, pace, table=None):
+    lines = worded([Trial(Ending.WON, 4, 0, turns, plannable)] * 9, pace=pace, table=table)
+    return [line for line in lines if line.startswith(("Time to play", "If everyone"))]
+
+
+PLANNERS = (100, 80 * 15 + 20 * 150, 80, 80 * 15)
+
+
+@pytest.mark.parametrize(("players", "time"), [(1, "20 min"), (4, "23 min"), (12, "31 min")])
+def test_a_planned_round_costs_one_spell_of_writing_and_a_beat_a_player(players, time):
+    assert time_of(4 * (players + 1), 4 * (players - 1), PLANNERS) == [
+        f"Time to play: {time}. This server plans 80% of its turns: 15 seconds each here, and 150 seconds for the rest."
+    ]
+
+
+def test_a_server_that_plans_less_has_fewer_turns_counted_as_planned():
+    [line] = time_of(52, 44, (80, 30 * 10 + 50 * 100, 30, 30 * 10))
+    assert line.startswith("Time to play: 54 min. This server plans 38%")  # 22 × 10 + 30 × 100 seconds
+
+
+@pytest.mark.parametrize(("settings", "time"), [({"beat": 60}, "1 h 04 min"), ({"beat": 3, "emotes": "off"}, "22 min")])
+def test_a_planned_turn_follows_this_fights_beat(settings, time):
+    [line] = time_of(52, 44, PLANNERS, sparring().do(ChangeSettings(settings)))
+    assert line.startswith(f"Time to play: {time}.")
+
+
+def test_plans_do_not_make_a_d20_fight_look_quick():
+    [line] = time_of(20, 12, PLANNERS, sparring("d20"))
+    assert line.startswith("Time to play: 50 min. At this server's pace of 150 seconds an unplanned turn")
+
+
+def test_a_server_that_never_plans_keeps_its_mean_and_hears_what_plans_would_save():
+    plain = "Time to play: 52 min. At this server's pace of 60 seconds a turn."
+    saving = "If everyone wrote ahead with Plan, it could take as little as 15 min."
+    assert time_of(52, 44, (100, 6000)) == [plain, saving]
+    assert time_of(52, 44, (100, 6000), sparring("d20")) == [plain]
+
+
+@pytest.mark.parametrize("order", ["roster", "free"])
+def test_a_trial_counts_the_characters_turns_after_each_rounds_first(order):
+    table = Table().players("Ana", "Bo", "Cy").enemies("Wall", attacks=0, health=99)
+    assert play_out(table.do(ChangeSettings({"order": order})).fight, 1, most_rounds=4).plannable == 8
 
 
 def test_undecided_trials_are_reported_and_are_not_wins():

@@ -67,7 +67,7 @@ def test_two_players_fell_a_dummy_in_a_geometric_number_of_rounds(order):
 
 def test_a_round_under_way_keeps_its_rolls():
     table = Table().players("Ana", "Bo").enemies("Rat", health=2).roll("Ana=12, Bo=15, Rat=3")
-    assert set(trials(table, 20)) == {Trial(Ending.WON, round=1, fallen=0, turns=3)}
+    assert set(trials(table, 20)) == {Trial(Ending.WON, round=1, fallen=0, turns=3, plannable=1)}
 
 
 def test_a_natural_20_that_has_landed_is_a_sure_loss():

@@ -1,0 +1,59 @@
+"""From a trial's turns to real time, at a server's measured pace."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from bot.forecast.trial import Trial
+from bot.rules.catalog import RULE_SETS
+from bot.rules.core.settings import Emotes
+from bot.rules.core.state import Fight
+
+FEWEST_TIMED = 20
+_DEFAULT_TURN_SECONDS = 90
+_SHARE_IF_ALL_PLAN = 6 / 8  # in a round of seven characters and the enemies; the size of past fights is not known
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """The turns that a server has played, as `Fight.turns_taken` counts them, and how long they took."""
+
+    turns: int
+    seconds: float
+    planned_turns: int = 0  # of those, the ones that played by themselves
+    planned_seconds: float = 0.0
+
+    @property
+    def measured(self) -> bool:
+        return self.turns >= FEWEST_TIMED and self.turns > self.planned_turns
+
+    @property
+    def turn_seconds(self) -> float:
+        """Of an unplanned turn. The time in which everyone writes their plans is spent in these."""
+        if not self.measured:
+            return _DEFAULT_TURN_SECONDS
+        return max(0.0, self.seconds - self.planned_seconds) / (self.turns - self.planned_turns)
+
+    @property
+    def planned_share(self) -> float:
+        return self.planned_turns / self.turns if self.measured else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """A server's pace, as it bears on one fight."""
+
+    pace: Pace
+    planned_turn: float | None  # its seconds; None if the rules have no plans
+
+    @classmethod
+    def of(cls, fight: Fight, pace: Pace) -> Self:
+        if RULE_SETS[fight.rules].planning is None:
+            return cls(pace, None)
+        reads = pace.planned_turns and fight.settings.emotes is Emotes.ON
+        return cls(pace, max(fight.settings.beat, pace.planned_seconds / pace.planned_turns if reads else 0))
+
+    def seconds(self, trial: Trial, *, all_plan: bool = False) -> int:
+        if self.planned_turn is None:
+            return round(trial.turns * self.pace.turn_seconds)
+        planned = trial.plannable * (1 if all_plan else min(1, self.pace.planned_share / _SHARE_IF_ALL_PLAN))
+        return round(planned * self.planned_turn + (trial.turns - planned) * self.pace.turn_seconds)

@@ -1,0 +1,72 @@
+"""The story's words for what can happen under any rule set."""
+
+from bot.rules.core import events
+from bot.rules.core.state import State
+from bot.rules.sight import Sight
+from bot.text.combatants import name, names
+from bot.text.facts import lines
+from bot.text.story.results import Result, told, untold
+
+untold(
+    events.Started,
+    events.SettingsChanged,
+    events.AssistantNamed,
+    events.Ended,
+    events.DiceRolled,
+    events.Claimed,
+    events.HealthShown,
+    events.CanStill,
+    events.ActedFor,
+    events.WentAway,
+    events.CameBack,
+    events.PartEnded,
+    events.PassedOver,
+    events.TimedOut,
+    events.Held,
+    events.Resumed,
+)
+
+
+@told.register
+def _(event: events.Added, sight: Sight) -> list[Result]:
+    """Those who are there from the start are in the cast."""
+    who = [each for group in event.groups if not group.merged for each in group.who]
+    if not (who and sight.round):
+        return []
+    return [Result(f"{names(sight, who, 6)} {'joins' if len(who) == 1 else 'join'} the fight.", who[0])]
+
+
+@told.register
+def _(event: events.Removed, sight: Sight) -> list[Result]:
+    """Clearing away the fallen is no news."""
+    who = [each for each in event.who if sight[each].standing]
+    if not (who and sight.round):
+        return []
+    return [Result(f"{names(sight, who, 6)} {'leaves' if len(who) == 1 else 'leave'} the fight.", who[0])]
+
+
+@told.register
+def _(event: events.Edited, sight: Sight) -> list[Result]:
+    said = []
+    for change in event.changes if sight.round else ():
+        who = name(sight, change.who)
+        if change.appeared:
+            said.append(Result(f"{who} appears!", change.who))
+        elif change.old_name:
+            said.append(Result(f"{change.old_name} is now {who}.", change.who))
+        if change.side:
+            said.append(Result(f"{who} goes over to the {sight[change.who].side}.", change.who))
+    return said
+
+
+@told.register
+def _(event: events.StateChanged, sight: Sight) -> list[Result]:
+    news, health = lines(event, sight)[0].head, event.gauge
+    if health.state in (State.DOWN, State.DEAD):
+        return [Result(news, key=("fall", health.who))]
+    return [Result(news, reverses=(("fall", health.who), ("fall", health.side)))]
+
+
+@told.register
+def _(event: events.SideFell, sight: Sight) -> list[Result]:
+    return [Result(lines(event, sight)[0].head, key=("fall", event.side))]

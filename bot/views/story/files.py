@@ -1,0 +1,47 @@
+"""The story's two files. Each template escapes every value that it is given."""
+
+import re
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bot.views.story.outline import Story
+from bot.views.story.prose import Paragraph
+
+_MARKUP = re.compile(r"[\\*_~|`\[\]#]|^[-+=:]|:(?=/)|(?<=www)\.|@", re.IGNORECASE)
+_LIST = re.compile(r"^(\d+)([.)])")
+_ENTITY = re.compile(r"&(?=\\?#?\w+;)")
+
+
+class _Markdown(str):
+    """Text that has been escaped."""
+
+
+def _escaped(value: object) -> str:
+    """Not every forum takes a backslash before an angle bracket, so those become entities."""
+    if isinstance(value, _Markdown):
+        return value
+    text = _LIST.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", str(value)))
+    return _ENTITY.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _paragraph(pieces: Paragraph) -> _Markdown:
+    parts = (_escaped(p.text) if p.kind == "text" else "  \n" if p.kind == "break" else p.text for p in pieces)
+    return _Markdown("".join(parts))
+
+
+_PAGES = Environment(
+    loader=PackageLoader(__package__, "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEXTS = _PAGES.overlay(autoescape=False, finalize=_escaped)
+
+
+def files_of(story: Story) -> dict[str, bytes]:
+    return {
+        "story.html": _PAGES.get_template("story.html.jinja").render(story=story).encode(),
+        "story.md": _TEXTS.get_template("story.md.jinja").render(story=story, paragraph=_paragraph).encode(),
+    }
