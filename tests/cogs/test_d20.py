@@ -155,4 +155,5 @@ async def test_a_doubled_pick_makes_one_attack_and_its_result_offers_the_next(ta
     first = await table.together(*(table.pick("ana", "Attack", "Orc", on=card) for _ in range(2)))
     assert len((await table.export())["attacks"]) == 1
     second = await table.pick("ana", "Attack", "Orc", on=first.card)
-    assert len((await table.export())["attacks"]) == 2 and not second.card.menus
+    assert len((await table.export())["attacks"]) == 2
+    assert bool(second.card.menus) == (order == "free")  # a shared card keeps its menu for the others
