@@ -42,7 +42,7 @@ log = logging.getLogger(__name__)
 
 _REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
 _SHUTDOWN_PATIENCE = 5.0
-_SPENT = Post("✅ Done.")
+_SPENT, _DISCREET = Post("✅ Done."), Post("✅ Done. Nobody can read your options.")
 
 
 def caller_of(interaction: discord.Interaction, request: "Request | None" = None) -> Caller:
@@ -246,7 +246,8 @@ class Dispatcher:
             self.boards.begin(step)
         try:
             if reply is not None and reply.discreet:
-                await reply.answer_discreetly(_for_maker(step, private))
+                plainly = step.emotes or step.actor not in step.gms
+                await reply.private(_for_maker(step, private) or [_SPENT if plainly else _DISCREET])
             elif reply is not None and redrawn is not None:
                 await reply.show(redrawn)
         finally:

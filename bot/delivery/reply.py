@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
 from math import inf
@@ -25,7 +25,6 @@ _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
 _SAVED = "✅ Saved."
-_DISCREET = "✅ Done. Nobody can read your options."
 _UNHEARD = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
 
 
@@ -114,9 +113,6 @@ class Reply:
                 log.warning("A private reply was lost: %s", describe(error))
                 return False
         return True
-
-    async def answer_discreetly(self, posts: Sequence[Post]) -> None:
-        await self.private(posts or [Post(_DISCREET)])
 
     async def show(self, post: Post) -> None:
         """Show a panel in place of the private one that was pressed, or else as a new private message."""
