@@ -21,26 +21,34 @@ _MARGIN = 8
 # Leaves out the simulator's own furniture, and shows an open menu whole.
 _STYLE = """
 .messages-sidebar, .message-context-actions { display: none !important; }
-.channel-message { background: none !important; }
+.channel-message { background: none !important; margin-bottom: 8px !important; }
 .select-list, .select-options { max-height: none !important; }
 """
 _ADD_STYLE = "css => { const s = new CSSStyleSheet(); s.replaceSync(css); document.adoptedStyleSheets = [s]; }"
 
 
-async def preroll_round() -> None:
-    async with _demo("preroll", seed=12) as viewer:
-        await viewer.press("Roll round 1")
+async def planned_round() -> None:
+    async with _demo("preroll") as viewer:
         await viewer.press("Done")
-        await viewer.become("Ash")
-        await _save(viewer, "round", viewer.newest("The enemies' turn"), viewer.messages.last)
-        await viewer.pick("Attack", "Vampire")
-        await _save(viewer, "card", viewer.newest("You're up"), viewer.messages.last)
-        await viewer.press("Done")
+        await viewer.become("Cora")
+        await viewer.wait_for("You're up")
+        await _save(viewer, "round", viewer.newest("Written by Ash"), viewer.newest("Written by Bryn"))
+        await _save(viewer, "card", viewer.newest("You're up"))
         await _save(viewer, "board", viewer.messages.filter(has_text="standing").first)
+
+
+async def waiting_player() -> None:
+    async with _demo("preroll") as viewer:
         await viewer.become("Cora")
         await viewer.press("React")
         await viewer.open_menu("Defend or ward")
         await _save(viewer, "panel", viewer.newest("React as"), viewer.page.get_by_role("listbox"))
+        await viewer.page.keyboard.press("Escape")
+        await viewer.press("Plan")
+        await viewer.press("Write")
+        await viewer.fill_form('*Cora snaps her fingers, and the ghoul goes up like dry straw.* "Next."', "Ghoul 1")
+        await viewer.submit()
+        await _save(viewer, "plan", viewer.newest("Plan Cora's turn"))
 
 
 async def d20_round() -> None:
@@ -60,7 +68,7 @@ async def d20_round() -> None:
 
 
 @asynccontextmanager
-async def _demo(rules: str, seed: int) -> AsyncIterator[Viewer]:
+async def _demo(rules: str, seed: int = 0) -> AsyncIterator[Viewer]:
     roller = partial(random.Random(seed).randint, 1)
     async with open_stage(rules, roller=roller) as preview, open_viewer(preview.url, _WHOLE_CHANNEL) as viewer:
         await viewer.page.evaluate(_ADD_STYLE, _STYLE)
@@ -83,5 +91,5 @@ if __name__ == "__main__":
     if find_chromium() is None:
         sys.exit("The pictures are taken with Chromium, and there is no chromium on PATH.")
     IMAGES.mkdir(exist_ok=True)
-    asyncio.run(preroll_round())
-    asyncio.run(d20_round())
+    for scene in (planned_round, waiting_player, d20_round):
+        asyncio.run(scene())

@@ -44,6 +44,10 @@ class Viewer:
     def send_button(self) -> Locator:
         return self.page.get_by_role("button", name="Send", exact=True)
 
+    @property
+    def form(self) -> Locator:
+        return self.page.get_by_role("dialog")
+
     def newest(self, text: str) -> Locator:
         return self.messages.filter(has_text=text).last
 
@@ -65,6 +69,22 @@ class Viewer:
         """In the newest menu with this title, pick the first option that holds this text."""
         await self.open_menu(title)
         await self._act(self.messages.get_by_role("option").filter(has_text=option).first)
+
+    async def fill_form(self, emote: str, action: str | None = None) -> None:
+        """Write in the open form, and pick the first action that holds this text, without submitting it."""
+        if action is not None:
+            await self.form.get_by_role("combobox").click()
+            await self.form.get_by_role("option").filter(has_text=action).first.click()
+        await self.form.get_by_role("textbox", name="Your emote").fill(emote)
+
+    async def submit(self) -> None:
+        await self._act(self.form.get_by_role("button", name="Submit"))
+        await self.form.wait_for(state="hidden")
+
+    async def wait_for(self, text: str) -> None:
+        """Wait for a message that comes by itself."""
+        await self.newest(text).wait_for()
+        await self.idle()
 
     async def type_command(self, name: str) -> None:
         """Type a command's name and choose it from the list, without sending it."""

@@ -23,7 +23,13 @@ _STYLE = """
 .channel-composer { grid-template-columns: minmax(0, 1fr); }
 /* Discord keeps an empty line. */
 .markdown-paragraph + .markdown-paragraph { margin-top: 1.375em; }
+/* On a message with no heading, this is drawn over the time, and half off a narrow screen. */
+.message-edited-compact { display: none; }
 """
+# The page follows new messages only from the very bottom. A newcomer who is a little above it would miss the turns
+# that play by themselves, so every new message is scrolled to.
+_STAY = ": state.scrollIntent || captureScrollIntent();"
+_FOLLOW = f': hasNewTail ? {{ policy: "bottom" }} {_STAY}'
 
 
 class PortRefused(Exception):
@@ -110,14 +116,17 @@ class _Server(PreviewServer):
         return response
 
     async def _act(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-        """A click redraws the page by itself. A second redraw would make the next click stale, and lose it."""
+        """The simulator refuses an action from a page that is a redraw behind, as it is after each planned turn.
+
+        Discord does not, so that check is lifted. A control that has gone meanwhile is still refused.
+        """
         async with self._turn:
-            if isinstance(body, Mapping) and body.get("kind") == "configure_presentation":
-                # A page reports its size only once. Were that refused as stale, it would stay as wide as a desktop.
-                body = {**body, "published_revision": self.preview._get_page(context_id).revision}
-            current = self._shown == self._requests()
+            page = self.preview._get_page(context_id)
+            current, revision = self._shown == self._requests(), page.revision
+            if isinstance(body, Mapping):
+                body = {**body, "published_revision": revision}
             receipt: dict[str, Any] = await self._perform(context_id, body)
-            if current:
+            if current and page.revision != revision:  # it has redrawn the page by itself
                 self._shown = self._requests()
         return receipt
 
@@ -125,6 +134,8 @@ class _Server(PreviewServer):
         response: web.Response = await super()._static(request)
         if response.content_type == "text/css":
             response.text = f"{response.text}{_STYLE}"
+        elif request.path.endswith("/timeline.js") and response.text:
+            response.text = response.text.replace(_STAY, _FOLLOW)
         return response
 
     def _requests(self) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.demo.page import PortRefused
+from bot.demo.scenes import SCENES
 from bot.demo.stage import open_stage
 
 _GREETING = """\
@@ -14,7 +15,7 @@ The demo is ready. Open this whole address in your browser:
 
     {url}
 
-You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.
+{advice}
 "Viewing as" switches to a player, and / in the message box lists the commands.
 Nothing is kept, and nothing reaches Discord. Ctrl-C stops it."""
 
@@ -34,7 +35,7 @@ async def _serve(rules: str, port: int | None) -> None:
         async with open_stage(rules, port) as preview:
             if stop.is_set():
                 return
-            print(_GREETING.format(url=preview.url), flush=True)
+            print(_GREETING.format(url=preview.url, advice=SCENES[rules].advice), flush=True)
             # The page has a button of its own to end the session.
             endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for waiting in (await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED))[1]:

@@ -7,10 +7,35 @@ PLAYERS = ("Ash", "Bryn", "Cora")
 
 
 @dataclass(frozen=True, slots=True)
+class Plan:
+    """What a player gives to /plan."""
+
+    player: str
+    action: str
+    target: str
+    emote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A first round that is already rolled, and partly written."""
+
+    dice: tuple[int, ...]
+    """In the order that the round asks for them: the roster's d20s, then the draws that aim the enemies."""
+    beat: int
+    plans: tuple[Plan, ...]
+    cue: str
+    """What the first of the planners says in the channel, for a newcomer who has not read the greeting."""
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     title: str
     roster: str
     """A table for /combatant import, in which `{Ash}` stands for a mention of that player."""
+    advice: str
+    """What the greeting tells a newcomer to do."""
+    opening: Opening | None = None
 
 
 SCENES = {
@@ -24,6 +49,30 @@ SCENES = {
 | Vampire |        | 6      |       | 2       |             | silver |
 | Ghoul   |        | 2      | 2     |         |             | fire   |
 """,
+        "You are the GM. Round 1 is rolled, and Ash and Bryn have written their turns ahead.\n"
+        'Press "Done" on the newest card to end the enemies\' turn, and watch those two play by themselves.\n'
+        'Then it is your turn: view as Cora, pick a target, and press "Write" for her emote.\n'
+        'To write ahead yourself, press "Plan" under the round\'s rolls. The GM can act for anyone.',
+        Opening(
+            # The Vampire hits Ash and misses Bryn. Ghoul 1 hits Cora, by less than Bryn's poor roll can ward off.
+            dice=(16, 8, 14, 15, 4, 12, 6, 1, 1, 2),
+            beat=5,
+            plans=(
+                Plan(
+                    "Ash",
+                    "attack",
+                    "Vampire",
+                    '*Ash spits blood and drives her silver blade under its ribs.* "That was my good coat."',
+                ),
+                Plan(
+                    "Bryn",
+                    "ward",
+                    "Cora",
+                    '*Bryn stammers half a prayer, and the claws skid off thin air.* "Oh! It works!"',
+                ),
+            ),
+            cue="Bryn and I have written our turns ahead. Press **Done**, GM, and watch!",
+        ),
     ),
     "d20": Scene(
         "Ambush at the ford",
@@ -35,5 +84,6 @@ SCENES = {
 | Ogre   |        | 22     |       |         | str=4        |          | 9  | 2     | 1d10   | melee  | bludgeoning |
 | Archer |        | 9      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
 """,
+        'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.',
     ),
 }

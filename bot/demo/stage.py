@@ -20,10 +20,10 @@ _PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
 
 @asynccontextmanager
 async def open_stage(rules: str, port: int | None = None, roller: Roller = fair_die) -> AsyncIterator[simcord.Preview]:
-    """The fight is ready for its first round, and the page opens as the GM sees it."""
+    """The fight waits for one press, and the page opens as the GM sees it. The `roller` has the dice from then on."""
     async with _simulated_bot() as env:
-        env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]
         channel, members = await _set_up(env, rules)
+        _give_dice(env, roller)
         async with serve_page(env, channel, members, port) as preview:
             yield preview
 
@@ -52,5 +52,18 @@ async def _set_up(env: simcord.Env, rules: str) -> tuple[simcord.ChannelHandle, 
     roster = scene.roster.format_map({name: player.mention for name, player in players.items()})
     await gm.slash(channel, "encounter start", rules=rules, title=scene.title)
     await gm.slash(channel, "combatant import", text=roster)
-    await gm.slash(channel, "status")  # so that the page opens on the roster and its Roll round 1 button
+    if opening := scene.opening:
+        dice = iter(opening.dice)
+        _give_dice(env, lambda _: next(dice))
+        await gm.slash(channel, "encounter set", beat=opening.beat)
+        await gm.slash(channel, "preroll")
+        for plan in opening.plans:
+            await players[plan.player].slash(channel, "plan", action=plan.action, target=plan.target, emote=plan.emote)
+        await players[opening.plans[0].player].send(channel, opening.cue)
+    else:
+        await gm.slash(channel, "status")  # so that the page opens on the roster and its Roll round 1 button
     return channel, [gm, *players.values()]
+
+
+def _give_dice(env: simcord.Env, roller: Roller) -> None:
+    env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]

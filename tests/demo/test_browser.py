@@ -5,17 +5,23 @@ import time
 
 import pytest
 
-from bot.demo.scenes import GM, PLAYERS
+from bot.demo.scenes import GM, SCENES
+from bot.demo.stage import open_stage
 from bot.forecast import process
 from scripts.viewer import PHONE_HEIGHT, PHONE_WIDTH
 
 LONGEST_FORECAST = 10  # seconds
+EMOTE = "*Cora snaps her fingers.* Next."
 
 
 async def exported(preview):
     reply = (await preview.viewers[0].slash(preview.channel, "encounter export")).response
     [file] = [file for file in reply.attachments if file.filename.endswith(".json")]
     return json.loads(preview.env.backend.cdn.get(file.url))
+
+
+def health(fight):
+    return {combatant["name"]: combatant["health"] for combatant in fight["combatants"]}
 
 
 async def shows(viewer, text):
@@ -45,28 +51,83 @@ def slow_forecast(monkeypatch):
     return begun
 
 
-async def test_a_whole_round_by_clicks(demo):
+async def test_one_press_plays_two_turns_and_the_newcomer_writes_the_third(demo):
     async with demo("preroll") as (preview, viewer):
-        await viewer.press("Roll round 1")
-        await shows(viewer, "The enemies' turn")
+        assert await on_screen(viewer.messages.get_by_role("button", name="Done"))
+        assert await on_screen(viewer.newest("have written our turns ahead"))
         await viewer.press("Done")
-        for player in PLAYERS:
-            await viewer.become(player)
-            await shows(viewer, f"@{player} You're up")
-            if ": a miss." not in await viewer.newest("You're up").inner_text():
-                await viewer.pick("Attack", "Vampire")
-            await viewer.press("Done")
-        await viewer.become(GM)
+        await shows(viewer, "@Cora You're up")
+        assert await on_screen(viewer.messages.get_by_role("button", name="Write"))
+        assert "Ash hits Vampire" in await viewer.newest("my good coat").inner_text()
+        assert "= 8: misses" in await viewer.newest("half a prayer").inner_text()
+
+        await viewer.become("Cora")
+        await viewer.pick("Attack", "Ghoul 1")
+        await viewer.press("Write")
+        await viewer.fill_form(EMOTE)
+        await viewer.submit()
         await shows(viewer, "Round 1 is over")
+        assert await viewer.newest("Written by Cora").locator("em").inner_text() == "Cora snaps her fingers."
+        await viewer.become(GM)
         await viewer.press("Next round")
         await shows(viewer, "Round 2")
 
         fight = await exported(preview)
-        [vampire] = [combatant for combatant in fight["combatants"] if combatant["name"] == "Vampire"]
         assert fight["round"] == 2
-        assert vampire["health"] < vampire["max_health"]
+        assert (health(fight)["Vampire"], health(fight)["Ghoul 1"]) == (4, 0)
         board = viewer.messages.filter(has_text="standing").first
         assert "round 2" in (await board.inner_text()).lower()
+
+
+async def test_a_plan_from_the_form_plays_by_itself(demo):
+    async with demo("preroll") as (preview, viewer):
+        await viewer.become("Cora")
+        await viewer.press("Plan")
+        await shows(viewer, "Plan Cora's turn")
+        await viewer.press("Write")
+        await viewer.fill_form(EMOTE, "Ghoul 2")
+        await viewer.submit()
+        assert "Planned." in await viewer.newest("Plan Cora's turn").inner_text()
+        await viewer.become(GM)
+        await viewer.press("Done")
+        await shows(viewer, "Round 1 is over")
+        assert "Cora hits Ghoul 2" in await viewer.newest("snaps her fingers").inner_text()
+        assert health(await exported(preview))["Ghoul 2"] == 0
+
+
+async def test_a_form_stays_filled_while_other_turns_play(demo):
+    async with demo("preroll") as (preview, viewer):
+        await viewer.become("Cora")
+        await viewer.press("Plan")
+        await viewer.press("Write")
+        await viewer.fill_form(EMOTE, "Ghoul 2")
+        await preview.viewers[0].slash(preview.channel, "done")
+        await viewer.wait_for("You're up")
+        await viewer.submit()
+        assert "Cora hits Ghoul 2" in await viewer.newest("snaps her fingers").inner_text()
+
+
+async def test_a_click_counts_when_the_page_is_a_redraw_behind(demo):
+    async with demo("preroll") as (preview, viewer):
+
+        async def redraw_first(route):
+            await preview.refresh()
+            await route.continue_()
+
+        await viewer.page.route("**/api/action", redraw_first, times=1)
+        await viewer.press("Done")
+        assert await viewer.newest("plays by itself in a moment").count() == 1
+
+
+async def test_only_the_first_round_has_fixed_dice():
+    async with open_stage("preroll", roller=lambda sides: sides) as preview:
+        gm, channel = preview.viewers[0], preview.channel
+        first = await exported(preview)
+        await gm.slash(channel, "preroll", force=True)
+        second = await exported(preview)
+        assert not any("set by" in message.content for message in channel.history())
+    assert [each["roll"] for each in first["combatants"][:3]] == list(SCENES["preroll"].opening.dice[:3])
+    assert [each["roll"] for each in second["combatants"][:3]] == [20, 20, 20]
 
 
 async def test_the_gm_plays_a_d20_round_for_everyone(demo):
@@ -84,7 +145,6 @@ async def test_the_gm_plays_a_d20_round_for_everyone(demo):
 
 async def test_a_reminder_appears_without_a_click(demo):
     async with demo("preroll") as (preview, viewer):
-        await viewer.press("Roll round 1")
         await preview.viewers[0].slash(preview.channel, "encounter set", remind=1)
         await preview.env.advance_time(61)
         await shows(viewer, "1 minute")
@@ -126,17 +186,16 @@ async def test_a_reload_during_a_forecast_still_shows_it(demo, slow_forecast):
 
 
 async def test_a_click_does_not_wait_for_a_reminder(demo):
-    async with demo("preroll") as (preview, viewer):
+    async with demo("d20") as (preview, viewer):
         await preview.viewers[0].slash(preview.channel, "encounter set", remind=1)
         await viewer.reload()
         await viewer.press("Roll round 1")
-        await shows(viewer, "The enemies' turn")
+        await shows(viewer, "Next:")
         assert await viewer.messages.last.filter(has_text="1 minute").count() == 0
 
 
 async def test_a_reload_lands_on_the_newest_message_and_follows_from_there(demo):
     async with demo("preroll") as (preview, viewer):
-        await viewer.press("Roll round 1")
         for number in range(1, 71):
             await preview.viewers[1].send(preview.channel, f"Chatter {number}.")
         await viewer.reload()

@@ -43,6 +43,7 @@ def test_it_prints_its_address_and_ends_quietly(tmp_path, rules, stop):
     with demo(tmp_path, "--rules", rules) as program:
         text = greeting(program)
         assert text.startswith("The demo is ready.")
+        assert {"preroll": 'Press "Done"', "d20": 'press "Roll round 1"'}[rules] in text
         [address] = re.findall(r"http://127\.0\.0\.1:\d+/#\S+", text)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=PATIENCE) as page:
             assert page.status == 200
