@@ -26,10 +26,10 @@ _STYLE = """
 /* On a message with no heading, this is drawn over the time, and half off a narrow screen. */
 .message-edited-compact { display: none; }
 """
-# The page follows new messages only from the very bottom. A newcomer who is a little above it would miss the turns
-# that play by themselves, so every new message is scrolled to.
+# The page follows new messages only from the very bottom, and loses that place when a card sheds its buttons. Turns
+# that play by themselves would go unseen, so it scrolls to every new message.
 _STAY = ": state.scrollIntent || captureScrollIntent();"
-_FOLLOW = f': hasNewTail ? {{ policy: "bottom" }} {_STAY}'
+_FOLLOW = f": hasNewTail ? (ui.timeline.scrollTop = ui.timeline.scrollHeight, captureScrollIntent()) {_STAY}"
 
 
 class PortRefused(Exception):

@@ -101,7 +101,7 @@ async def test_a_form_stays_filled_while_other_turns_play(demo):
         await viewer.press("Plan")
         await viewer.press("Write")
         await viewer.fill_form(EMOTE, "Ghoul 2")
-        await preview.viewers[0].slash(preview.channel, "done")
+        await preview.viewers[0].slash(preview.channel, "next")
         await viewer.wait_for("You're up")
         await viewer.submit()
         assert "Cora hits Ghoul 2" in await viewer.newest("snaps her fingers").inner_text()
