@@ -101,7 +101,7 @@ def registered(command: Json) -> Json:
     shown = {"contexts": None, "default_member_permissions": None, "nsfw": False} | _trimmed(command)
     if shown["default_member_permissions"] is not None:
         shown["default_member_permissions"] = str(shown["default_member_permissions"])
-    return shown | ids | {"integration_types": command.get("integration_types") or [0]}
+    return {"description": ""} | shown | ids | {"integration_types": command.get("integration_types") or [0]}
 
 
 def _trimmed(node: Json) -> Json:
