@@ -85,8 +85,13 @@ class Table:
         if message.showing.get((user, menu["custom_id"])) == option["value"]:
             raise LookupError(f"The menu still shows {option['label']}, so picking that sends nothing.")
         message.showing[user, menu["custom_id"]] = option["value"]
+        await self.discord.deliver(interaction := self.prepare_pick(user, message, menu, option))
+        return interaction
+
+    def prepare_pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
+        """A pick that is not yet sent."""
         data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": [option["value"]]}
-        return await self._use(user, message, data)
+        return self._interaction(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
 
     async def news(self, wanted: Callable[[Message], object] = lambda message: message.data["content"]) -> Message:
         """Wait for a public message newer than the last event. By default the board, all embed, does not count."""
