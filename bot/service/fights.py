@@ -68,12 +68,13 @@ class Fights:
     async def resume(self) -> tuple[list[Step], list[Step]]:
         """Set the stored timers again. Returns the steps not known to be announced, and those that a board lacks."""
         waiting = await self.store.waiting()
-        for each in waiting:
-            if not each.encounter.ended:
-                self._set_timer(each.encounter.channel, each.due)
         unposted = [step for each in waiting for step in await self._since(each.encounter, each.encounter.posted)]
         stale = (each for each in waiting if each.encounter.drawn < each.newest)
-        return unposted, [step for each in stale for step in await self._since(each.encounter, each.newest - 1)]
+        undrawn = [step for each in stale for step in await self._since(each.encounter, each.newest - 1)]
+        for each in waiting:  # last, or the step of an overdue timer would be announced before these
+            if not each.encounter.ended:
+                self._set_timer(each.encounter.channel, each.due)
+        return unposted, undrawn
 
     async def unposted(self, channel: int) -> list[Step]:
         waiting = await self.store.waiting(channel)
