@@ -266,7 +266,7 @@ class Fights:
     ) -> Step:
         play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         engine.run(play, move)
-        planning.settle(play, [script.plan for script in scripts])
+        planning.settle(play, [script.plan for script in scripts], current.fight)
         report = structs.replace(
             report,
             events=tuple(play.events),

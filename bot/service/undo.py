@@ -50,7 +50,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         events.append(TurnBegan())
     elif last.report.planned:
         events += [CardDue(event.who) for event in last.report.events if isinstance(event, PartEnded)]
-    planning.settle(Play(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans)
+    planning.settle(Play(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans, present)
     report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
     return Step(
         current.encounter,

@@ -11,7 +11,7 @@ from bot.rules.core.events import CardDue, Planned
 from bot.rules.core.plans import NO_ACTION, Plan
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.settings import Emotes
-from bot.rules.core.state import Combatant
+from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
 from bot.rules.moves import emotes, foresight
 from bot.rules.moves.actions import no_character
@@ -106,25 +106,28 @@ class StopPlan(Move):
         _call_up(play, (self.who,))
 
 
-def settle(play: Play, plans: Iterable[Plan]) -> None:
+def settle(play: Play, plans: Iterable[Plan], before: Fight) -> None:
     """After any move: which plans are to play in the present turn, and whose are ready for a later one."""
     fight, clock = play.fight, play.fight.clock
     standing = foresight.standing_plans(fight, plans)
     if not (standing or fight.ready or clock.playing or clock.waiting):
         return
     due = {holder.id for holder in turns.holders(fight, play.rules)}
-    if clock.token == play.step:
-        here = [plan for plan in standing.values() if plan.who in due]
-        waiting = foresight.stopped(fight, play.rules, here) if here else []
-        playing = [plan.who for plan in here if plan.who not in waiting]
-        clock = replace(clock, plays_at=play.now + fight.settings.beat)
-    else:
-        playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
-    dropped = tuple(who for who in clock.playing if who in due and who not in playing)
+    begins = clock.token == play.step
+    # A shared turn gains those who join, come back, or get their part back by an undo.
+    new = due if begins else due - {holder.id for holder in turns.holders(before, play.rules)}
+    playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
+    if arrived := [who for who in standing if who in new]:
+        stopped = foresight.stopped(fight, play.rules, [standing[who] for who in (*playing, *arrived)])
+        clock = clock if playing else replace(clock, plays_at=play.now + fight.settings.beat)
+        playing += [who for who in arrived if who not in stopped]
+        waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
     fight.ready = tuple(who for who in standing if who in playing or not fight.roster[who].reached)
-    if dropped and not fight.ended:
-        _call_up(play, dropped)
+    if clock.playing and not fight.ended:  # so far the turn may have had no card
+        called = {who for event in play.events if isinstance(event, CardDue) for who in event.who}
+        if uncalled := due.intersection((*clock.playing, *new)).difference(playing, called):
+            _call_up(play, tuple(sorted(uncalled)))
 
 
 def _call_up(play: Play, who: tuple[int, ...]) -> None:
