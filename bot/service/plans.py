@@ -143,7 +143,9 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
         plan = script.plan if script and script.plan.round == current.fight.round else None
         try:
             ahead = foresight.rehearsed(current.fight, rules, current.plans, character.id, plan.order if plan else None)
-            hitch = plan and foresight.hitch(ahead, rules, plan, public, by_itself=_waits(current.fight, character))
+            queued = character.id in current.fight.clock.playing
+            then = foresight.at_its_beat(current.fight, rules, current.plans, character.id) if queued else ahead
+            hitch = plan and foresight.hitch(then, rules, plan, public, by_itself=_waits(current.fight, character))
         except Refusal as refusal:
             if plan is None:
                 raise

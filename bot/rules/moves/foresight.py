@@ -68,6 +68,18 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
     raise Refusal("plan_away" if fight.get(who).away else "plan_has_no_turn", who=fight.get(who))
 
 
+def at_its_beat(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int) -> Fight:
+    """The fight as a plan that is about to play will find it, after those ahead of it in the same turn."""
+    play, public, standing = (
+        _rehearsal(fight, rules),
+        secrets_from(Reader.EVERYONE, fight),
+        standing_plans(fight, plans),
+    )
+    ahead = (standing[key] for key in fight.clock.playing[: fight.clock.playing.index(who)] if key in standing)
+    _play_ahead(play, [plan for plan in ahead if plan.intent.target not in public.numbers], public)
+    return play.fight
+
+
 def stopped(fight: Fight, rules: AnyRules, plans: Sequence[Plan]) -> list[int]:
     """Those of a turn's plans that would not play, were they taken in this order."""
     return _play_ahead(_rehearsal(fight, rules), plans, secrets_from(Reader.EVERYONE, fight), by_itself=True)
