@@ -114,7 +114,7 @@ async def test_the_5000th_step_takes_no_more_work_or_room_than_the_50th(venue, u
     early_work, early_bytes = await cost_of(50)
     late_work, late_bytes = await cost_of(5000)
     assert late_work == early_work
-    assert late_work["statements"] == 2  # the newest step and the one before it are read; adding bypasses SQLAlchemy
+    assert late_work["statements"] == 3  # the newest step, its plans and the step before; adding bypasses SQLAlchemy
     assert late_bytes < early_bytes + 80  # the totals have more digits
 
 
