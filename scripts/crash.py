@@ -27,7 +27,10 @@ def main() -> None:
         f"None of {tally.steps} steps was lost, applied twice or out of order. {tally.kills} kills and {tally.stops} "
         f"SIGTERMs caught {tally.unstored} steps before their commit and {tally.unposted} messages before their post, "
         f"and {tally.lost_receipts} receipts were lost. Of {tally.messages} messages and {tally.boards} boards, "
-        f"{tally.doubled} were posted twice."
+        f"{tally.doubled} were posted twice. Of {tally.plans} plans, {tally.plans_played} had played by the end, "
+        f"each once and in its turn, and the bot died {tally.plans_caught} times with one unposted. There were "
+        f"{tally.emotes} other emotes and {tally.in_cards} results written into cards; {tally.stale_cards} cards of "
+        "ended fights kept their buttons."
     )
 
 

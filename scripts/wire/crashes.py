@@ -3,17 +3,17 @@
 import asyncio
 import random
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 
-from .bouts import Turn, bouts
+from .bouts import PICK, PROSE, Turn, bouts
 from .faults import RESET, Call, Fault
 from .forks import Forked
 from .limits import Limits
 from .program import Program
-from .records import BUTTON, NONCE_LIFE, Interaction, Message
+from .records import MENU, NONCE_LIFE, Interaction, Message
 from .standin import StandIn
 from .table import Table
 
@@ -21,11 +21,12 @@ _FIGHTS = 4
 _LONGEST_LIFE = 0.6  # seconds, counted from a first step
 _BACKLOG = 5
 _CONFIG = "[discord]\nboard_delay = 0.1"
+_PROGRAM = "scripts.wire.hasty"
 _EVERY_CHECK, _EVERY_STOP, _EVERY_AUDIT = 3, 10, 50  # kills
 
 
 class Broken(Exception):
-    """The bot lost, doubled or reordered a step."""
+    """The bot lost, doubled or reordered a step, or showed a plan too soon."""
 
 
 @dataclass
@@ -41,6 +42,12 @@ class Tally:
     unposted: int = 0  # messages committed, but killed before the channel saw them
     lost_receipts: int = 0
     doubled: int = 0  # messages of any kind, boards too
+    plans: int = 0  # that were stored
+    plans_played: int = 0
+    plans_caught: int = 0  # times that a plan was stored and not yet in the channel when the bot died
+    emotes: int = 0  # written on their turn
+    in_cards: int = 0  # results of picks
+    stale_cards: int = 0  # left with their buttons, since the bot died as their fight ended
 
 
 @dataclass(eq=False)
@@ -55,13 +62,32 @@ class _Fight:
     read: int = 0  # the newest message that has been counted
     seen: set[object] = field(default_factory=set)
     board: Message | None = None
+    cards: list[Message] = field(default_factory=list)  # of the latest fight
+    results: list[str] = field(default_factory=list)  # words of the picks' results that are yet to appear
+    plans: set[str] = field(default_factory=set)  # texts that are stored, and yet to appear
 
     async def step(self) -> None:
-        turn = self.again.popleft() if self.again else next(self.script)
-        interaction = self.table.prepare(turn.user, turn.command, **turn.options)
+        if not self.again:
+            self.again.append(next(self.script))
+        await self.table.channel.until(lambda: self._ends_with(self.again[0].after))
+        interaction = self._prepare(turn := self.again.popleft())
         self.sent.append((turn, interaction))
         await self.table.discord.deliver(interaction)
         await interaction.tried()
+
+    def _latest(self) -> Iterator[Message]:
+        messages = reversed(self.table.channel.messages.values())
+        return (message for message in messages if not (message.private or message.thinking or _is_board(message)))
+
+    def _ends_with(self, posts: tuple[str, ...]) -> bool:
+        texts = [message.text for message in islice(self._latest(), len(posts))]
+        return len(texts) == len(posts) and all(words in text for words, text in zip(posts, texts[::-1], strict=True))
+
+    def _prepare(self, turn: Turn) -> Interaction:
+        if turn.command != PICK:
+            return self.table.prepare(turn.user, turn.command, **turn.options)
+        menu = next((card := next(self._latest())).components(MENU))
+        return self.table.prepare_pick(turn.user, card, menu, menu["options"][0])
 
     async def play(self, most: float) -> None:
         while len(self.sent) < most:
@@ -71,57 +97,109 @@ class _Fight:
         """Forget the last step if it died unanswered, as a player would then try again."""
         while self.sent and self.sent[-1][1].id not in stored:
             turn, interaction = self.sent.pop()
-            told = [reply.text for reply in interaction.said if "nothing changed" not in reply.text]
-            _require(not told, f"A step was answered but not stored: {told}")
+            told = [reply.text for reply in interaction.said]
+            _require(not told or "nothing changed" in told[0], f"A step was answered but not stored: {told}")
             self.again.appendleft(turn)
             self.tally.unstored += 1
         _require(all(each.id in stored for _, each in self.sent), "A step is missing from the middle of a fight.")
         self.due += (words for turn, _ in self.sent for words in turn.posts)
+        self.results += (turn.posts[0] for turn, _ in self.sent if turn.command == PICK)
+        plans = {str(turn.options["emote"]) for turn, _ in self.sent if turn.command == "plan"}
+        self.plans |= plans
+        self.tally.plans += len(plans)
         self.tally.steps += len(self.sent)
         self.last, self.sent = self.sent[-1] if self.sent else self.last, []
         self.count()
-        self.tally.unposted += len(self.due)
 
     def count(self) -> bool:
         """Read the new public messages, and return whether all that is due has come."""
         unread = list(takewhile(lambda message: message.id > self.read, reversed(self.table.channel.messages.values())))
+        self._count_result()
         for message in (message for message in reversed(unread) if not message.private):
             self.read = message.id
-            if not message.data["content"]:
+            if _is_board(message):
                 self._count_board(message)
-            elif self._is_new((message.text, *(button["custom_id"] for button in message.components(BUTTON)))):
-                words = self.due.popleft() if self.due else None
-                _require(words is not None and words in message.text, f"In place of {words!r} came {message.text!r}.")
-                self.tally.messages += 1
+            else:
+                self._count_post(message)
+                self._count_result()
+        _require(not (self.board and PROSE.search(self.board.text)), "The board shows an emote.")
         return not self.due
 
-    def _count_board(self, message: Message) -> None:
-        if self._is_new(title := _title(message)):
-            self.tally.boards += 1
-            if self.board is None or title > _title(self.board):
-                self.board = message
+    def _count_post(self, message: Message) -> None:
+        words = self.due[0] if self.due else None
+        if words is None or words not in message.text:
+            _require(message.text in self.seen, f"In place of {words!r} came {message.text!r}.")
+            self.tally.doubled += 1
+            return
+        prose = PROSE.findall(message.text)
+        _require(prose == PROSE.findall(words), f"An emote came out of turn in {message.text!r}.")
+        self.seen.add(message.text)
+        self.due.popleft()
+        self.tally.messages += 1
+        self.tally.plans_played += words in self.plans
+        self.tally.emotes += bool(prose) and words not in self.plans
+        self.plans.discard(words)
+        if self.results[:1] == [words]:
+            del self.results[0]
+        if words.startswith("Bout "):
+            self.tally.stale_cards += _with_controls(self.cards)
+            self.cards = []
+        elif words.startswith("up**") or words.endswith("is over"):
+            self.cards.append(message)
 
-    def _is_new(self, mark: object) -> bool:
-        new = mark not in self.seen
-        self.seen.add(mark)
-        self.tally.doubled += not new
-        return new
+    def _count_result(self) -> None:
+        """A pick's result is written into its card, or else posted."""
+        if self.due and self.results[:1] == [self.due[0]] and (times := self.cards[-1].text.count(self.due[0])):
+            del self.results[0]
+            self.due.popleft()
+            self.tally.in_cards += 1
+            self.tally.doubled += times - 1
+
+    def _count_board(self, message: Message) -> None:
+        if (title := _title(message)) in self.seen:
+            self.tally.doubled += 1
+            return
+        self.seen.add(title)
+        self.tally.boards += 1
+        if self.board is None or title > _title(self.board):
+            self.board = message
 
     async def check(self) -> None:
         """With no help from a new step, the channel catches up; and the state is that of each step applied once."""
         if self.last is None:
             return
-        turn, channel = self.last[0], self.table.channel
-        await channel.until(self.count)
-        await channel.until(lambda: self.count() and self._boards_show(turn))
+        turn = self.last[0]
+        await self._catch_up(lambda: self._boards_show(turn), f"The board never showed {turn.board!r}.")
         state = await self.table.export()
         found = state | {"wolf": state["combatants"][-1]["health"] if state["combatants"] else None}
         _require(all(found[key] == value for key, value in turn.state.items()), f"{turn} led to {found}.")
+        await self._check_cards()
+
+    async def _check_cards(self) -> None:
+        """An edit that a kill has cut off is made after the next step. Then only the newest card has controls."""
+        await self.step()
+        self.reconcile({interaction.id for _, interaction in self.sent})
+        await self._catch_up(lambda: not _with_controls(self.cards[:-1]), "An earlier card kept its buttons.")
+
+    async def _catch_up(self, settled: Callable[[], bool], problem: str) -> None:
+        try:
+            await self.table.channel.until(lambda: self.count() and settled())
+        except TimeoutError:
+            raise Broken(f"{list(self.due)} never came." if self.due else problem) from None
 
     def _boards_show(self, turn: Turn) -> bool:
         """An open fight has its board pinned and current, and no other is pinned."""
         pinned = self.table.channel.pinned
         return not pinned if turn.state.get("ended") else pinned == [self.board] and turn.board in pinned[0].text
+
+
+def _with_controls(cards: list[Message]) -> int:
+    return sum(bool(card.data["components"]) for card in cards)
+
+
+def _is_board(message: Message) -> bool:
+    """An emote is all embed too, but has an author."""
+    return not message.data["content"] and not any("author" in embed for embed in message.data["embeds"])
 
 
 def _title(board: Message) -> int:
@@ -133,7 +211,7 @@ async def crash(folder: Path, kills: int, seed: int) -> Tally:
     dice, tally = random.Random(seed), Tally()
     async with StandIn(Limits(pace=20)) as discord:
         fights = [_Fight(Table(discord, discord.add_channel()), tally) for _ in range(_FIGHTS)]
-        async with Forked(discord, folder, _CONFIG) as bot:
+        async with Forked(discord, folder, _CONFIG, module=_PROGRAM) as bot:
             while tally.kills < kills:
                 gently = tally.stops < tally.kills // _EVERY_STOP
                 await _live_and_die(bot, fights, dice, gently=gently)
@@ -181,6 +259,8 @@ async def _inspect(bot: Program, fights: list[_Fight], tally: Tally, *, audit: b
     bot.discord.faults.clear()
     for fight in fights:
         fight.reconcile(stored)
+        tally.unposted += len(fight.due)
+        tally.plans_caught += len(fight.plans)
 
 
 def _require(condition: bool, problem: str) -> None:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from . import launch
-from .program import Program
+from .program import ROOT, Program
 
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 
@@ -32,6 +32,7 @@ class _Child:
 
 def _run(folder: Path, log: Path, environment: dict[str, str], arguments: list[str]) -> None:
     os.chdir(folder)
+    sys.path.append(str(ROOT))
     os.environ.update(environment)
     with log.open("ab") as file:
         os.dup2(file.fileno(), sys.stdout.fileno())
