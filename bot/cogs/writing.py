@@ -10,7 +10,8 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import AS, BaseCog
 from bot.cogs.presses import Press
-from bot.delivery.dispatcher import Request, apology
+from bot.delivery.apologies import apology
+from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Ref
 from bot.rules.moves.emotes import Write
@@ -182,7 +183,7 @@ async def _reword(request: Request, number: int, messages: list[int], text: str,
     """The channel first, so that a failure leaves the emote there to try again."""
     caller = request.caller
     await caller.require_awaited()
-    shown = await request.dispatcher.reword(caller.channel, messages, parts)
+    shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, parts)
     if messages and not shown:
         raise Refusal("emote_not_changed")
     await request.dispatcher.emotes.reword(caller, number, text)

@@ -1,23 +1,24 @@
-"""A quiet channel: a pick's result goes into the turn's card, and messages that are past lose their controls.
-
-Nothing waits for these edits but the pick's own answer, and the fight goes on if they fail.
+"""Editing what has been posted: a pick's result goes into the turn's card, messages that are past lose their controls,
+and an emote is mended. No post or timer waits for these edits, and the fight goes on if they fail.
 """
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from msgspec import Struct, msgpack
 
-from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
+from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
 from bot.delivery.letters import Letter
-from bot.delivery.trouble import DENIED, Trouble, trouble_of
+from bot.delivery.trouble import DENIED, MESSAGE_GONE, Trouble, trouble_of
 from bot.service.memory import Cache, Tasks
 from bot.storage.errors import StorageError
 from bot.storage.store import Store
 from bot.views.markup import CONTENT
-from bot.views.posts import Life, Post
+from bot.views.posts import Face, Life, Post
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +32,8 @@ class _Stored(Struct, array_like=True):
 
     live: list[tuple[int, int, Life]] = []  # a message with controls, its step, and how long they last
     card: int = 0  # the present turn's
-    lines: int = 0  # that it has
-    results: list[tuple[int, int, int]] = []  # a step, the card that it was written into, and the lines before it
+    briefing: int = 0  # its lines that say how things stand
+    results: list[tuple[int, int, int]] = []  # a step, the card that it was written into, and the lines that it added
     past: dict[Life, int] = {}  # messages of earlier steps than this have had their time
 
 
@@ -64,18 +65,19 @@ class Controls:
         before = state.text or (reply.pressed_text if reply else None) or await self._text(channel, stored.card)
         if before is None:
             return False
-        text = f"{_first(before, stored.lines)}\n{post.content}"
-        arrived = letter.doubted and before == text
+        result, (text, briefing) = f"\n\n{post.content}", _briefed(before, stored.briefing, post.on_card)
+        arrived = letter.doubted and before.endswith(result)
+        text = before if arrived else text + result
         if not arrived and reply is not None and len(text) <= CONTENT[0] and len(text.encode()) <= CONTENT[1]:
             try:
-                arrived = await reply.update(Post(text, rows=post.on_card))
+                arrived = await reply.update(Post(text, rows=post.on_card.rows))
             except SEND_ERRORS as error:
                 log.warning("Cannot write into the card in channel %d: %s", channel, describe(error))
                 arrived = may_have_arrived(error) and await self._text(channel, stored.card) == text
         if arrived:
-            stored.results = [*stored.results[1 - _MOST_RESULTS :], (letter.number, stored.card, stored.lines)]
-            state.text, stored.lines = text, text.count("\n") + 1
-            if not post.on_card:
+            stored.results = [*stored.results[1 - _MOST_RESULTS :], (letter.number, stored.card, result.count("\n"))]
+            state.text, stored.briefing = text, briefing
+            if not post.on_card.rows:
                 stored.live = [each for each in stored.live if each[0] != stored.card]
         return arrived
 
@@ -90,7 +92,7 @@ class Controls:
             if any(post.rows) and post.life is not Life.FIGHT:
                 stored.live.append((letter.message, letter.number, post.life))
             if post.is_card:
-                stored.card, stored.lines, state.text = letter.message, post.content.count("\n") + 1, post.content
+                stored.card, stored.briefing, state.text = letter.message, post.briefing, post.content
         if not letter.last:
             return None
         if stored.results and stored.results[-1][0] == letter.undid:
@@ -98,6 +100,20 @@ class Controls:
         if (letter.arrived or post is None) and self._past(stored) and letter.at >= state.paused_until:
             self.tasks.start(self._retire(state, letter.at))
         return msgpack.encode(stored)
+
+    async def reword(self, channel: int, messages: Sequence[int], parts: Sequence[Post]) -> bool:
+        """Put other words into an emote's messages, whose results stay, and delete those that are left over."""
+        for message, part in zip_longest(messages, parts[: len(messages)]):
+            try:
+                if part is None:
+                    await self._channels.delete(channel, message)
+                else:
+                    await self._channels.edit(channel, message, {"embeds": part.payload()["embeds"]})
+            except SEND_ERRORS as error:
+                if code_of(error) != MESSAGE_GONE:
+                    log.warning("Cannot change an emote in channel %d: %s", channel, describe(error))
+                    return False
+        return True
 
     async def _state(self, channel: int, letter: Letter) -> _Channel:
         if (state := self.known.get(letter.encounter)) is None:
@@ -131,15 +147,18 @@ class Controls:
     def _correct(self, state: _Channel, undo: Letter) -> None:
         stored = state.stored
         _, message, lines = stored.results.pop()
-        known, rows = (state.text, undo.card_rows) if message == stored.card else (None, ())
-        if message == stored.card:
-            stored.lines = lines
 
         async def correct() -> None:
             try:
                 async with state.editing:
-                    if (text := known or await self._text(state.id, message)) is not None:
-                        await self._edit(state, message, Post(_first(text, lines), rows=rows).payload(editing=True))
+                    text = (message == stored.card and state.text) or await self._text(state.id, message)
+                    if text is None:
+                        return
+                    text, face = text.rsplit("\n", lines)[0], Face()
+                    if message == stored.card and undo.face:
+                        face, (text, stored.briefing) = undo.face, _briefed(text, stored.briefing, undo.face)
+                        state.text = text
+                    await self._edit(state, message, Post(text, rows=face.rows).payload(editing=True))
             finally:
                 state.corrections -= 1
 
@@ -162,5 +181,9 @@ class Controls:
         return None
 
 
-def _first(text: str, lines: int) -> str:
-    return "\n".join(text.split("\n")[:lines])
+def _briefed(text: str, lines: int, face: Face) -> tuple[str, int]:
+    """A card's text with a new briefing in place of the one of so many lines, and the new one's length."""
+    if not (lines and face.briefing):
+        return text, lines
+    heading, *rest = text.split("\n")
+    return "\n".join([heading, *face.briefing, *rest[lines:]]), len(face.briefing)

@@ -1,23 +1,20 @@
 """The one way in for every command and button: who is asking, the answer, and the one error reporter."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any
 
 import discord
 
-from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, roles_of
+from bot.delivery.api import Channels, roles_of
+from bot.delivery.apologies import apology, restarting
 from bot.delivery.boards import Boards
 from bot.delivery.direct import Direct
 from bot.delivery.letters import Letter, letters_of
 from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Lately, Reply
-from bot.delivery.trouble import MESSAGE_GONE
-from bot.rosters import RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import AnyMove
 from bot.rules.core.visibility import Reader
@@ -29,16 +26,12 @@ from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
 from bot.service.servers import Servers
-from bot.service.steps import Caller, SeenStep, Step, TooLate
-from bot.storage.errors import Repeated, StorageError, Uncertain
+from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
 from bot.text.lines import Line
-from bot.text.refusals import explain
 from bot.views import game_chat, review, steps
 from bot.views.markup import render
-from bot.views.posts import Post, note, posts_of, returned
-
-log = logging.getLogger(__name__)
+from bot.views.posts import Post, posts_of
 
 _REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
 _SHUTDOWN_PATIENCE = 5.0
@@ -204,9 +197,7 @@ class Dispatcher:
         if len(self._seen) > _REMEMBERED:
             del self._seen[next(iter(self._seen))]
         if self._closing:
-            restarting = note("The bot is restarting, so nothing changed. Try again in a minute.")
-            texts = [returned(text) for text in _long_texts(interaction.data)]
-            await Reply(interaction, self._lately).private([*restarting, *texts])
+            await Reply(interaction, self._lately).private(restarting(interaction.data))
         return not self._closing
 
     @asynccontextmanager
@@ -264,34 +255,10 @@ class Dispatcher:
         if reply is not None and private:
             await reply.private(private)
 
-    async def reword(self, channel: int, messages: Sequence[int], parts: Sequence[Post]) -> bool:
-        """Put other words into an emote's messages, whose results stay, and delete those that are left over."""
-        for message, part in zip_longest(messages, parts[: len(messages)]):
-            try:
-                if part is None:
-                    await self._channels.delete(channel, message)
-                else:
-                    await self._channels.edit(channel, message, {"embeds": part.payload()["embeds"]})
-            except SEND_ERRORS as error:
-                if code_of(error) != MESSAGE_GONE:
-                    log.warning("Cannot change an emote in channel %d: %s", channel, describe(error))
-                    return False
-        return True
-
     async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
         if earlier := await self.fights.unpasted(step):  # there may be hundreds
             return await asyncio.to_thread(game_chat.of_step, public, earlier)
         return game_chat.of_step(public, [])
-
-
-def _long_texts(data: object) -> Iterator[str]:
-    """What a member has written into a form, or as an emote."""
-    if isinstance(data, dict):
-        if data.get("value") and data.get("custom_id", data.get("name")) in ("text", "rest", "emote"):
-            yield data["value"]
-        data = [data.get(key) for key in ("options", "components", "component")]
-    if isinstance(data, list):
-        yield from (text for part in data for text in _long_texts(part))
 
 
 def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
@@ -300,23 +267,3 @@ def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
     if not given and whole.sight.gm and step.holds_secrets():
         given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))
     return [*given, *steps.for_maker(whole)]
-
-
-def apology(error: Exception) -> list[Post]:
-    if isinstance(error, Refusal):
-        return note(explain(error), icon="⚠️")
-    if isinstance(error, RosterError):
-        return note(str(error), icon="⚠️")
-    if isinstance(error, TooLate):
-        log.warning("A command came too late to be answered, and was dropped.")
-        return note("That took too long, so nothing changed. Please try again.", icon="⚠️")
-    if isinstance(error, Repeated):
-        return note("That has been done already.")
-    if isinstance(error, StorageError):
-        log.error("The database failed: %s", error)
-        if isinstance(error, Uncertain):
-            return note("The database failed while saving. Check /status before you try again.", icon="⚠️")
-        advice = "Try again; if it keeps happening, tell whoever hosts the bot."
-        return note(f"I cannot use my database just now, so nothing changed. {advice}", icon="⚠️")
-    log.error("An interaction failed", exc_info=error)
-    return note("Something went wrong on my side. Check /status, and tell whoever hosts the bot.", icon="⚠️")

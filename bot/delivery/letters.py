@@ -10,7 +10,7 @@ from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
 from bot.views import cards, steps
 from bot.views.markup import mentions
-from bot.views.posts import Button, Life, Post, Row
+from bot.views.posts import Button, Face, Life, Post, Verb
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ class Letter:
     ends: Life | None = None  # the controls that its step makes needless
     card: int | None = None  # the message that its step was picked on
     undid: int | None = None
-    card_rows: Sequence[Row] = ()  # that the card has after an undo
+    face: Face | None = None  # of the card, after an undo within its turn
     variant: int = 0  # of its post, for a nonce of its own
     arrived: bool = False
     message: int | None = None  # its id, once that is known
@@ -53,13 +53,13 @@ def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> lis
     try:
         seen = step.seen_by(Reader.EVERYONE)
         posts, ends, card = [] if step.drafts else steps.public(seen), steps.ends(seen), seen.card
-        rows = cards.rows(seen.sight) if step.undid and ends is None else ()
+        face = cards.face(seen.sight) if step.undid and ends is None else None
     except Exception:  # it must hold up neither the later steps nor a restart
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
-        posts, ends, card, rows = [_UNDRAWN], None, None, ()
+        posts, ends, card, face = [_UNDRAWN], None, None, None
     posts = posts or [None]
     return [
-        Letter(*shared, post, part, part == len(posts) - 1, doubted, ends, card, step.undid, rows)
+        Letter(*shared, post, part, part == len(posts) - 1, doubted, ends, card, step.undid, face)
         for part, post in enumerate(posts)
     ]
 
@@ -86,7 +86,9 @@ def recognise(letters: Iterable[Letter], history: Sequence[Posted]) -> None:
 
 def _grew(post: Post, message: Posted) -> bool:
     """A card may have had results written into it."""
-    return post.is_card and message.text.startswith(f"{post.text}\n")
+    done = {each.address for row in post.rows for each in row if each.address.startswith(f"{Verb.DONE}:")}
+    same_heading = message.text.partition("\n")[0] == post.text.partition("\n")[0]
+    return post.is_card and same_heading and bool(done & message.addresses)
 
 
 def stand_in(post: Post) -> Post:

@@ -9,7 +9,7 @@ from bot.rules.core.events import Emoted
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.play import Play
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.emotes import Write
+from bot.rules.moves.emotes import CanPlan, Write
 from bot.rules.sight import Sight
 from bot.service import drafts, plans
 from bot.service.drafts import Written
@@ -51,9 +51,7 @@ class Emotes:
         play = Play(copy_of(current.fight), current.rules, self._fights.roller, caller.actor_in(current))
         try:
             engine.run(play, Write(0, NOBODY, token=0) if narrating else Write(0))
-        except Refusal as refusal:
-            if refusal.template != "emote_too_soon_can_plan":
-                raise
+        except CanPlan:
             return plans.outlook(current, caller, None, kept)
         who = next(event.who for event in play.events if isinstance(event, Emoted))
         if any((p.who, p.member, p.round) == (who, caller.member, current.fight.round) for p in current.plans):

@@ -65,7 +65,8 @@ class Outlook:
     who: int
     attacks: int
     due: bool  # a plan would play at once
-    briefing: list[Fact]
+    briefing: list[Fact]  # as things stand, which tells nothing of another's plan
+    counts_plans: bool  # the choices may reckon with others' plans
     offset: int
     prospects: list[Prospect]  # from the offset on
     more: bool
@@ -159,9 +160,10 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
     return Outlook(
         sight=sight,
         who=character.id,
-        attacks=len(ahead.attacks),
+        attacks=len(current.fight.attacks),
         due=foresight.is_due(current.fight, rules, character),
-        briefing=sight.see_all(planning.briefing(ahead, ahead.get(character.id))),
+        briefing=sight.see_all(planning.briefing(current.fight, character)),
+        counts_plans=ahead is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
         prospects=[
             Prospect(intent, stake(ahead, ahead.get(character.id), choice.outcome), choice)
@@ -221,7 +223,7 @@ def _plan(
         raise refusal if ahead is fight else Refusal("by_your_turn", reason=engine.as_seen(refusal, public)) from None
     if intent.action != NO_ACTION and outcome is not None:
         intent = planning.intent(outcome) or intent
-    hits = planning.hits(ahead, ahead.get(who), True)
+    hits = planning.hits(fight, character, True)
     if isinstance(wish, Picked):
         stake, hits = wish.stake, [hit for hit in hits if hit[0] <= wish.attacks]
     return Plan(

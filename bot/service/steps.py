@@ -70,6 +70,7 @@ class SeenStep:
     undone: "SeenStep | None"  # the step that it took back
     words: str = ""  # its emote
     card: int | None = None  # the message on which it was picked
+    planned: bool = False  # it is a plan that played by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +167,7 @@ class Step:
             undone=self.undone.seen_by(reader, and_later=self) if self.undone else None,
             words=self.words,
             card=self.report.card,
+            planned=self.report.planned,
         )
 
     def holds_secrets(self) -> bool:

@@ -11,8 +11,8 @@ from bot.text.settings import house_rules
 
 _PLAYING = [
     Line("Join", "puts you in the fight. You are pinged when you are next, and again when you are up.", "🙋"),
-    Line("On your turn,", "pick from the menu on your card or press Act. Write your emote, then press Done.", "✍️"),
-    Line("Write", "posts your emote under your character's name, and ends your turn.", "🎭"),
+    Line("On your turn,", "pick from the menu on your card or press Act. Done ends the turn.", "✍️"),
+    Line("Write", "posts your emote under your character's name, and ends the turn too.", "🎭"),
     Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
     Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️"),
     Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),

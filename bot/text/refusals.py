@@ -37,7 +37,7 @@ _SHARED = {
     "round_moved_on": "That was for round {round}, and the fight has moved on.",
     "emotes_off": "Emotes are off in this fight, so write in the channel or the game, and press Done.",
     "emote_too_soon": "It is not {who}'s turn yet.",
-    "emote_too_soon_can_plan": "It is not {who}'s turn yet. Press Plan or Write to have it play by itself when it is.",
+    "emote_can_plan": "It is not {who}'s turn yet. Press Plan or Write to have it play by itself when it is.",
     "emote_too_late": "{who}'s turn is over for this round.",
     "emote_blank": "That emote is empty.",
     "emote_too_long": "An emote holds {most} characters, and that one has {length}.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.rules.core.settings import SETTINGS, Settings
+from bot.rules.core.settings import SETTINGS, Emotes, Settings
 from bot.text.lines import Line
 
 MEANINGS = {
@@ -24,6 +24,13 @@ MEANINGS = {
 
 ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}
 """What 0 means, where it turns a setting off."""
+
+
+def how_to_end(settings: Settings) -> str:
+    """A turn."""
+    if settings.emotes is Emotes.ON:
+        return "Then press Write, or post your own emote and press Done."
+    return "Then write it, and press Done."
 
 
 def house_rules(settings: Settings, names: Iterable[str] = SETTINGS) -> list[Line]:

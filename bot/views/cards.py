@@ -16,10 +16,11 @@ from bot.text.phrases import counted
 from bot.views import panels
 from bot.views.emotes import LIST, NARRATE
 from bot.views.markup import Text, escape, mentions, paginate, render
-from bot.views.posts import Button, Post, Row, Style, Verb, address, posts_of
+from bot.views.posts import Button, Face, Post, Row, Style, Verb, address, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _FEW = 6
+_NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join. Once you are in, the other buttons show anything you can prepare."),
     Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
@@ -42,10 +43,21 @@ def card(
     if plays_itself(sight):
         held = Line(f"{names(sight, sight.playing, _FEW)}: planned, and held.", "", "⏸️", sight.gms)
         return posts_of(render([*news, held]), [holding(sight)])
-    body = render([*lines_of(sight.briefing(), sight), *(line for line in news if line.attack is None), *_plans(sight)])
+    briefing, body = _briefing(sight), render([*(line for line in news if line.attack is None), *_plans(sight)])
     last = [] if reminder else [_following(sight, actor)]
     pinged = [holder for holder in holders if holder.id in called] or holders
-    return _posts([_heading(sight, pinged, actor, reminder=reminder), *body, *last], sight)
+    posts = _posts([_heading(sight, pinged, actor, reminder=reminder), *briefing, *body, *last], sight)
+    posts[-1].briefing = len(briefing) if len(posts) == 1 else 0
+    return posts
+
+
+def _briefing(sight: Sight) -> list[Text]:
+    return render(lines_of(sight.briefing(), sight))
+
+
+def face(sight: Sight) -> Face:
+    """What changes on the card during its turn."""
+    return Face(_rows(sight), tuple(text.markdown for text in _briefing(sight)) if sight.turn is not None else ())
 
 
 def plays_itself(sight: Sight) -> bool:
@@ -53,12 +65,12 @@ def plays_itself(sight: Sight) -> bool:
     return bool(sight.playing) and all(holder.id in sight.playing for holder in sight.holders())
 
 
-def rows(sight: Sight) -> list[Row]:
+def _rows(sight: Sight) -> list[Row]:
     return [*panels.card_rows(sight, sight.holders(), shared=isinstance(sight.turn, Side)), *controls(sight)]
 
 
 def _posts(texts: list[Text], sight: Sight) -> list[Post]:
-    posts = posts_of(paginate(texts, _MOST_MESSAGES), rows(sight))
+    posts = posts_of(paginate(texts, _MOST_MESSAGES), _rows(sight))
     posts[-1].is_card = True
     return posts
 
@@ -87,8 +99,7 @@ def done(sight: Sight, *part: object) -> Button:
 
 
 def opener(sight: Sight, panel: Panel) -> Button:
-    style = Style.primary if panel is Panel.ACT else Style.secondary
-    return button(sight, panel.title(), Verb.PANEL, panel, style=style)
+    return button(sight, panel.title(), Verb.PANEL, panel)
 
 
 def join(sight: Sight) -> Button:
@@ -119,7 +130,7 @@ def holding(sight: Sight) -> list[Button]:
 
 
 def write(sight: Sight) -> list[Button]:
-    return [button(sight, "Write", Verb.WRITE, style=Style.success)] if _writes(sight) else []
+    return [button(sight, "Write", Verb.WRITE, style=Style.primary)] if _writes(sight) else []
 
 
 def _mending(sight: Sight) -> list[Button]:
@@ -187,7 +198,7 @@ def _heading(sight: Sight, holders: Sequence[Figure], actor: int | None, *, remi
     if sight.turn is Side.PLAYERS:
         news = "**The players' turn.** Go in any order, and each press Done."
     elif sight.turn is Side.ENEMIES:
-        news = "**The enemies' turn.** Narrate this, then press Done."
+        news = "**The enemies' turn.** " + (_NARRATE if _writes(sight) else "Narrate this, then press Done.")
     elif holders[0].owner is None:
         news = f"**{escape(name_of(holders[0]))}** is up."
     else:

@@ -35,7 +35,8 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     if not text or (author := voice(step)) is None:
         return []
     pieces = [piece.strip() for piece in _split(escape_prose(text), _BREAKS)]
-    return [Post(embed=piece, author=author, footer=f"Written by {step.sight.maker}") for piece in pieces if piece]
+    footer = f"Written {'ahead ' if step.planned else ''}by {step.sight.maker}"
+    return [Post(embed=piece, author=author, footer=footer) for piece in pieces if piece]
 
 
 def _split(text: str, breaks: Sequence[str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from bot.text.combatants import name, name_of
 from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.views import emotes
-from bot.views.markup import paginate, plain, render
+from bot.views.markup import Text, escape_prose, paginate, plain, render
 from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, page_size
 
 ACTION = "action"
@@ -44,7 +44,7 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
     writes = sight.settings.emotes is Emotes.ON
     lines = [
         *([Line(detail=notice)] if notice else []),
-        Line(f"Plan {name(sight, who)}'s turn", "· only you see this", "📝"),
+        Line(f"Plan {name(sight, who)}'s turn", icon="📝"),
         *lines_of(outlook.briefing, sight),
         *(_chosen(outlook, chosen, writes=writes) if chosen else _standing(outlook, writes=writes)),
     ]
@@ -62,7 +62,10 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
         others = [Option(name_of(other), str(other.id)) for other in outlook.others]
         others = others[: page_size([[other.size for other in others]], _MENU_BYTES // 2)]
         rows.append([Select("Plan for someone else…", address(Verb.PLAN, sight.encounter, OPEN), others)])
-    return Post(paginate(render(lines))[0].markdown, rows=rows)
+    quoted = escape_prose(plain(" ".join(outlook.planned_text.split()), _QUOTED)) if writes and not chosen else ""
+    small = [Text("-# The choices count the plans that come before yours.")] if outlook.counts_plans else []
+    texts = [*render(lines), *([Text(f"> {quoted}")] if quoted else []), *small]
+    return Post(paginate(texts)[0].markdown, rows=rows)
 
 
 def _at(outlook: Outlook, what: str, *details: object) -> str:
@@ -100,7 +103,7 @@ def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
         said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)} {when}", "✅")
     if not writes:
         return [said, *([Line(detail="Emotes are off here, so your text is kept and not posted.")] if text else [])]
-    return [said, Line(detail=f"“{plain(' '.join(text.split()), _QUOTED)}”" if text else "It has no emote.")]
+    return [said] if text else [said, Line(detail="It has no emote.")]
 
 
 def _sending(outlook: Outlook, chosen: Picked | None, *, writes: bool) -> list[Button]:
@@ -135,7 +138,7 @@ def _option(outlook: Outlook, prospect: Prospect) -> Option:
 
 
 def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
-    sight, plan, draft = outlook.sight, outlook.plan, outlook.draft
+    sight, plan, draft, who = outlook.sight, outlook.plan, outlook.draft, name(outlook.sight, outlook.who)
     options, _ = _options(outlook)
     wanted = chosen.intent if chosen else plan.intent if plan else None
     note = _when(outlook)
@@ -149,10 +152,20 @@ def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
     preset = _among(options, wanted) or (options[-1].value if len(options) == 1 else None)
     if wanted is None and not outlook.idle.stake.works and not outlook.offset:
         preset = options[-1].value
-    action = Field(ACTION, "Your action", plain(note), filled=preset or "", options=options)
+    action = Field(
+        ACTION, "Your action", plain(note), filled=preset or "", options=[_closed(outlook, o) for o in options]
+    )
     where = _at(outlook, SUBMIT, sight.round, outlook.attacks, draft.source if draft else 0)
     text = emotes.fields(draft, "Write it for that outcome. *Italics* and **bold** work.", required=False)
-    return form_of(plain(f"Write as {name(sight, outlook.who)}", 45), where, [action, *text])
+    return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, [action, *text])
+
+
+def _closed(outlook: Outlook, option: Option) -> Option:
+    """A menu that is closed shows only the label, and the emote is written beside it, so that says the outcome."""
+    choice = picked(option.value, 0, 0)
+    return Option(
+        plain(_described(outlook, choice.intent, choice.stake).removesuffix(".")), option.value, option.description
+    )
 
 
 def _among(options: Sequence[Option], intent: Intent | None) -> str | None:

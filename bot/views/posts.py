@@ -96,6 +96,13 @@ class Select(Struct, frozen=True):
 Row = Sequence[Button | Select]
 
 
+class Face(Struct, frozen=True):
+    """A card's controls and briefing. Without a briefing it keeps the one that it has."""
+
+    rows: Sequence[Row] = ()
+    briefing: tuple[str, ...] = ()
+
+
 @dataclass(slots=True)
 class Post:
     content: str = ""
@@ -107,7 +114,8 @@ class Post:
     footer: str = ""
     life: Life = Life.TURN
     is_card: bool = False
-    on_card: Sequence[Row] | None = None  # it may be written into the card instead, which then has these controls
+    briefing: int = 0  # how many lines after a card's first say how things stand
+    on_card: Face | None = None  # it may be written into the card instead, which then looks so
 
     @property
     def text(self) -> str:

@@ -25,14 +25,10 @@ def status(sight: Sight, member: int, page: int = 0) -> Post:
 def board(sight: Sight) -> Post:
     """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
     pages = _pages(sight)
-    playing = [
-        cards.button(sight, "Join", Verb.JOIN),
-        *cards.plan(sight),
-        *cards.openers(sight),
-        cards.button(sight, "Status", Verb.STATUS),
-    ]
+    playing = [cards.button(sight, "Join", Verb.JOIN), *cards.plan(sight), *cards.openers(sight)]
+    rest = [cards.button(sight, "Status", Verb.STATUS), *cards.hold(sight)]
     turning = pager(0, len(pages), Verb.STATUS, sight.encounter)
-    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, [*cards.hold(sight), *turning]])
+    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, [*rest, *turning]])
 
 
 def _pages(sight: Sight) -> list[str]:

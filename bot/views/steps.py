@@ -18,7 +18,7 @@ from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.views import cards, emotes, panels
 from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
-from bot.views.posts import Button, Life, Post, Row, Select, Style, Verb, posts_of
+from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, Verb, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
 _MOST_ASIDES = 3  # messages
@@ -48,7 +48,7 @@ def public(step: SeenStep) -> list[Post]:
     if posts and (step.rolled_round or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
     if step.card is not None and len(posts) == 1 and not posts[0].pings:
-        posts[0].on_card = () if news is not None or sight.ended else cards.rows(sight)
+        posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
     return [*_with_emote(posts, emotes.parts(step, step.words)), *card]
 
 
@@ -162,7 +162,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
 def _done(sight: Sight, actor: int | None, acted: int | None) -> list[Button]:
     holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):
-        return [cards.done(sight, acted)]
+        return [cards.done(sight, acted), *(() if sight.turn is Side.PLAYERS else cards.write(sight))]
     if any(holder.owner is not None and holder.owner == actor for holder in holders):
         return [cards.done(sight), *cards.write(sight)]
     return []

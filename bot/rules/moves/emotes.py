@@ -17,6 +17,10 @@ from bot.rules.moves.turns import end_own_part
 _READ_A_SECOND = 20  # characters
 
 
+class CanPlan(Refusal):
+    """It is too soon for an emote, but not for a plan."""
+
+
 def post(play: Play, who: int, length: int) -> None:
     play.tell(Emoted(who))
     play.fight.read_until = play.now + length / _READ_A_SECOND
@@ -85,9 +89,12 @@ class Write(Move):
         if self.round not in (None, fight.round):
             raise Refusal("round_moved_on", round=self.round)
         is_up = any(holder is character for holder in turns.holders(fight, play.rules))
+        if not (is_up or character.reached):
+            if play.rules.planning:
+                raise CanPlan("emote_can_plan", who=character)
+            raise Refusal("emote_too_soon", who=character)
         if not (is_up or owes_emote(fight, character)):
-            early = "emote_too_soon_can_plan" if play.rules.planning else "emote_too_soon"
-            raise Refusal("emote_too_late" if character.reached else early, who=character)
+            raise Refusal("emote_too_late", who=character)
         if character.owner not in (None, play.actor.member):
             play.tell(ActedFor(character.id))
         post(play, character.id, self.length)
@@ -109,7 +116,7 @@ class Hold(Move):
         fight = play.fight
         play.require_gm("hold")
         if fight.held == self.held:
-            raise Refusal("held_already" if self.held else "not_held")
+            raise Refusal("held_already") if self.held else Refusal("not_held")
         if self.held and fight.turn is None:
             raise Refusal("nothing_to_hold")
         fight.held = self.held

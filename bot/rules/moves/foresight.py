@@ -65,16 +65,14 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
         _play_ahead(play, sorted(here, key=lambda plan: plan.order), public)
         if who in due:
             return ahead
-    raise Refusal("plan_away" if fight.get(who).away else "plan_has_no_turn", who=fight.get(who))
+    character = fight.get(who)
+    raise Refusal("plan_away", who=character) if character.away else Refusal("plan_has_no_turn", who=character)
 
 
 def at_its_beat(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int) -> Fight:
     """The fight as a plan that is about to play will find it, after those ahead of it in the same turn."""
-    play, public, standing = (
-        _rehearsal(fight, rules),
-        secrets_from(Reader.EVERYONE, fight),
-        standing_plans(fight, plans),
-    )
+    play, public = _rehearsal(fight, rules), secrets_from(Reader.EVERYONE, fight)
+    standing = standing_plans(fight, plans)
     ahead = (standing[key] for key in fight.clock.playing[: fight.clock.playing.index(who)] if key in standing)
     _play_ahead(play, [plan for plan in ahead if plan.intent.target not in public.numbers], public)
     return play.fight

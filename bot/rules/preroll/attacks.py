@@ -102,9 +102,11 @@ def land_added(play: Play[PrerollFight], deed: AddedAttack, may_fire: MayFire = 
 
 
 def act(play: Play[PrerollFight], move: Act) -> None:
-    actor = acting(play, move.actor)
+    try_something(play, acting(play, move.actor), checked(move.description, "description", limits.DESCRIPTION))
+
+
+def try_something(play: Play[PrerollFight], actor: Fighter, description: str) -> None:
     roll = budget.turn_roll(play.fight, actor)
-    description = checked(move.description, "description", limits.DESCRIPTION)
     improvise(play, Improvising(actor.id))
     play.conclude(Improvised(actor.id, description, roll, actor.given))
 

@@ -1,16 +1,18 @@
 """What can be planned under the pre-roll rules, and what an emote for it takes for granted."""
 
+from dataclasses import dataclass
+
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Fact
 from bot.rules.core.plans import NO_ACTION, Hit, Intent, Stake
-from bot.rules.core.play import AnyMove, Play
+from bot.rules.core.play import AnyMove, Move, Play
 from bot.rules.core.ruleset import Planning
 from bot.rules.core.state import Result, Side
-from bot.rules.moves.actions import Act, Strike
+from bot.rules.moves.actions import Strike, acting
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import cards, enemy_attacks, rulebook
-from bot.rules.preroll.attacks import one_enemy
+from bot.rules.preroll.attacks import one_enemy, try_something
 from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
@@ -18,7 +20,16 @@ from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
 
 ATTACK, HEAL, ACT = "attack", "heal", "act"
 ACTIONS = (ATTACK, HEAL, *Manner, ACT, NO_ACTION)
-_UNSAID = "tries something else"  # the emote says what
+
+
+@dataclass(frozen=True)
+class _Improvise(Move[PrerollFight]):
+    """/act without a description, since the emote says what is tried."""
+
+    who: int
+
+    def apply(self, play: Play[PrerollFight]) -> None:
+        try_something(play, acting(play, self.who), "")
 
 
 def _read(play: Play[PrerollFight], action: str | None, target: str | None) -> Intent:
@@ -39,7 +50,7 @@ def _read(play: Play[PrerollFight], action: str | None, target: str | None) -> I
 
 def _move(who: int, intent: Intent) -> AnyMove:
     if intent.target is None:
-        return Act(_UNSAID, who)
+        return _Improvise(who)
     if intent.action == ATTACK:
         return Strike(intent.target, who)
     if intent.action == HEAL:

@@ -16,7 +16,6 @@ _TIPS = {
     Tip.OUT: Line(detail="Out of the fight."),
     Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
     Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned. React still works.", icon="⏳"),
-    Tip.YOUR_TURN: Line(detail="Attack with your Major action, or see Act. Write it, then press Done."),
     Tip.REACT_COSTS: Line(
         detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
         "Checks and saves are free."

@@ -10,11 +10,12 @@ from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lin
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, given
 from bot.text.preroll.sums import MEANINGS, arithmetic, for_harm, harm, hits, verb
+from bot.text.settings import how_to_end
 
 _ADVICE = {
     Advice.NONE: "",
-    Advice.MISS: "Write it and press Done, or guard with Act.",
-    Advice.PICK: "Pick a target, write it, then press Done.",
+    Advice.MISS: "You can still guard, with Act. {}",
+    Advice.PICK: "Pick a target. {}",
     Advice.NO_ENEMY: "No enemy stands: press Act, or Done.",
 }
 _TIPS = {
@@ -102,10 +103,13 @@ def _(fact: events.Part, sight: Sight) -> list[Line]:
 def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
     if fact.roll is None:
         return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
+    then = how_to_end(sight.settings)
     rolled = f"You rolled {fact.roll.roll}{given(fact.roll.given)}"
     if fact.acted:
-        return [Line(f"{rolled},", "and have used your action.", "🎲")]
-    return [Line(f"{rolled}: a {MEANINGS[fact.roll.verdict]}.", _ADVICE[fact.advice], "🎲")]
+        return [
+            Line(f"{rolled},", f"and have used your action. {then if fact.advice is not Advice.NONE else ''}", "🎲")
+        ]
+    return [Line(f"{rolled}: a {MEANINGS[fact.roll.verdict]}.", _ADVICE[fact.advice].format(then), "🎲")]
 
 
 @lines.register

@@ -129,7 +129,7 @@ def _(event: events.Improvised, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.Improvised, sight: Sight) -> list[Line]:
-    detail = f"{event.description} · Rolled {event.roll}{given(event.given)}; the GM judges."
+    detail = f"{event.description or 'something else'} · Rolled {event.roll}{given(event.given)}; the GM judges."
     return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
 
 
