@@ -108,7 +108,7 @@ class Guild:
         """Fill in the form that this member was last shown. Its menu keeps its preset, or gets its first choice."""
         member = self.member(who)
         result, values = self._forms.pop(member.id), {"text": text, **others}
-        if menu := fields(result.modal).get("action"):
+        if (menu := fields(result.modal).get("action")) and (action or menu["required"]):
             preset = max(menu["options"], key=lambda option: option.get("default", False))
             values["action"] = [(_starting(menu["options"], "label", action) if action else preset)["value"]]
         return await self._look(await member.submit_modal(result, values))

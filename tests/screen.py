@@ -96,7 +96,8 @@ def snapshot(stored, names, reader, files, *, before):
     rows = deepcopy(stored.components)
     author = next((embed["author"]["name"] for embed in stored.embeds if "author" in embed), None)
     is_embed = bool(stored.embeds) and author is None and not (before and before.author)
-    added = text.removeprefix(before.text).strip() if edited and not reader and text.startswith(before.text) else ""
+    results = text.split("\n\n")[before.text.count("\n\n") + 1 :] if edited and not reader else []
+    added = "\n".join(results)
     return Message(
         stored.id, stored.channel_id, reader, markdown, text, rows, files, pings, edited, is_embed, author, added
     )

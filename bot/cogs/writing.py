@@ -13,6 +13,7 @@ from bot.cogs.presses import Press
 from bot.delivery.apologies import apology
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
+from bot.rules.core.plans import NO_ACTION
 from bot.rules.core.play import Ref
 from bot.rules.moves.emotes import Write
 from bot.rules.parsing.names import prose
@@ -127,7 +128,9 @@ async def plan_pressed(request: Request, press: Press) -> None:
     round, attacks = press.number(2) or 0, press.number(3) if what in (plans.SEND, plans.SUBMIT) else 0
     if what == plans.SUBMIT:
         async with _keeping(request, written := _written(press, press.number(4))):
-            await _send(request, who, plans.picked(press.fields[plans.ACTION], round, attacks or 0), written)
+            choice = press.fields.get(plans.ACTION)
+            wish = plans.picked(choice, round, attacks or 0) if choice else Typed(NO_ACTION, round=round)
+            await _send(request, who, wish, written)
     elif what == plans.SEND:
         await _send(request, who, plans.picked(press.details[4], round, attacks or 0), None)
     elif what == plans.WITHDRAW:

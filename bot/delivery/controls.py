@@ -16,7 +16,9 @@ from bot.delivery.letters import Letter
 from bot.delivery.trouble import DENIED, MESSAGE_GONE, Trouble, trouble_of
 from bot.service.memory import Cache, Tasks
 from bot.storage.errors import StorageError
+from bot.storage.records import Progress
 from bot.storage.store import Store
+from bot.views.emotes import UNDONE
 from bot.views.markup import CONTENT
 from bot.views.posts import Face, Life, Post
 
@@ -60,7 +62,7 @@ class Controls:
         """Whether the letter's result is in the card that it was picked on. If not, it has to be posted."""
         post, reply, state = letter.post, letter.reply, await self._state(channel, letter)
         stored = state.stored
-        if post is None or post.on_card is None or letter.card != stored.card or state.corrections:
+        if post is None or post.on_card is None or letter.bearing.card != stored.card or state.corrections:
             return False
         before = state.text or (reply.pressed_text if reply else None) or await self._text(channel, stored.card)
         if before is None:
@@ -81,12 +83,12 @@ class Controls:
                 stored.live = [each for each in stored.live if each[0] != stored.card]
         return arrived
 
-    async def posted(self, channel: int, letter: Letter) -> bytes | None:
-        """Take note of a letter that has been dealt with. After a step's last, gives what is to be stored."""
+    async def posted(self, channel: int, letter: Letter, newest: int) -> None:
+        """Take note of a letter that has been dealt with, and after a step's last, store how far the channel is."""
         state, post = await self._state(channel, letter), letter.post
         stored = state.stored
-        if letter.part == 0 and letter.ends is not None:
-            stored.past |= {life: letter.number for life in Life if life <= letter.ends}
+        if letter.part == 0 and letter.bearing.ends is not None:
+            stored.past |= {life: letter.number for life in Life if life <= letter.bearing.ends}
             stored.card, state.text = 0, None
         if post is not None and letter.message is not None:
             if any(post.rows) and post.life is not Life.FIGHT:
@@ -94,12 +96,30 @@ class Controls:
             if post.is_card:
                 stored.card, stored.briefing, state.text = letter.message, post.briefing, post.content
         if not letter.last:
-            return None
-        if stored.results and stored.results[-1][0] == letter.undid:
+            return
+        if letter.bearing.undid and letter.bearing.undid_emote:
+            self.tasks.start(self._unsay(channel, letter.encounter, letter.bearing.undid))
+        if stored.results and stored.results[-1][0] == letter.bearing.undid:
             self._correct(state, letter)
-        if (letter.arrived or post is None) and self._past(stored) and letter.at >= state.paused_until:
-            self.tasks.start(self._retire(state, letter.at))
-        return msgpack.encode(stored)
+        retiring = (letter.arrived or post is None) and self._past(stored) and letter.at >= state.paused_until
+
+        def note() -> None:
+            self._store.note(letter.encounter, Progress(letter.number, newest, controls=msgpack.encode(stored)))
+
+        async def retire() -> None:
+            await self._retire(state, letter.at)
+            if letter.bearing.final:  # no later step would make up for a kill before this
+                note()
+
+        if retiring:
+            self.tasks.start(retire())
+        if not (retiring and letter.bearing.final):
+            note()
+
+    async def _unsay(self, channel: int, encounter: int, number: int) -> None:
+        with suppress(StorageError):
+            if emote := await self._store.prose.emote(encounter, number):
+                await self.reword(channel, emote.message_ids, [UNDONE])
 
     async def reword(self, channel: int, messages: Sequence[int], parts: Sequence[Post]) -> bool:
         """Put other words into an emote's messages, whose results stay, and delete those that are left over."""
@@ -155,8 +175,11 @@ class Controls:
                     if text is None:
                         return
                     text, face = text.rsplit("\n", lines)[0], Face()
-                    if message == stored.card and undo.face:
-                        face, (text, stored.briefing) = undo.face, _briefed(text, stored.briefing, undo.face)
+                    if message == stored.card and undo.bearing.face:
+                        face, (text, stored.briefing) = (
+                            undo.bearing.face,
+                            _briefed(text, stored.briefing, undo.bearing.face),
+                        )
                         state.text = text
                     await self._edit(state, message, Post(text, rows=face.rows).payload(editing=True))
             finally:

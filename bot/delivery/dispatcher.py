@@ -30,10 +30,11 @@ from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
 from bot.text.lines import Line
 from bot.views import game_chat, review, steps
-from bot.views.markup import render
+from bot.views.markup import moment, render
 from bot.views.posts import Post, posts_of
 
 _REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
+_LONG_BEAT = 30.0
 _SHUTDOWN_PATIENCE = 5.0
 _SPENT, _DISCREET = Post("✅ Done."), Post("✅ Done. Nobody can read your options.")
 
@@ -229,10 +230,13 @@ class Dispatcher:
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
         self.outbox.enqueue(step.encounter.channel, letters := letters or letters_of(step, reply))
-        if letters[0].card and letters[0].post and letters[0].post.on_card is not None:
-            self._lately.rewrite(letters[0].card)
-        if reply is not None and step.plays_next:
-            reply.last_word = "✅ Done. The next turn is planned, and plays by itself in a moment."
+        after = []
+        if letters[0].bearing.card and letters[0].post and letters[0].post.on_card is not None:
+            self._lately.rewrite(letters[0].bearing.card)
+        if reply is not None and (at := step.next_plays_at):
+            reply.last_word = f"✅ Done. The next turn is planned, and plays by itself {moment(at)}."
+            if at - step.at > _LONG_BEAT:  # or the silence would look like a hang
+                after = [Post(reply.last_word)]
         if step.number == 1:
             self.boards.begin(step)
         try:
@@ -245,7 +249,7 @@ class Dispatcher:
             await self.outbox.flush(step.encounter.channel)
             self.boards.touch(step, reply.permissions if reply else None)
 
-        private = [] if reply is None or reply.discreet else _for_maker(step, private)
+        private = [*([] if reply is None or reply.discreet else _for_maker(step, private)), *after]
         if step.settings.game_chat:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:

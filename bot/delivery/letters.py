@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.delivery.api import Posted
 from bot.delivery.reply import Reply
@@ -16,6 +16,18 @@ log = logging.getLogger(__name__)
 
 PROBE = Post("⏳ Catching up…")
 _UNDRAWN = Post("⚠️ Something happened here that I cannot show. Use /status.")
+
+
+@dataclass(frozen=True, slots=True)
+class Bearing:
+    """What a step means for the messages before it."""
+
+    ends: Life | None = None  # the controls that it makes needless
+    final: bool = False  # it ends the fight
+    card: int | None = None  # the message that it was picked on
+    undid: int | None = None
+    undid_emote: bool = False
+    face: Face | None = None  # of the card, after an undo within its turn
 
 
 @dataclass(slots=True)
@@ -33,10 +45,7 @@ class Letter:
     part: int
     last: bool
     doubted: bool = False  # it may be in the channel already
-    ends: Life | None = None  # the controls that its step makes needless
-    card: int | None = None  # the message that its step was picked on
-    undid: int | None = None
-    face: Face | None = None  # of the card, after an undo within its turn
+    bearing: Bearing = field(default_factory=Bearing)
     variant: int = 0  # of its post, for a nonce of its own
     arrived: bool = False
     message: int | None = None  # its id, once that is known
@@ -52,16 +61,14 @@ def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> lis
     shared = (step.encounter.id, step.number, step.at, step.interaction, step.gms, step.actor in step.gms, reply)
     try:
         seen = step.seen_by(Reader.EVERYONE)
-        posts, ends, card = [] if step.drafts else steps.public(seen), steps.ends(seen), seen.card
-        face = cards.face(seen.sight) if step.undid and ends is None else None
+        posts, ends = [] if step.drafts else steps.public(seen), steps.ends(seen)
+        face = cards.face(seen.sight) if step.undone and ends is None else None
+        bearing = Bearing(ends, step.ended, seen.card, step.undid, bool(step.undone and step.undone.emotes), face)
     except Exception:  # it must hold up neither the later steps nor a restart
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
-        posts, ends, card, face = [_UNDRAWN], None, None, None
+        posts, bearing = [_UNDRAWN], Bearing()
     posts = posts or [None]
-    return [
-        Letter(*shared, post, part, part == len(posts) - 1, doubted, ends, card, step.undid, face)
-        for part, post in enumerate(posts)
-    ]
+    return [Letter(*shared, post, part, part == len(posts) - 1, doubted, bearing) for part, post in enumerate(posts)]
 
 
 def recognise(letters: Iterable[Letter], history: Sequence[Posted]) -> None:

@@ -91,7 +91,7 @@ class Outbox:
         """Deal with the first letter, and return whether to go on."""
         letter = box.letters[0]
         if (
-            letter.card
+            letter.bearing.card
             and letter.part == 0
             and not letter.failures
             and await self.controls.write_into_card(channel, letter)
@@ -133,10 +133,9 @@ class Outbox:
             box.emote.append(letter.message)
             with suppress(StorageError):
                 await self._store.prose.set_messages(letter.encounter, letter.number, box.emote)
-        controls = await self.controls.posted(channel, letter)
+        await self.controls.posted(channel, letter, box.newest)
         if letter.last:
             box.emote = []
-            self._store.note(letter.encounter, Progress(letter.number, box.newest, controls=controls))
 
     async def _post(self, channel: int, box: _Queue, letter: Letter) -> Trouble | None:
         """Try each way to the channel. After what may have been a lost receipt, look before trying another."""

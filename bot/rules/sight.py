@@ -58,6 +58,7 @@ class Sight:
         self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
         self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
         self.plan_actions, self.held = self._rules.planning.actions if self._rules.planning else (), fight.held
+        self.plays_at = turns.due(fight) if fight.clock.playing else None
         self.ready, self.playing, self.waiting = fight.ready, fight.clock.playing, fight.clock.waiting
 
     @property

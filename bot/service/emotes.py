@@ -10,6 +10,7 @@ from bot.rules.core.facts import NOBODY
 from bot.rules.core.play import Play
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.emotes import CanPlan, Write
+from bot.rules.moves.foresight import may_plan
 from bot.rules.sight import Sight
 from bot.service import drafts, plans
 from bot.service.drafts import Written
@@ -45,7 +46,7 @@ class Emotes:
         self._fights, self._store, self._prose = fights, fights.store, fights.store.prose
 
     async def opening(self, caller: Caller, *, narrating: bool) -> Page | Outlook:
-        """Before their turn, or while their plan waits, a player writes with a choice of action."""
+        """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
         drafts.require_postable(caller, "?")
         play = Play(copy_of(current.fight), current.rules, self._fights.roller, caller.actor_in(current))
@@ -54,8 +55,10 @@ class Emotes:
         except CanPlan:
             return plans.outlook(current, caller, None, kept)
         who = next(event.who for event in play.events if isinstance(event, Emoted))
-        if any((p.who, p.member, p.round) == (who, caller.member, current.fight.round) for p in current.plans):
-            return plans.outlook(current, caller, who, kept)
+        if who and current.rules.planning and may_plan(current.fight, caller.member, current.fight.get(who)):
+            outlook = plans.outlook(current, caller, who, kept)
+            if outlook.prospects and (outlook.plan or outlook.idle.stake.works):
+                return outlook
         sight, ends = current.sight(Reader.EVERYONE), play.fight.clock != current.fight.clock
         ends = ends or play.fight.done != current.fight.done
         return Page(sight, who, sight.token if ends else 0, ends, drafts.offered(kept, current, who))
@@ -80,7 +83,7 @@ class Emotes:
         row, where = await self._prose.emote(encounter, number), await self._store.encounter(encounter)
         if row and row.text and where:
             kept = DraftRow(where.channel, row.member, encounter + number, where.guild, encounter, 0, "", row.text)
-            await self._prose.set_text(row, "", Rewrite(added=[kept]))
+            await self._prose.rewrite(Rewrite(added=[kept], reworded=replace(row, text="")))
 
     async def recent(self, caller: Caller) -> list[Posted]:
         """The latest of this channel's fight that the member may mend or take down."""
@@ -108,7 +111,7 @@ class Emotes:
             row = await self._prose.emote(caller.encounter or 0, number)
             if row is None or not row.text:
                 raise Refusal("no_such_emote")
-            await self._prose.set_text(row, text)
+            await self._prose.rewrite(Rewrite(reworded=replace(row, text=text)))
 
     async def _posted(self, caller: Caller, row: EmoteRow | None) -> Posted:
         encounter = row and await self._store.encounter(row.encounter)

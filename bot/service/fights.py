@@ -236,7 +236,7 @@ class Fights:
             if last.emotes and (emote := await self.store.prose.emote(last.encounter.id, last.number)) and emote.text:
                 who = next(event.who for event in last.report.events if isinstance(event, Emoted))
                 kept = replace(drafts.row_for(caller, emote.text, last.encounter.id, who), member=emote.member, name="")
-                step = replace(step, rewrite=Rewrite(added=[kept]))
+                step = replace(step, rewrite=Rewrite(added=[kept], reworded=replace(emote, text="")))
             return await self.commit(current, step)
 
     async def _load(self, channel: int) -> Step | None:

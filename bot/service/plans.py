@@ -38,6 +38,7 @@ class Typed:
     action: str | None = None
     target: str | None = None
     attack: int | None = None
+    round: int | None = None  # of a form whose menu was left empty
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,9 +205,9 @@ def _plan(
 ) -> Plan:
     fight, rules, who = play.fight, play.rules, character.id
     planning, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
-    if isinstance(wish, Picked) and wish.round != fight.round:
+    if wish.round not in (None, fight.round):
         raise Refusal("round_moved_on", round=wish.round)
-    if standing is None and len(fight.ready) >= limits.PLANS:
+    if standing is None and len(foresight.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
     if isinstance(wish, Picked):
         intent = wish.intent

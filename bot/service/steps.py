@@ -99,9 +99,10 @@ class Step:
         return any(isinstance(event, Emoted) for event in self.report.events)
 
     @property
-    def plays_next(self) -> bool:
-        """Whether it has begun a turn whose plan is about to play."""
-        return self.fight.clock.token == self.number and bool(self.fight.clock.playing) and not self.fight.held
+    def next_plays_at(self) -> float | None:
+        """When the plan plays, if this step has begun a planned turn."""
+        clock = self.fight.clock
+        return turns.due(self.fight) if clock.token == self.number and clock.playing else None
 
     @property
     def undid(self) -> int | None:

@@ -50,15 +50,18 @@ class Rewrite:
     dropped: Sequence[DraftRow] = ()
     added: Sequence[DraftRow] = ()
     emote: EmoteRow | None = None
+    reworded: EmoteRow | None = None  # with its new text
 
     @property
     def changes(self) -> list[Change]:
         keys = ({"channel": r.channel, "member": r.member, "token": r.token} for r in (*self.dropped, *self.added))
+        reworded = [self.reworded] if self.reworded else []
         return [
             *(Change(_DROP_DRAFT, key) for key in keys),
             *(Change(_ADD_DRAFT, asdict(row)) for row in self.added),
             *(Change(_PRUNE, {"guild": row.guild, "member": row.member}) for row in self.added),
             *([Change(_ADD_EMOTE, asdict(self.emote))] if self.emote else []),
+            *(Change(_CHANGE_EMOTE, {"which": r.encounter, "step": r.number, "text": r.text}) for r in reworded),
         ]
 
 
@@ -95,10 +98,6 @@ class Prose:
         """The latest 25 that stand, of one member or of all."""
         rows = await self._read(_RECENT if member is None else _RECENT_BY, which=encounter, member=member)
         return [EmoteRow(*row) for row in rows]
-
-    async def set_text(self, row: EmoteRow, text: str, rewrite: Rewrite = Rewrite()) -> None:
-        values = {"which": row.encounter, "step": row.number, "text": text}
-        await self._write(Change(_CHANGE_EMOTE, values), *rewrite.changes)
 
     async def set_messages(self, encounter: int, number: int, messages: Sequence[int]) -> None:
         values = {"which": encounter, "step": number, "messages": " ".join(map(str, messages))}

@@ -18,6 +18,7 @@ from bot.views.posts import Button, Field, Option, Post, Select, Style, Verb, ad
 
 TEXT, REST = "text", "rest"
 SEND, NARRATE, LIST, MEND, REMOVE = "send", "narrate", "list", "mend", "remove"
+UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
 _CHARACTERS, _BYTES = 4096, 6000  # of one message's part
@@ -75,7 +76,7 @@ def fields(draft: Written | None, note: str, *, required: bool) -> list[Field]:
 def form(page: Page) -> discord.ui.Modal:
     sight, draft = page.sight, page.draft
     title = "Narrate" if page.who == NOBODY else f"Write as {name(sight, page.who)}"
-    note = "Sending it ends the turn." if page.ends_turn else "It is posted at once, and ends no turn."
+    note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
     where = address(Verb.WRITE, sight.encounter, SEND, page.who, sight.round, page.token, draft.source if draft else 0)
     return form_of(plain(title, 45), where, fields(draft, f"{note} *Italics* and **bold** work.", required=True))
 

@@ -46,6 +46,11 @@ def plain(text: str, longest: int = 100) -> str:
     return shortened(text, longest)
 
 
+def moment(at: float) -> str:
+    """Discord shows it as "in 2 minutes", and keeps that current."""
+    return f"<t:{round(at)}:R>"
+
+
 def mentions(members: Iterable[int]) -> str:
     return " ".join(f"<@{member}>" for member in members)
 

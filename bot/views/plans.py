@@ -82,9 +82,8 @@ def _described(outlook: Outlook, intent: Intent, stake: Stake) -> str:
 
 def _chosen(outlook: Outlook, chosen: Picked, *, writes: bool) -> list[Line]:
     advice = "Press Write to add your emote." if writes else "Press Plan it."
-    return [
-        Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)} {advice} {_when(outlook)}", "👉")
-    ]
+    then = "Until you send it, your earlier plan stands." if outlook.plan else _when(outlook)
+    return [Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)} {advice} {then}", "👉")]
 
 
 def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
@@ -152,11 +151,18 @@ def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
     preset = _among(options, wanted) or (options[-1].value if len(options) == 1 else None)
     if wanted is None and not outlook.idle.stake.works and not outlook.offset:
         preset = options[-1].value
+    if ordinary := outlook.due and plan is None and chosen is None:
+        note = "It is taken as your emote is posted. Leave it empty to take none."
     action = Field(
-        ACTION, "Your action", plain(note), filled=preset or "", options=[_closed(outlook, o) for o in options]
+        ACTION,
+        "Your action",
+        plain(note),
+        filled=preset or "",
+        options=[_closed(outlook, o) for o in options],
+        required=not ordinary,
     )
     where = _at(outlook, SUBMIT, sight.round, outlook.attacks, draft.source if draft else 0)
-    text = emotes.fields(draft, "Write it for that outcome. *Italics* and **bold** work.", required=False)
+    text = emotes.fields(draft, "Write it for that outcome. *Italics* and **bold** work.", required=ordinary)
     return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, [action, *text])
 
 

@@ -190,7 +190,9 @@ class Field:
             options = [
                 discord.SelectOption(**each.payload(), default=each.value == self.filled) for each in self.options
             ]
-            return discord.ui.Select(custom_id=self.key, options=options, required=self.required)
+            return discord.ui.Select(
+                custom_id=self.key, options=options, required=self.required, min_values=int(self.required)
+            )
         style = discord.TextStyle.paragraph if self.long else discord.TextStyle.short
         texts = {"placeholder": self.example or None, "default": self.filled or None}
         return discord.ui.TextInput(custom_id=self.key, style=style, required=self.required, **texts)  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ from bot.text.combatants import gauge, name_of, traits, turn_name
 from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
-from bot.views import cards
+from bot.views import cards, markup
 from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Post, Verb, pager
 
@@ -42,7 +42,8 @@ def _pages(sight: Sight) -> list[str]:
         lines += [Line(), *scene]
     [heading] = render([_heading(sight)])
     pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
-    return [f"{heading.markdown}\n\n{page.markdown}" for page in pages]
+    planned = f" · the plan plays {markup.moment(sight.plays_at)}" if sight.plays_at else ""
+    return [f"{heading.markdown}{planned}\n\n{page.markdown}" for page in pages]
 
 
 def _heading(sight: Sight) -> Line:
@@ -55,7 +56,7 @@ def _heading(sight: Sight) -> Line:
     else:
         verb = "are" if isinstance(sight.turn, Side) else "is"
         moment = f"Round {sight.round}: {turn_name(sight, sight.turn)} {verb} up"
-        moment += " · held" if sight.held else " · the plan is about to play" if cards.plays_itself(sight) else ""
+        moment += " · held" if sight.held else ""
     return Line(sight.title, f"· {moment}", "⚔️") if sight.title else Line(moment, icon="⚔️")
 
 

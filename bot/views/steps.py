@@ -6,7 +6,7 @@ from itertools import islice
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Unsure
-from bot.rules.core.events import CardDue, PartEnded, Reminded, TurnBegan, TurnEnded, Undone
+from bot.rules.core.events import CardDue, PartEnded, Reminded, Resumed, TurnBegan, TurnEnded, Undone
 from bot.rules.core.facts import Event, Figure
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
@@ -65,7 +65,9 @@ def ends(step: SeenStep) -> Life | None:
     """The controls of which earlier messages this step makes needless."""
     if step.rolled_round or step.sight.ended:
         return Life.ROUND
-    return Life.TURN if any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events) else None
+    carded = any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events)
+    resumed = any(isinstance(event, Resumed) for event in step.events) and cards.plays_itself(step.sight)
+    return Life.TURN if carded or resumed else None
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:

@@ -29,7 +29,7 @@ async def test_a_turn_is_planned_in_two_taps_and_one_form_and_plays_as_one_messa
 
     done = await guild.press("ana", "Done")
     assert (done.posts, done.pinged) == ([], set()) and "plays by itself" in done.private
-    assert "Bo is up · the plan is about to play" in guild.board.text
+    assert "Bo is up · the plan plays <t:" in guild.board.text
     assert not (await guild.wait(9)).posts
     emote, card = (await guild.wait(1)).posts
     assert (emote.author, emote.buttons) == ("Bo", [])
@@ -178,12 +178,50 @@ async def test_its_writer_can_undo_a_planned_turn_which_holds_the_rest_and_keeps
     await guild.press("ana", "Done")
     await guild.wait(10)
     card = (await guild.run("bo", "undo")).card
+    assert not any("Too hasty" in message.text for message in guild.messages())
     assert "Resume" in card.buttons and await health(guild, "Wolf") == 9
     assert fields((await guild.press("bo", "Write")).form)["text"]["value"] == "Too hasty."
     await guild.submit("bo", "Measured.")
     assert not (await guild.wait(60)).posts
     await guild.press("gm", "Resume")
     assert "Cy trips." in (await guild.wait(10)).public
+
+
+async def test_write_on_an_ordinary_turn_offers_the_unused_hit(guild):
+    await rolled(guild)
+    assert not fields((await guild.press("ana", "Write")).form)["action"]["required"]
+    emote = (await guild.submit("ana", "She lunges.", "Attack Wolf")).posts[0]
+    assert "Ana hits Wolf" in emote.text and await turn(guild) == "Bo"
+
+
+async def test_a_waiting_plan_whose_action_was_picked_by_hand_leaves_just_its_text(guild):
+    await rolled(guild, WOLF | {"health": 2})
+    await guild.run("bo", "plan", action="attack", target="Wolf", emote="It stands.")
+    await guild.run("ana", "plan", action="attack", target="Wolf")
+    await guild.pick("bo", "Attack", "Wolf")
+    form = fields((await guild.press("bo", "Write")).form)
+    assert list(form) == ["text"] and form["text"]["value"] == "It stands."
+
+
+async def test_a_plan_that_is_going_to_wait_is_not_ready_and_its_writer_is_told_when_next(guild):
+    await rolled(guild, WOLF | {"health": 2}, rolls="Ana=15, Bo=4, Cy=12")
+    await guild.run("cy", "plan", action="attack", target="Wolf")
+    await guild.pick("ana", "Attack", "Wolf")
+    assert "ready" not in guild.board.text and (await guild.press("ana", "Done")).pinged == {"bo", "cy"}
+
+
+async def test_a_panel_shows_nothing_of_another_players_guard(guild):
+    await rolled(guild, {"name": "Wolf"}, rolls="Ana=15, Bo=12, Cy=4, Wolf=12>Cy")
+    await guild.run("bo", "plan", action="ward", target="Cy")
+    panel = (await guild.press("cy", "Plan")).panel
+    assert "Wolf hits you for 1" in panel.text and "Bo" not in panel.text
+
+
+async def test_whoever_the_gm_moves_on_from_in_their_beat_is_told(guild):
+    await rolled(guild)
+    await guild.run("bo", "plan", emote="Unheard.")
+    await guild.press("ana", "Done")
+    assert "bo" in (await guild.run("gm", "next")).pinged
 
 
 async def test_after_a_skip_a_plan_plays_at_once_and_only_one(guild):

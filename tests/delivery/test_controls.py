@@ -32,7 +32,8 @@ async def test_a_pick_is_written_into_the_card_and_an_undo_takes_it_out(guild):
     card = await anas_turn(guild)
     picked = await guild.pick("ana", "Attack", "Wolf")
     assert not picked.posts and picked.card.id == card.id and not picked.card.menus
-    assert picked.card.text.startswith(card.text) and picked.card.added.startswith("⚔️ Ana hits Wolf.")
+    assert "have used your action" in picked.card.text and "Pick a target" not in picked.card.text
+    assert picked.card.added.startswith("⚔️ Ana hits Wolf.")
     await guild.restart()
     await guild.run("ana", "undo")
     assert (now(guild, card).text, now(guild, card).menus) == (card.text, card.menus)
@@ -47,7 +48,7 @@ async def test_an_undo_corrects_a_card_that_is_past_and_gives_it_no_controls(gui
     assert not now(guild, card).rows
     for _ in range(2):
         await guild.run("gm", "undo")
-    assert (now(guild, card).text, now(guild, card).rows) == (card.text, [])
+    assert "hits Wolf" not in now(guild, card).text and not now(guild, card).rows
 
 
 async def test_picks_at_once_on_a_shared_card_are_all_written(guild):

@@ -20,7 +20,7 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
     ]
     assert (rolls.buttons, rolls.pings) == (["Plan", "Join", "React"], set())
     assert card.text.splitlines() == [
-        "@gm The enemies' turn. Narrate this, then press Done.",
+        "@gm The enemies' turn. Narrate this with Write, or post it yourself and press Done.",
         "🩸 Ana is hit by Wolf for 2 (1 + 1 natural 20). ♥♥♡♡",
         "💨 Missed: Wolf → Ana; Wolf → Bo, on 16 (set by the GM), halved by Bo = 8",
         "🛡️ Bo's readied point fires on attack 3: no Defense Point left. @bo",
@@ -33,7 +33,7 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     card = await anas_turn(guild)
     assert card.text.splitlines() == [
         "@ana You're up, Ana.",
-        "🎲 You rolled 14 (set by the GM): a hit. Pick a target, write it, then press Done.",
+        "🎲 You rolled 14 (set by the GM): a hit. Pick a target. Then press Write, or post your own emote and press Done.",
         "♥♥♥♡ · 🛡️ 1 Defense Point",
         "🩸 Wolf hits you for 1 · attack 1, rolled 17 (set by the GM)",
         "React can still halve that roll, for your Defense Point.",

@@ -243,7 +243,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     turn_seconds: float = 0.0
     planned_turns: int = 0  # of those, the ones that played by themselves
     planned_seconds: float = 0.0
-    ready: tuple[int, ...] = ()  # who has a plan that is yet to play. The plans themselves are kept apart
+    ready: tuple[int, ...] = ()  # whose plan is going to play, as things stand. The plans themselves are kept apart
     held: bool = False
     written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
     read_until: float = 0.0  # when the last emote will have been read

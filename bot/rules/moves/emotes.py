@@ -48,7 +48,7 @@ def voice(play: Play, ref: Ref | None) -> Combatant | None:
         raise no_character(fight, play.actor.member)
     if len(likely) > 1 and play.actor.sure:
         raise Refusal("say_which_acts", candidates=likely)
-    return (likely or own)[0]
+    return min(likely or own, key=lambda character: character.reached)
 
 
 def _enemies_are_up(fight: Fight) -> bool:

@@ -1,6 +1,6 @@
 """How a plan would turn out: the round played ahead on a copy, with the plans that come before it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.rules.core import engine, turns
@@ -53,8 +53,7 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
         return fight
     play, public = _rehearsal(fight, rules), secrets_from(Reader.EVERYONE, fight)
     ahead, standing = play.fight, standing_plans(fight, plans)
-    # What a blow does to a secret number must not show in what is left to pick.
-    counted = {key: plan for key, plan in standing.items() if key != who and plan.intent.target not in public.numbers}
+    counted = {key: plan for key, plan in standing.items() if key != who}
     _play_ahead(play, [counted[key] for key in fight.clock.playing if key in counted], public)
     while ahead.turn is not None and not ahead.get(who).reached:
         turns.pass_on(play)
@@ -69,12 +68,28 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
     raise Refusal("plan_away", who=character) if character.away else Refusal("plan_has_no_turn", who=character)
 
 
+def sound(fight: Fight, rules: AnyRules, standing: Mapping[int, Plan]) -> set[int]:
+    """Whose plans for a later turn would play, as things stand and as far as anyone may know."""
+    to_come, found = {who for who in standing if not fight.roster[who].reached}, set[int]()
+    if not to_come:
+        return found
+    play, public = _rehearsal(fight, rules), secrets_from(Reader.EVERYONE, fight)
+    _play_ahead(play, [standing[who] for who in fight.clock.playing if who in standing], public)
+    while to_come and play.fight.turn is not None:
+        turns.pass_on(play)
+        due = to_come.intersection(holder.id for holder in turns.holders(play.fight, rules))
+        here = sorted((standing[who] for who in due), key=lambda plan: plan.order)
+        found |= due.difference(_play_ahead(play, here, public))
+        to_come -= due
+    return found
+
+
 def at_its_beat(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int) -> Fight:
     """The fight as a plan that is about to play will find it, after those ahead of it in the same turn."""
     play, public = _rehearsal(fight, rules), secrets_from(Reader.EVERYONE, fight)
     standing = standing_plans(fight, plans)
     ahead = (standing[key] for key in fight.clock.playing[: fight.clock.playing.index(who)] if key in standing)
-    _play_ahead(play, [plan for plan in ahead if plan.intent.target not in public.numbers], public)
+    _play_ahead(play, list(ahead), public)
     return play.fight
 
 
@@ -88,11 +103,12 @@ def _rehearsal(fight: Fight, rules: AnyRules) -> Play:
 
 
 def _play_ahead(play: Play, plans: Sequence[Plan], public: Secrets, *, by_itself: bool = False) -> list[int]:
+    """Returns who would wait. What a blow does to a secret number is left out, unless the plans are to play now."""
     waiting = []
     for plan in plans:
         if hitch(play.fight, play.rules, plan, public, by_itself=by_itself):
             waiting.append(plan.who)
-        elif plan.intent.action != NO_ACTION:
+        elif plan.intent.action != NO_ACTION and (by_itself or plan.intent.target not in public.numbers):
             planning_of(play.rules).move(plan.who, plan.intent).apply(play)
     return waiting
 

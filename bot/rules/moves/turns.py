@@ -97,7 +97,7 @@ class EndTurn(Move):
                 raise Unsure("sure_to_end_for_all", waiting=holders)
             require_sure(play, holders)
             play.tell(TurnEnded(turn))
-            if shared:
+            if shared or fight.clock.playing:
                 _tell_passed_over(play, holders, len(play.events), acted_too=True)
             turns.pass_on(play)
         elif not shared:

@@ -11,6 +11,7 @@ from bot.text.d20.events import story_time
 from bot.text.facts import ChatEntry, badge, chat, lines
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, modifier
+from bot.text.settings import how_to_end
 
 _TIPS = {
     Tip.OUT: Line(detail="Out of the fight."),
@@ -126,4 +127,6 @@ def _(fact: events.SheetSummary, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(fact: events.Hint, sight: Sight) -> list[Line]:
+    if fact.tip is Tip.YOUR_TURN:
+        return [Line(detail=f"Attack with your Major action, or see Act. {how_to_end(sight.settings)}")]
     return [Line(detail=capital(story_time(sight.round))) if fact.tip is Tip.STORY_TIME else _TIPS[fact.tip]]

@@ -14,5 +14,7 @@ def stake(intent: Intent, stake: Stake) -> str:
         fall = {True: ", and the target falls", False: ", and the target stands", None: ""}[stake.falls]
         return f"it hits{damage}{fall}" if stake.works else "it misses"
     if intent.action == HEAL:
-        return (f"it heals {stake.amount}" if stake.works else "it fails") + (", with them down" if stake.falls else "")
+        return (f"it heals {stake.amount}" if stake.works else "it fails") + (
+            ", and they are down" if stake.falls else ""
+        )
     return "the attack misses" if stake.works else f"the attack still hits for {stake.amount}"
