@@ -22,9 +22,9 @@ from bot.service.emotes import Page
 from bot.service.plans import Picked, Typed
 from bot.storage.errors import Repeated, StorageError
 from bot.views import emotes, plans
-from bot.views.posts import Post, note, returned
+from bot.views.posts import Post, returned
 
-_KEPT = "Your text is kept. It is there when you next press Write."
+_KEPT = "Your text is kept. Write opens with it next time, and My texts gives it to you now."
 
 
 class Writing(BaseCog):
@@ -94,7 +94,7 @@ async def _keeping(request: Request, written: Written | None) -> AsyncIterator[N
             raise
         try:
             await request.dispatcher.emotes.keep(request.caller, written)
-            [after] = note(_KEPT)
+            after = Post(_KEPT, rows=[[emotes.MY_TEXTS]])
         except (StorageError, Refusal):
             after = returned(written.text)
         *before, last = apology(error)
@@ -164,7 +164,9 @@ async def write_pressed(request: Request, press: Press) -> None:
 
 async def emote_pressed(request: Request, press: Press) -> None:
     service, caller, what, number = request.dispatcher.emotes, request.caller, press.details[0], press.number(1) or 0
-    if what == emotes.LIST and not press.values:
+    if what == emotes.TEXTS:
+        await request.reply.private([emotes.texts(await service.unposted(caller))])
+    elif what == emotes.LIST and not press.values:
         await request.reply.show(emotes.chooser(await service.recent(caller)))
     elif what == emotes.LIST:
         await request.reply.show(emotes.panel(await service.posted(caller, int(press.values[0]))))

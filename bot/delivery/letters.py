@@ -100,7 +100,8 @@ def _grew(post: Post, message: Posted) -> bool:
 
 def stand_in(post: Post) -> Post:
     """A blocked message without its words: the pings and buttons keep the fight moving."""
+    if post.fallback is not None:
+        return post.fallback
     rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
-    what = "an emote here. Its text is kept under Write" if post.author else "a message here"
-    text = f"{mentions(post.pings[:80])} Discord blocked {what}. Press Status, or use /status."
+    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
     return Post(text.strip(), post.pings, rows=rows)

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 """Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
-_STAND_IN, _PROBE = 1000, 2000  # variants of a letter
+_STAND_INS, _PROBE = (1000, 3000), 2000  # variants of a letter
 _OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
 _MOST_BLIND_WAITS = 3  # for a history that Discord fails to give; then a double is the lesser evil
 _CLOCK_SLACK = 600.0
@@ -109,8 +109,10 @@ class Outbox:
             if letter.post.author:
                 with suppress(StorageError):
                     await self._emotes.give_back(letter.encounter, letter.number)
-            letter.post, letter.variant = stand_in(letter.post), _STAND_IN
-            await self._post(channel, box, letter)
+            for variant in _STAND_INS[: 1 if letter.post.fallback is None else 2]:
+                letter.post, letter.variant = stand_in(letter.post), variant
+                if await self._post(channel, box, letter) not in _OF_THE_MESSAGE:
+                    break
         if trouble is not None:
             if trouble not in _OF_THE_MESSAGE:
                 # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.

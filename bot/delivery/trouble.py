@@ -54,7 +54,8 @@ _EXPLANATIONS = {
     "and Embed Links. " + _LATER,
     Trouble.LOCKED: "The thread {} is locked or archived, so I cannot post there. Unlock it. " + _LATER,
     Trouble.GONE: "The channel {} has been deleted, so its fight cannot go on.",
-    Trouble.FILTERED: "AutoMod blocked a message of mine in {}. If a name is the cause, change it. " + _SEE_STATUS,
+    Trouble.FILTERED: "AutoMod blocked a message of mine in {}. Unless it was an emote, a name may be the cause. "
+    + _SEE_STATUS,
     Trouble.REJECTED: "Discord would not take a message of mine in {}. " + _SEE_STATUS,
 }
 

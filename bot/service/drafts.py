@@ -1,13 +1,13 @@
 """Texts on their way to the channel. Whatever is not posted is kept for its writer, and is there when Write opens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.service.steps import Caller, Step
 from bot.storage.prose import Rewrite
-from bot.storage.records import DraftRow, EmoteRow
+from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ def row_for(caller: Caller, text: str, encounter: int = 0, who: int = 0) -> Draf
 def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None:
     """The latest text that is not meant for another combatant of this fight."""
     others = current.fight.roster.keys() - {who}
+    rows = [row for row in rows if row.who != SET_ASIDE]
     fitting = (row for row in rows if row.text and not (row.encounter == current.encounter.id and row.who in others))
     return next((Written(row.text, row.token) for row in fitting), None)
 
@@ -39,6 +40,11 @@ def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None
 def spent(rows: Sequence[DraftRow], written: Written) -> list[DraftRow]:
     """The drafts that this text takes the place of: the one that it grew from, and kept ones just like it."""
     return [row for row in rows if row.token == written.source or (row.text == written.text and row.plan is None)]
+
+
+def set_aside(rows: Iterable[DraftRow], text: str) -> list[DraftRow]:
+    """Those of these drafts whose words the text does not hold."""
+    return [replace(row, who=SET_ASIDE, plan=None) for row in rows if row.text not in text]
 
 
 def with_words(step: Step, draft: DraftRow, rewrite: Rewrite) -> Step:

@@ -69,14 +69,21 @@ class Emotes:
             spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
             others = tuple(script for script in current.scripts if script.row not in spent)
             step = self._fights.played(current, caller, move, others)
-            step = drafts.with_words(step, drafts.row_for(caller, written.text), Rewrite(spent))
+            step = drafts.with_words(
+                step, drafts.row_for(caller, written.text), Rewrite(spent, drafts.set_aside(spent, written.text))
+            )
             return await self._fights.commit(current, step, caller.meanwhile)
 
     async def keep(self, caller: Caller, written: Written) -> None:
         """Keep a text that was refused, in place of the kept one that it grew from."""
         spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
         gone = [row for row in spent if row.plan is None]
-        await self._prose.rewrite(Rewrite(gone, [drafts.row_for(caller, written.text)]))
+        kept = [*drafts.set_aside(gone, written.text), drafts.row_for(caller, written.text)]
+        await self._prose.rewrite(Rewrite(gone, kept))
+
+    async def unposted(self, caller: Caller) -> list[str]:
+        """All of the member's texts in this channel, the latest first."""
+        return list(dict.fromkeys(r.text for r in await self._prose.drafts(caller.channel, caller.member) if r.text))
 
     async def give_back(self, encounter: int, number: int) -> None:
         """Discord would not take this emote. It leaves the story, and is kept for its writer."""

@@ -109,9 +109,9 @@ class Plans:
 
             spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written) if written else []
             retyped = standing is not None and written is not None and written.source is None
-            gone, kept = [*spent, *([old.row] if old else [])], []
-            if old and old.row.text not in ("", text) and old.row not in spent and not retyped:
-                kept.append(replace(old.row, plan=None))
+            gone, kept = [*spent, *([old.row] if old else [])], drafts.set_aside(spent, text)
+            if old and old.row.text not in ("", text) and old.row not in spent:
+                kept += drafts.set_aside([old.row], text) if retyped else [replace(old.row, plan=None)]
             others = tuple(script for script in current.scripts if script.row not in gone)
 
             public = secrets_from(Reader.EVERYONE, fight)

@@ -71,6 +71,7 @@ class SeenStep:
     words: str = ""  # its emote
     card: int | None = None  # the message on which it was picked
     planned: bool = False  # it is a plan that played by itself
+    writer: int | None = None  # of its emote
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +170,7 @@ class Step:
             words=self.words,
             card=self.report.card,
             planned=self.report.planned,
+            writer=self.actor if self.words else None,
         )
 
     def holds_secrets(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import and_, bindparam, delete, insert, select, update
 
 from bot.storage.batch import Change
-from bot.storage.records import DraftRow, EmoteRow
+from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 from bot.storage.tables import drafts, emotes, encounters
 
 MOST_KEPT = 25  # drafts of one member on one server, besides the plans of open fights
@@ -20,7 +20,10 @@ _spare = and_(
     drafts.c.member == bindparam("member"),
     drafts.c.plan.is_(None) | drafts.c.encounter.not_in(_open),
 )
-_latest = select(drafts.c.token).where(_spare).order_by(drafts.c.token.desc()).limit(MOST_KEPT).correlate(None)
+_set_aside = drafts.c.who == SET_ASIDE
+_latest = (
+    select(drafts.c.token).where(_spare).order_by(_set_aside, drafts.c.token.desc()).limit(MOST_KEPT).correlate(None)
+)
 
 _ADD_DRAFT, _ADD_EMOTE = insert(drafts), insert(emotes)
 _DROP_DRAFT = delete(drafts).where(_theirs, drafts.c.token == bindparam("token"))

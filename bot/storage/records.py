@@ -83,6 +83,10 @@ class ImportRow:
     roster: bytes
 
 
+SET_ASIDE = -1
+"""Marks a text that its writer has replaced. No form opens with it, but they can still fetch it."""
+
+
 @dataclass(frozen=True, slots=True)
 class DraftRow:
     """What a member has written and the bot has not posted: a plan, or a text that is kept for them."""
@@ -92,7 +96,7 @@ class DraftRow:
     token: int  # rises with time
     guild: int
     encounter: int  # 0 if there was none
-    who: int  # the combatant, or 0
+    who: int  # the combatant; 0 for any; SET_ASIDE
     name: str  # the member's, at the time
     text: str
     plan: bytes | None = None

@@ -46,7 +46,10 @@ _SHARED = {
     "emote_not_yours": "Only its writer, a GM or a moderator can change an emote.",
     "mend_not_yours": "Only its writer can mend an emote.",
     "mend_too_long": "That would need more messages than the emote has. Shorten it a little.",
-    "emote_not_changed": "Discord would not let me change that message. Try again, or ask a moderator to delete it.",
+    "emote_not_changed": (
+        "Discord would not let me change that message, so nothing changed. Try again. If a moderator has to delete it, "
+        "take it down afterwards under More → Emotes, to get it out of the story."
+    ),
     "held_already": "The fight is held already.",
     "not_held": "The fight is not held.",
     "nothing_to_hold": "No turn is under way, so there is nothing to hold.",

@@ -14,7 +14,7 @@ from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.views import panels
-from bot.views.emotes import LIST, NARRATE
+from bot.views.emotes import LIST, MY_TEXTS, NARRATE
 from bot.views.markup import Text, escape, mentions, paginate, render
 from bot.views.posts import Button, Face, Post, Row, Style, Verb, address, posts_of
 
@@ -134,7 +134,7 @@ def write(sight: Sight) -> list[Button]:
 
 
 def _mending(sight: Sight) -> list[Button]:
-    return [button(sight, "Emotes", Verb.EMOTE, LIST)] if _writes(sight) else []
+    return [button(sight, "Emotes", Verb.EMOTE, LIST), MY_TEXTS] if _writes(sight) else []
 
 
 def openers(sight: Sight) -> list[Button]:
@@ -173,7 +173,7 @@ def more(sight: Sight, member: int) -> Post:
             Line("Resume", "lets plans and timers go on.") if sight.held else Line("Hold", "stops plans and timers.")
         )
     if mending := _mending(sight):
-        lines.append(Line("Emotes", "mends one, or takes it down."))
+        lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
     writing = [*(holding(sight) if sight.gm else []), *(plan(sight) if own else []), *mending]
     [post] = posts_of(render(lines), [buttons, writing, presence(sight, own) or [join(sight)]])
     return post

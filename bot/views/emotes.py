@@ -13,15 +13,17 @@ from bot.service.emotes import Page, Posted
 from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
-from bot.views.markup import escape_prose, plain, render
+from bot.views.markup import escape_prose, mentions, plain, render
 from bot.views.posts import Button, Field, Option, Post, Select, Style, Verb, address, form_of, posts_of
 
 TEXT, REST = "text", "rest"
-SEND, NARRATE, LIST, MEND, REMOVE = "send", "narrate", "list", "mend", "remove"
+SEND, NARRATE, LIST, MEND, REMOVE, TEXTS = "send", "narrate", "list", "mend", "remove", "texts"
+MY_TEXTS = Button("My texts", address(Verb.EMOTE, 0, TEXTS))  # of no one fight
 UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
-_CHARACTERS, _BYTES = 4096, 6000  # of one message's part
+_EMPHASIS = re.compile(r"\\.|(\*\*|\*|(?<!\w)_|_(?!\w))")
+_CHARACTERS, _BYTES = 4080, 6000  # of one message's part
 _BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(?<!\\)(?=.)")
 
 
@@ -35,9 +37,21 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     """In an embed under the character's name, where it cannot pass for the bot's own lines."""
     if not text or (author := voice(step)) is None:
         return []
-    pieces = [piece.strip() for piece in _split(escape_prose(text), _BREAKS)]
+    pieces = _carried_over([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
     footer = f"Written {'ahead ' if step.planned else ''}by {step.sight.maker}"
-    return [Post(embed=piece, author=author, footer=footer) for piece in pieces if piece]
+    return [Post(embed=piece, author=author, footer=footer) for piece in pieces]
+
+
+def _carried_over(pieces: list[str]) -> list[str]:
+    """Italics and bold that span a split are closed before it, and opened again after."""
+    opened: list[str] = []
+    mended = []
+    for piece in pieces:
+        before = "".join(opened)
+        for mark in filter(None, _EMPHASIS.findall(piece)):
+            opened = [each for each in opened if each != mark] if mark in opened else [*opened, mark]
+        mended.append(f"{before}{piece}{''.join(reversed(opened))}")
+    return pieces if opened else mended  # a stray mark is only a character
 
 
 def _split(text: str, breaks: Sequence[str]) -> Iterator[str]:
@@ -79,6 +93,20 @@ def form(page: Page) -> discord.ui.Modal:
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
     where = address(Verb.WRITE, sight.encounter, SEND, page.who, sight.round, page.token, draft.source if draft else 0)
     return form_of(plain(title, 45), where, fields(draft, f"{note} *Italics* and **bold** work.", required=True))
+
+
+def texts(unposted: Sequence[str]) -> Post:
+    if not unposted:
+        return Post("I hold no unposted text of yours in this channel.")
+    said = "What you have written here and I have not posted, the latest first."
+    return Post(said, files={"your-texts.txt": "\n\n----------\n\n".join(unposted).encode()})
+
+
+def blocked(step: SeenStep, first: Post) -> Post:
+    """In place of an emote that Discord will not take: its result, and a word to its writer."""
+    writer = () if step.writer is None else (step.writer,)
+    said = f"{mentions(writer)} Discord blocked your emote. Its text is kept: reword it, and post it yourself."
+    return Post(f"{first.content}\n{said}".strip(), (*first.pings, *writer), rows=[[MY_TEXTS]])
 
 
 def chooser(emotes: Sequence[Posted]) -> Post:

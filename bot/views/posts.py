@@ -113,6 +113,7 @@ class Post:
     author: str = ""  # of the embed, which makes it an emote
     footer: str = ""
     life: Life = Life.TURN
+    fallback: "Post | None" = None  # for when Discord blocks it
     is_card: bool = False
     briefing: int = 0  # how many lines after a card's first say how things stand
     on_card: Face | None = None  # it may be written into the card instead, which then looks so

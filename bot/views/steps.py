@@ -49,7 +49,11 @@ def public(step: SeenStep) -> list[Post]:
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
     if step.card is not None and len(posts) == 1 and not posts[0].pings:
         posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
-    return [*_with_emote(posts, emotes.parts(step, step.words)), *card]
+    if parts := emotes.parts(step, step.words):
+        posts = _with_emote(posts, parts)
+        for part in parts:
+            part.fallback = emotes.blocked(step, part)
+    return [*posts, *card]
 
 
 def _with_emote(results: list[Post], parts: list[Post]) -> list[Post]:

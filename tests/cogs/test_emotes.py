@@ -111,9 +111,35 @@ async def test_with_advance_action_one_emote_follows_the_action(guild):
 async def test_an_emote_that_automod_blocks_is_given_back(guild):
     await anas_turn(guild)
     guild.fail("POST", f"/channels/{guild.channel.id}/messages", 400, 200000, times=1)
-    assert "Its text is kept" in (await guild.run("ana", "emote", text="Grue.")).public
-    await guild.run("gm", "undo")
-    assert await opens_with(guild, "ana") == "Grue."
+    notice = (await guild.run("ana", "plan", action="attack", target="Wolf", emote="Grue.")).posts[0]
+    assert "Ana hits Wolf" in notice.text and "blocked your emote" in notice.text and notice.pings == {"ana"}
+    assert (await guild.press("ana", "My texts", notice)).panel.files == {"your-texts.txt": b"Grue."}
+    assert not (await guild.press("bo", "My texts", notice)).panel.files
+
+
+async def test_a_text_that_is_replaced_opens_no_form_but_can_be_fetched_even_after_the_end(guild):
+    await anas_turn(guild)
+    for text in ("First.", "Second."):
+        await guild.run("bo", "plan", emote=text)
+    await guild.press("bo", "Write")
+    await guild.submit("bo", "Third.")
+    await guild.run("bo", "plan", cancel=True)
+    await guild.press("ana", "Done")
+    await guild.press("bo", "Write")
+    await guild.submit("bo", "Third. And more.")
+    await guild.run("gm", "next", to="Bo")
+    assert await opens_with(guild, "bo") is None
+    await guild.run("gm", "encounter end")
+    await guild.run("bo", "emote", text="Last.")
+    [file] = (await guild.press("bo", "My texts")).panel.files.values()
+    assert file.decode().split("\n\n----------\n\n") == ["Last.", "Second.", "First."]
+
+
+async def test_emphasis_that_spans_a_split_is_closed_and_opened_again(guild):
+    await anas_turn(guild)
+    await guild.press("ana", "Write")
+    first, second, _ = (await guild.submit("ana", f"*{'я' * 1900}\n\n**{'ю' * 1900}** я*")).posts
+    assert (first.markdown, second.markdown) == (f"*{'я' * 1900}*", f"***{'ю' * 1900}** я*")
 
 
 async def test_if_the_database_fails_the_text_is_handed_back(guild, monkeypatch):

@@ -181,3 +181,13 @@ async def test_it_is_made_on_a_thread_and_stops_early_if_too_large(guild, monkey
     for file in await story(guild):
         assert len(file.encode()) <= 15_000 and "Part 0." in file and "Part 5." not in file and "Cut short" in file
     assert threads != [threading.main_thread()]
+
+
+async def test_a_deed_stays_with_its_characters_emote_whatever_comes_between(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Wolf", "attacks": 0}], order="free")
+    await guild.run("gm", "preroll", rolls="Ana=15, Bo=4")
+    await guild.run("ana", "attack", target="Wolf")
+    await guild.run("bo", "emote", text="Bo waits.")
+    await guild.run("ana", "emote", text="Ana lunges.")
+    story = (await guild.run("ana", "encounter story")).panel.files["story.md"].decode()
+    assert story.index("Bo waits") < story.index("Ana lunges") < story.index("Ana hits Wolf")

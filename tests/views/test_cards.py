@@ -33,7 +33,8 @@ async def test_a_card_tells_its_player_all_they_need_to_write(guild):
     card = await anas_turn(guild)
     assert card.text.splitlines() == [
         "@ana You're up, Ana.",
-        "🎲 You rolled 14 (set by the GM): a hit. Pick a target. Then press Write, or post your own emote and press Done.",
+        "🎲 You rolled 14 (set by the GM): a hit. Pick a target. "
+        "Then press Write, or post your own emote and press Done.",
         "♥♥♥♡ · 🛡️ 1 Defense Point",
         "🩸 Wolf hits you for 1 · attack 1, rolled 17 (set by the GM)",
         "React can still halve that roll, for your Defense Point.",
@@ -138,7 +139,7 @@ async def test_the_gm_runs_a_round_for_players_who_are_in_the_game_at_a_tap_each
 
 async def test_only_the_gm_skips_and_undo_asks_first(guild):
     card = await anas_turn(guild)
-    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "Plan", "Emotes", "I'm away"]
+    assert (await guild.press("ana", "More")).panel.buttons == ["Undo", "Plan", "Emotes", "My texts", "I'm away"]
     await guild.more("gm", "Skip")
     assert "not yours" in await guild.refused(guild.press("ana", "Undo"))
     question = (await guild.more("gm", "Undo")).panel
@@ -159,7 +160,7 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
     card = (await guild.press("ana", "Done")).card
     assert "Only the GM" in await guild.refused(guild.press("bo", "End fight", card))
     assert "1 of 1 enemies defeated" in (await guild.press("gm", "End fight", card)).public
-    assert (await guild.run("gm", "status")).panel.buttons == ["Undo", "Emotes"]
+    assert (await guild.run("gm", "status")).panel.buttons == ["Undo", "Emotes", "My texts"]
     await guild.press("gm", "Undo")
     assert (await guild.press("gm", "Undo it")).pinged == {"bo", "cy"}
     assert "earlier turn" in await guild.refused(guild.press("gm", "End fight", card))

@@ -63,14 +63,16 @@ class Round:
         return [passage for passage in whole if passage.prose or passage.results]
 
     def _take_deeds(self, who: int) -> list[_Entry]:
-        """What the writer has just done goes under their emote. The GM writes for the enemies."""
+        """A character's emote gets their deeds of this round, and the GM's what the enemies have just done."""
         taken = []
-        while self._loose:
-            last = self._loose[-1]
-            if last.text and not (last.side is Side.ENEMIES if who == NOBODY else last.by == who):
-                break
-            taken.append(self._loose.pop())
-        return taken[::-1]
+        if who == NOBODY:
+            while self._loose and (not self._loose[-1].text or self._loose[-1].side is Side.ENEMIES):
+                taken.append(self._loose.pop())
+            return taken[::-1]
+        for untaken in (*(entries for passage, entries in self._parts if not passage.prose), self._loose):
+            taken += (entry for entry in untaken if entry.by == who)
+            untaken[:] = (entry for entry in untaken if entry.by != who)
+        return taken
 
     def _entries(self, events: Iterable[Event], sight: Sight) -> Iterator[_Entry]:
         by, correcting = None, False
