@@ -199,6 +199,21 @@ async def _catching_up(watch: _Watch, table: Table) -> None:
     await watch.case("the export of 400 steps", table.command(GM, "encounter export"), stores=False)
 
 
+async def _planning(watch: _Watch, table: Table) -> None:
+    """The most plans, each with the longest emote, for the last turns of the largest fight."""
+    case, names, longest = watch.case, watch.names(499), "<@" * 2000
+    await _prepare(table, "encounter start", enemies="last")
+    await _prepare(table, "combatant add", name=",".join(names), side="players")
+    await _prepare(table, "combatant add", name="Rat", health=5000, attacks=20)
+    await _finished(table.command(GM, "preroll"))
+    for name in names[-99:]:
+        await _prepare(table, "plan", action="attack", emote=longest, as_=name)
+    await case("the 100th plan among 500", table.command(GM, "plan", action="attack", emote=longest, as_=names[-100]))
+    await case("Plan after 99 others", table.command(GM, "plan", as_=names[-1]), stores=False)
+    await case("the longest emote, with 100 plans ready", table.command(GM, "emote", text=longest))
+    await case("the story of 500", table.command(GM, "encounter story"), stores=False)
+
+
 _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _one_against_all,
     _crowd,
@@ -206,4 +221,5 @@ _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _longest_texts,
     _parties,
     _catching_up,
+    _planning,
 ]

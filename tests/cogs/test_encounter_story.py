@@ -2,11 +2,13 @@ import json
 import re
 import shutil
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
+from bot.storage.prose import Rewrite
 from bot.views import story as view
 from tests.guild import simulated
 
@@ -62,8 +64,8 @@ async def test_it_has_the_mended_text_and_nothing_undone_or_taken_down(guild):
     await guild.run("gm", "undo")
     store = guild.dispatcher.store
     first, second, _ = await store.prose.emotes((await store.latest(guild.channel.id))[0].id)
-    await store.prose.set_text(first, "It leaps.")
-    await store.prose.set_text(second, "")
+    await store.prose.rewrite(Rewrite(reworded=replace(first, text="It leaps.")))
+    await store.prose.rewrite(Rewrite(reworded=replace(second, text="")))
     assert (await rounds(guild))[2:] == ["It leaps.", "> Wolf hits Ana for 1.", "> Ana hits Wolf for 1."]
 
 

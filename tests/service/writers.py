@@ -117,7 +117,7 @@ class WritingSession(Session):
 
     @asynccontextmanager
     async def keeping(self, caller, written):
-        """A text takes the place of the one that its form opened with, unless it is refused and that is a plan's."""
+        """Every text is owed until it is posted. One that is sent ends the plan that its form opened with."""
         rows = await self.venue.store.prose.drafts(caller.channel, caller.member)
         source = next((row for row in rows if written and row.token == written.source), None)
         if written and written.text:
@@ -128,11 +128,7 @@ class WritingSession(Session):
             if written and written.text:
                 await self.emotes.keep(caller, written)
                 self.outcomes["kept"] += 1
-                if source and source.plan is None:
-                    del self.texts.owed[source.text]
             raise
-        if source:
-            self.texts.owed.pop(source.text, None)
         if source and source.plan:
             del self.texts.promises[source.who, caller.member]
 
@@ -167,8 +163,6 @@ class WritingSession(Session):
         texts.promises.pop((who, member), None)
         old = earlier.get((who, member))
         old = old if old and old.round == before.round else None
-        if old and written and written.source is None:
-            texts.owed.pop(old.text, None)
         self.outcomes["changed"] += old is not None
         text = written.text if written else old.text if old else ""
         if played:
