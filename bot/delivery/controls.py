@@ -64,11 +64,12 @@ class Controls:
         stored = state.stored
         if post is None or post.on_card is None or letter.bearing.card != stored.card or state.corrections:
             return False
-        before = state.text or (reply.pressed_text if reply else None) or await self._text(channel, stored.card)
+        # Without its reply the step comes from before a restart, and only the card itself knows what it was told.
+        before = (state.text or reply.pressed_text) if reply else await self._text(channel, stored.card)
         if before is None:
             return False
         result, (text, briefing) = f"\n\n{post.content}", _briefed(before, stored.briefing, post.on_card)
-        arrived = letter.doubted and before.endswith(result)
+        arrived = reply is None and result in before
         text = before if arrived else text + result
         if not arrived and reply is not None and len(text) <= CONTENT[0] and len(text.encode()) <= CONTENT[1]:
             try:
@@ -174,14 +175,11 @@ class Controls:
                     text = (message == stored.card and state.text) or await self._text(state.id, message)
                     if text is None:
                         return
-                    text, face = text.rsplit("\n", lines)[0], Face()
-                    if message == stored.card and undo.bearing.face:
-                        face, (text, stored.briefing) = (
-                            undo.bearing.face,
-                            _briefed(text, stored.briefing, undo.bearing.face),
-                        )
-                        state.text = text
-                    await self._edit(state, message, Post(text, rows=face.rows).payload(editing=True))
+                    post, face = Post(text.rsplit("\n", lines)[0]), undo.bearing.face
+                    if face and message == stored.card:
+                        state.text, stored.briefing = _briefed(post.content, stored.briefing, face)
+                        post = Post(state.text, rows=face.rows)
+                    await self._edit(state, message, post.payload(editing=True))
             finally:
                 state.corrections -= 1
 

@@ -230,13 +230,8 @@ class Dispatcher:
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
         self.outbox.enqueue(step.encounter.channel, letters := letters or letters_of(step, reply))
-        after = []
-        if letters[0].bearing.card and letters[0].post and letters[0].post.on_card is not None:
-            self._lately.rewrite(letters[0].bearing.card)
-        if reply is not None and (at := step.next_plays_at):
-            reply.last_word = f"✅ Done. The next turn is planned, and plays by itself {moment(at)}."
-            if at - step.at > _LONG_BEAT:  # or the silence would look like a hang
-                after = [Post(reply.last_word)]
+        if (first := letters[0]).bearing.card and first.post and first.post.on_card is not None:
+            self._lately.rewrite(first.bearing.card)
         if step.number == 1:
             self.boards.begin(step)
         try:
@@ -249,7 +244,11 @@ class Dispatcher:
             await self.outbox.flush(step.encounter.channel)
             self.boards.touch(step, reply.permissions if reply else None)
 
-        private = [*([] if reply is None or reply.discreet else _for_maker(step, private)), *after]
+        private = [] if reply is None or reply.discreet else _for_maker(step, private)
+        if reply is not None and (at := step.next_plays_at):
+            reply.last_word = f"✅ Done. The next turn is planned, and plays by itself {moment(at)}."
+            if at - step.at > _LONG_BEAT:  # or the silence would look like a hang
+                private.append(Post(reply.last_word))
         if step.settings.game_chat:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:

@@ -181,7 +181,7 @@ def _among(options: Sequence[Option], intent: Intent | None) -> str | None:
 def sent(outlook: Outlook) -> str:
     """A warning for a plan that wastes a hit."""
     plan = outlook.plan
-    wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works
+    wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works and not plan.stake.falls
     return (
         "Your roll would hit, and this plan does not use it. Pick an action below if you want it to." if wasted else ""
     )

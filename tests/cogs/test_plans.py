@@ -224,6 +224,14 @@ async def test_whoever_the_gm_moves_on_from_in_their_beat_is_told(guild):
     assert "bo" in (await guild.run("gm", "next")).pinged
 
 
+async def test_a_miss_that_was_written_at_an_enemy_waits_once_none_stands(guild):
+    await rolled(guild, WOLF | {"health": 1}, rolls="Ana=15, Bo=4, Cy=4")
+    await guild.run("bo", "plan", emote="Bo swings at the snarling wolf.")
+    await guild.pick("ana", "Attack", "Wolf")
+    assert "Your plan is waiting" in (await guild.press("ana", "Done")).public
+    assert "Now no enemy stands" in (await guild.press("bo", "Plan")).private
+
+
 async def test_after_a_skip_a_plan_plays_at_once_and_only_one(guild):
     await rolled(guild)
     await guild.more("gm", "Skip")

@@ -47,7 +47,11 @@ def attacks_on(fight, who, *results):
     return {(attack.number, attack.attacker) for attack in on_them if attack.result in (results or Result)}
 
 
-def story(events):
+def won(fight):
+    return not any(c.side is Side.ENEMIES and c.health and not c.hidden for c in fight.roster.values())
+
+
+def story(events, all_fallen):
     """The action among these events, and how it turned out."""
     for event in events:
         match event:
@@ -61,7 +65,7 @@ def story(events):
                 missed = event.attack.verdict is Verdict.MISS
                 return (event.guard.manner, event.target), Stake(missed, None if missed else event.attack.damage)
             case Improvised():
-                return ("act", None), Stake(True, roll=event.roll)
+                return ("act", None), Stake(True, falls=all_fallen, roll=event.roll)
     return ("none", None), None
 
 
@@ -130,7 +134,7 @@ class Manuscripts:
         self.outcomes["played with emotes off"] += bool(promise.text and not step.words)
 
     def check_outcome(self, promise, before, step):
-        action, stake = story(step.seen_by(Reader.EVERYONE).events)
+        action, stake = story(step.seen_by(Reader.EVERYONE).events, won(before.fight))
         assert action == (promise.intent.action, promise.intent.target)
         assert stake in (None, promise.stake) or counts_on_a_point(before.fight, promise)
 
@@ -182,14 +186,14 @@ class Manuscripts:
         if not attacks_on(step.fight, who, Result.HIT) <= promise.landed or counts_on_a_point(step.fight, promise):
             return False
         if promise.intent.action == "none":
-            return promise.stake.works == ((step.fight.get(who).roll or 0) >= step.settings.hit)
+            return promise.stake == Stake((step.fight.get(who).roll or 0) >= step.settings.hit, falls=won(step.fight))
         play = Play(copy_of(step.fight), step.rules, None, REHEARSAL)
         try:
             by_hand(who, promise.intent).apply(play)
         except Refusal:
             return False
-        stake = story(Sight(step.fight, Reader.EVERYONE).see_all(play.events))[1]
-        return stake == promise.stake and bool(stake.falls) == bool(story(play.events)[1].falls)
+        stake = story(Sight(step.fight, Reader.EVERYONE).see_all(play.events), won(step.fight))[1]
+        return stake == promise.stake and bool(stake.falls) == bool(story(play.events, won(step.fight))[1].falls)
 
     def _check_turn(self, step):
         fight = step.fight

@@ -48,6 +48,7 @@ async def write_a_fight(venue, seed):
     settings = {"order": ("roster", "free", "roll")[seed % 3], "skip": (0, 0, 3)[seed // 2 % 3]}
     settings |= {"enemies": ("first", "last", "mixed")[(seed + seed // 3) % 3]}
     settings |= {"advance": ("done", "action")[seed % 2]} | ({"enemy_health": "words"} if seed % 4 == 2 else {})
+    settings |= {"emotes": "off"} if seed % 6 == 3 else {}
     session = WritingSession(venue, await venue.start(party=WRITERS, **settings), seed)
     for _ in range(WRITING_TRIES):
         await session.try_something()

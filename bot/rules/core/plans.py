@@ -17,7 +17,7 @@ class Stake(Fact):
 
     works: bool
     amount: int | None = None  # of damage or healing
-    falls: bool | None = None  # the target; for a heal, that it has fallen
+    falls: bool | None = None  # the target. For a heal, that it has fallen; with no target, that all enemies have
     roll: int | None = None  # where the GM judges by it
 
 

@@ -82,9 +82,10 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake
         case Guarded():
             turned = outcome.attack.verdict is Verdict.MISS
             return Stake(turned, None if turned else outcome.attack.damage)
-        case Improvised():
-            return Stake(True, roll=outcome.roll)
-    return Stake(rulebook.hits(fight.settings, fighter.roll or 0))
+    won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
+    if isinstance(outcome, Improvised):
+        return Stake(True, falls=won, roll=outcome.roll)
+    return Stake(rulebook.hits(fight.settings, fighter.roll or 0), falls=won)
 
 
 def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:

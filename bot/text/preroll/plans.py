@@ -5,10 +5,11 @@ from bot.rules.preroll.planning import ACT, ATTACK, HEAL
 
 
 def stake(intent: Intent, stake: Stake) -> str:
+    won = "no enemy stands; " if stake.falls else ""
     if intent.action == NO_ACTION:
-        return "your roll would hit, and goes unused" if stake.works else "your roll is a miss"
+        return won + ("your roll would hit, and goes unused" if stake.works else "your roll is a miss")
     if intent.action == ACT:
-        return f"the GM judges your {stake.roll}"
+        return f"{won}the GM judges your {stake.roll}"
     if intent.action == ATTACK:
         damage = "" if stake.amount is None else f" for {stake.amount}"
         fall = {True: ", and the target falls", False: ", and the target stands", None: ""}[stake.falls]
