@@ -32,7 +32,7 @@ async def planned_round() -> None:
         await viewer.press("Done")
         await viewer.become("Cora")
         await viewer.wait_for("You're up")
-        await _save(viewer, "round", viewer.newest("Written by Ash"), viewer.newest("Written by Bryn"))
+        await _save(viewer, "round", viewer.newest("Written ahead by Ash"), viewer.newest("Written ahead by Bryn"))
         await _save(viewer, "card", viewer.newest("You're up"))
         await _save(viewer, "board", viewer.messages.filter(has_text="standing").first)
 

@@ -64,7 +64,7 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
         rows.append([Select("Plan for someone else…", address(Verb.PLAN, sight.encounter, OPEN), others)])
     quoted = escape_prose(plain(" ".join(outlook.planned_text.split()), _QUOTED)) if writes and not chosen else ""
     small = [Text("-# The choices count the plans that come before yours.")] if outlook.counts_plans else []
-    texts = [*render(lines), *([Text(f"> {quoted}")] if quoted else []), *small]
+    texts = [*render(lines), *small, *([Text(f"> {quoted}")] if quoted else [])]
     return Post(paginate(texts)[0].markdown, rows=rows)
 
 

@@ -116,7 +116,7 @@ async def test_a_click_counts_when_the_page_is_a_redraw_behind(demo):
 
         await viewer.page.route("**/api/action", redraw_first, times=1)
         await viewer.press("Done")
-        assert await viewer.newest("plays by itself in a moment").count() == 1
+        assert await viewer.newest("The next turn is planned").count() == 1
 
 
 async def test_only_the_first_round_has_fixed_dice():

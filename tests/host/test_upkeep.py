@@ -7,7 +7,8 @@ import pytest
 from bot.storage import move
 from bot.storage.claims import claim
 from bot.storage.errors import Conflict
-from bot.storage.records import ImportRow, Pace
+from bot.storage.prose import Rewrite
+from bot.storage.records import DraftRow, EmoteRow, ImportRow, Pace
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.databases import sql
@@ -28,13 +29,17 @@ async def running(database_url, monkeypatch):
         await store.save_party(party(guild=guild, members=secret))
         await store.save_import(ImportRow(id, 7, guild, 8, secret))
         await store.save_server_settings(guild, 1, secret)
+        draft = DraftRow(id, 7, 8, guild, id, 1, "Ash", secret.decode(), plan=secret)
+        await store.prose.rewrite(Rewrite(added=[draft], emote=EmoteRow(id, 2, 7, secret.decode(), "9 10")))
     yield store
     await store.close()
 
 
 async def everything(store, id, guild):
     reads = (store.latest(id), store.steps(id), store.parties(guild), store.server_settings(guild), store.pace(guild))
-    return [await read for read in (*reads, store.kept_import(id, 7))]
+    return [
+        await read for read in (*reads, store.kept_import(id, 7), store.prose.drafts(id, 7), store.prose.emotes(id))
+    ]
 
 
 @on_sqlite
@@ -74,7 +79,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     kept = await everything(running, 2, OTHER)
     code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
-    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), None]
+    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), None, [], []]
     assert await everything(running, 2, OTHER) == kept
     with pytest.raises(Conflict):
         await running.append(step(3))

@@ -128,7 +128,7 @@ class Manuscripts:
         assert not before.fight.held and step.at >= before.fight.read_until - 1
         assert attacks_on(before.fight, who, Result.HIT) <= promise.announced
         self.check_outcome(promise, before, step)
-        assert promise.stake.falls or not getattr(story(step.report.events)[1], "falls", None)
+        assert promise.stake.falls or not getattr(story(step.report.events, won(before.fight))[1], "falls", None)
         assert step.words == (promise.text if step.settings.emotes == "on" else "")
         self.outcomes["played itself"] += 1
         self.outcomes["played with emotes off"] += bool(promise.text and not step.words)

@@ -83,7 +83,7 @@ class WritingSession(Session):
             Edit(planner, away=chance.one(True, False)),
             Edit(chance.someone(), hidden=chance.one(True, False, False)),
             Edit(chance.someone(), health=chance.one(0, 1, 1, 2), away=False),
-            ChangeSettings({"emotes": chance.one("on", "on", "off")}),
+            ChangeSettings({"emotes": chance.one("on", "off")}),
             Join(chance.one(*NAMES), "Newcomer") if len(fight.roster) < 10 else EndTurn(),
         )
         await self.play(chance, chance.one(*moves), fight.gms[0])
