@@ -120,16 +120,19 @@ class Controls:
     async def _unsay(self, channel: int, encounter: int, number: int) -> None:
         with suppress(StorageError):
             if emote := await self._store.prose.emote(encounter, number):
-                await self.reword(channel, emote.message_ids, [UNDONE])
+                await self.reword(channel, emote.message_ids, [UNDONE], results_too=True)
 
-    async def reword(self, channel: int, messages: Sequence[int], parts: Sequence[Post]) -> bool:
-        """Put other words into an emote's messages, whose results stay, and delete those that are left over."""
+    async def reword(
+        self, channel: int, messages: Sequence[int], parts: Sequence[Post], *, results_too: bool = False
+    ) -> bool:
+        """Put other words into an emote's messages, and delete those that are left over."""
         for message, part in zip_longest(messages, parts[: len(messages)]):
             try:
                 if part is None:
                     await self._channels.delete(channel, message)
                 else:
-                    await self._channels.edit(channel, message, {"embeds": part.payload()["embeds"]})
+                    whole = part.payload(editing=True)
+                    await self._channels.edit(channel, message, whole if results_too else {"embeds": whole["embeds"]})
             except SEND_ERRORS as error:
                 if code_of(error) != MESSAGE_GONE:
                     log.warning("Cannot change an emote in channel %d: %s", channel, describe(error))

@@ -2,12 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules.core import engine
-from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Emoted
 from bot.rules.core.facts import NOBODY
-from bot.rules.core.play import Play
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.emotes import CanPlan, Write
 from bot.rules.moves.foresight import may_plan
@@ -49,29 +45,31 @@ class Emotes:
         """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
         drafts.require_postable(caller, "?")
-        play = Play(copy_of(current.fight), current.rules, self._fights.roller, caller.actor_in(current))
         try:
-            engine.run(play, Write(0, NOBODY, token=0) if narrating else Write(0))
+            after = self._fights.played(current, caller, Write(0, NOBODY, token=0) if narrating else Write(0))
         except CanPlan:
             return plans.outlook(current, caller, None, kept)
-        who = next(event.who for event in play.events if isinstance(event, Emoted))
+        who = after.voice or NOBODY
         if who and current.rules.planning and may_plan(current.fight, caller.member, current.fight.get(who)):
             outlook = plans.outlook(current, caller, who, kept)
             if outlook.prospects and (outlook.plan or outlook.idle.stake.works):
                 return outlook
-        sight, ends = current.sight(Reader.EVERYONE), play.fight.clock != current.fight.clock
-        ends = ends or play.fight.done != current.fight.done
+        sight, ends = current.sight(Reader.EVERYONE), after.fight.clock != current.fight.clock
+        ends = ends or after.fight.done != current.fight.done
         return Page(sight, who, sight.token if ends else 0, ends, drafts.offered(kept, current, who))
 
     async def write(self, caller: Caller, move: Write, written: Written) -> Step:
         async with self._fights.changing(caller) as current:
             drafts.require_postable(caller, written.text)
             spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
-            others = tuple(script for script in current.scripts if script.row not in spent)
-            step = self._fights.played(current, caller, move, others)
-            step = drafts.with_words(
-                step, drafts.row_for(caller, written.text), Rewrite(spent, drafts.set_aside(spent, written.text))
-            )
+            # The emote takes the place of its character's plan too, or an undo would bring that back to play.
+            own = [s for s in current.scripts if (s.plan.member, s.plan.round) == (caller.member, current.fight.round)]
+            voice = self._fights.played(current, caller, move).voice if own else None
+            unplayed = [script.row for script in own if script.plan.who == voice and script.row not in spent]
+            gone, kept = [*spent, *unplayed], drafts.set_aside(spent, written.text)
+            kept += (replace(row, plan=None) for row in unplayed if row.text not in ("", written.text))
+            step = self._fights.played(current, caller, move, tuple(s for s in current.scripts if s.row not in gone))
+            step = drafts.with_words(step, drafts.row_for(caller, written.text), Rewrite(gone, kept))
             return await self._fights.commit(current, step, caller.meanwhile)
 
     async def keep(self, caller: Caller, written: Written) -> None:

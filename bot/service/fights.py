@@ -17,7 +17,6 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine, turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Emoted
 from bot.rules.core.facts import Event
 from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
 from bot.rules.core.settings import Settings
@@ -234,8 +233,9 @@ class Fights:
             last = await self._to_undo(caller, current)
             step = undo.undone(caller, current, last, await self._earlier(current, last.number - 1), self.clock())
             if last.emotes and (emote := await self.store.prose.emote(last.encounter.id, last.number)) and emote.text:
-                who = next(event.who for event in last.report.events if isinstance(event, Emoted))
-                kept = replace(drafts.row_for(caller, emote.text, last.encounter.id, who), member=emote.member, name="")
+                kept = replace(
+                    drafts.row_for(caller, emote.text, last.encounter.id, last.voice or 0), member=emote.member, name=""
+                )
                 step = replace(step, rewrite=Rewrite(added=[kept], reworded=replace(emote, text="")))
             return await self.commit(current, step)
 

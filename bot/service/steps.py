@@ -96,8 +96,13 @@ class Step:
         return [script.plan for script in self.scripts]
 
     @property
+    def voice(self) -> int | None:
+        """Whose emote it has, if any."""
+        return next((event.who for event in self.report.events if isinstance(event, Emoted)), None)
+
+    @property
     def emotes(self) -> bool:
-        return any(isinstance(event, Emoted) for event in self.report.events)
+        return self.voice is not None
 
     @property
     def next_plays_at(self) -> float | None:

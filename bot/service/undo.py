@@ -48,7 +48,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         events.append(RoundDrafted(fight.round + 1))
     if not same_turn:
         events.append(TurnBegan())
-    elif last.report.planned:
+    elif last.report.planned or last.emotes:
         events += [CardDue(event.who) for event in last.report.events if isinstance(event, PartEnded)]
     planning.settle(Play(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans, present)
     report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)

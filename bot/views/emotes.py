@@ -19,6 +19,7 @@ from bot.views.posts import Button, Field, Option, Post, Select, Style, Verb, ad
 TEXT, REST = "text", "rest"
 SEND, NARRATE, LIST, MEND, REMOVE, TEXTS = "send", "narrate", "list", "mend", "remove", "texts"
 MY_TEXTS = Button("My texts", address(Verb.EMOTE, 0, TEXTS))  # of no one fight
+KEPT = "This text is kept from earlier: check that it still fits."
 UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
@@ -91,8 +92,9 @@ def form(page: Page) -> discord.ui.Modal:
     sight, draft = page.sight, page.draft
     title = "Narrate" if page.who == NOBODY else f"Write as {name(sight, page.who)}"
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
+    advice = KEPT if draft else "*Italics* and **bold** work."
     where = address(Verb.WRITE, sight.encounter, SEND, page.who, sight.round, page.token, draft.source if draft else 0)
-    return form_of(plain(title, 45), where, fields(draft, f"{note} *Italics* and **bold** work.", required=True))
+    return form_of(plain(title, 45), where, fields(draft, f"{note} {advice}", required=True))
 
 
 def texts(unposted: Sequence[str]) -> Post:

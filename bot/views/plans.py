@@ -73,6 +73,8 @@ def _at(outlook: Outlook, what: str, *details: object) -> str:
 
 
 def _when(outlook: Outlook) -> str:
+    if outlook.sight.held and outlook.who in outlook.sight.playing:
+        return "The GM holds the fight, so it plays after Resume."
     return "It plays at once." if outlook.due else "It plays by itself on your turn, unless its outcome changes."
 
 
@@ -98,7 +100,7 @@ def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
         )
     else:
         after = "Send it again to play it." if outlook.due and plan.who not in outlook.sight.playing else ""
-        when = after or "It plays by itself on your turn, unless that changes."
+        when = after or (_when(outlook) if outlook.sight.held else "It plays by itself, unless that changes.")
         said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)} {when}", "✅")
     if not writes:
         return [said, *([Line(detail="Emotes are off here, so your text is kept and not posted.")] if text else [])]
@@ -162,7 +164,8 @@ def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
         required=not ordinary,
     )
     where = _at(outlook, SUBMIT, sight.round, outlook.attacks, draft.source if draft else 0)
-    text = emotes.fields(draft, "Write it for that outcome. *Italics* and **bold** work.", required=ordinary)
+    advice = emotes.KEPT if draft and draft.text != outlook.planned_text else "Write it for that outcome."
+    text = emotes.fields(draft, f"{advice} *Italics* and **bold** work.", required=ordinary)
     return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, [action, *text])
 
 

@@ -42,7 +42,11 @@ def _pages(sight: Sight) -> list[str]:
         lines += [Line(), *scene]
     [heading] = render([_heading(sight)])
     pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
-    planned = f" · the plan plays {markup.moment(sight.plays_at)}" if sight.plays_at else ""
+    planned = (
+        f" · the plan plays {markup.moment(sight.plays_at)}"
+        if sight.plays_at and sight.playing[0] in sight.ready
+        else ""
+    )
     return [f"{heading.markdown}{planned}\n\n{page.markdown}" for page in pages]
 
 

@@ -120,6 +120,7 @@ async def test_an_unannounced_hit_stops_a_plan(guild, during_the_beat):
     if during_the_beat:
         await guild.press("ana", "Done")
     await guild.run("gm", "attack", as_="Wolf", target="Bo", roll="15")
+    assert "ready" not in guild.board.text and "plays" not in guild.board.text
     seen = await (guild.wait(10) if during_the_beat else guild.press("ana", "Done"))
     assert "bo" in seen.pinged and "Your plan is waiting" in seen.public
     assert "hit that the roll did not announce" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
@@ -176,8 +177,9 @@ async def test_its_writer_can_undo_a_planned_turn_which_holds_the_rest_and_keeps
     await guild.run("bo", "plan", action="attack", target="Wolf", emote="Too hasty.")
     await guild.run("cy", "plan", emote="Cy trips.")
     await guild.press("ana", "Done")
-    await guild.wait(10)
+    [played] = (await guild.wait(10)).posts
     card = (await guild.run("bo", "undo")).card
+    assert [message.text for message in guild.messages() if message.id == played.id] == ["*This emote was undone.*"]
     assert not any("Too hasty" in message.text for message in guild.messages())
     assert "Resume" in card.buttons and await health(guild, "Wolf") == 9
     assert fields((await guild.press("bo", "Write")).form)["text"]["value"] == "Too hasty."
@@ -230,6 +232,30 @@ async def test_a_miss_that_was_written_at_an_enemy_waits_once_none_stands(guild)
     await guild.pick("ana", "Attack", "Wolf")
     assert "Your plan is waiting" in (await guild.press("ana", "Done")).public
     assert "Now no enemy stands" in (await guild.press("bo", "Plan")).private
+
+
+async def test_a_plan_that_an_emote_has_replaced_does_not_come_back_with_an_undo(guild):
+    await rolled(guild)
+    await guild.run("bo", "plan", action="attack", target="Wolf", emote="Discarded.")
+    await guild.press("ana", "Done")
+    await guild.run("bo", "emote", text="Instead.")
+    assert "bo" in (await guild.run("gm", "undo")).pinged and not (await guild.wait(60)).posts
+
+
+async def test_a_plan_that_is_changed_during_a_hold_says_that_it_waits_for_the_gm(guild):
+    await rolled(guild)
+    await guild.run("bo", "plan", emote="First.")
+    await guild.press("ana", "Done")
+    await guild.press("gm", "Hold", guild.board)
+    await guild.run("bo", "plan")
+    assert "after Resume" in fields((await guild.press("bo", "Write")).form)["action"]["note"]
+    assert "after Resume" in (await guild.submit("bo", "Second.")).private
+
+
+async def test_undoing_an_emote_in_a_shared_turn_calls_its_writer_back(guild):
+    await rolled(guild, order="free")
+    await guild.run("cy", "emote", text="Cy trips.")
+    assert (await guild.run("gm", "undo")).pinged == {"cy"}
 
 
 async def test_after_a_skip_a_plan_plays_at_once_and_only_one(guild):

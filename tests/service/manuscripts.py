@@ -169,7 +169,7 @@ class Manuscripts:
         fight, clock, standing = step.fight, step.fight.clock, self.standing(step.fight)
         holders = {holder.id for holder in turns.holders(fight, step.rules)}
         assert set(clock.playing) <= holders & standing.keys()
-        assert set(clock.playing) <= set(fight.ready) <= standing.keys()
+        assert set(fight.ready) <= standing.keys()
         if clock.token == step.number:
             assert holders & standing.keys() == {*clock.playing, *clock.waiting}
             stopped = () if clock.playing else clock.waiting  # or the reason may be a plan that comes first

@@ -207,6 +207,8 @@ class WritingSession(Session):
         async with self.keeping(caller, written):
             step = await self.emotes.write(caller, move, written)
         assert step.words == text and caller.may_write
+        if (promise := self.texts.promises.get((step.voice, member))) and promise.round == step.fight.round:
+            del self.texts.promises[step.voice, member]
         self.outcomes["emote"] += 1
         self.note(step, undoable=True)
 

@@ -69,12 +69,12 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
 
 
 def sound(fight: Fight, rules: AnyRules, standing: Mapping[int, Plan]) -> set[int]:
-    """Whose plans for a later turn would play, as things stand and as far as anyone may know."""
-    to_come, found = {who for who in standing if not fight.roster[who].reached}, set[int]()
-    if not to_come:
-        return found
+    """Whose plans would play, as things stand and as far as anyone may know."""
+    to_come, playing = {who for who in standing if not fight.roster[who].reached}, fight.clock.playing
+    if not (to_come or playing):
+        return set()
     play, public = _rehearsal(fight, rules), secrets_from(Reader.EVERYONE, fight)
-    _play_ahead(play, [standing[who] for who in fight.clock.playing if who in standing], public)
+    found = set(playing).difference(_play_ahead(play, [standing[who] for who in playing], public))
     while to_come and play.fight.turn is not None:
         turns.pass_on(play)
         due = to_come.intersection(holder.id for holder in turns.holders(play.fight, rules))

@@ -124,7 +124,7 @@ def settle(play: Play, plans: Iterable[Plan], before: Fight) -> None:
         waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
     sound = foresight.sound(fight, play.rules, standing)
-    fight.ready = tuple(who for who in standing if who in playing or who in sound)
+    fight.ready = tuple(who for who in standing if who in sound)
     if clock.playing and not fight.ended:  # so far the turn may have had no card
         called = {who for event in play.events if isinstance(event, CardDue) for who in event.who}
         if uncalled := due.intersection((*clock.playing, *new)).difference(playing, called):

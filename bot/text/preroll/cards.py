@@ -106,9 +106,7 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
     then = how_to_end(sight.settings)
     rolled = f"You rolled {fact.roll.roll}{given(fact.roll.given)}"
     if fact.acted:
-        return [
-            Line(f"{rolled},", f"and have used your action. {then if fact.advice is not Advice.NONE else ''}", "🎲")
-        ]
+        return [Line(f"{rolled},", "and have used your action.", "🎲")]
     return [Line(f"{rolled}: a {MEANINGS[fact.roll.verdict]}.", _ADVICE[fact.advice].format(then), "🎲")]
 
 
