@@ -51,6 +51,7 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
         name=clean(user.display_name) or "Someone",
         interaction=interaction.id,
         manager=permissions.manage_guild or permissions.administrator,
+        typed=interaction.type is discord.InteractionType.application_command,
         moderator=permissions.manage_messages or permissions.administrator,
         may_write=getattr(permissions, sending) and not user.is_timed_out(),
         card=request.card if request else None,
@@ -84,7 +85,7 @@ class Request:
         return self.interaction.user.id
 
     @property
-    def typed(self) -> bool:
+    def has_options(self) -> bool:
         """Whether it is a command with options, which anyone can read under a public answer."""
         return self.interaction.type is discord.InteractionType.application_command and any(self.interaction.namespace)
 
@@ -122,7 +123,7 @@ class Request:
         self.stored = True
         if silently:
             return await self.dispatcher.announce(step)
-        self.reply.discreet = self.typed and (discreet or (self.member in step.gms and step.holds_secrets()))
+        self.reply.discreet = self.has_options and (discreet or (self.member in step.gms and step.holds_secrets()))
         redrawn = (redrawn or _SPENT) if self.reply.on_panel else None
         letters = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
         return await self.dispatcher.announce(step, self.reply, private, redrawn, letters)

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from bot.delivery.api import Posted
 from bot.delivery.reply import Reply
 from bot.rules.core.visibility import Reader
@@ -18,8 +20,7 @@ PROBE = Post("⏳ Catching up…")
 _UNDRAWN = Post("⚠️ Something happened here that I cannot show. Use /status.")
 
 
-@dataclass(frozen=True, slots=True)
-class Bearing:
+class Bearing(Struct, frozen=True):
     """What a step means for the messages before it."""
 
     ends: Life | None = None  # the controls that it makes needless

@@ -44,7 +44,10 @@ class Lately:
 
     def rewrite(self, card: int) -> None:
         now = asyncio.get_running_loop().time()
-        self.rewritten = {key: since for key, since in self.rewritten.items() if since > now - _DEADLINE} | {card: now}
+        self.rewritten.pop(card, None)
+        self.rewritten[card] = now  # so the oldest is first
+        while self.rewritten[oldest := next(iter(self.rewritten))] < now - _DEADLINE:
+            del self.rewritten[oldest]
 
 
 class Reply:

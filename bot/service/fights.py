@@ -257,12 +257,18 @@ class Fights:
     ) -> Step:
         """The next step, not yet stored. Without a caller it is a timer's. It may change the `scripts`."""
         actor = caller.actor_in(current) if caller else TIMER
-        report = Report[Event](who=caller.name, card=caller.card) if caller else Report[Event]()
-        step = self._next(current, actor, move, report, current.scripts if scripts is None else scripts)
-        return replace(step, interaction=caller.interaction) if caller else step
+        report: Report[Event] = Report(who=caller.name, typed=caller.typed, card=caller.card) if caller else Report()
+        scripts = current.scripts if scripts is None else scripts
+        return self._next(current, actor, move, report, scripts, caller.interaction if caller else None)
 
     def _next(
-        self, current: Step, actor: Actor, move: AnyMove, report: Report[Event], scripts: tuple[Script, ...]
+        self,
+        current: Step,
+        actor: Actor,
+        move: AnyMove,
+        report: Report[Event],
+        scripts: tuple[Script, ...],
+        interaction: int | None = None,
     ) -> Step:
         play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         engine.run(play, move)
@@ -277,7 +283,17 @@ class Fights:
             unpasted=current.unpasted,
         )
         top = play.step if move.undoable else current.top
-        return Step(current.encounter, play.step, top, actor.member, play.now, play.fight, report, scripts=scripts)
+        return Step(
+            current.encounter,
+            play.step,
+            top,
+            actor.member,
+            play.now,
+            play.fight,
+            report,
+            interaction=interaction,
+            scripts=scripts,
+        )
 
     async def _play_plan(self, current: Step) -> Step:
         """As its writer, so that they can undo it; and with a GM's authority only for a character that nobody owns."""

@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
@@ -19,7 +21,7 @@ from bot.storage.records import DraftRow, EncounterRow, StepRow
 from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Caller:
     guild: int
     channel: int
@@ -27,6 +29,7 @@ class Caller:
     name: str
     interaction: int
     manager: bool = False  # has Manage Server
+    typed: bool = False  # as a command
     moderator: bool = False  # has Manage Messages here
     may_write: bool = True  # in this channel
     card: int | None = None  # the public card that they picked from
@@ -57,8 +60,7 @@ class TooLate(Exception):
     """The member has been shown that their command failed, so it must change nothing."""
 
 
-@dataclass(frozen=True, slots=True)
-class SeenStep:
+class SeenStep(Struct, frozen=True):
     """A step as one reader may see it."""
 
     sight: Sight
@@ -71,6 +73,7 @@ class SeenStep:
     words: str = ""  # its emote
     card: int | None = None  # the message on which it was picked
     planned: bool = False  # it is a plan that played by itself
+    typed: bool = False  # as a command
     writer: int | None = None  # of its emote
 
 
@@ -175,6 +178,7 @@ class Step:
             words=self.words,
             card=self.report.card,
             planned=self.report.planned,
+            typed=self.report.typed,
             writer=self.actor if self.words else None,
         )
 

@@ -41,6 +41,7 @@ class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_field
     doer: int | None = None  # the combatant that it was made for
     undid: int | None = None
     planned: bool = False  # it is a plan that played by itself
+    typed: bool = False  # as a command
     card: int | None = None  # the public message on which it was picked
     unpasted: int = 0  # the first of the steps before it whose lines for a game's chat no GM has had; 0 if none
 

@@ -10,7 +10,6 @@ from bot.rules.core.events import CardDue, PartEnded, Reminded, Resumed, TurnBeg
 from bot.rules.core.facts import Event, Figure
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
-from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
@@ -157,7 +156,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     if any(line.resume for line in said):
         return [cards.holding(sight)]
     wanted = [
-        *_done(sight, step.actor, step.acted),
+        *_done(step),
         *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
         *([cards.opener(sight, Panel.REACT)] if any(line.react for line in said) else []),
         *([cards.end(sight)] if any(line.end for line in said) else []),
@@ -165,10 +164,12 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     return [wanted, absent]
 
 
-def _done(sight: Sight, actor: int | None, acted: int | None) -> list[Button]:
+def _done(step: SeenStep) -> list[Button]:
+    """Whoever types their own turn has their card's Done, and /next. Each message with buttons costs an edit later."""
+    sight, actor, acted = step.sight, step.actor, step.acted
     holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):
         return [cards.done(sight, acted), *(() if sight.turn is Side.PLAYERS else cards.write(sight))]
-    if any(holder.owner is not None and holder.owner == actor for holder in holders):
+    if not step.typed and any(holder.owner is not None and holder.owner == actor for holder in holders):
         return [cards.done(sight), *cards.write(sight)]
     return []
