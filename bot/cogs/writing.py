@@ -117,10 +117,10 @@ async def _send(request: Request, who: Ref | None, wish: Typed | Picked, written
 
 async def _withdraw(request: Request, who: Ref | None) -> None:
     step, _ = await request.dispatcher.plans.withdraw(request.caller, who)
+    await request.announce(step, silently=True)
     await request.reply.show(
         Post("✅ Your plan is withdrawn. Any text is kept, and is there when you next press Write.")
     )
-    await request.announce(step, silently=True)
 
 
 async def plan_pressed(request: Request, press: Press) -> None:
