@@ -16,9 +16,13 @@ class Written:
     source: int | None = None  # the draft that its form opened with, or 0; None if it was typed into a command
 
 
-def require_postable(caller: Caller, text: str) -> None:
+def require_may_write(caller: Caller) -> None:
     if not caller.may_write:
         raise Refusal("may_not_write")
+
+
+def require_postable(caller: Caller, text: str) -> None:
+    require_may_write(caller)
     if not text:
         raise Refusal("emote_blank")
     if len(text) > limits.EMOTE:

@@ -44,7 +44,7 @@ class Emotes:
     async def opening(self, caller: Caller, *, narrating: bool) -> Page | Outlook:
         """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
-        drafts.require_postable(caller, "?")
+        drafts.require_may_write(caller)
         try:
             after = self._fights.played(current, caller, Write(0, NOBODY, token=0) if narrating else Write(0))
         except CanPlan:
@@ -103,11 +103,15 @@ class Emotes:
     async def posted(self, caller: Caller, number: int) -> Posted:
         return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number))
 
-    async def to_mend(self, caller: Caller, number: int, text: str = "?") -> Posted:
+    async def to_mend(self, caller: Caller, number: int, text: str | None = None) -> Posted:
+        """Without a text, for opening its form."""
         emote = await self.posted(caller, number)
         if not emote.theirs:
             raise Refusal("mend_not_yours")
-        drafts.require_postable(caller, text)
+        if text is None:
+            drafts.require_may_write(caller)
+        else:
+            drafts.require_postable(caller, text)
         return emote
 
     async def reword(self, caller: Caller, number: int, text: str) -> None:

@@ -11,7 +11,7 @@ from bot.rules.core import engine, limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Fact, Figure
-from bot.rules.core.plans import NO_ACTION, Intent, Plan, Stake
+from bot.rules.core.plans import Intent, Plan, Stake
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Combatant, Fight
@@ -212,7 +212,7 @@ def _plan(
     if isinstance(wish, Picked):
         intent = wish.intent
     elif wish == Typed():
-        intent = standing.plan.intent if standing and not _spent(fight, current, character) else Intent()
+        intent = standing.plan.intent if standing and not _spent(play, character) else Intent()
     else:
         intent = structs.replace(planning.read(play, wish.action, wish.target), attack=wish.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
@@ -222,7 +222,7 @@ def _plan(
         stake = foresight.stake_of(ahead, rules, who, outcome, public)
     except Refusal as refusal:
         raise refusal if ahead is fight else Refusal("by_your_turn", reason=engine.as_seen(refusal, public)) from None
-    if intent.action != NO_ACTION and outcome is not None:
+    if outcome is not None:
         intent = planning.intent(outcome) or intent
     hits = planning.hits(fight, character, True)
     if isinstance(wish, Picked):
@@ -232,7 +232,7 @@ def _plan(
     )
 
 
-def _spent(fight: Fight, current: Step, character: Combatant) -> bool:
+def _spent(play: Play, character: Combatant) -> bool:
     """Whether the turn is here, and its player has taken its action by hand."""
-    menus = current.rules.presentation.menus(fight, character, Panel.ACT, "")
+    menus = play.rules.presentation.menus(play.fight, character, Panel.ACT, "")
     return character.reached and not any(True for menu in menus for _ in menu.offers)

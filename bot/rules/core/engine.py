@@ -43,7 +43,7 @@ def _run(play: Play, move: AnyMove) -> None:
     health.announce(play)
     fallen = _tell_of_fallen_sides(play, standing, set())
     acted = play.acted
-    if acted and fight.settings.advance is Advance.ACTION and any(c is acted for c in turns.holders(fight, play.rules)):
+    if acted and fight.settings.advance is Advance.ACTION and turns.holds(fight, play.rules, acted):
         turns.end_part(play, [acted])
     turns.pass_if_empty(play)
     health.announce(play)

@@ -22,6 +22,10 @@ def holders(fight: Fight[C, Any, Any], rules: AnyRules) -> list[C]:
     return members
 
 
+def holds(fight: Fight, rules: AnyRules, combatant: Combatant) -> bool:
+    return any(holder.id == combatant.id for holder in holders(fight, rules))
+
+
 def upcoming(fight: Fight[C, Any, Any], rules: AnyRules) -> Iterator[tuple[Slot, list[C]]]:
     """The turns still to be taken this round, as things stand."""
     for slot in _after(fight):

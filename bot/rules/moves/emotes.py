@@ -88,7 +88,7 @@ class Write(Move):
         play.require_round()
         if self.round not in (None, fight.round):
             raise Refusal("round_moved_on", round=self.round)
-        is_up = any(holder is character for holder in turns.holders(fight, play.rules))
+        is_up = turns.holds(fight, play.rules, character)
         if not (is_up or character.reached):
             if play.rules.planning:
                 raise CanPlan("emote_can_plan", who=character)

@@ -44,7 +44,7 @@ def standing_plans(fight: Fight, plans: Iterable[Plan]) -> dict[int, Plan]:
 
 def is_due(fight: Fight, rules: AnyRules, character: Combatant) -> bool:
     """Its turn is here or has gone by, so a plan would play at once."""
-    return character.reached or any(holder.id == character.id for holder in turns.holders(fight, rules))
+    return character.reached or turns.holds(fight, rules, character)
 
 
 def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, order: int | None = None) -> Fight:

@@ -72,7 +72,7 @@ class PlayPlan(Move):
         character, public = fight.get(plan.who), secrets_from(Reader.EVERYONE, fight)
         if foresight.hitch(fight, play.rules, plan, public, by_itself=self.by_itself):
             raise Refusal("plan_waits")
-        is_up = any(holder is character for holder in turns.holders(fight, play.rules))
+        is_up = turns.holds(fight, play.rules, character)
         posts = plan.length > 0 and fight.settings.emotes is Emotes.ON
         if not is_up and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
             raise Refusal("emote_too_late", who=character)
