@@ -17,6 +17,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core.facts import Event
 from bot.rules.core.plans import Plan
 from bot.rules.core.recruit import Recruit
+from bot.rules.core.rulebook import TERATH, Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.storage import format1
@@ -69,13 +70,18 @@ _STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  
 
 def encode(value: Struct) -> bytes:
     """Every field is written, so that changing a default never changes a stored fight."""
-    text = msgspec.json.encode(value)
+    text = msgspec.json.encode(_without_book(value) if isinstance(value, Fight) else value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
     return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)
 
 
-def decode_fight(rules: str, data: bytes, format: int) -> Fight:
+def _without_book(fight: Fight) -> Fight:
+    return msgspec.structs.replace(fight, book=msgspec.UNSET)
+
+
+def decode_fight(rules: str, data: bytes, format: int, book: Rulebook = TERATH) -> Fight:
     fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, format1.fight)
+    fight.book = book
     return fight
 
 

@@ -96,6 +96,9 @@ _SHARED = {
     "not_dice": "{typed:quoted} is not dice. Write them like d20, 2d6+3 or 4d6kh3.",
     "not_one_roll": "{typed:quoted} is more than one roll and a label. Write one sum, like d20+2 climbing.",
     "too_many_dice": "Up to {most:,} dice can be rolled at once. Use fewer.",
+    "not_a_die": "{typed:quoted} is not a die. Write it like d20, 2d6 or 1-999.",
+    "not_a_stat": "{typed:quoted} is not a stat. Write them like attack=2, defence=-1, magic=d12, stealth=always 11.",
+    "stat_twice": "The stat {name:quoted} is there twice. Give it once.",
     # Who is meant
     "no_longer_here": "They are no longer in this fight. Press Status to see who is.",
     "ambiguous_name": "That could be {candidates:or}. Type more of the name.",
@@ -231,6 +234,7 @@ CONFIRMATIONS = {
 NOUNS = {
     "a_modifier": "a modifier",
     "ac": "AC",
+    "a_stat": "a stat",
     "attack_modifier": "an attack modifier",
     "attacks": "attacks",
     "bonus": "the bonus",
@@ -261,6 +265,7 @@ NOUNS = {
     "save": "a save",
     "situation": "a situation",
     "stat": "a stat",
+    "stat_name": "a stat's name",
     "the_modifier": "the modifier",
     "title": "a title",
     "weapon": "a weapon",

@@ -10,6 +10,8 @@ from typing import Generic
 from msgspec import Struct
 from typing_extensions import TypeVar
 
+from bot.rules.core.effects import Borne
+from bot.rules.core.rulebook import TERATH, Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.core.values import Piece, Value
 
@@ -133,6 +135,7 @@ class Combatant(Piece, kw_only=True):
     attacks: int = 1
     type: str | None = None
     traits: Traits = Traits()
+    borne: tuple[Borne, ...] = ()  # its effects, oldest first
     hidden: bool = False
     reserve: bool = False  # it was prepared hidden, and a saved party hides it again
     last_seen: LastSeen | None = None
@@ -196,6 +199,7 @@ class Draft(Value):
     forced: bool = False
     spare: tuple[Die, ...] = ()  # dice of those who are out for now, kept in case they return
     checksum: int = 0  # what its buttons carry
+    seed: int = 0
 
 
 class Clock(Value):
@@ -219,6 +223,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     rules: str
     title: str = ""
     settings: Settings = Settings()
+    book: Rulebook = TERATH  # it never changes, and is stored apart from the steps
     starter: int | None = None
     gms: tuple[int, ...] = ()
     last_gm: int | None = None  # who acted last, and is pinged for characters that nobody owns
@@ -231,8 +236,10 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     numbers: dict[str, int] = {}  # the highest number each folded stem has had
     round: int = 0
     rolled_at: int = 0  # the step that rolled this round
+    seed: int = 0  # of the dice that this round may yet need: see `luck`
     attacks: list[A] = []
     opening: dict[int, Vitals] = {}  # where those whose health the ledger changes stood before it
+    opening_effects: dict[int, tuple[Borne, ...]] = {}  # likewise
     ledger: list[Blow | Healing | HealthSet | TraitsSet | Departure | E] = []  # this round, in time order
     order: list[Slot] = []
     turn: Slot | None = None

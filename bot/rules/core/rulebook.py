@@ -1,0 +1,156 @@
+"""A guild's rules as they were read. This is also their stored form, so a new field needs a default.
+
+Dice are kept in the notation that `parsing.dice` reads, in which a plain number is dice too.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.settings import EnemyOrder, Order
+from bot.rules.core.values import Value
+
+D20 = "1d20"
+ATTACK, HEAL, DEFENCE = "attack", "heal", "defence"
+"""The keys of two tables, and of three stats."""
+
+
+class Verb(StrEnum):
+    DEAL = "deal"
+    HEAL = "heal"
+    INFLICT = "inflict"
+    GRANT = "grant"
+    DEFEAT = "defeat"
+    TAKE = "take"
+    REGAIN = "regain"
+    GAIN = "gain"
+
+
+ON_OPPONENT = frozenset({Verb.DEAL, Verb.INFLICT, Verb.DEFEAT})
+ON_ALLY = frozenset({Verb.HEAL, Verb.GRANT})
+ON_ROLLER = frozenset({Verb.TAKE, Verb.REGAIN, Verb.GAIN})
+
+
+class Base(StrEnum):
+    DAMAGE = "damage"
+    ROLL = "roll"
+
+
+class Amount(Value):
+    """Its base so many times, plus its dice."""
+
+    dice: str = "0"
+    base: Base | None = None
+    times: int = 1
+
+
+class Outcome(Value):
+    verb: Verb
+    amount: Amount | None = None
+    effect: int | None = None  # its place among the rulebook's
+    critical: bool = False  # Terath's natural 20, which follows the setting `crit`
+
+
+class Span(Value):
+    """An end that is None is open."""
+
+    low: int | None = None
+    high: int | None = None
+
+    def holds(self, number: int) -> bool:
+        return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
+
+
+class Row(Value, kw_only=True):
+    total: Span = Span()  # on an opposed table, the difference
+    natural: Span | None = None
+    against: Span | None = None  # the opposing die
+    outcomes: tuple[Outcome, ...] = ()
+    note: str = ""  # its text in quotes
+
+    @property
+    def reads_die(self) -> bool:
+        return self.natural is not None or self.against is not None
+
+    def has(self, verbs: Iterable[Verb]) -> bool:
+        return any(outcome.verb in verbs for outcome in self.outcomes)
+
+
+class Kind(StrEnum):
+    ACTION = "action"
+    ENEMY_ATTACK = "enemy_attack"
+    DEFENCE = "defence"
+
+
+class Aim(StrEnum):
+    OPPONENTS = "opponents"
+    ALLIES = "allies"
+    NOBODY = "nobody"
+
+
+class Table(Value, kw_only=True):
+    name: str
+    key: str  # its name, folded. Tables that are for different roles may share one
+    kind: Kind = Kind.ACTION
+    stat: str  # the one that is added, as `stat_key` gives it
+    naturals: tuple[Row, ...] = ()  # as written
+    rows: tuple[Row, ...] = ()  # lowest first, with no gap, and open at both ends. `Enemy attack: none` has none
+    aim: Aim = Aim.NOBODY
+    verbs: tuple[Verb, ...] = ()  # all that its rows use
+    opposed: bool = False
+    targets: int = 1
+    everyone: bool = False
+    uses: int | None = None
+    every: int | None = None  # rounds
+    only: tuple[int, ...] = ()  # places among the rulebook's roles
+    free: bool = False
+    teraths: bool = False
+
+    @property
+    def rolls(self) -> bool:
+        """Whether the roll matters, as it does not to a lone `any` row that never reads it."""
+        if self.naturals or len(self.rows) != 1:
+            return True
+        return any(each.amount is not None and each.amount.base is Base.ROLL for each in self.rows[0].outcomes)
+
+    def row_for(self, total: int, face: int | None, against: int | None = None) -> Row:
+        """The `total` is the difference if it is opposed. A die that was not rolled is None."""
+        for row in self.naturals:
+            if _shows(row.natural, face) and _shows(row.against, against):
+                return row
+        for row in self.rows:
+            if row.total.high is None or total <= row.total.high:
+                return row
+        return Row()
+
+
+def _shows(span: Span | None, face: int | None) -> bool:
+    return span is None or (face is not None and span.holds(face))
+
+
+class Role(Value, kw_only=True):
+    name: str
+    health: int | None = None
+    die: str | None = None
+    damage: str | None = None
+    effect: Effect  # its bonuses, `deals` and `takes`
+
+
+class Rulebook(Value, kw_only=True):
+    name: str
+    on_terath: bool = False
+    guards: bool = False
+    health: int | None = None
+    enemies: EnemyOrder | None = None
+    order: Order | None = None
+    die: str = D20
+    damage: str = "1"
+    revived: int | None = None  # a place among its effects
+    down: int | None = None  # rounds
+    tables: tuple[Table, ...] = ()  # as written. Terath's own two follow from a fight's settings
+    roles: tuple[Role, ...] = ()
+    effects: tuple[Effect, ...] = ()
+
+
+TERATH = Rulebook(name="", on_terath=True, guards=True)
+"""The built-in one, for a fight that has chosen none."""

@@ -1,0 +1,103 @@
+"""A pre-roll sheet's stats, dice and damage, as people type them."""
+
+import re
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import DEFENCE
+from bot.rules.core.values import Value
+from bot.rules.parsing.dice import parse
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.names import checked, clean, fold
+from bot.rules.parsing.numbers import whole_number
+
+_RANGE = re.compile(r"([0-9]{1,6}) ?(?:[-–—]|to) ?([0-9]{1,6})")
+_NUMBER = re.compile(r"[-+−–]? ?[0-9]+")
+_ALWAYS = re.compile(r"always ?(.+)", re.IGNORECASE)
+_PAIR = re.compile(r"([^=:]+?) ?[=:] ?([^=:]+)")
+_SPACED_PAIR = re.compile(r"([^\d=:+−–-]+?)(?: |(?=[-+−–]))(always ?[0-9]+|none|[-+−–]? ?d?[0-9].*)", re.IGNORECASE)
+_SPACES_FOR_COMMAS = re.compile(r"(?<=[0-9]) (?=[^\W\d][^\d=:]*[=:])")
+_LONGEST_ITEM = 200
+
+
+class Stat(Value, omit_defaults=True):
+    """A number that is added, or else what takes the die's place."""
+
+    key: str
+    name: str
+    adds: int = 0
+    die: str | None = None
+    always: int | None = None
+
+    @property
+    def value(self) -> str:
+        """As `read_stats` reads it back."""
+        return self.die or (str(self.adds) if self.always is None else f"always {self.always}")
+
+    @property
+    def blank(self) -> bool:
+        return not self.adds and self.die is None and self.always is None
+
+
+def stat_key(name: str) -> str:
+    key = fold(name)
+    return DEFENCE if key == "defense" else key
+
+
+def read_die(typed: str) -> str:
+    """Dice, or a range such as 1-999."""
+    if found := _RANGE.fullmatch(clean(typed).lower()):
+        low, high = map(int, found.groups())
+        if low >= high:
+            raise Refusal("not_a_die", typed=typed)
+        return parse(f"d{high - low + 1}{low - 1:+}").notation
+    dice = parse(typed)
+    if not dice.pools:
+        raise Refusal("not_a_die", typed=typed)
+    return _small(dice.notation)
+
+
+def read_damage(typed: str) -> str:
+    """A number or dice."""
+    if _RANGE.fullmatch(clean(typed).lower()):  # or "1-4" would be read as a sum
+        return read_die(typed)
+    dice = parse(typed)
+    limits.within("damage", dice.extremes[1], 0, limits.HEALTH)
+    return _small(dice.notation)
+
+
+def _small(notation: str) -> str:
+    """Every preview works these dice out."""
+    if sum(pool.count for pool in parse(notation).pools) > limits.SHEET_DICE:
+        raise Refusal("too_many_dice", most=limits.SHEET_DICE)
+    return notation
+
+
+def read_stats(typed: str) -> list[Stat]:
+    """A blank one clears the stat of its name."""
+    stats: dict[str, Stat] = {}
+    for item in split_list(typed) or [typed]:
+        if len(item) > _LONGEST_ITEM:
+            raise Refusal("not_a_stat", typed=item)
+        for stat in map(_stat, _SPACES_FOR_COMMAS.split(item)):
+            if stat.key in stats:
+                raise Refusal("stat_twice", name=stat.name)
+            stats[stat.key] = stat
+    return list(stats.values())
+
+
+def _stat(item: str) -> Stat:
+    if not (found := _PAIR.fullmatch(item) or _SPACED_PAIR.fullmatch(item)):
+        raise Refusal("not_a_stat", typed=item)
+    name, value = checked(found[1], "stat_name", limits.LABEL).lower(), found[2]
+    key = stat_key(name)
+    if fold(value) == "none":
+        return Stat(key, name)
+    if _NUMBER.fullmatch(value):
+        return Stat(key, name, whole_number("a_stat", value, -limits.BONUS, limits.BONUS))
+    if always := _ALWAYS.fullmatch(value):
+        return Stat(key, name, always=whole_number("a_stat", always[1], 0, limits.SIDES))
+    try:
+        return Stat(key, name, die=read_die(value))
+    except Refusal as refusal:
+        raise Refusal("not_a_stat", typed=item) if refusal.template == "not_dice" else refusal from None

@@ -1,0 +1,47 @@
+"""An effect in words: what it does, and how long it lasts."""
+
+from collections.abc import Iterator
+
+from bot.rules.core.effects import Effect
+from bot.text.phrases import counted, modifier
+
+
+def dice(notation: str) -> str:
+    """ "d20" for 1d20."""
+    return notation.removeprefix("1") if notation.startswith("1d") else notation
+
+
+def parts(effect: Effect, shield: int | None = None) -> Iterator[str]:
+    """Without its duration. A `shield` is what it can still absorb."""
+    yield from (f"{modifier(bonus.amount)} on {bonus.named or bonus.stat or 'rolls'}" for bonus in effect.bonuses)
+    if effect.deals:
+        yield f"deals {modifier(effect.deals)}"
+    if effect.takes:
+        yield f"takes {modifier(effect.takes)}"
+    if effect.harm:
+        yield f"takes {dice(effect.harm)} a round"
+    if effect.mend:
+        yield f"heals {dice(effect.mend)} a round"
+    if effect.absorbs:
+        yield f"absorbs {effect.absorbs if shield is None else shield}"
+    if effect.untouchable:
+        yield "untouchable"
+    for verb, kinds in (("weak to", effect.weak), ("resists", effect.resist), ("immune to", effect.immune)):
+        yield from (f"{verb} {kind}" for kind in kinds)
+    if effect.attacks:
+        yield f"attacks {modifier(effect.attacks)}"
+    yield from (f"no {action}" for action in effect.bars)
+    if effect.no_action:
+        yield "no action"
+
+
+def duration(rounds: int | None, *, next_roll: bool) -> str:
+    """Empty if it lasts until it is removed."""
+    if rounds is None:
+        return "next roll" if next_roll else ""
+    return counted(rounds, "round") + (" or next roll" if next_roll else "")
+
+
+def does(effect: Effect) -> str:
+    """ "takes 1 a round, 2 rounds"; empty for a mere label."""
+    return ", ".join(filter(None, (*parts(effect), duration(effect.rounds, next_roll=effect.next_roll))))
