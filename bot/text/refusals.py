@@ -10,6 +10,7 @@ from typing import Any
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
+from bot.text import effect_refusals
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
@@ -220,6 +221,7 @@ _SHARED = {
 
 TEMPLATES: Mapping[str, str] = {
     **_SHARED,
+    **effect_refusals.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
 
@@ -232,6 +234,7 @@ CONFIRMATIONS = {
 """The button that answers each question with yes."""
 
 NOUNS = {
+    **effect_refusals.NOUNS,
     "a_modifier": "a modifier",
     "ac": "AC",
     "a_stat": "a stat",
@@ -328,6 +331,7 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),
     "refusal": lambda inner: explain(inner),
+    **effect_refusals.FORMATS,
     "deed": DEEDS.__getitem__,
     "zero": ZEROES.__getitem__,
     "title": lambda rules: VOCABULARIES[rules].title,

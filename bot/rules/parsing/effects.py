@@ -1,0 +1,211 @@
+"""Effects as people type them: in a rulebook, on a sheet, or in a command."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from bot.rules.core import limits
+from bot.rules.core.effects import EVERY_ROLL, Bonus, Effect
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
+from bot.rules.parsing.damage_types import damage_types
+from bot.rules.parsing.names import checked, clean, fold, nearest
+from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.phrases import POINTS, ROUNDS, count, pattern, pieces, plain, unquoted
+from bot.rules.parsing.stats import read_damage, stat_key
+
+_SIGNED = r"[-+] ?[0-9]+"
+_EACH_ROUND = r"(?: (?:a|per|each|every)\s|\s?/ ?)(?:round|turn)"
+_LASTS = pattern(rf"(?:lasts? )?(?:for )?{ROUNDS}")
+_NEXT_ROLL = pattern(r"(?:(?:until|for|on) )?(?:(?:the|their|your) )?next\sroll(?: only)?")
+_FOR_GOOD = pattern(r"until\s(?:it\sis\s)?removed|permanent")
+_HARM = pattern(rf"(?:takes?|loses?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
+_MEND = pattern(rf"(?:heals?|regains?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
+_CHANGE = pattern(rf"(deal|take)s? ?({_SIGNED}){POINTS}")
+_MORE = pattern(rf"(deal|take)s? ?([0-9]+){POINTS} (more|extra|less){POINTS}")
+_UNSIGNED = pattern(rf"(deal|take)s? ?([0-9]+){POINTS}")
+_ABSORBS = pattern(rf"absorbs? ?([0-9]+){POINTS}")
+_ATTACKS = pattern(rf"attacks ?({_SIGNED})")
+_TRAIT = pattern(r"(weak|vulnerable|resist|immune)(?:s|ant|ance)? (?:to |against )?([^:]+)")
+_NO_ACTION = pattern(r"no\sactions?")
+_BAR = pattern(r"no ([^:]+)")
+_BONUS = pattern(r"([-+]? ?[0-9]+) ?(?:on|to) ([^:]+)")
+_TERSE_BONUS = pattern(rf"(?P<amount>{_SIGNED}) ?(?P<stat>[^\W\d][^:]*)")
+_STAT_FIRST = pattern(rf"(?P<stat>[^\W\d][^:]*?) ?(?P<amount>{_SIGNED})")
+_STAT = pattern(r"(?:(?:the|their|your) )?(?:(next) |all |every |any )?(.+?)(?: rolls?)?")
+_OPENS_PART = r"[-+0-9]|(?:deals?|takes?|heals?|regains?|loses?|absorbs?|attacks) ?(?:[-+0-9]|d[0-9])|untouchable"
+_BREAK = pattern(
+    rf"[,;]| (?:and|&) (?={_OPENS_PART}|(?:weak|vulnerable|resists?|immune|no|lasts|next|health|die|damage) )"
+    rf"| (?=for {ROUNDS})| or (?=(?:the )?next\sroll)"
+)
+_AND, _OR = pattern(r" (?:and|or|&) "), pattern(r" or ")
+_LEADING_AND = pattern(r"^and ")
+_TRAITS = {"weak": "weak", "vulnerable": "weak", "resist": "resist", "immune": "immune"}
+_KEYWORDS = (
+    *("on", "deals", "takes", "take", "heal", "absorbs", "untouchable", "weak", "resists", "immune", "attacks"),
+    *("no", "action", "rounds", "next", "shield", "stunned", "invulnerable"),
+)
+_LISTS = ("bonuses", "weak", "resist", "immune", "bars")
+_LONGEST_PART = 200
+_MOST_PARTS = 20
+
+
+def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
+    """With no parts it is a label. The `names` are keys of tables and stats, which stay whole if they hold "and"."""
+    name = checked(name, "effect_name", limits.LABEL)
+    fields: dict[str, Any] = {}
+    size = 0
+    for part in split_parts(parts):
+        for field, value in read_part(part, names):
+            if (size := size + 1) > _MOST_PARTS:
+                raise Refusal("too_many_parts", most=_MOST_PARTS)
+            if field in _LISTS:
+                fields[field] = (*fields.get(field, ()), value)
+            elif field in fields and not isinstance(value, bool):
+                raise Refusal("part_twice", typed=part)
+            else:
+                fields[field] = value
+    return Effect(name=name, **fields)
+
+
+def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ()) -> Effect:
+    """A known effect by its name, or any as "Poisoned: take 1 a round"."""
+    for effect in known:
+        if fold(effect.name) == fold(clean(typed)):
+            return effect
+    name, colon, parts = typed.rpartition(":")
+    if colon:
+        return read_effect(name, parts, names)
+    name = checked(typed, "effect_name", _LONGEST_PART)
+    if meant := nearest(name, [effect.name for effect in known], most=1):
+        raise Refusal("effect_misspelt", typed=name, meant=meant[0])
+    raise Refusal("effect_needs_parts", typed=name)
+
+
+def written(effect: Effect) -> str:
+    """Its parts, as `read_effect` reads them back."""
+    parts: list[tuple[object, ...]] = [
+        (f"{bonus.amount:+}", "on", _safe(bonus.named or bonus.stat) if bonus.stat else "rolls")
+        for bonus in effect.bonuses
+    ]
+    possible = (
+        (effect.deals, ("deals", f"{effect.deals:+}")),
+        (effect.takes, ("takes", f"{effect.takes:+}")),
+        (effect.harm, ("take", _summed(effect.harm), "a", "round")),
+        (effect.mend, ("heal", _summed(effect.mend), "a", "round")),
+        (effect.absorbs, ("absorbs", effect.absorbs)),
+        (effect.untouchable, ("untouchable",)),
+        *((True, ("weak", "to", _safe(kind))) for kind in effect.weak),
+        *((True, ("resists", _safe(kind))) for kind in effect.resist),
+        *((True, ("immune", "to", _safe(kind))) for kind in effect.immune),
+        (effect.attacks, ("attacks", f"{effect.attacks:+}")),
+        *((True, ("no", _safe(action))) for action in effect.bars),
+        (effect.no_action, ("no", "action")),
+        (effect.rounds, (effect.rounds, "round" if effect.rounds == 1 else "rounds")),
+        (effect.next_roll, ("next", "roll")),
+    )
+    parts += [words for present, words in possible if present]
+    return ", ".join(" ".join(map(str, words)) for words in parts)
+
+
+def _safe(name: str) -> str:
+    """In quotes, unless it is one word that can only be a name."""
+    return name if name.isalpha() and fold(name) not in _NOT_NAMES else f'"{name}"'
+
+
+_NOT_NAMES = ("roll", "rolls", "all", "everything", "attacks", "damage", "dmg", "action", "actions", "and", "or", "to")
+
+
+def _summed(notation: str | None) -> str | None:
+    return f"0{notation}" if notation and notation.startswith("-") else notation
+
+
+def split_parts(typed: str) -> list[str]:
+    found = pieces(plain(typed).rstrip(". "), _BREAK)
+    return [_LEADING_AND.sub("", part) for part in found]
+
+
+def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, object]]:
+    """The fields of an effect that one part sets, or adds to."""
+    if len(part) > _LONGEST_PART or part.count('"') % 2:
+        raise Refusal("not_a_part", typed=part, meant="")
+    if found := _LASTS.fullmatch(part):
+        yield "rounds", count("rounds", found[1], limits.ROUNDS)
+    elif _NEXT_ROLL.fullmatch(part):
+        yield "next_roll", True
+    elif found := _HARM.fullmatch(part):
+        yield "harm", _each_round(found[1], part, "take")
+    elif found := _MEND.fullmatch(part):
+        yield "mend", _each_round(found[1], part, "heal")
+    elif found := _CHANGE.fullmatch(part):
+        yield f"{found[1].casefold()}s", _modifier(found[2])
+    elif found := _MORE.fullmatch(part):
+        yield f"{found[1].casefold()}s", _modifier(found[2]) * (-1 if fold(found[3]) == "less" else 1)
+    elif found := _UNSIGNED.fullmatch(part):
+        if fold(found[1]) == "take":
+            raise Refusal("takes_unsigned", typed=part, amount=_modifier(found[2]))
+        raise Refusal("means_deals", typed=part, amount=f"{_modifier(found[2]):+}")
+    elif found := _ABSORBS.fullmatch(part):
+        yield "absorbs", whole_number("shield", found[1], 1, limits.HEALTH)
+    elif found := _ATTACKS.fullmatch(part):
+        yield "attacks", whole_number("attacks", found[1], -limits.ATTACKS, limits.ATTACKS)
+    elif fold(part) == "untouchable":
+        yield "untouchable", True
+    elif _NO_ACTION.fullmatch(part):
+        yield "no_action", True
+    elif (found := _TRAIT.fullmatch(part)) and fold(found[2]) != "to":
+        yield from ((_TRAITS[fold(found[1])], kind) for kind in damage_types(found[2].replace('"', "")))
+    elif found := _BAR.fullmatch(part):
+        for action in _listed(found[1], _OR, names):
+            yield "bars", checked(unquoted(action), "table_name", limits.LABEL)
+    elif found := _BONUS.fullmatch(part):
+        for stat in _listed(found[2], _AND, names):
+            yield from _bonus(part, _modifier(found[1]), stat, names)
+    elif not _FOR_GOOD.fullmatch(part):
+        yield from _terse(part, names)
+
+
+def _modifier(typed: str) -> int:
+    return whole_number("a_modifier", typed, -limits.BONUS, limits.BONUS)
+
+
+def _each_round(amount: str, part: str, verb: str) -> str:
+    try:
+        return read_damage(amount)
+    except Refusal as refusal:
+        raise Refusal("not_a_part", typed=part, meant=verb) if refusal.template == "not_dice" else refusal from None
+
+
+def _listed(typed: str, joint: re.Pattern[str], names: Collection[str]) -> list[str]:
+    return [typed] if stat_key(typed) in names else pieces(typed, joint) or [typed]
+
+
+def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
+    named = unquoted(typed)
+    if named == typed and stat_key(named) not in names and (found := _STAT.fullmatch(named)):
+        if found[1]:
+            yield "next_roll", True
+        named = found[2]
+        if fold(named) in ("roll", "rolls", "all", "everything"):
+            yield "bonuses", Bonus(EVERY_ROLL, amount)
+            return
+        if fold(named) in ("damage", "dmg"):
+            raise Refusal("means_deals", typed=part, amount=f"{amount:+}")
+        named = ATTACK if fold(named) == "attacks" else named
+    named = checked(named.replace('"', ""), "stat_name", limits.LABEL).lower()
+    key = stat_key(named)
+    yield "bonuses", Bonus(key, amount, DEFENCE if key == DEFENCE else named)
+
+
+def _terse(part: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
+    """ "+2 heal" is a bonus, as is "heal +2". With a word that is no known stat, it may as well be a slip."""
+    if found := _TERSE_BONUS.fullmatch(part) or _STAT_FIRST.fullmatch(part):
+        key, amount = stat_key(found["stat"]), _modifier(found["amount"])
+        if key == "attacks" or (key == ATTACK and found.re is _STAT_FIRST):
+            raise Refusal("attack_or_attacks", typed=part, amount=f"{amount:+}")
+        if key in (ATTACK, HEAL, DEFENCE, "rolls", "damage", "dmg") or key in names:
+            yield from _bonus(part, amount, found["stat"], names)
+            return
+    words = re.findall(r"[^\W\d]+", part)[:4]
+    meant = (each for word in words for each in nearest(word, _KEYWORDS, most=1, cutoff=0.7))
+    raise Refusal("not_a_part", typed=part, meant=next(meant, "on" if re.search(_SIGNED, part) else ""))

@@ -1,0 +1,49 @@
+"""What the languages of effects and of rulebooks share: spellings that make no difference, and text in quotes."""
+
+import re
+
+from bot.rules.parsing.names import clean
+from bot.rules.parsing.numbers import whole_number
+
+_WORDS = {"a": 1, "once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
+COUNT = rf"[0-9]+|{'|'.join(_WORDS)}"
+ROUNDS = rf"({COUNT}) ?(?:round|turn)s?"
+POINTS = r"(?: ?(?:points?\sof\s)?(?:damage|dmg|hp|health|healing|hit ?points?|points?|hearts?))?"
+"""What may follow an amount, and adds nothing."""
+
+_ALIKE = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−－", "-")
+    | dict.fromkeys("“”„‟«»″＂", '"')
+    | dict(zip("：，；（）＋＝", ":,;()+=", strict=True))
+)
+_QUOTED = re.compile(r'"[^"]*"')
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """In any letter case. Without ASCII, a Turkish "İ" would match "i" and then be no known word."""
+    return re.compile(source.replace(r"[^\W\d]", r"(?u:[^\W\d])"), re.IGNORECASE | re.ASCII)
+
+
+def plain(typed: str) -> str:
+    """One line, with one kind of dash and of quote."""
+    return clean(typed).translate(_ALIKE)
+
+
+def masked(text: str) -> str:
+    """As long as the text, with what is in quotes struck out, so that no search finds it."""
+    return _QUOTED.sub(lambda found: '"' * len(found[0]), text) if '"' in text else text
+
+
+def pieces(text: str, joint: re.Pattern[str]) -> list[str]:
+    """Split, but never inside quotes. Blank pieces are left out."""
+    edges = [0, *(edge for found in joint.finditer(masked(text)) for edge in found.span()), len(text)]
+    return [piece for start, end in zip(edges[::2], edges[1::2], strict=True) if (piece := text[start:end].strip())]
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1].strip() if _QUOTED.fullmatch(text) else text
+
+
+def count(what: str, typed: str, highest: int) -> int:
+    """A match of COUNT, from 1 up."""
+    return _WORDS.get(typed.lower()) or whole_number(what, typed, 1, highest)
