@@ -77,11 +77,11 @@ async def _away(request: Request, press: Press) -> None:
 
 
 async def _game_chat(request: Request, press: Press) -> None:
-    fights, posts = request.dispatcher.fights, []
-    step = await fights.current_as_gm(request.caller, "game_chat")
+    retelling, posts = request.dispatcher.retelling, []
+    step = await request.dispatcher.fights.current_as_gm(request.caller, "game_chat")
     sight = step.sight(Reader.EVERYONE)
     if sight.round and sight.settings.game_chat:
-        steps_so_far, missed = await fights.round_so_far(step), await fights.waiting_lines(step)
+        steps_so_far, missed = await retelling.round_so_far(step), await retelling.waiting_lines(step)
         posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, sight)  # hundreds of steps
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")

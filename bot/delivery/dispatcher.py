@@ -25,6 +25,7 @@ from bot.service.fights import Fights
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
+from bot.service.retelling import Retelling
 from bot.service.servers import Servers
 from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
@@ -153,6 +154,7 @@ class Dispatcher:
         self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
+        self.retelling = Retelling(store)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
         self._channels = channels = Channels(client)
@@ -260,7 +262,7 @@ class Dispatcher:
             await reply.private(private)
 
     async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
-        if earlier := await self.fights.unpasted(step):  # there may be hundreds
+        if earlier := await self.retelling.unpasted(step):  # there may be hundreds
             return await asyncio.to_thread(game_chat.of_step, public, earlier)
         return game_chat.of_step(public, [])
 

@@ -32,7 +32,7 @@ def confirm_erasing(url: URL, server: int) -> None:
     """Return only if the host agrees."""
     _existing_file(url)
     try:
-        answer = input(f"Erase every fight, party and setting of server {server} from {describe(url)}? Type yes: ")
+        answer = input(f"Erase all that is stored about server {server} from {describe(url)}? Type yes: ")
     except (EOFError, KeyboardInterrupt):
         answer = ""
     if answer.strip().lower() != "yes":

@@ -1,6 +1,5 @@
 """Each channel's encounter: starting it, playing moves on it, undoing them, and its timers."""
 
-import asyncio
 import logging
 import random
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -21,18 +20,17 @@ from bot.rules.core.facts import Event
 from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
-from bot.rules.core.visibility import Reader
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start
 from bot.rules.moves.foresight import standing_plans
 from bot.rules.moves.planning import PlayPlan, StopPlan
 from bot.rules.moves.turns import timer_move
-from bot.service import bounds, drafts, undo
+from bot.service import bounds, drafts, recall, undo
 from bot.service.memory import Cache, Locks, Tasks
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
-from bot.storage.errors import Conflict, StorageError, Unavailable, Uncertain
+from bot.storage.errors import Conflict, StorageError, Uncertain
 from bot.storage.prose import Rewrite
-from bot.storage.records import EncounterRow, Pace, StepRow
+from bot.storage.records import Edition, EncounterRow, Pace
 from bot.storage.snapshot import Report, decode_plan
 from bot.storage.store import Store
 
@@ -43,7 +41,6 @@ MOST_OPEN = 50  # fights that one member has started on one server
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
 _DOUBT_SECONDS = 6.0
-_MOST_RETOLD = 400  # steps, for a game's chat
 
 
 def fair_die(sides: int) -> int:
@@ -67,9 +64,11 @@ class Fights:
     async def resume(self) -> tuple[list[Step], list[Step]]:
         """Set the stored timers again. Returns the steps not known to be announced, and those that a board lacks."""
         waiting = await self.store.waiting()
-        unposted = [step for each in waiting for step in await self._since(each.encounter, each.encounter.posted)]
+        unposted = [
+            step for each in waiting for step in await recall.since(self.store, each.encounter, each.encounter.posted)
+        ]
         stale = (each for each in waiting if each.encounter.drawn < each.newest)
-        undrawn = [step for each in stale for step in await self._since(each.encounter, each.newest - 1)]
+        undrawn = [step for each in stale for step in await recall.since(self.store, each.encounter, each.newest - 1)]
         for each in waiting:  # last, or the step of an overdue timer would be announced before these
             if not each.encounter.ended:
                 self._set_timer(each.encounter.channel, each.due)
@@ -77,17 +76,9 @@ class Fights:
 
     async def unposted(self, channel: int) -> list[Step]:
         waiting = await self.store.waiting(channel)
-        return [step for each in waiting for step in await self._since(each.encounter, each.encounter.posted)]
-
-    async def _since(self, encounter: EncounterRow, number: int) -> list[Step]:
-        rows = await self.store.steps(encounter.id, number)
-        try:
-            return [await self._whole(step_from(encounter, row)) for row in rows]
-        except Unavailable:
-            raise
-        except Exception:  # one unreadable fight must not keep the bot from starting
-            log.exception("Cannot read encounter %d", encounter.id)
-            return []
+        return [
+            step for each in waiting for step in await recall.since(self.store, each.encounter, each.encounter.posted)
+        ]
 
     async def close(self, patience: float) -> None:
         await self.timers.close(patience)
@@ -137,42 +128,14 @@ class Fights:
             step = step_from(*found)
         return step.fight.clock.token if step else None
 
-    async def round_so_far(self, step: Step) -> list[SeenStep]:
-        return [each for each in await self._retold(step, step.fight.rolled_at, step.number) if each.undone is None]
-
-    async def unpasted(self, step: Step) -> list[SeenStep]:
-        """The steps before this one whose lines for a game's chat no GM has had."""
-        return await self._retold(step, step.report.unpasted, step.number - 1) if step.report.unpasted else []
-
-    async def waiting_lines(self, step: Step) -> list[SeenStep]:
-        """Those that the next step by a GM would catch up on, this one among them."""
-        return await self._retold(step, step.unpasted, step.number) if step.unpasted else []
-
-    async def _retold(self, step: Step, first: int, last: int) -> list[SeenStep]:
-        """These steps as the channel saw them, less any that was undone among them, and its undoing."""
-        rows = await self.store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))
-        standing = await asyncio.to_thread(_standing, step.encounter, [row for row in rows if row.number <= last])
-        steps = [await self._whole(each) for each in standing]
-        return await asyncio.to_thread(lambda: [each.seen_by(Reader.EVERYONE, and_later=step) for each in steps])
-
     async def forecast(self, step: Step, wished_rounds: int | None, *, hidden: bool = False) -> Forecast:
         fight, past = step.fight, await self.store.pace(step.encounter.guild)
         pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
         return await forecast(fight, wished_rounds, pace, hidden=hidden)
 
-    async def _whole(self, step: Step) -> Step:
-        """With all that it takes to announce it."""
-        if step.emotes and (emote := await self.store.prose.emote(step.encounter.id, step.number)):
-            return replace(step, words=emote.text)
-        return step if step.report.undid is None else replace(step, undone=await self._earlier(step, step.report.undid))
-
-    async def _earlier(self, step: Step, number: int) -> Step:
-        row = await self.store.step(step.encounter.id, number)
-        if row is None:
-            raise Conflict("The encounter has been erased.")
-        return step_from(step.encounter, row)
-
-    async def start(self, caller: Caller, rules: str, defaults: Settings, move: Start) -> Step:
+    async def start(
+        self, caller: Caller, rules: str, defaults: Settings, move: Start, edition: Edition | None = None
+    ) -> Step:
         async with self.locks[caller.channel], self.locks[caller.guild ^ caller.member]:
             previous = await self._load(caller.channel)
             if previous and not previous.fight.ended:
@@ -183,8 +146,9 @@ class Fights:
             rule_set = RULE_SETS[rules]
             # The channel's last encounter is the one with the highest id, whatever the clocks did.
             number = max(caller.interaction, previous.encounter.id + 1 if previous else 0)
-            encounter = EncounterRow(number, caller.guild, caller.channel, rules)
-            fight = rule_set.fight_type(rules=rules, settings=rule_set.adopt(defaults), gms=(caller.member,))
+            encounter = EncounterRow(number, caller.guild, caller.channel, rules).under(edition)
+            settings = rule_set.adopt(defaults)
+            fight = rule_set.fight_type(rules=rules, settings=settings, gms=(caller.member,), book=encounter.book)
             step = self.played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
             row = step.row()
             bounds.require_room(None, step, row)
@@ -192,6 +156,8 @@ class Fights:
             try:
                 await self.store.start(encounter, row)
             except Conflict:
+                if edition and all(each.id != edition.id for each in await self.store.shelf.listed(caller.guild)):
+                    raise Refusal("rulebook_changed") from None
                 raise Refusal("already_open") from None
             except Uncertain:
                 self._doubt(step)
@@ -221,7 +187,7 @@ class Fights:
     async def _to_undo(self, caller: Caller, current: Step) -> Step:
         if not current.top:
             raise Refusal("nothing_to_undo")
-        last = current if current.top == current.number else await self._earlier(current, current.top)
+        last = current if current.top == current.number else await recall.earlier(self.store, current, current.top)
         undo.authorise(caller, current, last)
         return last
 
@@ -231,7 +197,9 @@ class Fights:
             if expected not in (None, current.top):
                 raise Refusal("undo_overtaken")
             last = await self._to_undo(caller, current)
-            step = undo.undone(caller, current, last, await self._earlier(current, last.number - 1), self.clock())
+            step = undo.undone(
+                caller, current, last, await recall.earlier(self.store, current, last.number - 1), self.clock()
+            )
             if last.emotes and (emote := await self.store.prose.emote(last.encounter.id, last.number)) and emote.text:
                 kept = replace(
                     drafts.row_for(caller, emote.text, last.encounter.id, last.voice or 0), member=emote.member, name=""
@@ -249,7 +217,7 @@ class Fights:
             step = replace(step, scripts=tuple(Script(row, decode_plan(row.plan)) for row in rows if row.plan))
         doubted = self._doubted.pop(channel, None)
         if step and doubted == (step.encounter.id, step.number):
-            self.timers.start(self._announce(await self._whole(step)))
+            self.timers.start(self._announce(await recall.whole(self.store, step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
     def played(
@@ -355,13 +323,6 @@ class Fights:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
         return await self._announce(step)
-
-
-def _standing(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:
-    steps = {row.number: step_from(encounter, row) for row in rows}
-    for undoing in [each for each in steps.values() if each.report.undid in steps]:
-        del steps[undoing.number], steps[undoing.report.undid or 0]
-    return list(steps.values())
 
 
 def _pace(fight: Fight) -> Pace:

@@ -214,5 +214,6 @@ class History:
 
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
-    fight, report = decode_fight(encounter.rules, row.state, row.format), decode_report(row.report, row.format)
+    fight = decode_fight(encounter.rules, row.state, row.format, encounter.book)
+    report = decode_report(row.report, row.format)
     return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, interaction=row.interaction)

@@ -76,7 +76,7 @@ def _took_part(member: int, history: History) -> bool:
         if row.actor == member and not any(isinstance(event, DiceRolled) for event in events):
             return True
         if any(isinstance(event, _MAY_GIVE_AN_OWNER) for event in events) and _owns(
-            member, decode_fight(history.encounter.rules, row.state, row.format)
+            member, decode_fight(history.encounter.rules, row.state, row.format, history.encounter.book)
         ):
             return True
     return False

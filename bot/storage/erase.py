@@ -10,7 +10,18 @@ from bot.storage.errors import StorageError
 from bot.storage.faults import plainly
 from bot.storage.postgres import engine_for
 from bot.storage.sqlite import connect
-from bot.storage.tables import drafts, emotes, encounters, imports, parties, servers, steps
+from bot.storage.tables import (
+    drafts,
+    emotes,
+    encounters,
+    imports,
+    metadata,
+    parties,
+    rulebook_drafts,
+    rulebooks,
+    servers,
+    steps,
+)
 from bot.storage.urls import sqlite_file
 
 
@@ -22,6 +33,8 @@ class Erased:
     parties: int = 0
     settings: int = 0
     imports: int = 0
+    rulebooks: int = 0
+    rulebook_drafts: int = 0
 
 
 async def erase_server(url: URL, guild: int) -> Erased:
@@ -37,7 +50,7 @@ def _delete(connection: Connection, guild: int) -> Erased:
     connection.execute(delete(steps).where(steps.c.encounter.in_(its_encounters)))
     connection.execute(delete(emotes).where(emotes.c.encounter.in_(its_encounters)))
     connection.execute(delete(drafts).where(drafts.c.guild == guild))
-    tables = (encounters, parties, servers, imports)
+    tables = (encounters, parties, servers, imports, rulebooks, rulebook_drafts)
     return Erased(*(connection.execute(delete(table).where(table.c.guild == guild)).rowcount for table in tables))
 
 
@@ -59,7 +72,7 @@ async def _erase_postgres(url: URL, guild: int) -> Erased:
             erased = await connection.run_sync(_delete, guild)
         # VACUUM FULL would stop every other server's fights, so the space is only marked for reuse.
         async with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
-            await connection.exec_driver_sql("VACUUM steps, encounters, parties, servers, imports, drafts, emotes")
+            await connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
     finally:
         await engine.dispose()
     return erased

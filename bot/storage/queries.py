@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, LargeBinary, and_, bindparam, case, delete
 from bot.storage.records import EncounterRow, Pace
 from bot.storage.tables import encounters, imports, parties, servers, steps
 
-ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow)]
+ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow) if field.name in encounters.c]
 
 _this_encounter = encounters.c.id == bindparam("which")
 _its_steps = steps.c.encounter == bindparam("which")

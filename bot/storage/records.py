@@ -1,7 +1,36 @@
 """What goes into the store and comes out of it."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.storage.snapshot import decode_rulebook
+
+
+@dataclass(frozen=True, slots=True)
+class RulebookRow:
+    """A rulebook in a server's list."""
+
+    id: int  # of its edition
+    guild: int
+    name: str
+    saver: int
+    by_default: bool = False
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A rulebook as it was saved, and as it was read then: a later reader never changes a fight."""
+
+    id: int
+    text: str
+    format: int
+    parsed: bytes
+
+    @cached_property
+    def book(self) -> Rulebook:
+        return decode_rulebook(self.parsed, self.format)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +47,15 @@ class EncounterRow:
     message: int = 0  # the last one of the steps announced, as far as is known
     drawn: int = 0  # the highest step number that the board has shown
     controls: bytes | None = None  # which of its messages still have any
+    rulebook: int | None = None  # its edition's id
+    edition: Edition | None = field(default=None, compare=False, repr=False)  # no column: the store fills it in
+
+    @property
+    def book(self) -> Rulebook:
+        return self.edition.book if self.edition else TERATH
+
+    def under(self, edition: Edition | None) -> Self:
+        return replace(self, rulebook=edition.id, edition=edition) if edition else self
 
 
 class Progress(NamedTuple):

@@ -1,4 +1,4 @@
-"""The stored form of states, reports, settings and parties: compressed JSON, checked for shape and never replayed.
+"""The stored form of states, reports, settings, parties and rulebooks: compressed JSON, checked and never replayed.
 
 What an older format stored is converted as JSON each time that it is read, and then checked like anything else.
 """
@@ -83,6 +83,11 @@ def decode_fight(rules: str, data: bytes, format: int, book: Rulebook = TERATH) 
     fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, format1.fight)
     fight.book = book
     return fight
+
+
+def decode_rulebook(data: bytes, format: int) -> Rulebook:
+    book: Rulebook = _decode(Rulebook, data, format, lambda unchanged: unchanged)
+    return book
 
 
 def decode_report(data: bytes, format: int) -> Report[Event]:

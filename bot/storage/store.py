@@ -13,6 +13,7 @@ from bot.storage.faults import plainly
 from bot.storage.postgres import Postgres
 from bot.storage.prose import Prose, Rewrite
 from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, Progress, StepRow, Waiting
+from bot.storage.shelf import Shelf
 from bot.storage.sqlite import Sqlite
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
@@ -29,7 +30,7 @@ class Store:
         self._database = database
         self._shards = shards or (1, [0])
         self._writer = Writer(database)
-        self.prose = Prose(self._read, self._write)
+        self.prose, self.shelf = Prose(self._read, self._write), Shelf(self._read, self._write)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:
@@ -51,7 +52,8 @@ class Store:
 
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
-        changes = [Change(queries.ADD_ENCOUNTER, _values(encounter)), Change(queries.ADD_STEP, _values(step))]
+        columns = {column.name: getattr(encounter, column.name) for column in queries.ENCOUNTER_COLUMNS}
+        changes = [Change(queries.ADD_ENCOUNTER, columns), Change(queries.ADD_STEP, _values(step))]
         await self._writer.write(Write(changes, step))
 
     async def append(
@@ -167,9 +169,12 @@ class Store:
         await self._writer.write(Write(changes))
 
     async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
-        """Split each row into its encounter and the rest, counting notes that are still on their way."""
+        """Split each row into its encounter and the rest, with its rulebook and any notes still on their way."""
         notes = self._writer.unsaved_notes()
         found = [(EncounterRow(*row[:_SPLIT]), row[_SPLIT:]) for row in await self._read(query, **values)]
+        if used := {each.rulebook for each, _ in found if each.rulebook}:
+            editions = await self.shelf.editions(used)
+            found = [(each.under(editions.get(each.rulebook or 0)), rest) for each, rest in found]
         return [(_noted(each, notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
 
     async def _read(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
@@ -185,5 +190,5 @@ def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
     return replace(row, **note.after(row)._asdict())
 
 
-def _values(record: EncounterRow | StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:
+def _values(record: StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:
     return {name: getattr(record, name) for name in record.__slots__}

@@ -41,6 +41,8 @@ encounters = Table(
     Column("controls", LargeBinary),
     Column("planned_turns", Integer, nullable=False, server_default="0"),
     Column("planned_seconds", Double, nullable=False, server_default="0"),
+    Column("rulebook", BigInteger, ForeignKey("rulebooks.id")),
+    Index("ix_encounters_rulebook", "rulebook"),
     Index("ix_encounters_guild", "guild"),
     Index("ix_encounters_channel", "channel"),
     Index(
@@ -116,4 +118,28 @@ emotes = Table(
     Column("member", BigInteger, nullable=False),
     Column("text", Text, nullable=False),
     Column("messages", Text, nullable=False),
+)
+
+rulebooks = Table(
+    "rulebooks",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("guild", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("saver", BigInteger, nullable=False),
+    Column("by_default", Boolean, nullable=False),
+    Column("listed", Boolean, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("parsed", LargeBinary, nullable=False),
+    Index("ix_rulebooks_guild", "guild"),
+)
+
+rulebook_drafts = Table(
+    "rulebook_drafts",
+    metadata,
+    Column("guild", BigInteger, primary_key=True),
+    Column("member", BigInteger, primary_key=True),
+    Column("token", BigInteger, primary_key=True),
+    Column("text", Text, nullable=False),
 )

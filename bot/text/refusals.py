@@ -197,6 +197,7 @@ _SHARED = {
     "nobody_to_save": "There is nobody to save. Add combatants first.",
     "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
     "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
+    "rulebook_changed": "That rulebook has just been replaced or deleted. See /rulebook list, and try again.",
     "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
     "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",

@@ -12,7 +12,7 @@ from bot.storage.records import DraftRow, EmoteRow, ImportRow, Pace
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.databases import sql
-from tests.storage.rows import GUILD, encounter, party, step
+from tests.storage.rows import GUILD, encounter, party, rulebook, step
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 OTHER = GUILD + 1
@@ -24,7 +24,10 @@ async def running(database_url, monkeypatch):
     monkeypatch.setenv("DATABASE_URL", database_url)
     store = await Store.open(database_url)
     for id, guild, secret in ((1, GUILD, b"Wolfsbane"), (2, OTHER, b"Mandrake")):
-        await store.start(encounter(id, guild=guild, board=7), step(of=id, state=secret * 500))
+        row, edition = rulebook(id, text=secret.decode(), guild=guild)
+        await store.shelf.save(row, edition)
+        await store.shelf.keep_draft(guild, 7, 8, secret.decode())
+        await store.start(encounter(id, guild=guild, board=7).under(edition), step(of=id, state=secret * 500))
         await store.append(step(2, of=id, report=secret, due=0.1), ended=id == 2, pace=Pace(3, 0.7))
         await store.save_party(party(guild=guild, members=secret))
         await store.save_import(ImportRow(id, 7, guild, 8, secret))
@@ -37,6 +40,7 @@ async def running(database_url, monkeypatch):
 
 async def everything(store, id, guild):
     reads = (store.latest(id), store.steps(id), store.parties(guild), store.server_settings(guild), store.pace(guild))
+    reads += (store.shelf.listed(guild), store.shelf.draft(guild, 7, 8))
     return [
         await read for read in (*reads, store.kept_import(id, 7), store.prose.drafts(id, 7), store.prose.emotes(id))
     ]
@@ -79,7 +83,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     kept = await everything(running, 2, OTHER)
     code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
-    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), None, [], []]
+    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), [], None, None, [], []]
     assert await everything(running, 2, OTHER) == kept
     with pytest.raises(Conflict):
         await running.append(step(3))

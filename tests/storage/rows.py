@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from bot.storage.records import EncounterRow, PartyRow, StepRow
-from bot.storage.snapshot import FORMAT
+from bot.rules.core.rulebook import Rulebook
+from bot.storage.records import Edition, EncounterRow, PartyRow, RulebookRow, StepRow
+from bot.storage.snapshot import FORMAT, encode
 
 GUILD = 1_400_000_000_000_000_001
 
@@ -21,3 +22,9 @@ def step(number=1, of=1, **changes):
 
 def party(key="wolves", **changes):
     return replace(PartyRow(GUILD, key, key.title(), GUILD + 7, FORMAT, b"\0members"), **changes)
+
+
+def rulebook(id=1, name="Marsh", text=None, **changes):
+    """A rulebook's row and its edition."""
+    edition = Edition(id, text or f"Name: {name}", FORMAT, encode(Rulebook(name=name)))
+    return replace(RulebookRow(id, GUILD, name, GUILD + 7), **changes), edition
