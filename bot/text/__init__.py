@@ -4,5 +4,6 @@ Importing a module of wordings registers them, so all of them are imported here.
 """
 
 from bot.text import d20, events, preroll, recap
+from bot.text.rulebooks import doubts
 
-__all__ = ["d20", "events", "preroll", "recap"]
+__all__ = ["d20", "doubts", "events", "preroll", "recap"]

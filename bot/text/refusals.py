@@ -14,6 +14,7 @@ from bot.text import effect_refusals
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
+from bot.text.rulebooks import language
 from bot.text.settings import ZEROES
 
 _SHARED = {
@@ -223,6 +224,7 @@ _SHARED = {
 TEMPLATES: Mapping[str, str] = {
     **_SHARED,
     **effect_refusals.TEMPLATES,
+    **language.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
 
@@ -236,6 +238,7 @@ CONFIRMATIONS = {
 
 NOUNS = {
     **effect_refusals.NOUNS,
+    **language.NOUNS,
     "a_modifier": "a modifier",
     "ac": "AC",
     "a_stat": "a stat",
@@ -332,7 +335,9 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),
     "refusal": lambda inner: explain(inner),
+    "refusals": lambda inner: "\n".join(map(explain, inner)),
     **effect_refusals.FORMATS,
+    **language.FORMATS,
     "deed": DEEDS.__getitem__,
     "zero": ZEROES.__getitem__,
     "title": lambda rules: VOCABULARIES[rules].title,

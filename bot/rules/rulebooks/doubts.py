@@ -1,0 +1,203 @@
+"""What is allowed in a rulebook, but will hardly do what its writer meant."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.facts import Fact
+from bot.rules.core.rulebook import (
+    ATTACK,
+    D20,
+    DEFENCE,
+    HEAL,
+    ON_ROLLER,
+    Base,
+    Kind,
+    Row,
+    Rulebook,
+    Span,
+    Table,
+    Verb,
+)
+from bot.rules.parsing.dice import parse
+from bot.rules.parsing.names import nearest
+from bot.rules.parsing.stats import stat_key
+from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL
+
+_MOST = 10
+_MOST_COMPARED = 30  # names, since each search for a likeness takes a while
+
+
+class Doubt(Fact):
+    """It is worded with no fight in sight."""
+
+
+class AvoidableMishap(Doubt):
+    table: str
+
+
+class AlmostSpecial(Doubt):
+    table: str
+    meant: str  # a key
+
+
+class MisspeltStat(Doubt):
+    owner: str  # a role or an effect
+    stat: str
+    meant: str
+
+
+class TableAddsOther(Doubt):
+    owner: str
+    table: str
+    stat: str
+
+
+class BarsNothing(Doubt):
+    effect: str
+    action: str
+    meant: str | None
+
+
+class ChangesNoRoll(Doubt):
+    effect: str
+
+
+class DamageUnread(Doubt):
+    pass
+
+
+class NaturalNeverFits(Doubt):
+    table: str
+    natural: Span | None
+    against: Span | None
+    shadowed: bool  # by an earlier natural row. Otherwise no die shows it
+
+
+class TerathsOtherDie(Doubt):
+    die: str
+    tables: tuple[str, ...]  # keys
+
+
+def doubts(book: Rulebook) -> list[Fact]:
+    checks = (_almost_special, _mishaps, _teraths_die, _naturals, _damage, _bonuses, _bars, _next_rolls)
+    return list(islice(chain.from_iterable(check(book) for check in checks), _MOST))
+
+
+def _teraths(book: Rulebook) -> list[str]:
+    """Those of his tables that someone is left with."""
+    replaced = {table.key for table in book.tables if not table.only}
+    return [key for key in (ATTACK, HEAL) if book.on_terath and key not in replaced]
+
+
+def _almost_special(book: Rulebook) -> Iterator[Doubt]:
+    present = {*(table.key for table in book.tables), *_teraths(book)}
+    for table in book.tables:
+        if table.key in SPECIAL:
+            continue
+        if table.key in ("healing", "heals") and HEAL not in present:
+            yield AlmostSpecial(table.name, HEAL)
+        elif meant := nearest(table.key, sorted({DEFENCE, ENEMY_ATTACK} - present), most=1, cutoff=0.76):
+            yield AlmostSpecial(table.name, meant[0])
+
+
+def _mishaps(book: Rulebook) -> Iterator[Doubt]:
+    """A player who sees a bad row coming does something else, unless it is a fumble, which plays itself."""
+    actions = [table for table in book.tables if table.kind is Kind.ACTION]
+    fumbled = [table for table in actions if table.key == ATTACK]
+    for role in (None, *range(len(book.roles))):
+        usable = [table for table in actions if not table.only or role in table.only]
+        if not book.on_terath and all(table.key != ATTACK for table in usable):
+            fumbled += usable[:1]
+    for table in actions:
+        bad = [row for row in (*table.naturals, *table.rows) if _only_hurts(row, book)]
+        if table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
+            yield AvoidableMishap(table.name)
+
+
+def _only_hurts(row: Row, book: Rulebook) -> bool:
+    if not row.outcomes or row.has({*Verb} - ON_ROLLER | {Verb.REGAIN}):
+        return False
+    return all(each.effect is None or _is_bane(book.effects[each.effect]) for each in row.outcomes)
+
+
+def _is_bane(effect: Effect) -> bool:
+    gains = (*(bonus.amount for bonus in effect.bonuses), effect.deals, -effect.takes, effect.attacks)
+    helps = max(gains) > 0 or any((effect.mend, effect.absorbs, effect.untouchable, effect.resist, effect.immune))
+    return not helps and any((*gains, effect.harm, effect.weak, effect.bars, effect.no_action))
+
+
+def _teraths_die(book: Rulebook) -> Iterator[Doubt]:
+    if book.die != D20 and (tables := _teraths(book)):
+        yield TerathsOtherDie(book.die, tuple(tables))
+
+
+def _naturals(book: Rulebook) -> Iterator[Doubt]:
+    dice = {book.die, *(role.die for role in book.roles if role.die)}
+    ends = [end for die in dice for end in parse(die).extremes]
+    faces = range(min(ends), max(ends) + 1)
+    for table in book.tables:
+        earlier: list[tuple[range, range]] = []
+        for row in table.naturals:
+            own, other = _shown(row.natural, faces), _shown(row.against, faces)
+            shadowed = bool(own and other) and any(_within(own, a) and _within(other, b) for a, b in earlier)
+            if shadowed or not own or not other:
+                yield NaturalNeverFits(table.name, row.natural, row.against, shadowed)
+            earlier.append((own, other))
+
+
+def _shown(span: Span | None, faces: range) -> range:
+    low = faces.start if span is None or span.low is None else max(span.low, faces.start)
+    return range(low, faces.stop if span is None or span.high is None else min(span.high + 1, faces.stop))
+
+
+def _within(inner: range, outer: range) -> bool:
+    return inner[0] in outer and inner[-1] in outer
+
+
+def _damage(book: Rulebook) -> Iterator[Doubt]:
+    is_set = book.damage != "1" or any(role.damage for role in book.roles)
+    if is_set and ATTACK not in _teraths(book) and not any(map(_reads_damage, book.tables)):
+        yield DamageUnread()
+
+
+def _reads_damage(table: Table) -> bool:
+    outcomes = (each for row in (*table.naturals, *table.rows) for each in row.outcomes)
+    return any(each.amount and each.amount.base is Base.DAMAGE for each in outcomes)
+
+
+def _bonuses(book: Rulebook) -> Iterator[Doubt]:
+    """A stat that no table adds may be for checks and goals, so only one that is like a table's is doubted."""
+    added = {table.stat: table.name.lower() if table.key == table.stat else table.stat for table in book.tables}
+    added |= {key: key for key in _teraths(book)}
+    if book.guards or any(table.opposed for table in book.tables):
+        added[DEFENCE] = DEFENCE
+    tables = {table.key: table for table in book.tables}
+    strays = {
+        bonus.stat: (effect.name, bonus.named)
+        for effect in (*(role.effect for role in book.roles), *book.effects)
+        for bonus in effect.bonuses
+        if bonus.stat and bonus.stat not in added
+    }
+    for stat, (owner, named) in islice(strays.items(), _MOST_COMPARED):
+        if stat in tables:
+            yield TableAddsOther(owner, tables[stat].name, added[tables[stat].stat])
+        elif stat.removesuffix("ing") in added:
+            yield MisspeltStat(owner, named, added[stat.removesuffix("ing")])
+        elif meant := nearest(stat, added.values(), most=1, cutoff=0.75):
+            yield MisspeltStat(owner, named, meant[0])
+
+
+def _bars(book: Rulebook) -> Iterator[Doubt]:
+    actions = {key: key.capitalize() for key in _teraths(book)}
+    actions |= {table.key: table.name for table in book.tables if table.kind is Kind.ACTION}
+    for effect in book.effects:
+        for action in effect.bars:
+            if stat_key(action) not in actions:
+                yield BarsNothing(effect.name, action, next(iter(nearest(action, actions.values(), 1, 0.6)), None))
+
+
+def _next_rolls(book: Rulebook) -> Iterator[Doubt]:
+    for effect in book.effects:
+        if effect.next_roll and not any((effect.bonuses, effect.deals, effect.takes, effect.rounds)):
+            yield ChangesNoRoll(effect.name)

@@ -1,0 +1,58 @@
+"""A text's lines, without what a forum, a chat or a phone has added to them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.rules.parsing.phrases import masked, pattern, plain
+
+_FENCE = pattern(r"(?:```+|~~~+)\w*")
+_BULLETS = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·►▸▶➤➢→◆◇♦★☆]\ufe0f? ?|(?:-+|[+>]|>>>) |-(?=[^\W\d]))*")
+_TIMES = pattern(r"(?:(?<=[0-9])|(?<=damage)|(?<=roll))(?: \* |\* ?(?=[0-9]| ?damage)| \*(?=[0-9]+(?![0-9*])))")
+_MARKS = re.compile(r'("[^"]*")|[*`]|(?<!\w)_+|(?<!_)_+(?!\w)')
+_SEPARATOR = re.compile(r"=+>|-+>|→|:|(?<![<>])=")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+    head: str  # before its colon, or all of it
+    body: str | None  # None if it has no colon
+
+
+def lines_of(text: str) -> Iterator[Line]:
+    """Those that say anything."""
+    for number, typed in enumerate(text.splitlines(), 1):
+        line = _tidy(typed) if typed.strip() else ""
+        if any(map(str.isalnum, line)) or line.endswith(":"):
+            yield _parted(number, line)
+
+
+def _tidy(typed: str) -> str:
+    line = plain(typed)
+    if _FENCE.fullmatch(line):
+        return ""
+    line = line[: len(masked(line).partition("#")[0])].replace("**", "")
+    line = _MARKS.sub(lambda found: found[1] or "", _starred(line))
+    line = " ".join(line.split())
+    return _BULLETS.sub("", line, count=1)
+
+
+def _starred(line: str) -> str:
+    """A star that multiplies is no bold mark: without it, "d6*2" would be a d62."""
+    if "*" not in line:
+        return line
+    parts = line.split('"')
+    parts[::2] = [_TIMES.sub(" x", part) for part in parts[::2]]
+    return '"'.join(parts)
+
+
+def _parted(number: int, line: str) -> Line:
+    searched = masked(line)
+    found = _SEPARATOR.search(searched)
+    if found and 0 <= searched.find("(") < found.start() < (closed := searched.find(")")):
+        found = _SEPARATOR.search(searched, closed)
+    if not found:
+        return Line(number, line, line, None)
+    return Line(number, line, line[: found.start()].strip(), line[found.end() :].strip())

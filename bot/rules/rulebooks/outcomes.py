@@ -1,0 +1,110 @@
+"""What stands after a row's colon."""
+
+import re
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import Amount, Base, Outcome, Verb
+from bot.rules.parsing.dice import parse
+from bot.rules.parsing.names import fold, nearest
+from bot.rules.parsing.phrases import POINTS, count, pattern, pieces
+from bot.rules.parsing.stats import read_damage
+from bot.rules.rulebooks.index import Index
+
+_NOTE = re.compile(r'(?:[-(] ?)?"([^"]*)"(?: ?\))?')
+_JOINT = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
+_NOTHING = pattern(r"nothing(?: happens)?|miss(?:es|ed)?|none|no\seffect|(?:(?:deal|take)s? )?no\sdamage")
+_DEFEAT = pattern(r"defeats?(?: (?:the )?(?:target|enemy|opponent))?")
+_WITH_AMOUNT = pattern(r"(deal|heal|take|lose|regain)s?(?: for)?(?: |(?=[0-9])|$)(.*)")
+_WITH_EFFECT = pattern(r"(inflict|grant|gain)s?(?: (.+))?")
+_BASE = r"(?:(?:the|your|their) )?(?P<base>damage|dmg|roll|total)"
+_SUM = r"(?:[-+0-9 %dkhl])+?"
+_BASED = pattern(
+    rf"(?:(?P<first>{_SUM}) ?\+ ?)?(?:(?P<word>double|triple) |(?P<before>[0-9]+) ?[x×] ?)?{_BASE}"
+    rf"(?: ?(?:[x×]|times) ?(?P<after>[0-9]+))?(?: ?(?P<last>[-+]{_SUM}))?{POINTS}"
+)
+_PLAIN = pattern(rf"(.+?){POINTS}")
+_BARE = pattern(rf"[-+]?([0-9d][-+0-9d ]*?){POINTS}")
+_WORDS = (*Verb, "nothing", "miss", "hit", "damage", "crit")
+_MOST_TIMES = 100
+_LONGEST = 120
+
+
+def read_outcomes(typed: str, effects: Index) -> tuple[tuple[Outcome, ...], str]:
+    """With the row's text in quotes."""
+    if typed.count('"') % 2:
+        raise Refusal("open_quote")
+    note = " ".join(filter(None, (found[1].strip() for found in _NOTE.finditer(typed))))
+    if len(note) > limits.NOTE:
+        raise Refusal("too_long", what="row_text", longest=limits.NOTE, typed=note, length=len(note))
+    parts = [part for piece in pieces(_NOTE.sub(",", typed), _JOINT) if (part := piece.rstrip(".! "))]
+    if not parts and not note:
+        raise Refusal("row_is_empty")
+    outcomes: list[Outcome] = []
+    while parts and len(outcomes) <= limits.OUTCOMES:
+        outcomes += _next(parts, effects, outcomes[-1] if outcomes else None)
+    if len(outcomes) > limits.OUTCOMES:
+        raise Refusal("too_many_outcomes", most=limits.OUTCOMES)
+    return tuple(outcomes), note
+
+
+def _next(parts: list[str], effects: Index, last: Outcome | None) -> list[Outcome]:
+    """Takes what it reads off the front of the parts."""
+    part = parts[0]
+    if len(part) > _LONGEST:
+        raise Refusal("not_an_outcome", typed=part, meant="")
+    if (found := _WITH_EFFECT.fullmatch(part)) and found[2]:
+        parts[0] = found[2]
+        if (effect := effects.take(parts)) is None:
+            if _BARE.fullmatch(found[2]):
+                raise Refusal("not_an_outcome", typed=part, meant=Verb.REGAIN)
+            effect = effects.place(parts.pop(0))
+        return [Outcome(Verb(found[1].lower()), effect=effect)]
+    if _NOTHING.fullmatch(part):
+        del parts[0]
+        return []
+    if _DEFEAT.fullmatch(part):
+        del parts[0]
+        return [Outcome(Verb.DEFEAT)]
+    if last and last.effect is not None and (effect := effects.take(parts)) is not None:
+        return [Outcome(last.verb, effect=effect)]
+    if found := _WITH_AMOUNT.fullmatch(parts.pop(0)):
+        verb = Verb.TAKE if fold(found[1]) == "lose" else Verb(found[1].lower())
+        try:
+            return [Outcome(verb, _amount(found[2]))]
+        except Refusal as refusal:
+            if refusal.template != "not_dice":
+                raise
+            raise Refusal("not_an_amount", typed=part, verb=verb) from None
+    raise _unknown(part, effects)
+
+
+def _unknown(part: str, effects: Index) -> Refusal:
+    if (found := _BARE.fullmatch(part)) and re.search("[0-9]", found[1]):
+        return Refusal("outcome_needs_verb", typed=part, amount=found[1])
+    if effects.find(part) is not None:
+        return Refusal("effect_needs_verb", name=part)
+    words = re.findall(r"[^\W\d]+", part)[:4]
+    meant = (each for word in words for each in nearest(word, _WORDS, most=1, cutoff=0.7))
+    return Refusal("not_an_outcome", typed=part, meant=next(meant, ""))
+
+
+def _amount(typed: str) -> Amount:
+    if not (found := _BASED.fullmatch(typed)):
+        plain = _PLAIN.fullmatch(typed)
+        return Amount(read_damage(plain[1] if plain else typed))
+    factors = [factor for factor in found.group("word", "before", "after") if factor] or ["1"]
+    if len(factors) > 1 or (found["first"] and found["last"]):
+        raise Refusal("not_dice", typed=typed)
+    times = {"double": 2, "triple": 3}.get(factors[0].lower()) or count("multiplier", factors[0], _MOST_TIMES)
+    base = Base.DAMAGE if fold(found["base"]) in ("damage", "dmg") else Base.ROLL
+    return Amount(_added(found["first"] or found["last"] or "0"), base, times)
+
+
+def _added(typed: str) -> str:
+    if not typed.startswith("-"):
+        return read_damage(typed.lstrip("+ "))
+    dice = parse(typed)
+    if sum(pool.count for pool in dice.pools) > limits.SHEET_DICE:
+        raise Refusal("too_many_dice", most=limits.SHEET_DICE)
+    return dice.notation

@@ -1,0 +1,95 @@
+"""A rulebook's single lines: its settings and its roles."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import Role
+from bot.rules.core.settings import EnemyOrder, Order
+from bot.rules.parsing.effects import read_effect, read_part, split_parts
+from bot.rules.parsing.names import checked, fold, nearest
+from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.phrases import COUNT, POINTS, count, pattern
+from bot.rules.parsing.stats import read_damage, read_die
+from bot.rules.rulebooks.index import Index
+
+_AMOUNT = pattern(rf"(.*?){POINTS}")
+_TERATH = pattern(r"terath(?:['’]?s)?(?: system| rules)?")
+_GAIN = pattern(r"^gains? ")
+_DOWN = pattern(rf"(?:for )?({COUNT})(?: ?(?:round|turn)s?)?")
+_OWN = pattern(r"(health|hp|die|dice|damage)(?: ?[:=] ?| |(?=[0-9]))([0-9]+.*|d[0-9%].*| ?d [0-9].*)")
+_HEALTH_LAST = pattern(r"([0-9]+) ?(?:health|hp)")
+_YES_NO = {"yes": True, "no": False}
+_ALSO = {"on": "yes", "true": "yes", "off": "no", "false": "no", "none": "no"}
+_FOR_GOOD = ("bonuses", "deals", "takes")
+_LONGEST = 200
+
+
+def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
+    """A field of the rulebook, and its value."""
+    if key == "name":
+        return key, checked(typed, "rulebook_name")
+    value = typed.rstrip(". ")
+    if not value or len(value) > _LONGEST:
+        raise Refusal("not_a_value", typed=typed, meant=key)
+    match key:
+        case "basedon":
+            if not _TERATH.fullmatch(value) and fold(value) not in ("no", "none", "nothing"):
+                raise Refusal("not_a_value", typed=value, meant=key)
+            return "on_terath", bool(_TERATH.fullmatch(value))
+        case "enemies":
+            return key, _choice(key, value, {each.value: each for each in EnemyOrder})
+        case "order":
+            return key, _choice(key, value, {each.value: each for each in Order})
+        case "guards":
+            return key, _choice(key, _ALSO.get(fold(value), value), _YES_NO)
+        case "revived":
+            return key, effects.place(value if effects.find(value) is not None else _GAIN.sub("", value))
+        case "down":
+            if not (found := _DOWN.fullmatch(value)):
+                raise Refusal("not_a_value", typed=value, meant=key)
+            return key, count("rounds", found[1], limits.ROUNDS)
+    return key, _own(key, value)
+
+
+def _choice(key: str, typed: str, choices: Mapping[str, object]) -> object:
+    if fold(typed) not in choices:
+        raise Refusal("not_a_value", typed=typed, meant=key)
+    return choices[fold(typed)]
+
+
+def _own(key: str, typed: str) -> int | str:
+    """What a rulebook sets for all, and a role for its own."""
+    if key == "die":
+        return read_die(typed)
+    amount = found[1] if (found := _AMOUNT.fullmatch(typed)) and found[1] else typed
+    return read_damage(amount) if key == "damage" else whole_number("health", amount, 1, limits.HEALTH)
+
+
+def read_role(name: str, typed: str, names: Collection[str]) -> Role:
+    fields: dict[str, Any] = {}
+    lasting = []
+    for part in split_parts(typed):
+        if len(part) <= _LONGEST and (found := _OWN.fullmatch(part) or _HEALTH_LAST.fullmatch(part)):
+            word, value = (found[1].lower(), found[2]) if found.re is _OWN else ("health", found[1])
+            key = {"hp": "health", "dice": "die"}.get(word, word)
+            if key in fields:
+                raise Refusal("part_twice", typed=part)
+            fields[key] = _own(key, value)
+        else:
+            _require_lasting(part, names)
+            lasting.append(part)
+    return Role(name=name, effect=read_effect(name, ",".join(lasting), names), **fields)
+
+
+def _require_lasting(part: str, names: Collection[str]) -> None:
+    try:
+        if all(field in _FOR_GOOD for field, _ in read_part(part, names)):
+            return
+    except Refusal as refusal:
+        if refusal.template != "not_a_part":
+            raise
+    words = part.split()[:3]
+    meant = (each for word in words for each in nearest(word, ("health", "die", "damage", "deals", "takes"), 1, 0.7))
+    raise Refusal("not_a_role_part", typed=part, meant=next(meant, ""))

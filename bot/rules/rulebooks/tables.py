@@ -1,0 +1,126 @@
+"""One table, from its lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace as changed
+
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import (
+    ATTACK,
+    DEFENCE,
+    ON_ALLY,
+    ON_OPPONENT,
+    Aim,
+    Base,
+    Kind,
+    Row,
+    Rulebook,
+    Table,
+    Verb,
+)
+from bot.rules.parsing.dice import parse
+from bot.rules.rulebooks.heads import Head, Reads, read_head
+from bot.rules.rulebooks.index import Index
+from bot.rules.rulebooks.lines import Line
+from bot.rules.rulebooks.mistakes import Tally
+from bot.rules.rulebooks.odds import die_of
+from bot.rules.rulebooks.options import read_options
+from bot.rules.rulebooks.outcomes import read_outcomes
+from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL, Draft, Outline, label
+from bot.rules.rulebooks.spans import Written, by_margin, by_total
+
+_KINDS = {ENEMY_ATTACK: Kind.ENEMY_ATTACK, DEFENCE: Kind.DEFENCE}
+_RESERVED = ("act", "none", "defend", "ward")
+_BARRED = {
+    Kind.ACTION: (),
+    Kind.ENEMY_ATTACK: ("uses", "every", "free"),
+    Kind.DEFENCE: ("uses", "every", "free", "opposed", "targets", "everyone"),
+}
+
+
+def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> Table | None:
+    """None if its heading is wrong. The `book` has its settings and its roles."""
+    table = None
+    with tally.at(draft.line):
+        table = _heading(draft, outline.roles)
+    written = list(_rows(draft.rows, outline.effects, tally))
+    if table is None or not written:
+        return table
+    naturals = tuple(
+        replace(each.row, natural=each.head.span, against=each.head.against)
+        for each in written
+        if each.head.reads is Reads.NATURAL
+    )
+    rows: tuple[Row, ...] = ()
+    if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
+        tally.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
+    elif draft.whole and len(written) == len(draft.rows):
+        faces = None if "die" in outline.excused else _faces(book, table)
+        rows = by_margin(written, tally) if table.opposed else by_total(written, faces, tally)
+    verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in written))
+    return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, tally))
+
+
+def _heading(draft: Draft, roles: Index) -> Table:
+    name, key = label(draft.name, "table_name"), draft.key
+    if key in _RESERVED:
+        raise Refusal("table_name_taken", typed=name)
+    if key in SPECIAL:
+        name = (DEFENCE if key == DEFENCE else name).capitalize()
+    kind = _KINDS.get(key, Kind.ACTION)
+    options = {"stat": ATTACK if kind is Kind.ENEMY_ATTACK else key, **read_options(draft.options, roles)}
+    if barred := [option for option in _BARRED[kind] if option in options]:
+        raise Refusal("option_not_here", option=barred[0], table=name)
+    if draft.none and (kind is not Kind.ENEMY_ATTACK or draft.rows):
+        raise Refusal("none_is_for_enemies")
+    if draft.whole and not draft.none and not draft.rows:
+        raise Refusal("table_is_empty", typed=name)
+    return Table(name=name, key=key, kind=kind, **options)
+
+
+def _rows(lines: Sequence[Line], effects: Index, tally: Tally) -> Iterator[Written]:
+    """One whose outcomes are wrong still has its place among the others."""
+    if len(lines) > 1 and all(line.head.startswith("-") for line in lines):  # bullets, with no space after them
+        lines = [changed(line, head=line.head[1:]) for line in lines]
+    for line in lines:
+        row = Row()
+        with tally.at(line.number):
+            outcomes, note = read_outcomes(line.body or "", effects)
+            row = Row(outcomes=outcomes, note=note)
+        with tally.at(line.number):
+            yield Written(line.number, line.head, _head(line.head), row)
+
+
+def _head(typed: str) -> Head:
+    head = read_head(typed)
+    if head is None or (head.reads in (Reads.WIN, Reads.LOSE) and head.span and (head.span.low or 0) < 1):
+        raise Refusal("not_a_row", typed=typed)
+    for span in filter(None, (head.span, head.against)):
+        if span.low is not None and span.high is not None and span.low > span.high:
+            raise Refusal("row_backwards", typed=typed, span=(span.high, span.low))
+    return head
+
+
+def _faces(book: Rulebook, table: Table) -> tuple[int, int] | None:
+    """None if one of its roles was not read."""
+    return None if min(table.only, default=0) < 0 else parse(die_of(book, table)).extremes
+
+
+def _aim(table: Table, written: Sequence[Written], tally: Tally) -> Aim:
+    helping = [each for each in written if each.row.has(ON_ALLY)]
+    harming = [each for each in written if each.row.has(ON_OPPONENT)]
+    answered = [each for each in written if _takes_damage(each.row)]
+    if not helping:
+        return Aim.OPPONENTS if harming or answered or table.opposed else Aim.NOBODY
+    if table.key == ATTACK or table.kind is not Kind.ACTION:
+        tally.add(helping[0].line, Refusal("table_has_no_ally", table=table.name))
+    elif harming:
+        tally.add(max(helping[0].line, harming[0].line), Refusal("table_aims_both_ways", table=table.name))
+    elif answered:
+        tally.add(answered[0].line, Refusal("table_has_no_opponent", table=table.name))
+    return Aim.ALLIES
+
+
+def _takes_damage(row: Row) -> bool:
+    return any(each.verb is Verb.TAKE and each.amount and each.amount.base is Base.DAMAGE for each in row.outcomes)

@@ -1,0 +1,63 @@
+"""The warnings that come with saving a rulebook."""
+
+from bot.rules.core.facts import Fact
+from bot.rules.core.rulebook import DEFENCE, HEAL, Span
+from bot.rules.rulebooks import doubts
+from bot.rules.sight import Sight
+from bot.text.effects import dice
+from bot.text.facts import lines
+from bot.text.lines import Line
+from bot.text.phrases import listed
+from bot.text.rulebooks.language import span_as_row
+
+_SPECIAL = {
+    HEAL: "/heal uses only a table called “Heal”",
+    DEFENCE: "Characters who are attacked roll only on a table called “Defence”",
+}
+
+
+@lines.register
+def _(doubt: doubts.Doubt, sight: Sight) -> list[Line]:
+    return doubt_lines(doubt)
+
+
+def doubt_lines(doubt: Fact) -> list[Line]:
+    """As `lines`, where there is no fight to have a sight of."""
+    return [Line(detail=_worded(doubt), icon="⚠️")]
+
+
+def _worded(doubt: Fact) -> str:
+    match doubt:
+        case doubts.AvoidableMishap(table):
+            return (
+                f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
+                "them. Only a “take” on Attack plays itself."
+            )
+        case doubts.AlmostSpecial(table, key):
+            rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
+            return f"{table} is an ordinary action for characters. {rule}."
+        case doubts.MisspeltStat(owner, stat, meant):
+            return f"{owner} has a bonus on “{stat}”, which no table adds. Did you mean “{meant}”?"
+        case doubts.TableAddsOther(owner, table, stat):
+            return f"{owner} has a bonus on {table}, but that table adds {stat}. Put the bonus on {stat}."
+        case doubts.BarsNothing(effect, action, similar):
+            advice = f"Did you mean “no {similar}”?" if similar else "“no action” bars them all."
+            return f"{effect} says “no {action}”, but no action has a table of that name. {advice}"
+        case doubts.ChangesNoRoll(effect):
+            return f"{effect} lasts until a roll that it changes, and it changes none. Give it “1 round” instead."
+        case doubts.DamageUnread():
+            return "Damage is set, but no row uses it. Write “deal damage” where it should count."
+        case doubts.NaturalNeverFits(table, natural, against, shadowed):
+            why = "an earlier natural row always fits first. Move it up" if shadowed else "the die cannot show that"
+            return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
+        case doubts.TerathsOtherDie(die, keys):
+            tables = listed(key.capitalize() for key in keys)
+            return f"The die is {dice(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
+    raise TypeError(f"{type(doubt).__name__} is no doubt")
+
+
+def _natural(natural: Span | None, against: Span | None) -> str:
+    own, other = (span and span_as_row((span.low, span.high)) for span in (natural, against))
+    if own is None:
+        return f"against natural {other}"
+    return f"natural {own} against {other}" if other else f"natural {own}"

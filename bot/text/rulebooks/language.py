@@ -1,0 +1,195 @@
+"""What is wrong with a rulebook's text, and the nearest thing that would be right."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bot.rules.parsing.names import clean
+from bot.text.phrases import shortened
+
+TEMPLATES = {
+    "mistakes": "{found:refusals}",
+    "many_mistakes": "{found:refusals}\nThere is more to mend after these.",
+    "on_line": "On line {number}: {reason:refusal}",
+    # Sizes
+    "text_too_long": "A rulebook holds up to {most:,} characters, and this one has {length:,}. Shorten it.",
+    "too_many_tables": "A rulebook has up to {most} tables. Leave some out.",
+    "too_many_rows": "A table has up to {most} rows. Join some, as in “1-10: miss”.",
+    "too_many_defined": "A rulebook has up to {most} {kind}s. Leave some out.",
+    "too_many_outcomes": "A row has up to {most} outcomes. Leave some out.",
+    # Lines
+    "name_is_missing": "A rulebook needs a name. Start with a line like “Name: Our Rules”.",
+    "attack_is_missing": (
+        "A rulebook needs an Attack table. Add “Attack:” with rows like “1-10: miss” below it, or “Based on: Terath”."
+    ),
+    "attack_misspelt": "A rulebook needs a table called Attack. If {typed:quoted} is it, write “Attack:”.",
+    "not_a_line": "I cannot read {typed:quoted}. {meant:line}",
+    "not_a_value": "That line cannot take {typed:quoted}. {meant:line}",
+    "setting_twice": "{typed:quoted} is already set on line {first}. Keep one of the two.",
+    "defined_twice": "There is already one called {name:quoted}. Rename one of the two, or join them.",
+    "marks_in_name": "A name cannot hold commas, colons or quotes, as {typed:quoted} does. Leave them out.",
+    "name_misspelt": "Nothing is called {typed:quoted}. Did you mean {meant}?",
+    "role_undefined": "No role is called {typed:quoted}. Add a line like “Role {typed:short}: +1 on rolls”.",
+    "effect_undefined": (
+        "No effect is called {typed:quoted}. Add a line like “Effect {typed:short}: -1 on rolls, 2 rounds”."
+    ),
+    "not_a_role_part": "{typed:quoted} is no part of a role. Write {meant:role_part}.",
+    # Tables
+    "table_needs_colon": "If {typed:quoted} starts a table, end it with a colon. If it is a remark, put # before it.",
+    "rows_go_below": (
+        "A table's rows go on lines of their own. Write “{typed:short}:”, and below it rows like “1-10: miss”, "
+        "or one that starts with “any:”."
+    ),
+    "table_is_empty": (
+        "The table {typed:quoted} has no rows. Add some below it, like “1-10: miss”. "
+        "If it is only a heading, put # before it."
+    ),
+    "table_name_taken": (
+        "{typed:quoted} already means something in a fight, so a table needs another name. "
+        "The table that characters roll on when attacked is “Defence”."
+    ),
+    "table_twice": (
+        "There is already a table {table} on line {first}. Rename one, or give each its own roles, "
+        "as in “{table} (only Mage):”."
+    ),
+    "none_is_for_enemies": "Only “Enemy attack: none” can say none, and it has no rows. Otherwise leave the line out.",
+    "defence_or_enemy_attack": (
+        "With a Defence table enemies roll nothing, so Enemy attack has no use. Keep one of the two, "
+        "or make it for a role, as in “Enemy attack (only Boss):”."
+    ),
+    "defence_or_guards": "Terath's guards do not go with a Defence table. Write “Guards: no”, or leave Defence out.",
+    "table_has_no_ally": (
+        "{table} aims at an opponent, so it cannot heal or grant. For the roller, write “regain 1” or “gain” an effect."
+    ),
+    "table_aims_both_ways": (
+        "{table} has outcomes for opponents (deal, inflict, defeat) and for allies (heal, grant). Make it two tables, "
+        "or use take, regain or gain for the roller."
+    ),
+    "table_has_no_opponent": "“take damage” means an opponent's damage, and {table} aims at allies. Write “take 1”.",
+    # Options
+    "not_options": "I cannot read {typed:quoted}. Put options in brackets, as in “Smite (2 a fight, free):”.",
+    "not_an_option": "{typed:quoted} is no option of a table. Write {meant:table_option}.",
+    "option_twice": "{typed:quoted} goes against an earlier option. Keep one of the two.",
+    "option_not_here": "{table} is no action of a character's, and cannot have {option:option_name}. Leave that out.",
+    # Rows
+    "row_without_table": (
+        "The row {typed:quoted} is under no table. Put a line like “Attack:” right above the rows, with no # before it."
+    ),
+    "row_needs_colon": "A row needs a colon. Write “{head}: {typed:short}”.",
+    "not_a_row": (
+        "{typed:quoted} does not say which rolls a row is for. Write it like “7”, “2-10”, “18+”, “5 or less”, "
+        "“natural 20” or “win by 5+”. If the line is a remark, put # before it."
+    ),
+    "row_backwards": "{typed:quoted} runs backwards. Put the lower number first: “{span:row}”.",
+    "row_gap": "No row is for {span:totals}. Add one, or widen the row below the gap to “{row:row}”.",
+    "die_uncovered": (
+        "The die shows {lowest} to {highest}, and no row is for {span:totals}. Add “{span:row}: nothing”, "
+        "widen a row, or change the die with a line like “Die: d12”."
+    ),
+    "row_overlap": "{typed:quoted} and {other:quoted} are both for {span:totals}. Take that out of one of them.",
+    "margin_twice": "{typed:quoted} and {other:quoted} are for the same margin. Give each its own, like “win by 5+”.",
+    "any_is_alone": "“any” is for every roll, so only natural rows can stand beside it. Give it numbers, like “1-10”.",
+    "row_needs_opposed": "{typed:quoted} needs the target to roll too. Start the table with “{table} (opposed):”.",
+    "opposed_reads_margin": (
+        "An opposed table compares two rolls, so {typed:quoted} does not fit it. "
+        "Write rows like “win”, “win by 5+”, “tie” and “lose”."
+    ),
+    # Outcomes
+    "row_is_empty": "The row does not say what happens. After its colon, write “nothing”, “deal 1” or the like.",
+    "open_quote": 'A quote is opened and not closed. Close it on the same line, as in: miss "Too slow".',
+    "not_an_outcome": "{typed:quoted} is no outcome. Write {meant:outcome}. Text that is only shown goes in quotes.",
+    "not_an_amount": (
+        "{typed:quoted} does not say how much. Write it like “{verb} 2”, “{verb} d6”, “{verb} the roll” or "
+        "“{verb} damage x2”. Text that is only shown goes in quotes."
+    ),
+    "outcome_needs_verb": (
+        "{typed:quoted} does not say to whom. Write “deal {amount}” or “heal {amount}” for the target, "
+        "or “take {amount}” for the roller."
+    ),
+    "effect_needs_verb": "Say who gets it: “inflict {name}” (an opponent), “grant {name}” (an ally) or “gain {name}”.",
+}
+
+NOUNS = {
+    "multiplier": "a multiplier",
+    "role_name": "a role's name",
+    "row_text": "a row's text in quotes",
+    "rulebook_name": "a rulebook's name",
+    "table_targets": "the number of targets",
+    "table_uses": "the number of uses",
+}
+
+_LINES = {
+    "name": "Write it like “Name: Our Rules”.",
+    "basedon": "Write “Based on: Terath”, or leave the line out.",
+    "health": "Write it like “Health: 10”.",
+    "enemies": "Write “Enemies: first”, “Enemies: last” or “Enemies: mixed”.",
+    "order": "Write “Order: roster”, “Order: roll” or “Order: free”.",
+    "die": "Write it like “Die: d20”, “Die: 2d6” or “Die: 1-100”.",
+    "damage": "Write it like “Damage: 2” or “Damage: d6”.",
+    "guards": "Write “Guards: yes” or “Guards: no”.",
+    "revived": "Write it like “Revived: gain Shaken”.",
+    "down": "Write it like “Down: 2 rounds”.",
+    "role": "Write it like “Role Knight: health 12, +1 on attack”.",
+    "effect": "Write it like “Effect Burning: take 1 a round, 2 rounds”.",
+    "": (
+        "A line is a setting like “Health: 10”, a table's name like “Attack:”, a row like “1-10: miss”, a Role or an "
+        "Effect. If it is a remark, put # before it."
+    ),
+}
+_ROLE_PARTS = {
+    "health": "it like “health 8”",
+    "die": "it like “die d12”",
+    "damage": "it like “damage 2”",
+    "deals": "it like “deals +1”",
+    "takes": "it like “takes -1”",
+    "": "parts like “health 8”, “die d12”, “damage 2”, “+2 on heal”, “deals +1” and “takes -1”",
+}
+_OPTIONS = {
+    "opposed": "“opposed”",
+    "targets": "it like “3 targets”",
+    "everyone": "“everyone”",
+    **dict.fromkeys(("fight", "uses"), "it like “2 a fight”"),
+    **dict.fromkeys(("every", "rounds", "cooldown"), "it like “every 3 rounds”"),
+    "only": "it like “only Medic”",
+    "free": "“free”",
+    "adds": "it like “adds magic”",
+    "": "options like “opposed”, “3 targets”, “everyone”, “2 a fight”, “every 3 rounds”, “only Medic” and “free”",
+}
+_OPTION_NAMES = {
+    "uses": "uses a fight",
+    "every": "“every … rounds”",
+    "free": "“free”",
+    "opposed": "“opposed”",
+    "targets": "a number of targets",
+    "everyone": "“everyone”",
+}
+_OUTCOMES = {
+    **{verb: f"it like “{verb} 2”" for verb in ("deal", "heal", "take", "regain")},
+    **{verb: f"“{verb}” and an effect's name, without quotes" for verb in ("inflict", "grant", "gain")},
+    **{word: f"“{word}”" for word in ("defeat", "nothing", "miss")},
+    **dict.fromkeys(("hit", "damage"), "it like “deal 1”, “deal damage” or “take 1”"),
+    "crit": "it like “deal damage x2”",
+    "": "outcomes like “deal 2”, “take 1”, “heal d6”, “inflict Burning” and “nothing”",
+}
+
+
+def _span(ends: tuple[int | None, int | None], *, between: str, upward: str) -> str:
+    low, high = ends
+    if low is None or high is None:
+        return f"{high} or less" if low is None else f"{low}{upward}"
+    return str(low) if low == high else f"{low}{between if low >= 0 else ' to '}{high}"
+
+
+def span_as_row(ends: tuple[int | None, int | None]) -> str:
+    return _span(ends, between="-", upward="+")
+
+
+FORMATS: Mapping[str, Callable[[Any], str]] = {
+    "short": lambda typed: shortened(clean(typed), 40),
+    "row": span_as_row,
+    "totals": lambda ends: _span(ends, between=" to ", upward=" or more"),
+    "line": _LINES.__getitem__,
+    "role_part": _ROLE_PARTS.__getitem__,
+    "table_option": _OPTIONS.__getitem__,
+    "option_name": _OPTION_NAMES.__getitem__,
+    "outcome": _OUTCOMES.__getitem__,
+}
