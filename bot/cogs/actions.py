@@ -1,11 +1,11 @@
-"""What a combatant does: /attack, /defend, /ward, /heal and /act."""
+"""What a combatant does: /attack, /defend, /ward, /heal, /use and /act."""
 
 import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import AS, BaseCog, labelled
-from bot.rules.moves.actions import Act, Strike
+from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
@@ -81,15 +81,24 @@ class Actions(BaseCog):
 
     @app_commands.command(description="Heal one character, yourself included")
     @app_commands.rename(actor="as")
-    @app_commands.describe(target="Whom to heal", how="What it costs", actor=AS)
+    @app_commands.describe(target="Whom to heal", how="What it costs; by default your action", actor=AS)
     @app_commands.choices(
         how=labelled(
             action="action: uses your action; follows your roll", point="point: uses your Defense Point; heals 2"
         )
     )
     @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
-    async def heal(self, interaction: discord.Interaction, target: str, how: str, actor: str | None = None) -> None:
+    async def heal(self, interaction: discord.Interaction, target: str, how: str = How.ACTION.value, actor: str | None = None) -> None:
         await self.dispatcher.play(interaction, Heal(How(how), target, actor))
+
+    @app_commands.command(description="Use one of the rulebook's actions, such as a spell")
+    @app_commands.rename(actor="as")
+    @app_commands.describe(action="Which", target="Whom it is for; a list, if it reaches several", actor=AS)
+    @app_commands.autocomplete(action=autocomplete.action, target=autocomplete.action_target, actor=autocomplete.actor)
+    async def use(
+        self, interaction: discord.Interaction, action: str, target: str | None = None, actor: str | None = None
+    ) -> None:
+        await self.dispatcher.play(interaction, Use(action, target, actor))
 
     @app_commands.command(description="Use your action for something else; the GM judges")
     @app_commands.rename(actor="as")
@@ -104,11 +113,11 @@ class Actions(BaseCog):
         attack="Which enemy attack",
         actor="Or else: the character whose attack or heal it was",
         target="A new target",
-        roll="A new d20, for an enemy attack",
+        roll="A new die, for an enemy attack",
         damage="A fixed damage, for an enemy attack",
         reset_damage="Clear a fixed damage",
         cancel="Cancel it; a character gets its cost back",
-        point="With as: what they spent a point on, rather than their action",
+        point="With as: what they spent a point on or did for free, rather than their action",
     )
     @app_commands.autocomplete(
         attack=autocomplete.amendable_attack, actor=autocomplete.character, target=autocomplete.amended_target

@@ -13,6 +13,7 @@ from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.settings import Settings
+from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import Result, Side
 from bot.rules.parsing.lists import after_last_item, separator
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
@@ -116,12 +117,16 @@ def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Fig
     return enemies + sight.roster(Side.PLAYERS)
 
 
-def _plan_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
-    helps = fold(str(interaction.namespace.action or "attack")) != "attack"
-    return sight.roster(Side.PLAYERS) if helps else [enemy for enemy in sight.roster(Side.ENEMIES) if enemy.up]
+def _action_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+    named = fold(str(interaction.namespace.action or "attack").partition(LABEL_BREAK)[0])
+    action = next((each for each in sight.actions() if fold(each.name) == named), None)
+    if action is None or action.aim is Aim.ALLIES:
+        return sight.roster(Side.PLAYERS)
+    aimed = action.aim is Aim.OPPONENTS and action.targets is not None
+    return [enemy for enemy in sight.roster(Side.ENEMIES) if enemy.up] if aimed else []
 
 
-plan_target = names(_plan_targets)
+action_target = names(_action_targets, many=True)
 anyone = names(lambda sight, interaction: sight.roster())
 several = names(lambda sight, interaction: sight.roster(), many=True, groups=True)
 character = names(lambda sight, interaction: sight.roster(Side.PLAYERS))
@@ -154,7 +159,15 @@ amendable_attack = _attacks(lambda attack: attack.result is not Result.CANCELLED
 
 @of_fight
 def plan_action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return [(each, each) for each in matching(sight.plan_actions, typed)]
+    return [(each, each) for each in matching([*(each.name.lower() for each in sight.actions()), *sight.plan_actions], typed)]
+
+
+@of_fight
+def action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    """Those of whoever is likely to act."""
+    likely = _named_actor(sight, interaction) or sight.owned_by(interaction.user.id)
+    found = sight.actions(likely[0].id if len(likely) == 1 else None)
+    return [(each, each) for each in matching((each.name for each in found), typed)]
 
 
 @of_fight

@@ -17,6 +17,11 @@ _TRAITS = {
     "weak": "Damage types it is weak to",
     "resist": "Damage types it resists",
     "immune": "Damage types it is immune to",
+    "bonus": "Added to each of its rolls; under d20, to hit",
+    "damage": "Its ordinary hit: a number or dice",
+    "stats": "Such as attack=2, defence=-1, magic=d12",
+    "role": "One of the rulebook's roles, or several",
+    "inflicts": "Pre-roll: an effect that its hits bring, such as Poisoned: take 1 a round, 2 rounds",
 }
 _TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
 
@@ -33,8 +38,6 @@ class Combatants(BaseCog):
         count="How many, numbered: Vampire 1, Vampire 2",
         hidden="Known only to the GM until revealed",
         ac="d20: armour class; lower is better",
-        bonus="d20: bonus to hit",
-        damage="d20: damage dice",
         **_TRAITS,
     )
     @app_commands.choices(side=choices(Side))
@@ -56,6 +59,9 @@ class Combatants(BaseCog):
         ac: int | None = None,
         bonus: int | None = None,
         damage: str | None = None,
+        stats: str | None = None,
+        role: str | None = None,
+        inflicts: str | None = None,
     ) -> None:
         recruit = Recruit(
             name,
@@ -69,7 +75,7 @@ class Combatants(BaseCog):
             resist=resist,
             immune=immune,
             hidden=hidden,
-            sheet=given(ac=ac, bonus=bonus, damage=damage),
+            sheet=given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
         )
         await self.dispatcher.play(interaction, AddListed(recruit))
 
@@ -109,6 +115,11 @@ class Combatants(BaseCog):
         resist: str | None = None,
         immune: str | None = None,
         side: str | None = None,
+        bonus: int | None = None,
+        damage: str | None = None,
+        stats: str | None = None,
+        role: str | None = None,
+        inflicts: str | None = None,
     ) -> None:
         move = Edit(
             name,
@@ -124,7 +135,7 @@ class Combatants(BaseCog):
             weak=weak,
             resist=resist,
             immune=immune,
-            sheet=given(points=points, target=target),
+            sheet=given(points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
             side=Side(side) if side else None,
         )
         await self.dispatcher.play(interaction, move)

@@ -106,7 +106,7 @@ class Encounter(BaseCog):
                 await request.play(ChangeSettings(wanted))
             else:
                 sight = await request.sight()
-                await request.tell(house_rules(sight.settings, used_by(sight.rules)))
+                await request.tell(house_rules(sight.settings, sight.settings_used))
 
     @group.command(description="GM: the fight as JSON and a readable log, privately")
     @app_commands.describe(previous="Your last fight in this channel before the present one")

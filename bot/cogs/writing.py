@@ -43,7 +43,7 @@ class Writing(BaseCog):
     )
     @app_commands.autocomplete(
         action=autocomplete.plan_action,
-        target=autocomplete.plan_target,
+        target=autocomplete.action_target,
         actor=autocomplete.actor,
         attack=autocomplete.open_attack,
     )

@@ -11,13 +11,14 @@ from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
-from bot.rules.core.choices import Foreseen, Menu, Offer, Panel
+from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, preview_of
+from bot.rules.outcomes.facts import bearings
 from bot.rules.moves.rounds import rehearse_draft
 
 
@@ -53,11 +54,11 @@ class Sight:
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
         self.reader, self.encounter = reader, encounter
         self.last_gm = fight.last_gm if fight.last_gm in fight.gms else fight.gms[0]
-        self.opening_panels = self._rules.presentation.opening_panels
+        self.panels = self._rules.presentation.panels(fight)
         self.maker = maker  # the name of the member who made the step that led here
         self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
         self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
-        self.plan_actions, self.held = self._rules.planning.actions if self._rules.planning else (), fight.held
+        self.plan_actions, self.held = self._rules.planning.actions(fight) if self._rules.planning else (), fight.held
         self.plays_at = turns.due(fight) if fight.clock.playing else None
         self.ready, self.playing, self.waiting = fight.ready, fight.clock.playing, fight.clock.waiting
 
@@ -102,7 +103,7 @@ class Sight:
 
     def sheet(self, who: int) -> dict[str, str]:
         """The fields that differ from a blank sheet."""
-        written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight.get(who)).items())))
+        written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight, self._fight.get(who)).items())))
         return dict(written.fields or ()) if written else {}
 
     def holders(self) -> list[Figure]:
@@ -121,7 +122,16 @@ class Sight:
     # What the rule set shows
 
     def badges(self, who: int) -> list[Fact]:
-        return self.see_all(self._rules.presentation.badges(self._fight, self._fight.get(who)))
+        combatant = self._fight.get(who)
+        effects = bearings(combatant) if combatant.health or combatant.side is Side.PLAYERS else []
+        return self.see_all([*self._rules.presentation.badges(self._fight, combatant), *effects])
+
+    def actions(self, who: int | None = None) -> list[Action]:
+        return self._rules.presentation.actions(self._fight, None if who is None else self._fight.get(who))
+
+    @property
+    def settings_used(self) -> list[str]:
+        return self._rules.settings_used(self._fight.book)
 
     def briefing(self) -> list[Fact]:
         return self.see_all(self._rules.presentation.briefing(self._fight, turns.holders(self._fight, self._rules)))
@@ -138,6 +148,14 @@ class Sight:
     def menus(self, who: int, panel: Panel, stage: str = "") -> list[Menu]:
         """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
         return self._rules.presentation.menus(self._fight, self._fight.get(who), panel, stage)
+
+    def every_offer(self, who: int, panel: Panel, stage: str = "") -> Iterator[Offer]:
+        """Those that can be taken, with all that a first pick would lead on to."""
+        for offer in (offer for menu in self.menus(who, panel, stage) for offer in menu.offers):
+            if offer.move is None:
+                yield from self.every_offer(who, panel, offer.key)
+            elif offer.shown is None:
+                yield offer
 
     def choices(self, offers: Sequence[Offer], *, shared: bool = False) -> list[Choice]:
         found = []

@@ -25,7 +25,7 @@ LEDGER = 3_000  # entries
 _SMALL = 4_000  # bytes of a state that is near none of these limits
 _A_COMBATANT, _AN_OWNER, _AN_ATTACK = 33, 9, 60  # bytes of a roll, with numbers that do not compress
 _TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to come, add to the state
-_ENTRIES_OF_AN_ACTION = 2  # a deed and its blow
+_ENTRIES_OF_AN_ACTION = 4  # a deed, its blow, and what it does to its roller
 _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
 
 _WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged)
@@ -103,7 +103,7 @@ def _text_bytes(step: Step) -> int:
     """What people have typed into the roster, as far apart as it lies in the state, so that it packs no better."""
     fight = step.fight
     everyone = [c for c in fight.of_the_round() if not c.succeeded]
-    typed = [(_as_typed(c), step.rules.read_sheet(c)) for c in everyone]
+    typed = [(_as_typed(c), step.rules.read_sheet(fight, c)) for c in everyone]
     names = [c.name for c in fight.retired], list(fight.numbers)
     return _packed((typed, names)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
 

@@ -22,6 +22,7 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     state = {
         "format": EXPORT_FORMAT,
         "rules": fight.rules,
+        "rulebook": fight.book.name or None,
         "title": fight.title,
         "ended": fight.ended,
         "round": fight.round,
@@ -41,6 +42,7 @@ def _combatant(step: Step, combatant: Combatant, tally: Tally) -> dict[str, Any]
         **{name: getattr(combatant, name) for name in shared},
         **asdict(combatant.traits),
         "owner": None if combatant.owner is None else str(combatant.owner),  # too large for JavaScript's numbers
+        "effects": sorted(borne.effect.name for borne in combatant.borne),
         "totals": {name: getattr(tally, name) for name in _TOTALS},
         **step.rules.presentation.export_combatant(step.fight, combatant),
     }

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import secrets
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import astuple, replace
@@ -58,6 +59,7 @@ class Fights:
         roller: Roller = fair_die,
     ) -> None:
         self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
+        self.entropy: Callable[[], int] = partial(secrets.randbits, 63)
         self.locks, self.cache, self.timers = Locks(), Cache[Step](), Tasks()
         self._doubted: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
 
@@ -239,6 +241,7 @@ class Fights:
         interaction: int | None = None,
     ) -> Step:
         play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
+        play.entropy = self.entropy()
         engine.run(play, move)
         planning.settle(play, [script.plan for script in scripts], current.fight)
         report = structs.replace(

@@ -103,7 +103,7 @@ class Parties:
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
-            if members := _seen([as_recruit(step.rules, each) for each in step.fight.side(Side.PLAYERS)], reader):
+            if members := _seen([as_recruit(step.rules, step.fight, each) for each in step.fight.side(Side.PLAYERS)], reader):
                 return Party(LAST, members, step.fight.rules)
         raise Refusal("no_last_party")
 
@@ -200,7 +200,7 @@ def _as_prepared(step: Step, side: Side | None) -> SavedParty:
     chosen = [combatant for combatant in fight.roster.values() if side in (None, combatant.side)]
     if not chosen:
         raise Refusal("nobody_to_save")
-    members = tuple(replace(as_recruit(step.rules, each), hidden=_held_back(each)) for each in chosen)
+    members = tuple(replace(as_recruit(step.rules, step.fight, each), hidden=_held_back(each)) for each in chosen)
     return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter)
 
 

@@ -155,7 +155,7 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
     if plan and hitch and hitch.refusal and ahead is not current.fight:
         hitch = Hitch(Refusal("by_your_turn", reason=hitch.refusal))
     sight, planning = Sight(ahead, Reader.EVERYONE, current.encounter.id), planning_of(rules)
-    offers = (offer for menu in sight.menus(character.id, Panel.ACT) for offer in menu.offers if offer.shown is None)
+    offers = sight.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
     stake = planning.stake
     return Outlook(
@@ -214,7 +214,7 @@ def _plan(
     elif wish == Typed():
         intent = standing.plan.intent if standing and not _spent(play, character) else Intent()
     else:
-        intent = structs.replace(planning.read(play, wish.action, wish.target), attack=wish.attack)
+        intent = structs.replace(planning.read(play, character, wish.action, wish.target), attack=wish.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
     ahead = foresight.rehearsed(fight, rules, current.plans, who, order)
     try:

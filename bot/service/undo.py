@@ -66,6 +66,10 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
     )
 
 
+def _effects(combatant: Combatant) -> list[tuple[str, int]]:
+    return [(borne.effect.name, borne.shield) for borne in combatant.borne]
+
+
 def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:
     """Whose health or means are back to what they were, and who has a choice to make again."""
     present, badges = current.fight, current.rules.presentation.badges
@@ -73,7 +77,7 @@ def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterato
 
     def differs(old: Combatant, new: Combatant) -> bool:
         means = same_round and old.side is Side.PLAYERS and badges(restored, old) != badges(present, new)
-        return means or old.vitals != new.vitals
+        return means or old.vitals != new.vitals or _effects(old) != _effects(new)
 
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
         yield Restored(who)

@@ -83,7 +83,7 @@ def fight(old: Json) -> Json:
         combatant["reserve"], combatant["removed"] = combatant["hidden"], str(combatant["id"]) not in old["roster"]
     if preroll:
         for attack in old["attacks"]:
-            _enemy_attack(attack, everyone)
+            _enemy_attack(attack, everyone, old["settings"]["hit"])
     else:
         for combatant in everyone.values():
             _creature(combatant)
@@ -187,11 +187,12 @@ def _guardings(attack: Json) -> Iterator[Json]:
             protected = guard["by"]
 
 
-def _enemy_attack(attack: Json, everyone: dict[int, Json]) -> None:
+def _enemy_attack(attack: Json, everyone: dict[int, Json], hit: int) -> None:
     casters = [who for who, fighter in everyone.items() if attack["target"] in fighter["wards"]]
     attack["warded_by"] = min(casters, default=0) if attack.pop("warded") else None
     # When it landed is not known, so it has a deed of its own, as an added attack has.
     attack["die"], attack["added"], attack["sealed"] = attack["number"], attack["result"] != "incoming", _sealed(attack)
+    attack["natural"], attack["harms"] = attack["roll"] == 20, attack["final"] >= hit
     del attack["stopped_by"]
 
 

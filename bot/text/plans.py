@@ -7,6 +7,9 @@ from bot.rules.moves.foresight import Hitch
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name
+from bot.rules.core.choices import Action
+from bot.rules.core.rulebook import Aim
+from bot.text.phrases import listed
 from bot.text.refusals import explain
 
 _NOT_TRIED = re.compile(r"(, so n| N)othing was spent")  # a refusal's comfort, which a plan has no need of
@@ -15,9 +18,14 @@ _NOT_TRIED = re.compile(r"(, so n| N)othing was spent")  # a refusal's comfort, 
 def action(intent: Intent, who: int, sight: Sight) -> str:
     if intent.action == NO_ACTION:
         return "No action"
-    if intent.target is None:
-        return "Something else"
-    return f"{intent.action.title()} {'yourself' if intent.target == who else name(sight, intent.target)}"
+    if (named := next((each for each in sight.actions() if each.code == intent.action), None)) is None:
+        if intent.target is None:
+            return "Something else"
+        named = Action(intent.action, intent.action.title(), Aim.ALLIES, 1)
+    if intent.target is None or named.targets is None:
+        return named.name
+    whom = listed(("yourself" if each == who else name(sight, each) for each in (intent.target, *intent.others)), 4)
+    return f"{named.name} {whom}" if named.name.lower() == intent.action else f"{named.name} on {whom}"
 
 
 def outcome(intent: Intent, stake: Stake, sight: Sight) -> str:
@@ -29,6 +37,8 @@ def why_it_waits(intent: Intent, stake: Stake, hitch: Hitch, sight: Sight) -> st
         return _NOT_TRIED.sub("", explain(hitch.refusal)).rstrip(".") + "."
     if hitch.now is not None and hitch.now.falls and stake.falls is None:
         return "It would now fell the target."
+    if hitch.now is not None and outcome(intent, hitch.now, sight) == outcome(intent, stake, sight):
+        return "It would now do something else besides, or to others. Its choice shows what."
     if hitch.now is not None:
         return f"Now {outcome(intent, hitch.now, sight)}. You wrote for: {outcome(intent, stake, sight)}."
     return "You have taken a hit that the roll did not announce."

@@ -84,6 +84,9 @@ _SHARED = {
     "reminder_too_late": "With skip:{skip} the turn passes before remind:{remind} comes. Make remind smaller, or 0.",
     "settings_fixed": "{names} can only change before round 1. Set that in your next encounter.",
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
+    "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
+    "no_tables": "Under these rules there is nothing for /use. Press Act to see what you can do.",
+    "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then give it a new target with /amend.",
     "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",
     # What people type
     "out_of_range": "{what:Noun} must be from {lowest:,} to {highest:,}, not {value}.",
@@ -241,6 +244,7 @@ NOUNS = {
     **language.NOUNS,
     "a_modifier": "a modifier",
     "ac": "AC",
+    "a_roll": "that roll",
     "a_stat": "a stat",
     "attack_modifier": "an attack modifier",
     "attacks": "attacks",

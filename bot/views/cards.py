@@ -138,7 +138,7 @@ def _mending(sight: Sight) -> list[Button]:
 
 
 def openers(sight: Sight) -> list[Button]:
-    return [opener(sight, panel) for panel in ((Panel.ACT, Panel.REACT) if sight.round else sight.opening_panels)]
+    return [opener(sight, panel) for panel in sight.panels]
 
 
 def controls(sight: Sight, *, gm: bool = True) -> list[Row]:

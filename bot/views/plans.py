@@ -27,13 +27,14 @@ _QUOTED = 240
 def picked(value: str, round: int, attacks: int) -> Picked:
     """A choice says what outcome it was shown with, since that is what its emote is written for."""
     action, *numbers = value.split(",")
-    target, attack, works, amount, falls, roll = (json.decode(each or "null") for each in numbers)
-    stake = Stake(bool(works), amount, None if falls is None else bool(falls), roll)
+    target, attack, works, amount, falls, roll, *rest = (json.decode(each or "null") for each in numbers)
+    stake = Stake(bool(works), amount, None if falls is None else bool(falls), roll, *rest)
     return Picked(Intent(action, target, attack), stake, round, attacks)
 
 
 def _value(intent: Intent, stake: Stake) -> str:
-    numbers = (intent.target, intent.attack, stake.works, stake.amount, stake.falls, stake.roll)
+    numbers: tuple[int | None, ...] = (intent.target, intent.attack, stake.works, stake.amount, stake.falls, stake.roll)
+    numbers += () if stake.rest is None else (stake.rest,)
     return ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
 
 
@@ -133,8 +134,9 @@ def _option(outlook: Outlook, prospect: Prospect) -> Option:
     sight, intent, value = outlook.sight, prospect.intent, _value(prospect.intent, prospect.stake)
     if prospect.choice is None:
         return Option("No action", value, plans.outcome(intent, prospect.stake, sight).capitalize())
-    said, verb = label(prospect.choice, sight), intent.action.title()
-    named = intent.target is None or (said.name.startswith(f"{verb} ") and intent.action != "attack")
+    known = next((each for each in sight.actions() if each.code == intent.action), None)
+    said, verb = label(prospect.choice, sight), known.name if known else intent.action.title()
+    named = intent.target is None or (known and known.targets is None) or (said.name.startswith(f"{verb} ") and intent.action != "attack")
     return Option(plain(said.name if named else f"{verb} {said.name}"), value, said.outcome)
 
 

@@ -147,8 +147,9 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
         return []
     if not sight.round:
         return [] if carded else [[cards.join(sight), cards.roll(sight)]]
+    react = [cards.opener(sight, Panel.REACT)] if Panel.REACT in sight.panels else []
     if step.rolled_round:
-        return [[*cards.plan(sight), cards.join(sight), cards.opener(sight, Panel.REACT)]]
+        return [[*cards.plan(sight), cards.join(sight), *react]]
     late = [who for line in said for who in line.absent][:_MOST_ABSENT]
     absent = [cards.button(sight, plain(f"GM: mark {sight[who].name} away", 80), Verb.ABSENT, who) for who in late]
     if carded:
@@ -158,7 +159,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     wanted = [
         *_done(step),
         *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
-        *([cards.opener(sight, Panel.REACT)] if any(line.react for line in said) else []),
+        *(react if any(line.react for line in said) else []),
         *([cards.end(sight)] if any(line.end for line in said) else []),
     ]
     return [wanted, absent]

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from bot.rules.core.facts import Fact, Gauge, NumbersOf, Subject
 from bot.rules.core.play import AnyMove
+from bot.rules.core.rulebook import Aim
 
 
 class Panel(StrEnum):
@@ -40,6 +41,15 @@ class Menu(Struct, frozen=True):
     require: Callable[[], object] = lambda: None  # raises the reason, if the menu is empty for one
     join: Callable[[Sequence[Any]], AnyMove] = _at_all_targets  # makes one move of several that are picked together
     about: int | None = None  # a combatant that its title names
+
+
+class Action(Fact):
+    """Something that a character can do by its name."""
+
+    code: str  # short, for a plan and its buttons
+    name: str
+    aim: Aim
+    targets: int | None  # the most; None for the whole side
 
 
 class Foreseen(Fact):

@@ -9,7 +9,7 @@ from copy import copy
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from msgspec import Struct
 from msgspec.structs import fields
@@ -55,6 +55,8 @@ def copy_dict(pieces: dict[int, Any]) -> dict[int, Any]:
 
 
 def _constant(kind: Any) -> bool:
+    if get_origin(kind) is Annotated:
+        return _constant(get_args(kind)[0])
     if get_origin(kind) in (tuple, Union, UnionType):
         return all(_constant(part) for part in get_args(kind) if part is not Ellipsis)
     if not isinstance(kind, type):

@@ -48,6 +48,7 @@ def _run(play: Play, move: AnyMove) -> None:
     turns.pass_if_empty(play)
     health.announce(play)
     _tell_of_fallen_sides(play, standing, fallen)
+    play.rules.mechanics.settle(fight)
     _tell_of_recourses(play)
 
 

@@ -96,4 +96,4 @@ def close_books(fight: Fight, rules: AnyRules) -> None:
     """Make the round final: its totals pass to the combatants, and the ledger starts afresh."""
     for who, tally in totals(fight, rules).items():
         fight.get(who).tally = tally
-    fight.opening, fight.ledger, fight.attacks = {}, [], []
+    fight.opening, fight.opening_effects, fight.ledger, fight.attacks = {}, {}, [], []

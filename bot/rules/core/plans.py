@@ -10,6 +10,7 @@ class Intent(Value):
     action: str = NO_ACTION
     target: int | None = None
     attack: int | None = None  # the one that a guard goes on
+    others: tuple[int, ...] = ()  # further targets
 
 
 class Stake(Fact):
@@ -19,6 +20,7 @@ class Stake(Fact):
     amount: int | None = None  # of damage or healing
     falls: bool | None = None  # the target. For a heal, that it has fallen; with no target, that all enemies have
     roll: int | None = None  # where the GM judges by it
+    rest: int | None = None  # a checksum of all else that a table does
 
 
 Hit = tuple[int, int]

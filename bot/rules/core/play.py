@@ -56,6 +56,7 @@ class Play(Generic[F]):
     step: int = 0
     now: float = 0.0
     events: list[Event] = field(default_factory=list)
+    entropy: int = 0  # the seed of a round, should this step roll one
     outcome: Fact | None = None  # what a preview of the move gives
     concerned: tuple[int, ...] = ()  # whose health a preview ends with
     doer: int | None = None  # the combatant that the move was made for

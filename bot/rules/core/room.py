@@ -25,7 +25,7 @@ _MOST = Bulk(limits.ROUND_COMBATANTS, limits.ROUND_ATTACKS, limits.TEXT)
 
 def bulk(fight: Fight, rules: AnyRules) -> Bulk:
     everyone = fight.of_the_round()
-    attacks = sum(c.attacks for c in fight.in_play() if c.health and c.side in rules.sides_with_attacks)
+    attacks = sum(c.attacks_made for c in fight.in_play() if c.health and c.side in rules.sides_with_attacks)
     return Bulk(len(everyone), attacks, sum(_text(c) for c in everyone if not c.succeeded))
 
 

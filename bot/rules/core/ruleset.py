@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
-from bot.rules.core.choices import Menu, Panel
+from bot.rules.core.choices import Action, Menu, Panel
 from bot.rules.core.events import Recourse
 from bot.rules.core.facts import Event, Fact
 from bot.rules.core.plans import Hit, Intent, Stake
 from bot.rules.core.play import AnyMove, Play
+from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Changes, Settings
 from bot.rules.core.state import Combatant, Die, Fight, Side, State
 
@@ -55,8 +56,15 @@ class Mechanics(Generic[F, C]):
     # A turn, or these members' part of it, ends. This too can come twice.
     end_turn: Callable[[Play[F], Sequence[C]], None] = _nothing
 
-    # /attack and /act, each given its move.
+    # A combatant has been marked away, by its own player or not.
+    went_away: Callable[[C, bool], None] = _nothing
+    # After a move: bring up to date whatever is foretold of the rest of the round.
+    settle: Callable[[F], None] = _nothing
+    # The maximum health that a sheet, as it is typed, gives by itself.
+    sheet_health: Callable[[F, Mapping[str, str]], int | None] = lambda fight, sheet: None
+    # /attack, /use and /act, each given its move.
     strike: Callable[[Play[F], Any], None]
+    use: Callable[[Play[F], Any], None]
     act: Callable[[Play[F], Any], None]
     # Wounds or healing have changed a combatant's state from this one.
     state_changed: Callable[[Play[F], C, State], None] = _nothing
@@ -87,14 +95,16 @@ class Presentation(Generic[F, C]):
     # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
     # The text is the stage that an earlier pick has led on to, if any.
     menus: Callable[[F, C, Panel, str], list[Menu]]
-    # Those that are worth opening before round 1.
-    opening_panels: tuple[Panel, ...]
+    # Those that are worth opening now.
+    panels: Callable[[F], tuple[Panel, ...]] = lambda fight: (Panel.ACT, Panel.REACT)
+    # What /use and a plan can name: all, or those of one character.
+    actions: Callable[[F, C | None], list[Action]] = lambda fight, character: []
     # After a move has been played for a preview: let whatever is sure to follow from it happen too.
     look_ahead: Callable[[Play[F]], None] = _nothing
     # That these fields of its sheet have been changed.
-    sheet_news: Callable[[C, Sequence[str]], list[Event]]
-    # What on a newcomer's sheet is probably a slip.
-    sheet_doubts: Callable[[C], list[Event]] = lambda combatant: []
+    sheet_news: Callable[[F, C, Sequence[str]], list[Event]]
+    # What on a sheet is probably a slip.
+    sheet_doubts: Callable[[F, C], list[Event]]
     # The export's own keys for a combatant, and for an attack.
     export_combatant: Callable[[F, C], dict[str, Any]]
     export_attack: Callable[[Any], dict[str, Any]]
@@ -104,9 +114,10 @@ class Presentation(Generic[F, C]):
 class Planning(Generic[F, C]):
     """For rules under which every die is known before the turn."""
 
-    actions: tuple[str, ...]
-    # An action and its target as they were typed.
-    read: Callable[[Play[F], str | None, str | None], Intent]
+    # Those that are no table's.
+    actions: Callable[[F], tuple[str, ...]]
+    # A character's action and its target as they were typed.
+    read: Callable[[Play[F], C, str | None, str | None], Intent]
     # The move that carries out a character's intent. It rolls no die.
     move: Callable[[int, Intent], AnyMove]
     # What was intended by the move that has this outcome, if that can be planned.
@@ -124,8 +135,10 @@ class SheetField(Generic[F, C]):
     """One thing that only this rule set knows of a combatant, as people type it."""
 
     write: Callable[[Play[F], Sequence[C], str], None]  # reads the text once, however many get it
-    read: Callable[[C], str] = lambda combatant: ""
+    read: Callable[[F, C], str] = lambda fight, combatant: ""
     blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
+    # As much of a roster's or a saved party's text as this fight has a meaning for; empty if none.
+    fitted: Callable[[F, str], str] = lambda fight, typed: typed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +152,8 @@ class RuleSet(Generic[F, C]):
     damage_families: tuple[str, ...] = ()
     # A server's defaults, as they apply to a new fight.
     adopt: Callable[[Settings], Settings] = lambda defaults: defaults
+    # The settings that have a meaning under a rulebook.
+    settings_used: Callable[[Rulebook], list[str]]
     # Refuse a value that has no meaning here.
     check_settings: Callable[[Changes], None] = _nothing
 
@@ -148,9 +163,10 @@ class RuleSet(Generic[F, C]):
     # Play the present turn, short of ending it, by the forecast's policy.
     autoplay: Callable[[Play[F]], None]
 
-    def read_sheet(self, combatant: C) -> dict[str, str]:
+    def read_sheet(self, fight: F, combatant: C) -> dict[str, str]:
         """The fields that differ from a blank sheet."""
-        return {name: value for name, field in self.sheet.items() if (value := field.read(combatant)) != field.blank}
+        fields = self.sheet.items()
+        return {name: value for name, field in fields if (value := field.read(fight, combatant)) != field.blank}
 
 
 AnyRules = RuleSet[Any, Any]

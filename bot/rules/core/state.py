@@ -10,8 +10,9 @@ from typing import Generic
 from msgspec import Struct
 from typing_extensions import TypeVar
 
+from bot.rules.core import limits
 from bot.rules.core.effects import Borne
-from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.rules.core.rulebook import D20, TERATH, Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.core.values import Piece, Value
 
@@ -150,6 +151,10 @@ class Combatant(Piece, kw_only=True):
         return self.state is State.UP
 
     @property
+    def unhurt(self) -> bool:
+        return self.health == self.max_health
+
+    @property
     def present(self) -> bool:
         return not (self.away or self.hidden)
 
@@ -157,6 +162,21 @@ class Combatant(Piece, kw_only=True):
     def unheard_of(self) -> bool:
         """Hidden, and never seen in the fight. What is done to it earns nobody anything in the recap."""
         return self.hidden and self.last_seen is None
+
+    @property
+    def felt_traits(self) -> Traits:
+        """With those of its effects."""
+        traits = self.traits
+        for effect in [borne.effect for borne in self.borne]:
+            traits = Traits(traits.weak + effect.weak, traits.resist + effect.resist, traits.immune + effect.immune)
+        return traits
+
+    @property
+    def attacks_made(self) -> int:
+        """In a round, with what its effects add."""
+        if not self.borne:
+            return self.attacks
+        return min(max(0, self.attacks + sum(borne.effect.attacks for borne in self.borne)), limits.ATTACKS)
 
     @property
     def vitals(self) -> Vitals:
@@ -192,6 +212,9 @@ class Die(Value):
     given: bool = False  # the GM set the die
     target: int | None = None
     aimed: bool = False  # the GM chose the target
+    die: str = D20  # which the face is of
+    wish: int | None = None  # the GM's face for its owner's other dice, which this one cannot show
+    against: int | None = None  # the GM's face for the target's die
 
 
 class Draft(Value):

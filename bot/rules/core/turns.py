@@ -155,10 +155,14 @@ def _after(fight: Fight) -> list[Slot]:
 
 def _go_on(play: Play, slots: list[Slot]) -> None:
     for slot in slots:
-        if play.rules.mechanics.takers(play.fight, play.fight.members(slot)):
-            _start(play, slot)
+        mechanics, members = play.rules.mechanics, play.fight.members(slot)
+        if not mechanics.takers(play.fight, members):
+            _go_past(play, slot, Passage.PASSED)
+            continue
+        _start(play, slot)
+        if not play.shaken or mechanics.takers(play.fight, members):
             return
-        _go_past(play, slot, Passage.PASSED)
+        mechanics.end_turn(play, members)  # its very start has felled them
     _start(play, None)
 
 

@@ -122,5 +122,5 @@ def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
         facts.append(Lingering(creature.id, creature.budget.lingering))
     if fight.round and not creature.reached:
         facts.append(Hint(Tip.BEFORE_TURN))
-    shown = {*sheet.filled_in(creature), "damage", "weapon"} - {"ac"}
+    shown = {*sheet.filled_in(fight, creature), "damage", "weapon"} - {"ac"}
     return [*facts, SheetSummary(creature.id, tuple(name for name in sheet.FIELDS if name in shown), creature.sheet)]

@@ -26,15 +26,19 @@ def _check_settings(changes: Changes) -> None:
         raise Refusal("sides_roll")
 
 
+def _use(play: object, move: object) -> None:
+    raise Refusal("no_tables")
+
+
 def _export_combatant(fight: D20Fight, creature: Creature) -> dict[str, Any]:
     return {
         "ac": terms.armour(fight, creature),
         "conditions": sorted(creature.conditions),
         "successes": creature.successes,
         "failures": creature.failures,
-        "effects": [row.key for row in effects.rows_on(creature)],
+        "effects": sorted([*(row.key for row in effects.rows_on(creature)), *(b.effect.name for b in creature.borne)]),
         "spent": [cost.title() for cost in creature.budget.spent],
-        "sheet": sheet.filled_in(creature),
+        "sheet": D20.read_sheet(fight, creature),
     }
 
 
@@ -42,12 +46,13 @@ def _export_attack(swing: Swing) -> dict[str, Any]:
     return {"needs": swing.needs, "ranged": swing.ranged, "set_by_gm": swing.given}
 
 
-D20 = RuleSet[D20Fight, Creature](
+D20: RuleSet[D20Fight, Creature] = RuleSet(
     key=KEY,
     fight_type=D20Fight,
     sheet=sheet.FIELDS,
     damage_families=FAMILIES,
     adopt=_adopt,
+    settings_used=lambda book: used_by(KEY),
     check_settings=_check_settings,
     mechanics=Mechanics(
         new_combatant=lambda fight, shared: Creature(**shared),
@@ -58,6 +63,7 @@ D20 = RuleSet[D20Fight, Creature](
         begin_turn=turns.begin_turn,
         end_turn=turns.end_turn,
         strike=attacks.strike,
+        use=_use,
         act=attacks.act,
         state_changed=dying.state_changed,
         recourses=turns.recourses,
@@ -71,9 +77,8 @@ D20 = RuleSet[D20Fight, Creature](
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,
-        opening_panels=(Panel.ACT, Panel.REACT),
         sheet_news=sheet.news,
-        sheet_doubts=sheet.doubts,
+        sheet_doubts=lambda fight, creature: sheet.doubts(creature),
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

@@ -43,7 +43,8 @@ def _field(
         for creature in creatures:
             creature.sheet = replace(creature.sheet, **{name: merged(getattr(creature.sheet, name), new)})
 
-    return SheetField(write, lambda creature: written(getattr(creature.sheet, name)), written(getattr(Sheet(), name)))
+    blank = written(getattr(Sheet(), name))
+    return SheetField(write, lambda fight, creature: written(getattr(creature.sheet, name)), blank)
 
 
 def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
@@ -83,12 +84,12 @@ FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
 }
 
 
-def filled_in(creature: Creature) -> dict[str, str]:
+def filled_in(fight: D20Fight, creature: Creature) -> list[str]:
     """The fields that differ from a blank sheet."""
-    return {name: field.read(creature) for name, field in FIELDS.items() if field.read(creature) != field.blank}
+    return [name for name, field in FIELDS.items() if field.read(fight, creature) != field.blank]
 
 
-def news(creature: Creature, names: Sequence[str]) -> list[Event]:
+def news(fight: D20Fight, creature: Creature, names: Sequence[str]) -> list[Event]:
     return [SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
 
 
@@ -118,5 +119,5 @@ class WriteSheet(Move[D20Fight]):
         play.tell(SheetsChanged(tuple(creature.id for creature in chosen)))
         write_sheet(play, chosen, self.fields)
         for creature in chosen:
-            play.events += news(creature, list(self.fields))
+            play.events += news(play.fight, creature, list(self.fields))
         play.events += doubts(chosen[0], self.fields)

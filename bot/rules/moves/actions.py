@@ -1,4 +1,4 @@
-"""The two actions that every rule set has, each in its own way, and who is meant to take an action."""
+"""The actions that every rule set has, each in its own way, and who is meant to take an action."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +24,18 @@ class Strike(Move):
 
     def apply(self, play: Play) -> None:
         play.rules.mechanics.strike(play, self)
+
+
+@dataclass(frozen=True)
+class Use(Move):
+    """/use: any action that has a name."""
+
+    action: str
+    target: Ref | tuple[int, ...] | None = None
+    actor: Ref | None = None
+
+    def apply(self, play: Play) -> None:
+        play.rules.mechanics.use(play, self)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,9 @@ from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 
 
+_DOUBTFUL = {"stats", "damage"}
+
+
 @dataclass(frozen=True)
 class Edit(Move):
     """/combatant edit. Whatever is None stays as it is."""
@@ -59,18 +62,36 @@ class Edit(Move):
         if self.hidden and play.fight.round:
             _note_last_sight(play, chosen)
         places = {who: place for place, who in enumerate(_peers(play.fight, chosen[0]), 1)}
-        play.events.insert(first, Edited(tuple(self._edit(play, c, places) for c in chosen)))
-        write_sheet(play, chosen, self.sheet)
+        resized = self._write_sheet(play, chosen)
+        play.events.insert(first, Edited(tuple(self._edit(play, c, places, resized) for c in chosen)))
         for combatant in chosen:
-            play.events += play.rules.presentation.sheet_news(combatant, list(self.sheet))
+            play.events += play.rules.presentation.sheet_news(play.fight, combatant, list(self.sheet))
+        if self.sheet.keys() & _DOUBTFUL:
+            play.events += play.rules.presentation.sheet_doubts(play.fight, chosen[0])
         if (self.weak, self.resist, self.immune) != (None, None, None):
             tell_of_odd_traits(play, chosen)
         for successor in successors.values():
             seat(play, successor)
 
-    def _edit(self, play: Play, combatant: Combatant, places: dict[int, int]) -> Change:
+    def _write_sheet(self, play: Play, chosen: list[Combatant]) -> set[int]:
+        """Returns those whose maximum health this has changed, as a new role does. The unhurt stay so."""
+        fight, rules, resized = play.fight, play.rules, set()
+
+        def healths() -> list[int | None]:
+            return [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen] if self.sheet else []
+
+        before = healths()
+        write_sheet(play, chosen, self.sheet)
+        for combatant, old, new in zip(chosen, before, healths(), strict=False):
+            if old != new and self.max_health is None:
+                most = new or fight.settings.health
+                health.change(play, HealthSet(combatant.id, most if combatant.unhurt else None, most))
+                resized.add(combatant.id)
+        return resized
+
+    def _edit(self, play: Play, combatant: Combatant, places: dict[int, int], resized: set[int]) -> Change:
         was_hidden, old_name = combatant.hidden, combatant.name
-        self._set_presence(play.fight, combatant)
+        self._set_presence(play, combatant)
         self._set_health(play, combatant)
         traits = self._set_traits(play, combatant)
         if self.rename is not None:
@@ -85,7 +106,7 @@ class Edit(Move):
             hidden=self.hidden,
             old_name=old_name if renamed and not was_hidden else None,
             name_in_hiding=old_name if renamed and was_hidden else None,
-            health=self.health is not None or self.max_health is not None,
+            health=self.health is not None or self.max_health is not None or combatant.id in resized,
             side=self.side is not None,
             moved=moved,
             place=places[combatant.id] if moved else None,
@@ -95,9 +116,12 @@ class Edit(Move):
             traits=traits,
         )
 
-    def _set_presence(self, fight: Fight, combatant: Combatant) -> None:
+    def _set_presence(self, play: Play, combatant: Combatant) -> None:
+        fight = play.fight
         if self.away is not None:
             combatant.away = self.away
+        if self.away:
+            play.rules.mechanics.went_away(combatant, combatant.owner == play.actor.member)
         if self.hidden is not None:
             combatant.hidden = self.hidden
         if self.hidden and not fight.round:

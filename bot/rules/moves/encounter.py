@@ -34,7 +34,8 @@ class Start(Move):
         fight = play.fight
         fight.title = "" if self.title is None else checked(self.title, "title", limits.TITLE)
         fight.starter, fight.started, fight.clock = play.actor.member, play.now, Clock(play.step, play.step, play.now)
-        _change_settings(play, self.changes)
+        own = {name: value for name in ("health", "enemies", "order") if (value := getattr(fight.book, name))}
+        _change_settings(play, {**own, **self.changes})
         play.tell(TurnBegan())
         play.tell(Started(play.actor.member))
         if self.party:
@@ -59,6 +60,8 @@ class ChangeSettings(Move):
 def _change_settings(play: Play, changes: Changes) -> None:
     if unused := [name for name in changes if name not in settings.used_by(play.rules.key)]:
         raise Refusal("settings_unused", rules=play.rules.key, names=unused)
+    if unused := [name for name in changes if name not in play.rules.settings_used(play.fight.book)]:
+        raise Refusal("settings_not_in_book", book=play.fight.book.name, names=unused)
     play.rules.check_settings(changes)
     play.fight.settings = settings.changed(play.fight.settings, changes)
 

@@ -60,7 +60,7 @@ class Add(Move):
         play.tell(Added(tuple(_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)))
         tell_of_odd_traits(play, newcomers)
         for first in (group[0] for group in groups if group[0].id > last_old):
-            play.events += play.rules.presentation.sheet_doubts(first)
+            play.events += play.rules.presentation.sheet_doubts(fight, first)
         if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
             fight.settings = settings.changed(fight.settings, {"enemy_health": EnemyHealth.WORDS})
             play.tell(SettingsChanged(("enemy_health",)))
@@ -71,7 +71,9 @@ class Add(Move):
         if self.hidden is not None:
             recruit = replace(recruit, hidden=self.hidden)
         if self.lenient:
-            recruit = replace(recruit, sheet={k: v for k, v in recruit.sheet.items() if k in play.rules.sheet})
+            fields = play.rules.sheet
+            kept = {name: fields[name].fitted(play.fight, text) for name, text in recruit.sheet.items() if name in fields}
+            recruit = replace(recruit, sheet={name: text for name, text in kept.items() if text})
             if _side_of(recruit) not in play.rules.sides_with_attacks:
                 recruit = replace(recruit, attacks=None)
         part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
@@ -163,7 +165,7 @@ def require_ownable(name: str, side: Side) -> None:
         raise Refusal("enemy_with_player", name=name)
 
 
-def as_recruit(rules: AnyRules, combatant: Combatant) -> Recruit:
+def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> Recruit:
     """A combatant as it would enter another fight."""
     return Recruit(
         combatant.name,
@@ -176,12 +178,16 @@ def as_recruit(rules: AnyRules, combatant: Combatant) -> Recruit:
         resist=written(combatant.traits.resist),
         immune=written(combatant.traits.immune),
         hidden=combatant.hidden,
-        sheet=rules.read_sheet(combatant),
+        sheet=rules.read_sheet(fight, combatant),
     )
 
 
 def _side_of(recruit: Recruit) -> Side:
     return recruit.side or (Side.ENEMIES if recruit.owner is None else Side.PLAYERS)
+
+
+def _health_of(play: Play, recruit: Recruit) -> int | None:
+    return play.rules.mechanics.sheet_health(play.fight, recruit.sheet) if recruit.health is None else recruit.health
 
 
 def _may_be_present(recruit: Recruit) -> bool:
@@ -194,8 +200,8 @@ def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
         combatant.owner = recruit.owner
     if play.fight.round:
         return combatant
-    if recruit.health is not None:
-        most = limits.within("health", recruit.health, 1, limits.HEALTH)
+    if (most := _health_of(play, recruit)) is not None:
+        limits.within("health", most, 1, limits.HEALTH)
         health.change(play, HealthSet(combatant.id, most, most))
     if recruit.attacks is not None:
         combatant.attacks = checked_attacks(play, combatant.side, recruit.attacks)
@@ -214,7 +220,7 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
     side = _side_of(recruit)
     if recruit.owner is not None:
         require_ownable(checked(recruit.name), side)
-    most = fight.settings.health if recruit.health is None else recruit.health
+    most = fight.settings.health if (own := _health_of(play, recruit)) is None else own
     weak, resist, immune = (damage_types(typed or "") for typed in (recruit.weak, recruit.resist, recruit.immune))
     alike = {
         "side": side,

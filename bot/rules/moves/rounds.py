@@ -47,7 +47,8 @@ class RollRound(Move):
         if fight.turn is not None:
             play.rules.mechanics.abandon_round(play)
             turns.give(play, None)
-        _lay_out(play, play.rules.mechanics.roll_dice(play, self.rolls, _dice_so_far(fight.draft)))
+        dice = play.rules.mechanics.roll_dice(play, self.rolls, _dice_so_far(fight.draft))
+        _lay_out(play, dice, fight.draft.seed if fight.draft else play.entropy)
         health.announce(play)
         turns.begin_round(play)
 
@@ -69,7 +70,7 @@ class DraftRound(Move):
         if self.checksum is not None or self.again:
             _require_draft(play, self.checksum)
         play.require_gm("roll_round")
-        draft = fight.draft or Draft()
+        draft = fight.draft or Draft(seed=play.entropy)
         _require_ready(play, forced=self.force or draft.forced)
         require_token(fight, self.token)
         _redraft(play, self.rolls, replace(draft, forced=self.force or draft.forced))
@@ -90,7 +91,10 @@ class Retarget(Move):
         if target.side is not Side.PLAYERS:
             raise Refusal("enemies_attack_players", who=target)
         dice = list(draft.dice)
-        place = [place for place, die in enumerate(dice) if die.target is not None][self.attack - 1]
+        places = [place for place, die in enumerate(dice) if die.target is not None]
+        if self.attack > len(places):
+            raise Refusal("shares_its_die", number=self.attack)
+        place = places[self.attack - 1]
         dice[place] = replace(dice[place], target=target.id, aimed=True)
         _redraft(play, None, replace(draft, dice=tuple(dice)))
         play.tell(DraftAimed(self.attack, target.id))
@@ -107,7 +111,7 @@ def rehearse_draft(fight: Fight, rules: AnyRules) -> Play:
     """The drafted round, laid out on a copy by the real rules."""
     play = _rehearsal(copy_of(fight), rules)
     assert fight.draft is not None  # and it holds all the dice that a round needs
-    _lay_out(play, fight.draft.dice)
+    _lay_out(play, fight.draft.dice, fight.draft.seed)
     return play
 
 
@@ -115,7 +119,7 @@ def _rehearsal(fight: Fight, rules: AnyRules) -> Play:
     return Play(fight, rules, lambda sides: sides, REHEARSAL)
 
 
-def _lay_out(play: Play, dice: Sequence[Die]) -> None:
+def _lay_out(play: Play, dice: Sequence[Die], seed: int) -> None:
     """Close the last round's books and set out the next, short of its first turn."""
     fight = play.fight
     ledger.close_books(fight, play.rules)
@@ -125,8 +129,8 @@ def _lay_out(play: Play, dice: Sequence[Die]) -> None:
     if not fight.round:
         fight.started = play.now
     fight.round += 1
-    fight.draft, fight.turn, fight.rolled_at = None, None, play.step
-    play.given = any(die.given for die in dice)
+    fight.draft, fight.turn, fight.rolled_at, fight.seed = None, None, play.step, seed
+    play.given = any(die.given or (die.wish, die.against) != (None, None) for die in dice)
     play.rules.mechanics.open_round(play, dice)
 
 
@@ -143,7 +147,7 @@ def _redraft(play: Play, rolls: str | None, draft: Draft) -> None:
         in_use[old.who] -= 1
         if in_use[old.who] < 0 and isinstance(old.who, int):
             spare.append(old)
-    new = Draft(tuple(dice), draft.forced, tuple(spare))
+    new = Draft(tuple(dice), draft.forced, tuple(spare), seed=draft.seed)
     if fight.draft is None or new != replace(fight.draft, checksum=0):
         fight.draft = replace(new, checksum=zlib.crc32(msgpack.encode((fight.round, new))))
 

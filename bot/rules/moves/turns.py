@@ -173,6 +173,8 @@ class MarkAway(Move):
             raise Refusal("away_already") if self.away else Refusal("not_away")
         for combatant in chosen:
             combatant.away = self.away
+            if self.away:
+                play.rules.mechanics.went_away(combatant, combatant.owner == play.actor.member)
         play.tell(WentAway(_ids(chosen)) if self.away else CameBack(_ids(chosen)))
 
     def _whom(self, play: Play) -> list[Combatant]:

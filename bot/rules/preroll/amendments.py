@@ -12,8 +12,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Blow, Entry, Result, Side
-from bot.rules.parsing.lookup import find, find_attack
-from bot.rules.preroll import attacks, enemy_attacks, healing, rulebook
+from bot.rules.parsing.lookup import find, find_attack, find_many
+from bot.rules.core.rulebook import Aim, Table
+from bot.rules.preroll import enemy_attacks, enemy_rolls, healing, rework, rulebook, targets, wishes
 from bot.rules.preroll.events import (
     AttackAmended,
     Cancelled,
@@ -28,8 +29,9 @@ from bot.rules.preroll.events import (
     PointFired,
     Refunded,
     Struck,
+    Used,
 )
-from bot.rules.preroll.replay import Replayed, fired_points, replay
+from bot.rules.preroll.replay import Replayed, doing_of, fired_points, replay
 from bot.rules.preroll.state import (
     KEY,
     AddedAttack,
@@ -40,13 +42,12 @@ from bot.rules.preroll.state import (
     How,
     Improvising,
     PrerollFight,
-    Striking,
     Treating,
     TurnStart,
+    Using,
 )
 
 _DOINGS: dict[type[Entry], Doing] = {
-    Striking: Doing.ATTACK,
     Treating: Doing.HEAL,
     Guarding: Doing.GUARD,
     Improvising: Doing.ACT,
@@ -99,7 +100,7 @@ class Amend(Move[PrerollFight]):
         replayed = replay(play, before.ledger)
         if was.result is attack.result is Result.CANCELLED:
             raise Refusal("amend_cancelled", number=attack.number)
-        if self.damage is not None and not rulebook.hits(fight.settings, attack.final):
+        if self.damage is not None and not attack.harms:
             raise Refusal("damage_on_miss", number=attack.number)
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
         play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, was.roll, dropped))
@@ -113,14 +114,16 @@ class Amend(Move[PrerollFight]):
             attack.fixed = limits.within("damage", self.damage, 0, limits.HEALTH)
         if self.reset_damage:
             attack.fixed = None
-        if self.roll is not None and self.roll != attack.roll:
-            attack.roll, attack.given, play.given = limits.within("d20", self.roll, 1, 20), True, True
         if self.target is not None and (target := find(play, self.target, Side.PLAYERS)).id != attack.target:
             enemy_attacks.require_target(target)
             enemy_attacks.aim(fight, attack, target)
+        if self.roll is not None and self.roll != attack.roll:
+            wish = wishes.of_attack(play, fight.get(attack.attacker), str(self.roll), fight.get(attack.target))
+            attack.cast = wishes.granted(enemy_rolls.cast_of(attack), wish)
+            enemy_rolls.reckon(fight, attack)
         if attack == was:
             raise Refusal("amend_no_change", number=attack.number)
-        if self.roll is not None and not rulebook.hits(fight.settings, rulebook.final_roll(attack, ())):
+        if self.roll is not None and not enemy_rolls.harms_at(fight, attack, enemy_rolls.final_roll(attack, ())):
             attack.fixed = None  # or it would lie in wait
 
     def _amend_deed(self, play: Play[PrerollFight], fighter: Fighter) -> None:
@@ -143,17 +146,25 @@ class Amend(Move[PrerollFight]):
                 raise Refusal("amend_patient_unhurt", who=target)
             if place in replayed.odd and replayed.odd[place].why is Oddity.TARGET_OUT:
                 raise Refusal("amend_target_defeated", who=target)
-            result = [event for event in replayed.told[place] if isinstance(event, Struck | Healed)]
+            result = [event for event in replayed.told[place] if isinstance(event, Struck | Healed | Used)]
         else:
             raise Refusal("amend_deed_how")
-        play.tell(DeedAmended(fighter.id, _DOINGS[type(deed)], getattr(deed, "target", None), self.cancel))
+        play.tell(_amended(fight, deed, fighter, cancelled=self.cancel))
         play.events += result
         _tell_changes(play, before, replayed, since=place)
 
 
+def _amended(fight: PrerollFight, deed: Entry, fighter: Fighter, *, cancelled: bool) -> DeedAmended:
+    if not isinstance(deed, Using):
+        return DeedAmended(fighter.id, _DOINGS[type(deed)], getattr(deed, "target", None), cancelled)
+    name = rulebook.named(fight, deed.table)[0].name if doing_of(deed) is Doing.ACT else None
+    return DeedAmended(fighter.id, doing_of(deed), deed.targets[0] if len(deed.targets) == 1 else None, cancelled, name)
+
+
 def _strike_off(attack: EnemyAttack) -> None:
     attack.result, attack.sealed, attack.damage, attack.terms = Result.CANCELLED, True, 0, None
-    attack.taken_by, attack.guards, attack.final = attack.target, (), rulebook.final_roll(attack, ())
+    attack.taken_by, attack.guards, attack.final = attack.target, (), enemy_rolls.final_roll(attack, ())
+    attack.reading = replace(attack.reading, upshots=())
 
 
 def _landing_place(fight: PrerollFight, attack: EnemyAttack) -> int:
@@ -166,13 +177,15 @@ def _landing_place(fight: PrerollFight, attack: EnemyAttack) -> int:
 
 
 def _deeds_of(entries: list[Entry], fighter: Fighter, *, point: bool) -> list[tuple[int, Entry]]:
-    """What the character did with its action, and then with its points, the latest first."""
+    """What the character did with its action, and then with its points or for free, the latest first."""
     paid: dict[How, list[tuple[int, Entry]]] = {How.ACTION: [], How.POINT: []}
     for place, entry in enumerate(entries):
         match entry:
-            case Striking(by=fighter.id) | Improvising(by=fighter.id):
+            case Using(by=fighter.id, free=False) | Improvising(by=fighter.id):
                 paid[How.ACTION].append((place, entry))
-            case Treating(by=fighter.id, how=how) | Guarding(guard=Guard(by=fighter.id, how=how)):
+            case Using(by=fighter.id) | Treating(by=fighter.id):
+                paid[How.POINT].insert(0, (place, entry))
+            case Guarding(guard=Guard(by=fighter.id, how=how)):
                 paid[how].insert(0, (place, entry))
     if deeds := paid[How.POINT] if point else paid[How.ACTION] + paid[How.POINT]:
         return deeds
@@ -182,24 +195,35 @@ def _deeds_of(entries: list[Entry], fighter: Fighter, *, point: bool) -> list[tu
 def _retarget(
     play: Play[PrerollFight], entries: list[Entry], fighter: Fighter, ref: Ref, *, point: bool
 ) -> tuple[int, Fighter]:
-    """Aim the character's attack or heal anew; the new target's side says which. Returns its place and the target."""
-    made = _deeds_of(entries, fighter, point=point)
-    if not (deeds := [(place, deed) for place, deed in made if isinstance(deed, Striking | Treating)]):
+    """Aim the character's deed anew; the new target's side says which. Returns its place and its first target."""
+    fight, made = play.fight, _deeds_of(entries, fighter, point=point)
+    deeds = [(place, deed, side) for place, deed in made if (side := _aims_at(fight, fighter, deed))]
+    if not deeds:
         raise Refusal("amend_only_cancel", who=fighter)
-    target = find(play, ref, _aims_at(deeds[0][1]))
-    place, deed = next((each for each in deeds if _aims_at(each[1]) is target.side), deeds[0])
-    if isinstance(deed, Striking):
-        attacks.one_enemy(play, target.id)
+    first = find_many(play, ref, deeds[0][2])[0]
+    place, deed, _ = next((each for each in deeds if each[2] is first.side), deeds[0])
+    if isinstance(deed, Using):
+        chosen = targets.named(play, fighter, _table(fight, fighter, deed), ref)
+        entries[place] = replace(deed, targets=tuple(target.id for target in chosen))
     else:
-        healing.require_patient(target)
-    if deed.target == target.id:
-        raise Refusal("amend_same_target", who=fighter, target=target)
-    entries[place] = replace(deed, target=target.id)
-    return place, target
+        healing.require_patient(patient := find(play, ref, Side.PLAYERS))
+        entries[place] = replace(deed, target=patient.id)
+    if entries[place] == deed:
+        raise Refusal("amend_same_target", who=fighter, target=first)
+    return place, first
 
 
-def _aims_at(deed: Striking | Treating) -> Side:
-    return Side.ENEMIES if isinstance(deed, Striking) else Side.PLAYERS
+def _table(fight: PrerollFight, fighter: Fighter, deed: Using) -> Table:
+    """The fighter's role may have changed since."""
+    return rulebook.action(fight, fighter, deed.table) or rulebook.named(fight, deed.table)[0]
+
+
+def _aims_at(fight: PrerollFight, fighter: Fighter, deed: Entry) -> Side | None:
+    """None if it has no target that was chosen."""
+    if not isinstance(deed, Using):
+        return Side.PLAYERS if isinstance(deed, Treating) else None
+    table = _table(fight, fighter, deed)
+    return None if table.everyone or targets.aim_of(table) is Aim.NOBODY else targets.side_for(fighter, table)
 
 
 def _tell_changes(
@@ -211,6 +235,8 @@ def _tell_changes(
     play.events += _attack_news(before, fight, told, amended)
     play.events += replayed.dropped.values()
     play.events += _refunds(before, fight)
+    for fighter in fight.roster.values():
+        play.events += rework.news_of(fighter, rework.standing(before.roster[fighter.id]))
 
     takers = {fight.attacks[amended - 1].taken_by, before.attacks[amended - 1].taken_by} if amended else set()
     concerned = takers | _wounded_otherwise(before, fight)
@@ -240,7 +266,7 @@ def _attack_news(before: PrerollFight, fight: PrerollFight, told: list[Event], a
     fired = {e.attack: e for e in told if isinstance(e, PointFired) and (e.by, e.attack) in newly_fired}
     cancelled = {event.number: event for event in told if isinstance(event, Cancelled)}
     for was, attack in zip(before.attacks, fight.attacks, strict=True):
-        if attack.number != amended and _course(attack) == _course(was):
+        if attack.number != amended and rework.course(attack) == rework.course(was):
             continue
         if attack.number in fired:
             yield fired[attack.number]
@@ -248,10 +274,6 @@ def _attack_news(before: PrerollFight, fight: PrerollFight, told: list[Event], a
             yield enemy_attacks.report(fight, attack)
         elif was.result is not Result.CANCELLED:
             yield cancelled.get(attack.number, Cancelled(attack.number, attack.attacker, attack.taken_by, Cause.GM))
-
-
-def _course(attack: EnemyAttack) -> object:
-    return attack.result, attack.taken_by, attack.final, attack.damage
 
 
 def _refunds(before: PrerollFight, fight: PrerollFight) -> Iterator[Refunded]:

@@ -1,9 +1,12 @@
-"""What a character has to spend: one action a round, and its Defense Points."""
+"""What a character has to spend: one action a round, the uses of a table that limits them, and its Defense Points."""
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
+from bot.rules.core.rulebook import Table
 from bot.rules.core.state import Side
-from bot.rules.preroll.state import Fighter, How, PointsSet, PrerollFight
+from bot.rules.outcomes.effects import barring
+from bot.rules.preroll import rulebook
+from bot.rules.preroll.state import Fighter, How, PointsSet, PrerollFight, Spent
 
 
 def require_character(fighter: Fighter) -> None:
@@ -16,29 +19,83 @@ def require_up(fighter: Fighter) -> None:
         raise Refusal("still_waking", who=fighter) if fighter.health else Refusal("unconscious", who=fighter)
 
 
-def action_roll(fight: PrerollFight, fighter: Fighter, *, early: bool = False) -> int:
-    """The roll of an action that is still unspent. Only a guard may use it `early`, before the turn comes."""
+def require_unbarred(fighter: Fighter, table: Table | None = None) -> None:
+    if fighter.borne and (effect := barring(fighter, table.key if table else None)):
+        if table is None or effect.no_action:
+            raise Refusal("allows_no_action", who=fighter, effect=effect.name)
+        raise Refusal("action_barred", who=fighter, effect=effect.name, action=table.name)
+
+
+def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False, free: bool = False) -> None:
+    """Only a guard may use the action `early`, before the turn comes."""
     if not fight.round:
         raise Refusal("no_action_yet")
     if fighter.roll is None:
         raise Refusal("no_roll", who=fighter)
-    if fighter.acted:
+    require_unbarred(fighter)
+    if fighter.stunned:
+        raise Refusal("turn_lost", who=fighter)
+    if fighter.acted and not free:
         raise Refusal("action_used", who=fighter)
     if not early and not fighter.reached:
-        raise Refusal("can_only_guard", who=fighter)
-    return fighter.roll
+        raise Refusal("can_only_guard", who=fighter) if fight.book.guards else Refusal("turn_to_come", who=fighter)
 
 
-def turn_roll(fight: PrerollFight, fighter: Fighter) -> int:
-    """The roll for an attack, a heal or another action."""
+def require_turn(fight: PrerollFight, fighter: Fighter, *, free: bool = False) -> None:
+    """For an attack, a heal or another action."""
     require_character(fighter)
     require_up(fighter)
-    return action_roll(fight, fighter)
+    require_action(fight, fighter, free=free)
+
+
+def uses_left(fighter: Fighter, table: Table) -> int | None:
+    return None if table.uses is None else max(0, table.uses - sum(each.table == table.key for each in fighter.spent))
+
+
+def back_in(fight: PrerollFight, fighter: Fighter, table: Table) -> int | None:
+    """The round in which it can be used again, unless that is this one."""
+    if not fighter.spent:
+        return None
+    back = max((each.round + (table.every or 1) for each in fighter.spent if each.table == table.key), default=0)
+    return back if back > fight.round and (table.every or table.free) else None
+
+
+def require_available(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
+    require_unbarred(fighter, table)
+    if uses_left(fighter, table) == 0:
+        raise Refusal("no_uses_left", who=fighter, action=table.name, uses=table.uses)
+    if (back := back_in(fight, fighter, table)) is not None:
+        raise Refusal("not_back_yet", who=fighter, action=table.name, round=back)
+
+
+def require_usable(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
+    require_turn(fight, fighter, free=table.free)
+    require_available(fight, fighter, table)
+
+
+def spend_use(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
+    if table.uses or table.every or table.free:
+        fighter.spent += (Spent(table.key, fight.round),)
+
+
+def forget_old_uses(fight: PrerollFight, fighter: Fighter) -> None:
+    """Those that limit nothing any more."""
+
+    def limits(use: Spent) -> bool:
+        return any(t.uses or use.round + (t.every or 0) > fight.round for t in rulebook.named(fight, use.table))
+
+    fighter.spent = tuple(filter(limits, fighter.spent))
+
+
+def require_guards(fight: PrerollFight) -> None:
+    if not fight.book.guards:
+        raise Refusal("no_guards", book=fight.book.name)
 
 
 def require_point(fighter: Fighter) -> None:
     if not fighter.points:
         raise Refusal("no_point", who=fighter)
+    require_unbarred(fighter)
 
 
 def can_pay(fighter: Fighter, how: How) -> bool:

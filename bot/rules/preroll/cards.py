@@ -7,12 +7,17 @@ from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Result, Side
-from bot.rules.preroll import budget, enemy_attacks, guards, rulebook
+from bot.rules.core.rulebook import ATTACK
+from bot.rules.outcomes.facts import bearing, bearings
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, guards, prospects, rows, rulebook, sheet
 from bot.rules.preroll.events import (
     Advice,
     CanBlock,
     Felt,
+    GetsUp,
     Hint,
+    MoreActions,
+    Roles,
     Hunts,
     Narration,
     OwnHealth,
@@ -25,15 +30,32 @@ from bot.rules.preroll.events import (
     Tip,
     UnusedHits,
 )
-from bot.rules.preroll.round import rolled
 from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
 
 
+_MOST_FORETOLD = 5  # besides the attack
+
+
+def _points(fight: PrerollFight, fighter: Fighter) -> int | None:
+    return fighter.points if fight.book.guards else None
+
+
+def _purse(fight: PrerollFight, fighter: Fighter) -> Purse:
+    points, acted = _points(fight, fighter), fighter.acted or fighter.stunned
+    if fighter.roll is None:
+        return Purse(fighter.id, points, None, None, acted)
+    table, own = prospects.main_table(fight, fighter), prospects.shown_roll(fight, fighter)
+    verdict = rows.verdict(rows.row_of(table, own, None)) if table and table.teraths else None
+    return Purse(fighter.id, points, own.total, verdict, acted)
+
+
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
+    found: list[Fact] = [Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
     if fighter.side is Side.ENEMIES:
-        return [Hunts(fighter.id, fighter.target)] if fighter.target in fight.roster else []
-    verdict = rulebook.verdict(fight.settings, fighter.roll or 0)
-    found: list[Fact] = [Purse(fighter.id, fighter.points, fighter.roll, verdict, fighter.acted)]
+        return [*found, Hunts(fighter.id, fighter.target)] if fighter.target in fight.roster else found
+    found.append(_purse(fight, fighter))
+    if fight.book.down is not None and not fighter.health:
+        found.append(GetsUp(fighter.id, fight.book.down - fighter.missed))
     found += [Stance(How.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
     if fight.round <= 1 and (warded := tuple(who for who in fighter.wards if who in fight.roster)):
         found.append(Stance(How.PASSIVE, Manner.WARD, warded))
@@ -55,34 +77,52 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
 
 
 def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:
-    return None if fighter.roll is None else rolled(fight, fighter, fighter.roll)
+    return None if fighter.roll is None else prospects.rolled(fight, fighter)
 
 
 def _part(fight: PrerollFight, fighter: Fighter) -> Part:
     hit_by = tuple(a.attacker for a in fight.attacks if a.taken_by == fighter.id and a.result is Result.HIT)
-    return Part(gauge_of(fighter), fighter.points, _roll(fight, fighter), hit_by)
+    effects = tuple(bearing(fighter.id, borne) for borne in fighter.borne)
+    return Part(gauge_of(fighter), _points(fight, fighter), _roll(fight, fighter), hit_by, fighter.acted, effects)
 
 
 def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE) -> list[Fact]:
     attacks = [a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not Result.CANCELLED]
     return [
         OwnRoll(_roll(fight, fighter), fighter.acted, advice),
-        OwnHealth(gauge_of(fighter), fighter.points),
+        *_other_tables(fight, fighter),
+        OwnHealth(gauge_of(fighter), _points(fight, fighter)),
+        *bearings(fighter),
         *(Felt(fighter.id, enemy_attacks.report(fight, attack)) for attack in attacks),
     ]
 
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     facts, past = own_turn(fight, fighter, _advice(fight, fighter)), Hindsight(fight)
-    if fighter.points and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks):
+    if allowed(budget.require_point, fighter) and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks):
         facts.append(Hint(Tip.CAN_HALVE))
     return facts
 
 
 def _advice(fight: PrerollFight, fighter: Fighter) -> Advice:
-    if not rulebook.hits(fight.settings, fighter.roll or 0):
+    table = rulebook.action(fight, fighter, ATTACK)
+    if table and allowed(budget.require_available, fight, fighter, table) and prospects.works(fight, fighter, table):
+        return Advice.PICK if _enemy_stands(fight) else Advice.NO_ENEMY
+    if fight.book.guards:
         return Advice.MISS
-    return Advice.PICK if _enemy_stands(fight) else Advice.NO_ENEMY
+    return Advice.OTHERS if any(each.key != ATTACK for each in rulebook.actions_of(fight, fighter)) else Advice.NOTHING
+
+
+def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
+    """What the roll does on those that it can still be used for. Any that are out of reach come last."""
+    if not fight.book.tables or fighter.roll is None or fighter.stunned:
+        return []
+    main = prospects.main_table(fight, fighter)
+    tables = [t for t in rulebook.actions_of(fight, fighter) if t is not main and not t.teraths and (t.free or not fighter.acted)]
+    if fighter.spent or fighter.borne:
+        tables.sort(key=lambda table: not allowed(budget.require_available, fight, fighter, table))
+    told: list[Fact] = [prospects.foretold(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
+    return [*told, MoreActions(len(tables) - len(told))] if len(tables) > len(told) else told
 
 
 def _enemy_stands(fight: PrerollFight) -> bool:
@@ -92,15 +132,15 @@ def _enemy_stands(fight: PrerollFight) -> bool:
 def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) -> bool:
     """To some purpose: with the point it misses, and its victim is the better for that."""
     point = Guard(attack.taken_by, Manner.WARD, How.POINT)
-    turned = not rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, point)))
+    turned = attack.harms and not enemy_rolls.harms_at(fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point)))
     possible = turned and allowed(guards.require_possible, fight, attack, point, past)
     return possible and guards.is_worth_guarding(fight, attack, past)
 
 
 def loose_ends(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
-    unspent = [c for c in characters if allowed(budget.turn_roll, fight, c)] if _enemy_stands(fight) else []
-    unused, past = tuple(c.id for c in unspent if rulebook.hits(fight.settings, c.roll or 0)), Hindsight(fight)
+    unspent = [c for c in characters if allowed(budget.require_turn, fight, c)] if _enemy_stands(fight) else []
+    unused, past = tuple(c.id for c in unspent if prospects.hits(fight, c)), Hindsight(fight)
     return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, past)))]
 
 
@@ -112,15 +152,19 @@ def scene(fight: PrerollFight) -> list[Fact]:
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     if fighter.side is Side.ENEMIES:
         return [Hint(Tip.ENEMY_ACT if panel is Panel.ACT else Tip.ENEMY_REACT)]
-    facts: list[Fact] = [OwnHealth(gauge_of(fighter), fighter.points)]
+    facts: list[Fact] = [OwnHealth(gauge_of(fighter), _points(fight, fighter)), *bearings(fighter)]
+    guards_on = fight.book.guards
     if not fighter.up:
-        facts.append(Hint(Tip.UNCONSCIOUS))
+        facts.append(Hint(Tip.UNCONSCIOUS if guards_on else Tip.DOWN))
+    if not guards_on and (panel is Panel.REACT or not fight.round):
+        return [*facts, Hint(Tip.NO_REACTIONS)]
     if not fight.round:
         return [*facts, Hint(Tip.BEFORE_ROUND_1)]
     if panel is Panel.REACT:
         return [*facts, Hint(Tip.REACT_COSTS if fighter.points else Tip.NO_POINT)]
     if fighter.up and not fighter.reached and not fighter.acted:
-        facts.append(Hint(Tip.BEFORE_TURN))
-    elif allowed(budget.turn_roll, fight, fighter) and _advice(fight, fighter) is Advice.MISS:
+        facts.append(Hint(Tip.BEFORE_TURN if guards_on else Tip.WAIT))
+    elif allowed(budget.require_turn, fight, fighter) and _advice(fight, fighter) is Advice.MISS:
         facts.append(Hint(Tip.MISS))
-    return [OwnRoll(_roll(fight, fighter), fighter.acted, Advice.NONE), *facts]
+    own = OwnRoll(_roll(fight, fighter), fighter.acted, Advice.NONE)
+    return [own, *_other_tables(fight, fighter), *facts]

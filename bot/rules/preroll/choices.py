@@ -3,57 +3,124 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bot.rules.core.choices import Menu, Offer, Panel
+from bot.rules.core.choices import Action, Menu, Offer, Panel
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.hindsight import Hindsight
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table
 from bot.rules.core.state import Side
-from bot.rules.moves.actions import Act, Strike
+from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.picks import likeliest_first
-from bot.rules.preroll import budget, enemy_attacks, guards, healing, rulebook
+from bot.rules.preroll import attacks, budget, enemy_attacks, guards, healing, prospects, rulebook, sums, targets
 from bot.rules.preroll.events import Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.rulebook import MOST_WARDED, NATURAL_20
+from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
+
+
+def panels(fight: PrerollFight) -> tuple[Panel, ...]:
+    return (*([Panel.ACT] if fight.round else []), *([Panel.REACT] if fight.book.guards else []))
+
+
+def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[Action]:
+    tables = rulebook.actions_of(fight, fighter) if fighter else [each[0] for each in rulebook.actions(fight).values()]
+    return [
+        Action(rulebook.code_of(fight, each.key), each.name, targets.aim_of(each), None if each.everyone else each.targets)
+        for each in tables
+    ]
 
 
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
     if fighter.side is Side.ENEMIES:
         return [Menu("extra", _extra_attacks(fight, fighter))] if panel is Panel.ACT else []
-    attack = Menu("attack", _attacks(fight, fighter), require=partial(_require_hit, fight, fighter))
+    if stage:
+        return _aiming(fight, fighter, rulebook.key_for(fight, stage), "aim")
     if panel is Panel.CARD:
-        return [attack]
+        return _on_card(fight, fighter)
     readying = [Menu(f"ready-{manner}", _readying(fight, fighter, manner)) for manner in Manner]
     if not fight.round:
         wards = Menu("wards", _passives(fight, fighter, Manner.WARD), MOST_WARDED)
         return [wards, Menu("covers", _passives(fight, fighter, Manner.DEFEND)), *readying]
     how = How.POINT if panel is Panel.REACT else How.ACTION
-    heal = Menu("heal", _heals(fight, fighter, how), require=partial(healing.require_healer, fight, fighter, how))
-    affords = partial(guards.affordable, fight, fighter, Manner.WARD, how)
-    helping = [Menu("guard", _guards(fight, fighter, how), require=affords), heal]
+    guard = Menu("guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, Manner.WARD, how))
     if panel is Panel.REACT:
-        return helping + readying
-    return [attack, *helping, Menu("other", _other(fight, fighter), buttons=True)]
+        heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
+        return [guard, heal, *readying]
+    attack, heals = (_aiming(fight, fighter, key, key) for key in (ATTACK, HEAL))
+    use = Menu("use", _other_tables(fight, fighter))
+    return [*attack, guard, *heals, use, Menu("other", _other(fight, fighter), buttons=True)]
 
 
-def _attacks(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if allowed(_require_hit, fight, fighter):
-        foes = likeliest_first(foe for foe in fight.in_play(Side.ENEMIES) if foe.up)
-        yield from (Offer(str(foe.id), Strike(foe.id, fighter.id)) for foe in foes)
+def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
+    """The attack; or on a turn that has none worth making, the rulebook's other actions."""
+    attack = _aiming(fight, fighter, ATTACK, ATTACK)
+    if not fight.book.tables or fight.turn != fighter.id or any(allowed(menu.require) for menu in attack):
+        return attack
+    return [Menu("use", _other_tables(fight, fighter, with_heal=True), require=attack[0].require if attack else tuple)]
 
 
-def _require_hit(fight: PrerollFight, fighter: Fighter) -> None:
-    if not rulebook.hits(fight.settings, roll := budget.turn_roll(fight, fighter)):
-        raise Refusal("would_miss", who=fighter, roll=roll)
+def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[Menu]:
+    if (table := rulebook.action(fight, fighter, key)) is None:
+        return []
+    require = partial(_require_worthwhile if menu == ATTACK else budget.require_usable, fight, fighter, table)
+
+    def offers() -> Iterator[Offer]:
+        if allowed(require) and (menu == "aim" or prospects.works(fight, fighter, table)):
+            yield from _aimed(fight, fighter, table)
+
+    return [Menu(menu, offers(), 1 if table.everyone else table.targets, require=require)]
+
+
+def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
+    budget.require_usable(fight, fighter, table)
+    if not prospects.works(fight, fighter, table):
+        roll = sums.of_character(fight, fighter, table.stat).total
+        if fight.book.guards:
+            raise Refusal("would_miss", who=fighter, roll=roll)
+        raise Refusal("would_do_nothing", who=fighter, roll=roll)
+
+
+def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offer]:
+    found = targets.candidates(fight, fighter, table)
+    if targets.aim_of(table) is Aim.NOBODY or (table.everyone and found):
+        yield Offer(rulebook.code_of(fight, table.key), Use(table.key, None, fighter.id))
+        return
+    if targets.aim_of(table) is Aim.OPPONENTS:
+        found = likeliest_first(found)
+    else:
+        found = sorted((each for each in found if not (each.unhurt and targets.only_heals(table))), key=_neediest)
+    yield from (Offer(str(target.id), Use(table.key, (target.id,), fighter.id)) for target in found)
+
+
+def _neediest(ally: Fighter) -> tuple[bool, int]:
+    return ally.unhurt, ally.health
+
+
+def _other_tables(fight: PrerollFight, fighter: Fighter, *, with_heal: bool = False) -> Iterator[Offer]:
+    """One that needs a target leads on to a menu of them. Those that this roll makes something of come first."""
+    if not fight.book.tables or not allowed(budget.require_turn, fight, fighter, free=True):
+        return
+    apart = (ATTACK,) if with_heal else (ATTACK, HEAL)
+    tables = (table for table in rulebook.actions_of(fight, fighter) if table.key not in apart)
+    usable = [table for table in tables if allowed(budget.require_usable, fight, fighter, table)]
+    working = [table for table in usable if prospects.works(fight, fighter, table)]
+    keys = {table.key for table in working}
+    for table in working if with_heal else [*working, *(table for table in usable if table.key not in keys)]:
+        if (first := next(_aimed(fight, fighter, table), None)) is None:
+            continue
+        if table.everyone or targets.aim_of(table) is Aim.NOBODY:
+            yield first
+        else:
+            yield Offer(rulebook.code_of(fight, table.key), None, shown=prospects.foretold(fight, fighter, table))
 
 
 def _other(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if allowed(budget.turn_roll, fight, fighter):
+    if allowed(budget.require_turn, fight, fighter):
         yield Offer("act", Act("?", fighter.id), asks="description")
 
 
 def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
-    if fight.round and enemy.up:
+    if fight.round and allowed(attacks.require_attacker, fight, enemy):
         yield from (Offer(str(target.id), Strike(target.id, enemy.id)) for target in fight.in_play(Side.PLAYERS))
 
 
@@ -62,16 +129,18 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
         affordable = [guards.affordable(fight, fighter, manner, how) for manner in Manner]
     except Refusal:
         return
+    if how is How.ACTION and guards.would_duck(fight, fighter):
+        return
     past = Hindsight(fight)
     allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
     threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
-    for attack in sorted(threats, key=lambda threat: (threat.roll == NATURAL_20, threat.taken_by != fighter.id)):
+    for attack in sorted(threats, key=lambda threat: (threat.natural, threat.taken_by != fighter.id)):
         number, victim = attack.number, attack.taken_by
         if not guards.is_worth_guarding(fight, attack, past):
             continue
-        if attack.roll == NATURAL_20:
+        if attack.natural:
             move = Protect(Manner.WARD, how, victim, number, fighter.id)
-            yield Offer(str(number), move, shown=Unblockable(number, attack.attacker, victim))
+            yield Offer(str(number), move, shown=Unblockable(number, attack.attacker, victim, attack.roll))
         for guard in affordable:
             if not _differs(guard.manner, fighter, victim):
                 continue
@@ -84,15 +153,14 @@ def _differs(manner: Manner, fighter: Fighter, protected: int) -> bool:
     return manner is Manner.WARD or protected != fighter.id
 
 
-def _heals(fight: PrerollFight, healer: Fighter, how: How) -> Iterator[Offer]:
-    if allowed(healing.require_healer, fight, healer, how):
-        for patient in sorted(filter(healing.is_hurt, fight.in_play(Side.PLAYERS)), key=lambda each: each.health):
-            if rulebook.healing(fight.settings, healer, patient, how) is not None:
-                yield Offer(str(patient.id), Heal(how, patient.id, healer.id))
+def _point_heals(fight: PrerollFight, healer: Fighter) -> Iterator[Offer]:
+    if allowed(healing.require_point_healer, fight, healer):
+        for patient in sorted((each for each in fight.in_play(Side.PLAYERS) if not each.unhurt), key=_neediest):
+            yield Offer(str(patient.id), Heal(How.POINT, patient.id, healer.id))
 
 
 def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up and fighter.points:
+    if fighter.up and fight.book.guards and allowed(budget.require_point, fighter):
         full = guards.fully_guarded(fight, fighter)
         for target in fight.in_play(Side.PLAYERS):
             if _differs(manner, fighter, target.id) and target.id not in full:
@@ -100,6 +168,6 @@ def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator
 
 
 def _passives(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up:
+    if fighter.up and fight.book.guards and allowed(budget.require_unbarred, fighter):
         for target in fight.in_play(Side.PLAYERS):
             yield Offer(str(target.id), Protect(manner, How.PASSIVE, (target.id,), actor=fighter.id))

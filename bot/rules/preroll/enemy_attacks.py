@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
-from bot.rules.core.state import Blow, Result, Side
-from bot.rules.preroll import budget, rulebook
-from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded
+from bot.rules.core.rulebook import ATTACK, D20, DEFENCE
+from bot.rules.core.state import Blow, Die, Result, Side
+from bot.rules.outcomes import effects
+from bot.rules.outcomes.facts import Damage
+from bot.rules.preroll import budget, enemy_rolls, rows, sums
+from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded, Verdict
 from bot.rules.preroll.rulebook import NATURAL_20
-from bot.rules.preroll.state import Damage, EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
 
 MayFire = Callable[[int, int], bool]
 """Whether this character's readied point may go on the attack with this number."""
@@ -24,18 +29,21 @@ def require_target(target: Fighter) -> None:
         raise Refusal("enemies_attack_players", who=target)
 
 
-def make(fight: PrerollFight, enemy: Fighter, target: Fighter, roll: int, *, given: bool, added: bool) -> EnemyAttack:
-    """Add an incoming attack with the next number."""
+def make(
+    fight: PrerollFight, enemy: Fighter, target: Fighter, die: Die, *, added: bool, shares: int | None = None
+) -> EnemyAttack:
+    """Add an incoming attack with the next number. It may share the die of an earlier one."""
     number = len(fight.attacks) + 1
     attack = EnemyAttack(
         number=number,
-        die=number,
+        die=shares or number,
         attacker=enemy.id,
         target=target.id,
         taken_by=target.id,
-        roll=roll,
-        final=roll,
-        given=given,
+        roll=die.face,
+        final=die.face,
+        given=die.given,
+        cast=sums.unless_plain(replace(die, target=None, aimed=False)),
         type=enemy.type,
         added=added,
     )
@@ -51,7 +59,7 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
         # A ward was on the round's own attacks from the start, even if its caster has left since.
         casters = fight.roster.values() if attack.added else fight.of_the_round()
         attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
-    attack.final = rulebook.final_roll(attack, attack.guards)
+    enemy_rolls.reckon(fight, attack)
 
 
 def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
@@ -62,14 +70,18 @@ def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
 
 def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
     attacker = fight.get(attack.attacker)
-    return attacker.up and not attacker.removed
+    return attacker.up and not attacker.removed and not (attacker.borne and effects.barring(attacker, ATTACK))
 
 
 def threatens(fight: PrerollFight, attack: EnemyAttack) -> bool:
     """Whether it is an open hit, or will be one if nothing changes."""
     if attack.result is Result.INCOMING:
-        return can_strike(fight, attack) and rulebook.hits(fight.settings, attack.final)
+        return attack.harms and can_strike(fight, attack)
     return attack.result is Result.HIT and not attack.closed
+
+
+def can_be_guarded(attack: EnemyAttack) -> bool:
+    return not (attack.natural or attack.reading.unrolled)
 
 
 def is_halved(attack: EnemyAttack) -> bool:
@@ -85,35 +97,23 @@ def has_room(attack: EnemyAttack, manner: Manner, how: How) -> bool:
     return not (how is How.POINT and is_halved(attack)) and not (manner is Manner.DEFEND and is_defended(attack))
 
 
-def damage_to(fight: PrerollFight, attack: EnemyAttack, victim: int) -> Damage:
-    """What the attack deals if it hits."""
-    return rulebook.damage(fight.settings, attack.roll, attack.type, fight.get(victim), attack.fixed)
-
-
-def add_guard(play: Play[PrerollFight], attack: EnemyAttack, guard: Guard) -> None:
-    """Put a paid-for guard on an attack, before or after it has landed."""
-    fight, victim = play.fight, play.fight.get(attack.taken_by)
+def add_guard(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+    """Put a paid-for guard on an attack. A defender meets it with their own defence."""
     attack.guards += (guard,)
-    attack.final = rulebook.final_roll(attack, attack.guards)
-    if guard.manner is Manner.DEFEND:
+    if guard.manner is Manner.DEFEND and attack.taken_by != guard.by:
         attack.taken_by = guard.by
-    if not attack.landed:
-        return
-    if attack.taken_by == victim.id:
-        _judge(fight, attack)
-        health.revise(play, victim, attack.number, attack.damage)
-    else:  # it lands on the defender as they step in
-        health.withdraw(play, victim, attack.number)
-        _strike(play, attack)
+        enemy_rolls.reckon(fight, attack)
+    else:
+        enemy_rolls.judge(fight, attack)
 
 
 def land(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire = always) -> None:
     """Land an incoming attack, after the oldest readied point that fits it."""
     fight = play.fight
-    blockable = attack.roll != NATURAL_20 and rulebook.hits(fight.settings, attack.final)
-    if fight.readied and blockable and damage_to(fight, attack, attack.taken_by).amount:
+    enemy_rolls.reckon(fight, attack)
+    if fight.readied and can_be_guarded(attack) and enemy_rolls.stings(fight, attack):
         _fire_readied(play, attack, may_fire)
-    _strike(play, attack)
+    strike(play, attack)
     play.tell(report(fight, attack))
 
 
@@ -121,15 +121,17 @@ def _fire_readied(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFi
     for readied in [readied for readied in play.fight.readied if readied.target == attack.taken_by]:
         fighter = play.fight.get(readied.by)
         fits = has_room(attack, readied.manner, How.POINT)
-        if fits and fighter.up and fighter.points and may_fire(fighter.id, attack.number):
+        able = fighter.up and fighter.points and not effects.barring(fighter)
+        if fits and able and may_fire(fighter.id, attack.number):
             budget.pay(play, fighter, How.POINT)
-            add_guard(play, attack, Guard(fighter.id, readied.manner, How.POINT, readied=True))
+            add_guard(play.fight, attack, Guard(fighter.id, readied.manner, How.POINT, readied=True))
             play.tell(PointFired(fighter.id, readied.target, attack.number, fighter.points))
             return
 
 
 def cancel(play: Play[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
     """Cancel an incoming attack. A point that was spent on it comes back, and an action does not."""
+    enemy_rolls.reckon(play.fight, attack)
     attack.result = Result.CANCELLED
     play.tell(Cancelled(attack.number, attack.attacker, attack.taken_by, cause))
     for guard in attack.guards:
@@ -141,36 +143,51 @@ def cancel(play: Play[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
 
 
 def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
-    # A trait edited after the blow landed must not change what the blow is said to have done.
-    terms = attack.terms if attack.landed else damage_to(fight, attack, attack.taken_by)
+    """A trait edited after the blow landed must not change what the blow is said to have done."""
+    reading, terms, upshots = attack.reading, attack.terms, attack.reading.upshots
+    if not attack.landed:
+        throw = enemy_rolls.throw_of(fight, attack)
+        terms, upshots = enemy_rolls.to_character(fight, throw), enemy_rolls.foreseen(fight, attack, throw)
+    hit = Verdict.CRITICAL if attack.natural and not reading.defence else Verdict.HIT
     return AttackReport(
         number=attack.number,
         attacker=attack.attacker,
         target=attack.target,
         taken_by=attack.taken_by,
-        roll=attack.roll,
+        roll=attack.roll if attack.natural else attack.roll + reading.bonus,
         given=attack.given,
         warded=attack.warded_by is not None,
         guards=attack.guards,
-        final=attack.final,
-        verdict=rulebook.verdict(fight.settings, attack.final),
+        final=attack.roll if attack.natural else attack.final,
+        verdict=hit if attack.harms else Verdict.MISS,
         result=attack.result,
         doomed=attack.result is Result.INCOMING and not can_strike(fight, attack),
         damage=terms.amount if terms else attack.damage,
         fixed=attack.fixed is not None,
         terms=terms,
+        natural=attack.natural,
+        reading=replace(reading, bonus=0, upshots=()) if reading.bonus or reading.upshots else reading,
+        roller=attack.taken_by if reading.defence else attack.attacker,
+        bonus=reading.bonus or None,
+        upshots=upshots,
     )
+
+
+def _is_twenty(face: int | None, cast: Die | None) -> bool:
+    return face == NATURAL_20 and (cast is None or cast.die == D20)
 
 
 def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     """Who has rolled a natural 20 this round, and who has stopped a hit."""
     told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).unheard_of]
-    rolled = {(a.attacker, a.die) for a in told if a.roll == NATURAL_20 and a.landed}
-    yield from ((attacker, "twenties") for attacker, _ in rolled)
-    yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if fighter.roll == NATURAL_20)
+    twenties = (a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled))
+    yield from ((who, "twenties") for who, _ in {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in twenties})
+    yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if _is_twenty(fighter.roll, fighter.cast))
     for attack in told:
-        turned = rulebook.hits(fight.settings, attack.roll) and not rulebook.hits(fight.settings, attack.final)
-        if not turned or attack.result is Result.CANCELLED:
+        total = attack.roll + attack.reading.bonus
+        if attack.harms or total == attack.final or attack.result is Result.CANCELLED:
+            continue
+        if not enemy_rolls.harms_at(fight, attack, total):
             continue
         if attack.guards:  # nothing is added to a miss, so the last one turned it
             yield attack.guards[-1].by, "stopped"
@@ -178,14 +195,32 @@ def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
             yield attack.warded_by, "stopped"
 
 
-def _judge(fight: PrerollFight, attack: EnemyAttack) -> None:
-    if rulebook.hits(fight.settings, attack.final):
-        attack.terms = damage_to(fight, attack, attack.taken_by)
-        attack.result, attack.damage = Result.HIT, attack.terms.amount
-    else:
-        attack.result, attack.damage, attack.terms = Result.MISS, 0, None
+def conclude(attack: EnemyAttack, damage: Damage | None) -> None:
+    attack.result = Result.HIT if attack.harms else Result.MISS
+    attack.terms, attack.damage = damage, damage.amount if damage else 0
 
 
-def _strike(play: Play[PrerollFight], attack: EnemyAttack) -> None:
-    _judge(play.fight, attack)
-    health.change(play, Blow(attack.taken_by, attack.damage, attack.attacker, attack.number))
+def strike(play: Play[PrerollFight], attack: EnemyAttack) -> None:
+    """Do all that its row has. Its own blow comes first in the ledger, even if that is one of 0."""
+    fight, throw = play.fight, enemy_rolls.throw_of(play.fight, attack)
+    enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
+    damage, riposte = enemy_rolls.to_character(fight, throw), enemy_rolls.to_enemy(fight, throw)
+    conclude(attack, damage)
+    if damage is None:
+        health.change(play, Blow(victim.id, 0, enemy.id, attack.number))
+    upshots = rows.hurt(play, victim, damage, enemy, attack.number)[1:]
+    if enemy.borne or victim.borne:
+        own = riposte if throw.defends else damage
+        upshots += rows.use_up(fight, throw, deals=bool(own and own.deals))
+        if throw.defends and damage and damage.deals:
+            upshots += effects.use_roll(fight, enemy, ATTACK, deals=True)
+        if throw.against and not throw.against.fixed:
+            upshots += effects.use_roll(fight, victim, DEFENCE)
+    if throw.defends:
+        upshots += [*rows.on_roller(play, throw), *rows.hurt(play, enemy, riposte, victim), *rows.on_target(play, throw)]
+    elif throw.row.outcomes and (enemy.sheet.inflicts or not throw.table.teraths):
+        upshots += rows.on_target(play, throw)
+        if enemy_rolls.reaches_roller(attack):
+            upshots += [*rows.hurt(play, enemy, riposte, None), *rows.on_roller(play, throw)]
+    if upshots:
+        attack.reading = replace(attack.reading, upshots=tuple(upshots))

@@ -3,15 +3,21 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NOBODY, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Result, State
-from bot.rules.preroll.state import Damage, Guard, How, Manner
+from bot.rules.core.rulebook import Verb
+from bot.rules.core.values import Value
+from bot.rules.outcomes.facts import Bearing, Damage, Upshot
+from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet, Sum
 
 
 class Verdict(StrEnum):
     MISS = "miss"
     HIT = "hit"
     CRITICAL = "critical"
+    FUMBLE = "fumble"  # it is going to play itself
+    OTHER = "other"  # it touches only its roller
+    OPEN = "open"  # it depends on the target
 
 
 class PrerollEvent(Event, tag=lambda name: f"preroll.{name}"):
@@ -19,6 +25,30 @@ class PrerollEvent(Event, tag=lambda name: f"preroll.{name}"):
 
 
 # Rolls and enemy attacks
+
+
+class Promise(Value):
+    """One outcome of a row, before the target's own traits and effects."""
+
+    verb: Verb
+    amount: int | None = None
+    effect: str | None = None
+
+
+class Foretold(Fact, kw_only=True):
+    """A character's roll on one of the rulebook's tables."""
+
+    action: str
+    own: Sum | None  # unless its table has one row for any roll
+    against: int | None
+    verdict: Verdict
+    promises: tuple[Promise, ...]
+    note: str
+    targets: int | None  # the most; None for the whole side
+    free: bool
+    left: int | None  # uses
+    back_in: int | None  # a round
+    barred_by: str | None
 
 
 class Rolled(PrerollEvent):
@@ -30,6 +60,8 @@ class Rolled(PrerollEvent):
     verdict: Verdict
     state: State
     away: bool
+    bonus: int = 0
+    foretold: Foretold | None = None  # unless it is read on Terath's table
 
 
 class AttackReport(PrerollEvent, kw_only=True):
@@ -39,7 +71,7 @@ class AttackReport(PrerollEvent, kw_only=True):
     attacker: int
     target: int
     taken_by: Subject
-    roll: int
+    roll: int  # with its bonus, unless it is `natural`
     given: bool
     warded: bool
     guards: tuple[Guard, ...]
@@ -50,10 +82,16 @@ class AttackReport(PrerollEvent, kw_only=True):
     damage: int  # if it hits
     fixed: bool
     terms: Annotated[Damage | None, NumbersOf("attacker", "taken_by")]  # they name a trait of each
+    natural: bool = False
+    reading: Reading = Reading()  # without the bonus and the upshots, which have their secrets
+    roller: int = NOBODY
+    bonus: Annotated[int | None, NumbersOf("roller")] = None
+    upshots: tuple[Upshot, ...] = ()  # besides its damage
 
 
 class RollList(PrerollEvent):
     entries: tuple[Rolled | AttackReport, ...]  # in turn order
+    book: str | None = None  # unless attacks are read on Terath's table
 
 
 class AttackAdded(PrerollEvent):
@@ -63,6 +101,7 @@ class AttackAdded(PrerollEvent):
 class Cause(StrEnum):
     ATTACKER_OUT = "attacker_out"
     ATTACKER_LEFT = "attacker_left"
+    BARRED = "barred"
     TARGET_LEFT = "target_left"
     CUT_SHORT = "cut_short"
     GM = "gm"
@@ -86,6 +125,35 @@ class Struck(PrerollEvent, kw_only=True):
     verdict: Verdict
     damage: Annotated[Damage | None, NumbersOf("target", "attacker")]
     fells: Annotated[bool | None, NumbersOf("target")]
+    bonus: int = 0
+    upshots: tuple[Upshot, ...] = ()  # besides its damage
+
+
+class Met(Fact):
+    """How an action went with one target; or with no target, for its roller."""
+
+    target: Subject
+    against: int | None
+    parts: Annotated[Sum | None, NumbersOf("target")]  # of that
+    note: str
+    upshots: tuple[Upshot, ...]
+    verdict: Verdict
+
+
+class Used(PrerollEvent, kw_only=True):
+    """An action on one of the rulebook's own tables."""
+
+    by: int
+    action: str
+    code: str
+    targets: Subjects
+    everyone: bool
+    own: Sum | None  # unless its table has one row for any roll
+    met: tuple[Met, ...]
+    upshots: tuple[Upshot, ...]  # for the roller
+    fumble: bool
+    free: bool
+    left: int | None  # uses
 
 
 class Improvised(PrerollEvent):
@@ -93,6 +161,7 @@ class Improvised(PrerollEvent):
     description: str
     roll: int
     given: bool
+    bonus: int = 0
 
 
 class Guarded(PrerollEvent, kw_only=True):
@@ -138,6 +207,8 @@ class Healed(PrerollEvent, kw_only=True):
     health_before: int
     was_up: bool
     after: Gauge | None  # None if it fails
+    bonus: int = 0
+    upshots: tuple[Upshot, ...] = ()  # besides its healing
 
 
 class Refunded(PrerollEvent):
@@ -159,6 +230,25 @@ class Hunts(PrerollEvent):
 
     who: Subject
     target: Annotated[int | None, GmOnly()]
+
+
+class SheetWritten(PrerollEvent):
+    who: Subject
+    fields: tuple[str, ...]
+    sheet: Annotated[Sheet | None, NumbersOf("who")]
+    roles: Annotated[tuple[str, ...] | None, NumbersOf("who")]
+
+
+class StatUnread(PrerollEvent):
+    """No table adds it, and one adds a stat that looks much like it."""
+
+    who: Subject
+    name: Annotated[str | None, NumbersOf("who")]
+    meant: Annotated[str | None, NumbersOf("who")]
+
+
+class DamageUnread(PrerollEvent):
+    who: Annotated[int | None, GmOnly()]
 
 
 class Doing(StrEnum):
@@ -183,6 +273,7 @@ class DeedAmended(PrerollEvent):
     doing: Doing
     was_on: int | None
     cancelled: bool
+    action: str | None = None  # its table's name, unless that is Attack or Heal
 
 
 class Drop(StrEnum):
@@ -230,6 +321,7 @@ class Unblockable(Fact):
     number: int
     attacker: int
     taken_by: Subject
+    face: int
 
 
 class ExtraAttack(Fact):
@@ -244,10 +336,28 @@ class Purse(Fact):
     """What a character has to spend, and has declared."""
 
     who: Subject
-    points: int
-    roll: int | None
-    verdict: Verdict
+    points: int | None  # where the rules have them
+    roll: int | None  # with its bonus
+    verdict: Verdict | None  # on Terath's table
     acted: bool
+
+
+class Roles(Fact):
+    who: Subject
+    names: Annotated[tuple[str, ...] | None, NumbersOf("who")]
+
+
+class GetsUp(Fact):
+    """By itself, after missing so many more turns."""
+
+    who: Subject
+    turns: int
+
+
+class MoreActions(Fact):
+    """Those that a card has no room for."""
+
+    count: int
 
 
 class Stance(Fact):
@@ -269,9 +379,11 @@ class Part(Fact):
     """One character on a shared card."""
 
     gauge: Gauge
-    points: int
+    points: int | None
     roll: Rolled | None
     hit_by: tuple[int, ...]
+    acted: bool
+    effects: tuple[Bearing, ...]
 
 
 class Advice(StrEnum):
@@ -279,6 +391,8 @@ class Advice(StrEnum):
     MISS = "miss"
     PICK = "pick"
     NO_ENEMY = "no_enemy"
+    OTHERS = "others"  # no attack is worth making, but there are other tables
+    NOTHING = "nothing"
 
 
 class OwnRoll(Fact):
@@ -289,7 +403,7 @@ class OwnRoll(Fact):
 
 class OwnHealth(Fact):
     gauge: Gauge
-    points: int
+    points: int | None
 
 
 class Felt(Fact):
@@ -322,6 +436,9 @@ class Tip(StrEnum):
     NO_POINT = "no_point"
     MISS = "miss"
     BEFORE_TURN = "before_turn"
+    WAIT = "wait"
+    DOWN = "down"
+    NO_REACTIONS = "no_reactions"
 
 
 class Hint(Fact):

@@ -7,14 +7,17 @@ from msgspec.structs import replace
 
 from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.engine import no_dice
+from bot.rules.core.facts import Event
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.lending import lent
+from bot.rules.core.play import REHEARSAL, Move, Play, Ref
 from bot.rules.core.state import Blow, Result, Side
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_attack, find_many
-from bot.rules.preroll import budget, enemy_attacks, rulebook
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, prospects, rework, sums
 from bot.rules.preroll.events import Covered, Guarded, StoodReady, Warded
-from bot.rules.preroll.rulebook import MOST_WARDED, NATURAL_20
+from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import (
     KEY,
     EnemyAttack,
@@ -31,10 +34,17 @@ from bot.rules.preroll.state import (
 
 def affordable(fight: PrerollFight, fighter: Fighter, manner: Manner, how: How) -> Guard:
     """The guard that this character can pay for so."""
+    budget.require_guards(fight)
     if how is How.POINT:
         budget.require_point(fighter)
         return Guard(fighter.id, manner, how)
-    return Guard(fighter.id, manner, how, rulebook.guard_amount(budget.action_roll(fight, fighter, early=True)))
+    budget.require_action(fight, fighter, early=True)
+    return Guard(fighter.id, manner, how, max(0, sums.of_character(fight, fighter).total) // 2)
+
+
+def would_duck(fight: PrerollFight, fighter: Fighter) -> bool:
+    """Whether a guard would use up the action before a fumble has had it."""
+    return not fighter.reached and prospects.fumble(fight, fighter) is not None
 
 
 def require_needed(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
@@ -42,10 +52,12 @@ def require_needed(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> No
     number = attack.number
     if attack.result is Result.CANCELLED:
         raise Refusal("guard_cancelled", number=number)
-    if attack.roll == NATURAL_20:
-        raise Refusal("guard_natural_20", number=number)
-    if not rulebook.hits(fight.settings, attack.final):
+    if not attack.harms:
         raise Refusal("misses_already", number=number)
+    if attack.natural:
+        raise Refusal("guard_natural", number=number, face=attack.roll)
+    if attack.reading.unrolled:
+        raise Refusal("guard_unrolled", number=number)
     if attack.result is Result.INCOMING and not enemy_attacks.can_strike(fight, attack):
         raise Refusal("guard_doomed", number=number)
     if guard.how is How.POINT and enemy_attacks.is_halved(attack):
@@ -61,9 +73,14 @@ def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsi
         return True
     if attack.taken_by != fighter.id:
         return False
-    hits = rulebook.hits(fight.settings, rulebook.final_roll(attack, (*attack.guards, guard)))
-    damage = enemy_attacks.damage_to(fight, attack, fighter.id).amount if hits else 0
-    return past.would_stand(fighter, attack.number, damage)
+    if not attack.landed or rework.only_wounds(fight, attack):
+        damage = enemy_rolls.damage(fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, guard)))
+        return past.would_stand(fighter, attack.number, damage)
+    from bot.rules.preroll.ruleset import PREROLL  # noqa: PLC0415  (it is built from this module)
+
+    trial = Play(lent(fight), PREROLL, no_dice, REHEARSAL)
+    _place(trial, trial.fight.attacks[attack.number - 1], guard)
+    return trial.fight.get(fighter.id).up
 
 
 def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsight) -> None:
@@ -74,17 +91,40 @@ def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard, pas
         raise Refusal("guard_unconscious", who=fight.get(guard.by))
 
 
+def _place(play: Play[PrerollFight], attack: EnemyAttack, guard: Guard) -> tuple[list[Event], list[Fighter]]:
+    """Before or after the attack has landed. Returns what else this has changed, and whose health it has."""
+    fight, victim, number = play.fight, play.fight.get(attack.taken_by), attack.number
+    in_place = attack.landed and rework.only_wounds(fight, attack)
+    enemy_attacks.add_guard(fight, attack, guard)
+    if not attack.landed:
+        return [], []
+    if attack.taken_by != victim.id:  # it lands on the defender as they step in
+        if in_place:
+            health.withdraw(play, victim, number)
+            enemy_attacks.strike(play, attack)
+            return [], []
+        fight.ledger = [entry for entry in fight.ledger if not (type(entry) is Blow and entry.attack == number)]
+        fight.ledger.append(Blow(attack.taken_by, 0, attack.attacker, number))
+    if not in_place:
+        return rework.rework_and_tell(play, attack)
+    enemy_attacks.conclude(attack, enemy_rolls.to_character(fight, enemy_rolls.throw_of(fight, attack)))
+    health.revise(play, victim, number, attack.damage)
+    return [], []
+
+
 def make_guard(play: Play[PrerollFight], deed: Guarding) -> None:
     fight, attack = play.fight, play.fight.attacks[deed.attack - 1]
     fighter, before = fight.get(deed.guard.by), attack.final
+    roll = sums.of_character(fight, fighter).total if deed.guard.how is How.ACTION else fighter.roll
     fight.ledger.append(deed)
     budget.pay(play, fighter, deed.guard.how)
-    enemy_attacks.add_guard(play, attack, deed.guard)
+    rework.use_guards_roll(fight, deed.guard)
+    news, changed = _place(play, attack, deed.guard)
     play.conclude(
         Guarded(
             guard=deed.guard,
             target=deed.target,
-            roll=fighter.roll,
+            roll=roll,
             points_left=fighter.points,
             before=before,
             attack=enemy_attacks.report(fight, attack),
@@ -92,7 +132,8 @@ def make_guard(play: Play[PrerollFight], deed: Guarding) -> None:
         deed.target,
         attack.taken_by,
     )
-    play.show_health(fight.get(deed.target), fight.get(attack.taken_by))
+    play.events += news
+    play.show_health(fight.get(deed.target), fight.get(attack.taken_by), *changed)
 
 
 def look_ahead(play: Play[PrerollFight]) -> None:
@@ -108,7 +149,7 @@ def look_ahead(play: Play[PrerollFight]) -> None:
 
 
 def _land_in_sum(play: Play[PrerollFight], attacks: list[EnemyAttack], guarded: int) -> None:
-    """Only the guarded attack, and those that a readied point may meet, land one by one. The rest are added up."""
+    """Plain hits that no readied point may meet are added up. The rest land one by one."""
     fight, harm = play.fight, Counter[int]()
     watched = {readied.target for readied in fight.readied}
     damages: dict[object, int] = {}
@@ -118,17 +159,19 @@ def _land_in_sum(play: Play[PrerollFight], attacks: list[EnemyAttack], guarded: 
             health.change(play, Blow(*harm.popitem()))
 
     for attack in attacks:
-        if not (attack.number == guarded or rulebook.hits(fight.settings, attack.final)):
+        if not (attack.number == guarded or attack.harms or fight.book.tables):
             continue
         if not enemy_attacks.can_strike(fight, attack):
             continue
-        if attack.number == guarded or attack.taken_by in watched:
+        enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
+        plain = not (fight.book.tables or enemy.borne or victim.borne or enemy.sheet.inflicts or enemy.sheet.damage)
+        if attack.number == guarded or attack.taken_by in watched or not plain:
             settle()
             enemy_attacks.land(play, attack)
             watched = {readied.target for readied in fight.readied}
         else:
-            if (alike := (attack.taken_by, attack.roll, attack.type, attack.fixed)) not in damages:
-                damages[alike] = enemy_attacks.damage_to(fight, attack, attack.taken_by).amount
+            if (alike := (attack.taken_by, attack.natural, enemy.sheet, attack.type, attack.fixed)) not in damages:
+                damages[alike] = enemy_rolls.damage(fight, attack)
             harm[attack.taken_by] += damages[alike]
     settle()
 
@@ -137,7 +180,9 @@ def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack, past: Hindsight)
     """Whether it hurts: not if its victim is immune, or has been healed to where stopping it would gain nothing."""
     victim = fight.get(attack.taken_by)
     if not attack.landed:
-        return enemy_attacks.damage_to(fight, attack, victim.id).amount > 0
+        return enemy_rolls.stings(fight, attack)
+    if (attack.terms and attack.terms.absorbed) or any(each.who == victim.id for each in attack.reading.upshots):
+        return True
     if not attack.damage or not victim.up:
         return attack.damage > 0
     return past.had(victim, attack.number, 0).health > victim.health
@@ -145,7 +190,7 @@ def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack, past: Hindsight)
 
 def can_save_self(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> bool:
     """Whether someone who is down can still block a hit with their point, and so stand."""
-    if fighter.health or not fighter.points:
+    if fighter.health or not allowed(budget.require_point, fighter):
         return False
     block = Guard(fighter.id, Manner.WARD, How.POINT)
     hits = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.result is Result.HIT]
@@ -179,6 +224,7 @@ class Protect(Move[PrerollFight]):
     def apply(self, play: Play[PrerollFight]) -> None:
         fighter = acting(play, self.actor)
         budget.require_character(fighter)
+        budget.require_guards(play.fight)
         several = self.manner is Manner.WARD and self.how is How.PASSIVE
         if several or isinstance(self.target, tuple):
             targets = find_many(play, self.target, Side.PLAYERS)
@@ -192,6 +238,7 @@ class Protect(Move[PrerollFight]):
         if self.attack is not None:
             raise Refusal("numbered_declaration")
         budget.require_up(fighter)
+        budget.require_unbarred(fighter)
         if self.how is How.READY:
             budget.require_point(fighter)
             if targets[0].id in fully_guarded(play.fight, fighter):
@@ -212,7 +259,10 @@ class Protect(Move[PrerollFight]):
             if attack.taken_by != target.id:
                 raise Refusal("falls_on_another", number=attack.number, taker=fight.get(attack.taken_by), who=target)
             require_possible(fight, attack, guard, Hindsight(fight))
-        make_guard(play, Guarding(attack.number, target.id, guard))
+        if self.how is How.ACTION and would_duck(fight, fighter):
+            prospects.play_fumble(play, fighter)
+        else:
+            make_guard(play, Guarding(attack.number, target.id, guard))
 
     def _passive(self, play: Play[PrerollFight], fighter: Fighter, targets: list[Fighter]) -> None:
         if play.fight.round:

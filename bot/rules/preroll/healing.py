@@ -1,28 +1,29 @@
-"""/heal."""
+"""/heal, and what a Defense Point heals."""
 
 from dataclasses import dataclass
 
-from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Side
+from bot.rules.core.rulebook import HEAL
+from bot.rules.core.state import Healing, Side
 from bot.rules.moves.actions import acting
+from bot.rules.outcomes import wounds
+from bot.rules.outcomes.facts import Upshot
 from bot.rules.parsing.lookup import find
-from bot.rules.preroll import budget, rulebook
+from bot.rules.preroll import actions, budget, rulebook
 from bot.rules.preroll.events import Healed
 from bot.rules.preroll.state import KEY, Fighter, How, PrerollFight, Treating
 
 
-def require_healer(fight: PrerollFight, healer: Fighter, how: How) -> None:
+def require_point_healer(fight: PrerollFight, healer: Fighter) -> None:
     budget.require_character(healer)
+    budget.require_guards(fight)
     budget.require_up(healer)
-    if how is not How.POINT:
-        budget.action_roll(fight, healer)
-    elif not fight.round:
+    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL))
+    if not fight.round:
         raise Refusal("no_healing_yet")
-    else:
-        budget.require_point(healer)
+    budget.require_point(healer)
 
 
 def require_patient(patient: Fighter) -> None:
@@ -30,30 +31,30 @@ def require_patient(patient: Fighter) -> None:
         raise Refusal("heal_enemy", who=patient)
 
 
-def is_hurt(patient: Fighter) -> bool:
-    return patient.health < patient.max_health
+def resolve(play: Play[PrerollFight], deed: Treating) -> list[Upshot]:
+    healing = Healing(deed.target, rulebook.POINT_HEALS, if_unconscious=rulebook.POINT_RAISES, wakes=True, by=deed.by)
+    return wounds.heal(play, healing)
 
 
 def treat(play: Play[PrerollFight], deed: Treating) -> None:
     fight = play.fight
     healer, patient = fight.get(deed.by), fight.get(deed.target)
     fight.ledger.append(deed)
-    budget.pay(play, healer, deed.how)
+    budget.pay(play, healer, How.POINT)
     before, was_up = patient.health, patient.up
-    healing = rulebook.healing(fight.settings, healer, patient, deed.how)
-    if healing is not None:
-        health.change(play, healing)
+    _, *brought = resolve(play, deed)
     play.conclude(
         Healed(
             healer=healer.id,
             patient=patient.id,
-            how=deed.how,
+            how=How.POINT,
             roll=healer.roll,
             needed=rulebook.lowest_heal(fight.settings),
             points_left=healer.points,
             health_before=before,
             was_up=was_up,
-            after=None if healing is None else gauge_of(patient),
+            after=gauge_of(patient),
+            upshots=tuple(brought),
         ),
         patient.id,
     )
@@ -68,9 +69,13 @@ class Heal(Move[PrerollFight]):
     actor: Ref | None = None
 
     def apply(self, play: Play[PrerollFight]) -> None:
-        healer, patient = acting(play, self.actor), find(play, self.target, Side.PLAYERS)
-        require_healer(play.fight, healer, self.how)
+        healer = acting(play, self.actor)
+        if self.how is not How.POINT:
+            actions.take(play, healer, HEAL, self.target, healer.type)
+            return
+        patient = find(play, self.target, Side.PLAYERS)
+        require_point_healer(play.fight, healer)
         require_patient(patient)
-        if not is_hurt(patient):
+        if patient.unhurt:
             raise Refusal("full_health", who=patient)
-        treat(play, Treating(healer.id, patient.id, self.how))
+        treat(play, Treating(healer.id, patient.id))

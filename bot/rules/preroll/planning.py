@@ -1,25 +1,29 @@
 """What can be planned under the pre-roll rules, and what an emote for it takes for granted."""
 
+import zlib
 from dataclasses import dataclass
 
-from bot.rules.core.errors import Refusal
+from msgspec import msgpack
+
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Fact
 from bot.rules.core.plans import NO_ACTION, Hit, Intent, Stake
 from bot.rules.core.play import AnyMove, Move, Play
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.ruleset import Planning
 from bot.rules.core.state import Result, Side
-from bot.rules.moves.actions import Strike, acting
+from bot.rules.moves.actions import acting
+from bot.rules.outcomes.facts import Did, Upshot
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import cards, enemy_attacks, rulebook
-from bot.rules.preroll.attacks import one_enemy, try_something
-from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Verdict
+from bot.rules.preroll import actions, cards, enemy_attacks, prospects, rulebook, targets
+from bot.rules.preroll.attacks import try_something
+from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Used, Verdict
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
 
-ATTACK, HEAL, ACT = "attack", "heal", "act"
-ACTIONS = (ATTACK, HEAL, *Manner, ACT, NO_ACTION)
+ACT = "act"
+_CHECKSUM = 0xFFFF
 
 
 @dataclass(frozen=True)
@@ -32,30 +36,54 @@ class _Improvise(Move[PrerollFight]):
         try_something(play, acting(play, self.who), "")
 
 
-def _read(play: Play[PrerollFight], action: str | None, target: str | None) -> Intent:
-    action = fold(action or ATTACK)
-    if action not in ACTIONS:
-        raise Refusal("plan_which_action", actions=ACTIONS)
+@dataclass(frozen=True)
+class _OnTable(Move[PrerollFight]):
+    who: int
+    intent: Intent
+
+    def apply(self, play: Play[PrerollFight]) -> None:
+        fighter, intent = acting(play, self.who), self.intent
+        aimed = None if intent.target is None else (intent.target, *intent.others)
+        actions.take(play, fighter, rulebook.key_for(play.fight, intent.action), aimed, fighter.type)
+
+
+def _without_table(fight: PrerollFight) -> tuple[str, ...]:
+    return (*(Manner if fight.book.guards else ()), ACT, NO_ACTION)
+
+
+def _read(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target: str | None) -> Intent:
+    fight, action = play.fight, fold(typed or ATTACK)
     if action in (ACT, NO_ACTION):
         if target is not None:
             raise Refusal("plan_takes_no_target", action=action)
         return Intent(action)
-    if target is not None:
-        return Intent(action, (one_enemy(play, target) if action == ATTACK else find(play, target, Side.PLAYERS)).id)
-    enemies = [enemy for enemy in play.fight.in_play(Side.ENEMIES) if enemy.up]
-    if action != ATTACK or len(enemies) != 1:
-        raise Refusal("plan_needs_target", action=action)
-    return Intent(action, enemies[0].id)
+    if action in _without_table(fight):
+        if target is None:
+            raise Refusal("plan_needs_target", action=action)
+        return Intent(action, find(play, target, Side.PLAYERS).id)
+    if not allowed(actions.key_of, fight, typed or ATTACK):
+        names = [alike[0].name.lower() for alike in rulebook.actions(fight).values()]
+        raise Refusal("plan_which_action", actions=[*names, *_without_table(fight)])
+    table = actions.table_for(fight, fighter, actions.key_of(fight, typed or ATTACK))
+    if table.everyone or targets.aim_of(table) is Aim.NOBODY:
+        found = targets.chosen(play, fighter, table, target)[:1]
+    elif target is not None:
+        found = targets.named(play, fighter, table, target)
+    elif len(found := targets.candidates(fight, fighter, table)) != 1 or table.aim is Aim.ALLIES:
+        raise Refusal("plan_needs_target", action=table.key if table.key in (ATTACK, HEAL) else table.name)
+    return _aimed(rulebook.code_of(fight, table.key), [each.id for each in found])
+
+
+def _aimed(code: str, who: list[int]) -> Intent:
+    return Intent(code, who[0], others=tuple(who[1:])) if who else Intent(code)
 
 
 def _move(who: int, intent: Intent) -> AnyMove:
-    if intent.target is None:
+    if intent.action == ACT:
         return _Improvise(who)
-    if intent.action == ATTACK:
-        return Strike(intent.target, who)
-    if intent.action == HEAL:
-        return Heal(How.ACTION, intent.target, who)
-    return Protect(Manner(intent.action), How.ACTION, intent.target, intent.attack, who)
+    if intent.action in tuple(Manner) and intent.target is not None:
+        return Protect(Manner(intent.action), How.ACTION, intent.target, intent.attack, who)
+    return _OnTable(who, intent)
 
 
 def _intent(outcome: Fact) -> Intent | None:
@@ -64,11 +92,31 @@ def _intent(outcome: Fact) -> Intent | None:
             return Intent(ATTACK, outcome.target)
         case Healed():
             return Intent(HEAL, outcome.patient)
+        case Used() if not outcome.fumble:
+            return _aimed(outcome.code, list(outcome.targets[:1] if outcome.everyone else outcome.targets))
         case Guarded():
             return Intent(outcome.guard.manner.value, outcome.target, outcome.attack.number)
         case Improvised():
             return Intent(ACT)
     return None
+
+
+def _rest(upshots: tuple[Upshot, ...], *more: object) -> int | None:
+    told = [(u.who, u.did, u.amount, u.falls, u.effect and u.effect.name) for u in upshots if u.did is not Did.LOSE]
+    return zlib.crc32(msgpack.encode((told, more))) & _CHECKSUM if told or more else None
+
+
+def _stake_of_table(used: Used) -> Stake:
+    """With no target, what it does to its roller."""
+    upshots = tuple(upshot for met in used.met for upshot in met.upshots)
+    main = [each for each in (upshots if used.targets else used.upshots) if each.did in (Did.HARM, Did.HEAL)]
+    amounts, falls = [each.amount for each in main], [each.falls for each in main if each.did is Did.HARM]
+    return Stake(
+        works=any(met.verdict is not Verdict.MISS for met in used.met),
+        amount=None if None in amounts or not amounts else sum(filter(None, amounts)),
+        falls=None if None in falls or not falls else any(falls),
+        rest=_rest((*upshots, *used.upshots), [met.note for met in used.met]),
+    )
 
 
 def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake:
@@ -79,13 +127,15 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake
         case Healed():
             health = outcome.after.health if outcome.after else None
             return Stake(health is not None, health and health - outcome.health_before, not outcome.was_up)
+        case Used():
+            return _stake_of_table(outcome)
         case Guarded():
             turned = outcome.attack.verdict is Verdict.MISS
             return Stake(turned, None if turned else outcome.attack.damage)
     won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
     if isinstance(outcome, Improvised):
-        return Stake(True, falls=won, roll=outcome.roll)
-    return Stake(rulebook.hits(fight.settings, fighter.roll or 0), falls=won)
+        return Stake(True, falls=won, roll=outcome.roll + outcome.bonus)
+    return Stake(prospects.hits(fight, fighter), falls=won)
 
 
 def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
@@ -98,5 +148,5 @@ def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
 
 
 PLANNING = Planning[PrerollFight, Fighter](
-    actions=ACTIONS, read=_read, move=_move, intent=_intent, stake=_stake, hits=_hits, briefing=cards.own_turn
+    actions=_without_table, read=_read, move=_move, intent=_intent, stake=_stake, hits=_hits, briefing=cards.own_turn
 )

@@ -14,7 +14,8 @@ from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.state import Departure, Entry, HealthSet, Result, TraitsSet
 from bot.rules.moves.combatants import depart
-from bot.rules.preroll import attacks, budget, guards, healing, rulebook, turns
+from bot.rules.core.rulebook import ATTACK, HEAL
+from bot.rules.preroll import actions, attacks, budget, enemy_rolls, guards, healing, rework, targets, turns
 from bot.rules.preroll.events import DeedDropped, Doing, Drop, OddDeed, Oddity
 from bot.rules.preroll.state import (
     AddedAttack,
@@ -26,9 +27,9 @@ from bot.rules.preroll.state import (
     PointsSet,
     PrerollFight,
     Readying,
-    Striking,
     Treating,
     TurnStart,
+    Using,
 )
 
 
@@ -56,27 +57,34 @@ def replay(play: Play[PrerollFight], entries: Sequence[Entry]) -> Replayed:
             held.update(needed.args)
 
 
+def doing_of(deed: Using) -> Doing:
+    return {ATTACK: Doing.ATTACK, HEAL: Doing.HEAL}.get(deed.table, Doing.ACT)
+
+
+def _needless(healer: Fighter, patient: Fighter) -> Drop | None:
+    if patient.unhurt:
+        return Drop.UNHURT
+    return Drop.UNCONSCIOUS if healer is patient and not healer.up else None
+
+
 def fired_points(fight: PrerollFight) -> set[tuple[int, int]]:
     """Who has a readied point on which attack."""
     return {(guard.by, attack.number) for attack in fight.attacks for guard in attack.guards if guard.readied}
 
 
 def _rewind(fight: PrerollFight, entries: Sequence[Entry]) -> None:
-    for who, vitals in fight.opening.items():
-        fighter = fight.get(who)
-        fighter.health, fighter.max_health, fighter.state = vitals.health, vitals.max_health, vitals.state
-    for entry in reversed(entries):
-        if isinstance(entry, TraitsSet):
-            fight.get(entry.who).traits = entry.old
-        elif isinstance(entry, Departure):
+    rework.rewind(fight, entries)
+    for entry in entries:
+        if isinstance(entry, Departure):
             fight.get(entry.who).removed = False
     for fighter in fight.of_the_round():
         fighter.points, fighter.acted = fighter.opening_points, False
+        fighter.spent = tuple(use for use in fighter.spent if use.round != fight.round)
     for attack in fight.attacks:
         if not attack.sealed:
             attack.result, attack.damage, attack.terms, attack.closed = Result.INCOMING, 0, None, False
-            attack.taken_by, attack.guards, attack.final = attack.target, (), rulebook.final_roll(attack, ())
-    fight.ledger, fight.readied = [], fight.opening_readied
+            attack.taken_by, attack.guards = attack.target, ()
+    fight.readied = fight.opening_readied
 
 
 @dataclass
@@ -91,6 +99,7 @@ class _Replay:
         for self.place, entry in enumerate(entries):
             self.play.events = self.result.told[self.place] = []
             self._redo(entry)
+        enemy_rolls.refresh(self.play.fight)
         return self.result
 
     def _redo(self, entry: Entry) -> None:
@@ -102,12 +111,8 @@ class _Replay:
             case AddedAttack() if not fight.attacks[entry.attack - 1].sealed:
                 self._note_if_out(fight.get(fight.attacks[entry.attack - 1].attacker), Doing.ATTACK)
                 attacks.land_added(play, entry, self._may_fire)
-            case Striking():
-                if not fight.get(entry.target).up:
-                    self._note(entry.by, Doing.ATTACK, Oddity.TARGET_OUT)
-                else:
-                    self._note_if_out(fight.get(entry.by), Doing.ATTACK)
-                attacks.make_strike(play, entry)
+            case Using():
+                self._use(entry)
             case Improvising():
                 self._note_if_out(fight.get(entry.by), Doing.ACT)
                 attacks.improvise(play, entry)
@@ -120,29 +125,37 @@ class _Replay:
                 guards.stand_ready(play, entry)
             case PointsSet():
                 budget.set_points(play, entry)
-            case HealthSet():
-                if entry.health is not None:
-                    self._note(entry.who, Doing.EDIT, Oddity.HEALTH_SET)
-                health.change(play, entry)
-            case TraitsSet():
-                fight.ledger.append(entry)
-                fight.get(entry.who).traits = entry.new
             case Departure():
                 depart(play, fight.get(entry.who))
-            case Inherited():
-                fight.ledger.append(entry)
-                if entry.change is not None:
-                    health.change(play, entry.change)
-                if entry.acted is not None:
-                    fight.get(entry.acted).acted = True
+            case HealthSet() if entry.health is not None:
+                self._note(entry.who, Doing.EDIT, Oddity.HEALTH_SET)
+            case Inherited() if entry.acted is not None:
+                fight.get(entry.acted).acted = True
+        rework.redo_edit(play, entry)
+
+    def _use(self, deed: Using) -> None:
+        fight, doing = self.play.fight, doing_of(deed)
+        fighter = fight.get(deed.by)
+        table, chosen = actions.table_for(fight, fighter, deed.table), [fight.get(who) for who in deed.targets]
+        if targets.only_heals(table) and not deed.fumble and (why := _needless(fighter, chosen[0])):
+            self.result.dropped[self.place] = DeedDropped(deed.by, Doing.HEAL, chosen[0].id, why)
+            return
+        if not (deed.fumble or all(targets.fits(table, target) for target in chosen)):
+            self._note(deed.by, doing, Oddity.TARGET_OUT)
+        else:
+            self._note_if_out(fighter, doing)
+        actions.perform(self.play, deed)
 
     def _guard(self, deed: Guarding) -> None:
         fight, guard = self.play.fight, deed.guard
         attack = fight.attacks[deed.attack - 1]
+        if attack.result is Result.INCOMING:
+            enemy_rolls.reckon(fight, attack)
+            enemy_rolls.settle(fight)
         if attack.taken_by != deed.target:
             why = Drop.RETARGETED
         elif not allowed(guards.require_needed, fight, attack, guard):
-            why = Drop.UNBLOCKABLE if attack.roll == rulebook.NATURAL_20 and not attack.sealed else Drop.UNNEEDED
+            why = Drop.UNBLOCKABLE if attack.natural and attack.harms and not attack.sealed else Drop.UNNEEDED
         elif not self._can_pay(fight.get(guard.by), guard.how):
             why = Drop.UNPAID
         else:
@@ -154,17 +167,11 @@ class _Replay:
 
     def _treat(self, deed: Treating) -> None:
         healer, patient = self.play.fight.get(deed.by), self.play.fight.get(deed.target)
-        if not healing.is_hurt(patient):
-            why = Drop.UNHURT
-        elif healer is patient and not healer.up:
-            why = Drop.UNCONSCIOUS
-        elif not self._can_pay(healer, deed.how):
-            why = Drop.UNPAID
+        if why := _needless(healer, patient) or (None if self._can_pay(healer, How.POINT) else Drop.UNPAID):
+            self.result.dropped[self.place] = DeedDropped(healer.id, Doing.HEAL, patient.id, why)
         else:
             self._note_if_out(healer, Doing.HEAL)
             healing.treat(self.play, deed)
-            return
-        self.result.dropped[self.place] = DeedDropped(healer.id, Doing.HEAL, patient.id, why)
 
     def _can_pay(self, fighter: Fighter, how: How) -> bool:
         if budget.can_pay(fighter, how):

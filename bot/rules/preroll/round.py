@@ -3,88 +3,91 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
+from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import Die, Side, Slot
+from bot.rules.outcomes import luck
 from bot.rules.parsing.lookup import Directory
-from bot.rules.parsing.set_rolls import d20_face, roll_entries
-from bot.rules.preroll import enemy_attacks, rulebook
+from bot.rules.parsing.names import fold
+from bot.rules.parsing.set_rolls import roll_entries
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, prospects, rulebook, sums, wishes
 from bot.rules.preroll.events import AttackReport, Rolled, RollList
 from bot.rules.preroll.state import Fighter, PrerollFight
+from bot.rules.preroll.wishes import Wish
 
 _ENTRY = re.compile(r"(?P<who>.+?)\s*(?:=\s*(?P<face>[^=>→]*?)\s*(?:(?:-?>|→)\s*(?P<target>.+))?)")
 
 
-@dataclass(frozen=True, slots=True)
-class _Wish:
-    """One entry of the GM's `rolls`."""
-
-    face: int | None = None
-    target: int | None = None
+_LOTS = "1d1000"
+_OPPOSING = re.compile(r"(?P<target>.+?)\s*(?P<against>/\s*-?[0-9]+)")
 
 
 def roll_dice(play: Play[PrerollFight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
     fight = play.fight
-    wishes, kept = _read(play, rolls or ""), defaultdict[Slot, list[Die]](list)
+    given, kept = _read(play, rolls or ""), defaultdict[Slot, list[Die]](list)
     for old in earlier:
         kept[old.who].append(old)
     joined = any(fighter.id not in kept for fighter in fight.side(Side.PLAYERS))
     dice = []
     for fighter in fight.roster.values():
-        for index in range(_dice_for(fighter)):
-            wish = wishes[fighter.id][index] if index < len(wishes[fighter.id]) else _Wish()
-            old = kept[fighter.id][index] if index < len(kept[fighter.id]) else Die(fighter.id, 0)
-            dice.append(_die(play, wish, old))
+        for index in range(_dice_for(fight, fighter)):
+            wish, target = given[fighter.id][index] if index < len(given[fighter.id]) else (Wish(), None)
+            if index < len(kept[fighter.id]):
+                die = _kept(fight, wishes.granted(kept[fighter.id][index], wish))
+            else:
+                die = wishes.cast(play, fighter, wish)
+            dice.append(die if target is None else replace(die, target=target, aimed=True))
     return _aimed(play, dice, spread=joined)
 
 
-def _die(play: Play[PrerollFight], wish: _Wish, old: Die) -> Die:
-    face, given, roster = wish.face or old.face or play.roll(), wish.face is not None or old.given, play.fight.roster
-    if wish.target is not None:
-        return Die(old.who, face, given, wish.target, aimed=True)
-    if old.target in roster and (old.aimed or _exposed(roster[old.target])):
-        return Die(old.who, face, given, old.target, old.aimed)
-    return Die(old.who, face, given)
+def _kept(fight: PrerollFight, die: Die) -> Die:
+    if die.target in fight.roster and (die.aimed or _exposed(fight.roster[die.target])):
+        return die
+    return replace(die, target=None, aimed=False)
 
 
-def _dice_for(fighter: Fighter) -> int:
+def _dice_for(fight: PrerollFight, fighter: Fighter) -> int:
     if fighter.side is Side.PLAYERS:
         return 1
-    return fighter.attacks if _exposed(fighter) else 0
+    return fighter.attacks_made if _exposed(fighter) and rulebook.enemy_table(fight, fighter).rows else 0
 
 
 def _exposed(fighter: Fighter) -> bool:
     return fighter.up and fighter.present
 
 
-def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[_Wish]]:
-    wishes = defaultdict[int, list[_Wish]](list)
+def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[Wish, int | None]]]:
+    """For each combatant, its faces and targets in order."""
+    fight, given = play.fight, defaultdict[int, list[tuple[Wish, int | None]]](list)
     if not rolls:
-        return wishes
-    names = Directory(play)
-    for entry in roll_entries(play.fight, rolls):
+        return given
+    names, spelled = Directory(play), {fold(c.name) for c in fight.roster.values() if "/" in c.name}
+    for entry in roll_entries(fight, rolls):
         found = _ENTRY.fullmatch(entry)
-        run_together = found and "=" in found["who"] and not any("=" in c.name for c in play.fight.roster.values())
+        run_together = found and "=" in found["who"] and not any("=" in c.name for c in fight.roster.values())
         if found is None or run_together or not (found["face"] or found["target"]):
             raise Refusal("not_a_round_roll", typed=entry)
-        fighter = names.one(found["who"])
-        face = d20_face(found["face"]) if found["face"] else None
-        target = names.one(found["target"], Side.PLAYERS) if found["target"] else None
+        fighter, faces, aim = names.one(found["who"]), found["face"], found["target"]
+        if aim and fold(aim) not in spelled and (opposing := _OPPOSING.fullmatch(aim)):
+            faces, aim = faces + opposing["against"], opposing["target"]
+        target = names.one(aim, Side.PLAYERS) if aim else None
         if target is not None:
             if fighter.side is Side.PLAYERS:
                 raise Refusal("picks_own_target", who=fighter)
             enemy_attacks.require_target(target)
-        wishes[fighter.id].append(_Wish(face, target.id if target else None))
         if fighter.hidden and fighter.side is Side.ENEMIES:
             raise Refusal("hidden_has_no_roll", who=fighter)
-        if len(wishes[fighter.id]) > _dice_for(fighter):
-            raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fighter))
-    return wishes
+        if len(given[fighter.id]) >= _dice_for(fight, fighter):
+            raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fight, fighter))
+        wish = wishes.read(fight, fighter, faces, target) if faces else Wish()
+        given[fighter.id].append((wish, target.id if target else None))
+    return given
 
 
 def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[Die]:
@@ -120,30 +123,51 @@ def open_round(play: Play[PrerollFight], dice: Sequence[Die]) -> None:
     fight = play.fight
     fight.opening_readied = fight.readied
     for fighter in fight.roster.values():
-        fighter.opening_points = fighter.points
+        fighter.opening_points, fighter.opening_missed = fighter.points, fighter.missed
+        fighter.stunned = fighter.ducked = False
+        if fighter.spent:
+            budget.forget_old_uses(fight, fighter)
     for die in dice:
         [fighter] = fight.members(die.who)
         if die.target is None:
-            fighter.roll, fighter.given, fighter.acted = die.face, die.given, False
+            sums.give(fighter, die)
+            fighter.acted = False
         else:
-            enemy_attacks.make(fight, fighter, fight.roster[die.target], die.face, given=die.given, added=False)
+            enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
+    if fight.book.tables:
+        _widen(fight)
+    if any(fighter.borne for fighter in fight.roster.values()):
+        enemy_rolls.refresh(fight)
     fight.order = _order(fight)
     play.tell(_roll_list(fight))
 
 
+def _widen(fight: PrerollFight) -> None:
+    """An attack on a table with several targets also goes, with the same die, at those attacked least so far."""
+    exposed = [fighter for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
+    load = Counter(attack.target for attack in fight.attacks)
+    for first in list(fight.attacks):
+        table, enemy = enemy_rolls.table_of(fight, first), fight.get(first.attacker)
+        if not (more := len(exposed) if table.everyone else table.targets - 1):
+            continue
+        lots = {each.id: luck.rolled(fight, (first.number, each.id), _LOTS) for each in exposed}
+        others = sorted((each for each in exposed if each.id != first.target), key=lambda c: (load[c.id], lots[c.id]))
+        for target in others[:more]:
+            enemy_attacks.make(fight, enemy, target, enemy_rolls.cast_of(first), added=False, shares=first.number)
+            load[target.id] += 1
+        if len(fight.attacks) > limits.ROUND_ATTACKS:
+            raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=len(fight.attacks))
+
+
 def arrive(play: Play[PrerollFight], fighter: Fighter) -> None:
-    fighter.roll = play.roll()
-    play.tell(rolled(play.fight, fighter, fighter.roll))
-
-
-def rolled(fight: PrerollFight, fighter: Fighter, roll: int) -> Rolled:
-    return Rolled(fighter.id, roll, fighter.given, rulebook.verdict(fight.settings, roll), fighter.state, fighter.away)
+    sums.give(fighter, wishes.cast(play, fighter, Wish()))
+    play.tell(prospects.rolled(play.fight, fighter))
 
 
 def _order(fight: PrerollFight) -> list[Slot]:
     settings, characters = fight.settings, fight.side(Side.PLAYERS)
     if settings.order is Order.ROLL:
-        characters.sort(key=lambda fighter: -(fighter.roll or 0))
+        characters.sort(key=lambda fighter: -prospects.shown_roll(fight, fighter).total)
     players: list[Slot] = [Side.PLAYERS] if settings.order is Order.FREE else [fighter.id for fighter in characters]
     if settings.enemies is EnemyOrder.FIRST:
         return [Side.ENEMIES, *players]
@@ -161,5 +185,6 @@ def _roll_list(fight: PrerollFight) -> RollList:
         entries[attack.attacker].append(enemy_attacks.report(fight, attack))
     for fighter in fight.roster.values():
         if fighter.roll is not None:
-            entries[fighter.id].append(rolled(fight, fighter, fighter.roll))
-    return RollList(tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id]))
+            entries[fighter.id].append(prospects.rolled(fight, fighter))
+    listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
+    return RollList(listed, None if rulebook.named(fight, ATTACK)[0].teraths else fight.book.name)

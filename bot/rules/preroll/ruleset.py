@@ -1,19 +1,30 @@
 """The pre-roll rules, as the shared engine calls on them."""
 
-from bot.rules.core.choices import Panel
+from typing import Any
+
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
-from bot.rules.preroll import attacks, cards, choices, enemy_attacks, guards, sheet, turns
+from bot.rules.preroll import actions, attacks, cards, choices, enemy_attacks, enemy_rolls, guards, rulebook, sheet, turns, upkeep
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
 
-PREROLL = RuleSet[PrerollFight, Fighter](
+def _export_combatant(fight: PrerollFight, fighter: Fighter) -> dict[str, Any]:
+    return {
+        "points": fighter.points,
+        "roll": fighter.roll,
+        "acted": fighter.acted or (fighter.stunned and fighter.roll is not None),
+        "sheet": PREROLL.read_sheet(fight, fighter),
+    }
+
+
+PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
     key=KEY,
     fight_type=PrerollFight,
     sheet=sheet.FIELDS,
     sides_with_attacks=(Side.ENEMIES,),
+    settings_used=rulebook.settings_used,
     mechanics=Mechanics(
         new_combatant=sheet.new_fighter,
         arrive=arrive,
@@ -24,7 +35,13 @@ PREROLL = RuleSet[PrerollFight, Fighter](
         open_round=open_round,
         takers=turns.takers,
         begin_turn=turns.begin_turn,
+        end_turn=turns.end_turn,
+        went_away=turns.went_away,
+        settle=enemy_rolls.settle,
+        sheet_health=sheet.health_of,
+        state_changed=upkeep.state_changed,
         strike=attacks.strike,
+        use=actions.use,
         act=attacks.act,
         recourses=turns.recourses,
         feats=enemy_attacks.feats,
@@ -33,13 +50,15 @@ PREROLL = RuleSet[PrerollFight, Fighter](
         badges=cards.badges,
         briefing=cards.briefing,
         loose_ends=cards.loose_ends,
-        opening_panels=(Panel.REACT,),
+        panels=choices.panels,
+        actions=choices.named_actions,
         look_ahead=guards.look_ahead,
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,
         sheet_news=sheet.news,
-        export_combatant=lambda fight, each: {"points": each.points, "roll": each.roll, "acted": each.acted},
+        sheet_doubts=sheet.doubts,
+        export_combatant=_export_combatant,
         export_attack=lambda attack: {"set_by_gm": attack.given},
     ),
     planning=PLANNING,

@@ -1,35 +1,57 @@
-"""What only the pre-roll rules know of a combatant: its Defense Points, or its standing target."""
+"""What only the pre-roll rules know of a combatant: its sheet, its Defense Points, and its standing target."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from bot.rules.core import limits
-from bot.rules.core.errors import Refusal
+from bot.rules.core.effects import Effect
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.play import Play
+from bot.rules.core.rulebook import Base, Rulebook
 from bot.rules.core.ruleset import SheetField
 from bot.rules.core.state import Side
+from bot.rules.parsing.effects import read_named, written
+from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find
-from bot.rules.parsing.names import fold
+from bot.rules.parsing.names import fold, nearest, starts
 from bot.rules.parsing.numbers import whole_number
-from bot.rules.preroll import budget, enemy_attacks
-from bot.rules.preroll.events import Hunts, PointsGiven
-from bot.rules.preroll.state import Fighter, PointsSet, PrerollFight
+from bot.rules.parsing.stats import Stat, read_damage, read_stats
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, rulebook
+from bot.rules.preroll.events import DamageUnread, Hunts, PointsGiven, SheetWritten, StatUnread
+from bot.rules.preroll.state import Fighter, PointsSet, PrerollFight, Sheet, SheetSet
+
+T = TypeVar("T")
+
+_CLOSE = 0.75
+
+
+def _starting_points(fight: PrerollFight, side: Side) -> int:
+    return fight.settings.points if side is Side.PLAYERS and fight.book.guards else 0
 
 
 def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
-    points = fight.settings.points if shared["side"] is Side.PLAYERS else 0
+    points = _starting_points(fight, shared["side"])
     return Fighter(**shared, points=points, opening_points=points)
 
 
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
-    fighter.points = fighter.opening_points = fight.settings.points if fighter.side is Side.PLAYERS else 0
-    fighter.roll, fighter.given, fighter.acted = None, False, False
+    fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
+    fighter.roll, fighter.cast, fighter.given, fighter.acted = None, None, False, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
+    fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()
+
+
+def _is_none(typed: str) -> bool:
+    return fold(typed) == "none"
 
 
 def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     points = whole_number("points", typed, 0, limits.POINTS)
+    if points:
+        budget.require_guards(play.fight)
     for fighter in fighters:
         if points and fighter.side is Side.ENEMIES:
             raise Refusal("enemy_points", who=fighter)
@@ -42,20 +64,153 @@ def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: 
 def _write_target(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     if characters := [fighter for fighter in fighters if fighter.side is not Side.ENEMIES]:
         raise Refusal("character_target", who=characters[0])
-    target = None if fold(typed) == "none" else find(play, typed, Side.PLAYERS)
+    target = None if _is_none(typed) else find(play, typed, Side.PLAYERS)
     if target is not None:
         enemy_attacks.require_target(target)
     for fighter in fighters:
         fighter.target = target.id if target else None
 
 
+def _writer(
+    read: Callable[[Rulebook, str], T], changed: Callable[[Sheet, T], Sheet]
+) -> Callable[[Play[PrerollFight], Sequence[Fighter], str], None]:
+    def write(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
+        fight = play.fight
+        value = read(fight.book, typed)
+        for fighter in fighters:
+            old, fighter.sheet = fighter.sheet, changed(fighter.sheet, value)
+            if fight.round and old != fighter.sheet:
+                fight.ledger.append(SheetSet(fighter.id, old, fighter.sheet))
+        enemy_rolls.refresh(fight)
+
+    return write
+
+
+def _read_bonus(book: Rulebook, typed: str) -> int:
+    return 0 if _is_none(typed) else whole_number("bonus", typed, -limits.BONUS, limits.BONUS)
+
+
+def _read_damage(book: Rulebook, typed: str) -> str | None:
+    return None if _is_none(typed) else read_damage(typed)
+
+
+def _read_stats(book: Rulebook, typed: str) -> list[Stat] | None:
+    return None if _is_none(typed) else read_stats(typed)
+
+
+def _with_stats(sheet: Sheet, new: list[Stat] | None) -> Sheet:
+    """Only those that are named change."""
+    merged = {} if new is None else {stat.key: stat for stat in (*sheet.stats, *new)}
+    stats = tuple(stat for stat in merged.values() if not stat.blank)
+    if len(stats) > limits.STATS:
+        raise Refusal("too_many_stats", most=limits.STATS)
+    return replace(sheet, stats=stats)
+
+
+def _role(book: Rulebook, typed: str) -> int:
+    names = [role.name for role in book.roles]
+    if not names:
+        raise Refusal("no_roles")
+    keys = list(map(fold, names))
+    found = [place for place, key in enumerate(keys) if key == fold(typed)]
+    found = found or [place for place, key in enumerate(keys) if fold(typed) and starts(key, fold(typed))]
+    if len(found) != 1:
+        raise Refusal("unknown_role", typed=typed, names=[names[each] for each in found] or nearest(typed, names) or names)
+    return found[0]
+
+
+def _role_names(book: Rulebook, typed: str) -> list[str]:
+    """A role's own name may hold an "and" or a slash."""
+    known, names = {fold(role.name) for role in book.roles}, []
+    for item in split_list(typed):
+        parts = item.replace(" and ", "/").replace("&", "/").replace("+", "/").split("/")
+        names += [item] if fold(item) in known else [part.strip() for part in parts if part.strip()]
+    return names
+
+
+def _read_roles(book: Rulebook, typed: str) -> tuple[int, ...]:
+    names = [] if _is_none(typed) else _role_names(book, typed) or [typed]
+    return tuple(dict.fromkeys(_role(book, name) for name in names))
+
+
+def role_names(book: Rulebook, sheet: Sheet) -> tuple[str, ...]:
+    return tuple(book.roles[role].name for role in sheet.roles)
+
+
+def _known_roles(fight: PrerollFight, typed: str) -> str:
+    return ", ".join(name for name in _role_names(fight.book, typed) if allowed(_role, fight.book, name))
+
+
+def health_of(fight: PrerollFight, typed: Mapping[str, str]) -> int | None:
+    roles = _read_roles(fight.book, typed["role"]) if "role" in typed else ()
+    return next(filter(None, (fight.book.roles[role].health for role in reversed(roles))), None)
+
+
+def _read_inflicts(book: Rulebook, typed: str) -> Effect | None:
+    return None if _is_none(typed) else read_named(typed, book.effects)
+
+
+def _inflicts(fight: PrerollFight, fighter: Fighter) -> str:
+    if (effect := fighter.sheet.inflicts) is None:
+        return ""
+    return effect.name if effect in fight.book.effects else f"{effect.name}: {written(effect)}".strip()
+
+
+def _known_effect(fight: PrerollFight, typed: str) -> str:
+    """A bare name means nothing outside its rulebook."""
+    return typed if ":" in typed or allowed(_read_inflicts, fight.book, typed) else ""
+
+
 # A standing target belongs to one fight, so a saved party does not keep it.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
-    "points": SheetField(_write_points, lambda fighter: "" if fighter.granted is None else str(fighter.granted)),
+    "points": SheetField(
+        _write_points,
+        lambda fight, fighter: "" if fighter.granted is None else str(fighter.granted),
+        fitted=lambda fight, typed: typed if fight.book.guards else "",
+    ),
     "target": SheetField(_write_target),
+    "bonus": SheetField(
+        _writer(_read_bonus, lambda sheet, bonus: replace(sheet, bonus=bonus)),
+        lambda fight, fighter: str(fighter.sheet.bonus or ""),
+    ),
+    "damage": SheetField(
+        _writer(_read_damage, lambda sheet, damage: replace(sheet, damage=damage)),
+        lambda fight, fighter: fighter.sheet.damage or "",
+    ),
+    "stats": SheetField(
+        _writer(_read_stats, _with_stats),
+        lambda fight, fighter: ", ".join(f"{stat.name}={stat.value}" for stat in fighter.sheet.stats),
+    ),
+    "role": SheetField(
+        _writer(_read_roles, lambda sheet, roles: replace(sheet, roles=roles)),
+        lambda fight, fighter: ", ".join(role_names(fight.book, fighter.sheet)),
+        fitted=_known_roles,
+    ),
+    "inflicts": SheetField(
+        _writer(_read_inflicts, lambda sheet, effect: replace(sheet, inflicts=effect)), _inflicts, fitted=_known_effect
+    ),
 }
 
 
-def news(fighter: Fighter, names: Sequence[str]) -> list[Event]:
+def news(fight: PrerollFight, fighter: Fighter, names: Sequence[str]) -> list[Event]:
     told = {"points": PointsGiven(fighter.id, fighter.points), "target": Hunts(fighter.id, fighter.target or NOBODY)}
-    return [told[name] for name in names]
+    found: list[Event] = [told[name] for name in names if name in told]
+    if own := tuple(name for name in names if name not in told):
+        found.append(SheetWritten(fighter.id, own, fighter.sheet, role_names(fight.book, fighter.sheet)))
+    return found
+
+
+def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
+    """A stat that is nearly one that a table adds, and a damage that no row reads."""
+    sheet, found = fighter.sheet, list[Event]()
+    if not (sheet.stats or sheet.damage):
+        return found
+    tables = rulebook.tables(fight)
+    added = {table.stat for table in tables} | {"defence" for table in tables if table.opposed}
+    for stat in sheet.stats:
+        if stat.key not in added and (meant := nearest(stat.key, added, 1, _CLOSE)):
+            found.append(StatUnread(fighter.id, stat.name, meant[0]))
+    amounts = (each.amount for table in tables for row in (*table.naturals, *table.rows) for each in row.outcomes)
+    if sheet.damage and not any(amount and amount.base is Base.DAMAGE for amount in amounts):
+        found.append(DamageUnread(fighter.id))
+    return found

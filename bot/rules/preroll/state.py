@@ -2,8 +2,11 @@
 
 from enum import StrEnum
 
-from bot.rules.core.state import Attack, Blow, Combatant, Entry, Fight, Healing
+from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
+from bot.rules.core.effects import Effect
 from bot.rules.core.values import Value
+from bot.rules.outcomes.facts import Damage, Upshot
+from bot.rules.parsing.stats import Stat
 
 KEY = "preroll"
 
@@ -20,13 +23,52 @@ class Manner(StrEnum):
     WARD = "ward"
 
 
+class Sheet(Value, kw_only=True, omit_defaults=True):
+    bonus: int = 0
+    damage: str | None = None
+    stats: tuple[Stat, ...] = ()
+    roles: tuple[int, ...] = ()  # places among the rulebook's
+    inflicts: Effect | None = None
+
+
+class Sum(Value, omit_defaults=True):
+    """A die, and all that is added to it."""
+
+    face: int
+    bonus: int = 0
+    given: bool = False  # by the GM
+    fixed: bool = False  # nothing was rolled: the stat is always that
+
+    @property
+    def total(self) -> int:
+        return self.face + self.bonus
+
+    @property
+    def natural(self) -> int | None:
+        return None if self.fixed else self.face
+
+
+class Spent(Value):
+    """One use of a table that limits them."""
+
+    table: str
+    round: int
+
+
 class Fighter(Combatant, kw_only=True):
+    sheet: Sheet = Sheet()
     points: int = 0
     opening_points: int = 0  # before this round's ledger
     granted: int | None = None  # the points that the GM gave it to begin with, which a saved party keeps
     roll: int | None = None
     given: bool = False  # the GM set the roll
+    cast: Die | None = None  # if there is more to its roll than a d20
     acted: bool = False
+    stunned: bool = False  # an effect has cost it this round's turn
+    ducked: bool = False  # its own player has marked it away since the roll
+    spent: tuple[Spent, ...] = ()
+    missed: int = 0  # turns, since it fell
+    opening_missed: int = 0
     target: int | None = None  # an enemy's standing target
     wards: tuple[int, ...] = ()  # passively, for round 1
     covers: int | None = None  # whom it passively defends
@@ -46,20 +88,24 @@ class Readied(Value):
     target: int
 
 
-class Damage(Value, kw_only=True):
-    """What a hit deals, and why."""
+class Reading(Value, kw_only=True, omit_defaults=True):
+    """What a table makes of an enemy attack's die."""
 
-    amount: int
-    fixed: bool = False  # by the GM
-    critical: bool = False
-    type: str | None = None
-    weak: bool = False
-    resisted: bool = False
-    immune: bool = False
+    bonus: int = 0
+    fixed: bool = False  # nothing was rolled: the stat is always that
+    against: Sum | None = None
+    defence: bool = False  # the die is its target's
+    unrolled: bool = False  # its table has one row for any roll
+    note: str = ""
+    upshots: tuple[Upshot, ...] = ()  # besides its damage, once it has landed
 
 
 class EnemyAttack(Attack, kw_only=True):
     die: int  # the number of the first attack that was made with the same die
+    cast: Die | None = None  # if there is more to its roll than a d20
+    reading: Reading = Reading()
+    harms: bool = False  # its row, as guards leave it, has damage or an effect for the character
+    natural: bool = False  # its row reads the die alone
     type: str | None = None
     fixed: int | None = None  # the GM's damage, in place of the table's
     warded_by: int | None = None  # passively
@@ -75,24 +121,36 @@ class EnemyAttack(Attack, kw_only=True):
 class TurnStart(Entry):
     enemies: tuple[int, ...]  # whose attacks land
     characters: tuple[int, ...]  # who wake, if they are waking
+    fresh: tuple[int, ...] = ()  # whose turn has not started before this round, and so starts for their effects
+
+
+class TurnEnd(Entry):
+    members: tuple[int, ...]
 
 
 class AddedAttack(Entry):
     attack: int
 
 
-class Striking(Entry):
+class Using(Entry, kw_only=True):
+    """An action on a table. Its own roll stands as it was told, whatever is amended."""
+
     by: int
-    target: int
-    roll: int
-    type: str | None
-    fixed: int | None
+    table: str  # its key
+    targets: tuple[int, ...]
+    own: Sum
+    against: int | None = None  # the GM's face for the targets' die
+    type: str | None = None
+    fixed: int | None = None
+    fumble: bool = False  # it played itself
+    free: bool = False
 
 
 class Treating(Entry):
+    """A heal with a point."""
+
     by: int
     target: int
-    how: How
 
 
 class Guarding(Entry):
@@ -114,6 +172,12 @@ class PointsSet(Entry):
     points: int
 
 
+class SheetSet(Entry):
+    who: int
+    old: Sheet
+    new: Sheet
+
+
 class Inherited(Entry):
     """What format 1 kept of a deed: a change to health, or that an action was spent."""
 
@@ -121,7 +185,19 @@ class Inherited(Entry):
     acted: int | None = None
 
 
-Deed = TurnStart | AddedAttack | Striking | Treating | Guarding | Readying | Improvising | PointsSet | Inherited
+Deed = (
+    TurnStart
+    | TurnEnd
+    | AddedAttack
+    | Using
+    | Treating
+    | Guarding
+    | Readying
+    | Improvising
+    | PointsSet
+    | SheetSet
+    | Inherited
+)
 
 
 class PrerollFight(Fight[Fighter, EnemyAttack, Deed], kw_only=True):

@@ -10,14 +10,21 @@ from bot.rules.core.play import Play
 from bot.rules.core.ruleset import Passage
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Healing, Result, Side, State
-from bot.rules.preroll import budget, enemy_attacks, guards
+from bot.rules.outcomes.effects import barring
+from bot.rules.preroll import budget, enemy_attacks, guards, prospects, upkeep
 from bot.rules.preroll.enemy_attacks import MayFire
 from bot.rules.preroll.events import Cause
-from bot.rules.preroll.state import Fighter, PrerollFight, TurnStart
+from bot.rules.preroll.state import Fighter, PrerollFight, TurnEnd, TurnStart
 
 
 def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
-    able = [member for member in members if member.health and member.present]
+    able = [
+        member
+        for member in members
+        if member.present
+        and (member.health or (not member.reached and upkeep.gets_up(fight, member)))
+        and not (member.stunned if member.reached else member.borne and barring(member))
+    ]
     if able and able[0].side is Side.ENEMIES and fight.settings.enemies is not EnemyOrder.MIXED:
         armed = {attack.attacker for attack in fight.attacks if attack.result is not Result.CANCELLED}
         return [enemy for enemy in able if enemy.id in armed]
@@ -28,25 +35,35 @@ def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
 def begin_turn(play: Play[PrerollFight], members: Sequence[Fighter], passage: Passage) -> None:
     enemies = tuple(member.id for member in members if member.side is Side.ENEMIES)
     # One who is passed over is down, and so does not wake, unless an amendment comes to say otherwise.
-    in_turn = () if passage is Passage.JUMPED else members
-    characters = tuple(member.id for member in in_turn if member.side is Side.PLAYERS and member.present)
-    if enemies or characters:
-        start_turn(play, TurnStart(enemies, characters))
+    in_turn = [] if passage is Passage.JUMPED else [member for member in members if member.side is Side.PLAYERS]
+    characters = tuple(member.id for member in in_turn if member.present)
+    fresh = tuple(member.id for member in members if not (member.reached or member.unheard_of))
+    if enemies or characters or fresh:
+        start_turn(play, TurnStart(enemies, characters, fresh))
+    for member in in_turn:
+        if not member.hidden and (member.ducked and not member.reached if member.away else passage is Passage.TAKEN):
+            prospects.play_fumble(play, member)
 
 
 def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = enemy_attacks.always) -> None:
     fight, enemies = play.fight, set(deed.enemies)
-    fight.ledger.append(deed)
-    for who in deed.characters:
-        if fight.get(who).state is State.WAKING:
-            health.change(play, Healing(who, 0, if_unconscious=0, wakes=True))
+    upkeep.start(play, deed)
     if not enemies:
         return
     for attack in enemy_attacks.incoming([attack for attack in fight.attacks if attack.attacker in enemies]):
         if enemy_attacks.can_strike(fight, attack):
             enemy_attacks.land(play, attack, may_fire)
         else:
-            enemy_attacks.cancel(play, attack, Cause.ATTACKER_OUT)
+            enemy_attacks.cancel(play, attack, Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT)
+
+
+def end_turn(play: Play[PrerollFight], members: Sequence[Fighter]) -> None:
+    if members:
+        upkeep.end(play, TurnEnd(tuple(member.id for member in members)))
+
+
+def went_away(fighter: Fighter, by_its_player: bool) -> None:
+    fighter.ducked = by_its_player
 
 
 def recourses(fight: PrerollFight, fighters: Sequence[Fighter]) -> list[Recourse | None]:
@@ -55,7 +72,7 @@ def recourses(fight: PrerollFight, fighters: Sequence[Fighter]) -> list[Recourse
 
 
 def _recourse(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> Recourse | None:
-    if allowed(budget.turn_roll, fight, fighter):
+    if allowed(budget.require_turn, fight, fighter):
         return Recourse.ACT
     return Recourse.REACT if guards.can_save_self(fight, fighter, past) else None
 

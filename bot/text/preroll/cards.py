@@ -2,22 +2,29 @@
 
 from bot.rules.core.state import Result
 from bot.rules.preroll import events
-from bot.rules.preroll.events import Advice, AttackReport, Tip
+from bot.rules.preroll.events import Advice, AttackReport, Tip, Verdict
 from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name, names
 from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, given
-from bot.text.preroll.sums import MEANINGS, arithmetic, for_harm, harm, hits, verb
+from collections import defaultdict
+from bot.rules.outcomes.facts import Upshot
+from bot.text import outcomes
+from bot.text.preroll.events import own_roll
+from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb, with_bonus
 from bot.text.settings import how_to_end
 
 _ADVICE = {
     Advice.NONE: "",
     Advice.MISS: "You can still guard, with Act. {}",
     Advice.PICK: "Pick a target. {}",
+    Advice.OTHERS: "Act has your other actions. {}",
+    Advice.NOTHING: "{}",
     Advice.NO_ENEMY: "No enemy stands: press Act, or Done.",
 }
+_FUMBLE = "It plays by itself as your turn starts, and uses your action."
 _TIPS = {
     Tip.CAN_HALVE: "React can still halve that roll, for your Defense Point.",
     Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves. During a round you can add an extra one here.",
@@ -27,6 +34,9 @@ _TIPS = {
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
     Tip.MISS: "A miss can still guard, or try something else.",
+    Tip.WAIT: "Your action opens when your turn comes. Plan lets you pick it now.",
+    Tip.DOWN: "You are down, and can do nothing until you are back up.",
+    Tip.NO_REACTIONS: "These rules have no guards or reactions. You act on your turn, once the round is rolled.",
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
 }
 
@@ -39,15 +49,31 @@ def _(fact: events.Hunts, sight: Sight) -> str:
 @badge.register
 def _(fact: events.Purse, sight: Sight) -> str:
     roll = "" if fact.roll is None else f"🎲{fact.roll}{' used' if fact.acted else ''}"
-    return dotted(f"🛡️{fact.points}", roll)
+    return dotted(_shield(fact.points), roll)
+
+
+def _shield(points: int | None) -> str:
+    return "" if points is None else f"🛡️{points}"
 
 
 @chat_badge.register
 def _(fact: events.Purse, sight: Sight, turn: bool) -> str:
-    points = counted(fact.points, "point")
+    points = "" if fact.points is None else counted(fact.points, "point")
     if not turn or fact.roll is None:
         return points
-    return f"{points}, {'action used' if fact.acted else f'rolled {fact.roll}: {MEANINGS[fact.verdict]}'}"
+    rolled = f"rolled {fact.roll}: {MEANINGS[fact.verdict]}" if fact.verdict else ""  # else its briefing has it
+    return ", ".join(filter(None, (points, "action used" if fact.acted else rolled)))
+
+
+def _for_chat(roll: events.Rolled | None, sight: Sight, *, acted: bool) -> list[ChatEntry]:
+    if roll is None or roll.foretold is None or acted:
+        return []
+    return [ChatEntry(f"{name(sight, roll.who)} rolled {own_roll(roll)}", topic=Topic.TURN)]
+
+
+@chat.register
+def _(fact: events.OwnRoll | events.Part, sight: Sight) -> list[ChatEntry]:
+    return _for_chat(fact.roll, sight, acted=fact.acted)
 
 
 @badge.register
@@ -63,13 +89,21 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
     blows, misses = {health.who: list[str]() for health in fact.gauges}, []
     for attack in fact.attacks:
         attacker = name(sight, attack.attacker)
-        guarded = f", on {arithmetic(attack, sight)}" if attack.guards else ""
-        if attack.result is Result.HIT:
+        guarded = (f", on {arithmetic(attack, sight)}" if attack.guards else "") + noted(attack.reading.note)
+        if hits(attack):
             instead = f" in {name(sight, attack.target)}'s place" if attack.taken_by != attack.target else ""
-            blows[attack.taken_by].append(f"{attacker} for {harm(attack, sight)}{instead}{guarded}")
+            blows[attack.taken_by].append(f"{attacker}{for_harm(attack, sight)}{instead}{guarded}")
         else:
             misses.append(f"{attacker} → {name(sight, attack.taken_by)}{guarded}")
-    said = [Line(name(sight, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in fact.gauges]
+    hit = [each for each in fact.gauges if blows[each.who]]
+    said = [Line(name(sight, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in hit]
+    upshots = defaultdict[int, list[Upshot]](list)
+    for upshot in (upshot for attack in fact.attacks for upshot in attack.upshots):
+        if upshot.effect is None or upshot not in upshots[upshot.who]:
+            upshots[upshot.who].append(upshot)
+    for who, own in upshots.items():
+        health = "" if all(each.effect for each in own) or blows.get(who) else gauge(sight[who].gauge)
+        said.append(Line(name(sight, who), f"{outcomes.clauses(own, sight)}. {health}", "🌀"))
     if misses:
         said.append(Line("Missed:", "; ".join(misses), "💨"))
     return said or [Line(detail="No attack this round.")]
@@ -94,9 +128,12 @@ def _(fact: events.CanBlock, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(fact: events.Part, sight: Sight) -> list[Line]:
-    roll = f"{fact.roll.roll}: a {MEANINGS[fact.roll.verdict]}" if fact.roll else ""
+    roll = own_roll(fact.roll, "a ") if fact.roll else ""
+    if fact.acted and fact.roll and fact.roll.foretold:
+        roll = "action used"
+    health = f"{gauge(fact.gauge)} {_shield(fact.points)}".strip()
     struck = f"hit by {names(sight, fact.hit_by, 3)}" if fact.hit_by else ""
-    return [Line(name(sight, fact.gauge.who), dotted(roll, f"{gauge(fact.gauge)} 🛡️{fact.points}", struck))]
+    return [Line(name(sight, fact.gauge.who), dotted(roll, health, struck, *map(outcomes.described, fact.effects)))]
 
 
 @lines.register
@@ -104,24 +141,33 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
     if fact.roll is None:
         return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
     then = how_to_end(sight.settings)
-    rolled = f"You rolled {fact.roll.roll}{given(fact.roll.given)}"
+    roll = fact.roll
+    rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus)}{given(roll.given)}"
     if fact.acted:
         return [Line(f"{rolled},", "and have used your action.", "🎲")]
-    return [Line(f"{rolled}: a {MEANINGS[fact.roll.verdict]}.", _ADVICE[fact.advice].format(then), "🎲")]
+    if roll.foretold is None:
+        head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
+    else:
+        head = f"{'You rolled' if roll.foretold.own else 'No roll:'} {own_roll(roll)}."
+    advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then)
+    return [Line(head, advice, "🎲")]
 
 
 @lines.register
 def _(fact: events.OwnHealth, sight: Sight) -> list[Line]:
-    return [Line(detail=dotted(gauge(fact.gauge), f"🛡️ {counted(fact.points, 'Defense Point')}"))]
+    points = "" if fact.points is None else f"🛡️ {counted(fact.points, 'Defense Point')}"
+    return [Line(detail=dotted(gauge(fact.gauge), points))]
 
 
 @lines.register
 def _(fact: events.Felt, sight: Sight) -> list[Line]:
     attack, attacker = fact.attack, name(sight, fact.attack.attacker)
     if attack.doomed:
-        return [Line(detail=f"{attacker} is out, so attack {attack.number} on you will not land.", icon="🚫")]
+        why = "cannot attack" if sight[attack.attacker].up else "is out"
+        return [Line(detail=f"{attacker} {why}, so attack {attack.number} on you will not land.", icon="🚫")]
     news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, sight)}{for_harm(attack, sight)}"
-    detail = dotted(news, f"attack {attack.number}, rolled {arithmetic(attack, sight)}")
+    rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, sight)}"
+    detail = dotted(news + besides(attack, sight, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
     return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
 
 

@@ -9,13 +9,17 @@ from bot.rules.preroll.state import Manner
 from bot.rules.sight import Sight
 from bot.text.combatants import labelled, name, names
 from bot.text.facts import Label, choice
-from bot.text.preroll.sums import damage_sum
+from bot.rules.outcomes.facts import Did
+from bot.text.outcomes import damage_sum
+from bot.text.preroll.sums import has_damage, with_bonus
 from bot.text.rulesets import Question
 
 QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
 
 _TITLES = {
     "attack": "Attack…",
+    "use": "Another action…",
+    "aim": "Pick the target…",
     "extra": "Extra attack on…",
     "guard": "Defend or ward with your {cost}…",
     "heal": "Heal with your {cost}…",
@@ -33,12 +37,13 @@ def menu_title(key: str, panel: Panel) -> str:
 @choice.register
 def _(outcome: events.Struck, sight: Sight) -> Label:
     damage = f" for {damage_sum(outcome.damage, sight)}" if outcome.damage else ""
-    return Label(labelled(sight, outcome.target), f"Your {outcome.roll} hits{damage}", outcome.target)
+    brings = "".join(f", {u.effect.name}" for u in outcome.upshots if u.effect and u.did is Did.GAIN)
+    return Label(labelled(sight, outcome.target), f"Your {with_bonus(outcome.roll, outcome.bonus)} hits{damage}{brings}", outcome.target)
 
 
 @choice.register
 def _(outcome: events.Improvised, sight: Sight) -> Label:
-    return Label("Something else", f"The GM judges your {outcome.roll}")
+    return Label("Something else", f"The GM judges your {with_bonus(outcome.roll, outcome.bonus)}")
 
 
 @choice.register
@@ -49,13 +54,13 @@ def _(outcome: events.ExtraAttack, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.Unblockable, sight: Sight) -> Label:
     who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.taken_by)}"
-    return Label(f"Attack {outcome.number}: natural 20, cannot be blocked", who)
+    return Label(f"Attack {outcome.number}: natural {outcome.face}, cannot be blocked", who)
 
 
 @choice.register
 def _(outcome: events.Guarded, sight: Sight) -> Label:
     guard, attack = outcome.guard, outcome.attack
-    result = "misses" if attack.verdict is Verdict.MISS else f"still hits for {attack.damage}"
+    result = "misses" if attack.verdict is Verdict.MISS else f"still hits for {attack.damage}" if has_damage(attack) else "still hits"
     readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
     whom = "yourself" if outcome.target == guard.by else name(sight, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(sight, attack.attacker)})"

@@ -14,9 +14,19 @@ from bot.text.combatants import gauge, name, name_or_self, names, players_of
 from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
 from bot.text.lines import Line
 from bot.text.phrases import counted, given
-from bot.text.preroll.sums import MEANINGS, arithmetic, damage_sum, for_harm, hits, points_left, verb
+from bot.rules.core.rulebook import ATTACK
+from bot.text import outcomes
+from bot.text.preroll import tables
+from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb, with_bonus
 
-_ROLL_ICONS = {Verdict.MISS: "❌", Verdict.HIT: "✅", Verdict.CRITICAL: "🌟"}
+_ROLL_ICONS = {
+    Verdict.MISS: "❌",
+    Verdict.HIT: "✅",
+    Verdict.CRITICAL: "🌟",
+    Verdict.FUMBLE: "🤕",
+    Verdict.OTHER: "✨",
+    Verdict.OPEN: "❔",
+}
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
 silent(events.AttackAdded)
@@ -28,7 +38,7 @@ summed_up_by_line(events.Guarded)
 
 @lines.register
 def _(event: events.RollList, sight: Sight) -> list[Line]:
-    said = [Line(f"Round {sight.round}", f"· {sight.settings.hit} or more hits", "🎲")]
+    said = [Line(f"Round {sight.round}", f"· {event.book or f'{sight.settings.hit} or more hits'}", "🎲")]
     for before, entry in zip((None, *event.entries), event.entries, strict=False):
         if before and type(before) is not type(entry) and sight.settings.enemies is not EnemyOrder.MIXED:
             said.append(Line())
@@ -38,7 +48,7 @@ def _(event: events.RollList, sight: Sight) -> list[Line]:
 
 @chat.register
 def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
-    said = [ChatEntry(f"Round {sight.round}: {sight.settings.hit}+ hits")]
+    said = [ChatEntry(f"Round {sight.round}" + ("" if event.book else f": {sight.settings.hit}+ hits"))]
     for before, entry in zip((None, *event.entries), event.entries, strict=False):
         if isinstance(entry, events.Rolled) and not isinstance(before, events.Rolled):
             said.append(ChatEntry("Your own rolls:"))
@@ -48,7 +58,7 @@ def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.Rolled, sight: Sight) -> list[Line]:
-    return [Line(name(sight, event.who), _roll(event) + given(event.given), _ROLL_ICONS[event.verdict])]
+    return [Line(name(sight, event.who), _roll(event) + given(event.given and event.foretold is None), _ROLL_ICONS[event.verdict])]
 
 
 @chat.register
@@ -56,8 +66,17 @@ def _(event: events.Rolled, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(f"{name(sight, event.who)} {_roll(event)}")]
 
 
+def own_roll(event: events.Rolled, article: str = "") -> str:
+    """ "14: hit", or "14 + 2 = 16: deal 2"."""
+    if (told := event.foretold) is None:
+        meaning = f": {article}{MEANINGS[event.verdict]}" if event.verdict in MEANINGS else ""
+        return with_bonus(event.roll, event.bonus) + meaning
+    reading = tables.reading(told, fumble=event.verdict is Verdict.FUMBLE)
+    return reading if told.action.lower() == ATTACK else f"{told.action} {reading}"
+
+
 def _roll(event: events.Rolled) -> str:
-    roll = f"{event.roll}: {MEANINGS[event.verdict]}"
+    roll = own_roll(event)
     if event.away:
         return f"{roll}, away"
     return roll if event.state is State.UP else f"{roll}, {event.state}"
@@ -68,9 +87,9 @@ def _(attack: AttackReport, sight: Sight) -> list[Line]:
     instead = f" (for {name(sight, attack.target)})" if attack.taken_by != attack.target else ""
     head = f"{attack.number}. {name(sight, attack.attacker)} → {name(sight, attack.taken_by)}{instead}"
     if attack.doomed:
-        return [Line(head, "will not land, since its attacker is out.", "🚫", attack=attack.number)]
-    detail = f"{arithmetic(attack, sight)}: {verb(attack)}{for_harm(attack, sight)}"
-    hurts = hits(attack) and attack.damage > 0
+        return [Line(head, f"will not land, since its attacker {'cannot attack' if sight[attack.attacker].up else 'is out'}.", "🚫", attack=attack.number)]
+    detail = f"{arithmetic(attack, sight)}: {verb(attack)}{for_harm(attack, sight)}{besides(attack, sight)}"
+    hurts = hits(attack) and bool(attack.damage or attack.upshots)
     icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
     return [Line(head, detail, icon, react=blockable, attack=attack.number)]
 
@@ -80,8 +99,10 @@ def _(attack: AttackReport, sight: Sight) -> list[ChatEntry]:
     who = f"#{attack.number} {name(sight, attack.attacker)} > {name(sight, attack.taken_by)}"
     if attack.doomed:
         return [ChatEntry(f"{who}: will not land", attack.number)]
-    damage = f" for {attack.damage}" if hits(attack) else ""
-    return [ChatEntry(f"{who} {attack.final}: {verb(attack)}{damage}", attack.number)]
+    reading, damage = attack.reading, f" for {attack.damage}" if has_damage(attack) else ""
+    roll = f" {'defence ' if reading.defence else ''}{attack.final}{f' v {reading.against.total}' if reading.against else ''}"
+    said = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{besides(attack, sight)}"
+    return [ChatEntry(said, attack.number)]
 
 
 @summary.register
@@ -95,6 +116,7 @@ def _(event: events.Cancelled, sight: Sight) -> list[Line]:
     why = {
         Cause.ATTACKER_OUT: "its attacker is out",
         Cause.ATTACKER_LEFT: f"{attacker} has left",
+        Cause.BARRED: f"{attacker} cannot attack",
         Cause.TARGET_LEFT: f"{taker} has left",
         Cause.CUT_SHORT: "the round was cut short",
         Cause.GM: "the GM's call",
@@ -108,18 +130,20 @@ def _(event: events.Cancelled, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.Struck, sight: Sight) -> list[Line]:
     attacker, target = name(sight, event.attacker), name(sight, event.target)
-    rolled = f"Rolled {event.roll}{given(event.given)}, needed {sight.settings.hit}"
+    rolled = f"Rolled {with_bonus(event.roll, event.bonus)}{given(event.given)}, needed {sight.settings.hit}"
+    rest = outcomes.sentence(event.upshots, sight)
     if event.verdict is Verdict.MISS:
-        return [Line(f"{attacker} misses {target}.", f"{rolled}.", "💨")]
+        return [Line(f"{attacker} misses {target}.", f"{rolled}.{rest}", "💨")]
     how = "critically hits" if event.verdict is Verdict.CRITICAL else "hits"
-    damage = f": damage {damage_sum(event.damage, sight)}" if event.damage else ""
-    return [Line(f"{attacker} {how} {target}.", f"{rolled}{damage}.", "⚔️")]
+    damage = f": damage {outcomes.damage_sum(event.damage, sight)}" if event.damage else ""
+    return [Line(f"{attacker} {how} {target}.", f"{rolled}{damage}.{rest}", "⚔️")]
 
 
 @chat.register
 def _(event: events.Struck, sight: Sight) -> list[ChatEntry]:
     damage = f" for {event.damage.amount}" if event.damage else ""
-    return [ChatEntry(f"{lines(event, sight)[0].head.removesuffix('.')}{damage} (rolled {event.roll})")]
+    rest = f"; {outcomes.told(event.upshots, sight)}" if event.upshots else ""
+    return [ChatEntry(f"{lines(event, sight)[0].head.removesuffix('.')}{damage} (rolled {event.roll + event.bonus}){rest}")]
 
 
 @summary.register
@@ -129,7 +153,7 @@ def _(event: events.Improvised, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.Improvised, sight: Sight) -> list[Line]:
-    detail = f"{event.description or 'something else'} · Rolled {event.roll}{given(event.given)}; the GM judges."
+    detail = f"{event.description or 'something else'} · Rolled {with_bonus(event.roll, event.bonus)}{given(event.given)}; the GM judges."
     return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
 
 
@@ -184,12 +208,13 @@ def _(event: events.Healed, sight: Sight) -> list[Line]:
     if event.how is How.POINT:
         cost = f"With a point ({points_left(event.points_left)})"
     else:
-        cost = f"Rolled {event.roll}, needed {event.needed}"
+        cost = f"Rolled {with_bonus(event.roll or 0, event.bonus)}, needed {event.needed}"
+    rest = outcomes.sentence(event.upshots, sight)
     if event.after is None or event.after.health is None:
-        return [Line(f"{healer} fails to heal {whom}.", f"{cost}.", "💔")]
+        return [Line(f"{healer} fails to heal {whom}.", f"{cost}.{rest}", "💔")]
     total = f"{event.health_before} + {event.after.health - event.health_before} = {event.after.health}"
     return [
-        Line(f"{healer} heals {whom}.", f"{cost}: {total}. {name(sight, event.patient)}: {gauge(event.after)}", "💚")
+        Line(f"{healer} heals {whom}.", f"{cost}: {total}.{rest} {name(sight, event.patient)}: {gauge(event.after)}", "💚")
     ]
 
 
@@ -233,12 +258,12 @@ def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
 
 @summary.register
 def _(event: events.DeedAmended, sight: Sight) -> str:
-    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {_DOINGS[event.doing]}."
+    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {event.action or _DOINGS[event.doing]}."
 
 
 @lines.register
 def _(event: events.DeedAmended, sight: Sight) -> list[Line]:
-    who, deed = name(sight, event.who), _DOINGS[event.doing]
+    who, deed = name(sight, event.who), event.action or _DOINGS[event.doing]
     aimed = "" if event.was_on is None else f" on {name_or_self(sight, event.was_on, event.who)}"
     line = Line(f"The GM cancels {who}'s {deed}{aimed}.", icon="✏️", tell=players_of(sight, event.who))
     return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {deed}{aimed}:")]
@@ -250,7 +275,7 @@ def _(event: events.DeedDropped, sight: Sight) -> list[Line]:
     why = {
         Drop.RETARGETED: "The attack falls on someone else.",
         Drop.UNNEEDED: "It is not needed any more.",
-        Drop.UNBLOCKABLE: "Nothing blocks a natural 20.",
+        Drop.UNBLOCKABLE: "Nothing blocks that natural roll.",
         Drop.UNHURT: f"{name(sight, event.target)} would have been at full health.",
         Drop.UNCONSCIOUS: f"{who} would have been unconscious.",
         Drop.UNPAID: f"{who} would have had no point left for it.",
@@ -277,7 +302,7 @@ def _(event: events.DeedsStand, sight: Sight) -> list[Line]:
         if deed.why is Oddity.HEALTH_SET:
             detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
         elif deed.why is Oddity.TARGET_OUT:
-            detail = f"{who}'s attack now finds its target defeated already. /amend as:{who} can give it another."
+            detail = f"{who}'s {_DOINGS[deed.doing]} now finds its target defeated already. /amend as:{who} can give it another."
         else:
             detail = f"{who}'s {_DOINGS[deed.doing]} now comes while {who} is down."
         said.append(Line(detail=detail, icon="•"))

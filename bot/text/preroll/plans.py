@@ -1,7 +1,9 @@
 """The outcome that a plan is written for."""
 
 from bot.rules.core.plans import NO_ACTION, Intent, Stake
-from bot.rules.preroll.planning import ACT, ATTACK, HEAL
+from bot.rules.core.rulebook import ATTACK, HEAL
+from bot.rules.preroll.planning import ACT
+from bot.rules.preroll.state import Manner
 
 
 def stake(intent: Intent, stake: Stake) -> str:
@@ -10,12 +12,18 @@ def stake(intent: Intent, stake: Stake) -> str:
         return won + ("your roll would hit, and goes unused" if stake.works else "your roll is a miss")
     if intent.action == ACT:
         return f"{won}the GM judges your {stake.roll}"
-    if intent.action == ATTACK:
-        damage = "" if stake.amount is None else f" for {stake.amount}"
-        fall = {True: ", and the target falls", False: ", and the target stands", None: ""}[stake.falls]
-        return f"it hits{damage}{fall}" if stake.works else "it misses"
-    if intent.action == HEAL:
+    if intent.action in tuple(Manner):
+        return "the attack misses" if stake.works else f"the attack still hits for {stake.amount}"
+    if intent.action == HEAL and stake.rest is None:
         return (f"it heals {stake.amount}" if stake.works else "it fails") + (
             ", and they are down" if stake.falls else ""
         )
-    return "the attack misses" if stake.works else f"the attack still hits for {stake.amount}"
+    if not stake.works:
+        return "it misses" if intent.action == ATTACK else "it fails"
+    amount = "" if stake.amount is None else f" for {stake.amount}{' in all' if intent.others else ''}"
+    one = intent.target is not None and not intent.others
+    if stake.falls is None or not (stake.falls or one):
+        fall = ""
+    else:
+        fall = f", and {'the target' if one else 'someone'} {'falls' if stake.falls else 'stands'}"
+    return f"it {'hits' if intent.action == ATTACK else 'heals' if intent.action == HEAL and amount else 'works'}{amount}{fall}"

@@ -10,6 +10,12 @@ from bot.rules.sight import Sight
 from bot.text.combatants import name, name_or_self
 from bot.text.facts import lines
 from bot.text.phrases import listed
+from collections.abc import Sequence
+from bot.rules.core.rulebook import ATTACK, HEAL
+from bot.rules.outcomes.facts import Did, Upshot
+from bot.text import outcomes
+from bot.text.preroll import tables
+from bot.text.preroll.sums import has_damage, hits
 from bot.text.story.results import Result, blow, sentence, told, untold
 
 _VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critically hits"}
@@ -22,6 +28,7 @@ untold(
     events.PointsGiven,
     events.Hunts,
     events.DeedsStand,
+    events.SheetWritten,
 )
 
 
@@ -30,10 +37,14 @@ def _(attack: AttackReport, sight: Sight) -> list[Result]:
     key = ("attack", attack.number)
     if attack.result not in (Outcome.HIT, Outcome.MISS):
         return [Result(key=key)]
-    hits = attack.verdict is not Verdict.MISS
     attacker, taker = name(sight, attack.attacker), name(sight, attack.taken_by)
-    text = blow(attacker, _VERBS[attack.verdict], taker, attack.damage if hits else None, _guards(attack, sight))
+    verb, damage = _VERBS[attack.verdict if hits(attack) else Verdict.MISS], attack.damage if has_damage(attack) else None
+    text = blow(attacker, verb, taker, damage, _guards(attack, sight)) + _brought(attack.upshots, sight)
     return [Result(text, attack.attacker, key)]
+
+
+def _brought(upshots: Sequence[Upshot], sight: Sight) -> str:
+    return outcomes.sentence([each for each in upshots if each.did is not Did.LOSE], sight, brief=True)
 
 
 def _guards(attack: AttackReport, sight: Sight) -> str:
@@ -62,12 +73,19 @@ def _(event: events.Guarded, sight: Sight) -> list[Result]:
 def _(event: events.Struck, sight: Sight) -> list[Result]:
     damage = event.damage.amount if event.damage and event.verdict is not Verdict.MISS else None
     text = blow(name(sight, event.attacker), _VERBS[event.verdict], name(sight, event.target), damage)
-    return [Result(text, event.attacker, (Doing.ATTACK, event.attacker, event.target))]
+    return [Result(text + _brought(event.upshots, sight), event.attacker, (Doing.ATTACK, event.attacker, event.target))]
+
+
+@told.register
+def _(event: events.Used, sight: Sight) -> list[Result]:
+    doing = {ATTACK: Doing.ATTACK, HEAL: Doing.HEAL}.get(event.code, event.action)
+    key = (doing, event.by, event.targets[0] if len(event.targets) == 1 else None)
+    return [Result(tables.in_brief(event, sight), event.by, key)]
 
 
 @told.register
 def _(event: events.Improvised, sight: Sight) -> list[Result]:
-    text = f"{name(sight, event.who)}: {event.description} (rolled {event.roll})."
+    text = f"{name(sight, event.who)}: {event.description} (rolled {event.roll + event.bonus})."
     return [Result(text, event.who, (Doing.ACT, event.who, None))]
 
 
@@ -96,7 +114,7 @@ def _(event: events.AttackAmended, sight: Sight) -> list[Result]:
 
 @told.register
 def _(event: events.DeedAmended, sight: Sight) -> list[Result]:
-    return [Result(key=(event.doing, event.who, event.was_on), corrects=True)]
+    return [Result(key=(event.action or event.doing, event.who, event.was_on), corrects=True)]
 
 
 @told.register

@@ -2,6 +2,8 @@
 
 from bot.rules.core import events
 from bot.rules.core.state import State
+from bot.rules.outcomes import facts
+from bot.text import outcomes
 from bot.rules.sight import Sight
 from bot.text.combatants import name, names
 from bot.text.facts import lines
@@ -24,7 +26,13 @@ untold(
     events.TimedOut,
     events.Held,
     events.Resumed,
+    facts.EffectsNow,
 )
+
+
+@told.register
+def _(event: facts.Ticked, sight: Sight) -> list[Result]:
+    return [Result(f"{event.name}: {outcomes.told(event.upshots, sight, brief=True)}.", event.gauge.who)]
 
 
 @told.register

@@ -169,7 +169,7 @@ def test_a_sheet_is_its_owners_before_round_1_and_keeps_what_is_not_named():
     arena.do(WriteSheet("Ana", {"stats": "Strength +3 con: -1", "saves": "breath=2"}), by="Ana")
     arena.sheet("Ana", stats="wis=1, con=0", weapon="Crossbow", damage="D8 + 2")
     expected = {"stats": "str=3, wis=1", "saves": "breath=2", "damage": "1d8+2", "weapon": "crossbow"}
-    assert arena.rules.read_sheet(arena["Ana"]) == expected
+    assert arena.rules.read_sheet(arena.fight, arena["Ana"]) == expected
 
 
 @pytest.mark.parametrize(

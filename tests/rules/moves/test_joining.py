@@ -72,5 +72,5 @@ def test_joining_claims_an_unowned_character_but_never_an_enemy():
 
 def test_a_character_enters_the_next_fight_restored_with_its_traits():
     old = Table().players("Ana", health=6, weak="fire, ice").do(Edit("Ana", health=0, sheet={"points": "3"}))
-    ana = Table().do(Add([as_recruit(old.rules, old["Ana"])]))["Ana"]
+    ana = Table().do(Add([as_recruit(old.rules, old.fight, old["Ana"])]))["Ana"]
     assert (ana.health, ana.points, ana.traits.weak, ana.owner) == (6, 3, ("fire", "ice"), old["Ana"].owner)

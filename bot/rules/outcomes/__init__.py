@@ -1,0 +1,1 @@
+"""Damage, healing and effects as they come to a combatant, under any rule set."""

@@ -1,0 +1,78 @@
+"""Putting effects on and taking them off. Like health, they are worked out afresh from where the round found them."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits
+from bot.rules.core.effects import Borne, Effect
+from bot.rules.core.state import Combatant, Fight
+from bot.rules.outcomes.facts import Did, Upshot, bearing
+from bot.rules.parsing.names import fold
+
+
+def bear(fight: Fight, bearer: Combatant, borne: tuple[Borne, ...]) -> None:
+    if borne != bearer.borne:
+        fight.opening_effects.setdefault(bearer.id, bearer.borne)
+        bearer.borne = borne
+
+
+def fresh(effect: Effect, from_round: int = 0) -> Borne:
+    return Borne(effect=effect, left=effect.rounds, shield=effect.absorbs, from_round=from_round)
+
+
+def put(fight: Fight, bearer: Combatant, effect: Effect, *, granted: bool = False) -> Upshot:
+    """The same effect again starts afresh. One that an ally has `granted` counts its rounds from the next."""
+    others = tuple(borne for borne in bearer.borne if fold(borne.effect.name) != fold(effect.name))
+    new = fresh(effect, fight.round + 1 if granted else 0)
+    if len(others) >= limits.EFFECTS:
+        return Upshot(who=bearer.id, did=Did.NO_ROOM, effect=bearing(bearer.id, new))
+    bear(fight, bearer, (*others, new))
+    return Upshot(who=bearer.id, did=Did.GAIN, effect=bearing(bearer.id, new))
+
+
+def take_off(fight: Fight, bearer: Combatant, ends: Callable[[Borne], bool]) -> list[Upshot]:
+    ended = [borne for borne in bearer.borne if ends(borne)]
+    if ended:
+        bear(fight, bearer, tuple(borne for borne in bearer.borne if borne not in ended))
+    return [Upshot(who=bearer.id, did=Did.LOSE, effect=bearing(bearer.id, borne)) for borne in ended]
+
+
+def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False) -> list[Upshot]:
+    """End the `next roll` effects that this roll has used. One that changes no roll or damage ends with any."""
+
+    def used(borne: Borne) -> bool:
+        effect = borne.effect
+        idle = not (effect.bonuses or effect.deals or effect.takes)
+        return effect.next_roll and bool(effect.on(stat) or (deals and effect.deals) or idle)
+
+    return take_off(fight, roller, used) if roller.borne else []
+
+
+def use_blow(fight: Fight, victim: Combatant) -> list[Upshot]:
+    """Likewise, those that have changed the damage that a roll did to their bearer."""
+    return take_off(fight, victim, lambda borne: borne.effect.next_roll and bool(borne.effect.takes))
+
+
+def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Upshot]:
+    """The oldest shield first."""
+    worn = []
+    for borne in bearer.borne:
+        taken = min(amount, borne.shield)
+        amount -= taken
+        worn.append(replace(borne, shield=borne.shield - taken))
+    bear(fight, bearer, tuple(worn))
+    return take_off(fight, bearer, lambda borne: borne.effect.absorbs > 0 and not borne.shield)
+
+
+def barring(bearer: Combatant, action: str | None = None) -> Effect | None:
+    """The effect that allows no action at all, or not the one with this key."""
+    for borne in bearer.borne:
+        if borne.effect.no_action or action in map(fold, borne.effect.bars):
+            return borne.effect
+    return None
+
+
+def rewind(fight: Fight) -> None:
+    for who, borne in fight.opening_effects.items():
+        fight.get(who).borne = borne

@@ -1,0 +1,96 @@
+"""What damage, healing and effects have done, and how an effect stands."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.effects import Borne, Effect
+from bot.rules.core.facts import Event, Fact, Gauge, NumbersOf, Subject
+from bot.rules.core.state import Combatant
+from bot.rules.core.values import Value
+
+
+class Damage(Value, kw_only=True, omit_defaults=True):
+    """What a hit deals, and why."""
+
+    amount: int  # once shields have had their part
+    fixed: bool = False  # by the GM
+    critical: bool = False
+    type: str | None = None
+    weak: bool = False
+    resisted: bool = False
+    immune: bool = False
+    base: int = 1
+    deals: int = 0
+    takes: int = 0
+    absorbed: int = 0
+    untouchable: bool = False
+    defeats: bool = False
+
+
+class Bearing(Fact, kw_only=True):
+    """An effect on a combatant."""
+
+    who: Subject
+    name: str
+    does: Annotated[Effect | None, NumbersOf("who")]
+    shield: Annotated[int | None, NumbersOf("who")]
+    left: int | None
+    next_roll: bool
+
+
+def bearing(who: int, borne: Borne) -> Bearing:
+    effect = borne.effect
+    return Bearing(
+        who=who, name=effect.name, does=effect, shield=borne.shield, left=borne.left, next_roll=effect.next_roll
+    )
+
+
+def bearings(combatant: Combatant) -> list[Fact]:
+    return [bearing(combatant.id, borne) for borne in combatant.borne]
+
+
+class Did(StrEnum):
+    HARM = "harm"
+    HEAL = "heal"
+    GAIN = "gain"
+    LOSE = "lose"  # an effect, such as a shield that is used up
+    NO_ROOM = "no_room"  # for one more effect
+
+
+class Upshot(Fact, kw_only=True, omit_defaults=True):
+    """One thing that has come to one combatant."""
+
+    who: Subject
+    did: Did
+    by: int | None = None
+    amount: Annotated[int | None, NumbersOf("who")] = None
+    damage: Annotated[Damage | None, NumbersOf("who", "by")] = None  # its terms name a trait of each
+    falls: Annotated[bool | None, NumbersOf("who")] = None
+    effect: Bearing | None = None
+
+
+class Ticked(Event):
+    """An effect has done its work, as its bearer's turn starts."""
+
+    name: str
+    upshots: tuple[Upshot, ...]
+    gauge: Gauge
+
+
+class EffectsEnded(Event):
+    who: Subject
+    names: tuple[str, ...]
+
+
+class EffectsNow(Event):
+    """A correction has changed them."""
+
+    who: Subject
+    effects: tuple[Bearing, ...]
+
+
+class TurnLost(Event):
+    """To an effect that allows no action."""
+
+    who: Subject
+    name: str

@@ -1,0 +1,42 @@
+"""What effects do as their bearer's turn starts and ends. A rule set starts each turn so once a round."""
+
+from msgspec.structs import replace
+
+from bot.rules.core.facts import gauge_of
+from bot.rules.core.play import Play
+from bot.rules.core.state import Combatant, Healing
+from bot.rules.outcomes import effects, luck, wounds
+from bot.rules.outcomes.facts import Damage, EffectsEnded, Ticked, Upshot
+
+
+def start(play: Play, bearer: Combatant) -> None:
+    fight = play.fight
+    if not bearer.borne:
+        return
+    timed = (
+        replace(borne, counting=True) if borne.left and borne.from_round <= fight.round else borne
+        for borne in bearer.borne
+    )
+    effects.bear(fight, bearer, tuple(timed))
+    for effect in [borne.effect for borne in bearer.borne]:
+        key, upshots = (bearer.id, effect.name), list[Upshot]()
+        if effect.harm and bearer.up:
+            amount = max(0, luck.rolled(fight, (*key, "harm"), effect.harm))
+            upshots += wounds.hurt(play, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), None)
+        if effect.mend and bearer.up and bearer.health < bearer.max_health:
+            amount = max(0, luck.rolled(fight, (*key, "mend"), effect.mend))
+            upshots += wounds.heal(play, Healing(bearer.id, amount, if_unconscious=0, wakes=False))
+        if upshots:
+            play.tell(Ticked(effect.name, tuple(upshots), gauge_of(bearer)))
+
+
+def end(play: Play, bearer: Combatant) -> None:
+    if not bearer.borne:
+        return
+    counted = [
+        replace(borne, left=borne.left - 1, counting=False) if borne.counting and borne.left else borne
+        for borne in bearer.borne
+    ]
+    effects.bear(play.fight, bearer, tuple(borne for borne in counted if borne.left != 0))
+    if bearer.health and (ended := tuple(borne.effect.name for borne in counted if borne.left == 0)):
+        play.tell(EffectsEnded(bearer.id, ended))

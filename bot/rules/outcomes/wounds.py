@@ -1,0 +1,83 @@
+"""What a victim's traits and effects make of damage, and what healing brings with it."""
+
+from msgspec.structs import replace
+
+from bot.rules.core import health
+from bot.rules.core.play import Play
+from bot.rules.core.settings import Crit
+from bot.rules.core.state import Blow, Combatant, Healing, State
+from bot.rules.outcomes import effects
+from bot.rules.outcomes.facts import Damage, Did, Upshot
+from bot.rules.parsing.damage_types import among
+
+
+def damage(
+    base: int,
+    victim: Combatant,
+    *,
+    kind: str | None = None,
+    traits: bool = True,
+    deals: int = 0,
+    takes: int = 0,
+    crit: Crit | None = None,
+) -> Damage:
+    """A doubled hit doubles a weakness too, as Terath has it."""
+    if base <= 0 and crit is not Crit.EXTRA:
+        return Damage(amount=0, base=0)
+    felt = victim.felt_traits
+    if traits and among(kind, felt.immune):
+        return Damage(amount=0, type=kind, immune=True)
+    weak, resisted = traits and among(kind, felt.weak), traits and among(kind, felt.resist)
+    amount = base + 1 if weak else base
+    if crit is not None:
+        amount = amount * 2 if crit is Crit.DOUBLE else amount + 1
+    if resisted:
+        amount -= 1
+    dealt = Damage(
+        amount=max(0, amount + deals + takes),
+        critical=crit is not None,
+        type=kind if weak or resisted else None,
+        weak=weak,
+        resisted=resisted,
+        base=base,
+        deals=deals,
+        takes=takes,
+    )
+    return shielded(dealt, victim)
+
+
+def shielded(dealt: Damage, victim: Combatant) -> Damage:
+    if not (victim.borne and dealt.amount):
+        return dealt
+    if is_untouchable(victim):
+        return Damage(amount=0, untouchable=True)
+    absorbed = min(dealt.amount, sum(borne.shield for borne in victim.borne))
+    return replace(dealt, amount=dealt.amount - absorbed, absorbed=absorbed)
+
+
+def defeat(victim: Combatant) -> Damage:
+    return Damage(amount=0, untouchable=True) if is_untouchable(victim) else Damage(amount=victim.health, defeats=True)
+
+
+def is_untouchable(victim: Combatant) -> bool:
+    return any(borne.effect.untouchable for borne in victim.borne)
+
+
+def hurt(play: Play, victim: Combatant, dealt: Damage, by: int | None, attack: int | None = None) -> list[Upshot]:
+    """The damage comes first, and then any shield that it has broken."""
+    stood = victim.health > 0
+    health.change(play, Blow(victim.id, victim.max_health if dealt.defeats else dealt.amount, by, attack))
+    falls = stood and not victim.health
+    harm = Upshot(who=victim.id, did=Did.HARM, by=by, amount=dealt.amount, damage=dealt, falls=falls)
+    return [harm, *effects.absorb(play.fight, victim, dealt.absorbed)] if dealt.absorbed else [harm]
+
+
+def heal(play: Play, healing: Healing) -> list[Upshot]:
+    """The healing comes first, and then the rulebook's effect for the revived."""
+    fight = play.fight
+    patient, revived = fight.get(healing.who), fight.book.revived
+    was_down = patient.state is State.DOWN
+    upshots = [Upshot(who=patient.id, did=Did.HEAL, by=healing.by, amount=health.change(play, healing))]
+    if was_down and patient.health and revived is not None:
+        upshots.append(effects.put(fight, patient, fight.book.effects[revived]))
+    return upshots

@@ -1,0 +1,168 @@
+"""A character's action on a table: Attack, Heal, or any other of the rulebook's."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Event, gauge_of
+from bot.rules.core.play import Play
+from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
+from bot.rules.moves.actions import Use, acting
+from bot.rules.outcomes import effects
+from bot.rules.outcomes.facts import Did, Upshot
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
+from bot.rules.preroll import budget, rows, rulebook, sums, targets
+from bot.rules.preroll.events import Healed, Met, Struck, Used, Verdict
+from bot.rules.preroll.rows import Throw
+from bot.rules.preroll.state import Fighter, How, PrerollFight, Sum, Using
+
+
+def key_of(fight: PrerollFight, typed: str) -> str:
+    """By its name, or a beginning that only one has."""
+    known = {key: alike[0].name for key, alike in rulebook.actions(fight).items()}
+    key = fold(clean(typed).partition(LABEL_BREAK)[0])
+    begun = [key] if key in known else [each for each in known if key and starts(each, key)]
+    if len(begun) != 1:
+        names = [known[each] for each in begun] or nearest(typed, known.values()) or list(known.values())
+        raise Refusal("unknown_action", typed=typed, names=names)
+    return begun[0]
+
+
+def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
+    if (table := rulebook.action(fight, fighter, key)) is not None:
+        return table
+    if not (alike := rulebook.named(fight, key)):
+        raise Refusal("no_heal_table", book=fight.book.name)
+    roles = [fight.book.roles[role].name for table in alike for role in table.only]
+    raise Refusal("not_their_role", who=fighter, action=alike[0].name, roles=roles)
+
+
+def use(play: Play[PrerollFight], move: Use) -> None:
+    fighter = acting(play, move.actor)
+    take(play, fighter, key_of(play.fight, move.action), move.target, fighter.type)
+
+
+def take(
+    play: Play[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets, kind: str | None, fixed: int | None = None
+) -> None:
+    fight = play.fight
+    budget.require_character(fighter)
+    table = table_for(fight, fighter, key)
+    budget.require_usable(fight, fighter, table)
+    perform(play, replace(deed_of(fight, fighter, table, targets.chosen(play, fighter, table, ref)), type=kind, fixed=fixed))
+
+
+def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> Using:
+    return Using(
+        by=fighter.id,
+        table=table.key,
+        targets=tuple([target.id for target in chosen]),
+        own=sums.of_character(fight, fighter, table.stat),
+        against=fighter.cast.against if fighter.cast else None,
+        type=fighter.type,
+        free=table.free,
+    )
+
+
+def throws(fight: PrerollFight, table: Table, deed: Using) -> list[Throw]:
+    roller, key, found = fight.get(deed.by), (deed.by,), []
+    for target in map(fight.get, deed.targets or key):
+        against = sums.opposing(fight, target, deed.against, key) if table.opposed else None
+        row = rows.row_of(table, deed.own, against)
+        found.append(Throw(table, row, roller, target, deed.own.total, key, deed.type, deed.fixed, against))
+    return found
+
+
+def perform(play: Play[PrerollFight], deed: Using) -> None:
+    fight, roller = play.fight, play.fight.get(deed.by)
+    table = table_for(fight, roller, deed.table)
+    fight.ledger.append(deed)
+    budget.spend_use(fight, roller, table)
+    if deed.fumble:
+        roller.acted = True  # and under advance:action the turn still waits for its emote
+    elif not deed.free:
+        budget.pay(play, roller, How.ACTION)
+    first = fight.get(deed.targets[0]) if deed.targets else roller
+    health, was_up = first.health, first.up
+    met, own = resolve(play, table, deed)
+    touched = [each.who for each in (*(u for m in met for u in m.upshots), *own) if each.did in (Did.HARM, Did.HEAL)]
+    event: Event
+    if not table.teraths:
+        event = Used(
+            by=roller.id,
+            action=table.name,
+            code=rulebook.code_of(fight, table.key),
+            targets=deed.targets,
+            everyone=table.everyone,
+            own=deed.own if table.rolls else None,
+            met=tuple(met),
+            upshots=tuple(own),
+            fumble=deed.fumble,
+            free=deed.free,
+            left=budget.uses_left(roller, table),
+        )
+    elif table.key == ATTACK:
+        event = _struck(deed, first, met[0], own)
+    else:
+        event, touched = _healed(fight, deed, first, (*met[0].upshots, *own), health, was_up=was_up), []
+    play.conclude(event, *(deed.targets if len(deed.targets) == 1 else ()), *([roller.id] if roller.id in touched else []))
+    if touched:
+        play.show_health(*map(fight.get, touched))
+
+
+def resolve(play: Play[PrerollFight], table: Table, deed: Using) -> tuple[list[Met], list[Upshot]]:
+    """What it does to each target, and then, once, to the roller: the worst of what they have met."""
+    fight, met = play.fight, []
+    made = throws(fight, table, deed)
+    blows = [rows.blow(fight, throw) for throw in made]
+    worst = max(made, key=lambda throw: (cost(fight, throw), throw.row.has(ON_ROLLER))) if len(made) > 1 else made[0]
+    backlash, roller = rows.backlash(fight, worst), worst.roller
+    ended = rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows))
+    for throw, blow in zip(made, blows, strict=True):
+        against, target = throw.against, throw.target
+        used = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []
+        upshots = (*rows.hurt(play, target, blow, roller), *rows.on_target(play, throw), *used)
+        total = against.total if against else None
+        met.append(Met(target.id, total, against, throw.row.note, upshots, rows.verdict(throw.row)))
+    return met, [*rows.hurt(play, roller, backlash, None), *ended, *rows.on_roller(play, worst)]
+
+
+def cost(fight: PrerollFight, throw: Throw) -> int:
+    """The damage that it would do to the roller."""
+    backlash = rows.backlash(fight, throw)
+    return backlash.amount + backlash.absorbed if backlash else 0
+
+
+def _struck(deed: Using, target: Fighter, met: Met, own: list[Upshot]) -> Struck:
+    hit, roll = met.verdict is not Verdict.MISS, deed.own
+    return Struck(
+        attacker=deed.by,
+        target=target.id,
+        roll=roll.face,
+        bonus=roll.bonus,
+        given=roll.given,
+        verdict=met.verdict,
+        damage=met.upshots[0].damage if hit else None,
+        fells=not target.up,
+        upshots=(*met.upshots[1:], *own),
+    )
+
+
+def _healed(
+    fight: PrerollFight, deed: Using, patient: Fighter, upshots: tuple[Upshot, ...], health: int, *, was_up: bool
+) -> Healed:
+    roll: Sum = deed.own
+    return Healed(
+        healer=deed.by,
+        patient=patient.id,
+        how=How.ACTION,
+        roll=roll.face,
+        bonus=roll.bonus,
+        needed=rulebook.lowest_heal(fight.settings),
+        points_left=fight.get(deed.by).points,
+        health_before=health,
+        was_up=was_up,
+        after=gauge_of(patient) if any(each.did is Did.HEAL for each in upshots) else None,
+        upshots=tuple(each for each in upshots if each.did is not Did.HEAL),
+    )

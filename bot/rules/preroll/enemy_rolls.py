@@ -1,0 +1,143 @@
+"""Reading an enemy attack on its table: its total, what guards leave of it, and the row that it then falls on."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.rules.core.rulebook import DEFENCE, ON_OPPONENT, Kind, Row, Table, Verb
+from bot.rules.core.state import Die, Result
+from bot.rules.outcomes.facts import Damage, Upshot
+from bot.rules.preroll import rows, rulebook, sums
+from bot.rules.preroll.rows import Throw
+from bot.rules.preroll.state import EnemyAttack, Guard, How, PrerollFight, Reading
+
+_ON_DEFENDER = (Verb.TAKE, Verb.GAIN)
+_PLAIN = Reading()
+
+
+def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
+    return rulebook.enemy_table(fight, fight.get(attack.attacker), fight.get(attack.taken_by))
+
+
+def cast_of(attack: EnemyAttack) -> Die:
+    return attack.cast or Die(attack.attacker, attack.roll, attack.given)
+
+
+def reckon(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
+    """With the bonuses of this moment. Those who have `rolled` a stat already have used up what lasts for one roll."""
+    enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), cast_of(attack)
+    table, key = rulebook.enemy_table(fight, enemy, victim), (attack.attacker, attack.die)
+    earlier = set() if rolled is None else rolled
+    defence, against = table.kind is Kind.DEFENCE, None
+    roller = victim if defence else enemy
+    own = (sums.defending if defence else sums.own)(
+        fight, roller, table.stat, cast, key, again=(roller.id, table.stat) in earlier
+    )
+    if table.opposed:
+        against = sums.opposing(fight, victim, cast.against, key, again=(victim.id, DEFENCE) in earlier)
+        earlier.add((victim.id, DEFENCE))
+    earlier.add((roller.id, table.stat))
+    attack.cast = sums.unless_plain(cast) if (own.face, own.given) == (cast.face, cast.given) else cast
+    attack.roll, attack.given = own.face, own.given
+    row = rows.row_of(table, own, against)
+    attack.natural = row.reads_die
+    if table.teraths and not (own.bonus or own.fixed):
+        attack.reading = _PLAIN
+    else:
+        attack.reading = Reading(
+            bonus=own.bonus, fixed=own.fixed, against=against, defence=defence, unrolled=not table.rolls
+        )
+    judge(fight, attack, table)
+
+
+def judge(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) -> None:
+    """As its guards now stand."""
+    attack.final = final_roll(attack, attack.guards)
+    row = _row(table or table_of(fight, attack), attack, attack.final)
+    attack.harms = _harms(attack, row)
+    if row.note != attack.reading.note:
+        attack.reading = replace(attack.reading, note=row.note)
+
+
+def refresh(fight: PrerollFight) -> None:
+    """Reckon again those that are still to land."""
+    rolled, waiting = set[tuple[int, str]](), Result.INCOMING
+    for attack in fight.attacks:
+        if attack.result is waiting:
+            reckon(fight, attack, rolled)
+
+
+def settle(fight: PrerollFight) -> None:
+    if fight.opening_effects:
+        refresh(fight)
+
+
+def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:
+    """The total after the passive ward, every action, and then the point."""
+    total = attack.roll + attack.reading.bonus
+    if attack.natural or total <= 0 or (attack.warded_by is None and not guards):
+        return total
+    ward = 0 if attack.warded_by is None else rulebook.PASSIVE_WARD
+    left = max(0, total - ward - sum(guard.amount for guard in guards))
+    return left // 2 if any(guard.how is How.POINT for guard in guards) else left
+
+
+def _row(table: Table, attack: EnemyAttack, final: int) -> Row:
+    face, against = None if attack.reading.fixed else attack.roll, attack.reading.against
+    return table.row_for(final - against.total, face, against.natural) if against else table.row_for(final, face)
+
+
+def _harms(attack: EnemyAttack, row: Row) -> bool:
+    return row.has(_ON_DEFENDER if attack.reading.defence else ON_OPPONENT)
+
+
+def harms_at(fight: PrerollFight, attack: EnemyAttack, final: int) -> bool:
+    return _harms(attack, _row(table_of(fight, attack), attack, final))
+
+
+def throw_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> Throw:
+    enemy, victim, total = fight.get(attack.attacker), fight.get(attack.taken_by), attack.final if final is None else final
+    table = rulebook.enemy_table(fight, enemy, victim)
+    roller, target = (victim, enemy) if table.kind is Kind.DEFENCE else (enemy, victim)
+    key, against = (attack.attacker, attack.die), attack.reading.against
+    return Throw(table, _row(table, attack, total), roller, target, total, key, attack.type, attack.fixed, against)
+
+
+def to_character(fight: PrerollFight, throw: Throw) -> Damage | None:
+    return rows.backlash(fight, throw) if throw.defends else rows.blow(fight, throw)
+
+
+def to_enemy(fight: PrerollFight, throw: Throw) -> Damage | None:
+    return rows.blow(fight, throw) if throw.defends else rows.backlash(fight, throw)
+
+
+def damage(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> int:
+    """What the character would take of it now."""
+    found = to_character(fight, throw_of(fight, attack, final))
+    return found.amount if found else 0
+
+
+def stings(fight: PrerollFight, attack: EnemyAttack) -> bool:
+    """Whether one that is still to land will cost its victim anything: health, a shield, or by an effect."""
+    if not attack.harms:
+        return False
+    throw = throw_of(fight, attack)
+    found = to_character(fight, throw)
+    return bool(found and (found.amount or found.absorbed)) or bool(rows.inflicted(fight, throw))
+
+
+def reaches_roller(attack: EnemyAttack) -> bool:
+    """Of several attacks with one die, only the first does what the row has for the enemy."""
+    return attack.reading.defence or attack.number == attack.die
+
+
+def foreseen(fight: PrerollFight, attack: EnemyAttack, throw: Throw) -> tuple[Upshot, ...]:
+    """What one that is still to land will do, besides its damage."""
+    if not throw.row.outcomes or (throw.table.teraths and not throw.roller.sheet.inflicts):
+        return ()
+    to_target, to_roller = rows.foreseen(fight, throw)
+    harm = to_enemy(fight, throw)
+    enemy = [rows.foreseen_harm(attack.attacker, harm, attack.taken_by if throw.defends else None)] if harm else []
+    if throw.defends:
+        return (*to_roller, *enemy, *to_target)
+    return (*to_target, *enemy, *to_roller) if reaches_roller(attack) else tuple(to_target)

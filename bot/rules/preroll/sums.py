@@ -1,0 +1,96 @@
+"""What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
+
+from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.rulebook import D20, DEFENCE
+from bot.rules.core.state import Die
+from bot.rules.outcomes import luck
+from bot.rules.outcomes.luck import Key
+from bot.rules.parsing.stats import Stat
+from bot.rules.preroll.state import Fighter, PrerollFight, Sum
+
+_NO_STAT = Stat("", "")
+
+
+def _parts(fight: PrerollFight, fighter: Fighter) -> list[Effect]:
+    return [*(fight.book.roles[role].effect for role in fighter.sheet.roles), *(b.effect for b in fighter.borne)]
+
+
+def deals(fight: PrerollFight, fighter: Fighter) -> int:
+    return sum([effect.deals for effect in _parts(fight, fighter)])
+
+
+def takes(fight: PrerollFight, fighter: Fighter) -> int:
+    return sum([effect.takes for effect in _parts(fight, fighter)])
+
+
+def _of_role(fight: PrerollFight, fighter: Fighter, part: str) -> str | None:
+    found = (getattr(fight.book.roles[role], part) for role in reversed(fighter.sheet.roles))
+    return next(filter(None, found), None) if fighter.sheet.roles else None
+
+
+def damage_of(fight: PrerollFight, fighter: Fighter) -> str:
+    return fighter.sheet.damage or _of_role(fight, fighter, "damage") or fight.book.damage
+
+
+def plain_die(fight: PrerollFight, fighter: Fighter) -> str:
+    return _of_role(fight, fighter, "die") or fight.book.die
+
+
+def _stat(fighter: Fighter, key: str) -> Stat:
+    for stat in fighter.sheet.stats:
+        if stat.key == key:
+            return stat
+    return _NO_STAT
+
+
+def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
+    """None for a stat that is always the same."""
+    own = _stat(fighter, stat)
+    return None if own.always is not None else own.die or plain_die(fight, fighter)
+
+
+def bonus(fight: PrerollFight, fighter: Fighter, stat: str, *, again: bool = False) -> int:
+    """For a roll that comes `again`, what lasts only for the next roll has gone."""
+    parts = [effect.on(stat) for effect in _parts(fight, fighter) if not (again and effect.next_roll)]
+    return fighter.sheet.bonus + _stat(fighter, stat).adds + sum(parts)
+
+
+def _sum(fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: Key, *, again: bool) -> Sum:
+    die, added = die_for(fight, fighter, stat), bonus(fight, fighter, stat, again=again)
+    if die is None:
+        return Sum(_stat(fighter, stat).always or 0, added, fixed=True)
+    wish = cast.face if cast.given else cast.wish
+    if wish is not None and luck.can_show(die, wish):
+        return Sum(wish, added, given=True)
+    return Sum(cast.face if die == cast.die else luck.rolled(fight, key, die), added)
+
+
+def own(fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: Key, *, again: bool = False) -> Sum:
+    return _sum(fight, fighter, stat, cast, (*key, "own"), again=again)
+
+
+def opposing(fight: PrerollFight, target: Fighter, wish: int | None, key: Key, *, again: bool = False) -> Sum:
+    return _sum(fight, target, DEFENCE, Die(target.id, 0, die="", wish=wish), (*key, "against"), again=again)
+
+
+def defending(fight: PrerollFight, target: Fighter, stat: str, cast: Die, key: Key, *, again: bool = False) -> Sum:
+    """On a Defence table, the die that was rolled for the attack is its target's."""
+    return own(fight, target, stat, Die(cast.who, cast.face, die=cast.die, wish=cast.against), key, again=again)
+
+
+def cast_of(fighter: Fighter) -> Die:
+    return fighter.cast or Die(fighter.id, fighter.roll or 0, fighter.given)
+
+
+def give(fighter: Fighter, die: Die) -> None:
+    """Make this a character's roll for the round."""
+    fighter.roll, fighter.given, fighter.cast = die.face, die.given, unless_plain(die)
+
+
+def unless_plain(die: Die) -> Die | None:
+    """Its face says all that there is to say of a lone d20, so no more is stored."""
+    return None if (die.die, die.wish, die.against) == (D20, None, None) else die
+
+
+def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> Sum:
+    return own(fight, fighter, stat, cast_of(fighter), (fighter.id,))

@@ -1,0 +1,93 @@
+"""Whom an action can be aimed at. Never the hidden, unless the GM names one alone, and the downed only for healing."""
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Play, Ref
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
+from bot.rules.core.state import Side
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.lookup import find, find_many
+from bot.rules.parsing.names import fold
+from bot.rules.preroll.state import Fighter, PrerollFight
+
+Targets = Ref | tuple[int, ...] | None
+
+
+def aim_of(table: Table) -> Aim:
+    """An attack is made at somebody, even if no row touches them."""
+    return Aim.OPPONENTS if table.key == ATTACK else table.aim
+
+
+def side_for(fighter: Fighter, table: Table) -> Side:
+    return fighter.side.other if aim_of(table) is Aim.OPPONENTS else fighter.side
+
+
+def fits(table: Table, target: Fighter) -> bool:
+    return target.health > 0 or Verb.HEAL in table.verbs
+
+
+def only_heals(table: Table) -> bool:
+    """So that it would be wasted on someone who is unhurt."""
+    return Verb.HEAL in table.verbs and Verb.GRANT not in table.verbs and table.targets == 1 and not table.everyone
+
+
+def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Fighter]:
+    if aim_of(table) is Aim.NOBODY:
+        return []
+    return [each for each in fight.in_play(side_for(fighter, table)) if fits(table, each)]
+
+
+def named(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
+    """On the right side and not too many, in whatever state."""
+    side = side_for(fighter, table)
+    if ref is None:
+        raise Refusal("needs_target", action=table.name)
+    if table.targets == 1 and aim_of(table) is Aim.ALLIES and not isinstance(ref, tuple):
+        found = [find(play, ref, side)]
+    else:
+        found = _without_strays(table, ref, find_many(play, ref, side))
+    if len(found) > table.targets:
+        if table.targets == 1 and aim_of(table) is Aim.OPPONENTS:
+            raise Refusal("one_enemy", candidates=found)
+        raise Refusal("too_many_targets", action=table.name, most=table.targets, count=len(found))
+    for target in found:
+        _require_side(table, target, side)
+        if target.hidden and table.targets > 1:
+            raise Refusal("target_hidden", who=target, action=table.name)
+    return found
+
+
+def _without_strays(table: Table, ref: Targets, found: list[Fighter]) -> list[Fighter]:
+    """A group's name stands for those of it who can be reached."""
+    if table.targets == 1 or not isinstance(ref, str):
+        return found
+    typed = set(map(fold, split_list(ref)))
+    return [each for each in found if (fits(table, each) and not each.hidden) or fold(each.name) in typed] or found[:1]
+
+
+def _require_side(table: Table, target: Fighter, side: Side) -> None:
+    if target.side is side:
+        return
+    if aim_of(table) is Aim.OPPONENTS:
+        raise Refusal("own_side", who=target)
+    if table.key == HEAL and target.side is Side.ENEMIES:
+        raise Refusal("heal_enemy", who=target)
+    raise Refusal("for_allies", who=target, action=table.name)
+
+
+def chosen(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
+    if aim_of(table) is Aim.NOBODY:
+        if isinstance(ref, str) and find(play, ref).id != fighter.id:
+            raise Refusal("takes_no_target", action=table.name)
+        return []
+    if table.everyone:
+        if not (found := candidates(play.fight, fighter, table)):
+            raise Refusal("nobody_to_reach", action=table.name)
+        return found
+    for target in (found := named(play, fighter, table, ref)):
+        if not fits(table, target) and target.side is Side.ENEMIES:
+            raise Refusal("defeated_already", who=target)
+        if not fits(table, target):
+            raise Refusal("target_down", who=target, action=table.name)
+        if only_heals(table) and target.unhurt:
+            raise Refusal("full_health", who=target)
+    return found

@@ -1,0 +1,63 @@
+"""A pre-roll sheet in words."""
+
+from bot.rules.preroll import events
+from bot.rules.preroll.state import Sheet
+from bot.rules.sight import Sight
+from bot.text import effects
+from bot.text.combatants import name
+from bot.text.facts import aside, badge, lines, silent
+from bot.text.lines import Line
+from bot.text.phrases import counted, modifier, quoted
+
+silent(events.StatUnread, events.DamageUnread)
+
+
+def _stats(sheet: Sheet) -> str:
+    return ", ".join(f"{s.name} {modifier(s.adds) if s.adds else effects.dice(s.value)}" for s in sheet.stats)
+
+
+def _inflicts(sheet: Sheet) -> str:
+    if sheet.inflicts is None:
+        return ""
+    does = effects.does(sheet.inflicts)
+    return f"{sheet.inflicts.name} ({does})" if does else sheet.inflicts.name
+
+
+@lines.register
+def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
+    if (sheet := event.sheet) is None:
+        return []
+    values = {
+        "bonus": modifier(sheet.bonus) if sheet.bonus else "",
+        "damage": effects.dice(sheet.damage or ""),
+        "stats": _stats(sheet),
+        "role": ", ".join(event.roles or ()),
+        "inflicts": _inflicts(sheet),
+    }
+    return [Line(f"{name(sight, event.who)}:", " · ".join(f"{f}: {values[f] or 'none'}" for f in event.fields), "✏️")]
+
+
+@aside.register
+def _(event: events.StatUnread, sight: Sight) -> list[Line]:
+    if event.name is None:
+        return []
+    detail = f"is added to no action's roll. Did you mean {event.meant}?"
+    return [Line(f"{name(sight, event.who)}: {quoted(event.name)}", detail, "⚠️")]
+
+
+@aside.register
+def _(event: events.DamageUnread, sight: Sight) -> list[Line]:
+    if event.who is None:
+        return []
+    detail = "counts only on a row that says “damage”, such as “deal damage”, and this rulebook has none."
+    return [Line(f"{name(sight, event.who)}'s damage", detail, "⚠️")]
+
+
+@badge.register
+def _(fact: events.Roles, sight: Sight) -> str:
+    return ", ".join(fact.names or ())
+
+
+@badge.register
+def _(fact: events.GetsUp, sight: Sight) -> str:
+    return f"gets up after {counted(fact.turns, 'more turn')}" if fact.turns > 0 else "gets up next turn"
