@@ -88,7 +88,9 @@ class Actions(BaseCog):
         )
     )
     @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
-    async def heal(self, interaction: discord.Interaction, target: str, how: str = How.ACTION.value, actor: str | None = None) -> None:
+    async def heal(
+        self, interaction: discord.Interaction, target: str, how: str = How.ACTION.value, actor: str | None = None
+    ) -> None:
         await self.dispatcher.play(interaction, Heal(How(how), target, actor))
 
     @app_commands.command(description="Use one of the rulebook's actions, such as a spell")

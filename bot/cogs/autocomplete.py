@@ -12,8 +12,8 @@ from bot.delivery.dispatcher import Dispatcher, caller_of
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
-from bot.rules.core.settings import Settings
 from bot.rules.core.rulebook import Aim
+from bot.rules.core.settings import Settings
 from bot.rules.core.state import Result, Side
 from bot.rules.parsing.lists import after_last_item, separator
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
@@ -159,7 +159,10 @@ amendable_attack = _attacks(lambda attack: attack.result is not Result.CANCELLED
 
 @of_fight
 def plan_action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return [(each, each) for each in matching([*(each.name.lower() for each in sight.actions()), *sight.plan_actions], typed)]
+    return [
+        (each, each)
+        for each in matching([*(each.name.lower() for each in sight.actions()), *sight.plan_actions], typed)
+    ]
 
 
 @of_fight

@@ -135,7 +135,9 @@ class Combatants(BaseCog):
             weak=weak,
             resist=resist,
             immune=immune,
-            sheet=given(points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
+            sheet=given(
+                points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts
+            ),
             side=Side(side) if side else None,
         )
         await self.dispatcher.play(interaction, move)

@@ -12,7 +12,7 @@ from bot.cogs.options import changes, with_settings
 from bot.delivery.trouble import Trouble, missing_permissions
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
-from bot.rules.core.settings import EnemyOrder, used_by
+from bot.rules.core.settings import EnemyOrder
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
 from bot.service.story import chronicle

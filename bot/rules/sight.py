@@ -18,8 +18,8 @@ from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, preview_of
-from bot.rules.outcomes.facts import bearings
 from bot.rules.moves.rounds import rehearse_draft
+from bot.rules.outcomes.facts import bearings
 
 
 class AttackEntry(Fact):

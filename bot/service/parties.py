@@ -103,7 +103,9 @@ class Parties:
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
-            if members := _seen([as_recruit(step.rules, step.fight, each) for each in step.fight.side(Side.PLAYERS)], reader):
+            if members := _seen(
+                [as_recruit(step.rules, step.fight, each) for each in step.fight.side(Side.PLAYERS)], reader
+            ):
                 return Party(LAST, members, step.fight.rules)
         raise Refusal("no_last_party")
 

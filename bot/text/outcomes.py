@@ -70,7 +70,9 @@ def clauses(upshots: Iterable[Upshot], sight: Sight, *, plain: bool = False, bri
     return listed((_clause(each, sight, plain=plain, brief=brief) for each in upshots), 20)
 
 
-def told(upshots: Sequence[Upshot], sight: Sight, *, ahead: bool = False, brief: bool = False, you: int | None = None) -> str:
+def told(
+    upshots: Sequence[Upshot], sight: Sight, *, ahead: bool = False, brief: bool = False, you: int | None = None
+) -> str:
     """ "Ogre takes 2 and gains Bleeding; Ana regains 1"."""
     said = []
     for who in dict.fromkeys(each.who for each in upshots):

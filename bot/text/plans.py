@@ -2,13 +2,13 @@
 
 import re
 
+from bot.rules.core.choices import Action
 from bot.rules.core.plans import NO_ACTION, Intent, Stake
+from bot.rules.core.rulebook import Aim
 from bot.rules.moves.foresight import Hitch
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name
-from bot.rules.core.choices import Action
-from bot.rules.core.rulebook import Aim
 from bot.text.phrases import listed
 from bot.text.refusals import explain
 

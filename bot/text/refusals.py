@@ -86,7 +86,7 @@ _SHARED = {
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
     "no_tables": "Under these rules there is nothing for /use. Press Act to see what you can do.",
-    "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then give it a new target with /amend.",
+    "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then retarget it with /amend.",
     "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",
     # What people type
     "out_of_range": "{what:Noun} must be from {lowest:,} to {highest:,}, not {value}.",

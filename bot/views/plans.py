@@ -136,7 +136,11 @@ def _option(outlook: Outlook, prospect: Prospect) -> Option:
         return Option("No action", value, plans.outcome(intent, prospect.stake, sight).capitalize())
     known = next((each for each in sight.actions() if each.code == intent.action), None)
     said, verb = label(prospect.choice, sight), known.name if known else intent.action.title()
-    named = intent.target is None or (known and known.targets is None) or (said.name.startswith(f"{verb} ") and intent.action != "attack")
+    named = (
+        intent.target is None
+        or (known and known.targets is None)
+        or (said.name.startswith(f"{verb} ") and intent.action != "attack")
+    )
     return Option(plain(said.name if named else f"{verb} {said.name}"), value, said.outcome)
 
 

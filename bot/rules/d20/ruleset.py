@@ -4,7 +4,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
@@ -36,7 +35,7 @@ def _export_combatant(fight: D20Fight, creature: Creature) -> dict[str, Any]:
         "conditions": sorted(creature.conditions),
         "successes": creature.successes,
         "failures": creature.failures,
-        "effects": sorted([*(row.key for row in effects.rows_on(creature)), *(b.effect.name for b in creature.borne)]),
+        "effects": [*(row.key for row in effects.rows_on(creature)), *sorted(b.effect.name for b in creature.borne)],
         "spent": [cost.title() for cost in creature.budget.spent],
         "sheet": D20.read_sheet(fight, creature),
     }

@@ -16,7 +16,6 @@ from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 
-
 _DOUBTFUL = {"stats", "damage"}
 
 
@@ -78,7 +77,9 @@ class Edit(Move):
         fight, rules, resized = play.fight, play.rules, set()
 
         def healths() -> list[int | None]:
-            return [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen] if self.sheet else []
+            return (
+                [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen] if self.sheet else []
+            )
 
         before = healths()
         write_sheet(play, chosen, self.sheet)

@@ -72,7 +72,9 @@ class Add(Move):
             recruit = replace(recruit, hidden=self.hidden)
         if self.lenient:
             fields = play.rules.sheet
-            kept = {name: fields[name].fitted(play.fight, text) for name, text in recruit.sheet.items() if name in fields}
+            kept = {
+                name: fields[name].fitted(play.fight, text) for name, text in recruit.sheet.items() if name in fields
+            }
             recruit = replace(recruit, sheet={name: text for name, text in kept.items() if text})
             if _side_of(recruit) not in play.rules.sides_with_attacks:
                 recruit = replace(recruit, attacks=None)

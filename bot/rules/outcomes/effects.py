@@ -68,7 +68,7 @@ def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Upshot]:
 def barring(bearer: Combatant, action: str | None = None) -> Effect | None:
     """The effect that allows no action at all, or not the one with this key."""
     for borne in bearer.borne:
-        if borne.effect.no_action or action in map(fold, borne.effect.bars):
+        if borne.effect.no_action or any(fold(each) == action for each in borne.effect.bars):
             return borne.effect
     return None
 

@@ -44,13 +44,20 @@ def use(play: Play[PrerollFight], move: Use) -> None:
 
 
 def take(
-    play: Play[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets, kind: str | None, fixed: int | None = None
+    play: Play[PrerollFight],
+    fighter: Fighter,
+    key: str,
+    ref: targets.Targets,
+    kind: str | None,
+    fixed: int | None = None,
 ) -> None:
     fight = play.fight
     budget.require_character(fighter)
     table = table_for(fight, fighter, key)
     budget.require_usable(fight, fighter, table)
-    perform(play, replace(deed_of(fight, fighter, table, targets.chosen(play, fighter, table, ref)), type=kind, fixed=fixed))
+    perform(
+        play, replace(deed_of(fight, fighter, table, targets.chosen(play, fighter, table, ref)), type=kind, fixed=fixed)
+    )
 
 
 def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> Using:
@@ -106,7 +113,9 @@ def perform(play: Play[PrerollFight], deed: Using) -> None:
         event = _struck(deed, first, met[0], own)
     else:
         event, touched = _healed(fight, deed, first, (*met[0].upshots, *own), health, was_up=was_up), []
-    play.conclude(event, *(deed.targets if len(deed.targets) == 1 else ()), *([roller.id] if roller.id in touched else []))
+    play.conclude(
+        event, *(deed.targets if len(deed.targets) == 1 else ()), *([roller.id] if roller.id in touched else [])
+    )
     if touched:
         play.show_health(*map(fight.get, touched))
 

@@ -11,9 +11,9 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
 from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.rulebook import Aim, Table
 from bot.rules.core.state import Blow, Entry, Result, Side
 from bot.rules.parsing.lookup import find, find_attack, find_many
-from bot.rules.core.rulebook import Aim, Table
 from bot.rules.preroll import enemy_attacks, enemy_rolls, healing, rework, rulebook, targets, wishes
 from bot.rules.preroll.events import (
     AttackAmended,
@@ -84,7 +84,7 @@ class Amend(Move[PrerollFight]):
         return self.roll is not None or self.damage is not None or self.reset_damage
 
     def _amend_attack(self, play: Play[PrerollFight], attack: EnemyAttack) -> None:
-        fight, before = play.fight, copy_of(play.fight)
+        before = copy_of(play.fight)
         was, corrects = before.attacks[attack.number - 1], self.target is not None or self._changes_numbers
         if (self.cancel and corrects) or not (self.cancel or corrects):
             raise Refusal("amend_attack_how")

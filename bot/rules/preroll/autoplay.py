@@ -48,7 +48,9 @@ def _act(play: Play[PrerollFight], fighter: Fighter) -> None:
     tables = [t for t in rulebook.actions_of(play.fight, fighter) if not (t.teraths and t.aim is Aim.ALLIES)]
     main = sorted((table for table in tables if not table.free), key=lambda table: bool(table.uses or table.every))
     for choice in (*([table] for table in tables if table.free), main):
-        found = [_best(play.fight, fighter, t) for t in choice if allowed(budget.require_usable, play.fight, fighter, t)]
+        found = [
+            _best(play.fight, fighter, t) for t in choice if allowed(budget.require_usable, play.fight, fighter, t)
+        ]
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
             actions.perform(play, best[1])
 

@@ -6,8 +6,8 @@ from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.state import Result, Side
 from bot.rules.core.rulebook import ATTACK
+from bot.rules.core.state import Result, Side
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, guards, prospects, rows, rulebook, sheet
 from bot.rules.preroll.events import (
@@ -16,14 +16,14 @@ from bot.rules.preroll.events import (
     Felt,
     GetsUp,
     Hint,
-    MoreActions,
-    Roles,
     Hunts,
+    MoreActions,
     Narration,
     OwnHealth,
     OwnRoll,
     Part,
     Purse,
+    Roles,
     Rolled,
     RoundAttacks,
     Stance,
@@ -31,7 +31,6 @@ from bot.rules.preroll.events import (
     UnusedHits,
 )
 from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
-
 
 _MOST_FORETOLD = 5  # besides the attack
 
@@ -99,7 +98,9 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     facts, past = own_turn(fight, fighter, _advice(fight, fighter)), Hindsight(fight)
-    if allowed(budget.require_point, fighter) and any(a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks):
+    if allowed(budget.require_point, fighter) and any(
+        a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks
+    ):
         facts.append(Hint(Tip.CAN_HALVE))
     return facts
 
@@ -118,7 +119,11 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if not fight.book.tables or fighter.roll is None or fighter.stunned:
         return []
     main = prospects.main_table(fight, fighter)
-    tables = [t for t in rulebook.actions_of(fight, fighter) if t is not main and not t.teraths and (t.free or not fighter.acted)]
+    tables = [
+        t
+        for t in rulebook.actions_of(fight, fighter)
+        if t is not main and not t.teraths and (t.free or not fighter.acted)
+    ]
     if fighter.spent or fighter.borne:
         tables.sort(key=lambda table: not allowed(budget.require_available, fight, fighter, table))
     told: list[Fact] = [prospects.foretold(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
@@ -132,7 +137,9 @@ def _enemy_stands(fight: PrerollFight) -> bool:
 def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) -> bool:
     """To some purpose: with the point it misses, and its victim is the better for that."""
     point = Guard(attack.taken_by, Manner.WARD, How.POINT)
-    turned = attack.harms and not enemy_rolls.harms_at(fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point)))
+    turned = attack.harms and not enemy_rolls.harms_at(
+        fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point))
+    )
     possible = turned and allowed(guards.require_possible, fight, attack, point, past)
     return possible and guards.is_worth_guarding(fight, attack, past)
 

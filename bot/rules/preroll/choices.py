@@ -25,7 +25,9 @@ def panels(fight: PrerollFight) -> tuple[Panel, ...]:
 def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[Action]:
     tables = rulebook.actions_of(fight, fighter) if fighter else [each[0] for each in rulebook.actions(fight).values()]
     return [
-        Action(rulebook.code_of(fight, each.key), each.name, targets.aim_of(each), None if each.everyone else each.targets)
+        Action(
+            rulebook.code_of(fight, each.key), each.name, targets.aim_of(each), None if each.everyone else each.targets
+        )
         for each in tables
     ]
 
@@ -42,7 +44,9 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
         wards = Menu("wards", _passives(fight, fighter, Manner.WARD), MOST_WARDED)
         return [wards, Menu("covers", _passives(fight, fighter, Manner.DEFEND)), *readying]
     how = How.POINT if panel is Panel.REACT else How.ACTION
-    guard = Menu("guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, Manner.WARD, how))
+    guard = Menu(
+        "guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, Manner.WARD, how)
+    )
     if panel is Panel.REACT:
         heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
         return [guard, heal, *readying]

@@ -180,8 +180,12 @@ def _is_twenty(face: int | None, cast: Die | None) -> bool:
 def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     """Who has rolled a natural 20 this round, and who has stopped a hit."""
     told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).unheard_of]
-    twenties = (a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled))
-    yield from ((who, "twenties") for who, _ in {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in twenties})
+    twenties = (
+        a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled)
+    )
+    yield from (
+        (who, "twenties") for who, _ in {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in twenties}
+    )
     yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if _is_twenty(fighter.roll, fighter.cast))
     for attack in told:
         total = attack.roll + attack.reading.bonus
@@ -217,7 +221,11 @@ def strike(play: Play[PrerollFight], attack: EnemyAttack) -> None:
         if throw.against and not throw.against.fixed:
             upshots += effects.use_roll(fight, victim, DEFENCE)
     if throw.defends:
-        upshots += [*rows.on_roller(play, throw), *rows.hurt(play, enemy, riposte, victim), *rows.on_target(play, throw)]
+        upshots += [
+            *rows.on_roller(play, throw),
+            *rows.hurt(play, enemy, riposte, victim),
+            *rows.on_target(play, throw),
+        ]
     elif throw.row.outcomes and (enemy.sheet.inflicts or not throw.table.teraths):
         upshots += rows.on_target(play, throw)
         if enemy_rolls.reaches_roller(attack):

@@ -96,7 +96,11 @@ def harms_at(fight: PrerollFight, attack: EnemyAttack, final: int) -> bool:
 
 
 def throw_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> Throw:
-    enemy, victim, total = fight.get(attack.attacker), fight.get(attack.taken_by), attack.final if final is None else final
+    enemy, victim, total = (
+        fight.get(attack.attacker),
+        fight.get(attack.taken_by),
+        attack.final if final is None else final,
+    )
     table = rulebook.enemy_table(fight, enemy, victim)
     roller, target = (victim, enemy) if table.kind is Kind.DEFENCE else (enemy, victim)
     key, against = (attack.attacker, attack.die), attack.reading.against

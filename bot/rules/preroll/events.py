@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NOBODY, NumbersOf, Subject, Subjects
-from bot.rules.core.state import Result, State
+from bot.rules.core.facts import NOBODY, Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
 from bot.rules.core.rulebook import Verb
+from bot.rules.core.state import Result, State
 from bot.rules.core.values import Value
 from bot.rules.outcomes.facts import Bearing, Damage, Upshot
 from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet, Sum

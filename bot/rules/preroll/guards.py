@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import health, limits
-from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.engine import no_dice
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.lending import lent
@@ -76,7 +76,7 @@ def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsi
     if not attack.landed or rework.only_wounds(fight, attack):
         damage = enemy_rolls.damage(fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, guard)))
         return past.would_stand(fighter, attack.number, damage)
-    from bot.rules.preroll.ruleset import PREROLL  # noqa: PLC0415  (it is built from this module)
+    from bot.rules.preroll.ruleset import PREROLL
 
     trial = Play(lent(fight), PREROLL, no_dice, REHEARSAL)
     _place(trial, trial.fight.attacks[attack.number - 1], guard)

@@ -76,7 +76,9 @@ def _promise(fight: PrerollFight, throw: Throw, outcome: Outcome) -> Promise:
     verb, roller = outcome.verb, throw.roller
     if outcome.effect is not None:
         return Promise(verb, effect=fight.book.effects[outcome.effect].name)
-    of_target = (each.verb is Verb.TAKE and each.amount and each.amount.base is Base.DAMAGE for each in throw.row.outcomes)
+    of_target = (
+        each.verb is Verb.TAKE and each.amount and each.amount.base is Base.DAMAGE for each in throw.row.outcomes
+    )
     if outcome.amount is None or (verb is Verb.TAKE and any(of_target)):
         return Promise(verb)
     amount = rows.amount(fight, throw, verb)

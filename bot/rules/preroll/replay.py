@@ -7,14 +7,13 @@ comes off, so its cost is never paid. Whatever else could not have happened stan
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.rules.core import health
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Event
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
-from bot.rules.core.state import Departure, Entry, HealthSet, Result, TraitsSet
-from bot.rules.moves.combatants import depart
 from bot.rules.core.rulebook import ATTACK, HEAL
+from bot.rules.core.state import Departure, Entry, HealthSet, Result
+from bot.rules.moves.combatants import depart
 from bot.rules.preroll import actions, attacks, budget, enemy_rolls, guards, healing, rework, targets, turns
 from bot.rules.preroll.events import DeedDropped, Doing, Drop, OddDeed, Oddity
 from bot.rules.preroll.state import (

@@ -4,11 +4,24 @@ from typing import Any
 
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
-from bot.rules.preroll import actions, attacks, cards, choices, enemy_attacks, enemy_rolls, guards, rulebook, sheet, turns, upkeep
+from bot.rules.preroll import (
+    actions,
+    attacks,
+    cards,
+    choices,
+    enemy_attacks,
+    enemy_rolls,
+    guards,
+    rulebook,
+    sheet,
+    turns,
+    upkeep,
+)
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
+
 
 def _export_combatant(fight: PrerollFight, fighter: Fighter) -> dict[str, Any]:
     return {

@@ -115,7 +115,9 @@ def _role(book: Rulebook, typed: str) -> int:
     found = [place for place, key in enumerate(keys) if key == fold(typed)]
     found = found or [place for place, key in enumerate(keys) if fold(typed) and starts(key, fold(typed))]
     if len(found) != 1:
-        raise Refusal("unknown_role", typed=typed, names=[names[each] for each in found] or nearest(typed, names) or names)
+        raise Refusal(
+            "unknown_role", typed=typed, names=[names[each] for each in found] or nearest(typed, names) or names
+        )
     return found[0]
 
 

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
 from bot.rules.core.effects import Effect
+from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
 from bot.rules.core.values import Value
 from bot.rules.outcomes.facts import Damage, Upshot
 from bot.rules.parsing.stats import Stat

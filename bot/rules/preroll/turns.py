@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.rules.core import health
 from bot.rules.core.errors import allowed
 from bot.rules.core.events import Recourse
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.ruleset import Passage
 from bot.rules.core.settings import EnemyOrder
-from bot.rules.core.state import Healing, Result, Side, State
+from bot.rules.core.state import Result, Side
 from bot.rules.outcomes.effects import barring
 from bot.rules.preroll import budget, enemy_attacks, guards, prospects, upkeep
 from bot.rules.preroll.enemy_attacks import MayFire

@@ -52,7 +52,9 @@ def read(fight: PrerollFight, fighter: Fighter, typed: str, target: Fighter | No
     if other and not opposed:
         raise Refusal("nothing_opposes", who=fighter)
     opposing = (sums.die_for(fight, foe, stat) for foe in foes)
-    return Wish(_face(own, dice, fighter) if own or not other else None, _face(other, opposing, foes[0]) if other else None)
+    return Wish(
+        _face(own, dice, fighter) if own or not other else None, _face(other, opposing, foes[0]) if other else None
+    )
 
 
 def of_attack(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target: Fighter | None = None) -> Wish:
@@ -77,9 +79,11 @@ def granted(die: Die, wish: Wish) -> Die:
 
 
 def cast(play: Play[PrerollFight], fighter: Fighter, wish: Wish) -> Die:
-    """Roll the die that it is likeliest to need, unless the GM has set that. Any other follows from the round's seed."""
+    """Roll the die that it is likeliest to need, unless the GM has set that. Others follow from the round's seed."""
     fight = play.fight
-    table = prospects.main_table(fight, fighter) if fighter.side is Side.PLAYERS else rulebook.enemy_table(fight, fighter)
+    table = (
+        prospects.main_table(fight, fighter) if fighter.side is Side.PLAYERS else rulebook.enemy_table(fight, fighter)
+    )
     if table is not None and table.kind is Kind.DEFENCE:
         die = fight.book.die
     else:

@@ -1,17 +1,17 @@
 """What cards, panels and the board say under the pre-roll rules."""
 
-from bot.rules.core.state import Result
+from collections import defaultdict
+
+from bot.rules.outcomes.facts import Upshot
 from bot.rules.preroll import events
 from bot.rules.preroll.events import Advice, AttackReport, Tip, Verdict
 from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
+from bot.text import outcomes
 from bot.text.combatants import gauge, name, names
 from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, given
-from collections import defaultdict
-from bot.rules.outcomes.facts import Upshot
-from bot.text import outcomes
 from bot.text.preroll.events import own_roll
 from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb, with_bonus
 from bot.text.settings import how_to_end

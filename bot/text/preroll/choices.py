@@ -2,6 +2,7 @@
 
 from bot.rules.core.choices import Panel
 from bot.rules.core.state import State
+from bot.rules.outcomes.facts import Did
 from bot.rules.preroll import events
 from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD
@@ -9,7 +10,6 @@ from bot.rules.preroll.state import Manner
 from bot.rules.sight import Sight
 from bot.text.combatants import labelled, name, names
 from bot.text.facts import Label, choice
-from bot.rules.outcomes.facts import Did
 from bot.text.outcomes import damage_sum
 from bot.text.preroll.sums import has_damage, with_bonus
 from bot.text.rulesets import Question
@@ -38,7 +38,11 @@ def menu_title(key: str, panel: Panel) -> str:
 def _(outcome: events.Struck, sight: Sight) -> Label:
     damage = f" for {damage_sum(outcome.damage, sight)}" if outcome.damage else ""
     brings = "".join(f", {u.effect.name}" for u in outcome.upshots if u.effect and u.did is Did.GAIN)
-    return Label(labelled(sight, outcome.target), f"Your {with_bonus(outcome.roll, outcome.bonus)} hits{damage}{brings}", outcome.target)
+    return Label(
+        labelled(sight, outcome.target),
+        f"Your {with_bonus(outcome.roll, outcome.bonus)} hits{damage}{brings}",
+        outcome.target,
+    )
 
 
 @choice.register
@@ -60,7 +64,13 @@ def _(outcome: events.Unblockable, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.Guarded, sight: Sight) -> Label:
     guard, attack = outcome.guard, outcome.attack
-    result = "misses" if attack.verdict is Verdict.MISS else f"still hits for {attack.damage}" if has_damage(attack) else "still hits"
+    result = (
+        "misses"
+        if attack.verdict is Verdict.MISS
+        else f"still hits for {attack.damage}"
+        if has_damage(attack)
+        else "still hits"
+    )
     readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
     whom = "yourself" if outcome.target == guard.by else name(sight, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(sight, attack.attacker)})"

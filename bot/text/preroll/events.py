@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.rules.core.facts import NOBODY
+from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import State
 from bot.rules.preroll import events
@@ -10,14 +11,23 @@ from bot.rules.preroll.events import AttackReport, Cause, Doing, Drop, Oddity, V
 from bot.rules.preroll.rulebook import PASSIVE_WARD
 from bot.rules.preroll.state import How
 from bot.rules.sight import Sight
+from bot.text import outcomes
 from bot.text.combatants import gauge, name, name_or_self, names, players_of
 from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
 from bot.text.lines import Line
 from bot.text.phrases import counted, given
-from bot.rules.core.rulebook import ATTACK
-from bot.text import outcomes
 from bot.text.preroll import tables
-from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb, with_bonus
+from bot.text.preroll.sums import (
+    MEANINGS,
+    arithmetic,
+    besides,
+    for_harm,
+    has_damage,
+    hits,
+    points_left,
+    verb,
+    with_bonus,
+)
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -58,7 +68,13 @@ def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.Rolled, sight: Sight) -> list[Line]:
-    return [Line(name(sight, event.who), _roll(event) + given(event.given and event.foretold is None), _ROLL_ICONS[event.verdict])]
+    return [
+        Line(
+            name(sight, event.who),
+            _roll(event) + given(event.given and event.foretold is None),
+            _ROLL_ICONS[event.verdict],
+        )
+    ]
 
 
 @chat.register
@@ -87,7 +103,14 @@ def _(attack: AttackReport, sight: Sight) -> list[Line]:
     instead = f" (for {name(sight, attack.target)})" if attack.taken_by != attack.target else ""
     head = f"{attack.number}. {name(sight, attack.attacker)} → {name(sight, attack.taken_by)}{instead}"
     if attack.doomed:
-        return [Line(head, f"will not land, since its attacker {'cannot attack' if sight[attack.attacker].up else 'is out'}.", "🚫", attack=attack.number)]
+        return [
+            Line(
+                head,
+                f"will not land, since its attacker {'cannot attack' if sight[attack.attacker].up else 'is out'}.",
+                "🚫",
+                attack=attack.number,
+            )
+        ]
     detail = f"{arithmetic(attack, sight)}: {verb(attack)}{for_harm(attack, sight)}{besides(attack, sight)}"
     hurts = hits(attack) and bool(attack.damage or attack.upshots)
     icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
@@ -100,7 +123,8 @@ def _(attack: AttackReport, sight: Sight) -> list[ChatEntry]:
     if attack.doomed:
         return [ChatEntry(f"{who}: will not land", attack.number)]
     reading, damage = attack.reading, f" for {attack.damage}" if has_damage(attack) else ""
-    roll = f" {'defence ' if reading.defence else ''}{attack.final}{f' v {reading.against.total}' if reading.against else ''}"
+    against = f" v {reading.against.total}" if reading.against else ""
+    roll = f" {'defence ' if reading.defence else ''}{attack.final}{against}"
     said = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{besides(attack, sight)}"
     return [ChatEntry(said, attack.number)]
 
@@ -143,7 +167,9 @@ def _(event: events.Struck, sight: Sight) -> list[Line]:
 def _(event: events.Struck, sight: Sight) -> list[ChatEntry]:
     damage = f" for {event.damage.amount}" if event.damage else ""
     rest = f"; {outcomes.told(event.upshots, sight)}" if event.upshots else ""
-    return [ChatEntry(f"{lines(event, sight)[0].head.removesuffix('.')}{damage} (rolled {event.roll + event.bonus}){rest}")]
+    return [
+        ChatEntry(f"{lines(event, sight)[0].head.removesuffix('.')}{damage} (rolled {event.roll + event.bonus}){rest}")
+    ]
 
 
 @summary.register
@@ -153,7 +179,8 @@ def _(event: events.Improvised, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.Improvised, sight: Sight) -> list[Line]:
-    detail = f"{event.description or 'something else'} · Rolled {with_bonus(event.roll, event.bonus)}{given(event.given)}; the GM judges."
+    rolled = with_bonus(event.roll, event.bonus) + given(event.given)
+    detail = f"{event.description or 'something else'} · Rolled {rolled}; the GM judges."
     return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
 
 
@@ -214,7 +241,11 @@ def _(event: events.Healed, sight: Sight) -> list[Line]:
         return [Line(f"{healer} fails to heal {whom}.", f"{cost}.{rest}", "💔")]
     total = f"{event.health_before} + {event.after.health - event.health_before} = {event.after.health}"
     return [
-        Line(f"{healer} heals {whom}.", f"{cost}: {total}.{rest} {name(sight, event.patient)}: {gauge(event.after)}", "💚")
+        Line(
+            f"{healer} heals {whom}.",
+            f"{cost}: {total}.{rest} {name(sight, event.patient)}: {gauge(event.after)}",
+            "💚",
+        )
     ]
 
 
@@ -258,7 +289,8 @@ def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
 
 @summary.register
 def _(event: events.DeedAmended, sight: Sight) -> str:
-    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {event.action or _DOINGS[event.doing]}."
+    deed = event.action or _DOINGS[event.doing]
+    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {deed}."
 
 
 @lines.register
@@ -302,7 +334,8 @@ def _(event: events.DeedsStand, sight: Sight) -> list[Line]:
         if deed.why is Oddity.HEALTH_SET:
             detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
         elif deed.why is Oddity.TARGET_OUT:
-            detail = f"{who}'s {_DOINGS[deed.doing]} now finds its target defeated already. /amend as:{who} can give it another."
+            detail = f"{who}'s {_DOINGS[deed.doing]} now finds its target defeated already."
+            detail += f" /amend as:{who} can give it another."
         else:
             detail = f"{who}'s {_DOINGS[deed.doing]} now comes while {who} is down."
         said.append(Line(detail=detail, icon="•"))

@@ -26,4 +26,5 @@ def stake(intent: Intent, stake: Stake) -> str:
         fall = ""
     else:
         fall = f", and {'the target' if one else 'someone'} {'falls' if stake.falls else 'stands'}"
-    return f"it {'hits' if intent.action == ATTACK else 'heals' if intent.action == HEAL and amount else 'works'}{amount}{fall}"
+    verb = "hits" if intent.action == ATTACK else "heals" if intent.action == HEAL and amount else "works"
+    return f"it {verb}{amount}{fall}"

@@ -56,7 +56,9 @@ TEMPLATES = {
     "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or press React.",
     "no_attack_on": "No attack falls on {who} now, so nothing was spent. Press React to see the open ones.",
     "guard_cancelled": "Attack {number} was cancelled. Nothing was spent.",
-    "guard_natural": "Attack {number} is a natural {face}, which nothing can block; heal the wound instead. Nothing was spent.",
+    "guard_natural": (
+        "Attack {number} is a natural {face}, which nothing can block; heal the wound instead. Nothing was spent."
+    ),
     "guard_unrolled": "Attack {number} has no roll for a guard to lower. Nothing was spent.",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
     "guard_closed": "Attack {number} is closed, since its target's health has been restored or set. Nothing was spent.",

@@ -78,7 +78,9 @@ def for_harm(attack: AttackReport, sight: Sight) -> str:
     """What follows the verb, if it hits."""
     if not has_damage(attack):
         return ""
-    return f" for {outcomes.damage_sum(attack.terms, sight) if attack.terms else f'{attack.damage}{given(attack.fixed)}'}"
+    return (
+        f" for {outcomes.damage_sum(attack.terms, sight) if attack.terms else f'{attack.damage}{given(attack.fixed)}'}"
+    )
 
 
 def besides(attack: AttackReport, sight: Sight, *, brief: bool = False, you: int | None = None) -> str:

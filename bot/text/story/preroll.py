@@ -1,19 +1,19 @@
 """The story's words for the pre-roll rules. An enemy's attack is told once, as it turned out in the end."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.rules.core.rulebook import ATTACK, HEAL
 from bot.rules.core.state import Result as Outcome
+from bot.rules.outcomes.facts import Did, Upshot
 from bot.rules.preroll import events
 from bot.rules.preroll.events import AttackReport, Doing, Verdict
 from bot.rules.preroll.state import Manner
 from bot.rules.sight import Sight
+from bot.text import outcomes
 from bot.text.combatants import name, name_or_self
 from bot.text.facts import lines
 from bot.text.phrases import listed
-from collections.abc import Sequence
-from bot.rules.core.rulebook import ATTACK, HEAL
-from bot.rules.outcomes.facts import Did, Upshot
-from bot.text import outcomes
 from bot.text.preroll import tables
 from bot.text.preroll.sums import has_damage, hits
 from bot.text.story.results import Result, blow, sentence, told, untold
@@ -38,7 +38,10 @@ def _(attack: AttackReport, sight: Sight) -> list[Result]:
     if attack.result not in (Outcome.HIT, Outcome.MISS):
         return [Result(key=key)]
     attacker, taker = name(sight, attack.attacker), name(sight, attack.taken_by)
-    verb, damage = _VERBS[attack.verdict if hits(attack) else Verdict.MISS], attack.damage if has_damage(attack) else None
+    verb, damage = (
+        _VERBS[attack.verdict if hits(attack) else Verdict.MISS],
+        attack.damage if has_damage(attack) else None,
+    )
     text = blow(attacker, verb, taker, damage, _guards(attack, sight)) + _brought(attack.upshots, sight)
     return [Result(text, attack.attacker, key)]
 

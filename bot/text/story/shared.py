@@ -3,8 +3,8 @@
 from bot.rules.core import events
 from bot.rules.core.state import State
 from bot.rules.outcomes import facts
-from bot.text import outcomes
 from bot.rules.sight import Sight
+from bot.text import outcomes
 from bot.text.combatants import name, names
 from bot.text.facts import lines
 from bot.text.story.results import Result, told, untold
