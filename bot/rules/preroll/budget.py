@@ -34,7 +34,7 @@ def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False
         raise Refusal("no_roll", who=fighter)
     require_unbarred(fighter)
     if fighter.stunned:
-        raise Refusal("turn_lost", who=fighter)
+        raise Refusal("turn_lost_to_effect", who=fighter)
     if fighter.acted and not free:
         raise Refusal("action_used", who=fighter)
     if not early and not fighter.reached:

@@ -23,7 +23,7 @@ TEMPLATES = {
     "turn_to_come": "It is not {who}'s turn yet. Press Plan to pick the action now.",
     "allows_no_action": "{who} can do nothing while {effect} lasts.",
     "action_barred": "{who} cannot use {action} while {effect} lasts.",
-    "turn_lost": "An effect has cost {who} this round's turn. A new action comes with the next round.",
+    "turn_lost_to_effect": "An effect has cost {who} this round's turn. A new action comes with the next round.",
     "no_uses_left": "{who} has no use of {action} left; it allows {uses} a fight.",
     "not_back_yet": "{who} can use {action} again in round {round}.",
     # A rulebook's actions
