@@ -157,7 +157,7 @@ def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, obj
         yield from ((_TRAITS[fold(found[1])], kind) for kind in damage_types(found[2].replace('"', "")))
     elif found := _BAR.fullmatch(part):
         for action in _listed(found[1], _OR, names):
-            yield "bars", checked(unquoted(action), "table_name", limits.LABEL)
+            yield "bars", checked(action.replace('"', ""), "table_name", limits.LABEL)
     elif found := _BONUS.fullmatch(part):
         for stat in _listed(found[2], _AND, names):
             yield from _bonus(part, _modifier(found[1]), stat, names)

@@ -16,7 +16,7 @@ _OPEN = (
     (pattern(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up|better|greater))"), 0, None),
     (pattern(rf"(?:>=|≥|at\sleast) ?{_N}"), 0, None),
     (pattern(rf"(?:>|over|above|more\sthan) ?{_N}"), 1, None),
-    (pattern(rf"{_N} ?(?:or|and|&) (?:less|lower|below|under|fewer|worse)"), None, 0),
+    (pattern(rf"{_N}(?:-| ?(?:or|and|&) (?:less|lower|below|under|fewer|worse))"), None, 0),
     (pattern(rf"(?:<=|≤|up\sto|at\smost) ?{_N}"), None, 0),
     (pattern(rf"(?:<|under|below|less\sthan) ?{_N}"), None, -1),
 )

@@ -4,7 +4,7 @@ import re
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.rulebook import Amount, Base, Outcome, Verb
+from bot.rules.core.rulebook import ON_ROLLER, Amount, Base, Outcome, Verb
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.names import fold, nearest
 from bot.rules.parsing.phrases import POINTS, count, pattern, pieces
@@ -16,6 +16,7 @@ _JOINT = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
 _NOTHING = pattern(r"nothing(?: happens)?|miss(?:es|ed)?|none|no\seffect|(?:(?:deal|take)s? )?no\sdamage")
 _DEFEAT = pattern(r"defeats?(?: (?:the )?(?:target|enemy|opponent))?")
 _WITH_AMOUNT = pattern(r"(deal|heal|take|lose|regain)s?(?: for)?(?: |(?=[0-9])|$)(.*)")
+_TO_TARGET = pattern(r" to (?:the |your |an? )?(?:target|enemy|opponent|attacker|ally)$")
 _WITH_EFFECT = pattern(r"(inflict|grant|gain)s?(?: (.+))?")
 _BASE = r"(?:(?:the|your|their) )?(?P<base>damage|dmg|roll|total)"
 _SUM = r"(?:[-+0-9 %dkhl])+?"
@@ -71,7 +72,7 @@ def _next(parts: list[str], effects: Index, last: Outcome | None) -> list[Outcom
     if found := _WITH_AMOUNT.fullmatch(parts.pop(0)):
         verb = Verb.TAKE if fold(found[1]) == "lose" else Verb(found[1].lower())
         try:
-            return [Outcome(verb, _amount(found[2]))]
+            return [Outcome(verb, _amount(found[2] if verb in ON_ROLLER else _TO_TARGET.sub("", found[2])))]
         except Refusal as refusal:
             if refusal.template != "not_dice":
                 raise

@@ -5,7 +5,7 @@ A line that fits nowhere is refused here, and whatever it was probably meant to 
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, pairwise
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -25,7 +25,9 @@ SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "g
 _ALIASES = {"hp": "health", "dice": "die"}
 _DEFINITION = pattern(r"(role|effect) (.+)")
 _ROW_LIKE = pattern(r"[-+<>≤≥]? ?[0-9]|(?:nat|natural|against|win|lose|tie|any)\b")
+_OUTCOME_LIKE = pattern(r"deal|take|heal|regain|inflict|grant|gain|defeat|nothing|miss")
 _MOST_HEAD_WORDS = 7
+_END = Line(0, "", "", None)
 
 
 @dataclass(slots=True)
@@ -53,10 +55,9 @@ class Outline:
         self.excused: set[str] = set()  # settings and tables, by key
         self._tally = tally
         self._open: Draft | None = None
-        lines = [_dashed(line) for line in lines_of(text)]
-        for line, following in zip_longest(lines, lines[1:]):
+        for line, following in pairwise(chain(map(_dashed, lines_of(text)), [_END])):
             with tally.at(line.number):
-                self._sort(line, heads_rows=following is not None and _is_row(following))
+                self._sort(line, heads_rows=_is_row(following))
 
     def _sort(self, line: Line, *, heads_rows: bool) -> None:
         key = _ALIASES.get(fold(line.head), fold(line.head))
@@ -111,11 +112,12 @@ class Outline:
 
     def _stray(self, line: Line, *, heads_rows: bool) -> Refusal:
         name, first = line.head.partition("(")[0].strip(), line.head.partition(" ")[0]
-        if self._open:
-            self._open.whole = False
+        row_like = bool(_ROW_LIKE.match(line.text) or _OUTCOME_LIKE.match(line.body or ""))
         if kind := nearest(first, self.definitions, most=1, cutoff=0.75):
             (self.roles if kind[0] == "role" else self.effects).excuse(line.text)
             return Refusal("not_a_line", typed=line.text, meant=kind[0])
+        if self._open and (row_like or (heads_rows and line.body is None)):
+            self._open.whole = False
         if line.body is None and (split := _row_in(line.text)):
             return Refusal("row_needs_colon", head=split[0], typed=split[1])
         if stat_key(name) not in SPECIAL and "(" not in line.head:
@@ -125,9 +127,9 @@ class Outline:
             if meant := [each for word in words for each in nearest(word, SETTINGS, most=1, cutoff=0.7)]:
                 self.excused.add(meant[0])
                 return Refusal("not_a_line", typed=line.text, meant=meant[0])
-        if line.body is not None and self._open and self._open.rows and not _names_table(line):
+        if row_like and self._open and not _names_table(line):
             return Refusal("not_a_row", typed=line.head)
-        if heads_rows or _names_table(line):
+        if _names_table(line) or (heads_rows and (line.body is None or not self._open)):
             self._open = Draft(line.number, name, whole=False)
             self.excused.add(stat_key(name))
         if _names_table(line) and line.body:

@@ -29,20 +29,18 @@ class Written:
         return inf if self.head.span is None or self.head.span.high is None else self.head.span.high
 
 
-def by_total(written: Sequence[Written], faces: tuple[int, int] | None, tally: Tally) -> tuple[Row, ...]:
-    """They must cover the `faces`, if those are known. A hole that a natural row fills goes to the row below."""
+def by_total(written: Sequence[Written], dice: Sequence[tuple[int, int]], tally: Tally) -> tuple[Row, ...]:
+    """They must cover one of the `dice`, if any is known. A hole that a natural row fills goes to the row below."""
     rows = _of(written, Reads.TOTAL)
-    before = len(tally)
     for lower, upper in pairwise(rows):
         if upper.low <= lower.high:
             _overlap(lower, upper, tally)
             return ()
         for first, last in _holes(written, lower.high + 1, upper.low - 1):
             tally.add(upper.line, Refusal("row_gap", span=(first, last), row=_mended(lower, last)))
-    if faces and len(tally) == before:
-        for line, low, high in _ends(rows or written, faces) if rows else [(written[-1].line, *faces)]:
-            for hole in _holes(written, low, high):
-                tally.add(line, Refusal("die_uncovered", span=hole, lowest=faces[0], highest=faces[1]))
+    if dice and all(_uncovered(written, faces) for faces in dice):
+        for line, hole in _uncovered(written, dice[0]):
+            tally.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
     return _joined([(each.low, each.row) for each in rows])
 
 
@@ -53,7 +51,7 @@ def by_margin(written: Sequence[Written], tally: Tally) -> tuple[Row, ...]:
         if wins or ties or losses or numbers[0].low > 0:
             tally.add(numbers[0].line, Refusal("opposed_reads_margin", typed=numbers[0].typed))
             return ()
-        return by_total(numbers, None, tally)
+        return by_total(numbers, (), tally)
     for lower, upper in (*pairwise(wins), *pairwise(ties), *pairwise(losses)):
         if upper.low == lower.low or upper.low <= lower.high < inf:
             _overlap(lower, upper, tally)
@@ -83,12 +81,13 @@ def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
     return tuple(replace(row, total=Span(low, high)) for row, low, high in zip(rows, lows, highs, strict=True))
 
 
-def _ends(rows: Sequence[Written], faces: tuple[int, int]) -> list[tuple[int, float, float]]:
-    """What the die can show below the lowest row, and above the highest."""
-    return [
-        (rows[0].line, faces[0], min(faces[1], rows[0].low - 1)),
-        (rows[-1].line, max(faces[0], rows[-1].high + 1), faces[1]),
-    ]
+def _uncovered(written: Sequence[Written], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
+    """What the die can show below the lowest row, and above the highest, each with the nearest line."""
+    low, high = faces
+    if not (rows := _of(written, Reads.TOTAL)):
+        return [(written[-1].line, hole) for hole in _holes(written, low, high)]
+    below = [(rows[0].line, hole) for hole in _holes(written, low, min(high, rows[0].low - 1))]
+    return below + [(rows[-1].line, hole) for hole in _holes(written, max(low, rows[-1].high + 1), high)]
 
 
 def _holes(written: Sequence[Written], low: float, high: float) -> Iterator[tuple[int, int]]:

@@ -44,7 +44,10 @@ def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> 
     table = None
     with tally.at(draft.line):
         table = _heading(draft, outline.roles)
-    written = list(_rows(draft.rows, outline.effects, tally))
+    written = list(_rows(_unbulleted(draft.rows, parse(book.die).extremes[0]), outline.effects, tally))
+    whole = draft.whole and len(written) == len(draft.rows)
+    if table is None and whole:
+        by_total(written, (), tally)
     if table is None or not written:
         return table
     naturals = tuple(
@@ -55,9 +58,9 @@ def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> 
     rows: tuple[Row, ...] = ()
     if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
         tally.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
-    elif draft.whole and len(written) == len(draft.rows):
-        faces = None if "die" in outline.excused else _faces(book, table)
-        rows = by_margin(written, tally) if table.opposed else by_total(written, faces, tally)
+    elif whole:
+        dice = [] if "die" in outline.excused else _dice(book, table)
+        rows = by_margin(written, tally) if table.opposed else by_total(written, dice, tally)
     verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in written))
     return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, tally))
 
@@ -79,10 +82,17 @@ def _heading(draft: Draft, roles: Index) -> Table:
     return Table(name=name, key=key, kind=kind, **options)
 
 
+def _unbulleted(lines: Sequence[Line], lowest_face: int) -> Sequence[Line]:
+    """A dash before every number is a bullet, unless the rows make sense as negative ones."""
+    spans = [head.span for line in lines if line.head[0] == "-" and (head := read_head(line.head)) and head.span]
+    reaching = [span for span in spans if span.high is None or span.high >= lowest_face]
+    if lowest_face < 0 or len(reaching) == 1 or any(line.head[0].isdigit() for line in lines):
+        return lines
+    return [changed(line, head=line.head.removeprefix("-")) for line in lines]
+
+
 def _rows(lines: Sequence[Line], effects: Index, tally: Tally) -> Iterator[Written]:
     """One whose outcomes are wrong still has its place among the others."""
-    if len(lines) > 1 and all(line.head.startswith("-") for line in lines):  # bullets, with no space after them
-        lines = [changed(line, head=line.head[1:]) for line in lines]
     for line in lines:
         row = Row()
         with tally.at(line.number):
@@ -102,9 +112,9 @@ def _head(typed: str) -> Head:
     return head
 
 
-def _faces(book: Rulebook, table: Table) -> tuple[int, int] | None:
-    """None if one of its roles was not read."""
-    return None if min(table.only, default=0) < 0 else parse(die_of(book, table)).extremes
+def _dice(book: Rulebook, table: Table) -> list[tuple[int, int]]:
+    """The ends of its roles' die and of the rulebook's; none if one of its roles was not read."""
+    return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 
 def _aim(table: Table, written: Sequence[Written], tally: Tally) -> Aim:

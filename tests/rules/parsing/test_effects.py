@@ -1,0 +1,84 @@
+import random
+
+import pytest
+
+from bot.rules.core.effects import Bonus, Effect
+from bot.rules.core.errors import Refusal
+from bot.rules.parsing.effects import read_effect, read_named, written
+from bot.text.effects import does
+from bot.text.refusals import explain
+
+ON_ATTACK = Bonus("attack", -1, "attack")
+READINGS = [
+    (("", " ", "until removed"), {}),
+    (("+2 on rolls", "+2 to all rolls", "+ 2 ON EVERY ROLL."), {"bonuses": (Bonus("", 2),)}),
+    (("-1 on attack", "−1 to attack rolls", "-1 attack", "-1 on attacks"), {"bonuses": (ON_ATTACK,)}),
+    (("-1 on attack and Defense",), {"bonuses": (ON_ATTACK, Bonus("defence", -1, "defence"))}),
+    (('+5 on "Hide and Seek"',), {"bonuses": (Bonus("hideandseek", 5, "hide and seek"),)}),
+    (("-1 on attack, next roll", "-1 on the next attack"), {"bonuses": (ON_ATTACK,), "next_roll": True}),
+    (("deals +1, takes -1", "deal 1 extra damage and takes 1 less"), {"deals": 1, "takes": -1}),
+    (("take 1 a round, 2 rounds", "takes 1 HP per turn for two turns"), {"harm": "1", "rounds": 2}),
+    (("heal d3 a round", "heals 1-3 each round"), {"mend": "1d3"}),
+    (("absorbs 5; untouchable", "absorb 5 damage and untouchable"), {"absorbs": 5, "untouchable": True}),
+    (("weak to Fire and cold, resists acid",), {"weak": ("fire", "cold"), "resist": ("acid",)}),
+    (("immune to fire and attacks +1",), {"immune": ("fire",), "attacks": 1}),
+    (("no Heal, no Hack and Slash", "no Heal or Hack and Slash"), {"bars": ("Heal", "Hack and Slash")}),
+    (("no action, 1 round or next roll",), {"no_action": True, "rounds": 1, "next_roll": True}),
+]
+
+
+@pytest.mark.parametrize(("spellings", "fields"), READINGS)
+def test_each_part_is_read_and_read_back(spellings, fields):
+    effect = Effect(name="Hex", **fields)
+    for typed in (*spellings, written(effect)):
+        assert read_effect("Hex", typed) == effect
+    assert read_effect("Hex", does(effect), names={"hideandseek"}) == effect
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("takes 1", ["take 1 a round", "takes +1"]),
+        ("deals 2", ["deals +2"]),
+        ("+1 on damage", ["deals +1"]),
+        ("attack +1", ["+1 on attack", "attacks +1"]),
+        ("deals +1, absorbz 3", ["absorbz 3", "absorbs 5"]),
+        ("dealz +1", ["deals +1"]),
+        ("2 ronds", ["2 rounds"]),
+        ("sings loudly", ["sings loudly", "no action"]),
+        ("take lots a round", ["take 1 a round"]),
+        ("1 round, 2 rounds", ["Keep one"]),
+        ("0 rounds", ["from 1 to 1,000"]),
+        ("+1 on rolls, " * 21, ["20 parts"]),
+    ],
+)
+def test_a_bad_part_is_named_with_a_right_one(typed, said):
+    with pytest.raises(Refusal) as refused:
+        read_effect("Hex", typed)
+    assert all(words in explain(refused.value) for words in said)
+
+
+def test_an_effect_is_known_by_name_or_given_with_its_parts():
+    known = [Effect(name="Poisoned", harm="1")]
+    assert read_named(" poisoned", known) is known[0]
+    assert read_named("Poisoned: take 2 a round", known) == Effect(name="Poisoned", harm="2")
+    assert read_named("Marked:", known) == Effect(name="Marked")
+    for typed, said in (("Poisened", "Did you mean Poisoned"), ("Wet", "Add a colon")):
+        with pytest.raises(Refusal) as refused:
+            read_named(typed, known)
+        assert said in explain(refused.value)
+
+
+def test_any_words_give_a_refusal_or_an_effect_that_is_read_back():
+    rng, accepted = random.Random(1), 0
+    words = " ".join(typed for spellings, _ in READINGS for typed in spellings).split()
+    for _ in range(4000):
+        opening = rng.choice(["", "no ", "+1 on ", "weak to ", "take "])
+        try:
+            effect = read_effect("Hex", opening + " ".join(rng.choices(words, k=rng.randint(1, 4))))
+        except Refusal as refusal:
+            assert explain(refusal)
+        else:
+            accepted += 1
+            assert read_effect("Hex", written(effect)) == effect
+    assert accepted > 100

@@ -1,0 +1,144 @@
+"""Valid rulebooks made at random. Together they use all of the language."""
+
+import random
+from itertools import pairwise
+
+from bot.rules.core import limits
+
+DICE = {"d20": (1, 20), "d6": (1, 6), "2d6": (2, 12), "1-100": (1, 100), "2d20kh1": (1, 20), "d8-3": (-2, 5)}
+AMOUNTS = ("0", "1", "1", "2", "3", "d3", "d4-2", "damage", "damage x2", "damage + 1", "damage - 1", "the roll - 8")
+STATS = ("rolls", "attack", "defence", "heal", "magic")
+ACTIONS = ("Smite", "Hack and Slash", "Rally", "Potion", "Volley 2")
+ROLES = ("Tank", "Mage", "Elite")
+EFFECTS = ("Burning", "Blessed", "Dazed", "Warded", "Hit and Run", "Marked")
+PARTS = (
+    ("deals +1", "deals -1"),
+    ("takes +1", "takes -1"),
+    ("take 1 a round", "take d3 a round"),
+    ("heal 1 a round", "heal d2 a round"),
+    ("absorbs 1", "absorbs 3"),
+    ("untouchable",),
+    ("weak to fire", "resists fire", "immune to fire"),
+    ("attacks +1", "attacks -1"),
+    ("no Heal", "no Attack", "no Smite"),
+    ("no action",),
+)
+
+
+def random_rulebook(rng: random.Random) -> str:
+    on_terath, defence = rng.random() < 0.25, rng.random() < 0.35
+    die = "d20" if on_terath else rng.choice(["d20", *DICE])
+    lines = [f"Name: Random {rng.randrange(1000)}", f"Health: {rng.randint(2, 6)}", f"Die: {die}"]
+    lines += ["Based on: Terath"] * on_terath
+    lines.append(f"Guards: {'no' if defence or rng.random() < 0.4 else 'yes'}")
+    optional = (
+        f"Damage: {rng.choice(['2', 'd3'])}",
+        f"Enemies: {rng.choice(['first', 'last', 'mixed'])}",
+        f"Order: {rng.choice(['roster', 'roll', 'free'])}",
+        f"Revived: gain {rng.choice(EFFECTS)}",
+        f"Down: {rng.randint(1, 2)} rounds",
+    )
+    lines += [line for line in optional if rng.random() < 0.3]
+
+    def table(name, verbs, options=(), opposed=0.25):
+        lines.extend(_table(rng, name, DICE[die], verbs, list(options), opposed=rng.random() < opposed))
+
+    harm, help_ = ("deal", "deal", "deal", "deal", "inflict", "inflict", "defeat"), ("heal", "heal", "grant")
+    if not on_terath or rng.random() < 0.5:
+        table("Attack", harm, _options(rng) if rng.random() < 0.2 else ())
+    if rng.random() < 0.2 and not any(line.startswith("Attack (") and "only" in line for line in lines):
+        table("Attack", harm, ["only Mage"])
+    if rng.random() < 0.6:
+        table("Heal", help_, _options(rng), opposed=0.05)
+    for name in rng.sample(ACTIONS, rng.randint(0, 3)):
+        table(name, rng.choice([harm, harm, help_, ()]), _options(rng), opposed=0.15)
+    if defence:
+        table("Defence", ("take", "take", "deal", "inflict"), opposed=0)
+        if rng.random() < 0.3:
+            table("Defence", ("take", "deal"), ["only Tank"], opposed=0)
+    elif (draw := rng.random()) < 0.15:
+        lines.append("Enemy attack: none")
+    elif draw < 0.6:
+        table("Enemy attack", harm, rng.choice([(), (), ["2 targets"], ["everyone"], ["adds magic"]]))
+    if (draw := rng.random()) < 0.1:
+        lines.append("Enemy attack (only Elite): none")
+    elif draw < 0.35:
+        table("Enemy attack", harm, ["only Elite"])
+    lines += [f"Role {name}: {_role(rng)}" for name in ROLES]
+    lines += [f"Effect {name}: {_effect(rng)}" for name in EFFECTS]
+    return "\n".join(lines)
+
+
+def _options(rng):
+    kinds = (
+        ("2 targets", "3 targets", "everyone"),
+        ("1 a fight", "2 a fight"),
+        ("every 2 rounds", "every 3 rounds"),
+        ("only Mage", "only Tank or Mage"),
+        ("free",),
+        ("adds magic", "adds attack"),
+    )
+    return [rng.choice(kind) for kind in kinds if rng.random() < 0.25]
+
+
+def _table(rng, name, faces, verbs, options, *, opposed):
+    low, high = faces
+    heads = [head for head in (f"natural {low}", f"natural {high - 1} to {high}") if rng.random() < 0.3]
+    if opposed:
+        options.append("opposed")
+        rare = (f"natural {high} against {low}", f"against natural {high}", "tie", "lose", "win by 3+", "lose by 4+")
+        heads += ["win", *(head for head in rare if rng.random() < 0.4)]
+    elif rng.random() < 0.15:
+        heads.append("any")
+    else:
+        starts = sorted(rng.sample(range(low + 1, high + 1), rng.randint(1, 3)))
+        heads += [f"{starts[0] - 1} or less", f"{starts[-1]}+"]
+        heads += [f"{start} to {following - 1}" for start, following in pairwise(starts)]
+    heading = f"{name} ({', '.join(options)}):" if options else f"{name}:"
+    return [heading, *(f"{head}: {_outcomes(rng, verbs)}" for head in heads)]
+
+
+def _outcomes(rng, verbs):
+    said = []
+    for verb in rng.choices([*verbs, *verbs, "take", "regain", "gain"], k=rng.choice([0, 1, 1, 1, 2, 3])):
+        if verb in ("inflict", "grant", "gain"):
+            said.append(f"{verb} {rng.choice(EFFECTS)}")
+        elif verb == "take" and "heal" in verbs:
+            said.append("take 1")
+        else:
+            said.append(verb if verb == "defeat" else f"{verb} {rng.choice(AMOUNTS)}")
+    return (", ".join(said) or "miss") + (' "Well, well"' if rng.random() < 0.1 else "")
+
+
+def _bonus(rng):
+    return f"{rng.choice([-3, -1, 1, 2, 5]):+} on {rng.choice(STATS)}"
+
+
+def _role(rng):
+    parts = (f"health {rng.randint(1, 8)}", "die d12", "damage d3", _bonus(rng), "deals +1", "takes -1")
+    return ", ".join(part for part in parts if rng.random() < 0.35)
+
+
+def _effect(rng):
+    parts = [rng.choice(kind) for kind in rng.sample(PARTS, rng.randint(0, 2))]
+    parts += [_bonus(rng)] * (rng.random() < 0.5)
+    return ", ".join([*parts, *rng.choice([[], ["1 round"], ["2 rounds"], ["next roll"], ["2 rounds", "next roll"]])])
+
+
+def full_sized() -> str:
+    """As many tables, roles and effects as there may be, and nearly as many characters."""
+    lines = ["Name: Full Sized", "Health: 40", "Damage: d4", "Guards: yes", "Revived: gain Effect 0"]
+    skills = [f"Skill {n} ({n % 3 + 1} targets, {n + 1} a fight)" for n in range(limits.TABLES - 3)]
+    for number, name in enumerate(["Attack", "Heal", "Enemy attack", *skills]):
+        verb, gives = ("heal", "grant") if number % 4 == 1 else ("deal", "inflict")
+        lines += [f"{name}:", "nat 1: miss", "1-7: miss"]
+        for total in range(8, 21):
+            amount = ("1", "d4", "damage + 1")[total % 3]
+            lines.append(f"{total}: {verb} {amount}, {gives} Effect {(number * 7 + total) % limits.BOOK_EFFECTS}")
+    lines += [f"Role Class {n}: health {30 + n}, +{n % 4 + 1} on attack, deals +1" for n in range(limits.ROLES)]
+    lasting = [part for kind in PARTS[:5] for part in kind]
+    lines += [
+        f"Effect Effect {n}: {lasting[n % len(lasting)]}, {n % 3 - 1 or 2:+} on rolls, {n % 3 + 1} rounds"
+        for n in range(limits.BOOK_EFFECTS)
+    ]
+    return "\n".join(lines)

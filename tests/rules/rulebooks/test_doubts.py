@@ -1,0 +1,48 @@
+import pytest
+
+from bot.rules.rulebooks.doubts import doubts
+from bot.rules.rulebooks.reader import read
+from bot.text.facts import lines
+from bot.text.rulebooks.starters import STARTERS
+
+BASE = "Name: Ours\nAttack:\n1-10: take 1\n11+: deal 1\n"
+
+
+def warnings(text):
+    return [line.text for doubt in doubts(read(text)) for line in lines(doubt, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (BASE + "Smite:\n1-5: take 1\n6+: deal 2", "nobody will use Smite"),
+        (BASE + "Heal:\n1-5: gain Tired\n6+: heal 2\nEffect Tired: no Heal", "nobody will use Heal"),
+        (BASE + "Healing:\nany: heal 1", "“Heal”"),
+        (BASE + "Defnce:\nany: deal 1", "“Defence”"),
+        (BASE + "Enemy attacks:\nany: deal 1", "“Enemy attack”"),
+        (BASE + "Role Knight: +1 on atack", "Did you mean “attack”"),
+        (BASE + "Zap (adds magic):\nany: deal 1\nRole Mage: +1 on Zap", "Put the bonus on magic"),
+        (BASE + "Effect Tired: no Atack", "“no Attack”"),
+        (BASE + "Effect Dazed: no action, next roll", "changes none"),
+        (BASE + "Damage: 2", "deal damage"),
+        (BASE + "natural 100: deal 2", "cannot show"),
+        (BASE + "natural 18+: deal 2\nnatural 20: deal 3", "“natural 20” never"),
+        ("Name: Ours\nBased on: Terath\nDie: d100", "Attack and Heal"),
+    ],
+)
+def test_each_doubt(text, said):
+    [warning] = warnings(text)
+    assert said in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(starter.text for starter in STARTERS.values()),
+        BASE + "Role Scout: +5 on stealth\nReckless:\n1-5: miss\n6+: deal 3, take 1",
+        "Name: Ours\nRole Mage:\nAttack (only Mage):\nany: deal 1\nPunch:\n1-5: take 1\n6+: deal 1",
+        "Name: Ours\nBased on: Terath\nDamage: 2\nEffect Tired: no Heal, -1 on defence",
+    ],
+)
+def test_no_doubt(text):
+    assert warnings(text) == []
