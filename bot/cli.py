@@ -20,6 +20,7 @@ from bot.host.serve import serve
 from bot.storage.connecting import caveat
 from bot.storage.errors import StorageError
 from bot.storage.urls import parse_url
+from bot.text.rulebooks.starters import STARTERS
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and give its exit code."""
     args = _parser().parse_args(argv)
     try:
-        return _demo(args.rules, args.port) if args.command == "demo" else _run(args)
+        return _demo(args.rules, args.port, args.rulebook) if args.command == "demo" else _run(args)
     except (ConfigError, HostError, StorageError) as error:
         print(error, file=sys.stderr)
         return EXIT_BAD_CONFIG if isinstance(error, ConfigError) else 1
@@ -89,13 +90,15 @@ def _create_bot(config: Config) -> discord.AutoShardedClient:
     return create_bot(config)
 
 
-def _demo(rules: str, port: int | None) -> int:
+def _demo(rules: str, port: int | None, starter: str | None) -> int:
+    if starter and rules != "preroll":
+        raise HostError("A rulebook is for pre-roll fights; leave out --rules or --rulebook.")
     if find_spec("simcord") is None:
         raise HostError("The demo needs Preroll's demo extra; in its folder, run: python3 scripts/run.py demo")
     from bot.demo import run
 
     set_up_logging(Config(), logging.WARNING)
-    return run(rules, port)
+    return run(rules, port, starter)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -110,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
 
     demo = command("demo", "play a fight in your browser, with no token")
     demo.add_argument("--rules", choices=["preroll", "d20"], default="preroll", help="the rule set")
+    demo.add_argument("--rulebook", choices=list(STARTERS), help="a pre-roll fight under this starter")
     demo.add_argument("--port", type=_number("a port from 1 to 65535", 2**16), metavar="N", help="the page's port")
     backup = command("backup", "copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")

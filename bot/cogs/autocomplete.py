@@ -9,16 +9,15 @@ import discord
 from discord.app_commands import Choice
 
 from bot.delivery.dispatcher import Dispatcher, caller_of
-from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.rulebook import Aim
-from bot.rules.core.settings import Settings
 from bot.rules.core.state import Result, Side
 from bot.rules.parsing.lists import after_last_item, separator
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
 from bot.rules.sight import AttackEntry, Sight
 from bot.service.parties import LAST
+from bot.service.rulebooks import NONE
 from bot.storage.errors import StorageError
 from bot.text import help
 from bot.text.catalog import VOCABULARIES
@@ -201,7 +200,18 @@ async def starting_party(dispatcher: Dispatcher, interaction: discord.Interactio
 
 
 @_completer
+async def rulebook(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+    return [(each, each) for each in matching(await dispatcher.rulebooks.names(caller_of(interaction).guild), typed)]
+
+
+@_completer
+async def rulebook_or_none(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+    labels = {NONE: f"{NONE}{LABEL_BREAK}Terath's rules"}
+    found = matching([NONE, *await dispatcher.rulebooks.names(caller_of(interaction).guild)], typed)
+    return [(labels.get(each, each), each) for each in found]
+
+
+@_completer
 async def topic(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
-    step = await dispatcher.fights.latest(caller_of(interaction).channel)
-    rules = step.rules if step and not step.ended else DEFAULT
-    return [(each, each) for each in matching(help.topics(rules.key, Settings()), typed)]
+    in_force = await dispatcher.rulebooks.in_force(caller_of(interaction))
+    return [(each, each) for each in matching(help.topics(*in_force), typed)]

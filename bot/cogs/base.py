@@ -2,10 +2,13 @@
 
 from enum import StrEnum
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.delivery.api import SEND_ERRORS
 from bot.delivery.dispatcher import Dispatcher
+from bot.rules.core.errors import Refusal
 
 AS = "Who acts; by default your character, or whoever is up"
 
@@ -31,3 +34,11 @@ def labelled(**labels: str) -> list[app_commands.Choice[str]]:
 def given(**options: int | str | None) -> dict[str, str]:
     """The options that were filled in, as a rule set's sheet takes them."""
     return {name: str(value) for name, value in options.items() if value is not None}
+
+
+async def download(file: discord.Attachment) -> bytes:
+    """Check its size first."""
+    try:
+        return await file.read()
+    except SEND_ERRORS:
+        raise Refusal("file_not_given") from None

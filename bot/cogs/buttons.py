@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.cogs import importing, writing
+from bot.cogs import importing, rulebook, writing
 from bot.cogs.base import BaseCog
 from bot.cogs.playing import join
 from bot.cogs.presses import Press, filled
@@ -187,6 +187,7 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.END: lambda request, press: request.play(End(press.number(0))),
     Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
+    Verb.RULEBOOK: rulebook.pressed,
     Verb.PLAN: writing.plan_pressed,
     Verb.WRITE: writing.write_pressed,
     Verb.EMOTE: writing.emote_pressed,

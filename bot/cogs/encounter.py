@@ -36,11 +36,12 @@ class Encounter(BaseCog):
         title="A name for the fight",
         enemies="Pre-roll: when the enemies go",
         party="A saved party, or last for this channel's previous players",
+        rulebook="Pre-roll: a saved rulebook, or none for Terath's rules; by default the server's",
     )
     @app_commands.choices(
         rules=labelled(**{key: words.title for key, words in VOCABULARIES.items()}), enemies=choices(EnemyOrder)
     )
-    @app_commands.autocomplete(party=autocomplete.starting_party)
+    @app_commands.autocomplete(party=autocomplete.starting_party, rulebook=autocomplete.rulebook_or_none)
     async def start(
         self,
         interaction: discord.Interaction,
@@ -48,6 +49,7 @@ class Encounter(BaseCog):
         title: str | None = None,
         enemies: str | None = None,
         party: str | None = None,
+        rulebook: str | None = None,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
             caller = request.caller
@@ -56,7 +58,8 @@ class Encounter(BaseCog):
             move = Start(title, {} if enemies is None else {"enemies": enemies})
             if saved is not None:
                 move = replace(move, party=saved.under(rules), in_words=saved.in_words)
-            step = await self.dispatcher.fights.start(caller, rules, server.defaults, move)
+            edition = await self.dispatcher.rulebooks.for_start(caller.guild, rules, rulebook)
+            step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             await request.tell(parties.withheld(saved) if saved else [])

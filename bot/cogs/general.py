@@ -6,13 +6,12 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog
 from bot.cogs.options import changes, with_settings
-from bot.rules.catalog import DEFAULT
-from bot.rules.core.visibility import Reader
 from bot.rules.moves.free_rolls import RollDice, roll_dice
 from bot.text import help
 from bot.text.dice import roll_line
 from bot.text.lines import Line
 from bot.text.settings import house_rules
+from bot.views import rulebooks
 from bot.views.markup import Text, render
 from bot.views.posts import posts_of
 from bot.views.status import status
@@ -40,16 +39,16 @@ class General(BaseCog):
     @app_commands.autocomplete(topic=autocomplete.topic)
     async def help(self, interaction: discord.Interaction, topic: str | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
-            step = await self.dispatcher.fights.latest(request.caller.channel)
-            if step and not step.ended:
-                rules, settings = step.rules.key, step.sight(Reader.EVERYONE).settings
-            else:
-                rules, settings = DEFAULT.key, (await self.dispatcher.servers.settings(request.caller.guild)).defaults
-            await request.tell(help.page(rules, settings, topic))
+            rules, settings, book = await self.dispatcher.rulebooks.in_force(request.caller)
+            await request.tell(help.page(rules, settings, book, topic))
 
     @app_commands.command(description="The server's house rules, copied into each new encounter")
     @app_commands.default_permissions(manage_guild=True)
-    @app_commands.describe(gm_role="Only this role may start fights; @everyone lets anyone")
+    @app_commands.describe(
+        gm_role="Only this role may start fights; @everyone lets anyone",
+        rulebook="The rulebook of new pre-roll fights, or none for Terath's rules",
+    )
+    @app_commands.autocomplete(rulebook=autocomplete.rulebook_or_none)
     @with_settings
     async def settings(
         self,
@@ -69,12 +68,16 @@ class General(BaseCog):
         beat: int | None = None,
         emotes: str | None = None,
         gm_role: discord.Role | None = None,
+        rulebook: str | None = None,
     ) -> None:
         wanted = changes(locals())
         async with self.dispatcher.request(interaction) as request:
-            server = await self.dispatcher.servers.change(request.caller, wanted, gm_role.id if gm_role else None)
+            server, usual = await self.dispatcher.rulebooks.change_defaults(
+                request.caller, wanted, gm_role.id if gm_role else None, rulebook
+            )
             heading = Line("This server's defaults", "· copied into each new encounter", "⚙️")
             role = Text(
                 f"**gm\\_role:** {f'<@&{server.gm_role}>' if server.gm_role else 'anyone'} · Who may start a fight"
             )
-            await request.reply.private(posts_of([*render([heading, *house_rules(server.defaults)]), role]))
+            lines = [heading, *house_rules(server.defaults), rulebooks.default(usual)]
+            await request.reply.private(posts_of([*render(lines), role]))

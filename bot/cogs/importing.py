@@ -3,7 +3,7 @@
 import discord
 
 from bot import rosters
-from bot.delivery.api import SEND_ERRORS
+from bot.cogs.base import download
 from bot.delivery.dispatcher import Request
 from bot.rosters import Roster, RosterError
 from bot.rules.core.errors import Refusal
@@ -94,7 +94,4 @@ async def _swap_added(request: Request, current: Step, first: int, last: int, ch
 async def _download(file: discord.Attachment) -> bytes:
     if file.size > rosters.MAX_BYTES:
         raise Refusal("file_too_large")
-    try:
-        return await file.read()
-    except SEND_ERRORS:
-        raise Refusal("file_not_given") from None
+    return await download(file)

@@ -26,6 +26,7 @@ from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
 from bot.service.retelling import Retelling
+from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
 from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
@@ -154,6 +155,7 @@ class Dispatcher:
         self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
+        self.rulebooks = Rulebooks(self.fights, self.servers)
         self.retelling = Retelling(store)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)

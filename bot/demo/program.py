@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.demo.page import PortRefused
-from bot.demo.scenes import SCENES
+from bot.demo.scenes import scene_of
 from bot.demo.stage import open_stage
 
 _GREETING = """\
@@ -20,22 +20,22 @@ The demo is ready. Open this whole address in your browser:
 Nothing is kept, and nothing reaches Discord. Ctrl-C stops it."""
 
 
-def run(rules: str, port: int | None) -> int:
+def run(rules: str, port: int | None, starter: str | None = None) -> int:
     """Serve the demo until it is told to stop, and give the exit code."""
     try:
-        asyncio.run(_serve(rules, port))
+        asyncio.run(_serve(rules, port, starter))
     except PortRefused:
         print(f"Port {port} is in use or not allowed; choose another, or leave out --port.", file=sys.stderr)
         return 1
     return 0
 
 
-async def _serve(rules: str, port: int | None) -> None:
+async def _serve(rules: str, port: int | None, starter: str | None) -> None:
     with _stop_signals() as stop:
-        async with open_stage(rules, port) as preview:
+        async with open_stage(rules, port, starter=starter) as preview:
             if stop.is_set():
                 return
-            print(_GREETING.format(url=preview.url, advice=SCENES[rules].advice), flush=True)
+            print(_GREETING.format(url=preview.url, advice=scene_of(rules, starter).advice), flush=True)
             # The page has a button of its own to end the session.
             endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for waiting in (await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED))[1]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bot.text.rulebooks.starters import STARTERS
+
 GM = "GM"
 PLAYERS = ("Ash", "Bryn", "Cora")
 
@@ -36,7 +38,11 @@ class Scene:
     advice: str
     """What the greeting tells a newcomer to do."""
     opening: Opening | None = None
+    rulebook: str | None = None
+    """The text of one, which the GM saves first."""
 
+
+_ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
 
 SCENES = {
     "preroll": Scene(
@@ -84,6 +90,23 @@ SCENES = {
 | Ogre   |        | 22     |       |         | str=4        |          | 9  | 2     | 1d10   | melee  | bludgeoning |
 | Archer |        | 9      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
 """,
-        'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.',
+        _ROLL_FIRST,
     ),
 }
+
+_UNDER_A_RULEBOOK = """
+| Name   | Side    | Owner  | Count |
+| Ash    | players | {Ash}  |       |
+| Bryn   | players | {Bryn} |       |
+| Cora   | players | {Cora} |       |
+| Troll  | enemies |        |       |
+| Bandit | enemies |        | 2     |
+"""
+
+
+def scene_of(rules: str, starter: str | None = None) -> Scene:
+    """With a `starter`, a pre-roll fight under that rulebook."""
+    if starter is None:
+        return SCENES[rules]
+    advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
+    return Scene("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=STARTERS[starter].text)

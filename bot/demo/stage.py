@@ -11,18 +11,21 @@ import simcord
 from bot.app import create_bot
 from bot.config import Config, DatabaseConfig, DiscordConfig
 from bot.demo.page import serve_page
-from bot.demo.scenes import GM, PLAYERS, SCENES
+from bot.demo.scenes import GM, PLAYERS, Scene, scene_of
 from bot.rules.core.play import Roller
+from bot.rules.rulebooks.reader import read
 from bot.service.fights import fair_die
 
 _PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
 
 
 @asynccontextmanager
-async def open_stage(rules: str, port: int | None = None, roller: Roller = fair_die) -> AsyncIterator[simcord.Preview]:
+async def open_stage(
+    rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
+) -> AsyncIterator[simcord.Preview]:
     """The fight waits for one press, and the page opens as the GM sees it. The `roller` has the dice from then on."""
     async with _simulated_bot() as env:
-        channel, members = await _set_up(env, rules)
+        channel, members = await _set_up(env, rules, scene_of(rules, starter))
         _give_dice(env, roller)
         async with serve_page(env, channel, members, port) as preview:
             yield preview
@@ -43,14 +46,19 @@ async def _simulated_bot() -> AsyncIterator[simcord.Env]:
             await bot.close()
 
 
-async def _set_up(env: simcord.Env, rules: str) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
-    scene, guild = SCENES[rules], env.create_guild("Demo")
+async def _set_up(
+    env: simcord.Env, rules: str, scene: Scene
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    guild = env.create_guild("Demo")
     channel = guild.create_text_channel("arena")
     officers = guild.create_role("Officers", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user(GM), roles=[officers])
     players = {name: guild.add_member(env.create_user(name)) for name in PLAYERS}
     roster = scene.roster.format_map({name: player.mention for name, player in players.items()})
-    await gm.slash(channel, "encounter start", rules=rules, title=scene.title)
+    chosen = {"rulebook": read(scene.rulebook).name} if scene.rulebook else {}
+    if scene.rulebook:
+        await gm.slash(channel, "rulebook save", file=("rulebook.txt", scene.rulebook.encode()))
+    await gm.slash(channel, "encounter start", rules=rules, title=scene.title, **chosen)
     await gm.slash(channel, "combatant import", text=roster)
     if opening := scene.opening:
         dice = iter(opening.dice)

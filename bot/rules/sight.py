@@ -53,6 +53,7 @@ class Sight:
         self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
         self.reader, self.encounter = reader, encounter
+        self.book = fight.book
         self.last_gm = fight.last_gm if fight.last_gm in fight.gms else fight.gms[0]
         self.panels = self._rules.presentation.panels(fight)
         self.maker = maker  # the name of the member who made the step that led here

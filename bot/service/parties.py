@@ -12,9 +12,10 @@ from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.moves.joining import Add, as_recruit
-from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, starts
+from bot.rules.parsing.names import checked, fold
 from bot.service.fights import Fights
 from bot.service.memory import Locks
+from bot.service.saved import called, keeps, means, meant
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
 from bot.storage.records import PartyRow
@@ -66,9 +67,7 @@ class _Access:
         return _opened(row, saved, Reader.GM if entitled else Reader.EVERYONE)
 
     def named(self, typed: str, *, exactly: bool = False) -> PartyRow:
-        key = fold(clean(typed))
-        found = _called(self.rows, typed)
-        found = found or [row for row in self.rows if key and not exactly and starts(fold(row.name), key)]
+        found = called(self.rows, typed) if exactly else meant(self.rows, typed)
         if len(found) == 1:
             return found[0]
         if not self.rows:
@@ -98,7 +97,7 @@ class Parties:
 
     async def for_start(self, caller: Caller, typed: str) -> Party:
         """A saved party, or for "last" the players of this channel's previous fight."""
-        if not _means_last(typed):
+        if not means(LAST, typed):
             return await self.find(caller, typed)
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
@@ -117,15 +116,15 @@ class Parties:
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="save_party")
         name = checked(typed, "party_name")
-        if _means_last(name):
+        if means(LAST, name):
             raise Refusal("party_called_last")
         saved = encode(_as_prepared(step, side))
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
         async with self._locks[caller.guild]:
             rows = await self._store.parties(caller.guild)
-            old = next(iter(_called(rows, name)), None)
-            if old and not _keeps(caller, old):
+            old = next(iter(called(rows, name)), None)
+            if old and not keeps(caller, old):
                 raise Refusal("party_overwrite", name=old.name)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
@@ -149,7 +148,7 @@ class Parties:
     async def delete(self, caller: Caller, typed: str) -> Party:
         async with self._locks[caller.guild]:
             row = (await self._access(caller)).named(typed, exactly=True)  # there is no undo for this
-            if not _keeps(caller, row):
+            if not keeps(caller, row):
                 raise Refusal("party_delete", name=row.name)
             await caller.require_awaited()
             await self._store.delete_party(caller.guild, row.key)
@@ -190,12 +189,6 @@ def _whole(row: PartyRow) -> Party:
     return _opened(row, decode_party(row.members, row.format), Reader.GM)
 
 
-def _called(rows: list[PartyRow], typed: str) -> list[PartyRow]:
-    """By name rather than by key, since a key was folded by whichever version saved it."""
-    name = clean(typed)
-    return [row for row in rows if row.name == name] or [row for row in rows if fold(row.name) == fold(name)]
-
-
 def _as_prepared(step: Step, side: Side | None) -> SavedParty:
     """A party keeps the secrecy that it was prepared with, whatever the fight has revealed since."""
     fight = step.fight
@@ -209,12 +202,3 @@ def _as_prepared(step: Step, side: Side | None) -> SavedParty:
 def _held_back(combatant: Combatant) -> bool:
     """A player's character who has made their entrance is one of the party from then on."""
     return combatant.hidden or (combatant.reserve and combatant.owner is None)
-
-
-def _means_last(typed: str) -> bool:
-    """A phone may send the whole autocomplete label rather than its value."""
-    return fold(clean(typed).partition(LABEL_BREAK)[0]) == LAST
-
-
-def _keeps(caller: Caller, row: PartyRow) -> bool:
-    return row.saver == caller.member or caller.manager

@@ -42,7 +42,7 @@ def _(event: events.Started, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.Started, sight: Sight) -> list[Line]:
-    detail = f"· {VOCABULARIES[sight.rules].title} rules · GM:"
+    detail = "· " + dotted(f"{VOCABULARIES[sight.rules].title} rules", sight.book.name, "GM:")
     return [Line(sight.title or "A fight is starting", detail, "⚔️", member=event.gm)]
 
 

@@ -2,19 +2,21 @@
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
-from bot.rules.core.settings import SETTINGS, Settings, used_by
+from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.rules.core.settings import Settings
 from bot.rules.parsing.names import fold, starts
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
 
+_REACT = Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️")
 _PLAYING = [
     Line("Join", "puts you in the fight. You are pinged when you are next, and again when you are up.", "🙋"),
     Line("On your turn,", "pick from the menu on your card or press Act. Done ends the turn.", "✍️"),
     Line("Write", "posts your emote under your character's name, and ends the turn too.", "🎭"),
     Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
-    Line("React", "works at any time, and shows what each choice would do before you pick it.", "🛡️"),
+    _REACT,
     Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
 ]
 _RUNNING = [
@@ -27,32 +29,52 @@ _RUNNING = [
     ),
     Line("Tell it:", "Write narrates. Hold stops plans and timers while you think; it is under More."),
     Line("Prepare:", "/encounter forecast gives the odds, and /party save keeps a roster for next time."),
+    Line("Your own rules:", "/rulebook new turns your guild's table of results into a rulebook."),
     Line(
         "Finish:",
         "/encounter end posts the recap. /encounter story is for your forum, and /encounter export has the log.",
     ),
 ]
+_RULEBOOKS = [
+    Line("A rulebook", "is your guild's table of results as a short text. The bot then rolls and plays by it.", "📖"),
+    Line("Write one:", "/rulebook new opens a starter in a form. Change its name and its rows, and send it."),
+    Line("A table", "is a heading such as “Attack:”, then a row on each line, such as “1-9: miss” and “10+: deal 1”."),
+    Line("A row reads", "7, 2-10, 18+, 5 or less, any, or natural 20; if opposed, win, tie, lose or win by 5+."),
+    Line("To the target:", "deal 2, heal d4, inflict or grant an effect, defeat, or nothing."),
+    Line("To the roller:", "take 1, regain 1, or gain an effect."),
+    Line("After a table's name,", "in brackets: opposed, 3 targets, everyone, 2 a fight, every 3 rounds, free."),
+    Line("Enemies", "roll on “Enemy attack:”, or their target on “Defence:”; with neither, they roll on Attack."),
+    Line("An effect:", "“Effect Burning: take 1 a round, 2 rounds”."),
+    Line("A role:", "“Role Knight: health 8, +1 on attack”. “Smite (only Knight):” is then a table for it alone."),
+    Line("Play it:", "/encounter start rulebook: names it for one fight, and /settings rulebook: for all."),
+    Line("Look it up:", "/rulebook show gives anyone its tables, with each row's chance."),
+]
 
 
-def topics(rules: str, values: Settings) -> dict[str, list[Line]]:
+def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]]:
     """The pages for a fight under these rules. The other rule sets' pages go by their longer names."""
-    own = VOCABULARIES[rules].help(values)
-    pages = {"playing": _PLAYING, **own, "settings": house_rules(values, used_by(rules)), "gm": _RUNNING}
+    own = VOCABULARIES[rules].help(values, book)
+    playing = [line for line in _PLAYING if line is not _REACT or VOCABULARIES[rules].reacts(book)]
+    settings = house_rules(values, RULE_SETS[rules].settings_used(book))
+    pages = {"playing": playing, **own, "settings": settings, "gm": _RUNNING, "homebrew": _RULEBOOKS}
     for key, words in VOCABULARIES.items():
-        found = own if key == rules else words.help(RULE_SETS[key].adopt(Settings()))
+        found = own if key == rules else words.help(RULE_SETS[key].adopt(Settings()), TERATH)
         pages[key] = found["rules"]
         if key != rules:
             pages |= {f"{key} {topic}": lines for topic, lines in found.items() if topic != "rules"}
     return pages
 
 
-def page(rules: str, values: Settings, topic: str | None) -> list[Line]:
-    pages = topics(rules, values)
+def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> list[Line]:
+    pages = topics(rules, values, book)
     if topic is None:
         usual = RULE_SETS[rules].adopt(Settings())
-        house = house_rules(values, (name for name in SETTINGS if getattr(values, name) != getattr(usual, name)))
+        house = house_rules(
+            values,
+            (name for name in RULE_SETS[rules].settings_used(book) if getattr(values, name) != getattr(usual, name)),
+        )
         return [
-            *_PLAYING,
+            *pages["playing"],
             Line(),
             Line(f"The {VOCABULARIES[rules].title} rules"),
             *pages["rules"],

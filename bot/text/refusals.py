@@ -201,7 +201,6 @@ _SHARED = {
     "nobody_to_save": "There is nobody to save. Add combatants first.",
     "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
     "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
-    "rulebook_changed": "That rulebook has just been replaced or deleted. See /rulebook list, and try again.",
     "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
     "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
@@ -210,6 +209,21 @@ _SHARED = {
     "file_too_large": "A roster file holds up to 1 MB. Save just the roster's sheet as CSV, and import that.",
     "draft_too_large": "That roster is too long to keep as a draft. Import it in parts.",
     "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
+    # Saved rulebooks
+    "no_rulebooks": "This server has no rulebook yet. Start one with /rulebook new.",
+    "unknown_rulebook": "No one rulebook is called {typed:quoted}. Pick from {names:or}.",
+    "rulebook_changed": "That rulebook has been replaced or deleted. See /rulebook list, and try again.",
+    "rulebook_unused": "A rulebook is for pre-roll fights, not {rules:title} ones. Leave out one of the two.",
+    "rulebook_called_none": "The name “none” always means Terath's rules. Change the Name line.",
+    "rulebook_overwrite": "Only whoever saved {name}, or a server manager, can replace it. For a copy, rename it.",
+    "rulebook_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
+    "too_many_rulebooks": "A server keeps up to {most} rulebooks. Make room with /rulebook delete.",
+    "rulebook_draft_gone": "Newer texts of yours have taken that one's place. Press Edit under the latest.",
+    "rulebook_file_too_large": "A rulebook holds up to {most:,} characters, and that file has more. Shorten it.",
+    "rulebook_not_text": (
+        "I can only read a plain text file. Save it as .txt, or copy its text into the form that /rulebook save opens."
+    ),
+    "rulebook_picture": "I cannot read a picture. Type its table into one of the starters of /rulebook new.",
     # The forecast
     "forecast_needs_players": (
         "A forecast needs players who are standing, and neither hidden nor away. "

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.rules.core.choices import Panel
 from bot.rules.core.plans import Intent, Stake
+from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
 from bot.text.lines import Line
 
@@ -23,7 +24,8 @@ class Vocabulary:
     pointer: str  # what to use instead, for someone who tries another rule set's command
     menu_title: Callable[[str, Panel], str]
     questions: Mapping[str, Question]  # by the field of the move that they fill
-    help: Callable[[Settings], Mapping[str, list[Line]]]  # by topic; "rules" comes first, and is a plain /help's
+    help: Callable[[Settings, Rulebook], Mapping[str, list[Line]]]  # by topic; a plain /help has the first, "rules"
+    reacts: Callable[[Rulebook], bool] = lambda book: True  # whether React has anything to offer
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
     stake: Callable[[Intent, Stake], str] = lambda intent, stake: ""  # what a plan is written for

@@ -44,6 +44,7 @@ class Verb(StrEnum):
     EMOTE = "emote"
     HOLD = "hold"
     RESUME = "resume"
+    RULEBOOK = "rulebook"
 
 
 class Life(IntEnum):

@@ -60,3 +60,8 @@ def test_a_port_in_use_gets_one_sentence(tmp_path):
             out, err = program.communicate(timeout=PATIENCE)
     assert (program.returncode, out) == (1, "")
     assert err == f"Port {port} is in use or not allowed; choose another, or leave out --port.\n"
+
+
+def test_it_opens_under_a_starter(tmp_path):
+    with demo(tmp_path, "--rulebook", "bands") as program:
+        assert "/rulebook show" in greeting(program)

@@ -51,6 +51,11 @@ def test_postgres_trouble_is_explained_without_the_password(preroll, monkeypatch
     assert ("cannot be reached" if has_driver else "needs the asyncpg package") in line
 
 
+def test_the_demo_has_no_rulebook_under_d20(preroll):
+    code, line = preroll("demo", "--rules", "d20", "--rulebook", "bands")
+    assert (code, "for pre-roll fights" in line) == (1, True)
+
+
 def test_the_demo_says_what_it_lacks(preroll, monkeypatch):
     monkeypatch.setitem(sys.modules, "simcord", None)
     code, line = preroll("demo")

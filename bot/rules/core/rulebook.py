@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from bot.rules.core.effects import Effect
-from bot.rules.core.settings import EnemyOrder, Order
+from bot.rules.core.settings import Changes, EnemyOrder, Order
 from bot.rules.core.values import Value
 
 D20 = "1d20"
@@ -150,6 +150,11 @@ class Rulebook(Value, kw_only=True):
     tables: tuple[Table, ...] = ()  # as written. Terath's own two follow from a fight's settings
     roles: tuple[Role, ...] = ()
     effects: tuple[Effect, ...] = ()
+
+    @property
+    def settings(self) -> Changes:
+        """Those that it sets, in place of the server's."""
+        return {name: value for name in ("health", "enemies", "order") if (value := getattr(self, name))}
 
 
 TERATH = Rulebook(name="", on_terath=True, guards=True)

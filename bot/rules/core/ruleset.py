@@ -150,6 +150,8 @@ class RuleSet(Generic[F, C]):
     sides_with_attacks: tuple[Side, ...] = tuple(Side)
     # Words in a list of damage types that stand for several.
     damage_families: tuple[str, ...] = ()
+    # Whether a fight under it can have a guild's own rules.
+    takes_rulebook: bool = False
     # A server's defaults, as they apply to a new fight.
     adopt: Callable[[Settings], Settings] = lambda defaults: defaults
     # The settings that have a meaning under a rulebook.

@@ -34,8 +34,7 @@ class Start(Move):
         fight = play.fight
         fight.title = "" if self.title is None else checked(self.title, "title", limits.TITLE)
         fight.starter, fight.started, fight.clock = play.actor.member, play.now, Clock(play.step, play.step, play.now)
-        own = {name: value for name in ("health", "enemies", "order") if (value := getattr(fight.book, name))}
-        _change_settings(play, {**own, **self.changes})
+        _change_settings(play, {**fight.book.settings, **self.changes})
         play.tell(TurnBegan())
         play.tell(Started(play.actor.member))
         if self.party:

@@ -34,6 +34,7 @@ def _export_combatant(fight: PrerollFight, fighter: Fighter) -> dict[str, Any]:
 
 PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
     key=KEY,
+    takes_rulebook=True,
     fight_type=PrerollFight,
     sheet=sheet.FIELDS,
     sides_with_attacks=(Side.ENEMIES,),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.d20 import charts, dying
 from bot.rules.d20.charts import Row
@@ -14,7 +15,7 @@ def _chart(how: str, rows: Iterable[Row]) -> list[Line]:
     return [Line(detail=how), *(Line(f"{row.key}:", f"{effect(row.key)}. {note(row.key)}") for row in rows)]
 
 
-def pages(settings: Settings) -> dict[str, list[Line]]:
+def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
     return {
         "rules": [
             Line("Each round", "the sides roll for who goes first. A round is 10 seconds of story time."),

@@ -1,36 +1,91 @@
-"""The pre-roll rules in brief, for /help."""
+"""The pre-roll rules in brief, for /help: Terath's, a guild's own, or some of each."""
 
+from bot.rules.core.rulebook import ATTACK, D20, HEAL, Kind, Rulebook, Verb
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD, lowest_heal
+from bot.text.effects import dice
 from bot.text.lines import Line
+from bot.text.phrases import listed
+from bot.text.rulebooks import outline
+
+_MOST_AT_A_GLANCE = 24  # lines of tables on the first page
 
 
-def pages(settings: Settings) -> dict[str, list[Line]]:
-    crit = "double damage" if settings.crit is Crit.DOUBLE else "1 extra damage"
-    heals = lowest_heal(settings)
-    return {
-        "rules": [
-            Line("Rolls come first.", "The GM rolls for everyone, then you write your emote knowing the result."),
-            Line("One action a round:", "attack, guard, heal or something else. It uses your roll."),
-            Line(f"{settings.hit} or more hits", f"for 1 damage. A natural 20 deals {crit}."),
-            Line("Your Defense Point", "halves an enemy's roll or heals 2, at any time. It is gone for the fight."),
-            Line(detail="The pre-roll system is Terath's, co-developed with Zemathas."),
-        ],
-        "guarding": [
-            Line("Defend or ward", "to lower the roll of one enemy attack, before or after it lands."),
-            Line("Defending", "also makes you the one who takes it. Warding never does."),
-            Line("With your action:", "takes off half your own roll. A 16 against your 5 leaves 14."),
-            Line("With your point:", "halves the roll. A 16 becomes 8."),
-            Line("Readied:", "your point is spent on the next attack that would hit them."),
-            Line(
-                "Passive ward,", f"before round 1, free: −{PASSIVE_WARD} on round 1's attacks at up to {MOST_WARDED}."
-            ),
-            Line("An enemy's natural 20", "cannot be blocked by anything."),
-        ],
-        "healing": [
-            Line("With your action:", f"{heals} or more heals 1, and a natural 20 heals 2."),
-            Line(detail="Someone who is down stays unconscious until their turn starts."),
-            Line("With your point:", "heals 2, or has someone who is down up at once with 1."),
-            Line("Nobody dies.", "At 0 health you are unconscious until healed."),
-        ],
+def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
+    tables = [line for table in book.tables for line in (Line(), *outline.table(book, table))]
+    found = {
+        "rules": _rules(settings, book, tables),
+        "tables": tables and [Line(detail="A row reads your roll plus your bonuses; a natural row, the die."), *tables],
+        "roles": outline.roles(book),
+        "effects": [outline.effect(effect) for effect in book.effects],
+        "guarding": _guarding(book) if book.guards else [],
+        "healing": _healing(settings, book),
     }
+    return {topic: lines for topic, lines in found.items() if lines}
+
+
+def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]:
+    lines = [Line("Rulebook:", book.name, "📖")] if book.name else []
+    lines += [
+        Line("Rolls come first.", "The GM rolls for everyone, then you write your emote knowing the result."),
+        Line("One action a round:", f"{listed([*_actions(book), 'something else'], 30, 'or')}. It uses your roll."),
+    ]
+    if book.die != D20 or not book.on_terath:
+        lines.append(Line("The die", f"is {dice(book.die)}."))
+    if outline.keeps_teraths(book, ATTACK):
+        crit = "double damage" if settings.crit is Crit.DOUBLE else "1 extra damage"
+        lines.append(
+            Line(f"{settings.hit} or more hits", f"for {dice(book.damage)} damage. A natural 20 deals {crit}.")
+        )
+    elif book.damage != "1":
+        lines.append(Line("Your damage", f"is {dice(book.damage)}, unless your sheet or role has its own."))
+    if book.guards:
+        point = "halves an enemy's roll or heals 2, at any time. It is gone for the fight."
+        lines.append(Line("Your Defense Point", point))
+    if tables:
+        lines.append(outline.enemies(book))
+        elsewhere = [Line("The tables", "are under /help topic:tables.")]
+        lines += [*tables, Line()] if len(tables) <= _MOST_AT_A_GLANCE else elsewhere
+    return [*lines, Line(detail="The pre-roll system is Terath's, co-developed with Zemathas.")]
+
+
+def _actions(book: Rulebook) -> list[str]:
+    usual = {
+        "attack": outline.keeps_teraths(book, ATTACK),
+        "guard": book.guards,
+        "heal": outline.keeps_teraths(book, HEAL),
+    }
+    own = {table.key: table.name for table in book.tables if table.kind is Kind.ACTION and not table.free}
+    return [*(name for name, there in usual.items() if there), *own.values()]
+
+
+def _guarding(book: Rulebook) -> list[Line]:
+    theirs = any(table.kind is Kind.ENEMY_ATTACK for table in book.tables)
+    if outline.keeps_teraths(book, ATTACK) and not theirs:
+        unblockable = Line("An enemy's natural 20", "cannot be blocked by anything.")
+    else:
+        unblockable = Line("An attack on a natural row", "cannot be blocked by anything.")
+    return [
+        Line("Defend or ward", "to lower the roll of one enemy attack, before or after it lands."),
+        Line("Defending", "also makes you the one who takes it. Warding never does."),
+        Line("With your action:", "takes off half your own roll. A 16 against your 5 leaves 14."),
+        Line("With your point:", "halves the roll. A 16 becomes 8."),
+        Line("Readied:", "your point is spent on the next attack that would hit them."),
+        Line("Passive ward,", f"before round 1, free: −{PASSIVE_WARD} on round 1's attacks at up to {MOST_WARDED}."),
+        unblockable,
+    ]
+
+
+def _healing(settings: Settings, book: Rulebook) -> list[Line]:
+    lines = []
+    if outline.keeps_teraths(book, HEAL):
+        lines.append(Line("With your action:", f"{lowest_heal(settings)} or more heals 1, and a natural 20 heals 2."))
+    if own := dict.fromkeys(table.name for table in book.tables if Verb.HEAL in table.verbs):
+        lines.append(Line(f"With {listed(own, last='or')}:", "see /help topic:tables."))
+    if book.on_terath:
+        lines.append(Line(detail="Someone who is down stays unconscious until their turn starts."))
+    elif own:
+        lines.append(Line(detail="Someone who is healed from 0 is up at once."))
+    if book.guards:
+        lines.append(Line("With your point:", "heals 2, or has someone who is down up at once with 1."))
+    return [*lines, Line("Nobody dies.", "At 0 health you are unconscious until healed."), *outline.falling(book)]

@@ -1,0 +1,102 @@
+"""/rulebook, with its form and its buttons."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from bot.cogs import autocomplete
+from bot.cogs.base import BaseCog, download
+from bot.cogs.presses import Press
+from bot.delivery.dispatcher import Request
+from bot.rules.core.errors import Refusal
+from bot.service import rulebook_text
+from bot.text.rulebooks.starters import STARTERS
+from bot.views import rulebooks as views
+from bot.views.posts import Post, returned
+from bot.views.rulebooks import Action
+
+_NAME = "The rulebook's name"
+
+
+class Rulebook(BaseCog):
+    group = app_commands.Group(name="rulebook", description="Your guild's own tables of results, kept on this server")
+
+    @group.command(description="GM: write a rulebook, beginning with one of four starters")
+    async def new(self, interaction: discord.Interaction) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await self.dispatcher.servers.admit_gm(request.caller)
+            await request.reply.private(views.starters())
+
+    @group.command(description="GM: keep a rulebook under its Name; with no option, opens a form")
+    @app_commands.describe(file="A plain text file", text="The text itself, with a vertical bar between its lines")
+    async def save(
+        self, interaction: discord.Interaction, file: discord.Attachment | None = None, text: str | None = None
+    ) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await self.dispatcher.servers.admit_gm(request.caller)
+            if file is not None and text is not None:
+                raise Refusal("file_or_text")
+            if file is not None:
+                rulebook_text.require_readable(file.filename, file.size)
+                await _save(
+                    request, await asyncio.to_thread(rulebook_text.of_file, file.filename, await download(file))
+                )
+            elif text is not None:
+                await _save(request, rulebook_text.of_option(text))
+            else:
+                await request.reply.ask(views.rulebook_form())
+
+    @group.command(description="A rulebook's tables, with each row's chance, and its text as a file")
+    @app_commands.describe(name=_NAME)
+    @app_commands.autocomplete(name=autocomplete.rulebook)
+    async def show(self, interaction: discord.Interaction, name: str) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            entry = await self.dispatcher.rulebooks.find(request.caller.guild, name)
+            await request.reply.private([await asyncio.to_thread(views.shown, entry)])
+
+    @group.command(name="list", description="This server's rulebooks")
+    async def list_rulebooks(self, interaction: discord.Interaction) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.reply.private(views.listing(await self.dispatcher.rulebooks.listing(request.caller.guild)))
+
+    @group.command(description="GM: delete a rulebook that you saved; fights that have begun keep it")
+    @app_commands.describe(name=_NAME)
+    @app_commands.autocomplete(name=autocomplete.rulebook)
+    async def delete(self, interaction: discord.Interaction, name: str) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.reply.private(views.deleted(await self.dispatcher.rulebooks.delete(request.caller, name)))
+
+
+async def pressed(request: Request, press: Press) -> None:
+    """A control or a form whose address has the verb RULEBOOK. The form has no details."""
+    if not press.details:
+        return await _save(request, rulebook_text.of_form(press.text or ""))
+    rulebooks, caller, (action, which, *_) = request.dispatcher.rulebooks, request.caller, press.details
+    if action == Action.PAGE:
+        entry = await rulebooks.shown(caller.guild, int(which))
+        return await request.reply.show(await asyncio.to_thread(views.page, entry, press.number(2) or 0))
+    if action == Action.MEND:
+        return await request.reply.ask(views.rulebook_form(await rulebooks.kept(caller, int(which))))
+    await request.dispatcher.servers.admit_gm(caller)  # before they write, rather than after
+    source = STARTERS[which] if action == Action.STARTER else await rulebooks.shown(caller.guild, int(which))
+    return await request.reply.ask(views.rulebook_form(source.text))
+
+
+async def _save(request: Request, text: str) -> None:
+    try:
+        posts = await _answer(request, text)
+    except Exception:
+        await request.reply.private([returned(text)])
+        raise
+    await request.reply.private(posts)
+
+
+async def _answer(request: Request, text: str) -> list[Post]:
+    rulebooks = request.dispatcher.rulebooks
+    try:
+        change = await rulebooks.save(request.caller, text)
+    except Refusal as refusal:
+        token = await rulebooks.keep(request.caller, text) if text.strip() and views.fits_a_form(text) else None
+        return views.refused(refusal, text, token)
+    return await asyncio.to_thread(views.saved, change)

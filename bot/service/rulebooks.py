@@ -1,0 +1,170 @@
+"""The rulebooks saved on a server: who may change one, and which one a fight begins with."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.rules.catalog import DEFAULT, RULE_SETS
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.rules.core.settings import Changes, Settings, changed
+from bot.rules.parsing.names import fold
+from bot.rules.rulebooks.reader import read
+from bot.service.fights import Fights
+from bot.service.memory import Locks
+from bot.service.saved import called, keeps, means, meant
+from bot.service.servers import Servers
+from bot.service.steps import Caller
+from bot.storage.records import Edition, RulebookRow
+from bot.storage.snapshot import FORMAT, ServerSettings, encode
+
+NONE = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A rulebook in the server's list."""
+
+    id: int
+    book: Rulebook
+    text: str
+    saver: int
+    by_default: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A rulebook that has been saved or deleted."""
+
+    entry: Entry
+    replaced: Entry | None
+    in_play: bool  # the channel's open fight goes on under an earlier text of that name
+
+
+class Rulebooks:
+    def __init__(self, fights: Fights, servers: Servers) -> None:
+        self._fights, self._servers, self._shelf, self._locks = fights, servers, fights.store.shelf, Locks()
+
+    async def names(self, guild: int) -> list[str]:
+        return [row.name for row in await self._rows(guild)]
+
+    async def listing(self, guild: int) -> list[Entry]:
+        rows = await self._rows(guild)
+        editions = await self._shelf.editions([row.id for row in rows])
+        return await asyncio.to_thread(lambda: [_entry(row, editions[row.id]) for row in rows if row.id in editions])
+
+    async def find(self, guild: int, typed: str) -> Entry:
+        return await self._open(_named(await self._rows(guild), typed))
+
+    async def shown(self, guild: int, id: int) -> Entry:
+        """The one that a button belongs to."""
+        if row := next((row for row in await self._rows(guild) if row.id == id), None):
+            return await self._open(row)
+        raise Refusal("rulebook_changed")
+
+    async def save(self, caller: Caller, text: str) -> Change:
+        await self._servers.admit_gm(caller)
+        book, parsed = await asyncio.to_thread(_read, text)
+        if means(NONE, book.name):
+            raise Refusal("rulebook_called_none")
+        async with self._locks[caller.guild]:
+            rows = await self._rows(caller.guild)
+            old = next(iter(called(rows, book.name)), None)
+            if old and not keeps(caller, old):
+                raise Refusal("rulebook_overwrite", name=old.name)
+            if not old and len(rows) >= limits.RULEBOOKS:
+                raise Refusal("too_many_rulebooks", most=limits.RULEBOOKS)
+            saver, by_default = (old.saver, old.by_default) if old else (caller.member, False)
+            row = RulebookRow(caller.interaction, caller.guild, book.name, saver, by_default)
+            replaced, in_play = await self._open(old) if old else None, await self._in_play(caller, book.name)
+            await caller.require_awaited()
+            await self._shelf.save(row, Edition(row.id, text, FORMAT, parsed), old.id if old else None)
+        return Change(Entry(row.id, book, text, saver, by_default), replaced, in_play)
+
+    async def delete(self, caller: Caller, typed: str) -> Change:
+        async with self._locks[caller.guild]:
+            row = _named(await self._rows(caller.guild), typed, exactly=True)  # there is no undo for this
+            if not keeps(caller, row):
+                raise Refusal("rulebook_delete", name=row.name)
+            change = Change(await self._open(row), None, await self._in_play(caller, row.name))
+            await caller.require_awaited()
+            await self._shelf.delete(row.id)
+        return change
+
+    async def keep(self, caller: Caller, text: str) -> int:
+        """Store a text that was refused, and return its token."""
+        await self._shelf.keep_draft(caller.guild, caller.member, caller.interaction, text)
+        return caller.interaction
+
+    async def kept(self, caller: Caller, token: int) -> str:
+        if (text := await self._shelf.draft(caller.guild, caller.member, token)) is None:
+            raise Refusal("rulebook_draft_gone")
+        return text
+
+    async def for_start(self, guild: int, rules: str, typed: str | None) -> Edition | None:
+        """The one that is named, or else the server's default. None stands for the rule set's own."""
+        if not RULE_SETS[rules].takes_rulebook:
+            if typed is not None and not means(NONE, typed):
+                raise Refusal("rulebook_unused", rules=rules)
+            return None
+        row = _chosen(await self._rows(guild), typed)
+        return await self._edition(row) if row else None
+
+    async def in_force(self, caller: Caller) -> tuple[str, Settings, Rulebook]:
+        """The rules of the channel's open fight, or else those that a new one would have."""
+        if (step := await self._fights.latest(caller.channel)) and not step.ended:
+            return step.rules.key, step.settings, step.fight.book
+        edition = await self.for_start(caller.guild, DEFAULT.key, None)
+        book = edition.book if edition else TERATH
+        return DEFAULT.key, changed((await self._servers.settings(caller.guild)).defaults, book.settings), book
+
+    async def change_defaults(
+        self, caller: Caller, changes: Changes, gm_role: int | None, typed: str | None
+    ) -> tuple[ServerSettings, Entry | None]:
+        """The server's settings and its default rulebook. If either is refused, neither changes."""
+        async with self._locks[caller.guild]:
+            row = _chosen(await self._rows(caller.guild), typed)
+            server = await self._servers.change(caller, changes, gm_role)
+            if typed is not None:
+                await caller.require_awaited()
+                await self._shelf.set_default(caller.guild, row.id if row else None)
+            return server, await self._open(row) if row else None
+
+    async def _rows(self, guild: int) -> list[RulebookRow]:
+        return sorted(await self._shelf.listed(guild), key=lambda row: fold(row.name))
+
+    async def _edition(self, row: RulebookRow) -> Edition:
+        if (edition := (await self._shelf.editions([row.id])).get(row.id)) is None:
+            raise Refusal("rulebook_changed")
+        return edition
+
+    async def _open(self, row: RulebookRow) -> Entry:
+        return _entry(row, await self._edition(row))
+
+    async def _in_play(self, caller: Caller, name: str) -> bool:
+        step = await self._fights.latest(caller.channel)
+        return step is not None and not step.ended and fold(step.fight.book.name) == fold(name)
+
+
+def _read(text: str) -> tuple[Rulebook, bytes]:
+    book = read(text)
+    return book, encode(book)
+
+
+def _entry(row: RulebookRow, edition: Edition) -> Entry:
+    return Entry(row.id, edition.book, edition.text, row.saver, row.by_default)
+
+
+def _chosen(rows: list[RulebookRow], typed: str | None) -> RulebookRow | None:
+    if typed is None:
+        return next((row for row in rows if row.by_default), None)
+    return None if means(NONE, typed) else _named(rows, typed)
+
+
+def _named(rows: list[RulebookRow], typed: str, *, exactly: bool = False) -> RulebookRow:
+    found = called(rows, typed) if exactly else meant(rows, typed)
+    if len(found) == 1:
+        return found[0]
+    if not rows:
+        raise Refusal("no_rulebooks")
+    raise Refusal("unknown_rulebook", typed=typed, names=[row.name for row in found or rows])

@@ -1,0 +1,31 @@
+"""What parties and rulebooks have in common: how a name finds one, and who may replace or delete it."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, starts
+from bot.service.steps import Caller
+from bot.storage.records import PartyRow, RulebookRow
+
+R = TypeVar("R", PartyRow, RulebookRow)
+
+
+def called(rows: Sequence[R], typed: str) -> list[R]:
+    """By name rather than by key, since a key was folded by whichever version saved it."""
+    name = clean(typed)
+    return [row for row in rows if row.name == name] or [row for row in rows if fold(row.name) == fold(name)]
+
+
+def meant(rows: Sequence[R], typed: str) -> list[R]:
+    """As `called`, or else those whose names begin so."""
+    key = fold(clean(typed))
+    return called(rows, typed) or [row for row in rows if key and starts(fold(row.name), key)]
+
+
+def means(word: str, typed: str) -> bool:
+    """A phone may send the whole autocomplete label rather than its value."""
+    return fold(clean(typed).partition(LABEL_BREAK)[0]) == word
+
+
+def keeps(caller: Caller, row: PartyRow | RulebookRow) -> bool:
+    return row.saver == caller.member or caller.manager

@@ -1,0 +1,147 @@
+"""What is said of saved rulebooks: one as it was read, the list, the form, and a refused text."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+import discord
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import Kind, Rulebook
+from bot.rules.rulebooks.doubts import doubts
+from bot.rules.rulebooks.odds import chances
+from bot.service.imports import FORM_LENGTH
+from bot.service.rulebooks import NONE, Change, Entry
+from bot.text.lines import Line
+from bot.text.phrases import counted, dotted, listed
+from bot.text.refusals import explain
+from bot.text.rulebooks import outline
+from bot.text.rulebooks.doubts import doubt_lines
+from bot.text.rulebooks.starters import STARTERS
+from bot.views.markup import EMBED, Text, all_pages, render
+from bot.views.posts import Button, Post, Style, Verb, address, form, pager, posts_of, returned
+
+_EXAMPLE = "Name: Our Rules\nHealth: 6\n\nAttack:\n1-9: miss\n10-19: deal 1\n20: deal 2"
+_SECTION = (EMBED[0] - 10, EMBED[1] - 10)  # leaves room for the blank line before it
+_NO_FIGHT = 0  # in an address, since a rulebook belongs to the server
+_MOST_DOUBTS = 10
+
+
+class Action(StrEnum):
+    """The first detail of a rulebook's button. Old messages carry these, so none is ever renamed."""
+
+    STARTER = "new"
+    EDIT = "edit"
+    MEND = "mend"
+    PAGE = "page"
+
+
+def rulebook_form(text: str | None = None) -> discord.ui.Modal:
+    label = "It is saved under its Name line"
+    return form("Write a rulebook", label, _EXAMPLE, address(Verb.RULEBOOK, _NO_FIGHT), long=True, filled=text)
+
+
+def fits_a_form(text: str) -> bool:
+    return len(text.encode("utf-16-le")) <= 2 * FORM_LENGTH  # a phone may count an emoji as two
+
+
+def starters() -> list[Post]:
+    lines = [Line("Pick the closest to your guild's rules.", "It opens in a form: change what differs.", "📖")]
+    lines += [Line(f"{each.title}:", each.description) for each in STARTERS.values()]
+    return posts_of(render(lines), [[_button(each.title, Action.STARTER, key)] for key, each in STARTERS.items()])
+
+
+def page(entry: Entry, number: int = 0) -> Post:
+    """A table is split over two pages only if it fills one."""
+    sections = (part for lines in _sections(entry.book) for part in all_pages(render(lines), _SECTION))
+    pages = all_pages((Text(f"\n{part.markdown}") for part in sections), EMBED)
+    number = min(number, len(pages) - 1)
+    buttons = pager(number, len(pages), Verb.RULEBOOK, _NO_FIGHT, Action.PAGE, entry.id)
+    if fits_a_form(entry.text):
+        buttons.append(_button("Edit", Action.EDIT, entry.id))
+    [heading] = render([Line(entry.book.name, "as I read it. Chances are for the plain die, with no bonus.", "📖")])
+    return Post(heading.markdown, embed=pages[number].markdown, rows=[buttons])
+
+
+def shown(entry: Entry) -> Post:
+    post = page(entry)
+    post.files = {"rulebook.txt": entry.text.encode()}
+    return post
+
+
+def saved(change: Change) -> list[Post]:
+    entry, name = change.entry, change.entry.book.name
+    lines = [Line(f"Saved {name}.", f"Play it with /encounter start rulebook:{name}", "💾")]
+    if entry.by_default:
+        lines.append(Line(detail="It is this server's default, so a plain /encounter start uses it too."))
+    if change.in_play:
+        lines.append(Line(detail="The open fight here keeps the old version. The next one gets this."))
+    found = doubts(entry.book)
+    lines += [line for doubt in found[:_MOST_DOUBTS] for line in doubt_lines(doubt)]
+    if more := found[_MOST_DOUBTS:]:
+        lines.append(Line(detail=f"And {counted(len(more), 'more warning')}."))
+    if change.replaced is None or change.replaced.text == entry.text:
+        return [page(entry), *posts_of(render(lines))]
+    lines.append(Line(detail="It replaces the text in this file, which /rulebook save can bring back."))
+    return [page(entry), *_with_file(lines, "old-rulebook.txt", change.replaced.text)]
+
+
+def deleted(change: Change) -> list[Post]:
+    entry = change.entry
+    lines = [Line(entry.book.name, "is deleted. This file can bring it back with /rulebook save.")]
+    if entry.by_default:
+        lines.append(Line(detail="It was this server's default, so new fights are under Terath's rules again."))
+    if change.in_play:
+        lines.append(Line(detail="The open fight here keeps its rules to the end."))
+    return _with_file(lines, "rulebook.txt", entry.text)
+
+
+def listing(entries: Sequence[Entry]) -> list[Post]:
+    lines = []
+    for entry in entries:
+        actions = dict.fromkeys(table.name for table in entry.book.tables if table.kind is Kind.ACTION)
+        contents = listed([*(["Terath's system"] if entry.book.on_terath else []), *actions], 4)
+        detail = dotted(contents, "the server's default" if entry.by_default else "", "saved by")
+        lines.append(Line(f"{entry.book.name}:", detail, member=entry.saver))
+    return posts_of(render(lines or [Line(detail="No rulebook is saved yet. Start one with /rulebook new.")]))
+
+
+def default(entry: Entry | None) -> Line:
+    """Among the server's settings."""
+    if entry is None:
+        return Line(f"rulebook: {NONE}", "· Pre-roll fights are under Terath's rules")
+    own = listed(f"{name} {value}" for name, value in entry.book.settings.items())
+    return Line(f"rulebook: {entry.book.name}", f"· The rules of pre-roll fights{own and f'. It sets {own}'}")
+
+
+def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
+    """The text is behind a button if it has been kept, or else in a file."""
+    lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=fault) for fault in explain(refusal).splitlines())]
+    if token is not None:
+        lines.append(Line(detail="Your text is kept: press Edit to mend it."))
+        return posts_of(render(lines), [[_button("Edit", Action.MEND, token, Style.primary)]])
+    if not text.strip():
+        return posts_of(render(lines))
+    back = returned(text)
+    posts = posts_of(render([*lines, Line(detail=back.content)]))
+    posts[-1].files = back.files
+    return posts
+
+
+def _sections(book: Rulebook) -> Iterator[list[Line]]:
+    yield [*outline.basis(book), *outline.settings(book), *outline.numbers(book), outline.enemies(book)]
+    for table in book.tables:
+        yield outline.table(book, table, chances(book, table))
+    if book.roles:
+        yield [Line("Roles", icon="🎭"), *outline.roles(book)]
+    if book.effects:
+        yield [Line("Effects", icon="🌀"), *map(outline.effect, book.effects)]
+
+
+def _with_file(lines: list[Line], filename: str, text: str) -> list[Post]:
+    posts = posts_of(render(lines))
+    posts[-1].files = {filename: text.encode()}
+    return posts
+
+
+def _button(label: str, action: Action, detail: object, style: Style = Style.secondary) -> Button:
+    return Button(label, address(Verb.RULEBOOK, _NO_FIGHT, action, detail), style)
