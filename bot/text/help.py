@@ -56,7 +56,7 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     own = VOCABULARIES[rules].help(values, book)
     playing = [line for line in _PLAYING if line is not _REACT or VOCABULARIES[rules].reacts(book)]
     settings = house_rules(values, RULE_SETS[rules].settings_used(book))
-    pages = {"playing": playing, **own, "settings": settings, "gm": _RUNNING, "homebrew": _RULEBOOKS}
+    pages = {"playing": playing, **own, "settings": settings, "gm": _RUNNING, "rulebooks": _RULEBOOKS}
     for key, words in VOCABULARIES.items():
         found = own if key == rules else words.help(RULE_SETS[key].adopt(Settings()), TERATH)
         pages[key] = found["rules"]

@@ -1,5 +1,7 @@
 """/rulebook, and choosing one for a fight or a server."""
 
+import json
+
 import pytest
 
 from bot.rules.core import limits
@@ -205,6 +207,15 @@ async def test_a_fight_keeps_the_text_that_it_began_with(guild):
     await guild.run("gm", "undo")
     assert await book(guild) == began and began.die == "1d10"
     assert "5–9: deal damage + 1" in (await guild.run("ana", "help")).private
+    await guild.run("gm", "combatant add", name="Ana", player="ana")
+    await guild.run("gm", "combatant add", name="Toad")
+    await guild.run("gm", "preroll", rolls="Ana=5")
+    await guild.run("gm", "next")
+    await guild.run("ana", "attack", target="Toad")
+    await start(guild)
+    await guild.restart()
+    earlier = json.loads((await guild.run("gm", "encounter export", previous=True)).panel.files["encounter.json"])
+    assert (earlier["rulebook"], earlier["combatants"][1]["health"]) == ("Marsh", 5)
 
 
 async def test_a_servers_default_follows_its_text_and_leaves_d20_alone(guild):
