@@ -17,6 +17,7 @@ from bot.rules.moves.encounter import Start
 from bot.rules.moves.joining import Add
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn
+from bot.rules.rulebooks.reader import read
 from bot.rules.sight import Sight
 from bot.text.combatants import turn_name
 from bot.text.facts import choice, lines_of
@@ -28,9 +29,11 @@ GM = 1
 class Table:
     """`table["Ana"]` is a combatant and `table[1]` an attack. Dice come from `dice`, then from a seeded source."""
 
-    def __init__(self, rules="preroll", seed=0, **settings):
-        self.rules = RULE_SETS[rules]
+    def __init__(self, rules="preroll", seed=0, book=None, **settings):
+        self.rules, self.seed = RULE_SETS[rules], seed * 1000
         self.fight = self.rules.fight_type(rules=rules, settings=self.rules.adopt(Settings()), gms=(GM,))
+        if book is not None:
+            self.fight.book = read(f"Name: Ours\n{book}")
         self.random, self.dice, self.step, self.now = random.Random(seed), [], 0, 0.0
         self.do(Start(changes=settings))
 
@@ -47,6 +50,7 @@ class Table:
         member = self[by].owner if isinstance(by, str) else by
         actor = TIMER if member is None else Actor(member, member in self.fight.gms)
         play = Play(copy_of(self.fight), self.rules, self._roll, actor, self.step + 1, self.now)
+        play.entropy = self.seed + self.step
         engine.run(play, move)
         self.fight, self.step, self.last = play.fight, play.step, play
         return self
@@ -88,6 +92,16 @@ class Table:
 
     def said(self, gm=False):
         return "\n".join(line.text for line in self.lines(gm))
+
+    def card(self):
+        sight = self.sight()
+        return "\n".join(line.text for line in lines_of(sight.briefing(), sight))
+
+    def health(self, *names):
+        return tuple(self[name].health for name in names)
+
+    def effects(self, name):
+        return [borne.effect.name for borne in self[name].borne]
 
     def pinged(self):
         members = {member for line in self.lines() for member in line.tell}

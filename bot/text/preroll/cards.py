@@ -11,7 +11,7 @@ from bot.text import outcomes
 from bot.text.combatants import gauge, name, names
 from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lines_of
 from bot.text.lines import Line
-from bot.text.phrases import counted, dotted, given
+from bot.text.phrases import counted, dotted
 from bot.text.preroll.events import own_roll
 from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb, with_bonus
 from bot.text.settings import how_to_end
@@ -142,7 +142,7 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
         return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
     then = how_to_end(sight.settings)
     roll = fact.roll
-    rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus)}{given(roll.given)}"
+    rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
     if fact.acted:
         return [Line(f"{rolled},", "and have used your action.", "🎲")]
     if roll.foretold is None:

@@ -71,7 +71,7 @@ def _(event: events.Rolled, sight: Sight) -> list[Line]:
     return [
         Line(
             name(sight, event.who),
-            _roll(event) + given(event.given and event.foretold is None),
+            _roll(event) + given(event.given and not (event.foretold and event.foretold.own is None)),
             _ROLL_ICONS[event.verdict],
         )
     ]
@@ -154,7 +154,7 @@ def _(event: events.Cancelled, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.Struck, sight: Sight) -> list[Line]:
     attacker, target = name(sight, event.attacker), name(sight, event.target)
-    rolled = f"Rolled {with_bonus(event.roll, event.bonus)}{given(event.given)}, needed {sight.settings.hit}"
+    rolled = f"Rolled {with_bonus(event.roll, event.bonus, event.given)}, needed {sight.settings.hit}"
     rest = outcomes.sentence(event.upshots, sight)
     if event.verdict is Verdict.MISS:
         return [Line(f"{attacker} misses {target}.", f"{rolled}.{rest}", "💨")]
@@ -179,7 +179,7 @@ def _(event: events.Improvised, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.Improvised, sight: Sight) -> list[Line]:
-    rolled = with_bonus(event.roll, event.bonus) + given(event.given)
+    rolled = with_bonus(event.roll, event.bonus, event.given)
     detail = f"{event.description or 'something else'} · Rolled {rolled}; the GM judges."
     return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
 

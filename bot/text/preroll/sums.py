@@ -17,13 +17,13 @@ def points_left(points: int) -> str:
     return f"{counted(points, 'Defense Point')} left" if points else "no Defense Point left"
 
 
-def with_bonus(face: int, bonus: int) -> str:
+def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
     """ "14", or "14 + 2 = 16"."""
-    return f"{number(face)} {signed(bonus)} = {number(face + bonus)}" if bonus else number(face)
+    return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
 
 
 def worked_out(roll: Sum) -> str:
-    return with_bonus(roll.face, roll.bonus) + given(roll.given)
+    return with_bonus(roll.face, roll.bonus, roll.given)
 
 
 def noted(note: str) -> str:

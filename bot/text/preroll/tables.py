@@ -12,7 +12,7 @@ from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.facts import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, number
-from bot.text.preroll.sums import noted, worked_out
+from bot.text.preroll.sums import noted, with_bonus, worked_out
 
 _FEW = 6
 
@@ -46,7 +46,7 @@ def result(told: Foretold, *, fumble: bool = False) -> str:
 
 def roll_of(told: Foretold) -> str:
     against = "" if told.against is None else f" against {number(told.against)}"
-    return f"{worked_out(told.own)}{against}" if told.own else ""
+    return f"{with_bonus(told.own.face, told.own.bonus)}{against}" if told.own else ""
 
 
 def reading(told: Foretold, *, fumble: bool = False) -> str:

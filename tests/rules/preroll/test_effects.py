@@ -1,0 +1,161 @@
+"""Effects under the pre-roll rules: what they do, how long they last, and taking them back."""
+
+import pytest
+
+from bot.rules.core import limits
+from bot.rules.core.state import Result
+from bot.rules.moves.actions import Strike, Use
+from bot.rules.moves.combatants import Edit
+from bot.rules.preroll.amendments import Amend
+from tests.rules.preroll.moves import defend, heal, ward
+from tests.rules.preroll.test_tables import fight, sheet
+from tests.rules.table import Table
+
+
+def with_effect(parts, attacks=0, **settings):
+    """Ana can put it on an enemy, an ally or herself, for free."""
+    tables = "".join(
+        f"{name} (free):\nany: {verb} It\n" for name, verb in (("Hex", "inflict"), ("Gift", "grant"), ("Own", "gain"))
+    )
+    book = f"Based on: Terath\nHealth: 10\nDamage: 3\n{tables}Slay (free):\nany: defeat\nEffect It: {parts}"
+    return fight(book, attacks=attacks, **settings)
+
+
+def venom(parts, attacks=1, **settings):
+    table = Table(**settings).players("Ana", "Bo", "Cy")
+    return table.enemies("Spider", attacks=attacks, sheet={"inflicts": f"Venom: {parts}"})
+
+
+@pytest.mark.parametrize(
+    ("parts", "left"),
+    [
+        ("takes +2", 15),
+        ("takes -9", 20),
+        ("weak to fire", 16),
+        ("resists fire, absorbs 1", 19),
+        ("immune to fire, takes +5", 20),
+        ("untouchable", 20),
+    ],
+)
+def test_what_an_effect_makes_of_damage(parts, left):
+    table = with_effect(parts).roll("Ana=15").do(Use("Hex", "Ogre"), "Ana")
+    assert table.do(Strike("Ogre", type="fire"), "Ana")["Ogre"].health == left
+
+
+@pytest.mark.parametrize(("parts", "left"), [("absorbs 99", 0), ("untouchable", 20)])
+def test_defeat_passes_shields_but_not_the_untouchable(parts, left):
+    table = with_effect(parts).roll().do(Use("Hex", "Ogre"), "Ana").do(Use("Slay", "Ogre"), "Ana")
+    assert table["Ogre"].health == left
+
+
+def test_a_damage_of_0_stays_0_and_a_mishap_knows_no_traits():
+    table = fight("Health: 10\nAttack:\nany: deal 0, take 2\nRole Big: deals +2, takes -1").do(sheet("Ana", role="Big"))
+    assert table.do(Edit("Ana", immune="all")).roll().do(Strike("Ogre"), "Ana").health("Ana", "Ogre") == (9, 20)
+
+
+def test_a_shield_ends_when_it_is_used_up():
+    table = with_effect("absorbs 4").roll("Ana=15, Bo=15").do(Use("Hex", "Ogre"), "Ana").do(Strike("Ogre"), "Ana")
+    assert table["Ogre"].borne[0].shield == 1
+    assert table.next().do(Strike("Ogre"), "Bo")["Ogre"].health == 18 and table.effects("Ogre") == []
+
+
+def test_rounds_do_not_count_a_turn_under_way_and_a_gift_counts_from_the_next_round():
+    table = with_effect("heal 1 a round, 1 round").do(Edit("players", health=5)).roll()
+    table.do(Use("Own"), "Ana").do(Use("Gift", "Bo"), "Ana").next().next()
+    assert table.health("Ana", "Bo") == (5, 6) and table.effects("Ana") == table.effects("Bo") == ["It"]
+    table.roll().next().next()
+    assert table.health("Ana", "Bo") == (6, 7) and table.effects("Ana") == table.effects("Bo") == []
+
+
+def test_a_turn_starts_only_once_a_round_however_it_is_reached():
+    table = venom("take 1 a round, 2 rounds").roll("Spider=12>Ana").next("Cy").next("Ana").next("Ana")
+    assert table["Ana"].health == 2 and table["Ana"].borne[0].left == 1
+
+
+def test_whoever_a_poison_fells_is_passed_over_and_the_downed_are_spared():
+    table = venom("take 3 a round").roll("Spider=12>Ana").next()
+    assert table.turn == "Bo" and table["Ana"].health == 0
+    assert "Venom" not in table.roll("Spider=2>Bo").next().said()
+
+
+def test_the_same_effect_starts_afresh():
+    table = venom("-1 on rolls, 2 rounds").roll("Spider=12>Ana").roll("Spider=12>Ana")
+    assert [borne.left for borne in table["Ana"].borne] == [2]
+
+
+def test_no_action_costs_the_turn_and_bars_guards():
+    table = venom("no action, 1 round").roll("Ana=15, Spider=12>Ana").refuses(ward("Ana"), "while Venom lasts", "Ana")
+    assert table.next().turn == "Bo" and "Ana loses this turn" in table.said()
+    table.refuses(Strike("Spider"), "cost Ana this round's turn", "Ana")
+    table.do(ward("Ana"), "Bo").do(Strike("Spider"), "Ana")
+    assert table.health("Ana", "Spider") == (4, 3)
+
+
+def test_a_stunned_enemys_attacks_are_cancelled():
+    table = (
+        with_effect("no action, 1 round", attacks=1, enemies="last").roll("Ogre=15>Ana").do(Use("Hex", "Ogre"), "Ana")
+    )
+    assert table.next().next()[1].result is Result.CANCELLED and table.effects("Ogre") == []
+
+
+def test_a_barred_heal_is_barred_for_the_point_too():
+    table = venom("no Heal").roll("Ana=15, Spider=12>Ana").next()
+    table.refuses(heal("Ana", "action"), "cannot use Heal", "Ana").refuses(heal("Ana"), "cannot use Heal", "Ana")
+
+
+def test_attacks_count_from_the_next_roll():
+    table = with_effect("attacks +2", attacks=1, enemies="last").roll().do(Use("Hex", "Ogre"), "Ana")
+    assert len(table.fight.attacks) == 1 and len(table.roll().fight.attacks) == 3
+
+
+def test_next_roll_waits_for_a_roll_that_it_changes():
+    table = with_effect("+5 on attack, next roll").do(Edit("Bo", health=1)).roll("Ana=12").do(Use("Own"), "Ana")
+    assert table.do(Use("Slay", "Ogre"), "Ana").do(heal("Bo", "action"), "Ana").effects("Ana") == ["It"]
+    table.do(Edit("Ogre", health=20)).roll("Ana=5").do(Strike("Ogre"), "Ana")
+    assert table["Ogre"].health == 17 and table.effects("Ana") == []
+
+
+def test_a_late_guard_takes_back_the_poison_and_its_sting():
+    table = venom("take 3 a round").roll("Spider=12>Ana").next()
+    assert table["Ana"].health == 0 and "can still block" in table.said()
+    table.do(ward("Ana"), "Ana")
+    assert table["Ana"].health == 4 and table.effects("Ana") == [] and table.tally("Ana").taken == 0
+    assert "effects are gone" in table.said() and "is back up" in table.said()
+
+
+def test_a_late_guard_works_the_later_hits_out_afresh():
+    table = venom("takes +1", attacks=2).roll("Spider=12>Ana, Spider=12>Ana")
+    assert table["Ana"].health == 1
+    table.do(ward("Ana", attack=1), "Bo")
+    assert (table["Ana"].health, table[2].damage, table.effects("Ana")) == (3, 1, ["Venom"])
+
+
+def test_a_defender_takes_the_effect_with_the_hit():
+    table = venom("-1 on rolls").roll("Bo=2, Spider=18>Ana").do(defend("Ana", "action"), "Bo")
+    assert (table.effects("Ana"), table.effects("Bo"), table.health("Ana", "Bo")) == ([], ["Venom"], (4, 3))
+
+
+def test_a_stopped_hit_gives_its_part_of_a_shield_to_the_next():
+    table = with_effect("absorbs 4", attacks=2, enemies="last").roll("Ogre=12>Ana, Ogre=12>Ana")
+    assert table.do(Use("Own"), "Ana").next().next()["Ana"].health == 8
+    assert table.do(ward("Ana", attack=1), "Bo")["Ana"].health == 10 and table["Ana"].borne[0].shield == 1
+    assert table.do(Amend(2, cancel=True))["Ana"].borne[0].shield == 4
+
+
+def test_an_amendment_that_makes_a_hit_brings_its_effect_back_in_time():
+    table = venom("take 1 a round, 1 round").roll("Spider=5>Ana").next().next().do(Amend(1, roll=15))
+    assert table["Ana"].health == 2 and table.effects("Ana") == []
+
+
+def test_one_effect_too_many_is_told_of_and_left_off():
+    table = Table(health=50).players("Ana")
+    for number in range(limits.EFFECTS + 1):
+        table.enemies(f"Imp {number + 1}", sheet={"inflicts": f"Mark {'x' * (number + 1)}:"})
+    table.roll("; ".join(f"Imp {number + 1}=15" for number in range(limits.EFFECTS + 1)))
+    assert len(table["Ana"].borne) == limits.EFFECTS and "too many effects" in table.said()
+
+
+def test_the_card_shows_an_effect_with_what_it_does_and_how_long_it_lasts():
+    table = venom("take 1 a round, -2 on attack, 2 rounds").roll("Ana=11, Spider=12>Ana").next()
+    assert "Venom: −2 on attack, takes 1 a round, 2 rounds left" in table.card()
+    assert "− 2 = 9: a miss." in table.card()
