@@ -13,6 +13,7 @@ MEASURES = {
     "latency": measures.latency,
     "throughput": measures.throughput,
     "growth": measures.growth,
+    "rulebook": measures.rulebook,
     "requests": measures.requests,
     "crowd": measures.crowd,
     "blocks": blocks.blocks,
@@ -28,7 +29,12 @@ GOALS = {
     "memory_ratio": "at most 3",
     "block_ratio": "at most 50",
 }
-OTHER_GOALS = {"stored_ratio": "at most 30", "age_ratio": "about 1", "disk_bytes": "under 2,000,000"}
+OTHER_GOALS = {
+    "rulebook_ratio": "at most 1.25",
+    "stored_ratio": "at most 30",
+    "age_ratio": "about 1",
+    "disk_bytes": "under 2,000,000",
+}
 
 
 def main() -> None:

@@ -85,6 +85,8 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
     key = fold(topic)
     found = [name for name in pages if fold(name) == key] or [name for name in pages if starts(fold(name), key)]
     found = found or [name for name in pages if key in fold(name)]
+    if "rules" in found:  # and not "rulebooks"
+        found = ["rules"]
     if len(found) != 1:
         raise Refusal("pick_a_topic", topics=found or list(pages))
     return [Line(found[0].upper() if found[0] == "gm" else found[0].capitalize()), *pages[found[0]]]

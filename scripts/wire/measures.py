@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
+from . import full_book
 from .records import Interaction
 from .rest import DEFER_UPDATE, THINK
 from .rig import Rig, peak_memory, rig, settle
 from .skirmish import Skirmish
+from .table import GM
 
 SMALL, LARGE = 25, 250
 BURST, OPEN = 200, 1000
@@ -69,6 +71,23 @@ async def growth() -> list[Figure]:
         turns = [[_seconds(await fight.turn()) for fight in pair.fights] for _ in range(160)]
     large, small = map(median, zip(*turns, strict=True))
     return [Figure("growth_ratio", large / small, f"{_ms(large)} at {LARGE} combatants to {_ms(small)} at {SMALL}")]
+
+
+async def rulebook() -> list[Figure]:
+    """The median step under a full-sized rulebook and under Terath's rules, played alternately."""
+    async with rig([SMALL, SMALL], _PAUSE) as pair:
+        ours, teraths = pair.fights
+        saved = await ours.table.command(GM, "rulebook save", file=("rules.txt", full_book.full_sized().encode()))
+        await saved.reply()
+        await settle(pair.bot.discord)
+        ours.rulebook = full_book.NAME
+        for fight in pair.fights:
+            await fight.begin()
+        for _ in range(300):
+            await ours.turn()
+            await teraths.turn()
+    full, plain = (median(_seconds([step]) for step in fight.steps[50:]) for fight in (ours, teraths))
+    return [Figure("rulebook_ratio", full / plain, f"{_ms(full)} under a full-sized rulebook to Terath's {_ms(plain)}")]
 
 
 async def requests() -> list[Figure]:

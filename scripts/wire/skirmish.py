@@ -18,6 +18,7 @@ class Skirmish:
     table: Table
     size: int = 25
     pause: float = 0.0  # before each event
+    rulebook: str | None = None  # one that the server has
     steps: list[Interaction] = field(default_factory=list)  # the events that changed the fight
     _card: Message = field(init=False)
     _seat: int = 1
@@ -29,8 +30,8 @@ class Skirmish:
 
     async def begin(self) -> None:
         """Start the encounter, add everyone and roll round 1."""
-        table = self.table
-        self.steps.append(await table.do(GM, "encounter start", enemies="last"))
+        table, chosen = self.table, {"rulebook": self.rulebook} if self.rulebook else {}
+        self.steps.append(await table.do(GM, "encounter start", enemies="last", **chosen))
         players = [f"- Hero {n} <@{GM + n}> ({_HEALTH} hp)" for n in range(1, self.players + 1)]
         lists = [["Players:", *players[i : i + _PER_IMPORT]] for i in range(0, self.players, _PER_IMPORT)]
         lists[-1] += ["Enemies:", f"- {self.enemies}x Vampire ({_HEALTH} hp)"]

@@ -1,23 +1,48 @@
 """Random moves of the pre-roll rules."""
 
 from bot.rules.core.state import Side
-from bot.rules.moves.actions import Strike
+from bot.rules.moves.actions import Strike, Use
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import How, Manner
 from tests.service.chance import TYPES, Chance
 
+VENOMS = ("Venom: take 1 a round, 2 rounds", "Frail: takes +1", "Stun: no action, 1 round", "Ward: absorbs 2")
+
 
 class PrerollChance(Chance):
     def sheet(self):
-        return self.one({}, {}, {}, {"points": self.text("0", "1", "3")}, {"target": self.someone(Side.PLAYERS)})
+        book = self.fight.book
+        roles, effects = ([each.name for each in known] or ["none"] for known in (book.roles, book.effects))
+        return self.one(
+            *[{}] * 5,
+            {"points": self.text("0", "1", "3")},
+            {"target": self.someone(Side.PLAYERS)},
+            {"bonus": self.text("2", "-3", "0")},
+            {"damage": self.text("2", "d3", "0", "none")},
+            {"stats": self.text("attack=3", "defence=d6, heal=-2", "attack=always 11", "magic=2d6, defence=2", "none")},
+            {"role": self.text(*roles, ", ".join(roles))},
+            {"inflicts": self.text(*effects, *VENOMS)},
+        )
 
     def rolls(self):
+        if self.fight.book.tables and self.maybe(True, 0.7):
+            low = self.number(1, 6)
+            return self.one(
+                f"{self.someone()}={low}/{self.face()}", f"{self.someone(Side.ENEMIES)}=>{self.someone()}/{low}"
+            )
         return f"{self.someone()}={self.face()}; {self.someone(Side.ENEMIES)}={self.face()}>{self.someone()}"
 
     def own_moves(self):
-        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend)]
+        using = 15 if self.fight.book.tables else 1
+        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend), (using, self.use)]
+
+    def action(self):
+        return self.text("Attack", "Heal", *(table.name for table in self.fight.book.tables))
+
+    def use(self):
+        return Use(self.action(), self.maybe(self.several(self.one(*Side)), 0.8), self.actor())
 
     def strike(self):
         kind, damage = self.maybe(self.text(*TYPES), 0.1), self.maybe(self.text("0", "2", "9"), 0.1)

@@ -15,9 +15,11 @@ from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.state import Result, Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Verdict
+from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Used, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.planning import PLANNING
+from bot.rules.preroll.prospects import hits
 from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
 from bot.service import export
@@ -65,7 +67,9 @@ def story(events, all_fallen):
                 missed = event.attack.verdict is Verdict.MISS
                 return (event.guard.manner, event.target), Stake(missed, None if missed else event.attack.damage)
             case Improvised():
-                return ("act", None), Stake(True, falls=all_fallen, roll=event.roll)
+                return ("act", None), Stake(True, falls=all_fallen, roll=event.roll + event.bonus)
+            case Used() if not event.fumble:
+                return (event.code, next(iter(event.targets), None)), PLANNING.stake(None, None, event)
     return ("none", None), None
 
 
@@ -76,13 +80,17 @@ def counts_on_a_point(fight, promise):
 
 def by_hand(who, intent):
     match intent.action:
+        case "attack" | "heal" if intent.others or intent.target is None:
+            pass
         case "attack":
             return Strike(intent.target, who)
         case "heal":
             return Heal(How.ACTION, intent.target, who)
         case "act":
             return Act("tries", who)
-    return Protect(Manner(intent.action), How.ACTION, intent.target, intent.attack, who)
+        case "defend" | "ward":
+            return Protect(Manner(intent.action), How.ACTION, intent.target, intent.attack, who)
+    return PLANNING.move(who, intent)
 
 
 class Manuscripts:
@@ -186,7 +194,7 @@ class Manuscripts:
         if not attacks_on(step.fight, who, Result.HIT) <= promise.landed or counts_on_a_point(step.fight, promise):
             return False
         if promise.intent.action == "none":
-            return promise.stake == Stake((step.fight.get(who).roll or 0) >= step.settings.hit, falls=won(step.fight))
+            return promise.stake == Stake(hits(step.fight, step.fight.get(who)), falls=won(step.fight))
         play = Play(copy_of(step.fight), step.rules, None, REHEARSAL)
         try:
             by_hand(who, promise.intent).apply(play)

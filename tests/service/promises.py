@@ -7,8 +7,10 @@ from collections import Counter
 
 from msgspec import structs
 
-from bot.rules.core import ledger
+from bot.rules.core import engine, ledger
+from bot.rules.core.choices import Panel
 from bot.rules.core.copying import copy_of
+from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.recap import recap
 from bot.rules.core.state import Result, State
@@ -16,13 +18,17 @@ from bot.rules.core.visibility import Reader
 from bot.rules.d20.state import Cost
 from bot.rules.moves.combatants import Edit
 from bot.rules.preroll.amendments import Amend
+from bot.rules.preroll.events import Healed, Struck, Used
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.replay import replay
+from bot.rules.preroll.rework import rework
 from bot.rules.preroll.state import How
 from bot.rules.sight import Sight
 from bot.service import export
 from bot.text.facts import chat, lines
 from bot.text.game_chat import chat_lines, turn_entries
+from bot.text.story.results import told
+from bot.views import panels, status, steps
 
 
 def check_state(step):
@@ -39,6 +45,8 @@ def check_state(step):
     check_game_chat(step)
     if fight.rules == "preroll":
         check_replay(step)
+    if fight.book.tables:
+        check_words(step)
 
 
 def check_recap(step):
@@ -80,6 +88,32 @@ def check_replay(step):
         play = Play(copy_of(step.fight), step.rules, None, REHEARSAL)
         replay(play, step.fight.ledger)
         assert play.fight == step.fight
+        rework(play := Play(copy_of(step.fight), step.rules, None, REHEARSAL))
+        assert [c.borne for c in play.fight.roster.values()] == [c.borne for c in step.fight.roster.values()]
+
+
+def check_preview(before, step, move):
+    """What a menu showed is what has happened. Returns whether it was a result, and not only what was known."""
+    shown = engine.preview(before, step.rules, move)
+    if step.report.dice or not isinstance(shown.outcome, Struck | Healed | Used):
+        return False
+    assert shown.outcome in step.report.events
+    if step.fight.clock.began == before.clock.began:
+        assert [each.gauge for each in shown.after] == [gauge_of(step.fight.get(each.who)) for each in shown.after]
+    return True
+
+
+def check_words(step):
+    """Everything that can be shown of it has words."""
+    for reader in Reader:
+        seen = step.seen_by(reader)
+        assert status.board(seen.sight).embed
+        steps.public(seen)
+        assert all(told(event, seen.sight) is not None for event in seen.events)
+        for figure in [] if step.ended else seen.sight.holders()[:1]:
+            assert all(
+                panels.panel(step.sight(Reader.GM), 0, kind, figure.id).content for kind in (Panel.ACT, Panel.REACT)
+            )
 
 
 def staked(fight, results=tuple(Result)):

@@ -11,12 +11,15 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CardDue
 from bot.rules.core.state import Clock
+from bot.rules.moves.combatants import Edit
+from bot.rules.moves.encounter import NameAssistant
+from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.picks import Pick
 from bot.service.steps import step_from
 from bot.text.refusals import explain
 from tests.service.chance_d20 import D20Chance
 from tests.service.chance_preroll import PrerollChance
-from tests.service.promises import check_budgets, check_points, check_state
+from tests.service.promises import check_budgets, check_points, check_preview, check_state
 from tests.service.venue import CHANNEL, reminds
 
 CHANCES = {"preroll": PrerollChance, "d20": D20Chance}
@@ -26,6 +29,10 @@ def undoable_part(fight):
     """All but what an undo never takes back: the turn's token and timers, a draft, the ids, plans and a hold."""
     writing = {"ready": (), "held": False, "read_until": 0.0}
     return structs.replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0, last_gm=None, **writing)
+
+
+def _outcome(fight):
+    return fight.roster, fight.attacks, fight.ledger
 
 
 class Session:
@@ -70,7 +77,29 @@ class Session:
             check_points(before, step.fight, chance.offered if isinstance(move, Pick) else move)
         else:
             check_budgets(step.fight)
+        if (
+            before.rules == "preroll"
+            and chance.offered
+            and isinstance(move, Pick)
+            and len(move.choices) == 1
+            and move.text is None
+        ):
+            self.outcomes["previewed"] += check_preview(before, step, chance.offered)
         self.note(step, undoable=move.undoable)
+        if before.rules == "preroll" and move.undoable and not step.report.dice and chance.maybe(True, 0.1):
+            await self.again(move, member)
+
+    async def again(self, move, member):
+        """An undo rolls nothing anew: the same move comes to the same end."""
+        first = self.step
+        if getattr(move, "token", None) is not None or member not in first.gms or first.scripts or first.drafts:
+            return
+        if first.fight.rolled_at == first.number or isinstance(move, NameAssistant | Add | Join | Edit):
+            return
+        await self.undo(member)
+        self.note(await self.venue.play(move, member), undoable=True)
+        assert _outcome(self.step.fight) == _outcome(first.fight)
+        self.outcomes["played again"] += 1
 
     async def wait(self, seconds):
         print("wait", seconds)

@@ -2,11 +2,14 @@
 
 import os
 from collections import Counter
+from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
+from tests.rules.rulebooks.random_books import EFFECTS, ROLES, random_rulebook
 from tests.service.manuscripts import markers
 from tests.service.session import CHANCES, Session
 from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, opened
@@ -43,13 +46,48 @@ async def test_random_moves_by_random_members_keep_every_promise(venue, unsynced
     assert (await venue.log()).count("\nStep ") == session.step.number
 
 
-async def write_a_fight(venue, seed):
+def with_sheets(party, chance):
+    """Health is left to the rulebook and its roles."""
+    sheets = (
+        {},
+        {},
+        {"role": chance.choice(ROLES)},
+        {"inflicts": chance.choice(EFFECTS)},
+        {"stats": "attack=2, defence=1"},
+    )
+    return [replace(recruit, sheet=chance.choice(sheets)) for recruit in party]
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("first", range(0, 2 * SEEDS, 8))
+async def test_random_rulebooks_keep_every_promise(database_url, unsynced, first):
+    outcomes = Counter()
+    for seed in range(first, first + 8):
+        print("seed", seed, book := random_rulebook(chance := Random(seed)))
+        async with opened(database_url.replace(".db", f"-{seed}.db"), seed) as venue:
+            settings = {"advance": ("done", "action")[seed % 2], "enemy_health": ("shown", "words")[seed % 3 // 2]}
+            session = Session(venue, await venue.start(party=with_sheets(PARTY, chance), book=book, **settings), seed)
+            for _ in range(WRITING_TRIES):
+                await session.try_something()
+            outcomes += session.outcomes
+    assert all(outcomes[kind] for kind in ("previewed", "played again", "undone"))
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("seed", range(SEEDS))
+async def test_plans_keep_their_promises_under_random_rulebooks(venue, unsynced, seed):
+    venue.random.seed(seed)
+    print(book := random_rulebook(Random(1000 + seed)))
+    assert (await write_a_fight(venue, seed, book))["played"]
+
+
+async def write_a_fight(venue, seed, book=None):
     """Any three seeds in a row have every order and every place for the enemies, and any nine every pair."""
     settings = {"order": ("roster", "free", "roll")[seed % 3], "skip": (0, 0, 3)[seed // 2 % 3]}
     settings |= {"enemies": ("first", "last", "mixed")[(seed + seed // 3) % 3]}
     settings |= {"advance": ("done", "action")[seed % 2]} | ({"enemy_health": "words"} if seed % 4 == 2 else {})
     settings |= {"emotes": "off"} if seed % 6 == 3 else {}
-    session = WritingSession(venue, await venue.start(party=WRITERS, **settings), seed)
+    session = WritingSession(venue, await venue.start(party=WRITERS, book=book, **settings), seed)
     for _ in range(WRITING_TRIES):
         await session.try_something()
     assert markers(await venue.log()) <= session.ever_posted

@@ -16,6 +16,7 @@ from bot.rules.moves.joining import Add
 from bot.rules.moves.rounds import RollRound
 from bot.service.fights import Fights
 from bot.service.parties import Parties
+from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
 from bot.service.steps import Caller
 from bot.storage.store import Store
@@ -38,11 +39,13 @@ class Venue:
     def __init__(self, url, seed=0):
         self.url, self.now, self.dice, self.timed = url, NOON, [], []
         self.random, self.interactions = random.Random(seed), count(1_500_000_000_000_000_000, 1000)
+        self.step_seeds = random.Random(seed)
 
     async def open(self):
         """Start up as the bot does, and return the steps that were never announced."""
         self.store = await Store.open(self.url)
         self.fights = Fights(self.store, lambda: self.now, self._on_timer, self._roll)
+        self.fights.entropy = lambda: self.step_seeds.getrandbits(63)
         self.servers = Servers(self.store)
         self.parties = Parties(self.fights, self.servers)
         return (await self.fights.resume())[0]
@@ -59,11 +62,16 @@ class Venue:
         usual = {"guild": GUILD, "channel": CHANNEL, "interaction": next(self.interactions)}
         return Caller(member=member, name=NAMES.get(member, "Someone"), **usual | fields)
 
-    async def start(self, rules="preroll", by=GM, channel=CHANNEL, party=(), title=None, **settings):
+    async def start(self, rules="preroll", by=GM, channel=CHANNEL, party=(), title=None, book=None, **settings):
         """What /encounter start does."""
         caller = self.caller(by, channel=channel)
         server = await self.servers.admit_gm(caller)
-        return await self.fights.start(caller, rules, server.defaults, Start(title, settings, party))
+        edition = None
+        if book is not None:
+            shelf = Rulebooks(self.fights, self.servers)
+            await shelf.save(caller, book)
+            edition = await shelf.for_start(caller.guild, rules, (await shelf.names(caller.guild))[0])
+        return await self.fights.start(caller, rules, server.defaults, Start(title, settings, party), edition)
 
     async def wolf_fight(self, channel=CHANNEL, **settings):
         """Three steps, after which the wolf has hit Ana for 1 and it is the enemies' turn."""

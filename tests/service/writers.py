@@ -151,6 +151,8 @@ class WritingSession(Session):
         member, who = self.someone_to_plan(chance)
         attack = Typed("attack", chance.someone(Side.ENEMIES))
         help = Typed(chance.text("heal", "defend", "ward"), chance.someone(Side.PLAYERS))
+        if chance.fight.book.tables:
+            help = chance.one(help, Typed(chance.action(), chance.maybe(chance.several(chance.one(*Side)), 0.8)))
         wish = chance.one(attack, attack, attack, help, Typed("act"), Typed("none"), Typed())
         await self.send(chance, member, who, wish, chance.maybe(Written(self.texts.fresh(member)), 0.8))
         self.outcomes["typed"] += 1

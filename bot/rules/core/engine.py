@@ -39,6 +39,7 @@ def _run(play: Play, move: AnyMove) -> None:
     if play.actor.gm and move.undoable:
         fight.last_gm = play.actor.member
 
+    borne = {c.id: c.borne for c in fight.roster.values() if c.borne}
     _apply_within_limits(play, move)
     health.announce(play)
     fallen = _tell_of_fallen_sides(play, standing, set())
@@ -48,7 +49,7 @@ def _run(play: Play, move: AnyMove) -> None:
     turns.pass_if_empty(play)
     health.announce(play)
     _tell_of_fallen_sides(play, standing, fallen)
-    play.rules.mechanics.settle(fight)
+    play.rules.mechanics.settle(fight, [w for w in fight.opening_effects if fight.get(w).borne != borne.get(w, ())])
     _tell_of_recourses(play)
 
 

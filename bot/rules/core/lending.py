@@ -10,18 +10,22 @@ from bot.rules.core.copying import F, copiers, copy_dict, copy_list
 
 class _LentDict(MutableMapping[int, Any]):
     def __init__(self, lent: dict[int, Any]) -> None:
-        self._lent, self._own = lent, lent.copy()
+        self._own = lent.copy()
+        self._copied: set[int] = set()
 
     def __getitem__(self, who: int) -> Any:
-        if who in self._lent and self._own[who] is self._lent[who]:
-            self._own[who] = self._lent[who].__copy__()
-        return self._own[who]
+        if who in self._copied:
+            return self._own[who]
+        self._own[who] = piece = self._own[who].__copy__()
+        self._copied.add(who)
+        return piece
 
     def get(self, who: int, default: Any = None) -> Any:
         return self[who] if who in self._own else default
 
     def __setitem__(self, who: int, combatant: Any) -> None:
         self._own[who] = combatant
+        self._copied.add(who)
 
     def __delitem__(self, who: int) -> None:
         del self._own[who]
@@ -34,6 +38,10 @@ class _LentDict(MutableMapping[int, Any]):
 
     def __len__(self) -> int:
         return len(self._own)
+
+    def copy(self) -> dict[int, Any]:
+        """For a copy that is lent on."""
+        return self._own.copy()
 
 
 class _LentList(MutableSequence[Any]):
@@ -63,6 +71,9 @@ class _LentList(MutableSequence[Any]):
 
     def insert(self, index: int, value: Any) -> None:
         self._own.insert(index, value)
+
+    def copy(self) -> list[Any]:
+        return self._own.copy()
 
 
 def lent(fight: F) -> F:

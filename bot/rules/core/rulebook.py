@@ -3,7 +3,7 @@
 Dice are kept in the notation that `parsing.dice` reads, in which a plain number is dice too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container
 from enum import StrEnum
 
 from bot.rules.core.effects import Effect
@@ -72,8 +72,11 @@ class Row(Value, kw_only=True):
     def reads_die(self) -> bool:
         return self.natural is not None or self.against is not None
 
-    def has(self, verbs: Iterable[Verb]) -> bool:
-        return any(outcome.verb in verbs for outcome in self.outcomes)
+    def has(self, verbs: Container[Verb]) -> bool:
+        for outcome in self.outcomes:  # noqa: SIM110  (a generator takes three times as long, on every preview)
+            if outcome.verb in verbs:
+                return True
+        return False
 
 
 class Kind(StrEnum):

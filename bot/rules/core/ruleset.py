@@ -1,6 +1,6 @@
 """What a rule set must provide. Everything else (roster, turns, the ledger, undo, secrets) is shared."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
@@ -58,8 +58,8 @@ class Mechanics(Generic[F, C]):
 
     # A combatant has been marked away, by its own player or not.
     went_away: Callable[[C, bool], None] = _nothing
-    # After a move: bring up to date whatever is foretold of the rest of the round.
-    settle: Callable[[F], None] = _nothing
+    # After a move: bring up to date whatever is foretold of the rest of the round, given whose effects have changed.
+    settle: Callable[[F, Collection[int]], None] = _nothing
     # The maximum health that a sheet, as it is typed, gives by itself.
     sheet_health: Callable[[F, Mapping[str, str]], int | None] = lambda fight, sheet: None
     # /attack, /use and /act, each given its move.

@@ -105,13 +105,13 @@ def _rehearsal(fight: Fight, rules: AnyRules) -> Play:
 def _play_ahead(play: Play, plans: Sequence[Plan], public: Secrets, *, by_itself: bool = False) -> list[int]:
     """Returns who would wait. What a blow does to a secret number is left out, unless the plans are to play now."""
     waiting = []
-    play.rules.mechanics.settle(play.fight)
+    play.rules.mechanics.settle(play.fight, play.fight.opening_effects)
     for plan in plans:
         if hitch(play.fight, play.rules, plan, public, by_itself=by_itself):
             waiting.append(plan.who)
         elif plan.intent.action != NO_ACTION and (by_itself or plan.intent.target not in public.numbers):
             planning_of(play.rules).move(plan.who, plan.intent).apply(play)
-            play.rules.mechanics.settle(play.fight)
+            play.rules.mechanics.settle(play.fight, play.fight.opening_effects)
     return waiting
 
 

@@ -20,6 +20,8 @@ from bot.rules.preroll.state import Fighter, How, PrerollFight, Sum, Using
 
 def key_of(fight: PrerollFight, typed: str) -> str:
     """By its name, or a beginning that only one has."""
+    if typed in rulebook.actions(fight):
+        return typed
     known = {key: alike[0].name for key, alike in rulebook.actions(fight).items()}
     key = fold(clean(typed).partition(LABEL_BREAK)[0])
     begun = [key] if key in known else [each for each in known if key and starts(each, key)]
@@ -93,7 +95,7 @@ def perform(play: Play[PrerollFight], deed: Using) -> None:
     first = fight.get(deed.targets[0]) if deed.targets else roller
     health, was_up = first.health, first.up
     met, own = resolve(play, table, deed)
-    touched = [each.who for each in (*(u for m in met for u in m.upshots), *own) if each.did in (Did.HARM, Did.HEAL)]
+    touched = [each.who for told in (*[m.upshots for m in met], own) for each in told if each.amount is not None]
     event: Event
     if not table.teraths:
         event = Used(
@@ -127,7 +129,7 @@ def resolve(play: Play[PrerollFight], table: Table, deed: Using) -> tuple[list[M
     blows = [rows.blow(fight, throw) for throw in made]
     worst = max(made, key=lambda throw: (cost(fight, throw), throw.row.has(ON_ROLLER))) if len(made) > 1 else made[0]
     backlash, roller = rows.backlash(fight, worst), worst.roller
-    ended = rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows))
+    ended = rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows)) if roller.borne else []
     for throw, blow in zip(made, blows, strict=True):
         against, target = throw.against, throw.target
         used = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []

@@ -1,6 +1,6 @@
 """Reading an enemy attack on its table: its total, what guards leave of it, and the row that it then falls on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 
 from msgspec.structs import replace
 
@@ -59,17 +59,19 @@ def judge(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) 
         attack.reading = replace(attack.reading, note=row.note)
 
 
-def refresh(fight: PrerollFight) -> None:
-    """Reckon again those that are still to land."""
+def refresh(fight: PrerollFight, changed: Container[int] | None = None) -> None:
+    """Reckon again those that are still to land: all, or those that the effects of the `changed` bear on."""
     rolled, waiting = set[tuple[int, str]](), Result.INCOMING
     for attack in fight.attacks:
-        if attack.result is waiting:
+        if attack.result is waiting and (changed is None or attack.attacker in changed or attack.taken_by in changed):
             reckon(fight, attack, rolled)
 
 
-def settle(fight: PrerollFight) -> None:
-    if fight.opening_effects:
-        refresh(fight)
+def settle(fight: PrerollFight, changed: Collection[int]) -> None:
+    """What lasts for one roll goes to whichever attack is now the first."""
+    once = [c.id for c in fight.roster.values() if c.borne and any(each.effect.next_roll for each in c.borne)]
+    if changed or once:
+        refresh(fight, {*changed, *once})
 
 
 def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:

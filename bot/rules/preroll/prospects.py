@@ -25,7 +25,7 @@ def throws(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Throw]:
     """One for each kind of target that could make a difference to the row, or to what the roller takes."""
     differ = table.opposed or Verb.TAKE in table.verbs
     found = targets.candidates(fight, fighter, table) if differ else []
-    kinds = {(each.sheet, each.borne): each for each in reversed(found)}
+    kinds = {(each.sheet, each.borne): each for each in reversed(found)} if found else {}
     return actions.throws(fight, table, actions.deed_of(fight, fighter, table, list(kinds.values())[::-1]))
 
 
@@ -56,13 +56,11 @@ def play_fumble(play: Play[PrerollFight], fighter: Fighter) -> bool:
     return deed is not None
 
 
-def is_useful(throw: Throw) -> bool:
-    return any(outcome.verb is not Verb.TAKE for outcome in throw.row.outcomes)
-
-
 def works(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
     """Whether the roll does anything for its roller, with some target."""
-    return any(map(is_useful, throws(fight, fighter, table)))
+    if not table.opposed:
+        return rows.verdict(rows.row_of(table, sums.of_character(fight, fighter, table.stat), None)) is not Verdict.MISS
+    return any(rows.verdict(throw.row) is not Verdict.MISS for throw in throws(fight, fighter, table))
 
 
 def hits(fight: PrerollFight, fighter: Fighter) -> bool:

@@ -150,7 +150,7 @@ class _Replay:
         attack = fight.attacks[deed.attack - 1]
         if attack.result is Result.INCOMING:
             enemy_rolls.reckon(fight, attack)
-            enemy_rolls.settle(fight)
+            enemy_rolls.settle(fight, ())
         if attack.taken_by != deed.target:
             why = Drop.RETARGETED
         elif not allowed(guards.require_needed, fight, attack, guard):

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import ON_ALLY, ON_OPPONENT, Base, Kind, Row, Table, Verb
+from bot.rules.core.rulebook import ON_ALLY, ON_OPPONENT, ON_ROLLER, Base, Kind, Row, Table, Verb
 from bot.rules.core.state import Healing, Side
 from bot.rules.outcomes import effects, luck, wounds
 from bot.rules.outcomes.facts import Damage, Did, Upshot, bearing
@@ -14,6 +14,7 @@ from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.state import Fighter, PrerollFight, Sum
 
 _DEALING, _TAKING = (Verb.DEAL, Verb.DEFEAT), (Verb.TAKE,)
+_BESIDES_DAMAGE = ON_ALLY | {Verb.INFLICT}
 _GOOD = ON_OPPONENT | ON_ALLY
 
 
@@ -43,10 +44,8 @@ def row_of(table: Table, own: Sum, against: Sum | None) -> Row:
 
 def verdict(row: Row) -> Verdict:
     """For whoever rolls it as their action."""
-    if not any(outcome.verb is not Verb.TAKE for outcome in row.outcomes):
-        return Verdict.MISS
     if not row.has(_GOOD):
-        return Verdict.OTHER
+        return Verdict.OTHER if row.has((Verb.REGAIN, Verb.GAIN)) else Verdict.MISS
     return Verdict.CRITICAL if row.natural is not None else Verdict.HIT
 
 
@@ -131,6 +130,8 @@ def _healing(fight: PrerollFight, throw: Throw, verb: Verb, patient: Fighter) ->
 def on_target(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
     """All but the damage."""
     fight, row, target = play.fight, throw.row, throw.target
+    if not (row.has(_BESIDES_DAMAGE) or throw.roller.sheet.inflicts):
+        return []
     upshots = wounds.heal(play, _healing(fight, throw, Verb.HEAL, target)) if row.has((Verb.HEAL,)) else []
     if target.health:
         upshots += [effects.put(fight, target, each, granted=True) for each in _effects(fight, row, Verb.GRANT)]
@@ -139,13 +140,15 @@ def on_target(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
 
 def inflicted(fight: PrerollFight, throw: Throw) -> list[Effect]:
     own = throw.roller.sheet.inflicts
-    brought = [*_effects(fight, throw.row, Verb.INFLICT), *([own] if own and throw.row.has(ON_OPPONENT) else [])]
-    return list(dict.fromkeys(brought))
+    found = _effects(fight, throw.row, Verb.INFLICT)
+    return [*found, own] if own and own not in found and throw.row.has(ON_OPPONENT) else found
 
 
 def on_roller(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
     """All but the damage."""
     fight, roller = play.fight, throw.roller
+    if not throw.row.has(ON_ROLLER):
+        return []
     regains = throw.row.has((Verb.REGAIN,))
     upshots = wounds.heal(play, _healing(fight, throw, Verb.REGAIN, roller)) if regains else []
     return upshots + [effects.put(fight, roller, each) for each in gained(fight, throw)]

@@ -1,6 +1,6 @@
 """The tables that a fight is played on, and who rolls on which. Terath's two follow from the fight's settings."""
 
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 
 from bot.rules.core.rulebook import (
     ATTACK,
@@ -28,7 +28,6 @@ POINT_RAISES = 1
 _TERATHS_SETTINGS = ("hit", "heal_min", "crit")
 
 
-@lru_cache(maxsize=64)
 def _teraths(hit: int, heal_min: int) -> tuple[Table, ...]:
     damage, twenty = Amount(base=Base.DAMAGE), Span(NATURAL_20, NATURAL_20)
     attack = Table(
@@ -66,13 +65,40 @@ def settings_used(book: Rulebook) -> list[str]:
     return [name for name in used_by(KEY) if name not in unused]
 
 
-def tables(fight: PrerollFight) -> tuple[Table, ...]:
-    """The rulebook's own come before Terath's, and so take their place for whoever can use them."""
-    book = fight.book
-    return book.tables + _teraths(fight.settings.hit, fight.settings.heal_min) if book.on_terath else book.tables
+class _Index:
+    """A rulebook's tables by what they are for. Its own take the place of Terath's."""
+
+    def __init__(self, book: Rulebook, settings: Settings) -> None:
+        self.book, self.actions = book, dict[str, list[Table]]({ATTACK: []})
+        self.enemy_attacks = [table for table in book.tables if table.kind is Kind.ENEMY_ATTACK]
+        self.defences = [table for table in book.tables if table.kind is Kind.DEFENCE]
+        self.codes = {table.key: f"t{place}" for place, table in reversed(list(enumerate(book.tables)))}
+        self.codes |= {ATTACK: ATTACK, HEAL: HEAL}
+        for table in book.tables + (_teraths(settings.hit, settings.heal_min) if book.on_terath else ()):
+            if table.kind is Kind.ACTION and not (table.teraths and self.actions.get(table.key)):
+                self.actions.setdefault(table.key, []).append(table)
 
 
-def _fittest(candidates: list[Table], fighter: Fighter) -> Table | None:
+# By the book's identity, since hashing all its rows would cost more than the index saves. Each keeps its book alive.
+_indexes: dict[tuple[int, int, int], _Index] = {}
+_MOST_INDEXES = 512
+
+
+def _index(fight: PrerollFight) -> _Index:
+    key = id(fight.book), fight.settings.hit, fight.settings.heal_min
+    if (found := _indexes.get(key)) is None:
+        if len(_indexes) >= _MOST_INDEXES:
+            _indexes.clear()
+        found = _indexes[key] = _Index(fight.book, fight.settings)
+    return found
+
+
+def tables(fight: PrerollFight) -> list[Table]:
+    index = _index(fight)
+    return [*(table for alike in index.actions.values() for table in alike), *index.enemy_attacks, *index.defences]
+
+
+def _fittest(candidates: Sequence[Table], fighter: Fighter) -> Table | None:
     """One that is for its role, before one that is for anyone."""
     roles, general = fighter.sheet.roles, None
     for table in candidates:
@@ -83,50 +109,37 @@ def _fittest(candidates: list[Table], fighter: Fighter) -> Table | None:
     return general
 
 
-def named(fight: PrerollFight, key: str) -> list[Table]:
-    """The actions of this name, for whatever role."""
-    found = [table for table in tables(fight) if table.key == key and table.kind is Kind.ACTION]
-    return found[:-1] if len(found) > 1 and found[-1].teraths else found
+def actions(fight: PrerollFight) -> Mapping[str, Sequence[Table]]:
+    """By key, Attack first: the tables of that name, for whatever role."""
+    return _index(fight).actions
+
+
+def named(fight: PrerollFight, key: str) -> Sequence[Table]:
+    return _index(fight).actions.get(key, ())
 
 
 def action(fight: PrerollFight, fighter: Fighter, key: str) -> Table | None:
-    return _fittest(named(fight, key), fighter)
+    return _fittest(_index(fight).actions.get(key, ()), fighter)
 
 
-def actions(fight: PrerollFight) -> dict[str, list[Table]]:
-    """By key: Attack, Heal if it is Terath's, and the rest as written."""
-    found: dict[str, list[Table]] = {ATTACK: []}
-    for table in tables(fight):
-        if table.kind is Kind.ACTION and not (table.teraths and found.get(table.key)):
-            found.setdefault(table.key, []).append(table)
-    return found
+def actions_of(fight: PrerollFight, fighter: Fighter) -> list[Table]:
+    return [table for alike in _index(fight).actions.values() if (table := _fittest(alike, fighter))]
 
 
 def code_of(fight: PrerollFight, key: str) -> str:
     """A name for an action that is short enough for a button's id."""
-    if key in (ATTACK, HEAL):
-        return key
-    return f"t{next(place for place, table in enumerate(fight.book.tables) if table.key == key)}"
+    return _index(fight).codes[key]
 
 
 def key_for(fight: PrerollFight, code: str) -> str:
     return code if code in (ATTACK, HEAL) else fight.book.tables[int(code.removeprefix("t"))].key
 
 
-def actions_of(fight: PrerollFight, fighter: Fighter) -> list[Table]:
-    return [table for alike in actions(fight).values() if (table := _fittest(alike, fighter))]
-
-
 def enemy_table(fight: PrerollFight, enemy: Fighter, victim: Fighter | None = None) -> Table:
     """What an attack is rolled on. With no victim yet, any Defence table stands for them all."""
-    own, defences, attacks = list[Table](), list[Table](), list[Table]()
-    for table in tables(fight):
-        if table.kind is not Kind.ACTION:
-            (own if table.kind is Kind.ENEMY_ATTACK else defences).append(table)
-        elif table.key == ATTACK and not (table.teraths and attacks):
-            attacks.append(table)
-    if own and (found := _fittest(own, enemy)):
+    index = _index(fight)
+    if index.enemy_attacks and (found := _fittest(index.enemy_attacks, enemy)):
         return found
-    if defences:
-        return (victim and _fittest(defences, victim)) or defences[0]
-    return _fittest(attacks, enemy) or attacks[0]
+    if index.defences:
+        return (victim and _fittest(index.defences, victim)) or index.defences[0]
+    return _fittest(index.actions[ATTACK], enemy) or index.actions[ATTACK][0]

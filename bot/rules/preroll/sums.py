@@ -12,20 +12,25 @@ _NO_STAT = Stat("", "")
 
 
 def _parts(fight: PrerollFight, fighter: Fighter) -> list[Effect]:
-    return [*(fight.book.roles[role].effect for role in fighter.sheet.roles), *(b.effect for b in fighter.borne)]
+    parts = [borne.effect for borne in fighter.borne] if fighter.borne else []
+    for role in fighter.sheet.roles:
+        parts.append(fight.book.roles[role].effect)
+    return parts
 
 
 def deals(fight: PrerollFight, fighter: Fighter) -> int:
-    return sum([effect.deals for effect in _parts(fight, fighter)])
+    return sum([effect.deals for effect in parts]) if (parts := _parts(fight, fighter)) else 0
 
 
 def takes(fight: PrerollFight, fighter: Fighter) -> int:
-    return sum([effect.takes for effect in _parts(fight, fighter)])
+    return sum([effect.takes for effect in parts]) if (parts := _parts(fight, fighter)) else 0
 
 
 def _of_role(fight: PrerollFight, fighter: Fighter, part: str) -> str | None:
-    found = (getattr(fight.book.roles[role], part) for role in reversed(fighter.sheet.roles))
-    return next(filter(None, found), None) if fighter.sheet.roles else None
+    for role in reversed(fighter.sheet.roles):
+        if found := getattr(fight.book.roles[role], part):
+            return str(found)
+    return None
 
 
 def damage_of(fight: PrerollFight, fighter: Fighter) -> str:
@@ -49,16 +54,16 @@ def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
     return None if own.always is not None else own.die or plain_die(fight, fighter)
 
 
-def bonus(fight: PrerollFight, fighter: Fighter, stat: str, *, again: bool = False) -> int:
-    """For a roll that comes `again`, what lasts only for the next roll has gone."""
-    parts = [effect.on(stat) for effect in _parts(fight, fighter) if not (again and effect.next_roll)]
-    return fighter.sheet.bonus + _stat(fighter, stat).adds + sum(parts)
-
-
 def _sum(fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: Key, *, again: bool) -> Sum:
-    die, added = die_for(fight, fighter, stat), bonus(fight, fighter, stat, again=again)
-    if die is None:
-        return Sum(_stat(fighter, stat).always or 0, added, fixed=True)
+    """For a roll that comes `again`, what lasts only for the next roll has gone."""
+    own = _stat(fighter, stat)
+    added = fighter.sheet.bonus + own.adds
+    for effect in _parts(fight, fighter):
+        if effect.bonuses and not (again and effect.next_roll):
+            added += effect.on(stat)
+    if own.always is not None:
+        return Sum(own.always, added, fixed=True)
+    die = own.die or plain_die(fight, fighter)
     wish = cast.face if cast.given else cast.wish
     if wish is not None and luck.can_show(die, wish):
         return Sum(wish, added, given=True)
@@ -93,4 +98,4 @@ def unless_plain(die: Die) -> Die | None:
 
 
 def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> Sum:
-    return own(fight, fighter, stat, cast_of(fighter), (fighter.id,))
+    return _sum(fight, fighter, stat, cast_of(fighter), (fighter.id, "own"), again=False)

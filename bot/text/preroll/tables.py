@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bot.rules.core.rulebook import ATTACK, Verb
+from bot.rules.core.rulebook import ATTACK, HEAL, Verb
 from bot.rules.outcomes.facts import Did
 from bot.rules.preroll import events
 from bot.rules.preroll.events import Foretold, Met, Promise, Used, Verdict
@@ -160,7 +160,7 @@ def _(outcome: Used, sight: Sight) -> Label:
     said = f"{said}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {said}" if rolled else capital(said)
     if about is not None:
-        return Label(labelled(sight, about), detail, about, outcome.by)
+        return Label(f"{'Heal ' if outcome.code == HEAL else ''}{labelled(sight, about)}", detail, about, outcome.by)
     left = "" if outcome.left is None else f"{outcome.left + 1} left"
     terms = dotted(outcome.action, "everyone" if outcome.everyone else "", "free" if outcome.free else "", left)
     return Label(terms, detail, chooser=outcome.by)

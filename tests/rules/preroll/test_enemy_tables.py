@@ -12,7 +12,8 @@ from tests.rules.preroll.test_tables import PLAIN, fight, sheet
 
 DEFENCE = (
     PLAIN
-    + "Defence:\n1-5: take damage + 1\n6-10: gain Dazed\n11-19: nothing\n20: deal 2, regain 1\nEffect Dazed: -5 on defence\n"
+    + "Defence:\n1-5: take damage + 1\n6-10: gain Dazed\n11-19: nothing\n"
+    + "20: deal 2, regain 1\nEffect Dazed: -5 on defence\n"
 )
 TIERS = "Health: 10\nGuards: yes\nAttack:\nnatural 19-20: deal 4\n1-3: take 1\n4-9: miss\n10-14: deal 1\n15+: deal 2\n"
 

@@ -126,7 +126,8 @@ def test_one_roll_serves_all_targets_and_touches_the_roller_once():
 def test_everyone_leaves_out_the_hidden_and_the_downed_unless_it_heals():
     book = (
         PLAIN
-        + "Quake (everyone):\nany: deal 2\nHymn (everyone, free):\nany: heal 3\nRally (everyone, free):\nany: grant Bold"
+        + "Quake (everyone):\nany: deal 2\nHymn (everyone, free):\nany: heal 3\n"
+        + "Rally (everyone, free):\nany: grant Bold"
     )
     table = (
         fight(book + "\nEffect Bold: +1 on rolls", "Ogre", "Imp").do(Edit("Imp", hidden=True)).do(Edit("Bo", health=0))
@@ -190,7 +191,7 @@ def test_based_on_terath_a_table_of_its_own_replaces_his_and_waking_stays():
 
 def test_something_else_is_judged_by_the_total():
     table = fight(PLAIN).do(sheet("Ana", bonus="2", stats="attack=5")).roll("Ana=9").do(Act("climbs"), "Ana")
-    assert "Rolled 9 + 2 = 11" in table.said()
+    assert "+ 2 = 11; the GM judges" in table.said()
 
 
 def test_a_fumble_plays_itself_and_whoever_it_fells_is_passed_over():

@@ -3,8 +3,6 @@
 import random
 from itertools import pairwise
 
-from bot.rules.core import limits
-
 DICE = {"d20": (1, 20), "d6": (1, 6), "2d6": (2, 12), "1-100": (1, 100), "2d20kh1": (1, 20), "d8-3": (-2, 5)}
 AMOUNTS = ("0", "1", "1", "2", "3", "d3", "d4-2", "damage", "damage x2", "damage + 1", "damage - 1", "the roll - 8")
 STATS = ("rolls", "attack", "defence", "heal", "magic")
@@ -123,22 +121,3 @@ def _effect(rng):
     parts = [rng.choice(kind) for kind in rng.sample(PARTS, rng.randint(0, 2))]
     parts += [_bonus(rng)] * (rng.random() < 0.5)
     return ", ".join([*parts, *rng.choice([[], ["1 round"], ["2 rounds"], ["next roll"], ["2 rounds", "next roll"]])])
-
-
-def full_sized() -> str:
-    """As many tables, roles and effects as there may be, and nearly as many characters."""
-    lines = ["Name: Full Sized", "Health: 40", "Damage: d4", "Guards: yes", "Revived: gain Effect 0"]
-    skills = [f"Skill {n} ({n % 3 + 1} targets, {n + 1} a fight)" for n in range(limits.TABLES - 3)]
-    for number, name in enumerate(["Attack", "Heal", "Enemy attack", *skills]):
-        verb, gives = ("heal", "grant") if number % 4 == 1 else ("deal", "inflict")
-        lines += [f"{name}:", "nat 1: miss", "1-7: miss"]
-        for total in range(8, 21):
-            amount = ("1", "d4", "damage + 1")[total % 3]
-            lines.append(f"{total}: {verb} {amount}, {gives} Effect {(number * 7 + total) % limits.BOOK_EFFECTS}")
-    lines += [f"Role Class {n}: health {30 + n}, +{n % 4 + 1} on attack, deals +1" for n in range(limits.ROLES)]
-    lasting = [part for kind in PARTS[:5] for part in kind]
-    lines += [
-        f"Effect Effect {n}: {lasting[n % len(lasting)]}, {n % 3 - 1 or 2:+} on rolls, {n % 3 + 1} rounds"
-        for n in range(limits.BOOK_EFFECTS)
-    ]
-    return "\n".join(lines)

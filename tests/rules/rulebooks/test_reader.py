@@ -12,7 +12,8 @@ from bot.rules.rulebooks.reader import Mistakes, read
 from bot.text.refusals import explain
 from bot.text.rulebooks.doubts import doubt_lines
 from bot.text.rulebooks.mistakes import each_mistake
-from tests.rules.rulebooks.random_books import full_sized, random_rulebook
+from scripts.wire.full_book import full_sized
+from tests.rules.rulebooks.random_books import random_rulebook
 
 BASE = "Name: Ours\nAttack:\n1-10: miss\n11+: deal 1\n"
 DEFINED = "\nRole Mage:\nRole Sword and Board:\nEffect Burning:\nEffect Give and Take:"
