@@ -13,7 +13,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import Result, Side
-from bot.rules.parsing.lists import after_last_item, separator
+from bot.rules.parsing.lists import after_last_item, separator, split_list
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
 from bot.rules.sight import AttackEntry, Sight
 from bot.service.parties import LAST
@@ -185,6 +185,34 @@ def damage_types(sight: Sight, interaction: discord.Interaction, typed: str) -> 
         kinds.update(traits.weak, traits.resist, traits.immune)
     settled, rest = after_last_item(typed)
     return [(settled + kind, settled + kind) for kind in matching([*sorted(kinds), "none"], rest)]
+
+
+@of_fight
+def roles(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    """A list, completed role after role."""
+    known, (settled, rest) = sight.known_for("role"), after_last_item(typed)
+    listed = set(map(fold, split_list(settled)))
+    left = [each for each in known if fold(each) not in listed] + (["none"] if known and not settled else [])
+    return [(settled + each, settled + each) for each in matching(left, rest)]
+
+
+@of_fight
+def inflicted(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    known = sight.known_for("inflicts")
+    return [(each, each) for each in matching([*known, "none"] if known else [], typed)]
+
+
+@of_fight
+def stats(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    """Each with a number, since a phone sends a choice as it is."""
+    settled, rest = after_last_item(typed)
+    begun, _, value = rest.partition("=")
+    listed = {fold(each.partition("=")[0]) for each in split_list(settled)}
+    found = matching((each for each in sight.known_for("stats") if fold(each) not in listed), begun.strip())
+    if value.strip():
+        return [(typed, typed)]
+    texts = (f"{settled}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
+    return [(text, text) for text in texts]
 
 
 @_completer

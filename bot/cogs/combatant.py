@@ -19,11 +19,12 @@ _TRAITS = {
     "immune": "Damage types it is immune to",
     "bonus": "Added to each of its rolls; under d20, to hit",
     "damage": "Its ordinary hit: a number or dice",
-    "stats": "Such as attack=2, defence=-1, magic=d12",
+    "stats": "Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1",
     "role": "One of the rulebook's roles, or several",
     "inflicts": "Pre-roll: an effect that its hits bring, such as Poisoned: take 1 a round, 2 rounds",
 }
 _TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
+_SHEET = {"role": autocomplete.roles, "inflicts": autocomplete.inflicted, "stats": autocomplete.stats}
 
 
 class Combatants(BaseCog):
@@ -41,7 +42,7 @@ class Combatants(BaseCog):
         **_TRAITS,
     )
     @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(**_TYPES)
+    @app_commands.autocomplete(**_TYPES, **_SHEET)
     async def add(
         self,
         interaction: discord.Interaction,
@@ -95,7 +96,7 @@ class Combatants(BaseCog):
         **_TRAITS,
     )
     @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.character, **_TYPES)
+    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.character, **_TYPES, **_SHEET)
     async def edit(
         self,
         interaction: discord.Interaction,

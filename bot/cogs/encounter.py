@@ -13,6 +13,7 @@ from bot.delivery.trouble import Trouble, missing_permissions
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
 from bot.service.story import chronicle
@@ -62,7 +63,8 @@ class Encounter(BaseCog):
             step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
-            await request.tell(parties.withheld(saved) if saved else [])
+            if saved is not None:
+                await request.tell([*parties.withheld(saved), *parties.left_out(saved, step.sight(Reader.GM))])
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
             if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

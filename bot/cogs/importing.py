@@ -9,7 +9,7 @@ from bot.rosters import Roster, RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.combatants import SwapSides
-from bot.service.imports import FORM_LENGTH
+from bot.service.imports import FORM_LENGTH, with_roles
 from bot.service.steps import Step
 from bot.views import imports as views
 from bot.views.imports import Action
@@ -29,6 +29,7 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
             return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
         return await _refuse(request, current, str(error).splitlines(), error.text)
+    roster = with_roles(roster, current.sight(Reader.GM))
     rehearsal = await imports.rehearse(request.caller, current, roster)
     if rehearsal.step is None:
         return await _refuse(request, current, views.faults(rehearsal.refusals), roster.text)
@@ -47,6 +48,8 @@ async def pressed(request: Request, details: list[str], text: str | None) -> Non
     action, numbers = details[0], [int(detail) for detail in details[1:]]
     if action == Action.SWAP_ADDED:
         return await _swap_added(request, current, *numbers)
+    if action == Action.APPLY:
+        return await _apply_columns(request, current, *numbers)
     token, swapped = numbers[0], numbers[1:] == [1]
     roster = await imports.draft(request.caller, token, swapped=swapped)
     if action == Action.ADD:
@@ -72,7 +75,7 @@ async def _add(request: Request, roster: Roster, token: int | None) -> None:
     imports = request.dispatcher.imports
     step = await imports.add(request.caller, roster, token)
     # A pasted table or a file may hold the GM's notes, in columns that are not imported.
-    await request.announce(step, views.understood(step.seen_by(Reader.GM), roster), discreet=True)
+    await request.announce(step, views.understood(step.seen_by(Reader.GM), roster, step.number), discreet=True)
     await imports.forget(request.caller, token)
 
 
@@ -83,12 +86,17 @@ async def _refuse(request: Request, current: Step, faults: list[str], text: str)
     await request.reply.private(views.refused(faults, current.encounter.id, token))
 
 
-async def _swap_added(request: Request, current: Step, first: int, last: int, checksum: int) -> None:
+async def _swap_added(request: Request, current: Step, first: int, last: int, checksum: int, offer: int = 0) -> None:
     """An undo frees ids for others, so the button also says whose they were."""
     if views.checksum(current.sight(Reader.GM), first, last) != checksum:
         raise Refusal("nobody_to_swap")
     step = await request.dispatcher.fights.play(request.caller, SwapSides(first, last))
-    await request.announce(step, views.swapped(step.seen_by(Reader.GM)))
+    await request.announce(step, views.swapped(step.seen_by(Reader.GM), offer))
+
+
+async def _apply_columns(request: Request, current: Step, offer: int, *swap: int) -> None:
+    step = await request.dispatcher.imports.apply_columns(request.caller, current, offer)
+    await request.announce(step, views.applied(step.seen_by(Reader.GM), swap))
 
 
 async def _download(file: discord.Attachment) -> bytes:

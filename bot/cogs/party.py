@@ -6,6 +6,7 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices
 from bot.rules.core.state import Side
+from bot.rules.core.visibility import Reader
 from bot.views import parties
 
 _NAME = "The party's name"
@@ -38,7 +39,7 @@ class Party(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
-            await request.tell(parties.withheld(party))
+            await request.tell([*parties.withheld(party), *parties.left_out(party, step.sight(Reader.GM))])
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:

@@ -24,6 +24,7 @@ from bot.storage.errors import Repeated, StorageError
 from bot.views import emotes, plans
 from bot.views.posts import Post, returned
 
+_OUT_OF_REACH = "That can no longer be done to all of those. Pick again."
 _KEPT = "Your text is kept. Write opens with it next time, and My texts gives it to you now."
 
 
@@ -140,15 +141,22 @@ async def plan_pressed(request: Request, press: Press) -> None:
 
 
 async def _look(request: Request, press: Press, what: str, who: int | None) -> None:
-    outlook = await request.dispatcher.plans.outlook(request.caller, who, press.number(2) or 0)
-    if what == plans.FORM:
-        chosen = plans.picked(press.details[3], 0, 0) if press.details[3] else None
-        await request.reply.ask(plans.form(outlook, chosen))
+    chosen = None
+    if what == plans.FORM and press.details[3]:
+        chosen = plans.picked(press.details[3], 0, 0)
     elif what == plans.PICK:
         chosen = plans.picked(press.values[0], press.number(3) or 0, press.number(4) or 0)
+    wanted = plans.aimed(press.details[3], press.values) if what == plans.AIM else chosen.intent if chosen else None
+    outlook = await request.dispatcher.plans.outlook(request.caller, who, press.number(2) or 0, wanted)
+    if what == plans.FORM:
+        await request.reply.ask(plans.form(outlook, chosen))
+    elif what != plans.AIM:
         await request.reply.show(plans.panel(outlook, chosen))
-    else:
-        await request.reply.show(plans.panel(outlook))
+    elif outlook.wanted is None:
+        await request.reply.show(plans.panel(outlook, notice=_OUT_OF_REACH))
+    else:  # the panel that this draws is the first to show the outcome
+        chosen = Picked(outlook.wanted.intent, outlook.wanted.stake, outlook.sight.round, outlook.attacks)
+        await request.reply.show(plans.panel(outlook, chosen))
 
 
 async def write_pressed(request: Request, press: Press) -> None:

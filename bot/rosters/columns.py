@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.rosters import values, words
 from bot.rosters.errors import bad_line
 from bot.rosters.findings import Findings
-from bot.rosters.text import key
+from bot.rosters.text import BRACKETED, key
 from bot.rosters.words import SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
@@ -17,6 +17,7 @@ EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type"
 _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
 _WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
+_UNUSABLE = "a column that I cannot use. Check that it changes nothing"
 _TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
 
 
@@ -43,6 +44,7 @@ class Layout:
     side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
     width: int
     exported: bool
+    roles: tuple[int, ...]  # the columns headed Role, which may also give the side
 
 
 def header_strength(row: Row) -> int:
@@ -91,6 +93,7 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     if named[names] is None:
         findings.guess(header.line, titles[names], "Taken for the column of names")
     traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
+    role_columns = tuple(i for i, title in enumerate(titles) if key(BRACKETED.sub("", title)) in words.ROLE_HEADERS)
     fields, unused = {}, {}
     for index, (title, cells) in enumerate(zip(titles, columns, strict=True)):
         if index == names:
@@ -103,9 +106,10 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
         else:
             unused[index] = named[index]
             label = " ".join(title.split())[:100] or f"column {index + 1}"
+            role = "role" if index in role_columns else None
             if cells and _may_matter(title, cells, named):
-                findings.leave_out(header.line, label, "a column that I cannot use. Check that it changes nothing")
-            elif title or cells:
+                findings.leave_out(header.line, label, _UNUSABLE, unless=role)
+            elif (title or cells) and not (role and cells):
                 findings.ignored.append(label)
     side = side_named(titles[names].casefold().replace("name", ""))
     used = set(fields.values())
@@ -116,7 +120,9 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     if (signed_up or (people and not side)) and not (findings.section.side or "side" in used):
         side = side or Side.PLAYERS
         findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
-    return Layout(names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED)
+    return Layout(
+        names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED, role_columns
+    )
 
 
 def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:

@@ -26,6 +26,9 @@ _NUMBERS = dict.fromkeys(("health", "current", "max"), _HEALTH_UNIT) | {"count":
 _MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
 _CHOICES = {"class": frozenset(Class), "weapon": frozenset(Weapon)}
 _ASCENDING = "AC counts down here: lower is better, and no armour is 10. These may count up"
+_REMARK = "Not used, as a remark"
+_LABELLED = re.compile(r"(?i)(role|inflicts)(?: ?[:=] ?| )(\S.*)")
+_STEALTH = re.compile(r"(?i)\bon stealth\b|\bstealth[ :=]+(?=[-+\d]|d\d|always)")  # as a stat, it hides nobody
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,9}) ?(?:[xX] |× ?|x(?=[A-Z]))(?P<name>\S.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<count>\d{1,9})\)?")
 _TICK = re.compile(r"[✅✔✓☑☐]\ufe0f?|<a?:\w+:\d+>|(?<!\S):[a-z_]+:|(?<=\w)#\d{4}$")
@@ -74,6 +77,8 @@ class Entry:
     guesses: list[Guess] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)  # signs on its name that may mean something to the GM
     left_out: str = ""  # why it is no combatant after all
+    role: str = ""  # apart from the texts, since under most rules it is no detail at all
+    calling: str = ""
     secret: bool = False
     person: bool = False  # someone plays it, so it is a player unless it is said not to be
     numbered: bool = False
@@ -109,8 +114,12 @@ class Entry:
             self.hide(text)
         elif words.is_absent(text) or _CROSSED.search(text):
             self.left_out = NOT_COMING
+        elif labelled := _LABELLED.fullmatch(text):
+            name = labelled[1].lower()
+            self.take(name, labelled[2], self.line)
+            self.guesses += [Guess(self.line, quote(text), _REMARK, unless=name)]
         else:
-            self.guess(text, "Not used, as a remark")
+            self.guess(text, _REMARK)
 
     def read_name(self) -> None:
         name = self.name
@@ -143,7 +152,11 @@ class Entry:
             return
         verbatim = text.startswith("'")
         text = unguard_cells(text).removeprefix("'")
-        if name == "side":
+        if name == "class":
+            self.calling = text
+        if name == "role":
+            self.role = ", ".join(filter(None, [self.role, text.replace("\n", ", ")]))
+        elif name == "side":
             self._take_side(text, line)
         elif name == "owner" and (owner := values.owner(text, line)):
             self._keep(self.numbers, name, owner, text, line)
@@ -163,9 +176,11 @@ class Entry:
             self._take_number(name, text, line)
         elif name in STATS and text.isdecimal() and 8 <= int(text) <= 20:
             self.guess(text, "Not used, as it looks like an ability score. Write its modifier, such as +2", "stats")
+        elif name == "damage" and values.is_date(text):
+            self.guess(text, "Not used, as a spreadsheet seems to have made it a date. Write dice, such as d4", name)
         elif value := text if verbatim else tidy(name, text):
             odd = name in ("type", *TRAIT_LISTS) and re.search(r"\w \w|[^\w, -]", value)
-            if (odd or words.is_secret(value)) and not self.exported:
+            if (odd or words.is_secret(_STEALTH.sub("", value))) and not self.exported:
                 self.guess(value, f"Taken for the value of {name}, though it may hold a remark")
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
@@ -225,4 +240,4 @@ class Entry:
         for name, parts in (("stats", STATS), ("saves", SAVES)):
             if pairs := [f"{part}={self.texts[part]}" for part in parts if part in self.texts]:
                 sheet[name] = ", ".join(filter(None, [sheet.get(name), *pairs]))
-        return sheet
+        return sheet | ({"role": self.role} if self.role else {})

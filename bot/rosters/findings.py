@@ -46,8 +46,8 @@ class Findings:
     def guess(self, line: int, text: str, why: str) -> None:
         self.guesses.append(Guess(line, quote(text), why))
 
-    def leave_out(self, line: int, text: str, what: str) -> None:
-        self.guess(line, text, f"Left out, as {what}")
+    def leave_out(self, line: int, text: str, what: str, unless: str | None = None) -> None:
+        self.guesses.append(Guess(line, quote(text), f"Left out, as {what}", unless=unless))
 
     def add(self, entry: Entry) -> None:
         entry.section = self.section
@@ -104,4 +104,7 @@ class Findings:
         if self.problems or not recruits:
             lines = self.problems or [_NOBODY, *(f"Line {g.line}: {g.text}. {g.why}." for g in guesses if g.line)]
             raise RosterError("\n".join(lines[:MOST_NAMED]))
-        return Roster(tuple(recruits), tuple(guesses), tuple(dict.fromkeys(self.ignored)), tuple(self.notes), self.text)
+        callings = tuple(entry.calling for entry in kept)
+        return Roster(
+            tuple(recruits), tuple(guesses), tuple(dict.fromkeys(self.ignored)), tuple(self.notes), self.text, callings
+        )

@@ -11,7 +11,8 @@ class Guess(Struct, frozen=True):
     line: int
     text: str
     why: str
-    field: str | None = None  # it matters only under rules whose sheet has this field
+    field: str | None = None  # it matters only under rules that apply this field
+    unless: str | None = None  # or only under those that do not apply this one
 
 
 class Roster(Struct, frozen=True):
@@ -20,3 +21,4 @@ class Roster(Struct, frozen=True):
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
     text: str = ""  # what was read, for the GM to edit
+    callings: tuple[str, ...] = ()  # each recruit's class or the like, which is its role if the rules have that one

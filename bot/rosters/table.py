@@ -84,10 +84,15 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
     entry = Entry(row.line, name.removeprefix("'") if needs_apostrophe(name) else name, exported=layout.exported)
     for index, field in layout.fields.items():
         entry.take(field, row.cell(index), row.line)
+    for index in layout.roles:
+        if index in layout.fields:  # a Boss or a Minion is on a side, and may have a role of that name too
+            entry.calling = row.cell(index)
+        else:
+            entry.take("role", row.cell(index)[:MAX_VALUE], row.line)
     if not (layout.exported and "count" in entry.numbers) or (entry.name == name and words.is_secret(name)):
         entry.read_name()
     for index, meaning in layout.unused.items():
-        cell = row.cell(index)
+        cell = "" if layout.exported and index in layout.roles else row.cell(index)
         if words.is_absent(cell) or (meaning == "coming" and values.yes_or_no(cell) is False):
             entry.left_out = NOT_COMING
         elif words.is_secret(cell) and not entry.secret:

@@ -23,6 +23,10 @@ def is_blank(text: str) -> bool:
     return bool(_BLANK.fullmatch(text))
 
 
+def is_date(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Za-z]{3}", text))
+
+
 def plain_signs(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_MINUS)
 
@@ -48,7 +52,7 @@ def number(text: str, what: str, line: int, unit: str = "") -> int:
         return value
     if _TWO_READINGS.fullmatch(bare):
         raise bad_line(line, text, f"could mean {bare[:-4]} or {bare[:-4]}000. Write the {what} in plain digits.")
-    if re.fullmatch(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Za-z]{3}", bare):
+    if is_date(bare):
         raise bad_line(line, text, f"is a date, perhaps made by the spreadsheet. Write the {what} as one whole number.")
     raise bad_line(line, text, f"is not a whole number. Write the {what} in digits, or leave it out.")
 

@@ -9,7 +9,8 @@ _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom",
 STATS = tuple(word[:3] for word in _ABILITIES)
 SAVES = ("breath", "death", "poison", "spells", "explosives")
 TRAIT_LISTS = ("weak", "resist", "immune")
-SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points")
+SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points", "role", "inflicts")
+ROLE_HEADERS = frozenset({"role", "roles"})
 
 # The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see columns.py.
 _WORDS = {
@@ -49,6 +50,7 @@ _WORDS = {
     "damage": "damage, dmg, damage dice, damage die, damage roll, degats, schaden, dano",
     "class": "class, classe, klasse, clase",
     "stats": "stats, abilities, attributes",
+    "inflicts": "inflicts, inflict, inflicted effect",
     "saves": "saves, saving throws",
     "weapon": "weapon, weapon type, weapon kind",
     "points": "points, dp, defense points, defence points, defense point, defence point",

@@ -14,6 +14,7 @@ from bot.rules.core import turns
 from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
+from bot.rules.core.ruleset import Column
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
@@ -106,6 +107,17 @@ class Sight:
         """The fields that differ from a blank sheet."""
         written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight, self._fight.get(who)).items())))
         return dict(written.fields or ()) if written else {}
+
+    def column(self, field: str, typed: str) -> Column:
+        return self._rules.column(self._fight, field, typed)
+
+    def fitted(self, field: str, typed: str) -> str:
+        """As much of a sheet's text as this fight has a meaning for."""
+        return self._rules.sheet[field].fitted(self._fight, typed) if field in self._rules.sheet else ""
+
+    def known_for(self, field: str) -> list[str]:
+        """The words that the rules have for a field of the sheet."""
+        return list(self._rules.sheet[field].known(self._fight)) if field in self._rules.sheet else []
 
     def holders(self) -> list[Figure]:
         """Who still owes the present turn."""

@@ -8,17 +8,19 @@ import msgspec
 from msgspec import structs
 
 from bot.rosters import Roster, RosterError, read_apart, read_text
-from bot.rosters.errors import MOST_NAMED
+from bot.rosters.errors import MOST_NAMED, quote
 from bot.rules.core import engine
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import SheetsOffered
 from bot.rules.core.play import Actor, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.joining import Add
+from bot.rules.moves.importing import ApplyColumns, Import
 from bot.rules.parsing.damage_types import damage_types, written
-from bot.service import bounds
+from bot.rules.sight import Sight
+from bot.service import bounds, recall
 from bot.service.fights import Fights
 from bot.service.memory import Locks
 from bot.service.steps import Caller, SeenStep, Step
@@ -78,7 +80,14 @@ class Imports:
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
         maker = caller if token is None else replace(caller, interaction=token)
-        return await self._fights.play(maker, Add(roster.recruits, lenient=True))
+        return await self._fights.play(maker, Import(roster.recruits))
+
+    async def apply_columns(self, caller: Caller, current: Step, number: int) -> Step:
+        """Those that the import in this step offered. Steps are kept, so the offer outlasts later imports."""
+        then = await recall.earlier(self._store, current, number)
+        offers = (each for e in then.report.events if isinstance(e, SheetsOffered) for each in e.offers or ())
+        sheets = [([then.fight.get(each).name for each in who], dict(sheet)) for who, sheet in offers]
+        return await self._fights.play(caller, ApplyColumns(sheets))
 
     async def forget(self, caller: Caller, token: int | None = None) -> None:
         """Drop the member's draft, or only the one with this token."""
@@ -86,6 +95,21 @@ class Imports:
             row = await self._store.kept_import(caller.channel, caller.member)
             if row is not None and token in (None, row.token):
                 await self._store.delete_import(caller.channel, caller.member)
+
+
+def with_roles(roster: Roster, sight: Sight) -> Roster:
+    """Where no role is given, a class that is one of this fight's roles is taken for it."""
+    recruits, strays = [], []
+    for recruit, calling in zip(roster.recruits, roster.callings, strict=True):
+        role = sight.fitted("role", calling) if calling and "role" not in recruit.sheet else ""
+        sheet = {name: text for name, text in recruit.sheet.items() if name != "class"} | {"role": role}
+        recruits.append(structs.replace(recruit, sheet=sheet) if role else recruit)
+        strays += [calling] if calling and not role and "role" not in recruit.sheet else []
+    if tuple(recruits) == roster.recruits:
+        return roster
+    notes = [f"{quote(calling)} is none of the roles, and gave no role." for calling in dict.fromkeys(strays)]
+    guesses = tuple(guess for guess in roster.guesses if guess.field != "class")
+    return structs.replace(roster, recruits=tuple(recruits), guesses=guesses, notes=(*roster.notes, *notes))
 
 
 def _tidied(roster: Roster) -> Roster:
@@ -117,7 +141,7 @@ def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: fl
         actor = Actor(member, member in current.gms, False)
         play = Play(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
         try:
-            engine.run(play, Add(recruits, lenient=True))
+            engine.run(play, Import(recruits))
             step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
             bounds.require_room_for_roster(current, step)
         except Refusal as refusal:

@@ -1,17 +1,17 @@
 """Members' plans: what they are shown to choose from, and sending or withdrawing one. Only its writer reads a plan."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from msgspec import structs
 
 from bot.rules.core import engine, limits
-from bot.rules.core.choices import Panel
+from bot.rules.core.choices import Offer, Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Fact, Figure
-from bot.rules.core.plans import Intent, Plan, Stake
+from bot.rules.core.facts import NOBODY, Fact, Figure
+from bot.rules.core.plans import NO_ACTION, Intent, Plan, Stake
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Combatant, Fight
@@ -29,6 +29,8 @@ from bot.storage.records import DraftRow
 from bot.storage.snapshot import encode
 
 PAGE = 24  # choices; "no action" is always the 25th
+AS_PLANNED = (NOBODY,)
+"""In place of further targets that are too many for a button to hold: those of the standing plan."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class Prospect:
     intent: Intent
     stake: Stake
     choice: Choice | None = None  # with no action there is none
+    free: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,8 @@ class Outlook:
     prospects: list[Prospect]  # from the offset on
     more: bool
     idle: Prospect  # no action
+    wanted: Prospect | None  # what has been picked, or else planned, if it can be done
+    targets: list[Prospect]  # each that its action could be aimed at, if that takes several
     others: list[Figure]  # whom else the member may plan for
     plan: Plan | None
     planned_text: str
@@ -83,9 +88,9 @@ class Plans:
     def __init__(self, fights: Fights) -> None:
         self._fights, self._prose = fights, fights.store.prose
 
-    async def outlook(self, caller: Caller, who: Ref | None, offset: int = 0) -> Outlook:
+    async def outlook(self, caller: Caller, who: Ref | None, offset: int = 0, wanted: Intent | None = None) -> Outlook:
         kept = await self._prose.drafts(caller.channel, caller.member)
-        return outlook(await self._fights.current(caller), caller, who, kept, offset)
+        return outlook(await self._fights.current(caller), caller, who, kept, offset, wanted)
 
     async def send(
         self, caller: Caller, who: Ref | None, wish: Typed | Picked, written: Written | None
@@ -137,7 +142,14 @@ class Plans:
             return await self._fights.commit(current, replace(step, rewrite=rewrite)), character.id
 
 
-def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[DraftRow], offset: int = 0) -> Outlook:
+def outlook(
+    current: Step,
+    caller: Caller,
+    who: Ref | None,
+    kept: Sequence[DraftRow],
+    offset: int = 0,
+    wanted: Intent | None = None,
+) -> Outlook:
     rules = current.rules
     with _asking(current, caller) as play:
         character, public = planner(play, who), secrets_from(Reader.EVERYONE, current.fight)
@@ -158,6 +170,21 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
     offers = sight.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
     stake = planning.stake
+
+    def prospects(offers: Iterable[Offer]) -> list[Prospect]:
+        return [
+            Prospect(intent, stake(ahead, ahead.get(character.id), c.outcome), c, planning.is_free(c.outcome))
+            for c in sight.choices(list(offers))
+            if (intent := planning.intent(c.outcome))
+        ]
+
+    wanted = in_full(wanted, plan) if wanted else plan.intent if plan else Intent()
+    found, targets = list[Prospect](), list[Prospect]()
+    if wanted.action != NO_ACTION:
+        with suppress(Refusal):
+            found = prospects([Offer(wanted.action, planning.move(character.id, wanted))])
+    if any(each.code == wanted.action and (each.targets or 0) > 1 for each in sight.actions(character.id)):
+        targets = prospects(islice(sight.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
     return Outlook(
         sight=sight,
         who=character.id,
@@ -166,11 +193,9 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
         briefing=sight.see_all(planning.briefing(current.fight, character)),
         counts_plans=ahead is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
-        prospects=[
-            Prospect(intent, stake(ahead, ahead.get(character.id), choice.outcome), choice)
-            for choice in sight.choices(page[:PAGE])
-            if (intent := planning.intent(choice.outcome))
-        ],
+        prospects=prospects(page[:PAGE]),
+        wanted=next(iter(found), None),
+        targets=targets,
         more=len(page) > PAGE,
         idle=Prospect(Intent(), stake(ahead, ahead.get(character.id), None)),
         others=[sight[other.id] for other in plannable(play)[:PAGE] if other is not character],
@@ -179,6 +204,14 @@ def outlook(current: Step, caller: Caller, who: Ref | None, kept: Sequence[Draft
         hitch=hitch or None,
         draft=drafts.offered(kept, current, character.id),
     )
+
+
+def in_full(intent: Intent, plan: Plan | None) -> Intent:
+    if intent.others != AS_PLANNED:
+        return intent
+    if plan is None or structs.replace(plan.intent, others=AS_PLANNED) != intent:
+        raise Refusal("plan_replaced")
+    return plan.intent
 
 
 def _waits(fight: Fight, character: Combatant) -> bool:
@@ -210,7 +243,7 @@ def _plan(
     if standing is None and len(foresight.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
     if isinstance(wish, Picked):
-        intent = wish.intent
+        intent = in_full(wish.intent, standing.plan if standing else None)
     elif wish == Typed():
         intent = standing.plan.intent if standing and not _spent(play, character) else Intent()
     else:

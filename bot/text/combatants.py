@@ -72,3 +72,8 @@ def traits(figure: Figure) -> list[str]:
         lists = (("weak to", known.weak), ("resists", known.resist), ("immune to", known.immune))
         found += [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]
     return found
+
+
+def sheet(sight: Sight, who: int) -> list[str]:
+    """As the GM would type it. Points are left out, since a sheet holds only those that a fight begins with."""
+    return [f"{field} {text}" for field, text in sight.sheet(who).items() if field != "points"]

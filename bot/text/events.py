@@ -7,7 +7,7 @@ from bot.rules.core.facts import NOBODY, Figure
 from bot.rules.core.state import Side, State
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
-from bot.text.combatants import gauge, name, names, players_of, turn_name
+from bot.text.combatants import gauge, name, names, players_of, sheet, turn_name
 from bot.text.dice import roll_line
 from bot.text.facts import ChatEntry, Topic, aside, badge, chat, lines, silent, summary, summed_up_by_head
 from bot.text.game_chat import with_badges
@@ -19,6 +19,7 @@ _FEW = 6
 _STILL_OPEN = "An unused action stays open until the next round."
 
 silent(
+    events.SheetsOffered,
     events.RoundRolled,
     events.RoundDrafted,
     events.DraftAimed,
@@ -129,6 +130,8 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
     detail = f"{verb} the {first.side}{', hidden' if first.hidden else ''}: {gauge(group.gauge)}"
     if group.merged:
         detail = f"is in the fight already: {gauge(group.gauge)}"
+    if group.with_sheet:
+        detail = dotted(detail, *sheet(sight, first.id))
     if group.waits:
         detail += " · first turn next round"
     return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)

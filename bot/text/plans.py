@@ -22,21 +22,24 @@ def action(intent: Intent, who: int, sight: Sight) -> str:
         if intent.target is None:
             return "Something else"
         named = Action(intent.action, intent.action.title(), Aim.ALLIES, 1)
-    if intent.target is None or named.targets is None:
+    if intent.target is None:
         return named.name
+    if named.targets is None:
+        return f"{named.name} on {'every enemy' if named.aim is Aim.OPPONENTS else 'the whole party'}"
     whom = listed(("yourself" if each == who else name(sight, each) for each in (intent.target, *intent.others)), 4)
     return f"{named.name} {whom}" if named.name.lower() == intent.action else f"{named.name} on {whom}"
 
 
 def outcome(intent: Intent, stake: Stake, sight: Sight) -> str:
-    return VOCABULARIES[sight.rules].stake(intent, stake)
+    everyone = any(each.code == intent.action and each.targets is None for each in sight.actions())
+    return VOCABULARIES[sight.rules].stake(intent, stake, everyone or bool(intent.others))
 
 
 def why_it_waits(intent: Intent, stake: Stake, hitch: Hitch, sight: Sight) -> str:
     if hitch.refusal is not None:
         return _NOT_TRIED.sub("", explain(hitch.refusal)).rstrip(".") + "."
-    if hitch.now is not None and hitch.now.falls and stake.falls is None:
-        return "It would now fell the target."
+    if hitch.now is not None and hitch.now.falls and stake.falls is None and intent.target is not None:
+        return f"It would now fell {'someone' if intent.others else 'the target'}."
     if hitch.now is not None and outcome(intent, hitch.now, sight) == outcome(intent, stake, sight):
         return "It would now do something else besides, or to others. Its choice shows what."
     if hitch.now is not None:

@@ -27,6 +27,7 @@ _SHARED = {
     "plan_nobody": "You have nobody to plan for. A GM plans only their own characters, and those that nobody owns.",
     "plan_away": "{who} is away, and would be passed over. Press Back first, under More.",
     "plan_has_no_turn": "As things stand {who} is down when their turn comes, so there is no turn to plan.",
+    "plan_replaced": "That was for a plan that you have changed since. Press Plan to see it as it is now.",
     "plan_target_gone": "Its target is not in the fight now.",
     "plan_which_action": "A plan's action is one of {actions:or}.",
     "plan_needs_target": "Say whom to {action}, with the option “target”.",
@@ -87,6 +88,7 @@ _SHARED = {
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
     "no_tables": "Under these rules there is nothing for /use. Press Act to see what you can do.",
     "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then retarget it with /amend.",
+    "nobody_for_columns": "Nobody from that import is in the fight now, so nothing changed.",
     "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",
     # What people type
     "out_of_range": "{what:Noun} must be from {lowest:,} to {highest:,}, not {value}.",

@@ -28,5 +28,5 @@ class Vocabulary:
     reacts: Callable[[Rulebook], bool] = lambda book: True  # whether React has anything to offer
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
-    stake: Callable[[Intent, Stake], str] = lambda intent, stake: ""  # what a plan is written for
+    stake: Callable[[Intent, Stake, bool], str] = lambda intent, stake, several: ""  # what a plan is written for
     suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

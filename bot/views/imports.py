@@ -8,15 +8,15 @@ from enum import StrEnum
 import discord
 
 from bot.rosters import Guess, Roster
-from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Added, Arrival, Edited
+from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.recruit import Recruit
+from bot.rules.core.ruleset import Column
 from bot.rules.parsing.names import clean
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.catalog import VOCABULARIES
-from bot.text.combatants import name, traits
+from bot.text.combatants import name, sheet, traits
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
@@ -36,6 +36,7 @@ class Action(StrEnum):
     SWAP_DRAFT = "turn"
     EDIT = "edit"
     SWAP_ADDED = "swap"
+    APPLY = "apply"
 
 
 def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
@@ -46,7 +47,17 @@ def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
     """Those that matter under this fight's rules."""
-    return [guess for guess in roster.guesses if guess.field in (None, *RULE_SETS[step.sight.rules].sheet)]
+    return [guess for guess in roster.guesses if _matters(guess, step.sight)]
+
+
+def _matters(guess: Guess, sight: Sight) -> bool:
+    if guess.unless:
+        return not _applies(sight, guess.unless, guess.text)
+    return guess.field is None or _applies(sight, guess.field, guess.text)
+
+
+def _applies(sight: Sight, field: str, typed: str) -> bool:
+    return sight.column(field, typed) is Column.APPLIED
 
 
 def draft(step: SeenStep, roster: Roster, token: int, *, swapped: bool) -> list[Post]:
@@ -66,21 +77,42 @@ def draft(step: SeenStep, roster: Roster, token: int, *, swapped: bool) -> list[
     return posts_of(render(lines + _mentions(step, roster)), [buttons])
 
 
-def understood(step: SeenStep, roster: Roster) -> list[Post]:
+def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
+    """The step's `number` is where the columns that it only offered can be found."""
     groups = _groups(step)
     total = sum(len(group.who) for group in groups)
     lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
     new = [who for group in groups if not group.merged for who in group.who]
-    return posts_of(render(lines + _rows(step, roster) + _mentions(step, roster)), _swap(step.sight, new))
+    lines += _rows(step, roster) + _mentions(step, roster)
+    if offered := _offered(step):
+        lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
+    return posts_of(render(lines), _afterwards(step.sight, new, number if offered else 0))
 
 
-def swapped(step: SeenStep) -> list[Post]:
-    moved = [change.who for event in step.events if isinstance(event, Edited) for change in event.changes]
-    sides = defaultdict(list)
+def applied(step: SeenStep, swap: Sequence[int]) -> list[Post]:
+    """With the Swap sides that the import's reply had."""
+    sight = step.sight
+    lines = [Line("Applied.", "One /undo takes that back.", "📥")]
+    lines += [Line(f"{name(sight, who)}:", dotted(*sheet(sight, who)) or "no change") for who in _edited(step)]
+    button = Button("Swap sides", address(Verb.IMPORT, sight.encounter, Action.SWAP_ADDED, *swap))
+    return posts_of(render(lines), [[button]] if swap else [])
+
+
+def _edited(step: SeenStep) -> list[int]:
+    return [change.who for event in step.events if isinstance(event, Edited) for change in event.changes]
+
+
+def _offered(step: SeenStep) -> list[str]:
+    offers = (offer for event in step.events if isinstance(event, SheetsOffered) for offer in event.offers or ())
+    return list(dict.fromkeys(field for _, fields in offers for field, _ in fields))
+
+
+def swapped(step: SeenStep, offer: int) -> list[Post]:
+    moved, sides = _edited(step), defaultdict(list)
     for who in moved:
         sides[step.sight[who].side].append(step.sight[who].name)
     lines = [Line(f"Now among the {side}:", listed(names, 30), "🔁") for side, names in sides.items()]
-    return posts_of(render(lines), _swap(step.sight, moved))
+    return posts_of(render(lines), _afterwards(step.sight, moved, offer))
 
 
 def faults(refusals: Sequence[Refusal]) -> list[str]:
@@ -102,12 +134,15 @@ def _edit(encounter: int, token: int) -> Button:
     return Button("Edit", address(Verb.IMPORT, encounter, Action.EDIT, token))
 
 
-def _swap(sight: Sight, ids: list[int]) -> list[Row]:
-    if all(sight[who].owner is not None for who in ids):
-        return []
-    span = min(ids), max(ids)
-    where = address(Verb.IMPORT, sight.encounter, Action.SWAP_ADDED, *span, checksum(sight, *span))
-    return [[Button("Swap sides", where)]]
+def _afterwards(sight: Sight, ids: list[int], offer: int) -> list[Row]:
+    """A press takes both buttons away, so each carries what is needed to give the other again."""
+    buttons, swap = [], list[int]()
+    if any(sight[who].owner is None for who in ids):
+        swap = [min(ids), max(ids), checksum(sight, min(ids), max(ids))]
+        buttons.append(Button("Swap sides", address(Verb.IMPORT, sight.encounter, Action.SWAP_ADDED, *swap, offer)))
+    if offer:
+        buttons.append(Button("Apply columns", address(Verb.IMPORT, sight.encounter, Action.APPLY, offer, *swap)))
+    return [buttons] if buttons else []
 
 
 def _groups(step: SeenStep) -> Sequence[Arrival]:
@@ -121,13 +156,13 @@ def _rows(step: SeenStep, roster: Roster) -> list[Line]:
 
 def _mentions(step: SeenStep, roster: Roster) -> list[Line]:
     """What was passed over without a guess."""
-    rules, lines = step.sight.rules, []
-    fields = [field for recruit in roster.recruits for field in recruit.sheet]
-    fields += [guess.field for guess in roster.guesses if guess.field]
+    sight, lines = step.sight, []
+    cells = [cell for recruit in roster.recruits for cell in recruit.sheet.items()]
+    cells += [(guess.field, guess.text) for guess in roster.guesses if guess.field]
     if roster.ignored:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
-    if foreign := [field for field in dict.fromkeys(fields) if field not in RULE_SETS[rules].sheet]:
-        lines.append(Line(f"Ignored under the {VOCABULARIES[rules].title} rules:", listed(foreign)))
+    if foreign := dict.fromkeys(field for field, typed in cells if not _applies(sight, field, typed)):
+        lines.append(Line(f"Ignored under the {VOCABULARIES[sight.rules].title} rules:", listed(foreign)))
     lines += [Line(detail=clean(remark)) for remark in roster.notes[:_MOST_NOTES]]
     if len(roster.notes) > _MOST_NOTES:
         lines.append(Line(detail=f"And {counted(len(roster.notes) - _MOST_NOTES, 'more note')}."))
@@ -136,10 +171,10 @@ def _mentions(step: SeenStep, roster: Roster) -> list[Line]:
 
 def _row(step: SeenStep, recruit: Recruit, group: Arrival) -> Line:
     sight, first = step.sight, step.sight[group.who[0]]
-    typed = {field: value for field, value in recruit.sheet.items() if field in RULE_SETS[sight.rules].sheet}
-    sheet = [f"{field} {clean(value)}" for field, value in (typed | sight.sheet(first.id)).items()]
+    typed = {field: value for field, value in recruit.sheet.items() if _applies(sight, field, value)}
+    fields = [f"{field} {clean(value)}" for field, value in (typed | sight.sheet(first.id)).items()]
     attacks = "" if recruit.attacks in (None, 1) else counted(recruit.attacks or 0, "attack")
     hidden = "hidden" if first.hidden else ""
-    facts = dotted(first.side, f"{group.gauge.max_health} health", attacks, *traits(first), *sheet, hidden)
+    facts = dotted(first.side, f"{group.gauge.max_health} health", attacks, *traits(first), *fields, hidden)
     who = first.name if len(group.who) == 1 else f"{first.name} to {name(sight, group.who[-1])}"
     return Line(f"{who}:", facts, member=first.owner)

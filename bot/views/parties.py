@@ -1,11 +1,18 @@
 """What is said of saved parties."""
 
+from collections import defaultdict
+
 from bot import rosters
+from bot.rules.parsing.lists import split_list
+from bot.rules.sight import Sight
 from bot.service.parties import Party
+from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.views.markup import render
 from bot.views.posts import Post, posts_of
+
+_MOST_NAMED = 10
 
 
 def saved(party: Party, replaced: Party | None) -> list[Post]:
@@ -41,6 +48,22 @@ def withheld(party: Party) -> list[Line]:
         return []
     detail = "Whoever saved it can open them to all, with /party save shared:true."
     return [Line(f"The enemies and hidden members of {party.name} were left out.", detail, "🔒")]
+
+
+def left_out(party: Party, sight: Sight) -> list[Line]:
+    """What the fight that it has entered has no meaning for, of its members' sheets."""
+    if party.rules != sight.rules:
+        bearers = [member.name for member in party.members if member.sheet]
+        detail = f"They were written for the {VOCABULARIES[party.rules].title} rules."
+        return [Line(f"The sheets of {listed(bearers, _MOST_NAMED)} were left out.", detail, "📜")] if bearers else []
+    lost = defaultdict(list)
+    for member in party.members:
+        for field, text in member.sheet.items():
+            if (kept := sight.fitted(field, text)) != text:
+                lacking = [item for item in split_list(text) if item not in split_list(kept)]
+                lost[f"{field} {', '.join(lacking)}"].append(member.name)
+    said = [f"{what} ({listed(names, _MOST_NAMED)})" for what, names in lost.items()]
+    return [Line("Left out, as this fight's rules lack it:", listed(said, _MOST_NAMED), "📜")] if lost else []
 
 
 def exported(party: Party) -> Post:

@@ -7,35 +7,60 @@ from msgspec import json
 
 from bot.rules.core.plans import NO_ACTION, Intent, Stake
 from bot.rules.core.settings import Emotes
-from bot.service.plans import Outlook, Picked, Prospect
+from bot.service.plans import AS_PLANNED, Outlook, Picked, Prospect, in_full
 from bot.text import plans
 from bot.text.choices import label
 from bot.text.combatants import name, name_of
-from bot.text.facts import lines_of
+from bot.text.facts import choice, lines_of
 from bot.text.lines import Line
 from bot.views import emotes
 from bot.views.markup import Text, escape_prose, paginate, plain, render
-from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, page_size
+from bot.views.posts import (
+    MOST_OPTIONS,
+    Button,
+    Field,
+    Option,
+    Post,
+    Row,
+    Select,
+    Style,
+    Verb,
+    address,
+    form_of,
+    page_size,
+)
 
 ACTION = "action"
 OPEN, PICK, FORM, SEND, SUBMIT, WITHDRAW = "open", "pick", "form", "send", "submit", "withdraw"
+AIM = "aim"
 
+_FREE = "It is free, but a plan is one action and ends your turn. To do more, use Act on your turn."
 _MENU_BYTES = 3600
 _QUOTED = 240
+_OTHERS = 24  # characters of a button's id that are left for further targets
 
 
 def picked(value: str, round: int, attacks: int) -> Picked:
     """A choice says what outcome it was shown with, since that is what its emote is written for."""
-    action, *numbers = value.split(",")
+    first, *others = value.split("+")
+    action, *numbers = first.split(",")
     target, attack, works, amount, falls, roll, *rest = (json.decode(each or "null") for each in numbers)
     stake = Stake(bool(works), amount, None if falls is None else bool(falls), roll, *rest)
-    return Picked(Intent(action, target, attack), stake, round, attacks)
+    return Picked(Intent(action, target, attack, tuple(map(int, others))), stake, round, attacks)
+
+
+def aimed(action: str, values: Sequence[str]) -> Intent:
+    """From the menu of several targets."""
+    first, *others = sorted(map(int, values))
+    return Intent(action, first, others=tuple(others))
 
 
 def _value(intent: Intent, stake: Stake) -> str:
     numbers: tuple[int | None, ...] = (intent.target, intent.attack, stake.works, stake.amount, stake.falls, stake.roll)
     numbers += () if stake.rest is None else (stake.rest,)
-    return ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
+    others = intent.others if sum(len(f"+{each}") for each in intent.others) <= _OTHERS else AS_PLANNED
+    first = ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
+    return "+".join([first, *map(str, others)])
 
 
 def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> Post:
@@ -48,7 +73,10 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
         Line(f"Plan {name(sight, who)}'s turn", icon="📝"),
         *lines_of(outlook.briefing, sight),
         *(_chosen(outlook, chosen, writes=writes) if chosen else _standing(outlook, writes=writes)),
+        *_in_detail(outlook, chosen),
     ]
+    if aiming := _aiming(outlook):
+        lines.append(Line(detail=f"{aiming.title.removesuffix('…')}, in the second menu."))
     buttons = _sending(outlook, chosen, writes=writes)
     if following:
         buttons.append(Button("More choices ▶", _at(outlook, OPEN, following)))
@@ -57,6 +85,7 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
     title = "What each choice would do…" if outlook.plan is None else "Change the action…"
     rows: list[Row] = [
         [Select(title, _at(outlook, PICK, outlook.offset, sight.round, outlook.attacks), options)],
+        *([[aiming]] if aiming else []),
         buttons,
     ]
     if outlook.others:
@@ -67,6 +96,32 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
     small = [Text("-# The choices count the plans that come before yours.")] if outlook.counts_plans else []
     texts = [*render(lines), *small, *([Text(f"> {quoted}")] if quoted else [])]
     return Post(paginate(texts)[0].markdown, rows=rows)
+
+
+def _aiming(outlook: Outlook) -> Select | None:
+    """For an action that takes several targets."""
+    sight, options = outlook.sight, list[Option]()
+    for each in outlook.targets:
+        if each.choice is not None:
+            options.append(Option(label(each.choice, sight).name, str(each.intent.target)))
+    options = options[: page_size([[option.size for option in options]], _MENU_BYTES // 2)]
+    if len(options) < 2:
+        return None
+    [action] = (each for each in sight.actions(outlook.who) if each.code == outlook.targets[0].intent.action)
+    most = min(action.targets or 1, len(options), 1 + _OTHERS // max(len(f"+{each.value}") for each in options))
+    more = f" (/plan takes {action.targets})" if most < min(action.targets or 1, len(options)) else ""
+    title = plain(f"Pick up to {most} targets for {action.name}{more}…")
+    return Select(title, _at(outlook, AIM, outlook.offset, action.code), options, most)
+
+
+def _in_detail(outlook: Outlook, chosen: Picked | None) -> list[Line]:
+    """All that a table would do, if that is still what was picked or planned."""
+    wanted, shown = outlook.wanted, chosen or outlook.plan
+    if not (wanted and wanted.choice and shown) or wanted.stake.rest is None:
+        return []
+    said = choice(wanted.choice.outcome, outlook.sight).outcome
+    lines = [Line(detail=said if wanted.stake == shown.stake else f"As it is now: {said}", icon="🎲")]
+    return [*lines, Line(detail=_FREE, icon="⚠️")] if wanted.free else lines
 
 
 def _at(outlook: Outlook, what: str, *details: object) -> str:
@@ -116,8 +171,8 @@ def _sending(outlook: Outlook, chosen: Picked | None, *, writes: bool) -> list[B
         words = "Plan it" if not writes else "Keep my text" if outlook.planned_text else "No emote"
         buttons.append(Button(words, _at(outlook, SEND, chosen.round, chosen.attacks, value)))
     elif plan and (hitch.refusal is None if hitch else outlook.due and plan.who not in outlook.sight.playing):
-        stake = next((each.stake for each in (*outlook.prospects, outlook.idle) if each.intent == plan.intent), None)
-        value = _value(plan.intent, stake or (hitch and hitch.now) or plan.stake)
+        now = outlook.idle if plan.intent.action == NO_ACTION else outlook.wanted
+        value = _value(plan.intent, now.stake if now else (hitch and hitch.now) or plan.stake)
         buttons.append(Button("Send as it is", _at(outlook, SEND, outlook.sight.round, outlook.attacks, value)))
     return [*buttons, *([Button("Withdraw", _at(outlook, WITHDRAW), Style.danger)] if plan else [])]
 
@@ -136,6 +191,8 @@ def _option(outlook: Outlook, prospect: Prospect) -> Option:
         return Option("No action", value, plans.outcome(intent, prospect.stake, sight).capitalize())
     known = next((each for each in sight.actions() if each.code == intent.action), None)
     said, verb = label(prospect.choice, sight), known.name if known else intent.action.title()
+    if intent.others:
+        return Option(plain(plans.action(intent, outlook.who, sight)), value, said.outcome)
     named = (
         intent.target is None
         or (known and known.targets is None)
@@ -147,16 +204,17 @@ def _option(outlook: Outlook, prospect: Prospect) -> Option:
 def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
     sight, plan, draft, who = outlook.sight, outlook.plan, outlook.draft, name(outlook.sight, outlook.who)
     options, _ = _options(outlook)
-    wanted = chosen.intent if chosen else plan.intent if plan else None
+    wanted = next((each.intent for each in (outlook.wanted, chosen, plan) if each), None)
     note = _when(outlook)
     if plan and outlook.hitch:
         note = plans.why_it_waits(plan.intent, plan.stake, outlook.hitch, sight)
-    elif plan and wanted == plan.intent and not _among(options, wanted):  # it is on another page
-        kept = Option(plans.action(plan.intent, outlook.who, sight), _value(plan.intent, plan.stake))
-        options = [kept, *options[:-2], options[-1]]
-    if chosen and (shown := _among(options, wanted)) and shown != _value(chosen.intent, chosen.stake):
+    elif outlook.wanted and outlook.wanted.free:
+        note = _FREE
+    if outlook.wanted and not _among(outlook, options, wanted):  # it is on another page, or has several targets
+        options = [_option(outlook, outlook.wanted), *options[:-1][: MOST_OPTIONS - 2], options[-1]]
+    if chosen and (shown := _among(outlook, options, wanted)) and picked(shown, 0, 0).stake != chosen.stake:
         note = "The outcome has changed since you picked. The list has it as it is now."
-    preset = _among(options, wanted) or (options[-1].value if len(options) == 1 else None)
+    preset = _among(outlook, options, wanted) or (options[-1].value if len(options) == 1 else None)
     if wanted is None and not outlook.idle.stake.works and not outlook.offset:
         preset = options[-1].value
     if ordinary := outlook.due and plan is None and chosen is None:
@@ -177,14 +235,16 @@ def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
 
 def _closed(outlook: Outlook, option: Option) -> Option:
     """A menu that is closed shows only the label, and the emote is written beside it, so that says the outcome."""
-    choice = picked(option.value, 0, 0)
+    shown = picked(option.value, 0, 0)
     return Option(
-        plain(_described(outlook, choice.intent, choice.stake).removesuffix(".")), option.value, option.description
+        plain(_described(outlook, in_full(shown.intent, outlook.plan), shown.stake).removesuffix(".")),
+        option.value,
+        option.description,
     )
 
 
-def _among(options: Sequence[Option], intent: Intent | None) -> str | None:
-    return next((each.value for each in options if picked(each.value, 0, 0).intent == intent), None)
+def _among(outlook: Outlook, options: Sequence[Option], intent: Intent | None) -> str | None:
+    return next((o.value for o in options if in_full(picked(o.value, 0, 0).intent, outlook.plan) == intent), None)
 
 
 def sent(outlook: Outlook) -> str:

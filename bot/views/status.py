@@ -1,9 +1,11 @@
 """The whole fight at a glance: privately for /status, and publicly as the pinned board."""
 
+from collections.abc import Container
+
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
 from bot.rules.sight import Sight
-from bot.text.combatants import gauge, name_of, traits, turn_name
+from bot.text.combatants import gauge, name_of, sheet, traits, turn_name
 from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
@@ -14,7 +16,7 @@ from bot.views.posts import Post, Verb, pager
 
 def status(sight: Sight, member: int, page: int = 0) -> Post:
     """The fight as this member may see it, with fresh buttons."""
-    pages = _pages(sight)
+    pages = _pages(sight, {each.id for each in (sight.roster() if sight.gm else sight.owned_by(member))})
     page = min(page, len(pages) - 1)
     presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
     planning = [] if sight.ended or not sight.owned_by(member) else cards.plan(sight)
@@ -31,13 +33,16 @@ def board(sight: Sight) -> Post:
     return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, [*rest, *turning]])
 
 
-def _pages(sight: Sight) -> list[str]:
+def _pages(sight: Sight, with_sheets: Container[int] = ()) -> list[str]:
     due = set() if sight.ended else {holder.id for holder in sight.holders()}
     lines = []
     for side in Side:
         if members := sight.roster(side):
             lines += [Line(), Line(side.title(), f"· {sum(c.standing for c in members)} of {len(members)} standing")]
-            lines += [_row(sight, member, due=member.id in due) for member in members]
+        for member in members:
+            lines.append(_row(sight, member, due=member.id in due))
+            if member.id in with_sheets and (fields := sheet(sight, member.id)):
+                lines.append(Line(detail=dotted(*fields), icon="📜"))
     if not sight.ended and (scene := lines_of(sight.scene(), sight)):
         lines += [Line(), *scene]
     [heading] = render([_heading(sight)])

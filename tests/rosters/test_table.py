@@ -65,7 +65,7 @@ def test_sheet_columns_are_tidied_and_merged():
         ("Name,Side\nMonster,Enemy", Recruit("Monster", ENEMIES)),
         ("Name,Side\n'Arry,", Recruit("'Arry")),
         ("Player,Race\nAna,Elf", Recruit("Ana", PLAYERS)),
-        ("Name,Role\nAna,Tank", Recruit("Ana", PLAYERS)),
+        ("Name,Role\nAna,Tank", Recruit("Ana", PLAYERS, sheet={"role": "Tank"})),
         ("Name HP\nAna 4", Recruit("Ana", health=4)),
         ("Name\nAna", Recruit("Ana")),
     ],

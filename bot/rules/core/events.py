@@ -84,11 +84,18 @@ class Arrival(Fact):
     gauge: Gauge
     merged: bool = False  # it was in the fight already, under that name
     waits: bool = False  # an enemy that came in mid-round takes its first turn in the next
+    with_sheet: bool = False  # the GM has just typed one
 
 
 class Added(Event):
     groups: tuple[Arrival, ...]
     joined: bool = False  # by a player, for themself
+
+
+class SheetsOffered(Event):
+    """Cells of a roster that were not applied, and can be: for whom, and each field with its text."""
+
+    offers: Annotated[tuple[tuple[tuple[int, ...], tuple[tuple[str, str], ...]], ...] | None, GmOnly()]
 
 
 class Claimed(Event):

@@ -26,6 +26,14 @@ class Passage(Enum):
     JUMPED = auto()  # by the GM
 
 
+class Column(Enum):
+    """What becomes of a cell in a roster."""
+
+    APPLIED = auto()  # or refused, if it is wrong
+    OFFERED = auto()  # to the GM, who can apply it afterwards
+    IGNORED = auto()
+
+
 def _nothing(*_: object) -> None:
     """For a hook that a rule set has no use for."""
 
@@ -124,6 +132,8 @@ class Planning(Generic[F, C]):
     intent: Callable[[Fact], Intent | None]
     # What an emote takes for granted, given as much of the outcome as anyone may see. With no action there is none.
     stake: Callable[[F, C, Fact | None], Stake]
+    # Whether the move that has this outcome leaves the round's action unspent.
+    is_free: Callable[[Fact], bool]
     # This round's hits on a character; if asked, with those that are announced but have not landed.
     hits: Callable[[F, C, bool], list[Hit]]
     # What a player needs in order to write their turn.
@@ -137,8 +147,11 @@ class SheetField(Generic[F, C]):
     write: Callable[[Play[F], Sequence[C], str], None]  # reads the text once, however many get it
     read: Callable[[F, C], str] = lambda fight, combatant: ""
     blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
-    # As much of a roster's or a saved party's text as this fight has a meaning for; empty if none.
+    # As much of a saved party's text as this fight has a meaning for; empty if none.
     fitted: Callable[[F, str], str] = lambda fight, typed: typed
+    column: Callable[[F, str], Column] = lambda fight, typed: Column.APPLIED
+    # The words that this fight knows for it.
+    known: Callable[[F], Iterable[str]] = lambda fight: ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,6 +177,9 @@ class RuleSet(Generic[F, C]):
     planning: Planning[F, C] | None = None
     # Play the present turn, short of ending it, by the forecast's policy.
     autoplay: Callable[[Play[F]], None]
+
+    def column(self, fight: F, name: str, typed: str) -> Column:
+        return self.sheet[name].column(fight, typed) if name in self.sheet else Column.IGNORED
 
     def read_sheet(self, fight: F, combatant: C) -> dict[str, str]:
         """The fields that differ from a blank sheet."""

@@ -35,6 +35,7 @@ def _field(
     read: Callable[[str], Any],
     written: Callable[[Any], str] = str,
     merged: Callable[[Any, Any], object] = lambda old, new: new,
+    known: Sequence[str] = (),
 ) -> SheetField[D20Fight, Creature]:
     """The sheet's field of this name: how it is read from what was typed, and written back."""
 
@@ -44,7 +45,9 @@ def _field(
             creature.sheet = replace(creature.sheet, **{name: merged(getattr(creature.sheet, name), new)})
 
     blank = written(getattr(Sheet(), name))
-    return SheetField(write, lambda fight, creature: written(getattr(creature.sheet, name)), blank)
+    return SheetField(
+        write, lambda fight, creature: written(getattr(creature.sheet, name)), blank, known=lambda fight: known
+    )
 
 
 def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
@@ -74,7 +77,7 @@ def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
 
 FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
     "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
-    "stats": _field("stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs),
+    "stats": _field("stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs, known=tuple(Stat)),
     "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _pairs, _with_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
     "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),

@@ -37,6 +37,7 @@ class Add(Move):
     renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
     hidden: bool | None = None  # for all of them, whatever each says
     in_words: bool = False  # their numbers were secret when they were saved, and stay so
+    whole_sheets: bool = False  # even if it is lenient, what is wrong on a sheet is refused
 
     def apply(self, play: Play) -> None:
         play.require_gm("add_combatants")
@@ -57,7 +58,9 @@ class Add(Move):
         newcomers = [combatant for group in groups for combatant in group if combatant.id > last_old]
         if not newcomers and (fight.round or all(group[0].owner is None for group in groups)):
             raise Refusal("all_here_already", known=[group[0] for group in groups])
-        play.tell(Added(tuple(_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)))
+        with_sheet = not self.lenient and any(recruit.sheet for recruit in self.recruits)
+        arrivals = (_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)
+        play.tell(Added(tuple(replace(arrival, with_sheet=with_sheet) for arrival in arrivals)))
         tell_of_odd_traits(play, newcomers)
         for first in (group[0] for group in groups if group[0].id > last_old):
             play.events += play.rules.presentation.sheet_doubts(fight, first)
@@ -70,14 +73,14 @@ class Add(Move):
     def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
         if self.hidden is not None:
             recruit = replace(recruit, hidden=self.hidden)
-        if self.lenient:
+        if self.lenient and not self.whole_sheets:
             fields = play.rules.sheet
             kept = {
                 name: fields[name].fitted(play.fight, text) for name, text in recruit.sheet.items() if name in fields
             }
             recruit = replace(recruit, sheet={name: text for name, text in kept.items() if text})
-            if _side_of(recruit) not in play.rules.sides_with_attacks:
-                recruit = replace(recruit, attacks=None)
+        if self.lenient and _side_of(recruit) not in play.rules.sides_with_attacks:
+            recruit = replace(recruit, attacks=None)
         part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
         return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
 

@@ -20,7 +20,7 @@ from bot.rules.preroll import actions, cards, enemy_attacks, prospects, rulebook
 from bot.rules.preroll.attacks import try_something
 from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Used, Verdict
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
+from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight, Using
 
 ACT = "act"
 _CHECKSUM = 0xFFFF
@@ -110,9 +110,10 @@ def _stake_of_table(used: Used) -> Stake:
     """With no target, what it does to its roller."""
     upshots = tuple(upshot for met in used.met for upshot in met.upshots)
     main = [each for each in (upshots if used.targets else used.upshots) if each.did in (Did.HARM, Did.HEAL)]
+    main = [each for each in main if each.did is Did.HARM] or main
     amounts, falls = [each.amount for each in main], [each.falls for each in main if each.did is Did.HARM]
     return Stake(
-        works=any(met.verdict is not Verdict.MISS for met in used.met),
+        works=any(met.verdict is not Verdict.MISS for met in used.met) or bool(main),
         amount=None if None in amounts or not amounts else sum(filter(None, amounts)),
         falls=None if None in falls or not falls else any(falls),
         rest=_rest((*upshots, *used.upshots), [met.note for met in used.met]),
@@ -135,6 +136,8 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake
     won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
     if isinstance(outcome, Improvised):
         return Stake(True, falls=won, roll=outcome.roll + outcome.bonus)
+    if fumble := next((e for e in fight.ledger if isinstance(e, Using) and e.fumble and e.by == fighter.id), None):
+        return Stake(False, falls=won, rest=_rest((), fumble.table))
     return Stake(prospects.hits(fight, fighter), falls=won)
 
 
@@ -148,5 +151,12 @@ def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
 
 
 PLANNING = Planning[PrerollFight, Fighter](
-    actions=_without_table, read=_read, move=_move, intent=_intent, stake=_stake, hits=_hits, briefing=cards.own_turn
+    actions=_without_table,
+    read=_read,
+    move=_move,
+    intent=_intent,
+    stake=_stake,
+    is_free=lambda outcome: isinstance(outcome, Used) and outcome.free,
+    hits=_hits,
+    briefing=cards.own_turn,
 )

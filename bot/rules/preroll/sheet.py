@@ -10,8 +10,8 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import Base, Rulebook
-from bot.rules.core.ruleset import SheetField
+from bot.rules.core.rulebook import DEFENCE, TERATH, Base, Rulebook
+from bot.rules.core.ruleset import Column, SheetField
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import read_named, written
 from bot.rules.parsing.lists import split_list
@@ -140,7 +140,9 @@ def role_names(book: Rulebook, sheet: Sheet) -> tuple[str, ...]:
 
 
 def _known_roles(fight: PrerollFight, typed: str) -> str:
-    return ", ".join(name for name in _role_names(fight.book, typed) if allowed(_role, fight.book, name))
+    """By their whole names: another rulebook's Mage is not this one's Mage Hunter."""
+    known = {fold(role.name) for role in fight.book.roles}
+    return ", ".join(name for name in _role_names(fight.book, typed) if fold(name) in known)
 
 
 def health_of(fight: PrerollFight, typed: Mapping[str, str]) -> int | None:
@@ -163,33 +165,60 @@ def _known_effect(fight: PrerollFight, typed: str) -> str:
     return typed if ":" in typed or allowed(_read_inflicts, fight.book, typed) else ""
 
 
+def _by_rulebook(read: Callable[[Rulebook, str], object], otherwise: Column) -> Callable[[PrerollFight, str], Column]:
+    """Rosters are also kept for other games, so with no rulebook a cell that means nothing here is no mistake."""
+
+    def column(fight: PrerollFight, typed: str) -> Column:
+        if fight.book != TERATH:
+            return Column.APPLIED
+        return otherwise if allowed(read, fight.book, typed) else Column.IGNORED
+
+    return column
+
+
+def _added_stats(fight: PrerollFight) -> list[str]:
+    tables = rulebook.tables(fight)
+    return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
+
+
 # A standing target belongs to one fight, so a saved party does not keep it.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
     "points": SheetField(
         _write_points,
         lambda fight, fighter: "" if fighter.granted is None else str(fighter.granted),
         fitted=lambda fight, typed: typed if fight.book.guards else "",
+        column=lambda fight, typed: Column.APPLIED if fight.book.guards else Column.IGNORED,
     ),
     "target": SheetField(_write_target),
     "bonus": SheetField(
         _writer(_read_bonus, lambda sheet, bonus: replace(sheet, bonus=bonus)),
         lambda fight, fighter: str(fighter.sheet.bonus or ""),
+        column=_by_rulebook(_read_bonus, Column.OFFERED),
     ),
     "damage": SheetField(
         _writer(_read_damage, lambda sheet, damage: replace(sheet, damage=damage)),
         lambda fight, fighter: fighter.sheet.damage or "",
+        column=_by_rulebook(_read_damage, Column.OFFERED),
     ),
     "stats": SheetField(
         _writer(_read_stats, _with_stats),
         lambda fight, fighter: ", ".join(f"{stat.name}={stat.value}" for stat in fighter.sheet.stats),
+        column=_by_rulebook(_read_stats, Column.OFFERED),
+        known=_added_stats,
     ),
     "role": SheetField(
         _writer(_read_roles, lambda sheet, roles: replace(sheet, roles=roles)),
         lambda fight, fighter: ", ".join(role_names(fight.book, fighter.sheet)),
         fitted=_known_roles,
+        column=lambda fight, typed: Column.APPLIED if fight.book.roles else Column.IGNORED,
+        known=lambda fight: (role.name for role in fight.book.roles),
     ),
     "inflicts": SheetField(
-        _writer(_read_inflicts, lambda sheet, effect: replace(sheet, inflicts=effect)), _inflicts, fitted=_known_effect
+        _writer(_read_inflicts, lambda sheet, effect: replace(sheet, inflicts=effect)),
+        _inflicts,
+        fitted=_known_effect,
+        column=_by_rulebook(_read_inflicts, Column.APPLIED),
+        known=lambda fight: (effect.name for effect in fight.book.effects),
     ),
 }
 
@@ -207,8 +236,7 @@ def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
     sheet, found = fighter.sheet, list[Event]()
     if not (sheet.stats or sheet.damage):
         return found
-    tables = rulebook.tables(fight)
-    added = {table.stat for table in tables} | {"defence" for table in tables if table.opposed}
+    tables, added = rulebook.tables(fight), _added_stats(fight)
     for stat in sheet.stats:
         if stat.key not in added and (meant := nearest(stat.key, added, 1, _CLOSE)):
             found.append(StatUnread(fighter.id, stat.name, meant[0]))

@@ -6,8 +6,10 @@ from bot.rules.preroll.planning import ACT
 from bot.rules.preroll.state import Manner
 
 
-def stake(intent: Intent, stake: Stake) -> str:
+def stake(intent: Intent, stake: Stake, several: bool) -> str:
     won = "no enemy stands; " if stake.falls else ""
+    if intent.action == NO_ACTION and stake.rest is not None:
+        return f"{won}you fumble, which spends your action"
     if intent.action == NO_ACTION:
         return won + ("your roll would hit, and goes unused" if stake.works else "your roll is a miss")
     if intent.action == ACT:
@@ -19,12 +21,18 @@ def stake(intent: Intent, stake: Stake) -> str:
             ", and they are down" if stake.falls else ""
         )
     if not stake.works:
-        return "it misses" if intent.action == ATTACK else "it fails"
-    amount = "" if stake.amount is None else f" for {stake.amount}{' in all' if intent.others else ''}"
-    one = intent.target is not None and not intent.others
-    if stake.falls is None or not (stake.falls or one):
-        fall = ""
+        return "it misses" if intent.action == ATTACK else "it does nothing" if intent.target is None else "it fails"
+    if intent.target is None and stake.amount is not None:
+        if stake.falls is None:
+            return f"you regain {stake.amount}"
+        return f"you take {stake.amount}{', and fall' if stake.falls else ''}"
+    amount = "" if stake.amount is None else f" {stake.amount}{' in all' if several else ''}"
+    if amount and stake.falls is None:
+        return f"it heals{amount}"
+    if several or stake.falls is None:
+        fall = ", and someone falls" if stake.falls else ""
     else:
-        fall = f", and {'the target' if one else 'someone'} {'falls' if stake.falls else 'stands'}"
-    verb = "hits" if intent.action == ATTACK else "heals" if intent.action == HEAL and amount else "works"
-    return f"it {verb}{amount}{fall}"
+        fall = f", and the target {'falls' if stake.falls else 'stands'}"
+    if intent.action == ATTACK:
+        return f"it hits{amount and f' for{amount}'}{fall}"
+    return f"it deals{amount}{fall}" if amount else f"it works{fall}"
