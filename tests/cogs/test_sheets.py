@@ -37,7 +37,7 @@ async def test_with_no_rulebook_the_numbers_wait_for_a_button_that_outlasts_othe
     reply = (await imported(guild, TABLE)).panel
     assert "Ignored under the pre-roll rules: bonus, damage, stats, inflicts and role" in reply.text
     assert await sheets(guild) == {"Ana": {}, "Eel": {"inflicts": EEL["inflicts"]}}
-    swapped = (await guild.press("gm", "Swap sides", reply)).panel
+    [swapped] = (each for each in (await guild.press("gm", "Swap sides", reply)).messages if each.reader and each.rows)
     await imported(guild, "Name,Side,Bonus\nNewt,Enemy,4")
     await guild.restart()
     assert "Eel: bonus -1 · damage 3" in (await guild.press("gm", "Apply columns", swapped)).private
