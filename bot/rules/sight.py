@@ -20,6 +20,10 @@ from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
+from bot.rules.core.scene import Cue, Goal
+from bot.rules.scenes import goals, subjects
+from bot.rules.scenes.cue_language import known_effects
+from bot.rules.scenes.events import CueChanged, GoalShown
 from bot.rules.outcomes.facts import bearings
 
 
@@ -76,7 +80,9 @@ class Sight:
     @property
     def decided(self) -> bool:
         """Whether a side has nobody left, as far as the players know."""
-        return len({combatant.side for combatant in self._fight.in_play() if combatant.health}) < len(Side)
+        return len(
+            {combatant.side for combatant in self._fight.in_play() if combatant.health and not combatant.bystander}
+        ) < len(Side)
 
     def see(self, fact: T) -> T | None:
         return seen(fact, self._secrets)
@@ -140,7 +146,21 @@ class Sight:
         return self.see_all([*self._rules.presentation.badges(self._fight, combatant), *effects])
 
     def actions(self, who: int | None = None) -> list[Action]:
-        return self._rules.presentation.actions(self._fight, None if who is None else self._fight.get(who))
+        own = self._rules.presentation.actions(self._fight, None if who is None else self._fight.get(who))
+        return [*own, *goals.as_actions(self._fight)]
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        return self._fight.goals
+
+    def cues(self) -> list[tuple[Cue, tuple[str, ...]]]:
+        """Those that have not fired, each with the names in it that stand for nothing now."""
+        found = (self.see(CueChanged(cue)) for cue in self._fight.cues)
+        return [(each.cue, subjects.lacking(self._fight, each.cue)) for each in found if each and each.cue]
+
+    def known_effects(self) -> list[str]:
+        """By name. Those of hidden combatants and of cues are among them, so they are the GM's alone."""
+        return [effect.name for effect in known_effects(self._fight)] if self.gm else []
 
     @property
     def settings_used(self) -> list[str]:
@@ -153,7 +173,7 @@ class Sight:
         return self.see_all(self._rules.presentation.loose_ends(self._fight))
 
     def scene(self) -> list[Fact]:
-        return self.see_all(self._rules.presentation.scene(self._fight))
+        return self.see_all([*map(GoalShown, self._fight.goals), *self._rules.presentation.scene(self._fight)])
 
     def standing(self, who: int, panel: Panel) -> list[Fact]:
         return self.see_all(self._rules.presentation.standing(self._fight, self._fight.get(who), panel))

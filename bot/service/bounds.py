@@ -5,6 +5,7 @@ is refused once it has used up the rest. Whatever moves the fight on or shrinks 
 """
 
 import zlib
+from itertools import takewhile
 
 import msgspec
 
@@ -12,6 +13,7 @@ from bot.rules.core import events, room
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Combatant, Result, Side
 from bot.rules.d20.events import SheetsChanged
+from bot.rules.scenes.events import Befell, CueChanged, CueFired
 from bot.service.steps import Step
 from bot.storage.records import StepRow
 from bot.storage.snapshot import encode
@@ -28,10 +30,10 @@ _TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to
 _ENTRIES_OF_AN_ACTION = 4  # a deed, its blow, and what it does to its roller
 _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
 
-_WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged)
+_WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged, CueChanged, Befell)
 _GOING_ON = (
     *(events.RoundRolled, events.PartEnded, events.TurnEnded, events.TimedOut, events.Reminded),
-    *(events.Removed, events.Undone, events.Ended, events.CardDue, events.Held, events.Resumed),
+    *(events.Removed, events.Undone, events.Ended, events.CardDue, events.Held, events.Resumed, CueFired),
 )
 
 
@@ -40,7 +42,7 @@ def require_room(before: Step | None, after: Step, row: StepRow) -> None:
     if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:
         return
     told = after.report.events
-    if any(isinstance(event, _WRITING) for event in told):
+    if any(isinstance(event, _WRITING) for event in takewhile(lambda event: not isinstance(event, CueFired), told)):
         require_room_for_roster(before, after)
     if before is None or any(isinstance(event, _GOING_ON) for event in told) or _is_plain_action(before, after):
         return
@@ -105,7 +107,8 @@ def _text_bytes(step: Step) -> int:
     everyone = [c for c in fight.of_the_round() if not c.succeeded]
     typed = [(_as_typed(c), step.rules.read_sheet(fight, c)) for c in everyone]
     names = [c.name for c in fight.retired], list(fight.numbers)
-    return _packed((typed, names)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
+    effects = list({borne.effect: None for c in everyone for borne in c.borne})
+    return _packed((typed, names, effects, fight.cues)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
 
 
 def _as_typed(c: Combatant) -> tuple[Combatant, str]:

@@ -13,6 +13,7 @@ from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
 
+_GOAL = ("name", "progress", "needs", "state", "dc", "last_round")
 _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received", "adjusted")
 
 
@@ -30,6 +31,7 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
         "settings": asdict(fight.settings),
         "combatants": [_combatant(step, combatant, tallies[combatant.id]) for combatant in fight.roster.values()],
         "removed": [_removed(c, tallies.get(c.id, c.tally)) for c in _who_left(step)],
+        "goals": [{name: getattr(goal, name) for name in _GOAL} for goal in fight.goals],
         "rolls": [roll for each in history for roll in _rolls(each)],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
     }
@@ -37,7 +39,7 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
 
 
 def _combatant(step: Step, combatant: Combatant, tally: Tally) -> dict[str, Any]:
-    shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "attacks", "type")
+    shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "bystander", "attacks", "type")
     return {
         **{name: getattr(combatant, name) for name in shared},
         **asdict(combatant.traits),

@@ -12,6 +12,7 @@ from bot.rules.core.play import TIMER, Play
 from bot.rules.core.state import Clock, Combatant, Fight, Side
 from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
+from bot.rules.scenes.events import GoalChanged, GoalNews
 from bot.service.steps import Caller, Step
 from bot.storage.snapshot import Report
 
@@ -39,6 +40,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
     fight.last_gm = caller.member if caller.member in present.gms else present.last_gm
     fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
+    fight.last_goal = present.last_goal
     fight.held, fight.read_until = present.held or last.report.planned, present.read_until
 
     events: list[Event] = [Undone(last.number), *_news(caller, current, last, fight)]
@@ -81,6 +83,7 @@ def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterato
 
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
         yield Restored(who)
+    yield from (GoalChanged(goal, GoalNews.STANDS) for goal in restored.goals if goal not in present.goals)
     doer = restored.roster.get(last.report.doer or NOBODY)
     if doer and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began and not last.report.planned:
         yield ChooseAgain(doer.id, alert=doer.owner != caller.member)

@@ -4,13 +4,22 @@ from collections.abc import Iterable, Sequence
 
 from bot.rules.core.settings import Crit
 from bot.rules.outcomes import facts
-from bot.rules.outcomes.facts import Bearing, Damage, Did, Upshot
+from bot.rules.outcomes.facts import Bearing, Damage, Did, Sum, Upshot
 from bot.rules.sight import Sight
 from bot.text import effects
 from bot.text.combatants import gauge, name, players_of
 from bot.text.facts import badge, lines
 from bot.text.lines import Line
-from bot.text.phrases import capital, counted, given, listed, signed
+from bot.text.phrases import capital, counted, given, listed, number, signed
+
+
+def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
+    """ "14", or "14 + 2 = 16"."""
+    return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
+
+
+def worked_out(roll: Sum) -> str:
+    return with_bonus(roll.face, roll.bonus, roll.given)
 
 
 def damage_sum(damage: Damage, sight: Sight) -> str:
@@ -61,7 +70,7 @@ def _clause(upshot: Upshot, sight: Sight, *, plain: bool, brief: bool) -> str:
     if upshot.did is Did.GAIN:
         return f"gain{s} {upshot.effect.name if brief else described(upshot.effect, fresh=True)}"
     if upshot.did is Did.LOSE:
-        return f"use{s} up {upshot.effect.name}"
+        return f"lose{s} {upshot.effect.name}"
     return f"bear{s} too many effects to gain {upshot.effect.name}"
 
 

@@ -15,6 +15,7 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
 from bot.text.rulebooks import language
+from bot.text.scenes import refusals as scenes
 from bot.text.settings import ZEROES
 
 _SHARED = {
@@ -242,6 +243,7 @@ _SHARED = {
 
 TEMPLATES: Mapping[str, str] = {
     **_SHARED,
+    **scenes.TEMPLATES,
     **effect_refusals.TEMPLATES,
     **language.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
@@ -262,6 +264,15 @@ NOUNS = {
     "ac": "AC",
     "a_roll": "that roll",
     "a_stat": "a stat",
+    "amount": "the amount",
+    "check_name": "what is checked",
+    "cue_then": "what a cue does",
+    "cue_when": "a cue's moment",
+    "dc": "the dc",
+    "goal_name": "a goal's name",
+    "goal_needs": "what a goal needs",
+    "progress": "its progress",
+    "round": "a round",
     "attack_modifier": "an attack modifier",
     "attacks": "attacks",
     "bonus": "the bonus",
@@ -302,6 +313,12 @@ DEEDS = {
     "add_combatants": "add combatants",
     "amend": "amend an attack or a heal",
     "attack_own_side": "have someone attack their own side",
+    "call_check": "call for a check",
+    "deal_damage": "deal damage outside an attack",
+    "restore_health": "restore health",
+    "set_cues": "set cues",
+    "set_effects": "put effects on or take them off",
+    "set_goals": "set goals",
     "call_rest": "call a rest",
     "change_settings": "change the encounter's settings",
     "change_sheet_late": "change a sheet once the fight has begun",

@@ -28,7 +28,9 @@ CHANCES = {"preroll": PrerollChance, "d20": D20Chance}
 def undoable_part(fight):
     """All but what an undo never takes back: the turn's token and timers, a draft, the ids, plans and a hold."""
     writing = {"ready": (), "held": False, "read_until": 0.0}
-    return structs.replace(fight, clock=Clock(fight.clock.began), draft=None, last_id=0, last_gm=None, **writing)
+    return structs.replace(
+        fight, clock=Clock(fight.clock.began), draft=None, last_id=0, last_goal=0, last_gm=None, **writing
+    )
 
 
 def _outcome(fight):

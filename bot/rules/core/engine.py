@@ -40,13 +40,16 @@ def _run(play: Play, move: AnyMove) -> None:
         fight.last_gm = play.actor.member
 
     borne = {c.id: c.borne for c in fight.roster.values() if c.borne}
+    play.live = True
     _apply_within_limits(play, move)
+    play.catch_up()
     health.announce(play)
     fallen = _tell_of_fallen_sides(play, standing, set())
     acted = play.acted
     if acted and fight.settings.advance is Advance.ACTION and turns.holds(fight, play.rules, acted):
         turns.end_part(play, [acted])
     turns.pass_if_empty(play)
+    play.catch_up()
     health.announce(play)
     _tell_of_fallen_sides(play, standing, fallen)
     play.rules.mechanics.settle(fight, [w for w in fight.opening_effects if fight.get(w).borne != borne.get(w, ())])
@@ -68,11 +71,11 @@ def _tell_of_fallen_sides(play: Play, standing: list[Combatant], told: set[Side]
     """A party that has merely been removed is not down."""
     fight, fallen = play.fight, set()
     for side in (Side.ENEMIES, Side.PLAYERS) if fight.round else ():
-        if side in told or any(c.health for c in fight.in_play(side)):
+        if side in told or any(c.health and not c.bystander for c in fight.in_play(side)):
             continue
-        had_someone = any(c.side is side and not c.hidden for c in standing)
-        if had_someone and (side is Side.ENEMIES or any(fight.in_play(side))):
-            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health)))
+        had_someone = any(c.side is side and not (c.hidden or c.bystander) for c in standing)
+        if had_someone and (side is Side.ENEMIES or fight.party()):
+            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health and c.hidden)))
             fallen.add(side)
     return fallen
 

@@ -79,6 +79,7 @@ class Figure(Fact):
     gauge: Gauge | None
     type: Annotated[str | None, NumbersOf("id")]
     traits: Annotated[Traits | None, NumbersOf("id")]
+    bystander: bool = False
 
     @property
     def up(self) -> bool:
@@ -113,6 +114,7 @@ def figure_of(combatant: Combatant) -> Figure:
         gauge=gauge_of(combatant),
         type=combatant.type,
         traits=combatant.traits,
+        bystander=combatant.bystander,
     )
 
 

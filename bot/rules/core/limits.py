@@ -39,6 +39,11 @@ BONUS = 9_999
 SHEET_DICE = 100  # in one sum of a rulebook, a sheet or an effect
 STATS = 30  # on one sheet
 EFFECTS = 20  # on one combatant
+GOALS = 10
+PROGRESS = 1_000  # that a goal needs
+CUES = 50
+CUE = 1_000  # characters of what one does
+CUE_PARTS = 10
 PLANS = 100  # in one round
 GMS = 20  # a turn card pings them all
 

@@ -57,6 +57,7 @@ class Play(Generic[F]):
     now: float = 0.0
     events: list[Event] = field(default_factory=list)
     entropy: int = 0  # the seed of a round, should this step roll one
+    live: bool = False  # cues fire, as they never do in a preview: they are secret
     outcome: Fact | None = None  # what a preview of the move gives
     concerned: tuple[int, ...] = ()  # whose health a preview ends with
     doer: int | None = None  # the combatant that the move was made for
@@ -87,6 +88,11 @@ class Play(Generic[F]):
     def require_round(self) -> None:
         if not self.fight.round:
             raise Refusal("not_begun")
+
+    def catch_up(self) -> None:
+        """Fire the cues that are due."""
+        if self.live and self.fight.cues and not self.fight.ended:
+            self.rules.mechanics.fire_cues(self)
 
     def roll(self, sides: int = 20) -> int:
         face = self.roller(sides)

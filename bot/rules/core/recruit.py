@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from bot.rules.core.effects import Effect
 from bot.rules.core.state import Side
 
 
@@ -19,5 +20,7 @@ class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
     resist: str | None = None
     immune: str | None = None
     hidden: bool = False
+    bystander: bool = False
+    effects: tuple[Effect, ...] = ()
     sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
     line: int | None = None  # where it stood in an imported file

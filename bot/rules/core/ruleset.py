@@ -11,6 +11,7 @@ from bot.rules.core.facts import Event, Fact
 from bot.rules.core.plans import Hit, Intent, Stake
 from bot.rules.core.play import AnyMove, Play
 from bot.rules.core.rulebook import Rulebook
+from bot.rules.core.scene import Goal
 from bot.rules.core.settings import Changes, Settings
 from bot.rules.core.state import Combatant, Die, Fight, Side, State
 
@@ -74,6 +75,21 @@ class Mechanics(Generic[F, C]):
     strike: Callable[[Play[F], Any], None]
     use: Callable[[Play[F], Any], None]
     act: Callable[[Play[F], Any], None]
+    # Fire the cues that are due.
+    fire_cues: Callable[[Play[F]], None]
+    # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
+    suffer: Callable[[Play[F], C, int, str | None], list[Any]]
+    restore: Callable[[Play[F], C, int], list[Any]]
+    # A cue's attack: one at each target with a die of its own, at any time and no cost. Says whether it was made.
+    sweep: Callable[[Play[F], C, Sequence[C]], bool]
+    # Refuse an enemy that could never make one.
+    require_armed: Callable[[F, C], None] = _nothing
+    # Roll a check now, with the stat of this name and perhaps the GM's face as it was typed. Gives the `Sum`.
+    check: Callable[[Play[F], C, str, str | None], Any]
+    # Spend a character's action on a goal. Gives the `Sum`.
+    attempt: Callable[[Play[F], C, Goal], Any]
+    # Refuse the name of a stat that nobody could have.
+    require_stat: Callable[[str], None] = _nothing
     # Wounds or healing have changed a combatant's state from this one.
     state_changed: Callable[[Play[F], C, State], None] = _nothing
     # What each of these can do outside its turn, if anything.

@@ -11,8 +11,9 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from bot.rules.core import limits
-from bot.rules.core.effects import Borne
+from bot.rules.core.effects import Borne, Effect
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
+from bot.rules.core.scene import Cue, Goal
 from bot.rules.core.settings import Settings
 from bot.rules.core.values import Piece, Value
 
@@ -122,7 +123,34 @@ class Departure(Entry):
     who: int
 
 
+class Harming(Entry):
+    """Damage that is nobody's attack, before each victim's traits and effects."""
+
+    whom: tuple[int, ...]
+    amount: int
+    type: str | None
+
+
+class Restoring(Entry):
+    whom: tuple[int, ...]
+    amount: int
+
+
+class EffectSet(Entry):
+    whom: tuple[int, ...]
+    name: str
+    effect: Effect | None  # None takes it off
+
+
+class RollUsed(Entry):
+    """By a check."""
+
+    whom: tuple[int, ...]
+    stat: str
+
+
 HealthChange = Blow | Healing | HealthSet
+SceneEntry = Harming | Restoring | EffectSet | RollUsed
 
 
 class Combatant(Piece, kw_only=True):
@@ -137,6 +165,7 @@ class Combatant(Piece, kw_only=True):
     type: str | None = None
     traits: Traits = Traits()
     borne: tuple[Borne, ...] = ()  # its effects, oldest first
+    bystander: bool = False  # on the players' side, with no roll, turn or point
     hidden: bool = False
     reserve: bool = False  # it was prepared hidden, and a saved party hides it again
     last_seen: LastSeen | None = None
@@ -263,7 +292,11 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     attacks: list[A] = []
     opening: dict[int, Vitals] = {}  # where those whose health the ledger changes stood before it
     opening_effects: dict[int, tuple[Borne, ...]] = {}  # likewise
-    ledger: list[Blow | Healing | HealthSet | TraitsSet | Departure | E] = []  # this round, in time order
+    ledger: list[HealthChange | TraitsSet | Departure | SceneEntry | E] = []  # this round, in time order
+    goals: tuple[Goal, ...] = ()
+    cues: tuple[Cue, ...] = ()  # those that have not fired
+    last_goal: int = 0
+    last_cue: int = 0
     order: list[Slot] = []
     turn: Slot | None = None
     done: list[int] = []  # who has ended their part of a shared turn
@@ -297,6 +330,10 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     def in_play(self, side: Side | None = None) -> Iterator[C]:
         """Those who have come into the fight. The hidden take no turn, and no menu offers them as a target."""
         return (c for c in self.roster.values() if (c.side is side or side is None) and not c.hidden)
+
+    def party(self) -> list[C]:
+        """The characters who have come into the fight. A bystander is none of them."""
+        return [c for c in self.in_play(Side.PLAYERS) if not c.bystander]
 
     def owned_by(self, member: int | None) -> list[C]:
         return [c for c in self.roster.values() if c.owner == member and not c.hidden] if member is not None else []

@@ -55,7 +55,7 @@ def due(fight: Fight) -> float | None:
 def weight(fight: Fight) -> int:
     """How many turns the present one counts for in a server's pace."""
     if fight.turn is Side.PLAYERS:
-        return max(1, len(fight.side(Side.PLAYERS)))
+        return max(1, sum(not c.bystander for c in fight.side(Side.PLAYERS)))
     return 0 if fight.turn is None else 1
 
 
@@ -170,14 +170,17 @@ def _go_past(play: Play, slot: Slot, passage: Passage) -> None:
     members = play.fight.members(slot)
     _begin(play, members, passage)
     play.rules.mechanics.end_turn(play, members)
+    play.catch_up()
 
 
 def _start(play: Play, slot: Slot | None) -> None:
+    play.catch_up()
     health.announce(play)
     fight = play.fight
     fight.turn, fight.done, fight.clock = slot, [], Clock(play.step, play.step, play.now)
     play.tell(TurnBegan())
     _begin(play, fight.members(slot), Passage.TAKEN)
+    play.catch_up()
 
 
 def _begin(play: Play, members: Sequence[Combatant], passage: Passage) -> None:

@@ -66,7 +66,7 @@ def seen(thing: object, secrets: Secrets) -> object:
     if isinstance(thing, Combatant):
         return seen(figure_of(thing), secrets)
     if isinstance(thing, Recruit):
-        return None if secrets.kept and (thing.hidden or thing.side is Side.ENEMIES) else thing
+        return None if secrets.kept and (thing.hidden or thing.bystander or thing.side is Side.ENEMIES) else thing
     if isinstance(thing, tuple | list):
         return tuple(part for item in thing if (part := seen(item, secrets)) is not None)
     return thing

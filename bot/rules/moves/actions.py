@@ -1,9 +1,14 @@
 """The actions that every rule set has, each in its own way, and who is meant to take an action."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.rules.core import turns
+from bot.rules.core.choices import Action
+from bot.rules.core.rulebook import Aim
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
+from bot.rules.scenes import goals
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import ActedFor, CameBack
 from bot.rules.core.play import Move, Play, Ref
@@ -35,7 +40,31 @@ class Use(Move):
     actor: Ref | None = None
 
     def apply(self, play: Play) -> None:
-        play.rules.mechanics.use(play, self)
+        fight = play.fight
+        named = self._named(play) if fight.goals else None
+        if named is None or (goal := goals.by_code(fight, named.code)) is None:
+            play.rules.mechanics.use(play, replace(self, action=named.name) if named else self)
+        elif self.target is None:
+            goals.work(play, acting(play, self.actor), goal)
+        else:
+            raise Refusal("goal_takes_no_target", name=goal.name)
+
+    def _named(self, play: Play) -> Action:
+        fight = play.fight
+        over = [Action(goal.code, goal.name, Aim.NOBODY, 1) for goal in fight.goals]
+        return action_named([*play.rules.presentation.actions(fight, None), *over], self.action)
+
+
+def action_named(known: Sequence[Action], typed: str) -> Action:
+    """By its name, or a beginning that only one has."""
+    key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [action.name for action in known]
+    found = [action for action in known if fold(action.name) == key]
+    found = found or [action for action in known if key and starts(fold(action.name), key)]
+    if len(found) != 1:
+        raise Refusal(
+            "unknown_action", typed=typed, names=[each.name for each in found] or nearest(typed, names) or names
+        )
+    return found[0]
 
 
 @dataclass(frozen=True)
@@ -82,6 +111,8 @@ def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
 def acting(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     """The `speaker`, who is no longer away, since they are acting."""
     actor = speaker(play, ref)
+    if actor.bystander:
+        raise Refusal("bystander_acts", who=actor)
     play.doer = actor.id
     if play.actor.member is not None and actor.owner not in (None, play.actor.member):
         play.tell(ActedFor(actor.id))

@@ -14,6 +14,7 @@ from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSee
 from bot.rules.moves.joining import claim_name, names_in, require_ownable, seat, write_sheet
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
+from bot.rules.scenes import subjects
 from bot.rules.parsing.lookup import find_many
 
 _DOUBTFUL = {"stats", "damage"}
@@ -99,6 +100,8 @@ class Edit(Move):
             combatant.name = claim_name(play, self.rename, names_in(play.fight, but=combatant))
         if self.owner is not None:
             require_ownable(combatant.name, combatant.side)
+            if combatant.bystander:
+                raise Refusal("bystander_owned")
             combatant.owner = self.owner
         renamed, moved = self.rename is not None, self.position is not None
         return Change(
@@ -214,9 +217,10 @@ class Remove(Move):
         play.require_gm("remove_combatants")
         fight, chosen = play.fight, find_many(play, self.name)
         play.tell(Removed(tuple(combatant.id for combatant in chosen)))
-        for combatant in chosen:
-            depart(play, combatant)
-            fight.departed[combatant.id] = fight.roster.pop(combatant.id)
+        with subjects.watching(play):
+            for combatant in chosen:
+                depart(play, combatant)
+                fight.departed[combatant.id] = fight.roster.pop(combatant.id)
 
 
 def depart(play: Play, combatant: Combatant) -> None:
@@ -241,6 +245,7 @@ def _change_sides(play: Play, chosen: list[Combatant]) -> dict[int, Combatant]:
         fight.last_id += 1
         state = State.UP if old.health else old.state  # an enemy is never waking
         new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, tally=tallies[old.id])
+        new.bystander = False
         play.rules.mechanics.change_side(fight, new)
         old.succeeded, fight.departed[old.id], successors[old.id] = True, old, new
     roster = (successors.get(who, combatant) for who, combatant in fight.roster.items())

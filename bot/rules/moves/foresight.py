@@ -32,7 +32,7 @@ def planning_of(rules: AnyRules) -> AnyPlanning:
 def may_plan(fight: Fight, member: int, character: Combatant) -> bool:
     """Nobody plans in another member's place: a GM may only for a character that nobody owns."""
     theirs = character.owner == member or (character.owner is None and member in fight.gms)
-    return theirs and character.side is Side.PLAYERS and not character.hidden
+    return theirs and character.side is Side.PLAYERS and not (character.hidden or character.bystander)
 
 
 def standing_plans(fight: Fight, plans: Iterable[Plan]) -> dict[int, Plan]:

@@ -17,6 +17,7 @@ from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Die, Draft, Fight, Side
 from bot.rules.moves.turns import require_sure, require_token
 from bot.rules.parsing.lookup import find
+from bot.rules.scenes import cues
 
 
 class DraftChanged(Refusal):
@@ -40,15 +41,18 @@ class RollRound(Move):
         if self.checksum is not None:
             forced |= _require_draft(play, self.checksum).forced
         _require_ready(play, forced=forced)
-        if not (play.actor.sure or fight.round or any(fight.in_play(Side.PLAYERS))):
+        if not (play.actor.sure or fight.round or fight.party()):
             raise Unsure("sure_without_players")
         require_sure(play, fight.in_play(Side.PLAYERS))
         play.tell(RoundRolled(fight.round + 1))
         if fight.turn is not None:
             play.rules.mechanics.abandon_round(play)
             turns.give(play, None)
+        pending = cues.before_roll(play)
+        health.announce(play)
         dice = play.rules.mechanics.roll_dice(play, self.rolls, _dice_so_far(fight.draft))
         _lay_out(play, dice, fight.draft.seed if fight.draft else play.entropy)
+        cues.after_roll(play, pending)
         health.announce(play)
         turns.begin_round(play)
 
@@ -111,8 +115,19 @@ def rehearse_draft(fight: Fight, rules: AnyRules) -> Play:
     """The drafted round, laid out on a copy by the real rules."""
     play = _rehearsal(copy_of(fight), rules)
     assert fight.draft is not None  # and it holds all the dice that a round needs
+    play = _at_the_roll(play)
     _lay_out(play, fight.draft.dice, fight.draft.seed)
     return play
+
+
+def _at_the_roll(play: Play) -> Play:
+    """With the fight as the round's dice will find it: on a copy, if a cue is to fire first."""
+    if not cues.wait_for_roll(play.fight):
+        return play
+    ahead = Play(copy_of(play.fight), play.rules, play.roller, play.actor, dice=play.dice, live=True)
+    cues.before_roll(ahead)
+    ahead.events, ahead.live = [], False
+    return ahead
 
 
 def _rehearsal(fight: Fight, rules: AnyRules) -> Play:
@@ -141,7 +156,7 @@ def _dice_so_far(draft: Draft | None) -> tuple[Die, ...]:
 def _redraft(play: Play, rolls: str | None, draft: Draft) -> None:
     """Fit the draft to the roster as it is now. No die in it is ever rolled again."""
     fight, earlier = play.fight, _dice_so_far(draft)
-    dice, spare = play.rules.mechanics.roll_dice(play, rolls, earlier), []
+    dice, spare = play.rules.mechanics.roll_dice(_at_the_roll(play), rolls, earlier), []
     in_use = Counter(die.who for die in dice)
     for old in earlier:
         in_use[old.who] -= 1
@@ -172,5 +187,5 @@ def _require_draft(play: Play, checksum: int | None) -> Draft:
 
 def _still_stands(play: Play, draft: Draft) -> bool:
     """Whether publishing would make just the attacks that the draft shows. A late player's own roll changes none."""
-    dice = play.rules.mechanics.roll_dice(_rehearsal(play.fight, play.rules), None, draft.dice)
+    dice = play.rules.mechanics.roll_dice(_at_the_roll(_rehearsal(play.fight, play.rules)), None, draft.dice)
     return [die for die in dice if die.target is not None] == [die for die in draft.dice if die.target is not None]

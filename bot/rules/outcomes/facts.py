@@ -9,6 +9,23 @@ from bot.rules.core.state import Combatant
 from bot.rules.core.values import Value
 
 
+class Sum(Value, omit_defaults=True):
+    """A die, and all that is added to it."""
+
+    face: int
+    bonus: int = 0
+    given: bool = False  # by the GM
+    fixed: bool = False  # nothing was rolled: the stat is always that
+
+    @property
+    def total(self) -> int:
+        return self.face + self.bonus
+
+    @property
+    def natural(self) -> int | None:
+        return None if self.fixed else self.face
+
+
 class Damage(Value, kw_only=True, omit_defaults=True):
     """What a hit deals, and why."""
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Generic
 
@@ -15,7 +16,8 @@ from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, numbered,
 _MOST_PARTS_OF_A_NAME = 24
 _LAST_CHARACTER = "\U0010ffff"
 _AND = re.compile(r" and | ?& ?")
-_SIDES = {"enemies": Side.ENEMIES, "players": Side.PLAYERS, "party": Side.PLAYERS}
+EVERYONE = "everyone"
+SIDES = {"enemies": Side.ENEMIES, "players": Side.PLAYERS, "party": Side.PLAYERS}
 
 
 def find(play: Play[Fight[C, Any, Any]], ref: Ref, side: Side | None = None) -> C:
@@ -35,10 +37,23 @@ def find_many(play: Play[Fight[C, Any, Any]], refs: Ref | tuple[int, ...], side:
     return [find(play, ref) for ref in ((refs,) if isinstance(refs, int) else refs)]
 
 
+def everyone(combatants: Iterable[C], *, downed: bool = False) -> list[C]:
+    """Whom the GM means by that word."""
+    return [c for c in combatants if c.side is Side.PLAYERS and c.present and (c.up or downed)]
+
+
+def means_everyone(play: Play, ref: Ref | tuple[int, ...]) -> bool:
+    if not (isinstance(ref, str) and play.actor.gm and fold(ref.partition(LABEL_BREAK)[0]) == EVERYONE):
+        return False
+    return all(fold(combatant.name) != EVERYONE for combatant in play.fight.roster.values())
+
+
 class Directory(Generic[C]):
     """The names that the member may know of, for looking up many while the roster does not change."""
 
-    def __init__(self, play: Play[Fight[C, Any, Any]]) -> None:
+    def __init__(self, play: Play[Fight[C, Any, Any]], *, downed: bool = False) -> None:
+        """With `downed`, "everyone" takes in those who are."""
+        self._downed = downed
         self._everyone, self._gm = known(play.fight, play.secrets), play.actor.gm
         self._keys = [fold(combatant.name) for combatant in self._everyone]
         self._named = dict(zip(self._keys, self._everyone, strict=True))
@@ -105,7 +120,7 @@ class Directory(Generic[C]):
         return next((c for c in alike if c.name == text), alike[0])
 
     def _by_name(self, typed: str, side: Side | None, *, groups: bool) -> list[C]:
-        everyone, text = self._everyone, clean(typed)
+        known, text = self._everyone, clean(typed)
         # A phone may send the whole autocomplete label rather than its value.
         keys = [key for key in (fold(text), fold(text.partition(LABEL_BREAK)[0])) if key]
         for key in keys:
@@ -113,15 +128,22 @@ class Directory(Generic[C]):
                 return [self._exactly(key, text)]
             if groups and key in self._groups:
                 return self._groups[key]
-            if groups and key in _SIDES and (team := [c for c in everyone if c.side is _SIDES[key] and not c.hidden]):
+            if groups and key in SIDES and (team := [c for c in known if c.side is SIDES[key] and not c.hidden]):
                 return team
-        begun = [everyone[place] for place in self._begun(keys[0])] if keys else []
+            if groups and key == EVERYONE and self._gm:
+                return self._all_characters()
+        begun = [known[place] for place in self._begun(keys[0])] if keys else []
         begun = [c for c in begun if c.side is side] or begun
         if len(begun) > 1:
             raise Refusal("ambiguous_name", candidates=begun)
         if not begun:
-            raise self._unknown(text, [c for c in everyone if side in (None, c.side)])
+            raise self._unknown(text, [c for c in known if side in (None, c.side)])
         return begun
+
+    def _all_characters(self) -> list[C]:
+        if not (found := everyone(self._everyone, downed=self._downed)):
+            raise Refusal("nobody_is_everyone")
+        return found
 
     def _unknown(self, text: str, likely: list[C]) -> Refusal:
         """Only the GM's guess is repeated, so that no reply to a player ever holds a hidden name."""

@@ -15,7 +15,8 @@ from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
 from bot.rules.preroll import budget, rows, rulebook, sums, targets
 from bot.rules.preroll.events import Healed, Met, Struck, Used, Verdict
 from bot.rules.preroll.rows import Throw
-from bot.rules.preroll.state import Fighter, How, PrerollFight, Sum, Using
+from bot.rules.preroll.state import Fighter, How, PrerollFight, Using
+from bot.rules.outcomes.facts import Sum
 
 
 def key_of(fight: PrerollFight, typed: str) -> str:

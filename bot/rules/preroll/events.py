@@ -8,7 +8,8 @@ from bot.rules.core.rulebook import Verb
 from bot.rules.core.state import Result, State
 from bot.rules.core.values import Value
 from bot.rules.outcomes.facts import Bearing, Damage, Upshot
-from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet, Sum
+from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet
+from bot.rules.outcomes.facts import Sum
 
 
 class Verdict(StrEnum):

@@ -11,7 +11,8 @@ from bot.rules.outcomes.effects import barring
 from bot.rules.preroll import actions, budget, rows, rulebook, sums, targets
 from bot.rules.preroll.events import Foretold, Promise, Rolled, Verdict
 from bot.rules.preroll.rows import Throw
-from bot.rules.preroll.state import Fighter, PrerollFight, Sum, Using
+from bot.rules.preroll.state import Fighter, PrerollFight, Using
+from bot.rules.outcomes.facts import Sum
 
 _FOR_A_TARGET = ON_OPPONENT | ON_ALLY
 

@@ -11,7 +11,8 @@ from bot.rules.outcomes.facts import Damage, Did, Upshot, bearing
 from bot.rules.outcomes.luck import Key
 from bot.rules.preroll import sums
 from bot.rules.preroll.events import Verdict
-from bot.rules.preroll.state import Fighter, PrerollFight, Sum
+from bot.rules.preroll.state import Fighter, PrerollFight
+from bot.rules.outcomes.facts import Sum
 
 _DEALING, _TAKING = (Verb.DEAL, Verb.DEFEAT), (Verb.TAKE,)
 _BESIDES_DAMAGE = ON_ALLY | {Verb.INFLICT}

@@ -5,7 +5,7 @@ from enum import StrEnum
 from bot.rules.core.effects import Effect
 from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
 from bot.rules.core.values import Value
-from bot.rules.outcomes.facts import Damage, Upshot
+from bot.rules.outcomes.facts import Damage, Sum, Upshot
 from bot.rules.parsing.stats import Stat
 
 KEY = "preroll"
@@ -29,23 +29,6 @@ class Sheet(Value, kw_only=True, omit_defaults=True):
     stats: tuple[Stat, ...] = ()
     roles: tuple[int, ...] = ()  # places among the rulebook's
     inflicts: Effect | None = None
-
-
-class Sum(Value, omit_defaults=True):
-    """A die, and all that is added to it."""
-
-    face: int
-    bonus: int = 0
-    given: bool = False  # by the GM
-    fixed: bool = False  # nothing was rolled: the stat is always that
-
-    @property
-    def total(self) -> int:
-        return self.face + self.bonus
-
-    @property
-    def natural(self) -> int | None:
-        return None if self.fixed else self.face
 
 
 class Spent(Value):

@@ -6,7 +6,8 @@ from bot.rules.core.state import Die
 from bot.rules.outcomes import luck
 from bot.rules.outcomes.luck import Key
 from bot.rules.parsing.stats import Stat
-from bot.rules.preroll.state import Fighter, PrerollFight, Sum
+from bot.rules.preroll.state import Fighter, PrerollFight
+from bot.rules.outcomes.facts import Sum
 
 _NO_STAT = Stat("", "")
 

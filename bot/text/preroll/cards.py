@@ -13,7 +13,8 @@ from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lin
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted
 from bot.text.preroll.events import own_roll
-from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb, with_bonus
+from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
+from bot.text.outcomes import with_bonus
 from bot.text.settings import how_to_end
 
 _ADVICE = {

@@ -11,7 +11,8 @@ from bot.rules.sight import Sight
 from bot.text.combatants import labelled, name, names
 from bot.text.facts import Label, choice
 from bot.text.outcomes import damage_sum
-from bot.text.preroll.sums import has_damage, with_bonus
+from bot.text.preroll.sums import has_damage
+from bot.text.outcomes import with_bonus
 from bot.text.rulesets import Question
 
 QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}

@@ -17,17 +17,8 @@ from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by
 from bot.text.lines import Line
 from bot.text.phrases import counted, given
 from bot.text.preroll import tables
-from bot.text.preroll.sums import (
-    MEANINGS,
-    arithmetic,
-    besides,
-    for_harm,
-    has_damage,
-    hits,
-    points_left,
-    verb,
-    with_bonus,
-)
+from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
+from bot.text.outcomes import with_bonus
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",

@@ -22,12 +22,10 @@ TEMPLATES = {
     "no_point": "{who} has no Defense Point left. The action can still guard or heal: press Act.",
     "turn_to_come": "It is not {who}'s turn yet. Press Plan to pick the action now.",
     "allows_no_action": "{who} can do nothing while {effect} lasts.",
-    "action_barred": "{who} cannot use {action} while {effect} lasts.",
     "turn_lost_to_effect": "An effect has cost {who} this round's turn. A new action comes with the next round.",
     "no_uses_left": "{who} has no use of {action} left; it allows {uses} a fight.",
     "not_back_yet": "{who} can use {action} again in round {round}.",
     # A rulebook's actions
-    "unknown_action": "There is no one action called {typed:quoted}. Pick {names:all}.",
     "no_heal_table": "The rulebook {book} has no Heal table. Press Act to see what you can do.",
     "not_their_role": "{action} is only for {roles:or}, and that is not {who}'s role.",
     "needs_target": "Say whom {action} is for, with the option “target”.",

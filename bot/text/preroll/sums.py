@@ -4,10 +4,12 @@ from bot.rules.core.state import Result
 from bot.rules.outcomes.facts import Did
 from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.rulebook import PASSIVE_WARD
-from bot.rules.preroll.state import How, Sum
+from bot.rules.preroll.state import How
+from bot.rules.outcomes.facts import Sum
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import name
+from bot.text.outcomes import worked_out
 from bot.text.phrases import counted, given, number, signed
 
 MEANINGS = {Verdict.MISS: "miss", Verdict.HIT: "hit", Verdict.CRITICAL: "critical hit"}
@@ -15,15 +17,6 @@ MEANINGS = {Verdict.MISS: "miss", Verdict.HIT: "hit", Verdict.CRITICAL: "critica
 
 def points_left(points: int) -> str:
     return f"{counted(points, 'Defense Point')} left" if points else "no Defense Point left"
-
-
-def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
-    """ "14", or "14 + 2 = 16"."""
-    return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
-
-
-def worked_out(roll: Sum) -> str:
-    return with_bonus(roll.face, roll.bonus, roll.given)
 
 
 def noted(note: str) -> str:

@@ -12,7 +12,8 @@ from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.facts import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, number
-from bot.text.preroll.sums import noted, with_bonus, worked_out
+from bot.text.preroll.sums import noted
+from bot.text.outcomes import with_bonus, worked_out
 
 _FEW = 6
 

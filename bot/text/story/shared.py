@@ -3,6 +3,9 @@
 from bot.rules.core import events
 from bot.rules.core.state import State
 from bot.rules.outcomes import facts
+from bot.rules.scenes import events as scenes
+from bot.text.phrases import listed
+from bot.text.scenes.fates import happenings, tally
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import name, names
@@ -27,7 +30,43 @@ untold(
     events.Held,
     events.Resumed,
     facts.EffectsNow,
+    scenes.CueChanged,
+    scenes.CueFired,
+    scenes.CueLacks,
+    scenes.CueSkipped,
+    scenes.SceneLoaded,
 )
+
+
+@told.register
+def _(event: scenes.Befell, sight: Sight) -> list[Result]:
+    return [Result(text, group[0]) for text, group in happenings(event, sight, brief=True)]
+
+
+@told.register
+def _(event: scenes.Narrated, sight: Sight) -> list[Result]:
+    return [Result(event.text)]
+
+
+@told.register
+def _(event: scenes.Worked, sight: Sight) -> list[Result]:
+    return [Result(lines(event, sight)[0].head, event.by, (event.goal.name, event.by, None))]
+
+
+@told.register
+def _(event: scenes.GoalChanged, sight: Sight) -> list[Result]:
+    goal = event.goal
+    if event.news is scenes.GoalNews.ADDED:
+        return [Result(f"A goal: {goal.name}.")]
+    if event.news in (scenes.GoalNews.DONE, scenes.GoalNews.FAILED):
+        return [Result(lines(event, sight)[0].head, key=("goal", goal.id))]
+    return []
+
+
+@told.register
+def _(event: scenes.Checked, sight: Sight) -> list[Result]:
+    rolls = listed((f"{name(sight, roll.who)} {roll.total}" for roll in event.rolls), 60)
+    return [Result(f"{event.what}: {rolls}. {'' if event.dc is None else tally(event)}".strip(), event.who[0])]
 
 
 @told.register

@@ -1,0 +1,84 @@
+"""What a GM prepares besides combatants: goals, and cues that fire by themselves."""
+
+from enum import StrEnum
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.values import Value
+
+
+class GoalState(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Goal(Value, kw_only=True):
+    id: int
+    name: str
+    needs: int
+    dc: int
+    stat: str  # as it was typed
+    rounds: int | None = None  # as it was prepared
+    last_round: int | None = None
+    progress: int = 0
+    state: GoalState = GoalState.OPEN
+
+    @property
+    def code(self) -> str:
+        """As an action."""
+        return f"g{self.id}"
+
+
+class Whom(Value):
+    """A combatant by its id; or else whoever goes by that name, stem or word when the time comes."""
+
+    name: str
+    id: int | None = None
+
+
+class Trigger(StrEnum):
+    ROUND = "round"
+    AT = "at"
+    HALF = "half"
+    FALLS = "falls"
+    DONE = "done"
+    FAILS = "fails"
+
+
+class When(Value, omit_defaults=True):
+    trigger: Trigger
+    number: int | None = None  # a round, or a health
+    who: Whom | None = None
+    goal: str | None = None
+
+
+class Does(StrEnum):
+    REVEAL = "reveal"
+    SAY = "say"
+    GAINS = "gains"
+    LOSES = "loses"
+    TAKES = "takes"
+    REGAINS = "regains"
+    ATTACKS = "attacks"
+
+
+class Then(Value, omit_defaults=True):
+    does: Does
+    who: tuple[Whom, ...] = ()
+    text: str = ""  # what is said, the dice, or the name of the effect that is lost
+    effect: Effect | None = None
+    type: str | None = None  # of damage
+    targets: tuple[Whom, ...] = ()
+
+
+class Cue(Value):
+    number: int
+    when: When
+    then: tuple[Then, ...]
+
+
+class Scene(Value):
+    """As a saved party keeps it: with no progress and no ids."""
+
+    goals: tuple[Goal, ...] = ()
+    cues: tuple[Cue, ...] = ()

@@ -1,0 +1,105 @@
+"""What can happen in a scene."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.scene import Cue, Goal
+from bot.rules.core.state import Side
+from bot.rules.core.values import Value
+from bot.rules.outcomes.facts import Sum, Upshot
+
+
+class Fate(StrEnum):
+    DAMAGE = "damage"
+    HEALING = "healing"
+    EFFECT_ON = "effect_on"
+    EFFECT_OFF = "effect_off"
+
+
+class Befell(Event, kw_only=True):
+    """Something that is nobody's action: the GM's, or a cue's."""
+
+    fate: Fate
+    who: Subjects
+    side: Side  # the enemies', if any of them is among those
+    dice: Annotated[str | None, NumbersOf("side")] = None  # unless it was a plain number
+    total: Annotated[int | None, NumbersOf("side")] = None
+    type: str | None = None
+    upshots: tuple[Upshot, ...]
+    gauges: tuple[Gauge, ...] = ()
+
+
+class GoalNews(StrEnum):
+    ADDED = "added"
+    SET = "set"
+    REMOVED = "removed"
+    DONE = "done"
+    FAILED = "failed"
+    STANDS = "stands"  # as a round is rolled
+
+
+class GoalChanged(Event):
+    goal: Goal
+    news: GoalNews
+
+
+class GoalShown(Fact):
+    goal: Goal
+
+
+class Worked(Event):
+    """A character has spent their action on a goal."""
+
+    by: int
+    goal: Goal  # as this has left it
+    own: Sum
+    counts: bool
+
+
+class CueChanged(Event):
+    cue: Annotated[Cue | None, GmOnly()]
+    removed: bool = False
+
+
+class CueFired(Event):
+    cue: Annotated[Cue | None, GmOnly()]
+
+
+class Narrated(Event):
+    text: str
+
+
+class CueLacks(Event):
+    """It names someone, or a goal, that is no longer there."""
+
+    number: Annotated[int | None, GmOnly()]
+    names: Annotated[tuple[str, ...] | None, GmOnly()]
+
+
+class CueStep(Value, kw_only=True):
+    number: int
+    place: int  # among its parts, from 1
+
+
+class CueSkipped(Event):
+    """One part of a cue could not be done."""
+
+    step: Annotated[CueStep | None, GmOnly()]
+
+
+class SceneLoaded(Event):
+    cues: Annotated[int | None, GmOnly()]
+
+
+class CheckRoll(Fact):
+    who: Subject
+    total: int
+    own: Annotated[Sum | None, NumbersOf("who")]
+
+
+class Checked(Event, tag="GroupChecked"):
+    what: str
+    dc: int | None
+    who: Subjects
+    rolls: tuple[CheckRoll, ...]

@@ -1,0 +1,168 @@
+"""Goals: something to spend actions on beside killing, perhaps against the clock."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits
+from bot.rules.core.choices import Action
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Move, Play
+from bot.rules.core.rulebook import Aim
+from bot.rules.core.scene import Goal, GoalState
+from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.outcomes import luck
+from bot.rules.outcomes.effects import barring
+from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, starts
+from bot.rules.scenes import subjects
+from bot.rules.scenes.events import GoalChanged, GoalNews, Worked
+
+_TAKEN = ("attack", "heal", "act", "none", "defend", "ward")
+_HIGHEST_DC = 10 * limits.SIDES
+
+
+def open_goals(fight: Fight) -> list[Goal]:
+    return [goal for goal in fight.goals if goal.state is GoalState.OPEN]
+
+
+def as_actions(fight: Fight) -> list[Action]:
+    return [Action(goal.code, goal.name, Aim.NOBODY, 1) for goal in open_goals(fight)]
+
+
+def find_goal(fight: Fight, typed: str) -> Goal:
+    key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [goal.name for goal in fight.goals]
+    found = [goal for goal in fight.goals if fold(goal.name) == key]
+    found = found or [goal for goal in fight.goals if key and starts(fold(goal.name), key)]
+    if not names:
+        raise Refusal("no_goals")
+    if len(found) != 1:
+        raise Refusal(
+            "unknown_goal", typed=typed, names=[goal.name for goal in found] or nearest(typed, names) or names
+        )
+    return found[0]
+
+
+def by_code(fight: Fight, code: str) -> Goal | None:
+    return next((goal for goal in fight.goals if goal.code == code), None)
+
+
+def _put(fight: Fight, goal: Goal) -> None:
+    fight.goals = tuple(goal if each.id == goal.id else each for each in fight.goals)
+
+
+def _at(goal: Goal, progress: int) -> Goal:
+    """One that has failed stays so, unless it is now complete."""
+    if progress >= goal.needs:
+        return replace(goal, progress=progress, state=GoalState.DONE)
+    return replace(goal, progress=progress, state=GoalState.OPEN if goal.state is GoalState.DONE else goal.state)
+
+
+def require_workable(character: Combatant, goal: Goal) -> None:
+    if character.side is Side.ENEMIES:
+        raise Refusal("enemy_on_goal", who=character)
+    if goal.state is not GoalState.OPEN:
+        raise Refusal("goal_over", name=goal.name, state=goal.state)
+    if effect := barring(character, fold(goal.name)):
+        raise Refusal("action_barred", who=character, effect=effect.name, action=goal.name)
+
+
+def work(play: Play, character: Combatant, goal: Goal) -> None:
+    require_workable(character, goal)
+    own = play.rules.mechanics.attempt(play, character, goal)
+    if counts := own.total >= goal.dc:
+        _put(play.fight, goal := _at(goal, goal.progress + 1))
+    play.conclude(Worked(character.id, goal, own, counts))
+    if goal.state is GoalState.DONE:
+        play.tell(GoalChanged(goal, GoalNews.DONE))
+
+
+def take_back(play: Play, goal_id: int) -> None:
+    """An amendment has cancelled a deed that counted. A cue that it set off has been told, and stands."""
+    for goal in play.fight.goals:
+        if goal.id == goal_id and goal.progress:
+            _put(play.fight, goal := _at(goal, goal.progress - 1))
+            play.tell(GoalChanged(goal, GoalNews.SET))
+
+
+def running_out(fight: Fight) -> list[Goal]:
+    """Those that fail as the next round is rolled."""
+    return [goal for goal in open_goals(fight) if goal.last_round is not None and goal.last_round <= fight.round]
+
+
+def fail_the_late(play: Play) -> None:
+    for goal in running_out(play.fight):
+        _put(play.fight, goal := replace(goal, state=GoalState.FAILED))
+        play.tell(GoalChanged(goal, GoalNews.FAILED))
+
+
+def show(play: Play) -> None:
+    play.events += [GoalChanged(goal, GoalNews.STANDS) for goal in open_goals(play.fight)]
+
+
+def add(play: Play, goal: Goal) -> None:
+    """Its clock starts now, and counts a round that is under way."""
+    fight = play.fight
+    if len(fight.goals) >= limits.GOALS:
+        raise Refusal("too_many_goals", most=limits.GOALS)
+    taken = (*_TAKEN, *(each.name for each in (*fight.goals, *play.rules.presentation.actions(fight, None))))
+    if fold(goal.name) in map(fold, taken):
+        raise Refusal("goal_name_taken", name=goal.name)
+    first = fight.round if fight.turn is not None else fight.round + 1
+    fight.last_goal += 1
+    goal = replace(goal, id=fight.last_goal, last_round=goal.rounds and first + goal.rounds - 1)
+    fight.goals += (goal,)
+    play.tell(GoalChanged(goal, GoalNews.ADDED))
+
+
+@dataclass(frozen=True)
+class AddGoal(Move):
+    name: str
+    needs: int
+    dc: int | None = None
+    rounds: int | None = None
+    stat: str | None = None
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("set_goals")
+        name, usual = checked(self.name, "goal_name", limits.LABEL), luck.extremes(play.fight.book.die)[1] // 2
+        stat = name if self.stat is None else checked(self.stat, "stat_name", limits.LABEL)
+        if self.stat is not None:
+            play.rules.mechanics.require_stat(stat)
+        goal = Goal(
+            id=0,
+            name=name,
+            needs=limits.within("goal_needs", self.needs, 1, limits.PROGRESS),
+            dc=usual if self.dc is None else checked_dc(self.dc),
+            stat=stat,
+            rounds=None if self.rounds is None else limits.within("rounds", self.rounds, 1, limits.ROUNDS),
+        )
+        add(play, goal)
+
+
+def checked_dc(dc: int) -> int:
+    return limits.within("dc", dc, 0, _HIGHEST_DC)
+
+
+@dataclass(frozen=True)
+class SetGoal(Move):
+    name: str
+    progress: int
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("set_goals")
+        old = find_goal(play.fight, self.name)
+        _put(play.fight, goal := _at(old, limits.within("progress", self.progress, 0, old.needs)))
+        done = goal.state is GoalState.DONE and old.state is not GoalState.DONE
+        play.tell(GoalChanged(goal, GoalNews.DONE if done else GoalNews.SET))
+
+
+@dataclass(frozen=True)
+class RemoveGoal(Move):
+    name: str
+
+    def apply(self, play: Play) -> None:
+        play.require_gm("set_goals")
+        fight, goal = play.fight, find_goal(play.fight, self.name)
+        play.tell(GoalChanged(goal, GoalNews.REMOVED))
+        with subjects.watching(play):
+            fight.goals = tuple(each for each in fight.goals if each.id != goal.id)

@@ -1,0 +1,89 @@
+"""Goals in words."""
+
+from bot.rules.core.scene import Goal, GoalState
+from bot.rules.parsing.names import fold
+from bot.rules.scenes.events import GoalChanged, GoalNews, GoalShown, Worked
+from bot.rules.sight import Sight
+from bot.text.combatants import name
+from bot.text.facts import ChatEntry, Label, chat, choice, lines, summary, summed_up_by_head
+from bot.text.lines import Line
+from bot.text.outcomes import worked_out
+from bot.text.phrases import counted, dotted
+
+_CELLS = 8
+
+summed_up_by_head(Worked)
+
+
+def bar(goal: Goal) -> str:
+    """Only a goal that is done fills it."""
+    cells = min(goal.needs, _CELLS)
+    filled = cells if goal.progress >= goal.needs else min(cells - 1, -(-goal.progress * cells // goal.needs))
+    return f"{'▰' * filled}{'▱' * (cells - filled)} {goal.progress}/{goal.needs}"
+
+
+def clock(goal: Goal, sight: Sight) -> str:
+    if goal.last_round is None:
+        return ""
+    left = goal.last_round - sight.round + (sight.turn is not None)
+    if left <= 0:
+        return "fails as the next round is rolled"
+    return "last round!" if goal.last_round == sight.round else f"{counted(left, 'round')} left"
+
+
+def standing(goal: Goal, sight: Sight) -> str:
+    if goal.state is not GoalState.OPEN:
+        return dotted(bar(goal), goal.state.value)
+    stat = "" if fold(goal.stat) == fold(goal.name) else f" with {goal.stat}"
+    return dotted(bar(goal), f"{goal.dc}+{stat} adds 1", clock(goal, sight))
+
+
+@lines.register
+def _(fact: GoalShown, sight: Sight) -> list[Line]:
+    return [Line(fact.goal.name, standing(fact.goal, sight), "🎯")]
+
+
+@summary.register
+def _(event: GoalChanged, sight: Sight) -> str:
+    goal = event.goal
+    return {
+        GoalNews.ADDED: f"Added the goal {goal.name}.",
+        GoalNews.REMOVED: f"Removed the goal {goal.name}.",
+    }.get(event.news, f"Set {goal.name} to {goal.progress}.")
+
+
+@lines.register
+def _(event: GoalChanged, sight: Sight) -> list[Line]:
+    goal = event.goal
+    match event.news:
+        case GoalNews.ADDED:
+            return [Line(f"Goal: {goal.name}", standing(goal, sight), "🎯", hint="Spend your action on it, under Act.")]
+        case GoalNews.REMOVED:
+            return [Line(f"{goal.name} is no longer a goal.", icon="🎯")]
+        case GoalNews.DONE:
+            return [Line(f"{goal.name} is done!", bar(goal), "🏆")]
+        case GoalNews.FAILED:
+            return [Line(f"{goal.name} has failed.", f"Time ran out at {goal.progress}/{goal.needs}.", "⌛")]
+    return [Line(goal.name, standing(goal, sight), "🎯")]
+
+
+@lines.register
+def _(event: Worked, sight: Sight) -> list[Line]:
+    goal = event.goal
+    head = f"{name(sight, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
+    return [Line(head, f"Rolled {worked_out(event.own)}, needed {goal.dc}: {bar(goal)}", "🎯")]
+
+
+@chat.register
+def _(event: Worked, sight: Sight) -> list[ChatEntry]:
+    goal, head = event.goal, lines(event, sight)[0].head.removesuffix(".")
+    return [ChatEntry(f"{head} (rolled {event.own.total}): {goal.progress}/{goal.needs}")]
+
+
+@choice.register
+def _(outcome: Worked, sight: Sight) -> Label:
+    goal, roll = outcome.goal, worked_out(outcome.own)
+    if not outcome.counts:
+        return Label(f"{goal.name} · goal", f"Your {roll} falls short of {goal.dc}, and adds nothing")
+    done = ", and it is done" if goal.state is GoalState.DONE else ""
+    return Label(f"{goal.name} · goal", f"Your {roll} adds 1: {goal.progress}/{goal.needs}{done}")

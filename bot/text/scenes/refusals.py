@@ -1,0 +1,57 @@
+"""Why something in a scene is refused."""
+
+_WHEN = "Write “round 3”, “Lich at 15”, “Lich at half”, “Lich falls”, “Ritual done” or “Ritual fails”."
+_THEN = (
+    "Write “reveal NAME”, “say TEXT”, “NAME gains EFFECT”, “NAME loses EFFECT”, “NAME takes 2”, “NAME regains 2” or "
+    "“NAME attacks NAME”, with semicolons between them."
+)
+
+TEMPLATES = {
+    # Damage, healing and effects
+    "nobody_is_everyone": "No character is up and present, so “everyone” is nobody.",
+    "nobody_to_harm": "{named:few}: past harm already. Pick someone who is still in the fight.",
+    "nobody_to_restore": "{named:few}: at full health, or dead. Nothing changed.",
+    "too_many_effects": "{who} bears {most} effects, which is the most. Take one off with /effect remove.",
+    "no_effects": "There is no effect on {named:few}.",
+    "unknown_effect_on": "No one effect on them is called {typed:quoted}. Pick {names:all}.",
+    "bars_nothing": "There is no action called {typed:quoted} to bar. After “no”, write {names:or}.",
+    "action_barred": "{who} cannot use {action} while {effect} lasts.",
+    "unknown_action": "There is no one action called {typed:quoted}. Pick {names:all}.",
+    # Bystanders
+    "bystander_acts": "{who} is a bystander, with no roll, turn or point.",
+    "bystander_owned": "A bystander is on the players' side, and has no player. Leave out one or the other.",
+    # Goals
+    "no_goals": "This fight has no goal. The GM can add one with /goal add.",
+    "unknown_goal": "There is no one goal called {typed:quoted}. Pick {names:or}.",
+    "goal_over": "{name} is over: {state}. Press Act to see what you can still do.",
+    "goal_takes_no_target": "{name} is a goal, and takes no target. Leave it out.",
+    "enemy_on_goal": "{who} is an enemy, and goals are the players'. /goal set changes the progress.",
+    "too_many_goals": "A fight holds up to {most} goals. Drop one with /goal remove.",
+    "goal_name_taken": "This fight has a goal or an action called {name} already. Pick another name.",
+    # Cues
+    "too_many_cues": "A fight holds up to {most} cues. Drop one with /cue remove.",
+    "unknown_cue": "No cue {number} is waiting. /cue list shows those that are.",
+    "cue_due_already": "{typed:quoted} is so already, and the cue would fire at once. Pick a later moment.",
+    "round_has_come": "Round {round} has been rolled already. The next is “round {next}”.",
+    "goal_never_fails": "{name} has no “rounds”, so it never fails. Did you mean “{name} done”?",
+    "when_misspelt": "{typed:quoted} is no moment for a cue. Did you mean {meant:quoted}?",
+    "when_one_subject": "A cue waits for one combatant or one numbered group, not {typed:quoted}.",
+    "not_a_when": f"{{typed:quoted}} is no moment for a cue. {_WHEN}",
+    "not_a_then": f"{{typed:quoted}} is nothing that a cue can do. {_THEN}",
+    "then_unfinished": f"{{typed:quoted}} is not finished. {_THEN}",
+    "then_misspelt": "{typed:quoted} is nothing that a cue can do. Did you mean {meant:quoted}?",
+    "semicolon_in_say": (
+        "{typed:quoted} is nothing that a cue can do. If it is part of what is said, put all of that in double quotes."
+    ),
+    "cue_too_long": "A cue does up to {most} things. Add a second one for the same moment.",
+    "not_hidden": "{name} is not hidden, so there is nothing to reveal. Hide it first: /combatant edit hidden:true.",
+    "not_an_amount": "{typed:quoted} is no amount. Write a number or dice; what lasts is “gains Name: take 1 a round”.",
+    "nothing_to_lose": "Nobody has an effect called {typed:quoted}, or any other. Put it on first, with /effect add.",
+    "unknown_effect_lost": "Nobody has or gains an effect called {typed:quoted}. Did you mean {names:or}?",
+    "effect_misspelt": "Did you mean {meant}? For a new effect called {typed:quoted}, add a colon and what it does.",
+    "cue_attacker": "In a cue only an enemy attacks. For damage to an enemy, write “NAME takes 2”.",
+    # Checks
+    "nobody_to_check": "Nobody there is up and present to roll.",
+    "not_a_check_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Bo=9.",
+    "no_check_roll": "{who} has no roll in this check, or has been given one already.",
+}
