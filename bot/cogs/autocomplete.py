@@ -133,7 +133,9 @@ characters = names(lambda sight, interaction: sight.roster(Side.PLAYERS), many=T
 hurt = names(_hurt)
 foe = names(_foes, many=True)
 actor = names(lambda sight, interaction: sight.roster() if sight.gm else sight.owned_by(interaction.user.id))
-unowned = names(lambda sight, interaction: [c for c in sight.roster(Side.PLAYERS) if c.owner is None])
+unowned = names(
+    lambda sight, interaction: [c for c in sight.roster(Side.PLAYERS) if c.owner is None and not c.bystander]
+)
 amended_target = names(_amended_targets)
 
 

@@ -222,7 +222,10 @@ class Entry:
             hidden=self.hidden,
             sheet=self._sheet(),
             line=self.line,
-            **{name: self.texts.get(name) for name in ("type", *TRAIT_LISTS)},
+            type=self.texts.get("type"),
+            weak=self.texts.get("weak"),
+            resist=self.texts.get("resist"),
+            immune=self.texts.get("immune"),
         )
 
     def _health(self, notes: list[str]) -> int | None:

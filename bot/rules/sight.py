@@ -15,16 +15,16 @@ from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.ruleset import Column
+from bot.rules.core.scene import Cue, Goal
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
-from bot.rules.core.scene import Cue, Goal
+from bot.rules.outcomes.facts import bearings
 from bot.rules.scenes import goals, subjects
 from bot.rules.scenes.cue_language import known_effects
 from bot.rules.scenes.events import CueChanged, GoalShown
-from bot.rules.outcomes.facts import bearings
 
 
 class AttackEntry(Fact):

@@ -67,7 +67,7 @@ def state_word(health: Gauge) -> str:
 
 def traits(figure: Figure) -> list[str]:
     """Its damage type, weaknesses, resistances and immunities."""
-    found = [f"deals {figure.type}"] if figure.type else []
+    found = [*(["bystander"] if figure.bystander else []), *([f"deals {figure.type}"] if figure.type else [])]
     if (known := figure.traits) is not None:
         lists = (("weak to", known.weak), ("resists", known.resist), ("immune to", known.immune))
         found += [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]

@@ -3,12 +3,21 @@
 from collections.abc import Iterator
 
 from bot.rules.core.effects import Effect
+from bot.rules.parsing.dice import parse
 from bot.text.phrases import counted, modifier
 
 
 def dice(notation: str) -> str:
     """ "d20" for 1d20."""
     return notation.removeprefix("1") if notation.startswith("1d") else notation
+
+
+def as_die(notation: str) -> str:
+    """As `dice`, but one that does not start at 1 is a range: "0-999"."""
+    parsed = parse(notation)
+    if parsed.flat and [pool.count for pool in parsed.pools] == [1] and min(parsed.extremes) >= 0:
+        return "{}-{}".format(*parsed.extremes)
+    return dice(notation)
 
 
 def parts(effect: Effect, shield: int | None = None) -> Iterator[str]:

@@ -127,7 +127,8 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
     first = sight[group.who[0]]
     who = names(sight, group.who) if len(group.who) < 3 else f"{first.name} to {name(sight, group.who[-1])}"
     verb = "joins" if len(group.who) == 1 else "join"
-    detail = f"{verb} the {first.side}{', hidden' if first.hidden else ''}: {gauge(group.gauge)}"
+    role = " as a bystander, to be protected" if first.bystander else ""
+    detail = f"{verb} the {first.side}{role}{', hidden' if first.hidden else ''}: {gauge(group.gauge)}"
     if group.merged:
         detail = f"is in the fight already: {gauge(group.gauge)}"
     if group.with_sheet:

@@ -146,7 +146,9 @@ def chooser(sight: Sight, member: int, kind: Panel, page: int = 0, notice: str =
 def absentees(sight: Sight, page: int = 0) -> Post:
     """A GM's menu of characters to mark away, first those whom the turn waits for."""
     where, due = (sight.encounter, sight.token), {holder.id for holder in sight.holders()}
-    present = [figure for figure in sight.roster(Side.PLAYERS) if not (figure.away or figure.hidden)]
+    present = [
+        figure for figure in sight.roster(Side.PLAYERS) if not (figure.away or figure.hidden or figure.bystander)
+    ]
     if not present:
         raise Refusal("all_away")
     options, page, pages = page_of(sorted(present, key=lambda figure: figure.id not in due), page)
@@ -198,7 +200,11 @@ def _candidates(sight: Sight, member: int, kind: Panel) -> list[Figure]:
         raise Refusal("over")
     hit = {a.taken_by for a in sight.attacks() if a.open and a.result is Result.HIT} if kind is Panel.REACT else set()
     if sight.gm:
-        found = [c for c in sight.roster() if not c.hidden and (c.side is Side.PLAYERS or c.up or c.id in hit)]
+        found = [
+            c
+            for c in sight.roster()
+            if not (c.hidden or c.bystander) and (c.side is Side.PLAYERS or c.up or c.id in hit)
+        ]
     else:
         found = sight.owned_by(member)
     if not found:

@@ -22,8 +22,9 @@ TYPED = ["", "u", "Um", "1", "laz", "Ogre, "]
 
 
 def completed(guild):
-    """Every option of every command that has autocomplete."""
-    commands = (each for each in guild.env.bot.tree.walk_commands() if isinstance(each, Command))
+    """Every option of every command that has autocomplete, and that Discord shows to any member."""
+    found = (each for each in guild.env.bot.tree.walk_commands() if isinstance(each, Command))
+    commands = (each for each in found if each.default_permissions is None)
     return [(c.qualified_name, option.display_name) for c in commands for option in c.parameters if option.autocomplete]
 
 

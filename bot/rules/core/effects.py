@@ -47,5 +47,6 @@ class Borne(Value, kw_only=True):
     effect: Effect
     left: int | None  # of the bearer's turns
     shield: int  # what it can still absorb
+    by: int | None = None  # whose doing it is
     from_round: int = 0  # no earlier turn counts
     counting: bool = False  # the bearer's present turn does

@@ -5,6 +5,9 @@ from enum import StrEnum
 from bot.rules.core.effects import Effect
 from bot.rules.core.values import Value
 
+GOAL = "g"
+"""What the code of a goal, as an action, begins with."""
+
 
 class GoalState(StrEnum):
     OPEN = "open"
@@ -26,7 +29,7 @@ class Goal(Value, kw_only=True):
     @property
     def code(self) -> str:
         """As an action."""
-        return f"g{self.id}"
+        return f"{GOAL}{self.id}"
 
 
 class Whom(Value):

@@ -241,6 +241,7 @@ class Die(Value):
     given: bool = False  # the GM set the die
     target: int | None = None
     aimed: bool = False  # the GM chose the target
+    sweeps: bool = False  # it is one of those at everyone, so the roster chose the target
     die: str = D20  # which the face is of
     wish: int | None = None  # the GM's face for its owner's other dice, which this one cannot show
     against: int | None = None  # the GM's face for the target's die

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
-from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, sheet, terms, turns
+from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, scenes, sheet, terms, turns
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
 from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
 from bot.rules.parsing.damage_types import FAMILIES
+from bot.rules.scenes import cues
 
 
 def _adopt(defaults: Settings) -> Settings:
@@ -63,6 +64,12 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
         end_turn=turns.end_turn,
         strike=attacks.strike,
         use=_use,
+        fire_cues=cues.fire,
+        suffer=scenes.suffer,
+        restore=scenes.restore,
+        sweep=scenes.sweep,
+        check=scenes.check,
+        attempt=scenes.attempt,
         act=attacks.act,
         state_changed=dying.state_changed,
         recourses=turns.recourses,

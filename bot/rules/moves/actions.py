@@ -6,14 +6,14 @@ from typing import Any
 
 from bot.rules.core import turns
 from bot.rules.core.choices import Action
-from bot.rules.core.rulebook import Aim
-from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
-from bot.rules.scenes import goals
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import ActedFor, CameBack
 from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import C, Fight
 from bot.rules.parsing.lookup import find
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
+from bot.rules.scenes import goals
 
 
 @dataclass(frozen=True)

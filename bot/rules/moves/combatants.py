@@ -14,8 +14,8 @@ from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSee
 from bot.rules.moves.joining import claim_name, names_in, require_ownable, seat, write_sheet
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
-from bot.rules.scenes import subjects
 from bot.rules.parsing.lookup import find_many
+from bot.rules.scenes import subjects
 
 _DOUBTFUL = {"stats", "damage"}
 

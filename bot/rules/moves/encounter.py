@@ -11,6 +11,7 @@ from bot.rules.core.events import AssistantNamed, SettingsChanged, Started, Turn
 from bot.rules.core.play import Move, Play
 from bot.rules.core.recap import recap
 from bot.rules.core.recruit import Recruit
+from bot.rules.core.scene import Scene
 from bot.rules.core.settings import SETTINGS, Changes
 from bot.rules.core.state import Clock
 from bot.rules.moves.joining import Add
@@ -29,6 +30,7 @@ class Start(Move):
     changes: Changes = field(default_factory=dict)
     party: Sequence[Recruit] = ()
     in_words: bool = False  # the party was saved under enemy_health:words
+    scene: Scene | None = None  # that was saved with it
 
     def apply(self, play: Play) -> None:
         fight = play.fight
@@ -38,7 +40,7 @@ class Start(Move):
         play.tell(TurnBegan())
         play.tell(Started(play.actor.member))
         if self.party:
-            Add(self.party, lenient=True, in_words=self.in_words).apply(play)
+            Add(self.party, lenient=True, in_words=self.in_words, scene=self.scene).apply(play)
 
 
 @dataclass(frozen=True)

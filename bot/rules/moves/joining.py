@@ -14,12 +14,15 @@ from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.scene import Scene
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Fight, HealthSet, Side, Tally, Traits
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
+from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type, damage_types, one_type, written
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked, clean, fold, numbered
+from bot.rules.scenes import saving
 
 _HIGHEST_NUMBER = 99_999
 
@@ -38,6 +41,7 @@ class Add(Move):
     hidden: bool | None = None  # for all of them, whatever each says
     in_words: bool = False  # their numbers were secret when they were saved, and stay so
     whole_sheets: bool = False  # even if it is lenient, what is wrong on a sheet is refused
+    scene: Scene | None = None  # that was saved with them
 
     def apply(self, play: Play) -> None:
         play.require_gm("add_combatants")
@@ -46,7 +50,7 @@ class Add(Move):
         fight = play.fight
         groups, used, last_old = [], dict(fight.numbers), fight.last_id
         bearers = names_in(fight)
-        present = {fold(c.name): c for c in fight.side(Side.PLAYERS)} if self.lenient else {}
+        present = {fold(c.name): c for c in fight.side(Side.PLAYERS) if not c.bystander} if self.lenient else {}
         for recruit in self.recruits:
             try:
                 fitted = self._fitted(play, recruit, used)
@@ -69,6 +73,9 @@ class Add(Move):
             play.tell(SettingsChanged(("enemy_health",)))
         for combatant in newcomers:
             seat(play, combatant)
+        if self.scene is not None:
+            saved = zip(self.recruits, groups, strict=True)
+            saving.set_out(play, self.scene, {fold(r.name): group[0].id for r, group in saved if len(group) == 1})
 
     def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
         if self.hidden is not None:
@@ -124,7 +131,7 @@ class Join(Move):
         if not play.actor.gm and sum(c.owner == member for c in play.fight.roster.values()) >= limits.SEATS:
             raise Refusal("too_many_seats", most=limits.SEATS)
         name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
-        unclaimed = [c for c in play.fight.in_play(Side.PLAYERS) if c.owner is None]
+        unclaimed = [c for c in play.fight.party() if c.owner is None]
         meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
         if (claimed := next(meant, None)) is not None:
             claimed.owner = member
@@ -183,12 +190,13 @@ def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> Recruit:
         resist=written(combatant.traits.resist),
         immune=written(combatant.traits.immune),
         hidden=combatant.hidden,
+        bystander=combatant.bystander,
         sheet=rules.read_sheet(fight, combatant),
     )
 
 
 def _side_of(recruit: Recruit) -> Side:
-    return recruit.side or (Side.ENEMIES if recruit.owner is None else Side.PLAYERS)
+    return recruit.side or (Side.ENEMIES if recruit.owner is None and not recruit.bystander else Side.PLAYERS)
 
 
 def _health_of(play: Play, recruit: Recruit) -> int | None:
@@ -196,7 +204,7 @@ def _health_of(play: Play, recruit: Recruit) -> int | None:
 
 
 def _may_be_present(recruit: Recruit) -> bool:
-    return recruit.count is None and _side_of(recruit) is Side.PLAYERS
+    return recruit.count is None and _side_of(recruit) is Side.PLAYERS and not recruit.bystander
 
 
 def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
@@ -225,6 +233,8 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
     side = _side_of(recruit)
     if recruit.owner is not None:
         require_ownable(checked(recruit.name), side)
+    if recruit.bystander and (recruit.owner is not None or side is Side.ENEMIES):
+        raise Refusal("bystander_owned")
     most = fight.settings.health if (own := _health_of(play, recruit)) is None else own
     weak, resist, immune = (damage_types(typed or "") for typed in (recruit.weak, recruit.resist, recruit.immune))
     alike = {
@@ -236,6 +246,8 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
         "attacks": 1 if recruit.attacks is None else checked_attacks(play, side, recruit.attacks),
         "type": damage_type(recruit.type or ""),
         "traits": Traits(weak, resist, immune),
+        "bystander": recruit.bystander,
+        "borne": tuple(map(effects.fresh, recruit.effects)),
         "hidden": recruit.hidden,
         "reserve": recruit.hidden,
     }
@@ -267,5 +279,6 @@ def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> A
 
 def seat(play: Play, combatant: Combatant) -> None:
     if play.fight.turn is not None and combatant.side is Side.PLAYERS:
-        play.rules.mechanics.arrive(play, combatant)
+        if not combatant.bystander:
+            play.rules.mechanics.arrive(play, combatant)
         turns.seat(play, combatant)

@@ -49,7 +49,7 @@ def require_sure(play: Play, combatants: Iterable[Combatant]) -> None:
 
 
 def _tell_passed_over(play: Play, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
-    characters = [c for c in combatants if c.side is Side.PLAYERS and c.present]
+    characters = [c for c in combatants if c.side is Side.PLAYERS and c.present and not c.bystander]
     if not acted_too:
         recourses = play.rules.mechanics.recourses(play.fight, characters)
         characters = [c for c, recourse in zip(characters, recourses, strict=True) if recourse is Recourse.ACT]

@@ -17,14 +17,16 @@ def bear(fight: Fight, bearer: Combatant, borne: tuple[Borne, ...]) -> None:
         bearer.borne = borne
 
 
-def fresh(effect: Effect, from_round: int = 0) -> Borne:
-    return Borne(effect=effect, left=effect.rounds, shield=effect.absorbs, from_round=from_round)
+def fresh(effect: Effect, by: int | None = None, from_round: int = 0) -> Borne:
+    return Borne(effect=effect, left=effect.rounds, shield=effect.absorbs, by=by, from_round=from_round)
 
 
-def put(fight: Fight, bearer: Combatant, effect: Effect, *, granted: bool = False) -> Upshot:
+def put(
+    fight: Fight, bearer: Combatant, effect: Effect, by: Combatant | None = None, *, granted: bool = False
+) -> Upshot:
     """The same effect again starts afresh. One that an ally has `granted` counts its rounds from the next."""
     others = tuple(borne for borne in bearer.borne if fold(borne.effect.name) != fold(effect.name))
-    new = fresh(effect, fight.round + 1 if granted else 0)
+    new = fresh(effect, by.id if by else None, fight.round + 1 if granted else 0)
     if len(others) >= limits.EFFECTS:
         return Upshot(who=bearer.id, did=Did.NO_ROOM, effect=bearing(bearer.id, new))
     bear(fight, bearer, (*others, new))

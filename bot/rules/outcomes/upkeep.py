@@ -18,14 +18,15 @@ def start(play: Play, bearer: Combatant) -> None:
         for borne in bearer.borne
     )
     effects.bear(fight, bearer, tuple(timed))
-    for effect in [borne.effect for borne in bearer.borne]:
+    for borne in bearer.borne:
+        effect, by = borne.effect, borne.by if borne.by in fight.roster or borne.by in fight.departed else None
         key, upshots = (bearer.id, effect.name), list[Upshot]()
         if effect.harm and bearer.up:
             amount = max(0, luck.rolled(fight, (*key, "harm"), effect.harm))
-            upshots += wounds.hurt(play, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), None)
+            upshots += wounds.hurt(play, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), by)
         if effect.mend and bearer.up and bearer.health < bearer.max_health:
             amount = max(0, luck.rolled(fight, (*key, "mend"), effect.mend))
-            upshots += wounds.heal(play, Healing(bearer.id, amount, if_unconscious=0, wakes=False))
+            upshots += wounds.heal(play, Healing(bearer.id, amount, if_unconscious=0, wakes=False, by=by))
         if upshots:
             play.tell(Ticked(effect.name, tuple(upshots), gauge_of(bearer)))
 

@@ -8,28 +8,23 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, gauge_of
 from bot.rules.core.play import Play
 from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
-from bot.rules.moves.actions import Use, acting
+from bot.rules.core.state import Side
+from bot.rules.moves.actions import action_named
 from bot.rules.outcomes import effects
-from bot.rules.outcomes.facts import Did, Upshot
-from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
+from bot.rules.outcomes.facts import Did, Sum, Upshot
+from bot.rules.parsing.names import fold
 from bot.rules.preroll import budget, rows, rulebook, sums, targets
 from bot.rules.preroll.events import Healed, Met, Struck, Used, Verdict
 from bot.rules.preroll.rows import Throw
 from bot.rules.preroll.state import Fighter, How, PrerollFight, Using
-from bot.rules.outcomes.facts import Sum
 
 
 def key_of(fight: PrerollFight, typed: str) -> str:
-    """By its name, or a beginning that only one has."""
-    if typed in rulebook.actions(fight):
-        return typed
-    known = {key: alike[0].name for key, alike in rulebook.actions(fight).items()}
-    key = fold(clean(typed).partition(LABEL_BREAK)[0])
-    begun = [key] if key in known else [each for each in known if key and starts(each, key)]
-    if len(begun) != 1:
-        names = [known[each] for each in begun] or nearest(typed, known.values()) or list(known.values())
-        raise Refusal("unknown_action", typed=typed, names=names)
-    return begun[0]
+    return (
+        typed
+        if typed in rulebook.actions(fight)
+        else fold(action_named(targets.named_actions(fight, None), typed).name)
+    )
 
 
 def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
@@ -39,11 +34,6 @@ def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
         raise Refusal("no_heal_table", book=fight.book.name)
     roles = [fight.book.roles[role].name for table in alike for role in table.only]
     raise Refusal("not_their_role", who=fighter, action=alike[0].name, roles=roles)
-
-
-def use(play: Play[PrerollFight], move: Use) -> None:
-    fighter = acting(play, move.actor)
-    take(play, fighter, key_of(play.fight, move.action), move.target, fighter.type)
 
 
 def take(
@@ -76,8 +66,8 @@ def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequenc
 
 
 def throws(fight: PrerollFight, table: Table, deed: Using) -> list[Throw]:
-    roller, key, found = fight.get(deed.by), (deed.by,), []
-    for target in map(fight.get, deed.targets or key):
+    roller, key, found = fight.get(deed.by), (deed.by, -deed.nth) if deed.nth else (deed.by,), []
+    for target in map(fight.get, deed.targets or [deed.by]):
         against = sums.opposing(fight, target, deed.against, key) if table.opposed else None
         row = rows.row_of(table, deed.own, against)
         found.append(Throw(table, row, roller, target, deed.own.total, key, deed.type, deed.fixed, against))
@@ -88,29 +78,31 @@ def perform(play: Play[PrerollFight], deed: Using) -> None:
     fight, roller = play.fight, play.fight.get(deed.by)
     table = table_for(fight, roller, deed.table)
     fight.ledger.append(deed)
-    budget.spend_use(fight, roller, table)
+    enemy = roller.side is Side.ENEMIES
+    if not enemy:
+        budget.spend_use(fight, roller, table)
     if deed.fumble:
-        roller.acted = True  # and under advance:action the turn still waits for its emote
+        roller.acted, roller.used = True, deed.own.total  # and under advance:action the turn still waits for its emote
     elif not deed.free:
-        budget.pay(play, roller, How.ACTION)
+        budget.pay(play, roller, How.ACTION, deed.own.total)
     first = fight.get(deed.targets[0]) if deed.targets else roller
     health, was_up = first.health, first.up
     met, own = resolve(play, table, deed)
     touched = [each.who for told in (*[m.upshots for m in met], own) for each in told if each.amount is not None]
     event: Event
-    if not table.teraths:
+    if enemy or not table.teraths:  # only this event can keep an enemy's numbers secret
         event = Used(
             by=roller.id,
             action=table.name,
             code=rulebook.code_of(fight, table.key),
             targets=deed.targets,
             everyone=table.everyone,
-            own=deed.own if table.rolls else None,
+            own=(Sum(deed.own.total) if enemy else deed.own) if table.rolls else None,
             met=tuple(met),
             upshots=tuple(own),
             fumble=deed.fumble,
-            free=deed.free,
-            left=budget.uses_left(roller, table),
+            free=deed.free and not enemy,
+            left=None if enemy else budget.uses_left(roller, table),
         )
     elif table.key == ATTACK:
         event = _struck(deed, first, met[0], own)

@@ -46,6 +46,7 @@ from bot.rules.preroll.state import (
     TurnStart,
     Using,
 )
+from bot.rules.scenes import goals
 
 _DOINGS: dict[type[Entry], Doing] = {
     Treating: Doing.HEAL,
@@ -118,7 +119,8 @@ class Amend(Move[PrerollFight]):
             enemy_attacks.require_target(target)
             enemy_attacks.aim(fight, attack, target)
         if self.roll is not None and self.roll != attack.roll:
-            wish = wishes.of_attack(play, fight.get(attack.attacker), str(self.roll), fight.get(attack.target))
+            table = enemy_rolls.table_of(fight, attack)
+            wish = wishes.of_attack(play, fight.get(attack.attacker), str(self.roll), fight.get(attack.target), table)
             attack.cast = wishes.granted(enemy_rolls.cast_of(attack), wish)
             enemy_rolls.reckon(fight, attack)
         if attack == was:
@@ -128,7 +130,7 @@ class Amend(Move[PrerollFight]):
 
     def _amend_deed(self, play: Play[PrerollFight], fighter: Fighter) -> None:
         fight, before = play.fight, copy_of(play.fight)
-        if fighter.side is Side.ENEMIES:
+        if fighter.side is Side.ENEMIES and not any(isinstance(e, Using) and e.by == fighter.id for e in fight.ledger):
             raise Refusal("amend_enemy", who=fighter)
         if self._changes_numbers or (self.cancel and self.target is not None):
             raise Refusal("amend_deed_how")
@@ -151,12 +153,20 @@ class Amend(Move[PrerollFight]):
             raise Refusal("amend_deed_how")
         play.tell(_amended(fight, deed, fighter, cancelled=self.cancel))
         play.events += result
+        if isinstance(deed, Improvising) and deed.advanced is not None:
+            goals.take_back(play, deed.advanced)
         _tell_changes(play, before, replayed, since=place)
 
 
 def _amended(fight: PrerollFight, deed: Entry, fighter: Fighter, *, cancelled: bool) -> DeedAmended:
     if not isinstance(deed, Using):
-        return DeedAmended(fighter.id, _DOINGS[type(deed)], getattr(deed, "target", None), cancelled)
+        return DeedAmended(
+            fighter.id, _DOINGS[type(deed)], getattr(deed, "target", None), cancelled, getattr(deed, "goal", None)
+        )
+    if deed.fumble:
+        return DeedAmended(
+            fighter.id, doing_of(deed), deed.targets[0] if deed.targets else None, cancelled, fumble=True
+        )
     name = rulebook.named(fight, deed.table)[0].name if doing_of(deed) is Doing.ACT else None
     return DeedAmended(fighter.id, doing_of(deed), deed.targets[0] if len(deed.targets) == 1 else None, cancelled, name)
 

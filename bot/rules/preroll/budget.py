@@ -5,6 +5,7 @@ from bot.rules.core.play import Play
 from bot.rules.core.rulebook import Table
 from bot.rules.core.state import Side
 from bot.rules.outcomes.effects import barring
+from bot.rules.parsing.names import fold
 from bot.rules.preroll import rulebook
 from bot.rules.preroll.state import Fighter, How, PointsSet, PrerollFight, Spent
 
@@ -19,11 +20,11 @@ def require_up(fighter: Fighter) -> None:
         raise Refusal("still_waking", who=fighter) if fighter.health else Refusal("unconscious", who=fighter)
 
 
-def require_unbarred(fighter: Fighter, table: Table | None = None) -> None:
-    if fighter.borne and (effect := barring(fighter, table.key if table else None)):
-        if table is None or effect.no_action:
+def require_unbarred(fighter: Fighter, action: str | None = None) -> None:
+    if fighter.borne and (effect := barring(fighter, action and fold(action))):
+        if action is None or effect.no_action:
             raise Refusal("allows_no_action", who=fighter, effect=effect.name)
-        raise Refusal("action_barred", who=fighter, effect=effect.name, action=table.name)
+        raise Refusal("action_barred", who=fighter, effect=effect.name, action=action)
 
 
 def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False, free: bool = False) -> None:
@@ -61,7 +62,7 @@ def back_in(fight: PrerollFight, fighter: Fighter, table: Table) -> int | None:
 
 
 def require_available(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
-    require_unbarred(fighter, table)
+    require_unbarred(fighter, table.name)
     if uses_left(fighter, table) == 0:
         raise Refusal("no_uses_left", who=fighter, action=table.name, uses=table.uses)
     if (back := back_in(fight, fighter, table)) is not None:
@@ -102,13 +103,13 @@ def can_pay(fighter: Fighter, how: How) -> bool:
     return fighter.points > 0 if how is How.POINT else not fighter.acted
 
 
-def pay(play: Play[PrerollFight], fighter: Fighter, how: How) -> None:
-    """Spend the action, or a point, which withdraws one that was readied."""
+def pay(play: Play[PrerollFight], fighter: Fighter, how: How, total: int | None = None) -> None:
+    """Spend the action with this total, or a point, which withdraws one that was readied."""
     if how is How.POINT:
         fighter.points -= 1
         withdraw_readied(play.fight, fighter)
     else:
-        fighter.acted, play.acted = True, fighter
+        fighter.acted, fighter.used, play.acted = True, total, fighter
 
 
 def withdraw_readied(fight: PrerollFight, fighter: Fighter) -> None:

@@ -8,13 +8,16 @@ from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import Result, Side
+from bot.rules.outcomes.effects import barring
 from bot.rules.outcomes.facts import bearing, bearings
-from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, guards, prospects, rows, rulebook, sheet
+from bot.rules.parsing.stats import stat_key
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, guards, prospects, rows, rulebook, sheet, sums
 from bot.rules.preroll.events import (
     Advice,
     CanBlock,
     Felt,
     GetsUp,
+    GoalProspect,
     Hint,
     Hunts,
     MoreActions,
@@ -29,8 +32,10 @@ from bot.rules.preroll.events import (
     Stance,
     Tip,
     UnusedHits,
+    Verdict,
 )
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
+from bot.rules.preroll.state import EVERYONE, EnemyAttack, Fighter, Guard, How, Manner, PrerollFight, Using
+from bot.rules.scenes import goals
 
 _MOST_FORETOLD = 5  # besides the attack
 
@@ -45,14 +50,15 @@ def _purse(fight: PrerollFight, fighter: Fighter) -> Purse:
         return Purse(fighter.id, points, None, None, acted)
     table, own = prospects.main_table(fight, fighter), prospects.shown_roll(fight, fighter)
     verdict = rows.verdict(rows.row_of(table, own, None)) if table and table.teraths else None
-    return Purse(fighter.id, points, own.total, verdict, acted)
+    return Purse(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
 
 
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     found: list[Fact] = [Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
     if fighter.side is Side.ENEMIES:
-        return [*found, Hunts(fighter.id, fighter.target)] if fighter.target in fight.roster else found
-    found.append(_purse(fight, fighter))
+        return [*found, Hunts(fighter.id, fighter.target)] if fighter.target in (*fight.roster, EVERYONE) else found
+    if not fighter.bystander:
+        found.append(_purse(fight, fighter))
     if fight.book.down is not None and not fighter.health:
         found.append(GetsUp(fighter.id, fight.book.down - fighter.missed))
     found += [Stance(How.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
@@ -85,14 +91,29 @@ def _part(fight: PrerollFight, fighter: Fighter) -> Part:
     return Part(gauge_of(fighter), _points(fight, fighter), _roll(fight, fighter), hit_by, fighter.acted, effects)
 
 
+def _own_roll(fight: PrerollFight, fighter: Fighter, advice: Advice) -> OwnRoll:
+    deeds = fight.ledger if fighter.acted and fight.book.tables else ()
+    fumbled = any(isinstance(deed, Using) and deed.fumble and deed.by == fighter.id for deed in deeds)
+    return OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fumbled)
+
+
+def _goals(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
+    if not fight.goals or fighter.roll is None or fighter.acted or fighter.stunned:
+        return []
+    workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
+    return [GoalProspect(goal, sums.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable]
+
+
 def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE) -> list[Fact]:
     attacks = [a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not Result.CANCELLED]
+    ahead = glance.at_attacks(fight, attacks)
     return [
-        OwnRoll(_roll(fight, fighter), fighter.acted, advice),
+        _own_roll(fight, fighter, advice),
+        *_goals(fight, fighter),
         *_other_tables(fight, fighter),
         OwnHealth(gauge_of(fighter), _points(fight, fighter)),
         *bearings(fighter),
-        *(Felt(fighter.id, enemy_attacks.report(fight, attack)) for attack in attacks),
+        *(Felt(fighter.id, ahead.report(attack)) for attack in attacks),
     ]
 
 
@@ -152,8 +173,10 @@ def loose_ends(fight: PrerollFight) -> list[Fact]:
 
 
 def scene(fight: PrerollFight) -> list[Fact]:
-    reports = tuple(enemy_attacks.report(fight, attack) for attack in fight.attacks)
-    return [RoundAttacks(reports, tuple(a.number for a in fight.attacks if enemy_attacks.threatens(fight, a)))]
+    reports = tuple(map(glance.at_attacks(fight, fight.attacks).report, fight.attacks))
+    coming = (r.number for r in reports if r.result is Result.INCOMING and not (r.doomed or r.verdict is Verdict.MISS))
+    landed = (a.number for a in fight.attacks if a.result is Result.HIT and not a.closed and fight.book.guards)
+    return [RoundAttacks(reports, (*coming, *landed))]
 
 
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
@@ -163,6 +186,8 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     guards_on = fight.book.guards
     if not fighter.up:
         facts.append(Hint(Tip.UNCONSCIOUS if guards_on else Tip.DOWN))
+    if fighter.bystander or barring(fighter):
+        return [*facts, Hint(Tip.BYSTANDER if fighter.bystander else Tip.BARRED)]
     if not guards_on and (panel is Panel.REACT or not fight.round):
         return [*facts, Hint(Tip.NO_REACTIONS)]
     if not fight.round:
@@ -173,5 +198,5 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
         facts.append(Hint(Tip.BEFORE_TURN if guards_on else Tip.WAIT))
     elif allowed(budget.require_turn, fight, fighter) and _advice(fight, fighter) is Advice.MISS:
         facts.append(Hint(Tip.MISS))
-    own = OwnRoll(_roll(fight, fighter), fighter.acted, Advice.NONE)
-    return [own, *_other_tables(fight, fighter), *facts]
+    own = _own_roll(fight, fighter, Advice.NONE)
+    return [own, *_goals(fight, fighter), *_other_tables(fight, fighter), *facts]

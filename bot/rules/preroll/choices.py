@@ -2,34 +2,40 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
-from bot.rules.core.choices import Action, Menu, Offer, Panel
+from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.picks import likeliest_first
-from bot.rules.preroll import attacks, budget, enemy_attacks, guards, healing, prospects, rulebook, sums, targets
+from bot.rules.parsing.lookup import EVERYONE, everyone
+from bot.rules.parsing.names import fold
+from bot.rules.parsing.stats import stat_key
+from bot.rules.preroll import (
+    added_attacks,
+    attacks,
+    budget,
+    enemy_attacks,
+    guards,
+    healing,
+    prospects,
+    rulebook,
+    sums,
+    targets,
+)
 from bot.rules.preroll.events import Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
+from bot.rules.scenes import goals
 
 
 def panels(fight: PrerollFight) -> tuple[Panel, ...]:
     return (*([Panel.ACT] if fight.round else []), *([Panel.REACT] if fight.book.guards else []))
-
-
-def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[Action]:
-    tables = rulebook.actions_of(fight, fighter) if fighter else [each[0] for each in rulebook.actions(fight).values()]
-    return [
-        Action(
-            rulebook.code_of(fight, each.key), each.name, targets.aim_of(each), None if each.everyone else each.targets
-        )
-        for each in tables
-    ]
 
 
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
@@ -51,16 +57,20 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
         heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
         return [guard, heal, *readying]
     attack, heals = (_aiming(fight, fighter, key, key) for key in (ATTACK, HEAL))
-    use = Menu("use", _other_tables(fight, fighter))
+    use = Menu("use", chain(_goals(fight, fighter), _other_tables(fight, fighter)))
     return [*attack, guard, *heals, use, Menu("other", _other(fight, fighter), buttons=True)]
 
 
 def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
-    """The attack; or on a turn that has none worth making, the rulebook's other actions."""
+    """The attack; or on a turn that has none worth making, the other actions that are. A goal has a button."""
     attack = _aiming(fight, fighter, ATTACK, ATTACK)
-    if not fight.book.tables or fight.turn != fighter.id or any(allowed(menu.require) for menu in attack):
+    if fight.turn != fighter.id:
         return attack
-    return [Menu("use", _other_tables(fight, fighter, with_heal=True), require=attack[0].require if attack else tuple)]
+    working = [Menu("goal", _goals(fight, fighter, only_working=True), buttons=True)] if fight.goals else []
+    if not fight.book.tables or any(allowed(menu.require) for menu in attack):
+        return [*attack, *working]
+    require = attack[0].require if attack else tuple
+    return [Menu("use", _other_tables(fight, fighter, with_heal=True), require=require), *working]
 
 
 def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[Menu]:
@@ -110,6 +120,8 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, with_heal: bool = Fa
     working = [table for table in usable if prospects.works(fight, fighter, table)]
     keys = {table.key for table in working}
     for table in working if with_heal else [*working, *(table for table in usable if table.key not in keys)]:
+        if table.verbs == (Verb.REGAIN,) and fighter.unhurt:
+            continue
         if (first := next(_aimed(fight, fighter, table), None)) is None:
             continue
         if table.everyone or targets.aim_of(table) is Aim.NOBODY:
@@ -118,22 +130,29 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, with_heal: bool = Fa
             yield Offer(rulebook.code_of(fight, table.key), None, shown=prospects.foretold(fight, fighter, table))
 
 
+def _goals(fight: PrerollFight, fighter: Fighter, *, only_working: bool = False) -> Iterator[Offer]:
+    for goal in goals.open_goals(fight) if fight.goals and allowed(budget.require_turn, fight, fighter) else ():
+        works = sums.of_character(fight, fighter, stat_key(goal.stat)).total >= goal.dc
+        if (works or not only_working) and allowed(goals.require_workable, fighter, goal):
+            yield Offer(goal.code, Use(goal.name, None, fighter.id))
+
+
 def _other(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if allowed(budget.require_turn, fight, fighter):
+    if allowed(attacks.require_free_hand, fight, fighter):
         yield Offer("act", Act("?", fighter.id), asks="description")
 
 
 def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
-    if fight.round and allowed(attacks.require_attacker, fight, enemy):
+    if fight.round and allowed(added_attacks.require_attacker, fight, enemy):
+        if len(everyone(fight.roster.values())) > 1 and all(fold(c.name) != EVERYONE for c in fight.roster.values()):
+            yield Offer(EVERYONE, Strike(EVERYONE, enemy.id))
         yield from (Offer(str(target.id), Strike(target.id, enemy.id)) for target in fight.in_play(Side.PLAYERS))
 
 
 def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
-    try:
-        affordable = [guards.affordable(fight, fighter, manner, how) for manner in Manner]
-    except Refusal:
-        return
-    if how is How.ACTION and guards.would_duck(fight, fighter):
+    manners = [manner for manner in Manner if allowed(guards.affordable, fight, fighter, manner, how)]
+    affordable = [guards.affordable(fight, fighter, manner, how) for manner in manners]
+    if not affordable or (how is How.ACTION and guards.would_duck(fight, fighter)):
         return
     past = Hindsight(fight)
     allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
@@ -164,7 +183,7 @@ def _point_heals(fight: PrerollFight, healer: Fighter) -> Iterator[Offer]:
 
 
 def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(budget.require_point, fighter):
+    if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, manner, How.POINT):
         full = guards.fully_guarded(fight, fighter)
         for target in fight.in_play(Side.PLAYERS):
             if _differs(manner, fighter, target.id) and target.id not in full:
@@ -172,6 +191,6 @@ def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator
 
 
 def _passives(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(budget.require_unbarred, fighter):
+    if fighter.up and fight.book.guards and allowed(budget.require_unbarred, fighter, manner.value):
         for target in fight.in_play(Side.PLAYERS):
             yield Offer(str(target.id), Protect(manner, How.PASSIVE, (target.id,), actor=fighter.id))

@@ -43,9 +43,10 @@ def make(
         roll=die.face,
         final=die.face,
         given=die.given,
-        cast=sums.unless_plain(replace(die, target=None, aimed=False)),
+        cast=sums.unless_plain(replace(die, target=None, aimed=False, sweeps=False)),
         type=enemy.type,
         added=added,
+        sweeps=die.sweeps,
     )
     aim(fight, attack, target)
     fight.attacks.append(attack)
@@ -170,6 +171,8 @@ def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
         roller=attack.taken_by if reading.defence else attack.attacker,
         bonus=reading.bonus or None,
         upshots=upshots,
+        wounds=terms is not None,
+        sweeps=attack.sweeps,
     )
 
 

@@ -9,14 +9,20 @@ from bot.rules.core.state import Die, Result
 from bot.rules.outcomes.facts import Damage, Upshot
 from bot.rules.preroll import rows, rulebook, sums
 from bot.rules.preroll.rows import Throw
-from bot.rules.preroll.state import EnemyAttack, Guard, How, PrerollFight, Reading
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, PrerollFight, Reading
 
 _ON_DEFENDER = (Verb.TAKE, Verb.GAIN)
 _PLAIN = Reading()
 
 
 def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
-    return rulebook.enemy_table(fight, fight.get(attack.attacker), fight.get(attack.taken_by))
+    return _table(fight, attack, fight.get(attack.attacker), fight.get(attack.taken_by))
+
+
+def _table(fight: PrerollFight, attack: EnemyAttack, enemy: Fighter, victim: Fighter) -> Table:
+    if attack.table is None:
+        return rulebook.enemy_table(fight, enemy, victim)
+    return rulebook.action(fight, enemy, attack.table) or rulebook.named(fight, attack.table)[0]
 
 
 def cast_of(attack: EnemyAttack) -> Die:
@@ -26,7 +32,7 @@ def cast_of(attack: EnemyAttack) -> Die:
 def reckon(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
     """With the bonuses of this moment. Those who have `rolled` a stat already have used up what lasts for one roll."""
     enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), cast_of(attack)
-    table, key = rulebook.enemy_table(fight, enemy, victim), (attack.attacker, attack.die)
+    table, key = _table(fight, attack, enemy, victim), (attack.attacker, attack.die)
     earlier = set() if rolled is None else rolled
     defence, against = table.kind is Kind.DEFENCE, None
     roller = victim if defence else enemy
@@ -103,7 +109,7 @@ def throw_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None)
         fight.get(attack.taken_by),
         attack.final if final is None else final,
     )
-    table = rulebook.enemy_table(fight, enemy, victim)
+    table = _table(fight, attack, enemy, victim)
     roller, target = (victim, enemy) if table.kind is Kind.DEFENCE else (enemy, victim)
     key, against = (attack.attacker, attack.die), attack.reading.against
     return Throw(table, _row(table, attack, total), roller, target, total, key, attack.type, attack.fixed, against)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from bot.rules.core.facts import NOBODY, Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
 from bot.rules.core.rulebook import Verb
+from bot.rules.core.scene import Goal
 from bot.rules.core.state import Result, State
 from bot.rules.core.values import Value
-from bot.rules.outcomes.facts import Bearing, Damage, Upshot
+from bot.rules.outcomes.facts import Bearing, Damage, Sum, Upshot
 from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet
-from bot.rules.outcomes.facts import Sum
 
 
 class Verdict(StrEnum):
@@ -50,6 +50,7 @@ class Foretold(Fact, kw_only=True):
     left: int | None  # uses
     back_in: int | None  # a round
     barred_by: str | None
+    risky: bool = False  # it misses any target, and some would make its roller pay
 
 
 class Rolled(PrerollEvent):
@@ -63,6 +64,7 @@ class Rolled(PrerollEvent):
     away: bool
     bonus: int = 0
     foretold: Foretold | None = None  # unless it is read on Terath's table
+    lost_to: str | None = None  # an effect that is going to cost them the turn
 
 
 class AttackReport(PrerollEvent, kw_only=True):
@@ -88,6 +90,8 @@ class AttackReport(PrerollEvent, kw_only=True):
     roller: int = NOBODY
     bonus: Annotated[int | None, NumbersOf("roller")] = None
     upshots: tuple[Upshot, ...] = ()  # besides its damage
+    wounds: bool = False  # its row has damage, even if that comes to 0
+    sweeps: bool = False
 
 
 class RollList(PrerollEvent):
@@ -97,6 +101,15 @@ class RollList(PrerollEvent):
 
 class AttackAdded(PrerollEvent):
     attacker: int
+    action: str | None = None  # unless it is an ordinary attack
+
+
+class Swept(PrerollEvent):
+    """Added attacks at many, told as one."""
+
+    attacker: int
+    attacks: tuple[AttackReport, ...]
+    gauges: tuple[Gauge, ...]
 
 
 class Cause(StrEnum):
@@ -172,6 +185,13 @@ class Guarded(PrerollEvent, kw_only=True):
     points_left: int
     before: int  # the attack's final roll
     attack: AttackReport
+
+
+class GuardLost(PrerollEvent):
+    """A fumble has had the action that was meant for it."""
+
+    by: Subject
+    target: Subject
 
 
 class StoodReady(PrerollEvent):
@@ -275,6 +295,7 @@ class DeedAmended(PrerollEvent):
     was_on: int | None
     cancelled: bool
     action: str | None = None  # its table's name, unless that is Attack or Heal
+    fumble: bool = False
 
 
 class Drop(StrEnum):
@@ -323,6 +344,10 @@ class Unblockable(Fact):
     attacker: int
     taken_by: Subject
     face: int
+
+
+class ExtraSweep(Fact):
+    count: int
 
 
 class ExtraAttack(Fact):
@@ -400,6 +425,15 @@ class OwnRoll(Fact):
     roll: Rolled | None
     acted: bool
     advice: Advice
+    used: int | None = None
+    fumbled: bool = False
+
+
+class GoalProspect(Fact):
+    """What a character's roll would do for a goal."""
+
+    goal: Goal
+    own: Sum
 
 
 class OwnHealth(Fact):
@@ -437,6 +471,8 @@ class Tip(StrEnum):
     NO_POINT = "no_point"
     MISS = "miss"
     BEFORE_TURN = "before_turn"
+    BARRED = "barred"
+    BYSTANDER = "bystander"
     WAIT = "wait"
     DOWN = "down"
     NO_REACTIONS = "no_reactions"

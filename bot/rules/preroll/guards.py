@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import health, limits
-from bot.rules.core.engine import no_dice
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.lending import lent
-from bot.rules.core.play import REHEARSAL, Move, Play, Ref
+from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Blow, Result, Side
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, prospects, rework, sums
-from bot.rules.preroll.events import Covered, Guarded, StoodReady, Warded
+from bot.rules.preroll.events import Covered, Guarded, GuardLost, StoodReady, Warded
+from bot.rules.preroll.rehearsal import rehearsal
 from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import (
     KEY,
@@ -35,11 +34,13 @@ from bot.rules.preroll.state import (
 def affordable(fight: PrerollFight, fighter: Fighter, manner: Manner, how: How) -> Guard:
     """The guard that this character can pay for so."""
     budget.require_guards(fight)
+    budget.require_unbarred(fighter, manner.value)
     if how is How.POINT:
         budget.require_point(fighter)
         return Guard(fighter.id, manner, how)
     budget.require_action(fight, fighter, early=True)
-    return Guard(fighter.id, manner, how, max(0, sums.of_character(fight, fighter).total) // 2)
+    total = sums.of_character(fight, fighter).total
+    return Guard(fighter.id, manner, how, max(0, total) // 2, total)
 
 
 def would_duck(fight: PrerollFight, fighter: Fighter) -> bool:
@@ -76,9 +77,7 @@ def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsi
     if not attack.landed or rework.only_wounds(fight, attack):
         damage = enemy_rolls.damage(fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, guard)))
         return past.would_stand(fighter, attack.number, damage)
-    from bot.rules.preroll.ruleset import PREROLL
-
-    trial = Play(lent(fight), PREROLL, no_dice, REHEARSAL)
+    trial = rehearsal(fight)
     _place(trial, trial.fight.attacks[attack.number - 1], guard)
     return trial.fight.get(fighter.id).up
 
@@ -115,16 +114,15 @@ def _place(play: Play[PrerollFight], attack: EnemyAttack, guard: Guard) -> tuple
 def make_guard(play: Play[PrerollFight], deed: Guarding) -> None:
     fight, attack = play.fight, play.fight.attacks[deed.attack - 1]
     fighter, before = fight.get(deed.guard.by), attack.final
-    roll = sums.of_character(fight, fighter).total if deed.guard.how is How.ACTION else fighter.roll
     fight.ledger.append(deed)
-    budget.pay(play, fighter, deed.guard.how)
+    budget.pay(play, fighter, deed.guard.how, deed.guard.total)
     rework.use_guards_roll(fight, deed.guard)
     news, changed = _place(play, attack, deed.guard)
     play.conclude(
         Guarded(
             guard=deed.guard,
             target=deed.target,
-            roll=roll,
+            roll=fighter.roll if deed.guard.total is None else deed.guard.total,
             points_left=fighter.points,
             before=before,
             attack=enemy_attacks.report(fight, attack),
@@ -238,7 +236,7 @@ class Protect(Move[PrerollFight]):
         if self.attack is not None:
             raise Refusal("numbered_declaration")
         budget.require_up(fighter)
-        budget.require_unbarred(fighter)
+        budget.require_unbarred(fighter, self.manner.value)
         if self.how is How.READY:
             budget.require_point(fighter)
             if targets[0].id in fully_guarded(play.fight, fighter):
@@ -261,6 +259,7 @@ class Protect(Move[PrerollFight]):
             require_possible(fight, attack, guard, Hindsight(fight))
         if self.how is How.ACTION and would_duck(fight, fighter):
             prospects.play_fumble(play, fighter)
+            play.tell(GuardLost(fighter.id, target.id))
         else:
             make_guard(play, Guarding(attack.number, target.id, guard))
 

@@ -11,7 +11,7 @@ from bot.rules.moves.actions import acting
 from bot.rules.outcomes import wounds
 from bot.rules.outcomes.facts import Upshot
 from bot.rules.parsing.lookup import find
-from bot.rules.preroll import actions, budget, rulebook
+from bot.rules.preroll import actions, budget, rulebook, using
 from bot.rules.preroll.events import Healed
 from bot.rules.preroll.state import KEY, Fighter, How, PrerollFight, Treating
 
@@ -20,7 +20,7 @@ def require_point_healer(fight: PrerollFight, healer: Fighter) -> None:
     budget.require_character(healer)
     budget.require_guards(fight)
     budget.require_up(healer)
-    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL))
+    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL).name)
     if not fight.round:
         raise Refusal("no_healing_yet")
     budget.require_point(healer)
@@ -71,7 +71,7 @@ class Heal(Move[PrerollFight]):
     def apply(self, play: Play[PrerollFight]) -> None:
         healer = acting(play, self.actor)
         if self.how is not How.POINT:
-            actions.take(play, healer, HEAL, self.target, healer.type)
+            using.on_table(play, healer, HEAL, self.target)
             return
         patient = find(play, self.target, Side.PLAYERS)
         require_point_healer(play.fight, healer)

@@ -11,18 +11,20 @@ from bot.rules.core.plans import NO_ACTION, Hit, Intent, Stake
 from bot.rules.core.play import AnyMove, Move, Play
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.ruleset import Planning
+from bot.rules.core.scene import GOAL, GoalState
 from bot.rules.core.state import Result, Side
-from bot.rules.moves.actions import acting
+from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.facts import Did, Upshot
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import actions, cards, enemy_attacks, prospects, rulebook, targets
-from bot.rules.preroll.attacks import try_something
+from bot.rules.preroll.attacks import ACT, try_something
 from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Used, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight, Using
+from bot.rules.scenes import goals
+from bot.rules.scenes.events import Worked
 
-ACT = "act"
 _CHECKSUM = 0xFFFF
 
 
@@ -43,6 +45,9 @@ class _OnTable(Move[PrerollFight]):
 
     def apply(self, play: Play[PrerollFight]) -> None:
         fighter, intent = acting(play, self.who), self.intent
+        if intent.action.startswith(GOAL):
+            goals.work(play, fighter, goals.of_plan(play.fight, intent.action))
+            return
         aimed = None if intent.target is None else (intent.target, *intent.others)
         actions.take(play, fighter, rulebook.key_for(play.fight, intent.action), aimed, fighter.type)
 
@@ -61,10 +66,15 @@ def _read(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target:
         if target is None:
             raise Refusal("plan_needs_target", action=action)
         return Intent(action, find(play, target, Side.PLAYERS).id)
-    if not allowed(actions.key_of, fight, typed or ATTACK):
-        names = [alike[0].name.lower() for alike in rulebook.actions(fight).values()]
-        raise Refusal("plan_which_action", actions=[*names, *_without_table(fight)])
-    table = actions.table_for(fight, fighter, actions.key_of(fight, typed or ATTACK))
+    known = [*targets.named_actions(fight, None), *goals.as_actions(fight)]
+    if not allowed(action_named, known, typed or ATTACK):
+        raise Refusal("plan_which_action", actions=[*(each.name.lower() for each in known), *_without_table(fight)])
+    named = action_named(known, typed or ATTACK)
+    if goals.by_code(fight, named.code):
+        if target is not None:
+            raise Refusal("goal_takes_no_target", name=named.name)
+        return Intent(named.code)
+    table = actions.table_for(fight, fighter, fold(named.name))
     if table.everyone or targets.aim_of(table) is Aim.NOBODY:
         found = targets.chosen(play, fighter, table, target)[:1]
     elif target is not None:
@@ -96,6 +106,8 @@ def _intent(outcome: Fact) -> Intent | None:
             return _aimed(outcome.code, list(outcome.targets[:1] if outcome.everyone else outcome.targets))
         case Guarded():
             return Intent(outcome.guard.manner.value, outcome.target, outcome.attack.number)
+        case Worked():
+            return Intent(outcome.goal.code)
         case Improvised():
             return Intent(ACT)
     return None
@@ -128,6 +140,8 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake
         case Healed():
             health = outcome.after.health if outcome.after else None
             return Stake(health is not None, health and health - outcome.health_before, not outcome.was_up)
+        case Worked():
+            return Stake(outcome.counts, falls=outcome.goal.state is GoalState.DONE)
         case Used():
             return _stake_of_table(outcome)
         case Guarded():

@@ -8,11 +8,11 @@ from bot.rules.core.play import Play
 from bot.rules.core.rulebook import ATTACK, ON_ALLY, ON_OPPONENT, Aim, Base, Outcome, Table, Verb
 from bot.rules.core.state import Side
 from bot.rules.outcomes.effects import barring
+from bot.rules.outcomes.facts import Sum
 from bot.rules.preroll import actions, budget, rows, rulebook, sums, targets
 from bot.rules.preroll.events import Foretold, Promise, Rolled, Verdict
 from bot.rules.preroll.rows import Throw
 from bot.rules.preroll.state import Fighter, PrerollFight, Using
-from bot.rules.outcomes.facts import Sum
 
 _FOR_A_TARGET = ON_OPPONENT | ON_ALLY
 
@@ -95,12 +95,13 @@ def foretold(fight: PrerollFight, fighter: Fighter, table: Table) -> Foretold:
     promises = [_promise(fight, first, outcome) for outcome in first.row.outcomes] if settled else []
     if settled and fighter.sheet.inflicts and first.row.has(ON_OPPONENT):
         promises.append(Promise(Verb.INFLICT, effect=fighter.sheet.inflicts.name))
+    futile = not (settled or alone) and all(rows.verdict(throw.row) is Verdict.MISS for throw in made)
     barred = barring(fighter, table.key)
     return Foretold(
         action=table.name,
         own=sums.of_character(fight, fighter, table.stat) if table.rolls else None,
         against=same.total if same else None,
-        verdict=rows.verdict(first.row) if settled else Verdict.OPEN,
+        verdict=rows.verdict(first.row) if settled or futile else Verdict.OPEN,
         promises=tuple(dict.fromkeys(promises)),
         note=first.row.note if settled else "",
         targets=None if table.everyone else table.targets,
@@ -108,6 +109,7 @@ def foretold(fight: PrerollFight, fighter: Fighter, table: Table) -> Foretold:
         left=budget.uses_left(fighter, table),
         back_in=budget.back_in(fight, fighter, table),
         barred_by=barred.name if barred else None,
+        risky=futile and any(throw.row.outcomes for throw in made),
     )
 
 

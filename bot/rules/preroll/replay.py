@@ -14,7 +14,18 @@ from bot.rules.core.play import Play
 from bot.rules.core.rulebook import ATTACK, HEAL
 from bot.rules.core.state import Departure, Entry, HealthSet, Result
 from bot.rules.moves.combatants import depart
-from bot.rules.preroll import actions, attacks, budget, enemy_rolls, guards, healing, rework, targets, turns
+from bot.rules.preroll import (
+    actions,
+    added_attacks,
+    attacks,
+    budget,
+    enemy_rolls,
+    guards,
+    healing,
+    rework,
+    targets,
+    turns,
+)
 from bot.rules.preroll.events import DeedDropped, Doing, Drop, OddDeed, Oddity
 from bot.rules.preroll.state import (
     AddedAttack,
@@ -77,7 +88,7 @@ def _rewind(fight: PrerollFight, entries: Sequence[Entry]) -> None:
         if isinstance(entry, Departure):
             fight.get(entry.who).removed = False
     for fighter in fight.of_the_round():
-        fighter.points, fighter.acted = fighter.opening_points, False
+        fighter.points, fighter.acted, fighter.used = fighter.opening_points, False, None
         fighter.spent = tuple(use for use in fighter.spent if use.round != fight.round)
     for attack in fight.attacks:
         if not attack.sealed:
@@ -109,7 +120,7 @@ class _Replay:
                 turns.start_turn(play, entry, self._may_fire)
             case AddedAttack() if not fight.attacks[entry.attack - 1].sealed:
                 self._note_if_out(fight.get(fight.attacks[entry.attack - 1].attacker), Doing.ATTACK)
-                attacks.land_added(play, entry, self._may_fire)
+                added_attacks.land(play, entry, self._may_fire)
             case Using():
                 self._use(entry)
             case Improvising():

@@ -12,7 +12,19 @@ from bot.rules.core.effects import EVERY_ROLL
 from bot.rules.core.facts import Event
 from bot.rules.core.play import Play
 from bot.rules.core.rulebook import Verb
-from bot.rules.core.state import Blow, Entry, Healing, HealthSet, Result, TraitsSet, Vitals
+from bot.rules.core.state import (
+    Blow,
+    EffectSet,
+    Entry,
+    Harming,
+    Healing,
+    HealthSet,
+    Restoring,
+    Result,
+    RollUsed,
+    TraitsSet,
+    Vitals,
+)
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import EffectsNow, bearing
 from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, healing, upkeep
@@ -32,6 +44,7 @@ from bot.rules.preroll.state import (
     TurnStart,
     Using,
 )
+from bot.rules.scenes import fates
 
 
 def only_wounds(fight: PrerollFight, attack: EnemyAttack) -> bool:
@@ -71,6 +84,8 @@ def redo_edit(play: Play[PrerollFight], entry: Entry) -> bool:
         case SheetSet():
             fight.ledger.append(entry)
             fight.get(entry.who).sheet = entry.new
+        case Harming() | Restoring() | EffectSet() | RollUsed():
+            fates.enter(play, entry)
         case TurnEnd():
             upkeep.end(play, entry)
         case Inherited():
@@ -127,7 +142,7 @@ def _resolve(play: Play[PrerollFight], deed: Entry) -> None:
         case Treating():
             healing.resolve(play, deed)
         case Improvising():
-            effects.use_roll(fight, fight.get(deed.by), EVERY_ROLL)
+            effects.use_roll(fight, fight.get(deed.by), deed.stat)
         case Guarding():
             use_guards_roll(fight, deed.guard)
 

@@ -16,9 +16,9 @@ from bot.rules.outcomes import luck
 from bot.rules.parsing.lookup import Directory
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.set_rolls import roll_entries
-from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, prospects, rulebook, sums, wishes
+from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, prospects, rulebook, sums, wishes
 from bot.rules.preroll.events import AttackReport, Rolled, RollList
-from bot.rules.preroll.state import Fighter, PrerollFight
+from bot.rules.preroll.state import EVERYONE, Fighter, PrerollFight
 from bot.rules.preroll.wishes import Wish
 
 _ENTRY = re.compile(r"(?P<who>.+?)\s*(?:=\s*(?P<face>[^=>→]*?)\s*(?:(?:-?>|→)\s*(?P<target>.+))?)")
@@ -33,9 +33,12 @@ def roll_dice(play: Play[PrerollFight], rolls: str | None, earlier: Sequence[Die
     given, kept = _read(play, rolls or ""), defaultdict[Slot, list[Die]](list)
     for old in earlier:
         kept[old.who].append(old)
-    joined = any(fighter.id not in kept for fighter in fight.side(Side.PLAYERS))
+    joined = any(fighter.id not in kept for fighter in fight.side(Side.PLAYERS) if not fighter.bystander)
     dice = []
     for fighter in fight.roster.values():
+        if fighter.target == EVERYONE:
+            dice += _sweeps(play, fighter, given[fighter.id], kept[fighter.id])
+            continue
         for index in range(_dice_for(fight, fighter)):
             wish, target = given[fighter.id][index] if index < len(given[fighter.id]) else (Wish(), None)
             if index < len(kept[fighter.id]):
@@ -43,18 +46,40 @@ def roll_dice(play: Play[PrerollFight], rolls: str | None, earlier: Sequence[Die
             else:
                 die = wishes.cast(play, fighter, wish)
             dice.append(die if target is None else replace(die, target=target, aimed=True))
+    if (count := sum(fight.get(int(die.who)).side is Side.ENEMIES for die in dice)) > limits.ROUND_ATTACKS and any(
+        die.sweeps for die in dice
+    ):
+        raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=count)
     return _aimed(play, dice, spread=joined)
 
 
+def _sweeps(
+    play: Play[PrerollFight], enemy: Fighter, given: list[tuple[Wish, int | None]], kept: list[Die]
+) -> list[Die]:
+    """For each of its attacks, a die at each character. A face with no target sets all those of one sweep."""
+    fight, dice = play.fight, list[Die]()
+    exposed = [fighter.id for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
+    earlier, wished = iter(kept), defaultdict[int | None, list[Wish]](list)
+    for wish, target in given:
+        wished[target].append(wish)
+    for sweep in range(_dice_for(fight, enemy)):
+        for who in exposed:
+            wish = [*wished[who][sweep : sweep + 1], *wished[None][sweep : sweep + 1], Wish()][0]
+            die = wishes.granted(old, wish) if (old := next(earlier, None)) else wishes.cast(play, enemy, wish)
+            moved = die.aimed and die.sweeps and die.target in fight.roster
+            dice.append(die if moved else replace(die, target=who, aimed=False, sweeps=True))
+    return dice
+
+
 def _kept(fight: PrerollFight, die: Die) -> Die:
-    if die.target in fight.roster and (die.aimed or _exposed(fight.roster[die.target])):
+    if die.target in fight.roster and not die.sweeps and (die.aimed or _exposed(fight.roster[die.target])):
         return die
-    return replace(die, target=None, aimed=False)
+    return replace(die, target=None, aimed=False, sweeps=False)
 
 
 def _dice_for(fight: PrerollFight, fighter: Fighter) -> int:
     if fighter.side is Side.PLAYERS:
-        return 1
+        return 0 if fighter.bystander else 1
     return fighter.attacks_made if _exposed(fighter) and rulebook.enemy_table(fight, fighter).rows else 0
 
 
@@ -83,7 +108,8 @@ def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[W
             enemy_attacks.require_target(target)
         if fighter.hidden and fighter.side is Side.ENEMIES:
             raise Refusal("hidden_has_no_roll", who=fighter)
-        if len(given[fighter.id]) >= _dice_for(fight, fighter):
+        alike = [each for each in given[fighter.id] if fighter.target != EVERYONE or each[1] == (target and target.id)]
+        if len(alike) >= _dice_for(fight, fighter):
             raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fight, fighter))
         wish = wishes.read(fight, fighter, faces, target) if faces else Wish()
         given[fighter.id].append((wish, target.id if target else None))
@@ -103,7 +129,7 @@ def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[D
         if fighter.side is Side.PLAYERS:
             aimed.append(die)
             continue
-        if not die.aimed and exposed:
+        if not (die.aimed or die.sweeps) and exposed:
             if not least:
                 fewest = min(load[candidate] for candidate in exposed)
                 least = [candidate for candidate in exposed if load[candidate] == fewest]
@@ -131,7 +157,7 @@ def open_round(play: Play[PrerollFight], dice: Sequence[Die]) -> None:
         [fighter] = fight.members(die.who)
         if die.target is None:
             sums.give(fighter, die)
-            fighter.acted = False
+            fighter.acted, fighter.used = False, None
         else:
             enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:
@@ -148,7 +174,7 @@ def _widen(fight: PrerollFight) -> None:
     load = Counter(attack.target for attack in fight.attacks)
     for first in list(fight.attacks):
         table, enemy = enemy_rolls.table_of(fight, first), fight.get(first.attacker)
-        if not (more := len(exposed) if table.everyone else table.targets - 1):
+        if first.sweeps or not (more := len(exposed) if table.everyone else table.targets - 1):
             continue
         lots = {each.id: luck.rolled(fight, (first.number, each.id), _LOTS) for each in exposed}
         others = sorted((each for each in exposed if each.id != first.target), key=lambda c: (load[c.id], lots[c.id]))
@@ -181,10 +207,11 @@ def _order(fight: PrerollFight) -> list[Slot]:
 
 def _roll_list(fight: PrerollFight) -> RollList:
     entries = defaultdict[int, list[Rolled | AttackReport]](list)
+    ahead = glance.at_the_roll(fight)
     for attack in fight.attacks:
-        entries[attack.attacker].append(enemy_attacks.report(fight, attack))
+        entries[attack.attacker].append(ahead.report(attack))
     for fighter in fight.roster.values():
         if fighter.roll is not None:
-            entries[fighter.id].append(prospects.rolled(fight, fighter))
+            entries[fighter.id].append(ahead.rolled(fighter))
     listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
     return RollList(listed, None if rulebook.named(fight, ATTACK)[0].teraths else fight.book.name)

@@ -7,12 +7,11 @@ from bot.rules.core.play import Play
 from bot.rules.core.rulebook import ON_ALLY, ON_OPPONENT, ON_ROLLER, Base, Kind, Row, Table, Verb
 from bot.rules.core.state import Healing, Side
 from bot.rules.outcomes import effects, luck, wounds
-from bot.rules.outcomes.facts import Damage, Did, Upshot, bearing
+from bot.rules.outcomes.facts import Damage, Did, Sum, Upshot, bearing
 from bot.rules.outcomes.luck import Key
 from bot.rules.preroll import sums
 from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.state import Fighter, PrerollFight
-from bot.rules.outcomes.facts import Sum
 
 _DEALING, _TAKING = (Verb.DEAL, Verb.DEFEAT), (Verb.TAKE,)
 _BESIDES_DAMAGE = ON_ALLY | {Verb.INFLICT}
@@ -125,7 +124,9 @@ def _effects(fight: PrerollFight, row: Row, *verbs: Verb) -> list[Effect]:
 def _healing(fight: PrerollFight, throw: Throw, verb: Verb, patient: Fighter) -> Healing:
     """Under Terath's system a character who is healed from 0 wakes only as their turn starts."""
     healed, wakes = amount(fight, throw, verb), not fight.book.on_terath or patient.side is Side.ENEMIES
-    return Healing(patient.id, healed, if_unconscious=healed, wakes=wakes, by=throw.roller.id)
+    return Healing(
+        patient.id, healed, if_unconscious=healed, wakes=wakes, by=throw.roller.id if verb is Verb.HEAL else None
+    )
 
 
 def on_target(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
@@ -135,8 +136,10 @@ def on_target(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
         return []
     upshots = wounds.heal(play, _healing(fight, throw, Verb.HEAL, target)) if row.has((Verb.HEAL,)) else []
     if target.health:
-        upshots += [effects.put(fight, target, each, granted=True) for each in _effects(fight, row, Verb.GRANT)]
-    return upshots + [effects.put(fight, target, each) for each in inflicted(fight, throw)]
+        upshots += [
+            effects.put(fight, target, each, throw.roller, granted=True) for each in _effects(fight, row, Verb.GRANT)
+        ]
+    return upshots + [effects.put(fight, target, each, throw.roller) for each in inflicted(fight, throw)]
 
 
 def inflicted(fight: PrerollFight, throw: Throw) -> list[Effect]:
@@ -152,7 +155,9 @@ def on_roller(play: Play[PrerollFight], throw: Throw) -> list[Upshot]:
         return []
     regains = throw.row.has((Verb.REGAIN,))
     upshots = wounds.heal(play, _healing(fight, throw, Verb.REGAIN, roller)) if regains else []
-    return upshots + [effects.put(fight, roller, each) for each in gained(fight, throw)]
+    return upshots + [
+        effects.put(fight, roller, each, throw.target if throw.defends else None) for each in gained(fight, throw)
+    ]
 
 
 def gained(fight: PrerollFight, throw: Throw) -> list[Effect]:

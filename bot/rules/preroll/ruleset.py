@@ -5,7 +5,7 @@ from typing import Any
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
 from bot.rules.preroll import (
-    actions,
+    added_attacks,
     attacks,
     cards,
     choices,
@@ -13,14 +13,18 @@ from bot.rules.preroll import (
     enemy_rolls,
     guards,
     rulebook,
+    scenes,
     sheet,
+    targets,
     turns,
     upkeep,
+    using,
 )
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
+from bot.rules.scenes import cues
 
 
 def _export_combatant(fight: PrerollFight, fighter: Fighter) -> dict[str, Any]:
@@ -55,7 +59,14 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         sheet_health=sheet.health_of,
         state_changed=upkeep.state_changed,
         strike=attacks.strike,
-        use=actions.use,
+        use=using.use,
+        fire_cues=cues.fire,
+        suffer=scenes.suffer,
+        restore=scenes.restore,
+        sweep=added_attacks.by_cue,
+        require_armed=added_attacks.require_armed,
+        check=scenes.check,
+        attempt=scenes.attempt,
         act=attacks.act,
         recourses=turns.recourses,
         feats=enemy_attacks.feats,
@@ -65,7 +76,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         briefing=cards.briefing,
         loose_ends=cards.loose_ends,
         panels=choices.panels,
-        actions=choices.named_actions,
+        actions=targets.named_actions,
         look_ahead=guards.look_ahead,
         scene=cards.scene,
         standing=cards.standing,

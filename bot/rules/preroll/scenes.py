@@ -26,5 +26,7 @@ def check(play: Play[PrerollFight], fighter: Fighter, stat: str, typed: str | No
 def attempt(play: Play[PrerollFight], fighter: Fighter, goal: Goal) -> Sum:
     budget.require_turn(play.fight, fighter)
     own = sums.of_character(play.fight, fighter, stat := stat_key(goal.stat))
-    attacks.improvise(play, Improvising(fighter.id, stat, goal.name, goal.id if own.total >= goal.dc else None))
+    attacks.improvise(
+        play, Improvising(fighter.id, own.total, stat, goal.name, goal.id if own.total >= goal.dc else None)
+    )
     return own

@@ -15,13 +15,13 @@ from bot.rules.core.ruleset import Column, SheetField
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import read_named, written
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.lookup import find
+from bot.rules.parsing.lookup import find, means_everyone
 from bot.rules.parsing.names import fold, nearest, starts
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, rulebook
 from bot.rules.preroll.events import DamageUnread, Hunts, PointsGiven, SheetWritten, StatUnread
-from bot.rules.preroll.state import Fighter, PointsSet, PrerollFight, Sheet, SheetSet
+from bot.rules.preroll.state import EVERYONE, Fighter, PointsSet, PrerollFight, Sheet, SheetSet
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ def _starting_points(fight: PrerollFight, side: Side) -> int:
 
 
 def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
-    points = _starting_points(fight, shared["side"])
+    points = 0 if shared["bystander"] else _starting_points(fight, shared["side"])
     return Fighter(**shared, points=points, opening_points=points)
 
 
@@ -41,6 +41,7 @@ def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
     fighter.roll, fighter.cast, fighter.given, fighter.acted = None, None, False, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
+    fighter.used = None
     fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()
 
 
@@ -55,6 +56,8 @@ def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: 
     for fighter in fighters:
         if points and fighter.side is Side.ENEMIES:
             raise Refusal("enemy_points", who=fighter)
+        if points and fighter.bystander:
+            raise Refusal("bystander_acts", who=fighter)
         budget.set_points(play, PointsSet(fighter.id, points))
         # In mid-fight, a number that it could have had anyway is only bookkeeping.
         if not play.fight.round or points > max(play.fight.settings.points, fighter.granted or 0):
@@ -64,11 +67,12 @@ def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: 
 def _write_target(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     if characters := [fighter for fighter in fighters if fighter.side is not Side.ENEMIES]:
         raise Refusal("character_target", who=characters[0])
-    target = None if _is_none(typed) else find(play, typed, Side.PLAYERS)
+    sweeps = means_everyone(play, typed)
+    target = None if sweeps or _is_none(typed) else find(play, typed, Side.PLAYERS)
     if target is not None:
         enemy_attacks.require_target(target)
     for fighter in fighters:
-        fighter.target = target.id if target else None
+        fighter.target = target.id if target else EVERYONE if sweeps else None
 
 
 def _writer(
@@ -181,7 +185,7 @@ def _added_stats(fight: PrerollFight) -> list[str]:
     return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
 
 
-# A standing target belongs to one fight, so a saved party does not keep it.
+# A standing target belongs to one fight, so a saved party does not keep it, unless it is everyone.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
     "points": SheetField(
         _write_points,
@@ -189,7 +193,7 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
         fitted=lambda fight, typed: typed if fight.book.guards else "",
         column=lambda fight, typed: Column.APPLIED if fight.book.guards else Column.IGNORED,
     ),
-    "target": SheetField(_write_target),
+    "target": SheetField(_write_target, lambda fight, fighter: "everyone" if fighter.target == EVERYONE else ""),
     "bonus": SheetField(
         _writer(_read_bonus, lambda sheet, bonus: replace(sheet, bonus=bonus)),
         lambda fight, fighter: str(fighter.sheet.bonus or ""),

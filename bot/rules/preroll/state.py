@@ -2,13 +2,14 @@
 
 from enum import StrEnum
 
-from bot.rules.core.effects import Effect
+from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
 from bot.rules.core.values import Value
 from bot.rules.outcomes.facts import Damage, Sum, Upshot
 from bot.rules.parsing.stats import Stat
 
 KEY = "preroll"
+EVERYONE = -1
 
 
 class How(StrEnum):
@@ -47,12 +48,13 @@ class Fighter(Combatant, kw_only=True):
     given: bool = False  # the GM set the roll
     cast: Die | None = None  # if there is more to its roll than a d20
     acted: bool = False
+    used: int | None = None  # the total that its action had
     stunned: bool = False  # an effect has cost it this round's turn
     ducked: bool = False  # its own player has marked it away since the roll
     spent: tuple[Spent, ...] = ()
     missed: int = 0  # turns, since it fell
     opening_missed: int = 0
-    target: int | None = None  # an enemy's standing target
+    target: int | None = None  # an enemy's standing target, or EVERYONE
     wards: tuple[int, ...] = ()  # passively, for round 1
     covers: int | None = None  # whom it passively defends
 
@@ -62,6 +64,7 @@ class Guard(Value):
     manner: Manner
     how: How  # by the action or the point
     amount: int = 0  # what an action takes off the roll
+    total: int | None = None  # of which that is half
     readied: bool = False
 
 
@@ -94,6 +97,8 @@ class EnemyAttack(Attack, kw_only=True):
     warded_by: int | None = None  # passively
     guards: tuple[Guard, ...] = ()
     terms: Damage | None = None  # of the damage that it did
+    table: str | None = None  # the key of the action that it is, if it is no ordinary attack
+    sweeps: bool = False  # it is one of those at everyone
     added: bool = False  # by the GM, after the round was rolled
     sealed: bool = False  # the GM cancelled it, or format 1 kept too little of it: no amendment changes it
 
@@ -105,6 +110,7 @@ class TurnStart(Entry):
     enemies: tuple[int, ...]  # whose attacks land
     characters: tuple[int, ...]  # who wake, if they are waking
     fresh: tuple[int, ...] = ()  # whose turn has not started before this round, and so starts for their effects
+    patient: bool = False  # the attacks of those who are out wait, since a cue may raise them
 
 
 class TurnEnd(Entry):
@@ -127,6 +133,7 @@ class Using(Entry, kw_only=True):
     fixed: int | None = None
     fumble: bool = False  # it played itself
     free: bool = False
+    nth: int = 0  # sets an enemy's deeds apart, so that each has dice of its own
 
 
 class Treating(Entry):
@@ -147,7 +154,13 @@ class Readying(Entry):
 
 
 class Improvising(Entry):
+    """/act, or work on a goal."""
+
     by: int
+    total: int
+    stat: str = EVERY_ROLL
+    goal: str | None = None
+    advanced: int | None = None  # that goal's id, if this added to it
 
 
 class PointsSet(Entry):

@@ -4,10 +4,10 @@ from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.rulebook import D20, DEFENCE
 from bot.rules.core.state import Die
 from bot.rules.outcomes import luck
+from bot.rules.outcomes.facts import Sum
 from bot.rules.outcomes.luck import Key
 from bot.rules.parsing.stats import Stat
 from bot.rules.preroll.state import Fighter, PrerollFight
-from bot.rules.outcomes.facts import Sum
 
 _NO_STAT = Stat("", "")
 

@@ -1,5 +1,6 @@
 """Whom an action can be aimed at. Never the hidden, unless the GM names one alone, and the downed only for healing."""
 
+from bot.rules.core.choices import Action
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
@@ -7,6 +8,7 @@ from bot.rules.core.state import Side
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find, find_many
 from bot.rules.parsing.names import fold
+from bot.rules.preroll import rulebook
 from bot.rules.preroll.state import Fighter, PrerollFight
 
 Targets = Ref | tuple[int, ...] | None
@@ -15,6 +17,14 @@ Targets = Ref | tuple[int, ...] | None
 def aim_of(table: Table) -> Aim:
     """An attack is made at somebody, even if no row touches them."""
     return Aim.OPPONENTS if table.key == ATTACK else table.aim
+
+
+def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[Action]:
+    tables = rulebook.actions_of(fight, fighter) if fighter else [each[0] for each in rulebook.actions(fight).values()]
+    return [
+        Action(rulebook.code_of(fight, each.key), each.name, aim_of(each), None if each.everyone else each.targets)
+        for each in tables
+    ]
 
 
 def side_for(fighter: Fighter, table: Table) -> Side:
@@ -33,7 +43,8 @@ def only_heals(table: Table) -> bool:
 def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Fighter]:
     if aim_of(table) is Aim.NOBODY:
         return []
-    return [each for each in fight.in_play(side_for(fighter, table)) if fits(table, each)]
+    found = [each for each in fight.in_play(side_for(fighter, table)) if fits(table, each)]
+    return [each for each in found if not each.away] if fighter.side is Side.ENEMIES else found
 
 
 def named(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
@@ -67,6 +78,8 @@ def _without_strays(table: Table, ref: Targets, found: list[Fighter]) -> list[Fi
 def _require_side(table: Table, target: Fighter, side: Side) -> None:
     if target.side is side:
         return
+    if side is Side.PLAYERS and aim_of(table) is Aim.OPPONENTS:
+        raise Refusal("enemies_attack_players", who=target)
     if aim_of(table) is Aim.OPPONENTS:
         raise Refusal("own_side", who=target)
     if table.key == HEAL and target.side is Side.ENEMIES:

@@ -21,6 +21,7 @@ def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
         member
         for member in members
         if member.present
+        and not member.bystander
         and (member.health or (not member.reached and upkeep.gets_up(fight, member)))
         and not (member.stunned if member.reached else member.borne and barring(member))
     ]
@@ -37,11 +38,23 @@ def begin_turn(play: Play[PrerollFight], members: Sequence[Fighter], passage: Pa
     in_turn = [] if passage is Passage.JUMPED else [member for member in members if member.side is Side.PLAYERS]
     characters = tuple(member.id for member in in_turn if member.present)
     fresh = tuple(member.id for member in members if not (member.reached or member.unheard_of))
-    if enemies or characters or fresh:
+    if enemies and play.live and play.fight.cues:
+        _volley_among_cues(play, enemies, fresh)
+    elif enemies or characters or fresh:
         start_turn(play, TurnStart(enemies, characters, fresh))
     for member in in_turn:
         if not member.hidden and (member.ducked and not member.reached if member.away else passage is Passage.TAKEN):
             prospects.play_fumble(play, member)
+
+
+def _volley_among_cues(play: Play[PrerollFight], enemies: tuple[int, ...], fresh: tuple[int, ...]) -> None:
+    """One who falls to a poison or a riposte keeps its attacks if a cue raises it, so they are cancelled last."""
+    fight = play.fight
+    start_turn(play, TurnStart((), (), fresh))
+    play.catch_up()
+    while waiting := [attack for attack in enemy_attacks.incoming(fight.attacks) if attack.attacker in enemies]:
+        start_turn(play, TurnStart(enemies, (), patient=any(enemy_attacks.can_strike(fight, each) for each in waiting)))
+        play.catch_up()
 
 
 def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = enemy_attacks.always) -> None:
@@ -52,7 +65,7 @@ def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = en
     for attack in enemy_attacks.incoming([attack for attack in fight.attacks if attack.attacker in enemies]):
         if enemy_attacks.can_strike(fight, attack):
             enemy_attacks.land(play, attack, may_fire)
-        else:
+        elif not deed.patient:
             enemy_attacks.cancel(play, attack, Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT)
 
 

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import D20, DEFENCE, Kind
+from bot.rules.core.rulebook import D20, DEFENCE, Kind, Table
 from bot.rules.core.state import Die, Side
 from bot.rules.core.values import Value
 from bot.rules.outcomes import luck
+from bot.rules.outcomes.facts import Sum
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import prospects, rulebook, sums
 from bot.rules.preroll.state import Fighter, PrerollFight
 
@@ -35,15 +37,24 @@ def _face(typed: str, dice: Iterable[str | None], who: Fighter) -> int:
     return face
 
 
-def read(fight: PrerollFight, fighter: Fighter, typed: str, target: Fighter | None, *, either: bool = False) -> Wish:
+def read(
+    fight: PrerollFight,
+    fighter: Fighter,
+    typed: str,
+    target: Fighter | None,
+    table: Table | None = None,
+    *,
+    either: bool = False,
+) -> Wish:
     """ "15", "15/7" or "/7". With `either`, a lone number under a Defence table is for the target's die."""
     own, _, other = (part.strip() for part in typed.partition("/"))
     foes = [target] if target else fight.side(fighter.side.other) or [fighter]
     if fighter.side is Side.PLAYERS:
         tables = rulebook.actions_of(fight, fighter)
-        dice = [sums.plain_die(fight, fighter), *(sums.die_for(fight, fighter, table.stat) for table in tables)]
-        opposed, stat = any(table.opposed for table in tables), DEFENCE
-    elif (table := rulebook.enemy_table(fight, fighter, target)).kind is Kind.DEFENCE:
+        dice = [sums.plain_die(fight, fighter), *(sums.die_for(fight, fighter, each.stat) for each in tables)]
+        dice += [sums.die_for(fight, fighter, stat_key(goal.stat)) for goal in fight.goals]
+        opposed, stat = any(each.opposed for each in tables), DEFENCE
+    elif (table := table or rulebook.enemy_table(fight, fighter, target)).kind is Kind.DEFENCE:
         if own and (other or not either):
             raise Refusal("target_rolls", who=fighter)
         own, other, dice, opposed, stat = "", own or other, [], True, table.stat
@@ -57,7 +68,13 @@ def read(fight: PrerollFight, fighter: Fighter, typed: str, target: Fighter | No
     )
 
 
-def of_attack(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target: Fighter | None = None) -> Wish:
+def of_attack(
+    play: Play[PrerollFight],
+    fighter: Fighter,
+    typed: str | None,
+    target: Fighter | None = None,
+    table: Table | None = None,
+) -> Wish:
     """The `roll` option."""
     if typed is None:
         return Wish()
@@ -65,7 +82,7 @@ def of_attack(play: Play[PrerollFight], fighter: Fighter, typed: str | None, tar
     if _SEVERAL.search(typed):
         raise Refusal("one_roll")
     play.given = True
-    return read(play.fight, fighter, typed, target, either=True)
+    return read(play.fight, fighter, typed, target, table, either=True)
 
 
 def granted(die: Die, wish: Wish) -> Die:
@@ -78,12 +95,15 @@ def granted(die: Die, wish: Wish) -> Die:
     return replace(die, given=False, wish=wish.face)
 
 
-def cast(play: Play[PrerollFight], fighter: Fighter, wish: Wish) -> Die:
+def cast(play: Play[PrerollFight], fighter: Fighter, wish: Wish, table: Table | None = None) -> Die:
     """Roll the die that it is likeliest to need, unless the GM has set that. Others follow from the round's seed."""
     fight = play.fight
-    table = (
-        prospects.main_table(fight, fighter) if fighter.side is Side.PLAYERS else rulebook.enemy_table(fight, fighter)
-    )
+    if table is None:
+        table = (
+            prospects.main_table(fight, fighter)
+            if fighter.side is Side.PLAYERS
+            else rulebook.enemy_table(fight, fighter)
+        )
     if table is not None and table.kind is Kind.DEFENCE:
         die = fight.book.die
     else:
@@ -91,3 +111,14 @@ def cast(play: Play[PrerollFight], fighter: Fighter, wish: Wish) -> Die:
     if wish.face is not None and luck.can_show(die, wish.face):
         return granted(Die(fighter.id, wish.face, die=die), wish)
     return granted(Die(fighter.id, play.roll() if die == D20 else parse(die).roll(play.roll).total, die=die), wish)
+
+
+def roll_now(play: Play[PrerollFight], fighter: Fighter, stat: str, typed: str | None) -> Sum:
+    """Outside the round's dice, for something that only a GM can ask for."""
+    die = sums.die_for(play.fight, fighter, stat)
+    face = 0
+    if typed is not None:
+        face = _face(typed.strip(), [die], fighter)
+    elif die is not None:
+        face = parse(die).roll(play.roll).total
+    return sums.own(play.fight, fighter, stat, Die(fighter.id, face, typed is not None, die=die or D20), ())

@@ -129,7 +129,7 @@ def _done_to(play: Play, does: Does, who: tuple[Whom, ...], rest: str, earlier: 
     amount = _AMOUNT.fullmatch(rest)
     kind = damage_type(amount[2]) if amount and amount[2] and does is Does.TAKES else None
     if amount and amount[2] and (does is Does.REGAINS or fold(amount[2]).endswith("round")):
-        raise Refusal("not_an_amount", typed=rest)
+        raise Refusal("cue_amount", typed=rest)
     return Then(does, who, fates.read_amount(amount[1] if amount else rest), type=kind)
 
 

@@ -46,6 +46,12 @@ def by_code(fight: Fight, code: str) -> Goal | None:
     return next((goal for goal in fight.goals if goal.code == code), None)
 
 
+def of_plan(fight: Fight, code: str) -> Goal:
+    if (goal := by_code(fight, code)) is None:
+        raise Refusal("goal_gone")
+    return goal
+
+
 def _put(fight: Fight, goal: Goal) -> None:
     fight.goals = tuple(goal if each.id == goal.id else each for each in fight.goals)
 
@@ -104,7 +110,8 @@ def add(play: Play, goal: Goal) -> None:
     fight = play.fight
     if len(fight.goals) >= limits.GOALS:
         raise Refusal("too_many_goals", most=limits.GOALS)
-    taken = (*_TAKEN, *(each.name for each in (*fight.goals, *play.rules.presentation.actions(fight, None))))
+    tables = play.rules.presentation.actions(fight, None)
+    taken = (*_TAKEN, *(each.name for each in fight.goals), *(each.name for each in tables))
     if fold(goal.name) in map(fold, taken):
         raise Refusal("goal_name_taken", name=goal.name)
     first = fight.round if fight.turn is not None else fight.round + 1

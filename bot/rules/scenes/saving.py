@@ -29,7 +29,7 @@ def as_prepared(fight: Fight) -> Scene:
 
 
 def set_out(play: Play, scene: Scene, newcomers: Mapping[str, int]) -> None:
-    """The `newcomers` are ids by the folded names that they were saved under. A goal that is still open stays as it is."""
+    """The `newcomers` are ids by the folded names that they were saved under. A goal that is open stays as it is."""
     fight = play.fight
 
     def bound(whom: Whom) -> Whom:

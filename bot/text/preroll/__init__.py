@@ -1,9 +1,9 @@
 """The pre-roll rules in words."""
 
-from bot.text.preroll import cards, choices, events, help, plans, refusals, sheets, tables
+from bot.text.preroll import cards, choices, events, help, plans, refusals, sheets, sweeps, tables
 from bot.text.rulesets import Vocabulary
 
-__all__ = ["VOCABULARY", "cards", "events", "sheets", "tables"]
+__all__ = ["VOCABULARY", "cards", "events", "sheets", "sweeps", "tables"]
 
 VOCABULARY = Vocabulary(
     title="pre-roll",

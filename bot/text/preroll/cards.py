@@ -9,12 +9,14 @@ from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import gauge, name, names
-from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines, lines_of
+from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines
 from bot.text.lines import Line
+from bot.text.outcomes import with_bonus
 from bot.text.phrases import counted, dotted
+from bot.text.preroll import sweeps
 from bot.text.preroll.events import own_roll
 from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
-from bot.text.outcomes import with_bonus
+from bot.text.scenes import goals
 from bot.text.settings import how_to_end
 
 _ADVICE = {
@@ -35,6 +37,8 @@ _TIPS = {
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
     Tip.MISS: "A miss can still guard, or try something else.",
+    Tip.BARRED: "While that lasts, you can neither act nor guard.",
+    Tip.BYSTANDER: "A bystander has no roll, turn or point.",
     Tip.WAIT: "Your action opens when your turn comes. Plan lets you pick it now.",
     Tip.DOWN: "You are down, and can do nothing until you are back up.",
     Tip.NO_REACTIONS: "These rules have no guards or reactions. You act on your turn, once the round is rolled.",
@@ -44,7 +48,7 @@ _TIPS = {
 
 @badge.register
 def _(fact: events.Hunts, sight: Sight) -> str:
-    return f"hunts {name(sight, fact.target)}" if fact.target else ""
+    return sweeps.hunted(fact.target, sight) if fact.target else ""
 
 
 @badge.register
@@ -144,6 +148,10 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
     then = how_to_end(sight.settings)
     roll = fact.roll
     rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
+    if fact.used not in (None, roll.roll):
+        rolled = f"Your roll came to {fact.used}"
+    if fact.fumbled:
+        return [Line(f"{rolled}: a fumble,", f"which has used your action. {then}", "🎲")]
     if fact.acted:
         return [Line(f"{rolled},", "and have used your action.", "🎲")]
     if roll.foretold is None:
@@ -152,6 +160,19 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
         head = f"{'You rolled' if roll.foretold.own else 'No roll:'} {own_roll(roll)}."
     advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then)
     return [Line(head, advice, "🎲")]
+
+
+@lines.register
+def _(fact: events.GoalProspect, sight: Sight) -> list[Line]:
+    goal, own = fact.goal, fact.own
+    effect = "adds 1" if own.total >= goal.dc else f"falls short of {goal.dc}"
+    return [
+        Line(
+            goal.name,
+            dotted(goals.bar(goal), f"your {with_bonus(own.face, own.bonus)} {effect}", goals.clock(goal, sight)),
+            "🎯",
+        )
+    ]
 
 
 @lines.register
@@ -181,7 +202,7 @@ def _whom(attack: AttackReport, reader: int, sight: Sight) -> str:
 @lines.register
 def _(fact: events.RoundAttacks, sight: Sight) -> list[Line]:
     numbers = set(fact.open)
-    threats = lines_of((attack for attack in fact.attacks if attack.number in numbers), sight)
+    threats = sweeps.listing((attack for attack in fact.attacks if attack.number in numbers), sight)
     return [Line("Open attacks"), *threats] if threats else []
 
 

@@ -10,9 +10,8 @@ from bot.rules.preroll.state import Manner
 from bot.rules.sight import Sight
 from bot.text.combatants import labelled, name, names
 from bot.text.facts import Label, choice
-from bot.text.outcomes import damage_sum
+from bot.text.outcomes import damage_sum, with_bonus
 from bot.text.preroll.sums import has_damage
-from bot.text.outcomes import with_bonus
 from bot.text.rulesets import Question
 
 QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
@@ -54,6 +53,11 @@ def _(outcome: events.Improvised, sight: Sight) -> Label:
 @choice.register
 def _(outcome: events.ExtraAttack, sight: Sight) -> Label:
     return Label(labelled(sight, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
+
+
+@choice.register
+def _(outcome: events.ExtraSweep, sight: Sight) -> Label:
+    return Label("Everyone", f"Rolls an attack at each of {outcome.count}, which land at once")
 
 
 @choice.register

@@ -1,11 +1,15 @@
 """What can happen under the pre-roll rules, in words."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from typing import cast
+
 from msgspec.structs import replace
 
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder
-from bot.rules.core.state import State
+from bot.rules.core.state import Side, State
 from bot.rules.preroll import events
 from bot.rules.preroll.events import AttackReport, Cause, Doing, Drop, Oddity, Verdict
 from bot.rules.preroll.rulebook import PASSIVE_WARD
@@ -13,12 +17,12 @@ from bot.rules.preroll.state import How
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import gauge, name, name_or_self, names, players_of
-from bot.text.facts import ChatEntry, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
+from bot.text.facts import ChatEntry, chat, lines, lines_of, summary, summed_up_by_head, summed_up_by_line
 from bot.text.lines import Line
-from bot.text.phrases import counted, given
-from bot.text.preroll import tables
-from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
 from bot.text.outcomes import with_bonus
+from bot.text.phrases import counted, given
+from bot.text.preroll import sweeps, tables
+from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -30,7 +34,6 @@ _ROLL_ICONS = {
 }
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
-silent(events.AttackAdded)
 summed_up_by_head(events.Struck, events.StoodReady, events.Covered, events.Warded, events.Healed)
 summed_up_by_line(events.Guarded)
 
@@ -40,10 +43,12 @@ summed_up_by_line(events.Guarded)
 @lines.register
 def _(event: events.RollList, sight: Sight) -> list[Line]:
     said = [Line(f"Round {sight.round}", f"· {event.book or f'{sight.settings.hit} or more hits'}", "🎲")]
-    for before, entry in zip((None, *event.entries), event.entries, strict=False):
-        if before and type(before) is not type(entry) and sight.settings.enemies is not EnemyOrder.MIXED:
+    for place, (kind, run) in enumerate(groupby(event.entries, type)):
+        if place and sight.settings.enemies is not EnemyOrder.MIXED:
             said.append(Line())
-        said += lines(entry, sight)
+        said += (
+            lines_of(run, sight) if kind is events.Rolled else sweeps.listing(cast(Iterator[AttackReport], run), sight)
+        )
     return said
 
 
@@ -59,12 +64,9 @@ def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.Rolled, sight: Sight) -> list[Line]:
+    by_gm = event.given and not (event.foretold and event.foretold.own is None)
     return [
-        Line(
-            name(sight, event.who),
-            _roll(event) + given(event.given and not (event.foretold and event.foretold.own is None)),
-            _ROLL_ICONS[event.verdict],
-        )
+        Line(name(sight, event.who), _roll(event) + given(by_gm), "🌀" if event.lost_to else _ROLL_ICONS[event.verdict])
     ]
 
 
@@ -86,6 +88,8 @@ def _roll(event: events.Rolled) -> str:
     roll = own_roll(event)
     if event.away:
         return f"{roll}, away"
+    if event.lost_to and event.state is State.UP:
+        return f"{event.roll}, but loses the turn to {event.lost_to}"
     return roll if event.state is State.UP else f"{roll}, {event.state}"
 
 
@@ -122,7 +126,18 @@ def _(attack: AttackReport, sight: Sight) -> list[ChatEntry]:
 
 @summary.register
 def _(event: events.AttackAdded, sight: Sight) -> str:
-    return f"An extra attack by {name(sight, event.attacker)}."
+    return f"{event.action or 'An extra attack'} by {name(sight, event.attacker)}."
+
+
+@lines.register
+def _(event: events.AttackAdded, sight: Sight) -> list[Line]:
+    return [Line(f"{name(sight, event.attacker)} uses {event.action}.", icon="✨")] if event.action else []
+
+
+@lines.register
+def _(event: events.GuardLost, sight: Sight) -> list[Line]:
+    whom = name_or_self(sight, event.target, event.by)
+    return [Line(f"{name(sight, event.by)} does not get to guard {whom}:", "the fumble has used their action.", "🚫")]
 
 
 @lines.register
@@ -171,7 +186,8 @@ def _(event: events.Improvised, sight: Sight) -> str:
 @lines.register
 def _(event: events.Improvised, sight: Sight) -> list[Line]:
     rolled = with_bonus(event.roll, event.bonus, event.given)
-    detail = f"{event.description or 'something else'} · Rolled {rolled}; the GM judges."
+    judged = "; the GM judges" if sight[event.who].side is Side.PLAYERS else ""
+    detail = f"{event.description or 'something else'} · Rolled {rolled}{judged}."
     return [Line(f"{name(sight, event.who)}:", detail, "🎭")]
 
 
@@ -261,7 +277,7 @@ def _(event: events.PointsGiven, sight: Sight) -> list[Line]:
 def _(event: events.Hunts, sight: Sight) -> list[Line]:
     if event.target is None:
         return []
-    detail = "no standing target" if event.target == NOBODY else f"hunts {name(sight, event.target)}"
+    detail = "no standing target" if event.target == NOBODY else sweeps.hunted(event.target, sight)
     return [Line(f"{name(sight, event.who)}:", detail, "✏️")]
 
 
@@ -280,16 +296,20 @@ def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
 
 @summary.register
 def _(event: events.DeedAmended, sight: Sight) -> str:
-    deed = event.action or _DOINGS[event.doing]
+    deed = _deed(event)
     return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(sight, event.who)}'s {deed}."
 
 
 @lines.register
 def _(event: events.DeedAmended, sight: Sight) -> list[Line]:
-    who, deed = name(sight, event.who), event.action or _DOINGS[event.doing]
-    aimed = "" if event.was_on is None else f" on {name_or_self(sight, event.was_on, event.who)}"
+    who, deed = name(sight, event.who), _deed(event)
+    aimed = "" if event.was_on is None or event.fumble else f" on {name_or_self(sight, event.was_on, event.who)}"
     line = Line(f"The GM cancels {who}'s {deed}{aimed}.", icon="✏️", tell=players_of(sight, event.who))
     return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {deed}{aimed}:")]
+
+
+def _deed(event: events.DeedAmended) -> str:
+    return "fumble" if event.fumble else event.action or _DOINGS[event.doing]
 
 
 @lines.register

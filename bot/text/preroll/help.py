@@ -3,7 +3,7 @@
 from bot.rules.core.rulebook import ATTACK, D20, HEAL, Kind, Rulebook, Verb
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD, lowest_heal
-from bot.text.effects import dice
+from bot.text.effects import as_die, dice
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.rulebooks import outline
@@ -31,7 +31,7 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
         Line("One action a round:", f"{listed([*_actions(book), 'something else'], 30, 'or')}. It uses your roll."),
     ]
     if book.die != D20 or not book.on_terath:
-        lines.append(Line("The die", f"is {dice(book.die)}."))
+        lines.append(Line("The die", f"is {as_die(book.die)}."))
     if outline.keeps_teraths(book, ATTACK):
         crit = "double damage" if settings.crit is Crit.DOUBLE else "1 extra damage"
         lines.append(

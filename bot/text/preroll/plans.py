@@ -2,7 +2,8 @@
 
 from bot.rules.core.plans import NO_ACTION, Intent, Stake
 from bot.rules.core.rulebook import ATTACK, HEAL
-from bot.rules.preroll.planning import ACT
+from bot.rules.core.scene import GOAL
+from bot.rules.preroll.attacks import ACT
 from bot.rules.preroll.state import Manner
 
 
@@ -14,6 +15,8 @@ def stake(intent: Intent, stake: Stake, several: bool) -> str:
         return won + ("your roll would hit, and goes unused" if stake.works else "your roll is a miss")
     if intent.action == ACT:
         return f"{won}the GM judges your {stake.roll}"
+    if intent.action.startswith(GOAL):
+        return "it completes the goal" if stake.falls else "it adds 1" if stake.works else "it adds nothing"
     if intent.action in tuple(Manner):
         return "the attack misses" if stake.works else f"the attack still hits for {stake.amount}"
     if intent.action == HEAL and stake.rest is None:

@@ -13,7 +13,7 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
 
 TEMPLATES = {
     # What there is to spend
-    "enemies_only_attack": "{who} is an enemy, and enemies only attack. Pick a player's character.",
+    "enemies_only_attack": "{who} is an enemy, and enemies have no guards or points. Pick a player's character.",
     "unconscious": "{who} is unconscious, and cannot do that until someone heals them.",
     "still_waking": "{who} is unconscious, and cannot do that until their turn starts.",
     "no_roll": "{who} has no roll yet. Wait for the next round.",
@@ -38,7 +38,7 @@ TEMPLATES = {
     # Attacks
     "would_do_nothing": "{who} rolled {roll}, which misses, so nothing was spent. Press Done, or see Act.",
     "cannot_attack": "{who} cannot attack while {effect} lasts.",
-    "never_attacks": "Under the rulebook {book}, {who} never attacks. /combatant edit changes health.",
+    "never_attacks": "Under the rulebook {book}, {who} never attacks. /damage deals damage without a roll.",
     "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
     "would_miss": "{who} rolled {roll}, which misses, so nothing was spent. Press Done, or guard with Act.",
     "one_roll": "An attack has one roll under these rules. Give one number.",

@@ -13,7 +13,9 @@ silent(events.StatUnread, events.DamageUnread)
 
 
 def _stats(sheet: Sheet) -> str:
-    return ", ".join(f"{s.name} {modifier(s.adds) if s.adds else effects.dice(s.value)}" for s in sheet.stats)
+    return ", ".join(
+        f"{s.name} {modifier(s.adds) if s.adds else effects.as_die(s.die) if s.die else s.value}" for s in sheet.stats
+    )
 
 
 def _inflicts(sheet: Sheet) -> str:

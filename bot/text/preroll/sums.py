@@ -5,7 +5,6 @@ from bot.rules.outcomes.facts import Did
 from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.rulebook import PASSIVE_WARD
 from bot.rules.preroll.state import How
-from bot.rules.outcomes.facts import Sum
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import name
@@ -47,7 +46,7 @@ def _only_rewards(attack: AttackReport) -> bool:
     """A Defence row that has only a boon for the character counts as a hit, but does not read as one."""
     gains = [each.effect for each in attack.upshots if each.who == attack.taken_by and each.did is Did.GAIN]
     boons = bool(gains) and all(each and each.does and each.does.is_boon for each in gains)
-    return attack.reading.defence and boons and not (attack.damage or attack.terms)
+    return attack.reading.defence and boons and not attack.wounds
 
 
 def hits(attack: AttackReport) -> bool:
@@ -64,7 +63,7 @@ def verb(attack: AttackReport) -> str:
 
 def has_damage(attack: AttackReport) -> bool:
     """It may only bring an effect."""
-    return hits(attack) and bool(attack.terms or attack.damage or not attack.upshots)
+    return hits(attack) and bool(attack.wounds or attack.damage or not attack.upshots)
 
 
 def for_harm(attack: AttackReport, sight: Sight) -> str:

@@ -11,9 +11,9 @@ from bot.text import outcomes
 from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.facts import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 from bot.text.lines import Line
+from bot.text.outcomes import with_bonus, worked_out
 from bot.text.phrases import capital, counted, dotted, listed, number
 from bot.text.preroll.sums import noted
-from bot.text.outcomes import with_bonus, worked_out
 
 _FEW = 6
 
@@ -38,6 +38,8 @@ def result(told: Foretold, *, fumble: bool = False) -> str:
     """ "deal 2, inflict Bleeding"."""
     if why := _out_of_reach(told):
         return why
+    if told.risky:
+        return "miss, whoever you pick, and against some you would pay for trying"
     if told.verdict is Verdict.OPEN:
         return "depends on the target's roll"
     nothing = "" if told.note else "miss" if told.action.lower() == ATTACK else "nothing"

@@ -4,7 +4,7 @@ from bot.rules.core.facts import Fact
 from bot.rules.core.rulebook import DEFENCE, HEAL, Span
 from bot.rules.rulebooks import doubts
 from bot.rules.sight import Sight
-from bot.text.effects import dice
+from bot.text.effects import as_die
 from bot.text.facts import lines
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -52,7 +52,9 @@ def _worded(doubt: Fact) -> str:
             return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
         case doubts.TerathsOtherDie(die, keys):
             tables = listed(key.capitalize() for key in keys)
-            return f"The die is {dice(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
+            return (
+                f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
+            )
     raise TypeError(f"{type(doubt).__name__} is no doubt")
 
 

@@ -6,7 +6,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Amount, Base, Kind, Outcome, Role, Row, Rulebook, Span, Table
 from bot.rules.rulebooks.odds import die_of
 from bot.text import effects
-from bot.text.effects import dice
+from bot.text.effects import as_die, dice
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, number
 
@@ -29,7 +29,7 @@ def basis(book: Rulebook) -> list[Line]:
 
 def numbers(book: Rulebook) -> list[Line]:
     """The lines that no setting shows."""
-    lines = [Line("Die:", dice(book.die)), Line("Damage:", f"{dice(book.damage)}, for whoever has none of their own")]
+    lines = [Line("Die:", as_die(book.die)), Line("Damage:", f"{dice(book.damage)}, for whoever has none of their own")]
     return lines + falling(book)
 
 
@@ -89,7 +89,7 @@ def _traits(role: Role) -> Iterator[str]:
     if role.health is not None:
         yield f"health {role.health}"
     if role.die:
-        yield f"die {dice(role.die)}"
+        yield f"die {as_die(role.die)}"
     if role.damage:
         yield f"damage {dice(role.damage)}"
     yield from effects.parts(role.effect)
@@ -101,7 +101,7 @@ def _options(book: Rulebook, table: Table) -> Iterator[str]:
     if table.kind is Kind.ACTION:
         yield _reach(table)
     if (die := die_of(book, table)) != book.die:
-        yield dice(die)
+        yield as_die(die)
     if table.opposed:
         yield "opposed"
     if table.uses is not None:

@@ -23,6 +23,7 @@ TEMPLATES = {
     # Goals
     "no_goals": "This fight has no goal. The GM can add one with /goal add.",
     "unknown_goal": "There is no one goal called {typed:quoted}. Pick {names:or}.",
+    "goal_gone": "That goal has been removed.",
     "goal_over": "{name} is over: {state}. Press Act to see what you can still do.",
     "goal_takes_no_target": "{name} is a goal, and takes no target. Leave it out.",
     "enemy_on_goal": "{who} is an enemy, and goals are the players'. /goal set changes the progress.",
@@ -45,7 +46,7 @@ TEMPLATES = {
     ),
     "cue_too_long": "A cue does up to {most} things. Add a second one for the same moment.",
     "not_hidden": "{name} is not hidden, so there is nothing to reveal. Hide it first: /combatant edit hidden:true.",
-    "not_an_amount": "{typed:quoted} is no amount. Write a number or dice; what lasts is “gains Name: take 1 a round”.",
+    "cue_amount": "{typed:quoted} is no amount. Write a number or dice; what lasts is “gains Name: take 1 a round”.",
     "nothing_to_lose": "Nobody has an effect called {typed:quoted}, or any other. Put it on first, with /effect add.",
     "unknown_effect_lost": "Nobody has or gains an effect called {typed:quoted}. Did you mean {names:or}?",
     "effect_misspelt": "Did you mean {meant}? For a new effect called {typed:quoted}, add a colon and what it does.",

@@ -29,6 +29,7 @@ untold(
     events.Hunts,
     events.DeedsStand,
     events.SheetWritten,
+    events.GuardLost,
 )
 
 
@@ -44,6 +45,11 @@ def _(attack: AttackReport, sight: Sight) -> list[Result]:
     )
     text = blow(attacker, verb, taker, damage, _guards(attack, sight)) + _brought(attack.upshots, sight)
     return [Result(text, attack.attacker, key)]
+
+
+@told.register
+def _(event: events.Swept, sight: Sight) -> list[Result]:
+    return [result for attack in event.attacks for result in told(attack, sight)]
 
 
 def _brought(upshots: Sequence[Upshot], sight: Sight) -> str:

@@ -4,12 +4,12 @@ from bot.rules.core import events
 from bot.rules.core.state import State
 from bot.rules.outcomes import facts
 from bot.rules.scenes import events as scenes
-from bot.text.phrases import listed
-from bot.text.scenes.fates import happenings, tally
 from bot.rules.sight import Sight
 from bot.text import outcomes
 from bot.text.combatants import name, names
 from bot.text.facts import lines
+from bot.text.phrases import listed
+from bot.text.scenes.fates import happenings, tally
 from bot.text.story.results import Result, told, untold
 
 untold(

@@ -117,7 +117,7 @@ def test_the_unconscious_can_only_save_themselves():
 
 
 def test_enemies_neither_guard_nor_are_guarded():
-    wolf_fight().roll("Wolf=12>Ana").refuses(ward("Ana"), "enemies only attack").refuses(ward("Wolf"), "enemy", "Bo")
+    wolf_fight().roll("Wolf=12>Ana").refuses(ward("Ana"), "enemies have no guards").refuses(ward("Wolf"), "enemy", "Bo")
 
 
 def test_a_readied_point_waits_through_misses_20s_and_hits_on_others():

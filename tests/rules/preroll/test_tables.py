@@ -244,6 +244,8 @@ def test_another_action_leads_on_to_its_targets():
     table = fight(PLAIN + "Blast (2 targets):\nany: deal 3\nSip (1 a fight):\nany: regain 1", "Ogre", "Imp").roll(
         "Ana=2"
     )
+    assert len(table.choices("Ana", Panel.CARD)["use"]) == 1  # a sip would be wasted
+    table.do(Edit("Ana", health=5))
     [(blast, label), (sip, _)] = table.choices("Ana", Panel.CARD)["use"]
     assert (label.name, label.outcome, sip.move.action) == ("Blast…", "Deal 3 · up to 2 targets", "sip")
     [menu] = table.sight().menus(table["Ana"].id, Panel.ACT, blast.key)

@@ -1,0 +1,90 @@
+"""The rest of the round as it will go if nobody acts, so that what is foretold of it comes true.
+
+By the time an attack lands a shield may have worn off, or a poison have killed its attacker; by the time a character
+is up, an earlier hit may have changed their roll. So where there are effects or tables, the turns are played on a copy.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.rules.core.play import Play
+from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.state import Result, Side, Slot
+from bot.rules.outcomes.effects import barring
+from bot.rules.preroll import enemy_attacks, prospects, turns, upkeep
+from bot.rules.preroll.events import AttackReport, Rolled
+from bot.rules.preroll.rehearsal import rehearsal
+from bot.rules.preroll.state import EnemyAttack, Fighter, PrerollFight, TurnEnd, TurnStart
+
+
+@dataclass
+class Glance:
+    fight: PrerollFight
+    ahead: PrerollFight | None = None
+    rolls: dict[int, Rolled] = field(default_factory=dict)
+
+    def rolled(self, fighter: Fighter) -> Rolled:
+        return self.rolls.get(fighter.id) or prospects.rolled(self.fight, fighter)
+
+    def report(self, attack: EnemyAttack) -> AttackReport:
+        """That an enemy is about to die of its wounds would tell of a number that may be secret."""
+        fight = self.fight
+        later = self.ahead.attacks[attack.number - 1] if self.ahead and attack.result is Result.INCOMING else attack
+        if self.ahead and later.landed and not attack.landed:
+            return replace(enemy_attacks.report(self.ahead, later), result=Result.INCOMING)
+        report = enemy_attacks.report(fight, attack)
+        doomed = later.result is not attack.result and fight.settings.enemy_health is EnemyHealth.SHOWN
+        return replace(report, doomed=True) if doomed else report
+
+
+def _is_plain(fight: PrerollFight) -> bool:
+    if fight.book.tables or fight.book.down is not None:
+        return False
+    return not any(each.borne or each.sheet.inflicts for each in fight.roster.values())
+
+
+def at_the_roll(fight: PrerollFight) -> Glance:
+    if _is_plain(fight):
+        return Glance(fight)
+    play = rehearsal(fight)
+    found = Glance(fight, play.fight)
+    _walk(play, fight.order, set(fight.roster), found.rolls)
+    return found
+
+
+def at_attacks(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> Glance:
+    """Only the turns of those whom these attacks concern are played."""
+    waiting = enemy_attacks.incoming(attacks)
+    if not waiting or fight.turn is None or _is_plain(fight):
+        return Glance(fight)
+    play, concerned = rehearsal(fight), {who for attack in waiting for who in (attack.attacker, attack.taken_by)}
+    upkeep.end(play, TurnEnd(tuple(each.id for each in fight.members(fight.turn) if each.id in concerned)))
+    _walk(play, fight.order[fight.order.index(fight.turn) + 1 :], concerned, None)
+    return Glance(fight, play.fight)
+
+
+def _walk(
+    play: Play[PrerollFight], slots: Sequence[Slot], concerned: set[int], rolls: dict[int, Rolled] | None
+) -> None:
+    fight = play.fight
+    for slot in slots:
+        ids = (
+            concerned.intersection(fight.roster) if isinstance(slot, Side) else concerned & {slot} & fight.roster.keys()
+        )
+        members = [each for each in map(fight.get, sorted(ids)) if each.side is slot or each.id == slot]
+        if not members:
+            continue
+        characters = [each for each in members if each.side is Side.PLAYERS and each.present]
+        enemies = tuple(each.id for each in members if each.side is Side.ENEMIES)
+        fresh = tuple(each.id for each in members if not (each.reached or each.unheard_of))
+        turns.start_turn(
+            play, TurnStart(enemies, tuple(each.id for each in characters), fresh), lambda who, attack: False
+        )
+        for character in (each for each in characters if each.roll is not None):
+            if rolls is not None:
+                stunning = barring(character) if character.stunned else None
+                rolls[character.id] = replace(prospects.rolled(fight, character), lost_to=stunning and stunning.name)
+            prospects.play_fumble(play, character)
+        upkeep.end(play, TurnEnd(tuple(each.id for each in members)))
