@@ -58,7 +58,7 @@ class Table:
     def refuses(self, move, words, by=GM):
         with pytest.raises(Refusal) as caught:
             self.do(move, by)
-        assert words in explain(caught.value)
+        assert words in explain(caught.value), explain(caught.value)
         return self
 
     def players(self, *names, **fields):

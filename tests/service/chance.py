@@ -6,13 +6,17 @@ from bot.rules.core.recruit import Recruit
 from bot.rules.core.settings import SETTINGS
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.actions import Act
+from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.picks import Pick
 from bot.rules.moves.rounds import DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway, SkipTurn
+from bot.rules.scenes.checks import GroupCheck
+from bot.rules.scenes.cues import AddCue, RemoveCue
+from bot.rules.scenes.fates import AddEffect, DealDamage, RemoveEffect, Restore
+from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from tests.service.venue import ANA, BO, GM, STRANGER
@@ -21,6 +25,12 @@ MEMBERS = (GM, ANA, BO, STRANGER, STRANGER + 1)
 NAMES = ("Ana", "Bo", "Cy", "Aldric, the Bold", "Zoë", "Wolf", "Rat", "Rat 2", "Lord", "竜")
 JUNK = ("", " ", ",", "Nobody", "none", "=>", "-1", "²", "9" * 30, "x" * 600, "\x0e\0", "\ud800", "@everyone")
 OBSTACLES = ("Unblockable", "Unstoppable", "InFullCover")  # shown in a menu to say why they cannot be picked
+SCENE = "Scene"  # the title of a fight that has them
+GOALS = ("Ritual", "Gate")
+PARTS = (
+    *("take 1 a round, 2 rounds", "heal d2 a round", "absorbs 2", "untouchable, 1 round", "no action, 1 round"),
+    *("+3 on rolls, next roll", "-4 on attack, 2 rounds", "deals +1, takes +1", "attacks +1, weak to fire", "no Heal"),
+)
 TYPES = ("fire", "holy", "fire, cold", "none")
 
 
@@ -104,6 +114,51 @@ class Chance:
         }
         return Edit(self.several(), **dict(self.random.sample(list(fields.items()), self.one(1, 2, 3))))
 
+    def crowd(self):
+        return self.one(self.several(), self.several(), "everyone", "enemies")
+
+    def goal(self):
+        return self.text(*[goal.name for goal in self.fight.goals] or GOALS)
+
+    def cue(self):
+        foe, anyone = self.someone(Side.ENEMIES), self.someone()
+        moments = (
+            f"round {self.fight.round + 1}",
+            f"{foe} at half",
+            f"{anyone} at 2",
+            f"{foe} falls",
+            f"{anyone} falls",
+        )
+        parts = (
+            *(f"reveal {c.name}" for c in self.fight.roster.values() if c.hidden),
+            "say The floor shakes",
+            f"{foe} gains Hex: {self.one(*PARTS)}",
+            f"{anyone} loses Hex",
+            f"{self.one(anyone, 'everyone')} takes {self.one(1, 'd3')}",
+            f"{self.one(foe, anyone, 'everyone')} regains 3",
+            f"{foe} attacks {self.one('everyone', self.someone(Side.PLAYERS))}",
+        )
+        when = self.text(*moments, f"{self.goal()} done", f"{self.goal()} fails")
+        return AddCue(when, "; ".join(self.text(*parts) for _ in range(self.one(1, 2, 3))))
+
+    def scene(self):
+        amount, effect = self.text("1", "2", "d4"), self.text("Hex", "Boon", "Mark")
+        makers = (
+            lambda: DealDamage(self.crowd(), amount, self.maybe(self.text(*TYPES))),
+            lambda: Restore(self.crowd(), amount),
+            *[lambda: AddEffect(self.crowd(), effect, self.maybe(self.text(*PARTS), 0.9))] * 3,
+            lambda: RemoveEffect(self.crowd(), effect),
+            lambda: AddGoal(self.text(*GOALS), self.number(1, 3), self.maybe(5), self.maybe(self.number(1, 2), 0.6)),
+            lambda: self.one(SetGoal(self.goal(), self.number(0, 2)), RemoveGoal(self.goal())),
+            *[lambda: Use(self.goal(), None, self.actor())] * 2,
+            *[self.cue] * 4,
+            lambda: RemoveCue(self.number(1, self.fight.last_cue + 1)),
+            lambda: GroupCheck(self.text("dex", "attack"), self.maybe(10), self.maybe(self.several())),
+            lambda: Strike("everyone", self.someone(Side.ENEMIES), roll=self.maybe(self.face())),
+            lambda: Add([Recruit(self.text(*NAMES), bystander=True)]),
+        )
+        return self.one(*makers)()
+
     def retarget(self):
         attacks = sum(die.target is not None for die in self.fight.draft.dice) if self.fight.draft else 0
         target = self.number(1, self.fight.last_id + 1)
@@ -156,6 +211,7 @@ class Chance:
             (2, lambda: ChangeSettings(self.changes())),
             (1, lambda: NameAssistant(self.one(*MEMBERS), self.one(True, False))),
             (0.5, End),
+            (25 if self.fight.title == SCENE else 0, self.scene),
             (2, lambda: Act(self.text("pulls the lever"), self.actor())),
             *self.own_moves(),
         ]

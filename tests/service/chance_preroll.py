@@ -18,7 +18,7 @@ class PrerollChance(Chance):
         return self.one(
             *[{}] * 5,
             {"points": self.text("0", "1", "3")},
-            {"target": self.someone(Side.PLAYERS)},
+            {"target": self.one(self.someone(Side.PLAYERS), "everyone")},
             {"bonus": self.text("2", "-3", "0")},
             {"damage": self.text("2", "d3", "0", "none")},
             {"stats": self.text("attack=3", "defence=d6, heal=-2", "attack=always 11", "magic=2d6, defence=2", "none")},
@@ -53,7 +53,9 @@ class PrerollChance(Chance):
         return Protect(self.one(*Manner), self.one(*How), target, attack, self.maybe(self.someone(Side.PLAYERS), 0.7))
 
     def heal(self):
-        return Heal(self.one(How.ACTION, How.POINT), self.someone(Side.PLAYERS), self.actor())
+        return Heal(
+            self.one(How.ACTION, How.POINT), self.someone(self.one(Side.PLAYERS, Side.PLAYERS, None)), self.actor()
+        )
 
     def amend(self):
         target, roll = self.maybe(self.someone(Side.PLAYERS), 0.5), self.maybe(self.one(20, self.number(1, 20)), 0.4)

@@ -21,6 +21,7 @@ from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.prospects import hits
 from bot.rules.preroll.state import How, Manner
+from bot.rules.scenes.events import Worked
 from bot.rules.sight import Sight
 from bot.service import export
 from bot.storage.prose import MOST_KEPT
@@ -68,6 +69,8 @@ def story(events, all_fallen):
                 return (event.guard.manner, event.target), Stake(missed, None if missed else event.attack.damage)
             case Improvised():
                 return ("act", None), Stake(True, falls=all_fallen, roll=event.roll + event.bonus)
+            case Worked():
+                return (event.goal.code, None), Stake(event.counts, falls=event.goal.progress == event.goal.needs)
             case Used() if not event.fumble:
                 return (event.code, next(iter(event.targets), None)), PLANNING.stake(None, None, event)
     return ("none", None), None

@@ -23,12 +23,15 @@ from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.replay import replay
 from bot.rules.preroll.rework import rework
 from bot.rules.preroll.state import How
+from bot.rules.scenes.cues import is_due
+from bot.rules.scenes.events import CueFired, Worked
 from bot.rules.sight import Sight
 from bot.service import export
 from bot.text.facts import chat, lines
 from bot.text.game_chat import chat_lines, turn_entries
 from bot.text.story.results import told
 from bot.views import panels, status, steps
+from tests.service.chance import SCENE
 
 
 def check_state(step):
@@ -45,7 +48,8 @@ def check_state(step):
     check_game_chat(step)
     if fight.rules == "preroll":
         check_replay(step)
-    if fight.book.tables:
+    assert not any(is_due(fight, cue, fight.round) for cue in fight.cues) or fight.ended
+    if fight.book.tables or fight.title == SCENE:
         check_words(step)
 
 
@@ -95,7 +99,9 @@ def check_replay(step):
 def check_preview(before, step, move):
     """What a menu showed is what has happened. Returns whether it was a result, and not only what was known."""
     shown = engine.preview(before, step.rules, move)
-    if step.report.dice or not isinstance(shown.outcome, Struck | Healed | Used):
+    if step.report.dice or not isinstance(shown.outcome, Struck | Healed | Used | Worked):
+        return False
+    if any(isinstance(event, CueFired) for event in step.report.events):  # which no preview may give away
         return False
     assert shown.outcome in step.report.events
     if step.fight.clock.began == before.clock.began:

@@ -15,6 +15,7 @@ from bot.rules.moves.combatants import Edit
 from bot.rules.moves.encounter import NameAssistant
 from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.picks import Pick
+from bot.rules.scenes.events import CueFired
 from bot.service.steps import step_from
 from bot.text.refusals import explain
 from tests.service.chance_d20 import D20Chance
@@ -131,6 +132,9 @@ class Session:
         assert (clock.token == old.token) if clock.began == old.began else (clock.token not in self.tokens)
         self.tokens.add(clock.token)
         before, self.step = self.step, step
+        fired = [event.cue.number for event in step.report.events if isinstance(event, CueFired)]
+        assert len(set(fired)) == len(fired) and not any(cue.number in fired for cue in step.fight.cues)
+        self.outcomes["cue fired"] += len(fired)
         self.check(before, step)
 
     def check(self, before, step):

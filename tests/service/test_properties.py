@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
 from tests.rules.rulebooks.random_books import EFFECTS, ROLES, random_rulebook
+from tests.service.chance import SCENE
 from tests.service.manuscripts import markers
 from tests.service.session import CHANCES, Session
 from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, opened
@@ -46,6 +47,23 @@ async def test_random_moves_by_random_members_keep_every_promise(venue, unsynced
     assert (await venue.log()).count("\nStep ") == session.step.number
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("rules", CHANCES)
+async def test_random_scenes_keep_every_promise(venue, unsynced, rules, seed):
+    """Every other pre-roll fight has a random rulebook too."""
+    venue.random.seed(seed)
+    settings = {"order": ("roster", "free")[seed // 2 % 2], "enemy_health": ("shown", "words")[seed % 3 // 2]}
+    if rules == "preroll":
+        settings |= {"enemies": ("first", "last", "mixed")[seed % 3]}
+        settings |= {"book": random_rulebook(Random(2000 + seed))} if seed % 2 else {}
+    print(settings.get("book"))
+    session = Session(venue, await venue.start(rules, party=(*PARTY, WRITERS[-1]), title=SCENE, **settings), seed)
+    for _ in range(TRIES):
+        await session.try_something()
+    assert session.outcomes["played"] > TRIES / 10 and session.step.fight.last_cue
+
+
 def with_sheets(party, chance):
     """Health is left to the rulebook and its roles."""
     sheets = (
@@ -78,16 +96,16 @@ async def test_random_rulebooks_keep_every_promise(database_url, unsynced, first
 async def test_plans_keep_their_promises_under_random_rulebooks(venue, unsynced, seed):
     venue.random.seed(seed)
     print(book := random_rulebook(Random(1000 + seed)))
-    assert (await write_a_fight(venue, seed, book))["played"]
+    assert (await write_a_fight(venue, seed, book, SCENE if seed % 2 else None))["played"]
 
 
-async def write_a_fight(venue, seed, book=None):
+async def write_a_fight(venue, seed, book=None, title=None):
     """Any three seeds in a row have every order and every place for the enemies, and any nine every pair."""
     settings = {"order": ("roster", "free", "roll")[seed % 3], "skip": (0, 0, 3)[seed // 2 % 3]}
     settings |= {"enemies": ("first", "last", "mixed")[(seed + seed // 3) % 3]}
     settings |= {"advance": ("done", "action")[seed % 2]} | ({"enemy_health": "words"} if seed % 4 == 2 else {})
     settings |= {"emotes": "off"} if seed % 6 == 3 else {}
-    session = WritingSession(venue, await venue.start(party=WRITERS, book=book, **settings), seed)
+    session = WritingSession(venue, await venue.start(party=WRITERS, book=book, title=title, **settings), seed)
     for _ in range(WRITING_TRIES):
         await session.try_something()
     assert markers(await venue.log()) <= session.ever_posted

@@ -29,13 +29,14 @@ class Glance:
         return self.rolls.get(fighter.id) or prospects.rolled(self.fight, fighter)
 
     def report(self, attack: EnemyAttack) -> AttackReport:
-        """That an enemy is about to die of its wounds would tell of a number that may be secret."""
+        """That an enemy is about to die of its wounds would tell of a secret number, and a cue may yet raise it."""
         fight = self.fight
         later = self.ahead.attacks[attack.number - 1] if self.ahead and attack.result is Result.INCOMING else attack
         if self.ahead and later.landed and not attack.landed:
             return replace(enemy_attacks.report(self.ahead, later), result=Result.INCOMING)
         report = enemy_attacks.report(fight, attack)
-        doomed = later.result is not attack.result and fight.settings.enemy_health is EnemyHealth.SHOWN
+        certain = fight.settings.enemy_health is EnemyHealth.SHOWN and not fight.cues
+        doomed = certain and later.result is not attack.result
         return replace(report, doomed=True) if doomed else report
 
 

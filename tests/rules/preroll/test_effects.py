@@ -159,3 +159,26 @@ def test_the_card_shows_an_effect_with_what_it_does_and_how_long_it_lasts():
     table = venom("take 1 a round, -2 on attack, 2 rounds").roll("Ana=11, Spider=12>Ana").next()
     assert "Venom: −2 on attack, takes 1 a round, 2 rounds left" in table.card()
     assert "− 2 = 9: a miss." in table.card()
+
+
+def test_what_is_foretold_of_an_attack_knows_that_a_shield_will_have_worn_off():
+    table = with_effect("absorbs 5, 1 round", attacks=1, enemies="last").roll("Ogre=2>Ana").do(Use("Own"), "Ana")
+    table.roll("Ogre=15>Ana")
+    assert "will hit for 3" in table.said() and "will hit you for 3" in table.card()
+    assert table.next().next()["Ana"].health == 7
+
+
+def test_an_attacker_that_a_poison_will_kill_is_not_said_to_hit():
+    table = with_effect("take 99 a round", attacks=1, enemies="last").roll("Ogre=15>Bo").do(Use("Hex", "Ogre"), "Ana")
+    assert "will not land" in table.next().card()
+    assert table.next()["Bo"].health == 10 and table.tally("Ana").dealt == 20
+
+
+def test_the_roll_list_knows_what_the_enemies_hits_will_do_to_a_roll():
+    assert "Ana 12 − 5 = 7: miss" in venom("-5 on rolls").roll("Ana=12, Spider=15>Ana").said()
+    assert "loses the turn to Venom" in venom("no action").roll("Ana=12, Spider=15>Ana").said()
+
+
+def test_the_board_keeps_the_total_that_was_used():
+    table = with_effect("+5 on rolls, next roll").roll("Ana=6").do(Use("Own"), "Ana").do(Strike("Ogre"), "Ana")
+    assert table.sight().badges(table["Ana"].id)[0].roll == 11 and "came to 11" in table.card()
