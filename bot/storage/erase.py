@@ -11,6 +11,7 @@ from bot.storage.faults import plainly
 from bot.storage.postgres import engine_for
 from bot.storage.sqlite import connect
 from bot.storage.tables import (
+    characters,
     drafts,
     emotes,
     encounters,
@@ -35,6 +36,7 @@ class Erased:
     imports: int = 0
     rulebooks: int = 0
     rulebook_drafts: int = 0
+    characters: int = 0
 
 
 async def erase_server(url: URL, guild: int) -> Erased:
@@ -50,7 +52,7 @@ def _delete(connection: Connection, guild: int) -> Erased:
     connection.execute(delete(steps).where(steps.c.encounter.in_(its_encounters)))
     connection.execute(delete(emotes).where(emotes.c.encounter.in_(its_encounters)))
     connection.execute(delete(drafts).where(drafts.c.guild == guild))
-    tables = (encounters, parties, servers, imports, rulebooks, rulebook_drafts)
+    tables = (encounters, parties, servers, imports, rulebooks, rulebook_drafts, characters)
     return Erased(*(connection.execute(delete(table).where(table.c.guild == guild)).rowcount for table in tables))
 
 

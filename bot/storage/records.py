@@ -111,6 +111,19 @@ class PartyRow:
 
 
 @dataclass(frozen=True, slots=True)
+class CharacterRow:
+    """A member's own character, saved on a server."""
+
+    guild: int
+    member: int
+    key: str
+    name: str
+    format: int
+    sheet: bytes
+    portrait: str = ""  # a link
+
+
+@dataclass(frozen=True, slots=True)
 class ImportRow:
     """A member's unfinished import in a channel."""
 

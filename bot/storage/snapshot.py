@@ -59,6 +59,11 @@ class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     starter: int | None = None  # of the fight that it was saved in, who knows it all
 
 
+class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
+    type: str | None = None
+    sheets: dict[str, dict[str, str]] = {}  # by the rules that each was written for
+
+
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
     """Those of the core and of every rule set in the catalog."""
     for subclass in kind.__subclasses__():
@@ -108,6 +113,11 @@ def decode_settings(data: bytes, format: int) -> ServerSettings:
 def decode_party(data: bytes, format: int) -> SavedParty:
     party: SavedParty = _decode(SavedParty, data, format, format1.party)
     return party
+
+
+def decode_character(data: bytes, format: int) -> SavedCharacter:
+    character: SavedCharacter = _decode(SavedCharacter, data, format, lambda unchanged: unchanged)
+    return character
 
 
 def _decode(kind: Any, data: bytes, format: int, from_format_1: Callable[[Any], Any]) -> Any:

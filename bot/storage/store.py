@@ -8,6 +8,7 @@ from sqlalchemy import Executable
 
 from bot.storage import queries
 from bot.storage.batch import Change, Database, Write
+from bot.storage.cast import Cast
 from bot.storage.errors import Unavailable
 from bot.storage.faults import plainly
 from bot.storage.postgres import Postgres
@@ -31,6 +32,7 @@ class Store:
         self._shards = shards or (1, [0])
         self._writer = Writer(database)
         self.prose, self.shelf = Prose(self._read, self._write), Shelf(self._read, self._write)
+        self.cast = Cast(self._read, self._write)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:

@@ -143,3 +143,15 @@ rulebook_drafts = Table(
     Column("token", BigInteger, primary_key=True),
     Column("text", Text, nullable=False),
 )
+
+characters = Table(
+    "characters",
+    metadata,
+    Column("guild", BigInteger, primary_key=True),
+    Column("member", BigInteger, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("sheet", LargeBinary, nullable=False),
+    Column("portrait", Text, nullable=False),
+)

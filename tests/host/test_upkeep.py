@@ -8,7 +8,7 @@ from bot.storage import move
 from bot.storage.claims import claim
 from bot.storage.errors import Conflict
 from bot.storage.prose import Rewrite
-from bot.storage.records import DraftRow, EmoteRow, ImportRow, Pace
+from bot.storage.records import CharacterRow, DraftRow, EmoteRow, ImportRow, Pace
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.databases import sql
@@ -30,6 +30,7 @@ async def running(database_url, monkeypatch):
         await store.start(encounter(id, guild=guild, board=7).under(edition), step(of=id, state=secret * 500))
         await store.append(step(2, of=id, report=secret, due=0.1), ended=id == 2, pace=Pace(3, 0.7))
         await store.save_party(party(guild=guild, members=secret))
+        await store.cast.save(CharacterRow(guild, 7, "ash", "Ash", 2, secret, secret.decode()))
         await store.save_import(ImportRow(id, 7, guild, 8, secret))
         await store.save_server_settings(guild, 1, secret)
         draft = DraftRow(id, 7, 8, guild, id, 1, "Ash", secret.decode(), plan=secret)
@@ -40,7 +41,7 @@ async def running(database_url, monkeypatch):
 
 async def everything(store, id, guild):
     reads = (store.latest(id), store.steps(id), store.parties(guild), store.server_settings(guild), store.pace(guild))
-    reads += (store.shelf.listed(guild), store.shelf.draft(guild, 7, 8))
+    reads += (store.shelf.listed(guild), store.shelf.draft(guild, 7, 8), store.cast.of(guild, 7))
     return [
         await read for read in (*reads, store.kept_import(id, 7), store.prose.drafts(id, 7), store.prose.emotes(id))
     ]
@@ -59,6 +60,7 @@ async def test_a_backup_taken_during_a_fight_restores(running, preroll, database
     shutil.copy("safe.db", "preroll.db")
     restored = await Store.open(database_url)
     kept = await restored.steps(1)
+    assert [row.name for row in await restored.cast.of(GUILD, 7)] == ["Ash"]
     await restored.append(step(len(kept) + 1))
     await restored.close()
     assert kept == played[: max(2, len(kept))]
@@ -83,7 +85,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     kept = await everything(running, 2, OTHER)
     code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
-    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), [], None, None, [], []]
+    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), [], None, [], None, [], []]
     assert await everything(running, 2, OTHER) == kept
     with pytest.raises(Conflict):
         await running.append(step(3))
