@@ -15,6 +15,7 @@ from bot.cogs.general import General
 from bot.cogs.party import Party
 from bot.cogs.playing import Playing
 from bot.cogs.rulebook import Rulebook
+from bot.cogs.scenes import Scenes
 from bot.cogs.sync import sync_commands
 from bot.cogs.writing import Writing
 from bot.config import Config
@@ -27,7 +28,7 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Rulebook, Playing, Actions, Writing, D20, General, Buttons)
+COGS = (Encounter, Combatants, Party, Rulebook, Playing, Actions, Scenes, Writing, D20, General, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):

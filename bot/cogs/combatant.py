@@ -38,6 +38,7 @@ class Combatants(BaseCog):
         health="Its health",
         count="How many, numbered: Vampire 1, Vampire 2",
         hidden="Known only to the GM until revealed",
+        bystander="Someone to protect: on the players' side, with no roll or turn",
         ac="d20: armour class; lower is better",
         **_TRAITS,
     )
@@ -63,6 +64,7 @@ class Combatants(BaseCog):
         stats: str | None = None,
         role: str | None = None,
         inflicts: str | None = None,
+        bystander: bool = False,
     ) -> None:
         recruit = Recruit(
             name,
@@ -76,6 +78,7 @@ class Combatants(BaseCog):
             resist=resist,
             immune=immune,
             hidden=hidden,
+            bystander=bystander,
             sheet=given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
         )
         await self.dispatcher.play(interaction, AddListed(recruit))

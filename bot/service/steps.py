@@ -15,6 +15,7 @@ from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
+from bot.rules.scenes.events import CueChanged
 from bot.rules.sight import Sight
 from bot.storage.prose import Rewrite
 from bot.storage.records import DraftRow, EncounterRow, StepRow
@@ -75,6 +76,7 @@ class SeenStep(Struct, frozen=True):
     planned: bool = False  # it is a plan that played by itself
     typed: bool = False  # as a command
     writer: int | None = None  # of its emote
+    backstage: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,9 +141,14 @@ class Step:
         return any(isinstance(event, RoundDrafted | DraftAimed) for event in self.report.events)
 
     @property
+    def backstage(self) -> bool:
+        """Whether it adds or removes a cue, or takes that back. The channel is not even told of such an undo."""
+        return any(isinstance(event, CueChanged) for event in (self.undone or self).report.events)
+
+    @property
     def pastes(self) -> bool:
         """Whether its maker is given the lines for a game's chat. An assistant at their own character is a player."""
-        if self.actor not in self.gms or self.drafts or self.report.planned:
+        if self.actor not in self.gms or self.drafts or self.backstage or self.report.planned:
             return False
         if any(isinstance(event, Planned) for event in self.report.events):
             return False
@@ -180,12 +187,13 @@ class Step:
             planned=self.report.planned,
             typed=self.report.typed,
             writer=self.actor if self.words else None,
+            backstage=self.backstage,
         )
 
     def holds_secrets(self) -> bool:
         """Whether the GM knows more of the fight, or of this step, than the channel does."""
         public = self.seen_by(Reader.EVERYONE)
-        return public.sight.has_secrets or tuple(public.events) != self.report.events
+        return public.sight.has_secrets or self.backstage or tuple(public.events) != self.report.events
 
     def row(self) -> StepRow:
         return StepRow(

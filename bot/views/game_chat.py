@@ -49,7 +49,7 @@ def _caught_up(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEnt
 
 
 def _news(step: SeenStep) -> Iterator[ChatEntry]:
-    if step.undone is not None:
+    if step.undone is not None and not step.backstage:
         yield ChatEntry(
             undo_notice("The GM" if step.actor in step.sight.gms else step.sight.maker, _summary(step)).text
         )

@@ -15,7 +15,8 @@ NEW, PICK = "new", "pick"
 def unclaimed(sight: Sight, display_name: str, damage_type: str = "", page: int = 0) -> Post:
     """Those whose names share a word with the member's come first. The damage type of a /join rides along."""
     words = [fold(word) for word in display_name.split()]
-    free = [figure for figure in sight.roster(Side.PLAYERS) if figure.owner is None and not figure.hidden]
+    free = [figure for figure in sight.roster(Side.PLAYERS) if figure.owner is None]
+    free = [figure for figure in free if not figure.hidden and not figure.bystander]
     free.sort(key=lambda figure: not any(word in fold(name_of(figure)) for word in words))
     options, page, pages = page_of(free, page)
     menu = [Select("Play as…", address(Verb.JOIN, sight.encounter, PICK, damage_type), options)] if options else []

@@ -133,7 +133,7 @@ def all_lines(step: SeenStep) -> list[Line]:
 
 
 def _undo_notice(step: SeenStep) -> list[Line]:
-    if not any(isinstance(event, Undone) for event in step.events):
+    if not any(isinstance(event, Undone) for event in step.events) or (step.backstage and not step.sight.gm):
         return []
     return [undo_notice(step.sight.maker, summary_of(step.undone.events, step.undone.sight) if step.undone else "")]
 
