@@ -23,8 +23,9 @@ from bot.rules.moves.joining import Join
 from bot.rules.moves.picks import LeadsOn, NeedsText, Pick, Stale
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
+from bot.service.sequels import last_fight, start_next
 from bot.text.refusals import explain
-from bot.views import cards, game_chat, joining, panels, review, steps
+from bot.views import cards, game_chat, joining, panels, review, sequels, steps
 from bot.views.posts import Verb, address, note
 from bot.views.status import status
 
@@ -118,6 +119,16 @@ async def _scale(request: Request, press: Press) -> None:
     await request.play(ScaleEnemies(toughest, bool(hidden), total))
 
 
+async def _next_fight(request: Request, press: Press) -> None:
+    fights = request.dispatcher.fights
+    if press.details:
+        await request.announce(
+            await start_next(fights, request.caller, None, wounds=press.details[0] == sequels.WOUNDED)
+        )
+    else:
+        await request.reply.private(sequels.question(request.sight_of(await last_fight(fights, request.caller))))
+
+
 async def _who(request: Request, press: Press) -> None:
     sight, kind = await request.sight(), Panel(press.details[0])
     if press.values:
@@ -194,6 +205,7 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.HOLD: lambda request, press: request.play(Hold()),
     Verb.RESUME: lambda request, press: request.play(Hold(held=False)),
     Verb.MORE: _more,
+    Verb.NEXT: _next_fight,
     Verb.ABSENT: _absent,
     Verb.SCALE: _scale,
     Verb.UNDO: _undo,

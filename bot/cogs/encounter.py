@@ -16,6 +16,7 @@ from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
+from bot.service.sequels import start_next
 from bot.service.story import chronicle
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
@@ -26,6 +27,8 @@ from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
 from bot.views.story import story_post
+
+_WOUNDS = "Carry over health, effects with no duration, and spent uses"
 
 
 class Encounter(BaseCog):
@@ -76,6 +79,14 @@ class Encounter(BaseCog):
     @group.command(description="GM: end the fight with a recap; /undo reopens it")
     async def end(self, interaction: discord.Interaction) -> None:
         await self.dispatcher.play(interaction, End())
+
+    @group.command(name="next", description="GM: a new fight with the last one's characters, GMs, settings and rules")
+    @app_commands.describe(title="A name for the fight", wounds=_WOUNDS)
+    async def next_fight(
+        self, interaction: discord.Interaction, title: str | None = None, wounds: bool = False
+    ) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.announce(await start_next(self.dispatcher.fights, request.caller, title, wounds=wounds))
 
     @group.command(description="GM: name an assistant, who can do all that you can")
     @app_commands.describe(user="Who", remove="Take the role away instead")

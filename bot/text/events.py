@@ -47,6 +47,11 @@ def _(event: events.Started, sight: Sight) -> list[Line]:
     return [Line(sight.title or "A fight is starting", detail, "⚔️", member=event.gm)]
 
 
+@lines.register
+def _(event: events.Continued, sight: Sight) -> list[Line]:
+    return [Line(detail=f"The party goes on, {'as the last fight left them' if event.wounds else 'rested'}.", icon="🏕️")]
+
+
 @chat.register
 def _(event: events.Started, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(sight.title or "A fight is starting")]

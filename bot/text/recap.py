@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from bot.rules.core.events import Ended, RecapRow, UnseenDamage
+from bot.rules.core.scene import GoalState
 from bot.rules.core.state import Side, State
 from bot.rules.sight import Sight
 from bot.text.combatants import UNSEEN, gauge, name
 from bot.text.facts import lines, summary
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, duration, listed, modifier
+from bot.text.scenes.goals import bar
 
+_ENDINGS = {GoalState.OPEN: "unfinished", GoalState.DONE: "done", GoalState.FAILED: "failed"}
 _HONOURS = (
     ("dealt", "⚔️", "Most damage"),
     ("healed", "💚", "Most healing"),
@@ -26,14 +29,18 @@ def _(event: Ended, sight: Sight) -> str:
 @lines.register
 def _(event: Ended, sight: Sight) -> list[Line]:
     players, enemies = ([row for row in event.rows if row.side is side] for side in Side)
-    stayed = [row for row in players if _fallen(row) or not row.left]
-    left = f", and {len(players) - len(stayed)} left" if stayed != players else ""
+    party, protected = ([row for row in players if row.bystander is kind] for kind in (False, True))
+    stayed = [row for row in party if _fallen(row) or not row.left]
+    left = f", and {len(party) - len(stayed)} left" if stayed != party else ""
+    if protected:
+        left += f"; {sum(not _fallen(row) for row in protected)} of {counted(len(protected), 'bystander')} safe"
     length = f"{counted(sight.round, 'round')} in {duration(event.seconds)}."
     score = (
         f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
         f"{sum(not _fallen(row) for row in stayed)} of {len(stayed)} players standing{left}."
     )
     said = [Line(f"{sight.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, sight)]
+    said += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in sight.goals]
     for side, rows in zip(Side, (players, enemies), strict=True):
         listing = [*(_row(row, sight) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
         if listing:

@@ -114,6 +114,10 @@ def end(sight: Sight) -> Button:
     return button(sight, "End fight", Verb.END, sight.token, style=Style.danger)
 
 
+def next_fight(sight: Sight) -> Button:
+    return button(sight, "Next fight", Verb.NEXT, style=Style.primary)
+
+
 def plan(sight: Sight) -> list[Button]:
     running = sight.plan_actions and sight.turn is not None
     return [button(sight, "Plan", Verb.PLAN, style=Style.primary)] if running else []
@@ -144,7 +148,7 @@ def openers(sight: Sight) -> list[Button]:
 def controls(sight: Sight, *, gm: bool = True) -> list[Row]:
     """The few buttons of the present moment. A public card has the GM's too; the rules check who presses."""
     if sight.ended:
-        return [[*([button(sight, "Undo", Verb.UNDO)] if gm else []), *_mending(sight)]]
+        return [[*([next_fight(sight), button(sight, "Undo", Verb.UNDO)] if gm else []), *_mending(sight)]]
     status, more = button(sight, "Status", Verb.STATUS), button(sight, "More", Verb.MORE)
     if not sight.round:
         return [[join(sight), *openers(sight), status], [*([roll(sight)] if gm else []), more]]

@@ -44,6 +44,7 @@ class Verb(StrEnum):
     EMOTE = "emote"
     HOLD = "hold"
     RESUME = "resume"
+    NEXT = "next"
     RULEBOOK = "rulebook"
 
 

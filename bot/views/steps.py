@@ -44,7 +44,7 @@ def public(step: SeenStep) -> list[Post]:
     card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
     invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
     posts = posts_of(paginate([*render(said), *invitation], MOST_MESSAGES - len(card)), rows) if said else []
-    if posts and (step.rolled_round or any(line.back is not None for line in said)):
+    if posts and (step.rolled_round or sight.ended or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
     if step.card is not None and len(posts) == 1 and not posts[0].pings:
         posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
@@ -144,7 +144,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     if gone := [line.back for line in said if line.back is not None]:
         return [[cards.button(sight, "Back", Verb.BACK, gone[0])]]
     if sight.ended:
-        return []
+        return [[cards.next_fight(sight)]]
     if not sight.round:
         return [] if carded else [[cards.join(sight), cards.roll(sight)]]
     react = [cards.opener(sight, Panel.REACT)] if Panel.REACT in sight.panels else []

@@ -14,6 +14,12 @@ class Started(Event):
     gm: int | None
 
 
+class Continued(Event):
+    """It is the next fight at the last one's table."""
+
+    wounds: bool
+
+
 class SettingsChanged(Event):
     names: tuple[str, ...]
 
@@ -48,6 +54,7 @@ class RecapRow(Fact, kw_only=True):
     healed: Annotated[int | None, NumbersOf("side")]
     stopped: int
     twenties: int
+    bystander: bool = False
 
 
 class UnseenDamage(Fact):

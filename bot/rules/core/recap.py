@@ -22,6 +22,7 @@ def retired(fight: Fight) -> list[Combatant]:
             max_health=c.max_health,
             state=c.state,
             hidden=c.hidden,
+            bystander=c.bystander,
             last_seen=c.last_seen,
             removed=True,
             tally=c.tally,
@@ -74,4 +75,5 @@ def _row(combatant: Combatant, who: int, standing: LastSeen) -> RecapRow:
         healed=tally.healed,
         stopped=tally.stopped,
         twenties=tally.twenties,
+        bystander=combatant.bystander,
     )

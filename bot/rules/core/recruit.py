@@ -4,6 +4,16 @@ from msgspec import Struct
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.state import Side
+from bot.rules.core.values import Value
+
+
+class Carried(Value):
+    """How its last fight left it."""
+
+    health: int
+    dead: bool
+    effects: tuple[Effect, ...]
+    uses: tuple[str, ...]  # a table's key for each that is spent
 
 
 class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,5 +32,6 @@ class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
     hidden: bool = False
     bystander: bool = False
     effects: tuple[Effect, ...] = ()
+    carried: Carried | None = None
     sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
     line: int | None = None  # where it stood in an imported file

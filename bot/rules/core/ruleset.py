@@ -75,6 +75,9 @@ class Mechanics(Generic[F, C]):
     strike: Callable[[Play[F], Any], None]
     use: Callable[[Play[F], Any], None]
     act: Callable[[Play[F], Any], None]
+    # The limited uses that a combatant has spent, and having it start a fight with those spent.
+    spent_uses: Callable[[F, C], tuple[str, ...]] = lambda fight, combatant: ()
+    carry_uses: Callable[[C, tuple[str, ...]], None] = _nothing
     # Fire the cues that are due.
     fire_cues: Callable[[Play[F]], None]
     # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
@@ -177,6 +180,7 @@ class RuleSet(Generic[F, C]):
     sheet: Mapping[str, SheetField[F, C]]
     # Those for whom the number of attacks has a meaning.
     sides_with_attacks: tuple[Side, ...] = tuple(Side)
+    has_death: bool = False
     # Words in a list of damage types that stand for several.
     damage_families: tuple[str, ...] = ()
     # Whether a fight under it can have a guild's own rules.

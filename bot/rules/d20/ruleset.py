@@ -50,6 +50,7 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
     key=KEY,
     fight_type=D20Fight,
     sheet=sheet.FIELDS,
+    has_death=True,
     damage_families=FAMILIES,
     adopt=_adopt,
     settings_used=lambda book: used_by(KEY),

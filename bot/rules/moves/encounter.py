@@ -33,14 +33,18 @@ class Start(Move):
     scene: Scene | None = None  # that was saved with it
 
     def apply(self, play: Play) -> None:
-        fight = play.fight
-        fight.title = "" if self.title is None else checked(self.title, "title", limits.TITLE)
-        fight.starter, fight.started, fight.clock = play.actor.member, play.now, Clock(play.step, play.step, play.now)
-        _change_settings(play, {**fight.book.settings, **self.changes})
-        play.tell(TurnBegan())
-        play.tell(Started(play.actor.member))
+        _change_settings(play, {**play.fight.book.settings, **self.changes})
+        open_fight(play, self.title, play.actor.member)
         if self.party:
             Add(self.party, lenient=True, in_words=self.in_words, scene=self.scene).apply(play)
+
+
+def open_fight(play: Play, title: str | None, starter: int | None) -> None:
+    fight = play.fight
+    fight.title = "" if title is None else checked(title, "title", limits.TITLE)
+    fight.starter, fight.started, fight.clock = starter, play.now, Clock(play.step, play.step, play.now)
+    play.tell(TurnBegan())
+    play.tell(Started(starter))
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.scene import Scene
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Fight, HealthSet, Side, Tally, Traits
+from bot.rules.moves import carrying
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type, damage_types, one_type, written
@@ -222,6 +223,8 @@ def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
     typed = {"weak": recruit.weak, "resist": recruit.resist, "immune": recruit.immune}
     combatant.traits = replace(combatant.traits, **{name: damage_types(text) for name, text in typed.items() if text})
     write_sheet(play, [combatant], recruit.sheet)
+    if recruit.carried is not None:
+        carrying.bring(play, combatant, recruit.carried)
     return combatant
 
 
@@ -259,6 +262,9 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
         bearers[fold(combatant.name)] = combatant
         added.append(combatant)
     write_sheet(play, added, recruit.sheet)
+    if recruit.carried is not None:
+        for combatant in added:
+            carrying.bring(play, combatant, recruit.carried)
     return added
 
 

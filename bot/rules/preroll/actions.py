@@ -1,15 +1,16 @@
 """A character's action on a table: Attack, Heal, or any other of the rulebook's."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, gauge_of
-from bot.rules.core.play import Play
+from bot.rules.core.play import Move, Play
 from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
 from bot.rules.core.state import Side
-from bot.rules.moves.actions import action_named
+from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import Did, Sum, Upshot
 from bot.rules.parsing.names import fold
@@ -51,6 +52,18 @@ def take(
     perform(
         play, replace(deed_of(fight, fighter, table, targets.chosen(play, fighter, table, ref)), type=kind, fixed=fixed)
     )
+
+
+@dataclass(frozen=True)
+class Offered(Move[PrerollFight]):
+    """A menu's choice. The menu has made the checks of `take`, once for all its targets, and is drawn anew for a pick."""
+
+    deed: Using
+    target: tuple[int, ...]
+
+    def apply(self, play: Play[PrerollFight]) -> None:
+        acting(play, self.deed.by)
+        perform(play, replace(self.deed, targets=self.target))
 
 
 def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> Using:

@@ -1,5 +1,6 @@
 """What a character has to spend: one action a round, the uses of a table that limits them, and its Defense Points."""
 
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.rulebook import Table
@@ -86,6 +87,15 @@ def forget_old_uses(fight: PrerollFight, fighter: Fighter) -> None:
         return any(t.uses or use.round + (t.every or 0) > fight.round for t in rulebook.named(fight, use.table))
 
     fighter.spent = tuple(filter(limits, fighter.spent))
+
+
+def spent_uses(fight: PrerollFight, fighter: Fighter) -> tuple[str, ...]:
+    return tuple(use.table for use in fighter.spent if any(table.uses for table in rulebook.named(fight, use.table)))
+
+
+def carry_uses(fighter: Fighter, uses: tuple[str, ...]) -> None:
+    """They were spent too long ago for any table's `every` to count."""
+    fighter.spent = tuple(Spent(key, -limits.ROUNDS) for key in uses)
 
 
 def require_guards(fight: PrerollFight) -> None:

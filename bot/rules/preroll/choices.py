@@ -103,7 +103,8 @@ def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offe
         found = likeliest_first(found)
     else:
         found = sorted((each for each in found if not (each.unhurt and targets.only_heals(table))), key=_neediest)
-    yield from (Offer(str(target.id), Use(table.key, (target.id,), fighter.id)) for target in found)
+    deed = actions.deed_of(fight, fighter, table, [])
+    yield from (Offer(str(target.id), actions.Offered(deed, (target.id,))) for target in found)
 
 
 def _neediest(ally: Fighter) -> tuple[bool, int]:

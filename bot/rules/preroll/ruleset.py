@@ -7,6 +7,7 @@ from bot.rules.core.state import Side
 from bot.rules.preroll import (
     added_attacks,
     attacks,
+    budget,
     cards,
     choices,
     enemy_attacks,
@@ -60,6 +61,8 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         state_changed=upkeep.state_changed,
         strike=attacks.strike,
         use=using.use,
+        spent_uses=budget.spent_uses,
+        carry_uses=budget.carry_uses,
         fire_cues=cues.fire,
         suffer=scenes.suffer,
         restore=scenes.restore,

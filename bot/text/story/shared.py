@@ -14,6 +14,7 @@ from bot.text.story.results import Result, told, untold
 
 untold(
     events.Started,
+    events.Continued,
     events.SettingsChanged,
     events.AssistantNamed,
     events.Ended,

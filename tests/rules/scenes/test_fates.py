@@ -46,7 +46,9 @@ def test_an_effect_is_the_rulebooks_or_else_a_label():
         .do(AddEffect("Lich", "Wet"))
     )
     assert table.effects("Lich") == ["Hexed", "Wet"] and table.do(DealDamage("Lich", "1"))["Lich"].health == 18
-    table.refuses(RemoveEffect("Lich", "Dry"), "Pick Hexed or Wet").refuses(AddEffect("Ana", "X", "no Hael"), "Heal")
+    table.refuses(RemoveEffect("Lich", "Dry"), "Pick Hexed or Wet").refuses(
+        AddEffect("Ana", "X", "no Hael"), "write heal"
+    )
     assert table.do(RemoveEffect("enemies", "hex")).effects("Lich") == ["Wet"]
 
 
@@ -113,7 +115,7 @@ def test_a_bystander_is_guarded_and_healed_but_has_no_roll_turn_or_point():
     )
     table.roll("Ana=15, Bo=15, Lich=19>Scribe").next().do(heal("Scribe", "action"), "Ana").next().next()
     assert table.turn is None and (table["Scribe"].health, table["Scribe"].points, table["Scribe"].roll) == (3, 0, None)
-    table.refuses(Strike("Lich", "Scribe"), "is a bystander").refuses(Join("Scribe", "x"), "not free", 555)
+    table.refuses(Strike("Lich", "Scribe"), "is a bystander").refuses(Join("Scribe", "x"), "cannot be used", 555)
     assert table.roll("Lich=19>Scribe").do(defend("Scribe"), "Bo")["Scribe"].health == 3
     assert "The whole party is down" in table.do(DealDamage("Ana, Bo", "9")).said()
 

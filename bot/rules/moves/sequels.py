@@ -1,0 +1,36 @@
+"""The next fight at the same table."""
+
+from dataclasses import dataclass
+
+from bot.rules.core.events import AssistantNamed, Continued
+from bot.rules.core.play import Move, Play
+from bot.rules.core.state import Fight, Side
+from bot.rules.moves.carrying import with_wounds
+from bot.rules.moves.encounter import open_fight
+from bot.rules.moves.joining import Add, as_recruit
+
+
+@dataclass(frozen=True)
+class StartNext(Move):
+    """The first step of a fight with the characters, owners, GMs and settings of the `last`. Points come back."""
+
+    undoable = False
+    enlarges = True
+
+    last: Fight
+    title: str | None = None
+    wounds: bool = False
+
+    def apply(self, play: Play) -> None:
+        fight, last = play.fight, self.last
+        fight.settings, fight.gms = last.settings, last.gms
+        starter = last.starter if last.starter in last.gms else play.actor.member
+        open_fight(play, self.title, starter)
+        play.events += [AssistantNamed(gm, removed=False) for gm in last.gms if gm != starter]
+        characters = [each for each in last.side(Side.PLAYERS) if not each.bystander]
+        recruits = [as_recruit(play.rules, last, each) for each in characters]
+        if self.wounds:
+            recruits = [with_wounds(r, play.rules, last, c) for r, c in zip(recruits, characters, strict=True)]
+        play.tell(Continued(self.wounds))
+        if recruits:
+            Add(recruits, lenient=True).apply(play)
