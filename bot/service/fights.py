@@ -25,6 +25,7 @@ from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start
 from bot.rules.moves.foresight import standing_plans
 from bot.rules.moves.planning import PlayPlan, StopPlan
+from bot.rules.moves.sequels import StartNext
 from bot.rules.moves.turns import timer_move
 from bot.service import bounds, drafts, recall, undo
 from bot.service.memory import Cache, Locks, Tasks
@@ -136,7 +137,7 @@ class Fights:
         return await forecast(fight, wished_rounds, pace, hidden=hidden)
 
     async def start(
-        self, caller: Caller, rules: str, defaults: Settings, move: Start, edition: Edition | None = None
+        self, caller: Caller, rules: str, defaults: Settings, move: Start | StartNext, edition: Edition | None = None
     ) -> Step:
         async with self.locks[caller.channel], self.locks[caller.guild ^ caller.member]:
             previous = await self._load(caller.channel)

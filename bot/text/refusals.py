@@ -58,7 +58,7 @@ _SHARED = {
     "not_held": "The fight is not held.",
     "nothing_to_hold": "No turn is under way, so there is nothing to hold.",
     "already_open": "This channel has a fight already. See it with /status; its GM can end it with /encounter end.",
-    "next_not_yours": "Only a GM of this channel's last fight can start its next one. /encounter start begins a new table.",
+    "next_not_yours": "Only a GM of this channel's last fight can start its next. /encounter start begins afresh.",
     "next_too_soon": "This channel's fight is not over. End it first, with /encounter end.",
     "wounds_without_party": "Wounds belong to a party. Add party:last, or use /encounter next.",
     "no_earlier_fight": "You ran none of this channel's 20 fights before the present one.",

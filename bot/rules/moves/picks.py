@@ -111,7 +111,7 @@ class Pick(Move):
                 outcome = preview_of(fight, play.rules, offer).outcome
                 if choice_id(fight, offer, None if self.actor is None else outcome, public) in self.choices:
                     found.append((offer, outcome))
-                if len(found) == len(self.choices):
+                if len(found) == len(self.choices) <= menu.most:
                     return menu, found
             menu.require()
         raise Stale("stale_choice")

@@ -56,7 +56,7 @@ def take(
 
 @dataclass(frozen=True)
 class Offered(Move[PrerollFight]):
-    """A menu's choice. The menu has made the checks of `take`, once for all its targets, and is drawn anew for a pick."""
+    """A menu's choice. The menu makes the checks of `take`, once for all its targets, and again for a pick."""
 
     deed: Using
     target: tuple[int, ...]

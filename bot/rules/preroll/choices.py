@@ -15,6 +15,7 @@ from bot.rules.parsing.lookup import EVERYONE, everyone
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    actions,
     added_attacks,
     attacks,
     budget,
