@@ -10,6 +10,7 @@ import random
 from collections import deque
 from contextlib import asynccontextmanager
 from copy import deepcopy
+from functools import partial
 from unittest.mock import patch
 
 import discord
@@ -50,7 +51,11 @@ class Guild:
         self.log = []  # every message, and each edit of it, in order
         self.readable = []  # the commands that were answered in public, whose options anyone can read
         self._members, self._faces, self._shown, self._forms, self._batch = {}, deque(), {}, {}, None
-        self.dispatcher.fights.roller = self._roll
+        self._seeds = random.Random(1)
+        self._load_dice()
+
+    def _load_dice(self):
+        self.dispatcher.fights.roller, self.dispatcher.fights.entropy = self._roll, partial(self._seeds.getrandbits, 63)
 
     @property
     def dispatcher(self):
@@ -165,7 +170,7 @@ class Guild:
     async def restart(self):
         await self.env.bot.dispatcher.close()
         await self.env.restart_bot(create_bot(self._config))
-        self.dispatcher.fights.roller = self._roll
+        self._load_dice()
         await self.env.settle()
         return await self._look()
 
