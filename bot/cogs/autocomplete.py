@@ -14,6 +14,7 @@ from bot.rules.core.facts import Figure
 from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import Result, Side
 from bot.rules.parsing.lists import after_last_item, separator, split_list
+from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
 from bot.rules.sight import AttackEntry, Sight
 from bot.service.parties import LAST
@@ -65,9 +66,16 @@ def matching(values: Iterable[str], typed: str) -> list[str]:
 
 
 def names(
-    choose: Callable[[Sight, discord.Interaction], Iterable[Figure]], *, many: bool = False, groups: bool = False
+    choose: Callable[[Sight, discord.Interaction], Iterable[Figure]],
+    *,
+    many: bool = False,
+    groups: bool = False,
+    everyone: Callable[[Figure], bool] | None = None,
 ) -> Completer:
-    """Combatants, each with its health. With `many`, a list is completed name after name."""
+    """Combatants, each with its health. With `many`, a list is completed name after name.
+
+    A GM is offered "everyone" too, if a character among them is present and passes that test.
+    """
 
     def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
         chosen = {name_of(figure): figure for figure in choose(sight, interaction)}
@@ -76,6 +84,9 @@ def names(
         settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
         listed = {fold(each) for each in settled.split(separator(settled))}
         stems = _stems(chosen) if groups else {}
+        present = (c for c in chosen.values() if c.side is Side.PLAYERS and not c.hidden and not c.away)
+        if everyone and sight.gm and not settled and EVERYONE not in map(fold, chosen) and any(map(everyone, present)):
+            yield from ((f"{each}{LABEL_BREAK}the players' side", each) for each in matching([EVERYONE], rest))
         for each in matching((each for each in (*stems, *chosen) if fold(each) not in listed), rest):
             beside = f"all {stems[each]}" if each in stems else _beside(chosen[each])
             yield f"{settled}{each}{LABEL_BREAK}{beside}", settled + each
@@ -94,8 +105,13 @@ def _stems(members: Collection[str]) -> dict[str, int]:
 
 
 def _named_actor(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
-    named = fold(str(getattr(interaction.namespace, "as", None) or ""))
+    named = fold(str(getattr(interaction.namespace, "as", None) or "").partition(LABEL_BREAK)[0])
     return [figure for figure in sight.roster() if fold(name_of(figure)) == named]
+
+
+def _own_side(sight: Sight, interaction: discord.Interaction) -> Side:
+    named = _named_actor(sight, interaction) if sight.gm else []
+    return named[0].side if named else Side.PLAYERS
 
 
 def _foes(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
@@ -107,7 +123,8 @@ def _foes(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
 
 
 def _hurt(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
-    return [c for c in sight.roster(Side.PLAYERS) if c.gauge and c.gauge.health != c.gauge.max_health]
+    allies = sight.roster(_own_side(sight, interaction))
+    return [c for c in allies if c.gauge and c.gauge.health != c.gauge.max_health]
 
 
 def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
@@ -119,10 +136,11 @@ def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Fig
 def _action_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
     named = fold(str(interaction.namespace.action or "attack").partition(LABEL_BREAK)[0])
     action = next((each for each in sight.actions() if fold(each.name) == named), None)
+    side = _own_side(sight, interaction)
     if action is None or action.aim is Aim.ALLIES:
-        return sight.roster(Side.PLAYERS)
+        return sight.roster(side)
     aimed = action.aim is Aim.OPPONENTS and action.targets is not None
-    return [enemy for enemy in sight.roster(Side.ENEMIES) if enemy.up] if aimed else []
+    return [foe for foe in sight.roster(side.other) if foe.up] if aimed else []
 
 
 action_target = names(_action_targets, many=True)
@@ -131,7 +149,8 @@ several = names(lambda sight, interaction: sight.roster(), many=True, groups=Tru
 character = names(lambda sight, interaction: sight.roster(Side.PLAYERS))
 characters = names(lambda sight, interaction: sight.roster(Side.PLAYERS), many=True)
 hurt = names(_hurt)
-foe = names(_foes, many=True)
+foe = names(_foes, many=True, everyone=lambda figure: figure.up)
+prey = names(lambda sight, interaction: sight.roster(Side.PLAYERS), everyone=lambda figure: True)
 actor = names(lambda sight, interaction: sight.roster() if sight.gm else sight.owned_by(interaction.user.id))
 unowned = names(
     lambda sight, interaction: [c for c in sight.roster(Side.PLAYERS) if c.owner is None and not c.bystander]

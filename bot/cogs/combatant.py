@@ -93,13 +93,13 @@ class Combatants(BaseCog):
         rename="A new name",
         player="Who plays it",
         position="Its place in its side's order, from 1",
-        target="Pre-roll: whom this enemy always attacks",
+        target="Pre-roll: whom this enemy always attacks; everyone makes each attack a sweep",
         away="Passed over until it acts",
         hidden="Known only to the GM; false reveals it",
         **_TRAITS,
     )
     @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.character, **_TYPES, **_SHEET)
+    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.prey, **_TYPES, **_SHEET)
     async def edit(
         self,
         interaction: discord.Interaction,

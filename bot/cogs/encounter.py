@@ -61,13 +61,15 @@ class Encounter(BaseCog):
             saved = None if party is None else await self.dispatcher.parties.for_start(caller, party)
             move = Start(title, {} if enemies is None else {"enemies": enemies})
             if saved is not None:
-                move = replace(move, party=saved.under(rules), in_words=saved.in_words)
+                move = replace(move, party=saved.under(rules), in_words=saved.in_words, scene=saved.scene)
             edition = await self.dispatcher.rulebooks.for_start(caller.guild, rules, rulebook)
             step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             if saved is not None:
-                await request.tell([*parties.withheld(saved), *parties.left_out(saved, step.sight(Reader.GM))])
+                await request.tell(
+                    [*parties.set_out(saved), *parties.withheld(saved), *parties.left_out(saved, step.sight(Reader.GM))]
+                )
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
             if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

@@ -15,10 +15,10 @@ _NAME = "The party's name"
 class Party(BaseCog):
     group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
 
-    @group.command(description="GM: save this fight's combatants, at full health")
+    @group.command(description="GM: save this fight's combatants at full health, and with the enemies the whole scene")
     @app_commands.describe(
         name=_NAME,
-        side="Only this side; by default both",
+        side="Only this side; by default both. Bystanders, goals and cues go with the enemies",
         shared="Let whoever may start a fight load and read its enemies and hidden members",
     )
     @app_commands.choices(side=choices(Side))
@@ -39,7 +39,9 @@ class Party(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
-            await request.tell([*parties.withheld(party), *parties.left_out(party, step.sight(Reader.GM))])
+            await request.tell(
+                [*parties.set_out(party), *parties.withheld(party), *parties.left_out(party, step.sight(Reader.GM))]
+            )
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:

@@ -40,6 +40,10 @@ class Scene:
     opening: Opening | None = None
     rulebook: str | None = None
     """The text of one, which the GM saves first."""
+    goal: tuple[str, int] | None = None
+    """Its name, and the successes that it needs."""
+    cues: tuple[tuple[str, str], ...] = ()
+    """When, and then."""
 
 
 _ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
@@ -79,6 +83,11 @@ SCENES = {
             ),
             cue="Bryn and I have written our turns ahead. Press **Done**, GM, and watch!",
         ),
+        goal=("Open the shutters", 2),
+        cues=(
+            ("Vampire at half", "say The Vampire drops its human face.; Vampire gains Frenzy: attacks +1"),
+            ("Open the shutters done", "say Daylight floods the crypt.; enemies take 2"),
+        ),
     ),
     "d20": Scene(
         "Ambush at the ford",
@@ -91,6 +100,11 @@ SCENES = {
 | Archer |        | 9      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
 """,
         _ROLL_FIRST,
+        goal=("Cut the rope bridge", 2),
+        cues=(
+            ("Ogre at half", "say The Ogre tears up a sapling.; Ogre gains Fury: deals +2"),
+            ("Cut the rope bridge done", "say The bridge drops into the river.; Archer takes 2d6"),
+        ),
     ),
 }
 

@@ -60,6 +60,10 @@ async def _set_up(
         await gm.slash(channel, "rulebook save", file=("rulebook.txt", scene.rulebook.encode()))
     await gm.slash(channel, "encounter start", rules=rules, title=scene.title, **chosen)
     await gm.slash(channel, "combatant import", text=roster)
+    if scene.goal:
+        await gm.slash(channel, "goal add", name=scene.goal[0], needs=scene.goal[1])
+    for when, then in scene.cues:
+        await gm.slash(channel, "cue add", when=when, then=then)
     if opening := scene.opening:
         dice = iter(opening.dice)
         _give_dice(env, lambda _: next(dice))

@@ -80,6 +80,7 @@ class Entry:
     role: str = ""  # apart from the texts, since under most rules it is no detail at all
     calling: str = ""
     secret: bool = False
+    bystander: bool = False
     person: bool = False  # someone plays it, so it is a player unless it is said not to be
     numbered: bool = False
     exported: bool = False  # this program wrote it, so it means what it says
@@ -191,7 +192,9 @@ class Entry:
             self.guess(text, f"Not used, as these rules have no such {name}", name)
 
     def _take_side(self, text: str, line: int) -> None:
-        side = words.side_named(words.SECRET.sub("", text))
+        word = words.SECRET.sub("", text)
+        self.bystander |= key(word) in ("bystander", "bystanders")
+        side = Side.PLAYERS if self.bystander else words.side_named(word)
         if side is None or words.is_secret(text):
             self.remark(text)
         if side and self.side not in (None, side):
@@ -220,6 +223,7 @@ class Entry:
             count=self.count,
             attacks=self.numbers.get("attacks"),
             hidden=self.hidden,
+            bystander=self.bystander,
             sheet=self._sheet(),
             line=self.line,
             type=self.texts.get("type"),

@@ -28,7 +28,7 @@ def write_csv(recruits: Sequence[Recruit]) -> bytes:
 def _row(recruit: Recruit, sheet: list[str]) -> list[str | int | None]:
     return [
         guard_cells(f"'{recruit.name}" if needs_apostrophe(recruit.name) else recruit.name),
-        recruit.side,
+        "bystander" if recruit.bystander else recruit.side,
         # A spreadsheet keeps only 15 digits of a bare id.
         None if recruit.owner is None else f"<@{recruit.owner}>",
         recruit.health,

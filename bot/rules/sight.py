@@ -5,6 +5,7 @@ Nothing is decided here: all that it gives has been through `visibility`.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
@@ -12,19 +13,22 @@ from msgspec import Struct
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
+from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.ruleset import Column
-from bot.rules.core.scene import Cue, Goal
+from bot.rules.core.scene import Cue, Goal, Misfire
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
-from bot.rules.outcomes.facts import bearings
+from bot.rules.outcomes.facts import bearing, bearings
+from bot.rules.parsing.names import fold
 from bot.rules.scenes import goals, subjects
 from bot.rules.scenes.cue_language import known_effects
 from bot.rules.scenes.events import CueChanged, GoalShown
+from bot.rules.scenes.trying import Proofreader
 
 
 class AttackEntry(Fact):
@@ -161,6 +165,19 @@ class Sight:
     def known_effects(self) -> list[str]:
         """By name. Those of hidden combatants and of cues are among them, so they are the GM's alone."""
         return [effect.name for effect in known_effects(self._fight)] if self.gm else []
+
+    def known_effect(self, name: str) -> Effect | None:
+        return next((each for each in known_effects(self._fight) if self.gm and fold(each.name) == fold(name)), None)
+
+    def effects_on(self, who: int) -> list[str]:
+        return [each.name for each in self.see_all(map(partial(bearing, who), self._fight.get(who).borne))]
+
+    def misfires(self) -> tuple[Misfire, ...]:
+        return self._fight.misfires if self.gm else ()
+
+    def proofreader(self) -> Proofreader:
+        assert self.gm  # its answers would give secrets away
+        return Proofreader(self._fight, self._rules)
 
     @property
     def settings_used(self) -> list[str]:

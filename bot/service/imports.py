@@ -126,7 +126,7 @@ def _with_tidy_lists(recruit: Recruit) -> Recruit:
 
 
 def _swapped(recruit: Recruit) -> Recruit:
-    if recruit.owner is not None:
+    if recruit.owner is not None or recruit.bystander:
         return recruit
     if recruit.side is not Side.PLAYERS:
         return structs.replace(recruit, side=Side.PLAYERS)

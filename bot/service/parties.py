@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.recruit import Recruit
+from bot.rules.core.scene import Scene
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.moves.joining import Add, as_recruit
 from bot.rules.parsing.names import checked, fold
+from bot.rules.scenes import saving
 from bot.service.fights import Fights
 from bot.service.memory import Locks
 from bot.service.saved import called, keeps, means, meant
@@ -40,10 +42,11 @@ class Party:
     in_words: bool = False  # its enemies' numbers are secret in any fight that it enters
     withheld: bool = False  # it has enemies or hidden members that are not for this member
     more: int = 0  # members that a listing leaves out
+    scene: Scene | None = None
 
     @property
     def has_secrets(self) -> bool:
-        return self.withheld or _seen(self.members, Reader.EVERYONE) != self.members
+        return self.withheld or self.scene is not None or _seen(self.members, Reader.EVERYONE) != self.members
 
     def under(self, rules: str) -> list[Recruit]:
         """A sheet means something only under the rules that it was written for."""
@@ -103,7 +106,12 @@ class Parties:
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
             if members := _seen(
-                [as_recruit(step.rules, step.fight, each) for each in step.fight.side(Side.PLAYERS)], reader
+                [
+                    as_recruit(step.rules, step.fight, each)
+                    for each in step.fight.side(Side.PLAYERS)
+                    if not each.bystander
+                ],
+                reader,
             ):
                 return Party(LAST, members, step.fight.rules)
         raise Refusal("no_last_party")
@@ -142,7 +150,9 @@ class Parties:
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="add_combatants")
         party, rules = await self.find(caller, typed), step.fight.rules
-        move = Add(party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words)
+        move = Add(
+            party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words, scene=party.scene
+        )
         return await self._fights.play(caller, move), party
 
     async def delete(self, caller: Caller, typed: str) -> Party:
@@ -177,8 +187,9 @@ def _seen(members: list[Recruit] | tuple[Recruit, ...], reader: Reader) -> tuple
 def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     members = _seen(saved.members, reader)
     in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
-    withheld = len(members) < len(saved.members)
-    return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld)
+    scene = saved.scene if reader is Reader.GM else None
+    withheld = len(members) < len(saved.members) or scene is not saved.scene
+    return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld, scene=scene)
 
 
 def _in_brief(party: Party) -> Party:
@@ -192,11 +203,25 @@ def _whole(row: PartyRow) -> Party:
 def _as_prepared(step: Step, side: Side | None) -> SavedParty:
     """A party keeps the secrecy that it was prepared with, whatever the fight has revealed since."""
     fight = step.fight
-    chosen = [combatant for combatant in fight.roster.values() if side in (None, combatant.side)]
+    chosen = [combatant for combatant in fight.roster.values() if side in (None, _saved_with(combatant))]
     if not chosen:
         raise Refusal("nobody_to_save")
-    members = tuple(replace(as_recruit(step.rules, step.fight, each), hidden=_held_back(each)) for each in chosen)
-    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter)
+    members = tuple(_prepared(step, each) for each in chosen)
+    scene = saving.as_prepared(fight) if side is not Side.PLAYERS and (fight.goals or fight.cues) else None
+    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter, scene)
+
+
+def _saved_with(combatant: Combatant) -> Side:
+    """A bystander belongs to the scene, and not to the party."""
+    return Side.ENEMIES if combatant.bystander else combatant.side
+
+
+def _prepared(step: Step, combatant: Combatant) -> Recruit:
+    """The effects that someone's action has brought are no part of the preparation."""
+    recruit = replace(as_recruit(step.rules, step.fight, combatant), hidden=_held_back(combatant))
+    if _saved_with(combatant) is Side.PLAYERS:
+        return recruit
+    return replace(recruit, effects=tuple(borne.effect for borne in combatant.borne if borne.by is None))
 
 
 def _held_back(combatant: Combatant) -> bool:

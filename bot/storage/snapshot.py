@@ -18,6 +18,7 @@ from bot.rules.core.facts import Event
 from bot.rules.core.plans import Plan
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.rules.core.scene import Scene
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.storage import format1
@@ -57,6 +58,7 @@ class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     rules: str  # whose sheets they have
     in_words: bool = False  # its enemies' numbers were secret
     starter: int | None = None  # of the fight that it was saved in, who knows it all
+    scene: Scene | None = None  # if it was saved with the enemies, and there was one
 
 
 class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):

@@ -29,11 +29,27 @@ _RUNNING = [
     ),
     Line("Tell it:", "Write narrates. Hold stops plans and timers while you think; it is under More."),
     Line("Prepare:", "/encounter forecast gives the odds, and /party save keeps a roster for next time."),
+    Line("Set a scene:", "/goal, /cue, /effect, /damage and /check. See /help topic:scenes."),
     Line("Your own rules:", "/rulebook new turns your guild's table of results into a rulebook."),
     Line(
         "Finish:",
         "/encounter end posts the recap. /encounter story is for your forum, and /encounter export has the log.",
     ),
+]
+_SCENES = [
+    Line("A goal", "is a bar on the board. Pick it under Act: a high enough roll adds 1. It may have a clock.", "🎯"),
+    Line("An effect", "stands beside its bearer's health, with what it does and how long it lasts.", "🌀"),
+    Line("A check", "is rolled for you when the GM calls one, and costs nothing.", "🎲"),
+    Line("A bystander", "cannot act, and needs your protection.", "🙋"),
+    Line(),
+    Line("For the GM"),
+    Line("/goal add", "sets a goal, and /effect add puts on a poison, a shield or a mere label."),
+    Line("/cue add", "has something happen by itself, once. It is secret until then, and /cue list shows it to you."),
+    Line("When:", "round 3, Ogre at half, Ogre at 5, Ogre falls, Gate done, Gate fails."),
+    Line("Then:", "reveal Wolf; say It howls; Ogre gains Rage: deals +1; everyone takes 1; Ogre attacks everyone."),
+    Line("Without typing:", "pick a suggestion, then tap the option again for one more part, or a variation."),
+    Line("/damage, /restore", "and /check reach one, a list or everyone. So does /attack as an enemy."),
+    Line("/party save", "keeps all of it with the enemies, and /encounter start party: sets it out again."),
 ]
 _RULEBOOKS = [
     Line("A rulebook", "is your guild's table of results as a short text. The bot then rolls and plays by it.", "📖"),
@@ -56,7 +72,14 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     own = VOCABULARIES[rules].help(values, book)
     playing = [line for line in _PLAYING if line is not _REACT or VOCABULARIES[rules].reacts(book)]
     settings = house_rules(values, RULE_SETS[rules].settings_used(book))
-    pages = {"playing": playing, **own, "settings": settings, "gm": _RUNNING, "rulebooks": _RULEBOOKS}
+    pages = {
+        "playing": playing,
+        **own,
+        "settings": settings,
+        "gm": _RUNNING,
+        "scenes": _SCENES,
+        "rulebooks": _RULEBOOKS,
+    }
     for key, words in VOCABULARIES.items():
         found = own if key == rules else words.help(RULE_SETS[key].adopt(Settings()), TERATH)
         pages[key] = found["rules"]

@@ -2,8 +2,8 @@
 
 from bot.rules.sight import Sight
 from bot.text.lines import Line
-from bot.text.phrases import counted, listed
-from bot.text.scenes.cues import described
+from bot.text.phrases import counted
+from bot.text.scenes.cues import described, lack, misfired
 from bot.views.markup import all_pages, render
 from bot.views.posts import Post, posts_of
 
@@ -12,14 +12,16 @@ _MOST_MESSAGES = 3
 
 def listing(sight: Sight) -> list[Post]:
     """More than a few messages' worth is a file."""
+    misfires = [misfired(each, sight) for each in sight.misfires()]
     if not (cues := sight.cues()):
-        return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬")]))
+        return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires]))
     head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
     lines = []
     for cue, lacking in cues:
         lines.append(Line(f"Cue {cue.number}:", described(cue, sight)))
         if lacking:
-            lines.append(Line(detail=f"This fight has no {listed(lacking, len(lacking), 'or')}.", icon="⚠️"))
+            lines.append(Line(detail=f"It {lack(lacking)}", icon="⚠️"))
+    lines += misfires
     if len(all_pages(texts := render([head, *lines]))) <= _MOST_MESSAGES:
         return posts_of(texts)
     posts = posts_of(render([head, Line(detail="They are too long for a message, so they are in this file.")]))

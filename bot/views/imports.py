@@ -175,6 +175,13 @@ def _row(step: SeenStep, recruit: Recruit, group: Arrival) -> Line:
     fields = [f"{field} {clean(value)}" for field, value in (typed | sight.sheet(first.id)).items()]
     attacks = "" if recruit.attacks in (None, 1) else counted(recruit.attacks or 0, "attack")
     hidden = "hidden" if first.hidden else ""
-    facts = dotted(first.side, f"{group.gauge.max_health} health", attacks, *traits(first), *fields, hidden)
+    facts = dotted(
+        "bystander" if first.bystander else first.side,
+        f"{group.gauge.max_health} health",
+        attacks,
+        *traits(first),
+        *fields,
+        hidden,
+    )
     who = first.name if len(group.who) == 1 else f"{first.name} to {name(sight, group.who[-1])}"
     return Line(f"{who}:", facts, member=first.owner)

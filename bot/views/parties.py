@@ -8,7 +8,7 @@ from bot.rules.sight import Sight
 from bot.service.parties import Party
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
-from bot.text.phrases import listed
+from bot.text.phrases import counted, listed
 from bot.views.markup import render
 from bot.views.posts import Post, posts_of
 
@@ -17,6 +17,8 @@ _MOST_NAMED = 10
 
 def saved(party: Party, replaced: Party | None) -> list[Post]:
     lines = [Line(f"Saved {party.name}:", _contents(party), "💾")]
+    if scene := _scene(party):
+        lines.append(Line("With them:", f"{listed(scene)}.", "🎬"))
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.in_words:
@@ -25,7 +27,8 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
         lines.append(Line(detail="It is shared: whoever may start a fight can load and read all of it."))
     elif party.has_secrets:
         readers = "you, your assistants during a fight, the GM role and server managers"
-        lines.append(Line(detail=f"Its enemies and hidden members are for {readers}. shared:true opens it to all."))
+        secrets = "enemies, hidden members and scene" if party.scene else "enemies and hidden members"
+        lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
     if replaced is None:
         return posts_of(render(lines))
     news = "as it was is overwritten. This file can bring it back with /combatant import."
@@ -35,7 +38,11 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
 def listing(parties: list[Party]) -> list[Post]:
     lines = []
     for party in parties:
-        inside = ", ".join(filter(None, [_contents(party), "some for its GM's eyes" if party.withheld else ""]))
+        inside = ", ".join(
+            filter(
+                None, [_contents(party), *_goals_and_cues(party), "some for its GM's eyes" if party.withheld else ""]
+            )
+        )
         lines.append(
             Line(f"{party.name}:", f"{inside}{' · shared' if party.shared else ''} · saved by", member=party.saver)
         )
@@ -48,6 +55,12 @@ def withheld(party: Party) -> list[Line]:
         return []
     detail = "Whoever saved it can open them to all, with /party save shared:true."
     return [Line(f"The enemies and hidden members of {party.name} were left out.", detail, "🔒")]
+
+
+def set_out(party: Party) -> list[Line]:
+    """For the GM who has loaded it."""
+    scene = _scene(party)
+    return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
 
 
 def left_out(party: Party, sight: Sight) -> list[Line]:
@@ -75,12 +88,29 @@ def deleted(party: Party) -> Post:
 
 
 def _contents(party: Party) -> str:
-    names = [member.name for member in party.members]
+    names = [f"{member.name} (bystander)" if member.bystander else member.name for member in party.members]
     return listed([*names, f"{party.more} more"] if party.more else names, 30)
+
+
+def _goals_and_cues(party: Party) -> list[str]:
+    if party.scene is None:
+        return []
+    goals, cues = [goal.name for goal in party.scene.goals], party.scene.cues
+    named = [f"the {'goal' if len(goals) == 1 else 'goals'} {listed(goals)}"] if goals else []
+    return [*named, *([counted(len(cues), "unfired cue")] if cues else [])]
+
+
+def _scene(party: Party) -> list[str]:
+    """What it holds besides combatants."""
+    bearers = [member.name for member in party.members if member.effects]
+    return [*([f"the effects on {listed(bearers, _MOST_NAMED)}"] if bearers else []), *_goals_and_cues(party)]
 
 
 def _as_file(party: Party, news: str) -> Post:
     lines = [Line(party.name, news), *withheld(party)]
+    sweepers = [member.name for member in party.members if "target" in member.sheet]
+    if lost := [*_scene(party), *([f"target:everyone on {listed(sweepers, _MOST_NAMED)}"] if sweepers else [])]:
+        lines.append(Line("The file leaves out", f"{listed(lost)}. Only a saved party keeps those.", "⚠️"))
     if party.in_words:
         lines.append(Line(detail="A file does not keep health in words: use /encounter set enemy_health:words first."))
     [post] = posts_of(render(lines))

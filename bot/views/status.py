@@ -4,11 +4,13 @@ from collections.abc import Container
 
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
+from bot.rules.scenes.events import GoalShown
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name_of, sheet, traits, turn_name
 from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
+from bot.text.scenes.cues import reminders
 from bot.views import cards, markup
 from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Post, Verb, pager
@@ -35,16 +37,21 @@ def board(sight: Sight) -> Post:
 
 def _pages(sight: Sight, with_sheets: Container[int] = ()) -> list[str]:
     due = set() if sight.ended else {holder.id for holder in sight.holders()}
-    lines = []
+    scene = [] if sight.ended else sight.scene()
+    # Goals come first, or a long roster would push them off the board's one page.
+    lines = [*lines_of(map(GoalShown, sight.goals), sight), *([] if sight.ended else reminders(sight))]
     for side in Side:
-        if members := sight.roster(side):
-            lines += [Line(), Line(side.title(), f"· {sum(c.standing for c in members)} of {len(members)} standing")]
+        members = sorted(sight.roster(side), key=lambda member: member.bystander)
+        if fighters := [member for member in members if not member.bystander]:
+            lines += [Line(), Line(side.title(), f"· {sum(c.standing for c in fighters)} of {len(fighters)} standing")]
+        elif members:
+            lines.append(Line())
         for member in members:
             lines.append(_row(sight, member, due=member.id in due))
             if member.id in with_sheets and (fields := sheet(sight, member.id)):
                 lines.append(Line(detail=dotted(*fields), icon="📜"))
-    if not sight.ended and (scene := lines_of(sight.scene(), sight)):
-        lines += [Line(), *scene]
+    if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), sight):
+        lines += [Line(), *rest]
     [heading] = render([_heading(sight)])
     pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
     planned = (

@@ -1,7 +1,7 @@
 """Random play through the real bot, in which nothing secret may reach a player's screen.
 
 The secrets are recognisable: the hidden have names with "Umbra", and the enemies have traits that end in "ite" and
-health in the 87,000s.
+health in the 87,000s. So do a waiting cue's words, what an enemy's effect does, and the damage that one is dealt.
 """
 
 import os
@@ -18,6 +18,12 @@ SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "2"))
 PLAYERS = ["ana", "bo", "cy"]
 SEEN = ["Ana", "Bo", "Cy", "Ogre", "Imp 1", "Imp 2"]
 HIDDEN = ["Umbra Stalker", "Umbra Bat 1", "Umbra Bat 2", "Umbra Spy"]
+NEVER = ("round 999", "say Umbra falls on malachite; reveal Umbra Bat; Ogre gains Umbra rage: deals +1")
+CUES = [
+    ("round 2", "Umbra Stalker takes 1d13; Umbra Bat gains Umbra wings; Ogre gains Shell: immune to sodalite"),
+    ("Gate done", "Imp takes 1d13 zincite; Umbra Stalker attacks everyone; Umbra Spy loses Umbra cloak"),
+    ("Umbra Bat 1 falls", "Umbra Bat 1 regains 87003"),
+]
 TYPED = ["", "u", "Um", "1", "laz", "Ogre, "]
 
 
@@ -44,6 +50,12 @@ async def stage(guild, rules, chance):
     ]:
         await guild.run("gm", "combatant add", **options, **traits)
     await guild.run("gm", "combatant edit", name="Ana, Bo, Cy", max_health=60, health=50)
+    await guild.run("gm", "combatant add", name="Pilgrim", bystander=True, health=40)
+    await guild.run("gm", "effect add", target="Ogre", name="Hide", does="resists pyrolusite, absorbs 87001")
+    await guild.run("gm", "effect add", target="Umbra Stalker", name="Umbra cloak", does="heal 1d13 a round")
+    await guild.run("gm", "goal add", name="Gate", needs=3, rounds=4)
+    for when, then in [NEVER, *CUES]:
+        assert "is secret" in (await guild.run("gm", "cue add", when=when, then=then)).private
     await guild.run("gm", "party save", name="Umbra pack")
 
 
@@ -84,6 +96,17 @@ def gm_command(chance):
             ("amend", {"as": character, "cancel": True}),
             ("combatant add", {"name": "Wisp", "count": 1, "health": 87_200, "weak": "selenite"}),
             ("party load", {"name": "Umbra pack"}),
+            ("cue add", {"when": NEVER[0], "then": NEVER[1]}),
+            ("cue remove", {"number": chance.randint(1, 6)}),
+            ("cue list", {}),
+            ("damage", {"target": f"{hidden}, {enemy}", "amount": chance.choice(["1d13", "87004"]), "type": "zincite"}),
+            ("restore", {"target": f"{hidden}, {enemy}", "amount": chance.choice(["1d13", "87005"])}),
+            ("effect add", {"target": enemy, "name": "Rot", "does": "take 1d13 a round, weak to cuprite, 2 rounds"}),
+            ("effect add", {"target": hidden, "name": "Umbra mark", "does": "absorbs 87002, 1 round"}),
+            ("effect remove", {"target": names, "name": chance.choice(["Umbra cloak", "Hide"])}),
+            ("goal set", {"name": "Gate", "progress": 3}),
+            ("check", {"what": "str", "dc": 10, "who": chance.choice([None, names])}),
+            ("attack", {"as": enemy, "target": "everyone"}),
             ("d20 sheet", {"name": enemy, "ac": -37, "damage": "1d13"}),
             (chance.choice(["ward", "defend"]), {"as": character, "target": anyone, "how": "point"}),
             ("ward", {"as": character, "target": chance.choice(SEEN[:3] + HIDDEN[3:]), "how": "ready"}),
@@ -122,6 +145,11 @@ def player_command(chance):
             ),  # Imp 2 may have left, and a character so named has no secrets
             ("plan", {"action": chance.choice([None, "attack", "ward"]), "target": chance.choice([None, *TYPED])}),
             ("emote", {"text": "waves"}),
+            ("use", {"action": "Gate"}),
+            ("cue list", {}),
+            ("cue remove", {"number": 1}),
+            ("cue add", {"when": f"{guess} falls", "then": "reveal Um"}),
+            ("effect remove", {"target": guess, "name": "zzz"}),
             *((name, {}) for name in ("status", "undo", "next", "party list", "encounter export", "encounter set")),
         ]
     )
@@ -174,7 +202,10 @@ async def test_no_secret_reaches_a_player(guild, rules, seed):
 
     assert leaks(guild, answers) == []
     told = "\n".join(message.text for message in guild.log if message.reader == "gm")
-    assert all(SECRET.search(secret) and secret in told for secret in ("Umbra Stalker", "hematite", "87900"))
+    assert all(
+        SECRET.search(secret) and secret in told
+        for secret in ("Umbra Stalker", "hematite", "87900", "malachite", "pyrolusite")
+    )
     assert not SECRET.search("\n".join(re.findall("```\n(.*)\n```", told)))
 
 

@@ -80,6 +80,14 @@ class Cue(Value):
     then: tuple[Then, ...]
 
 
+class Misfire(Value):
+    """A part of a cue that found nobody to apply to. It is kept for the GM, who may not have made that step."""
+
+    cue: int
+    then: Then
+    round: int
+
+
 class Scene(Value):
     """As a saved party keeps it: with no progress and no ids."""
 

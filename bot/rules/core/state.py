@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 from bot.rules.core import limits
 from bot.rules.core.effects import Borne, Effect
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
-from bot.rules.core.scene import Cue, Goal
+from bot.rules.core.scene import Cue, Goal, Misfire
 from bot.rules.core.settings import Settings
 from bot.rules.core.values import Piece, Value
 
@@ -296,6 +296,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     ledger: list[HealthChange | TraitsSet | Departure | SceneEntry | E] = []  # this round, in time order
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
+    misfires: tuple[Misfire, ...] = ()  # the last few
     last_goal: int = 0
     last_cue: int = 0
     order: list[Slot] = []

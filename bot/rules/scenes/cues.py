@@ -11,12 +11,14 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Change, Edited, StateChanged
 from bot.rules.core.facts import Fact, Gauge
 from bot.rules.core.play import REHEARSAL, Move, Play
-from bot.rules.core.scene import Cue, Does, GoalState, Then, Trigger
+from bot.rules.core.scene import Cue, Does, GoalState, Misfire, Then, Trigger
 from bot.rules.core.state import Combatant, Fight, Side, State
 from bot.rules.outcomes import luck
 from bot.rules.scenes import fates, goals, subjects
 from bot.rules.scenes.cue_language import read_then, read_when
 from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, Narrated
+
+_MISFIRES_KEPT = 5
 
 Pending = list[tuple[Cue, int]]
 """Cues that have fired as far as this part."""
@@ -117,6 +119,7 @@ def _do(play: Play, cue: Cue, first: int, pending: Pending | None) -> None:
         own.shaken = play.shaken
         if not _done(own, then):
             play.tell(CueSkipped(CueStep(number=cue.number, place=place + 1)))
+            fight.misfires = (*fight.misfires, Misfire(cue.number, then, fight.round))[-_MISFIRES_KEPT:]
 
 
 def _roller(fight: Fight, cue: Cue, place: int) -> Any:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.rules.core.scene import Cue, Does, Then, Trigger, When, Whom
+from bot.rules.core.scene import Cue, Does, Misfire, Then, Trigger, When, Whom
 from bot.rules.scenes import events
 from bot.rules.sight import Sight
 from bot.text import effects
 from bot.text.facts import lines, summary
 from bot.text.lines import Line
 from bot.text.phrases import counted, listed
+
+_MOST_WARNINGS = 3
 
 
 def _named(whom: Sequence[Whom], sight: Sight) -> str:
@@ -43,6 +45,24 @@ def described(cue: Cue, sight: Sight) -> str:
     return f"{when_of(cue.when, sight)} → {then_of(cue, sight)}"
 
 
+def lack(names: Sequence[str]) -> str:
+    return f"names {listed(names)}, which this fight does not have."
+
+
+def misfired(misfire: Misfire, sight: Sight) -> Line:
+    detail = f"fired in round {misfire.round}, but this found nobody to apply to: {_then(misfire.then, sight)}"
+    return Line(f"Cue {misfire.cue}", detail, "⚠️")
+
+
+def reminders(sight: Sight) -> list[Line]:
+    """For the GM's Status: how many are waiting, and what has gone wrong lately or will."""
+    cues = sight.cues()
+    waiting = [Line(f"{counted(len(cues), 'cue')} waiting", icon="🎬", hint="· /cue list")] if cues else []
+    lacking = [Line(f"Cue {cue.number}", lack(names), "⚠️") for cue, names in cues if names]
+    lately = [misfired(each, sight) for each in sight.misfires() if each.round >= sight.round - 1]
+    return [*waiting, *lacking[:_MOST_WARNINGS], *lately]
+
+
 @summary.register
 def _(event: events.CueChanged, sight: Sight) -> str:
     return f"{'Removed' if event.removed else 'Added'} cue {event.cue.number}." if event.cue else ""
@@ -70,7 +90,7 @@ def _(event: events.Narrated, sight: Sight) -> list[Line]:
 def _(event: events.CueLacks, sight: Sight) -> list[Line]:
     if not event.names:
         return []
-    detail = f"names {listed(event.names)}, which this fight does not have. That part waits, or is left out."
+    detail = f"{lack(event.names)} That part waits, or is left out."
     return [Line(f"Cue {event.number}", detail, "⚠️", hint="/cue list shows it, and /cue remove drops it.")]
 
 
