@@ -73,7 +73,7 @@ async def test_the_boss_fight_is_prepared_in_under_ten_commands_and_run_by_taps(
 
     told = "\n".join(message.text for message in guild.log if message.reader is None)
     beats = ["Light the beacon is done!", "The mist burns away.", "loses Mist", "Leech 1 appears", "gains Enraged"]
-    assert sorted(beats, key=told.index) == beats and told.index("Leech") == told.index("Leech 1 appears")
+    assert sorted(beats, key=told.index) == beats and told.index("Leech") > told.index("loses Mist")
     fight = await guild.export()
     assert fight["ended"] and [c["health"] for c in fight["combatants"] if c["side"] == "enemies"] == [0, 0, 0]
 

@@ -85,7 +85,7 @@ async def test_the_board_leads_with_goals_and_does_not_count_a_bystander(guild):
     assert board.index("Gate ▱▱ 0/2") < board.index("Players · 2 of 2 standing") < board.index("Envoy")
     assert "Bark (absorbs 1)" in board
     await guild.run("gm", "combatant add", name="Dee", side="players")
-    assert (await guild.press("cy", "Join", guild.board)).panel.menus == {"Play as…": ["Dee"]}
+    assert (await guild.press("cy", "Join", guild.board)).panel.menus == {"Play as…": ["Dee: ♥♥♥♥"]}
 
 
 # Autocomplete

@@ -163,7 +163,7 @@ class Edit(Move):
 
 @dataclass(frozen=True)
 class SwapSides(Move):
-    """Put those with these ids, as one import added them, on their other sides. Owned characters stay."""
+    """Put those with these ids, as one import added them, on their other sides. Owned ones and bystanders stay."""
 
     enlarges = True
 
@@ -173,7 +173,7 @@ class SwapSides(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("edit_combatants")
         chosen = [c for c in play.fight.roster.values() if self.first <= c.id <= self.last and c.owner is None]
-        if not chosen:
+        if not (chosen := [c for c in chosen if not c.bystander]):
             raise Refusal("nobody_to_swap")
         first, successors = len(play.events), _change_sides(play, chosen).values()
         play.events.insert(first, Edited(tuple(Change(who=successor.id, side=True) for successor in successors)))

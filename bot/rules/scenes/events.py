@@ -25,7 +25,7 @@ class Befell(Event, kw_only=True):
     side: Side  # the enemies', if any of them is among those
     dice: Annotated[str | None, NumbersOf("side")] = None  # unless it was a plain number
     total: Annotated[int | None, NumbersOf("side")] = None
-    type: str | None = None
+    type: Annotated[str | None, NumbersOf("side")] = None
     upshots: tuple[Upshot, ...]
     gauges: tuple[Gauge, ...] = ()
 

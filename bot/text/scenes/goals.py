@@ -57,7 +57,7 @@ def _(event: GoalChanged, sight: Sight) -> list[Line]:
     goal = event.goal
     match event.news:
         case GoalNews.ADDED:
-            return [Line(f"Goal: {goal.name}", standing(goal, sight), "🎯", hint="Spend your action on it, under Act.")]
+            return [Line(f"Goal: {goal.name}", standing(goal, sight), "🎯", hint="· pick it under Act")]
         case GoalNews.REMOVED:
             return [Line(f"{goal.name} is no longer a goal.", icon="🎯")]
         case GoalNews.DONE:
