@@ -14,6 +14,7 @@ from bot.cogs.encounter import Encounter
 from bot.cogs.general import General
 from bot.cogs.party import Party
 from bot.cogs.playing import Playing
+from bot.cogs.privacy import Privacy
 from bot.cogs.rulebook import Rulebook
 from bot.cogs.scenes import Scenes
 from bot.cogs.sync import sync_commands
@@ -28,7 +29,7 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Rulebook, Playing, Actions, Scenes, Writing, D20, General, Buttons)
+COGS = (Encounter, Combatants, Party, Rulebook, Playing, Actions, Scenes, Writing, D20, General, Privacy, Buttons)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):

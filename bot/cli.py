@@ -55,8 +55,8 @@ def _run(args: argparse.Namespace) -> int:
             print(upkeep.backup(url, args.file))
         case "erase":
             if not args.yes:
-                upkeep.confirm_erasing(url, args.server)
-            print(asyncio.run(upkeep.erase(url, args.server, config.discord.shard_count or 1)))
+                upkeep.confirm_erasing(url, args.server, args.member)
+            print(asyncio.run(upkeep.erase(url, args.server, config.discord.shard_count or 1, args.member)))
         case "move":
             target = parse_url(args.url)
             set_up_logging(config.model_copy(update={"database": DatabaseConfig(url=args.url)}))  # hides its password
@@ -119,15 +119,17 @@ def _parser() -> argparse.ArgumentParser:
     backup.add_argument("file", type=Path, metavar="FILE", help="a file that does not exist yet")
     erase = command("erase", "delete everything stored about one server, with the bot stopped")
     erase.add_argument("server", type=_number("a server's id", 2**63), metavar="SERVER_ID", help="from Copy Server ID")
+    member = _number("a member's id", 2**63, least=2**50)  # a small number would be taken for a die or a health
+    erase.add_argument("--member", type=member, metavar="ID", help="erase only this member, as /privacy does")
     erase.add_argument("--yes", action="store_true", help="do not ask first")
     move = command("move", "copy the SQLite database to an empty PostgreSQL one")
     move.add_argument("url", metavar="URL", help="postgresql://user:password@host/name")
     return parser
 
 
-def _number(meaning: str, limit: int) -> Callable[[str], int]:
+def _number(meaning: str, limit: int, least: int = 1) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if text.isdecimal() and 0 < int(text) < limit:
+        if text.isdecimal() and least <= int(text) < limit:
             return int(text)
         raise argparse.ArgumentTypeError(f"must be {meaning}, in digits")
 

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.cogs import importing, rulebook, writing
+from bot.cogs import importing, privacy, rulebook, writing
 from bot.cogs.base import BaseCog
 from bot.cogs.playing import join
 from bot.cogs.presses import Press, filled
@@ -217,4 +217,5 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.REVIEW: _review,
     Verb.DRAFT: _draft,
     Verb.AIM: _aim,
+    Verb.PRIVACY: privacy.pressed,
 }

@@ -52,7 +52,7 @@ class Boards:
         if permissions is not None and (state := self.known.get(key)) and state.permissions != permissions:
             state.permissions, state.paused_until = permissions, 0.0
         earlier = self.waiting.get(key)
-        if earlier is None or earlier.number < step.number:
+        if earlier is None or earlier.number <= step.number:
             self.waiting[key] = step
         if earlier is None:
             self.tasks.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))

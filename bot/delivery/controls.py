@@ -58,6 +58,11 @@ class Controls:
         await self.tasks.close(patience)
         self.known.clear()
 
+    def forget_text(self, encounter: int) -> None:
+        """The card's text is then taken from Discord, as after a restart."""
+        if state := self.known.get(encounter):
+            state.text = None
+
     async def write_into_card(self, channel: int, letter: Letter) -> bool:
         """Whether the letter's result is in the card that it was picked on. If not, it has to be posted."""
         post, reply, state = letter.post, letter.reply, await self._state(channel, letter)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe
 from bot.delivery.trouble import Trouble, trouble_of
+from bot.rules.core.state import FORMER_MEMBER
 from bot.service.memory import Tasks
 from bot.views.posts import Post
 
@@ -22,7 +23,7 @@ class Direct:
         self.tasks.start(self._write(members, posts))
 
     async def _write(self, members: Sequence[int], posts: Sequence[Post]) -> None:
-        for member in (member for member in members if member not in self._closed):
+        for member in (member for member in members if member != FORMER_MEMBER and member not in self._closed):
             try:
                 channel = await self._channels.direct(member)
                 for post in posts:

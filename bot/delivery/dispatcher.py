@@ -25,6 +25,7 @@ from bot.service.fights import Fights
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
+from bot.service.privacy.erasing import Privacy
 from bot.service.retelling import Retelling
 from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
@@ -157,6 +158,7 @@ class Dispatcher:
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
         self.retelling = Retelling(store)
+        self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
         self._channels = channels = Channels(client)

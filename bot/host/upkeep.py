@@ -1,10 +1,14 @@
 """The commands that look after the database. Each returns a sentence on what it did."""
 
+import asyncio
+import time
 from pathlib import Path
 
 from sqlalchemy import URL
 
 from bot.host.errors import HostError
+from bot.service.fights import Fights
+from bot.service.privacy.erasing import Privacy
 from bot.storage.backup import copy_database
 from bot.storage.claims import claim
 from bot.storage.erase import Erased, erase_server
@@ -28,22 +32,25 @@ def backup(url: URL, target: Path) -> str:
     return f"Saved a backup of {source} as {target}."
 
 
-def confirm_erasing(url: URL, server: int) -> None:
+def confirm_erasing(url: URL, server: int, member: int | None = None) -> None:
     """Return only if the host agrees."""
     _existing_file(url)
+    whom = f"member {member} of server {server}" if member else f"server {server}"
     try:
-        answer = input(f"Erase all that is stored about server {server} from {describe(url)}? Type yes: ")
+        answer = input(f"Erase all that is stored about {whom} from {describe(url)}? Type yes: ")
     except (EOFError, KeyboardInterrupt):
         answer = ""
     if answer.strip().lower() != "yes":
         raise HostError("Nothing was erased; answer yes, or add --yes.")
 
 
-async def erase(url: URL, server: int, shard_count: int = 1) -> str:
+async def erase(url: URL, server: int, shard_count: int = 1, member: int | None = None) -> str:
     """Remove one server's data, with no bot running that server: it would keep some in memory."""
     _existing_file(url)
     async with claim(url, (shard_count, [(server >> 22) % shard_count])):
         await _migrate(url)
+        if member:
+            return await _erase_member(url, server, member)
         erased = await erase_server(url, server)
     if erased == Erased():
         return f"Nothing is stored for server {server}."
@@ -51,6 +58,22 @@ async def erase(url: URL, server: int, shard_count: int = 1) -> str:
         f"Erased server {server} (encounters: {erased.encounters}, parties: {erased.parties}); "
         "remember that backups still hold the data."
     )
+
+
+async def _erase_member(url: URL, server: int, member: int) -> str:
+    store = await Store.open(url.render_as_string(hide_password=False))
+    fights = Fights(store, time.time, lambda _: asyncio.sleep(0))  # it makes no step to announce
+    try:
+        privacy = Privacy(fights)
+        stock = await privacy.stock(server, member)
+        await privacy.erase(server, member)
+        await store.wipe(at_leisure=True)
+    finally:
+        await fights.close(0)
+        await store.close()
+    if stock.empty:
+        return f"Nothing is stored for member {member} on server {server}."
+    return f"Erased member {member} (encounters: {stock.fights}); remember that backups still hold the data."
 
 
 async def move(url: URL, target: URL) -> str:

@@ -62,7 +62,12 @@ def _removed(combatant: Combatant, tally: Tally) -> dict[str, Any]:
 def _rolls(step: Step) -> Iterator[dict[str, Any]]:
     for event in step.report.events:
         if isinstance(event, DiceRolled):
-            yield {"round": step.fight.round, "who": step.report.who, "member": str(step.actor), **asdict(event)}
+            yield {
+                "round": step.fight.round,
+                "who": step.report.who,
+                "member": str(step.actor) if step.actor else None,
+                **asdict(event),
+            }
 
 
 def _attack(step: Step, attack: Attack) -> dict[str, Any]:

@@ -82,6 +82,9 @@ class Database(Protocol):
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch and give each write's refusal, if any."""
 
+    async def wipe(self, at_leisure: bool) -> None:
+        """Leave as little as can be of what has been deleted or replaced."""
+
     async def close(self) -> None:
         """Release every connection."""
 

@@ -87,6 +87,9 @@ class Postgres:
                 raise explain(failure, self._url)
         return refusals
 
+    async def wipe(self, at_leisure: bool) -> None:
+        """Autovacuum frees old rows for reuse. Anything more would lock every server's fights."""
+
     async def close(self) -> None:
         """Release every connection."""
         await self.readers.dispose()

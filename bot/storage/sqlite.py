@@ -34,10 +34,11 @@ _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
     "foreign_keys = ON",
+    "secure_delete = ON",
     "wal_autocheckpoint = 400",
     "journal_size_limit = 500000",
 )
-
+_QUICKLY_REWRITTEN = 16_000_000  # bytes
 
 _ADD_STEP, _NOTE_PROGRESS = (
     str(statement.compile(dialect=dialect(paramstyle="named")))
@@ -129,6 +130,11 @@ class Sqlite:
                 return await loop.run_in_executor(self._thread, self._commit, batch, syncing)
         finally:
             self._tell()
+
+    async def wipe(self, at_leisure: bool) -> None:
+        """Deleted text is zeroed at once, but the log has copies, and pages keep scraps until rewritten."""
+        with plainly(self._url):
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._wipe, at_leisure)
 
     async def close(self) -> None:
         """Close the writer last, which folds the write-ahead log into the file."""
@@ -234,6 +240,16 @@ class Sqlite:
             raise Uncertain(self._not_there)
         self._set("synchronous", "FULL")  # now, while no step waits
         return refusals
+
+    def _wipe(self, at_leisure: bool) -> None:
+        if not (self._connection and self._kept()):
+            raise Unavailable(self._not_there)
+        driver = _driver(self._connection)
+        self._set("busy_timeout", round(LOCK_PATIENCE * (1000 if at_leisure else 250)))
+        if at_leisure or self._file.stat().st_size < _QUICKLY_REWRITTEN:
+            driver.execute("VACUUM")
+        if driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            log.warning("Erased data stays in the log of %s for now, since another program is reading it.", self._file)
 
     def _set(self, pragma: str, value: object) -> None:
         if self._connection and self._pragmas.get(pragma) != value:

@@ -16,6 +16,7 @@ from bot.storage.prose import Prose, Rewrite
 from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, Progress, StepRow, Waiting
 from bot.storage.shelf import Shelf
 from bot.storage.sqlite import Sqlite
+from bot.storage.traces import Traces
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
 
@@ -33,6 +34,7 @@ class Store:
         self._writer = Writer(database)
         self.prose, self.shelf = Prose(self._read, self._write), Shelf(self._read, self._write)
         self.cast = Cast(self._read, self._write)
+        self.traces = Traces(self._read, self._write)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:
@@ -51,6 +53,10 @@ class Store:
         """Finish the waiting writes and release the database. Closing again does no harm."""
         await self._writer.close()
         await self._database.close()
+
+    async def wipe(self, *, at_leisure: bool = False) -> None:
+        """Clear what has been deleted or replaced from the disk. Only `at_leisure` may that hold up other writes."""
+        await self._database.wipe(at_leisure)
 
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""

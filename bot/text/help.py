@@ -18,6 +18,7 @@ _PLAYING = [
     Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
     _REACT,
     Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
+    Line("/privacy", "says what is stored about you, and lets you erase it.", "🔒"),
 ]
 _RUNNING = [
     Line("Set up:", "/encounter start, then /combatant add or /combatant import. Players press Join."),

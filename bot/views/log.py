@@ -29,7 +29,7 @@ def log(latest: Step, history: Iterable[Step]) -> str:
 
 def _entry(step: Step) -> Iterator[str]:
     seen, report = step.seen_by(Reader.GM), step.report
-    who = "timer" if step.actor is None else f"{report.who} ({step.actor})"
+    who = f"{report.who} ({step.actor})" if step.actor else report.who or "timer"
     when, given = datetime.fromtimestamp(step.at, UTC), " [dice set by the GM]" if report.given else ""
     yield f"\nStep {step.number}, {when:%Y-%m-%d %H:%M:%S}, {who}: {summary_of(seen.events, seen.sight)}{given}"
     for line in lines_of(seen.events, seen.sight):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from bot.rules.core.state import FORMER_MEMBER
 from bot.text.lines import Line
 from bot.text.phrases import shortened
 
@@ -52,7 +53,7 @@ def moment(at: float) -> str:
 
 
 def mentions(members: Iterable[int]) -> str:
-    return " ".join(f"<@{member}>" for member in members)
+    return " ".join("(a former member)" if member == FORMER_MEMBER else f"<@{member}>" for member in members)
 
 
 def render(lines: Iterable[Line]) -> list[Text]:

@@ -46,6 +46,7 @@ class Verb(StrEnum):
     RESUME = "resume"
     NEXT = "next"
     RULEBOOK = "rulebook"
+    PRIVACY = "privacy"
 
 
 class Life(IntEnum):
@@ -133,7 +134,7 @@ class Post:
             "components": [{"type": 1, "components": [each.payload() for each in row]} for row in self.rows if row],
         }
         payload: dict[str, Any] = {key: part for key, part in parts.items() if part or editing}
-        payload["allowed_mentions"] = {"parse": [], "users": [str(member) for member in self.pings]}
+        payload["allowed_mentions"] = {"parse": [], "users": [str(member) for member in self.pings if member]}
         if self.files:
             payload["attachments"] = [{"id": place, "filename": name} for place, name in enumerate(self.files)]
         return payload

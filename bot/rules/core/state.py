@@ -17,6 +17,9 @@ from bot.rules.core.scene import Cue, Goal, Misfire
 from bot.rules.core.settings import Settings
 from bot.rules.core.values import Piece, Value
 
+FORMER_MEMBER = 0
+"""In place of the id of a member who has erased their data. A fight that had no other GM has this one."""
+
 
 class Side(StrEnum):
     PLAYERS = "players"

@@ -13,7 +13,7 @@ from bot.rules.core.recap import recap
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.scene import Scene
 from bot.rules.core.settings import SETTINGS, Changes
-from bot.rules.core.state import Clock
+from bot.rules.core.state import FORMER_MEMBER, Clock
 from bot.rules.moves.joining import Add
 from bot.rules.moves.turns import require_token
 from bot.rules.parsing.names import checked
@@ -93,7 +93,7 @@ class NameAssistant(Move):
                 raise Refusal("gm_already")
             if len(gms) >= limits.GMS:
                 raise Refusal("too_many_gms", most=limits.GMS)
-            play.fight.gms = (*gms, self.member)
+            play.fight.gms = (*(gm for gm in gms if gm != FORMER_MEMBER), self.member)
         play.tell(AssistantNamed(self.member, self.remove))
 
 

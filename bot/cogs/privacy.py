@@ -1,0 +1,33 @@
+"""/privacy, with its buttons."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs.base import BaseCog
+from bot.cogs.presses import Press
+from bot.delivery.dispatcher import Request
+from bot.text import privacy as words
+from bot.views import privacy as views
+from bot.views.privacy import Action
+
+
+class Privacy(BaseCog):
+    @app_commands.command(description="See privately what is stored about you on this server, or erase it")
+    @app_commands.describe(erase="Erase your id, names, emotes and saved characters here; it asks first")
+    async def privacy(self, interaction: discord.Interaction, erase: bool = False) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            stock = await self.dispatcher.privacy.stock(request.caller.guild, request.member)
+            await request.reply.show(views.question(stock) if erase else views.stored(stock))
+
+
+async def pressed(request: Request, press: Press) -> None:
+    dispatcher, caller = request.dispatcher, request.caller
+    if press.details == [Action.ASK]:
+        return await request.reply.show(views.question(await dispatcher.privacy.stock(caller.guild, caller.member)))
+    if press.details != [Action.ERASE]:
+        return await request.reply.show(views.told(words.KEPT))
+    await request.reply.show(views.told(words.WORKING))
+    for step in await dispatcher.privacy.erase(caller.guild, caller.member):
+        dispatcher.outbox.controls.forget_text(step.encounter.id)
+        dispatcher.boards.touch(step)
+    return await request.tell(words.DONE)

@@ -1,0 +1,1 @@
+"""/privacy: what a server's rows hold of one member, and erasing it."""

@@ -1,0 +1,65 @@
+"""Who went by which name in one fight, party or import, and so which names are a member's."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.state import Side
+from bot.service.steps import Step
+
+
+class Bearer(NamedTuple):
+    id: int
+    name: str
+    owner: int | None
+    playable: bool
+
+
+class Cast:
+    def __init__(self, seed: int) -> None:
+        self.seed = seed  # tells its placeholders from those of other fights
+        self.bearers = defaultdict[Bearer, list[int]](list)  # each with its steps
+        self.makers: dict[tuple[int | None, str], int] = {}  # a member and a display name, with its first step
+        self._undone: set[int | None] = set()
+
+    def note(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self.makers.setdefault((step.actor, step.report.who), step.number)
+            self._undone.add(step.undid)
+            for each in (*step.fight.of_the_round(), *step.fight.retired):
+                playable = each.succeeded or (each.side is Side.PLAYERS and not each.bystander)
+                self.bearers[Bearer(each.id, each.name, each.owner, playable)].append(step.number)
+
+    def with_recruits(self, recruits: Iterable[Recruit]) -> "Cast":
+        """Their ids are their places."""
+        for place, each in enumerate(recruits):
+            playable = each.owner is not None or (each.side is Side.PLAYERS and not each.bystander)
+            self.bearers[Bearer(place, each.name, each.owner, playable)].append(0)
+        return self
+
+    def played_by_others(self, member: int) -> set[int]:
+        return {each.id for each in self.bearers if each.owner not in (member, None)}
+
+    def characters(self, member: int) -> list[Bearer]:
+        """With their names from before the claim. Another's character, claimed by mistake and undone, is none."""
+        others = self.played_by_others(member)
+        owned = {
+            each.id
+            for each, steps in self.bearers.items()
+            if each.owner == member and not (each.id in others and self._undone.issuperset(steps))
+        }
+        return [each for each in self.bearers if each.id in owned and each.playable and each.owner in (member, None)]
+
+    def display_names(self, member: int) -> set[str]:
+        return {name for maker, name in self.makers if maker == member and name}
+
+    def names(self, member: int) -> set[str]:
+        return {each.name for each in self.characters(member)} | self.display_names(member)
+
+    def witnesses(self, member: int, characters: set[int]) -> set[int]:
+        """The few steps from which all that is known of them could be learnt again."""
+        theirs = [steps for each, steps in self.bearers.items() if each.id in characters]
+        standing = (next((number for number in steps if number not in self._undone), steps[0]) for steps in theirs)
+        named = (first for (maker, _), first in self.makers.items() if maker == member)
+        return {*(steps[0] for steps in theirs), *standing, *named}

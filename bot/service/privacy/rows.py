@@ -1,0 +1,88 @@
+"""Searching and rewriting packed rows. All of it is work for a thread."""
+
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import msgspec
+from msgspec import structs
+
+from bot.rosters import Roster
+from bot.rules.core.state import FORMER_MEMBER
+from bot.rules.parsing.names import fold
+from bot.service.privacy.cast import Cast
+from bot.service.privacy.scrub import Scrub, stem
+from bot.service.steps import Step, step_from
+from bot.storage.errors import Unreadable
+from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
+from bot.storage.snapshot import FORMAT, decode_party, encode
+
+
+def needles(member: int, names: Iterable[str] = ()) -> set[str]:
+    """Without one of these in its JSON, a row is not worth a closer look."""
+    spellings = (each for name in names if fold(name) for each in (stem(name).casefold(), fold(stem(name))))
+    return {str(member), *(msgspec.json.encode(each).decode()[1:-1] for each in spellings)}
+
+
+def holds(data: bytes, sought: Collection[str]) -> bool:
+    try:
+        text = zlib.decompress(data).decode(errors="replace").casefold()
+    except zlib.error:
+        return False
+    return any(each in text for each in sought)
+
+
+def any_holds(rows: list[StepRow], member: int, sought: Collection[str]) -> bool:
+    return any(row.actor == member or holds(row.state, sought) or holds(row.report, sought) for row in rows)
+
+
+def readable(encounter: EncounterRow, rows: list[StepRow]) -> Iterator[Step]:
+    """One damaged step must not keep a member in all the others."""
+    for row in rows:
+        with suppress(Unreadable):
+            yield step_from(encounter, row)
+
+
+def scrubbed(encounter: EncounterRow, rows: list[StepRow], member: int, scrub: Scrub) -> list[StepRow]:
+    """Those that change, in today's format."""
+    by_number, changed = {row.number: row for row in rows}, []
+    for step in readable(encounter, rows):
+        fight, report = scrub.of(step.fight), scrub.report(step.report, step.actor)
+        if fight is not step.fight or report is not step.report:
+            actor, row = FORMER_MEMBER if step.actor == member else step.actor, by_number[step.number]
+            changed.append(replace(row, actor=actor, format=FORMAT, report=encode(report), state=encode(fight)))
+    return changed
+
+
+def listed_names(parties: list[PartyRow], imports: list[ImportRow], member: int) -> set[str]:
+    lists = [decode_party(row.members, row.format).members for row in parties if holds(row.members, needles(member))]
+    lists += [_roster(row).recruits for row in imports]
+    return {each.name for recruits in lists for each in recruits if each.owner == member}
+
+
+def scrubbed_parties(rows: list[PartyRow], member: int, names: set[str]) -> list[tuple[PartyRow, int, bytes]]:
+    changed, sought = [], needles(member, names)
+    for row in (row for row in rows if holds(row.members, sought)):
+        party = decode_party(row.members, row.format)
+        scrub = Scrub(member, Cast(zlib.crc32(row.key.encode())).with_recruits(party.members), names)
+        new = structs.replace(scrub.of(structs.replace(party, members=())), members=scrub.recruits(party.members))
+        if new != party:
+            changed.append((row, FORMAT, encode(new)))
+    return changed
+
+
+def scrubbed_imports(rows: list[ImportRow], member: int, names: set[str]) -> list[tuple[ImportRow, bytes]]:
+    changed = []
+    for row in rows:
+        roster = _roster(row)
+        cast = Cast(row.token).with_recruits(roster.recruits)
+        scrub = Scrub(member, cast, names, typed=holds(row.roster, needles(member)))
+        new = structs.replace(scrub.of(structs.replace(roster, recruits=())), recruits=scrub.recruits(roster.recruits))
+        if new != roster:
+            changed.append((row, zlib.compress(msgspec.json.encode(new))))
+    return changed
+
+
+def _roster(row: ImportRow) -> Roster:
+    return msgspec.json.decode(zlib.decompress(row.roster), type=Roster)

@@ -1,0 +1,54 @@
+"""/privacy in words."""
+
+from collections.abc import Mapping
+
+from bot.text.lines import Line
+
+KINDS = {
+    "emotes": "Emotes",
+    "drafts": "Plans and unposted texts",
+    "characters": "Saved characters",
+    "imports": "Unfinished imports",
+    "rulebook_drafts": "Rulebook texts that were refused",
+    "parties": "Parties that you saved",
+    "rulebooks": "Rulebooks that you saved",
+}
+"""By the table that holds them."""
+
+_IN_A_FIGHT = "· with your id, display name, characters, and each step that you took, even if it was undone"
+_BEYOND = Line(
+    "Erasing cannot reach",
+    "messages that are already in Discord, the host's backups, files that others have downloaded, or other people's "
+    "own words about you. To take an emote out of the channel, do that first: press More, then Emotes.",
+)
+QUESTION = [
+    Line("Erase your data on this server?", "This cannot be undone.", "⚠️"),
+    Line(
+        "What goes:", "your id, names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll."
+    ),
+    Line(
+        "What stays:",
+        "the fights, where your characters lose their names and the GM acts for them. So does what you prepared as a "
+        "GM, such as enemies, cues, parties and rulebooks; server managers look after the last two.",
+    ),
+    _BEYOND,
+]
+ONLY_GM = (
+    "**You are the only GM** of the open fight in {channels}. First end it, or name another GM with "
+    "/encounter assistant. Otherwise it has none until a server manager names one."
+)
+WORKING = Line("Erasing…", "If no answer follows, use /privacy again: it goes on where it stopped.", "⏳")
+DONE = [Line("Your data on this server is erased.", "If you play again, that is stored anew.", "✅"), _BEYOND]
+KEPT = Line(detail="Nothing was erased.")
+NOTHING = Line("Nothing is stored under your id on this server.", icon="🔒")
+
+
+def stored(fights: int, lists: int, rows: Mapping[str, int]) -> list[Line]:
+    return [
+        Line("Stored about you on this server", icon="🔒"),
+        *([Line(f"Fights: {fights:,}", _IN_A_FIGHT)] if fights else []),
+        *(Line(f"{kind}: {rows[table]:,}") for table, kind in KINDS.items() if rows.get(table)),
+        *([Line(f"Parties and imports that have your id: {lists:,}")] if lists else []),
+        Line(detail="It stays until it is erased. Nothing of your chat is stored, and each server is kept apart."),
+        _BEYOND,
+    ]

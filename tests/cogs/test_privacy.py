@@ -1,0 +1,183 @@
+"""/privacy."""
+
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+
+from bot.storage.tables import metadata
+from bot.storage.traces import OWN, SAVED
+from bot.text.privacy import KINDS
+
+BOOK = "Name: Marsh|Attack:|1-9: miss|10+: deal 1"
+THEIRS = ("quill", "Ysolde", "Marigold", "xyzzy")  # a display name, two characters' names, and a word in all they type
+
+
+def unpacked(folder):
+    """Every table, as text."""
+    with closing(sqlite3.connect(folder / "fight.db")) as database:
+        cells = [
+            cell for table in metadata.tables for row in database.execute(f"SELECT * FROM {table}") for cell in row
+        ]
+    for place, cell in enumerate(cells):
+        with suppress(TypeError, zlib.error):
+            cells[place] = zlib.decompress(cell).decode()
+    return "\n".join(map(str, cells))
+
+
+def traces(guild, folder, words=THEIRS, who="quill"):
+    text = unpacked(folder).casefold()
+    return [word for word in (str(guild.member(who).id), *words) if word.casefold() in text]
+
+
+async def erase(guild, who="quill"):
+    question = await guild.run(who, "privacy", erase=True)
+    seen = await guild.press(who, "Erase for good", question.panel)
+    assert not seen.posts and "is erased" in seen.messages[-1].text + seen.panel.text
+    return question.panel.text
+
+
+async def made(action):
+    seen = await action
+    assert seen.posts, seen.panel.text
+
+
+async def rich_fight(guild):
+    await guild.run("quill", "rulebook save", text=BOOK)
+    await guild.run("quill", "rulebook save", text="Name: xyzzy|Attack:|1: deel")
+    await guild.run("gm", "encounter start", rulebook="Marsh")
+    await guild.run("gm", "combatant add", name="Marigold", side="players")
+    await guild.run("gm", "party save", name="Unclaimed")
+    await guild.run("gm", "combatant add", name="Bo", player="bo")
+    await guild.run("gm", "combatant add", name="Wolf", health=30)
+    await guild.run("gm", "cue add", when="Marigold falls", then="say Marigold is down; Wolf attacks Marigold")
+    await made(guild.run("quill", "join", name="Marigold"))
+    await made(guild.run("gm", "combatant edit", name="Marigold", rename="Ysolde 2"))
+    await made(guild.run("gm", "encounter assistant", user="quill"))
+    await guild.run("quill", "party save", name="Heroes")
+    await guild.run("quill", "combatant import", text="Name,Mood\nxyzzy,sour\n???")
+    await guild.run("gm", "combatant import", text=f"Name,Player,HP\nYsolde 2,<@{guild.member('quill').id}>,many")
+    await made(guild.run("gm", "preroll", rolls="Ysolde 2=15, Bo=12, Wolf=14>Bo"))
+    await made(guild.run("gm", "emote", text="It leaps."))
+    await made(guild.run("quill", "roll", dice="d20 xyzzy"))
+    await made(guild.run("quill", "act", description="says xyzzy"))
+    await made(guild.run("quill", "emote", text="Xyzzy, she says."))
+    await made(guild.run("bo", "act", description="whistles"))
+    await made(guild.run("bo", "emote", text="Bo whistles."))
+    await made(guild.run("gm", "preroll", rolls="Ysolde 2=15, Bo=12, Wolf=3>Bo"))
+    await guild.run("quill", "plan", action="attack", target="Wolf", emote="A planned xyzzy.")
+
+
+def test_every_table_is_covered():
+    """A new table needs a `member` or `saver` column and its words, or else code of its own in the service."""
+    rewritten, impersonal = {"steps"}, {"encounters", "servers"}
+    assert {table.name for table in OWN + SAVED} == KINDS.keys() == metadata.tables.keys() - rewritten - impersonal
+    packed = {str(column) for t in metadata.tables.values() for column in t.c if column.type.python_type is bytes}
+    walked = {"steps.state", "steps.report", "parties.members", "imports.roster"}
+    gone = {"drafts.plan", "characters.sheet"}
+    assert packed == walked | gone | {"encounters.controls", "servers.settings", "rulebooks.parsed"}
+
+
+async def test_it_counts_privately_and_asks_before_it_erases(guild, tmp_path):
+    await rich_fight(guild)
+    before = unpacked(tmp_path)
+    text = await guild.refused(guild.run("quill", "privacy"))
+    for said in ("Fights: 1", "Emotes: 1", "unposted texts: 1", "Parties that you saved: 1", "your id: 2", "backups"):
+        assert said in text
+    assert "cannot be undone" in (await guild.press("quill", "Erase my data")).panel.text
+    assert (await guild.press("quill", "Keep it")).panel.text == "Nothing was erased."
+    assert "Nothing is stored" in await guild.refused(guild.run("stranger", "privacy", erase=True))
+    assert unpacked(tmp_path) == before
+
+
+async def test_nothing_of_theirs_stays_and_the_fight_goes_on(guild, tmp_path):
+    await rich_fight(guild)
+    await guild.run("quill", "character save", name="Ysolde", portrait="https://example.org/xyzzy.png")
+    assert len(traces(guild, tmp_path)) == 5
+    assert "only GM" not in await erase(guild)
+    assert traces(guild, tmp_path) == []
+    assert not any(b"xyzzy" in file.read_bytes() for file in tmp_path.glob("fight.db*"))
+    assert "Nothing is stored" in (await guild.run("quill", "privacy")).panel.text
+
+    hers = (await guild.export())["combatants"][0]
+    assert (hers["name"][:14], hers["owner"], hers["side"]) == ("Former player ", None, "players")
+    assert hers["name"] in guild.board.text and hers["name"] in (await guild.run("gm", "cue list")).panel.text
+    story = (await guild.run("bo", "encounter story")).panel.files["story.md"].decode()
+    assert "Bo whistles." in story and "Bo: whistles" in story and f"{hers['name']}: (erased)" in story
+    await made(guild.run("gm", "emote", text="It misses."))
+    assert not (await guild.wait(60)).posts
+    await made(guild.run("gm", "attack", target="Wolf", as_=hers["name"]))
+    undone = 0
+    while (await guild.run("gm", "undo")).posts:
+        undone += 1
+    assert undone > 12 and traces(guild, tmp_path) == []
+
+
+async def test_what_they_saved_stays_for_the_managers(guild):
+    await rich_fight(guild)
+    await erase(guild)
+    assert "former member" in (await guild.run("bo", "rulebook list")).panel.text
+    await guild.run("gm", "encounter end")
+    await guild.run("quill", "party delete", name="Heroes")
+    await made(guild.run("admin", "encounter start", party="Heroes", rulebook="Marsh"))
+    assert [each["side"] for each in (await guild.export("admin"))["combatants"]] == ["players", "players", "enemies"]
+    await guild.run("admin", "party delete", name="Heroes")
+    assert "Heroes" not in (await guild.run("admin", "party list")).panel.text
+
+
+async def test_d20_with_a_name_that_the_rules_use(guild, tmp_path):
+    await guild.start("Bo", enemies=[{"name": "Ogre", "health": 50, "weak": "fire"}], rules="d20", order="free")
+    for name in ("d20", "fire", "Ysolde"):
+        await made(guild.run("quill", "join", name=name))
+    await made(guild.run("gm", "preroll", rolls="players=18, enemies=2"))
+    await made(guild.run("quill", "act", description="xyzzy", as_="Ysolde"))
+    await made(guild.run("gm", "combatant edit", name="Ysolde", hidden=True))
+    await made(guild.run("gm", "combatant edit", name="fire", rename="Marigold"))
+    await made(guild.run("gm", "combatant remove", name="Marigold"))
+    await made(guild.run("gm", "encounter end"))
+    await erase(guild)
+    assert traces(guild, tmp_path) == [] and (await guild.combatant("Ogre"))["weak"] == ["fire"]
+    await made(guild.run("gm", "undo"))
+    assert len({each["name"] for each in (await guild.export())["combatants"]}) == 4
+
+
+async def test_other_peoples_names_stay(guild):
+    await guild.start("Bo", enemies=["Ana Lee", "Banana"])
+    await guild.run("gm", "combatant add", name="Cy", side="players")
+    await guild.run("quill", "join", name="Cy")
+    await guild.run("quill", "undo")
+    await guild.run("cy", "join", name="Cy")
+    await guild.run("quill", "join", name="Ana")
+    await guild.run("gm", "cue add", when="round 2", then="say Ana Lee throws Banana at Ana")
+    first, guild.channel = guild.channel, guild.add_channel("cellar")
+    await guild.start("Ana", enemies=["quill"])
+    elsewhere = await guild.export()
+    await erase(guild)
+    assert await guild.export() == elsewhere
+    guild.channel = first
+    names = [each["name"] for each in (await guild.export())["combatants"]]
+    assert names[:4] == ["Bo", "Ana Lee", "Banana", "Cy"]
+    assert f"Ana Lee throws Banana at {names[4]}" in (await guild.run("gm", "cue list")).panel.text
+
+
+async def test_a_fight_that_loses_its_only_gm_waits_for_a_manager(guild, tmp_path):
+    await guild.start("Bo", enemies=["Wolf"])
+    await guild.run("gm", "encounter set", game_chat=255)
+    await guild.run("gm", "preroll", rolls="Bo=12, Wolf=3>Bo")
+    await guild.press("gm", "Done")
+    assert "only GM" in await erase(guild, "gm")
+    assert traces(guild, tmp_path, (), "gm") == []
+    over = await guild.press("bo", "Done")
+    assert "a former member" in over.public and "<@0>" not in over.public
+    await guild.refused(guild.run("gm", "preroll"))
+    await made(guild.run("admin", "encounter assistant", user="bo"))
+    await made(guild.run("bo", "preroll"))
+    assert (await guild.dispatcher.fights.latest(guild.channel.id)).gms == (guild.member("bo").id,)
+
+
+async def test_two_presses_at_once_do_no_harm(guild, tmp_path):
+    await guild.start("Quill", "Bo", enemies=["Wolf"])
+    panels = [(await guild.run("quill", "privacy", erase=True)).panel for _ in range(2)]
+    await guild.together(
+        *(guild.press("quill", "Erase for good", panel) for panel in panels), guild.run("gm", "preroll")
+    )
+    assert traces(guild, tmp_path) == [] and (await guild.export())["round"] == 1
