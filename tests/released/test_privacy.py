@@ -23,15 +23,16 @@ def database_url(tmp_path):
 
 @pytest.mark.parametrize(("member", "names"), [(ANA, ["Ash", "Ana"]), (BO, ["Bryn", "Bo"]), (GM, ["Mira"])])
 async def test_the_host_erases_one_member_and_every_fight_still_reads(database_url, member, names):
-    assert await found(database_url, member, *names) == [member, *names]
+    async with opened(database_url):
+        assert await found(database_url, member, *names) == [member, *names]
     assert "encounters: 3" in await upkeep.erase(parse_url(database_url), GUILD, member=member)
     assert await found(database_url, member, *names) == []
     assert "Nothing is stored" in await upkeep.erase(parse_url(database_url), GUILD, member=member)
     async with opened(database_url) as venue:
         logs = [await venue.log(channel) for channel in range(CHANNEL, CHANNEL + 3)]
         assert "Zoë heals themself." in logs[0] and "Wolf is defeated." in logs[2]
-        for _ in range(6 if member != GM else 0):
-            await venue.undo()
+        for interaction in range(6 if member != GM else 0):
+            await venue.undo(interaction=interaction + 1)
     assert await found(database_url, member, *names) == []
 
 

@@ -47,7 +47,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
     for writes in count():
         for claimed, channel in (("Ana", CHANNEL), ("Cleo", CHANNEL + 1)):
             await venue.start(party=unclaimed, channel=channel)
-            await venue.parties.save(venue.caller(channel=channel), claimed, None)
+            await venue.parties.save(venue.caller(channel=channel), f"Party {channel}", None)
             await venue.play(Join(claimed, "Ash"), ANA, channel=channel)
             await venue.play(Edit(claimed, rename=f"Dame{channel % 10}"), channel=channel)
             await venue.play(End(), channel=channel)
