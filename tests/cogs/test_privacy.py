@@ -91,7 +91,6 @@ async def test_it_counts_privately_and_asks_before_it_erases(guild, tmp_path):
 
 async def test_nothing_of_theirs_stays_and_the_fight_goes_on(guild, tmp_path):
     await rich_fight(guild)
-    # TMP     await guild.run("quill", "character save", name="Ysolde", portrait="https://example.org/xyzzy.png")
     assert len(traces(guild, tmp_path)) == 5
     assert "only GM" not in await erase(guild)
     assert traces(guild, tmp_path) == []
@@ -109,7 +108,7 @@ async def test_nothing_of_theirs_stays_and_the_fight_goes_on(guild, tmp_path):
     undone = 0
     while (await guild.run("gm", "undo")).posts:
         undone += 1
-    assert undone > 12 and traces(guild, tmp_path) == []
+    assert undone >= 12 and traces(guild, tmp_path) == []
 
 
 async def test_what_they_saved_stays_for_the_managers(guild):

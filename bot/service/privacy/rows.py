@@ -16,7 +16,7 @@ from bot.service.privacy.scrub import Scrub, stem
 from bot.service.steps import Step, step_from
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
-from bot.storage.snapshot import FORMAT, decode_party, encode
+from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
 
 def needles(member: int, names: Iterable[str] = ()) -> set[str]:
@@ -65,10 +65,9 @@ def scrubbed_parties(rows: list[PartyRow], member: int, names: set[str]) -> list
     changed, sought = [], needles(member, names)
     for row in (row for row in rows if holds(row.members, sought)):
         party = decode_party(row.members, row.format)
-        scrub = Scrub(member, Cast(zlib.crc32(row.key.encode())).with_recruits(party.members), names)
-        new = structs.replace(scrub.of(structs.replace(party, members=())), members=scrub.recruits(party.members))
-        if new != party:
-            changed.append((row, FORMAT, encode(new)))
+        cast = Cast(zlib.crc32(row.key.encode())).with_recruits(party.members)
+        if _scrubbed_party(party, Scrub(member, cast, names)) != party:
+            changed.append((row, FORMAT, encode(_scrubbed_party(party, Scrub(member, cast, names, involved=True)))))
     return changed
 
 
@@ -77,11 +76,15 @@ def scrubbed_imports(rows: list[ImportRow], member: int, names: set[str]) -> lis
     for row in rows:
         roster = _roster(row)
         cast = Cast(row.token).with_recruits(roster.recruits)
-        scrub = Scrub(member, cast, names, typed=holds(row.roster, needles(member)))
+        scrub = Scrub(member, cast, names, involved=holds(row.roster, needles(member)))
         new = structs.replace(scrub.of(structs.replace(roster, recruits=())), recruits=scrub.recruits(roster.recruits))
         if new != roster:
             changed.append((row, zlib.compress(msgspec.json.encode(new))))
     return changed
+
+
+def _scrubbed_party(party: SavedParty, scrub: Scrub) -> SavedParty:
+    return structs.replace(scrub.of(structs.replace(party, members=())), members=scrub.recruits(party.members))
 
 
 def _roster(row: ImportRow) -> Roster:

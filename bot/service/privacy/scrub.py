@@ -48,10 +48,11 @@ def stem(name: str) -> str:
 class Scrub:
     """For one fight, party or import. Whatever holds nothing of the member is returned as the same object.
 
-    A name that is `known` from elsewhere counts only for a character that nobody has played here, or in a cue.
+    Unless the member is `involved` in it, a name that is `known` from elsewhere counts only for a character that nobody
+    has played here, or as whom a cue means.
     """
 
-    def __init__(self, member: int, cast: Cast, known: Collection[str], *, typed: bool = False) -> None:
+    def __init__(self, member: int, cast: Cast, known: Collection[str], *, involved: bool = False) -> None:
         self._member, self._id = member, re.compile(rf"<@!?{member}>|(?<!\d){member}(?!\d)")
         keys, others = {fold(name) for name in (*known, *cast.names(member))} - {""}, cast.played_by_others(member)
         unplayed = [b for b in cast.bearers if b.playable and b.id not in others and fold(b.name) in keys]
@@ -61,9 +62,8 @@ class Scrub:
         kept = {b.name for b in cast.bearers if (b.id, b.name) not in self._renamed}
         spared = {fold(each) for name in kept for each in (name, stem(name))} | _GROUPS
         self._elsewhere = keys - spared
-        loose = [
-            name for name in (*cast.display_names(member), *(known if typed else ())) if fold(name) in self._elsewhere
-        ]
+        in_texts = (*cast.display_names(member), *(known if involved or cast.names(member) else ()))
+        loose = [name for name in in_texts if fold(name) in self._elsewhere]
         theirs = dict.fromkeys(loose, SOMEONE) | {name: new for (_, name), new in self._renamed.items()}
         stems = {fold(stem(name)): new for name, new in theirs.items() if fold(stem(name)) not in spared}
         self._whole = stems | {fold(name): new for name, new in theirs.items()}
