@@ -15,7 +15,6 @@ from bot.rules.d20.charts import Until
 from bot.rules.d20.events import (
     Attacked,
     AttackNotes,
-    AttackOdds,
     AttacksLeft,
     CanAnswer,
     DamageRoll,
@@ -24,12 +23,11 @@ from bot.rules.d20.events import (
     LastChance,
     MajorUsed,
     Occasion,
-    Odds,
-    Roll,
     RowWaived,
-    Span,
 )
 from bot.rules.d20.modifiers import Manner, Word, read_with
+from bot.rules.d20.odds import AttackOdds, Odds
+from bot.rules.d20.results import Roll, Span
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Answer, Condition, Creature, D20Fight, Stat, Swing
 from bot.rules.d20.terms import AttackTerms

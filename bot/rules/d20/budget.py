@@ -9,8 +9,9 @@ from bot.rules.core.play import Play
 from bot.rules.core.turns import slot_of
 from bot.rules.d20 import effects
 from bot.rules.d20.charts import MOVE, QUICK_SHOT, Row, Until
-from bot.rules.d20.events import Left, Occasion, RowLost
+from bot.rules.d20.events import Occasion, RowLost
 from bot.rules.d20.modifiers import Manner
+from bot.rules.d20.notices import Left
 from bot.rules.d20.state import Condition, Cost, Creature, D20Fight
 
 OPPORTUNITY = (Cost.REACTION, Cost.MAJOR)

@@ -9,11 +9,11 @@ from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
 from bot.rules.d20.damage import MOST_HURTS, out
-from bot.rules.d20.events import (
+from bot.rules.d20.events import LastChance
+from bot.rules.d20.notices import (
     Bearing,
     Felt,
     Hint,
-    LastChance,
     Lingering,
     Marks,
     OpenHits,

@@ -7,8 +7,9 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Side
 from bot.rules.d20 import damage, rolls, terms
 from bot.rules.d20.dying import dying
-from bot.rules.d20.events import Checked, Contested, FreeRoll, MoraleTested, SaveRolled, Talked
+from bot.rules.d20.events import Checked, Contested, MoraleTested, SaveRolled, Talked
 from bot.rules.d20.modifiers import modifier_of
+from bot.rules.d20.odds import FreeRoll
 from bot.rules.d20.rolls import D20s, checked_needs
 from bot.rules.d20.state import KEY, D20Fight, Save, Stat
 from bot.rules.moves.actions import acting

@@ -11,11 +11,12 @@ from bot.rules.core.state import Side
 from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
 from bot.rules.d20.charts import Reach
 from bot.rules.d20.checks import Check, SavingThrow, Talk
-from bot.rules.d20.events import HealAmount, HealChoice, InFullCover, NextStep, Span, Step, Unstoppable
 from bot.rules.d20.healing import Heal, Stabilize
 from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.modifiers import PLAIN, Word, read_with
+from bot.rules.d20.odds import HealAmount, HealChoice, InFullCover, NextStep, Step, Unstoppable
 from bot.rules.d20.reactions import React
+from bot.rules.d20.results import Span
 from bot.rules.d20.state import CRITICAL, Answer, Creature, D20Fight, Save, Stat, Weapon
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.picks import likeliest_first

@@ -7,7 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.state import Blow, Side, State, Traits
 from bot.rules.d20.charts import SIZE_DOWN
-from bot.rules.d20.events import Affinity, Wound
+from bot.rules.d20.results import Affinity, Wound
 from bot.rules.d20.state import Creature, D20Fight, Hurt
 from bot.rules.parsing.damage_types import among
 from bot.rules.parsing.dice import Dice

@@ -8,7 +8,8 @@ from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import TIMER, Move, Play, Ref
 from bot.rules.core.state import Healing, HealthSet, Side, State
-from bot.rules.d20.events import Dying, DyingChoice, DyingRolled
+from bot.rules.d20.events import Dying, DyingRolled
+from bot.rules.d20.odds import DyingChoice
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import KEY, Creature, D20Fight
 from bot.rules.moves.actions import acting

@@ -12,7 +12,8 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20 import budget, damage, reactions, rolls, terms
 from bot.rules.d20.dying import dying
-from bot.rules.d20.events import Healed, Recovery, Rested, Stabilized, StabilizeOdds
+from bot.rules.d20.events import Healed, Recovery, Rested, Stabilized
+from bot.rules.d20.odds import StabilizeOdds
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import KEY, Creature, D20Fight, Stat
 from bot.rules.moves.actions import acting

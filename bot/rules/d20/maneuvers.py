@@ -7,8 +7,9 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.d20 import budget, charts, conditions, damage, effects, rolls, terms
 from bot.rules.d20.attacks import one_target
 from bot.rules.d20.charts import Row
-from bot.rules.d20.events import ManeuverChoice, Maneuvered
+from bot.rules.d20.events import Maneuvered
 from bot.rules.d20.keys import by_key, choose
+from bot.rules.d20.odds import ManeuverChoice
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import KEY, Condition, Cost, Creature, D20Fight, Stat
 from bot.rules.moves.actions import acting

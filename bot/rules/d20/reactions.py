@@ -12,7 +12,9 @@ from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Result
 from bot.rules.d20 import budget, conditions, terms
 from bot.rules.d20.dying import dying
-from bot.rules.d20.events import AnswerOdds, CounterEarned, Reacted, Span
+from bot.rules.d20.events import CounterEarned, Reacted
+from bot.rules.d20.odds import AnswerOdds
+from bot.rules.d20.results import Span
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import CRITICAL, KEY, Answer, Condition, Cost, Creature, D20Fight, Swing
 from bot.rules.moves.actions import acting

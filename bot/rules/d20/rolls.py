@@ -7,7 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.d20 import effects, terms
 from bot.rules.d20.charts import Until
-from bot.rules.d20.events import Contest, Roll, Terms
+from bot.rules.d20.results import Contest, Roll, Terms
 from bot.rules.d20.state import CRITICAL, Condition, Creature, D20Fight, Save, Stat
 from bot.rules.parsing.set_rolls import given_d20s
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.d20 import effects
 from bot.rules.d20.charts import ROWS, WALL, Group, Reach, Row, Until, Use
-from bot.rules.d20.events import Armour, Reason, Term, Terms
+from bot.rules.d20.events import Reason
 from bot.rules.d20.modifiers import Manner, Word
+from bot.rules.d20.results import Armour, Term, Terms
 from bot.rules.d20.state import Class, Condition, Creature, D20Fight, Save, Stat, Weapon
 
 _NEEDED_AT_AC_0 = 20

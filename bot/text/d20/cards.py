@@ -1,8 +1,8 @@
 """What cards, panels and the board say under the d20 rules."""
 
-from bot.rules.d20 import events
+from bot.rules.d20 import events, notices, results
 from bot.rules.d20.dying import DECIDES, NEEDS
-from bot.rules.d20.events import Tip
+from bot.rules.d20.notices import Tip
 from bot.rules.d20.state import Affliction
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name
@@ -26,7 +26,7 @@ _TIPS = {
 
 
 @badge.register
-def _(fact: events.Armour, sight: Sight) -> str:
+def _(fact: results.Armour, sight: Sight) -> str:
     return sums.ac(fact)
 
 
@@ -36,7 +36,7 @@ def _(fact: events.Dying, sight: Sight) -> str:
 
 
 @badge.register
-def _(fact: events.Marks, sight: Sight) -> str:
+def _(fact: notices.Marks, sight: Sight) -> str:
     return dotted(*map(_mark, fact.afflictions), *fact.rows)
 
 
@@ -46,12 +46,12 @@ def _mark(affliction: Affliction) -> str:
     return f"{affliction.condition}{penalty}{turns}"
 
 
-def _bearing(fact: events.Bearing, sight: Sight) -> str:
+def _bearing(fact: notices.Bearing, sight: Sight) -> str:
     return dotted(gauge(fact.gauge), sums.ac(fact.armour), badge(fact.marks, sight))
 
 
 @lines.register
-def _(fact: events.Bearing, sight: Sight) -> list[Line]:
+def _(fact: notices.Bearing, sight: Sight) -> list[Line]:
     return [Line(detail=_bearing(fact, sight))]
 
 
@@ -62,14 +62,14 @@ def _(fact: events.Dying, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.Left, sight: Sight) -> list[Line]:
+def _(fact: notices.Left, sight: Sight) -> list[Line]:
     several = not fact.attacking and (fact.attacks or 0) > 1
     attacks = f" The Major action makes {fact.attacks} attacks." if several else ""
     return [Line("Left:", f"{sums.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
 
 
 @lines.register
-def _(fact: events.Part, sight: Sight) -> list[Line]:
+def _(fact: notices.Part, sight: Sight) -> list[Line]:
     if fact.dying is not None:
         return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}. Act has the roll.")]
     left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.left else ""
@@ -77,7 +77,7 @@ def _(fact: events.Part, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.Felt, sight: Sight) -> list[Line]:
+def _(fact: notices.Felt, sight: Sight) -> list[Line]:
     attacker = name(sight, fact.attacker)
     if not fact.hit:
         news = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
@@ -88,7 +88,7 @@ def _(fact: events.Felt, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.Wounded, sight: Sight) -> list[Line]:
+def _(fact: notices.Wounded, sight: Sight) -> list[Line]:
     by = "" if fact.by is None else name(sight, fact.by)
     cause = (f"{by}'s area effect" if by else "an area effect") if fact.area else by or "an attack"
     dealt = "" if fact.damage is None else f" for {fact.damage}"
@@ -96,13 +96,13 @@ def _(fact: events.Wounded, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.Lingering, sight: Sight) -> list[Line]:
+def _(fact: notices.Lingering, sight: Sight) -> list[Line]:
     ended = listed(each.condition for each in fact.afflictions)
     return [Line(detail=f"No longer {ended}, but it still counts for this round's actions.", icon="🌀")]
 
 
 @lines.register
-def _(fact: events.OpenHits, sight: Sight) -> list[Line]:
+def _(fact: notices.OpenHits, sight: Sight) -> list[Line]:
     hits = [
         Line(detail=f"{hit.number}. {name(sight, hit.attacker)} → {name(sight, hit.target)}: hit for {hit.damage}")
         for hit in fact.hits
@@ -111,22 +111,22 @@ def _(fact: events.OpenHits, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.Scene, sight: Sight) -> list[Line]:
+def _(fact: notices.Scene, sight: Sight) -> list[Line]:
     return [Line(f"{key}:", charts.effect(key), "🌦️") for key in fact.rows]
 
 
 @chat.register
-def _(fact: events.Scene, sight: Sight) -> list[ChatEntry]:
+def _(fact: notices.Scene, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(f"Scene: {', '.join(fact.rows)}")] if fact.rows else []
 
 
 @lines.register
-def _(fact: events.SheetSummary, sight: Sight) -> list[Line]:
+def _(fact: notices.SheetSummary, sight: Sight) -> list[Line]:
     return [Line(detail=sums.sheet_fields(fact.sheet, fact.names), icon="📜")] if fact.sheet and fact.names else []
 
 
 @lines.register
-def _(fact: events.Hint, sight: Sight) -> list[Line]:
+def _(fact: notices.Hint, sight: Sight) -> list[Line]:
     if fact.tip is Tip.YOUR_TURN:
         return [Line(detail=f"Attack with your Major action, or see Act. {how_to_end(sight.settings)}")]
     return [Line(detail=capital(story_time(sight.round))) if fact.tip is Tip.STORY_TIME else _TIPS[fact.tip]]

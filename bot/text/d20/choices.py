@@ -1,10 +1,11 @@
 """The d20 menus: their titles, and each choice with its odds."""
 
 from bot.rules.core.choices import Panel
-from bot.rules.d20 import events
+from bot.rules.d20 import events, odds
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Occasion, Step
+from bot.rules.d20.events import Occasion
+from bot.rules.d20.odds import Step
 from bot.rules.d20.reactions import COSTS
 from bot.rules.d20.state import Save
 from bot.rules.sight import Sight
@@ -53,42 +54,42 @@ def _percent(chance: float) -> str:
 
 
 @choice.register
-def _(outcome: events.AttackOdds, sight: Sight) -> Label:
+def _(outcome: odds.AttackOdds, sight: Sight) -> Label:
     label, edge = _OCCASIONS[outcome.occasion] + labelled(sight, outcome.target), _EDGES[outcome.edge]
     if outcome.using:
         cost = costs(cost for key in outcome.using if key in ROWS for cost in ROWS[key].cost)
         label = f"{charts.title(', '.join(outcome.using))}{f' (costs {cost})' if cost else ''}"
-    if (odds := outcome.odds) is None:
+    if (known := outcome.odds) is None:
         effect = "; ".join(charts.effect(key) for key in outcome.using if key in ROWS)
         return Label(label, effect or f"Rolls to hit{edge}")
-    chance = f"{_percent(odds.chance)} to hit AC {number(odds.ac)}{edge}"
-    ending = f"a hit leaves {span(odds.leaves)}" if odds.kills_at is None else f"{odds.kills_at} or more kills"
-    return Label(label, f"{chance}; {odds.dice}{added(odds.terms)} · {ending}")
+    chance = f"{_percent(known.chance)} to hit AC {number(known.ac)}{edge}"
+    ending = f"a hit leaves {span(known.leaves)}" if known.kills_at is None else f"{known.kills_at} or more kills"
+    return Label(label, f"{chance}; {known.dice}{added(known.terms)} · {ending}")
 
 
 @choice.register
-def _(outcome: events.InFullCover, sight: Sight) -> Label:
+def _(outcome: odds.InFullCover, sight: Sight) -> Label:
     return Label(f"{name(sight, outcome.target)} is in full cover", "Cannot be attacked directly")
 
 
 @choice.register
-def _(outcome: events.AnswerOdds, sight: Sight) -> Label:
+def _(outcome: odds.AnswerOdds, sight: Sight) -> Label:
     label = f"{outcome.how.title()} {name(sight, outcome.attacker)} (attack {outcome.attack})"
     cost = f"costs {costs(COSTS[outcome.how])}"
     if outcome.chance is None or outcome.spared is None:
         return Label(label, cost)
-    odds = f"{_percent(outcome.chance)} to beat {number(outcome.against)} and stop {outcome.damage} damage"
-    return Label(label, f"{odds}; {cost} · if so, {span(outcome.spared)}")
+    chance = f"{_percent(outcome.chance)} to beat {number(outcome.against)} and stop {outcome.damage} damage"
+    return Label(label, f"{chance}; {cost} · if so, {span(outcome.spared)}")
 
 
 @choice.register
-def _(outcome: events.Unstoppable, sight: Sight) -> Label:
+def _(outcome: odds.Unstoppable, sight: Sight) -> Label:
     who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.target)}"
     return Label(f"Attack {outcome.attack}: natural 20, cannot be stopped", who)
 
 
 @choice.register
-def _(outcome: events.FreeRoll, sight: Sight) -> Label:
+def _(outcome: odds.FreeRoll, sight: Sight) -> Label:
     if outcome.kind is None:
         return Label("Communication", f"2d6{added(outcome.terms)}")
     if outcome.kind == Save.DEATH:
@@ -98,7 +99,7 @@ def _(outcome: events.FreeRoll, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: events.ManeuverChoice, sight: Sight) -> Label:
+def _(outcome: odds.ManeuverChoice, sight: Sight) -> Label:
     label = charts.title(outcome.key)
     if outcome.target is not None:
         label += f"{' with' if outcome.key == WALL.key else ':'} {name(sight, outcome.target)}"
@@ -106,19 +107,19 @@ def _(outcome: events.ManeuverChoice, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: events.HealChoice, sight: Sight) -> Label:
+def _(outcome: odds.HealChoice, sight: Sight) -> Label:
     raised = "; they are up at once" if outcome.down else ""
     warning = "; ends their chance to dodge or parry" if outcome.forfeits else ""
     return Label(f"Heal {labelled(sight, outcome.patient)}", f"You pick the dice next{raised}{warning}; costs Major")
 
 
 @choice.register
-def _(outcome: events.HealAmount, sight: Sight) -> Label:
+def _(outcome: odds.HealAmount, sight: Sight) -> Label:
     return Label(outcome.dice, f"Costs Major · then {span(outcome.leaves)}" if outcome.leaves else "Costs Major")
 
 
 @choice.register
-def _(outcome: events.NextStep, sight: Sight) -> Label:
+def _(outcome: odds.NextStep, sight: Sight) -> Label:
     if outcome.about is not None:
         return Label(f"{name(sight, outcome.about)}, with modifiers", "You pick them next")
     return Label(_STEPS[outcome.step], "")
@@ -132,13 +133,13 @@ def _(outcome: events.TurnHanded, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: events.StabilizeOdds, sight: Sight) -> Label:
+def _(outcome: odds.StabilizeOdds, sight: Sight) -> Label:
     chance = "Rolls" if outcome.chance is None else _percent(outcome.chance)
     return Label(f"Stabilize {name(sight, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
 
 
 @choice.register
-def _(outcome: events.DyingChoice, sight: Sight) -> Label:
+def _(outcome: odds.DyingChoice, sight: Sight) -> Label:
     return Label("Dying roll", f"{NEEDS} or more is a success")
 
 

@@ -7,8 +7,9 @@ from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.conditions import PENALISED
 from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Attacked, Occasion, Roll
+from bot.rules.d20.events import Attacked, Occasion
 from bot.rules.d20.healing import STABILIZE_NEEDS
+from bot.rules.d20.results import Roll
 from bot.rules.d20.state import ROUND_SECONDS, Answer
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name, name_or_self, names, players_of

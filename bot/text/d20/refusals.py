@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bot.rules.d20.charts import ROWS, Group, Use
-from bot.rules.d20.events import Left
+from bot.rules.d20.notices import Left
 from bot.text.d20.sums import costs, to_spend
 from bot.text.phrases import counted, listed
 

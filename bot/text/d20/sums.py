@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from bot.rules.d20.dying import DECIDES
-from bot.rules.d20.events import Affinity, Armour, Contest, Dying, Left, Roll, Span, Terms, Wound
+from bot.rules.d20.events import Dying
+from bot.rules.d20.notices import Left
+from bot.rules.d20.results import Affinity, Armour, Contest, Roll, Span, Terms, Wound
 from bot.rules.d20.state import Class, Cost, Sheet, Stat
 from bot.rules.sight import Sight
 from bot.text.combatants import name

@@ -1,0 +1,98 @@
+"""What cards, panels and the board can show."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.facts import Fact, Gauge, NumbersOf, Subject
+from bot.rules.d20.events import Dying
+from bot.rules.d20.results import Armour
+from bot.rules.d20.state import Affliction, Answer, Cost, Sheet
+
+
+class Marks(Fact):
+    """What lasts on a combatant."""
+
+    who: Subject
+    afflictions: tuple[Affliction, ...]
+    rows: tuple[str, ...]
+
+
+class Bearing(Fact):
+    gauge: Gauge
+    armour: Armour
+    marks: Marks
+
+
+class Left(Fact, kw_only=True):
+    """What a combatant has left to spend."""
+
+    who: int
+    costs: tuple[Cost, ...]
+    attacking: bool  # it has begun its attacks, and has more
+    quick_shot: bool  # only a quick shot is left of them
+    counter: bool
+    attacks: Annotated[int | None, NumbersOf("who")]  # those left, or those that the Major action will make
+
+
+class Part(Fact):
+    """One character on a shared card."""
+
+    who: Subject
+    bearing: Bearing
+    dying: Dying | None
+    left: Left | None  # once it has spent something
+
+
+class Felt(Fact, kw_only=True):
+    """An attack as its target needs to write it."""
+
+    target: Subject
+    attacker: int
+    number: int
+    hit: bool
+    stopped: bool
+    damage: Annotated[int | None, NumbersOf("target")]
+    answers: tuple[Answer, ...]
+
+
+class Wounded(Fact, kw_only=True):
+    """Damage that the round's attacks do not account for: an area effect's, or an earlier round's."""
+
+    who: Subject
+    by: int | None
+    area: bool
+    earlier: bool
+    damage: Annotated[int | None, NumbersOf("who")]
+
+
+class Lingering(Fact):
+    who: Subject
+    afflictions: tuple[Affliction, ...]
+
+
+class OpenHits(Fact):
+    hits: tuple[Felt, ...]
+
+
+class Scene(Fact):
+    rows: tuple[str, ...]
+
+
+class SheetSummary(Fact):
+    who: Subject
+    names: Annotated[tuple[str, ...] | None, NumbersOf("who")]
+    sheet: Annotated[Sheet | None, NumbersOf("who")]
+
+
+class Tip(StrEnum):
+    OUT = "out"
+    BEFORE_ROUND_1 = "before_round_1"
+    TURN_LOST = "turn_lost"
+    YOUR_TURN = "your_turn"
+    STORY_TIME = "story_time"
+    REACT_COSTS = "react_costs"
+    BEFORE_TURN = "before_turn"
+
+
+class Hint(Fact):
+    tip: Tip

@@ -1,0 +1,96 @@
+"""How each choice in a menu may turn out, before its dice."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.facts import Fact, NumbersOf, Subject
+from bot.rules.core.values import Value
+from bot.rules.d20.events import Occasion
+from bot.rules.d20.results import Span, Terms
+from bot.rules.d20.state import Answer
+
+
+class Odds(Value):
+    chance: float
+    ac: int
+    dice: str
+    terms: Terms
+    leaves: Span  # on a plain hit
+    kills_at: int | None  # the damage that kills one who is down, if a plain hit can reach it
+
+
+class AttackOdds(Fact):
+    attacker: int
+    target: Subject
+    occasion: Occasion
+    using: tuple[str, ...]  # the keys that were chosen for it
+    edge: int
+    odds: Annotated[Odds | None, NumbersOf("attacker", "target")]
+
+
+class InFullCover(Fact):
+    target: Subject
+
+
+class AnswerOdds(Fact, kw_only=True):
+    who: Subject
+    how: Answer
+    attacker: int
+    attack: int
+    against: int
+    chance: Annotated[float | None, NumbersOf("who")]
+    damage: Annotated[int | None, NumbersOf("who")]
+    spared: Annotated[Span | None, NumbersOf("who")]
+
+
+class Unstoppable(Fact):
+    attack: int
+    attacker: int
+    target: Subject
+
+
+class FreeRoll(Fact):
+    who: Subject
+    kind: str | None  # a stat or a save; None for communication
+    terms: Annotated[Terms | None, NumbersOf("who")]
+
+
+class ManeuverChoice(Fact):
+    key: str
+    target: int | None
+
+
+class HealChoice(Fact):
+    patient: Subject
+    down: bool
+    forfeits: bool  # a dodge or parry that the patient still has
+
+
+class HealAmount(Fact):
+    patient: Subject
+    dice: str
+    leaves: Annotated[Span | None, NumbersOf("patient")]
+
+
+class Step(StrEnum):
+    """A choice that only leads to another, or to a form."""
+
+    MODIFIERS = "modifiers"
+    OTHER_MODIFIERS = "other_modifiers"
+    OTHER_AMOUNT = "other_amount"
+    ALLY = "ally"
+
+
+class NextStep(Fact):
+    step: Step
+    about: int | None = None
+
+
+class StabilizeOdds(Fact):
+    medic: int
+    patient: Subject
+    chance: Annotated[float | None, NumbersOf("medic")]
+
+
+class DyingChoice(Fact):
+    who: Subject
