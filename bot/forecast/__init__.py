@@ -10,7 +10,9 @@ from bot.forecast.tuning import scaled, standing_enemies
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
+from bot.rules.core.scene import Does, Goal
 from bot.rules.core.state import Fight, Side
+from bot.rules.scenes import cues, goals, subjects
 
 __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 
@@ -27,6 +29,9 @@ class Forecast:
     advised: list[tuple[str, int, int]]  # each standing enemy's name, its health, and the health to give it
     drafted: bool
     hidden: bool = False  # the hidden were counted as if they had come in
+    goals: tuple[Goal, ...] = ()  # those that are open
+    scene: bool = False  # there are cues, goals or effects
+    set_off: tuple[int, ...] = ()  # the cues that the advised health would fire at once
 
 
 async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidden: bool = False) -> Forecast:
@@ -45,10 +50,25 @@ async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidde
 
 
 def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, pace: Pace) -> Forecast:
-    advised = []
+    advised, set_off = [], tuple[int, ...]()
     if isinstance(findings.advice, Advice):
-        pairs = zip(standing_enemies(fight), standing_enemies(scaled(fight, findings.advice.toughest)), strict=True)
+        tuned = scaled(fight, findings.advice.toughest)
+        set_off = tuple(cue.number for cue in tuned.cues if cues.is_due(tuned, cue, tuned.round))
+        pairs = zip(standing_enemies(fight), standing_enemies(tuned), strict=True)
         advised = [(old.name, old.health, new.health) for old, new in pairs]
-    absent = [combatant.name for combatant in fight.roster.values() if not combatant.present]
-    players = len(taking_part(fight, Side.PLAYERS))
-    return Forecast(findings, wished_rounds, Timing.of(fight, pace), players, absent, advised, fight.draft is not None)
+    reveals = [whom for cue in fight.cues for then in cue.then if then.does is Does.REVEAL for whom in then.who]
+    awaited = {combatant.id for combatant in subjects.meant(fight, reveals)}
+    absent = [c for c in fight.roster.values() if c.away or (c.hidden and c.id not in awaited)]
+    party = [c for c in fight.side(Side.PLAYERS) if not (c.bystander or c in absent)]
+    return Forecast(
+        findings,
+        wished_rounds,
+        Timing.of(fight, pace),
+        len(party),
+        [combatant.name for combatant in absent],
+        advised,
+        fight.draft is not None,
+        goals=tuple(goals.open_goals(fight)),
+        scene=bool(fight.cues or fight.goals) or any(combatant.borne for combatant in fight.roster.values()),
+        set_off=set_off,
+    )

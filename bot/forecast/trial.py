@@ -10,6 +10,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.core.scene import GoalState
 from bot.rules.core.state import C, Fight, Side
 from bot.rules.moves.rounds import RollRound
 
@@ -29,11 +30,12 @@ class Trial:
     fallen: int  # characters at 0 health by then
     turns: int  # from now on, counted as `Fight.turns_taken` is
     plannable: int = 0  # of those, the characters' turns after the first of each round
+    done: tuple[int, ...] = ()  # the goals, by id
 
 
 def taking_part(fight: Fight[C], side: Side) -> list[C]:
-    """Nobody can know when the hidden or the away will come in, so they never do."""
-    return [combatant for combatant in fight.side(side) if combatant.present]
+    """Nobody can know when the hidden or the away will come in, so only a cue brings them. A bystander is no party."""
+    return [combatant for combatant in fight.side(side) if combatant.present and not combatant.bystander]
 
 
 def first_round(fight: Fight) -> int:
@@ -48,7 +50,7 @@ def play_out(
     fight, chance = copy_of(start), Random(seed).random
     fight.draft = None  # or every trial would begin with the same dice
     rules, next_round = RULE_SETS[fight.rules], RollRound()
-    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL, entropy=seed)
+    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL, entropy=seed, live=True)
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
     characters_turns = Counter[int]()  # by round
@@ -56,8 +58,11 @@ def play_out(
     def ended(ending: Ending) -> Trial:
         taken = fight.turns_taken - start.turns_taken + turns.weight(fight)
         plannable = characters_turns.total() - len(characters_turns)
-        return Trial(ending, fight.round, sum(not player.health for player in players), taken, plannable)
+        done = tuple(goal.id for goal in fight.goals if goal.state is GoalState.DONE)
+        return Trial(ending, fight.round, sum(not player.health for player in players), taken, plannable, done)
 
+    waiting = len(fight.cues)
+    play.catch_up()  # scaled health may have made one due
     while not expired():
         play.events.clear()  # nobody reads them
         # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
@@ -65,6 +70,9 @@ def play_out(
             if (fight.turn if isinstance(fight.turn, Side) else fight.get(fight.turn).side) is Side.PLAYERS:
                 characters_turns[fight.round] += turns.weight(fight)
             rules.autoplay(play)
+        if len(fight.cues) != waiting:  # one has fired, and may have brought someone in
+            waiting = len(fight.cues)
+            players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
         if not any(player.health for player in players):
             return ended(Ending.LOST)
         if not any(enemy.health for enemy in enemies):

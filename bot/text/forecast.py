@@ -51,7 +51,12 @@ def report(forecast: Forecast) -> list[Line]:
     if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
         share = Odds(len(undecided), len(trials)).percent
         lines.append(Line(f"Undecided after {MOST_ROUNDS} rounds:", f"{share}% of the trials.", "⏳"))
-    lines += [_fallen(forecast.players, trials), *_real_time(trials, forecast.timing), *_spread(trials)]
+    lines += [
+        _fallen(forecast.players, trials),
+        *_goals(forecast),
+        *_real_time(trials, forecast.timing),
+        *_spread(trials),
+    ]
     if advice is not None:
         lines += [Line(), *_advice(forecast, advice)]
     return [*lines, Line(), *_assumptions(forecast)]
@@ -73,6 +78,13 @@ def _fallen(players: int, trials: list[Trial]) -> Line:
     few, likely, many = _usual(trial.fallen for trial in trials)
     span = f", usually {few} to {many}" if few < many else ""
     return Line("Likely to fall:", f"{likely} of {players}{span}.", "💫")
+
+
+def _goals(forecast: Forecast) -> Iterator[Line]:
+    trials = forecast.findings.trials
+    for goal in forecast.goals:
+        share = Odds(sum(goal.id in trial.done for trial in trials), len(trials)).percent
+        yield Line(f"{goal.name}:", f"done in {share}% of the trials.", "🎯")
 
 
 def _real_time(trials: list[Trial], timing: Timing) -> Iterator[Line]:
@@ -123,6 +135,9 @@ def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
             yield Line(detail=f"{listed(names, 3)}: {before:,} → {after:,} health")
         if len(groups) > _MOST_GROUPS:
             yield Line(detail="The others in the same proportion.")
+        if forecast.set_off:
+            cues = listed(f"cue {number}" for number in forecast.set_off)
+            yield Line(detail=f"That health would fire {cues} at once. A cue “at half” follows any health.", icon="⚠️")
     rounds = fmean(trial.round for trial in advice.trials)
     time = duration(median_low(forecast.timing.seconds(trial) for trial in advice.trials))
     yield Line(detail=f"Then: {rounds:.1f} rounds on average, {time}, and the players win {_chance(advice.trials)}.")
@@ -133,6 +148,9 @@ def _assumptions(forecast: Forecast) -> Iterator[Line]:
         yield Line(detail=f"Left out, being hidden or away: {listed(forecast.absent, 4)}.")
         if not forecast.hidden:
             yield Line(detail="With hidden:true, the hidden count as if they came in now. Nobody is told of them.")
+    if forecast.scene:
+        left_out = "what you do by hand, hidden enemies that no cue reveals, and cues due after the last enemy falls"
+        yield Line(detail=f"Effects, cues and goals were played. Not played: {left_out}.")
     if forecast.drafted:
         yield Line(detail="The drafted round's dice were not used.")
     yield Line(detail="The trials use plain tactics, so a clever party will do better. Nothing was changed.")

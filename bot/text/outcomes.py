@@ -19,6 +19,9 @@ def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
 
 
 def worked_out(roll: Sum) -> str:
+    if roll.terms:
+        added = "".join(f" {signed(value)} {reason}" for value, reason in roll.terms)
+        return f"{roll.face}{given(roll.given)}{added} = {number(roll.total)}"
     return with_bonus(roll.face, roll.bonus, roll.given)
 
 
@@ -32,13 +35,15 @@ def damage_sum(damage: Damage, sight: Sight) -> str:
     if damage.immune:
         return f"0 (immune to {kind})"
     terms = f" + 1 weak to {kind}" if damage.weak else ""
+    if damage.scaled:
+        terms = f" × 2 weak to {kind}" if damage.weak else f" ÷ 2 resists {kind}"
     if damage.critical:
         terms += ", doubled by a natural 20" if sight.settings.crit is Crit.DOUBLE else " + 1 natural 20"
     if damage.deals:
         terms += f" {signed(damage.deals)} {'bonus' if damage.deals > 0 else 'penalty'}"
     if damage.takes:
         terms += f" {signed(damage.takes)} {'exposed' if damage.takes > 0 else 'protection'}"
-    if damage.resisted:
+    if damage.resisted and not damage.scaled:
         terms += f" − 1 resists {kind}"
     if damage.absorbed:
         terms += f" − {damage.absorbed} absorbed"

@@ -90,7 +90,6 @@ _SHARED = {
     "settings_fixed": "{names} can only change before round 1. Set that in your next encounter.",
     "settings_unused": "The {rules:title} rules do not use {names:or}. Leave that out.",
     "settings_not_in_book": "The rulebook {book} does not use {names:or}. Leave that out.",
-    "no_tables": "Under these rules there is nothing for /use. Press Act to see what you can do.",
     "shares_its_die": "Attack {number} shares its die with an earlier one. Publish, then retarget it with /amend.",
     "nobody_for_columns": "Nobody from that import is in the fight now, so nothing changed.",
     "sheet_unused": "The {rules:title} rules have no {names:or}. Leave that out.",

@@ -1,5 +1,7 @@
 """Random moves of the d20 rules."""
 
+from dataclasses import replace
+
 from bot.rules.core.state import Side
 from bot.rules.d20 import charts
 from bot.rules.d20.areas import Area, OnSave
@@ -14,10 +16,12 @@ from bot.rules.d20.situations import SetSituation
 from bot.rules.d20.state import Answer, Class, Condition, Save, Stat, Weapon
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit
+from bot.rules.scenes.fates import AddEffect
 from bot.text.d20.charts import WORDS
-from tests.service.chance import TYPES, Chance
+from tests.service.chance import SCENE, TYPES, Chance
 
 DICE = ("1d4", "1d8+2", "2d6", "4d6kh3", "1d6-9", "3", "30")
+SHIELDS = ("absorbs 3", "absorbs 6, 1 round", "absorbs 2, +15 on defence", "+15 on defence, +2 on str, next roll")
 
 
 class D20Chance(Chance):
@@ -62,6 +66,9 @@ class D20Chance(Chance):
                 ),
             ),
             (8, self.react),
+            (6 if self.fight.title == SCENE else 0, self.shield),
+            (8 if self.fight.title == SCENE else 0, self.sweep),
+            (10 if self.fight.title == SCENE else 0, self.dodge),
             (3, lambda: Edit(self.someone(Side.PLAYERS), health=self.one(0, 0, 1))),
             (3, self.area),
             (3, lambda: Heal(self.one(self.fallen(), self.several()), self.text(*DICE), self.actor())),
@@ -87,6 +94,17 @@ class D20Chance(Chance):
     def react(self):
         victims = [self.fight.get(attack.taken_by).name for attack in self.fight.attacks if attack.open]
         return React(self.one(*Answer), self.maybe(self.attack()), self.one(*victims, self.actor()), self.given())
+
+    def shield(self):
+        return AddEffect(self.crowd(), self.text("Ward", "Hex"), self.text(*SHIELDS))
+
+    def sweep(self):
+        return replace(self.strike(), target="everyone", actor=self.someone(Side.ENEMIES))
+
+    def dodge(self):
+        """At a hit that a shield took part of, if there is one."""
+        soaked = [attack.number for attack in self.fight.attacks if attack.absorbed]
+        return React(Answer.DODGE, self.one(*soaked or [self.attack()]), roll="20")
 
     def area(self):
         effect = (self.text(*DICE), self.one(*Save), self.number(1, 20), self.maybe(self.text(*TYPES)))

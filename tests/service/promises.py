@@ -15,6 +15,7 @@ from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.recap import recap
 from bot.rules.core.state import Result, State
 from bot.rules.core.visibility import Reader
+from bot.rules.d20 import shields
 from bot.rules.d20.state import Cost
 from bot.rules.moves.combatants import Edit
 from bot.rules.preroll.amendments import Amend
@@ -48,6 +49,8 @@ def check_state(step):
     check_game_chat(step)
     if fight.rules == "preroll":
         check_replay(step)
+    else:
+        check_shields(fight)
     assert not any(is_due(fight, cue, fight.round) for cue in fight.cues) or fight.ended
     if fight.book.tables or fight.title == SCENE:
         check_words(step)
@@ -94,6 +97,13 @@ def check_replay(step):
         assert play.fight == step.fight
         rework(play := Play(copy_of(step.fight), step.rules, None, REHEARSAL))
         assert [c.borne for c in play.fight.roster.values()] == [c.borne for c in step.fight.roster.values()]
+
+
+def check_shields(fight):
+    """The ledger holds all that happens to effects: doing without a hit that never was changes nothing."""
+    for swing in [each for each in fight.attacks if each.absorbed]:
+        shields.give_back(again := copy_of(fight), structs.replace(swing, number=0))
+        assert again == fight
 
 
 def check_preview(before, step, move):

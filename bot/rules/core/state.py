@@ -95,6 +95,7 @@ class Blow(Entry):
     by: int | None = None
     attack: int | None = None
     deadly: bool = False  # it kills someone at 0 health if it reaches their maximum
+    absorbed: int = 0  # by shields, beside its damage
 
 
 class Healing(Entry):

@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.d20 import budget, damage, rolls
+from bot.rules.d20 import boosts, budget, damage, rolls, terms
 from bot.rules.d20.events import AreaFelt, AreaMade
 from bot.rules.d20.rolls import D20s, checked_needs
 from bot.rules.d20.state import KEY, Creature, D20Fight, Save
@@ -46,17 +46,21 @@ class Area(Move[D20Fight]):
             if allies and not (self.allies or play.actor.gm):
                 raise Refusal("area_hits_allies", allies=allies)
             budget.spend_major(play, maker)
+        deals = boosts.deals(maker) if maker else ()
         area = AreaMade(
             maker=maker.id if maker else None,
             targets=tuple(target.id for target in targets),
             dice=dice.notation,
-            amount=max(0, dice.roll(play.roll).total),
+            amount=max(0, dice.roll(play.roll).total + terms.total(deals)),
+            terms=deals,
             type=kind,
             save=self.save,
             needs=checked_needs(self.needs),
             halves=self.on_save is OnSave.HALF,
         )
         play.tell(area)
+        if maker is not None:
+            boosts.use_deals(play.fight, maker)
         for target in targets:
             _land(play, area, target, maker, D20s(play, given.get(target.id)))
 
@@ -81,6 +85,6 @@ def _land(play: Play[D20Fight], area: AreaMade, target: Creature, maker: Creatur
     saved = roll.total >= area.needs
     if saved:
         amount = amount // 2 if area.halves else 0
-    wound = damage.felt(target, amount, area.type)
-    damage.deal(play, target, wound.taken, maker)
-    play.tell(AreaFelt(gauge_of(target), target.id, saved, roll, wound))
+    wound, first = damage.felt(target, amount, area.type), len(play.events)
+    damage.deal(play, target, wound, maker)
+    play.events.insert(first, AreaFelt(gauge_of(target), target.id, saved, roll, wound))

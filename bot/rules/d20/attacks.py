@@ -10,7 +10,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play, Ref
 from bot.rules.core.state import Result, Side
-from bot.rules.d20 import budget, conditions, damage, effects, reactions, rolls, terms
+from bot.rules.d20 import boosts, budget, conditions, damage, effects, reactions, rolls, terms
 from bot.rules.d20.charts import Until
 from bot.rules.d20.events import (
     Attacked,
@@ -32,12 +32,13 @@ from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Answer, Condition, Creature, D20Fight, Stat, Swing
 from bot.rules.d20.terms import AttackTerms
 from bot.rules.moves.actions import Act, Strike, acting
+from bot.rules.outcomes.effects import barring
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import Dice, parse
 from bot.rules.parsing.lookup import find_many
 from bot.rules.parsing.names import checked
 
-_MOST_DICE = 4  # two for advantage, and two for a knockdown
+MOST_DICE = 4  # two for advantage, and two for a knockdown
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +53,9 @@ class Attempt:
     type: str | None
 
 
-def strike(play: Play[D20Fight], move: Strike) -> None:
-    attacker = acting(play, move.actor)
+def strike(play: Play[D20Fight], attacker: Creature, move: Strike) -> None:
     play.require_round()
-    d20s, manner = D20s(play, move.roll, _MOST_DICE), read_with(move.using)
+    d20s, manner = D20s(play, move.roll, MOST_DICE), read_with(move.using)
     terms.weapon_for(attacker, manner)  # a row that does not fit is a better reason than what it would cost
     budget.require_attack(play.fight, attacker, manner)
     target = one_target(play, attacker, move.target)
@@ -70,6 +70,14 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     chosen = _chosen(attacker, manner)
     attack = prepare(play, attacker, target, manner, move.damage, move.type)
     play.foretell(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
+    make(play, attack, d20s, first)
+    if manner.occasion is Occasion.ACTION and play.acted is None:
+        play.tell(AttacksLeft(attacker.id, target.id, budget.strikes_left(attacker)))
+
+
+def make(play: Play[D20Fight], attack: Attempt, d20s: D20s, first: int) -> None:
+    """Roll it and tell of it, from this place among the step's events."""
+    target, manner = attack.target, attack.manner
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
     answers = (
@@ -78,7 +86,7 @@ def strike(play: Play[D20Fight], move: Strike) -> None:
     if swing.result is Result.HIT:
         play.show_health(target, alert=not answers)  # or else they are told below
         if Word.KNOCKDOWN in manner.words and target.up:
-            _knock_down(play, swing, manner, d20s)
+            knock_down(play, swing, manner, d20s)
     health.announce(play)
     _tell_what_follows(play, attack, answers, d20s)
 
@@ -118,16 +126,22 @@ def prepare(
     typed_dice: str | None = None,
     typed_type: str | None = None,
 ) -> Attempt:
-    """Pay for an attack. What was typed wins over a shield's dice, and those over the sheet's."""
+    """Pay for an attack."""
+    dice, kind = damage_of(attacker, manner, typed_dice, typed_type)
+    budget.pay_attack(play, attacker, target, manner)
+    return Attempt(attacker, target, manner, terms.of_attack(play.fight, attacker, target, manner), dice, kind)
+
+
+def damage_of(
+    attacker: Creature, manner: Manner, typed_dice: str | None, typed_type: str | None
+) -> tuple[Dice, str | None]:
+    """What was typed wins over a shield's dice, and those over the sheet's."""
     shield = next((row for row in manner.rows if row.dice), None)
     usual_dice, kind = (shield.dice or "", shield.type) if shield else (attacker.sheet.damage, attacker.type)
     dice = parse(usual_dice if typed_dice is None else typed_dice)
     if any(row.smaller for row in manner.rows):
         dice = damage.smaller(dice)
-    if typed_type is not None:
-        kind = damage_type(typed_type)
-    budget.pay_attack(play, attacker, target, manner)
-    return Attempt(attacker, target, manner, terms.of_attack(play.fight, attacker, target, manner), dice, kind)
+    return dice, kind if typed_type is None else damage_type(typed_type)
 
 
 def resolve(play: Play[D20Fight], attack: Attempt, d20s: D20s) -> tuple[Swing, Attacked]:
@@ -148,12 +162,16 @@ def resolve(play: Play[D20Fight], attack: Attempt, d20s: D20s) -> tuple[Swing, A
         needs=sums.needs,
         ranged=sums.ranged,
         given=given,
-        helpless=Condition.STUNNED in target.conditions,
+        helpless=Condition.STUNNED in target.conditions or barring(target) is not None,
     )
     fight.attacks.append(swing)
     if not target.unheard_of:
         rolls.count_twenty(attacker, face)
     damage_roll = _wound(play, attack, swing) if hit else None
+    if attacker.borne:
+        boosts.use_roll(fight, attacker, boosts.for_attack(terms.class_stat(attacker)))
+        if hit:
+            boosts.use_deals(fight, attacker)
     _leave_effects(fight, attack)
     return swing, Attacked(
         number=swing.number,
@@ -179,8 +197,8 @@ def _wound(play: Play[D20Fight], attack: Attempt, swing: Swing) -> DamageRoll:
     dice = damage.doubled(attack.dice) if swing.roll == CRITICAL else attack.dice
     amount = max(0, dice.roll(play.roll).total + terms.total(attack.terms.damage))
     wound = damage.felt(attack.target, amount, attack.type)
-    swing.damage = wound.taken
-    damage.deal(play, attack.target, wound.taken, attack.attacker, swing.number)
+    swing.damage, swing.absorbed = wound.taken, wound.absorbed
+    damage.deal(play, attack.target, wound, attack.attacker, swing.number)
     return DamageRoll(dice.notation, attack.terms.damage, attack.type, wound)
 
 
@@ -197,7 +215,7 @@ def _leave_effects(fight: D20Fight, attack: Attempt) -> None:
             effects.put(fight, attacker, row)
 
 
-def _knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) -> None:
+def knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) -> None:
     fight = play.fight
     attacker, target = fight.get(swing.attacker), fight.get(swing.target)
     contest = rolls.contest(attacker, target, Stat.STRENGTH, d20s, action=manner.takes_major)
@@ -209,20 +227,18 @@ def _knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) 
 
 
 def _tell_what_follows(play: Play[D20Fight], attack: Attempt, answers: tuple[Answer, ...], d20s: D20s) -> None:
-    """What the GM is to judge, how the target can answer, and what the attacker has left."""
-    attacker, target = attack.attacker, attack.target
+    """What the GM is to judge, and how the target can answer."""
+    target = attack.target
     if attack.manner.rows or d20s.unused:
         play.tell(AttackNotes(target.id, tuple(row.key for row in attack.manner.rows), tuple(d20s.unused)))
     if reactions.last_chance(play.fight, target):
         play.tell(LastChance((target.id,)))
     elif answers:
         play.tell(CanAnswer(target.id, answers))
-    if attack.manner.occasion is Occasion.ACTION and play.acted is None:
-        play.tell(AttacksLeft(attacker.id, target.id, budget.strikes_left(attacker)))
 
 
 def act(play: Play[D20Fight], move: Act) -> None:
     actor = acting(play, move.actor)
     description = checked(move.description, "description", limits.DESCRIPTION)
-    budget.spend_major(play, actor)
-    play.conclude(MajorUsed(actor.id, description))
+    spent = budget.spend_on(play, actor, "act")
+    play.conclude(MajorUsed(actor.id, description, free=not spent))

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Play
-from bot.rules.core.turns import slot_of
+from bot.rules.core.state import Side
+from bot.rules.core.turns import holds, slot_of
 from bot.rules.d20 import effects
 from bot.rules.d20.charts import MOVE, QUICK_SHOT, Row, Until
 from bot.rules.d20.events import Occasion, RowLost
 from bot.rules.d20.modifiers import Manner
 from bot.rules.d20.notices import Left
 from bot.rules.d20.state import Condition, Cost, Creature, D20Fight
+from bot.rules.outcomes.effects import barring
 
 OPPORTUNITY = (Cost.REACTION, Cost.MAJOR)
 
@@ -22,6 +24,15 @@ def require_able(creature: Creature, *, dropped_too: bool = False) -> None:
         raise Refusal("not_up", who=creature)
     if Condition.STUNNED in creature.conditions:
         raise Refusal("stunned", who=creature)
+    if creature.bystander:
+        raise Refusal("bystander_acts", who=creature)
+    if creature.borne and (effect := barring(creature)):
+        raise Refusal("held_by_effect", who=creature, effect=effect.name)
+
+
+def require_unbarred(creature: Creature, action: str) -> None:
+    if creature.borne and (effect := barring(creature, action)):
+        raise Refusal("action_barred", who=creature, effect=effect.name, action=action.title())
 
 
 def require_left(fight: D20Fight, creature: Creature, costs: Sequence[Cost]) -> None:
@@ -47,7 +58,7 @@ def left(creature: Creature) -> Left:
         who=creature.id,
         costs=tuple(cost for cost in Cost if cost not in budget.spent),
         attacking=budget.strikes > 0 and attacks > 0,
-        quick_shot=not attacks and 0 < budget.strikes < creature.attacks + budget.extra,
+        quick_shot=not attacks and 0 < budget.strikes < creature.attacks_now + budget.extra,
         counter=budget.counter is not None,
         attacks=attacks,
     )
@@ -56,7 +67,7 @@ def left(creature: Creature) -> Left:
 def strikes_left(creature: Creature) -> int:
     """Of any kind; a quick shot may allow one more."""
     budget = creature.budget
-    return max(0, creature.attacks - budget.strikes) if budget.strikes or Cost.MAJOR not in budget.spent else 0
+    return max(0, creature.attacks_now - budget.strikes) if budget.strikes or Cost.MAJOR not in budget.spent else 0
 
 
 def must_use(attacker: Creature) -> str | None:
@@ -78,6 +89,16 @@ def spend_major(play: Play[D20Fight], creature: Creature) -> None:
     require_able(creature)
     spend(play, creature, [Cost.MAJOR])
     play.acted = creature
+
+
+def spend_on(play: Play[D20Fight], creature: Creature, action: str) -> bool:
+    """The GM has an enemy act or heal at any time: only its own turn's Major action goes. Returns whether one did."""
+    require_able(creature)
+    require_unbarred(creature, action)
+    due = holds(play.fight, play.rules, creature) and allowed(require_major, play.fight, creature)
+    if costs := due or not (play.actor.gm and creature.side is Side.ENEMIES):
+        spend_major(play, creature)
+    return costs
 
 
 def row_cost(creature: Creature, row: Row, *, repeatable: bool) -> tuple[Cost, ...]:
@@ -114,8 +135,9 @@ def use_row(play: Play[D20Fight], creature: Creature, row: Row, *, repeatable: b
 
 def require_attack(fight: D20Fight, attacker: Creature, manner: Manner) -> None:
     require_able(attacker)
+    require_unbarred(attacker, "attack")
     budget = attacker.budget
-    if not attacker.attacks:
+    if not attacker.attacks_now:
         raise Refusal("no_attacks", who=attacker)
     if manner.occasion is Occasion.COUNTER:
         if budget.counter is None:
@@ -124,7 +146,7 @@ def require_attack(fight: D20Fight, attacker: Creature, manner: Manner) -> None:
         require_left(fight, attacker, OPPORTUNITY)
     elif not budget.strikes or budget.forfeit:
         require_left(fight, attacker, [Cost.MAJOR])
-    elif budget.strikes >= attacker.attacks + min(budget.extra, _extra(manner)):
+    elif budget.strikes >= attacker.attacks_now + min(budget.extra, _extra(manner)):
         if left(attacker).quick_shot:
             raise Refusal("only_quick_shot", who=attacker)
         raise Refusal("attacks_made", who=attacker, left=left(attacker))
@@ -144,7 +166,7 @@ def pay_attack(play: Play[D20Fight], attacker: Creature, target: Creature, manne
             spend(play, attacker, [Cost.MAJOR])
         extra = min(before.extra, _extra(manner)) if before.strikes else _extra(manner)
         attacker.budget = replace(attacker.budget, strikes=before.strikes + 1, extra=extra)
-        if attacker.budget.strikes >= attacker.attacks + extra:
+        if attacker.budget.strikes >= attacker.attacks_now + extra:
             play.acted = attacker
     for row in manner.rows:
         use_row(play, attacker, row, repeatable=True)

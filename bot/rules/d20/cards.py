@@ -24,6 +24,9 @@ from bot.rules.d20.notices import (
     Wounded,
 )
 from bot.rules.d20.state import Creature, D20Fight, Swing
+from bot.rules.outcomes.facts import bearing, bearings
+from bot.rules.scenes.events import GoalShown
+from bot.rules.scenes.goals import open_goals
 
 
 def _marks(creature: Creature) -> Marks:
@@ -47,6 +50,8 @@ def _to_spend(fight: D20Fight, creature: Creature) -> Fact:
         return dying.count_of(creature)
     if out(creature):
         return Hint(Tip.OUT)
+    if creature.bystander:
+        return Hint(Tip.BYSTANDER)
     if not fight.round:
         return Hint(Tip.BEFORE_ROUND_1)
     return Hint(Tip.TURN_LOST) if creature.budget.forfeit else budget.left(creature)
@@ -67,14 +72,16 @@ def _felt(fight: D20Fight, swing: Swing, past: Hindsight) -> Felt:
 def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
     if fight.turn is Side.PLAYERS:
         parts = (fact for holder in holders for fact in (_part(fight, holder), *_wounds(fight, holder)))
-        return [*parts, _last_chance(fight, holders), Scene(fight.scene)]
+        return [*parts, _last_chance(fight, holders), *map(GoalShown, open_goals(fight)), Scene(fight.scene)]
     facts: list[Fact] = []
     past = Hindsight(fight)
     for holder in holders:
-        facts += [_bearing(fight, holder), _to_spend(fight, holder)]
+        facts += [_bearing(fight, holder), *bearings(holder), _to_spend(fight, holder)]
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         swings = [swing for swing in fight.attacks if swing.target == holder.id]
         facts += [_felt(fight, swing, past) for swing in swings[-MOST_HURTS:]]
+        if holder.side is Side.PLAYERS:
+            facts += map(GoalShown, open_goals(fight))
         if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
             facts.append(Hint(Tip.YOUR_TURN))
     return [*facts, _last_chance(fight, holders), Scene(fight.scene)]
@@ -103,7 +110,10 @@ def loose_ends(fight: D20Fight) -> list[Fact]:
 
 def _part(fight: D20Fight, creature: Creature) -> Part:
     count = dying.count_of(creature) if dying.dying(creature) else None
-    return Part(creature.id, _bearing(fight, creature), count, budget.left(creature) if creature.budget.spent else None)
+    left = budget.left(creature) if creature.budget.spent else None
+    return Part(
+        creature.id, _bearing(fight, creature), count, left, tuple(bearing(creature.id, b) for b in creature.borne)
+    )
 
 
 def scene(fight: D20Fight) -> list[Fact]:
@@ -115,7 +125,12 @@ def scene(fight: D20Fight) -> list[Fact]:
 
 
 def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
-    facts = [_bearing(fight, creature), _to_spend(fight, creature), _last_chance(fight, [creature])]
+    facts = [
+        _bearing(fight, creature),
+        *bearings(creature),
+        _to_spend(fight, creature),
+        _last_chance(fight, [creature]),
+    ]
     if panel is Panel.REACT:
         return [*facts, Hint(Tip.REACT_COSTS)]
     if creature.budget.lingering:

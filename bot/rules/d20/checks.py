@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Side
-from bot.rules.d20 import damage, rolls, terms
+from bot.rules.d20 import boosts, damage, rolls, terms
 from bot.rules.d20.dying import dying
 from bot.rules.d20.events import Checked, Contested, MoraleTested, SaveRolled, Talked
 from bot.rules.d20.modifiers import modifier_of
@@ -14,6 +14,8 @@ from bot.rules.d20.rolls import D20s, checked_needs
 from bot.rules.d20.state import KEY, D20Fight, Save, Stat
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_many
+
+_MORALE = ("morale",)
 
 
 def _needed(needs: int | None) -> int | None:
@@ -69,6 +71,7 @@ class Talk(Move[D20Fight]):
         added = terms.talk(maker)
         play.foretell(FreeRoll(maker.id, None, added))
         faces = (play.roll(6), play.roll(6))
+        boosts.use_roll(play.fight, maker, boosts.for_test(Stat.CHARISMA))
         play.tell(Talked(maker.id, sum(faces) + terms.total(added), faces, added))
 
 
@@ -89,4 +92,5 @@ class Morale(Move[D20Fight]):
         d20s = D20s(play, self.roll, len(targets), free=True)
         added = terms.counting((modifier_of("the_modifier", self.modifier), "leadership"))
         for creature in targets:
-            play.tell(MoraleTested(creature.id, d20s.roll(creature, added), _needed(self.needs)))
+            roll = d20s.roll(creature, (*added, *boosts.on_roll(creature, _MORALE)), _MORALE)
+            play.tell(MoraleTested(creature.id, roll, _needed(self.needs)))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.state import Side
-from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions
+from bot.rules.d20 import budget, charts, damage, dying, effects, healing, maneuvers, order, reactions, scenes
 from bot.rules.d20.charts import Reach
 from bot.rules.d20.checks import Check, SavingThrow, Talk
 from bot.rules.d20.healing import Heal, Stabilize
@@ -18,7 +19,7 @@ from bot.rules.d20.odds import HealAmount, HealChoice, InFullCover, NextStep, St
 from bot.rules.d20.reactions import React
 from bot.rules.d20.results import Span
 from bot.rules.d20.state import CRITICAL, Answer, Creature, D20Fight, Save, Stat, Weapon
-from bot.rules.moves.actions import Act, Strike
+from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.picks import likeliest_first
 from bot.rules.parsing.dice import parse
 
@@ -28,6 +29,8 @@ _MOST_MODIFIERS = 8
 
 
 def menus(fight: D20Fight, creature: Creature, panel: Panel, stage: str) -> list[Menu]:
+    if creature.bystander:
+        return []
     dying_roll = Menu("other", _dying_roll(creature), buttons=True, require=partial(dying.require_due, creature))
     able, major = (
         partial(budget.require_able, creature, dropped_too=True),
@@ -42,13 +45,14 @@ def menus(fight: D20Fight, creature: Creature, panel: Panel, stage: str) -> list
             dying_roll,
         ]
     attack = Menu("attack", _attacks(fight, creature, _foes(fight, creature), budget.must_use(creature)), require=armed)
+    goals = [Offer(goal.code, Use(goal.name, None, creature.id)) for goal in scenes.workable(fight, creature)]
     if panel is Panel.CARD:
-        return [attack, dying_roll]
+        return [attack, Menu("goal", goals, buttons=True) if goals else dying_roll]
     return _second_half(fight, creature, stage) or [
         attack,
         Menu("with", _aims(fight, creature), require=armed),
         Menu("maneuver", _maneuvers(fight, creature), require=able),
-        Menu("heal", _heals(fight, creature), require=major),
+        Menu("goal" if goals else "heal", chain(goals, _heals(fight, creature)), require=major),
         Menu("other", _other(fight, creature), buttons=True, require=able),
     ]
 
@@ -169,7 +173,7 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
     for patient in sorted(_side(fight, healer.side), key=lambda creature: creature.up):
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
-        if allowed(healing.require_healable, patient):
+        if allowed(healing.require_healable, patient) and allowed(budget.require_unbarred, healer, "heal"):
             yield Offer(
                 f"heal-{patient.id}",
                 None,
@@ -196,7 +200,7 @@ def _dying_roll(creature: Creature) -> Iterator[Offer]:
 
 def _other(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
     yield from _dying_roll(creature)
-    if allowed(budget.require_major, fight, creature):
+    if allowed(budget.require_major, fight, creature) and allowed(budget.require_unbarred, creature, "act"):
         yield Offer("act", Act("?", creature.id), asks="description")
     if any(_allies(fight, creature)):
         yield Offer("ally", None, shown=NextStep(Step.ALLY))

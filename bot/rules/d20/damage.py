@@ -1,4 +1,4 @@
-"""Damage: its dice, and what a victim's traits make of it."""
+"""Damage: its dice, and what a victim's traits and effects make of it."""
 
 from dataclasses import replace
 
@@ -6,13 +6,18 @@ from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.state import Blow, Side, State, Traits
+from bot.rules.d20 import boosts
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.results import Affinity, Wound
 from bot.rules.d20.state import Creature, D20Fight, Hurt
+from bot.rules.outcomes.effects import absorb
+from bot.rules.outcomes.facts import EffectsEnded, Upshot
+from bot.rules.outcomes.wounds import is_untouchable
 from bot.rules.parsing.damage_types import among
 from bot.rules.parsing.dice import Dice
 
 MOST_HURTS = 8  # on one card
+_NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
@@ -44,8 +49,26 @@ def doubled(dice: Dice) -> Dice:
     return Dice(tuple(pool for pools in twice for pool in pools), dice.flat)
 
 
-def felt(victim: Creature, amount: int, kind: str | None) -> Wound:
-    if (traits := victim.traits) == Traits():
+def felt(victim: Creature, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
+    """Traits come first, then what its effects add or take off, and then its shields."""
+    wound = _after_traits(victim.felt_traits if traits else _NO_TRAITS, amount, kind)
+    if not (victim.borne and amount) or wound.affinity is Affinity.IMMUNE:
+        return wound
+    if is_untouchable(victim):
+        return Wound(amount, Affinity.NONE, 0, untouchable=True)
+    takes = boosts.takes(victim)
+    force = max(0, wound.taken + sum(value for value, _ in takes))
+    absorbed = min(force, sum(borne.shield for borne in victim.borne))
+    return Wound(amount, wound.affinity, force - absorbed, takes, absorbed)
+
+
+def can_hurt(victim: Creature, kind: str | None) -> bool:
+    wound = felt(victim, 1, kind)
+    return not (wound.untouchable or wound.affinity is Affinity.IMMUNE)
+
+
+def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
+    if traits == _NO_TRAITS:
         return Wound(amount, Affinity.NONE, amount)
     family = kind and ("physical" if among(kind, _PHYSICAL) else "magical")
     immune, weak, resist = (among(kind, k) or among(family, k) for k in (traits.immune, traits.weak, traits.resist))
@@ -58,7 +81,19 @@ def felt(victim: Creature, amount: int, kind: str | None) -> Wound:
     return Wound(amount, Affinity.RESISTANT, amount // 2) if resist else Wound(amount, Affinity.NONE, amount)
 
 
-def deal(play: Play[D20Fight], victim: Creature, amount: int, by: Creature | None, attack: int | None = None) -> None:
-    health.change(play, Blow(victim.id, amount, by.id if by else None, attack, deadly=victim.side is Side.PLAYERS))
-    if amount and victim.side is Side.PLAYERS:
-        victim.hurts = (*victim.hurts, Hurt(play.fight.round, amount, by.id if by else None, attack))[-MOST_HURTS:]
+def land(play: Play[D20Fight], victim: Creature, wound: Wound, by: int | None, attack: int | None) -> list[Upshot]:
+    """Returns the shields that it has broken."""
+    deadly = victim.side is Side.PLAYERS
+    health.change(play, Blow(victim.id, wound.taken, by, attack, deadly, wound.absorbed))
+    return absorb(play.fight, victim, wound.absorbed) if wound.absorbed else []
+
+
+def deal(play: Play[D20Fight], victim: Creature, wound: Wound, by: Creature | None, attack: int | None = None) -> None:
+    """An attack's or an area's."""
+    dealer = by.id if by else None
+    if broken := land(play, victim, wound, dealer, attack):
+        play.tell(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))
+    if wound.takes:
+        boosts.use_takes(play.fight, victim)
+    if wound.taken and victim.side is Side.PLAYERS:
+        victim.hurts = (*victim.hurts, Hurt(play.fight.round, wound.taken, dealer, attack))[-MOST_HURTS:]

@@ -20,7 +20,7 @@ DECIDES = 3
 
 
 def dying(creature: Creature) -> bool:
-    return creature.state is State.DOWN and creature.side is Side.PLAYERS
+    return creature.state is State.DOWN and creature.side is Side.PLAYERS and not creature.bystander
 
 
 def count_of(creature: Creature) -> Dying:

@@ -86,6 +86,15 @@ class Attacked(D20Event, kw_only=True):
     damage_roll: Annotated[DamageRoll | None, NumbersOf("attacker", "target")]
 
 
+class Swept(D20Event):
+    """One attack at each of several."""
+
+    attacker: int
+    attacks: tuple[Attacked, ...]
+    gauges: tuple[Gauge, ...]  # of those who were hurt
+    answerable: bool
+
+
 class KnockdownTried(D20Event):
     target: Subject
     floored: bool
@@ -129,6 +138,7 @@ class AttacksLeft(D20Event):
 class MajorUsed(D20Event):
     who: Subject
     description: str
+    free: bool = False  # the GM had an enemy do it at no cost
 
 
 class AreaMade(D20Event, kw_only=True):
@@ -140,6 +150,7 @@ class AreaMade(D20Event, kw_only=True):
     save: Save
     needs: int
     halves: bool  # on a save; otherwise it does nothing
+    terms: Annotated[Terms | None, NumbersOf("maker")] = ()
 
 
 class AreaFelt(D20Event):

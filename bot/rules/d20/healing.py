@@ -35,7 +35,7 @@ def require_healable(patient: Creature) -> None:
         raise Refusal("full_health", who=patient)
 
 
-def _mend(play: Play[D20Fight], patient: Creature, amount: int, healer: Creature | None = None) -> int:
+def mend(play: Play[D20Fight], patient: Creature, amount: int, healer: Creature | None = None) -> int:
     """Any healing makes the hits before it final."""
     if amount <= 0:
         return 0
@@ -54,11 +54,11 @@ class Heal(Move[D20Fight]):
     def apply(self, play: Play[D20Fight]) -> None:
         healer = acting(play, self.actor)
         patient, dice = find(play, self.target, healer.side), parse(self.amount)
-        budget.spend_major(play, healer)
+        budget.spend_on(play, healer, "heal")
         require_healable(patient)
         amount = dice.roll(play.roll).total
         forfeits = amount > 0 and reactions.can_answer(play.fight, patient, Hindsight(play.fight))
-        gained = _mend(play, patient, amount, healer)
+        gained = mend(play, patient, amount, healer)
         play.tell(Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         play.show_health(patient, alert=patient is not healer)
 
@@ -85,7 +85,7 @@ class Stabilize(Move[D20Fight]):
         roll = rolls.test(medic, Stat.WISDOM, d20s, action=True)
         works = roll.total >= STABILIZE_NEEDS
         if works:
-            _mend(play, patient, 1, medic)
+            mend(play, patient, 1, medic)
         play.tell(Stabilized(medic.id, patient.id, roll, works))
         if works:
             play.show_health(patient, alert=True)
@@ -105,6 +105,6 @@ class Rest(Move[D20Fight]):
         recoveries = []
         for creature in fight.side(Side.PLAYERS):
             if not damage.out(creature) and creature.health < creature.max_health:
-                gained = _mend(play, creature, creature.max_health if long else ceil(creature.max_health / 2))
+                gained = mend(play, creature, creature.max_health if long else ceil(creature.max_health / 2))
                 recoveries.append(Recovery(gauge_of(creature), gained))
         play.tell(Rested(long, tuple(recoveries)))

@@ -7,6 +7,7 @@ from bot.rules.core.facts import Fact, Gauge, NumbersOf, Subject
 from bot.rules.d20.events import Dying
 from bot.rules.d20.results import Armour
 from bot.rules.d20.state import Affliction, Answer, Cost, Sheet
+from bot.rules.outcomes import facts
 
 
 class Marks(Fact):
@@ -41,6 +42,7 @@ class Part(Fact):
     bearing: Bearing
     dying: Dying | None
     left: Left | None  # once it has spent something
+    effects: tuple[facts.Bearing, ...]
 
 
 class Felt(Fact, kw_only=True):
@@ -86,6 +88,7 @@ class SheetSummary(Fact):
 
 class Tip(StrEnum):
     OUT = "out"
+    BYSTANDER = "bystander"
     BEFORE_ROUND_1 = "before_round_1"
     TURN_LOST = "turn_lost"
     YOUR_TURN = "your_turn"

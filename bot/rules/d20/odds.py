@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from bot.rules.core.facts import Fact, NumbersOf, Subject
+from bot.rules.core.scene import Goal
 from bot.rules.core.values import Value
 from bot.rules.d20.events import Occasion
 from bot.rules.d20.results import Span, Terms
@@ -90,6 +91,13 @@ class StabilizeOdds(Fact):
     medic: int
     patient: Subject
     chance: Annotated[float | None, NumbersOf("medic")]
+
+
+class GoalOdds(Fact):
+    who: Subject
+    goal: Goal
+    chance: Annotated[float | None, NumbersOf("who")]
+    terms: Annotated[Terms | None, NumbersOf("who")]
 
 
 class DyingChoice(Fact):

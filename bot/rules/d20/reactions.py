@@ -9,8 +9,8 @@ from bot.rules.core import health
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Result
-from bot.rules.d20 import budget, conditions, terms
+from bot.rules.core.state import Result, State, Vitals
+from bot.rules.d20 import boosts, budget, conditions, shields, terms
 from bot.rules.d20.dying import dying
 from bot.rules.d20.events import CounterEarned, Reacted
 from bot.rules.d20.odds import AnswerOdds
@@ -18,6 +18,7 @@ from bot.rules.d20.results import Span
 from bot.rules.d20.rolls import D20s
 from bot.rules.d20.state import CRITICAL, KEY, Answer, Condition, Cost, Creature, D20Fight, Swing
 from bot.rules.moves.actions import acting
+from bot.rules.outcomes.facts import EffectsNow, bearing
 from bot.rules.parsing.lookup import find_attack
 
 COSTS: Mapping[Answer, tuple[Cost, ...]] = {
@@ -42,11 +43,16 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if swing.ranged and how is Answer.PARRY:
         raise Refusal("parry_ranged", number=swing.number)
     budget.require_able(target, dropped_too=True)
+    budget.require_unbarred(target, "defend")
     if swing.helpless:
         raise Refusal("hit_while_stunned", number=swing.number, who=target)
     budget.require_left(fight, target, COSTS[how])
-    if not target.up and not past.would_stand(target, swing.number, 0):
+    if not target.up and _spared(fight, swing, past).state is not State.UP:
         raise Refusal("down_anyway", who=target, number=swing.number)
+
+
+def _spared(fight: D20Fight, swing: Swing, past: Hindsight) -> Vitals:
+    return shields.spared(fight, swing) if swing.absorbed else past.had(fight.get(swing.target), swing.number, 0)
 
 
 def possible(fight: D20Fight, target: Creature, swing: Swing, past: Hindsight) -> tuple[Answer, ...]:
@@ -95,9 +101,9 @@ class React(Move[D20Fight]):
                 attacker=swing.attacker,
                 attack=swing.number,
                 against=swing.final,
-                chance=terms.chance(terms.skill(target), swing.final + 1),
-                damage=swing.damage,
-                spared=Span.of(target, past.had(target, swing.number, 0).health),
+                chance=terms.chance(terms.answer(target, self.how), swing.final + 1),
+                damage=swing.damage + swing.absorbed,
+                spared=Span.of(target, _spared(play.fight, swing, past).health),
             )
         )
         answer(play, swing, self.how, d20s)
@@ -106,8 +112,8 @@ class React(Move[D20Fight]):
 def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
     target = play.fight.get(swing.target)
     budget.spend(play, target, COSTS[how])
-    roll = d20s.roll(target, terms.skill(target))
-    stopped = roll.total > swing.final
+    roll = d20s.roll(target, terms.answer(target, how), boosts.for_answer(how, terms.class_stat(target)))
+    stopped, borne = roll.total > swing.final, target.borne
     if stopped:
         _stop(play, target, swing)
     play.tell(
@@ -122,6 +128,8 @@ def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
         )
     )
     play.show_health(target)
+    if target.borne != borne:
+        play.tell(EffectsNow(target.id, tuple(bearing(target.id, each) for each in target.borne)))
     if stopped and how is Answer.PARRY:
         target.budget = replace(target.budget, counter=swing.attacker)
         play.tell(CounterEarned(target.id))
@@ -129,6 +137,8 @@ def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
 
 def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
     fight, floored = play.fight, swing.floored
+    if swing.absorbed:
+        shields.give_back(fight, swing)
     health.revise(play, target, swing.number, 0)
     swing.result, swing.damage, swing.stopped, swing.floored = Result.MISS, 0, True, False
     target.hurts = tuple(hurt for hurt in target.hurts if (hurt.round, hurt.attack) != (fight.round, swing.number))

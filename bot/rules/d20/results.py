@@ -42,7 +42,10 @@ class Affinity(StrEnum):
 class Wound(Value):
     rolled: int
     affinity: Affinity
-    taken: int
+    taken: int  # in the end
+    takes: Terms = ()  # from its effects, after its traits
+    absorbed: int = 0
+    untouchable: bool = False
 
 
 class Span(Value):

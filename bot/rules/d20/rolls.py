@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
-from bot.rules.d20 import effects, terms
+from bot.rules.d20 import boosts, effects, terms
 from bot.rules.d20.charts import Until
 from bot.rules.d20.results import Contest, Roll, Terms
 from bot.rules.d20.state import CRITICAL, Condition, Creature, D20Fight, Save, Stat
@@ -28,8 +28,11 @@ class D20s:
     def next(self) -> int:
         return self.unused.pop(0) if self.unused else self._play.roll()
 
-    def roll(self, creature: Creature, added: Terms) -> Roll:
+    def roll(self, creature: Creature, added: Terms, keys: boosts.Keys | None = None) -> Roll:
+        """A roll with no `keys` is one that no effect changes."""
         given, face = bool(self.unused), self.next()
+        if keys is not None and creature.borne:
+            boosts.use_roll(self._play.fight, creature, keys)
         if not self._free:
             count_twenty(creature, face)
         return Roll(by=creature.id, total=face + terms.total(added), face=face, terms=added, given=given)
@@ -42,7 +45,7 @@ def count_twenty(creature: Creature, face: int) -> None:
 
 def test(creature: Creature, kind: Stat | Save, dice: D20s, *, action: bool = False) -> Roll:
     """A check or a save."""
-    roll = dice.roll(creature, terms.test(creature, kind, action=action))
+    roll = dice.roll(creature, terms.test(creature, kind, action=action), boosts.for_test(kind))
     effects.lapse(creature, Until.NEXT_ROLL)
     return replace(roll, void=True) if kind is Stat.STRENGTH and Condition.STUNNED in creature.conditions else roll
 

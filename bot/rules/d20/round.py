@@ -47,7 +47,7 @@ def _read(rolls: str) -> dict[Side, Die]:
 def open_round(play: Play[D20Fight], dice: Sequence[Die]) -> None:
     fight = play.fight
     for creature in fight.roster.values():
-        creature.budget = Budget()
+        creature.budget = Budget(granted=creature.attacks_made - creature.attacks)
         effects.round_opens(fight, creature)
     first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
     sides = (first, first.other)

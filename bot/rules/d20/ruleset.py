@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
-from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, scenes, sheet, terms, turns
+from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, scenes, sheet, sweeps, terms, turns
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
 from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
@@ -27,7 +27,7 @@ def _check_settings(changes: Changes) -> None:
 
 
 def _use(play: object, move: object) -> None:
-    raise Refusal("no_tables")
+    raise Refusal("no_goal_to_use")
 
 
 def _export_combatant(fight: D20Fight, creature: Creature) -> dict[str, Any]:
@@ -63,14 +63,15 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
         takers=turns.takers,
         begin_turn=turns.begin_turn,
         end_turn=turns.end_turn,
-        strike=attacks.strike,
+        strike=sweeps.strike,
         use=_use,
         fire_cues=cues.fire,
         suffer=scenes.suffer,
         restore=scenes.restore,
-        sweep=scenes.sweep,
+        sweep=sweeps.by_cue,
         check=scenes.check,
         attempt=scenes.attempt,
+        require_stat=scenes.require_stat,
         act=attacks.act,
         state_changed=dying.state_changed,
         recourses=turns.recourses,

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from bot.rules.core.state import Attack, Blow, Combatant, Fight
+from bot.rules.core import limits
+from bot.rules.core.state import Attack, Combatant, Entry, Fight
 from bot.rules.core.values import Value
 
 KEY = "d20"
@@ -114,6 +115,7 @@ class Budget(Value, kw_only=True):
     lingering: tuple[Affliction, ...] = ()  # ran out with its turn, and still weigh on that turn's unspent actions
     stood: bool = False  # it was up as its turn ended, so that turn holds no dying roll
     jumped: bool = False  # the GM went past its turn
+    granted: int = 0  # the attacks that its effects added as the round was rolled
 
 
 class Hurt(Value):
@@ -136,6 +138,11 @@ class Creature(Combatant, kw_only=True):
     hurts: tuple[Hurt, ...] = ()  # since its last turn ended
 
     @property
+    def attacks_now(self) -> int:
+        granted = self.budget.granted
+        return min(max(0, self.attacks + granted), limits.ATTACKS) if granted else self.attacks
+
+    @property
     def conditions(self) -> dict[Condition, Affliction]:
         return {affliction.condition: affliction for affliction in self.afflictions} if self.afflictions else {}
 
@@ -150,10 +157,25 @@ class Swing(Attack, kw_only=True):
     ranged: bool = False
     stopped: bool = False  # by a dodge or parry
     floored: bool = False  # its knockdown worked
-    helpless: bool = False  # its target was stunned
+    helpless: bool = False  # its target was stunned, or allowed no action
+    absorbed: int = 0
 
 
-class D20Fight(Fight[Creature, Swing, Blow], kw_only=True):
-    """Nothing is amended under these rules, so the ledger holds no deeds."""
+class Turned(Entry):
+    """The turn of someone with effects has started or ended."""
+
+    who: int
+    ended: bool
+
+
+class UsedUp(Entry):
+    """A roll has ended these effects."""
+
+    who: int
+    names: tuple[str, ...]
+
+
+class D20Fight(Fight[Creature, Swing, Turned | UsedUp], kw_only=True):
+    """Nothing is amended under these rules, so the ledger holds no deeds: only what `shields` needs."""
 
     scene: tuple[str, ...] = ()  # keys of chart rows

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.d20 import effects
+from bot.rules.d20 import boosts, effects
 from bot.rules.d20.charts import ROWS, WALL, Group, Reach, Row, Until, Use
 from bot.rules.d20.events import Reason
 from bot.rules.d20.modifiers import Manner, Word
 from bot.rules.d20.results import Armour, Term, Terms
-from bot.rules.d20.state import Class, Condition, Creature, D20Fight, Save, Stat, Weapon
+from bot.rules.d20.state import Answer, Class, Condition, Creature, D20Fight, Save, Stat, Weapon
 
 _NEEDED_AT_AC_0 = 20
 _CLASS_STATS: Mapping[Class, tuple[Stat, ...]] = {
@@ -62,11 +62,19 @@ def counting(*terms: Term) -> Terms:
     return tuple([term for term in terms if term[0]])
 
 
+def class_stat(creature: Creature) -> Stat | None:
+    return max(_CLASS_STATS.get(creature.sheet.calling, ()), key=creature.sheet.modifier, default=None)
+
+
 def skill(creature: Creature) -> Terms:
     """The class stat and the bonus."""
-    sheet = creature.sheet
-    stats = [(sheet.modifier(stat), stat.value) for stat in _CLASS_STATS.get(sheet.calling, ())]
-    return counting(max(stats, key=lambda term: term[0], default=(0, "")), (sheet.bonus, "bonus"))
+    sheet, stat = creature.sheet, class_stat(creature)
+    return counting((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
+
+
+def answer(creature: Creature, how: Answer) -> Terms:
+    """For a dodge or parry."""
+    return (*skill(creature), *boosts.on_roll(creature, boosts.for_answer(how, class_stat(creature))))
 
 
 def penalties(creature: Creature, *, action: bool) -> Terms:
@@ -78,11 +86,21 @@ def penalties(creature: Creature, *, action: bool) -> Terms:
 
 def test(creature: Creature, kind: Stat | Save, *, action: bool = False) -> Terms:
     """For a check or a save."""
-    return counting((creature.sheet.modifier(kind), kind.value), *penalties(creature, action=action))
+    boosted = boosts.on_roll(creature, boosts.for_test(kind))
+    return counting((creature.sheet.modifier(kind), kind.value), *boosted, *penalties(creature, action=action))
+
+
+def named(creature: Creature, name: str, *, action: bool) -> Terms:
+    """For a goal or the GM's check. A name that is no stat's or save's adds nothing from the sheet."""
+    sheet, kind = creature.sheet, boosts.kind_of(name)
+    own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
+    boosted = boosts.on_roll(creature, boosts.for_name(name))
+    return counting(own, (sheet.bonus, "bonus"), *boosted, *penalties(creature, action=action))
 
 
 def talk(creature: Creature) -> Terms:
-    return counting((creature.sheet.modifier(Stat.CHARISMA), Stat.CHARISMA.value))
+    boosted = boosts.on_roll(creature, boosts.for_test(Stat.CHARISMA))
+    return counting((creature.sheet.modifier(Stat.CHARISMA), Stat.CHARISMA.value), *boosted)
 
 
 def guards(fight: D20Fight, target: Creature, attack: Collection[Row] = ()) -> Terms:
@@ -123,15 +141,23 @@ def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Man
     to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is Use.TARGET and r.group and -hit <= cover)}
     best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
     advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
+    boosted = boosts.on_roll(attacker, boosts.for_attack(class_stat(attacker))) if attacker.borne else ()
     return AttackTerms(
         ranged=weapon.shoots,
         rows=list(rows.values()),
         to_hit=counting(
-            *skill(attacker), *best, (manner.modifier, "modifier"), *penalties(attacker, action=manner.takes_major)
+            *skill(attacker),
+            *best,
+            (manner.modifier, "modifier"),
+            *boosted,
+            *penalties(attacker, action=manner.takes_major),
         ),
         ac=target.sheet.ac + total(shields),
         guards=shields,
-        damage=counting(*((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values())),
+        damage=counting(
+            *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
+            *boosts.deals(attacker),
+        ),
         advantage=advantage,
         disadvantage=disadvantage,
     )

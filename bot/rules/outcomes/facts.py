@@ -16,6 +16,7 @@ class Sum(Value, omit_defaults=True):
     bonus: int = 0
     given: bool = False  # by the GM
     fixed: bool = False  # nothing was rolled: the stat is always that
+    terms: tuple[tuple[int, str], ...] = ()  # the bonus, part by part and by name, where the rules show that
 
     @property
     def total(self) -> int:
@@ -42,6 +43,7 @@ class Damage(Value, kw_only=True, omit_defaults=True):
     absorbed: int = 0
     untouchable: bool = False
     defeats: bool = False
+    scaled: bool = False  # a weakness doubles it and a resistance halves it
 
 
 class Bearing(Fact, kw_only=True):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Play
-from bot.rules.core.state import Combatant, Healing
+from bot.rules.core.state import Combatant, Fight, Healing
 from bot.rules.outcomes import effects, luck, wounds
 from bot.rules.outcomes.facts import Damage, EffectsEnded, Ticked, Upshot
 
@@ -13,11 +13,7 @@ def start(play: Play, bearer: Combatant) -> None:
     fight = play.fight
     if not bearer.borne:
         return
-    timed = (
-        replace(borne, counting=True) if borne.left and borne.from_round <= fight.round else borne
-        for borne in bearer.borne
-    )
-    effects.bear(fight, bearer, tuple(timed))
+    start_clocks(fight, bearer)
     for borne in bearer.borne:
         effect, by = borne.effect, borne.by if borne.by in fight.roster or borne.by in fight.departed else None
         key, upshots = (bearer.id, effect.name), list[Upshot]()
@@ -32,12 +28,23 @@ def start(play: Play, bearer: Combatant) -> None:
 
 
 def end(play: Play, bearer: Combatant) -> None:
-    if not bearer.borne:
-        return
+    if bearer.borne and (ended := count_down(play.fight, bearer)) and bearer.health:
+        play.tell(EffectsEnded(bearer.id, ended))
+
+
+def start_clocks(fight: Fight, bearer: Combatant) -> None:
+    timed = (
+        replace(borne, counting=True) if borne.left and borne.from_round <= fight.round else borne
+        for borne in bearer.borne
+    )
+    effects.bear(fight, bearer, tuple(timed))
+
+
+def count_down(fight: Fight, bearer: Combatant) -> tuple[str, ...]:
+    """Returns the names of those that have run out."""
     counted = [
         replace(borne, left=borne.left - 1, counting=False) if borne.counting and borne.left else borne
         for borne in bearer.borne
     ]
-    effects.bear(play.fight, bearer, tuple(borne for borne in counted if borne.left != 0))
-    if bearer.health and (ended := tuple(borne.effect.name for borne in counted if borne.left == 0)):
-        play.tell(EffectsEnded(bearer.id, ended))
+    effects.bear(fight, bearer, tuple(borne for borne in counted if borne.left != 0))
+    return tuple(borne.effect.name for borne in counted if borne.left == 0)

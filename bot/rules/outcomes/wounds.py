@@ -66,7 +66,8 @@ def is_untouchable(victim: Combatant) -> bool:
 def hurt(play: Play, victim: Combatant, dealt: Damage, by: int | None, attack: int | None = None) -> list[Upshot]:
     """The damage comes first, and then any shield that it has broken."""
     stood = victim.health > 0
-    health.change(play, Blow(victim.id, victim.max_health if dealt.defeats else dealt.amount, by, attack))
+    amount = victim.max_health if dealt.defeats else dealt.amount
+    health.change(play, Blow(victim.id, amount, by, attack, absorbed=dealt.absorbed))
     falls = stood and not victim.health
     harm = Upshot(who=victim.id, did=Did.HARM, by=by, amount=dealt.amount, damage=dealt, falls=falls)
     return [harm, *effects.absorb(play.fight, victim, dealt.absorbed)] if dealt.absorbed else [harm]

@@ -7,10 +7,13 @@ from bot.rules.core.errors import allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
 from bot.rules.core.rulebook import Aim, Table, Verb
+from bot.rules.core.scene import Goal
 from bot.rules.core.state import Result, Side
-from bot.rules.preroll import actions, budget, guards, healing, rows, rulebook, targets
+from bot.rules.parsing.stats import stat_key
+from bot.rules.preroll import actions, budget, guards, healing, rows, rulebook, sums, targets
 from bot.rules.preroll.rows import Throw
 from bot.rules.preroll.state import Fighter, Guard, Guarding, How, Manner, PrerollFight, Treating, Using
+from bot.rules.scenes import goals
 
 Worth = tuple[int, int, int, int]
 """Allies raised, damage less what the roller takes, health restored, and effects that are new to their bearer."""
@@ -19,12 +22,13 @@ _NOTHING: Worth = (0, 0, 0, 0)
 
 
 def autoplay(play: Play[PrerollFight]) -> None:
-    """Points save the fallen; then each character takes the free actions that help, and the action that helps most."""
+    """Points save the fallen; then each character takes the free actions that help, and a goal or the best action."""
     fight = play.fight
-    characters = [fighter for fighter in fight.side(Side.PLAYERS) if fighter.present]
+    characters = [fighter for fighter in fight.side(Side.PLAYERS) if fighter.present and not fighter.bystander]
     for fallen in characters:
         if not fallen.health and any(fighter.points for fighter in characters):
             _rescue(play, fallen, characters)
+            play.catch_up()
     for fighter in turns.holders(fight, play.rules):
         if fighter.side is Side.PLAYERS:
             _act(play, fighter)
@@ -48,11 +52,24 @@ def _act(play: Play[PrerollFight], fighter: Fighter) -> None:
     tables = [t for t in rulebook.actions_of(play.fight, fighter) if not (t.teraths and t.aim is Aim.ALLIES)]
     main = sorted((table for table in tables if not table.free), key=lambda table: bool(table.uses or table.every))
     for choice in (*([table] for table in tables if table.free), main):
+        if choice is main and play.fight.goals and (goal := _advanced(play.fight, fighter)):
+            goals.work(play, fighter, goal)
+            play.catch_up()
+            return
         found = [
             _best(play.fight, fighter, t) for t in choice if allowed(budget.require_usable, play.fight, fighter, t)
         ]
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
             actions.perform(play, best[1])
+            play.catch_up()
+
+
+def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:
+    """A goal that its roll would add to."""
+    if not allowed(budget.require_turn, fight, fighter):
+        return None
+    workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
+    return goals.most_urgent(g for g in workable if sums.of_character(fight, fighter, stat_key(g.stat)).total >= g.dc)
 
 
 def _best(fight: PrerollFight, fighter: Fighter, table: Table) -> tuple[Worth, Using]:

@@ -1,5 +1,6 @@
 """Goals: something to spend actions on beside killing, perhaps against the clock."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -23,6 +24,11 @@ _HIGHEST_DC = 10 * limits.SIDES
 
 def open_goals(fight: Fight) -> list[Goal]:
     return [goal for goal in fight.goals if goal.state is GoalState.OPEN]
+
+
+def most_urgent(goals: Iterable[Goal]) -> Goal | None:
+    """The one whose clock runs out first; or else the first."""
+    return min(goals, key=lambda goal: (goal.last_round is None, goal.last_round or 0), default=None)
 
 
 def as_actions(fight: Fight) -> list[Action]:

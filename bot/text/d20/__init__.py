@@ -1,9 +1,9 @@
 """The d20 rules in words."""
 
-from bot.text.d20 import cards, charts, choices, events, help, refusals
+from bot.text.d20 import cards, charts, choices, events, help, refusals, sweeps
 from bot.text.rulesets import Vocabulary
 
-__all__ = ["VOCABULARY", "cards", "events"]
+__all__ = ["VOCABULARY", "cards", "events", "sweeps"]
 
 VOCABULARY = Vocabulary(
     title="d20",

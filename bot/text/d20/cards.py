@@ -15,8 +15,9 @@ from bot.text.settings import how_to_end
 
 _TIPS = {
     Tip.OUT: Line(detail="Out of the fight."),
+    Tip.BYSTANDER: Line(detail="A bystander neither acts nor reacts."),
     Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
-    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned. React still works.", icon="⏳"),
+    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned or held. React still works.", icon="⏳"),
     Tip.REACT_COSTS: Line(
         detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
         "Checks and saves are free."
@@ -73,7 +74,11 @@ def _(fact: notices.Part, sight: Sight) -> list[Line]:
     if fact.dying is not None:
         return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}. Act has the roll.")]
     left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.left else ""
-    return [Line(name(sight, fact.who), dotted(_bearing(fact.bearing, sight), left))]
+    return [
+        Line(
+            name(sight, fact.who), dotted(_bearing(fact.bearing, sight), *(badge(e, sight) for e in fact.effects), left)
+        )
+    ]
 
 
 @lines.register

@@ -27,6 +27,7 @@ _TITLES = {
     "with": "Attack with modifiers…",
     "maneuver": "Move or maneuver…",
     "heal": "Heal or stabilize…",
+    "goal": "Work on a goal, or heal…",
     "modifiers": "Attack {} with… (tick all that apply)",
     "amount": "Heal {} by…",
     "ally": "Who goes next?",
@@ -136,6 +137,13 @@ def _(outcome: events.TurnHanded, sight: Sight) -> Label:
 def _(outcome: odds.StabilizeOdds, sight: Sight) -> Label:
     chance = "Rolls" if outcome.chance is None else _percent(outcome.chance)
     return Label(f"Stabilize {name(sight, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
+
+
+@choice.register
+def _(outcome: odds.GoalOdds, sight: Sight) -> Label:
+    goal, chance = outcome.goal, "Rolls" if outcome.chance is None else _percent(outcome.chance)
+    roll = f"d20{added(outcome.terms)} needs {goal.dc}"
+    return Label(f"{goal.name} · goal", f"{chance} to make it {goal.progress + 1}/{goal.needs}; {roll}; costs Major")
 
 
 @choice.register

@@ -109,7 +109,7 @@ def _(event: Attacked, sight: Sight) -> list[ChatEntry]:
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
     kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
     roll = "natural 20" if event.critical else "natural 1" if event.fumble else f"rolled {number(event.roll.total)}"
-    traits = sums.after_traits(event.damage_roll.wound).partition(":")[0] if event.damage_roll else ""
+    traits = sums.lessening(event.damage_roll.wound) if event.damage_roll else ""
     return [ChatEntry(f"{kind}{_blow(event, sight)}{dealt} ({roll}{traits})")]
 
 
@@ -198,18 +198,20 @@ def _(event: events.AttacksLeft, sight: Sight) -> list[Line]:
 
 @summary.register
 def _(event: events.MajorUsed, sight: Sight) -> str:
-    return f"{name(sight, event.who)} used their Major action."
+    return f"{name(sight, event.who)} {'acted' if event.free else 'used their Major action'}."
 
 
 @lines.register
 def _(event: events.MajorUsed, sight: Sight) -> list[Line]:
-    return [Line(f"{name(sight, event.who)}:", f"{event.description} · Major action; the GM judges.", "🎭")]
+    cost = "" if event.free else " · Major action; the GM judges."
+    return [Line(f"{name(sight, event.who)}:", event.description + cost, "🎭")]
 
 
 @lines.register
 def _(event: events.AreaMade, sight: Sight) -> list[Line]:
+    dice = f"{event.dice}{added(event.terms)}" if event.dice else str(event.amount)
     detail = (
-        f"{worked(event.dice or str(event.amount), event.amount)} {event.type or 'damage'}. "
+        f"{worked(dice, event.amount)} {event.type or 'damage'}. "
         f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
     )
     head = "An area effect." if event.maker is None else f"{name(sight, event.maker)}: an area effect."

@@ -41,6 +41,7 @@ TEMPLATES = {
     "pair_twice": "{key} is there twice. Give each one once.",
     "nothing_to_write": "Say what to change, with an option such as ac:7. To read your sheet, press Act.",
     "sides_roll": "Under the d20 rules the sides roll, not the players. Use order:roster or order:free.",
+    "no_such_stat": "{typed:quoted} is no stat or save of the d20 rules. Pick {names:all}, or leave it out.",
     # The GM's dice
     "too_many_d20s": "That takes at most {most:d20s}. Give fewer.",
     "not_a_side_roll": "{typed:quoted} does not fit: each side has one roll. Write players=15, enemies=7.",
@@ -49,13 +50,15 @@ TEMPLATES = {
     # What there is to spend
     "not_up": "{who} is {who:state}, and cannot do that.",
     "stunned": "{who} is stunned, and can neither act nor react until that ends.",
-    "turn_lost": "{who} lost this round's turn to being stunned, and can only react: press React.",
+    "held_by_effect": "{who} can neither act nor react until {effect} ends.",
+    "turn_lost": "{who} lost this round's turn to being stunned or held, and can only react: press React.",
     "hidden_cannot_act_yet": "{who} is hidden, and can act once the turn order has passed its place, or when revealed.",
     "can_only_react": "It is not {who}'s turn yet. Until then they can only react: press React.",
     "turn_next_round": "It is not {who}'s turn until the next round. Until then they can only react: press React.",
     "spent": "That costs {costs:costs}, and {who} has spent this round's {gone:costs}. {left:left}",
     "restrained": "{who} is restrained, so cannot spend Movement or take a step, as {key} needs.",
     "was_restrained": "{who} was restrained for this round's turn, so {key} has to wait for the next.",
+    "no_goal_to_use": "Under the d20 rules /use works on a goal, and this fight has none. Press Act for the rest.",
     # Choosing the order
     "no_turn_to_hand": "Only the GM, or whoever is up, can say who goes next.",
     "hand_to_ally": "You can only hand your turn to an ally. To end it, press Done.",
@@ -87,7 +90,7 @@ TEMPLATES = {
     "not_its_target": "Attack {number} was not on {who}, and only its target can {how} it.",
     "hit_final": "Attack {number} is final, since {who} has been healed, edited or made a dying roll.",
     "unstoppable": "Attack {number} is a natural 20, which nothing stops. React shows what can be answered.",
-    "hit_while_stunned": "{who} was stunned when attack {number} landed, so it cannot be answered.",
+    "hit_while_stunned": "{who} was stunned or held when attack {number} landed, so it cannot be answered.",
     "parry_ranged": "Attack {number} is ranged, and only melee can be parried. Dodge it instead.",
     "down_anyway": "{who} is {who:state}, and stopping attack {number} would not change that.",
     # Maneuvers

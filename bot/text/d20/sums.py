@@ -12,6 +12,13 @@ from bot.text.combatants import name
 from bot.text.phrases import counted, dotted, given, listed, modifier, number, signed
 
 STATS = {stat.value: stat.name.title() for stat in Stat}
+_AFFINITIES = {
+    Affinity.NONE: "",
+    Affinity.IMMUNE: ", immune",
+    Affinity.BOTH: ", weak and resistant alike",
+    Affinity.WEAK: ", weak to it",
+    Affinity.RESISTANT: ", resisted",
+}
 
 
 def added(terms: Terms | None) -> str:
@@ -36,15 +43,18 @@ def both(contest: Contest, sight: Sight) -> str:
     return "; ".join(f"{name(sight, roll.by)}: {shown(roll)}" for roll in contest.rolls)
 
 
+def lessening(wound: Wound) -> str:
+    """What the victim's traits and effects did, as further clauses."""
+    if wound.untouchable:
+        return ", untouchable"
+    takes = "".join(f", {modifier(value)} {effect}" for value, effect in wound.takes)
+    return _AFFINITIES[wound.affinity] + takes + (f", {wound.absorbed} absorbed" if wound.absorbed else "")
+
+
 def after_traits(wound: Wound) -> str:
-    """What the victim's traits did, as the end of a sentence."""
-    return {
-        Affinity.NONE: "",
-        Affinity.IMMUNE: ", immune: 0",
-        Affinity.BOTH: ", weak and resistant alike",
-        Affinity.WEAK: f", weak to it: {wound.taken}",
-        Affinity.RESISTANT: f", resisted: {wound.taken}",
-    }[wound.affinity]
+    """The same, and what that left, as the end of a sentence."""
+    clauses = lessening(wound)
+    return clauses if clauses == _AFFINITIES[Affinity.BOTH] else clauses and f"{clauses}: {wound.taken}"
 
 
 def ac(armour: Armour) -> str:

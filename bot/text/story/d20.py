@@ -33,6 +33,11 @@ def _(event: events.Attacked, sight: Sight) -> list[Result]:
 
 
 @told.register
+def _(event: events.Swept, sight: Sight) -> list[Result]:
+    return [result for attack in event.attacks for result in told(attack, sight)]
+
+
+@told.register
 def _(event: events.Reacted, sight: Sight) -> list[Result]:
     if not event.stopped:
         return [Result(sentence(lines(event, sight)[0]), event.who)]

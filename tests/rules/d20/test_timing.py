@@ -28,7 +28,7 @@ def labels(arena, name, panel, key):
 def test_a_hit_taken_while_stunned_stays_unanswerable():
     arena = Arena(ENEMIES_FIRST).condition("Ana", "stunned", rounds=1)
     arena.attack("Ana", roll="15, 15")
-    arena.next("Bo").refuses(React(Answer.PARRY), "was stunned when attack 1 landed", by="Ana")
+    arena.next("Bo").refuses(React(Answer.PARRY), "was stunned or held when attack 1 landed", by="Ana")
     assert not labels(arena, "Ana", Panel.REACT, "answer")
 
 

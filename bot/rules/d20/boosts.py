@@ -1,0 +1,81 @@
+"""What the GM's effects add to a roll or its damage, and which of them that uses up."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.rulebook import ATTACK, DEFENCE
+from bot.rules.d20.results import Terms
+from bot.rules.d20.state import Answer, Creature, D20Fight, Save, Stat, UsedUp
+from bot.rules.outcomes.effects import take_off
+from bot.rules.parsing.stats import stat_key
+
+Keys = Collection[str]
+"""All that an effect may call one roll."""
+
+KINDS: Mapping[str, Stat | Save] = {
+    **{stat.name.lower(): stat for stat in Stat},
+    **{kind.value: kind for kind in (*Stat, *Save)},
+}
+
+
+def kind_of(name: str) -> Stat | Save | None:
+    return KINDS.get(stat_key(name))
+
+
+def for_test(kind: Stat | Save | None) -> Keys:
+    return () if kind is None else (kind.value, kind.name.lower())
+
+
+def for_name(name: str) -> Keys:
+    return for_test(kind_of(name)) or (stat_key(name),)
+
+
+def for_attack(stat: Stat | None) -> Keys:
+    return (ATTACK, *for_test(stat))
+
+
+def for_answer(how: Answer, stat: Stat | None) -> Keys:
+    return (DEFENCE, how.value, *for_test(stat))
+
+
+def _on(effect: Effect, keys: Keys) -> int:
+    return sum(bonus.amount for bonus in effect.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in keys)
+
+
+def _terms(creature: Creature, amount: Callable[[Effect], int]) -> Terms:
+    return tuple((value, borne.effect.name) for borne in creature.borne if (value := amount(borne.effect)))
+
+
+def on_roll(creature: Creature, keys: Keys) -> Terms:
+    return _terms(creature, lambda effect: _on(effect, keys)) if creature.borne else ()
+
+
+def deals(creature: Creature) -> Terms:
+    return _terms(creature, lambda effect: effect.deals) if creature.borne else ()
+
+
+def takes(creature: Creature) -> Terms:
+    return _terms(creature, lambda effect: effect.takes)
+
+
+def use_roll(fight: D20Fight, roller: Creature, keys: Keys) -> None:
+    """An effect that changes no roll or damage ends with any roll."""
+    _use(fight, roller, lambda effect: _on(effect, keys) or not (effect.bonuses or effect.deals or effect.takes))
+
+
+def use_deals(fight: D20Fight, dealer: Creature) -> None:
+    _use(fight, dealer, lambda effect: effect.deals)
+
+
+def use_takes(fight: D20Fight, victim: Creature) -> None:
+    _use(fight, victim, lambda effect: effect.takes)
+
+
+def _use(fight: D20Fight, bearer: Creature, counted: Callable[[Effect], int]) -> None:
+    if names := tuple(each.effect.name for each in bearer.borne if each.effect.next_roll and counted(each.effect)):
+        fight.ledger.append(UsedUp(bearer.id, names))
+        end(fight, bearer, names)
+
+
+def end(fight: D20Fight, bearer: Creature, names: Collection[str]) -> None:
+    take_off(fight, bearer, lambda borne: borne.effect.name in names)
