@@ -50,7 +50,7 @@ def play_out(
     fight, chance = copy_of(start), Random(seed).random
     fight.draft = None  # or every trial would begin with the same dice
     rules, next_round = RULE_SETS[fight.rules], RollRound()
-    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL, entropy=seed, live=True)
+    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL, entropy=seed, live=True, unread=True)
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
     characters_turns = Counter[int]()  # by round

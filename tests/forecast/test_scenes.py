@@ -84,10 +84,10 @@ def test_a_fight_with_no_scene_is_told_nothing_of_scenes():
 
 
 def test_free_actions_come_first_and_then_the_table_that_deals_most():
-    book = "Attack:\nany: deal 2\nDefence:\nany: nothing\nJab (free):\nany: deal 1\nSlap:\nany: deal 3\nSmite (1 a fight):\nany: deal 9"
+    book = "Jab (free):\nany: deal 1\nAttack:\nany: deal 3\nSmite (1 a fight):\nany: deal 9"
     assert {trial.round for trial in trials(sparring("preroll", 28, book).fight)} == {2}
 
 
 def test_raising_an_ally_comes_before_damage():
-    table = sparring("preroll", 18, "Points: 0\nSmite:\nany: deal 9\nMend:\nany: heal 1")
+    table = sparring("preroll", 18, "Attack:\nany: deal 9\nMend:\nany: heal 1")
     assert {trial.fallen for trial in trials(table.do(Edit("Bo", health=0)).fight)} == {0}

@@ -58,6 +58,7 @@ class Play(Generic[F]):
     events: list[Event] = field(default_factory=list)
     entropy: int = 0  # the seed of a round, should this step roll one
     live: bool = False  # cues fire, as they never do in a preview: they are secret
+    unread: bool = False  # as in a forecast: events that are costly to make, and change nothing, are left out
     outcome: Fact | None = None  # what a preview of the move gives
     concerned: tuple[int, ...] = ()  # whose health a preview ends with
     doer: int | None = None  # the combatant that the move was made for

@@ -52,6 +52,8 @@ def open_round(play: Play[D20Fight], dice: Sequence[Die]) -> None:
     first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
     sides = (first, first.other)
     fight.order = [slot for side in sides for slot in _slots(fight, side)]
+    if play.unread:
+        return
     lineups = (Lineup(side, tuple(creature.id for creature in takers(fight, fight.side(side)))) for side in sides)
     play.tell(Initiative(tuple(dice), tuple(lineups)))
 

@@ -63,7 +63,8 @@ def counting(*terms: Term) -> Terms:
 
 
 def class_stat(creature: Creature) -> Stat | None:
-    return max(_CLASS_STATS.get(creature.sheet.calling, ()), key=creature.sheet.modifier, default=None)
+    stats = _CLASS_STATS.get(creature.sheet.calling)
+    return max(stats, key=creature.sheet.modifier) if stats else None
 
 
 def skill(creature: Creature) -> Terms:

@@ -20,8 +20,11 @@ from bot.rules.outcomes.facts import TurnLost
 
 
 def takers(fight: D20Fight, members: Sequence[Creature]) -> list[Creature]:
-    able = (c for c in members if c.present and not (out(c) or c.bystander or (c.borne and barring(c))))
-    return [c for c in able if Condition.STUNNED not in c.conditions]
+    return [
+        c
+        for c in members
+        if c.present and not (out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.borne and barring(c)))
+    ]
 
 
 def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passage) -> None:

@@ -6,7 +6,7 @@ from bot.rules.core import turns
 from bot.rules.core.errors import allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import Aim, Table, Verb
+from bot.rules.core.rulebook import ATTACK, Aim, Table, Verb
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import Result, Side
 from bot.rules.parsing.stats import stat_key
@@ -24,10 +24,10 @@ _NOTHING: Worth = (0, 0, 0, 0)
 def autoplay(play: Play[PrerollFight]) -> None:
     """Points save the fallen; then each character takes the free actions that help, and a goal or the best action."""
     fight = play.fight
-    characters = [fighter for fighter in fight.side(Side.PLAYERS) if fighter.present and not fighter.bystander]
-    for fallen in characters:
-        if not fallen.health and any(fighter.points for fighter in characters):
-            _rescue(play, fallen, characters)
+    party = fight.side(Side.PLAYERS)
+    for fallen in party:
+        if not fallen.health and fallen.present and not fallen.bystander and any(each.points for each in party):
+            _rescue(play, fallen, [each for each in party if each.present])
             play.catch_up()
     for fighter in turns.holders(fight, play.rules):
         if fighter.side is Side.PLAYERS:
@@ -37,7 +37,7 @@ def autoplay(play: Play[PrerollFight]) -> None:
 def _rescue(play: Play[PrerollFight], fallen: Fighter, characters: list[Fighter]) -> None:
     """The fallen block the blow with their own point if that works; otherwise an ally's point heals them."""
     fight, block = play.fight, Guard(fallen.id, Manner.WARD, How.POINT)
-    able = allowed(budget.require_point, fallen)
+    able = fallen.points and allowed(budget.require_point, fallen)
     for attack in [a for a in fight.attacks if a.taken_by == fallen.id and a.result is Result.HIT] if able else []:
         if allowed(guards.require_possible, fight, attack, block, Hindsight(fight)):
             guards.make_guard(play, Guarding(attack.number, fallen.id, block))
@@ -49,6 +49,9 @@ def _rescue(play: Play[PrerollFight], fallen: Fighter, characters: list[Fighter]
 
 def _act(play: Play[PrerollFight], fighter: Fighter) -> None:
     """Terath's own heal is left out: it gives less than a hit takes. Of equals, one that is not limited is taken."""
+    if not (play.fight.book.tables or play.fight.goals):
+        _attack(play, fighter, rulebook.named(play.fight, ATTACK)[0])
+        return
     tables = [t for t in rulebook.actions_of(play.fight, fighter) if not (t.teraths and t.aim is Aim.ALLIES)]
     main = sorted((table for table in tables if not table.free), key=lambda table: bool(table.uses or table.every))
     for choice in (*([table] for table in tables if table.free), main):
@@ -62,6 +65,21 @@ def _act(play: Play[PrerollFight], fighter: Fighter) -> None:
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
             actions.perform(play, best[1])
             play.catch_up()
+
+
+def _attack(play: Play[PrerollFight], fighter: Fighter, table: Table) -> None:
+    """With nothing to weigh it against: at the weakest enemy that it would hurt."""
+    fight = play.fight
+    own = sums.of_character(fight, fighter, table.stat)
+    row = rows.row_of(table, own, None)
+    if not (row.outcomes and allowed(budget.require_usable, fight, fighter, table)):
+        return
+    enemies = [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up and enemy.present]
+    for enemy in sorted(enemies, key=lambda enemy: enemy.health):
+        if _to_target(fight, Throw(table, row, fighter, enemy, own.total, (fighter.id,), fighter.type)) > _NOTHING:
+            actions.perform(play, actions.deed_of(fight, fighter, table, [enemy]))
+            play.catch_up()
+            return
 
 
 def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:

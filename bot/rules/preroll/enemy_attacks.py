@@ -115,7 +115,8 @@ def land(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire = alwa
     if fight.readied and can_be_guarded(attack) and enemy_rolls.stings(fight, attack):
         _fire_readied(play, attack, may_fire)
     strike(play, attack)
-    play.tell(report(fight, attack))
+    if not play.unread:
+        play.tell(report(fight, attack))
 
 
 def _fire_readied(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire) -> None:

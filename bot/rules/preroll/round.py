@@ -165,7 +165,8 @@ def open_round(play: Play[PrerollFight], dice: Sequence[Die]) -> None:
     if any(fighter.borne for fighter in fight.roster.values()):
         enemy_rolls.refresh(fight)
     fight.order = _order(fight)
-    play.tell(_roll_list(fight))
+    if not play.unread:
+        play.tell(_roll_list(fight))
 
 
 def _widen(fight: PrerollFight) -> None:
