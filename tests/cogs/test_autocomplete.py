@@ -15,7 +15,7 @@ async def test_each_option_offers_those_it_can_take_with_their_health(guild):
     assert await guild.complete("bo", "heal", "target") == {"Ana · ♥♥♥♡": "Ana"}
     assert await guild.complete("bo", "attack", "as") == {"Bo · ♥♥♥♥": "Bo"}
     assert await guild.complete("di", "join", "name", "ZOE") == {"Zoë · ♥♥♥♥": "Zoë"}
-    assert list((await guild.complete("gm", "attack", "target")).values()) == ["Ana", "Bo", "Cy", "Zoë"]
+    assert list((await guild.complete("gm", "attack", "target")).values()) == ["everyone", "Ana", "Bo", "Cy", "Zoë"]
     assert list((await guild.complete("gm", "attack", "target", as_="ana")).values()) == ["Wolf"]
     assert list((await guild.complete("gm", "next", "to", "o")).values()) == ["Bo", "Wolf", "Zoë"]
 
