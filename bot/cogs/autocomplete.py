@@ -74,7 +74,7 @@ def names(
 ) -> Completer:
     """Combatants, each with its health. With `many`, a list is completed name after name.
 
-    A GM is offered "everyone" too, if a character among them is present and passes that test.
+    A GM is offered "everyone" too, and in a list groups, if a character among them is present and passes that test.
     """
 
     def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
@@ -83,9 +83,10 @@ def names(
         within_name = any(fold(each).startswith(fold(typed)) for each in chosen)
         settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
         listed = {fold(each) for each in settled.split(separator(settled))}
-        stems = _stems(chosen) if groups else {}
         present = (c for c in chosen.values() if c.side is Side.PLAYERS and not c.hidden and not c.away)
-        if everyone and sight.gm and not settled and EVERYONE not in map(fold, chosen) and any(map(everyone, present)):
+        sweeps = everyone is not None and sight.gm and any(map(everyone, present))
+        stems = _stems(chosen) if groups or (many and sweeps) else {}
+        if sweeps and not settled and EVERYONE not in map(fold, chosen):
             yield from ((f"{each}{LABEL_BREAK}the players' side", each) for each in matching([EVERYONE], rest))
         for each in matching((each for each in (*stems, *chosen) if fold(each) not in listed), rest):
             beside = f"all {stems[each]}" if each in stems else _beside(chosen[each])

@@ -181,6 +181,8 @@ async def test_an_enemy_is_offered_everyone_and_its_own_allies(guild):
     assert "everyone" not in await offered("ana", "attack", as_="Hag") + await offered("gm", "attack", as_="Ana")
     assert (await offered("gm", "heal", as_="Hag"), await offered("gm", "heal", as_="Bo")) == (["Hag"], ["Ana"])
     assert await offered("gm", "use", as_="Hag", action="Attack") == ["Ana", "Bo", "Envoy"]
+    await guild.run("gm", "combatant add", name="Monk", count=2, bystander=True)
+    assert (await offered("gm", "attack", as_="Hag"))[:2] == ["everyone", "Monk"]
 
 
 # Saving
