@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.cogs.actions import Actions
 from bot.cogs.buttons import Buttons
+from bot.cogs.character import Characters
 from bot.cogs.combatant import Combatants
 from bot.cogs.d20 import D20
 from bot.cogs.encounter import Encounter
@@ -29,7 +30,21 @@ __all__ = ["create_bot"]
 
 log = logging.getLogger(__name__)
 
-COGS = (Encounter, Combatants, Party, Rulebook, Playing, Actions, Scenes, Writing, D20, General, Privacy, Buttons)
+COGS = (
+    Encounter,
+    Combatants,
+    Party,
+    Rulebook,
+    Playing,
+    Characters,
+    Actions,
+    Scenes,
+    Writing,
+    D20,
+    General,
+    Privacy,
+    Buttons,
+)
 
 
 class _Tree(app_commands.CommandTree["_Bot"]):

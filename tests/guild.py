@@ -118,6 +118,12 @@ class Guild:
             values["action"] = [(_starting(menu["options"], "label", action) if action else preset)["value"]]
         return await self._look(await member.submit_modal(result, values))
 
+    async def fill(self, who, **boxes):
+        """Send a form of text boxes. Those that are not named stay as they opened."""
+        result = self._forms.pop(self.member(who).id)
+        preset = {key: box.get("value") or "" for key, box in fields(result.modal).items()}
+        return await self._look(await self.member(who).submit_modal(result, preset | boxes))
+
     async def on_message(self, who, command, message):
         """Hold a message, and choose a command under Apps."""
         stored = ResponseMessage(self.env, self.env.backend.get_message(message.channel, message.id))

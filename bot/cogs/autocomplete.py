@@ -153,9 +153,6 @@ hurt = names(_hurt)
 foe = names(_foes, many=True, everyone=lambda figure: figure.up)
 prey = names(lambda sight, interaction: sight.roster(Side.PLAYERS), everyone=lambda figure: True)
 actor = names(lambda sight, interaction: sight.roster() if sight.gm else sight.owned_by(interaction.user.id))
-unowned = names(
-    lambda sight, interaction: [c for c in sight.roster(Side.PLAYERS) if c.owner is None and not c.bystander]
-)
 amended_target = names(_amended_targets)
 
 
@@ -235,6 +232,28 @@ def stats(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggest
         return [(typed, typed)]
     texts = (f"{settled}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
     return [(text, text) for text in texts]
+
+
+def _saved_and(choose: Callable[[Sight, int], Iterable[Figure]], *, gauged: bool = False) -> Completer:
+    """The member's saved characters, and these of the channel's fight."""
+
+    async def suggest(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+        caller = caller_of(interaction)
+        step = await dispatcher.fights.latest(caller.channel)
+        figures = choose(step.sight(step.reader(caller.member)), caller.member) if step else ()
+        beside = {name_of(c): f"{LABEL_BREAK}{_beside(c)}" if gauged else "" for c in figures}
+        own = [each.name for each in await dispatcher.characters.own(caller)]
+        found = {fold(each): each for each in (*own, *beside)}
+        return [(each + beside.get(each, ""), each) for each in matching(found.values(), typed)]
+
+    return _completer(suggest)
+
+
+saved = _saved_and(lambda sight, member: ())
+saved_or_played = _saved_and(lambda sight, member: sight.owned_by(member))
+joinable = _saved_and(
+    lambda sight, _: [c for c in sight.roster(Side.PLAYERS) if c.owner is None and not c.bystander], gauged=True
+)
 
 
 @_completer

@@ -7,9 +7,9 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.cogs import importing, privacy, rulebook, writing
+from bot.cogs import character, importing, privacy, rulebook, writing
 from bot.cogs.base import BaseCog
-from bot.cogs.playing import join
+from bot.cogs.playing import ask_who_joins, join
 from bot.cogs.presses import Press, filled
 from bot.delivery.dispatcher import Request
 from bot.rules.core.choices import Panel
@@ -100,13 +100,16 @@ async def _more(request: Request, press: Press) -> None:
 
 
 async def _join(request: Request, press: Press) -> None:
-    """Join, or answer its question: a page of the unclaimed, one of them, or a new character."""
+    """Join, or answer its question: a page of the unclaimed, one of them, a saved character, or a new one."""
     answer, name = press.details[0] if press.details else None, request.caller.name
     if answer in (None, joining.PICK, joining.NEW):
         claim, kind = int(press.values[0]) if press.values else None, ":".join(press.details[1:]) or None
         await join(request, Join(None, name, kind, claim, new=answer == joining.NEW))
+    elif answer and answer.startswith(joining.SAVED):
+        saved = press.values[0] if press.values else answer.removeprefix(joining.SAVED)
+        await join(request, Join(None, name, ":".join(press.details[1:]) or None), saved)
     else:
-        await request.reply.show(joining.unclaimed(await request.sight(), name, page=press.number(1) or 0))
+        await ask_who_joins(request, page=press.number(1) or 0)
 
 
 async def _absent(request: Request, press: Press) -> None:
@@ -198,6 +201,8 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.END: lambda request, press: request.play(End(press.number(0))),
     Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
+    Verb.CHARACTER: character.pressed,
+    Verb.ACCEPT: character.accept_pressed,
     Verb.RULEBOOK: rulebook.pressed,
     Verb.PLAN: writing.plan_pressed,
     Verb.WRITE: writing.write_pressed,

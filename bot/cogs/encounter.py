@@ -117,6 +117,7 @@ class Encounter(BaseCog):
         game_chat: int | None = None,
         beat: int | None = None,
         emotes: str | None = None,
+        sheets: str | None = None,
     ) -> None:
         wanted = changes(locals())
         async with self.dispatcher.request(interaction) as request:

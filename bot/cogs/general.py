@@ -67,6 +67,7 @@ class General(BaseCog):
         game_chat: int | None = None,
         beat: int | None = None,
         emotes: str | None = None,
+        sheets: str | None = None,
         gm_role: discord.Role | None = None,
         rulebook: str | None = None,
     ) -> None:

@@ -10,22 +10,30 @@ from bot.rules.moves.joining import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
-from bot.views import joining
+from bot.views import characters, joining
 from bot.views.review import review as draft_view
 
 
-async def join(request: Request, move: Join) -> None:
+async def join(request: Request, move: Join, saved: str = "") -> None:
     try:
-        await request.play(move)
+        step, brought = await request.dispatcher.characters.join(request.caller, move, saved)
     except Unclaimed:
-        kind = damage_type(move.type or "") or ""
-        await request.reply.show(joining.unclaimed(await request.sight(), move.display_name, kind))
+        await ask_who_joins(request, damage_type(move.type or "") or "")
+    else:
+        await request.announce(step, characters.left_out(brought, request.sight_of(step)) if brought else ())
+
+
+async def ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
+    saved = await request.dispatcher.characters.own(request.caller)
+    await request.reply.show(joining.unclaimed(await request.sight(), request.caller.name, kind, page, saved))
 
 
 class Playing(BaseCog):
     @app_commands.command(description="Join the fight, or add another character of your own")
-    @app_commands.describe(name="Your character; by default your display name", type="Your damage type, such as silver")
-    @app_commands.autocomplete(name=autocomplete.unowned, type=autocomplete.damage_types)
+    @app_commands.describe(
+        name="Your character; by default your saved one, or your display name", type="Your damage type, such as silver"
+    )
+    @app_commands.autocomplete(name=autocomplete.joinable, type=autocomplete.damage_types)
     async def join(self, interaction: discord.Interaction, name: str | None = None, type: str | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
             await join(request, Join(name, request.caller.name, type))

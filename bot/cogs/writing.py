@@ -197,6 +197,9 @@ async def _reword(request: Request, number: int, messages: list[int], text: str,
     caller = request.caller
     await caller.require_awaited()
     shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, parts)
+    if not shown and parts[0].icon:  # the link may be all that Discord minds
+        bare = [replace(part, icon="") for part in parts]
+        shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, bare)
     if messages and not shown:
         raise Refusal("emote_not_changed")
     await request.dispatcher.emotes.reword(caller, number, text)

@@ -20,6 +20,7 @@ from bot.rules.core.play import AnyMove
 from bot.rules.core.visibility import Reader
 from bot.rules.parsing.names import clean
 from bot.rules.sight import Sight
+from bot.service.characters import Characters
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights
 from bot.service.imports import Imports
@@ -157,6 +158,7 @@ class Dispatcher:
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
+        self.characters = Characters(self.fights)
         self.retelling = Retelling(store)
         self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)

@@ -105,6 +105,9 @@ class Outbox:
             self.tasks.later(channel, BACKOFF[box.retries], partial(self.flush, channel))
             box.retries += 1
             return False
+        if trouble in _OF_THE_MESSAGE and letter.post is not None and letter.post.icon:
+            letter.post = replace(letter.post, icon="")  # the link may be all that Discord minds
+            return True
         if trouble in _OF_THE_MESSAGE and letter.post is not None:
             if letter.post.author:
                 with suppress(StorageError):

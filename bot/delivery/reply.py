@@ -70,6 +70,10 @@ class Reply:
         return self._state is not _State.LOST
 
     @property
+    def answered(self) -> bool:
+        return self._state is _State.ANSWERED
+
+    @property
     def on_panel(self) -> bool:
         """Whether this answers a control on a private message."""
         return self._interaction.message is not None and self._interaction.message.flags.ephemeral

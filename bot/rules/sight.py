@@ -15,6 +15,7 @@ from bot.rules.core import turns
 from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import SheetProposed
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.ruleset import Column
 from bot.rules.core.scene import Cue, Goal, Misfire
@@ -117,6 +118,11 @@ class Sight:
         """The fields that differ from a blank sheet."""
         written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight, self._fight.get(who)).items())))
         return dict(written.fields or ()) if written else {}
+
+    def proposals(self) -> list[SheetProposed]:
+        """The sheets that wait for the GM."""
+        fight = self._fight
+        return self.see_all(SheetProposed(p.who, p.token, p.fields) for p in fight.proposals if p.who in fight.roster)
 
     def column(self, field: str, typed: str) -> Column:
         return self._rules.column(self._fight, field, typed)

@@ -30,7 +30,7 @@ _TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to
 _ENTRIES_OF_AN_ACTION = 4  # a deed, its blow, and what it does to its roller
 _TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
 
-_WRITING = (events.Added, events.Claimed, events.Edited, SheetsChanged, CueChanged, Befell)
+_WRITING = (events.Added, events.Claimed, events.Edited, events.SheetProposed, SheetsChanged, CueChanged, Befell)
 _GOING_ON = (
     *(events.RoundRolled, events.PartEnded, events.TurnEnded, events.TimedOut, events.Reminded),
     *(events.Removed, events.Undone, events.Ended, events.CardDue, events.Held, events.Resumed, CueFired),
@@ -108,6 +108,7 @@ def _text_bytes(step: Step) -> int:
     typed = [(_as_typed(c), step.rules.read_sheet(fight, c)) for c in everyone]
     names = [c.name for c in fight.retired], list(fight.numbers)
     effects = list({borne.effect: None for c in everyone for borne in c.borne})
+    typed += [(_as_typed(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in fight.roster]
     return _packed((typed, names, effects, fight.cues)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
 
 

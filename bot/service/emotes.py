@@ -12,6 +12,7 @@ from bot.service import drafts, plans
 from bot.service.drafts import Written
 from bot.service.fights import Fights
 from bot.service.plans import Outlook
+from bot.service.portraits import portrayed
 from bot.service.steps import Caller, SeenStep, Step, step_from
 from bot.storage.prose import Rewrite
 from bot.storage.records import DraftRow, EmoteRow
@@ -101,7 +102,7 @@ class Emotes:
         return await self._posted(caller, await self._prose.emote_at(caller.channel, message))
 
     async def posted(self, caller: Caller, number: int) -> Posted:
-        return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number))
+        return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number), with_portrait=True)
 
     async def to_mend(self, caller: Caller, number: int, text: str | None = None) -> Posted:
         """Without a text, for opening its form."""
@@ -122,7 +123,7 @@ class Emotes:
                 raise Refusal("no_such_emote")
             await self._prose.rewrite(Rewrite(reworded=replace(row, text=text)))
 
-    async def _posted(self, caller: Caller, row: EmoteRow | None) -> Posted:
+    async def _posted(self, caller: Caller, row: EmoteRow | None, *, with_portrait: bool = False) -> Posted:
         encounter = row and await self._store.encounter(row.encounter)
         stored = row and await self._store.step(row.encounter, row.number)
         if not (row and row.text and encounter and stored) or encounter.channel != caller.channel:
@@ -131,4 +132,6 @@ class Emotes:
         gms = latest.gms if latest and latest.encounter.id == encounter.id else step.gms
         if not (row.member == caller.member or caller.moderator or caller.member in gms):
             raise Refusal("emote_not_yours")
-        return Posted(replace(step, words=row.text).seen_by(Reader.EVERYONE), row, row.member == caller.member)
+        step = replace(step, words=row.text)
+        step = await portrayed(self._store, step) if with_portrait else step
+        return Posted(step.seen_by(Reader.EVERYONE), row, row.member == caller.member)

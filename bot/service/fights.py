@@ -29,6 +29,7 @@ from bot.rules.moves.sequels import StartNext
 from bot.rules.moves.turns import timer_move
 from bot.service import bounds, drafts, recall, undo
 from bot.service.memory import Cache, Locks, Tasks
+from bot.service.portraits import portrayed
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
 from bot.storage.errors import Conflict, StorageError, Uncertain
 from bot.storage.prose import Rewrite
@@ -281,6 +282,7 @@ class Fights:
         return await self.commit(current, self.played(current, None, StopPlan(who)))
 
     async def commit(self, current: Step, step: Step, meanwhile: Callable[[Step], None] | None = None) -> Step:
+        step = await portrayed(self.store, step)
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
         pace = _pace(fight) if changed else None

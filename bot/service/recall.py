@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from bot.service.portraits import portrayed
 from bot.service.steps import Step, step_from
 from bot.storage.errors import Conflict, Unavailable
 from bot.storage.records import EncounterRow
@@ -25,7 +26,7 @@ async def since(store: Store, encounter: EncounterRow, number: int) -> list[Step
 async def whole(store: Store, step: Step) -> Step:
     """With its emote, or the step that it took back."""
     if step.emotes and (emote := await store.prose.emote(step.encounter.id, step.number)):
-        return replace(step, words=emote.text)
+        return await portrayed(store, replace(step, words=emote.text))
     return step if step.undid is None else replace(step, undone=await earlier(store, step, step.undid))
 
 

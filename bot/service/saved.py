@@ -1,13 +1,13 @@
-"""What parties and rulebooks have in common: how a name finds one, and who may replace or delete it."""
+"""What parties, rulebooks and characters have in common: how a name finds one, and who may replace or delete it."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, starts
 from bot.service.steps import Caller
-from bot.storage.records import PartyRow, RulebookRow
+from bot.storage.records import CharacterRow, PartyRow, RulebookRow
 
-R = TypeVar("R", PartyRow, RulebookRow)
+R = TypeVar("R", CharacterRow, PartyRow, RulebookRow)
 
 
 def called(rows: Sequence[R], typed: str) -> list[R]:

@@ -76,6 +76,7 @@ class SeenStep(Struct, frozen=True):
     planned: bool = False  # it is a plan that played by itself
     typed: bool = False  # as a command
     writer: int | None = None  # of its emote
+    portrait: str = ""
     backstage: bool = False
 
 
@@ -93,6 +94,7 @@ class Step:
     undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
     interaction: int | None = None
     words: str = ""  # its emote, loaded only if it is to be announced
+    portrait: str = field(default="", compare=False, repr=False)  # of its emote's character, likewise
     scripts: tuple[Script, ...] = field(default=(), compare=False, repr=False)  # loaded only for the newest
     rewrite: Rewrite | None = field(default=None, compare=False, repr=False)  # to be stored with it
 
@@ -187,6 +189,7 @@ class Step:
             planned=self.report.planned,
             typed=self.report.typed,
             writer=self.actor if self.words else None,
+            portrait=self.portrait,
             backstage=self.backstage,
         )
 

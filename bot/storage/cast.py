@@ -10,9 +10,13 @@ from bot.storage.batch import Change
 from bot.storage.records import CharacterRow
 from bot.storage.tables import characters
 
+REFUSED = ""
+"""The key of the row that is no character, and holds what its member typed into the last form that was refused."""
+
 _theirs = and_(characters.c.guild == bindparam("guild"), characters.c.member == bindparam("member"))
 
-_OWN = select(characters).where(_theirs)
+_OWN = select(characters).where(_theirs, characters.c.key != REFUSED)
+_REFUSED = select(characters).where(_theirs, characters.c.key == REFUSED)
 _ADD = insert(characters)
 _DELETE = delete(characters).where(_theirs, characters.c.key == bindparam("key"))
 
@@ -29,6 +33,9 @@ class Cast:
         """By key, sorted here because databases disagree on the order of text."""
         rows = await self._read(_OWN, guild=guild, member=member)
         return sorted((CharacterRow(*row) for row in rows), key=lambda row: row.key)
+
+    async def refused(self, guild: int, member: int) -> CharacterRow | None:
+        return next((CharacterRow(*row) for row in await self._read(_REFUSED, guild=guild, member=member)), None)
 
     async def save(self, row: CharacterRow, replacing: CharacterRow | None = None) -> None:
         await self._write(_removal(replacing or row), Change(_ADD, asdict(row)))

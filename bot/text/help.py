@@ -5,6 +5,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import TERATH, Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.parsing.names import fold, starts
+from bot.text import characters
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -18,6 +19,7 @@ _PLAYING = [
     Line("Plan", "lets you pick and write before your turn, which then plays by itself. Pre-roll only.", "📝"),
     _REACT,
     Line("Status", "shows everyone's health. More has Undo, and marks you away until you act again.", "📋"),
+    Line("My character,", "in Status, keeps yours for the next fight, with a portrait.", "🪪"),
     Line("/privacy", "says what is stored about you, and lets you erase it.", "🔒"),
 ]
 _RUNNING = [
@@ -76,6 +78,7 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     pages = {
         "playing": playing,
         **own,
+        "characters": characters.HELP,
         "settings": settings,
         "gm": _RUNNING,
         "scenes": _SCENES,

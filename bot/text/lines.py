@@ -19,6 +19,7 @@ class Line(Struct, frozen=True):
     absent: tuple[int, ...] = ()  # characters whose time ran out, each worth a button to mark them away
     back: int | None = None  # a combatant gone away, worth a Back button
     menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
+    proposal: int | None = None  # the token of the sheet that it shows, worth a button to accept it
     attack: int | None = None  # the attack it tells of, which a card's briefing tells better
 
     @property

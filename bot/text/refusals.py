@@ -10,7 +10,7 @@ from typing import Any
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.state import Side
-from bot.text import effect_refusals
+from bot.text import characters, effect_refusals
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
@@ -244,6 +244,7 @@ _SHARED = {
 }
 
 TEMPLATES: Mapping[str, str] = {
+    **characters.TEMPLATES,
     **_SHARED,
     **scenes.TEMPLATES,
     **effect_refusals.TEMPLATES,
@@ -252,6 +253,7 @@ TEMPLATES: Mapping[str, str] = {
 }
 
 CONFIRMATIONS = {
+    "sure_to_forget": "Delete it",
     "sure_to_end_for_all": "End it for all",
     "sure_to_go_away": "I'm away",
     "sure_without_players": "Roll anyway",
@@ -312,6 +314,7 @@ NOUNS = {
 }
 
 DEEDS = {
+    "accept_sheets": "accept a player's sheet",
     "add_combatants": "add combatants",
     "amend": "amend an attack or a heal",
     "attack_own_side": "have someone attack their own side",
@@ -338,6 +341,7 @@ DEEDS = {
     "remove_combatants": "remove combatants",
     "review_round": "review a round",
     "roll_round": "roll a round",
+    "resize_the_wounded": "give a wounded character a role with other health",
     "save_party": "save a party",
     "set_conditions": "set conditions",
     "set_damage": "set the damage",

@@ -20,6 +20,7 @@ MEANINGS = {
     "game_chat": "Longest line to paste into a game's chat",
     "beat": "Seconds before a planned turn plays; longer after a long emote",
     "emotes": "Whether the bot posts emotes; without them a plan is only an action",
+    "sheets": "Who sets a character's numbers and role: the GM, or its player too",
 }
 
 ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}

@@ -40,7 +40,7 @@ def parts(step: SeenStep, text: str) -> list[Post]:
         return []
     pieces = _carried_over([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
     footer = f"Written {'ahead ' if step.planned else ''}by {step.sight.maker}"
-    return [Post(embed=piece, author=author, footer=footer) for piece in pieces]
+    return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces]
 
 
 def _carried_over(pieces: list[str]) -> list[str]:

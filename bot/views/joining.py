@@ -1,25 +1,39 @@
-"""The choice between the characters that nobody has claimed and a new one."""
+"""The choice between a member's saved characters, those that nobody has claimed, and a new one."""
+
+from collections.abc import Sequence
 
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold
 from bot.rules.sight import Sight
+from bot.service.characters import Character
 from bot.text.combatants import name_of
 from bot.text.lines import Line
 from bot.views.markup import plain, render
 from bot.views.panels import page_of
-from bot.views.posts import Button, Post, Select, Verb, address, pager
+from bot.views.posts import Button, Option, Post, Select, Verb, address, pager
 
-NEW, PICK = "new", "pick"
+NEW, PICK, SAVED = "new", "pick", "saved"  # the last is followed by a character's id, unless it is a menu's
 
 
-def unclaimed(sight: Sight, display_name: str, damage_type: str = "", page: int = 0) -> Post:
+def unclaimed(
+    sight: Sight, display_name: str, damage_type: str = "", page: int = 0, saved: Sequence[Character] = ()
+) -> Post:
     """Those whose names share a word with the member's come first. The damage type of a /join rides along."""
     words = [fold(word) for word in display_name.split()]
     free = [figure for figure in sight.roster(Side.PLAYERS) if figure.owner is None]
     free = [figure for figure in free if not figure.hidden and not figure.bystander]
     free.sort(key=lambda figure: not any(word in fold(name_of(figure)) for word in words))
-    options, page, pages = page_of(free, page)
+    mine = [Option(plain(each.name), each.id) for each in saved]
+    options, page, pages = page_of(free, page, mine)
     menu = [Select("Play as…", address(Verb.JOIN, sight.encounter, PICK, damage_type), options)] if options else []
-    new = Button(plain(f"New character: {display_name}", 80), address(Verb.JOIN, sight.encounter, NEW, damage_type))
-    [text] = render([Line("Is one of these yours?", "The GM has added them, and nobody plays them yet.", "🙋")])
-    return Post(text.markdown, rows=[menu, [new, *pager(page, pages, Verb.JOIN, sight.encounter, "page")]])
+    own = [Select("Your characters…", address(Verb.JOIN, sight.encounter, SAVED, damage_type), mine)] if mine else []
+    label = f"{'Someone new' if saved else 'New character'}: {display_name}"
+    new = Button(plain(label, 80), address(Verb.JOIN, sight.encounter, NEW, damage_type))
+    question = Line("Is one of these yours?", "The GM has added them, and nobody plays them yet.", "🙋")
+    if saved:
+        question = Line("Who joins?", "The second menu has the GM's, whom nobody plays yet." if menu else "", "🙋")
+    [text] = render([question])
+    return Post(
+        text.markdown,
+        rows=[*([own] if own else []), menu, [new, *pager(page, pages, Verb.JOIN, sight.encounter, "page")]],
+    )

@@ -180,10 +180,10 @@ def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
     return [wide if each.menu.most > 1 else narrow for each in listings]
 
 
-def page_of(figures: list[Figure], page: int) -> tuple[list[Option], int, int]:
+def page_of(figures: list[Figure], page: int, beside: Sequence[Option] = ()) -> tuple[list[Option], int, int]:
     """One page of them as options, its number, and how many pages there are."""
     options = [Option(name_of(figure), str(figure.id), gauge(figure.gauge)) for figure in figures]
-    size = page_size([[option.size for option in options]], _PANEL_BYTES)
+    size = page_size([[option.size for option in options]], _PANEL_BYTES - sum(option.size for option in beside))
     pages = max(1, ceil(len(options) / size))
     page = min(page, pages - 1)
     return options[page * size :][:size], page, pages

@@ -47,6 +47,8 @@ class Verb(StrEnum):
     NEXT = "next"
     RULEBOOK = "rulebook"
     PRIVACY = "privacy"
+    CHARACTER = "character"
+    ACCEPT = "accept"
 
 
 class Life(IntEnum):
@@ -114,6 +116,7 @@ class Post:
     rows: Sequence[Row] = ()
     files: dict[str, bytes] = field(default_factory=dict)
     author: str = ""  # of the embed, which makes it an emote
+    icon: str = ""  # the link to its author's portrait
     footer: str = ""
     life: Life = Life.TURN
     fallback: "Post | None" = None  # for when Discord blocks it
@@ -127,7 +130,8 @@ class Post:
 
     def payload(self, *, editing: bool = False) -> dict[str, Any]:
         """As Discord takes it. An edit also says what is to be empty."""
-        signed = {"author": {"name": self.author}, "footer": {"text": self.footer}} if self.author else {}
+        author = {"name": self.author, **({"icon_url": self.icon} if self.icon else {})}
+        signed = {"author": author, "footer": {"text": self.footer}} if self.author else {}
         parts = {
             "content": self.content,
             "embeds": [{"description": self.embed, **signed}] if self.embed else [],

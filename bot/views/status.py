@@ -11,7 +11,7 @@ from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
 from bot.text.scenes.cues import reminders
-from bot.views import cards, markup
+from bot.views import cards, characters, markup, proposals
 from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Post, Verb, pager
 
@@ -23,7 +23,9 @@ def status(sight: Sight, member: int, page: int = 0) -> Post:
     presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
     planning = [] if sight.ended or not sight.owned_by(member) else cards.plan(sight)
     turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
-    return Post(embed=pages[page], rows=[*cards.controls(sight, gm=sight.gm), [*planning, *presence, *turning]])
+    sheets = [characters.MINE, *proposals.opener(sight)]
+    rows = [*cards.controls(sight, gm=sight.gm), [*planning, *presence, *turning], sheets]
+    return Post(embed=pages[page], rows=rows)
 
 
 def board(sight: Sight) -> Post:
@@ -37,6 +39,7 @@ def board(sight: Sight) -> Post:
 
 def _pages(sight: Sight, with_sheets: Container[int] = ()) -> list[str]:
     due = set() if sight.ended else {holder.id for holder in sight.holders()}
+    proposed = set() if sight.ended else {each.who for each in sight.proposals()}
     scene = [] if sight.ended else sight.scene()
     # Goals come first, or a long roster would push them off the board's one page.
     lines = [*lines_of(map(GoalShown, sight.goals), sight), *([] if sight.ended else reminders(sight))]
@@ -50,6 +53,8 @@ def _pages(sight: Sight, with_sheets: Container[int] = ()) -> list[str]:
             lines.append(_row(sight, member, due=member.id in due))
             if member.id in with_sheets and (fields := sheet(sight, member.id)):
                 lines.append(Line(detail=dotted(*fields), icon="📜"))
+            if member.id in proposed:
+                lines.append(Line(detail="A sheet waits for the GM, under Status.", icon="📜"))
     if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), sight):
         lines += [Line(), *rest]
     [heading] = render([_heading(sight)])

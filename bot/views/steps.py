@@ -15,7 +15,7 @@ from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
-from bot.views import cards, emotes, panels
+from bot.views import cards, emotes, panels, proposals
 from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, Verb, posts_of
 
@@ -38,14 +38,18 @@ def public(step: SeenStep) -> list[Post]:
     unattended = cards.plays_itself(sight) and not sight.held
     carded = not sight.ended and not unattended and bool(news is not None or reminder or called)
     said = [*_undo_notice(step), *lines_of(results if carded else step.events, sight)]
+    said += proposals.waiting(sight) if step.rolled_round and sight.round == 1 else []
     busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
     rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
+    rows += (accepting := proposals.accepting(sight, said))
     news_lines = lines_of(news or (), sight) if carded else []
     card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
     invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
     posts = posts_of(paginate([*render(said), *invitation], MOST_MESSAGES - len(card)), rows) if said else []
     if posts and (step.rolled_round or sight.ended or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
+    elif accepting and sight.round:
+        posts[-1].life = Life.ROUND
     if step.card is not None and len(posts) == 1 and not posts[0].pings:
         posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
     if parts := emotes.parts(step, step.words):

@@ -105,6 +105,17 @@ class SheetsOffered(Event):
     offers: Annotated[tuple[tuple[tuple[int, ...], tuple[tuple[str, str], ...]], ...] | None, GmOnly()]
 
 
+class SheetProposed(Event):
+    who: Subject
+    token: int
+    fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
+    alert: bool = False  # the GMs have not been told of another lately
+
+
+class SheetsAccepted(Event):
+    who: Subjects
+
+
 class Claimed(Event):
     who: Subject
 

@@ -38,6 +38,7 @@ ROUNDS = 1_000  # that anything lasts
 BONUS = 9_999
 SHEET_DICE = 100  # in one sum of a rulebook, a sheet or an effect
 STATS = 30  # on one sheet
+SAVED_SHEET = 1_000  # characters
 EFFECTS = 20  # on one combatant
 GOALS = 10
 PROGRESS = 1_000  # that a goal needs

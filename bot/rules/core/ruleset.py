@@ -171,6 +171,8 @@ class SheetField(Generic[F, C]):
     column: Callable[[F, str], Column] = lambda fight, typed: Column.APPLIED
     # The words that this fight knows for it.
     known: Callable[[F], Iterable[str]] = lambda fight: ()
+    personal: bool = True  # a saved character keeps it, and its player may be allowed to write it
+    needs_book: bool = False  # only a fight's rulebook can tell whether it is right
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,6 +187,8 @@ class RuleSet(Generic[F, C]):
     damage_families: tuple[str, ...] = ()
     # Whether a fight under it can have a guild's own rules.
     takes_rulebook: bool = False
+    # Whether players write their own sheets before round 1, whatever the settings.
+    open_sheets: bool = False
     # A server's defaults, as they apply to a new fight.
     adopt: Callable[[Settings], Settings] = lambda defaults: defaults
     # The settings that have a meaning under a rulebook.

@@ -43,6 +43,11 @@ class Emotes(StrEnum):
     OFF = "off"
 
 
+class Sheets(StrEnum):
+    GM = "gm"
+    PLAYERS = "players"
+
+
 class Settings(Value):
     """Those of every rule set, since a server has one set of defaults for them all."""
 
@@ -60,6 +65,7 @@ class Settings(Value):
     game_chat: int = 0
     beat: int = 10
     emotes: Emotes = Emotes.ON
+    sheets: Sheets = Sheets.GM
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +96,7 @@ SETTINGS: Mapping[str, Setting] = {
     "game_chat": Setting((40, 1900), optional=True),
     "beat": Setting((2, 120), rules="preroll"),
     "emotes": Setting(choices=Emotes),
+    "sheets": Setting(choices=Sheets, rules="preroll"),
 }
 
 Changes = Mapping[str, int | str]

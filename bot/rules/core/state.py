@@ -259,6 +259,14 @@ class Draft(Value):
     seed: int = 0
 
 
+class Proposal(Value):
+    """A player's sheet that waits for the GM."""
+
+    who: int
+    token: int  # what its button carries: the step that proposed it
+    fields: tuple[tuple[str, str], ...]
+
+
 class Clock(Value):
     """The identity and timers of the present turn, or of the pause between rounds."""
 
@@ -301,6 +309,7 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
     misfires: tuple[Misfire, ...] = ()  # the last few
+    proposals: tuple[Proposal, ...] = ()
     last_goal: int = 0
     last_cue: int = 0
     order: list[Slot] = []

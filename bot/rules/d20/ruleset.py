@@ -48,6 +48,7 @@ def _export_attack(swing: Swing) -> dict[str, Any]:
 
 D20: RuleSet[D20Fight, Creature] = RuleSet(
     key=KEY,
+    open_sheets=True,
     fight_type=D20Fight,
     sheet=sheet.FIELDS,
     has_death=True,

@@ -11,6 +11,7 @@ from bot.rules.core.events import Change, Edited, Removed
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
+from bot.rules.moves import own_sheets
 from bot.rules.moves.joining import claim_name, names_in, require_ownable, seat, write_sheet
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
@@ -44,7 +45,8 @@ class Edit(Move):
 
     def apply(self, play: Play) -> None:
         only_away = self == Edit(self.name, away=self.away)
-        if not only_away:
+        only_sheet = bool(self.sheet) and self == Edit(self.name, sheet=own_sheets.personal(play.rules, self.sheet))
+        if not (only_away or (only_sheet and own_sheets.granted(play))):
             play.require_gm("edit_combatants")
         play.require_seat_or_gm("edit_combatants")
         chosen = find_many(play, self.name)
@@ -54,6 +56,12 @@ class Edit(Move):
             play.require_gm("edit_combatants")
         if self.rename is not None and len(chosen) > 1:
             raise Refusal("rename_one")
+        for combatant in chosen if only_sheet and not play.actor.gm else ():
+            own_sheets.require_may_write(play, combatant, self.sheet)
+        self.change(play, chosen)
+
+    def change(self, play: Play, chosen: list[Combatant]) -> None:
+        """Whoever asks."""
         first, turncoats = len(play.events), [c for c in chosen if self.side not in (None, c.side)]
         successors = _change_sides(play, turncoats)
         chosen = [successors.get(combatant.id, combatant) for combatant in chosen]

@@ -1,7 +1,7 @@
 """Adding combatants: by the GM, from a roster or a saved party, or by joining."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count as count_from
 from itertools import islice
 
@@ -121,6 +121,7 @@ class Join(Move):
     type: str | None = None
     claim: int | None = None  # picked from the unclaimed
     new: bool = False  # none of those is theirs
+    sheet: Mapping[str, str] = field(default_factory=dict)  # of a new character, once it is known to be allowed
 
     def apply(self, play: Play) -> None:
         member = play.actor.member
@@ -144,8 +145,8 @@ class Join(Move):
             raise Refusal("claimed_already")
         if unclaimed and self.name is None and not self.new:
             raise Unclaimed("needs_more")
-        [joined] = _add(play, Recruit(name, owner=member, type=self.type), names_in(play.fight))
-        play.tell(Added((_arrival(play.fight, [joined]),), joined=True))
+        [joined] = _add(play, Recruit(name, owner=member, type=self.type, sheet=dict(self.sheet)), names_in(play.fight))
+        play.tell(Added((replace(_arrival(play.fight, [joined]), with_sheet=bool(self.sheet)),), joined=True))
         seat(play, joined)
 
 

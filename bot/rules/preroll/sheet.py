@@ -192,8 +192,11 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
         lambda fight, fighter: "" if fighter.granted is None else str(fighter.granted),
         fitted=lambda fight, typed: typed if fight.book.guards else "",
         column=lambda fight, typed: Column.APPLIED if fight.book.guards else Column.IGNORED,
+        personal=False,
     ),
-    "target": SheetField(_write_target, lambda fight, fighter: "everyone" if fighter.target == EVERYONE else ""),
+    "target": SheetField(
+        _write_target, lambda fight, fighter: "everyone" if fighter.target == EVERYONE else "", personal=False
+    ),
     "bonus": SheetField(
         _writer(_read_bonus, lambda sheet, bonus: replace(sheet, bonus=bonus)),
         lambda fight, fighter: str(fighter.sheet.bonus or ""),
@@ -214,6 +217,7 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
         _writer(_read_roles, lambda sheet, roles: replace(sheet, roles=roles)),
         lambda fight, fighter: ", ".join(role_names(fight.book, fighter.sheet)),
         fitted=_known_roles,
+        needs_book=True,
         column=lambda fight, typed: Column.APPLIED if fight.book.roles else Column.IGNORED,
         known=lambda fight: (role.name for role in fight.book.roles),
     ),
@@ -221,6 +225,7 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
         _writer(_read_inflicts, lambda sheet, effect: replace(sheet, inflicts=effect)),
         _inflicts,
         fitted=_known_effect,
+        personal=False,
         column=_by_rulebook(_read_inflicts, Column.APPLIED),
         known=lambda fight: (effect.name for effect in fight.book.effects),
     ),

@@ -20,6 +20,8 @@ untold(
     events.Ended,
     events.DiceRolled,
     events.Claimed,
+    events.SheetProposed,
+    events.SheetsAccepted,
     events.HealthShown,
     events.CanStill,
     events.ActedFor,

@@ -1,0 +1,147 @@
+"""/character, with its panel and its forms."""
+
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.cogs import autocomplete
+from bot.cogs.base import BaseCog, given, labelled
+from bot.cogs.presses import Press
+from bot.delivery.apologies import apology
+from bot.delivery.dispatcher import Request
+from bot.rules.moves.bringing import AcceptSheets
+from bot.rules.parsing.names import fold
+from bot.service.characters import Changes, Character
+from bot.storage.errors import StorageError
+from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import name_of
+from bot.views import characters as views
+from bot.views import proposals
+from bot.views.characters import Action
+
+_NAME = "One of your saved characters"
+_SAVED = "💾 Saved."
+_REJECTED = "⚠️ Discord would not show its portrait. Try another link."
+
+
+class Characters(BaseCog):
+    group = app_commands.Group(name="character", description="Your own characters, kept on this server for Join")
+
+    @group.command(description="Keep a character for every fight, or change what you give; none clears")
+    @app_commands.describe(
+        name="By default your only saved character, or yours in this fight, or your display name",
+        type="Its damage type, such as silver",
+        bonus="Added to each of its rolls; under d20, to hit",
+        damage="Its ordinary hit: a number or dice",
+        stats="Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1",
+        role="One of a rulebook's roles, or several",
+        portrait="An https link to a picture, shown beside its emotes",
+        rules="Which rules the numbers are for; by default this channel's fight's",
+    )
+    @app_commands.choices(rules=labelled(**{key: words.title for key, words in VOCABULARIES.items()}))
+    @app_commands.autocomplete(
+        name=autocomplete.saved_or_played,
+        type=autocomplete.damage_types,
+        stats=autocomplete.stats,
+        role=autocomplete.roles,
+    )
+    async def save(
+        self,
+        interaction: discord.Interaction,
+        name: str | None = None,
+        type: str | None = None,
+        bonus: int | None = None,
+        damage: str | None = None,
+        stats: str | None = None,
+        role: str | None = None,
+        portrait: str | None = None,
+        rules: str | None = None,
+    ) -> None:
+        changes = Changes(type, portrait, given(bonus=bonus, damage=damage, stats=stats, role=role), rules)
+        async with self.dispatcher.request(interaction) as request:
+            await _show(request, await self.dispatcher.characters.save(request.caller, name, changes), _SAVED)
+
+    @group.command(description="See and change your saved characters, privately")
+    @app_commands.describe(name=_NAME)
+    @app_commands.autocomplete(name=autocomplete.saved)
+    async def show(self, interaction: discord.Interaction, name: str | None = None) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await _show(request, await self.dispatcher.characters.find(request.caller, name) if name else None)
+
+    @group.command(description="Delete a saved character; a fight that it is in goes on")
+    @app_commands.describe(name=_NAME)
+    @app_commands.autocomplete(name=autocomplete.saved)
+    async def delete(self, interaction: discord.Interaction, name: str) -> None:
+        async with self.dispatcher.request(interaction) as request:
+            await request.reply.private(views.deleted(await self.dispatcher.characters.delete(request.caller, name)))
+
+
+async def _show(request: Request, shown: Character | None, news: str = "") -> None:
+    """By default their only one, or the one that they are playing."""
+    own = await request.dispatcher.characters.own(request.caller)
+    step = await request.dispatcher.fights.latest(request.caller.channel)
+    sight = request.sight_of(step) if step else None
+    playing = {fold(name_of(figure)) for figure in sight.owned_by(request.member)} if sight else set()
+    shown = shown or next((each for each in own if len(own) == 1 or fold(each.name) in playing), None)
+    post = views.panel(own, shown, sight, request.member, news)
+    await request.reply.show(post)
+    if post.icon and not request.reply.answered:
+        await request.reply.show(replace(post, content=f"{post.content}\n{_REJECTED}".strip(), icon=""))
+
+
+async def pressed(request: Request, press: Press) -> None:
+    service, caller, (action, *details) = request.dispatcher.characters, request.caller, press.details
+    if action == Action.OPEN:
+        await _show(request, await service.picked(caller, press.values[0]) if press.values else None)
+    elif action == Action.DELETE:
+        first, *rest = views.deleted(await service.delete(caller, id=details[0]))
+        await request.reply.show(first)
+        await request.reply.private(rest)
+    elif action in (Action.USE, Action.BORROW):
+        step, character = await service.bring_sheet(caller, details[0], borrowing=action == Action.BORROW)
+        await request.announce(step, views.left_out(character, request.sight_of(step)))
+    elif press.fields:
+        await _submit(request, details, press.fields)
+    else:
+        character = await service.picked(caller, details[0]) if details[0] else await _newcomer(request)
+        kept = await service.kept(caller, ":".join(details)) if action == Action.AGAIN else {}
+        await request.reply.ask(views.form(character, details, kept))
+
+
+async def _newcomer(request: Request) -> Character:
+    """The form for a new character starts with one that they are playing, if that is not saved yet."""
+    saved = {fold(each.name) for each in await request.dispatcher.characters.own(request.caller)}
+    step = await request.dispatcher.fights.latest(request.caller.channel)
+    playing = request.sight_of(step).owned_by(request.member) if step else []
+    unsaved = (Character(name_of(each), each.type) for each in playing if fold(name_of(each)) not in saved)
+    return next(unsaved, Character("" if saved else request.caller.name))
+
+
+async def _submit(request: Request, details: list[str], typed: dict[str, str]) -> None:
+    service, caller, form = request.dispatcher.characters, request.caller, ":".join(details)
+    if details[1:]:
+        changes = Changes(sheet=typed, rules=details[1])
+    else:
+        changes = Changes(typed.get("type"), typed.get("portrait"))
+    try:
+        character = await service.submit(caller, details[0], typed.get("name"), changes)
+    except Exception as error:
+        try:
+            await service.keep(caller, form, typed)
+            kept = True
+        except StorageError:
+            kept = False
+        await request.reply.private(views.refused(apology(error), details, typed, kept=kept))
+        return
+    await service.drop_kept(caller, form)
+    await _show(request, character, _SAVED)
+
+
+async def accept_pressed(request: Request, press: Press) -> None:
+    """With no details it lists them."""
+    if press.details:
+        await request.play(AcceptSheets(list(map(int, press.details))))
+    else:
+        step = await request.dispatcher.fights.current_as_gm(request.caller, "accept_sheets", still_open=True)
+        await request.reply.private(proposals.listing(request.sight_of(step)))

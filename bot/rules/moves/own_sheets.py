@@ -1,0 +1,55 @@
+"""What a player may do to their own character's sheet, and a sheet that is written with no fight."""
+
+from collections.abc import Mapping
+
+from bot.rules.core import engine, limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.settings import Sheets
+from bot.rules.core.state import Combatant, Side
+from bot.rules.moves.joining import Add, write_sheet
+from bot.rules.parsing.names import clean, fold
+
+
+def personal(rules: AnyRules, sheet: Mapping[str, str]) -> dict[str, str]:
+    """As much of it as a saved character keeps."""
+    return {name: sheet[name] for name, field in rules.sheet.items() if field.personal and name in sheet}
+
+
+def granted(play: Play) -> bool:
+    """Whether the GM has left sheets to the players. A server's default is also copied into fights that ignore it."""
+    fight = play.fight
+    return fight.settings.sheets is Sheets.PLAYERS and "sheets" in play.rules.settings_used(fight.book)
+
+
+def resizes(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> bool:
+    """Whether writing this would change its maximum health, as a new role does."""
+    present, health = play.rules.read_sheet(play.fight, combatant), play.rules.mechanics.sheet_health
+    return health(play.fight, present) != health(play.fight, {**present, **sheet})
+
+
+def require_may_write(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> None:
+    """A frail role and then a sturdy one would heal the wounded."""
+    if play.fight.round:
+        play.require_gm("change_sheet_late")
+    if not combatant.unhurt and resizes(play, combatant, sheet):
+        play.require_gm("resize_the_wounded")
+
+
+def rewritten(rules: AnyRules, sheet: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
+    """A saved sheet with these changes, checked by writing it in a fight that is thrown away."""
+    cleared = [name for name, typed in changes.items() if fold(typed) in ("", "none")]
+    old, new = ({name: text for name, text in each.items() if name not in cleared} for each in (sheet, changes))
+    unchecked = {name for name, field in rules.sheet.items() if field.needs_book}
+    play = Play(rules.fight_type(rules=rules.key), rules, engine.no_dice, REHEARSAL)
+    Add([Recruit("?", Side.PLAYERS)]).apply(play)
+    [model] = play.fight.roster.values()
+    for each in (old, new):
+        write_sheet(play, [model], {name: text for name, text in each.items() if name not in unchecked})
+    as_typed = {name: clean(text) for name, text in (old | new).items() if name in unchecked}
+    written = personal(rules, rules.read_sheet(play.fight, model) | as_typed)
+    if sum(map(len, written.values())) > limits.SAVED_SHEET:
+        raise Refusal("sheet_too_long", most=limits.SAVED_SHEET)
+    return written

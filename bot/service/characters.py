@@ -1,0 +1,241 @@
+"""Members' saved characters, and joining a fight as one."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+
+from bot.rules.catalog import DEFAULT, RULE_SETS
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal, Unsure, allowed
+from bot.rules.core.state import Combatant
+from bot.rules.moves.bringing import Bring, BringSheet
+from bot.rules.moves.joining import Join, Unclaimed
+from bot.rules.moves.own_sheets import personal, rewritten
+from bot.rules.parsing.damage_types import damage_type, one_type
+from bot.rules.parsing.names import checked, clean, fold
+from bot.service import portraits
+from bot.service.fights import Fights
+from bot.service.memory import Locks
+from bot.service.saved import called, meant
+from bot.service.steps import Caller, Step
+from bot.storage.cast import REFUSED
+from bot.storage.records import CharacterRow
+from bot.storage.snapshot import FORMAT, SavedCharacter, decode_character, encode
+
+MOST_CHARACTERS = 25  # of one member on one server
+FIELDS = {key: [name for name, each in rules.sheet.items() if each.personal] for key, rules in RULE_SETS.items()}
+
+_OPTIONS = FIELDS[DEFAULT.key]  # those that /character save has
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    name: str
+    type: str | None = None
+    portrait: str = ""
+    sheets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by the rules that each was written for
+
+    @property
+    def id(self) -> str:
+        """What its buttons carry."""
+        return _id(self.name)
+
+    def borrowed(self, rules: str) -> dict[str, str]:
+        """With no sheet for these rules: what they could read of another."""
+        found: dict[str, str] = {}
+        for sheet in () if self.sheets.get(rules) else self.sheets.values():
+            for name, text in sheet.items():
+                with suppress(Refusal):
+                    found = rewritten(RULE_SETS[rules], found, {name: text})
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """As typed. Whatever is None or not named stays as it is."""
+
+    type: str | None = None
+    portrait: str | None = None
+    sheet: Mapping[str, str] = field(default_factory=dict)
+    rules: str | None = None
+
+
+class Characters:
+    def __init__(self, fights: Fights) -> None:
+        self._fights, self._cast, self._locks = fights, fights.store.cast, Locks()
+
+    async def own(self, caller: Caller) -> list[Character]:
+        return list(map(_opened, await self._rows(caller)))
+
+    async def find(self, caller: Caller, typed: str) -> Character:
+        return _opened(_named(await self._rows(caller), typed))
+
+    async def picked(self, caller: Caller, id: str) -> Character:
+        return _opened(_picked(await self._rows(caller), id))
+
+    async def save(self, caller: Caller, typed: str | None, changes: Changes) -> Character:
+        """The member's character of that name in the channel's fight supplies what was never saved."""
+        step = await self._fights.latest(caller.channel)
+        playing = step.fight.owned_by(caller.member) if step else []
+        async with self._locks[caller.member]:
+            rows = await self._rows(caller)
+            name = _likeliest(caller, rows, playing) if typed is None else checked(typed)
+            old = next(iter(called(rows, name)), None)
+            character = _opened(old) if old else Character(name)
+            live = next((each for each in playing if fold(each.name) == fold(name)), None)
+            rules = _rules_meant(character, changes, step if step and (live or not step.ended) else None)
+            if step and live:
+                character = _with_fight(character, step, live, new=old is None, afresh=changes == Changes())
+            return await self._store(caller, rows, old, _changed(character, replace(changes, rules=rules)))
+
+    async def submit(self, caller: Caller, id: str, name: str | None, changes: Changes) -> Character:
+        """A form, whose boxes take the place of all that they showed. With no id it is a new character's."""
+        step = await self._fights.latest(caller.channel)
+        async with self._locks[caller.member]:
+            rows = await self._rows(caller)
+            old = _picked(rows, id) if id else None
+            character = _opened(old) if old else Character("")
+            character = replace(character, name=checked(character.name if name is None else name))
+            if any(row != old for row in called(rows, character.name)):
+                raise Refusal("character_exists", name=character.name)
+            playing = step.fight.owned_by(caller.member) if step and not old else []
+            if step and (live := next((each for each in playing if fold(each.name) == fold(character.name)), None)):
+                character = _with_fight(character, step, live, new=True, afresh=False)
+            emptied = _changed(character, Changes(sheet=dict.fromkeys(changes.sheet, ""), rules=changes.rules))
+            return await self._store(caller, rows, old, _changed(emptied, changes))
+
+    async def delete(self, caller: Caller, typed: str = "", id: str = "") -> Character:
+        async with self._locks[caller.member]:
+            rows = await self._rows(caller)
+            row = _picked(rows, id) if id else _named(rows, typed, exactly=True)  # there is no undo for this
+            if not caller.sure:
+                raise Unsure("sure_to_forget", name=row.name)
+            await caller.require_awaited()
+            await self._cast.delete(row)
+            return _opened(row)
+
+    async def keep(self, caller: Caller, form: str, boxes: dict[str, str]) -> None:
+        """What was typed into the member's last form that was refused."""
+        kept = encode(SavedCharacter(sheets={form: boxes}))
+        await self._cast.save(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, kept))
+
+    async def kept(self, caller: Caller, form: str) -> dict[str, str]:
+        row = await self._cast.refused(caller.guild, caller.member)
+        return decode_character(row.sheet, row.format).sheets.get(form, {}) if row else {}
+
+    async def drop_kept(self, caller: Caller, form: str) -> None:
+        if await self.kept(caller, form):
+            await self._cast.delete(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, b""))
+
+    async def join(self, caller: Caller, move: Join, id: str = "") -> tuple[Step, Character | None]:
+        """As the saved character that was picked or is meant, if any. Raises Unclaimed if the member has to choose."""
+        own, current = await self.own(caller), await self._fights.current(caller)
+        fight, character = current.fight, None
+        if id:
+            character = await self.picked(caller, id)
+            move = replace(move, display_name=character.name, new=True)
+        elif move.name is not None or move.claim:
+            name = fight.roster[move.claim].name if move.claim in fight.roster else clean(move.name or "")
+            character = next((each for each in own if fold(each.name) == fold(name)), None)
+            move = replace(move, name=character.name) if character and not move.claim else move
+        elif own and not (move.new or fight.ended or any(c.owner == caller.member for c in fight.roster.values())):
+            if len(own) > 1 or any(c.owner and fold(c.name) == fold(own[0].name) for c in fight.party()):
+                raise Unclaimed("needs_more")
+            character, move = own[0], replace(move, display_name=own[0].name)
+        if character is None:
+            return await self._fights.play(caller, move), None
+        bring = Bring(move, character.name, character.type, character.sheets.get(fight.rules, {}))
+        return await self._fights.play(replace(caller, encounter=current.encounter.id), bring), character
+
+    async def bring_sheet(self, caller: Caller, id: str, *, borrowing: bool) -> tuple[Step, Character]:
+        """To a character who has joined already. `borrowing` first saves another rule set's numbers for this one."""
+        character, rules = await self.picked(caller, id), (await self._fights.current(caller)).fight.rules
+        if borrowing:
+            character = await self.submit(caller, id, None, Changes(sheet=character.borrowed(rules), rules=rules))
+        move = BringSheet(character.name, character.type, character.sheets.get(rules, {}))
+        return await self._fights.play(caller, move), character
+
+    async def _rows(self, caller: Caller) -> list[CharacterRow]:
+        return await self._cast.of(caller.guild, caller.member)
+
+    async def _store(
+        self, caller: Caller, rows: Sequence[CharacterRow], old: CharacterRow | None, new: Character
+    ) -> Character:
+        if old is None and len(rows) >= MOST_CHARACTERS:
+            raise Refusal("too_many_characters", most=MOST_CHARACTERS)
+        packed = encode(SavedCharacter(new.type, {rules: dict(sheet) for rules, sheet in new.sheets.items()}))
+        await caller.require_awaited()
+        row = CharacterRow(caller.guild, caller.member, fold(new.name), new.name, FORMAT, packed, new.portrait)
+        await self._cast.save(row, old)
+        return new
+
+
+def _id(name: str) -> str:
+    return blake2b(fold(name).encode(), digest_size=6).hexdigest()
+
+
+def _opened(row: CharacterRow) -> Character:
+    saved = decode_character(row.sheet, row.format)
+    return Character(row.name, saved.type, row.portrait, saved.sheets)
+
+
+def _picked(rows: Sequence[CharacterRow], id: str) -> CharacterRow:
+    if (row := next((row for row in rows if _id(row.name) == id), None)) is None:
+        raise Refusal("character_gone")
+    return row
+
+
+def _named(rows: Sequence[CharacterRow], typed: str, *, exactly: bool = False) -> CharacterRow:
+    found = called(rows, typed) if exactly else meant(rows, typed)
+    if len(found) == 1:
+        return found[0]
+    if not rows:
+        raise Refusal("no_saved_character")
+    raise Refusal("unknown_character", typed=typed, names=[row.name for row in found or rows])
+
+
+def _likeliest(caller: Caller, rows: Sequence[CharacterRow], playing: Sequence[Combatant]) -> str:
+    if len(rows) == 1:
+        return rows[0].name
+    if len(playing) > 1:
+        raise Refusal("which_to_save", names=[each.name for each in playing])
+    return playing[0].name if playing else checked(caller.name[: limits.NAME])
+
+
+def _rules_meant(character: Character, changes: Changes, step: Step | None) -> str:
+    """The first that have these fields, of: the fight's, its only sheet's, any that know its stats, and the usual."""
+    if changes.rules:
+        return changes.rules
+    written = [rules for rules, sheet in character.sheets.items() if sheet]
+    stats = {name: text for name, text in changes.sheet.items() if name == "stats" and fold(text) != "none"}
+    knowing = [key for key, each in RULE_SETS.items() if stats and each is not DEFAULT and _reads(key, changes.sheet)]
+    likely = [*([step.fight.rules] if step else []), *(written if len(written) == 1 else []), *knowing]
+    return next((rules for rules in likely if changes.sheet.keys() <= set(FIELDS[rules])), DEFAULT.key)
+
+
+def _reads(rules: str, sheet: Mapping[str, str]) -> bool:
+    return allowed(rewritten, RULE_SETS[rules], {}, sheet)
+
+
+def _with_fight(character: Character, step: Step, live: Combatant, *, new: bool, afresh: bool) -> Character:
+    """It clears nothing, since the fight may lack what the GM has not accepted or its rules have no use for."""
+    rules, found = step.fight.rules, personal(step.rules, step.rules.read_sheet(step.fight, live))
+    if rules in character.sheets and not afresh:
+        found = {name: text for name, text in found.items() if name not in _OPTIONS}
+    elif rules in character.sheets:
+        kept = character.sheets[rules]
+        found = {n: t for n, t in found.items() if t != step.rules.sheet[n].fitted(step.fight, kept.get(n, ""))}
+    kind = one_type(live.type) if live.type and (new or afresh) else None
+    return _changed(character, Changes(kind, sheet=found, rules=rules))
+
+
+def _changed(character: Character, changes: Changes) -> Character:
+    if changes.type is not None:
+        character = replace(character, type=damage_type(changes.type))
+    if changes.portrait is not None:
+        character = replace(character, portrait=portraits.link(changes.portrait))
+    if changes.sheet and (rules := changes.rules):
+        sheet = rewritten(RULE_SETS[rules], character.sheets.get(rules, {}), changes.sheet)
+        character = replace(character, sheets={**character.sheets, rules: sheet})
+    return character

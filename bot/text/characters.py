@@ -1,0 +1,58 @@
+"""Saved characters in words: a sheet that waits for the GM, the help, and the refusals."""
+
+from bot.rules.core import events
+from bot.rules.sight import Sight
+from bot.text.combatants import name, names
+from bot.text.facts import lines, summary
+from bot.text.lines import Line
+from bot.text.phrases import dotted
+
+HELP = [
+    Line("Save yours:", "press My character in Status, or use /character save. You can keep 25 on a server.", "🪪"),
+    Line("Join", "then brings it, or asks which. What the fight's rules lack is left out, and you are told."),
+    Line("A portrait", "is an https link to a picture, shown beside your emotes."),
+    Line("Its numbers and role", "count once the GM accepts them, or at once if the GM has set sheets:players."),
+    Line("Under d20", "its sheet counts if you join before round 1. Later the GM has to accept it."),
+    Line("Change it:", "/character save changes only what you give, and none clears. /character show has them all."),
+    Line("Keep a fight's sheet:", "/character save with only the name copies it from your character in this channel."),
+]
+
+TEMPLATES = {
+    "no_saved_character": "You have no saved character on this server. Make one with /character save.",
+    "unknown_character": "{typed:quoted} is not the name of one of your saved characters. Pick {names:all}.",
+    "character_gone": "You have deleted or renamed that character since. /character show has those that are left.",
+    "character_exists": "You have a character called {name} already. Edit that one, or choose another name.",
+    "which_to_save": "You play {names} here. Say which to save, with the option “name”.",
+    "too_many_characters": "You can keep {most} characters on a server. Make room with /character delete.",
+    "sure_to_forget": "Delete {name} for good? A fight that they are in goes on, without their portrait.",
+    "sheet_too_long": "A saved sheet holds up to {most:,} characters. Leave some stats or roles out.",
+    "portrait_not_https": "A portrait is a link to a picture, and starts with https://. Copy the picture's own link.",
+    "portrait_too_long": "A portrait's link holds up to {most} characters. Post the picture here, and copy that link.",
+    "portrait_fleeting": "Discord soon deletes that upload. Post the picture in a channel, and copy its link there.",
+    "portrait_is_message": "That link leads to a message. Open the picture itself, and copy its link.",
+    "character_not_here": "You play no {name} in this fight. Use /join with that name.",
+    "sheet_waits": "That sheet of {who}'s is waiting for the GM already.",
+    "nothing_to_bring": "{who} already has all of that sheet that this fight can use.",
+    "proposal_gone": "That sheet has been accepted, replaced or withdrawn. Status has any that still wait.",
+}
+
+
+@summary.register
+def _(event: events.SheetProposed, sight: Sight) -> str:
+    return f"Proposed a sheet for {name(sight, event.who)}."
+
+
+@lines.register
+def _(event: events.SheetProposed, sight: Sight) -> list[Line]:
+    head, fields = f"{name(sight, event.who)}'s sheet waits for the GM:", map(" ".join, event.fields or ())
+    return [Line(head, dotted(*fields), "📜", sight.gms if event.alert else (), proposal=event.token)]
+
+
+@summary.register
+def _(event: events.SheetsAccepted, sight: Sight) -> str:
+    return f"Accepted the {'sheet' if len(event.who) == 1 else 'sheets'} of {names(sight, event.who)}."
+
+
+@lines.register
+def _(event: events.SheetsAccepted, sight: Sight) -> list[Line]:
+    return [Line(summary(event, sight), icon="✅")]

@@ -1,0 +1,146 @@
+"""A member's saved characters: the panel, its forms, and what a fight has left out."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+import discord
+
+from bot.rules.core.recruit import Recruit
+from bot.rules.parsing.names import fold
+from bot.rules.sight import Sight
+from bot.service.characters import FIELDS, MOST_CHARACTERS, Character
+from bot.service.parties import Party
+from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import name_of
+from bot.text.lines import Line
+from bot.text.phrases import capital, dotted
+from bot.views import joining, parties
+from bot.views.markup import plain, render
+from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, posts_of
+
+
+class Action(StrEnum):
+    OPEN = "open"
+    FORM = "form"
+    AGAIN = "again"
+    DELETE = "delete"
+    USE = "use"
+    BORROW = "borrow"
+
+
+MINE = Button("My character", address(Verb.CHARACTER, 0, Action.OPEN))  # of no one fight
+
+_BOXES = 5  # of one form
+_LABELS = {"ac": "Armour class", "type": "Damage type"}
+_NOTES = {
+    "type": "Such as silver or fire",
+    "portrait": "An https link to a picture, shown beside your emotes",
+    "bonus": "A whole number that is added to your rolls",
+    "damage": "Your ordinary hit: a number, or dice such as 1d8+2",
+    "stats": "Such as attack=2, defence=-1; under d20, str=2, dex=1",
+    "role": "One of your guild's rulebook's roles, or several",
+    "class": "As in /d20 sheet",
+    "saves": "Such as breath=2, spells=1",
+    "ac": "10 is unarmoured; lower is better",
+    "weapon": "Its kind, as in /d20 sheet",
+}
+
+
+def _address(action: Action, *details: object) -> str:
+    return address(Verb.CHARACTER, 0, action, *details)
+
+
+def _lines(character: Character) -> list[Line]:
+    said = [Line("Damage type:", character.type)] if character.type else []
+    for rules, sheet in character.sheets.items():
+        if sheet:
+            said.append(Line(f"{capital(VOCABULARIES[rules].title)} sheet:", dotted(*map(" ".join, sheet.items()))))
+    return said or [Line(detail="No sheet yet.")]
+
+
+def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Button]:
+    if sight is None or sight.ended:
+        return []
+    if not (own := sight.owned_by(member)):
+        where = address(Verb.JOIN, sight.encounter, f"{joining.SAVED}{character.id}")
+        return [Button(plain(f"Play as {character.name}", 80), where, Style.success)]
+    here = any(fold(name_of(figure)) == fold(character.name) for figure in own)
+    where = address(Verb.CHARACTER, sight.encounter, Action.USE, character.id)
+    usable = here and (character.sheets.get(sight.rules) or character.type)
+    return [Button("Use in this fight", where, Style.success)] if usable else []
+
+
+def panel(own: Sequence[Character], shown: Character | None, sight: Sight | None, member: int, news: str = "") -> Post:
+    new = [Button("New character", _address(Action.FORM, ""))] if len(own) < MOST_CHARACTERS else []
+    options = [Option(plain(each.name), each.id) for each in own if each != shown]
+    menu: list[Row] = [[Select("Your characters…", _address(Action.OPEN), options)]] if options else []
+    if shown is None:
+        said = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
+        return Post(said, rows=[*menu, new])
+    sheets = [
+        Button(
+            f"{capital(VOCABULARIES[rules].title)} sheet{', more' if start else ''}",
+            _address(Action.FORM, shown.id, rules, start),
+        )
+        for rules, names in FIELDS.items()
+        for start in range(0, len(names), _BOXES)
+    ]
+    edit = Button("Name and portrait", _address(Action.FORM, shown.id))
+    delete = Button("Delete", _address(Action.DELETE, shown.id), Style.danger)
+    playing = _in_fight(shown, sight, member)
+    if news and playing and sight and sight.owned_by(member):
+        news += " The fight keeps the sheet that it has, until you press Use in this fight."
+    return Post(
+        news,
+        embed="\n".join(text.markdown for text in render(_lines(shown))),
+        author=shown.name,
+        icon=shown.portrait,
+        footer="If no portrait shows by the name, its link is not a picture's." if shown.portrait else "No portrait",
+        rows=[[edit, *sheets], [*playing, *new, delete], *menu],
+    )
+
+
+def form(character: Character, details: Sequence[str], kept: Mapping[str, str]) -> discord.ui.Modal:
+    """`details` are its id, and for a sheet the rules and its first field."""
+    if details[1:]:
+        rules, start = details[1], int(details[2])
+        boxes = {name: character.sheets.get(rules, {}).get(name, "") for name in FIELDS[rules][start : start + _BOXES]}
+        title = f"{capital(VOCABULARIES[rules].title)} sheet: {character.name}"
+    else:
+        boxes = {"name": character.name, "type": character.type or "", "portrait": character.portrait}
+        title = character.name if details[0] else "A new character"
+    fields = (
+        Field(key, _label(key), _NOTES.get(key, ""), filled=kept.get(key, text), required=key == "name")
+        for key, text in boxes.items()
+    )
+    return form_of(plain(title, 45), _address(Action.FORM, *details), fields)
+
+
+def _label(key: str) -> str:
+    return _LABELS.get(key, capital(key))
+
+
+def refused(apology: list[Post], details: Sequence[str], typed: Mapping[str, str], *, kept: bool) -> list[Post]:
+    """What was typed is shown too, since only the last form that was refused is kept."""
+    said = [Line(detail="Nothing was changed. You typed:"), *(Line(f"{_label(k)}:", t) for k, t in typed.items() if t)]
+    again = [[Button("Try again", _address(Action.AGAIN, *details), Style.primary)]] if kept else []
+    first, *rest = posts_of(render(said), again)
+    if len(apology) == 1 and len(both := f"{apology[0].content}\n{first.content}") < 1000:
+        return [Post(both, rows=first.rows), *rest]
+    return [*apology, first, *rest]
+
+
+def deleted(character: Character) -> list[Post]:
+    portrait = [Line("Portrait:", character.portrait)] if character.portrait else []
+    return posts_of(render([Line(f"{character.name} is deleted.", "It had:", "🗑️"), *_lines(character), *portrait]))
+
+
+def left_out(character: Character, sight: Sight) -> list[Post]:
+    """For the member who has brought it."""
+    written = [rules for rules, sheet in character.sheets.items() if sheet]
+    if not written:
+        return []
+    rules = sight.rules if sight.rules in written else written[0]
+    party = Party(character.name, (Recruit(character.name, sheet=dict(character.sheets[rules])),), rules)
+    borrow = Button("Use its numbers here too", address(Verb.CHARACTER, sight.encounter, Action.BORROW, character.id))
+    return posts_of(render(parties.left_out(party, sight)), [[borrow]] if character.borrowed(sight.rules) else [])

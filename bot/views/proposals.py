@@ -1,0 +1,34 @@
+"""Sheets that wait for the GM, and the button that accepts them."""
+
+from collections.abc import Iterable
+
+from bot.rules.sight import Sight
+from bot.text.facts import lines_of
+from bot.text.lines import Line
+from bot.views.markup import render
+from bot.views.posts import Button, Post, Row, Style, Verb, address, note, posts_of
+
+_AT_ONCE = 10  # as many as one button's address holds
+
+
+def waiting(sight: Sight) -> list[Line]:
+    found = sight.proposals()
+    more = [Line(detail=f"Status has the GM's other {len(found) - _AT_ONCE} to accept.")] if found[_AT_ONCE:] else []
+    return [*lines_of(found[:_AT_ONCE], sight), *more]
+
+
+def accepting(sight: Sight, said: Iterable[Line]) -> list[Row]:
+    """It accepts just those that these lines show."""
+    tokens = [line.proposal for line in said if line.proposal is not None]
+    label = "Accept sheet (GM)" if len(tokens) == 1 else f"Accept {len(tokens)} sheets (GM)"
+    return [[Button(label, address(Verb.ACCEPT, sight.encounter, *tokens), Style.primary)]] if tokens else []
+
+
+def opener(sight: Sight) -> list[Button]:
+    count = len(sight.proposals()) if sight.gm and not sight.ended else 0
+    return [Button(f"Sheets to accept: {count}", address(Verb.ACCEPT, sight.encounter), Style.primary)] if count else []
+
+
+def listing(sight: Sight) -> list[Post]:
+    said = waiting(sight)
+    return posts_of(render(said), accepting(sight, said)) or note("No sheet is waiting.")
