@@ -9,8 +9,9 @@ from sqlalchemy import BigInteger, ColumnElement, Table, and_, bindparam, delete
 from bot.rules.core.state import FORMER_MEMBER
 from bot.storage import queries
 from bot.storage.batch import Change
+from bot.storage.cast import REFUSED
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
-from bot.storage.tables import encounters, imports, metadata, parties, steps
+from bot.storage.tables import characters, encounters, imports, metadata, parties, steps
 
 PAGE = 50  # steps that are read, or written, at a time
 
@@ -66,6 +67,7 @@ class Traces:
     async def counts(self, guild: int, member: int) -> dict[str, int]:
         """Their rows, by the table's name."""
         counting = {table.name: select(func.count()).select_from(table).where(_theirs(table)) for table in OWN + SAVED}
+        counting[characters.name] = counting[characters.name].where(characters.c.key != REFUSED)
         return {name: (await self._read(query, server=guild, person=member))[0][0] for name, query in counting.items()}
 
     async def names(self, guild: int, member: int) -> set[str]:

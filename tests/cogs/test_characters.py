@@ -289,3 +289,13 @@ async def test_a_link_that_discord_rejects_loses_no_emote(guild, monkeypatch):
     await guild.press("ana", "Mend")
     assert "Mended" in (await guild.submit("ana", "She listens.")).private
     assert "would not show its portrait" in (await shown(guild)).text
+
+
+async def test_erasing_a_member_takes_their_characters_and_what_a_refused_form_held(guild):
+    await marens_turn(guild)
+    await guild.press("ana", "Name and portrait", await shown(guild))
+    await guild.fill("ana", portrait="maren.png")
+    await guild.run("ana", "privacy", erase=True)
+    await guild.press("ana", "Erase")
+    cast, whose = guild.dispatcher.store.cast, (guild.server.id, guild.member("ana").id)
+    assert (await cast.of(*whose), await cast.refused(*whose)) == ([], None)

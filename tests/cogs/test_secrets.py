@@ -12,6 +12,7 @@ import pytest
 from discord.app_commands import Command
 
 from bot.rules.catalog import RULE_SETS
+from tests.screen import fields
 
 SECRET = re.compile(r"umbra|[a-z]{4}ite\b|8[67],?\d{3}|AC [-−]37|1d13", re.IGNORECASE)
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "2"))
@@ -166,7 +167,7 @@ async def tap(guild, who, chance):
         labels = [label for label in message.buttons if label != "Swap sides"]  # a player's numbers are no secret
         seen = await guild.press(who, chance.choice(labels), message) if labels else None
     if seen and seen.form:
-        await guild.submit(who, "2")
+        await (guild.submit(who, "2") if "text" in fields(seen.form) else guild.fill(who))
 
 
 def leaks(guild, answers=()):

@@ -160,7 +160,13 @@ async def test_a_decided_fight_is_ended_by_a_tap_and_can_be_reopened(guild):
     card = (await guild.press("ana", "Done")).card
     assert "Only the GM" in await guild.refused(guild.press("bo", "End fight", card))
     assert "1 of 1 enemies defeated" in (await guild.press("gm", "End fight", card)).public
-    assert (await guild.run("gm", "status")).panel.buttons == ["Undo", "Emotes", "My texts"]
+    assert (await guild.run("gm", "status")).panel.buttons == [
+        "Next fight",
+        "Undo",
+        "Emotes",
+        "My texts",
+        "My character",
+    ]
     await guild.press("gm", "Undo")
     assert (await guild.press("gm", "Undo it")).pinged == {"bo", "cy"}
     assert "earlier turn" in await guild.refused(guild.press("gm", "End fight", card))
@@ -177,9 +183,10 @@ async def test_status_has_fresh_buttons_and_the_gms_controls(guild):
         "More",
         "Plan",
         "I'm away",
+        "My character",
     ]
     status = (await guild.run("gm", "status")).panel
-    assert status.buttons == ["Done", "Write", "Act", "React", "Status", "More"]
+    assert status.buttons == ["Done", "Write", "Act", "React", "Status", "More", "My character"]
     assert (await guild.press("gm", "Done", status)).pinged == {"bo", "cy"}
     refreshed = (await guild.press("gm", "Status", status)).panel
     assert refreshed.id == status.id and "Round 1: Bo is up" in refreshed.text
