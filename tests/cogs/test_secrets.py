@@ -167,7 +167,8 @@ async def tap(guild, who, chance):
         labels = [label for label in message.buttons if label != "Swap sides"]  # a player's numbers are no secret
         seen = await guild.press(who, chance.choice(labels), message) if labels else None
     if seen and seen.form:
-        await (guild.submit(who, "2") if "text" in fields(seen.form) else guild.fill(who))
+        boxes = fields(seen.form)
+        await (guild.submit(who, "2") if "text" in boxes else guild.fill(who, **dict.fromkeys(boxes, "2")))
 
 
 def leaks(guild, answers=()):
