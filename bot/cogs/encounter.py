@@ -41,6 +41,7 @@ class Encounter(BaseCog):
         enemies="Pre-roll: when the enemies go",
         party="A saved party, or last for this channel's previous players",
         rulebook="Pre-roll: a saved rulebook, or none for Terath's rules; by default the server's",
+        wounds="Bring the party's health, lasting effects and spent uses as they were left",
     )
     @app_commands.choices(
         rules=labelled(**{key: words.title for key, words in VOCABULARIES.items()}), enemies=choices(EnemyOrder)
@@ -54,11 +55,14 @@ class Encounter(BaseCog):
         enemies: str | None = None,
         party: str | None = None,
         rulebook: str | None = None,
+        wounds: bool | None = None,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
             caller = request.caller
+            if wounds and party is None:
+                raise Refusal("wounds_without_party")
             server = await self.dispatcher.servers.admit_gm(caller)
-            saved = None if party is None else await self.dispatcher.parties.for_start(caller, party)
+            saved = None if party is None else await self.dispatcher.parties.for_start(caller, party, wounds)
             move = Start(title, {} if enemies is None else {"enemies": enemies})
             if saved is not None:
                 move = replace(move, party=saved.under(rules), in_words=saved.in_words, scene=saved.scene)
@@ -66,6 +70,10 @@ class Encounter(BaseCog):
             step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
+            if saved is not None and wounds and not saved.has_wounds:
+                await request.tell(
+                    [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
+                )
             if saved is not None:
                 await request.tell(
                     [*parties.set_out(saved), *parties.withheld(saved), *parties.left_out(saved, step.sight(Reader.GM))]

@@ -19,16 +19,22 @@ class Party(BaseCog):
     @app_commands.describe(
         name=_NAME,
         side="Only this side; by default both. Bystanders, goals and cues go with the enemies",
+        wounds="Keep their health, effects with no duration and spent uses as they are now",
         shared="Let whoever may start a fight load and read its enemies and hidden members",
     )
     @app_commands.choices(side=choices(Side))
     @app_commands.autocomplete(name=autocomplete.party)
     async def save(
-        self, interaction: discord.Interaction, name: str, side: str | None = None, shared: bool = False
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        side: str | None = None,
+        shared: bool = False,
+        wounds: bool = False,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
             party, replaced = await self.dispatcher.parties.save(
-                request.caller, name, Side(side) if side else None, shared=shared
+                request.caller, name, Side(side) if side else None, shared=shared, wounds=wounds
             )
             await request.reply.private(parties.saved(party, replaced))
 

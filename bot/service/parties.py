@@ -12,7 +12,9 @@ from bot.rules.core.scene import Scene
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Combatant, Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
+from bot.rules.moves.carrying import with_wounds
 from bot.rules.moves.joining import Add, as_recruit
+from bot.rules.moves.sequels import party_of
 from bot.rules.parsing.names import checked, fold
 from bot.rules.scenes import saving
 from bot.service.fights import Fights
@@ -47,6 +49,13 @@ class Party:
     @property
     def has_secrets(self) -> bool:
         return self.withheld or self.scene is not None or _seen(self.members, Reader.EVERYONE) != self.members
+
+    @property
+    def has_wounds(self) -> bool:
+        return any(member.carried for member in self.members)
+
+    def rested(self) -> "Party":
+        return dataclasses.replace(self, members=tuple(replace(member, carried=None) for member in self.members))
 
     def under(self, rules: str) -> list[Recruit]:
         """A sheet means something only under the rules that it was written for."""
@@ -98,26 +107,20 @@ class Parties:
             raise Refusal("party_secret", name=party.name)
         return party
 
-    async def for_start(self, caller: Caller, typed: str) -> Party:
-        """A saved party, or for "last" the players of this channel's previous fight."""
+    async def for_start(self, caller: Caller, typed: str, wounds: bool | None = None) -> Party:
+        """A saved party, by default as it was saved; or for "last" the previous fight's players, by default rested."""
         if not means(LAST, typed):
-            return await self.find(caller, typed)
+            party = await self.find(caller, typed)
+            return party.rested() if wounds is False else party
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
-            if members := _seen(
-                [
-                    as_recruit(step.rules, step.fight, each)
-                    for each in step.fight.side(Side.PLAYERS)
-                    if not each.bystander
-                ],
-                reader,
-            ):
+            if members := _seen(party_of(step.rules, step.fight, wounds=bool(wounds)), reader):
                 return Party(LAST, members, step.fight.rules)
         raise Refusal("no_last_party")
 
     async def save(
-        self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False
+        self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False, wounds: bool = False
     ) -> tuple[Party, Party | None]:
         """Returns the party, and the one that it replaced."""
         step = await self._fights.current(caller)
@@ -126,7 +129,7 @@ class Parties:
         name = checked(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
-        saved = encode(_as_prepared(step, side))
+        saved = encode(_as_prepared(step, side, wounds=wounds))
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
         async with self._locks[caller.guild]:
@@ -200,13 +203,15 @@ def _whole(row: PartyRow) -> Party:
     return _opened(row, decode_party(row.members, row.format), Reader.GM)
 
 
-def _as_prepared(step: Step, side: Side | None) -> SavedParty:
+def _as_prepared(step: Step, side: Side | None, *, wounds: bool) -> SavedParty:
     """A party keeps the secrecy that it was prepared with, whatever the fight has revealed since."""
     fight = step.fight
     chosen = [combatant for combatant in fight.roster.values() if side in (None, _saved_with(combatant))]
     if not chosen:
         raise Refusal("nobody_to_save")
     members = tuple(_prepared(step, each) for each in chosen)
+    if wounds:
+        members = tuple(with_wounds(r, step.rules, fight, c) for r, c in zip(members, chosen, strict=True))
     scene = saving.as_prepared(fight) if side is not Side.PLAYERS and (fight.goals or fight.cues) else None
     return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter, scene)
 

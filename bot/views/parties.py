@@ -21,6 +21,10 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
         lines.append(Line("With them:", f"{listed(scene)}.", "🎬"))
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
+    if party.has_wounds:
+        lines.append(
+            Line(detail="They keep their wounds, lasting effects and spent uses, which a file of it leaves out.")
+        )
     if party.in_words:
         lines.append(Line(detail="A fight that loads it will put the enemies' health in words."))
     if party.shared:

@@ -4,10 +4,18 @@ from dataclasses import dataclass
 
 from bot.rules.core.events import AssistantNamed, Continued
 from bot.rules.core.play import Move, Play
+from bot.rules.core.recruit import Recruit
+from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.state import Fight, Side
 from bot.rules.moves.carrying import with_wounds
 from bot.rules.moves.encounter import open_fight
 from bot.rules.moves.joining import Add, as_recruit
+
+
+def party_of(rules: AnyRules, fight: Fight, *, wounds: bool) -> list[Recruit]:
+    """Its characters, as they would enter another."""
+    party = [(as_recruit(rules, fight, each), each) for each in fight.side(Side.PLAYERS) if not each.bystander]
+    return [with_wounds(recruit, rules, fight, each) if wounds else recruit for recruit, each in party]
 
 
 @dataclass(frozen=True)
@@ -27,10 +35,6 @@ class StartNext(Move):
         starter = last.starter if last.starter in last.gms else play.actor.member
         open_fight(play, self.title, starter)
         play.events += [AssistantNamed(gm, removed=False) for gm in last.gms if gm != starter]
-        characters = [each for each in last.side(Side.PLAYERS) if not each.bystander]
-        recruits = [as_recruit(play.rules, last, each) for each in characters]
-        if self.wounds:
-            recruits = [with_wounds(r, play.rules, last, c) for r, c in zip(recruits, characters, strict=True)]
         play.tell(Continued(self.wounds))
-        if recruits:
+        if recruits := party_of(play.rules, last, wounds=self.wounds):
             Add(recruits, lenient=True).apply(play)
