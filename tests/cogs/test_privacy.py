@@ -91,6 +91,7 @@ async def test_it_counts_privately_and_asks_before_it_erases(guild, tmp_path):
 
 async def test_nothing_of_theirs_stays_and_the_fight_goes_on(guild, tmp_path):
     await rich_fight(guild)
+    await guild.run("quill", "character save", name="Ysolde 2", portrait="https://example.org/xyzzy.png")
     assert len(traces(guild, tmp_path)) == 5
     assert "only GM" not in await erase(guild)
     assert traces(guild, tmp_path) == []
@@ -180,3 +181,24 @@ async def test_two_presses_at_once_do_no_harm(guild, tmp_path):
         *(guild.press("quill", "Erase for good", panel) for panel in panels), guild.run("gm", "preroll")
     )
     assert traces(guild, tmp_path) == [] and (await guild.export())["round"] == 1
+
+
+async def test_a_sheet_that_waits_for_the_gm_goes_with_its_saved_character(guild, tmp_path):
+    await guild.run("quill", "rulebook save", text=BOOK.replace("deal 1", "deal damage"))
+    await guild.run("gm", "encounter start", rulebook="Marsh")
+    await guild.run("quill", "character save", name="Ysolde", damage="3d12+7")
+    await guild.run("quill", "character save", name="Marigold", bonus=2)
+    await made(guild.run("quill", "join", name="Ysolde"))
+    assert (await guild.dispatcher.fights.latest(guild.channel.id)).fight.proposals
+    assert "Saved characters: 2" in (await guild.run("quill", "privacy")).panel.text
+    await erase(guild)
+    assert traces(guild, tmp_path, (*THEIRS, "3d12")) == []
+    await guild.refused(guild.press("gm", "Accept"))
+    assert (await guild.export())["combatants"][0]["owner"] is None
+
+
+async def test_a_character_may_be_named_after_a_setting(guild):
+    await guild.start("Bo", enemies=["Wolf"], hit=12)
+    await guild.run("quill", "join", name="hit")
+    await erase(guild)
+    assert b"hit" in (await guild.run("gm", "encounter export")).panel.files["log.txt"]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from bot.rules.core.events import OldLine, OldWords
+from bot.rules.core.events import OldLine, OldWords, SheetProposed
 from bot.rules.core.facts import Event
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.rulebook import Rulebook
@@ -15,6 +15,7 @@ from bot.rules.core.scene import Whom
 from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, Side
 from bot.rules.parsing.lookup import EVERYONE, SIDES
 from bot.rules.parsing.names import fold, numbered
+from bot.rules.scenes.events import CueLacks
 from bot.service.privacy.cast import Cast
 from bot.storage.snapshot import Report
 
@@ -29,6 +30,7 @@ _NO_NAMES = frozenset(
     {"action", "bars", "book", "callings", "code", "damage", "dice", "die", "fields", "harm", "immune", "key", "kind"}
     | {"meant", "mend", "named", "offers", "resist", "role", "roles", "rows", "rules", "scene", "scores", "sheet"}
     | {"sheets", "stat", "stats", "table", "traits", "type", "uses", "using", "weak"}
+    | {"guards", "names", "set_by_gm", "takes", "terms"}
 )
 """Texts that the rules look things up by. A character may be called "fire" or "d20"."""
 _GROUPS = frozenset({EVERYONE, *SIDES})
@@ -98,7 +100,7 @@ class Scrub:
         kind = type(value)
         if kind is int:
             return value if value != self._member else None if field in _VACATED else FORMER_MEMBER
-        if not value or kind is Rulebook:
+        if not value or kind is Rulebook or field == "stats":
             return value
         if kind is str:
             return value if field in _NO_NAMES else self._text(value, field, own)
@@ -124,7 +126,16 @@ class Scrub:
                 gone = SOMEONE if key in self._elsewhere else value.name
                 return {"name": value.name if key in _GROUPS else self._whole.get(key, gone)}
             case Fight():
-                return {"gms": tuple(gm for gm in value.gms if gm != self._member) or (FORMER_MEMBER,)}
+                others = {each.id for each in value.roster.values() if each.owner != self._member}
+                theirs = {who for who, _ in self._renamed} - others
+                return {
+                    "gms": tuple(gm for gm in value.gms if gm != self._member) or (FORMER_MEMBER,),
+                    "proposals": tuple(each for each in value.proposals if each.who not in theirs),
+                }
+            case SheetProposed() if own:
+                return {"fields": ()}
+            case CueLacks():
+                return {"names": self._walk(value.names, "name", own)}
             case OldLine():
                 return {"pings": tuple(each for each in value.pings if each != self._member)}
             case OldWords() if own:
