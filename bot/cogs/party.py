@@ -15,7 +15,7 @@ _NAME = "The party's name"
 class Party(BaseCog):
     group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
 
-    @group.command(description="GM: save this fight's combatants at full health, and with the enemies the whole scene")
+    @group.command(description="GM: save this fight's combatants, and with the enemies the whole scene")
     @app_commands.describe(
         name=_NAME,
         side="Only this side; by default both. Bystanders, goals and cues go with the enemies",

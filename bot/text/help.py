@@ -36,7 +36,8 @@ _RUNNING = [
     Line("Your own rules:", "/rulebook new turns your guild's table of results into a rulebook."),
     Line(
         "Finish:",
-        "/encounter end posts the recap. /encounter story is for your forum, and /encounter export has the log.",
+        "/encounter end posts the recap, with Next fight on it. /encounter story is for your forum, "
+        "and /encounter export has the log.",
     ),
 ]
 _SCENES = [
