@@ -87,7 +87,7 @@ class Entry(Value, tag=True, tag_field="entry"):
     """One thing that happened this round, in the ledger. It is stored under its class's name."""
 
 
-class Blow(Entry):
+class Blow(Entry, omit_defaults=True):
     """Damage that landed. A miss is a blow of 0."""
 
     who: int
