@@ -129,7 +129,7 @@ class Parties:
         name = checked(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
-        saved = encode(_as_prepared(step, side, wounds=wounds))
+        saved = encode(prepared := _as_prepared(step, side, wounds=wounds))
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
         async with self._locks[caller.guild]:
@@ -137,6 +137,8 @@ class Parties:
             old = next(iter(called(rows, name)), None)
             if old and not keeps(caller, old):
                 raise Refusal("party_overwrite", name=old.name)
+            if old and step.fight.round and (lost := _cues(_whole(old).scene) - _cues(prepared.scene)) > 0:
+                raise Refusal("party_loses_cues", name=old.name, count=lost)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
             if not old and sum(row.saver == caller.member for row in rows) >= MOST_OWN_PARTIES:
@@ -214,6 +216,10 @@ def _as_prepared(step: Step, side: Side | None, *, wounds: bool) -> SavedParty:
         members = tuple(with_wounds(r, step.rules, fight, c) for r, c in zip(members, chosen, strict=True))
     scene = saving.as_prepared(fight) if side is not Side.PLAYERS and (fight.goals or fight.cues) else None
     return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter, scene)
+
+
+def _cues(scene: Scene | None) -> int:
+    return len(scene.cues) if scene else 0
 
 
 def _saved_with(combatant: Combatant) -> Side:

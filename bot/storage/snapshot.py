@@ -76,7 +76,7 @@ _STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  
 
 
 def encode(value: Struct) -> bytes:
-    """Every field is written, so that changing a default never changes a stored fight."""
+    """Some types leave out a field that has its default. A test pins those defaults, as part of the format."""
     text = msgspec.json.encode(_without_book(value) if isinstance(value, Fight) else value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
     return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from bot.rules.core.settings import Crit
 from bot.rules.outcomes import facts
 from bot.rules.outcomes.facts import Bearing, Damage, Did, Sum, Upshot
@@ -81,7 +83,17 @@ def _clause(upshot: Upshot, sight: Sight, *, plain: bool, brief: bool) -> str:
 
 def clauses(upshots: Iterable[Upshot], sight: Sight, *, plain: bool = False, brief: bool = False) -> str:
     """For one combatant: "takes 2 and gains Bleeding"."""
-    return listed((_clause(each, sight, plain=plain, brief=brief) for each in upshots), 20)
+    return listed(dict.fromkeys(_clause(each, sight, plain=plain, brief=brief) for each in _summed(upshots)), 20)
+
+
+def _summed(upshots: Iterable[Upshot]) -> list[Upshot]:
+    """Several wounds are told as one, and so are several healings."""
+    found = list(upshots)
+    for did in (Did.HARM, Did.HEAL) if len(found) > 1 else ():
+        if len(alike := [each for each in found if each.did is did]) > 1:
+            total = None if alike[0].amount is None else sum(each.amount or 0 for each in alike)
+            found = [replace(alike[0], amount=total, damage=None), *(each for each in found if each.did is not did)]
+    return found
 
 
 def told(

@@ -233,3 +233,18 @@ async def test_a_file_keeps_a_bystander_and_says_what_it_leaves_out(guild):
     await guild.press("gm", "Swap sides")
     envoy, hag = await guild.combatant("Envoy"), await guild.combatant("Hag")
     assert (envoy["bystander"], envoy["side"], hag["side"]) == (True, "players", "players")
+
+
+async def test_saving_in_mid_fight_never_overwrites_cues_that_have_fired(guild):
+    await lair(guild)
+    await guild.run("gm", "party save", name="Lair", side="enemies")
+    await guild.run("gm", "preroll")
+    await guild.run("gm", "damage", target="Hag", amount="6")
+    assert "would lose 1 of its cues" in (await guild.run("gm", "party save", name="Lair", side="enemies")).private
+    assert "Saved Later" in (await guild.run("gm", "party save", name="Later", side="enemies")).private
+
+
+async def test_a_bare_label_is_pointed_out_to_the_gm_alone(guild):
+    await lair(guild)
+    seen = await guild.run("gm", "effect add", target="Ana", name="Stunned")
+    assert "only a label" in seen.private and "label" not in seen.public

@@ -25,7 +25,7 @@ async def test_a_round_of_twelve_against_eight_is_few_messages_of_which_two_have
         posts += (await guild.pick(name, "Attack", "Ghoul 1")).posts + (await guild.press(name, "Done")).posts
     assert len(posts) <= most and [message.id for message in live(guild)] == [posts[0].id, posts[-1].id]
     await guild.run("gm", "encounter end")
-    assert not live(guild)
+    assert [message.buttons for message in live(guild)] == [["Next fight"]]
 
 
 async def test_a_pick_is_written_into_the_card_and_an_undo_takes_it_out(guild):

@@ -73,6 +73,7 @@ def pass_on(play: Play) -> None:
 def end_part(play: Play, members: Sequence[Combatant]) -> None:
     """End the present turn for these holders; a shared turn goes on while others owe it."""
     fight = play.fight
+    play.catch_up()
     if fight.turn is Side.PLAYERS:
         play.rules.mechanics.end_turn(play, members)
         fight.done += [member.id for member in members]
@@ -174,7 +175,6 @@ def _go_past(play: Play, slot: Slot, passage: Passage) -> None:
 
 
 def _start(play: Play, slot: Slot | None) -> None:
-    play.catch_up()
     health.announce(play)
     fight = play.fight
     fight.turn, fight.done, fight.clock = slot, [], Clock(play.step, play.step, play.now)
@@ -193,6 +193,7 @@ def _end(play: Play) -> None:
     fight = play.fight
     if fight.turn is None:
         return
+    play.catch_up()
     members = fight.members(fight.turn)
     play.rules.mechanics.end_turn(play, [member for member in members if member.id not in fight.done])
     counts_for = weight(fight)

@@ -18,6 +18,7 @@ from bot.rules.core.state import Die, Draft, Fight, Side
 from bot.rules.moves.turns import require_sure, require_token
 from bot.rules.parsing.lookup import find
 from bot.rules.scenes import cues
+from bot.rules.scenes.events import CueToCome
 
 
 class DraftChanged(Refusal):
@@ -125,8 +126,9 @@ def _at_the_roll(play: Play) -> Play:
     if not cues.wait_for_roll(play.fight):
         return play
     ahead = Play(copy_of(play.fight), play.rules, play.roller, play.actor, dice=play.dice, live=True)
-    cues.before_roll(ahead)
-    ahead.events, ahead.live = [], False
+    pending = cues.before_roll(ahead)
+    ahead.events += [CueToCome(replace(cue, then=cue.then[first:])) for cue, first in pending]
+    ahead.live = False
     return ahead
 
 

@@ -34,7 +34,18 @@ from bot.rules.preroll.events import (
     UnusedHits,
     Verdict,
 )
-from bot.rules.preroll.state import EVERYONE, EnemyAttack, Fighter, Guard, How, Manner, PrerollFight, Using
+from bot.rules.preroll.state import (
+    EVERYONE,
+    AddedAttack,
+    EnemyAttack,
+    Fighter,
+    Guard,
+    How,
+    Manner,
+    PrerollFight,
+    TurnStart,
+    Using,
+)
 from bot.rules.scenes import goals
 
 _MOST_FORETOLD = 5  # besides the attack
@@ -75,10 +86,17 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
     if holders and holders[0].side is Side.PLAYERS:
         return _character_card(fight, holders[0])
     attackers = {member.id for member in fight.members(fight.turn)}
-    attacks = [attack for attack in fight.attacks if attack.attacker in attackers and attack.landed]
+    told = _added_earlier(fight)
+    attacks = [a for a in fight.attacks if a.attacker in attackers and a.landed and a.number not in told]
     victims = dict.fromkeys(attack.taken_by for attack in attacks if attack.result is Result.HIT)
     reports = tuple(enemy_attacks.report(fight, attack) for attack in attacks)
     return [Narration(reports, tuple(gauge_of(fight.get(victim)) for victim in victims))]
+
+
+def _added_earlier(fight: PrerollFight) -> set[int]:
+    """The extra attacks that were made, and told, before the present turn began."""
+    began = next((place for place in reversed(range(len(fight.ledger))) if type(fight.ledger[place]) is TurnStart), 0)
+    return {entry.attack for entry in fight.ledger[:began] if isinstance(entry, AddedAttack)}
 
 
 def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:

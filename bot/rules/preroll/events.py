@@ -64,6 +64,7 @@ class Rolled(PrerollEvent):
     away: bool
     bonus: int = 0
     foretold: Foretold | None = None  # unless it is read on Terath's table
+    falls_first: bool = False  # they are up now, and as things stand will be down when their turn comes
     lost_to: str | None = None  # an effect that is going to cost them the turn
 
 

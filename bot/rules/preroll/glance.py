@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bot.rules.core.play import Play
 from bot.rules.core.settings import EnemyHealth
-from bot.rules.core.state import Result, Side, Slot
+from bot.rules.core.state import Result, Side, Slot, State
 from bot.rules.outcomes.effects import barring
 from bot.rules.preroll import enemy_attacks, prospects, turns, upkeep
 from bot.rules.preroll.events import AttackReport, Rolled
@@ -26,7 +26,10 @@ class Glance:
     rolls: dict[int, Rolled] = field(default_factory=dict)
 
     def rolled(self, fighter: Fighter) -> Rolled:
-        return self.rolls.get(fighter.id) or prospects.rolled(self.fight, fighter)
+        later = self.rolls.get(fighter.id)
+        if later is not None and not (fighter.health and later.state is State.DOWN):
+            return later
+        return replace(prospects.rolled(self.fight, fighter), falls_first=later is not None)
 
     def report(self, attack: EnemyAttack) -> AttackReport:
         """That an enemy is about to die of its wounds would tell of a secret number, and a cue may yet raise it."""

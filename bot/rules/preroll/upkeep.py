@@ -42,7 +42,7 @@ def _bear(play: Play[PrerollFight], fighter: Fighter) -> None:
     upkeep.start(play, fighter)
     if stunning is not None:
         fighter.stunned = True
-        if fighter.up:
+        if fighter.up and not fighter.bystander:
             play.tell(TurnLost(fighter.id, stunning.name))
 
 

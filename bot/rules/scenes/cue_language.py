@@ -1,14 +1,16 @@
 """Reading a cue's `when` and `then`. Whatever could never fire, or never be done, is refused now."""
 
 import re
+from itertools import islice
 
 from bot.rules.core import limits
 from bot.rules.core.effects import Effect
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Play
 from bot.rules.core.scene import Does, Then, Trigger, When, Whom
 from bot.rules.core.state import Fight, Side
 from bot.rules.parsing.damage_types import damage_type
+from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import checked, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
@@ -28,6 +30,8 @@ _VERBS = {does.removesuffix("s"): does for does in Does} | {"heal": Does.REGAINS
 _AMOUNT = re.compile(r"(.*?[0-9%])(?: (?!damage$|health$|hp$)([^\W\d].*?))?(?: (?:damage|health|hp))?", re.IGNORECASE)
 _QUOTED = re.compile(r'["“„]([^"“”„]*)["”“]')
 _PART = re.compile(r'(?:\s*says?:? ?["“„][^"“”„]*["”“]\s*(?=;|$)|[^;]+)', re.IGNORECASE)
+_COMMA = re.compile(r"(?:,|\.| and) (?:and |then )?")
+_HEALTH = re.compile(r"([0-9d+ ]*[0-9]) ?(?:health|hp)?", re.IGNORECASE)
 _A_SLIP = 0.8
 
 
@@ -72,8 +76,17 @@ def read_then(play: Play, typed: str) -> tuple[Then, ...]:
         raise Refusal("cue_too_long", most=limits.CUE_PARTS)
     found: list[Then] = []
     for part in parts:
+        _require_one_part(play, part, found)
         found.append(_part(play, part, found))
     return tuple(found)
+
+
+def _require_one_part(play: Play, part: str, earlier: list[Then]) -> None:
+    """With a comma for a semicolon, the second half would be published as words."""
+    for comma in islice(_COMMA.finditer(part), limits.CUE_PARTS) if part[-1] not in '"”“' else ():
+        first, second = part[: comma.start()], part[comma.end() :]
+        if allowed(_part, play, first, earlier) and allowed(_part, play, second, earlier):
+            raise Refusal("comma_for_semicolon", meant=f"…; {second}")
 
 
 def _part(play: Play, part: str, earlier: list[Then]) -> Then:
@@ -146,6 +159,10 @@ def _gained(play: Play, typed: str, earlier: list[Then]) -> Effect:
     if colon:
         return fates.effect_for(play, name, parts)
     known = {fold(effect.name): effect for effect in known_effects(play.fight, earlier)}
+    if fold(name) not in known and (health := _HEALTH.fullmatch(name)):
+        raise Refusal("gains_health", amount=health[1])
+    if fold(name) not in known and allowed(read_effect, Does.GAINS.value, name):
+        raise Refusal("parts_without_name", parts=name)
     if fold(name) not in known and (meant := nearest(name, [each.name for each in known.values()], 1, _A_SLIP)):
         raise Refusal("effect_misspelt", typed=name, meant=meant[0])
     return known.get(fold(name)) or fates.effect_for(play, name, None)

@@ -117,7 +117,7 @@ def _do(play: Play, cue: Cue, first: int, pending: Pending | None) -> None:
             return
         own = Play(fight, play.rules, _roller(fight, cue, place), REHEARSAL, play.step, play.now, play.events)
         own.shaken = play.shaken
-        if not _done(own, then):
+        if not _done(own, then, dying=cue.when.trigger is Trigger.FALLS):
             play.tell(CueSkipped(CueStep(number=cue.number, place=place + 1)))
             fight.misfires = (*fight.misfires, Misfire(cue.number, then, fight.round))[-_MISFIRES_KEPT:]
 
@@ -127,14 +127,14 @@ def _roller(fight: Fight, cue: Cue, place: int) -> Any:
     return lambda sides: luck.rolled(fight, ("cue", cue.number, place, next(nth)), f"1d{sides}")
 
 
-def _done(play: Play, then: Then) -> bool:
+def _done(play: Play, then: Then, *, dying: bool) -> bool:
     """Returns whether there was anyone to do it to."""
     if then.does is Does.SAY:
         play.tell(Narrated(then.text))
         return True
     found = subjects.meant(play.fight, then.who, downed=then.does in (Does.REGAINS, Does.LOSES))
     if then.does is Does.ATTACKS:
-        return _attack(play, found, then)
+        return _attack(play, found, then, dying=dying)
     if then.does is Does.REVEAL and (found := [each for each in found if each.hidden]):
         _reveal(play, found)
     elif then.does is Does.TAKES and (found := list(filter(fates.can_be_harmed, found))):
@@ -156,14 +156,19 @@ def _reveal(play: Play, hidden: list[Combatant]) -> None:
     play.tell(Edited(tuple(Change(who=combatant.id, appeared=True, hidden=False) for combatant in hidden)))
 
 
-def _attack(play: Play, attackers: list[Combatant], then: Then) -> bool:
-    """One that is named alone strikes even as it falls, or from hiding."""
+def _attack(play: Play, attackers: list[Combatant], then: Then, *, dying: bool) -> bool:
+    """One that is named alone strikes even from hiding, or in a cue for a fall, as it is `dying`."""
     fight, alone = play.fight, {whom.id for whom in then.who}
     made = False
     for attacker in attackers if fight.round else ():
         targets = [each for each in subjects.meant(fight, then.targets) if each.side is Side.PLAYERS]
-        able = attacker.side is Side.ENEMIES and (attacker.id in alone or (attacker.health and not attacker.hidden))
-        if able and targets and len(fight.attacks) + len(targets) <= limits.MADE_ATTACKS:
+        able = (attacker.health or dying) if attacker.id in alone else (attacker.health and not attacker.hidden)
+        if (
+            able
+            and attacker.side is Side.ENEMIES
+            and targets
+            and len(fight.attacks) + len(targets) <= limits.MADE_ATTACKS
+        ):
             made |= play.rules.mechanics.sweep(play, attacker, targets)
     return made
 

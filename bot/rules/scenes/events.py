@@ -30,6 +30,12 @@ class Befell(Event, kw_only=True):
     gauges: tuple[Gauge, ...] = ()
 
 
+class OnlyLabel(Event):
+    """An effect was put on by its name alone, and does nothing."""
+
+    name: Annotated[str | None, GmOnly()]
+
+
 class GoalNews(StrEnum):
     ADDED = "added"
     SET = "set"
@@ -63,6 +69,12 @@ class CueChanged(Event):
 
 
 class CueFired(Event):
+    cue: Annotated[Cue | None, GmOnly()]
+
+
+class CueToCome(Event):
+    """In a draft: the rest of it is played as the round is published."""
+
     cue: Annotated[Cue | None, GmOnly()]
 
 

@@ -10,6 +10,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.rulebook import DEFENCE
 from bot.rules.core.state import Combatant, EffectSet, Harming, Restoring, RollUsed, SceneEntry, Side, State
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import Upshot
@@ -18,9 +19,10 @@ from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lookup import Directory, find_many
 from bot.rules.parsing.names import checked, fold, nearest, starts
-from bot.rules.parsing.stats import read_damage
-from bot.rules.scenes.events import Befell, Fate
+from bot.rules.parsing.stats import read_damage, stat_key
+from bot.rules.scenes.events import Befell, Fate, OnlyLabel
 
+_A_SLIP = 0.85
 _ALWAYS_ACTIONS = ("attack", "heal", "act", "defend", "ward")
 
 
@@ -113,6 +115,10 @@ def effect_for(play: Play, name: str, does: str | None) -> Effect:
     for barred in effect.bars:
         if fold(barred) not in map(fold, actions):
             raise Refusal("bars_nothing", typed=barred, names=nearest(barred, actions) or [*actions[:3], "action"])
+    stats = {*map(stat_key, actions), DEFENCE}
+    for bonus in effect.bonuses:
+        if bonus.stat and bonus.stat not in stats and (meant := nearest(bonus.stat, stats, 1, _A_SLIP)):
+            raise Refusal("stat_misspelt", typed=bonus.named or bonus.stat, meant=meant[0])
     return effect
 
 
@@ -162,6 +168,8 @@ class AddEffect(Move):
             if len(bearer.borne) >= limits.EFFECTS and not bears(bearer, effect.name):
                 raise Refusal("too_many_effects", who=bearer, most=limits.EFFECTS)
         put_on(play, bearers, effect)
+        if self.does is None and effect == Effect(name=effect.name):
+            play.tell(OnlyLabel(effect.name))
 
 
 @dataclass(frozen=True)

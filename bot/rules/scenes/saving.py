@@ -44,5 +44,7 @@ def set_out(play: Play, scene: Scene, newcomers: Mapping[str, int]) -> None:
     if scene.cues:
         play.tell(SceneLoaded(len(scene.cues)))
     with subjects.watching(play):
-        for cue in scene.cues:
-            cues.add(play, _renamed(cue, bound))
+        waiting = {(cue.when, cue.then) for cue in fight.cues}  # from the same party, if it is loaded again
+        for cue in (_renamed(each, bound) for each in scene.cues):
+            if (cue.when, cue.then) not in waiting:
+                cues.add(play, cue)

@@ -12,7 +12,7 @@ from bot.text.combatants import gauge, name, names
 from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines
 from bot.text.lines import Line
 from bot.text.outcomes import with_bonus
-from bot.text.phrases import counted, dotted
+from bot.text.phrases import capital, counted, dotted
 from bot.text.preroll import sweeps
 from bot.text.preroll.events import own_roll
 from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
@@ -92,7 +92,8 @@ def _(fact: events.Stance, sight: Sight) -> str:
 def _(fact: events.Narration, sight: Sight) -> list[Line]:
     """What the GM writes from: who was hit, and by whom. The roll list has the plain dice."""
     blows, misses = {health.who: list[str]() for health in fact.gauges}, []
-    for attack in fact.attacks:
+    single, swept = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
+    for attack in single:
         attacker = name(sight, attack.attacker)
         guarded = (f", on {arithmetic(attack, sight)}" if attack.guards else "") + noted(attack.reading.note)
         if hits(attack):
@@ -103,7 +104,7 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
     hit = [each for each in fact.gauges if blows[each.who]]
     said = [Line(name(sight, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in hit]
     upshots = defaultdict[int, list[Upshot]](list)
-    for upshot in (upshot for attack in fact.attacks for upshot in attack.upshots):
+    for upshot in (upshot for attack in single for upshot in attack.upshots):
         if upshot.effect is None or upshot not in upshots[upshot.who]:
             upshots[upshot.who].append(upshot)
     for who, own in upshots.items():
@@ -111,7 +112,9 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
         said.append(Line(name(sight, who), f"{outcomes.clauses(own, sight)}. {health}", "🌀"))
     if misses:
         said.append(Line("Missed:", "; ".join(misses), "💨"))
-    return said or [Line(detail="No attack this round.")]
+    return [*sweeps.listing(swept, sight), *sweeps.health(swept, fact.gauges, sight), *said] or [
+        Line(detail="No attack this round.")
+    ]
 
 
 @chat.register
@@ -148,12 +151,12 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
     then = how_to_end(sight.settings)
     roll = fact.roll
     rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
-    if fact.used not in (None, roll.roll):
-        rolled = f"Your roll came to {fact.used}"
     if fact.fumbled:
-        return [Line(f"{rolled}: a fumble,", f"which has used your action. {then}", "🎲")]
+        write = then.removeprefix("Then ")
+        return [Line(f"{rolled}: a fumble,", f"which has used your action. {capital(write)}", "🎲")]
     if fact.acted:
-        return [Line(f"{rolled},", "and have used your action.", "🎲")]
+        total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
+        return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
     if roll.foretold is None:
         head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
     else:

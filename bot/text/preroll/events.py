@@ -66,7 +66,11 @@ def _(event: events.RollList, sight: Sight) -> list[ChatEntry]:
 def _(event: events.Rolled, sight: Sight) -> list[Line]:
     by_gm = event.given and not (event.foretold and event.foretold.own is None)
     return [
-        Line(name(sight, event.who), _roll(event) + given(by_gm), "🌀" if event.lost_to else _ROLL_ICONS[event.verdict])
+        Line(
+            name(sight, event.who),
+            _roll(event) + given(by_gm),
+            "🌀" if event.lost_to or event.falls_first else _ROLL_ICONS[event.verdict],
+        )
     ]
 
 
@@ -88,6 +92,8 @@ def _roll(event: events.Rolled) -> str:
     roll = own_roll(event)
     if event.away:
         return f"{roll}, away"
+    if event.falls_first:
+        return f"{roll}, but as things stand will be down by their turn"
     if event.lost_to and event.state is State.UP:
         return f"{event.roll}, but loses the turn to {event.lost_to}"
     return roll if event.state is State.UP else f"{roll}, {event.state}"

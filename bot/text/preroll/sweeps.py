@@ -67,9 +67,15 @@ def listing(attacks: Iterable[AttackReport], sight: Sight) -> list[Line]:
     return said
 
 
-def _hurt(event: Swept) -> list[Gauge]:
-    struck = {attack.taken_by for attack in event.attacks if attack.damage and hits(attack)}
-    return [each for each in event.gauges if each.who in struck]
+def _hurt(attacks: Sequence[AttackReport], gauges: Sequence[Gauge]) -> list[Gauge]:
+    struck = {attack.taken_by for attack in attacks if attack.damage and hits(attack)}
+    return [each for each in gauges if each.who in struck]
+
+
+def health(attacks: Sequence[AttackReport], gauges: Sequence[Gauge], sight: Sight) -> list[Line]:
+    hurt = _hurt(attacks, gauges)
+    shown = dotted(*(f"{name(sight, each.who)}: {gauge(each)}" for each in hurt))
+    return [Line(detail=shown)] if 0 < len(hurt) <= _MOST_GAUGES else []
 
 
 @lines.register
@@ -77,12 +83,12 @@ def _(event: Swept, sight: Sight) -> list[Line]:
     """They are no part of the round's own attacks, which a card's briefing tells."""
     if not event.attacks:
         return []
-    said, hurt = [replace(line, attack=None) for line in together(event.attacks, sight, ping=True)], _hurt(event)
-    health = dotted(*(f"{name(sight, each.who)}: {gauge(each)}" for each in hurt))
-    return [*said, Line(detail=health)] if 0 < len(hurt) <= _MOST_GAUGES else said
+    said = [replace(line, attack=None) for line in together(event.attacks, sight, ping=True)]
+    return [*said, *health(event.attacks, event.gauges, sight)]
 
 
 @chat.register
 def _(event: Swept, sight: Sight) -> list[ChatEntry]:
-    health = (ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in _hurt(event))
-    return [*(entry for attack in event.attacks for entry in chat(attack, sight)), *health]
+    hurt = _hurt(event.attacks, event.gauges)
+    healths = (ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in hurt)
+    return [*(entry for attack in event.attacks for entry in chat(attack, sight)), *healths]

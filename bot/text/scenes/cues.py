@@ -82,6 +82,13 @@ def _(event: events.CueFired, sight: Sight) -> list[Line]:
 
 
 @lines.register
+def _(event: events.CueToCome, sight: Sight) -> list[Line]:
+    if event.cue is None:
+        return []
+    return [Line(f"Cue {event.cue.number} goes on as you publish:", then_of(event.cue, sight), "🎬")]
+
+
+@lines.register
 def _(event: events.Narrated, sight: Sight) -> list[Line]:
     return [Line(event.text, icon="📜")]
 
@@ -98,7 +105,7 @@ def _(event: events.CueLacks, sight: Sight) -> list[Line]:
 def _(event: events.CueSkipped, sight: Sight) -> list[Line]:
     if event.step is None:
         return []
-    return [Line(f"Cue {event.step.number}:", f"its part {event.step.place} found nobody to apply to.", "⚠️")]
+    return [Line(f"Cue {event.step.number}:", f"its part {event.step.place} found nobody there, or able.", "⚠️")]
 
 
 @lines.register

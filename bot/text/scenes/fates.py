@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from bot.rules.outcomes.facts import Did, Upshot
-from bot.rules.scenes.events import Befell, Checked, CheckRoll, Fate
+from bot.rules.scenes.events import Befell, Checked, CheckRoll, Fate, OnlyLabel
 from bot.rules.sight import Sight
 from bot.text import effects, outcomes
 from bot.text.combatants import gauge, name, names, players_of
-from bot.text.facts import ChatEntry, Topic, chat, lines, summary, summed_up_by_head
+from bot.text.facts import ChatEntry, Topic, aside, chat, lines, silent, summary, summed_up_by_head
 from bot.text.lines import Line
 from bot.text.phrases import dotted, number
 
@@ -15,6 +15,13 @@ _ICONS = {Fate.DAMAGE: "💥", Fate.HEALING: "💚", Fate.EFFECT_ON: "🌀", Fat
 _ALL = 60  # names in one line
 
 summed_up_by_head(Checked)
+silent(OnlyLabel)
+
+
+@aside.register
+def _(event: OnlyLabel, sight: Sight) -> list[Line]:
+    detail = "and changes no number. For more, add it again with “does”, such as does:no action, 1 round."
+    return [Line(f"{event.name} is only a label,", detail, "ℹ️")] if event.name else []
 
 
 def happenings(event: Befell, sight: Sight, *, brief: bool = False) -> list[tuple[str, list[int]]]:
@@ -33,7 +40,7 @@ def happenings(event: Befell, sight: Sight, *, brief: bool = False) -> list[tupl
 
 def _source(event: Befell) -> str:
     rolled = f"Rolled {event.total} on {effects.dice(event.dice)}" if event.dice else ""
-    return dotted(rolled, f"{event.type} damage" if event.type else "")
+    return dotted(rolled, f"Damage type: {event.type}" if event.type else "")
 
 
 @summary.register

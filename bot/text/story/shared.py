@@ -35,6 +35,7 @@ untold(
     facts.EffectsNow,
     scenes.CueChanged,
     scenes.CueFired,
+    scenes.CueToCome,
     scenes.CueLacks,
     scenes.CueSkipped,
     scenes.SceneLoaded,

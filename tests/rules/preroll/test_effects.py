@@ -176,9 +176,10 @@ def test_an_attacker_that_a_poison_will_kill_is_not_said_to_hit():
 
 def test_the_roll_list_knows_what_the_enemies_hits_will_do_to_a_roll():
     assert "Ana 12 − 5 = 7: miss" in venom("-5 on rolls").roll("Ana=12, Spider=15>Ana").said()
+    assert "will be down by their turn" in venom("take 3 a round").roll("Ana=12, Spider=15>Ana").said()
     assert "loses the turn to Venom" in venom("no action").roll("Ana=12, Spider=15>Ana").said()
 
 
 def test_the_board_keeps_the_total_that_was_used():
     table = with_effect("+5 on rolls, next roll").roll("Ana=6").do(Use("Own"), "Ana").do(Strike("Ogre"), "Ana")
-    assert table.sight().badges(table["Ana"].id)[0].roll == 11 and "came to 11" in table.card()
+    assert table.sight().badges(table["Ana"].id)[0].roll == 11 and "which came to 11" in table.card()

@@ -4,17 +4,20 @@ import pytest
 
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
+from bot.rules.core.plans import Intent, Plan, Stake
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Result
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit, Remove
 from bot.rules.moves.joining import Add
+from bot.rules.moves.planning import PlayPlan
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.preroll.amendments import Amend
 from bot.rules.scenes import saving
 from bot.rules.scenes.cues import AddCue, RemoveCue
 from bot.rules.scenes.fates import AddEffect, DealDamage
 from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
+from bot.text.facts import lines_of
 from bot.text.scenes.cues import described
 from tests.rules.preroll.moves import ward
 from tests.rules.scenes.moves import lich_fight
@@ -67,6 +70,11 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
         ("round 1", "Lich takes 1 a round", "what lasts"),
         ("round 1", "Ana attacks Lich", "only an enemy attacks"),
         ("round 1", "say Run; the roof is coming down", "double quotes"),
+        ("round 1", "Lich gains Rage, reveal Skeleton", "semicolons"),
+        ("round 1", "say It howls and reveal Skeleton", "semicolons"),
+        ("round 1", "Lich gains untouchable", "needs a name"),
+        ("round 1", "Lich gains 5 health", "regains 5"),
+        ("round 1", "Lich gains Rage: +2 on atack", "Did you mean attack"),
         ("round 1", "say", "not finished"),
         ("round 1", ";", "nothing that a cue can do"),
     ],
@@ -162,3 +170,35 @@ def test_a_saved_scene_binds_to_its_own_combatants_under_their_new_numbers():
         "takes" not in table.do(Edit("Rat 1", health=0)).said()
         and "Ana takes 1" in table.do(Edit("Rat 2", health=0)).said()
     )
+
+
+def test_one_that_stuns_the_next_player_as_a_plan_ends_the_turn_has_them_passed_over():
+    table = crypt().do(AddCue("Ritual done", "Bo gains Daze: no action, 1 round")).roll("Ana=15")
+    plan = Plan(
+        who=table["Ana"].id,
+        member=table["Ana"].owner,
+        round=1,
+        intent=Intent("g1"),
+        stake=Stake(True, falls=True),
+        hits=(),
+    )
+    assert table.do(PlayPlan(plan), "Ana").turn is None and "Bo loses this turn" in table.said()
+
+
+def test_the_fallen_attack_only_in_a_cue_for_a_fall():
+    table = crypt().do(AddCue("Lich at half", "Lich attacks Ana")).do(AddCue("Lich falls", "Lich attacks Bo")).roll()
+    assert [attack.target for attack in table.do(DealDamage("Lich", "20")).fight.attacks] == [table["Bo"].id]
+
+
+def test_a_draft_tells_the_gm_what_the_rounds_cues_will_do():
+    table = crypt().do(AddCue("round 1", "Ana takes 1; Lich attacks everyone; say Last")).do(DraftRound())
+    draft = table.sight(gm=True).draft()
+    said = "\n".join(line.text for line in lines_of(draft.events, draft.sight))
+    assert "Ana takes 1." in said and "goes on as you publish: Lich attacks everyone; say “Last”" in said
+    assert table["Ana"].health == 4 and len(table.fight.cues) == 1
+
+
+def test_the_enemies_card_tells_a_sweep_in_brief_and_no_extra_attack_twice():
+    table = lich_fight(attacks=1).players("Cy").do(Edit("Lich", sheet={"target": "everyone"}))
+    card = table.do(AddCue("round 1", "Lich attacks Ana")).roll("Lich=15").card().splitlines()
+    assert card[1] == "Hits for 1: Ana (15), Bo (15), Cy (15)" and len(card) == 3
