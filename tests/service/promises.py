@@ -4,11 +4,12 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from itertools import islice
 
 from msgspec import structs
 
-from bot.rules.core import engine, ledger
-from bot.rules.core.choices import Panel
+from bot.rules.core import engine, ledger, turns
+from bot.rules.core.choices import Foreseen, Panel, Preview
 from bot.rules.core.copying import copy_of
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import REHEARSAL, Play
@@ -95,6 +96,7 @@ def check_replay(step):
         play = Play(copy_of(step.fight), step.rules, None, REHEARSAL)
         replay(play, step.fight.ledger)
         assert play.fight == step.fight
+        check_short_cuts(step)
         rework(play := Play(copy_of(step.fight), step.rules, None, REHEARSAL))
         assert [c.borne for c in play.fight.roster.values()] == [c.borne for c in step.fight.roster.values()]
 
@@ -104,6 +106,18 @@ def check_shields(fight):
     for swing in [each for each in fight.attacks if each.absorbed]:
         shields.give_back(again := copy_of(fight), structs.replace(swing, number=0))
         assert again == fight
+
+
+def check_short_cuts(step):
+    """A preview that is worked out is the one that playing the move gives."""
+    fight = step.fight
+    for holder in turns.holders(fight, step.rules)[:1]:
+        for offer in islice(step.sight(Reader.GM).every_offer(holder.id, Panel.ACT), 30):
+            if (known := offer.move.foresee(fight)) is not None:
+                offer.move.apply(play := Play(copy_of(fight), step.rules, None, REHEARSAL))
+                assert known == Preview(
+                    play.outcome, tuple(Foreseen(w, gauge_of(play.fight.get(w))) for w in play.concerned)
+                )
 
 
 def check_preview(before, step, move):

@@ -102,6 +102,8 @@ def no_dice(sides: int) -> int:
 
 def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
     """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
+    if (known := move.foresee(fight)) is not None:
+        return known
     play = Play(lent(fight), rules, no_dice, REHEARSAL)
     with suppress(_DieNeeded):
         move.apply(play)

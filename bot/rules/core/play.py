@@ -15,6 +15,7 @@ from bot.rules.core.state import Combatant, Fight, State
 from bot.rules.core.visibility import Reader, Secrets, secrets_from
 
 if TYPE_CHECKING:
+    from bot.rules.core.choices import Preview
     from bot.rules.core.ruleset import AnyRules
 
 F = TypeVar("F", bound=Fight, covariant=True, default=Fight)
@@ -133,6 +134,10 @@ class Move(ABC, Generic[P]):
     @abstractmethod
     def apply(self, play: Play[P]) -> None:
         """Change `play.fight` and tell what happened, or raise a Refusal."""
+
+    def foresee(self, fight: P) -> "Preview | None":
+        """Its preview, if that can be had without playing it."""
+        return None
 
 
 AnyMove = Move[Any]

@@ -1,16 +1,15 @@
 """A character's action on a table: Attack, Heal, or any other of the rulebook's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, gauge_of
-from bot.rules.core.play import Move, Play
+from bot.rules.core.play import Play
 from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
 from bot.rules.core.state import Side
-from bot.rules.moves.actions import acting, action_named
+from bot.rules.moves.actions import action_named
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import Did, Sum, Upshot
 from bot.rules.parsing.names import fold
@@ -54,18 +53,6 @@ def take(
     )
 
 
-@dataclass(frozen=True)
-class Offered(Move[PrerollFight]):
-    """A menu's choice. The menu makes the checks of `take`, once for all its targets, and again for a pick."""
-
-    deed: Using
-    target: tuple[int, ...]
-
-    def apply(self, play: Play[PrerollFight]) -> None:
-        acting(play, self.deed.by)
-        perform(play, replace(self.deed, targets=self.target))
-
-
 def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> Using:
     return Using(
         by=fighter.id,
@@ -104,21 +91,9 @@ def perform(play: Play[PrerollFight], deed: Using) -> None:
     touched = [each.who for told in (*[m.upshots for m in met], own) for each in told if each.amount is not None]
     event: Event
     if enemy or not table.teraths:  # only this event can keep an enemy's numbers secret
-        event = Used(
-            by=roller.id,
-            action=table.name,
-            code=rulebook.code_of(fight, table.key),
-            targets=deed.targets,
-            everyone=table.everyone,
-            own=(Sum(deed.own.total) if enemy else deed.own) if table.rolls else None,
-            met=tuple(met),
-            upshots=tuple(own),
-            fumble=deed.fumble,
-            free=deed.free and not enemy,
-            left=None if enemy else budget.uses_left(roller, table),
-        )
+        event = used(fight, table, deed, met, own, budget.uses_left(roller, table))
     elif table.key == ATTACK:
-        event = _struck(deed, first, met[0], own)
+        event = struck(deed, met[0], own, fells=not first.up)
     else:
         event, touched = _healed(fight, deed, first, (*met[0].upshots, *own), health, was_up=was_up), []
     play.conclude(
@@ -138,8 +113,8 @@ def resolve(play: Play[PrerollFight], table: Table, deed: Using) -> tuple[list[M
     ended = rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows)) if roller.borne else []
     for throw, blow in zip(made, blows, strict=True):
         against, target = throw.against, throw.target
-        used = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []
-        upshots = (*rows.hurt(play, target, blow, roller), *rows.on_target(play, throw), *used)
+        spent = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []
+        upshots = (*rows.hurt(play, target, blow, roller), *rows.on_target(play, throw), *spent)
         total = against.total if against else None
         met.append(Met(target.id, total, against, throw.row.note, upshots, rows.verdict(throw.row)))
     return met, [*rows.hurt(play, roller, backlash, None), *ended, *rows.on_roller(play, worst)]
@@ -151,17 +126,34 @@ def cost(fight: PrerollFight, throw: Throw) -> int:
     return backlash.amount + backlash.absorbed if backlash else 0
 
 
-def _struck(deed: Using, target: Fighter, met: Met, own: list[Upshot]) -> Struck:
+def used(fight: PrerollFight, table: Table, deed: Using, met: list[Met], own: list[Upshot], left: int | None) -> Used:
+    enemy = fight.get(deed.by).side is Side.ENEMIES
+    return Used(
+        by=deed.by,
+        action=table.name,
+        code=rulebook.code_of(fight, table.key),
+        targets=deed.targets,
+        everyone=table.everyone,
+        own=(Sum(deed.own.total) if enemy else deed.own) if table.rolls else None,
+        met=tuple(met),
+        upshots=tuple(own),
+        fumble=deed.fumble,
+        free=deed.free and not enemy,
+        left=None if enemy else left,
+    )
+
+
+def struck(deed: Using, met: Met, own: list[Upshot], *, fells: bool) -> Struck:
     hit, roll = met.verdict is not Verdict.MISS, deed.own
     return Struck(
         attacker=deed.by,
-        target=target.id,
+        target=met.target,
         roll=roll.face,
         bonus=roll.bonus,
         given=roll.given,
         verdict=met.verdict,
         damage=met.upshots[0].damage if hit else None,
-        fells=not target.up,
+        fells=fells,
         upshots=(*met.upshots[1:], *own),
     )
 

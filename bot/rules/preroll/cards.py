@@ -48,7 +48,7 @@ from bot.rules.preroll.state import (
 )
 from bot.rules.scenes import goals
 
-_MOST_FORETOLD = 5  # besides the attack
+_MOST_FORETOLD = 4  # besides the attack
 
 
 def _points(fight: PrerollFight, fighter: Fighter) -> int | None:

@@ -30,6 +30,7 @@ from bot.rules.preroll import (
 from bot.rules.preroll.events import Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.offers import Offered
 from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
 from bot.rules.scenes import goals
@@ -71,7 +72,7 @@ def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
     if not fight.book.tables or any(allowed(menu.require) for menu in attack):
         return [*attack, *working]
     require = attack[0].require if attack else tuple
-    return [Menu("use", _other_tables(fight, fighter, with_heal=True), require=require), *working]
+    return [Menu("use", _other_tables(fight, fighter, on_card=True), require=require), *working]
 
 
 def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[Menu]:
@@ -105,24 +106,29 @@ def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offe
     else:
         found = sorted((each for each in found if not (each.unhurt and targets.only_heals(table))), key=_neediest)
     deed = actions.deed_of(fight, fighter, table, [])
-    yield from (Offer(str(target.id), actions.Offered(deed, (target.id,))) for target in found)
+    yield from (Offer(str(target.id), Offered(table, deed, (target.id,))) for target in found)
 
 
 def _neediest(ally: Fighter) -> tuple[bool, int]:
     return ally.unhurt, ally.health
 
 
-def _other_tables(fight: PrerollFight, fighter: Fighter, *, with_heal: bool = False) -> Iterator[Offer]:
-    """One that needs a target leads on to a menu of them. Those that this roll makes something of come first."""
+def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = False) -> Iterator[Offer]:
+    """One that needs a target leads on to a menu of them. Those that this roll makes something of come first.
+
+    A card has only those, and has no other menu for Heal.
+    """
     if not fight.book.tables or not allowed(budget.require_turn, fight, fighter, free=True):
         return
-    apart = (ATTACK,) if with_heal else (ATTACK, HEAL)
+    apart = (ATTACK,) if on_card else (ATTACK, HEAL)
     tables = (table for table in rulebook.actions_of(fight, fighter) if table.key not in apart)
-    usable = [table for table in tables if allowed(budget.require_usable, fight, fighter, table)]
-    working = [table for table in usable if prospects.works(fight, fighter, table)]
-    keys = {table.key for table in working}
-    for table in working if with_heal else [*working, *(table for table in usable if table.key not in keys)]:
-        if table.verbs == (Verb.REGAIN,) and fighter.unhurt:
+    tried = [(table, prospects.works(fight, fighter, table)) for table in tables if table.free or not fighter.acted]
+    for table, works in sorted(tried, key=lambda each: not each[1]):
+        if on_card and not works:
+            return
+        if (table.verbs == (Verb.REGAIN,) and fighter.unhurt) or not allowed(
+            budget.require_available, fight, fighter, table
+        ):
             continue
         if (first := next(_aimed(fight, fighter, table), None)) is None:
             continue
