@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from bot.cogs import character, importing, privacy, rulebook, writing
 from bot.cogs.base import BaseCog
+from bot.cogs.encounter import go_on
 from bot.cogs.playing import ask_who_joins, join
 from bot.cogs.presses import Press, filled
 from bot.delivery.dispatcher import Request
@@ -23,7 +24,7 @@ from bot.rules.moves.joining import Join
 from bot.rules.moves.picks import LeadsOn, NeedsText, Pick, Stale
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
-from bot.service.sequels import last_fight, start_next
+from bot.service.sequels import last_fight, newer_rulebook
 from bot.text.refusals import explain
 from bot.views import cards, game_chat, joining, panels, review, sequels, steps
 from bot.views.posts import Verb, address, note
@@ -125,11 +126,10 @@ async def _scale(request: Request, press: Press) -> None:
 async def _next_fight(request: Request, press: Press) -> None:
     fights = request.dispatcher.fights
     if press.details:
-        await request.announce(
-            await start_next(fights, request.caller, None, wounds=press.details[0] == sequels.WOUNDED)
-        )
+        await go_on(request, None, wounds=press.details[0] == sequels.WOUNDED)
     else:
-        await request.reply.private(sequels.question(request.sight_of(await last_fight(fights, request.caller))))
+        last = await last_fight(fights, request.caller)
+        await request.reply.private(sequels.question(request.sight_of(last), await newer_rulebook(fights, last)))
 
 
 async def _who(request: Request, press: Press) -> None:

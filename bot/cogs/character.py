@@ -100,7 +100,9 @@ async def pressed(request: Request, press: Press) -> None:
         await request.reply.private(rest)
     elif action in (Action.USE, Action.BORROW):
         step, character = await service.bring_sheet(caller, details[0], borrowing=action == Action.BORROW)
-        await request.announce(step, views.left_out(character, request.sight_of(step)))
+        sight = request.sight_of(step)
+        notes = [*views.left_out(character, sight), *views.type_kept(character, sight, request.member)]
+        await request.announce(step, notes)
     elif press.fields:
         await _submit(request, details, press.fields)
     else:

@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices, labelled
 from bot.cogs.options import changes, with_settings
+from bot.delivery.dispatcher import Request
 from bot.delivery.trouble import Trouble, missing_permissions
 from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
@@ -16,19 +17,25 @@ from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
 from bot.service import export
-from bot.service.sequels import start_next
+from bot.service.sequels import newer_rulebook, start_next
 from bot.service.story import chronicle
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import parties
+from bot.views import parties, sequels
 from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
 from bot.views.story import story_post
 
 _WOUNDS = "Carry over health, effects with no duration, and spent uses"
+
+
+async def go_on(request: Request, title: str | None, *, wounds: bool) -> None:
+    fights = request.dispatcher.fights
+    await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
+    await request.tell(sequels.outdated(await newer_rulebook(fights, step), begun=True))
 
 
 class Encounter(BaseCog):
@@ -66,6 +73,7 @@ class Encounter(BaseCog):
             move = Start(title, {} if enemies is None else {"enemies": enemies})
             if saved is not None:
                 move = replace(move, party=saved.under(rules), in_words=saved.in_words, scene=saved.scene)
+                move = replace(move, unvetted=saved.unvetted) if saved.rules == rules else move
             edition = await self.dispatcher.rulebooks.for_start(caller.guild, rules, rulebook)
             step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
             # A pack's very name may give something away.
@@ -96,7 +104,7 @@ class Encounter(BaseCog):
         self, interaction: discord.Interaction, title: str | None = None, wounds: bool = False
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await request.announce(await start_next(self.dispatcher.fights, request.caller, title, wounds=wounds))
+            await go_on(request, title, wounds=wounds)
 
     @group.command(description="GM: name an assistant, who can do all that you can")
     @app_commands.describe(user="Who", remove="Take the role away instead")

@@ -27,7 +27,10 @@ async def pressed(request: Request, press: Press) -> None:
     if press.details != [Action.ERASE]:
         return await request.reply.show(views.told(words.KEPT))
     await request.reply.show(views.told(words.WORKING))
-    for step in await dispatcher.privacy.erase(caller.guild, caller.member):
-        dispatcher.outbox.controls.forget_text(step.encounter.id)
-        dispatcher.boards.touch(step)
+    for erased in await dispatcher.privacy.erase(caller.guild, caller.member):
+        dispatcher.outbox.controls.forget_text(erased.step.encounter.id)
+        if erased.is_new:
+            await dispatcher.announce(erased.step)
+        else:
+            dispatcher.boards.touch(erased.step)
     return await request.tell(words.DONE)

@@ -13,9 +13,9 @@ from bot.views.posts import Post, note, returned
 log = logging.getLogger(__name__)
 
 
-def apology(error: Exception) -> list[Post]:
+def apology(error: Exception, *, no_gm: bool = False) -> list[Post]:
     if isinstance(error, Refusal):
-        return note(explain(error), icon="⚠️")
+        return note(explain(error, no_gm=no_gm), icon="⚠️")
     if isinstance(error, RosterError):
         return note(str(error), icon="⚠️")
     if isinstance(error, TooLate):

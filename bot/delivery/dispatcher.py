@@ -17,6 +17,7 @@ from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Lately, Reply
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import AnyMove
+from bot.rules.core.state import FORMER_MEMBER
 from bot.rules.core.visibility import Reader
 from bot.rules.parsing.names import clean
 from bot.rules.sight import Sight
@@ -219,7 +220,8 @@ class Dispatcher:
         try:
             yield Request(self, interaction, reply, encounter)
         except Exception as error:
-            await reply.private(apology(error))
+            step = self.fights.cache.get(interaction.channel_id or 0)
+            await reply.private(apology(error, no_gm=step is not None and step.gms == (FORMER_MEMBER,)))
         finally:
             await reply.finish(self._channels)
             self._requests.discard(task)

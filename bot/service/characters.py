@@ -82,6 +82,8 @@ class Characters:
             rows = await self._rows(caller)
             name = _likeliest(caller, rows, playing) if typed is None else checked(typed)
             old = next(iter(called(rows, name)), None)
+            if typed is None and rows and old is None and not (playing and changes == Changes()):
+                raise Refusal("which_to_change", names=[row.name for row in rows])
             character = _opened(old) if old else Character(name)
             live = next((each for each in playing if fold(each.name) == fold(name)), None)
             rules = _rules_meant(character, changes, step if step and (live or not step.ended) else None)

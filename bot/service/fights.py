@@ -17,6 +17,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine, turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Continued
 from bot.rules.core.facts import Event
 from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
 from bot.rules.core.settings import Settings
@@ -183,6 +184,16 @@ class Fights:
                 return current
             return await self.commit(current, step, caller.meanwhile)
 
+    async def play_unasked(self, channel: int, move: AnyMove) -> Step | None:
+        """As a timer does. There is no step if it is refused, or would change nothing."""
+        async with self.locks[channel]:
+            if current := await self._load(channel):
+                with suppress(Refusal):
+                    step = self.played(current, None, move)
+                    if step.report.events or step.fight != current.fight:
+                        return await self.commit(current, step)
+        return None
+
     async def undoable(self, caller: Caller) -> SeenStep:
         """The step that this caller's undo would take back."""
         current = await self.current(caller)
@@ -190,7 +201,9 @@ class Fights:
 
     async def _to_undo(self, caller: Caller, current: Step) -> Step:
         if not current.top:
-            raise Refusal("nothing_to_undo")
+            first = await recall.earlier(self.store, current, 1)
+            sequel = caller.member in current.gms and any(isinstance(e, Continued) for e in first.report.events)
+            raise Refusal("nothing_to_undo_yet") if sequel else Refusal("nothing_to_undo")
         last = current if current.top == current.number else await recall.earlier(self.store, current, current.top)
         undo.authorise(caller, current, last)
         return last

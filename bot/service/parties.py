@@ -15,11 +15,13 @@ from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.moves.carrying import with_wounds
 from bot.rules.moves.joining import Add, as_recruit
 from bot.rules.moves.sequels import party_of
+from bot.rules.moves.vetting import Unvetted, unvetted_by
 from bot.rules.parsing.names import checked, fold
 from bot.rules.scenes import saving
 from bot.service.fights import Fights
 from bot.service.memory import Locks
 from bot.service.saved import called, keeps, means, meant
+from bot.service.sequels import untouched
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
 from bot.storage.records import PartyRow
@@ -45,6 +47,7 @@ class Party:
     withheld: bool = False  # it has enemies or hidden members that are not for this member
     more: int = 0  # members that a listing leaves out
     scene: Scene | None = None
+    unvetted: Unvetted = dataclasses.field(default_factory=Unvetted)
 
     @property
     def has_secrets(self) -> bool:
@@ -112,12 +115,19 @@ class Parties:
         if not means(LAST, typed):
             party = await self.find(caller, typed)
             return party.rested() if wounds is False else party
+        passed_over = []
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
             if members := _seen(party_of(step.rules, step.fight, wounds=bool(wounds)), reader):
-                return Party(LAST, members, step.fight.rules)
-        raise Refusal("no_last_party")
+                unvetted = unvetted_by(caller.member, step.rules, step.fight)
+                party = Party(LAST, members, step.fight.rules, unvetted=unvetted)
+                if not await untouched(self._fights, step):
+                    return party
+                passed_over.append(party)
+        if not passed_over:
+            raise Refusal("no_last_party")
+        return passed_over[0]
 
     async def save(
         self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False, wounds: bool = False

@@ -25,7 +25,7 @@ def link(typed: str) -> str:
     if fold(text) in ("", "none"):
         return ""
     if (found := _LINK.fullmatch(text)) is None:
-        raise Refusal("portrait_not_https")
+        raise Refusal("portrait_broken") if text.lower().startswith("https://") else Refusal("portrait_not_https")
     host, rest = found[1].lower(), found[3] or ""
     if host in _DISCORDS and rest.startswith("/ephemeral-attachments/"):
         raise Refusal("portrait_fleeting")

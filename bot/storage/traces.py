@@ -70,11 +70,6 @@ class Traces:
         counting[characters.name] = counting[characters.name].where(characters.c.key != REFUSED)
         return {name: (await self._read(query, server=guild, person=member))[0][0] for name, query in counting.items()}
 
-    async def names(self, guild: int, member: int) -> set[str]:
-        """Those that their own rows give them."""
-        naming = [select(table.c.name).where(_theirs(table)) for table in OWN if "name" in table.c]
-        return {name for query in naming for (name,) in await self._read(query, server=guild, person=member)}
-
     async def replace_steps(self, rows: Sequence[StepRow]) -> None:
         kept = ("actor", "format", "report", "state")
         values = ({"which": r.encounter, "step": r.number} | {name: getattr(r, name) for name in kept} for r in rows)

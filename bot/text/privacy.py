@@ -24,13 +24,16 @@ _BEYOND = Line(
 QUESTION = [
     Line("Erase your data on this server?", "This cannot be undone.", "⚠️"),
     Line(
-        "What goes:", "your id, names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll."
+        "What goes:",
+        "your id, names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll.",
     ),
     Line(
         "What stays:",
-        "the fights, where your characters lose their names and the GM acts for them. So does what you prepared as a "
-        "GM, such as enemies, cues, parties and rulebooks; server managers look after the last two.",
+        "the fights, where your characters lose their names and the GM acts for them. Their sheets stay, with any "
+        "damage type or stat name that you typed. So does what you prepared as a GM, such as enemies, cues, parties "
+        "and rulebooks; server managers look after the last two.",
     ),
+    Line(detail="A character keeps its name if it has passed to another player, or wherever it was never yours."),
     _BEYOND,
 ]
 ONLY_GM = (

@@ -194,6 +194,10 @@ _SHARED = {
     # Undo
     "nothing_to_undo": "There is nothing to undo. To drop the whole fight, the GM can /encounter end.",
     "undo_overtaken": "That is no longer the last step, so nothing changed. Press Undo again to see which is.",
+    "nothing_to_undo_yet": (
+        "There is nothing to undo. To choose again between Rested and As they are, use /encounter end now, "
+        "then Next fight: no wound is lost."
+    ),
     "undo_not_yours": "The last step was not yours. Ask the GM to /undo it.",
     "undo_rolled": "That step rolled dice, so only the GM can undo it. Ask them.",
     # Parties
@@ -394,6 +398,12 @@ class _Filler(Formatter):
         return _FORMATS[format_spec](value)
 
 
-def explain(refusal: Refusal) -> str:
-    text = _Filler().vformat(TEMPLATES[refusal.template], (), refusal.values)
+NO_GM = "This fight has no GM now. A server manager can name one with /encounter assistant."
+
+
+def explain(refusal: Refusal, *, no_gm: bool = False) -> str:
+    template = TEMPLATES[refusal.template]
+    if no_gm and "GM" in template:
+        template = f"{template.partition(' Ask the')[0]} {NO_GM}"
+    text = _Filler().vformat(template, (), refusal.values)
     return text if refusal.line is None else f"Line {refusal.line}: {text} Nothing was added."

@@ -7,12 +7,13 @@ from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Figure
 from bot.rules.core.settings import Emotes
-from bot.rules.core.state import Side
+from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.sight import Sight
 from bot.text.combatants import name_of, names, turn_name
 from bot.text.facts import lines_of
 from bot.text.lines import Line
 from bot.text.phrases import counted
+from bot.text.refusals import NO_GM
 from bot.views import panels
 from bot.views.emotes import LIST, MY_TEXTS, NARRATE
 from bot.views.markup import Text, escape, mentions, paginate, render
@@ -36,8 +37,10 @@ def card(
     """
     if not sight.round:
         return _posts(render([*news, *_OPENING]), sight)
+    no_gm = sight.gms == (FORMER_MEMBER,)
     if sight.turn is None:
         over = f"{mentions(sight.gms)} **Round {sight.round} is over.** Roll the next when all have written."
+        over = f"**Round {sight.round} is over.** {NO_GM}" if no_gm else over
         return _posts([Text(over, sight.gms), *render([*news, *lines_of(sight.loose_ends(), sight)])], sight)
     holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
     if plays_itself(sight):
@@ -45,6 +48,7 @@ def card(
         return posts_of(render([*news, held]), [holding(sight)])
     briefing, body = _briefing(sight), render([*(line for line in news if line.attack is None), *_plans(sight)])
     last = [] if reminder else [_following(sight, actor)]
+    last += [Text(NO_GM)] if no_gm and any(holder.owner is None for holder in holders) else []
     pinged = [holder for holder in holders if holder.id in called] or holders
     posts = _posts([_heading(sight, pinged, actor, reminder=reminder), *briefing, *body, *last], sight)
     posts[-1].briefing = len(briefing) if len(posts) == 1 else 0

@@ -135,6 +135,15 @@ def deleted(character: Character) -> list[Post]:
     return posts_of(render([Line(f"{character.name} is deleted.", "It had:", "🗑️"), *_lines(character), *portrait]))
 
 
+def type_kept(character: Character, sight: Sight, member: int) -> list[Post]:
+    """For one who has brought a newer sheet."""
+    own = (each for each in sight.owned_by(member) if fold(name_of(each)) == fold(character.name))
+    if character.type is None or all(fold(each.type or "") == fold(character.type) for each in own):
+        return []
+    ask = f"Ask the GM for /combatant edit type:{character.type}."
+    return posts_of(render([Line("Its damage type in this fight has not changed.", ask)]))
+
+
 def left_out(character: Character, sight: Sight) -> list[Post]:
     """For the member who has brought it."""
     written = [rules for rules, sheet in character.sheets.items() if sheet]

@@ -47,9 +47,8 @@ def listing(parties: list[Party]) -> list[Post]:
                 None, [_contents(party), *_goals_and_cues(party), "some for its GM's eyes" if party.withheld else ""]
             )
         )
-        lines.append(
-            Line(f"{party.name}:", f"{inside}{' · shared' if party.shared else ''} · saved by", member=party.saver)
-        )
+        marks = f"{' · with wounds' if party.has_wounds else ''}{' · shared' if party.shared else ''}"
+        lines.append(Line(f"{party.name}:", f"{inside}{marks} · saved by", member=party.saver))
     return posts_of(render(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")]))
 
 

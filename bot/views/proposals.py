@@ -21,7 +21,11 @@ def accepting(sight: Sight, said: Iterable[Line]) -> list[Row]:
     """It accepts just those that these lines show."""
     tokens = [line.proposal for line in said if line.proposal is not None]
     label = "Accept sheet (GM)" if len(tokens) == 1 else f"Accept {len(tokens)} sheets (GM)"
-    return [[Button(label, address(Verb.ACCEPT, sight.encounter, *tokens), Style.primary)]] if tokens else []
+    return (
+        [[Button(label, address(Verb.ACCEPT, sight.encounter, *dict.fromkeys(tokens)), Style.primary)]]
+        if tokens
+        else []
+    )
 
 
 def opener(sight: Sight) -> list[Button]:

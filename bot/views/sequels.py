@@ -1,19 +1,41 @@
 """Next fight's one question."""
 
+from bot.rules.core.facts import Figure
+from bot.rules.core.state import Side, State
 from bot.rules.sight import Sight
+from bot.text.combatants import names
 from bot.text.lines import Line
 from bot.views.cards import button
 from bot.views.markup import render
 from bot.views.posts import Post, Style, Verb, posts_of
 
 RESTED, WOUNDED = "rested", "wounded"
+_MOST_NAMED = 10
 
 
-def question(sight: Sight) -> list[Post]:
+def _is_dead(figure: Figure) -> bool:
+    return figure.gauge is not None and figure.gauge.state is State.DEAD
+
+
+def outdated(rulebook: str | None, *, begun: bool) -> list[Line]:
+    if rulebook is None:
+        return []
+    how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{rulebook}"
+    detail = (
+        f"Next fight keeps the old one. For the new, {how}, with wounds:true to keep wounds. "
+        "Assistants and settings then start afresh."
+    )
+    return [Line(f"{rulebook} has a newer text on this server.", detail, "📖")]
+
+
+def question(sight: Sight, newer_rulebook: str | None) -> list[Post]:
+    dead = [each.id for each in sight.roster(Side.PLAYERS) if _is_dead(each) and not each.bystander]
+    raised = f" That raises the dead: {names(sight, dead, _MOST_NAMED)}." if dead else ""
     lines = [
         Line("Next fight:", "the same characters, GMs, settings and rules, and no enemies yet.", "⚔️"),
-        Line("Rested", "brings everyone at full health."),
+        Line("Rested", f"brings everyone at full health.{raised}"),
         Line("As they are", "keeps their wounds, effects with no duration, and spent uses."),
+        *outdated(newer_rulebook, begun=False),
     ]
     answers = (("Rested", RESTED), ("As they are", WOUNDED))
     return posts_of(

@@ -6,7 +6,7 @@ from itertools import islice
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Unsure
-from bot.rules.core.events import CardDue, PartEnded, Reminded, Resumed, TurnBegan, TurnEnded, Undone
+from bot.rules.core.events import CardDue, PartEnded, Reminded, Resumed, SheetProposed, TurnBegan, TurnEnded, Undone
 from bot.rules.core.facts import Event, Figure
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
@@ -42,7 +42,7 @@ def public(step: SeenStep) -> list[Post]:
     busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
     rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
     rows += (accepting := proposals.accepting(sight, said))
-    news_lines = lines_of(news or (), sight) if carded else []
+    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], sight) if carded else []
     card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
     invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
     posts = posts_of(paginate([*render(said), *invitation], MOST_MESSAGES - len(card)), rows) if said else []
@@ -56,7 +56,8 @@ def public(step: SeenStep) -> list[Post]:
         posts = _with_emote(posts, parts)
         for part in parts:
             part.fallback = emotes.blocked(step, part)
-    return [*posts, *card]
+    brought = carded and any(isinstance(event, SheetProposed) for event in news or ())
+    return [*posts, *card, *(proposals.listing(sight) if brought else [])]
 
 
 def _with_emote(results: list[Post], parts: list[Post]) -> list[Post]:

@@ -43,8 +43,8 @@ async def test_saving_again_changes_only_what_is_given(guild):
     ("options", "reason"),
     [
         ({"portrait": "http://example.org/a.png"}, "starts with https://"),
-        ({"portrait": "https://example.org/a b.png"}, "starts with https://"),
-        ({"portrait": "https://"}, "starts with https://"),
+        ({"portrait": "https://example.org/a b.png"}, "has a space"),
+        ({"portrait": "https://foo"}, "cut short"),
         ({"portrait": LINK + "a" * 500}, "up to 500"),
         ({"portrait": "https://cdn.discordapp.com/ephemeral-attachments/1/2/a.png"}, "soon deletes"),
         ({"portrait": "https://discord.com/channels/1/2/3"}, "leads to a message"),

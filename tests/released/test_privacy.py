@@ -41,5 +41,5 @@ def test_an_old_line_loses_its_makers_description(rest):
     def line(said):
         return OldLine(public=OldWords("Rat:", f"{said} · {rest}; the GM judges."), whole=None)
 
-    scrub, report = Scrub(ANA, Cast(1), ()), Report(events=(line("pulls · the lever"),))
+    scrub, report = Scrub(ANA, Cast(1)), Report(events=(line("pulls · the lever"),))
     assert scrub.report(report, ANA).events == (line("(erased)"),) and scrub.report(report, BO) is report

@@ -62,6 +62,8 @@ class BringSheet(Move):
         if any((each.who, dict(each.fields)) == (own.id, sheet) for each in play.fight.proposals):
             raise Refusal("sheet_waits", who=own)
         typed = self.type is not None and own.type is None and not play.fight.round
+        if not (sheet or typed) and self.type is not None and fold(self.type) != fold(own.type or ""):
+            raise Refusal("type_stays", who=own, type=self.type)
         if not (sheet or typed):
             raise Refusal("nothing_to_bring", who=own)
         if typed:

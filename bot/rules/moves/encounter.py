@@ -16,6 +16,7 @@ from bot.rules.core.settings import SETTINGS, Changes
 from bot.rules.core.state import FORMER_MEMBER, Clock
 from bot.rules.moves.joining import Add
 from bot.rules.moves.turns import require_token
+from bot.rules.moves.vetting import Unvetted, admit
 from bot.rules.parsing.names import checked
 
 
@@ -31,12 +32,13 @@ class Start(Move):
     party: Sequence[Recruit] = ()
     in_words: bool = False  # the party was saved under enemy_health:words
     scene: Scene | None = None  # that was saved with it
+    unvetted: Unvetted = field(default_factory=Unvetted)
 
     def apply(self, play: Play) -> None:
         _change_settings(play, {**play.fight.book.settings, **self.changes})
         open_fight(play, self.title, play.actor.member)
         if self.party:
-            Add(self.party, lenient=True, in_words=self.in_words, scene=self.scene).apply(play)
+            admit(play, Add(self.party, lenient=True, in_words=self.in_words, scene=self.scene), self.unvetted)
 
 
 def open_fight(play: Play, title: str | None, starter: int | None) -> None:

@@ -100,6 +100,8 @@ class EndTurn(Move):
             if shared or fight.clock.playing:
                 _tell_passed_over(play, holders, len(play.events), acted_too=True)
             turns.pass_on(play)
+        elif not play.seated:
+            raise no_character(fight, actor.member)
         elif not shared:
             raise Refusal("not_your_turn", turn=turns.whose(fight, turn))
         elif actor.gm:

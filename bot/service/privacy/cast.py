@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
+from bot.rules.core.errors import Refusal
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
+from bot.rules.parsing.stats import Stat, read_stats, stat_key
 from bot.service.steps import Step
 
 
@@ -21,33 +24,50 @@ class Cast:
         self.seed = seed  # tells its placeholders from those of other fights
         self.bearers = defaultdict[Bearer, list[int]](list)  # each with its steps
         self.makers: dict[tuple[int | None, str], int] = {}  # a member and a display name, with its first step
+        self.stats = set[str]()  # the keys of those on sheets and in the rulebook
+        self.typed_stats: dict[str, str] = {}  # of goals and effects, by their keys
+        self._last_owners: dict[int, int | None] = {}
         self._undone: set[int | None] = set()
 
     def note(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self.makers.setdefault((step.actor, step.report.who), step.number)
             self._undone.add(step.undid)
+            self.stats.update(key for table in step.fight.book.tables for key in (table.key, table.stat))
+            self.typed_stats |= {stat_key(goal.stat): goal.stat for goal in step.fight.goals}
             for each in (*step.fight.of_the_round(), *step.fight.retired):
                 playable = each.succeeded or (each.side is Side.PLAYERS and not each.bystander)
                 self.bearers[Bearer(each.id, each.name, each.owner, playable)].append(step.number)
+                self._last_owners[each.id] = each.owner
+                self.stats.update(stat.key for stat in getattr(each, "stats", ()) if isinstance(stat, Stat))
+                self.typed_stats |= {b.stat: b.named for borne in each.borne for b in borne.effect.bonuses if b.named}
 
     def with_recruits(self, recruits: Iterable[Recruit]) -> "Cast":
         """Their ids are their places."""
         for place, each in enumerate(recruits):
             playable = each.owner is not None or (each.side is Side.PLAYERS and not each.bystander)
             self.bearers[Bearer(place, each.name, each.owner, playable)].append(0)
+            with suppress(Refusal):
+                self.stats.update(stat.key for stat in read_stats(each.sheet.get("stats", "")))
         return self
 
     def played_by_others(self, member: int) -> set[int]:
         return {each.id for each in self.bearers if each.owner not in (member, None)}
 
     def characters(self, member: int) -> list[Bearer]:
-        """With their names from before the claim. Another's character, claimed by mistake and undone, is none."""
-        others = self.played_by_others(member)
+        """With their names from before the claim.
+
+        One that has passed to another member is none of them, and nor is one that they claimed by mistake and undid.
+        """
+        arrived: dict[int, int] = {}
+        for each, steps in self.bearers.items():
+            arrived.setdefault(each.id, steps[0])
         owned = {
             each.id
             for each, steps in self.bearers.items()
-            if each.owner == member and not (each.id in others and self._undone.issuperset(steps))
+            if each.owner == member
+            and self._last_owners.get(each.id) in (member, None)
+            and not (arrived[each.id] < steps[0] and self._undone.issuperset(steps))
         }
         return [each for each in self.bearers if each.id in owned and each.playable and each.owner in (member, None)]
 

@@ -1,7 +1,7 @@
 """Searching and rewriting packed rows. All of it is work for a thread."""
 
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,31 +10,24 @@ from msgspec import structs
 
 from bot.rosters import Roster
 from bot.rules.core.state import FORMER_MEMBER
-from bot.rules.parsing.names import fold
 from bot.service.privacy.cast import Cast
-from bot.service.privacy.scrub import Scrub, stem
+from bot.service.privacy.scrub import Scrub
 from bot.service.steps import Step, step_from
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
 from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
 
-def needles(member: int, names: Iterable[str] = ()) -> set[str]:
-    """Without one of these in its JSON, a row is not worth a closer look."""
-    spellings = (each for name in names if fold(name) for each in (stem(name).casefold(), fold(stem(name))))
-    return {str(member), *(msgspec.json.encode(each).decode()[1:-1] for each in spellings)}
-
-
-def holds(data: bytes, sought: Collection[str]) -> bool:
+def holds(data: bytes, member: int) -> bool:
+    """Without their id in its JSON, a row is not worth a closer look."""
     try:
-        text = zlib.decompress(data).decode(errors="replace").casefold()
+        return str(member).encode() in zlib.decompress(data)
     except zlib.error:
         return False
-    return any(each in text for each in sought)
 
 
-def any_holds(rows: list[StepRow], member: int, sought: Collection[str]) -> bool:
-    return any(row.actor == member or holds(row.state, sought) or holds(row.report, sought) for row in rows)
+def any_holds(rows: list[StepRow], member: int) -> bool:
+    return any(row.actor == member or holds(row.state, member) or holds(row.report, member) for row in rows)
 
 
 def readable(encounter: EncounterRow, rows: list[StepRow]) -> Iterator[Step]:
@@ -55,28 +48,21 @@ def scrubbed(encounter: EncounterRow, rows: list[StepRow], member: int, scrub: S
     return changed
 
 
-def listed_names(parties: list[PartyRow], imports: list[ImportRow], member: int) -> set[str]:
-    lists = [decode_party(row.members, row.format).members for row in parties if holds(row.members, needles(member))]
-    lists += [_roster(row).recruits for row in imports]
-    return {each.name for recruits in lists for each in recruits if each.owner == member}
-
-
-def scrubbed_parties(rows: list[PartyRow], member: int, names: set[str]) -> list[tuple[PartyRow, int, bytes]]:
-    changed, sought = [], needles(member, names)
-    for row in (row for row in rows if holds(row.members, sought)):
+def scrubbed_parties(rows: list[PartyRow], member: int) -> list[tuple[PartyRow, int, bytes]]:
+    changed = []
+    for row in (row for row in rows if holds(row.members, member)):
         party = decode_party(row.members, row.format)
         cast = Cast(zlib.crc32(row.key.encode())).with_recruits(party.members)
-        if _scrubbed_party(party, Scrub(member, cast, names)) != party:
-            changed.append((row, FORMAT, encode(_scrubbed_party(party, Scrub(member, cast, names, involved=True)))))
+        if (new := _scrubbed_party(party, Scrub(member, cast))) != party:
+            changed.append((row, FORMAT, encode(new)))
     return changed
 
 
-def scrubbed_imports(rows: list[ImportRow], member: int, names: set[str]) -> list[tuple[ImportRow, bytes]]:
+def scrubbed_imports(rows: list[ImportRow], member: int) -> list[tuple[ImportRow, bytes]]:
     changed = []
     for row in rows:
         roster = _roster(row)
-        cast = Cast(row.token).with_recruits(roster.recruits)
-        scrub = Scrub(member, cast, names, involved=holds(row.roster, needles(member)))
+        scrub = Scrub(member, Cast(row.token).with_recruits(roster.recruits))
         new = structs.replace(scrub.of(structs.replace(roster, recruits=())), recruits=scrub.recruits(roster.recruits))
         if new != roster:
             changed.append((row, zlib.compress(msgspec.json.encode(new))))

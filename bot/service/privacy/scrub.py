@@ -2,19 +2,21 @@
 
 import re
 import zlib
-from collections.abc import Collection
 from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
+from bot.rules.core.effects import Bonus
 from bot.rules.core.events import OldLine, OldWords, SheetProposed
 from bot.rules.core.facts import Event
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.rulebook import Rulebook
-from bot.rules.core.scene import Whom
+from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL, Rulebook
+from bot.rules.core.scene import Goal, Whom
 from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, Side
+from bot.rules.d20.boosts import KINDS
 from bot.rules.parsing.lookup import EVERYONE, SIDES
 from bot.rules.parsing.names import fold, numbered
+from bot.rules.parsing.stats import stat_key
 from bot.rules.scenes.events import CueLacks
 from bot.service.privacy.cast import Cast
 from bot.storage.snapshot import Report
@@ -27,12 +29,13 @@ _LETTERS, _CODE = "BCDFGHJKLMNPQRSTVWXZ", 4
 _VACATED = frozenset({"owner", "starter", "last_gm"})  # these become None, and any other id FORMER_MEMBER
 _OWN_WORDS = frozenset({"description", "label"})  # of whoever made the step
 _NO_NAMES = frozenset(
-    {"action", "bars", "book", "callings", "code", "damage", "dice", "die", "fields", "harm", "immune", "key", "kind"}
-    | {"meant", "mend", "named", "offers", "resist", "role", "roles", "rows", "rules", "scene", "scores", "sheet"}
-    | {"sheets", "stat", "stats", "table", "traits", "type", "uses", "using", "weak"}
+    {"action", "book", "callings", "code", "damage", "dice", "die", "fields", "harm", "immune", "key", "kind"}
+    | {"meant", "mend", "offers", "resist", "role", "roles", "rows", "rules", "scene", "scores", "sheet"}
+    | {"sheets", "stats", "table", "traits", "type", "uses", "using", "weak"}
     | {"guards", "names", "set_by_gm", "takes", "terms"}
 )
 """Texts that the rules look things up by. A character may be called "fire" or "d20"."""
+_STATS = frozenset({ATTACK, DEFENCE, HEAL, *KINDS})
 _GROUPS = frozenset({EVERYONE, *SIDES})
 _OLD_ACT = re.compile(r".*(?= · (?:Rolled [^·]*|Major action); the GM judges\.$)")
 
@@ -50,22 +53,19 @@ def stem(name: str) -> str:
 class Scrub:
     """For one fight, party or import. Whatever holds nothing of the member is returned as the same object.
 
-    Unless the member is `involved` in it, a name that is `known` from elsewhere counts only for a character that nobody
-    has played here, or as whom a cue means.
+    It knows only the names that they went by here: a namesake anywhere else is somebody else.
     """
 
-    def __init__(self, member: int, cast: Cast, known: Collection[str], *, involved: bool = False) -> None:
+    def __init__(self, member: int, cast: Cast) -> None:
         self._member, self._id = member, re.compile(rf"<@!?{member}>|(?<!\d){member}(?!\d)")
-        keys, others = {fold(name) for name in (*known, *cast.names(member))} - {""}, cast.played_by_others(member)
+        keys, others = {fold(each.name) for each in cast.characters(member)}, cast.played_by_others(member)
         unplayed = [b for b in cast.bearers if b.playable and b.id not in others and fold(b.name) in keys]
         self._renamed = {(b.id, b.name): _placeholder(cast.seed, b.id) for b in (*cast.characters(member), *unplayed)}
         self.witnesses = cast.witnesses(member, {who for who, _ in self._renamed})
 
         kept = {b.name for b in cast.bearers if (b.id, b.name) not in self._renamed}
         spared = {fold(each) for name in kept for each in (name, stem(name))} | _GROUPS
-        self._elsewhere = keys - spared
-        in_texts = (*cast.display_names(member), *(known if involved or cast.names(member) else ()))
-        loose = [name for name in in_texts if fold(name) in self._elsewhere]
+        loose = [name for name in cast.display_names(member) if fold(name) and fold(name) not in spared]
         theirs = dict.fromkeys(loose, SOMEONE) | {name: new for (_, name), new in self._renamed.items()}
         stems = {fold(stem(name)): new for name, new in theirs.items() if fold(stem(name)) not in spared}
         self._whole = stems | {fold(name): new for name, new in theirs.items()}
@@ -74,6 +74,11 @@ class Scrub:
         self._words = {name: name for name in same} | theirs if theirs else {}
         longest_first = sorted(self._words, key=len, reverse=True)
         self._any_word = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
+        self._any_case = re.compile(self._any_word.pattern, re.IGNORECASE)
+        self._keys = {fold(name): new for name, new in self._words.items() if fold(name)}
+        self._any_key = re.compile("|".join(map(re.escape, sorted(self._keys, key=len, reverse=True))))
+        self._theirs = {fold(name) for name in theirs}
+        self._stats, self._typed_stats = _STATS | cast.stats, cast.typed_stats
 
     def report(self, report: Report[Event], actor: int | None) -> Report[Event]:
         events = self.of(report.events, own=actor == self._member)
@@ -102,6 +107,8 @@ class Scrub:
             return value if value != self._member else None if field in _VACATED else FORMER_MEMBER
         if not value or kind is Rulebook or field == "stats":
             return value
+        if kind is str and field in ("stat", "bars"):
+            return self._stat_key(value) if field == "stat" else self._stat(value)
         if kind is str:
             return value if field in _NO_NAMES else self._text(value, field, own)
         if kind is tuple or kind is list:
@@ -123,16 +130,20 @@ class Scrub:
                 return {"name": by_id.get(fold(value.name), value.name)}
             case Whom():
                 key = fold(value.name)
-                gone = SOMEONE if key in self._elsewhere else value.name
-                return {"name": value.name if key in _GROUPS else self._whole.get(key, gone)}
+                return {"name": value.name if key in _GROUPS else self._whole.get(key, value.name)}
+            case Goal():
+                stat = self._stat(value.stat)
+                return {"stat": stat} | ({"name": stat} if value.name == value.stat != stat else {})
+            case Bonus(named=named) if named:
+                return {"named": (new := self._stat(named)), "stat": value.stat if new == named else stat_key(new)}
             case Fight():
                 others = {each.id for each in value.roster.values() if each.owner != self._member}
-                theirs = {who for who, _ in self._renamed} - others
+                theirs = ({who for who, _ in self._renamed} | value.roster.keys()) - others
                 return {
                     "gms": tuple(gm for gm in value.gms if gm != self._member) or (FORMER_MEMBER,),
                     "proposals": tuple(each for each in value.proposals if each.who not in theirs),
                 }
-            case SheetProposed() if own:
+            case SheetProposed() if own or any(who == value.who for who, _ in self._renamed):
                 return {"fields": ()}
             case CueLacks():
                 return {"names": self._walk(value.names, "name", own)}
@@ -141,6 +152,23 @@ class Scrub:
             case OldWords() if own:
                 return {"detail": self._text(_OLD_ACT.sub(ERASED, value.detail, count=1), "detail", own)}
         return {}
+
+    def _stat(self, typed: str) -> str:
+        """A goal's, a check's or an effect's. One that a sheet or the rules have stays, or a roll would change."""
+        if not self._theirs or stat_key(typed) in self._stats:
+            return typed
+        return self._any_case.sub(lambda found: self._in_place_of(found[0]), typed)
+
+    def _stat_key(self, key: str) -> str:
+        """It has lost its spaces, so a name in it cannot be told from a part of a word."""
+        if key in self._typed_stats:
+            return stat_key(self._stat(self._typed_stats[key]))
+        if not self._theirs or key in self._stats:
+            return key
+        return self._any_key.sub(lambda found: fold(self._in_place_of(found[0])), key)
+
+    def _in_place_of(self, name: str) -> str:
+        return self._keys[fold(name)] if fold(name) in self._theirs & self._keys.keys() else name
 
     def _text(self, text: str, field: str, own: bool) -> str:
         if field in _OWN_WORDS and own:
