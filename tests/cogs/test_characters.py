@@ -299,3 +299,19 @@ async def test_erasing_a_member_takes_their_characters_and_what_a_refused_form_h
     await guild.press("ana", "Erase")
     cast, whose = guild.dispatcher.store.cast, (guild.server.id, guild.member("ana").id)
     assert (await cast.of(*whose), await cast.refused(*whose)) == ([], None)
+
+
+async def test_a_change_with_no_name_asks_which_of_several(guild):
+    for name in ("Yan", "Zed"):
+        await guild.run("ana", "character save", name=name)
+    assert "Yan" in (said := await guild.refused(guild.run("ana", "character save", bonus=3))) and "Say which" in said
+    assert "Saved characters: 2" in (await guild.run("ana", "privacy")).private
+
+
+async def test_a_new_type_in_mid_fight_is_for_the_gm(guild):
+    await guild.start("Ana", enemies=["Wolf"])
+    await guild.run("gm", "preroll")
+    await guild.run("ana", "character save", name="Ana", type="silver")
+    assert "Ask them for /combatant edit type:silver" in await guild.refused(guild.press("ana", "Use in this fight"))
+    await guild.run("ana", "character save", bonus=1)
+    assert "has not changed" in (await guild.press("ana", "Use in this fight")).private

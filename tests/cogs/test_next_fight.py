@@ -105,3 +105,102 @@ async def test_the_dead_stay_dead_under_d20_if_wounds_carry_over(guild):
     await guild.run("gm", "encounter next", wounds=True)
     state = await guild.export()
     assert (state["rules"], [each["state"] for each in state["combatants"]]) == ("d20", ["dead", "up"])
+
+
+async def sheets(guild):
+    return [each["sheet"] for each in (await guild.export())["combatants"]]
+
+
+async def test_sheets_from_a_players_own_fight_wait_for_the_gm(guild):
+    await guild.start("Ana", "Bo")
+    await guild.run("gm", "encounter end")
+    await guild.run("ana", "encounter start", party="last")
+    await guild.run("ana", "combatant edit", name="Ana", bonus=7)
+    await guild.run("ana", "combatant edit", name="Bo", points=3)
+    await guild.run("ana", "encounter end")
+    said = await guild.run("gm", "encounter start", party="last")
+    assert "bonus 7" in said.public and await sheets(guild) == [{}, {}]
+    await guild.press("gm", "Accept 2 sheets")
+    assert await sheets(guild) == [{"bonus": "7"}, {"points": "3"}]
+
+
+async def test_sheets_that_players_set_wait_under_sheets_gm_with_their_roles_health(guild):
+    await guild.run("gm", "rulebook save", text=BOOK)
+    await guild.run("gm", "encounter start", rulebook="Ours")
+    await guild.run("gm", "encounter set", sheets="players")
+    await guild.run("ana", "character save", name="Ana", role="Tank")
+    await guild.run("ana", "join")
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter next")
+    assert await sheets(guild) == [{"role": "Tank"}]
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter start", party="last", rulebook="Ours")
+    assert (await sheets(guild), await party(guild)) == ([{}], [("Ana", 6, 6, 1, [])])
+    await guild.press("gm", "Accept sheet")
+    assert (await sheets(guild), await party(guild)) == ([{"role": "Tank"}], [("Ana", 9, 9, 1, [])])
+
+
+async def test_a_sheet_that_waits_goes_on_waiting(guild):
+    await guild.run("ana", "character save", name="Ana", bonus=2)
+    await guild.run("gm", "encounter start")
+    await guild.run("ana", "join")
+    await guild.run("gm", "encounter end")
+    assert "waits for the GM" in (await guild.run("gm", "encounter next")).public and await sheets(guild) == [{}]
+    await guild.press("gm", "Accept sheet")
+    assert await sheets(guild) == [{"bonus": "2"}]
+
+
+async def test_a_mistaken_rest_can_be_chosen_again(guild):
+    await fought(guild)
+    await guild.run("gm", "encounter next")
+    await guild.run("gm", "combatant add", name="Rat")
+    await guild.run("gm", "undo")
+    assert "choose again" in await guild.refused(guild.run("gm", "undo"))
+    await guild.run("gm", "encounter end")
+    await guild.press("gm", "Next fight")
+    await guild.press("gm", "As they are")
+    assert await party(guild) == WOUNDED
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter next")
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter start", party="last", rulebook="Ours", wounds=True)
+    assert await party(guild) == WOUNDED
+
+
+async def test_a_strangers_fight_that_nobody_joined_does_not_block_the_old_recap(guild):
+    await guild.start("Ana")
+    await guild.run("gm", "combatant edit", name="Ana", health=1)
+    recap = (await guild.run("gm", "encounter end")).posts[-1]
+    await guild.run("bo", "encounter start")
+    await guild.run("bo", "combatant add", name="Rat")
+    await guild.run("bo", "encounter end")
+    await guild.press("gm", "Next fight", recap)
+    await guild.press("gm", "As they are")
+    assert await party(guild) == [("Ana", 1, 4, 1, [])]
+
+
+async def test_a_newer_rulebook_is_mentioned_privately(guild):
+    await fought(guild)
+    assert "newer" not in (await guild.press("gm", "Next fight")).private
+    await guild.run("gm", "rulebook save", text=BOOK.replace("deal 1", "deal 2"))
+    assert "newer" in (await guild.press("gm", "Next fight")).private
+    said = await guild.run("gm", "encounter next")
+    assert "party:last rulebook:Ours" in said.private and "newer" not in said.public
+
+
+async def test_the_question_says_whom_a_rest_raises(guild):
+    await guild.start("Ana", "Bo", rules="d20")
+    for _ in range(2):
+        await guild.run("gm", "damage", target="Ana", amount="10")
+    await guild.run("gm", "encounter end")
+    assert "raises the dead: Ana." in (await guild.press("gm", "Next fight")).private
+
+
+async def test_the_list_marks_a_party_with_wounds(guild):
+    await fought(guild)
+    await guild.run("gm", "party save", name="Fresh")
+    await guild.run("gm", "party save", name="Hurt", wounds=True)
+    assert ["with wounds" in line for line in (await guild.run("gm", "party list")).private.splitlines()] == [
+        False,
+        True,
+    ]

@@ -4,6 +4,9 @@ import sqlite3
 import zlib
 from contextlib import closing, suppress
 
+import pytest
+
+from bot.rules.parsing.stats import stat_key
 from bot.storage.tables import metadata
 from bot.storage.traces import OWN, SAVED
 from bot.text.privacy import KINDS
@@ -32,7 +35,7 @@ def traces(guild, folder, words=THEIRS, who="quill"):
 async def erase(guild, who="quill"):
     question = await guild.run(who, "privacy", erase=True)
     seen = await guild.press(who, "Erase for good", question.panel)
-    assert not seen.posts and "is erased" in seen.messages[-1].text
+    assert "is erased" in seen.private
     return question.panel.text
 
 
@@ -46,7 +49,6 @@ async def rich_fight(guild):
     await guild.run("quill", "rulebook save", text="Name: xyzzy|Attack:|1: deel")
     await guild.run("gm", "encounter start", rulebook="Marsh")
     await guild.run("gm", "combatant add", name="Marigold", side="players")
-    await guild.run("gm", "party save", name="Unclaimed")
     await guild.run("gm", "combatant add", name="Bo", player="bo")
     await guild.run("gm", "combatant add", name="Wolf", health=30)
     await guild.run("gm", "cue add", when="Marigold falls", then="say Marigold is down; Wolf attacks Marigold")
@@ -167,8 +169,9 @@ async def test_a_fight_that_loses_its_only_gm_waits_for_a_manager(guild, tmp_pat
     assert "only GM" in await erase(guild, "gm")
     assert traces(guild, tmp_path, (), "gm") == []
     over = await guild.press("bo", "Done")
-    assert "a former member" in over.public and "<@0>" not in over.public
-    await guild.refused(guild.run("gm", "preroll"))
+    assert over.public.startswith("Round 1 is over.") and "/encounter assistant" in over.public
+    refusal = await guild.refused(guild.run("gm", "preroll"))
+    assert "server manager" in refusal and "Ask them" not in refusal
     await made(guild.run("admin", "encounter assistant", user="bo"))
     await made(guild.run("bo", "preroll"))
     assert (await guild.dispatcher.fights.latest(guild.channel.id)).gms == (guild.member("bo").id,)
@@ -202,3 +205,94 @@ async def test_a_character_may_be_named_after_a_setting(guild):
     await guild.run("quill", "join", name="hit")
     await erase(guild)
     assert b"hit" in (await guild.run("gm", "encounter export")).panel.files["log.txt"]
+
+
+async def names(guild):
+    return [each["name"] for each in (await guild.export())["combatants"]]
+
+
+async def test_a_character_that_has_passed_to_another_keeps_its_name(guild, tmp_path):
+    await guild.start("Bo")
+    await guild.run("quill", "join", name="Aria")
+    await made(guild.run("gm", "combatant edit", name="Aria", player="ana"))
+    await erase(guild)
+    assert await names(guild) == ["Bo", "Aria"] and traces(guild, tmp_path) == []
+
+
+async def test_a_name_that_they_only_saved_or_claimed_by_mistake_is_not_theirs(guild):
+    await guild.start("Bo")
+    await guild.run("gm", "combatant add", name="Captain, Mate", side="players")
+    await guild.run("gm", "party save", name="Crew")
+    await made(guild.run("quill", "join", name="Mate"))
+    await made(guild.run("quill", "undo"))
+    await guild.run("quill", "character save", name="Captain")
+    await erase(guild)
+    assert await names(guild) == ["Bo", "Captain", "Mate"]
+    assert "Captain" in (await guild.run("gm", "party list")).private
+
+
+async def test_fights_and_parties_that_they_had_no_part_in_stay_untouched(guild):
+    await guild.start("Bo")
+    await guild.run("quill", "join", name="Will")
+    first, guild.channel = guild.channel, guild.add_channel("cellar")
+    await guild.run("gm", "encounter start", title="Last Will")
+    await guild.run("gm", "combatant add", name="Will", side="players")
+    await guild.run("gm", "cue add", when="Will falls", then="say Will the Wolf win?")
+    await guild.run("gm", "party save", name="Heirs")
+    store = guild.dispatcher.store
+    step = await guild.dispatcher.fights.latest(guild.channel.id)
+    before = await store.steps(step.encounter.id), await store.parties(step.encounter.guild)
+    await erase(guild)
+    assert (await store.steps(step.encounter.id), await store.parties(step.encounter.guild)) == before
+    guild.channel = first
+    assert "Will" not in await names(guild)
+
+
+@pytest.mark.parametrize("rules", ["preroll", "d20"])
+async def test_their_name_leaves_goals_checks_and_bonuses(guild, tmp_path, rules):
+    await guild.start("Bo", enemies=["Wolf"], rules=rules)
+    await guild.run("quill", "join", name="Ysolde")
+    await made(guild.run("gm", "goal add", name="Rescue Ysolde", needs=3))
+    await made(guild.run("gm", "effect add", target="Bo", name="Keen", does="+2 on Rescue Ysolde"))
+    await made(guild.run("gm", "effect add", target="Wolf", name="Shy", does="no Rescue Ysolde"))
+    await guild.run("gm", "party save", name="Scene")
+    await made(guild.run("gm", "preroll"))
+    await made(guild.run("gm", "check", what="Ysolde-spotting"))
+    await guild.run("bo", "use", action="Rescue Ysolde")
+    await erase(guild)
+    assert traces(guild, tmp_path) == [] and "Rescue Former player" in guild.board.text
+    fight = (await guild.dispatcher.fights.latest(guild.channel.id)).fight
+    assert fight.goals[0].stat == fight.goals[0].name
+    assert fight.roster[1].borne[0].effect.on(stat_key(fight.goals[0].stat)) == 2
+
+
+async def test_a_stat_that_only_sounds_like_them_still_counts(guild):
+    await guild.start("Bo")
+    await guild.run("quill", "join", name="Al")
+    await guild.run("quill", "join", name="Attack")
+    await made(guild.run("gm", "effect add", target="Bo", name="Keen", does="+2 on stealth, +1 on attack"))
+    await erase(guild)
+    effect = (await guild.dispatcher.fights.latest(guild.channel.id)).fight.roster[1].borne[0].effect
+    assert (effect.on("stealth"), effect.on("attack")) == (2, 1)
+
+
+async def test_their_turn_goes_to_the_gm_with_a_new_card(guild):
+    await guild.start("Quill", "Bo", enemies=[{"name": "Wolf", "attacks": 0}])
+    await guild.run("gm", "preroll", rolls="Quill=15, Bo=15")
+    await guild.run("quill", "privacy", erase=True)
+    seen = await guild.press("quill", "Erase for good")
+    assert "Former player" in seen.public and "gm" in seen.posts[-1].pings
+    assert "no character" in await guild.refused(guild.press("quill", "Done"))
+    assert "Bo" in (await guild.press("gm", "Done")).public
+
+
+async def test_their_plan_is_no_longer_ready(guild):
+    await guild.start("Bo", "Quill", enemies=[{"name": "Wolf", "attacks": 0}])
+    await guild.run("gm", "preroll", rolls="Quill=15, Bo=15")
+    await guild.run("quill", "plan", action="attack", target="Wolf", emote="A planned xyzzy.")
+    assert (await guild.dispatcher.fights.latest(guild.channel.id)).fight.ready
+    await erase(guild)
+    assert not (await guild.dispatcher.fights.latest(guild.channel.id)).fight.ready
+    assert (await guild.run("gm", "encounter export")).panel.files["log.txt"]
+    assert (await guild.run("gm", "encounter story")).panel.files["story.md"]
+    assert (await guild.press("bo", "Done")).posts[-1].pings == {"gm"}

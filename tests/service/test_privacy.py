@@ -43,12 +43,12 @@ async def test_another_server_and_steps_without_them_are_not_rewritten(venue):
 
 async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(venue, monkeypatch):
     monkeypatch.setattr(traces, "_PAGE", traces._PAGE.limit(2))
-    write, unclaimed = venue.store.traces._write, [Recruit(name, Side.PLAYERS) for name in ("Ana", "Cleo")]
+    write = venue.store.traces._write
     for writes in count():
         for claimed, channel in (("Ana", CHANNEL), ("Cleo", CHANNEL + 1)):
-            await venue.start(party=unclaimed, channel=channel)
-            await venue.parties.save(venue.caller(channel=channel), f"Party {channel}", None)
+            await venue.start(party=[Recruit(claimed, Side.PLAYERS)], channel=channel)
             await venue.play(Join(claimed, "Ash"), ANA, channel=channel)
+            await venue.parties.save(venue.caller(channel=channel), f"Party {channel}", None)
             await venue.play(Edit(claimed, rename=f"Dame{channel % 10}"), channel=channel)
             await venue.play(End(), channel=channel)
         left = iter(range(writes))

@@ -74,8 +74,12 @@ class Cast:
     def display_names(self, member: int) -> set[str]:
         return {name for maker, name in self.makers if maker == member and name}
 
-    def names(self, member: int) -> set[str]:
-        return {each.name for each in self.characters(member)} | self.display_names(member)
+    def aliases(self, member: int) -> list[set[str]]:
+        """All the names that each of their characters has had."""
+        found = defaultdict[int, set[str]](set)
+        for each in self.characters(member):
+            found[each.id].add(each.name)
+        return list(found.values())
 
     def witnesses(self, member: int, characters: set[int]) -> set[int]:
         """The few steps from which all that is known of them could be learnt again."""

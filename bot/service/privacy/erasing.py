@@ -70,23 +70,21 @@ class Privacy:
 
     async def _sweep(self, guild: int, member: int, listed: list[Listed]) -> dict[int, set[int]]:
         """Returns whom they acted for, by the channel of each open fight that they had a part in."""
+        theirs = [each.encounter for each in listed if await self._holds(each.encounter, member)]
+        aliases = [names for each in theirs for names in (await self._cast(each)).aliases(member)]
+        parties, imports = await self._store.parties(guild), await self._traces.imports(guild)
+        new_parties = await asyncio.to_thread(rows.scrubbed_parties, parties, member, aliases)
+        new_imports = await asyncio.to_thread(rows.scrubbed_imports, imports, member, aliases)
+        await self._traces.forget(guild, member, new_parties, new_imports)
         last, played = {each.encounter.channel: each.encounter.id for each in listed}, {}
-        for each in (each.encounter for each in listed):
-            if not await self._holds(each, member):
-                continue
+        for each in theirs:
             is_last = last[each.channel] == each.id
             if is_last and (step := await self._fights.latest(each.channel)) and not step.ended:
-                owners = (member, None) if member in step.gms else (member,)
+                pinged = member in step.gms and step.fight.last_gm in (member, None)
+                owners = (member, None) if pinged else (member,)
                 played[each.channel] = {c.id for c in step.fight.roster.values() if c.owner in owners}
             async with self._still(each, is_last):
                 await self._rewrite(each, member)
-        parties, imports = await self._store.parties(guild), await self._traces.imports(guild)
-        new_parties = await asyncio.to_thread(rows.scrubbed_parties, parties, member)
-        new_imports = await asyncio.to_thread(rows.scrubbed_imports, imports, member)
-        await self._traces.forget(guild, member, new_parties, new_imports)
-        for channel in played:
-            async with self._fights.locks[channel]:
-                self._fights.cache.drop(channel)  # it may have their plans
         return played
 
     async def _go_on(self, channel: int, played: set[int]) -> Erased | None:

@@ -48,21 +48,24 @@ def scrubbed(encounter: EncounterRow, rows: list[StepRow], member: int, scrub: S
     return changed
 
 
-def scrubbed_parties(rows: list[PartyRow], member: int) -> list[tuple[PartyRow, int, bytes]]:
+def scrubbed_parties(rows: list[PartyRow], member: int, aliases: list[set[str]]) -> list[tuple[PartyRow, int, bytes]]:
     changed = []
     for row in (row for row in rows if holds(row.members, member)):
         party = decode_party(row.members, row.format)
         cast = Cast(zlib.crc32(row.key.encode())).with_recruits(party.members)
-        if (new := _scrubbed_party(party, Scrub(member, cast))) != party:
+        owned = {each.name for each in party.members if each.owner == member}
+        former = [name for names in aliases if names & owned for name in names]
+        if (new := _scrubbed_party(party, Scrub(member, cast, former))) != party:
             changed.append((row, FORMAT, encode(new)))
     return changed
 
 
-def scrubbed_imports(rows: list[ImportRow], member: int) -> list[tuple[ImportRow, bytes]]:
-    changed = []
-    for row in rows:
+def scrubbed_imports(rows: list[ImportRow], member: int, aliases: list[set[str]]) -> list[tuple[ImportRow, bytes]]:
+    """A line that was refused has their id, but no recruit to tell which name is theirs."""
+    changed, names = [], [name for each in aliases for name in each]
+    for row in (row for row in rows if holds(row.roster, member)):
         roster = _roster(row)
-        scrub = Scrub(member, Cast(row.token).with_recruits(roster.recruits))
+        scrub = Scrub(member, Cast(row.token).with_recruits(roster.recruits), names)
         new = structs.replace(scrub.of(structs.replace(roster, recruits=())), recruits=scrub.recruits(roster.recruits))
         if new != roster:
             changed.append((row, zlib.compress(msgspec.json.encode(new))))

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from msgspec import Struct, structs
@@ -53,10 +54,10 @@ def stem(name: str) -> str:
 class Scrub:
     """For one fight, party or import. Whatever holds nothing of the member is returned as the same object.
 
-    It knows only the names that they went by here: a namesake anywhere else is somebody else.
+    A namesake elsewhere is somebody else, so it knows only the names that they went by here, and in texts any `aliases`.
     """
 
-    def __init__(self, member: int, cast: Cast) -> None:
+    def __init__(self, member: int, cast: Cast, aliases: Iterable[str] = ()) -> None:
         self._member, self._id = member, re.compile(rf"<@!?{member}>|(?<!\d){member}(?!\d)")
         keys, others = {fold(each.name) for each in cast.characters(member)}, cast.played_by_others(member)
         unplayed = [b for b in cast.bearers if b.playable and b.id not in others and fold(b.name) in keys]
@@ -65,7 +66,7 @@ class Scrub:
 
         kept = {b.name for b in cast.bearers if (b.id, b.name) not in self._renamed}
         spared = {fold(each) for name in kept for each in (name, stem(name))} | _GROUPS
-        loose = [name for name in cast.display_names(member) if fold(name) and fold(name) not in spared]
+        loose = [name for name in (*cast.display_names(member), *aliases) if fold(name) and fold(name) not in spared]
         theirs = dict.fromkeys(loose, SOMEONE) | {name: new for (_, name), new in self._renamed.items()}
         stems = {fold(stem(name)): new for name, new in theirs.items() if fold(stem(name)) not in spared}
         self._whole = stems | {fold(name): new for name, new in theirs.items()}
