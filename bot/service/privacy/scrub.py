@@ -54,7 +54,7 @@ def stem(name: str) -> str:
 class Scrub:
     """For one fight, party or import. Whatever holds nothing of the member is returned as the same object.
 
-    A namesake elsewhere is somebody else, so it knows only the names that they went by here, and in texts any `aliases`.
+    A namesake elsewhere is somebody else, so it knows only their names here, and in texts any `aliases`.
     """
 
     def __init__(self, member: int, cast: Cast, aliases: Iterable[str] = ()) -> None:
