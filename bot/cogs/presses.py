@@ -9,7 +9,7 @@ from typing import Any
 class Press:
     details: list[str]  # the address, after its verb and encounter
     values: list[str]  # what was picked from a menu
-    fields: dict[str, str]  # what was filled into a form
+    fields: dict[str, str]  # what was filled into a form; a menu's picks with spaces between them
 
     @property
     def text(self) -> str | None:
@@ -24,5 +24,5 @@ def filled(part: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """A form's fields, however they are nested."""
     for inner in [part["component"]] if "component" in part else part.get("components", []):
         if "value" in inner or "values" in inner:
-            yield inner["custom_id"], inner.get("value") or "".join(inner.get("values", ()))
+            yield inner["custom_id"], inner.get("value") or " ".join(inner.get("values", ()))
         yield from filled(inner)

@@ -129,8 +129,9 @@ async def plan_pressed(request: Request, press: Press) -> None:
     round, attacks = press.number(2) or 0, press.number(3) if what in (plans.SEND, plans.SUBMIT) else 0
     if what == plans.SUBMIT:
         async with _keeping(request, written := _written(press, press.number(4))):
-            choice = press.fields.get(plans.ACTION)
-            wish = plans.picked(choice, round, attacks or 0) if choice else Typed(NO_ACTION, round=round)
+            values = f"{press.fields.get(plans.ACTION, '')} {press.fields.get(plans.ALSO, '')}".split()
+            picks = [plans.picked(value, round, attacks or 0) for value in dict.fromkeys(values)]
+            wish = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=round)
             await _send(request, who, wish, written)
     elif what == plans.SEND:
         await _send(request, who, plans.picked(press.details[4], round, attacks or 0), None)

@@ -43,7 +43,7 @@ class Rehearsal:
 
 
 class Imports:
-    """A member has one draft in a channel. Its token is the id of the interaction that made it."""
+    """A member has one draft on a server. Its token is the id of the interaction that made it."""
 
     def __init__(self, fights: Fights) -> None:
         self._fights, self._store = fights, fights.store

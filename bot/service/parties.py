@@ -87,7 +87,9 @@ class _Access:
             return found[0]
         if not self.rows:
             raise Refusal("no_parties")
-        raise Refusal("unknown_party", typed=typed, names=[row.name for row in found or self.rows])
+        if found:
+            raise Refusal("ambiguous_beginning", typed=typed, names=[row.name for row in found])
+        raise Refusal("unknown_party", typed=typed, names=[row.name for row in self.rows])
 
 
 class Parties:

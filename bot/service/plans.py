@@ -51,6 +51,7 @@ class Picked:
     stake: Stake
     round: int
     attacks: int
+    also: tuple["Picked", ...] = ()  # the same action on further targets, each shown with its own outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,7 +244,9 @@ def _plan(
     if standing is None and len(foresight.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
     if isinstance(wish, Picked):
-        intent = in_full(wish.intent, standing.plan if standing else None)
+        earlier = standing.plan if standing else None
+        picks = [(in_full(pick.intent, earlier), pick.stake) for pick in (wish, *wish.also)]
+        intent = _joined([each for each, _ in picks])
     elif wish == Typed():
         intent = standing.plan.intent if standing and not _spent(play, character) else Intent()
     else:
@@ -253,15 +256,37 @@ def _plan(
     try:
         outcome = foresight.outcome_of(ahead, rules, who, intent)
         stake = foresight.stake_of(ahead, rules, who, outcome, public)
+        if isinstance(wish, Picked) and not (wish.also and _as_shown(ahead, play, who, picks)):
+            stake = wish.stake
     except Refusal as refusal:
         raise refusal if ahead is fight else Refusal("by_your_turn", reason=engine.as_seen(refusal, public)) from None
     if outcome is not None:
         intent = planning.intent(outcome) or intent
     hits = planning.hits(fight, character, True)
     if isinstance(wish, Picked):
-        stake, hits = wish.stake, [hit for hit in hits if hit[0] <= wish.attacks]
+        hits = [hit for hit in hits if hit[0] <= wish.attacks]
     return Plan(
         who=who, member=caller.member, round=fight.round, intent=intent, stake=stake, hits=(*hits,), order=order
+    )
+
+
+def _joined(intents: Sequence[Intent]) -> Intent:
+    first, *rest = intents
+    if not rest:
+        return first
+    if first.target is None or any(each.action != first.action for each in rest):
+        raise Refusal("more_targets_of_another")
+    named = {who for each in intents for who in (each.target, *each.others) if who is not None}
+    target, *others = sorted(named)
+    return Intent(first.action, target, others=tuple(others))
+
+
+def _as_shown(ahead: Fight, play: Play, who: int, picks: Sequence[tuple[Intent, Stake]]) -> bool:
+    """Whether each would still turn out as its writer saw it, who then knows what they do together."""
+    rules, public = play.rules, secrets_from(Reader.EVERYONE, play.fight)
+    return all(
+        foresight.stake_of(ahead, rules, who, foresight.outcome_of(ahead, rules, who, intent), public) == stake
+        for intent, stake in picks
     )
 
 

@@ -167,4 +167,6 @@ def _named(rows: list[RulebookRow], typed: str, *, exactly: bool = False) -> Rul
         return found[0]
     if not rows:
         raise Refusal("no_rulebooks")
-    raise Refusal("unknown_rulebook", typed=typed, names=[row.name for row in found or rows])
+    if found:
+        raise Refusal("ambiguous_beginning", typed=typed, names=[row.name for row in found])
+    raise Refusal("unknown_rulebook", typed=typed, names=[row.name for row in rows])

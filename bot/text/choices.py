@@ -19,6 +19,11 @@ def label(offered: Choice, sight: Sight) -> Label:
     return Label(shortened(said.name, LONGEST), shortened(outcome, LONGEST))
 
 
+def aiming(action: str, most: int) -> str:
+    """The title of a menu of targets."""
+    return f"{action}: pick {f'up to {most} targets' if most > 1 else 'the target'}…"
+
+
 def _after(foreseen: Foreseen, said: Label, sight: Sight) -> str:
     if foreseen.who == said.about:
         return gauge(foreseen.gauge)

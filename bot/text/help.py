@@ -69,6 +69,53 @@ _RULEBOOKS = [
     Line("Play it:", "/encounter start rulebook: names it for one fight, and /settings rulebook: for all."),
     Line("Look it up:", "/rulebook show gives anyone its tables, with each row's chance."),
 ]
+_PLANS = [
+    Line("Plan", "is on the roll list of a pre-roll fight. Pick an action and write your emote, in private.", "📝"),
+    Line("On your turn", "both are posted by themselves. Until then you can change or withdraw them."),
+    Line("If the outcome changes", "first, the plan waits for you, and Write says why."),
+    Line(
+        "Write",
+        "or /emote posts an emote on your turn, or once that has gone by, under either rule set.",
+    ),
+    Line("A typo?", "Press More, then Emotes, to mend one or take it down."),
+    Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
+    Line("/encounter story", "gives the fight with its emotes, for your forum."),
+]
+_SHEETS = [
+    Line("A sheet", "is a combatant's own numbers. The GM sets it with /combatant add or /combatant edit.", "✏️"),
+    Line("Under pre-roll,", "bonus:2 is added to each of its rolls, and damage:d6 is what its ordinary hit deals."),
+    Line("stats:attack=2", "is added to that table alone. role: gives one of the rulebook's classes."),
+    Line("inflicts:", "names an effect that each of its hits brings."),
+    Line("Under d20,", "/d20 sheet has the class, stats, saves, AC and weapon."),
+    Line("Players", "keep their own with a saved character. See /help topic:characters."),
+]
+_ROSTERS = [
+    Line("/combatant import", "adds many at once. Attach a spreadsheet, or give no option and paste a list.", "📥"),
+    Line("A list", "has “Players:” and “Enemies:”, with lines below such as “Ana” and “3x Rat, 1 hp”."),
+    Line("A table", "has a header row with Name, and any of Side, Owner, Health, Count, Attacks and Hidden."),
+    Line("For sheets,", "add Role, Bonus, Damage and Stats. A cell of Stats is like attack=2, defence=1."),
+    Line("If I have to guess,", "you get a draft to check, and nobody is added until you press Add."),
+    Line("/party save", "keeps a roster on the server, and /party export gives it back as a file."),
+]
+_FORECAST = [
+    Line("/encounter forecast", "tells the GM who is likely to win, and how long it will take.", "🔮"),
+    Line("With rounds:4", "it suggests the enemy health for a fight of that length, which one tap applies."),
+    Line("It plays", "the fight many times over with plain tactics, so clever players will do better."),
+]
+_PRIVACY = [
+    Line("Stored:", "your id and display name, your characters, your steps, and what you type into the bot.", "🔒"),
+    Line("Not stored:", "anything that you write in the chat yourself."),
+    Line("/privacy", "shows what this server holds about you, and erases it if you ask."),
+]
+_ELSEWHERE = {
+    "plans": ("planning", "writing", "write", "emotes", "story"),
+    "rosters": ("import", "party", "parties"),
+    "scenes": ("goals", "cues", "effects", "checks", "bystanders"),
+    "sheets": ("bonus", "stats", "damage", "roles"),
+    "characters": ("portraits",),
+    "rules": ("fumbles", "free"),
+}
+"""Words that lead to a page, where none is called so."""
 
 
 def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]]:
@@ -79,11 +126,16 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
     pages = {
         "playing": playing,
         **own,
+        "plans": _PLANS,
         "characters": characters.HELP,
+        "sheets": _SHEETS,
         "settings": settings,
         "gm": _RUNNING,
+        "rosters": _ROSTERS,
+        "forecast": _FORECAST,
         "scenes": _SCENES,
         "rulebooks": _RULEBOOKS,
+        "privacy": _PRIVACY,
     }
     for key, words in VOCABULARIES.items():
         found = own if key == rules else words.help(RULE_SETS[key].adopt(Settings()), TERATH)
@@ -113,6 +165,7 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
     key = fold(topic)
     found = [name for name in pages if fold(name) == key] or [name for name in pages if starts(fold(name), key)]
     found = found or [name for name in pages if key in fold(name)]
+    found = found or [name for name, words in _ELSEWHERE.items() if any(word.startswith(key) for word in words)]
     if "rules" in found:  # and not "rulebooks"
         found = ["rules"]
     if len(found) != 1:

@@ -14,6 +14,7 @@ class Line(Struct, frozen=True):
     hint: str = ""  # on using the bot, which a game's chat has no use for
     react: bool = False  # worth a React button
     act: bool = False  # worth an Act button
+    write: bool = False  # worth a Write button, for someone who gets no card
     end: bool = False  # worth the button that ends the fight
     resume: bool = False  # worth the button that ends a hold
     absent: tuple[int, ...] = ()  # characters whose time ran out, each worth a button to mark them away

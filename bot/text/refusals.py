@@ -27,7 +27,18 @@ _SHARED = {
     "plan_not_yours": "Only {who}'s player can plan for them. Nobody else reads or changes a plan, the GM included.",
     "plan_nobody": "You have nobody to plan for. A GM plans only their own characters, and those that nobody owns.",
     "plan_away": "{who} is away, and would be passed over. Press Back first, under More.",
-    "plan_has_no_turn": "As things stand {who} is down when their turn comes, so there is no turn to plan.",
+    "plan_down": "As things stand {who} is down when their turn comes, so there is no turn to plan.",
+    "plan_fumbles": (
+        "As things stand {who} fumbles as their turn starts, and falls, so there is no turn to plan. "
+        "Once that has happened, press Write or use /emote to tell it."
+    ),
+    "plan_falls": (
+        "As things stand {who} falls as their turn starts, to an effect, so there is no turn to plan. "
+        "Once that has happened, use /emote to tell it."
+    ),
+    "plan_barred": "As things stand {who} loses their turn to {effect}, so there is no turn to plan.",
+    "plan_has_no_turn": "As things stand {who} has no turn left in this round, so there is none to plan.",
+    "more_targets_of_another": "“More targets” is for the action picked above it. Press Write, and pick again.",
     "plan_replaced": "That was for a plan that you have changed since. Press Plan to see it as it is now.",
     "plan_target_gone": "Its target is not in the fight now.",
     "plan_which_action": "A plan's action is one of {actions:or}.",
@@ -111,6 +122,7 @@ _SHARED = {
     "stat_twice": "The stat {name:quoted} is there twice. Give it once.",
     # Who is meant
     "no_longer_here": "They are no longer in this fight. Press Status to see who is.",
+    "ambiguous_beginning": "{typed:quoted} could be {names:all}. Type more of the name.",
     "ambiguous_name": "That could be {candidates:or}. Type more of the name.",
     "one_at_a_time": "That takes one at a time. Pick {candidates:or}.",
     "nobody_to_pick": "There is nobody to pick yet. Players can /join, and the GM can /combatant add.",
@@ -203,7 +215,7 @@ _SHARED = {
     # Parties
     "parties_in_fight": "Only the GM and assistants can use saved parties during a fight. Ask them.",
     "no_parties": "This server has no saved party. Add combatants to a fight, then use /party save.",
-    "unknown_party": "No one party is called {typed:quoted}. Pick from {names:or}.",
+    "unknown_party": "There is no party called {typed:quoted}. Pick from {names:or}.",
     "party_secret": "{name} holds a GM's secrets. Whoever saved it can open it to all, with /party save shared:true.",
     "no_last_party": "This channel has no earlier players. Start without a party, and let people Join.",
     "party_called_last": "The name “last” always means a channel's previous players. Pick another.",
@@ -220,7 +232,7 @@ _SHARED = {
     "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
     # Saved rulebooks
     "no_rulebooks": "This server has no rulebook yet. Start one with /rulebook new.",
-    "unknown_rulebook": "No one rulebook is called {typed:quoted}. Pick from {names:or}.",
+    "unknown_rulebook": "There is no rulebook called {typed:quoted}. Pick from {names:or}.",
     "rulebook_changed": "That rulebook has been replaced or deleted. See /rulebook list, and try again.",
     "rulebook_unused": "A rulebook is for pre-roll fights, not {rules:title} ones. Leave out one of the two.",
     "rulebook_called_none": "The name “none” always means Terath's rules. Change the Name line.",

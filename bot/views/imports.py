@@ -13,6 +13,7 @@ from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import Column
 from bot.rules.parsing.names import clean
+from bot.rules.parsing.stats import stat_key
 from bot.rules.sight import Sight
 from bot.service.steps import SeenStep
 from bot.text.catalog import VOCABULARIES
@@ -161,6 +162,11 @@ def _mentions(step: SeenStep, roster: Roster) -> list[Line]:
     cells += [(guess.field, guess.text) for guess in roster.guesses if guess.field]
     if roster.ignored:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
+    left_out = (guess.text.strip('"') for guess in roster.guesses if guess.why.startswith("Left out"))
+    added = set(map(stat_key, sight.known_for("stats")))
+    if stats := [clean(header) for header in (*roster.ignored, *left_out) if stat_key(header) in added]:
+        advice = f"Put {'them' if stats[1:] else 'it'} under Stats, as {stats[0].lower()}=2."
+        lines.append(Line(detail=f"Should {listed(stats, 30)} be added to rolls? {advice}", icon="👉"))
     if foreign := dict.fromkeys(field for field, typed in cells if not _applies(sight, field, typed)):
         lines.append(Line(f"Ignored under the {VOCABULARIES[sight.rules].title} rules:", listed(foreign)))
     lines += [Line(detail=clean(remark)) for remark in roster.notes[:_MOST_NOTES]]

@@ -14,7 +14,7 @@ from bot.rules.core.state import Result, Side
 from bot.rules.moves.picks import NeedsText
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
-from bot.text.choices import label
+from bot.text.choices import aiming, label
 from bot.text.combatants import gauge, name_of
 from bot.text.facts import choice, lines_of
 from bot.text.lines import Line
@@ -233,7 +233,10 @@ def _staged(menu: Menu, stage: str) -> str:
 
 
 def _select(sight: Sight, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:
-    title = VOCABULARIES[sight.rules].menu_title(menu.key, kind)
+    if menu.action is None:
+        title = VOCABULARIES[sight.rules].menu_title(menu.key, kind)
+    else:
+        title = plain(aiming(menu.action, min(menu.most, len(options))), 150)
     if menu.about is not None:
         title = plain(title.format(name_of(sight[menu.about])), 150)
     return Select(title, address(Verb.PICK, sight.encounter, kind, who, _staged(menu, stage)), options, menu.most)

@@ -1,5 +1,6 @@
 """Plan: a private panel of a turn that is still to come, and the form in which it is picked and written."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import discord
@@ -30,7 +31,7 @@ from bot.views.posts import (
     page_size,
 )
 
-ACTION = "action"
+ACTION, ALSO = "action", "also"
 OPEN, PICK, FORM, SEND, SUBMIT, WITHDRAW = "open", "pick", "form", "send", "submit", "withdraw"
 AIM = "aim"
 
@@ -140,6 +141,8 @@ def _described(outlook: Outlook, intent: Intent, stake: Stake) -> str:
 
 def _chosen(outlook: Outlook, chosen: Picked, *, writes: bool) -> list[Line]:
     advice = "Press Write to add your emote." if writes else "Press Plan it."
+    if writes and outlook.planned_text:
+        advice = "Press Keep my text to send it with your emote, or Write to change that."
     then = "Until you send it, your earlier plan stands." if outlook.plan else _when(outlook)
     return [Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)} {advice} {then}", "👉")]
 
@@ -230,7 +233,24 @@ def form(outlook: Outlook, chosen: Picked | None = None) -> discord.ui.Modal:
     where = _at(outlook, SUBMIT, sight.round, outlook.attacks, draft.source if draft else 0)
     advice = emotes.KEPT if draft and draft.text != outlook.planned_text else "Write it for that outcome."
     text = emotes.fields(draft, f"{advice} *Italics* and **bold** work.", required=ordinary)
-    return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, [action, *text])
+    fields = [action, *_more_targets(outlook), *text]
+    return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, fields)
+
+
+def _more_targets(outlook: Outlook) -> list[Field]:
+    """A form's menus cannot follow from each other, so this one is for every action that takes several."""
+    several = {each.code: each for each in outlook.sight.actions(outlook.who) if (each.targets or 0) > 1}
+    found = [each for each in outlook.prospects if each.intent.action in several]
+    offered = Counter(each.intent.action for each in found)
+    options = [_closed(outlook, _option(outlook, each)) for each in found if offered[each.intent.action] > 1]
+    options = options[: page_size([[option.size for option in options]], _MENU_BYTES)]
+    reach = {several[code].name: min(several[code].targets or 1, count) for code, count in offered.items() if count > 1}
+    if not options:
+        return []
+    note = plain(" ".join(f"{action} reaches up to {most} in all." for action, most in reach.items()))
+    return [
+        Field(ALSO, "More targets", note, options=options, required=False, most=min(max(reach.values()), len(options)))
+    ]
 
 
 def _closed(outlook: Outlook, option: Option) -> Option:

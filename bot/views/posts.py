@@ -192,6 +192,7 @@ class Field:
     long: bool = False
     required: bool = True
     options: Sequence[Option] = ()
+    most: int = 1
 
     def item(self) -> discord.ui.Item[Any]:
         if self.options:
@@ -199,7 +200,11 @@ class Field:
                 discord.SelectOption(**each.payload(), default=each.value == self.filled) for each in self.options
             ]
             return discord.ui.Select(
-                custom_id=self.key, options=options, required=self.required, min_values=int(self.required)
+                custom_id=self.key,
+                options=options,
+                required=self.required,
+                min_values=int(self.required),
+                max_values=self.most,
             )
         style = discord.TextStyle.paragraph if self.long else discord.TextStyle.short
         texts = {"placeholder": self.example or None, "default": self.filled or None}

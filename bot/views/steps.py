@@ -1,15 +1,26 @@
 """What a step says: to the channel, and privately to the GM."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Unsure
-from bot.rules.core.events import CardDue, PartEnded, Reminded, Resumed, SheetProposed, TurnBegan, TurnEnded, Undone
-from bot.rules.core.facts import Event, Figure
+from bot.rules.core.events import (
+    CardDue,
+    Emoted,
+    PartEnded,
+    Reminded,
+    Resumed,
+    SheetProposed,
+    TurnBegan,
+    TurnEnded,
+    Undone,
+)
+from bot.rules.core.facts import NOBODY, Event, Figure
 from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Side
+from bot.rules.outcomes.facts import EffectsEnded
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
@@ -45,28 +56,44 @@ def public(step: SeenStep) -> list[Post]:
     news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], sight) if carded else []
     card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
     invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
-    posts = posts_of(paginate([*render(said), *invitation], MOST_MESSAGES - len(card)), rows) if said else []
+    parts = emotes.parts(step, step.words)
+    rest = _with_emote(step, parts, said) if parts else said
+    posts = posts_of(paginate([*render(rest), *invitation], MOST_MESSAGES - len(card)), rows) if rest else []
+    if parts and said and not rest:
+        parts[-1].rows = rows
     if posts and (step.rolled_round or sight.ended or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
-    elif accepting and sight.round:
+    elif posts and sight.round and (accepting or any(line.write for line in said)):
         posts[-1].life = Life.ROUND
-    if step.card is not None and len(posts) == 1 and not posts[0].pings:
+    if step.card is not None and len(posts) == 1 and not (parts or posts[0].pings or any(line.write for line in said)):
         posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
-    if parts := emotes.parts(step, step.words):
-        posts = _with_emote(posts, parts)
-        for part in parts:
-            part.fallback = emotes.blocked(step, part)
+    for part in parts:
+        part.fallback = emotes.blocked(step, part)
     brought = carded and any(isinstance(event, SheetProposed) for event in news or ())
-    return [*posts, *card, *(proposals.listing(sight) if brought else [])]
+    return [*parts, *posts, *card, *(proposals.listing(sight) if brought else [])]
 
 
-def _with_emote(results: list[Post], parts: list[Post]) -> list[Post]:
-    """A short result goes above the emote, in small print."""
-    if parts and len(results) == 1 and len(results[0].content.encode()) <= _BESIDE_AN_EMOTE:
-        [result] = results
-        parts[0].content = "\n".join(f"-# {line}" for line in result.content.split("\n") if line)
-        parts[0].pings, parts[-1].rows, results = result.pings, result.rows, []
-    return [*parts, *results]
+def _with_emote(step: SeenStep, parts: list[Post], said: list[Line]) -> list[Line]:
+    """Put its own turn's result above the emote, in small print, if that is short. Returns the lines that follow it."""
+    own = lines_of(_own_turn(step), step.sight)
+    results = posts_of(render(own))
+    if len(results) != 1 or len(results[0].content.encode()) > _BESIDE_AN_EMOTE:
+        return said
+    parts[0].content = "\n".join(f"-# {line}" for line in results[0].content.split("\n") if line)
+    parts[0].pings = results[0].pings
+    return said[len(own) :]
+
+
+def _own_turn(step: SeenStep) -> list[Event]:
+    """The events as far as the emote, and the end of its turn."""
+    place, who = next((place, event.who) for place, event in enumerate(step.events) if isinstance(event, Emoted))
+
+    def closes_it(event: Event) -> bool:
+        if isinstance(event, EffectsEnded):
+            return step.sight[event.who].side is Side.ENEMIES if who == NOBODY else event.who == who
+        return isinstance(event, PartEnded | TurnEnded)
+
+    return [*step.events[: place + 1], *takewhile(closes_it, step.events[place + 1 :])]
 
 
 def ends(step: SeenStep) -> Life | None:
@@ -157,12 +184,13 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
         return [[*cards.plan(sight), cards.join(sight), *react]]
     late = [who for line in said for who in line.absent][:_MOST_ABSENT]
     absent = [cards.button(sight, plain(f"GM: mark {sight[who].name} away", 80), Verb.ABSENT, who) for who in late]
+    write = cards.write(sight) if any(line.write for line in said) else []
     if carded:
-        return [absent]
+        return [write, absent]
     if any(line.resume for line in said):
         return [cards.holding(sight)]
     wanted = [
-        *_done(step),
+        *dict.fromkeys([*_done(step), *write]),
         *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
         *(react if any(line.react for line in said) else []),
         *([cards.end(sight)] if any(line.end for line in said) else []),

@@ -100,7 +100,7 @@ async def test_only_its_saver_or_a_manager_deletes_a_party_and_only_by_its_whole
     with refused("Only whoever saved Wardens"):
         await venue.parties.delete(venue.caller(BO, channel=ELSEWHERE), "Wardens")
     for unclear in ("Ward", "Wardens · B team"):
-        with refused("No one party is called"):
+        with refused("There is no party called"):
             await venue.parties.delete(venue.caller(), unclear)
     await venue.parties.delete(venue.caller(), "wardens")
     await venue.parties.delete(venue.caller(STRANGER, manager=True), "Pack")

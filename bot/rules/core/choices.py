@@ -41,6 +41,7 @@ class Menu(Struct, frozen=True):
     require: Callable[[], object] = lambda: None  # raises the reason, if the menu is empty for one
     join: Callable[[Sequence[Any]], AnyMove] = _at_all_targets  # makes one move of several that are picked together
     about: int | None = None  # a combatant that its title names
+    action: str | None = None  # the one whose targets it offers, if its title is to say so
 
 
 class Action(Fact):

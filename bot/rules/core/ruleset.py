@@ -153,6 +153,8 @@ class Planning(Generic[F, C]):
     stake: Callable[[F, C, Fact | None], Stake]
     # Whether the move that has this outcome leaves the round's action unspent.
     is_free: Callable[[Fact], bool]
+    # Whether a character's roll has played itself in this round.
+    fumbled: Callable[[F, C], bool]
     # This round's hits on a character; if asked, with those that are announced but have not landed.
     hits: Callable[[F, C, bool], list[Hit]]
     # What a player needs in order to write their turn.

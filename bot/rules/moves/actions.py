@@ -60,10 +60,10 @@ def action_named(known: Sequence[Action], typed: str) -> Action:
     key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [action.name for action in known]
     found = [action for action in known if fold(action.name) == key]
     found = found or [action for action in known if key and starts(fold(action.name), key)]
-    if len(found) != 1:
-        raise Refusal(
-            "unknown_action", typed=typed, names=[each.name for each in found] or nearest(typed, names) or names
-        )
+    if len(found) > 1:
+        raise Refusal("ambiguous_beginning", typed=typed, names=[each.name for each in found])
+    if not found:
+        raise Refusal("unknown_action", typed=typed, names=nearest(typed, names) or names)
     return found[0]
 
 

@@ -18,7 +18,7 @@ from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 from bot.rules.scenes import subjects
 
-_DOUBTFUL = {"stats", "damage"}
+_DOUBTFUL = {"stats", "damage", "bonus"}
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.ruleset import AnyPlanning, AnyRules
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Reader, Secrets, secrets_from, seen
+from bot.rules.outcomes.facts import TurnLost
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,9 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
     ahead, standing = play.fight, standing_plans(fight, plans)
     counted = {key: plan for key, plan in standing.items() if key != who}
     _play_ahead(play, [counted[key] for key in fight.clock.playing if key in counted], public)
+    stood = False
     while ahead.turn is not None and not ahead.get(who).reached:
+        stood = ahead.get(who).health > 0
         turns.pass_on(play)
         due = {holder.id for holder in turns.holders(ahead, rules)}
         here = [counted[key] for key in due if key in counted]
@@ -64,8 +67,21 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
         _play_ahead(play, sorted(here, key=lambda plan: plan.order), public)
         if who in due:
             return ahead
-    character = fight.get(who)
-    raise Refusal("plan_away", who=character) if character.away else Refusal("plan_has_no_turn", who=character)
+    raise _no_turn(play, fight.get(who), stood=stood)
+
+
+def _no_turn(play: Play, character: Combatant, *, stood: bool) -> Refusal:
+    """Why the rehearsal went past a character, who `stood` until then, or did not."""
+    then = play.fight.get(character.id)
+    if character.away:
+        return Refusal("plan_away", who=character)
+    if not then.health and planning_of(play.rules).fumbled(play.fight, then):
+        return Refusal("plan_fumbles", who=character)
+    if not then.health:
+        return Refusal("plan_falls", who=character) if stood else Refusal("plan_down", who=character)
+    if lost := [event.name for event in play.events if isinstance(event, TurnLost) and event.who == then.id]:
+        return Refusal("plan_barred", who=character, effect=lost[0])
+    return Refusal("plan_has_no_turn", who=character)
 
 
 def sound(fight: Fight, rules: AnyRules, standing: Mapping[int, Plan]) -> set[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core import turns
+from bot.rules.core import health, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CardDue, Planned
 from bot.rules.core.plans import NO_ACTION, Plan
@@ -79,6 +79,8 @@ class PlayPlan(Move):
         read_until = fight.read_until
         if plan.intent.action != NO_ACTION:
             foresight.planning_of(play.rules).move(plan.who, plan.intent).apply(play)
+            play.catch_up()
+            health.announce(play)  # all that comes of the action is told ahead of the emote, and so shown with it
         if posts:
             emotes.post(play, plan.who, plan.length)
         if self.by_itself:

@@ -84,7 +84,8 @@ def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[
         if allowed(require) and (menu == "aim" or prospects.works(fight, fighter, table)):
             yield from _aimed(fight, fighter, table)
 
-    return [Menu(menu, offers(), 1 if table.everyone else table.targets, require=require)]
+    most = 1 if table.everyone else table.targets
+    return [Menu(menu, offers(), most, require=require, action=table.name if menu == "aim" or most > 1 else None)]
 
 
 def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> None:

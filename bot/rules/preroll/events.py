@@ -273,6 +273,15 @@ class DamageUnread(PrerollEvent):
     who: Annotated[int | None, GmOnly()]
 
 
+class RollsNoAttack(PrerollEvent):
+    """An enemy's targets roll on Defence, so these parts of its sheet do nothing for its attacks."""
+
+    who: Annotated[int | None, GmOnly()]
+    bonus: Annotated[bool | None, GmOnly()]
+    stat: Annotated[bool | None, GmOnly()]
+    damage: Annotated[bool | None, GmOnly()]
+
+
 class Doing(StrEnum):
     ATTACK = "attack"
     HEAL = "heal"

@@ -132,6 +132,10 @@ def _stake_of_table(used: Used) -> Stake:
     )
 
 
+def _fumble(fight: PrerollFight, fighter: Fighter) -> Using | None:
+    return next((e for e in fight.ledger if isinstance(e, Using) and e.fumble and e.by == fighter.id), None)
+
+
 def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake:
     match outcome:
         case Struck():
@@ -150,7 +154,7 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake
     won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
     if isinstance(outcome, Improvised):
         return Stake(True, falls=won, roll=outcome.roll + outcome.bonus)
-    if fumble := next((e for e in fight.ledger if isinstance(e, Using) and e.fumble and e.by == fighter.id), None):
+    if fumble := _fumble(fight, fighter):
         return Stake(False, falls=won, rest=_rest((), fumble.table))
     return Stake(prospects.hits(fight, fighter), falls=won)
 
@@ -171,6 +175,7 @@ PLANNING = Planning[PrerollFight, Fighter](
     intent=_intent,
     stake=_stake,
     is_free=lambda outcome: isinstance(outcome, Used) and outcome.free,
+    fumbled=lambda fight, fighter: _fumble(fight, fighter) is not None,
     hits=_hits,
     briefing=cards.own_turn,
 )

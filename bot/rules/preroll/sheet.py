@@ -10,7 +10,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import DEFENCE, TERATH, Base, Rulebook
+from bot.rules.core.rulebook import ATTACK, DEFENCE, TERATH, Base, Kind, Rulebook, Table, Verb
 from bot.rules.core.ruleset import Column, SheetField
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import read_named, written
@@ -20,7 +20,7 @@ from bot.rules.parsing.names import fold, nearest, starts
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, rulebook
-from bot.rules.preroll.events import DamageUnread, Hunts, PointsGiven, SheetWritten, StatUnread
+from bot.rules.preroll.events import DamageUnread, Hunts, PointsGiven, RollsNoAttack, SheetWritten, StatUnread
 from bot.rules.preroll.state import EVERYONE, Fighter, PointsSet, PrerollFight, Sheet, SheetSet
 
 T = TypeVar("T")
@@ -118,10 +118,10 @@ def _role(book: Rulebook, typed: str) -> int:
     keys = list(map(fold, names))
     found = [place for place, key in enumerate(keys) if key == fold(typed)]
     found = found or [place for place, key in enumerate(keys) if fold(typed) and starts(key, fold(typed))]
-    if len(found) != 1:
-        raise Refusal(
-            "unknown_role", typed=typed, names=[names[each] for each in found] or nearest(typed, names) or names
-        )
+    if len(found) > 1:
+        raise Refusal("ambiguous_beginning", typed=typed, names=[names[each] for each in found])
+    if not found:
+        raise Refusal("unknown_role", typed=typed, names=nearest(typed, names) or names)
     return found[0]
 
 
@@ -241,15 +241,26 @@ def news(fight: PrerollFight, fighter: Fighter, names: Sequence[str]) -> list[Ev
 
 
 def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
-    """A stat that is nearly one that a table adds, and a damage that no row reads."""
+    """A stat that is nearly one that a table adds, a damage that no row reads, and what an enemy never rolls."""
     sheet, found = fighter.sheet, list[Event]()
-    if not (sheet.stats or sheet.damage):
+    if not (sheet.stats or sheet.damage or sheet.bonus):
         return found
     tables, added = rulebook.tables(fight), _added_stats(fight)
     for stat in sheet.stats:
         if stat.key not in added and (meant := nearest(stat.key, added, 1, _CLOSE)):
             found.append(StatUnread(fighter.id, stat.name, meant[0]))
-    amounts = (each.amount for table in tables for row in (*table.naturals, *table.rows) for each in row.outcomes)
-    if sheet.damage and not any(amount and amount.base is Base.DAMAGE for amount in amounts):
+    damage_is_read = bool(_verbs_with_damage(tables))
+    if sheet.damage and not damage_is_read:
         found.append(DamageUnread(fighter.id))
+    if fighter.side is Side.ENEMIES and rulebook.enemy_table(fight, fighter).kind is Kind.DEFENCE:
+        taken = Verb.TAKE in _verbs_with_damage([table for table in tables if table.kind is Kind.DEFENCE])
+        bonus, attack = bool(sheet.bonus), any(stat.key == ATTACK for stat in sheet.stats)
+        damage = bool(sheet.damage) and damage_is_read and not taken
+        if bonus or attack or damage:
+            found.append(RollsNoAttack(fighter.id, bonus, attack, damage))
     return found
+
+
+def _verbs_with_damage(tables: Sequence[Table]) -> set[Verb]:
+    outcomes = (each for table in tables for row in (*table.naturals, *table.rows) for each in row.outcomes)
+    return {each.verb for each in outcomes if each.amount and each.amount.base is Base.DAMAGE}

@@ -26,10 +26,20 @@ from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL
 
 _MOST = 10
 _MOST_COMPARED = 30  # names, since each search for a likeness takes a while
+_SHEETS_ADD = 10  # about the most, on a die of up to 20
+_USUAL_DICE = (20, 100, 1000)
+_LIKE_DEFENCE = ("dodg", "block", "defen", "parry", "evade", "evasion", "avoid")
 
 
 class Doubt(Fact):
     """It is worded with no fight in sight."""
+
+
+class RowsBeyondDie(Doubt):
+    table: str
+    start: int  # of its highest row
+    die: str
+    sides: int  # of a die that would do
 
 
 class AvoidableMishap(Doubt):
@@ -80,7 +90,7 @@ class TerathsOtherDie(Doubt):
 
 
 def doubts(book: Rulebook) -> list[Fact]:
-    checks = (_almost_special, _mishaps, _teraths_die, _naturals, _damage, _bonuses, _bars, _next_rolls)
+    checks = (_reach, _almost_special, _mishaps, _teraths_die, _naturals, _damage, _bonuses, _bars, _next_rolls)
     return list(islice(chain.from_iterable(check(book) for check in checks), _MOST))
 
 
@@ -90,6 +100,28 @@ def _teraths(book: Rulebook) -> list[str]:
     return [key for key in (ATTACK, HEAL) if book.on_terath and key not in replaced]
 
 
+def _reach(book: Rulebook) -> Iterator[Doubt]:
+    """One warning serves for all the tables, since they share the die."""
+    effects = (*(role.effect for role in book.roles), *book.effects)
+    top = max(parse(die).extremes[1] for die in {book.die, *(role.die for role in book.roles if role.die)})
+    beyond = [
+        (start, table.name)
+        for table in book.tables
+        if table.rows
+        and (start := table.rows[-1].total.low or 0) > top + max(_SHEETS_ADD, top // 2)
+        and start > top + _SHEETS_ADD + sum(max(0, effect.on(table.stat)) for effect in effects)
+    ]
+    if beyond:
+        start, name = max(beyond)
+        yield RowsBeyondDie(name, start, book.die, next((sides for sides in _USUAL_DICE if sides >= start), start))
+
+
+def _meant_as_defence(table: Table, book: Rulebook) -> bool:
+    if table.kind is not Kind.ACTION or any(other.kind is Kind.DEFENCE for other in book.tables):
+        return False
+    return Verb.TAKE in table.verbs and table.key.startswith(_LIKE_DEFENCE)
+
+
 def _almost_special(book: Rulebook) -> Iterator[Doubt]:
     present = {*(table.key for table in book.tables), *_teraths(book)}
     for table in book.tables:
@@ -97,19 +129,32 @@ def _almost_special(book: Rulebook) -> Iterator[Doubt]:
             continue
         if table.key in ("healing", "heals") and HEAL not in present:
             yield AlmostSpecial(table.name, HEAL)
+        elif _meant_as_defence(table, book):
+            yield AlmostSpecial(table.name, DEFENCE)
         elif meant := nearest(table.key, sorted({DEFENCE, ENEMY_ATTACK} - present), most=1, cutoff=0.76):
             yield AlmostSpecial(table.name, meant[0])
 
 
-def _mishaps(book: Rulebook) -> Iterator[Doubt]:
-    """A player who sees a bad row coming does something else, unless it is a fumble, which plays itself."""
+def _main_tables(book: Rulebook) -> list[Table]:
+    """Those on which someone can fumble."""
     actions = [table for table in book.tables if table.kind is Kind.ACTION]
     fumbled = [table for table in actions if table.key == ATTACK]
     for role in (None, *range(len(book.roles))):
         usable = [table for table in actions if not table.only or role in table.only]
         if not book.on_terath and all(table.key != ATTACK for table in usable):
             fumbled += usable[:1]
-    for table in actions:
+    return fumbled
+
+
+def can_fumble(book: Rulebook) -> bool:
+    rows = (row for table in _main_tables(book) for row in (*table.naturals, *table.rows))
+    return any(row.has([Verb.TAKE]) and not row.has({*Verb} - ON_ROLLER) for row in rows)
+
+
+def _mishaps(book: Rulebook) -> Iterator[Doubt]:
+    """A player who sees a bad row coming does something else, unless it is a fumble, which plays itself."""
+    actions, fumbled = [table for table in book.tables if table.kind is Kind.ACTION], _main_tables(book)
+    for table in (table for table in actions if not _meant_as_defence(table, book)):
         bad = [row for row in (*table.naturals, *table.rows) if _only_hurts(row, book)]
         if table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
             yield AvoidableMishap(table.name)
@@ -157,11 +202,11 @@ def _within(inner: range, outer: range) -> bool:
 
 def _damage(book: Rulebook) -> Iterator[Doubt]:
     is_set = book.damage != "1" or any(role.damage for role in book.roles)
-    if is_set and ATTACK not in _teraths(book) and not any(map(_reads_damage, book.tables)):
+    if is_set and ATTACK not in _teraths(book) and not any(map(reads_damage, book.tables)):
         yield DamageUnread()
 
 
-def _reads_damage(table: Table) -> bool:
+def reads_damage(table: Table) -> bool:
     outcomes = (each for row in (*table.naturals, *table.rows) for each in row.outcomes)
     return any(each.amount and each.amount.base is Base.DAMAGE for each in outcomes)
 

@@ -26,6 +26,10 @@ _BASED = pattern(
 )
 _PLAIN = pattern(rf"(.+?){POINTS}")
 _BARE = pattern(rf"[-+]?([0-9d][-+0-9d ]*?){POINTS}")
+_AFTER_REMARK = pattern(
+    rf"(?P<remark>[^0-9]+?)(?: ?[-:])?(?: for)? (?:(?P<verb>deal|take|heal|regain)s? )?"
+    rf"(?P<amount>[0-9]*d[0-9]+|[0-9]+){POINTS}"
+)
 _WORDS = (*Verb, "nothing", "miss", "hit", "damage", "crit")
 _MOST_TIMES = 100
 _LONGEST = 120
@@ -85,6 +89,12 @@ def _unknown(part: str, effects: Index) -> Refusal:
         return Refusal("outcome_needs_verb", typed=part, amount=found[1])
     if effects.find(part) is not None:
         return Refusal("effect_needs_verb", name=part)
+    if (found := _AFTER_REMARK.fullmatch(part)) and not nearest(found["remark"], list(Verb), most=1, cutoff=0.7):
+        remark, amount = found.group("remark", "amount")
+        if found["verb"]:
+            return Refusal("remark_needs_quotes", verb=found["verb"].lower(), typed=part, remark=remark, amount=amount)
+        if part.lower().endswith(("damage", "dmg")):
+            return Refusal("remark_and_damage", typed=part, remark=remark, amount=amount)
     words = re.findall(r"[^\W\d]+", part)[:4]
     meant = (each for word in words for each in nearest(word, _WORDS, most=1, cutoff=0.7))
     return Refusal("not_an_outcome", typed=part, meant=next(meant, ""))

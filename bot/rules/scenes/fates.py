@@ -186,6 +186,8 @@ class RemoveEffect(Move):
         if not borne:
             raise Refusal("no_effects", named=named)
         found = [key] if key in borne else [each for each in borne if key and starts(each, key)]
-        if len(found) != 1:
+        if len(found) > 1:
+            raise Refusal("ambiguous_beginning", typed=self.name, names=[borne[each] for each in found])
+        if not found:
             raise Refusal("unknown_effect_on", typed=self.name, names=list(borne.values()))
         take_off(play, [each for each in named if bears(each, found[0])], borne[found[0]])

@@ -41,10 +41,10 @@ def find_goal(fight: Fight, typed: str) -> Goal:
     found = found or [goal for goal in fight.goals if key and starts(fold(goal.name), key)]
     if not names:
         raise Refusal("no_goals")
-    if len(found) != 1:
-        raise Refusal(
-            "unknown_goal", typed=typed, names=[goal.name for goal in found] or nearest(typed, names) or names
-        )
+    if len(found) > 1:
+        raise Refusal("ambiguous_beginning", typed=typed, names=[goal.name for goal in found])
+    if not found:
+        raise Refusal("unknown_goal", typed=typed, names=nearest(typed, names) or names)
     return found[0]
 
 

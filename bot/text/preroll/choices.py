@@ -19,7 +19,6 @@ QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
 _TITLES = {
     "attack": "Attack…",
     "use": "Another action…",
-    "aim": "Pick the target…",
     "extra": "Extra attack on…",
     "guard": "Defend or ward with your {cost}…",
     "heal": "Heal with your {cost}…",

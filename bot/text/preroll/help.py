@@ -3,6 +3,7 @@
 from bot.rules.core.rulebook import ATTACK, D20, HEAL, Kind, Rulebook, Verb
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD, lowest_heal
+from bot.rules.rulebooks.doubts import can_fumble, reads_damage
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -37,8 +38,13 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
         lines.append(
             Line(f"{settings.hit} or more hits", f"for {dice(book.damage)} damage. A natural 20 deals {crit}.")
         )
-    elif book.damage != "1":
-        lines.append(Line("Your damage", f"is {dice(book.damage)}, unless your sheet or role has its own."))
+    if any(map(reads_damage, book.tables)):
+        worth = f"in a row is the attacker's own: {dice(book.damage)}, unless their sheet or role says otherwise."
+        lines.append(Line("“Damage”", worth))
+    if can_fumble(book):
+        lines.append(Line("A fumble", "is an attack that only hurts you. It plays itself, and spends your action."))
+    if free := dict.fromkeys(table.name for table in book.tables if table.free):
+        lines.append(Line("Free:", f"{listed(free, 6)}. That leaves your action unspent, once a round."))
     if book.guards:
         point = "halves an enemy's roll or heals 2, at any time. It is gone for the fight."
         lines.append(Line("Your Defense Point", point))
@@ -88,4 +94,9 @@ def _healing(settings: Settings, book: Rulebook) -> list[Line]:
         lines.append(Line(detail="Someone who is healed from 0 is up at once."))
     if book.guards:
         lines.append(Line("With your point:", "heals 2, or has someone who is down up at once with 1."))
-    return [*lines, Line("Nobody dies.", "At 0 health you are unconscious until healed."), *outline.falling(book)]
+    healable = book.guards or own or outline.keeps_teraths(book, HEAL)
+    if book.down is None:
+        until = "until healed" if healable else "until the GM brings you back"
+    else:
+        until = "until you are healed or get up by yourself" if healable else "until you get up by yourself"
+    return [*lines, Line("Nobody dies.", f"At 0 health you are unconscious {until}."), *outline.falling(book)]

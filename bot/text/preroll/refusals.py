@@ -81,7 +81,7 @@ TEMPLATES = {
     "nothing_opposes": "Nobody rolls against {who} under these rules. Leave out the slash and its number.",
     "too_many_stats": "A sheet holds up to {most} stats. Clear some, as in stealth=0.",
     "no_roles": "This fight's rules have no roles. A rulebook can have them: see /rulebook new.",
-    "unknown_role": "There is no one role called {typed:quoted}. Pick {names:all}.",
+    "unknown_role": "There is no role called {typed:quoted}. Pick {names:all}.",
     "picks_own_target": "{who} picks a target on their own turn. Give only the roll.",
     "hidden_has_no_roll": "{who} is hidden, and so rolls nothing. Reveal it first, or add an attack with /attack as.",
     "too_many_rolls": "{who} has {count:rolls} this round, and you gave more. Leave the rest out.",

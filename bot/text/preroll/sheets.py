@@ -7,9 +7,9 @@ from bot.text import effects
 from bot.text.combatants import name
 from bot.text.facts import aside, badge, lines, silent
 from bot.text.lines import Line
-from bot.text.phrases import counted, modifier, quoted
+from bot.text.phrases import counted, listed, modifier, quoted
 
-silent(events.StatUnread, events.DamageUnread)
+silent(events.StatUnread, events.DamageUnread, events.RollsNoAttack)
 
 
 def _stats(sheet: Sheet) -> str:
@@ -53,6 +53,23 @@ def _(event: events.DamageUnread, sight: Sight) -> list[Line]:
         return []
     detail = "counts only on a row that says “damage”, such as “deal damage”, and this rulebook has none."
     return [Line(f"{name(sight, event.who)}'s damage", detail, "⚠️")]
+
+
+@aside.register
+def _(event: events.RollsNoAttack, sight: Sight) -> list[Line]:
+    if event.who is None:
+        return []
+    who, found = name(sight, event.who), []
+    if unused := [part for part, there in (("bonus", event.bonus), ("attack stat", event.stat)) if there]:
+        detail = (
+            "will do nothing for its attacks: its target rolls on Defence instead. To have it roll, give it a role, "
+            "and the rulebook a table like “Enemy attack (only Boss):”."
+        )
+        found.append(Line(f"{who}'s {listed(unused)}", detail, "⚠️"))
+    if event.damage:
+        detail = "counts for its attacks only on a Defence row that says “take damage”, and this rulebook has none."
+        found.append(Line(f"{who}'s damage", detail, "⚠️"))
+    return found
 
 
 @badge.register

@@ -149,7 +149,8 @@ def _(event: Used, sight: Sight) -> list[Line]:
         detail += " It costs no action."
     hurts = any(each.did is Did.HARM for met in event.met for each in met.upshots)
     icon = "🤕" if event.fumble else "⚔️" if hurts else "💨" if event.code == ATTACK else "✨"
-    return [Line(head(event, sight), detail, icon)]
+    felled = event.fumble and any(each.falls for each in event.upshots)
+    return [Line(head(event, sight), detail, icon, write=felled)]
 
 
 @choice.register

@@ -1,7 +1,7 @@
 """The warnings that come with saving a rulebook."""
 
 from bot.rules.core.facts import Fact
-from bot.rules.core.rulebook import DEFENCE, HEAL, Span
+from bot.rules.core.rulebook import D20, DEFENCE, HEAL, Span
 from bot.rules.rulebooks import doubts
 from bot.rules.sight import Sight
 from bot.text.effects import as_die
@@ -28,6 +28,12 @@ def doubt_lines(doubt: Fact) -> list[Line]:
 
 def _worded(doubt: Fact) -> str:
     match doubt:
+        case doubts.RowsBeyondDie(table, start, die, sides):
+            advice = "Add" if die == D20 else "Change its line to"
+            return (
+                f"The rows of {table} reach {start} and beyond, but the die is {as_die(die)}, so nobody will roll "
+                f"that. {advice} “Die: d{sides}”."
+            )
         case doubts.AvoidableMishap(table):
             return (
                 f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
@@ -35,7 +41,7 @@ def _worded(doubt: Fact) -> str:
             )
         case doubts.AlmostSpecial(table, key):
             rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
-            return f"{table} is an ordinary action for characters. {rule}."
+            return f"{table} is an ordinary action for characters. {rule}: if this is that one, rename it."
         case doubts.MisspeltStat(owner, stat, meant):
             return f"{owner} has a bonus on “{stat}”, which no table adds. Did you mean “{meant}”?"
         case doubts.TableAddsOther(owner, table, stat):

@@ -97,6 +97,10 @@ TEMPLATES = {
     "row_is_empty": "The row does not say what happens. After its colon, write “nothing”, “deal 1” or the like.",
     "open_quote": 'A quote is opened and not closed. Close it on the same line, as in: miss "Too slow".',
     "not_an_outcome": "{typed:quoted} is no outcome. Write {meant:outcome}. Text that is only shown goes in quotes.",
+    "remark_needs_quotes": '{typed:quoted} is no outcome. Write: {verb} {amount} "{remark:short}"',
+    "remark_and_damage": (
+        '{typed:quoted} is no outcome. Write: deal {amount} "{remark:short}". If it hurts the roller, write “take”.'
+    ),
     "not_an_amount": (
         "{typed:quoted} does not say how much. Write it like “{verb} 2”, “{verb} d6”, “{verb} the roll” or "
         "“{verb} damage x2”. Text that is only shown goes in quotes."

@@ -46,3 +46,25 @@ def test_each_doubt(text, said):
 )
 def test_no_doubt(text):
     assert warnings(text) == []
+
+
+@pytest.mark.parametrize(
+    ("lines_", "said"),
+    [
+        ("Attack:\n1-40: miss\n41-90: deal 1\n91-100: deal 2", "Add “Die: d100”"),
+        ("Attack:\n1-50: miss\n51+: deal 1\nDefence:\n1-50: take 1\n51+: nothing", "Add “Die: d100”"),
+        ("Die: d6\nAttack:\n1-9: miss\n10-17: deal 1\n18+: deal 2", "Change its line to “Die: d20”"),
+        ("Attack:\n1-10: miss\n11-27: deal 1\n28+: deal 2", None),
+        ("Attack:\n1-40: miss\n41+: deal 1\nRole Hero: +25 on attack", None),
+        ("Attack:\n1-40: miss\n41+: deal 1\nRole Hero: die d100", None),
+    ],
+)
+def test_rows_beyond_the_die_are_warned_of_first_and_once(lines_, said):
+    *found, last = warnings(f"Name: Ours\n{lines_}\nHealing:\nany: heal 1")
+    assert "“Heal”" in last and [said in each for each in found] == ([True] if said else [])
+
+
+@pytest.mark.parametrize("name", ["Dodge", "Block", "Parry", "Defending"])
+def test_a_table_for_being_attacked_is_told_its_name(name):
+    [warning] = warnings(f"{BASE}{name}:\n1-9: take 1\n10+: nothing")
+    assert "called “Defence”" in warning
