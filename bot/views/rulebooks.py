@@ -74,7 +74,7 @@ def saved(change: Change) -> list[Post]:
     if entry.by_default:
         lines.append(Line(detail="It is this server's default, so a plain /encounter start uses it too."))
     if change.in_play:
-        lines.append(Line(detail="The open fight here keeps the old version. The next one gets this."))
+        lines.append(Line(detail="The open fight here keeps the old version, as does its Next fight."))
     found = doubts(entry.book)
     lines += [line for doubt in found[:_MOST_DOUBTS] for line in doubt_lines(doubt)]
     if more := found[_MOST_DOUBTS:]:

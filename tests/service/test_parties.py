@@ -76,7 +76,7 @@ async def test_an_exact_name_wins_and_an_unclear_one_lists_the_choices(venue):
         await save(venue, name)
     for name in ("Wardens", "Wardens · B team"):
         assert (await venue.parties.find(venue.caller(), name.lower())).name == name
-    with refused("Pick from Wardens or Wardens · B team."):
+    with refused("could be Wardens or Wardens · B team."):
         await venue.parties.find(venue.caller(), "ward")
 
 
