@@ -11,7 +11,8 @@ from bot.rules.outcomes import effects
 from bot.rules.parsing.lookup import find_many, means_everyone
 from bot.rules.preroll import enemy_attacks, rulebook, wishes
 from bot.rules.preroll.enemy_attacks import MayFire
-from bot.rules.preroll.events import AttackAdded, AttackReport, ExtraAttack, ExtraSweep, Swept
+from bot.rules.preroll.events import AttackAdded, AttackReport, Swept
+from bot.rules.preroll.notices import ExtraAttack, ExtraSweep
 from bot.rules.preroll.state import AddedAttack, Fighter, PrerollFight
 from bot.rules.preroll.wishes import Wish
 

@@ -12,14 +12,14 @@ from bot.rules.outcomes.effects import barring
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, guards, prospects, rows, rulebook, sheet, sums
-from bot.rules.preroll.events import (
+from bot.rules.preroll.events import Hunts, Rolled, Verdict
+from bot.rules.preroll.notices import (
     Advice,
     CanBlock,
     Felt,
     GetsUp,
     GoalProspect,
     Hint,
-    Hunts,
     MoreActions,
     Narration,
     OwnHealth,
@@ -27,12 +27,10 @@ from bot.rules.preroll.events import (
     Part,
     Purse,
     Roles,
-    Rolled,
     RoundAttacks,
     Stance,
     Tip,
     UnusedHits,
-    Verdict,
 )
 from bot.rules.preroll.state import (
     EVERYONE,

@@ -27,9 +27,9 @@ from bot.rules.preroll import (
     sums,
     targets,
 )
-from bot.rules.preroll.events import Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.notices import Unblockable
 from bot.rules.preroll.offers import Offered
 from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight

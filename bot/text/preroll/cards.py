@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from bot.rules.outcomes.facts import Upshot
-from bot.rules.preroll import events
-from bot.rules.preroll.events import Advice, AttackReport, Tip, Verdict
+from bot.rules.preroll import events, notices
+from bot.rules.preroll.events import AttackReport, Verdict
+from bot.rules.preroll.notices import Advice, Tip
 from bot.rules.preroll.state import How, Manner
 from bot.rules.sight import Sight
 from bot.text import outcomes
@@ -52,7 +53,7 @@ def _(fact: events.Hunts, sight: Sight) -> str:
 
 
 @badge.register
-def _(fact: events.Purse, sight: Sight) -> str:
+def _(fact: notices.Purse, sight: Sight) -> str:
     roll = "" if fact.roll is None else f"🎲{fact.roll}{' used' if fact.acted else ''}"
     return dotted(_shield(fact.points), roll)
 
@@ -62,7 +63,7 @@ def _shield(points: int | None) -> str:
 
 
 @chat_badge.register
-def _(fact: events.Purse, sight: Sight, turn: bool) -> str:
+def _(fact: notices.Purse, sight: Sight, turn: bool) -> str:
     points = "" if fact.points is None else counted(fact.points, "point")
     if not turn or fact.roll is None:
         return points
@@ -77,19 +78,19 @@ def _for_chat(roll: events.Rolled | None, sight: Sight, *, acted: bool) -> list[
 
 
 @chat.register
-def _(fact: events.OwnRoll | events.Part, sight: Sight) -> list[ChatEntry]:
+def _(fact: notices.OwnRoll | notices.Part, sight: Sight) -> list[ChatEntry]:
     return _for_chat(fact.roll, sight, acted=fact.acted)
 
 
 @badge.register
-def _(fact: events.Stance, sight: Sight) -> str:
+def _(fact: notices.Stance, sight: Sight) -> str:
     if fact.how is How.READY:
         return f"ready to {fact.manner} {names(sight, fact.targets)}"
     return f"{'wards' if fact.manner is Manner.WARD else 'guards'} {names(sight, fact.targets)}"
 
 
 @lines.register
-def _(fact: events.Narration, sight: Sight) -> list[Line]:
+def _(fact: notices.Narration, sight: Sight) -> list[Line]:
     """What the GM writes from: who was hit, and by whom. The roll list has the plain dice."""
     blows, misses = {health.who: list[str]() for health in fact.gauges}, []
     single, swept = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
@@ -118,24 +119,24 @@ def _(fact: events.Narration, sight: Sight) -> list[Line]:
 
 
 @chat.register
-def _(fact: events.Narration, sight: Sight) -> list[ChatEntry]:
+def _(fact: notices.Narration, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in fact.gauges]
 
 
 @lines.register
-def _(fact: events.UnusedHits, sight: Sight) -> list[Line]:
+def _(fact: notices.UnusedHits, sight: Sight) -> list[Line]:
     hint = "Act can still land them, until the next roll."
     return [Line("Unused hits:", f"{names(sight, fact.who)}.", "⚔️", hint=hint)] if fact.who else []
 
 
 @lines.register
-def _(fact: events.CanBlock, sight: Sight) -> list[Line]:
+def _(fact: notices.CanBlock, sight: Sight) -> list[Line]:
     detail = f"{names(sight, fact.who)}."
     return [Line("Down, but can still block the blow:", detail, "🛡️", hint="Press React.")] if fact.who else []
 
 
 @lines.register
-def _(fact: events.Part, sight: Sight) -> list[Line]:
+def _(fact: notices.Part, sight: Sight) -> list[Line]:
     roll = own_roll(fact.roll, "a ") if fact.roll else ""
     if fact.acted and fact.roll and fact.roll.foretold:
         roll = "action used"
@@ -145,7 +146,7 @@ def _(fact: events.Part, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
+def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
     if fact.roll is None:
         return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
     then = how_to_end(sight.settings)
@@ -166,7 +167,7 @@ def _(fact: events.OwnRoll, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.GoalProspect, sight: Sight) -> list[Line]:
+def _(fact: notices.GoalProspect, sight: Sight) -> list[Line]:
     goal, own = fact.goal, fact.own
     effect = "adds 1" if own.total >= goal.dc else f"falls short of {goal.dc}"
     return [
@@ -179,13 +180,13 @@ def _(fact: events.GoalProspect, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: events.OwnHealth, sight: Sight) -> list[Line]:
+def _(fact: notices.OwnHealth, sight: Sight) -> list[Line]:
     points = "" if fact.points is None else f"🛡️ {counted(fact.points, 'Defense Point')}"
     return [Line(detail=dotted(gauge(fact.gauge), points))]
 
 
 @lines.register
-def _(fact: events.Felt, sight: Sight) -> list[Line]:
+def _(fact: notices.Felt, sight: Sight) -> list[Line]:
     attack, attacker = fact.attack, name(sight, fact.attack.attacker)
     if attack.doomed:
         why = "cannot attack" if sight[attack.attacker].up else "is out"
@@ -203,17 +204,17 @@ def _whom(attack: AttackReport, reader: int, sight: Sight) -> str:
 
 
 @lines.register
-def _(fact: events.RoundAttacks, sight: Sight) -> list[Line]:
+def _(fact: notices.RoundAttacks, sight: Sight) -> list[Line]:
     numbers = set(fact.open)
     threats = sweeps.listing((attack for attack in fact.attacks if attack.number in numbers), sight)
     return [Line("Open attacks"), *threats] if threats else []
 
 
 @chat.register
-def _(fact: events.RoundAttacks, sight: Sight) -> list[ChatEntry]:
+def _(fact: notices.RoundAttacks, sight: Sight) -> list[ChatEntry]:
     return [entry for attack in fact.attacks for entry in chat(attack, sight)]
 
 
 @lines.register
-def _(fact: events.Hint, sight: Sight) -> list[Line]:
+def _(fact: notices.Hint, sight: Sight) -> list[Line]:
     return [Line(detail=_TIPS[fact.tip])]

@@ -3,7 +3,7 @@
 from bot.rules.core.choices import Panel
 from bot.rules.core.state import State
 from bot.rules.outcomes.facts import Did
-from bot.rules.preroll import events
+from bot.rules.preroll import events, notices
 from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD
 from bot.rules.preroll.state import Manner
@@ -50,17 +50,17 @@ def _(outcome: events.Improvised, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: events.ExtraAttack, sight: Sight) -> Label:
+def _(outcome: notices.ExtraAttack, sight: Sight) -> Label:
     return Label(labelled(sight, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
 
 
 @choice.register
-def _(outcome: events.ExtraSweep, sight: Sight) -> Label:
+def _(outcome: notices.ExtraSweep, sight: Sight) -> Label:
     return Label("Everyone", f"Rolls an attack at each of {outcome.count}, which land at once")
 
 
 @choice.register
-def _(outcome: events.Unblockable, sight: Sight) -> Label:
+def _(outcome: notices.Unblockable, sight: Sight) -> Label:
     who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.taken_by)}"
     return Label(f"Attack {outcome.number}: natural {outcome.face}, cannot be blocked", who)
 

@@ -1,6 +1,6 @@
 """A pre-roll sheet in words."""
 
-from bot.rules.preroll import events
+from bot.rules.preroll import events, notices
 from bot.rules.preroll.state import Sheet
 from bot.rules.sight import Sight
 from bot.text import effects
@@ -73,10 +73,10 @@ def _(event: events.RollsNoAttack, sight: Sight) -> list[Line]:
 
 
 @badge.register
-def _(fact: events.Roles, sight: Sight) -> str:
+def _(fact: notices.Roles, sight: Sight) -> str:
     return ", ".join(fact.names or ())
 
 
 @badge.register
-def _(fact: events.GetsUp, sight: Sight) -> str:
+def _(fact: notices.GetsUp, sight: Sight) -> str:
     return f"gets up after {counted(fact.turns, 'more turn')}" if fact.turns > 0 else "gets up next turn"

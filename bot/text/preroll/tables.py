@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bot.rules.core.rulebook import ATTACK, HEAL, Verb
 from bot.rules.outcomes.facts import Did
-from bot.rules.preroll import events
+from bot.rules.preroll import notices
 from bot.rules.preroll.events import Foretold, Met, Promise, Used, Verdict
 from bot.rules.sight import Sight
 from bot.text import outcomes
@@ -81,7 +81,7 @@ def _(told: Foretold, sight: Sight) -> Label:
 
 
 @lines.register
-def _(fact: events.MoreActions, sight: Sight) -> list[Line]:
+def _(fact: notices.MoreActions, sight: Sight) -> list[Line]:
     return [Line(detail=f"And {counted(fact.count, 'more action')}, in Act's menu.")]
 
 

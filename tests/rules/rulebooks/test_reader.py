@@ -11,12 +11,15 @@ from bot.rules.rulebooks.odds import chances
 from bot.rules.rulebooks.reader import Mistakes, read
 from bot.text.refusals import explain
 from bot.text.rulebooks.doubts import doubt_lines
-from bot.text.rulebooks.mistakes import each_mistake
 from scripts.wire.full_book import full_sized
 from tests.rules.rulebooks.random_books import random_rulebook
 
 BASE = "Name: Ours\nAttack:\n1-10: miss\n11+: deal 1\n"
 DEFINED = "\nRole Mage:\nRole Sword and Board:\nEffect Burning:\nEffect Give and Take:"
+
+
+def each_told(refusal):
+    return [explain(mistake) for mistake in refusal.found]
 
 
 def table(text):
@@ -237,7 +240,7 @@ def test_harmless_differences_make_none(untidy):
     ],
 )
 def test_one_slip_is_one_mistake_with_its_line_and_its_cure(added, line, said):
-    [told] = each_mistake(mistakes(BASE + added))
+    [told] = each_told(mistakes(BASE + added))
     assert f"line {line}:" in told and said in told
 
 
@@ -254,7 +257,7 @@ def test_one_slip_is_one_mistake_with_its_line_and_its_cure(added, line, said):
     ],
 )
 def test_what_is_missing_is_told_once(text, said):
-    [told] = each_mistake(mistakes(text))
+    [told] = each_told(mistakes(text))
     assert said in told
 
 
@@ -277,7 +280,7 @@ def test_mistakes_come_together_in_order_and_up_to_five():
 )
 def test_limits(line, room, said):
     assert read(BASE + "".join(map(line.format, range(room)))).name == "Ours"
-    [told] = each_mistake(mistakes(BASE + "".join(map(line.format, range(room + 1)))))
+    [told] = each_told(mistakes(BASE + "".join(map(line.format, range(room + 1)))))
     assert said in told
 
 
