@@ -124,6 +124,11 @@ def _(effect: Bearing, sight: Sight) -> list[Line]:
 
 
 @lines.register
+def _(fact: facts.WornOff, sight: Sight) -> list[Line]:
+    return [Line(f"{listed(fact.names)}:", "over, but it still counts for this round's actions.", "🌀")]
+
+
+@lines.register
 def _(event: facts.Ticked, sight: Sight) -> list[Line]:
     return [Line(f"{event.name}:", f"{told(event.upshots, sight)}. {gauge(event.gauge)}", "🌀")]
 

@@ -36,6 +36,11 @@ class Effect(Value, kw_only=True, omit_defaults=True):
         return sum([bonus.amount for bonus in self.bonuses if bonus.stat in (EVERY_ROLL, stat)])
 
     @property
+    def hampers(self) -> bool:
+        """Whether it makes one of its bearer's actions worse, or bars one."""
+        return bool(self.bars) or min(self.deals, 0, *(bonus.amount for bonus in self.bonuses)) < 0
+
+    @property
     def is_boon(self) -> bool:
         """Whether it does its bearer some good, and no harm."""
         gains = (*(bonus.amount for bonus in self.bonuses), self.deals, -self.takes, self.attacks)

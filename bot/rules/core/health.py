@@ -57,10 +57,9 @@ def become(play: Play, combatant: Combatant, vitals: Vitals) -> None:
         play.rules.mechanics.state_changed(play, combatant, before)
 
 
-def announce(play: Play) -> None:
-    """Tell of everyone whose state has changed since the last call."""
-    for combatant_id, before in play.shaken.items():
-        combatant = play.fight.roster.get(combatant_id)
-        if combatant is not None and combatant.state is not before:
+def announce(play: Play, *only: int) -> None:
+    """Tell of these, or else of everyone, whose state has changed since the last call."""
+    for combatant_id in only or tuple(play.shaken):
+        combatant, before = play.fight.roster.get(combatant_id), play.shaken.pop(combatant_id, None)
+        if combatant is not None and before is not None and combatant.state is not before:
             play.tell(StateChanged(gauge_of(combatant), before))
-    play.shaken.clear()

@@ -98,6 +98,7 @@ class Table(Value, kw_only=True):
     stat: str  # the one that is added, as `stat_key` gives it
     naturals: tuple[Row, ...] = ()  # as written
     rows: tuple[Row, ...] = ()  # lowest first, with no gap, and open at both ends. `Enemy attack: none` has none
+    ends_at: int | None = None  # as its highest row was written, if the plain die cannot reach that row
     aim: Aim = Aim.NOBODY
     verbs: tuple[Verb, ...] = ()  # all that its rows use
     opposed: bool = False

@@ -169,6 +169,7 @@ class Combatant(Piece, kw_only=True):
     type: str | None = None
     traits: Traits = Traits()
     borne: tuple[Borne, ...] = ()  # its effects, oldest first
+    worn_off: tuple[Effect, ...] = ()  # penalties that ran out with its turn, and still weigh on this round's actions
     bystander: bool = False  # on the players' side, with no roll, turn or point
     hidden: bool = False
     reserve: bool = False  # it was prepared hidden, and a saved party hides it again

@@ -46,7 +46,7 @@ class Area(Move[D20Fight]):
             if allies and not (self.allies or play.actor.gm):
                 raise Refusal("area_hits_allies", allies=allies)
             budget.spend_major(play, maker)
-        deals = boosts.deals(maker) if maker else ()
+        deals = boosts.deals(maker, action=True) if maker else ()
         area = AreaMade(
             maker=maker.id if maker else None,
             targets=tuple(target.id for target in targets),

@@ -6,7 +6,7 @@ from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.rulebook import ATTACK, DEFENCE
 from bot.rules.d20.results import Terms
 from bot.rules.d20.state import Answer, Creature, D20Fight, Save, Stat, UsedUp
-from bot.rules.outcomes.effects import take_off
+from bot.rules.outcomes.effects import lingering, take_off
 from bot.rules.parsing.stats import stat_key
 
 Keys = Collection[str]
@@ -42,16 +42,20 @@ def _on(effect: Effect, keys: Keys) -> int:
     return sum(bonus.amount for bonus in effect.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in keys)
 
 
-def _terms(creature: Creature, amount: Callable[[Effect], int]) -> Terms:
-    return tuple((value, borne.effect.name) for borne in creature.borne if (value := amount(borne.effect)))
+def _terms(creature: Creature, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
+    """An `action` is one of those that its turn gave it."""
+    if not (creature.borne or creature.worn_off):
+        return ()
+    counted = [*(borne.effect for borne in creature.borne), *(lingering(creature) if action else ())]
+    return tuple((value, effect.name) for effect in counted if (value := amount(effect)))
 
 
-def on_roll(creature: Creature, keys: Keys) -> Terms:
-    return _terms(creature, lambda effect: _on(effect, keys)) if creature.borne else ()
+def on_roll(creature: Creature, keys: Keys, *, action: bool = False) -> Terms:
+    return _terms(creature, lambda effect: _on(effect, keys), action=action)
 
 
-def deals(creature: Creature) -> Terms:
-    return _terms(creature, lambda effect: effect.deals) if creature.borne else ()
+def deals(creature: Creature, *, action: bool) -> Terms:
+    return _terms(creature, lambda effect: effect.deals, action=action)
 
 
 def takes(creature: Creature) -> Terms:

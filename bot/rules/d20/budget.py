@@ -30,8 +30,8 @@ def require_able(creature: Creature, *, dropped_too: bool = False) -> None:
         raise Refusal("held_by_effect", who=creature, effect=effect.name)
 
 
-def require_unbarred(creature: Creature, action: str) -> None:
-    if creature.borne and (effect := barring(creature, action)):
+def require_unbarred(creature: Creature, action: str, *, reacting: bool = False) -> None:
+    if effect := barring(creature, action, reacting=reacting):
         raise Refusal("action_barred", who=creature, effect=effect.name, action=action.title())
 
 
@@ -135,7 +135,7 @@ def use_row(play: Play[D20Fight], creature: Creature, row: Row, *, repeatable: b
 
 def require_attack(fight: D20Fight, attacker: Creature, manner: Manner) -> None:
     require_able(attacker)
-    require_unbarred(attacker, "attack")
+    require_unbarred(attacker, "attack", reacting=not manner.takes_major)
     budget = attacker.budget
     if not attacker.attacks_now:
         raise Refusal("no_attacks", who=attacker)

@@ -24,6 +24,7 @@ from bot.rules.d20.notices import (
     Wounded,
 )
 from bot.rules.d20.state import Creature, D20Fight, Swing
+from bot.rules.outcomes.effects import worn_off
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
@@ -135,6 +136,7 @@ def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
         return [*facts, Hint(Tip.REACT_COSTS)]
     if creature.budget.lingering:
         facts.append(Lingering(creature.id, creature.budget.lingering))
+    facts += worn_off(creature)
     if fight.round and not creature.reached:
         facts.append(Hint(Tip.BEFORE_TURN))
     shown = {*sheet.filled_in(fight, creature), "damage", "weapon"} - {"ac"}

@@ -43,7 +43,7 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if swing.ranged and how is Answer.PARRY:
         raise Refusal("parry_ranged", number=swing.number)
     budget.require_able(target, dropped_too=True)
-    budget.require_unbarred(target, "defend")
+    budget.require_unbarred(target, "defend", reacting=True)
     if swing.helpless:
         raise Refusal("hit_while_stunned", number=swing.number, who=target)
     budget.require_left(fight, target, COSTS[how])

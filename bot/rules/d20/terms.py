@@ -87,7 +87,7 @@ def penalties(creature: Creature, *, action: bool) -> Terms:
 
 def test(creature: Creature, kind: Stat | Save, *, action: bool = False) -> Terms:
     """For a check or a save."""
-    boosted = boosts.on_roll(creature, boosts.for_test(kind))
+    boosted = boosts.on_roll(creature, boosts.for_test(kind), action=action)
     return counting((creature.sheet.modifier(kind), kind.value), *boosted, *penalties(creature, action=action))
 
 
@@ -95,12 +95,12 @@ def named(creature: Creature, name: str, *, action: bool) -> Terms:
     """For a goal or the GM's check. A name that is no stat's or save's adds nothing from the sheet."""
     sheet, kind = creature.sheet, boosts.kind_of(name)
     own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
-    boosted = boosts.on_roll(creature, boosts.for_name(name))
+    boosted = boosts.on_roll(creature, boosts.for_name(name), action=action)
     return counting(own, (sheet.bonus, "bonus"), *boosted, *penalties(creature, action=action))
 
 
 def talk(creature: Creature) -> Terms:
-    boosted = boosts.on_roll(creature, boosts.for_test(Stat.CHARISMA))
+    boosted = boosts.on_roll(creature, boosts.for_test(Stat.CHARISMA), action=True)
     return counting((creature.sheet.modifier(Stat.CHARISMA), Stat.CHARISMA.value), *boosted)
 
 
@@ -142,7 +142,7 @@ def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Man
     to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is Use.TARGET and r.group and -hit <= cover)}
     best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
     advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
-    boosted = boosts.on_roll(attacker, boosts.for_attack(class_stat(attacker))) if attacker.borne else ()
+    keys = boosts.for_attack(class_stat(attacker)) if attacker.borne or attacker.worn_off else ()
     return AttackTerms(
         ranged=weapon.shoots,
         rows=list(rows.values()),
@@ -150,14 +150,14 @@ def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Man
             *skill(attacker),
             *best,
             (manner.modifier, "modifier"),
-            *boosted,
+            *boosts.on_roll(attacker, keys, action=manner.takes_major),
             *penalties(attacker, action=manner.takes_major),
         ),
         ac=target.sheet.ac + total(shields),
         guards=shields,
         damage=counting(
             *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
-            *boosts.deals(attacker),
+            *boosts.deals(attacker, action=manner.takes_major),
         ),
         advantage=advantage,
         disadvantage=disadvantage,

@@ -142,7 +142,7 @@ def _lay_out(play: Play, dice: Sequence[Die], seed: int) -> None:
     ledger.close_books(fight, play.rules)
     fight.retired, fight.departed = recap.retired(fight), {}
     for combatant in fight.roster.values():
-        combatant.reached = False
+        combatant.reached, combatant.worn_off = False, ()
     if not fight.round:
         fight.started = play.now
     fight.round += 1

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.effects import Borne, Effect
+from bot.rules.core.facts import Fact
 from bot.rules.core.state import Combatant, Fight
-from bot.rules.outcomes.facts import Did, Upshot, bearing
+from bot.rules.outcomes.facts import Did, Upshot, WornOff, bearing
 from bot.rules.parsing.names import fold
 
 
@@ -67,14 +68,28 @@ def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Upshot]:
     return take_off(fight, bearer, lambda borne: borne.effect.absorbs > 0 and not borne.shield)
 
 
-def barring(bearer: Combatant, action: str | None = None) -> Effect | None:
-    """The effect that allows no action at all, or not the one with this key."""
+def lingering(bearer: Combatant) -> list[Effect]:
+    """Those that have worn off but still count for its actions. One that it bears again counts only once."""
+    if not bearer.worn_off:
+        return []
+    borne = {fold(each.effect.name) for each in bearer.borne}
+    return [effect for effect in bearer.worn_off if fold(effect.name) not in borne]
+
+
+def barring(bearer: Combatant, action: str | None = None, *, reacting: bool = False) -> Effect | None:
+    """The effect that allows no action at all, or not the one with this key. A reaction is no part of a turn."""
     for borne in bearer.borne:
         if borne.effect.no_action or any(fold(each) == action for each in borne.effect.bars):
             return borne.effect
+    if bearer.worn_off and not reacting:
+        return next((effect for effect in lingering(bearer) if any(fold(each) == action for each in effect.bars)), None)
     return None
 
 
 def rewind(fight: Fight) -> None:
     for who, borne in fight.opening_effects.items():
         fight.get(who).borne = borne
+
+
+def worn_off(bearer: Combatant) -> list[Fact]:
+    return [WornOff(bearer.id, tuple(effect.name for effect in ended))] if (ended := lingering(bearer)) else []

@@ -68,6 +68,13 @@ def bearings(combatant: Combatant) -> list[Fact]:
     return [bearing(combatant.id, borne) for borne in combatant.borne]
 
 
+class WornOff(Fact):
+    """Effects that have ended, and still count for this round's actions."""
+
+    who: Subject
+    names: tuple[str, ...]
+
+
 class Did(StrEnum):
     HARM = "harm"
     HEAL = "heal"

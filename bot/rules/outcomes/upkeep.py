@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from bot.rules.core.effects import Effect
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Play
-from bot.rules.core.state import Combatant, Fight, Healing
+from bot.rules.core.state import Combatant, Fight, Healing, Side
 from bot.rules.outcomes import effects, luck, wounds
 from bot.rules.outcomes.facts import Damage, EffectsEnded, Ticked, Upshot
 
@@ -28,8 +29,14 @@ def start(play: Play, bearer: Combatant) -> None:
 
 
 def end(play: Play, bearer: Combatant) -> None:
-    if bearer.borne and (ended := count_down(play.fight, bearer)) and bearer.health:
-        play.tell(EffectsEnded(bearer.id, ended))
+    """A character may still act after their turn, and must not shed a penalty by waiting for that."""
+    if not bearer.borne:
+        return
+    ended = count_down(play.fight, bearer)
+    if bearer.side is Side.PLAYERS:
+        bearer.worn_off += tuple(effect for effect in ended if effect.hampers)
+    if ended and bearer.health:
+        play.tell(EffectsEnded(bearer.id, tuple(effect.name for effect in ended)))
 
 
 def start_clocks(fight: Fight, bearer: Combatant) -> None:
@@ -40,11 +47,11 @@ def start_clocks(fight: Fight, bearer: Combatant) -> None:
     effects.bear(fight, bearer, tuple(timed))
 
 
-def count_down(fight: Fight, bearer: Combatant) -> tuple[str, ...]:
-    """Returns the names of those that have run out."""
+def count_down(fight: Fight, bearer: Combatant) -> tuple[Effect, ...]:
+    """Returns those that have run out."""
     counted = [
         replace(borne, left=borne.left - 1, counting=False) if borne.counting and borne.left else borne
         for borne in bearer.borne
     ]
     effects.bear(fight, bearer, tuple(borne for borne in counted if borne.left != 0))
-    return tuple(borne.effect.name for borne in counted if borne.left == 0)
+    return tuple(borne.effect for borne in counted if borne.left == 0)

@@ -81,8 +81,8 @@ def perform(play: Play[PrerollFight], deed: Using) -> None:
     enemy = roller.side is Side.ENEMIES
     if not enemy:
         budget.spend_use(fight, roller, table)
-    if deed.fumble:
-        roller.acted, roller.used = True, deed.own.total  # and under advance:action the turn still waits for its emote
+    if deed.fumble:  # under advance:action the turn still waits for its emote
+        roller.acted, roller.fumbled, roller.used = True, True, deed.own.total
     elif not deed.free:
         budget.pay(play, roller, How.ACTION, deed.own.total)
     first = fight.get(deed.targets[0]) if deed.targets else roller

@@ -21,8 +21,8 @@ def require_up(fighter: Fighter) -> None:
         raise Refusal("still_waking", who=fighter) if fighter.health else Refusal("unconscious", who=fighter)
 
 
-def require_unbarred(fighter: Fighter, action: str | None = None) -> None:
-    if fighter.borne and (effect := barring(fighter, action and fold(action))):
+def require_unbarred(fighter: Fighter, action: str | None = None, *, reacting: bool = False) -> None:
+    if (fighter.borne or fighter.worn_off) and (effect := barring(fighter, action and fold(action), reacting=reacting)):
         if action is None or effect.no_action:
             raise Refusal("allows_no_action", who=fighter, effect=effect.name)
         raise Refusal("action_barred", who=fighter, effect=effect.name, action=action)
@@ -38,7 +38,7 @@ def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False
     if fighter.stunned:
         raise Refusal("turn_lost_to_effect", who=fighter)
     if fighter.acted and not free:
-        raise Refusal("action_used", who=fighter)
+        raise Refusal("action_fumbled", who=fighter) if fighter.fumbled else Refusal("action_used", who=fighter)
     if not early and not fighter.reached:
         raise Refusal("can_only_guard", who=fighter) if fight.book.guards else Refusal("turn_to_come", who=fighter)
 
@@ -78,6 +78,16 @@ def require_usable(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
 def spend_use(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
     if table.uses or table.every or table.free:
         fighter.spent += (Spent(table.key, fight.round),)
+
+
+def renew_action(fighter: Fighter) -> None:
+    fighter.acted, fighter.fumbled, fighter.used = False, False, None
+
+
+def give_back(fight: PrerollFight, fighter: Fighter, table: str) -> None:
+    """The action that it spent on the table with this key, and that use."""
+    renew_action(fighter)
+    fighter.spent = tuple(use for use in fighter.spent if use != Spent(table, fight.round))
 
 
 def forget_old_uses(fight: PrerollFight, fighter: Fighter) -> None:

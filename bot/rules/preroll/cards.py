@@ -8,7 +8,7 @@ from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import Result, Side
-from bot.rules.outcomes.effects import barring
+from bot.rules.outcomes.effects import barring, worn_off
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, guards, prospects, rows, rulebook, sheet, sums
@@ -42,7 +42,6 @@ from bot.rules.preroll.state import (
     Manner,
     PrerollFight,
     TurnStart,
-    Using,
 )
 from bot.rules.scenes import goals
 
@@ -108,9 +107,7 @@ def _part(fight: PrerollFight, fighter: Fighter) -> Part:
 
 
 def _own_roll(fight: PrerollFight, fighter: Fighter, advice: Advice) -> OwnRoll:
-    deeds = fight.ledger if fighter.acted and fight.book.tables else ()
-    fumbled = any(isinstance(deed, Using) and deed.fumble and deed.by == fighter.id for deed in deeds)
-    return OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fumbled)
+    return OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fighter.fumbled)
 
 
 def _goals(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
@@ -199,6 +196,8 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     if fighter.side is Side.ENEMIES:
         return [Hint(Tip.ENEMY_ACT if panel is Panel.ACT else Tip.ENEMY_REACT)]
     facts: list[Fact] = [OwnHealth(gauge_of(fighter), _points(fight, fighter)), *bearings(fighter)]
+    if panel is not Panel.REACT and not fighter.acted:
+        facts += worn_off(fighter)
     guards_on = fight.book.guards
     if not fighter.up:
         facts.append(Hint(Tip.UNCONSCIOUS if guards_on else Tip.DOWN))

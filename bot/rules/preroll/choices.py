@@ -99,6 +99,8 @@ def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> 
 
 def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offer]:
     found = targets.candidates(fight, fighter, table)
+    if table.everyone and targets.is_wasted_on(table, found):
+        return
     if targets.aim_of(table) is Aim.NOBODY or (table.everyone and found):
         yield Offer(rulebook.code_of(fight, table.key), Use(table.key, None, fighter.id))
         return

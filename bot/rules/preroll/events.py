@@ -65,6 +65,7 @@ class Rolled(PrerollEvent):
     foretold: Foretold | None = None  # unless it is read on Terath's table
     falls_first: bool = False  # they are up now, and as things stand will be down when their turn comes
     lost_to: str | None = None  # an effect that is going to cost them the turn
+    barred_by: str | None = None  # an effect that keeps them off Terath's Attack
 
 
 class AttackReport(PrerollEvent, kw_only=True):
@@ -308,7 +309,7 @@ class DeedAmended(PrerollEvent):
 
 
 class Drop(StrEnum):
-    """Why a guard or a heal comes off."""
+    """Why a guard, a heal or a fumble comes off."""
 
     RETARGETED = "retargeted"
     UNNEEDED = "unneeded"
@@ -316,6 +317,7 @@ class Drop(StrEnum):
     UNHURT = "unhurt"
     UNCONSCIOUS = "unconscious"
     UNPAID = "unpaid"
+    NO_FUMBLE = "no_fumble"
 
 
 class DeedDropped(PrerollEvent):

@@ -34,7 +34,7 @@ from bot.rules.preroll.state import (
 def affordable(fight: PrerollFight, fighter: Fighter, manner: Manner, how: How) -> Guard:
     """The guard that this character can pay for so."""
     budget.require_guards(fight)
-    budget.require_unbarred(fighter, manner.value)
+    budget.require_unbarred(fighter, manner.value, reacting=how is How.POINT)
     if how is How.POINT:
         budget.require_point(fighter)
         return Guard(fighter.id, manner, how)
@@ -236,7 +236,7 @@ class Protect(Move[PrerollFight]):
         if self.attack is not None:
             raise Refusal("numbered_declaration")
         budget.require_up(fighter)
-        budget.require_unbarred(fighter, self.manner.value)
+        budget.require_unbarred(fighter, self.manner.value, reacting=True)
         if self.how is How.READY:
             budget.require_point(fighter)
             if targets[0].id in fully_guarded(play.fight, fighter):

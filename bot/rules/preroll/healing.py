@@ -20,7 +20,7 @@ def require_point_healer(fight: PrerollFight, healer: Fighter) -> None:
     budget.require_character(healer)
     budget.require_guards(fight)
     budget.require_up(healer)
-    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL).name)
+    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL).name, reacting=True)
     if not fight.round:
         raise Refusal("no_healing_yet")
     budget.require_point(healer)

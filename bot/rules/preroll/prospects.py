@@ -51,6 +51,14 @@ def fumble(fight: PrerollFight, fighter: Fighter) -> Using | None:
     return replace(actions.deed_of(fight, fighter, table, [least.target] if aimed else []), fumble=True, free=False)
 
 
+def is_no_fumble_now(fight: PrerollFight, deed: Using) -> bool:
+    """For one that is played again: the effect that made it a fumble may have been taken back."""
+    fighter = fight.get(deed.by)
+    table = actions.table_for(fight, fighter, deed.table)
+    changed = sums.of_character(fight, fighter, table.stat) != deed.own
+    return changed and not all(map(_fumbled, throws(fight, fighter, table)))
+
+
 def play_fumble(play: Play[PrerollFight], fighter: Fighter) -> bool:
     if (deed := fumble(play.fight, fighter)) is not None:
         actions.perform(play, deed)
@@ -127,4 +135,8 @@ def rolled(fight: PrerollFight, fighter: Fighter) -> Rolled:
         verdict = rows.verdict(rows.row_of(table, own, None)) if table else Verdict.OPEN
     else:
         verdict = Verdict.FUMBLE if fumble(fight, fighter) else told.verdict
-    return Rolled(fighter.id, own.face, own.given, verdict, fighter.state, fighter.away, own.bonus, told)
+    bar = barring(fighter, ATTACK) if told is None and (fighter.borne or fighter.worn_off) else None
+    barred_by = bar.name if bar and not bar.no_action else None
+    return Rolled(
+        fighter.id, own.face, own.given, verdict, fighter.state, fighter.away, own.bonus, told, barred_by=barred_by
+    )

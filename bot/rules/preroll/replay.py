@@ -1,7 +1,8 @@
 """Working a round out afresh from its ledger, after an amendment has changed one thing in it.
 
 Each deed is done again in its place, by the code that first did it. A guard or a heal that would not have been needed
-comes off, so its cost is never paid. Whatever else could not have happened stands, since it has been narrated.
+comes off, so its cost is never paid, as does a fumble that would not have been one. Whatever else could not have
+happened stands, since it has been narrated.
 """
 
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from bot.rules.preroll import (
     enemy_rolls,
     guards,
     healing,
+    prospects,
     rework,
     targets,
     turns,
@@ -88,7 +90,8 @@ def _rewind(fight: PrerollFight, entries: Sequence[Entry]) -> None:
         if isinstance(entry, Departure):
             fight.get(entry.who).removed = False
     for fighter in fight.of_the_round():
-        fighter.points, fighter.acted, fighter.used = fighter.opening_points, False, None
+        fighter.points = fighter.opening_points
+        budget.renew_action(fighter)
         fighter.spent = tuple(use for use in fighter.spent if use.round != fight.round)
     for attack in fight.attacks:
         if not attack.sealed:
@@ -146,6 +149,9 @@ class _Replay:
     def _use(self, deed: Using) -> None:
         fight, doing = self.play.fight, doing_of(deed)
         fighter = fight.get(deed.by)
+        if deed.fumble and prospects.is_no_fumble_now(fight, deed):
+            self.result.dropped[self.place] = DeedDropped(deed.by, doing, deed.by, Drop.NO_FUMBLE)
+            return
         table, chosen = actions.table_for(fight, fighter, deed.table), [fight.get(who) for who in deed.targets]
         if targets.only_heals(table) and not deed.fumble and (why := _needless(fighter, chosen[0])):
             self.result.dropped[self.place] = DeedDropped(deed.by, Doing.HEAL, chosen[0].id, why)

@@ -1,7 +1,7 @@
 """Working out afresh what came of a round's deeds, once a late guard has changed a hit that did more than damage.
 
 A shield that the hit broke is whole again, a poison that it brought has never stung, and the later hits meet their
-victim as they then would have. Unlike a `replay`, this takes back no deed and no cost.
+victim as they then would have. Unlike a `replay`, this takes back nothing that anyone chose to do or pay.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,8 +27,8 @@ from bot.rules.core.state import (
 )
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import EffectsNow, bearing
-from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, healing, upkeep
-from bot.rules.preroll.events import Refunded
+from bot.rules.preroll import actions, budget, enemy_attacks, enemy_rolls, healing, prospects, upkeep
+from bot.rules.preroll.events import Cancelled, Cause, DeedDropped, Doing, Drop, Refunded
 from bot.rules.preroll.state import (
     EnemyAttack,
     Fighter,
@@ -68,7 +68,7 @@ def rewind(fight: PrerollFight, entries: Sequence[Entry]) -> None:
         elif isinstance(entry, SheetSet):
             fight.get(entry.who).sheet = entry.old
     for fighter in fight.of_the_round():
-        fighter.stunned, fighter.missed = False, fighter.opening_missed
+        fighter.stunned, fighter.missed, fighter.worn_off = False, fighter.opening_missed, ()
     fight.ledger = []
 
 
@@ -102,36 +102,52 @@ def use_guards_roll(fight: PrerollFight, guard: Guard) -> None:
         effects.use_roll(fight, fight.get(guard.by), EVERY_ROLL)
 
 
-def rework(play: Play[PrerollFight]) -> None:
+def rework(play: Play[PrerollFight]) -> list[Event]:
+    """Returns the news of what no longer happens."""
     fight = play.fight
     entries, closed = fight.ledger, [attack.closed for attack in fight.attacks]
     states = {fighter.id: fighter.state for fighter in fight.of_the_round()}
     rewind(fight, entries)
     again = Play(fight, play.rules, play.roller, play.actor)
-    for entry in entries:
-        _redo(again, entry)
+    undone = [event for entry in entries for event in _redo(again, entry)]
     for attack, was_closed in zip(fight.attacks, closed, strict=True):
         attack.closed = was_closed
     for who, state in states.items():
         if fight.get(who).state is not state:
             play.shaken.setdefault(who, state)
     enemy_rolls.refresh(fight)
+    return undone
 
 
-def _redo(play: Play[PrerollFight], entry: Entry) -> None:
+def _redo(play: Play[PrerollFight], entry: Entry) -> list[Event]:
     """An attack's own blow marks where it landed. Any other blow or healing comes again with its deed."""
     fight = play.fight
     match entry:
         case Blow(attack=int(number)) if not fight.attacks[number - 1].sealed:
-            enemy_rolls.reckon(fight, fight.attacks[number - 1])
-            enemy_attacks.strike(play, fight.attacks[number - 1])
+            return _land_again(play, fight.attacks[number - 1])
         case Blow() | Healing():
             pass
+        case Using(fumble=True) if prospects.is_no_fumble_now(fight, entry):
+            budget.give_back(fight, fight.get(entry.by), entry.table)
+            return [DeedDropped(entry.by, Doing.ACT, entry.by, Drop.NO_FUMBLE), Refunded(entry.by, How.ACTION)]
         case TurnStart():
             upkeep.start(play, entry)
         case _ if not redo_edit(play, entry):
             fight.ledger.append(entry)  # type: ignore[arg-type]
             _resolve(play, entry)
+    return []
+
+
+def _land_again(play: Play[PrerollFight], attack: EnemyAttack) -> list[Event]:
+    """Unless its attacker is out by now. One that the GM added, or that someone has paid to guard, stands."""
+    fight, attacker = play.fight, play.fight.get(attack.attacker)
+    enemy_rolls.reckon(fight, attack)
+    if attack.added or attack.guards or attacker.removed or enemy_attacks.can_strike(fight, attack):
+        enemy_attacks.strike(play, attack)
+        return []
+    attack.result, attack.damage, attack.terms = Result.CANCELLED, 0, None
+    cause = Cause.BARRED if attacker.up else Cause.ATTACKER_OUT
+    return [Cancelled(attack.number, attack.attacker, attack.taken_by, cause)]
 
 
 def _resolve(play: Play[PrerollFight], deed: Entry) -> None:
@@ -175,12 +191,13 @@ def rework_and_tell(play: Play[PrerollFight], guarded: EnemyAttack) -> tuple[lis
     """Returns what is now otherwise, apart from the guarded attack, and whose health is."""
     fight = play.fight
     before, courses = {each.id: standing(each) for each in fight.roster.values()}, list(map(course, fight.attacks))
-    rework(play)
+    undone = rework(play)
     changed = (attack for attack, was in zip(fight.attacks, courses, strict=True) if course(attack) != was)
     news: list[Event] = [
         enemy_attacks.report(fight, attack)
         for attack in changed
         if attack.number != guarded.number and attack.result is not Result.CANCELLED
     ]
+    news += undone
     news += [event for who, was in before.items() for event in news_of(fight.get(who), was)]
     return news, [fight.get(who) for who, was in before.items() if fight.get(who).vitals != was.vitals]

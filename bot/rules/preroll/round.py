@@ -157,7 +157,7 @@ def open_round(play: Play[PrerollFight], dice: Sequence[Die]) -> None:
         [fighter] = fight.members(die.who)
         if die.target is None:
             sums.give(fighter, die)
-            fighter.acted, fighter.used = False, None
+            budget.renew_action(fighter)
         else:
             enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:

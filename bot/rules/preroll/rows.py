@@ -67,7 +67,7 @@ def _dealt(fight: PrerollFight, throw: Throw, verb: Verb, dealer: Fighter, victi
         amount(fight, throw, verb),
         victim,
         kind=kind,
-        deals=sums.deals(fight, dealer),
+        deals=sums.deals(fight, dealer, acting=not throw.defends),
         takes=sums.takes(fight, victim),
         crit=fight.settings.crit if throw.row.outcomes[0].critical else None,
     )

@@ -39,7 +39,7 @@ def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
 
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
-    fighter.roll, fighter.cast, fighter.given, fighter.acted = None, None, False, False
+    fighter.roll, fighter.cast, fighter.given, fighter.acted, fighter.fumbled = None, None, False, False, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
     fighter.used = None
     fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()

@@ -48,6 +48,7 @@ class Fighter(Combatant, kw_only=True):
     given: bool = False  # the GM set the roll
     cast: Die | None = None  # if there is more to its roll than a d20
     acted: bool = False
+    fumbled: bool = False  # that is what used its action
     used: int | None = None  # the total that its action had
     stunned: bool = False  # an effect has cost it this round's turn
     ducked: bool = False  # its own player has marked it away since the roll

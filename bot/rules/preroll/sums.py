@@ -1,9 +1,11 @@
 """What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
 
+from msgspec.structs import replace
+
 from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.rulebook import D20, DEFENCE
 from bot.rules.core.state import Die
-from bot.rules.outcomes import luck
+from bot.rules.outcomes import effects, luck
 from bot.rules.outcomes.facts import Sum
 from bot.rules.outcomes.luck import Key
 from bot.rules.parsing.stats import Stat
@@ -19,8 +21,11 @@ def _parts(fight: PrerollFight, fighter: Fighter) -> list[Effect]:
     return parts
 
 
-def deals(fight: PrerollFight, fighter: Fighter) -> int:
-    return sum([effect.deals for effect in parts]) if (parts := _parts(fight, fighter)) else 0
+def deals(fight: PrerollFight, fighter: Fighter, *, acting: bool = True) -> int:
+    parts = _parts(fight, fighter)
+    if acting and fighter.worn_off:
+        parts += effects.lingering(fighter)
+    return sum([effect.deals for effect in parts]) if parts else 0
 
 
 def takes(fight: PrerollFight, fighter: Fighter) -> int:
@@ -99,4 +104,8 @@ def unless_plain(die: Die) -> Die | None:
 
 
 def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> Sum:
-    return _sum(fight, fighter, stat, cast_of(fighter), (fighter.id, "own"), again=False)
+    """The roll for its action."""
+    found = _sum(fight, fighter, stat, cast_of(fighter), (fighter.id, "own"), again=False)
+    if not fighter.worn_off:
+        return found
+    return replace(found, bonus=found.bonus + sum(effect.on(stat) for effect in effects.lingering(fighter)))

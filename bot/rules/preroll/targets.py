@@ -40,6 +40,11 @@ def only_heals(table: Table) -> bool:
     return Verb.HEAL in table.verbs and Verb.GRANT not in table.verbs and table.targets == 1 and not table.everyone
 
 
+def is_wasted_on(table: Table, allies: list[Fighter]) -> bool:
+    heals = Verb.HEAL in table.verbs and Verb.GRANT not in table.verbs and Verb.GAIN not in table.verbs
+    return heals and all(each.unhurt for each in allies)
+
+
 def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Fighter]:
     if aim_of(table) is Aim.NOBODY:
         return []

@@ -33,6 +33,7 @@ def start(play: Play[PrerollFight], deed: TurnStart) -> None:
 def _lie(play: Play[PrerollFight], fighter: Fighter) -> None:
     if gets_up(play.fight, fighter):
         health.change(play, Healing(fighter.id, fighter.max_health, if_unconscious=fighter.max_health, wakes=True))
+        health.announce(play, fighter.id)  # before a poison or a fumble
     else:
         fighter.missed += 1
 

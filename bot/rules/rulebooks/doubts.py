@@ -37,7 +37,7 @@ class Doubt(Fact):
 
 class RowsBeyondDie(Doubt):
     table: str
-    start: int  # of its highest row
+    start: int  # of its highest row, or that row's end
     die: str
     sides: int  # of a die that would do
 
@@ -108,12 +108,17 @@ def _reach(book: Rulebook) -> Iterator[Doubt]:
         (start, table.name)
         for table in book.tables
         if table.rows
-        and (start := table.rows[-1].total.low or 0) > top + max(_SHEETS_ADD, top // 2)
+        and (start := _reached(table)) > top + max(_SHEETS_ADD, top // 2)
         and start > top + _SHEETS_ADD + sum(max(0, effect.on(table.stat)) for effect in effects)
     ]
     if beyond:
         start, name = max(beyond)
         yield RowsBeyondDie(name, start, book.die, next((sides for sides in _USUAL_DICE if sides >= start), start))
+
+
+def _reached(table: Table) -> int:
+    """A last row of `21-100` was written for a d100, but one of `21-99` may only mean "and up"."""
+    return table.ends_at if table.ends_at and table.ends_at in _USUAL_DICE else table.rows[-1].total.low or 0
 
 
 def _meant_as_defence(table: Table, book: Rulebook) -> bool:

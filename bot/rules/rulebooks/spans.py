@@ -64,6 +64,11 @@ def by_margin(written: Sequence[Written], tally: Tally) -> tuple[Row, ...]:
     return _joined([*below, *((0, tie.row) for tie in ties[:1]), *won])
 
 
+def end_beyond(written: Sequence[Written], top: int) -> int | None:
+    """Where the highest row ends, if it has an end and starts above this."""
+    return next((int(row.high) for row in _of(written, Reads.TOTAL)[-1:] if row.low > top and row.high < inf), None)
+
+
 def _of(written: Sequence[Written], reads: Reads) -> list[Written]:
     return sorted((each for each in written if each.head.reads is reads), key=lambda each: (each.low, each.high))
 

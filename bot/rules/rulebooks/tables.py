@@ -28,7 +28,7 @@ from bot.rules.rulebooks.odds import die_of
 from bot.rules.rulebooks.options import read_options
 from bot.rules.rulebooks.outcomes import read_outcomes
 from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL, Draft, Outline, label
-from bot.rules.rulebooks.spans import Written, by_margin, by_total
+from bot.rules.rulebooks.spans import Written, by_margin, by_total, end_beyond
 
 _KINDS = {ENEMY_ATTACK: Kind.ENEMY_ATTACK, DEFENCE: Kind.DEFENCE}
 _RESERVED = ("act", "none", "defend", "ward")
@@ -61,6 +61,7 @@ def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> 
     elif whole:
         dice = [] if "die" in outline.excused else _dice(book, table)
         rows = by_margin(written, tally) if table.opposed else by_total(written, dice, tally)
+        table = replace(table, ends_at=end_beyond(written, max([high for _, high in dice])) if dice else None)
     verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in written))
     return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, tally))
 

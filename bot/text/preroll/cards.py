@@ -15,7 +15,7 @@ from bot.text.lines import Line
 from bot.text.outcomes import with_bonus
 from bot.text.phrases import capital, counted, dotted
 from bot.text.preroll import sweeps
-from bot.text.preroll.events import own_roll
+from bot.text.preroll.events import barred, own_roll
 from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
 from bot.text.scenes import goals
 from bot.text.settings import how_to_end
@@ -158,7 +158,9 @@ def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
     if fact.acted:
         total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
         return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
-    if roll.foretold is None:
+    if roll.barred_by:
+        head = f"{rolled}{barred(roll)}."
+    elif roll.foretold is None:
         head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
     else:
         head = f"{'You rolled' if roll.foretold.own else 'No roll:'} {own_roll(roll)}."

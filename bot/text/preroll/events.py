@@ -69,7 +69,7 @@ def _(event: events.Rolled, sight: Sight) -> list[Line]:
         Line(
             name(sight, event.who),
             _roll(event) + given(by_gm),
-            "🌀" if event.lost_to or event.falls_first else _ROLL_ICONS[event.verdict],
+            "🌀" if event.lost_to or event.falls_first or event.barred_by else _ROLL_ICONS[event.verdict],
         )
     ]
 
@@ -79,11 +79,15 @@ def _(event: events.Rolled, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(f"{name(sight, event.who)} {_roll(event)}")]
 
 
+def barred(event: events.Rolled) -> str:
+    return f": Attack is barred by {event.barred_by}" if event.barred_by else ""
+
+
 def own_roll(event: events.Rolled, article: str = "") -> str:
     """ "14: hit", or "14 + 2 = 16: deal 2"."""
     if (told := event.foretold) is None:
         meaning = f": {article}{MEANINGS[event.verdict]}" if event.verdict in MEANINGS else ""
-        return with_bonus(event.roll, event.bonus) + meaning
+        return with_bonus(event.roll, event.bonus) + (barred(event) or meaning)
     reading = tables.reading(told, fumble=event.verdict is Verdict.FUMBLE)
     return reading if told.action.lower() == ATTACK else f"{told.action} {reading}"
 
@@ -96,7 +100,9 @@ def _roll(event: events.Rolled) -> str:
         return f"{roll}, but as things stand will be down by their turn"
     if event.lost_to and event.state is State.UP:
         return f"{event.roll}, but loses the turn to {event.lost_to}"
-    return roll if event.state is State.UP else f"{roll}, {event.state}"
+    return (
+        f"{roll}, but is down" if event.state is State.DOWN else roll if event.state is State.UP else f"{roll}, waking"
+    )
 
 
 @lines.register
@@ -247,6 +253,8 @@ def _(event: events.Healed, sight: Sight) -> list[Line]:
     healer, whom = name(sight, event.healer), name_or_self(sight, event.patient, event.healer)
     if event.how is How.POINT:
         cost = f"With a point ({points_left(event.points_left)})"
+    elif event.roll == 1 and event.after is None and 1 + event.bonus >= event.needed:
+        cost = "Rolled a natural 1, which always fails"
     else:
         cost = f"Rolled {with_bonus(event.roll or 0, event.bonus)}, needed {event.needed}"
     rest = outcomes.sentence(event.upshots, sight)
@@ -321,6 +329,8 @@ def _deed(event: events.DeedAmended) -> str:
 @lines.register
 def _(event: events.DeedDropped, sight: Sight) -> list[Line]:
     who, target = name(sight, event.by), name_or_self(sight, event.target, event.by)
+    if event.why is Drop.NO_FUMBLE:
+        return [Line(f"{who}'s fumble comes off.", "That roll is no fumble now.", "🚫")]
     why = {
         Drop.RETARGETED: "The attack falls on someone else.",
         Drop.UNNEEDED: "It is not needed any more.",

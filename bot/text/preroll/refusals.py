@@ -17,6 +17,7 @@ TEMPLATES = {
     "unconscious": "{who} is unconscious, and cannot do that until someone heals them.",
     "still_waking": "{who} is unconscious, and cannot do that until their turn starts.",
     "no_roll": "{who} has no roll yet. Wait for the next round.",
+    "action_fumbled": "{who} has fumbled, which uses this round's action. A new one comes with the next round.",
     "action_used": "{who} has used this round's action. A new one comes with the next round.",
     "can_only_guard": "It is not {who}'s turn yet. Until then the action can only defend or ward: press Act.",
     "no_point": "{who} has no Defense Point left. The action can still guard or heal: press Act.",

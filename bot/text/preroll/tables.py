@@ -23,6 +23,8 @@ summed_up_by_head(Used)
 def _promised(promise: Promise) -> str:
     if promise.verb is Verb.TAKE and promise.amount is None:
         return "take the enemy's damage"
+    if promise.verb is Verb.DEFEAT:
+        return "defeat the target"
     return " ".join(str(part) for part in (promise.verb.value, promise.effect, promise.amount) if part is not None)
 
 
@@ -42,7 +44,9 @@ def result(told: Foretold, *, fumble: bool = False) -> str:
         return "miss, whoever you pick, and against some you would pay for trying"
     if told.verdict is Verdict.OPEN:
         return "depends on the target's roll"
-    nothing = "" if told.note else "miss" if told.action.lower() == ATTACK else "nothing"
+    nothing = "" if told.note else "nothing"
+    if told.action.lower() == ATTACK:
+        nothing = "no damage" if told.note else "miss"
     said = ", ".join(filter(None, ("fumble" if fumble else "", *map(_promised, told.promises)))) or nothing
     return f"{said}{noted(told.note)}".strip()
 

@@ -31,7 +31,7 @@ def _worded(doubt: Fact) -> str:
         case doubts.RowsBeyondDie(table, start, die, sides):
             advice = "Add" if die == D20 else "Change its line to"
             return (
-                f"The rows of {table} reach {start} and beyond, but the die is {as_die(die)}, so nobody will roll "
+                f"The rows of {table} reach {start}, but the die is {as_die(die)}, so nobody will roll "
                 f"that. {advice} “Die: d{sides}”."
             )
         case doubts.AvoidableMishap(table):

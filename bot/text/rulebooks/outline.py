@@ -24,7 +24,8 @@ def basis(book: Rulebook) -> list[Line]:
     if not book.on_terath:
         return [Line("Guards:", "defending, warding and Defense Points" if book.guards else "none")]
     kept = [key.capitalize() for key in (ATTACK, HEAL) if keeps_teraths(book, key)]
-    return [Line("Based on Terath:", f"his {listed([*kept, 'guards', 'Defense Points', 'settings'])} stay")]
+    stay = f"his {listed([*kept, *(('guards', 'Defense Points') if book.guards else ()), 'settings'])} stay"
+    return [Line("Based on Terath:", stay), *([] if book.guards else [Line("Guards:", "none")])]
 
 
 def numbers(book: Rulebook) -> list[Line]:
@@ -98,7 +99,7 @@ def _traits(role: Role) -> Iterator[str]:
 def _options(book: Rulebook, table: Table) -> Iterator[str]:
     if not (table.rows or table.naturals):
         yield "none"
-    if table.kind is Kind.ACTION:
+    if table.kind is Kind.ACTION or table.everyone or table.targets > 1:
         yield _reach(table)
     if (die := die_of(book, table)) != book.die:
         yield as_die(die)

@@ -95,3 +95,17 @@ def test_a_bystander_is_only_attacked_and_healed(order):
     arena.refuses(React(Answer.DODGE, 1), "bystander").roll()
     assert "dying" not in arena.said()
     assert arena.do(Heal("Clerk", "2", "Ana")).health("Clerk") == (2,)
+
+
+@pytest.mark.parametrize(("parts", "left"), [("-9 on attack", 99), ("deals -3", 98), ("deals +3", 95)])
+def test_a_penalty_is_not_shed_by_acting_after_the_turn(parts, left):
+    arena = Arena(None).do(AddEffect("Ana", "Weary", f"{parts}, 1 round")).roll().next()
+    assert arena.effects("Ana") == []
+    arena.attack(by="Ana", roll="12")
+    assert arena["Orc"].health == left
+
+
+def test_nor_is_a_bar():
+    arena = Arena(None).do(AddEffect("Ana", "Weary", "no Attack, 1 round")).roll().next()
+    arena.refuses(Strike("Orc", "Ana"), "Weary")
+    assert arena.roll().attack(by="Ana").attacker == arena["Ana"].id

@@ -3,13 +3,16 @@
 import pytest
 
 from bot.rules.core import limits
+from bot.rules.core.choices import Panel
 from bot.rules.core.state import Result
 from bot.rules.moves.actions import Strike, Use
 from bot.rules.moves.combatants import Edit
 from bot.rules.preroll.amendments import Amend
+from bot.rules.scenes.fates import AddEffect
+from bot.text.facts import lines_of
 from tests.rules.preroll.moves import defend, heal, ward
-from tests.rules.preroll.test_tables import fight, sheet
-from tests.rules.table import Table
+from tests.rules.preroll.test_tables import PLAIN, fight, sheet
+from tests.rules.table import GM, Table
 
 
 def with_effect(parts, attacks=0, **settings):
@@ -183,3 +186,64 @@ def test_the_roll_list_knows_what_the_enemies_hits_will_do_to_a_roll():
 def test_the_board_keeps_the_total_that_was_used():
     table = with_effect("+5 on rolls, next roll").roll("Ana=6").do(Use("Own"), "Ana").do(Strike("Ogre"), "Ana")
     assert table.sight().badges(table["Ana"].id)[0].roll == 11 and "which came to 11" in table.card()
+
+
+def after_her_turn(parts, roll=12):
+    table = fight("Based on: Terath\nDamage: 3").do(AddEffect("Ana", "Weary", f"{parts}, 1 round"))
+    assert table.roll(f"Ana={roll}").next().effects("Ana") == []
+    return table
+
+
+@pytest.mark.parametrize(("parts", "left"), [("-5 on attack", 20), ("deals -2", 19), ("deals +2", 17)])
+def test_a_penalty_is_not_shed_by_acting_after_the_turn(parts, left):
+    table = after_her_turn(parts).do(Strike("Ogre"), "Ana")
+    assert table["Ogre"].health == left
+    assert table.roll("Ana=12").do(Strike("Ogre"), "Ana")["Ogre"].health == left - 3
+
+
+def test_nor_is_a_bar_and_the_panel_says_why():
+    table = after_her_turn("no Attack").refuses(Strike("Ogre"), "Weary", "Ana")
+    sight = table.sight()
+    said = [line.text for line in lines_of(sight.standing(table["Ana"].id, Panel.ACT), sight)]
+    assert any("Weary: over, but it still counts" in each for each in said)
+    assert any("Attack is barred by Weary" in each for each in said)
+
+
+def test_a_penalty_that_has_worn_off_and_is_put_on_again_counts_once():
+    table = after_her_turn("deals -1").do(AddEffect("Ana", "Weary", "deals -1"))
+    assert table.do(Strike("Ogre"), "Ana")["Ogre"].health == 18
+
+
+DAZING = """Health: 10
+Guards: yes
+Enemies: first
+Attack:
+1-2: take 2
+3-9: miss
+10+: deal 1
+Enemy attack:
+1-9: miss
+10+: deal 1, inflict Dazed
+Effect Dazed: -9 on rolls"""
+
+
+@pytest.mark.parametrize(("move", "by"), [(ward("Ana"), "Bo"), (Amend(attack=1, roll="3"), GM)])
+def test_a_fumble_comes_off_with_the_hit_that_caused_it(move, by):
+    table = fight(DAZING, attacks=1).roll("Ana=11, Bo=5, Ogre=12>Ana").next()
+    assert table["Ana"].health == 7
+    table.refuses(Strike("Ogre"), "has fumbled", "Ana")
+    assert "Ana's fumble comes off" in table.do(move, by).said() and "gets their action back" in table.said()
+    assert table.do(Strike("Ogre"), "Ana").health("Ana", "Ogre") == (10, 19)
+
+
+def test_a_roll_that_is_still_a_fumble_stays_one():
+    table = fight(DAZING, attacks=1).roll("Ana=2, Bo=5, Ogre=12>Ana").next().do(ward("Ana"), "Bo")
+    assert table["Ana"].health == 8 and table["Ana"].acted
+
+
+def test_an_enemy_that_a_late_guard_fells_loses_its_later_attacks():
+    book = PLAIN + "Guards: yes\nEnemies: first\nEnemy attack:\n1-6: take 30\n7-9: miss\n10+: deal 1"
+    table = fight(book, attacks=2).roll("Ogre=12>Ana, Ogre=15>Bo")
+    assert table.health("Ana", "Bo") == (9, 9)
+    assert "its attacker is out" in table.do(ward("Ana"), "Bo").said()
+    assert table.health("Ana", "Bo", "Ogre") == (10, 10, 0) and table[2].result is Result.CANCELLED

@@ -251,3 +251,25 @@ def test_another_action_leads_on_to_its_targets():
     [menu] = table.sight().menus(table["Ana"].id, Panel.ACT, blast.key)
     assert menu.most == 2
     assert table.do(menu.join([offer.move for offer in menu.offers]), "Ana").health("Ogre", "Imp") == (17, 17)
+
+
+def test_a_heal_for_everyone_is_offered_only_while_someone_is_hurt():
+    table = fight(PLAIN + "Hymn (everyone):\nany: heal 2").roll("Ana=15")
+    assert not table.choices("Ana", Panel.ACT).get("use")
+    assert len(table.do(Edit("Bo", health=3)).choices("Ana", Panel.ACT)["use"]) == 1
+
+
+def test_getting_up_is_told_before_the_fumble_that_follows():
+    table = fight(CLUMSY + "Down: 1 round").do(Edit("Ana", health=0)).roll()
+    said = table.roll("Ana=1").said()
+    assert said.index("Ana is back up") < said.index("Ana fumbles")
+
+
+def test_a_heal_that_fails_on_its_natural_1_says_so():
+    table = fight("Based on: Terath").do(sheet("Ana", bonus="15")).do(Edit("Bo", health=1)).roll("Ana=1")
+    assert "natural 1, which always fails" in table.do(heal("Bo", "action"), "Ana").said()
+
+
+@pytest.mark.parametrize(("row", "said"), [("defeat", "defeat the target"), ('"Parry"', "no damage “Parry”")])
+def test_how_a_card_words_a_row_with_no_number(row, said):
+    assert said in fight(f"Attack:\nany: {row}").roll().card()
