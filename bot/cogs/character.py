@@ -60,7 +60,9 @@ class Characters(BaseCog):
     ) -> None:
         changes = Changes(type, portrait, given(bonus=bonus, damage=damage, stats=stats, role=role), rules)
         async with self.dispatcher.request(interaction) as request:
-            await _show(request, await self.dispatcher.characters.save(request.caller, name, changes), _SAVED)
+            known = {each.id for each in await self.dispatcher.characters.own(request.caller)}
+            saved = await self.dispatcher.characters.save(request.caller, name, changes)
+            await _show(request, saved, _SAVED if saved.id in known else "💾 Saved as a new character.")
 
     @group.command(description="See and change your saved characters, privately")
     @app_commands.describe(name=_NAME)

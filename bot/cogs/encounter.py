@@ -83,9 +83,7 @@ class Encounter(BaseCog):
                     [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
                 )
             if saved is not None:
-                await request.tell(
-                    [*parties.set_out(saved), *parties.withheld(saved), *parties.left_out(saved, step.sight(Reader.GM))]
-                )
+                await request.tell(parties.arrival(saved, step.sight(Reader.GM), caller.member))
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
             if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

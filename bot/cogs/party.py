@@ -45,9 +45,7 @@ class Party(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
-            await request.tell(
-                [*parties.set_out(party), *parties.withheld(party), *parties.left_out(party, step.sight(Reader.GM))]
-            )
+            await request.tell(parties.arrival(party, step.sight(Reader.GM), request.caller.member))
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:

@@ -22,6 +22,7 @@ from bot.rules.core.scene import Cue, Goal, Misfire
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
+from bot.rules.moves.own_sheets import proposed
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
 from bot.rules.outcomes.facts import bearing, bearings
@@ -122,7 +123,7 @@ class Sight:
     def proposals(self) -> list[SheetProposed]:
         """The sheets that wait for the GM."""
         fight = self._fight
-        return self.see_all(SheetProposed(p.who, p.token, p.fields) for p in fight.proposals if p.who in fight.roster)
+        return self.see_all(proposed(self._rules, fight, p) for p in fight.proposals if p.who in fight.roster)
 
     def column(self, field: str, typed: str) -> Column:
         return self._rules.column(self._fight, field, typed)

@@ -6,7 +6,17 @@ from msgspec.structs import replace
 
 from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CardDue, ChooseAgain, Held, PartEnded, Restored, RoundDrafted, TurnBegan, Undone
+from bot.rules.core.events import (
+    CardDue,
+    ChooseAgain,
+    Held,
+    HiddenAgain,
+    PartEnded,
+    Restored,
+    RoundDrafted,
+    TurnBegan,
+    Undone,
+)
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.play import TIMER, Play
 from bot.rules.core.state import Clock, Combatant, Fight, Side
@@ -83,6 +93,8 @@ def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterato
 
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
         yield Restored(who)
+    if any(c.hidden and c.id in present.roster and not present.get(c.id).hidden for c in restored.roster.values()):
+        yield HiddenAgain()
     yield from (GoalChanged(goal, GoalNews.STANDS) for goal in restored.goals if goal not in present.goals)
     doer = restored.roster.get(last.report.doer or NOBODY)
     if doer and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began and not last.report.planned:

@@ -48,7 +48,8 @@ def _(event: events.SheetProposed, sight: Sight) -> str:
 @lines.register
 def _(event: events.SheetProposed, sight: Sight) -> list[Line]:
     head, fields = f"{name(sight, event.who)}'s sheet waits for the GM:", map(" ".join, event.fields or ())
-    return [Line(head, dotted(*fields), "📜", sight.gms if event.alert else (), proposal=event.token)]
+    kept = f". Unless named there, these stay: {dotted(*map(' '.join, event.keeps))}" if event.keeps else ""
+    return [Line(head, dotted(*fields) + kept, "📜", sight.gms if event.alert else (), proposal=event.token)]
 
 
 @summary.register

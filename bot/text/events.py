@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.rules.core import events, limits
 from bot.rules.core.facts import NOBODY, Figure
 from bot.rules.core.state import Side, State
+from bot.rules.outcomes.facts import Bearing
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, name, names, players_of, sheet, turn_name
@@ -128,6 +129,12 @@ def _(event: events.Added, sight: Sight) -> list[Line]:
     return [_arrival(group, sight) for group in event.groups]
 
 
+def _borne(sight: Sight, *group: int) -> list[str]:
+    """The effects that all of them have."""
+    first, *rest = ([badge(fact, sight) for fact in sight.badges(who) if isinstance(fact, Bearing)] for who in group)
+    return [effect for effect in first if all(effect in others for others in rest)]
+
+
 def _arrival(group: events.Arrival, sight: Sight) -> Line:
     first = sight[group.who[0]]
     who = names(sight, group.who) if len(group.who) < 3 else f"{first.name} to {name(sight, group.who[-1])}"
@@ -138,6 +145,7 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
         detail = f"is in the fight already: {gauge(group.gauge)}"
     if group.with_sheet:
         detail = dotted(detail, *sheet(sight, first.id))
+    detail = dotted(detail, *_borne(sight, first.id, *group.who[1:]))
     if group.waits:
         detail += " · first turn next round"
     return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)
@@ -166,7 +174,7 @@ def _(event: events.Edited, sight: Sight) -> list[Line]:
     for change in event.changes:
         figure = sight[change.who]
         if change.appeared:
-            said.append(Line(f"{figure.name} appears!", gauge(figure.gauge), "👁️"))
+            said.append(Line(f"{figure.name} appears!", dotted(gauge(figure.gauge), *_borne(sight, figure.id)), "👁️"))
         if detail := ", ".join(_changes(change, figure)):
             said.append(Line(f"{figure.name}:", detail, "✏️", member=figure.owner if change.owner else None))
     return said
@@ -239,6 +247,11 @@ def _(event: events.Restored, sight: Sight) -> list[Line]:
 @chat.register
 def _(event: events.Restored, sight: Sight) -> list[ChatEntry]:
     return [ChatEntry(with_badges(sight, sight[who], turn=False), topic=Topic.HEALTH) for who in event.who]
+
+
+@lines.register
+def _(event: events.HiddenAgain, sight: Sight) -> list[Line]:
+    return [Line(detail="Whoever appeared with that step is out of sight again.", icon="👁️")]
 
 
 @lines.register

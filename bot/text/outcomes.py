@@ -71,7 +71,7 @@ def _clause(upshot: Upshot, sight: Sight, *, plain: bool, brief: bool) -> str:
     s, amount = "" if plain else "s", upshot.amount
     if upshot.did is Did.HARM:
         terms = damage_sum(upshot.damage, sight) if upshot.damage and not brief else amount
-        return f"take{s} {'a hit' if amount is None else terms}"
+        return f"take{s} {'damage' if amount is None else terms}"
     if upshot.effect is None:
         return f"regain{s} {'health' if amount is None else amount}"
     if upshot.did is Did.GAIN:
@@ -130,7 +130,8 @@ def _(fact: facts.WornOff, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(event: facts.Ticked, sight: Sight) -> list[Line]:
-    return [Line(f"{event.name}:", f"{told(event.upshots, sight)}. {gauge(event.gauge)}", "🌀")]
+    health = gauge(event.gauge) if event.gauge.health is not None else f"Now {gauge(event.gauge)}."
+    return [Line(f"{event.name}:", f"{told(event.upshots, sight)}. {health}", "🌀")]
 
 
 @lines.register

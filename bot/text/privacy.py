@@ -33,7 +33,10 @@ QUESTION = [
         "damage type or stat name that you typed. So does what you prepared as a GM, such as enemies, cues, parties "
         "and rulebooks; server managers look after the last two.",
     ),
-    Line(detail="A character keeps its name if it has passed to another player, or wherever it was never yours."),
+    Line(
+        detail="Your names are also replaced in those fights' titles, goals and cues, even where one is just a word. "
+        "A character keeps its name if it has passed to another player, or wherever it was never yours."
+    ),
     _BEYOND,
 ]
 ONLY_GM = (

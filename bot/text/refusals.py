@@ -343,6 +343,7 @@ DEEDS = {
     "call_rest": "call a rest",
     "change_settings": "change the encounter's settings",
     "change_sheet_late": "change a sheet once the fight has begun",
+    "edit_beyond_sheet": "change more of a character than its bonus, damage, stats and role",
     "edit_combatants": "edit combatants",
     "end_encounter": "end the encounter",
     "export": "export a fight",

@@ -23,7 +23,7 @@ _MOST_MESSAGES = 15  # enough to ping 500 players
 _FEW = 6
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
-    Line("Players:", "press Join. Once you are in, the other buttons show anything you can prepare."),
+    Line("Players:", "press Join, unless you are listed already. The other buttons show anything you can prepare."),
     Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 

@@ -70,6 +70,12 @@ def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Bu
     return [Button("Use in this fight", where, Style.success)] if usable else []
 
 
+def _differs(character: Character, sight: Sight, member: int) -> bool:
+    """From its sheet in this fight."""
+    own = (figure for figure in sight.owned_by(member) if fold(name_of(figure)) == fold(character.name))
+    return any(not character.sheets.get(sight.rules, {}).items() <= sight.sheet(each.id).items() for each in own)
+
+
 def panel(own: Sequence[Character], shown: Character | None, sight: Sight | None, member: int, news: str = "") -> Post:
     new = [Button("New character", _address(Action.FORM, ""))] if len(own) < MOST_CHARACTERS else []
     options = [Option(plain(each.name), each.id) for each in own if each != shown]
@@ -88,7 +94,7 @@ def panel(own: Sequence[Character], shown: Character | None, sight: Sight | None
     edit = Button("Name and portrait", _address(Action.FORM, shown.id))
     delete = Button("Delete", _address(Action.DELETE, shown.id), Style.danger)
     playing = _in_fight(shown, sight, member)
-    if news and playing and sight and sight.owned_by(member):
+    if news and playing and sight and _differs(shown, sight, member):
         news += " The fight keeps the sheet that it has, until you press Use in this fight."
     return Post(
         news,

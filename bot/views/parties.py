@@ -3,12 +3,14 @@
 from collections import defaultdict
 
 from bot import rosters
+from bot.rules.core.state import Side
 from bot.rules.parsing.lists import split_list
 from bot.rules.sight import Sight
 from bot.service.parties import Party
+from bot.text import effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
-from bot.text.phrases import counted, listed
+from bot.text.phrases import counted, dotted, listed
 from bot.views.markup import render
 from bot.views.posts import Post, posts_of
 
@@ -60,18 +62,45 @@ def withheld(party: Party) -> list[Line]:
     return [Line(f"The enemies and hidden members of {party.name} were left out.", detail, "🔒")]
 
 
-def set_out(party: Party) -> list[Line]:
-    """For the GM who has loaded it."""
+def _set_out(party: Party) -> list[Line]:
     scene = _scene(party)
     return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
+
+
+def arrival(party: Party, sight: Sight, loader: int) -> list[Line]:
+    """All that the GM who has loaded it should know."""
+    return [*_set_out(party), *withheld(party), *left_out(party, sight), *_brought(party, sight, loader)]
+
+
+def _brought(party: Party, sight: Sight, loader: int) -> list[Line]:
+    """For a GM who did not prepare it: all that its characters have come with."""
+    if party.saver == loader or not (party.saver or party.unvetted.written):
+        return []
+    said = []
+    for member in (each for each in party.members if each.side is Side.PLAYERS or each.owner):
+        sheet = member.sheet if party.saver and party.rules == sight.rules else {}
+        fields = [f"{field} {kept}" for field, text in sheet.items() if (kept := sight.fitted(field, text))]
+        lasting = [
+            f"{each.name} ({effects.does(each) or 'a label'})"
+            for each in (member.carried.effects if member.carried else ())
+        ]
+        said += [Line(f"{member.name}:", dotted(*fields, *lasting))] if fields or lasting else []
+    head = Line("Look these over:", "you did not set them, and they count at once.", "📜")
+    more = [Line(detail=f"And {len(said) - _MOST_NAMED} more, in Status.")] if len(said) > _MOST_NAMED else []
+    return [head, *said[:_MOST_NAMED], *more] if said else []
 
 
 def left_out(party: Party, sight: Sight) -> list[Line]:
     """What the fight that it has entered has no meaning for, of its members' sheets."""
     if party.rules != sight.rules:
         bearers = [member.name for member in party.members if member.sheet]
-        detail = f"They were written for the {VOCABULARIES[party.rules].title} rules."
-        return [Line(f"The sheets of {listed(bearers, _MOST_NAMED)} were left out.", detail, "📜")] if bearers else []
+        whose = (
+            f"{bearers[0]}'s sheet was" if len(bearers) == 1 else f"The sheets of {listed(bearers, _MOST_NAMED)} were"
+        )
+        detail = (
+            f"{'It was' if len(bearers) == 1 else 'They were'} written for the {VOCABULARIES[party.rules].title} rules."
+        )
+        return [Line(f"{whose} left out.", detail, "📜")] if bearers else []
     lost = defaultdict(list)
     for member in party.members:
         for field, text in member.sheet.items():

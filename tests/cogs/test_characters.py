@@ -315,3 +315,42 @@ async def test_a_new_type_in_mid_fight_is_for_the_gm(guild):
     assert "Ask them for /combatant edit type:silver" in await guild.refused(guild.press("ana", "Use in this fight"))
     await guild.run("ana", "character save", bonus=1)
     assert "has not changed" in (await guild.press("ana", "Use in this fight")).private
+
+
+async def test_a_newer_sheet_that_waits_shows_what_stays_in_force(guild):
+    await save(guild, name="Maren", stats="attack=3")
+    await begin(guild)
+    assert "stay" not in (await guild.press("ana", "Join")).public
+    await guild.press("gm", "Accept sheet")
+    await save(guild, stats="none", bonus=3)
+    said = (await guild.press("ana", "Use in this fight", await shown(guild))).public
+    assert "bonus 3. Unless named there, these stay: stats attack=3" in said
+
+
+async def test_a_sheet_stops_waiting_once_it_has_been_typed_in(guild):
+    await save(guild, name="Maren", bonus=2)
+    await begin(guild)
+    [post] = (await guild.press("ana", "Join")).posts
+    await guild.run("gm", "combatant edit", name="Maren", bonus=2)
+    assert "has been accepted" in await guild.refused(guild.press("gm", "Accept sheet", post))
+
+
+async def test_a_role_that_a_player_chose_and_the_next_fight_lacks_leaves_its_health_behind(guild):
+    await save(guild, name="Maren", role="Warden")
+    await begin(guild)
+    await guild.run("gm", "encounter set", sheets="players")
+    await guild.press("ana", "Join")
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter start", party="last", rulebook="none")
+    assert (await guild.combatant("Maren"))["max_health"] == 4
+
+
+@pytest.mark.parametrize(("party", "listed"), [("Crew", "bonus 9 · Blessed"), ("last", "Maren: Blessed (+9")])
+async def test_the_gm_is_told_what_someone_elses_party_comes_with(guild, party, listed):
+    await guild.run("ana", "encounter start")
+    await guild.run("ana", "join", name="Maren")
+    await guild.run("ana", "combatant edit", name="Maren", bonus=9)
+    await guild.run("ana", "effect add", target="Maren", name="Blessed", does="+9 on rolls")
+    await guild.run("ana", "party save", name="Crew", wounds=True)
+    await guild.run("ana", "encounter end")
+    assert listed in (await guild.run("gm", "encounter start", party=party, wounds=True)).private

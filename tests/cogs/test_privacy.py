@@ -296,3 +296,30 @@ async def test_their_plan_is_no_longer_ready(guild):
     assert (await guild.run("gm", "encounter export")).panel.files["log.txt"]
     assert (await guild.run("gm", "encounter story")).panel.files["story.md"]
     assert (await guild.press("bo", "Done")).posts[-1].pings == {"gm"}
+
+
+async def test_a_name_that_is_also_the_rulebooks_changes_no_rule(guild):
+    book = "Name: Fen|Attack:|any: deal 1, inflict Frost|Blaze:|any: deal 2|Effect Frost: take 1 a round"
+    await guild.run("gm", "rulebook save", text=book)
+    await guild.run("gm", "encounter start", rulebook="Fen")
+    await guild.run("bo", "join", name="Bo")
+    await guild.run("gm", "combatant add", name="Imp", attacks=0, health=20)
+    for name in ("Blaze", "Frost"):
+        await made(guild.run("quill", "join", name=name))
+    await made(guild.run("gm", "effect add", target="Bo", name="Hex", does="no Blaze"))
+    await made(guild.run("gm", "effect add", target="Imp", name="Frost"))
+    await erase(guild)
+    await guild.run("gm", "preroll")
+    assert "Hex" in await guild.refused(guild.run("bo", "use", action="Blaze", target="Imp"))
+    await guild.run("bo", "attack", target="Imp")
+    assert (await guild.combatant("Imp"))["effects"] == ["Frost"]
+
+
+async def test_their_name_leaves_an_effect_that_has_ended(guild, tmp_path):
+    await guild.start("Bo", enemies=["Wolf"])
+    await guild.run("quill", "join", name="Ysolde")
+    await made(guild.run("gm", "effect add", target="Bo", name="Curse of Ysolde", does="-1 on rolls, 1 round"))
+    await guild.run("gm", "preroll")
+    await guild.press("bo", "Done")
+    await erase(guild)
+    assert traces(guild, tmp_path) == []

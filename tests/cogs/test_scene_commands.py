@@ -248,3 +248,11 @@ async def test_a_bare_label_is_pointed_out_to_the_gm_alone(guild):
     await lair(guild)
     seen = await guild.run("gm", "effect add", target="Ana", name="Stunned")
     assert "only a label" in seen.private and "label" not in seen.public
+
+
+async def test_undoing_a_reveal_says_that_they_are_gone_but_not_who(guild):
+    await guild.start("Ana", enemies=["Ogre", {"name": "Bat", "hidden": True}])
+    await guild.run("gm", "cue add", when="Ogre at half", then="reveal Bat")
+    assert "Bat appears" in (await guild.run("gm", "damage", target="Ogre", amount="2")).public
+    said = (await guild.run("gm", "undo")).public
+    assert "out of sight again" in said and "Bat" not in said

@@ -178,7 +178,7 @@ async def test_the_notice_names_nobody_who_is_hidden(venue):
     await venue.start(party=WOLF_FIGHT)
     await venue.play(Add([Recruit("Lurker", hidden=True)]))
     await venue.play(Edit("Lurker", hidden=False))
-    for _ in range(2):
+    for more in ("\nWhoever appeared with that step is out of sight again.", ""):
         step = await venue.undo()
-        assert said(step).strip() == "Mira took back the last step."
+        assert said(step).strip() == f"Mira took back the last step.{more}"
         assert "Lurker" in said(step, gm=True)

@@ -110,6 +110,7 @@ class SheetProposed(Event):
     token: int
     fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
     alert: bool = False  # the GMs have not been told of another lately
+    keeps: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")] = ()  # of the sheet that it has
 
 
 class SheetsAccepted(Event):
@@ -180,6 +181,10 @@ class ActedFor(Event):
     """A GM acted for a character that another member plays."""
 
     who: Subject
+
+
+class HiddenAgain(Event):
+    """An undo has taken back someone's appearing. It names nobody, since they are a secret once more."""
 
 
 class Restored(Event):

@@ -1,6 +1,7 @@
 """What a rule set must provide. Everything else (roster, turns, the ledger, undo, secrets) is shared."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
@@ -69,6 +70,10 @@ class Mechanics(Generic[F, C]):
     went_away: Callable[[C, bool], None] = _nothing
     # After a move: bring up to date whatever is foretold of the rest of the round, given whose effects have changed.
     settle: Callable[[F, Collection[int]], None] = _nothing
+    # Tell afresh of the announced attacks that what is done within changes.
+    restating: Callable[[Play[F]], AbstractContextManager[None]] = lambda play: nullcontext()
+    # Whether any roll adds the defence stat.
+    adds_defence: Callable[[F], bool] = lambda fight: True
     # The maximum health that a sheet, as it is typed, gives by itself.
     sheet_health: Callable[[F, Mapping[str, str]], int | None] = lambda fight, sheet: None
     # /attack, /use and /act, each given its move.

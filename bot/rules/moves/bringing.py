@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.events import SheetProposed, SheetsAccepted
+from bot.rules.core.events import SheetsAccepted
 from bot.rules.core.play import Move, Play
 from bot.rules.core.state import Combatant, Proposal
 from bot.rules.moves import own_sheets
@@ -129,4 +129,4 @@ def _propose(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> None
     alert = not play.actor.gm and all(each.token < fight.rolled_at for each in waiting)
     new = Proposal(combatant.id, play.step, tuple(sheet.items()))
     fight.proposals = (*(each for each in waiting if each.who != combatant.id), new)
-    play.tell(SheetProposed(new.who, new.token, new.fields, alert))
+    play.tell(own_sheets.proposed(play.rules, fight, new, alert=alert))

@@ -47,7 +47,7 @@ class Edit(Move):
         only_away = self == Edit(self.name, away=self.away)
         only_sheet = bool(self.sheet) and self == Edit(self.name, sheet=own_sheets.personal(play.rules, self.sheet))
         if not (only_away or (only_sheet and own_sheets.granted(play))):
-            play.require_gm("edit_combatants")
+            play.require_gm("edit_beyond_sheet" if own_sheets.granted(play) else "edit_combatants")
         play.require_seat_or_gm("edit_combatants")
         chosen = find_many(play, self.name)
         if only_away and self.away is None:
@@ -92,6 +92,8 @@ class Edit(Move):
 
         before = healths()
         write_sheet(play, chosen, self.sheet)
+        if self.sheet and fight.proposals:
+            fight.proposals = tuple(each for each in fight.proposals if not own_sheets.is_met(play, each))
         for combatant, old, new in zip(chosen, before, healths(), strict=False):
             if old != new and self.max_health is None:
                 most = new or fight.settings.health

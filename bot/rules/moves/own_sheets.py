@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from bot.rules.core import engine, limits
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import SheetProposed
 from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Sheets
-from bot.rules.core.state import Combatant, Side
+from bot.rules.core.state import Combatant, Fight, Proposal, Side
 from bot.rules.moves.joining import Add, write_sheet
 from bot.rules.parsing.names import clean, fold
 
@@ -16,6 +17,19 @@ from bot.rules.parsing.names import clean, fold
 def personal(rules: AnyRules, sheet: Mapping[str, str]) -> dict[str, str]:
     """As much of it as a saved character keeps."""
     return {name: sheet[name] for name, field in rules.sheet.items() if field.personal and name in sheet}
+
+
+def proposed(rules: AnyRules, fight: Fight, proposal: Proposal, *, alert: bool = False) -> SheetProposed:
+    """With all that accepting it may leave in force. New stats or saves change only those that they name."""
+    present, new = personal(rules, rules.read_sheet(fight, fight.get(proposal.who))), dict(proposal.fields)
+    keeps = tuple((name, text) for name, text in present.items() if name not in new or "=" in text)
+    return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps)
+
+
+def is_met(play: Play, proposal: Proposal) -> bool:
+    """Whether the character has all of it by now."""
+    present = play.rules.read_sheet(play.fight, bearer) if (bearer := play.fight.roster.get(proposal.who)) else {}
+    return all(fold(text) == fold(present.get(name, "")) for name, text in proposal.fields)
 
 
 def granted(play: Play) -> bool:

@@ -1,14 +1,16 @@
 """Putting effects on and taking them off. Like health, they are worked out afresh from where the round found them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.effects import Borne, Effect
 from bot.rules.core.facts import Fact
+from bot.rules.core.play import Play
 from bot.rules.core.state import Combatant, Fight
-from bot.rules.outcomes.facts import Did, Upshot, WornOff, bearing
+from bot.rules.outcomes.facts import Did, EffectsEnded, Upshot, WornOff, bearing
 from bot.rules.parsing.names import fold
 
 
@@ -93,3 +95,13 @@ def rewind(fight: Fight) -> None:
 
 def worn_off(bearer: Combatant) -> list[Fact]:
     return [WornOff(bearer.id, tuple(effect.name for effect in ended))] if (ended := lingering(bearer)) else []
+
+
+@contextmanager
+def telling_of_use(play: Play, rollers: Iterable[Combatant]) -> Iterator[None]:
+    """For a roll whose own event has no room for the `next roll` effects that it uses up."""
+    before = [(each, [b.effect.name for b in each.borne if b.effect.next_roll]) for each in rollers if each.borne]
+    yield
+    for roller, names in before:
+        if gone := tuple(name for name in names if all(borne.effect.name != name for borne in roller.borne)):
+            play.tell(EffectsEnded(roller.id, gone))

@@ -57,12 +57,12 @@ def read_die(typed: str) -> str:
     return _small(dice.notation)
 
 
-def read_damage(typed: str) -> str:
+def read_damage(typed: str, what: str = "damage", least: int = 0) -> str:
     """A number or dice."""
     if _RANGE.fullmatch(clean(typed).lower()):  # or "1-4" would be read as a sum
         return read_die(typed)
     dice = parse(typed)
-    limits.within("damage", dice.extremes[1], 0, limits.HEALTH)
+    limits.within(what, dice.extremes[1], least, limits.HEALTH)
     return _small(dice.notation)
 
 

@@ -61,8 +61,9 @@ def require_free_hand(fight: PrerollFight, actor: Fighter) -> None:
 def try_something(play: Play[PrerollFight], actor: Fighter, description: str) -> None:
     require_free_hand(play.fight, actor)
     own = sums.of_character(play.fight, actor)
-    improvise(play, Improvising(actor.id, own.total))
-    play.conclude(Improvised(actor.id, description, own.face, own.given, own.bonus))
+    with effects.telling_of_use(play, [actor]):
+        improvise(play, Improvising(actor.id, own.total))
+        play.conclude(Improvised(actor.id, description, own.face, own.given, own.bonus))
 
 
 def improvise(play: Play[PrerollFight], deed: Improvising) -> None:

@@ -113,6 +113,12 @@ class Swept(PrerollEvent):
     gauges: tuple[Gauge, ...]
 
 
+class AttacksChanged(PrerollEvent):
+    """Those still to land that are no longer as they were announced."""
+
+    attacks: tuple[AttackReport, ...]
+
+
 class Cause(StrEnum):
     ATTACKER_OUT = "attacker_out"
     ATTACKER_LEFT = "attacker_left"

@@ -4,7 +4,8 @@ By the time an attack lands a shield may have worn off, or a poison have killed 
 is up, an earlier hit may have changed their roll. So where there are effects or tables, the turns are played on a copy.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -13,8 +14,8 @@ from bot.rules.core.play import Play
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import Result, Side, Slot, State
 from bot.rules.outcomes.effects import barring
-from bot.rules.preroll import enemy_attacks, prospects, turns, upkeep
-from bot.rules.preroll.events import AttackReport, Rolled
+from bot.rules.preroll import enemy_attacks, enemy_rolls, prospects, turns, upkeep
+from bot.rules.preroll.events import AttackReport, AttacksChanged, Rolled
 from bot.rules.preroll.rehearsal import rehearsal
 from bot.rules.preroll.state import EnemyAttack, Fighter, PrerollFight, TurnEnd, TurnStart
 
@@ -67,6 +68,20 @@ def at_attacks(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> Glance:
     upkeep.end(play, TurnEnd(tuple(each.id for each in fight.members(fight.turn) if each.id in concerned)))
     _walk(play, fight.order[fight.order.index(fight.turn) + 1 :], concerned, None)
     return Glance(fight, play.fight)
+
+
+@contextmanager
+def restating(play: Play[PrerollFight]) -> Iterator[None]:
+    def coming() -> dict[tuple[object, ...], AttackReport]:
+        waiting = enemy_attacks.incoming(play.fight.attacks)
+        reports = map(at_attacks(play.fight, waiting).report, waiting)
+        return {(each.number, each.verdict, each.final, each.damage, each.doomed): each for each in reports}
+
+    before = coming()
+    yield
+    enemy_rolls.refresh(play.fight)
+    if changed := tuple(report for gist, report in coming().items() if gist not in before):
+        play.tell(AttacksChanged(changed))
 
 
 def _walk(

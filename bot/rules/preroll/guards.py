@@ -12,6 +12,7 @@ from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
 from bot.rules.core.state import Blow, Result, Side
 from bot.rules.moves.actions import acting
+from bot.rules.outcomes.effects import telling_of_use
 from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, prospects, rework, sums
 from bot.rules.preroll.events import Covered, Guarded, GuardLost, StoodReady, Warded
@@ -261,7 +262,8 @@ class Protect(Move[PrerollFight]):
             prospects.play_fumble(play, fighter)
             play.tell(GuardLost(fighter.id, target.id))
         else:
-            make_guard(play, Guarding(attack.number, target.id, guard))
+            with telling_of_use(play, [fighter] if self.how is How.ACTION else []):
+                make_guard(play, Guarding(attack.number, target.id, guard))
 
     def _passive(self, play: Play[PrerollFight], fighter: Fighter, targets: list[Fighter]) -> None:
         if play.fight.round:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.rules.core.rulebook import DEFENCE
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.state import Side
 from bot.rules.preroll import (
@@ -12,6 +13,7 @@ from bot.rules.preroll import (
     choices,
     enemy_attacks,
     enemy_rolls,
+    glance,
     guards,
     rulebook,
     scenes,
@@ -57,6 +59,8 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         end_turn=turns.end_turn,
         went_away=turns.went_away,
         settle=enemy_rolls.settle,
+        restating=glance.restating,
+        adds_defence=lambda fight: DEFENCE in sheet.added_stats(fight),
         sheet_health=sheet.health_of,
         state_changed=upkeep.state_changed,
         strike=attacks.strike,

@@ -180,7 +180,7 @@ def _by_rulebook(read: Callable[[Rulebook, str], object], otherwise: Column) -> 
     return column
 
 
-def _added_stats(fight: PrerollFight) -> list[str]:
+def added_stats(fight: PrerollFight) -> list[str]:
     tables = rulebook.tables(fight)
     return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
 
@@ -211,7 +211,7 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
         _writer(_read_stats, _with_stats),
         lambda fight, fighter: ", ".join(f"{stat.name}={stat.value}" for stat in fighter.sheet.stats),
         column=_by_rulebook(_read_stats, Column.OFFERED),
-        known=_added_stats,
+        known=added_stats,
     ),
     "role": SheetField(
         _writer(_read_roles, lambda sheet, roles: replace(sheet, roles=roles)),
@@ -245,7 +245,7 @@ def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
     sheet, found = fighter.sheet, list[Event]()
     if not (sheet.stats or sheet.damage or sheet.bonus):
         return found
-    tables, added = rulebook.tables(fight), _added_stats(fight)
+    tables, added = rulebook.tables(fight), added_stats(fight)
     for stat in sheet.stats:
         if stat.key not in added and (meant := nearest(stat.key, added, 1, _CLOSE)):
             found.append(StatUnread(fighter.id, stat.name, meant[0]))

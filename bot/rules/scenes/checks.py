@@ -6,6 +6,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play
 from bot.rules.core.state import Combatant, RollUsed, Side
+from bot.rules.outcomes.effects import telling_of_use
 from bot.rules.parsing.lookup import Directory, everyone, find_many
 from bot.rules.parsing.names import checked
 from bot.rules.parsing.set_rolls import roll_entries
@@ -24,6 +25,10 @@ class GroupCheck(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("call_check")
         what, chosen = checked(self.what, "check_name", limits.NAME), self._chosen(play)
+        with telling_of_use(play, chosen):
+            self._roll(play, what, chosen)
+
+    def _roll(self, play: Play, what: str, chosen: list[Combatant]) -> None:
         dc, given, found = None if self.dc is None else goals.checked_dc(self.dc), self._given(play, chosen), []
         for combatant in chosen:
             own = play.rules.mechanics.check(play, combatant, what, given.get(combatant.id))

@@ -132,16 +132,19 @@ def _done(play: Play, then: Then, *, dying: bool) -> bool:
     if then.does is Does.SAY:
         play.tell(Narrated(then.text))
         return True
-    found = subjects.meant(play.fight, then.who, downed=then.does in (Does.REGAINS, Does.LOSES))
+    found = named = subjects.meant(play.fight, then.who, downed=then.does in (Does.REGAINS, Does.LOSES))
+    if then.does is Does.TAKES:
+        alone = {whom.id for whom in then.who}
+        named = fates.without_reserves(found, [*(c.name for c in found if c.id in alone), *(w.name for w in then.who)])
     if then.does is Does.ATTACKS:
         return _attack(play, found, then, dying=dying)
     if then.does is Does.REVEAL and (found := [each for each in found if each.hidden]):
         _reveal(play, found)
-    elif then.does is Does.TAKES and (found := list(filter(fates.can_be_harmed, found))):
-        fates.harm(play, found, then.text, then.type)
-    elif then.does is Does.REGAINS and (found := list(filter(fates.can_be_restored, found))):
+    elif then.does is Does.TAKES and (found := list(filter(fates.can_be_harmed, named))):
+        fates.harm(play, named, then.text, then.type)
+    elif then.does is Does.REGAINS and (found := list(filter(fates.can_be_restored, named))):
         fallen = {each.id for each in found if not each.health}
-        fates.restore(play, found, then.text)
+        fates.restore(play, named, then.text)
         _unsay_falls(play, {each.id for each in found if each.id in fallen and each.health})
     elif then.does is Does.LOSES and (found := [each for each in found if fates.bears(each, then.text)]):
         fates.take_off(play, found, then.text)

@@ -36,6 +36,12 @@ class OnlyLabel(Event):
     name: Annotated[str | None, GmOnly()]
 
 
+class DefenceUnread(Event):
+    """An effect has a bonus on defence, which no roll of these rules adds."""
+
+    name: Annotated[str | None, GmOnly()]
+
+
 class GoalNews(StrEnum):
     ADDED = "added"
     SET = "set"

@@ -1,6 +1,6 @@
 """Damage, healing and effects that are nobody's action: /damage, /restore and /effect, and the same from a cue."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -17,10 +17,11 @@ from bot.rules.outcomes.facts import Upshot
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
+from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import Directory, find_many
-from bot.rules.parsing.names import checked, fold, nearest, starts
+from bot.rules.parsing.names import checked, fold, nearest, numbered, starts
 from bot.rules.parsing.stats import read_damage, stat_key
-from bot.rules.scenes.events import Befell, Fate, OnlyLabel
+from bot.rules.scenes.events import Befell, DefenceUnread, Fate, OnlyLabel
 
 _A_SLIP = 0.85
 _ALWAYS_ACTIONS = ("attack", "heal", "act", "defend", "ward")
@@ -32,9 +33,9 @@ def enter(play: Play, entry: SceneEntry) -> list[Upshot]:
     fight.ledger.append(entry)
     for combatant in map(fight.get, entry.whom):
         match entry:
-            case Harming():
+            case Harming() if can_be_harmed(combatant):
                 upshots += mechanics.suffer(play, combatant, entry.amount, entry.type)
-            case Restoring():
+            case Restoring() if can_be_restored(combatant):
                 upshots += mechanics.restore(play, combatant, entry.amount)
             case EffectSet(effect=None):
                 upshots += effects.take_off(fight, combatant, lambda borne: fold(borne.effect.name) == fold(entry.name))
@@ -45,12 +46,12 @@ def enter(play: Play, entry: SceneEntry) -> list[Upshot]:
     return upshots
 
 
-def _befell(play: Play, fate: Fate, entry: SceneEntry) -> Befell:
-    chosen = [play.fight.get(who) for who in entry.whom]
+def _befell(play: Play, fate: Fate, entry: SceneEntry, chosen: Sequence[Combatant]) -> Befell:
+    """The entry may name more than it now changes, since an amendment could bring them within its reach."""
     side = Side.ENEMIES if any(each.side is Side.ENEMIES for each in chosen) else Side.PLAYERS
     upshots = tuple(enter(play, entry))
     gauges = tuple(map(gauge_of, chosen)) if isinstance(entry, Harming | Restoring) else ()
-    return Befell(fate=fate, who=entry.whom, side=side, upshots=upshots, gauges=gauges)
+    return Befell(fate=fate, who=_ids(chosen), side=side, upshots=upshots, gauges=gauges)
 
 
 def _ids(combatants: Sequence[Combatant]) -> tuple[int, ...]:
@@ -65,23 +66,24 @@ def _with_dice(event: Befell, dice: str, total: int) -> Befell:
     return replace(event, dice=dice, total=total) if parse(dice).pools else event
 
 
-def harm(play: Play, victims: Sequence[Combatant], dice: str, kind: str | None) -> None:
+def harm(play: Play, named: Sequence[Combatant], dice: str, kind: str | None) -> None:
     total = _rolled(play, dice)
-    event = _befell(play, Fate.DAMAGE, Harming(_ids(victims), total, kind))
+    event = _befell(play, Fate.DAMAGE, Harming(_ids(named), total, kind), list(filter(can_be_harmed, named)))
     play.tell(_with_dice(replace(event, type=kind), dice, total))
 
 
-def restore(play: Play, patients: Sequence[Combatant], dice: str) -> None:
+def restore(play: Play, named: Sequence[Combatant], dice: str) -> None:
     total = _rolled(play, dice)
-    play.tell(_with_dice(_befell(play, Fate.HEALING, Restoring(_ids(patients), total)), dice, total))
+    event = _befell(play, Fate.HEALING, Restoring(_ids(named), total), list(filter(can_be_restored, named)))
+    play.tell(_with_dice(event, dice, total))
 
 
 def put_on(play: Play, bearers: Sequence[Combatant], effect: Effect) -> None:
-    play.tell(_befell(play, Fate.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect)))
+    play.tell(_befell(play, Fate.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect), bearers))
 
 
 def take_off(play: Play, bearers: Sequence[Combatant], name: str) -> None:
-    play.tell(_befell(play, Fate.EFFECT_OFF, EffectSet(_ids(bearers), name, None)))
+    play.tell(_befell(play, Fate.EFFECT_OFF, EffectSet(_ids(bearers), name, None), bearers))
 
 
 def bears(combatant: Combatant, name: str) -> bool:
@@ -97,9 +99,22 @@ def can_be_restored(combatant: Combatant) -> bool:
     return combatant.state is not State.DEAD and not combatant.unhurt
 
 
+def without_reserves(named: Sequence[Combatant], by_name: Collection[str]) -> list[Combatant]:
+    """Damage to a group that is in sight spares those of it who are hidden, unless they are picked `by_name`."""
+    keys, sides = set(map(fold, by_name)), {each.side for each in named if not each.hidden}
+    alone = {each.id for each in named if fold(each.name) in keys}
+    return [each for each in named if not each.hidden or each.id in alone or each.side not in sides]
+
+
+def _in_a_group(combatant: Combatant, typed: Collection[str]) -> bool:
+    """Whether it is meant only as one of a group."""
+    keys, part = set(map(fold, typed)), numbered(combatant.name)
+    return part is not None and fold(part[0]) in keys and fold(combatant.name) not in keys
+
+
 def read_amount(typed: str) -> str:
-    dice = read_damage(typed)
-    limits.within("amount", parse(dice).extremes[1], 1, limits.HEALTH)
+    dice = read_damage(typed, "amount", least=1)
+    limits.within("amount", parse(dice).extremes[1], 1, limits.HEALTH)  # a range too
     return dice
 
 
@@ -114,7 +129,11 @@ def effect_for(play: Play, name: str, does: str | None) -> Effect:
     effect = read_effect(name, does, set(map(fold, actions)))
     for barred in effect.bars:
         if fold(barred) not in map(fold, actions):
-            raise Refusal("bars_nothing", typed=barred, names=nearest(barred, actions) or [*actions[:3], "action"])
+            raise Refusal(
+                "bars_nothing",
+                typed=barred,
+                names=[*dict.fromkeys(map(str.capitalize, [*nearest(barred, actions), *actions[:3]])), "action"],
+            )
     stats = {*map(stat_key, actions), DEFENCE}
     for bonus in effect.bonuses:
         if bonus.stat and bonus.stat not in stats and (meant := nearest(bonus.stat, stats, 1, _A_SLIP)):
@@ -133,9 +152,12 @@ class DealDamage(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("deal_damage")
         named, dice = find_many(play, self.target), read_amount(self.amount)
-        if not (victims := list(filter(can_be_harmed, named))):
+        if isinstance(self.target, str):
+            typed = split_list(self.target)
+            named = without_reserves(named, [c.name for c in named if not _in_a_group(c, typed)])
+        if not any(map(can_be_harmed, named)):
             raise Refusal("nobody_to_harm", named=named)
-        harm(play, victims, dice, None if self.type is None else damage_type(self.type))
+        harm(play, named, dice, None if self.type is None else damage_type(self.type))
 
 
 @dataclass(frozen=True)
@@ -148,9 +170,11 @@ class Restore(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("restore_health")
         named, dice = Directory(play, downed=True).many(self.target, None), read_amount(self.amount)
-        if not (patients := list(filter(can_be_restored, named))):
+        if all(each.unhurt for each in named):
             raise Refusal("nobody_to_restore", named=named)
-        restore(play, patients, dice)
+        if not any(map(can_be_restored, named)):
+            raise Refusal("dead_not_restored", named=[each for each in named if not each.unhurt])
+        restore(play, named, dice)
 
 
 @dataclass(frozen=True)
@@ -167,7 +191,10 @@ class AddEffect(Move):
         for bearer in bearers:
             if len(bearer.borne) >= limits.EFFECTS and not bears(bearer, effect.name):
                 raise Refusal("too_many_effects", who=bearer, most=limits.EFFECTS)
-        put_on(play, bearers, effect)
+        with play.rules.mechanics.restating(play):
+            put_on(play, bearers, effect)
+        if any(bonus.stat == DEFENCE for bonus in effect.bonuses) and not play.rules.mechanics.adds_defence(play.fight):
+            play.tell(DefenceUnread(effect.name))
         if self.does is None and effect == Effect(name=effect.name):
             play.tell(OnlyLabel(effect.name))
 
@@ -190,4 +217,5 @@ class RemoveEffect(Move):
             raise Refusal("ambiguous_beginning", typed=self.name, names=[borne[each] for each in found])
         if not found:
             raise Refusal("unknown_effect_on", typed=self.name, names=list(borne.values()))
-        take_off(play, [each for each in named if bears(each, found[0])], borne[found[0]])
+        with play.rules.mechanics.restating(play):
+            take_off(play, [each for each in named if bears(each, found[0])], borne[found[0]])

@@ -13,7 +13,7 @@ from bot.rules.core.rulebook import Aim
 from bot.rules.core.scene import Goal, GoalState
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.outcomes import luck
-from bot.rules.outcomes.effects import barring
+from bot.rules.outcomes.effects import barring, telling_of_use
 from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, starts
 from bot.rules.scenes import subjects
 from bot.rules.scenes.events import GoalChanged, GoalNews, Worked
@@ -80,6 +80,11 @@ def require_workable(character: Combatant, goal: Goal) -> None:
 
 def work(play: Play, character: Combatant, goal: Goal) -> None:
     require_workable(character, goal)
+    with telling_of_use(play, [character]):
+        _work(play, character, goal)
+
+
+def _work(play: Play, character: Combatant, goal: Goal) -> None:
     own = play.rules.mechanics.attempt(play, character, goal)
     if counts := own.total >= goal.dc:
         _put(play.fight, goal := _at(goal, goal.progress + 1))

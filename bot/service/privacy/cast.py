@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.recruit import Recruit
+from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.state import Side
+from bot.rules.parsing.names import fold
 from bot.rules.parsing.stats import Stat, read_stats, stat_key
 from bot.service.steps import Step
 
@@ -25,15 +27,20 @@ class Cast:
         self.bearers = defaultdict[Bearer, list[int]](list)  # each with its steps
         self.makers: dict[tuple[int | None, str], int] = {}  # a member and a display name, with its first step
         self.stats = set[str]()  # the keys of those on sheets and in the rulebook
+        self.effects = set[str]()  # the rulebook's, folded
         self.typed_stats: dict[str, str] = {}  # of goals and effects, by their keys
         self._last_owners: dict[int, int | None] = {}
         self._undone: set[int | None] = set()
+
+    def under(self, book: Rulebook) -> None:
+        self.stats.update(stat_key(key) for table in book.tables for key in (table.key, table.stat))
+        self.stats.update(bonus.stat for effect in book.effects for bonus in effect.bonuses)
+        self.effects.update(fold(effect.name) for effect in book.effects)
 
     def note(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self.makers.setdefault((step.actor, step.report.who), step.number)
             self._undone.add(step.undid)
-            self.stats.update(key for table in step.fight.book.tables for key in (table.key, table.stat))
             self.typed_stats |= {stat_key(goal.stat): goal.stat for goal in step.fight.goals}
             for each in (*step.fight.of_the_round(), *step.fight.retired):
                 playable = each.succeeded or (each.side is Side.PLAYERS and not each.bystander)

@@ -114,6 +114,8 @@ class Privacy:
 
     async def _cast(self, encounter: EncounterRow) -> Cast:
         cast = Cast(encounter.id)
+        if encounter.rulebook is not None:
+            cast.under((await self._store.shelf.editions([encounter.rulebook]))[encounter.rulebook].book)
         async for page in self._pages(encounter):
             await asyncio.to_thread(cast.note, rows.readable(encounter, page))
         return cast

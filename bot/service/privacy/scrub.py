@@ -7,14 +7,16 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from bot.rules.core.effects import Bonus
+from bot.rules.core.effects import Bonus, Effect
 from bot.rules.core.events import OldLine, OldWords, SheetProposed
 from bot.rules.core.facts import Event
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL, Rulebook
-from bot.rules.core.scene import Goal, Whom
-from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, Side
+from bot.rules.core.scene import Does, Goal, Then, Whom
+from bot.rules.core.state import FORMER_MEMBER, Combatant, EffectSet, Fight, Side
 from bot.rules.d20.boosts import KINDS
+from bot.rules.d20.state import UsedUp
+from bot.rules.outcomes.facts import Bearing, EffectsEnded, Ticked, TurnLost
 from bot.rules.parsing.lookup import EVERYONE, SIDES
 from bot.rules.parsing.names import fold, numbered
 from bot.rules.parsing.stats import stat_key
@@ -80,6 +82,7 @@ class Scrub:
         self._any_key = re.compile("|".join(map(re.escape, sorted(self._keys, key=len, reverse=True))))
         self._theirs = {fold(name) for name in theirs}
         self._stats, self._typed_stats = _STATS | cast.stats, cast.typed_stats
+        self._effects = cast.effects
 
     def report(self, report: Report[Event], actor: int | None) -> Report[Event]:
         events = self.of(report.events, own=actor == self._member)
@@ -135,6 +138,12 @@ class Scrub:
             case Goal():
                 stat = self._stat(value.stat)
                 return {"stat": stat} | ({"name": stat} if value.name == value.stat != stat else {})
+            case Effect() | EffectSet() | Bearing() | Ticked() | TurnLost():
+                return {"name": self._effect(value.name)}
+            case EffectsEnded() | UsedUp():
+                return {"names": tuple(map(self._effect, value.names))}
+            case Then(does=Does.LOSES):
+                return {"text": self._effect(value.text)}
             case Bonus(named=named) if named:
                 return {"named": (new := self._stat(named)), "stat": value.stat if new == named else stat_key(new)}
             case Fight():
@@ -145,7 +154,7 @@ class Scrub:
                     "proposals": tuple(each for each in value.proposals if each.who not in theirs),
                 }
             case SheetProposed() if own or any(who == value.who for who, _ in self._renamed):
-                return {"fields": ()}
+                return {"fields": (), "keeps": ()}
             case CueLacks():
                 return {"names": self._walk(value.names, "name", own)}
             case OldLine():
@@ -153,6 +162,10 @@ class Scrub:
             case OldWords() if own:
                 return {"detail": self._text(_OLD_ACT.sub(ERASED, value.detail, count=1), "detail", own)}
         return {}
+
+    def _effect(self, name: str) -> str:
+        """The rulebook's keep their names, or the same one again would add up."""
+        return name if fold(name) in self._effects else self._text(name, "name", own=False)
 
     def _stat(self, typed: str) -> str:
         """A goal's, a check's or an effect's. One that a sheet or the rules have stays, or a roll would change."""

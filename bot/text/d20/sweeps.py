@@ -20,7 +20,8 @@ def _victim(attack: Attacked, sight: Sight) -> str:
     roll = "natural 20" if attack.critical else "natural 1" if attack.fumble else number(attack.roll.total)
     dealt = f" for {attack.damage}" if attack.hit and attack.damage is not None else ""
     why = sums.lessening(attack.damage_roll.wound) if attack.damage_roll else ""
-    return f"{name(sight, attack.target)}{dealt} ({roll}{why})"
+    detail = f"rolled {roll}; {why.removeprefix(', ')}" if why else roll
+    return f"{name(sight, attack.target)}{dealt} ({detail})"
 
 
 def _shared(attacks: tuple[Attacked, ...]) -> str:

@@ -46,7 +46,7 @@ TEMPLATES = {
     "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",
     "own_side": "{who} is on the attacker's own side. Pick an enemy.",
     "defeated_already": "{who} is defeated already. Pick another enemy.",
-    "attacker_defeated": "{who} is defeated. Pick another attacker with “as”.",
+    "attacker_defeated": "{who} is defeated. Pick another enemy with “as”.",
     # Guards
     "protect_enemy": "{who} is an enemy. The target is whom you protect: pick a character.",
     "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",

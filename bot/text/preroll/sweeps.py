@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.rules.core.facts import Gauge
 from bot.rules.core.state import Result
-from bot.rules.preroll.events import AttackReport, Swept
+from bot.rules.preroll.events import AttackReport, AttacksChanged, Swept
 from bot.rules.preroll.state import EVERYONE
 from bot.rules.sight import Sight
 from bot.text import outcomes
@@ -29,8 +29,9 @@ def _fate(attack: AttackReport, sight: Sight) -> str:
     if attack.doomed:
         return "will not land"
     own = [each for each in attack.upshots if each.who == attack.taken_by]
-    rest = f", to {outcomes.clauses(own, sight, plain=True)}" if own else ""
-    return f"{verb(attack)}{f' for {attack.damage}' if has_damage(attack) else ''}{noted(attack.reading.note)}{rest}"
+    rest = f", and they {outcomes.clauses(own, sight, plain=True)}" if own else ""
+    damage = outcomes.damage_sum(attack.terms, sight) if attack.terms and not attack.damage else attack.damage
+    return f"{verb(attack)}{f' for {damage}' if has_damage(attack) else ''}{noted(attack.reading.note)}{rest}"
 
 
 def _victim(attack: AttackReport, sight: Sight) -> str:
@@ -92,3 +93,13 @@ def _(event: Swept, sight: Sight) -> list[ChatEntry]:
     hurt = _hurt(event.attacks, event.gauges)
     healths = (ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in hurt)
     return [*(entry for attack in event.attacks for entry in chat(attack, sight)), *healths]
+
+
+@lines.register
+def _(event: AttacksChanged, sight: Sight) -> list[Line]:
+    return listing(event.attacks, sight)
+
+
+@chat.register
+def _(event: AttacksChanged, sight: Sight) -> list[ChatEntry]:
+    return [entry for attack in event.attacks for entry in chat(attack, sight)]

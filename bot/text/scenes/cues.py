@@ -50,7 +50,10 @@ def lack(names: Sequence[str]) -> str:
 
 
 def misfired(misfire: Misfire, sight: Sight) -> Line:
-    detail = f"fired in round {misfire.round}, but this found nobody to apply to: {_then(misfire.then, sight)}"
+    when = f"in round {misfire.round}" if misfire.round else "before round 1"
+    early = misfire.then.does is Does.ATTACKS and not misfire.round
+    why = "nobody can attack that early" if early else "this found nobody to apply to"
+    detail = f"fired {when}, but {why}: {_then(misfire.then, sight)}"
     return Line(f"Cue {misfire.cue}", detail, "⚠️")
 
 
@@ -105,7 +108,9 @@ def _(event: events.CueLacks, sight: Sight) -> list[Line]:
 def _(event: events.CueSkipped, sight: Sight) -> list[Line]:
     if event.step is None:
         return []
-    return [Line(f"Cue {event.step.number}:", f"its part {event.step.place} found nobody there, or able.", "⚠️")]
+    return [
+        Line(f"Cue {event.step.number}:", f"its part {event.step.place} could not happen. /cue list says which.", "⚠️")
+    ]
 
 
 @lines.register

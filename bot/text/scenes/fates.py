@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from bot.rules.outcomes.facts import Did, Upshot
-from bot.rules.scenes.events import Befell, Checked, CheckRoll, Fate, OnlyLabel
+from bot.rules.scenes.events import Befell, Checked, CheckRoll, DefenceUnread, Fate, OnlyLabel
 from bot.rules.sight import Sight
 from bot.text import effects, outcomes
 from bot.text.combatants import gauge, name, names, players_of
@@ -15,13 +15,19 @@ _ICONS = {Fate.DAMAGE: "💥", Fate.HEALING: "💚", Fate.EFFECT_ON: "🌀", Fat
 _ALL = 60  # names in one line
 
 summed_up_by_head(Checked)
-silent(OnlyLabel)
+silent(OnlyLabel, DefenceUnread)
 
 
 @aside.register
 def _(event: OnlyLabel, sight: Sight) -> list[Line]:
     detail = "and changes no number. For more, add it again with “does”, such as does:no action, 1 round."
     return [Line(f"{event.name} is only a label,", detail, "ℹ️")] if event.name else []
+
+
+@aside.register
+def _(event: DefenceUnread, sight: Sight) -> list[Line]:
+    detail = "since these rules have no defence roll. To lessen hits, write takes -1; to help a guard, +2 on rolls."
+    return [Line(f"{event.name} changes no attack or guard by “on defence”,", detail, "ℹ️")] if event.name else []
 
 
 def happenings(event: Befell, sight: Sight, *, brief: bool = False) -> list[tuple[str, list[int]]]:

@@ -10,7 +10,8 @@ TEMPLATES = {
     # Damage, healing and effects
     "nobody_is_everyone": "No character is up and present, so “everyone” is nobody.",
     "nobody_to_harm": "{named:few}: past harm already. Pick someone who is still in the fight.",
-    "nobody_to_restore": "{named:few}: at full health, or dead. Nothing changed.",
+    "nobody_to_restore": "{named:few}: at full health already. Nothing changed.",
+    "dead_not_restored": "{named:few}: dead, which no healing mends. /combatant edit can set their health.",
     "too_many_effects": "{who} bears {most} effects, which is the most. Take one off with /effect remove.",
     "no_effects": "There is no effect on {named:few}.",
     "unknown_effect_on": "No effect on them is called {typed:quoted}. Pick {names:all}.",

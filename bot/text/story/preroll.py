@@ -23,6 +23,7 @@ _VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critic
 untold(
     events.RollList,
     events.Rolled,
+    events.AttacksChanged,
     events.PointFired,
     events.Refunded,
     events.PointsGiven,

@@ -156,7 +156,7 @@ def test_it_follows_a_new_name_and_a_lost_subject_is_reported_and_stops_nothing(
     table.do(Edit("Lich", rename="King")).do(Remove("Skeleton 1"))
     assert "Cue 1 names Skeleton 1" in table.said(gm=True) and "Cue" not in table.said()
     assert "Cue 2 names Ritual" in table.do(RemoveGoal("Ritual")).said(gm=True)
-    assert "Still" in table.do(DealDamage("King", "10")).said() and "part 1 found nobody" in table.said(gm=True)
+    assert "Still" in table.do(DealDamage("King", "10")).said() and "part 1 could not happen" in table.said(gm=True)
     table.refuses(RemoveCue(1), "No cue 1").do(RemoveCue(2))
 
 

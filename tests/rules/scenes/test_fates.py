@@ -1,5 +1,7 @@
 """/damage, /restore, /effect and /check, sweeps, bystanders, and enemies that do more than attack."""
 
+import pytest
+
 from bot.rules.core import limits
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import State
@@ -9,9 +11,13 @@ from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.rounds import DraftRound
 from bot.rules.preroll.amendments import Amend
 from bot.rules.scenes.checks import GroupCheck
+from bot.rules.scenes.cues import AddCue
+from bot.rules.scenes.events import DefenceUnread
 from bot.rules.scenes.fates import AddEffect, DealDamage, RemoveEffect, Restore
+from bot.rules.scenes.goals import AddGoal
 from tests.rules.preroll.moves import defend, heal, ward
 from tests.rules.scenes.moves import lich_fight
+from tests.rules.table import GM
 
 
 def test_damage_is_rolled_once_and_traits_count_only_with_a_type():
@@ -47,7 +53,7 @@ def test_an_effect_is_the_rulebooks_or_else_a_label():
     )
     assert table.effects("Lich") == ["Hexed", "Wet"] and table.do(DealDamage("Lich", "1"))["Lich"].health == 18
     table.refuses(RemoveEffect("Lich", "Dry"), "Pick Hexed or Wet").refuses(
-        AddEffect("Ana", "X", "no Hael"), "write heal"
+        AddEffect("Ana", "X", "no Hael"), "write Heal, Attack or action"
     )
     assert table.do(RemoveEffect("enemies", "hex")).effects("Lich") == ["Wet"]
 
@@ -95,7 +101,7 @@ def test_a_check_adds_the_stat_the_bonus_and_effects_and_spends_nothing():
     table.do(AddEffect("Bo", "Keen", "+5 on perception, next roll")).do(
         GroupCheck("Perception", 12, rolls="Ana=9, Bo=6")
     )
-    assert "= 12: passes" in table.said() and "= 11: fails" in table.said() and table.said().endswith("1 of 2 passes.")
+    assert "= 12: passes" in table.said() and "= 11: fails" in table.said() and "1 of 2 passes." in table.said()
     assert not table["Ana"].acted and table.effects("Bo") == []
     table.refuses(GroupCheck("Wit", rolls="Lich=3"), "no roll in this check").refuses(
         GroupCheck("Wit", rolls="Ana=21"), "1 to 20"
@@ -139,3 +145,45 @@ def test_an_enemys_spell_is_an_attack_that_can_be_guarded():
     table.dice = [15, 15]
     assert table.do(Use("Blast", None, "Lich")).health("Ana", "Bo", "Lich") == (2, 2, 19)
     assert table.do(ward("Bo"), "Bo").do(Use("Blast", None, "Lich")).health("Ana", "Bo") == (0, 2)
+
+
+def test_healing_reaches_whoever_an_amendment_has_hurt_before_it():
+    table = lich_fight(attacks=1).roll("Lich=15>Ana").do(Restore("Ana, Bo", "2"))
+    assert "Bo" not in table.said()
+    assert table.do(Amend(attack=1, target="Bo")).health("Ana", "Bo") == (4, 4)
+
+
+@pytest.mark.parametrize(("target", "left"), [("Rat", (3, 4)), ("Rat, Rat 2", (3, 3)), ("Rat 2", (4, 3))])
+@pytest.mark.parametrize("by_cue", [False, True])
+def test_damage_to_a_group_spares_its_hidden_reserve(target, left, by_cue):
+    table = lich_fight().enemies("Rat 1").enemies("Rat 2", hidden=True)
+    table.do(AddCue("round 1", f"{target} takes 1") if by_cue else DealDamage(target, "1")).roll()
+    assert table.health("Rat 1", "Rat 2") == left
+
+
+def test_an_effect_tells_afresh_of_the_attacks_that_it_changes():
+    table = lich_fight(attacks=2, enemies="last").roll("Lich=15>Ana, Lich=15>Bo")
+    said = table.do(AddEffect("Ana", "Frail", "takes +2")).said()
+    assert "1. Lich → Ana" in said and "will hit for 3" in said and "Bo" not in said
+    assert "will hit for 1" in table.do(RemoveEffect("Ana", "Frail")).said()
+
+
+@pytest.mark.parametrize("move", [GroupCheck("Spot"), Use("Seal"), Act("Climb"), ward("Bo", "action")])
+def test_a_roll_tells_of_the_effect_that_it_uses_up(move):
+    table = lich_fight(attacks=1, enemies="last").do(AddGoal("Seal", 2))
+    table.do(AddEffect("Ana", "Luck", "+1 on rolls, next roll")).roll("Lich=19>Bo")
+    assert "Luck wears off Ana" in table.do(move, GM if isinstance(move, GroupCheck) else "Ana").said()
+
+
+def test_a_bonus_on_defence_is_doubted_only_where_nothing_adds_it():
+    def doubted(table):
+        return DefenceUnread("Stance") in table.do(AddEffect("Ana", "Stance", "+4 on defence")).last.events
+
+    assert doubted(lich_fight())
+    assert not doubted(lich_fight(book="Attack:\nany: deal 1\nDefence:\n1-9: take 1\n10+: nothing"))
+    assert not doubted(lich_fight(rules="d20"))
+
+
+def test_whoever_appears_is_shown_with_their_effects():
+    table = lich_fight().enemies("Bat", hidden=True).do(AddEffect("Bat", "Mist", "untouchable"))
+    assert "Mist (untouchable)" in table.do(AddCue("round 1", "reveal Bat")).roll().said()
