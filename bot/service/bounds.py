@@ -9,11 +9,12 @@ from itertools import takewhile
 
 import msgspec
 
-from bot.rules.core import events, room
+from bot.rules.core import events, limits, room
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Combatant, Result, Side
 from bot.rules.d20.events import SheetsChanged
-from bot.rules.scenes.events import Befell, CueChanged, CueFired
+from bot.rules.scenes import subjects
+from bot.rules.scenes.events import Befell, CueChanged, CueFired, SceneLoaded
 from bot.service.steps import Step
 from bot.storage.records import StepRow
 from bot.storage.snapshot import encode
@@ -39,6 +40,10 @@ _GOING_ON = (
 
 def require_room(before: Step | None, after: Step, row: StepRow) -> None:
     """Refuse a step that takes a fight past a limit, or further past it."""
+    if after.fight.cues and any(
+        isinstance(event, events.Added | CueChanged | SceneLoaded) for event in after.report.events
+    ):
+        _require_room_for_cues(before, after)
     if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:
         return
     told = after.report.events
@@ -60,6 +65,13 @@ def require_room_for_roster(before: Step | None, after: Step) -> None:
         raise Refusal("too_much_text")
     if rolled > max(ROLL_BYTES, old_text + _roll_bytes(before) if before else 0):
         raise Refusal("fight_too_large")
+
+
+def _require_room_for_cues(before: Step | None, after: Step) -> None:
+    if (reach := subjects.reach(after.fight)) > limits.CUE_REACH and (
+        not before or reach > subjects.reach(before.fight)
+    ):
+        raise Refusal("cues_reach_too_many", most=limits.CUE_REACH)
 
 
 def _roll_bytes(step: Step) -> int:

@@ -7,6 +7,7 @@ from random import Random
 from statistics import median
 from string import ascii_lowercase
 
+from . import full_book
 from .measures import SMALL, Figure
 from .records import Interaction, Message
 from .rig import Rig, rig
@@ -104,6 +105,8 @@ async def _one_against_all(watch: _Watch, table: Table) -> None:
     await _prepare(table, "combatant add", name="Rat", count=30, attacks=20)
     await case("a roll of 600 attacks on one", table.command(GM, "preroll"))
     await case("React to 600 incoming attacks", _press(table, hero, "React"), stores=False)
+    await case("an effect on 600 attacks", table.command(GM, "effect add", target="Rat", name="Rage", does="deals +1"))
+    await _prepare(table, "undo")
     await case("600 attacks landing", table.command(GM, "next"))
     await case("React, downed by 600 attacks", _press(table, hero, "React"), stores=False)
     await case("/ward, downed by 600 attacks", table.command(hero, "ward", target="Hero", how="point"), stores=False)
@@ -214,6 +217,43 @@ async def _planning(watch: _Watch, table: Table) -> None:
     await case("the story of 500", table.command(GM, "encounter story"), stores=False)
 
 
+async def _rulebook(watch: _Watch, table: Table) -> None:
+    """The largest rulebook, in the largest fight."""
+    case, text = watch.case, full_book.full_sized()
+    await case(
+        "saving a full rulebook", table.command(GM, "rulebook save", file=("a.txt", text.encode())), stores=False
+    )
+    wrong = text.replace("deal", "dael").encode()
+    await case("a rulebook full of slips", table.command(GM, "rulebook save", file=("a.txt", wrong)), stores=False)
+    await _prepare(table, "encounter start", rulebook=full_book.NAME)
+    await _prepare(table, "combatant add", name=",".join(watch.names(250)), side="players")
+    await _prepare(table, "combatant add", name="Rat", count=250, attacks=2)
+    await case("a roll of 500 under a rulebook", table.command(GM, "preroll"))
+    await case("/status under a rulebook", table.command(GM, "status"), stores=False)
+
+
+async def _scene(watch: _Watch, table: Table) -> None:
+    """A chain of the most cues, with the widest reach, on a crowd that bears effects."""
+    case = watch.case
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", side="players", count=400, health=5000)
+    await _prepare(table, "combatant add", name="Rat", count=50, attacks=0)
+    for name in watch.names(3):
+        await case(
+            "an effect on 400", table.command(GM, "effect add", target="everyone", name=name, does="take 1 a round")
+        )
+    for link in range(1, 50):
+        then = f"Rat {link + 1} takes 9" + ("; everyone takes 1" if link % 7 == 0 else "")
+        await _prepare(table, "cue add", when=f"Rat {link} falls", then=then)
+    await case("a roll of 400 with effects", table.command(GM, "preroll"))
+    await case("a sweep at 400", table.command(GM, "attack", target="everyone", as_="Rat 50"))
+    await case("a check for 400", table.command(GM, "check", what="Luck", dc=10))
+    await case("49 cues in a chain", table.command(GM, "damage", target="Rat 1", amount="9"))
+    await _prepare(table, "combatant edit", name="Hero 1", player=GM + 1)
+    await case("React after 49 cues", _press(table, GM + 1, "React"), stores=False)
+    await case("/amend after 49 cues", table.command(GM, "amend", attack=1, cancel=True))
+
+
 _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _one_against_all,
     _crowd,
@@ -222,4 +262,6 @@ _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _parties,
     _catching_up,
     _planning,
+    _rulebook,
+    _scene,
 ]

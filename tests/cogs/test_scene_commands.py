@@ -256,3 +256,15 @@ async def test_undoing_a_reveal_says_that_they_are_gone_but_not_who(guild):
     assert "Bat appears" in (await guild.run("gm", "damage", target="Ogre", amount="2")).public
     said = (await guild.run("gm", "undo")).public
     assert "out of sight again" in said and "Bat" not in said
+
+
+async def test_cues_that_would_touch_too_many_are_refused_and_so_is_a_crowd_for_them(guild):
+    await guild.start(enemies=["Ogre"])
+    await guild.run("gm", "combatant add", name="Hero", side="players", count=150)
+    sweeping = "; ".join(["everyone takes 1"] * 10)
+    for round in (2, 3):
+        assert "secret" in (await guild.run("gm", "cue add", when=f"round {round}", then=sweeping)).private
+    assert "3,000 times" in await guild.refused(guild.run("gm", "cue add", when="round 4", then="Ogre takes 1"))
+    assert "3,000 times" in await guild.refused(guild.run("gm", "combatant add", name="Late", side="players"))
+    await guild.run("gm", "cue remove", number=1)
+    assert "Late joins" in (await guild.run("gm", "combatant add", name="Late", side="players")).public

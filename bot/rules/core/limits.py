@@ -45,6 +45,7 @@ PROGRESS = 1_000  # that a goal needs
 CUES = 50
 CUE = 1_000  # characters of what one does
 CUE_PARTS = 10
+CUE_REACH = 3_000  # combatants, counted again for each part of each waiting cue, since all may fire in one step
 PLANS = 100  # in one round
 GMS = 20  # a turn card pings them all
 

@@ -1,11 +1,12 @@
 """Whom a cue means, as it is written and as it fires, and telling the GM when that is nobody any more."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from bot.rules.core.play import Play
 from bot.rules.core.scene import Cue, Goal, Whom
-from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import EVERYONE, SIDES, Directory, everyone
 from bot.rules.parsing.names import fold, numbered
@@ -46,6 +47,14 @@ def _meant(fight: Fight, whom: Whom, downed: bool) -> list[Combatant]:
     if key in SIDES:
         return fight.side(SIDES[key])
     return [combatant for combatant in roster if (part := numbered(combatant.name)) and fold(part[0]) == key]
+
+
+def reach(fight: Fight) -> int:
+    """How often the waiting cues could touch a combatant. "Everyone" may come to mean the whole side."""
+    named = Counter(whom for cue in fight.cues for then in cue.then for whom in then.who)
+    party = len(fight.side(Side.PLAYERS))
+    sizes = (1 if whom.id else party if whom.name == EVERYONE else len(meant(fight, [whom])) for whom in named)
+    return sum(size * times for size, times in zip(sizes, named.values(), strict=True))
 
 
 def goal_of(fight: Fight, cue: Cue) -> Goal | None:

@@ -31,6 +31,10 @@ TEMPLATES = {
     "too_many_goals": "A fight holds up to {most} goals. Drop one with /goal remove.",
     "goal_name_taken": "This fight has a goal or an action called {name} already. Pick another name.",
     # Cues
+    "cues_reach_too_many": (
+        "The waiting cues would touch combatants more than {most:,} times in all. Remove one that is for a crowd: "
+        "see /cue list."
+    ),
     "too_many_cues": "A fight holds up to {most} cues. Drop one with /cue remove.",
     "unknown_cue": "No cue {number} is waiting. /cue list shows those that are.",
     "cue_due_already": "{typed:quoted} is so already, and the cue would fire at once. Pick a later moment.",
