@@ -91,9 +91,16 @@ async def _game_chat(request: Request, press: Press) -> None:
 
 
 async def _panel(request: Request, press: Press) -> None:
-    sight, kind = await request.sight(), Panel(press.details[0])
     at = panels.Place(press.number(2) or 0, press.number(3) or 0, "".join(press.details[4:]))
-    await request.reply.show(panels.panel(sight, request.member, kind, press.number(1) or 0, at))
+    await _show_panel(request, Panel(press.details[0]), press.number(1) or 0, at)
+
+
+async def _show_panel(
+    request: Request, kind: Panel, who: int, at: panels.Place = panels.START, notice: str = ""
+) -> None:
+    step = await request.dispatcher.fights.current(request.caller)
+    sight = request.sight_of(step)
+    await request.reply.show(await step.previewing(lambda: panels.panel(sight, request.member, kind, who, at, notice)))
 
 
 async def _more(request: Request, press: Press) -> None:
@@ -133,11 +140,11 @@ async def _next_fight(request: Request, press: Press) -> None:
 
 
 async def _who(request: Request, press: Press) -> None:
-    sight, kind = await request.sight(), Panel(press.details[0])
+    kind = Panel(press.details[0])
     if press.values:
-        await request.reply.show(panels.panel(sight, request.member, kind, int(press.values[0])))
+        await _show_panel(request, kind, int(press.values[0]))
     else:
-        await request.reply.show(panels.chooser(sight, request.member, kind, press.number(1) or 0))
+        await request.reply.show(panels.chooser(await request.sight(), request.member, kind, press.number(1) or 0))
 
 
 async def _pick(request: Request, press: Press) -> None:
@@ -164,11 +171,11 @@ async def _pick(request: Request, press: Press) -> None:
         except Stale as stale:
             notice = explain(stale)
         else:
-            on_panel = request.reply.on_panel
+            on_panel = request.reply.on_panel and not step.long_round  # the step must not wait to be posted
             redrawn = panels.after_pick(request.sight_of(step), request.member, private, who) if on_panel else None
             await request.announce(step, redrawn=redrawn)
             return
-    await request.reply.show(panels.panel(await request.sight(), request.member, private, who, at, notice))
+    await _show_panel(request, private, who, at, notice)
 
 
 async def _review(request: Request, press: Press) -> None:

@@ -49,10 +49,10 @@ class Emotes:
         try:
             after = self._fights.played(current, caller, Write(0, NOBODY, token=0) if narrating else Write(0))
         except CanPlan:
-            return plans.outlook(current, caller, None, kept)
+            return await current.previewing(lambda: plans.outlook(current, caller, None, kept))
         who = after.voice or NOBODY
         if who and current.rules.planning and may_plan(current.fight, caller.member, current.fight.get(who)):
-            outlook = plans.outlook(current, caller, who, kept)
+            outlook = await current.previewing(lambda: plans.outlook(current, caller, who, kept))
             if outlook.prospects and (outlook.plan or outlook.idle.stake.works):
                 return outlook
         sight, ends = current.sight(Reader.EVERYONE), after.fight.clock != current.fight.clock

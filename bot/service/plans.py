@@ -90,8 +90,8 @@ class Plans:
         self._fights, self._prose = fights, fights.store.prose
 
     async def outlook(self, caller: Caller, who: Ref | None, offset: int = 0, wanted: Intent | None = None) -> Outlook:
-        kept = await self._prose.drafts(caller.channel, caller.member)
-        return outlook(await self._fights.current(caller), caller, who, kept, offset, wanted)
+        kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
+        return await current.previewing(lambda: outlook(current, caller, who, kept, offset, wanted))
 
     async def send(
         self, caller: Caller, who: Ref | None, wish: Typed | Picked, written: Written | None

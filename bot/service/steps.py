@@ -1,7 +1,9 @@
 """What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -20,6 +22,10 @@ from bot.rules.sight import Sight
 from bot.storage.prose import Rewrite
 from bot.storage.records import DraftRow, EncounterRow, StepRow
 from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
+
+T = TypeVar("T")
+
+_LONG_ROUND = 300  # entries of the ledger
 
 
 @dataclass(slots=True)
@@ -192,6 +198,15 @@ class Step:
             portrait=self.portrait,
             backstage=self.backstage,
         )
+
+    @property
+    def long_round(self) -> bool:
+        """The preview of each late guard may work the whole round out afresh, so a menu of them can take a second."""
+        return len(self.fight.ledger) > _LONG_ROUND
+
+    async def previewing(self, work: Callable[[], T]) -> T:
+        """Do what draws menus, without holding up other channels."""
+        return await asyncio.to_thread(work) if self.long_round else work()
 
     def holds_secrets(self) -> bool:
         """Whether the GM knows more of the fight, or of this step, than the channel does."""

@@ -246,11 +246,12 @@ async def _scene(watch: _Watch, table: Table) -> None:
         then = f"Rat {link + 1} takes 9" + ("; everyone takes 1" if link % 7 == 0 else "")
         await _prepare(table, "cue add", when=f"Rat {link} falls", then=then)
     await case("a roll of 400 with effects", table.command(GM, "preroll"))
-    await case("a sweep at 400", table.command(GM, "attack", target="everyone", as_="Rat 50"))
+    await case("a sweep at 400", table.command(GM, "attack", target="everyone", as_="Rat 50", roll="15"))
     await case("a check for 400", table.command(GM, "check", what="Luck", dc=10))
     await case("49 cues in a chain", table.command(GM, "damage", target="Rat 1", amount="9"))
     await _prepare(table, "combatant edit", name="Hero 1", player=GM + 1)
     await case("React after 49 cues", _press(table, GM + 1, "React"), stores=False)
+    await case("Plan after 49 cues", table.command(GM + 1, "plan"), stores=False)
     await case("/amend after 49 cues", table.command(GM, "amend", attack=1, cancel=True))
 
 

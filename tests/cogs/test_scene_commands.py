@@ -268,3 +268,16 @@ async def test_cues_that_would_touch_too_many_are_refused_and_so_is_a_crowd_for_
     assert "3,000 times" in await guild.refused(guild.run("gm", "combatant add", name="Late", side="players"))
     await guild.run("gm", "cue remove", number=1)
     assert "Late joins" in (await guild.run("gm", "combatant add", name="Late", side="players")).public
+
+
+async def test_a_late_guard_is_picked_from_a_panel_in_a_very_long_round(guild):
+    await guild.start("Ana", enemies=[{"name": "Ogre", "attacks": 0}])
+    await guild.run("gm", "combatant add", name="Hero", side="players", count=160)
+    await guild.run("gm", "effect add", target="Ana", name="Frail", does="takes +1")
+    await guild.run("gm", "preroll")
+    await guild.run("gm", "attack", target="everyone", roll="15", **{"as": "Ogre"})
+    assert (await guild.dispatcher.fights.latest(guild.channel.id)).long_round
+    assert (await guild.combatant("Ana"))["health"] == 2
+    await guild.press("ana", "React")
+    await guild.pick("ana", "Defend or ward", "")
+    assert (await guild.combatant("Ana"))["health"] == 4
