@@ -137,7 +137,8 @@ def _(event: facts.Ticked, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: facts.EffectsEnded, sight: Sight) -> list[Line]:
     verb = "wears" if len(event.names) == 1 else "wear"
-    return [Line(detail=f"{capital(listed(event.names, 20))} {verb} off {name(sight, event.who)}.", icon="🌀")]
+    late = " The penalty still counts for a late action this round." if event.lingers else ""
+    return [Line(detail=f"{capital(listed(event.names, 20))} {verb} off {name(sight, event.who)}.{late}", icon="🌀")]
 
 
 @lines.register

@@ -46,7 +46,8 @@ def listing(parties: list[Party]) -> list[Post]:
     for party in parties:
         inside = ", ".join(
             filter(
-                None, [_contents(party), *_goals_and_cues(party), "some for its GM's eyes" if party.withheld else ""]
+                None,
+                [_contents(party), *_goals_and_cues(party), "more that only its GM may see" if party.withheld else ""],
             )
         )
         marks = f"{' · with wounds' if party.has_wounds else ''}{' · shared' if party.shared else ''}"
@@ -59,7 +60,7 @@ def withheld(party: Party) -> list[Line]:
     if not party.withheld:
         return []
     detail = "Whoever saved it can open them to all, with /party save shared:true."
-    return [Line(f"The enemies and hidden members of {party.name} were left out.", detail, "🔒")]
+    return [Line(f"The enemies and hidden members of {party.name} were left out,", f"with any scene. {detail}", "🔒")]
 
 
 def _set_out(party: Party) -> list[Line]:

@@ -6,6 +6,7 @@ from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
+from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import Result, Side
 from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
 from bot.rules.d20.damage import MOST_HURTS, out
@@ -24,7 +25,7 @@ from bot.rules.d20.notices import (
     Wounded,
 )
 from bot.rules.d20.state import Creature, D20Fight, Swing
-from bot.rules.outcomes.effects import worn_off
+from bot.rules.outcomes.effects import barring, worn_off
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
@@ -83,7 +84,7 @@ def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
         facts += [_felt(fight, swing, past) for swing in swings[-MOST_HURTS:]]
         if holder.side is Side.PLAYERS:
             facts += map(GoalShown, open_goals(fight))
-        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
+        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder) and not barring(holder, ATTACK):
             facts.append(Hint(Tip.YOUR_TURN))
     return [*facts, _last_chance(fight, holders), Scene(fight.scene)]
 

@@ -43,6 +43,14 @@ def take_off(fight: Fight, bearer: Combatant, ends: Callable[[Borne], bool]) -> 
     return [Upshot(who=bearer.id, did=Did.LOSE, effect=bearing(bearer.id, borne)) for borne in ended]
 
 
+def lift(fight: Fight, bearer: Combatant, name: str) -> list[Upshot]:
+    """The effect of this name, even if it has worn off and only lingers."""
+    over = [effect for effect in bearer.worn_off if fold(effect.name) == fold(name)]
+    bearer.worn_off = tuple(effect for effect in bearer.worn_off if effect not in over)
+    lost = [Upshot(who=bearer.id, did=Did.LOSE, effect=bearing(bearer.id, fresh(effect))) for effect in over]
+    return take_off(fight, bearer, lambda borne: fold(borne.effect.name) == fold(name)) or lost
+
+
 def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False) -> list[Upshot]:
     """End the `next roll` effects that this roll has used. One that changes no roll or damage ends with any."""
 

@@ -106,6 +106,7 @@ class Ticked(Event):
 class EffectsEnded(Event):
     who: Subject
     names: tuple[str, ...]
+    lingers: bool = False  # a penalty among them still counts for an action that is unspent
 
 
 class EffectsNow(Event):

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.rules.core.effects import Effect
+from bot.rules.core.events import Recourse
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Play
 from bot.rules.core.state import Combatant, Fight, Healing, Side
@@ -36,7 +37,8 @@ def end(play: Play, bearer: Combatant) -> None:
     if bearer.side is Side.PLAYERS:
         bearer.worn_off += tuple(effect for effect in ended if effect.hampers)
     if ended and bearer.health:
-        play.tell(EffectsEnded(bearer.id, tuple(effect.name for effect in ended)))
+        due = bearer.worn_off and play.live and play.rules.mechanics.recourses(play.fight, [bearer]) == [Recourse.ACT]
+        play.tell(EffectsEnded(bearer.id, tuple(effect.name for effect in ended), lingers=bool(due)))
 
 
 def start_clocks(fight: Fight, bearer: Combatant) -> None:

@@ -104,7 +104,8 @@ class Amend(Move[PrerollFight]):
         if self.damage is not None and not attack.harms:
             raise Refusal("damage_on_miss", number=attack.number)
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
-        play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, was.roll, dropped))
+        shown = enemy_attacks.report(before, was).roll  # with its bonus, which may be a secret
+        play.tell(AttackAmended(attack.number, attack.taken_by, was.taken_by, shown, dropped))
         _tell_changes(play, before, replayed, since=_landing_place(before, attack), amended=attack.number)
 
     def _correct(self, play: Play[PrerollFight], attack: EnemyAttack, was: EnemyAttack) -> None:

@@ -38,7 +38,7 @@ def enter(play: Play, entry: SceneEntry) -> list[Upshot]:
             case Restoring() if can_be_restored(combatant):
                 upshots += mechanics.restore(play, combatant, entry.amount)
             case EffectSet(effect=None):
-                upshots += effects.take_off(fight, combatant, lambda borne: fold(borne.effect.name) == fold(entry.name))
+                upshots += effects.lift(fight, combatant, entry.name)
             case EffectSet(effect=Effect() as effect):
                 upshots.append(effects.put(fight, combatant, effect))
             case RollUsed():
@@ -87,7 +87,11 @@ def take_off(play: Play, bearers: Sequence[Combatant], name: str) -> None:
 
 
 def bears(combatant: Combatant, name: str) -> bool:
-    return any(fold(borne.effect.name) == fold(name) for borne in combatant.borne)
+    return any(fold(effect.name) == fold(name) for effect in _weighing_on(combatant))
+
+
+def _weighing_on(combatant: Combatant) -> list[Effect]:
+    return [*(borne.effect for borne in combatant.borne), *combatant.worn_off]
 
 
 def can_be_harmed(combatant: Combatant) -> bool:
@@ -209,7 +213,7 @@ class RemoveEffect(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("set_effects")
         named, key = Directory(play, downed=True).many(self.target, None), fold(self.name)
-        borne = {fold(each.effect.name): each.effect.name for combatant in named for each in combatant.borne}
+        borne = {fold(each.name): each.name for combatant in named for each in _weighing_on(combatant)}
         if not borne:
             raise Refusal("no_effects", named=named)
         found = [key] if key in borne else [each for each in borne if key and starts(each, key)]

@@ -152,11 +152,11 @@ def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
     then = how_to_end(sight.settings)
     roll = fact.roll
     rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
+    total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
     if fact.fumbled:
         write = then.removeprefix("Then ")
-        return [Line(f"{rolled}: a fumble,", f"which has used your action. {capital(write)}", "🎲")]
+        return [Line(f"{rolled}{total}: a fumble,", f"which has used your action. {capital(write)}", "🎲")]
     if fact.acted:
-        total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
         return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
     if roll.barred_by:
         head = f"{rolled}{barred(roll)}."

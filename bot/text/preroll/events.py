@@ -302,7 +302,7 @@ def _(event: events.AttackAmended, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.AttackAmended, sight: Sight) -> list[Line]:
-    detail = f"It was {event.old_roll} at {name(sight, event.was_on)}."
+    detail = f"It was {event.old_roll} at {name(sight, event.was_on)}." if sight[event.was_on].name else ""
     if event.damage_dropped:
         detail += " It no longer has a set damage."
     return [Line(f"The GM amends attack {event.number}.", detail, "✏️", players_of(sight, event.was_on, event.taken_by))]

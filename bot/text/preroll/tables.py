@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from bot.rules.core.rulebook import ATTACK, HEAL, Verb
 from bot.rules.outcomes.facts import Did
 from bot.rules.preroll import notices
@@ -12,7 +14,7 @@ from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.facts import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 from bot.text.lines import Line
 from bot.text.outcomes import with_bonus, worked_out
-from bot.text.phrases import capital, counted, dotted, listed, number
+from bot.text.phrases import capital, counted, dotted, number
 from bot.text.preroll.sums import noted
 
 _FEW = 6
@@ -157,14 +159,21 @@ def _(event: Used, sight: Sight) -> list[Line]:
     return [Line(head(event, sight), detail, icon, write=felled)]
 
 
+def _without_shields(met: Met) -> Met:
+    """Where the damage is secret, which shields it would break is too."""
+    secret = any(each.did is Did.HARM and each.amount is None for each in met.upshots)
+    return replace(met, upshots=tuple(each for each in met.upshots if each.did is not Did.LOSE)) if secret else met
+
+
 @choice.register
 def _(outcome: Used, sight: Sight) -> Label:
+    outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     if about is not None and len(outcome.met) == 1:
         theirs = outcomes.clauses(outcome.met[0].upshots, sight, brief=True)
     else:
         theirs = "; ".join(to_targets(outcome, sight, brief=True))
-    said = listed(filter(None, (theirs, outcomes.told(outcome.upshots, sight, brief=True, you=outcome.by))))
+    said = "; ".join(filter(None, (theirs, outcomes.told(outcome.upshots, sight, brief=True, you=outcome.by))))
     said = f"{said}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {said}" if rolled else capital(said)
     if about is not None:

@@ -16,7 +16,7 @@ TEMPLATES = {
     "no_effects": "There is no effect on {named:few}.",
     "unknown_effect_on": "No effect on them is called {typed:quoted}. Pick {names:all}.",
     "bars_nothing": "There is no action called {typed:quoted} to bar. After “no”, write {names:or}.",
-    "action_barred": "{who} cannot use {action} while {effect} lasts.",
+    "action_barred": "{who} cannot use {action} now, because of {effect}.",
     "unknown_action": "There is no action called {typed:quoted}. Pick {names:all}.",
     # Bystanders
     "bystander_acts": "{who} is a bystander, with no roll, turn or point.",

@@ -8,7 +8,7 @@ from bot.rules.core.state import Result
 from bot.rules.moves.actions import Strike, Use
 from bot.rules.moves.combatants import Edit
 from bot.rules.preroll.amendments import Amend
-from bot.rules.scenes.fates import AddEffect
+from bot.rules.scenes.fates import AddEffect, RemoveEffect
 from bot.text.facts import lines_of
 from tests.rules.preroll.moves import defend, heal, ward
 from tests.rules.preroll.test_tables import PLAIN, fight, sheet
@@ -247,3 +247,25 @@ def test_an_enemy_that_a_late_guard_fells_loses_its_later_attacks():
     assert table.health("Ana", "Bo") == (9, 9)
     assert "its attacker is out" in table.do(ward("Ana"), "Bo").said()
     assert table.health("Ana", "Bo", "Ogre") == (10, 10, 0) and table[2].result is Result.CANCELLED
+
+
+def test_the_channel_is_told_that_a_penalty_lingers_and_the_gm_can_lift_it():
+    table = after_her_turn("-5 on attack")
+    assert "still counts for a late action" in table.said()
+    assert "Ana loses Weary" in table.do(RemoveEffect("Ana", "Weary")).said()
+    assert table.do(Strike("Ogre"), "Ana")["Ogre"].health == 17
+    table.do(AddEffect("Bo", "Weary", "-1 on rolls, 1 round")).roll().next().do(Strike("Ogre"), "Bo")
+    assert "wears off Bo" in table.next().said() and "still counts" not in table.said()
+
+
+def test_a_menu_does_not_tell_which_secret_shield_would_break():
+    table = fight(PLAIN, "Imp", "Elf", enemy_health="words")
+    table.do(AddEffect("Imp", "Shell", "absorbs 1")).do(AddEffect("Elf", "Shell", "absorbs 5")).roll("Ana=15")
+    assert len({label.outcome for _, label in table.choices("Ana", Panel.ACT)["attack"]}) == 1
+
+
+def test_an_amendment_tells_neither_a_secret_bonus_nor_a_hidden_target():
+    table = fight(PLAIN, attacks=2, enemy_health="words").players("Shade", hidden=True).do(sheet("Ogre", bonus="4"))
+    table.roll("Ogre=12>Ana, Ogre=13>Shade")
+    assert "It was 16 at Ana" in table.do(Amend(attack=1, target="Bo")).said()
+    assert "It was" not in table.do(Amend(attack=2, target="Bo")).said() and "at Shade" in table.said(gm=True)
