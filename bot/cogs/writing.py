@@ -96,6 +96,8 @@ async def _keeping(request: Request, written: Written | None) -> AsyncIterator[N
         try:
             await request.dispatcher.emotes.keep(request.caller, written)
             after = Post(_KEPT, rows=[[emotes.MY_TEXTS]])
+        except Repeated:
+            raise
         except (StorageError, Refusal):
             after = returned(written.text)
         *before, last = apology(error)

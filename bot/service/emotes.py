@@ -14,6 +14,7 @@ from bot.service.fights import Fights
 from bot.service.plans import Outlook
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, SeenStep, Step, step_from
+from bot.storage.errors import Repeated
 from bot.storage.prose import Rewrite
 from bot.storage.records import DraftRow, EmoteRow
 
@@ -74,7 +75,12 @@ class Emotes:
             return await self._fights.commit(current, step, caller.meanwhile)
 
     async def keep(self, caller: Caller, written: Written) -> None:
-        """Keep a text that was refused, in place of the kept one that it grew from."""
+        """Keep a text that was refused, in place of the kept one that it grew from.
+
+        An event that comes twice may be refused the second time, and its text must not then replace its own plan.
+        """
+        if await self._store.has_stored(caller.interaction):
+            raise Repeated("That interaction has already been stored.")
         spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
         gone = [row for row in spent if row.plan is None]
         kept = [*drafts.set_aside(gone, written.text), drafts.row_for(caller, written.text)]

@@ -75,6 +75,7 @@ PACE = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field i
 )
 
 ADD_STEP = insert(steps)
+STEP_OF = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))
 STEP = select(steps).where(_its_steps, steps.c.number == bindparam("number"))
 STEPS = select(steps).where(_its_steps, steps.c.number > bindparam("after")).order_by(steps.c.number)
 STEP_OF_INTERACTION = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))

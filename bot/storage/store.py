@@ -107,6 +107,10 @@ class Store:
         rows = await self._read(queries.STEP, which=encounter, number=number)
         return StepRow(*rows[0]) if rows else None
 
+    async def has_stored(self, interaction: int) -> bool:
+        """Whether it has made a step."""
+        return bool(await self._read(queries.STEP_OF, interaction=interaction))
+
     async def steps(self, encounter: int, after: int = 0) -> list[StepRow]:
         """An encounter's steps in order."""
         return [StepRow(*row) for row in await self._read(queries.STEPS, which=encounter, after=after)]

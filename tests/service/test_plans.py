@@ -8,7 +8,9 @@ from bot.rules.moves.joining import Join
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.service.drafts import Written
+from bot.service.emotes import Emotes
 from bot.service.plans import Plans, Typed
+from bot.storage.errors import Repeated
 from bot.views import steps
 from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, named, until
 
@@ -64,3 +66,16 @@ async def test_an_overdue_plan_waits_until_a_restart_has_the_steps_before_it(ven
     assert unposted[-1].number == all_planned.number and not venue.fights.locks and not venue.timed
     await until(lambda: venue.timed)
     assert venue.timed[0].words == f"Waits, {ANA}."
+
+
+async def test_a_plan_outlasts_its_own_event_coming_again_and_being_refused(venue):
+    await venue.wolf_fight()
+    caller, written = venue.caller(ANA), Written("Lunges.")
+    await Plans(venue.fights).send(caller, None, Typed("attack", "Wolf"), written)
+    await venue.restart()
+    with pytest.raises(Repeated):
+        await Emotes(venue.fights).keep(caller, written)
+    await venue.restart()
+    await venue.play(EndTurn())
+    await venue.wait(10)
+    assert [step.words for step in venue.timed] == ["Lunges."]
