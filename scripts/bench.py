@@ -40,7 +40,7 @@ OTHER_GOALS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--json", action="store_true", help="print the seven main figures as JSON, and the rest to stderr"
+        "--json", action="store_true", help="print the eight main figures as JSON, and the rest to stderr"
     )
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES), help="run just these")
     args = parser.parse_args()
