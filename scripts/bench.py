@@ -28,9 +28,9 @@ GOALS = {
     "late_replies": "0",
     "memory_ratio": "at most 3",
     "block_ratio": "at most 50",
+    "rulebook_ratio": "at most 1.25",
 }
 OTHER_GOALS = {
-    "rulebook_ratio": "at most 1.25",
     "stored_ratio": "at most 30",
     "age_ratio": "about 1",
     "disk_bytes": "under 2,000,000",
