@@ -145,7 +145,7 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
         detail = f"is in the fight already: {gauge(group.gauge)}"
     if group.with_sheet:
         detail = dotted(detail, *sheet(sight, first.id))
-    detail = dotted(detail, *_borne(sight, first.id, *group.who[1:]))
+    detail = dotted(detail, *_borne(sight, *group.who))
     if group.waits:
         detail += " · first turn next round"
     return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import discord
 
+from bot.rules.core.facts import Figure
 from bot.rules.core.recruit import Recruit
 from bot.rules.parsing.names import fold
 from bot.rules.sight import Sight
@@ -58,21 +59,25 @@ def _lines(character: Character) -> list[Line]:
     return said or [Line(detail="No sheet yet.")]
 
 
+def _playing(character: Character, sight: Sight, member: int) -> list[Figure]:
+    """The member's character of that name in this fight, if there is one."""
+    return [figure for figure in sight.owned_by(member) if fold(name_of(figure)) == fold(character.name)]
+
+
 def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Button]:
     if sight is None or sight.ended:
         return []
-    if not (own := sight.owned_by(member)):
+    if not sight.owned_by(member):
         where = address(Verb.JOIN, sight.encounter, f"{joining.SAVED}{character.id}")
         return [Button(plain(f"Play as {character.name}", 80), where, Style.success)]
-    here = any(fold(name_of(figure)) == fold(character.name) for figure in own)
     where = address(Verb.CHARACTER, sight.encounter, Action.USE, character.id)
-    usable = here and (character.sheets.get(sight.rules) or character.type)
+    usable = _playing(character, sight, member) and (character.sheets.get(sight.rules) or character.type)
     return [Button("Use in this fight", where, Style.success)] if usable else []
 
 
 def _differs(character: Character, sight: Sight, member: int) -> bool:
     """From its sheet in this fight."""
-    own = (figure for figure in sight.owned_by(member) if fold(name_of(figure)) == fold(character.name))
+    own = _playing(character, sight, member)
     return any(not character.sheets.get(sight.rules, {}).items() <= sight.sheet(each.id).items() for each in own)
 
 
@@ -143,7 +148,7 @@ def deleted(character: Character) -> list[Post]:
 
 def type_kept(character: Character, sight: Sight, member: int) -> list[Post]:
     """For one who has brought a newer sheet."""
-    own = (each for each in sight.owned_by(member) if fold(name_of(each)) == fold(character.name))
+    own = _playing(character, sight, member)
     if character.type is None or all(fold(each.type or "") == fold(character.type) for each in own):
         return []
     ask = f"Ask the GM for /combatant edit type:{character.type}."

@@ -33,7 +33,7 @@ class Bring(Move):
             claimed.type = claimed.type or (self.type if self.join.type is None else None)
             written = own_sheets.personal(play.rules, play.rules.read_sheet(fight, claimed))
             sized = claimed.max_health != fight.settings.health and own_sheets.resizes(play, claimed, sheet)
-            _give(play, claimed, _news(play, claimed, sheet), ask=bool(written or sized))
+            _give(play, claimed, own_sheets.news(play, claimed, sheet), ask=bool(written or sized))
             return
         whole, kind = _arrives_whole(play), self.type if self.join.type is None else self.join.type
         replace(self.join, type=kind, sheet=sheet if whole else {}).apply(play)
@@ -58,7 +58,7 @@ class BringSheet(Move):
         own = next((c for c in play.fight.owned_by(play.actor.member) if fold(c.name) == fold(self.name)), None)
         if own is None:
             raise Refusal("character_not_here", name=self.name)
-        sheet = _news(play, own, _fitted(play, self.sheet))
+        sheet = own_sheets.news(play, own, _fitted(play, self.sheet))
         if any((each.who, dict(each.fields)) == (own.id, sheet) for each in play.fight.proposals):
             raise Refusal("sheet_waits", who=own)
         typed = self.type is not None and own.type is None and not play.fight.round
@@ -91,11 +91,6 @@ class AcceptSheets(Move):
 def _fitted(play: Play, sheet: Mapping[str, str]) -> dict[str, str]:
     own = own_sheets.personal(play.rules, sheet)
     return {name: kept for name, text in own.items() if (kept := play.rules.sheet[name].fitted(play.fight, text))}
-
-
-def _news(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
-    present = play.rules.read_sheet(play.fight, combatant)
-    return {name: text for name, text in sheet.items() if fold(text) != fold(present.get(name, ""))}
 
 
 def _arrives_whole(play: Play) -> bool:

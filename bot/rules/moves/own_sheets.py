@@ -26,10 +26,15 @@ def proposed(rules: AnyRules, fight: Fight, proposal: Proposal, *, alert: bool =
     return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps)
 
 
+def news(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
+    """As much of it as the combatant does not have already."""
+    present = play.rules.read_sheet(play.fight, combatant)
+    return {name: text for name, text in sheet.items() if fold(text) != fold(present.get(name, ""))}
+
+
 def is_met(play: Play, proposal: Proposal) -> bool:
-    """Whether the character has all of it by now."""
-    present = play.rules.read_sheet(play.fight, bearer) if (bearer := play.fight.roster.get(proposal.who)) else {}
-    return all(fold(text) == fold(present.get(name, "")) for name, text in proposal.fields)
+    bearer = play.fight.roster.get(proposal.who)
+    return bearer is not None and not news(play, bearer, dict(proposal.fields))
 
 
 def granted(play: Play) -> bool:

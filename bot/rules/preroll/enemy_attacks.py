@@ -74,6 +74,11 @@ def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
     return attacker.up and not attacker.removed and not (attacker.borne and effects.barring(attacker, ATTACK))
 
 
+def hindrance(fight: PrerollFight, attack: EnemyAttack) -> Cause:
+    """Why its attacker cannot strike."""
+    return Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT
+
+
 def threatens(fight: PrerollFight, attack: EnemyAttack) -> bool:
     """Whether it is an open hit, or will be one if nothing changes."""
     if attack.result is Result.INCOMING:

@@ -28,7 +28,7 @@ from bot.rules.core.state import (
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.facts import EffectsNow, bearing
 from bot.rules.preroll import actions, budget, enemy_attacks, enemy_rolls, healing, prospects, upkeep
-from bot.rules.preroll.events import Cancelled, Cause, DeedDropped, Doing, Drop, Refunded
+from bot.rules.preroll.events import Cancelled, DeedDropped, Doing, Drop, Refunded
 from bot.rules.preroll.state import (
     EnemyAttack,
     Fighter,
@@ -146,8 +146,7 @@ def _land_again(play: Play[PrerollFight], attack: EnemyAttack) -> list[Event]:
         enemy_attacks.strike(play, attack)
         return []
     attack.result, attack.damage, attack.terms = Result.CANCELLED, 0, None
-    cause = Cause.BARRED if attacker.up else Cause.ATTACKER_OUT
-    return [Cancelled(attack.number, attack.attacker, attack.taken_by, cause)]
+    return [Cancelled(attack.number, attack.attacker, attack.taken_by, enemy_attacks.hindrance(fight, attack))]
 
 
 def _resolve(play: Play[PrerollFight], deed: Entry) -> None:

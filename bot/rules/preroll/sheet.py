@@ -39,9 +39,9 @@ def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
 
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
-    fighter.roll, fighter.cast, fighter.given, fighter.acted, fighter.fumbled = None, None, False, False, False
+    fighter.roll, fighter.cast, fighter.given = None, None, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
-    fighter.used = None
+    budget.renew_action(fighter)
     fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()
 
 

@@ -1,7 +1,5 @@
 """What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
 
-from msgspec.structs import replace
-
 from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.rulebook import D20, DEFENCE
 from bot.rules.core.state import Die
@@ -14,18 +12,17 @@ from bot.rules.preroll.state import Fighter, PrerollFight
 _NO_STAT = Stat("", "")
 
 
-def _parts(fight: PrerollFight, fighter: Fighter) -> list[Effect]:
+def _parts(fight: PrerollFight, fighter: Fighter, *, acting: bool = False) -> list[Effect]:
     parts = [borne.effect for borne in fighter.borne] if fighter.borne else []
+    if acting and fighter.worn_off:
+        parts += effects.lingering(fighter)
     for role in fighter.sheet.roles:
         parts.append(fight.book.roles[role].effect)
     return parts
 
 
 def deals(fight: PrerollFight, fighter: Fighter, *, acting: bool = True) -> int:
-    parts = _parts(fight, fighter)
-    if acting and fighter.worn_off:
-        parts += effects.lingering(fighter)
-    return sum([effect.deals for effect in parts]) if parts else 0
+    return sum([effect.deals for effect in parts]) if (parts := _parts(fight, fighter, acting=acting)) else 0
 
 
 def takes(fight: PrerollFight, fighter: Fighter) -> int:
@@ -60,11 +57,13 @@ def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
     return None if own.always is not None else own.die or plain_die(fight, fighter)
 
 
-def _sum(fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: Key, *, again: bool) -> Sum:
+def _sum(
+    fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: Key, *, again: bool, acting: bool = False
+) -> Sum:
     """For a roll that comes `again`, what lasts only for the next roll has gone."""
     own = _stat(fighter, stat)
     added = fighter.sheet.bonus + own.adds
-    for effect in _parts(fight, fighter):
+    for effect in _parts(fight, fighter, acting=acting):
         if effect.bonuses and not (again and effect.next_roll):
             added += effect.on(stat)
     if own.always is not None:
@@ -105,7 +104,4 @@ def unless_plain(die: Die) -> Die | None:
 
 def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> Sum:
     """The roll for its action."""
-    found = _sum(fight, fighter, stat, cast_of(fighter), (fighter.id, "own"), again=False)
-    if not fighter.worn_off:
-        return found
-    return replace(found, bonus=found.bonus + sum(effect.on(stat) for effect in effects.lingering(fighter)))
+    return _sum(fight, fighter, stat, cast_of(fighter), (fighter.id, "own"), again=False, acting=True)

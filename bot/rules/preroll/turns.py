@@ -66,7 +66,7 @@ def start_turn(play: Play[PrerollFight], deed: TurnStart, may_fire: MayFire = en
         if enemy_attacks.can_strike(fight, attack):
             enemy_attacks.land(play, attack, may_fire)
         elif not deed.patient:
-            enemy_attacks.cancel(play, attack, Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT)
+            enemy_attacks.cancel(play, attack, enemy_attacks.hindrance(fight, attack))
 
 
 def end_turn(play: Play[PrerollFight], members: Sequence[Fighter]) -> None:

@@ -14,6 +14,7 @@ from bot.rules.core.play import REHEARSAL, Move, Play
 from bot.rules.core.scene import Cue, Does, GoalState, Misfire, Then, Trigger
 from bot.rules.core.state import Combatant, Fight, Side, State
 from bot.rules.outcomes import luck
+from bot.rules.parsing.names import fold
 from bot.rules.scenes import fates, goals, subjects
 from bot.rules.scenes.cue_language import read_then, read_when
 from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, Narrated
@@ -134,8 +135,8 @@ def _done(play: Play, then: Then, *, dying: bool) -> bool:
         return True
     found = named = subjects.meant(play.fight, then.who, downed=then.does in (Does.REGAINS, Does.LOSES))
     if then.does is Does.TAKES:
-        alone = {whom.id for whom in then.who}
-        named = fates.without_reserves(found, [*(c.name for c in found if c.id in alone), *(w.name for w in then.who)])
+        ids, keys = {whom.id for whom in then.who}, {fold(whom.name) for whom in then.who}
+        named = fates.without_reserves(found, lambda each: each.id in ids or fold(each.name) in keys)
     if then.does is Does.ATTACKS:
         return _attack(play, found, then, dying=dying)
     if then.does is Does.REVEAL and (found := [each for each in found if each.hidden]):

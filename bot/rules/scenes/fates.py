@@ -1,6 +1,6 @@
 """Damage, healing and effects that are nobody's action: /damage, /restore and /effect, and the same from a cue."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -103,16 +103,15 @@ def can_be_restored(combatant: Combatant) -> bool:
     return combatant.state is not State.DEAD and not combatant.unhurt
 
 
-def without_reserves(named: Sequence[Combatant], by_name: Collection[str]) -> list[Combatant]:
-    """Damage to a group that is in sight spares those of it who are hidden, unless they are picked `by_name`."""
-    keys, sides = set(map(fold, by_name)), {each.side for each in named if not each.hidden}
-    alone = {each.id for each in named if fold(each.name) in keys}
-    return [each for each in named if not each.hidden or each.id in alone or each.side not in sides]
+def without_reserves(named: Sequence[Combatant], singled_out: Callable[[Combatant], bool]) -> list[Combatant]:
+    """Damage to a group that is in sight spares those of it who are hidden."""
+    sides = {each.side for each in named if not each.hidden}
+    return [each for each in named if not each.hidden or each.side not in sides or singled_out(each)]
 
 
-def _in_a_group(combatant: Combatant, typed: Collection[str]) -> bool:
-    """Whether it is meant only as one of a group."""
-    keys, part = set(map(fold, typed)), numbered(combatant.name)
+def _in_a_group(combatant: Combatant, keys: Collection[str]) -> bool:
+    """Whether these folded names mean it only as one of a group."""
+    part = numbered(combatant.name)
     return part is not None and fold(part[0]) in keys and fold(combatant.name) not in keys
 
 
@@ -157,8 +156,8 @@ class DealDamage(Move):
         play.require_gm("deal_damage")
         named, dice = find_many(play, self.target), read_amount(self.amount)
         if isinstance(self.target, str):
-            typed = split_list(self.target)
-            named = without_reserves(named, [c.name for c in named if not _in_a_group(c, typed)])
+            keys = set(map(fold, split_list(self.target)))
+            named = without_reserves(named, lambda each: not _in_a_group(each, keys))
         if not any(map(can_be_harmed, named)):
             raise Refusal("nobody_to_harm", named=named)
         harm(play, named, dice, None if self.type is None else damage_type(self.type))

@@ -100,9 +100,9 @@ def _roll(event: events.Rolled) -> str:
         return f"{roll}, but as things stand will be down by their turn"
     if event.lost_to and event.state is State.UP:
         return f"{event.roll}, but loses the turn to {event.lost_to}"
-    return (
-        f"{roll}, but is down" if event.state is State.DOWN else roll if event.state is State.UP else f"{roll}, waking"
-    )
+    if event.state is State.DOWN:
+        return f"{roll}, but is down"
+    return roll if event.state is State.UP else f"{roll}, {event.state}"
 
 
 @lines.register
