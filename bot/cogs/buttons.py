@@ -27,7 +27,7 @@ from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
 from bot.service.sequels import last_fight, newer_rulebook
 from bot.text.refusals import explain
 from bot.views import cards, game_chat, joining, panels, review, sequels, steps
-from bot.views.posts import Verb, address, note
+from bot.views.posts import Verb, address, address_in, note
 from bot.views.status import status
 
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -41,7 +41,8 @@ class Buttons(BaseCog):
             return
         data: Any = interaction.data
         async with self.dispatcher.request(interaction) as request:
-            verb, _, rest = data["custom_id"].partition(":")
+            pressed = address_in(data["custom_id"])
+            verb, _, rest = pressed.partition(":")
             if verb not in _HANDLERS:
                 raise Refusal("unknown_button")
             encounter, *details = rest.split(":")
@@ -50,7 +51,7 @@ class Buttons(BaseCog):
             try:
                 await _HANDLERS[verb](request, press)
             except Unsure as question:
-                again = ":".join([data["custom_id"], *press.values, _SURE])
+                again = ":".join([pressed, *press.values, _SURE])
                 await request.reply.private([steps.confirmation(question, again)])
             except DraftChanged as changed:
                 sight = await request.play_quietly(DraftRound(again=True))
@@ -206,7 +207,7 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.BACK: lambda request, press: request.play(MarkAway(away=False, who=press.number(0))),
     Verb.ROUND: lambda request, press: request.play(RollRound(token=press.number(0))),
     Verb.END: lambda request, press: request.play(End(press.number(0))),
-    Verb.IMPORT: lambda request, press: importing.pressed(request, press.details, press.text),
+    Verb.IMPORT: importing.pressed,
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
     Verb.CHARACTER: character.pressed,
     Verb.ACCEPT: character.accept_pressed,

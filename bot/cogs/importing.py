@@ -4,6 +4,7 @@ import discord
 
 from bot import rosters
 from bot.cogs.base import download
+from bot.cogs.presses import Press
 from bot.delivery.dispatcher import Request
 from bot.rosters import Roster, RosterError
 from bot.rules.core.errors import Refusal
@@ -40,10 +41,10 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
     return None
 
 
-async def pressed(request: Request, details: list[str], text: str | None) -> None:
+async def pressed(request: Request, press: Press) -> None:
     """A control or a form whose address has the verb IMPORT. The form has no details."""
-    if not details:
-        return await import_roster(request, None, text or "")
+    if not (details := press.details):
+        return await import_roster(request, None, press.text or "")
     imports, current = request.dispatcher.imports, await _as_gm(request)
     action, numbers = details[0], [int(detail) for detail in details[1:]]
     if action == Action.SWAP_ADDED:

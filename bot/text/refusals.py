@@ -15,6 +15,7 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
 from bot.text.rulebooks import language
+from bot.text.rulebooks import refusals as rulebooks
 from bot.text.scenes import refusals as scenes
 from bot.text.settings import ZEROES
 
@@ -230,21 +231,6 @@ _SHARED = {
     "file_too_large": "A roster file holds up to 1 MB. Save just the roster's sheet as CSV, and import that.",
     "draft_too_large": "That roster is too long to keep as a draft. Import it in parts.",
     "file_not_given": "Discord would not give me that file, so nothing changed. Please try again.",
-    # Saved rulebooks
-    "no_rulebooks": "This server has no rulebook yet. Start one with /rulebook new.",
-    "unknown_rulebook": "There is no rulebook called {typed:quoted}. Pick from {names:or}.",
-    "rulebook_changed": "That rulebook has been replaced or deleted. See /rulebook list, and try again.",
-    "rulebook_unused": "A rulebook is for pre-roll fights, not {rules:title} ones. Leave out one of the two.",
-    "rulebook_called_none": "The name “none” always means Terath's rules. Change the Name line.",
-    "rulebook_overwrite": "Only whoever saved {name}, or a server manager, can replace it. For a copy, rename it.",
-    "rulebook_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
-    "too_many_rulebooks": "A server keeps up to {most} rulebooks. Make room with /rulebook delete.",
-    "rulebook_draft_gone": "Newer texts of yours have taken that one's place. Press Edit under the latest.",
-    "rulebook_file_too_large": "A rulebook holds up to {most:,} characters, and that file has more. Shorten it.",
-    "rulebook_not_text": (
-        "I can only read a plain text file. Save it as .txt, or copy its text into the form that /rulebook save opens."
-    ),
-    "rulebook_picture": "I cannot read a picture. Type its table into one of the starters of /rulebook new.",
     # The forecast
     "forecast_needs_players": (
         "A forecast needs players who are standing, and neither hidden nor away. "
@@ -265,6 +251,7 @@ TEMPLATES: Mapping[str, str] = {
     **scenes.TEMPLATES,
     **effect_refusals.TEMPLATES,
     **language.TEMPLATES,
+    **rulebooks.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
 

@@ -1,5 +1,7 @@
 """A message before it is sent, and its controls. Each control's id says all that is needed to answer it."""
 
+import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
@@ -13,6 +15,7 @@ from bot.views.markup import Text, paginate, render
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
+_FORM_HASH = re.compile(r"^[0-9a-f]+~")
 
 
 class Verb(StrEnum):
@@ -61,6 +64,11 @@ class Life(IntEnum):
 
 def address(verb: Verb, encounter: int, *details: object) -> str:
     return ":".join(map(str, (verb, encounter, *details)))
+
+
+def address_in(custom_id: str) -> str:
+    """Return the address in a control's or a form's id, without the hash that `form_of` adds."""
+    return _FORM_HASH.sub("", custom_id)
 
 
 class Button(Struct, frozen=True):
@@ -212,8 +220,13 @@ class Field:
 
 
 def form_of(title: str, form_address: str, fields: Iterable[Field]) -> discord.ui.Modal:
-    """Like a button, a form is answered by its address."""
-    modal = discord.ui.Modal(title=title, custom_id=form_address, timeout=None)
+    """Like a button, a form is answered by its address.
+
+    Phones cache a form by its id and show the contents that they saw first, so the id starts with a hash of them.
+    """
+    fields = list(fields)
+    digest = hashlib.blake2b(repr((title, fields)).encode(), digest_size=5).hexdigest()
+    modal = discord.ui.Modal(title=title, custom_id=f"{digest}~{form_address}", timeout=None)
     for each in fields:
         modal.add_item(discord.ui.Label(text=each.label, description=each.note or None, component=each.item()))
     modal.stop()
