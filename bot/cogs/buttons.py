@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.cogs import character, importing, privacy, rulebook, writing
+from bot.cogs import character, importing, party, privacy, rulebook, writing
 from bot.cogs.base import BaseCog
 from bot.cogs.encounter import go_on
 from bot.cogs.playing import ask_who_joins, join
@@ -127,8 +127,8 @@ async def _absent(request: Request, press: Press) -> None:
 
 
 async def _scale(request: Request, press: Press) -> None:
-    toughest, hidden, total = map(int, press.details)
-    await request.play(ScaleEnemies(toughest, bool(hidden), total))
+    toughest, hidden, checksum = map(int, press.details)
+    await request.play(ScaleEnemies(toughest, bool(hidden), checksum))
 
 
 async def _next_fight(request: Request, press: Press) -> None:
@@ -211,6 +211,7 @@ _HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
     Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
     Verb.CHARACTER: character.pressed,
     Verb.ACCEPT: character.accept_pressed,
+    Verb.REPLACE: party.replace_pressed,
     Verb.RULEBOOK: rulebook.pressed,
     Verb.PLAN: writing.plan_pressed,
     Verb.WRITE: writing.write_pressed,

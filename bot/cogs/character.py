@@ -84,8 +84,8 @@ async def _show(request: Request, shown: Character | None, news: str = "") -> No
     own = await request.dispatcher.characters.own(request.caller)
     step = await request.dispatcher.fights.latest(request.caller.channel)
     sight = request.sight_of(step) if step else None
-    playing = {fold(name_of(figure)) for figure in sight.owned_by(request.member)} if sight else set()
-    shown = shown or next((each for each in own if len(own) == 1 or fold(each.name) in playing), None)
+    playing = (each for each in own if len(own) == 1 or (sight and sight.playing_as(request.member, each.name)))
+    shown = shown or next(playing, None)
     post = views.panel(own, shown, sight, request.member, news)
     await request.reply.show(post)
     if post.icon and not request.reply.answered:

@@ -1,7 +1,6 @@
 """/encounter."""
 
 import asyncio
-from dataclasses import replace
 
 import discord
 from discord import app_commands
@@ -11,13 +10,13 @@ from bot.cogs.base import BaseCog, choices, labelled
 from bot.cogs.options import changes, with_settings
 from bot.delivery.dispatcher import Request
 from bot.delivery.trouble import Trouble, missing_permissions
-from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant, Start
+from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
 from bot.service.sequels import newer_rulebook, start_next
+from bot.service.starting import StartOptions
 from bot.service.story import chronicle
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
@@ -43,11 +42,11 @@ class Encounter(BaseCog):
 
     @group.command(description="Start a fight in this channel, with you as its GM")
     @app_commands.describe(
-        rules="The rule set; pre-roll by default",
+        rules="The rule set; by default a saved scene's, or else pre-roll",
         title="A name for the fight",
         enemies="Pre-roll: when the enemies go",
         party="A saved party, or last for this channel's previous players",
-        rulebook="Pre-roll: a saved rulebook, or none for Terath's rules; by default the server's",
+        rulebook="Pre-roll: a saved rulebook, or none for Terath's rules; by default a saved scene's or the server's",
         wounds="Bring the party's health, lasting effects and spent uses as they were left",
     )
     @app_commands.choices(
@@ -57,7 +56,7 @@ class Encounter(BaseCog):
     async def start(
         self,
         interaction: discord.Interaction,
-        rules: str = DEFAULT.key,
+        rules: str | None = None,
         title: str | None = None,
         enemies: str | None = None,
         party: str | None = None,
@@ -65,17 +64,8 @@ class Encounter(BaseCog):
         wounds: bool | None = None,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            caller = request.caller
-            if wounds and party is None:
-                raise Refusal("wounds_without_party")
-            server = await self.dispatcher.servers.admit_gm(caller)
-            saved = None if party is None else await self.dispatcher.parties.for_start(caller, party, wounds)
-            move = Start(title, {} if enemies is None else {"enemies": enemies})
-            if saved is not None:
-                move = replace(move, party=saved.under(rules), in_words=saved.in_words, scene=saved.scene)
-                move = replace(move, unvetted=saved.unvetted) if saved.rules == rules else move
-            edition = await self.dispatcher.rulebooks.for_start(caller.guild, rules, rulebook)
-            step = await self.dispatcher.fights.start(caller, rules, server.defaults, move, edition)
+            caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
+            step, saved = await self.dispatcher.starter.start(caller, options)
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             if saved is not None and wounds and not saved.has_wounds:
@@ -83,7 +73,7 @@ class Encounter(BaseCog):
                     [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
                 )
             if saved is not None:
-                await request.tell(parties.arrival(saved, step.sight(Reader.GM), caller.member))
+                await request.tell(parties.arrival(saved, step.sight(Reader.GM)))
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
             if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
@@ -157,7 +147,10 @@ class Encounter(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             await request.reply.defer()
             found = await chronicle(self.dispatcher.fights, request.caller)
-            await request.reply.private([await asyncio.to_thread(story_post, found)])
+            deleted = None if found.emotes else set[int]()
+            if interaction.app_permissions.read_message_history:  # without it Discord says that there are no messages
+                deleted = await self.dispatcher.moderation.deleted_emotes(request.caller.channel, found)
+            await request.reply.private([await asyncio.to_thread(story_post, found, deleted)])
 
     @group.command(description="GM: the players' chances and the likely length, privately")
     @app_commands.describe(
@@ -168,5 +161,5 @@ class Encounter(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step = await self.dispatcher.fights.current_as_gm(request.caller, "forecast", still_open=True)
             await request.reply.defer()
-            found = await self.dispatcher.fights.forecast(step, rounds, hidden=hidden)
+            found = await self.dispatcher.fights.forecast(request.caller, step, rounds, hidden=hidden)
             await request.reply.private(forecast_posts(found, step.encounter.id))

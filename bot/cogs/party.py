@@ -5,8 +5,11 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices
+from bot.cogs.presses import Press
+from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
+from bot.service.parties import WouldLose
 from bot.views import parties
 
 _NAME = "The party's name"
@@ -19,7 +22,7 @@ class Party(BaseCog):
     @app_commands.describe(
         name=_NAME,
         side="Only this side; by default both. Bystanders, goals and cues go with the enemies",
-        wounds="Keep their health, effects with no duration and spent uses as they are now",
+        wounds="Save things as they stand: health, effects, spent uses, goals and waiting cues",
         shared="Let whoever may start a fight load and read its enemies and hidden members",
     )
     @app_commands.choices(side=choices(Side))
@@ -33,10 +36,7 @@ class Party(BaseCog):
         wounds: bool = False,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            party, replaced = await self.dispatcher.parties.save(
-                request.caller, name, Side(side) if side else None, shared=shared, wounds=wounds
-            )
-            await request.reply.private(parties.saved(party, replaced))
+            await _save(request, name, side or "", shared=shared, wounds=wounds)
 
     @group.command(description="GM: add a saved party to this fight")
     @app_commands.describe(name=_NAME, hidden="Add them hidden, as reinforcements")
@@ -45,7 +45,7 @@ class Party(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
-            await request.tell(parties.arrival(party, step.sight(Reader.GM), request.caller.member))
+            await request.tell(parties.arrival(party, step.sight(Reader.GM)))
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:
@@ -65,3 +65,26 @@ class Party(BaseCog):
     async def export(self, interaction: discord.Interaction, name: str) -> None:
         async with self.dispatcher.request(interaction) as request:
             await request.reply.private([parties.exported(await self.dispatcher.parties.find(request.caller, name))])
+
+
+async def replace_pressed(request: Request, press: Press) -> None:
+    party, token, side, shared, wounds = press.details
+    name = await request.dispatcher.parties.name_of(request.caller, party)
+    await _save(request, name, side, shared=shared == "1", wounds=wounds == "1", confirmed=int(token))
+
+
+async def _save(
+    request: Request, name: str, side: str, *, shared: bool, wounds: bool, confirmed: int | None = None
+) -> None:
+    caller, service = request.caller, request.dispatcher.parties
+    try:
+        party, replaced = await service.save(
+            caller, name, Side(side) if side else None, shared=shared, wounds=wounds, confirmed=confirmed
+        )
+    except WouldLose as question:
+        encounter = (await request.dispatcher.fights.current(caller)).encounter.id
+        posts = parties.replace_question(question, encounter, side, int(shared), int(wounds))
+    else:
+        posts = parties.saved(party, replaced)
+    await request.reply.show(posts[0])
+    await request.reply.private(posts[1:])

@@ -6,6 +6,8 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog
 from bot.delivery.dispatcher import Request
+from bot.rules.core.events import Claimed
+from bot.rules.core.visibility import Reader
 from bot.rules.moves.joining import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
@@ -20,7 +22,13 @@ async def join(request: Request, move: Join, saved: str = "") -> None:
     except Unclaimed:
         await ask_who_joins(request, damage_type(move.type or "") or "")
     else:
-        await request.announce(step, characters.left_out(brought, request.sight_of(step)) if brought else ())
+        sight = request.sight_of(step)
+        await request.announce(step, characters.left_out(brought, sight) if brought else ())
+        if not brought and (
+            claimed := [event.who for event in step.seen_by(Reader.EVERYONE).events if isinstance(event, Claimed)]
+        ):
+            saved_ones = await request.dispatcher.characters.own(request.caller)
+            await request.reply.private(characters.offer(saved_ones, sight, request.member, claimed[0]))
 
 
 async def ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:

@@ -72,6 +72,15 @@ class Channels:
         """The channel of their direct messages."""
         return int((await self._patiently(self._client.http.start_private_message(member)))["id"])
 
+    async def member(self, guild: discord.Guild, member: int) -> discord.Member:
+        return await self._patiently(guild.fetch_member(member))
+
+    async def messages(self, channel: int, after: int) -> dict[int, bool]:
+        """Return the ids of the next hundred messages, and whether each is the bot's own."""
+        assert self._client.user is not None
+        page = await self._patiently(self._client.http.logs_from(channel, _PAGE, after=after))
+        return {int(each["id"]): int(each["author"]["id"]) == self._client.user.id for each in page}
+
     async def history(self, channel: int, after: int) -> list[Posted]:
         """The bot's own among the next thousand messages, oldest first. Without Read Message History there are none."""
         assert self._client.user is not None

@@ -13,6 +13,7 @@ from bot.delivery.apologies import apology, restarting
 from bot.delivery.boards import Boards
 from bot.delivery.direct import Direct
 from bot.delivery.letters import Letter, letters_of
+from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
 from bot.delivery.reply import Lately, Reply
 from bot.rules.core.errors import Refusal
@@ -31,6 +32,7 @@ from bot.service.privacy.erasing import Privacy
 from bot.service.retelling import Retelling
 from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
+from bot.service.starting import Starter
 from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
 from bot.text.lines import Line
@@ -48,7 +50,6 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
     user, permissions = interaction.user, interaction.permissions
     if interaction.guild_id is None or interaction.channel_id is None or not isinstance(user, discord.Member):
         raise Refusal("not_in_a_server")
-    sending = "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
     return Caller(
         guild=interaction.guild_id,
         channel=interaction.channel_id,
@@ -58,7 +59,7 @@ def caller_of(interaction: discord.Interaction, request: "Request | None" = None
         manager=permissions.manage_guild or permissions.administrator,
         typed=interaction.type is discord.InteractionType.application_command,
         moderator=permissions.manage_messages or permissions.administrator,
-        may_write=getattr(permissions, sending) and not user.is_timed_out(),
+        may_write=may_write(user, interaction.channel, permissions),
         card=request.card if request else None,
         roles=roles_of(user),
         encounter=request.encounter if request else None,
@@ -121,14 +122,16 @@ class Request:
     ) -> None:
         """Anyone can read the options of a command that is answered in public.
 
-        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret. A
-        private message whose control made the step is `redrawn`, or else loses its controls, so that none goes stale.
-        `silently` leaves the answer to the caller.
+        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret,
+        or the member may not write here. A private message whose control made the step is `redrawn`, or else loses its
+        controls, so that none goes stale. `silently` leaves the answer to the caller.
         """
         self.stored = True
         if silently:
             return await self.dispatcher.announce(step)
-        self.reply.discreet = self.has_options and (discreet or (self.member in step.gms and step.holds_secrets()))
+        self.reply.discreet = self.has_options and (
+            discreet or not self.caller.may_write or (self.member in step.gms and step.holds_secrets())
+        )
         redrawn = (redrawn or _SPENT) if self.reply.on_panel else None
         letters = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
         return await self.dispatcher.announce(step, self.reply, private, redrawn, letters)
@@ -154,17 +157,24 @@ class Request:
 class Dispatcher:
     def __init__(self, client: discord.Client, store: Store, board_delay: float) -> None:
         self.store = store
+        self._channels = channels = Channels(client)
+        self.moderation = Moderation(client, channels)
         # Not `time.time`: this is the clock that a simulated Discord can move.
-        self.fights = Fights(store, lambda: discord.utils.utcnow().timestamp(), self.announce)
+        self.fights = Fights(
+            store,
+            lambda: discord.utils.utcnow().timestamp(),
+            self.announce,
+            may_still_write=self.moderation.may_still_write,
+        )
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
+        self.starter = Starter(self.fights, self.servers, self.parties, self.rulebooks)
         self.characters = Characters(self.fights)
         self.retelling = Retelling(store)
         self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
-        self._channels = channels = Channels(client)
         self.direct = Direct(channels)
         self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
         self.boards = Boards(channels, store, board_delay)

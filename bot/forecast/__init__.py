@@ -7,11 +7,13 @@ from bot.forecast.process import study_apart
 from bot.forecast.study import Advice, Findings
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
 from bot.forecast.tuning import scaled, standing_enemies
+from bot.rules.catalog import RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.scene import Does, Goal
 from bot.rules.core.state import Fight, Side
+from bot.rules.moves.combatants import strength_checksum
 from bot.rules.scenes import cues, goals, subjects
 
 __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
@@ -28,6 +30,7 @@ class Forecast:
     absent: list[str]  # the names of those who do not
     advised: list[tuple[str, int, int]]  # each standing enemy's name, its health, and the health to give it
     drafted: bool
+    checksum: int  # of those who take part, so that its advice is not applied once they have changed
     hidden: bool = False  # the hidden were counted as if they had come in
     goals: tuple[Goal, ...] = ()  # those that are open
     scene: bool = False  # there are cues, goals or effects
@@ -68,6 +71,7 @@ def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, p
         [combatant.name for combatant in absent],
         advised,
         fight.draft is not None,
+        strength_checksum(fight, RULE_SETS[fight.rules], (c for c in fight.roster.values() if c.present)),
         goals=tuple(goals.open_goals(fight)),
         scene=bool(fight.cues or fight.goals) or any(combatant.borne for combatant in fight.roster.values()),
         set_off=set_off,

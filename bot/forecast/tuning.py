@@ -43,8 +43,8 @@ def scaled(fight: Fight, toughest: int) -> Fight:
     """A copy whose toughest enemy has this health, and the others theirs in proportion."""
     fight = copy_of(fight)
     enemies = standing_enemies(fight)
-    for enemy, health in zip(enemies, in_proportion(enemies, toughest), strict=True):
-        enemy.health = enemy.max_health = health
+    for enemy, (health, most) in zip(enemies, in_proportion(enemies, toughest), strict=True):
+        enemy.health, enemy.max_health = health, most
         fight.opening.pop(enemy.id, None)
     rescaled = {enemy.id for enemy in enemies}
     fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, HealthChange) and entry.who in rescaled)]

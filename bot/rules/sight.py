@@ -22,7 +22,8 @@ from bot.rules.core.scene import Cue, Goal, Misfire
 from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
-from bot.rules.moves.own_sheets import proposed
+from bot.rules.moves.bringing import playing_as
+from bot.rules.moves.own_sheets import left_to_players, proposed
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
 from bot.rules.outcomes.facts import bearing, bearings
@@ -112,6 +113,11 @@ class Sight:
     def owned_by(self, member: int) -> list[Figure]:
         return [self[combatant.id] for combatant in self._fight.owned_by(member)]
 
+    def playing_as(self, member: int, saved: str) -> Figure | None:
+        """Return the member's character that is, or by its name may be, their saved one of this name."""
+        found = playing_as(self._fight, member, saved, loosely=True)
+        return None if found is None else self[found.id]
+
     def no_character(self, member: int) -> Refusal:
         return no_character(self._fight, member)
 
@@ -189,6 +195,10 @@ class Sight:
     @property
     def settings_used(self) -> list[str]:
         return self._rules.settings_used(self._fight.book)
+
+    @property
+    def players_write_sheets(self) -> bool:
+        return left_to_players(self._fight, self._rules)
 
     def briefing(self) -> list[Fact]:
         return self.see_all(self._rules.presentation.briefing(self._fight, turns.holders(self._fight, self._rules)))

@@ -3,21 +3,20 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal, Unsure, allowed
 from bot.rules.core.state import Combatant
-from bot.rules.moves.bringing import Bring, BringSheet
-from bot.rules.moves.joining import Join, Unclaimed
+from bot.rules.moves.bringing import Bring, BringSheet, playing_as
+from bot.rules.moves.joining import Join, Unclaimed, require_may_join
 from bot.rules.moves.own_sheets import personal, rewritten
 from bot.rules.parsing.damage_types import damage_type, one_type
 from bot.rules.parsing.names import checked, clean, fold
 from bot.service import portraits
 from bot.service.fights import Fights
 from bot.service.memory import Locks
-from bot.service.saved import called, meant
+from bot.service.saved import called, id_of, meant
 from bot.service.steps import Caller, Step
 from bot.storage.cast import REFUSED
 from bot.storage.records import CharacterRow
@@ -26,6 +25,7 @@ from bot.storage.snapshot import FORMAT, SavedCharacter, decode_character, encod
 MOST_CHARACTERS = 25  # of one member on one server
 FIELDS = {key: [name for name, each in rules.sheet.items() if each.personal] for key, rules in RULE_SETS.items()}
 
+_FORMER_NAMES = 5
 _OPTIONS = FIELDS[DEFAULT.key]  # those that /character save has
 
 
@@ -39,7 +39,7 @@ class Character:
     @property
     def id(self) -> str:
         """What its buttons carry."""
-        return _id(self.name)
+        return id_of(self.name)
 
     def borrowed(self, rules: str) -> dict[str, str]:
         """With no sheet for these rules: what they could read of another."""
@@ -85,7 +85,7 @@ class Characters:
             if typed is None and rows and old is None and not (playing and changes == Changes()):
                 raise Refusal("which_to_change", names=[row.name for row in rows])
             character = _opened(old) if old else Character(name)
-            live = next((each for each in playing if fold(each.name) == fold(name)), None)
+            live = playing_as(step.fight, caller.member, name) if step else None
             rules = _rules_meant(character, changes, step if step and (live or not step.ended) else None)
             if step and live:
                 character = _with_fight(character, step, live, new=old is None, afresh=changes == Changes())
@@ -101,8 +101,7 @@ class Characters:
             character = replace(character, name=checked(character.name if name is None else name))
             if any(row != old for row in called(rows, character.name)):
                 raise Refusal("character_exists", name=character.name)
-            playing = step.fight.owned_by(caller.member) if step and not old else []
-            if step and (live := next((each for each in playing if fold(each.name) == fold(character.name)), None)):
+            if step and not old and (live := playing_as(step.fight, caller.member, character.name)):
                 character = _with_fight(character, step, live, new=True, afresh=False)
             emptied = _changed(character, Changes(sheet=dict.fromkeys(changes.sheet, ""), rules=changes.rules))
             return await self._store(caller, rows, old, _changed(emptied, changes))
@@ -141,7 +140,7 @@ class Characters:
             name = fight.roster[move.claim].name if move.claim in fight.roster else clean(move.name or "")
             character = next((each for each in own if fold(each.name) == fold(name)), None)
             move = replace(move, name=character.name) if character and not move.claim else move
-        elif own and not (move.new or fight.ended or any(c.owner == caller.member for c in fight.roster.values())):
+        elif own and not (move.new or fight.ended) and _is_newcomer(current, caller):
             if len(own) > 1 or any(c.owner and fold(c.name) == fold(own[0].name) for c in fight.party()):
                 raise Unclaimed("needs_more")
             character, move = own[0], replace(move, display_name=own[0].name)
@@ -166,15 +165,19 @@ class Characters:
     ) -> Character:
         if old is None and len(rows) >= MOST_CHARACTERS:
             raise Refusal("too_many_characters", most=MOST_CHARACTERS)
-        packed = encode(SavedCharacter(new.type, {rules: dict(sheet) for rules, sheet in new.sheets.items()}))
+        former = decode_character(old.sheet, old.format).former_names if old else ()
+        if old and fold(old.name) != fold(new.name):
+            former = (*former, old.name)[-_FORMER_NAMES:]
+        packed = encode(SavedCharacter(new.type, {rules: dict(sheet) for rules, sheet in new.sheets.items()}, former))
         await caller.require_awaited()
         row = CharacterRow(caller.guild, caller.member, fold(new.name), new.name, FORMAT, packed, new.portrait)
         await self._cast.save(row, old)
         return new
 
 
-def _id(name: str) -> str:
-    return blake2b(fold(name).encode(), digest_size=6).hexdigest()
+def _is_newcomer(current: Step, caller: Caller) -> bool:
+    seated = any(each.owner == caller.member for each in current.fight.roster.values())
+    return not seated and allowed(require_may_join, current.fight, caller.actor_in(current))
 
 
 def _opened(row: CharacterRow) -> Character:
@@ -183,7 +186,7 @@ def _opened(row: CharacterRow) -> Character:
 
 
 def _picked(rows: Sequence[CharacterRow], id: str) -> CharacterRow:
-    if (row := next((row for row in rows if _id(row.name) == id), None)) is None:
+    if (row := next((row for row in rows if id_of(row.name) == id), None)) is None:
         raise Refusal("character_gone")
     return row
 

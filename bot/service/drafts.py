@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
+from bot.service.moderation import require_may_write
 from bot.service.steps import Caller, Step
 from bot.storage.prose import Rewrite
 from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
@@ -14,11 +15,6 @@ from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 class Written:
     text: str
     source: int | None = None  # the draft that its form opened with, or 0; None if it was typed into a command
-
-
-def require_may_write(caller: Caller) -> None:
-    if not caller.may_write:
-        raise Refusal("may_not_write")
 
 
 def require_postable(caller: Caller, text: str) -> None:

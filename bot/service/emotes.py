@@ -11,6 +11,7 @@ from bot.rules.sight import Sight
 from bot.service import drafts, plans
 from bot.service.drafts import Written
 from bot.service.fights import Fights
+from bot.service.moderation import require_may_write
 from bot.service.plans import Outlook
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, SeenStep, Step, step_from
@@ -46,7 +47,7 @@ class Emotes:
     async def opening(self, caller: Caller, *, narrating: bool) -> Page | Outlook:
         """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
-        drafts.require_may_write(caller)
+        require_may_write(caller)
         try:
             after = self._fights.played(current, caller, Write(0, NOBODY, token=0) if narrating else Write(0))
         except CanPlan:
@@ -116,7 +117,7 @@ class Emotes:
         if not emote.theirs:
             raise Refusal("mend_not_yours")
         if text is None:
-            drafts.require_may_write(caller)
+            require_may_write(caller)
         else:
             drafts.require_postable(caller, text)
         return emote

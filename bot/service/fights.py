@@ -3,7 +3,7 @@
 import logging
 import random
 import secrets
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import astuple, replace
 from functools import partial
@@ -28,7 +28,7 @@ from bot.rules.moves.foresight import standing_plans
 from bot.rules.moves.planning import PlayPlan, StopPlan
 from bot.rules.moves.sequels import StartNext
 from bot.rules.moves.turns import timer_move
-from bot.service import bounds, drafts, recall, undo
+from bot.service import bounds, drafts, moderation, recall, undo
 from bot.service.memory import Cache, Locks, Tasks
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
@@ -51,6 +51,10 @@ def fair_die(sides: int) -> int:
     return random.SystemRandom().randint(1, sides)
 
 
+async def _anyone_may_write(guild: int, channel: int, member: int) -> bool:
+    return True
+
+
 class Fights:
     """Every step is durable before it is returned. Steps that nobody is waiting for go to `announce`."""
 
@@ -60,7 +64,10 @@ class Fights:
         clock: Callable[[], float],
         announce: Callable[[Step], Coroutine[Any, Any, None]],
         roller: Roller = fair_die,
+        may_still_write: Callable[[int, int, int], Awaitable[bool]] = _anyone_may_write,
     ) -> None:
+        self._may_still_write = may_still_write
+        self._forecasting: set[int] = set()  # members whose forecast is running
         self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
         self.entropy: Callable[[], int] = partial(secrets.randbits, 63)
         self.locks, self.cache, self.timers = Locks(), Cache[Step](), Tasks()
@@ -133,10 +140,19 @@ class Fights:
             step = step_from(*found)
         return step.fight.clock.token if step else None
 
-    async def forecast(self, step: Step, wished_rounds: int | None, *, hidden: bool = False) -> Forecast:
-        fight, past = step.fight, await self.store.pace(step.encounter.guild)
-        pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
-        return await forecast(fight, wished_rounds, pace, hidden=hidden)
+    async def forecast(
+        self, caller: Caller, step: Step, wished_rounds: int | None, *, hidden: bool = False
+    ) -> Forecast:
+        """Few can run at once, so a member who is no server manager gets one at a time."""
+        if caller.member in self._forecasting and not caller.manager:
+            raise Refusal("own_forecast_running")
+        self._forecasting.add(caller.member)
+        try:
+            fight, past = step.fight, await self.store.pace(step.encounter.guild)
+            pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
+            return await forecast(fight, wished_rounds, pace, hidden=hidden)
+        finally:
+            self._forecasting.discard(caller.member)
 
     async def start(
         self, caller: Caller, rules: str, defaults: Settings, move: Start | StartNext, edition: Edition | None = None
@@ -241,6 +257,8 @@ class Fights:
         self, current: Step, caller: Caller | None, move: AnyMove, scripts: tuple[Script, ...] | None = None
     ) -> Step:
         """The next step, not yet stored. Without a caller it is a timer's. It may change the `scripts`."""
+        if caller:
+            moderation.require_may_make(caller, move)
         actor = caller.actor_in(current) if caller else TIMER
         report: Report[Event] = Report(who=caller.name, typed=caller.typed, card=caller.card) if caller else Report()
         scripts = current.scripts if scripts is None else scripts
@@ -281,15 +299,29 @@ class Fights:
             scripts=scripts,
         )
 
-    async def _play_plan(self, current: Step) -> Step:
-        """As its writer, so that they can undo it; and with a GM's authority only for a character that nobody owns."""
+    async def _silenced_writer(self, channel: int) -> int | None:
+        """Return the writer of the plan that plays next, if it has an emote and they may no longer write here.
+
+        Discord is asked without the channel's lock, so that no command waits for its answer.
+        """
+        current = await self.latest(channel)
+        if current is None or (script := _next_script(current)) is None or not script.row.text:
+            return None
+        member = script.plan.member
+        return None if await self._may_still_write(current.encounter.guild, channel, member) else member
+
+    async def _play_plan(self, current: Step, silenced: int | None) -> Step:
+        """As its writer, so that they can undo it; and with a GM's authority only for a character that nobody owns.
+
+        The plan of a `silenced` member plays without its emote, whose text is kept for them.
+        """
         who = current.fight.clock.playing[0]
-        plan = standing_plans(current.fight, current.plans).get(who)
-        if script := next((script for script in current.scripts if script.plan is plan), None):
+        if script := _next_script(current):
             actor = Actor(script.plan.member, gm=current.fight.get(who).owner is None)
+            plan = structs.replace(script.plan, length=0) if script.plan.member == silenced else script.plan
             others = tuple(each for each in current.scripts if each is not script)
             with suppress(Refusal):
-                move, report = PlayPlan(script.plan, by_itself=True), Report[Event](who=script.row.name, planned=True)
+                move, report = PlayPlan(plan, by_itself=True), Report[Event](who=script.row.name, planned=True)
                 step = self._next(current, actor, move, report, others)
                 return await self.commit(current, drafts.with_words(step, script.row, Rewrite([script.row])))
         return await self.commit(current, self.played(current, None, StopPlan(who)))
@@ -329,19 +361,26 @@ class Fights:
 
     async def _run_timer(self, channel: int) -> None:
         try:
+            silenced = await self._silenced_writer(channel)
             async with self.locks[channel]:
                 current = await self._load(channel)
                 move = timer_move(current.fight, self.clock() + _TIMER_SLACK) if current else None
                 if current is None or move is None:
                     return self._set_timer(channel, turns.due(current.fight) if current else None)
                 if current.fight.clock.playing:  # while a plan is to play, no other timer runs
-                    step = await self._play_plan(current)
+                    step = await self._play_plan(current, silenced)
                 else:
                     step = await self.commit(current, self.played(current, None, move))
         except StorageError as error:
             log.warning("A timer in channel %d must wait: %s", channel, error)
             return self._set_timer(channel, self.clock() + _TIMER_RETRY)
         return await self._announce(step)
+
+
+def _next_script(current: Step) -> Script | None:
+    playing = current.fight.clock.playing
+    plan = standing_plans(current.fight, current.plans).get(playing[0]) if playing else None
+    return next((script for script in current.scripts if script.plan is plan), None)
 
 
 def _pace(fight: Fight) -> Pace:

@@ -2,25 +2,25 @@
 
 import asyncio
 import dataclasses
+import zlib
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.scene import Scene
-from bot.rules.core.settings import EnemyHealth
-from bot.rules.core.state import Combatant, Side
+from bot.rules.core.scene import Goal, Scene
+from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
-from bot.rules.moves.carrying import with_wounds
-from bot.rules.moves.joining import Add, as_recruit
+from bot.rules.moves.joining import Add
 from bot.rules.moves.sequels import party_of
-from bot.rules.moves.vetting import Unvetted, unvetted_by
+from bot.rules.moves.vetting import AddParty, Unvetted, unvetted_by
 from bot.rules.parsing.names import checked, fold
 from bot.rules.scenes import saving
+from bot.service import preparation
 from bot.service.fights import Fights
 from bot.service.memory import Locks
-from bot.service.saved import called, keeps, means, meant
+from bot.service.saved import called, id_of, keeps, means, meant
 from bot.service.sequels import untouched
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
@@ -48,6 +48,13 @@ class Party:
     more: int = 0  # members that a listing leaves out
     scene: Scene | None = None
     unvetted: Unvetted = dataclasses.field(default_factory=Unvetted)
+    sets_rules: bool = False  # it was saved with enemies, so a fight that it starts takes its rules
+    rulebook: str | None = None  # as in SavedParty
+
+    @property
+    def id(self) -> str:
+        """What its Replace button carries."""
+        return id_of(self.name)
 
     @property
     def has_secrets(self) -> bool:
@@ -58,11 +65,31 @@ class Party:
         return any(member.carried for member in self.members)
 
     def rested(self) -> "Party":
-        return dataclasses.replace(self, members=tuple(replace(member, carried=None) for member in self.members))
+        members = tuple(replace(member, carried=None) for member in self.members)
+        scene = self.scene and replace(self.scene, goals=tuple(map(saving.restarted, self.scene.goals)))
+        return dataclasses.replace(self, members=members, scene=scene)
 
     def under(self, rules: str) -> list[Recruit]:
         """A sheet means something only under the rules that it was written for."""
         return [member if rules == self.rules else replace(member, sheet={}) for member in self.members]
+
+
+@dataclass(frozen=True, slots=True)
+class Losses:
+    """What saving over a party would lose, and a file of it cannot bring back."""
+
+    goals: tuple[str, ...] = ()
+    cues: int = 0
+    effects: tuple[str, ...] = ()  # these three name members
+    sheets: tuple[str, ...] = ()
+    wounds: tuple[str, ...] = ()
+
+
+class WouldLose(Exception):
+    """The GM has to confirm that a party is to be replaced."""
+
+    def __init__(self, party: Party, losses: Losses, token: int) -> None:
+        self.party, self.losses, self.token = party, losses, token
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +143,7 @@ class Parties:
         """A saved party, by default as it was saved; or for "last" the previous fight's players, by default rested."""
         if not means(LAST, typed):
             party = await self.find(caller, typed)
+            party = dataclasses.replace(party, unvetted=Unvetted(everything=party.saver != caller.member))
             return party.rested() if wounds is False else party
         passed_over = []
         async for step in self._fights.latest_first(caller.channel):
@@ -132,16 +160,27 @@ class Parties:
         return passed_over[0]
 
     async def save(
-        self, caller: Caller, typed: str, side: Side | None, *, shared: bool = False, wounds: bool = False
+        self,
+        caller: Caller,
+        typed: str,
+        side: Side | None,
+        *,
+        shared: bool = False,
+        wounds: bool = False,
+        confirmed: int | None = None,
     ) -> tuple[Party, Party | None]:
-        """Returns the party, and the one that it replaced."""
+        """Return the party and the one that it replaced. Raise WouldLose, unless its token is `confirmed`."""
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="save_party")
         name = checked(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
-        saved = encode(prepared := _as_prepared(step, side, wounds=wounds))
+        if wounds:
+            new = preparation.as_it_stands(step, side)
+        else:
+            new = await asyncio.to_thread(preparation.as_prepared, step, await self._fights.history(step), side)
+        saved = encode(new)
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
         async with self._locks[caller.guild]:
@@ -149,8 +188,10 @@ class Parties:
             old = next(iter(called(rows, name)), None)
             if old and not keeps(caller, old):
                 raise Refusal("party_overwrite", name=old.name)
-            if old and step.fight.round and (lost := _cues(_whole(old).scene) - _cues(prepared.scene)) > 0:
-                raise Refusal("party_loses_cues", name=old.name, count=lost)
+            if old and (losses := _losses(decode_party(old.members, old.format), new)) != Losses():
+                token = zlib.crc32(old.members + repr(losses).encode())
+                if token != confirmed:
+                    raise WouldLose(_whole(old), losses, token)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
             if not old and sum(row.saver == caller.member for row in rows) >= MOST_OWN_PARTIES:
@@ -161,16 +202,24 @@ class Parties:
             await self._store.save_party(row)
             return _whole(row), _whole(old) if old else None
 
+    async def name_of(self, caller: Caller, id: str) -> str:
+        """Return the name of the party that a button belongs to."""
+        for row in await self._store.parties(caller.guild):
+            if id_of(row.name) == id:
+                return row.name
+        raise Refusal("party_gone")
+
     async def load(self, caller: Caller, typed: str, hidden: bool | None) -> tuple[Step, Party]:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="add_combatants")
         party, rules = await self.find(caller, typed), step.fight.rules
-        move = Add(
+        add = Add(
             party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words, scene=party.scene
         )
-        return await self._fights.play(caller, move), party
+        party = dataclasses.replace(party, unvetted=Unvetted(everything=party.saver not in step.gms))
+        return await self._fights.play(caller, AddParty(add, party.unvetted)), party
 
     async def delete(self, caller: Caller, typed: str) -> Party:
         async with self._locks[caller.guild]:
@@ -206,7 +255,10 @@ def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     in_words = saved.in_words and any(member.side is Side.ENEMIES for member in members)
     scene = saved.scene if reader is Reader.GM else None
     withheld = len(members) < len(saved.members) or scene is not saved.scene
-    return Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld, scene=scene)
+    party = Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld, scene=scene)
+    if saved.scene is None and not any(member.side is Side.ENEMIES or member.bystander for member in saved.members):
+        return party
+    return dataclasses.replace(party, sets_rules=True, rulebook=saved.rulebook)
 
 
 def _in_brief(party: Party) -> Party:
@@ -217,36 +269,26 @@ def _whole(row: PartyRow) -> Party:
     return _opened(row, decode_party(row.members, row.format), Reader.GM)
 
 
-def _as_prepared(step: Step, side: Side | None, *, wounds: bool) -> SavedParty:
-    """A party keeps the secrecy that it was prepared with, whatever the fight has revealed since."""
-    fight = step.fight
-    chosen = [combatant for combatant in fight.roster.values() if side in (None, _saved_with(combatant))]
-    if not chosen:
-        raise Refusal("nobody_to_save")
-    members = tuple(_prepared(step, each) for each in chosen)
-    if wounds:
-        members = tuple(with_wounds(r, step.rules, fight, c) for r, c in zip(members, chosen, strict=True))
-    scene = saving.as_prepared(fight) if side is not Side.PLAYERS and (fight.goals or fight.cues) else None
-    return SavedParty(members, fight.rules, fight.settings.enemy_health is EnemyHealth.WORDS, fight.starter, scene)
+def _losses(old: SavedParty, new: SavedParty) -> Losses:
+    """A number that changes is an update, but a field of a sheet that is gone is a loss."""
+    before, after = old.scene or Scene(), new.scene or Scene()
+    members = {fold(member.name): member for member in new.members}
+    pairs = [(member, members.get(fold(member.name), Recruit(""))) for member in old.members]
 
+    def terms(goal: Goal) -> tuple[str, int, int, str]:
+        return goal.name, goal.needs, goal.dc, goal.stat
 
-def _cues(scene: Scene | None) -> int:
-    return len(scene.cues) if scene else 0
+    def loses_sheet(was: Recruit, now: Recruit) -> bool:
+        return not was.sheet.keys() <= (now.sheet.keys() if old.rules == new.rules else set())
 
+    def is_worn(member: Recruit) -> bool:
+        left = member.carried
+        return left is not None and (left.health != member.health or bool(left.effects or left.uses))
 
-def _saved_with(combatant: Combatant) -> Side:
-    """A bystander belongs to the scene, and not to the party."""
-    return Side.ENEMIES if combatant.bystander else combatant.side
-
-
-def _prepared(step: Step, combatant: Combatant) -> Recruit:
-    """The effects that someone's action has brought are no part of the preparation."""
-    recruit = replace(as_recruit(step.rules, step.fight, combatant), hidden=_held_back(combatant))
-    if _saved_with(combatant) is Side.PLAYERS:
-        return recruit
-    return replace(recruit, effects=tuple(borne.effect for borne in combatant.borne if borne.by is None))
-
-
-def _held_back(combatant: Combatant) -> bool:
-    """A player's character who has made their entrance is one of the party from then on."""
-    return combatant.hidden or (combatant.reserve and combatant.owner is None)
+    return Losses(
+        goals=tuple(goal.name for goal in before.goals if terms(goal) not in map(terms, after.goals)),
+        cues=len({(cue.when, cue.then) for cue in before.cues} - {(cue.when, cue.then) for cue in after.cues}),
+        effects=tuple(was.name for was, now in pairs if not set(was.effects) <= set(now.effects)),
+        sheets=tuple(was.name for was, now in pairs if loses_sheet(was, now)),
+        wounds=tuple(was.name for was, now in pairs if is_worn(was) and now.carried is None),
+    )

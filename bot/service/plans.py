@@ -122,7 +122,8 @@ class Plans:
 
             public = secrets_from(Reader.EVERYONE, fight)
             if plays := at_once and not foresight.hitch(fight, current.rules, plan, public):
-                step = self._fights.played(current, caller, PlayPlan(plan), others)
+                move = PlayPlan(plan if caller.may_write else structs.replace(plan, length=0))
+                step = self._fights.played(current, caller, move, others)
                 step = drafts.with_words(step, row, Rewrite(gone, kept))
             else:
                 step = self._fights.played(current, caller, NotePlan(character.id), (*others, Script(row, plan)))

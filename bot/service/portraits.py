@@ -1,8 +1,10 @@
 """Links to portraits. They are passed on to Discord and never fetched, and no step holds one."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from string import punctuation
 from urllib.parse import quote
 
@@ -11,6 +13,8 @@ from bot.rules.parsing.names import clean, fold
 from bot.service.saved import called
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
+from bot.storage.records import CharacterRow
+from bot.storage.snapshot import decode_character
 from bot.storage.store import Store
 
 LONGEST = 500
@@ -39,10 +43,21 @@ def link(typed: str) -> str:
 
 
 async def portrayed(store: Store, step: Step) -> Step:
-    """With the portrait that its emote's character has now: that of its player's saved character of the same name."""
+    """With the portrait that its emote's character has now: that of its player's saved character."""
     voice = step.fight.roster.get(step.voice or 0) if step.words else None
     if voice is not None and voice.owner is not None:
         with suppress(StorageError):
-            if rows := called(await store.cast.of(step.encounter.guild, voice.owner), voice.name):
-                return replace(step, portrait=rows[0].portrait)
+            rows = await store.cast.of(step.encounter.guild, voice.owner)
+            if row := _saved_character(rows, [name for name in (voice.name, voice.saved_as) if name]):
+                return replace(step, portrait=row.portrait)
     return step
+
+
+def _saved_character(rows: Sequence[CharacterRow], names: Sequence[str]) -> CharacterRow | None:
+    """Return the one that has one of these names, or else had one before its player renamed it."""
+    keys = set(map(fold, names))
+    present = (row for name in names for row in called(rows, name))
+    former = (
+        row for row in rows if not keys.isdisjoint(map(fold, decode_character(row.sheet, row.format).former_names))
+    )
+    return next(chain(present, former), None)

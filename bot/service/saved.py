@@ -1,6 +1,7 @@
 """What parties, rulebooks and characters have in common: how a name finds one, and who may replace or delete it."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import TypeVar
 
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, starts
@@ -20,6 +21,11 @@ def meant(rows: Sequence[R], typed: str) -> list[R]:
     """As `called`, or else those whose names begin so."""
     key = fold(clean(typed))
     return called(rows, typed) or [row for row in rows if key and starts(fold(row.name), key)]
+
+
+def id_of(name: str) -> str:
+    """Return a short id for a saved thing, which a button's address has room for."""
+    return blake2b(fold(name).encode(), digest_size=6).hexdigest()
 
 
 def means(word: str, typed: str) -> bool:

@@ -238,6 +238,15 @@ class History:
     def __iter__(self) -> Iterator[Step]:
         return (step_from(self.encounter, row) for row in self.rows)
 
+    def undoable(self) -> list[StepRow]:
+        """Return the first step and each that an undo could still take back, in order."""
+        by_number = {row.number: row for row in self.rows}
+        found, top = [], self.rows[-1].top
+        while top:
+            found.append(by_number[top])
+            top = by_number[top - 1].top
+        return [self.rows[0], *reversed(found)]
+
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
     fight = decode_fight(encounter.rules, row.state, row.format, encounter.book)

@@ -1,7 +1,7 @@
 """What a fight's story is made from, and who may have it."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import structs
@@ -13,6 +13,7 @@ from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
 from bot.service.fights import Fights
 from bot.service.steps import Caller, History, SeenStep, Step, step_from
+from bot.storage.records import EmoteRow
 from bot.storage.snapshot import decode_fight, decode_report
 
 _MAY_GIVE_AN_OWNER = (Added, Claimed, Edited, OldSummary)
@@ -24,7 +25,14 @@ class Chronicle:
 
     _latest: Step
     _history: History
-    _emotes: Mapping[int, str]  # by step
+    emotes: Sequence[EmoteRow]
+
+    @property
+    def encounter(self) -> int:
+        return self._latest.encounter.id
+
+    def without_emotes(self, steps: Container[int]) -> "Chronicle":
+        return replace(self, emotes=[row for row in self.emotes if row.number not in steps])
 
     def now(self) -> SeenStep:
         return self._latest.seen_by(Reader.EVERYONE)
@@ -40,10 +48,10 @@ class Chronicle:
     def __iter__(self) -> Iterator[SeenStep]:
         """The steps that stand, each with its emote as that now reads."""
         undoings = {row.number: decode_report(row.report, row.format).undid for row in self._history.rows}
-        undone = set(undoings.values())
+        undone, texts = set(undoings.values()), {row.number: row.text for row in self.emotes}
         for row in self._history.rows:
             if undoings[row.number] is None and row.number not in undone:
-                step = replace(step_from(self._history.encounter, row), words=self._emotes.get(row.number, ""))
+                step = replace(step_from(self._history.encounter, row), words=texts.get(row.number, ""))
                 if not step.drafts:
                     yield step.seen_by(Reader.EVERYONE, and_later=self._later_secrets(step))
 
@@ -61,8 +69,7 @@ async def chronicle(fights: Fights, caller: Caller) -> Chronicle:
     takes_part = caller.member in latest.gms or _owns(caller.member, latest.fight)
     if not (takes_part or await asyncio.to_thread(_took_part, caller.member, history)):
         raise Refusal("story_not_yours")
-    emotes = await fights.store.prose.emotes(latest.encounter.id)
-    return Chronicle(latest, history, {row.number: row.text for row in emotes})
+    return Chronicle(latest, history, await fights.store.prose.emotes(latest.encounter.id))
 
 
 def _owns(member: int, fight: Fight) -> bool:

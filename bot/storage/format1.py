@@ -23,7 +23,7 @@ def party(members: list[Json]) -> Json:
     """Only the d20 rules had sheets to save. "fire & ice" was one damage type, and so was "all"; they stay one."""
     for member in members:
         member["type"] = member["type"] and one_type(member["type"])
-    return {"members": members, "rules": "d20"}
+    return {"members": members, "rules": "d20" if any(member.get("sheet") for member in members) else "preroll"}
 
 
 def report(old: Json) -> Json:

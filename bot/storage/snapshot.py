@@ -59,11 +59,13 @@ class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     in_words: bool = False  # its enemies' numbers were secret
     starter: int | None = None  # of the fight that it was saved in, who knows it all
     scene: Scene | None = None  # if it was saved with the enemies, and there was one
+    rulebook: str | None = None  # its name, or empty for the rule set's own; None if that was not recorded
 
 
 class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
     type: str | None = None
     sheets: dict[str, dict[str, str]] = {}  # by the rules that each was written for
+    former_names: tuple[str, ...] = ()  # the last few, by which a fight may still know it
 
 
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:

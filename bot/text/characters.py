@@ -1,9 +1,11 @@
 """Saved characters in words: a sheet that waits for the GM, the help, and the refusals."""
 
 from bot.rules.core import events
+from bot.rules.core.state import Extras
 from bot.rules.sight import Sight
-from bot.text.combatants import name, names
-from bot.text.facts import lines, summary
+from bot.text import effects
+from bot.text.combatants import name, names, trait_lists
+from bot.text.facts import aside, lines, silent, summary
 from bot.text.lines import Line
 from bot.text.phrases import dotted
 
@@ -47,9 +49,32 @@ def _(event: events.SheetProposed, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.SheetProposed, sight: Sight) -> list[Line]:
-    head, fields = f"{name(sight, event.who)}'s sheet waits for the GM:", map(" ".join, event.fields or ())
+    head = f"{name(sight, event.who)}'s sheet waits for the GM:"
+    fields = [*map(" ".join, event.fields or ()), *_extras(event.extras or Extras())]
     kept = f". Unless named there, these stay: {dotted(*map(' '.join, event.keeps))}" if event.keeps else ""
     return [Line(head, dotted(*fields) + kept, "📜", sight.gms if event.alert else (), proposal=event.token)]
+
+
+def _extras(extras: Extras) -> list[str]:
+    numbers = {"maximum health": extras.max_health, "attacks": extras.attacks}
+    return [
+        *(f"{what} {number}" for what, number in numbers.items() if number is not None),
+        *trait_lists(extras.traits),
+        *map(effects.named, extras.effects),
+    ]
+
+
+@summary.register
+def _(event: events.Linked, sight: Sight) -> str:
+    return f"Chose a saved character for {name(sight, event.who)}."
+
+
+silent(events.Linked)
+
+
+@aside.register
+def _(event: events.Linked, sight: Sight) -> list[Line]:
+    return [Line(name(sight, event.who), "is your saved character now, and emotes show its portrait.", "🪪")]
 
 
 @summary.register

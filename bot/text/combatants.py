@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.rules.core.facts import Figure, Gauge, Hurt
-from bot.rules.core.state import Side, Slot, State
+from bot.rules.core.state import Side, Slot, State, Traits
 from bot.rules.parsing.names import LABEL_BREAK
 from bot.rules.sight import Sight
 from bot.text.phrases import listed
@@ -68,10 +68,12 @@ def state_word(health: Gauge) -> str:
 def traits(figure: Figure) -> list[str]:
     """Its damage type, weaknesses, resistances and immunities."""
     found = [*(["bystander"] if figure.bystander else []), *([f"deals {figure.type}"] if figure.type else [])]
-    if (known := figure.traits) is not None:
-        lists = (("weak to", known.weak), ("resists", known.resist), ("immune to", known.immune))
-        found += [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]
-    return found
+    return found if figure.traits is None else [*found, *trait_lists(figure.traits)]
+
+
+def trait_lists(known: Traits) -> list[str]:
+    lists = (("weak to", known.weak), ("resists", known.resist), ("immune to", known.immune))
+    return [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]
 
 
 def sheet(sight: Sight, who: int) -> list[str]:

@@ -54,3 +54,8 @@ def duration(rounds: int | None, *, next_roll: bool) -> str:
 def does(effect: Effect) -> str:
     """ "takes 1 a round, 2 rounds"; empty for a mere label."""
     return ", ".join(filter(None, (*parts(effect), duration(effect.rounds, next_roll=effect.next_roll))))
+
+
+def named(effect: Effect) -> str:
+    """Return its name, with what it does in brackets."""
+    return f"{effect.name} ({does(effect) or 'a label'})"

@@ -34,6 +34,7 @@ silent(
     events.Undone,  # its notice needs the step that it took back: see `undo_notice`
     events.OldSummary,
     events.OddTrait,
+    events.Renumbered,
 )
 
 
@@ -149,6 +150,13 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
     if group.waits:
         detail += " · first turn next round"
     return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)
+
+
+@aside.register
+def _(event: events.Renumbered, sight: Sight) -> list[Line]:
+    changes = [f"{old} is now {name(sight, who)}" for who, old in event.old_names or ()]
+    detail = f"{listed(changes, 12)}. Their cues follow them."
+    return [Line("Hidden combatants were renumbered, so that no gap hints at them:", detail, "👁️")] if changes else []
 
 
 @summary.register

@@ -57,7 +57,7 @@ _SHARED = {
     "emote_too_late": "{who}'s turn is over for this round.",
     "emote_blank": "That emote is empty.",
     "emote_too_long": "An emote holds {most} characters, and that one has {length}.",
-    "may_not_write": "You may not write in this channel just now, so I cannot post for you.",
+    "may_not_write": "You may not write in this channel just now, so I cannot post your words or a name.",
     "no_such_emote": "That is no emote of mine, or it has been taken down.",
     "emote_not_yours": "Only its writer, a GM or a moderator can change an emote.",
     "mend_not_yours": "Only its writer can mend an emote.",
@@ -151,6 +151,8 @@ _SHARED = {
     "fight_too_large": "That is more than a fight holds, all told. Use fewer combatants or attacks, or shorter names.",
     "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
     "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
+    "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
+    "removed_by_gm": "The GM has removed your character from this fight. Ask them to add you again.",
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
@@ -198,7 +200,7 @@ _SHARED = {
     "needs_more": "That takes one more answer. Please try again.",
     "claimed_already": "Someone has claimed that character already. Press Join again.",
     "turn_moved_on": "The turn moved on just as you sent that, so nothing changed. Now up: {turn}.",
-    "forecast_overtaken": "The enemies have changed since that forecast, so nothing did. Ask for a new one.",
+    "forecast_overtaken": "The players or enemies have changed since that forecast. Ask for a new one.",
     # Questions: see CONFIRMATIONS
     "sure_to_end_for_all": "This turn is still waiting for {waiting:few}. End it for all of them?",
     "sure_to_go_away": "This is someone else's turn, and only a GM can mark them away. Mark {own} away?",
@@ -224,6 +226,15 @@ _SHARED = {
     "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
     "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
     "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
+    "scene_too_large": (
+        "With all that has fired or left, that is more than a fight can start with: {cues} cues, {goals} goals and "
+        "{combatants} combatants. Add wounds:true to save it as it stands."
+    ),
+    "party_gone": "That party has been deleted since, so nothing was saved. Use /party save again.",
+    "party_rulebook_gone": (
+        "{name} was prepared for the rulebook {book}, which this server no longer has. Which should it use? "
+        "Start again with the option “rulebook”: {names:all} (for Terath's rules)."
+    ),
     "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
     # Imports
@@ -240,6 +251,7 @@ _SHARED = {
         "A forecast needs enemies who are standing, and neither hidden nor away. "
         "Add some with /combatant add, or bring some in with /combatant edit."
     ),
+    "own_forecast_running": "Your last forecast is still running. Ask again when it has arrived.",
     "forecasts_busy": "The bot is busy with other forecasts. Ask again in ten seconds.",
     # The story
     "story_not_yours": "The story is for those who took part in this fight. Ask one of them for a copy.",

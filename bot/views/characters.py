@@ -14,7 +14,7 @@ from bot.service.parties import Party
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.text.lines import Line
-from bot.text.phrases import capital, dotted
+from bot.text.phrases import capital, dotted, listed
 from bot.views import joining, parties
 from bot.views.markup import plain, render
 from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, posts_of
@@ -31,6 +31,7 @@ class Action(StrEnum):
 
 MINE = Button("My character", address(Verb.CHARACTER, 0, Action.OPEN))  # of no one fight
 
+_MOST_OFFERED = 5
 _BOXES = 5  # of one form
 _LABELS = {"ac": "Armour class", "type": "Damage type"}
 _NOTES = {
@@ -60,8 +61,8 @@ def _lines(character: Character) -> list[Line]:
 
 
 def _playing(character: Character, sight: Sight, member: int) -> list[Figure]:
-    """The member's character of that name in this fight, if there is one."""
-    return [figure for figure in sight.owned_by(member) if fold(name_of(figure)) == fold(character.name)]
+    """The member's character in this fight that it may be, if there is one."""
+    return [figure] if (figure := sight.playing_as(member, character.name)) else []
 
 
 def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Button]:
@@ -70,9 +71,28 @@ def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Bu
     if not sight.owned_by(member):
         where = address(Verb.JOIN, sight.encounter, f"{joining.SAVED}{character.id}")
         return [Button(plain(f"Play as {character.name}", 80), where, Style.success)]
-    where = address(Verb.CHARACTER, sight.encounter, Action.USE, character.id)
-    usable = _playing(character, sight, member) and (character.sheets.get(sight.rules) or character.type)
-    return [Button("Use in this fight", where, Style.success)] if usable else []
+    return [_use(character, sight, "Use in this fight")] if _is_usable(character, sight, member) else []
+
+
+def _is_usable(character: Character, sight: Sight, member: int) -> bool:
+    """Under its own name it has its portrait already."""
+    own = sight.playing_as(member, character.name)
+    portrait = own is not None and character.portrait and fold(name_of(own)) != fold(character.name)
+    return own is not None and bool(character.sheets.get(sight.rules) or character.type or portrait)
+
+
+def _use(character: Character, sight: Sight, label: str) -> Button:
+    return Button(plain(label, 80), address(Verb.CHARACTER, sight.encounter, Action.USE, character.id), Style.success)
+
+
+def offer(saved: Sequence[Character], sight: Sight, member: int, claimed: int) -> list[Post]:
+    """For a member who has claimed a character whose name resembles that of a saved one."""
+    alike = [each for each in saved if sight[claimed] in _playing(each, sight, member)]
+    if not (alike := [each for each in alike if _is_usable(each, sight, member)][:_MOST_OFFERED]):
+        return []
+    question = f"Is {name_of(sight[claimed])} your saved character {listed((each.name for each in alike), last='or')}?"
+    buttons = [_use(each, sight, f"Use {each.name}'s sheet and portrait") for each in alike]
+    return posts_of(render([Line(question, "If not, ignore this.", "🪪")]), [buttons])
 
 
 def _differs(character: Character, sight: Sight, member: int) -> bool:

@@ -38,9 +38,13 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     """In an embed under the character's name, where it cannot pass for the bot's own lines."""
     if not text or (author := voice(step)) is None:
         return []
-    pieces = _carried_over([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
     footer = f"Written {'ahead ' if step.planned else ''}by {step.sight.maker}"
-    return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces]
+    return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
+
+
+def pieces(text: str) -> list[str]:
+    """Return an emote as Markdown, split into as many messages as it needs."""
+    return _carried_over([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
 
 
 def _carried_over(pieces: list[str]) -> list[str]:

@@ -10,7 +10,6 @@ from bot.views.posts import Button, Post, Style, Verb, address, posts_of
 def forecast_posts(forecast: Forecast, encounter: int) -> list[Post]:
     advice, rows = forecast.findings.advice, []
     if isinstance(advice, Advice) and any(old != new for _, old, new in forecast.advised):
-        before = sum(old for _, old, _ in forecast.advised)
-        where = address(Verb.SCALE, encounter, advice.toughest, int(forecast.hidden), before)
+        where = address(Verb.SCALE, encounter, advice.toughest, int(forecast.hidden), forecast.checksum)
         rows.append([Button("Apply", where, Style.primary)])
     return posts_of(render(report(forecast)), rows)

@@ -3,16 +3,18 @@
 from collections import defaultdict
 
 from bot import rosters
-from bot.rules.core.state import Side
+from bot.rules.core.state import Side, Traits
 from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.names import fold
 from bot.rules.sight import Sight
-from bot.service.parties import Party
+from bot.service.parties import Party, WouldLose
 from bot.text import effects
 from bot.text.catalog import VOCABULARIES
+from bot.text.combatants import name_of, sheet, trait_lists
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.views.markup import render
-from bot.views.posts import Post, posts_of
+from bot.views.posts import Button, Post, Style, Verb, address, posts_of
 
 _MOST_NAMED = 10
 
@@ -21,6 +23,8 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
     lines = [Line(f"Saved {party.name}:", _contents(party), "💾")]
     if scene := _scene(party):
         lines.append(Line("With them:", f"{listed(scene)}.", "🎬"))
+    if party.sets_rules:
+        lines.append(Line(detail=f"A fight that starts with it uses {_rules(party)}."))
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.has_wounds:
@@ -41,6 +45,34 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
     return [*posts_of(render(lines)), _as_file(replaced, news)]
 
 
+def replace_question(question: WouldLose, encounter: int, *options: object) -> list[Post]:
+    """The button repeats the command with these `options`."""
+    party, losses = question.party, question.losses
+    named = {
+        "the effects on": losses.effects,
+        "all or part of the sheet of": losses.sheets,
+        "the wounds of": losses.wounds,
+    }
+    lost = [
+        *([f"the {'goal' if len(losses.goals) == 1 else 'goals'} {listed(losses.goals)}"] if losses.goals else []),
+        *([counted(losses.cues, "cue")] if losses.cues else []),
+        *(f"{what} {listed(names, _MOST_NAMED)}" for what, names in named.items() if names),
+    ]
+    lines = [
+        Line(f"Replace {party.name}?", "Nothing is saved yet. Replacing it loses:", "❓"),
+        *(Line(detail=f"• {each}") for each in lost),
+        Line(detail="To keep both, save under another name."),
+    ]
+    where = address(Verb.REPLACE, encounter, party.id, question.token, *options)
+    return posts_of(render(lines), [[Button("Replace", where, Style.danger)]])
+
+
+def _rules(party: Party) -> str:
+    if party.rulebook:
+        return f"the rulebook {party.rulebook}"
+    return f"the {VOCABULARIES[party.rules].title} rules"
+
+
 def listing(parties: list[Party]) -> list[Post]:
     lines = []
     for party in parties:
@@ -50,8 +82,9 @@ def listing(parties: list[Party]) -> list[Post]:
                 [_contents(party), *_goals_and_cues(party), "more that only its GM may see" if party.withheld else ""],
             )
         )
-        marks = f"{' · with wounds' if party.has_wounds else ''}{' · shared' if party.shared else ''}"
-        lines.append(Line(f"{party.name}:", f"{inside}{marks} · saved by", member=party.saver))
+        marks = {f"for {_rules(party)}": party.sets_rules, "with wounds": party.has_wounds, "shared": party.shared}
+        detail = dotted(inside, *(mark for mark, applies in marks.items() if applies), "saved by")
+        lines.append(Line(f"{party.name}:", detail, member=party.saver))
     return posts_of(render(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")]))
 
 
@@ -68,25 +101,36 @@ def _set_out(party: Party) -> list[Line]:
     return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
 
 
-def arrival(party: Party, sight: Sight, loader: int) -> list[Line]:
+def arrival(party: Party, sight: Sight) -> list[Line]:
     """All that the GM who has loaded it should know."""
-    return [*_set_out(party), *withheld(party), *left_out(party, sight), *_brought(party, sight, loader)]
+    return [
+        *_set_out(party),
+        *withheld(party),
+        *_other_rulebook(party, sight),
+        *left_out(party, sight),
+        *_brought(party, sight),
+    ]
 
 
-def _brought(party: Party, sight: Sight, loader: int) -> list[Line]:
-    """For a GM who did not prepare it: all that its characters have come with."""
-    if party.saver == loader or not (party.saver or party.unvetted.written):
+def _other_rulebook(party: Party, sight: Sight) -> list[Line]:
+    if not party.rulebook or fold(party.rulebook) == fold(sight.book.name):
         return []
-    said = []
-    for member in (each for each in party.members if each.side is Side.PLAYERS or each.owner):
-        sheet = member.sheet if party.saver and party.rules == sight.rules else {}
-        fields = [f"{field} {kept}" for field, text in sheet.items() if (kept := sight.fitted(field, text))]
-        lasting = [
-            f"{each.name} ({effects.does(each) or 'a label'})"
-            for each in (member.carried.effects if member.carried else ())
-        ]
-        said += [Line(f"{member.name}:", dotted(*fields, *lasting))] if fields or lasting else []
-    head = Line("Look these over:", "you did not set them, and they count at once.", "📜")
+    return [Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖")]
+
+
+def _brought(party: Party, sight: Sight) -> list[Line]:
+    """For a GM who did not prepare it, in a fight that leaves sheets to the players: what its characters came with."""
+    if not party.unvetted.everything or not sight.players_write_sheets:
+        return []
+    names, said = {fold(member.name): member for member in party.members}, []
+    for figure in sight.roster(Side.PLAYERS):
+        if (member := names.get(fold(name_of(figure)))) is None or member.bystander:
+            continue
+        health = [] if member.health == sight.settings.health else [f"maximum health {member.health}"]
+        lasting = [effects.named(each) for each in (member.carried.effects if member.carried else ())]
+        if facts := [*sheet(sight, figure.id), *health, *trait_lists(figure.traits or Traits()), *lasting]:
+            said.append(Line(f"{member.name}:", dotted(*facts)))
+    head = Line("Look these over:", "you did not set them, and with sheets:players they count at once.", "📜")
     more = [Line(detail=f"And {len(said) - _MOST_NAMED} more, in Status.")] if len(said) > _MOST_NAMED else []
     return [head, *said[:_MOST_NAMED], *more] if said else []
 
@@ -130,7 +174,7 @@ def _goals_and_cues(party: Party) -> list[str]:
         return []
     goals, cues = [goal.name for goal in party.scene.goals], party.scene.cues
     named = [f"the {'goal' if len(goals) == 1 else 'goals'} {listed(goals)}"] if goals else []
-    return [*named, *([counted(len(cues), "unfired cue")] if cues else [])]
+    return [*named, *([counted(len(cues), "cue")] if cues else [])]
 
 
 def _scene(party: Party) -> list[str]:

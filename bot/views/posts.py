@@ -52,6 +52,7 @@ class Verb(StrEnum):
     PRIVACY = "privacy"
     CHARACTER = "character"
     ACCEPT = "accept"
+    REPLACE = "replace"
 
 
 class Life(IntEnum):

@@ -8,13 +8,16 @@ from bot.text.lines import Line
 from bot.views.markup import render
 from bot.views.posts import Button, Post, Row, Style, Verb, address, note, posts_of
 
-_AT_ONCE = 10  # as many as one button's address holds
+_AT_ONCE = 10  # tokens: as many as one button's address holds
 
 
 def waiting(sight: Sight) -> list[Line]:
+    """A party's sheets share a token, and all that a button accepts is shown."""
     found = sight.proposals()
-    more = [Line(detail=f"Status has the GM's other {len(found) - _AT_ONCE} to accept.")] if found[_AT_ONCE:] else []
-    return [*lines_of(found[:_AT_ONCE], sight), *more]
+    tokens = list(dict.fromkeys(each.token for each in found))[:_AT_ONCE]
+    shown = [each for each in found if each.token in tokens]
+    more = [Line(detail=f"Status has the GM's other {len(found) - len(shown)} to accept.")] if found != shown else []
+    return [*lines_of(shown, sight), *more]
 
 
 def accepting(sight: Sight, said: Iterable[Line]) -> list[Row]:

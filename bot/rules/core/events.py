@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
-from bot.rules.core.state import Side, Slot, State
+from bot.rules.core.state import Extras, Side, Slot, State
 from bot.rules.core.values import Value
 
 # The encounter
@@ -99,6 +99,12 @@ class Added(Event):
     joined: bool = False  # by a player, for themself
 
 
+class Renumbered(Event):
+    """Hidden combatants gave their numbers to visible newcomers: each one's id and old name."""
+
+    old_names: Annotated[tuple[tuple[int, str], ...] | None, GmOnly()]
+
+
 class SheetsOffered(Event):
     """Cells of a roster that were not applied, and can be: for whom, and each field with its text."""
 
@@ -111,6 +117,7 @@ class SheetProposed(Event):
     fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
     alert: bool = False  # the GMs have not been told of another lately
     keeps: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")] = ()  # of the sheet that it has
+    extras: Annotated[Extras | None, NumbersOf("who")] = None
 
 
 class SheetsAccepted(Event):
@@ -118,6 +125,12 @@ class SheetsAccepted(Event):
 
 
 class Claimed(Event):
+    who: Subject
+
+
+class Linked(Event):
+    """Its player has said that it is their saved character of another name."""
+
     who: Subject
 
 

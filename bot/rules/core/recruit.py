@@ -34,4 +34,5 @@ class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
     effects: tuple[Effect, ...] = ()
     carried: Carried | None = None
     sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
+    saved_as: str | None = None  # as on a combatant
     line: int | None = None  # where it stood in an imported file

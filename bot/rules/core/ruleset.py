@@ -212,6 +212,11 @@ class RuleSet(Generic[F, C]):
     def column(self, fight: F, name: str, typed: str) -> Column:
         return self.sheet[name].column(fight, typed) if name in self.sheet else Column.IGNORED
 
+    def fitted_sheet(self, fight: F, sheet: Mapping[str, str]) -> dict[str, str]:
+        """Return as much of a typed sheet as this fight has a meaning for."""
+        known = ((name, self.sheet[name].fitted(fight, text)) for name, text in sheet.items() if name in self.sheet)
+        return {name: text for name, text in known if text}
+
     def read_sheet(self, fight: F, combatant: C) -> dict[str, str]:
         """The fields that differ from a blank sheet."""
         fields = self.sheet.items()

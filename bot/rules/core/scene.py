@@ -1,6 +1,9 @@
 """What a GM prepares besides combatants: goals, and cues that fire by themselves."""
 
+from collections.abc import Callable
 from enum import StrEnum
+
+from msgspec.structs import replace
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.values import Value
@@ -79,6 +82,13 @@ class Cue(Value):
     when: When
     then: tuple[Then, ...]
 
+    def with_subjects(self, new: Callable[[Whom], Whom]) -> "Cue":
+        """Return the cue with each combatant or group that it names replaced."""
+        then = tuple(
+            replace(each, who=tuple(map(new, each.who)), targets=tuple(map(new, each.targets))) for each in self.then
+        )
+        return Cue(self.number, replace(self.when, who=self.when.who and new(self.when.who)), then)
+
 
 class Misfire(Value):
     """A part of a cue that found nobody to apply to. It is kept for the GM, who may not have made that step."""
@@ -89,7 +99,7 @@ class Misfire(Value):
 
 
 class Scene(Value):
-    """As a saved party keeps it: with no progress and no ids."""
+    """As a saved party keeps it: with no ids, and with progress only if it was saved with its wounds."""
 
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()

@@ -165,6 +165,7 @@ class Combatant(Piece, kw_only=True):
     max_health: int
     state: State = State.UP
     owner: int | None = None
+    saved_as: str | None = None  # the name of its owner's saved character, if that differs from its own
     attacks: int = 1
     type: str | None = None
     traits: Traits = Traits()
@@ -260,12 +261,23 @@ class Draft(Value):
     seed: int = 0
 
 
+class Extras(Value, kw_only=True):
+    """What a character from someone else's party brings besides its sheet. None stands for no change."""
+
+    max_health: int | None = None
+    health_gain: int = 0  # what its health changes by, along with the maximum
+    attacks: int | None = None
+    traits: Traits = Traits()
+    effects: tuple[Effect, ...] = ()
+
+
 class Proposal(Value):
-    """A player's sheet that waits for the GM."""
+    """A character's sheet that waits for the GM."""
 
     who: int
     token: int  # what its button carries: the step that proposed it
     fields: tuple[tuple[str, str], ...]
+    extras: Extras | None = None
 
 
 class Clock(Value):
@@ -299,7 +311,8 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     departed: dict[int, C] = {}  # removed this round; its attacks still name them
     retired: list[Combatant] = []  # removed in earlier rounds, and kept for the recap
     last_id: int = 0
-    numbers: dict[str, int] = {}  # the highest number each folded stem has had
+    numbers: dict[str, int] = {}  # by folded stem: the highest number that the players have seen
+    barred: tuple[int, ...] = ()  # members whose character a GM has removed
     round: int = 0
     rolled_at: int = 0  # the step that rolled this round
     seed: int = 0  # of the dice that this round may yet need: see `luck`

@@ -1,13 +1,16 @@
 """Bringing a saved character into a fight. A sheet that its player may not write is proposed to the GM."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.events import SheetsAccepted
+from bot.rules.core.events import Linked, SheetsAccepted
 from bot.rules.core.play import Move, Play
-from bot.rules.core.state import Combatant, Proposal
-from bot.rules.moves import own_sheets
+from bot.rules.core.state import Combatant, Fight
+from bot.rules.moves import own_sheets, vetting
 from bot.rules.moves.combatants import Edit
 from bot.rules.moves.joining import Join
 from bot.rules.parsing.names import fold
@@ -31,9 +34,7 @@ class Bring(Move):
         if (claimed := next(meant, None)) is not None:
             self.join.apply(play)
             claimed.type = claimed.type or (self.type if self.join.type is None else None)
-            written = own_sheets.personal(play.rules, play.rules.read_sheet(fight, claimed))
-            sized = claimed.max_health != fight.settings.health and own_sheets.resizes(play, claimed, sheet)
-            _give(play, claimed, own_sheets.news(play, claimed, sheet), ask=bool(written or sized))
+            _give(play, claimed, own_sheets.news(play, claimed, sheet), ask=_is_prepared(play, claimed, sheet))
             return
         whole, kind = _arrives_whole(play), self.type if self.join.type is None else self.join.type
         replace(self.join, type=kind, sheet=sheet if whole else {}).apply(play)
@@ -41,7 +42,7 @@ class Bring(Move):
         if whole:
             play.events += play.rules.presentation.sheet_doubts(fight, joined)
         elif sheet:
-            _propose(play, joined, sheet)
+            own_sheets.propose(play, joined, sheet)
 
 
 @dataclass(frozen=True)
@@ -55,20 +56,22 @@ class BringSheet(Move):
     sheet: Mapping[str, str]
 
     def apply(self, play: Play) -> None:
-        own = next((c for c in play.fight.owned_by(play.actor.member) if fold(c.name) == fold(self.name)), None)
-        if own is None:
+        if (own := playing_as(play.fight, play.actor.member, self.name, loosely=True)) is None:
             raise Refusal("character_not_here", name=self.name)
         sheet = own_sheets.news(play, own, _fitted(play, self.sheet))
-        if any((each.who, dict(each.fields)) == (own.id, sheet) for each in play.fight.proposals):
+        if linked := not _goes_by(own, self.name):
+            own.saved_as = self.name
+            play.tell(Linked(own.id))
+        if sheet and any((each.who, dict(each.fields)) == (own.id, sheet) for each in play.fight.proposals):
             raise Refusal("sheet_waits", who=own)
         typed = self.type is not None and own.type is None and not play.fight.round
-        if not (sheet or typed) and self.type is not None and fold(self.type) != fold(own.type or ""):
+        if not (sheet or typed or linked) and self.type is not None and fold(self.type) != fold(own.type or ""):
             raise Refusal("type_stays", who=own, type=self.type)
-        if not (sheet or typed):
+        if not (sheet or typed or linked):
             raise Refusal("nothing_to_bring", who=own)
         if typed:
             Edit(own.id, type=self.type).change(play, [own])
-        _give(play, own, sheet, ask=False)
+        _give(play, own, sheet, ask=linked and _is_prepared(play, own, sheet))
 
 
 @dataclass(frozen=True)
@@ -85,43 +88,53 @@ class AcceptSheets(Move):
             raise Refusal("proposal_gone")
         play.tell(SheetsAccepted(tuple(each.who for each in accepted)))
         for each in accepted:
-            _write(play, fight.roster[each.who], dict(each.fields))
+            vetting.accept(play, fight.roster[each.who], each)
+
+
+def playing_as(fight: Fight, member: int | None, saved: str, *, loosely: bool = False) -> Combatant | None:
+    """Return the member's character that is their saved one of this name.
+
+    With `loosely`, one also counts whose name has all the words of the saved name, or the other way round.
+    """
+    own = fight.owned_by(member)
+    found = [c for c in own if _goes_by(c, saved)]
+    if loosely and not found:
+        words = _words(saved)
+        found = [c for c in own if words <= _words(c.name) or _words(c.name) <= words]
+    return next(iter(found), None)
+
+
+def _goes_by(combatant: Combatant, name: str) -> bool:
+    return fold(name) in (fold(combatant.name), fold(combatant.saved_as or combatant.name))
+
+
+def _words(name: str) -> set[str]:
+    return {fold(word) for word in re.findall(r"\w+", name)} or {fold(name)}
+
+
+def _is_prepared(play: Play, claimed: Combatant, sheet: Mapping[str, str]) -> bool:
+    """Return whether this sheet could overwrite numbers that the GM gave the character."""
+    written = own_sheets.personal(play.rules, play.rules.read_sheet(play.fight, claimed))
+    sized = claimed.max_health != play.fight.settings.health and own_sheets.resizes(play, claimed, sheet)
+    return bool(written or sized)
 
 
 def _fitted(play: Play, sheet: Mapping[str, str]) -> dict[str, str]:
-    own = own_sheets.personal(play.rules, sheet)
-    return {name: kept for name, text in own.items() if (kept := play.rules.sheet[name].fitted(play.fight, text))}
+    return play.rules.fitted_sheet(play.fight, own_sheets.personal(play.rules, sheet))
 
 
 def _arrives_whole(play: Play) -> bool:
-    """A latecomer may, if sheets are the players'; but nobody comes back into a fight with better numbers."""
-    fight = play.fight
-    if play.actor.gm or (play.rules.open_sheets and not fight.round):
-        return True
-    again = fight.round and any(c.owner == play.actor.member for c in (*fight.of_the_round(), *fight.retired))
-    return own_sheets.granted(play) and not again
+    return play.actor.gm or (play.rules.open_sheets and not play.fight.round) or own_sheets.granted(play)
 
 
 def _give(play: Play, combatant: Combatant, sheet: dict[str, str], *, ask: bool) -> None:
     if not sheet:
         return
-    theirs = play.actor.gm or play.rules.open_sheets or own_sheets.granted(play)
+    fight, theirs = play.fight, play.actor.gm or play.rules.open_sheets or own_sheets.granted(play)
     if theirs and not ask and allowed(own_sheets.require_may_write, play, combatant, sheet):
-        _write(play, combatant, sheet)
+        # This sheet takes the place of a waiting one, but what only a GM can give goes on waiting.
+        left = (structs.replace(each, fields=()) if each.who == combatant.id else each for each in fight.proposals)
+        fight.proposals = tuple(each for each in left if each.fields or each.extras)
+        Edit(combatant.id, sheet=sheet).change(play, [combatant])
     else:
-        _propose(play, combatant, sheet)
-
-
-def _write(play: Play, combatant: Combatant, sheet: dict[str, str]) -> None:
-    play.fight.proposals = tuple(each for each in play.fight.proposals if each.who != combatant.id)
-    Edit(combatant.id, sheet=sheet).change(play, [combatant])
-
-
-def _propose(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> None:
-    """The GMs are pinged unless they have this round's ping still to answer."""
-    fight = play.fight
-    waiting = [each for each in fight.proposals if each.who in fight.roster]
-    alert = not play.actor.gm and all(each.token < fight.rolled_at for each in waiting)
-    new = Proposal(combatant.id, play.step, tuple(sheet.items()))
-    fight.proposals = (*(each for each in waiting if each.who != combatant.id), new)
-    play.tell(own_sheets.proposed(play.rules, fight, new, alert=alert))
+        own_sheets.propose(play, combatant, sheet)

@@ -1,14 +1,17 @@
 """Changing and removing combatants."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import msgspec
 from msgspec.structs import replace
 
 from bot.rules.core import health, ledger, limits, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Change, Edited, Removed
 from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
 from bot.rules.moves import own_sheets
@@ -16,7 +19,7 @@ from bot.rules.moves.joining import claim_name, names_in, require_ownable, seat,
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
-from bot.rules.scenes import subjects
+from bot.rules.scenes import numbering, subjects
 
 _DOUBTFUL = {"stats", "damage", "bonus"}
 
@@ -103,16 +106,20 @@ class Edit(Move):
 
     def _edit(self, play: Play, combatant: Combatant, places: dict[int, int], resized: set[int]) -> Change:
         was_hidden, old_name = combatant.hidden, combatant.name
+        if self.rename is not None:
+            hidden = was_hidden if self.hidden is None else self.hidden
+            combatant.name = claim_name(play, self.rename, names_in(play.fight, but=combatant), hidden=hidden)
+            if combatant.owner is not None:
+                combatant.saved_as = combatant.saved_as or old_name
         self._set_presence(play, combatant)
         self._set_health(play, combatant)
         traits = self._set_traits(play, combatant)
-        if self.rename is not None:
-            combatant.name = claim_name(play, self.rename, names_in(play.fight, but=combatant))
         if self.owner is not None:
             require_ownable(combatant.name, combatant.side)
             if combatant.bystander:
                 raise Refusal("bystander_owned")
-            combatant.owner = self.owner
+            if self.owner != combatant.owner:
+                combatant.owner, combatant.saved_as = self.owner, None
         renamed, moved = self.rename is not None, self.position is not None
         return Change(
             who=combatant.id,
@@ -136,12 +143,10 @@ class Edit(Move):
             combatant.away = self.away
         if self.away:
             play.rules.mechanics.went_away(combatant, combatant.owner == play.actor.member)
-        if self.hidden is not None:
-            combatant.hidden = self.hidden
-        if self.hidden and not fight.round:
-            combatant.reserve = True
-        if not combatant.hidden:
-            combatant.last_seen = None
+        if self.hidden:
+            combatant.hidden, combatant.reserve = True, combatant.reserve or not fight.round
+        elif self.hidden is not None:
+            numbering.reveal(fight, combatant)
 
     def _set_health(self, play: Play, combatant: Combatant) -> None:
         if self.health is None and self.max_health is None:
@@ -197,26 +202,38 @@ class ScaleEnemies(Move):
 
     toughest: int
     hidden: bool  # the forecast counted those too
-    total: int  # of their health, when it was made
+    checksum: int  # of both sides, when it was made
 
     def apply(self, play: Play) -> None:
         play.require_gm("edit_combatants")
-        enemies = [
-            c for c in play.fight.side(Side.ENEMIES) if c.health and not c.away and (self.hidden or not c.hidden)
-        ]
-        if sum(enemy.health for enemy in enemies) != self.total:
+        counted = [c for c in play.fight.roster.values() if not c.away and (self.hidden or not c.hidden)]
+        if strength_checksum(play.fight, play.rules, counted) != self.checksum:
             raise Refusal("forecast_overtaken")
-        changes = []
-        for enemy, new in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
+        enemies, changes = [c for c in counted if c.side is Side.ENEMIES and c.health], []
+        for enemy, (new, most) in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
             if new != enemy.health:
-                health.change(play, HealthSet(enemy.id, new, new))
+                health.change(play, HealthSet(enemy.id, new, most))
                 changes.append(Change(who=enemy.id, health=True))
         play.tell(Edited(tuple(changes)))
 
 
-def in_proportion(enemies: Sequence[Combatant], toughest: int) -> list[int]:
-    factor = toughest / max(enemy.health for enemy in enemies)
-    return [max(1, round(enemy.health * factor)) for enemy in enemies]
+def strength_checksum(fight: Fight, rules: AnyRules, combatants: Iterable[Combatant]) -> int:
+    """Return a checksum of what decides a forecast about these combatants. Their names and order do not count."""
+    facts = sorted(
+        (c.id, c.vitals, c.attacks, c.type, c.traits, [each.effect for each in c.borne], rules.read_sheet(fight, c))
+        for c in combatants
+    )
+    return zlib.crc32(msgspec.json.encode(facts))
+
+
+def in_proportion(enemies: Sequence[Combatant], toughest: int) -> list[tuple[int, int]]:
+    """Return each enemy's new health and maximum. The damage that it has taken stays the same."""
+    factor, scaled = toughest / max(enemy.health for enemy in enemies), []
+    for enemy in enemies:
+        damage = enemy.max_health - enemy.health
+        most = min(max(1, round(enemy.health * factor)) + damage, limits.HEALTH)
+        scaled.append((most - damage, most))
+    return scaled
 
 
 @dataclass(frozen=True)
@@ -231,6 +248,8 @@ class Remove(Move):
             for combatant in chosen:
                 depart(play, combatant)
                 fight.departed[combatant.id] = fight.roster.pop(combatant.id)
+        owners = (combatant.owner for combatant in chosen if combatant.owner is not None)
+        fight.barred = tuple(dict.fromkeys((*fight.barred, *owners)))[-limits.COMBATANTS :]
 
 
 def depart(play: Play, combatant: Combatant) -> None:

@@ -16,7 +16,7 @@ from bot.rules.core.settings import SETTINGS, Changes
 from bot.rules.core.state import FORMER_MEMBER, Clock
 from bot.rules.moves.joining import Add
 from bot.rules.moves.turns import require_token
-from bot.rules.moves.vetting import Unvetted, admit
+from bot.rules.moves.vetting import AddParty, Unvetted
 from bot.rules.parsing.names import checked
 
 
@@ -38,7 +38,8 @@ class Start(Move):
         _change_settings(play, {**play.fight.book.settings, **self.changes})
         open_fight(play, self.title, play.actor.member)
         if self.party:
-            admit(play, Add(self.party, lenient=True, in_words=self.in_words, scene=self.scene), self.unvetted)
+            add = Add(self.party, lenient=True, renumber=True, in_words=self.in_words, scene=self.scene)
+            AddParty(add, self.unvetted).apply(play)
 
 
 def open_fight(play: Play, title: str | None, starter: int | None) -> None:

@@ -1,8 +1,8 @@
 """Adding combatants: by the GM, from a roster or a saved party, or by joining."""
 
+from collections import ChainMap
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count as count_from
 from itertools import islice
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from bot.rules.core import health, limits, settings, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Arrival, Claimed, SettingsChanged
 from bot.rules.core.facts import gauge_of
-from bot.rules.core.play import Move, Play
+from bot.rules.core.play import Actor, Move, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.scene import Scene
@@ -23,9 +23,7 @@ from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type, damage_types, one_type, written
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked, clean, fold, numbered
-from bot.rules.scenes import saving
-
-_HIGHEST_NUMBER = 99_999
+from bot.rules.scenes import numbering, saving
 
 
 @dataclass(frozen=True)
@@ -49,14 +47,14 @@ class Add(Move):
         if not self.recruits:
             raise Refusal("nobody_to_add")
         fight = play.fight
-        groups, used, last_old = [], dict(fight.numbers), fight.last_id
-        bearers = names_in(fight)
+        groups, last_old, names = [], fight.last_id, _Names(fight)
+        renumbered = self._stems_to_renumber(fight) if self.renumber else set()
         present = {fold(c.name): c for c in fight.side(Side.PLAYERS) if not c.bystander} if self.lenient else {}
         for recruit in self.recruits:
             try:
-                fitted = self._fitted(play, recruit, used)
+                fitted = self._fitted(play, recruit, renumbered)
                 same = present.pop(fold(clean(fitted.name)), None) if _may_be_present(fitted) else None
-                groups.append([_merge(play, same, fitted)] if same else _add(play, fitted, bearers))
+                groups.append([_merge(play, same, fitted)] if same else _add(play, fitted, names))
             except Refusal as refusal:
                 refusal.line = recruit.line
                 raise
@@ -66,6 +64,7 @@ class Add(Move):
         with_sheet = not self.lenient and any(recruit.sheet for recruit in self.recruits)
         arrivals = (_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)
         play.tell(Added(tuple(replace(arrival, with_sheet=with_sheet) for arrival in arrivals)))
+        numbering.renumber_hidden(play, list(names.provisional.values()))
         tell_of_odd_traits(play, newcomers)
         for first in (group[0] for group in groups if group[0].id > last_old):
             play.events += play.rules.presentation.sheet_doubts(fight, first)
@@ -78,19 +77,27 @@ class Add(Move):
             saved = zip(self.recruits, groups, strict=True)
             saving.set_out(play, self.scene, {fold(r.name): group[0].id for r, group in saved if len(group) == 1})
 
-    def _fitted(self, play: Play, recruit: Recruit, used: dict[str, int]) -> Recruit:
+    def _stems_to_renumber(self, fight: Fight) -> set[str]:
+        """Return the stems that this fight has used, and those in which a hidden recruit precedes a visible one."""
+        hidden = (numbered(each.name) for each in fight.roster.values() if each.hidden)
+        stems, lowest_hidden = {*fight.numbers, *(fold(part[0]) for part in hidden if part)}, set()
+        parts = ((part[1], fold(part[0]), each.hidden) for each in self.recruits if (part := numbered(each.name)))
+        for _, stem, is_hidden in sorted(parts):
+            if is_hidden:
+                lowest_hidden.add(stem)
+            elif stem in lowest_hidden:
+                stems.add(stem)
+        return stems
+
+    def _fitted(self, play: Play, recruit: Recruit, renumbered: Container[str]) -> Recruit:
         if self.hidden is not None:
             recruit = replace(recruit, hidden=self.hidden)
         if self.lenient and not self.whole_sheets:
-            fields = play.rules.sheet
-            kept = {
-                name: fields[name].fitted(play.fight, text) for name, text in recruit.sheet.items() if name in fields
-            }
-            recruit = replace(recruit, sheet={name: text for name, text in kept.items() if text})
+            recruit = replace(recruit, sheet=play.rules.fitted_sheet(play.fight, recruit.sheet))
         if self.lenient and _side_of(recruit) not in play.rules.sides_with_attacks:
             recruit = replace(recruit, attacks=None)
-        part = numbered(recruit.name) if self.renumber and recruit.side is Side.ENEMIES else None
-        return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in used else recruit
+        part = numbered(recruit.name) if recruit.side is Side.ENEMIES else None
+        return replace(recruit, name=part[0], count=1) if part and fold(part[0]) in renumbered else recruit
 
 
 @dataclass(frozen=True)
@@ -126,6 +133,7 @@ class Join(Move):
     def apply(self, play: Play) -> None:
         member = play.actor.member
         own = play.fight.owned_by(member)
+        require_may_join(play.fight, play.actor)
         if self.name is None and own:
             raise Refusal("joined_already", own=own)
         if self.name is None and any(combatant.owner == member for combatant in play.fight.roster.values()):
@@ -136,7 +144,7 @@ class Join(Move):
         unclaimed = [c for c in play.fight.party() if c.owner is None]
         meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
         if (claimed := next(meant, None)) is not None:
-            claimed.owner = member
+            claimed.owner, claimed.saved_as = member, None
             if self.type is not None:
                 claimed.type = damage_type(self.type)
             play.tell(Claimed(claimed.id))
@@ -145,9 +153,21 @@ class Join(Move):
             raise Refusal("claimed_already")
         if unclaimed and self.name is None and not self.new:
             raise Unclaimed("needs_more")
-        [joined] = _add(play, Recruit(name, owner=member, type=self.type, sheet=dict(self.sheet)), names_in(play.fight))
+        [joined] = _add(play, Recruit(name, owner=member, type=self.type, sheet=dict(self.sheet)), _Names(play.fight))
         play.tell(Added((replace(_arrival(play.fight, [joined]), with_sheet=bool(self.sheet)),), joined=True))
         seat(play, joined)
+
+
+def require_may_join(fight: Fight, actor: Actor) -> None:
+    """From round 1 on, only a GM can give someone a second character, or a new one after a removal."""
+    if actor.gm or not fight.round:
+        return
+    if own := fight.owned_by(actor.member):
+        raise Refusal("second_character_late", own=own)
+    if any(combatant.owner == actor.member for combatant in fight.roster.values()):
+        raise Refusal("character_hidden")
+    if actor.member in fight.barred or any(c.owner == actor.member for c in (*fight.departed.values(), *fight.retired)):
+        raise Refusal("removed_by_gm")
 
 
 def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]:
@@ -155,14 +175,30 @@ def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]
     return {fold(c.name): c for c in reversed(fight.roster.values()) if c is not but}
 
 
-def claim_name(play: Play, typed: str, bearers: Mapping[str, Combatant]) -> str:
-    """Check that a name is free, and note its number so that it is never given out again."""
-    name, fight = checked(typed), play.fight
+class _Names:
+    """The folded names in use while combatants are added. A visible newcomer may take a provisional one."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight, self.fixed, self.provisional = fight, dict[str, Combatant](), dict[str, Combatant]()
+        for combatant in reversed(fight.roster.values()):
+            self.add(combatant)
+
+    def add(self, combatant: Combatant) -> None:
+        names = self.provisional if numbering.is_provisional(self._fight, combatant) else self.fixed
+        names[fold(combatant.name)] = combatant
+
+    def taken_for(self, play: Play, recruit: Recruit) -> Mapping[str, Combatant]:
+        may_take = play.actor.gm and not recruit.hidden and recruit.owner is None
+        return self.fixed if may_take else ChainMap(self.fixed, self.provisional)
+
+
+def claim_name(play: Play, typed: str, bearers: Mapping[str, Combatant], *, hidden: bool) -> str:
+    """Check that a name is free, and note a visible one's number so that it is never given out again."""
+    name = checked(typed)
     if (other := bearers.get(fold(name))) is not None:
         raise Refusal("name_taken", who=other) if play.actor.gm else Refusal("name_not_free")
-    # A player's name counts for nothing here, or it could use up the numbers.
-    if play.actor.gm and (part := numbered(name)) and part[1] <= _HIGHEST_NUMBER:
-        fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))
+    if play.actor.gm and not hidden:  # a player's name must not use up the numbers
+        numbering.note_public(play.fight, name)
     return name
 
 
@@ -194,6 +230,7 @@ def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> Recruit:
         hidden=combatant.hidden,
         bystander=combatant.bystander,
         sheet=rules.read_sheet(fight, combatant),
+        saved_as=combatant.saved_as,
     )
 
 
@@ -212,7 +249,7 @@ def _may_be_present(recruit: Recruit) -> bool:
 def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
     """It keeps its player. Before round 1 it takes whatever the recruit gives; later it stays as the fight has it."""
     if combatant.owner is None:
-        combatant.owner = recruit.owner
+        combatant.owner, combatant.saved_as = recruit.owner, recruit.saved_as
     if play.fight.round:
         return combatant
     if (most := _health_of(play, recruit)) is not None:
@@ -229,7 +266,7 @@ def _merge(play: Play, combatant: Combatant, recruit: Recruit) -> Combatant:
     return combatant
 
 
-def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Combatant]:
+def _add(play: Play, recruit: Recruit, names: _Names) -> list[Combatant]:
     fight = play.fight
     count = 1 if recruit.count is None else limits.within("count", recruit.count, 1, limits.COMBATANTS)
     if len(fight.roster) + count > limits.COMBATANTS:
@@ -244,6 +281,7 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
     alike = {
         "side": side,
         "owner": recruit.owner,
+        "saved_as": recruit.saved_as,
         "health": limits.within("health", most, 1, limits.HEALTH),
         "max_health": most,
         "tally": Tally(start=most),
@@ -255,12 +293,12 @@ def _add(play: Play, recruit: Recruit, bearers: dict[str, Combatant]) -> list[Co
         "hidden": recruit.hidden,
         "reserve": recruit.hidden,
     }
-    added = []
-    for name in _names(fight, recruit, bearers):
+    added, taken = [], names.taken_for(play, recruit)
+    for name in _names(fight, recruit, taken):
         fight.last_id += 1
-        shared = {"id": fight.last_id, "name": claim_name(play, name, bearers), **alike}
+        shared = {"id": fight.last_id, "name": claim_name(play, name, taken, hidden=recruit.hidden), **alike}
         combatant = fight.roster[fight.last_id] = play.rules.mechanics.new_combatant(fight, shared)
-        bearers[fold(combatant.name)] = combatant
+        names.add(combatant)
         added.append(combatant)
     write_sheet(play, added, recruit.sheet)
     if recruit.carried is not None:
@@ -274,9 +312,7 @@ def _names(fight: Fight, recruit: Recruit, taken: Container[str]) -> Iterator[st
     if recruit.count is None:
         yield stem
     else:
-        highest = fight.numbers.get(fold(stem), 0)
-        names = (f"{stem} {number}" for number in count_from(highest + 1 if highest <= _HIGHEST_NUMBER else 1))
-        yield from islice((name for name in names if fold(name) not in taken), recruit.count)
+        yield from islice(numbering.free_names(fight, stem, taken), recruit.count)
 
 
 def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> Arrival:

@@ -9,7 +9,7 @@ from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Sheets
-from bot.rules.core.state import Combatant, Fight, Proposal, Side
+from bot.rules.core.state import Combatant, Extras, Fight, Proposal, Side
 from bot.rules.moves.joining import Add, write_sheet
 from bot.rules.parsing.names import clean, fold
 
@@ -23,7 +23,18 @@ def proposed(rules: AnyRules, fight: Fight, proposal: Proposal, *, alert: bool =
     """With all that accepting it may leave in force. New stats or saves change only those that they name."""
     present, new = personal(rules, rules.read_sheet(fight, fight.get(proposal.who))), dict(proposal.fields)
     keeps = tuple((name, text) for name, text in present.items() if name not in new or "=" in text)
-    return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps)
+    return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps, proposal.extras)
+
+
+def propose(play: Play, combatant: Combatant, sheet: Mapping[str, str], extras: Extras | None = None) -> None:
+    """Replace the character's waiting sheet. The GMs are pinged unless they have this round's ping still to answer."""
+    fight = play.fight
+    waiting = [each for each in fight.proposals if each.who in fight.roster]
+    alert = not play.actor.gm and all(each.token < fight.rolled_at for each in waiting)
+    extras = extras or next((each.extras for each in waiting if each.who == combatant.id), None)
+    new = Proposal(combatant.id, play.step, tuple(sheet.items()), extras)
+    fight.proposals = (*(each for each in waiting if each.who != combatant.id), new)
+    play.tell(proposed(play.rules, fight, new, alert=alert))
 
 
 def news(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
@@ -34,13 +45,16 @@ def news(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str
 
 def is_met(play: Play, proposal: Proposal) -> bool:
     bearer = play.fight.roster.get(proposal.who)
-    return bearer is not None and not news(play, bearer, dict(proposal.fields))
+    return bearer is not None and not proposal.extras and not news(play, bearer, dict(proposal.fields))
+
+
+def left_to_players(fight: Fight, rules: AnyRules) -> bool:
+    """Whether the GM has left sheets to the players. A server's default is also copied into fights that ignore it."""
+    return fight.settings.sheets is Sheets.PLAYERS and "sheets" in rules.settings_used(fight.book)
 
 
 def granted(play: Play) -> bool:
-    """Whether the GM has left sheets to the players. A server's default is also copied into fights that ignore it."""
-    fight = play.fight
-    return fight.settings.sheets is Sheets.PLAYERS and "sheets" in play.rules.settings_used(fight.book)
+    return left_to_players(play.fight, play.rules)
 
 
 def resizes(play: Play, combatant: Combatant, sheet: Mapping[str, str]) -> bool:

@@ -10,7 +10,7 @@ from bot.rules.core.state import Fight, Side
 from bot.rules.moves.carrying import with_wounds
 from bot.rules.moves.encounter import open_fight
 from bot.rules.moves.joining import Add, as_recruit
-from bot.rules.moves.vetting import Unvetted, admit, still_waiting
+from bot.rules.moves.vetting import AddParty, Unvetted, still_waiting
 
 
 def party_of(rules: AnyRules, fight: Fight, *, wounds: bool) -> list[Recruit]:
@@ -38,4 +38,4 @@ class StartNext(Move):
         play.events += [AssistantNamed(gm, removed=False) for gm in last.gms if gm != starter]
         play.tell(Continued(self.wounds))
         if recruits := party_of(play.rules, last, wounds=self.wounds):
-            admit(play, Add(recruits, lenient=True), Unvetted(still_waiting(last)))
+            AddParty(Add(recruits, lenient=True), Unvetted(waiting=still_waiting(last))).apply(play)

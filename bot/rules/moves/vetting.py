@@ -1,63 +1,149 @@
-"""Sheets that come from an earlier fight, and that the new one's GM has yet to allow."""
+"""Characters that come from someone else's fight or party: what they bring waits until this fight's GM accepts it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from bot.rules.core.events import SheetProposed
-from bot.rules.core.play import Play
+from bot.rules.core import health, limits
+from bot.rules.core.events import Added
+from bot.rules.core.play import Move, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Sheets
-from bot.rules.core.state import Fight, Proposal
+from bot.rules.core.state import Combatant, Extras, Fight, HealthSet, Proposal, Side, Traits
 from bot.rules.moves import own_sheets
+from bot.rules.moves.combatants import Edit
 from bot.rules.moves.joining import Add
-
-ByName = Mapping[str, Mapping[str, str]]
+from bot.rules.parsing.damage_types import damage_types, written
+from bot.rules.scenes import fates
 
 
 @dataclass(frozen=True)
 class Unvetted:
-    waiting: ByName = field(default_factory=dict)  # proposed there, and never accepted
-    written: ByName = field(default_factory=dict)  # in force there, on someone else's word
-    sturdy: frozenset[str] = frozenset()  # whose health there was a role's, and more than the usual
+    """What this fight's GM has not allowed of the characters that arrive."""
+
+    everything: bool = False  # someone else prepared them
+    own_sheets: bool = False  # their players wrote their sheets
+    by_role: frozenset[str] = frozenset()  # the names of those whose health was their role's
+    waiting: Mapping[str, Proposal] = field(default_factory=dict)  # by name: proposed earlier, and never accepted
 
 
-def still_waiting(last: Fight) -> ByName:
-    return {last.roster[each.who].name: dict(each.fields) for each in last.proposals if each.who in last.roster}
+def still_waiting(last: Fight) -> dict[str, Proposal]:
+    return {last.roster[each.who].name: each for each in last.proposals if each.who in last.roster}
 
 
 def unvetted_by(gm: int, rules: AnyRules, last: Fight) -> Unvetted:
-    sheets = {c.name: (c.owner, rules.read_sheet(last, c)) for c in last.roster.values() if c.owner != gm}
-    by_role = (c for c in last.roster.values() if c.name in sheets and c.max_health > last.settings.health)
-    sturdy = frozenset(c.name for c in by_role if c.max_health == rules.mechanics.sheet_health(last, sheets[c.name][1]))
-    if gm not in last.gms:
-        return Unvetted(still_waiting(last), {name: sheet for name, (_, sheet) in sheets.items()}, sturdy)
-    if last.settings.sheets is not Sheets.PLAYERS:
-        return Unvetted(still_waiting(last))
-    own = {name: own_sheets.personal(rules, sheet) for name, (owner, sheet) in sheets.items() if owner is not None}
-    return Unvetted(still_waiting(last), own, sturdy)
+    role_health = rules.mechanics.sheet_health
+    by_role = frozenset(c.name for c in last.party() if c.max_health == role_health(last, rules.read_sheet(last, c)))
+    return Unvetted(gm not in last.gms, last.settings.sheets is Sheets.PLAYERS, by_role, still_waiting(last))
 
 
-def admit(play: Play, party: Add, unvetted: Unvetted) -> None:
-    """Add them to an empty fight. Their sheets share one token, so one tap accepts all."""
-    fight = play.fight
-    held = {} if play.rules.open_sheets or own_sheets.granted(play) else unvetted.written
-    recruits = [_without(each, held.get(each.name, {}), sturdy=each.name in unvetted.sturdy) for each in party.recruits]
-    replace(party, recruits=recruits).apply(play)
-    for combatant in fight.roster.values():
-        sheet = {**held.get(combatant.name, {}), **unvetted.waiting.get(combatant.name, {})}
-        fitted = ((name, play.rules.sheet[name].fitted(fight, text)) for name, text in sheet.items())
-        if fields := tuple((name, text) for name, text in fitted if text):
-            fight.proposals += (Proposal(combatant.id, play.step, fields),)
-            play.tell(SheetProposed(combatant.id, play.step, fields))
+@dataclass(frozen=True)
+class AddParty(Move):
+    """Add a party, and propose what is unvetted. The proposals share one token, so one tap accepts them all."""
 
+    enlarges = True
 
-def _without(recruit: Recruit, held: Mapping[str, str], *, sturdy: bool) -> Recruit:
-    """A sturdy role's health waits with it, unless wounds are counted against that."""
-    if not held:
+    add: Add
+    unvetted: Unvetted
+
+    def apply(self, play: Play) -> None:
+        fight, first = play.fight, len(play.events)
+        admitted = [self._admitted(play, recruit) for recruit in self.add.recruits]
+        replace(self.add, recruits=admitted).apply(play)
+        arrivals = next(event.groups for event in play.events[first:] if isinstance(event, Added))
+        for whole, part, arrival in zip(self.add.recruits, admitted, arrivals, strict=True):
+            if not (arrival.merged and fight.round):  # one who is in the fight already stays as the fight has it
+                self._propose(play, fight.roster[arrival.who[0]], whole, part)
+
+    def _admitted(self, play: Play, recruit: Recruit) -> Recruit:
+        """Return the recruit without what has to wait."""
+        if recruit.side is not Side.PLAYERS or recruit.bystander or own_sheets.granted(play):
+            return recruit
+        personal = own_sheets.personal(play.rules, recruit.sheet)
+        open_sheet = play.rules.open_sheets and not play.fight.round
+        if self.unvetted.everything:
+            part = structs.replace(recruit, attacks=None, weak=None, resist=None, immune=None)
+            if part.carried is not None:
+                part = structs.replace(part, carried=structs.replace(part.carried, effects=()))
+            return _with_default_health(play, structs.replace(part, sheet=personal if open_sheet else {}))
+        if self.unvetted.own_sheets and recruit.owner not in (None, play.actor.member) and not open_sheet:
+            part = structs.replace(recruit, sheet={k: text for k, text in recruit.sheet.items() if k not in personal})
+            return _with_default_health(play, part) if recruit.name in self.unvetted.by_role else part
         return recruit
-    waits = sturdy and (recruit.carried is None or recruit.carried.health == recruit.health)
-    sheet = {name: text for name, text in recruit.sheet.items() if name not in held}
-    return structs.replace(recruit, sheet=sheet, health=None if waits else recruit.health)
+
+    def _propose(self, play: Play, combatant: Combatant, whole: Recruit, part: Recruit) -> None:
+        earlier = self.unvetted.waiting.get(whole.name)
+        held = {name: text for name, text in whole.sheet.items() if name not in part.sheet}
+        fields = play.rules.fitted_sheet(play.fight, held | dict(earlier.fields if earlier else ()))
+        extras = _held_extras(play, combatant, whole, part)
+        if earlier and earlier.extras:
+            extras = _joined(extras, _carried_over(earlier.extras, combatant, whole))
+        if (fields := own_sheets.news(play, combatant, fields)) or extras != Extras():
+            own_sheets.propose(play, combatant, fields, None if extras == Extras() else extras)
+
+
+def _with_default_health(play: Play, recruit: Recruit) -> Recruit:
+    """Someone who was unhurt arrives unhurt, even if the default is more than they had."""
+    carried = recruit.carried
+    if carried is not None and carried.health == recruit.health:
+        carried = structs.replace(carried, health=max(carried.health, play.fight.settings.health))
+    return structs.replace(recruit, health=None, carried=carried)
+
+
+def _held_extras(play: Play, combatant: Combatant, whole: Recruit, part: Recruit) -> Extras:
+    most, gain = None, 0
+    if whole.health is not None and whole.health != combatant.max_health:
+        most, gain = whole.health, (whole.carried.health if whole.carried else whole.health) - combatant.health
+    lists = ((whole.weak, part.weak), (whole.resist, part.resist), (whole.immune, part.immune))
+    has_attacks = Side.PLAYERS in play.rules.sides_with_attacks and whole.attacks != combatant.attacks
+    return Extras(
+        max_health=most,
+        health_gain=gain,
+        attacks=whole.attacks if has_attacks else None,
+        traits=Traits(*(damage_types(typed) if typed and not kept else () for typed, kept in lists)),
+        effects=whole.carried.effects if whole.carried and whole.carried != part.carried else (),
+    )
+
+
+def _carried_over(extras: Extras, combatant: Combatant, recruit: Recruit) -> Extras:
+    """Return what is left to accept in the next fight. A rest heals every wound and ends every effect."""
+    if recruit.carried is not None:
+        return extras
+    gain = 0 if extras.max_health is None else extras.max_health - combatant.health
+    return structs.replace(extras, health_gain=gain, effects=())
+
+
+def _joined(held: Extras, waiting: Extras) -> Extras:
+    sized = held if waiting.max_health is None else waiting
+    lists = zip(structs.astuple(held.traits), structs.astuple(waiting.traits), strict=True)
+    return Extras(
+        max_health=sized.max_health,
+        health_gain=sized.health_gain,
+        attacks=held.attacks if waiting.attacks is None else waiting.attacks,
+        traits=Traits(*(new or old for old, new in lists)),
+        effects=(*held.effects, *waiting.effects)[: limits.EFFECTS],
+    )
+
+
+def accept(play: Play, combatant: Combatant, proposal: Proposal) -> None:
+    """Give a character all that was proposed. It keeps the damage that it has taken while the proposal waited."""
+    extras, now = proposal.extras or Extras(), combatant.health
+    play.fight.proposals = tuple(each for each in play.fight.proposals if each.who != combatant.id)
+    weak, resist, immune = (written(kinds) or None for kinds in structs.astuple(extras.traits))
+    edit = Edit(
+        combatant.id,
+        max_health=extras.max_health,
+        attacks=extras.attacks,
+        weak=weak,
+        resist=resist,
+        immune=immune,
+        sheet=dict(proposal.fields),
+    )
+    if extras.max_health is not None and now:
+        now = min(max(1, now + extras.health_gain), extras.max_health)
+        health.change(play, HealthSet(combatant.id, now, extras.max_health))
+    edit.change(play, [combatant])
+    for effect in extras.effects:
+        fates.put_on(play, [combatant], effect)

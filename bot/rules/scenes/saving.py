@@ -1,31 +1,43 @@
 """A scene as a saved party keeps it, and setting it out in another fight."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from bot.rules.core.facts import NOBODY
 from bot.rules.core.play import Play
-from bot.rules.core.scene import Cue, GoalState, Scene, Whom
+from bot.rules.core.scene import Cue, Goal, GoalState, Scene, Trigger, Whom
 from bot.rules.core.state import Fight
 from bot.rules.parsing.names import fold
 from bot.rules.scenes import cues, goals, subjects
 from bot.rules.scenes.events import SceneLoaded
 
 
-def _renamed(cue: Cue, new: Callable[[Whom], Whom]) -> Cue:
-    then = tuple(
-        replace(each, who=tuple(map(new, each.who)), targets=tuple(map(new, each.targets))) for each in cue.then
-    )
-    return Cue(cue.number, replace(cue.when, who=cue.when.who and new(cue.when.who)), then)
+def by_names(cue: Cue, names: Mapping[int, str]) -> Cue:
+    """Return the cue without ids, and with these names for the combatants that have one."""
+    return cue.with_subjects(lambda whom: Whom(names.get(whom.id or NOBODY, whom.name)))
 
 
-def by_present_names(fight: Fight, cue: Cue) -> Cue:
-    return _renamed(cue, lambda whom: Whom(fight.roster[whom.id].name if whom.id in fight.roster else whom.name))
+def restarted(goal: Goal) -> Goal:
+    return replace(goal, id=0, progress=0, state=GoalState.OPEN, last_round=None)
 
 
-def as_prepared(fight: Fight) -> Scene:
-    afresh = tuple(replace(goal, id=0, progress=0, state=GoalState.OPEN, last_round=None) for goal in fight.goals)
-    return Scene(afresh, tuple(by_present_names(fight, cue) for cue in fight.cues))
+def as_it_stands(fight: Fight) -> Scene:
+    """Return the goals with their progress and the waiting cues. Their rounds count from the next one to be played."""
+    played = fight.round if fight.turn is None else fight.round - 1
+    names = {who: combatant.name for who, combatant in fight.roster.items()}
+
+    def goal_left(goal: Goal) -> Goal:
+        running = goal.last_round is not None and goal.state is GoalState.OPEN
+        rounds = max(1, (goal.last_round or 0) - played) if running else goal.rounds
+        return replace(goal, id=0, rounds=rounds, last_round=None)
+
+    def cue_left(cue: Cue) -> Cue:
+        if cue.when.trigger is Trigger.ROUND:
+            cue = replace(cue, when=replace(cue.when, number=(cue.when.number or 0) - played))
+        return by_names(cue, names)
+
+    return Scene(tuple(map(goal_left, fight.goals)), tuple(map(cue_left, fight.cues)))
 
 
 def set_out(play: Play, scene: Scene, newcomers: Mapping[str, int]) -> None:
@@ -45,6 +57,6 @@ def set_out(play: Play, scene: Scene, newcomers: Mapping[str, int]) -> None:
         play.tell(SceneLoaded(len(scene.cues)))
     with subjects.watching(play):
         waiting = {(cue.when, cue.then) for cue in fight.cues}  # from the same party, if it is loaded again
-        for cue in (_renamed(each, bound) for each in scene.cues):
+        for cue in (each.with_subjects(bound) for each in scene.cues):
             if (cue.when, cue.then) not in waiting:
                 cues.add(play, cue)

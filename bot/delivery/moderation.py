@@ -1,0 +1,64 @@
+"""Asking Discord what its moderators have done. None of it needs a privileged intent."""
+
+import logging
+
+import discord
+
+from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe
+from bot.service.story import Chronicle
+from bot.views.emotes import pieces
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_MEMBER = 10007
+
+
+def may_write(member: discord.Member, channel: object, permissions: discord.Permissions) -> bool:
+    in_thread = isinstance(channel, discord.Thread)
+    return (
+        permissions.send_messages_in_threads if in_thread else permissions.send_messages
+    ) and not member.is_timed_out()
+
+
+class Moderation:
+    def __init__(self, client: discord.Client, channels: Channels) -> None:
+        self._client, self._channels = client, channels
+
+    async def may_still_write(self, guild_id: int, channel_id: int, member_id: int) -> bool:
+        """If Discord cannot say, the answer is yes: they could when they sent their text."""
+        if (guild := self._client.get_guild(guild_id)) is None or guild.unavailable:
+            return True
+        try:
+            member = await self._channels.member(guild, member_id)
+        except SEND_ERRORS as error:
+            log.info("Cannot look up a member of server %d: %s", guild_id, describe(error))
+            return code_of(error) != _UNKNOWN_MEMBER
+        channel = guild.get_channel_or_thread(channel_id)  # an archived thread is not cached
+        if channel is None or (isinstance(channel, discord.Thread) and channel.parent is None):
+            return not member.is_timed_out()
+        return may_write(member, channel, channel.permissions_for(member))
+
+    async def deleted_emotes(self, channel: int, chronicle: Chronicle) -> set[int] | None:
+        """Return the steps whose emote has lost a message, or None if Discord cannot say.
+
+        The channel is read now, so a deletion counts even if it was made while the bot was offline. If all of the
+        fight's earlier messages are gone too, the channel was cleared, and the story is all that is left of it.
+        """
+        # An emote that its writer has shortened still lists the messages that it no longer needs.
+        steps = {each: row.number for row in chronicle.emotes for each in row.message_ids[: len(pieces(row.text))]}
+        try:
+            deleted = await self._deleted(channel, chronicle.encounter, sorted(steps)) if steps else []
+        except SEND_ERRORS as error:
+            log.info("Cannot check the emotes of channel %d: %s", channel, describe(error))
+            return None
+        return {steps[message] for message in deleted}
+
+    async def _deleted(self, channel: int, start: int, messages: list[int]) -> list[int]:
+        page, deleted = await self._channels.messages(channel, after=start), []
+        first = min((message for message, is_own in page.items() if is_own), default=max(page, default=messages[-1]))
+        for message in (each for each in messages if each > first):
+            if page and message > max(page):
+                page = await self._channels.messages(channel, after=message - 1)
+            if message not in page:
+                deleted.append(message)
+        return deleted

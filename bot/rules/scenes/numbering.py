@@ -1,0 +1,67 @@
+"""Numbered names such as "Rat 3". Hidden combatants take no number from visible ones: a gap would hint at them."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from itertools import count
+
+from bot.rules.core.events import Renumbered
+from bot.rules.core.play import Play
+from bot.rules.core.scene import Whom
+from bot.rules.core.state import Combatant, Fight
+from bot.rules.parsing.names import checked, fold, numbered
+
+_HIGHEST_NUMBER = 99_999
+
+
+def note_public(fight: Fight, name: str) -> None:
+    """Record that the players have seen this name, so that its number is not given out again."""
+    if (part := numbered(name)) and part[1] <= _HIGHEST_NUMBER:
+        fight.numbers[fold(part[0])] = max(part[1], fight.numbers.get(fold(part[0]), 0))
+
+
+def reveal(fight: Fight, combatant: Combatant) -> None:
+    if combatant.hidden and combatant.owner is None:
+        note_public(fight, combatant.name)
+    combatant.hidden, combatant.last_seen = False, None
+
+
+def free_names(fight: Fight, stem: str, taken: Container[str]) -> Iterator[str]:
+    """Yield the names after the highest number that the players have seen, except those whose folded form is taken."""
+    highest = fight.numbers.get(fold(stem), 0)
+    names = (f"{stem} {number}" for number in count(highest + 1 if highest <= _HIGHEST_NUMBER else 1))
+    return (name for name in names if fold(name) not in taken)
+
+
+def is_provisional(fight: Fight, combatant: Combatant) -> bool:
+    """Return whether it has a number that no player has seen, which a visible newcomer may take."""
+    part = numbered(combatant.name) if combatant.hidden and combatant.owner is None else None
+    return part is not None and part[1] > fight.numbers.get(fold(part[0]), 0)
+
+
+def renumber_hidden(play: Play, provisional: list[Combatant]) -> None:
+    """Renumber each group of these hidden combatants in which one now shares its name with a visible one."""
+    fight, ids = play.fight, {each.id for each in provisional}
+    taken = {fold(each.name) for each in fight.roster.values() if each.id not in ids}
+    groups = defaultdict[str, list[tuple[int, str, Combatant]]](list)
+    for each in provisional:
+        if part := numbered(each.name):
+            groups[fold(part[0])].append((part[1], part[0], each))
+    old_names: dict[int, str] = {}
+    for group in groups.values():
+        if any(fold(each.name) in taken for _, _, each in group):
+            names = free_names(fight, group[0][1], taken)
+            for _, _, each in sorted(group, key=lambda entry: entry[0]):
+                old_names[each.id], each.name = each.name, checked(next(names))
+    if old_names := {who: name for who, name in old_names.items() if name != fight.roster[who].name}:
+        _update_cues(fight, old_names)
+        play.tell(Renumbered(tuple(old_names.items())))
+
+
+def _update_cues(fight: Fight, old_names: dict[int, str]) -> None:
+    ids = {fold(name): who for who, name in old_names.items()}
+
+    def updated(whom: Whom) -> Whom:
+        who = whom.id if whom.id in fight.roster else ids.get(fold(whom.name))
+        return Whom(fight.roster[who].name, who) if who in old_names else whom
+
+    fight.cues = tuple(cue.with_subjects(updated) for cue in fight.cues)
