@@ -4,6 +4,16 @@ from bot.rosters.errors import RosterError
 from bot.rosters.process import read_apart
 from bot.rosters.reader import MAX_BYTES, read_file, read_text
 from bot.rosters.roster import Guess, Roster
-from bot.rosters.writer import write_csv
+from bot.rosters.writer import write_csv, write_list
 
-__all__ = ["MAX_BYTES", "Guess", "Roster", "RosterError", "read_apart", "read_file", "read_text", "write_csv"]
+__all__ = [
+    "MAX_BYTES",
+    "Guess",
+    "Roster",
+    "RosterError",
+    "read_apart",
+    "read_file",
+    "read_text",
+    "write_csv",
+    "write_list",
+]

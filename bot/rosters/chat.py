@@ -1,14 +1,16 @@
 """A roster as it is typed in a chat: headings, bullets and a combatant or a few on each line."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bot.rosters import values, words
-from bot.rosters.details import only_details, read_entries
+from bot.rosters.details import PLURAL, character_first, only_details, read_entries, share_secrecy
 from bot.rosters.entry import MAY_BE_REMARK, Entry, small_words
 from bot.rosters.errors import quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOTE, Section, section_headed
+from bot.rosters.listing import MASKED
 from bot.rosters.text import clean, key, without_markdown
 from bot.rules.core.state import Side
 
@@ -21,16 +23,20 @@ _EMPHASISED = re.compile(r"[*_]{1,5}[^*_ ][^*]*[*_]{1,5}|[-=~]{2}.+[-=]{2}|\[[^\
 _DECORATION = re.compile(r"[-=_*~#>`|:─-╿\s]*")
 _COUNT = r"\d ?[x×]\b|(?:\bx|×) ?\d"
 _OCCASION = re.compile(r"(?i)\b(?:fight|battle|encounter|session)[ \d]*$")
+_HEADING_WORDS = re.compile(r"[A-Z]\w+(?: \d+| wave| boss)?(?: \(.*\))?")
 _DETAILED = re.compile(rf"(?i)<@|\d ?hp\b|\bhp:? ?\d|{_COUNT}")
+_SIZE = rf"(?:tiny|small|medium|large|huge|gargantuan) (?:{'|'.join(words.CREATURES)})"
 _STAT_BLOCK = re.compile(
     r"(?:cr|challenge|speed|size|alignment|xp|level|initiative|hd|hit dice|move|morale)(?: ?:| [-+]?\d)|"
+    r"(?:attack|melee|ranged|special|saving throws) ?:|str\W+dex\W+con|\d+ \([-+−]\d|"
     r"(?:senses|languages|skills|condition immunities) |"
-    rf"(?:tiny|small|medium|large|huge|gargantuan) (?:{'|'.join(words.CREATURES)})\b.*, (?-i:[a-z]{{3}})",
+    rf"{_SIZE}\b.*, (?-i:[a-z]{{3}})",
     re.I,
 )
 _SENTENCE = re.compile(
     r"(?i)\b(?:please|pls|thanks|thank|bring|remember|let's|don't|see you|good luck|have fun|tonight|tomorrow|"
-    r"everyone|(?-i:is|are|will|be|we|you|your|if|at|starts?))\b|^(?:we|i|i'm|i'll) |https?:|\d ?[ap]m\b|\d:\d\d|[!?]$"
+    r"everyone|(?-i:is|are|will|be|we|you|your|if|at|starts?))\b|^(?:we|i|i'm|i'll) |https?:|\d ?[ap]m\b|\d:\d\d|[!?]$|"
+    r"^(?:the )?(?:last|first|rest|others?|these|those|both|all)\b.*\b(?:hidden|secret)$"
 )
 
 
@@ -46,12 +52,16 @@ class Line:
     inline: bool = False  # it shares its line with a heading
     apart: bool = False  # a blank line or a rule stands above it
 
-    @property
+    @cached_property
     def section(self) -> Section | None:
         """What the line announces, if it is a known heading."""
+        if re.match(MASKED, self.text):
+            return None
         bold = self.emphasised and not self.bullet and key(self.text) != "ally" and not words.is_secret(self.text)
         found = section_headed(self.text, marked=self.titled or bold)
-        listed = not self.titled and (self.inline or (self.bullet and found and not (found.side and found.sure)))
+        listed = not self.titled and (
+            self.inline or (self.bullet and found and not (found.hidden or (found.side and found.sure)))
+        )
         return None if listed else found
 
     @property
@@ -59,10 +69,14 @@ class Line:
         """Whether the line has no bullet, count or detail to show that it is a combatant."""
         return not self.bullet and not _DETAILED.search(self.text)
 
+    def is_under(self, above: "Line") -> bool:
+        """Tell whether the line above looks like its heading, by indent, bullet or emphasis."""
+        return self.indent > above.indent or self.bullet > above.bullet or self.emphasised < above.emphasised
+
     def describes(self, above: "Line") -> bool:
         """Tell whether the line adds details to one above, rather than being the next entry with no name."""
         beneath = self.indent > above.indent or self.number == above.number or self.bullet != above.bullet
-        labelled = not self.bullet and bool(re.match(r"[\w ]+:|[A-Za-z ]+ \d", self.text))
+        labelled = bool(re.match(r"[\w ]+:|[A-Za-z ]+ \d|\d+ ?(?!x)[A-Za-z]", self.text))
         return bool(_STAT_BLOCK.match(self.text)) or ((beneath or labelled) and only_details(self.text))
 
 
@@ -103,16 +117,28 @@ def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
         bullet = _BULLET.match(text)
         text = text[bullet.end() if bullet else 0 :].strip()
         indent, titled = len(raw) - len(raw.lstrip("> \t\xa0")), bool(hashed) or text.endswith(":")
-        head, _, rest = (part.strip() for part in text.partition(":"))
+        head, rest = _cut_heading(text)
         named = rest and not only_details(rest) and values.yes_or_no(rest) is None
         section = section_headed(head, marked=True) if named and not re.search(r"[,<]", head) else None
-        counted = named and head.replace(" ", "").isalpha() and re.search(_COUNT, rest.split(",")[0])
-        if counted or (section and (section.side or section.left_out or not head.endswith(")"))):
+        group = re.search(PLURAL, head) or key(head) in words.CREATURES or section
+        listing = re.search(_COUNT, rest.split(",")[0]) or (group and re.match(r"\d+ \w|[A-Z].*, [A-Z\d]", rest))
+        if (named and listing and (section or head.replace(" ", "").isalpha()) and not _STAT_BLOCK.match(text)) or (
+            section and (section.side or section.left_out or not head.endswith(")"))
+        ):
             lines += [Line(number, head, titled=True), Line(number, rest, spoiler=spoiler, inline=True)]
         elif text.strip(":"):
             line = Line(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler)
             lines.append(replace(line, apart=bool(lines) and number > lines[-1].number + 1))
     return lines
+
+
+def _cut_heading(text: str) -> tuple[str, str]:
+    """Cut a line at its first colon, or at a dash after an unmistakable heading such as "Wave 2"."""
+    head, *rest = re.split(r" [-–—] ", text, maxsplit=1)
+    if rest and ":" not in text and section_headed(head, marked=False) and not words.SECRET.match(rest[0]):
+        return head, rest[0]
+    head, _, after = text.partition(":")
+    return head.strip(), after.strip()
 
 
 def _count_titles(lines: list[Line]) -> int:
@@ -131,6 +157,8 @@ class _ListReader:
     findings: Findings
     titles: int
     previous: tuple[Line, Entry] | None = None  # the last one named in this section
+    neighbours: list[Entry] = field(default_factory=list)  # all those on its line
+    secret_line: Line | None = None  # the last that hid someone, for as long as lines are nested under it
     before_note: Section | None = None
     in_block: bool = False  # within a stat block, whose other lines name nobody
 
@@ -142,27 +170,34 @@ class _ListReader:
         heading = not described and (line.titled or (line.emphasised and line.plain and heads))
         last = bool(following.section or not following.text)
         nested = above and above[0].bullet and line.indent > above[0].indent + 1
+        prose = is_sentence(character_first(line.text, findings.section.side))
         secret = bool(line.spoiler) or words.is_secret(line.text)
+        loose = line.section and line.section.hidden and not (line.section.sure or line.titled)
+        if above and loose and not (last or line.apart or line.emphasised or _HEADING_WORDS.fullmatch(line.text)):
+            for entry in self.neighbours:  # it may be a remark on the line above as well as a heading
+                entry.hide(line.text)
         if described and findings.section.left_out == NOTE and self.before_note:
             findings.section = self.before_note
         if above and line.describes(above[0]):
             self._describe(line, above[1])
-        elif above and line.section == Section(hidden=True, sure=False) and last and not line.titled:
-            above[1].hide(line.text)
+        elif above and above[1].bare and described and re.fullmatch(_SIZE, line.text, re.I):
+            findings.leave_out(line.number, line.text, "a creature's size and type")
+        elif above and loose and last:
+            findings.leave_out(line.number, line.text, "a remark")
         elif heading and place == 0 and following.section and not (secret or line.section):
             findings.notes.append(f"Line {line.number} was skipped as a title: {quote(line.text)}.")
         elif line.section or heading or place < self.titles:
             self.before_note = self.before_note if findings.section.left_out else findings.section
             section = line.section or Section(hidden=secret, sure=False)
             findings.begin(replace(section, hidden=True) if line.spoiler else section, line.number, line.text)
-            self.previous, self.in_block = None, False
+            self.previous, self.secret_line, self.in_block = None, None, False
         elif findings.section.left_out:
             findings.leave_out(line.number, line.text, findings.section.left_out)
             findings.section = self.before_note if line.inline and self.before_note else findings.section
         elif only_details(line.text):
             findings.leave_out(line.number, line.text, "it has no name")
-        elif not described and (self.in_block or is_sentence(line.text) or (nested and line.text[:1].islower())):
-            findings.leave_out(line.number, line.text, "a remark")
+        elif not described and (self.in_block or prose or (nested and line.text[:1].islower())):
+            findings.leave_out(line.number, line.text, "a remark", harmless=self.in_block and prose)
         else:
             if above and line.apart and findings.section.side is Side.PLAYERS:
                 findings.guess(line.number, line.text, "It follows a gap, so check the sides from here on")
@@ -173,27 +208,43 @@ class _ListReader:
     def _describe(self, line: Line, entry: Entry) -> None:
         if _STAT_BLOCK.match(line.text):
             self.in_block = True
-            self.findings.leave_out(line.number, line.text, "a part of a stat block")
+            self.findings.leave_out(line.number, line.text, "a part of a stat block", harmless=True)
         else:
             for other in read_entries(line.text, line.number, None, entry, single=True):
                 self.findings.leave_out(line.number, other.name, "a remark")
         if line.spoiler:
             entry.hide(f"||{line.text}||")
+        if line.spoiler or words.is_secret(line.text):
+            share_secrecy(self.neighbours, line.text)
+
+    def _spread_secrecy(self, line: Line, entries: list[Entry]) -> None:
+        """Hide the others that a line's secret may cover: those listed with it, or nested under it."""
+        share_secrecy(self.neighbours, line.text)
+        if not entries[1:] and re.search(r"(?i)\b(?:all|both) (?:hidden|secret)", line.text):
+            self.findings.secrets.append("")
+        if self.secret_line and line.is_under(self.secret_line):
+            for entry in entries:
+                entry.hide(entry.name)
+        else:
+            self.secret_line = line if line.spoiler or any(entry.secret for entry in entries) else None
 
     def _enlist(self, line: Line, *, alone: bool) -> None:
         """Two names on a line are plainly a list only if it stands `alone` under its heading."""
         side, above = self.findings.section.side, self.previous[0] if self.previous else line
         out_of_line = (above.bullet and line.plain) or line.indent > above.indent + 1
         entries = read_entries(line.text, line.number, side, single=line.bullet, listing=alone)
+        self.neighbours = [*self.neighbours, *entries] if self.previous and above.text.endswith(",") else entries
+        self._spread_secrecy(line, entries)
         for entry in entries:
             self.findings.add(entry)
             self.previous, self.in_block = (line, entry), False
             entry.marks.update("*" * line.emphasised, re.findall(r"^[(\[]", line.text))
             doubted = (len(entries) == 2 and not alone) or key(entry.name) in words.CLASSES
             second = doubted and entry is not entries[0] and side is not Side.ENEMIES
+            wordy = side is Side.PLAYERS and small_words(entry.name)
             if line.spoiler and (entry.name in line.spoiler or not any(e.name in line.spoiler for e in entries)):
                 entry.hide(f"||{entry.name}||")
-            elif entry.bare and (out_of_line or second or (side is Side.PLAYERS and small_words(entry.name))):
+            elif entry.bare and not entry.exact and (out_of_line or second or wordy):
                 entry.guess(entry.name, MAY_BE_REMARK)
         if not entries:
-            self.findings.guess(line.number, line.text, "Not fully understood")
+            self.findings.leave_out(line.number, line.text, "it was not understood")

@@ -18,6 +18,10 @@ _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
 _WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
 _UNUSABLE = "a column that I cannot use. Check that it changes nothing"
+_EVENT_HEADERS = frozenset({"event", "eventname", "eventtitle"})
+_WAVE_HEADER = re.compile(
+    r"(?i)(?:wave|round|phase|turn|arriv|appear|enter|spawn|reinforc)\w*(?: (?:in|on|at|round))*\W*"
+)
 _TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
 
 
@@ -45,6 +49,7 @@ class Layout:
     width: int
     exported: bool
     roles: tuple[int, ...]  # the columns headed Role, which may also give the side
+    waves: tuple[int, ...]  # the columns that say when a combatant enters
 
 
 def header_strength(row: Row) -> int:
@@ -100,7 +105,10 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
             continue
         field = _meaning(title, cells, named, traits)
         if field == "count" and index == 0 and cells[:3] == ["1", "2", "3"] and key(title).startswith("num"):
-            findings.leave_out(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
+            findings.leave_out_part(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
+        elif key(title) in _EVENT_HEADERS:
+            findings.events |= {row.line: row.cell(index) for row in body if row.cell(index)}
+            findings.ignored.append(title)
         elif field:
             fields[index] = field
         else:
@@ -108,7 +116,7 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
             label = " ".join(title.split())[:100] or f"column {index + 1}"
             role = "role" if index in role_columns else None
             if cells and _may_matter(title, cells, named):
-                findings.leave_out(header.line, label, _UNUSABLE, unless=role)
+                findings.leave_out_part(header.line, label, _UNUSABLE, unless=role)
             elif (title or cells) and not (role and cells):
                 findings.ignored.append(label)
     side = side_named(titles[names].casefold().replace("name", ""))
@@ -120,9 +128,9 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
     if (signed_up or (people and not side)) and not (findings.section.side or "side" in used):
         side = side or Side.PLAYERS
         findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
-    return Layout(
-        names, fields, unused, side, len(header.cells), header.cells[: len(EXPORTED)] == EXPORTED, role_columns
-    )
+    exported = header.cells[: len(EXPORTED)] == EXPORTED
+    waves = tuple(index for index in unused if _WAVE_HEADER.fullmatch(titles[index]))
+    return Layout(names, fields, unused, side, len(header.cells), exported, role_columns, waves)
 
 
 def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:
@@ -153,7 +161,8 @@ def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[
         return "type" if "type" not in named and (not cells or said & (words.DAMAGE_TYPES | traits)) else None
     if field in ("player", "id"):
         return "owner" if any(map(values.points_at_member, cells)) and (field != "id" or "owner" not in named) else None
-    if field is None and words.is_secret(title) and (key(title)[:3] == "hid" or any(map(values.yes_or_no, cells))):
+    secret = words.is_secret(title) and not words.is_later(title)
+    if field is None and secret and (key(title)[:3] == "hid" or any(map(values.yes_or_no, cells))):
         return "hidden"
     wordy = bool(cells) and not any(character.isdigit() for cell in cells for character in cell)
     if field == "damage" and wordy and not {"type", "kind"} & set(named):

@@ -11,6 +11,7 @@ from bot.rosters.columns import TITLE_ROWS, Row, find_header, header_strength
 from bot.rosters.errors import RosterError, bad_line
 from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
 from bot.rosters.headings import Section
+from bot.rosters.listing import mask_quotes
 from bot.rosters.table import read_table
 from bot.rosters.text import clean, without_markdown
 from bot.rosters.words import field_named
@@ -43,7 +44,7 @@ def read_lines(lines: list[tuple[int, str]], findings: Findings) -> None:
     table = find_table(lines)
     lines = [line for line in lines if not _DECLARED.fullmatch(line[1])]
     if table is None:
-        return read_chat(lines, findings)
+        return read_chat([(number, mask_quotes(text)) for number, text in lines], findings)
     separator, header = table
     above = [(number, text.strip(separator)) for number, text in lines if number < header.line]
     if starts_list(above):
@@ -67,7 +68,8 @@ def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
     if separator == " ":
         rows = [row for row in rows if len(row.cells) > 1 and all(map(str.isalpha, row.cells))]
         rows = [row for row in rows[:3] if field_named(row.cells[0]) and header_strength(row) > 1]
-    header = find_header(rows)
+    bullets = {number for number, text in lines if text.startswith("- ")}
+    header = find_header([row for row in rows if row.line not in bullets])
     # "Characters:" over some bullets is a chat list's heading.
     return header if header and (header.cells[1:] or _ALONE.fullmatch(header.cells[0])) else None
 

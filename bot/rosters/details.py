@@ -7,11 +7,13 @@ from itertools import takewhile
 
 from bot.rosters import words
 from bot.rosters.entry import DICE, Entry, split_count
-from bot.rosters.text import key
-from bot.rosters.words import LABELS, SAVES, STATS, TRAIT_LISTS, field_named, side_named
+from bot.rosters.listing import MASKED, is_masked, unmask
+from bot.rosters.text import BRACKETED, key
+from bot.rosters.words import LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
 MAX_PIECE = 200
+PLURAL = r"[^uis]s$"
 Details = list[tuple[str, str]]
 
 
@@ -32,12 +34,14 @@ _PATTERNS = tuple(
     (field, re.compile(pattern + _END, re.I))
     for field, pattern in (
         ("owner", r"(?:(?:played by|owner|player)[ :=]*)?(?P<value><@[!&]?\d+>|@\S+|\d{15,})"),
+        ("numbered", r"(?P<value>numbered)"),
         ("count", r"[x×] ?(?P<value>\d+)"),
         ("count", r"(?P<value>\d+) ?[x×]"),
         ("attacks", r"(?P<value>\d+) (?:attack|atk)"),
         ("health", rf"(?P<value>{_NUMBER}) ?(?:[♥❤]\ufe0f?|hit point|heart)"),
         ("damage", rf"(?:{_labels('damage')}[ :=]*)?(?P<value>{DICE})(?: {_labels('damage')}(?! type))?"),
         (None, rf"(?P<value>{_NUMBER}) ?(?P<label>{_UNITS})"),
+        ("fraction", r"(?!1/[248]\b)(?P<value>\d{1,6} ?/ ?\d{1,6})"),  # but for a challenge rating
         (None, rf"(?:(?:stats|saves)[ :=]+)?(?P<label>{_NUMBERED})[ :=]*(?P<value>{_NUMBER})"),
         (None, rf"(?P<label>{_WORDED})(?: ?[:=] ?| ){_WORDS}"),
         (None, rf"(?P<label>{_labels('hidden', 'visible')})[ :=?]+(?P<value>yes|no|true|false|[yn01x])"),
@@ -51,7 +55,14 @@ _AFTER_NAME = re.compile(
     r"(?-i:weak|immune|resists?) |played by "
 )
 _NOT_IN_NAMES = re.compile(r"[=@()\[\]{}<>]|(?<![a-z])hp\b|(?-i:\bx\d|\b\d+x\b)|×|\s\d+[.)]\s|[•*]\s", re.I)
-_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+_MEASURES = r"ft|feet|gp|gold|xp|hd|rounds?|turns?|claws|slots|levels?"
+_COUNTED = re.compile(rf"(?i)(?:\d+|{DICE}|{'|'.join(_COUNTS)}) (?!(?:{_MEASURES})\b)[^\W\d]{{2}}")
+_PLAYING = re.compile(
+    r"(?P<start>^|[,;] )(?P<player><@!?\d+>|@?\w[\w .'’-]{0,40}?)(?: [-–—])? (?P<bracket>[(\[])?"
+    r"(?P<verb>(?i:as|plays|(?:is )?playing(?: as)?)):? (?P<name>[^\W\d_](?:(?! [-–—] )[^,;()\[\]])*)"
+)
+_HIDDEN = re.compile(r"(?i)(?:hidden|secret) ")
 _AND = re.compile(r" (?:and|&|\+|plus) ")
 _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ |—)")
 
@@ -61,6 +72,8 @@ class Piece:
     text: str
     may_name: bool  # it starts the line or follows a comma, outside any brackets
     opens: bool = False  # it comes straight after an opening bracket
+    bracketed: bool = False
+    listed: bool = False  # it follows a comma
 
 
 def only_details(text: str) -> bool:
@@ -79,23 +92,26 @@ def read_entries(
     found: list[Entry] = []
     one_player = single and side is Side.PLAYERS
     last, classes = "", side is not Side.ENEMIES and not (listing and text.count(",") > 1)
-    for piece in _pieces(_name_first(text)):
+    in_brackets = False
+    for piece in _pieces(_name_first(character_first(text, side))):
+        last = "" if in_brackets and not piece.bracketed else last
         restates = {"ac": r"\d+", "health": DICE}.get(last) if piece.opens else None
+        if current and current.bare and re.fullmatch(DICE, piece.text) and re.search(PLURAL, current.name):
+            current.guess(f"{current.name} {piece.text}", "The dice were taken for damage, not for a count")
         if current and restates and re.fullmatch(restates, piece.text):
             current.guess(piece.text, f"Not used, as another way to write the {last}", "ac")
         elif current and (details := _details(piece.text) or _plain_word(piece, current, last, single)):
-            for last, value in details:
-                current.take(last, value, line)
+            last, in_brackets = _take_details(current, details, last), piece.bracketed
         elif current and piece.text.isdecimal() and not {"health", "max"} & set(current.numbers):
-            last = "count" if side is not Side.PLAYERS and re.search(r"[^uis]s$", current.name) else "health"
+            last = "count" if side is not Side.PLAYERS and re.search(PLURAL, current.name) else "health"
             current.take(last, piece.text, line)
             current.guess(f"{current.name} {piece.text}", f"The number was taken for the {last}")
         elif current and not (piece.may_name and _is_name(piece.text, current, last, classes, one_player)):
-            current.remark(piece.text)
+            current.remark(piece.text, may_name=piece.may_name)
         else:
             parts, first = _joined(piece.text), not found
             for part in parts:
-                current, last = _named(part, line, side)
+                (current, last), in_brackets = _named(part, line, side), False
                 if (single and found) or (len(parts) > 1 and first and current.bare):
                     current.guess(part, "Taken for a combatant of its own")
                 found.append(current)
@@ -103,6 +119,32 @@ def read_entries(
         if shared and not (shared[1] and found[-1].count):
             _share(found[-1], found[:-1])
     return found
+
+
+def _take_details(entry: Entry, details: Details, last: str = "") -> str:
+    """Give an entry its details, and return the field of the last."""
+    for field, value in details:
+        if field == "fraction":
+            field, (current, full) = "health", map(int, value.split("/"))
+            if current > full:
+                entry.remark(value)
+                continue
+            if current < full:
+                entry.guess(f"{entry.name} {value}", "The number was taken for the health")
+        elif field == "count" and last in TRAIT_LISTS:
+            entry.guess(f"{entry.name} x{value}", "The number was taken for the count")
+        entry.take(last := field, value, entry.line)
+    return last
+
+
+def share_secrecy(entries: list[Entry], text: str) -> None:
+    """A sign of secrecy covers the names before it on its line, and those after it unless brackets tie it to one."""
+    secret = [at for at, entry in enumerate(entries) if entry.secret or (entries[1:] and _HIDDEN.match(entry.name))]
+    tied = not words.is_secret(text[:1] + BRACKETED.sub("", text[1:]))
+    for entry in entries[: secret[-1] if tied else None] if secret else ():
+        if not (entry.secret or entry.visible):
+            entry.secret = True
+            entry.guess(entry.name, "Hidden, as a secret on its line may cover it too")
 
 
 def _share(giver: Entry, before: list[Entry]) -> None:
@@ -119,26 +161,43 @@ def _joined(text: str) -> list[str]:
     return [text[: joint.start()], *_joined(text[joint.end() :])] if joint else [text]
 
 
+def character_first(text: str, side: Side | None) -> str:
+    """Turn "@Ash as Maren" and "Ash (playing Maren)" into "Maren (played by Ash)"."""
+
+    def turned(found: re.Match[str]) -> str:
+        player, name = found["player"], found["name"].strip()
+        person = "@" in player or side is Side.PLAYERS or (side is None and found["verb"].lower() != "as")
+        if not person or words.is_secret(player) or name.startswith(("a ", "an ")) or key(name) in words.CLASSES:
+            return found[0]
+        return f"{found['start']}{name} (played by {player.lstrip('@')}{'' if found['bracket'] else ')'}"
+
+    return _PLAYING.sub(turned, text)
+
+
 def _name_first(text: str) -> str:
-    """Turn "@Sam as Ana" into "Ana (@Sam)", unless the line has several mentions, and "[tank] Ana" round."""
+    """Turn "@Sam - Ana" into "Ana (@Sam)", unless the line has several mentions, and "[tank] Ana" round."""
     text = re.sub(r"^([(\[][^()\[\]]*[)\]]) ?(\w.*)", r"\2 \1", text)
     found = re.fullmatch(r"(<@!?\d+>)(?: as | plays |[-–—:,|\s]++)([^<]+)", text)
     return f"{found[2]} ({found[1]})" if found else text
 
 
 def _pieces(text: str) -> Iterator[Piece]:
-    depth, may_name, opens = 0, True, False
+    depth, may_name, opens, listed = 0, True, False, False
     for place, part in enumerate(_BREAK.split(text)):
         if place % 2:
             depth = max(0, depth + (part in "([") - (part in ")]"))
             may_name, opens = not depth and part in (",", ";", "|"), part in "(["
+            listed = part in ",;"
         elif said := part.strip().removesuffix(":") if may_name else part.strip(" :"):
             joint = None if depth else re.match(r"and |[&+] (?=\d+ ?x|[A-Z])", said)
-            yield Piece(said[joint.end() :] if joint else said, may_name or bool(joint), opens)
+            yield Piece(said[joint.end() :] if joint else said, may_name or bool(joint), opens, depth > 0, listed)
 
 
 def _details(text: str) -> Details:
     """Return the fields and values of a text made of nothing else, or no details at all."""
+    if quoted := re.fullmatch(rf"([a-z ]+): ({MASKED})", text):
+        known = quoted[1] if quoted[1] in ("type", *SHEET) else field_named(quoted[1])
+        return [(known, quoted[2])] if known in ("type", "health", *TRAIT_LISTS, *SHEET) else []
     found, at = [], 0
     while at < len(text) <= MAX_PIECE:
         for field, pattern in _PATTERNS:
@@ -160,11 +219,11 @@ def _plain_word(piece: Piece, current: Entry, last: str, single: bool) -> Detail
     sure = single or not piece.may_name
     if len(text) > 1 and side_named(text) and (sure or key(text) not in words.NAMES_TOO or text.islower()):
         return [("side", text)]
-    if last not in TRAIT_LISTS or words.is_secret(text):
+    if last not in TRAIT_LISTS or not piece.listed or words.is_secret(text):
         return []
     word, rest = _split_name(text)
     alike = word[0].isupper() == current.texts.get(last, "x")[0].isupper()
-    listed = not re.search(r"\d", word) and (sure or (alike and not rest) or word.islower())
+    listed = not (re.search(r"\d", word) or _COUNTED.match(word)) and (sure or (alike and not rest) or word.islower())
     return [(last, word), *rest] if listed else []
 
 
@@ -172,7 +231,7 @@ def _is_name(text: str, current: Entry, last: str, classes: bool, single: bool) 
     """Tell whether the text after a comma is a new name, unlike that of "Ana, tank" or "Ana, Paladin"."""
     name, details = _split_name(text)
     stat = re.match(r"(?:[A-Z]{2,5}0?|Att) [-+\d]", text)  # of another game, such as CR 2
-    if stat or details or split_count(name)[1] or re.match(r"\d+ [A-Z]\w+s$", name):
+    if stat or details or split_count(name)[1] or _COUNTED.match(name):
         return not stat
     if last in TRAIT_LISTS or words.is_absent(text) or words.SECRET.match(text) or re.search(r"^\d|:", text):
         return False
@@ -194,16 +253,18 @@ def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
     """Start a combatant, and return it with the field of its last detail."""
     name, details = _split_name(re.sub(r"(?i)^(?:name|character) ?: ?", "", text))
     name, _, remark = name.partition(": ") if name.count(":") == 1 else (name, "", "")
-    entry = Entry(line, name)
-    for field, value in details:
-        entry.take(field, value, line)
-    entry.read_name()
+    entry = Entry(line, unmask(name), exact=is_masked(name))
+    last = _take_details(entry, details)
+    if not entry.exact:
+        entry.read_name()
     if remark:
-        entry.remark(remark)
+        entry.remark(remark, may_name=side is not Side.PLAYERS and remark[0].isupper())
+    if entry.exact:
+        return entry, last
     first, _, rest = entry.name.partition(" ")
     if not entry.count and rest and (count := int(first[:9]) if first.isdecimal() else _COUNTS.get(first.lower())):
         entry.guess(entry.name, f"The number was taken for a {'place' if side is Side.PLAYERS else 'count'}")
         entry.name, entry.numbers["count"] = rest, 1 if side is Side.PLAYERS else count
     if _NOT_IN_NAMES.search(entry.name) or ":" in entry.name or not any(map(str.isalpha, entry.name)):
         entry.left_out = entry.left_out or 'no clear name. Write one combatant a line, like "3x Rat, 2 hp"'
-    return entry, details[-1][0] if details else ""
+    return entry, last

@@ -7,8 +7,9 @@ from typing import TypeVar
 from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.headings import NOT_COMING, Section
+from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
-from bot.rosters.text import key, unguard_cells
+from bot.rosters.text import BRACKETED, key, unguard_cells
 from bot.rosters.words import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Side
@@ -16,6 +17,7 @@ from bot.rules.d20.state import Class, Sheet, Weapon
 
 DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
 MAX_VALUE = 1_000
+MAX_COMMENT = 300
 MAY_BE_REMARK = "Taken for a name, though it may be a title or a remark"
 
 _Value = TypeVar("_Value", int, str)
@@ -34,9 +36,14 @@ _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?: \(?x ?| \(?X| ?\(?[×*] ?)(?P<coun
 _TICK = re.compile(r"[✅✔✓☑☐]\ufe0f?|<a?:\w+:\d+>|(?<!\S):[a-z_]+:|(?<=\w)#\d{4}$")
 _CROSSED = re.compile(r"[❌✖✗✘🚫❓❔]|~~|(?<!\S):(?:x|question):")
 _SECRET_MARK = re.compile(
-    rf"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- (\[]+(?:hidden|secret)[)\]]?$)|[- ]+{words.LATER}\b.*"
+    rf"\|\||[🤫🙈🔒🥷👁]\ufe0f?|^(?:hidden|HIDDEN|SECRET) |(?i:[- (\[]+(?:hidden|secret)[)\]]?$)|"
+    rf"(?<=\w)(?i:[- ]+(?:(?:in|on|at|from) )?(?:{words.LATER})\b.*| (?:arrives?|appears?)$)"
 )
 _MARK = re.compile(r"^[^\w'’\"“.#-]{1,8}(?=\w)|(?<=\w) ?[^\w '’\"”.)\]-]{1,8}$")  # a few signs before or after a name
+_AFTER_TYPE = re.compile(
+    r"(?i)\([^()]*\)|(?<=\w) (?:[-–—]|from|except|unless|while|when|if|but|only|that|until|by|in|on|with|vs) [^,;\n]*|"
+    rf"(?:{'|'.join(f'(?<={kind})' for kind in sorted(words.DAMAGE_TYPES))})(?: (?!and |or )[a-z'’]+){{2,}}"
+)
 _SMALL_WORD = re.compile(r" (?!(?:of|the|de|la|le|von|van|der)\b)[a-z]")
 
 
@@ -49,6 +56,13 @@ def split_count(name: str) -> tuple[str, str]:
 def small_words(text: str) -> int:
     """Count the words in lower case that a name seldom has."""
     return len(_SMALL_WORD.findall(text))
+
+
+def omission(line: int, text: str, why: str, whole: str = "", *, harmless: bool = False) -> Guess:
+    """Report text that was not used. `whole` is a fuller form of it, for the editable list."""
+    return Guess(
+        line, quote(text), why, omitted=" ".join(unmask(whole or text).split())[:MAX_COMMENT], harmless=harmless
+    )
 
 
 def tidy(name: str, text: str) -> str:
@@ -80,6 +94,8 @@ class Entry:
     role: str = ""  # apart from the texts, since under most rules it is no detail at all
     calling: str = ""
     secret: bool = False
+    visible: bool = False  # it is said not to be hidden
+    exact: bool = False  # its name is meant as written
     bystander: bool = False
     person: bool = False  # someone plays it, so it is a player unless it is said not to be
     numbered: bool = False
@@ -109,8 +125,12 @@ class Entry:
         self.secret = True
         self.guess(sign, "Hidden, as this may mark a secret")
 
-    def remark(self, text: str) -> None:
+    def omit(self, text: str, why: str, *, harmless: bool = False) -> None:
+        self.guesses.append(omission(self.line, text, why, f"{text} (beside {self.name})", harmless=harmless))
+
+    def remark(self, text: str, *, may_name: bool = False) -> None:
         """Pass over words beside the name, unless they tell of a secret or an absence."""
+        text = unmask(text)
         if words.is_secret(text):
             self.hide(text)
         elif words.is_absent(text) or _CROSSED.search(text):
@@ -119,19 +139,22 @@ class Entry:
             name = labelled[1].lower()
             self.take(name, labelled[2], self.line)
             self.guesses += [Guess(self.line, quote(text), _REMARK, unless=name)]
+        elif may_name and text[0].isalpha() and key(text) not in words.CLASSES:
+            self.omit(text, "Left out, as a remark, though it may be a name")
         else:
-            self.guess(text, _REMARK)
+            self.omit(text, _REMARK, harmless=True)
 
     def read_name(self) -> None:
         name = self.name
+        for aside in filter(words.is_secret, BRACKETED.findall(name)):
+            self.hide(name)
+            name = name.replace(aside, "").strip() or name
         if _CROSSED.search(name):
             self.left_out = NOT_COMING
-        if _SECRET_MARK.search(name):
+        if _SECRET_MARK.search(name) or words.is_later(name):
             self.hide(name)
         self.marks.update(_MARK.findall(split_count(name)[0].replace("_", "*")))
         name = " ".join(_TICK.sub("", _SECRET_MARK.sub("", name)).split())
-        if words.is_secret(name) and not self.secret:
-            self.guess(name, "Not hidden unless it says so, though the name may mark a secret")
         if name.startswith("@"):
             self.person = True
             self.guess(name, "A copied mention gives a name but no owner, so its player can claim it with Join")
@@ -139,6 +162,9 @@ class Entry:
         if (span := re.fullmatch(r"(.+) #?(\d\d?)(?:[-–]| to )#?(\d\d?)", self.name)) and int(span[2]) < int(span[3]):
             self.name, count = span[1], str(int(span[3]) - int(span[2]) + 1)
             self.guess(name, "The range was taken for a count")
+        if rolled := re.fullmatch(rf"({DICE}) ?x? (\D.*)", self.name):
+            self.name = rolled[2]
+            self.omit(rolled[1], "Left out, as a count in dice. Roll it, and write the number with Edit")
         self.take("count", count, self.line)
         if small_words(self.name) > 2:
             self.guess(self.name, MAY_BE_REMARK)
@@ -147,7 +173,10 @@ class Entry:
 
     def take(self, name: str, text: str, line: int) -> None:
         """Read the value of one field. A leading apostrophe keeps a text as it is, as in a spreadsheet."""
-        if len(text) > MAX_VALUE:
+        if is_masked(text) and name in ("type", *TRAIT_LISTS, *SHEET):
+            self._keep(self.texts, name, unmask(text), text, line)
+            return
+        if len(text := unmask(text)) > MAX_VALUE:
             raise bad_line(line, text, "is too long. Shorten it.")
         if values.is_blank(text) or (name == "owner" and key(text) in words.GAME_MASTER):
             return
@@ -155,7 +184,11 @@ class Entry:
         text = unguard_cells(text).removeprefix("'")
         if name == "class":
             self.calling = text
-        if name == "role":
+        if name in ("type", *TRAIT_LISTS) and not (verbatim or self.exported):
+            text = self._without_remarks(text)
+        if name == "numbered":
+            self.numbered = True
+        elif name == "role":
             self.role = ", ".join(filter(None, [self.role, text.replace("\n", ", ")]))
         elif name == "side":
             self._take_side(text, line)
@@ -166,6 +199,7 @@ class Entry:
             self.guess(text, "No owner was set, as I cannot look up a username. The player can claim it with Join")
         elif name in ("hidden", "visible") and (ticked := values.yes_or_no(text)) is not None:
             self.secret |= ticked == (name == "hidden")
+            self.visible = not self.secret
         elif name in ("hidden", "visible") and field_named(text) == "hidden":
             self.secret = True
         elif name in ("hidden", "visible"):
@@ -190,6 +224,12 @@ class Entry:
                 self.guess(f"{self.name}, AC {value}", _ASCENDING, name)
         elif name in _CHOICES:
             self.guess(text, f"Not used, as these rules have no such {name}", name)
+
+    def _without_remarks(self, kinds: str) -> str:
+        """Reduce "piercing from mundane arms" to its damage type."""
+        for remark in _AFTER_TYPE.findall(kinds):
+            self.omit(remark, "Left out, as a remark on a damage type. The type counts without it")
+        return _AFTER_TYPE.sub("", kinds)
 
     def _take_side(self, text: str, line: int) -> None:
         word = words.SECRET.sub("", text)

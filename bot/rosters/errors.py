@@ -1,5 +1,7 @@
 """A roster that cannot be read."""
 
+from bot.rosters.listing import unmask
+
 SAVE_AS = "Save the roster as .xlsx or CSV UTF-8, or paste it as text."
 MOST_NAMED = 5
 
@@ -12,7 +14,7 @@ class RosterError(Exception):
 
 def quote(text: str) -> str:
     """Put a value in quotes, on one line and short enough for a message."""
-    flat = " ".join(text.split())
+    flat = " ".join(unmask(text).split())
     return f'"{flat}"' if len(flat) <= 60 else f'"{flat[:59]}…"'
 
 

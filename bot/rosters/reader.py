@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from bot.decoding import encoding_of
 from bot.rosters.delimited import read_lines
+from bot.rosters.entry import MAX_COMMENT
 from bot.rosters.errors import SAVE_AS, RosterError, quote
 from bot.rosters.findings import Findings
 from bot.rosters.flattened import USE_THE_FORM, restore_lines
@@ -18,6 +19,7 @@ from bot.rules.core.state import Side
 MAX_BYTES = 2**20
 
 _CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+["\\]|\[\s*+[{"])')
+_COMMENTS_RULE = re.compile(r"//\s---.*//.*---\s*")
 # Another old encoding, read as Windows-1252, gives more than the lone accented letters of a Western name.
 _GARBLED = re.compile(r"[^ -~À-ÿ]|[À-ÿ]{2}|[a-z][À-Þ]")
 
@@ -77,4 +79,18 @@ def _read(text: str, findings: Findings) -> None:
         raise RosterError(f"{quote(text[:200])} is a web page, XML, RTF or JSON, which I cannot read. {SAVE_AS}")
     every = split_lines(text)
     findings.text = "\n".join(every).rstrip()
-    read_lines([(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")], findings)
+    lines = [(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")]
+    read_lines(_without_comments(lines, findings), findings)
+
+
+def _without_comments(lines: list[tuple[int, str]], findings: Findings) -> list[tuple[int, str]]:
+    """Set aside the comments that end an edited list, from the line that `COMMENTS_RULE` wrote."""
+    rule = next((place for place, (_, line) in enumerate(lines) if _COMMENTS_RULE.fullmatch(line)), len(lines))
+    kept = lines[:rule]
+    for number, line in lines[rule + 1 :]:
+        if line.lstrip().startswith("//"):
+            findings.comments.append(line.lstrip().removeprefix("//").strip()[:MAX_COMMENT])
+        else:
+            kept.append((number, line))
+            findings.guess(number, line, "It stands among the comments, so check its side")
+    return kept

@@ -13,6 +13,15 @@ class Guess(Struct, frozen=True):
     why: str
     field: str | None = None  # it matters only under rules that apply this field
     unless: str | None = None  # or only under those that do not apply this one
+    omitted: str = ""  # the text that was not used, for a comment in the editable list
+    harmless: bool = False  # that text is a remark, and names no combatant
+
+
+class Event(Struct, frozen=True):
+    """One of several events in a sign-up export."""
+
+    title: str
+    lines: tuple[int, ...]
 
 
 class Roster(Struct, frozen=True):
@@ -20,5 +29,8 @@ class Roster(Struct, frozen=True):
     guesses: tuple[Guess, ...] = ()
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
-    text: str = ""  # what was read, for the GM to edit
+    text: str = ""  # what was read, for the GM to edit if it is refused
     callings: tuple[str, ...] = ()  # each recruit's class or the like, which is its role if the rules have that one
+    comments: tuple[str, ...] = ()  # those that came back from the editable list
+    events: tuple[Event, ...] = ()  # if there are any, the GM has yet to choose one
+    revision: int = 0  # how often the GM has changed the draft

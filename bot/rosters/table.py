@@ -13,9 +13,13 @@ from bot.rosters.headings import NOT_COMING, Section, section_headed
 from bot.rosters.text import is_formula, key, unguard_cells
 from bot.rules.core.state import Side
 
+_ABOUT_EVENT = ("name", "title", "event", "date", "time")
+_FROM_THE_START = re.compile(r"(?i)(?:(?:wave|round|phase|turn) ?)?(?:[01](?:\.0)?|1st|first|start|now|no|n|false)?")
+
 
 def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
     """Read the rows under a header, and under any later header."""
+    rows = _without_events(rows, header, findings)
     first = rows.index(header)
     for row in rows[:first]:
         text = " ".join(row.filled)
@@ -33,6 +37,22 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
         for row in body:
             with findings.carrying_on():
                 _read_row(row, layout, findings)
+
+
+def _without_events(rows: list[Row], header: Row, findings: Findings) -> list[Row]:
+    """Take out the two rows that name and date each event of a sign-up export, and note each other row's event."""
+    kept, title, skip = [], "", 0
+    for place, row in enumerate(rows):
+        keys, after = [key(cell) for cell in row.cells], rows[place + 1 : place + 3]
+        if row != header and "date" in keys and after[1:] and after[1].cells == header.cells:
+            about = (after[0].cell(index) for index, word in enumerate(keys) if word in _ABOUT_EVENT)
+            title, skip = " ".join(filter(None, about)) or f"Line {row.line}", 2
+        if skip:
+            skip -= 1
+        elif not (len(row.cells) == 1 and re.fullmatch(r"-- (?:start|end) --", row.cells[0])):
+            kept.append(row)
+            findings.events |= {row.line: title} if title else {}
+    return kept
 
 
 def needs_apostrophe(name: str) -> bool:
@@ -91,13 +111,17 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
             entry.take("role", row.cell(index)[:MAX_VALUE], row.line)
     if not (layout.exported and "count" in entry.numbers) or (entry.name == name and words.is_secret(name)):
         entry.read_name()
+    else:
+        entry.exact = entry.visible = True
     for index, meaning in layout.unused.items():
         cell = "" if layout.exported and index in layout.roles else row.cell(index)
+        later = index in layout.waves and not (values.is_blank(cell) or _FROM_THE_START.fullmatch(cell))
         if words.is_absent(cell) or (meaning == "coming" and values.yes_or_no(cell) is False):
             entry.left_out = NOT_COMING
-        elif words.is_secret(cell) and not entry.secret:
+        elif (later or words.is_secret(cell)) and not entry.secret:
             entry.secret = Side.PLAYERS not in (entry.stated_side, layout.side)
-            entry.guess(cell, f"{'Hidden, as' if entry.secret else 'Not hidden, though'} this may mark a secret")
+            sign = f"{entry.name}: {cell}"
+            entry.guess(sign, f"{'Hidden, as' if entry.secret else 'Not hidden, though'} this may mark a secret")
         elif meaning == "player" and not values.is_blank(cell) and key(cell) not in words.GAME_MASTER:
             entry.person = True
     return entry

@@ -72,11 +72,13 @@ _GROUPS = {
     Side.PLAYERS: "players pcs party heroes allies friends friendlies adventurers playercharacters goodguys "
     "joueurs spieler jugadores",
     Side.ENEMIES: "enemies npcs monsters foes mobs hostiles villains opponents baddies badguys bosses adversaries "
+    "adds "
     "vs versus ennemis monstres gegner feinde enemigos monstruos",
 }
 _MEMBERS = {
     Side.PLAYERS: "player pc hero ally allied friend friendly adventurer playercharacter p joueur pj jugador",
     Side.ENEMIES: "enemy npc monster foe mob hostile villain opponent boss minion minions adversary e "
+    "miniboss elite elites trash "
     "ennemi pnj feind enemigo",
 }
 GROUP_SIDES = {word: side for side, words in _GROUPS.items() for word in words.split()}
@@ -95,7 +97,8 @@ SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed 
 ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
 ABSENT = _set(
     "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist "
-    "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out"
+    "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out "
+    "waitlisted queue queued overflow alternates"
 )
 NOTES = _set(
     "note notes loot reward rewards treasure prizes reminder reminders rules when where date time location "
@@ -115,7 +118,15 @@ DAMAGE_TYPES = _set(
     "magical physical nature lightning thunder force psychic slashing piercing bludgeoning blunt water earth air"
 )
 NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
-LATER = r"(?:reveal|arriv|appear|enter|come)\w* (?:later|in|on|at|after|when|round|turn)"
+# Signs that someone enters the fight after its start. Those after the lookbehind count only at the start of a remark.
+LATER = (
+    r"(?:(?:reveal|arriv|appear|enter|emerg)\w*|comes?|coming|joins?|spawn(?:s|ed)?|summoned|(?:show|turn)s? up) "
+    r"(?:later|in|on|at|after|when|once|if|from|round|turn)(?: \d+)?|reinforcements?|not (?:t?here )?yet|"
+    r"(?:wave|round|rnd|turn|phase|stage) ?#?(?:[2-9]|[1-9]\d|two|three|four|five|i{2,3}|iv)|"
+    r"(?:second|third|fourth|fifth|next|later|last|final|[2-9](?:nd|rd|th)) (?:wave|round|phase|stage)s?|"
+    r"(?<![\w'’] )(?:later|delayed|summoned|[rw][2-9](?!-)|(?:in|after) \w+ (?:round|turn)s?|at (?:\d+(?=%)|half)|"
+    r"(?:when|after|once|if) [^,()]{0,40}(?:dies?|falls?|dead|killed|defeated|bloodied|hits|drops|opens?|alarm))"
+)
 SECRET = re.compile(
     r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly|[oa]s?)?|concealed|invisible|unseen|unrevealed|surprise|"
     r"ambush(?:ers)?|stealth(?:ed)?|lurking|disguised|spoilers?|off-?(?:screen|stage)|[gd]m(?:'s)?(?: eyes)?[ -]only|"
@@ -142,6 +153,10 @@ def side_named(word: str) -> Side | None:
 
 def is_secret(text: str) -> bool:
     return bool(SECRET.search(text))
+
+
+def is_later(text: str) -> bool:
+    return bool(re.search(rf"(?i)\b(?:{LATER})\b", text))
 
 
 def is_absent(text: str) -> bool:

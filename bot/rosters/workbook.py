@@ -13,6 +13,7 @@ from bot.rosters.findings import Findings
 from bot.rosters.headings import Section, section_headed
 from bot.rosters.text import clean
 
+_HIDDEN_SHEET = "a hidden worksheet. Unhide it to have it read"
 # Calamine tells neither of these, and gives such a cell as empty.
 _UNTOLD = {
     rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"': "A row is hidden in the workbook, which hides no combatant",
@@ -44,7 +45,7 @@ def read_workbook(data: bytes, findings: Findings) -> None:
             read_lines(lines, findings)
         elif headed or name in tables:
             other = "another worksheet. Those named Players or Enemies are read"
-            findings.leave_out(0, name, other if name in visible else "a hidden worksheet. Unhide it to have it read")
+            findings.leave_out_part(0, name, other if name in visible else _HIDDEN_SHEET)
         else:
             findings.notes.append(f"The worksheet {quote(name)} was not read.")
     if zipfile.is_zipfile(io.BytesIO(data)):

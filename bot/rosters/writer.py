@@ -1,18 +1,54 @@
-"""Recruits as a CSV file that a spreadsheet opens safely and an import reads back."""
+"""Recruits as a CSV file that a spreadsheet opens safely, or as a list to edit. An import reads both back."""
 
 import csv
 import io
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
 
+from msgspec.structs import replace
+
+from bot.rosters.chat import read_chat
 from bot.rosters.columns import EXPORTED
 from bot.rosters.entry import tidy
+from bot.rosters.errors import RosterError
+from bot.rosters.findings import Findings
+from bot.rosters.headings import Section
+from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
+from bot.rosters.roster import Roster
 from bot.rosters.table import needs_apostrophe
-from bot.rosters.text import guard_cells, is_formula
+from bot.rosters.text import guard_cells, is_formula, split_lines
 from bot.rosters.words import SHEET
 from bot.rules.core.recruit import Recruit
 
 # Plain "Damage" is also a GM's word for the damage type.
 _SHEET_HEADERS = {"ac": "AC", "damage": "Damage dice"}
+
+
+def write_list(roster: Roster) -> str:
+    """Return the roster as it was understood, one combatant a line, with what was left out below as comments."""
+    blocks = [
+        [f"{side.capitalize()}:", *map(_exact_line, recruits)] for side, recruits in groupby(roster.recruits, side_of)
+    ]
+    omitted = [guess.omitted for guess in sorted(roster.guesses, key=lambda guess: guess.harmless) if guess.omitted]
+    if comments := dict.fromkeys([*omitted, *roster.comments]):
+        blocks.append([COMMENTS_RULE, *(f"// {' '.join(comment.split())}" for comment in comments)])
+    return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def _exact_line(recruit: Recruit) -> str:
+    """Use quotes only if the line would not read back the same without them."""
+    side = side_of(recruit)
+    for quote_name, quote_values in ((False, False), (True, False), (False, True)):
+        line = list_line(recruit, quote_name=quote_name, quote_values=quote_values)
+        with suppress(RosterError):
+            # The line above shows whether this one would be taken for a detail of another combatant.
+            findings = Findings(section=Section(side))
+            read_chat(list(enumerate(map(mask_quotes, split_lines(f'- "-"\n{line}')), 1)), findings)
+            read = findings.roster()
+            if read.recruits[1:] == (replace(recruit, side=side, line=2),) and not read.guesses:
+                return line
+    return list_line(recruit, quote_name=True, quote_values=True)
 
 
 def write_csv(recruits: Sequence[Recruit]) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import msgspec
 from msgspec import structs
 
-from bot.rosters import Roster, RosterError, read_apart, read_text
+from bot.rosters import Roster, RosterError, read_apart, read_text, write_list
 from bot.rosters.errors import MOST_NAMED, quote
 from bot.rules.core import engine
 from bot.rules.core.copying import copy_of
@@ -15,7 +15,6 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import SheetsOffered
 from bot.rules.core.play import Actor, Play
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.importing import ApplyColumns, Import
 from bot.rules.parsing.damage_types import damage_types, written
@@ -43,7 +42,10 @@ class Rehearsal:
 
 
 class Imports:
-    """A member has one draft on a server. Its token is the id of the interaction that made it."""
+    """A member has one draft on a server. Its token is the id of the interaction that made it.
+
+    A change keeps the token and raises the revision, so a draft is added at most once however it is changed.
+    """
 
     def __init__(self, fights: Fights) -> None:
         self._fights, self._store = fights, fights.store
@@ -56,26 +58,40 @@ class Imports:
     async def read_text(self, text: str) -> Roster:
         return await asyncio.to_thread(read_text, text)
 
+    async def editable(self, roster: Roster) -> str:
+        """Return the text for Edit. A refused import, or a draft of an earlier release, has its original text."""
+        return roster.text or await asyncio.to_thread(write_list, roster)
+
     async def rehearse(self, caller: Caller, current: Step, roster: Roster) -> Rehearsal:
         return await asyncio.to_thread(_rehearse, caller.member, current, roster.recruits, self._fights.clock())
 
     async def keep(self, caller: Caller, roster: Roster) -> int:
         """Store a draft in place of the member's last, and return its token. A refused one has only its text."""
-        kept = roster if len(roster.text) <= FORM_LENGTH else structs.replace(roster, text="")
+        async with self._locks[caller.channel]:
+            await self._save(caller, caller.interaction, roster)
+        return caller.interaction
+
+    async def revise(self, caller: Caller, token: int, roster: Roster) -> Roster:
+        """Store a changed draft as its next revision, unless another change came first. Return the stored draft."""
+        async with self._locks[caller.channel]:
+            if (stored := await self.draft(caller, token)).revision != roster.revision:
+                return stored
+            roster = structs.replace(roster, revision=roster.revision + 1)
+            await self._save(caller, token, roster)
+        return roster
+
+    async def _save(self, caller: Caller, token: int, roster: Roster) -> None:
+        kept = structs.replace(roster, text="") if roster.recruits else roster
         data = await asyncio.to_thread(lambda: zlib.compress(msgspec.json.encode(kept)))
         if len(data) > DRAFT_BYTES:
             raise Refusal("draft_too_large")
-        async with self._locks[caller.channel]:
-            row = ImportRow(caller.channel, caller.member, caller.guild, caller.interaction, data)
-            await self._store.save_import(row)
-        return row.token
+        await self._store.save_import(ImportRow(caller.channel, caller.member, caller.guild, token, data))
 
-    async def draft(self, caller: Caller, token: int, *, swapped: bool = False) -> Roster:
+    async def draft(self, caller: Caller, token: int) -> Roster:
         row = await self._store.kept_import(caller.channel, caller.member)
         if row is None or row.token != token:
             raise RosterError(_GONE)
-        roster = msgspec.json.decode(zlib.decompress(row.roster), type=Roster)
-        return structs.replace(roster, recruits=tuple(map(_swapped, roster.recruits))) if swapped else roster
+        return msgspec.json.decode(zlib.decompress(row.roster), type=Roster)
 
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
@@ -123,15 +139,6 @@ def _with_tidy_lists(recruit: Recruit) -> Recruit:
         return structs.replace(recruit, **{key: written(damage_types(text)) or "none" for key, text in typed.items()})
     except Refusal:
         return recruit
-
-
-def _swapped(recruit: Recruit) -> Recruit:
-    if recruit.owner is not None or recruit.bystander:
-        return recruit
-    if recruit.side is not Side.PLAYERS:
-        return structs.replace(recruit, side=Side.PLAYERS)
-    sheet = {name: value for name, value in recruit.sheet.items() if name != "points"}  # only players have any
-    return structs.replace(recruit, side=Side.ENEMIES, sheet=sheet)
 
 
 def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: float) -> Rehearsal:

@@ -1,4 +1,4 @@
-"""An import as its GM sees it: the form, a draft, a refusal, and what was added."""
+"""An import as its GM sees it: the form, a refusal, and what was added."""
 
 import zlib
 from collections import defaultdict
@@ -8,6 +8,7 @@ from enum import StrEnum
 import discord
 
 from bot.rosters import Guess, Roster
+from bot.rosters.errors import quote
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.recruit import Recruit
@@ -22,12 +23,11 @@ from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
 from bot.views.markup import render
-from bot.views.posts import Button, Post, Row, Style, Verb, address, form, posts_of
+from bot.views.posts import Button, Post, Row, Verb, address, form, posts_of
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
 _NOTHING_ADDED = "Nothing was added."
 _MOST_NOTES = 10
-_MOST_QUOTED = 100  # for one reason
 
 
 class Action(StrEnum):
@@ -38,11 +38,15 @@ class Action(StrEnum):
     EDIT = "edit"
     SWAP_ADDED = "swap"
     APPLY = "apply"
+    MOVE = "move"
+    HIDE = "hide"
+    DROP = "drop"
+    EVENT = "event"
+    PAGE = "page"
 
 
 def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
-    """The text of a draft is empty if it would not fit."""
-    label = "Too long to edit here: paste a shorter one" if text == "" else "Paste a table or a list"
+    label = "Correct the list" if text else "Paste a table or a list"
     return form("Import a roster", label, _EXAMPLE, address(Verb.IMPORT, encounter), long=True, filled=text or None)
 
 
@@ -61,30 +65,13 @@ def _applies(sight: Sight, field: str, typed: str) -> bool:
     return sight.column(field, typed) is Column.APPLIED
 
 
-def draft(step: SeenStep, roster: Roster, token: int, *, swapped: bool) -> list[Post]:
-    """What Add would do, and each guess behind it."""
-    total, encounter = sum(len(group.who) for group in _groups(step)), step.sight.encounter
-    lines = [Line(f"Check these {counted(total, 'combatant')}." if total > 1 else "Check this.", icon="📝")]
-    lines += [Line(detail="I had to guess, so nothing has been added or posted yet."), *_rows(step, roster)]
-    reasons = defaultdict(list)
-    for guess in guesses_in(roster, step):
-        reasons[guess.why].append(clean(guess.text) + (f" (line {guess.line})" if guess.line else ""))
-    lines += [Line(f"{why}:", listed(quoted, _MOST_QUOTED), "❓") for why, quoted in reasons.items()]
-    buttons = [
-        Button("Add", address(Verb.IMPORT, encounter, Action.ADD, token, int(swapped)), Style.success),
-        Button("Swap sides", address(Verb.IMPORT, encounter, Action.SWAP_DRAFT, token, int(not swapped))),
-        _edit(encounter, token),
-    ]
-    return posts_of(render(lines + _mentions(step, roster)), [buttons])
-
-
 def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     """The step's `number` is where the columns that it only offered can be found."""
-    groups = _groups(step)
+    groups = groups_in(step)
     total = sum(len(group.who) for group in groups)
     lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
     new = [who for group in groups if not group.merged for who in group.who]
-    lines += _rows(step, roster) + _mentions(step, roster)
+    lines += rows(step, roster) + remarks(step, roster)
     if offered := _offered(step):
         lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
     return posts_of(render(lines), _afterwards(step.sight, new, number if offered else 0))
@@ -122,17 +109,14 @@ def faults(refusals: Sequence[Refusal]) -> list[str]:
 
 def refused(faults: Sequence[str], encounter: int, token: int | None) -> list[Post]:
     lines = [Line(_NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(fault)) for fault in faults)]
-    return posts_of(render(lines), [] if token is None else [[_edit(encounter, token)]])
+    edit = Button("Edit", address(Verb.IMPORT, encounter, Action.EDIT, token))
+    return posts_of(render(lines), [] if token is None else [[edit]])
 
 
 def checksum(sight: Sight, first: int, last: int) -> int:
     """Of those who have these ids."""
     names = (str(each.name) for each in sight.roster() if first <= each.id <= last)
     return zlib.crc32("\n".join(names).encode())
-
-
-def _edit(encounter: int, token: int) -> Button:
-    return Button("Edit", address(Verb.IMPORT, encounter, Action.EDIT, token))
 
 
 def _afterwards(sight: Sight, ids: list[int], offer: int) -> list[Row]:
@@ -146,29 +130,31 @@ def _afterwards(sight: Sight, ids: list[int], offer: int) -> list[Row]:
     return [buttons] if buttons else []
 
 
-def _groups(step: SeenStep) -> Sequence[Arrival]:
+def groups_in(step: SeenStep) -> Sequence[Arrival]:
     [groups] = (event.groups for event in step.events if isinstance(event, Added))
     return groups
 
 
-def _rows(step: SeenStep, roster: Roster) -> list[Line]:
-    return [_row(step, recruit, group) for recruit, group in zip(roster.recruits, _groups(step), strict=True)]
+def rows(step: SeenStep, roster: Roster) -> list[Line]:
+    return [_row(step, recruit, group) for recruit, group in zip(roster.recruits, groups_in(step), strict=True)]
 
 
-def _mentions(step: SeenStep, roster: Roster) -> list[Line]:
+def remarks(step: SeenStep, roster: Roster) -> list[Line]:
     """What was passed over without a guess."""
     sight, lines = step.sight, []
     cells = [cell for recruit in roster.recruits for cell in recruit.sheet.items()]
     cells += [(guess.field, guess.text) for guess in roster.guesses if guess.field]
     if roster.ignored:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
-    left_out = (guess.text.strip('"') for guess in roster.guesses if guess.why.startswith("Left out"))
+    left_out = (guess.omitted for guess in roster.guesses if guess.omitted)
     added = set(map(stat_key, sight.known_for("stats")))
     if stats := [clean(header) for header in (*roster.ignored, *left_out) if stat_key(header) in added]:
         advice = f"Put {'them' if stats[1:] else 'it'} under Stats, as {stats[0].lower()}=2."
         lines.append(Line(detail=f"Should {listed(stats, 30)} be added to rolls? {advice}", icon="👉"))
     if foreign := dict.fromkeys(field for field, typed in cells if not _applies(sight, field, typed)):
         lines.append(Line(f"Ignored under the {VOCABULARIES[sight.rules].title} rules:", listed(foreign)))
+    if roster.comments:
+        lines.append(Line("Skipped as comments:", listed((quote(clean(each)) for each in roster.comments), 10)))
     lines += [Line(detail=clean(remark)) for remark in roster.notes[:_MOST_NOTES]]
     if len(roster.notes) > _MOST_NOTES:
         lines.append(Line(detail=f"And {counted(len(roster.notes) - _MOST_NOTES, 'more note')}."))

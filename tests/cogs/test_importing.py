@@ -135,8 +135,8 @@ async def test_what_was_added_can_be_swapped_and_swapped_back_but_not_by_a_stale
     assert "already" in await guild.refused(guild.press("gm", "Swap sides", on=reply))
 
 
-@pytest.mark.parametrize("text", [SIGN_UPS, "Name,HP\nAna,lots", "Name,HP\nAna,0"])
-async def test_edit_opens_the_form_with_the_text_after_a_draft_or_a_refusal(guild, text):
+@pytest.mark.parametrize("text", ["Name,HP\nAna,lots", "Name,HP\nAna,0"])
+async def test_edit_opens_the_form_with_the_text_after_a_refusal(guild, text):
     await guild.start()
     await guild.run("gm", "combatant import", file=("list.txt", text.encode()))
     await guild.restart()
@@ -145,14 +145,119 @@ async def test_edit_opens_the_form_with_the_text_after_a_draft_or_a_refusal(guil
     assert await sides(guild) == {"Ana": "players"}
 
 
-async def test_a_long_draft_is_shown_whole_and_its_text_stays_out_of_the_form(guild):
+async def test_edit_opens_the_list_as_understood_and_sending_it_back_adds_just_that(guild):
+    await guild.start()
+    await guild.run("gm", "combatant import", text=SIGN_UPS)
+    await guild.restart()
+    *combatants, _, comment = prefill(await guild.press("gm", "Edit")).splitlines()
+    assert (combatants, comment) == (["Players:", "- Ana", "", "Enemies:", "- Rat", "- Lich, hidden", ""], "// - TBD")
+    added = await guild.fill("gm")
+    assert "Rat" in added.public and "Lich" not in added.public and 'comments: "- TBD"' in added.private
+    assert await sides(guild) == {"Ana": "players", "Rat": "enemies", "Lich": "enemies"}
+
+
+async def test_what_was_left_out_comes_first_and_harmless_remarks_last(guild):
+    await guild.start()
+    text = (await guild.run("gm", "combatant import", text="Players:\nAna - Paladin\nWaiting list:\nCy")).private
+    assert text.index('"Cy"') < text.index("Ana: players") < text.index('"Paladin"')
+
+
+async def test_menus_move_hide_and_drop_chosen_names(guild):
+    await guild.start()
+    await guild.run("gm", "combatant import", text="Enemies:\nAna\nBo\n2 Rats\nImp\n||Lich||\nOops")
+    await guild.pick("gm", "Move", "Ana", "Bo")
+    await guild.restart()
+    await guild.pick("gm", "Hide", "Imp", "Lich")
+    seen = await guild.pick("gm", "Drop", "Oops")
+    assert not seen.posts and 'Dropped by you: "Oops"' in seen.panel.text
+    assert prefill(await guild.press("gm", "Edit")).endswith("// - Oops")
+    added = await guild.press("gm", "Add")
+    assert "Lich" in added.public and "Imp" not in added.public
+    enemies = dict.fromkeys(["Rats 1", "Rats 2", "Imp", "Lich"], "enemies")
+    assert await sides(guild) == {"Ana": "players", "Bo": "players", **enemies}
+
+
+async def test_a_pick_keeps_the_swap_that_was_shown(guild):
+    await guild.start()
+    await guild.run("gm", "combatant import", text="Ash - Paladin\nBo\nRat")
+    await guild.press("gm", "Swap sides")
+    await guild.pick("gm", "Move", "Rat")
+    await guild.press("gm", "Add")
+    assert await sides(guild) == {"Ash": "players", "Bo": "players", "Rat": "enemies"}
+
+
+@pytest.mark.parametrize("control", ["button", "menu"])
+async def test_the_controls_of_a_changed_draft_only_show_it_again(guild, control):
+    await guild.start()
+    old = (await guild.run("gm", "combatant import", text=SIGN_UPS)).panel
+    await guild.pick("gm", "Drop", "Ana")
+    stale = guild.press("gm", "Add", on=old) if control == "button" else guild.pick("gm", "Drop", "Rat", on=old)
+    text = await guild.refused(stale)
+    assert "had changed" in text and "Rat: enemies" in text and "Lich: enemies" in text
+    await guild.press("gm", "Add")
+    assert list(await sides(guild)) == ["Rat", "Lich"]
+
+
+async def test_a_draft_with_everyone_dropped_offers_only_edit(guild):
+    await guild.start()
+    await guild.run("gm", "combatant import", text="Enemies:\n3 Rats")
+    assert (await guild.pick("gm", "Drop", "Rats")).panel.buttons == ["Edit"]
+    assert prefill(await guild.press("gm", "Edit")).endswith("// - Rats x3")
+
+
+@pytest.mark.parametrize("stem", ["Orc", "𠮷" * 44])
+async def test_the_menus_are_paged(guild, stem):
+    await guild.start()
+    names = [f"{stem} {number}" for number in range(1, 31)]
+    seen = await guild.run("gm", "combatant import", text="Sign-ups:\n" + "\n".join(names))
+    while turn := [label for label in seen.messages[-1].buttons if label.startswith("Page")]:
+        seen = await guild.press("gm", turn[0])
+    await guild.pick("gm", "Drop", names[-1])
+    await guild.press("gm", "Add")
+    assert list(await sides(guild)) == names[:-1]
+
+
+async def test_a_long_draft_is_shown_whole_and_edited_as_a_file_that_imports_back(guild):
     await guild.start()
     text = "Sign-ups:\n" + "\n".join(f"Adventurer {number} - Paladin" for number in range(200))
     seen = await guild.run("gm", "combatant import", file=("list.txt", text.encode()))
     assert "Adventurer 199: players" in seen.private
-    assert not prefill(await guild.press("gm", "Edit"))
+    [file] = (await guild.press("gm", "Edit")).panel.files.items()
+    await guild.run("gm", "combatant import", file=file)
+    assert await sides(guild) == {f"Adventurer {number}": "players" for number in range(200)}
+
+
+EVENTS = """Amount of events,2
+
+-- start --
+Name,Date,Time,Created by
+Siege,14-3-2031,20:00,Wren
+
+Role,Spec,Name,ID,Status
+Tank,Shield,Maren,412345678901234561,active
+Absence,Absence,Vico,412345678901234565,active
+-- end --
+
+-- start --
+Name,Date,Time,Created by
+Return,21-3-2031,20:00,Wren
+
+Role,Spec,Name,ID,Status
+Tank,Shield,Maren,412345678901234561,active
+Dps,Fury,Vico,412345678901234565,active
+-- end --"""
+
+
+@pytest.mark.parametrize(("event", "coming"), [("Siege", ["Maren"]), ("Return", ["Maren", "Vico"])])
+async def test_an_export_of_several_events_asks_which(guild, event, coming):
+    await guild.start()
+    asked = await guild.run("gm", "combatant import", file=("events.csv", EVENTS.encode()))
+    assert "2 events" in asked.private and not asked.panel.buttons
+    draft = await guild.pick("gm", "Event", event)
+    assert ("may not be coming" in draft.panel.text) == (event == "Siege")
     await guild.press("gm", "Add")
-    assert len(await sides(guild)) == 200
+    assert await sides(guild) == dict.fromkeys(coming, "players")
+    assert (await guild.combatant("Maren"))["owner"] == "412345678901234561"
 
 
 async def test_the_rules_refusals_name_five_lines(guild):

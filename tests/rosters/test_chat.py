@@ -17,7 +17,7 @@ FIGHT = [
     [
         "Players:\n- Ana\n- Bo (6 hp)\n\nEnemies:\n1. 3x Rat, 1 hp\n2. Wolf x2",
         "Crypt night\n**Players**\n• Ana\n• Bo – 6 HP\n---\n__**Enemies:**__\n* Rat ×3 (HP: 1)\n* 2 x Wolf",
-        "# Crypt\n## 🛡️ The party (2)\nAna\nBo 6hp\n## Monsters\nRat x3 [1 hp]\n### Wave 2\nWolf (x2)",
+        "# Crypt\n## 🛡️ The party (2)\nAna\nBo 6hp\n## Monsters\nRat x3 [1 hp]\n### Wave 1\nWolf (x2)",
         "```\nPCs\nAna x1\nBo: 6 hp\nFoes\n3× Rat | hp 1\nWolf X2\n```",
         "Players: Ana, Bo (6 hp)\n**Enemies:** 3x Rat, 1 hp, Wolf x2",
         "> Players\n> - **Ana**\n> - **Bo**\n>   - HP: 6\n> Enemies\n> 1) Rat x3 1 hp\n> 2) Wolf x2\nNotes: be kind",

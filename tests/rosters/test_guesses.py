@@ -3,6 +3,7 @@
 import pytest
 
 from bot.rosters import RosterError, read_file, read_text
+from bot.rosters.changes import choose_event
 from tests.rosters.samples import ID
 
 
@@ -46,6 +47,12 @@ CLEAR = {
     "# Crypt\nEnemies:\nCave spider\nOgre 9 hp and 2 x Wolf": "Cave spider, Ogre 9, Wolf x2",
     "Crypt night\n\nName,Side,HP,Notes\nRat,Enemy,2,bites": "Rat 2",
     "Name,Class,HP\nOrc,fighter,7 (2d6)": "Orc 7",
+    "Enemies:\n- Ogre 8/8\n- Rat (2/2)\nTroll - 30/30": "Ogre 8, Rat 2, Troll 30",
+    "Enemies:\nRat 1\nRat 2\nGoblin #1\nGoblin #2": "Rat 1, Rat 2, Goblin #1, Goblin #2",
+    "Enemies:\nWraith (hidden), Ghost": "Wraith hidden, Ghost",
+    "Enemies: Ogre (weak: fire), Goblin": "Ogre, Goblin",
+    "Players: Ana\nBoss: Lich (20hp)\nAdds: Imp, Bat": "+Ana, Lich 20, Imp, Bat",
+    "Players:\nAna\nAdds:\n3x Imp": "+Ana, Imp x3",
     "Name;Seite;LP;Anzahl\nWolf;Gegner;9;2": "Wolf x2 9",
     "Nombre,Bando,Vida,Cantidad\nLobo,enemigo,9,2": "Lobo x2 9",
 }
@@ -78,8 +85,8 @@ GUESSED = [
     ("Hidden enemies:\nWraith\nBoss:\nLich", "Wraith hidden, Lich hidden", "Boss"),
     ("Hidden enemies:\nWraith\nEnemies:\nRat", "Wraith hidden, Rat", "Enemies"),
     # A column that is not used.
-    ("Name,HP,Notes\nRat,3,\nLich,9,reinforcement", "Rat 3, Lich 9", "Notes"),
-    ("Name,Side,Notes\nLich,Enemy,reinforcement", "Lich", "Notes"),
+    ("Name,HP,Notes\nRat,3,\nLich,9,reinforcement", "Rat 3, Lich 9 hidden", "Notes"),
+    ("Name,Side,Notes\nLich,Enemy,reinforcement", "Lich hidden", "Notes"),
     ("Name,Side,Notes\nLich,Enemy,arrives round 3", "Lich hidden", "round 3"),
     ("Name,Side,On map\nRat,Enemy,yes\nLich,Enemy,no", "Rat, Lich", "On map"),
     ("Nome;PV;Lado\nAna;3;Jogador\nLobo;4;Inimigo", "Ana 3, Lobo 4", "Lado"),
@@ -93,7 +100,7 @@ GUESSED = [
     ("Enemies:\nLich arrives round 3", "Lich hidden", "round 3"),
     ("Name,HP\nLich waits down below,9", "Lich waits down below 9", "down below"),
     ("- Rat\n  - bites\n- Bat\nSee you at eight", "Rat, Bat", "bites"),
-    ("Enemies:\nGhoul\nLich\nhidden", "Ghoul, Lich hidden", "hidden"),
+    ("Enemies:\nGhoul\nLich\nhidden", "Ghoul hidden, Lich hidden", "hidden"),
     ("Enemies:\nLich\nhidden\nPlayers:\nAna", "Lich hidden, +Ana", "hidden"),
     # A mark that only some names carry.
     *((f"Enemies:\nGhoul\n{name}", "Ghoul, Lich", "Lich") for name in ("(Lich)", "[Lich]", "*Lich*", "✅ Lich")),
@@ -103,6 +110,26 @@ GUESSED = [
     ("Players:\nAna\n\nBo", "+Ana, +Bo", "Bo"),
     ("Players:\nAna\nWolf x3", "+Ana, +Wolf x3", "Wolf"),
     ("Crypt Fight\nGhoul x2\nLich", "Ghoul x2, Lich", "Crypt Fight"),
+    # Numbers that stay in a name, or may be something else.
+    *((f"Enemies:\n{name}", name, name) for name in ("Agnes +1", "Ogre 30", "2-3 Wolves", "Goblin CR 1/4", "Imp -1")),
+    ("Name,HP\nGoblin 3,7", "Goblin 3 7", "Goblin 3"),
+    ("Enemies:\n2d4 Kobolds", "Kobolds", "2d4"),
+    ("Enemies:\nBats (2d6)", "Bats", "2d6"),
+    ("Enemies:\nOgre 5/8", "Ogre 8", "5/8"),
+    ("Enemies:\nOgre, weak: fire x2", "Ogre x2", "x2"),
+    # Counts in a comma list.
+    ("Bandit Captain (8hp), 4 bandits (2hp), 3 Lizardmen", "Bandit Captain 8, bandits x4 2, Lizardmen x3", "4 bandits"),
+    ("Enemies:\n- Ogre, 4 goblins and two wolves", "Ogre, goblins x4, wolves x2", "two wolves"),
+    ("Players: Ana\nCultists: Vex, Mor", "+Ana, Vex, Mor", "Cultists"),
+    # Players and their characters.
+    ("@Ash as Maren, Cora (playing Lyra), @Bo Vale plays Kael", "+Maren, +Lyra, +Kael", "Cora"),
+    ("Players:\n1. Ash as Maren Ashdown (6hp)\n2. Di is playing Vex", "+Maren Ashdown 6, +Vex", "Ash"),
+    ("Enemies:\nMimic (as Chest)", "Mimic", "as Chest"),
+    *(
+        (f"Sign-ups:\n1. Ana\n{waiting}Cy", "+Ana", "Cy")
+        for waiting in ("Waiting list:\n1. ", "\nWaiting list\n", "**Wait list (if a spot opens)**\n", "Waitlist - ")
+    ),
+    ("Ogre\nLarge giant\nAC 16\nHP 45\nAttack: club +6\n\nImp\nAC 15\nHP 7", "Ogre 45, Imp 7", "Large giant"),
     # The rest.
     ("Enemies:\nRat\nReinforcements (hidden):\n- Lich\nWave 2:\n- Imp", "Rat, Lich hidden, Imp hidden", "Wave 2"),
     ("Enemies:\n- Rat\n**Secret boss**\n- Lich", "Rat, Lich hidden", "Secret boss"),
@@ -111,7 +138,7 @@ GUESSED = [
     ("Rat\nLich - don't tell the players\n🤫 Imp\nOrc [GM only]", "Rat, Lich hidden, Imp hidden, Orc hidden", "GM"),
     ("Rat\nWolf, Bear (both hidden)", "Rat, Wolf hidden, Bear hidden", "Wolf"),
     ("Enemies: Rat, ||Lich||, Bat", "Rat, Lich hidden, Bat", "Lich"),
-    ("Rat\nHidden until round 3\nLich", "Rat, Lich hidden", "until round 3"),
+    ("Rat\nHidden until round 3\nLich", "Rat hidden, Lich hidden", "until round 3"),
     ("Name,Hidden from players\nLich,until round 2\nRat,", "Lich hidden, Rat", "round 2"),
     ("Name,Visibility\nLich,GM\nRat,All", "Lich hidden, Rat", "GM"),
     ("Players: Ana, Hunter, Bo", "+Ana, +Hunter, +Bo", "Hunter"),
@@ -169,6 +196,78 @@ def test_a_guess_is_the_likely_one_and_is_owned_up_to(text, meant, quoted):
     roster = read_text(text)
     assert summary(roster) == meant
     assert any(quoted in guess.text for guess in roster.guesses if guess.field is None)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *("Wraith, Ghost (hidden)", "Wraith and Ghost - hidden", "(hidden) Wraith, Ghost", "🤫 Wraith, Ghost"),
+        *("2x Wraith (3hp), Ghost (4 hp, hidden)", "Wraith,\nGhost (hidden)", "Wraith, Ghost\n  - hidden"),
+        *("Wraith (hidden)\n- Ghost", "**Wraith (hidden)**\nGhost", "In the crypt (hidden): Wraith, Ghost"),
+        *("Wave 2:\nWraith\nGhost", "Wave 2 - Wraith, Ghost", "- Wave 2\n  - Wraith\n  - Ghost"),
+        *("Reinforcements (round 3):\nWraith\nGhost", "Reserves (hidden): Wraith, Ghost", "Then: Wraith, Ghost"),
+        *("**Second wave**\nWraith\nGhost", "When the bell rings:\nWraith\nGhost", "Enemies (wave 2):\nWraith, Ghost"),
+        *("Wraith (shows up in round 3)\nGhost - R3", "Wraith (when the ogre dies)\nGhost shows up later"),
+        "Wraith\nGhost\nNote: the wraith and the ghost are hidden",
+    ],
+)
+def test_a_shared_secret_or_a_later_wave_is_a_draft_with_all_of_them_hidden(rest):
+    roster = read_text(f"Enemies:\nOgre\n{rest}")
+    assert [(each.name, each.hidden) for each in roster.recruits] == [
+        ("Ogre", False),
+        ("Wraith", True),
+        ("Ghost", True),
+    ]
+    assert any(guess.field is None for guess in roster.guesses)
+
+
+@pytest.mark.parametrize("remark", [" (both hidden)", "\n(all hidden)", "\nLast two hidden", "\nThese are secret"])
+def test_a_secret_that_names_nobody_hides_every_enemy(remark):
+    roster = read_text(f"Players:\nAna\nEnemies:\nWraith\nGhost{remark}")
+    assert summary(roster) == "+Ana, Wraith hidden, Ghost hidden" and roster.guesses
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,HP,Wave\nOgre,8,1\nLich,9,2",
+        "Name,HP,Reinforcement?\nOgre,8,no\nLich,9,yes",
+        "Name,HP\nOgre,8\nWave 2,\nLich,9",
+        "Name,HP\nOgre,8\nLich (round 3),9",
+    ],
+)
+def test_a_table_s_later_wave_is_a_draft_and_hidden(text):
+    roster = read_text(text)
+    assert summary(roster) == "Ogre 8, Lich 9 hidden" and roster.guesses
+
+
+@pytest.mark.parametrize("text", ["Ogre\nAC 16\nHP 45", "Ogre\n16 AC\n45 HP", "- Ogre\n- AC 16\n- HP 45"])
+def test_a_stat_block_may_give_each_number_a_line(text):
+    [ogre] = read_text(text).recruits
+    assert (ogre.name, ogre.health, ogre.sheet) == ("Ogre", 45, {"ac": "16"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Name,Resist\nWight,"fire, piercing from mundane arms and armour"',
+        'Name,Resist\nWight,"fire (mundane), piercing"',
+        "Name,Resist\nWight,fire and piercing blows of mundane make",
+        "Wight, resist: fire, piercing from mundane arms",
+        "Wight, resist: fire (mundane), piercing",
+        "Wight, resist: fire, piercing - mundane only",
+    ],
+)
+def test_a_damage_type_counts_without_its_remark(text):
+    roster = read_text(text)
+    assert roster.recruits[0].resist == "fire, piercing"
+    assert any("mundane" in guess.omitted for guess in roster.guesses)
+
+
+def test_an_event_column_tells_events_apart():
+    roster = read_text("Name,Side,Event\nAna,PC,Mill\nBo,PC,Mill\nAna,PC,Crypt")
+    assert [event.title for event in roster.events] == ["Mill", "Crypt"]
+    assert [summary(choose_event(roster, [place])) for place in (0, 1)] == ["+Ana, +Bo", "+Ana"]
 
 
 def test_a_sign_up_gives_its_owners():
