@@ -15,12 +15,13 @@ from bot.rosters.roster import Event, Guess, Roster
 from bot.rosters.text import key
 from bot.rules.core import limits
 from bot.rules.core.state import Side
-from bot.rules.parsing.names import fold, numbered
+from bot.rules.parsing.names import fold
 
 MAX_LINES = 4 * limits.COMBATANTS
 TOO_LONG = f"A fight holds at most {limits.COMBATANTS} combatants, and this roster is longer. Import fewer."
 _NOBODY = "I found no combatants. Put one on each line, alone or under headers such as Name, Side, HP."
 _EVERYONE = re.compile(r"\b(?:all|every\w+|rest|others|these|those|above|below|following)\b")
+_ENDS_IN_NUMBER = re.compile(r"(?P<stem>.*[^\d\s#-])(?P<gap> ?#| ?)(?P<number>[0-9]{1,4})")
 _NUMERIC = re.compile(r"[\d+×%±½¼♥❤]")
 
 
@@ -158,14 +159,22 @@ class Findings:
 
 
 def _doubt_names(entries: list[Entry]) -> None:
-    """Ask about names that may hold a secret or a number. "Rat 1" and "Rat 2" together are plainly numbered."""
+    """Ask about names that may hold a secret or a number."""
+    endings = [_ENDS_IN_NUMBER.fullmatch(entry.name) for entry in entries]
     series = defaultdict(set)
-    for stem, number in filter(None, (numbered(entry.name.replace("#", "")) for entry in entries)):
-        series[fold(stem)].add(number)
-    for entry in entries:
+    for found in filter(None, endings):
+        series[fold(found["stem"])].add(int(found["number"]))
+    for entry, ending in zip(entries, endings, strict=True):
         if words.is_secret(entry.name) and not (entry.hidden or entry.visible):
             entry.guess(entry.name, "Not hidden unless it says so, though the name may mark a secret")
-        stem, number = numbered(entry.name.replace("#", "")) or (entry.name, 0)
-        in_series = series[fold(stem)].issuperset(range(1, min(max(number, 2), MAX_LINES) + 1))
-        if _NUMERIC.search(stem if in_series else entry.name) and not entry.exact:
+        name = ending["stem"] if ending and _only_numbers(entry, ending, series[fold(ending["stem"])]) else entry.name
+        if _NUMERIC.search(name) and not entry.exact:
             entry.guess(entry.name, "Kept in the name, though it may be a count, a health or a bonus")
+
+
+def _only_numbers(entry: Entry, ending: re.Match[str], series: set[int]) -> bool:
+    """Tell whether a name's last number is one of a series from 1, or else can be neither a health nor a count."""
+    if series.issuperset(range(1, max(int(ending["number"]), 2) + 1)):
+        return True
+    may_count = ending["gap"] == " " and entry.stated_side is not Side.PLAYERS and "count" not in entry.numbers
+    return bool({"health", "max"} & set(entry.numbers)) and not may_count

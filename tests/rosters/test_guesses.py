@@ -52,6 +52,7 @@ CLEAR = {
     "Enemies:\nWraith (hidden), Ghost": "Wraith hidden, Ghost",
     "Enemies: Ogre (weak: fire), Goblin": "Ogre, Goblin",
     "Players: Ana\nBoss: Lich (20hp)\nAdds: Imp, Bat": "+Ana, Lich 20, Imp, Bat",
+    "Players:\nUnit 7 (6 hp)\nSam99 (5 hp)": "+Unit 7 6, +Sam99 5",
     "Players:\nAna\nAdds:\n3x Imp": "+Ana, Imp x3",
     "Name;Seite;LP;Anzahl\nWolf;Gegner;9;2": "Wolf x2 9",
     "Nombre,Bando,Vida,Cantidad\nLobo,enemigo,9,2": "Lobo x2 9",
