@@ -1,6 +1,6 @@
 """Finding and replacing what the tables hold of one member."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +69,15 @@ class Traces:
         counting = {table.name: select(func.count()).select_from(table).where(_theirs(table)) for table in OWN + SAVED}
         counting[characters.name] = counting[characters.name].where(characters.c.key != REFUSED)
         return {name: (await self._read(query, server=guild, person=member))[0][0] for name, query in counting.items()}
+
+    async def rows(self, guild: int, member: int) -> dict[str, list[Mapping[str, Any]]]:
+        """Their rows by the table's name, each with its values by the column's name."""
+        found: dict[str, list[Mapping[str, Any]]] = {}
+        for table in OWN + SAVED:
+            query = select(table).where(_theirs(table)).order_by(*table.primary_key)
+            rows = await self._read(query, server=guild, person=member)
+            found[table.name] = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
+        return found
 
     async def replace_steps(self, rows: Sequence[StepRow]) -> None:
         kept = ("actor", "format", "report", "state")

@@ -105,7 +105,7 @@ _FORECAST = [
 _PRIVACY = [
     Line("Stored:", "your id and display name, your characters, your steps, and what you type into the bot.", "🔒"),
     Line("Not stored:", "anything that you write in the chat yourself."),
-    Line("/privacy", "shows what this server holds about you, and erases it if you ask."),
+    Line("/privacy", "shows what this server holds about you, gives it as a file, and erases it if you ask."),
 ]
 _ELSEWHERE = {
     "plans": ("planning", "writing", "write", "emotes", "story"),

@@ -25,17 +25,17 @@ QUESTION = [
     Line("Erase your data on this server?", "This cannot be undone.", "⚠️"),
     Line(
         "What goes:",
-        "your id, names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll.",
+        "your id, display names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll.",
     ),
     Line(
-        "What stays:",
-        "the fights, where your characters lose their names and the GM acts for them. Their sheets stay, with any "
-        "damage type or stat name that you typed. So does what you prepared as a GM, such as enemies, cues, parties "
-        "and rulebooks; server managers look after the last two.",
+        "Your characters",
+        "stay in their fights and parties with their sheets, and the GM acts for them. One that you named, or that "
+        "has your display name, is renamed. One that a GM named keeps its name.",
     ),
     Line(
-        detail="Your names are also replaced in those fights' titles, goals and cues, even where one is just a word. "
-        "A character keeps its name if it has passed to another player, or wherever it was never yours."
+        "What you prepared as a GM",
+        "stays, since other people's fights need it: titles, enemies, goals, cues, effects, parties and rulebooks. "
+        "To be rid of a party or a rulebook, delete it first.",
     ),
     _BEYOND,
 ]
@@ -45,6 +45,7 @@ ONLY_GM = (
 )
 WORKING = Line("Erasing…", "If no answer follows, use /privacy again: it goes on where it stopped.", "⏳")
 DONE = [Line("Your data on this server is erased.", "If you play again, that is stored anew.", "✅"), _BEYOND]
+FILE = "What is stored about you on this server. Only you can see this."
 KEPT = Line(detail="Nothing was erased.")
 NOTHING = Line("Nothing is stored under your id on this server.", icon="🔒")
 

@@ -1,12 +1,15 @@
-"""/privacy: what is stored, and the question before it is erased."""
+"""/privacy: what is stored, its file, and the question before it is erased."""
 
 from enum import StrEnum
 
+from bot.service.privacy.download import MemberData
 from bot.service.privacy.erasing import Stock
 from bot.text import privacy as words
 from bot.text.lines import Line
+from bot.views import privacy_file
 from bot.views.markup import Text, render
 from bot.views.posts import Button, Post, Style, Verb, address, posts_of
+from bot.views.story import LARGEST_FILE
 
 _MOST_CHANNELS = 20
 
@@ -14,6 +17,7 @@ _MOST_CHANNELS = 20
 class Action(StrEnum):
     ASK = "ask"
     ERASE = "erase"
+    FILE = "file"
     KEEP = "keep"
 
 
@@ -21,7 +25,7 @@ def stored(stock: Stock) -> Post:
     if stock.empty:
         return told(words.NOTHING)
     lines = words.stored(stock.fights, stock.lists, stock.rows)
-    return posts_of(render(lines), [[_button("Erase my data…", Action.ASK)]])[0]
+    return posts_of(render(lines), [[_file_button(), _button("Erase my data…", Action.ASK)]])[0]
 
 
 def question(stock: Stock) -> Post:
@@ -32,13 +36,31 @@ def question(stock: Stock) -> Post:
         channels = " ".join(f"<#{channel}>" for channel in stock.only_gm[:_MOST_CHANNELS])
         more = " and more" if stock.only_gm[_MOST_CHANNELS:] else ""
         texts.insert(1, Text(words.ONLY_GM.format(channels=channels + more)))
-    return posts_of(texts, [[_button("Keep it", Action.KEEP), _button("Erase for good", Action.ERASE, Style.danger)]])[
-        0
+    buttons = [_button("Keep it", Action.KEEP), _file_button(), _button("Erase for good", Action.ERASE, Style.danger)]
+    return posts_of(texts, [buttons])[0]
+
+
+def files(data: MemberData) -> list[Post]:
+    """One text file, or several messages with a part each if Discord would not take it. Call it on a thread."""
+    parts = [bytearray()]
+    for line in (f"{line}\n".encode(errors="replace") for line in privacy_file.lines(data)):
+        if len(parts[-1]) + len(line) > LARGEST_FILE:
+            parts.append(bytearray())
+        parts[-1] += line
+    if len(parts) == 1:
+        return [Post(words.FILE, files={"my-data.txt": bytes(parts[0])})]
+    return [
+        Post(f"{words.FILE} Part {number} of {len(parts)}.", files={f"my-data-{number}.txt": bytes(part)})
+        for number, part in enumerate(parts, 1)
     ]
 
 
 def told(*lines: Line) -> Post:
     return posts_of(render(lines))[0]
+
+
+def _file_button() -> Button:
+    return _button("Download my data", Action.FILE)
 
 
 def _button(label: str, action: Action, style: Style = Style.secondary) -> Button:

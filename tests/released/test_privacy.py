@@ -1,18 +1,25 @@
 """Erasing a member from version 1.0's database."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from bot.host import upkeep
 from bot.rules.core.events import OldLine, OldWords
-from bot.service.privacy.cast import Cast
-from bot.service.privacy.scrub import Scrub
+from bot.service.privacy.erasing import Privacy
+from bot.service.privacy.old_lines import without_names
+from bot.service.privacy.renaming import Renaming
 from bot.storage.snapshot import Report
 from bot.storage.urls import parse_url
+from bot.views.privacy import files
+from tests.databases import sql
 from tests.service.test_privacy import found
 from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, opened
+
+FIRST_FIGHT = "SELECT min(id) FROM encounters"
 
 
 @pytest.fixture
@@ -21,7 +28,7 @@ def database_url(tmp_path):
     return f"sqlite:///{copy.as_posix()}"
 
 
-@pytest.mark.parametrize(("member", "names"), [(ANA, ["Ash", "Ana"]), (BO, ["Bryn", "Bo"]), (GM, ["Mira"])])
+@pytest.mark.parametrize(("member", "names"), [(ANA, ["Ash"]), (BO, ["Bryn"]), (GM, ["Mira"])])
 async def test_the_host_erases_one_member_and_every_fight_still_reads(database_url, member, names):
     async with opened(database_url):
         assert await found(database_url, member, *names) == [member, *names]
@@ -31,15 +38,51 @@ async def test_the_host_erases_one_member_and_every_fight_still_reads(database_u
     async with opened(database_url) as venue:
         logs = [await venue.log(channel) for channel in range(CHANNEL, CHANNEL + 3)]
         assert "Zoë heals themself." in logs[0] and "Wolf is defeated." in logs[2]
+        assert "Bo defends Ana" in logs[0]  # the GM named them
         for interaction in range(6 if member != GM else 0):
             await venue.undo(interaction=interaction + 1)
     assert await found(database_url, member, *names) == []
 
 
-@pytest.mark.parametrize("rest", ["Rolled 12 (set by the GM)", "Major action"])
-def test_an_old_line_loses_its_makers_description(rest):
-    def line(said):
-        return OldLine(public=OldWords("Rat:", f"{said} · {rest}; the GM judges."), whole=None)
+async def test_a_character_with_their_display_name_leaves_the_old_lines(database_url):
+    async with opened(database_url) as venue:
+        before = await venue.log()
+        await Privacy(venue.fights).erase(GUILD, ANA, "ana")
+        name = (await venue.latest()).fight.roster[1].name
+        expected = before.replace(f"Ash ({ANA})", "A former member").replace(f" member {ANA}", "")
+        assert name.startswith("Former player ") and (await venue.log()).startswith(expected.replace("Ana", name))
+    assert await found(database_url, ANA, "Ash", "Ana") == []
 
-    scrub, report = Scrub(ANA, Cast(1)), Report(events=(line("pulls · the lever"),))
-    assert scrub.report(report, ANA).events == (line("(erased)"),) and scrub.report(report, BO) is report
+
+async def test_a_character_that_joined_in_version_1_is_renamed(database_url):
+    """Format 1 does not mark a join, so the step that added Ana is given to her player."""
+    await sql(database_url, f"UPDATE steps SET actor = {ANA} WHERE number = 2 AND encounter = ({FIRST_FIGHT})")
+    async with opened(database_url) as venue:
+        await Privacy(venue.fights).erase(GUILD, ANA)
+    assert await found(database_url, "Ana", "Bo") == ["Bo"]
+
+
+async def test_the_file_has_their_old_steps_without_secrets(database_url):
+    async with opened(database_url) as venue:
+        [post] = files(await Privacy(venue.fights).download(GUILD, ANA))
+    text = post.files["my-data.txt"].decode()
+    assert "as Ash: Ana hits Lord." in text and "Lurker" not in text
+
+
+@pytest.mark.parametrize("rest", ["Rolled 12 (set by the GM)", "Major action"])
+async def test_an_old_line_loses_only_its_makers_description(database_url, rest):
+    def line(who, said):
+        return OldLine(public=OldWords(f"{who}:", f"{said} · {rest}; the GM judges."), whole=None)
+
+    title = OldLine(public=OldWords("Last Will is over.", ""), whole=None)
+    async with opened(database_url) as venue:
+        started = await venue.latest()
+    step = replace(
+        started,
+        actor=GM,
+        fight=structs.replace(started.fight, title="Last Will"),
+        report=Report(events=(line("Will", "Will · pulls"), title)),
+    )
+    renaming = Renaming({(1, "Will"): "Nobody"}, [(1, "Will")], {1: "Will"}, {})
+    assert without_names(step, GM, renaming) == (line("Nobody", "(erased)"), title)
+    assert without_names(step, ANA, renaming) == (line("Nobody", "Will · pulls"), title)

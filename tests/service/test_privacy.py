@@ -5,12 +5,17 @@ import zlib
 from contextlib import suppress
 from itertools import count
 
+from msgspec import Struct
+
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.state import Side
+from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.moves.combatants import Edit
 from bot.rules.moves.encounter import End, Start
 from bot.rules.moves.joining import Join
+from bot.rules.scenes.cues import AddCue
 from bot.service.privacy.erasing import Privacy
+from bot.service.privacy.renaming import Renaming
+from bot.service.privacy.scrub import Scrub
 from bot.storage import traces
 from bot.storage.errors import Unavailable
 from bot.storage.tables import metadata
@@ -45,11 +50,16 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
     monkeypatch.setattr(traces, "_PAGE", traces._PAGE.limit(2))
     write = venue.store.traces._write
     for writes in count():
-        for claimed, channel in (("Ana", CHANNEL), ("Cleo", CHANNEL + 1)):
-            await venue.start(party=[Recruit(claimed, Side.PLAYERS)], channel=channel)
-            await venue.play(Join(claimed, "Ash"), ANA, channel=channel)
-            await venue.parties.save(venue.caller(channel=channel), f"Party {channel}", None)
-            await venue.play(Edit(claimed, rename=f"Dame{channel % 10}"), channel=channel)
+        await venue.start(channel=CHANNEL + 1)
+        await venue.start(party=[Recruit("Roland", Side.PLAYERS), Recruit("Ash", Side.PLAYERS)])
+        for name in ("Roland", "Ash", "Cleo"):
+            await venue.play(Join(name, "Ash"), ANA)
+        venue.now += 1
+        await venue.play(AddCue("round 2", "Cleo takes 1"))
+        await venue.parties.save(venue.caller(), "Heroes", None)
+        await venue.parties.load(venue.caller(channel=CHANNEL + 1), "Heroes", None)
+        await venue.play(Edit("Cleo", rename="Dame"))
+        for channel in (CHANNEL, CHANNEL + 1):
             await venue.play(End(), channel=channel)
         left = iter(range(writes))
 
@@ -64,7 +74,38 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
             await Privacy(venue.fights).erase(GUILD, ANA)
             finished = True
         await Privacy(venue.fights).erase(GUILD, ANA)
-        assert await found(venue.url, ANA, "Ash", "Ana", "Cleo", "Dame2", "Dame3") == [], writes
+        assert await found(venue.url, ANA, "Ash", "Cleo") == [], writes
+        first, second = [await venue.latest(channel) for channel in (CHANNEL, CHANNEL + 1)]
+        [roland, ash, dame] = [each.name for each in first.fight.roster.values()]
+        assert (roland, dame) == ("Roland", "Dame") and second.fight.roster[2].name == ash
         if finished:
             break
     assert writes > 5
+
+
+async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
+    await venue.start()
+    await venue.play(Join("Cleo", "Ash"), ANA)
+    replace_steps, played = venue.store.traces.replace_steps, []
+
+    async def after_a_step(rows):
+        if rows and not played and not venue.fights.locks[CHANNEL].locked():
+            played.append(await venue.play(AddCue("round 2", "Cleo takes 1")))
+            await venue.parties.save(venue.caller(), "Heroes", None)
+        await replace_steps(rows)
+
+    monkeypatch.setattr(venue.store.traces, "replace_steps", after_a_step)
+    await Privacy(venue.fights).erase(GUILD, ANA)
+    assert played and await found(venue.url, ANA, "Ash", "Cleo") == []
+    assert (await venue.latest()).fight.roster[1].owner is None
+
+
+def test_their_id_leaves_a_field_that_nobody_has_declared():
+    class Stored(Struct):
+        several: tuple[int, ...]
+        one: int
+        by_member: dict[int, str]
+
+    scrub = Scrub(ANA, Renaming({}, (), {}, {}))
+    before = Stored((BO, ANA), ANA, {ANA: "late", BO: f"with <@{ANA}>!"})
+    assert scrub.of(before) == Stored((BO,), FORMER_MEMBER, {BO: "with !"})

@@ -1,1 +1,1 @@
-"""/privacy: what a server's rows hold of one member, and erasing it."""
+"""/privacy: counting, downloading and erasing what a server stores about one member."""

@@ -1,0 +1,136 @@
+"""Everything that a server stores about a member, as far as they may see it."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.rules.core.plans import Plan
+from bot.rules.core.visibility import Reader, secrets_from, seen
+from bot.rules.sight import Sight
+from bot.service.privacy import rows
+from bot.service.privacy.naming import combatants_of
+from bot.service.privacy.search import Search
+from bot.service.steps import SeenStep, Step
+from bot.storage.records import EncounterRow, StepRow
+from bot.storage.snapshot import Report, SavedCharacter, decode_character, decode_plan
+from bot.storage.store import Store
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class OwnText:
+    """A plan, or a text that was not posted."""
+
+    channel: int
+    display_name: str
+    text: str
+    plan: Plan | None
+
+
+@dataclass(frozen=True, slots=True)
+class OwnStep:
+    at: float
+    seen: SeenStep
+
+
+@dataclass(frozen=True, slots=True)
+class OwnFight:
+    """A member's part in a fight. Its steps are unpacked as they are reached, which is best done on a thread."""
+
+    member: int
+    _latest: Step
+    _steps: list[StepRow]  # those that the member made
+    emotes: Mapping[int, str]  # by step
+
+    @property
+    def channel(self) -> int:
+        return self._latest.encounter.channel
+
+    @property
+    def attended(self) -> bool:
+        """If not, a GM may have prepared it in a channel that the member cannot read."""
+        return bool(self._steps) or self.member in self._latest.gms
+
+    def sight(self) -> Sight:
+        return self._latest.sight(self._latest.reader(self.member))
+
+    def characters(self) -> list[tuple[str, dict[str, str]]]:
+        """The name and sheet of each. One that has left in an earlier round has no sheet."""
+        sight, fight = self.sight(), self._latest.fight
+        figures = (sight[each.id] for each in combatants_of(fight))
+        with_sheets = {each.id for each in fight.of_the_round()} if self.attended else set()
+        return [
+            (figure.name, sight.sheet(figure.id) if figure.id in with_sheets else {})
+            for figure in figures
+            if figure.owner == self.member and figure.name
+        ]
+
+    def steps(self) -> Iterator[OwnStep]:
+        """With the secrets that the fight had then and has now. Someone who is no longer a GM sees no drafts."""
+        reader = self._latest.reader(self.member)
+        for step in rows.readable(self._latest.encounter, self._steps):
+            shown = step
+            if reader is not Reader.GM and (step.drafts or step.backstage):
+                shown = replace(step, report=Report(who=step.report.who))
+            yield OwnStep(step.at, shown.seen_by(reader, and_later=self._latest))
+
+
+@dataclass(frozen=True, slots=True)
+class MemberData:
+    guild: int
+    member: int
+    fights: list[OwnFight]
+    characters: list[tuple[str, str, SavedCharacter]]  # name, portrait, and the rest. A refused form has no name
+    texts: list[OwnText]
+    imports: list[tuple[list[str], str]]  # the names and the text
+    rulebook_drafts: list[str]
+    rulebooks: list[tuple[str, str]]  # name and text
+    parties: list[tuple[str, list[str]]]  # those that they saved: its name and its members'
+    in_parties: list[str]  # their characters in other members' parties
+    in_imports: int  # other members' unfinished imports that have their id
+
+
+async def collect(store: Store, guild: int, member: int) -> MemberData:
+    search, own = Search(store, guild, member), await store.traces.rows(guild, member)
+    found = [await _own_fight(store, search, each, member, own["emotes"]) for each in await search.fights()]
+    parties, imports = await store.parties(guild), await store.traces.imports(guild)
+
+    def unpacked() -> MemberData:
+        opened = list(rows.readable_parties(parties))
+        rosters = (rows.roster_of(row["roster"]) for row in own["imports"])
+        others = (each for row, party in opened if row.saver != member for each in party.members)
+        public = secrets_from(Reader.EVERYONE)
+        return MemberData(
+            guild=guild,
+            member=member,
+            fights=list(filter(None, found)),
+            characters=[
+                (r["name"], r["portrait"], decode_character(r["sheet"], r["format"])) for r in own["characters"]
+            ],
+            texts=[
+                OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in own["drafts"]
+            ],
+            imports=[([each.name for each in roster.recruits], roster.text) for roster in rosters],
+            rulebook_drafts=[row["text"] for row in own["rulebook_drafts"]],
+            rulebooks=[(row["name"], row["text"]) for row in own["rulebooks"]],
+            parties=[(row.name, [each.name for each in party.members]) for row, party in opened if row.saver == member],
+            in_parties=sorted({each.name for each in others if each.owner == member and seen(each, public)}),
+            in_imports=sum(row.member != member and rows.holds(row.roster, member) for row in imports),
+        )
+
+    return await asyncio.to_thread(unpacked)
+
+
+async def _own_fight(
+    store: Store, search: Search, encounter: EncounterRow, member: int, emotes: list[Row]
+) -> OwnFight | None:
+    if encounter.rulebook is not None:
+        encounter = encounter.under((await store.shelf.editions([encounter.rulebook]))[encounter.rulebook])
+    made, last_page = list[StepRow](), list[StepRow]()
+    async for last_page in search.pages(encounter):
+        made += [row for row in last_page if row.actor == member]
+    latest = await asyncio.to_thread(next, rows.readable(encounter, last_page[::-1]), None)
+    written = {row["number"]: row["text"] for row in emotes if row["encounter"] == encounter.id}
+    return OwnFight(member, latest, made, written) if latest else None
