@@ -11,6 +11,7 @@ from bot.cogs.presses import Press
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
 from bot.service import rulebook_text
+from bot.service.rulebooks import Question
 from bot.text.rulebooks.starters import STARTERS
 from bot.views import rulebooks as views
 from bot.views.posts import Post, returned
@@ -78,25 +79,29 @@ async def pressed(request: Request, press: Press) -> None:
         return await request.reply.show(await asyncio.to_thread(views.page, entry, press.number(2) or 0))
     if action == Action.MEND:
         return await request.reply.ask(views.rulebook_form(await rulebooks.kept(caller, int(which))))
+    if action == Action.SAVE_ANYWAY:
+        return await _save(request, await rulebooks.kept(caller, int(which)), press.number(2))
     await request.dispatcher.servers.admit_gm(caller)  # before they write, rather than after
     source = STARTERS[which] if action == Action.STARTER else await rulebooks.shown(caller.guild, int(which))
     return await request.reply.ask(views.rulebook_form(source.text))
 
 
-async def _save(request: Request, text: str) -> None:
+async def _save(request: Request, text: str, confirmed: int | None = None) -> None:
     try:
-        posts = await _answer(request, text)
+        posts = await _answer(request, text, confirmed)
     except Exception:
         await request.reply.private([returned(text)])
         raise
     await request.reply.private(posts)
 
 
-async def _answer(request: Request, text: str) -> list[Post]:
+async def _answer(request: Request, text: str, confirmed: int | None) -> list[Post]:
     rulebooks = request.dispatcher.rulebooks
     try:
-        change = await rulebooks.save(request.caller, text)
+        result = await rulebooks.save(request.caller, text, confirmed=confirmed)
     except Refusal as refusal:
         token = await rulebooks.keep(request.caller, text) if text.strip() and views.fits_a_form(text) else None
         return views.refused(refusal, text, token)
-    return await asyncio.to_thread(views.saved, change)
+    if isinstance(result, Question):
+        return views.question(result, text, await rulebooks.keep(request.caller, text))
+    return await asyncio.to_thread(views.saved, result)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.rulebook import TERATH, Rulebook
+from bot.rules.core.rulebook import TERATH, Rulebook, Table
 from bot.rules.core.settings import Changes, Settings, changed
 from bot.rules.parsing.names import fold
+from bot.rules.rulebooks.harmless import harmless_tables
 from bot.rules.rulebooks.reader import read
 from bot.service.fights import Fights
 from bot.service.memory import Locks
@@ -19,6 +20,7 @@ from bot.storage.records import Edition, RulebookRow
 from bot.storage.snapshot import FORMAT, ServerSettings, encode
 
 NONE = "none"
+MOST_OWN_RULEBOOKS = 10  # of one member who is no server manager
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,15 @@ class Change:
     entry: Entry
     replaced: Entry | None
     in_play: bool  # the channel's open fight goes on under an earlier text of that name
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A rulebook that was not saved, because these tables hurt nobody they should."""
+
+    book: Rulebook
+    harmless: list[Table]
+    replaces: int  # the id of the saved rulebook with its name, or 0
 
 
 class Rulebooks:
@@ -62,7 +73,11 @@ class Rulebooks:
             return await self._open(row)
         raise Refusal("rulebook_changed")
 
-    async def save(self, caller: Caller, text: str) -> Change:
+    async def save(self, caller: Caller, text: str, *, confirmed: int | None = None) -> Change | Question:
+        """`confirmed` is the `replaces` of a question that the member has answered with yes.
+
+        If another text has been saved under the name since then, they are asked again.
+        """
         await self._servers.admit_gm(caller)
         book, parsed = await asyncio.to_thread(_read, text)
         if means(NONE, book.name):
@@ -72,11 +87,15 @@ class Rulebooks:
             old = next(iter(called(rows, book.name)), None)
             if old and not keeps(caller, old):
                 raise Refusal("rulebook_overwrite", name=old.name)
-            if not old and len(rows) >= limits.RULEBOOKS:
-                raise Refusal("too_many_rulebooks", most=limits.RULEBOOKS)
+            if not old:
+                _require_room(caller, rows)
             saver, by_default = (old.saver, old.by_default) if old else (caller.member, False)
             row = RulebookRow(caller.interaction, caller.guild, book.name, saver, by_default)
             replaced, in_play = await self._open(old) if old else None, await self._in_play(caller, book.name)
+            replaces = old.id if old else 0
+            pressed_twice = confirmed is not None and replaced is not None and replaced.text == text
+            if confirmed != replaces and not pressed_twice and (harmless := harmless_tables(book)):
+                return Question(book, harmless, replaces)
             await caller.require_awaited()
             await self._shelf.save(row, Edition(row.id, text, FORMAT, parsed), old.id if old else None)
         return Change(Entry(row.id, book, text, saver, by_default), replaced, in_play)
@@ -92,7 +111,7 @@ class Rulebooks:
         return change
 
     async def keep(self, caller: Caller, text: str) -> int:
-        """Store a text that was refused, and return its token."""
+        """Store a text that was not saved, and return its token."""
         await self._shelf.keep_draft(caller.guild, caller.member, caller.interaction, text)
         return caller.interaction
 
@@ -144,6 +163,13 @@ class Rulebooks:
     async def _in_play(self, caller: Caller, name: str) -> bool:
         step = await self._fights.latest(caller.channel)
         return step is not None and not step.ended and fold(step.fight.book.name) == fold(name)
+
+
+def _require_room(caller: Caller, rows: list[RulebookRow]) -> None:
+    if not caller.manager and sum(row.saver == caller.member for row in rows) >= MOST_OWN_RULEBOOKS:
+        raise Refusal("too_many_own_rulebooks", most=MOST_OWN_RULEBOOKS)
+    if len(rows) >= limits.RULEBOOKS:
+        raise Refusal("too_many_rulebooks", most=limits.RULEBOOKS)
 
 
 def _read(text: str) -> tuple[Rulebook, bytes]:

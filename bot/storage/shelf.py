@@ -1,4 +1,4 @@
-"""Rulebooks, and the texts that were refused. A rulebook's text never changes: saving it again makes a new edition."""
+"""Rulebooks, and members' unsaved texts. A rulebook's text never changes: saving it again makes a new edition."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence

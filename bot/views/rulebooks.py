@@ -1,4 +1,4 @@
-"""What is said of saved rulebooks: one as it was read, the list, the form, and a refused text."""
+"""What is said of saved rulebooks: one as it was read, the list, the form, and a text that was not saved."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -10,12 +10,13 @@ from bot.rules.core.rulebook import Kind, Rulebook
 from bot.rules.rulebooks.doubts import doubts
 from bot.rules.rulebooks.odds import chances
 from bot.service.imports import FORM_LENGTH
-from bot.service.rulebooks import NONE, Change, Entry
+from bot.service.rulebooks import NONE, Change, Entry, Question
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
 from bot.text.rulebooks import outline
 from bot.text.rulebooks.doubts import doubt_lines
+from bot.text.rulebooks.harmless import harmless_line
 from bot.text.rulebooks.starters import STARTERS
 from bot.views.markup import EMBED, Text, all_pages, render
 from bot.views.posts import Button, Post, Style, Verb, address, form, pager, posts_of, returned
@@ -24,6 +25,7 @@ _EXAMPLE = "Name: Our Rules\nHealth: 6\n\nAttack:\n1-9: miss\n10-19: deal 1\n20:
 _SECTION = (EMBED[0] - 10, EMBED[1] - 10)  # leaves room for the blank line before it
 _NO_FIGHT = 0  # in an address, since a rulebook belongs to the server
 _MOST_DOUBTS = 10
+_MOST_HARMLESS = 3  # so that the question is one message
 
 
 class Action(StrEnum):
@@ -33,6 +35,7 @@ class Action(StrEnum):
     EDIT = "edit"
     MEND = "mend"
     PAGE = "page"
+    SAVE_ANYWAY = "save"
 
 
 def rulebook_form(text: str | None = None) -> discord.ui.Modal:
@@ -127,10 +130,29 @@ def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
     return posts
 
 
+def question(asked: Question, text: str, token: int) -> list[Post]:
+    """The text also comes as a file, since only a member's last few are kept behind buttons."""
+    book = asked.book
+    lines = [Line(f"{book.name} is not saved yet.", "Save it anyway?", "📖")]
+    lines += [harmless_line(book, table) for table in asked.harmless[:_MOST_HARMLESS]]
+    if more := asked.harmless[_MOST_HARMLESS:]:
+        lines.append(Line(detail=f"And {counted(len(more), 'more table')} like that."))
+    if asked.replaces:
+        lines.append(Line(detail="The rulebook that is saved under this name stays as it is until you save."))
+    buttons = [Button("Save anyway", address(Verb.RULEBOOK, _NO_FIGHT, Action.SAVE_ANYWAY, token, asked.replaces))]
+    if fits_a_form(text):
+        buttons.insert(0, _button("Edit", Action.MEND, token, Style.primary))
+    else:
+        lines.append(Line(detail="It is too long for a form. To edit it, change this file and use /rulebook save."))
+    posts = _with_file(lines, "your-text.txt", text)
+    posts[-1].rows = [buttons]
+    return posts
+
+
 def _sections(book: Rulebook) -> Iterator[list[Line]]:
     yield [*outline.basis(book), *outline.settings(book), *outline.numbers(book), outline.enemies(book)]
     for table in book.tables:
-        yield outline.table(book, table, chances(book, table))
+        yield [*outline.table(book, table, chances(book, table)), *outline.who_loses_health(table)]
     if book.roles:
         yield [Line("Roles", icon="🎭"), *outline.roles(book)]
     if book.effects:

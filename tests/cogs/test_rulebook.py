@@ -86,6 +86,7 @@ async def test_saving_shows_the_tables_as_they_were_read(guild, way):
         "4 or less: nothing · 30%",
         "5–9: deal damage + 1 · 50%",
         "10+: deal d4, inflict Soaked · 10%",
+        "With “deal”, the target loses health. With “take”, whoever rolls loses health.",
         "",
         "💚 Poultice · up to 2 allies · 2 a fight · only Witch · adds herbs",
         "any: heal 2",
@@ -94,10 +95,12 @@ async def test_saving_shows_the_tables_as_they_were_read(guild, way):
         "lose or tie: nothing · 55%",
         "win by 1–4: deal 1 · 30%",
         "win by 5+: deal 2 · 15%",
+        "With “deal”, the target loses health.",
         "",
         "🛡️ Defence",
         "5 or less: take 1 · 50%",
         "6+: nothing · 50%",
+        "With “take”, the defending character loses health.",
         "",
         "🎭 Roles",
         "Witch: health 5, +1 on herbs",
@@ -191,9 +194,27 @@ async def test_saving_is_for_those_who_may_start_a_fight(guild):
 async def test_a_server_keeps_only_so_many_and_none_is_no_name(guild):
     assert "none" in (await guild.refused(guild.run("gm", "rulebook save", text=tiny("None")))).lower()
     for number in range(limits.RULEBOOKS):
-        await guild.run("gm", "rulebook save", text=tiny(f"Book {number}"))
+        await guild.run("admin" if number > 3 else "gm", "rulebook save", text=tiny(f"Book {number}"))
     assert "up to 25" in await guild.refused(guild.run("gm", "rulebook save", text=tiny("One more")))
     assert "Saved" in (await guild.run("gm", "rulebook save", text=tiny("Book 3", 2))).private
+
+
+async def test_only_a_manager_takes_more_than_ten_places(guild):
+    for number in range(10):
+        await guild.run("gm", "rulebook save", text=tiny(f"Book {number}"))
+    assert "up to 10" in await guild.refused(guild.run("gm", "rulebook save", text=tiny("One more")))
+    assert filled(await guild.press("gm", "Edit")).startswith("Name: One more")
+    assert "Saved" in (await guild.run("ana", "rulebook save", text=tiny("Hers"))).private
+    await guild.run("gm", "rulebook delete", name="Book 0")
+    assert "Saved" in (await guild.run("gm", "rulebook save", text=tiny("One more"))).private
+
+
+async def test_a_member_who_has_more_than_their_share_keeps_and_replaces_them(guild, monkeypatch):
+    for number in range(3):
+        await guild.run("gm", "rulebook save", text=tiny(f"Book {number}"))
+    monkeypatch.setattr("bot.service.rulebooks.MOST_OWN_RULEBOOKS", 2)
+    assert "Saved" in (await guild.run("gm", "rulebook save", text=tiny("Book 2", 2))).private
+    assert len((await guild.run("gm", "rulebook list")).private.splitlines()) == 3
 
 
 async def test_a_fight_keeps_the_text_that_it_began_with(guild):

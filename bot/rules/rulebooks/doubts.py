@@ -46,6 +46,10 @@ class AvoidableMishap(Doubt):
     table: str
 
 
+class OnlyHurtsRoller(Doubt):
+    table: str
+
+
 class AlmostSpecial(Doubt):
     table: str
     meant: str  # a key
@@ -161,7 +165,9 @@ def _mishaps(book: Rulebook) -> Iterator[Doubt]:
     actions, fumbled = [table for table in book.tables if table.kind is Kind.ACTION], _main_tables(book)
     for table in (table for table in actions if not _meant_as_defence(table, book)):
         bad = [row for row in (*table.naturals, *table.rows) if _only_hurts(row, book)]
-        if table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
+        if table.verbs == (Verb.TAKE,) and table.key != ATTACK:
+            yield OnlyHurtsRoller(table.name)
+        elif table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
             yield AvoidableMishap(table.name)
 
 

@@ -39,6 +39,8 @@ def _worded(doubt: Fact) -> str:
                 f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
                 "them. Only a “take” on Attack plays itself."
             )
+        case doubts.OnlyHurtsRoller(table):
+            return f"{table} only hurts whoever uses it, since that is what “take” means. For a target, write “deal”."
         case doubts.AlmostSpecial(table, key):
             rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
             return f"{table} is an ordinary action for characters. {rule}: if this is that one, rename it."

@@ -3,7 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.core.effects import Effect
-from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Amount, Base, Kind, Outcome, Role, Row, Rulebook, Span, Table
+from bot.rules.core.rulebook import (
+    ATTACK,
+    HEAL,
+    Aim,
+    Amount,
+    Base,
+    Kind,
+    Outcome,
+    Role,
+    Row,
+    Rulebook,
+    Span,
+    Table,
+    Verb,
+)
 from bot.rules.rulebooks.odds import die_of
 from bot.text import effects
 from bot.text.effects import as_die, dice
@@ -12,6 +26,11 @@ from bot.text.phrases import counted, dotted, listed, number
 
 _ICONS = {Aim.OPPONENTS: "⚔️", Aim.ALLIES: "💚", Aim.NOBODY: "✨"}
 _ENEMIES = "👹"
+_TARGET_AND_ROLLER = {
+    Kind.ACTION: ("the target", "whoever rolls"),
+    Kind.ENEMY_ATTACK: ("the character", "the attacking enemy"),
+    Kind.DEFENCE: ("the attacking enemy", "the defending character"),
+}
 
 
 def keeps_teraths(book: Rulebook, key: str) -> bool:
@@ -75,6 +94,18 @@ def table(book: Rulebook, table: Table, chances: Sequence[float] | None = None) 
             for row, chance in zip(rows, odds, strict=True)
         ),
     ]
+
+
+def who_loses_health(table: Table) -> list[Line]:
+    """Explain the table's damage verbs, which are easy to mix up."""
+    target, roller = _TARGET_AND_ROLLER[table.kind]
+    meanings = {
+        Verb.DEAL: f"{target} loses health",
+        Verb.DEFEAT: f"{target} loses all health",
+        Verb.TAKE: f"{roller} loses health",
+    }
+    said = " ".join(f"With “{verb}”, {meaning}." for verb, meaning in meanings.items() if verb in table.verbs)
+    return [Line(detail=said)] if said else []
 
 
 def roles(book: Rulebook) -> list[Line]:

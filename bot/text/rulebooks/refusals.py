@@ -9,7 +9,14 @@ TEMPLATES = {
     "rulebook_overwrite": "Only whoever saved {name}, or a server manager, can replace it. For a copy, rename it.",
     "rulebook_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",
     "too_many_rulebooks": "A server keeps up to {most} rulebooks. Make room with /rulebook delete.",
-    "rulebook_draft_gone": "Newer texts of yours have taken that one's place. Press Edit under the latest.",
+    "too_many_own_rulebooks": (
+        "One member keeps up to {most} rulebooks on a server. Replace one of yours by using its name, "
+        "or make room with /rulebook delete."
+    ),
+    "rulebook_draft_gone": (
+        "That text is no longer kept. Use the buttons under your latest one, "
+        "or send its file, if it has one, with /rulebook save."
+    ),
     "rulebook_file_too_large": "A rulebook holds up to {most:,} characters, and that file has more. Shorten it.",
     "rulebook_not_text": (
         "I can only read a plain text file. Save it as .txt, or copy its text into the form that /rulebook save opens."

@@ -17,6 +17,7 @@ def warnings(text):
     [
         (BASE + "Smite:\n1-5: take 1\n6+: deal 2", "nobody will use Smite"),
         (BASE + "Heal:\n1-5: gain Tired\n6+: heal 2\nEffect Tired: no Heal", "nobody will use Heal"),
+        (BASE + "Smite:\n1-5: miss\n6+: take 2", "For a target, write “deal”"),
         (BASE + "Healing:\nany: heal 1", "“Heal”"),
         (BASE + "Defnce:\nany: deal 1", "“Defence”"),
         (BASE + "Enemy attacks:\nany: deal 1", "“Enemy attack”"),
