@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from bot.rules.core.errors import Refusal
 from bot.rules.parsing.phrases import masked, pattern, plain
 
 _FENCE = pattern(r"(?:```+|~~~+)\w*")
 _BULLETS = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·►▸▶➤➢→◆◇♦★☆]\ufe0f? ?|(?:-+|[+>]|>>>) |-(?=[^\W\d]))*")
 _TIMES = pattern(r"(?:(?<=[0-9])|(?<=damage)|(?<=roll))(?: \* |\* ?(?=[0-9]| ?damage)| \*(?=[0-9]+(?![0-9*])))")
 _MARKS = re.compile(r'("[^"]*")|[*`]|(?<!\w)_+|(?<!_)_+(?!\w)')
+_THOUSANDS = re.compile(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])")
 _SEPARATOR = re.compile(r"=+>|-+>|→|:|(?<![<>])=")
 
 
@@ -27,6 +29,12 @@ def lines_of(text: str) -> Iterator[Line]:
         line = _tidy(typed) if typed.strip() else ""
         if any(map(str.isalnum, line)) or line.endswith(":"):
             yield _parted(number, line)
+
+
+def require_plain_numbers(typed: str) -> None:
+    """Refuse a number such as 1,000, whose comma would be read as the end of a part."""
+    if found := _THOUSANDS.search(masked(typed)):
+        raise Refusal("number_has_comma", typed=found[0], digits=found[0].replace(",", ""))
 
 
 def _tidy(typed: str) -> str:

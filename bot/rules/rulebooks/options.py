@@ -60,6 +60,8 @@ def _option(typed: str, roles: Index, *, after_role: bool) -> tuple[str, Any]:
         if found := form.fullmatch(typed):
             return field, count(_NOUNS[field], found[1], most)
     if found := _ADDS.fullmatch(typed):
+        if re.search(r"\+|^-? ?d?[0-9]+$", found[1]):
+            raise Refusal("adds_one_stat", typed=typed)
         return "stat", stat_key(checked(found[1], "stat_name", limits.LABEL))
     if found := _ONLY.fullmatch(typed):
         return "only", _roles(found[1] or found[2], roles)

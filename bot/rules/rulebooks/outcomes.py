@@ -3,13 +3,16 @@
 import re
 
 from bot.rules.core import limits
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.rulebook import ON_ROLLER, Amount, Base, Outcome, Verb
+from bot.rules.parsing.damage_types import USUAL_TYPES
 from bot.rules.parsing.dice import parse
+from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.names import fold, nearest
 from bot.rules.parsing.phrases import POINTS, count, pattern, pieces
 from bot.rules.parsing.stats import read_damage
 from bot.rules.rulebooks.index import Index
+from bot.rules.rulebooks.lines import require_plain_numbers
 
 _NOTE = re.compile(r'(?:[-(] ?)?"([^"]*)"(?: ?\))?')
 _JOINT = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
@@ -30,6 +33,14 @@ _AFTER_REMARK = pattern(
     rf"(?P<remark>[^0-9]+?)(?: ?[-:])?(?: for)? (?:(?P<verb>deal|take|heal|regain)s? )?"
     rf"(?P<amount>[0-9]*d[0-9]+|[0-9]+){POINTS}"
 )
+_WITH_SUBJECT = pattern(
+    r"(?:(?:the|your|an?) )?(?:you|they|target|enemy|opponent|foe|attacker|defender|player|character|roller) "
+    rf"(?:take|lose|suffer|deal)s? ([0-9]*d[0-9]+|[0-9]+){POINTS}"
+)
+_ANOTHER_OUTCOME = pattern(r"(?:\+ |then |plus )?((?:deal|heal|take|regain|inflict|grant|gain|defeat)s?\b.*)")
+_DURATION = pattern(r".*\b(?:round|turn)s?\b.*")
+_RECIPIENT = pattern(r"(?:to|on|from) .+")
+_FOR_HEALTH = {Verb.INFLICT: Verb.DEAL, Verb.GRANT: Verb.HEAL, Verb.GAIN: Verb.REGAIN}
 _WORDS = (*Verb, "nothing", "miss", "hit", "damage", "crit")
 _MOST_TIMES = 100
 _LONGEST = 120
@@ -42,6 +53,7 @@ def read_outcomes(typed: str, effects: Index) -> tuple[tuple[Outcome, ...], str]
     note = " ".join(filter(None, (found[1].strip() for found in _NOTE.finditer(typed))))
     if len(note) > limits.NOTE:
         raise Refusal("too_long", what="row_text", longest=limits.NOTE, typed=note, length=len(note))
+    require_plain_numbers(typed)
     parts = [part for piece in pieces(_NOTE.sub(",", typed), _JOINT) if (part := piece.rstrip(".! "))]
     if not parts and not note:
         raise Refusal("row_is_empty")
@@ -59,12 +71,11 @@ def _next(parts: list[str], effects: Index, last: Outcome | None) -> list[Outcom
     if len(part) > _LONGEST:
         raise Refusal("not_an_outcome", typed=part, meant="")
     if (found := _WITH_EFFECT.fullmatch(part)) and found[2]:
-        parts[0] = found[2]
+        verb, parts[0] = Verb(found[1].lower()), found[2]
         if (effect := effects.take(parts)) is None:
-            if _BARE.fullmatch(found[2]):
-                raise Refusal("not_an_outcome", typed=part, meant=Verb.REGAIN)
+            _require_effect_name(part, verb, found[2], effects)
             effect = effects.place(parts.pop(0))
-        return [Outcome(Verb(found[1].lower()), effect=effect)]
+        return [Outcome(verb, effect=effect)]
     if _NOTHING.fullmatch(part):
         del parts[0]
         return []
@@ -80,8 +91,50 @@ def _next(parts: list[str], effects: Index, last: Outcome | None) -> list[Outcom
         except Refusal as refusal:
             if refusal.template != "not_dice":
                 raise
-            raise Refusal("not_an_amount", typed=part, verb=verb) from None
+            raise _bad_amount(part, verb, found[2], effects) from None
     raise _unknown(part, effects)
+
+
+def _splits(typed: str) -> list[tuple[str, str]]:
+    """Return each way to cut the text between two words, with the longest first part first."""
+    gaps = reversed([*re.finditer(r"[.!]? ", typed)])
+    return [(typed[: gap.start()], typed[gap.end() :]) for gap in gaps]
+
+
+def _require_effect_name(part: str, verb: Verb, typed: str, effects: Index) -> None:
+    """Refuse text that is no defined effect's name, if it is not just a name at all."""
+    if _BARE.fullmatch(typed):
+        raise Refusal("not_an_outcome", typed=part, meant=_FOR_HEALTH[verb])
+    for name, rest in _splits(typed):
+        if effects.find(name) is not None and (refusal := _extra_words(part, f"{verb} {name}", rest)):
+            raise refusal
+    if re.search("[0-9]", typed) and allowed(read_effect, "?", typed):
+        raise Refusal("effect_needs_name", verb=verb, parts=typed)
+
+
+def _bad_amount(part: str, verb: Verb, typed: str, effects: Index) -> Refusal:
+    """Say why the text after "deal", "heal", "take" or "regain" cannot be read."""
+    if not typed:
+        return Refusal("amount_is_missing", typed=part, verb=verb)
+    if effects.find(typed) is not None:
+        return Refusal("effect_as_amount", typed=part, name=typed)
+    amount, rest = next((split for split in _splits(typed) if allowed(_amount, split[0])), ("", typed))
+    if verb in (Verb.DEAL, Verb.TAKE) and (kind := rest.partition(" ")[0]).lower() in USUAL_TYPES:
+        return Refusal("row_has_damage_type", typed=part, kind=kind, outcome=f"{verb} {amount or 'damage'}")
+    if amount and (refusal := _extra_words(part, f"{verb} {amount}", rest)):
+        return refusal
+    if amount and not re.match(r"[+*/×]|x ?[0-9]|or ", rest):
+        return Refusal("words_after_amount", outcome=f"{verb} {amount}", rest=rest)
+    return Refusal("not_an_amount", typed=typed, verb=verb)
+
+
+def _extra_words(part: str, outcome: str, rest: str) -> Refusal | None:
+    """Explain the words after a whole outcome, if it is clear what they are meant to do."""
+    if found := _ANOTHER_OUTCOME.fullmatch(rest):
+        return Refusal("outcomes_need_comma", first=outcome, second=found[1])
+    if _DURATION.fullmatch(rest):
+        return Refusal("row_has_duration", typed=part, outcome=outcome)
+    return Refusal("row_has_recipient", typed=part) if _RECIPIENT.fullmatch(rest) else None
 
 
 def _unknown(part: str, effects: Index) -> Refusal:
@@ -89,6 +142,8 @@ def _unknown(part: str, effects: Index) -> Refusal:
         return Refusal("outcome_needs_verb", typed=part, amount=found[1])
     if effects.find(part) is not None:
         return Refusal("effect_needs_verb", name=part)
+    if found := _WITH_SUBJECT.fullmatch(part):
+        return Refusal("row_has_subject", typed=part, amount=found[1])
     if (found := _AFTER_REMARK.fullmatch(part)) and not nearest(found["remark"], list(Verb), most=1, cutoff=0.7):
         remark, amount = found.group("remark", "amount")
         if found["verb"]:

@@ -25,7 +25,9 @@ SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "g
 _ALIASES = {"hp": "health", "dice": "die"}
 _DEFINITION = pattern(r"(role|effect) (.+)")
 _ROW_LIKE = pattern(r"[-+<>≤≥]? ?[0-9]|(?:nat|natural|against|win|lose|tie|any)\b")
-_OUTCOME_LIKE = pattern(r"deal|take|heal|regain|inflict|grant|gain|defeat|nothing|miss")
+_OUTCOME_LIKE = pattern(r"(?:deal|take|heal|regain|inflict|grant|gain|defeat|nothing|miss)(?:e?s|ed)?(?![a-z])")
+_ROLL = pattern(r"rolls?\b")
+_ENEMY_SETTING = pattern(r"(?:enemy|enemies|monster)s? (?:health|hp|damage|die|dice)")
 _MOST_HEAD_WORDS = 7
 _END = Line(0, "", "", None)
 
@@ -84,6 +86,8 @@ class Outline:
             if self.tables:
                 self.tables[-1].whole = False
             self.excused.add(ATTACK)
+            if self.tables:
+                raise Refusal("row_after_table", typed=line.head, table=self.tables[-1].name)
             raise Refusal("row_without_table", typed=line.head)
         self._open.rows.append(line)
         if len(self._open.rows) > limits.ROWS:
@@ -113,12 +117,14 @@ class Outline:
     def _stray(self, line: Line, *, heads_rows: bool) -> Refusal:
         name, first = line.head.partition("(")[0].strip(), line.head.partition(" ")[0]
         row_like = bool(_ROW_LIKE.match(line.text) or _OUTCOME_LIKE.match(line.body or ""))
-        if kind := nearest(first, self.definitions, most=1, cutoff=0.75):
+        if _ENEMY_SETTING.fullmatch(line.head):
+            return Refusal("enemy_setting", typed=line.head)
+        if not _ROLL.match(first) and (kind := nearest(first, self.definitions, most=1, cutoff=0.75)):
             (self.roles if kind[0] == "role" else self.effects).excuse(line.text)
             return Refusal("not_a_line", typed=line.text, meant=kind[0])
-        if self._open and (row_like or (heads_rows and line.body is None)):
+        if self._open and (row_like or not self._open.rows or (heads_rows and line.body is None)):
             self._open.whole = False
-        if line.body is None and (split := _row_in(line.text)):
+        if line.body is None and (split := _row_in(" ".join(line.text.replace("|", " ").split()))):
             return Refusal("row_needs_colon", head=split[0], typed=split[1])
         if stat_key(name) not in SPECIAL and "(" not in line.head:
             if _ROW_LIKE.match(line.head):

@@ -13,6 +13,7 @@ from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.phrases import COUNT, POINTS, count, pattern
 from bot.rules.parsing.stats import read_damage, read_die
 from bot.rules.rulebooks.index import Index
+from bot.rules.rulebooks.lines import require_plain_numbers
 
 _AMOUNT = pattern(rf"(.*?){POINTS}")
 _TERATH = pattern(r"terath(?:['’]?s)?(?: system| rules)?")
@@ -31,7 +32,9 @@ def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
     if key == "name":
         return key, checked(typed, "rulebook_name")
     value = typed.rstrip(". ")
-    if not value or len(value) > _LONGEST:
+    if not value:
+        raise Refusal("value_is_missing", meant=key)
+    if len(value) > _LONGEST:
         raise Refusal("not_a_value", typed=typed, meant=key)
     match key:
         case "basedon":
@@ -50,6 +53,7 @@ def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
             if not (found := _DOWN.fullmatch(value)):
                 raise Refusal("not_a_value", typed=value, meant=key)
             return key, count("rounds", found[1], limits.ROUNDS)
+    require_plain_numbers(value)
     return key, _own(key, value)
 
 
@@ -64,10 +68,16 @@ def _own(key: str, typed: str) -> int | str:
     if key == "die":
         return read_die(typed)
     amount = found[1] if (found := _AMOUNT.fullmatch(typed)) and found[1] else typed
-    return read_damage(amount) if key == "damage" else whole_number("health", amount, 1, limits.HEALTH)
+    if key != "damage":
+        return whole_number("health", amount, 1, limits.HEALTH)
+    try:
+        return read_damage(amount)
+    except Refusal as refusal:
+        raise Refusal("not_a_damage", typed=typed) if refusal.template == "not_dice" else refusal from None
 
 
 def read_role(name: str, typed: str, names: Collection[str]) -> Role:
+    require_plain_numbers(typed)
     fields: dict[str, Any] = {}
     lasting = []
     for part in split_parts(typed):

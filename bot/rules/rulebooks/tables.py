@@ -20,6 +20,7 @@ from bot.rules.core.rulebook import (
     Verb,
 )
 from bot.rules.parsing.dice import parse
+from bot.rules.parsing.phrases import masked, pattern
 from bot.rules.rulebooks.heads import Head, Reads, read_head
 from bot.rules.rulebooks.index import Index
 from bot.rules.rulebooks.lines import Line
@@ -31,6 +32,7 @@ from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL, Draft, Outline, l
 from bot.rules.rulebooks.spans import Written, by_margin, by_total, end_beyond
 
 _KINDS = {ENEMY_ATTACK: Kind.ENEMY_ATTACK, DEFENCE: Kind.DEFENCE}
+_NEXT_ROW = pattern(r"[,;.] ([^,;.:]+):")
 _RESERVED = ("act", "none", "defend", "ward")
 _BARRED = {
     Kind.ACTION: (),
@@ -95,6 +97,9 @@ def _unbulleted(lines: Sequence[Line], lowest_face: int) -> Sequence[Line]:
 def _rows(lines: Sequence[Line], effects: Index, tally: Tally) -> Iterator[Written]:
     """One whose outcomes are wrong still has its place among the others."""
     for line in lines:
+        if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_head(head)]:
+            tally.add(line.number, Refusal("rows_on_one_line", typed=heads[0]))
+            continue
         row = Row()
         with tally.at(line.number):
             outcomes, note = read_outcomes(line.body or "", effects)

@@ -24,6 +24,13 @@ TEMPLATES = {
     "attack_misspelt": "A rulebook needs a table called Attack. If {typed:quoted} is it, write “Attack:”.",
     "not_a_line": "I cannot read {typed:quoted}. {meant:line}",
     "not_a_value": "That line cannot take {typed:quoted}. {meant:line}",
+    "value_is_missing": "There is nothing after the colon. {meant:line}",
+    "not_a_damage": "Damage is only a number or dice, such as 2 or d6. It cannot be {typed:quoted}.",
+    "number_has_comma": "I cannot read the comma in {typed:quoted}. Write {digits:short}.",
+    "enemy_setting": (
+        "There is no setting {typed:quoted}. Add a role like “Role Minion: health 3, damage 2”, "
+        "and give it to enemies with /combatant add."
+    ),
     "setting_twice": "{typed:quoted} is already set on line {first}. Keep one of the two.",
     "defined_twice": "There is already one called {name:quoted}. Rename one of the two, or join them.",
     "marks_in_name": "A name cannot hold commas, colons or quotes, as {typed:quoted} does. Leave them out.",
@@ -68,15 +75,21 @@ TEMPLATES = {
     # Options
     "not_options": "I cannot read {typed:quoted}. Put options in brackets, as in “Smite (2 a fight, free):”.",
     "not_an_option": "{typed:quoted} is no option of a table. Write {meant:table_option}.",
+    "adds_one_stat": "A table adds one stat, by its name, as in “adds magic”. It cannot have {typed:quoted}.",
     "option_twice": "{typed:quoted} goes against an earlier option. Keep one of the two.",
     "option_not_here": "{table} is no action of a character's, and cannot have {option:option_name}. Leave that out.",
     # Rows
     "row_without_table": (
         "The row {typed:quoted} is under no table. Put a line like “Attack:” right above the rows, with no # before it."
     ),
+    "row_after_table": (
+        "The row {typed:quoted} is under no table, since a setting, a role or an effect has ended {table:quoted}. "
+        "Move that line below the rows, or put a table's name above this one, with no # before it."
+    ),
+    "rows_on_one_line": "Each row needs a line of its own. Start a new line at {typed:quoted}.",
     "row_needs_colon": "A row needs a colon. Write “{head}: {typed:short}”.",
     "not_a_row": (
-        "{typed:quoted} does not say which rolls a row is for. Write it like “7”, “2-10”, “18+”, “5 or less”, "
+        "I cannot read {typed:quoted} as the rolls of a row. Write them like “7”, “2-10”, “18+”, “5 or less”, "
         "“natural 20” or “win by 5+”. If the line is a remark, put # before it."
     ),
     "row_backwards": "{typed:quoted} runs backwards. Put the lower number first: “{span:row}”.",
@@ -97,13 +110,42 @@ TEMPLATES = {
     "row_is_empty": "The row does not say what happens. After its colon, write “nothing”, “deal 1” or the like.",
     "open_quote": 'A quote is opened and not closed. Close it on the same line, as in: miss "Too slow".',
     "not_an_outcome": "{typed:quoted} is no outcome. Write {meant:outcome}. Text that is only shown goes in quotes.",
-    "remark_needs_quotes": '{typed:quoted} is no outcome. Write: {verb} {amount} "{remark:short}"',
+    "remark_needs_quotes": '{typed:quoted} is no outcome. Write: {verb} {amount} "{remark:short}"{verb:who_is_hurt}',
     "remark_and_damage": (
         '{typed:quoted} is no outcome. Write: deal {amount} "{remark:short}". If it hurts the roller, write “take”.'
     ),
+    "amount_is_missing": "{typed:quoted} does not say how much. Write it like “{verb} 2” or “{verb} d6”.",
     "not_an_amount": (
-        "{typed:quoted} does not say how much. Write it like “{verb} 2”, “{verb} d6”, “{verb} the roll” or "
-        "“{verb} damage x2”. Text that is only shown goes in quotes."
+        "{typed:quoted} is not an amount that a row can use. Write it like “{verb} 2”, “{verb} 2d6+1”, "
+        "“{verb} the roll” or “{verb} damage x2”. Text that is only shown goes in quotes."
+    ),
+    "row_has_damage_type": (
+        "A row cannot have a damage type, such as {kind:quoted} in {typed:quoted}. Write {outcome:quoted}. "
+        "A hit has its attacker's type, which /combatant edit sets."
+    ),
+    "words_after_amount": (
+        "A row cannot have {rest:quoted} after {outcome:quoted}: an amount is always health, and has no damage type "
+        "or condition. Leave that out, or put it in double quotes to have it shown."
+    ),
+    "outcomes_need_comma": "Two outcomes need a comma between them. Write “{first:short}, {second:short}”.",
+    "row_has_duration": (
+        "A row cannot say how long or how often, as {typed:quoted} does. Write {outcome:quoted}. What lasts goes on "
+        "an effect's own line, like “Effect Burning: take 1 a round, 2 rounds”."
+    ),
+    "row_has_recipient": (
+        "A row cannot say who gets it, as {typed:quoted} does. Deal, inflict, heal and grant are for the target, and "
+        "take, regain and gain for the roller. For several targets, give the table “(3 targets)” or “(everyone)”."
+    ),
+    "row_has_subject": (
+        "An outcome starts with its verb, so I cannot read {typed:quoted}. Write “deal {amount}” if the roller's "
+        "opponent loses health, or “take {amount}” if the roller does."
+    ),
+    "effect_as_amount": (
+        "{name:quoted} is an effect, so {typed:quoted} does not work. A row can inflict, grant or gain an effect, "
+        "but cannot remove one."
+    ),
+    "effect_needs_name": (
+        "A row gives an effect by its name. Write “{verb} Marked”, and add a line “Effect Marked: {parts:short}”."
     ),
     "outcome_needs_verb": (
         "{typed:quoted} does not say to whom. Write “deal {amount}” or “heal {amount}” for the target, "
@@ -195,5 +237,8 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
     "role_part": _ROLE_PARTS.__getitem__,
     "table_option": _OPTIONS.__getitem__,
     "option_name": _OPTION_NAMES.__getitem__,
+    "who_is_hurt": lambda verb: (
+        ". “take” hurts the roller; for their opponent, write “deal”." if verb == "take" else ""
+    ),
     "outcome": _OUTCOMES.__getitem__,
 }
