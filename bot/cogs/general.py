@@ -6,7 +6,9 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog
 from bot.cogs.options import changes, with_settings
-from bot.rules.moves.free_rolls import RollDice, roll_dice
+from bot.rules.catalog import DEFAULT, RULE_SETS
+from bot.rules.core.errors import Refusal
+from bot.rules.moves.free_rolls import RollDice, roll_dice, saved_character
 from bot.text import help
 from bot.text.dice import roll_line
 from bot.text.lines import Line
@@ -24,14 +26,21 @@ class General(BaseCog):
             await request.reply.show(status(await request.sight(), request.member))
 
     @app_commands.command(description="Roll dice, with or without a fight")
-    @app_commands.describe(dice="Such as 20, d20, 2d6+3 or 4d6kh3, and if you like, what for")
+    @app_commands.describe(dice="Such as 20, d20, 2d6+3, d20+str or 4d6kh3, and if you like, what for")
     async def roll(self, interaction: discord.Interaction, dice: str) -> None:
         async with self.dispatcher.request(interaction) as request:
             fights, caller = self.dispatcher.fights, request.caller
             if (step := await fights.latest(caller.channel)) and not step.ended:
                 await self.dispatcher.announce(await fights.play(caller, RollDice(dice)), request.reply)
                 return
-            for post in posts_of(render([roll_line(caller.name, roll_dice(dice, fights.roller))])):
+            likeliest = step.rules if step else DEFAULT
+            in_order = sorted(RULE_SETS.values(), key=lambda rules: rules is not likeliest)
+            own = [
+                saved_character(each.name, [(rules, each.sheets.get(rules.key, {})) for rules in in_order])
+                for each in await self.dispatcher.characters.own(caller)
+            ]
+            rolled, character = roll_dice(dice, fights.roller, own, Refusal("no_character_to_roll"))
+            for post in posts_of(render([roll_line(character.name if character else caller.name, rolled)])):
                 await self.dispatcher.outbox.say(caller.channel, request.reply, post)
 
     @app_commands.command(description="How to play, and the rules in force")

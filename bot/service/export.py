@@ -67,6 +67,8 @@ def _rolls(step: Step) -> Iterator[dict[str, Any]]:
                 "who": step.report.who,
                 "member": str(step.actor) if step.actor else None,
                 **asdict(event),
+                "stats": [asdict(stat) for stat in event.stats],
+                "character": None if event.character is None else step.fight.get(event.character).name,
             }
 
 

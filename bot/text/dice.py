@@ -1,6 +1,8 @@
 """Rolled dice with their faces."""
 
-from bot.rules.core.events import DiceRolled
+from collections.abc import Sequence
+
+from bot.rules.core.events import AddedStat, DiceRolled
 from bot.rules.parsing.dice import Rolled, parse
 from bot.text.lines import Line
 from bot.text.phrases import dotted, signed
@@ -10,11 +12,11 @@ _FACES_SHOWN = 20
 
 def roll_line(who: str, roll: DiceRolled) -> Line:
     rolled = Rolled(parse(roll.dice), [list(faces) for faces in roll.faces], roll.total)
-    return Line(f"{who} rolls {roll.total}.", dotted(worked_out(rolled), roll.label), "🎲")
+    return Line(f"{who} rolls {roll.total}.", dotted(worked_out(rolled, roll.stats), roll.label), "🎲")
 
 
-def worked_out(rolled: Rolled) -> str:
-    """ "2d6 (3, 5) + 3 = 11"."""
+def worked_out(rolled: Rolled, stats: Sequence[AddedStat] = ()) -> str:
+    """ "2d6 (3, 5) + 3 + 2 str = 13"."""
     terms = []
     for pool, faces in zip(rolled.dice.pools, rolled.faces, strict=True):
         shown = ", ".join(map(str, faces[:_FACES_SHOWN])) + (", …" if len(faces) > _FACES_SHOWN else "")
@@ -23,4 +25,5 @@ def worked_out(rolled: Rolled) -> str:
         return str(rolled.total)
     if rolled.dice.flat:
         terms.append(signed(rolled.dice.flat))
+    terms += [f"{signed(stat.value)} {stat.name}" for stat in stats]
     return f"{' '.join(terms).removeprefix('+ ')} = {rolled.total}"

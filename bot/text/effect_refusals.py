@@ -5,6 +5,7 @@ from typing import Any
 
 TEMPLATES = {
     "not_a_part": "{typed:quoted} is no part of an effect. Write {meant:part}.",
+    "parts_need_comma": "{typed:quoted} is two parts. Put a comma before {second:quoted}.",
     "part_twice": "{typed:quoted} sets what an earlier part has set. Keep one of the two.",
     "too_many_parts": "An effect has up to {most} parts. Make it two effects.",
     "takes_unsigned": (

@@ -111,7 +111,7 @@ def _(event: events.DiceRolled, sight: Sight) -> str:
 
 @lines.register
 def _(event: events.DiceRolled, sight: Sight) -> list[Line]:
-    return [roll_line(sight.maker, event)]
+    return [roll_line(sight.maker if event.character is None else name(sight, event.character), event)]
 
 
 # Combatants

@@ -72,6 +72,11 @@ class Ended(Event):
     hidden: Annotated[tuple[RecapRow, ...] | None, GmOnly()]  # those out of sight, as they really are
 
 
+class AddedStat(Value):
+    name: str
+    value: int  # negative if it was subtracted
+
+
 class DiceRolled(Event):
     """/roll."""
 
@@ -79,6 +84,8 @@ class DiceRolled(Event):
     faces: tuple[tuple[int, ...], ...]  # for each pool
     total: int
     label: str
+    stats: tuple[AddedStat, ...] = ()
+    character: int | None = None  # whose stats those are
 
 
 # Combatants

@@ -14,7 +14,7 @@ ALL = "all"
 """In a list: every hit, whether or not it has a type."""
 FAMILIES = ("physical", "magical")
 
-_USUAL = (
+USUAL_TYPES = (
     *("acid", "arcane", "bludgeoning", "cold", "fire", "force", "frost", "holy", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "shadow", "silver", "slashing", "thunder"),
 )
@@ -70,9 +70,9 @@ def doubt(kind: str, meaningful: Collection[str]) -> str | None:
 
     The `meaningful` types are those that the fight has a use for already.
     """
-    if kind == ALL or kind in _USUAL or among(kind, [each for each in meaningful if each != ALL]):
+    if kind == ALL or kind in USUAL_TYPES or among(kind, [each for each in meaningful if each != ALL]):
         return None
-    words = [*islice(meaningful, _MOST_MEANINGFUL), *_USUAL] if len(fold(kind)) <= _LONGEST_WORD else []
+    words = [*islice(meaningful, _MOST_MEANINGFUL), *USUAL_TYPES] if len(fold(kind)) <= _LONGEST_WORD else []
     if meant := nearest(kind, words, most=1, cutoff=0.8):
         return meant[0]
     return "" if kind in FAMILIES or len(kind.split()) > 2 or _QUALIFIED.search(kind) else None

@@ -38,6 +38,10 @@ _BREAK = pattern(
     rf"[,;]| (?:and|&) (?={_OPENS_PART}|(?:weak|vulnerable|resists?|immune|no|lasts|next|health|die|damage) )"
     rf"| (?=for {ROUNDS})| or (?=(?:the )?next\sroll)"
 )
+_RUNS_ON = pattern(
+    r"(?:[-+0-9 ]+(?:on|to)|no|weak|vulnerable|resist\w*|immune) [^\"]*?[^\"\s](?<! the)(?<! their)(?<! your)(?<! to) "
+    r"\(?((?:[-+] ?[0-9]+ |[0-9]+ ?(?:round|turn)|(?:deal|take|heal|absorb)s? [-+0-9]|next\sroll)[^\"]*?)\)?"
+)
 _AND, _OR = pattern(r" (?:and|or|&) "), pattern(r" or ")
 _LEADING_AND = pattern(r"^and ")
 _TRAITS = {"weak": "weak", "vulnerable": "weak", "resist": "resist", "immune": "immune"}
@@ -129,6 +133,8 @@ def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, obj
     """The fields of an effect that one part sets, or adds to."""
     if len(part) > _LONGEST_PART or part.count('"') % 2:
         raise Refusal("not_a_part", typed=part, meant="")
+    if found := _RUNS_ON.fullmatch(part):  # or the second part would be read as the end of a name
+        raise Refusal("parts_need_comma", typed=part, second=found[1])
     if found := _LASTS.fullmatch(part):
         yield "rounds", count("rounds", found[1], limits.ROUNDS)
     elif _NEXT_ROLL.fullmatch(part):

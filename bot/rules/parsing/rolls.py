@@ -1,52 +1,117 @@
-"""What people type after /roll: dice as other chats and games write them, and a few words on what they are for."""
+"""What people type after /roll: dice as other chats and games write them, stats to add, and a label."""
 
 import re
 import unicodedata
-from dataclasses import replace
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.dice import DIE_LETTERS, Dice, Pool, parse
 from bot.rules.parsing.names import checked, clean
+from bot.rules.parsing.stats import ABILITY_SPELLINGS, find_stat
 
 _COMMAND = re.compile(r"^[/!.]?(?:roll|random|rand|rnd|dice|r)(?=[\s:]|$)[\s:]*|\[\[|\]\]|[`{}]", re.IGNORECASE)
-_SPELLED_SIGN = re.compile(r"\s(plus|minus)\s(?=\d)", re.IGNORECASE)
+_SPELLED_SIGN = re.compile(r"\s(plus|minus)\s(?=\d)|(?<=\d)\s(plus|minus)\s", re.IGNORECASE)
 _SIGN = r"[-+−–—]"
+_LETTER = r"[^\W\d]"
 _DIE = rf"(?:\d+ ?)?[{DIE_LETTERS}] ?(?:\d+|%)(?: ?(?:kh|kl|k|dl|dh|d)\d*(?![^\W\d]))?"
 _SUM = re.compile(rf"(?<![\w%]){_SIGN}? ?(?:{_DIE}|\d+)(?:(?: ?{_SIGN})+ ?(?:{_DIE}|\d+))*(?![\w%])", re.IGNORECASE)
 _HAS_DIE = re.compile(rf"(?<!\w){_DIE}(?!\w)", re.IGNORECASE)
-_RANGE = re.compile(r"(?:(\d{1,9})(?: ?[-–] ?| to | ))?(\d{1,9})(?=$| [^\W\d]| ?[#:])")
+_RANGE = re.compile(r"(?:(\d{1,9})(?: ?[-–] ?| to | ))?(\d{1,9})(?=$| [^\W\d]| ?[#:]| ?[-+−–—] ?[^\W\d])")
+_NEXT_TERM = re.compile(rf"(?: ?{_SIGN})+ ?(?:{_DIE}|\d+)(?![\w%])", re.IGNORECASE)
+_NEXT_STAT = re.compile(rf"(?P<joint> ?{_SIGN} ?)(?={_LETTER})")
+_DASH = re.compile(r" [-–—] | ?— ?")  # may only set the label apart
 # Words beside the dice must not hide a part of the sum.
-_ARITHMETIC = re.compile(rf"^[\d*×/^!<>=]|^x ?\d|(?<!\w){_SIGN} ?\d|\d ?[x×*]$", re.IGNORECASE)
+_ARITHMETIC = re.compile(
+    rf"^[\d*×/^!<>=]|^x ?\d|(?<!\w){_SIGN}(?: ?\d|{_LETTER})|\d ?[x×*]$|(?<![\d+])\+ ?[^\s+]", re.IGNORECASE
+)
 _EDGE = re.compile(r"\b(?:with )?(dis(?:adv(?:antage)?)?|adv(?:antage)?)\b", re.IGNORECASE)
 _KEEP = re.compile(
     r"\b(keep|take|drop|discard) (?:the )?(?:(\d{1,3}) )?(highest|high|best|lowest|low|worst)\b(?: (\d{1,3})\b)?",
     re.IGNORECASE,
 )
-_PLUS = re.compile(r"\d{1,9} ?\+ ?\d{1,9}(?=$| [^\W\d])")
+_PLUS = re.compile(r"\d{1,9} ?\+ ?\d{1,9}(?=$| [^\W\d]| ?[-+−–—] ?[^\W\d])")
 _D20, _DICE_OF_AN_EDGE = 20, 2
 
 
-def read_roll(typed: str) -> tuple[Dice, str]:
-    """The dice, and their label. A bare number is one die of that size, as in a game's chat."""
+@dataclass(frozen=True, slots=True)
+class Roll:
+    dice: Dice
+    stats: tuple[tuple[int, str], ...]  # each with its sign, 1 or -1, and as it was typed
+    label: str
+
+
+def read_roll(typed: str, stats: Container[str] = ()) -> Roll:
+    """`stats` are the keys of the roller's stats, which tell where a name of several words ends."""
     if len(typed) > limits.DICE_TEXT:
         raise Refusal("dice_too_long", longest=limits.DICE_TEXT)
     text = _COMMAND.sub("", clean(unicodedata.normalize("NFKC", typed))).strip()
-    text = _SPELLED_SIGN.sub(lambda word: "+" if word[1].lower() == "plus" else "-", text)
-    if found := next((each for each in _SUM.finditer(text) if _HAS_DIE.search(each[0])), None):
-        dice = parse(found[0])
-    elif found := _PLUS.match(text):
-        dice = parse(f"d{found[0]}")
-    elif (found := _RANGE.match(text)) and int(found[1] or 1) <= int(found[2]):
-        lowest = int(found[1] or 1)
-        dice = parse(f"d{int(found[2]) - lowest + 1}{lowest - 1:+}")
-    else:
+    text = _SPELLED_SIGN.sub(lambda word: "+" if "plus" in word[0].lower() else "-", text)
+    if (parts := _split_at_dice(text)) is None:
         raise Refusal("not_dice", typed=typed)
-    around = [part.strip(" #:,;()") for part in (text[: found.start()], text[found.end() :])]
+    before, notation, after = parts
+    before, named = _stats_before(before)
+    while True:
+        if found := _NEXT_TERM.match(after):
+            notation, after = notation + found[0], after[found.end() :]
+        elif stat := _next_stat(after, stats):
+            sign, name, after = stat
+            named.append((sign, name))
+        else:
+            break
+    dice = parse(notation)
+    around = [_without_joint(part).strip(" #:,;()") for part in (before, after)]
     if any(_ARITHMETIC.search(part) or _HAS_DIE.search(part) for part in around):
         raise Refusal("not_one_roll", typed=typed)
     label = " ".join(filter(None, around))
-    return _with_edge(dice, label), label and checked(label, "label", limits.TITLE)
+    return Roll(_with_edge(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
+
+
+def _split_at_dice(text: str) -> tuple[str, str, str] | None:
+    """Return the first dice, between the text before and after them. A bare number is one die, as in a game's chat."""
+    if found := next((each for each in _SUM.finditer(text) if _HAS_DIE.search(each[0])), None):
+        start = found.start()
+        if start and (found[0][0] == "+" or _DASH.match(text, start - 1)):
+            start += 1  # it belongs to the words before: "str + d20", "Stealth - d20"
+        return text[:start], text[start : found.end()], text[found.end() :]
+    if found := _PLUS.match(text):
+        return "", f"d{found[0]}", text[found.end() :]
+    if (found := _RANGE.match(text)) and (lowest := int(found[1] or 1)) <= int(found[2]):
+        return "", f"d{int(found[2]) - lowest + 1}{lowest - 1:+}", text[found.end() :]
+    return None
+
+
+def _stats_before(text: str) -> tuple[str, list[tuple[int, str]]]:
+    """Split "Climbing: str + " into the label and the stats."""
+    label, _, terms = text.rpartition(":")
+    names = [name.strip() for name in terms.split("+")]
+    if len(names) == 1 or names.pop() or not all(re.match(_LETTER, name) for name in names):
+        return text, []
+    return label, [(1, name) for name in names]
+
+
+def _next_stat(text: str, known: Container[str]) -> tuple[int, str, str] | None:
+    """Return the sign and the name of a stat that the text starts with, and the rest of the text."""
+    if not (found := _NEXT_STAT.match(text)):
+        return None
+    rest = text[found.end() :]
+    names = [rest[: word.end()] for word in re.finditer(r"\w+", rest)]
+    own = next((name for name in reversed(names) if find_stat(name, known)), None)
+    name = own or names[0]
+    rest = rest[len(name) :]
+    if _DASH.fullmatch(found["joint"]):
+        # "d20 - str" subtracts, but "d20 - climbing" and "d20 - attack the ogre" have a label.
+        if not (own or find_stat(name, ABILITY_SPELLINGS)) or re.match(rf" {_LETTER}", rest):
+            return None
+    elif not own and _EDGE.fullmatch(name):
+        return None
+    return 1 if "+" in found["joint"] else -1, name, rest
+
+
+def _without_joint(label: str) -> str:
+    """Drop a dash between the label and the dice, and the sign in "d20 + advantage"."""
+    return re.sub(rf"^ ?{_SIGN} ?(?={_LETTER})| {_SIGN} ?$", "", label)
 
 
 def _with_edge(dice: Dice, label: str) -> Dice:

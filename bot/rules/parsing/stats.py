@@ -1,6 +1,7 @@
 """A pre-roll sheet's stats, dice and damage, as people type them."""
 
 import re
+from collections.abc import Container
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
@@ -18,6 +19,13 @@ _PAIR = re.compile(r"([^=:]+?) ?[=:] ?([^=:]+)")
 _SPACED_PAIR = re.compile(r"([^\d=:+−–-]+?)(?: |(?=[-+−–]))(always ?[0-9]+|none|[-+−–]? ?d?[0-9].*)", re.IGNORECASE)
 _SPACES_FOR_COMMAS = re.compile(r"(?<=[0-9]) (?=[^\W\d][^\d=:]*[=:])")
 _LONGEST_ITEM = 200
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+ABILITY_SPELLINGS = {name: name[:3] for name in _ABILITIES} | {name[:3]: name for name in _ABILITIES}
+"""The other way to write each of the six usual abilities."""
+_AROUND_A_STAT = re.compile(
+    r"[(),:;]| - |\b(?:saves?|saving|throws?|checks?|rolls?|tests?|group|dc ?[0-9]+|vs|versus|against|with|for|to)\b",
+    re.IGNORECASE,
+)
 
 
 class Stat(Value, omit_defaults=True):
@@ -42,6 +50,21 @@ class Stat(Value, omit_defaults=True):
 def stat_key(name: str) -> str:
     key = fold(name)
     return DEFENCE if key == "defense" else key
+
+
+def find_stat(name: str, keys: Container[str]) -> str | None:
+    """Return the key that this name stands for, if it is among them. "Wisdom" also finds "wis", and the reverse."""
+    key = stat_key(name)
+    return next((each for each in (key, ABILITY_SPELLINGS.get(key)) if each and each in keys), None)
+
+
+def stat_in(phrase: str, keys: Container[str]) -> str:
+    """Return the part of a phrase such as "Wisdom save" or "Climb (Str)" that names a stat.
+
+    That is the first part that is among the keys, or else the only part, or else the whole phrase.
+    """
+    parts = [part for piece in _AROUND_A_STAT.split(phrase) if (part := piece.strip(" .!-"))]
+    return next((each for each in (phrase, *parts) if find_stat(each, keys)), parts[0] if len(parts) == 1 else phrase)
 
 
 def read_die(typed: str) -> str:

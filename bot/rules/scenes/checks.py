@@ -1,5 +1,6 @@
 """/check: one roll each, for the whole party or for some. It spends nothing."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from bot.rules.core import limits
@@ -10,9 +11,10 @@ from bot.rules.outcomes.effects import telling_of_use
 from bot.rules.parsing.lookup import Directory, everyone, find_many
 from bot.rules.parsing.names import checked
 from bot.rules.parsing.set_rolls import roll_entries
-from bot.rules.parsing.stats import stat_key
+from bot.rules.parsing.stats import find_stat, stat_in, stat_key
 from bot.rules.scenes import fates, goals
 from bot.rules.scenes.events import Checked, CheckRoll
+from bot.rules.scenes.sheet_stats import all_stat_names, stat_names
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,16 @@ class GroupCheck(Move):
 
     def _roll(self, play: Play, what: str, chosen: list[Combatant]) -> None:
         dc, given, found = None if self.dc is None else goals.checked_dc(self.dc), self._given(play, chosen), []
-        for combatant in chosen:
-            own = play.rules.mechanics.check(play, combatant, what, given.get(combatant.id))
-            found.append(CheckRoll(combatant.id, own.total, own))
-        if bearers := tuple(combatant.id for combatant in chosen if combatant.borne):
-            fates.enter(play, RollUsed(bearers, stat_key(what)))
+        stats = [stat_names(play, combatant) for combatant in chosen]
+        wanted, bearers = stat_in(what, all_stat_names(play, stats)), defaultdict[str, list[int]](list)
+        for combatant, names in zip(chosen, stats, strict=True):
+            key = find_stat(wanted, names) or stat_key(wanted)
+            own = play.rules.mechanics.check(play, combatant, key, given.get(combatant.id))
+            found.append(CheckRoll(combatant.id, own.total, own, names.get(key, "")))
+            if combatant.borne:
+                bearers[key].append(combatant.id)
+        for key, ids in bearers.items():
+            fates.enter(play, RollUsed(tuple(ids), key))
         play.tell(Checked(what, dc, tuple(combatant.id for combatant in chosen), tuple(found)))
 
     def _chosen(self, play: Play) -> list[Combatant]:

@@ -67,6 +67,7 @@ class Worked(Event):
     goal: Goal  # as this has left it
     own: Sum
     counts: bool
+    lacks_stat: bool = False  # the goal names a stat, and the character has none of that name
 
 
 class CueChanged(Event):
@@ -114,6 +115,7 @@ class CheckRoll(Fact):
     who: Subject
     total: int
     own: Annotated[Sum | None, NumbersOf("who")]
+    stat: Annotated[str | None, NumbersOf("who")] = None  # the one that was added, or "" if there was none
 
 
 class Checked(Event, tag="GroupChecked"):

@@ -15,7 +15,7 @@ from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.outcomes import luck
 from bot.rules.outcomes.effects import barring, telling_of_use
 from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, starts
-from bot.rules.scenes import subjects
+from bot.rules.scenes import sheet_stats, subjects
 from bot.rules.scenes.events import GoalChanged, GoalNews, Worked
 
 _TAKEN = ("attack", "heal", "act", "none", "defend", "ward")
@@ -85,10 +85,11 @@ def work(play: Play, character: Combatant, goal: Goal) -> None:
 
 
 def _work(play: Play, character: Combatant, goal: Goal) -> None:
+    lacks_stat = sheet_stats.lacks_goal_stat(play, character, goal)
     own = play.rules.mechanics.attempt(play, character, goal)
     if counts := own.total >= goal.dc:
         _put(play.fight, goal := _at(goal, goal.progress + 1))
-    play.conclude(Worked(character.id, goal, own, counts))
+    play.conclude(Worked(character.id, goal, own, counts, lacks_stat and not own.terms))  # terms say what was added
     if goal.state is GoalState.DONE:
         play.tell(GoalChanged(goal, GoalNews.DONE))
 
@@ -143,8 +144,9 @@ class AddGoal(Move):
     def apply(self, play: Play) -> None:
         play.require_gm("set_goals")
         name, usual = checked(self.name, "goal_name", limits.LABEL), luck.extremes(play.fight.book.die)[1] // 2
-        stat = name if self.stat is None else checked(self.stat, "stat_name", limits.LABEL)
+        stat = name
         if self.stat is not None:
+            stat = sheet_stats.goal_stat(play, checked(self.stat, "stat_name", limits.LABEL))
             play.rules.mechanics.require_stat(stat)
         goal = Goal(
             id=0,

@@ -84,8 +84,12 @@ def tally(event: Checked) -> str:
 @lines.register
 def _(event: Checked, sight: Sight) -> list[Line]:
     dc = event.dc
-    said = [Line(f"Check: {event.what}", "" if dc is None else f"· {dc} or more passes", "🎲")]
+    stat = next((roll.stat for roll in event.rolls if roll.stat), None)
+    terms = dotted(f"adds {stat}" if stat else "", "" if dc is None else f"{dc} or more passes")
+    said = [Line(f"Check: {event.what}", terms and f"· {terms}", "🎲")]
     for roll in event.rolls:
         verdict, icon = ("", "") if dc is None else (": passes", "✅") if roll.total >= dc else (": fails", "❌")
         said.append(Line(name(sight, roll.who), _rolled(roll) + verdict, icon))
+    if without := [roll.who for roll in event.rolls if roll.stat == ""]:
+        said.append(Line(detail=f"Nothing was added from stats for {names(sight, without, 6)}: none matches."))
     return said if dc is None else [*said, Line(tally(event))]

@@ -71,7 +71,8 @@ def _(event: GoalChanged, sight: Sight) -> list[Line]:
 def _(event: Worked, sight: Sight) -> list[Line]:
     goal = event.goal
     head = f"{name(sight, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
-    return [Line(head, f"Rolled {worked_out(event.own)}, needed {goal.dc}: {bar(goal)}", "🎯")]
+    lacking = f" (no {goal.stat} to add)" if event.lacks_stat else ""
+    return [Line(head, f"Rolled {worked_out(event.own)}{lacking}, needed {goal.dc}: {bar(goal)}", "🎯")]
 
 
 @chat.register

@@ -66,6 +66,12 @@ TEMPLATES = {
     "gains_health": "For health, write “regains {amount}”.",
     "stat_misspelt": "No roll adds {typed:quoted}. Did you mean {meant}?",
     "cue_attacker": "In a cue only an enemy attacks. For damage to an enemy, write “NAME takes 2”.",
+    # Stats in /roll
+    "stat_needs_character": "To add {stat:quoted} I need your character's sheet. {reason:refusal} Or write the number.",
+    "no_character_to_roll": "There is no fight here, and you have saved no character. Save one with /character save.",
+    "no_stats_to_add": "{name} has no stats, so I cannot add {typed:quoted}. Write the number instead, as in d20+2.",
+    "no_stat_to_add": "{name} has no stat called {typed:quoted}. Pick {names:all}, or write the number, as in d20+2.",
+    "whose_stat": "That could be for {names:or}. Put the name after the dice, as in “d20+{stat} {first}”.",
     # Checks
     "nobody_to_check": "Nobody there is up and present to roll.",
     "not_a_check_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Bo=9.",

@@ -1,0 +1,56 @@
+"""The stats that a check, a goal or /roll can add, under any rule set."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from bot.rules.core.play import Play
+from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.scene import Goal
+from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.stats import Stat, find_stat, read_stats, stat_in, stat_key
+
+
+def written_stats(fight: Fight, sheet: Mapping[str, str]) -> dict[str, Stat]:
+    """Return a sheet's stats and saves by key, with what its roles add to them."""
+    stats = {stat.key: stat for field in ("stats", "saves") if sheet.get(field) for stat in read_stats(sheet[field])}
+    roles = split_list(sheet.get("role", ""))
+    for bonus in (each for role in fight.book.roles if role.name in roles for each in role.effect.bonuses if each.stat):
+        stat = stats.get(bonus.stat, Stat(bonus.stat, bonus.named))
+        stats[bonus.stat] = replace(stat, adds=stat.adds + bonus.amount)
+    return stats
+
+
+def standard_stats(rules: AnyRules, fight: Fight) -> dict[str, Stat]:
+    """Return the stats that the rules give everyone, at 0."""
+    return {stat_key(name): Stat(stat_key(name), str(name)) for name in rules.sheet["stats"].known(fight)}
+
+
+def stat_names(play: Play, combatant: Combatant) -> dict[str, str]:
+    """Return the names, by key, of the stats for which its sheet, its roles or its effects have something."""
+    written = written_stats(play.fight, play.rules.read_sheet(play.fight, combatant))
+    names = {key: stat.name for key, stat in written.items()}
+    for bonus in (each for borne in combatant.borne for each in borne.effect.bonuses if each.stat):
+        names.setdefault(bonus.stat, bonus.named)
+    return names
+
+
+def all_stat_names(play: Play, own: Iterable[Mapping[str, str]]) -> dict[str, str]:
+    """Join several results of `stat_names`, and add the standard stats after them."""
+    names = {key: name for each in own for key, name in each.items()}
+    return names | {key: stat.name for key, stat in standard_stats(play.rules, play.fight).items() if key not in names}
+
+
+def goal_stat(play: Play, typed: str) -> str:
+    """Return the stat that a goal's `stat` option means, spelled as on the sheets: "Wisdom save" may give "wis"."""
+    names = all_stat_names(play, (stat_names(play, each) for each in play.fight.side(Side.PLAYERS)))
+    wanted = stat_in(typed, names)
+    key = find_stat(wanted, names)
+    return wanted if key is None or key == stat_key(wanted) else names[key]
+
+
+def lacks_goal_stat(play: Play, character: Combatant, goal: Goal) -> bool:
+    """Whether the goal was given a stat for which the character has nothing."""
+    key = stat_key(goal.stat)
+    return key != stat_key(goal.name) and key not in stat_names(play, character)
