@@ -44,6 +44,7 @@ async def serve_page(
     preview = env.preview(channel, viewers=viewers, layout="channel")
     server = preview._server = _Server(preview, port or 0)
     _wait_for_work_only(env)
+    _date_each_drawing(preview)
     async with preview:
         clock = asyncio.create_task(server.keep_time())
         try:
@@ -76,6 +77,20 @@ def _wait_for_work_only(env: simcord.Env) -> None:
         return await settle(timeout=timeout, idle=idle, dispatch=dispatch, _deadline=_deadline)
 
     env._settle_internal = in_spells  # type: ignore[method-assign]
+
+
+def _date_each_drawing(preview: simcord.Preview) -> None:
+    """Count "in 5 seconds" from the present.
+
+    The simulator updates the page's time only on a refresh, so a click's answer would count from the last of those.
+    """
+    publish = preview._publish
+
+    def dated(*arguments: Any, **options: Any) -> None:
+        preview._advance_presentation_time()
+        publish(*arguments, **options)
+
+    preview._publish = dated  # type: ignore[method-assign]
 
 
 class _Server(PreviewServer):

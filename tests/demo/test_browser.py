@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import threading
 import time
 
@@ -77,6 +78,14 @@ async def test_one_press_plays_two_turns_and_the_newcomer_writes_the_third(demo)
         assert (health(fight)["Vampire"], health(fight)["Ghoul 1"]) == (4, 0)
         board = viewer.messages.filter(has_text="standing").first
         assert "round 2" in (await board.inner_text()).lower()
+
+
+async def test_a_countdown_is_right_however_long_the_page_has_stood(demo):
+    async with demo("preroll") as (preview, viewer):
+        preview.env.backend.advance_clock(120)
+        await viewer.press("Done")
+        await shows(viewer, "plays by itself")
+        assert re.search(r"plays by itself in \d seconds?", await viewer.newest("plays by itself").inner_text())
 
 
 async def test_a_plan_from_the_form_plays_by_itself(demo):
