@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from statistics import median
 from string import ascii_lowercase
@@ -255,6 +256,49 @@ async def _scene(watch: _Watch, table: Table) -> None:
     await case("/amend after 49 cues", table.command(GM, "amend", attack=1, cancel=True))
 
 
+async def _cues_that_heal(watch: _Watch, table: Table, rules: str) -> None:
+    """The most attacks by cues, and then a fall and nine healings by each of the others."""
+    await _prepare(table, "encounter start", rules=rules)
+    await _prepare(table, "combatant add", name="Hero", side="players", count=14, health=5000)
+    await _prepare(table, "combatant add", name="Ogre", health=50)
+    await _finished(table.command(GM, "preroll"))
+    sweeps, healings = ["Ogre attacks everyone"] * 10, ["Hero 1 takes 5000", *["Hero 1 regains 1"] * 9]
+    for parts in [sweeps] * 5 + [healings] * 45:
+        await _prepare(table, "cue add", when="Ogre at half", then="; ".join(parts))
+    await watch.case(
+        f"405 healings after 700 attacks ({rules})", table.command(GM, "damage", target="Ogre", amount="30")
+    )
+
+
+async def _cues_that_wait(watch: _Watch, table: Table) -> None:
+    """The most cues, each with the most names, are checked at every turn that is jumped."""
+    case, groups = watch.case, [first + second for first in "qxzj" for second in "abcdefg"]
+    await _prepare(table, "encounter start", enemies="last")
+    for name in groups:
+        await _prepare(table, "combatant add", name=name, side="players", count=17)
+    await _prepare(table, "combatant add", name="Rat", count=6, attacks=0)
+    await _finished(table.command(GM, "preroll"))
+    cue = {"when": "Rat falls", "then": "; ".join([f"Rat attacks {','.join(groups)}"] * 10)}
+    for _ in range(49):
+        await _prepare(table, "cue add", **cue)
+    await case("the 50th cue of 280 names", table.command(GM, "cue add", **cue))
+    await case("a list of 50 cues of 280 names", table.command(GM, "cue list"), stores=False)
+    await case("a removal among 50 cues", table.command(GM, "combatant remove", name=f"{groups[0]} 1"))
+    await case("470 turns jumped with 50 cues", table.command(GM, "next", to=f"{groups[-1]} 17"))
+
+
+async def _shielded_falls(watch: _Watch, table: Table) -> None:
+    """Whether someone with an effect can still block a hit and stand takes a replay of the round."""
+    hero = GM + 1
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", player=hero, health=200)
+    await _prepare(table, "combatant add", name="Rat", count=30, attacks=20)
+    await _prepare(table, "effect add", target="Hero", name="Ward", does="absorbs 1")
+    await watch.case("600 attacks that fell a shielded character", table.command(GM, "preroll"))
+    ward = table.command(hero, "ward", target="Hero", how="point")
+    await watch.case("/ward, shielded and downed by 600 attacks", ward, stores=False)
+
+
 _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _one_against_all,
     _crowd,
@@ -265,4 +309,8 @@ _SCENES: list[Callable[[_Watch, Table], Awaitable[None]]] = [
     _planning,
     _rulebook,
     _scene,
+    partial(_cues_that_heal, rules="preroll"),
+    partial(_cues_that_heal, rules="d20"),
+    _cues_that_wait,
+    _shielded_falls,
 ]

@@ -281,3 +281,9 @@ async def test_a_late_guard_is_picked_from_a_panel_in_a_very_long_round(guild):
     await guild.press("ana", "React")
     await guild.pick("ana", "Defend or ward", "")
     assert (await guild.combatant("Ana"))["health"] == 4
+
+
+async def test_a_change_of_sides_cannot_take_the_cues_past_their_reach(guild):
+    await guild.start("Ana", enemies=[{"name": "Rat", "count": 400, "attacks": 0}])
+    await guild.run("gm", "cue add", when="round 2", then="; ".join(["players take 1"] * 10))
+    assert "more than 3,000" in await guild.refused(guild.run("gm", "combatant edit", name="Rat", side="players"))

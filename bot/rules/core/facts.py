@@ -3,8 +3,9 @@
 A fact does not decide who may read it. Its type says whom it is about and whose numbers it holds, with the marks here.
 """
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 from bot.rules.core.state import Combatant, Side, State, Traits, Vitals
 from bot.rules.core.values import Value
@@ -38,6 +39,12 @@ class NumbersOf:
 
 class GmOnly:
     """Marks what is None for everyone but the GM."""
+
+
+def hint_holds(hint: Any, wanted: Callable[[type], bool]) -> bool:
+    """Whether a field's type hint names a wanted class, also within a tuple or a union."""
+    parts = get_args(hint)
+    return any(hint_holds(part, wanted) for part in parts) if parts else isinstance(hint, type) and wanted(hint)
 
 
 Subject = Annotated[int, About()]

@@ -5,15 +5,14 @@ without its name. Under enemy_health:words, so are the enemies' numbers and trai
 among them a saved party's enemies.
 """
 
-from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
-from typing import Any, TypeVar, get_args, get_type_hints, overload
+from typing import Any, TypeVar, get_type_hints, overload
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.core.facts import About, Fact, Figure, GmOnly, IdentityOf, NumbersOf, figure_of
+from bot.rules.core.facts import About, Fact, Figure, GmOnly, IdentityOf, NumbersOf, figure_of, hint_holds
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import C, Combatant, Fight, Side, Slot
@@ -90,18 +89,17 @@ def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
 
 
 def _field_seen(fact: Fact, value: Any, mark: object, secrets: Secrets) -> object:
-    match mark:
-        case About() if isinstance(value, tuple):
-            return tuple(who for who in value if who not in secrets.hidden)
-        case About():
-            return None if value in secrets.hidden else value
-        case IdentityOf() if getattr(fact, mark.field) in secrets.hidden:
-            return None
-        case NumbersOf() if secrets.numbers and any(getattr(fact, f) in secrets.numbers for f in mark.fields):
-            return None
-        case GmOnly():
-            return None
-    return seen(value, secrets)
+    if type(mark) is About:  # several times quicker than `match`, and a step can have thousands of facts
+        if type(value) is tuple:
+            return tuple([who for who in value if who not in secrets.hidden])
+        return None if value in secrets.hidden else value
+    if type(mark) is NumbersOf:
+        for name in mark.fields:
+            if getattr(fact, name) in secrets.numbers:
+                return None
+    elif type(mark) is GmOnly or (type(mark) is IdentityOf and getattr(fact, mark.field) in secrets.hidden):
+        return None
+    return value if type(value) is int else seen(value, secrets)
 
 
 @cache
@@ -110,7 +108,7 @@ def _marked_fields(kind: type[Fact]) -> list[tuple[str, object, bool]]:
     found = []
     for name, hint in get_type_hints(kind, include_extras=True).items():
         mark = next(iter(getattr(hint, "__metadata__", ())), None)
-        if mark is not None or _holds(hint, lambda part: issubclass(part, Fact)):
+        if mark is not None or hint_holds(hint, lambda part: issubclass(part, Fact)):
             is_one_fact = isinstance(hint, type)
             found.append((name, mark, is_one_fact or isinstance(mark, About)))
     return found
@@ -122,11 +120,6 @@ def _may_hold_gm_only(kind: type[Fact]) -> bool:
     hints = get_type_hints(kind, include_extras=True).values()
     return (
         any(isinstance(mark, GmOnly) for _, mark, _ in _marked_fields(kind))
-        or any(_holds(hint, lambda part: issubclass(part, Fact) and _may_hold_gm_only(part)) for hint in hints)
+        or any(hint_holds(hint, lambda part: issubclass(part, Fact) and _may_hold_gm_only(part)) for hint in hints)
         or bool(kind.__subclasses__())
     )
-
-
-def _holds(hint: Any, wanted: Callable[[type], bool]) -> bool:
-    parts = get_args(hint)
-    return any(_holds(part, wanted) for part in parts) if parts else isinstance(hint, type) and wanted(hint)

@@ -1,20 +1,24 @@
 """Reading a cue's `when` and `then`. Whatever could never fire, or never be done, is refused now."""
 
 import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from bot.rules.core import limits
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Play
-from bot.rules.core.scene import Does, Then, Trigger, When, Whom
+from bot.rules.core.scene import Does, Goal, Then, Trigger, When, Whom
 from bot.rules.core.state import Fight, Side
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import checked, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
-from bot.rules.scenes import fates, goals, subjects
+from bot.rules.scenes import fates, goals
+from bot.rules.scenes.cue_names import NameReader
+from bot.rules.scenes.triggers import Triggers
 
 _ROUND = re.compile(r"(?:(?:at|on|in) )?round ?(\S+)", re.IGNORECASE)
 _AT = re.compile(r"(.+?) (?:is )?at (half|50 ?%|[^ ]+?)(?: ?(?:health|hp))?(?: or (?:less|below))?", re.IGNORECASE)
@@ -33,148 +37,222 @@ _PART = re.compile(r'(?:\s*says?:? ?["“„][^"“”„]*["”“]\s*(?=;|$)|[
 _COMMA = re.compile(r"(?:,|\.| and) (?:and |then )?")
 _HEALTH = re.compile(r"([0-9d+ ]*[0-9]) ?(?:health|hp)?", re.IGNORECASE)
 _A_SLIP = 0.8
+_MOST_VERBS = 8  # that are tried as the end of a part's names
+_MOST_CORRECTIONS = 5  # that are tried for one misspelt part
 
 
-def read_when(play: Play, typed: str) -> When:
-    text = checked(typed, "cue_when", limits.TITLE).rstrip(".")
-    if found := _ROUND.fullmatch(text):
-        number = whole_number("round", found[1], 1, limits.ROUNDS)
-        if number <= play.fight.round:
-            raise Refusal("round_has_come", round=number, next=play.fight.round + 1)
-        return When(Trigger.ROUND, number)
-    if (found := _LAST_WORD.fullmatch(text)) and (trigger := _ENDINGS.get(found[2].lower())):
-        if trigger is Trigger.FALLS:
-            return When(trigger, who=_subject(play, found[1]))
-        goal = goals.find_goal(play.fight, found[1])
-        if trigger is Trigger.FAILS and goal.rounds is None:
-            raise Refusal("goal_never_fails", name=goal.name)
-        return When(trigger, goal=goal.name)
-    if found := _AT.fullmatch(text):
-        who = _subject(play, found[1])
+class CueReader:
+    """For any number of texts, while the fight does not change. A refusal suggests only what would be accepted."""
+
+    def __init__(self, play: Play) -> None:
+        self._play, self._fight = play, play.fight
+        self._names, self._triggers = NameReader(play), Triggers(play.fight)
+
+    # When
+
+    def when(self, typed: str) -> When:
+        text = checked(typed, "cue_when", limits.TITLE).rstrip(".")
+        with self._names.suggesting():
+            when = self._moment(text)
+        if when is None:
+            *start, last = text.split() or [text]
+            endings = nearest(last, (Trigger.FALLS, Trigger.DONE, Trigger.FAILS)) if start else []
+            for meant in (" ".join([*start, ending]) for ending in endings):
+                if allowed(self.when, meant):
+                    raise Refusal("when_misspelt", typed=text, meant=meant)
+            raise Refusal("not_a_when", typed=text)
+        if not self._is_ahead(when):
+            raise Refusal("cue_due_already", typed=typed)
+        return when
+
+    def _is_ahead(self, when: When) -> bool:
+        return not self._triggers.met(when, self._fight.round)
+
+    def _moment(self, text: str) -> When | None:
+        if found := _ROUND.fullmatch(text):
+            number = whole_number("round", found[1], 1, limits.ROUNDS)
+            if number <= self._fight.round:
+                raise Refusal("round_has_come", round=number, next=self._fight.round + 1)
+            return When(Trigger.ROUND, number)
+        if (found := _LAST_WORD.fullmatch(text)) and (trigger := _ENDINGS.get(found[2].lower())):
+            return self._of_health(found[1], trigger) if trigger is Trigger.FALLS else self._of_goal(found[1], trigger)
+        if not (found := _AT.fullmatch(text)):
+            return None
         if found[2].lower().replace(" ", "") in ("half", "50%"):
-            return When(Trigger.HALF, who=who)
-        return When(Trigger.AT, whole_number("health", found[2], 0, limits.HEALTH), who)
-    *start, last = text.split()
-    if start and (meant := nearest(last, (Trigger.FALLS, Trigger.DONE, Trigger.FAILS), 1)):
-        raise Refusal("when_misspelt", typed=text, meant=" ".join([*start, meant[0]]))
-    raise Refusal("not_a_when", typed=text)
+            return self._of_health(found[1], Trigger.HALF)
+        return self._of_health(found[1], Trigger.AT, whole_number("health", found[2], 0, limits.HEALTH))
 
+    def _of_health(self, typed: str, trigger: Trigger, health: int | None = None) -> When:
+        who, *others = self._names.read(typed, lambda whom: self._is_ahead(When(trigger, health, whom)))
+        if others:
+            raise Refusal("when_one_subject", typed=typed)
+        return When(trigger, health, who)
 
-def _subject(play: Play, typed: str) -> Whom:
-    who, *others = subjects.read(play, typed)
-    if others:
-        raise Refusal("when_one_subject", typed=typed)
-    return who
+    def _of_goal(self, typed: str, trigger: Trigger) -> When:
+        def fits(goal: Goal, trigger: Trigger) -> bool:
+            possible = trigger is Trigger.DONE or goal.rounds is not None
+            return possible and self._is_ahead(When(trigger, goal=goal.name))
 
-
-def read_then(play: Play, typed: str) -> tuple[Then, ...]:
-    """A semicolon in quotes belongs to what is said."""
-    parts = list(filter(None, map(clean, _PART.findall(checked(typed, "cue_then", limits.CUE)))))
-    if not parts:
-        raise Refusal("not_a_then", typed=typed)
-    if len(parts) > limits.CUE_PARTS:
-        raise Refusal("cue_too_long", most=limits.CUE_PARTS)
-    found: list[Then] = []
-    for part in parts:
-        _require_one_part(play, part, found)
-        found.append(_part(play, part, found))
-    return tuple(found)
-
-
-def _require_one_part(play: Play, part: str, earlier: list[Then]) -> None:
-    """With a comma for a semicolon, the second half would be published as words."""
-    for comma in islice(_COMMA.finditer(part), limits.CUE_PARTS) if part[-1] not in '"”“' else ():
-        first, second = part[: comma.start()], part[comma.end() :]
-        if allowed(_part, play, first, earlier) and allowed(_part, play, second, earlier):
-            raise Refusal("comma_for_semicolon", meant=f"…; {second}")
-
-
-def _part(play: Play, part: str, earlier: list[Then]) -> Then:
-    if leading := _LEADING.fullmatch(part):
-        if not (rest := leading[2].strip()):
-            raise Refusal("then_unfinished", typed=part)
-        if leading[1].lower() == Does.SAY:
-            return Then(Does.SAY, text=quoted[1] if (quoted := _QUOTED.fullmatch(rest)) else rest)
-        return _reveal(play, rest)
-    first: Refusal | None = None
-    for verb in _VERB.finditer(part):  # a name may hold one of those words
         try:
-            who = subjects.read(play, part[: verb.start()])
+            goal = goals.find_goal(self._fight, typed)
         except Refusal as refusal:
-            first = first or refusal
-            continue
+            if refusal.template != "unknown_goal":
+                raise
+            if not (names := [goal.name for goal in self._fight.goals if fits(goal, trigger)]):
+                raise Refusal("unknown_goal_in_cue", typed=typed) from None
+            raise Refusal("unknown_goal", typed=typed, names=nearest(typed, names) or names) from None
+        if trigger is Trigger.FAILS and goal.rounds is None:
+            if fits(goal, Trigger.DONE):
+                raise Refusal("goal_never_fails", name=goal.name)
+            raise Refusal("done_goal_never_fails", name=goal.name)
+        return When(trigger, goal=goal.name)
+
+    # Then
+
+    def then(self, typed: str) -> tuple[Then, ...]:
+        """A semicolon in quotes belongs to what is said."""
+        parts = list(filter(None, map(clean, _PART.findall(checked(typed, "cue_then", limits.CUE)))))
+        if not parts:
+            raise Refusal("not_a_then", typed=typed)
+        if len(parts) > limits.CUE_PARTS:
+            raise Refusal("cue_too_long", most=limits.CUE_PARTS)
+        found: list[Then] = []
+        for part in parts:
+            self._require_one_part(part, found)
+            with self._names.suggesting():
+                then = self._part(part, found)
+            if then is None:
+                raise self._no_verb(part, found)
+            found.append(then)
+        return tuple(found)
+
+    def _is_part(self, part: str, earlier: list[Then]) -> bool:
+        try:
+            return self._part(part, earlier) is not None
+        except Refusal:
+            return False
+
+    def _require_one_part(self, part: str, earlier: list[Then]) -> None:
+        """With a comma for a semicolon, the second half would be published as words."""
+        for comma in islice(_COMMA.finditer(part), limits.CUE_PARTS) if part[-1] not in '"”“' else ():
+            first, second = part[: comma.start()], part[comma.end() :]
+            if self._is_part(second, earlier) and self._is_part(first, earlier):
+                raise Refusal("comma_for_semicolon", meant=f"…; {second}")
+
+    def _part(self, part: str, earlier: list[Then]) -> Then | None:
+        """Returns None if it has no verb."""
+        if leading := _LEADING.fullmatch(part):
+            if not (rest := leading[2].strip()):
+                raise Refusal("then_unfinished", typed=part)
+            if leading[1].lower() == Does.SAY:
+                return Then(Does.SAY, text=quoted[1] if (quoted := _QUOTED.fullmatch(rest)) else rest)
+            return self._reveal(rest)
+        if not (verbs := list(_VERB.finditer(part))):
+            return None
+        # A name may hold one of those words.
+        verb = next((each for each in verbs[:_MOST_VERBS] if allowed(self._names.read, part[: each.start()])), verbs[0])
+        does = _VERBS[verb[1].lower()]
+        who = self._names.read(
+            part[: verb.start()], lambda whom: does is not Does.ATTACKS or allowed(self._require_attacker, whom)
+        )
         if not (rest := part[verb.end() :].strip()):
             raise Refusal("then_unfinished", typed=part)
-        return _done_to(play, _VERBS[verb[1].lower()], who, rest, earlier)
-    raise first or _no_verb(part, earlier)
+        return self._done_to(does, who, rest, earlier)
+
+    def _no_verb(self, part: str, earlier: list[Then]) -> Refusal:
+        for meant in islice(_with_a_verb(part), _MOST_CORRECTIONS):
+            if self._is_part(meant, earlier) and allowed(self._require_one_part, meant, earlier):
+                return Refusal("then_misspelt", typed=part, meant=meant)
+        if earlier and earlier[-1].does is Does.SAY:
+            return Refusal("semicolon_in_say", typed=part)
+        return Refusal("not_a_then", typed=part)
+
+    def _reveal(self, typed: str) -> Then:
+        def has_hidden(whom: Whom) -> bool:
+            return any(combatant.hidden for combatant in self._names.lookup.meant([whom]))
+
+        who = self._names.read(typed, has_hidden)
+        for whom in who:
+            if not has_hidden(whom):
+                raise Refusal("not_hidden", name=whom.name)
+        return Then(Does.REVEAL, who)
+
+    def _done_to(self, does: Does, who: tuple[Whom, ...], rest: str, earlier: list[Then]) -> Then:
+        if does is Does.ATTACKS:
+            return self._attack(who, rest)
+        if does is Does.GAINS:
+            return Then(does, who, effect=self._gained(rest, earlier))
+        if does is Does.LOSES:
+            known = self._effects(earlier)
+            if fold(rest) in known:
+                return Then(does, who, known[fold(rest)].name)
+            if not (names := [effect.name for effect in known.values()]):
+                raise Refusal("nothing_to_lose", typed=rest)
+            raise Refusal("unknown_effect_lost", typed=rest, names=nearest(rest, names) or names)
+        amount = _AMOUNT.fullmatch(rest)
+        kind = damage_type(amount[2]) if amount and amount[2] and does is Does.TAKES else None
+        if amount and amount[2] and (does is Does.REGAINS or fold(amount[2]).endswith("round")):
+            raise Refusal("cue_amount", typed=rest)
+        return Then(does, who, fates.read_amount(amount[1] if amount else rest), type=kind)
+
+    @cached_property
+    def _effects_of_the_fight(self) -> list[Effect]:
+        return known_effects(self._fight)
+
+    def _effects(self, earlier: list[Then]) -> dict[str, Effect]:
+        """By folded name, with those that the cue's earlier parts give."""
+        given = (then.effect for then in earlier if then.effect)
+        return {fold(effect.name): effect for effect in (*given, *self._effects_of_the_fight)}
+
+    def _gained(self, typed: str, earlier: list[Then]) -> Effect:
+        """A bare name is a label, unless the fight knows an effect by it, or by one that it is surely a slip for."""
+        name, colon, parts = typed.partition(":")
+        if colon:
+            return fates.effect_for(self._play, name, parts)
+        known = self._effects(earlier)
+        if fold(name) in known:
+            return known[fold(name)]
+        if health := _HEALTH.fullmatch(name):
+            fates.read_amount(health[1])
+            raise Refusal("gains_health", amount=health[1])
+        if allowed(read_effect, Does.GAINS.value, name):
+            fates.effect_for(self._play, Does.GAINS.value, name)  # a mistake in the parts is reported first
+            raise Refusal("parts_without_name", parts=name)
+        if meant := nearest(name, [each.name for each in known.values()], 1, _A_SLIP):
+            raise Refusal("effect_misspelt", typed=name, meant=meant[0])
+        return fates.effect_for(self._play, name, None)
+
+    def _attack(self, who: tuple[Whom, ...], typed: str) -> Then:
+        targets = self._names.read(typed, lambda whom: allowed(self._require_target, whom))
+        for whom in who:
+            self._require_attacker(whom)
+        for whom in targets:
+            self._require_target(whom)
+        return Then(Does.ATTACKS, who, targets=targets)
+
+    def _require_attacker(self, whom: Whom) -> None:
+        attackers = self._names.lookup.meant([whom])
+        if whom == Whom(EVERYONE) or any(each.side is Side.PLAYERS for each in attackers):
+            raise Refusal("cue_attacker")
+        for attacker in attackers:
+            self._play.rules.mechanics.require_armed(self._fight, attacker)
+
+    def _require_target(self, whom: Whom) -> None:
+        if enemies := [each for each in self._names.lookup.meant([whom]) if each.side is Side.ENEMIES]:
+            raise Refusal("enemies_attack_players", who=enemies[0])
 
 
-def _no_verb(part: str, earlier: list[Then]) -> Refusal:
+def _with_a_verb(part: str) -> Iterator[str]:
+    """The part with one word changed to a verb that it resembles."""
     words = part.split()
     for place, word in enumerate(words[: limits.NAME]):
-        if meant := nearest(word, [Does.REVEAL, Does.SAY] if place == 0 else list(Does)[2:], 1, cutoff=0.7):
-            return Refusal("then_misspelt", typed=part, meant=" ".join([*words[:place], meant[0], *words[place + 1 :]]))
-    if earlier and earlier[-1].does is Does.SAY:
-        return Refusal("semicolon_in_say", typed=part)
-    return Refusal("not_a_then", typed=part)
+        verbs: Sequence[str] = [Does.REVEAL, Does.SAY] if place == 0 else list(Does)[2:]
+        for verb in nearest(word, verbs, 1, cutoff=0.7):
+            yield " ".join([*words[:place], verb, *words[place + 1 :]])
 
 
-def _reveal(play: Play, typed: str) -> Then:
-    who = subjects.read(play, typed)
-    for whom in who:
-        if not any(combatant.hidden for combatant in subjects.meant(play.fight, [whom])):
-            raise Refusal("not_hidden", name=whom.name)
-    return Then(Does.REVEAL, who)
-
-
-def _done_to(play: Play, does: Does, who: tuple[Whom, ...], rest: str, earlier: list[Then]) -> Then:
-    if does is Does.ATTACKS:
-        return _attack(play, who, subjects.read(play, rest))
-    if does is Does.GAINS:
-        return Then(does, who, effect=_gained(play, rest, earlier))
-    if does is Does.LOSES:
-        known = {fold(effect.name): effect.name for effect in known_effects(play.fight, earlier)}
-        if fold(rest) in known:
-            return Then(does, who, known[fold(rest)])
-        if not known:
-            raise Refusal("nothing_to_lose", typed=rest)
-        raise Refusal("unknown_effect_lost", typed=rest, names=nearest(rest, known.values()) or list(known.values()))
-    amount = _AMOUNT.fullmatch(rest)
-    kind = damage_type(amount[2]) if amount and amount[2] and does is Does.TAKES else None
-    if amount and amount[2] and (does is Does.REGAINS or fold(amount[2]).endswith("round")):
-        raise Refusal("cue_amount", typed=rest)
-    return Then(does, who, fates.read_amount(amount[1] if amount else rest), type=kind)
-
-
-def known_effects(fight: Fight, earlier: list[Then] | None = None) -> list[Effect]:
+def known_effects(fight: Fight) -> list[Effect]:
     """The rulebook's, those that anyone bears, and those that a cue gives."""
-    given = (then.effect for then in (*(then for cue in fight.cues for then in cue.then), *(earlier or ())))
+    given = (then.effect for cue in fight.cues for then in cue.then if then.effect)
     borne = (each.effect for combatant in fight.roster.values() for each in combatant.borne)
-    return list({fold(effect.name): effect for effect in (*filter(None, given), *borne, *fight.book.effects)}.values())
-
-
-def _gained(play: Play, typed: str, earlier: list[Then]) -> Effect:
-    """A bare name is a label, unless the fight knows an effect by it, or by one that it is surely a slip for."""
-    name, colon, parts = typed.partition(":")
-    if colon:
-        return fates.effect_for(play, name, parts)
-    known = {fold(effect.name): effect for effect in known_effects(play.fight, earlier)}
-    if fold(name) not in known and (health := _HEALTH.fullmatch(name)):
-        raise Refusal("gains_health", amount=health[1])
-    if fold(name) not in known and allowed(read_effect, Does.GAINS.value, name):
-        raise Refusal("parts_without_name", parts=name)
-    if fold(name) not in known and (meant := nearest(name, [each.name for each in known.values()], 1, _A_SLIP)):
-        raise Refusal("effect_misspelt", typed=name, meant=meant[0])
-    return known.get(fold(name)) or fates.effect_for(play, name, None)
-
-
-def _attack(play: Play, who: tuple[Whom, ...], targets: tuple[Whom, ...]) -> Then:
-    fight = play.fight
-    attackers = subjects.meant(fight, who)
-    if any(each.side is Side.PLAYERS for each in attackers) or Whom(EVERYONE) in who:
-        raise Refusal("cue_attacker")
-    if enemies := [each for each in subjects.meant(fight, targets) if each.side is Side.ENEMIES]:
-        raise Refusal("enemies_attack_players", who=enemies[0])
-    for attacker in attackers:
-        play.rules.mechanics.require_armed(fight, attacker)
-    return Then(Does.ATTACKS, who, targets=targets)
+    return list({fold(effect.name): effect for effect in (*given, *borne, *fight.book.effects)}.values())

@@ -4,41 +4,26 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Change, Edited, StateChanged
-from bot.rules.core.facts import Fact, Gauge
+from bot.rules.core.events import Change, Edited
+from bot.rules.core.facts import Event
 from bot.rules.core.play import REHEARSAL, Move, Play
-from bot.rules.core.scene import Cue, Does, GoalState, Misfire, Then, Trigger
-from bot.rules.core.state import Combatant, Fight, Side, State
+from bot.rules.core.scene import Cue, Does, Misfire, Then, Trigger
+from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.outcomes import luck
 from bot.rules.parsing.names import fold
-from bot.rules.scenes import fates, goals, subjects
-from bot.rules.scenes.cue_language import read_then, read_when
+from bot.rules.scenes import fates, goals, revivals, subjects, triggers
+from bot.rules.scenes.cue_language import CueReader
 from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, Narrated
 
 _MISFIRES_KEPT = 5
 
 Pending = list[tuple[Cue, int]]
 """Cues that have fired as far as this part."""
-
-
-def is_due(fight: Fight, cue: Cue, round: int) -> bool:
-    """Of a group, those count who have come into the fight: any for a health, and all for a fall."""
-    when = cue.when
-    if when.trigger is Trigger.ROUND:
-        return round >= (when.number or 0)
-    if when.who is None:
-        goal = subjects.goal_of(fight, cue)
-        return goal is not None and goal.state is (GoalState.DONE if when.trigger is Trigger.DONE else GoalState.FAILED)
-    group = subjects.meant(fight, [when.who], downed=True)
-    group = [each for each in group if not each.hidden] or group
-    if when.trigger is Trigger.FALLS:
-        party = [each for each in group if not each.bystander] or group
-        return bool(party) and not any(each.health for each in party)
-    return any(each.health <= (each.max_health / 2 if when.number is None else when.number) for each in group)
 
 
 def add(play: Play, cue: Cue) -> Cue:
@@ -57,9 +42,8 @@ class AddCue(Move):
 
     def apply(self, play: Play) -> None:
         play.require_gm("set_cues")
-        cue = add(play, Cue(0, read_when(play, self.when), read_then(play, self.then)))
-        if is_due(play.fight, cue, play.fight.round):
-            raise Refusal("cue_due_already", typed=self.when)
+        reader = CueReader(play)
+        cue = add(play, Cue(0, reader.when(self.when), reader.then(self.then)))
         play.tell(CueChanged(cue))
 
 
@@ -82,7 +66,7 @@ def fire(play: Play) -> None:
 
 def wait_for_roll(fight: Fight) -> bool:
     """Whether anything happens as the next round is rolled, before its dice."""
-    return bool(goals.running_out(fight)) or any(is_due(fight, cue, fight.round + 1) for cue in fight.cues)
+    return bool(goals.running_out(fight)) or any(triggers.due(fight, fight.round + 1))
 
 
 def before_roll(play: Play) -> Pending:
@@ -96,17 +80,27 @@ def before_roll(play: Play) -> Pending:
 
 def after_roll(play: Play, pending: Pending) -> None:
     goals.show(play)
+    start = len(play.events)
     for cue, first in pending:
         _do(play, cue, first, None)
+    revivals.correct_events(play, start)
     play.catch_up()
 
 
 def _fire(play: Play, round: int, pending: Pending | None) -> None:
-    fight = play.fight
-    while cue := next((cue for cue in fight.cues if is_due(fight, cue, round)), None):
+    fight, start = play.fight, len(play.events)
+    while cue := next(triggers.due(fight, round), None):
         fight.cues = tuple(each for each in fight.cues if each is not cue)
-        play.tell(CueFired(cue))
+        place = len(play.events)
         _do(play, cue, 0, pending)
+        waits = bool(pending and pending[-1][0] is cue)  # with an attack
+        play.events.insert(place, CueFired(cue, shown=waits or _shows_anything(fight, play.events[place:])))
+    revivals.correct_events(play, start)
+
+
+def _shows_anything(fight: Fight, events: list[Event]) -> bool:
+    public = secrets_from(Reader.EVERYONE, fight)
+    return any(seen(event, public) is not None for event in events if not isinstance(event, CueSkipped))
 
 
 def _do(play: Play, cue: Cue, first: int, pending: Pending | None) -> None:
@@ -144,9 +138,7 @@ def _done(play: Play, then: Then, *, dying: bool) -> bool:
     elif then.does is Does.TAKES and (found := list(filter(fates.can_be_harmed, named))):
         fates.harm(play, named, then.text, then.type)
     elif then.does is Does.REGAINS and (found := list(filter(fates.can_be_restored, named))):
-        fallen = {each.id for each in found if not each.health}
         fates.restore(play, named, then.text)
-        _unsay_falls(play, {each.id for each in found if each.id in fallen and each.health})
     elif then.does is Does.LOSES and (found := [each for each in found if fates.bears(each, then.text)]):
         fates.take_off(play, found, then.text)
     elif then.effect is not None and found:
@@ -162,32 +154,16 @@ def _reveal(play: Play, hidden: list[Combatant]) -> None:
 
 def _attack(play: Play, attackers: list[Combatant], then: Then, *, dying: bool) -> bool:
     """One that is named alone strikes even from hiding, or in a cue for a fall, as it is `dying`."""
-    fight, alone = play.fight, {whom.id for whom in then.who}
-    made = False
+    fight, alone, lookup = play.fight, {whom.id for whom in then.who}, subjects.Lookup(play.fight)
+
+    def targets_now() -> list[Combatant]:
+        return [each for each in lookup.meant(then.targets) if each.side is Side.PLAYERS]
+
+    made, targets = False, targets_now()
     for attacker in attackers if fight.round else ():
-        targets = [each for each in subjects.meant(fight, then.targets) if each.side is Side.PLAYERS]
+        if not targets or len(fight.attacks) + len(targets) > limits.MADE_ATTACKS:
+            break
         able = (attacker.health or dying) if attacker.id in alone else (attacker.health and not attacker.hidden)
-        if (
-            able
-            and attacker.side is Side.ENEMIES
-            and targets
-            and len(fight.attacks) + len(targets) <= limits.MADE_ATTACKS
-        ):
-            made |= play.rules.mechanics.sweep(play, attacker, targets)
+        if able and attacker.side is Side.ENEMIES and play.rules.mechanics.sweep(play, attacker, targets):
+            made, targets = True, targets_now()  # whoever has fallen is no longer part of "everyone"
     return made
-
-
-def _unsay_falls(play: Play, raised: set[int]) -> None:
-    """Whoever is raised in the step that felled them is never said to be down."""
-    for event in [each for each in play.events if isinstance(each, StateChanged) and each.gauge.who in raised]:
-        play.events.remove(event)
-        play.shaken[event.gauge.who] = event.before
-    play.events[:] = [_standing(event, raised) for event in play.events]
-
-
-def _standing(fact: Any, raised: set[int]) -> Any:
-    if isinstance(fact, Gauge):
-        return replace(fact, state=State.UP) if fact.who in raised else fact
-    if isinstance(fact, Fact):
-        return replace(fact, **{field.name: _standing(getattr(fact, field.name), raised) for field in fields(fact)})
-    return tuple(_standing(each, raised) for each in fact) if type(fact) is tuple else fact

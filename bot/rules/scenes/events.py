@@ -77,6 +77,7 @@ class CueChanged(Event):
 
 class CueFired(Event):
     cue: Annotated[Cue | None, GmOnly()]
+    shown: bool = False  # it did something that the channel sees
 
 
 class CueToCome(Event):

@@ -1,11 +1,14 @@
 """How much work a request takes, counted rather than timed."""
 
+import cProfile
 import random
+from copy import copy
 from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
 
+from bot.rules.catalog import RULE_SETS
 from bot.rules.core import ledger
 from bot.rules.core.choices import Panel
 from bot.rules.core.copying import copy_of
@@ -13,16 +16,21 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.lending import lent
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.state import Blow, Healing
+from bot.rules.core.state import Blow, Healing, Side
 from bot.rules.d20.areas import Area
 from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.situations import SetSituation
 from bot.rules.d20.state import Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import AddListed
+from bot.rules.moves.joining import Add, AddListed
 from bot.rules.moves.turns import GiveTurn
 from bot.rules.parsing import names
+from bot.rules.preroll import rework
+from bot.rules.preroll.guards import Protect
+from bot.rules.preroll.state import How, Manner
+from bot.rules.scenes.cues import AddCue
+from bot.rules.scenes.fates import AddEffect, DealDamage
 from tests.rules.table import Table
 
 STRANGER = 99
@@ -60,6 +68,70 @@ def test_the_guards_on_offer_take_work_in_proportion_to_the_attacks(health):
     with patch.object(ledger, "after", wraps=ledger.after) as after:
         [list(menu.offers) for menu in table.sight().menus(table["Ana"].id, Panel.REACT)]
     assert 0 < after.call_count < 10 * 600
+
+
+def calls_to_play_and_word(table, move):
+    copy(table).do(move).said()  # fills the caches, whatever earlier tests have left in them
+    with cProfile.Profile() as profile:
+        table.do(move).said()
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+def ogre_fight(rules, heroes):
+    table = Table(rules, enemy_health="words").do(Add([Recruit("Hero", Side.PLAYERS, count=heroes, health=5000)]))
+    return table.enemies("Ogre", health=50, attacks=0).roll()
+
+
+def healings_after_sweeps(rules, size):
+    table = ogre_fight(rules, 14)
+    for parts in [["Ogre attacks everyone"] * 10] + [["Hero 1 takes 5000", "Hero 1 regains 1"] * 5] * 9:
+        for _ in range(size):
+            table.do(AddCue("Ogre at half", "; ".join(parts)))
+    return table, DealDamage("Ogre", "30")
+
+
+def attacks_on_the_downed(rules, size):
+    table = ogre_fight(rules, 2).enemies("Rat", count=50 * size, attacks=0).do(Edit("Hero 1", health=1))
+    return table.do(AddCue("Ogre at half", "Rat attacks Hero 1; Rat attacks players")), DealDamage("Ogre", "30")
+
+
+def turns_jumped_while_cues_wait(rules, size):
+    table = ogre_fight(rules, 10).enemies("Rat", count=10 * size, hidden=True)
+    for health in range(12 * size):
+        table.do(AddCue(f"Hero at {health}", "say x"))
+    return table, GiveTurn("Hero 10")
+
+
+def a_chain_of_cues(rules, size):
+    table = ogre_fight(rules, 100 * size).enemies("Rat", count=1 + 6 * size, attacks=0)
+    for link in range(6 * size, 0, -1):
+        table.do(AddCue("Hero falls", "say x")).do(AddCue(f"Rat {link} falls", f"Rat {link + 1} takes 999"))
+    return table, DealDamage("Rat 1", "999")
+
+
+def a_removal_among_cues(rules, size):
+    table = ogre_fight(rules, 100 * size)
+    for _ in range(12 * size):
+        table.do(AddCue("Ogre falls", "; ".join(["Ogre attacks Hero"] * 10)))
+    return table, Remove("Hero 1")
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize(
+    "scene",
+    [healings_after_sweeps, attacks_on_the_downed, turns_jumped_while_cues_wait, a_chain_of_cues, a_removal_among_cues],
+)
+def test_the_work_of_cues_grows_no_faster_than_the_scene(rules, scene):
+    small, large = (calls_to_play_and_word(*scene(rules, size)) for size in (1, 4))
+    assert large < 6 * small
+
+
+def test_a_shielded_character_who_falls_to_600_attacks_costs_few_replays_of_the_round():
+    table = Table().players("Ana", health=200).enemies("Rat", count=30, attacks=20)
+    table.do(AddEffect("Ana", "Ward", "absorbs 1"))
+    with patch.object(rework, "rework", wraps=rework.rework) as replayed:
+        table.roll().refuses(Protect(Manner.WARD, How.POINT, "Ana"), "Which", by="Ana")
+    assert table["Ana"].health == 0 and 0 < replayed.call_count < 50
 
 
 def test_a_near_miss_is_compared_closely_with_few_names():

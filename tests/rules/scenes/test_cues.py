@@ -4,6 +4,7 @@ import pytest
 
 from bot.rules.core import limits
 from bot.rules.core.choices import Panel
+from bot.rules.core.errors import Refusal
 from bot.rules.core.plans import Intent, Plan, Stake
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.state import Result
@@ -18,6 +19,7 @@ from bot.rules.scenes.cues import AddCue, RemoveCue
 from bot.rules.scenes.fates import AddEffect, DealDamage
 from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
 from bot.text.facts import lines_of
+from bot.text.refusals import explain
 from bot.text.scenes.cues import described
 from tests.rules.preroll.moves import ward
 from tests.rules.scenes.moves import lich_fight
@@ -81,6 +83,40 @@ def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, r
 )
 def test_a_wrong_cue_is_refused_with_the_nearest_right_one(when, then, words):
     crypt().refuses(AddCue(when, then), words)
+
+
+@pytest.mark.parametrize(
+    ("when", "then", "offered", "withheld"),
+    [
+        ("Ana gains Wolfcall", "say x", "Write “round 3”", "gains falls"),
+        ("Lich fais", "say x", "“Lich falls”", "Lich fails"),
+        ("Ritual fals", "say x", "“Ritual fails”", "Ritual falls"),
+        ("Nobody fals", "say x", "Write “round 3”", "Did you mean"),
+        ("Imps dne", "say x", "Write “round 3”", "Did you mean"),
+        ("Impp falls", "say x", "Lich", "Imp,"),
+        ("Gaet fails", "say x", "Pick Ritual.", "Gate"),
+        ("Gate fails", "say x", "done already", "Did you mean"),
+        ("round 1", "revael Lich", "Write “reveal NAME”", "Did you mean"),
+        ("round 1", "Ana atacks Lich", "Write “reveal NAME”", "Did you mean"),
+        ("round 1", "Lich taks lots", "Write “reveal NAME”", "Did you mean"),
+        ("round 1", "Lich taks 2", "“Lich takes 2”", "NAME"),
+        ("round 1", "reveal Lcih", "Skeleton 1 or Skeleton 2", "Lich"),
+        ("round 1", "Anna attacks Bo", "Lich", "Ana"),
+        ("round 1", "Lich attacks Lcih", "Ana or Bo", "Lich"),
+        ("round 1", "Lich gains 0 health", "amount", "regains"),
+        ("round 1", "Lich gains +2 on atack", "Did you mean attack", "Empowered"),
+    ],
+)
+def test_only_what_would_be_accepted_is_suggested(when, then, offered, withheld):
+    table = crypt().enemies("Imp").do(Edit("Imp", health=0)).do(AddGoal("Gate", 1)).do(SetGoal("Gate", 1))
+    with pytest.raises(Refusal) as caught:
+        table.do(AddCue(when, then))
+    assert offered in explain(caught.value) and withheld not in explain(caught.value)
+
+
+def test_no_name_is_suggested_when_none_would_fit():
+    lich_fight().refuses(AddCue("round 1", "reveal Lcih"), "nobody else fits")
+    lich_fight().do(AddGoal("Gate", 1)).refuses(AddCue("Gaet fails", "say x"), "no other goal fits")
 
 
 def test_a_fight_holds_fifty_and_cues_that_set_each_other_off_come_to_an_end():
