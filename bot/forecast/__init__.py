@@ -14,7 +14,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.scene import Does, Goal
 from bot.rules.core.state import Fight, Side
 from bot.rules.moves.combatants import strength_checksum
-from bot.rules.scenes import cues, goals, subjects
+from bot.rules.scenes import goals, subjects, triggers
 
 __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 
@@ -56,7 +56,7 @@ def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, p
     advised, set_off = [], tuple[int, ...]()
     if isinstance(findings.advice, Advice):
         tuned = scaled(fight, findings.advice.toughest)
-        set_off = tuple(cue.number for cue in tuned.cues if cues.is_due(tuned, cue, tuned.round))
+        set_off = tuple(cue.number for cue in triggers.due(tuned, tuned.round))
         pairs = zip(standing_enemies(fight), standing_enemies(tuned), strict=True)
         advised = [(old.name, old.health, new.health) for old, new in pairs]
     reveals = [whom for cue in fight.cues for then in cue.then if then.does is Does.REVEAL for whom in then.who]

@@ -41,7 +41,7 @@ _GOING_ON = (
 def require_room(before: Step | None, after: Step, row: StepRow) -> None:
     """Refuse a step that takes a fight past a limit, or further past it."""
     if after.fight.cues and any(
-        isinstance(event, events.Added | CueChanged | SceneLoaded) for event in after.report.events
+        isinstance(event, events.Added | events.Edited | CueChanged | SceneLoaded) for event in after.report.events
     ):
         _require_room_for_cues(before, after)
     if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:

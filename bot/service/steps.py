@@ -210,8 +210,8 @@ class Step:
 
     def holds_secrets(self) -> bool:
         """Whether the GM knows more of the fight, or of this step, than the channel does."""
-        public = self.seen_by(Reader.EVERYONE)
-        return public.sight.has_secrets or self.backstage or tuple(public.events) != self.report.events
+        public, events = self.sight(Reader.EVERYONE), self.report.events
+        return public.has_secrets or self.backstage or tuple(public.see_all(events)) != events
 
     def row(self) -> StepRow:
         return StepRow(

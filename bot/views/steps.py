@@ -1,6 +1,6 @@
 """What a step says: to the channel, and privately to the GM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
 from bot.rules.core import limits
@@ -19,13 +19,15 @@ from bot.rules.core.events import (
 )
 from bot.rules.core.facts import NOBODY, Event, Figure
 from bot.rules.core.settings import Emotes
-from bot.rules.core.state import Side
+from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.outcomes.facts import EffectsEnded
+from bot.rules.scenes.events import CueFired
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
+from bot.text.scenes.cues import fired_notice
 from bot.views import cards, emotes, panels, proposals
 from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, Verb, posts_of
@@ -48,24 +50,29 @@ def public(step: SeenStep) -> list[Post]:
     called = [who for event in step.events if isinstance(event, CardDue) for who in event.who]
     unattended = cards.plays_itself(sight) and not sight.held
     carded = not sight.ended and not unattended and bool(news is not None or reminder or called)
-    said = [*_undo_notice(step), *lines_of(results if carded else step.events, sight)]
+    told = results if carded else step.events
+    said = [*_undo_notice(step), *lines_of(told, sight), *_cue_ping(step, told)]
     said += proposals.waiting(sight) if step.rolled_round and sight.round == 1 else []
     busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
     rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
     rows += (accepting := proposals.accepting(sight, said))
     news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], sight) if carded else []
+    news_lines += _cue_ping(step, news or ()) if carded and not _has_cue(told) else []
     card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
     invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
     parts = emotes.parts(step, step.words)
     rest = _with_emote(step, parts, said) if parts else said
-    posts = posts_of(paginate([*render(rest), *invitation], MOST_MESSAGES - len(card)), rows) if rest else []
-    if parts and said and not rest:
-        parts[-1].rows = rows
+    ahead, rest = _ahead_of_cue(step, told, rest) if step.card is not None and not parts else ([], rest)
+    room = MOST_MESSAGES - len(card) - len(ahead)
+    posts = [*ahead, *(posts_of(paginate([*render(rest), *invitation], room), rows) if rest else [])]
+    if said and not rest:
+        (parts or posts)[-1].rows = rows
     if posts and (step.rolled_round or sight.ended or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
     elif posts and sight.round and (accepting or any(line.write for line in said)):
         posts[-1].life = Life.ROUND
-    if step.card is not None and len(posts) == 1 and not (parts or posts[0].pings or any(line.write for line in said)):
+    fits_card = bool(ahead) if _has_cue(told) else len(posts) == 1
+    if step.card is not None and fits_card and not (parts or posts[0].pings or any(line.write for line in said)):
         posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
@@ -73,9 +80,38 @@ def public(step: SeenStep) -> list[Post]:
     return [*parts, *posts, *card, *(proposals.listing(sight) if brought else [])]
 
 
+def _is_cue(event: Event) -> bool:
+    """A cue that did nothing in sight stays secret."""
+    return isinstance(event, CueFired) and event.shown
+
+
+def _has_cue(events: Iterable[Event]) -> bool:
+    return any(map(_is_cue, events))
+
+
+def _before_cues(events: Iterable[Event]) -> list[Event]:
+    return list(takewhile(lambda event: not _is_cue(event), events))
+
+
+def _cue_ping(step: SeenStep, events: Iterable[Event]) -> list[Line]:
+    """If a cue fired in these events, a line that pings each GM who did not make the step."""
+    gms = tuple(gm for gm in step.sight.gms if gm not in (step.actor, FORMER_MEMBER))
+    return [fired_notice(gms)] if gms and _has_cue(events) else []
+
+
+def _ahead_of_cue(step: SeenStep, events: list[Event], said: list[Line]) -> tuple[list[Post], list[Line]]:
+    """Split off a pick's own result, which may go into its card, so that a cue that it sets off is a new message.
+
+    Returns that result, if it is one message, and the lines that follow it.
+    """
+    own = lines_of(_before_cues(events), step.sight) if _has_cue(events) else []
+    posts = posts_of(render(own))
+    return (posts, said[len(own) :]) if len(posts) == 1 else ([], said)
+
+
 def _with_emote(step: SeenStep, parts: list[Post], said: list[Line]) -> list[Line]:
     """Put its own turn's result above the emote, in small print, if that is short. Returns the lines that follow it."""
-    own = lines_of(_own_turn(step), step.sight)
+    own = lines_of(_before_cues(_own_turn(step)), step.sight)
     results = posts_of(render(own))
     if len(results) != 1 or len(results[0].content.encode()) > _BESIDE_AN_EMOTE:
         return said

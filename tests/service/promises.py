@@ -25,7 +25,7 @@ from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.replay import replay
 from bot.rules.preroll.rework import rework
 from bot.rules.preroll.state import How
-from bot.rules.scenes.cues import is_due
+from bot.rules.scenes import triggers
 from bot.rules.scenes.events import CueFired, Worked
 from bot.rules.sight import Sight
 from bot.service import export
@@ -52,7 +52,7 @@ def check_state(step):
         check_replay(step)
     else:
         check_shields(fight)
-    assert not any(is_due(fight, cue, fight.round) for cue in fight.cues) or fight.ended
+    assert not any(triggers.due(fight, fight.round)) or fight.ended
     if fight.book.tables or fight.title == SCENE:
         check_words(step)
 

@@ -1,6 +1,6 @@
 """What a rule set must provide. Everything else (roster, turns, the ledger, undo, secrets) is shared."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -88,6 +88,8 @@ class Mechanics(Generic[F, C]):
     # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
     suffer: Callable[[Play[F], C, int, str | None], list[Any]]
     restore: Callable[[Play[F], C, int], list[Any]]
+    # What is left of an event, if a cue heals these combatants later in the same step.
+    before_healing: Callable[[Event, Set[int]], Event | None] = lambda event, healed: event
     # A cue's attack: one at each target with a die of its own, at any time and no cost. Says whether it was made.
     sweep: Callable[[Play[F], C, Sequence[C]], bool]
     # Refuse an enemy that could never make one.

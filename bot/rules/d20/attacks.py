@@ -29,7 +29,7 @@ from bot.rules.d20.modifiers import Manner, Word, read_with
 from bot.rules.d20.odds import AttackOdds, Odds
 from bot.rules.d20.results import Roll, Span
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Answer, Condition, Creature, D20Fight, Stat, Swing
+from bot.rules.d20.state import CRITICAL, FUMBLE, Affliction, Condition, Creature, D20Fight, Stat, Swing
 from bot.rules.d20.terms import AttackTerms
 from bot.rules.moves.actions import Act, Strike, acting
 from bot.rules.outcomes.effects import barring
@@ -78,17 +78,21 @@ def strike(play: Play[D20Fight], attacker: Creature, move: Strike) -> None:
 def make(play: Play[D20Fight], attack: Attempt, d20s: D20s, first: int) -> None:
     """Roll it and tell of it, from this place among the step's events."""
     target, manner = attack.target, attack.manner
+    could_answer = target.up and target.side is Side.PLAYERS  # a hit on the downed gives them no new chance
     swing, result = resolve(play, attack, d20s)
     play.events.insert(first, result)  # it leads; what paying for it caused follows
-    answers = (
-        reactions.possible(play.fight, target, swing, Hindsight(play.fight)) if target.side is Side.PLAYERS else ()
-    )
+    answers = reactions.possible(play.fight, target, swing, Hindsight(play.fight)) if could_answer else ()
     if swing.result is Result.HIT:
         play.show_health(target, alert=not answers)  # or else they are told below
         if Word.KNOCKDOWN in manner.words and target.up:
             knock_down(play, swing, manner, d20s)
     health.announce(play)
-    _tell_what_follows(play, attack, answers, d20s)
+    if manner.rows or d20s.unused:
+        play.tell(AttackNotes(target.id, tuple(row.key for row in manner.rows), tuple(d20s.unused)))
+    if could_answer and reactions.last_chance(play.fight, target):
+        play.tell(LastChance((target.id,)))
+    elif answers:
+        play.tell(CanAnswer(target.id, answers))
 
 
 def _chosen(attacker: Creature, manner: Manner) -> tuple[str, ...]:
@@ -224,17 +228,6 @@ def knock_down(play: Play[D20Fight], swing: Swing, manner: Manner, d20s: D20s) -
     if swing.floored and (prone is None or prone.turns is not None):  # it now outlasts the GM's count
         conditions.put(target, replace(prone or Affliction(Condition.PRONE), knocked=fight.round))
     play.tell(KnockdownTried(target.id, swing.floored, contest))
-
-
-def _tell_what_follows(play: Play[D20Fight], attack: Attempt, answers: tuple[Answer, ...], d20s: D20s) -> None:
-    """What the GM is to judge, and how the target can answer."""
-    target = attack.target
-    if attack.manner.rows or d20s.unused:
-        play.tell(AttackNotes(target.id, tuple(row.key for row in attack.manner.rows), tuple(d20s.unused)))
-    if reactions.last_chance(play.fight, target):
-        play.tell(LastChance((target.id,)))
-    elif answers:
-        play.tell(CanAnswer(target.id, answers))
 
 
 def act(play: Play[D20Fight], move: Act) -> None:

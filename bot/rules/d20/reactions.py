@@ -60,7 +60,8 @@ def possible(fight: D20Fight, target: Creature, swing: Swing, past: Hindsight) -
 
 
 def can_answer(fight: D20Fight, creature: Creature, past: Hindsight) -> bool:
-    return any(possible(fight, creature, swing, past) for swing in open_hits(fight, creature))
+    hits = (hit for hit in open_hits(fight, creature) if creature.up or not hit.absorbed or past.may_replay())
+    return any(possible(fight, creature, swing, past) for swing in hits)
 
 
 def last_chances(fight: D20Fight, creatures: Iterable[Creature]) -> list[Creature]:

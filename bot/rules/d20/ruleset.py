@@ -69,6 +69,7 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
         fire_cues=cues.fire,
         suffer=scenes.suffer,
         restore=scenes.restore,
+        before_healing=scenes.before_healing,
         sweep=sweeps.by_cue,
         check=scenes.check,
         attempt=scenes.attempt,

@@ -1,6 +1,6 @@
 """What a scene asks of the d20 rules: damage and healing from outside, a check's roll, and a Major action on a goal."""
 
-from collections.abc import Iterator
+from collections.abc import Set
 
 from msgspec.structs import replace
 
@@ -41,19 +41,15 @@ def suffer(play: Play[D20Fight], victim: Creature, amount: int, kind: str | None
 
 
 def restore(play: Play[D20Fight], patient: Creature, amount: int) -> list[Upshot]:
+    return [Upshot(who=patient.id, did=Did.HEAL, amount=healing.mend(play, patient, amount))]
+
+
+def before_healing(event: Event, healed: Set[int]) -> Event | None:
     """A cue's healing makes final the very hit that set it off, so no answer to that is offered."""
-    if gained := healing.mend(play, patient, amount):
-        play.events[:] = _without_answers(play.events, patient.id)
-    return [Upshot(who=patient.id, did=Did.HEAL, amount=gained)]
-
-
-def _without_answers(events: list[Event], who: int) -> Iterator[Event]:
-    for event in events:
-        if isinstance(event, LastChance):
-            if others := tuple(each for each in event.who if each != who):
-                yield replace(event, who=others)
-        elif not (isinstance(event, CanAnswer) and event.target == who):
-            yield event
+    if isinstance(event, LastChance):
+        others = tuple(who for who in event.who if who not in healed)
+        return replace(event, who=others) if others else None
+    return None if isinstance(event, CanAnswer) and event.target in healed else event
 
 
 def require_stat(name: str) -> None:

@@ -14,7 +14,7 @@ from bot.rules.d20.attacks import Attempt
 from bot.rules.d20.events import Attacked, AttackNotes, AttacksLeft, LastChance, Occasion, Swept
 from bot.rules.d20.modifiers import PLAIN, Manner, Word, read_with
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import Condition, Creature, D20Fight
+from bot.rules.d20.state import Condition, Creature, D20Fight, Swing
 from bot.rules.moves.actions import Strike, acting
 from bot.rules.outcomes.effects import barring
 from bot.rules.parsing.lookup import find_many, means_everyone
@@ -43,8 +43,7 @@ def _by_gm(play: Play[D20Fight], attacker: Creature, move: Strike) -> None:
 
 
 def by_cue(play: Play[D20Fight], attacker: Creature, named: Sequence[Creature]) -> bool:
-    targets = _within_reach(named)
-    if not targets or barring(attacker, ATTACK) or Condition.STUNNED in attacker.conditions:
+    if barring(attacker, ATTACK) or Condition.STUNNED in attacker.conditions or not (targets := _within_reach(named)):
         return False
     attempts = _attempts(play, attacker, targets, PLAIN, None, None)
     if len(attempts) == 1:
@@ -75,18 +74,21 @@ def _attempts(
 
 def _sweep(play: Play[D20Fight], attempts: list[Attempt], roll: str | None, first: int) -> None:
     fight, attacker, manner = play.fight, attempts[0].attacker, attempts[0].manner
-    results = list[Attacked]()
+    results, hits = list[Attacked](), list[tuple[Creature, Swing]]()
     for attempt in attempts:
+        stood = attempt.target.up  # a hit on the downed gives them no new chance
         swing, result = attacks.resolve(play, attempt, d20s := D20s(play, roll, attacks.MOST_DICE))
         results.append(result)
+        if result.hit and stood:
+            hits.append((attempt.target, swing))
         if result.hit and Word.KNOCKDOWN in manner.words and attempt.target.up:
             attacks.knock_down(play, swing, manner, d20s)
-    past, hit = Hindsight(fight), [fight.get(result.target) for result in results if result.hit]
+    past = Hindsight(fight)
     gauges = tuple(gauge_of(fight.get(result.target)) for result in results if result.damage)
-    answerable = any(reactions.can_answer(fight, each, past) for each in hit)
+    answerable = any(reactions.possible(fight, target, swing, past) for target, swing in hits)
     play.events.insert(first, Swept(attacker.id, tuple(results), gauges, answerable))
     health.announce(play)
     if manner.rows:
         play.tell(AttackNotes(attempts[0].target.id, tuple(row.key for row in manner.rows), ()))
-    if doomed := reactions.last_chances(fight, hit):
+    if doomed := reactions.last_chances(fight, [target for target, _ in hits]):
         play.tell(LastChance(tuple(each.id for each in doomed)))

@@ -193,7 +193,9 @@ def can_save_self(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> boo
         return False
     block = Guard(fighter.id, Manner.WARD, How.POINT)
     hits = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.result is Result.HIT]
-    return any(allowed(require_possible, fight, hit, block, past) for hit in hits)
+    hits.sort(key=lambda hit: -hit.damage)
+    tried = (hit for hit in hits if rework.only_wounds(fight, hit) or past.may_replay())
+    return any(allowed(require_possible, fight, hit, block, past) for hit in tried)
 
 
 def fully_guarded(fight: PrerollFight, fighter: Fighter) -> set[int]:
@@ -286,7 +288,10 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAtt
     for attack in fight.attacks:
         if attack.taken_by == target.id:
             try:
-                require_possible(fight, attack, guard, past)
+                if attack.closed or fight.get(guard.by).up or rework.only_wounds(fight, attack) or past.may_replay():
+                    require_possible(fight, attack, guard, past)
+                else:  # it is checked in full once it is chosen
+                    require_needed(fight, attack, guard)
                 candidates.append(attack)
             except Refusal as refusal:
                 refusals.append((enemy_attacks.threatens(fight, attack), attack.number, refusal))
@@ -295,6 +300,7 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAtt
             "which_attack", who=target, attacks=[(a.number, fight.get(a.attacker), a.final) for a in candidates]
         )
     if candidates:
+        require_possible(fight, candidates[0], guard, past)
         return candidates[0]
     if refusals:
         raise max(refusals)[2]

@@ -57,6 +57,11 @@ def misfired(misfire: Misfire, sight: Sight) -> Line:
     return Line(f"Cue {misfire.cue}", detail, "⚠️")
 
 
+def fired_notice(gms: tuple[int, ...]) -> Line:
+    """For the channel. It does not say which cue, or what set it off."""
+    return Line(detail="A cue has fired.", icon="🎬", tell=gms)
+
+
 def reminders(sight: Sight) -> list[Line]:
     """For the GM's Status: how many are waiting, and what has gone wrong lately or will."""
     cues = sight.cues()
