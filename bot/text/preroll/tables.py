@@ -1,11 +1,12 @@
 """A roll on one of a rulebook's own tables: what it would do, and what it has done."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from bot.rules.core.rulebook import ATTACK, HEAL, Verb
-from bot.rules.outcomes.facts import Did
+from bot.rules.outcomes.facts import Did, Upshot
 from bot.rules.preroll import notices
 from bot.rules.preroll.events import Foretold, Met, Promise, Used, Verdict
 from bot.rules.sight import Sight
@@ -14,7 +15,7 @@ from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.facts import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 from bot.text.lines import Line
 from bot.text.outcomes import with_bonus, worked_out
-from bot.text.phrases import capital, counted, dotted, number
+from bot.text.phrases import capital, counted, dotted, listed, number
 from bot.text.preroll.sums import noted
 
 _FEW = 6
@@ -117,7 +118,7 @@ def _against(met: Met) -> str:
     return f" against {worked_out(met.parts) if met.parts else number(met.against)}"
 
 
-def to_targets(event: Used, sight: Sight, *, brief: bool = False) -> list[str]:
+def _to_targets(event: Used, sight: Sight, *, brief: bool = False) -> list[str]:
     """Those who fare alike are told of together."""
     alike = defaultdict[tuple[str, str], list[Met]](list)
     for met in event.met:
@@ -134,7 +135,7 @@ def to_targets(event: Used, sight: Sight, *, brief: bool = False) -> list[str]:
 
 
 def _happened(event: Used, sight: Sight, *, brief: bool = False) -> str:
-    said = [*to_targets(event, sight, brief=brief), outcomes.told(event.upshots, sight, brief=brief)]
+    said = [*_to_targets(event, sight, brief=brief), outcomes.told(event.upshots, sight, brief=brief)]
     notes = "".join(map(noted, dict.fromkeys(met.note for met in event.met)))
     happened = "; ".join(filter(None, said)) or ("" if notes or event.code == ATTACK else "nothing happens")
     return f"{happened}{'.' if happened else ''}{notes}".strip()
@@ -165,14 +166,29 @@ def _without_shields(met: Met) -> Met:
     return replace(met, upshots=tuple(each for each in met.upshots if each.did is not Did.LOSE)) if secret else met
 
 
+def _does(upshots: Sequence[Upshot], *, hostile: bool) -> Iterator[str]:
+    """What an action does to one target, in the rulebook's own verbs: there "take" and "gain" are the roller's."""
+    for did, verb, unknown in ((Did.HARM, "deals", "damage"), (Did.HEAL, "heals", "them")):
+        if amounts := [each.amount for each in upshots if each.did is did]:
+            yield f"{verb} {unknown if None in amounts else sum(filter(None, amounts))}"
+    verbs = {Did.GAIN: "inflicts" if hostile else "grants", Did.LOSE: "removes"}
+    yield from (f"{verbs.get(each.did, 'has no room for')} {each.effect.name}" for each in upshots if each.effect)
+
+
+def _previewed(outcome: Used, sight: Sight, *, named: bool) -> str:
+    """ "deals 2 and inflicts Bleeding", or with its targets `named`, "deals 2 (Rat 1 and Rat 2); deals 1 (Ogre)"."""
+    alike = defaultdict[str, list[int]](list)
+    for met in outcome.met:
+        hostile = sight[met.target].side is not sight[outcome.by].side
+        alike[listed(dict.fromkeys(_does(met.upshots, hostile=hostile)), 20)].append(met.target)
+    return "; ".join(f"{does} ({names(sight, who, _FEW)})" if named else does for does, who in alike.items() if does)
+
+
 @choice.register
 def _(outcome: Used, sight: Sight) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
-    if about is not None and len(outcome.met) == 1:
-        theirs = outcomes.clauses(outcome.met[0].upshots, sight, brief=True)
-    else:
-        theirs = "; ".join(to_targets(outcome, sight, brief=True))
+    theirs = _previewed(outcome, sight, named=about is None or len(outcome.met) > 1)
     said = "; ".join(filter(None, (theirs, outcomes.told(outcome.upshots, sight, brief=True, you=outcome.by))))
     said = f"{said}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {said}" if rolled else capital(said)

@@ -95,7 +95,8 @@ def _(event: events.Used, sight: Sight) -> list[Result]:
 
 @told.register
 def _(event: events.Improvised, sight: Sight) -> list[Result]:
-    text = f"{name(sight, event.who)}: {event.description} (rolled {event.roll + event.bonus})."
+    tried = f": {event.description.removesuffix('.')}" if event.description else " tries something else"
+    text = f"{name(sight, event.who)}{tried} (rolled {event.roll + event.bonus})."
     return [Result(text, event.who, (Doing.ACT, event.who, None))]
 
 

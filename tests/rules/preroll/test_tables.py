@@ -93,7 +93,7 @@ def test_a_card_foretells_an_outcomes_dice_and_a_draft_keeps_them():
         table = fight("Attack:\nany: deal 2d6", seed=seed).do(DraftRound())
         drafted = table.sight(gm=True).draft().events[0].entries[0].foretold.promises[0].amount
         [(offer, label)] = table.roll().choices("Ana", Panel.CARD)["attack"]
-        assert f"deal {drafted}." in table.card() and label.outcome == f"Takes {drafted}"
+        assert f"deal {drafted}." in table.card() and label.outcome == f"Deals {drafted}"
         assert table.do(offer.move, "Ana")["Ogre"].health == 20 - drafted
         dealt.add(drafted)
     assert len(dealt) > 3
