@@ -12,10 +12,11 @@ from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
+from bot.rules.core.advice import has_offer
 from bot.rules.core.choices import Action, Foreseen, Menu, Offer, Panel
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import SheetProposed
+from bot.rules.core.events import Recourse, SheetProposed
 from bot.rules.core.facts import Event, Fact, Figure, NumbersOf, Subject, forgotten
 from bot.rules.core.ruleset import Column
 from bot.rules.core.scene import Cue, Goal, Misfire
@@ -23,6 +24,7 @@ from bot.rules.core.state import Fight, Result, Side, Slot
 from bot.rules.core.visibility import Reader, T, known, secrets_from, seen
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.bringing import playing_as
+from bot.rules.moves.emotes import owes_emote
 from bot.rules.moves.own_sheets import left_to_players, proposed
 from bot.rules.moves.picks import choice_id, preview_of
 from bot.rules.moves.rounds import rehearse_draft
@@ -215,6 +217,20 @@ class Sight:
     def menus(self, who: int, panel: Panel, stage: str = "") -> list[Menu]:
         """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
         return self._rules.presentation.menus(self._fight, self._fight.get(who), panel, stage)
+
+    def has_offer(self, who: int, panel: Panel, *keys: str) -> bool:
+        return who in self._fight.roster and has_offer(self.menus(who, panel), *keys)
+
+    def has_unused_action(self, *who: int) -> bool:
+        """Whether any of them has had their turn and can still use its action."""
+        present = [self._fight.roster[each] for each in who if each in self._fight.roster]
+        return Recourse.ACT in self._rules.mechanics.recourses(self._fight, present)
+
+    def has_acted(self, who: int) -> bool:
+        return self._rules.mechanics.has_acted(self._fight.get(who))
+
+    def owes_emote(self, who: int) -> bool:
+        return owes_emote(self._fight, self._fight.get(who))
 
     def every_offer(self, who: int, panel: Panel, stage: str = "") -> Iterator[Offer]:
         """Those that can be taken, with all that a first pick would lead on to."""

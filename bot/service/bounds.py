@@ -22,6 +22,7 @@ from bot.storage.snapshot import encode
 STEP_BYTES = 62_000
 STATE_BYTES = 50_000  # the rest is for the report of a step that cannot be refused
 TEXT_BYTES = 14_000  # of names, damage types, traits and sheets, once compressed
+MEMBER_TEXT_BYTES = TEXT_BYTES // 3  # of those, what one player can add
 ROLL_BYTES = 60_000  # as reckoned from the roster, with its texts
 LEDGER = 3_000  # entries
 
@@ -57,6 +58,8 @@ def require_room(before: Step | None, after: Step, row: StepRow) -> None:
 
 def require_room_for_roster(before: Step | None, after: Step) -> None:
     text = _text_bytes(after)
+    if before is not None and text > MEMBER_TEXT_BYTES:
+        _require_own_share(before, after, text)
     rolled = text + _roll_bytes(after)
     if text <= TEXT_BYTES and rolled <= ROLL_BYTES:
         return
@@ -65,6 +68,15 @@ def require_room_for_roster(before: Step | None, after: Step) -> None:
         raise Refusal("too_much_text")
     if rolled > max(ROLL_BYTES, old_text + _roll_bytes(before) if before else 0):
         raise Refusal("fight_too_large")
+
+
+def _require_own_share(before: Step, after: Step, text: int) -> None:
+    """A player's names and sheets must leave room for everyone else's. Claiming a character adds none."""
+    member = after.actor
+    if member is None or member in after.fight.gms or _text_bytes(after, member) <= MEMBER_TEXT_BYTES:
+        return
+    if text > _text_bytes(before):
+        raise Refusal("too_much_own_text")
 
 
 def _require_room_for_cues(before: Step | None, after: Step) -> None:
@@ -113,14 +125,17 @@ def _outsized(step: Step) -> bool:
     return room.bulk(step.fight, step.rules).past_limits or _text_bytes(step) > TEXT_BYTES + _SMALL
 
 
-def _text_bytes(step: Step) -> int:
-    """What people have typed into the roster, as far apart as it lies in the state, so that it packs no better."""
+def _text_bytes(step: Step, owner: int | None = None) -> int:
+    """The text typed into the roster, or for one `owner`, spread out as in the state so that it packs no better."""
     fight = step.fight
-    everyone = [c for c in fight.of_the_round() if not c.succeeded]
+    everyone = [c for c in fight.of_the_round() if not c.succeeded and owner in (None, c.owner)]
     typed = [(_as_typed(c), step.rules.read_sheet(fight, c)) for c in everyone]
+    present = {c.id for c in everyone} & fight.roster.keys()
+    typed += [(_as_typed(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in present]
+    if owner is not None:
+        return _packed(typed)
     names = [c.name for c in fight.retired], list(fight.numbers)
     effects = list({borne.effect: None for c in everyone for borne in c.borne})
-    typed += [(_as_typed(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in fight.roster]
     return _packed((typed, names, effects, fight.cues)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.rules.core import events, limits
+from bot.rules.core.choices import Panel
 from bot.rules.core.facts import NOBODY, Figure
 from bot.rules.core.state import Side, State
 from bot.rules.outcomes.facts import Bearing
@@ -265,7 +266,8 @@ def _(event: events.HiddenAgain, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.ChooseAgain, sight: Sight) -> list[Line]:
     told = players_of(sight, event.who) if event.alert else ()
-    return [Line(f"{name(sight, event.who)} can choose again.", icon="🔁", tell=told, act=True, menu=event.who)]
+    head, act = f"{name(sight, event.who)} can choose again.", sight.has_offer(event.who, Panel.ACT)
+    return [Line(head, icon="🔁", tell=told, act=act, react=not act, menu=event.who)]
 
 
 @lines.register
@@ -371,7 +373,8 @@ def _(event: events.TurnEnded, sight: Sight) -> str:
 @lines.register
 def _(event: events.PassedOver, sight: Sight) -> list[Line]:
     head, told = f"The GM moves on from {names(sight, event.who, _FEW)}.", players_of(sight, *event.who)
-    return [Line(head, _STILL_OPEN, "⏭️", told, act=True)]
+    unused = sight.has_unused_action(*event.who)
+    return [Line(head, _STILL_OPEN if unused else "", "⏭️", told, act=unused)]
 
 
 @summary.register
@@ -392,8 +395,10 @@ def _(event: events.TimedOut, sight: Sight) -> str:
 @lines.register
 def _(event: events.TimedOut, sight: Sight) -> list[Line]:
     late = names(sight, event.late, _FEW) or turn_name(sight, event.turn)
-    detail = f"after {counted(sight.settings.skip, 'minute')}. {_STILL_OPEN if event.late else ''}".strip()
-    return [Line(f"Moving on from {late}", detail, "⏭️", players_of(sight, *event.late), absent=event.late)]
+    advice = f" {_STILL_OPEN}" if sight.has_unused_action(*event.late) else ""
+    detail = f"after {counted(sight.settings.skip, 'minute')}.{advice}"
+    absent = tuple(who for who in event.late if not sight.has_acted(who))
+    return [Line(f"Moving on from {late}", detail, "⏭️", players_of(sight, *event.late), absent=absent)]
 
 
 # Writing ahead

@@ -1,6 +1,7 @@
 """Why a request is refused, and what to do instead. Each rule set adds templates of its own.
 
 A template's values are formatted as `{who}`, or as `{who:state}` with one of the `_FORMATS`.
+Advice that may not apply is written `{other:? Pick another.}`, and is shown only if that value is True.
 """
 
 from collections.abc import Callable, Mapping
@@ -30,12 +31,12 @@ _SHARED = {
     "plan_away": "{who} is away, and would be passed over. Press Back first, under More.",
     "plan_down": "As things stand {who} is down when their turn comes, so there is no turn to plan.",
     "plan_fumbles": (
-        "As things stand {who} fumbles as their turn starts, and falls, so there is no turn to plan. "
-        "Once that has happened, press Write or use /emote to tell it."
+        "As things stand {who} fumbles as their turn starts, and falls, so there is no turn to plan."
+        "{writes:? Once that has happened, press Write or use /emote to tell it.}"
     ),
     "plan_falls": (
-        "As things stand {who} falls as their turn starts, to an effect, so there is no turn to plan. "
-        "Once that has happened, use /emote to tell it."
+        "As things stand {who} falls as their turn starts, to an effect, so there is no turn to plan."
+        "{writes:? Once that has happened, use /emote to tell it.}"
     ),
     "plan_barred": "As things stand {who} loses their turn to {effect}, so there is no turn to plan.",
     "plan_has_no_turn": "As things stand {who} has no turn left in this round, so there is none to plan.",
@@ -148,6 +149,7 @@ _SHARED = {
     ),
     "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
     "too_much_text": "That is more text than a fight holds. Use shorter names and fewer traits, or fewer combatants.",
+    "too_much_own_text": "That is more text than one player's characters can hold. Use shorter names and sheets.",
     "fight_too_large": "That is more than a fight holds, all told. Use fewer combatants or attacks, or shorter names.",
     "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
     "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
@@ -172,12 +174,12 @@ _SHARED = {
         "That button is from an earlier turn, so nothing changed. It is nobody's turn. /status has fresh buttons."
     ),
     "round_over": "The round is over. The GM rolls the next one with /preroll or Next round.",
-    "not_your_turn": "It is not your turn. Now up: {turn}. You will be pinged for yours.",
+    "not_your_turn": "It is not your turn. Now up: {turn}.{to_come:? You will be pinged for yours.}",
     "part_done": "You owe nothing more this turn. It is waiting for {waiting:few}.",
     "part_done_can_skip": "You owe nothing more this turn. It is waiting for {waiting:few}. Skip ends it for all.",
-    "no_turn_this_round": "{who} has no turn until the next round. Pick someone else.",
+    "no_turn_this_round": "{who} has no turn until the next round.{other:? Pick someone else.}",
     "hidden_has_no_turn": "{who} is hidden, and so takes no turn. Reveal it with /combatant edit hidden:false.",
-    "cannot_take_turn": "{who} cannot take a turn now, and would be passed over. Pick someone else.",
+    "cannot_take_turn": "{who} cannot take a turn now, and would be passed over.{other:? Pick someone else.}",
     "marked_already": "That has been done already. Press Status to see who is away.",
     "away_already": "You are marked away already. Act, or use /away back:true.",
     "not_away": "You are not away.",
@@ -194,7 +196,7 @@ _SHARED = {
     # Acting
     "no_action_yet": "There is no action to spend until the GM rolls round 1.",
     "misses_already": "Attack {number} misses already. Nothing was spent.",
-    "full_health": "{who} is at full health, so nothing was spent. Pick someone who is hurt.",
+    "full_health": "{who} is at full health, so nothing was spent.{other:? Pick someone who is hurt.}",
     "pick_who_first": "Pick who attacks first.",
     "stale_choice": "That choice is out of date, so nothing changed. This is how things stand now.",
     "needs_more": "That takes one more answer. Please try again.",
@@ -407,6 +409,8 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
 
 class _Filler(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec.startswith("?"):
+            return format_spec[1:] if value is True else ""
         return _FORMATS[format_spec](value)
 
 

@@ -1,7 +1,7 @@
 """The turn card: who is up, all that they need to write, who follows, and the buttons."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
@@ -127,6 +127,12 @@ def plan(sight: Sight) -> list[Button]:
     return [button(sight, "Plan", Verb.PLAN, style=Style.primary)] if running else []
 
 
+def own_plan(sight: Sight, own: Sequence[Figure]) -> list[Button]:
+    """Plan, for a member who has a character with a turn still to take."""
+    to_go = chain(sight.holders(), (taker for _, takers in sight.upcoming() for taker in takers))
+    return plan(sight) if own and any(figure in own for figure in to_go) else []
+
+
 def hold(sight: Sight) -> list[Button]:
     if sight.held:
         return [button(sight, "Resume", Verb.RESUME, style=Style.success)]
@@ -182,7 +188,7 @@ def more(sight: Sight, member: int) -> Post:
         )
     if mending := _mending(sight):
         lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
-    writing = [*(holding(sight) if sight.gm else []), *(plan(sight) if own else []), *mending]
+    writing = [*(holding(sight) if sight.gm else []), *own_plan(sight, own), *mending]
     [post] = posts_of(render(lines), [buttons, writing, presence(sight, own) or [join(sight)]])
     return post
 

@@ -68,7 +68,9 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
     """A pick here sends nothing yet: a plan could otherwise play while its emote is still being written."""
     sight, who = outlook.sight, outlook.who
     options, following = _options(outlook)
-    writes = sight.settings.emotes is Emotes.ON
+    writes = sight.settings.emotes is Emotes.ON and (not _is_late(outlook) or sight.owes_emote(who))
+    if _is_late(outlook) and not writes:
+        options.pop()  # "No action" would do nothing at all
     lines = [
         *([Line(detail=notice)] if notice else []),
         Line(f"Plan {name(sight, who)}'s turn", icon="📝"),
@@ -85,7 +87,7 @@ def panel(outlook: Outlook, chosen: Picked | None = None, notice: str = "") -> P
         buttons.append(Button("◀ First choices", _at(outlook, OPEN, 0)))
     title = "What each choice would do…" if outlook.plan is None else "Change the action…"
     rows: list[Row] = [
-        [Select(title, _at(outlook, PICK, outlook.offset, sight.round, outlook.attacks), options)],
+        [Select(title, _at(outlook, PICK, outlook.offset, sight.round, outlook.attacks), options)] if options else [],
         *([[aiming]] if aiming else []),
         buttons,
     ]
@@ -129,7 +131,14 @@ def _at(outlook: Outlook, what: str, *details: object) -> str:
     return address(Verb.PLAN, outlook.sight.encounter, what, outlook.who, *details)
 
 
+def _is_late(outlook: Outlook) -> bool:
+    """Whether the character's turn has gone by."""
+    return outlook.due and all(holder.id != outlook.who for holder in outlook.sight.holders())
+
+
 def _when(outlook: Outlook) -> str:
+    if _is_late(outlook):
+        return "Your turn is over, so it is posted as soon as you send it."
     if outlook.sight.held and outlook.who in outlook.sight.playing:
         return "The GM holds the fight, so it plays after Resume."
     return "It plays at once." if outlook.due else "It plays by itself on your turn, unless its outcome changes."
@@ -149,8 +158,13 @@ def _chosen(outlook: Outlook, chosen: Picked, *, writes: bool) -> list[Line]:
 
 def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
     plan, hitch, text = outlook.plan, outlook.hitch, outlook.planned_text
+    if _is_late(outlook) and not (writes or outlook.prospects):
+        return [Line(detail="Your turn is over for this round. You can plan again once the next is rolled.")]
     if plan is None:
-        advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
+        if outlook.prospects:
+            advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
+        else:
+            advice = "Press Write for your emote." if writes else "Pick “No action” to pass your turn."
         return [Line(detail=f"{advice} {_when(outlook)}", icon="👉")]
     if hitch is not None:
         why = plans.why_it_waits(plan.intent, plan.stake, hitch, outlook.sight)
@@ -162,7 +176,8 @@ def _standing(outlook: Outlook, *, writes: bool) -> list[Line]:
         when = after or (_when(outlook) if outlook.sight.held else "It plays by itself, unless that changes.")
         said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)} {when}", "✅")
     if not writes:
-        return [said, *([Line(detail="Emotes are off here, so your text is kept and not posted.")] if text else [])]
+        why = "Your turn is over" if outlook.sight.settings.emotes is Emotes.ON else "Emotes are off here"
+        return [said, *([Line(detail=f"{why}, so your text is kept and not posted.")] if text else [])]
     return [said] if text else [said, Line(detail="It has no emote.")]
 
 
@@ -170,10 +185,14 @@ def _sending(outlook: Outlook, chosen: Picked | None, *, writes: bool) -> list[B
     plan, hitch = outlook.plan, outlook.hitch
     value = _value(chosen.intent, chosen.stake) if chosen else ""
     buttons = [Button("Write", _at(outlook, FORM, outlook.offset, value), Style.primary)] if writes else []
-    if chosen:
+    intent = chosen.intent if chosen else plan.intent if plan else Intent()
+    useful = writes or intent.action != NO_ACTION or not _is_late(outlook)
+    if chosen and useful:
         words = "Plan it" if not writes else "Keep my text" if outlook.planned_text else "No emote"
         buttons.append(Button(words, _at(outlook, SEND, chosen.round, chosen.attacks, value)))
-    elif plan and (hitch.refusal is None if hitch else outlook.due and plan.who not in outlook.sight.playing):
+    elif (
+        plan and useful and (hitch.refusal is None if hitch else outlook.due and plan.who not in outlook.sight.playing)
+    ):
         now = outlook.idle if plan.intent.action == NO_ACTION else outlook.wanted
         value = _value(plan.intent, now.stake if now else (hitch and hitch.now) or plan.stake)
         buttons.append(Button("Send as it is", _at(outlook, SEND, outlook.sight.round, outlook.attacks, value)))

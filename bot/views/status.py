@@ -21,7 +21,7 @@ def status(sight: Sight, member: int, page: int = 0) -> Post:
     pages = _pages(sight, {each.id for each in (sight.roster() if sight.gm else sight.owned_by(member))})
     page = min(page, len(pages) - 1)
     presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
-    planning = [] if sight.ended or not sight.owned_by(member) else cards.plan(sight)
+    planning = [] if sight.ended else cards.own_plan(sight, sight.owned_by(member))
     turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
     sheets = [characters.MINE, *proposals.opener(sight)]
     rows = [*cards.controls(sight, gm=sight.gm), [*planning, *presence, *turning], sheets]

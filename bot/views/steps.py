@@ -152,7 +152,8 @@ def for_maker(step: SeenStep) -> list[Post]:
     sight = step.sight
     posts = posts_of(paginate(render(line for event in step.events for line in aside(event, sight)), _MOST_ASIDES))
     for figure in islice(_finished(step), limits.SEATS):
-        if menu := [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]:
+        if sight.has_offer(figure.id, Panel.CARD, "attack"):
+            menu = [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]
             unused = Line(f"{figure.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
             posts += posts_of(render([unused]), menu)
         if len(posts) >= _MOST_ASIDES:

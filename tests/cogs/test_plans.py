@@ -300,3 +300,25 @@ async def test_plans_are_refused_under_d20_and_before_the_roll(guild):
     await guild.run("gm", "encounter end")
     await guild.start("Ana", rules="d20")
     assert "for the pre-roll rules" in await guild.refused(guild.run("ana", "plan", emote="Kept."))
+
+
+async def test_plan_offers_only_what_is_left_once_the_turn_is_over(guild):
+    await guild.start("Ana", "Bo", "Cy", "Di", enemies=[{"name": "Wolf", "attacks": 0}])
+    await guild.run("gm", "preroll", rolls="Ana=15, Bo=15, Cy=15")
+    await guild.run("ana", "attack", target="Wolf")
+    await guild.run("ana", "emote", text="Ana strikes.")
+    over = (await guild.run("ana", "plan")).panel
+    assert "Your turn is over" in over.text and "at once" not in over.text and not over.rows
+    assert "Plan" not in (await guild.press("ana", "More")).panel.buttons
+    assert "Plan" in (await guild.press("cy", "More")).panel.buttons
+
+    await guild.press("bo", "Done")
+    unused = (await guild.run("bo", "plan")).panel
+    assert "Write" not in unused.buttons and "No action" not in str(unused)
+    await guild.pick("bo", "What each", "Attack Wolf", on=unused)
+    assert "Bo hits Wolf" in (await guild.press("bo", "Plan it")).public
+
+    await guild.run("cy", "attack", target="Wolf")
+    await guild.more("gm", "Skip")
+    skipped = (await guild.run("cy", "plan")).panel
+    assert "Press Write for your emote" in skipped.text and "Write" in skipped.buttons

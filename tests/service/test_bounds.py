@@ -16,7 +16,7 @@ from bot.rules.d20.state import Save
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
-from bot.rules.moves.joining import Add
+from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.service import bounds, export
@@ -160,3 +160,18 @@ async def test_a_party_and_a_draft_have_a_size(venue):
         await venue.play(Add(recruits))
     with refused("more than a party holds"):
         await venue.parties.save(venue.caller(), "Noise", None)
+
+
+async def test_one_member_cannot_take_all_of_a_fights_text(venue):
+    dice = venue.random
+    await venue.start(sheets="players")
+    for number in range(10):
+        await venue.play(Join(f"Hero {number}", "ana"), ANA)
+    stats = "attack=2, defence=-1, magic=d12, stealth=3, athletics=1, persuasion=2"
+    for who in range(1, 11):
+        await venue.play(Edit(who, sheet={"stats": stats, "bonus": "2", "damage": "2d6+1"}), ANA)
+    with refused("one player's characters"):
+        for who in range(1, 11):
+            long = ", ".join(f"{noise(dice, 32)}=1" for _ in range(20))
+            await venue.play(Edit(who, sheet={"stats": long}), ANA)
+    await venue.play(Add([Recruit(ordinary_name(dice)) for _ in range(200)]))

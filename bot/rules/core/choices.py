@@ -27,6 +27,7 @@ class Offer(Struct, frozen=True):
     move: AnyMove | None
     asks: str | None = None  # a field of the move that a form fills in; until then it holds a stand-in
     shown: Fact | None = None  # in place of a preview: what it leads on to, or why its move would be refused
+    blocked: bool = False  # it is listed only to say why it cannot be taken
 
 
 def _at_all_targets(moves: Sequence[Any]) -> Any:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from bot.rules.core import health, limits, room, turns
+from bot.rules.core.advice import look_up_offers
 from bot.rules.core.choices import Foreseen, Preview
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CanStill, SideFell, StateChanged
@@ -20,6 +21,7 @@ def run(play: Play, move: AnyMove) -> None:
     try:
         _run(play, move)
     except Refusal as refusal:
+        look_up_offers(refusal, play)
         as_seen(refusal, play.secrets)
         raise
 

@@ -19,9 +19,18 @@ def change(play: Play, entry: HealthChange) -> int:
     if raised or overruled:
         close(fight, combatant)
     fight.opening.setdefault(entry.who, before)
+    if isinstance(entry, HealthSet) and entry.health and entry.max_health and not fight.round:
+        _drop_last_setting(fight, entry.who)
     fight.ledger.append(entry)
     become(play, combatant, after)
     return after.health - before.health
+
+
+def _drop_last_setting(fight: Fight, who: int) -> None:
+    """A player may change roles any number of times before round 1, and that must not fill the ledger."""
+    last = next((entry for entry in reversed(ledger.changes(fight)) if entry.who == who), None)
+    if isinstance(last, HealthSet):
+        del fight.ledger[max(place for place, entry in enumerate(fight.ledger) if entry is last)]
 
 
 def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:

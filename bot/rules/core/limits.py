@@ -9,6 +9,7 @@ ATTACKS = 20
 ROUND_ATTACKS = 600  # of all who stand revealed, together
 MADE_ATTACKS = 750  # in one round, with the extra ones
 READIED = 30  # points that stand ready for one character
+READYINGS = 300  # that one member's characters keep in a round's ledger
 TEXT = 60_000  # characters of all names, damage types and traits together
 LIST = 1_000  # items in one option
 NAME = 48

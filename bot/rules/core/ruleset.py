@@ -104,6 +104,8 @@ class Mechanics(Generic[F, C]):
     state_changed: Callable[[Play[F], C, State], None] = _nothing
     # What each of these can do outside its turn, if anything.
     recourses: Callable[[F, Sequence[C]], list[Recourse | None]]
+    # Whether its player has chosen an action this round.
+    has_acted: Callable[[C], bool]
     # Those who are down, and whom a reaction that ends with their turn or the round could still save.
     last_chances: Callable[[F, Iterable[C]], list[C]] = lambda fight, combatants: []
     # A player's /next to, where the rules let players choose their order.

@@ -116,9 +116,9 @@ def one_target(play: Play[D20Fight], maker: Creature, ref: Ref | tuple[int, ...]
     if others:
         raise Refusal("one_target", candidates=[target, *others])
     if target is maker:
-        raise Refusal("own_target", who=maker)
+        raise Refusal("own_target", who=maker, other=terms.has_target(play.fight, maker))
     if damage.out(target):
-        raise Refusal("out_already", who=target)
+        raise Refusal("out_already", who=target, other=terms.has_target(play.fight, maker))
     return target
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.play import Play
 from bot.rules.core.state import Side
@@ -17,6 +19,17 @@ from bot.rules.d20.state import Condition, Cost, Creature, D20Fight
 from bot.rules.outcomes.effects import barring
 
 OPPORTUNITY = (Cost.REACTION, Cost.MAJOR)
+REACTION_MENUS = ("answer", "riposte")
+
+
+def has_acted(creature: Creature) -> bool:
+    """With its turn's own actions. A reaction, and the action that it took with it, may have come long before."""
+    budget = creature.budget
+    return len(budget.spent) > (len(OPPORTUNITY) if Cost.REACTION in budget.spent else 0)
+
+
+def _reaction(creature: Creature) -> OnOffer:
+    return OnOffer(creature.id, Panel.REACT, REACTION_MENUS)
 
 
 def require_able(creature: Creature, *, dropped_too: bool = False) -> None:
@@ -41,13 +54,13 @@ def require_left(fight: D20Fight, creature: Creature, costs: Sequence[Cost]) -> 
         raise Refusal("no_action_yet")
     if costs and Cost.REACTION not in costs:
         if creature.budget.forfeit:
-            raise Refusal("turn_lost", who=creature)
+            raise Refusal("turn_lost", who=creature, react=_reaction(creature))
         if not creature.reached and creature.hidden:
             raise Refusal("hidden_cannot_act_yet", who=creature)
         if not creature.reached and slot_of(fight, creature) is None:
-            raise Refusal("turn_next_round", who=creature)
+            raise Refusal("turn_next_round", who=creature, react=_reaction(creature))
         if not creature.reached:
-            raise Refusal("can_only_react", who=creature)
+            raise Refusal("can_only_react", who=creature, react=_reaction(creature))
     if gone := [cost for cost in costs if cost in creature.budget.spent]:
         raise Refusal("spent", costs=costs, who=creature, gone=gone, left=left(creature))
 
@@ -61,6 +74,8 @@ def left(creature: Creature) -> Left:
         quick_shot=not attacks and 0 < budget.strikes < creature.attacks_now + budget.extra,
         counter=budget.counter is not None,
         attacks=attacks,
+        modified=bool(budget.granted) or creature.attacks_made != creature.attacks,
+        pending=creature.attacks_made != creature.attacks_now,
     )
 
 
@@ -123,7 +138,8 @@ def _may_finish_move(creature: Creature) -> bool:
 
 def use_row(play: Play[D20Fight], creature: Creature, row: Row, *, repeatable: bool) -> None:
     spend(play, creature, row_cost(creature, row, repeatable=repeatable))
-    creature.budget = replace(creature.budget, rows=(*creature.budget.rows, row.key))
+    if row is MOVE or row.key not in creature.budget.rows:  # a wall is free, and can be formed any number of times
+        creature.budget = replace(creature.budget, rows=(*creature.budget.rows, row.key))
     if Cost.MOVEMENT in row.cost:
         effects.leave_wall(play, creature)
     if row.moves:

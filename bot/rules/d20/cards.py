@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
+from bot.rules.core.advice import has_offer
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import Result, Side
-from bot.rules.d20 import budget, charts, dying, effects, reactions, sheet, terms
+from bot.rules.d20 import budget, charts, choices, dying, effects, reactions, sheet, terms
 from bot.rules.d20.damage import MOST_HURTS, out
 from bot.rules.d20.events import LastChance
 from bot.rules.d20.notices import (
     Bearing,
     Felt,
     Hint,
+    Left,
     Lingering,
     Marks,
     OpenHits,
@@ -25,8 +28,9 @@ from bot.rules.d20.notices import (
     Wounded,
 )
 from bot.rules.d20.state import Creature, D20Fight, Swing
-from bot.rules.outcomes.effects import barring, worn_off
-from bot.rules.outcomes.facts import bearing, bearings
+from bot.rules.d20.turns import takers
+from bot.rules.outcomes import facts as outcomes
+from bot.rules.outcomes.effects import worn_off
 from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
 
@@ -56,7 +60,21 @@ def _to_spend(fight: D20Fight, creature: Creature) -> Fact:
         return Hint(Tip.BYSTANDER)
     if not fight.round:
         return Hint(Tip.BEFORE_ROUND_1)
-    return Hint(Tip.TURN_LOST) if creature.budget.forfeit else budget.left(creature)
+    if not allowed(budget.require_able, creature):
+        return Hint(Tip.UNABLE)
+    return Hint(Tip.TURN_LOST) if creature.budget.forfeit else _left(fight, creature)
+
+
+def _left(fight: D20Fight, creature: Creature) -> Left:
+    """Without a counter whose target is gone."""
+    left = budget.left(creature)
+    return replace(left, counter=left.counter and any(choices.counters(fight, creature)))
+
+
+def _effects(fight: D20Fight, creature: Creature) -> list[outcomes.Bearing]:
+    """During a round their extra attacks are left out, since the card gives the number of attacks that applies."""
+    borne = [outcomes.bearing(creature.id, each) for each in creature.borne]
+    return [replace(each, does=replace(each.does, attacks=0)) if fight.round and each.does else each for each in borne]
 
 
 def _felt(fight: D20Fight, swing: Swing, past: Hindsight) -> Felt:
@@ -78,14 +96,15 @@ def briefing(fight: D20Fight, holders: Sequence[Creature]) -> list[Fact]:
     facts: list[Fact] = []
     past = Hindsight(fight)
     for holder in holders:
-        facts += [_bearing(fight, holder), *bearings(holder), _to_spend(fight, holder)]
+        facts += [_bearing(fight, holder), *_effects(fight, holder), _to_spend(fight, holder)]
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         swings = [swing for swing in fight.attacks if swing.target == holder.id]
         facts += [_felt(fight, swing, past) for swing in swings[-MOST_HURTS:]]
         if holder.side is Side.PLAYERS:
             facts += map(GoalShown, open_goals(fight))
-        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder) and not barring(holder, ATTACK):
-            facts.append(Hint(Tip.YOUR_TURN))
+        if holder.side is Side.PLAYERS and allowed(budget.require_major, fight, holder):
+            can_attack = has_offer(choices.menus(fight, holder, Panel.CARD, ""), "attack")
+            facts.append(Hint(Tip.YOUR_TURN if can_attack else Tip.NO_ATTACK))
     return [*facts, _last_chance(fight, holders), Scene(fight.scene)]
 
 
@@ -112,9 +131,14 @@ def loose_ends(fight: D20Fight) -> list[Fact]:
 
 def _part(fight: D20Fight, creature: Creature) -> Part:
     count = dying.count_of(creature) if dying.dying(creature) else None
-    left = budget.left(creature) if creature.budget.spent else None
     return Part(
-        creature.id, _bearing(fight, creature), count, left, tuple(bearing(creature.id, b) for b in creature.borne)
+        who=creature.id,
+        bearing=_bearing(fight, creature),
+        dying=count,
+        left=_left(fight, creature),
+        spent=bool(creature.budget.spent),
+        must_roll=count is not None and allowed(dying.require_due, creature),
+        effects=tuple(_effects(fight, creature)),
     )
 
 
@@ -129,16 +153,19 @@ def scene(fight: D20Fight) -> list[Fact]:
 def standing(fight: D20Fight, creature: Creature, panel: Panel) -> list[Fact]:
     facts = [
         _bearing(fight, creature),
-        *bearings(creature),
+        *_effects(fight, creature),
         _to_spend(fight, creature),
         _last_chance(fight, [creature]),
     ]
+    react_menus = choices.menus(fight, creature, Panel.REACT, "")
     if panel is Panel.REACT:
-        return [*facts, Hint(Tip.REACT_COSTS)]
+        return [*facts, Hint(Tip.REACT_COSTS)] if has_offer(react_menus) else facts
     if creature.budget.lingering:
         facts.append(Lingering(creature.id, creature.budget.lingering))
     facts += worn_off(creature)
-    if fight.round and not creature.reached:
+    if fight.round and not creature.reached and takers(fight, [creature]):
         facts.append(Hint(Tip.BEFORE_TURN))
+    if (creature.budget.forfeit or not creature.reached) and has_offer(react_menus, *budget.REACTION_MENUS):
+        facts.append(Hint(Tip.CAN_REACT))
     shown = {*sheet.filled_in(fight, creature), "damage", "weapon"} - {"ac"}
     return [*facts, SheetSummary(creature.id, tuple(name for name in sheet.FIELDS if name in shown), creature.sheet)]

@@ -93,7 +93,7 @@ def _attacks(fight: D20Fight, attacker: Creature, targets: Iterable[Creature], u
     for target in targets:
         move = Strike(target.id, attacker.id, using=using)
         if effects.in_full_cover(target):
-            yield Offer(str(target.id), move, shown=InFullCover(target.id))
+            yield Offer(str(target.id), move, shown=InFullCover(target.id), blocked=True)
         else:  # the count is in the key so that a doubled pick cannot make two attacks
             yield Offer(f"{target.id}-{attacker.budget.strikes}", move)
 
@@ -123,14 +123,22 @@ def _with_all(moves: Sequence[Strike]) -> Strike:
 
 
 def _ripostes(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
-    parried = (foe for foe in _foes(fight, creature) if foe.id == creature.budget.counter)
+    yield from counters(fight, creature)
     # Once the turn has come, a plain attack does as much and keeps the Reaction.
-    passing = () if creature.reached and not creature.budget.forfeit else _foes(fight, creature)
-    for word, targets in ((Word.COUNTER, parried), (Word.OPPORTUNITY, passing)):
-        using = f"{word},{Weapon.MELEE}" if creature.sheet.weapon.shoots else word
-        for offer in _attacks(fight, creature, targets, using):
-            if offer.shown is None:
-                yield Offer(f"{word}-{offer.key}", offer.move)
+    if creature.budget.forfeit or not creature.reached:
+        yield from _melee_reactions(fight, creature, Word.OPPORTUNITY, _foes(fight, creature))
+
+
+def counters(fight: D20Fight, creature: Creature) -> Iterator[Offer]:
+    parried = (foe for foe in _foes(fight, creature) if foe.id == creature.budget.counter)
+    return _melee_reactions(fight, creature, Word.COUNTER, parried)
+
+
+def _melee_reactions(fight: D20Fight, creature: Creature, word: Word, targets: Iterable[Creature]) -> Iterator[Offer]:
+    using = f"{word},{Weapon.MELEE}" if creature.sheet.weapon.shoots else word
+    for offer in _attacks(fight, creature, targets, using):
+        if not offer.blocked:
+            yield Offer(f"{word}-{offer.key}", offer.move)
 
 
 def _answers(fight: D20Fight, target: Creature) -> Iterator[Offer]:
@@ -138,7 +146,9 @@ def _answers(fight: D20Fight, target: Creature) -> Iterator[Offer]:
     for swing in reversed(reactions.open_hits(fight, target)):
         if swing.roll == CRITICAL:
             move = React(Answer.DODGE, swing.number, target.id)
-            yield Offer(str(swing.number), move, shown=Unstoppable(swing.number, swing.attacker, target.id))
+            yield Offer(
+                str(swing.number), move, shown=Unstoppable(swing.number, swing.attacker, target.id), blocked=True
+            )
         for how in reactions.possible(fight, target, swing, past):
             yield Offer(f"{how}-{swing.number}", React(how, swing.number, target.id))
 
@@ -173,7 +183,7 @@ def _heals(fight: D20Fight, healer: Creature) -> Iterator[Offer]:
     for patient in sorted(_side(fight, healer.side), key=lambda creature: creature.up):
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
-        if allowed(healing.require_healable, patient) and allowed(budget.require_unbarred, healer, "heal"):
+        if healing.is_healable(patient) and allowed(budget.require_unbarred, healer, "heal"):
             yield Offer(
                 f"heal-{patient.id}",
                 None,

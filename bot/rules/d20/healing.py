@@ -28,11 +28,15 @@ class Length(StrEnum):
     LONG = "long"
 
 
-def require_healable(patient: Creature) -> None:
+def is_healable(patient: Creature) -> bool:
+    return not (damage.out(patient) or patient.unhurt)
+
+
+def require_healable(fight: D20Fight, patient: Creature) -> None:
     if damage.out(patient):
         raise Refusal("past_healing", who=patient)
-    if patient.health == patient.max_health:
-        raise Refusal("full_health", who=patient)
+    if patient.unhurt:
+        raise Refusal("full_health", who=patient, other=any(map(is_healable, fight.in_play(patient.side))))
 
 
 def mend(play: Play[D20Fight], patient: Creature, amount: int, healer: Creature | None = None) -> int:
@@ -55,7 +59,7 @@ class Heal(Move[D20Fight]):
         healer = acting(play, self.actor)
         patient, dice = find(play, self.target, healer.side), parse(self.amount)
         budget.spend_on(play, healer, "heal")
-        require_healable(patient)
+        require_healable(play.fight, patient)
         amount = dice.roll(play.roll).total
         forfeits = amount > 0 and reactions.can_answer(play.fight, patient, Hindsight(play.fight))
         gained = mend(play, patient, amount, healer)

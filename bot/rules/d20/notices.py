@@ -33,6 +33,8 @@ class Left(Fact, kw_only=True):
     quick_shot: bool  # only a quick shot is left of them
     counter: bool
     attacks: Annotated[int | None, NumbersOf("who")]  # those left, or those that the Major action will make
+    modified: Annotated[bool | None, NumbersOf("who")]  # it has an effect on the number of its attacks
+    pending: Annotated[bool | None, NumbersOf("who")]  # one has begun or ended since the round was rolled
 
 
 class Part(Fact):
@@ -41,7 +43,9 @@ class Part(Fact):
     who: Subject
     bearing: Bearing
     dying: Dying | None
-    left: Left | None  # once it has spent something
+    left: Left
+    spent: bool  # anything, this round
+    must_roll: bool  # its dying roll is due
     effects: tuple[facts.Bearing, ...]
 
 
@@ -91,7 +95,10 @@ class Tip(StrEnum):
     BYSTANDER = "bystander"
     BEFORE_ROUND_1 = "before_round_1"
     TURN_LOST = "turn_lost"
+    UNABLE = "unable"
     YOUR_TURN = "your_turn"
+    NO_ATTACK = "no_attack"
+    CAN_REACT = "can_react"
     STORY_TIME = "story_time"
     REACT_COSTS = "react_costs"
     BEFORE_TURN = "before_turn"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from bot.rules.core import turns
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Move, Play
 from bot.rules.core.state import Side
@@ -19,7 +21,7 @@ def require_possible(fight: D20Fight, holder: Creature, ally: Creature) -> None:
     if ally is holder or ally.side is not holder.side:
         raise Refusal("hand_to_ally")
     if ally.id not in fight.order[fight.order.index(holder.id) :] or not takers(fight, [ally]):
-        raise Refusal("no_turn_to_come", who=ally)
+        raise Refusal("no_turn_to_come", who=ally, other=OnOffer(holder.id, Panel.ACT, ("ally",), "ally"))
 
 
 def handing(holder: Creature, ally: Creature) -> TurnHanded:

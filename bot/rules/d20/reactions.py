@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import health
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.hindsight import Hindsight
 from bot.rules.core.play import Move, Play, Ref
@@ -39,9 +41,10 @@ def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answe
     if not swing.open:
         raise Refusal("hit_final", number=swing.number, who=target)
     if swing.roll == CRITICAL:
-        raise Refusal("unstoppable", number=swing.number)
+        raise Refusal("unstoppable", number=swing.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
     if swing.ranged and how is Answer.PARRY:
-        raise Refusal("parry_ranged", number=swing.number)
+        dodge = allowed(require_possible, fight, target, swing, Answer.DODGE, past)
+        raise Refusal("parry_ranged", number=swing.number, dodge=dodge)
     budget.require_able(target, dropped_too=True)
     budget.require_unbarred(target, "defend", reacting=True)
     if swing.helpless:

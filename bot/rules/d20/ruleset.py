@@ -7,7 +7,21 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
-from bot.rules.d20 import attacks, cards, choices, dying, effects, order, reactions, scenes, sheet, sweeps, terms, turns
+from bot.rules.d20 import (
+    attacks,
+    budget,
+    cards,
+    choices,
+    dying,
+    effects,
+    order,
+    reactions,
+    scenes,
+    sheet,
+    sweeps,
+    terms,
+    turns,
+)
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
 from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
@@ -77,6 +91,7 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
         act=attacks.act,
         state_changed=dying.state_changed,
         recourses=turns.recourses,
+        has_acted=budget.has_acted,
         last_chances=reactions.last_chances,
         hand_over=order.hand_over,
     ),

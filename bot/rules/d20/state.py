@@ -106,7 +106,7 @@ class Budget(Value, kw_only=True):
     """What a combatant has used and earned this round."""
 
     spent: tuple[Cost, ...] = ()  # in order
-    rows: tuple[str, ...] = ()  # the chart rows it has used, each time
+    rows: tuple[str, ...] = ()  # the chart rows it has used; `move` is there for each use
     strikes: int = 0  # attacks made with the Major action
     extra: int = 0  # further attacks, while every one so far was a quick shot
     counter: int | None = None  # whom a parry lets it strike back at

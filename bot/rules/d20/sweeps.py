@@ -35,7 +35,7 @@ def _by_gm(play: Play[D20Fight], attacker: Creature, move: Strike) -> None:
     manner, everyone, first = read_with(move.using), find_many(play, move.target), len(play.events)
     terms.weapon_for(attacker, manner)
     if not (targets := _within_reach(everyone)):
-        raise Refusal("full_cover", who=everyone[0])
+        raise Refusal("full_cover", who=everyone[0], other=terms.has_target(play.fight, attacker))
     budget.pay_attack(play, attacker, targets[0], manner)
     _sweep(play, _attempts(play, attacker, targets, manner, move.damage, move.type), move.roll, first)
     if manner.occasion is Occasion.ACTION and play.acted is None:

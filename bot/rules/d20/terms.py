@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.d20 import boosts, effects
 from bot.rules.d20.charts import ROWS, WALL, Group, Reach, Row, Until, Use
+from bot.rules.d20.damage import out
 from bot.rules.d20.events import Reason
 from bot.rules.d20.modifiers import Manner, Word
 from bot.rules.d20.results import Armour, Term, Terms
@@ -130,11 +131,16 @@ def armour_of(fight: D20Fight, creature: Creature) -> Armour:
     return Armour(creature.id, armour(fight, creature))
 
 
+def has_target(fight: D20Fight, attacker: Creature, *, but: Creature | None = None) -> bool:
+    foes = (foe for foe in fight.in_play(attacker.side.other) if foe is not but)
+    return any(not (out(foe) or effects.in_full_cover(foe)) for foe in foes)
+
+
 def of_attack(fight: D20Fight, attacker: Creature, target: Creature, manner: Manner) -> AttackTerms:
     weapon = weapon_for(attacker, manner)
     rows = _rows(fight, attacker, target, manner, weapon)
     if any(row.blocks for row in rows.values()):
-        raise Refusal("full_cover", who=target)
+        raise Refusal("full_cover", who=target, other=has_target(fight, attacker, but=target))
     shields = guards(fight, target, rows.values())
     cover = max((-value for value, key in shields if ROWS[key].group is Group.COVER), default=0)
     to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}

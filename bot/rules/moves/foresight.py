@@ -10,6 +10,7 @@ from bot.rules.core.facts import Fact
 from bot.rules.core.plans import NO_ACTION, Intent, Plan, Stake
 from bot.rules.core.play import REHEARSAL, Play
 from bot.rules.core.ruleset import AnyPlanning, AnyRules
+from bot.rules.core.settings import Emotes
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Reader, Secrets, secrets_from, seen
 from bot.rules.outcomes.facts import TurnLost
@@ -72,13 +73,13 @@ def rehearsed(fight: Fight, rules: AnyRules, plans: Iterable[Plan], who: int, or
 
 def _no_turn(play: Play, character: Combatant, *, stood: bool) -> Refusal:
     """Why the rehearsal went past a character, who `stood` until then, or did not."""
-    then = play.fight.get(character.id)
+    then, writes = play.fight.get(character.id), play.fight.settings.emotes is Emotes.ON
     if character.away:
         return Refusal("plan_away", who=character)
     if not then.health and planning_of(play.rules).fumbled(play.fight, then):
-        return Refusal("plan_fumbles", who=character)
+        return Refusal("plan_fumbles", who=character, writes=writes)
     if not then.health:
-        return Refusal("plan_falls", who=character) if stood else Refusal("plan_down", who=character)
+        return Refusal("plan_falls", who=character, writes=writes) if stood else Refusal("plan_down", who=character)
     if lost := [event.name for event in play.events if isinstance(event, TurnLost) and event.who == then.id]:
         return Refusal("plan_barred", who=character, effect=lost[0])
     return Refusal("plan_has_no_turn", who=character)

@@ -103,7 +103,8 @@ class EndTurn(Move):
         elif not play.seated:
             raise no_character(fight, actor.member)
         elif not shared:
-            raise Refusal("not_your_turn", turn=turns.whose(fight, turn))
+            to_come = any(c.owner == actor.member for _, takers in turns.upcoming(fight, play.rules) for c in takers)
+            raise Refusal("not_your_turn", turn=turns.whose(fight, turn), to_come=to_come)
         elif actor.gm:
             raise Refusal("part_done_can_skip", waiting=holders)
         else:
@@ -123,6 +124,11 @@ class SkipTurn(Move):
         require_sure(play, holders)
         _tell_passed_over(play, holders, len(play.events), acted_too=True)
         turns.pass_on(play)
+
+
+def _anyone_can_take_a_turn(play: Play) -> bool:
+    fight = play.fight
+    return any(play.rules.mechanics.takers(fight, fight.members(slot)) for slot in fight.order if slot != fight.turn)
 
 
 @dataclass(frozen=True)
@@ -146,10 +152,10 @@ class GiveTurn(Move):
             raise Refusal("hidden_has_no_turn", who=chosen)
         slot = turns.slot_of(fight, chosen)
         if slot is None:
-            raise Refusal("no_turn_this_round", who=chosen)
+            raise Refusal("no_turn_this_round", who=chosen, other=_anyone_can_take_a_turn(play))
         members = [chosen] if slot is Side.PLAYERS else fight.members(slot)
         if not play.rules.mechanics.takers(fight, members):
-            raise Refusal("cannot_take_turn", who=chosen)
+            raise Refusal("cannot_take_turn", who=chosen, other=_anyone_can_take_a_turn(play))
         play.tell(TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
         place, waiting = len(play.events), [c for c in fight.side(Side.PLAYERS) if not c.reached]

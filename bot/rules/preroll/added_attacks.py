@@ -24,9 +24,13 @@ def require_armed(fight: PrerollFight, enemy: Fighter) -> None:
         raise Refusal("never_attacks", who=enemy, book=fight.book.name)
 
 
-def require_attacker(fight: PrerollFight, enemy: Fighter) -> None:
+def require_undefeated(fight: PrerollFight, enemy: Fighter) -> None:
     if not enemy.up:
-        raise Refusal("attacker_defeated", who=enemy)
+        raise Refusal("attacker_defeated", who=enemy, other=any(each.up for each in fight.in_play(Side.ENEMIES)))
+
+
+def require_attacker(fight: PrerollFight, enemy: Fighter) -> None:
+    require_undefeated(fight, enemy)
     if effect := effects.barring(enemy, ATTACK):
         raise Refusal("cannot_attack", who=enemy, effect=effect.name)
     require_armed(fight, enemy)

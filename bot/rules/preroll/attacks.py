@@ -44,8 +44,7 @@ def act(play: Play[PrerollFight], move: Act) -> None:
 
 def _by_enemy(play: Play[PrerollFight], enemy: Fighter, description: str) -> None:
     """Only its total is told, since its bonus may be secret."""
-    if not enemy.up:
-        raise Refusal("attacker_defeated", who=enemy)
+    added_attacks.require_undefeated(play.fight, enemy)
     budget.require_unbarred(enemy, ACT)
     own = wishes.roll_now(play, enemy, EVERY_ROLL, None)
     if enemy.borne:

@@ -1,9 +1,11 @@
 """What a character has to spend: one action a round, the uses of a table that limits them, and its Defense Points."""
 
 from bot.rules.core import limits
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
-from bot.rules.core.rulebook import Table
+from bot.rules.core.rulebook import HEAL, Table
 from bot.rules.core.state import Side
 from bot.rules.outcomes.effects import barring
 from bot.rules.parsing.names import fold
@@ -40,7 +42,12 @@ def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False
     if fighter.acted and not free:
         raise Refusal("action_fumbled", who=fighter) if fighter.fumbled else Refusal("action_used", who=fighter)
     if not early and not fighter.reached:
-        raise Refusal("can_only_guard", who=fighter) if fight.book.guards else Refusal("turn_to_come", who=fighter)
+        raise Refusal("turn_to_come", who=fighter, guard=action_guard(fighter), plan=not fighter.away)
+
+
+def action_guard(fighter: Fighter) -> OnOffer:
+    """Whether its action could guard against some attack."""
+    return OnOffer(fighter.id, Panel.ACT, ("guard",))
 
 
 def require_turn(fight: PrerollFight, fighter: Fighter, *, free: bool = False) -> None:
@@ -115,7 +122,9 @@ def require_guards(fight: PrerollFight) -> None:
 
 def require_point(fighter: Fighter) -> None:
     if not fighter.points:
-        raise Refusal("no_point", who=fighter)
+        raise Refusal(
+            "no_point", who=fighter, guard=action_guard(fighter), heal=OnOffer(fighter.id, Panel.ACT, (HEAL,))
+        )
     require_unbarred(fighter)
 
 

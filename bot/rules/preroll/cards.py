@@ -1,17 +1,30 @@
 """The facts for cards, panels and the board under the pre-roll rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from bot.rules.core.advice import has_offer
 from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.rulebook import ATTACK
+from bot.rules.core.rulebook import ATTACK, HEAL
 from bot.rules.core.state import Result, Side
 from bot.rules.outcomes.effects import barring, worn_off
 from bot.rules.outcomes.facts import bearing, bearings
 from bot.rules.parsing.stats import stat_key
-from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, guards, prospects, rows, rulebook, sheet, sums
+from bot.rules.preroll import (
+    budget,
+    choices,
+    enemy_attacks,
+    enemy_rolls,
+    glance,
+    guards,
+    prospects,
+    rows,
+    rulebook,
+    sheet,
+    sums,
+)
 from bot.rules.preroll.events import Hunts, Rolled, Verdict
 from bot.rules.preroll.notices import (
     Advice,
@@ -132,7 +145,7 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     facts, past = own_turn(fight, fighter, _advice(fight, fighter)), Hindsight(fight)
-    if allowed(budget.require_point, fighter) and any(
+    if allowed(guards.affordable, fight, fighter, Manner.WARD, How.POINT) and any(
         a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks
     ):
         facts.append(Hint(Tip.CAN_HALVE))
@@ -141,11 +154,12 @@ def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
 
 def _advice(fight: PrerollFight, fighter: Fighter) -> Advice:
     table = rulebook.action(fight, fighter, ATTACK)
-    if table and allowed(budget.require_available, fight, fighter, table) and prospects.works(fight, fighter, table):
+    if table and allowed(budget.require_usable, fight, fighter, table) and prospects.works(fight, fighter, table):
         return Advice.PICK if _enemy_stands(fight) else Advice.NO_ENEMY
-    if fight.book.guards:
-        return Advice.MISS
-    return Advice.OTHERS if any(each.key != ATTACK for each in rulebook.actions_of(fight, fighter)) else Advice.NOTHING
+    menus = choices.menus(fight, fighter, Panel.ACT, "")
+    if has_offer(menus, "guard"):
+        return Advice.GUARD
+    return Advice.OTHERS if has_offer(menus, HEAL, "use") else Advice.NOTHING
 
 
 def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
@@ -161,7 +175,8 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if fighter.spent or fighter.borne:
         tables.sort(key=lambda table: not allowed(budget.require_available, fight, fighter, table))
     told: list[Fact] = [prospects.foretold(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
-    return [*told, MoreActions(len(tables) - len(told))] if len(tables) > len(told) else told
+    more = sum(allowed(budget.require_available, fight, fighter, table) for table in tables[_MOST_FORETOLD:])
+    return [*told, MoreActions(more)] if more else told
 
 
 def _enemy_stands(fight: PrerollFight) -> bool:
@@ -193,25 +208,42 @@ def scene(fight: PrerollFight) -> list[Fact]:
 
 
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
+    hints = [Hint(tip) for tip in _tips(fight, fighter, panel)]
     if fighter.side is Side.ENEMIES:
-        return [Hint(Tip.ENEMY_ACT if panel is Panel.ACT else Tip.ENEMY_REACT)]
+        return [*hints]
     facts: list[Fact] = [OwnHealth(gauge_of(fighter), _points(fight, fighter)), *bearings(fighter)]
     if panel is not Panel.REACT and not fighter.acted:
         facts += worn_off(fighter)
-    guards_on = fight.book.guards
-    if not fighter.up:
-        facts.append(Hint(Tip.UNCONSCIOUS if guards_on else Tip.DOWN))
-    if fighter.bystander or barring(fighter):
-        return [*facts, Hint(Tip.BYSTANDER if fighter.bystander else Tip.BARRED)]
-    if not guards_on and (panel is Panel.REACT or not fight.round):
-        return [*facts, Hint(Tip.NO_REACTIONS)]
-    if not fight.round:
-        return [*facts, Hint(Tip.BEFORE_ROUND_1)]
-    if panel is Panel.REACT:
-        return [*facts, Hint(Tip.REACT_COSTS if fighter.points else Tip.NO_POINT)]
-    if fighter.up and not fighter.reached and not fighter.acted:
-        facts.append(Hint(Tip.BEFORE_TURN if guards_on else Tip.WAIT))
-    elif allowed(budget.require_turn, fight, fighter) and _advice(fight, fighter) is Advice.MISS:
-        facts.append(Hint(Tip.MISS))
+    if fighter.bystander or barring(fighter) or not fight.round or panel is Panel.REACT:
+        return [*facts, *hints]
     own = _own_roll(fight, fighter, Advice.NONE)
-    return [own, *_goals(fight, fighter), *_other_tables(fight, fighter), *facts]
+    return [own, *_goals(fight, fighter), *_other_tables(fight, fighter), *facts, *hints]
+
+
+def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
+    """A panel's advice, which names only what its menus offer."""
+
+    def offered(*keys: str) -> bool:
+        return has_offer(choices.menus(fight, fighter, panel, ""), *keys)
+
+    if fighter.side is Side.ENEMIES:
+        yield Tip.ENEMY_ACT if panel is Panel.ACT else Tip.ENEMY_REACT
+        yield from [Tip.EXTRA_ATTACK] if offered() else []
+        return
+    if not fighter.up:
+        yield Tip.UNCONSCIOUS if offered() or guards.can_save_self(fight, fighter, Hindsight(fight)) else Tip.DOWN
+    if fighter.bystander or barring(fighter):
+        yield Tip.BYSTANDER if fighter.bystander else Tip.BARRED
+    elif not fight.book.guards and (panel is Panel.REACT or not fight.round):
+        yield Tip.NO_REACTIONS
+    elif not fight.round:
+        yield from [Tip.PASSIVES] if offered("wards", "covers") else []
+        yield from [Tip.READYING] if offered(*(f"ready-{manner}" for manner in Manner)) else []
+    elif panel is Panel.REACT:
+        yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
+    elif fighter.reached:
+        yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is Advice.GUARD else []
+    elif fighter.up and offered("guard"):
+        yield Tip.BEFORE_TURN
+    elif fighter.up and not fighter.away and allowed(budget.require_action, fight, fighter, early=True):
+        yield Tip.WAIT

@@ -92,9 +92,7 @@ def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> 
     budget.require_usable(fight, fighter, table)
     if not prospects.works(fight, fighter, table):
         roll = sums.of_character(fight, fighter, table.stat).total
-        if fight.book.guards:
-            raise Refusal("would_miss", who=fighter, roll=roll)
-        raise Refusal("would_do_nothing", who=fighter, roll=roll)
+        raise Refusal("would_miss", who=fighter, roll=roll, guard=budget.action_guard(fighter))
 
 
 def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offer]:
@@ -174,7 +172,9 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
             continue
         if attack.natural:
             move = Protect(Manner.WARD, how, victim, number, fighter.id)
-            yield Offer(str(number), move, shown=Unblockable(number, attack.attacker, victim, attack.roll))
+            yield Offer(
+                str(number), move, shown=Unblockable(number, attack.attacker, victim, attack.roll), blocked=True
+            )
         for guard in affordable:
             if not _differs(guard.manner, fighter, victim):
                 continue

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import health, limits
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event
 from bot.rules.core.hindsight import Hindsight
@@ -20,6 +22,7 @@ from bot.rules.preroll.rehearsal import rehearsal
 from bot.rules.preroll.rulebook import MOST_WARDED
 from bot.rules.preroll.state import (
     KEY,
+    AddedAttack,
     EnemyAttack,
     Fighter,
     Guard,
@@ -29,6 +32,7 @@ from bot.rules.preroll.state import (
     PrerollFight,
     Readied,
     Readying,
+    TurnStart,
 )
 
 
@@ -65,7 +69,7 @@ def require_needed(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> No
     if guard.how is How.POINT and enemy_attacks.is_halved(attack):
         raise Refusal("halved_already", number=number)
     if guard.manner is Manner.DEFEND and enemy_attacks.is_defended(attack):
-        raise Refusal("defended_already", number=number)
+        raise Refusal("defended_already", number=number, ward=fight.get(guard.by).up and not attack.closed)
 
 
 def is_able(fight: PrerollFight, attack: EnemyAttack, guard: Guard, past: Hindsight) -> bool:
@@ -189,7 +193,7 @@ def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack, past: Hindsight)
 
 def can_save_self(fight: PrerollFight, fighter: Fighter, past: Hindsight) -> bool:
     """Whether someone who is down can still block a hit with their point, and so stand."""
-    if fighter.health or not allowed(budget.require_point, fighter):
+    if fighter.health or not allowed(affordable, fight, fighter, Manner.WARD, How.POINT):
         return False
     block = Guard(fighter.id, Manner.WARD, How.POINT)
     hits = [attack for attack in fight.attacks if attack.taken_by == fighter.id and attack.result is Result.HIT]
@@ -204,8 +208,27 @@ def fully_guarded(fight: PrerollFight, fighter: Fighter) -> set[int]:
     return {who for who, count in others.items() if count >= limits.READIED}
 
 
+def _drop_replaced_readying(fight: PrerollFight, who: int) -> None:
+    """If no attack has come due since a character last readied, no amendment could make that entry matter."""
+    for place in reversed(range(len(fight.ledger))):
+        entry = fight.ledger[place]
+        if type(entry) is AddedAttack or (type(entry) is TurnStart and entry.enemies):
+            return
+        if type(entry) is Readying and entry.readied.by == who:
+            del fight.ledger[place]
+            return
+
+
+def _require_room_to_ready(fight: PrerollFight, member: int | None) -> None:
+    """The ledger keeps one for each character between any two enemy turns, which could still fill a huge round."""
+    own = {fighter.id for fighter in fight.owned_by(member)}
+    if sum(type(entry) is Readying and entry.readied.by in own for entry in fight.ledger) > limits.READYINGS:
+        raise Refusal("readied_too_often", most=limits.READYINGS)
+
+
 def stand_ready(play: Play[PrerollFight], deed: Readying) -> None:
     fight, readied = play.fight, deed.readied
+    _drop_replaced_readying(fight, readied.by)
     fight.ledger.append(deed)
     budget.withdraw_readied(fight, fight.get(readied.by))
     fight.readied += (readied,)
@@ -245,20 +268,23 @@ class Protect(Move[PrerollFight]):
             if targets[0].id in fully_guarded(play.fight, fighter):
                 raise Refusal("too_many_readied", who=targets[0], most=limits.READIED)
             stand_ready(play, Readying(Readied(fighter.id, self.manner, targets[0].id)))
+            if not play.actor.gm:
+                _require_room_to_ready(play.fight, play.actor.member)
         else:
             self._passive(play, fighter, targets)
 
     def _guard(self, play: Play[PrerollFight], fighter: Fighter, target: Fighter) -> None:
         fight = play.fight
         if not fight.round:
-            raise Refusal("no_attack_yet")
+            raise Refusal("no_attack_yet", ready=fighter.points > 0)
         guard = affordable(fight, fighter, self.manner, self.how)
         if self.attack is None:
             attack = _only_attack(fight, target, guard)
         else:
             attack = find_attack(play, self.attack)
             if attack.taken_by != target.id:
-                raise Refusal("falls_on_another", number=attack.number, taker=fight.get(attack.taken_by), who=target)
+                taker, (act, react) = fight.get(attack.taken_by), _other_guards(guard)
+                raise Refusal("falls_on_another", number=attack.number, taker=taker, who=target, act=act, react=react)
             require_possible(fight, attack, guard, Hindsight(fight))
         if self.how is How.ACTION and would_duck(fight, fighter):
             prospects.play_fumble(play, fighter)
@@ -304,4 +330,12 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAtt
         return candidates[0]
     if refusals:
         raise max(refusals)[2]
-    raise Refusal("no_attack_on", who=target)
+    act, react = _other_guards(guard)
+    raise Refusal("no_attack_on", who=target, act=act, react=react)
+
+
+def _other_guards(guard: Guard) -> tuple[OnOffer | bool, OnOffer | bool]:
+    """Whether Act, and whether React, has another guard with the same cost."""
+    if guard.how is How.ACTION:
+        return OnOffer(guard.by, Panel.ACT, ("guard",)), False
+    return False, OnOffer(guard.by, Panel.REACT, ("guard",))

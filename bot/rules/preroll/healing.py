@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import gauge_of
 from bot.rules.core.play import Move, Play, Ref
@@ -77,5 +79,5 @@ class Heal(Move[PrerollFight]):
         require_point_healer(play.fight, healer)
         require_patient(patient)
         if patient.unhurt:
-            raise Refusal("full_health", who=patient)
+            raise Refusal("full_health", who=patient, other=OnOffer(healer.id, Panel.REACT, ("heal",)))
         treat(play, Treating(healer.id, patient.id))

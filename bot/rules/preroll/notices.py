@@ -87,7 +87,7 @@ class Part(Fact):
 
 class Advice(StrEnum):
     NONE = "none"
-    MISS = "miss"
+    GUARD = "guard"  # no attack is worth making, but there is one to guard against
     PICK = "pick"
     NO_ENEMY = "no_enemy"
     OTHERS = "others"  # no attack is worth making, but there are other tables
@@ -137,9 +137,11 @@ class CanBlock(Fact):
 class Tip(StrEnum):
     CAN_HALVE = "can_halve"
     ENEMY_ACT = "enemy_act"
+    EXTRA_ATTACK = "extra_attack"
     ENEMY_REACT = "enemy_react"
     UNCONSCIOUS = "unconscious"
-    BEFORE_ROUND_1 = "before_round_1"
+    PASSIVES = "passives"
+    READYING = "readying"
     REACT_COSTS = "react_costs"
     NO_POINT = "no_point"
     MISS = "miss"

@@ -76,6 +76,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         attempt=scenes.attempt,
         act=attacks.act,
         recourses=turns.recourses,
+        has_acted=lambda fighter: fighter.acted and not fighter.fumbled,
         feats=enemy_attacks.feats,
     ),
     presentation=Presentation(

@@ -52,6 +52,10 @@ def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Figh
     return [each for each in found if not each.away] if fighter.side is Side.ENEMIES else found
 
 
+def has_target(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
+    return any(not (only_heals(table) and each.unhurt) for each in candidates(fight, fighter, table))
+
+
 def named(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
     """On the right side and not too many, in whatever state."""
     side = side_for(fighter, table)
@@ -66,7 +70,7 @@ def named(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets
             raise Refusal("one_enemy", candidates=found)
         raise Refusal("too_many_targets", action=table.name, most=table.targets, count=len(found))
     for target in found:
-        _require_side(table, target, side)
+        _require_side(play.fight, fighter, table, target)
         if target.hidden and table.targets > 1:
             raise Refusal("target_hidden", who=target, action=table.name)
     return found
@@ -80,13 +84,13 @@ def _without_strays(table: Table, ref: Targets, found: list[Fighter]) -> list[Fi
     return [each for each in found if (fits(table, each) and not each.hidden) or fold(each.name) in typed] or found[:1]
 
 
-def _require_side(table: Table, target: Fighter, side: Side) -> None:
-    if target.side is side:
+def _require_side(fight: PrerollFight, fighter: Fighter, table: Table, target: Fighter) -> None:
+    if target.side is (side := side_for(fighter, table)):
         return
     if side is Side.PLAYERS and aim_of(table) is Aim.OPPONENTS:
         raise Refusal("enemies_attack_players", who=target)
     if aim_of(table) is Aim.OPPONENTS:
-        raise Refusal("own_side", who=target)
+        raise Refusal("own_side", who=target, other=has_target(fight, fighter, table))
     if table.key == HEAL and target.side is Side.ENEMIES:
         raise Refusal("heal_enemy", who=target)
     raise Refusal("for_allies", who=target, action=table.name)
@@ -103,9 +107,9 @@ def chosen(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Target
         return found
     for target in (found := named(play, fighter, table, ref)):
         if not fits(table, target) and target.side is Side.ENEMIES:
-            raise Refusal("defeated_already", who=target)
+            raise Refusal("defeated_already", who=target, other=has_target(play.fight, fighter, table))
         if not fits(table, target):
-            raise Refusal("target_down", who=target, action=table.name)
+            raise Refusal("target_down", who=target, action=table.name, other=has_target(play.fight, fighter, table))
         if only_heals(table) and target.unhurt:
-            raise Refusal("full_health", who=target)
+            raise Refusal("full_health", who=target, other=has_target(play.fight, fighter, table))
     return found

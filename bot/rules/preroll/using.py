@@ -32,8 +32,7 @@ def _by_enemy(play: Play[PrerollFight], enemy: Fighter, key: str, ref: targets.T
     """Its uses are not counted. What it aims at characters is an attack like any other, which they can guard."""
     fight = play.fight
     table = actions.table_for(fight, enemy, key)
-    if not enemy.up:
-        raise Refusal("attacker_defeated", who=enemy)
+    added_attacks.require_undefeated(fight, enemy)
     budget.require_unbarred(enemy, table.name)
     chosen = targets.chosen(play, enemy, table, ref)
     if table.aim is Aim.OPPONENTS:

@@ -3,7 +3,7 @@
 from bot.rules.d20 import events, notices, results
 from bot.rules.d20.dying import DECIDES, NEEDS
 from bot.rules.d20.notices import Tip
-from bot.rules.d20.state import Affliction
+from bot.rules.d20.state import Affliction, Cost
 from bot.rules.sight import Sight
 from bot.text.combatants import gauge, name
 from bot.text.d20 import charts, sums
@@ -13,16 +13,22 @@ from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, modifier
 from bot.text.settings import how_to_end
 
+_TURN_TIPS = {
+    Tip.YOUR_TURN: "Attack with your Major action, or see Act.",
+    Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do.",
+}
 _TIPS = {
     Tip.OUT: Line(detail="Out of the fight."),
     Tip.BYSTANDER: Line(detail="A bystander neither acts nor reacts."),
     Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
-    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned or held. React still works.", icon="⏳"),
+    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned or held.", icon="⏳"),
+    Tip.UNABLE: Line(detail="Stunned or held: no action and no reaction until that ends.", icon="⏳"),
+    Tip.CAN_REACT: Line(detail="You can still react: press React."),
     Tip.REACT_COSTS: Line(
         detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
         "Checks and saves are free."
     ),
-    Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts. Until then, React."),
+    Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts."),
 }
 
 
@@ -62,23 +68,31 @@ def _(fact: events.Dying, sight: Sight) -> list[Line]:
     return [Line(f"Dying: {sums.dying_count(fact)}.", rule, "🕯️")]
 
 
+def _attack_count(left: notices.Left) -> str:
+    """ "3 attacks", while the Major action is unspent and that is worth saying."""
+    if Cost.MAJOR not in left.costs or left.attacks is None or not (left.attacks > 1 or left.modified):
+        return ""
+    return counted(left.attacks, "attack") + (" this round" if left.pending else "")
+
+
 @lines.register
 def _(fact: notices.Left, sight: Sight) -> list[Line]:
-    several = not fact.attacking and (fact.attacks or 0) > 1
-    attacks = f" The Major action makes {fact.attacks} attacks." if several else ""
+    attacks = f" The Major action makes {count}." if (count := _attack_count(fact)) else ""
+    attacks += " Effects change the number of attacks only when a round is rolled." if fact.pending else ""
     return [Line("Left:", f"{sums.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
 
 
 @lines.register
 def _(fact: notices.Part, sight: Sight) -> list[Line]:
     if fact.dying is not None:
-        return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}. Act has the roll.")]
-    left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.left else ""
-    return [
-        Line(
-            name(sight, fact.who), dotted(_bearing(fact.bearing, sight), *(badge(e, sight) for e in fact.effects), left)
-        )
-    ]
+        advice = " Act has the roll." if fact.must_roll else ""
+        return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}.{advice}")]
+    left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.spent else ""
+    effects, attacks = (
+        (badge(each, sight) for each in fact.effects),
+        _attack_count(fact.left) if fact.left.modified else "",
+    )
+    return [Line(name(sight, fact.who), dotted(_bearing(fact.bearing, sight), *effects, attacks, left))]
 
 
 @lines.register
@@ -132,6 +146,6 @@ def _(fact: notices.SheetSummary, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(fact: notices.Hint, sight: Sight) -> list[Line]:
-    if fact.tip is Tip.YOUR_TURN:
-        return [Line(detail=f"Attack with your Major action, or see Act. {how_to_end(sight.settings)}")]
+    if fact.tip in _TURN_TIPS:
+        return [Line(detail=f"{_TURN_TIPS[fact.tip]} {how_to_end(sight.settings)}")]
     return [Line(detail=capital(story_time(sight.round))) if fact.tip is Tip.STORY_TIME else _TIPS[fact.tip]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.rules.core.choices import Panel
 from bot.rules.core.state import Die
 from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
@@ -192,6 +193,8 @@ def _(event: events.RowWaived, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(event: events.AttacksLeft, sight: Sight) -> list[Line]:
+    if not sight.has_offer(event.attacker, Panel.CARD, "attack"):
+        return []
     more = "" if event.count is None else f"{name(sight, event.attacker)} has {sums.attacks_left(event.count)} left."
     return [Line(detail=more, menu=event.attacker)]
 
@@ -253,6 +256,8 @@ def _(event: events.Reacted, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(event: events.CounterEarned, sight: Sight) -> list[Line]:
+    if not sight.has_offer(event.who, Panel.REACT, "riposte"):
+        return []
     return [Line(f"{name(sight, event.who)} has earned a counter:", "one free melee attack this round.", react=True)]
 
 
@@ -291,13 +296,13 @@ def _(event: events.WallLeft, sight: Sight) -> list[Line]:
 
 @lines.register
 def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
-    affliction = event.affliction
+    affliction, hint = event.affliction, ""
     if affliction.condition not in PENALISED:
         effect = charts.CONDITIONS[affliction.condition]
     elif affliction.penalty:
         effect = f"{modifier(-affliction.penalty)} on attacks, checks and saves"
     else:
-        effect = "no penalty was set"
+        effect, hint = "no penalty was set", "To give one, the GM repeats /d20 condition with, say, penalty:2."
     lasting = f"For {counted(affliction.turns, 'turn')} of theirs" if affliction.turns else "Until removed"
     return [
         Line(
@@ -305,6 +310,7 @@ def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
             f"{lasting}: {effect}.",
             "🌀",
             players_of(sight, *event.who),
+            hint=hint,
         )
     ]
 

@@ -51,7 +51,7 @@ def _(event: Swept, sight: Sight) -> list[Line]:
     if 0 < len(event.gauges) <= _MOST_GAUGES:
         said.append(Line(detail=dotted(*(f"{name(sight, each.who)}: {gauge(each)}" for each in event.gauges))))
     if event.answerable:
-        said.append(Line(icon="🛡️", hint="Press React to dodge or parry.", react=True))
+        said.append(Line(icon="🛡️", hint="Press React to answer a hit.", react=True))
     return said
 
 

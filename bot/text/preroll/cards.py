@@ -22,7 +22,7 @@ from bot.text.settings import how_to_end
 
 _ADVICE = {
     Advice.NONE: "",
-    Advice.MISS: "You can still guard, with Act. {}",
+    Advice.GUARD: "You can still guard, with Act. {}",
     Advice.PICK: "Pick a target. {}",
     Advice.OTHERS: "Act has your other actions. {}",
     Advice.NOTHING: "{}",
@@ -31,17 +31,19 @@ _ADVICE = {
 _FUMBLE = "It plays by itself as your turn starts, and uses your action."
 _TIPS = {
     Tip.CAN_HALVE: "React can still halve that roll, for your Defense Point.",
-    Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves. During a round you can add an extra one here.",
+    Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves.",
+    Tip.EXTRA_ATTACK: "You can add an extra one here.",
     Tip.ENEMY_REACT: "Enemies do not react under these rules.",
     Tip.UNCONSCIOUS: "You are unconscious: you can only block a hit on you, if that leaves you standing.",
-    Tip.BEFORE_ROUND_1: "Passive guards are free. A readied one costs your Defense Point when it fires.",
+    Tip.PASSIVES: "Passive guards are free.",
+    Tip.READYING: "A readied guard costs your Defense Point when it fires.",
     Tip.REACT_COSTS: "Reacting costs your Defense Point. It does not come back this fight; you keep your action.",
     Tip.NO_POINT: "Reacting costs a Defense Point, and you have none.",
     Tip.MISS: "A miss can still guard, or try something else.",
     Tip.BARRED: "While that lasts, you can neither act nor guard.",
     Tip.BYSTANDER: "A bystander has no roll, turn or point.",
     Tip.WAIT: "Your action opens when your turn comes. Plan lets you pick it now.",
-    Tip.DOWN: "You are down, and can do nothing until you are back up.",
+    Tip.DOWN: "You are unconscious, and can do nothing until you are back up.",
     Tip.NO_REACTIONS: "These rules have no guards or reactions. You act on your turn, once the round is rolled.",
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
 }

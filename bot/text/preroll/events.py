@@ -6,6 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from bot.rules.core.choices import Panel
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder
@@ -273,7 +274,7 @@ def _(event: events.Healed, sight: Sight) -> list[Line]:
 @lines.register
 def _(event: events.Refunded, sight: Sight) -> list[Line]:
     head = f"{name(sight, event.who)} gets their {'Defense Point' if event.how is How.POINT else 'action'} back."
-    if event.how is How.ACTION:
+    if event.how is How.ACTION and sight.has_offer(event.who, Panel.ACT):
         hint = "Press Act to use it, until the next round is rolled."
         return [Line(head, "", "↩️", players_of(sight, event.who), hint=hint, act=True)]
     return [Line(head, "It is readied again." if event.readied else "", "↩️", players_of(sight, event.who))]

@@ -11,6 +11,8 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
     "attacks": lambda attacks: listed((f"{n} ({name_of(by)}, {final})" for n, by, final in attacks), last="or"),
 }
 
+_OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
+
 TEMPLATES = {
     # What there is to spend
     "enemies_only_attack": "{who} is an enemy, and enemies have no guards or points. Pick a player's character.",
@@ -19,9 +21,14 @@ TEMPLATES = {
     "no_roll": "{who} has no roll yet. Wait for the next round.",
     "action_fumbled": "{who} has fumbled, which uses this round's action. A new one comes with the next round.",
     "action_used": "{who} has used this round's action. A new one comes with the next round.",
-    "can_only_guard": "It is not {who}'s turn yet. Until then the action can only defend or ward: press Act.",
-    "no_point": "{who} has no Defense Point left. The action can still guard or heal: press Act.",
-    "turn_to_come": "It is not {who}'s turn yet. Press Plan to pick the action now.",
+    "no_point": (
+        "{who} has no Defense Point left.{guard:? The action can still guard: press Act.}"
+        "{heal:? To heal with the action, press Act.}"
+    ),
+    "turn_to_come": (
+        "It is not {who}'s turn yet.{guard:? Until then the action can only defend or ward: press Act.}"
+        "{plan:? Press Plan to pick the turn's action now.}"
+    ),
     "allows_no_action": "{who} can do nothing while {effect} lasts.",
     "turn_lost_to_effect": "An effect has cost {who} this round's turn. A new action comes with the next round.",
     "no_uses_left": "{who} has no use of {action} left; it allows {uses} a fight.",
@@ -33,43 +40,38 @@ TEMPLATES = {
     "takes_no_target": "{action} touches only whoever uses it. Leave out the target.",
     "too_many_targets": "{action} reaches up to {most}, and you named {count}. Pick fewer.",
     "target_hidden": "{who} is hidden, and {action} cannot reach them. Leave them out.",
-    "target_down": "{who} is down, and {action} does not heal. Pick someone who is up.",
+    "target_down": "{who} is down, and {action} does not heal.{other:? Pick someone who is up.}",
     "for_allies": "{action} is for the user's own side, and {who} is not on it.",
     "nobody_to_reach": "There is nobody for {action} to reach, so nothing was spent.",
     # Attacks
-    "would_do_nothing": "{who} rolled {roll}, which misses, so nothing was spent. Press Done, or see Act.",
     "cannot_attack": "{who} cannot attack while {effect} lasts.",
     "never_attacks": "Under the rulebook {book}, {who} never attacks. /damage deals damage without a roll.",
     "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
-    "would_miss": "{who} rolled {roll}, which misses, so nothing was spent. Press Done, or guard with Act.",
+    "would_miss": "{who} rolled {roll}, which misses, so nothing was spent.{guard:? You can still guard, with Act.}",
     "one_roll": "An attack has one roll under these rules. Give one number.",
     "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",
-    "own_side": "{who} is on the attacker's own side. Pick an enemy.",
-    "defeated_already": "{who} is defeated already. Pick another enemy.",
-    "attacker_defeated": "{who} is defeated. Pick another enemy with “as”.",
+    "own_side": "{who} is on the attacker's own side.{other:? Pick an enemy.}",
+    "defeated_already": "{who} is defeated already.{other:? Pick another enemy.}",
+    "attacker_defeated": "{who} is defeated.{other:? Pick another enemy with “as”.}",
     # Guards
     "protect_enemy": "{who} is an enemy. The target is whom you protect: pick a character.",
     "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",
-    "no_attack_yet": "No attack is coming yet. Before round 1, use how:ready or how:passive.",
-    "falls_on_another": "Attack {number} falls on {taker}, not {who}. Press React to see the open ones.",
-    "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or press React.",
-    "no_attack_on": "No attack falls on {who} now, so nothing was spent. Press React to see the open ones.",
+    "no_attack_yet": "No attack is coming yet. Before round 1, use {ready:?how:ready or }how:passive.",
+    "falls_on_another": "Attack {number} falls on {taker}, not {who}." + _OTHER_GUARDS,
+    "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”.",
+    "no_attack_on": "No attack falls on {who} now, so nothing was spent." + _OTHER_GUARDS,
     "guard_cancelled": "Attack {number} was cancelled. Nothing was spent.",
-    "guard_natural": (
-        "Attack {number} is a natural {face}, which nothing can block; heal the wound instead. Nothing was spent."
-    ),
+    "guard_natural": "Attack {number} is a natural {face}, which nothing can block. Nothing was spent.",
     "guard_unrolled": "Attack {number} has no roll for a guard to lower. Nothing was spent.",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
     "guard_closed": "Attack {number} is closed, since its target's health has been restored or set. Nothing was spent.",
     "guard_doomed": "Attack {number} will not land, since its attacker is out. Nothing was spent.",
     "halved_already": "Attack {number} has been halved by a point already. Nothing was spent.",
-    "defended_already": "Attack {number} has a defender already, but can still be warded. Nothing was spent.",
-    "guard_unconscious": (
-        "{who} is unconscious, and can only block a hit on themself that would leave them standing. "
-        "Someone else can guard or heal them."
-    ),
-    "passive_too_late": "A passive guard is declared before round 1. Now use the action or the point.",
+    "defended_already": "Attack {number} has a defender already{ward:?, but can still be warded}. Nothing was spent.",
+    "guard_unconscious": "{who} is unconscious, and can only block a hit on themself that would leave them standing.",
+    "passive_too_late": "A passive guard can only be declared before round 1.",
     "too_many_readied": "{most} points stand ready for {who} already, which is the most. Pick someone else.",
+    "readied_too_often": "One player can ready points {most} times in a round. Those that are readied stay so.",
     "too_many_warded": "A passive ward covers up to {most} characters, not {count}. Pick fewer.",
     # Healing
     "no_healing_yet": "Healing starts with round 1. Before it, the GM can set health with /combatant edit.",
@@ -102,7 +104,7 @@ TEMPLATES = {
     "amend_no_point": "{who} has spent no point this round that can be amended. /combatant edit sets points.",
     "amend_only_cancel": "Only an attack or a heal takes a new target. cancel:true takes back what {who} did.",
     "amend_same_target": "{who}'s target is {target} already, so nothing changed.",
-    "amend_patient_unhurt": "{who} was at full health at that heal. Pick someone who was hurt then, or cancel it.",
-    "amend_patient_out": "{who} was unconscious then, and could not have healed themself. Pick another, or cancel it.",
-    "amend_target_defeated": "{who} was defeated already when that attack was made. Pick another enemy, or cancel it.",
+    "amend_patient_unhurt": "{who} was at full health at that heal. Only someone who was hurt then can be its target.",
+    "amend_patient_out": "{who} was unconscious then, and could not have healed themself. cancel:true takes it back.",
+    "amend_target_defeated": "{who} was defeated already when that attack was made. Its target must have been up then.",
 }

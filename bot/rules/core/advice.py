@@ -1,0 +1,32 @@
+"""Whether a suggested action is possible. The menus decide, so advice and menus cannot disagree."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.rules.core.choices import Menu, Panel
+from bot.rules.core.errors import Refusal
+from bot.rules.core.play import Play
+
+
+def has_offer(menus: Iterable[Menu], *keys: str) -> bool:
+    """Whether the menus with these keys, or else any of them, have a choice that can be taken."""
+    offers = (offer for menu in menus if not keys or menu.key in keys for offer in menu.offers)
+    return not all(offer.blocked for offer in offers)
+
+
+@dataclass(frozen=True, slots=True)
+class OnOffer:
+    """A refusal's value that stands for `has_offer`. Building a menu raises refusals too, so it is looked up later."""
+
+    who: int
+    panel: Panel
+    keys: tuple[str, ...] = ()
+    stage: str = ""
+
+
+def look_up_offers(refusal: Refusal, play: Play) -> None:
+    """Replace each `OnOffer` among a refusal's values with its answer."""
+    for name, value in refusal.values.items():
+        if isinstance(value, OnOffer):
+            menus = play.rules.presentation.menus(play.fight, play.fight.get(value.who), value.panel, value.stage)
+            refusal.values[name] = has_offer(menus, *value.keys)
