@@ -9,6 +9,7 @@ from bot.cogs.options import changes, with_settings
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.free_rolls import RollDice, roll_dice, saved_character
+from bot.service.moderation import require_may_make
 from bot.text import help
 from bot.text.dice import roll_line
 from bot.text.lines import Line
@@ -33,6 +34,7 @@ class General(BaseCog):
             if (step := await fights.latest(caller.channel)) and not step.ended:
                 await self.dispatcher.announce(await fights.play(caller, RollDice(dice)), request.reply)
                 return
+            require_may_make(caller, RollDice(dice))
             likeliest = step.rules if step else DEFAULT
             in_order = sorted(RULE_SETS.values(), key=lambda rules: rules is not likeliest)
             own = [

@@ -102,7 +102,8 @@ class Imports:
         """Those that the import in this step offered. Steps are kept, so the offer outlasts later imports."""
         then = await recall.earlier(self._store, current, number)
         offers = (each for e in then.report.events if isinstance(e, SheetsOffered) for each in e.offers or ())
-        sheets = [([then.fight.get(each).name for each in who], dict(sheet)) for who, sheet in offers]
+        names = {who: each.name for fight in (then.fight, current.fight) for who, each in fight.roster.items()}
+        sheets = [([names[each] for each in who], dict(sheet)) for who, sheet in offers]
         return await self._fights.play(caller, ApplyColumns(sheets))
 
     async def forget(self, caller: Caller, token: int | None = None) -> None:

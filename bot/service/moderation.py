@@ -8,6 +8,8 @@ from msgspec import Struct, structs
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.play import AnyMove
+from bot.rules.moves.free_rolls import RollDice
+from bot.rules.parsing.rolls import read_roll
 from bot.service.steps import Caller
 
 _NOT_POSTED = frozenset(
@@ -34,6 +36,9 @@ def require_may_make(caller: Caller, move: AnyMove) -> None:
 def _has_text(value: object) -> bool:
     if isinstance(value, str):
         return bool(value) and not isinstance(value, Enum)
+    if isinstance(value, RollDice):
+        roll = read_roll(value.typed, set())
+        return bool(roll.label or roll.stats)
     if isinstance(value, Mapping):
         return any(map(_has_text, value.values()))
     if isinstance(value, list | tuple):

@@ -9,7 +9,7 @@ KINDS = {
     "drafts": "Plans and unposted texts",
     "characters": "Saved characters",
     "imports": "Unfinished imports",
-    "rulebook_drafts": "Rulebook texts that were refused",
+    "rulebook_drafts": "Rulebook texts that were not saved",
     "parties": "Parties that you saved",
     "rulebooks": "Rulebooks that you saved",
 }

@@ -45,6 +45,7 @@ def _fields(sheet: Mapping[str, str]) -> list[str]:
 def _characters(data: MemberData) -> Iterator[str]:
     for name, portrait, saved in data.characters:
         details = [f"{label}: {text}" for label, text in (("Damage type", saved.type), ("Portrait", portrait)) if text]
+        details += [f"Former name: {former}" for former in saved.former_names]
         for rules, sheet in saved.sheets.items():
             title = f"{VOCABULARIES[rules].title} " if rules in VOCABULARIES else ""
             details += [title + field for field in _fields(sheet)]

@@ -25,6 +25,7 @@ class Call(Enum):
     FETCH = "GET /channels/{channel}/messages/{message}"
     EDIT = "PATCH /channels/{channel}/messages/{message}"
     DELETE = "DELETE /channels/{channel}/messages/{message}"
+    MEMBER = "GET /guilds/{guild}/members/{member}"
     OPEN_DM = "POST /users/@me/channels"
 
 

@@ -167,6 +167,8 @@ class StandIn:
             raise Refused(404, 10003)
         if request.call is Call.OPEN_DM:
             return self.direct(int(request.body["recipient_id"])).payload()
+        if request.call is Call.MEMBER:
+            return payloads.member(int(request.path["member"]))
         if request.call is Call.SYNC:
             self.commands = [payloads.registered(command) for command in request.body["items"]]
         if request.call in (Call.SYNC, Call.COMMANDS):

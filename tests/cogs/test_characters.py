@@ -187,9 +187,6 @@ async def test_once_the_fight_has_begun_only_a_newcomer_brings_a_sheet_unasked(g
     assert "has begun" in await guild.refused(guild.run("ana", "combatant edit", name="Maren", bonus=9))
     assert (await guild.press("ana", "Use in this fight", await save(guild, bonus=9))).pinged == {"gm"}
     assert await sheet(guild) == {"bonus": "2"}
-    await guild.run("gm", "combatant remove", name="Maren")
-    await guild.run("ana", "join")
-    assert await sheet(guild) == {}
 
 
 async def test_a_claimed_character_keeps_the_sheet_that_the_gm_wrote(guild):
@@ -345,12 +342,45 @@ async def test_a_role_that_a_player_chose_and_the_next_fight_lacks_leaves_its_he
     assert (await guild.combatant("Maren"))["max_health"] == 4
 
 
-@pytest.mark.parametrize(("party", "listed"), [("Crew", "bonus 9 · Blessed"), ("last", "Maren: Blessed (+9")])
-async def test_the_gm_is_told_what_someone_elses_party_comes_with(guild, party, listed):
-    await guild.run("ana", "encounter start")
-    await guild.run("ana", "join", name="Maren")
-    await guild.run("ana", "combatant edit", name="Maren", bonus=9)
-    await guild.run("ana", "effect add", target="Maren", name="Blessed", does="+9 on rolls")
-    await guild.run("ana", "party save", name="Crew", wounds=True)
-    await guild.run("ana", "encounter end")
-    assert listed in (await guild.run("gm", "encounter start", party=party, wounds=True)).private
+async def portrait_of_emote(guild, who="ana"):
+    await guild.run("gm", "preroll", force=True)
+    await guild.run("gm", "next", to=(await guild.export())["combatants"][0]["name"])
+    post = next(each for each in (await guild.run(who, "emote", text="A word.")).posts if each.author)
+    return guild.env.backend.get_message(post.channel, post.id).embeds[0]["author"].get("icon_url")
+
+
+async def test_a_character_that_the_gm_renames_keeps_its_portrait_in_the_next_fight_too(guild):
+    await save(guild, name="Maren", portrait="https://example.org/m.png")
+    await guild.start()
+    await guild.press("ana", "Join")
+    for old, new in (("Maren", "The Grey"), ("The Grey", "The White")):
+        await guild.run("gm", "combatant edit", name=old, rename=new)
+    assert await portrait_of_emote(guild) == "https://example.org/m.png"
+    await guild.run("gm", "encounter end")
+    await guild.run("gm", "encounter next")
+    assert await portrait_of_emote(guild) == "https://example.org/m.png"
+    await save(guild, "bo", name="Maren", portrait="https://example.org/other.png")
+    await guild.run("gm", "combatant edit", name="The White", player="bo")
+    assert await portrait_of_emote(guild, "bo") is None
+
+
+async def test_a_saved_character_that_its_player_renames_keeps_its_portrait_in_the_fight(guild):
+    panel = await save(guild, name="Maren", portrait="https://example.org/m.png")
+    await guild.start()
+    await guild.press("ana", "Join")
+    await guild.press("ana", "Name and portrait", panel)
+    await guild.fill("ana", name="Wren")
+    assert await portrait_of_emote(guild) == "https://example.org/m.png"
+
+
+@pytest.mark.parametrize("saved", ["Maren", "Lady Maren Ashdown"])
+async def test_a_claim_offers_the_sheet_and_portrait_of_a_saved_character_with_a_like_name(guild, saved):
+    await save(guild, name=saved, bonus=2, portrait="https://example.org/m.png")
+    await save(guild, name="Mare", bonus=9)
+    await guild.start(enemies=[{"name": "Maren Ashdown", "side": "players"}])
+    offer = (await guild.run("ana", "join", name="Maren Ashdown")).panel
+    assert offer.buttons == [f"Use {saved}'s sheet and portrait"]
+    assert "waits for the GM: bonus 2" in (await guild.press("ana", "Use", offer)).public
+    await guild.press("gm", "Accept sheet")
+    assert await sheet(guild, "Maren Ashdown") == {"bonus": "2"}
+    assert await portrait_of_emote(guild) == "https://example.org/m.png"

@@ -1,5 +1,7 @@
 """Nobody is led to waste something, and whoever is hurt, skipped or acted for is told."""
 
+import pytest
+
 from tests.cogs.scenes import anas_turn, health, skirmish, turn
 
 
@@ -161,3 +163,41 @@ async def test_one_tap_applies_the_forecasts_advice_and_reveals_no_reinforcement
     await guild.refused(guild.press("gm", "Apply", advice))
     again = (await guild.run("gm", "encounter forecast", rounds=6, hidden=True)).panel
     assert "keep the enemies' health as it is" in again.text and not again.buttons
+
+
+async def test_an_old_forecast_is_not_applied_once_the_players_have_changed(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Lord", "health": 1, "attacks": 0}])
+    guild.env.settle_timeout = 60
+    advice = (await guild.run("gm", "encounter forecast", rounds=6)).panel
+    for command, options in [
+        ("combatant add", {"name": "Cy", "player": "cy"}),
+        ("combatant edit", {"name": "Bo", "away": True}),
+        ("combatant edit", {"name": "Bo", "bonus": 5}),
+        ("damage", {"target": "Bo", "amount": "3"}),
+    ]:
+        await guild.run("gm", command, **options)
+        assert "have changed since" in await guild.refused(guild.press("gm", "Apply", advice))
+        await guild.run("gm", "undo")
+    await guild.run("gm", "combatant edit", name="Bo", rename="Bob")
+    await guild.press("gm", "Apply", advice)
+    assert await health(guild, "Lord") > 1
+
+
+async def test_applying_a_forecast_keeps_the_damage_already_dealt(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Lord", "health": 5, "attacks": 0}])
+    await guild.run("gm", "preroll")
+    await guild.run("gm", "damage", target="Lord", amount="3")
+    guild.env.settle_timeout = 60
+    await guild.press("gm", "Apply", (await guild.run("gm", "encounter forecast", rounds=8)).panel)
+    lord = await guild.combatant("Lord")
+    assert lord["health"] > 2 and lord["max_health"] - lord["health"] == 3
+
+
+@pytest.mark.parametrize(("who", "refusals"), [("gm", 1), ("admin", 0)])
+async def test_only_a_server_manager_gets_two_forecasts_at_once(guild, who, refusals):
+    await guild.start("Ana", enemies=["Rat"])
+    await guild.run("gm", "encounter assistant", user="admin")
+    guild.env.settle_timeout = 60
+    seen = await guild.together(guild.run(who, "encounter forecast"), guild.run(who, "encounter forecast"))
+    assert (seen.private.count("still running"), seen.private.count("The players win")) == (refusals, 2 - refusals)
+    assert "The players win" in (await guild.run(who, "encounter forecast")).private

@@ -307,3 +307,10 @@ async def test_help_keeps_what_a_rulebook_keeps_of_teraths(guild):
     told = await every_page(guild)
     assert all(each in told for each in ("10 or more hits", "Defense Point", "React", "any: heal 3"))
     assert "heals 1" not in told
+
+
+async def test_forms_with_different_contents_have_different_ids(guild):
+    starters = (await guild.run("gm", "rulebook new")).panel
+    forms = [(await guild.press("gm", label, starters)).form for label in starters.buttons]
+    forms.append((await guild.run("gm", "rulebook save")).form)
+    assert len({form["custom_id"] for form in forms}) == len(forms) > 2

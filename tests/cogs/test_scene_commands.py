@@ -197,7 +197,7 @@ async def names(guild, who="gm"):
 async def test_the_enemies_are_saved_with_their_scene(guild, rules, at_start):
     await lair(guild)
     await guild.run("gm", "goal set", name="Gate", progress=1)
-    scene = "the effects on Hag, the goal Gate and 1 unfired cue"
+    scene = "the effects on Hag, the goal Gate and 1 cue"
     assert scene in (await guild.run("gm", "party save", name="Lair", side="enemies")).private
     await guild.run("gm", "encounter end")
     await guild.restart()
@@ -225,7 +225,7 @@ async def test_a_file_keeps_a_bystander_and_says_what_it_leaves_out(guild):
     await lair(guild)
     await guild.run("gm", "party save", name="Lair", side="enemies")
     reply = (await guild.run("gm", "party export", name="Lair")).panel
-    assert "leaves out the effects on Hag, the goal Gate and 1 unfired cue" in reply.text
+    assert "leaves out the effects on Hag, the goal Gate and 1 cue" in reply.text
     await guild.run("gm", "encounter end")
     await guild.start()
     await guild.run("gm", "combatant import", file=("party.csv", reply.files["party.csv"]))
@@ -233,15 +233,6 @@ async def test_a_file_keeps_a_bystander_and_says_what_it_leaves_out(guild):
     await guild.press("gm", "Swap sides")
     envoy, hag = await guild.combatant("Envoy"), await guild.combatant("Hag")
     assert (envoy["bystander"], envoy["side"], hag["side"]) == (True, "players", "players")
-
-
-async def test_saving_in_mid_fight_never_overwrites_cues_that_have_fired(guild):
-    await lair(guild)
-    await guild.run("gm", "party save", name="Lair", side="enemies")
-    await guild.run("gm", "preroll")
-    await guild.run("gm", "damage", target="Hag", amount="6")
-    assert "would lose 1 of its cues" in (await guild.run("gm", "party save", name="Lair", side="enemies")).private
-    assert "Saved Later" in (await guild.run("gm", "party save", name="Later", side="enemies")).private
 
 
 async def test_a_bare_label_is_pointed_out_to_the_gm_alone(guild):

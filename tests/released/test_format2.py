@@ -44,6 +44,7 @@ async def test_every_step_opens_and_the_export_is_what_it_was(guild, channel):
 
 
 async def test_the_rulebook_the_cue_and_the_plan_play_on(guild):
+    guild.member("cy")  # the emote of someone who has left the server is not posted
     said = (await guild.run("bo", "attack", target="Hag")).public
     assert "Hag takes 1" in said and "The water boils" in said and "Toad 1 appears" in said
     await guild.run("bo", "next")

@@ -16,7 +16,7 @@ from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.outcomes import luck
 from bot.rules.parsing.names import fold
-from bot.rules.scenes import fates, goals, revivals, subjects, triggers
+from bot.rules.scenes import fates, goals, numbering, revivals, subjects, triggers
 from bot.rules.scenes.cue_language import CueReader
 from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, Narrated
 
@@ -148,7 +148,7 @@ def _done(play: Play, then: Then, *, dying: bool) -> bool:
 
 def _reveal(play: Play, hidden: list[Combatant]) -> None:
     for combatant in hidden:
-        combatant.hidden, combatant.last_seen = False, None
+        numbering.reveal(play.fight, combatant)
     play.tell(Edited(tuple(Change(who=combatant.id, appeared=True, hidden=False) for combatant in hidden)))
 
 

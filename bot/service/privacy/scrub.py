@@ -96,7 +96,7 @@ class Scrub:
                     "proposals": tuple(each for each in value.proposals if each.who not in self._characters),
                 }
             case SheetProposed() if value.who in self._characters:
-                return {"fields": (), "keeps": ()}
+                return {"fields": (), "keeps": (), "extras": None}
             case Recruit() if value.owner == self._member:  # with no side and no owner, it would be an enemy
                 return {"side": Side.PLAYERS}
         return {}

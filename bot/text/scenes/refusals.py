@@ -58,10 +58,6 @@ TEMPLATES = {
     "nothing_to_lose": "Nobody has an effect called {typed:quoted}, or any other. Put it on first, with /effect add.",
     "unknown_effect_lost": "Nobody has or gains an effect called {typed:quoted}. Did you mean {names:or}?",
     "effect_misspelt": "Did you mean {meant}? For a new effect called {typed:quoted}, add a colon and what it does.",
-    "party_loses_cues": (
-        "Saving over {name} now would lose {count} of its cues, since those that have fired are gone. "
-        "Save under another name, or /party delete it first."
-    ),
     "comma_for_semicolon": (
         "A cue's parts are joined by semicolons. Did you mean {meant:quoted}? To have it said, put it in quotes."
     ),

@@ -74,3 +74,20 @@ def test_a_character_enters_the_next_fight_restored_with_its_traits():
     old = Table().players("Ana", health=6, weak="fire, ice").do(Edit("Ana", health=0, sheet={"points": "3"}))
     ana = Table().do(Add([as_recruit(old.rules, old.fight, old["Ana"])]))["Ana"]
     assert (ana.health, ana.points, ana.traits.weak, ana.owner) == (6, 3, ("fire", "ice"), old["Ana"].owner)
+
+
+def test_once_round_1_is_rolled_only_a_gm_gives_a_second_character():
+    table = Table().players("Ana").do(Add([Recruit("Spare", Side.PLAYERS)])).do(Join("Pet", "Ana"), by="Ana").roll()
+    for name in ("Twin", "Spare", None):
+        table.refuses(Join(name, "Ana"), "only the GM can give you another", by="Ana")
+    table.do(Join("Late", "Lee"), by=7).do(Join("Mine", "Gm")).do(Join("Mine too", "Gm"))
+    assert table.do(Add([Recruit("Twin", owner=table["Ana"].owner)]))["Twin"].owner == table["Ana"].owner
+
+
+@pytest.mark.parametrize("rounds", [0, 1])
+def test_once_round_1_is_rolled_only_a_gm_brings_back_someone_who_was_removed(rounds):
+    table = Table().players("Ana").do(Join("Troll", "Tom"), by=7)
+    for _ in range(rounds):
+        table.roll()
+    table.do(Remove("Troll")).roll().roll().refuses(Join("Other", "Tom"), "The GM has removed", by=7)
+    assert table.do(Add([Recruit("Troll", owner=7)]))["Troll"].owner == 7

@@ -140,7 +140,7 @@ def test_it_fires_once_stands_through_an_amendment_and_is_in_no_preview():
 def test_a_group_falls_with_the_last_that_has_come_into_the_fight():
     table = crypt().do(Edit("Skeleton 1", hidden=False)).do(AddCue("Skeleton falls", "reveal Skeleton"))
     table.enemies("Skeleton", count=1).roll().do(DealDamage("Skeleton 1", "9"))
-    assert table["Skeleton 2"].hidden and not table.do(DealDamage("Skeleton 3", "9"))["Skeleton 2"].hidden
+    assert table["Skeleton 3"].hidden and not table.do(DealDamage("Skeleton 2", "9"))["Skeleton 3"].hidden
 
 
 def test_reinforcements_of_a_round_get_its_dice_and_its_attacks_can_be_guarded():
@@ -198,10 +198,10 @@ def test_it_follows_a_new_name_and_a_lost_subject_is_reported_and_stops_nothing(
 
 def test_a_saved_scene_binds_to_its_own_combatants_under_their_new_numbers():
     old = lich_fight().enemies("Rat", count=1).do(AddGoal("Gate", 2, rounds=2)).do(SetGoal("Gate", 1))
-    scene = saving.as_prepared(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
+    scene = saving.as_it_stands(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
     table = lich_fight().enemies("Rat", count=1).roll().roll()
     table.do(Add([Recruit("Rat 1", old["Lich"].side)], lenient=True, renumber=True, scene=scene))
-    assert (table.fight.goals[0].progress, table.fight.goals[0].last_round) == (0, 3)
+    assert (table.fight.goals[0].progress, table.fight.goals[0].last_round) == (1, 3)
     assert (
         "takes" not in table.do(Edit("Rat 1", health=0)).said()
         and "Ana takes 1" in table.do(Edit("Rat 2", health=0)).said()
