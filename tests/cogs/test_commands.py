@@ -54,7 +54,7 @@ async def test_refusals_are_private_and_say_what_to_do(guild):
         ("ana", "attack", {"target": "Wolf", "with": "flanking"}, "belongs to the d20 rules"),
         ("ana", "attack", {"target": "Wolf", "as": "Bo"}, "not your character"),
         ("ana", "roll", {"dice": "1001d6"}, "1,000"),
-        ("cy", "join", {"name": "x" * 6000}, "up to 48 characters"),
+        ("dax", "join", {"name": "x" * 6000}, "up to 48 characters"),
         ("ana", "help", {"topic": "zzz"}, "Pick a topic from playing"),
         ("gm", "preroll", {}, "force:true"),
         ("gm", "combatant add", {"name": "Rat", "count": 497}, "up to 500"),

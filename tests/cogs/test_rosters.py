@@ -8,7 +8,7 @@ async def test_a_party_is_saved_at_full_health_listed_and_loaded(guild):
     assert (await guild.run("gm", "party save", name="Heroes", side="players")).private == "💾 Saved Heroes: Ana"
     await guild.run("gm", "party save", name="Rats", side="enemies")
     listed = (await guild.run("gm", "party list")).panel.text
-    assert listed == "Heroes: Ana · saved by @gm\nRats: Rat 1 and Rat 2 · saved by @gm"
+    assert listed == "Heroes: Ana · saved by @gm\nRats: Rat 1 and Rat 2 · for the pre-roll rules · saved by @gm"
     assert "Only the GM" in await guild.refused(guild.run("ana", "party list"))
     await guild.run("gm", "encounter end")
     await guild.restart()

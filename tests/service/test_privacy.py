@@ -56,8 +56,8 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
             await venue.play(Join(name, "Ash"), ANA)
         venue.now += 1
         await venue.play(AddCue("round 2", "Cleo takes 1"))
-        await venue.parties.save(venue.caller(), "Heroes", None)
-        await venue.parties.load(venue.caller(channel=CHANNEL + 1), "Heroes", None)
+        await venue.parties.save(venue.caller(), f"Heroes {writes}", None)
+        await venue.parties.load(venue.caller(channel=CHANNEL + 1), f"Heroes {writes}", None)
         await venue.play(Edit("Cleo", rename="Dame"))
         for channel in (CHANNEL, CHANNEL + 1):
             await venue.play(End(), channel=channel)

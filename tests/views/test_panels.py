@@ -68,7 +68,7 @@ async def test_something_else_asks_in_a_form_that_outlives_a_restart(guild):
 
 async def test_a_member_with_two_characters_picks_which(guild):
     await anas_turn(guild)
-    await guild.run("ana", "join", name="Fang")
+    await guild.run("gm", "combatant add", name="Fang", player="ana")
     chooser = (await guild.press("ana", "React")).panel
     assert chooser.menus == {"React as…": ["Ana: ♥♥♥♡", "Fang: ♥♥♥♥"]}
     await guild.pick("ana", "React as", "Fang")
