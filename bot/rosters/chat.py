@@ -11,7 +11,7 @@ from bot.rosters.errors import quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOTE, Section, section_headed
 from bot.rosters.listing import MASKED
-from bot.rosters.text import clean, key, without_markdown
+from bot.rosters.text import BRACKETED, clean, key, without_markdown
 from bot.rules.core.state import Side
 
 _BULLET = re.compile(
@@ -33,6 +33,7 @@ _STAT_BLOCK = re.compile(
     rf"{_SIZE}\b.*, (?-i:[a-z]{{3}})",
     re.I,
 )
+_THEN = re.compile(rf"(?:^|[,;.]? )(?i:(?:and )?({words.THEN}))[,:]? (?:the |an? )?(?=[A-Z\d][^)]*(?:\(|$))")
 _SENTENCE = re.compile(
     r"(?i)\b(?:please|pls|thanks|thank|bring|remember|let's|don't|see you|good luck|have fun|tonight|tomorrow|"
     r"everyone|(?-i:is|are|will|be|we|you|your|if|at|starts?))\b|^(?:we|i|i'm|i'll) |https?:|\d ?[ap]m\b|\d:\d\d|[!?]$|"
@@ -117,6 +118,7 @@ def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
         bullet = _BULLET.match(text)
         text = text[bullet.end() if bullet else 0 :].strip()
         indent, titled = len(raw) - len(raw.lstrip("> \t\xa0")), bool(hashed) or text.endswith(":")
+        text, *waves = _THEN.split(text)  # "Boar, then Wyvern" holds a heading
         head, rest = _cut_heading(text)
         named = rest and not only_details(rest) and values.yes_or_no(rest) is None
         section = section_headed(head, marked=True) if named and not re.search(r"[,<]", head) else None
@@ -129,6 +131,8 @@ def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
         elif text.strip(":"):
             line = Line(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler)
             lines.append(replace(line, apart=bool(lines) and number > lines[-1].number + 1))
+        for word, names in zip(waves[::2], waves[1::2], strict=True):
+            lines += [Line(number, word, titled=True), Line(number, names, spoiler=spoiler, inline=True)]
     return lines
 
 
@@ -170,8 +174,9 @@ class _ListReader:
         heading = not described and (line.titled or (line.emphasised and line.plain and heads))
         last = bool(following.section or not following.text)
         nested = above and above[0].bullet and line.indent > above[0].indent + 1
-        prose = is_sentence(character_first(line.text, findings.section.side))
         secret = bool(line.spoiler) or words.is_secret(line.text)
+        aside = secret and BRACKETED.fullmatch(line.text) and (line.text[1].islower() or is_sentence(line.text[1:-1]))
+        prose = bool(aside) or is_sentence(character_first(line.text, findings.section.side))
         loose = line.section and line.section.hidden and not (line.section.sure or line.titled)
         if above and loose and not (last or line.apart or line.emphasised or _HEADING_WORDS.fullmatch(line.text)):
             for entry in self.neighbours:  # it may be a remark on the line above as well as a heading
@@ -246,5 +251,7 @@ class _ListReader:
                 entry.hide(f"||{entry.name}||")
             elif entry.bare and not entry.exact and (out_of_line or second or wordy):
                 entry.guess(entry.name, MAY_BE_REMARK)
+        if above.inline and above.number < line.number and self.findings.section.hidden:
+            self.findings.guess(line.number, line.text, "Hidden from here on, as the secret above may cover it too")
         if not entries:
             self.findings.leave_out(line.number, line.text, "it was not understood")

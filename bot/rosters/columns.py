@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.rosters import values, words
 from bot.rosters.errors import bad_line
 from bot.rosters.findings import Findings
-from bot.rosters.text import BRACKETED, key
+from bot.rosters.text import BRACKETED, key, long_words
 from bot.rosters.words import SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
 
@@ -20,7 +20,8 @@ _WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming
 _UNUSABLE = "a column that I cannot use. Check that it changes nothing"
 _EVENT_HEADERS = frozenset({"event", "eventname", "eventtitle"})
 _WAVE_HEADER = re.compile(
-    r"(?i)(?:wave|round|phase|turn|arriv|appear|enter|spawn|reinforc)\w*(?: (?:in|on|at|round))*\W*"
+    rf"(?i)(?:(?:wave|round|phase|turn|arriv|appear|ent[er]|spawn|reinforc|trigger)\w*|{words.CONDITION})"
+    r"(?: (?:in|on|at|round|when|after))*\W*"
 )
 _TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
 
@@ -50,6 +51,7 @@ class Layout:
     exported: bool
     roles: tuple[int, ...]  # the columns headed Role, which may also give the side
     waves: tuple[int, ...]  # the columns that say when a combatant enters
+    nouns: frozenset[str]  # the last word of each name, by which a note may refer to another row
 
 
 def header_strength(row: Row) -> int:
@@ -129,8 +131,9 @@ def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
         side = side or Side.PLAYERS
         findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
     exported = header.cells[: len(EXPORTED)] == EXPORTED
-    waves = tuple(index for index in unused if _WAVE_HEADER.fullmatch(titles[index]))
-    return Layout(names, fields, unused, side, len(header.cells), exported, role_columns, waves)
+    waves = tuple(i for i in unused if _WAVE_HEADER.fullmatch(titles[i]) or "start" in map(key, columns[i]))
+    nouns = frozenset(word for name in columns[names] for word in long_words(name)[-1:])
+    return Layout(names, fields, unused, side, len(header.cells), exported, role_columns, waves, nouns)
 
 
 def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.rosters import words
-from bot.rosters.entry import DICE, Entry, split_count
+from bot.rosters.entry import DICE, Entry, small_words, split_count
 from bot.rosters.listing import MASKED, is_masked, unmask
 from bot.rosters.text import BRACKETED, key
 from bot.rosters.words import LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, side_named
@@ -56,14 +56,15 @@ _AFTER_NAME = re.compile(
 )
 _NOT_IN_NAMES = re.compile(r"[=@()\[\]{}<>]|(?<![a-z])hp\b|(?-i:\bx\d|\b\d+x\b)|×|\s\d+[.)]\s|[•*]\s", re.I)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+_COUNTS |= {"eleven": 11, "twelve": 12, "pair": 2, "couple": 2, "trio": 3, "dozen": 12}
 _MEASURES = r"ft|feet|gp|gold|xp|hd|rounds?|turns?|claws|slots|levels?"
-_COUNTED = re.compile(rf"(?i)(?:\d+|{DICE}|{'|'.join(_COUNTS)}) (?!(?:{_MEASURES})\b)[^\W\d]{{2}}")
+_COUNTED = re.compile(rf"(?i)(?:a )?(?:\d+|{DICE}|{'|'.join(_COUNTS)}) (?!(?:{_MEASURES})\b)[^\W\d]{{2}}")
 _PLAYING = re.compile(
     r"(?P<start>^|[,;] )(?P<player><@!?\d+>|@?\w[\w .'’-]{0,40}?)(?: [-–—])? (?P<bracket>[(\[])?"
     r"(?P<verb>(?i:as|plays|(?:is )?playing(?: as)?)):? (?P<name>[^\W\d_](?:(?! [-–—] )[^,;()\[\]])*)"
 )
 _HIDDEN = re.compile(r"(?i)(?:hidden|secret) ")
-_AND = re.compile(r" (?:and|&|\+|plus) ")
+_AND = re.compile(r" (?:and|&|\+|plus) |(?<!\d) / | / (?=\D)|(?<=[a-z]{2})/(?=[A-Z])")
 _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ |—)")
 
 
@@ -158,6 +159,8 @@ def _share(giver: Entry, before: list[Entry]) -> None:
 def _joined(text: str) -> list[str]:
     """Cut "Ogre and 2x Wolf" in two, but not "Ogre weak to fire and ice"."""
     joint = _AND.search(_split_name(text)[0]) if len(text) <= MAX_PIECE else None
+    if joint and ": " in text[: joint.start()] and text[joint.end() :].islower():  # a remark: "Troll: Big and slow"
+        return [text]
     return [text[: joint.start()], *_joined(text[joint.end() :])] if joint else [text]
 
 
@@ -189,7 +192,7 @@ def _pieces(text: str) -> Iterator[Piece]:
             may_name, opens = not depth and part in (",", ";", "|"), part in "(["
             listed = part in ",;"
         elif said := part.strip().removesuffix(":") if may_name else part.strip(" :"):
-            joint = None if depth else re.match(r"and |[&+] (?=\d+ ?x|[A-Z])", said)
+            joint = None if depth else re.match(r"and |[&+/] (?=\d+ ?x|[A-Z])", said)
             yield Piece(said[joint.end() :] if joint else said, may_name or bool(joint), opens, depth > 0, listed)
 
 
@@ -253,6 +256,9 @@ def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
     """Start a combatant, and return it with the field of its last detail."""
     name, details = _split_name(re.sub(r"(?i)^(?:name|character) ?: ?", "", text))
     name, _, remark = name.partition(": ") if name.count(":") == 1 else (name, "", "")
+    named = remark[:1].isupper() and not (small_words(remark) or words.is_secret(remark) or words.is_absent(remark))
+    if named and side is not Side.PLAYERS and not is_masked(name) and key(remark) not in words.CLASSES:
+        name, remark = (name, remark) if split_count(name)[1] else (remark, name)  # as in "Leader: Troll"
     entry = Entry(line, unmask(name), exact=is_masked(name))
     last = _take_details(entry, details)
     if not entry.exact:
@@ -261,7 +267,7 @@ def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
         entry.remark(remark, may_name=side is not Side.PLAYERS and remark[0].isupper())
     if entry.exact:
         return entry, last
-    first, _, rest = entry.name.partition(" ")
+    first, _, rest = re.sub(r"(?i)^(?:a )?(\w+) (?:of )?", r"\1 ", entry.name).partition(" ")
     if not entry.count and rest and (count := int(first[:9]) if first.isdecimal() else _COUNTS.get(first.lower())):
         entry.guess(entry.name, f"The number was taken for a {'place' if side is Side.PLAYERS else 'count'}")
         entry.name, entry.numbers["count"] = rest, 1 if side is Side.PLAYERS else count

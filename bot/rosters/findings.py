@@ -22,7 +22,7 @@ TOO_LONG = f"A fight holds at most {limits.COMBATANTS} combatants, and this rost
 _NOBODY = "I found no combatants. Put one on each line, alone or under headers such as Name, Side, HP."
 _EVERYONE = re.compile(r"\b(?:all|every\w+|rest|others|these|those|above|below|following)\b")
 _ENDS_IN_NUMBER = re.compile(r"(?P<stem>.*[^\d\s#-])(?P<gap> ?#| ?)(?P<number>[0-9]{1,4})")
-_NUMERIC = re.compile(r"[\d+×%±½¼♥❤]")
+_NUMERIC = re.compile(r"(?i)[\d+×%±½¼♥❤]|^(?:an?|some|several|many|half|\w+ of) .*[^uis]s$")
 
 
 @dataclass
@@ -69,7 +69,9 @@ class Findings:
 
     def begin(self, section: Section, line: int, text: str) -> None:
         """Pass a heading. After a secret one, any that is not secret itself may be a part of it."""
-        was = self.section
+        was, unknown = self.section, section == Section(sure=False) and not self.section_is_empty
+        if was.side is Side.ENEMIES and (section.reserves or unknown):  # it may be a later wave
+            section = Section(hidden=True, sure=False)
         if not section.sure:
             why = "Taken for a title or a heading" + ", which hides any under it" * section.hidden
             self.guesses.append(Guess(line, quote(text), why) if section.side else omission(line, text, why))

@@ -13,7 +13,7 @@ NOT_COMING = "someone who may not be coming"
 _FILLER = re.compile(r"<a?:\w+:\d+>|\b(?:the|our|my|team|side|list|roster|members|wave|round|phase|\d+)\b", re.I)
 _HIDING = re.compile(r"(?i)(?:hidden|secret) (?:until|boss|wave|for|from)\b[^,(]*")
 _TALLY = re.compile(r" ?[(\[][\d/ ]+[)\]]| \d+/\d+")
-_CONDITION = re.compile(r"(?i)(?:when|after|once|if)\b.* \w|then\b")
+_CONDITION = re.compile(rf"(?i)(?:{words.CONDITION})\b.* \w|(?:{words.THEN}|next$|summons$)\b")
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Section:
     hidden: bool = False
     left_out: str = ""  # why its lines are no combatants
     sure: bool = True
+    reserves: bool = False  # a waiting list among players, and a later wave among enemies
 
 
 def section_headed(text: str, *, marked: bool) -> Section | None:
@@ -40,7 +41,8 @@ def section_headed(text: str, *, marked: bool) -> Section | None:
     if absent or re.fullmatch(r"(?:on)?wait(?:ing)?(?:list)?", word):
         return Section(left_out=NOT_COMING)
     if word in words.ABSENT:
-        return Section(Side.ENEMIES, hidden, sure=False) if hidden else Section(left_out=NOT_COMING)
+        waiting = Section(left_out=NOT_COMING, reserves=word in words.RESERVES)
+        return Section(Side.ENEMIES, hidden, sure=False) if hidden else waiting
     if word in words.NOTES and not hidden and (marked or word.endswith(("s", "loot"))):
         return Section(left_out=NOTE)
     if word in words.SIGN_UPS or (word in words.ROLES and (marked or _TALLY.search(text))):

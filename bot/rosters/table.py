@@ -10,11 +10,12 @@ from bot.rosters.entry import MAX_VALUE, Entry
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.findings import Findings
 from bot.rosters.headings import NOT_COMING, Section, section_headed
-from bot.rosters.text import is_formula, key, unguard_cells
+from bot.rosters.text import is_formula, key, long_words, unguard_cells
 from bot.rules.core.state import Side
 
 _ABOUT_EVENT = ("name", "title", "event", "date", "time")
 _FROM_THE_START = re.compile(r"(?i)(?:(?:wave|round|phase|turn) ?)?(?:[01](?:\.0)?|1st|first|start|now|no|n|false)?")
+_CONDITION = re.compile(rf"(?i)(?:{words.CONDITION})\b")
 
 
 def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
@@ -116,6 +117,9 @@ def _entry(row: Row, name: str, layout: Layout) -> Entry:
     for index, meaning in layout.unused.items():
         cell = "" if layout.exported and index in layout.roles else row.cell(index)
         later = index in layout.waves and not (values.is_blank(cell) or _FROM_THE_START.fullmatch(cell))
+        if meaning is None and " " in cell and Side.PLAYERS not in (entry.stated_side, layout.side):
+            others = layout.nouns.intersection(long_words(cell)).difference(long_words(name))
+            later |= bool(others or _CONDITION.match(cell))  # such a note may say when it enters
         if words.is_absent(cell) or (meaning == "coming" and values.yes_or_no(cell) is False):
             entry.left_out = NOT_COMING
         elif (later or words.is_secret(cell)) and not entry.secret:

@@ -34,6 +34,11 @@ def key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:100]).casefold()))
 
 
+def long_words(text: str) -> list[str]:
+    """Return the words of three letters or more, without case or a final s."""
+    return [word.removesuffix("s") for word in re.findall(r"[^\W\d]{3,}", text[:300].casefold())]
+
+
 def without_markdown(text: str) -> str:
     return _MARKDOWN_ESCAPE.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
 

@@ -95,9 +95,10 @@ TOTALS = _set("total totals sum subtotal grandtotal")
 PLACEHOLDERS = _set("tbd tba tbc open openslot openspot empty vacant free none nobody na placeholder")
 SIGN_UPS = _set("signups signup signedup attending attendees accepted confirmed going rsvps tanks healers characters")
 ROLES = _set("tank healer heals dps melee ranged support officer member raider guildmaster yes late participants")
-ABSENT = _set(
-    "declined absent absence absences tentative maybe unsure reserve reserves bench benched waitlist "
-    "waitinglist standby backup backups substitutes subs cancelled unavailable noshow noresponse no out "
+RESERVES = _set("reserve reserves standby backup backups")
+ABSENT = RESERVES | _set(
+    "declined absent absence absences tentative maybe unsure bench benched waitlist "
+    "waitinglist substitutes subs cancelled unavailable noshow noresponse no out "
     "waitlisted queue queued overflow alternates"
 )
 NOTES = _set(
@@ -127,6 +128,8 @@ LATER = (
     r"(?<![\w'’] )(?:later|delayed|summoned|[rw][2-9](?!-)|(?:in|after) \w+ (?:round|turn)s?|at (?:\d+(?=%)|half)|"
     r"(?:when|after|once|if) [^,()]{0,40}(?:dies?|falls?|dead|killed|defeated|bloodied|hits|drops|opens?|alarm))"
 )
+THEN = r"then|finally|lastly|afterwards|followed by"
+CONDITION = rf"when|after|once|if|{THEN}"
 SECRET = re.compile(
     r"(?i)(?<!not )\b(?:hidden|hide|hiding|hides|secret(?:s|ly|[oa]s?)?|concealed|invisible|unseen|unrevealed|surprise|"
     r"ambush(?:ers)?|stealth(?:ed)?|lurking|disguised|spoilers?|off-?(?:screen|stage)|[gd]m(?:'s)?(?: eyes)?[ -]only|"

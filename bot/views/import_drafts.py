@@ -87,8 +87,9 @@ def _with_controls(lines: list[Line], encounter: int, roster: Roster, shown: Sho
     pages = max(1, -(-len(options) // size))
     shown = shown._replace(page=min(shown.page, pages - 1))
     titles = {Action.MOVE: "Move to the other side…", Action.HIDE: "Hide or unhide…", Action.DROP: "Drop…"}
+    place = f" (page {shown.page + 1} of {pages})" * (pages > 1)
     rows: list[Row] = [
-        [Select(title, address(Verb.IMPORT, encounter, action, *shown), menu, most=size)]
+        [Select(title + place, address(Verb.IMPORT, encounter, action, *shown), menu, most=size)]
         for action, title in titles.items()
         if (menu := [each[action] for each in options[shown.page * size :][:size] if action in each])
     ]

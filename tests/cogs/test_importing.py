@@ -210,7 +210,7 @@ async def test_the_menus_are_paged(guild, stem):
     await guild.start()
     names = [f"{stem} {number}" for number in range(1, 31)]
     seen = await guild.run("gm", "combatant import", text="Sign-ups:\n" + "\n".join(names))
-    while turn := [label for label in seen.messages[-1].buttons if label.startswith("Page")]:
+    while turn := [label for label in seen.messages[-1].buttons if label.endswith("▶")]:
         seen = await guild.press("gm", turn[0])
     await guild.pick("gm", "Drop", names[-1])
     await guild.press("gm", "Add")

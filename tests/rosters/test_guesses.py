@@ -131,6 +131,12 @@ GUESSED = [
         for waiting in ("Waiting list:\n1. ", "\nWaiting list\n", "**Wait list (if a spot opens)**\n", "Waitlist - ")
     ),
     ("Ogre\nLarge giant\nAC 16\nHP 45\nAttack: club +6\n\nImp\nAC 15\nHP 7", "Ogre 45, Imp 7", "Large giant"),
+    # A label before a name, and a count in words.
+    ("Enemies:\nTroll\n\nFinal boss: Banshee", "Troll, Banshee", "Final boss"),
+    ("Enemies:\nMinions: 4 Imps\nMini-boss: Hag\nLeader: Troll\nBBEG: Lich", "Imps x4, Hag, Troll, Lich", "BBEG"),
+    ("Enemies:\nTroll: Big and slow", "Troll", "Big and slow"),
+    ("Enemies:\nA dozen Imps\nPair of Bats\nOgre, a couple of Rats", "Imps x12, Bats x2, Ogre, Rats x2", "dozen"),
+    *((f"Enemies:\n{name}", name, name) for name in ("A few Imps", "Pack of Wolves", "Half a dozen Rats")),
     # The rest.
     ("Enemies:\nRat\nReinforcements (hidden):\n- Lich\nWave 2:\n- Imp", "Rat, Lich hidden, Imp hidden", "Wave 2"),
     ("Enemies:\n- Rat\n**Secret boss**\n- Lich", "Rat, Lich hidden", "Secret boss"),
@@ -209,6 +215,9 @@ def test_a_guess_is_the_likely_one_and_is_owned_up_to(text, meant, quoted):
         *("Reinforcements (round 3):\nWraith\nGhost", "Reserves (hidden): Wraith, Ghost", "Then: Wraith, Ghost"),
         *("**Second wave**\nWraith\nGhost", "When the bell rings:\nWraith\nGhost", "Enemies (wave 2):\nWraith, Ghost"),
         *("Wraith (shows up in round 3)\nGhost - R3", "Wraith (when the ogre dies)\nGhost shows up later"),
+        *("Then Wraith\nFinally the Ghost", "2. Then Wraith\n3. Ghost", "and then a Wraith, followed by Ghost"),
+        *("Secret boss: Wraith\nGhost", "Wraith / Ghost (hidden)", "Wraith/Ghost (hidden)", "Summons: Wraith\nGhost"),
+        *("Backup:\nWraith, 9hp, hidden\nGhost", "Summons:\nWraith x2\nGhost", "In the cellar:\nWraith\nGhost"),
         "Wraith\nGhost\nNote: the wraith and the ghost are hidden",
     ],
 )
@@ -222,7 +231,13 @@ def test_a_shared_secret_or_a_later_wave_is_a_draft_with_all_of_them_hidden(rest
     assert any(guess.field is None for guess in roster.guesses)
 
 
-@pytest.mark.parametrize("remark", [" (both hidden)", "\n(all hidden)", "\nLast two hidden", "\nThese are secret"])
+@pytest.mark.parametrize(
+    "remark",
+    [
+        *(" (both hidden)", "\n(all hidden)", "\nLast two hidden", "\nThese are secret"),
+        *("\n(last two are hidden)", "\n[Last two hidden]", "\n(keep them hidden)"),
+    ],
+)
 def test_a_secret_that_names_nobody_hides_every_enemy(remark):
     roster = read_text(f"Players:\nAna\nEnemies:\nWraith\nGhost{remark}")
     assert summary(roster) == "+Ana, Wraith hidden, Ghost hidden" and roster.guesses
@@ -233,6 +248,12 @@ def test_a_secret_that_names_nobody_hides_every_enemy(remark):
     [
         "Name,HP,Wave\nOgre,8,1\nLich,9,2",
         "Name,HP,Reinforcement?\nOgre,8,no\nLich,9,yes",
+        "Name,HP,Trigger\nOgre,8,\nLich,9,Ogre at half",
+        "Name,HP,When\nOgre,8,\nLich,9,after Ogre",
+        "Name,HP,Side,Entrance\nOgre,8,enemy,start\nLich,9,enemy,half hp",
+        "Name,HP,Side,Timing\nOgre,8,enemy,start\nLich,9,enemy,midway",
+        "Name,HP,Notes\nOgre,8,a big ogre\nLich,9,follows the ogre",
+        "Name,HP,Notes\nOgre,8,\nLich,9,once the bell rings",
         "Name,HP\nOgre,8\nWave 2,\nLich,9",
         "Name,HP\nOgre,8\nLich (round 3),9",
     ],
