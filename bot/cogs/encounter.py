@@ -22,7 +22,7 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import parties, sequels
+from bot.views import cues, parties, sequels
 from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
@@ -74,6 +74,7 @@ class Encounter(BaseCog):
                 )
             if saved is not None:
                 await request.tell(parties.arrival(saved, step.sight(Reader.GM)))
+                await request.reply.private(cues.brought(saved, step.sight(Reader.GM)))
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
             if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

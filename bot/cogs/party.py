@@ -10,7 +10,7 @@ from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.service.parties import WouldLose
-from bot.views import parties
+from bot.views import cues, parties
 
 _NAME = "The party's name"
 
@@ -46,6 +46,7 @@ class Party(BaseCog):
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
             await request.tell(parties.arrival(party, step.sight(Reader.GM)))
+            await request.reply.private(cues.brought(party, step.sight(Reader.GM)))
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:
@@ -85,6 +86,6 @@ async def _save(
         encounter = (await request.dispatcher.fights.current(caller)).encounter.id
         posts = parties.replace_question(question, encounter, side, int(shared), int(wounds))
     else:
-        posts = parties.saved(party, replaced)
+        posts = parties.saved(party, replaced, with_losses=confirmed is not None)
     await request.reply.show(posts[0])
     await request.reply.private(posts[1:])

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bot.rules.catalog import DEFAULT
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Added, Ended, Removed, SettingsChanged
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.scene import Goal, Scene
+from bot.rules.core.settings import Changes, Emotes, Sheets
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.moves.joining import Add
 from bot.rules.moves.sequels import party_of
-from bot.rules.moves.vetting import AddParty, Unvetted, unvetted_by
+from bot.rules.moves.vetting import AddParty, Unvetted, unvetted_in
 from bot.rules.parsing.names import checked, fold
 from bot.rules.scenes import saving
 from bot.service import preparation
@@ -23,7 +26,7 @@ from bot.service.memory import Locks
 from bot.service.saved import called, id_of, keeps, means, meant
 from bot.service.sequels import untouched
 from bot.service.servers import Servers
-from bot.service.steps import Caller, Step
+from bot.service.steps import Caller, Step, step_from
 from bot.storage.records import PartyRow
 from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
@@ -32,6 +35,8 @@ MOST_PARTIES = 200
 MOST_OWN_PARTIES = 50
 PARTY_BYTES = 30_000  # as stored; any fight within its own limits takes less
 _MOST_LISTED = 4  # names of a party's members
+# These give players more, or show them more, so someone else's party may only tighten them.
+_GUARDED_SETTINGS = ("health", "points", "sheets", "enemy_health", "emotes")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,14 @@ class Party:
     unvetted: Unvetted = dataclasses.field(default_factory=Unvetted)
     sets_rules: bool = False  # it was saved with enemies, so a fight that it starts takes its rules
     rulebook: str | None = None  # as in SavedParty
+    settings: Changes = dataclasses.field(default_factory=dict)  # likewise
+    remarks: preparation.Remarks = dataclasses.field(default_factory=preparation.Remarks)  # if it was just saved
+
+    @property
+    def allowed_settings(self) -> Changes:
+        """The settings that a fight takes when it starts with this party."""
+        guarded = _GUARDED_SETTINGS if self.unvetted.everything else ()
+        return {k: value for k, value in self.settings.items() if k not in guarded or value in (Sheets.GM, Emotes.OFF)}
 
     @property
     def id(self) -> str:
@@ -80,9 +93,12 @@ class Losses:
 
     goals: tuple[str, ...] = ()
     cues: int = 0
-    effects: tuple[str, ...] = ()  # these three name members
+    effects: tuple[str, ...] = ()  # these four name members
     sheets: tuple[str, ...] = ()
     wounds: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    rules: bool = False  # its rule set or rulebook
 
 
 class WouldLose(Exception):
@@ -150,7 +166,7 @@ class Parties:
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
             # Unlike a saved party, it does not admit that anyone was left out.
             if members := _seen(party_of(step.rules, step.fight, wounds=bool(wounds)), reader):
-                unvetted = unvetted_by(caller.member, step.rules, step.fight)
+                unvetted = unvetted_in(step.rules, step.fight, trusted=await self._ran(caller.member, step))
                 party = Party(LAST, members, step.fight.rules, unvetted=unvetted)
                 if not await untouched(self._fights, step):
                     return party
@@ -158,6 +174,15 @@ class Parties:
         if not passed_over:
             raise Refusal("no_last_party")
         return passed_over[0]
+
+    async def _ran(self, member: int, last: Step) -> bool:
+        """Return whether the member started this fight or did a GM's work in it. Anyone can be named an assistant."""
+        if member not in last.gms:
+            return False
+        if member == last.fight.starter:
+            return True
+        rows = [row for row in (await self._fights.history(last)).rows if row.actor == member]
+        return await asyncio.to_thread(lambda: any(_is_gm_work(step_from(last.encounter, row)) for row in rows))
 
     async def save(
         self,
@@ -176,10 +201,12 @@ class Parties:
         name = checked(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
+        defaults = (await self._servers.settings(caller.guild)).defaults
         if wounds:
-            new = preparation.as_it_stands(step, side)
+            new, remarks = preparation.as_it_stands(step, side, defaults)
         else:
-            new = await asyncio.to_thread(preparation.as_prepared, step, await self._fights.history(step), side)
+            history = await self._fights.history(step)
+            new, remarks = await asyncio.to_thread(preparation.as_prepared, step, history, side, defaults)
         saved = encode(new)
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
@@ -200,7 +227,7 @@ class Parties:
             row = PartyRow(caller.guild, key, name, saver, FORMAT, saved, shared)
             await caller.require_awaited()
             await self._store.save_party(row)
-            return _whole(row), _whole(old) if old else None
+            return dataclasses.replace(_whole(row), remarks=remarks), _whole(old) if old else None
 
     async def name_of(self, caller: Caller, id: str) -> str:
         """Return the name of the party that a button belongs to."""
@@ -245,6 +272,18 @@ class Parties:
         return _Access(caller.member, rows, await self._servers.trusts(caller), assists)
 
 
+def _is_gm_work(step: Step) -> bool:
+    """Return whether the step is one that no player could have made."""
+    return (
+        step.backstage
+        or step.fight.rolled_at == step.number
+        or any(
+            isinstance(event, Ended | Removed | SettingsChanged) or (isinstance(event, Added) and not event.joined)
+            for event in step.report.events
+        )
+    )
+
+
 def _seen(members: list[Recruit] | tuple[Recruit, ...], reader: Reader) -> tuple[Recruit, ...]:
     secrets = secrets_from(reader)
     return tuple(member for member in members if seen(member, secrets) is not None)
@@ -256,9 +295,10 @@ def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     scene = saved.scene if reader is Reader.GM else None
     withheld = len(members) < len(saved.members) or scene is not saved.scene
     party = Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld, scene=scene)
-    if saved.scene is None and not any(member.side is Side.ENEMIES or member.bystander for member in saved.members):
+    if not preparation.is_scene(saved):
         return party
-    return dataclasses.replace(party, sets_rules=True, rulebook=saved.rulebook)
+    settings = saved.settings if reader is Reader.GM else {}
+    return dataclasses.replace(party, sets_rules=True, rulebook=saved.rulebook, settings=settings)
 
 
 def _in_brief(party: Party) -> Party:
@@ -285,10 +325,15 @@ def _losses(old: SavedParty, new: SavedParty) -> Losses:
         left = member.carried
         return left is not None and (left.health != member.health or bool(left.effects or left.uses))
 
+    rules, rulebook = (new.rules, new.rulebook or "") if preparation.is_scene(new) else (DEFAULT.key, "")
+    same_rules = old.rules == rules and (old.rulebook is None or fold(old.rulebook) == fold(rulebook))
     return Losses(
         goals=tuple(goal.name for goal in before.goals if terms(goal) not in map(terms, after.goals)),
         cues=len({(cue.when, cue.then) for cue in before.cues} - {(cue.when, cue.then) for cue in after.cues}),
         effects=tuple(was.name for was, now in pairs if not set(was.effects) <= set(now.effects)),
         sheets=tuple(was.name for was, now in pairs if loses_sheet(was, now)),
         wounds=tuple(was.name for was, now in pairs if is_worn(was) and now.carried is None),
+        targets=tuple(was.name for was, now in pairs if was.hunts and not now.hunts),
+        settings=tuple(name for name in old.settings if name not in new.settings),
+        rules=preparation.is_scene(old) and not same_rules,
     )

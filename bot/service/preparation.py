@@ -9,18 +9,21 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bot.rules.core import limits
+from bot.rules.core import limits, settings
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Edited
 from bot.rules.core.facts import Event
 from bot.rules.core.recruit import Recruit
-from bot.rules.core.scene import Cue, Goal, GoalState, Scene
-from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.scene import Cue, Goal, GoalState, Scene, Whom
+from bot.rules.core.settings import EnemyHealth, Settings
 from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.d20.state import D20Fight
 from bot.rules.moves.carrying import with_wounds
 from bot.rules.moves.joining import as_recruit
+from bot.rules.moves.vetting import still_waiting
 from bot.rules.parsing.names import fold
+from bot.rules.preroll.state import Fighter
 from bot.rules.scenes import saving
 from bot.rules.scenes.events import Befell, CueFired, Fate, GoalChanged, GoalNews
 from bot.service.steps import History, Step
@@ -28,19 +31,31 @@ from bot.storage.records import StepRow
 from bot.storage.snapshot import SavedParty, decode_fight, decode_report
 
 
-def as_it_stands(step: Step, side: Side | None) -> SavedParty:
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    """What the GM may not expect of a party that has just been saved."""
+
+    late_effects: tuple[tuple[str, str], ...] = ()  # kept, though put on in mid-fight: the effect and its bearer
+    scene_situations: bool = False  # this and the rest were left out
+    situations: tuple[str, ...] = ()  # from here on they are members' names
+    conditions: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    proposals: tuple[str, ...] = ()
+
+
+def as_it_stands(step: Step, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
     """Return the fight with its wounds, present effects, goals' progress and waiting cues."""
     fight, members = step.fight, []
     for combatant in (each for each in fight.roster.values() if side in (None, _saved_with(each))):
-        recruit = as_recruit(step.rules, fight, combatant)
+        recruit = replace(as_recruit(step.rules, fight, combatant), hunts=_hunted(fight, combatant))
         if _saved_with(combatant) is Side.ENEMIES:
             timed = (each for each in combatant.borne if each.left is not None or each.effect.next_roll)
             recruit = replace(recruit, effects=tuple(replace(each.effect, rounds=each.left) for each in timed))
         members.append(with_wounds(recruit, step.rules, fight, combatant))
-    return _party(fight, side, members, saving.as_it_stands(fight))
+    return _party(step, side, members, saving.as_it_stands(fight), defaults), _remarks(fight, side, members)
 
 
-def as_prepared(step: Step, history: History, side: Side | None) -> SavedParty:
+def as_prepared(step: Step, history: History, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
     """Return the scene as it was before round 1, plus what the GM has added since. Call it on a thread."""
     fight, notes = step.fight, _read(history)
     cast = [(fight, each) for each in fight.roster.values()]
@@ -50,6 +65,7 @@ def as_prepared(step: Step, history: History, side: Side | None) -> SavedParty:
         replace(
             as_recruit(step.rules, its_fight, each),
             hidden=_starts_hidden(each),
+            hunts=_hunted(its_fight, each),
             effects=notes.effects_of(each) if _saved_with(each) is Side.ENEMIES else (),
         )
         for its_fight, each in cast
@@ -58,17 +74,67 @@ def as_prepared(step: Step, history: History, side: Side | None) -> SavedParty:
     goals = {fold(goal.name): goal for goal in sorted((*notes.finished_goals, *fight.goals), key=lambda goal: goal.id)}
     names = {each.id: each.name for _, each in cast}
     cues = [saving.by_names(cue, names) for cue in sorted((*notes.fired, *fight.cues), key=lambda cue: cue.number)]
-    return _party(fight, side, members, Scene(tuple(map(saving.restarted, goals.values())), _without_repeats(cues)))
+    scene = Scene(tuple(map(saving.restarted, goals.values())), _without_repeats(cues))
+    late = tuple(
+        (effect.name, each.name)
+        for _, each in cast
+        if side is not Side.PLAYERS and _saved_with(each) is Side.ENEMIES
+        for effect in notes.effects_of(each)
+        if effect not in notes.first.get(each.id, {}).values()
+    )
+    return _party(step, side, members, scene, defaults), _remarks(fight, side, members, late)
 
 
-def _party(fight: Fight, side: Side | None, members: Sequence[Recruit], scene: Scene) -> SavedParty:
+def _party(step: Step, side: Side | None, members: Sequence[Recruit], scene: Scene, defaults: Settings) -> SavedParty:
+    fight, strays = step.fight, _with_absent_targets(members)
     if not members:
         raise Refusal("nobody_to_save")
     kept = scene if side is not Side.PLAYERS and scene != Scene() else None
     if kept and (len(kept.cues) > limits.CUES or len(kept.goals) > limits.GOALS or len(members) > limits.COMBATANTS):
         raise Refusal("scene_too_large", cues=limits.CUES, goals=limits.GOALS, combatants=limits.COMBATANTS)
     in_words = fight.settings.enemy_health is EnemyHealth.WORDS
-    return SavedParty(tuple(members), fight.rules, in_words, fight.starter, kept, fight.book.name)
+    saved = tuple(replace(each, hunts=None) if each.name in strays else each for each in members)
+    party = SavedParty(saved, fight.rules, in_words, fight.starter, kept, fight.book.name)
+    return replace(party, settings=_changed_settings(step, defaults)) if is_scene(party) else party
+
+
+def is_scene(party: SavedParty) -> bool:
+    """Return whether it holds more than players' characters, and so remembers its fight's rules and settings."""
+    return party.scene is not None or any(each.side is Side.ENEMIES or each.bystander for each in party.members)
+
+
+def _changed_settings(step: Step, defaults: Settings) -> dict[str, int | str]:
+    """Health in words is left to `SavedParty.in_words`. The two timers are kept together, as one limits the other."""
+    usual, timers = settings.changed(step.rules.adopt(defaults), dict(step.fight.book.settings)), {"remind", "skip"}
+    values = {name: getattr(step.settings, name) for name in step.rules.settings_used(step.fight.book)}
+    changed = {name for name, value in values.items() if value not in (getattr(usual, name), EnemyHealth.WORDS)}
+    kept = changed | timers if changed & timers else changed
+    return {name: value for name, value in values.items() if name in kept}
+
+
+def _hunted(fight: Fight, combatant: Combatant) -> Whom | None:
+    target = fight.roster.get(combatant.target) if isinstance(combatant, Fighter) and combatant.target else None
+    return None if target is None else Whom(target.name)
+
+
+def _with_absent_targets(members: Sequence[Recruit]) -> tuple[str, ...]:
+    names = {each.name for each in members}
+    return tuple(each.name for each in members if each.hunts and each.hunts.name not in names)
+
+
+def _remarks(
+    fight: Fight, side: Side | None, members: Sequence[Recruit], late_effects: tuple[tuple[str, str], ...] = ()
+) -> Remarks:
+    names = {each.name for each in members}
+    creatures = [each for each in fight.roster.values() if each.name in names] if isinstance(fight, D20Fight) else []
+    return Remarks(
+        late_effects,
+        scene_situations=isinstance(fight, D20Fight) and bool(fight.scene) and side is not Side.PLAYERS,
+        situations=tuple(each.name for each in creatures if each.effects or each.wall),
+        conditions=tuple(each.name for each in creatures if each.afflictions),
+        targets=_with_absent_targets(members),
+        proposals=tuple(name for name in still_waiting(fight) if name in names),
+    )
 
 
 def _saved_with(combatant: Combatant) -> Side:

@@ -44,6 +44,8 @@ class Starter:
             move = replace(
                 move, party=party.under(rules), in_words=party.in_words, scene=party.scene, unvetted=unvetted
             )
+            if party.rules == rules:
+                move = replace(move, saved_settings=party.allowed_settings)
         edition = await self.rulebooks.for_start(caller.guild, rules, rulebook)
         return await self.fights.start(caller, rules, server.defaults, move, edition), party
 

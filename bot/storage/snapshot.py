@@ -60,6 +60,7 @@ class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     starter: int | None = None  # of the fight that it was saved in, who knows it all
     scene: Scene | None = None  # if it was saved with the enemies, and there was one
     rulebook: str | None = None  # its name, or empty for the rule set's own; None if that was not recorded
+    settings: dict[str, int | str] = {}  # those of its fight that differed from the server's and the rulebook's
 
 
 class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):

@@ -156,8 +156,8 @@ def _arrival(group: events.Arrival, sight: Sight) -> Line:
 @aside.register
 def _(event: events.Renumbered, sight: Sight) -> list[Line]:
     changes = [f"{old} is now {name(sight, who)}" for who, old in event.old_names or ()]
-    detail = f"{listed(changes, 12)}. Their cues follow them."
-    return [Line("Hidden combatants were renumbered, so that no gap hints at them:", detail, "👁️")] if changes else []
+    detail = f"{listed(changes, 12)}.{' Their cues follow them.' if changes and sight.cues() else ''}"
+    return [Line("Combatants were renumbered, so that no gap hints at hidden ones:", detail, "👁️")] if changes else []
 
 
 @summary.register

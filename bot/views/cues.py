@@ -1,6 +1,7 @@
 """The cues of a fight, for its GM."""
 
 from bot.rules.sight import Sight
+from bot.service.parties import Party
 from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.text.scenes.cues import described, lack, misfired
@@ -11,7 +12,6 @@ _MOST_MESSAGES = 3
 
 
 def listing(sight: Sight) -> list[Post]:
-    """More than a few messages' worth is a file."""
     misfires = [misfired(each, sight) for each in sight.misfires()]
     if not (cues := sight.cues()):
         return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires]))
@@ -21,7 +21,19 @@ def listing(sight: Sight) -> list[Post]:
         lines.append(Line(f"Cue {cue.number}:", described(cue, sight)))
         if lacking:
             lines.append(Line(detail=f"It {lack(lacking)}", icon="⚠️"))
-    lines += misfires
+    return _posts(head, [*lines, *misfires])
+
+
+def brought(party: Party, sight: Sight) -> list[Post]:
+    """Show the cues of someone else's party to the GM who has loaded it, including any that fired at once."""
+    if not (party.unvetted.everything and party.scene and party.scene.cues):
+        return []
+    head = Line(f"Someone else wrote the cues of {party.name}.", "Look them over; /cue remove drops one.", "🎬")
+    return _posts(head, [Line(detail=f"• {described(cue, sight)}") for cue in party.scene.cues])
+
+
+def _posts(head: Line, lines: list[Line]) -> list[Post]:
+    """More than a few messages' worth is a file."""
     if len(all_pages(texts := render([head, *lines]))) <= _MOST_MESSAGES:
         return posts_of(texts)
     posts = posts_of(render([head, Line(detail="They are too long for a message, so they are in this file.")]))

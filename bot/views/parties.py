@@ -1,13 +1,16 @@
 """What is said of saved parties."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from bot import rosters
+from bot.rules.core.settings import Changes
 from bot.rules.core.state import Side, Traits
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
 from bot.rules.sight import Sight
 from bot.service.parties import Party, WouldLose
+from bot.service.preparation import Remarks
 from bot.text import effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, sheet, trait_lists
@@ -17,14 +20,17 @@ from bot.views.markup import render
 from bot.views.posts import Button, Post, Style, Verb, address, posts_of
 
 _MOST_NAMED = 10
+_RESTORE = "This file can bring back its combatants with /combatant import."
 
 
-def saved(party: Party, replaced: Party | None) -> list[Post]:
+def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) -> list[Post]:
     lines = [Line(f"Saved {party.name}:", _contents(party), "💾")]
     if scene := _scene(party):
         lines.append(Line("With them:", f"{listed(scene)}.", "🎬"))
     if party.sets_rules:
-        lines.append(Line(detail=f"A fight that starts with it uses {_rules(party)}."))
+        changed = f", with {_settings(party.settings)}" if party.settings else ""
+        lines.append(Line(detail=f"A fight that starts with it uses {_rules(party)}{changed}."))
+    lines += _remarks(party.remarks)
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.has_wounds:
@@ -41,8 +47,34 @@ def saved(party: Party, replaced: Party | None) -> list[Post]:
         lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
     if replaced is None:
         return posts_of(render(lines))
-    news = "as it was is overwritten. This file can bring it back with /combatant import."
-    return [*posts_of(render(lines)), _as_file(replaced, news)]
+    news = f"as it was is overwritten. {_RESTORE}"
+    return [*posts_of(render(lines)), _as_file(replaced, news, with_warning=with_losses)]
+
+
+def _settings(settings: Changes) -> str:
+    return listed([f"{name}:{value}" for name, value in settings.items()], len(settings))
+
+
+def _naming(groups: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{what} {listed(names, _MOST_NAMED)}" for what, names in groups.items() if names]
+
+
+def _remarks(remarks: Remarks) -> list[Line]:
+    lines = []
+    if late := [f"{effect} on {bearer}" for effect, bearer in remarks.late_effects]:
+        advice = "To drop one, start a fight with this party, use /effect remove, and save it again."
+        lines.append(Line("Kept, though you put them on in mid-fight:", f"{listed(late, 30)}. {advice}", "⚠️"))
+    named = {
+        "the situations of": remarks.situations,
+        "the conditions of": remarks.conditions,
+        "the target, who is not in this party, of": remarks.targets,
+    }
+    if lost := [*(["the scene's situations"] if remarks.scene_situations else []), *_naming(named)]:
+        lines.append(Line("Left out:", f"{'; '.join(lost)}. Set them again after loading it.", "⚠️"))
+    if remarks.proposals:
+        detail = f"what waits for Accept sheet, for {listed(remarks.proposals, _MOST_NAMED)}. Accept it and save again."
+        lines.append(Line("Left out:", detail, "📜"))
+    return lines
 
 
 def replace_question(question: WouldLose, encounter: int, *options: object) -> list[Post]:
@@ -52,11 +84,14 @@ def replace_question(question: WouldLose, encounter: int, *options: object) -> l
         "the effects on": losses.effects,
         "all or part of the sheet of": losses.sheets,
         "the wounds of": losses.wounds,
+        "the target of": losses.targets,
+        "the settings for": losses.settings,
     }
     lost = [
         *([f"the {'goal' if len(losses.goals) == 1 else 'goals'} {listed(losses.goals)}"] if losses.goals else []),
         *([counted(losses.cues, "cue")] if losses.cues else []),
-        *(f"{what} {listed(names, _MOST_NAMED)}" for what, names in named.items() if names),
+        *_naming(named),
+        *([f"its link to {_rules(party)}"] if losses.rules else []),
     ]
     lines = [
         Line(f"Replace {party.name}?", "Nothing is saved yet. Replacing it loses:", "❓"),
@@ -97,7 +132,8 @@ def withheld(party: Party) -> list[Line]:
 
 
 def _set_out(party: Party) -> list[Line]:
-    scene = _scene(party)
+    """The step itself reports the cues."""
+    scene = _scene(party, with_cues=False)
     return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
 
 
@@ -107,6 +143,7 @@ def arrival(party: Party, sight: Sight) -> list[Line]:
         *_set_out(party),
         *withheld(party),
         *_other_rulebook(party, sight),
+        *_its_settings(party, sight),
         *left_out(party, sight),
         *_brought(party, sight),
     ]
@@ -118,21 +155,35 @@ def _other_rulebook(party: Party, sight: Sight) -> list[Line]:
     return [Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖")]
 
 
+def _its_settings(party: Party, sight: Sight) -> list[Line]:
+    same = {name: value for name, value in party.settings.items() if getattr(sight.settings, name) == value}
+    lines = [Line(f"Settings as in {party.name}:", f"{_settings(same)}.", "⚙️")] if same else []
+    if other := {name: value for name, value in party.settings.items() if name not in same}:
+        detail = "which this fight does not use. See /encounter set."
+        lines.append(Line(f"{party.name} was prepared with {_settings(other)},", detail, "⚙️"))
+    return lines
+
+
 def _brought(party: Party, sight: Sight) -> list[Line]:
-    """For a GM who did not prepare it, in a fight that leaves sheets to the players: what its characters came with."""
-    if not party.unvetted.everything or not sight.players_write_sheets:
+    """For a GM who did not prepare it: what its characters came with that counts without Accept sheet."""
+    if not party.unvetted.everything:
         return []
     names, said = {fold(member.name): member for member in party.members}, []
     for figure in sight.roster(Side.PLAYERS):
         if (member := names.get(fold(name_of(figure)))) is None or member.bystander:
             continue
+        if not sight.players_write_sheets:
+            if member.sheet.items() & sight.sheet(figure.id).items():
+                said.append(Line(f"{member.name}:", dotted(*sheet(sight, figure.id))))
+            continue
         health = [] if member.health == sight.settings.health else [f"maximum health {member.health}"]
         lasting = [effects.named(each) for each in (member.carried.effects if member.carried else ())]
         if facts := [*sheet(sight, figure.id), *health, *trait_lists(figure.traits or Traits()), *lasting]:
             said.append(Line(f"{member.name}:", dotted(*facts)))
-    head = Line("Look these over:", "you did not set them, and with sheets:players they count at once.", "📜")
-    more = [Line(detail=f"And {len(said) - _MOST_NAMED} more, in Status.")] if len(said) > _MOST_NAMED else []
-    return [head, *said[:_MOST_NAMED], *more] if said else []
+    why = "with sheets:players " if sight.players_write_sheets else ""
+    return (
+        [Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜"), *said] if said else []
+    )
 
 
 def left_out(party: Party, sight: Sight) -> list[Line]:
@@ -161,7 +212,7 @@ def exported(party: Party) -> Post:
 
 
 def deleted(party: Party) -> Post:
-    return _as_file(party, "is deleted. This file can bring it back with /combatant import.")
+    return _as_file(party, f"is deleted. {_RESTORE}")
 
 
 def _contents(party: Party) -> str:
@@ -169,24 +220,26 @@ def _contents(party: Party) -> str:
     return listed([*names, f"{party.more} more"] if party.more else names, 30)
 
 
-def _goals_and_cues(party: Party) -> list[str]:
+def _goals_and_cues(party: Party, *, with_cues: bool = True) -> list[str]:
     if party.scene is None:
         return []
     goals, cues = [goal.name for goal in party.scene.goals], party.scene.cues
     named = [f"the {'goal' if len(goals) == 1 else 'goals'} {listed(goals)}"] if goals else []
-    return [*named, *([counted(len(cues), "cue")] if cues else [])]
+    return [*named, *([counted(len(cues), "cue")] if cues and with_cues else [])]
 
 
-def _scene(party: Party) -> list[str]:
+def _scene(party: Party, *, with_cues: bool = True) -> list[str]:
     """What it holds besides combatants."""
     bearers = [member.name for member in party.members if member.effects]
-    return [*([f"the effects on {listed(bearers, _MOST_NAMED)}"] if bearers else []), *_goals_and_cues(party)]
+    return [*_naming({"the effects on": bearers}), *_goals_and_cues(party, with_cues=with_cues)]
 
 
-def _as_file(party: Party, news: str) -> Post:
+def _as_file(party: Party, news: str, *, with_warning: bool = True) -> Post:
     lines = [Line(party.name, news), *withheld(party)]
     sweepers = [member.name for member in party.members if "target" in member.sheet]
-    if lost := [*_scene(party), *([f"target:everyone on {listed(sweepers, _MOST_NAMED)}"] if sweepers else [])]:
+    hunters = [member.name for member in party.members if member.hunts]
+    named = {"target:everyone on": sweepers, "the target of": hunters, "the settings for": list(party.settings)}
+    if with_warning and (lost := [*_scene(party), *_naming(named)]):
         lines.append(Line("The file leaves out", f"{listed(lost)}. Only a saved party keeps those.", "⚠️"))
     if party.in_words:
         lines.append(Line(detail="A file does not keep health in words: use /encounter set enemy_health:words first."))

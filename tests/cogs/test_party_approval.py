@@ -90,3 +90,22 @@ async def test_one_tap_accepts_no_sheet_that_was_not_shown(guild):
     await anas_party(guild, name=", ".join(names))
     said = (await guild.run("gm", "encounter start", party="Crew")).public
     assert all(f"{name}'s sheet waits" in said for name in names)
+
+
+@pytest.mark.parametrize("route", ["Crew", "last"])
+async def test_a_d20_sheet_that_counts_at_once_is_listed(guild, route):
+    await anas_party(guild, "d20")
+    seen = await guild.run("gm", "encounter start", party=route, rules="d20")
+    assert "Look these over" in seen.private and "bonus 9" in seen.private
+
+
+@pytest.mark.parametrize(("command", "trusted"), [("status", False), ("join", False), ("preroll", True)])
+async def test_being_named_an_assistant_is_not_enough_to_trust_a_fight(guild, command, trusted):
+    await guild.run("ana", "encounter start")
+    await guild.run("ana", "combatant add", name="Maren", player="ana", bonus=9)
+    await guild.run("ana", "combatant add", name="Rat", attacks=0)
+    await guild.run("ana", "encounter assistant", user="gm")
+    await guild.run("gm", command)
+    await guild.run("ana", "encounter end")
+    await guild.run("gm", "encounter start", party="last")
+    assert (await guild.combatant("Maren"))["sheet"] == ({"bonus": "9"} if trusted else {})

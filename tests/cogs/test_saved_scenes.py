@@ -159,3 +159,90 @@ async def test_a_d20_sheet_is_not_destroyed_by_saving_it_again_under_other_rules
     await guild.start(enemies=[{"name": "Lich", "ac": 3}], rules="d20")
     await do(guild, ("party save", {"name": "Lair"}), END, ("encounter start", {"party": "Lair", "rules": "preroll"}))
     assert (await guild.run("gm", "party save", name="Lair")).panel.buttons == ["Replace"]
+
+
+def save(name="Bog", **options):
+    return "party save", {"name": name, **options}
+
+
+async def test_an_enemy_keeps_a_target_that_is_saved_with_it(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Assassin", "attacks": 3}, {"name": "Wolf", "attacks": 0}])
+    seen = await do(
+        guild,
+        ("combatant add", {"name": "Envoy", "bystander": True, "health": 30}),
+        ("combatant edit", {"name": "Assassin", "target": "Envoy"}),
+        ("combatant edit", {"name": "Wolf", "target": "Ana"}),
+        save(side="enemies"),
+    )
+    assert "the target, who is not in this party, of Wolf" in seen.private
+    await do(guild, END, ("encounter start", {"party": "Bog"}))
+    await do(guild, ("combatant add", {"name": "Cy, Di, Ed", "side": "players"}), ROLL)
+    assert [each["target"] for each in (await guild.export())["attacks"]] == ["Envoy"] * 3
+
+
+@pytest.mark.parametrize(("starter", "sheets", "health"), [("gm", "players", 9), ("ana", "gm", 4)])
+async def test_a_scene_keeps_its_settings_but_loosens_nothing_for_another_gm(guild, starter, sheets, health):
+    await bog(guild)
+    changes = {"enemies": "last", "hit": 12, "sheets": "players", "health": 9}
+    await do(guild, ("encounter set", changes), save(side="enemies", shared=True), END)
+    seen = await guild.run(starter, "encounter start", party="Bog", enemies="mixed")
+    found = (await guild.export(starter))["settings"]
+    assert [found[name] for name in changes] == ["mixed", 12, sheets, health]
+    assert "hit:12" in seen.private and "enemies:last" in seen.private
+    assert seen.private.count("round 4 → say") == (starter == "ana") and seen.private.count("2 cues") == 1
+
+
+async def test_saving_names_mid_fight_effects_and_what_is_left_out(guild):
+    await bog(guild, "d20")
+    seen = await do(
+        guild,
+        ("preroll", {}),
+        effect("Witch", "Burning"),
+        ("d20 condition", {"target": "Witch", "name": "prone"}),
+        save(),
+    )
+    assert "mid-fight: Burning on Witch. To drop one" in seen.private.replace("*", "")
+    assert "the conditions of Witch" in seen.private
+
+
+async def test_saving_says_that_a_waiting_sheet_is_left_out(guild):
+    await guild.run("ana", "encounter start")
+    await guild.run("ana", "combatant add", name="Maren", player="ana", bonus=9)
+    await guild.run("ana", "encounter end")
+    assert "Accept sheet, for Maren" in (await do(guild, ("encounter start", {"party": "last"}), save())).private
+
+
+async def test_saving_over_a_party_under_other_rules_asks(guild):
+    await guild.start(enemies=[{"name": "Rat"}], rules="d20")
+    await do(guild, save(), END)
+    await guild.start(enemies=[{"name": "Rat"}])
+    assert "its link to the d20 rules" in (await do(guild, save())).private
+
+
+async def test_saving_an_unchanged_scene_again_warns_of_nothing(guild):
+    await bog(guild)
+    seen = await do(guild, save(), save())
+    assert "overwritten" in seen.private and "leaves out" not in seen.private
+
+
+async def test_a_cue_reveals_under_the_lowest_hidden_numbers(guild):
+    await guild.start("Ana", enemies=[{"name": "Bat", "count": 2, "attacks": 0}])
+    seen = await do(
+        guild,
+        ("combatant add", {"name": "Bat", "count": 4, "hidden": True, "attacks": 0}),
+        cue("round 1", "reveal Bat 5, Bat 6; Bat 6 takes 1"),
+        cue("round 2", "reveal Bat 3"),
+        ROLL,
+    )
+    bats = [(c["name"], c["hidden"], c["health"]) for c in (await guild.export())["combatants"] if not c["owner"]]
+    assert bats[2:] == [("Bat 5", True, 4), ("Bat 6", True, 4), ("Bat 3", False, 4), ("Bat 4", False, 3)]
+    assert "Bat 5 is now Bat 3" in seen.private and "Bat 5" not in seen.public
+    assert "reveal Bat 5" in (await guild.run("gm", "cue list")).private
+
+
+async def test_names_that_the_gm_never_saw_are_not_reported_as_renumbered(guild):
+    await guild.start()
+    text = b"name,side,count,hidden\nImp,enemies,3,yes\nImp,enemies,2,no\n"
+    seen = await guild.run("gm", "combatant import", file=("imps.csv", text))
+    assert [c["name"] for c in (await guild.export())["combatants"] if not c["hidden"]] == ["Imp 1", "Imp 2"]
+    assert "is now" not in seen.private

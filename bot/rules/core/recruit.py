@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bot.rules.core.effects import Effect
+from bot.rules.core.scene import Whom
 from bot.rules.core.state import Side
 from bot.rules.core.values import Value
 
@@ -35,4 +36,5 @@ class Recruit(Struct, frozen=True, forbid_unknown_fields=True):
     carried: Carried | None = None
     sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
     saved_as: str | None = None  # as on a combatant
+    hunts: Whom | None = None  # an enemy's standing target, among those saved with it
     line: int | None = None  # where it stood in an imported file

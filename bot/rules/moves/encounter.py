@@ -33,9 +33,12 @@ class Start(Move):
     in_words: bool = False  # the party was saved under enemy_health:words
     scene: Scene | None = None  # that was saved with it
     unvetted: Unvetted = field(default_factory=Unvetted)
+    saved_settings: Changes = field(default_factory=dict)  # the party's; those that do not apply here are ignored
 
     def apply(self, play: Play) -> None:
-        _change_settings(play, {**play.fight.book.settings, **self.changes})
+        used = play.rules.settings_used(play.fight.book)
+        saved = {name: value for name, value in self.saved_settings.items() if name in used}
+        _change_settings(play, {**play.fight.book.settings, **saved, **self.changes})
         open_fight(play, self.title, play.actor.member)
         if self.party:
             add = Add(self.party, lenient=True, renumber=True, in_words=self.in_words, scene=self.scene)

@@ -1,12 +1,14 @@
 """Characters that come from someone else's fight or party: what they bring waits until this fight's GM accepts it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
 from bot.rules.core import health, limits
-from bot.rules.core.events import Added
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Added, Arrival
 from bot.rules.core.play import Move, Play
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
@@ -14,8 +16,9 @@ from bot.rules.core.settings import Sheets
 from bot.rules.core.state import Combatant, Extras, Fight, HealthSet, Proposal, Side, Traits
 from bot.rules.moves import own_sheets
 from bot.rules.moves.combatants import Edit
-from bot.rules.moves.joining import Add
+from bot.rules.moves.joining import Add, write_sheet
 from bot.rules.parsing.damage_types import damage_types, written
+from bot.rules.parsing.names import fold
 from bot.rules.scenes import fates
 
 
@@ -33,10 +36,10 @@ def still_waiting(last: Fight) -> dict[str, Proposal]:
     return {last.roster[each.who].name: each for each in last.proposals if each.who in last.roster}
 
 
-def unvetted_by(gm: int, rules: AnyRules, last: Fight) -> Unvetted:
+def unvetted_in(rules: AnyRules, last: Fight, *, trusted: bool) -> Unvetted:
     role_health = rules.mechanics.sheet_health
     by_role = frozenset(c.name for c in last.party() if c.max_health == role_health(last, rules.read_sheet(last, c)))
-    return Unvetted(gm not in last.gms, last.settings.sheets is Sheets.PLAYERS, by_role, still_waiting(last))
+    return Unvetted(not trusted, last.settings.sheets is Sheets.PLAYERS, by_role, still_waiting(last))
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,17 @@ class AddParty(Move):
         for whole, part, arrival in zip(self.add.recruits, admitted, arrivals, strict=True):
             if not (arrival.merged and fight.round):  # one who is in the fight already stays as the fight has it
                 self._propose(play, fight.roster[arrival.who[0]], whole, part)
+        if "target" in play.rules.sheet:
+            self._set_targets(play, arrivals)
+
+    def _set_targets(self, play: Play, arrivals: Sequence[Arrival]) -> None:
+        """Run once everyone has arrived, since an enemy may be listed before its target."""
+        pairs = list(zip(self.add.recruits, (play.fight.roster[each.who[0]] for each in arrivals), strict=True))
+        by_name = {fold(recruit.name): combatant for recruit, combatant in pairs}
+        for recruit, hunter in pairs:
+            if recruit.hunts and (target := by_name.get(fold(recruit.hunts.name))):
+                with suppress(Refusal):  # the target cannot be attacked now
+                    write_sheet(play, [hunter], {"target": target.name})
 
     def _admitted(self, play: Play, recruit: Recruit) -> Recruit:
         """Return the recruit without what has to wait."""

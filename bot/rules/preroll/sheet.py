@@ -185,7 +185,7 @@ def added_stats(fight: PrerollFight) -> list[str]:
     return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
 
 
-# A standing target belongs to one fight, so a saved party does not keep it, unless it is everyone.
+# A single standing target is not read back as part of the sheet. A saved party keeps it in `Recruit.hunts`.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
     "points": SheetField(
         _write_points,

@@ -1,5 +1,7 @@
 """Attack and Defence tables that hurt nobody they should, which usually means that "take" and "deal" are swapped."""
 
+from collections.abc import Sequence
+
 from bot.rules.core.effects import Effect
 from bot.rules.core.rulebook import ATTACK, Kind, Outcome, Row, Rulebook, Table, Verb
 from bot.rules.parsing.dice import parse
@@ -11,10 +13,18 @@ def harmless_tables(book: Rulebook) -> list[Table]:
 
 
 def _is_harmless(table: Table, book: Rulebook) -> bool:
-    rows = (*table.naturals, *table.rows)
+    """A `natural` row that hurts does not excuse ordinary rows that use the opposite verb."""
+    if not (table.kind in (Kind.DEFENCE, Kind.ENEMY_ATTACK) or table.key == ATTACK) or hurts(table.rows, table, book):
+        return False
+    opposite = Verb.DEAL if table.kind is Kind.DEFENCE else Verb.TAKE
+    return any(row.has([opposite]) for row in table.rows) or not hurts(table.naturals, table, book)
+
+
+def hurts(rows: Sequence[Row], table: Table, book: Rulebook) -> bool:
+    """Return whether any of these rows of the table hurts whoever is attacked."""
     if table.kind is Kind.DEFENCE:
-        return not any(_hurts_defender(outcome, book) for row in rows for outcome in row.outcomes)
-    return (table.kind is Kind.ENEMY_ATTACK or table.key == ATTACK) and not any(map(_hurts_target, rows))
+        return any(_hurts_defender(outcome, book) for row in rows for outcome in row.outcomes)
+    return any(map(_hurts_target, rows))
 
 
 def _hurts_target(row: Row) -> bool:

@@ -147,6 +147,7 @@ def _done(play: Play, then: Then, *, dying: bool) -> bool:
 
 
 def _reveal(play: Play, hidden: list[Combatant]) -> None:
+    numbering.renumber_for_reveal(play, hidden)
     for combatant in hidden:
         numbering.reveal(play.fight, combatant)
     play.tell(Edited(tuple(Change(who=combatant.id, appeared=True, hidden=False) for combatant in hidden)))

@@ -1,10 +1,10 @@
 """Numbered names such as "Rat 3". Hidden combatants take no number from visible ones: a gap would hint at them."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
-from bot.rules.core.events import Renumbered
+from bot.rules.core.events import Added, Renumbered
 from bot.rules.core.play import Play
 from bot.rules.core.scene import Whom
 from bot.rules.core.state import Combatant, Fight
@@ -42,19 +42,40 @@ def renumber_hidden(play: Play, provisional: list[Combatant]) -> None:
     """Renumber each group of these hidden combatants in which one now shares its name with a visible one."""
     fight, ids = play.fight, {each.id for each in provisional}
     taken = {fold(each.name) for each in fight.roster.values() if each.id not in ids}
+    old_names: dict[int, str] = {}
+    for stem, group in _groups(provisional):
+        if any(fold(each.name) in taken for each in group):
+            names = free_names(fight, stem, taken)
+            for each in group:
+                old_names[each.id], each.name = each.name, checked(next(names))
+    # The GM has not yet seen the names of those who are only now arriving.
+    new = {who for event in play.events if isinstance(event, Added) for each in event.groups for who in each.who}
+    _announce(play, {who: name for who, name in old_names.items() if who not in new})
+
+
+def renumber_for_reveal(play: Play, revealed: Iterable[Combatant]) -> None:
+    """Give those who are about to be revealed the lowest numbers among the hidden ones of their group."""
+    fight, ids, old_names = play.fight, {each.id for each in revealed}, dict[int, str]()
+    for _, group in _groups(each for each in fight.roster.values() if is_provisional(fight, each)):
+        names = [each.name for each in group]
+        for each, name in zip(sorted(group, key=lambda each: each.id not in ids), names, strict=True):
+            old_names[each.id], each.name = each.name, name
+    _announce(play, old_names)
+
+
+def _groups(combatants: Iterable[Combatant]) -> list[tuple[str, list[Combatant]]]:
+    """Return each stem with the combatants that have it, in order of number."""
     groups = defaultdict[str, list[tuple[int, str, Combatant]]](list)
-    for each in provisional:
+    for each in combatants:
         if part := numbered(each.name):
             groups[fold(part[0])].append((part[1], part[0], each))
-    old_names: dict[int, str] = {}
-    for group in groups.values():
-        if any(fold(each.name) in taken for _, _, each in group):
-            names = free_names(fight, group[0][1], taken)
-            for _, _, each in sorted(group, key=lambda entry: entry[0]):
-                old_names[each.id], each.name = each.name, checked(next(names))
-    if old_names := {who: name for who, name in old_names.items() if name != fight.roster[who].name}:
-        _update_cues(fight, old_names)
-        play.tell(Renumbered(tuple(old_names.items())))
+    return [(group[0][1], [entry[2] for entry in sorted(group, key=lambda e: e[0])]) for group in groups.values()]
+
+
+def _announce(play: Play, old_names: dict[int, str]) -> None:
+    if changed := {who: name for who, name in old_names.items() if name != play.fight.roster[who].name}:
+        _update_cues(play.fight, changed)
+        play.tell(Renumbered(tuple(changed.items())))
 
 
 def _update_cues(fight: Fight, old_names: dict[int, str]) -> None:

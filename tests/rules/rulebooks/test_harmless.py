@@ -20,6 +20,14 @@ def questions(tables):
     ("tables", "said"),
     [
         ("Attack:\n1-8: miss\n9+: take 1", "Attack never hurts its target."),
+        (
+            "Attack:\nnatural 20: deal 3\n1-8: miss\n9-16: take 1\n17+: take 2",
+            "Attack never hurts its target, except on a “natural” row.",
+        ),
+        (
+            f"{ATTACK}Defence:\nnatural 1: take 2\n1-9: deal 1\n10+: nothing",
+            "Defence never hurts the defender, except on a “natural” row.",
+        ),
         ("Attack:\nany: deal 0", "Attack never hurts its target."),
         ("Attack (opposed):\nwin: take 1", "Attack never hurts its target."),
         ("Based on: Terath\nAttack:\nany: miss", "Attack never hurts its target."),
