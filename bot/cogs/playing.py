@@ -27,12 +27,12 @@ async def join(request: Request, move: Join, saved: str = "") -> None:
         if not brought and (
             claimed := [event.who for event in step.seen_by(Reader.EVERYONE).events if isinstance(event, Claimed)]
         ):
-            saved_ones = await request.dispatcher.characters.own(request.caller)
+            saved_ones = await request.dispatcher.characters.joinable(request.caller)
             await request.reply.private(characters.offer(saved_ones, sight, request.member, claimed[0]))
 
 
 async def ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
-    saved = await request.dispatcher.characters.own(request.caller)
+    saved = await request.dispatcher.characters.joinable(request.caller)
     await request.reply.show(joining.unclaimed(await request.sight(), request.caller.name, kind, page, saved))
 
 

@@ -21,6 +21,7 @@ from bot.service.drafts import Written
 from bot.service.emotes import Page
 from bot.service.plans import Picked, Typed
 from bot.storage.errors import Repeated, StorageError
+from bot.text.plans import typed_action
 from bot.views import emotes, plans
 from bot.views.posts import Post, returned
 
@@ -58,7 +59,7 @@ class Writing(BaseCog):
         cancel: bool = False,
         attack: int | None = None,
     ) -> None:
-        wish, written = Typed(action, target, attack), None if emote is None else Written(prose(emote))
+        wish, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
         async with self.dispatcher.request(interaction) as request, _keeping(request, written):
             if cancel and (written or wish != Typed()):
                 raise Refusal("cancel_or_plan")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal, Unsure, allowed
-from bot.rules.core.state import Combatant
+from bot.rules.core.state import Combatant, Fight
 from bot.rules.moves.bringing import Bring, BringSheet, playing_as
 from bot.rules.moves.joining import Join, Unclaimed, require_may_join
 from bot.rules.moves.own_sheets import personal, rewritten
@@ -67,6 +67,10 @@ class Characters:
 
     async def own(self, caller: Caller) -> list[Character]:
         return list(map(_opened, await self._rows(caller)))
+
+    async def joinable(self, caller: Caller) -> list[Character]:
+        """Joining as a saved character posts its name and sheet, so someone who may not write joins without one."""
+        return await self.own(caller) if caller.may_write else []
 
     async def find(self, caller: Caller, typed: str) -> Character:
         return _opened(_named(await self._rows(caller), typed))
@@ -131,8 +135,10 @@ class Characters:
 
     async def join(self, caller: Caller, move: Join, id: str = "") -> tuple[Step, Character | None]:
         """As the saved character that was picked or is meant, if any. Raises Unclaimed if the member has to choose."""
-        own, current = await self.own(caller), await self._fights.current(caller)
+        own, current = await self.joinable(caller), await self._fights.current(caller)
         fight, character = current.fight, None
+        if not caller.may_write:
+            move = _without_typed_name(move, fight)
         if id:
             character = await self.picked(caller, id)
             move = replace(move, display_name=character.name, new=True)
@@ -173,6 +179,16 @@ class Characters:
         row = CharacterRow(caller.guild, caller.member, fold(new.name), new.name, FORMAT, packed, new.portrait)
         await self._cast.save(row, old)
         return new
+
+
+def _without_typed_name(move: Join, fight: Fight) -> Join:
+    """The same move with no text to post, if it names an unclaimed character or the member's display name."""
+    if move.name is None:
+        return move
+    name = fold(clean(move.name))
+    if free := next((each for each in fight.party() if each.owner is None and fold(each.name) == name), None):
+        return replace(move, name=None, claim=free.id)
+    return replace(move, name=None, new=True) if name == fold(clean(move.display_name)) else move
 
 
 def _is_newcomer(current: Step, caller: Caller) -> bool:

@@ -8,6 +8,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import TERATH, Rulebook, Table
 from bot.rules.core.settings import Changes, Settings, changed
+from bot.rules.core.state import FORMER_MEMBER
 from bot.rules.parsing.names import fold
 from bot.rules.rulebooks.harmless import harmless_tables
 from bot.rules.rulebooks.reader import read
@@ -166,8 +167,12 @@ class Rulebooks:
 
 
 def _require_room(caller: Caller, rows: list[RulebookRow]) -> None:
-    if not caller.manager and sum(row.saver == caller.member for row in rows) >= MOST_OWN_RULEBOOKS:
+    """Rulebooks whose saver was erased count against every member, so that erasing oneself frees no places."""
+    own, ownerless = (sum(row.saver == saver for row in rows) for saver in (caller.member, FORMER_MEMBER))
+    if not caller.manager and own >= MOST_OWN_RULEBOOKS:
         raise Refusal("too_many_own_rulebooks", most=MOST_OWN_RULEBOOKS)
+    if not caller.manager and own + ownerless >= MOST_OWN_RULEBOOKS:
+        raise Refusal("too_many_ownerless_rulebooks", most=MOST_OWN_RULEBOOKS, count=ownerless)
     if len(rows) >= limits.RULEBOOKS:
         raise Refusal("too_many_rulebooks", most=limits.RULEBOOKS)
 

@@ -1,11 +1,16 @@
 """Plans in words, for their writer alone."""
 
 import re
+from collections.abc import Iterable
 
 from bot.rules.core.choices import Action
+from bot.rules.core.facts import Fact
 from bot.rules.core.plans import NO_ACTION, Intent, Stake
 from bot.rules.core.rulebook import Aim
 from bot.rules.moves.foresight import Hitch
+from bot.rules.parsing.names import fold
+from bot.rules.preroll.attacks import ACT
+from bot.rules.preroll.notices import OwnRoll
 from bot.rules.sight import Sight
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name
@@ -13,14 +18,20 @@ from bot.text.phrases import listed
 from bot.text.refusals import explain
 
 _NOT_TRIED = re.compile(r"(, so n| N)othing was spent")  # a refusal's comfort, which a plan has no need of
+_LABELS = {ACT: "Something else", NO_ACTION: "No action"}
+
+
+def typed_action(typed: str | None) -> str | None:
+    """Let /plan take an action by the label that the panel gives it."""
+    return next((code for code, label in _LABELS.items() if fold(label) == fold(typed or "")), typed)
 
 
 def action(intent: Intent, who: int, sight: Sight) -> str:
     if intent.action == NO_ACTION:
-        return "No action"
+        return _LABELS[NO_ACTION]
     if (named := next((each for each in sight.actions() if each.code == intent.action), None)) is None:
         if intent.target is None:
-            return "Something else"
+            return _LABELS[ACT]
         named = Action(intent.action, intent.action.title(), Aim.ALLIES, 1)
     if intent.target is None:
         return named.name
@@ -33,6 +44,11 @@ def action(intent: Intent, who: int, sight: Sight) -> str:
 def outcome(intent: Intent, stake: Stake, sight: Sight) -> str:
     everyone = any(each.code == intent.action and each.targets is None for each in sight.actions())
     return VOCABULARIES[sight.rules].stake(intent, stake, everyone or bool(intent.others))
+
+
+def has_acted(briefing: Iterable[Fact]) -> bool:
+    """Whether the character has chosen an action already. A fumble is part of the stake instead."""
+    return any(isinstance(fact, OwnRoll) and fact.acted and not fact.fumbled for fact in briefing)
 
 
 def why_it_waits(intent: Intent, stake: Stake, hitch: Hitch, sight: Sight) -> str:

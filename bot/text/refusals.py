@@ -133,6 +133,11 @@ _SHARED = {
     "unknown_attack": "There is no attack {number} this round. Pick one from the option's list.",
     "not_yours": "{who} is not your character. Only its player or the GM can act for it.",
     "no_character": "You have no character in this fight. Press Join, or use /join.",
+    "stat_sheet_waits": (
+        "{name}'s sheet is waiting for the GM, so I cannot add {typed:quoted} yet. Write the number, as in d20+2."
+    ),
+    "gm_stat_roll": "To roll for a combatant that is not your own character, use /check with the option “who”.",
+    "several_stats": "{typed:quoted} names more than one stat. Name only the one to add: {names:or}.",
     "character_hidden": "The GM has hidden your character for now. You can play again once they reveal it.",
     "say_who_acts": "Say who acts, with the option “as”.",
     "say_which_acts": "Say who acts, with the option “as”: {candidates:or}.",
@@ -155,6 +160,10 @@ _SHARED = {
     "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
     "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
     "removed_by_gm": "The GM has removed your character from this fight. Ask them to add you again.",
+    "join_after_erasure": (
+        "A player of this fight has erased their data, so only a GM can add newcomers now. "
+        "Ask them to use /combatant add or /combatant edit, with the option “player”."
+    ),
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
@@ -226,6 +235,10 @@ _SHARED = {
     "party_called_last": "The name “last” always means a channel's previous players. Pick another.",
     "nobody_to_save": "There is nobody to save. Add combatants first.",
     "too_many_parties": "A server keeps up to {most} parties. Make room with /party delete.",
+    "too_many_ownerless_rulebooks": (
+        "One member keeps up to {most} rulebooks on a server, and those saved by members who have erased their data "
+        "count too ({count} here). A server manager can delete those with /rulebook delete."
+    ),
     "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
     "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
     "scene_too_large": (

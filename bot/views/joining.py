@@ -29,9 +29,9 @@ def unclaimed(
     own = [Select("Your characters…", address(Verb.JOIN, sight.encounter, SAVED, damage_type), mine)] if mine else []
     label = f"{'Someone new' if saved else 'New character'}: {display_name}"
     new = Button(plain(label, 80), address(Verb.JOIN, sight.encounter, NEW, damage_type))
-    question = Line("Is one of these yours?", "The GM has added them, and nobody plays them yet.", "🙋")
+    question = Line("Is one of these yours?", "They are in the fight, and nobody plays them.", "🙋")
     if saved:
-        question = Line("Who joins?", "The second menu has the GM's, whom nobody plays yet." if menu else "", "🙋")
+        question = Line("Who joins?", "The second menu has those whom nobody plays." if menu else "", "🙋")
     [text] = render([question])
     return Post(
         text.markdown,

@@ -144,8 +144,14 @@ def _when(outlook: Outlook) -> str:
     return "It plays at once." if outlook.due else "It plays by itself on your turn, unless its outcome changes."
 
 
+def _outcome(outlook: Outlook, intent: Intent, stake: Stake) -> str:
+    if intent.action == NO_ACTION and plans.has_acted(outlook.briefing):
+        return "you have used your action already"
+    return plans.outcome(intent, stake, outlook.sight)
+
+
 def _described(outlook: Outlook, intent: Intent, stake: Stake) -> str:
-    return f"{plans.action(intent, outlook.who, outlook.sight)}: {plans.outcome(intent, stake, outlook.sight)}."
+    return f"{plans.action(intent, outlook.who, outlook.sight)}: {_outcome(outlook, intent, stake)}."
 
 
 def _chosen(outlook: Outlook, chosen: Picked, *, writes: bool) -> list[Line]:
@@ -210,7 +216,7 @@ def _options(outlook: Outlook) -> tuple[list[Option], int]:
 def _option(outlook: Outlook, prospect: Prospect) -> Option:
     sight, intent, value = outlook.sight, prospect.intent, _value(prospect.intent, prospect.stake)
     if prospect.choice is None:
-        return Option("No action", value, plans.outcome(intent, prospect.stake, sight).capitalize())
+        return Option("No action", value, _outcome(outlook, intent, prospect.stake).capitalize())
     known = next((each for each in sight.actions() if each.code == intent.action), None)
     said, verb = label(prospect.choice, sight), known.name if known else intent.action.title()
     if intent.others:
@@ -290,6 +296,7 @@ def sent(outlook: Outlook) -> str:
     """A warning for a plan that wastes a hit."""
     plan = outlook.plan
     wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works and not plan.stake.falls
+    wasted = wasted and not plans.has_acted(outlook.briefing)
     return (
         "Your roll would hit, and this plan does not use it. Pick an action below if you want it to." if wasted else ""
     )

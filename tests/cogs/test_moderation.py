@@ -40,7 +40,7 @@ async def test_no_command_posts_the_words_of_someone_who_may_not_write(guild):
         ("ana", "roll", {"dice": "d20 rude"}),
         ("ana", "attack", {"target": "Wolf", "type": "rude"}),
         ("cy", "join", {"name": "Ruder"}),
-        ("cy", "join", {}),
+        ("cy", "join", {"name": "Rude"}),
     ]:
         assert "may not write" in await guild.refused(guild.run(who, command, **options)), command
 
@@ -116,3 +116,22 @@ async def test_the_story_says_so_if_the_channel_cannot_be_read(guild):
     guild.fail("GET", "/channels/*/messages", 403, 50001)
     said, text = await story(guild)
     assert "could not read" in said and "Kind words." in text
+
+
+@pytest.mark.parametrize(("typed", "joined"), [(None, "cy"), ("cy", "cy"), ("Maren", "Maren")])
+async def test_they_join_under_their_display_name_or_claim_a_character_without_their_saved_one(guild, typed, joined):
+    await guild.run("cy", "character save", name="Maren", type="rude", stats="rude=1")
+    await guild.start("Ana")
+    if typed:
+        await guild.run("gm", "combatant add", name="Maren", side="players")
+    await silence(guild, "cy")
+    seen = await guild.run("cy", "join", **({"name": typed} if typed else {}))
+    assert "rude" not in seen.public and (await guild.combatant(joined))["owner"] is not None
+
+
+async def test_an_action_that_the_gm_cancels_leaves_the_story(guild):
+    await anas_turn(guild)
+    await guild.run("ana", "act", description="juggles")
+    assert "juggles" in (await story(guild))[1]
+    await guild.run("gm", "amend", cancel=True, **{"as": "Ana"})
+    assert "juggles" not in (await story(guild))[1]

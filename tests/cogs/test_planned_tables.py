@@ -109,3 +109,26 @@ async def test_the_last_of_25_tables_is_reached(guild):
     await guild.press("bo", "Write")
     await guild.submit("bo", "At last.")
     assert f"{names[-1]} on Rat 2 and Rat 3" in await played(guild)
+
+
+@pytest.mark.parametrize(("label", "planned"), [("Something else", "the GM judges"), ("No action", "goes unused")])
+async def test_an_action_can_be_typed_as_the_panel_labels_it(guild, label, planned):
+    await rolled(guild, roll=18)
+    said = (await guild.run("bo", "plan", action=label)).private
+    assert f"Planned. {label}" in said and planned in said
+
+
+async def test_the_roll_of_someone_who_has_acted_is_not_called_unused(guild):
+    await guild.start("Ana", "Bo", enemies=[{"name": "Wolf", "attacks": 0, "health": 9}])
+    await guild.run("gm", "preroll", rolls="Ana=15, Bo=6")
+    await guild.run("ana", "attack", target="Wolf")
+    assert "a miss. Press Write" in (await guild.run("gm", "next")).public
+    said = (await guild.run("ana", "plan", action="none")).private
+    assert "unused" not in said and "would hit" not in said
+
+
+async def test_with_no_enemy_standing_no_action_against_enemies_is_foretold(guild):
+    await rolled(guild, "Name: Marsh|Based on: Terath|Bolt (2 targets):|1-5: miss|6+: deal 1")
+    assert "Bolt 12" in (await guild.run("bo", "plan")).private
+    await guild.run("gm", "damage", target="Rat", amount="9")
+    assert "Bolt 12" not in (await guild.run("bo", "plan")).private

@@ -588,3 +588,31 @@ async def test_a_file_too_large_for_discord_comes_in_parts(guild, monkeypatch):
     monkeypatch.setattr(privacy_views, "LARGEST_FILE", 500)
     parts = [data for each in (await guild.run("quill", "privacy", file=True)).messages for data in each.files.values()]
     assert max(map(len, parts)) <= 500 and b"".join(parts).decode() == whole
+
+
+@pytest.mark.parametrize("removed", [False, True])
+async def test_erasing_oneself_in_mid_fight_gives_no_new_character(guild, removed):
+    await guild.start("Quill", "Bo", enemies=[{"name": "Wolf", "attacks": 0}])
+    if removed:
+        await guild.run("gm", "combatant remove", name="Quill")
+    await guild.run("gm", "preroll")
+    await erase(guild)
+    assert "only a GM can add newcomers" in await guild.refused(guild.run("quill", "join", name="Again"))
+    assert "Again" in (await guild.run("gm", "combatant add", name="Again", player="quill")).public
+
+
+async def test_join_stays_open_if_the_erased_member_left_before_round_1_or_only_rolled_dice(guild):
+    await guild.start("Quill", "Bo", enemies=[{"name": "Wolf", "attacks": 0}])
+    await erase(guild)
+    await guild.run("gm", "preroll")
+    await guild.run("cy", "roll", dice="d20")
+    await erase(guild, "cy")
+    assert "Newcomer" in (await guild.run("cy", "join", name="Newcomer")).public
+
+
+async def test_erasing_oneself_frees_no_places_for_rulebooks(guild, monkeypatch):
+    monkeypatch.setattr("bot.service.rulebooks.MOST_OWN_RULEBOOKS", 1)
+    await guild.run("quill", "rulebook save", text="Name: One|Based on: Terath")
+    await erase(guild)
+    refusal = await guild.refused(guild.run("quill", "rulebook save", text="Name: Two|Based on: Terath"))
+    assert "(1 here). A server manager can delete" in refusal

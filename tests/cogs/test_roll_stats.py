@@ -24,7 +24,11 @@ async def test_the_stat_is_added_shown_and_exported(guild, rules):
 @both_rule_sets
 async def test_a_stat_that_the_roller_lacks_is_refused(guild, rules):
     await guild.start("Ana", rules=rules)
-    assert "Ana has no stats" in await guild.refused(guild.run("ana", "roll", dice="d20+str"))
+    if rules == "d20":
+        assert "+ 0 str = 10" in await rolled(guild, "d20+str")
+    else:
+        assert "Ana has no stats" in await guild.refused(guild.run("ana", "roll", dice="d20+str"))
+    assert "use /check" in await guild.refused(guild.run("gm", "roll", dice="d20+str Ana"))
     await guild.run("gm", "combatant edit", name="Ana", stats="str=3")
     assert "no stat called “luck”. Pick str" in await guild.refused(guild.run("ana", "roll", dice="d20+luck"))
     assert "no character in this fight" in await guild.refused(guild.run("bo", "roll", dice="d20+str"))
@@ -70,3 +74,12 @@ async def test_with_no_fight_a_saved_character_is_used(guild):
     assert await rolled(guild, "d20+lore") == "🎲 Maren rolls 13. 1d20 (10) + 3 lore = 13"
     assert "Tor rolls 12" in await rolled(guild, "d20+str")
     assert await rolled(guild, "d20") == "🎲 ana rolls 10. 1d20 (10) = 10"
+
+
+@both_rule_sets
+async def test_a_stat_on_a_sheet_that_waits_for_the_gm_is_refused_with_that_reason(guild, rules):
+    await guild.start("Bo", enemies=[{"name": "Wolf", "attacks": 0}], rules=rules)
+    await guild.run("gm", "preroll")
+    await guild.run("ana", "character save", name="Maren", stats="str=2")
+    await guild.run("ana", "join")
+    assert "Maren's sheet is waiting" in await guild.refused(guild.run("ana", "roll", dice="d20+str"))

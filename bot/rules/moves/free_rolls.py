@@ -25,6 +25,7 @@ class OwnCharacter:
     stats: Mapping[str, Stat]  # by key
     id: int | None = None  # in a fight
     has_turn: bool = False
+    sheet_waits: bool = False  # for the GM
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,13 @@ class RollDice(Move):
     def apply(self, play: Play) -> None:
         fight, rules, member = play.fight, play.rules, play.actor.member
         due = {each.id for each in turns.holders(fight, rules)} if fight.turn is not None else set()
+        waiting = {each.who for each in fight.proposals if each.fields}
         own = [
-            OwnCharacter(each.name, _stats(rules, fight, rules.read_sheet(fight, each)), each.id, each.id in due)
-            for each in fight.owned_by(member)
+            OwnCharacter(c.name, _stats(rules, fight, rules.read_sheet(fight, c)), c.id, c.id in due, c.id in waiting)
+            for c in fight.owned_by(member)
         ]
-        event, _ = roll_dice(self.typed, play.roll, own, no_character(fight, member))
+        without_character = Refusal("gm_stat_roll") if play.actor.gm else no_character(fight, member)
+        event, _ = roll_dice(self.typed, play.roll, own, without_character)
         play.tell(event)
 
 
@@ -50,16 +53,15 @@ def saved_character(name: str, sheets: Sequence[tuple[AnyRules, Mapping[str, str
     """For a roll outside a fight. If several of its sheets have a stat, the first counts."""
     written: dict[str, Stat] = {}
     standard: dict[str, Stat] = {}
-    for rules, sheet in reversed(sheets):
+    for rules, sheet in (each for each in reversed(sheets) if each[1]):
         for key, stat in _stats(rules, rules.fight_type(rules=rules.key), sheet).items():
             (standard if stat.blank else written)[key] = stat
     return OwnCharacter(name, standard | written)
 
 
 def _stats(rules: AnyRules, fight: Fight, sheet: Mapping[str, str]) -> dict[str, Stat]:
-    """A sheet does not store a stat of 0, so one that has been filled in has every standard stat."""
-    written = written_stats(fight, sheet)
-    return standard_stats(rules, fight) | written if written else {}
+    """A sheet does not store a stat of 0, so every sheet has all the standard stats."""
+    return standard_stats(rules, fight) | written_stats(fight, sheet)
 
 
 def roll_dice(
@@ -92,9 +94,12 @@ def _character_meant(roll: Roll, own: Sequence[OwnCharacter]) -> OwnCharacter:
 
 
 def _stat_of(character: OwnCharacter, typed: str) -> Stat:
-    if key := find_stat(typed, character.stats):
+    key = find_stat(typed, character.stats)
+    if character.sheet_waits and (key is None or character.stats[key].blank):
+        raise Refusal("stat_sheet_waits", name=character.name, typed=typed)
+    if key:
         return character.stats[key]
-    if not character.stats:
+    if all(stat.blank for stat in character.stats.values()):
         raise Refusal("no_stats_to_add", name=character.name, typed=typed)
     names = [stat.name for stat in sorted(character.stats.values(), key=lambda stat: stat.blank)]
     raise Refusal("no_stat_to_add", name=character.name, typed=typed, names=names)

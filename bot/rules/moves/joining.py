@@ -16,7 +16,7 @@ from bot.rules.core.recruit import Recruit
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.scene import Scene
 from bot.rules.core.settings import EnemyHealth
-from bot.rules.core.state import Combatant, Fight, HealthSet, Side, Tally, Traits
+from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, HealthSet, Side, Tally, Traits
 from bot.rules.moves import carrying
 from bot.rules.moves.traits import checked_attacks, tell_of_odd_traits
 from bot.rules.outcomes import effects
@@ -159,7 +159,10 @@ class Join(Move):
 
 
 def require_may_join(fight: Fight, actor: Actor) -> None:
-    """From round 1 on, only a GM can give someone a second character, or a new one after a removal."""
+    """From round 1 on, only a GM can give someone a second character, or a new one after a removal.
+
+    A player who has erased their data cannot be told from a newcomer, so then the GM adds every newcomer.
+    """
     if actor.gm or not fight.round:
         return
     if own := fight.owned_by(actor.member):
@@ -168,6 +171,8 @@ def require_may_join(fight: Fight, actor: Actor) -> None:
         raise Refusal("character_hidden")
     if actor.member in fight.barred or any(c.owner == actor.member for c in (*fight.departed.values(), *fight.retired)):
         raise Refusal("removed_by_gm")
+    if FORMER_MEMBER in fight.barred:
+        raise Refusal("join_after_erasure")
 
 
 def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]:

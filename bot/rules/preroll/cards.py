@@ -7,7 +7,7 @@ from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, gauge_of
 from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.rulebook import ATTACK, HEAL
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.state import Result, Side
 from bot.rules.outcomes.effects import barring, worn_off
 from bot.rules.outcomes.facts import bearing, bearings
@@ -24,6 +24,7 @@ from bot.rules.preroll import (
     rulebook,
     sheet,
     sums,
+    targets,
 )
 from bot.rules.preroll.events import Hunts, Rolled, Verdict
 from bot.rules.preroll.notices import (
@@ -172,6 +173,8 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
         for t in rulebook.actions_of(fight, fighter)
         if t is not main and not t.teraths and (t.free or not fighter.acted)
     ]
+    if not _enemy_stands(fight):
+        tables = [table for table in tables if targets.aim_of(table) is not Aim.OPPONENTS]
     if fighter.spent or fighter.borne:
         tables.sort(key=lambda table: not allowed(budget.require_available, fight, fighter, table))
     told: list[Fact] = [prospects.foretold(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]

@@ -11,10 +11,10 @@ from bot.rules.outcomes.effects import telling_of_use
 from bot.rules.parsing.lookup import Directory, everyone, find_many
 from bot.rules.parsing.names import checked
 from bot.rules.parsing.set_rolls import roll_entries
-from bot.rules.parsing.stats import find_stat, stat_in, stat_key
+from bot.rules.parsing.stats import find_stat, stat_key
 from bot.rules.scenes import fates, goals
 from bot.rules.scenes.events import Checked, CheckRoll
-from bot.rules.scenes.sheet_stats import all_stat_names, stat_names
+from bot.rules.scenes.sheet_stats import stat_meant, stat_names
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class GroupCheck(Move):
     def _roll(self, play: Play, what: str, chosen: list[Combatant]) -> None:
         dc, given, found = None if self.dc is None else goals.checked_dc(self.dc), self._given(play, chosen), []
         stats = [stat_names(play, combatant) for combatant in chosen]
-        wanted, bearers = stat_in(what, all_stat_names(play, stats)), defaultdict[str, list[int]](list)
+        wanted, bearers = stat_meant(play, what, stats), defaultdict[str, list[int]](list)
         for combatant, names in zip(chosen, stats, strict=True):
             key = find_stat(wanted, names) or stat_key(wanted)
             own = play.rules.mechanics.check(play, combatant, key, given.get(combatant.id))

@@ -1,15 +1,19 @@
 """The stats that a check, a goal or /roll can add, under any rule set."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from bot.rules.core.errors import Refusal
 from bot.rules.core.play import Play
 from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.stats import Stat, find_stat, read_stats, stat_in, stat_key
+from bot.rules.parsing.stats import ABILITY_SPELLINGS, Stat, find_stat, read_stats, stat_in, stat_key
+
+_BETWEEN_STATS = re.compile(r" (?:or|and) |/", re.IGNORECASE)
 
 
 def written_stats(fight: Fight, sheet: Mapping[str, str]) -> dict[str, Stat]:
@@ -42,10 +46,22 @@ def all_stat_names(play: Play, own: Iterable[Mapping[str, str]]) -> dict[str, st
     return names | {key: stat.name for key, stat in standard_stats(play.rules, play.fight).items() if key not in names}
 
 
+def stat_meant(play: Play, phrase: str, own: Sequence[Mapping[str, str]]) -> str:
+    """Return the stat that a phrase names for rollers with these `stat_names`. One that they have comes first."""
+    known, found = all_stat_names(play, own), dict[str, str]()
+    for option in [phrase] if find_stat(phrase, known) else _BETWEEN_STATS.split(phrase):
+        for names in own:
+            if key := find_stat(part := stat_in(option, names), names):
+                found.setdefault(min(key, ABILITY_SPELLINGS.get(key, key)), part)
+    if len(found) > 1:
+        raise Refusal("several_stats", typed=phrase, names=list(found.values()))
+    return next(iter(found.values()), stat_in(phrase, known))
+
+
 def goal_stat(play: Play, typed: str) -> str:
     """Return the stat that a goal's `stat` option means, spelled as on the sheets: "Wisdom save" may give "wis"."""
-    names = all_stat_names(play, (stat_names(play, each) for each in play.fight.side(Side.PLAYERS)))
-    wanted = stat_in(typed, names)
+    own = [stat_names(play, each) for each in play.fight.side(Side.PLAYERS)]
+    wanted, names = stat_meant(play, typed, own), all_stat_names(play, own)
     key = find_stat(wanted, names)
     return wanted if key is None or key == stat_key(wanted) else names[key]
 

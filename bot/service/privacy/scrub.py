@@ -92,6 +92,7 @@ class Scrub:
             case Fight():
                 return {
                     "gms": (FORMER_MEMBER,) if value.gms == (self._member,) else value.gms,
+                    "barred": self._barred(value),
                     "numbers": {stem: n for stem, n in value.numbers.items() if not self._renaming.is_lost(stem)},
                     "proposals": tuple(each for each in value.proposals if each.who not in self._characters),
                 }
@@ -100,3 +101,9 @@ class Scrub:
             case Recruit() if value.owner == self._member:  # with no side and no owner, it would be an enemy
                 return {"side": Side.PLAYERS}
         return {}
+
+    def _barred(self, fight: Fight) -> tuple[int, ...]:
+        """From round 1 on, a member who could not join again leaves an anonymous mark, which closes Join to all."""
+        if fight.round and (self._characters or self._member in fight.barred):
+            return tuple(dict.fromkeys((*fight.barred, FORMER_MEMBER)))
+        return fight.barred

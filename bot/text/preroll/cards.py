@@ -22,10 +22,10 @@ from bot.text.settings import how_to_end
 
 _ADVICE = {
     Advice.NONE: "",
-    Advice.GUARD: "You can still guard, with Act. {}",
-    Advice.PICK: "Pick a target. {}",
-    Advice.OTHERS: "Act has your other actions. {}",
-    Advice.NOTHING: "{}",
+    Advice.GUARD: "You can still guard, with Act. {then}",
+    Advice.PICK: "Pick a target. {then}",
+    Advice.OTHERS: "Act has your other actions. {then}",
+    Advice.NOTHING: "{write}",
     Advice.NO_ENEMY: "No enemy stands: press Act, or Done.",
 }
 _FUMBLE = "It plays by itself as your turn starts, and uses your action."
@@ -152,12 +152,11 @@ def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
     if fact.roll is None:
         return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
     then = how_to_end(sight.settings)
-    roll = fact.roll
+    write, roll = capital(then.removeprefix("Then ")), fact.roll
     rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
     total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
     if fact.fumbled:
-        write = then.removeprefix("Then ")
-        return [Line(f"{rolled}{total}: a fumble,", f"which has used your action. {capital(write)}", "🎲")]
+        return [Line(f"{rolled}{total}: a fumble,", f"which has used your action. {write}", "🎲")]
     if fact.acted:
         return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
     if roll.barred_by:
@@ -166,7 +165,7 @@ def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
         head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
     else:
         head = f"{'You rolled' if roll.foretold.own else 'No roll:'} {own_roll(roll)}."
-    advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then)
+    advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then=then, write=write)
     return [Line(head, advice, "🎲")]
 
 

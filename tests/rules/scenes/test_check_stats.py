@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.rules.core.errors import Refusal
 from bot.rules.moves.actions import Use
 from bot.rules.moves.combatants import Edit
 from bot.rules.scenes.checks import GroupCheck
@@ -61,3 +62,17 @@ def test_a_goal_adds_the_stat_that_it_names_and_says_who_had_none(rules, rolls):
     table.dice = [10, 10]
     assert "= 13, needed 12" in table.do(Use("Seal", actor="Ana")).said()
     assert "(no wis to add), needed 12" in table.next("Bo").do(Use("Seal", actor="Bo")).said()
+
+
+@both_rule_sets
+@pytest.mark.parametrize("what", ["Dex or Str", "Dex/Str", "Constitution save against str"])
+def test_of_several_stats_a_check_adds_the_one_that_the_rollers_have(rules, what):
+    heading, ana, *_ = party(rules).do(GroupCheck(what)).said().splitlines()
+    assert "adds str" in heading and ana.endswith("= 11")
+
+
+@both_rule_sets
+def test_a_check_that_names_two_of_the_rollers_stats_is_refused(rules):
+    with pytest.raises(Refusal) as refused:
+        party(rules).do(GroupCheck("Str or Wisdom"))
+    assert refused.value.template == "several_stats"
