@@ -203,7 +203,8 @@ async def test_the_enemies_are_saved_with_their_scene(guild, rules, at_start):
     await guild.restart()
     seen = await guild.run("gm", "encounter start", rules=rules, **({"party": "Lair"} if at_start else {}))
     seen = seen if at_start else await guild.run("gm", "party load", name="Lair")
-    assert scene in seen.private and "cue" not in seen.public and "Gate ▱▱ 0/2" in guild.board.text
+    assert "the effects on Hag and the goal Gate" in seen.private and seen.private.count("1 cue") == 1
+    assert "cue" not in seen.public and "Gate ▱▱ 0/2" in guild.board.text
     assert await names(guild) == ["Hag", "Toad 1", "Toad 2", "Envoy"]
     assert (await guild.combatant("Envoy"))["bystander"] and (await guild.combatant("Hag"))["effects"] == ["Bark"]
     assert "Toad 2 appears" in (await guild.run("gm", "damage", target="Hag", amount="5")).public
