@@ -128,7 +128,7 @@ async def test_the_roll_of_someone_who_has_acted_is_not_called_unused(guild):
 
 
 async def test_with_no_enemy_standing_no_action_against_enemies_is_foretold(guild):
-    await rolled(guild, "Name: Marsh|Based on: Terath|Bolt (2 targets):|1-5: miss|6+: deal 1")
+    await rolled(guild, "Name: Ours\nBased on: Terath\nBolt (2 targets):\n1-5: miss\n6+: deal 1")
     assert "Bolt 12" in (await guild.run("bo", "plan")).private
     await guild.run("gm", "damage", target="Rat", amount="9")
     assert "Bolt 12" not in (await guild.run("bo", "plan")).private
