@@ -63,6 +63,7 @@ _PLAYING = re.compile(
     r"(?P<start>^|[,;] )(?P<player><@!?\d+>|@?\w[\w .'’-]{0,40}?)(?: [-–—])? (?P<bracket>[(\[])?"
     r"(?P<verb>(?i:as|plays|(?:is )?playing(?: as)?)):? (?P<name>[^\W\d_](?:(?! [-–—] )[^,;()\[\]])*)"
 )
+_RANK = re.compile(r"(?i)[a-z -]{0,20}(?:boss|leader|bbeg|big bad|villain|lieutenant|commander|elite|champion)")
 _HIDDEN = re.compile(r"(?i)(?:hidden|secret) ")
 _AND = re.compile(r" (?:and|&|\+|plus) |(?<!\d) / | / (?=\D)|(?<=[a-z]{2})/(?=[A-Z])")
 _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ |—)")
@@ -257,8 +258,8 @@ def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
     name, details = _split_name(re.sub(r"(?i)^(?:name|character) ?: ?", "", text))
     name, _, remark = name.partition(": ") if name.count(":") == 1 else (name, "", "")
     named = remark[:1].isupper() and not (small_words(remark) or words.is_secret(remark) or words.is_absent(remark))
-    if named and side is not Side.PLAYERS and not is_masked(name) and key(remark) not in words.CLASSES:
-        name, remark = (name, remark) if split_count(name)[1] else (remark, name)  # as in "Leader: Troll"
+    if named and side is not Side.PLAYERS and _RANK.fullmatch(name) and key(remark) not in words.CLASSES:
+        name, remark = remark, name  # as in "Leader: Troll"
     entry = Entry(line, unmask(name), exact=is_masked(name))
     last = _take_details(entry, details)
     if not entry.exact:

@@ -13,7 +13,7 @@ from bot.rules.core.events import Added, Ended, Removed, SettingsChanged
 from bot.rules.core.recruit import Recruit
 from bot.rules.core.scene import Goal, Scene
 from bot.rules.core.settings import Changes, Emotes, Sheets
-from bot.rules.core.state import Side
+from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.moves.joining import Add
 from bot.rules.moves.sequels import party_of
@@ -221,7 +221,8 @@ class Parties:
                     raise WouldLose(_whole(old), losses, token)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
-            if not old and sum(row.saver == caller.member for row in rows) >= MOST_OWN_PARTIES:
+            savers = {caller.member} if caller.manager else {caller.member, FORMER_MEMBER}  # erasing resets no limit
+            if not old and sum(row.saver in savers for row in rows) >= MOST_OWN_PARTIES:
                 raise Refusal("too_many_own_parties", most=MOST_OWN_PARTIES)
             key, saver = (old.key, old.saver) if old else (fold(name), caller.member)
             row = PartyRow(caller.guild, key, name, saver, FORMAT, saved, shared)

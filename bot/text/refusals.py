@@ -239,7 +239,10 @@ _SHARED = {
         "One member keeps up to {most} rulebooks on a server, and those saved by members who have erased their data "
         "count too ({count} here). A server manager can delete those with /rulebook delete."
     ),
-    "too_many_own_parties": "One member keeps up to {most} parties on a server. Make room with /party delete.",
+    "too_many_own_parties": (
+        "One member keeps up to {most} parties on a server, counting any saved by members who have erased their data. "
+        "You or a server manager can make room with /party delete."
+    ),
     "party_too_large": "That is more than a party holds. Save one side, or shorten its names and traits.",
     "scene_too_large": (
         "With all that has fired or left, that is more than a fight can start with: {cues} cues, {goals} goals and "
@@ -248,7 +251,7 @@ _SHARED = {
     "party_gone": "That party has been deleted since, so nothing was saved. Use /party save again.",
     "party_rulebook_gone": (
         "{name} was prepared for the rulebook {book}, which this server no longer has. Which should it use? "
-        "Start again with the option “rulebook”: {names:all} (for Terath's rules)."
+        "Start again with the option “rulebook” set to {names:or}. “none” means Terath's rules."
     ),
     "party_overwrite": "Only whoever saved {name}, or a server manager, can overwrite it. Pick another name.",
     "party_delete": "Only whoever saved {name}, or a server manager, can delete it. Ask them.",

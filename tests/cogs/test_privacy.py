@@ -544,7 +544,17 @@ async def test_the_file_has_all_that_is_theirs_and_nothing_that_is_anothers(guil
     await guild.run("bo", "plan", action="attack", target="Wolf", emote="A secret pounce.")
     before = unpacked(tmp_path)
     text = await own_file(guild, "quill")
-    saved = ("Fern", "bonus: ", "fern.png", "Name: Marsh", "1: deel", "Heroes", "import\n    xyzzy", "A planned xyzzy.")
+    saved = (
+        "Fern",
+        "bonus: ",
+        "fern.png",
+        "Name: Marsh",
+        "1: deel",
+        "Heroes",
+        "import\n    xyzzy",
+        "???",
+        "A planned xyzzy.",
+    )
     played = ("as quill", "Marigold", "Your character: Ysolde 2", "says xyzzy", "Xyzzy, she says.")
     assert [each for each in (str(guild.member("quill").id), *saved, *played) if each not in text] == []
     others = (str(guild.member("bo").id), str(guild.member("gm").id), "Burdock", "pounce", "whistles", "It leaps")

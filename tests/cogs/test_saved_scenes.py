@@ -246,3 +246,10 @@ async def test_names_that_the_gm_never_saw_are_not_reported_as_renumbered(guild)
     seen = await guild.run("gm", "combatant import", file=("imps.csv", text))
     assert [c["name"] for c in (await guild.export())["combatants"] if not c["hidden"]] == ["Imp 1", "Imp 2"]
     assert "is now" not in seen.private
+
+
+async def test_an_edit_reveals_under_the_lowest_hidden_numbers(guild):
+    await guild.start("Ana", enemies=[{"name": "Bat", "count": 2}, {"name": "Bat", "count": 4, "hidden": True}])
+    seen = await guild.run("gm", "combatant edit", name="Bat 5, Bat 6", hidden=False)
+    assert [c["name"] for c in (await guild.export())["combatants"] if c["hidden"]] == ["Bat 5", "Bat 6"]
+    assert "Bat 5 is now Bat 3" in seen.private and "Bat 5" not in seen.public

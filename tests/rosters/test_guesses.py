@@ -133,6 +133,7 @@ GUESSED = [
     ("Ogre\nLarge giant\nAC 16\nHP 45\nAttack: club +6\n\nImp\nAC 15\nHP 7", "Ogre 45, Imp 7", "Large giant"),
     # A label before a name, and a count in words.
     ("Enemies:\nTroll\n\nFinal boss: Banshee", "Troll, Banshee", "Final boss"),
+    ("Enemies:\nTroll\nOgre: Regenerates", "Troll, Ogre", "Regenerates"),
     ("Enemies:\nMinions: 4 Imps\nMini-boss: Hag\nLeader: Troll\nBBEG: Lich", "Imps x4, Hag, Troll, Lich", "BBEG"),
     ("Enemies:\nTroll: Big and slow", "Troll", "Big and slow"),
     ("Enemies:\nA dozen Imps\nPair of Bats\nOgre, a couple of Rats", "Imps x12, Bats x2, Ogre, Rats x2", "dozen"),

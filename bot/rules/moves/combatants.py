@@ -72,6 +72,8 @@ class Edit(Move):
             _move(play, chosen, self.position)
         if self.hidden and play.fight.round:
             _note_last_sight(play, chosen)
+        if self.hidden is False and self.rename is None:
+            numbering.renumber_for_reveal(play, chosen)
         places = {who: place for place, who in enumerate(_peers(play.fight, chosen[0]), 1)}
         resized = self._write_sheet(play, chosen)
         play.events.insert(first, Edited(tuple(self._edit(play, c, places, resized) for c in chosen)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.rosters.roster import Roster
 from bot.rules.core.plans import Plan
 from bot.rules.core.visibility import Reader, secrets_from, seen
 from bot.rules.sight import Sight
@@ -112,7 +113,7 @@ async def collect(store: Store, guild: int, member: int) -> MemberData:
             texts=[
                 OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in own["drafts"]
             ],
-            imports=[([each.name for each in roster.recruits], roster.text) for roster in rosters],
+            imports=[([each.name for each in roster.recruits], _typed_text(roster)) for roster in rosters],
             rulebook_drafts=[row["text"] for row in own["rulebook_drafts"]],
             rulebooks=[(row["name"], row["text"]) for row in own["rulebooks"]],
             parties=[(row.name, [each.name for each in party.members]) for row, party in opened if row.saver == member],
@@ -134,3 +135,8 @@ async def _own_fight(
     latest = await asyncio.to_thread(next, rows.readable(encounter, last_page[::-1]), None)
     written = {row["number"]: row["text"] for row in emotes if row["encounter"] == encounter.id}
     return OwnFight(member, latest, made, written) if latest else None
+
+
+def _typed_text(roster: Roster) -> str:
+    """Return what an import draft keeps of the text that was pasted, besides the combatants."""
+    return roster.text or "\n".join(dict.fromkeys([*(guess.text for guess in roster.guesses), *roster.comments]))
