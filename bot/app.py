@@ -6,23 +6,23 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.actions import Actions
-from bot.cogs.buttons import Buttons
-from bot.cogs.character import Characters
-from bot.cogs.combatant import Combatants
-from bot.cogs.d20 import D20
-from bot.cogs.encounter import Encounter
-from bot.cogs.general import General
-from bot.cogs.party import Party
-from bot.cogs.playing import Playing
-from bot.cogs.privacy import Privacy
-from bot.cogs.rulebook import Rulebook
-from bot.cogs.scenes import Scenes
-from bot.cogs.sync import sync_commands
-from bot.cogs.writing import Writing
+from bot.cogs.actions import ActionsCog
+from bot.cogs.buttons import ButtonsCog
+from bot.cogs.character import CharacterCog
+from bot.cogs.combatant import CombatantsCog
+from bot.cogs.command_sync import sync_commands
+from bot.cogs.d20 import D20Cog
+from bot.cogs.encounter import EncounterCog
+from bot.cogs.general import GeneralCog
+from bot.cogs.party import PartyCog
+from bot.cogs.playing import PlayingCog
+from bot.cogs.privacy import PrivacyCog
+from bot.cogs.rulebook import RulebookCog
+from bot.cogs.scenes import ScenesCog
+from bot.cogs.writing import WritingCog
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
-from bot.delivery.trouble import PERMISSIONS
+from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
 from bot.storage.store import Store
 
@@ -31,19 +31,19 @@ __all__ = ["create_bot"]
 log = logging.getLogger(__name__)
 
 COGS = (
-    Encounter,
-    Combatants,
-    Party,
-    Rulebook,
-    Playing,
-    Characters,
-    Actions,
-    Scenes,
-    Writing,
-    D20,
-    General,
-    Privacy,
-    Buttons,
+    EncounterCog,
+    CombatantsCog,
+    PartyCog,
+    RulebookCog,
+    PlayingCog,
+    CharacterCog,
+    ActionsCog,
+    ScenesCog,
+    WritingCog,
+    D20Cog,
+    GeneralCog,
+    PrivacyCog,
+    ButtonsCog,
 )
 
 

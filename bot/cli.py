@@ -13,12 +13,12 @@ import discord
 from sqlalchemy import URL
 
 from bot.config import Config, ConfigError, DatabaseConfig, load_config
-from bot.host import upkeep
+from bot.host import maintenance
 from bot.host.errors import HostError
 from bot.host.logs import set_up_logging
 from bot.host.serve import serve
-from bot.storage.connecting import caveat
 from bot.storage.errors import StorageError
+from bot.storage.postgres_options import caveat
 from bot.storage.urls import parse_url
 from bot.text.rulebooks.starters import STARTERS
 
@@ -52,16 +52,16 @@ def _run(args: argparse.Namespace) -> int:
     _warn_about(url)
     match args.command:
         case "backup":
-            print(upkeep.backup(url, args.file))
+            print(maintenance.backup(url, args.file))
         case "erase":
             if not args.yes:
-                upkeep.confirm_erasing(url, args.server, args.member)
-            print(asyncio.run(upkeep.erase(url, args.server, config.discord.shard_count or 1, args.member)))
+                maintenance.confirm_erasing(url, args.server, args.member)
+            print(asyncio.run(maintenance.erase(url, args.server, config.discord.shard_count or 1, args.member)))
         case "move":
             target = parse_url(args.url)
             set_up_logging(config.model_copy(update={"database": DatabaseConfig(url=args.url)}))  # hides its password
             _warn_about(target)
-            print(asyncio.run(upkeep.move(url, target)))
+            print(asyncio.run(maintenance.move(url, target)))
         case _:
             asyncio.run(serve(config, _create_bot))
     return 0

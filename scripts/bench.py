@@ -6,8 +6,8 @@ import gc
 import json
 import sys
 
-from wire import blocks, measures
-from wire.measures import Figure
+from benchmarks import measures, worst_cases
+from benchmarks.measures import Figure
 
 MEASURES = {
     "latency": measures.latency,
@@ -16,7 +16,7 @@ MEASURES = {
     "rulebook": measures.rulebook,
     "requests": measures.requests,
     "crowd": measures.crowd,
-    "blocks": blocks.blocks,
+    "blocks": worst_cases.blocks,
     "age": measures.age,
     "disk": measures.disk,
 }

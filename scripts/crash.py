@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from wire.crashes import Broken, crash
+from benchmarks.crashes import Broken, crash
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.app import COGS
 from bot.rules.core.settings import SETTINGS, Settings
 from bot.rules.d20 import charts
-from bot.rules.d20.charts import Row, Use
+from bot.rules.d20.charts import ChartRow, ChartUse
 from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
 from bot.text.settings import MEANINGS, ZEROES
 
@@ -65,7 +65,7 @@ def commands_page() -> str:
     return "\n\n".join([*parts, *map(_command, _commands())]) + "\n"
 
 
-def _chart(rows: Iterable[Row]) -> str:
+def _chart(rows: Iterable[ChartRow]) -> str:
     cells = ([f"`{row.key}`", effect(row.key), row.group.value if row.group else "", note(row.key)] for row in rows)
     return _table(["key", "effect", "group", "for the GM to judge"], cells)
 
@@ -82,10 +82,10 @@ def charts_page() -> str:
         "## In place of an attack: `/d20 maneuver`",
         _chart(charts.MANEUVERS),
         "## On a combatant: `/d20 situation target:`",
-        _chart(row for row in charts.SITUATIONS if row.use is not Use.SCENE),
+        _chart(row for row in charts.SITUATIONS if row.use is not ChartUse.SCENE),
         "Heavy concealment replaces concealment, and stands in for the penalty of darkness.",
         "## On the scene: `/d20 situation`",
-        _chart(row for row in charts.SITUATIONS if row.use is Use.SCENE),
+        _chart(row for row in charts.SITUATIONS if row.use is ChartUse.SCENE),
         "Bright, dim and darkness replace each other, as do rain and storm.",
         "## Conditions",
         _table(["condition", "effect"], CONDITIONS.items()),

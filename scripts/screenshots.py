@@ -11,9 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 from playwright.async_api import FloatRect, Locator
-from viewer import PHONE_WIDTH, Viewer, find_chromium, open_viewer
 
-from bot.demo.stage import open_stage
+from bot.demo.server import open_stage
+from tests.support.browser import PHONE_WIDTH, Viewer, find_chromium, open_viewer
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 _WHOLE_CHANNEL = 6000  # pixels, so that nothing scrolls out of a picture

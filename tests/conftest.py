@@ -1,6 +1,6 @@
 import pytest
 
-from tests.guild import simulated
+from tests.support.guild import simulated
 
 
 @pytest.fixture

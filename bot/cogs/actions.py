@@ -9,7 +9,7 @@ from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.state import How, Manner
+from bot.rules.preroll.state import GuardKind, Payment
 
 _WHICH = "Which attack, if there are several"
 _GUARDS = {
@@ -19,7 +19,7 @@ _GUARDS = {
 }
 
 
-class Actions(BaseCog):
+class ActionsCog(BaseCog):
     @app_commands.command(description="Attack with your action")
     @app_commands.rename(actor="as", using="with")
     @app_commands.describe(
@@ -58,7 +58,7 @@ class Actions(BaseCog):
         attack: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await self.dispatcher.play(interaction, Protect(Manner.DEFEND, How(how), target, attack, actor))
+        await self.dispatcher.play(interaction, Protect(GuardKind.DEFEND, Payment(how), target, attack, actor))
 
     @app_commands.command(description="Lower an enemy's roll, without taking the attack")
     @app_commands.rename(actor="as")
@@ -77,7 +77,7 @@ class Actions(BaseCog):
         attack: int | None = None,
         actor: str | None = None,
     ) -> None:
-        await self.dispatcher.play(interaction, Protect(Manner.WARD, How(how), target, attack, actor))
+        await self.dispatcher.play(interaction, Protect(GuardKind.WARD, Payment(how), target, attack, actor))
 
     @app_commands.command(description="Heal one character, yourself included")
     @app_commands.rename(actor="as")
@@ -89,9 +89,9 @@ class Actions(BaseCog):
     )
     @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
     async def heal(
-        self, interaction: discord.Interaction, target: str, how: str = How.ACTION.value, actor: str | None = None
+        self, interaction: discord.Interaction, target: str, how: str = Payment.ACTION.value, actor: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Heal(How(how), target, actor))
+        await self.dispatcher.play(interaction, Heal(Payment(how), target, actor))
 
     @app_commands.command(description="Use one of the rulebook's actions, such as a spell")
     @app_commands.rename(actor="as")

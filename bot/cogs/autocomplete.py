@@ -10,13 +10,13 @@ from discord.app_commands import Choice
 
 from bot.delivery.dispatcher import Dispatcher, caller_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import CombatantView
 from bot.rules.core.rulebook import Aim
-from bot.rules.core.state import Result, Side
+from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.lists import after_last_item, separator, split_list
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import LABEL_BREAK, fold, numbered
-from bot.rules.sight import AttackEntry, Sight
+from bot.rules.view import AttackEntry, FightView
 from bot.service.parties import LAST
 from bot.service.rulebooks import NONE
 from bot.storage.errors import StorageError
@@ -49,12 +49,12 @@ def _completer(suggest: Callable[[Dispatcher, discord.Interaction, str], Awaitab
     return complete
 
 
-def of_fight(suggest: Callable[[Sight, discord.Interaction, str], Suggestions]) -> Completer:
+def of_fight(suggest: Callable[[FightView, discord.Interaction, str], Suggestions]) -> Completer:
     """Suggestions from the channel's fight."""
 
     async def from_fight(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
         step = await dispatcher.fights.current(caller_of(interaction))
-        return suggest(step.sight(step.reader(interaction.user.id)), interaction, typed)
+        return suggest(step.view(step.reader(interaction.user.id)), interaction, typed)
 
     return _completer(from_fight)
 
@@ -66,25 +66,25 @@ def matching(values: Iterable[str], typed: str) -> list[str]:
 
 
 def names(
-    choose: Callable[[Sight, discord.Interaction], Iterable[Figure]],
+    choose: Callable[[FightView, discord.Interaction], Iterable[CombatantView]],
     *,
     many: bool = False,
     groups: bool = False,
-    everyone: Callable[[Figure], bool] | None = None,
+    everyone: Callable[[CombatantView], bool] | None = None,
 ) -> Completer:
     """Combatants, each with its health. With `many`, a list is completed name after name.
 
     A GM is offered "everyone" too, and in a list groups, if a character among them is present and passes that test.
     """
 
-    def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
-        chosen = {name_of(figure): figure for figure in choose(sight, interaction)}
+    def suggest(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
+        chosen = {name_of(combatant): combatant for combatant in choose(view, interaction)}
         # The comma of "Aldric, the Bold" does not end an item.
         within_name = any(fold(each).startswith(fold(typed)) for each in chosen)
         settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
         listed = {fold(each) for each in settled.split(separator(settled))}
         present = (c for c in chosen.values() if c.side is Side.PLAYERS and not c.hidden and not c.away)
-        sweeps = everyone is not None and sight.gm and any(map(everyone, present))
+        sweeps = everyone is not None and view.gm and any(map(everyone, present))
         stems = _stems(chosen) if groups or (many and sweeps) else {}
         if sweeps and not settled and EVERYONE not in map(fold, chosen):
             yield from ((f"{each}{LABEL_BREAK}the players' side", each) for each in matching([EVERYONE], rest))
@@ -95,8 +95,8 @@ def names(
     return of_fight(suggest)
 
 
-def _beside(figure: Figure) -> str:
-    return dotted(gauge(figure.gauge), "hidden" if figure.hidden else "", "away" if figure.away else "")
+def _beside(combatant: CombatantView) -> str:
+    return dotted(gauge(combatant.health_view), "hidden" if combatant.hidden else "", "away" if combatant.away else "")
 
 
 def _stems(members: Collection[str]) -> dict[str, int]:
@@ -105,143 +105,142 @@ def _stems(members: Collection[str]) -> dict[str, int]:
     return {stem: size for stem, size in sizes.items() if size > 1 and fold(stem) not in taken}
 
 
-def _named_actor(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+def _named_actor(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
     named = fold(str(getattr(interaction.namespace, "as", None) or "").partition(LABEL_BREAK)[0])
-    return [figure for figure in sight.roster() if fold(name_of(figure)) == named]
+    return [combatant for combatant in view.roster() if fold(name_of(combatant)) == named]
 
 
-def _own_side(sight: Sight, interaction: discord.Interaction) -> Side:
-    named = _named_actor(sight, interaction) if sight.gm else []
+def _own_side(view: FightView, interaction: discord.Interaction) -> Side:
+    named = _named_actor(view, interaction) if view.gm else []
     return named[0].side if named else Side.PLAYERS
 
 
-def _foes(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
-    likely = _named_actor(sight, interaction) or sight.owned_by(interaction.user.id)
-    if not likely and sight.gm:
-        likely = sight.holders()
+def _foes(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
+    likely = _named_actor(view, interaction) or view.owned_by(interaction.user.id)
+    if not likely and view.gm:
+        likely = view.holders()
     side = likely[0].side.other if likely else Side.ENEMIES
-    return [figure for figure in sight.roster(side) if figure.up or side is Side.PLAYERS]
+    return [combatant for combatant in view.roster(side) if combatant.up or side is Side.PLAYERS]
 
 
-def _hurt(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
-    allies = sight.roster(_own_side(sight, interaction))
-    return [c for c in allies if c.gauge and c.gauge.health != c.gauge.max_health]
+def _hurt(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
+    allies = view.roster(_own_side(view, interaction))
+    return [c for c in allies if c.health_view and c.health_view.health != c.health_view.max_health]
 
 
-def _amended_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+def _amended_targets(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
     """A character's deed may be an attack or a heal, and its new target may have fallen since."""
-    enemies = sight.roster(Side.ENEMIES) if getattr(interaction.namespace, "as", None) else []
-    return enemies + sight.roster(Side.PLAYERS)
+    enemies = view.roster(Side.ENEMIES) if getattr(interaction.namespace, "as", None) else []
+    return enemies + view.roster(Side.PLAYERS)
 
 
-def _action_targets(sight: Sight, interaction: discord.Interaction) -> list[Figure]:
+def _action_targets(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
     named = fold(str(interaction.namespace.action or "attack").partition(LABEL_BREAK)[0])
-    action = next((each for each in sight.actions() if fold(each.name) == named), None)
-    side = _own_side(sight, interaction)
+    action = next((each for each in view.actions() if fold(each.name) == named), None)
+    side = _own_side(view, interaction)
     if action is None or action.aim is Aim.ALLIES:
-        return sight.roster(side)
+        return view.roster(side)
     aimed = action.aim is Aim.OPPONENTS and action.targets is not None
-    return [foe for foe in sight.roster(side.other) if foe.up] if aimed else []
+    return [foe for foe in view.roster(side.other) if foe.up] if aimed else []
 
 
 action_target = names(_action_targets, many=True)
-anyone = names(lambda sight, interaction: sight.roster())
-several = names(lambda sight, interaction: sight.roster(), many=True, groups=True)
-character = names(lambda sight, interaction: sight.roster(Side.PLAYERS))
-characters = names(lambda sight, interaction: sight.roster(Side.PLAYERS), many=True)
+anyone = names(lambda view, interaction: view.roster())
+several = names(lambda view, interaction: view.roster(), many=True, groups=True)
+character = names(lambda view, interaction: view.roster(Side.PLAYERS))
+characters = names(lambda view, interaction: view.roster(Side.PLAYERS), many=True)
 hurt = names(_hurt)
-foe = names(_foes, many=True, everyone=lambda figure: figure.up)
-prey = names(lambda sight, interaction: sight.roster(Side.PLAYERS), everyone=lambda figure: True)
-actor = names(lambda sight, interaction: sight.roster() if sight.gm else sight.owned_by(interaction.user.id))
+foe = names(_foes, many=True, everyone=lambda combatant: combatant.up)
+prey = names(lambda view, interaction: view.roster(Side.PLAYERS), everyone=lambda combatant: True)
+actor = names(lambda view, interaction: view.roster() if view.gm else view.owned_by(interaction.user.id))
 amended_target = names(_amended_targets)
 
 
 def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
     """First those on the named target, and the hits before the misses."""
 
-    def suggest(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+    def suggest(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
         target = fold(str(interaction.namespace.target or ""))
-        found = [
-            attack for attack in sight.attacks() if wanted(attack) and str(attack.number).startswith(typed.strip())
-        ]
-        for each in sorted(found, key=lambda a: (fold(name(sight, a.taken_by)) != target, a.result is Result.MISS)):
-            who = f"{name(sight, each.attacker)} → {name(sight, each.taken_by)}"
+        found = [attack for attack in view.attacks() if wanted(attack) and str(attack.number).startswith(typed.strip())]
+        for each in sorted(
+            found, key=lambda a: (fold(name(view, a.taken_by)) != target, a.result is AttackResult.MISS)
+        ):
+            who = f"{name(view, each.attacker)} → {name(view, each.taken_by)}"
             yield f"attack {each.number}: {who}, {each.final}", each.number
 
     return of_fight(suggest)
 
 
 open_attack = _attacks(lambda attack: attack.open)
-amendable_attack = _attacks(lambda attack: attack.result is not Result.CANCELLED)
+amendable_attack = _attacks(lambda attack: attack.result is not AttackResult.CANCELLED)
 
 
 @of_fight
-def plan_action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+def plan_action(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     return [
-        (each, each)
-        for each in matching([*(each.name.lower() for each in sight.actions()), *sight.plan_actions], typed)
+        (each, each) for each in matching([*(each.name.lower() for each in view.actions()), *view.plan_actions], typed)
     ]
 
 
 @of_fight
-def action(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+def action(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     """Those of whoever is likely to act."""
-    likely = _named_actor(sight, interaction) or sight.owned_by(interaction.user.id)
-    found = sight.actions(likely[0].id if len(likely) == 1 else None)
+    likely = _named_actor(view, interaction) or view.owned_by(interaction.user.id)
+    found = view.actions(likely[0].id if len(likely) == 1 else None)
     return [(each, each) for each in matching((each.name for each in found), typed)]
 
 
 @of_fight
-def using(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return VOCABULARIES[sight.rules].suggest_with(typed)
+def using(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
+    return VOCABULARIES[view.rules].suggest_with(typed)
 
 
 @of_fight
-def damage_types(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+def damage_types(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     """The types that this fight already uses."""
-    kinds = {figure.type for figure in sight.roster() if figure.type}
-    for traits in filter(None, (figure.traits for figure in sight.roster())):
+    kinds = {combatant.type for combatant in view.roster() if combatant.type}
+    for traits in filter(None, (combatant.traits for combatant in view.roster())):
         kinds.update(traits.weak, traits.resist, traits.immune)
     settled, rest = after_last_item(typed)
     return [(settled + kind, settled + kind) for kind in matching([*sorted(kinds), "none"], rest)]
 
 
 @of_fight
-def roles(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+def roles(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     """A list, completed role after role."""
-    known, (settled, rest) = sight.known_for("role"), after_last_item(typed)
+    known, (settled, rest) = view.known_for("role"), after_last_item(typed)
     listed = set(map(fold, split_list(settled)))
     left = [each for each in known if fold(each) not in listed] + (["none"] if known and not settled else [])
     return [(settled + each, settled + each) for each in matching(left, rest)]
 
 
 @of_fight
-def inflicted(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
-    known = sight.known_for("inflicts")
+def inflicted(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
+    known = view.known_for("inflicts")
     return [(each, each) for each in matching([*known, "none"] if known else [], typed)]
 
 
 @of_fight
-def stats(sight: Sight, interaction: discord.Interaction, typed: str) -> Suggestions:
+def stats(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     """Each with a number, since a phone sends a choice as it is."""
     settled, rest = after_last_item(typed)
     begun, _, value = rest.partition("=")
     listed = {fold(each.partition("=")[0]) for each in split_list(settled)}
-    found = matching((each for each in sight.known_for("stats") if fold(each) not in listed), begun.strip())
+    found = matching((each for each in view.known_for("stats") if fold(each) not in listed), begun.strip())
     if value.strip():
         return [(typed, typed)]
     texts = (f"{settled}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
     return [(text, text) for text in texts]
 
 
-def _saved_and(choose: Callable[[Sight, int], Iterable[Figure]], *, gauged: bool = False) -> Completer:
+def _saved_and(choose: Callable[[FightView, int], Iterable[CombatantView]], *, gauged: bool = False) -> Completer:
     """The member's saved characters, and these of the channel's fight."""
 
     async def suggest(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
         caller = caller_of(interaction)
         step = await dispatcher.fights.latest(caller.channel)
-        figures = choose(step.sight(step.reader(caller.member)), caller.member) if step else ()
-        beside = {name_of(c): f"{LABEL_BREAK}{_beside(c)}" if gauged else "" for c in figures}
+        combatants = choose(step.view(step.reader(caller.member)), caller.member) if step else ()
+        beside = {name_of(c): f"{LABEL_BREAK}{_beside(c)}" if gauged else "" for c in combatants}
         own = [each.name for each in await dispatcher.characters.own(caller)]
         found = {fold(each): each for each in (*own, *beside)}
         return [(each + beside.get(each, ""), each) for each in matching(found.values(), typed)]
@@ -249,10 +248,10 @@ def _saved_and(choose: Callable[[Sight, int], Iterable[Figure]], *, gauged: bool
     return _completer(suggest)
 
 
-saved = _saved_and(lambda sight, member: ())
-saved_or_played = _saved_and(lambda sight, member: sight.owned_by(member))
+saved = _saved_and(lambda view, member: ())
+saved_or_played = _saved_and(lambda view, member: view.owned_by(member))
 joinable = _saved_and(
-    lambda sight, _: [c for c in sight.roster(Side.PLAYERS) if c.owner is None and not c.bystander], gauged=True
+    lambda view, _: [c for c in view.roster(Side.PLAYERS) if c.owner is None and not c.bystander], gauged=True
 )
 
 

@@ -8,25 +8,24 @@ import discord
 from discord.ext import commands
 
 from bot.cogs import character, importing, party, privacy, rulebook, writing
-from bot.cogs.base import BaseCog
+from bot.cogs.base import BaseCog, Press, filled
 from bot.cogs.encounter import go_on
 from bot.cogs.playing import ask_who_joins, join
-from bot.cogs.presses import Press, filled
 from bot.delivery.dispatcher import Request
-from bot.rules.core.choices import Panel
-from bot.rules.core.errors import Refusal, Unsure
+from bot.rules.core.errors import NeedsConfirmation, Refusal
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.combatants import ScaleEnemies
+from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.emotes import Hold
 from bot.rules.moves.encounter import End
-from bot.rules.moves.joining import Join
-from bot.rules.moves.picks import LeadsOn, NeedsText, Pick, Stale
+from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleChoice
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
-from bot.service.sequels import last_fight, newer_rulebook
+from bot.service.next_fight import last_fight, newer_rulebook
 from bot.text.refusals import explain
-from bot.views import cards, game_chat, joining, panels, review, sequels, steps
+from bot.views import cards, game_chat, join_choices, next_fight, panels, round_review, steps
 from bot.views.posts import Verb, address, address_in, note
 from bot.views.status import status
 
@@ -34,7 +33,7 @@ _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_subm
 _SURE = "sure"  # ends the address of a button that confirms a tap
 
 
-class Buttons(BaseCog):
+class ButtonsCog(BaseCog):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _ROUTED or not await self.dispatcher.admit(interaction):
@@ -50,16 +49,16 @@ class Buttons(BaseCog):
             press = Press(details[:-1] if request.sure else details, data.get("values", []), dict(filled(data)))
             try:
                 await _HANDLERS[verb](request, press)
-            except Unsure as question:
+            except NeedsConfirmation as question:
                 again = ":".join([pressed, *press.values, _SURE])
                 await request.reply.private([steps.confirmation(question, again)])
             except DraftChanged as changed:
-                sight = await request.play_quietly(DraftRound(again=True))
-                await request.reply.show(review.review(sight, notice=explain(changed)))
+                view = await request.play_quietly(DraftRound(again=True))
+                await request.reply.show(round_review.review(view, notice=explain(changed)))
 
 
 async def _status(request: Request, press: Press) -> None:
-    await request.reply.show(status(await request.sight(), request.member, press.number(0) or 0))
+    await request.reply.show(status(await request.view(), request.member, press.number(0) or 0))
 
 
 async def _undo(request: Request, press: Press) -> None:
@@ -72,9 +71,9 @@ async def _undo(request: Request, press: Press) -> None:
 
 async def _away(request: Request, press: Press) -> None:
     """On a shared turn, a GM has to say who."""
-    sight, token = await request.sight(), press.number(0)
-    if sight.gm and isinstance(sight.turn, Side) and token == sight.token and not press.values:
-        await request.reply.show(panels.absentees(sight, press.number(1) or 0))
+    view, token = await request.view(), press.number(0)
+    if view.gm and isinstance(view.turn, Side) and token == view.token and not press.values:
+        await request.reply.show(panels.absentees(view, press.number(1) or 0))
     else:
         await request.play(MarkAway(token=token, who=int(press.values[0]) if press.values else None))
 
@@ -82,10 +81,10 @@ async def _away(request: Request, press: Press) -> None:
 async def _game_chat(request: Request, press: Press) -> None:
     retelling, posts = request.dispatcher.retelling, []
     step = await request.dispatcher.fights.current_as_gm(request.caller, "game_chat")
-    sight = step.sight(Reader.EVERYONE)
-    if sight.round and sight.settings.game_chat:
+    view = step.view(Reader.EVERYONE)
+    if view.round and view.settings.game_chat:
         steps_so_far, missed = await retelling.round_so_far(step), await retelling.waiting_lines(step)
-        posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, sight)  # hundreds of steps
+        posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, view)  # hundreds of steps
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
     )
@@ -100,22 +99,22 @@ async def _show_panel(
     request: Request, kind: Panel, who: int, at: panels.Place = panels.START, notice: str = ""
 ) -> None:
     step = await request.dispatcher.fights.current(request.caller)
-    sight = request.sight_of(step)
-    await request.reply.show(await step.previewing(lambda: panels.panel(sight, request.member, kind, who, at, notice)))
+    view = request.sight_of(step)
+    await request.reply.show(await step.previewing(lambda: panels.panel(view, request.member, kind, who, at, notice)))
 
 
 async def _more(request: Request, press: Press) -> None:
-    await request.reply.show(cards.more(await request.sight(), request.member))
+    await request.reply.show(cards.more(await request.view(), request.member))
 
 
 async def _join(request: Request, press: Press) -> None:
     """Join, or answer its question: a page of the unclaimed, one of them, a saved character, or a new one."""
     answer, name = press.details[0] if press.details else None, request.caller.name
-    if answer in (None, joining.PICK, joining.NEW):
+    if answer in (None, join_choices.PICK, join_choices.NEW):
         claim, kind = int(press.values[0]) if press.values else None, ":".join(press.details[1:]) or None
-        await join(request, Join(None, name, kind, claim, new=answer == joining.NEW))
-    elif answer and answer.startswith(joining.SAVED):
-        saved = press.values[0] if press.values else answer.removeprefix(joining.SAVED)
+        await join(request, Join(None, name, kind, claim, new=answer == join_choices.NEW))
+    elif answer and answer.startswith(join_choices.SAVED):
+        saved = press.values[0] if press.values else answer.removeprefix(join_choices.SAVED)
         await join(request, Join(None, name, ":".join(press.details[1:]) or None), saved)
     else:
         await ask_who_joins(request, page=press.number(1) or 0)
@@ -134,10 +133,10 @@ async def _scale(request: Request, press: Press) -> None:
 async def _next_fight(request: Request, press: Press) -> None:
     fights = request.dispatcher.fights
     if press.details:
-        await go_on(request, None, wounds=press.details[0] == sequels.WOUNDED)
+        await go_on(request, None, wounds=press.details[0] == next_fight.WOUNDED)
     else:
         last = await last_fight(fights, request.caller)
-        await request.reply.private(sequels.question(request.sight_of(last), await newer_rulebook(fights, last)))
+        await request.reply.private(next_fight.question(request.sight_of(last), await newer_rulebook(fights, last)))
 
 
 async def _who(request: Request, press: Press) -> None:
@@ -145,7 +144,7 @@ async def _who(request: Request, press: Press) -> None:
     if press.values:
         await _show_panel(request, kind, int(press.values[0]))
     else:
-        await request.reply.show(panels.chooser(await request.sight(), request.member, kind, press.number(1) or 0))
+        await request.reply.show(panels.chooser(await request.view(), request.member, kind, press.number(1) or 0))
 
 
 async def _pick(request: Request, press: Press) -> None:
@@ -162,14 +161,14 @@ async def _pick(request: Request, press: Press) -> None:
                 request.caller, Pick(kind, who or None, menu, choices, press.text, stage)
             )
         except NeedsText as need:
-            sight = await request.sight()
+            view = await request.view()
             await request.reply.ask(
-                panels.question(sight, need, address(Verb.PICK, sight.encounter, kind, who, staged, choices[0]))
+                panels.question(view, need, address(Verb.PICK, view.encounter, kind, who, staged, choices[0]))
             )
             return
-        except LeadsOn as half:
+        except NeedsSecondMenu as half:
             at = panels.Place(stage=half.stage)
-        except Stale as stale:
+        except StaleChoice as stale:
             notice = explain(stale)
         else:
             on_panel = request.reply.on_panel and not step.long_round  # the step must not wait to be posted
@@ -180,22 +179,22 @@ async def _pick(request: Request, press: Press) -> None:
 
 
 async def _review(request: Request, press: Press) -> None:
-    await request.reply.show(review.review(await request.play_quietly(DraftRound(token=press.number(0)))))
+    await request.reply.show(round_review.review(await request.play_quietly(DraftRound(token=press.number(0)))))
 
 
 async def _draft(request: Request, press: Press) -> None:
-    sight = await request.play_quietly(DraftRound(checksum=press.number(0)))
-    await request.reply.show(review.review(sight, press.number(1) or 0))
+    view = await request.play_quietly(DraftRound(checksum=press.number(0)))
+    await request.reply.show(round_review.review(view, press.number(1) or 0))
 
 
 async def _aim(request: Request, press: Press) -> None:
     """Pick an attack, turn a page of its targets, or pick one of them."""
     checksum, number = int(press.details[0]), press.number(1)
     if number is not None and press.values:
-        post = review.review(await request.play_quietly(Retarget(checksum, number, int(press.values[0]))))
+        post = round_review.review(await request.play_quietly(Retarget(checksum, number, int(press.values[0]))))
     else:
-        sight = await request.play_quietly(DraftRound(checksum=checksum))
-        post = review.aiming(sight, number or int(press.values[0]), press.number(2) or 0)
+        view = await request.play_quietly(DraftRound(checksum=checksum))
+        post = round_review.aiming(view, number or int(press.values[0]), press.number(2) or 0)
     await request.reply.show(post)
 
 

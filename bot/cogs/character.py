@@ -6,18 +6,17 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, given, labelled
-from bot.cogs.presses import Press
-from bot.delivery.apologies import apology
+from bot.cogs.base import BaseCog, Press, given, labelled
 from bot.delivery.dispatcher import Request
-from bot.rules.moves.bringing import AcceptSheets
+from bot.delivery.error_handler import apology
+from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
 from bot.service.characters import Changes, Character
 from bot.storage.errors import StorageError
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.views import characters as views
-from bot.views import proposals
+from bot.views import sheet_approval
 from bot.views.characters import Action
 
 _NAME = "One of your saved characters"
@@ -25,7 +24,7 @@ _SAVED = "💾 Saved."
 _REJECTED = "⚠️ Discord would not show its portrait. Try another link."
 
 
-class Characters(BaseCog):
+class CharacterCog(BaseCog):
     group = app_commands.Group(name="character", description="Your own characters, kept on this server for Join")
 
     @group.command(description="Keep a character for every fight, or change what you give; none clears")
@@ -83,10 +82,10 @@ async def _show(request: Request, shown: Character | None, news: str = "") -> No
     """By default their only one, or the one that they are playing."""
     own = await request.dispatcher.characters.own(request.caller)
     step = await request.dispatcher.fights.latest(request.caller.channel)
-    sight = request.sight_of(step) if step else None
-    playing = (each for each in own if len(own) == 1 or (sight and sight.playing_as(request.member, each.name)))
+    view = request.sight_of(step) if step else None
+    playing = (each for each in own if len(own) == 1 or (view and view.playing_as(request.member, each.name)))
     shown = shown or next(playing, None)
-    post = views.panel(own, shown, sight, request.member, news)
+    post = views.panel(own, shown, view, request.member, news)
     await request.reply.show(post)
     if post.icon and not request.reply.answered:
         await request.reply.show(replace(post, content=f"{post.content}\n{_REJECTED}".strip(), icon=""))
@@ -102,8 +101,8 @@ async def pressed(request: Request, press: Press) -> None:
         await request.reply.private(rest)
     elif action in (Action.USE, Action.BORROW):
         step, character = await service.bring_sheet(caller, details[0], borrowing=action == Action.BORROW)
-        sight = request.sight_of(step)
-        notes = [*views.left_out(character, sight), *views.type_kept(character, sight, request.member)]
+        view = request.sight_of(step)
+        notes = [*views.left_out(character, view), *views.type_kept(character, view, request.member)]
         await request.announce(step, notes)
     elif press.fields:
         await _submit(request, details, press.fields)
@@ -148,4 +147,4 @@ async def accept_pressed(request: Request, press: Press) -> None:
         await request.play(AcceptSheets(list(map(int, press.details))))
     else:
         step = await request.dispatcher.fights.current_as_gm(request.caller, "accept_sheets", still_open=True)
-        await request.reply.private(proposals.listing(request.sight_of(step)))
+        await request.reply.private(sheet_approval.listing(request.sight_of(step)))

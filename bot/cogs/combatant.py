@@ -5,10 +5,10 @@ from discord import app_commands
 
 from bot.cogs import autocomplete, importing
 from bot.cogs.base import BaseCog, choices, given
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import AddListed
+from bot.rules.moves.add_combatants import AddListed
+from bot.rules.moves.edit_combatants import Edit, Remove
 
 _WHO = "A name, a list, or a numbered group's stem"
 _TRAITS = {
@@ -27,7 +27,7 @@ _TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage
 _SHEET = {"role": autocomplete.roles, "inflicts": autocomplete.inflicted, "stats": autocomplete.stats}
 
 
-class Combatants(BaseCog):
+class CombatantsCog(BaseCog):
     group = app_commands.Group(name="combatant", description="GM: add, change and remove combatants")
 
     @group.command(description="GM: add characters or enemies")
@@ -66,7 +66,7 @@ class Combatants(BaseCog):
         inflicts: str | None = None,
         bystander: bool = False,
     ) -> None:
-        recruit = Recruit(
+        spec = CombatantSpec(
             name,
             side=Side(side) if side else None,
             owner=player.id if player else None,
@@ -81,7 +81,7 @@ class Combatants(BaseCog):
             bystander=bystander,
             sheet=given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
         )
-        await self.dispatcher.play(interaction, AddListed(recruit))
+        await self.dispatcher.play(interaction, AddListed(spec))
 
     @group.command(description="GM: change combatants, or reveal hidden ones; none clears a text")
     @app_commands.describe(

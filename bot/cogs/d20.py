@@ -12,14 +12,14 @@ from bot.rules.d20.areas import Area, OnSave
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
 from bot.rules.d20.conditions import SetCondition
 from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import Heal, Length, Rest, Stabilize
+from bot.rules.d20.healing import D20Heal, Length, Rest, Stabilize
 from bot.rules.d20.maneuvers import Maneuver
 from bot.rules.d20.reactions import React
 from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Answer, Class, Save, Stat, Weapon
+from bot.rules.d20.state import Ability, Class, ReactionKind, Save, Weapon
 from bot.text.d20.charts import CONDITIONS, effect, suggest
-from bot.text.d20.sums import STATS
+from bot.text.d20.roll_text import STATS
 
 _AS = "Who acts"
 _ROLL = "GM: the d20, in place of rolling"
@@ -27,7 +27,7 @@ _NEEDS = "The lowest total that succeeds"
 
 
 def _keys(effects: Mapping[str, str]) -> autocomplete.Completer:
-    return autocomplete.of_fight(lambda sight, interaction, typed: suggest(effects, typed))
+    return autocomplete.of_fight(lambda view, interaction, typed: suggest(effects, typed))
 
 
 _MANEUVERS = _keys({row.key: effect(row.key) for row in charts.MANEUVERS})
@@ -37,7 +37,7 @@ _SITUATIONS = _keys(
 _CONDITIONS = _keys({condition.value: words for condition, words in CONDITIONS.items()})
 
 
-class D20(BaseCog):
+class D20Cog(BaseCog):
     d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
 
     @d20.command(description="Write a sheet: your own before round 1, or anyone's as GM")
@@ -103,14 +103,14 @@ class D20(BaseCog):
         actor: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.dispatcher.play(interaction, React(Answer(how), attack, actor, roll))
+        await self.dispatcher.play(interaction, React(ReactionKind(how), attack, actor, roll))
 
     @d20.command(description="Heal, or drink a potion, with your Major action")
     @app_commands.rename(actor="as")
     @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2", actor=_AS)
     @app_commands.autocomplete(target=autocomplete.anyone, actor=autocomplete.actor)
     async def heal(self, interaction: discord.Interaction, target: str, amount: str, actor: str | None = None) -> None:
-        await self.dispatcher.play(interaction, Heal(target, amount, actor))
+        await self.dispatcher.play(interaction, D20Heal(target, amount, actor))
 
     @d20.command(description="Try to raise a dying ally, with your Major action")
     @app_commands.rename(actor="as")
@@ -145,7 +145,7 @@ class D20(BaseCog):
         against: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.dispatcher.play(interaction, Check(Stat(stat), actor, against, roll))
+        await self.dispatcher.play(interaction, Check(Ability(stat), actor, against, roll))
 
     @d20.command(description="Roll a saving throw")
     @app_commands.rename(actor="as")

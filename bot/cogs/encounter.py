@@ -9,20 +9,20 @@ from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices, labelled
 from bot.cogs.options import changes, with_settings
 from bot.delivery.dispatcher import Request
-from bot.delivery.trouble import Trouble, missing_permissions
+from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
-from bot.service.sequels import newer_rulebook, start_next
-from bot.service.starting import StartOptions
-from bot.service.story import chronicle
+from bot.service.next_fight import newer_rulebook, start_next
+from bot.service.start_fight import StartOptions
+from bot.service.story import story_source
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import cues, parties, sequels
+from bot.views import cues, next_fight, parties
 from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
@@ -34,10 +34,10 @@ _WOUNDS = "Carry over health, effects with no duration, and spent uses"
 async def go_on(request: Request, title: str | None, *, wounds: bool) -> None:
     fights = request.dispatcher.fights
     await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
-    await request.tell(sequels.outdated(await newer_rulebook(fights, step), begun=True))
+    await request.emit(next_fight.outdated(await newer_rulebook(fights, step), begun=True))
 
 
-class Encounter(BaseCog):
+class EncounterCog(BaseCog):
     group = app_commands.Group(name="encounter", description="Start, set up and end this channel's fight")
 
     @group.command(description="Start a fight in this channel, with you as its GM")
@@ -69,19 +69,19 @@ class Encounter(BaseCog):
             # A pack's very name may give something away.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             if saved is not None and wounds and not saved.has_wounds:
-                await request.tell(
+                await request.emit(
                     [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
                 )
             if saved is not None:
-                await request.tell(parties.arrival(saved, step.sight(Reader.GM)))
-                await request.reply.private(cues.brought(saved, step.sight(Reader.GM)))
+                await request.emit(parties.arrival(saved, step.view(Reader.GM)))
+                await request.reply.private(cues.brought(saved, step.view(Reader.GM)))
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-            if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is Trouble.NO_ACCESS:
+            if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is SendError.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
-                await request.tell([Line("I am not in this private thread.", detail, "⚠️")])
+                await request.emit([Line("I am not in this private thread.", detail, "⚠️")])
             elif missing := missing_permissions(interaction.app_permissions, thread=thread is not None):
                 detail = "The fight can go on, but the board, timers or export may not. Ask a server manager."
-                await request.tell([Line(f"I lack {listed(missing)} here.", detail, "⚠️")])
+                await request.emit([Line(f"I lack {listed(missing)} here.", detail, "⚠️")])
 
     @group.command(description="GM: end the fight with a recap; /undo reopens it")
     async def end(self, interaction: discord.Interaction) -> None:
@@ -129,8 +129,8 @@ class Encounter(BaseCog):
             if wanted:
                 await request.play(ChangeSettings(wanted))
             else:
-                sight = await request.sight()
-                await request.tell(house_rules(sight.settings, sight.settings_used))
+                view = await request.view()
+                await request.emit(house_rules(view.settings, view.settings_used))
 
     @group.command(description="GM: the fight as JSON and a readable log, privately")
     @app_commands.describe(previous="Your last fight in this channel before the present one")
@@ -147,7 +147,7 @@ class Encounter(BaseCog):
     async def story(self, interaction: discord.Interaction) -> None:
         async with self.dispatcher.request(interaction) as request:
             await request.reply.defer()
-            found = await chronicle(self.dispatcher.fights, request.caller)
+            found = await story_source(self.dispatcher.fights, request.caller)
             deleted = None if found.emotes else set[int]()
             if interaction.app_permissions.read_message_history:  # without it Discord says that there are no messages
                 deleted = await self.dispatcher.moderation.deleted_emotes(request.caller.channel, found)

@@ -8,7 +8,7 @@ from bot.cogs.base import BaseCog
 from bot.cogs.options import changes, with_settings
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core.errors import Refusal
-from bot.rules.moves.free_rolls import RollDice, roll_dice, saved_character
+from bot.rules.moves.roll_command import RollDice, roll_dice, saved_character
 from bot.service.moderation import require_may_make
 from bot.text import help
 from bot.text.dice import roll_line
@@ -20,11 +20,11 @@ from bot.views.posts import posts_of
 from bot.views.status import status
 
 
-class General(BaseCog):
+class GeneralCog(BaseCog):
     @app_commands.command(description="See the whole fight privately, with fresh buttons")
     async def status(self, interaction: discord.Interaction) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await request.reply.show(status(await request.sight(), request.member))
+            await request.reply.show(status(await request.view(), request.member))
 
     @app_commands.command(description="Roll dice, with or without a fight")
     @app_commands.describe(dice="Such as 20, d20, 2d6+3, d20+str or 4d6kh3, and if you like, what for")
@@ -51,7 +51,7 @@ class General(BaseCog):
     async def help(self, interaction: discord.Interaction, topic: str | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
             rules, settings, book = await self.dispatcher.rulebooks.in_force(request.caller)
-            await request.tell(help.page(rules, settings, book, topic))
+            await request.emit(help.page(rules, settings, book, topic))
 
     @app_commands.command(description="The server's house rules, copied into each new encounter")
     @app_commands.default_permissions(manage_guild=True)

@@ -3,13 +3,12 @@
 import discord
 
 from bot import rosters
-from bot.cogs.base import download
-from bot.cogs.presses import Press
+from bot.cogs.base import Press, download
 from bot.delivery.dispatcher import Request
 from bot.rosters import Roster, RosterError, changes
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.combatants import SwapSides
+from bot.rules.moves.edit_combatants import SwapSides
 from bot.service.imports import FORM_LENGTH, with_roles
 from bot.service.steps import Step
 from bot.views import import_drafts as drafts
@@ -39,7 +38,7 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
             return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
         return await _refuse(request, current, str(error).splitlines(), error.text)
-    roster = with_roles(roster, current.sight(Reader.GM))
+    roster = with_roles(roster, current.view(Reader.GM))
     if roster.events:
         token = await imports.keep(request.caller, roster)
         await request.reply.private(drafts.which_event(current.encounter.id, roster, drafts.Shown(token)))
@@ -75,7 +74,7 @@ async def _draft_pressed(
     if roster.revision != shown.revision:
         return await _redraw(request, current, roster, drafts.Shown(shown.token, 0, roster.revision), stale=True)
     if shown.swapped:
-        roster = changes.move(roster, range(len(roster.recruits)))
+        roster = changes.move(roster, range(len(roster.specs)))
     if action is Action.ADD:
         return await _add(request, roster, shown.token)
     if action is Action.EDIT:
@@ -86,7 +85,7 @@ async def _draft_pressed(
     roster = await imports.revise(request.caller, shown.token, changed)
     page = 0 if action is Action.EVENT else shown.page
     shown = drafts.Shown(shown.token, 0, roster.revision, page)
-    return await _redraw(request, current, roster, shown, stale=roster.recruits != changed.recruits)
+    return await _redraw(request, current, roster, shown, stale=roster.specs != changed.specs)
 
 
 async def _redraw(
@@ -148,7 +147,7 @@ async def _refuse(request: Request, current: Step, faults: list[str], text: str)
 
 async def _swap_added(request: Request, current: Step, first: int, last: int, checksum: int, offer: int = 0) -> None:
     """An undo frees ids for others, so the button also says whose they were."""
-    if views.checksum(current.sight(Reader.GM), first, last) != checksum:
+    if views.checksum(current.view(Reader.GM), first, last) != checksum:
         raise Refusal("nobody_to_swap")
     step = await request.dispatcher.fights.play(request.caller, SwapSides(first, last))
     await request.announce(step, views.swapped(step.seen_by(Reader.GM), offer))

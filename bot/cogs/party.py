@@ -4,8 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, choices
-from bot.cogs.presses import Press
+from bot.cogs.base import BaseCog, Press, choices
 from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
@@ -15,7 +14,7 @@ from bot.views import cues, parties
 _NAME = "The party's name"
 
 
-class Party(BaseCog):
+class PartyCog(BaseCog):
     group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
 
     @group.command(description="GM: save this fight's combatants, and with the enemies the whole scene")
@@ -45,8 +44,8 @@ class Party(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
             await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
-            await request.tell(parties.arrival(party, step.sight(Reader.GM)))
-            await request.reply.private(cues.brought(party, step.sight(Reader.GM)))
+            await request.emit(parties.arrival(party, step.view(Reader.GM)))
+            await request.reply.private(cues.brought(party, step.view(Reader.GM)))
 
     @group.command(name="list", description="GM: this server's saved parties")
     async def list_parties(self, interaction: discord.Interaction) -> None:

@@ -8,12 +8,12 @@ from bot.cogs.base import BaseCog
 from bot.delivery.dispatcher import Request
 from bot.rules.core.events import Claimed
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.joining import Join, Unclaimed
+from bot.rules.moves.add_combatants import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
-from bot.views import characters, joining
-from bot.views.review import review as draft_view
+from bot.views import characters, join_choices
+from bot.views.round_review import review as draft_view
 
 
 async def join(request: Request, move: Join, saved: str = "") -> None:
@@ -22,21 +22,21 @@ async def join(request: Request, move: Join, saved: str = "") -> None:
     except Unclaimed:
         await ask_who_joins(request, damage_type(move.type or "") or "")
     else:
-        sight = request.sight_of(step)
-        await request.announce(step, characters.left_out(brought, sight) if brought else ())
+        view = request.sight_of(step)
+        await request.announce(step, characters.left_out(brought, view) if brought else ())
         if not brought and (
             claimed := [event.who for event in step.seen_by(Reader.EVERYONE).events if isinstance(event, Claimed)]
         ):
             saved_ones = await request.dispatcher.characters.joinable(request.caller)
-            await request.reply.private(characters.offer(saved_ones, sight, request.member, claimed[0]))
+            await request.reply.private(characters.offer(saved_ones, view, request.member, claimed[0]))
 
 
 async def ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
     saved = await request.dispatcher.characters.joinable(request.caller)
-    await request.reply.show(joining.unclaimed(await request.sight(), request.caller.name, kind, page, saved))
+    await request.reply.show(join_choices.unclaimed(await request.view(), request.caller.name, kind, page, saved))
 
 
-class Playing(BaseCog):
+class PlayingCog(BaseCog):
     @app_commands.command(description="Join the fight, or add another character of your own")
     @app_commands.describe(
         name="Your character; by default your saved one, or your display name", type="Your damage type, such as silver"

@@ -5,15 +5,14 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.cogs.base import BaseCog
-from bot.cogs.presses import Press
+from bot.cogs.base import BaseCog, Press
 from bot.delivery.dispatcher import Request
 from bot.text import privacy as words
 from bot.views import privacy as views
 from bot.views.privacy import Action
 
 
-class Privacy(BaseCog):
+class PrivacyCog(BaseCog):
     @app_commands.command(description="See privately what is stored about you on this server, download it or erase it")
     @app_commands.describe(
         erase="Erase your id, names, emotes and saved characters here; it asks first",
@@ -50,4 +49,4 @@ async def pressed(request: Request, press: Press) -> None:
             await dispatcher.announce(erased.step)
         else:
             dispatcher.boards.touch(erased.step)
-    return await request.tell(words.DONE)
+    return await request.emit(words.DONE)

@@ -6,12 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, download
-from bot.cogs.presses import Press
+from bot.cogs.base import BaseCog, Press, download
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
 from bot.service import rulebook_text
-from bot.service.rulebooks import Question
+from bot.service.rulebooks import SaveQuestion
 from bot.text.rulebooks.starters import STARTERS
 from bot.views import rulebooks as views
 from bot.views.posts import Post, returned
@@ -20,7 +19,7 @@ from bot.views.rulebooks import Action
 _NAME = "The rulebook's name"
 
 
-class Rulebook(BaseCog):
+class RulebookCog(BaseCog):
     group = app_commands.Group(name="rulebook", description="Your guild's own tables of results, kept on this server")
 
     @group.command(description="GM: write a rulebook, beginning with one of four starters")
@@ -102,6 +101,6 @@ async def _answer(request: Request, text: str, confirmed: int | None) -> list[Po
     except Refusal as refusal:
         token = await rulebooks.keep(request.caller, text) if text.strip() and views.fits_a_form(text) else None
         return views.refused(refusal, text, token)
-    if isinstance(result, Question):
+    if isinstance(result, SaveQuestion):
         return views.question(result, text, await rulebooks.keep(request.caller, text))
     return await asyncio.to_thread(views.saved, result)

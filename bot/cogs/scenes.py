@@ -6,11 +6,11 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs import scene_autocomplete as complete
 from bot.cogs.base import BaseCog
-from bot.rules.core.play import Move
+from bot.rules.core.interfaces import Move
 from bot.rules.core.visibility import Reader
 from bot.rules.scenes.checks import GroupCheck
 from bot.rules.scenes.cues import AddCue, RemoveCue
-from bot.rules.scenes.fates import AddEffect, DealDamage, RemoveEffect, Restore
+from bot.rules.scenes.gm_effects import AddEffect, DealDamage, RemoveEffect, Restore
 from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
 from bot.views import cues
 
@@ -19,7 +19,7 @@ _AMOUNT = "A number or dice, rolled once for all"
 _GOAL = "The goal's name"
 
 
-class Scenes(BaseCog):
+class ScenesCog(BaseCog):
     effect = app_commands.Group(name="effect", description="GM: poisons, shields, blessings and the like")
     goal = app_commands.Group(name="goal", description="GM: something to achieve besides killing")
     cue = app_commands.Group(name="cue", description="GM: what happens by itself, and is secret until then")
@@ -50,7 +50,7 @@ class Scenes(BaseCog):
 
     @effect.command(name="remove", description="GM: take an effect off")
     @app_commands.describe(target=_WHO, name="Which effect")
-    @app_commands.autocomplete(target=complete.bearers, name=complete.borne)
+    @app_commands.autocomplete(target=complete.bearers, name=complete.active_effects)
     async def remove_effect(self, interaction: discord.Interaction, target: str, name: str) -> None:
         await self.dispatcher.play(interaction, RemoveEffect(target, name))
 
@@ -99,7 +99,7 @@ class Scenes(BaseCog):
     async def list_cues(self, interaction: discord.Interaction) -> None:
         async with self.dispatcher.request(interaction) as request:
             step = await self.dispatcher.fights.current_as_gm(request.caller, "set_cues", still_open=True)
-            await request.reply.private(cues.listing(step.sight(Reader.GM)))
+            await request.reply.private(cues.listing(step.view(Reader.GM)))
 
     @cue.command(name="remove", description="GM: drop a cue; only you see this")
     @app_commands.describe(number="Its number in /cue list")

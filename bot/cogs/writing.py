@@ -8,14 +8,13 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import AS, BaseCog
-from bot.cogs.presses import Press
-from bot.delivery.apologies import apology
+from bot.cogs.base import AS, BaseCog, Press
 from bot.delivery.dispatcher import Request
+from bot.delivery.error_handler import apology
 from bot.rules.core.errors import Refusal
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.plans import NO_ACTION
-from bot.rules.core.play import Ref
-from bot.rules.moves.emotes import Write
+from bot.rules.moves.emotes import PostEmote
 from bot.rules.parsing.names import prose
 from bot.service.drafts import Written
 from bot.service.emotes import Page
@@ -29,7 +28,7 @@ _OUT_OF_REACH = "That can no longer be done to all of those. Pick again."
 _KEPT = "Your text is kept. Write opens with it next time, and My texts gives it to you now."
 
 
-class Writing(BaseCog):
+class WritingCog(BaseCog):
     def menus(self) -> list[app_commands.ContextMenu]:
         return [app_commands.ContextMenu(name="Mend or take down", callback=self.on_emote)]
 
@@ -59,17 +58,17 @@ class Writing(BaseCog):
         cancel: bool = False,
         attack: int | None = None,
     ) -> None:
-        wish, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
+        forced, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
         async with self.dispatcher.request(interaction) as request, _keeping(request, written):
-            if cancel and (written or wish != Typed()):
+            if cancel and (written or forced != Typed()):
                 raise Refusal("cancel_or_plan")
             if cancel:
                 await _withdraw(request, actor)
-            elif written is None and wish == Typed():
+            elif written is None and forced == Typed():
                 request.sure = False
                 await request.reply.show(plans.panel(await self.dispatcher.plans.outlook(request.caller, actor)))
             else:
-                await _send(request, actor, wish, written)
+                await _send(request, actor, forced, written)
 
     @app_commands.command(description="Post your emote under your character's name, and end your turn")
     @app_commands.rename(actor="as")
@@ -78,7 +77,7 @@ class Writing(BaseCog):
     async def emote(self, interaction: discord.Interaction, text: str, actor: str | None = None) -> None:
         written = Written(prose(text))
         async with self.dispatcher.request(interaction) as request, _keeping(request, written):
-            step = await self.dispatcher.emotes.write(request.caller, Write(len(written.text), actor), written)
+            step = await self.dispatcher.emotes.write(request.caller, PostEmote(len(written.text), actor), written)
             await request.announce(step, discreet=True)  # or its first wording could be read after it is mended
 
     async def on_emote(self, interaction: discord.Interaction, message: discord.Message) -> None:
@@ -109,8 +108,8 @@ def _written(press: Press, source: int | None) -> Written:
     return Written(prose(press.fields.get(emotes.TEXT, "") + press.fields.get(emotes.REST, "")), source or 0)
 
 
-async def _send(request: Request, who: Ref | None, wish: Typed | Picked, written: Written | None) -> None:
-    step, character, played = await request.dispatcher.plans.send(request.caller, who, wish, written)
+async def _send(request: Request, who: CombatantRef | None, forced: Typed | Picked, written: Written | None) -> None:
+    step, character, played = await request.dispatcher.plans.send(request.caller, who, forced, written)
     if played:
         await request.announce(step, discreet=True)
         return
@@ -119,7 +118,7 @@ async def _send(request: Request, who: Ref | None, wish: Typed | Picked, written
     await request.reply.show(plans.panel(outlook, notice=plans.sent(outlook)))
 
 
-async def _withdraw(request: Request, who: Ref | None) -> None:
+async def _withdraw(request: Request, who: CombatantRef | None) -> None:
     step, _ = await request.dispatcher.plans.withdraw(request.caller, who)
     await request.announce(step, silently=True)
     await request.reply.show(
@@ -134,8 +133,8 @@ async def plan_pressed(request: Request, press: Press) -> None:
         async with _keeping(request, written := _written(press, press.number(4))):
             values = f"{press.fields.get(plans.ACTION, '')} {press.fields.get(plans.ALSO, '')}".split()
             picks = [plans.picked(value, round, attacks or 0) for value in dict.fromkeys(values)]
-            wish = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=round)
-            await _send(request, who, wish, written)
+            forced = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=round)
+            await _send(request, who, forced, written)
     elif what == plans.SEND:
         await _send(request, who, plans.picked(press.details[4], round, attacks or 0), None)
     elif what == plans.WITHDRAW:
@@ -159,7 +158,7 @@ async def _look(request: Request, press: Press, what: str, who: int | None) -> N
     elif outlook.wanted is None:
         await request.reply.show(plans.panel(outlook, notice=_OUT_OF_REACH))
     else:  # the panel that this draws is the first to show the outcome
-        chosen = Picked(outlook.wanted.intent, outlook.wanted.stake, outlook.sight.round, outlook.attacks)
+        chosen = Picked(outlook.wanted.intent, outlook.wanted.stake, outlook.view.round, outlook.attacks)
         await request.reply.show(plans.panel(outlook, chosen))
 
 
@@ -170,7 +169,7 @@ async def write_pressed(request: Request, press: Press) -> None:
         await request.reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
         return
     async with _keeping(request, written := _written(press, press.number(4))):
-        move = Write(len(written.text), press.number(1), press.number(2), press.number(3))
+        move = PostEmote(len(written.text), press.number(1), press.number(2), press.number(3))
         await request.announce(await service.write(request.caller, move, written))
 
 

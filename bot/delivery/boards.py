@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
-from bot.delivery.trouble import DENIED, MESSAGE_GONE, Trouble, trouble_of
+from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, trouble_of
 from bot.rules.core.visibility import Reader
-from bot.service.memory import Cache, Locks, Tasks
+from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress
@@ -29,7 +29,7 @@ class _Board:
     doubted: bool  # a board whose id is not known may be in the channel
     shown: int | None = None  # a hash of what it says
     pin_due: bool = True  # until it is seen pinned, or Discord has had its say
-    trouble: Trouble | None = None
+    trouble: SendError | None = None
     permissions: int | None = None  # the bot's, as the last interaction gave them
     denials: int = 0
     paused_until: float = 0.0
@@ -57,7 +57,7 @@ class Boards:
         if earlier is None:
             self.tasks.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))
 
-    async def trouble(self, step: Step) -> Trouble | None:
+    async def trouble(self, step: Step) -> SendError | None:
         """What keeps the board from being drawn, after trying that now."""
         await self._attempt(step)
         state = self.known.get(step.encounter.id)
@@ -109,9 +109,9 @@ class Boards:
                         state.paused_until = step.at + _PAUSES[min(state.denials, len(_PAUSES) - 1)]
                         state.denials += 1
         # While a fight is open, a restart is worth one more try.
-        if state.trouble is not Trouble.PASSING and (step.ended or state.trouble not in DENIED):
+        if state.trouble is not SendError.PASSING and (step.ended or state.trouble not in DENIED):
             self._store.note(key, Progress(drawn=step.number))
-        elif state.trouble is Trouble.PASSING and state.failures < len(RETRIES):
+        elif state.trouble is SendError.PASSING and state.failures < len(RETRIES):
             state.failures += 1
             return RETRIES[state.failures - 1]
         state.failures = 0
@@ -120,7 +120,7 @@ class Boards:
         return None
 
     async def _draw(self, step: Step, state: _Board) -> None:
-        post, encounter = board(step.sight(Reader.EVERYONE)), step.encounter
+        post, encounter = board(step.view(Reader.EVERYONE)), step.encounter
         await self._edit(encounter.channel, state, post)
         if state.message is None:
             doubted, state.doubted = state.doubted, True
@@ -167,7 +167,7 @@ class Boards:
         try:
             await self._channels.pin(channel, state.message, pinned=pinned)
         except SEND_ERRORS as error:
-            if trouble_of(error) is Trouble.PASSING and code_of(error) != MESSAGE_GONE:
+            if trouble_of(error) is SendError.PASSING and code_of(error) != MESSAGE_GONE:
                 raise
             log.info("Cannot %s the board in channel %d: %s", "pin" if pinned else "unpin", channel, describe(error))
         state.pin_due = False

@@ -9,34 +9,34 @@ from typing import Any
 import discord
 
 from bot.delivery.api import Channels, roles_of
-from bot.delivery.apologies import apology, restarting
 from bot.delivery.boards import Boards
-from bot.delivery.direct import Direct
-from bot.delivery.letters import Letter, letters_of
+from bot.delivery.direct_messages import Direct
+from bot.delivery.error_handler import apology, restarting
 from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
+from bot.delivery.pending_messages import PendingMessage, letters_of
 from bot.delivery.reply import Lately, Reply
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import AnyMove
+from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.state import FORMER_MEMBER
 from bot.rules.core.visibility import Reader
 from bot.rules.parsing.names import clean
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.characters import Characters
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights
+from bot.service.game_chat import GameChatHistory
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
 from bot.service.privacy.erasing import Privacy
-from bot.service.retelling import Retelling
 from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
-from bot.service.starting import Starter
+from bot.service.start_fight import FightStarter
 from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.store import Store
 from bot.text.lines import Line
-from bot.views import game_chat, review, steps
+from bot.views import game_chat, round_review, steps
 from bot.views.markup import moment, render
 from bot.views.posts import Post, posts_of
 
@@ -80,7 +80,7 @@ class Request:
     sure: bool = True  # it is typed, or a tap that has been confirmed
     card: int | None = None  # the public card that it picks from
     stored: bool = False  # its step is, so whatever fails now has lost nothing
-    _drawn: tuple[Step, list[Letter]] | None = None
+    _drawn: tuple[Step, list[PendingMessage]] | None = None
 
     @property
     def caller(self) -> Caller:
@@ -95,17 +95,17 @@ class Request:
         """Whether it is a command with options, which anyone can read under a public answer."""
         return self.interaction.type is discord.InteractionType.application_command and any(self.interaction.namespace)
 
-    async def sight(self) -> Sight:
+    async def view(self) -> FightView:
         """The channel's fight, as this member may see it."""
         return self.sight_of(await self.dispatcher.fights.current(self.caller))
 
-    def sight_of(self, step: Step) -> Sight:
-        return step.sight(step.reader(self.member))
+    def sight_of(self, step: Step) -> FightView:
+        return step.view(step.reader(self.member))
 
     async def play(self, move: AnyMove) -> None:
         await self.announce(await self.dispatcher.fights.play(self.caller, move))
 
-    async def play_quietly(self, move: AnyMove) -> Sight:
+    async def play_quietly(self, move: AnyMove) -> FightView:
         """A move that says nothing to the channel, whose answer is the caller's to give."""
         step = await self.dispatcher.fights.play(self.caller, move)
         self.dispatcher.outbox.pass_over(step)
@@ -147,10 +147,10 @@ class Request:
             return
         self.dispatcher.outbox.pass_over(step)
         await self.reply.show(
-            review.review(self.sight_of(step), notice="The retargeting is undone. This is the draft now.")
+            round_review.review(self.sight_of(step), notice="The retargeting is undone. This is the draft now.")
         )
 
-    async def tell(self, lines: Iterable[Line]) -> None:
+    async def emit(self, lines: Iterable[Line]) -> None:
         await self.reply.private(posts_of(render(lines)))
 
 
@@ -169,9 +169,9 @@ class Dispatcher:
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
-        self.starter = Starter(self.fights, self.servers, self.parties, self.rulebooks)
+        self.starter = FightStarter(self.fights, self.servers, self.parties, self.rulebooks)
         self.characters = Characters(self.fights)
-        self.retelling = Retelling(store)
+        self.retelling = GameChatHistory(store)
         self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
@@ -247,7 +247,7 @@ class Dispatcher:
         reply: Reply | None = None,
         private: Sequence[Post] = (),
         redrawn: Post | None = None,
-        letters: Sequence[Letter] = (),
+        letters: Sequence[PendingMessage] = (),
     ) -> None:
         """Post a committed step, and say what is for its maker alone."""
         self.outbox.enqueue(step.encounter.channel, letters := letters or letters_of(step, reply))
@@ -288,6 +288,6 @@ class Dispatcher:
 def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
     """What only the member who made a step is told: what is `given`, or else a GM's secrets, and any doubts."""
     whole = step.seen_by(step.reader(step.actor))
-    if not given and whole.sight.gm and step.holds_secrets():
+    if not given and whole.view.gm and step.holds_secrets():
         given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))
     return [*given, *steps.for_maker(whole)]

@@ -5,7 +5,7 @@ import logging
 import discord
 
 from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe
-from bot.service.story import Chronicle
+from bot.service.story import StorySource
 from bot.views.emotes import pieces
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Moderation:
             return not member.is_timed_out()
         return may_write(member, channel, channel.permissions_for(member))
 
-    async def deleted_emotes(self, channel: int, chronicle: Chronicle) -> set[int] | None:
+    async def deleted_emotes(self, channel: int, chronicle: StorySource) -> set[int] | None:
         """Return the steps whose emote has lost a message, or None if Discord cannot say.
 
         The channel is read now, so a deletion counts even if it was made while the bot was offline. If all of the

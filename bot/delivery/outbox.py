@@ -12,14 +12,14 @@ from functools import partial
 import discord
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
-from bot.delivery.controls import Controls
-from bot.delivery.direct import Direct
-from bot.delivery.letters import PROBE, Letter, letters_of, recognise, stand_in
+from bot.delivery.direct_messages import Direct
+from bot.delivery.message_edits import Controls
+from bot.delivery.pending_messages import PROBE, PendingMessage, letters_of, recognise, stand_in
 from bot.delivery.reply import Reply
-from bot.delivery.trouble import Trouble, explanation, trouble_of
+from bot.delivery.send_errors import SendError, explanation, trouble_of
+from bot.service.channel_state import IDLE_SECONDS, Tasks
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights
-from bot.service.memory import IDLE_SECONDS, Tasks
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
 """Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
 _STAND_INS, _PROBE = (1000, 3000), 2000  # variants of a letter
-_OF_THE_MESSAGE = (Trouble.FILTERED, Trouble.REJECTED)
+_OF_THE_MESSAGE = (SendError.FILTERED, SendError.REJECTED)
 _MOST_BLIND_WAITS = 3  # for a history that Discord fails to give; then a double is the lesser evil
 _CLOCK_SLACK = 600.0
 _OLD_NEWS = 86_400.0
@@ -40,12 +40,12 @@ _Route = Callable[[Post], Awaitable[int | None]]
 
 @dataclass(slots=True)
 class _Queue:
-    letters: deque[Letter] = field(default_factory=deque)
+    letters: deque[PendingMessage] = field(default_factory=deque)
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)
     retries: int = 0
     newest: int = 0  # the last message that this queue has posted
     emote: list[int] = field(default_factory=list)  # the messages so far of the step's emote
-    told: set[Trouble] = field(default_factory=set)
+    told: set[SendError] = field(default_factory=set)
 
 
 class Outbox:
@@ -56,7 +56,7 @@ class Outbox:
         self._shelved: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()
 
-    def enqueue(self, channel: int, letters: Sequence[Letter]) -> None:
+    def enqueue(self, channel: int, letters: Sequence[PendingMessage]) -> None:
         """Take a step's place in line. This must follow its commit without an await."""
         box = self.queues.setdefault(channel, _Queue())
         box.retries = 0
@@ -83,7 +83,7 @@ class Outbox:
 
     async def say(self, channel: int, reply: Reply, post: Post) -> None:
         """Post what belongs to no step, and so is neither stored nor tried again later."""
-        letter = Letter(reply.id, 0, self._fights.clock(), reply.id, (), False, reply, post, 0, True)
+        letter = PendingMessage(reply.id, 0, self._fights.clock(), reply.id, (), False, reply, post, 0, True)
         if await self._post(channel, _Queue(deque([letter]), newest=reply.id), letter) is not None:
             await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
 
@@ -98,10 +98,10 @@ class Outbox:
         ):
             letter.post = None
         trouble = await self._post(channel, box, letter)
-        if trouble is Trouble.PASSING and letter.failures > 1 and await self._others_get_through(channel, box):
+        if trouble is SendError.PASSING and letter.failures > 1 and await self._others_get_through(channel, box):
             still_stuck = await self._post(channel, box, letter) is not None
-            trouble = Trouble.REJECTED if still_stuck else None
-        if trouble is Trouble.PASSING and box.retries < len(BACKOFF):
+            trouble = SendError.REJECTED if still_stuck else None
+        if trouble is SendError.PASSING and box.retries < len(BACKOFF):
             self.tasks.later(channel, BACKOFF[box.retries], partial(self.flush, channel))
             box.retries += 1
             return False
@@ -121,14 +121,14 @@ class Outbox:
                 # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
                 self._fights.timers.cancel(channel)
             await self._tell_gms(channel, box, letter, trouble)
-            if trouble is not Trouble.GONE and trouble not in _OF_THE_MESSAGE:
+            if trouble is not SendError.GONE and trouble not in _OF_THE_MESSAGE:
                 self.tasks.later(channel, IDLE_SECONDS, partial(self._shelve, channel))
                 return False
         await self._note(channel, box, letter)
         box.letters.popleft()
         return True
 
-    async def _note(self, channel: int, box: _Queue, letter: Letter) -> None:
+    async def _note(self, channel: int, box: _Queue, letter: PendingMessage) -> None:
         if letter.arrived and letter.message is None:  # its receipt was lost
             letter.doubted, letter.arrived = True, False
             await self._look_back(channel, box, letter)
@@ -137,18 +137,18 @@ class Outbox:
         if letter.message and letter.post and letter.post.author:
             box.emote.append(letter.message)
             with suppress(StorageError):
-                await self._store.prose.set_messages(letter.encounter, letter.number, box.emote)
+                await self._store.emotes.set_messages(letter.encounter, letter.number, box.emote)
         await self.controls.posted(channel, letter, box.newest)
         if letter.last:
             box.emote = []
 
-    async def _post(self, channel: int, box: _Queue, letter: Letter) -> Trouble | None:
+    async def _post(self, channel: int, box: _Queue, letter: PendingMessage) -> SendError | None:
         """Try each way to the channel. After what may have been a lost receipt, look before trying another."""
         if letter.post is None or letter.arrived:
             return None
-        if Trouble.GONE in box.told:
-            return Trouble.GONE
-        trouble = Trouble.PASSING
+        if SendError.GONE in box.told:
+            return SendError.GONE
+        trouble = SendError.PASSING
         for route, direct in self._routes(channel, box, letter):
             if letter.doubted and not await self._look_back(channel, box, letter):
                 break
@@ -159,7 +159,7 @@ class Outbox:
             except SEND_ERRORS as error:
                 log.warning("Cannot post step %d in channel %d: %s", letter.number, channel, describe(error))
                 letter.doubted = may_have_arrived(error)
-                if direct or trouble_of(error) is Trouble.FILTERED:
+                if direct or trouble_of(error) is SendError.FILTERED:
                     trouble = trouble_of(error)
                 if trouble in _OF_THE_MESSAGE:
                     break
@@ -168,7 +168,7 @@ class Outbox:
         letter.failures += 1
         return trouble
 
-    def _routes(self, channel: int, box: _Queue, letter: Letter) -> Iterator[tuple[_Route, bool]]:
+    def _routes(self, channel: int, box: _Queue, letter: PendingMessage) -> Iterator[tuple[_Route, bool]]:
         """The step's own interaction, the channel itself (marked True), and a later step's interaction.
 
         The news of a discreet command goes through an interaction only if the channel will not take it.
@@ -181,7 +181,7 @@ class Outbox:
         if later is not None and later is not own and later.usable:
             yield later.public, False
 
-    async def _look_back(self, channel: int, box: _Queue, letter: Letter) -> bool:
+    async def _look_back(self, channel: int, box: _Queue, letter: PendingMessage) -> bool:
         """Read the channel, to settle what has arrived. Returns whether it is time to go on."""
         try:
             stored = await self._store.encounter(letter.encounter)
@@ -202,7 +202,7 @@ class Outbox:
         probe = replace(first, post=PROBE, variant=_PROBE, doubted=False, interaction=None)
         return any(each.post for each in behind) and await self._post(channel, box, probe) is None
 
-    async def _tell_gms(self, channel: int, box: _Queue, letter: Letter, trouble: Trouble) -> None:
+    async def _tell_gms(self, channel: int, box: _Queue, letter: PendingMessage, trouble: SendError) -> None:
         newest = box.letters[-1]
         if trouble in box.told or self._fights.clock() - newest.at > _OLD_NEWS:
             return

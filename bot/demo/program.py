@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bot.demo.demo_fights import scene_of
 from bot.demo.page import PortRefused
-from bot.demo.scenes import scene_of
-from bot.demo.stage import open_stage
+from bot.demo.server import open_stage
 
 _GREETING = """\
 The demo is ready. Open this whole address in your browser:

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 from bot.forecast.pace import Pace, Timing
 from bot.forecast.process import study_apart
-from bot.forecast.study import Advice, Findings
+from bot.forecast.study import Advice, ForecastResult
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
 from bot.forecast.tuning import scaled, standing_enemies
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.scene import Does, Goal
+from bot.rules.core.scene import CueVerb, Goal
 from bot.rules.core.state import Fight, Side
-from bot.rules.moves.combatants import strength_checksum
-from bot.rules.scenes import goals, subjects, triggers
+from bot.rules.moves.edit_combatants import strength_checksum
+from bot.rules.scenes import cue_subjects, cue_triggers, goals
 
 __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 
@@ -23,7 +23,7 @@ __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 class Forecast:
     """For the GM alone."""
 
-    findings: Findings
+    findings: ForecastResult
     wished_rounds: int | None
     timing: Timing
     players: int  # who take part
@@ -52,15 +52,15 @@ async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidde
     return replace(forecast_from(fight, await study_apart(fight, wished_rounds), wished_rounds, pace), hidden=hidden)
 
 
-def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, pace: Pace) -> Forecast:
+def forecast_from(fight: Fight, findings: ForecastResult, wished_rounds: int | None, pace: Pace) -> Forecast:
     advised, set_off = [], tuple[int, ...]()
     if isinstance(findings.advice, Advice):
         tuned = scaled(fight, findings.advice.toughest)
-        set_off = tuple(cue.number for cue in triggers.due(tuned, tuned.round))
+        set_off = tuple(cue.number for cue in cue_triggers.due(tuned, tuned.round))
         pairs = zip(standing_enemies(fight), standing_enemies(tuned), strict=True)
         advised = [(old.name, old.health, new.health) for old, new in pairs]
-    reveals = [whom for cue in fight.cues for then in cue.then if then.does is Does.REVEAL for whom in then.who]
-    awaited = {combatant.id for combatant in subjects.meant(fight, reveals)}
+    reveals = [whom for cue in fight.cues for then in cue.then if then.does is CueVerb.REVEAL for whom in then.who]
+    awaited = {combatant.id for combatant in cue_subjects.meant(fight, reveals)}
     absent = [c for c in fight.roster.values() if c.away or (c.hidden and c.id not in awaited)]
     party = [c for c in fight.side(Side.PLAYERS) if not (c.bystander or c in absent)]
     return Forecast(
@@ -73,6 +73,6 @@ def forecast_from(fight: Fight, findings: Findings, wished_rounds: int | None, p
         fight.draft is not None,
         strength_checksum(fight, RULE_SETS[fight.rules], (c for c in fight.roster.values() if c.present)),
         goals=tuple(goals.open_goals(fight)),
-        scene=bool(fight.cues or fight.goals) or any(combatant.borne for combatant in fight.roster.values()),
+        scene=bool(fight.cues or fight.goals) or any(combatant.effects for combatant in fight.roster.values()),
         set_off=set_off,
     )

@@ -5,7 +5,7 @@ from typing import Self
 
 from bot.forecast.trial import Trial
 from bot.rules.catalog import RULE_SETS
-from bot.rules.core.settings import Emotes
+from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Fight
 
 FEWEST_TIMED = 20
@@ -49,7 +49,7 @@ class Timing:
     def of(cls, fight: Fight, pace: Pace) -> Self:
         if RULE_SETS[fight.rules].planning is None:
             return cls(pace, None)
-        reads = pace.planned_turns and fight.settings.emotes is Emotes.ON
+        reads = pace.planned_turns and fight.settings.emotes is EmoteMode.ON
         return cls(pace, max(fight.settings.beat, pace.planned_seconds / pace.planned_turns if reads else 0))
 
     def seconds(self, trial: Trial, *, all_plan: bool = False) -> int:

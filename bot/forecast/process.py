@@ -7,7 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
-from bot.forecast.study import Findings, longest_seconds
+from bot.forecast.study import ForecastResult, longest_seconds
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight
 
@@ -15,13 +15,13 @@ _GRACE_SECONDS = 1.2  # for Python to start, and for the turn under way to end
 _places = threading.BoundedSemaphore(2)
 
 
-async def study_apart(fight: Fight, wished_rounds: int | None) -> Findings:
+async def study_apart(fight: Fight, wished_rounds: int | None) -> ForecastResult:
     """A process that overruns its time is killed, and has found nothing."""
     job = pickle.dumps((fight, wished_rounds))
     return await asyncio.to_thread(_run, job, longest_seconds(fight) + _GRACE_SECONDS)
 
 
-def _run(job: bytes, timeout: float) -> Findings:
+def _run(job: bytes, timeout: float) -> ForecastResult:
     if not _places.acquire(blocking=False):
         raise Refusal("forecasts_busy")
     try:
@@ -29,10 +29,10 @@ def _run(job: bytes, timeout: float) -> Findings:
         command, home = [sys.executable, "-m", "bot.forecast"], Path(__file__).parents[2]
         done = subprocess.run(command, input=job, capture_output=True, cwd=home, timeout=timeout, check=False)
     except subprocess.TimeoutExpired:
-        return Findings([])
+        return ForecastResult([])
     finally:
         _places.release()
     if done.returncode:
         raise RuntimeError(f"The forecast's process failed:\n{done.stderr.decode(errors='replace')}")
-    findings: Findings = pickle.loads(done.stdout)
+    findings: ForecastResult = pickle.loads(done.stdout)
     return findings

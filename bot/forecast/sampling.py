@@ -1,10 +1,42 @@
-"""Playing trials until the chance is known well enough, or the time is up."""
+"""The players' chance and its margin of error, from as many trials as that margin or the time allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import ceil, sqrt
 
-from bot.forecast.odds import Odds
 from bot.forecast.trial import Ending, Trial, play_out
 from bot.rules.core.state import Fight
+
+_Z = 1.96  # 95% confidence
+
+
+@dataclass(frozen=True, slots=True)
+class WinChance:
+    wins: float
+    trials: float
+
+    @classmethod
+    def of(cls, trials: Sequence[Trial]) -> "WinChance":
+        return cls(sum(trial.ending is Ending.WON for trial in trials), len(trials))
+
+    @property
+    def percent(self) -> int:
+        """Only a clean sweep reads 100, or 0."""
+        rounded = round(100 * self.wins / self.trials)
+        return min(99, max(1, rounded)) if 0 < self.wins < self.trials else rounded
+
+    @property
+    def margin(self) -> int:
+        """Percentage points to the farther end of Wilson's score interval, rounded up."""
+        share, spread = self.wins / self.trials, _Z**2 / self.trials
+        middle = (share + spread / 2) / (1 + spread)
+        half = sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+        return ceil(100 * (abs(middle - share) + half))
+
+    def times(self, factor: float) -> "WinChance":
+        """The odds if so many times the trials went the same way."""
+        return WinChance(self.wins * factor, self.trials * factor)
+
 
 GOAL = 5  # the margin worth stopping at, in percentage points
 FEWEST = 5  # fewer trials than this say nothing
@@ -23,7 +55,7 @@ def sample(fight: Fight, clock: Clock, until: float, at_most: float) -> list[Tri
     while trial := play_out(fight, len(trials), expired=expired):
         trials.append(trial)
         wins += trial.ending is Ending.WON
-        odds = Odds(wins, len(trials))
+        odds = WinChance(wins, len(trials))
         if odds.margin <= GOAL:
             break
         spent = clock() - began

@@ -21,7 +21,7 @@ class Advice:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class ForecastResult:
     trials: list[Trial]
     advice: Advice | Obstacle | None = None
 
@@ -31,17 +31,17 @@ def longest_seconds(fight: Fight) -> float:
     return _LONGEST_SECONDS if taking_part <= _MOST_WORTH_WAITING_FOR else USUAL_SECONDS
 
 
-def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> Findings:
+def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> ForecastResult:
     """The chance as things stand comes first; advice gets the time that is left."""
     began = clock()
     kept = 0 if wished_rounds is None else _ADVICE_SECONDS
     trials = sample(fight, clock, began + USUAL_SECONDS - kept, began + longest_seconds(fight) - kept)
     if wished_rounds is None or len(trials) < FEWEST:
-        return Findings(trials)
+        return ForecastResult(trials)
     now = clock()
     left = max(kept, began + USUAL_SECONDS - now)
     found = tune(fight, wished_rounds, clock, now + left * _SEARCH_SHARE)
     if isinstance(found, Obstacle):
-        return Findings(trials, found)
+        return ForecastResult(trials, found)
     checks = sample(scaled(fight, found), clock, now + left, now + left)
-    return Findings(trials, Advice(found, checks) if len(checks) >= FEWEST else Obstacle.NO_TIME)
+    return ForecastResult(trials, Advice(found, checks) if len(checks) >= FEWEST else Obstacle.NO_TIME)

@@ -9,7 +9,7 @@ from random import Random
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.copying import copy_of
-from bot.rules.core.play import REHEARSAL, Play
+from bot.rules.core.interfaces import SIMULATION, MoveContext
 from bot.rules.core.scene import GoalState
 from bot.rules.core.state import C, Fight, Side
 from bot.rules.moves.rounds import RollRound
@@ -50,7 +50,9 @@ def play_out(
     fight, chance = copy_of(start), Random(seed).random
     fight.draft = None  # or every trial would begin with the same dice
     rules, next_round = RULE_SETS[fight.rules], RollRound()
-    play = Play(fight, rules, lambda sides: int(chance() * sides) + 1, REHEARSAL, entropy=seed, live=True, unread=True)
+    ctx = MoveContext(
+        fight, rules, lambda sides: int(chance() * sides) + 1, SIMULATION, entropy=seed, live=True, quiet=True
+    )
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
     characters_turns = Counter[int]()  # by round
@@ -62,14 +64,14 @@ def play_out(
         return Trial(ending, fight.round, sum(not player.health for player in players), taken, plannable, done)
 
     waiting = len(fight.cues)
-    play.catch_up()  # scaled health may have made one due
+    ctx.fire_cues()  # scaled health may have made one due
     while not expired():
-        play.events.clear()  # nobody reads them
+        ctx.events.clear()  # nobody reads them
         # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
         if fight.turn is not None:
             if (fight.turn if isinstance(fight.turn, Side) else fight.get(fight.turn).side) is Side.PLAYERS:
                 characters_turns[fight.round] += turns.weight(fight)
-            rules.autoplay(play)
+            rules.autoplay(ctx)
         if len(fight.cues) != waiting:  # one has fired, and may have brought someone in
             waiting = len(fight.cues)
             players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
@@ -78,9 +80,9 @@ def play_out(
         if not any(enemy.health for enemy in enemies):
             return ended(Ending.WON)
         if fight.turn is not None:
-            turns.pass_on(play)
+            turns.pass_on(ctx)
         elif fight.round < last_round:
-            next_round.apply(play)
+            next_round.apply(ctx)
         else:
             return ended(Ending.UNDECIDED)
     return None

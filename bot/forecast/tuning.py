@@ -10,7 +10,7 @@ from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, takin
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.state import Combatant, Fight, HealthChange, Side
-from bot.rules.moves.combatants import in_proportion
+from bot.rules.moves.edit_combatants import in_proportion
 
 _PROBE_TRIALS = 60
 _PROBE_SHARE = 1 / 6  # of the search's time: it seldom needs more than six probes
@@ -45,7 +45,7 @@ def scaled(fight: Fight, toughest: int) -> Fight:
     enemies = standing_enemies(fight)
     for enemy, (health, most) in zip(enemies, in_proportion(enemies, toughest), strict=True):
         enemy.health, enemy.max_health = health, most
-        fight.opening.pop(enemy.id, None)
+        fight.ledger_start.pop(enemy.id, None)
     rescaled = {enemy.id for enemy in enemies}
     fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, HealthChange) and entry.who in rescaled)]
     return fight

@@ -14,8 +14,8 @@ from bot.config import Config, ConfigError
 from bot.host.errors import HostError
 from bot.host.gateway import patiently
 from bot.host.network import unreachable
-from bot.storage.claims import claim
-from bot.storage.hold import Hold
+from bot.storage.instance_lock import claim
+from bot.storage.lease import Lease
 from bot.storage.store import Store
 from bot.storage.urls import describe, parse_url
 
@@ -48,7 +48,7 @@ async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShard
     log.info("Stopped.")
 
 
-async def _run(bot: discord.AutoShardedClient, token: str, hold: Hold) -> bool:
+async def _run(bot: discord.AutoShardedClient, token: str, hold: Lease) -> bool:
     """Run the bot, and say whether it was the hold that stopped it."""
     with patiently(bot):
         # In a task of its own, since discord.py swallows a cancellation that comes while it reconnects.

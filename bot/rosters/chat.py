@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bot.rosters import values, words
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.details import PLURAL, character_first, only_details, read_entries, share_secrecy
-from bot.rosters.entry import MAY_BE_REMARK, Entry, small_words
+from bot.rosters.entry import MAY_BE_REMARK, RosterEntry, small_words
 from bot.rosters.errors import quote
-from bot.rosters.findings import Findings
 from bot.rosters.headings import NOTE, Section, section_headed
 from bot.rosters.listing import MASKED
 from bot.rosters.text import BRACKETED, clean, key, without_markdown
@@ -42,7 +42,7 @@ _SENTENCE = re.compile(
 
 
 @dataclass(frozen=True)
-class Line:
+class ChatLine:
     number: int
     text: str
     bullet: bool = False
@@ -70,11 +70,11 @@ class Line:
         """Whether the line has no bullet, count or detail to show that it is a combatant."""
         return not self.bullet and not _DETAILED.search(self.text)
 
-    def is_under(self, above: "Line") -> bool:
+    def is_under(self, above: "ChatLine") -> bool:
         """Tell whether the line above looks like its heading, by indent, bullet or emphasis."""
         return self.indent > above.indent or self.bullet > above.bullet or self.emphasised < above.emphasised
 
-    def describes(self, above: "Line") -> bool:
+    def describes(self, above: "ChatLine") -> bool:
         """Tell whether the line adds details to one above, rather than being the next entry with no name."""
         beneath = self.indent > above.indent or self.number == above.number or self.bullet != above.bullet
         labelled = bool(re.match(r"[\w ]+:|[A-Za-z ]+ \d|\d+ ?(?!x)[A-Za-z]", self.text))
@@ -93,7 +93,7 @@ def starts_list(numbered: list[tuple[int, str]]) -> bool:
     return any(not line.plain for line in lines) or any((s := line.section) and s.side for line in lines[:-1])
 
 
-def read_chat(numbered: list[tuple[int, str]], findings: Findings) -> None:
+def read_chat(numbered: list[tuple[int, str]], findings: RosterBuilder) -> None:
     lines = _parse(numbered)
     first = key(lines[0].text) if len(lines) > 1 and lines[0].plain else ""
     if words.field_named(first) in ("name", "creature", "player") and first not in words.NAMES_TOO - {"monster"}:
@@ -101,10 +101,10 @@ def read_chat(numbered: list[tuple[int, str]], findings: Findings) -> None:
     reader = _ListReader(findings, _count_titles(lines))
     for place, line in enumerate(lines):
         with findings.carrying_on():
-            reader.read(place, line, lines[place + 1] if place + 1 < len(lines) else Line(0, ""))
+            reader.read(place, line, lines[place + 1] if place + 1 < len(lines) else ChatLine(0, ""))
 
 
-def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
+def _parse(numbered: list[tuple[int, str]]) -> list[ChatLine]:
     """Take the marks off each line, and cut "Players: Ana, Bo" into its heading and the rest."""
     lines, in_spoiler = [], False
     for number, raw in numbered:
@@ -127,12 +127,12 @@ def _parse(numbered: list[tuple[int, str]]) -> list[Line]:
         if (named and listing and (section or head.replace(" ", "").isalpha()) and not _STAT_BLOCK.match(text)) or (
             section and (section.side or section.left_out or not head.endswith(")"))
         ):
-            lines += [Line(number, head, titled=True), Line(number, rest, spoiler=spoiler, inline=True)]
+            lines += [ChatLine(number, head, titled=True), ChatLine(number, rest, spoiler=spoiler, inline=True)]
         elif text.strip(":"):
-            line = Line(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler)
+            line = ChatLine(number, text.removesuffix(":"), bool(bullet), titled, emphasised, indent, spoiler)
             lines.append(replace(line, apart=bool(lines) and number > lines[-1].number + 1))
         for word, names in zip(waves[::2], waves[1::2], strict=True):
-            lines += [Line(number, word, titled=True), Line(number, names, spoiler=spoiler, inline=True)]
+            lines += [ChatLine(number, word, titled=True), ChatLine(number, names, spoiler=spoiler, inline=True)]
     return lines
 
 
@@ -145,7 +145,7 @@ def _cut_heading(text: str) -> tuple[str, str]:
     return head.strip(), after.strip()
 
 
-def _count_titles(lines: list[Line]) -> int:
+def _count_titles(lines: list[ChatLine]) -> int:
     """Count the plain lines at the top that the bullets or headings below show to be no combatants."""
     start = next((place for place, line in enumerate(lines) if line.section or not line.plain), 0)
     if not start or lines[start].describes(lines[start - 1]):
@@ -158,15 +158,15 @@ def _count_titles(lines: list[Line]) -> int:
 
 @dataclass
 class _ListReader:
-    findings: Findings
+    findings: RosterBuilder
     titles: int
-    previous: tuple[Line, Entry] | None = None  # the last one named in this section
-    neighbours: list[Entry] = field(default_factory=list)  # all those on its line
-    secret_line: Line | None = None  # the last that hid someone, for as long as lines are nested under it
+    previous: tuple[ChatLine, RosterEntry] | None = None  # the last one named in this section
+    neighbours: list[RosterEntry] = field(default_factory=list)  # all those on its line
+    secret_line: ChatLine | None = None  # the last that hid someone, for as long as lines are nested under it
     before_note: Section | None = None
     in_block: bool = False  # within a stat block, whose other lines name nobody
 
-    def read(self, place: int, line: Line, following: Line) -> None:
+    def read(self, place: int, line: ChatLine, following: ChatLine) -> None:
         """Read one line; the next one tells a bold name from a bold heading."""
         findings, above = self.findings, self.previous
         described = following.describes(line) and not only_details(line.text)
@@ -210,7 +210,7 @@ class _ListReader:
                     findings.section = Section(Side.ENEMIES)
             self._enlist(line, alone=line.inline or (above is None and last))
 
-    def _describe(self, line: Line, entry: Entry) -> None:
+    def _describe(self, line: ChatLine, entry: RosterEntry) -> None:
         if _STAT_BLOCK.match(line.text):
             self.in_block = True
             self.findings.leave_out(line.number, line.text, "a part of a stat block", harmless=True)
@@ -222,7 +222,7 @@ class _ListReader:
         if line.spoiler or words.is_secret(line.text):
             share_secrecy(self.neighbours, line.text)
 
-    def _spread_secrecy(self, line: Line, entries: list[Entry]) -> None:
+    def _spread_secrecy(self, line: ChatLine, entries: list[RosterEntry]) -> None:
         """Hide the others that a line's secret may cover: those listed with it, or nested under it."""
         share_secrecy(self.neighbours, line.text)
         if not entries[1:] and re.search(r"(?i)\b(?:all|both) (?:hidden|secret)", line.text):
@@ -233,7 +233,7 @@ class _ListReader:
         else:
             self.secret_line = line if line.spoiler or any(entry.secret for entry in entries) else None
 
-    def _enlist(self, line: Line, *, alone: bool) -> None:
+    def _enlist(self, line: ChatLine, *, alone: bool) -> None:
         """Two names on a line are plainly a list only if it stands `alone` under its heading."""
         side, above = self.findings.section.side, self.previous[0] if self.previous else line
         out_of_line = (above.bullet and line.plain) or line.indent > above.indent + 1

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from bot.rosters import values, words
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.errors import bad_line
-from bot.rosters.findings import Findings
 from bot.rosters.text import BRACKETED, key, long_words
 from bot.rosters.words import SAVES, STATS, TRAIT_LISTS, field_named, side_named
 from bot.rules.core.state import Side
@@ -27,7 +27,7 @@ _TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     """A line of a table that is not empty, with its number in the file."""
 
     line: int
@@ -54,7 +54,7 @@ class Layout:
     nouns: frozenset[str]  # the last word of each name, by which a note may refer to another row
 
 
-def header_strength(row: Row) -> int:
+def header_strength(row: TableRow) -> int:
     """Count a row's known headers, or return 0 if it could not be a header."""
     fields = [field_named(cell) for cell in row.filled]
     if any(cell.isdecimal() and len(fields) < 4 for cell in row.cells) or re.match(r"[^:]+: \S", row.filled[0]):
@@ -66,7 +66,7 @@ def header_strength(row: Row) -> int:
     return sum(field is not None for field in fields) if "name" in fields or set(fields) - _WEAK_SIGNS else 0
 
 
-def find_header(rows: list[Row]) -> Row | None:
+def find_header(rows: list[TableRow]) -> TableRow | None:
     """Return the first row with two known headers, or failing that the first with one."""
     fallback = None
     for place, row in enumerate(rows):
@@ -80,7 +80,7 @@ def find_header(rows: list[Row]) -> Row | None:
     return fallback
 
 
-def starts_table(row: Row) -> bool:
+def starts_table(row: TableRow) -> bool:
     """Tell whether a row among the combatants is surely a header again."""
     if any(values.whole_number(cell) is not None for cell in row.filled):
         return False
@@ -88,7 +88,7 @@ def starts_table(row: Row) -> bool:
     return header_strength(row) > 1 and not _WEAK_SIGNS.issuperset(signs)
 
 
-def lay_out(header: Row, body: list[Row], findings: Findings) -> Layout:
+def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> Layout:
     """Decide what each column is for, and record those that are not used."""
     if {words.GROUP_SIDES.get(key(cell)) for cell in header.filled} >= set(Side):
         raise bad_line(header.line, ", ".join(header.filled), "heads two lists. Put one below the other.")
@@ -145,7 +145,7 @@ def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:
     return not title or lacking or answers == {True, False} or bool(_TIMING.search(" ".join([title, *cells])))
 
 
-def _name_column(header: Row, named: list[str | None]) -> int:
+def _name_column(header: TableRow, named: list[str | None]) -> int:
     """A character's name goes before a plain "Name", which is then its player's."""
     naming = next((field for field in _NAMING if field in named), None)
     names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from bot.rosters.builder import MAX_LINES, TOO_LONG, RosterBuilder
 from bot.rosters.chat import read_chat, starts_list
-from bot.rosters.columns import TITLE_ROWS, Row, find_header, header_strength
+from bot.rosters.columns import TITLE_ROWS, TableRow, find_header, header_strength
 from bot.rosters.errors import RosterError, bad_line
-from bot.rosters.findings import MAX_LINES, TOO_LONG, Findings
 from bot.rosters.headings import Section
 from bot.rosters.listing import mask_quotes
 from bot.rosters.table import read_table
@@ -27,7 +27,7 @@ _FORCED_TEXT = re.compile(r'^="([^"]*)"$')  # as in ="007", which keeps it from 
 _QUOTED = re.compile(r'^\s*"(.*)"\s*$')
 
 
-def find_table(lines: list[tuple[int, str]]) -> tuple[str, Row] | None:
+def find_table(lines: list[tuple[int, str]]) -> tuple[str, TableRow] | None:
     separators: tuple[str, ...] = _SEPARATORS
     if lines and (declared := _DECLARED.fullmatch(lines[0][1])):
         separators = (declared[1].replace("\\t", "\t"), *separators)
@@ -37,7 +37,7 @@ def find_table(lines: list[tuple[int, str]]) -> tuple[str, Row] | None:
     return max(headers, key=lambda each: (header_strength(each[1]), len(each[1].filled)), default=None)
 
 
-def read_lines(lines: list[tuple[int, str]], findings: Findings) -> None:
+def read_lines(lines: list[tuple[int, str]], findings: RosterBuilder) -> None:
     """Read numbered lines as a table if there is a header, and otherwise as a list. A list may stand above a table."""
     if len(lines) > MAX_LINES:
         raise RosterError(TOO_LONG)
@@ -59,8 +59,8 @@ def read_lines(lines: list[tuple[int, str]], findings: Findings) -> None:
     return read_table(rows, header, findings)
 
 
-def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
-    rows: list[Row] = []
+def _header(lines: list[tuple[int, str]], separator: str) -> TableRow | None:
+    rows: list[TableRow] = []
     # A fault under the wrong separator means nothing. Under the right one, the full reading meets it again.
     with suppress(RosterError):
         for row in islice(_rows(lines, separator), TITLE_ROWS):
@@ -74,7 +74,7 @@ def _header(lines: list[tuple[int, str]], separator: str) -> Row | None:
     return header if header and (header.cells[1:] or _ALONE.fullmatch(header.cells[0])) else None
 
 
-def _rows(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
+def _rows(lines: list[tuple[int, str]], separator: str) -> Iterator[TableRow]:
     piped = separator == "|" and not any(re.search(r'(?:^|\|)"[^"]*\|', line) for _, line in lines)
     records = _split(lines, separator) if piped or separator.startswith(" ") else _records(lines, separator)
     for line, cells in records:
@@ -82,7 +82,7 @@ def _rows(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
         while kept and not kept[-1]:
             kept.pop()
         if not _RULE.fullmatch("".join(kept)):
-            yield Row(line, tuple(kept))
+            yield TableRow(line, tuple(kept))
 
 
 def _split(lines: list[tuple[int, str]], separator: str) -> Iterator[tuple[int, list[str]]]:

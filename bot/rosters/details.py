@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.rosters import words
-from bot.rosters.entry import DICE, Entry, small_words, split_count
+from bot.rosters.entry import DICE, RosterEntry, small_words, split_count
 from bot.rosters.listing import MASKED, is_masked, unmask
 from bot.rosters.text import BRACKETED, key
 from bot.rosters.words import LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, side_named
@@ -70,7 +70,7 @@ _BREAK = re.compile(r"([()\[\]]|(?<!\d),|,(?!0+\b|\d{3}\b)|[;|\t·]| [-–—]+ 
 
 
 @dataclass(frozen=True)
-class Piece:
+class Detail:
     text: str
     may_name: bool  # it starts the line or follows a comma, outside any brackets
     opens: bool = False  # it comes straight after an opening bracket
@@ -88,10 +88,10 @@ def only_details(text: str) -> bool:
 
 
 def read_entries(
-    text: str, line: int, side: Side | None, current: Entry | None = None, *, single: bool, listing: bool = False
-) -> list[Entry]:
+    text: str, line: int, side: Side | None, current: RosterEntry | None = None, *, single: bool, listing: bool = False
+) -> list[RosterEntry]:
     """Return a line's combatants: probably one if `single`, and several if `listing`. Details may go to `current`."""
-    found: list[Entry] = []
+    found: list[RosterEntry] = []
     one_player = single and side is Side.PLAYERS
     last, classes = "", side is not Side.ENEMIES and not (listing and text.count(",") > 1)
     in_brackets = False
@@ -123,7 +123,7 @@ def read_entries(
     return found
 
 
-def _take_details(entry: Entry, details: Details, last: str = "") -> str:
+def _take_details(entry: RosterEntry, details: Details, last: str = "") -> str:
     """Give an entry its details, and return the field of the last."""
     for field, value in details:
         if field == "fraction":
@@ -139,7 +139,7 @@ def _take_details(entry: Entry, details: Details, last: str = "") -> str:
     return last
 
 
-def share_secrecy(entries: list[Entry], text: str) -> None:
+def share_secrecy(entries: list[RosterEntry], text: str) -> None:
     """A sign of secrecy covers the names before it on its line, and those after it unless brackets tie it to one."""
     secret = [at for at, entry in enumerate(entries) if entry.secret or (entries[1:] and _HIDDEN.match(entry.name))]
     tied = not words.is_secret(text[:1] + BRACKETED.sub("", text[1:]))
@@ -149,7 +149,7 @@ def share_secrecy(entries: list[Entry], text: str) -> None:
             entry.guess(entry.name, "Hidden, as a secret on its line may cover it too")
 
 
-def _share(giver: Entry, before: list[Entry]) -> None:
+def _share(giver: RosterEntry, before: list[RosterEntry]) -> None:
     """Give the details of "Wolf, Bear (2 hp each)" to the names before it that have none."""
     for entry in takewhile(lambda entry: not entry.texts and set(entry.numbers) <= {"count"}, reversed(before)):
         entry.numbers |= {name: value for name, value in giver.numbers.items() if name not in ("count", "owner")}
@@ -185,7 +185,7 @@ def _name_first(text: str) -> str:
     return f"{found[2]} ({found[1]})" if found else text
 
 
-def _pieces(text: str) -> Iterator[Piece]:
+def _pieces(text: str) -> Iterator[Detail]:
     depth, may_name, opens, listed = 0, True, False, False
     for place, part in enumerate(_BREAK.split(text)):
         if place % 2:
@@ -194,7 +194,7 @@ def _pieces(text: str) -> Iterator[Piece]:
             listed = part in ",;"
         elif said := part.strip().removesuffix(":") if may_name else part.strip(" :"):
             joint = None if depth else re.match(r"and |[&+/] (?=\d+ ?x|[A-Z])", said)
-            yield Piece(said[joint.end() :] if joint else said, may_name or bool(joint), opens, depth > 0, listed)
+            yield Detail(said[joint.end() :] if joint else said, may_name or bool(joint), opens, depth > 0, listed)
 
 
 def _details(text: str) -> Details:
@@ -217,7 +217,7 @@ def _details(text: str) -> Details:
     return found
 
 
-def _plain_word(piece: Piece, current: Entry, last: str, single: bool) -> Details:
+def _plain_word(piece: Detail, current: RosterEntry, last: str, single: bool) -> Details:
     """Read a word with no label, as a side or as one more item of the list before it."""
     text = piece.text
     sure = single or not piece.may_name
@@ -231,7 +231,7 @@ def _plain_word(piece: Piece, current: Entry, last: str, single: bool) -> Detail
     return [(last, word), *rest] if listed else []
 
 
-def _is_name(text: str, current: Entry, last: str, classes: bool, single: bool) -> bool:
+def _is_name(text: str, current: RosterEntry, last: str, classes: bool, single: bool) -> bool:
     """Tell whether the text after a comma is a new name, unlike that of "Ana, tank" or "Ana, Paladin"."""
     name, details = _split_name(text)
     stat = re.match(r"(?:[A-Z]{2,5}0?|Att) [-+\d]", text)  # of another game, such as CR 2
@@ -253,14 +253,14 @@ def _split_name(text: str) -> tuple[str, Details]:
     return text, []
 
 
-def _named(text: str, line: int, side: Side | None) -> tuple[Entry, str]:
+def _named(text: str, line: int, side: Side | None) -> tuple[RosterEntry, str]:
     """Start a combatant, and return it with the field of its last detail."""
     name, details = _split_name(re.sub(r"(?i)^(?:name|character) ?: ?", "", text))
     name, _, remark = name.partition(": ") if name.count(":") == 1 else (name, "", "")
     named = remark[:1].isupper() and not (small_words(remark) or words.is_secret(remark) or words.is_absent(remark))
     if named and side is not Side.PLAYERS and _RANK.fullmatch(name) and key(remark) not in words.CLASSES:
         name, remark = remark, name  # as in "Leader: Troll"
-    entry = Entry(line, unmask(name), exact=is_masked(name))
+    entry = RosterEntry(line, unmask(name), exact=is_masked(name))
     last = _take_details(entry, details)
     if not entry.exact:
         entry.read_name()

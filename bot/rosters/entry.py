@@ -11,9 +11,9 @@ from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
 from bot.rosters.text import BRACKETED, key, unguard_cells
 from bot.rosters.words import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.d20.state import Class, Sheet, Weapon
+from bot.rules.d20.state import Class, D20Sheet, Weapon
 
 DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
 MAX_VALUE = 1_000
@@ -81,7 +81,7 @@ def tidy(name: str, text: str) -> str:
 
 
 @dataclass
-class Entry:
+class RosterEntry:
     line: int
     name: str
     side: Side | None = None
@@ -220,7 +220,7 @@ class Entry:
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
             self._keep(self.texts, name, value, text, line)
-            if name == "ac" and not self.exported and (values.whole_number(value) or 0) > Sheet().ac:
+            if name == "ac" and not self.exported and (values.whole_number(value) or 0) > D20Sheet().ac:
                 self.guess(f"{self.name}, AC {value}", _ASCENDING, name)
         elif name in _CHOICES:
             self.guess(text, f"Not used, as these rules have no such {name}", name)
@@ -254,8 +254,8 @@ class Entry:
         if known.setdefault(name, value) != value:
             raise bad_line(line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one.")
 
-    def recruit(self, notes: list[str]) -> Recruit:
-        return Recruit(
+    def recruit(self, notes: list[str]) -> CombatantSpec:
+        return CombatantSpec(
             name=self.name,
             side=self.side or self.section.side or (Side.PLAYERS if self.person else None),
             owner=self.numbers.get("owner"),

@@ -4,7 +4,7 @@ import re
 
 from bot.rosters.text import clean
 from bot.rosters.words import is_secret
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 
 COMMENTS_RULE = "// --- Left out. To add a line, move it up and remove its // ---"
@@ -14,25 +14,25 @@ _QUOTED = re.compile(r'(?:(?<=^- )|(?<=: ))"((?:[^"]|"")++)"(?=$|[, ])')
 _MASK = 0xE000  # the start of Unicode's private use area
 
 
-def side_of(recruit: Recruit) -> Side:
-    return recruit.side or (Side.ENEMIES if recruit.owner is None and not recruit.bystander else Side.PLAYERS)
+def side_of(spec: CombatantSpec) -> Side:
+    return spec.side or (Side.ENEMIES if spec.owner is None and not spec.bystander else Side.PLAYERS)
 
 
-def list_line(recruit: Recruit, *, quote_name: bool = False, quote_values: bool = False) -> str:
+def list_line(spec: CombatantSpec, *, quote_name: bool = False, quote_values: bool = False) -> str:
     """Describe a recruit as a bullet under its side's heading."""
-    name = _in_quotes(recruit.name) if quote_name else recruit.name
-    texts = {"damage type": recruit.type, "weak": recruit.weak, "resist": recruit.resist, "immune": recruit.immune}
-    texts |= sorted(recruit.sheet.items())
-    several = (recruit.count or 1) > 1
+    name = _in_quotes(spec.name) if quote_name else spec.name
+    texts = {"damage type": spec.type, "weak": spec.weak, "resist": spec.resist, "immune": spec.immune}
+    texts |= sorted(spec.sheet.items())
+    several = (spec.count or 1) > 1
     parts = [
-        f"{name} x{recruit.count}" if several else name,
-        recruit.count == 1 and "numbered",
-        recruit.owner is not None and f"<@{recruit.owner}>",
-        recruit.health is not None and f"{recruit.health} hp",
-        recruit.attacks is not None and f"attacks: {recruit.attacks}",
+        f"{name} x{spec.count}" if several else name,
+        spec.count == 1 and "numbered",
+        spec.owner is not None and f"<@{spec.owner}>",
+        spec.health is not None and f"{spec.health} hp",
+        spec.attacks is not None and f"attacks: {spec.attacks}",
         *(f"{label}: {_in_quotes(text) if quote_values else text}" for label, text in texts.items() if text),
-        "side: bystander" if recruit.bystander else several and side_of(recruit) is Side.PLAYERS and "side: players",
-        "hidden" if recruit.hidden else is_secret(recruit.name) and "hidden: no",
+        "side: bystander" if spec.bystander else several and side_of(spec) is Side.PLAYERS and "side: players",
+        "hidden" if spec.hidden else is_secret(spec.name) and "hidden: no",
     ]
     return "- " + ", ".join(part for part in parts if isinstance(part, str))
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.decoding import encoding_of
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.delimited import read_lines
 from bot.rosters.entry import MAX_COMMENT
 from bot.rosters.errors import SAVE_AS, RosterError, quote
-from bot.rosters.findings import Findings
 from bot.rosters.flattened import USE_THE_FORM, restore_lines
 from bot.rosters.roster import Roster
 from bot.rosters.text import split_lines
@@ -40,7 +40,7 @@ def read_file(filename: str, data: bytes) -> Roster:
         return findings.roster()
 
 
-def _read_encoded(data: bytes, findings: Findings) -> None:
+def _read_encoded(data: bytes, findings: RosterBuilder) -> None:
     try:
         encoding = encoding_of(data)
         _read(data.decode(encoding), findings)
@@ -64,9 +64,9 @@ def read_text(text: str) -> Roster:
 
 
 @contextmanager
-def _reading(text: str = "", advice: str = "") -> Iterator[Findings]:
+def _reading(text: str = "", advice: str = "") -> Iterator[RosterBuilder]:
     """Give any refusal the text that was being read."""
-    findings = Findings(text)
+    findings = RosterBuilder(text)
     try:
         yield findings
     except RosterError as error:
@@ -74,7 +74,7 @@ def _reading(text: str = "", advice: str = "") -> Iterator[Findings]:
         raise
 
 
-def _read(text: str, findings: Findings) -> None:
+def _read(text: str, findings: RosterBuilder) -> None:
     if _CODE.match(text):
         raise RosterError(f"{quote(text[:200])} is a web page, XML, RTF or JSON, which I cannot read. {SAVE_AS}")
     every = split_lines(text)
@@ -83,7 +83,7 @@ def _read(text: str, findings: Findings) -> None:
     read_lines(_without_comments(lines, findings), findings)
 
 
-def _without_comments(lines: list[tuple[int, str]], findings: Findings) -> list[tuple[int, str]]:
+def _without_comments(lines: list[tuple[int, str]], findings: RosterBuilder) -> list[tuple[int, str]]:
     """Set aside the comments that end an edited list, from the line that `COMMENTS_RULE` wrote."""
     rule = next((place for place, (_, line) in enumerate(lines) if _COMMENTS_RULE.fullmatch(line)), len(lines))
     kept = lines[:rule]

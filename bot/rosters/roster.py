@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 
 
 class Guess(Struct, frozen=True):
@@ -17,20 +17,20 @@ class Guess(Struct, frozen=True):
     harmless: bool = False  # that text is a remark, and names no combatant
 
 
-class Event(Struct, frozen=True):
+class SignUpEvent(Struct, frozen=True):
     """One of several events in a sign-up export."""
 
     title: str
     lines: tuple[int, ...]
 
 
-class Roster(Struct, frozen=True):
-    recruits: tuple[Recruit, ...]
+class Roster(Struct, frozen=True, rename={"specs": "recruits"}):
+    specs: tuple[CombatantSpec, ...]
     guesses: tuple[Guess, ...] = ()
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
     text: str = ""  # what was read, for the GM to edit if it is refused
     callings: tuple[str, ...] = ()  # each recruit's class or the like, which is its role if the rules have that one
     comments: tuple[str, ...] = ()  # those that came back from the editable list
-    events: tuple[Event, ...] = ()  # if there are any, the GM has yet to choose one
+    events: tuple[SignUpEvent, ...] = ()  # if there are any, the GM has yet to choose one
     revision: int = 0  # how often the GM has changed the draft

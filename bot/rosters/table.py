@@ -4,11 +4,11 @@ import re
 from itertools import pairwise
 
 from bot.rosters import values, words
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import is_sentence
-from bot.rosters.columns import Layout, Row, lay_out, starts_table
-from bot.rosters.entry import MAX_VALUE, Entry
+from bot.rosters.columns import Layout, TableRow, lay_out, starts_table
+from bot.rosters.entry import MAX_VALUE, RosterEntry
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.findings import Findings
 from bot.rosters.headings import NOT_COMING, Section, section_headed
 from bot.rosters.text import is_formula, key, long_words, unguard_cells
 from bot.rules.core.state import Side
@@ -18,7 +18,7 @@ _FROM_THE_START = re.compile(r"(?i)(?:(?:wave|round|phase|turn) ?)?(?:[01](?:\.0
 _CONDITION = re.compile(rf"(?i)(?:{words.CONDITION})\b")
 
 
-def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
+def read_table(rows: list[TableRow], header: TableRow, findings: RosterBuilder) -> None:
     """Read the rows under a header, and under any later header."""
     rows = _without_events(rows, header, findings)
     first = rows.index(header)
@@ -40,7 +40,7 @@ def read_table(rows: list[Row], header: Row, findings: Findings) -> None:
                 _read_row(row, layout, findings)
 
 
-def _without_events(rows: list[Row], header: Row, findings: Findings) -> list[Row]:
+def _without_events(rows: list[TableRow], header: TableRow, findings: RosterBuilder) -> list[TableRow]:
     """Take out the two rows that name and date each event of a sign-up export, and note each other row's event."""
     kept, title, skip = [], "", 0
     for place, row in enumerate(rows):
@@ -62,7 +62,7 @@ def needs_apostrophe(name: str) -> bool:
     return marked or is_formula(name) or words.is_secret(name)
 
 
-def _heading(row: Row) -> Section | None:
+def _heading(row: TableRow) -> Section | None:
     """Read a row that says only "Enemies" or the like."""
     if len(row.filled) != 1:
         return None
@@ -70,7 +70,7 @@ def _heading(row: Row) -> Section | None:
     return known or (Section(sure=False) if row.filled[0].endswith(":") else None)
 
 
-def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
+def _read_row(row: TableRow, layout: Layout, findings: RosterBuilder) -> None:
     name, whole = unguard_cells(row.cell(layout.names).replace("\n", " "))[:MAX_VALUE], " ".join(row.filled)
     if section := _heading(row):
         findings.begin(section, row.line, whole)
@@ -88,7 +88,7 @@ def _read_row(row: Row, layout: Layout, findings: Findings) -> None:
         findings.leave_out(row.line, whole, "a row with no name")
 
 
-def _aside(row: Row, name: str, layout: Layout) -> str | None:
+def _aside(row: TableRow, name: str, layout: Layout) -> str | None:
     """Say what a row is, if it is no combatant."""
     first, alone = row.filled[0], len(row.filled) == 1
     if (re.match(r"#(?!\d)|//", first) and (alone or first == name)) or (alone and re.match(r"[-=]{2}", first)):
@@ -101,8 +101,8 @@ def _aside(row: Row, name: str, layout: Layout) -> str | None:
     return "a total" if key(name or first) in words.TOTALS and not sided and not name.startswith("'") else None
 
 
-def _entry(row: Row, name: str, layout: Layout) -> Entry:
-    entry = Entry(row.line, name.removeprefix("'") if needs_apostrophe(name) else name, exported=layout.exported)
+def _entry(row: TableRow, name: str, layout: Layout) -> RosterEntry:
+    entry = RosterEntry(row.line, name.removeprefix("'") if needs_apostrophe(name) else name, exported=layout.exported)
     for index, field in layout.fields.items():
         entry.take(field, row.cell(index), row.line)
     for index in layout.roles:

@@ -7,9 +7,9 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.delimited import MAX_COLUMNS, find_table, read_lines
 from bot.rosters.errors import SAVE_AS, RosterError, quote
-from bot.rosters.findings import Findings
 from bot.rosters.headings import Section, section_headed
 from bot.rosters.text import clean
 
@@ -23,7 +23,7 @@ _UNTOLD = {
 }
 
 
-def read_workbook(data: bytes, findings: Findings) -> None:
+def read_workbook(data: bytes, findings: RosterBuilder) -> None:
     """Read the worksheets named after sides, or else the first that holds a roster."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))

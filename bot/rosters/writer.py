@@ -8,18 +8,18 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import read_chat
 from bot.rosters.columns import EXPORTED
 from bot.rosters.entry import tidy
 from bot.rosters.errors import RosterError
-from bot.rosters.findings import Findings
 from bot.rosters.headings import Section
 from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.roster import Roster
 from bot.rosters.table import needs_apostrophe
 from bot.rosters.text import guard_cells, is_formula, split_lines
 from bot.rosters.words import SHEET
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 
 # Plain "Damage" is also a GM's word for the damage type.
 _SHEET_HEADERS = {"ac": "AC", "damage": "Damage dice"}
@@ -27,56 +27,54 @@ _SHEET_HEADERS = {"ac": "AC", "damage": "Damage dice"}
 
 def write_list(roster: Roster) -> str:
     """Return the roster as it was understood, one combatant a line, with what was left out below as comments."""
-    blocks = [
-        [f"{side.capitalize()}:", *map(_exact_line, recruits)] for side, recruits in groupby(roster.recruits, side_of)
-    ]
+    blocks = [[f"{side.capitalize()}:", *map(_exact_line, specs)] for side, specs in groupby(roster.specs, side_of)]
     omitted = [guess.omitted for guess in sorted(roster.guesses, key=lambda guess: guess.harmless) if guess.omitted]
     if comments := dict.fromkeys([*omitted, *roster.comments]):
         blocks.append([COMMENTS_RULE, *(f"// {' '.join(comment.split())}" for comment in comments)])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def _exact_line(recruit: Recruit) -> str:
+def _exact_line(spec: CombatantSpec) -> str:
     """Use quotes only if the line would not read back the same without them."""
-    side = side_of(recruit)
+    side = side_of(spec)
     for quote_name, quote_values in ((False, False), (True, False), (False, True)):
-        line = list_line(recruit, quote_name=quote_name, quote_values=quote_values)
+        line = list_line(spec, quote_name=quote_name, quote_values=quote_values)
         with suppress(RosterError):
             # The line above shows whether this one would be taken for a detail of another combatant.
-            findings = Findings(section=Section(side))
+            findings = RosterBuilder(section=Section(side))
             read_chat(list(enumerate(map(mask_quotes, split_lines(f'- "-"\n{line}')), 1)), findings)
             read = findings.roster()
-            if read.recruits[1:] == (replace(recruit, side=side, line=2),) and not read.guesses:
+            if read.specs[1:] == (replace(spec, side=side, line=2),) and not read.guesses:
                 return line
-    return list_line(recruit, quote_name=True, quote_values=True)
+    return list_line(spec, quote_name=True, quote_values=True)
 
 
-def write_csv(recruits: Sequence[Recruit]) -> bytes:
+def write_csv(specs: Sequence[CombatantSpec]) -> bytes:
     """Return the file, with the mark by which Excel knows UTF-8."""
-    sheet = [name for name in SHEET if any(name in recruit.sheet for recruit in recruits)]
+    sheet = [name for name in SHEET if any(name in spec.sheet for spec in specs)]
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
     writer.writerow([*EXPORTED, *(_SHEET_HEADERS.get(name, name.capitalize()) for name in sheet)])
-    writer.writerows(_row(recruit, sheet) for recruit in recruits)
+    writer.writerows(_row(spec, sheet) for spec in specs)
     return file.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _row(recruit: Recruit, sheet: list[str]) -> list[str | int | None]:
+def _row(spec: CombatantSpec, sheet: list[str]) -> list[str | int | None]:
     return [
-        guard_cells(f"'{recruit.name}" if needs_apostrophe(recruit.name) else recruit.name),
-        "bystander" if recruit.bystander else recruit.side,
+        guard_cells(f"'{spec.name}" if needs_apostrophe(spec.name) else spec.name),
+        "bystander" if spec.bystander else spec.side,
         # A spreadsheet keeps only 15 digits of a bare id.
-        None if recruit.owner is None else f"<@{recruit.owner}>",
-        recruit.health,
+        None if spec.owner is None else f"<@{spec.owner}>",
+        spec.health,
         # A count of 1 keeps the reader from finding one in a name such as "3x Rat".
-        1 if recruit.count is None else recruit.count,
-        recruit.attacks,
-        _text("type", recruit.type),
-        _text("weak", recruit.weak),
-        _text("resist", recruit.resist),
-        _text("immune", recruit.immune),
-        "yes" if recruit.hidden else None,
-        *(_text(name, recruit.sheet.get(name)) for name in sheet),
+        1 if spec.count is None else spec.count,
+        spec.attacks,
+        _text("type", spec.type),
+        _text("weak", spec.weak),
+        _text("resist", spec.resist),
+        _text("immune", spec.immune),
+        "yes" if spec.hidden else None,
+        *(_text(name, spec.sheet.get(name)) for name in sheet),
     ]
 
 

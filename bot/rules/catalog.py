@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.interfaces import AnyRules
 from bot.rules.d20.ruleset import D20
 from bot.rules.preroll.ruleset import PREROLL
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field, replace
 
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core import limits
-from bot.rules.core.errors import Refusal, Unsure, allowed
+from bot.rules.core.errors import NeedsConfirmation, Refusal, allowed
 from bot.rules.core.state import Combatant, Fight
-from bot.rules.moves.bringing import Bring, BringSheet, playing_as
-from bot.rules.moves.joining import Join, Unclaimed, require_may_join
-from bot.rules.moves.own_sheets import personal, rewritten
+from bot.rules.moves.add_combatants import Join, Unclaimed, require_may_join
+from bot.rules.moves.load_character import JoinAsSaved, LoadSavedSheet, playing_as
+from bot.rules.moves.player_sheets import personal, rewritten
 from bot.rules.parsing.damage_types import damage_type, one_type
 from bot.rules.parsing.names import checked, clean, fold
 from bot.service import portraits
+from bot.service.channel_state import Locks
 from bot.service.fights import Fights
-from bot.service.memory import Locks
-from bot.service.saved import called, id_of, meant
+from bot.service.saved_items import called, id_of, meant
 from bot.service.steps import Caller, Step
-from bot.storage.cast import REFUSED
+from bot.storage.characters import REFUSED
 from bot.storage.records import CharacterRow
 from bot.storage.snapshot import FORMAT, SavedCharacter, decode_character, encode
 
@@ -63,7 +63,7 @@ class Changes:
 
 class Characters:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._cast, self._locks = fights, fights.store.cast, Locks()
+        self._fights, self._cast, self._locks = fights, fights.store.characters, Locks()
 
     async def own(self, caller: Caller) -> list[Character]:
         return list(map(_opened, await self._rows(caller)))
@@ -115,7 +115,7 @@ class Characters:
             rows = await self._rows(caller)
             row = _picked(rows, id) if id else _named(rows, typed, exactly=True)  # there is no undo for this
             if not caller.sure:
-                raise Unsure("sure_to_forget", name=row.name)
+                raise NeedsConfirmation("sure_to_forget", name=row.name)
             await caller.require_awaited()
             await self._cast.delete(row)
             return _opened(row)
@@ -152,7 +152,7 @@ class Characters:
             character, move = own[0], replace(move, display_name=own[0].name)
         if character is None:
             return await self._fights.play(caller, move), None
-        bring = Bring(move, character.name, character.type, character.sheets.get(fight.rules, {}))
+        bring = JoinAsSaved(move, character.name, character.type, character.sheets.get(fight.rules, {}))
         return await self._fights.play(replace(caller, encounter=current.encounter.id), bring), character
 
     async def bring_sheet(self, caller: Caller, id: str, *, borrowing: bool) -> tuple[Step, Character]:
@@ -160,7 +160,7 @@ class Characters:
         character, rules = await self.picked(caller, id), (await self._fights.current(caller)).fight.rules
         if borrowing:
             character = await self.submit(caller, id, None, Changes(sheet=character.borrowed(rules), rules=rules))
-        move = BringSheet(character.name, character.type, character.sheets.get(rules, {}))
+        move = LoadSavedSheet(character.name, character.type, character.sheets.get(rules, {}))
         return await self._fights.play(caller, move), character
 
     async def _rows(self, caller: Caller) -> list[CharacterRow]:

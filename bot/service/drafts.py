@@ -7,7 +7,7 @@ from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.service.moderation import require_may_write
 from bot.service.steps import Caller, Step
-from bot.storage.prose import Rewrite
+from bot.storage.emotes import Rewrite
 from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 
 

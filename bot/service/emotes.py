@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.emotes import CanPlan, Write
-from bot.rules.moves.foresight import may_plan
-from bot.rules.sight import Sight
+from bot.rules.moves.emotes import CanPlan, PostEmote
+from bot.rules.moves.plan_checks import may_plan
+from bot.rules.view import FightView
 from bot.service import drafts, plans
 from bot.service.drafts import Written
 from bot.service.fights import Fights
 from bot.service.moderation import require_may_write
-from bot.service.plans import Outlook
+from bot.service.plans import PlanPanel
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, SeenStep, Step, step_from
+from bot.storage.emotes import Rewrite
 from bot.storage.errors import Repeated
-from bot.storage.prose import Rewrite
 from bot.storage.records import DraftRow, EmoteRow
 
 
@@ -24,7 +24,7 @@ from bot.storage.records import DraftRow, EmoteRow
 class Page:
     """What the form for an emote opens with."""
 
-    sight: Sight
+    view: FightView
     who: int  # NOBODY for narration
     token: int  # of the turn that narration ends; 0 if none
     ends_turn: bool
@@ -32,7 +32,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
+class PostedEmote:
     """An emote that stands, and what a member may do to it."""
 
     step: SeenStep
@@ -42,14 +42,14 @@ class Posted:
 
 class Emotes:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._store, self._prose = fights, fights.store, fights.store.prose
+        self._fights, self._store, self._prose = fights, fights.store, fights.store.emotes
 
-    async def opening(self, caller: Caller, *, narrating: bool) -> Page | Outlook:
+    async def opening(self, caller: Caller, *, narrating: bool) -> Page | PlanPanel:
         """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
         require_may_write(caller)
         try:
-            after = self._fights.played(current, caller, Write(0, NOBODY, token=0) if narrating else Write(0))
+            after = self._fights.played(current, caller, PostEmote(0, NOBODY, token=0) if narrating else PostEmote(0))
         except CanPlan:
             return await current.previewing(lambda: plans.outlook(current, caller, None, kept))
         who = after.voice or NOBODY
@@ -57,11 +57,11 @@ class Emotes:
             outlook = await current.previewing(lambda: plans.outlook(current, caller, who, kept))
             if outlook.prospects and (outlook.plan or outlook.idle.stake.works):
                 return outlook
-        sight, ends = current.sight(Reader.EVERYONE), after.fight.clock != current.fight.clock
+        view, ends = current.view(Reader.EVERYONE), after.fight.clock != current.fight.clock
         ends = ends or after.fight.done != current.fight.done
-        return Page(sight, who, sight.token if ends else 0, ends, drafts.offered(kept, current, who))
+        return Page(view, who, view.token if ends else 0, ends, drafts.offered(kept, current, who))
 
-    async def write(self, caller: Caller, move: Write, written: Written) -> Step:
+    async def write(self, caller: Caller, move: PostEmote, written: Written) -> Step:
         async with self._fights.changing(caller) as current:
             drafts.require_postable(caller, written.text)
             spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
@@ -98,20 +98,20 @@ class Emotes:
             kept = DraftRow(where.channel, row.member, encounter + number, where.guild, encounter, 0, "", row.text)
             await self._prose.rewrite(Rewrite(added=[kept], reworded=replace(row, text="")))
 
-    async def recent(self, caller: Caller) -> list[Posted]:
+    async def recent(self, caller: Caller) -> list[PostedEmote]:
         """The latest of this channel's fight that the member may mend or take down."""
         current = await self._fights.current(caller)
         everyones = caller.moderator or caller.member in current.gms
         rows = await self._prose.recent_emotes(current.encounter.id, None if everyones else caller.member)
         return [await self._posted(caller, row) for row in rows]
 
-    async def at_message(self, caller: Caller, message: int) -> Posted:
+    async def at_message(self, caller: Caller, message: int) -> PostedEmote:
         return await self._posted(caller, await self._prose.emote_at(caller.channel, message))
 
-    async def posted(self, caller: Caller, number: int) -> Posted:
+    async def posted(self, caller: Caller, number: int) -> PostedEmote:
         return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number), with_portrait=True)
 
-    async def to_mend(self, caller: Caller, number: int, text: str | None = None) -> Posted:
+    async def to_mend(self, caller: Caller, number: int, text: str | None = None) -> PostedEmote:
         """Without a text, for opening its form."""
         emote = await self.posted(caller, number)
         if not emote.theirs:
@@ -130,7 +130,7 @@ class Emotes:
                 raise Refusal("no_such_emote")
             await self._prose.rewrite(Rewrite(reworded=replace(row, text=text)))
 
-    async def _posted(self, caller: Caller, row: EmoteRow | None, *, with_portrait: bool = False) -> Posted:
+    async def _posted(self, caller: Caller, row: EmoteRow | None, *, with_portrait: bool = False) -> PostedEmote:
         encounter = row and await self._store.encounter(row.encounter)
         stored = row and await self._store.step(row.encounter, row.number)
         if not (row and row.text and encounter and stored) or encounter.channel != caller.channel:
@@ -141,4 +141,4 @@ class Emotes:
             raise Refusal("emote_not_yours")
         step = replace(step, words=row.text)
         step = await portrayed(self._store, step) if with_portrait else step
-        return Posted(step.seen_by(Reader.EVERYONE), row, row.member == caller.member)
+        return PostedEmote(step.seen_by(Reader.EVERYONE), row, row.member == caller.member)

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from bot.rules.core import ledger
 from bot.rules.core.events import DiceRolled
-from bot.rules.core.state import Attack, Combatant, Side, Tally
+from bot.rules.core.state import Attack, Combatant, Side, Totals
 from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
@@ -30,7 +30,7 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
         "turn": turn if turn is None or isinstance(turn, Side) else fight.get(turn).name,
         "settings": asdict(fight.settings),
         "combatants": [_combatant(step, combatant, tallies[combatant.id]) for combatant in fight.roster.values()],
-        "removed": [_removed(c, tallies.get(c.id, c.tally)) for c in _who_left(step)],
+        "removed": [_removed(c, tallies.get(c.id, c.totals)) for c in _who_left(step)],
         "goals": [{name: getattr(goal, name) for name in _GOAL} for goal in fight.goals],
         "rolls": [roll for each in history for roll in _rolls(each)],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
@@ -38,13 +38,13 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     return json.dumps(state, ensure_ascii=False, indent=1)
 
 
-def _combatant(step: Step, combatant: Combatant, tally: Tally) -> dict[str, Any]:
+def _combatant(step: Step, combatant: Combatant, tally: Totals) -> dict[str, Any]:
     shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "bystander", "attacks", "type")
     return {
         **{name: getattr(combatant, name) for name in shared},
         **asdict(combatant.traits),
         "owner": None if combatant.owner is None else str(combatant.owner),  # too large for JavaScript's numbers
-        "effects": sorted(borne.effect.name for borne in combatant.borne),
+        "effects": sorted(active.effect.name for active in combatant.effects),
         "totals": {name: getattr(tally, name) for name in _TOTALS},
         **step.rules.presentation.export_combatant(step.fight, combatant),
     }
@@ -54,7 +54,7 @@ def _who_left(step: Step) -> list[Combatant]:
     return [c for c in (*step.fight.retired, *step.fight.departed.values()) if not c.succeeded]
 
 
-def _removed(combatant: Combatant, tally: Tally) -> dict[str, Any]:
+def _removed(combatant: Combatant, tally: Totals) -> dict[str, Any]:
     known = {name: getattr(combatant, name) for name in ("name", "side", "health", "max_health", "state", "hidden")}
     return known | {"totals": {name: getattr(tally, name) for name in _TOTALS}}
 

@@ -19,22 +19,22 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Continued
 from bot.rules.core.facts import Event
-from bot.rules.core.play import TIMER, Actor, AnyMove, Play, Roller
+from bot.rules.core.interfaces import TIMER, Actor, AnyMove, MoveContext, Roller
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start
-from bot.rules.moves.foresight import standing_plans
+from bot.rules.moves.next_fight import StartNext
+from bot.rules.moves.plan_checks import standing_plans
 from bot.rules.moves.planning import PlayPlan, StopPlan
-from bot.rules.moves.sequels import StartNext
 from bot.rules.moves.turns import timer_move
-from bot.service import bounds, drafts, moderation, recall, undo
-from bot.service.memory import Cache, Locks, Tasks
+from bot.service import drafts, moderation, size_limits, step_history, undo
+from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
+from bot.storage.emotes import Rewrite
 from bot.storage.errors import Conflict, StorageError, Uncertain
-from bot.storage.prose import Rewrite
-from bot.storage.records import Edition, EncounterRow, Pace
+from bot.storage.records import Edition, EncounterRow, PaceRow
 from bot.storage.snapshot import Report, decode_plan
 from bot.storage.store import Store
 
@@ -77,10 +77,14 @@ class Fights:
         """Set the stored timers again. Returns the steps not known to be announced, and those that a board lacks."""
         waiting = await self.store.waiting()
         unposted = [
-            step for each in waiting for step in await recall.since(self.store, each.encounter, each.encounter.posted)
+            step
+            for each in waiting
+            for step in await step_history.since(self.store, each.encounter, each.encounter.posted)
         ]
         stale = (each for each in waiting if each.encounter.drawn < each.newest)
-        undrawn = [step for each in stale for step in await recall.since(self.store, each.encounter, each.newest - 1)]
+        undrawn = [
+            step for each in stale for step in await step_history.since(self.store, each.encounter, each.newest - 1)
+        ]
         for each in waiting:  # last, or the step of an overdue timer would be announced before these
             if not each.encounter.ended:
                 self._set_timer(each.encounter.channel, each.due)
@@ -89,7 +93,9 @@ class Fights:
     async def unposted(self, channel: int) -> list[Step]:
         waiting = await self.store.waiting(channel)
         return [
-            step for each in waiting for step in await recall.since(self.store, each.encounter, each.encounter.posted)
+            step
+            for each in waiting
+            for step in await step_history.since(self.store, each.encounter, each.encounter.posted)
         ]
 
     async def close(self, patience: float) -> None:
@@ -107,10 +113,10 @@ class Fights:
         """As `latest`, but refused if there is none, or if the caller's button belongs to another."""
         return _theirs(caller, await self.latest(caller.channel))
 
-    async def current_as_gm(self, caller: Caller, deed: str, *, still_open: bool = False) -> Step:
+    async def current_as_gm(self, caller: Caller, decision: str, *, still_open: bool = False) -> Step:
         step = await self.current(caller)
         if caller.member not in step.gms:
-            raise Refusal("gm_eyes_only", deed=deed)
+            raise Refusal("gm_eyes_only", deed=decision)
         if still_open and step.ended:
             raise Refusal("over")
         return step
@@ -172,12 +178,12 @@ class Fights:
             fight = rule_set.fight_type(rules=rules, settings=settings, gms=(caller.member,), book=encounter.book)
             step = self.played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
             row = step.row()
-            bounds.require_room(None, step, row)
+            size_limits.require_room(None, step, row)
             self.cache.drop(caller.channel)
             try:
                 await self.store.start(encounter, row)
             except Conflict:
-                if edition and all(each.id != edition.id for each in await self.store.shelf.listed(caller.guild)):
+                if edition and all(each.id != edition.id for each in await self.store.rulebooks.listed(caller.guild)):
                     raise Refusal("rulebook_changed") from None
                 raise Refusal("already_open") from None
             except Uncertain:
@@ -217,10 +223,12 @@ class Fights:
 
     async def _to_undo(self, caller: Caller, current: Step) -> Step:
         if not current.top:
-            first = await recall.earlier(self.store, current, 1)
+            first = await step_history.earlier(self.store, current, 1)
             sequel = caller.member in current.gms and any(isinstance(e, Continued) for e in first.report.events)
             raise Refusal("nothing_to_undo_yet") if sequel else Refusal("nothing_to_undo")
-        last = current if current.top == current.number else await recall.earlier(self.store, current, current.top)
+        last = (
+            current if current.top == current.number else await step_history.earlier(self.store, current, current.top)
+        )
         undo.authorise(caller, current, last)
         return last
 
@@ -231,9 +239,9 @@ class Fights:
                 raise Refusal("undo_overtaken")
             last = await self._to_undo(caller, current)
             step = undo.undone(
-                caller, current, last, await recall.earlier(self.store, current, last.number - 1), self.clock()
+                caller, current, last, await step_history.earlier(self.store, current, last.number - 1), self.clock()
             )
-            if last.emotes and (emote := await self.store.prose.emote(last.encounter.id, last.number)) and emote.text:
+            if last.emotes and (emote := await self.store.emotes.emote(last.encounter.id, last.number)) and emote.text:
                 kept = replace(
                     drafts.row_for(caller, emote.text, last.encounter.id, last.voice or 0), member=emote.member, name=""
                 )
@@ -246,11 +254,11 @@ class Fights:
         found = await self.store.latest(channel)
         step = step_from(*found) if found else None
         if step and step.rules.planning:
-            rows = await self.store.prose.plans(channel, step.encounter.id)
+            rows = await self.store.emotes.plans(channel, step.encounter.id)
             step = replace(step, scripts=tuple(Script(row, decode_plan(row.plan)) for row in rows if row.plan))
         doubted = self._doubted.pop(channel, None)
         if step and doubted == (step.encounter.id, step.number):
-            self.timers.start(self._announce(await recall.whole(self.store, step)))
+            self.timers.start(self._announce(await step_history.whole(self.store, step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
     def played(
@@ -273,27 +281,27 @@ class Fights:
         scripts: tuple[Script, ...],
         interaction: int | None = None,
     ) -> Step:
-        play = Play(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
-        play.entropy = self.entropy()
-        engine.run(play, move)
-        planning.settle(play, [script.plan for script in scripts], current.fight)
+        ctx = MoveContext(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
+        ctx.entropy = self.entropy()
+        engine.run(ctx, move)
+        planning.settle(ctx, [script.plan for script in scripts], current.fight)
         report = structs.replace(
             report,
-            events=tuple(play.events),
-            dice=tuple(play.dice),
-            given=play.given,
-            acted=play.acted.id if play.acted else None,
-            doer=play.doer,
+            events=tuple(ctx.events),
+            dice=tuple(ctx.dice),
+            given=ctx.given,
+            acted=ctx.acted.id if ctx.acted else None,
+            doer=ctx.doer,
             unpasted=current.unpasted,
         )
-        top = play.step if move.undoable else current.top
+        top = ctx.step if move.undoable else current.top
         return Step(
             current.encounter,
-            play.step,
+            ctx.step,
             top,
             actor.member,
-            play.now,
-            play.fight,
+            ctx.now,
+            ctx.fight,
             report,
             interaction=interaction,
             scripts=scripts,
@@ -332,7 +340,7 @@ class Fights:
         changed = fight.ended != current.fight.ended
         pace = _pace(fight) if changed else None
         row = step.row()
-        bounds.require_room(current, step, row)
+        size_limits.require_room(current, step, row)
         try:
             waiting = partial(meanwhile, step) if meanwhile else None
             await self.store.append(row, fight.ended if changed else None, pace, step.rewrite, waiting)
@@ -383,8 +391,8 @@ def _next_script(current: Step) -> Script | None:
     return next((script for script in current.scripts if script.plan is plan), None)
 
 
-def _pace(fight: Fight) -> Pace:
-    return Pace(fight.turns_taken, fight.turn_seconds, fight.planned_turns, fight.planned_seconds)
+def _pace(fight: Fight) -> PaceRow:
+    return PaceRow(fight.turns_taken, fight.turn_seconds, fight.planned_turns, fight.planned_seconds)
 
 
 def _theirs(caller: Caller, step: Step | None) -> Step:

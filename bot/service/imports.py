@@ -10,18 +10,18 @@ from msgspec import structs
 from bot.rosters import Roster, RosterError, read_apart, read_text, write_list
 from bot.rosters.errors import MOST_NAMED, quote
 from bot.rules.core import engine
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import SheetsOffered
-from bot.rules.core.play import Actor, Play
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.interfaces import Actor, MoveContext
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.importing import ApplyColumns, Import
+from bot.rules.moves.import_roster import ApplyColumns, Import
 from bot.rules.parsing.damage_types import damage_types, written
-from bot.rules.sight import Sight
-from bot.service import bounds, recall
+from bot.rules.view import FightView
+from bot.service import size_limits, step_history
+from bot.service.channel_state import Locks
 from bot.service.fights import Fights
-from bot.service.memory import Locks
 from bot.service.steps import Caller, SeenStep, Step
 from bot.storage.records import ImportRow
 from bot.storage.snapshot import Report
@@ -63,7 +63,7 @@ class Imports:
         return roster.text or await asyncio.to_thread(write_list, roster)
 
     async def rehearse(self, caller: Caller, current: Step, roster: Roster) -> Rehearsal:
-        return await asyncio.to_thread(_rehearse, caller.member, current, roster.recruits, self._fights.clock())
+        return await asyncio.to_thread(_rehearse, caller.member, current, roster.specs, self._fights.clock())
 
     async def keep(self, caller: Caller, roster: Roster) -> int:
         """Store a draft in place of the member's last, and return its token. A refused one has only its text."""
@@ -81,7 +81,7 @@ class Imports:
         return roster
 
     async def _save(self, caller: Caller, token: int, roster: Roster) -> None:
-        kept = structs.replace(roster, text="") if roster.recruits else roster
+        kept = structs.replace(roster, text="") if roster.specs else roster
         data = await asyncio.to_thread(lambda: zlib.compress(msgspec.json.encode(kept)))
         if len(data) > DRAFT_BYTES:
             raise Refusal("draft_too_large")
@@ -96,11 +96,11 @@ class Imports:
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
         maker = caller if token is None else replace(caller, interaction=token)
-        return await self._fights.play(maker, Import(roster.recruits))
+        return await self._fights.play(maker, Import(roster.specs))
 
     async def apply_columns(self, caller: Caller, current: Step, number: int) -> Step:
         """Those that the import in this step offered. Steps are kept, so the offer outlasts later imports."""
-        then = await recall.earlier(self._store, current, number)
+        then = await step_history.earlier(self._store, current, number)
         offers = (each for e in then.report.events if isinstance(e, SheetsOffered) for each in e.offers or ())
         names = {who: each.name for fight in (then.fight, current.fight) for who, each in fight.roster.items()}
         sheets = [([names[each] for each in who], dict(sheet)) for who, sheet in offers]
@@ -114,49 +114,49 @@ class Imports:
                 await self._store.delete_import(caller.channel, caller.member)
 
 
-def with_roles(roster: Roster, sight: Sight) -> Roster:
+def with_roles(roster: Roster, view: FightView) -> Roster:
     """Where no role is given, a class that is one of this fight's roles is taken for it."""
-    recruits, strays = [], []
-    for recruit, calling in zip(roster.recruits, roster.callings, strict=True):
-        role = sight.fitted("role", calling) if calling and "role" not in recruit.sheet else ""
-        sheet = {name: text for name, text in recruit.sheet.items() if name != "class"} | {"role": role}
-        recruits.append(structs.replace(recruit, sheet=sheet) if role else recruit)
-        strays += [calling] if calling and not role and "role" not in recruit.sheet else []
-    if tuple(recruits) == roster.recruits:
+    specs, strays = [], []
+    for spec, calling in zip(roster.specs, roster.callings, strict=True):
+        role = view.fitted("role", calling) if calling and "role" not in spec.sheet else ""
+        sheet = {name: text for name, text in spec.sheet.items() if name != "class"} | {"role": role}
+        specs.append(structs.replace(spec, sheet=sheet) if role else spec)
+        strays += [calling] if calling and not role and "role" not in spec.sheet else []
+    if tuple(specs) == roster.specs:
         return roster
     notes = [f"{quote(calling)} is none of the roles, and gave no role." for calling in dict.fromkeys(strays)]
     guesses = tuple(guess for guess in roster.guesses if guess.field != "class")
-    return structs.replace(roster, recruits=tuple(recruits), guesses=guesses, notes=(*roster.notes, *notes))
+    return structs.replace(roster, specs=tuple(specs), guesses=guesses, notes=(*roster.notes, *notes))
 
 
 def _tidied(roster: Roster) -> Roster:
     """Without the repeats and padding in its lists, of which a file can hold a megabyte."""
-    return structs.replace(roster, recruits=tuple(map(_with_tidy_lists, roster.recruits)))
+    return structs.replace(roster, specs=tuple(map(_with_tidy_lists, roster.specs)))
 
 
-def _with_tidy_lists(recruit: Recruit) -> Recruit:
-    typed = {name: text for name in ("type", "weak", "resist", "immune") if (text := getattr(recruit, name))}
+def _with_tidy_lists(spec: CombatantSpec) -> CombatantSpec:
+    typed = {name: text for name in ("type", "weak", "resist", "immune") if (text := getattr(spec, name))}
     try:
-        return structs.replace(recruit, **{key: written(damage_types(text)) or "none" for key, text in typed.items()})
+        return structs.replace(spec, **{key: written(damage_types(text)) or "none" for key, text in typed.items()})
     except Refusal:
-        return recruit
+        return spec
 
 
-def _rehearse(member: int, current: Step, recruits: tuple[Recruit, ...], now: float) -> Rehearsal:
+def _rehearse(member: int, current: Step, specs: tuple[CombatantSpec, ...], now: float) -> Rehearsal:
     """Each refused line is set aside in turn, to find the next."""
     refusals: list[Refusal] = []
-    while recruits and len(refusals) < MOST_NAMED:
+    while specs and len(refusals) < MOST_NAMED:
         actor = Actor(member, member in current.gms, False)
-        play = Play(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
+        ctx = MoveContext(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
         try:
-            engine.run(play, Import(recruits))
-            step = replace(current, fight=play.fight, report=Report(events=tuple(play.events)), undone=None)
-            bounds.require_room_for_roster(current, step)
+            engine.run(ctx, Import(specs))
+            step = replace(current, fight=ctx.fight, report=Report(events=tuple(ctx.events)), undone=None)
+            size_limits.require_room_for_roster(current, step)
         except Refusal as refusal:
             refusals.append(refusal)
             if refusal.line is None or refusal.template == "fight_full":
                 break
-            recruits = tuple(recruit for recruit in recruits if recruit.line != refusal.line)
+            specs = tuple(spec for spec in specs if spec.line != refusal.line)
             continue
         if refusals:
             break

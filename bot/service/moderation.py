@@ -7,8 +7,8 @@ from enum import Enum
 from msgspec import Struct, structs
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import AnyMove
-from bot.rules.moves.free_rolls import RollDice
+from bot.rules.core.interfaces import AnyMove
+from bot.rules.moves.roll_command import RollDice
 from bot.rules.parsing.rolls import read_roll
 from bot.service.steps import Caller
 

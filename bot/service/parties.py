@@ -8,23 +8,23 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.catalog import DEFAULT
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Ended, Removed, SettingsChanged
-from bot.rules.core.recruit import Recruit
 from bot.rules.core.scene import Goal, Scene
-from bot.rules.core.settings import Changes, Emotes, Sheets
+from bot.rules.core.settings import Changes, EmoteMode, SheetMode
 from bot.rules.core.state import FORMER_MEMBER, Side
-from bot.rules.core.visibility import Reader, secrets_from, seen
-from bot.rules.moves.joining import Add
-from bot.rules.moves.sequels import party_of
-from bot.rules.moves.vetting import AddParty, Unvetted, unvetted_in
+from bot.rules.core.visibility import Reader, redact, secrets_from
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.next_fight import party_of
+from bot.rules.moves.sheet_approval import AddParty, Unvetted, unvetted_in
 from bot.rules.parsing.names import checked, fold
-from bot.rules.scenes import saving
-from bot.service import preparation
+from bot.rules.scenes import saved_scenes
+from bot.service import party_snapshot
+from bot.service.channel_state import Locks
 from bot.service.fights import Fights
-from bot.service.memory import Locks
-from bot.service.saved import called, id_of, keeps, means, meant
-from bot.service.sequels import untouched
+from bot.service.next_fight import untouched
+from bot.service.saved_items import called, id_of, keeps, means, meant
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step, step_from
 from bot.storage.records import PartyRow
@@ -44,7 +44,7 @@ class Party:
     """A party as one member may see it."""
 
     name: str
-    members: tuple[Recruit, ...]
+    members: tuple[CombatantSpec, ...]
     rules: str  # whose sheets they have
     saver: int | None = None
     shared: bool = False
@@ -56,13 +56,15 @@ class Party:
     sets_rules: bool = False  # it was saved with enemies, so a fight that it starts takes its rules
     rulebook: str | None = None  # as in SavedParty
     settings: Changes = dataclasses.field(default_factory=dict)  # likewise
-    remarks: preparation.Remarks = dataclasses.field(default_factory=preparation.Remarks)  # if it was just saved
+    remarks: party_snapshot.Remarks = dataclasses.field(default_factory=party_snapshot.Remarks)  # if it was just saved
 
     @property
     def allowed_settings(self) -> Changes:
         """The settings that a fight takes when it starts with this party."""
         guarded = _GUARDED_SETTINGS if self.unvetted.everything else ()
-        return {k: value for k, value in self.settings.items() if k not in guarded or value in (Sheets.GM, Emotes.OFF)}
+        return {
+            k: value for k, value in self.settings.items() if k not in guarded or value in (SheetMode.GM, EmoteMode.OFF)
+        }
 
     @property
     def id(self) -> str:
@@ -79,10 +81,10 @@ class Party:
 
     def rested(self) -> "Party":
         members = tuple(replace(member, carried=None) for member in self.members)
-        scene = self.scene and replace(self.scene, goals=tuple(map(saving.restarted, self.scene.goals)))
+        scene = self.scene and replace(self.scene, goals=tuple(map(saved_scenes.restarted, self.scene.goals)))
         return dataclasses.replace(self, members=members, scene=scene)
 
-    def under(self, rules: str) -> list[Recruit]:
+    def under(self, rules: str) -> list[CombatantSpec]:
         """A sheet means something only under the rules that it was written for."""
         return [member if rules == self.rules else replace(member, sheet={}) for member in self.members]
 
@@ -203,10 +205,10 @@ class Parties:
             raise Refusal("party_called_last")
         defaults = (await self._servers.settings(caller.guild)).defaults
         if wounds:
-            new, remarks = preparation.as_it_stands(step, side, defaults)
+            new, remarks = party_snapshot.as_it_stands(step, side, defaults)
         else:
             history = await self._fights.history(step)
-            new, remarks = await asyncio.to_thread(preparation.as_prepared, step, history, side, defaults)
+            new, remarks = await asyncio.to_thread(party_snapshot.as_prepared, step, history, side, defaults)
         saved = encode(new)
         if len(saved) > PARTY_BYTES:
             raise Refusal("party_too_large")
@@ -285,9 +287,9 @@ def _is_gm_work(step: Step) -> bool:
     )
 
 
-def _seen(members: list[Recruit] | tuple[Recruit, ...], reader: Reader) -> tuple[Recruit, ...]:
+def _seen(members: list[CombatantSpec] | tuple[CombatantSpec, ...], reader: Reader) -> tuple[CombatantSpec, ...]:
     secrets = secrets_from(reader)
-    return tuple(member for member in members if seen(member, secrets) is not None)
+    return tuple(member for member in members if redact(member, secrets) is not None)
 
 
 def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
@@ -296,7 +298,7 @@ def _opened(row: PartyRow, saved: SavedParty, reader: Reader) -> Party:
     scene = saved.scene if reader is Reader.GM else None
     withheld = len(members) < len(saved.members) or scene is not saved.scene
     party = Party(row.name, members, saved.rules, row.saver, row.shared, in_words, withheld, scene=scene)
-    if not preparation.is_scene(saved):
+    if not party_snapshot.is_scene(saved):
         return party
     settings = saved.settings if reader is Reader.GM else {}
     return dataclasses.replace(party, sets_rules=True, rulebook=saved.rulebook, settings=settings)
@@ -314,19 +316,19 @@ def _losses(old: SavedParty, new: SavedParty) -> Losses:
     """A number that changes is an update, but a field of a sheet that is gone is a loss."""
     before, after = old.scene or Scene(), new.scene or Scene()
     members = {fold(member.name): member for member in new.members}
-    pairs = [(member, members.get(fold(member.name), Recruit(""))) for member in old.members]
+    pairs = [(member, members.get(fold(member.name), CombatantSpec(""))) for member in old.members]
 
     def terms(goal: Goal) -> tuple[str, int, int, str]:
         return goal.name, goal.needs, goal.dc, goal.stat
 
-    def loses_sheet(was: Recruit, now: Recruit) -> bool:
+    def loses_sheet(was: CombatantSpec, now: CombatantSpec) -> bool:
         return not was.sheet.keys() <= (now.sheet.keys() if old.rules == new.rules else set())
 
-    def is_worn(member: Recruit) -> bool:
+    def is_worn(member: CombatantSpec) -> bool:
         left = member.carried
         return left is not None and (left.health != member.health or bool(left.effects or left.uses))
 
-    rules, rulebook = (new.rules, new.rulebook or "") if preparation.is_scene(new) else (DEFAULT.key, "")
+    rules, rulebook = (new.rules, new.rulebook or "") if party_snapshot.is_scene(new) else (DEFAULT.key, "")
     same_rules = old.rules == rules and (old.rulebook is None or fold(old.rulebook) == fold(rulebook))
     return Losses(
         goals=tuple(goal.name for goal in before.goals if terms(goal) not in map(terms, after.goals)),
@@ -336,5 +338,5 @@ def _losses(old: SavedParty, new: SavedParty) -> Losses:
         wounds=tuple(was.name for was, now in pairs if is_worn(was) and now.carried is None),
         targets=tuple(was.name for was, now in pairs if was.hunts and not now.hunts),
         settings=tuple(name for name in old.settings if name not in new.settings),
-        rules=preparation.is_scene(old) and not same_rules,
+        rules=party_snapshot.is_scene(old) and not same_rules,
     )

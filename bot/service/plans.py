@@ -8,23 +8,22 @@ from itertools import islice
 from msgspec import structs
 
 from bot.rules.core import engine, limits
-from bot.rules.core.choices import Offer, Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import NOBODY, Fact, Figure
-from bot.rules.core.plans import NO_ACTION, Intent, Plan, Stake
-from bot.rules.core.play import Play, Ref
-from bot.rules.core.settings import Emotes
+from bot.rules.core.facts import NOBODY, CombatantView, Fact
+from bot.rules.core.interfaces import CombatantRef, MoveContext, Offer, Panel
+from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
+from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import foresight
-from bot.rules.moves.foresight import Hitch, planning_of
+from bot.rules.moves import plan_checks
+from bot.rules.moves.plan_checks import PlanBlocker, planning_of
 from bot.rules.moves.planning import NotePlan, PlayPlan, plannable, planner
-from bot.rules.sight import Choice, Sight
+from bot.rules.view import Choice, FightView
 from bot.service import drafts
 from bot.service.drafts import Written
 from bot.service.fights import Fights
 from bot.service.steps import Caller, Script, Step
-from bot.storage.prose import Rewrite
+from bot.storage.emotes import Rewrite
 from bot.storage.records import DraftRow
 from bot.storage.snapshot import encode
 
@@ -48,67 +47,69 @@ class Picked:
     """A choice, with the outcome that was shown for it, in a round that had so many `attacks` then."""
 
     intent: Intent
-    stake: Stake
+    stake: ExpectedOutcome
     round: int
     attacks: int
     also: tuple["Picked", ...] = ()  # the same action on further targets, each shown with its own outcome
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
+class PlanOption:
     intent: Intent
-    stake: Stake
+    stake: ExpectedOutcome
     choice: Choice | None = None  # with no action there is none
     free: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class PlanPanel:
     """One character's turn as it is going to be, for the member who plans it."""
 
-    sight: Sight
+    view: FightView
     who: int
     attacks: int
     due: bool  # a plan would play at once
     briefing: list[Fact]  # as things stand, which tells nothing of another's plan
     counts_plans: bool  # the choices may reckon with others' plans
     offset: int
-    prospects: list[Prospect]  # from the offset on
+    prospects: list[PlanOption]  # from the offset on
     more: bool
-    idle: Prospect  # no action
-    wanted: Prospect | None  # what has been picked, or else planned, if it can be done
-    targets: list[Prospect]  # each that its action could be aimed at, if that takes several
-    others: list[Figure]  # whom else the member may plan for
+    idle: PlanOption  # no action
+    wanted: PlanOption | None  # what has been picked, or else planned, if it can be done
+    targets: list[PlanOption]  # each that its action could be aimed at, if that takes several
+    others: list[CombatantView]  # whom else the member may plan for
     plan: Plan | None
     planned_text: str
-    hitch: Hitch | None
+    hitch: PlanBlocker | None
     draft: Written | None  # what a form opens with
 
 
 class Plans:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._prose = fights, fights.store.prose
+        self._fights, self._prose = fights, fights.store.emotes
 
-    async def outlook(self, caller: Caller, who: Ref | None, offset: int = 0, wanted: Intent | None = None) -> Outlook:
+    async def outlook(
+        self, caller: Caller, who: CombatantRef | None, offset: int = 0, wanted: Intent | None = None
+    ) -> PlanPanel:
         kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
         return await current.previewing(lambda: outlook(current, caller, who, kept, offset, wanted))
 
     async def send(
-        self, caller: Caller, who: Ref | None, wish: Typed | Picked, written: Written | None
+        self, caller: Caller, who: CombatantRef | None, forced: Typed | Picked, written: Written | None
     ) -> tuple[Step, int, bool]:
         """Returns the step, the character, and whether it has played. With nothing `written`, its text stays."""
         async with self._fights.changing(caller) as current:
-            with _asking(current, caller) as play:
-                character = planner(play, who)
+            with _asking(current, caller) as ctx:
+                character = planner(ctx, who)
                 old = _script(current, caller, character)
-                standing = old if old and old.plan.round == play.fight.round else None
-                plan = _plan(play, current, caller, character, wish, standing)
-            fight, due = current.fight, foresight.is_due(current.fight, current.rules, character)
+                standing = old if old and old.plan.round == ctx.fight.round else None
+                plan = _plan(ctx, current, caller, character, forced, standing)
+            fight, due = current.fight, plan_checks.is_due(current.fight, current.rules, character)
             at_once = due and not (fight.held and character.id in fight.clock.playing)
             # Words for another action must not go out before their writer has had a look.
             unfit = at_once and standing is not None and standing.plan.intent != plan.intent
             text = written.text if written else standing.row.text if standing and not unfit else ""
-            if written and text and fight.settings.emotes is Emotes.ON:
+            if written and text and fight.settings.emotes is EmoteMode.ON:
                 drafts.require_postable(caller, text)
             plan = structs.replace(plan, length=len(text))
             row = replace(drafts.row_for(caller, text, current.encounter.id, character.id), plan=encode(plan))
@@ -121,7 +122,7 @@ class Plans:
             others = tuple(script for script in current.scripts if script.row not in gone)
 
             public = secrets_from(Reader.EVERYONE, fight)
-            if plays := at_once and not foresight.hitch(fight, current.rules, plan, public):
+            if plays := at_once and not plan_checks.blocker_of(fight, current.rules, plan, public):
                 move = PlayPlan(plan if caller.may_write else structs.replace(plan, length=0))
                 step = self._fights.played(current, caller, move, others)
                 step = drafts.with_words(step, row, Rewrite(gone, kept))
@@ -130,13 +131,13 @@ class Plans:
                 step = replace(step, rewrite=Rewrite(gone, [*kept, row]))
             return await self._fights.commit(current, step, caller.meanwhile), character.id, plays
 
-    async def withdraw(self, caller: Caller, who: Ref | None) -> tuple[Step, int]:
+    async def withdraw(self, caller: Caller, who: CombatantRef | None) -> tuple[Step, int]:
         """Its text is kept."""
         async with self._fights.changing(caller) as current:
-            with _asking(current, caller) as play:
-                character = planner(play, who)
+            with _asking(current, caller) as ctx:
+                character = planner(ctx, who)
                 old = _script(current, caller, character)
-                if old is None or old.plan.round != play.fight.round:
+                if old is None or old.plan.round != ctx.fight.round:
                     raise Refusal("no_plan", who=character)
             others = tuple(script for script in current.scripts if script is not old)
             step = self._fights.played(current, caller, NotePlan(character.id, withdrawn=True), others)
@@ -147,63 +148,67 @@ class Plans:
 def outlook(
     current: Step,
     caller: Caller,
-    who: Ref | None,
+    who: CombatantRef | None,
     kept: Sequence[DraftRow],
     offset: int = 0,
     wanted: Intent | None = None,
-) -> Outlook:
+) -> PlanPanel:
     rules = current.rules
-    with _asking(current, caller) as play:
-        character, public = planner(play, who), secrets_from(Reader.EVERYONE, current.fight)
+    with _asking(current, caller) as ctx:
+        character, public = planner(ctx, who), secrets_from(Reader.EVERYONE, current.fight)
         script = _script(current, caller, character)
         plan = script.plan if script and script.plan.round == current.fight.round else None
         try:
-            ahead = foresight.rehearsed(current.fight, rules, current.plans, character.id, plan.order if plan else None)
+            ahead = plan_checks.at_turn_of(
+                current.fight, rules, current.plans, character.id, plan.order if plan else None
+            )
             queued = character.id in current.fight.clock.playing
-            then = foresight.at_its_beat(current.fight, rules, current.plans, character.id) if queued else ahead
-            hitch = plan and foresight.hitch(then, rules, plan, public, by_itself=_waits(current.fight, character))
+            then = plan_checks.at_its_beat(current.fight, rules, current.plans, character.id) if queued else ahead
+            blocker = plan and plan_checks.blocker_of(
+                then, rules, plan, public, by_itself=_waits(current.fight, character)
+            )
         except Refusal as refusal:
             if plan is None:
                 raise
-            ahead, hitch = current.fight, Hitch(engine.as_seen(refusal, public))
-    if plan and hitch and hitch.refusal and ahead is not current.fight:
-        hitch = Hitch(Refusal("by_your_turn", reason=hitch.refusal))
-    sight, planning = Sight(ahead, Reader.EVERYONE, current.encounter.id), planning_of(rules)
-    offers = sight.every_offer(character.id, Panel.ACT)
+            ahead, blocker = current.fight, PlanBlocker(engine.as_seen(refusal, public))
+    if plan and blocker and blocker.refusal and ahead is not current.fight:
+        blocker = PlanBlocker(Refusal("by_your_turn", reason=blocker.refusal))
+    view, planning = FightView(ahead, Reader.EVERYONE, current.encounter.id), planning_of(rules)
+    offers = view.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
     stake = planning.stake
 
-    def prospects(offers: Iterable[Offer]) -> list[Prospect]:
+    def prospects(offers: Iterable[Offer]) -> list[PlanOption]:
         return [
-            Prospect(intent, stake(ahead, ahead.get(character.id), c.outcome), c, planning.is_free(c.outcome))
-            for c in sight.choices(list(offers))
+            PlanOption(intent, stake(ahead, ahead.get(character.id), c.outcome), c, planning.is_free(c.outcome))
+            for c in view.choices(list(offers))
             if (intent := planning.intent(c.outcome))
         ]
 
     wanted = in_full(wanted, plan) if wanted else plan.intent if plan else Intent()
-    found, targets = list[Prospect](), list[Prospect]()
+    found, targets = list[PlanOption](), list[PlanOption]()
     if wanted.action != NO_ACTION:
         with suppress(Refusal):
             found = prospects([Offer(wanted.action, planning.move(character.id, wanted))])
-    if any(each.code == wanted.action and (each.targets or 0) > 1 for each in sight.actions(character.id)):
-        targets = prospects(islice(sight.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
-    return Outlook(
-        sight=sight,
+    if any(each.code == wanted.action and (each.targets or 0) > 1 for each in view.actions(character.id)):
+        targets = prospects(islice(view.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
+    return PlanPanel(
+        view=view,
         who=character.id,
         attacks=len(current.fight.attacks),
-        due=foresight.is_due(current.fight, rules, character),
-        briefing=sight.see_all(planning.briefing(current.fight, character)),
+        due=plan_checks.is_due(current.fight, rules, character),
+        briefing=view.see_all(planning.briefing(current.fight, character)),
         counts_plans=ahead is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
         prospects=prospects(page[:PAGE]),
         wanted=next(iter(found), None),
         targets=targets,
         more=len(page) > PAGE,
-        idle=Prospect(Intent(), stake(ahead, ahead.get(character.id), None)),
-        others=[sight[other.id] for other in plannable(play)[:PAGE] if other is not character],
+        idle=PlanOption(Intent(), stake(ahead, ahead.get(character.id), None)),
+        others=[view[other.id] for other in plannable(ctx)[:PAGE] if other is not character],
         plan=plan,
         planned_text=script.row.text if script and plan else "",
-        hitch=hitch or None,
+        hitch=blocker or None,
         draft=drafts.offered(kept, current, character.id),
     )
 
@@ -221,13 +226,13 @@ def _waits(fight: Fight, character: Combatant) -> bool:
 
 
 @contextmanager
-def _asking(current: Step, caller: Caller) -> Iterator[Play]:
+def _asking(current: Step, caller: Caller) -> Iterator[MoveContext]:
     """To look things up as this member. The fight is not a copy, and must not be changed."""
-    play = Play(current.fight, current.rules, engine.no_dice, caller.actor_in(current))
+    ctx = MoveContext(current.fight, current.rules, engine.no_dice, caller.actor_in(current))
     try:
-        yield play
+        yield ctx
     except Refusal as refusal:
-        raise engine.as_seen(refusal, play.secrets) from None
+        raise engine.as_seen(refusal, ctx.secrets) from None
 
 
 def _script(current: Step, caller: Caller, character: Combatant) -> Script | None:
@@ -236,36 +241,41 @@ def _script(current: Step, caller: Caller, character: Combatant) -> Script | Non
 
 
 def _plan(
-    play: Play, current: Step, caller: Caller, character: Combatant, wish: Typed | Picked, standing: Script | None
+    ctx: MoveContext,
+    current: Step,
+    caller: Caller,
+    character: Combatant,
+    forced: Typed | Picked,
+    standing: Script | None,
 ) -> Plan:
-    fight, rules, who = play.fight, play.rules, character.id
+    fight, rules, who = ctx.fight, ctx.rules, character.id
     planning, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
-    if wish.round not in (None, fight.round):
-        raise Refusal("round_moved_on", round=wish.round)
-    if standing is None and len(foresight.standing_plans(fight, current.plans)) >= limits.PLANS:
+    if forced.round not in (None, fight.round):
+        raise Refusal("round_moved_on", round=forced.round)
+    if standing is None and len(plan_checks.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
-    if isinstance(wish, Picked):
+    if isinstance(forced, Picked):
         earlier = standing.plan if standing else None
-        picks = [(in_full(pick.intent, earlier), pick.stake) for pick in (wish, *wish.also)]
+        picks = [(in_full(pick.intent, earlier), pick.stake) for pick in (forced, *forced.also)]
         intent = _joined([each for each, _ in picks])
-    elif wish == Typed():
-        intent = standing.plan.intent if standing and not _spent(play, character) else Intent()
+    elif forced == Typed():
+        intent = standing.plan.intent if standing and not _spent(ctx, character) else Intent()
     else:
-        intent = structs.replace(planning.read(play, character, wish.action, wish.target), attack=wish.attack)
+        intent = structs.replace(planning.read(ctx, character, forced.action, forced.target), attack=forced.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
-    ahead = foresight.rehearsed(fight, rules, current.plans, who, order)
+    ahead = plan_checks.at_turn_of(fight, rules, current.plans, who, order)
     try:
-        outcome = foresight.outcome_of(ahead, rules, who, intent)
-        stake = foresight.stake_of(ahead, rules, who, outcome, public)
-        if isinstance(wish, Picked) and not (wish.also and _as_shown(ahead, play, who, picks)):
-            stake = wish.stake
+        outcome = plan_checks.outcome_of(ahead, rules, who, intent)
+        stake = plan_checks.expected_outcome(ahead, rules, who, outcome, public)
+        if isinstance(forced, Picked) and not (forced.also and _as_shown(ahead, ctx, who, picks)):
+            stake = forced.stake
     except Refusal as refusal:
         raise refusal if ahead is fight else Refusal("by_your_turn", reason=engine.as_seen(refusal, public)) from None
     if outcome is not None:
         intent = planning.intent(outcome) or intent
     hits = planning.hits(fight, character, True)
-    if isinstance(wish, Picked):
-        hits = [hit for hit in hits if hit[0] <= wish.attacks]
+    if isinstance(forced, Picked):
+        hits = [hit for hit in hits if hit[0] <= forced.attacks]
     return Plan(
         who=who, member=caller.member, round=fight.round, intent=intent, stake=stake, hits=(*hits,), order=order
     )
@@ -282,16 +292,17 @@ def _joined(intents: Sequence[Intent]) -> Intent:
     return Intent(first.action, target, others=tuple(others))
 
 
-def _as_shown(ahead: Fight, play: Play, who: int, picks: Sequence[tuple[Intent, Stake]]) -> bool:
+def _as_shown(ahead: Fight, ctx: MoveContext, who: int, picks: Sequence[tuple[Intent, ExpectedOutcome]]) -> bool:
     """Whether each would still turn out as its writer saw it, who then knows what they do together."""
-    rules, public = play.rules, secrets_from(Reader.EVERYONE, play.fight)
+    rules, public = ctx.rules, secrets_from(Reader.EVERYONE, ctx.fight)
     return all(
-        foresight.stake_of(ahead, rules, who, foresight.outcome_of(ahead, rules, who, intent), public) == stake
+        plan_checks.expected_outcome(ahead, rules, who, plan_checks.outcome_of(ahead, rules, who, intent), public)
+        == stake
         for intent, stake in picks
     )
 
 
-def _spent(play: Play, character: Combatant) -> bool:
+def _spent(ctx: MoveContext, character: Combatant) -> bool:
     """Whether the turn is here, and its player has taken its action by hand."""
-    menus = play.rules.presentation.menus(play.fight, character, Panel.ACT, "")
+    menus = ctx.rules.presentation.menus(ctx.fight, character, Panel.ACT, "")
     return character.reached and not any(True for menu in menus for _ in menu.offers)

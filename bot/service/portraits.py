@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.names import clean, fold
-from bot.service.saved import called
+from bot.service.saved_items import called
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
 from bot.storage.records import CharacterRow
@@ -47,7 +47,7 @@ async def portrayed(store: Store, step: Step) -> Step:
     voice = step.fight.roster.get(step.voice or 0) if step.words else None
     if voice is not None and voice.owner is not None:
         with suppress(StorageError):
-            rows = await store.cast.of(step.encounter.guild, voice.owner)
+            rows = await store.characters.of(step.encounter.guild, voice.owner)
             if row := _saved_character(rows, [name for name in (voice.name, voice.saved_as) if name]):
                 return replace(step, portrait=row.portrait)
     return step

@@ -10,11 +10,11 @@ from bot.rules.core.rulebook import TERATH, Rulebook, Table
 from bot.rules.core.settings import Changes, Settings, changed
 from bot.rules.core.state import FORMER_MEMBER
 from bot.rules.parsing.names import fold
-from bot.rules.rulebooks.harmless import harmless_tables
 from bot.rules.rulebooks.reader import read
+from bot.rules.rulebooks.warnings import harmless_tables
+from bot.service.channel_state import Locks
 from bot.service.fights import Fights
-from bot.service.memory import Locks
-from bot.service.saved import called, keeps, means, meant
+from bot.service.saved_items import called, keeps, means, meant
 from bot.service.servers import Servers
 from bot.service.steps import Caller
 from bot.storage.records import Edition, RulebookRow
@@ -25,7 +25,7 @@ MOST_OWN_RULEBOOKS = 10  # of one member who is no server manager
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class SavedRulebook:
     """A rulebook in the server's list."""
 
     id: int
@@ -36,16 +36,16 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class RulebookChange:
     """A rulebook that has been saved or deleted."""
 
-    entry: Entry
-    replaced: Entry | None
+    entry: SavedRulebook
+    replaced: SavedRulebook | None
     in_play: bool  # the channel's open fight goes on under an earlier text of that name
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class SaveQuestion:
     """A rulebook that was not saved, because these tables hurt nobody they should."""
 
     book: Rulebook
@@ -55,26 +55,26 @@ class Question:
 
 class Rulebooks:
     def __init__(self, fights: Fights, servers: Servers) -> None:
-        self._fights, self._servers, self._shelf, self._locks = fights, servers, fights.store.shelf, Locks()
+        self._fights, self._servers, self._shelf, self._locks = fights, servers, fights.store.rulebooks, Locks()
 
     async def names(self, guild: int) -> list[str]:
         return [row.name for row in await self._rows(guild)]
 
-    async def listing(self, guild: int) -> list[Entry]:
+    async def listing(self, guild: int) -> list[SavedRulebook]:
         rows = await self._rows(guild)
         editions = await self._shelf.editions([row.id for row in rows])
         return await asyncio.to_thread(lambda: [_entry(row, editions[row.id]) for row in rows if row.id in editions])
 
-    async def find(self, guild: int, typed: str) -> Entry:
+    async def find(self, guild: int, typed: str) -> SavedRulebook:
         return await self._open(_named(await self._rows(guild), typed))
 
-    async def shown(self, guild: int, id: int) -> Entry:
+    async def shown(self, guild: int, id: int) -> SavedRulebook:
         """The one that a button belongs to."""
         if row := next((row for row in await self._rows(guild) if row.id == id), None):
             return await self._open(row)
         raise Refusal("rulebook_changed")
 
-    async def save(self, caller: Caller, text: str, *, confirmed: int | None = None) -> Change | Question:
+    async def save(self, caller: Caller, text: str, *, confirmed: int | None = None) -> RulebookChange | SaveQuestion:
         """`confirmed` is the `replaces` of a question that the member has answered with yes.
 
         If another text has been saved under the name since then, they are asked again.
@@ -96,17 +96,17 @@ class Rulebooks:
             replaces = old.id if old else 0
             pressed_twice = confirmed is not None and replaced is not None and replaced.text == text
             if confirmed != replaces and not pressed_twice and (harmless := harmless_tables(book)):
-                return Question(book, harmless, replaces)
+                return SaveQuestion(book, harmless, replaces)
             await caller.require_awaited()
             await self._shelf.save(row, Edition(row.id, text, FORMAT, parsed), old.id if old else None)
-        return Change(Entry(row.id, book, text, saver, by_default), replaced, in_play)
+        return RulebookChange(SavedRulebook(row.id, book, text, saver, by_default), replaced, in_play)
 
-    async def delete(self, caller: Caller, typed: str) -> Change:
+    async def delete(self, caller: Caller, typed: str) -> RulebookChange:
         async with self._locks[caller.guild]:
             row = _named(await self._rows(caller.guild), typed, exactly=True)  # there is no undo for this
             if not keeps(caller, row):
                 raise Refusal("rulebook_delete", name=row.name)
-            change = Change(await self._open(row), None, await self._in_play(caller, row.name))
+            change = RulebookChange(await self._open(row), None, await self._in_play(caller, row.name))
             await caller.require_awaited()
             await self._shelf.delete(row.id)
         return change
@@ -140,7 +140,7 @@ class Rulebooks:
 
     async def change_defaults(
         self, caller: Caller, changes: Changes, gm_role: int | None, typed: str | None
-    ) -> tuple[ServerSettings, Entry | None]:
+    ) -> tuple[ServerSettings, SavedRulebook | None]:
         """The server's settings and its default rulebook. If either is refused, neither changes."""
         async with self._locks[caller.guild]:
             row = _chosen(await self._rows(caller.guild), typed)
@@ -158,7 +158,7 @@ class Rulebooks:
             raise Refusal("rulebook_changed")
         return edition
 
-    async def _open(self, row: RulebookRow) -> Entry:
+    async def _open(self, row: RulebookRow) -> SavedRulebook:
         return _entry(row, await self._edition(row))
 
     async def _in_play(self, caller: Caller, name: str) -> bool:
@@ -182,8 +182,8 @@ def _read(text: str) -> tuple[Rulebook, bytes]:
     return book, encode(book)
 
 
-def _entry(row: RulebookRow, edition: Edition) -> Entry:
-    return Entry(row.id, edition.book, edition.text, row.saver, row.by_default)
+def _entry(row: RulebookRow, edition: Edition) -> SavedRulebook:
+    return SavedRulebook(row.id, edition.book, edition.text, row.saver, row.by_default)
 
 
 def _chosen(rows: list[RulebookRow], typed: str | None) -> RulebookRow | None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.rules.core import settings
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import Changes
-from bot.service.memory import Locks
+from bot.service.channel_state import Locks
 from bot.service.steps import Caller
 from bot.storage.snapshot import FORMAT, ServerSettings, decode_settings, encode
 from bot.storage.store import Store

@@ -11,15 +11,14 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
 from bot.rules.core.facts import Event
+from bot.rules.core.interfaces import Actor, AnyRules
 from bot.rules.core.plans import Plan
-from bot.rules.core.play import Actor
-from bot.rules.core.ruleset import AnyRules
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
 from bot.rules.scenes.events import CueChanged
-from bot.rules.sight import Sight
-from bot.storage.prose import Rewrite
+from bot.rules.view import FightView
+from bot.storage.emotes import Rewrite
 from bot.storage.records import DraftRow, EncounterRow, StepRow
 from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
 
@@ -70,7 +69,7 @@ class TooLate(Exception):
 class SeenStep(Struct, frozen=True):
     """A step as one reader may see it."""
 
-    sight: Sight
+    view: FightView
     events: list[Event]
     number: int
     actor: int | None
@@ -174,17 +173,17 @@ class Step:
     def reader(self, member: int | None) -> Reader:
         return Reader.GM if member in self.fight.gms else Reader.EVERYONE
 
-    def sight(self, reader: Reader) -> Sight:
-        return Sight(self.fight, reader, self.encounter.id)
+    def view(self, reader: Reader) -> FightView:
+        return FightView(self.fight, reader, self.encounter.id)
 
     def seen_by(self, reader: Reader, *, and_later: "Step | None" = None) -> SeenStep:
         """An earlier step is seen with the secrets of the one that came `and_later` too."""
-        sight = Sight(
+        view = FightView(
             self.fight, reader, self.encounter.id, self.report.who, and_later=and_later.fight if and_later else None
         )
         return SeenStep(
-            sight=sight,
-            events=sight.see_all(self.report.events),
+            view=view,
+            events=view.see_all(self.report.events),
             number=self.number,
             actor=None if self.report.planned else self.actor,
             acted=self.report.acted,
@@ -210,7 +209,7 @@ class Step:
 
     def holds_secrets(self) -> bool:
         """Whether the GM knows more of the fight, or of this step, than the channel does."""
-        public, events = self.sight(Reader.EVERYONE), self.report.events
+        public, events = self.view(Reader.EVERYONE), self.report.events
         return public.has_secrets or self.backstage or tuple(public.see_all(events)) != events
 
     def row(self) -> StepRow:

@@ -20,7 +20,7 @@ _MAY_GIVE_AN_OWNER = (Added, Claimed, Edited, OldSummary)
 
 
 @dataclass(frozen=True, slots=True)
-class Chronicle:
+class StorySource:
     """A fight as the channel saw it. Its steps are unpacked as they are reached, which is best done on a thread."""
 
     _latest: Step
@@ -31,7 +31,7 @@ class Chronicle:
     def encounter(self) -> int:
         return self._latest.encounter.id
 
-    def without_emotes(self, steps: Container[int]) -> "Chronicle":
+    def without_emotes(self, steps: Container[int]) -> "StorySource":
         return replace(self, emotes=[row for row in self.emotes if row.number not in steps])
 
     def now(self) -> SeenStep:
@@ -43,7 +43,7 @@ class Chronicle:
             return None
         stored = next((event for event in latest.report.events if isinstance(event, Ended)), None)
         # Format 1 kept only the recap's lines.
-        return latest.sight(Reader.EVERYONE).see(stored or recap(latest.fight, latest.rules, latest.at))
+        return latest.view(Reader.EVERYONE).see(stored or recap(latest.fight, latest.rules, latest.at))
 
     def __iter__(self) -> Iterator[SeenStep]:
         """The steps that stand, each with its emote as that now reads."""
@@ -62,14 +62,14 @@ class Chronicle:
         return replace(step, fight=structs.replace(step.fight, settings=self._latest.settings))
 
 
-async def chronicle(fights: Fights, caller: Caller) -> Chronicle:
+async def story_source(fights: Fights, caller: Caller) -> StorySource:
     """Of the channel's open or last fight, for someone who took part."""
     latest = await fights.current(caller)
     history = await fights.history(latest)
     takes_part = caller.member in latest.gms or _owns(caller.member, latest.fight)
     if not (takes_part or await asyncio.to_thread(_took_part, caller.member, history)):
         raise Refusal("story_not_yours")
-    return Chronicle(latest, history, await fights.store.prose.emotes(latest.encounter.id))
+    return StorySource(latest, history, await fights.store.emotes.emotes(latest.encounter.id))
 
 
 def _owns(member: int, fight: Fight) -> bool:

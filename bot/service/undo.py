@@ -18,7 +18,7 @@ from bot.rules.core.events import (
     Undone,
 )
 from bot.rules.core.facts import NOBODY, Event
-from bot.rules.core.play import TIMER, Play
+from bot.rules.core.interfaces import TIMER, MoveContext
 from bot.rules.core.state import Clock, Combatant, Fight, Side
 from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
@@ -62,7 +62,9 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
         events.append(TurnBegan())
     elif last.report.planned or last.emotes:
         events += [CardDue(event.who) for event in last.report.events if isinstance(event, PartEnded)]
-    planning.settle(Play(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans, present)
+    planning.settle(
+        MoveContext(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans, present
+    )
     report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
     return Step(
         current.encounter,
@@ -79,7 +81,7 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
 
 
 def _effects(combatant: Combatant) -> list[tuple[str, int]]:
-    return [(borne.effect.name, borne.shield) for borne in combatant.borne]
+    return [(active.effect.name, active.shield) for active in combatant.effects]
 
 
 def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:

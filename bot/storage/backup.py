@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
+from bot.storage.driver_errors import error_code, plainly
 from bot.storage.errors import StorageError
-from bot.storage.faults import error_code, plainly
 
 
 def copy_database(source: Path, target: Path, *, overwrite: bool = False) -> None:

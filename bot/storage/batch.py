@@ -10,8 +10,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.storage import queries
+from bot.storage.driver_errors import error_code
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable
-from bot.storage.faults import error_code
 from bot.storage.records import Progress, StepRow
 
 LOCK_PATIENCE = 2.0  # seconds; leaves time to tell the user within Discord's three
@@ -19,7 +19,7 @@ LOCK_PATIENCE = 2.0  # seconds; leaves time to tell the user within Discord's th
 Refusals = list[StorageError | None]
 
 
-class Change(NamedTuple):
+class Statement(NamedTuple):
     """A statement and its parameters."""
 
     statement: Executable
@@ -30,7 +30,7 @@ class Change(NamedTuple):
 class Write:
     """Changes that are stored together or not at all."""
 
-    changes: Sequence[Change]
+    changes: Sequence[Statement]
     step: StepRow | None = None
     meanwhile: Callable[[], None] | None = None  # work that the event loop may do while this waits for the disk
 
@@ -54,7 +54,7 @@ class Batch:
                 write.meanwhile()
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Statement]:
         return [change for write in self.writes for change in write.changes]
 
     @property
@@ -107,7 +107,7 @@ def apply(connection: Connection, batch: Batch, begin: Callable[[], object]) -> 
     return refusals
 
 
-def _run(connection: Connection, changes: Sequence[Change]) -> None:
+def _run(connection: Connection, changes: Sequence[Statement]) -> None:
     for (statement, _), alike in groupby(changes, lambda change: (change.statement, change.values.keys())):
         connection.execute(statement, [change.values for change in alike])
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
+from bot.storage.driver_errors import error_code, explain, plainly
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.faults import error_code, explain, plainly
 from bot.storage.rescue import identity
 
 

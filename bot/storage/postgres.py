@@ -9,12 +9,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.storage import queries, schema
 from bot.storage.batch import Batch, Refusals, apply
-from bot.storage.connecting import arguments
+from bot.storage.driver_errors import explain, is_fault, plainly
 from bot.storage.errors import StorageError, Unavailable, Uncertain
-from bot.storage.faults import explain, is_fault, plainly
-from bot.storage.hold import hold_on
+from bot.storage.lease import hold_on
+from bot.storage.postgres_options import arguments
 from bot.storage.records import StepRow
-from bot.storage.upgrade import require_convertible
+from bot.storage.upgrade_check import require_convertible
 from bot.storage.urls import describe, host_of
 
 MIGRATION_LOCK = int.from_bytes(b"preroll")

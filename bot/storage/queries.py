@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, LargeBinary, and_, bindparam, case, delete, func, insert, or_, select, update
 
-from bot.storage.records import EncounterRow, Pace
+from bot.storage.records import EncounterRow, PaceRow
 from bot.storage.tables import encounters, imports, parties, servers, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow) if field.name in encounters.c]
@@ -70,7 +70,7 @@ OPENED_BY = (
     .where(encounters.c.guild == bindparam("guild"), ~encounters.c.ended, steps.c.actor == bindparam("member"))
     .order_by(encounters.c.id)
 )
-PACE = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field in fields(Pace))).where(
+PACE = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field in fields(PaceRow))).where(
     encounters.c.guild == bindparam("guild"), encounters.c.ended
 )
 

@@ -67,8 +67,12 @@ class Progress(NamedTuple):
     controls: bytes | None = None
 
     def after(self, earlier: "Progress | EncounterRow") -> "Progress":
-        figures = max(self.posted, earlier.posted), max(self.message, earlier.message), max(self.drawn, earlier.drawn)
-        return Progress(*figures, self.controls or earlier.controls)
+        combatants = (
+            max(self.posted, earlier.posted),
+            max(self.message, earlier.message),
+            max(self.drawn, earlier.drawn),
+        )
+        return Progress(*combatants, self.controls or earlier.controls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +92,7 @@ class StepRow:
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class PaceRow:
     """How long some turns took in real time."""
 
     turns: int = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.storage.backup import write_copy
 
 
-class Outcome(NamedTuple):
+class RescueResult(NamedTuple):
     """What became of the data."""
 
     sentence: str
@@ -54,11 +54,11 @@ class OpenFiles:
         self._size = found.st_size
         return not self._overwritten
 
-    def rescue(self) -> Outcome:
+    def rescue(self) -> RescueResult:
         """Save the data without touching anyone else's file. If this raises, it can be tried again."""
         file = self._file
         if self._overwritten:
-            return Outcome(
+            return RescueResult(
                 f"The database {file} was overwritten while the bot ran, which damaged it; "
                 "restore a backup now that the bot has stopped."
             )
@@ -66,7 +66,7 @@ class OpenFiles:
         with suppress(sqlite3.Error):  # this also completes a file that was moved away from its log
             folded = not self._driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         if self._ours(file) and folded:
-            return Outcome(
+            return RescueResult(
                 f"{self._wal} was removed while the bot ran, but nothing is lost; start the bot again.", True
             )
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -79,15 +79,15 @@ class OpenFiles:
         if free:
             with suppress(FileExistsError):
                 write_copy(self._driver, file)
-                return Outcome(
+                return RescueResult(
                     f"The database {file} was deleted or moved while the bot ran, "
                     "so it was put back with nothing lost; start the bot again.",
                     True,
                 )
         write_copy(self._driver, copy)
-        fate = "lost its -wal file" if self._ours(file) else "was replaced"
-        return Outcome(
-            f"The database {file} {fate} while the bot ran, so the bot's own data was saved as {copy}; "
+        kind = "lost its -wal file" if self._ours(file) else "was replaced"
+        return RescueResult(
+            f"The database {file} {kind} while the bot ran, so the bot's own data was saved as {copy}; "
             "restore that as a backup, or start the bot again to use what is there now."
         )
 

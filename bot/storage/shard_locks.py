@@ -12,8 +12,8 @@ from contextlib import suppress
 from sqlalchemy import URL, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.driver_errors import plainly
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.faults import plainly
 from bot.storage.postgres import FENCE_LOCKS, SILENCE, engine_for
 from bot.storage.urls import describe
 

@@ -5,7 +5,7 @@ What an older format stored is converted as JSON each time that it is read, and 
 
 import operator
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import Any, Generic, TypeVar
 
@@ -14,17 +14,17 @@ from isal import isal_zlib
 from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.facts import Event
 from bot.rules.core.plans import Plan
-from bot.rules.core.recruit import Recruit
 from bot.rules.core.rulebook import TERATH, Rulebook
 from bot.rules.core.scene import Scene
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
-from bot.storage import format1
+from bot.storage import format1, format2
 from bot.storage.errors import StorageError, Unreadable
 
-FORMAT = 2
+FORMAT = 3
 
 _WORTH_PACKING_HARDER = 16_000  # bytes; it takes four times as long, and saves a fifth
 _HARDER = 6
@@ -54,7 +54,7 @@ class ServerSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
-    members: tuple[Recruit, ...]
+    members: tuple[CombatantSpec, ...]
     rules: str  # whose sheets they have
     in_words: bool = False  # its enemies' numbers were secret
     starter: int | None = None  # of the fight that it was saved in, who knows it all
@@ -90,48 +90,53 @@ def _without_book(fight: Fight) -> Fight:
 
 
 def decode_fight(rules: str, data: bytes, format: int, book: Rulebook = TERATH) -> Fight:
-    fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, format1.fight)
+    fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, (format1.fight, format2.fight))
     fight.book = book
     return fight
 
 
 def decode_rulebook(data: bytes, format: int) -> Rulebook:
-    book: Rulebook = _decode(Rulebook, data, format, lambda unchanged: unchanged)
+    book: Rulebook = _decode(Rulebook, data, format)
     return book
 
 
 def decode_report(data: bytes, format: int) -> Report[Event]:
-    report: Report[Event] = _decode(_STORED_REPORT, data, format, format1.report)
+    report: Report[Event] = _decode(_STORED_REPORT, data, format, (format1.report, format2.report))
     return report
 
 
 def decode_plan(data: bytes) -> Plan:
-    plan: Plan = _decode(Plan, data, FORMAT, lambda unchanged: unchanged)
+    plan: Plan = _decode(Plan, data, FORMAT)
     return plan
 
 
 def decode_settings(data: bytes, format: int) -> ServerSettings:
-    settings: ServerSettings = _decode(ServerSettings, data, format, lambda unchanged: unchanged)
+    settings: ServerSettings = _decode(ServerSettings, data, format)
     return settings
 
 
 def decode_party(data: bytes, format: int) -> SavedParty:
-    party: SavedParty = _decode(SavedParty, data, format, format1.party)
+    party: SavedParty = _decode(SavedParty, data, format, (format1.party, _unchanged))
     return party
 
 
 def decode_character(data: bytes, format: int) -> SavedCharacter:
-    character: SavedCharacter = _decode(SavedCharacter, data, format, lambda unchanged: unchanged)
+    character: SavedCharacter = _decode(SavedCharacter, data, format)
     return character
 
 
-def _decode(kind: Any, data: bytes, format: int, from_format_1: Callable[[Any], Any]) -> Any:
+def _unchanged(value: Any) -> Any:
+    return value
+
+
+def _decode(kind: Any, data: bytes, format: int, upgrades: Sequence[Callable[[Any], Any]] = ()) -> Any:
+    """`upgrades` has a conversion from each older format to the next, starting at format 1."""
     if format > FORMAT:
         raise StorageError(f"This was stored in format {format} by a newer Preroll; this one reads up to {FORMAT}.")
     try:
         text = zlib.decompress(data)
-        if format == 1:
-            text = msgspec.json.encode(from_format_1(msgspec.json.decode(text)))
+        for upgrade in upgrades[format - 1 :]:
+            text = msgspec.json.encode(upgrade(msgspec.json.decode(text)))
         return msgspec.json.decode(text, type=kind)
     except (zlib.error, msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         # The error's own message could quote a player's text.

@@ -19,11 +19,11 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from bot.storage import queries, schema
 from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
+from bot.storage.driver_errors import error_code, plainly
 from bot.storage.errors import StorageError, Unavailable, Uncertain
-from bot.storage.faults import error_code, plainly
-from bot.storage.hold import hold_on
-from bot.storage.rescue import OpenFiles, Outcome
-from bot.storage.upgrade import require_convertible
+from bot.storage.lease import hold_on
+from bot.storage.rescue import OpenFiles, RescueResult
+from bot.storage.upgrade_check import require_convertible
 from bot.storage.urls import SQLITE
 
 log = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ class Sqlite:
         self._files: OpenFiles | None = None
         self._pragmas: dict[str, object] = {}
         self._gone = False  # from its path, so that nothing more may be written
-        self._outcome: Outcome | None = None
+        self._outcome: RescueResult | None = None
         self._told: set[str] = set()
         self._hold = hold_on(self._url)
         self.readers = create_async_engine(
@@ -147,7 +147,9 @@ class Sqlite:
             await asyncio.get_running_loop().run_in_executor(self._thread, connection.close)
         self._thread.shutdown(wait=False)
         if connection and self._gone and not self._outcome:
-            self._outcome = Outcome(f"The database {self._file} has gone and could not be saved; restore a backup.")
+            self._outcome = RescueResult(
+                f"The database {self._file} has gone and could not be saved; restore a backup."
+            )
             self._tell()
 
     async def _check(self) -> None:

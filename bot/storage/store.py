@@ -7,16 +7,16 @@ from typing import Any, Self
 from sqlalchemy import Executable
 
 from bot.storage import queries
-from bot.storage.batch import Change, Database, Write
-from bot.storage.cast import Cast
+from bot.storage.batch import Database, Statement, Write
+from bot.storage.characters import CharacterStore
+from bot.storage.driver_errors import plainly
+from bot.storage.emotes import EmoteStore, Rewrite
 from bot.storage.errors import Unavailable
-from bot.storage.faults import plainly
+from bot.storage.member_data import MemberDataStore
 from bot.storage.postgres import Postgres
-from bot.storage.prose import Prose, Rewrite
-from bot.storage.records import EncounterRow, ImportRow, Pace, PartyRow, Progress, StepRow, Waiting
-from bot.storage.shelf import Shelf
+from bot.storage.records import EncounterRow, ImportRow, PaceRow, PartyRow, Progress, StepRow, Waiting
+from bot.storage.rulebooks import RulebookStore
 from bot.storage.sqlite import Sqlite
-from bot.storage.traces import Traces
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
 
@@ -32,9 +32,9 @@ class Store:
         self._database = database
         self._shards = shards or (1, [0])
         self._writer = Writer(database)
-        self.prose, self.shelf = Prose(self._read, self._write), Shelf(self._read, self._write)
-        self.cast = Cast(self._read, self._write)
-        self.traces = Traces(self._read, self._write)
+        self.emotes, self.rulebooks = EmoteStore(self._read, self._write), RulebookStore(self._read, self._write)
+        self.characters = CharacterStore(self._read, self._write)
+        self.member_data = MemberDataStore(self._read, self._write)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:
@@ -61,22 +61,22 @@ class Store:
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
         columns = {column.name: getattr(encounter, column.name) for column in queries.ENCOUNTER_COLUMNS}
-        changes = [Change(queries.ADD_ENCOUNTER, columns), Change(queries.ADD_STEP, _values(step))]
+        changes = [Statement(queries.ADD_ENCOUNTER, columns), Statement(queries.ADD_STEP, _values(step))]
         await self._writer.write(Write(changes, step))
 
     async def append(
         self,
         step: StepRow,
         ended: bool | None = None,
-        pace: Pace | None = None,
+        pace: PaceRow | None = None,
         rewrite: Rewrite | None = None,
         meanwhile: Callable[[], None] | None = None,
     ) -> None:
         """Store a step, with any new `ended`, `pace` or members' words. Raises Conflict or Repeated."""
-        changes = [Change(queries.ADD_STEP, _values(step)), *(rewrite.changes if rewrite else ())]
+        changes = [Statement(queries.ADD_STEP, _values(step)), *(rewrite.changes if rewrite else ())]
         news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if news:
-            changes.append(Change(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
+            changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
         await self._writer.write(Write(changes, step, meanwhile))
 
     def note(self, encounter: int, progress: Progress) -> None:
@@ -85,7 +85,7 @@ class Store:
 
     async def note_board(self, encounter: int, message: int | None) -> None:
         """Remember which message is the encounter's board."""
-        await self._write(Change(queries.CHANGE_ENCOUNTER, {"which": encounter, "board": message}))
+        await self._write(Statement(queries.CHANGE_ENCOUNTER, {"which": encounter, "board": message}))
 
     async def latest(self, channel: int) -> tuple[EncounterRow, StepRow] | None:
         """The channel's open encounter, or else its last, with the newest step."""
@@ -126,10 +126,10 @@ class Store:
         found = (Waiting(encounter, *rest) for encounter, rest in rows)
         return [each for each in found if (each.encounter.guild >> 22) % count in mine]
 
-    async def pace(self, guild: int) -> Pace:
+    async def pace(self, guild: int) -> PaceRow:
         """The turns and seconds of all a server's ended encounters."""
         [sums] = await self._read(queries.PACE, guild=guild)
-        return Pace(*sums)
+        return PaceRow(*sums)
 
     async def server_settings(self, guild: int) -> tuple[int, bytes] | None:
         """A server's settings, after their format."""
@@ -139,8 +139,8 @@ class Store:
     async def save_server_settings(self, guild: int, format: int, data: bytes) -> None:
         """Replace a server's settings."""
         await self._write(
-            Change(queries.DELETE_SETTINGS, {"guild": guild}),
-            Change(queries.ADD_SETTINGS, {"guild": guild, "format": format, "settings": data}),
+            Statement(queries.DELETE_SETTINGS, {"guild": guild}),
+            Statement(queries.ADD_SETTINGS, {"guild": guild, "format": format, "settings": data}),
         )
 
     async def party(self, guild: int, key: str) -> PartyRow | None:
@@ -156,12 +156,13 @@ class Store:
     async def save_party(self, row: PartyRow) -> None:
         """Store a party, replacing any with the same key."""
         await self._write(
-            Change(queries.DELETE_PARTY, {"guild": row.guild, "key": row.key}), Change(queries.ADD_PARTY, _values(row))
+            Statement(queries.DELETE_PARTY, {"guild": row.guild, "key": row.key}),
+            Statement(queries.ADD_PARTY, _values(row)),
         )
 
     async def delete_party(self, guild: int, key: str) -> None:
         """Forget a party, if it exists."""
-        await self._write(Change(queries.DELETE_PARTY, {"guild": guild, "key": key}))
+        await self._write(Statement(queries.DELETE_PARTY, {"guild": guild, "key": key}))
 
     async def kept_import(self, channel: int, member: int) -> ImportRow | None:
         """A member's unfinished import."""
@@ -171,13 +172,13 @@ class Store:
     async def save_import(self, row: ImportRow) -> None:
         """Store an unfinished import, replacing the member's last on that server."""
         where = {"guild": row.guild, "member": row.member}
-        await self._write(Change(queries.DELETE_IMPORTS, where), Change(queries.ADD_IMPORT, _values(row)))
+        await self._write(Statement(queries.DELETE_IMPORTS, where), Statement(queries.ADD_IMPORT, _values(row)))
 
     async def delete_import(self, channel: int, member: int) -> None:
         """Forget an unfinished import, if there is one."""
-        await self._write(Change(queries.DELETE_IMPORT, {"channel": channel, "member": member}))
+        await self._write(Statement(queries.DELETE_IMPORT, {"channel": channel, "member": member}))
 
-    async def _write(self, *changes: Change) -> None:
+    async def _write(self, *changes: Statement) -> None:
         await self._writer.write(Write(changes))
 
     async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
@@ -185,7 +186,7 @@ class Store:
         notes = self._writer.unsaved_notes()
         found = [(EncounterRow(*row[:_SPLIT]), row[_SPLIT:]) for row in await self._read(query, **values)]
         if used := {each.rulebook for each, _ in found if each.rulebook}:
-            editions = await self.shelf.editions(used)
+            editions = await self.rulebooks.editions(used)
             found = [(each.under(editions.get(each.rulebook or 0)), rest) for each, rest in found]
         return [(_noted(each, notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
 
@@ -202,5 +203,5 @@ def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
     return replace(row, **note.after(row)._asdict())
 
 
-def _values(record: StepRow | PartyRow | ImportRow | Pace) -> dict[str, object]:
+def _values(record: StepRow | PartyRow | ImportRow | PaceRow) -> dict[str, object]:
     return {name: getattr(record, name) for name in record.__slots__}

@@ -2,12 +2,12 @@
 
 from bot.rules.core import events
 from bot.rules.core.state import Extras
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text import effects
 from bot.text.combatants import name, names, trait_lists
-from bot.text.facts import aside, lines, silent, summary
 from bot.text.lines import Line
 from bot.text.phrases import dotted
+from bot.text.registry import aside, lines, silent, summary
 
 HELP = [
     Line("Save yours:", "press My character in Status, or use /character save. You can keep 25 on a server.", "🪪"),
@@ -43,16 +43,16 @@ TEMPLATES = {
 
 
 @summary.register
-def _(event: events.SheetProposed, sight: Sight) -> str:
-    return f"Proposed a sheet for {name(sight, event.who)}."
+def _(event: events.SheetProposed, view: FightView) -> str:
+    return f"Proposed a sheet for {name(view, event.who)}."
 
 
 @lines.register
-def _(event: events.SheetProposed, sight: Sight) -> list[Line]:
-    head = f"{name(sight, event.who)}'s sheet waits for the GM:"
+def _(event: events.SheetProposed, view: FightView) -> list[Line]:
+    head = f"{name(view, event.who)}'s sheet waits for the GM:"
     fields = [*map(" ".join, event.fields or ()), *_extras(event.extras or Extras())]
     kept = f". Unless named there, these stay: {dotted(*map(' '.join, event.keeps))}" if event.keeps else ""
-    return [Line(head, dotted(*fields) + kept, "📜", sight.gms if event.alert else (), proposal=event.token)]
+    return [Line(head, dotted(*fields) + kept, "📜", view.gms if event.alert else (), proposal=event.token)]
 
 
 def _extras(extras: Extras) -> list[str]:
@@ -65,23 +65,23 @@ def _extras(extras: Extras) -> list[str]:
 
 
 @summary.register
-def _(event: events.Linked, sight: Sight) -> str:
-    return f"Chose a saved character for {name(sight, event.who)}."
+def _(event: events.Linked, view: FightView) -> str:
+    return f"Chose a saved character for {name(view, event.who)}."
 
 
 silent(events.Linked)
 
 
 @aside.register
-def _(event: events.Linked, sight: Sight) -> list[Line]:
-    return [Line(name(sight, event.who), "is your saved character now, and emotes show its portrait.", "🪪")]
+def _(event: events.Linked, view: FightView) -> list[Line]:
+    return [Line(name(view, event.who), "is your saved character now, and emotes show its portrait.", "🪪")]
 
 
 @summary.register
-def _(event: events.SheetsAccepted, sight: Sight) -> str:
-    return f"Accepted the {'sheet' if len(event.who) == 1 else 'sheets'} of {names(sight, event.who)}."
+def _(event: events.SheetsAccepted, view: FightView) -> str:
+    return f"Accepted the {'sheet' if len(event.who) == 1 else 'sheets'} of {names(view, event.who)}."
 
 
 @lines.register
-def _(event: events.SheetsAccepted, sight: Sight) -> list[Line]:
-    return [Line(summary(event, sight), icon="✅")]
+def _(event: events.SheetsAccepted, view: FightView) -> list[Line]:
+    return [Line(summary(event, view), icon="✅")]

@@ -2,45 +2,50 @@
 
 from collections.abc import Iterable
 
-from bot.rules.core.facts import Figure, Gauge, Hurt
+from bot.rules.core.facts import CombatantView, HealthLevel, HealthView
 from bot.rules.core.state import Side, Slot, State, Traits
 from bot.rules.parsing.names import LABEL_BREAK
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.phrases import listed
 
 UNSEEN = "Something unseen"
 
 _HEARTS = 8
 _CELLS = 6
-_HURT = {Hurt.UNHURT: "unhurt", Hurt.HURT: "hurt", Hurt.BADLY: "badly hurt", Hurt.NEARLY_SPENT: "nearly spent"}
+_HURT = {
+    HealthLevel.UNHURT: "unhurt",
+    HealthLevel.HURT: "hurt",
+    HealthLevel.BADLY: "badly hurt",
+    HealthLevel.NEARLY_SPENT: "nearly spent",
+}
 
 
-def name_of(figure: Figure) -> str:
-    return figure.name or UNSEEN
+def name_of(combatant: CombatantView) -> str:
+    return combatant.name or UNSEEN
 
 
-def name(sight: Sight, who: int) -> str:
-    return name_of(sight[who])
+def name(view: FightView, who: int) -> str:
+    return name_of(view[who])
 
 
-def names(sight: Sight, who: Iterable[int], most: int = 12) -> str:
-    return listed((name(sight, each) for each in who), most)
+def names(view: FightView, who: Iterable[int], most: int = 12) -> str:
+    return listed((name(view, each) for each in who), most)
 
 
-def name_or_self(sight: Sight, who: int, doer: int) -> str:
-    return "themself" if who == doer else name(sight, who)
+def name_or_self(view: FightView, who: int, doer: int) -> str:
+    return "themself" if who == doer else name(view, who)
 
 
-def turn_name(sight: Sight, slot: Slot) -> str:
-    return f"the {slot}" if isinstance(slot, Side) else name(sight, slot)
+def turn_name(view: FightView, slot: Slot) -> str:
+    return f"the {slot}" if isinstance(slot, Side) else name(view, slot)
 
 
-def players_of(sight: Sight, *who: int) -> tuple[int, ...]:
+def players_of(view: FightView, *who: int) -> tuple[int, ...]:
     """The members to ping for these combatants."""
-    return tuple(owner for each in who if (owner := sight[each].owner) is not None)
+    return tuple(owner for each in who if (owner := view[each].owner) is not None)
 
 
-def gauge(health: Gauge | None) -> str:
+def gauge(health: HealthView | None) -> str:
     """Hearts, a bar with numbers, or words."""
     if health is None:
         return ""
@@ -56,19 +61,19 @@ def gauge(health: Gauge | None) -> str:
     return picture if up else f"{picture} {state_word(health)}"
 
 
-def labelled(sight: Sight, who: int) -> str:
+def labelled(view: FightView, who: int) -> str:
     """Its name and health, for a menu."""
-    return f"{name(sight, who)}{LABEL_BREAK}{gauge(sight[who].gauge)}"
+    return f"{name(view, who)}{LABEL_BREAK}{gauge(view[who].health_view)}"
 
 
-def state_word(health: Gauge) -> str:
+def state_word(health: HealthView) -> str:
     return "defeated" if health.state is State.DOWN and health.side is Side.ENEMIES else health.state.value
 
 
-def traits(figure: Figure) -> list[str]:
+def traits(combatant: CombatantView) -> list[str]:
     """Its damage type, weaknesses, resistances and immunities."""
-    found = [*(["bystander"] if figure.bystander else []), *([f"deals {figure.type}"] if figure.type else [])]
-    return found if figure.traits is None else [*found, *trait_lists(figure.traits)]
+    found = [*(["bystander"] if combatant.bystander else []), *([f"deals {combatant.type}"] if combatant.type else [])]
+    return found if combatant.traits is None else [*found, *trait_lists(combatant.traits)]
 
 
 def trait_lists(known: Traits) -> list[str]:
@@ -76,6 +81,6 @@ def trait_lists(known: Traits) -> list[str]:
     return [f"{verb} {', '.join(kinds)}" for verb, kinds in lists if kinds]
 
 
-def sheet(sight: Sight, who: int) -> list[str]:
+def sheet(view: FightView, who: int) -> list[str]:
     """As the GM would type it. Points are left out, since a sheet holds only those that a fight begins with."""
-    return [f"{field} {text}" for field, text in sight.sheet(who).items() if field != "points"]
+    return [f"{field} {text}" for field, text in view.sheet(who).items() if field != "points"]

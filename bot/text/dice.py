@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.rules.core.events import AddedStat, DiceRolled
-from bot.rules.parsing.dice import Rolled, parse
+from bot.rules.parsing.dice import DiceResult, parse
 from bot.text.lines import Line
 from bot.text.phrases import dotted, signed
 
@@ -11,11 +11,11 @@ _FACES_SHOWN = 20
 
 
 def roll_line(who: str, roll: DiceRolled) -> Line:
-    rolled = Rolled(parse(roll.dice), [list(faces) for faces in roll.faces], roll.total)
+    rolled = DiceResult(parse(roll.dice), [list(faces) for faces in roll.faces], roll.total)
     return Line(f"{who} rolls {roll.total}.", dotted(worked_out(rolled, roll.stats), roll.label), "🎲")
 
 
-def worked_out(rolled: Rolled, stats: Sequence[AddedStat] = ()) -> str:
+def worked_out(rolled: DiceResult, stats: Sequence[AddedStat] = ()) -> str:
     """ "2d6 (3, 5) + 3 + 2 str = 13"."""
     terms = []
     for pool, faces in zip(rolled.dice.pools, rolled.faces, strict=True):

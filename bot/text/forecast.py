@@ -6,9 +6,8 @@ from math import ceil
 from statistics import fmean, median_low
 
 from bot.forecast import Forecast
-from bot.forecast.odds import Odds
 from bot.forecast.pace import FEWEST_TIMED, Timing
-from bot.forecast.sampling import FEWEST, GOAL
+from bot.forecast.sampling import FEWEST, GOAL, WinChance
 from bot.forecast.study import Advice
 from bot.forecast.trial import MOST_ROUNDS, Ending, Trial
 from bot.forecast.tuning import Obstacle
@@ -46,10 +45,10 @@ def report(forecast: Forecast) -> list[Line]:
     if len(trials) < FEWEST:
         return [Line("This fight is too large to forecast in time.", "Try fewer combatants, attacks or health.", "🔮")]
     lines = [Line(f"The players win {_chance(trials)}", f"in {counted(len(trials), 'trial')} from here.", "🔮")]
-    if Odds.of(trials).margin > GOAL:
+    if WinChance.of(trials).margin > GOAL:
         lines.append(Line(detail="There was no time for a narrower margin."))
     if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
-        share = Odds(len(undecided), len(trials)).percent
+        share = WinChance(len(undecided), len(trials)).percent
         lines.append(Line(f"Undecided after {MOST_ROUNDS} rounds:", f"{share}% of the trials.", "⏳"))
     lines += [
         _fallen(forecast.players, trials),
@@ -63,7 +62,7 @@ def report(forecast: Forecast) -> list[Line]:
 
 
 def _chance(trials: list[Trial]) -> str:
-    odds = Odds.of(trials)
+    odds = WinChance.of(trials)
     return f"{odds.percent}% (±{odds.margin} points)"
 
 
@@ -83,7 +82,7 @@ def _fallen(players: int, trials: list[Trial]) -> Line:
 def _goals(forecast: Forecast) -> Iterator[Line]:
     trials = forecast.findings.trials
     for goal in forecast.goals:
-        share = Odds(sum(goal.id in trial.done for trial in trials), len(trials)).percent
+        share = WinChance(sum(goal.id in trial.done for trial in trials), len(trials)).percent
         yield Line(f"{goal.name}:", f"done in {share}% of the trials.", "🎯")
 
 
@@ -115,7 +114,9 @@ def _spread(trials: list[Trial]) -> Iterator[Line]:
         high = rounds[-1] if row == max(rows) else low + width - 1
         cells = ceil(_CELLS * rows[row] / max(rows.values()))
         label = low if low == high else f"{low}–{high}"
-        yield Line(detail=f"{'▰' * cells}{'▱' * (_CELLS - cells)} {label} · {Odds(rows[row], len(trials)).percent}%")
+        yield Line(
+            detail=f"{'▰' * cells}{'▱' * (_CELLS - cells)} {label} · {WinChance(rows[row], len(trials)).percent}%"
+        )
 
 
 def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:

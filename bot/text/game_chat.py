@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 
 from bot.rules.core import limits
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.combatants import gauge, name_of, traits, turn_name
-from bot.text.facts import ChatEntry, Topic, chat, chat_badge, lines_of
+from bot.text.registry import ChatEntry, Topic, chat, chat_badge, lines_of
 
 MOST_TOLD = 20_000  # characters at a time
 _ENDING = 2_000
@@ -23,37 +23,41 @@ _SIGNS = str.maketrans({"→": ">", "−": "-", "–": "-", "—": "-", "…": "
 _QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„«»", '"'))
 
 
-def turn_entries(sight: Sight) -> list[ChatEntry]:
+def turn_entries(view: FightView) -> list[ChatEntry]:
     """Who is up, with their roll, and who is next; between rounds, everyone's health and points."""
-    if sight.ended or not sight.round:
+    if view.ended or not view.round:
         return []
-    if sight.turn is None:
+    if view.turn is None:
         loose = (
-            ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in lines_of(sight.loose_ends(), sight)
+            ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in lines_of(view.unused_options(), view)
         )
-        return [ChatEntry(f"Round {sight.round} is over"), *health_entries(sight), *loose]
-    ahead = [turn_name(sight, slot) for slot, _ in islice(sight.upcoming(), 1)]
-    if sight.turn is Side.ENEMIES:
+        return [ChatEntry(f"Round {view.round} is over"), *health_entries(view), *loose]
+    ahead = [turn_name(view, slot) for slot, _ in islice(view.upcoming(), 1)]
+    if view.turn is Side.ENEMIES:
         up = ["Up: the enemies"]
     else:
-        first, *others = (with_badges(sight, holder, turn=True) for holder in sight.holders())
-        up = [f"Up{', in any order' if sight.turn is Side.PLAYERS else ''}: {first}", *others]
-    news = [entry for fact in sight.briefing() for entry in chat(fact, sight)]
+        first, *others = (with_badges(view, holder, turn=True) for holder in view.holders())
+        up = [f"Up{', in any order' if view.turn is Side.PLAYERS else ''}: {first}", *others]
+    news = [entry for fact in view.briefing() for entry in chat(fact, view)]
     following = f"Next: {ahead[0] if ahead else 'the end of the round'}"
     return [*news, *(ChatEntry(text, topic=Topic.TURN) for text in (*up, following))]
 
 
-def health_entries(sight: Sight) -> list[ChatEntry]:
-    return [ChatEntry(with_badges(sight, figure, turn=False)) for figure in sight.roster()]
+def health_entries(view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(with_badges(view, combatant, turn=False)) for combatant in view.roster()]
 
 
-def trait_entries(sight: Sight) -> list[ChatEntry]:
-    return [ChatEntry(f"{name_of(each)}: {', '.join(known)}") for each in sight.roster() if (known := traits(each))]
+def trait_entries(view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(f"{name_of(each)}: {', '.join(known)}") for each in view.roster() if (known := traits(each))]
 
 
-def with_badges(sight: Sight, figure: Figure, *, turn: bool) -> str:
-    badges = (chat_badge(fact, sight, turn) for fact in sight.badges(figure.id))
-    return ", ".join(filter(None, [f"{name_of(figure)} {gauge(figure.gauge)}", *badges, "away" if figure.away else ""]))
+def with_badges(view: FightView, combatant: CombatantView, *, turn: bool) -> str:
+    badges = (chat_badge(fact, view, turn) for fact in view.badges(combatant.id))
+    return ", ".join(
+        filter(
+            None, [f"{name_of(combatant)} {gauge(combatant.health_view)}", *badges, "away" if combatant.away else ""]
+        )
+    )
 
 
 def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
@@ -61,9 +65,9 @@ def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
     return list({-entry.attack if entry.attack else place: entry for place, entry in enumerate(entries)}.values())
 
 
-def chat_lines(entries: Iterable[ChatEntry], sight: Sight) -> Iterator[str]:
+def chat_lines(entries: Iterable[ChatEntry], view: FightView) -> Iterator[str]:
     """As few as the setting's length allows."""
-    names, longest = sorted(map(name_of, sight.roster()), key=len, reverse=True), sight.settings.game_chat
+    names, longest = sorted(map(name_of, view.roster()), key=len, reverse=True), view.settings.game_chat
     adorned = [name for name in names if _HEARTS.search(name)]
     long_names = [plain for name in names if len(plain := _plain(name)) > _SHORTEST_NAME]
     texts = _abridged([entry.text for entry in latest(entries)])

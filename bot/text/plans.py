@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from bot.rules.core.choices import Action
 from bot.rules.core.facts import Fact
-from bot.rules.core.plans import NO_ACTION, Intent, Stake
+from bot.rules.core.interfaces import NamedAction
+from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.rulebook import Aim
-from bot.rules.moves.foresight import Hitch
+from bot.rules.moves.plan_checks import PlanBlocker
 from bot.rules.parsing.names import fold
 from bot.rules.preroll.attacks import ACT
-from bot.rules.preroll.notices import OwnRoll
-from bot.rules.sight import Sight
+from bot.rules.preroll.card_facts import OwnRoll
+from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name
 from bot.text.phrases import listed
@@ -26,24 +26,24 @@ def typed_action(typed: str | None) -> str | None:
     return next((code for code, label in _LABELS.items() if fold(label) == fold(typed or "")), typed)
 
 
-def action(intent: Intent, who: int, sight: Sight) -> str:
+def action(intent: Intent, who: int, view: FightView) -> str:
     if intent.action == NO_ACTION:
         return _LABELS[NO_ACTION]
-    if (named := next((each for each in sight.actions() if each.code == intent.action), None)) is None:
+    if (named := next((each for each in view.actions() if each.code == intent.action), None)) is None:
         if intent.target is None:
             return _LABELS[ACT]
-        named = Action(intent.action, intent.action.title(), Aim.ALLIES, 1)
+        named = NamedAction(intent.action, intent.action.title(), Aim.ALLIES, 1)
     if intent.target is None:
         return named.name
     if named.targets is None:
         return f"{named.name} on {'every enemy' if named.aim is Aim.OPPONENTS else 'the whole party'}"
-    whom = listed(("yourself" if each == who else name(sight, each) for each in (intent.target, *intent.others)), 4)
+    whom = listed(("yourself" if each == who else name(view, each) for each in (intent.target, *intent.others)), 4)
     return f"{named.name} {whom}" if named.name.lower() == intent.action else f"{named.name} on {whom}"
 
 
-def outcome(intent: Intent, stake: Stake, sight: Sight) -> str:
-    everyone = any(each.code == intent.action and each.targets is None for each in sight.actions())
-    return VOCABULARIES[sight.rules].stake(intent, stake, everyone or bool(intent.others))
+def outcome(intent: Intent, stake: ExpectedOutcome, view: FightView) -> str:
+    everyone = any(each.code == intent.action and each.targets is None for each in view.actions())
+    return VOCABULARIES[view.rules].stake(intent, stake, everyone or bool(intent.others))
 
 
 def has_acted(briefing: Iterable[Fact]) -> bool:
@@ -51,13 +51,13 @@ def has_acted(briefing: Iterable[Fact]) -> bool:
     return any(isinstance(fact, OwnRoll) and fact.acted and not fact.fumbled for fact in briefing)
 
 
-def why_it_waits(intent: Intent, stake: Stake, hitch: Hitch, sight: Sight) -> str:
-    if hitch.refusal is not None:
-        return _NOT_TRIED.sub("", explain(hitch.refusal)).rstrip(".") + "."
-    if hitch.now is not None and hitch.now.falls and stake.falls is None and intent.target is not None:
+def why_it_waits(intent: Intent, stake: ExpectedOutcome, blocker: PlanBlocker, view: FightView) -> str:
+    if blocker.refusal is not None:
+        return _NOT_TRIED.sub("", explain(blocker.refusal)).rstrip(".") + "."
+    if blocker.now is not None and blocker.now.falls and stake.falls is None and intent.target is not None:
         return f"It would now fell {'someone' if intent.others else 'the target'}."
-    if hitch.now is not None and outcome(intent, hitch.now, sight) == outcome(intent, stake, sight):
+    if blocker.now is not None and outcome(intent, blocker.now, view) == outcome(intent, stake, view):
         return "It would now do something else besides, or to others. Its choice shows what."
-    if hitch.now is not None:
-        return f"Now {outcome(intent, hitch.now, sight)}. You wrote for: {outcome(intent, stake, sight)}."
+    if blocker.now is not None:
+        return f"Now {outcome(intent, blocker.now, view)}. You wrote for: {outcome(intent, stake, view)}."
     return "You have taken a hit that the roll did not announce."

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from bot.rules.core.events import Ended, RecapRow, UnseenDamage
 from bot.rules.core.scene import GoalState
 from bot.rules.core.state import Side, State
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.combatants import UNSEEN, gauge, name
-from bot.text.facts import lines, summary
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, duration, listed, modifier
+from bot.text.registry import lines, summary
 from bot.text.scenes.goals import bar
 
 _ENDINGS = {GoalState.OPEN: "unfinished", GoalState.DONE: "done", GoalState.FAILED: "failed"}
@@ -22,51 +22,51 @@ _HONOURS = (
 
 
 @summary.register
-def _(event: Ended, sight: Sight) -> str:
+def _(event: Ended, view: FightView) -> str:
     return "Ended the encounter."
 
 
 @lines.register
-def _(event: Ended, sight: Sight) -> list[Line]:
+def _(event: Ended, view: FightView) -> list[Line]:
     players, enemies = ([row for row in event.rows if row.side is side] for side in Side)
     party, protected = ([row for row in players if row.bystander is kind] for kind in (False, True))
     stayed = [row for row in party if _fallen(row) or not row.left]
     left = f", and {len(party) - len(stayed)} left" if stayed != party else ""
     if protected:
         left += f"; {sum(not _fallen(row) for row in protected)} of {counted(len(protected), 'bystander')} safe"
-    length = f"{counted(sight.round, 'round')} in {duration(event.seconds)}."
+    length = f"{counted(view.round, 'round')} in {duration(event.seconds)}."
     score = (
         f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
         f"{sum(not _fallen(row) for row in stayed)} of {len(stayed)} players standing{left}."
     )
-    said = [Line(f"{sight.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, sight)]
-    said += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in sight.goals]
+    said = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, view)]
+    said += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in view.goals]
     for side, rows in zip(Side, (players, enemies), strict=True):
-        listing = [*(_row(row, sight) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
+        listing = [*(_row(row, view) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
         if listing:
             said += [Line(), Line(side.title()), *listing]
     if event.hidden:
-        said += [Line(), Line("Hidden, as they really are"), *(_row(row, sight) for row in event.hidden)]
+        said += [Line(), Line("Hidden, as they really are"), *(_row(row, view) for row in event.hidden)]
     return [*said, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
 
 
 def _fallen(row: RecapRow) -> bool:
-    return row.gauge.state in (State.DOWN, State.DEAD)
+    return row.health_view.state in (State.DOWN, State.DEAD)
 
 
-def _name(row: RecapRow, sight: Sight) -> str:
-    return row.seen_as or name(sight, row.who)
+def _name(row: RecapRow, view: FightView) -> str:
+    return row.seen_as or name(view, row.who)
 
 
-def _honours(players: list[RecapRow], sight: Sight) -> Iterator[Line]:
+def _honours(players: list[RecapRow], view: FightView) -> Iterator[Line]:
     for field, icon, title in _HONOURS:
         if best := max((getattr(row, field) or 0 for row in players), default=0):
-            winners = listed(dict.fromkeys(_name(row, sight) for row in players if getattr(row, field) == best), 4)
+            winners = listed(dict.fromkeys(_name(row, view) for row in players if getattr(row, field) == best), 4)
             yield Line(f"{title}:", f"{winners} ({best})", icon)
 
 
-def _row(row: RecapRow, sight: Sight) -> Line:
-    parts = [gauge(row.gauge)]
+def _row(row: RecapRow, view: FightView) -> Line:
+    parts = [gauge(row.health_view)]
     if row.seen_as is not None:
         parts.append("when last seen")
     elif row.left and not _fallen(row):
@@ -80,14 +80,14 @@ def _row(row: RecapRow, sight: Sight) -> Line:
         parts.append(f"stopped {counted(row.stopped, 'hit')}")
     if row.twenties:
         parts.append(counted(row.twenties, "natural 20"))
-    return Line(_name(row, sight), dotted(*parts))
+    return Line(_name(row, view), dotted(*parts))
 
 
 def _wounds(row: RecapRow) -> Iterator[str]:
     """The terms that lead from full health to the health shown."""
     if (wounds := row.wounds) is None:
         return
-    if wounds.start != row.gauge.max_health:
+    if wounds.start != row.health_view.max_health:
         yield f"began at {wounds.start}"
     yield f"took {wounds.taken}"
     if wounds.received:

@@ -9,13 +9,13 @@ from string import Formatter
 from typing import Any
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
 from bot.text import characters, effect_refusals
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
-from bot.text.rulebooks import language
+from bot.text.rulebooks import errors
 from bot.text.rulebooks import refusals as rulebooks
 from bot.text.scenes import refusals as scenes
 from bot.text.settings import ZEROES
@@ -280,7 +280,7 @@ TEMPLATES: Mapping[str, str] = {
     **_SHARED,
     **scenes.TEMPLATES,
     **effect_refusals.TEMPLATES,
-    **language.TEMPLATES,
+    **errors.TEMPLATES,
     **rulebooks.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
@@ -296,7 +296,7 @@ CONFIRMATIONS = {
 
 NOUNS = {
     **effect_refusals.NOUNS,
-    **language.NOUNS,
+    **errors.NOUNS,
     "a_modifier": "a modifier",
     "ac": "AC",
     "a_roll": "that roll",
@@ -390,7 +390,7 @@ DEEDS = {
 def _plain(value: object) -> str:
     """Anything else, such as a combatant that has not been through the gate, is an error."""
     match value:
-        case Figure():
+        case CombatantView():
             return name_of(value)
         case Side():
             return f"the {value}"
@@ -408,13 +408,13 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "few": lambda values: listed(map(_plain, values), 6),
     "all": lambda values: listed(map(_plain, values), 25, "or"),
     "quoted": quoted,
-    "state": lambda figure: state_word(figure.gauge),
+    "state": lambda combatant: state_word(combatant.health_view),
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),
     "refusal": lambda inner: explain(inner),
     "refusals": lambda inner: "\n".join(map(explain, inner)),
     **effect_refusals.FORMATS,
-    **language.FORMATS,
+    **errors.FORMATS,
     "deed": DEEDS.__getitem__,
     "zero": ZEROES.__getitem__,
     "title": lambda rules: VOCABULARIES[rules].title,

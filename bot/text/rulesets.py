@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from bot.rules.core.choices import Panel
-from bot.rules.core.plans import Intent, Stake
+from bot.rules.core.interfaces import Panel
+from bot.rules.core.plans import ExpectedOutcome, Intent
 from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
 from bot.text.lines import Line
@@ -28,5 +28,7 @@ class Vocabulary:
     reacts: Callable[[Rulebook], bool] = lambda book: True  # whether React has anything to offer
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
-    stake: Callable[[Intent, Stake, bool], str] = lambda intent, stake, several: ""  # what a plan is written for
+    stake: Callable[[Intent, ExpectedOutcome, bool], str] = lambda intent, stake, several: (
+        ""
+    )  # what a plan is written for
     suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.rules.core.settings import SETTINGS, Emotes, Settings
+from bot.rules.core.settings import SETTINGS, EmoteMode, Settings
 from bot.text.lines import Line
 
 MEANINGS = {
@@ -29,7 +29,7 @@ ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}
 
 def how_to_end(settings: Settings) -> str:
     """A turn."""
-    if settings.emotes is Emotes.ON:
+    if settings.emotes is EmoteMode.ON:
         return "Then press Write, or post your own emote and press Done."
     return "Then write it, and press Done."
 

@@ -5,17 +5,17 @@ from enum import StrEnum
 
 import discord
 
-from bot.rules.core.facts import Figure
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.facts import CombatantView
 from bot.rules.parsing.names import fold
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.characters import FIELDS, MOST_CHARACTERS, Character
 from bot.service.parties import Party
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.text.lines import Line
 from bot.text.phrases import capital, dotted, listed
-from bot.views import joining, parties
+from bot.views import join_choices, parties
 from bot.views.markup import plain, render
 from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, posts_of
 
@@ -60,48 +60,50 @@ def _lines(character: Character) -> list[Line]:
     return said or [Line(detail="No sheet yet.")]
 
 
-def _playing(character: Character, sight: Sight, member: int) -> list[Figure]:
+def _playing(character: Character, view: FightView, member: int) -> list[CombatantView]:
     """The member's character in this fight that it may be, if there is one."""
-    return [figure] if (figure := sight.playing_as(member, character.name)) else []
+    return [combatant] if (combatant := view.playing_as(member, character.name)) else []
 
 
-def _in_fight(character: Character, sight: Sight | None, member: int) -> list[Button]:
-    if sight is None or sight.ended:
+def _in_fight(character: Character, view: FightView | None, member: int) -> list[Button]:
+    if view is None or view.ended:
         return []
-    if not sight.owned_by(member):
-        where = address(Verb.JOIN, sight.encounter, f"{joining.SAVED}{character.id}")
+    if not view.owned_by(member):
+        where = address(Verb.JOIN, view.encounter, f"{join_choices.SAVED}{character.id}")
         return [Button(plain(f"Play as {character.name}", 80), where, Style.success)]
-    return [_use(character, sight, "Use in this fight")] if _is_usable(character, sight, member) else []
+    return [_use(character, view, "Use in this fight")] if _is_usable(character, view, member) else []
 
 
-def _is_usable(character: Character, sight: Sight, member: int) -> bool:
+def _is_usable(character: Character, view: FightView, member: int) -> bool:
     """Under its own name it has its portrait already."""
-    own = sight.playing_as(member, character.name)
+    own = view.playing_as(member, character.name)
     portrait = own is not None and character.portrait and fold(name_of(own)) != fold(character.name)
-    return own is not None and bool(character.sheets.get(sight.rules) or character.type or portrait)
+    return own is not None and bool(character.sheets.get(view.rules) or character.type or portrait)
 
 
-def _use(character: Character, sight: Sight, label: str) -> Button:
-    return Button(plain(label, 80), address(Verb.CHARACTER, sight.encounter, Action.USE, character.id), Style.success)
+def _use(character: Character, view: FightView, label: str) -> Button:
+    return Button(plain(label, 80), address(Verb.CHARACTER, view.encounter, Action.USE, character.id), Style.success)
 
 
-def offer(saved: Sequence[Character], sight: Sight, member: int, claimed: int) -> list[Post]:
+def offer(saved: Sequence[Character], view: FightView, member: int, claimed: int) -> list[Post]:
     """For a member who has claimed a character whose name resembles that of a saved one."""
-    alike = [each for each in saved if sight[claimed] in _playing(each, sight, member)]
-    if not (alike := [each for each in alike if _is_usable(each, sight, member)][:_MOST_OFFERED]):
+    alike = [each for each in saved if view[claimed] in _playing(each, view, member)]
+    if not (alike := [each for each in alike if _is_usable(each, view, member)][:_MOST_OFFERED]):
         return []
-    question = f"Is {name_of(sight[claimed])} your saved character {listed((each.name for each in alike), last='or')}?"
-    buttons = [_use(each, sight, f"Use {each.name}'s sheet and portrait") for each in alike]
+    question = f"Is {name_of(view[claimed])} your saved character {listed((each.name for each in alike), last='or')}?"
+    buttons = [_use(each, view, f"Use {each.name}'s sheet and portrait") for each in alike]
     return posts_of(render([Line(question, "If not, ignore this.", "🪪")]), [buttons])
 
 
-def _differs(character: Character, sight: Sight, member: int) -> bool:
+def _differs(character: Character, view: FightView, member: int) -> bool:
     """From its sheet in this fight."""
-    own = _playing(character, sight, member)
-    return any(not character.sheets.get(sight.rules, {}).items() <= sight.sheet(each.id).items() for each in own)
+    own = _playing(character, view, member)
+    return any(not character.sheets.get(view.rules, {}).items() <= view.sheet(each.id).items() for each in own)
 
 
-def panel(own: Sequence[Character], shown: Character | None, sight: Sight | None, member: int, news: str = "") -> Post:
+def panel(
+    own: Sequence[Character], shown: Character | None, view: FightView | None, member: int, news: str = ""
+) -> Post:
     new = [Button("New character", _address(Action.FORM, ""))] if len(own) < MOST_CHARACTERS else []
     options = [Option(plain(each.name), each.id) for each in own if each != shown]
     menu: list[Row] = [[Select("Your characters…", _address(Action.OPEN), options)]] if options else []
@@ -118,8 +120,8 @@ def panel(own: Sequence[Character], shown: Character | None, sight: Sight | None
     ]
     edit = Button("Name and portrait", _address(Action.FORM, shown.id))
     delete = Button("Delete", _address(Action.DELETE, shown.id), Style.danger)
-    playing = _in_fight(shown, sight, member)
-    if news and playing and sight and _differs(shown, sight, member):
+    playing = _in_fight(shown, view, member)
+    if news and playing and view and _differs(shown, view, member):
         news += " The fight keeps the sheet that it has, until you press Use in this fight."
     return Post(
         news,
@@ -166,21 +168,21 @@ def deleted(character: Character) -> list[Post]:
     return posts_of(render([Line(f"{character.name} is deleted.", "It had:", "🗑️"), *_lines(character), *portrait]))
 
 
-def type_kept(character: Character, sight: Sight, member: int) -> list[Post]:
+def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
     """For one who has brought a newer sheet."""
-    own = _playing(character, sight, member)
+    own = _playing(character, view, member)
     if character.type is None or all(fold(each.type or "") == fold(character.type) for each in own):
         return []
     ask = f"Ask the GM for /combatant edit type:{character.type}."
     return posts_of(render([Line("Its damage type in this fight has not changed.", ask)]))
 
 
-def left_out(character: Character, sight: Sight) -> list[Post]:
+def left_out(character: Character, view: FightView) -> list[Post]:
     """For the member who has brought it."""
     written = [rules for rules, sheet in character.sheets.items() if sheet]
     if not written:
         return []
-    rules = sight.rules if sight.rules in written else written[0]
-    party = Party(character.name, (Recruit(character.name, sheet=dict(character.sheets[rules])),), rules)
-    borrow = Button("Use its numbers here too", address(Verb.CHARACTER, sight.encounter, Action.BORROW, character.id))
-    return posts_of(render(parties.left_out(party, sight)), [[borrow]] if character.borrowed(sight.rules) else [])
+    rules = view.rules if view.rules in written else written[0]
+    party = Party(character.name, (CombatantSpec(character.name, sheet=dict(character.sheets[rules])),), rules)
+    borrow = Button("Use its numbers here too", address(Verb.CHARACTER, view.encounter, Action.BORROW, character.id))
+    return posts_of(render(parties.left_out(party, view)), [[borrow]] if character.borrowed(view.rules) else [])

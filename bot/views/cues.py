@@ -1,6 +1,6 @@
 """The cues of a fight, for its GM."""
 
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.parties import Party
 from bot.text.lines import Line
 from bot.text.phrases import counted
@@ -11,25 +11,25 @@ from bot.views.posts import Post, posts_of
 _MOST_MESSAGES = 3
 
 
-def listing(sight: Sight) -> list[Post]:
-    misfires = [misfired(each, sight) for each in sight.misfires()]
-    if not (cues := sight.cues()):
+def listing(view: FightView) -> list[Post]:
+    misfires = [misfired(each, view) for each in view.misfires()]
+    if not (cues := view.cues()):
         return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires]))
     head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
     lines = []
     for cue, lacking in cues:
-        lines.append(Line(f"Cue {cue.number}:", described(cue, sight)))
+        lines.append(Line(f"Cue {cue.number}:", described(cue, view)))
         if lacking:
             lines.append(Line(detail=f"It {lack(lacking)}", icon="⚠️"))
     return _posts(head, [*lines, *misfires])
 
 
-def brought(party: Party, sight: Sight) -> list[Post]:
+def brought(party: Party, view: FightView) -> list[Post]:
     """Show the cues of someone else's party to the GM who has loaded it, including any that fired at once."""
     if not (party.unvetted.everything and party.scene and party.scene.cues):
         return []
     head = Line(f"Someone else wrote the cues of {party.name}.", "Look them over; /cue remove drops one.", "🎬")
-    return _posts(head, [Line(detail=f"• {described(cue, sight)}") for cue in party.scene.cues])
+    return _posts(head, [Line(detail=f"• {described(cue, view)}") for cue in party.scene.cues])
 
 
 def _posts(head: Line, lines: list[Line]) -> list[Post]:

@@ -9,7 +9,7 @@ from bot.rules.core import limits
 from bot.rules.core.events import Emoted
 from bot.rules.core.facts import NOBODY
 from bot.service.drafts import Written
-from bot.service.emotes import Page, Posted
+from bot.service.emotes import Page, PostedEmote
 from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
@@ -31,14 +31,14 @@ _BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )",
 def voice(step: SeenStep) -> str | None:
     """Whose emote the step has, if the reader may know."""
     who = next((event.who for event in step.events if isinstance(event, Emoted)), None)
-    return None if who is None else "The GM" if who == NOBODY else name(step.sight, who)
+    return None if who is None else "The GM" if who == NOBODY else name(step.view, who)
 
 
 def parts(step: SeenStep, text: str) -> list[Post]:
     """In an embed under the character's name, where it cannot pass for the bot's own lines."""
     if not text or (author := voice(step)) is None:
         return []
-    footer = f"Written {'ahead ' if step.planned else ''}by {step.sight.maker}"
+    footer = f"Written {'ahead ' if step.planned else ''}by {step.view.maker}"
     return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
 
 
@@ -93,11 +93,11 @@ def fields(draft: Written | None, note: str, *, required: bool) -> list[Field]:
 
 
 def form(page: Page) -> discord.ui.Modal:
-    sight, draft = page.sight, page.draft
-    title = "Narrate" if page.who == NOBODY else f"Write as {name(sight, page.who)}"
+    view, draft = page.view, page.draft
+    title = "Narrate" if page.who == NOBODY else f"Write as {name(view, page.who)}"
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
     advice = KEPT if draft else "*Italics* and **bold** work."
-    where = address(Verb.WRITE, sight.encounter, SEND, page.who, sight.round, page.token, draft.source if draft else 0)
+    where = address(Verb.WRITE, view.encounter, SEND, page.who, view.round, page.token, draft.source if draft else 0)
     return form_of(plain(title, 45), where, fields(draft, f"{note} {advice}", required=True))
 
 
@@ -115,18 +115,18 @@ def blocked(step: SeenStep, first: Post) -> Post:
     return Post(f"{first.content}\n{said}".strip(), (*first.pings, *writer), rows=[[MY_TEXTS]])
 
 
-def chooser(emotes: Sequence[Posted]) -> Post:
+def chooser(emotes: Sequence[PostedEmote]) -> Post:
     if not emotes:
         return Post("There is no emote here that you could mend or take down.")
     options = [
-        Option(plain(f"{voice(each.step)}, round {each.step.sight.round}"), str(each.row.number), _start(each, 50))
+        Option(plain(f"{voice(each.step)}, round {each.step.view.round}"), str(each.row.number), _start(each, 50))
         for each in emotes
     ]
     menu = Select("Pick an emote…", address(Verb.EMOTE, emotes[0].row.encounter, LIST), options)
     return Post("**Which emote?** For an older one, hold its message and choose Apps.", rows=[[menu]])
 
 
-def panel(emote: Posted) -> Post:
+def panel(emote: PostedEmote) -> Post:
     where = emote.row.encounter
     mend = [Button("Mend", address(Verb.EMOTE, where, MEND, emote.row.number), Style.primary)] if emote.theirs else []
     remove = Button("Take down", address(Verb.EMOTE, where, REMOVE, emote.row.number), Style.danger)
@@ -137,10 +137,10 @@ def panel(emote: Posted) -> Post:
     return posts_of(render(lines), [[*mend, remove]])[0]
 
 
-def mending(emote: Posted) -> discord.ui.Modal:
+def mending(emote: PostedEmote) -> discord.ui.Modal:
     where = address(Verb.EMOTE, emote.row.encounter, MEND, emote.row.number)
     return form_of("Mend your emote", where, fields(Written(emote.row.text), "The result stays.", required=True))
 
 
-def _start(emote: Posted, length: int) -> str:
+def _start(emote: PostedEmote, length: int) -> str:
     return plain(" ".join(emote.row.text.split()), length)

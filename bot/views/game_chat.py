@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
-from bot.text.facts import ChatEntry, Topic, chat, summary_of
 from bot.text.game_chat import MOST_TOLD, chat_lines, health_entries, latest, packed, trait_entries, turn_entries
+from bot.text.registry import ChatEntry, Topic, chat, summary_of
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
@@ -18,19 +18,19 @@ def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
     """A step's lines, after those of the steps that no GM has had lines for."""
     now = _entries(step)
     if not (caught_up := _caught_up(missed, now)):
-        return _posts(_blocks(now, step.sight))
-    this = ["-# Now", *_blocks(now, step.sight)] if now else []
-    return _posts(["-# Meanwhile", *_blocks(caught_up, step.sight), *this])
+        return _posts(_blocks(now, step.view))
+    this = ["-# Now", *_blocks(now, step.view)] if now else []
+    return _posts(["-# Meanwhile", *_blocks(caught_up, step.view), *this])
 
 
-def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], sight: Sight) -> list[Post]:
+def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], view: FightView) -> list[Post]:
     """The round so far with each attack as it stands, then health and who is up, and last what no GM has had."""
     told = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
-    attacks = [entry for fact in sight.scene() for entry in chat(fact, sight)]
-    turn = [entry for entry in turn_entries(sight) if entry.topic is Topic.TURN]
-    standing = [ChatEntry("As it stands"), *health_entries(sight), *trait_entries(sight), *turn]
-    new = _blocks(_caught_up(missed, []), sight)
-    whole = _posts([*_blocks([*told, *attacks], sight), *_blocks(standing, sight)])
+    attacks = [entry for fact in view.scene() for entry in chat(fact, view)]
+    turn = [entry for entry in turn_entries(view) if entry.topic is Topic.TURN]
+    standing = [ChatEntry("As it stands"), *health_entries(view), *trait_entries(view), *turn]
+    new = _blocks(_caught_up(missed, []), view)
+    whole = _posts([*_blocks([*told, *attacks], view), *_blocks(standing, view)])
     return [*whole, *_posts(["-# Only what is new since a GM's last step", *new] if new else [])]
 
 
@@ -50,25 +50,23 @@ def _caught_up(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEnt
 
 def _news(step: SeenStep) -> Iterator[ChatEntry]:
     if step.undone is not None and not step.backstage:
-        yield ChatEntry(
-            undo_notice("The GM" if step.actor in step.sight.gms else step.sight.maker, _summary(step)).text
-        )
+        yield ChatEntry(undo_notice("The GM" if step.actor in step.view.gms else step.view.maker, _summary(step)).text)
     for event in step.events:
-        yield from chat(event, step.sight)
+        yield from chat(event, step.view)
 
 
 def _summary(undo: SeenStep) -> str:
-    return summary_of(undo.undone.events, undo.undone.sight) if undo.undone else ""
+    return summary_of(undo.undone.events, undo.undone.view) if undo.undone else ""
 
 
 def _entries(step: SeenStep) -> list[ChatEntry]:
-    turn = [] if split_at_card(step)[1] is None else turn_entries(step.sight)
+    turn = [] if split_at_card(step)[1] is None else turn_entries(step.view)
     return latest([*_news(step), *turn])
 
 
-def _blocks(entries: Sequence[ChatEntry], sight: Sight) -> list[str]:
+def _blocks(entries: Sequence[ChatEntry], view: FightView) -> list[str]:
     """Each line in a code block, which shows it as it is and is easy to copy."""
-    return [f"```\n{line}\n```" for line in chat_lines(entries, sight)]
+    return [f"```\n{line}\n```" for line in chat_lines(entries, view)]
 
 
 def _posts(blocks: Sequence[str]) -> list[Post]:

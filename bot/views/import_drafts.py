@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.rosters import Guess, Roster
 from bot.rosters.changes import can_move
 from bot.rosters.listing import side_of
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import clean
 from bot.service.steps import SeenStep
@@ -42,8 +42,8 @@ def draft(step: SeenStep, roster: Roster, shown: Shown, *, stale: bool = False) 
     lines += imports.rows(step, roster)
     lines += _reasons((guess for guess in guesses if not guess.omitted), "❓")
     lines += _reasons((guess for guess in guesses if guess.harmless), "💬")
-    add = Button("Add", address(Verb.IMPORT, step.sight.encounter, Action.ADD, *shown), Style.success)
-    return _with_controls(lines + imports.remarks(step, roster), step.sight.encounter, roster, shown, [add])
+    add = Button("Add", address(Verb.IMPORT, step.view.encounter, Action.ADD, *shown), Style.success)
+    return _with_controls(lines + imports.remarks(step, roster), step.view.encounter, roster, shown, [add])
 
 
 def cannot_add(encounter: int, roster: Roster, shown: Shown, faults: Sequence[str]) -> list[Post]:
@@ -56,7 +56,7 @@ def cannot_add(encounter: int, roster: Roster, shown: Shown, faults: Sequence[st
 def which_event(encounter: int, roster: Roster, shown: Shown) -> list[Post]:
     options = []
     for place, event in enumerate(roster.events):
-        names = [recruit.name for recruit in roster.recruits if recruit.line in event.lines]
+        names = [spec.name for spec in roster.specs if spec.line in event.lines]
         about = f"{len(names)}: {listed(names, 5)}" if names else "Nobody is coming"
         options.append(Option(plain(clean(event.title)) or "No title", str(place), plain(clean(about), 60)))
     size = page_size([[option.size for option in options]], _MENU_BYTES)
@@ -81,7 +81,7 @@ def _reasons(guesses: Iterable[Guess], icon: str) -> list[Line]:
 
 def _with_controls(lines: list[Line], encounter: int, roster: Roster, shown: Shown, add: list[Button]) -> list[Post]:
     """The controls go on the last message, or on one of their own if any page of the menus would overfill it."""
-    options = [_options(place, recruit) for place, recruit in enumerate(roster.recruits)]
+    options = [_options(place, spec) for place, spec in enumerate(roster.specs)]
     weights = sorted((sum(option.size for option in each.values()) for each in options), reverse=True)
     size = page_size([weights], _MENU_BYTES)
     pages = max(1, -(-len(options) // size))
@@ -104,15 +104,15 @@ def _with_controls(lines: list[Line], encounter: int, roster: Roster, shown: Sho
     return posts
 
 
-def _options(place: int, recruit: Recruit) -> dict[Action, Option]:
+def _options(place: int, spec: CombatantSpec) -> dict[Action, Option]:
     """Return a recruit's option in each menu that has one."""
-    label = plain(clean(recruit.name), 48) + (f" x{recruit.count}" if (recruit.count or 1) > 1 else "") or "No name"
+    label = plain(clean(spec.name), 48) + (f" x{spec.count}" if (spec.count or 1) > 1 else "") or "No name"
     options = {
-        Action.HIDE: Option(label, str(place), "unhide" * recruit.hidden),
+        Action.HIDE: Option(label, str(place), "unhide" * spec.hidden),
         Action.DROP: Option(label, str(place)),
     }
-    other = Side.ENEMIES if side_of(recruit) is Side.PLAYERS else Side.PLAYERS
-    return options | ({Action.MOVE: Option(label, str(place), f"to the {other}")} if can_move(recruit) else {})
+    other = Side.ENEMIES if side_of(spec) is Side.PLAYERS else Side.PLAYERS
+    return options | ({Action.MOVE: Option(label, str(place), f"to the {other}")} if can_move(spec) else {})
 
 
 def _pager(encounter: int, shown: Shown, pages: int) -> list[Button]:

@@ -9,13 +9,13 @@ import discord
 
 from bot.rosters import Guess, Roster
 from bot.rosters.errors import quote
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
-from bot.rules.core.recruit import Recruit
-from bot.rules.core.ruleset import Column
+from bot.rules.core.interfaces import Column
 from bot.rules.parsing.names import clean
 from bot.rules.parsing.stats import stat_key
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.steps import SeenStep
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name, sheet, traits
@@ -52,17 +52,17 @@ def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
     """Those that matter under this fight's rules."""
-    return [guess for guess in roster.guesses if _matters(guess, step.sight)]
+    return [guess for guess in roster.guesses if _matters(guess, step.view)]
 
 
-def _matters(guess: Guess, sight: Sight) -> bool:
+def _matters(guess: Guess, view: FightView) -> bool:
     if guess.unless:
-        return not _applies(sight, guess.unless, guess.text)
-    return guess.field is None or _applies(sight, guess.field, guess.text)
+        return not _applies(view, guess.unless, guess.text)
+    return guess.field is None or _applies(view, guess.field, guess.text)
 
 
-def _applies(sight: Sight, field: str, typed: str) -> bool:
-    return sight.column(field, typed) is Column.APPLIED
+def _applies(view: FightView, field: str, typed: str) -> bool:
+    return view.column(field, typed) is Column.APPLIED
 
 
 def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
@@ -74,15 +74,15 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     lines += rows(step, roster) + remarks(step, roster)
     if offered := _offered(step):
         lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
-    return posts_of(render(lines), _afterwards(step.sight, new, number if offered else 0))
+    return posts_of(render(lines), _afterwards(step.view, new, number if offered else 0))
 
 
 def applied(step: SeenStep, swap: Sequence[int]) -> list[Post]:
     """With the Swap sides that the import's reply had."""
-    sight = step.sight
+    view = step.view
     lines = [Line("Applied.", "One /undo takes that back.", "📥")]
-    lines += [Line(f"{name(sight, who)}:", dotted(*sheet(sight, who)) or "no change") for who in _edited(step)]
-    button = Button("Swap sides", address(Verb.IMPORT, sight.encounter, Action.SWAP_ADDED, *swap))
+    lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
+    button = Button("Swap sides", address(Verb.IMPORT, view.encounter, Action.SWAP_ADDED, *swap))
     return posts_of(render(lines), [[button]] if swap else [])
 
 
@@ -98,9 +98,9 @@ def _offered(step: SeenStep) -> list[str]:
 def swapped(step: SeenStep, offer: int) -> list[Post]:
     moved, sides = _edited(step), defaultdict(list)
     for who in moved:
-        sides[step.sight[who].side].append(step.sight[who].name)
+        sides[step.view[who].side].append(step.view[who].name)
     lines = [Line(f"Now among the {side}:", listed(names, 30), "🔁") for side, names in sides.items()]
-    return posts_of(render(lines), _afterwards(step.sight, moved, offer))
+    return posts_of(render(lines), _afterwards(step.view, moved, offer))
 
 
 def faults(refusals: Sequence[Refusal]) -> list[str]:
@@ -113,20 +113,20 @@ def refused(faults: Sequence[str], encounter: int, token: int | None) -> list[Po
     return posts_of(render(lines), [] if token is None else [[edit]])
 
 
-def checksum(sight: Sight, first: int, last: int) -> int:
+def checksum(view: FightView, first: int, last: int) -> int:
     """Of those who have these ids."""
-    names = (str(each.name) for each in sight.roster() if first <= each.id <= last)
+    names = (str(each.name) for each in view.roster() if first <= each.id <= last)
     return zlib.crc32("\n".join(names).encode())
 
 
-def _afterwards(sight: Sight, ids: list[int], offer: int) -> list[Row]:
+def _afterwards(view: FightView, ids: list[int], offer: int) -> list[Row]:
     """A press takes both buttons away, so each carries what is needed to give the other again."""
     buttons, swap = [], list[int]()
-    if any(sight[who].owner is None for who in ids):
-        swap = [min(ids), max(ids), checksum(sight, min(ids), max(ids))]
-        buttons.append(Button("Swap sides", address(Verb.IMPORT, sight.encounter, Action.SWAP_ADDED, *swap, offer)))
+    if any(view[who].owner is None for who in ids):
+        swap = [min(ids), max(ids), checksum(view, min(ids), max(ids))]
+        buttons.append(Button("Swap sides", address(Verb.IMPORT, view.encounter, Action.SWAP_ADDED, *swap, offer)))
     if offer:
-        buttons.append(Button("Apply columns", address(Verb.IMPORT, sight.encounter, Action.APPLY, offer, *swap)))
+        buttons.append(Button("Apply columns", address(Verb.IMPORT, view.encounter, Action.APPLY, offer, *swap)))
     return [buttons] if buttons else []
 
 
@@ -136,23 +136,23 @@ def groups_in(step: SeenStep) -> Sequence[Arrival]:
 
 
 def rows(step: SeenStep, roster: Roster) -> list[Line]:
-    return [_row(step, recruit, group) for recruit, group in zip(roster.recruits, groups_in(step), strict=True)]
+    return [_row(step, spec, group) for spec, group in zip(roster.specs, groups_in(step), strict=True)]
 
 
 def remarks(step: SeenStep, roster: Roster) -> list[Line]:
     """What was passed over without a guess."""
-    sight, lines = step.sight, []
-    cells = [cell for recruit in roster.recruits for cell in recruit.sheet.items()]
+    view, lines = step.view, []
+    cells = [cell for spec in roster.specs for cell in spec.sheet.items()]
     cells += [(guess.field, guess.text) for guess in roster.guesses if guess.field]
     if roster.ignored:
         lines.append(Line("Ignored columns:", listed(map(clean, roster.ignored), 30)))
     left_out = (guess.omitted for guess in roster.guesses if guess.omitted)
-    added = set(map(stat_key, sight.known_for("stats")))
+    added = set(map(stat_key, view.known_for("stats")))
     if stats := [clean(header) for header in (*roster.ignored, *left_out) if stat_key(header) in added]:
         advice = f"Put {'them' if stats[1:] else 'it'} under Stats, as {stats[0].lower()}=2."
         lines.append(Line(detail=f"Should {listed(stats, 30)} be added to rolls? {advice}", icon="👉"))
-    if foreign := dict.fromkeys(field for field, typed in cells if not _applies(sight, field, typed)):
-        lines.append(Line(f"Ignored under the {VOCABULARIES[sight.rules].title} rules:", listed(foreign)))
+    if foreign := dict.fromkeys(field for field, typed in cells if not _applies(view, field, typed)):
+        lines.append(Line(f"Ignored under the {VOCABULARIES[view.rules].title} rules:", listed(foreign)))
     if roster.comments:
         lines.append(Line("Skipped as comments:", listed((quote(clean(each)) for each in roster.comments), 10)))
     lines += [Line(detail=clean(remark)) for remark in roster.notes[:_MOST_NOTES]]
@@ -161,19 +161,19 @@ def remarks(step: SeenStep, roster: Roster) -> list[Line]:
     return lines
 
 
-def _row(step: SeenStep, recruit: Recruit, group: Arrival) -> Line:
-    sight, first = step.sight, step.sight[group.who[0]]
-    typed = {field: value for field, value in recruit.sheet.items() if _applies(sight, field, value)}
-    fields = [f"{field} {clean(value)}" for field, value in (typed | sight.sheet(first.id)).items()]
-    attacks = "" if recruit.attacks in (None, 1) else counted(recruit.attacks or 0, "attack")
+def _row(step: SeenStep, spec: CombatantSpec, group: Arrival) -> Line:
+    view, first = step.view, step.view[group.who[0]]
+    typed = {field: value for field, value in spec.sheet.items() if _applies(view, field, value)}
+    fields = [f"{field} {clean(value)}" for field, value in (typed | view.sheet(first.id)).items()]
+    attacks = "" if spec.attacks in (None, 1) else counted(spec.attacks or 0, "attack")
     hidden = "hidden" if first.hidden else ""
     facts = dotted(
         "bystander" if first.bystander else first.side,
-        f"{group.gauge.max_health} health",
+        f"{group.health_view.max_health} health",
         attacks,
         *traits(first),
         *fields,
         hidden,
     )
-    who = first.name if len(group.who) == 1 else f"{first.name} to {name(sight, group.who[-1])}"
+    who = first.name if len(group.who) == 1 else f"{first.name} to {name(view, group.who[-1])}"
     return Line(f"{who}:", facts, member=first.owner)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
 from bot.text.catalog import VOCABULARIES
-from bot.text.facts import lines_of, summary_of
+from bot.text.registry import lines_of, summary_of
 
 _LARGEST_FILE = 6_000_000
 
@@ -18,12 +18,12 @@ def log_file(latest: Step, history: Iterable[Step]) -> dict[str, bytes]:
 
 
 def log(latest: Step, history: Iterable[Step]) -> str:
-    sight, entries = latest.sight(Reader.GM), dict[int, list[str]]()
+    view, entries = latest.view(Reader.GM), dict[int, list[str]]()
     for step in history:
         entries[step.number] = list(_entry(step))
         if step.report.undid in entries:
             entries[step.report.undid][0] += f" [undone in step {step.number}]"
-    title = f"{sight.title or 'Encounter'} ({VOCABULARIES[sight.rules].title} rules). Times are UTC."
+    title = f"{view.title or 'Encounter'} ({VOCABULARIES[view.rules].title} rules). Times are UTC."
     return "\n".join([title, *(line for entry in entries.values() for line in entry), ""])
 
 
@@ -31,8 +31,8 @@ def _entry(step: Step) -> Iterator[str]:
     seen, report = step.seen_by(Reader.GM), step.report
     who = f"{report.who} ({step.actor})" if step.actor else report.who or "timer"
     when, given = datetime.fromtimestamp(step.at, UTC), " [dice set by the GM]" if report.given else ""
-    yield f"\nStep {step.number}, {when:%Y-%m-%d %H:%M:%S}, {who}: {summary_of(seen.events, seen.sight)}{given}"
-    for line in lines_of(seen.events, seen.sight):
+    yield f"\nStep {step.number}, {when:%Y-%m-%d %H:%M:%S}, {who}: {summary_of(seen.events, seen.view)}{given}"
+    for line in lines_of(seen.events, seen.view):
         if line.text:
             yield f"    {line.text}{f' member {line.member}' if line.member else ''}"
     if report.dice:

@@ -59,7 +59,7 @@ def mentions(members: Iterable[int]) -> str:
 def render(lines: Iterable[Line]) -> list[Text]:
     texts = []
     for line in lines:
-        head, told = escape(line.head.strip()), line.tell and tuple(dict.fromkeys(line.tell))
+        head, told = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
         named = (mentions(told) if told else "") if line.member is None else mentions((line.member, *told))
         parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
         texts.append(Text(" ".join(filter(None, parts)), told))

@@ -7,17 +7,17 @@ from math import ceil
 
 import discord
 
-from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Figure
-from bot.rules.core.state import Result, Side
-from bot.rules.moves.picks import NeedsText
-from bot.rules.sight import Sight
+from bot.rules.core.facts import CombatantView
+from bot.rules.core.interfaces import Menu, Offer, Panel
+from bot.rules.core.state import AttackResult, Side
+from bot.rules.moves.menu_picks import NeedsText
+from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
 from bot.text.choices import aiming, label
 from bot.text.combatants import gauge, name_of
-from bot.text.facts import choice, lines_of
 from bot.text.lines import Line
+from bot.text.registry import choice, lines_of
 from bot.views.markup import paginate, plain, render
 from bot.views.posts import (
     MOST_OPTIONS,
@@ -68,105 +68,110 @@ class _Listing:
     first: list[Option]
     sizes: list[int]  # of the largest choices that any one page may hold
 
-    def page(self, sight: Sight, page: int, size: int) -> list[Option]:
+    def page(self, view: FightView, page: int, size: int) -> list[Option]:
         start, end = page * size, (page + 1) * size
-        return self.first[start:end] + _options(sight, self.offers[max(start, MOST_OPTIONS) : end])
+        return self.first[start:end] + _options(view, self.offers[max(start, MOST_OPTIONS) : end])
 
 
-def card_rows(sight: Sight, holders: Sequence[Figure], *, shared: bool) -> list[Row]:
+def card_rows(view: FightView, holders: Sequence[CombatantView], *, shared: bool) -> list[Row]:
     """The menu and quick buttons of a public message. A `shared` one serves whoever presses."""
     rows: list[Row] = []
     for holder in holders:
         who = ANYONE if shared else holder.id
-        for menu in sight.menus(holder.id, Panel.CARD):
+        for menu in view.menus(holder.id, Panel.CARD):
             offers = list(islice(menu.offers, MOST_OPTIONS + 1))
             if offers and menu.buttons and not shared:
-                rows.append(_buttons(sight, Panel.CARD, who, menu, offers))
+                rows.append(_buttons(view, Panel.CARD, who, menu, offers))
             elif offers and not menu.buttons:
-                options = _options(sight, offers, shared=shared)
+                options = _options(view, offers, shared=shared)
                 if len(options) > (size := page_size([[option.size for option in options]], _CARD_BYTES)):
                     options = [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "The others, in private")]
-                rows.append([_select(sight, Panel.CARD, who, menu, options)])
+                rows.append([_select(view, Panel.CARD, who, menu, options)])
         if rows:
             break
     return rows
 
 
-def panel(sight: Sight, member: int, kind: Panel, who: int = ANYONE, at: Place = START, notice: str = "") -> Post:
+def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Place = START, notice: str = "") -> Post:
     """The panel of `who`; else of the combatant that the member most likely means; else a menu to say which."""
-    candidates = _candidates(sight, member, kind)
-    figure = next((c for c in candidates if c.id == who), None) or _likeliest(sight, member, kind, candidates)
-    if figure is None:
-        return chooser(sight, member, kind, notice=notice)
-    menus = sight.menus(figure.id, kind, at.stage)
+    candidates = _candidates(view, member, kind)
+    combatant = next((c for c in candidates if c.id == who), None) or _likeliest(view, member, kind, candidates)
+    if combatant is None:
+        return chooser(view, member, kind, notice=notice)
+    menus = view.menus(combatant.id, kind, at.stage)
     lists = [(menu, offers) for menu in menus if not menu.buttons and (offers := list(menu.offers))]
     if lists and at.shown:  # the card's menu is the panel's first
         lists[0] = lists[0][0], lists[0][1][at.shown :] + lists[0][1][: at.shown]
-    listings = [_listing(sight, menu, offers) for menu, offers in lists]
-    lines = [Line(f"{kind.title()} as {figure.name}"), *lines_of(sight.standing(figure.id, kind), sight)]
-    if sight.gm and figure.owner not in (None, member):
+    listings = [_listing(view, menu, offers) for menu, offers in lists]
+    lines = [Line(f"{kind.title()} as {combatant.name}"), *lines_of(view.standing(combatant.id, kind), view)]
+    if view.gm and combatant.owner not in (None, member):
         lines.insert(1, Line(detail="Another member plays them, and is told of what you pick."))
     sizes = _page_sizes(listings, _PANEL_BYTES - len(_post(lines, [], "").content.encode()))
     pages = max((ceil(len(each.offers) / size) for each, size in zip(listings, sizes, strict=True)), default=1)
     page = min(at.page, pages - 1)
 
     rows: list[Row] = [
-        [_select(sight, kind, figure.id, each.menu, options, at.stage)]
+        [_select(view, kind, combatant.id, each.menu, options, at.stage)]
         for each, size in zip(listings, sizes, strict=True)
-        if (options := each.page(sight, page, size))
+        if (options := each.page(view, page, size))
     ]
     buttons = [
-        b for menu in menus if menu.buttons for b in _buttons(sight, kind, figure.id, menu, list(menu.offers), at.stage)
+        b
+        for menu in menus
+        if menu.buttons
+        for b in _buttons(view, kind, combatant.id, menu, list(menu.offers), at.stage)
     ]
     if not rows and not buttons:
         lines.append(Line(detail="There is nothing to pick right now."))
-    switch = [Button("Someone else", address(Verb.WHO, sight.encounter, kind, 0))] if len(candidates) > 1 else []
+    switch = [Button("Someone else", address(Verb.WHO, view.encounter, kind, 0))] if len(candidates) > 1 else []
     if at.stage:
-        switch = [Button("Back", address(Verb.PANEL, sight.encounter, kind, figure.id))]
-    turning = pager(page, pages, Verb.PANEL, sight.encounter, kind, figure.id, after=(at.shown, at.stage))
+        switch = [Button("Back", address(Verb.PANEL, view.encounter, kind, combatant.id))]
+    turning = pager(page, pages, Verb.PANEL, view.encounter, kind, combatant.id, after=(at.shown, at.stage))
     rows.append([*buttons[:_MOST_BUTTONS], *turning, *switch])
     return _post(lines, rows, notice)
 
 
-def after_pick(sight: Sight, member: int, kind: Panel, who: int) -> Post | None:
+def after_pick(view: FightView, member: int, kind: Panel, who: int) -> Post | None:
     """The same panel as things now stand, if there still is one."""
     try:
-        return panel(sight, member, kind, who)
+        return panel(view, member, kind, who)
     except Refusal:
         return None
 
 
-def chooser(sight: Sight, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
+def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
     """A menu of those whom the member may act for."""
-    options, page, pages = page_of(_candidates(sight, member, kind), page)
-    menu = Select(f"{kind.title()} as…", address(Verb.WHO, sight.encounter, kind, "pick"), options)
-    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, sight.encounter, kind)], notice)
+    options, page, pages = page_of(_candidates(view, member, kind), page)
+    menu = Select(f"{kind.title()} as…", address(Verb.WHO, view.encounter, kind, "pick"), options)
+    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, view.encounter, kind)], notice)
 
 
-def absentees(sight: Sight, page: int = 0) -> Post:
+def absentees(view: FightView, page: int = 0) -> Post:
     """A GM's menu of characters to mark away, first those whom the turn waits for."""
-    where, due = (sight.encounter, sight.token), {holder.id for holder in sight.holders()}
+    where, due = (view.encounter, view.token), {holder.id for holder in view.holders()}
     present = [
-        figure for figure in sight.roster(Side.PLAYERS) if not (figure.away or figure.hidden or figure.bystander)
+        combatant
+        for combatant in view.roster(Side.PLAYERS)
+        if not (combatant.away or combatant.hidden or combatant.bystander)
     ]
     if not present:
         raise Refusal("all_away")
-    options, page, pages = page_of(sorted(present, key=lambda figure: figure.id not in due), page)
+    options, page, pages = page_of(sorted(present, key=lambda combatant: combatant.id not in due), page)
     menu = Select("Mark away…", address(Verb.AWAY, *where, "pick"), options)
     return _post([Line("Who is away?")], [[menu], pager(page, pages, Verb.AWAY, *where)], "")
 
 
-def question(sight: Sight, need: NeedsText, where: str) -> discord.ui.Modal:
+def question(view: FightView, need: NeedsText, where: str) -> discord.ui.Modal:
     """The form that a choice needs filled in."""
-    outcome, asked = sight.see(need.outcome), VOCABULARIES[sight.rules].questions[need.field]
-    return form(plain(choice(outcome, sight).name, 45) if outcome else asked.label, asked.label, asked.example, where)
+    outcome, asked = view.see(need.outcome), VOCABULARIES[view.rules].questions[need.field]
+    return form(plain(choice(outcome, view).name, 45) if outcome else asked.label, asked.label, asked.example, where)
 
 
-def _listing(sight: Sight, menu: Menu, offers: list[Offer]) -> _Listing:
-    first = _options(sight, offers[:MOST_OPTIONS])
+def _listing(view: FightView, menu: Menu, offers: list[Offer]) -> _Listing:
+    first = _options(view, offers[:MOST_OPTIONS])
     sizes = [option.size for option in first]
     if len(offers) > MOST_OPTIONS:  # the choices not yet previewed may name others, with longer names
-        names = [len(name_of(figure).encode()) for figure in sight.roster()]
+        names = [len(name_of(combatant).encode()) for combatant in view.roster()]
         sizes = [max(sizes) + _NAMES_A_CHOICE * (max(names) - min(names))] * MOST_OPTIONS
     return _Listing(menu, offers, first, sizes)
 
@@ -180,9 +185,9 @@ def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
     return [wide if each.menu.most > 1 else narrow for each in listings]
 
 
-def page_of(figures: list[Figure], page: int, beside: Sequence[Option] = ()) -> tuple[list[Option], int, int]:
+def page_of(combatants: list[CombatantView], page: int, beside: Sequence[Option] = ()) -> tuple[list[Option], int, int]:
     """One page of them as options, its number, and how many pages there are."""
-    options = [Option(name_of(figure), str(figure.id), gauge(figure.gauge)) for figure in figures]
+    options = [Option(name_of(combatant), str(combatant.id), gauge(combatant.health_view)) for combatant in combatants]
     size = page_size([[option.size for option in options]], _PANEL_BYTES - sum(option.size for option in beside))
     pages = max(1, ceil(len(options) / size))
     page = min(page, pages - 1)
@@ -194,27 +199,31 @@ def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
     return Post(paginate(render([*warning, *lines]))[0].markdown, rows=rows)
 
 
-def _candidates(sight: Sight, member: int, kind: Panel) -> list[Figure]:
+def _candidates(view: FightView, member: int, kind: Panel) -> list[CombatantView]:
     """Whom the member may act for: first their own, then those who are up, or for a reaction, have been hit."""
-    if sight.ended:
+    if view.ended:
         raise Refusal("over")
-    hit = {a.taken_by for a in sight.attacks() if a.open and a.result is Result.HIT} if kind is Panel.REACT else set()
-    if sight.gm:
+    hit = (
+        {a.taken_by for a in view.attacks() if a.open and a.result is AttackResult.HIT}
+        if kind is Panel.REACT
+        else set()
+    )
+    if view.gm:
         found = [
             c
-            for c in sight.roster()
+            for c in view.roster()
             if not (c.hidden or c.bystander) and (c.side is Side.PLAYERS or c.up or c.id in hit)
         ]
     else:
-        found = sight.owned_by(member)
+        found = view.owned_by(member)
     if not found:
-        raise sight.no_character(member)
-    first = {holder.id for holder in sight.holders()} if kind is Panel.ACT else hit
+        raise view.no_character(member)
+    first = {holder.id for holder in view.holders()} if kind is Panel.ACT else hit
     return sorted(found, key=lambda c: (c.owner != member, c.id not in first, c.side is Side.ENEMIES))
 
 
-def _likeliest(sight: Sight, member: int, kind: Panel, candidates: list[Figure]) -> Figure | None:
-    due = {holder.id for holder in sight.holders()} if kind is Panel.ACT else set()
+def _likeliest(view: FightView, member: int, kind: Panel, candidates: list[CombatantView]) -> CombatantView | None:
+    due = {holder.id for holder in view.holders()} if kind is Panel.ACT else set()
     own = [c for c in candidates if c.owner == member]
     mine = own or candidates  # a GM who also plays is a player first
     for likely in ([c for c in mine if c.id in due], mine):
@@ -223,8 +232,8 @@ def _likeliest(sight: Sight, member: int, kind: Panel, candidates: list[Figure])
     return None
 
 
-def _options(sight: Sight, offers: Sequence[Offer], *, shared: bool = False) -> list[Option]:
-    labels = ((each.id, label(each, sight)) for each in sight.choices(offers, shared=shared))
+def _options(view: FightView, offers: Sequence[Offer], *, shared: bool = False) -> list[Option]:
+    labels = ((each.id, label(each, view)) for each in view.choices(offers, shared=shared))
     return [Option(said.name, value, "" if shared else said.outcome) for value, said in labels]
 
 
@@ -232,22 +241,24 @@ def _staged(menu: Menu, stage: str) -> str:
     return f"{menu.key}{STAGE}{stage}" if stage else menu.key
 
 
-def _select(sight: Sight, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:
+def _select(view: FightView, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:
     if menu.action is None:
-        title = VOCABULARIES[sight.rules].menu_title(menu.key, kind)
+        title = VOCABULARIES[view.rules].menu_title(menu.key, kind)
     else:
         title = plain(aiming(menu.action, min(menu.most, len(options))), 150)
     if menu.about is not None:
-        title = plain(title.format(name_of(sight[menu.about])), 150)
-    return Select(title, address(Verb.PICK, sight.encounter, kind, who, _staged(menu, stage)), options, menu.most)
+        title = plain(title.format(name_of(view[menu.about])), 150)
+    return Select(title, address(Verb.PICK, view.encounter, kind, who, _staged(menu, stage)), options, menu.most)
 
 
-def _buttons(sight: Sight, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer], stage: str = "") -> list[Button]:
+def _buttons(
+    view: FightView, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer], stage: str = ""
+) -> list[Button]:
     return [
         Button(
             plain(each.label, 80),
-            address(Verb.PICK, sight.encounter, kind, who, _staged(menu, stage), each.value),
+            address(Verb.PICK, view.encounter, kind, who, _staged(menu, stage), each.value),
             Style.primary,
         )
-        for each in _options(sight, offers[:_MOST_BUTTONS])
+        for each in _options(view, offers[:_MOST_BUTTONS])
     ]

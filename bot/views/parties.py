@@ -8,9 +8,9 @@ from bot.rules.core.settings import Changes
 from bot.rules.core.state import Side, Traits
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.parties import Party, WouldLose
-from bot.service.preparation import Remarks
+from bot.service.party_snapshot import Remarks
 from bot.text import effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, sheet, trait_lists
@@ -137,26 +137,26 @@ def _set_out(party: Party) -> list[Line]:
     return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
 
 
-def arrival(party: Party, sight: Sight) -> list[Line]:
+def arrival(party: Party, view: FightView) -> list[Line]:
     """All that the GM who has loaded it should know."""
     return [
         *_set_out(party),
         *withheld(party),
-        *_other_rulebook(party, sight),
-        *_its_settings(party, sight),
-        *left_out(party, sight),
-        *_brought(party, sight),
+        *_other_rulebook(party, view),
+        *_its_settings(party, view),
+        *left_out(party, view),
+        *_brought(party, view),
     ]
 
 
-def _other_rulebook(party: Party, sight: Sight) -> list[Line]:
-    if not party.rulebook or fold(party.rulebook) == fold(sight.book.name):
+def _other_rulebook(party: Party, view: FightView) -> list[Line]:
+    if not party.rulebook or fold(party.rulebook) == fold(view.book.name):
         return []
     return [Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖")]
 
 
-def _its_settings(party: Party, sight: Sight) -> list[Line]:
-    same = {name: value for name, value in party.settings.items() if getattr(sight.settings, name) == value}
+def _its_settings(party: Party, view: FightView) -> list[Line]:
+    same = {name: value for name, value in party.settings.items() if getattr(view.settings, name) == value}
     lines = [Line(f"Settings as in {party.name}:", f"{_settings(same)}.", "⚙️")] if same else []
     if other := {name: value for name, value in party.settings.items() if name not in same}:
         detail = "which this fight does not use. See /encounter set."
@@ -164,31 +164,31 @@ def _its_settings(party: Party, sight: Sight) -> list[Line]:
     return lines
 
 
-def _brought(party: Party, sight: Sight) -> list[Line]:
+def _brought(party: Party, view: FightView) -> list[Line]:
     """For a GM who did not prepare it: what its characters came with that counts without Accept sheet."""
     if not party.unvetted.everything:
         return []
     names, said = {fold(member.name): member for member in party.members}, []
-    for figure in sight.roster(Side.PLAYERS):
-        if (member := names.get(fold(name_of(figure)))) is None or member.bystander:
+    for combatant in view.roster(Side.PLAYERS):
+        if (member := names.get(fold(name_of(combatant)))) is None or member.bystander:
             continue
-        if not sight.players_write_sheets:
-            if member.sheet.items() & sight.sheet(figure.id).items():
-                said.append(Line(f"{member.name}:", dotted(*sheet(sight, figure.id))))
+        if not view.players_write_sheets:
+            if member.sheet.items() & view.sheet(combatant.id).items():
+                said.append(Line(f"{member.name}:", dotted(*sheet(view, combatant.id))))
             continue
-        health = [] if member.health == sight.settings.health else [f"maximum health {member.health}"]
+        health = [] if member.health == view.settings.health else [f"maximum health {member.health}"]
         lasting = [effects.named(each) for each in (member.carried.effects if member.carried else ())]
-        if facts := [*sheet(sight, figure.id), *health, *trait_lists(figure.traits or Traits()), *lasting]:
+        if facts := [*sheet(view, combatant.id), *health, *trait_lists(combatant.traits or Traits()), *lasting]:
             said.append(Line(f"{member.name}:", dotted(*facts)))
-    why = "with sheets:players " if sight.players_write_sheets else ""
+    why = "with sheets:players " if view.players_write_sheets else ""
     return (
         [Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜"), *said] if said else []
     )
 
 
-def left_out(party: Party, sight: Sight) -> list[Line]:
+def left_out(party: Party, view: FightView) -> list[Line]:
     """What the fight that it has entered has no meaning for, of its members' sheets."""
-    if party.rules != sight.rules:
+    if party.rules != view.rules:
         bearers = [member.name for member in party.members if member.sheet]
         whose = (
             f"{bearers[0]}'s sheet was" if len(bearers) == 1 else f"The sheets of {listed(bearers, _MOST_NAMED)} were"
@@ -200,7 +200,7 @@ def left_out(party: Party, sight: Sight) -> list[Line]:
     lost = defaultdict(list)
     for member in party.members:
         for field, text in member.sheet.items():
-            if (kept := sight.fitted(field, text)) != text:
+            if (kept := view.fitted(field, text)) != text:
                 lacking = [item for item in split_list(text) if item not in split_list(kept)]
                 lost[f"{field} {', '.join(lacking)}"].append(member.name)
     said = [f"{what} ({listed(names, _MOST_NAMED)})" for what, names in lost.items()]

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from bot.service.privacy.download import MemberData, OwnFight
 from bot.text.catalog import VOCABULARIES
-from bot.text.facts import lines_of, summary_of
 from bot.text.privacy import KINDS
+from bot.text.registry import lines_of, summary_of
 
 
 def lines(data: MemberData) -> Iterator[str]:
@@ -60,20 +60,20 @@ def _texts(data: MemberData) -> Iterator[str]:
 
 
 def _fight(fight: OwnFight) -> Iterator[str]:
-    sight = fight.sight()
-    title = f": {sight.title}" if fight.attended and sight.title else ""
+    view = fight.view()
+    title = f": {view.title}" if fight.attended and view.title else ""
     yield from ("", f"A fight in channel {fight.channel}{title}")
-    if sight.gm:
+    if view.gm:
         yield "  You are one of its GMs."
     for name, sheet in fight.characters():
         yield from _entry(f"Your character: {name}", *_fields(sheet))
     emotes = dict(fight.emotes)
     for step in fight.steps():
         seen, when = step.seen, datetime.fromtimestamp(step.at, UTC)
-        head = f"Step {seen.number}, {when:%Y-%m-%d %H:%M:%S}, as {seen.sight.maker}"
-        if summary := summary_of(seen.events, seen.sight):
+        head = f"Step {seen.number}, {when:%Y-%m-%d %H:%M:%S}, as {seen.view.maker}"
+        if summary := summary_of(seen.events, seen.view):
             head += f": {summary}"
-        said = [line.text for line in lines_of(seen.events, seen.sight)]
+        said = [line.text for line in lines_of(seen.events, seen.view)]
         yield from _entry(head, *said, *([f"Your emote:\n{emote}"] if (emote := emotes.pop(seen.number, "")) else []))
     for number, emote in emotes.items():  # a GM played their plan
         yield from _entry(f"Step {number}", f"Your emote:\n{emote}") if emote else ()

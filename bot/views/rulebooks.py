@@ -6,18 +6,17 @@ from enum import StrEnum
 import discord
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.rulebook import Kind, Rulebook
-from bot.rules.rulebooks.doubts import doubts
+from bot.rules.core.rulebook import Rulebook, TableKind
 from bot.rules.rulebooks.odds import chances
+from bot.rules.rulebooks.warnings import doubts
 from bot.service.imports import FORM_LENGTH
-from bot.service.rulebooks import NONE, Change, Entry, Question
+from bot.service.rulebooks import NONE, RulebookChange, SavedRulebook, SaveQuestion
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
-from bot.text.rulebooks import outline
-from bot.text.rulebooks.doubts import doubt_lines
-from bot.text.rulebooks.harmless import harmless_line
+from bot.text.rulebooks import read_back
 from bot.text.rulebooks.starters import STARTERS
+from bot.text.rulebooks.warnings import doubt_lines, harmless_line
 from bot.views.markup import EMBED, Text, all_pages, render
 from bot.views.posts import Button, Post, Style, Verb, address, form, pager, posts_of, returned
 
@@ -53,7 +52,7 @@ def starters() -> list[Post]:
     return posts_of(render(lines), [[_button(each.title, Action.STARTER, key)] for key, each in STARTERS.items()])
 
 
-def page(entry: Entry, number: int = 0) -> Post:
+def page(entry: SavedRulebook, number: int = 0) -> Post:
     """A table is split over two pages only if it fills one."""
     sections = (part for lines in _sections(entry.book) for part in all_pages(render(lines), _SECTION))
     pages = all_pages((Text(f"\n{part.markdown}") for part in sections), EMBED)
@@ -65,13 +64,13 @@ def page(entry: Entry, number: int = 0) -> Post:
     return Post(heading.markdown, embed=pages[number].markdown, rows=[buttons])
 
 
-def shown(entry: Entry) -> Post:
+def shown(entry: SavedRulebook) -> Post:
     post = page(entry)
     post.files = {"rulebook.txt": entry.text.encode()}
     return post
 
 
-def saved(change: Change) -> list[Post]:
+def saved(change: RulebookChange) -> list[Post]:
     entry, name = change.entry, change.entry.book.name
     lines = [Line(f"Saved {name}.", f"Play it with /encounter start rulebook:{name}", "💾")]
     if entry.by_default:
@@ -88,7 +87,7 @@ def saved(change: Change) -> list[Post]:
     return [page(entry), *_with_file(lines, "old-rulebook.txt", change.replaced.text)]
 
 
-def deleted(change: Change) -> list[Post]:
+def deleted(change: RulebookChange) -> list[Post]:
     entry = change.entry
     lines = [Line(entry.book.name, "is deleted. This file can bring it back with /rulebook save.")]
     if entry.by_default:
@@ -98,17 +97,17 @@ def deleted(change: Change) -> list[Post]:
     return _with_file(lines, "rulebook.txt", entry.text)
 
 
-def listing(entries: Sequence[Entry]) -> list[Post]:
+def listing(entries: Sequence[SavedRulebook]) -> list[Post]:
     lines = []
     for entry in entries:
-        actions = dict.fromkeys(table.name for table in entry.book.tables if table.kind is Kind.ACTION)
+        actions = dict.fromkeys(table.name for table in entry.book.tables if table.kind is TableKind.ACTION)
         contents = listed([*(["Terath's system"] if entry.book.on_terath else []), *actions], 4)
         detail = dotted(contents, "the server's default" if entry.by_default else "", "saved by")
         lines.append(Line(f"{entry.book.name}:", detail, member=entry.saver))
     return posts_of(render(lines or [Line(detail="No rulebook is saved yet. Start one with /rulebook new.")]))
 
 
-def default(entry: Entry | None) -> Line:
+def default(entry: SavedRulebook | None) -> Line:
     """Among the server's settings."""
     if entry is None:
         return Line(f"rulebook: {NONE}", "· Pre-roll fights are under Terath's rules")
@@ -130,7 +129,7 @@ def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
     return posts
 
 
-def question(asked: Question, text: str, token: int) -> list[Post]:
+def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
     """The text also comes as a file, since only a member's last few are kept behind buttons."""
     book = asked.book
     lines = [Line(f"{book.name} is not saved yet.", "Save it anyway?", "📖")]
@@ -150,13 +149,13 @@ def question(asked: Question, text: str, token: int) -> list[Post]:
 
 
 def _sections(book: Rulebook) -> Iterator[list[Line]]:
-    yield [*outline.basis(book), *outline.settings(book), *outline.numbers(book), outline.enemies(book)]
+    yield [*read_back.basis(book), *read_back.settings(book), *read_back.numbers(book), read_back.enemies(book)]
     for table in book.tables:
-        yield [*outline.table(book, table, chances(book, table)), *outline.who_loses_health(table)]
+        yield [*read_back.table(book, table, chances(book, table)), *read_back.who_loses_health(table)]
     if book.roles:
-        yield [Line("Roles", icon="🎭"), *outline.roles(book)]
+        yield [Line("Roles", icon="🎭"), *read_back.roles(book)]
     if book.effects:
-        yield [Line("Effects", icon="🌀"), *map(outline.effect, book.effects)]
+        yield [Line("Effects", icon="🌀"), *map(read_back.effect, book.effects)]
 
 
 def _with_file(lines: list[Line], filename: str, text: str) -> list[Post]:

@@ -2,90 +2,92 @@
 
 from collections.abc import Container
 
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
 from bot.rules.scenes.events import GoalShown
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.combatants import gauge, name_of, sheet, traits, turn_name
-from bot.text.facts import badge, lines_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted
+from bot.text.registry import badge, lines_of
 from bot.text.scenes.cues import reminders
-from bot.views import cards, characters, markup, proposals
+from bot.views import cards, characters, markup, sheet_approval
 from bot.views.markup import EMBED, all_pages, render
 from bot.views.posts import Post, Verb, pager
 
 
-def status(sight: Sight, member: int, page: int = 0) -> Post:
+def status(view: FightView, member: int, page: int = 0) -> Post:
     """The fight as this member may see it, with fresh buttons."""
-    pages = _pages(sight, {each.id for each in (sight.roster() if sight.gm else sight.owned_by(member))})
+    pages = _pages(view, {each.id for each in (view.roster() if view.gm else view.owned_by(member))})
     page = min(page, len(pages) - 1)
-    presence = [] if sight.ended else cards.presence(sight, sight.owned_by(member))
-    planning = [] if sight.ended else cards.own_plan(sight, sight.owned_by(member))
-    turning = pager(page, len(pages), Verb.STATUS, sight.encounter)
-    sheets = [characters.MINE, *proposals.opener(sight)]
-    rows = [*cards.controls(sight, gm=sight.gm), [*planning, *presence, *turning], sheets]
+    presence = [] if view.ended else cards.presence(view, view.owned_by(member))
+    planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
+    turning = pager(page, len(pages), Verb.STATUS, view.encounter)
+    sheets = [characters.MINE, *sheet_approval.opener(view)]
+    rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *turning], sheets]
     return Post(embed=pages[page], rows=rows)
 
 
-def board(sight: Sight) -> Post:
+def board(view: FightView) -> Post:
     """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
-    pages = _pages(sight)
-    playing = [cards.button(sight, "Join", Verb.JOIN), *cards.plan(sight), *cards.openers(sight)]
-    rest = [cards.button(sight, "Status", Verb.STATUS), *cards.hold(sight)]
-    turning = pager(0, len(pages), Verb.STATUS, sight.encounter)
-    return Post(embed=pages[0], rows=[turning] if sight.ended else [playing, [*rest, *turning]])
+    pages = _pages(view)
+    playing = [cards.button(view, "Join", Verb.JOIN), *cards.plan(view), *cards.openers(view)]
+    rest = [cards.button(view, "Status", Verb.STATUS), *cards.hold(view)]
+    turning = pager(0, len(pages), Verb.STATUS, view.encounter)
+    return Post(embed=pages[0], rows=[turning] if view.ended else [playing, [*rest, *turning]])
 
 
-def _pages(sight: Sight, with_sheets: Container[int] = ()) -> list[str]:
-    due = set() if sight.ended else {holder.id for holder in sight.holders()}
-    proposed = set() if sight.ended else {each.who for each in sight.proposals()}
-    scene = [] if sight.ended else sight.scene()
+def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:
+    due = set() if view.ended else {holder.id for holder in view.holders()}
+    proposed = set() if view.ended else {each.who for each in view.proposals()}
+    scene = [] if view.ended else view.scene()
     # Goals come first, or a long roster would push them off the board's one page.
-    lines = [*lines_of(map(GoalShown, sight.goals), sight), *([] if sight.ended else reminders(sight))]
+    lines = [*lines_of(map(GoalShown, view.goals), view), *([] if view.ended else reminders(view))]
     for side in Side:
-        members = sorted(sight.roster(side), key=lambda member: member.bystander)
+        members = sorted(view.roster(side), key=lambda member: member.bystander)
         if fighters := [member for member in members if not member.bystander]:
             lines += [Line(), Line(side.title(), f"· {sum(c.standing for c in fighters)} of {len(fighters)} standing")]
         elif members:
             lines.append(Line())
         for member in members:
-            lines.append(_row(sight, member, due=member.id in due))
-            if member.id in with_sheets and (fields := sheet(sight, member.id)):
+            lines.append(_row(view, member, due=member.id in due))
+            if member.id in with_sheets and (fields := sheet(view, member.id)):
                 lines.append(Line(detail=dotted(*fields), icon="📜"))
             if member.id in proposed:
                 lines.append(Line(detail="A sheet waits for the GM, under Status.", icon="📜"))
-    if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), sight):
+    if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), view):
         lines += [Line(), *rest]
-    [heading] = render([_heading(sight)])
+    [heading] = render([_heading(view)])
     pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
     planned = (
-        f" · the plan plays {markup.moment(sight.plays_at)}"
-        if sight.plays_at and sight.playing[0] in sight.ready
-        else ""
+        f" · the plan plays {markup.moment(view.plays_at)}" if view.plays_at and view.playing[0] in view.ready else ""
     )
     return [f"{heading.markdown}{planned}\n\n{page.markdown}" for page in pages]
 
 
-def _heading(sight: Sight) -> Line:
-    if sight.ended:
+def _heading(view: FightView) -> Line:
+    if view.ended:
         moment = "The fight is over"
-    elif not sight.round:
+    elif not view.round:
         moment = "Getting ready"
-    elif sight.turn is None:
-        moment = f"Round {sight.round} is over"
+    elif view.turn is None:
+        moment = f"Round {view.round} is over"
     else:
-        verb = "are" if isinstance(sight.turn, Side) else "is"
-        moment = f"Round {sight.round}: {turn_name(sight, sight.turn)} {verb} up"
-        moment += " · held" if sight.held else ""
-    return Line(sight.title, f"· {moment}", "⚔️") if sight.title else Line(moment, icon="⚔️")
+        verb = "are" if isinstance(view.turn, Side) else "is"
+        moment = f"Round {view.round}: {turn_name(view, view.turn)} {verb} up"
+        moment += " · held" if view.held else ""
+    return Line(view.title, f"· {moment}", "⚔️") if view.title else Line(moment, icon="⚔️")
 
 
-def _row(sight: Sight, figure: Figure, *, due: bool) -> Line:
+def _row(view: FightView, combatant: CombatantView, *, due: bool) -> Line:
     marks = (
-        "away" if figure.away else "",
-        "hidden" if figure.hidden else "",
-        "📝 ready" if figure.id in sight.ready else "",
+        "away" if combatant.away else "",
+        "hidden" if combatant.hidden else "",
+        "📝 ready" if combatant.id in view.ready else "",
     )
-    badges = (badge(fact, sight) for fact in sight.badges(figure.id))
-    return Line(name_of(figure), dotted(gauge(figure.gauge), *marks, *badges, *traits(figure)), "▶️" if due else "")
+    badges = (badge(fact, view) for fact in view.badges(combatant.id))
+    return Line(
+        name_of(combatant),
+        dotted(gauge(combatant.health_view), *marks, *badges, *traits(combatant)),
+        "▶️" if due else "",
+    )

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
 from bot.rules.core import limits
-from bot.rules.core.choices import Panel
-from bot.rules.core.errors import Unsure
+from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.events import (
     CardDue,
     Emoted,
@@ -17,18 +16,19 @@ from bot.rules.core.events import (
     TurnEnded,
     Undone,
 )
-from bot.rules.core.facts import NOBODY, Event, Figure
-from bot.rules.core.settings import Emotes
+from bot.rules.core.facts import NOBODY, CombatantView, Event
+from bot.rules.core.interfaces import Panel
+from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import FORMER_MEMBER, Side
-from bot.rules.outcomes.facts import EffectsEnded
+from bot.rules.outcomes.events import EffectsEnded
 from bot.rules.scenes.events import CueFired
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
-from bot.text.facts import aside, lines_of, summary_of
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
+from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
-from bot.views import cards, emotes, panels, proposals
+from bot.views import cards, emotes, panels, sheet_approval
 from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, Verb, posts_of
 
@@ -37,29 +37,29 @@ _MOST_ASIDES = 3  # messages
 _MOST_ABSENT = 5
 _BESIDE_AN_EMOTE = 1000  # bytes
 _INVITATIONS = {
-    Emotes.ON: "-# No need to wait: press Plan, and your turn and its emote play by themselves.",
-    Emotes.OFF: "-# No need to wait: press Plan, and your turn plays by itself.",
+    EmoteMode.ON: "-# No need to wait: press Plan, and your turn and its emote play by themselves.",
+    EmoteMode.OFF: "-# No need to wait: press Plan, and your turn plays by itself.",
 }
 
 
 def public(step: SeenStep) -> list[Post]:
     """The results with any emote, and then the card if a turn began. They depend on the stored step alone."""
-    sight = step.sight
+    view = step.view
     results, news = split_at_card(step)
     reminder = any(isinstance(event, Reminded) for event in step.events)
     called = [who for event in step.events if isinstance(event, CardDue) for who in event.who]
-    unattended = cards.plays_itself(sight) and not sight.held
-    carded = not sight.ended and not unattended and bool(news is not None or reminder or called)
+    unattended = cards.plays_itself(view) and not view.held
+    carded = not view.ended and not unattended and bool(news is not None or reminder or called)
     told = results if carded else step.events
-    said = [*_undo_notice(step), *lines_of(told, sight), *_cue_ping(step, told)]
-    said += proposals.waiting(sight) if step.rolled_round and sight.round == 1 else []
-    busy = [sight[line.menu] for line in said if line.menu is not None and not carded]
-    rows = [*panels.card_rows(sight, busy, shared=False), *_shortcuts(step, said, carded=carded)]
-    rows += (accepting := proposals.accepting(sight, said))
-    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], sight) if carded else []
+    said = [*_undo_notice(step), *lines_of(told, view), *_cue_ping(step, told)]
+    said += sheet_approval.waiting(view) if step.rolled_round and view.round == 1 else []
+    busy = [view[line.menu] for line in said if line.menu is not None and not carded]
+    rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, said, carded=carded)]
+    rows += (accepting := sheet_approval.accepting(view, said))
+    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], view) if carded else []
     news_lines += _cue_ping(step, news or ()) if carded and not _has_cue(told) else []
-    card = cards.card(sight, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
-    invitation = [Text(_INVITATIONS[sight.settings.emotes])] if step.rolled_round and cards.plan(sight) else []
+    card = cards.card(view, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
+    invitation = [Text(_INVITATIONS[view.settings.emotes])] if step.rolled_round and cards.plan(view) else []
     parts = emotes.parts(step, step.words)
     rest = _with_emote(step, parts, said) if parts else said
     ahead, rest = _ahead_of_cue(step, told, rest) if step.card is not None and not parts else ([], rest)
@@ -67,17 +67,17 @@ def public(step: SeenStep) -> list[Post]:
     posts = [*ahead, *(posts_of(paginate([*render(rest), *invitation], room), rows) if rest else [])]
     if said and not rest:
         (parts or posts)[-1].rows = rows
-    if posts and (step.rolled_round or sight.ended or any(line.back is not None for line in said)):
+    if posts and (step.rolled_round or view.ended or any(line.back is not None for line in said)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
-    elif posts and sight.round and (accepting or any(line.write for line in said)):
+    elif posts and view.round and (accepting or any(line.write for line in said)):
         posts[-1].life = Life.ROUND
     fits_card = bool(ahead) if _has_cue(told) else len(posts) == 1
     if step.card is not None and fits_card and not (parts or posts[0].pings or any(line.write for line in said)):
-        posts[0].on_card = Face() if news is not None or sight.ended else cards.face(sight)
+        posts[0].on_card = Face() if news is not None or view.ended else cards.face(view)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
     brought = carded and any(isinstance(event, SheetProposed) for event in news or ())
-    return [*parts, *posts, *card, *(proposals.listing(sight) if brought else [])]
+    return [*parts, *posts, *card, *(sheet_approval.listing(view) if brought else [])]
 
 
 def _is_cue(event: Event) -> bool:
@@ -95,7 +95,7 @@ def _before_cues(events: Iterable[Event]) -> list[Event]:
 
 def _cue_ping(step: SeenStep, events: Iterable[Event]) -> list[Line]:
     """If a cue fired in these events, a line that pings each GM who did not make the step."""
-    gms = tuple(gm for gm in step.sight.gms if gm not in (step.actor, FORMER_MEMBER))
+    gms = tuple(gm for gm in step.view.gms if gm not in (step.actor, FORMER_MEMBER))
     return [fired_notice(gms)] if gms and _has_cue(events) else []
 
 
@@ -104,14 +104,14 @@ def _ahead_of_cue(step: SeenStep, events: list[Event], said: list[Line]) -> tupl
 
     Returns that result, if it is one message, and the lines that follow it.
     """
-    own = lines_of(_before_cues(events), step.sight) if _has_cue(events) else []
+    own = lines_of(_before_cues(events), step.view) if _has_cue(events) else []
     posts = posts_of(render(own))
     return (posts, said[len(own) :]) if len(posts) == 1 else ([], said)
 
 
 def _with_emote(step: SeenStep, parts: list[Post], said: list[Line]) -> list[Line]:
     """Put its own turn's result above the emote, in small print, if that is short. Returns the lines that follow it."""
-    own = lines_of(_before_cues(_own_turn(step)), step.sight)
+    own = lines_of(_before_cues(_own_turn(step)), step.view)
     results = posts_of(render(own))
     if len(results) != 1 or len(results[0].content.encode()) > _BESIDE_AN_EMOTE:
         return said
@@ -126,7 +126,7 @@ def _own_turn(step: SeenStep) -> list[Event]:
 
     def closes_it(event: Event) -> bool:
         if isinstance(event, EffectsEnded):
-            return step.sight[event.who].side is Side.ENEMIES if who == NOBODY else event.who == who
+            return step.view[event.who].side is Side.ENEMIES if who == NOBODY else event.who == who
         return isinstance(event, PartEnded | TurnEnded)
 
     return [*step.events[: place + 1], *takewhile(closes_it, step.events[place + 1 :])]
@@ -134,10 +134,10 @@ def _own_turn(step: SeenStep) -> list[Event]:
 
 def ends(step: SeenStep) -> Life | None:
     """The controls of which earlier messages this step makes needless."""
-    if step.rolled_round or step.sight.ended:
+    if step.rolled_round or step.view.ended:
         return Life.ROUND
     carded = any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events)
-    resumed = any(isinstance(event, Resumed) for event in step.events) and cards.plays_itself(step.sight)
+    resumed = any(isinstance(event, Resumed) for event in step.events) and cards.plays_itself(step.view)
     return Life.TURN if carded or resumed else None
 
 
@@ -149,46 +149,46 @@ def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
 
 def for_maker(step: SeenStep) -> list[Post]:
     """Doubts about what they entered, and the menu of a hit that they have left unused."""
-    sight = step.sight
-    posts = posts_of(paginate(render(line for event in step.events for line in aside(event, sight)), _MOST_ASIDES))
-    for figure in islice(_finished(step), limits.SEATS):
-        if sight.has_offer(figure.id, Panel.CARD, "attack"):
-            menu = [row for row in panels.card_rows(sight, [figure], shared=False) if isinstance(row[0], Select)]
-            unused = Line(f"{figure.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
+    view = step.view
+    posts = posts_of(paginate(render(line for event in step.events for line in aside(event, view)), _MOST_ASIDES))
+    for combatant in islice(_finished(step), limits.SEATS):
+        if view.has_offer(combatant.id, Panel.CARD, "attack"):
+            menu = [row for row in panels.card_rows(view, [combatant], shared=False) if isinstance(row[0], Select)]
+            unused = Line(f"{combatant.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
             posts += posts_of(render([unused]), menu)
         if len(posts) >= _MOST_ASIDES:
             break
     return posts[:_MOST_ASIDES]
 
 
-def confirmation(question: Unsure, address: str) -> Post:
+def confirmation(question: NeedsConfirmation, address: str) -> Post:
     [text] = render([Line(detail=explain(question), icon="❓")])
     return Post(text.markdown, rows=[[Button(CONFIRMATIONS[question.template], address, Style.danger)]])
 
 
-def _finished(step: SeenStep) -> Iterator[Figure]:
+def _finished(step: SeenStep) -> Iterator[CombatantView]:
     """The characters whose turn its maker ended as their own."""
     for event in step.events:
         if isinstance(event, PartEnded):
-            yield from (step.sight[who] for who in event.who)
+            yield from (step.view[who] for who in event.who)
         elif isinstance(event, TurnEnded) and isinstance(event.turn, int) and not event.skipped:
-            figure = step.sight[event.turn]
-            if figure.side is Side.PLAYERS and figure.owner is None:
-                yield figure
+            combatant = step.view[event.turn]
+            if combatant.side is Side.PLAYERS and combatant.owner is None:
+                yield combatant
 
 
 def undo_question(last: SeenStep) -> list[Post]:
-    question = Line("Take this back?", summary_of(last.events, last.sight), "↩️")
+    question = Line("Take this back?", summary_of(last.events, last.view), "↩️")
     return posts_of(
-        render([question]), [[cards.button(last.sight, "Undo it", Verb.UNDO, last.number, style=Style.danger)]]
+        render([question]), [[cards.button(last.view, "Undo it", Verb.UNDO, last.number, style=Style.danger)]]
     )
 
 
 def starts_enemies_turn(step: SeenStep) -> bool:
-    turn = step.sight.turn
+    turn = step.view.turn
     if turn is None or split_at_card(step)[1] is None:
         return False
-    return (turn if isinstance(turn, Side) else step.sight[turn].side) is Side.ENEMIES
+    return (turn if isinstance(turn, Side) else step.view[turn].side) is Side.ENEMIES
 
 
 def split_at_card(step: SeenStep) -> tuple[list[Event], list[Event] | None]:
@@ -198,49 +198,49 @@ def split_at_card(step: SeenStep) -> tuple[list[Event], list[Event] | None]:
 
 
 def all_lines(step: SeenStep) -> list[Line]:
-    return [*_undo_notice(step), *lines_of(step.events, step.sight)]
+    return [*_undo_notice(step), *lines_of(step.events, step.view)]
 
 
 def _undo_notice(step: SeenStep) -> list[Line]:
-    if not any(isinstance(event, Undone) for event in step.events) or (step.backstage and not step.sight.gm):
+    if not any(isinstance(event, Undone) for event in step.events) or (step.backstage and not step.view.gm):
         return []
-    return [undo_notice(step.sight.maker, summary_of(step.undone.events, step.undone.sight) if step.undone else "")]
+    return [undo_notice(step.view.maker, summary_of(step.undone.events, step.undone.view) if step.undone else "")]
 
 
 def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     """The buttons that are wanted next, since the card will have scrolled away."""
-    sight = step.sight
+    view = step.view
     if gone := [line.back for line in said if line.back is not None]:
-        return [[cards.button(sight, "Back", Verb.BACK, gone[0])]]
-    if sight.ended:
-        return [[cards.next_fight(sight)]]
-    if not sight.round:
-        return [] if carded else [[cards.join(sight), cards.roll(sight)]]
-    react = [cards.opener(sight, Panel.REACT)] if Panel.REACT in sight.panels else []
+        return [[cards.button(view, "Back", Verb.BACK, gone[0])]]
+    if view.ended:
+        return [[cards.next_fight(view)]]
+    if not view.round:
+        return [] if carded else [[cards.join(view), cards.roll(view)]]
+    react = [cards.opener(view, Panel.REACT)] if Panel.REACT in view.panels else []
     if step.rolled_round:
-        return [[*cards.plan(sight), cards.join(sight), *react]]
+        return [[*cards.plan(view), cards.join(view), *react]]
     late = [who for line in said for who in line.absent][:_MOST_ABSENT]
-    absent = [cards.button(sight, plain(f"GM: mark {sight[who].name} away", 80), Verb.ABSENT, who) for who in late]
-    write = cards.write(sight) if any(line.write for line in said) else []
+    absent = [cards.button(view, plain(f"GM: mark {view[who].name} away", 80), Verb.ABSENT, who) for who in late]
+    write = cards.write(view) if any(line.write for line in said) else []
     if carded:
         return [write, absent]
     if any(line.resume for line in said):
-        return [cards.holding(sight)]
+        return [cards.holding(view)]
     wanted = [
         *dict.fromkeys([*_done(step), *write]),
-        *([cards.opener(sight, Panel.ACT)] if any(line.act for line in said) else []),
+        *([cards.opener(view, Panel.ACT)] if any(line.act for line in said) else []),
         *(react if any(line.react for line in said) else []),
-        *([cards.end(sight)] if any(line.end for line in said) else []),
+        *([cards.end(view)] if any(line.end for line in said) else []),
     ]
     return [wanted, absent]
 
 
 def _done(step: SeenStep) -> list[Button]:
     """Whoever types their own turn has their card's Done, and /next. Each message with buttons costs an edit later."""
-    sight, actor, acted = step.sight, step.actor, step.acted
-    holders = [holder for holder in sight.holders() if holder.id not in sight.playing]
+    view, actor, acted = step.view, step.actor, step.acted
+    holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):
-        return [cards.done(sight, acted), *(() if sight.turn is Side.PLAYERS else cards.write(sight))]
+        return [cards.done(view, acted), *(() if view.turn is Side.PLAYERS else cards.write(view))]
     if not step.typed and any(holder.owner is not None and holder.owner == actor for holder in holders):
-        return [cards.done(sight), *cards.write(sight)]
+        return [cards.done(view), *cards.write(view)]
     return []

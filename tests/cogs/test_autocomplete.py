@@ -1,6 +1,6 @@
 """Autocomplete."""
 
-from tests.cogs.scenes import skirmish
+from tests.support.sample_fights import skirmish
 
 
 async def test_without_a_fight_nothing_is_offered(guild):

@@ -8,7 +8,7 @@ import pytest
 
 from bot.delivery import api
 from bot.service.characters import MOST_CHARACTERS
-from tests.cogs.marsh import begin
+from tests.support.sample_rulebook import begin
 
 LINK = "https://example.org/maren.png"
 
@@ -294,7 +294,7 @@ async def test_erasing_a_member_takes_their_characters_and_what_a_refused_form_h
     await guild.fill("ana", portrait="maren.png")
     await guild.run("ana", "privacy", erase=True)
     await guild.press("ana", "Erase")
-    cast, whose = guild.dispatcher.store.cast, (guild.server.id, guild.member("ana").id)
+    cast, whose = guild.dispatcher.store.characters, (guild.server.id, guild.member("ana").id)
     assert (await cast.of(*whose), await cast.refused(*whose)) == ([], None)
 
 

@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from bot.storage.errors import StorageError
-from tests.cogs.scenes import anas_turn, health, skirmish, turn
+from tests.support.sample_fights import anas_turn, health, skirmish, turn
 
 
 async def test_every_option_of_add_and_edit_arrives(guild):

@@ -7,8 +7,8 @@ import discord
 import pytest
 
 from bot.storage.errors import Unavailable
-from tests.cogs.scenes import anas_turn, skirmish
-from tests.screen import fields
+from tests.support.sample_fights import anas_turn, skirmish
+from tests.support.screen import fields
 
 
 async def opens_with(guild, who):
@@ -175,4 +175,4 @@ async def test_an_emote_is_taken_down_for_good_even_after_the_end(guild, who):
     await guild.on_message(who, "Mend or take down", emote)
     await guild.press(who, "Take down")
     assert not any("狼" in message.text for message in guild.messages())
-    assert [row.text for row in await guild.dispatcher.store.prose.emotes((await guild._step())[0])] == [""]
+    assert [row.text for row in await guild.dispatcher.store.emotes.emotes((await guild._step())[0])] == [""]

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from bot.storage.prose import Rewrite
+from bot.storage.emotes import Rewrite
 from bot.views import story as view
-from tests.guild import simulated
+from tests.support.guild import simulated
 
 RELEASED = Path(__file__).parents[1] / "released"
 WOLF = {"name": "Wolf", "health": 9}
@@ -63,9 +63,9 @@ async def test_it_has_the_mended_text_and_nothing_undone_or_taken_down(guild):
     await guild.run("gm", "undo")
     await guild.run("gm", "undo")
     store = guild.dispatcher.store
-    first, second, _ = await store.prose.emotes((await store.latest(guild.channel.id))[0].id)
-    await store.prose.rewrite(Rewrite(reworded=replace(first, text="It leaps.")))
-    await store.prose.rewrite(Rewrite(reworded=replace(second, text="")))
+    first, second, _ = await store.emotes.emotes((await store.latest(guild.channel.id))[0].id)
+    await store.emotes.rewrite(Rewrite(reworded=replace(first, text="It leaps.")))
+    await store.emotes.rewrite(Rewrite(reworded=replace(second, text="")))
     assert (await rounds(guild))[2:] == ["It leaps.", "> Wolf hits Ana for 1.", "> Ana hits Wolf for 1."]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.scenes import anas_turn, health, skirmish, turn
+from tests.support.sample_fights import anas_turn, health, skirmish, turn
 
 
 async def test_a_card_does_not_urge_a_point_that_would_gain_nothing(guild):

@@ -62,7 +62,7 @@ async def test_a_plan_sent_earlier_plays_without_its_emote_whose_text_is_kept(gu
     await guild.run("ana", "next")
     said = (await guild.wait(60)).public
     assert "Rude" not in said and "Round 1 is over" in said and (await guild.combatant("Wolf"))["health"] == 8
-    [kept] = await guild.dispatcher.store.prose.drafts(guild.channel.id, guild.member("bo").id)
+    [kept] = await guild.dispatcher.store.emotes.drafts(guild.channel.id, guild.member("bo").id)
     assert (kept.text, kept.plan) == ("Rude words.", None)
 
 

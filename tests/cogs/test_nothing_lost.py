@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.cogs.scenes import health
+from tests.support.sample_fights import health
 
 
 async def names(guild):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.cogs.marsh import BOOK, begin
-from tests.cogs.scenes import health
-from tests.screen import MENU, fields
+from tests.support.sample_fights import health
+from tests.support.sample_rulebook import BOOK, begin
+from tests.support.screen import MENU, fields
 
 
 async def rolled(guild, book=BOOK, rats=3, roll=12):

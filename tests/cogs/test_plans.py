@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.cogs.scenes import health, turn
-from tests.screen import fields
+from tests.support.sample_fights import health, turn
+from tests.support.screen import fields
 
 WOLF = {"name": "Wolf", "health": 9, "attacks": 0}
 ROLLS = "Ana=15, Bo=12, Cy=4"

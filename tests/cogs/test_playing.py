@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.scenes import anas_turn, skirmish, turn
+from tests.support.sample_fights import anas_turn, skirmish, turn
 
 
 async def test_one_reminder_and_one_skip_over_restarts(guild):

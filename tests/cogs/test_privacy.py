@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 
 import pytest
 
+from bot.storage.member_data import OWN, SAVED
 from bot.storage.tables import metadata
-from bot.storage.traces import OWN, SAVED
 from bot.text.privacy import KINDS
 from bot.views import privacy as privacy_views
 
@@ -255,7 +255,7 @@ async def test_a_stat_that_only_sounds_like_them_still_counts(guild):
     await guild.run("quill", "join", name="Attack")
     await made(guild.run("gm", "effect add", target="Bo", name="Keen", does="+2 on stealth, +1 on attack"))
     await erase(guild)
-    effect = (await guild.dispatcher.fights.latest(guild.channel.id)).fight.roster[1].borne[0].effect
+    effect = (await guild.dispatcher.fights.latest(guild.channel.id)).fight.roster[1].effects[0].effect
     assert (effect.on("stealth"), effect.on("attack")) == (2, 1)
 
 

@@ -7,7 +7,7 @@ import pytest
 from bot.rules.core import limits
 from bot.rules.core.visibility import Reader
 from bot.text.rulebooks.starters import STARTERS
-from tests.screen import fields
+from tests.support.screen import fields
 
 MARSH = """\
 Name: Marsh
@@ -51,7 +51,7 @@ async def save(guild, text=MARSH, who="gm"):
 
 
 async def book(guild):
-    return (await guild.dispatcher.fights.latest(guild.channel.id)).sight(Reader.EVERYONE).book
+    return (await guild.dispatcher.fights.latest(guild.channel.id)).view(Reader.EVERYONE).book
 
 
 async def start(guild, **options):

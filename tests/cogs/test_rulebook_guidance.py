@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.cogs.marsh import BOOK, begin
-from tests.cogs.scenes import health
-from tests.screen import fields
+from tests.support.sample_fights import health
+from tests.support.sample_rulebook import BOOK, begin
+from tests.support.screen import fields
 
 DEFENCE = "Name: Dodgers\nAttack:\n1-9: miss\n10+: deal damage\nDefence:\n1-9: take 1\n10+: nothing\n"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.storage.shelf import MOST_DRAFTS
+from bot.storage.rulebooks import MOST_DRAFTS
 from tests.cogs.test_rulebook import filled, save
 
 BACKWARDS = "Name: Ours\nAttack:\n1-8: miss\n9+: take 1\n"

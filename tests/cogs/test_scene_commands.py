@@ -5,8 +5,8 @@ import random
 import pytest
 
 from bot.rules.catalog import RULE_SETS
-from bot.text.scenes.phrasebook import FULL
-from tests.cogs.scenes import health
+from bot.text.scenes.suggestions import FULL
+from tests.support.sample_fights import health
 
 both = pytest.mark.parametrize("rules", RULE_SETS)
 

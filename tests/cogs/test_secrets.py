@@ -12,7 +12,7 @@ import pytest
 from discord.app_commands import Command
 
 from bot.rules.catalog import RULE_SETS
-from tests.screen import fields
+from tests.support.screen import fields
 
 SECRET = re.compile(r"umbra|[a-z]{4}ite\b|8[67],?\d{3}|AC [-−]37|1d13", re.IGNORECASE)
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "2"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.marsh import BOOK, begin
+from tests.support.sample_rulebook import BOOK, begin
 
 TABLE = """Name,Side,Bonus,Damage,Stats,Role,Inflicts
 Ana,PC,+2,d6,"attack=1, stealth=5",Scout,Mired

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.cogs.scenes import anas_turn
+from tests.support.sample_fights import anas_turn
 
 
 async def test_the_recap_and_the_log_tell_the_story_without_what_was_undone(guild):

@@ -5,8 +5,8 @@ import logging
 import discord
 import pytest
 
-from tests.cogs.scenes import anas_turn, skirmish
-from tests.guild import simulated
+from tests.support.guild import simulated
+from tests.support.sample_fights import anas_turn, skirmish
 
 EDITS, PINS = "/channels/*/messages/*", "/channels/*/pins/*"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.scenes import anas_turn
+from tests.support.sample_fights import anas_turn
 
 
 def live(guild):

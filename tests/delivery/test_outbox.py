@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import discord
 
-from bot.service.memory import IDLE_SECONDS
+from bot.service.channel_state import IDLE_SECONDS
 from bot.views import steps
-from tests.cogs.scenes import anas_turn
+from tests.support.sample_fights import anas_turn
 
 
 def cut_off(guild, status=403):

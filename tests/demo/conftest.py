@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from bot.demo.stage import open_stage
-from scripts.viewer import find_chromium, open_viewer
+from bot.demo.server import open_stage
+from tests.support.browser import find_chromium, open_viewer
 
 
 @pytest.fixture

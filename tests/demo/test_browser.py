@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from bot.demo.scenes import GM, SCENES
-from bot.demo.stage import open_stage
+from bot.demo.demo_fights import GM, SCENES
+from bot.demo.server import open_stage
 from bot.forecast import process
-from scripts.viewer import PHONE_HEIGHT, PHONE_WIDTH
+from tests.support.browser import PHONE_HEIGHT, PHONE_WIDTH
 
 LONGEST_FORECAST = 10  # seconds
 EMOTE = "*Cora snaps her fingers.* Next."

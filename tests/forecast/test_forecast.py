@@ -5,19 +5,19 @@ import threading
 import pytest
 
 from bot.forecast import Pace, forecast, forecast_from
-from bot.forecast.study import Advice, Findings
+from bot.forecast.study import Advice, ForecastResult
 from bot.forecast.trial import Ending, Trial, play_out
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import ChangeSettings
 from bot.text.forecast import report
 from bot.text.refusals import explain
-from tests.rules.table import Table
+from tests.support.scripted_fight import ScriptedFight
 
 
 def sparring(rules="preroll"):
-    return Table(rules).players("Ana", "Bo").enemies("Dummy", attacks=0)
+    return ScriptedFight(rules).players("Ana", "Bo").enemies("Dummy", attacks=0)
 
 
 async def ask(table, rounds=None):
@@ -26,7 +26,7 @@ async def ask(table, rounds=None):
 
 
 def worded(trials, advice=None, pace=(0, 0), table=None):
-    found = forecast_from((table or sparring()).fight, Findings(trials, advice), 4, Pace(*pace))
+    found = forecast_from((table or sparring()).fight, ForecastResult(trials, advice), 4, Pace(*pace))
     return [line.text for line in report(found)]
 
 
@@ -44,8 +44,8 @@ async def test_a_sure_win_reads_100_percent_from_any_folder(rules, tmp_path, mon
 @pytest.mark.parametrize(
     ("table", "rounds", "words"),
     [
-        (Table().players("Ana"), None, "needs enemies"),
-        (Table().enemies("Rat"), None, "needs players"),
+        (ScriptedFight().players("Ana"), None, "needs enemies"),
+        (ScriptedFight().enemies("Rat"), None, "needs players"),
         (sparring().do(Edit("Dummy", hidden=True)), None, "needs enemies"),
         (sparring().do(Edit("Dummy", health=0)), None, "needs enemies"),
         (sparring(), 0, "from 1 to 50"),
@@ -130,7 +130,7 @@ def test_a_server_that_never_plans_keeps_its_mean_and_hears_what_plans_would_sav
 
 @pytest.mark.parametrize("order", ["roster", "free"])
 def test_a_trial_counts_the_characters_turns_after_each_rounds_first(order):
-    table = Table().players("Ana", "Bo", "Cy").enemies("Wall", attacks=0, health=99)
+    table = ScriptedFight().players("Ana", "Bo", "Cy").enemies("Wall", attacks=0, health=99)
     assert play_out(table.do(ChangeSettings({"order": order})).fight, 1, most_rounds=4).plannable == 8
 
 

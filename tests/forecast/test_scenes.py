@@ -3,24 +3,24 @@
 import pytest
 
 from bot.forecast import Pace, forecast_from
-from bot.forecast.study import Advice, Findings
+from bot.forecast.study import Advice, ForecastResult
 from bot.forecast.trial import Ending, play_out
 from bot.forecast.tuning import scaled
 from bot.rules.catalog import RULE_SETS
-from bot.rules.core.recruit import Recruit
-from bot.rules.moves.combatants import Edit
-from bot.rules.moves.joining import Add
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.scenes.cues import AddCue
-from bot.rules.scenes.fates import AddEffect
+from bot.rules.scenes.gm_effects import AddEffect
 from bot.rules.scenes.goals import AddGoal
 from bot.text.forecast import report
-from tests.rules.table import Table
+from tests.support.scripted_fight import ScriptedFight
 
 each_rule_set = pytest.mark.parametrize("rules", RULE_SETS)
 
 
 def sparring(rules, health=2, book=None):
-    return Table(rules, book=book).players("Ana", "Bo").enemies("Dummy", attacks=0, health=health)
+    return ScriptedFight(rules, book=book).players("Ana", "Bo").enemies("Dummy", attacks=0, health=health)
 
 
 def trials(fight):
@@ -33,7 +33,7 @@ def endings(table):
 
 def worded(table, toughest=None):
     found = trials(table.fight)
-    findings = Findings(found, toughest and Advice(toughest, found))
+    findings = ForecastResult(found, toughest and Advice(toughest, found))
     return "\n".join(line.text for line in report(forecast_from(table.fight, findings, 3, Pace(0, 0))))
 
 
@@ -52,7 +52,7 @@ def test_reinforcements_count_once_a_cue_reveals_them(rules):
 
 @each_rule_set
 def test_a_bystander_who_is_left_standing_saves_no_party(rules):
-    table = sparring(rules, 999).do(Add([Recruit("Clerk", bystander=True)]))
+    table = sparring(rules, 999).do(Add([CombatantSpec("Clerk", bystander=True)]))
     assert endings(table.do(AddCue("round 2", "Ana takes 99; Bo takes 99"))) == {Ending.LOST}
     assert "2 of 2" in worded(table)
 

@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from bot.cli import main
-from tests.databases import database_url, postgres_url  # noqa: F401
+from tests.support.databases import database_url, postgres_url  # noqa: F401
 
 
 @pytest.fixture

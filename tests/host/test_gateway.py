@@ -16,15 +16,15 @@ from bot.config import Config
 from bot.host import gateway
 from bot.host.errors import HostError
 from bot.host.serve import serve
-from bot.storage import claims
-from bot.storage.claims import claim
+from bot.storage import instance_lock
 from bot.storage.errors import StorageError
+from bot.storage.instance_lock import claim
 from bot.storage.urls import parse_url
-from scripts.wire import payloads
-from scripts.wire.standin import StandIn, until
-from tests.certificates import certificate  # noqa: F401
-from tests.databases import ADMIN_URL, sql
 from tests.storage.test_claims import cut
+from tests.support.certificates import certificate  # noqa: F401
+from tests.support.databases import ADMIN_URL, sql
+from tests.support.standin import payloads
+from tests.support.standin.server import StandIn, until
 
 
 @pytest.fixture
@@ -126,8 +126,8 @@ async def test_a_bad_certificate_is_not_blamed_on_the_internet(certificate, monk
 
 
 async def test_a_bot_without_its_database_leaves_discord(door, postgres_url, monkeypatch, caplog):
-    monkeypatch.setattr(claims, "INTERVAL", 0.05)
-    monkeypatch.setattr(claims, "GRACE", 2)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 0.05)
+    monkeypatch.setattr(instance_lock, "GRACE", 2)
     name = parse_url(postgres_url).database
     async with serving(postgres_url) as bot:
         await until(lambda: door.sessions)
@@ -141,7 +141,7 @@ async def test_a_bot_without_its_database_leaves_discord(door, postgres_url, mon
 
 async def test_a_bot_whose_shard_was_taken_stops(door, postgres_url, monkeypatch):
     taken = asyncio.Event()
-    monkeypatch.setattr(claims, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": lambda _: pause()}))
+    monkeypatch.setattr(instance_lock, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": lambda _: pause()}))
 
     async def pause():
         await taken.wait()

@@ -4,15 +4,15 @@ import shutil
 
 import pytest
 
-from bot.storage import move
-from bot.storage.claims import claim
+from bot.storage import copy_to_postgres
+from bot.storage.emotes import Rewrite
 from bot.storage.errors import Conflict
-from bot.storage.prose import Rewrite
-from bot.storage.records import CharacterRow, DraftRow, EmoteRow, ImportRow, Pace
+from bot.storage.instance_lock import claim
+from bot.storage.records import CharacterRow, DraftRow, EmoteRow, ImportRow, PaceRow
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
-from tests.databases import sql
-from tests.storage.rows import GUILD, encounter, party, rulebook, step
+from tests.support.databases import sql
+from tests.support.sample_rows import GUILD, encounter, party, rulebook, step
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 OTHER = GUILD + 1
@@ -25,25 +25,25 @@ async def running(database_url, monkeypatch):
     store = await Store.open(database_url)
     for id, guild, secret in ((1, GUILD, b"Wolfsbane"), (2, OTHER, b"Mandrake")):
         row, edition = rulebook(id, text=secret.decode(), guild=guild)
-        await store.shelf.save(row, edition)
-        await store.shelf.keep_draft(guild, 7, 8, secret.decode())
+        await store.rulebooks.save(row, edition)
+        await store.rulebooks.keep_draft(guild, 7, 8, secret.decode())
         await store.start(encounter(id, guild=guild, board=7).under(edition), step(of=id, state=secret * 500))
-        await store.append(step(2, of=id, report=secret, due=0.1), ended=id == 2, pace=Pace(3, 0.7))
+        await store.append(step(2, of=id, report=secret, due=0.1), ended=id == 2, pace=PaceRow(3, 0.7))
         await store.save_party(party(guild=guild, members=secret))
-        await store.cast.save(CharacterRow(guild, 7, "ash", "Ash", 2, secret, secret.decode()))
+        await store.characters.save(CharacterRow(guild, 7, "ash", "Ash", 2, secret, secret.decode()))
         await store.save_import(ImportRow(id, 7, guild, 8, secret))
         await store.save_server_settings(guild, 1, secret)
         draft = DraftRow(id, 7, 8, guild, id, 1, "Ash", secret.decode(), plan=secret)
-        await store.prose.rewrite(Rewrite(added=[draft], emote=EmoteRow(id, 2, 7, secret.decode(), "9 10")))
+        await store.emotes.rewrite(Rewrite(added=[draft], emote=EmoteRow(id, 2, 7, secret.decode(), "9 10")))
     yield store
     await store.close()
 
 
 async def everything(store, id, guild):
     reads = (store.latest(id), store.steps(id), store.parties(guild), store.server_settings(guild), store.pace(guild))
-    reads += (store.shelf.listed(guild), store.shelf.draft(guild, 7, 8), store.cast.of(guild, 7))
+    reads += (store.rulebooks.listed(guild), store.rulebooks.draft(guild, 7, 8), store.characters.of(guild, 7))
     return [
-        await read for read in (*reads, store.kept_import(id, 7), store.prose.drafts(id, 7), store.prose.emotes(id))
+        await read for read in (*reads, store.kept_import(id, 7), store.emotes.drafts(id, 7), store.emotes.emotes(id))
     ]
 
 
@@ -60,7 +60,7 @@ async def test_a_backup_taken_during_a_fight_restores(running, preroll, database
     shutil.copy("safe.db", "preroll.db")
     restored = await Store.open(database_url)
     kept = await restored.steps(1)
-    assert [row.name for row in await restored.cast.of(GUILD, 7)] == ["Ash"]
+    assert [row.name for row in await restored.characters.of(GUILD, 7)] == ["Ash"]
     await restored.append(step(len(kept) + 1))
     await restored.close()
     assert kept == played[: max(2, len(kept))]
@@ -85,7 +85,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     kept = await everything(running, 2, OTHER)
     code, line = await asyncio.to_thread(preroll, "erase", GUILD, "--yes")
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
-    assert await everything(running, 1, GUILD) == [None, [], [], None, Pace(), [], None, [], None, [], []]
+    assert await everything(running, 1, GUILD) == [None, [], [], None, PaceRow(), [], None, [], None, [], []]
     assert await everything(running, 2, OTHER) == kept
     with pytest.raises(Conflict):
         await running.append(step(3))
@@ -117,7 +117,7 @@ async def test_erasing_asks_first(running, preroll, monkeypatch, answer, erased)
 
 @on_sqlite
 async def test_moving_copies_everything_once(running, preroll, postgres_url, monkeypatch):
-    monkeypatch.setattr(move, "_CHUNK", 3)
+    monkeypatch.setattr(copy_to_postgres, "_CHUNK", 3)
     code, line = await asyncio.to_thread(preroll, "move", postgres_url)
     assert (code, "encounters: 2, steps: 4, parties: 2" in line) == (0, True)
     moved = await Store.open(postgres_url)

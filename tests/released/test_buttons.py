@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.guild import simulated
+from tests.support.guild import simulated
 
 FROZEN = json.loads(Path(__file__).with_name("format1-buttons.json").read_text(encoding="utf-8"))
 FIGHTS = [("arena", "cy"), ("crypt", "bo")]

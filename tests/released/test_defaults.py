@@ -12,7 +12,7 @@ PINNED = {
     "base": 1,
     "state": "up",
     "result": "incoming",
-    "tally": NO_TALLY,
+    "totals": NO_TALLY,
     "traits": {"weak": (), "resist": (), "immune": ()},
     "sheet": {
         **{"calling": "none", "stats": (), "saves": ()},

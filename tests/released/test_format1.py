@@ -8,22 +8,22 @@ import pytest
 from msgspec import structs
 
 from bot.rules.core import ledger
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.core.state import Side
-from bot.rules.d20.state import Affliction, Condition, Cost, Effect
+from bot.rules.d20.state import ActionCost, ActiveCondition, Condition, LastingRow
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import Guard, How, Manner, Readied
+from bot.rules.preroll.state import Guard, GuardKind, Payment, ReadiedPoint
 from bot.service import export
 from bot.service.steps import step_from
-from bot.storage.records import Pace
+from bot.storage.records import PaceRow
 from bot.storage.snapshot import ServerSettings
-from tests.service.promises import check_recap
-from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, said, summary, turn
+from tests.support.invariants import check_recap
+from tests.support.service_harness import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, said, summary, turn
 
 FORD, CRYPT, MILL = CHANNEL, CHANNEL + 1, CHANNEL + 2
 
@@ -69,8 +69,8 @@ async def test_the_pre_roll_fight_is_whole(venue):
         ("Lord", "Zoë", "Zoë", 20, 20, "hit", 2),
         ("Rat", "Bo", "Bo", 18, 13, "hit", 1),
     ]
-    assert fight.attacks[0].guards == (Guard(2, Manner.DEFEND, How.ACTION, 3),)
-    assert (fight.readied, named(step, "Bo").wards) == ((Readied(2, Manner.WARD, 1),), (2,))
+    assert fight.attacks[0].guards == (Guard(2, GuardKind.DEFEND, Payment.ACTION, 3),)
+    assert (fight.readied, named(step, "Bo").wards) == ((ReadiedPoint(2, GuardKind.WARD, 1),), (2,))
     assert (named(step, "Lord").target, ledger.totals(fight, step.rules)[named(step, "Lord").id].dealt) == (1, 3)
 
 
@@ -94,7 +94,7 @@ async def test_the_pre_roll_fight_undoes_and_plays_on_with_its_button_timer_and_
 
 async def test_the_old_round_is_guarded_and_amended_and_undo_crosses_the_formats(venue):
     old = await venue.latest(FORD)
-    assert health(await venue.play(Protect(Manner.WARD, How.POINT, "Bo", 3), ANA))["Bo"] == 3
+    assert health(await venue.play(Protect(GuardKind.WARD, Payment.POINT, "Bo", 3), ANA))["Bo"] == 3
     step = await venue.play(Amend(1, roll=4))
     assert (health(step), named(step, "Bo").acted) == (health(old) | {"Bo": 4}, False)
     check_recap(step)
@@ -102,7 +102,7 @@ async def test_the_old_round_is_guarded_and_amended_and_undo_crosses_the_formats
     await venue.undo()
     assert structs.replace((await venue.undo()).fight, last_gm=None) == old.fight
     assert health(await venue.undo())["Lord"] == 6
-    assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [1, 2, 2, 2, 2, 2]
+    assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [1, 3, 3, 3, 3, 3]
 
 
 @pytest.mark.parametrize("channel", [FORD, CRYPT, MILL])
@@ -124,9 +124,11 @@ async def test_the_d20_fight_is_whole(venue):
     assert exported(step, "attacks", "attacker", "target", "roll", "final", "needs", "result", "damage") == [
         ("Ana", "Ogre", 14, 18, 13, "hit", 7)
     ]
-    assert named(step, "Ogre").conditions == {Condition.POISONED: Affliction(Condition.POISONED, turns=2, penalty=2)}
-    assert named(step, "Ana").effects == (Effect("charge", round=1),)
-    assert named(step, "Bo").budget.spent == (Cost.MAJOR, Cost.MOVEMENT)
+    assert named(step, "Ogre").conditions == {
+        Condition.POISONED: ActiveCondition(Condition.POISONED, turns=2, penalty=2)
+    }
+    assert named(step, "Ana").lasting_rows == (LastingRow("charge", round=1),)
+    assert named(step, "Bo").budget.spent == (ActionCost.MAJOR, ActionCost.MOVEMENT)
 
 
 async def test_the_d20_fight_catches_up_undoes_and_plays_on(venue):
@@ -146,7 +148,7 @@ async def test_the_d20_fight_catches_up_undoes_and_plays_on(venue):
 async def test_the_ended_fight_counts_for_the_pace_and_reopens(venue):
     step = await venue.latest(MILL)
     assert (step.fight.title, step.fight.ended, health(step)) == ("The Mill", True, {"Ana": 3, "Bo": 4, "Wolf": 0})
-    assert await venue.store.pace(GUILD) == Pace(1, 45)
+    assert await venue.store.pace(GUILD) == PaceRow(1, 45)
     await venue.undo(channel=MILL)
     assert turn(await venue.play(EndTurn(), ANA, channel=MILL)) == "Bo"
 
@@ -159,6 +161,6 @@ async def test_the_party_and_the_servers_settings_are_whole(venue):
     assert (party.name, party.saver) == ("Wardens", GM)
     assert party.shared and [member.sheet for member in party.under("preroll")] == [{}, {}]
     assert party.under("d20") == [
-        Recruit("Ana", Side.PLAYERS, ANA, 12, attacks=1, sheet=sheet),
-        Recruit("Bo", Side.PLAYERS, BO, 8, attacks=1, sheet={"weapon": "crossbow"}),
+        CombatantSpec("Ana", Side.PLAYERS, ANA, 12, attacks=1, sheet=sheet),
+        CombatantSpec("Bo", Side.PLAYERS, BO, 8, attacks=1, sheet={"weapon": "crossbow"}),
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.guild import simulated
+from tests.support.guild import simulated
 
 FROZEN = json.loads(Path(__file__).with_name("format2.json").read_text(encoding="utf-8"))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from bot.host import upkeep
+from bot.host import maintenance
 from bot.rules.core.events import OldLine, OldWords
 from bot.service.privacy.erasing import Privacy
 from bot.service.privacy.old_lines import without_names
@@ -15,9 +15,9 @@ from bot.service.privacy.renaming import Renaming
 from bot.storage.snapshot import Report
 from bot.storage.urls import parse_url
 from bot.views.privacy import files
-from tests.databases import sql
 from tests.service.test_privacy import found
-from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, opened
+from tests.support.databases import sql
+from tests.support.service_harness import ANA, BO, CHANNEL, GM, GUILD, opened
 
 FIRST_FIGHT = "SELECT min(id) FROM encounters"
 
@@ -32,9 +32,9 @@ def database_url(tmp_path):
 async def test_the_host_erases_one_member_and_every_fight_still_reads(database_url, member, names):
     async with opened(database_url):
         assert await found(database_url, member, *names) == [member, *names]
-    assert "encounters: 3" in await upkeep.erase(parse_url(database_url), GUILD, member=member)
+    assert "encounters: 3" in await maintenance.erase(parse_url(database_url), GUILD, member=member)
     assert await found(database_url, member, *names) == []
-    assert "Nothing is stored" in await upkeep.erase(parse_url(database_url), GUILD, member=member)
+    assert "Nothing is stored" in await maintenance.erase(parse_url(database_url), GUILD, member=member)
     async with opened(database_url) as venue:
         logs = [await venue.log(channel) for channel in range(CHANNEL, CHANNEL + 3)]
         assert "Zoë heals themself." in logs[0] and "Wolf is defeated." in logs[2]

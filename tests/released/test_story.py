@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from bot.service.steps import Caller
-from bot.service.story import chronicle
+from bot.service.story import story_source
 from bot.views.story import story_post
-from tests.service.venue import CHANNEL, GM, GUILD
+from tests.support.service_harness import CHANNEL, GM, GUILD
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def database_url(tmp_path):
 
 
 async def story(venue, channel):
-    found = await chronicle(venue.fights, Caller(GUILD, channel, GM, "Mira", 1))
+    found = await story_source(venue.fights, Caller(GUILD, channel, GM, "Mira", 1))
     return story_post(found).files["story.md"].decode()
 
 

@@ -1,14 +1,14 @@
 import pytest
 
 from bot.rosters import RosterError, read_text
-from bot.rules.core.recruit import Recruit
-from tests.rosters.samples import ENEMIES, ID, PLAYERS, recruits
+from bot.rules.core.combatant_spec import CombatantSpec
+from tests.support.sample_rosters import ENEMIES, ID, PLAYERS, recruits
 
 FIGHT = [
-    Recruit("Ana", PLAYERS),
-    Recruit("Bo", PLAYERS, health=6),
-    Recruit("Rat", ENEMIES, health=1, count=3),
-    Recruit("Wolf", ENEMIES, count=2),
+    CombatantSpec("Ana", PLAYERS),
+    CombatantSpec("Bo", PLAYERS, health=6),
+    CombatantSpec("Rat", ENEMIES, health=1, count=3),
+    CombatantSpec("Wolf", ENEMIES, count=2),
 ]
 
 
@@ -35,38 +35,41 @@ def test_every_way_to_type_a_list_gives_the_same_roster(text):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        (f"Ana <@{ID}>", Recruit("Ana", owner=ID)),
-        (f"<@{ID}> as Ana, 5 hp", Recruit("Ana", owner=ID, health=5)),
-        (f"<@{ID}> - Ana", Recruit("Ana", owner=ID)),
-        (f"Ana (<@!{ID}>)", Recruit("Ana", owner=ID)),
+        (f"Ana <@{ID}>", CombatantSpec("Ana", owner=ID)),
+        (f"<@{ID}> as Ana, 5 hp", CombatantSpec("Ana", owner=ID, health=5)),
+        (f"<@{ID}> - Ana", CombatantSpec("Ana", owner=ID)),
+        (f"Ana (<@!{ID}>)", CombatantSpec("Ana", owner=ID)),
         (
             "Ghoul, weak: silver, fire, immune to poison, hidden",
-            Recruit("Ghoul", weak="silver, fire", immune="poison", hidden=True),
+            CombatantSpec("Ghoul", weak="silver, fire", immune="poison", hidden=True),
         ),
-        ("Orc 6 hp ac 7 2 attacks", Recruit("Orc", health=6, attacks=2, sheet={"ac": "7"})),
-        ("Orc (1d8+2, +3 to hit, str 2)", Recruit("Orc", sheet={"damage": "1d8+2", "bonus": "3", "stats": "str=2"})),
-        ("Ana, type: silver", Recruit("Ana", type="silver")),
-        ("Guard 2 hp 5", Recruit("Guard 2", health=5)),
-        ("Rat 1", Recruit("Rat 1")),
-        ("Boss: 10 hp", Recruit("Boss", health=10)),
+        ("Orc 6 hp ac 7 2 attacks", CombatantSpec("Orc", health=6, attacks=2, sheet={"ac": "7"})),
+        (
+            "Orc (1d8+2, +3 to hit, str 2)",
+            CombatantSpec("Orc", sheet={"damage": "1d8+2", "bonus": "3", "stats": "str=2"}),
+        ),
+        ("Ana, type: silver", CombatantSpec("Ana", type="silver")),
+        ("Guard 2 hp 5", CombatantSpec("Guard 2", health=5)),
+        ("Rat 1", CombatantSpec("Rat 1")),
+        ("Boss: 10 hp", CombatantSpec("Boss", health=10)),
         *(
-            (name, Recruit(name))
+            (name, CombatantSpec(name))
             for name in ("Boss", "Weak Goblin", "The Hidden One", "Black Death 2", "Rex 2", "Ra-Ho")
         ),
     ],
 )
 @pytest.mark.parametrize("bullet", ["", "- "])
 def test_details_are_told_from_the_name(bullet, line, expected):
-    assert recruits(read_text(f"{bullet}Cy\n{bullet}{line}")) == [Recruit("Cy"), expected]
+    assert recruits(read_text(f"{bullet}Cy\n{bullet}{line}")) == [CombatantSpec("Cy"), expected]
 
 
 def test_a_list_of_names_may_end_with_and():
-    assert recruits(read_text("Ana, Bo and Cy")) == [Recruit("Ana"), Recruit("Bo"), Recruit("Cy")]
+    assert recruits(read_text("Ana, Bo and Cy")) == [CombatantSpec("Ana"), CombatantSpec("Bo"), CombatantSpec("Cy")]
 
 
 def test_lines_are_numbered_and_skipped_ones_are_reported():
     roster = read_text("Crypt night\n\nPlayers: Ana, Bo and Cy's dog\n\nEnemies:\nWave 1:\n- Rat")
-    assert [recruit.line for recruit in roster.recruits][-2:] == [3, 7]
+    assert [recruit.line for recruit in roster.specs][-2:] == [3, 7]
     assert {guess.line for guess in roster.guesses} == {1, 3, 6}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rosters import RosterError, read_file, read_text
 from bot.rosters.changes import choose_event
-from tests.rosters.samples import ID
+from tests.support.sample_rosters import ID
 
 
 def brief(recruit):
@@ -15,7 +15,7 @@ def brief(recruit):
 
 
 def summary(roster):
-    return ", ".join(map(brief, roster.recruits))
+    return ", ".join(map(brief, roster.specs))
 
 
 CLEAR = {
@@ -224,7 +224,7 @@ def test_a_guess_is_the_likely_one_and_is_owned_up_to(text, meant, quoted):
 )
 def test_a_shared_secret_or_a_later_wave_is_a_draft_with_all_of_them_hidden(rest):
     roster = read_text(f"Enemies:\nOgre\n{rest}")
-    assert [(each.name, each.hidden) for each in roster.recruits] == [
+    assert [(each.name, each.hidden) for each in roster.specs] == [
         ("Ogre", False),
         ("Wraith", True),
         ("Ghost", True),
@@ -266,7 +266,7 @@ def test_a_table_s_later_wave_is_a_draft_and_hidden(text):
 
 @pytest.mark.parametrize("text", ["Ogre\nAC 16\nHP 45", "Ogre\n16 AC\n45 HP", "- Ogre\n- AC 16\n- HP 45"])
 def test_a_stat_block_may_give_each_number_a_line(text):
-    [ogre] = read_text(text).recruits
+    [ogre] = read_text(text).specs
     assert (ogre.name, ogre.health, ogre.sheet) == ("Ogre", 45, {"ac": "16"})
 
 
@@ -283,7 +283,7 @@ def test_a_stat_block_may_give_each_number_a_line(text):
 )
 def test_a_damage_type_counts_without_its_remark(text):
     roster = read_text(text)
-    assert roster.recruits[0].resist == "fire, piercing"
+    assert roster.specs[0].resist == "fire, piercing"
     assert any("mundane" in guess.omitted for guess in roster.guesses)
 
 
@@ -294,7 +294,7 @@ def test_an_event_column_tells_events_apart():
 
 
 def test_a_sign_up_gives_its_owners():
-    assert read_text(SIGN_UP_EXPORT).recruits[0].owner == ID
+    assert read_text(SIGN_UP_EXPORT).specs[0].owner == ID
 
 
 @pytest.mark.parametrize(
@@ -309,7 +309,7 @@ def test_a_sign_up_gives_its_owners():
 )
 def test_a_doubt_about_a_sheet_names_its_field(text, sheet, field):
     roster = read_text(text)
-    assert (roster.recruits[-1].sheet, [guess.field for guess in roster.guesses]) == (sheet, [field])
+    assert (roster.specs[-1].sheet, [guess.field for guess in roster.guesses]) == (sheet, [field])
 
 
 @pytest.mark.parametrize("filename", ["secret_reinforcements.csv", "HiddenFoes.txt"])

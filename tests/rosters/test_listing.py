@@ -11,12 +11,12 @@ from bot.rosters import Roster, RosterError, read_file, read_text, write_list
 from bot.rosters.listing import side_of
 from bot.rosters.text import clean
 from bot.rosters.words import SHEET
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.parsing.names import fold
-from tests.rosters.samples import ENEMIES, ID, PLAYERS
 from tests.rosters.test_guesses import CLEAR, GUESSED
 from tests.rosters.test_reader import TEXTS as FRAGMENTS
 from tests.rosters.test_writer import NAMES
+from tests.support.sample_rosters import ENEMIES, ID, PLAYERS
 
 PARTS = 'Ana|Rat|hidden|Wave 2|2d4|+1|x3|8/8|hp|and|as|Enemies|Name|AC 5|fire|weak:|,|:|(|)|"|-|//|*|@Bo|🤫|❌|numbered'
 TEXTS = (
@@ -29,7 +29,7 @@ TEXTS = (
     .filter(fold)
 )
 RECRUITS = st.builds(
-    Recruit,
+    CombatantSpec,
     name=TEXTS,
     side=st.sampled_from([None, PLAYERS, ENEMIES]),
     owner=st.none() | st.integers(1, 2**63 - 1),
@@ -44,12 +44,12 @@ RECRUITS = st.builds(
     bystander=st.booleans(),
     sheet=st.dictionaries(st.sampled_from(SHEET), TEXTS, max_size=3),
 ).map(lambda recruit: replace(recruit, side=PLAYERS) if recruit.bystander else recruit)
-BARE = st.builds(Recruit, name=TEXTS, side=st.sampled_from([PLAYERS, ENEMIES]), hidden=st.booleans())
+BARE = st.builds(CombatantSpec, name=TEXTS, side=st.sampled_from([PLAYERS, ENEMIES]), hidden=st.booleans())
 PROPERTY = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 
 def combatants(roster):
-    return [replace(recruit, side=side_of(recruit), line=None) for recruit in roster.recruits]
+    return [replace(recruit, side=side_of(recruit), line=None) for recruit in roster.specs]
 
 
 def check(roster):
@@ -91,10 +91,10 @@ def test_quotes_are_used_only_where_needed():
 def test_a_left_out_player_keeps_their_owner_and_is_not_taken_for_an_enemy_unasked():
     text = write_list(read_text(f"Name,Player,Status\nAna,Sam,\nCy,<@{ID}>,declined\nDi,Tom,maybe\nRat,,"))
     roster = read_text(text.replace("// - ", "- "))
-    assert [(recruit.name, recruit.owner) for recruit in roster.recruits[2:]] == [("Cy", ID), ("Di", None)]
+    assert [(recruit.name, recruit.owner) for recruit in roster.specs[2:]] == [("Cy", ID), ("Di", None)]
     assert any("Di" in guess.text for guess in roster.guesses)
 
 
 def test_quotes_do_not_get_a_secret_announced():
     assert read_text('Enemies:\n- "Lich (hidden)"').guesses
-    assert read_text('Enemies:\n- Lich, note: "arrives later"').recruits[0].hidden
+    assert read_text('Enemies:\n- Lich, note: "arrives later"').specs[0].hidden

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from bot.rosters import RosterError, process, read_apart
-from tests.rosters.samples import EXPECTED, ROWS, recruits, saved, workbook
+from tests.support.sample_rosters import EXPECTED, ROWS, recruits, saved, workbook
 
 
 def test_a_roster_and_a_refusal_both_come_back():

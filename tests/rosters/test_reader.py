@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bot.rosters import MAX_BYTES, RosterError, read_file, read_text
 from bot.rules.core import limits
-from tests.rosters.samples import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
+from tests.support.sample_rosters import CLEAN, EXPECTED, ROWS, recruits, saved, separated, workbook
 
 PICTURE = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -65,7 +65,7 @@ def test_a_file_that_is_no_roster_is_told_why(filename, data, cause):
 @pytest.mark.parametrize("header", ["Name,HP\n", ""])
 def test_the_largest_fight_is_read_and_one_more_is_refused(header):
     text = header + "".join(f"Rat {number},2 hp\n" for number in range(limits.COMBATANTS))
-    assert len(read_text(text).recruits) == limits.COMBATANTS
+    assert len(read_text(text).specs) == limits.COMBATANTS
     with pytest.raises(RosterError, match="at most 500"):
         read_text(text + "Wolf,2 hp")
 
@@ -79,7 +79,7 @@ FUZZ = settings(derandomize=True, deadline=None, database=None, max_examples=300
 
 
 def is_sound(roster):
-    return roster.recruits and all(recruit.name and recruit.line >= 1 for recruit in roster.recruits)
+    return roster.specs and all(recruit.name and recruit.line >= 1 for recruit in roster.specs)
 
 
 @FUZZ

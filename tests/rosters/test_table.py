@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rosters import RosterError, read_text
-from bot.rules.core.recruit import Recruit
-from tests.rosters.samples import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
+from bot.rules.core.combatant_spec import CombatantSpec
+from tests.support.sample_rosters import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
 
 MARKDOWN = """| **Name** | Side | HP | Qty | Weak |
 |:--|---|--:|---|---|
@@ -34,7 +34,7 @@ def test_every_layout_gives_the_same_roster(form):
 
 def test_lines_count_titles_blanks_and_tall_cells_and_nothing_is_dropped_unsaid():
     roster = read_text('Crypt night\n\nName,HP,GM Notes\nAna,4,"one\n\ntwo"\n,,\nBo,5,\n,,bring dice')
-    assert [recruit.line for recruit in roster.recruits] == [4, 8]
+    assert [recruit.line for recruit in roster.specs] == [4, 8]
     assert "Crypt night" in roster.notes[0]
     assert (roster.ignored, [guess.text for guess in roster.guesses]) == (("GM Notes",), ['"bring dice"'])
 
@@ -46,28 +46,28 @@ def test_sheet_columns_are_tidied_and_merged():
     )
     sheet = {"ac": "7", "bonus": "2", "damage": "1d8-1", "class": "fighter", "weapon": "melee", "points": "2"}
     sheet |= {"stats": "STR +3, dex=-1, con=1", "saves": "breath=2, poison=-1"}
-    assert recruits(read_text(text)) == [Recruit("Ana", attacks=2, type="silver", hidden=True, sheet=sheet)]
+    assert recruits(read_text(text)) == [CombatantSpec("Ana", attacks=2, type="silver", hidden=True, sheet=sheet)]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (f"Character,Player\nAna,<@!{ID}>", Recruit("Ana", owner=ID)),
-        (f"Name,Player,Discord ID\nAna,Sam,{ID}", Recruit("Ana", PLAYERS, owner=ID)),
-        ("Player,HP\nAna,4", Recruit("Ana", PLAYERS, health=4)),
-        ("Character,Player\nAna,Sam", Recruit("Ana", PLAYERS)),
-        ("Character,Player\nRat,GM", Recruit("Rat")),
-        ("Name,HP,Max HP\nAna,3,4", Recruit("Ana", health=4)),
-        ("Name,HP,Max HP\nAna,3,", Recruit("Ana", health=3)),
-        ("Name,Hit points\nAna,3/4", Recruit("Ana", health=4)),
-        ('Name,HP\nTitan,"1,500"', Recruit("Titan", health=1500)),
-        ("Name,Damage,Spells\nAna,fire,Sleep", Recruit("Ana", type="fire")),
-        ("Name,Side\nMonster,Enemy", Recruit("Monster", ENEMIES)),
-        ("Name,Side\n'Arry,", Recruit("'Arry")),
-        ("Player,Race\nAna,Elf", Recruit("Ana", PLAYERS)),
-        ("Name,Role\nAna,Tank", Recruit("Ana", PLAYERS, sheet={"role": "Tank"})),
-        ("Name HP\nAna 4", Recruit("Ana", health=4)),
-        ("Name\nAna", Recruit("Ana")),
+        (f"Character,Player\nAna,<@!{ID}>", CombatantSpec("Ana", owner=ID)),
+        (f"Name,Player,Discord ID\nAna,Sam,{ID}", CombatantSpec("Ana", PLAYERS, owner=ID)),
+        ("Player,HP\nAna,4", CombatantSpec("Ana", PLAYERS, health=4)),
+        ("Character,Player\nAna,Sam", CombatantSpec("Ana", PLAYERS)),
+        ("Character,Player\nRat,GM", CombatantSpec("Rat")),
+        ("Name,HP,Max HP\nAna,3,4", CombatantSpec("Ana", health=4)),
+        ("Name,HP,Max HP\nAna,3,", CombatantSpec("Ana", health=3)),
+        ("Name,Hit points\nAna,3/4", CombatantSpec("Ana", health=4)),
+        ('Name,HP\nTitan,"1,500"', CombatantSpec("Titan", health=1500)),
+        ("Name,Damage,Spells\nAna,fire,Sleep", CombatantSpec("Ana", type="fire")),
+        ("Name,Side\nMonster,Enemy", CombatantSpec("Monster", ENEMIES)),
+        ("Name,Side\n'Arry,", CombatantSpec("'Arry")),
+        ("Player,Race\nAna,Elf", CombatantSpec("Ana", PLAYERS)),
+        ("Name,Role\nAna,Tank", CombatantSpec("Ana", PLAYERS, sheet={"role": "Tank"})),
+        ("Name HP\nAna 4", CombatantSpec("Ana", health=4)),
+        ("Name\nAna", CombatantSpec("Ana")),
     ],
 )
 def test_a_column_is_understood_from_its_table(text, expected):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import RosterError, read_file, read_text
-from bot.rules.core.recruit import Recruit
-from tests.rosters.samples import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
+from bot.rules.core.combatant_spec import CombatantSpec
+from tests.support.sample_rosters import ENEMIES, EXPECTED, ID, PLAYERS, ROWS, recruits, saved, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 PLAIN = saved(workbook(Roster=ROWS))
@@ -31,24 +31,24 @@ def edited(data, change):
 def test_the_roster_is_found_behind_a_cover_sheet_and_a_title():
     roster = read(saved(workbook(Cover=[["Welcome"]], Roster=[["Crypt"], [], *([None, *row] for row in ROWS)])))
     assert recruits(roster) == EXPECTED
-    assert [recruit.line for recruit in roster.recruits] == [4, 5]
+    assert [recruit.line for recruit in roster.specs] == [4, 5]
     assert roster.notes[0] == 'The worksheet "Cover" was not read.'
     assert not roster.guesses
 
 
 def test_worksheets_named_after_sides_are_all_read():
     book = workbook(Players=[["Name"], ["Ana"]], Enemies=[["Name", "HP"], ["Rat", 0.1 * 3 * 10]])
-    assert recruits(read(saved(book))) == [Recruit("Ana", PLAYERS), Recruit("Rat", ENEMIES, health=3)]
+    assert recruits(read(saved(book))) == [CombatantSpec("Ana", PLAYERS), CombatantSpec("Rat", ENEMIES, health=3)]
 
 
 def test_a_merged_cell_holds_for_each_of_its_rows():
     book = workbook(Roster=[["Side", "Name"], ["Players", "Ana"], [None, "Bo"], ["Enemies", "Rat"]])
     book["Roster"].merge_cells("A2:A3")
-    assert [recruit.side for recruit in read(saved(book)).recruits] == [PLAYERS, PLAYERS, ENEMIES]
+    assert [recruit.side for recruit in read(saved(book)).specs] == [PLAYERS, PLAYERS, ENEMIES]
 
 
 def test_a_list_in_one_column_is_read():
-    assert recruits(read(saved(workbook(List=[["Enemies"], ["Rat x2"]])))) == [Recruit("Rat", ENEMIES, count=2)]
+    assert recruits(read(saved(workbook(List=[["Enemies"], ["Rat x2"]])))) == [CombatantSpec("Rat", ENEMIES, count=2)]
 
 
 @pytest.mark.parametrize("size", [b"A1:XFD1048576", b"A1"])
@@ -62,7 +62,7 @@ def test_a_secret_worksheet_is_honoured_and_what_the_workbook_hides_is_a_guess()
     book["Spare"].sheet_state = "hidden"
     book["Enemies"].row_dimensions[2].hidden = True
     roster = read(saved(book))
-    assert recruits(roster) == [Recruit("Rat", ENEMIES), Recruit("Lich", ENEMIES, hidden=True)]
+    assert recruits(roster) == [CombatantSpec("Rat", ENEMIES), CombatantSpec("Lich", ENEMIES, hidden=True)]
     assert [guess.text for guess in roster.guesses] == ['"Spare"', '"row 2"']
     assert recruits(read_text(roster.text)) == recruits(roster)
 
@@ -79,7 +79,7 @@ def test_a_formula_gives_its_saved_result_or_is_a_guess():
     data = saved(workbook(Roster=[["Name", "HP"], ["Ana", "=2*2"]]))
     assert "no saved result" in read(data).guesses[0].why
     cached = edited(data, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>4</v>", xml, count=1))
-    assert (recruits(read(cached)), read(cached).guesses) == ([Recruit("Ana", health=4)], ())
+    assert (recruits(read(cached)), read(cached).guesses) == ([CombatantSpec("Ana", health=4)], ())
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_any_damage_gives_a_roster_or_a_refusal(place, noise, inside):
         return data[:place] + noise.encode() + data[place + 1 :]
 
     with suppress(RosterError):
-        assert read(edited(PLAIN, damage) if inside else damage(PLAIN)).recruits
+        assert read(edited(PLAIN, damage) if inside else damage(PLAIN)).specs

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from bot.rosters import read_file, write_csv
 from bot.rosters.text import clean
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold
-from tests.rosters.samples import ID, PLAYERS, recruits
+from tests.support.sample_rosters import ID, PLAYERS, recruits
 
 NAMES = [
     *(
@@ -43,7 +43,7 @@ TEXTS = (
     .filter(bool)
 )
 RECRUITS = st.builds(
-    Recruit,
+    CombatantSpec,
     name=TEXTS,
     side=st.none() | st.sampled_from(Side),
     owner=st.none() | st.integers(1, 2**63 - 1),
@@ -72,7 +72,7 @@ def check(party):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_an_awkward_name_comes_back_and_cannot_run(name):
-    check([Recruit(name, PLAYERS), Recruit(name, Side.ENEMIES, count=2)])
+    check([CombatantSpec(name, PLAYERS), CombatantSpec(name, Side.ENEMIES, count=2)])
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -82,20 +82,22 @@ def test_any_party_comes_back_and_cannot_run(party):
 
 
 def test_a_secret_written_into_an_exported_file_is_honoured():
-    [lich] = read_file("party.csv", write_csv([Recruit("Lich")]).replace(b"Lich", b"Lich (hidden)")).recruits
+    [lich] = read_file("party.csv", write_csv([CombatantSpec("Lich")]).replace(b"Lich", b"Lich (hidden)")).specs
     assert (lich.name, lich.hidden) == ("Lich", True)
 
 
 def test_a_party_named_like_a_secret_comes_back_as_it_was():
-    party = [Recruit("Orc", Side.ENEMIES)]
+    party = [CombatantSpec("Orc", Side.ENEMIES)]
     roster = read_file("Ambush.csv", write_csv(party))
     assert (recruits(roster), roster.guesses) == (party, ())
 
 
 def test_the_file_suits_excel_and_imports_without_remarks():
-    data = write_csv([Recruit("Zoë", PLAYERS, owner=ID, sheet={"ac": "12", "stats": "str=3, con=1", "points": "2"})])
+    data = write_csv(
+        [CombatantSpec("Zoë", PLAYERS, owner=ID, sheet={"ac": "12", "stats": "str=3, con=1", "points": "2"})]
+    )
     assert data.startswith(codecs.BOM_UTF8)
     assert {"Zoë", f"<@{ID}>", "str=3, con=1", "Points"} <= set(cells(data))
     roster = read_file("party.csv", data)
     assert (roster.ignored, roster.notes, roster.guesses) == ((), (), ())
-    assert roster.recruits[0].sheet["points"] == "2"
+    assert roster.specs[0].sheet["points"] == "2"

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.storage.batch import Batch
-from tests.databases import database_url  # noqa: F401
-from tests.service.venue import opened
+from tests.support.databases import database_url  # noqa: F401
+from tests.support.service_harness import opened
 
 
 @pytest.fixture

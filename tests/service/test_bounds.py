@@ -7,24 +7,24 @@ from unittest.mock import patch
 import pytest
 
 from bot.rosters import Roster
-from bot.rules.core import room
-from bot.rules.core.recruit import Recruit
+from bot.rules.core import capacity
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.d20.areas import Area
 from bot.rules.d20.state import Save
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
-from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
-from bot.service import bounds, export
+from bot.service import export, size_limits
 from bot.service.imports import Imports
 from bot.service.parties import MOST_OWN_PARTIES
 from bot.views import game_chat, steps
 from bot.views.status import status
-from tests.service.venue import ANA, GM, opened, refused
+from tests.support.service_harness import ANA, GM, opened, refused
 
 ORDINARY = 2_150  # bytes of a step among 25 combatants
 
@@ -51,7 +51,7 @@ async def largest(venue):
 
 @contextmanager
 def as_version_1():
-    with patch.object(bounds, "require_room"), patch.object(room, "require_room"):
+    with patch.object(size_limits, "require_room"), patch.object(capacity, "require_capacity"):
         yield
 
 
@@ -60,7 +60,9 @@ async def test_500_with_ordinary_names_play_a_whole_round(venue, rules):
     dice = venue.random
     await venue.start(rules, **({"enemies": "mixed"} if rules == "preroll" else {}))
     owners = [dice.randrange(10**17, 10**18) for _ in range(250)] + [None] * 250
-    await venue.play(Add([Recruit(ordinary_name(dice), owner=owner, health=dice.randint(50, 90)) for owner in owners]))
+    await venue.play(
+        Add([CombatantSpec(ordinary_name(dice), owner=owner, health=dice.randint(50, 90)) for owner in owners])
+    )
     step = await venue.play(RollRound())
     while (who := step.fight.turn) is not None:
         if who <= 250 or rules == "d20":
@@ -76,8 +78,10 @@ async def test_500_with_ordinary_names_play_a_whole_round(venue, rules):
 async def test_no_texts_and_no_round_take_a_step_past_30_ordinary_ones(venue, field, enemies):
     dice = venue.random
     await venue.start(enemies=enemies, order="free")
-    heroes = [Recruit(f"H{n}", owner=dice.randrange(10**17, 10**18), health=dice.randint(9, 9999)) for n in range(350)]
-    await venue.play(Add([*heroes, Recruit("Rat", count=30, attacks=20)]))
+    heroes = [
+        CombatantSpec(f"H{n}", owner=dice.randrange(10**17, 10**18), health=dice.randint(9, 9999)) for n in range(350)
+    ]
+    await venue.play(Add([*heroes, CombatantSpec("Rat", count=30, attacks=20)]))
     with refused("than a fight holds"):
         for who in range(380, 0, -1):
             await venue.play(Edit(who, **{field.replace("name", "rename"): noise(dice, 32)}))
@@ -94,7 +98,7 @@ async def test_no_texts_and_no_round_take_a_step_past_30_ordinary_ones(venue, fi
 
 async def test_a_full_round_still_takes_actions_but_no_more_areas(venue):
     await venue.start("d20", order="free")
-    await venue.play(Add([Recruit("Hero", Side.PLAYERS, count=10), Recruit("Rat", count=490, health=999)]))
+    await venue.play(Add([CombatantSpec("Hero", Side.PLAYERS, count=10), CombatantSpec("Rat", count=490, health=999)]))
     await venue.play(RollRound("players=20, enemies=1"))
     with refused("as many changes as it can"):
         for who in range(1, 10):
@@ -108,20 +112,20 @@ async def test_a_full_round_still_takes_actions_but_no_more_areas(venue):
 async def test_a_fight_past_the_limits_does_all_but_grow(venue, excess):
     dice = venue.random
     await venue.start(enemies="last")
-    rats = [Recruit("Rat", count=60, attacks=20)]
+    rats = [CombatantSpec("Rat", count=60, attacks=20)]
     if excess == "text":
-        rats = [Recruit(f"Rat {n}", weak=",".join(noise(dice, 32) for _ in range(10))) for n in range(1, 61)]
+        rats = [CombatantSpec(f"Rat {n}", weak=",".join(noise(dice, 32) for _ in range(10))) for n in range(1, 61)]
     with as_version_1():
-        await venue.play(Add([Recruit("Ana", owner=ANA, health=9999), *rats]))
+        await venue.play(Add([CombatantSpec("Ana", owner=ANA, health=9999), *rats]))
     await venue.restart()
     with refused("A fight holds up to 600" if excess == "attacks" else "more text"):
-        await venue.play(Add([Recruit("Wolf")]))
+        await venue.play(Add([CombatantSpec("Wolf")]))
     for move in (RollRound(), Strike("Rat 1", "Ana"), EndTurn(), EndTurn(), RollRound(), Edit("Ana", health=5)):
         await venue.play(move)
     await venue.play(Edit("Rat 2", attacks=0, weak="none"))
     await venue.play(Remove("Rat 3"))
     step = await venue.undo()
-    assert status(step.sight(Reader.GM), GM).embed and export.as_json(step)
+    assert status(step.view(Reader.GM), GM).embed and export.as_json(step)
     assert (await venue.play(End())).ended
 
 
@@ -129,7 +133,9 @@ async def test_a_step_has_only_so_many_messages_and_keeps_its_card(venue):
     await venue.start()
     await venue.play(ChangeSettings({"game_chat": 40, "enemy_health": "words"}))
     with as_version_1():
-        await venue.play(Add([Recruit("Hero", Side.PLAYERS, count=100), Recruit("Rat", count=100, attacks=20)]))
+        await venue.play(
+            Add([CombatantSpec("Hero", Side.PLAYERS, count=100), CombatantSpec("Rat", count=100, attacks=20)])
+        )
     step = await venue.play(RollRound())
     public = step.seen_by(Reader.EVERYONE)
     posts, chat = steps.public(public), game_chat.of_step(public, [])
@@ -151,7 +157,7 @@ async def test_one_member_cannot_take_all_of_a_servers_parties(venue):
 
 async def test_a_party_and_a_draft_have_a_size(venue):
     dice = random.Random(0)
-    recruits = tuple(Recruit(noise(dice, 48)) for _ in range(500))
+    recruits = tuple(CombatantSpec(noise(dice, 48)) for _ in range(500))
     imports, step = Imports(venue.fights), await venue.start()
     assert (await imports.rehearse(venue.caller(), step, Roster(recruits))).refusals[0].template == "too_much_text"
     with refused("too long to keep"):
@@ -174,4 +180,4 @@ async def test_one_member_cannot_take_all_of_a_fights_text(venue):
         for who in range(1, 11):
             long = ", ".join(f"{noise(dice, 32)}=1" for _ in range(20))
             await venue.play(Edit(who, sheet={"stats": long}), ANA)
-    await venue.play(Add([Recruit(ordinary_name(dice)) for _ in range(200)]))
+    await venue.play(Add([CombatantSpec(ordinary_name(dice)) for _ in range(200)]))

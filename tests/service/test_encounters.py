@@ -2,21 +2,21 @@ import asyncio
 
 import pytest
 
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
-from bot.rules.core.recruit import Recruit
 from bot.rules.core.settings import Settings
 from bot.rules.moves.actions import Strike
+from bot.rules.moves.add_combatants import Add, Join
 from bot.rules.moves.encounter import End, Start
-from bot.rules.moves.joining import Add, Join
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import How, Manner
+from bot.rules.preroll.state import GuardKind, Payment
 from bot.service.fights import MOST_OPEN
 from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable, Uncertain
 from bot.storage.records import Progress
 from bot.text.refusals import explain
-from tests.databases import sql
-from tests.service.venue import (
+from tests.support.databases import sql
+from tests.support.service_harness import (
     ANA,
     BO,
     CHANNEL,
@@ -157,7 +157,7 @@ async def test_simultaneous_presses_of_done_end_one_turn(venue):
 
 async def test_of_two_points_on_one_attack_at_once_one_is_spent(venue):
     await venue.wolf_fight()
-    ward = Protect(Manner.WARD, How.POINT, "Ana")
+    ward = Protect(GuardKind.WARD, Payment.POINT, "Ana")
     step, late = await together(venue.play(ward, BO), venue.play(ward, ANA))
     assert "misses already" in explain(late)
     assert await venue.latest() == step
@@ -167,13 +167,13 @@ async def test_of_two_points_on_one_attack_at_once_one_is_spent(venue):
 async def test_a_move_refused_halfway_changes_nothing(venue):
     await venue.wolf_fight()
     with refused("Wolf is in this fight already"):
-        await venue.play(Add([Recruit("Rat"), Recruit("Wolf")]))
+        await venue.play(Add([CombatantSpec("Rat"), CombatantSpec("Wolf")]))
     step = await venue.latest()
     assert (step.number, list(health(step))) == (3, ["Ana", "Bo", "Wolf"])
 
 
 async def test_a_refusal_names_the_hidden_only_to_a_gm(venue):
-    await venue.start(party=[*WOLF_FIGHT, Recruit("Ghost", hidden=True)])
+    await venue.start(party=[*WOLF_FIGHT, CombatantSpec("Ghost", hidden=True)])
     for member, choices in ((GM, "Pick from Ghost."), (ANA, "Pick from Ana, Bo or Wolf.")):
         with refused(choices):
             await venue.play(Strike("Wolf", actor="Gost"), member)
@@ -184,8 +184,8 @@ async def test_a_second_writer_is_caught_and_then_catches_up(venue):
     async with opened(venue.url) as other:
         await other.play(EndTurn(), interaction=1)
     with pytest.raises(Conflict):
-        await venue.play(Add([Recruit("Rat")]))
-    step = await venue.play(Add([Recruit("Rat")]))
+        await venue.play(Add([CombatantSpec("Rat")]))
+    step = await venue.play(Add([CombatantSpec("Rat")]))
     assert (step.number, turn(step), list(health(step))) == (5, "Ana", ["Ana", "Bo", "Wolf", "Rat"])
 
 

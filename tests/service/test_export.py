@@ -1,16 +1,16 @@
 import json
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Remove
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.edit_combatants import Remove
 from bot.rules.moves.encounter import End
-from bot.rules.moves.joining import Add
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import How, Manner
+from bot.rules.preroll.state import GuardKind, Payment
 from bot.service import export
-from tests.service.venue import ANA, BO, GM, WOLF_FIGHT
+from tests.support.service_harness import ANA, BO, GM, WOLF_FIGHT
 
 
 def exported(step):
@@ -20,7 +20,7 @@ def exported(step):
 async def test_the_export_gives_the_state_by_name(venue):
     await venue.wolf_fight()
     await venue.play(EndTurn())
-    state = exported(await venue.play(Protect(Manner.DEFEND, How.ACTION, "Ana"), BO))
+    state = exported(await venue.play(Protect(GuardKind.DEFEND, Payment.ACTION, "Ana"), BO))
     assert [state[key] for key in ("format", "rules", "ended", "round", "turn")] == [1, "preroll", False, 1, "Ana"]
     keys = ("name", "side", "owner", "health", "max_health", "state", "points", "roll")
     assert [[each[key] for key in keys] for each in state["combatants"]] == [
@@ -73,7 +73,7 @@ async def test_the_log_says_who_and_when_and_marks_set_dice_and_undone_steps(ven
 
 async def test_the_gms_log_holds_secrets_as_plain_text(venue):
     await venue.start()
-    await venue.play(Add([Recruit("Lurker", hidden=True)]))
+    await venue.play(Add([CombatantSpec("Lurker", hidden=True)]))
     log = await venue.log()
     assert "    Lurker joins the enemies, hidden: ♥♥♥♥\n" in log
     assert log.replace("\n", "").isprintable()

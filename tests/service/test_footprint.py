@@ -8,21 +8,21 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import Engine, event
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.encounter import End
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
-from bot.service import memory
+from bot.service import channel_state
 from bot.storage.records import Progress
-from tests.service.venue import CHANNEL, STRANGER, refused, turn, until
+from tests.support.service_harness import CHANNEL, STRANGER, refused, turn, until
 
 HEROES = ["Aldric the Bold", "Bryn Ashwood", "Cora", "Dagný Ormsdóttir", "Eilif", "Fenwick Thorne", "Gale"]
 HEROES += ["Hesper Vane", "Isolde", "Jorunn", "Kestrel Mayhew", "Lio", "Maren of the Ford", "Nuala", "Osric Pell"]
 CROWD = [
-    *(Recruit(name, owner=STRANGER + 7_919_003_571_113 * n, health=9000) for n, name in enumerate(HEROES)),
-    Recruit("Vampire", count=10, health=9000, type="necrotic", weak="fire, holy"),
+    *(CombatantSpec(name, owner=STRANGER + 7_919_003_571_113 * n, health=9000) for n, name in enumerate(HEROES)),
+    CombatantSpec("Vampire", count=10, health=9000, type="necrotic", weak="fire, holy"),
 ]
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
@@ -80,7 +80,7 @@ async def test_an_ended_fight_leaves_nothing_in_memory(venue):
 
 
 async def test_an_idle_fight_is_let_go_and_comes_back_with_its_timer(venue, monkeypatch):
-    monkeypatch.setattr(memory, "IDLE_SECONDS", 0.01)
+    monkeypatch.setattr(channel_state, "IDLE_SECONDS", 0.01)
     await asyncio.gather(venue.wolf_fight(skip=60), venue.wolf_fight(CHANNEL + 1))
     await until(lambda: not len(venue.fights.cache))
     assert held(venue) == {"locks": 0, "cached": 0, "timers": 1}
@@ -110,7 +110,7 @@ async def test_the_5000th_step_takes_no_more_work_or_room_than_the_50th(venue, u
         row = await venue.store.step(step.encounter.id, number)
         return work, len(row.state) + len(row.report)
 
-    await venue.start(party=[*CROWD[:3], Recruit("Vampire", count=2, health=9000)])
+    await venue.start(party=[*CROWD[:3], CombatantSpec("Vampire", count=2, health=9000)])
     early_work, early_bytes = await cost_of(50)
     late_work, late_bytes = await cost_of(5000)
     assert late_work == early_work

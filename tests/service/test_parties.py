@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
-from bot.rules.moves.joining import Add
 from bot.service import parties
-from tests.service.venue import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, refused
+from tests.support.service_harness import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, refused
 
 ELSEWHERE = CHANNEL + 1
 
@@ -39,7 +39,7 @@ async def test_a_party_comes_back_at_full_health_with_its_owners(venue):
 
 
 async def test_a_pack_keeps_its_traits_numbers_on_and_can_come_hidden(venue):
-    await venue.start(channel=ELSEWHERE, party=[Recruit("Rat", health=2, count=2, attacks=3, weak="fire, holy")])
+    await venue.start(channel=ELSEWHERE, party=[CombatantSpec("Rat", health=2, count=2, attacks=3, weak="fire, holy")])
     await save(venue, "Rats", channel=ELSEWHERE)
     await venue.parties.load(venue.caller(), "Rats", None)
     step, _ = await venue.parties.load(venue.caller(), "Rats", True)
@@ -112,7 +112,7 @@ async def test_a_player_in_a_fight_sees_only_their_own_parties_and_loads_none(ve
     with refused("Only the GM and assistants can use saved parties"):
         await visible(venue, ANA)
     await venue.start(by=ANA, channel=ELSEWHERE)
-    await venue.play(Add([Recruit("Imp")]), ANA, channel=ELSEWHERE)
+    await venue.play(Add([CombatantSpec("Imp")]), ANA, channel=ELSEWHERE)
     await save(venue, "Imps", by=ANA, channel=ELSEWHERE)
     assert (await visible(venue, ANA), await visible(venue)) == (["Imps"], ["Imps", "Wardens"])
     with refused("Only the GM and assistants can add"):
@@ -141,7 +141,7 @@ async def inside(venue, name, by, **fields):
 
 
 async def test_a_partys_enemies_and_hidden_members_are_for_its_savers_circle(venue):
-    await venue.play(Add([Recruit("Spy", Side.PLAYERS, hidden=True)]))
+    await venue.play(Add([CombatantSpec("Spy", Side.PLAYERS, hidden=True)]))
     await save(venue, "Event")
     await venue.play(NameAssistant(BO))
     await venue.start(by=STRANGER, channel=ELSEWHERE)
@@ -179,7 +179,7 @@ async def test_last_gives_its_hidden_characters_only_to_that_fights_gms(venue):
 
 
 async def test_a_pack_keeps_the_secrecy_that_it_was_prepared_with(venue):
-    await venue.play(Add([Recruit("Bat", hidden=True), Recruit("Cy", owner=STRANGER, hidden=True)]))
+    await venue.play(Add([CombatantSpec("Bat", hidden=True), CombatantSpec("Cy", owner=STRANGER, hidden=True)]))
     await venue.play(Edit("Bat, Cy", hidden=False))
     for hidden in (True, False):  # slipping out of sight in mid-fight is no preparation
         await venue.play(Edit("Wolf", hidden=hidden))

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.combatants import Edit
-from bot.rules.moves.joining import Join
+from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.service.drafts import Written
@@ -12,7 +12,7 @@ from bot.service.emotes import Emotes
 from bot.service.plans import Plans, Typed
 from bot.storage.errors import Repeated
 from bot.views import steps
-from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, named, until
+from tests.support.service_harness import ANA, BO, STRANGER, WOLF_FIGHT, named, until
 
 
 def pinged(step):

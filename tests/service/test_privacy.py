@@ -7,20 +7,20 @@ from itertools import count
 
 from msgspec import Struct
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER, Side
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import End, Start
-from bot.rules.moves.joining import Join
 from bot.rules.scenes.cues import AddCue
 from bot.service.privacy.erasing import Privacy
 from bot.service.privacy.renaming import Renaming
 from bot.service.privacy.scrub import Scrub
-from bot.storage import traces
+from bot.storage import member_data
 from bot.storage.errors import Unavailable
 from bot.storage.tables import metadata
-from tests.databases import sql
-from tests.service.venue import ANA, BO, CHANNEL, GUILD, WOLF_FIGHT
+from tests.support.databases import sql
+from tests.support.service_harness import ANA, BO, CHANNEL, GUILD, WOLF_FIGHT
 
 
 async def found(url, *words):
@@ -47,11 +47,11 @@ async def test_another_server_and_steps_without_them_are_not_rewritten(venue):
 
 
 async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(venue, monkeypatch):
-    monkeypatch.setattr(traces, "_PAGE", traces._PAGE.limit(2))
-    write = venue.store.traces._write
+    monkeypatch.setattr(member_data, "_PAGE", member_data._PAGE.limit(2))
+    write = venue.store.member_data._write
     for writes in count():
         await venue.start(channel=CHANNEL + 1)
-        await venue.start(party=[Recruit("Roland", Side.PLAYERS), Recruit("Ash", Side.PLAYERS)])
+        await venue.start(party=[CombatantSpec("Roland", Side.PLAYERS), CombatantSpec("Ash", Side.PLAYERS)])
         for name in ("Roland", "Ash", "Cleo"):
             await venue.play(Join(name, "Ash"), ANA)
         venue.now += 1
@@ -70,7 +70,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
 
         finished = False
         with monkeypatch.context() as patch, suppress(Unavailable):
-            patch.setattr(venue.store.traces, "_write", failing)
+            patch.setattr(venue.store.member_data, "_write", failing)
             await Privacy(venue.fights).erase(GUILD, ANA)
             finished = True
         await Privacy(venue.fights).erase(GUILD, ANA)
@@ -87,7 +87,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
 async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
     await venue.start()
     await venue.play(Join("Cleo", "Ash"), ANA)
-    replace_steps, played = venue.store.traces.replace_steps, []
+    replace_steps, played = venue.store.member_data.replace_steps, []
 
     async def after_a_step(rows):
         if rows and not played and not venue.fights.locks[CHANNEL].locked():
@@ -95,7 +95,7 @@ async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
             await venue.parties.save(venue.caller(), "Heroes", None)
         await replace_steps(rows)
 
-    monkeypatch.setattr(venue.store.traces, "replace_steps", after_a_step)
+    monkeypatch.setattr(venue.store.member_data, "replace_steps", after_a_step)
     await Privacy(venue.fights).erase(GUILD, ANA)
     assert played and await found(venue.url, ANA, "Ash", "Cleo") == []
     assert (await venue.latest()).fight.roster[1].owner is None

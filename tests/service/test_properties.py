@@ -7,24 +7,29 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from tests.rules.rulebooks.random_books import EFFECTS, ROLES, random_rulebook
-from tests.service.chance import SCENE
-from tests.service.manuscripts import markers
-from tests.service.session import CHANCES, Session
-from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, opened
-from tests.service.writers import PATHS, WritingSession
+from tests.support.emote_oracle import markers
+from tests.support.random_moves import SCENE
+from tests.support.random_rulebooks import EFFECTS, ROLES, random_rulebook
+from tests.support.random_session import CHANCES, Session
+from tests.support.random_writing_session import PATHS, WritingSession
+from tests.support.service_harness import ANA, BO, STRANGER, WOLF_FIGHT, opened
 
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "4"))
 TRIES, WRITING_TRIES = 400, 150
-PARTY = (*WOLF_FIGHT, Recruit("Cy", owner=STRANGER), Recruit("Zoë", Side.PLAYERS), Recruit("Rat", count=2, attacks=2))
+PARTY = (
+    *WOLF_FIGHT,
+    CombatantSpec("Cy", owner=STRANGER),
+    CombatantSpec("Zoë", Side.PLAYERS),
+    CombatantSpec("Rat", count=2, attacks=2),
+)
 WRITERS = (
-    *(Recruit(name, owner=owner, health=6) for name, owner in (("Ana", ANA), ("Bo", BO), ("Cy", STRANGER))),
-    Recruit("Zoë", Side.PLAYERS, health=6),
-    Recruit("Wolf", health=9),
-    Recruit("Rat", count=2, health=2),
-    Recruit("Lord", hidden=True),
+    *(CombatantSpec(name, owner=owner, health=6) for name, owner in (("Ana", ANA), ("Bo", BO), ("Cy", STRANGER))),
+    CombatantSpec("Zoë", Side.PLAYERS, health=6),
+    CombatantSpec("Wolf", health=9),
+    CombatantSpec("Rat", count=2, health=2),
+    CombatantSpec("Lord", hidden=True),
 )
 
 

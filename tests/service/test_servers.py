@@ -3,9 +3,9 @@ import asyncio
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.moves.encounter import ChangeSettings, End
 from bot.rules.moves.turns import EndTurn
-from bot.storage.records import Pace
+from bot.storage.records import PaceRow
 from bot.storage.snapshot import ServerSettings
-from tests.service.venue import CHANNEL, GUILD, STRANGER, WOLF_FIGHT, health, refused, turn
+from tests.support.service_harness import CHANNEL, GUILD, STRANGER, WOLF_FIGHT, health, refused, turn
 
 ROLE = 1_400_000_000_000_000_077
 
@@ -63,12 +63,12 @@ async def test_pace_counts_each_ended_fight_once_and_no_overnight_break(venue):
     for seconds in (30, 90):
         venue.now += seconds
         await venue.play(EndTurn())
-    assert await venue.store.pace(GUILD) == Pace()
+    assert await venue.store.pace(GUILD) == PaceRow()
     await venue.play(End())
-    assert await venue.store.pace(GUILD) == Pace(2, 120)
+    assert await venue.store.pace(GUILD) == PaceRow(2, 120)
     await venue.undo()
-    assert await venue.store.pace(GUILD) == Pace()
+    assert await venue.store.pace(GUILD) == PaceRow()
     venue.now += 40_000
     await venue.play(EndTurn())
     await venue.play(End())
-    assert await venue.store.pace(GUILD) == Pace(3, 3720)
+    assert await venue.store.pace(GUILD) == PaceRow(3, 3720)

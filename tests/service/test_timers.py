@@ -6,7 +6,7 @@ from bot.rules.moves.actions import Strike
 from bot.rules.moves.encounter import ChangeSettings, End
 from bot.rules.moves.turns import EndTurn
 from bot.storage.errors import Unavailable, Uncertain
-from tests.service.venue import ANA, NOON, named, refused, reminds, summary, turn, until
+from tests.support.service_harness import ANA, NOON, named, refused, reminds, summary, turn, until
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
-from bot.rules.core.choices import Panel
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import End, NameAssistant
-from bot.rules.moves.joining import Add, Join
-from bot.rules.moves.picks import Pick
+from bot.rules.moves.menu_picks import Pick
 from bot.rules.moves.rounds import DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn
-from tests.service.venue import ANA, BO, STRANGER, WOLF_FIGHT, has_card, health, named, refused, said, turn
+from tests.support.service_harness import ANA, BO, STRANGER, WOLF_FIGHT, has_card, health, named, refused, said, turn
 
 
 def rolls(step):
@@ -117,12 +117,12 @@ async def test_an_undo_within_a_turn_keeps_its_card(venue):
 async def test_a_menu_choice_never_falls_on_whoever_replaced_an_undone_combatant(venue):
     await venue.wolf_fight()
     await venue.play(EndTurn())
-    step = await venue.play(Add([Recruit("Rat")]))
+    step = await venue.play(Add([CombatantSpec("Rat")]))
     ana = named(step, "Ana")
-    sight = step.sight(step.reader(ANA))
+    sight = step.view(step.reader(ANA))
     *_, rat = sight.choices(list(sight.menus(ana.id, Panel.ACT)[0].offers))
     await venue.undo()
-    await venue.play(Add([Recruit("Hostage")]))
+    await venue.play(Add([CombatantSpec("Hostage")]))
     with refused("out of date"):
         await venue.play(Pick(Panel.ACT, ana.id, "attack", (rat.id,)), ANA)
 
@@ -158,10 +158,10 @@ async def test_a_drafted_attack_cannot_be_aimed_at_an_enemy(venue):
 
 async def test_a_newcomer_does_not_inherit_the_drafted_die_of_someone_undone(venue):
     await venue.start(party=WOLF_FIGHT)
-    await venue.play(Add([Recruit("Dragon")]))
+    await venue.play(Add([CombatantSpec("Dragon")]))
     await venue.play(DraftRound("Ana=3, Bo=4, Wolf=5>Ana, Dragon=20>Bo"))
     await venue.undo()
-    await venue.play(Add([Recruit("Rat")]))
+    await venue.play(Add([CombatantSpec("Rat")]))
     venue.dice = [6]
     assert rolls(await venue.play(RollRound())) == [3, 4, 5, 6]
 
@@ -176,7 +176,7 @@ async def test_an_undo_leaves_the_steps_that_others_still_read_alone(venue):
 
 async def test_the_notice_names_nobody_who_is_hidden(venue):
     await venue.start(party=WOLF_FIGHT)
-    await venue.play(Add([Recruit("Lurker", hidden=True)]))
+    await venue.play(Add([CombatantSpec("Lurker", hidden=True)]))
     await venue.play(Edit("Lurker", hidden=False))
     for more in ("\nWhoever appeared with that step is out of sight again.", ""):
         step = await venue.undo()

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.storage.store import Store
-from tests.databases import database_url, postgres_url  # noqa: F401
-from tests.storage.rows import encounter, step
+from tests.support.databases import database_url, postgres_url  # noqa: F401
+from tests.support.sample_rows import encounter, step
 
 
 @pytest.fixture

@@ -5,15 +5,15 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.storage import claims, shard_locks
-from bot.storage.claims import claim
+from bot.storage import instance_lock, shard_locks
 from bot.storage.errors import StorageError, Unavailable
+from bot.storage.instance_lock import claim
 from bot.storage.shard_locks import ShardLocks
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
-from scripts.wire.standin import until
-from tests.databases import sql
-from tests.storage.rows import encounter, step
+from tests.support.databases import sql
+from tests.support.sample_rows import encounter, step
+from tests.support.standin.server import until
 
 HOLDERS = (
     "SELECT DISTINCT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database "
@@ -43,7 +43,7 @@ async def refused(url):
 
 @pytest.mark.parametrize("setting", ["idle_session_timeout", "idle_in_transaction_session_timeout"])
 async def test_a_claim_outlasts_the_servers_idle_limits(postgres_url, monkeypatch, setting):
-    monkeypatch.setattr(claims, "INTERVAL", 600)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 600)
     url = parse_url(postgres_url)
     async with claim(url.update_query_dict({"options": f"-c {setting}=500"})):
         await sql(postgres_url, "SELECT pg_sleep(1)")
@@ -51,7 +51,7 @@ async def test_a_claim_outlasts_the_servers_idle_limits(postgres_url, monkeypatc
 
 
 async def test_a_lost_claim_is_taken_again(postgres_url, monkeypatch):
-    monkeypatch.setattr(claims, "INTERVAL", 0.01)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 0.01)
     confirmed = []
     async with claim(parse_url(postgres_url)) as hold:
         await cut(postgres_url)
@@ -61,7 +61,7 @@ async def test_a_lost_claim_is_taken_again(postgres_url, monkeypatch):
 
 
 async def test_nothing_is_saved_between_the_loss_and_its_discovery(postgres_url, monkeypatch):
-    monkeypatch.setattr(claims, "INTERVAL", 600)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 600)
     async with claim(parse_url(postgres_url)), AsyncExitStack() as stack:
         store = await Store.open(postgres_url)
         stack.push_async_callback(store.close)

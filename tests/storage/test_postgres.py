@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from bot.storage import postgres
-from bot.storage.claims import claim
 from bot.storage.errors import StorageError, Unavailable, Uncertain
+from bot.storage.instance_lock import claim
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
-from tests.storage.rows import encounter, step
+from tests.support.sample_rows import encounter, step
 
 
 class Cable:

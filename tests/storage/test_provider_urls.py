@@ -7,14 +7,14 @@ from contextlib import suppress
 
 import pytest
 
-from bot.storage.claims import claim
-from bot.storage.connecting import caveat
 from bot.storage.errors import Unavailable
+from bot.storage.instance_lock import claim
 from bot.storage.postgres import engine_for
+from bot.storage.postgres_options import caveat
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
-from tests.certificates import certificate  # noqa: F401
-from tests.storage.rows import encounter, step
+from tests.support.certificates import certificate  # noqa: F401
+from tests.support.sample_rows import encounter, step
 
 
 async def pump(reader, writer):

@@ -7,15 +7,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.storage import claims, rescue
+from bot.storage import instance_lock, rescue
 from bot.storage.backup import copy_database
-from bot.storage.claims import claim
 from bot.storage.errors import StorageError, Unavailable, Uncertain
+from bot.storage.instance_lock import claim
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
-from scripts.wire.standin import until
-from tests.databases import sql
-from tests.storage.rows import encounter, step
+from tests.support.databases import sql
+from tests.support.sample_rows import encounter, step
+from tests.support.standin.server import until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be removed")
 
@@ -66,7 +66,7 @@ async def test_the_next_write_puts_the_data_back_and_is_the_last(file, mishap):
 
 @pytest.mark.parametrize("idles", [True, False])
 async def test_it_is_noticed_with_no_write(file, monkeypatch, idles):
-    monkeypatch.setattr(claims, "INTERVAL", 0.01 if idles else 600)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 0.01 if idles else 600)
     with pytest.raises(StorageError, match="put back"):
         async with running(file) as (_, hold):
             shutil.rmtree(file.parent)
@@ -76,7 +76,7 @@ async def test_it_is_noticed_with_no_write(file, monkeypatch, idles):
 
 
 async def test_a_read_makes_no_empty_file_in_its_place(file, monkeypatch):
-    monkeypatch.setattr(claims, "INTERVAL", 600)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 600)
     with pytest.raises(StorageError, match="put back"):
         async with running(file) as (store, _):
             file.unlink()
@@ -115,7 +115,7 @@ async def test_a_rescue_that_fails_is_tried_again(file, monkeypatch, caplog):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(claims, "INTERVAL", 0.01)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 0.01)
     with pytest.raises(StorageError, match="put back"):
         async with running(file) as (store, hold):
             with monkeypatch.context() as patch:
@@ -130,7 +130,7 @@ async def test_a_rescue_that_fails_is_tried_again(file, monkeypatch, caplog):
 
 
 async def test_a_deleted_lock_is_taken_again(file, monkeypatch):
-    monkeypatch.setattr(claims, "INTERVAL", 0.01)
+    monkeypatch.setattr(instance_lock, "INTERVAL", 0.01)
     lock = file.with_name("preroll.db.lock")
     async with running(file):
         await asyncio.to_thread(lock.unlink)

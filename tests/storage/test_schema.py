@@ -12,8 +12,8 @@ from bot.storage import schema
 from bot.storage.errors import StorageError
 from bot.storage.store import Store
 from bot.storage.tables import metadata
-from tests.databases import sql
-from tests.storage.rows import step
+from tests.support.databases import sql
+from tests.support.sample_rows import step
 
 TODAY = schema.revisions()[-1]
 

@@ -9,8 +9,8 @@ from bot.storage import batch, sqlite
 from bot.storage.errors import Unavailable
 from bot.storage.records import Progress
 from bot.storage.store import Store
-from tests.databases import sql
-from tests.storage.rows import encounter, step
+from tests.support.databases import sql
+from tests.support.sample_rows import encounter, step
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 

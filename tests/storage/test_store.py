@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 from bot.storage.errors import Conflict, Repeated, Unavailable
-from bot.storage.records import Pace, Progress, Waiting
+from bot.storage.records import PaceRow, Progress, Waiting
 from bot.storage.store import Store
-from tests.storage.rows import GUILD, encounter, party, step
+from tests.support.sample_rows import GUILD, encounter, party, step
 
 
 async def written():
@@ -26,7 +26,7 @@ async def test_steps_come_back_exactly_and_in_order(store):
 async def test_what_is_missing_reads_as_nothing(store):
     assert [await store.latest(9), await store.encounter(9), await store.step(1, 9)] == [None] * 3
     assert [await store.server_settings(9), await store.party(9, "x")] == [None] * 2
-    assert await store.pace(9) == Pace()
+    assert await store.pace(9) == PaceRow()
 
 
 async def test_a_channel_has_one_open_encounter(store):
@@ -129,11 +129,11 @@ async def test_each_process_waits_for_its_own_shards(database_url):
 
 
 async def test_pace_sums_a_servers_ended_encounters(store):
-    await store.append(step(2), pace=Pace(100, 100.0))
+    await store.append(step(2), pace=PaceRow(100, 100.0))
     for id, guild in ((2, GUILD), (3, GUILD), (4, 5)):
         await store.start(encounter(id, guild=guild), step(of=id))
-        await store.append(step(2, of=id), ended=True, pace=Pace(id, 1.25))
-    assert await store.pace(GUILD) == Pace(5, 2.5)
+        await store.append(step(2, of=id), ended=True, pace=PaceRow(id, 1.25))
+    assert await store.pace(GUILD) == PaceRow(5, 2.5)
 
 
 async def test_settings_are_replaced(store):

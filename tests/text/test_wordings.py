@@ -14,10 +14,10 @@ from bot.rules.d20.charts import ROWS
 from bot.storage.snapshot import event_types
 from bot.text.catalog import VOCABULARIES
 from bot.text.d20 import charts
-from bot.text.facts import lines
 from bot.text.refusals import DEEDS, NOUNS, TEMPLATES, explain
+from bot.text.registry import lines
 from bot.text.settings import MEANINGS
-from tests.rules.preroll.moves import wolf_fight
+from tests.support.preroll_moves import wolf_fight
 
 PACKAGE = Path(bot.__file__).parent
 REFUSALS = ("Refusal", "Stale", "DraftChanged")

@@ -1,6 +1,6 @@
 """What the channel reads, and the buttons under it."""
 
-from tests.cogs.scenes import anas_turn, health, skirmish, turn
+from tests.support.sample_fights import anas_turn, health, skirmish, turn
 
 
 async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_narrate(guild):

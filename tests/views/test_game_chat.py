@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.cogs.scenes import skirmish
+from tests.support.sample_fights import skirmish
 
 
 def lines(seen):

@@ -1,6 +1,6 @@
 """Act and React."""
 
-from tests.cogs.scenes import anas_turn, health, skirmish
+from tests.support.sample_fights import anas_turn, health, skirmish
 
 
 async def test_act_shows_each_outcome_and_the_result_agrees(guild):

@@ -1,10 +1,10 @@
 import pytest
 import pytest_asyncio
 
-from scripts.wire.limits import Limits
-from scripts.wire.program import Program
-from scripts.wire.standin import StandIn
-from tests.wire.fights import begin
+from tests.support.standin.fights import begin
+from tests.support.standin.program import Program
+from tests.support.standin.rate_limits import Limits
+from tests.support.standin.server import StandIn
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ async def shared(tmp_path_factory):
     async with StandIn(Limits(pace=20)) as discord:
         discord.add_channel()
         folder, config = tmp_path_factory.mktemp("bot"), "[discord]\nboard_delay = 0.05"
-        async with Program(discord, folder, config, module="tests.wire.impatient") as program:
+        async with Program(discord, folder, config, module="tests.support.standin.short_retries") as program:
             yield program
 
 

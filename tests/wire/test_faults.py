@@ -8,14 +8,10 @@ from itertools import pairwise
 
 import pytest
 
+from benchmarks.auto_fight import AutoFight
 from bot.delivery.outbox import BACKOFF
-from scripts.wire.faults import RESET, Call
-from scripts.wire.records import MENU
-from scripts.wire.rest import THINK
-from scripts.wire.skirmish import Skirmish
-from scripts.wire.standin import until
-from scripts.wire.table import GM, Table
-from tests.wire.fights import (
+from tests.support.standin.faults import RESET, Call
+from tests.support.standin.fights import (
     ANA,
     BO,
     CY,
@@ -30,6 +26,10 @@ from tests.wire.fights import (
     turn,
     wolf_health,
 )
+from tests.support.standin.members import GM, Members
+from tests.support.standin.records import MENU
+from tests.support.standin.rest import THINK
+from tests.support.standin.server import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -47,7 +47,7 @@ async def test_a_turn_is_a_pick_into_its_card_and_one_new_card_that_pings_the_ne
 
 
 async def test_the_fight_of_the_bench_stores_every_step_that_it_counts(shared):
-    fight = Skirmish(Table(shared.discord, shared.discord.add_channel()))
+    fight = AutoFight(Members(shared.discord, shared.discord.add_channel()))
     await fight.begin()
     for _ in range(2 * fight.players):
         await fight.turn()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.wire.fights import ANA, begin, wolf_health
+from tests.support.standin.fights import ANA, begin, wolf_health
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be removed")

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from scripts.wire.crashes import crash
-from scripts.wire.faults import Call
-from scripts.wire.forks import Forked
-from scripts.wire.program import Program
-from scripts.wire.standin import until
-from scripts.wire.table import GM
-from tests.wire.fights import ANA, BO, begin, card_for, cards_for, fail, turn, wolf_health
+from benchmarks.crashes import crash
+from tests.support.standin.faults import Call
+from tests.support.standin.fights import ANA, BO, begin, card_for, cards_for, fail, turn, wolf_health
+from tests.support.standin.forks import Forked
+from tests.support.standin.members import GM
+from tests.support.standin.program import Program
+from tests.support.standin.server import until
 
 
 async def test_kills_at_random_moments_lose_and_double_nothing(tmp_path):

@@ -5,17 +5,19 @@ import sys
 
 import pytest
 
-from scripts.wire.faults import RESET, Call
-from scripts.wire.forks import Forked
-from scripts.wire.records import MENU, NONCE_LIFE
-from scripts.wire.standin import until
-from scripts.wire.table import GM, Table
-from tests.wire.fights import ANA, BO, CY, begin, card_for, cards_for, expire_interactions, fail, saying
+from tests.support.standin.faults import RESET, Call
+from tests.support.standin.fights import ANA, BO, CY, begin, card_for, cards_for, expire_interactions, fail, saying
+from tests.support.standin.forks import Forked
+from tests.support.standin.members import GM, Members
+from tests.support.standin.records import MENU, NONCE_LIFE
+from tests.support.standin.server import until
 
 
 @pytest.fixture
 async def bot(discord, tmp_path):
-    async with Forked(discord, tmp_path, "[discord]\nboard_delay = 0.05", module="tests.wire.impatient") as program:
+    async with Forked(
+        discord, tmp_path, "[discord]\nboard_delay = 0.05", module="tests.support.standin.short_retries"
+    ) as program:
         yield program
         print(program.output)
 
@@ -119,7 +121,7 @@ async def test_a_stop_in_the_middle_of_a_step_repeats_none_of_it(discord, bot):
 
 @pytest.mark.parametrize("killed", [False, True])
 async def test_a_board_whose_receipt_is_lost_is_the_only_one(discord, bot, killed):
-    table = Table(discord, discord.add_channel())
+    table = Members(discord, discord.add_channel())
     if killed:
         await die_after(bot, table, Call.POST, table.command(GM, "encounter start"))
     else:

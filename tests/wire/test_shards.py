@@ -4,12 +4,12 @@ import asyncio
 from contextlib import ExitStack
 from dataclasses import replace
 
-from scripts.wire.faults import Call
-from scripts.wire.program import Program
-from scripts.wire.standin import until
-from scripts.wire.table import GM
-from tests.databases import postgres_url, sql  # noqa: F401
-from tests.wire.fights import ANA, BO, begin, card_for, expire_interactions, fail, said, saying, wolf_health
+from tests.support.databases import postgres_url, sql  # noqa: F401
+from tests.support.standin.faults import Call
+from tests.support.standin.fights import ANA, BO, begin, card_for, expire_interactions, fail, said, saying, wolf_health
+from tests.support.standin.members import GM
+from tests.support.standin.program import Program
+from tests.support.standin.server import until
 
 
 def shard(discord, folder, url, number):
@@ -38,7 +38,7 @@ async def test_each_process_plays_times_and_catches_up_only_its_own_servers(disc
     channels = [discord.add_channel(guild) for guild in (0, 1)]
     bots = [shard(discord, tmp_path, postgres_url, number) for number in (0, 1)]
     with ExitStack() as running:
-        for bot in (replace(bot, module="tests.wire.earlier") for bot in bots):
+        for bot in (replace(bot, module="tests.support.standin.slow_clock") for bot in bots):
             bot.launch()  # both find an empty database
             running.callback(bot.kill)
         await until(lambda: len(discord.gateway.sessions) == 2 and discord.commands)

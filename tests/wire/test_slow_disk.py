@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from scripts.wire.program import Program
-from scripts.wire.table import GM, Table
-from tests.wire.fights import ANA, BO, card_for
+from tests.support.standin.fights import ANA, BO, card_for
+from tests.support.standin.members import GM, Members
+from tests.support.standin.program import Program
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ async def reach_first_card(table):
 
 
 async def test_200_channels_at_once_are_answered_in_time_and_pinged(discord, tmp_path, slow_sync):
-    tables = [Table(discord, discord.add_channel(number // 10)) for number in range(200)]
+    tables = [Members(discord, discord.add_channel(number // 10)) for number in range(200)]
     async with Program(discord, tmp_path, environment=slow_sync):
         cards = await asyncio.gather(*map(reach_first_card, tables))
         await asyncio.gather(*(table.channel.until(lambda table=table: table.channel.pinned) for table in tables))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from scripts.wire.faults import Call, Refused
-from scripts.wire.records import PRIVATE, Channel, Interaction
-from scripts.wire.rest import REPLY, THINK, Request, on_channel, on_interaction
+from tests.support.standin.faults import Call, Refused
+from tests.support.standin.records import PRIVATE, Channel, Interaction
+from tests.support.standin.rest import REPLY, THINK, Request, on_channel, on_interaction
 
 HELLO = {"content": "<@1> <@2>", "allowed_mentions": {"parse": [], "users": [2]}}
 

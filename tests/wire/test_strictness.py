@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from scripts.wire.faults import Call
-from scripts.wire.limits import OLD
-from scripts.wire.records import MENU, TOKEN_LIFE
-from scripts.wire.standin import until
-from scripts.wire.table import GM, Table
-from tests.wire.fights import ANA, BO, CY, card_for, expire_interactions, fail, said, told, turn, wolf_health
+from tests.support.standin.faults import Call
+from tests.support.standin.fights import ANA, BO, CY, card_for, expire_interactions, fail, said, told, turn, wolf_health
+from tests.support.standin.members import GM, Members
+from tests.support.standin.rate_limits import OLD
+from tests.support.standin.records import MENU, TOKEN_LIFE
+from tests.support.standin.server import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -41,7 +41,7 @@ async def test_an_old_board_whose_edits_are_throttled_is_kept(table):
 
 
 async def test_a_pin_and_an_unpin_are_tried_again_after_a_503(shared):
-    table = Table(shared.discord, shared.discord.add_channel())
+    table = Members(shared.discord, shared.discord.add_channel())
     faults = [fail(table, call, 503, times=1) for call in (Call.PIN, Call.UNPIN)]
     await table.do(GM, "encounter start")
     await table.channel.until(lambda: table.channel.pinned)
@@ -52,7 +52,7 @@ async def test_a_pin_and_an_unpin_are_tried_again_after_a_503(shared):
 
 
 async def test_in_a_private_thread_the_gm_is_told_to_add_the_bot_and_the_board_follows(shared):
-    table = Table(shared.discord, shared.discord.add_channel(thread=True, private=True))
+    table = Members(shared.discord, shared.discord.add_channel(thread=True, private=True))
     start = await table.do(GM, "encounter start")
     warning = (await table.channel.until(lambda: start.said[1:]))[0]
     assert warning.private and "@\u200bmention me here" in warning.text
@@ -67,7 +67,7 @@ async def test_in_a_private_thread_the_gm_is_told_to_add_the_bot_and_the_board_f
 
 async def test_closed_direct_messages_are_tried_once(shared):
     discord, gm = shared.discord, GM + 9
-    table, discord.direct(gm).closed = Table(discord, discord.add_channel()), True
+    table, discord.direct(gm).closed = Members(discord, discord.add_channel()), True
     await table.do(gm, "encounter start", enemies="last")
     await table.do(gm, "encounter set", game_chat=255)
     await table.do(ANA, "join", name="Ana")
@@ -124,7 +124,7 @@ async def test_a_stall_costs_no_saved_party_and_leaves_no_menu_dead(table, share
 
 
 async def test_the_board_comes_with_the_first_step_after_its_permission(shared):
-    table = Table(shared.discord, shared.discord.add_channel())
+    table = Members(shared.discord, shared.discord.add_channel())
     table.channel.forbidden = True
     await table.do(GM, "encounter start")
     await until(lambda: f"board in channel {table.channel.id}" in shared.output)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.rules.core.choices import Menu, Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
+from bot.rules.core.interfaces import Menu, MoveContext, Panel
 
 
 def has_offer(menus: Iterable[Menu], *keys: str) -> bool:
@@ -24,9 +23,9 @@ class OnOffer:
     stage: str = ""
 
 
-def look_up_offers(refusal: Refusal, play: Play) -> None:
+def look_up_offers(refusal: Refusal, ctx: MoveContext) -> None:
     """Replace each `OnOffer` among a refusal's values with its answer."""
     for name, value in refusal.values.items():
         if isinstance(value, OnOffer):
-            menus = play.rules.presentation.menus(play.fight, play.fight.get(value.who), value.panel, value.stage)
+            menus = ctx.rules.presentation.menus(ctx.fight, ctx.fight.get(value.who), value.panel, value.stage)
             refusal.values[name] = has_offer(menus, *value.keys)

@@ -1,13 +1,13 @@
-"""Copying a fight, as every step does.
+"""Copying a fight: in full for each step, and lazily for previews.
 
-Only its lists, its dicts and the pieces in them are copied; all else is shared. A field whose type would make that
-unsafe is an error at the first copy.
+Only lists, dicts and the entities in them are copied. A field whose type would make that unsafe is an error at the
+first copy.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, MutableMapping, MutableSequence
 from copy import copy
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from bot.rules.core.state import Fight
-from bot.rules.core.values import Piece, Value
+from bot.rules.core.values import Entity, Value
 
 F = TypeVar("F", bound=Fight)
 
@@ -41,7 +41,7 @@ def _copier(name: str, kind: Any) -> Callable[[Any], Any]:
         item = get_args(kind)[-1]
         if _constant(item):
             return list.copy if container is list else dict.copy
-        if isinstance(item, type) and issubclass(item, Piece) and _fields_constant(item):
+        if isinstance(item, type) and issubclass(item, Entity) and _fields_constant(item):
             return copy_list if container is list else copy_dict
     raise TypeError(f"Fight.{name}: {kind} cannot be copied")
 
@@ -66,3 +66,87 @@ def _constant(kind: Any) -> bool:
 
 def _fields_constant(kind: type[Struct]) -> bool:
     return all(_constant(field.type) for field in fields(kind))
+
+
+class _LazyDict(MutableMapping[int, Any]):
+    def __init__(self, lent: dict[int, Any]) -> None:
+        self._own = lent.copy()
+        self._copied: set[int] = set()
+
+    def __getitem__(self, who: int) -> Any:
+        if who in self._copied:
+            return self._own[who]
+        self._own[who] = piece = self._own[who].__copy__()
+        self._copied.add(who)
+        return piece
+
+    def get(self, who: int, default: Any = None) -> Any:
+        return self[who] if who in self._own else default
+
+    def __setitem__(self, who: int, combatant: Any) -> None:
+        self._own[who] = combatant
+        self._copied.add(who)
+
+    def __delitem__(self, who: int) -> None:
+        del self._own[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self._own
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._own)
+
+    def __len__(self) -> int:
+        return len(self._own)
+
+    def copy(self) -> dict[int, Any]:
+        """For a copy that is lent on."""
+        return self._own.copy()
+
+
+class _LazyList(MutableSequence[Any]):
+    """A move that looks at one mostly looks at all, so they are copied together."""
+
+    def __init__(self, lent: list[Any]) -> None:
+        self._lent = lent
+
+    @cached_property
+    def _own(self) -> list[Any]:
+        return copy_list(self._lent)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._own[place]
+
+    def __setitem__(self, place: Any, piece: Any) -> None:
+        self._own[place] = piece
+
+    def __delitem__(self, place: Any) -> None:
+        del self._own[place]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._own)
+
+    def __len__(self) -> int:
+        return len(self._own)
+
+    def insert(self, index: int, value: Any) -> None:
+        self._own.insert(index, value)
+
+    def copy(self) -> list[Any]:
+        return self._own.copy()
+
+
+def lazy_copy(fight: F) -> F:
+    """As `copy_of`, for a copy that is never stored, and is thrown away before the fight changes."""
+    copied = copy(fight)
+    kind: Any = type(fight)
+    for name, lender in _lazy_copiers(kind):
+        pieces = getattr(fight, name)
+        setattr(copied, name, lender(pieces) if pieces else pieces.copy())
+    return copied
+
+
+@cache
+def _lazy_copiers(kind: Any) -> list[tuple[str, Callable[[Any], Any]]]:
+    lazy: dict[object, Callable[[Any], Any]] = {copy_dict: _LazyDict, copy_list: _LazyList}
+    return [(name, lazy.get(copier, copier)) for name, copier in copiers(kind)]

@@ -48,7 +48,7 @@ class Effect(Value, kw_only=True, omit_defaults=True):
         return not harms and any((*gains, self.mend, self.absorbs, self.untouchable, self.resist, self.immune))
 
 
-class Borne(Value, kw_only=True):
+class ActiveEffect(Value, kw_only=True):
     effect: Effect
     left: int | None  # of the bearer's turns
     shield: int  # what it can still absorb

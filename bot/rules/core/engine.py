@@ -2,96 +2,94 @@
 
 from contextlib import suppress
 
-from bot.rules.core import health, limits, room, turns
+from bot.rules.core import capacity, health, limits, turns
 from bot.rules.core.advice import look_up_offers
-from bot.rules.core.choices import Foreseen, Preview
+from bot.rules.core.copying import lazy_copy
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CanStill, SideFell, StateChanged
-from bot.rules.core.facts import gauge_of
-from bot.rules.core.lending import lent
-from bot.rules.core.play import REHEARSAL, AnyMove, Play
-from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import SIMULATION, AnyMove, AnyRules, HealthAfter, MoveContext, Preview
 from bot.rules.core.settings import Advance
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.core.visibility import Secrets, seen
+from bot.rules.core.visibility import Secrets, redact
 
 
-def run(play: Play, move: AnyMove) -> None:
+def run(ctx: MoveContext, move: AnyMove) -> None:
     """Apply a move to `play.fight`, which must be thrown away if this raises."""
     try:
-        _run(play, move)
+        _run(ctx, move)
     except Refusal as refusal:
-        look_up_offers(refusal, play)
-        as_seen(refusal, play.secrets)
+        look_up_offers(refusal, ctx)
+        as_seen(refusal, ctx.secrets)
         raise
 
 
 def as_seen(refusal: Refusal, secrets: Secrets) -> Refusal:
-    refusal.values = {name: seen(value, secrets) for name, value in refusal.values.items()}
+    refusal.values = {name: redact(value, secrets) for name, value in refusal.values.items()}
     return refusal
 
 
-def _run(play: Play, move: AnyMove) -> None:
-    fight = play.fight
+def _run(ctx: MoveContext, move: AnyMove) -> None:
+    fight = ctx.fight
     if fight.ended:
         raise Refusal("over_unless_undone")
     if move.rules not in (None, fight.rules):
         raise Refusal("other_rules", rules=fight.rules)
     standing = [c for c in fight.roster.values() if c.health and not c.hidden]
-    if play.actor.gm and move.undoable:
-        fight.last_gm = play.actor.member
+    if ctx.actor.gm and move.undoable:
+        fight.last_gm = ctx.actor.member
 
-    borne = {c.id: c.borne for c in fight.roster.values() if c.borne}
-    play.live = True
-    _apply_within_limits(play, move)
-    play.catch_up()
-    health.announce(play)
-    fallen = _tell_of_fallen_sides(play, standing, set())
-    acted = play.acted
-    if acted and fight.settings.advance is Advance.ACTION and turns.holds(fight, play.rules, acted):
-        turns.end_part(play, [acted])
-    turns.pass_if_empty(play)
-    play.catch_up()
-    health.announce(play)
-    _tell_of_fallen_sides(play, standing, fallen)
-    play.rules.mechanics.settle(fight, [w for w in fight.opening_effects if fight.get(w).borne != borne.get(w, ())])
-    _tell_of_recourses(play)
+    active = {c.id: c.effects for c in fight.roster.values() if c.effects}
+    ctx.live = True
+    _apply_within_limits(ctx, move)
+    ctx.fire_cues()
+    health.announce(ctx)
+    fallen = _tell_of_fallen_sides(ctx, standing, set())
+    acted = ctx.acted
+    if acted and fight.settings.advance is Advance.ACTION and turns.holds(fight, ctx.rules, acted):
+        turns.end_part(ctx, [acted])
+    turns.pass_if_empty(ctx)
+    ctx.fire_cues()
+    health.announce(ctx)
+    _tell_of_fallen_sides(ctx, standing, fallen)
+    ctx.rules.mechanics.settle(fight, [w for w in fight.opening_effects if fight.get(w).effects != active.get(w, ())])
+    _tell_of_recourses(ctx)
 
 
-def _apply_within_limits(play: Play, move: AnyMove) -> None:
-    fight = play.fight
-    before = room.bulk(fight, play.rules) if move.enlarges else None
+def _apply_within_limits(ctx: MoveContext, move: AnyMove) -> None:
+    fight = ctx.fight
+    before = capacity.size_of(fight, ctx.rules) if move.enlarges else None
     round_before, made = fight.round, len(fight.attacks)
-    move.apply(play)
+    move.apply(ctx)
     if before is not None:
-        room.require_room(before, room.bulk(fight, play.rules))
+        capacity.require_capacity(before, capacity.size_of(fight, ctx.rules))
     if fight.round == round_before and len(fight.attacks) > max(made, limits.MADE_ATTACKS):
         raise Refusal("too_many_attacks_made", most=limits.MADE_ATTACKS)
 
 
-def _tell_of_fallen_sides(play: Play, standing: list[Combatant], told: set[Side]) -> set[Side]:
+def _tell_of_fallen_sides(ctx: MoveContext, standing: list[Combatant], told: set[Side]) -> set[Side]:
     """A party that has merely been removed is not down."""
-    fight, fallen = play.fight, set()
+    fight, fallen = ctx.fight, set()
     for side in (Side.ENEMIES, Side.PLAYERS) if fight.round else ():
         if side in told or any(c.health and not c.bystander for c in fight.in_play(side)):
             continue
         had_someone = any(c.side is side and not (c.hidden or c.bystander) for c in standing)
         if had_someone and (side is Side.ENEMIES or fight.party()):
-            play.tell(SideFell(side, tuple(c.id for c in fight.side(side) if c.health and c.hidden)))
+            ctx.emit(SideFell(side, tuple(c.id for c in fight.side(side) if c.health and c.hidden)))
             fallen.add(side)
     return fallen
 
 
-def _tell_of_recourses(play: Play) -> None:
+def _tell_of_recourses(ctx: MoveContext) -> None:
     """Whoever has just fallen or risen, and is not up, is told what they can still do."""
-    fight = play.fight
-    if not (shaken := dict.fromkeys(event.gauge.who for event in play.events if isinstance(event, StateChanged))):
+    fight = ctx.fight
+    if not (shaken := dict.fromkeys(event.health_view.who for event in ctx.events if isinstance(event, StateChanged))):
         return
-    due = {holder.id for holder in turns.holders(fight, play.rules)}
+    due = {holder.id for holder in turns.holders(fight, ctx.rules)}
     waiting = [c for who in shaken if (c := fight.roster.get(who)) and c.side is Side.PLAYERS and who not in due]
-    for combatant, recourse in zip(waiting, play.rules.mechanics.recourses(fight, waiting), strict=True):
-        if recourse is not None:
-            play.tell(CanStill(combatant.id, recourse))
+    for combatant, option in zip(waiting, ctx.rules.mechanics.remaining_options(fight, waiting), strict=True):
+        if option is not None:
+            ctx.emit(CanStill(combatant.id, option))
 
 
 class _DieNeeded(Exception):
@@ -106,9 +104,9 @@ def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
     """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
     if (known := move.foresee(fight)) is not None:
         return known
-    play = Play(lent(fight), rules, no_dice, REHEARSAL)
+    ctx = MoveContext(lazy_copy(fight), rules, no_dice, SIMULATION)
     with suppress(_DieNeeded):
-        move.apply(play)
-    rules.presentation.look_ahead(play)
-    assert play.outcome is not None, move
-    return Preview(play.outcome, tuple(Foreseen(who, gauge_of(play.fight.get(who))) for who in play.concerned))
+        move.apply(ctx)
+    rules.presentation.look_ahead(ctx)
+    assert ctx.outcome is not None, move
+    return Preview(ctx.outcome, tuple(HealthAfter(who, health_view_of(ctx.fight.get(who))) for who in ctx.affected))

@@ -15,7 +15,7 @@ class Refusal(Exception):
         self.line: int | None = None  # of an imported file
 
 
-class Unsure(Refusal):
+class NeedsConfirmation(Refusal):
     """A tap would cost someone something. It is asked about, and goes through once the member is sure."""
 
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.facts import Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Extras, Side, Slot, State
 from bot.rules.core.values import Value
 
@@ -47,7 +47,7 @@ class RecapRow(Fact, kw_only=True):
     seen_as: str | None = None
     side: Side
     foes: Side
-    gauge: Gauge
+    health_view: HealthView
     left: bool
     wounds: Annotated[Wounds | None, NumbersOf("side")]
     dealt: Annotated[int | None, NumbersOf("foes")]  # it would add up to their health
@@ -95,7 +95,7 @@ class Arrival(Fact):
     """One combatant, or a numbered group."""
 
     who: Subjects
-    gauge: Gauge
+    health_view: HealthView
     merged: bool = False  # it was in the fight already, under that name
     waits: bool = False  # an enemy that came in mid-round takes its first turn in the next
     with_sheet: bool = False  # the GM has just typed one
@@ -141,7 +141,7 @@ class Linked(Event):
     who: Subject
 
 
-class Change(Fact, kw_only=True):
+class CombatantChange(Fact, kw_only=True):
     """What the GM changed of one combatant. The new values are in the fight."""
 
     who: Subject
@@ -160,7 +160,7 @@ class Change(Fact, kw_only=True):
 
 
 class Edited(Event):
-    changes: tuple[Change, ...]
+    changes: tuple[CombatantChange, ...]
 
 
 class OddTrait(Event):
@@ -176,16 +176,16 @@ class Removed(Event):
 
 
 class HealthShown(Event):
-    gauges: tuple[Gauge, ...]
+    health_views: tuple[HealthView, ...]
     alert: bool = False  # it changed outside any turn that would tell their players
 
 
 class StateChanged(Event):
-    gauge: Gauge
+    health_view: HealthView
     before: State
 
 
-class Recourse(StrEnum):
+class RemainingOption(StrEnum):
     """What someone can do outside their turn."""
 
     ACT = "act"  # their turn has passed, with the action unspent
@@ -194,7 +194,7 @@ class Recourse(StrEnum):
 
 class CanStill(Event):
     who: Subject
-    recourse: Recourse
+    option: RemainingOption
 
 
 class ActedFor(Event):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any, get_args
 
-from bot.rules.core.state import Combatant, Side, State, Traits, Vitals
+from bot.rules.core.state import Allegiance, Combatant, Side, State, Traits, Vitals
 from bot.rules.core.values import Value
 
 
@@ -54,7 +54,7 @@ NOBODY = 0
 """The id that no combatant has."""
 
 
-class Hurt(StrEnum):
+class HealthLevel(StrEnum):
     """Health without its numbers."""
 
     UNHURT = "unhurt"
@@ -63,18 +63,18 @@ class Hurt(StrEnum):
     NEARLY_SPENT = "nearly_spent"
 
 
-class Gauge(Fact):
+class HealthView(Fact):
     """A combatant's health at one moment."""
 
     who: Subject
     side: Side
     state: State
-    hurt: Hurt
+    hurt: HealthLevel
     health: Annotated[int | None, NumbersOf("who", "side")]
     max_health: Annotated[int | None, NumbersOf("who", "side")]
 
 
-class Figure(Fact):
+class CombatantView(Fact, Allegiance):
     """A combatant, as a reader knows it. Of a hidden one they know no more than that something is there."""
 
     id: int
@@ -83,48 +83,50 @@ class Figure(Fact):
     name: Annotated[str | None, IdentityOf("id")]
     owner: Annotated[int | None, IdentityOf("id")]
     away: Annotated[bool | None, IdentityOf("id")]
-    gauge: Gauge | None
+    health_view: HealthView | None
     type: Annotated[str | None, NumbersOf("id")]
     traits: Annotated[Traits | None, NumbersOf("id")]
     bystander: bool = False
 
     @property
     def up(self) -> bool:
-        return self.gauge is not None and self.gauge.state is State.UP
+        return self.health_view is not None and self.health_view.state is State.UP
 
     @property
     def standing(self) -> bool:
-        return self.gauge is not None and self.gauge.state in (State.UP, State.WAKING)
+        return self.health_view is not None and self.health_view.state in (State.UP, State.WAKING)
 
 
-def gauge_at(who: int, side: Side, vitals: Vitals | Combatant) -> Gauge:
+def health_view_at(who: int, side: Side, vitals: Vitals | Combatant) -> HealthView:
     share = vitals.health / vitals.max_health
     if share > 1 / 2:
-        hurt = Hurt.UNHURT if share == 1 else Hurt.HURT
+        hurt = HealthLevel.UNHURT if share == 1 else HealthLevel.HURT
     else:
-        hurt = Hurt.BADLY if share > 1 / 4 else Hurt.NEARLY_SPENT
-    return Gauge(who, side, vitals.state, hurt, vitals.health, vitals.max_health)
+        hurt = HealthLevel.BADLY if share > 1 / 4 else HealthLevel.NEARLY_SPENT
+    return HealthView(who, side, vitals.state, hurt, vitals.health, vitals.max_health)
 
 
-def gauge_of(combatant: Combatant) -> Gauge:
-    return gauge_at(combatant.id, combatant.side, combatant)
+def health_view_of(combatant: Combatant) -> HealthView:
+    return health_view_at(combatant.id, combatant.side, combatant)
 
 
-def figure_of(combatant: Combatant) -> Figure:
-    return Figure(
+def view_of(combatant: Combatant) -> CombatantView:
+    return CombatantView(
         id=combatant.id,
         side=combatant.side,
         hidden=combatant.hidden,
         name=combatant.name,
         owner=combatant.owner,
         away=combatant.away,
-        gauge=gauge_of(combatant),
+        health_view=health_view_of(combatant),
         type=combatant.type,
         traits=combatant.traits,
         bystander=combatant.bystander,
     )
 
 
-def forgotten(who: int) -> Figure:
+def unknown_combatant(who: int) -> CombatantView:
     """Someone who left too long ago to be remembered."""
-    return Figure(who, Side.ENEMIES, hidden=True, name=None, owner=None, away=None, gauge=None, type=None, traits=None)
+    return CombatantView(
+        who, Side.ENEMIES, hidden=True, name=None, owner=None, away=None, health_view=None, type=None, traits=None
+    )

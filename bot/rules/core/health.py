@@ -4,25 +4,25 @@ from msgspec.structs import replace
 
 from bot.rules.core import ledger
 from bot.rules.core.events import StateChanged
-from bot.rules.core.facts import gauge_of
-from bot.rules.core.play import Play
-from bot.rules.core.state import Blow, Combatant, Fight, Healing, HealthChange, HealthSet, State, Vitals
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.state import Combatant, Fight, Healing, HealthChange, HealthLoss, HealthSet, State, Vitals
 
 
-def change(play: Play, entry: HealthChange) -> int:
+def change(ctx: MoveContext, entry: HealthChange) -> int:
     """Enter a blow, a healing or a new health, after all else that has happened. Returns the health gained."""
-    fight, combatant = play.fight, play.fight.get(entry.who)
+    fight, combatant = ctx.fight, ctx.fight.get(entry.who)
     before = combatant.vitals
     after = ledger.after(before, entry)
     raised = isinstance(entry, Healing) and before.state is State.DOWN
     overruled = isinstance(entry, HealthSet) and (entry.health is not None or after.health != before.health)
     if raised or overruled:
         close(fight, combatant)
-    fight.opening.setdefault(entry.who, before)
+    fight.ledger_start.setdefault(entry.who, before)
     if isinstance(entry, HealthSet) and entry.health and entry.max_health and not fight.round:
         _drop_last_setting(fight, entry.who)
     fight.ledger.append(entry)
-    become(play, combatant, after)
+    become(ctx, combatant, after)
     return after.health - before.health
 
 
@@ -33,21 +33,21 @@ def _drop_last_setting(fight: Fight, who: int) -> None:
         del fight.ledger[max(place for place, entry in enumerate(fight.ledger) if entry is last)]
 
 
-def revise(play: Play, victim: Combatant, attack: int, damage: int) -> None:
+def revise(ctx: MoveContext, victim: Combatant, attack: int, damage: int) -> None:
     """Change what an attack did, in its place."""
-    entries = play.fight.ledger
+    entries = ctx.fight.ledger
     for place, entry in enumerate(entries):
-        if type(entry) is Blow and entry.attack == attack:
+        if type(entry) is HealthLoss and entry.attack == attack:
             entries[place] = replace(entry, damage=damage)
             break
-    become(play, victim, ledger.worked_out(play.fight, victim))
+    become(ctx, victim, ledger.recomputed(ctx.fight, victim))
 
 
-def withdraw(play: Play, victim: Combatant, attack: int) -> None:
+def withdraw(ctx: MoveContext, victim: Combatant, attack: int) -> None:
     """Take an attack off its victim altogether."""
-    fight = play.fight
-    fight.ledger = [entry for entry in fight.ledger if not (type(entry) is Blow and entry.attack == attack)]
-    become(play, victim, ledger.worked_out(fight, victim))
+    fight = ctx.fight
+    fight.ledger = [entry for entry in fight.ledger if not (type(entry) is HealthLoss and entry.attack == attack)]
+    become(ctx, victim, ledger.recomputed(fight, victim))
 
 
 def close(fight: Fight, combatant: Combatant) -> None:
@@ -58,17 +58,17 @@ def close(fight: Fight, combatant: Combatant) -> None:
             attack.closed = True
 
 
-def become(play: Play, combatant: Combatant, vitals: Vitals) -> None:
+def become(ctx: MoveContext, combatant: Combatant, vitals: Vitals) -> None:
     before = combatant.state
     combatant.health, combatant.max_health, combatant.state = vitals.health, vitals.max_health, vitals.state
     if vitals.state is not before:
-        play.shaken.setdefault(combatant.id, before)
-        play.rules.mechanics.state_changed(play, combatant, before)
+        ctx.state_changes.setdefault(combatant.id, before)
+        ctx.rules.mechanics.state_changed(ctx, combatant, before)
 
 
-def announce(play: Play, *only: int) -> None:
+def announce(ctx: MoveContext, *only: int) -> None:
     """Tell of these, or else of everyone, whose state has changed since the last call."""
-    for combatant_id in only or tuple(play.shaken):
-        combatant, before = play.fight.roster.get(combatant_id), play.shaken.pop(combatant_id, None)
+    for combatant_id in only or tuple(ctx.state_changes):
+        combatant, before = ctx.fight.roster.get(combatant_id), ctx.state_changes.pop(combatant_id, None)
         if combatant is not None and before is not None and combatant.state is not before:
-            play.tell(StateChanged(gauge_of(combatant), before))
+            ctx.emit(StateChanged(health_view_of(combatant), before))

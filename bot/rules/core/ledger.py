@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
-from bot.rules.core.ruleset import AnyRules
-from bot.rules.core.state import Blow, Combatant, Fight, Healing, HealthChange, HealthSet, State, Tally, Vitals
+from bot.rules.core.interfaces import AnyRules
+from bot.rules.core.state import Combatant, Fight, Healing, HealthChange, HealthLoss, HealthSet, State, Totals, Vitals
 
 _CHANGES = frozenset(get_args(HealthChange))
 
@@ -18,7 +18,7 @@ def after(vitals: Vitals, change: HealthChange) -> Vitals:
     health, most, state = vitals.health, vitals.max_health, vitals.state
     if state is State.DEAD:
         return vitals
-    if isinstance(change, Blow):
+    if isinstance(change, HealthLoss):
         if not health and change.deadly and change.damage >= most:
             return Vitals(0, most, State.DEAD)
         return Vitals(health - change.damage, most, state) if health > change.damage else Vitals(0, most, State.DOWN)
@@ -42,14 +42,14 @@ def changes(fight: Fight) -> list[HealthChange]:
     return [entry for entry in entries if type(entry) in _CHANGES]  # several times quicker than isinstance
 
 
-def worked_out(fight: Fight, combatant: Combatant) -> Vitals:
+def recomputed(fight: Fight, combatant: Combatant) -> Vitals:
     """Where the ledger leaves a combatant."""
-    who, vitals = combatant.id, fight.opening.get(combatant.id, combatant.vitals)
+    who, vitals = combatant.id, fight.ledger_start.get(combatant.id, combatant.vitals)
     harm: list[int] = []  # plain blows in a row do what one of their sum does
     for change in changes(fight):
         if change.who != who:
             continue
-        if type(change) is Blow and not change.deadly:
+        if type(change) is HealthLoss and not change.deadly:
             harm.append(change.damage)
         else:
             vitals, harm = after(_after_blows(vitals, who, harm), change), []
@@ -57,20 +57,20 @@ def worked_out(fight: Fight, combatant: Combatant) -> Vitals:
 
 
 def _after_blows(vitals: Vitals, who: int, harm: list[int]) -> Vitals:
-    return after(vitals, Blow(who, sum(harm))) if harm else vitals
+    return after(vitals, HealthLoss(who, sum(harm))) if harm else vitals
 
 
-def totals(fight: Fight, rules: AnyRules) -> dict[int, Tally]:
+def totals(fight: Fight, rules: AnyRules) -> dict[int, Totals]:
     """Each combatant's tally for the whole fight: that of earlier rounds, and what this one adds."""
-    added, now = defaultdict[int, Counter[str]](Counter), dict(fight.opening)
+    added, now = defaultdict[int, Counter[str]](Counter), dict(fight.ledger_start)
     for change in changes(fight):
         before = now[change.who]
         now[change.who] = after(before, change)
         if gained := now[change.who].health - before.health:
             _count(fight, change, gained, added)
-    for who, feat in rules.mechanics.feats(fight):
+    for who, feat in rules.mechanics.recap_counts(fight):
         added[who][feat] += 1
-    return {c.id: _plus(c.tally, added[c.id]) if c.id in added else c.tally for c in fight.of_the_round()}
+    return {c.id: _plus(c.totals, added[c.id]) if c.id in added else c.totals for c in fight.of_the_round()}
 
 
 def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[int, Counter[str]]) -> None:
@@ -80,7 +80,7 @@ def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[i
         return
     healing = isinstance(change, Healing)
     added[change.who]["received" if healing else "taken"] += abs(gained)
-    if change.by is not None and not fight.get(change.who).unheard_of:
+    if change.by is not None and not fight.get(change.who).never_seen:
         allied = fight.get(change.by).side is fight.get(change.who).side
         if healing and allied:
             added[change.by]["healed"] += gained
@@ -88,12 +88,12 @@ def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[i
             added[change.by]["dealt"] -= gained
 
 
-def _plus(tally: Tally, added: Counter[str]) -> Tally:
+def _plus(tally: Totals, added: Counter[str]) -> Totals:
     return replace(tally, **{name: getattr(tally, name) + amount for name, amount in added.items()})
 
 
-def close_books(fight: Fight, rules: AnyRules) -> None:
+def close_round(fight: Fight, rules: AnyRules) -> None:
     """Make the round final: its totals pass to the combatants, and the ledger starts afresh."""
     for who, tally in totals(fight, rules).items():
-        fight.get(who).tally = tally
-    fight.opening, fight.opening_effects, fight.ledger, fight.attacks = {}, {}, [], []
+        fight.get(who).totals = tally
+    fight.ledger_start, fight.opening_effects, fight.ledger, fight.attacks = {}, {}, [], []

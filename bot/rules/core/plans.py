@@ -13,7 +13,7 @@ class Intent(Value):
     others: tuple[int, ...] = ()  # further targets
 
 
-class Stake(Fact):
+class ExpectedOutcome(Fact):
     """The outcome that an emote is written for, as anyone may see it. What is secret or beside the point is None."""
 
     works: bool
@@ -32,7 +32,7 @@ class Plan(Value, kw_only=True):
     member: int
     round: int
     intent: Intent
-    stake: Stake
+    stake: ExpectedOutcome
     hits: tuple[Hit, ...]  # on the character, which its player knew of
     length: int = 0  # of its emote
     order: int = 0  # rises with the time that it was sent

@@ -4,9 +4,9 @@ from collections import Counter
 
 from bot.rules.core import ledger
 from bot.rules.core.events import Ended, RecapRow, UnseenDamage, Wounds
-from bot.rules.core.facts import NOBODY, gauge_at
-from bot.rules.core.ruleset import AnyRules
-from bot.rules.core.state import Combatant, Fight, LastSeen, Side, Tally
+from bot.rules.core.facts import NOBODY, health_view_at
+from bot.rules.core.interfaces import AnyRules
+from bot.rules.core.state import Combatant, Fight, LastSeen, Side, Totals
 
 _MOST_RETIRED = 100  # every step stores them
 
@@ -25,7 +25,7 @@ def retired(fight: Fight) -> list[Combatant]:
             bystander=c.bystander,
             last_seen=c.last_seen,
             removed=True,
-            tally=c.tally,
+            totals=c.totals,
         )
         for c in fight.departed.values()
         if fight.round and not c.succeeded
@@ -35,7 +35,7 @@ def retired(fight: Fight) -> list[Combatant]:
 
 def recap(fight: Fight, rules: AnyRules, now: float) -> Ended:
     """Someone out of sight keeps the row that they had when last seen."""
-    tallies = {c.id: c.tally for c in fight.retired} | ledger.totals(fight, rules)
+    tallies = {c.id: c.totals for c in fight.retired} | ledger.totals(fight, rules)
     rows, hidden, unseen = [], [], Counter[Side]()
     for combatant in (*fight.roster.values(), *fight.retired, *fight.departed.values()):
         tally, last_seen = tallies[combatant.id], combatant.last_seen
@@ -46,14 +46,14 @@ def recap(fight: Fight, rules: AnyRules, now: float) -> Ended:
             rows.append(row)
             continue
         hidden.append(row)
-        unseen[combatant.side] += max(0, tally.dealt - (last_seen.tally.dealt if last_seen else 0))
+        unseen[combatant.side] += max(0, tally.dealt - (last_seen.totals.dealt if last_seen else 0))
         if last_seen is not None:
             rows.append(_row(combatant, NOBODY, last_seen))
     damage = tuple(UnseenDamage(side, side.other, dealt) for side, dealt in unseen.items() if dealt)
     return Ended(now - fight.started, tuple(rows), damage, tuple(hidden))
 
 
-def _took_part(fight: Fight, combatant: Combatant, tally: Tally) -> bool:
+def _took_part(fight: Fight, combatant: Combatant, tally: Totals) -> bool:
     if combatant.succeeded:
         return False
     if combatant.hidden:
@@ -62,13 +62,13 @@ def _took_part(fight: Fight, combatant: Combatant, tally: Tally) -> bool:
 
 
 def _row(combatant: Combatant, who: int, standing: LastSeen) -> RecapRow:
-    tally = standing.tally
+    tally = standing.totals
     return RecapRow(
         who=who,
         seen_as=standing.name if who == NOBODY else None,
         side=combatant.side,
         foes=combatant.side.other,
-        gauge=gauge_at(who, combatant.side, standing.vitals),
+        health_view=health_view_at(who, combatant.side, standing.vitals),
         left=combatant.removed and who != NOBODY,
         wounds=Wounds(tally.start, tally.taken, tally.received, tally.adjusted),
         dealt=tally.dealt,

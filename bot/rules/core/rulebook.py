@@ -31,7 +31,7 @@ ON_ALLY = frozenset({Verb.HEAL, Verb.GRANT})
 ON_ROLLER = frozenset({Verb.TAKE, Verb.REGAIN, Verb.GAIN})
 
 
-class Base(StrEnum):
+class AmountBase(StrEnum):
     DAMAGE = "damage"
     ROLL = "roll"
 
@@ -40,11 +40,11 @@ class Amount(Value):
     """Its base so many times, plus its dice."""
 
     dice: str = "0"
-    base: Base | None = None
+    base: AmountBase | None = None
     times: int = 1
 
 
-class Outcome(Value):
+class RowOutcome(Value):
     verb: Verb
     amount: Amount | None = None
     effect: int | None = None  # its place among the rulebook's
@@ -65,7 +65,7 @@ class Row(Value, kw_only=True):
     total: Span = Span()  # on an opposed table, the difference
     natural: Span | None = None
     against: Span | None = None  # the opposing die
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[RowOutcome, ...] = ()
     note: str = ""  # its text in quotes
 
     @property
@@ -79,7 +79,7 @@ class Row(Value, kw_only=True):
         return False
 
 
-class Kind(StrEnum):
+class TableKind(StrEnum):
     ACTION = "action"
     ENEMY_ATTACK = "enemy_attack"
     DEFENCE = "defence"
@@ -94,7 +94,7 @@ class Aim(StrEnum):
 class Table(Value, kw_only=True):
     name: str
     key: str  # its name, folded. Tables that are for different roles may share one
-    kind: Kind = Kind.ACTION
+    kind: TableKind = TableKind.ACTION
     stat: str  # the one that is added, as `stat_key` gives it
     naturals: tuple[Row, ...] = ()  # as written
     rows: tuple[Row, ...] = ()  # lowest first, with no gap, and open at both ends. `Enemy attack: none` has none
@@ -115,7 +115,7 @@ class Table(Value, kw_only=True):
         """Whether the roll matters, as it does not to a lone `any` row that never reads it."""
         if self.naturals or len(self.rows) != 1:
             return True
-        return any(each.amount is not None and each.amount.base is Base.ROLL for each in self.rows[0].outcomes)
+        return any(each.amount is not None and each.amount.base is AmountBase.ROLL for each in self.rows[0].outcomes)
 
     def row_for(self, total: int, face: int | None, against: int | None = None) -> Row:
         """The `total` is the difference if it is opposed. A die that was not rolled is None."""

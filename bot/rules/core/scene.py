@@ -35,7 +35,7 @@ class Goal(Value, kw_only=True):
         return f"{GOAL}{self.id}"
 
 
-class Whom(Value):
+class CueSubject(Value):
     """A combatant by its id; or else whoever goes by that name, stem or word when the time comes."""
 
     name: str
@@ -51,14 +51,14 @@ class Trigger(StrEnum):
     FAILS = "fails"
 
 
-class When(Value, omit_defaults=True):
+class CueCondition(Value, omit_defaults=True):
     trigger: Trigger
     number: int | None = None  # a round, or a health
-    who: Whom | None = None
+    who: CueSubject | None = None
     goal: str | None = None
 
 
-class Does(StrEnum):
+class CueVerb(StrEnum):
     REVEAL = "reveal"
     SAY = "say"
     GAINS = "gains"
@@ -68,21 +68,21 @@ class Does(StrEnum):
     ATTACKS = "attacks"
 
 
-class Then(Value, omit_defaults=True):
-    does: Does
-    who: tuple[Whom, ...] = ()
+class CueAction(Value, omit_defaults=True):
+    does: CueVerb
+    who: tuple[CueSubject, ...] = ()
     text: str = ""  # what is said, the dice, or the name of the effect that is lost
     effect: Effect | None = None
     type: str | None = None  # of damage
-    targets: tuple[Whom, ...] = ()
+    targets: tuple[CueSubject, ...] = ()
 
 
 class Cue(Value):
     number: int
-    when: When
-    then: tuple[Then, ...]
+    when: CueCondition
+    then: tuple[CueAction, ...]
 
-    def with_subjects(self, new: Callable[[Whom], Whom]) -> "Cue":
+    def with_subjects(self, new: Callable[[CueSubject], CueSubject]) -> "Cue":
         """Return the cue with each combatant or group that it names replaced."""
         then = tuple(
             replace(each, who=tuple(map(new, each.who)), targets=tuple(map(new, each.targets))) for each in self.then
@@ -90,11 +90,11 @@ class Cue(Value):
         return Cue(self.number, replace(self.when, who=self.when.who and new(self.when.who)), then)
 
 
-class Misfire(Value):
+class SkippedCueAction(Value):
     """A part of a cue that found nobody to apply to. It is kept for the GM, who may not have made that step."""
 
     cue: int
-    then: Then
+    then: CueAction
     round: int
 
 

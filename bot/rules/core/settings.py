@@ -38,12 +38,12 @@ class EnemyHealth(StrEnum):
     WORDS = "words"
 
 
-class Emotes(StrEnum):
+class EmoteMode(StrEnum):
     ON = "on"
     OFF = "off"
 
 
-class Sheets(StrEnum):
+class SheetMode(StrEnum):
     GM = "gm"
     PLAYERS = "players"
 
@@ -64,8 +64,8 @@ class Settings(Value):
     skip: int = 0
     game_chat: int = 0
     beat: int = 10
-    emotes: Emotes = Emotes.ON
-    sheets: Sheets = Sheets.GM
+    emotes: EmoteMode = EmoteMode.ON
+    sheets: SheetMode = SheetMode.GM
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +95,8 @@ SETTINGS: Mapping[str, Setting] = {
     "skip": Setting((1, _WEEK), optional=True),
     "game_chat": Setting((40, 1900), optional=True),
     "beat": Setting((2, 120), rules="preroll"),
-    "emotes": Setting(choices=Emotes),
-    "sheets": Setting(choices=Sheets, rules="preroll"),
+    "emotes": Setting(choices=EmoteMode),
+    "sheets": Setting(choices=SheetMode, rules="preroll"),
 }
 
 Changes = Mapping[str, int | str]

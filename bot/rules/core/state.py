@@ -5,17 +5,17 @@ These classes are the stored format. A new field needs a default; any other chan
 
 from collections.abc import Iterator
 from enum import StrEnum
-from typing import Generic
+from typing import Any, Generic
 
 from msgspec import Struct
 from typing_extensions import TypeVar
 
 from bot.rules.core import limits
-from bot.rules.core.effects import Borne, Effect
+from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
-from bot.rules.core.scene import Cue, Goal, Misfire
+from bot.rules.core.scene import Cue, Goal, SkippedCueAction
 from bot.rules.core.settings import Settings
-from bot.rules.core.values import Piece, Value
+from bot.rules.core.values import Entity, Value
 
 FORMER_MEMBER = 0
 """In place of the id of a member who has erased their data. A fight that had no other GM has this one."""
@@ -41,7 +41,7 @@ class State(StrEnum):
     DEAD = "dead"
 
 
-class Result(StrEnum):
+class AttackResult(StrEnum):
     INCOMING = "incoming"
     HIT = "hit"
     MISS = "miss"
@@ -62,7 +62,7 @@ class Traits(Value):
     immune: tuple[str, ...] = ()
 
 
-class Tally(Value):
+class Totals(Value):
     """For the recap. Health is always start − taken + received + adjusted."""
 
     start: int = 0
@@ -80,14 +80,14 @@ class LastSeen(Value):
 
     name: str
     vitals: Vitals
-    tally: Tally
+    totals: Totals
 
 
-class Entry(Value, tag=True, tag_field="entry"):
+class LedgerEntry(Value, tag=True, tag_field="entry"):
     """One thing that happened this round, in the ledger. It is stored under its class's name."""
 
 
-class Blow(Entry, omit_defaults=True):
+class HealthLoss(LedgerEntry, omit_defaults=True):
     """Damage that landed. A miss is a blow of 0."""
 
     who: int
@@ -98,7 +98,7 @@ class Blow(Entry, omit_defaults=True):
     absorbed: int = 0  # by shields, beside its damage
 
 
-class Healing(Entry):
+class Healing(LedgerEntry):
     """Healing, or waking up."""
 
     who: int
@@ -108,7 +108,7 @@ class Healing(Entry):
     by: int | None = None
 
 
-class HealthSet(Entry):
+class HealthSet(LedgerEntry):
     """Health, its maximum or both, set outright."""
 
     who: int
@@ -117,17 +117,17 @@ class HealthSet(Entry):
     dead: bool = False
 
 
-class TraitsSet(Entry):
+class TraitsSet(LedgerEntry):
     who: int
     old: Traits
     new: Traits
 
 
-class Departure(Entry):
+class Departure(LedgerEntry):
     who: int
 
 
-class Harming(Entry):
+class GmDamage(LedgerEntry):
     """Damage that is nobody's attack, before each victim's traits and effects."""
 
     whom: tuple[int, ...]
@@ -135,29 +135,60 @@ class Harming(Entry):
     type: str | None
 
 
-class Restoring(Entry):
+class GmHealing(LedgerEntry):
     whom: tuple[int, ...]
     amount: int
 
 
-class EffectSet(Entry):
+class EffectSet(LedgerEntry):
     whom: tuple[int, ...]
     name: str
     effect: Effect | None  # None takes it off
 
 
-class RollUsed(Entry):
+class RollUsed(LedgerEntry):
     """By a check."""
 
     whom: tuple[int, ...]
     stat: str
 
 
-HealthChange = Blow | Healing | HealthSet
-SceneEntry = Harming | Restoring | EffectSet | RollUsed
+HealthChange = HealthLoss | Healing | HealthSet
+SceneEntry = GmDamage | GmHealing | EffectSet | RollUsed
 
 
-class Combatant(Piece, kw_only=True):
+class Allegiance:
+    """The separate questions that a combatant's side answers. Code asks the one that it means."""
+
+    __slots__ = ()
+    side: Side
+    bystander: bool
+
+    def is_ally_of(self, other: "Allegiance") -> bool:
+        return self.side is other.side
+
+    @property
+    def is_gm_enemy(self) -> bool:
+        """Whether the GM controls it as an enemy. It has no owner or card, and is defeated at 0 health."""
+        return self.side is Side.ENEMIES
+
+    @property
+    def is_character(self) -> bool:
+        """Whether it has its own roll and turn, and can have a player."""
+        return not (self.is_gm_enemy or self.bystander)
+
+    @property
+    def may_hide_numbers(self) -> bool:
+        """Whether `enemy_health:words` keeps its health, traits and sheet secret."""
+        return self.is_gm_enemy
+
+    @property
+    def has_rolled_attacks(self) -> bool:
+        """Whether, under the pre-roll rules, its attacks are rolled and aimed with the round instead of chosen."""
+        return self.is_gm_enemy
+
+
+class Combatant(Entity, Allegiance, kw_only=True):
     id: int
     name: str
     side: Side
@@ -169,7 +200,7 @@ class Combatant(Piece, kw_only=True):
     attacks: int = 1
     type: str | None = None
     traits: Traits = Traits()
-    borne: tuple[Borne, ...] = ()  # its effects, oldest first
+    effects: tuple[ActiveEffect, ...] = ()  # its effects, oldest first
     worn_off: tuple[Effect, ...] = ()  # penalties that ran out with its turn, and still weigh on this round's actions
     bystander: bool = False  # on the players' side, with no roll, turn or point
     hidden: bool = False
@@ -179,7 +210,7 @@ class Combatant(Piece, kw_only=True):
     removed: bool = False
     succeeded: bool = False  # it changed sides, and goes on under a new id
     reached: bool = False  # this round's turn order has come to it, or passed it
-    tally: Tally = Tally()  # without what this round's ledger adds
+    totals: Totals = Totals()  # without what this round's ledger adds
 
     @property
     def up(self) -> bool:
@@ -194,49 +225,49 @@ class Combatant(Piece, kw_only=True):
         return not (self.away or self.hidden)
 
     @property
-    def unheard_of(self) -> bool:
+    def never_seen(self) -> bool:
         """Hidden, and never seen in the fight. What is done to it earns nobody anything in the recap."""
         return self.hidden and self.last_seen is None
 
     @property
-    def felt_traits(self) -> Traits:
+    def effective_traits(self) -> Traits:
         """With those of its effects."""
         traits = self.traits
-        for effect in [borne.effect for borne in self.borne]:
+        for effect in [active.effect for active in self.effects]:
             traits = Traits(traits.weak + effect.weak, traits.resist + effect.resist, traits.immune + effect.immune)
         return traits
 
     @property
     def attacks_made(self) -> int:
         """In a round, with what its effects add."""
-        if not self.borne:
+        if not self.effects:
             return self.attacks
-        return min(max(0, self.attacks + sum(borne.effect.attacks for borne in self.borne)), limits.ATTACKS)
+        return min(max(0, self.attacks + sum(active.effect.attacks for active in self.effects)), limits.ATTACKS)
 
     @property
     def vitals(self) -> Vitals:
         return Vitals(self.health, self.max_health, self.state)
 
 
-class Attack(Piece, kw_only=True):
+class Attack(Entity, kw_only=True):
     number: int
     attacker: int
     target: int
     taken_by: int
     roll: int
     final: int
-    result: Result = Result.INCOMING
+    result: AttackResult = AttackResult.INCOMING
     damage: int = 0
     given: bool = False  # the GM set a die
     closed: bool = False  # to guards and reactions
 
     @property
     def open(self) -> bool:
-        return not self.closed and self.result is not Result.CANCELLED
+        return not self.closed and self.result is not AttackResult.CANCELLED
 
     @property
     def landed(self) -> bool:
-        return self.result is Result.HIT or self.result is Result.MISS
+        return self.result is AttackResult.HIT or self.result is AttackResult.MISS
 
 
 class Die(Value):
@@ -253,7 +284,7 @@ class Die(Value):
     against: int | None = None  # the GM's face for the target's die
 
 
-class Draft(Value):
+class RoundDraft(Value):
     dice: tuple[Die, ...] = ()
     forced: bool = False
     spare: tuple[Die, ...] = ()  # dice of those who are out for now, kept in case they return
@@ -271,7 +302,7 @@ class Extras(Value, kw_only=True):
     effects: tuple[Effect, ...] = ()
 
 
-class Proposal(Value):
+class SheetProposal(Value):
     """A character's sheet that waits for the GM."""
 
     who: int
@@ -294,10 +325,11 @@ class Clock(Value):
 
 C = TypeVar("C", bound=Combatant, covariant=True, default=Combatant)
 A = TypeVar("A", bound=Attack, covariant=True, default=Attack)
-E = TypeVar("E", bound=Entry, covariant=True, default=Entry)
+E = TypeVar("E", bound=LedgerEntry, covariant=True, default=LedgerEntry)
+Opening = TypeVar("Opening", bound=Value | None, covariant=True, default=Any)
 
 
-class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
+class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fields=True):
     rules: str
     title: str = ""
     settings: Settings = Settings()
@@ -317,20 +349,21 @@ class Fight(Struct, Generic[C, A, E], kw_only=True, forbid_unknown_fields=True):
     rolled_at: int = 0  # the step that rolled this round
     seed: int = 0  # of the dice that this round may yet need: see `luck`
     attacks: list[A] = []
-    opening: dict[int, Vitals] = {}  # where those whose health the ledger changes stood before it
-    opening_effects: dict[int, tuple[Borne, ...]] = {}  # likewise
+    opening: Opening | None = None  # the rule set's record of how the round began. It never changes within a round
+    ledger_start: dict[int, Vitals] = {}  # the health, before the ledger's first entry, of those who are in it
+    opening_effects: dict[int, tuple[ActiveEffect, ...]] = {}  # likewise
     ledger: list[HealthChange | TraitsSet | Departure | SceneEntry | E] = []  # this round, in time order
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
-    misfires: tuple[Misfire, ...] = ()  # the last few
-    proposals: tuple[Proposal, ...] = ()
+    misfires: tuple[SkippedCueAction, ...] = ()  # the last few
+    proposals: tuple[SheetProposal, ...] = ()
     last_goal: int = 0
     last_cue: int = 0
     order: list[Slot] = []
     turn: Slot | None = None
     done: list[int] = []  # who has ended their part of a shared turn
     clock: Clock = Clock()
-    draft: Draft | None = None
+    draft: RoundDraft | None = None
     turns_taken: int = 0
     turn_seconds: float = 0.0
     planned_turns: int = 0  # of those, the ones that played by themselves

@@ -5,8 +5,7 @@ from typing import Any
 
 from bot.rules.core import health
 from bot.rules.core.events import TurnBegan
-from bot.rules.core.play import Play
-from bot.rules.core.ruleset import AnyRules, Passage
+from bot.rules.core.interfaces import AnyRules, MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import C, Clock, Combatant, Fight, Side, Slot
 
@@ -59,38 +58,38 @@ def weight(fight: Fight) -> int:
     return 0 if fight.turn is None else 1
 
 
-def begin_round(play: Play) -> None:
-    play.fight.held, play.fight.written = False, ()
-    _go_on(play, play.fight.order)
+def begin_round(ctx: MoveContext) -> None:
+    ctx.fight.held, ctx.fight.written = False, ()
+    _go_on(ctx, ctx.fight.order)
 
 
-def pass_on(play: Play) -> None:
+def pass_on(ctx: MoveContext) -> None:
     """End the present turn for all who hold it, and start the next."""
-    _end(play)
-    _go_on(play, _after(play.fight))
+    _end(ctx)
+    _go_on(ctx, _after(ctx.fight))
 
 
-def end_part(play: Play, members: Sequence[Combatant]) -> None:
+def end_part(ctx: MoveContext, members: Sequence[Combatant]) -> None:
     """End the present turn for these holders; a shared turn goes on while others owe it."""
-    fight = play.fight
-    play.catch_up()
+    fight = ctx.fight
+    ctx.fire_cues()
     if fight.turn is Side.PLAYERS:
-        play.rules.mechanics.end_turn(play, members)
+        ctx.rules.mechanics.end_turn(ctx, members)
         fight.done += [member.id for member in members]
-        if holders(fight, play.rules):
+        if holders(fight, ctx.rules):
             return
-    pass_on(play)
+    pass_on(ctx)
 
 
-def give(play: Play, slot: Slot | None) -> None:
+def give(ctx: MoveContext, slot: Slot | None) -> None:
     """Give the turn to this slot, or end the round. Turns on the way still start and end."""
-    ahead = _after(play.fight)
-    if slot != play.fight.turn:  # the turn under way just goes on, with a new card
-        _end(play)
+    ahead = _after(ctx.fight)
+    if slot != ctx.fight.turn:  # the turn under way just goes on, with a new card
+        _end(ctx)
     if slot is None or slot in ahead:
         for jumped in ahead if slot is None else ahead[: ahead.index(slot)]:
-            _go_past(play, jumped, Passage.JUMPED)
-    _start(play, slot)
+            _go_past(ctx, jumped, TurnArrival.JUMPED)
+    _start(ctx, slot)
 
 
 def put_next(fight: Fight, slot: Slot) -> None:
@@ -100,32 +99,32 @@ def put_next(fight: Fight, slot: Slot) -> None:
     fight.order.insert(fight.order.index(fight.turn) + 1, slot)
 
 
-def trade_places(play: Play, slot: Slot) -> None:
+def trade_places(ctx: MoveContext, slot: Slot) -> None:
     """Have a turn that is still to come taken now. The present one is not over, and follows it."""
-    fight = play.fight
+    fight = ctx.fight
     assert fight.turn is not None
     fight.order.remove(slot)
     fight.order.insert(fight.order.index(fight.turn), slot)
-    _start(play, slot)
+    _start(ctx, slot)
 
 
-def pass_if_empty(play: Play) -> None:
+def pass_if_empty(ctx: MoveContext) -> None:
     """Pass on a turn that nobody is left to take."""
-    fight = play.fight
+    fight = ctx.fight
     if fight.turn is None or fight.ended:
         return
-    remaining = holders(fight, play.rules) if fight.turn is Side.PLAYERS else fight.members(fight.turn)
+    remaining = holders(fight, ctx.rules) if fight.turn is Side.PLAYERS else fight.members(fight.turn)
     # A character who is downed in their own turn loses it, unless the rules give the downed a turn.
-    able = (c for c in remaining if c.health or c.side is Side.ENEMIES or play.rules.mechanics.takers(fight, [c]))
+    able = (c for c in remaining if c.health or c.side is Side.ENEMIES or ctx.rules.mechanics.takers(fight, [c]))
     if not any(combatant.present for combatant in able):
-        pass_on(play)
+        pass_on(ctx)
 
 
-def seat(play: Play, newcomer: Combatant) -> None:
+def seat(ctx: MoveContext, newcomer: Combatant) -> None:
     """Put a character who joins in mid-round after the other players."""
-    fight = play.fight
+    fight = ctx.fight
     if fight.turn is Side.PLAYERS:
-        _begin(play, [newcomer], Passage.TAKEN)
+        _begin(ctx, [newcomer], TurnArrival.TAKEN)
     elif Side.PLAYERS not in _after(fight):
         now, end = len(fight.order) - len(_after(fight)) - 1, len(fight.order)
         places = () if fight.settings.enemies is EnemyOrder.MIXED else range(end, now, -1)
@@ -154,48 +153,48 @@ def _after(fight: Fight) -> list[Slot]:
     return [] if fight.turn is None else fight.order[fight.order.index(fight.turn) + 1 :]
 
 
-def _go_on(play: Play, slots: list[Slot]) -> None:
+def _go_on(ctx: MoveContext, slots: list[Slot]) -> None:
     for slot in slots:
-        mechanics, members = play.rules.mechanics, play.fight.members(slot)
-        if not mechanics.takers(play.fight, members):
-            _go_past(play, slot, Passage.PASSED)
+        mechanics, members = ctx.rules.mechanics, ctx.fight.members(slot)
+        if not mechanics.takers(ctx.fight, members):
+            _go_past(ctx, slot, TurnArrival.PASSED)
             continue
-        _start(play, slot)
-        if not play.shaken or mechanics.takers(play.fight, members):
+        _start(ctx, slot)
+        if not ctx.state_changes or mechanics.takers(ctx.fight, members):
             return
-        mechanics.end_turn(play, members)  # its very start has felled them
-    _start(play, None)
+        mechanics.end_turn(ctx, members)  # its very start has felled them
+    _start(ctx, None)
 
 
-def _go_past(play: Play, slot: Slot, passage: Passage) -> None:
-    members = play.fight.members(slot)
-    _begin(play, members, passage)
-    play.rules.mechanics.end_turn(play, members)
-    play.catch_up()
+def _go_past(ctx: MoveContext, slot: Slot, passage: TurnArrival) -> None:
+    members = ctx.fight.members(slot)
+    _begin(ctx, members, passage)
+    ctx.rules.mechanics.end_turn(ctx, members)
+    ctx.fire_cues()
 
 
-def _start(play: Play, slot: Slot | None) -> None:
-    health.announce(play)
-    fight = play.fight
-    fight.turn, fight.done, fight.clock = slot, [], Clock(play.step, play.step, play.now)
-    play.tell(TurnBegan())
-    _begin(play, fight.members(slot), Passage.TAKEN)
-    play.catch_up()
+def _start(ctx: MoveContext, slot: Slot | None) -> None:
+    health.announce(ctx)
+    fight = ctx.fight
+    fight.turn, fight.done, fight.clock = slot, [], Clock(ctx.step, ctx.step, ctx.now)
+    ctx.emit(TurnBegan())
+    _begin(ctx, fight.members(slot), TurnArrival.TAKEN)
+    ctx.fire_cues()
 
 
-def _begin(play: Play, members: Sequence[Combatant], passage: Passage) -> None:
-    play.rules.mechanics.begin_turn(play, members, passage)
+def _begin(ctx: MoveContext, members: Sequence[Combatant], passage: TurnArrival) -> None:
+    ctx.rules.mechanics.begin_turn(ctx, members, passage)
     for member in members:
         member.reached = True
 
 
-def _end(play: Play) -> None:
-    fight = play.fight
+def _end(ctx: MoveContext) -> None:
+    fight = ctx.fight
     if fight.turn is None:
         return
-    play.catch_up()
+    ctx.fire_cues()
     members = fight.members(fight.turn)
-    play.rules.mechanics.end_turn(play, [member for member in members if member.id not in fight.done])
+    ctx.rules.mechanics.end_turn(ctx, [member for member in members if member.id not in fight.done])
     counts_for = weight(fight)
     fight.turns_taken += counts_for
-    fight.turn_seconds += min(max(0.0, play.now - fight.clock.since), _LONGEST_TIMED_TURN * counts_for)
+    fight.turn_seconds += min(max(0.0, ctx.now - fight.clock.since), _LONGEST_TIMED_TURN * counts_for)

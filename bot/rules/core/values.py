@@ -10,7 +10,7 @@ class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """It never changes, so copies of a fight share it."""
 
 
-class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+class Entity(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """A combatant or an attack. Its fields are set in place, and hold only what cannot change.
 
     There are hundreds in a step, so a field that has its default is not stored.

@@ -12,8 +12,8 @@ from typing import Any, TypeVar, get_type_hints, overload
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.rules.core.facts import About, Fact, Figure, GmOnly, IdentityOf, NumbersOf, figure_of, hint_holds
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.facts import About, CombatantView, Fact, GmOnly, IdentityOf, NumbersOf, hint_holds, view_of
 from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import C, Combatant, Fight, Side, Slot
 
@@ -47,27 +47,27 @@ def secrets_from(reader: Reader, *fights: Fight) -> Secrets:
     return Secrets(True, hidden, frozenset({*hidden, *enemies, Side.ENEMIES}))
 
 
-def known(fight: Fight[C, Any, Any], secrets: Secrets) -> list[C]:
+def visible_roster(fight: Fight[C, Any, Any], secrets: Secrets) -> list[C]:
     """The roster, as far as the reader knows of it."""
     return [combatant for combatant in fight.roster.values() if combatant.id not in secrets.hidden]
 
 
 @overload
-def seen(thing: Combatant, secrets: Secrets) -> Figure: ...
+def redact(thing: Combatant, secrets: Secrets) -> CombatantView: ...
 @overload
-def seen(thing: T, secrets: Secrets) -> T | None: ...
+def redact(thing: T, secrets: Secrets) -> T | None: ...
 @overload
-def seen(thing: object, secrets: Secrets) -> object: ...
-def seen(thing: object, secrets: Secrets) -> object:
+def redact(thing: object, secrets: Secrets) -> object: ...
+def redact(thing: object, secrets: Secrets) -> object:
     """The thing without its secrets, or None if all of it is one. A fact that holds none is returned itself."""
     if isinstance(thing, Fact):
         return _fact_seen(thing, secrets) if secrets.kept else thing
     if isinstance(thing, Combatant):
-        return seen(figure_of(thing), secrets)
-    if isinstance(thing, Recruit):
+        return redact(view_of(thing), secrets)
+    if isinstance(thing, CombatantSpec):
         return None if secrets.kept and (thing.hidden or thing.bystander or thing.side is Side.ENEMIES) else thing
     if isinstance(thing, tuple | list):
-        return tuple(part for item in thing if (part := seen(item, secrets)) is not None)
+        return tuple(part for item in thing if (part := redact(item, secrets)) is not None)
     return thing
 
 
@@ -99,7 +99,7 @@ def _field_seen(fact: Fact, value: Any, mark: object, secrets: Secrets) -> objec
                 return None
     elif type(mark) is GmOnly or (type(mark) is IdentityOf and getattr(fact, mark.field) in secrets.hidden):
         return None
-    return value if type(value) is int else seen(value, secrets)
+    return value if type(value) is int else redact(value, secrets)
 
 
 @cache

@@ -2,55 +2,61 @@
 
 from bot.rules.core import turns
 from bot.rules.core.errors import allowed
-from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.play import Play
+from bot.rules.core.health_history import HealthHistory
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal
-from bot.rules.core.state import Result, Side
-from bot.rules.d20 import attacks, budget, damage, effects, reactions, scenes
+from bot.rules.core.state import AttackResult, Side
+from bot.rules.d20 import action_budget, attacks, damage, lasting_rows, reactions, scene_hooks
 from bot.rules.d20.modifiers import PLAIN
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import Answer, Cost, Creature, D20Fight
-from bot.rules.scenes import goals, subjects
+from bot.rules.d20.state import ActionCost, D20Combatant, D20Fight, ReactionKind
+from bot.rules.scenes import cue_subjects, goals
 
 
-def autoplay(play: Play[D20Fight]) -> None:
+def autoplay(ctx: MoveContext[D20Fight]) -> None:
     """Plain attacks, unless a goal presses. A character dodges the first hit of the round that it can."""
-    fight, d20s = play.fight, D20s(play)
-    for creature in turns.holders(fight, play.rules):
+    fight, d20s = ctx.fight, D20s(ctx)
+    for creature in turns.holders(fight, ctx.rules):
         if fight.goals and (goal := _pressing(fight, creature)):
-            goals.work(play, creature, goal)
-            _follow_up(play, len(fight.attacks), d20s)
-        while budget.strikes_left(creature) and allowed(budget.require_attack, fight, creature, PLAIN):
-            if (target := _target(play, creature)) is None:
+            goals.work(ctx, creature, goal)
+            _follow_up(ctx, len(fight.attacks), d20s)
+        while action_budget.strikes_left(creature) and allowed(action_budget.require_attack, fight, creature, PLAIN):
+            if (target := _target(ctx, creature)) is None:
                 break
-            attacks.resolve(play, attacks.prepare(play, creature, target, PLAIN), d20s)
-            _follow_up(play, len(fight.attacks) - 1, d20s)
+            attacks.resolve(ctx, attacks.prepare(ctx, creature, target, PLAIN), d20s)
+            _follow_up(ctx, len(fight.attacks) - 1, d20s)
 
 
-def _pressing(fight: D20Fight, creature: Creature) -> Goal | None:
+def _pressing(fight: D20Fight, creature: D20Combatant) -> Goal | None:
     """One that a cue waits on or whose clock runs, and that it has any chance with."""
-    awaited = [subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
-    found = (goal for goal in scenes.workable(fight, creature) if goal.last_round is not None or goal in awaited)
-    return goals.most_urgent(goal for goal in found if scenes.odds(creature, goal).chance)
+    awaited = [cue_subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
+    found = (goal for goal in scene_hooks.workable(fight, creature) if goal.last_round is not None or goal in awaited)
+    return goals.most_urgent(goal for goal in found if scene_hooks.odds(creature, goal).chance)
 
 
-def _follow_up(play: Play[D20Fight], first: int, d20s: D20s) -> None:
+def _follow_up(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
     """Cues fire, and then the attacks from this place on are dodged."""
-    fight = play.fight
-    play.catch_up()
+    fight = ctx.fight
+    ctx.fire_cues()
     for swing in fight.attacks[first:]:
         target = fight.get(swing.target)
-        fresh = swing.result is Result.HIT and target.side is Side.PLAYERS and Cost.REACTION not in target.budget.spent
-        if fresh and allowed(reactions.require_possible, fight, target, swing, Answer.DODGE, Hindsight(fight)):
-            reactions.answer(play, swing, Answer.DODGE, d20s)
+        fresh = (
+            swing.result is AttackResult.HIT
+            and target.side is Side.PLAYERS
+            and ActionCost.REACTION not in target.budget.spent
+        )
+        if fresh and allowed(
+            reactions.require_possible, fight, target, swing, ReactionKind.DODGE, HealthHistory(fight)
+        ):
+            reactions.answer(ctx, swing, ReactionKind.DODGE, d20s)
 
 
-def _target(play: Play[D20Fight], attacker: Creature) -> Creature | None:
+def _target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:
     """For a character the weakest enemy that it can hurt; for an enemy, anyone who is up."""
     side = attacker.side.other
-    foes = [foe for foe in play.fight.roster.values() if foe.side is side and foe.health and foe.present]
-    foes = [foe for foe in foes if not (foe.effects and effects.in_full_cover(foe))]
+    foes = [foe for foe in ctx.fight.roster.values() if foe.side is side and foe.health and foe.present]
+    foes = [foe for foe in foes if not (foe.lasting_rows and lasting_rows.in_full_cover(foe))]
     if side is Side.PLAYERS:
-        return play.pick(foes) if foes else None
+        return ctx.pick(foes) if foes else None
     weakest_first = sorted(foes, key=lambda foe: foe.health)
     return next((foe for foe in weakest_first if damage.can_hurt(foe, attacker.type)), None)

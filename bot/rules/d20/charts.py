@@ -1,17 +1,17 @@
-"""The three charts' numbers. The sums, autocomplete, /help and the manual all read this one table.
+"""The three charts' numbers, and finding a row by the key that someone types. /help and the manual read them too."""
 
-Keys are stored with fights, so none may be renamed or removed. Each row's words are in `bot.text.d20.charts`.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
+from typing import TypeVar
 
-from bot.rules.d20.state import Condition, Cost, Weapon
+from bot.rules.core.errors import Refusal
+from bot.rules.d20.state import ActionCost, Condition, Weapon
+from bot.rules.parsing.names import LABEL_BREAK, fold, nearest
 
 
-class Use(Enum):
+class ChartUse(Enum):
     ATTACK = auto()  # on one attack
     MANEUVER = auto()  # in place of an attack
     TARGET = auto()  # lasts on a combatant, and counts when it is attacked
@@ -40,13 +40,13 @@ class Until(Enum):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Row:
+class ChartRow:
     key: str
-    use: Use
+    use: ChartUse
     hit: int = 0
     damage: int = 0
     guard: int = 0  # harder to hit by this much, which lowers a descending AC
-    cost: tuple[Cost, ...] = ()
+    cost: tuple[ActionCost, ...] = ()
     reach: Reach | None = None
     group: Group | None = None
     until: Until | None = None
@@ -67,16 +67,16 @@ class Row:
     blocks: bool = False
 
 
-MAJOR, MINOR, MOVEMENT = (Cost.MAJOR,), (Cost.MINOR,), (Cost.MOVEMENT,)
+MAJOR, MINOR, MOVEMENT = (ActionCost.MAJOR,), (ActionCost.MINOR,), (ActionCost.MOVEMENT,)
 _SPARED = (0, 0)
 
-_any = partial(Row, use=Use.ATTACK)
+_any = partial(ChartRow, use=ChartUse.ATTACK)
 _melee, _ranged = partial(_any, reach=Reach.MELEE), partial(_any, reach=Reach.RANGED)
 _height = partial(_any, group=Group.HEIGHT)
-_maneuver = partial(Row, use=Use.MANEUVER)
-_cover = partial(Row, use=Use.TARGET, group=Group.COVER)
-_perch = partial(Row, use=Use.PERCH, group=Group.HEIGHT)
-_scene = partial(Row, use=Use.SCENE)
+_maneuver = partial(ChartRow, use=ChartUse.MANEUVER)
+_cover = partial(ChartRow, use=ChartUse.TARGET, group=Group.COVER)
+_perch = partial(ChartRow, use=ChartUse.PERCH, group=Group.HEIGHT)
+_scene = partial(ChartRow, use=ChartUse.SCENE)
 
 _ROWS = (
     _melee(
@@ -119,9 +119,9 @@ _ROWS = (
     _maneuver("interact", cost=MINOR),
     _cover("half-cover", guard=2),
     _cover("three-quarter-cover", guard=4),
-    Row("full-cover", Use.TARGET, blocks=True),
+    ChartRow("full-cover", ChartUse.TARGET, blocks=True),
     _cover("concealment", hit=-2, beside={"heavy-concealment": 0}),
-    Row("heavy-concealment", Use.TARGET, hit=-6, replaces=("concealment",)),
+    ChartRow("heavy-concealment", ChartUse.TARGET, hit=-6, replaces=("concealment",)),
     _perch("perch", hit=2),
     _perch("unstable-perch", hit=2, guard=-2),
     _scene("bright", replaces=("dim", "darkness")),
@@ -141,11 +141,49 @@ _ROWS = (
     _scene("slippery", hit=-2, guard=-2, by_weapon={Weapon.RANGED: _SPARED, Weapon.CROSSBOW: _SPARED}),
 )
 
-ROWS: Mapping[str, Row] = {row.key: row for row in _ROWS}
-ATTACKS = tuple(row for row in _ROWS if row.use is Use.ATTACK)
-MANEUVERS = tuple(row for row in _ROWS if row.use is Use.MANEUVER)
-SITUATIONS = tuple(row for row in _ROWS if row.use not in (Use.ATTACK, Use.MANEUVER))
+ROWS: Mapping[str, ChartRow] = {row.key: row for row in _ROWS}
+ATTACKS = tuple(row for row in _ROWS if row.use is ChartUse.ATTACK)
+MANEUVERS = tuple(row for row in _ROWS if row.use is ChartUse.MANEUVER)
+SITUATIONS = tuple(row for row in _ROWS if row.use not in (ChartUse.ATTACK, ChartUse.MANEUVER))
 BASH, SHOVE, WALL, MOVE = ROWS["shield-bash"], ROWS["shove"], ROWS["defense-wall"], ROWS["move"]
 STAND_UP, QUICK_SHOT, THROW = ROWS["stand-up"], ROWS["quick-shot"], ROWS["close-volley"]
 
 SIZE_DOWN: Mapping[int, int] = {12: 10, 10: 8, 8: 6, 6: 4}
+
+
+T = TypeVar("T")
+
+_MOST_NEAR = 3
+_DASHES = str.maketrans("", "", "-_‐‑–—")
+
+
+def squash(typed: str) -> str:
+    return fold(typed).translate(_DASHES)
+
+
+def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
+    """The entry under a typed key, whatever its spaces, hyphens and case."""
+    typed = typed.partition(LABEL_BREAK)[0]  # a phone may send the whole autocomplete label
+    if typed in known:
+        return known[typed]
+    wanted = squash(typed)
+    by_key = {squash(key): key for key in known}
+    if wanted in by_key:
+        return known[by_key[wanted]]
+    if row := next((row for row in ROWS.values() if squash(row.key) == wanted), None):
+        raise Refusal("key_belongs_elsewhere", key=row.key, what=what, use=row.use.name)
+    if keys := near(typed, known):
+        raise Refusal("key_mistyped", typed=typed, what=what, near=keys)
+    raise Refusal("key_unknown", typed=typed, what=what, known=list(known))
+
+
+def near(typed: str, known: Collection[str]) -> list[str]:
+    """The keys that hold what was typed, else those that share a word with it, and then those spelt like it."""
+    wanted, words = squash(typed), {fold(word) for word in typed.replace("-", " ").split()}
+    within = [key for key in known if wanted and wanted in squash(key)]
+    sharing = within or [key for key in known if words.intersection(key.split("-"))]
+    return list(dict.fromkeys([*sharing[:_MOST_NEAR], *nearest(typed, known)]))
+
+
+def by_key(rows: Iterable[ChartRow]) -> dict[str, ChartRow]:
+    return {row.key: row for row in rows}

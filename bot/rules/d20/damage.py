@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
-from bot.rules.core.state import Blow, Side, State, Traits
-from bot.rules.d20 import boosts
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.state import HealthLoss, Side, State, Traits
+from bot.rules.d20 import effect_bonuses
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.results import Affinity, Wound
-from bot.rules.d20.state import Creature, D20Fight, Hurt
+from bot.rules.d20.state import D20Combatant, D20Fight, WoundRecord
 from bot.rules.outcomes.effects import absorb
-from bot.rules.outcomes.facts import EffectsEnded, Upshot
+from bot.rules.outcomes.events import EffectsEnded, Outcome
 from bot.rules.outcomes.wounds import is_untouchable
 from bot.rules.parsing.damage_types import among
 from bot.rules.parsing.dice import Dice
@@ -21,18 +21,18 @@ _NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
-def out(creature: Creature) -> bool:
+def out(creature: D20Combatant) -> bool:
     """Dead, or a defeated enemy: past harm and healing."""
     return creature.state is State.DEAD or (creature.side is Side.ENEMIES and not creature.up)
 
 
-def require_in(creature: Creature) -> Creature:
+def require_in(creature: D20Combatant) -> D20Combatant:
     if out(creature):
         raise Refusal("not_up", who=creature)
     return creature
 
 
-def still_in(named: list[Creature]) -> list[Creature]:
+def still_in(named: list[D20Combatant]) -> list[D20Combatant]:
     """A group's name also stands for those of it who are out."""
     if not (left := [creature for creature in named if not out(creature)]):
         raise Refusal("all_out", named=named)
@@ -49,20 +49,20 @@ def doubled(dice: Dice) -> Dice:
     return Dice(tuple(pool for pools in twice for pool in pools), dice.flat)
 
 
-def felt(victim: Creature, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
+def felt(victim: D20Combatant, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
     """Traits come first, then what its effects add or take off, and then its shields."""
-    wound = _after_traits(victim.felt_traits if traits else _NO_TRAITS, amount, kind)
-    if not (victim.borne and amount) or wound.affinity is Affinity.IMMUNE:
+    wound = _after_traits(victim.effective_traits if traits else _NO_TRAITS, amount, kind)
+    if not (victim.effects and amount) or wound.affinity is Affinity.IMMUNE:
         return wound
     if is_untouchable(victim):
         return Wound(amount, Affinity.NONE, 0, untouchable=True)
-    takes = boosts.takes(victim)
+    takes = effect_bonuses.takes(victim)
     force = max(0, wound.taken + sum(value for value, _ in takes))
-    absorbed = min(force, sum(borne.shield for borne in victim.borne))
+    absorbed = min(force, sum(active.shield for active in victim.effects))
     return Wound(amount, wound.affinity, force - absorbed, takes, absorbed)
 
 
-def can_hurt(victim: Creature, kind: str | None) -> bool:
+def can_hurt(victim: D20Combatant, kind: str | None) -> bool:
     wound = felt(victim, 1, kind)
     return not (wound.untouchable or wound.affinity is Affinity.IMMUNE)
 
@@ -81,19 +81,23 @@ def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
     return Wound(amount, Affinity.RESISTANT, amount // 2) if resist else Wound(amount, Affinity.NONE, amount)
 
 
-def land(play: Play[D20Fight], victim: Creature, wound: Wound, by: int | None, attack: int | None) -> list[Upshot]:
+def land(
+    ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
+) -> list[Outcome]:
     """Returns the shields that it has broken."""
     deadly = victim.side is Side.PLAYERS
-    health.change(play, Blow(victim.id, wound.taken, by, attack, deadly, wound.absorbed))
-    return absorb(play.fight, victim, wound.absorbed) if wound.absorbed else []
+    health.change(ctx, HealthLoss(victim.id, wound.taken, by, attack, deadly, wound.absorbed))
+    return absorb(ctx.fight, victim, wound.absorbed) if wound.absorbed else []
 
 
-def deal(play: Play[D20Fight], victim: Creature, wound: Wound, by: Creature | None, attack: int | None = None) -> None:
+def deal(
+    ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: D20Combatant | None, attack: int | None = None
+) -> None:
     """An attack's or an area's."""
     dealer = by.id if by else None
-    if broken := land(play, victim, wound, dealer, attack):
-        play.tell(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))
+    if broken := land(ctx, victim, wound, dealer, attack):
+        ctx.emit(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))
     if wound.takes:
-        boosts.use_takes(play.fight, victim)
+        effect_bonuses.use_takes(ctx.fight, victim)
     if wound.taken and victim.side is Side.PLAYERS:
-        victim.hurts = (*victim.hurts, Hurt(play.fight.round, wound.taken, dealer, attack))[-MOST_HURTS:]
+        victim.hurts = (*victim.hurts, WoundRecord(ctx.fight.round, wound.taken, dealer, attack))[-MOST_HURTS:]

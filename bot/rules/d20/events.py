@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import Event, Fact, Gauge, NumbersOf, Subject, Subjects
+from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Die, Side
 from bot.rules.core.values import Value
-from bot.rules.d20.results import Armour, Contest, Roll, Terms, Wound
-from bot.rules.d20.state import Affliction, Answer, Condition, Save, Sheet, Stat
+from bot.rules.d20.results import Armour, Contest, D20Roll, Terms, Wound
+from bot.rules.d20.state import Ability, ActiveCondition, Condition, D20Sheet, ReactionKind, Save
 
 
 class D20Event(Event, tag=lambda name: f"d20.{name}"):
@@ -76,7 +76,7 @@ class Attacked(D20Event, kw_only=True):
     advantage: tuple[Reason, ...]
     disadvantage: tuple[Reason, ...]
     faces: Annotated[tuple[int, ...] | None, NumbersOf("attacker")]
-    roll: Roll
+    roll: D20Roll
     critical: bool
     fumble: bool
     rows: tuple[str, ...]  # all that applied
@@ -91,7 +91,7 @@ class Swept(D20Event):
 
     attacker: int
     attacks: tuple[Attacked, ...]
-    gauges: tuple[Gauge, ...]  # of those who were hurt
+    health_views: tuple[HealthView, ...]  # of those who were hurt
     answerable: bool
 
 
@@ -120,7 +120,7 @@ class RowWaived(D20Event):
 
 class CanAnswer(D20Event):
     target: Subject
-    answers: tuple[Answer, ...]
+    answers: tuple[ReactionKind, ...]
 
 
 class LastChance(D20Event):
@@ -154,20 +154,20 @@ class AreaMade(D20Event, kw_only=True):
 
 
 class AreaFelt(D20Event):
-    gauge: Gauge
+    health_view: HealthView
     target: Subject
     saved: bool
-    roll: Roll
+    roll: D20Roll
     wound: Annotated[Wound | None, NumbersOf("target")]
 
 
 class Reacted(D20Event, kw_only=True):
     who: Subject
-    how: Answer
+    how: ReactionKind
     attacker: int
     attack: int
     against: int
-    roll: Roll
+    roll: D20Roll
     stopped: bool
 
 
@@ -199,7 +199,7 @@ class WallLeft(D20Event):
 
 class ConditionSet(D20Event):
     who: Subjects
-    affliction: Affliction
+    affliction: ActiveCondition
 
 
 class ConditionEnded(D20Event):
@@ -220,10 +220,10 @@ class SceneSet(D20Event):
     removed: bool
 
 
-class SheetWritten(D20Event):
+class D20SheetWritten(D20Event):
     who: Subject
     names: Annotated[tuple[str, ...] | None, NumbersOf("who")]
-    sheet: Annotated[Sheet | None, NumbersOf("who")]
+    sheet: Annotated[D20Sheet | None, NumbersOf("who")]
 
 
 class SheetDoubted(D20Event):
@@ -243,8 +243,8 @@ class SheetsChanged(D20Event):
 
 class Checked(D20Event):
     who: Subject
-    stat: Stat
-    roll: Roll
+    stat: Ability
+    roll: D20Roll
 
 
 class Contested(D20Event):
@@ -255,7 +255,7 @@ class Contested(D20Event):
 class SaveRolled(D20Event):
     who: Subject
     kind: Save
-    roll: Roll
+    roll: D20Roll
     needs: int | None
     dying: bool = False
 
@@ -269,7 +269,7 @@ class Talked(D20Event):
 
 class MoraleTested(D20Event):
     who: Subject
-    roll: Roll
+    roll: D20Roll
     needs: int | None
 
 
@@ -283,12 +283,12 @@ class Dying(Fact):
 
 
 class DyingRolled(D20Event):
-    roll: Roll
+    roll: D20Roll
     success: bool
     now: Dying
 
 
-class Healed(D20Event):
+class D20Healed(D20Event):
     healer: int
     patient: Subject
     dice: Annotated[str | None, NumbersOf("patient")]  # None for a plain number too
@@ -300,12 +300,12 @@ class Healed(D20Event):
 class Stabilized(D20Event):
     medic: int
     patient: Subject
-    roll: Roll
+    roll: D20Roll
     works: bool
 
 
 class Recovery(Fact):
-    gauge: Gauge
+    health_view: HealthView
     gained: int
 
 

@@ -8,9 +8,8 @@ from enum import StrEnum
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.d20 import charts
-from bot.rules.d20.charts import Row
+from bot.rules.d20.charts import ChartRow, by_key, choose
 from bot.rules.d20.events import Occasion
-from bot.rules.d20.keys import by_key, choose
 from bot.rules.d20.state import Weapon
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import LABEL_BREAK
@@ -29,7 +28,7 @@ class Word(StrEnum):
     KNOCKDOWN = "knockdown"
 
 
-WITH: Mapping[str, Row | Word | Weapon] = {
+WITH: Mapping[str, ChartRow | Word | Weapon] = {
     **by_key(charts.ATTACKS),
     **{word.value: word for word in Word},
     **{weapon.value: weapon for weapon in Weapon},
@@ -38,8 +37,8 @@ WITH: Mapping[str, Row | Word | Weapon] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Manner:
-    rows: tuple[Row, ...] = ()
+class AttackOptions:
+    rows: tuple[ChartRow, ...] = ()
     words: frozenset[Word] = frozenset()
     weapon: Weapon | None = None
     modifier: int = 0
@@ -55,10 +54,10 @@ class Manner:
         return Word.COUNTER not in self.words
 
 
-PLAIN = Manner()
+PLAIN = AttackOptions()
 
 
-def read_with(typed: str | None) -> Manner:
+def read_with(typed: str | None) -> AttackOptions:
     if typed is None:
         return PLAIN
     items = split_list(typed.partition(LABEL_BREAK)[0])
@@ -67,8 +66,8 @@ def read_with(typed: str | None) -> Manner:
     weapons = [weapon for weapon in Weapon if weapon in named]
     if len({weapon.shoots for weapon in weapons}) > 1:
         raise Refusal("one_weapon", weapons=weapons)
-    manner = Manner(
-        tuple(dict.fromkeys(item for item in named if isinstance(item, Row))),
+    manner = AttackOptions(
+        tuple(dict.fromkeys(item for item in named if isinstance(item, ChartRow))),
         frozenset(item for item in named if isinstance(item, Word)),
         weapons[-1] if weapons else None,  # thrusting and crossbow say more than melee and ranged
         limits.within("modifiers", sum(numbers), -limits.MODIFIER, limits.MODIFIER),

@@ -7,8 +7,8 @@ from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.scene import Goal
 from bot.rules.core.values import Value
 from bot.rules.d20.events import Occasion
-from bot.rules.d20.results import Span, Terms
-from bot.rules.d20.state import Answer
+from bot.rules.d20.results import DamageRange, Terms
+from bot.rules.d20.state import ReactionKind
 
 
 class Odds(Value):
@@ -16,7 +16,7 @@ class Odds(Value):
     ac: int
     dice: str
     terms: Terms
-    leaves: Span  # on a plain hit
+    leaves: DamageRange  # on a plain hit
     kills_at: int | None  # the damage that kills one who is down, if a plain hit can reach it
 
 
@@ -35,13 +35,13 @@ class InFullCover(Fact):
 
 class AnswerOdds(Fact, kw_only=True):
     who: Subject
-    how: Answer
+    how: ReactionKind
     attacker: int
     attack: int
     against: int
     chance: Annotated[float | None, NumbersOf("who")]
     damage: Annotated[int | None, NumbersOf("who")]
-    spared: Annotated[Span | None, NumbersOf("who")]
+    spared: Annotated[DamageRange | None, NumbersOf("who")]
 
 
 class Unstoppable(Fact):
@@ -70,10 +70,10 @@ class HealChoice(Fact):
 class HealAmount(Fact):
     patient: Subject
     dice: str
-    leaves: Annotated[Span | None, NumbersOf("patient")]
+    leaves: Annotated[DamageRange | None, NumbersOf("patient")]
 
 
-class Step(StrEnum):
+class MenuStep(StrEnum):
     """A choice that only leads to another, or to a form."""
 
     MODIFIERS = "modifiers"
@@ -83,7 +83,7 @@ class Step(StrEnum):
 
 
 class NextStep(Fact):
-    step: Step
+    step: MenuStep
     about: int | None = None
 
 

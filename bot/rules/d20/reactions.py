@@ -1,79 +1,156 @@
-"""Dodging and parrying a hit that has landed."""
+"""Dodging and parrying a hit that has landed, and restoring any shield that it wore down."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
+from functools import reduce
 
 from msgspec.structs import replace
 
-from bot.rules.core import health
+from bot.rules.core import health, ledger
 from bot.rules.core.advice import OnOffer
-from bot.rules.core.choices import Panel
+from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.state import Result, State, Vitals
-from bot.rules.d20 import boosts, budget, conditions, shields, terms
+from bot.rules.core.health_history import HealthHistory
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.state import AttackResult, Combatant, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
+from bot.rules.d20 import action_budget, conditions, effect_bonuses, roll_terms
 from bot.rules.d20.dying import dying
 from bot.rules.d20.events import CounterEarned, Reacted
 from bot.rules.d20.odds import AnswerOdds
-from bot.rules.d20.results import Span
+from bot.rules.d20.results import DamageRange
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import CRITICAL, KEY, Answer, Condition, Cost, Creature, D20Fight, Swing
+from bot.rules.d20.state import (
+    CRITICAL,
+    KEY,
+    ActionCost,
+    Condition,
+    D20Attack,
+    D20Combatant,
+    D20Fight,
+    ReactionKind,
+    Turned,
+    UsedUp,
+)
 from bot.rules.moves.actions import acting
-from bot.rules.outcomes.facts import EffectsNow, bearing
+from bot.rules.outcomes import effect_timing, effects
+from bot.rules.outcomes.events import EffectsNow, effect_view
 from bot.rules.parsing.lookup import find_attack
+from bot.rules.parsing.names import fold
 
-COSTS: Mapping[Answer, tuple[Cost, ...]] = {
-    Answer.DODGE: (Cost.REACTION, Cost.MINOR),
-    Answer.PARRY: (Cost.REACTION, Cost.MAJOR),
+
+def _without(fight: D20Fight, swing: D20Attack) -> tuple[tuple[ActiveEffect, ...], dict[int, HealthLoss]]:
+    """Its target's effects, and the blows on it by their place in the ledger. Nothing is changed."""
+    who, blows = swing.target, dict[int, HealthLoss]()
+    bearer = copy(fight.get(who))
+    bearer.effects = fight.opening_effects[who]
+    for place, entry in enumerate(fight.ledger):
+        match entry:
+            case HealthLoss() if entry.who == who:
+                force = 0 if entry.attack == swing.number else entry.damage + entry.absorbed
+                absorbed = min(force, sum(active.shield for active in bearer.effects))
+                effects.absorb(fight, bearer, absorbed)
+                blows[place] = replace(entry, damage=force - absorbed, absorbed=absorbed)
+            case EffectSet(effect=Effect() as effect) if who in entry.whom:
+                effects.add(fight, bearer, effect)
+            case EffectSet() if who in entry.whom:
+                effect_bonuses.end(fight, bearer, _called(bearer, entry.name))
+            case RollUsed() if who in entry.whom:
+                effects.use_roll(fight, bearer, entry.stat)
+            case UsedUp() if entry.who == who:
+                effect_bonuses.end(fight, bearer, entry.names)
+            case Turned() if entry.who == who:
+                (effect_timing.count_down if entry.ended else effect_timing.start_clocks)(fight, bearer)
+    return bearer.effects, blows
+
+
+def _called(bearer: Combatant, name: str) -> list[str]:
+    return [active.effect.name for active in bearer.effects if fold(active.effect.name) == fold(name)]
+
+
+def spared(fight: D20Fight, swing: D20Attack) -> Vitals:
+    """Where stopping it would leave its target."""
+    _, blows = _without(fight, swing)
+    entries = (blows.get(place, entry) for place, entry in enumerate(fight.ledger))
+    own = [entry for entry in entries if isinstance(entry, HealthChange) and entry.who == swing.target]
+    return reduce(ledger.after, own, fight.ledger_start[swing.target])
+
+
+def give_back(fight: D20Fight, swing: D20Attack) -> None:
+    """Its target's health has yet to be worked out afresh."""
+    target = fight.get(swing.target)
+    target.effects, blows = _without(fight, swing)
+    for place, blow in blows.items():
+        old, fight.ledger[place] = fight.ledger[place], blow
+        if blow.attack is not None:
+            hit = fight.attacks[blow.attack - 1]
+            hit.damage, hit.absorbed = blow.damage, blow.absorbed
+        if isinstance(old, HealthLoss) and old.damage != blow.damage:
+            _soften(target, fight.round, old, blow.damage)
+
+
+def _soften(target: D20Combatant, round: int, old: HealthLoss, damage: int) -> None:
+    hurts = list(target.hurts)
+    for place, hurt in enumerate(hurts):
+        if (hurt.round, hurt.damage, hurt.by, hurt.attack) == (round, old.damage, old.by, old.attack):
+            hurts[place] = replace(hurt, damage=damage)
+            break
+    target.hurts = tuple(hurt for hurt in hurts if hurt.damage)
+
+
+COSTS: Mapping[ReactionKind, tuple[ActionCost, ...]] = {
+    ReactionKind.DODGE: (ActionCost.REACTION, ActionCost.MINOR),
+    ReactionKind.PARRY: (ActionCost.REACTION, ActionCost.MAJOR),
 }
 
 
-def open_hits(fight: D20Fight, target: Creature) -> list[Swing]:
-    return [a for a in fight.attacks if a.target == target.id and a.result is Result.HIT and a.open]
+def open_hits(fight: D20Fight, target: D20Combatant) -> list[D20Attack]:
+    return [a for a in fight.attacks if a.target == target.id and a.result is AttackResult.HIT and a.open]
 
 
-def require_possible(fight: D20Fight, target: Creature, swing: Swing, how: Answer, past: Hindsight) -> None:
+def require_possible(
+    fight: D20Fight, target: D20Combatant, swing: D20Attack, how: ReactionKind, past: HealthHistory
+) -> None:
     if swing.target != target.id:
         raise Refusal("not_its_target", number=swing.number, who=target, how=how)
-    if swing.result is not Result.HIT:
+    if swing.result is not AttackResult.HIT:
         raise Refusal("misses_already", number=swing.number)
     if not swing.open:
         raise Refusal("hit_final", number=swing.number, who=target)
     if swing.roll == CRITICAL:
         raise Refusal("unstoppable", number=swing.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
-    if swing.ranged and how is Answer.PARRY:
-        dodge = allowed(require_possible, fight, target, swing, Answer.DODGE, past)
+    if swing.ranged and how is ReactionKind.PARRY:
+        dodge = allowed(require_possible, fight, target, swing, ReactionKind.DODGE, past)
         raise Refusal("parry_ranged", number=swing.number, dodge=dodge)
-    budget.require_able(target, dropped_too=True)
-    budget.require_unbarred(target, "defend", reacting=True)
+    action_budget.require_able(target, dropped_too=True)
+    action_budget.require_unbarred(target, "defend", reacting=True)
     if swing.helpless:
         raise Refusal("hit_while_stunned", number=swing.number, who=target)
-    budget.require_left(fight, target, COSTS[how])
+    action_budget.require_left(fight, target, COSTS[how])
     if not target.up and _spared(fight, swing, past).state is not State.UP:
         raise Refusal("down_anyway", who=target, number=swing.number)
 
 
-def _spared(fight: D20Fight, swing: Swing, past: Hindsight) -> Vitals:
-    return shields.spared(fight, swing) if swing.absorbed else past.had(fight.get(swing.target), swing.number, 0)
+def _spared(fight: D20Fight, swing: D20Attack, past: HealthHistory) -> Vitals:
+    return spared(fight, swing) if swing.absorbed else past.had(fight.get(swing.target), swing.number, 0)
 
 
-def possible(fight: D20Fight, target: Creature, swing: Swing, past: Hindsight) -> tuple[Answer, ...]:
-    return tuple(how for how in Answer if allowed(require_possible, fight, target, swing, how, past))
+def possible(fight: D20Fight, target: D20Combatant, swing: D20Attack, past: HealthHistory) -> tuple[ReactionKind, ...]:
+    return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, swing, how, past))
 
 
-def can_answer(fight: D20Fight, creature: Creature, past: Hindsight) -> bool:
+def can_answer(fight: D20Fight, creature: D20Combatant, past: HealthHistory) -> bool:
     hits = (hit for hit in open_hits(fight, creature) if creature.up or not hit.absorbed or past.may_replay())
     return any(possible(fight, creature, swing, past) for swing in hits)
 
 
-def last_chances(fight: D20Fight, creatures: Iterable[Creature]) -> list[Creature]:
+def last_chances(fight: D20Fight, creatures: Iterable[D20Combatant]) -> list[D20Combatant]:
     """Those who are down, and whom a dodge or parry could still have stand."""
-    past = Hindsight(fight)
+    past = HealthHistory(fight)
     return [creature for creature in creatures if dying(creature) and can_answer(fight, creature, past)]
 
 
-def last_chance(fight: D20Fight, creature: Creature) -> bool:
+def last_chance(fight: D20Fight, creature: D20Combatant) -> bool:
     return bool(last_chances(fight, [creature]))
 
 
@@ -81,46 +158,48 @@ def last_chance(fight: D20Fight, creature: Creature) -> bool:
 class React(Move[D20Fight]):
     rules = KEY
 
-    how: Answer
+    how: ReactionKind
     attack: int | None = None
-    actor: Ref | None = None
+    actor: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, play: Play[D20Fight]) -> None:
-        play.require_round()
-        swing = None if self.attack is None else find_attack(play, self.attack)
+    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+        ctx.require_round()
+        swing = None if self.attack is None else find_attack(ctx, self.attack)
         # Only its target can answer an attack, so a number says who is meant.
-        target = acting(play, swing.target if swing and self.actor is None else self.actor)
-        d20s = D20s(play, self.roll)
+        target = acting(ctx, swing.target if swing and self.actor is None else self.actor)
+        d20s = D20s(ctx, self.roll)
         if swing is None:
-            if not (hits := open_hits(play.fight, target)):
+            if not (hits := open_hits(ctx.fight, target)):
                 raise Refusal("no_open_hit", who=target, how=self.how)
             swing = hits[-1]
-        past = Hindsight(play.fight)
-        require_possible(play.fight, target, swing, self.how, past)
-        play.foretell(
+        past = HealthHistory(ctx.fight)
+        require_possible(ctx.fight, target, swing, self.how, past)
+        ctx.set_preview(
             AnswerOdds(
                 who=target.id,
                 how=self.how,
                 attacker=swing.attacker,
                 attack=swing.number,
                 against=swing.final,
-                chance=terms.chance(terms.answer(target, self.how), swing.final + 1),
+                chance=roll_terms.chance(roll_terms.answer(target, self.how), swing.final + 1),
                 damage=swing.damage + swing.absorbed,
-                spared=Span.of(target, _spared(play.fight, swing, past).health),
+                spared=DamageRange.of(target, _spared(ctx.fight, swing, past).health),
             )
         )
-        answer(play, swing, self.how, d20s)
+        answer(ctx, swing, self.how, d20s)
 
 
-def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
-    target = play.fight.get(swing.target)
-    budget.spend(play, target, COSTS[how])
-    roll = d20s.roll(target, terms.answer(target, how), boosts.for_answer(how, terms.class_stat(target)))
-    stopped, borne = roll.total > swing.final, target.borne
+def answer(ctx: MoveContext[D20Fight], swing: D20Attack, how: ReactionKind, d20s: D20s) -> None:
+    target = ctx.fight.get(swing.target)
+    action_budget.spend(ctx, target, COSTS[how])
+    roll = d20s.roll(
+        target, roll_terms.answer(target, how), effect_bonuses.for_answer(how, roll_terms.class_stat(target))
+    )
+    stopped, active = roll.total > swing.final, target.effects
     if stopped:
-        _stop(play, target, swing)
-    play.tell(
+        _stop(ctx, target, swing)
+    ctx.emit(
         Reacted(
             who=target.id,
             how=how,
@@ -131,22 +210,22 @@ def answer(play: Play[D20Fight], swing: Swing, how: Answer, d20s: D20s) -> None:
             stopped=stopped,
         )
     )
-    play.show_health(target)
-    if target.borne != borne:
-        play.tell(EffectsNow(target.id, tuple(bearing(target.id, each) for each in target.borne)))
-    if stopped and how is Answer.PARRY:
+    ctx.show_health(target)
+    if target.effects != active:
+        ctx.emit(EffectsNow(target.id, tuple(effect_view(target.id, each) for each in target.effects)))
+    if stopped and how is ReactionKind.PARRY:
         target.budget = replace(target.budget, counter=swing.attacker)
-        play.tell(CounterEarned(target.id))
+        ctx.emit(CounterEarned(target.id))
 
 
-def _stop(play: Play[D20Fight], target: Creature, swing: Swing) -> None:
-    fight, floored = play.fight, swing.floored
+def _stop(ctx: MoveContext[D20Fight], target: D20Combatant, swing: D20Attack) -> None:
+    fight, floored = ctx.fight, swing.floored
     if swing.absorbed:
-        shields.give_back(fight, swing)
-    health.revise(play, target, swing.number, 0)
-    swing.result, swing.damage, swing.stopped, swing.floored = Result.MISS, 0, True, False
+        give_back(fight, swing)
+    health.revise(ctx, target, swing.number, 0)
+    swing.result, swing.damage, swing.stopped, swing.floored = AttackResult.MISS, 0, True, False
     target.hurts = tuple(hurt for hurt in target.hurts if (hurt.round, hurt.attack) != (fight.round, swing.number))
-    target.tally = replace(target.tally, stopped=target.tally.stopped + 1)
+    target.totals = replace(target.totals, stopped=target.totals.stopped + 1)
     prone = target.conditions.get(Condition.PRONE)
     if not (floored and prone and prone.knocked == fight.round):
         return

@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.state import Combatant
 from bot.rules.core.values import Value
-from bot.rules.d20.state import Stat
+from bot.rules.d20.state import Ability
 
 Term = tuple[int, str]
 """Part of a sum, and the key of its reason: a stat, a save, a condition, a chart row, "bonus" or "modifier"."""
@@ -14,7 +14,7 @@ Term = tuple[int, str]
 Terms = tuple[Term, ...]
 
 
-class Roll(Fact, kw_only=True):
+class D20Roll(Fact, kw_only=True):
     by: int
     total: int
     face: Annotated[int | None, NumbersOf("by")]
@@ -24,8 +24,8 @@ class Roll(Fact, kw_only=True):
 
 
 class Contest(Fact):
-    stat: Stat
-    rolls: tuple[Roll, ...]  # its maker's first
+    stat: Ability
+    rolls: tuple[D20Roll, ...]  # its maker's first
     winner: int | None
 
 
@@ -48,7 +48,7 @@ class Wound(Value):
     untouchable: bool = False
 
 
-class Span(Value):
+class DamageRange(Value):
     """The health that a roll can lead to."""
 
     least: int
@@ -56,9 +56,9 @@ class Span(Value):
     max_health: int
 
     @staticmethod
-    def of(combatant: Combatant, *healths: int) -> "Span":
+    def of(combatant: Combatant, *healths: int) -> "DamageRange":
         within = [min(max(0, health), combatant.max_health) for health in healths]
-        return Span(min(within), max(within), combatant.max_health)
+        return DamageRange(min(within), max(within), combatant.max_health)
 
 
 class Armour(Fact):

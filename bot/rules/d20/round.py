@@ -3,32 +3,32 @@
 from collections.abc import Sequence
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.settings import Order
 from bot.rules.core.state import Die, Side, Slot
-from bot.rules.d20 import effects
+from bot.rules.d20 import lasting_rows
 from bot.rules.d20.events import Initiative, Lineup
 from bot.rules.d20.state import Budget, D20Fight
 from bot.rules.d20.turns import takers
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
-from bot.rules.parsing.set_rolls import d20_face
+from bot.rules.parsing.roll_options import d20_face
 
 _SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMIES, "enemy": Side.ENEMIES}
 
 
-def roll_dice(play: Play[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
+def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
     """Pairs of dice, the players' first. All but the last pair are ties."""
     given = _read(rolls or "")
     if earlier and not given:
         return list(earlier)
     kept = {die.who: die for die in earlier}
-    pair = [given.get(side) or kept.get(side) or Die(side, play.roll()) for side in Side]
+    pair = [given.get(side) or kept.get(side) or Die(side, ctx.roll()) for side in Side]
     dice = list(pair)
     while pair[0].face == pair[1].face:
         # A die that the GM set stands, unless the tie is the GM's own.
         alone = pair[0].given != pair[1].given
-        pair = [die if die.given and alone else Die(die.who, play.roll()) for die in pair]
+        pair = [die if die.given and alone else Die(die.who, ctx.roll()) for die in pair]
         dice += pair
     return dice
 
@@ -44,18 +44,18 @@ def _read(rolls: str) -> dict[Side, Die]:
     return given
 
 
-def open_round(play: Play[D20Fight], dice: Sequence[Die]) -> None:
-    fight = play.fight
+def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
+    fight = ctx.fight
     for creature in fight.roster.values():
         creature.budget = Budget(granted=creature.attacks_made - creature.attacks)
-        effects.round_opens(fight, creature)
+        lasting_rows.round_opens(fight, creature)
     first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
     sides = (first, first.other)
     fight.order = [slot for side in sides for slot in _slots(fight, side)]
-    if play.unread:
+    if ctx.quiet:
         return
     lineups = (Lineup(side, tuple(creature.id for creature in takers(fight, fight.side(side)))) for side in sides)
-    play.tell(Initiative(tuple(dice), tuple(lineups)))
+    ctx.emit(Initiative(tuple(dice), tuple(lineups)))
 
 
 def _slots(fight: D20Fight, side: Side) -> list[Slot]:

@@ -5,26 +5,24 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.ruleset import Mechanics, Presentation, RuleSet
+from bot.rules.core.interfaces import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
 from bot.rules.d20 import (
+    action_budget,
     attacks,
-    budget,
     cards,
     choices,
     dying,
-    effects,
-    order,
+    lasting_rows,
     reactions,
-    scenes,
+    roll_terms,
+    scene_hooks,
     sheet,
-    sweeps,
-    terms,
     turns,
 )
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.round import open_round, roll_dice
-from bot.rules.d20.state import HEALTH, KEY, Creature, D20Fight, Swing
+from bot.rules.d20.state import HEALTH, KEY, D20Attack, D20Combatant, D20Fight
 from bot.rules.parsing.damage_types import FAMILIES
 from bot.rules.scenes import cues
 
@@ -40,27 +38,30 @@ def _check_settings(changes: Changes) -> None:
         raise Refusal("sides_roll")
 
 
-def _use(play: object, move: object) -> None:
+def _use(ctx: object, move: object) -> None:
     raise Refusal("no_goal_to_use")
 
 
-def _export_combatant(fight: D20Fight, creature: Creature) -> dict[str, Any]:
+def _export_combatant(fight: D20Fight, creature: D20Combatant) -> dict[str, Any]:
     return {
-        "ac": terms.armour(fight, creature),
+        "ac": roll_terms.armour(fight, creature),
         "conditions": sorted(creature.conditions),
         "successes": creature.successes,
         "failures": creature.failures,
-        "effects": [*(row.key for row in effects.rows_on(creature)), *sorted(b.effect.name for b in creature.borne)],
+        "effects": [
+            *(row.key for row in lasting_rows.rows_on(creature)),
+            *sorted(b.effect.name for b in creature.effects),
+        ],
         "spent": [cost.title() for cost in creature.budget.spent],
         "sheet": D20.read_sheet(fight, creature),
     }
 
 
-def _export_attack(swing: Swing) -> dict[str, Any]:
+def _export_attack(swing: D20Attack) -> dict[str, Any]:
     return {"needs": swing.needs, "ranged": swing.ranged, "set_by_gm": swing.given}
 
 
-D20: RuleSet[D20Fight, Creature] = RuleSet(
+D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
     key=KEY,
     open_sheets=True,
     fight_type=D20Fight,
@@ -71,39 +72,39 @@ D20: RuleSet[D20Fight, Creature] = RuleSet(
     settings_used=lambda book: used_by(KEY),
     check_settings=_check_settings,
     mechanics=Mechanics(
-        new_combatant=lambda fight, shared: Creature(**shared),
+        new_combatant=lambda fight, shared: D20Combatant(**shared),
         depart=turns.depart,
         roll_dice=roll_dice,
         open_round=open_round,
         takers=turns.takers,
         begin_turn=turns.begin_turn,
         end_turn=turns.end_turn,
-        strike=sweeps.strike,
+        strike=attacks.strike,
         use=_use,
         fire_cues=cues.fire,
-        suffer=scenes.suffer,
-        restore=scenes.restore,
-        before_healing=scenes.before_healing,
-        sweep=sweeps.by_cue,
-        check=scenes.check,
-        attempt=scenes.attempt,
-        require_stat=scenes.require_stat,
+        take_damage=scene_hooks.take_damage,
+        restore=scene_hooks.restore,
+        before_healing=scene_hooks.before_healing,
+        sweep=attacks.by_cue,
+        check=scene_hooks.check,
+        attempt=scene_hooks.attempt,
+        require_stat=scene_hooks.require_stat,
         act=attacks.act,
         state_changed=dying.state_changed,
-        recourses=turns.recourses,
-        has_acted=budget.has_acted,
+        remaining_options=turns.remaining_options,
+        has_acted=action_budget.has_acted,
         last_chances=reactions.last_chances,
-        hand_over=order.hand_over,
+        hand_over=turns.hand_over,
     ),
     presentation=Presentation(
         badges=cards.badges,
         briefing=cards.briefing,
-        loose_ends=cards.loose_ends,
+        unused_options=cards.unused_options,
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,
         sheet_news=sheet.news,
-        sheet_doubts=lambda fight, creature: sheet.doubts(creature),
+        sheet_warnings=lambda fight, creature: sheet.doubts(creature),
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

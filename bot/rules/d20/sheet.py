@@ -9,23 +9,22 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
-from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.ruleset import SheetField
-from bot.rules.d20.events import SheetDoubted, SheetsChanged, SheetWritten
-from bot.rules.d20.keys import choose
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, SheetField
+from bot.rules.d20.charts import choose
+from bot.rules.d20.events import D20SheetWritten, SheetDoubted, SheetsChanged
 from bot.rules.d20.modifiers import modifier_of
-from bot.rules.d20.state import KEY, Class, Creature, D20Fight, Save, Sheet, Stat, Weapon
-from bot.rules.moves.joining import write_sheet
+from bot.rules.d20.state import KEY, Ability, Class, D20Combatant, D20Fight, D20Sheet, Save, Weapon
+from bot.rules.moves.add_combatants import write_sheet
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find_many
 from bot.rules.parsing.names import fold
 
-K = TypeVar("K", Stat, Save)
+K = TypeVar("K", Ability, Save)
 
 _LEAST_SCORE = 8  # where a stat looks more like a score of 3 to 18 than like a modifier
 _LONGEST_PAIRS = 200
-_STATS = {name: stat for stat in Stat for name in (stat.value, stat.name.lower())}
+_STATS = {name: stat for stat in Ability for name in (stat.value, stat.name.lower())}
 _SAVES = {save.value: save for save in Save}
 _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
 
@@ -36,15 +35,15 @@ def _field(
     written: Callable[[Any], str] = str,
     merged: Callable[[Any, Any], object] = lambda old, new: new,
     known: Sequence[str] = (),
-) -> SheetField[D20Fight, Creature]:
+) -> SheetField[D20Fight, D20Combatant]:
     """The sheet's field of this name: how it is read from what was typed, and written back."""
 
-    def write(play: Play[D20Fight], creatures: Sequence[Creature], typed: str) -> None:
+    def write(ctx: MoveContext[D20Fight], creatures: Sequence[D20Combatant], typed: str) -> None:
         new = read(typed)
         for creature in creatures:
             creature.sheet = replace(creature.sheet, **{name: merged(getattr(creature.sheet, name), new)})
 
-    blank = written(getattr(Sheet(), name))
+    blank = written(getattr(D20Sheet(), name))
     return SheetField(
         write, lambda fight, creature: written(getattr(creature.sheet, name)), blank, known=lambda fight: known
     )
@@ -75,9 +74,11 @@ def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
     return ", ".join(f"{key}={value}" for key, value in pairs)
 
 
-FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
+FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
     "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
-    "stats": _field("stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs, known=tuple(Stat)),
+    "stats": _field(
+        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs, known=tuple(Ability)
+    ),
     "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _pairs, _with_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
     "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),
@@ -87,19 +88,19 @@ FIELDS: Mapping[str, SheetField[D20Fight, Creature]] = {
 }
 
 
-def filled_in(fight: D20Fight, creature: Creature) -> list[str]:
+def filled_in(fight: D20Fight, creature: D20Combatant) -> list[str]:
     """The fields that differ from a blank sheet."""
     return [name for name, field in FIELDS.items() if field.read(fight, creature) != field.blank]
 
 
-def news(fight: D20Fight, creature: Creature, names: Sequence[str]) -> list[Event]:
-    return [SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
+def news(fight: D20Fight, creature: D20Combatant, names: Sequence[str]) -> list[Event]:
+    return [D20SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
 
 
-def doubts(creature: Creature, names: Collection[str] = FIELDS) -> list[Event]:
+def doubts(creature: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
     sheet = creature.sheet
     scores = tuple((stat.value, value) for stat, value in sheet.stats if value >= _LEAST_SCORE and "stats" in names)
-    ac = sheet.ac if sheet.ac > Sheet().ac and "ac" in names else None
+    ac = sheet.ac if sheet.ac > D20Sheet().ac and "ac" in names else None
     return [SheetDoubted(creature.id, scores, ac)] if scores or ac else []
 
 
@@ -107,20 +108,20 @@ def doubts(creature: Creature, names: Collection[str] = FIELDS) -> list[Event]:
 class WriteSheet(Move[D20Fight]):
     rules = KEY
 
-    name: Ref
+    name: CombatantRef
     fields: dict[str, str]
 
-    def apply(self, play: Play[D20Fight]) -> None:
-        if play.fight.round:
-            play.require_gm("change_sheet_late")
-        play.require_seat_or_gm("write_others_sheet")
-        chosen = find_many(play, self.name)
-        if any(creature.owner != play.actor.member for creature in chosen):
-            play.require_gm("write_others_sheet")
+    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+        if ctx.fight.round:
+            ctx.require_gm("change_sheet_late")
+        ctx.require_seat_or_gm("write_others_sheet")
+        chosen = find_many(ctx, self.name)
+        if any(creature.owner != ctx.actor.member for creature in chosen):
+            ctx.require_gm("write_others_sheet")
         if not self.fields:
             raise Refusal("nothing_to_write")
-        play.tell(SheetsChanged(tuple(creature.id for creature in chosen)))
-        write_sheet(play, chosen, self.fields)
+        ctx.emit(SheetsChanged(tuple(creature.id for creature in chosen)))
+        write_sheet(ctx, chosen, self.fields)
         for creature in chosen:
-            play.events += news(play.fight, creature, list(self.fields))
-        play.events += doubts(chosen[0], self.fields)
+            ctx.events += news(ctx.fight, creature, list(self.fields))
+        ctx.events += doubts(chosen[0], self.fields)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Move, Play, Ref
-from bot.rules.d20 import charts, damage, effects, terms
-from bot.rules.d20.charts import Row, Use
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.d20 import charts, damage, lasting_rows, roll_terms
+from bot.rules.d20.charts import ChartRow, ChartUse, by_key, choose
 from bot.rules.d20.events import SceneSet, SituationSet
-from bot.rules.d20.keys import by_key, choose
 from bot.rules.d20.state import KEY, D20Fight
 from bot.rules.moves.actions import speaker
 from bot.rules.parsing.lookup import find_many
@@ -18,37 +17,37 @@ class SetSituation(Move[D20Fight]):
     rules = KEY
 
     name: str
-    target: Ref | None = None
+    target: CombatantRef | None = None
     remove: bool = False
 
-    def apply(self, play: Play[D20Fight]) -> None:
+    def apply(self, ctx: MoveContext[D20Fight]) -> None:
         rows = (*charts.SITUATIONS, charts.WALL) if self.remove else charts.SITUATIONS
         row = choose("situation", self.name, by_key(rows))
         if row is charts.WALL:
-            self._leave_wall(play)
+            self._leave_wall(ctx)
             return
-        play.require_gm("set_situations")
-        if row.use is Use.SCENE:
-            self._set_scene(play, row)
+        ctx.require_gm("set_situations")
+        if row.use is ChartUse.SCENE:
+            self._set_scene(ctx, row)
         else:
-            self._set_on_combatants(play, row)
+            self._set_on_combatants(ctx, row)
 
-    def _set_on_combatants(self, play: Play[D20Fight], row: Row) -> None:
+    def _set_on_combatants(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
-        named = find_many(play, self.target) if self.remove else damage.still_in(find_many(play, self.target))
-        chosen = [creature for creature in named if not self.remove or row in effects.rows_on(creature)]
+        named = find_many(ctx, self.target) if self.remove else damage.still_in(find_many(ctx, self.target))
+        chosen = [creature for creature in named if not self.remove or row in lasting_rows.rows_on(creature)]
         if not chosen:
             raise Refusal("no_such_situation", key=row.key, chosen=named)
         for creature in chosen:
-            effects.drop(creature, lambda effect: effect.key == row.key)
+            lasting_rows.drop(creature, lambda effect: effect.key == row.key)
             if not self.remove:
-                effects.put(play.fight, creature, row)
-        armour = tuple(terms.armour_of(play.fight, creature) for creature in chosen) if row.guard else ()
-        play.tell(SituationSet(tuple(creature.id for creature in chosen), row.key, self.remove, armour))
+                lasting_rows.put(ctx.fight, creature, row)
+        armour = tuple(roll_terms.armour_of(ctx.fight, creature) for creature in chosen) if row.guard else ()
+        ctx.emit(SituationSet(tuple(creature.id for creature in chosen), row.key, self.remove, armour))
 
-    def _set_scene(self, play: Play[D20Fight], row: Row) -> None:
-        fight = play.fight
+    def _set_scene(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
+        fight = ctx.fight
         if self.target is not None:
             raise Refusal("scene_has_no_target", key=row.key)
         if not self.remove:
@@ -57,13 +56,13 @@ class SetSituation(Move[D20Fight]):
             fight.scene = tuple(key for key in fight.scene if key != row.key)
         else:
             raise Refusal("not_in_scene", key=row.key)
-        play.tell(SceneSet(row.key, self.remove))
+        ctx.emit(SceneSet(row.key, self.remove))
 
-    def _leave_wall(self, play: Play[D20Fight]) -> None:
+    def _leave_wall(self, ctx: MoveContext[D20Fight]) -> None:
         """The one use that is open to players, for their own characters."""
-        play.require_seat_or_gm("set_situations")
-        named = [speaker(play, None)] if self.target is None else find_many(play, self.target)
+        ctx.require_seat_or_gm("set_situations")
+        named = [speaker(ctx, None)] if self.target is None else find_many(ctx, self.target)
         if not (leavers := [creature for creature in named if creature.wall is not None]):
             raise Refusal("no_such_situation", key=charts.WALL.key, chosen=named)
         for creature in leavers:
-            effects.leave_wall(play, speaker(play, creature.id))
+            lasting_rows.leave_wall(ctx, speaker(ctx, creature.id))

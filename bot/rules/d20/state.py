@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from bot.rules.core import limits
-from bot.rules.core.state import Attack, Combatant, Entry, Fight
+from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry
 from bot.rules.core.values import Value
 
 KEY = "d20"
@@ -12,7 +12,7 @@ CRITICAL, FUMBLE = 20, 1
 ROUND_SECONDS = 10
 
 
-class Stat(StrEnum):
+class Ability(StrEnum):
     STRENGTH = "str"
     DEXTERITY = "dex"
     CONSTITUTION = "con"
@@ -47,7 +47,7 @@ class Weapon(StrEnum):
         return self is Weapon.RANGED or self is Weapon.CROSSBOW
 
 
-class Cost(StrEnum):
+class ActionCost(StrEnum):
     MAJOR = "major"
     MINOR = "minor"
     MOVEMENT = "movement"
@@ -63,28 +63,28 @@ class Condition(StrEnum):
     POISONED = "poisoned"
 
 
-class Answer(StrEnum):
+class ReactionKind(StrEnum):
     DODGE = "dodge"
     PARRY = "parry"
 
 
-class Sheet(Value, kw_only=True):
+class D20Sheet(Value, kw_only=True):
     calling: Class = Class.NONE
-    stats: tuple[tuple[Stat, int], ...] = ()
+    stats: tuple[tuple[Ability, int], ...] = ()
     saves: tuple[tuple[Save, int], ...] = ()
     ac: int = 10
     bonus: int = 0
     damage: str = "1d6"
     weapon: Weapon = Weapon.MELEE
 
-    def modifier(self, kind: Stat | Save) -> int:
-        for name, value in self.stats if isinstance(kind, Stat) else self.saves:
+    def modifier(self, kind: Ability | Save) -> int:
+        for name, value in self.stats if isinstance(kind, Ability) else self.saves:
             if name is kind:
                 return value
         return 0
 
 
-class Affliction(Value):
+class ActiveCondition(Value):
     """A condition, as one combatant has it."""
 
     condition: Condition
@@ -94,7 +94,7 @@ class Affliction(Value):
     knocked: int = 0  # the round in which a knockdown caused it
 
 
-class Effect(Value):
+class LastingRow(Value):
     """A chart row that lasts."""
 
     key: str
@@ -105,20 +105,20 @@ class Effect(Value):
 class Budget(Value, kw_only=True):
     """What a combatant has used and earned this round."""
 
-    spent: tuple[Cost, ...] = ()  # in order
+    spent: tuple[ActionCost, ...] = ()  # in order
     rows: tuple[str, ...] = ()  # the chart rows it has used; `move` is there for each use
     strikes: int = 0  # attacks made with the Major action
     extra: int = 0  # further attacks, while every one so far was a quick shot
     counter: int | None = None  # whom a parry lets it strike back at
     dying_roll: bool = False
     forfeit: bool = False  # a stun ran out with its turn, which it has cost
-    lingering: tuple[Affliction, ...] = ()  # ran out with its turn, and still weigh on that turn's unspent actions
+    lingering: tuple[ActiveCondition, ...] = ()  # ran out with its turn, and still weigh on that turn's unspent actions
     stood: bool = False  # it was up as its turn ended, so that turn holds no dying roll
     jumped: bool = False  # the GM went past its turn
     granted: int = 0  # the attacks that its effects added as the round was rolled
 
 
-class Hurt(Value):
+class WoundRecord(Value):
     """Damage that a character has yet to write."""
 
     round: int
@@ -127,15 +127,15 @@ class Hurt(Value):
     attack: int | None  # None for an area effect
 
 
-class Creature(Combatant, kw_only=True):
-    sheet: Sheet = Sheet()
+class D20Combatant(Combatant, kw_only=True):
+    sheet: D20Sheet = D20Sheet()
     budget: Budget = Budget()
-    afflictions: tuple[Affliction, ...] = ()
-    effects: tuple[Effect, ...] = ()
+    afflictions: tuple[ActiveCondition, ...] = ()
+    lasting_rows: tuple[LastingRow, ...] = ()
     wall: int | None = None  # the same number for all who stand in one defense wall
     successes: int = 0
     failures: int = 0
-    hurts: tuple[Hurt, ...] = ()  # since its last turn ended
+    hurts: tuple[WoundRecord, ...] = ()  # since its last turn ended
 
     @property
     def attacks_now(self) -> int:
@@ -143,16 +143,16 @@ class Creature(Combatant, kw_only=True):
         return min(max(0, self.attacks + granted), limits.ATTACKS) if granted else self.attacks
 
     @property
-    def conditions(self) -> dict[Condition, Affliction]:
+    def conditions(self) -> dict[Condition, ActiveCondition]:
         return {affliction.condition: affliction for affliction in self.afflictions} if self.afflictions else {}
 
     @property
-    def hindrances(self) -> dict[Condition, Affliction]:
+    def hindrances(self) -> dict[Condition, ActiveCondition]:
         """The conditions that count for this round's Major action, Minor action and Movement."""
         return {affliction.condition: affliction for affliction in self.budget.lingering} | self.conditions
 
 
-class Swing(Attack, kw_only=True):
+class D20Attack(Attack, kw_only=True):
     needs: int
     ranged: bool = False
     stopped: bool = False  # by a dodge or parry
@@ -161,21 +161,21 @@ class Swing(Attack, kw_only=True):
     absorbed: int = 0
 
 
-class Turned(Entry):
+class Turned(LedgerEntry):
     """The turn of someone with effects has started or ended."""
 
     who: int
     ended: bool
 
 
-class UsedUp(Entry):
+class UsedUp(LedgerEntry):
     """A roll has ended these effects."""
 
     who: int
     names: tuple[str, ...]
 
 
-class D20Fight(Fight[Creature, Swing, Turned | UsedUp], kw_only=True):
+class D20Fight(Fight[D20Combatant, D20Attack, Turned | UsedUp, None], kw_only=True):
     """Nothing is amended under these rules, so the ledger holds no deeds: only what `shields` needs."""
 
     scene: tuple[str, ...] = ()  # keys of chart rows

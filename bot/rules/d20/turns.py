@@ -1,41 +1,47 @@
-"""What happens as a turn starts and ends, and as someone leaves."""
+"""What happens as a turn starts and ends, as someone leaves, and when a player hands the turn to an ally."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core.errors import allowed
-from bot.rules.core.events import Recourse
-from bot.rules.core.play import Play
-from bot.rules.core.ruleset import Passage
-from bot.rules.d20 import budget, conditions, dying, effects, reactions
+from bot.rules.core import turns
+from bot.rules.core.advice import OnOffer
+from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.events import RemainingOption
+from bot.rules.core.interfaces import Move, MoveContext, Panel, TurnArrival
+from bot.rules.core.state import Side
+from bot.rules.d20 import action_budget, conditions, dying, lasting_rows, reactions
 from bot.rules.d20.charts import Until
 from bot.rules.d20.damage import out
-from bot.rules.d20.events import LastChance, PassedStunned
+from bot.rules.d20.events import LastChance, PassedStunned, TurnHanded
 from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import Condition, Creature, D20Fight, Turned
-from bot.rules.outcomes import upkeep
-from bot.rules.outcomes.effects import barring
-from bot.rules.outcomes.facts import TurnLost
+from bot.rules.d20.state import KEY, ActionCost, Condition, D20Combatant, D20Fight, Turned
+from bot.rules.moves.actions import acting
+from bot.rules.moves.turns import require_sure
+from bot.rules.outcomes import effect_timing
+from bot.rules.outcomes.effects import blocking_effect
+from bot.rules.outcomes.events import TurnLost
 
 
-def takers(fight: D20Fight, members: Sequence[Creature]) -> list[Creature]:
+def takers(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatant]:
     return [
         c
         for c in members
-        if c.present and not (out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.borne and barring(c)))
+        if c.present
+        and not (out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.effects and blocking_effect(c)))
     ]
 
 
-def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passage) -> None:
+def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], passage: TurnArrival) -> None:
     for member in members:
-        if passage is Passage.TAKEN and member.reached:  # the GM has handed the turn back
+        if passage is TurnArrival.TAKEN and member.reached:  # the GM has handed the turn back
             member.budget = replace(member.budget, forfeit=False, stood=False, jumped=False)
-        elif passage is Passage.JUMPED:
+        elif passage is TurnArrival.JUMPED:
             member.budget = replace(member.budget, jumped=True)
         if not member.reached:
-            effects.lapse(member, Until.NEXT_TURN)
-        passed = passage is Passage.PASSED or not member.reached
+            lasting_rows.lapse(member, Until.NEXT_TURN)
+        passed = passage is TurnArrival.PASSED or not member.reached
         if (
             passed
             and member.health
@@ -43,52 +49,97 @@ def begin_turn(play: Play[D20Fight], members: Sequence[Creature], passage: Passa
             and Condition.STUNNED in member.conditions
             and not member.bystander
         ):
-            play.tell(PassedStunned(member.id))
-        if not member.reached and _bears(play.fight, member):
-            _bear(play, member)
+            ctx.emit(PassedStunned(member.id))
+        if not member.reached and _bears(ctx.fight, member):
+            _bear(ctx, member)
 
 
-def _bears(fight: D20Fight, creature: Creature) -> bool:
+def _bears(fight: D20Fight, creature: D20Combatant) -> bool:
     """A shield that was broken this round may yet be given back."""
-    return (bool(creature.borne) or creature.id in fight.opening_effects) and not creature.unheard_of
+    return (bool(creature.effects) or creature.id in fight.opening_effects) and not creature.never_seen
 
 
-def _bear(play: Play[D20Fight], creature: Creature) -> None:
-    holding = barring(creature)
-    play.fight.ledger.append(Turned(creature.id, ended=False))
-    upkeep.start(play, creature)
+def _bear(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
+    holding = blocking_effect(creature)
+    ctx.fight.ledger.append(Turned(creature.id, ended=False))
+    effect_timing.start(ctx, creature)
     if holding is not None and not creature.bystander:
         creature.budget = replace(creature.budget, forfeit=True)
         if creature.up and creature.present:
-            play.tell(TurnLost(creature.id, holding.name))
+            ctx.emit(TurnLost(creature.id, holding.name))
     if not creature.health:  # a cue may raise it before a dying roll is made
-        play.catch_up()
+        ctx.fire_cues()
 
 
-def end_turn(play: Play[D20Fight], members: Sequence[Creature]) -> None:
-    makers = effects.makers(play.fight)
+def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> None:
+    makers = lasting_rows.makers(ctx.fight)
     for member in members:
         if member.up:
             member.budget = replace(member.budget, stood=True)
         elif allowed(dying.require_due, member) and not member.away:
-            dying.roll(play, member, D20s(play))
-            if reactions.last_chance(play.fight, member):
-                play.tell(LastChance((member.id,)))
+            dying.roll(ctx, member, D20s(ctx))
+            if reactions.last_chance(ctx.fight, member):
+                ctx.emit(LastChance((member.id,)))
         if member.hurts and not member.budget.jumped:
             member.hurts = ()
         if member.id in makers:
-            effects.release(play.fight, member, made_before=play.fight.round)
-        conditions.count_turn(play, member)
-        if _bears(play.fight, member):
-            play.fight.ledger.append(Turned(member.id, ended=True))
-            upkeep.end(play, member)
+            lasting_rows.release(ctx.fight, member, made_before=ctx.fight.round)
+        conditions.count_turn(ctx, member)
+        if _bears(ctx.fight, member):
+            ctx.fight.ledger.append(Turned(member.id, ended=True))
+            effect_timing.end(ctx, member)
 
 
-def recourses(fight: D20Fight, creatures: Sequence[Creature]) -> list[Recourse | None]:
+def remaining_options(fight: D20Fight, creatures: Sequence[D20Combatant]) -> list[RemainingOption | None]:
     """A dodge or parry is told of with the hit."""
-    return [Recourse.ACT if allowed(budget.require_major, fight, creature) else None for creature in creatures]
+    return [
+        RemainingOption.ACT if allowed(action_budget.require_major, fight, creature) else None for creature in creatures
+    ]
 
 
-def depart(play: Play[D20Fight], creature: Creature) -> None:
-    effects.leave_wall(play, creature)
-    effects.release(play.fight, creature, made_before=play.fight.round + 1)
+def depart(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
+    lasting_rows.leave_wall(ctx, creature)
+    lasting_rows.release(ctx.fight, creature, made_before=ctx.fight.round + 1)
+
+
+def require_possible(fight: D20Fight, holder: D20Combatant, ally: D20Combatant) -> None:
+    if fight.turn != holder.id:
+        raise Refusal("no_turn_to_hand")
+    if ally is holder or ally.side is not holder.side:
+        raise Refusal("hand_to_ally")
+    if ally.id not in fight.order[fight.order.index(holder.id) :] or not takers(fight, [ally]):
+        raise Refusal("no_turn_to_come", who=ally, other=OnOffer(holder.id, Panel.ACT, ("ally",), "ally"))
+
+
+def handing(holder: D20Combatant, ally: D20Combatant) -> TurnHanded:
+    """Whoever has yet to act only trades places."""
+    return TurnHanded(holder.id, ally.id, ActionCost.MAJOR not in holder.budget.spent and not holder.budget.dying_roll)
+
+
+def hand_over(ctx: MoveContext[D20Fight], ally: D20Combatant) -> None:
+    """A player's /next to."""
+    if ctx.fight.turn is Side.PLAYERS:
+        raise Refusal("any_order_already")
+    holder = next((c for c in ctx.fight.owned_by(ctx.actor.member) if c.id == ctx.fight.turn), None)
+    if holder is None:
+        raise Refusal("no_turn_to_hand")
+    HandOver(ally.id, holder.id).apply(ctx)
+
+
+@dataclass(frozen=True)
+class HandOver(Move[D20Fight]):
+    rules = KEY
+
+    to: int
+    actor: int
+
+    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+        holder, ally = acting(ctx, self.actor), ctx.fight.get(self.to)
+        require_possible(ctx.fight, holder, ally)
+        ctx.emit(handed := handing(holder, ally))
+        if handed.comes_back:
+            turns.trade_places(ctx, ally.id)
+        else:
+            require_sure(ctx, [holder])
+            turns.put_next(ctx.fight, ally.id)
+            turns.pass_on(ctx)

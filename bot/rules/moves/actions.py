@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.rules.core import turns
-from bot.rules.core.choices import Action
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import ActedFor, CameBack
-from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, NamedAction
 from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import C, Fight
 from bot.rules.parsing.lookup import find
@@ -20,15 +19,15 @@ from bot.rules.scenes import goals
 class Strike(Move):
     """/attack."""
 
-    target: Ref
-    actor: Ref | None = None
+    target: CombatantRef
+    actor: CombatantRef | None = None
     type: str | None = None
     damage: str | None = None
     using: str | None = None
     roll: str | None = None
 
-    def apply(self, play: Play) -> None:
-        play.rules.mechanics.strike(play, self)
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.rules.mechanics.strike(ctx, self)
 
 
 @dataclass(frozen=True)
@@ -36,26 +35,26 @@ class Use(Move):
     """/use: any action that has a name."""
 
     action: str
-    target: Ref | tuple[int, ...] | None = None
-    actor: Ref | None = None
+    target: CombatantRef | tuple[int, ...] | None = None
+    actor: CombatantRef | None = None
 
-    def apply(self, play: Play) -> None:
-        fight = play.fight
-        named = self._named(play) if fight.goals else None
+    def apply(self, ctx: MoveContext) -> None:
+        fight = ctx.fight
+        named = self._named(ctx) if fight.goals else None
         if named is None or (goal := goals.by_code(fight, named.code)) is None:
-            play.rules.mechanics.use(play, replace(self, action=named.name) if named else self)
+            ctx.rules.mechanics.use(ctx, replace(self, action=named.name) if named else self)
         elif self.target is None:
-            goals.work(play, acting(play, self.actor), goal)
+            goals.work(ctx, acting(ctx, self.actor), goal)
         else:
             raise Refusal("goal_takes_no_target", name=goal.name)
 
-    def _named(self, play: Play) -> Action:
-        fight = play.fight
-        over = [Action(goal.code, goal.name, Aim.NOBODY, 1) for goal in fight.goals]
-        return action_named([*play.rules.presentation.actions(fight, None), *over], self.action)
+    def _named(self, ctx: MoveContext) -> NamedAction:
+        fight = ctx.fight
+        over = [NamedAction(goal.code, goal.name, Aim.NOBODY, 1) for goal in fight.goals]
+        return action_named([*ctx.rules.presentation.actions(fight, None), *over], self.action)
 
 
-def action_named(known: Sequence[Action], typed: str) -> Action:
+def action_named(known: Sequence[NamedAction], typed: str) -> NamedAction:
     """By its name, or a beginning that only one has."""
     key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [action.name for action in known]
     found = [action for action in known if fold(action.name) == key]
@@ -72,10 +71,10 @@ class Act(Move):
     """/act: any other use of the action."""
 
     description: str
-    actor: Ref | None = None
+    actor: CombatantRef | None = None
 
-    def apply(self, play: Play) -> None:
-        play.rules.mechanics.act(play, self)
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.rules.mechanics.act(ctx, self)
 
 
 def no_character(fight: Fight, member: int | None) -> Refusal:
@@ -85,22 +84,22 @@ def no_character(fight: Fight, member: int | None) -> Refusal:
     return Refusal("no_character")
 
 
-def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
+def speaker(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef | None) -> C:
     """Whom the member speaks for: `ref`, else their only character, else whoever is up."""
-    member = play.actor.member
+    member = ctx.actor.member
     if ref is not None:
-        if isinstance(ref, str) and not play.seated:
-            raise no_character(play.fight, member)
-        found = find(play, ref)
-        if not play.actor.gm and found.owner != member:
+        if isinstance(ref, str) and not ctx.seated:
+            raise no_character(ctx.fight, member)
+        found = find(ctx, ref)
+        if not ctx.actor.gm and found.owner != member:
             raise Refusal("not_yours", who=found)
         return found
-    own = play.fight.owned_by(member)
+    own = ctx.fight.owned_by(member)
     if len(own) == 1:
         return own[0]
-    if not own and not play.actor.gm:
-        raise no_character(play.fight, member)
-    due = [c for c in turns.holders(play.fight, play.rules) if not own or c.owner == member]
+    if not own and not ctx.actor.gm:
+        raise no_character(ctx.fight, member)
+    due = [c for c in turns.holders(ctx.fight, ctx.rules) if not own or c.owner == member]
     if len(due) == 1:
         return due[0]
     if own or due:
@@ -108,15 +107,15 @@ def speaker(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
     raise Refusal("say_who_acts")
 
 
-def acting(play: Play[Fight[C, Any, Any]], ref: Ref | None) -> C:
+def acting(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef | None) -> C:
     """The `speaker`, who is no longer away, since they are acting."""
-    actor = speaker(play, ref)
+    actor = speaker(ctx, ref)
     if actor.bystander:
         raise Refusal("bystander_acts", who=actor)
-    play.doer = actor.id
-    if play.actor.member is not None and actor.owner not in (None, play.actor.member):
-        play.tell(ActedFor(actor.id))
+    ctx.doer = actor.id
+    if ctx.actor.member is not None and actor.owner not in (None, ctx.actor.member):
+        ctx.emit(ActedFor(actor.id))
     if actor.away:
         actor.away = False
-        play.tell(CameBack((actor.id,), by_acting=True))
+        ctx.emit(CameBack((actor.id,), by_acting=True))
     return actor

@@ -8,8 +8,8 @@ from bot.rules.core import turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import ActedFor, Emoted, Held, Resumed, TurnEnded
 from bot.rules.core.facts import NOBODY
-from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.settings import Emotes
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.moves.actions import no_character, speaker
 from bot.rules.moves.turns import end_own_part
@@ -21,9 +21,9 @@ class CanPlan(Refusal):
     """It is too soon for an emote, but not for a plan."""
 
 
-def post(play: Play, who: int, length: int) -> None:
-    play.tell(Emoted(who))
-    play.fight.read_until = play.now + length / _READ_A_SECOND
+def post(ctx: MoveContext, who: int, length: int) -> None:
+    ctx.emit(Emoted(who))
+    ctx.fight.read_until = ctx.now + length / _READ_A_SECOND
 
 
 def owes_emote(fight: Fight, combatant: Combatant) -> bool:
@@ -31,22 +31,22 @@ def owes_emote(fight: Fight, combatant: Combatant) -> bool:
     return combatant.reached and combatant.id not in fight.written
 
 
-def voice(play: Play, ref: Ref | None) -> Combatant | None:
+def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
     """Whom the member writes as, or None for a GM who narrates. Of several, a tap takes the first."""
-    fight = play.fight
+    fight = ctx.fight
     if ref is not None:
-        return speaker(play, ref)
-    holders, own = turns.holders(fight, play.rules), fight.owned_by(play.actor.member)
+        return speaker(ctx, ref)
+    holders, own = turns.holders(fight, ctx.rules), fight.owned_by(ctx.actor.member)
     due = {holder.id for holder in holders}
-    if not any(c.id in due for c in own) and play.actor.gm and _enemies_are_up(fight):
+    if not any(c.id in due for c in own) and ctx.actor.gm and _enemies_are_up(fight):
         return None
     likely = [c for c in own if c.id in due] or [c for c in own if owes_emote(fight, c)]
-    if not likely and play.actor.gm:
+    if not likely and ctx.actor.gm:
         stands_in = isinstance(fight.turn, int) and not fight.held and not fight.clock.playing
         return holders[0] if stands_in else None
     if not own:
-        raise no_character(fight, play.actor.member)
-    if len(likely) > 1 and play.actor.sure:
+        raise no_character(fight, ctx.actor.member)
+    if len(likely) > 1 and ctx.actor.sure:
         raise Refusal("say_which_acts", candidates=likely)
     return min(likely or own, key=lambda character: character.reached)
 
@@ -56,50 +56,50 @@ def _enemies_are_up(fight: Fight) -> bool:
 
 
 @dataclass(frozen=True)
-class Write(Move):
+class PostEmote(Move):
     length: int
-    actor: Ref | None = None  # NOBODY for narration
+    actor: CombatantRef | None = None  # NOBODY for narration
     round: int | None = None  # in which its form was opened
     token: int | None = None  # of the turn that narration is to end; with 0 it ends none
 
-    def apply(self, play: Play) -> None:
-        fight = play.fight
-        if fight.settings.emotes is Emotes.OFF:
+    def apply(self, ctx: MoveContext) -> None:
+        fight = ctx.fight
+        if fight.settings.emotes is EmoteMode.OFF:
             raise Refusal("emotes_off")
-        writer = None if self.actor == NOBODY else voice(play, self.actor)
+        writer = None if self.actor == NOBODY else voice(ctx, self.actor)
         if writer is not None and writer.hidden:
             raise Refusal("hidden_has_no_turn", who=writer)
         if writer is None or writer.side is Side.ENEMIES:
-            self._narrate(play, writer)
+            self._narrate(ctx, writer)
         else:
-            self._as_character(play, writer)
+            self._as_character(ctx, writer)
 
-    def _narrate(self, play: Play, enemy: Combatant | None) -> None:
-        play.require_gm("narrate")
-        fight = play.fight
-        post(play, enemy.id if enemy else NOBODY, self.length)
+    def _narrate(self, ctx: MoveContext, enemy: Combatant | None) -> None:
+        ctx.require_gm("narrate")
+        fight = ctx.fight
+        post(ctx, enemy.id if enemy else NOBODY, self.length)
         in_its_turn = _enemies_are_up(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
         if fight.turn is not None and in_its_turn and self.token in (None, fight.clock.token):
-            play.tell(TurnEnded(fight.turn))
-            turns.pass_on(play)
+            ctx.emit(TurnEnded(fight.turn))
+            turns.pass_on(ctx)
 
-    def _as_character(self, play: Play, character: Combatant) -> None:
-        fight = play.fight
-        play.require_round()
+    def _as_character(self, ctx: MoveContext, character: Combatant) -> None:
+        fight = ctx.fight
+        ctx.require_round()
         if self.round not in (None, fight.round):
             raise Refusal("round_moved_on", round=self.round)
-        is_up = turns.holds(fight, play.rules, character)
+        is_up = turns.holds(fight, ctx.rules, character)
         if not (is_up or character.reached):
-            if play.rules.planning:
+            if ctx.rules.planning:
                 raise CanPlan("emote_can_plan", who=character)
             raise Refusal("emote_too_soon", who=character)
         if not (is_up or owes_emote(fight, character)):
             raise Refusal("emote_too_late", who=character)
-        if character.owner not in (None, play.actor.member):
-            play.tell(ActedFor(character.id))
-        post(play, character.id, self.length)
+        if character.owner not in (None, ctx.actor.member):
+            ctx.emit(ActedFor(character.id))
+        post(ctx, character.id, self.length)
         if is_up:
-            end_own_part(play, [character])
+            end_own_part(ctx, [character])
         else:
             fight.written += (character.id,)
 
@@ -112,14 +112,14 @@ class Hold(Move):
 
     held: bool = True
 
-    def apply(self, play: Play) -> None:
-        fight = play.fight
-        play.require_gm("hold")
+    def apply(self, ctx: MoveContext) -> None:
+        fight = ctx.fight
+        ctx.require_gm("hold")
         if fight.held == self.held:
             raise Refusal("held_already") if self.held else Refusal("not_held")
         if self.held and fight.turn is None:
             raise Refusal("nothing_to_hold")
         fight.held = self.held
         if not self.held:
-            fight.clock = replace(fight.clock, since=play.now, plays_at=play.now + fight.settings.beat)
-        play.tell(Held() if self.held else Resumed())
+            fight.clock = replace(fight.clock, since=ctx.now, plays_at=ctx.now + fight.settings.beat)
+        ctx.emit(Held() if self.held else Resumed())

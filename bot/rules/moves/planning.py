@@ -8,41 +8,41 @@ from msgspec.structs import replace
 from bot.rules.core import health, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CardDue, Planned
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.plans import NO_ACTION, Plan
-from bot.rules.core.play import Move, Play, Ref
-from bot.rules.core.settings import Emotes
+from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import emotes, foresight
+from bot.rules.moves import emotes, plan_checks
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.turns import end_own_part
 from bot.rules.parsing.lookup import find
 
 
-def plannable(play: Play) -> list[Combatant]:
+def plannable(ctx: MoveContext) -> list[Combatant]:
     """Whom the member may plan for: their own first."""
-    member = play.actor.member or 0
-    found = [c for c in play.fight.in_play() if foresight.may_plan(play.fight, member, c)]
+    member = ctx.actor.member or 0
+    found = [c for c in ctx.fight.in_play() if plan_checks.may_plan(ctx.fight, member, c)]
     return sorted(found, key=lambda character: character.owner is None)
 
 
-def planner(play: Play, ref: Ref | None) -> Combatant:
+def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
     """Whom a plan is for. A tap takes the first whose turn is still to be written; its panel offers the others."""
-    fight = play.fight
-    foresight.planning_of(play.rules)
+    fight = ctx.fight
+    plan_checks.planning_of(ctx.rules)
     if fight.ended:
         raise Refusal("over")
     if not fight.round:
         raise Refusal("plan_before_roll")
     if ref is not None:
-        if not foresight.may_plan(fight, play.actor.member or 0, found := find(play, ref)):
+        if not plan_checks.may_plan(fight, ctx.actor.member or 0, found := find(ctx, ref)):
             raise Refusal("plan_not_yours", who=found)
         return found
-    theirs = plannable(play)
+    theirs = plannable(ctx)
     likely = [c for c in theirs if c.owner is not None] or theirs
     if not likely:
-        raise Refusal("plan_nobody") if play.actor.gm else no_character(fight, play.actor.member)
-    if len(likely) > 1 and play.actor.sure:
+        raise Refusal("plan_nobody") if ctx.actor.gm else no_character(fight, ctx.actor.member)
+    if len(likely) > 1 and ctx.actor.sure:
         raise Refusal("say_which_acts", candidates=likely)
     return min(likely, key=lambda c: (c.id in fight.written, c.id in fight.ready))
 
@@ -56,8 +56,8 @@ class NotePlan(Move):
     who: int
     withdrawn: bool = False
 
-    def apply(self, play: Play) -> None:
-        play.tell(Planned(self.who, self.withdrawn))
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.emit(Planned(self.who, self.withdrawn))
 
 
 @dataclass(frozen=True)
@@ -67,28 +67,28 @@ class PlayPlan(Move):
     plan: Plan
     by_itself: bool = False
 
-    def apply(self, play: Play) -> None:
-        fight, plan = play.fight, self.plan
+    def apply(self, ctx: MoveContext) -> None:
+        fight, plan = ctx.fight, self.plan
         character, public = fight.get(plan.who), secrets_from(Reader.EVERYONE, fight)
-        if foresight.hitch(fight, play.rules, plan, public, by_itself=self.by_itself):
+        if plan_checks.blocker_of(fight, ctx.rules, plan, public, by_itself=self.by_itself):
             raise Refusal("plan_waits")
-        is_up = turns.holds(fight, play.rules, character)
-        posts = plan.length > 0 and fight.settings.emotes is Emotes.ON
+        is_up = turns.holds(fight, ctx.rules, character)
+        posts = plan.length > 0 and fight.settings.emotes is EmoteMode.ON
         if not is_up and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
             raise Refusal("emote_too_late", who=character)
         read_until = fight.read_until
         if plan.intent.action != NO_ACTION:
-            foresight.planning_of(play.rules).move(plan.who, plan.intent).apply(play)
-            play.catch_up()
-            health.announce(play)  # all that comes of the action is told ahead of the emote, and so shown with it
+            plan_checks.planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
+            ctx.fire_cues()
+            health.announce(ctx)  # all that comes of the action is told ahead of the emote, and so shown with it
         if posts:
-            emotes.post(play, plan.who, plan.length)
+            emotes.post(ctx, plan.who, plan.length)
         if self.by_itself:
             fight.planned_turns += 1
             fight.planned_seconds += max(fight.clock.plays_at, read_until) - fight.clock.plays_at + fight.settings.beat
-            fight.clock = replace(fight.clock, plays_at=play.now + fight.settings.beat)
+            fight.clock = replace(fight.clock, plays_at=ctx.now + fight.settings.beat)
         if is_up:
-            end_own_part(play, [character])
+            end_own_part(ctx, [character])
         elif posts:
             fight.written += (character.id,)
 
@@ -101,39 +101,39 @@ class StopPlan(Move):
 
     who: int
 
-    def apply(self, play: Play) -> None:
-        clock = play.fight.clock
+    def apply(self, ctx: MoveContext) -> None:
+        clock = ctx.fight.clock
         playing = tuple(who for who in clock.playing if who != self.who)
-        play.fight.clock = replace(clock, playing=playing, waiting=(*clock.waiting, self.who))
-        _call_up(play, (self.who,))
+        ctx.fight.clock = replace(clock, playing=playing, waiting=(*clock.waiting, self.who))
+        _call_up(ctx, (self.who,))
 
 
-def settle(play: Play, plans: Iterable[Plan], before: Fight) -> None:
+def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     """After any move: which plans are to play in the present turn, and whose are ready for a later one."""
-    fight, clock = play.fight, play.fight.clock
-    standing = foresight.standing_plans(fight, plans)
+    fight, clock = ctx.fight, ctx.fight.clock
+    standing = plan_checks.standing_plans(fight, plans)
     if not (standing or fight.ready or clock.playing or clock.waiting):
         return
-    due = {holder.id for holder in turns.holders(fight, play.rules)}
-    begins = clock.token == play.step
+    due = {holder.id for holder in turns.holders(fight, ctx.rules)}
+    begins = clock.token == ctx.step
     # A shared turn gains those who join, come back, or get their part back by an undo.
-    new = due if begins else due - {holder.id for holder in turns.holders(before, play.rules)}
+    new = due if begins else due - {holder.id for holder in turns.holders(before, ctx.rules)}
     playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
     if arrived := [who for who in standing if who in new]:
-        stopped = foresight.stopped(fight, play.rules, [standing[who] for who in (*playing, *arrived)])
-        clock = clock if playing else replace(clock, plays_at=play.now + fight.settings.beat)
+        stopped = plan_checks.blocked_plans(fight, ctx.rules, [standing[who] for who in (*playing, *arrived)])
+        clock = clock if playing else replace(clock, plays_at=ctx.now + fight.settings.beat)
         playing += [who for who in arrived if who not in stopped]
         waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
-    sound = foresight.sound(fight, play.rules, standing)
+    sound = plan_checks.playable_plans(fight, ctx.rules, standing)
     fight.ready = tuple(who for who in standing if who in sound)
     if clock.playing and not fight.ended:  # so far the turn may have had no card
-        called = {who for event in play.events if isinstance(event, CardDue) for who in event.who}
+        called = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}
         if uncalled := due.intersection((*clock.playing, *new)).difference(playing, called):
-            _call_up(play, tuple(sorted(uncalled)))
+            _call_up(ctx, tuple(sorted(uncalled)))
 
 
-def _call_up(play: Play, who: tuple[int, ...]) -> None:
+def _call_up(ctx: MoveContext, who: tuple[int, ...]) -> None:
     """Their timers count from their card."""
-    play.fight.clock = replace(play.fight.clock, since=play.now)
-    play.tell(CardDue(who))
+    ctx.fight.clock = replace(ctx.fight.clock, since=ctx.now)
+    ctx.emit(CardDue(who))

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import turns
-from bot.rules.core.errors import Refusal, Unsure
+from bot.rules.core.errors import NeedsConfirmation, Refusal
 from bot.rules.core.events import (
     CameBack,
     PartEnded,
     PassedOver,
-    Recourse,
+    RemainingOption,
     Reminded,
     TimedOut,
     TurnEnded,
     TurnGiven,
     WentAway,
 )
-from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.state import Combatant, Fight, Side, Slot
 from bot.rules.moves.actions import no_character
 from bot.rules.parsing.lookup import find
@@ -33,39 +33,39 @@ def require_token(fight: Fight, token: int | None) -> None:
     raise Refusal("old_button", turn=turns.whose(fight, fight.turn))
 
 
-def _current(play: Play, token: int | None) -> Slot:
+def _current(ctx: MoveContext, token: int | None) -> Slot:
     """The present turn, which must be the button's own."""
-    require_token(play.fight, token)
-    play.require_round()
-    if play.fight.turn is None:
+    require_token(ctx.fight, token)
+    ctx.require_round()
+    if ctx.fight.turn is None:
         raise Refusal("round_over")
-    return play.fight.turn
+    return ctx.fight.turn
 
 
-def require_sure(play: Play, combatants: Iterable[Combatant]) -> None:
+def require_sure(ctx: MoveContext, combatants: Iterable[Combatant]) -> None:
     """Ask before a tap takes away someone's last chance to stop the blow that downed them."""
-    if not play.actor.sure and (doomed := play.rules.mechanics.last_chances(play.fight, combatants)):
-        raise Unsure("sure_of_last_chance", doomed=doomed)
+    if not ctx.actor.sure and (doomed := ctx.rules.mechanics.last_chances(ctx.fight, combatants)):
+        raise NeedsConfirmation("sure_of_last_chance", doomed=doomed)
 
 
-def _tell_passed_over(play: Play, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
+def _tell_passed_over(ctx: MoveContext, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
     characters = [c for c in combatants if c.side is Side.PLAYERS and c.present and not c.bystander]
     if not acted_too:
-        recourses = play.rules.mechanics.recourses(play.fight, characters)
-        characters = [c for c, recourse in zip(characters, recourses, strict=True) if recourse is Recourse.ACT]
+        recourses = ctx.rules.mechanics.remaining_options(ctx.fight, characters)
+        characters = [c for c, option in zip(characters, recourses, strict=True) if option is RemainingOption.ACT]
     if who := _ids(characters):
-        play.events.insert(place, PassedOver(who))
+        ctx.events.insert(place, PassedOver(who))
 
 
 def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
     return tuple(combatant.id for combatant in combatants)
 
 
-def end_own_part(play: Play, own: list[Combatant]) -> None:
+def end_own_part(ctx: MoveContext, own: list[Combatant]) -> None:
     ended = _ids(own)
-    play.tell(PartEnded(ended, _ids(c for c in turns.holders(play.fight, play.rules) if c.id not in ended)))
-    play.fight.written += ended
-    turns.end_part(play, own)
+    ctx.emit(PartEnded(ended, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.id not in ended)))
+    ctx.fight.written += ended
+    turns.end_part(ctx, own)
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ class EndTurn(Move):
     part: int | None = None  # the character that a GM has just acted for, in a shared turn
     found: int | None = None  # the token of the turn that /next found on arriving
 
-    def apply(self, play: Play) -> None:
-        fight, actor, turn = play.fight, play.actor, _current(play, self.token)
+    def apply(self, ctx: MoveContext) -> None:
+        fight, actor, turn = ctx.fight, ctx.actor, _current(ctx, self.token)
         if self.found not in (None, fight.clock.token):
             raise Refusal("turn_moved_on", turn=turns.whose(fight, turn))
-        holders = turns.holders(fight, play.rules)
+        holders = turns.holders(fight, ctx.rules)
         shared = turn is Side.PLAYERS
         for_another = shared and actor.gm and self.part is not None
         if for_another:
@@ -90,20 +90,20 @@ class EndTurn(Move):
         # A GM's second press of Done must not end a shared turn for everyone: Skip and /next do that.
         pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(actor.member)))
         if own:
-            require_sure(play, own)
-            end_own_part(play, own)
+            require_sure(ctx, own)
+            end_own_part(ctx, own)
         elif actor.gm and not pressed_twice:
             if shared and not actor.sure:
-                raise Unsure("sure_to_end_for_all", waiting=holders)
-            require_sure(play, holders)
-            play.tell(TurnEnded(turn))
+                raise NeedsConfirmation("sure_to_end_for_all", waiting=holders)
+            require_sure(ctx, holders)
+            ctx.emit(TurnEnded(turn))
             if shared or fight.clock.playing:
-                _tell_passed_over(play, holders, len(play.events), acted_too=True)
-            turns.pass_on(play)
-        elif not play.seated:
+                _tell_passed_over(ctx, holders, len(ctx.events), acted_too=True)
+            turns.pass_on(ctx)
+        elif not ctx.seated:
             raise no_character(fight, actor.member)
         elif not shared:
-            to_come = any(c.owner == actor.member for _, takers in turns.upcoming(fight, play.rules) for c in takers)
+            to_come = any(c.owner == actor.member for _, takers in turns.upcoming(fight, ctx.rules) for c in takers)
             raise Refusal("not_your_turn", turn=turns.whose(fight, turn), to_come=to_come)
         elif actor.gm:
             raise Refusal("part_done_can_skip", waiting=holders)
@@ -117,52 +117,52 @@ class SkipTurn(Move):
 
     token: int | None = None
 
-    def apply(self, play: Play) -> None:
-        play.require_gm("skip_turn")
-        play.tell(TurnEnded(_current(play, self.token), skipped=True))
-        holders = turns.holders(play.fight, play.rules)
-        require_sure(play, holders)
-        _tell_passed_over(play, holders, len(play.events), acted_too=True)
-        turns.pass_on(play)
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("skip_turn")
+        ctx.emit(TurnEnded(_current(ctx, self.token), skipped=True))
+        holders = turns.holders(ctx.fight, ctx.rules)
+        require_sure(ctx, holders)
+        _tell_passed_over(ctx, holders, len(ctx.events), acted_too=True)
+        turns.pass_on(ctx)
 
 
-def _anyone_can_take_a_turn(play: Play) -> bool:
-    fight = play.fight
-    return any(play.rules.mechanics.takers(fight, fight.members(slot)) for slot in fight.order if slot != fight.turn)
+def _anyone_can_take_a_turn(ctx: MoveContext) -> bool:
+    fight = ctx.fight
+    return any(ctx.rules.mechanics.takers(fight, fight.members(slot)) for slot in fight.order if slot != fight.turn)
 
 
 @dataclass(frozen=True)
 class GiveTurn(Move):
     """/next to."""
 
-    to: Ref
+    to: CombatantRef
 
-    def apply(self, play: Play) -> None:
-        hand_over = play.rules.mechanics.hand_over
+    def apply(self, ctx: MoveContext) -> None:
+        hand_over = ctx.rules.mechanics.hand_over
         if hand_over is None:
-            play.require_gm("give_turn")
-        play.require_seat_or_gm("give_turn")
-        play.require_round()
-        fight, chosen = play.fight, find(play, self.to)
-        if hand_over is not None and not play.actor.gm:
-            hand_over(play, chosen)
+            ctx.require_gm("give_turn")
+        ctx.require_seat_or_gm("give_turn")
+        ctx.require_round()
+        fight, chosen = ctx.fight, find(ctx, self.to)
+        if hand_over is not None and not ctx.actor.gm:
+            hand_over(ctx, chosen)
             return
         chosen.away = False
         if chosen.hidden:
             raise Refusal("hidden_has_no_turn", who=chosen)
         slot = turns.slot_of(fight, chosen)
         if slot is None:
-            raise Refusal("no_turn_this_round", who=chosen, other=_anyone_can_take_a_turn(play))
+            raise Refusal("no_turn_this_round", who=chosen, other=_anyone_can_take_a_turn(ctx))
         members = [chosen] if slot is Side.PLAYERS else fight.members(slot)
-        if not play.rules.mechanics.takers(fight, members):
-            raise Refusal("cannot_take_turn", who=chosen, other=_anyone_can_take_a_turn(play))
-        play.tell(TurnGiven(chosen.id))
+        if not ctx.rules.mechanics.takers(fight, members):
+            raise Refusal("cannot_take_turn", who=chosen, other=_anyone_can_take_a_turn(ctx))
+        ctx.emit(TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
-        place, waiting = len(play.events), [c for c in fight.side(Side.PLAYERS) if not c.reached]
-        turns.give(play, slot)
+        place, waiting = len(ctx.events), [c for c in fight.side(Side.PLAYERS) if not c.reached]
+        turns.give(ctx, slot)
         fight.done = done
-        due = turns.holders(fight, play.rules)
-        _tell_passed_over(play, [c for c in waiting if c.reached and c not in due], place)
+        due = turns.holders(fight, ctx.rules)
+        _tell_passed_over(ctx, [c for c in waiting if c.reached and c not in due], place)
 
 
 @dataclass(frozen=True)
@@ -173,29 +173,29 @@ class MarkAway(Move):
     token: int | None = None
     who: int | None = None  # whom a GM means; anyone else means their own
 
-    def apply(self, play: Play) -> None:
-        chosen = [combatant for combatant in self._whom(play) if combatant.away != self.away]
-        if not chosen and play.actor.gm and self.who is not None:
+    def apply(self, ctx: MoveContext) -> None:
+        chosen = [combatant for combatant in self._whom(ctx) if combatant.away != self.away]
+        if not chosen and ctx.actor.gm and self.who is not None:
             raise Refusal("marked_already")
         if not chosen:
             raise Refusal("away_already") if self.away else Refusal("not_away")
         for combatant in chosen:
             combatant.away = self.away
             if self.away:
-                play.rules.mechanics.went_away(combatant, combatant.owner == play.actor.member)
-        play.tell(WentAway(_ids(chosen)) if self.away else CameBack(_ids(chosen)))
+                ctx.rules.mechanics.went_away(combatant, combatant.owner == ctx.actor.member)
+        ctx.emit(WentAway(_ids(chosen)) if self.away else CameBack(_ids(chosen)))
 
-    def _whom(self, play: Play) -> list[Combatant]:
-        fight, actor = play.fight, play.actor
+    def _whom(self, ctx: MoveContext) -> list[Combatant]:
+        fight, actor = ctx.fight, ctx.actor
         require_token(fight, self.token)
-        if actor.gm and self.who is not None and (meant := find(play, self.who)).owner != actor.member:
+        if actor.gm and self.who is not None and (meant := find(ctx, self.who)).owner != actor.member:
             return [meant]
         if actor.gm and self.who is None and self.token is not None and isinstance(fight.turn, int):
             return fight.members(fight.turn)
         if own := fight.owned_by(actor.member):
-            due = turns.holders(fight, play.rules)
+            due = turns.holders(fight, ctx.rules)
             if self.token is not None and not actor.sure and not any(combatant in due for combatant in own):
-                raise Unsure("sure_to_go_away", own=own)
+                raise NeedsConfirmation("sure_to_go_away", own=own)
             return own
         raise Refusal("no_character_to_mark") if actor.gm else no_character(fight, actor.member)
 
@@ -206,19 +206,19 @@ class Remind(Move):
 
     undoable = False
 
-    def apply(self, play: Play) -> None:
-        play.tell(Reminded(_current(play, None)))
-        play.fight.clock = replace(play.fight.clock, reminded=True)
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.emit(Reminded(_current(ctx, None)))
+        ctx.fight.clock = replace(ctx.fight.clock, reminded=True)
 
 
 @dataclass(frozen=True)
 class TimeOut(Move):
     """The skip timer has run out."""
 
-    def apply(self, play: Play) -> None:
-        turn = _current(play, None)
-        play.tell(TimedOut(turn, _ids(c for c in turns.holders(play.fight, play.rules) if c.side is Side.PLAYERS)))
-        turns.pass_on(play)
+    def apply(self, ctx: MoveContext) -> None:
+        turn = _current(ctx, None)
+        ctx.emit(TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.side is Side.PLAYERS)))
+        turns.pass_on(ctx)
 
 
 def timer_move(fight: Fight, now: float) -> Remind | TimeOut | None:

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from bot.rules.core import health
-from bot.rules.core.play import Play
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.settings import Crit
-from bot.rules.core.state import Blow, Combatant, Healing, State
+from bot.rules.core.state import Combatant, Healing, HealthLoss, State
 from bot.rules.outcomes import effects
-from bot.rules.outcomes.facts import Damage, Did, Upshot
+from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind
 from bot.rules.parsing.damage_types import among
 
 
@@ -24,7 +24,7 @@ def damage(
     """A doubled hit doubles a weakness too, as Terath has it."""
     if base <= 0 and crit is not Crit.EXTRA:
         return Damage(amount=0, base=0)
-    felt = victim.felt_traits
+    felt = victim.effective_traits
     if traits and among(kind, felt.immune):
         return Damage(amount=0, type=kind, immune=True)
     weak, resisted = traits and among(kind, felt.weak), traits and among(kind, felt.resist)
@@ -47,11 +47,11 @@ def damage(
 
 
 def shielded(dealt: Damage, victim: Combatant) -> Damage:
-    if not (victim.borne and dealt.amount):
+    if not (victim.effects and dealt.amount):
         return dealt
     if is_untouchable(victim):
         return Damage(amount=0, untouchable=True)
-    absorbed = min(dealt.amount, sum(borne.shield for borne in victim.borne))
+    absorbed = min(dealt.amount, sum(active.shield for active in victim.effects))
     return replace(dealt, amount=dealt.amount - absorbed, absorbed=absorbed)
 
 
@@ -60,25 +60,27 @@ def defeat(victim: Combatant) -> Damage:
 
 
 def is_untouchable(victim: Combatant) -> bool:
-    return any(borne.effect.untouchable for borne in victim.borne)
+    return any(active.effect.untouchable for active in victim.effects)
 
 
-def hurt(play: Play, victim: Combatant, dealt: Damage, by: int | None, attack: int | None = None) -> list[Upshot]:
+def hurt(
+    ctx: MoveContext, victim: Combatant, dealt: Damage, by: int | None, attack: int | None = None
+) -> list[Outcome]:
     """The damage comes first, and then any shield that it has broken."""
     stood = victim.health > 0
     amount = victim.max_health if dealt.defeats else dealt.amount
-    health.change(play, Blow(victim.id, amount, by, attack, absorbed=dealt.absorbed))
+    health.change(ctx, HealthLoss(victim.id, amount, by, attack, absorbed=dealt.absorbed))
     falls = stood and not victim.health
-    harm = Upshot(who=victim.id, did=Did.HARM, by=by, amount=dealt.amount, damage=dealt, falls=falls)
-    return [harm, *effects.absorb(play.fight, victim, dealt.absorbed)] if dealt.absorbed else [harm]
+    harm = Outcome(who=victim.id, kind=OutcomeKind.HARM, by=by, amount=dealt.amount, damage=dealt, falls=falls)
+    return [harm, *effects.absorb(ctx.fight, victim, dealt.absorbed)] if dealt.absorbed else [harm]
 
 
-def heal(play: Play, healing: Healing) -> list[Upshot]:
+def heal(ctx: MoveContext, healing: Healing) -> list[Outcome]:
     """The healing comes first, and then the rulebook's effect for the revived."""
-    fight = play.fight
+    fight = ctx.fight
     patient, revived = fight.get(healing.who), fight.book.revived
     was_down = patient.state is State.DOWN
-    upshots = [Upshot(who=patient.id, did=Did.HEAL, by=healing.by, amount=health.change(play, healing))]
+    outcomes = [Outcome(who=patient.id, kind=OutcomeKind.HEAL, by=healing.by, amount=health.change(ctx, healing))]
     if was_down and patient.health and revived is not None:
-        upshots.append(effects.put(fight, patient, fight.book.effects[revived]))
-    return upshots
+        outcomes.append(effects.add(fight, patient, fight.book.effects[revived]))
+    return outcomes

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Roller
+from bot.rules.core.interfaces import Roller
 from bot.rules.parsing.names import clean
 
 DIE_LETTERS = "dwtkдк"
@@ -56,13 +56,13 @@ class Dice:
         ends = [sorted(pool.value([face] * pool.count) for face in (1, pool.sides)) for pool in self.pools]
         return self.flat + sum(low for low, _ in ends), self.flat + sum(high for _, high in ends)
 
-    def roll(self, roller: Roller) -> "Rolled":
+    def roll(self, roller: Roller) -> "DiceResult":
         faces = [[roller(pool.sides) for _ in range(pool.count)] for pool in self.pools]
-        return Rolled(self, faces, sum(map(Pool.value, self.pools, faces)) + self.flat)
+        return DiceResult(self, faces, sum(map(Pool.value, self.pools, faces)) + self.flat)
 
 
 @dataclass(frozen=True, slots=True)
-class Rolled:
+class DiceResult:
     dice: Dice
     faces: list[list[int]]
     total: int

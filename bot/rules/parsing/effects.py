@@ -11,8 +11,8 @@ from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
 from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
-from bot.rules.parsing.phrases import POINTS, ROUNDS, count, pattern, pieces, plain, unquoted
 from bot.rules.parsing.stats import read_damage, stat_key
+from bot.rules.parsing.syntax import POINTS, ROUNDS, count, pattern, pieces, plain, unquoted
 
 _SIGNED = r"[-+] ?[0-9]+"
 _EACH_ROUND = r"(?: (?:a|per|each|every)\s|\s?/ ?)(?:round|turn)"

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any, Generic
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play, Ref
+from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.state import A, C, Fight, Side
-from bot.rules.core.visibility import known
+from bot.rules.core.visibility import visible_roster
 from bot.rules.parsing.lists import heads_of, separator, split_list
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, numbered, starts
 
@@ -20,21 +20,23 @@ EVERYONE = "everyone"
 SIDES = {"enemies": Side.ENEMIES, "players": Side.PLAYERS, "party": Side.PLAYERS}
 
 
-def find(play: Play[Fight[C, Any, Any]], ref: Ref, side: Side | None = None) -> C:
+def find(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef, side: Side | None = None) -> C:
     """One combatant: by id, exact name or unique prefix. A prefix is tried on the likely `side` first."""
     if isinstance(ref, str):
-        return Directory(play).one(ref, side)
-    found = play.fight.roster.get(ref)
-    if found is None or (found.hidden and ref in play.secrets.hidden):
+        return NameLookup(ctx).one(ref, side)
+    found = ctx.fight.roster.get(ref)
+    if found is None or (found.hidden and ref in ctx.secrets.hidden):
         raise Refusal("no_longer_here")
     return found
 
 
-def find_many(play: Play[Fight[C, Any, Any]], refs: Ref | tuple[int, ...], side: Side | None = None) -> list[C]:
+def find_many(
+    ctx: MoveContext[Fight[C, Any, Any]], refs: CombatantRef | tuple[int, ...], side: Side | None = None
+) -> list[C]:
     """A list of combatants, in which a numbered group's stem stands for the whole group, and a side for all of it."""
     if isinstance(refs, str):
-        return Directory(play).many(refs, side)
-    return [find(play, ref) for ref in ((refs,) if isinstance(refs, int) else refs)]
+        return NameLookup(ctx).many(refs, side)
+    return [find(ctx, ref) for ref in ((refs,) if isinstance(refs, int) else refs)]
 
 
 def everyone(combatants: Iterable[C], *, downed: bool = False) -> list[C]:
@@ -42,19 +44,19 @@ def everyone(combatants: Iterable[C], *, downed: bool = False) -> list[C]:
     return [c for c in combatants if c.side is Side.PLAYERS and c.present and (c.up or downed)]
 
 
-def means_everyone(play: Play, ref: Ref | tuple[int, ...]) -> bool:
-    if not (isinstance(ref, str) and play.actor.gm and fold(ref.partition(LABEL_BREAK)[0]) == EVERYONE):
+def means_everyone(ctx: MoveContext, ref: CombatantRef | tuple[int, ...]) -> bool:
+    if not (isinstance(ref, str) and ctx.actor.gm and fold(ref.partition(LABEL_BREAK)[0]) == EVERYONE):
         return False
-    return all(fold(combatant.name) != EVERYONE for combatant in play.fight.roster.values())
+    return all(fold(combatant.name) != EVERYONE for combatant in ctx.fight.roster.values())
 
 
-class Directory(Generic[C]):
+class NameLookup(Generic[C]):
     """The names that the member may know of, for looking up many while the roster does not change."""
 
-    def __init__(self, play: Play[Fight[C, Any, Any]], *, downed: bool = False) -> None:
+    def __init__(self, ctx: MoveContext[Fight[C, Any, Any]], *, downed: bool = False) -> None:
         """With `downed`, "everyone" takes in those who are."""
         self._downed = downed
-        self._everyone, self._gm = known(play.fight, play.secrets), play.actor.gm
+        self._everyone, self._gm = visible_roster(ctx.fight, ctx.secrets), ctx.actor.gm
         self._keys = [fold(combatant.name) for combatant in self._everyone]
         self._named = dict(zip(self._keys, self._everyone, strict=True))
 
@@ -161,8 +163,8 @@ def _ends_a_label(parts: list[str], size: int) -> bool:
     return size > 1 and LABEL_BREAK in parts[size - 1] and not any(LABEL_BREAK in part for part in parts[: size - 1])
 
 
-def find_attack(play: Play[Fight[Any, A, Any]], number: int) -> A:
-    attacks = play.fight.attacks
-    if 1 <= number <= len(attacks) and attacks[number - 1].taken_by not in play.secrets.hidden:
+def find_attack(ctx: MoveContext[Fight[Any, A, Any]], number: int) -> A:
+    attacks = ctx.fight.attacks
+    if 1 <= number <= len(attacks) and attacks[number - 1].taken_by not in ctx.secrets.hidden:
         return attacks[number - 1]
     raise Refusal("unknown_attack", number=number)

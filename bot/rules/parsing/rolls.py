@@ -36,13 +36,13 @@ _D20, _DICE_OF_AN_EDGE = 20, 2
 
 
 @dataclass(frozen=True, slots=True)
-class Roll:
+class RollRequest:
     dice: Dice
     stats: tuple[tuple[int, str], ...]  # each with its sign, 1 or -1, and as it was typed
     label: str
 
 
-def read_roll(typed: str, stats: Container[str] = ()) -> Roll:
+def read_roll(typed: str, stats: Container[str] = ()) -> RollRequest:
     """`stats` are the keys of the roller's stats, which tell where a name of several words ends."""
     if len(typed) > limits.DICE_TEXT:
         raise Refusal("dice_too_long", longest=limits.DICE_TEXT)
@@ -65,7 +65,7 @@ def read_roll(typed: str, stats: Container[str] = ()) -> Roll:
     if any(_ARITHMETIC.search(part) or _HAS_DIE.search(part) for part in around):
         raise Refusal("not_one_roll", typed=typed)
     label = " ".join(filter(None, around))
-    return Roll(_with_edge(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
+    return RollRequest(_with_edge(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
 
 
 def _split_at_dice(text: str) -> tuple[str, str, str] | None:

@@ -5,173 +5,197 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Event, gauge_of
-from bot.rules.core.play import Play
+from bot.rules.core.facts import Event, health_view_of
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import action_named
 from bot.rules.outcomes import effects
-from bot.rules.outcomes.facts import Did, Sum, Upshot
+from bot.rules.outcomes.events import Outcome, OutcomeKind, RollTotal
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import budget, rows, rulebook, sums, targets
-from bot.rules.preroll.events import Healed, Met, Struck, Used, Verdict
-from bot.rules.preroll.rows import Throw
-from bot.rules.preroll.state import Fighter, How, PrerollFight, Using
+from bot.rules.preroll import resources, roll_totals, table_lookup, table_rows, targets
+from bot.rules.preroll.events import ActionUsed, Healed, Struck, TargetResult, Verdict
+from bot.rules.preroll.state import Fighter, Payment, PrerollFight, UseAction
+from bot.rules.preroll.table_rows import TableRoll
 
 
 def key_of(fight: PrerollFight, typed: str) -> str:
     return (
         typed
-        if typed in rulebook.actions(fight)
+        if typed in table_lookup.actions(fight)
         else fold(action_named(targets.named_actions(fight, None), typed).name)
     )
 
 
 def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
-    if (table := rulebook.action(fight, fighter, key)) is not None:
+    if (table := table_lookup.action(fight, fighter, key)) is not None:
         return table
-    if not (alike := rulebook.named(fight, key)):
+    if not (alike := table_lookup.named(fight, key)):
         raise Refusal("no_heal_table", book=fight.book.name)
     roles = [fight.book.roles[role].name for table in alike for role in table.only]
     raise Refusal("not_their_role", who=fighter, action=alike[0].name, roles=roles)
 
 
 def take(
-    play: Play[PrerollFight],
+    ctx: MoveContext[PrerollFight],
     fighter: Fighter,
     key: str,
     ref: targets.Targets,
     kind: str | None,
     fixed: int | None = None,
 ) -> None:
-    fight = play.fight
-    budget.require_character(fighter)
+    fight = ctx.fight
+    resources.require_character(fighter)
     table = table_for(fight, fighter, key)
-    budget.require_usable(fight, fighter, table)
+    resources.require_usable(fight, fighter, table)
     perform(
-        play, replace(deed_of(fight, fighter, table, targets.chosen(play, fighter, table, ref)), type=kind, fixed=fixed)
+        ctx,
+        replace(decision_for(fight, fighter, table, targets.chosen(ctx, fighter, table, ref)), type=kind, fixed=fixed),
     )
 
 
-def deed_of(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> Using:
-    return Using(
+def decision_for(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> UseAction:
+    return UseAction(
         by=fighter.id,
         table=table.key,
         targets=tuple([target.id for target in chosen]),
-        own=sums.of_character(fight, fighter, table.stat),
+        own=roll_totals.of_character(fight, fighter, table.stat),
         against=fighter.cast.against if fighter.cast else None,
         type=fighter.type,
         free=table.free,
     )
 
 
-def throws(fight: PrerollFight, table: Table, deed: Using) -> list[Throw]:
-    roller, key, found = fight.get(deed.by), (deed.by, -deed.nth) if deed.nth else (deed.by,), []
-    for target in map(fight.get, deed.targets or [deed.by]):
-        against = sums.opposing(fight, target, deed.against, key) if table.opposed else None
-        row = rows.row_of(table, deed.own, against)
-        found.append(Throw(table, row, roller, target, deed.own.total, key, deed.type, deed.fixed, against))
+def table_rolls(fight: PrerollFight, table: Table, decision: UseAction) -> list[TableRoll]:
+    roller, key, found = fight.get(decision.by), (decision.by, -decision.nth) if decision.nth else (decision.by,), []
+    for target in map(fight.get, decision.targets or [decision.by]):
+        against = roll_totals.opposing(fight, target, decision.against, key) if table.opposed else None
+        row = table_rows.row_of(table, decision.own, against)
+        found.append(
+            TableRoll(table, row, roller, target, decision.own.total, key, decision.type, decision.fixed, against)
+        )
     return found
 
 
-def perform(play: Play[PrerollFight], deed: Using) -> None:
-    fight, roller = play.fight, play.fight.get(deed.by)
-    table = table_for(fight, roller, deed.table)
-    fight.ledger.append(deed)
+def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
+    fight, roller = ctx.fight, ctx.fight.get(decision.by)
+    table = table_for(fight, roller, decision.table)
+    fight.ledger.append(decision)
     enemy = roller.side is Side.ENEMIES
     if not enemy:
-        budget.spend_use(fight, roller, table)
-    if deed.fumble:  # under advance:action the turn still waits for its emote
-        roller.acted, roller.fumbled, roller.used = True, True, deed.own.total
-    elif not deed.free:
-        budget.pay(play, roller, How.ACTION, deed.own.total)
-    first = fight.get(deed.targets[0]) if deed.targets else roller
+        resources.spend_use(fight, roller, table)
+    if decision.fumble:  # under advance:action the turn still waits for its emote
+        roller.acted, roller.fumbled, roller.used = True, True, decision.own.total
+    elif not decision.free:
+        resources.pay(ctx, roller, Payment.ACTION, decision.own.total)
+    first = fight.get(decision.targets[0]) if decision.targets else roller
     health, was_up = first.health, first.up
-    met, own = resolve(play, table, deed)
-    touched = [each.who for told in (*[m.upshots for m in met], own) for each in told if each.amount is not None]
+    met, own = resolve(ctx, table, decision)
+    touched = [each.who for told in (*[m.outcomes for m in met], own) for each in told if each.amount is not None]
     event: Event
     if enemy or not table.teraths:  # only this event can keep an enemy's numbers secret
-        event = used(fight, table, deed, met, own, budget.uses_left(roller, table))
+        event = used(fight, table, decision, met, own, resources.uses_left(roller, table))
     elif table.key == ATTACK:
-        event = struck(deed, met[0], own, fells=not first.up)
+        event = struck(decision, met[0], own, fells=not first.up)
     else:
-        event, touched = _healed(fight, deed, first, (*met[0].upshots, *own), health, was_up=was_up), []
-    play.conclude(
-        event, *(deed.targets if len(deed.targets) == 1 else ()), *([roller.id] if roller.id in touched else [])
+        event, touched = _healed(fight, decision, first, (*met[0].outcomes, *own), health, was_up=was_up), []
+    ctx.emit_result(
+        event, *(decision.targets if len(decision.targets) == 1 else ()), *([roller.id] if roller.id in touched else [])
     )
     if touched:
-        play.show_health(*map(fight.get, touched))
+        ctx.show_health(*map(fight.get, touched))
 
 
-def resolve(play: Play[PrerollFight], table: Table, deed: Using) -> tuple[list[Met], list[Upshot]]:
+def resolve(
+    ctx: MoveContext[PrerollFight], table: Table, decision: UseAction
+) -> tuple[list[TargetResult], list[Outcome]]:
     """What it does to each target, and then, once, to the roller: the worst of what they have met."""
-    fight, met = play.fight, []
-    made = throws(fight, table, deed)
-    blows = [rows.blow(fight, throw) for throw in made]
-    worst = max(made, key=lambda throw: (cost(fight, throw), throw.row.has(ON_ROLLER))) if len(made) > 1 else made[0]
-    backlash, roller = rows.backlash(fight, worst), worst.roller
-    ended = rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows)) if roller.borne else []
-    for throw, blow in zip(made, blows, strict=True):
-        against, target = throw.against, throw.target
+    fight, met = ctx.fight, []
+    made = table_rolls(fight, table, decision)
+    blows = [table_rows.damage_to_target(fight, table_roll) for table_roll in made]
+    worst = (
+        max(made, key=lambda table_roll: (cost(fight, table_roll), table_roll.row.has(ON_ROLLER)))
+        if len(made) > 1
+        else made[0]
+    )
+    backlash, roller = table_rows.damage_to_roller(fight, worst), worst.roller
+    ended = table_rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows)) if roller.effects else []
+    for table_roll, blow in zip(made, blows, strict=True):
+        against, target = table_roll.against, table_roll.target
         spent = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []
-        upshots = (*rows.hurt(play, target, blow, roller), *rows.on_target(play, throw), *spent)
+        outcomes = (*table_rows.hurt(ctx, target, blow, roller), *table_rows.on_target(ctx, table_roll), *spent)
         total = against.total if against else None
-        met.append(Met(target.id, total, against, throw.row.note, upshots, rows.verdict(throw.row)))
-    return met, [*rows.hurt(play, roller, backlash, None), *ended, *rows.on_roller(play, worst)]
+        met.append(
+            TargetResult(target.id, total, against, table_roll.row.note, outcomes, table_rows.verdict(table_roll.row))
+        )
+    return met, [*table_rows.hurt(ctx, roller, backlash, None), *ended, *table_rows.on_roller(ctx, worst)]
 
 
-def cost(fight: PrerollFight, throw: Throw) -> int:
+def cost(fight: PrerollFight, table_roll: TableRoll) -> int:
     """The damage that it would do to the roller."""
-    backlash = rows.backlash(fight, throw)
+    backlash = table_rows.damage_to_roller(fight, table_roll)
     return backlash.amount + backlash.absorbed if backlash else 0
 
 
-def used(fight: PrerollFight, table: Table, deed: Using, met: list[Met], own: list[Upshot], left: int | None) -> Used:
-    enemy = fight.get(deed.by).side is Side.ENEMIES
-    return Used(
-        by=deed.by,
+def used(
+    fight: PrerollFight,
+    table: Table,
+    decision: UseAction,
+    met: list[TargetResult],
+    own: list[Outcome],
+    left: int | None,
+) -> ActionUsed:
+    enemy = fight.get(decision.by).side is Side.ENEMIES
+    return ActionUsed(
+        by=decision.by,
         action=table.name,
-        code=rulebook.code_of(fight, table.key),
-        targets=deed.targets,
+        code=table_lookup.code_of(fight, table.key),
+        targets=decision.targets,
         everyone=table.everyone,
-        own=(Sum(deed.own.total) if enemy else deed.own) if table.rolls else None,
+        own=(RollTotal(decision.own.total) if enemy else decision.own) if table.rolls else None,
         met=tuple(met),
-        upshots=tuple(own),
-        fumble=deed.fumble,
-        free=deed.free and not enemy,
+        outcomes=tuple(own),
+        fumble=decision.fumble,
+        free=decision.free and not enemy,
         left=None if enemy else left,
     )
 
 
-def struck(deed: Using, met: Met, own: list[Upshot], *, fells: bool) -> Struck:
-    hit, roll = met.verdict is not Verdict.MISS, deed.own
+def struck(decision: UseAction, met: TargetResult, own: list[Outcome], *, fells: bool) -> Struck:
+    hit, roll = met.verdict is not Verdict.MISS, decision.own
     return Struck(
-        attacker=deed.by,
+        attacker=decision.by,
         target=met.target,
         roll=roll.face,
         bonus=roll.bonus,
         given=roll.given,
         verdict=met.verdict,
-        damage=met.upshots[0].damage if hit else None,
+        damage=met.outcomes[0].damage if hit else None,
         fells=fells,
-        upshots=(*met.upshots[1:], *own),
+        outcomes=(*met.outcomes[1:], *own),
     )
 
 
 def _healed(
-    fight: PrerollFight, deed: Using, patient: Fighter, upshots: tuple[Upshot, ...], health: int, *, was_up: bool
+    fight: PrerollFight,
+    decision: UseAction,
+    patient: Fighter,
+    outcomes: tuple[Outcome, ...],
+    health: int,
+    *,
+    was_up: bool,
 ) -> Healed:
-    roll: Sum = deed.own
+    roll: RollTotal = decision.own
     return Healed(
-        healer=deed.by,
+        healer=decision.by,
         patient=patient.id,
-        how=How.ACTION,
+        how=Payment.ACTION,
         roll=roll.face,
         bonus=roll.bonus,
-        needed=rulebook.lowest_heal(fight.settings),
-        points_left=fight.get(deed.by).points,
+        needed=table_lookup.lowest_heal(fight.settings),
+        points_left=fight.get(decision.by).points,
         health_before=health,
         was_up=was_up,
-        after=gauge_of(patient) if any(each.did is Did.HEAL for each in upshots) else None,
-        upshots=tuple(each for each in upshots if each.did is not Did.HEAL),
+        after=health_view_of(patient) if any(each.kind is OutcomeKind.HEAL for each in outcomes) else None,
+        outcomes=tuple(each for each in outcomes if each.kind is not OutcomeKind.HEAL),
     )

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.facts import gauge_of
-from bot.rules.core.play import Play, Ref
-from bot.rules.core.rulebook import ATTACK, Kind, Table
-from bot.rules.core.state import Result, Side
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import CombatantRef, MoveContext
+from bot.rules.core.rulebook import ATTACK, Table, TableKind
+from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes import effects
 from bot.rules.parsing.lookup import find_many, means_everyone
-from bot.rules.preroll import enemy_attacks, rulebook, wishes
+from bot.rules.preroll import enemy_attacks, forced_rolls, table_lookup
+from bot.rules.preroll.card_facts import ExtraAttack, ExtraSweep
 from bot.rules.preroll.enemy_attacks import MayFire
-from bot.rules.preroll.events import AttackAdded, AttackReport, Swept
-from bot.rules.preroll.notices import ExtraAttack, ExtraSweep
+from bot.rules.preroll.events import AttackAdded, AttackedMany, AttackReport
+from bot.rules.preroll.forced_rolls import ForcedRoll
 from bot.rules.preroll.state import AddedAttack, Fighter, PrerollFight
-from bot.rules.preroll.wishes import Wish
 
 _FEW = 3  # more attacks at once are told as one
 
 
 def require_armed(fight: PrerollFight, enemy: Fighter) -> None:
-    if not rulebook.enemy_table(fight, enemy).rows:
+    if not table_lookup.enemy_table(fight, enemy).rows:
         raise Refusal("never_attacks", who=enemy, book=fight.book.name)
 
 
@@ -31,32 +31,39 @@ def require_undefeated(fight: PrerollFight, enemy: Fighter) -> None:
 
 def require_attacker(fight: PrerollFight, enemy: Fighter) -> None:
     require_undefeated(fight, enemy)
-    if effect := effects.barring(enemy, ATTACK):
+    if effect := effects.blocking_effect(enemy, ATTACK):
         raise Refusal("cannot_attack", who=enemy, effect=effect.name)
     require_armed(fight, enemy)
 
 
-def by_gm(play: Play[PrerollFight], enemy: Fighter, ref: Ref, wish: Wish, kind: str | None, fixed: int | None) -> None:
+def by_gm(
+    ctx: MoveContext[PrerollFight],
+    enemy: Fighter,
+    ref: CombatantRef,
+    forced: ForcedRoll,
+    kind: str | None,
+    fixed: int | None,
+) -> None:
     """One roll serves a list of targets. A sweep at everyone has a die for each."""
-    fight = play.fight
+    fight = ctx.fight
     require_attacker(fight, enemy)
-    targets, sweeps = find_many(play, ref, Side.PLAYERS), means_everyone(play, ref)
-    play.foretell(ExtraSweep(len(targets)) if sweeps else ExtraAttack(targets[0].id, len(fight.attacks) + 1))
-    make(play, enemy, targets, wish, kind, fixed, sweeps=sweeps)
+    targets, sweeps = find_many(ctx, ref, Side.PLAYERS), means_everyone(ctx, ref)
+    ctx.set_preview(ExtraSweep(len(targets)) if sweeps else ExtraAttack(targets[0].id, len(fight.attacks) + 1))
+    make(ctx, enemy, targets, forced, kind, fixed, sweeps=sweeps)
 
 
-def by_cue(play: Play[PrerollFight], enemy: Fighter, targets: Sequence[Fighter]) -> bool:
-    if effects.barring(enemy, ATTACK) or not allowed(require_armed, play.fight, enemy):
+def by_cue(ctx: MoveContext[PrerollFight], enemy: Fighter, targets: Sequence[Fighter]) -> bool:
+    if effects.blocking_effect(enemy, ATTACK) or not allowed(require_armed, ctx.fight, enemy):
         return False
-    make(play, enemy, targets, Wish(), enemy.type, None, sweeps=len(targets) > 1)
+    make(ctx, enemy, targets, ForcedRoll(), enemy.type, None, sweeps=len(targets) > 1)
     return True
 
 
 def make(
-    play: Play[PrerollFight],
+    ctx: MoveContext[PrerollFight],
     enemy: Fighter,
     targets: Sequence[Fighter],
-    wish: Wish,
+    forced: ForcedRoll,
     kind: str | None,
     fixed: int | None,
     *,
@@ -64,26 +71,28 @@ def make(
     table: Table | None = None,
 ) -> None:
     """On the enemy's usual table, or else on this one of the characters'."""
-    fight, first, start = play.fight, len(play.fight.attacks) + 1, len(play.events) + 1
-    apart = sweeps or (table is None and rulebook.enemy_table(fight, enemy).kind is Kind.DEFENCE)
-    shared = None if apart else wishes.cast(play, enemy, wish, table)
-    play.tell(AttackAdded(enemy.id, table.name if table else None))
+    fight, first, start = ctx.fight, len(ctx.fight.attacks) + 1, len(ctx.events) + 1
+    apart = sweeps or (table is None and table_lookup.enemy_table(fight, enemy).kind is TableKind.DEFENCE)
+    shared = None if apart else forced_rolls.roll_die(ctx, enemy, forced, table)
+    ctx.emit(AttackAdded(enemy.id, table.name if table else None))
     compact = sweeps or (table is not None and len(targets) > _FEW)
     for target in targets:
         enemy_attacks.require_target(target)
-        die = shared or wishes.cast(play, enemy, wish)
+        die = shared or forced_rolls.roll_die(ctx, enemy, forced)
         attack = enemy_attacks.make(fight, enemy, target, die, added=True, shares=first if shared else None)
         attack.type, attack.fixed, attack.table = kind, fixed, table.key if table else None
-        land(play, AddedAttack(attack.number))
+        land(ctx, AddedAttack(attack.number))
         if not compact:
-            play.show_health(fight.get(attack.taken_by), alert=attack.result is Result.HIT)
+            ctx.show_health(fight.get(attack.taken_by), alert=attack.result is AttackResult.HIT)
     if compact:
-        reports = tuple(event for event in play.events[start:] if isinstance(event, AttackReport))
-        gauges = tuple(gauge_of(fight.get(who)) for who in dict.fromkeys(report.taken_by for report in reports))
-        others = [event for event in play.events[start:] if not isinstance(event, AttackReport)]
-        play.events[start:] = [Swept(enemy.id, reports, gauges), *others]
+        reports = tuple(event for event in ctx.events[start:] if isinstance(event, AttackReport))
+        health_views = tuple(
+            health_view_of(fight.get(who)) for who in dict.fromkeys(report.taken_by for report in reports)
+        )
+        others = [event for event in ctx.events[start:] if not isinstance(event, AttackReport)]
+        ctx.events[start:] = [AttackedMany(enemy.id, reports, health_views), *others]
 
 
-def land(play: Play[PrerollFight], deed: AddedAttack, may_fire: MayFire = enemy_attacks.always) -> None:
-    play.fight.ledger.append(deed)
-    enemy_attacks.land(play, play.fight.attacks[deed.attack - 1], may_fire)
+def land(ctx: MoveContext[PrerollFight], decision: AddedAttack, may_fire: MayFire = enemy_attacks.always) -> None:
+    ctx.fight.ledger.append(decision)
+    enemy_attacks.land(ctx, ctx.fight.attacks[decision.attack - 1], may_fire)

@@ -3,57 +3,57 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.core.advice import has_offer
-from bot.rules.core.choices import Panel
 from bot.rules.core.errors import allowed
-from bot.rules.core.facts import Fact, gauge_of
-from bot.rules.core.hindsight import Hindsight
+from bot.rules.core.facts import Fact, health_view_of
+from bot.rules.core.health_history import HealthHistory
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
-from bot.rules.core.state import Result, Side
-from bot.rules.outcomes.effects import barring, worn_off
-from bot.rules.outcomes.facts import bearing, bearings
+from bot.rules.core.state import AttackResult, Side
+from bot.rules.outcomes.effects import blocking_effect, worn_off
+from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
-    budget,
     choices,
     enemy_attacks,
     enemy_rolls,
     glance,
     guards,
-    prospects,
-    rows,
-    rulebook,
+    resources,
+    roll_preview,
+    roll_totals,
     sheet,
-    sums,
+    table_lookup,
+    table_rows,
     targets,
 )
-from bot.rules.preroll.events import Hunts, Rolled, Verdict
-from bot.rules.preroll.notices import (
-    Advice,
+from bot.rules.preroll.card_facts import (
     CanBlock,
-    Felt,
+    EnemyTurnSummary,
     GetsUp,
-    GoalProspect,
+    GoalPreview,
     Hint,
+    IncomingAttack,
     MoreActions,
-    Narration,
     OwnHealth,
     OwnRoll,
-    Part,
-    Purse,
+    Resources,
     Roles,
     RoundAttacks,
+    SharedTurnEntry,
     Stance,
     Tip,
+    TurnAdvice,
     UnusedHits,
 )
+from bot.rules.preroll.events import Rolled, TargetSet, Verdict
 from bot.rules.preroll.state import (
     EVERYONE,
     AddedAttack,
     EnemyAttack,
     Fighter,
     Guard,
-    How,
-    Manner,
+    GuardKind,
+    Payment,
     PrerollFight,
     TurnStart,
 )
@@ -66,28 +66,28 @@ def _points(fight: PrerollFight, fighter: Fighter) -> int | None:
     return fighter.points if fight.book.guards else None
 
 
-def _purse(fight: PrerollFight, fighter: Fighter) -> Purse:
+def _purse(fight: PrerollFight, fighter: Fighter) -> Resources:
     points, acted = _points(fight, fighter), fighter.acted or fighter.stunned
     if fighter.roll is None:
-        return Purse(fighter.id, points, None, None, acted)
-    table, own = prospects.main_table(fight, fighter), prospects.shown_roll(fight, fighter)
-    verdict = rows.verdict(rows.row_of(table, own, None)) if table and table.teraths else None
-    return Purse(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
+        return Resources(fighter.id, points, None, None, acted)
+    table, own = roll_preview.main_table(fight, fighter), roll_preview.shown_roll(fight, fighter)
+    verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table and table.teraths else None
+    return Resources(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
 
 
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     found: list[Fact] = [Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
     if fighter.side is Side.ENEMIES:
-        return [*found, Hunts(fighter.id, fighter.target)] if fighter.target in (*fight.roster, EVERYONE) else found
+        return [*found, TargetSet(fighter.id, fighter.target)] if fighter.target in (*fight.roster, EVERYONE) else found
     if not fighter.bystander:
         found.append(_purse(fight, fighter))
     if fight.book.down is not None and not fighter.health:
         found.append(GetsUp(fighter.id, fight.book.down - fighter.missed))
-    found += [Stance(How.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
+    found += [Stance(Payment.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
     if fight.round <= 1 and (warded := tuple(who for who in fighter.wards if who in fight.roster)):
-        found.append(Stance(How.PASSIVE, Manner.WARD, warded))
+        found.append(Stance(Payment.PASSIVE, GuardKind.WARD, warded))
     if fighter.covers in fight.roster:
-        found.append(Stance(How.PASSIVE, Manner.DEFEND, (fighter.covers,)))
+        found.append(Stance(Payment.PASSIVE, GuardKind.DEFEND, (fighter.covers,)))
     return found
 
 
@@ -99,9 +99,9 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
     attackers = {member.id for member in fight.members(fight.turn)}
     told = _added_earlier(fight)
     attacks = [a for a in fight.attacks if a.attacker in attackers and a.landed and a.number not in told]
-    victims = dict.fromkeys(attack.taken_by for attack in attacks if attack.result is Result.HIT)
+    victims = dict.fromkeys(attack.taken_by for attack in attacks if attack.result is AttackResult.HIT)
     reports = tuple(enemy_attacks.report(fight, attack) for attack in attacks)
-    return [Narration(reports, tuple(gauge_of(fight.get(victim)) for victim in victims))]
+    return [EnemyTurnSummary(reports, tuple(health_view_of(fight.get(victim)) for victim in victims))]
 
 
 def _added_earlier(fight: PrerollFight) -> set[int]:
@@ -111,16 +111,18 @@ def _added_earlier(fight: PrerollFight) -> set[int]:
 
 
 def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:
-    return None if fighter.roll is None else prospects.rolled(fight, fighter)
+    return None if fighter.roll is None else roll_preview.rolled(fight, fighter)
 
 
-def _part(fight: PrerollFight, fighter: Fighter) -> Part:
-    hit_by = tuple(a.attacker for a in fight.attacks if a.taken_by == fighter.id and a.result is Result.HIT)
-    effects = tuple(bearing(fighter.id, borne) for borne in fighter.borne)
-    return Part(gauge_of(fighter), _points(fight, fighter), _roll(fight, fighter), hit_by, fighter.acted, effects)
+def _part(fight: PrerollFight, fighter: Fighter) -> SharedTurnEntry:
+    hit_by = tuple(a.attacker for a in fight.attacks if a.taken_by == fighter.id and a.result is AttackResult.HIT)
+    effects = tuple(effect_view(fighter.id, active) for active in fighter.effects)
+    return SharedTurnEntry(
+        health_view_of(fighter), _points(fight, fighter), _roll(fight, fighter), hit_by, fighter.acted, effects
+    )
 
 
-def _own_roll(fight: PrerollFight, fighter: Fighter, advice: Advice) -> OwnRoll:
+def _own_roll(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice) -> OwnRoll:
     return OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fighter.fumbled)
 
 
@@ -128,57 +130,59 @@ def _goals(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if not fight.goals or fighter.roll is None or fighter.acted or fighter.stunned:
         return []
     workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
-    return [GoalProspect(goal, sums.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable]
+    return [GoalPreview(goal, roll_totals.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable]
 
 
-def own_turn(fight: PrerollFight, fighter: Fighter, advice: Advice = Advice.NONE) -> list[Fact]:
-    attacks = [a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not Result.CANCELLED]
+def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdvice.NONE) -> list[Fact]:
+    attacks = [
+        a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not AttackResult.CANCELLED
+    ]
     ahead = glance.at_attacks(fight, attacks)
     return [
         _own_roll(fight, fighter, advice),
         *_goals(fight, fighter),
         *_other_tables(fight, fighter),
-        OwnHealth(gauge_of(fighter), _points(fight, fighter)),
-        *bearings(fighter),
-        *(Felt(fighter.id, ahead.report(attack)) for attack in attacks),
+        OwnHealth(health_view_of(fighter), _points(fight, fighter)),
+        *effect_views(fighter),
+        *(IncomingAttack(fighter.id, ahead.report(attack)) for attack in attacks),
     ]
 
 
 def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
-    facts, past = own_turn(fight, fighter, _advice(fight, fighter)), Hindsight(fight)
-    if allowed(guards.affordable, fight, fighter, Manner.WARD, How.POINT) and any(
+    facts, past = own_turn(fight, fighter, _advice(fight, fighter)), HealthHistory(fight)
+    if allowed(guards.affordable, fight, fighter, GuardKind.WARD, Payment.POINT) and any(
         a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks
     ):
         facts.append(Hint(Tip.CAN_HALVE))
     return facts
 
 
-def _advice(fight: PrerollFight, fighter: Fighter) -> Advice:
-    table = rulebook.action(fight, fighter, ATTACK)
-    if table and allowed(budget.require_usable, fight, fighter, table) and prospects.works(fight, fighter, table):
-        return Advice.PICK if _enemy_stands(fight) else Advice.NO_ENEMY
+def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
+    table = table_lookup.action(fight, fighter, ATTACK)
+    if table and allowed(resources.require_usable, fight, fighter, table) and roll_preview.works(fight, fighter, table):
+        return TurnAdvice.PICK if _enemy_stands(fight) else TurnAdvice.NO_ENEMY
     menus = choices.menus(fight, fighter, Panel.ACT, "")
     if has_offer(menus, "guard"):
-        return Advice.GUARD
-    return Advice.OTHERS if has_offer(menus, HEAL, "use") else Advice.NOTHING
+        return TurnAdvice.GUARD
+    return TurnAdvice.OTHERS if has_offer(menus, HEAL, "use") else TurnAdvice.NOTHING
 
 
 def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     """What the roll does on those that it can still be used for. Any that are out of reach come last."""
     if not fight.book.tables or fighter.roll is None or fighter.stunned:
         return []
-    main = prospects.main_table(fight, fighter)
+    main = roll_preview.main_table(fight, fighter)
     tables = [
         t
-        for t in rulebook.actions_of(fight, fighter)
+        for t in table_lookup.actions_of(fight, fighter)
         if t is not main and not t.teraths and (t.free or not fighter.acted)
     ]
     if not _enemy_stands(fight):
         tables = [table for table in tables if targets.aim_of(table) is not Aim.OPPONENTS]
-    if fighter.spent or fighter.borne:
-        tables.sort(key=lambda table: not allowed(budget.require_available, fight, fighter, table))
-    told: list[Fact] = [prospects.foretold(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
-    more = sum(allowed(budget.require_available, fight, fighter, table) for table in tables[_MOST_FORETOLD:])
+    if fighter.spent or fighter.effects:
+        tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
+    told: list[Fact] = [roll_preview.table_preview(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
+    more = sum(allowed(resources.require_available, fight, fighter, table) for table in tables[_MOST_FORETOLD:])
     return [*told, MoreActions(more)] if more else told
 
 
@@ -186,9 +190,9 @@ def _enemy_stands(fight: PrerollFight) -> bool:
     return any(enemy.up for enemy in fight.in_play(Side.ENEMIES))
 
 
-def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) -> bool:
+def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: HealthHistory) -> bool:
     """To some purpose: with the point it misses, and its victim is the better for that."""
-    point = Guard(attack.taken_by, Manner.WARD, How.POINT)
+    point = Guard(attack.taken_by, GuardKind.WARD, Payment.POINT)
     turned = attack.harms and not enemy_rolls.harms_at(
         fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point))
     )
@@ -196,17 +200,19 @@ def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: Hindsight) ->
     return possible and guards.is_worth_guarding(fight, attack, past)
 
 
-def loose_ends(fight: PrerollFight) -> list[Fact]:
+def unused_options(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
-    unspent = [c for c in characters if allowed(budget.require_turn, fight, c)] if _enemy_stands(fight) else []
-    unused, past = tuple(c.id for c in unspent if prospects.hits(fight, c)), Hindsight(fight)
+    unspent = [c for c in characters if allowed(resources.require_turn, fight, c)] if _enemy_stands(fight) else []
+    unused, past = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), HealthHistory(fight)
     return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, past)))]
 
 
 def scene(fight: PrerollFight) -> list[Fact]:
     reports = tuple(map(glance.at_attacks(fight, fight.attacks).report, fight.attacks))
-    coming = (r.number for r in reports if r.result is Result.INCOMING and not (r.doomed or r.verdict is Verdict.MISS))
-    landed = (a.number for a in fight.attacks if a.result is Result.HIT and not a.closed and fight.book.guards)
+    coming = (
+        r.number for r in reports if r.result is AttackResult.INCOMING and not (r.doomed or r.verdict is Verdict.MISS)
+    )
+    landed = (a.number for a in fight.attacks if a.result is AttackResult.HIT and not a.closed and fight.book.guards)
     return [RoundAttacks(reports, (*coming, *landed))]
 
 
@@ -214,12 +220,12 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     hints = [Hint(tip) for tip in _tips(fight, fighter, panel)]
     if fighter.side is Side.ENEMIES:
         return [*hints]
-    facts: list[Fact] = [OwnHealth(gauge_of(fighter), _points(fight, fighter)), *bearings(fighter)]
+    facts: list[Fact] = [OwnHealth(health_view_of(fighter), _points(fight, fighter)), *effect_views(fighter)]
     if panel is not Panel.REACT and not fighter.acted:
         facts += worn_off(fighter)
-    if fighter.bystander or barring(fighter) or not fight.round or panel is Panel.REACT:
+    if fighter.bystander or blocking_effect(fighter) or not fight.round or panel is Panel.REACT:
         return [*facts, *hints]
-    own = _own_roll(fight, fighter, Advice.NONE)
+    own = _own_roll(fight, fighter, TurnAdvice.NONE)
     return [own, *_goals(fight, fighter), *_other_tables(fight, fighter), *facts, *hints]
 
 
@@ -234,19 +240,19 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield from [Tip.EXTRA_ATTACK] if offered() else []
         return
     if not fighter.up:
-        yield Tip.UNCONSCIOUS if offered() or guards.can_save_self(fight, fighter, Hindsight(fight)) else Tip.DOWN
-    if fighter.bystander or barring(fighter):
+        yield Tip.UNCONSCIOUS if offered() or guards.can_save_self(fight, fighter, HealthHistory(fight)) else Tip.DOWN
+    if fighter.bystander or blocking_effect(fighter):
         yield Tip.BYSTANDER if fighter.bystander else Tip.BARRED
     elif not fight.book.guards and (panel is Panel.REACT or not fight.round):
         yield Tip.NO_REACTIONS
     elif not fight.round:
         yield from [Tip.PASSIVES] if offered("wards", "covers") else []
-        yield from [Tip.READYING] if offered(*(f"ready-{manner}" for manner in Manner)) else []
+        yield from [Tip.READYING] if offered(*(f"ready-{manner}" for manner in GuardKind)) else []
     elif panel is Panel.REACT:
         yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
     elif fighter.reached:
-        yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is Advice.GUARD else []
+        yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is TurnAdvice.GUARD else []
     elif fighter.up and offered("guard"):
         yield Tip.BEFORE_TURN
-    elif fighter.up and not fighter.away and allowed(budget.require_action, fight, fighter, early=True):
+    elif fighter.up and not fighter.away and allowed(resources.require_action, fight, fighter, early=True):
         yield Tip.WAIT

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from bot.rules.core.choices import Menu, Offer, Panel
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.hindsight import Hindsight
+from bot.rules.core.health_history import HealthHistory
+from bot.rules.core.interfaces import Menu, Offer, Panel
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike, Use
-from bot.rules.moves.picks import likeliest_first
+from bot.rules.moves.menu_picks import likeliest_first
 from bot.rules.parsing.lookup import EVERYONE, everyone
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.stats import stat_key
@@ -18,21 +18,21 @@ from bot.rules.preroll import (
     actions,
     added_attacks,
     attacks,
-    budget,
     enemy_attacks,
     guards,
     healing,
-    prospects,
-    rulebook,
-    sums,
+    resources,
+    roll_preview,
+    roll_totals,
+    table_lookup,
     targets,
 )
+from bot.rules.preroll.card_facts import Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.notices import Unblockable
 from bot.rules.preroll.offers import Offered
-from bot.rules.preroll.rulebook import MOST_WARDED
-from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight
+from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight
+from bot.rules.preroll.table_lookup import MOST_WARDED
 from bot.rules.scenes import goals
 
 
@@ -44,16 +44,16 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
     if fighter.side is Side.ENEMIES:
         return [Menu("extra", _extra_attacks(fight, fighter))] if panel is Panel.ACT else []
     if stage:
-        return _aiming(fight, fighter, rulebook.key_for(fight, stage), "aim")
+        return _aiming(fight, fighter, table_lookup.key_for(fight, stage), "aim")
     if panel is Panel.CARD:
         return _on_card(fight, fighter)
-    readying = [Menu(f"ready-{manner}", _readying(fight, fighter, manner)) for manner in Manner]
+    readying = [Menu(f"ready-{manner}", _readying(fight, fighter, manner)) for manner in GuardKind]
     if not fight.round:
-        wards = Menu("wards", _passives(fight, fighter, Manner.WARD), MOST_WARDED)
-        return [wards, Menu("covers", _passives(fight, fighter, Manner.DEFEND)), *readying]
-    how = How.POINT if panel is Panel.REACT else How.ACTION
+        wards = Menu("wards", _passives(fight, fighter, GuardKind.WARD), MOST_WARDED)
+        return [wards, Menu("covers", _passives(fight, fighter, GuardKind.DEFEND)), *readying]
+    how = Payment.POINT if panel is Panel.REACT else Payment.ACTION
     guard = Menu(
-        "guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, Manner.WARD, how)
+        "guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, GuardKind.WARD, how)
     )
     if panel is Panel.REACT:
         heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
@@ -76,12 +76,12 @@ def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
 
 
 def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[Menu]:
-    if (table := rulebook.action(fight, fighter, key)) is None:
+    if (table := table_lookup.action(fight, fighter, key)) is None:
         return []
-    require = partial(_require_worthwhile if menu == ATTACK else budget.require_usable, fight, fighter, table)
+    require = partial(_require_worthwhile if menu == ATTACK else resources.require_usable, fight, fighter, table)
 
     def offers() -> Iterator[Offer]:
-        if allowed(require) and (menu == "aim" or prospects.works(fight, fighter, table)):
+        if allowed(require) and (menu == "aim" or roll_preview.works(fight, fighter, table)):
             yield from _aimed(fight, fighter, table)
 
     most = 1 if table.everyone else table.targets
@@ -89,10 +89,10 @@ def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[
 
 
 def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
-    budget.require_usable(fight, fighter, table)
-    if not prospects.works(fight, fighter, table):
-        roll = sums.of_character(fight, fighter, table.stat).total
-        raise Refusal("would_miss", who=fighter, roll=roll, guard=budget.action_guard(fighter))
+    resources.require_usable(fight, fighter, table)
+    if not roll_preview.works(fight, fighter, table):
+        roll = roll_totals.of_character(fight, fighter, table.stat).total
+        raise Refusal("would_miss", who=fighter, roll=roll, guard=resources.action_guard(fighter))
 
 
 def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offer]:
@@ -100,14 +100,14 @@ def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offe
     if table.everyone and targets.is_wasted_on(table, found):
         return
     if targets.aim_of(table) is Aim.NOBODY or (table.everyone and found):
-        yield Offer(rulebook.code_of(fight, table.key), Use(table.key, None, fighter.id))
+        yield Offer(table_lookup.code_of(fight, table.key), Use(table.key, None, fighter.id))
         return
     if targets.aim_of(table) is Aim.OPPONENTS:
         found = likeliest_first(found)
     else:
         found = sorted((each for each in found if not (each.unhurt and targets.only_heals(table))), key=_neediest)
-    deed = actions.deed_of(fight, fighter, table, [])
-    yield from (Offer(str(target.id), Offered(table, deed, (target.id,))) for target in found)
+    decision = actions.decision_for(fight, fighter, table, [])
+    yield from (Offer(str(target.id), Offered(table, decision, (target.id,))) for target in found)
 
 
 def _neediest(ally: Fighter) -> tuple[bool, int]:
@@ -119,16 +119,16 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = Fals
 
     A card has only those, and has no other menu for Heal.
     """
-    if not fight.book.tables or not allowed(budget.require_turn, fight, fighter, free=True):
+    if not fight.book.tables or not allowed(resources.require_turn, fight, fighter, free=True):
         return
     apart = (ATTACK,) if on_card else (ATTACK, HEAL)
-    tables = (table for table in rulebook.actions_of(fight, fighter) if table.key not in apart)
-    tried = [(table, prospects.works(fight, fighter, table)) for table in tables if table.free or not fighter.acted]
+    tables = (table for table in table_lookup.actions_of(fight, fighter) if table.key not in apart)
+    tried = [(table, roll_preview.works(fight, fighter, table)) for table in tables if table.free or not fighter.acted]
     for table, works in sorted(tried, key=lambda each: not each[1]):
         if on_card and not works:
             return
         if (table.verbs == (Verb.REGAIN,) and fighter.unhurt) or not allowed(
-            budget.require_available, fight, fighter, table
+            resources.require_available, fight, fighter, table
         ):
             continue
         if (first := next(_aimed(fight, fighter, table), None)) is None:
@@ -136,12 +136,14 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = Fals
         if table.everyone or targets.aim_of(table) is Aim.NOBODY:
             yield first
         else:
-            yield Offer(rulebook.code_of(fight, table.key), None, shown=prospects.foretold(fight, fighter, table))
+            yield Offer(
+                table_lookup.code_of(fight, table.key), None, shown=roll_preview.table_preview(fight, fighter, table)
+            )
 
 
 def _goals(fight: PrerollFight, fighter: Fighter, *, only_working: bool = False) -> Iterator[Offer]:
-    for goal in goals.open_goals(fight) if fight.goals and allowed(budget.require_turn, fight, fighter) else ():
-        works = sums.of_character(fight, fighter, stat_key(goal.stat)).total >= goal.dc
+    for goal in goals.open_goals(fight) if fight.goals and allowed(resources.require_turn, fight, fighter) else ():
+        works = roll_totals.of_character(fight, fighter, stat_key(goal.stat)).total >= goal.dc
         if (works or not only_working) and allowed(goals.require_workable, fighter, goal):
             yield Offer(goal.code, Use(goal.name, None, fighter.id))
 
@@ -158,12 +160,12 @@ def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
         yield from (Offer(str(target.id), Strike(target.id, enemy.id)) for target in fight.in_play(Side.PLAYERS))
 
 
-def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
-    manners = [manner for manner in Manner if allowed(guards.affordable, fight, fighter, manner, how)]
+def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Offer]:
+    manners = [manner for manner in GuardKind if allowed(guards.affordable, fight, fighter, manner, how)]
     affordable = [guards.affordable(fight, fighter, manner, how) for manner in manners]
-    if not affordable or (how is How.ACTION and guards.would_duck(fight, fighter)):
+    if not affordable or (how is Payment.ACTION and guards.would_skip_fumble(fight, fighter)):
         return
-    past = Hindsight(fight)
+    past = HealthHistory(fight)
     allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
     threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
     for attack in sorted(threats, key=lambda threat: (threat.natural, threat.taken_by != fighter.id)):
@@ -171,7 +173,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
         if not guards.is_worth_guarding(fight, attack, past):
             continue
         if attack.natural:
-            move = Protect(Manner.WARD, how, victim, number, fighter.id)
+            move = Protect(GuardKind.WARD, how, victim, number, fighter.id)
             yield Offer(
                 str(number), move, shown=Unblockable(number, attack.attacker, victim, attack.roll), blocked=True
             )
@@ -182,26 +184,26 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: How) -> Iterator[Offer]:
                 yield Offer(f"{guard.manner}-{number}-{victim}", Protect(guard.manner, how, victim, number, fighter.id))
 
 
-def _differs(manner: Manner, fighter: Fighter, protected: int) -> bool:
+def _differs(manner: GuardKind, fighter: Fighter, protected: int) -> bool:
     """Defending oneself comes to the same as warding, which leaves room for another defender."""
-    return manner is Manner.WARD or protected != fighter.id
+    return manner is GuardKind.WARD or protected != fighter.id
 
 
 def _point_heals(fight: PrerollFight, healer: Fighter) -> Iterator[Offer]:
     if allowed(healing.require_point_healer, fight, healer):
         for patient in sorted((each for each in fight.in_play(Side.PLAYERS) if not each.unhurt), key=_neediest):
-            yield Offer(str(patient.id), Heal(How.POINT, patient.id, healer.id))
+            yield Offer(str(patient.id), Heal(Payment.POINT, patient.id, healer.id))
 
 
-def _readying(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, manner, How.POINT):
+def _readying(fight: PrerollFight, fighter: Fighter, manner: GuardKind) -> Iterator[Offer]:
+    if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, manner, Payment.POINT):
         full = guards.fully_guarded(fight, fighter)
         for target in fight.in_play(Side.PLAYERS):
             if _differs(manner, fighter, target.id) and target.id not in full:
-                yield Offer(str(target.id), Protect(manner, How.READY, target.id, actor=fighter.id))
+                yield Offer(str(target.id), Protect(manner, Payment.READY, target.id, actor=fighter.id))
 
 
-def _passives(fight: PrerollFight, fighter: Fighter, manner: Manner) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(budget.require_unbarred, fighter, manner.value):
+def _passives(fight: PrerollFight, fighter: Fighter, manner: GuardKind) -> Iterator[Offer]:
+    if fighter.up and fight.book.guards and allowed(resources.require_unbarred, fighter, manner.value):
         for target in fight.in_play(Side.PLAYERS):
-            yield Offer(str(target.id), Protect(manner, How.PASSIVE, (target.id,), actor=fighter.id))
+            yield Offer(str(target.id), Protect(manner, Payment.PASSIVE, (target.id,), actor=fighter.id))

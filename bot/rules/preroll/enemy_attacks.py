@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, D20, DEFENCE
-from bot.rules.core.state import Blow, Die, Result, Side
+from bot.rules.core.state import AttackResult, Die, HealthLoss, Side
 from bot.rules.outcomes import effects
-from bot.rules.outcomes.facts import Damage
-from bot.rules.preroll import budget, enemy_rolls, rows, sums
+from bot.rules.outcomes.events import Damage
+from bot.rules.preroll import enemy_rolls, resources, roll_totals, table_rows
 from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded, Verdict
-from bot.rules.preroll.rulebook import NATURAL_20
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, Manner, PrerollFight
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, GuardKind, Payment, PrerollFight
+from bot.rules.preroll.table_lookup import NATURAL_20
 
 MayFire = Callable[[int, int], bool]
 """Whether this character's readied point may go on the attack with this number."""
@@ -43,7 +43,7 @@ def make(
         roll=die.face,
         final=die.face,
         given=die.given,
-        cast=sums.unless_plain(replace(die, target=None, aimed=False, sweeps=False)),
+        cast=roll_totals.unless_plain(replace(die, target=None, aimed=False, sweeps=False)),
         type=enemy.type,
         added=added,
         sweeps=die.sweeps,
@@ -60,18 +60,18 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
         # A ward was on the round's own attacks from the start, even if its caster has left since.
         casters = fight.roster.values() if attack.added else fight.of_the_round()
         attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
-    enemy_rolls.reckon(fight, attack)
+    enemy_rolls.compute_roll(fight, attack)
 
 
 def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
     """Those of the round's own attacks that have not landed. An added one lands as it is made."""
-    waiting = Result.INCOMING  # looking it up for each attack would be most of the work
+    waiting = AttackResult.INCOMING  # looking it up for each attack would be most of the work
     return [attack for attack in attacks if attack.result is waiting and not attack.added]
 
 
 def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
     attacker = fight.get(attack.attacker)
-    return attacker.up and not attacker.removed and not (attacker.borne and effects.barring(attacker, ATTACK))
+    return attacker.up and not attacker.removed and not (attacker.effects and effects.blocking_effect(attacker, ATTACK))
 
 
 def hindrance(fight: PrerollFight, attack: EnemyAttack) -> Cause:
@@ -81,9 +81,9 @@ def hindrance(fight: PrerollFight, attack: EnemyAttack) -> Cause:
 
 def threatens(fight: PrerollFight, attack: EnemyAttack) -> bool:
     """Whether it is an open hit, or will be one if nothing changes."""
-    if attack.result is Result.INCOMING:
+    if attack.result is AttackResult.INCOMING:
         return attack.harms and can_strike(fight, attack)
-    return attack.result is Result.HIT and not attack.closed
+    return attack.result is AttackResult.HIT and not attack.closed
 
 
 def can_be_guarded(attack: EnemyAttack) -> bool:
@@ -91,70 +91,70 @@ def can_be_guarded(attack: EnemyAttack) -> bool:
 
 
 def is_halved(attack: EnemyAttack) -> bool:
-    return any(guard.how is How.POINT for guard in attack.guards)
+    return any(guard.how is Payment.POINT for guard in attack.guards)
 
 
 def is_defended(attack: EnemyAttack) -> bool:
-    return any(guard.manner is Manner.DEFEND for guard in attack.guards)
+    return any(guard.manner is GuardKind.DEFEND for guard in attack.guards)
 
 
-def has_room(attack: EnemyAttack, manner: Manner, how: How) -> bool:
+def has_room(attack: EnemyAttack, manner: GuardKind, how: Payment) -> bool:
     """An attack takes one point and one defender."""
-    return not (how is How.POINT and is_halved(attack)) and not (manner is Manner.DEFEND and is_defended(attack))
+    return not (how is Payment.POINT and is_halved(attack)) and not (manner is GuardKind.DEFEND and is_defended(attack))
 
 
 def add_guard(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
     """Put a paid-for guard on an attack. A defender meets it with their own defence."""
     attack.guards += (guard,)
-    if guard.manner is Manner.DEFEND and attack.taken_by != guard.by:
+    if guard.manner is GuardKind.DEFEND and attack.taken_by != guard.by:
         attack.taken_by = guard.by
-        enemy_rolls.reckon(fight, attack)
+        enemy_rolls.compute_roll(fight, attack)
     else:
-        enemy_rolls.judge(fight, attack)
+        enemy_rolls.apply_guards(fight, attack)
 
 
-def land(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire = always) -> None:
+def land(ctx: MoveContext[PrerollFight], attack: EnemyAttack, may_fire: MayFire = always) -> None:
     """Land an incoming attack, after the oldest readied point that fits it."""
-    fight = play.fight
-    enemy_rolls.reckon(fight, attack)
-    if fight.readied and can_be_guarded(attack) and enemy_rolls.stings(fight, attack):
-        _fire_readied(play, attack, may_fire)
-    strike(play, attack)
-    if not play.unread:
-        play.tell(report(fight, attack))
+    fight = ctx.fight
+    enemy_rolls.compute_roll(fight, attack)
+    if fight.readied and can_be_guarded(attack) and enemy_rolls.would_harm(fight, attack):
+        _fire_readied(ctx, attack, may_fire)
+    strike(ctx, attack)
+    if not ctx.quiet:
+        ctx.emit(report(fight, attack))
 
 
-def _fire_readied(play: Play[PrerollFight], attack: EnemyAttack, may_fire: MayFire) -> None:
-    for readied in [readied for readied in play.fight.readied if readied.target == attack.taken_by]:
-        fighter = play.fight.get(readied.by)
-        fits = has_room(attack, readied.manner, How.POINT)
-        able = fighter.up and fighter.points and not effects.barring(fighter)
+def _fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, may_fire: MayFire) -> None:
+    for readied in [readied for readied in ctx.fight.readied if readied.target == attack.taken_by]:
+        fighter = ctx.fight.get(readied.by)
+        fits = has_room(attack, readied.manner, Payment.POINT)
+        able = fighter.up and fighter.points and not effects.blocking_effect(fighter)
         if fits and able and may_fire(fighter.id, attack.number):
-            budget.pay(play, fighter, How.POINT)
-            add_guard(play.fight, attack, Guard(fighter.id, readied.manner, How.POINT, readied=True))
-            play.tell(PointFired(fighter.id, readied.target, attack.number, fighter.points))
+            resources.pay(ctx, fighter, Payment.POINT)
+            add_guard(ctx.fight, attack, Guard(fighter.id, readied.manner, Payment.POINT, readied=True))
+            ctx.emit(PointFired(fighter.id, readied.target, attack.number, fighter.points))
             return
 
 
-def cancel(play: Play[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
+def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
     """Cancel an incoming attack. A point that was spent on it comes back, and an action does not."""
-    enemy_rolls.reckon(play.fight, attack)
-    attack.result = Result.CANCELLED
-    play.tell(Cancelled(attack.number, attack.attacker, attack.taken_by, cause))
+    enemy_rolls.compute_roll(ctx.fight, attack)
+    attack.result = AttackResult.CANCELLED
+    ctx.emit(Cancelled(attack.number, attack.attacker, attack.taken_by, cause))
     for guard in attack.guards:
-        payer = play.fight.get(guard.by)
-        if guard.how is How.POINT and not payer.removed:
+        payer = ctx.fight.get(guard.by)
+        if guard.how is Payment.POINT and not payer.removed:
             payer.points += 1
-            play.tell(Refunded(payer.id, How.POINT))
-    attack.guards = tuple(guard for guard in attack.guards if guard.how is not How.POINT)
+            ctx.emit(Refunded(payer.id, Payment.POINT))
+    attack.guards = tuple(guard for guard in attack.guards if guard.how is not Payment.POINT)
 
 
 def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
     """A trait edited after the blow landed must not change what the blow is said to have done."""
-    reading, terms, upshots = attack.reading, attack.terms, attack.reading.upshots
+    reading, terms, outcomes = attack.reading, attack.terms, attack.reading.outcomes
     if not attack.landed:
-        throw = enemy_rolls.throw_of(fight, attack)
-        terms, upshots = enemy_rolls.to_character(fight, throw), enemy_rolls.foreseen(fight, attack, throw)
+        table_roll = enemy_rolls.table_roll_of(fight, attack)
+        terms, outcomes = enemy_rolls.to_character(fight, table_roll), enemy_rolls.foreseen(fight, attack, table_roll)
     hit = Verdict.CRITICAL if attack.natural and not reading.defence else Verdict.HIT
     return AttackReport(
         number=attack.number,
@@ -168,15 +168,15 @@ def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
         final=attack.roll if attack.natural else attack.final,
         verdict=hit if attack.harms else Verdict.MISS,
         result=attack.result,
-        doomed=attack.result is Result.INCOMING and not can_strike(fight, attack),
+        doomed=attack.result is AttackResult.INCOMING and not can_strike(fight, attack),
         damage=terms.amount if terms else attack.damage,
         fixed=attack.fixed is not None,
         terms=terms,
         natural=attack.natural,
-        reading=replace(reading, bonus=0, upshots=()) if reading.bonus or reading.upshots else reading,
+        reading=replace(reading, bonus=0, outcomes=()) if reading.bonus or reading.outcomes else reading,
         roller=attack.taken_by if reading.defence else attack.attacker,
         bonus=reading.bonus or None,
-        upshots=upshots,
+        outcomes=outcomes,
         wounds=terms is not None,
         sweeps=attack.sweeps,
     )
@@ -186,9 +186,9 @@ def _is_twenty(face: int | None, cast: Die | None) -> bool:
     return face == NATURAL_20 and (cast is None or cast.die == D20)
 
 
-def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
+def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     """Who has rolled a natural 20 this round, and who has stopped a hit."""
-    told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).unheard_of]
+    told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).never_seen]
     twenties = (
         a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled)
     )
@@ -198,7 +198,7 @@ def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if _is_twenty(fighter.roll, fighter.cast))
     for attack in told:
         total = attack.roll + attack.reading.bonus
-        if attack.harms or total == attack.final or attack.result is Result.CANCELLED:
+        if attack.harms or total == attack.final or attack.result is AttackResult.CANCELLED:
             continue
         if not enemy_rolls.harms_at(fight, attack, total):
             continue
@@ -208,36 +208,36 @@ def feats(fight: PrerollFight) -> Iterator[tuple[int, str]]:
             yield attack.warded_by, "stopped"
 
 
-def conclude(attack: EnemyAttack, damage: Damage | None) -> None:
-    attack.result = Result.HIT if attack.harms else Result.MISS
+def set_result(attack: EnemyAttack, damage: Damage | None) -> None:
+    attack.result = AttackResult.HIT if attack.harms else AttackResult.MISS
     attack.terms, attack.damage = damage, damage.amount if damage else 0
 
 
-def strike(play: Play[PrerollFight], attack: EnemyAttack) -> None:
+def strike(ctx: MoveContext[PrerollFight], attack: EnemyAttack) -> None:
     """Do all that its row has. Its own blow comes first in the ledger, even if that is one of 0."""
-    fight, throw = play.fight, enemy_rolls.throw_of(play.fight, attack)
+    fight, table_roll = ctx.fight, enemy_rolls.table_roll_of(ctx.fight, attack)
     enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
-    damage, riposte = enemy_rolls.to_character(fight, throw), enemy_rolls.to_enemy(fight, throw)
-    conclude(attack, damage)
+    damage, riposte = enemy_rolls.to_character(fight, table_roll), enemy_rolls.to_enemy(fight, table_roll)
+    set_result(attack, damage)
     if damage is None:
-        health.change(play, Blow(victim.id, 0, enemy.id, attack.number))
-    upshots = rows.hurt(play, victim, damage, enemy, attack.number)[1:]
-    if enemy.borne or victim.borne:
-        own = riposte if throw.defends else damage
-        upshots += rows.use_up(fight, throw, deals=bool(own and own.deals))
-        if throw.defends and damage and damage.deals:
-            upshots += effects.use_roll(fight, enemy, ATTACK, deals=True)
-        if throw.against and not throw.against.fixed:
-            upshots += effects.use_roll(fight, victim, DEFENCE)
-    if throw.defends:
-        upshots += [
-            *rows.on_roller(play, throw),
-            *rows.hurt(play, enemy, riposte, victim),
-            *rows.on_target(play, throw),
+        health.change(ctx, HealthLoss(victim.id, 0, enemy.id, attack.number))
+    outcomes = table_rows.hurt(ctx, victim, damage, enemy, attack.number)[1:]
+    if enemy.effects or victim.effects:
+        own = riposte if table_roll.defends else damage
+        outcomes += table_rows.use_up(fight, table_roll, deals=bool(own and own.deals))
+        if table_roll.defends and damage and damage.deals:
+            outcomes += effects.use_roll(fight, enemy, ATTACK, deals=True)
+        if table_roll.against and not table_roll.against.fixed:
+            outcomes += effects.use_roll(fight, victim, DEFENCE)
+    if table_roll.defends:
+        outcomes += [
+            *table_rows.on_roller(ctx, table_roll),
+            *table_rows.hurt(ctx, enemy, riposte, victim),
+            *table_rows.on_target(ctx, table_roll),
         ]
-    elif throw.row.outcomes and (enemy.sheet.inflicts or not throw.table.teraths):
-        upshots += rows.on_target(play, throw)
+    elif table_roll.row.outcomes and (enemy.sheet.inflicts or not table_roll.table.teraths):
+        outcomes += table_rows.on_target(ctx, table_roll)
         if enemy_rolls.reaches_roller(attack):
-            upshots += [*rows.hurt(play, enemy, riposte, None), *rows.on_roller(play, throw)]
-    if upshots:
-        attack.reading = replace(attack.reading, upshots=tuple(upshots))
+            outcomes += [*table_rows.hurt(ctx, enemy, riposte, None), *table_rows.on_roller(ctx, table_roll)]
+    if outcomes:
+        attack.reading = replace(attack.reading, outcomes=tuple(outcomes))

@@ -4,15 +4,15 @@ from collections.abc import Collection, Container, Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.core.rulebook import DEFENCE, ON_OPPONENT, Kind, Row, Table, Verb
-from bot.rules.core.state import Die, Result
-from bot.rules.outcomes.facts import Damage, Upshot
-from bot.rules.preroll import rows, rulebook, sums
-from bot.rules.preroll.rows import Throw
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, How, PrerollFight, Reading
+from bot.rules.core.rulebook import DEFENCE, ON_OPPONENT, Row, Table, TableKind, Verb
+from bot.rules.core.state import AttackResult, Die
+from bot.rules.outcomes.events import Damage, Outcome
+from bot.rules.preroll import roll_totals, table_lookup, table_rows
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, Payment, PrerollFight, TableReading
+from bot.rules.preroll.table_rows import TableRoll
 
 _ON_DEFENDER = (Verb.TAKE, Verb.GAIN)
-_PLAIN = Reading()
+_PLAIN = TableReading()
 
 
 def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
@@ -21,42 +21,42 @@ def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
 
 def _table(fight: PrerollFight, attack: EnemyAttack, enemy: Fighter, victim: Fighter) -> Table:
     if attack.table is None:
-        return rulebook.enemy_table(fight, enemy, victim)
-    return rulebook.action(fight, enemy, attack.table) or rulebook.named(fight, attack.table)[0]
+        return table_lookup.enemy_table(fight, enemy, victim)
+    return table_lookup.action(fight, enemy, attack.table) or table_lookup.named(fight, attack.table)[0]
 
 
-def cast_of(attack: EnemyAttack) -> Die:
+def die_of(attack: EnemyAttack) -> Die:
     return attack.cast or Die(attack.attacker, attack.roll, attack.given)
 
 
-def reckon(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
+def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
     """With the bonuses of this moment. Those who have `rolled` a stat already have used up what lasts for one roll."""
-    enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), cast_of(attack)
+    enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), die_of(attack)
     table, key = _table(fight, attack, enemy, victim), (attack.attacker, attack.die)
     earlier = set() if rolled is None else rolled
-    defence, against = table.kind is Kind.DEFENCE, None
+    defence, against = table.kind is TableKind.DEFENCE, None
     roller = victim if defence else enemy
-    own = (sums.defending if defence else sums.own)(
+    own = (roll_totals.defending if defence else roll_totals.own)(
         fight, roller, table.stat, cast, key, again=(roller.id, table.stat) in earlier
     )
     if table.opposed:
-        against = sums.opposing(fight, victim, cast.against, key, again=(victim.id, DEFENCE) in earlier)
+        against = roll_totals.opposing(fight, victim, cast.against, key, again=(victim.id, DEFENCE) in earlier)
         earlier.add((victim.id, DEFENCE))
     earlier.add((roller.id, table.stat))
-    attack.cast = sums.unless_plain(cast) if (own.face, own.given) == (cast.face, cast.given) else cast
+    attack.cast = roll_totals.unless_plain(cast) if (own.face, own.given) == (cast.face, cast.given) else cast
     attack.roll, attack.given = own.face, own.given
-    row = rows.row_of(table, own, against)
+    row = table_rows.row_of(table, own, against)
     attack.natural = row.reads_die
     if table.teraths and not (own.bonus or own.fixed):
         attack.reading = _PLAIN
     else:
-        attack.reading = Reading(
+        attack.reading = TableReading(
             bonus=own.bonus, fixed=own.fixed, against=against, defence=defence, unrolled=not table.rolls
         )
-    judge(fight, attack, table)
+    apply_guards(fight, attack, table)
 
 
-def judge(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) -> None:
+def apply_guards(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) -> None:
     """As its guards now stand."""
     attack.final = final_roll(attack, attack.guards)
     row = _row(table or table_of(fight, attack), attack, attack.final)
@@ -67,15 +67,15 @@ def judge(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) 
 
 def refresh(fight: PrerollFight, changed: Container[int] | None = None) -> None:
     """Reckon again those that are still to land: all, or those that the effects of the `changed` bear on."""
-    rolled, waiting = set[tuple[int, str]](), Result.INCOMING
+    rolled, waiting = set[tuple[int, str]](), AttackResult.INCOMING
     for attack in fight.attacks:
         if attack.result is waiting and (changed is None or attack.attacker in changed or attack.taken_by in changed):
-            reckon(fight, attack, rolled)
+            compute_roll(fight, attack, rolled)
 
 
 def settle(fight: PrerollFight, changed: Collection[int]) -> None:
     """What lasts for one roll goes to whichever attack is now the first."""
-    once = [c.id for c in fight.roster.values() if c.borne and any(each.effect.next_roll for each in c.borne)]
+    once = [c.id for c in fight.roster.values() if c.effects and any(each.effect.next_roll for each in c.effects)]
     if changed or once:
         refresh(fight, {*changed, *once})
 
@@ -85,9 +85,9 @@ def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:
     total = attack.roll + attack.reading.bonus
     if attack.natural or total <= 0 or (attack.warded_by is None and not guards):
         return total
-    ward = 0 if attack.warded_by is None else rulebook.PASSIVE_WARD
+    ward = 0 if attack.warded_by is None else table_lookup.PASSIVE_WARD
     left = max(0, total - ward - sum(guard.amount for guard in guards))
-    return left // 2 if any(guard.how is How.POINT for guard in guards) else left
+    return left // 2 if any(guard.how is Payment.POINT for guard in guards) else left
 
 
 def _row(table: Table, attack: EnemyAttack, final: int) -> Row:
@@ -103,39 +103,47 @@ def harms_at(fight: PrerollFight, attack: EnemyAttack, final: int) -> bool:
     return _harms(attack, _row(table_of(fight, attack), attack, final))
 
 
-def throw_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> Throw:
+def table_roll_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> TableRoll:
     enemy, victim, total = (
         fight.get(attack.attacker),
         fight.get(attack.taken_by),
         attack.final if final is None else final,
     )
     table = _table(fight, attack, enemy, victim)
-    roller, target = (victim, enemy) if table.kind is Kind.DEFENCE else (enemy, victim)
+    roller, target = (victim, enemy) if table.kind is TableKind.DEFENCE else (enemy, victim)
     key, against = (attack.attacker, attack.die), attack.reading.against
-    return Throw(table, _row(table, attack, total), roller, target, total, key, attack.type, attack.fixed, against)
+    return TableRoll(table, _row(table, attack, total), roller, target, total, key, attack.type, attack.fixed, against)
 
 
-def to_character(fight: PrerollFight, throw: Throw) -> Damage | None:
-    return rows.backlash(fight, throw) if throw.defends else rows.blow(fight, throw)
+def to_character(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+    return (
+        table_rows.damage_to_roller(fight, table_roll)
+        if table_roll.defends
+        else table_rows.damage_to_target(fight, table_roll)
+    )
 
 
-def to_enemy(fight: PrerollFight, throw: Throw) -> Damage | None:
-    return rows.blow(fight, throw) if throw.defends else rows.backlash(fight, throw)
+def to_enemy(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+    return (
+        table_rows.damage_to_target(fight, table_roll)
+        if table_roll.defends
+        else table_rows.damage_to_roller(fight, table_roll)
+    )
 
 
 def damage(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> int:
     """What the character would take of it now."""
-    found = to_character(fight, throw_of(fight, attack, final))
+    found = to_character(fight, table_roll_of(fight, attack, final))
     return found.amount if found else 0
 
 
-def stings(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def would_harm(fight: PrerollFight, attack: EnemyAttack) -> bool:
     """Whether one that is still to land will cost its victim anything: health, a shield, or by an effect."""
     if not attack.harms:
         return False
-    throw = throw_of(fight, attack)
-    found = to_character(fight, throw)
-    return bool(found and (found.amount or found.absorbed)) or bool(rows.inflicted(fight, throw))
+    table_roll = table_roll_of(fight, attack)
+    found = to_character(fight, table_roll)
+    return bool(found and (found.amount or found.absorbed)) or bool(table_rows.inflicted(fight, table_roll))
 
 
 def reaches_roller(attack: EnemyAttack) -> bool:
@@ -143,13 +151,17 @@ def reaches_roller(attack: EnemyAttack) -> bool:
     return attack.reading.defence or attack.number == attack.die
 
 
-def foreseen(fight: PrerollFight, attack: EnemyAttack, throw: Throw) -> tuple[Upshot, ...]:
+def foreseen(fight: PrerollFight, attack: EnemyAttack, table_roll: TableRoll) -> tuple[Outcome, ...]:
     """What one that is still to land will do, besides its damage."""
-    if not throw.row.outcomes or (throw.table.teraths and not throw.roller.sheet.inflicts):
+    if not table_roll.row.outcomes or (table_roll.table.teraths and not table_roll.roller.sheet.inflicts):
         return ()
-    to_target, to_roller = rows.foreseen(fight, throw)
-    harm = to_enemy(fight, throw)
-    enemy = [rows.foreseen_harm(attack.attacker, harm, attack.taken_by if throw.defends else None)] if harm else []
-    if throw.defends:
+    to_target, to_roller = table_rows.foreseen(fight, table_roll)
+    harm = to_enemy(fight, table_roll)
+    enemy = (
+        [table_rows.harm_preview(attack.attacker, harm, attack.taken_by if table_roll.defends else None)]
+        if harm
+        else []
+    )
+    if table_roll.defends:
         return (*to_roller, *enemy, *to_target)
     return (*to_target, *enemy, *to_roller) if reaches_roller(attack) else tuple(to_target)

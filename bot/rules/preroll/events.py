@@ -3,12 +3,12 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import NOBODY, Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.facts import NOBODY, Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.rulebook import Verb
-from bot.rules.core.state import Result, State
+from bot.rules.core.state import AttackResult, State
 from bot.rules.core.values import Value
-from bot.rules.outcomes.facts import Damage, Sum, Upshot
-from bot.rules.preroll.state import Guard, How, Manner, Reading, Sheet
+from bot.rules.outcomes.events import Damage, Outcome, RollTotal
+from bot.rules.preroll.state import Guard, GuardKind, Payment, Sheet, TableReading
 
 
 class Verdict(StrEnum):
@@ -27,7 +27,7 @@ class PrerollEvent(Event, tag=lambda name: f"preroll.{name}"):
 # Rolls and enemy attacks
 
 
-class Promise(Value):
+class OutcomePreview(Value):
     """One outcome of a row, before the target's own traits and effects."""
 
     verb: Verb
@@ -35,14 +35,14 @@ class Promise(Value):
     effect: str | None = None
 
 
-class Foretold(Fact, kw_only=True):
+class TablePreview(Fact, kw_only=True):
     """A character's roll on one of the rulebook's tables."""
 
     action: str
-    own: Sum | None  # unless its table has one row for any roll
+    own: RollTotal | None  # unless its table has one row for any roll
     against: int | None
     verdict: Verdict
-    promises: tuple[Promise, ...]
+    outcomes: tuple[OutcomePreview, ...]
     note: str
     targets: int | None  # the most; None for the whole side
     free: bool
@@ -62,7 +62,7 @@ class Rolled(PrerollEvent):
     state: State
     away: bool
     bonus: int = 0
-    foretold: Foretold | None = None  # unless it is read on Terath's table
+    preview: TablePreview | None = None  # unless it is read on Terath's table
     falls_first: bool = False  # they are up now, and as things stand will be down when their turn comes
     lost_to: str | None = None  # an effect that is going to cost them the turn
     barred_by: str | None = None  # an effect that keeps them off Terath's Attack
@@ -81,16 +81,16 @@ class AttackReport(PrerollEvent, kw_only=True):
     guards: tuple[Guard, ...]
     final: int
     verdict: Verdict
-    result: Result
+    result: AttackResult
     doomed: bool  # it is incoming, but its attacker is out
     damage: int  # if it hits
     fixed: bool
     terms: Annotated[Damage | None, NumbersOf("attacker", "taken_by")]  # they name a trait of each
     natural: bool = False
-    reading: Reading = Reading()  # without the bonus and the upshots, which have their secrets
+    reading: TableReading = TableReading()  # without the bonus and the upshots, which have their secrets
     roller: int = NOBODY
     bonus: Annotated[int | None, NumbersOf("roller")] = None
-    upshots: tuple[Upshot, ...] = ()  # besides its damage
+    outcomes: tuple[Outcome, ...] = ()  # besides its damage
     wounds: bool = False  # its row has damage, even if that comes to 0
     sweeps: bool = False
 
@@ -105,12 +105,12 @@ class AttackAdded(PrerollEvent):
     action: str | None = None  # unless it is an ordinary attack
 
 
-class Swept(PrerollEvent):
+class AttackedMany(PrerollEvent):
     """Added attacks at many, told as one."""
 
     attacker: int
     attacks: tuple[AttackReport, ...]
-    gauges: tuple[Gauge, ...]
+    health_views: tuple[HealthView, ...]
 
 
 class AttacksChanged(PrerollEvent):
@@ -147,21 +147,21 @@ class Struck(PrerollEvent, kw_only=True):
     damage: Annotated[Damage | None, NumbersOf("target", "attacker")]
     fells: Annotated[bool | None, NumbersOf("target")]
     bonus: int = 0
-    upshots: tuple[Upshot, ...] = ()  # besides its damage
+    outcomes: tuple[Outcome, ...] = ()  # besides its damage
 
 
-class Met(Fact):
+class TargetResult(Fact):
     """How an action went with one target; or with no target, for its roller."""
 
     target: Subject
     against: int | None
-    parts: Annotated[Sum | None, NumbersOf("target")]  # of that
+    parts: Annotated[RollTotal | None, NumbersOf("target")]  # of that
     note: str
-    upshots: tuple[Upshot, ...]
+    outcomes: tuple[Outcome, ...]
     verdict: Verdict
 
 
-class Used(PrerollEvent, kw_only=True):
+class ActionUsed(PrerollEvent, kw_only=True):
     """An action on one of the rulebook's own tables."""
 
     by: int
@@ -169,9 +169,9 @@ class Used(PrerollEvent, kw_only=True):
     code: str
     targets: Subjects
     everyone: bool
-    own: Sum | None  # unless its table has one row for any roll
-    met: tuple[Met, ...]
-    upshots: tuple[Upshot, ...]  # for the roller
+    own: RollTotal | None  # unless its table has one row for any roll
+    met: tuple[TargetResult, ...]
+    outcomes: tuple[Outcome, ...]  # for the roller
     fumble: bool
     free: bool
     left: int | None  # uses
@@ -203,7 +203,7 @@ class GuardLost(PrerollEvent):
 
 class StoodReady(PrerollEvent):
     by: Subject
-    manner: Manner
+    manner: GuardKind
     target: Subject
 
 
@@ -228,20 +228,20 @@ class Warded(PrerollEvent):
 class Healed(PrerollEvent, kw_only=True):
     healer: int
     patient: Subject
-    how: How
+    how: Payment
     roll: int | None
     needed: int
     points_left: int
     health_before: int
     was_up: bool
-    after: Gauge | None  # None if it fails
+    after: HealthView | None  # None if it fails
     bonus: int = 0
-    upshots: tuple[Upshot, ...] = ()  # besides its healing
+    outcomes: tuple[Outcome, ...] = ()  # besides its healing
 
 
 class Refunded(PrerollEvent):
     who: Subject
-    how: How
+    how: Payment
     readied: bool = False  # the point is readied again
 
 
@@ -253,7 +253,7 @@ class PointsGiven(PrerollEvent):
     points: int
 
 
-class Hunts(PrerollEvent):
+class TargetSet(PrerollEvent):
     """An enemy's standing target; NOBODY if it has none."""
 
     who: Subject
@@ -288,7 +288,7 @@ class RollsNoAttack(PrerollEvent):
     damage: Annotated[bool | None, GmOnly()]
 
 
-class Doing(StrEnum):
+class DecisionKind(StrEnum):
     ATTACK = "attack"
     HEAL = "heal"
     GUARD = "guard"
@@ -305,16 +305,16 @@ class AttackAmended(PrerollEvent):
     damage_dropped: bool = False
 
 
-class DeedAmended(PrerollEvent):
+class DecisionAmended(PrerollEvent):
     who: Subject
-    doing: Doing
+    kind: DecisionKind
     was_on: int | None
     cancelled: bool
     action: str | None = None  # its table's name, unless that is Attack or Heal
     fumble: bool = False
 
 
-class Drop(StrEnum):
+class DropReason(StrEnum):
     """Why a guard, a heal or a fumble comes off."""
 
     RETARGETED = "retargeted"
@@ -326,14 +326,14 @@ class Drop(StrEnum):
     NO_FUMBLE = "no_fumble"
 
 
-class DeedDropped(PrerollEvent):
+class DecisionDropped(PrerollEvent):
     by: Subject
-    doing: Doing
+    kind: DecisionKind
     target: Subject
-    why: Drop
+    why: DropReason
 
 
-class Oddity(StrEnum):
+class ConflictKind(StrEnum):
     """Why a later step could not have been made as it was."""
 
     MAKER_OUT = "maker_out"
@@ -341,13 +341,13 @@ class Oddity(StrEnum):
     HEALTH_SET = "health_set"
 
 
-class OddDeed(Fact):
+class Conflict(Fact):
     who: int
-    doing: Doing
-    why: Oddity
+    kind: DecisionKind
+    why: ConflictKind
 
 
-class DeedsStand(PrerollEvent):
+class ConflictsKept(PrerollEvent):
     """Later steps that an amendment leaves as they were told."""
 
-    deeds: Annotated[tuple[OddDeed, ...] | None, GmOnly()]
+    conflicts: Annotated[tuple[Conflict, ...] | None, GmOnly()]

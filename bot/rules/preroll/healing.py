@@ -3,29 +3,28 @@
 from dataclasses import dataclass
 
 from bot.rules.core.advice import OnOffer
-from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import gauge_of
-from bot.rules.core.play import Move, Play, Ref
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
 from bot.rules.core.rulebook import HEAL
 from bot.rules.core.state import Healing, Side
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes import wounds
-from bot.rules.outcomes.facts import Upshot
+from bot.rules.outcomes.events import Outcome
 from bot.rules.parsing.lookup import find
-from bot.rules.preroll import actions, budget, rulebook, using
+from bot.rules.preroll import actions, resources, table_lookup, using
 from bot.rules.preroll.events import Healed
-from bot.rules.preroll.state import KEY, Fighter, How, PrerollFight, Treating
+from bot.rules.preroll.state import KEY, Fighter, Payment, PointHeal, PrerollFight
 
 
 def require_point_healer(fight: PrerollFight, healer: Fighter) -> None:
-    budget.require_character(healer)
-    budget.require_guards(fight)
-    budget.require_up(healer)
-    budget.require_unbarred(healer, actions.table_for(fight, healer, HEAL).name, reacting=True)
+    resources.require_character(healer)
+    resources.require_guards(fight)
+    resources.require_up(healer)
+    resources.require_unbarred(healer, actions.table_for(fight, healer, HEAL).name, reacting=True)
     if not fight.round:
         raise Refusal("no_healing_yet")
-    budget.require_point(healer)
+    resources.require_point(healer)
 
 
 def require_patient(patient: Fighter) -> None:
@@ -33,30 +32,32 @@ def require_patient(patient: Fighter) -> None:
         raise Refusal("heal_enemy", who=patient)
 
 
-def resolve(play: Play[PrerollFight], deed: Treating) -> list[Upshot]:
-    healing = Healing(deed.target, rulebook.POINT_HEALS, if_unconscious=rulebook.POINT_RAISES, wakes=True, by=deed.by)
-    return wounds.heal(play, healing)
+def resolve(ctx: MoveContext[PrerollFight], decision: PointHeal) -> list[Outcome]:
+    healing = Healing(
+        decision.target, table_lookup.POINT_HEALS, if_unconscious=table_lookup.POINT_RAISES, wakes=True, by=decision.by
+    )
+    return wounds.heal(ctx, healing)
 
 
-def treat(play: Play[PrerollFight], deed: Treating) -> None:
-    fight = play.fight
-    healer, patient = fight.get(deed.by), fight.get(deed.target)
-    fight.ledger.append(deed)
-    budget.pay(play, healer, How.POINT)
+def treat(ctx: MoveContext[PrerollFight], decision: PointHeal) -> None:
+    fight = ctx.fight
+    healer, patient = fight.get(decision.by), fight.get(decision.target)
+    fight.ledger.append(decision)
+    resources.pay(ctx, healer, Payment.POINT)
     before, was_up = patient.health, patient.up
-    _, *brought = resolve(play, deed)
-    play.conclude(
+    _, *brought = resolve(ctx, decision)
+    ctx.emit_result(
         Healed(
             healer=healer.id,
             patient=patient.id,
-            how=How.POINT,
+            how=Payment.POINT,
             roll=healer.roll,
-            needed=rulebook.lowest_heal(fight.settings),
+            needed=table_lookup.lowest_heal(fight.settings),
             points_left=healer.points,
             health_before=before,
             was_up=was_up,
-            after=gauge_of(patient),
-            upshots=tuple(brought),
+            after=health_view_of(patient),
+            outcomes=tuple(brought),
         ),
         patient.id,
     )
@@ -66,18 +67,18 @@ def treat(play: Play[PrerollFight], deed: Treating) -> None:
 class Heal(Move[PrerollFight]):
     rules = KEY
 
-    how: How
-    target: Ref
-    actor: Ref | None = None
+    how: Payment
+    target: CombatantRef
+    actor: CombatantRef | None = None
 
-    def apply(self, play: Play[PrerollFight]) -> None:
-        healer = acting(play, self.actor)
-        if self.how is not How.POINT:
-            using.on_table(play, healer, HEAL, self.target)
+    def apply(self, ctx: MoveContext[PrerollFight]) -> None:
+        healer = acting(ctx, self.actor)
+        if self.how is not Payment.POINT:
+            using.on_table(ctx, healer, HEAL, self.target)
             return
-        patient = find(play, self.target, Side.PLAYERS)
-        require_point_healer(play.fight, healer)
+        patient = find(ctx, self.target, Side.PLAYERS)
+        require_point_healer(ctx.fight, healer)
         require_patient(patient)
         if patient.unhurt:
             raise Refusal("full_health", who=patient, other=OnOffer(healer.id, Panel.REACT, ("heal",)))
-        treat(play, Treating(healer.id, patient.id))
+        treat(ctx, PointHeal(healer.id, patient.id))

@@ -7,23 +7,22 @@ from msgspec import msgpack
 
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Fact
-from bot.rules.core.plans import NO_ACTION, Hit, Intent, Stake
-from bot.rules.core.play import AnyMove, Move, Play
+from bot.rules.core.interfaces import AnyMove, Move, MoveContext, Planning
+from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Hit, Intent
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
-from bot.rules.core.ruleset import Planning
 from bot.rules.core.scene import GOAL, GoalState
-from bot.rules.core.state import Result, Side
+from bot.rules.core.state import AttackResult, Side
 from bot.rules.moves.actions import acting, action_named
-from bot.rules.outcomes.facts import Did, Upshot
+from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import actions, cards, enemy_attacks, prospects, rulebook, targets
+from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, table_lookup, targets
 from bot.rules.preroll.attacks import ACT, try_something
-from bot.rules.preroll.events import Guarded, Healed, Improvised, Struck, Used, Verdict
+from bot.rules.preroll.events import ActionUsed, Guarded, Healed, Improvised, Struck, Verdict
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import Fighter, How, Manner, PrerollFight, Using
+from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight, UseAction
 from bot.rules.scenes import goals
-from bot.rules.scenes.events import Worked
+from bot.rules.scenes.events import GoalAttempted
 
 _CHECKSUM = 0xFFFF
 
@@ -34,8 +33,8 @@ class _Improvise(Move[PrerollFight]):
 
     who: int
 
-    def apply(self, play: Play[PrerollFight]) -> None:
-        try_something(play, acting(play, self.who), "")
+    def apply(self, ctx: MoveContext[PrerollFight]) -> None:
+        try_something(ctx, acting(ctx, self.who), "")
 
 
 @dataclass(frozen=True)
@@ -43,21 +42,21 @@ class _OnTable(Move[PrerollFight]):
     who: int
     intent: Intent
 
-    def apply(self, play: Play[PrerollFight]) -> None:
-        fighter, intent = acting(play, self.who), self.intent
+    def apply(self, ctx: MoveContext[PrerollFight]) -> None:
+        fighter, intent = acting(ctx, self.who), self.intent
         if intent.action.startswith(GOAL):
-            goals.work(play, fighter, goals.of_plan(play.fight, intent.action))
+            goals.work(ctx, fighter, goals.of_plan(ctx.fight, intent.action))
             return
         aimed = None if intent.target is None else (intent.target, *intent.others)
-        actions.take(play, fighter, rulebook.key_for(play.fight, intent.action), aimed, fighter.type)
+        actions.take(ctx, fighter, table_lookup.key_for(ctx.fight, intent.action), aimed, fighter.type)
 
 
 def _without_table(fight: PrerollFight) -> tuple[str, ...]:
-    return (*(Manner if fight.book.guards else ()), ACT, NO_ACTION)
+    return (*(GuardKind if fight.book.guards else ()), ACT, NO_ACTION)
 
 
-def _read(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target: str | None) -> Intent:
-    fight, action = play.fight, fold(typed or ATTACK)
+def _read(ctx: MoveContext[PrerollFight], fighter: Fighter, typed: str | None, target: str | None) -> Intent:
+    fight, action = ctx.fight, fold(typed or ATTACK)
     if action in (ACT, NO_ACTION):
         if target is not None:
             raise Refusal("plan_takes_no_target", action=action)
@@ -65,7 +64,7 @@ def _read(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target:
     if action in _without_table(fight):
         if target is None:
             raise Refusal("plan_needs_target", action=action)
-        return Intent(action, find(play, target, Side.PLAYERS).id)
+        return Intent(action, find(ctx, target, Side.PLAYERS).id)
     known = [*targets.named_actions(fight, None), *goals.as_actions(fight)]
     if not allowed(action_named, known, typed or ATTACK):
         raise Refusal("plan_which_action", actions=[*(each.name.lower() for each in known), *_without_table(fight)])
@@ -76,12 +75,12 @@ def _read(play: Play[PrerollFight], fighter: Fighter, typed: str | None, target:
         return Intent(named.code)
     table = actions.table_for(fight, fighter, fold(named.name))
     if table.everyone or targets.aim_of(table) is Aim.NOBODY:
-        found = targets.chosen(play, fighter, table, target)[:1]
+        found = targets.chosen(ctx, fighter, table, target)[:1]
     elif target is not None:
-        found = targets.named(play, fighter, table, target)
+        found = targets.named(ctx, fighter, table, target)
     elif len(found := targets.candidates(fight, fighter, table)) != 1 or table.aim is Aim.ALLIES:
         raise Refusal("plan_needs_target", action=table.key if table.key in (ATTACK, HEAL) else table.name)
-    return _aimed(rulebook.code_of(fight, table.key), [each.id for each in found])
+    return _aimed(table_lookup.code_of(fight, table.key), [each.id for each in found])
 
 
 def _aimed(code: str, who: list[int]) -> Intent:
@@ -91,8 +90,8 @@ def _aimed(code: str, who: list[int]) -> Intent:
 def _move(who: int, intent: Intent) -> AnyMove:
     if intent.action == ACT:
         return _Improvise(who)
-    if intent.action in tuple(Manner) and intent.target is not None:
-        return Protect(Manner(intent.action), How.ACTION, intent.target, intent.attack, who)
+    if intent.action in tuple(GuardKind) and intent.target is not None:
+        return Protect(GuardKind(intent.action), Payment.ACTION, intent.target, intent.attack, who)
     return _OnTable(who, intent)
 
 
@@ -102,61 +101,69 @@ def _intent(outcome: Fact) -> Intent | None:
             return Intent(ATTACK, outcome.target)
         case Healed():
             return Intent(HEAL, outcome.patient)
-        case Used() if not outcome.fumble:
+        case ActionUsed() if not outcome.fumble:
             return _aimed(outcome.code, list(outcome.targets[:1] if outcome.everyone else outcome.targets))
         case Guarded():
             return Intent(outcome.guard.manner.value, outcome.target, outcome.attack.number)
-        case Worked():
+        case GoalAttempted():
             return Intent(outcome.goal.code)
         case Improvised():
             return Intent(ACT)
     return None
 
 
-def _rest(upshots: tuple[Upshot, ...], *more: object) -> int | None:
-    told = [(u.who, u.did, u.amount, u.falls, u.effect and u.effect.name) for u in upshots if u.did is not Did.LOSE]
+def _rest(outcomes: tuple[Outcome, ...], *more: object) -> int | None:
+    told = [
+        (u.who, u.kind, u.amount, u.falls, u.effect and u.effect.name)
+        for u in outcomes
+        if u.kind is not OutcomeKind.LOSE
+    ]
     return zlib.crc32(msgpack.encode((told, more))) & _CHECKSUM if told or more else None
 
 
-def _stake_of_table(used: Used) -> Stake:
+def _stake_of_table(used: ActionUsed) -> ExpectedOutcome:
     """With no target, what it does to its roller."""
-    upshots = tuple(upshot for met in used.met for upshot in met.upshots)
-    main = [each for each in (upshots if used.targets else used.upshots) if each.did in (Did.HARM, Did.HEAL)]
-    main = [each for each in main if each.did is Did.HARM] or main
-    amounts, falls = [each.amount for each in main], [each.falls for each in main if each.did is Did.HARM]
-    return Stake(
+    outcomes = tuple(outcome for met in used.met for outcome in met.outcomes)
+    main = [
+        each
+        for each in (outcomes if used.targets else used.outcomes)
+        if each.kind in (OutcomeKind.HARM, OutcomeKind.HEAL)
+    ]
+    main = [each for each in main if each.kind is OutcomeKind.HARM] or main
+    amounts, falls = [each.amount for each in main], [each.falls for each in main if each.kind is OutcomeKind.HARM]
+    return ExpectedOutcome(
         works=any(met.verdict is not Verdict.MISS for met in used.met) or bool(main),
         amount=None if None in amounts or not amounts else sum(filter(None, amounts)),
         falls=None if None in falls or not falls else any(falls),
-        rest=_rest((*upshots, *used.upshots), [met.note for met in used.met]),
+        rest=_rest((*outcomes, *used.outcomes), [met.note for met in used.met]),
     )
 
 
-def _fumble(fight: PrerollFight, fighter: Fighter) -> Using | None:
-    return next((e for e in fight.ledger if isinstance(e, Using) and e.fumble and e.by == fighter.id), None)
+def _fumble(fight: PrerollFight, fighter: Fighter) -> UseAction | None:
+    return next((e for e in fight.ledger if isinstance(e, UseAction) and e.fumble and e.by == fighter.id), None)
 
 
-def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Stake:
+def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> ExpectedOutcome:
     match outcome:
         case Struck():
             amount = outcome.damage.amount if outcome.damage else None
-            return Stake(outcome.verdict is not Verdict.MISS, amount, outcome.fells)
+            return ExpectedOutcome(outcome.verdict is not Verdict.MISS, amount, outcome.fells)
         case Healed():
             health = outcome.after.health if outcome.after else None
-            return Stake(health is not None, health and health - outcome.health_before, not outcome.was_up)
-        case Worked():
-            return Stake(outcome.counts, falls=outcome.goal.state is GoalState.DONE)
-        case Used():
+            return ExpectedOutcome(health is not None, health and health - outcome.health_before, not outcome.was_up)
+        case GoalAttempted():
+            return ExpectedOutcome(outcome.counts, falls=outcome.goal.state is GoalState.DONE)
+        case ActionUsed():
             return _stake_of_table(outcome)
         case Guarded():
             turned = outcome.attack.verdict is Verdict.MISS
-            return Stake(turned, None if turned else outcome.attack.damage)
+            return ExpectedOutcome(turned, None if turned else outcome.attack.damage)
     won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
     if isinstance(outcome, Improvised):
-        return Stake(True, falls=won, roll=outcome.roll + outcome.bonus)
+        return ExpectedOutcome(True, falls=won, roll=outcome.roll + outcome.bonus)
     if fumble := _fumble(fight, fighter):
-        return Stake(False, falls=won, rest=_rest((), fumble.table))
-    return Stake(prospects.hits(fight, fighter), falls=won)
+        return ExpectedOutcome(False, falls=won, rest=_rest((), fumble.table))
+    return ExpectedOutcome(roll_preview.hits(fight, fighter), falls=won)
 
 
 def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
@@ -164,7 +171,7 @@ def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
     return [
         (attack.number, attack.attacker)
         for attack in on_them
-        if attack.result is Result.HIT or (announced and enemy_attacks.threatens(fight, attack))
+        if attack.result is AttackResult.HIT or (announced and enemy_attacks.threatens(fight, attack))
     ]
 
 
@@ -174,7 +181,7 @@ PLANNING = Planning[PrerollFight, Fighter](
     move=_move,
     intent=_intent,
     stake=_stake,
-    is_free=lambda outcome: isinstance(outcome, Used) and outcome.free,
+    is_free=lambda outcome: isinstance(outcome, ActionUsed) and outcome.free,
     fumbled=lambda fight, fighter: _fumble(fight, fighter) is not None,
     hits=_hits,
     briefing=cards.own_turn,

@@ -8,18 +8,27 @@ from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
+from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import Die, Side, Slot
-from bot.rules.outcomes import luck
-from bot.rules.parsing.lookup import Directory
+from bot.rules.outcomes import seeded_dice
+from bot.rules.parsing.lookup import NameLookup
 from bot.rules.parsing.names import fold
-from bot.rules.parsing.set_rolls import roll_entries
-from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, glance, prospects, rulebook, sums, wishes
+from bot.rules.parsing.roll_options import roll_entries
+from bot.rules.preroll import (
+    enemy_attacks,
+    enemy_rolls,
+    forced_rolls,
+    glance,
+    resources,
+    roll_preview,
+    roll_totals,
+    table_lookup,
+)
 from bot.rules.preroll.events import AttackReport, Rolled, RollList
+from bot.rules.preroll.forced_rolls import ForcedRoll
 from bot.rules.preroll.state import EVERYONE, Fighter, PrerollFight
-from bot.rules.preroll.wishes import Wish
 
 _ENTRY = re.compile(r"(?P<who>.+?)\s*(?:=\s*(?P<face>[^=>→]*?)\s*(?:(?:-?>|→)\s*(?P<target>.+))?)")
 
@@ -28,44 +37,48 @@ _LOTS = "1d1000"
 _OPPOSING = re.compile(r"(?P<target>.+?)\s*(?P<against>/\s*-?[0-9]+)")
 
 
-def roll_dice(play: Play[PrerollFight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
-    fight = play.fight
-    given, kept = _read(play, rolls or ""), defaultdict[Slot, list[Die]](list)
+def roll_dice(ctx: MoveContext[PrerollFight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
+    fight = ctx.fight
+    given, kept = _read(ctx, rolls or ""), defaultdict[Slot, list[Die]](list)
     for old in earlier:
         kept[old.who].append(old)
     joined = any(fighter.id not in kept for fighter in fight.side(Side.PLAYERS) if not fighter.bystander)
     dice = []
     for fighter in fight.roster.values():
         if fighter.target == EVERYONE:
-            dice += _sweeps(play, fighter, given[fighter.id], kept[fighter.id])
+            dice += _sweeps(ctx, fighter, given[fighter.id], kept[fighter.id])
             continue
         for index in range(_dice_for(fight, fighter)):
-            wish, target = given[fighter.id][index] if index < len(given[fighter.id]) else (Wish(), None)
+            forced, target = given[fighter.id][index] if index < len(given[fighter.id]) else (ForcedRoll(), None)
             if index < len(kept[fighter.id]):
-                die = _kept(fight, wishes.granted(kept[fighter.id][index], wish))
+                die = _kept(fight, forced_rolls.apply_forced(kept[fighter.id][index], forced))
             else:
-                die = wishes.cast(play, fighter, wish)
+                die = forced_rolls.roll_die(ctx, fighter, forced)
             dice.append(die if target is None else replace(die, target=target, aimed=True))
     if (count := sum(fight.get(int(die.who)).side is Side.ENEMIES for die in dice)) > limits.ROUND_ATTACKS and any(
         die.sweeps for die in dice
     ):
         raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=count)
-    return _aimed(play, dice, spread=joined)
+    return _aimed(ctx, dice, spread=joined)
 
 
 def _sweeps(
-    play: Play[PrerollFight], enemy: Fighter, given: list[tuple[Wish, int | None]], kept: list[Die]
+    ctx: MoveContext[PrerollFight], enemy: Fighter, given: list[tuple[ForcedRoll, int | None]], kept: list[Die]
 ) -> list[Die]:
     """For each of its attacks, a die at each character. A face with no target sets all those of one sweep."""
-    fight, dice = play.fight, list[Die]()
+    fight, dice = ctx.fight, list[Die]()
     exposed = [fighter.id for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
-    earlier, wished = iter(kept), defaultdict[int | None, list[Wish]](list)
-    for wish, target in given:
-        wished[target].append(wish)
+    earlier, wished = iter(kept), defaultdict[int | None, list[ForcedRoll]](list)
+    for forced, target in given:
+        wished[target].append(forced)
     for sweep in range(_dice_for(fight, enemy)):
         for who in exposed:
-            wish = [*wished[who][sweep : sweep + 1], *wished[None][sweep : sweep + 1], Wish()][0]
-            die = wishes.granted(old, wish) if (old := next(earlier, None)) else wishes.cast(play, enemy, wish)
+            forced = [*wished[who][sweep : sweep + 1], *wished[None][sweep : sweep + 1], ForcedRoll()][0]
+            die = (
+                forced_rolls.apply_forced(old, forced)
+                if (old := next(earlier, None))
+                else forced_rolls.roll_die(ctx, enemy, forced)
+            )
             moved = die.aimed and die.sweeps and die.target in fight.roster
             dice.append(die if moved else replace(die, target=who, aimed=False, sweeps=True))
     return dice
@@ -80,19 +93,19 @@ def _kept(fight: PrerollFight, die: Die) -> Die:
 def _dice_for(fight: PrerollFight, fighter: Fighter) -> int:
     if fighter.side is Side.PLAYERS:
         return 0 if fighter.bystander else 1
-    return fighter.attacks_made if _exposed(fighter) and rulebook.enemy_table(fight, fighter).rows else 0
+    return fighter.attacks_made if _exposed(fighter) and table_lookup.enemy_table(fight, fighter).rows else 0
 
 
 def _exposed(fighter: Fighter) -> bool:
     return fighter.up and fighter.present
 
 
-def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[Wish, int | None]]]:
+def _read(ctx: MoveContext[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[ForcedRoll, int | None]]]:
     """For each combatant, its faces and targets in order."""
-    fight, given = play.fight, defaultdict[int, list[tuple[Wish, int | None]]](list)
+    fight, given = ctx.fight, defaultdict[int, list[tuple[ForcedRoll, int | None]]](list)
     if not rolls:
         return given
-    names, spelled = Directory(play), {fold(c.name) for c in fight.roster.values() if "/" in c.name}
+    names, spelled = NameLookup(ctx), {fold(c.name) for c in fight.roster.values() if "/" in c.name}
     for entry in roll_entries(fight, rolls):
         found = _ENTRY.fullmatch(entry)
         run_together = found and "=" in found["who"] and not any("=" in c.name for c in fight.roster.values())
@@ -111,21 +124,21 @@ def _read(play: Play[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[W
         alike = [each for each in given[fighter.id] if fighter.target != EVERYONE or each[1] == (target and target.id)]
         if len(alike) >= _dice_for(fight, fighter):
             raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fight, fighter))
-        wish = wishes.read(fight, fighter, faces, target) if faces else Wish()
-        given[fighter.id].append((wish, target.id if target else None))
+        forced = forced_rolls.read(fight, fighter, faces, target) if faces else ForcedRoll()
+        given[fighter.id].append((forced, target.id if target else None))
     return given
 
 
-def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[Die]:
+def _aimed(ctx: MoveContext[PrerollFight], dice: list[Die], *, spread: bool) -> list[Die]:
     """Aim the attacks that the GM has not: at the standing target, or one of those attacked least so far.
 
     A target from a draft stays, unless newcomers make it fair to `spread` the attacks anew. An attack with nobody to
     aim at is left out.
     """
-    exposed = [fighter.id for fighter in play.fight.side(Side.PLAYERS) if _exposed(fighter)]
+    exposed = [fighter.id for fighter in ctx.fight.side(Side.PLAYERS) if _exposed(fighter)]
     load, least, aimed = Counter[int](), list[int](), []
     for die in dice:
-        [fighter], target = play.fight.members(die.who), die.target
+        [fighter], target = ctx.fight.members(die.who), die.target
         if fighter.side is Side.PLAYERS:
             aimed.append(die)
             continue
@@ -136,7 +149,7 @@ def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[D
             if fighter.target is not None and fighter.target in exposed:
                 target = fighter.target
             elif target is None or (spread and target not in least):
-                target = play.pick(least)
+                target = ctx.pick(least)
         if target is not None:
             aimed.append(replace(die, target=target))
             load[target] += 1
@@ -145,28 +158,28 @@ def _aimed(play: Play[PrerollFight], dice: list[Die], *, spread: bool) -> list[D
     return aimed
 
 
-def open_round(play: Play[PrerollFight], dice: Sequence[Die]) -> None:
-    fight = play.fight
+def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
+    fight = ctx.fight
     fight.opening_readied = fight.readied
     for fighter in fight.roster.values():
         fighter.opening_points, fighter.opening_missed = fighter.points, fighter.missed
-        fighter.stunned = fighter.ducked = False
+        fighter.stunned = fighter.left_after_roll = False
         if fighter.spent:
-            budget.forget_old_uses(fight, fighter)
+            resources.forget_old_uses(fight, fighter)
     for die in dice:
         [fighter] = fight.members(die.who)
         if die.target is None:
-            sums.give(fighter, die)
-            budget.renew_action(fighter)
+            roll_totals.give(fighter, die)
+            resources.renew_action(fighter)
         else:
             enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:
         _widen(fight)
-    if any(fighter.borne for fighter in fight.roster.values()):
+    if any(fighter.effects for fighter in fight.roster.values()):
         enemy_rolls.refresh(fight)
     fight.order = _order(fight)
-    if not play.unread:
-        play.tell(_roll_list(fight))
+    if not ctx.quiet:
+        ctx.emit(_roll_list(fight))
 
 
 def _widen(fight: PrerollFight) -> None:
@@ -177,24 +190,24 @@ def _widen(fight: PrerollFight) -> None:
         table, enemy = enemy_rolls.table_of(fight, first), fight.get(first.attacker)
         if first.sweeps or not (more := len(exposed) if table.everyone else table.targets - 1):
             continue
-        lots = {each.id: luck.rolled(fight, (first.number, each.id), _LOTS) for each in exposed}
+        lots = {each.id: seeded_dice.roll(fight, (first.number, each.id), _LOTS) for each in exposed}
         others = sorted((each for each in exposed if each.id != first.target), key=lambda c: (load[c.id], lots[c.id]))
         for target in others[:more]:
-            enemy_attacks.make(fight, enemy, target, enemy_rolls.cast_of(first), added=False, shares=first.number)
+            enemy_attacks.make(fight, enemy, target, enemy_rolls.die_of(first), added=False, shares=first.number)
             load[target.id] += 1
         if len(fight.attacks) > limits.ROUND_ATTACKS:
             raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=len(fight.attacks))
 
 
-def arrive(play: Play[PrerollFight], fighter: Fighter) -> None:
-    sums.give(fighter, wishes.cast(play, fighter, Wish()))
-    play.tell(prospects.rolled(play.fight, fighter))
+def arrive(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
+    roll_totals.give(fighter, forced_rolls.roll_die(ctx, fighter, ForcedRoll()))
+    ctx.emit(roll_preview.rolled(ctx.fight, fighter))
 
 
 def _order(fight: PrerollFight) -> list[Slot]:
     settings, characters = fight.settings, fight.side(Side.PLAYERS)
     if settings.order is Order.ROLL:
-        characters.sort(key=lambda fighter: -prospects.shown_roll(fight, fighter).total)
+        characters.sort(key=lambda fighter: -roll_preview.shown_roll(fight, fighter).total)
     players: list[Slot] = [Side.PLAYERS] if settings.order is Order.FREE else [fighter.id for fighter in characters]
     if settings.enemies is EnemyOrder.FIRST:
         return [Side.ENEMIES, *players]
@@ -215,4 +228,4 @@ def _roll_list(fight: PrerollFight) -> RollList:
         if fighter.roll is not None:
             entries[fighter.id].append(ahead.rolled(fighter))
     listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
-    return RollList(listed, None if rulebook.named(fight, ATTACK)[0].teraths else fight.book.name)
+    return RollList(listed, None if table_lookup.named(fight, ATTACK)[0].teraths else fight.book.name)

@@ -9,9 +9,8 @@ from bot.rules.core import limits
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import NOBODY, Event
-from bot.rules.core.play import Play
-from bot.rules.core.rulebook import ATTACK, DEFENCE, TERATH, Base, Kind, Rulebook, Table, Verb
-from bot.rules.core.ruleset import Column, SheetField
+from bot.rules.core.interfaces import Column, MoveContext, SheetField
+from bot.rules.core.rulebook import ATTACK, DEFENCE, TERATH, AmountBase, Rulebook, Table, TableKind, Verb
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import read_named, written
 from bot.rules.parsing.lists import split_list
@@ -19,8 +18,8 @@ from bot.rules.parsing.lookup import find, means_everyone
 from bot.rules.parsing.names import fold, nearest, starts
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
-from bot.rules.preroll import budget, enemy_attacks, enemy_rolls, rulebook
-from bot.rules.preroll.events import DamageUnread, Hunts, PointsGiven, RollsNoAttack, SheetWritten, StatUnread
+from bot.rules.preroll import enemy_attacks, enemy_rolls, resources, table_lookup
+from bot.rules.preroll.events import DamageUnread, PointsGiven, RollsNoAttack, SheetWritten, StatUnread, TargetSet
 from bot.rules.preroll.state import EVERYONE, Fighter, PointsSet, PrerollFight, Sheet, SheetSet
 
 T = TypeVar("T")
@@ -41,7 +40,7 @@ def change_side(fight: PrerollFight, fighter: Fighter) -> None:
     fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
     fighter.roll, fighter.cast, fighter.given = None, None, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
-    budget.renew_action(fighter)
+    resources.renew_action(fighter)
     fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()
 
 
@@ -49,26 +48,26 @@ def _is_none(typed: str) -> bool:
     return fold(typed) == "none"
 
 
-def _write_points(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
+def _write_points(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     points = whole_number("points", typed, 0, limits.POINTS)
     if points:
-        budget.require_guards(play.fight)
+        resources.require_guards(ctx.fight)
     for fighter in fighters:
         if points and fighter.side is Side.ENEMIES:
             raise Refusal("enemy_points", who=fighter)
         if points and fighter.bystander:
             raise Refusal("bystander_acts", who=fighter)
-        budget.set_points(play, PointsSet(fighter.id, points))
+        resources.set_points(ctx, PointsSet(fighter.id, points))
         # In mid-fight, a number that it could have had anyway is only bookkeeping.
-        if not play.fight.round or points > max(play.fight.settings.points, fighter.granted or 0):
+        if not ctx.fight.round or points > max(ctx.fight.settings.points, fighter.granted or 0):
             fighter.granted = points if fighter.side is Side.PLAYERS else None
 
 
-def _write_target(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
+def _write_target(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
     if characters := [fighter for fighter in fighters if fighter.side is not Side.ENEMIES]:
         raise Refusal("character_target", who=characters[0])
-    sweeps = means_everyone(play, typed)
-    target = None if sweeps or _is_none(typed) else find(play, typed, Side.PLAYERS)
+    sweeps = means_everyone(ctx, typed)
+    target = None if sweeps or _is_none(typed) else find(ctx, typed, Side.PLAYERS)
     if target is not None:
         enemy_attacks.require_target(target)
     for fighter in fighters:
@@ -77,9 +76,9 @@ def _write_target(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: 
 
 def _writer(
     read: Callable[[Rulebook, str], T], changed: Callable[[Sheet, T], Sheet]
-) -> Callable[[Play[PrerollFight], Sequence[Fighter], str], None]:
-    def write(play: Play[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
-        fight = play.fight
+) -> Callable[[MoveContext[PrerollFight], Sequence[Fighter], str], None]:
+    def write(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
+        fight = ctx.fight
         value = read(fight.book, typed)
         for fighter in fighters:
             old, fighter.sheet = fighter.sheet, changed(fighter.sheet, value)
@@ -181,7 +180,7 @@ def _by_rulebook(read: Callable[[Rulebook, str], object], otherwise: Column) -> 
 
 
 def added_stats(fight: PrerollFight) -> list[str]:
-    tables = rulebook.tables(fight)
+    tables = table_lookup.tables(fight)
     return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
 
 
@@ -233,27 +232,30 @@ FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
 
 
 def news(fight: PrerollFight, fighter: Fighter, names: Sequence[str]) -> list[Event]:
-    told = {"points": PointsGiven(fighter.id, fighter.points), "target": Hunts(fighter.id, fighter.target or NOBODY)}
+    told = {
+        "points": PointsGiven(fighter.id, fighter.points),
+        "target": TargetSet(fighter.id, fighter.target or NOBODY),
+    }
     found: list[Event] = [told[name] for name in names if name in told]
     if own := tuple(name for name in names if name not in told):
         found.append(SheetWritten(fighter.id, own, fighter.sheet, role_names(fight.book, fighter.sheet)))
     return found
 
 
-def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
+def warnings(fight: PrerollFight, fighter: Fighter) -> list[Event]:
     """A stat that is nearly one that a table adds, a damage that no row reads, and what an enemy never rolls."""
     sheet, found = fighter.sheet, list[Event]()
     if not (sheet.stats or sheet.damage or sheet.bonus):
         return found
-    tables, added = rulebook.tables(fight), added_stats(fight)
+    tables, added = table_lookup.tables(fight), added_stats(fight)
     for stat in sheet.stats:
         if stat.key not in added and (meant := nearest(stat.key, added, 1, _CLOSE)):
             found.append(StatUnread(fighter.id, stat.name, meant[0]))
     damage_is_read = bool(_verbs_with_damage(tables))
     if sheet.damage and not damage_is_read:
         found.append(DamageUnread(fighter.id))
-    if fighter.side is Side.ENEMIES and rulebook.enemy_table(fight, fighter).kind is Kind.DEFENCE:
-        taken = Verb.TAKE in _verbs_with_damage([table for table in tables if table.kind is Kind.DEFENCE])
+    if fighter.side is Side.ENEMIES and table_lookup.enemy_table(fight, fighter).kind is TableKind.DEFENCE:
+        taken = Verb.TAKE in _verbs_with_damage([table for table in tables if table.kind is TableKind.DEFENCE])
         bonus, attack = bool(sheet.bonus), any(stat.key == ATTACK for stat in sheet.stats)
         damage = bool(sheet.damage) and damage_is_read and not taken
         if bonus or attack or damage:
@@ -263,4 +265,4 @@ def doubts(fight: PrerollFight, fighter: Fighter) -> list[Event]:
 
 def _verbs_with_damage(tables: Sequence[Table]) -> set[Verb]:
     outcomes = (each for table in tables for row in (*table.naturals, *table.rows) for each in row.outcomes)
-    return {each.verb for each in outcomes if each.amount and each.amount.base is Base.DAMAGE}
+    return {each.verb for each in outcomes if each.amount and each.amount.base is AmountBase.DAMAGE}

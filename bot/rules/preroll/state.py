@@ -3,23 +3,23 @@
 from enum import StrEnum
 
 from bot.rules.core.effects import EVERY_ROLL, Effect
-from bot.rules.core.state import Attack, Blow, Combatant, Die, Entry, Fight, Healing
+from bot.rules.core.state import Attack, Combatant, Die, Fight, Healing, HealthLoss, LedgerEntry
 from bot.rules.core.values import Value
-from bot.rules.outcomes.facts import Damage, Sum, Upshot
+from bot.rules.outcomes.events import Damage, Outcome, RollTotal
 from bot.rules.parsing.stats import Stat
 
 KEY = "preroll"
 EVERYONE = -1
 
 
-class How(StrEnum):
+class Payment(StrEnum):
     ACTION = "action"
     POINT = "point"
     READY = "ready"
     PASSIVE = "passive"
 
 
-class Manner(StrEnum):
+class GuardKind(StrEnum):
     DEFEND = "defend"
     WARD = "ward"
 
@@ -32,7 +32,7 @@ class Sheet(Value, kw_only=True, omit_defaults=True):
     inflicts: Effect | None = None
 
 
-class Spent(Value):
+class SpentUse(Value):
     """One use of a table that limits them."""
 
     table: str
@@ -51,8 +51,8 @@ class Fighter(Combatant, kw_only=True):
     fumbled: bool = False  # that is what used its action
     used: int | None = None  # the total that its action had
     stunned: bool = False  # an effect has cost it this round's turn
-    ducked: bool = False  # its own player has marked it away since the roll
-    spent: tuple[Spent, ...] = ()
+    left_after_roll: bool = False  # its own player has marked it away since the roll
+    spent: tuple[SpentUse, ...] = ()
     missed: int = 0  # turns, since it fell
     opening_missed: int = 0
     target: int | None = None  # an enemy's standing target, or EVERYONE
@@ -62,35 +62,35 @@ class Fighter(Combatant, kw_only=True):
 
 class Guard(Value):
     by: int
-    manner: Manner
-    how: How  # by the action or the point
+    manner: GuardKind
+    how: Payment  # by the action or the point
     amount: int = 0  # what an action takes off the roll
     total: int | None = None  # of which that is half
     readied: bool = False
 
 
-class Readied(Value):
+class ReadiedPoint(Value):
     by: int
-    manner: Manner
+    manner: GuardKind
     target: int
 
 
-class Reading(Value, kw_only=True, omit_defaults=True):
+class TableReading(Value, kw_only=True, omit_defaults=True):
     """What a table makes of an enemy attack's die."""
 
     bonus: int = 0
     fixed: bool = False  # nothing was rolled: the stat is always that
-    against: Sum | None = None
+    against: RollTotal | None = None
     defence: bool = False  # the die is its target's
     unrolled: bool = False  # its table has one row for any roll
     note: str = ""
-    upshots: tuple[Upshot, ...] = ()  # besides its damage, once it has landed
+    outcomes: tuple[Outcome, ...] = ()  # besides its damage, once it has landed
 
 
 class EnemyAttack(Attack, kw_only=True):
     die: int  # the number of the first attack that was made with the same die
     cast: Die | None = None  # if there is more to its roll than a d20
-    reading: Reading = Reading()
+    reading: TableReading = TableReading()
     harms: bool = False  # its row, as guards leave it, has damage or an effect for the character
     natural: bool = False  # its row reads the die alone
     type: str | None = None
@@ -107,28 +107,28 @@ class EnemyAttack(Attack, kw_only=True):
 # Deeds: what was done this round, in the ledger among the blows and healings that came of it.
 
 
-class TurnStart(Entry):
+class TurnStart(LedgerEntry):
     enemies: tuple[int, ...]  # whose attacks land
     characters: tuple[int, ...]  # who wake, if they are waking
     fresh: tuple[int, ...] = ()  # whose turn has not started before this round, and so starts for their effects
     patient: bool = False  # the attacks of those who are out wait, since a cue may raise them
 
 
-class TurnEnd(Entry):
+class TurnEnd(LedgerEntry):
     members: tuple[int, ...]
 
 
-class AddedAttack(Entry):
+class AddedAttack(LedgerEntry):
     attack: int
 
 
-class Using(Entry, kw_only=True):
+class UseAction(LedgerEntry, kw_only=True):
     """An action on a table. Its own roll stands as it was told, whatever is amended."""
 
     by: int
     table: str  # its key
     targets: tuple[int, ...]
-    own: Sum
+    own: RollTotal
     against: int | None = None  # the GM's face for the targets' die
     type: str | None = None
     fixed: int | None = None
@@ -137,24 +137,24 @@ class Using(Entry, kw_only=True):
     nth: int = 0  # sets an enemy's deeds apart, so that each has dice of its own
 
 
-class Treating(Entry):
+class PointHeal(LedgerEntry):
     """A heal with a point."""
 
     by: int
     target: int
 
 
-class Guarding(Entry):
+class MakeGuard(LedgerEntry):
     attack: int
     target: int  # whom it was made for
     guard: Guard
 
 
-class Readying(Entry):
-    readied: Readied
+class ReadyPoint(LedgerEntry):
+    readied: ReadiedPoint
 
 
-class Improvising(Entry):
+class Improvise(LedgerEntry):
     """/act, or work on a goal."""
 
     by: int
@@ -164,39 +164,39 @@ class Improvising(Entry):
     advanced: int | None = None  # that goal's id, if this added to it
 
 
-class PointsSet(Entry):
+class PointsSet(LedgerEntry):
     who: int
     points: int
 
 
-class SheetSet(Entry):
+class SheetSet(LedgerEntry):
     who: int
     old: Sheet
     new: Sheet
 
 
-class Inherited(Entry):
+class Inherited(LedgerEntry):
     """What format 1 kept of a deed: a change to health, or that an action was spent."""
 
-    change: Blow | Healing | None = None
+    change: HealthLoss | Healing | None = None
     acted: int | None = None
 
 
-Deed = (
+Decision = (
     TurnStart
     | TurnEnd
     | AddedAttack
-    | Using
-    | Treating
-    | Guarding
-    | Readying
-    | Improvising
+    | UseAction
+    | PointHeal
+    | MakeGuard
+    | ReadyPoint
+    | Improvise
     | PointsSet
     | SheetSet
     | Inherited
 )
 
 
-class PrerollFight(Fight[Fighter, EnemyAttack, Deed], kw_only=True):
-    readied: tuple[Readied, ...] = ()  # oldest first
-    opening_readied: tuple[Readied, ...] = ()
+class PrerollFight(Fight[Fighter, EnemyAttack, Decision, None], kw_only=True):
+    readied: tuple[ReadiedPoint, ...] = ()  # oldest first
+    opening_readied: tuple[ReadiedPoint, ...] = ()

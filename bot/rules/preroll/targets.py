@@ -1,17 +1,16 @@
 """Whom an action can be aimed at. Never the hidden, unless the GM names one alone, and the downed only for healing."""
 
-from bot.rules.core.choices import Action
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play, Ref
+from bot.rules.core.interfaces import CombatantRef, MoveContext, NamedAction
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.core.state import Side
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find, find_many
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import rulebook
+from bot.rules.preroll import table_lookup
 from bot.rules.preroll.state import Fighter, PrerollFight
 
-Targets = Ref | tuple[int, ...] | None
+Targets = CombatantRef | tuple[int, ...] | None
 
 
 def aim_of(table: Table) -> Aim:
@@ -19,10 +18,16 @@ def aim_of(table: Table) -> Aim:
     return Aim.OPPONENTS if table.key == ATTACK else table.aim
 
 
-def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[Action]:
-    tables = rulebook.actions_of(fight, fighter) if fighter else [each[0] for each in rulebook.actions(fight).values()]
+def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[NamedAction]:
+    tables = (
+        table_lookup.actions_of(fight, fighter)
+        if fighter
+        else [each[0] for each in table_lookup.actions(fight).values()]
+    )
     return [
-        Action(rulebook.code_of(fight, each.key), each.name, aim_of(each), None if each.everyone else each.targets)
+        NamedAction(
+            table_lookup.code_of(fight, each.key), each.name, aim_of(each), None if each.everyone else each.targets
+        )
         for each in tables
     ]
 
@@ -56,21 +61,21 @@ def has_target(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
     return any(not (only_heals(table) and each.unhurt) for each in candidates(fight, fighter, table))
 
 
-def named(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
+def named(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
     """On the right side and not too many, in whatever state."""
     side = side_for(fighter, table)
     if ref is None:
         raise Refusal("needs_target", action=table.name)
     if table.targets == 1 and aim_of(table) is Aim.ALLIES and not isinstance(ref, tuple):
-        found = [find(play, ref, side)]
+        found = [find(ctx, ref, side)]
     else:
-        found = _without_strays(table, ref, find_many(play, ref, side))
+        found = _without_strays(table, ref, find_many(ctx, ref, side))
     if len(found) > table.targets:
         if table.targets == 1 and aim_of(table) is Aim.OPPONENTS:
             raise Refusal("one_enemy", candidates=found)
         raise Refusal("too_many_targets", action=table.name, most=table.targets, count=len(found))
     for target in found:
-        _require_side(play.fight, fighter, table, target)
+        _require_side(ctx.fight, fighter, table, target)
         if target.hidden and table.targets > 1:
             raise Refusal("target_hidden", who=target, action=table.name)
     return found
@@ -96,20 +101,20 @@ def _require_side(fight: PrerollFight, fighter: Fighter, table: Table, target: F
     raise Refusal("for_allies", who=target, action=table.name)
 
 
-def chosen(play: Play[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
+def chosen(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
     if aim_of(table) is Aim.NOBODY:
-        if isinstance(ref, str) and find(play, ref).id != fighter.id:
+        if isinstance(ref, str) and find(ctx, ref).id != fighter.id:
             raise Refusal("takes_no_target", action=table.name)
         return []
     if table.everyone:
-        if not (found := candidates(play.fight, fighter, table)):
+        if not (found := candidates(ctx.fight, fighter, table)):
             raise Refusal("nobody_to_reach", action=table.name)
         return found
-    for target in (found := named(play, fighter, table, ref)):
+    for target in (found := named(ctx, fighter, table, ref)):
         if not fits(table, target) and target.side is Side.ENEMIES:
-            raise Refusal("defeated_already", who=target, other=has_target(play.fight, fighter, table))
+            raise Refusal("defeated_already", who=target, other=has_target(ctx.fight, fighter, table))
         if not fits(table, target):
-            raise Refusal("target_down", who=target, action=table.name, other=has_target(play.fight, fighter, table))
+            raise Refusal("target_down", who=target, action=table.name, other=has_target(ctx.fight, fighter, table))
         if only_heals(table) and target.unhurt:
-            raise Refusal("full_health", who=target, other=has_target(play.fight, fighter, table))
+            raise Refusal("full_health", who=target, other=has_target(ctx.fight, fighter, table))
     return found

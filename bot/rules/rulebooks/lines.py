@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.parsing.phrases import masked, pattern, plain
+from bot.rules.parsing.syntax import masked, pattern, plain
 
 _FENCE = pattern(r"(?:```+|~~~+)\w*")
 _BULLETS = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·►▸▶➤➢→◆◇♦★☆]\ufe0f? ?|(?:-+|[+>]|>>>) |-(?=[^\W\d]))*")
@@ -16,14 +16,14 @@ _SEPARATOR = re.compile(r"=+>|-+>|→|:|(?<![<>])=")
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class SourceLine:
     number: int
     text: str
     head: str  # before its colon, or all of it
     body: str | None  # None if it has no colon
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str) -> Iterator[SourceLine]:
     """Those that say anything."""
     for number, typed in enumerate(text.splitlines(), 1):
         line = _tidy(typed) if typed.strip() else ""
@@ -56,11 +56,11 @@ def _starred(line: str) -> str:
     return '"'.join(parts)
 
 
-def _parted(number: int, line: str) -> Line:
+def _parted(number: int, line: str) -> SourceLine:
     searched = masked(line)
     found = _SEPARATOR.search(searched)
     if found and 0 <= searched.find("(") < found.start() < (closed := searched.find(")")):
         found = _SEPARATOR.search(searched, closed)
     if not found:
-        return Line(number, line, line, None)
-    return Line(number, line, line[: found.start()].strip(), line[found.end() :].strip())
+        return SourceLine(number, line, line, None)
+    return SourceLine(number, line, line[: found.start()].strip(), line[found.end() :].strip())

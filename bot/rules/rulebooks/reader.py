@@ -15,25 +15,25 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, Role, Rulebook, Table
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.names import nearest
-from bot.rules.parsing.phrases import pattern
 from bot.rules.parsing.stats import stat_key
-from bot.rules.rulebooks.mistakes import Mistakes, Tally
-from bot.rules.rulebooks.outline import ENEMY_ATTACK, Outline
+from bot.rules.parsing.syntax import pattern
+from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors
+from bot.rules.rulebooks.sections import ENEMY_ATTACK, Sections
 from bot.rules.rulebooks.settings import read_role, read_setting
 from bot.rules.rulebooks.tables import read_table
 
-__all__ = ["Mistakes", "read"]
+__all__ = ["RulebookErrors", "read"]
 
 _ADDS = pattern(r"\badds? ([^,;()]+)")
 
 
 def read(text: str) -> Rulebook:
-    """Or raise `Mistakes`."""
+    """Or raise `RulebookErrors`."""
     length = len(text.strip("\ufeff\r\n")) - text.strip("\r\n").count("\r\n")
     if length > limits.RULEBOOK:
-        raise Mistakes([Refusal("text_too_long", most=limits.RULEBOOK, length=length)])
-    tally = Tally()
-    outline = Outline(text, tally)
+        raise RulebookErrors([Refusal("text_too_long", most=limits.RULEBOOK, length=length)])
+    tally = ErrorCollector()
+    outline = Sections(text, tally)
     names = {draft.key for draft in outline.tables}
     names |= {stat_key(stat) for draft in outline.tables for stat in _ADDS.findall(draft.options)}
     book = replace(_settings(outline, tally), roles=_roles(outline, names, tally))
@@ -45,7 +45,7 @@ def read(text: str) -> Rulebook:
     return replace(book, tables=tuple(table for _, table in tables), effects=effects)
 
 
-def _settings(outline: Outline, tally: Tally) -> Rulebook:
+def _settings(outline: Sections, tally: ErrorCollector) -> Rulebook:
     fields: dict[str, Any] = {"name": ""}
     for key, line in outline.settings.items():
         outline.excused.add(key)
@@ -56,7 +56,7 @@ def _settings(outline: Outline, tally: Tally) -> Rulebook:
     return Rulebook(**fields)
 
 
-def _roles(outline: Outline, names: set[str], tally: Tally) -> tuple[Role, ...]:
+def _roles(outline: Sections, names: set[str], tally: ErrorCollector) -> tuple[Role, ...]:
     roles = []
     for line in outline.definitions["role"]:
         role = None
@@ -68,7 +68,7 @@ def _roles(outline: Outline, names: set[str], tally: Tally) -> tuple[Role, ...]:
     return tuple(roles)
 
 
-def _effects(outline: Outline, names: set[str], tally: Tally) -> tuple[Effect, ...]:
+def _effects(outline: Sections, names: set[str], tally: ErrorCollector) -> tuple[Effect, ...]:
     effects = []
     for line in outline.definitions["effect"]:
         with tally.at(line.number):
@@ -76,7 +76,7 @@ def _effects(outline: Outline, names: set[str], tally: Tally) -> tuple[Effect, .
     return tuple(effects)
 
 
-def _check_together(tables: Sequence[tuple[int, Table]], book: Rulebook, tally: Tally) -> None:
+def _check_together(tables: Sequence[tuple[int, Table]], book: Rulebook, tally: ErrorCollector) -> None:
     for place, (line, table) in enumerate(tables):
         for earlier, other in tables[:place]:
             plain = not table.only and not other.only
@@ -90,7 +90,7 @@ def _check_together(tables: Sequence[tuple[int, Table]], book: Rulebook, tally: 
         tally.add(lines[0], Refusal("defence_or_guards"))
 
 
-def _check_required(outline: Outline, book: Rulebook, tally: Tally) -> None:
+def _check_required(outline: Sections, book: Rulebook, tally: ErrorCollector) -> None:
     if not book.name and "name" not in outline.excused:
         tally.add(1, Refusal("name_is_missing"))
     lines = {draft.key: draft.line for draft in outline.tables}

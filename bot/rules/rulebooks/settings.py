@@ -10,10 +10,10 @@ from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.parsing.effects import read_effect, read_part, split_parts
 from bot.rules.parsing.names import checked, fold, nearest
 from bot.rules.parsing.numbers import whole_number
-from bot.rules.parsing.phrases import COUNT, POINTS, count, pattern
 from bot.rules.parsing.stats import read_damage, read_die
-from bot.rules.rulebooks.index import Index
+from bot.rules.parsing.syntax import COUNT, POINTS, count, pattern
 from bot.rules.rulebooks.lines import require_plain_numbers
+from bot.rules.rulebooks.name_index import Index
 
 _AMOUNT = pattern(rf"(.*?){POINTS}")
 _TERATH = pattern(r"terath(?:['’]?s)?(?: system| rules)?")

@@ -12,36 +12,35 @@ from bot.rules.core.rulebook import (
     ON_ALLY,
     ON_OPPONENT,
     Aim,
-    Base,
-    Kind,
+    AmountBase,
     Row,
     Rulebook,
     Table,
+    TableKind,
     Verb,
 )
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.phrases import masked, pattern
-from bot.rules.rulebooks.heads import Head, Reads, read_head
-from bot.rules.rulebooks.index import Index
-from bot.rules.rulebooks.lines import Line
-from bot.rules.rulebooks.mistakes import Tally
+from bot.rules.parsing.syntax import masked, pattern
+from bot.rules.rulebooks.errors import ErrorCollector
+from bot.rules.rulebooks.lines import SourceLine
+from bot.rules.rulebooks.name_index import Index
 from bot.rules.rulebooks.odds import die_of
-from bot.rules.rulebooks.options import read_options
-from bot.rules.rulebooks.outcomes import read_outcomes
-from bot.rules.rulebooks.outline import ENEMY_ATTACK, SPECIAL, Draft, Outline, label
-from bot.rules.rulebooks.spans import Written, by_margin, by_total, end_beyond
+from bot.rules.rulebooks.row_outcomes import read_outcomes
+from bot.rules.rulebooks.row_ranges import RangeKind, RowRange, WrittenRow, by_margin, by_total, end_beyond, read_head
+from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL, Sections, TableSection, label
+from bot.rules.rulebooks.table_options import read_options
 
-_KINDS = {ENEMY_ATTACK: Kind.ENEMY_ATTACK, DEFENCE: Kind.DEFENCE}
+_KINDS = {ENEMY_ATTACK: TableKind.ENEMY_ATTACK, DEFENCE: TableKind.DEFENCE}
 _NEXT_ROW = pattern(r"[,;.] ([^,;.:]+):")
 _RESERVED = ("act", "none", "defend", "ward")
 _BARRED = {
-    Kind.ACTION: (),
-    Kind.ENEMY_ATTACK: ("uses", "every", "free"),
-    Kind.DEFENCE: ("uses", "every", "free", "opposed", "targets", "everyone"),
+    TableKind.ACTION: (),
+    TableKind.ENEMY_ATTACK: ("uses", "every", "free"),
+    TableKind.DEFENCE: ("uses", "every", "free", "opposed", "targets", "everyone"),
 }
 
 
-def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> Table | None:
+def read_table(draft: TableSection, outline: Sections, book: Rulebook, tally: ErrorCollector) -> Table | None:
     """None if its heading is wrong. The `book` has its settings and its roles."""
     table = None
     with tally.at(draft.line):
@@ -55,7 +54,7 @@ def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> 
     naturals = tuple(
         replace(each.row, natural=each.head.span, against=each.head.against)
         for each in written
-        if each.head.reads is Reads.NATURAL
+        if each.head.reads is RangeKind.NATURAL
     )
     rows: tuple[Row, ...] = ()
     if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
@@ -68,24 +67,24 @@ def read_table(draft: Draft, outline: Outline, book: Rulebook, tally: Tally) -> 
     return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, tally))
 
 
-def _heading(draft: Draft, roles: Index) -> Table:
+def _heading(draft: TableSection, roles: Index) -> Table:
     name, key = label(draft.name, "table_name"), draft.key
     if key in _RESERVED:
         raise Refusal("table_name_taken", typed=name)
     if key in SPECIAL:
         name = (DEFENCE if key == DEFENCE else name).capitalize()
-    kind = _KINDS.get(key, Kind.ACTION)
-    options = {"stat": ATTACK if kind is Kind.ENEMY_ATTACK else key, **read_options(draft.options, roles)}
+    kind = _KINDS.get(key, TableKind.ACTION)
+    options = {"stat": ATTACK if kind is TableKind.ENEMY_ATTACK else key, **read_options(draft.options, roles)}
     if barred := [option for option in _BARRED[kind] if option in options]:
         raise Refusal("option_not_here", option=barred[0], table=name)
-    if draft.none and (kind is not Kind.ENEMY_ATTACK or draft.rows):
+    if draft.none and (kind is not TableKind.ENEMY_ATTACK or draft.rows):
         raise Refusal("none_is_for_enemies")
     if draft.whole and not draft.none and not draft.rows:
         raise Refusal("table_is_empty", typed=name)
     return Table(name=name, key=key, kind=kind, **options)
 
 
-def _unbulleted(lines: Sequence[Line], lowest_face: int) -> Sequence[Line]:
+def _unbulleted(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[SourceLine]:
     """A dash before every number is a bullet, unless the rows make sense as negative ones."""
     spans = [head.span for line in lines if line.head[0] == "-" and (head := read_head(line.head)) and head.span]
     reaching = [span for span in spans if span.high is None or span.high >= lowest_face]
@@ -94,7 +93,7 @@ def _unbulleted(lines: Sequence[Line], lowest_face: int) -> Sequence[Line]:
     return [changed(line, head=line.head.removeprefix("-")) for line in lines]
 
 
-def _rows(lines: Sequence[Line], effects: Index, tally: Tally) -> Iterator[Written]:
+def _rows(lines: Sequence[SourceLine], effects: Index, tally: ErrorCollector) -> Iterator[WrittenRow]:
     """One whose outcomes are wrong still has its place among the others."""
     for line in lines:
         if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_head(head)]:
@@ -105,12 +104,12 @@ def _rows(lines: Sequence[Line], effects: Index, tally: Tally) -> Iterator[Writt
             outcomes, note = read_outcomes(line.body or "", effects)
             row = Row(outcomes=outcomes, note=note)
         with tally.at(line.number):
-            yield Written(line.number, line.head, _head(line.head), row)
+            yield WrittenRow(line.number, line.head, _head(line.head), row)
 
 
-def _head(typed: str) -> Head:
+def _head(typed: str) -> RowRange:
     head = read_head(typed)
-    if head is None or (head.reads in (Reads.WIN, Reads.LOSE) and head.span and (head.span.low or 0) < 1):
+    if head is None or (head.reads in (RangeKind.WIN, RangeKind.LOSE) and head.span and (head.span.low or 0) < 1):
         raise Refusal("not_a_row", typed=typed)
     for span in filter(None, (head.span, head.against)):
         if span.low is not None and span.high is not None and span.low > span.high:
@@ -123,13 +122,13 @@ def _dice(book: Rulebook, table: Table) -> list[tuple[int, int]]:
     return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 
-def _aim(table: Table, written: Sequence[Written], tally: Tally) -> Aim:
+def _aim(table: Table, written: Sequence[WrittenRow], tally: ErrorCollector) -> Aim:
     helping = [each for each in written if each.row.has(ON_ALLY)]
     harming = [each for each in written if each.row.has(ON_OPPONENT)]
     answered = [each for each in written if _takes_damage(each.row)]
     if not helping:
         return Aim.OPPONENTS if harming or answered or table.opposed else Aim.NOBODY
-    if table.key == ATTACK or table.kind is not Kind.ACTION:
+    if table.key == ATTACK or table.kind is not TableKind.ACTION:
         tally.add(helping[0].line, Refusal("table_has_no_ally", table=table.name))
     elif harming:
         tally.add(max(helping[0].line, harming[0].line), Refusal("table_aims_both_ways", table=table.name))
@@ -139,4 +138,6 @@ def _aim(table: Table, written: Sequence[Written], tally: Tally) -> Aim:
 
 
 def _takes_damage(row: Row) -> bool:
-    return any(each.verb is Verb.TAKE and each.amount and each.amount.base is Base.DAMAGE for each in row.outcomes)
+    return any(
+        each.verb is Verb.TAKE and each.amount and each.amount.base is AmountBase.DAMAGE for each in row.outcomes
+    )

@@ -3,31 +3,31 @@
 from enum import StrEnum
 from typing import Annotated
 
-from bot.rules.core.facts import Event, Fact, Gauge, GmOnly, NumbersOf, Subject, Subjects
+from bot.rules.core.facts import Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.scene import Cue, Goal
 from bot.rules.core.state import Side
 from bot.rules.core.values import Value
-from bot.rules.outcomes.facts import Sum, Upshot
+from bot.rules.outcomes.events import Outcome, RollTotal
 
 
-class Fate(StrEnum):
+class GmEffectKind(StrEnum):
     DAMAGE = "damage"
     HEALING = "healing"
     EFFECT_ON = "effect_on"
     EFFECT_OFF = "effect_off"
 
 
-class Befell(Event, kw_only=True):
+class GmEffectApplied(Event, kw_only=True):
     """Something that is nobody's action: the GM's, or a cue's."""
 
-    fate: Fate
+    kind: GmEffectKind
     who: Subjects
     side: Side  # the enemies', if any of them is among those
     dice: Annotated[str | None, NumbersOf("side")] = None  # unless it was a plain number
     total: Annotated[int | None, NumbersOf("side")] = None
     type: Annotated[str | None, NumbersOf("side")] = None
-    upshots: tuple[Upshot, ...]
-    gauges: tuple[Gauge, ...] = ()
+    outcomes: tuple[Outcome, ...]
+    health_views: tuple[HealthView, ...] = ()
 
 
 class OnlyLabel(Event):
@@ -60,12 +60,12 @@ class GoalShown(Fact):
     goal: Goal
 
 
-class Worked(Event):
+class GoalAttempted(Event):
     """A character has spent their action on a goal."""
 
     by: int
     goal: Goal  # as this has left it
-    own: Sum
+    own: RollTotal
     counts: bool
     lacks_stat: bool = False  # the goal names a stat, and the character has none of that name
 
@@ -115,11 +115,11 @@ class SceneLoaded(Event):
 class CheckRoll(Fact):
     who: Subject
     total: int
-    own: Annotated[Sum | None, NumbersOf("who")]
+    own: Annotated[RollTotal | None, NumbersOf("who")]
     stat: Annotated[str | None, NumbersOf("who")] = None  # the one that was added, or "" if there was none
 
 
-class Checked(Event, tag="GroupChecked"):
+class GroupChecked(Event, tag="GroupChecked"):
     what: str
     dc: int | None
     who: Subjects

@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import limits
-from bot.rules.core.choices import Action
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Move, Play
+from bot.rules.core.interfaces import Move, MoveContext, NamedAction
 from bot.rules.core.rulebook import Aim
 from bot.rules.core.scene import Goal, GoalState
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.outcomes import luck
-from bot.rules.outcomes.effects import barring, telling_of_use
+from bot.rules.outcomes import seeded_dice
+from bot.rules.outcomes.effects import blocking_effect, reporting_used_effects
 from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, starts
-from bot.rules.scenes import sheet_stats, subjects
-from bot.rules.scenes.events import GoalChanged, GoalNews, Worked
+from bot.rules.scenes import cue_subjects, sheet_stats
+from bot.rules.scenes.events import GoalAttempted, GoalChanged, GoalNews
 
 _TAKEN = ("attack", "heal", "act", "none", "defend", "ward")
 _HIGHEST_DC = 10 * limits.SIDES
@@ -31,8 +30,8 @@ def most_urgent(goals: Iterable[Goal]) -> Goal | None:
     return min(goals, key=lambda goal: (goal.last_round is None, goal.last_round or 0), default=None)
 
 
-def as_actions(fight: Fight) -> list[Action]:
-    return [Action(goal.code, goal.name, Aim.NOBODY, 1) for goal in open_goals(fight)]
+def as_actions(fight: Fight) -> list[NamedAction]:
+    return [NamedAction(goal.code, goal.name, Aim.NOBODY, 1) for goal in open_goals(fight)]
 
 
 def find_goal(fight: Fight, typed: str) -> Goal:
@@ -74,32 +73,34 @@ def require_workable(character: Combatant, goal: Goal) -> None:
         raise Refusal("enemy_on_goal", who=character)
     if goal.state is not GoalState.OPEN:
         raise Refusal("goal_over", name=goal.name, state=goal.state)
-    if effect := barring(character, fold(goal.name)):
+    if effect := blocking_effect(character, fold(goal.name)):
         raise Refusal("action_barred", who=character, effect=effect.name, action=goal.name)
 
 
-def work(play: Play, character: Combatant, goal: Goal) -> None:
+def work(ctx: MoveContext, character: Combatant, goal: Goal) -> None:
     require_workable(character, goal)
-    with telling_of_use(play, [character]):
-        _work(play, character, goal)
+    with reporting_used_effects(ctx, [character]):
+        _work(ctx, character, goal)
 
 
-def _work(play: Play, character: Combatant, goal: Goal) -> None:
-    lacks_stat = sheet_stats.lacks_goal_stat(play, character, goal)
-    own = play.rules.mechanics.attempt(play, character, goal)
+def _work(ctx: MoveContext, character: Combatant, goal: Goal) -> None:
+    lacks_stat = sheet_stats.lacks_goal_stat(ctx, character, goal)
+    own = ctx.rules.mechanics.attempt(ctx, character, goal)
     if counts := own.total >= goal.dc:
-        _put(play.fight, goal := _at(goal, goal.progress + 1))
-    play.conclude(Worked(character.id, goal, own, counts, lacks_stat and not own.terms))  # terms say what was added
+        _put(ctx.fight, goal := _at(goal, goal.progress + 1))
+    ctx.emit_result(
+        GoalAttempted(character.id, goal, own, counts, lacks_stat and not own.terms)
+    )  # terms say what was added
     if goal.state is GoalState.DONE:
-        play.tell(GoalChanged(goal, GoalNews.DONE))
+        ctx.emit(GoalChanged(goal, GoalNews.DONE))
 
 
-def take_back(play: Play, goal_id: int) -> None:
+def take_back(ctx: MoveContext, goal_id: int) -> None:
     """An amendment has cancelled a deed that counted. A cue that it set off has been told, and stands."""
-    for goal in play.fight.goals:
+    for goal in ctx.fight.goals:
         if goal.id == goal_id and goal.progress:
-            _put(play.fight, goal := _at(goal, goal.progress - 1))
-            play.tell(GoalChanged(goal, GoalNews.SET))
+            _put(ctx.fight, goal := _at(goal, goal.progress - 1))
+            ctx.emit(GoalChanged(goal, GoalNews.SET))
 
 
 def running_out(fight: Fight) -> list[Goal]:
@@ -107,22 +108,22 @@ def running_out(fight: Fight) -> list[Goal]:
     return [goal for goal in open_goals(fight) if goal.last_round is not None and goal.last_round <= fight.round]
 
 
-def fail_the_late(play: Play) -> None:
-    for goal in running_out(play.fight):
-        _put(play.fight, goal := replace(goal, state=GoalState.FAILED))
-        play.tell(GoalChanged(goal, GoalNews.FAILED))
+def fail_the_late(ctx: MoveContext) -> None:
+    for goal in running_out(ctx.fight):
+        _put(ctx.fight, goal := replace(goal, state=GoalState.FAILED))
+        ctx.emit(GoalChanged(goal, GoalNews.FAILED))
 
 
-def show(play: Play) -> None:
-    play.events += [GoalChanged(goal, GoalNews.STANDS) for goal in open_goals(play.fight)]
+def show(ctx: MoveContext) -> None:
+    ctx.events += [GoalChanged(goal, GoalNews.STANDS) for goal in open_goals(ctx.fight)]
 
 
-def add(play: Play, goal: Goal) -> None:
+def add(ctx: MoveContext, goal: Goal) -> None:
     """Its clock starts now, and counts a round that is under way."""
-    fight = play.fight
+    fight = ctx.fight
     if len(fight.goals) >= limits.GOALS:
         raise Refusal("too_many_goals", most=limits.GOALS)
-    tables = play.rules.presentation.actions(fight, None)
+    tables = ctx.rules.presentation.actions(fight, None)
     taken = (*_TAKEN, *(each.name for each in fight.goals), *(each.name for each in tables))
     if fold(goal.name) in map(fold, taken):
         raise Refusal("goal_name_taken", name=goal.name)
@@ -130,7 +131,7 @@ def add(play: Play, goal: Goal) -> None:
     fight.last_goal += 1
     goal = replace(goal, id=fight.last_goal, last_round=goal.rounds and first + goal.rounds - 1)
     fight.goals += (goal,)
-    play.tell(GoalChanged(goal, GoalNews.ADDED))
+    ctx.emit(GoalChanged(goal, GoalNews.ADDED))
 
 
 @dataclass(frozen=True)
@@ -141,13 +142,13 @@ class AddGoal(Move):
     rounds: int | None = None
     stat: str | None = None
 
-    def apply(self, play: Play) -> None:
-        play.require_gm("set_goals")
-        name, usual = checked(self.name, "goal_name", limits.LABEL), luck.extremes(play.fight.book.die)[1] // 2
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("set_goals")
+        name, usual = checked(self.name, "goal_name", limits.LABEL), seeded_dice.extremes(ctx.fight.book.die)[1] // 2
         stat = name
         if self.stat is not None:
-            stat = sheet_stats.goal_stat(play, checked(self.stat, "stat_name", limits.LABEL))
-            play.rules.mechanics.require_stat(stat)
+            stat = sheet_stats.goal_stat(ctx, checked(self.stat, "stat_name", limits.LABEL))
+            ctx.rules.mechanics.require_stat(stat)
         goal = Goal(
             id=0,
             name=name,
@@ -156,7 +157,7 @@ class AddGoal(Move):
             stat=stat,
             rounds=None if self.rounds is None else limits.within("rounds", self.rounds, 1, limits.ROUNDS),
         )
-        add(play, goal)
+        add(ctx, goal)
 
 
 def checked_dc(dc: int) -> int:
@@ -168,21 +169,21 @@ class SetGoal(Move):
     name: str
     progress: int
 
-    def apply(self, play: Play) -> None:
-        play.require_gm("set_goals")
-        old = find_goal(play.fight, self.name)
-        _put(play.fight, goal := _at(old, limits.within("progress", self.progress, 0, old.needs)))
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("set_goals")
+        old = find_goal(ctx.fight, self.name)
+        _put(ctx.fight, goal := _at(old, limits.within("progress", self.progress, 0, old.needs)))
         done = goal.state is GoalState.DONE and old.state is not GoalState.DONE
-        play.tell(GoalChanged(goal, GoalNews.DONE if done else GoalNews.SET))
+        ctx.emit(GoalChanged(goal, GoalNews.DONE if done else GoalNews.SET))
 
 
 @dataclass(frozen=True)
 class RemoveGoal(Move):
     name: str
 
-    def apply(self, play: Play) -> None:
-        play.require_gm("set_goals")
-        fight, goal = play.fight, find_goal(play.fight, self.name)
-        play.tell(GoalChanged(goal, GoalNews.REMOVED))
-        with subjects.watching(play):
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("set_goals")
+        fight, goal = ctx.fight, find_goal(ctx.fight, self.name)
+        ctx.emit(GoalChanged(goal, GoalNews.REMOVED))
+        with cue_subjects.watching(ctx):
             fight.goals = tuple(each for each in fight.goals if each.id != goal.id)

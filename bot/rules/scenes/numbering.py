@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import count
 
 from bot.rules.core.events import Added, Renumbered
-from bot.rules.core.play import Play
-from bot.rules.core.scene import Whom
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.scene import CueSubject
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.names import checked, fold, numbered
 
@@ -38,9 +38,9 @@ def is_provisional(fight: Fight, combatant: Combatant) -> bool:
     return part is not None and part[1] > fight.numbers.get(fold(part[0]), 0)
 
 
-def renumber_hidden(play: Play, provisional: list[Combatant]) -> None:
+def renumber_hidden(ctx: MoveContext, provisional: list[Combatant]) -> None:
     """Renumber each group of these hidden combatants in which one now shares its name with a visible one."""
-    fight, ids = play.fight, {each.id for each in provisional}
+    fight, ids = ctx.fight, {each.id for each in provisional}
     taken = {fold(each.name) for each in fight.roster.values() if each.id not in ids}
     old_names: dict[int, str] = {}
     for stem, group in _groups(provisional):
@@ -49,18 +49,18 @@ def renumber_hidden(play: Play, provisional: list[Combatant]) -> None:
             for each in group:
                 old_names[each.id], each.name = each.name, checked(next(names))
     # The GM has not yet seen the names of those who are only now arriving.
-    new = {who for event in play.events if isinstance(event, Added) for each in event.groups for who in each.who}
-    _announce(play, {who: name for who, name in old_names.items() if who not in new})
+    new = {who for event in ctx.events if isinstance(event, Added) for each in event.groups for who in each.who}
+    _announce(ctx, {who: name for who, name in old_names.items() if who not in new})
 
 
-def renumber_for_reveal(play: Play, revealed: Iterable[Combatant]) -> None:
+def renumber_for_reveal(ctx: MoveContext, revealed: Iterable[Combatant]) -> None:
     """Give those who are about to be revealed the lowest numbers among the hidden ones of their group."""
-    fight, ids, old_names = play.fight, {each.id for each in revealed}, dict[int, str]()
+    fight, ids, old_names = ctx.fight, {each.id for each in revealed}, dict[int, str]()
     for _, group in _groups(each for each in fight.roster.values() if is_provisional(fight, each)):
         names = [each.name for each in group]
         for each, name in zip(sorted(group, key=lambda each: each.id not in ids), names, strict=True):
             old_names[each.id], each.name = each.name, name
-    _announce(play, old_names)
+    _announce(ctx, old_names)
 
 
 def _groups(combatants: Iterable[Combatant]) -> list[tuple[str, list[Combatant]]]:
@@ -72,17 +72,17 @@ def _groups(combatants: Iterable[Combatant]) -> list[tuple[str, list[Combatant]]
     return [(group[0][1], [entry[2] for entry in sorted(group, key=lambda e: e[0])]) for group in groups.values()]
 
 
-def _announce(play: Play, old_names: dict[int, str]) -> None:
-    if changed := {who: name for who, name in old_names.items() if name != play.fight.roster[who].name}:
-        _update_cues(play.fight, changed)
-        play.tell(Renumbered(tuple(changed.items())))
+def _announce(ctx: MoveContext, old_names: dict[int, str]) -> None:
+    if changed := {who: name for who, name in old_names.items() if name != ctx.fight.roster[who].name}:
+        _update_cues(ctx.fight, changed)
+        ctx.emit(Renumbered(tuple(changed.items())))
 
 
 def _update_cues(fight: Fight, old_names: dict[int, str]) -> None:
     ids = {fold(name): who for who, name in old_names.items()}
 
-    def updated(whom: Whom) -> Whom:
+    def updated(whom: CueSubject) -> CueSubject:
         who = whom.id if whom.id in fight.roster else ids.get(fold(whom.name))
-        return Whom(fight.roster[who].name, who) if who in old_names else whom
+        return CueSubject(fight.roster[who].name, who) if who in old_names else whom
 
     fight.cues = tuple(cue.with_subjects(updated) for cue in fight.cues)

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.play import Play
-from bot.rules.core.ruleset import AnyRules
+from bot.rules.core.interfaces import AnyRules, MoveContext
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.parsing.lists import split_list
@@ -31,24 +30,24 @@ def standard_stats(rules: AnyRules, fight: Fight) -> dict[str, Stat]:
     return {stat_key(name): Stat(stat_key(name), str(name)) for name in rules.sheet["stats"].known(fight)}
 
 
-def stat_names(play: Play, combatant: Combatant) -> dict[str, str]:
+def stat_names(ctx: MoveContext, combatant: Combatant) -> dict[str, str]:
     """Return the names, by key, of the stats for which its sheet, its roles or its effects have something."""
-    written = written_stats(play.fight, play.rules.read_sheet(play.fight, combatant))
+    written = written_stats(ctx.fight, ctx.rules.read_sheet(ctx.fight, combatant))
     names = {key: stat.name for key, stat in written.items()}
-    for bonus in (each for borne in combatant.borne for each in borne.effect.bonuses if each.stat):
+    for bonus in (each for active in combatant.effects for each in active.effect.bonuses if each.stat):
         names.setdefault(bonus.stat, bonus.named)
     return names
 
 
-def all_stat_names(play: Play, own: Iterable[Mapping[str, str]]) -> dict[str, str]:
+def all_stat_names(ctx: MoveContext, own: Iterable[Mapping[str, str]]) -> dict[str, str]:
     """Join several results of `stat_names`, and add the standard stats after them."""
     names = {key: name for each in own for key, name in each.items()}
-    return names | {key: stat.name for key, stat in standard_stats(play.rules, play.fight).items() if key not in names}
+    return names | {key: stat.name for key, stat in standard_stats(ctx.rules, ctx.fight).items() if key not in names}
 
 
-def stat_meant(play: Play, phrase: str, own: Sequence[Mapping[str, str]]) -> str:
+def stat_meant(ctx: MoveContext, phrase: str, own: Sequence[Mapping[str, str]]) -> str:
     """Return the stat that a phrase names for rollers with these `stat_names`. One that they have comes first."""
-    known, found = all_stat_names(play, own), dict[str, str]()
+    known, found = all_stat_names(ctx, own), dict[str, str]()
     for option in [phrase] if find_stat(phrase, known) else _BETWEEN_STATS.split(phrase):
         for names in own:
             if key := find_stat(part := stat_in(option, names), names):
@@ -58,15 +57,15 @@ def stat_meant(play: Play, phrase: str, own: Sequence[Mapping[str, str]]) -> str
     return next(iter(found.values()), stat_in(phrase, known))
 
 
-def goal_stat(play: Play, typed: str) -> str:
+def goal_stat(ctx: MoveContext, typed: str) -> str:
     """Return the stat that a goal's `stat` option means, spelled as on the sheets: "Wisdom save" may give "wis"."""
-    own = [stat_names(play, each) for each in play.fight.side(Side.PLAYERS)]
-    wanted, names = stat_meant(play, typed, own), all_stat_names(play, own)
+    own = [stat_names(ctx, each) for each in ctx.fight.side(Side.PLAYERS)]
+    wanted, names = stat_meant(ctx, typed, own), all_stat_names(ctx, own)
     key = find_stat(wanted, names)
     return wanted if key is None or key == stat_key(wanted) else names[key]
 
 
-def lacks_goal_stat(play: Play, character: Combatant, goal: Goal) -> bool:
+def lacks_goal_stat(ctx: MoveContext, character: Combatant, goal: Goal) -> bool:
     """Whether the goal was given a stat for which the character has nothing."""
     key = stat_key(goal.stat)
-    return key != stat_key(goal.name) and key not in stat_names(play, character)
+    return key != stat_key(goal.name) and key not in stat_names(ctx, character)

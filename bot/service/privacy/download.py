@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.rosters.roster import Roster
 from bot.rules.core.plans import Plan
-from bot.rules.core.visibility import Reader, secrets_from, seen
-from bot.rules.sight import Sight
+from bot.rules.core.visibility import Reader, redact, secrets_from
+from bot.rules.view import FightView
 from bot.service.privacy import rows
 from bot.service.privacy.naming import combatants_of
 from bot.service.privacy.search import Search
@@ -54,18 +54,18 @@ class OwnFight:
         """If not, a GM may have prepared it in a channel that the member cannot read."""
         return bool(self._steps) or self.member in self._latest.gms
 
-    def sight(self) -> Sight:
-        return self._latest.sight(self._latest.reader(self.member))
+    def view(self) -> FightView:
+        return self._latest.view(self._latest.reader(self.member))
 
     def characters(self) -> list[tuple[str, dict[str, str]]]:
         """The name and sheet of each. One that has left in an earlier round has no sheet."""
-        sight, fight = self.sight(), self._latest.fight
-        figures = (sight[each.id] for each in combatants_of(fight))
+        view, fight = self.view(), self._latest.fight
+        combatants = (view[each.id] for each in combatants_of(fight))
         with_sheets = {each.id for each in fight.of_the_round()} if self.attended else set()
         return [
-            (figure.name, sight.sheet(figure.id) if figure.id in with_sheets else {})
-            for figure in figures
-            if figure.owner == self.member and figure.name
+            (combatant.name, view.sheet(combatant.id) if combatant.id in with_sheets else {})
+            for combatant in combatants
+            if combatant.owner == self.member and combatant.name
         ]
 
     def steps(self) -> Iterator[OwnStep]:
@@ -94,9 +94,9 @@ class MemberData:
 
 
 async def collect(store: Store, guild: int, member: int) -> MemberData:
-    search, own = Search(store, guild, member), await store.traces.rows(guild, member)
+    search, own = Search(store, guild, member), await store.member_data.rows(guild, member)
     found = [await _own_fight(store, search, each, member, own["emotes"]) for each in await search.fights()]
-    parties, imports = await store.parties(guild), await store.traces.imports(guild)
+    parties, imports = await store.parties(guild), await store.member_data.imports(guild)
 
     def unpacked() -> MemberData:
         opened = list(rows.readable_parties(parties))
@@ -113,11 +113,11 @@ async def collect(store: Store, guild: int, member: int) -> MemberData:
             texts=[
                 OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in own["drafts"]
             ],
-            imports=[([each.name for each in roster.recruits], _typed_text(roster)) for roster in rosters],
+            imports=[([each.name for each in roster.specs], _typed_text(roster)) for roster in rosters],
             rulebook_drafts=[row["text"] for row in own["rulebook_drafts"]],
             rulebooks=[(row["name"], row["text"]) for row in own["rulebooks"]],
             parties=[(row.name, [each.name for each in party.members]) for row, party in opened if row.saver == member],
-            in_parties=sorted({each.name for each in others if each.owner == member and seen(each, public)}),
+            in_parties=sorted({each.name for each in others if each.owner == member and redact(each, public)}),
             in_imports=sum(row.member != member and rows.holds(row.roster, member) for row in imports),
         )
 
@@ -128,7 +128,7 @@ async def _own_fight(
     store: Store, search: Search, encounter: EncounterRow, member: int, emotes: list[Row]
 ) -> OwnFight | None:
     if encounter.rulebook is not None:
-        encounter = encounter.under((await store.shelf.editions([encounter.rulebook]))[encounter.rulebook])
+        encounter = encounter.under((await store.rulebooks.editions([encounter.rulebook]))[encounter.rulebook])
     made, last_page = list[StepRow](), list[StepRow]()
     async for last_page in search.pages(encounter):
         made += [row for row in last_page if row.actor == member]

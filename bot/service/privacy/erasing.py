@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.service.channel_state import Locks
 from bot.service.fights import Fights
-from bot.service.memory import Locks
 from bot.service.privacy import download, rows
 from bot.service.privacy.download import MemberData
 from bot.service.privacy.search import Search
@@ -28,7 +28,7 @@ class Stock:
 
 class Privacy:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._store, self._traces, self._locks = fights, fights.store, fights.store.traces, Locks()
+        self._fights, self._store, self._traces, self._locks = fights, fights.store, fights.store.member_data, Locks()
 
     async def stock(self, guild: int, member: int) -> Stock:
         async with self._locks[guild]:

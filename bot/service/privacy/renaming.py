@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from bot.rules.core.facts import NOBODY
-from bot.rules.core.scene import Whom
+from bot.rules.core.scene import CueSubject
 from bot.rules.parsing.lookup import EVERYONE, SIDES
 from bot.rules.parsing.names import fold, numbered
 from bot.service.privacy.naming import Key, stem
@@ -25,19 +25,19 @@ class Renaming:
         group = exactly or self._called(name, self.known)
         return (self._shared(name, group) if group else self.elsewhere.get(fold(name))) or name
 
-    def subjects(self, whom: Whom) -> list[Whom]:
+    def subjects(self, whom: CueSubject) -> list[CueSubject]:
         """Return a cue's subject, followed by any characters whose new names take them out of its group."""
         if whom.id and whom.id in self.roster:
-            return [Whom(self.name(whom.name, whom.id), whom.id)]
+            return [CueSubject(self.name(whom.name, whom.id), whom.id)]
         if fold(whom.name) in (EVERYONE, *SIDES) and not whom.id:
             return [whom]
         group = self._called(whom.name, self.roster.items())
         if not group:
             absent = self.name(whom.name, whom.id) if whom.id else self.elsewhere.get(fold(whom.name), whom.name)
-            return [Whom(absent, whom.id)]
+            return [CueSubject(absent, whom.id)]
         if shared := self._shared(whom.name, group):
-            return [Whom(shared, whom.id)]
-        return [whom, *(Whom(self.new[key]) for key in group if key in self.new and numbered(key[1]))]
+            return [CueSubject(shared, whom.id)]
+        return [whom, *(CueSubject(self.new[key]) for key in group if key in self.new and numbered(key[1]))]
 
     def is_lost(self, name: str) -> bool:
         """Whether only renamed characters have had this name or stem."""

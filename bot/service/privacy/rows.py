@@ -9,7 +9,7 @@ import msgspec
 from msgspec import structs
 
 from bot.rosters import Roster
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER
 from bot.service.privacy import old_lines
 from bot.service.privacy.naming import FightRecord, OwnNames, combatants_of
@@ -82,13 +82,13 @@ def scrubbed_imports(rows: list[ImportRow], names: OwnNames) -> list[tuple[Impor
     changed = []
     for row in (row for row in rows if row.member != names.member and holds(row.roster, names.member)):
         roster = roster_of(row.roster)
-        if (new := _list_scrub(roster.recruits, row.member, names).of(roster)) != roster:
+        if (new := _list_scrub(roster.specs, row.member, names).of(roster)) != roster:
             changed.append((row, zlib.compress(msgspec.json.encode(new))))
     return changed
 
 
-def _list_scrub(recruits: Sequence[Recruit], starter: int | None, names: OwnNames) -> Scrub:
-    roster = {place: each.name for place, each in enumerate(recruits)}
-    called = (names.in_list(each.name, each.owner, starter) for each in recruits)
+def _list_scrub(specs: Sequence[CombatantSpec], starter: int | None, names: OwnNames) -> Scrub:
+    roster = {place: each.name for place, each in enumerate(specs)}
+    called = (names.in_list(each.name, each.owner, starter) for each in specs)
     new = {key: name for key, name in zip(roster.items(), called, strict=True) if name != key[1]}
     return Scrub(names.member, Renaming(new, roster.items(), roster, names.cued_by(starter)))

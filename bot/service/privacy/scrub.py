@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from bot.rules.core.events import Change, RecapRow, SheetProposed
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.events import CombatantChange, RecapRow, SheetProposed
 from bot.rules.core.facts import NOBODY
-from bot.rules.core.recruit import Recruit
 from bot.rules.core.rulebook import Rulebook
-from bot.rules.core.scene import Whom
+from bot.rules.core.scene import CueSubject
 from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, LastSeen, Side
 from bot.rules.scenes.events import CueLacks
 from bot.service.privacy.renaming import Renaming
@@ -22,9 +22,9 @@ SOMEONE, ERASED = "A former member", "(erased)"
 
 NAME_FIELDS: dict[type, tuple[str, ...]] = {
     Combatant: ("name",),
-    Recruit: ("name",),
+    CombatantSpec: ("name",),
     LastSeen: ("name",),
-    Change: ("old_name", "name_in_hiding"),
+    CombatantChange: ("old_name", "name_in_hiding"),
     RecapRow: ("seen_as",),
     CueLacks: ("names",),
 }
@@ -59,9 +59,9 @@ class Scrub:
             return FORMER_MEMBER if value == self._member else value
         if kind is str:
             return value and (self._mention.sub("", value) or SOMEONE)
-        if kind is Whom:
+        if kind is CueSubject:
             return self._subjects(value)[0]
-        if kind in (tuple, list) and value and type(value[0]) is Whom:
+        if kind in (tuple, list) and value and type(value[0]) is CueSubject:
             return kind(each for whom in value for each in self._subjects(whom))
         if kind in (tuple, list, set, frozenset):
             return kind(self._walk(each, own, who) for each in value if each != self._member)
@@ -69,8 +69,8 @@ class Scrub:
             return {self._walk(k, own, who): self._walk(v, own, who) for k, v in value.items() if k != self._member}
         return self._struct(value, own, who) if isinstance(value, Struct) and kind is not Rulebook else value
 
-    def _subjects(self, whom: Whom) -> list[Whom]:
-        return [Whom(self._walk(each.name, False, NOBODY), each.id) for each in self._renaming.subjects(whom)]
+    def _subjects(self, whom: CueSubject) -> list[CueSubject]:
+        return [CueSubject(self._walk(each.name, False, NOBODY), each.id) for each in self._renaming.subjects(whom)]
 
     def _struct(self, value: Struct, own: bool, who: int) -> Struct:
         fields = structs.asdict(value)
@@ -98,7 +98,7 @@ class Scrub:
                 }
             case SheetProposed() if value.who in self._characters:
                 return {"fields": (), "keeps": (), "extras": None}
-            case Recruit() if value.owner == self._member:  # with no side and no owner, it would be an enemy
+            case CombatantSpec() if value.owner == self._member:  # with no side and no owner, it would be an enemy
                 return {"side": Side.PLAYERS}
         return {}
 

@@ -10,7 +10,7 @@ from bot.storage.store import Store
 
 class Search:
     def __init__(self, store: Store, guild: int, member: int) -> None:
-        self._traces, self._guild, self._member = store.traces, guild, member
+        self._traces, self._guild, self._member = store.member_data, guild, member
 
     async def fights(self) -> list[EncounterRow]:
         """Those that have the member's id, oldest first and without their rulebooks."""

@@ -9,14 +9,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from bot.rules.moves.vacating import Vacate
+from bot.rules.moves.remove_member import RemoveMember
 from bot.service.fights import Fights
 from bot.service.privacy import rows
 from bot.service.privacy.naming import FightRecord, OwnNames
 from bot.service.privacy.search import Search
 from bot.service.steps import Step
+from bot.storage.member_data import Listed
 from bot.storage.records import EncounterRow, StepRow
-from bot.storage.traces import Listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Erasure:
     """One run for one member."""
 
     def __init__(self, fights: Fights, guild: int, member: int, display_name: str) -> None:
-        self._fights, self._store, self._traces = fights, fights.store, fights.store.traces
+        self._fights, self._store, self._traces = fights, fights.store, fights.store.member_data
         self._guild, self._member, self._display_name = guild, member, display_name
         self._search = Search(fights.store, guild, member)
         self._saved_names: list[str] = []
@@ -40,7 +40,7 @@ class Erasure:
 
     async def run(self) -> list[Erased]:
         """Return the open fights that have changed."""
-        self._saved_names = [row.name for row in await self._store.cast.of(self._guild, self._member)]
+        self._saved_names = [row.name for row in await self._store.characters.of(self._guild, self._member)]
         before = await self._traces.encounters(self._guild)
         await self._sweep(before, evidence_last=True)
         # Meanwhile a step, a party or a new fight may have been copied from one that still had the member.
@@ -119,6 +119,6 @@ class Erasure:
                 self._fights.cache.drop(encounter.channel)
 
     async def _go_on(self, channel: int, played: set[int]) -> Erased | None:
-        made = await self._fights.play_unasked(channel, Vacate(played))
+        made = await self._fights.play_unasked(channel, RemoveMember(played))
         step = made or await self._fights.latest(channel)
         return Erased(step, is_new=made is not None) if step and not step.ended else None

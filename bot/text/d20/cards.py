@@ -1,103 +1,103 @@
 """What cards, panels and the board say under the d20 rules."""
 
-from bot.rules.d20 import events, notices, results
+from bot.rules.d20 import card_facts, events, results
+from bot.rules.d20.card_facts import D20Tip
 from bot.rules.d20.dying import DECIDES, NEEDS
-from bot.rules.d20.notices import Tip
-from bot.rules.d20.state import Affliction, Cost
-from bot.rules.sight import Sight
+from bot.rules.d20.state import ActionCost, ActiveCondition
+from bot.rules.view import FightView
 from bot.text.combatants import gauge, name
-from bot.text.d20 import charts, sums
+from bot.text.d20 import charts, roll_text
 from bot.text.d20.events import story_time
-from bot.text.facts import ChatEntry, badge, chat, lines
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, listed, modifier
+from bot.text.registry import ChatEntry, badge, chat, lines
 from bot.text.settings import how_to_end
 
 _TURN_TIPS = {
-    Tip.YOUR_TURN: "Attack with your Major action, or see Act.",
-    Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do.",
+    D20Tip.YOUR_TURN: "Attack with your Major action, or see Act.",
+    D20Tip.NO_ATTACK: "You have no attack to make. Act shows what you can do.",
 }
 _TIPS = {
-    Tip.OUT: Line(detail="Out of the fight."),
-    Tip.BYSTANDER: Line(detail="A bystander neither acts nor reacts."),
-    Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
-    Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned or held.", icon="⏳"),
-    Tip.UNABLE: Line(detail="Stunned or held: no action and no reaction until that ends.", icon="⏳"),
-    Tip.CAN_REACT: Line(detail="You can still react: press React."),
-    Tip.REACT_COSTS: Line(
+    D20Tip.OUT: Line(detail="Out of the fight."),
+    D20Tip.BYSTANDER: Line(detail="A bystander neither acts nor reacts."),
+    D20Tip.BEFORE_ROUND_1: Line(detail="No action until round 1."),
+    D20Tip.TURN_LOST: Line(detail="This round's turn was lost to being stunned or held.", icon="⏳"),
+    D20Tip.UNABLE: Line(detail="Stunned or held: no action and no reaction until that ends.", icon="⏳"),
+    D20Tip.CAN_REACT: Line(detail="You can still react: press React."),
+    D20Tip.REACT_COSTS: Line(
         detail="One Reaction a round. A dodge also takes your Minor action; a parry or opportunity attack, your Major. "
         "Checks and saves are free."
     ),
-    Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts."),
+    D20Tip.BEFORE_TURN: Line(detail="Your actions open when your turn starts."),
 }
 
 
 @badge.register
-def _(fact: results.Armour, sight: Sight) -> str:
-    return sums.ac(fact)
+def _(fact: results.Armour, view: FightView) -> str:
+    return roll_text.ac(fact)
 
 
 @badge.register
-def _(fact: events.Dying, sight: Sight) -> str:
-    return sums.dying_count(fact)
+def _(fact: events.Dying, view: FightView) -> str:
+    return roll_text.dying_count(fact)
 
 
 @badge.register
-def _(fact: notices.Marks, sight: Sight) -> str:
+def _(fact: card_facts.Marks, view: FightView) -> str:
     return dotted(*map(_mark, fact.afflictions), *fact.rows)
 
 
-def _mark(affliction: Affliction) -> str:
+def _mark(affliction: ActiveCondition) -> str:
     penalty = f" {modifier(-affliction.penalty)}" if affliction.penalty else ""
     turns = f" ({counted(affliction.turns, 'turn')})" if affliction.turns and not affliction.knocked else ""
     return f"{affliction.condition}{penalty}{turns}"
 
 
-def _bearing(fact: notices.Bearing, sight: Sight) -> str:
-    return dotted(gauge(fact.gauge), sums.ac(fact.armour), badge(fact.marks, sight))
+def _bearing(fact: card_facts.ConditionView, view: FightView) -> str:
+    return dotted(gauge(fact.health_view), roll_text.ac(fact.armour), badge(fact.marks, view))
 
 
 @lines.register
-def _(fact: notices.Bearing, sight: Sight) -> list[Line]:
-    return [Line(detail=_bearing(fact, sight))]
+def _(fact: card_facts.ConditionView, view: FightView) -> list[Line]:
+    return [Line(detail=_bearing(fact, view))]
 
 
 @lines.register
-def _(fact: events.Dying, sight: Sight) -> list[Line]:
+def _(fact: events.Dying, view: FightView) -> list[Line]:
     rule = f"{NEEDS} or more is a success; {DECIDES} of either decide it."
-    return [Line(f"Dying: {sums.dying_count(fact)}.", rule, "🕯️")]
+    return [Line(f"Dying: {roll_text.dying_count(fact)}.", rule, "🕯️")]
 
 
-def _attack_count(left: notices.Left) -> str:
+def _attack_count(left: card_facts.Left) -> str:
     """ "3 attacks", while the Major action is unspent and that is worth saying."""
-    if Cost.MAJOR not in left.costs or left.attacks is None or not (left.attacks > 1 or left.modified):
+    if ActionCost.MAJOR not in left.costs or left.attacks is None or not (left.attacks > 1 or left.modified):
         return ""
     return counted(left.attacks, "attack") + (" this round" if left.pending else "")
 
 
 @lines.register
-def _(fact: notices.Left, sight: Sight) -> list[Line]:
+def _(fact: card_facts.Left, view: FightView) -> list[Line]:
     attacks = f" The Major action makes {count}." if (count := _attack_count(fact)) else ""
     attacks += " Effects change the number of attacks only when a round is rolled." if fact.pending else ""
-    return [Line("Left:", f"{sums.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
+    return [Line("Left:", f"{roll_text.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
 
 
 @lines.register
-def _(fact: notices.Part, sight: Sight) -> list[Line]:
+def _(fact: card_facts.D20SharedTurnEntry, view: FightView) -> list[Line]:
     if fact.dying is not None:
         advice = " Act has the roll." if fact.must_roll else ""
-        return [Line(name(sight, fact.who), f"dying: {sums.dying_count(fact.dying)}.{advice}")]
-    left = f"left: {sums.to_spend(fact.left) or 'nothing'}" if fact.spent else ""
+        return [Line(name(view, fact.who), f"dying: {roll_text.dying_count(fact.dying)}.{advice}")]
+    left = f"left: {roll_text.to_spend(fact.left) or 'nothing'}" if fact.spent else ""
     effects, attacks = (
-        (badge(each, sight) for each in fact.effects),
+        (badge(each, view) for each in fact.effects),
         _attack_count(fact.left) if fact.left.modified else "",
     )
-    return [Line(name(sight, fact.who), dotted(_bearing(fact.bearing, sight), *effects, attacks, left))]
+    return [Line(name(view, fact.who), dotted(_bearing(fact.bearing, view), *effects, attacks, left))]
 
 
 @lines.register
-def _(fact: notices.Felt, sight: Sight) -> list[Line]:
-    attacker = name(sight, fact.attacker)
+def _(fact: card_facts.AttackOnCombatant, view: FightView) -> list[Line]:
+    attacker = name(view, fact.attacker)
     if not fact.hit:
         news = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
         return [Line(detail=f"{news} (attack {fact.number}).", icon="💨")]
@@ -107,45 +107,45 @@ def _(fact: notices.Felt, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(fact: notices.Wounded, sight: Sight) -> list[Line]:
-    by = "" if fact.by is None else name(sight, fact.by)
+def _(fact: card_facts.Wounded, view: FightView) -> list[Line]:
+    by = "" if fact.by is None else name(view, fact.by)
     cause = (f"{by}'s area effect" if by else "an area effect") if fact.area else by or "an attack"
     dealt = "" if fact.damage is None else f" for {fact.damage}"
     return [Line(detail=f"{'Earlier, hit' if fact.earlier else 'Hit'} by {cause}{dealt}.", icon="🩸")]
 
 
 @lines.register
-def _(fact: notices.Lingering, sight: Sight) -> list[Line]:
+def _(fact: card_facts.Lingering, view: FightView) -> list[Line]:
     ended = listed(each.condition for each in fact.afflictions)
     return [Line(detail=f"No longer {ended}, but it still counts for this round's actions.", icon="🌀")]
 
 
 @lines.register
-def _(fact: notices.OpenHits, sight: Sight) -> list[Line]:
+def _(fact: card_facts.OpenHits, view: FightView) -> list[Line]:
     hits = [
-        Line(detail=f"{hit.number}. {name(sight, hit.attacker)} → {name(sight, hit.target)}: hit for {hit.damage}")
+        Line(detail=f"{hit.number}. {name(view, hit.attacker)} → {name(view, hit.target)}: hit for {hit.damage}")
         for hit in fact.hits
     ]
     return [Line("Hits that can still be answered"), *hits] if hits else []
 
 
 @lines.register
-def _(fact: notices.Scene, sight: Sight) -> list[Line]:
+def _(fact: card_facts.SceneSituations, view: FightView) -> list[Line]:
     return [Line(f"{key}:", charts.effect(key), "🌦️") for key in fact.rows]
 
 
 @chat.register
-def _(fact: notices.Scene, sight: Sight) -> list[ChatEntry]:
+def _(fact: card_facts.SceneSituations, view: FightView) -> list[ChatEntry]:
     return [ChatEntry(f"Scene: {', '.join(fact.rows)}")] if fact.rows else []
 
 
 @lines.register
-def _(fact: notices.SheetSummary, sight: Sight) -> list[Line]:
-    return [Line(detail=sums.sheet_fields(fact.sheet, fact.names), icon="📜")] if fact.sheet and fact.names else []
+def _(fact: card_facts.SheetSummary, view: FightView) -> list[Line]:
+    return [Line(detail=roll_text.sheet_fields(fact.sheet, fact.names), icon="📜")] if fact.sheet and fact.names else []
 
 
 @lines.register
-def _(fact: notices.Hint, sight: Sight) -> list[Line]:
+def _(fact: card_facts.D20Hint, view: FightView) -> list[Line]:
     if fact.tip in _TURN_TIPS:
-        return [Line(detail=f"{_TURN_TIPS[fact.tip]} {how_to_end(sight.settings)}")]
-    return [Line(detail=capital(story_time(sight.round))) if fact.tip is Tip.STORY_TIME else _TIPS[fact.tip]]
+        return [Line(detail=f"{_TURN_TIPS[fact.tip]} {how_to_end(view.settings)}")]
+    return [Line(detail=capital(story_time(view.round))) if fact.tip is D20Tip.STORY_TIME else _TIPS[fact.tip]]

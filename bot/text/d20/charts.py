@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bot.rules.d20.charts import ROWS, Reach, Row, Use
-from bot.rules.d20.keys import near, squash
+from bot.rules.d20.charts import ROWS, ChartRow, ChartUse, Reach, near, squash
 from bot.rules.d20.modifiers import NUMBER, WITH, Word
 from bot.rules.d20.state import Condition, Weapon
 from bot.rules.parsing.lists import after_last_item, split_list
 from bot.rules.parsing.names import LABEL_BREAK
-from bot.text.d20.sums import costs
+from bot.text.d20.roll_text import costs
 from bot.text.phrases import capital, listed, modifier
 
 
@@ -148,7 +147,7 @@ def effect(key: str) -> str:
     parts = [_ROWS[key].effect.format(**fields)]
     if row.cost:
         parts.append(f"costs {costs(row.cost)}")
-    if row.reach and row.use is Use.ATTACK:
+    if row.reach and row.use is ChartUse.ATTACK:
         parts.append("melee only" if row.reach is Reach.MELEE else "ranged")
     return "; ".join(parts)
 
@@ -172,5 +171,5 @@ def suggest_with(typed: str) -> list[tuple[str, str]]:
     if NUMBER.fullmatch(number := rest.strip()):
         return [(f"{settled}{number}{LABEL_BREAK}{number} to hit", settled + number)]
     taken = {squash(item) for item in split_list(settled)}
-    effects = {key: effect(key) if isinstance(item, Row) else WORDS[item] for key, item in WITH.items()}
+    effects = {key: effect(key) if isinstance(item, ChartRow) else WORDS[item] for key, item in WITH.items()}
     return suggest({key: words for key, words in effects.items() if squash(key) not in taken}, rest, settled)

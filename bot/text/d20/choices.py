@@ -1,19 +1,19 @@
 """The d20 menus: their titles, and each choice with its odds."""
 
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.d20 import events, odds
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.dying import NEEDS
 from bot.rules.d20.events import Occasion
-from bot.rules.d20.odds import Step
+from bot.rules.d20.odds import MenuStep
 from bot.rules.d20.reactions import COSTS
 from bot.rules.d20.state import Save
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.combatants import labelled, name
 from bot.text.d20 import charts
-from bot.text.d20.sums import STATS, added, costs, span
-from bot.text.facts import Label, choice
+from bot.text.d20.roll_text import STATS, added, costs, span
 from bot.text.phrases import number
+from bot.text.registry import Label, choice
 from bot.text.rulesets import Question
 
 QUESTIONS = {
@@ -36,9 +36,9 @@ _TITLES = {
     "check": "Roll a check or save…",
 }
 _STEPS = {
-    Step.OTHER_MODIFIERS: "Type them instead",
-    Step.OTHER_AMOUNT: "Another amount",
-    Step.ALLY: "Hand turn to ally",
+    MenuStep.OTHER_MODIFIERS: "Type them instead",
+    MenuStep.OTHER_AMOUNT: "Another amount",
+    MenuStep.ALLY: "Hand turn to ally",
 }
 _OCCASIONS = {Occasion.ACTION: "", Occasion.COUNTER: "Counter ", Occasion.OPPORTUNITY: "Opportunity: "}
 _EDGES = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
@@ -55,8 +55,8 @@ def _percent(chance: float) -> str:
 
 
 @choice.register
-def _(outcome: odds.AttackOdds, sight: Sight) -> Label:
-    label, edge = _OCCASIONS[outcome.occasion] + labelled(sight, outcome.target), _EDGES[outcome.edge]
+def _(outcome: odds.AttackOdds, view: FightView) -> Label:
+    label, edge = _OCCASIONS[outcome.occasion] + labelled(view, outcome.target), _EDGES[outcome.edge]
     if outcome.using:
         cost = costs(cost for key in outcome.using if key in ROWS for cost in ROWS[key].cost)
         label = f"{charts.title(', '.join(outcome.using))}{f' (costs {cost})' if cost else ''}"
@@ -69,13 +69,13 @@ def _(outcome: odds.AttackOdds, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: odds.InFullCover, sight: Sight) -> Label:
-    return Label(f"{name(sight, outcome.target)} is in full cover", "Cannot be attacked directly")
+def _(outcome: odds.InFullCover, view: FightView) -> Label:
+    return Label(f"{name(view, outcome.target)} is in full cover", "Cannot be attacked directly")
 
 
 @choice.register
-def _(outcome: odds.AnswerOdds, sight: Sight) -> Label:
-    label = f"{outcome.how.title()} {name(sight, outcome.attacker)} (attack {outcome.attack})"
+def _(outcome: odds.AnswerOdds, view: FightView) -> Label:
+    label = f"{outcome.how.title()} {name(view, outcome.attacker)} (attack {outcome.attack})"
     cost = f"costs {costs(COSTS[outcome.how])}"
     if outcome.chance is None or outcome.spared is None:
         return Label(label, cost)
@@ -84,13 +84,13 @@ def _(outcome: odds.AnswerOdds, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: odds.Unstoppable, sight: Sight) -> Label:
-    who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.target)}"
+def _(outcome: odds.Unstoppable, view: FightView) -> Label:
+    who = f"{name(view, outcome.attacker)} → {name(view, outcome.target)}"
     return Label(f"Attack {outcome.attack}: natural 20, cannot be stopped", who)
 
 
 @choice.register
-def _(outcome: odds.FreeRoll, sight: Sight) -> Label:
+def _(outcome: odds.FreeRoll, view: FightView) -> Label:
     if outcome.kind is None:
         return Label("Communication", f"2d6{added(outcome.terms)}")
     if outcome.kind == Save.DEATH:
@@ -100,57 +100,55 @@ def _(outcome: odds.FreeRoll, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: odds.ManeuverChoice, sight: Sight) -> Label:
+def _(outcome: odds.ManeuverChoice, view: FightView) -> Label:
     label = charts.title(outcome.key)
     if outcome.target is not None:
-        label += f"{' with' if outcome.key == WALL.key else ':'} {name(sight, outcome.target)}"
+        label += f"{' with' if outcome.key == WALL.key else ':'} {name(view, outcome.target)}"
     return Label(label, charts.effect(outcome.key))
 
 
 @choice.register
-def _(outcome: odds.HealChoice, sight: Sight) -> Label:
+def _(outcome: odds.HealChoice, view: FightView) -> Label:
     raised = "; they are up at once" if outcome.down else ""
     warning = "; ends their chance to dodge or parry" if outcome.forfeits else ""
-    return Label(f"Heal {labelled(sight, outcome.patient)}", f"You pick the dice next{raised}{warning}; costs Major")
+    return Label(f"Heal {labelled(view, outcome.patient)}", f"You pick the dice next{raised}{warning}; costs Major")
 
 
 @choice.register
-def _(outcome: odds.HealAmount, sight: Sight) -> Label:
+def _(outcome: odds.HealAmount, view: FightView) -> Label:
     return Label(outcome.dice, f"Costs Major · then {span(outcome.leaves)}" if outcome.leaves else "Costs Major")
 
 
 @choice.register
-def _(outcome: odds.NextStep, sight: Sight) -> Label:
+def _(outcome: odds.NextStep, view: FightView) -> Label:
     if outcome.about is not None:
-        return Label(f"{name(sight, outcome.about)}, with modifiers", "You pick them next")
+        return Label(f"{name(view, outcome.about)}, with modifiers", "You pick them next")
     return Label(_STEPS[outcome.step], "")
 
 
 @choice.register
-def _(outcome: events.TurnHanded, sight: Sight) -> Label:
-    return Label(
-        labelled(sight, outcome.to), "Your own turn follows theirs" if outcome.comes_back else "Ends your turn"
-    )
+def _(outcome: events.TurnHanded, view: FightView) -> Label:
+    return Label(labelled(view, outcome.to), "Your own turn follows theirs" if outcome.comes_back else "Ends your turn")
 
 
 @choice.register
-def _(outcome: odds.StabilizeOdds, sight: Sight) -> Label:
+def _(outcome: odds.StabilizeOdds, view: FightView) -> Label:
     chance = "Rolls" if outcome.chance is None else _percent(outcome.chance)
-    return Label(f"Stabilize {name(sight, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
+    return Label(f"Stabilize {name(view, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
 
 
 @choice.register
-def _(outcome: odds.GoalOdds, sight: Sight) -> Label:
+def _(outcome: odds.GoalOdds, view: FightView) -> Label:
     goal, chance = outcome.goal, "Rolls" if outcome.chance is None else _percent(outcome.chance)
     roll = f"d20{added(outcome.terms)} needs {goal.dc}"
     return Label(f"{goal.name} · goal", f"{chance} to make it {goal.progress + 1}/{goal.needs}; {roll}; costs Major")
 
 
 @choice.register
-def _(outcome: odds.DyingChoice, sight: Sight) -> Label:
+def _(outcome: odds.DyingChoice, view: FightView) -> Label:
     return Label("Dying roll", f"{NEEDS} or more is a success")
 
 
 @choice.register
-def _(outcome: events.MajorUsed, sight: Sight) -> Label:
+def _(outcome: events.MajorUsed, view: FightView) -> Label:
     return Label("Spell or ability", "Costs Major; the GM judges")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Die
 from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
@@ -10,15 +10,25 @@ from bot.rules.d20.conditions import PENALISED
 from bot.rules.d20.dying import NEEDS
 from bot.rules.d20.events import Attacked, Occasion
 from bot.rules.d20.healing import STABILIZE_NEEDS
-from bot.rules.d20.results import Roll
-from bot.rules.d20.state import ROUND_SECONDS, Answer
-from bot.rules.sight import Sight
+from bot.rules.d20.results import D20Roll
+from bot.rules.d20.state import ROUND_SECONDS, ReactionKind
+from bot.rules.view import FightView
 from bot.text.combatants import gauge, name, name_or_self, names, players_of
-from bot.text.d20 import charts, sums
-from bot.text.d20.sums import STATS, added, both, now_ac, shown, worked
-from bot.text.facts import ChatEntry, Topic, aside, chat, lines, silent, summary, summed_up_by_head, summed_up_by_line
+from bot.text.d20 import charts, roll_text
+from bot.text.d20.roll_text import STATS, added, both, now_ac, shown, worked
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, given, listed, modifier, number
+from bot.text.registry import (
+    ChatEntry,
+    Topic,
+    aside,
+    chat,
+    lines,
+    silent,
+    summary,
+    summed_up_by_head,
+    summed_up_by_line,
+)
 
 _NAMES_A_LINE = 12
 _JUDGED = "The GM judges."
@@ -36,7 +46,7 @@ summed_up_by_head(
     events.SituationSet,
     events.SceneSet,
     events.Contested,
-    events.Healed,
+    events.D20Healed,
     events.Stabilized,
 )
 summed_up_by_line(
@@ -56,34 +66,34 @@ def _pairs(dice: Sequence[Die]) -> list[str]:
 
 
 @lines.register
-def _(event: events.Initiative, sight: Sight) -> list[Line]:
+def _(event: events.Initiative, view: FightView) -> list[Line]:
     said = [
-        Line(f"Round {sight.round}", f"· {story_time(sight.round)}", "🎲"),
+        Line(f"Round {view.round}", f"· {story_time(view.round)}", "🎲"),
         Line(
             f"The {event.lineups[0].side} go first.", f"Initiative: {'; a tie, so again: '.join(_pairs(event.dice))}."
         ),
     ]
     for lineup in event.lineups:
         for at in range(0, len(lineup.who), _NAMES_A_LINE):
-            who = ", ".join(name(sight, each) for each in lineup.who[at : at + _NAMES_A_LINE])
+            who = ", ".join(name(view, each) for each in lineup.who[at : at + _NAMES_A_LINE])
             said.append(Line("" if at else f"{lineup.side.title()}:", who))
     return said
 
 
 @chat.register
-def _(event: events.Initiative, sight: Sight) -> list[ChatEntry]:
+def _(event: events.Initiative, view: FightView) -> list[ChatEntry]:
     first = f"The {event.lineups[0].side} go first ({_pairs(event.dice)[-1]})"
-    return [ChatEntry(f"Round {sight.round}"), ChatEntry(first)]
+    return [ChatEntry(f"Round {view.round}"), ChatEntry(first)]
 
 
 @lines.register
-def _(event: events.PassedStunned, sight: Sight) -> list[Line]:
-    return [Line(f"{name(sight, event.who)} is stunned,", "and is passed over.", "🌀", players_of(sight, event.who))]
+def _(event: events.PassedStunned, view: FightView) -> list[Line]:
+    return [Line(f"{name(view, event.who)} is stunned,", "and is passed over.", "🌀", players_of(view, event.who))]
 
 
 @lines.register
-def _(event: events.TurnHanded, sight: Sight) -> list[Line]:
-    by, to = name(sight, event.by), name(sight, event.to)
+def _(event: events.TurnHanded, view: FightView) -> list[Line]:
+    by, to = name(view, event.by), name(view, event.to)
     return [Line(f"{by} lets {to} go first." if event.comes_back else f"{by} hands the turn to {to}.", icon="🔀")]
 
 
@@ -91,7 +101,7 @@ def _(event: events.TurnHanded, sight: Sight) -> list[Line]:
 
 
 @lines.register
-def _(event: Attacked, sight: Sight) -> list[Line]:
+def _(event: Attacked, view: FightView) -> list[Line]:
     kind = "Attack" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack"
     verdict = "hit" if event.hit else "miss"
     if event.critical or event.fumble:
@@ -102,24 +112,24 @@ def _(event: Attacked, sight: Sight) -> list[Line]:
     )
     if event.fumble:
         detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
-    return [Line(f"{_blow(event, sight)}.", detail, "⚔️" if event.hit else "💨")]
+    return [Line(f"{_blow(event, view)}.", detail, "⚔️" if event.hit else "💨")]
 
 
 @chat.register
-def _(event: Attacked, sight: Sight) -> list[ChatEntry]:
+def _(event: Attacked, view: FightView) -> list[ChatEntry]:
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
     kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
     roll = "natural 20" if event.critical else "natural 1" if event.fumble else f"rolled {number(event.roll.total)}"
-    traits = sums.lessening(event.damage_roll.wound) if event.damage_roll else ""
-    return [ChatEntry(f"{kind}{_blow(event, sight)}{dealt} ({roll}{traits})")]
+    traits = roll_text.lessening(event.damage_roll.wound) if event.damage_roll else ""
+    return [ChatEntry(f"{kind}{_blow(event, view)}{dealt} ({roll}{traits})")]
 
 
-def _blow(event: Attacked, sight: Sight) -> str:
+def _blow(event: Attacked, view: FightView) -> str:
     if event.hit:
         verb = "critically hits" if event.critical else "hits"
     else:
         verb = "fumbles against" if event.fumble else "misses"
-    return f"{name(sight, event.attacker)} {verb} {name(sight, event.target)}"
+    return f"{name(view, event.attacker)} {verb} {name(view, event.target)}"
 
 
 def _edge(event: Attacked) -> str:
@@ -142,18 +152,18 @@ def _needed(event: Attacked) -> str:
 def _damage(event: Attacked) -> str:
     if (roll := event.damage_roll) is not None:
         total = worked(f"{roll.dice}{added(roll.terms)}", roll.wound.rolled)
-        return f", {total} {roll.type or 'damage'}{sums.after_traits(roll.wound)}"
+        return f", {total} {roll.type or 'damage'}{roll_text.after_traits(roll.wound)}"
     return f", {event.damage} damage" if event.hit and event.damage is not None else ""
 
 
 @lines.register
-def _(event: events.KnockdownTried, sight: Sight) -> list[Line]:
+def _(event: events.KnockdownTried, view: FightView) -> list[Line]:
     news = "is knocked prone" if event.floored else "is not knocked down"
-    return [Line(f"{name(sight, event.target)} {news}.", f"Strength. {both(event.contest, sight)}.", "💪")]
+    return [Line(f"{name(view, event.target)} {news}.", f"Strength. {both(event.contest, view)}.", "💪")]
 
 
 @lines.register
-def _(event: events.AttackNotes, sight: Sight) -> list[Line]:
+def _(event: events.AttackNotes, view: FightView) -> list[Line]:
     said = []
     for key in event.rows:
         lasting = f"{charts.effect(key)}. " if ROWS[key].until else ""
@@ -165,137 +175,141 @@ def _(event: events.AttackNotes, sight: Sight) -> list[Line]:
 
 
 @chat.register
-def _(event: events.AttackNotes, sight: Sight) -> list[ChatEntry]:
+def _(event: events.AttackNotes, view: FightView) -> list[ChatEntry]:
     """Without what only the GM has to judge."""
     used = (f"{key}: {charts.effect(key)}" if ROWS[key].until else key for key in event.rows)
     return [ChatEntry(f"With {', '.join(used)}" if event.rows else "A roll that the GM had set went unused")]
 
 
 @lines.register
-def _(event: events.CanAnswer, sight: Sight) -> list[Line]:
-    head = f"{name(sight, event.target)} can still {listed(event.answers, last='or')}."
-    return [Line(head, "", "🛡️", players_of(sight, event.target), hint="Press React.", react=True)]
+def _(event: events.CanAnswer, view: FightView) -> list[Line]:
+    head = f"{name(view, event.target)} can still {listed(event.answers, last='or')}."
+    return [Line(head, "", "🛡️", players_of(view, event.target), hint="Press React.", react=True)]
 
 
 @lines.register
-def _(event: events.LastChance, sight: Sight) -> list[Line]:
-    head, told = f"{names(sight, event.who)} can still stop the blow and stand.", players_of(sight, *event.who)
+def _(event: events.LastChance, view: FightView) -> list[Line]:
+    head, told = f"{names(view, event.who)} can still stop the blow and stand.", players_of(view, *event.who)
     hint = "Press React first: a dying roll, the end of the turn or the next round ends that chance."
     return [Line(head, "", "🛡️", told, hint=hint, react=True)] if event.who else []
 
 
 @lines.register
-def _(event: events.RowWaived, sight: Sight) -> list[Line]:
+def _(event: events.RowWaived, view: FightView) -> list[Line]:
     if event.counts:
         return [Line(detail=f"For this attack, {event.named} counts in place of {event.set_by_gm}.", icon="📌")]
     return [Line(detail=f"{capital(event.named)} did not count: only the GM can lift {event.set_by_gm}.", icon="📌")]
 
 
 @lines.register
-def _(event: events.AttacksLeft, sight: Sight) -> list[Line]:
-    if not sight.has_offer(event.attacker, Panel.CARD, "attack"):
+def _(event: events.AttacksLeft, view: FightView) -> list[Line]:
+    if not view.has_offer(event.attacker, Panel.CARD, "attack"):
         return []
-    more = "" if event.count is None else f"{name(sight, event.attacker)} has {sums.attacks_left(event.count)} left."
+    more = (
+        "" if event.count is None else f"{name(view, event.attacker)} has {roll_text.attacks_left(event.count)} left."
+    )
     return [Line(detail=more, menu=event.attacker)]
 
 
 @summary.register
-def _(event: events.MajorUsed, sight: Sight) -> str:
-    return f"{name(sight, event.who)} {'acted' if event.free else 'used their Major action'}."
+def _(event: events.MajorUsed, view: FightView) -> str:
+    return f"{name(view, event.who)} {'acted' if event.free else 'used their Major action'}."
 
 
 @lines.register
-def _(event: events.MajorUsed, sight: Sight) -> list[Line]:
+def _(event: events.MajorUsed, view: FightView) -> list[Line]:
     cost = "" if event.free else " · Major action; the GM judges."
-    return [Line(f"{name(sight, event.who)}:", event.description + cost, "🎭")]
+    return [Line(f"{name(view, event.who)}:", event.description + cost, "🎭")]
 
 
 @lines.register
-def _(event: events.AreaMade, sight: Sight) -> list[Line]:
+def _(event: events.AreaMade, view: FightView) -> list[Line]:
     dice = f"{event.dice}{added(event.terms)}" if event.dice else str(event.amount)
     detail = (
         f"{worked(dice, event.amount)} {event.type or 'damage'}. "
         f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
     )
-    head = "An area effect." if event.maker is None else f"{name(sight, event.maker)}: an area effect."
+    head = "An area effect." if event.maker is None else f"{name(view, event.maker)}: an area effect."
     return [Line(head, detail, "💥")]
 
 
 @lines.register
-def _(event: events.AreaFelt, sight: Sight) -> list[Line]:
-    damage = f"; damage {event.wound.rolled}{sums.after_traits(event.wound)}" if event.wound else ""
+def _(event: events.AreaFelt, view: FightView) -> list[Line]:
+    damage = f"; damage {event.wound.rolled}{roll_text.after_traits(event.wound)}" if event.wound else ""
     return [
         Line(
-            f"{_saves(event, sight)}:",
-            f"{shown(event.roll)}{damage}. {gauge(event.gauge)}",
-            tell=players_of(sight, event.target),
+            f"{_saves(event, view)}:",
+            f"{shown(event.roll)}{damage}. {gauge(event.health_view)}",
+            pings=players_of(view, event.target),
         )
     ]
 
 
 @chat.register
-def _(event: events.AreaFelt, sight: Sight) -> list[ChatEntry]:
+def _(event: events.AreaFelt, view: FightView) -> list[ChatEntry]:
     return [
-        ChatEntry(_saves(event, sight) + (f", takes {event.wound.taken}" if event.wound else "")),
-        ChatEntry(f"{name(sight, event.target)} {gauge(event.gauge)}", topic=Topic.HEALTH),
+        ChatEntry(_saves(event, view) + (f", takes {event.wound.taken}" if event.wound else "")),
+        ChatEntry(f"{name(view, event.target)} {gauge(event.health_view)}", topic=Topic.HEALTH),
     ]
 
 
-def _saves(event: events.AreaFelt, sight: Sight) -> str:
-    return f"{name(sight, event.target)} {'saves' if event.saved else 'fails'}"
+def _saves(event: events.AreaFelt, view: FightView) -> str:
+    return f"{name(view, event.target)} {'saves' if event.saved else 'fails'}"
 
 
 @lines.register
-def _(event: events.Reacted, sight: Sight) -> list[Line]:
-    verb = {Answer.DODGE: "dodges", Answer.PARRY: "parries"}[event.how] if event.stopped else f"fails to {event.how}"
+def _(event: events.Reacted, view: FightView) -> list[Line]:
+    verb = (
+        {ReactionKind.DODGE: "dodges", ReactionKind.PARRY: "parries"}[event.how]
+        if event.stopped
+        else f"fails to {event.how}"
+    )
     beats = f"{'beats' if event.stopped else 'does not beat'} the {number(event.against)} of attack {event.attack}"
-    return [
-        Line(f"{name(sight, event.who)} {verb} {name(sight, event.attacker)}.", f"{shown(event.roll)} {beats}.", "🛡️")
-    ]
+    return [Line(f"{name(view, event.who)} {verb} {name(view, event.attacker)}.", f"{shown(event.roll)} {beats}.", "🛡️")]
 
 
 @lines.register
-def _(event: events.CounterEarned, sight: Sight) -> list[Line]:
-    if not sight.has_offer(event.who, Panel.REACT, "riposte"):
+def _(event: events.CounterEarned, view: FightView) -> list[Line]:
+    if not view.has_offer(event.who, Panel.REACT, "riposte"):
         return []
-    return [Line(f"{name(sight, event.who)} has earned a counter:", "one free melee attack this round.", react=True)]
+    return [Line(f"{name(view, event.who)} has earned a counter:", "one free melee attack this round.", react=True)]
 
 
 # Maneuvers, and what lasts
 
 
 @lines.register
-def _(event: events.Maneuvered, sight: Sight) -> list[Line]:
-    maker, what, note = name(sight, event.maker), charts.title(event.key).lower(), charts.note(event.key)
+def _(event: events.Maneuvered, view: FightView) -> list[Line]:
+    maker, what, note = name(view, event.maker), charts.title(event.key).lower(), charts.note(event.key)
     if event.wall:
-        head, detail = f"{names(sight, event.wall)} form a {what}.", f"{now_ac(event.armour, sight)} {note}"
+        head, detail = f"{names(view, event.wall)} form a {what}.", f"{now_ac(event.armour, view)} {note}"
     elif event.target is None:
-        head, detail = f"{maker}: {what}.", f"{charts.explained(event.key)} {now_ac(event.armour, sight)}"
+        head, detail = f"{maker}: {what}.", f"{charts.explained(event.key)} {now_ac(event.armour, view)}"
     elif event.contest is None:
-        head, detail = f"{maker}: {what}, at {name(sight, event.target)}.", charts.explained(event.key)
+        head, detail = f"{maker}: {what}, at {name(view, event.target)}.", charts.explained(event.key)
     elif event.contest.winner == event.maker:
-        head = f"{maker} shoves {name(sight, event.target)}, who is driven back."
-        detail = f"Strength. {both(event.contest, sight)}. {note}"
+        head = f"{maker} shoves {name(view, event.target)}, who is driven back."
+        detail = f"Strength. {both(event.contest, view)}. {note}"
     else:
         head, detail = (
-            f"{maker} fails to shove {name(sight, event.target)}.",
-            f"Strength. {both(event.contest, sight)}.",
+            f"{maker} fails to shove {name(view, event.target)}.",
+            f"Strength. {both(event.contest, view)}.",
         )
-    return [Line(head, detail.strip(), "🤺", players_of(sight, *event.wall[1:]))]
+    return [Line(head, detail.strip(), "🤺", players_of(view, *event.wall[1:]))]
 
 
 @lines.register
-def _(event: events.RowLost, sight: Sight) -> list[Line]:
-    return [Line(f"{name(sight, event.who)} loses the {event.key}", "by moving.", "👣")]
+def _(event: events.RowLost, view: FightView) -> list[Line]:
+    return [Line(f"{name(view, event.who)} loses the {event.key}", "by moving.", "👣")]
 
 
 @lines.register
-def _(event: events.WallLeft, sight: Sight) -> list[Line]:
-    return [Line(f"{name(sight, event.who)} leaves the {WALL.key}.", "It breaks up." if event.broken else "", "🧱")]
+def _(event: events.WallLeft, view: FightView) -> list[Line]:
+    return [Line(f"{name(view, event.who)} leaves the {WALL.key}.", "It breaks up." if event.broken else "", "🧱")]
 
 
 @lines.register
-def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
+def _(event: events.ConditionSet, view: FightView) -> list[Line]:
     affliction, hint = event.affliction, ""
     if affliction.condition not in PENALISED:
         effect = charts.CONDITIONS[affliction.condition]
@@ -306,28 +320,28 @@ def _(event: events.ConditionSet, sight: Sight) -> list[Line]:
     lasting = f"For {counted(affliction.turns, 'turn')} of theirs" if affliction.turns else "Until removed"
     return [
         Line(
-            f"{names(sight, event.who)}: {affliction.condition}.",
+            f"{names(view, event.who)}: {affliction.condition}.",
             f"{lasting}: {effect}.",
             "🌀",
-            players_of(sight, *event.who),
+            players_of(view, *event.who),
             hint=hint,
         )
     ]
 
 
 @lines.register
-def _(event: events.ConditionEnded, sight: Sight) -> list[Line]:
-    return [Line(f"{names(sight, event.who)}{':' if event.by_gm else ' is'} no longer {event.condition}.", icon="✨")]
+def _(event: events.ConditionEnded, view: FightView) -> list[Line]:
+    return [Line(f"{names(view, event.who)}{':' if event.by_gm else ' is'} no longer {event.condition}.", icon="✨")]
 
 
 @lines.register
-def _(event: events.SituationSet, sight: Sight) -> list[Line]:
+def _(event: events.SituationSet, view: FightView) -> list[Line]:
     news, detail = _situation(event)
-    return [Line(f"{names(sight, event.who)}: {news}.", f"{detail} {now_ac(event.armour, sight)}".strip(), "🧱")]
+    return [Line(f"{names(view, event.who)}: {news}.", f"{detail} {now_ac(event.armour, view)}".strip(), "🧱")]
 
 
 @lines.register
-def _(event: events.SceneSet, sight: Sight) -> list[Line]:
+def _(event: events.SceneSet, view: FightView) -> list[Line]:
     news, detail = _situation(event)
     return [Line(f"The scene: {news}.", detail, "🌦️")]
 
@@ -337,19 +351,19 @@ def _situation(event: events.SituationSet | events.SceneSet) -> tuple[str, str]:
 
 
 @summary.register
-def _(event: events.SheetsChanged, sight: Sight) -> str:
-    return f"Changed the sheet of {names(sight, event.who, 6)}."
+def _(event: events.SheetsChanged, view: FightView) -> str:
+    return f"Changed the sheet of {names(view, event.who, 6)}."
 
 
 @lines.register
-def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
-    detail = sums.sheet_fields(event.sheet, event.names) if event.sheet and event.names else "sheet changed"
-    return [Line(f"{name(sight, event.who)}:", detail, "📜")]
+def _(event: events.D20SheetWritten, view: FightView) -> list[Line]:
+    detail = roll_text.sheet_fields(event.sheet, event.names) if event.sheet and event.names else "sheet changed"
+    return [Line(f"{name(view, event.who)}:", detail, "📜")]
 
 
 @aside.register
-def _(event: events.SheetDoubted, sight: Sight) -> list[Line]:
-    said, who = [], name(sight, event.who)
+def _(event: events.SheetDoubted, view: FightView) -> list[Line]:
+    said, who = [], name(view, event.who)
     if event.scores:
         stats = listed(f"{STATS[stat]} {value}" for stat, value in event.scores)
         advice = (
@@ -365,73 +379,73 @@ def _(event: events.SheetDoubted, sight: Sight) -> list[Line]:
 # Free rolls
 
 
-def _verdict(roll: Roll, needs: int | None, good: str, bad: str) -> str:
+def _verdict(roll: D20Roll, needs: int | None, good: str, bad: str) -> str:
     if needs is None:
         return f"{shown(roll)}. {_JUDGED}"
     return f"{shown(roll)}, needed {number(needs)}: {good if roll.total >= needs else bad}."
 
 
 @lines.register
-def _(event: events.Checked, sight: Sight) -> list[Line]:
+def _(event: events.Checked, view: FightView) -> list[Line]:
     detail = f"{shown(event.roll)}." if event.roll.void else f"{shown(event.roll)}. {_JUDGED}"
-    return [Line(f"{name(sight, event.who)}, {STATS[event.stat]} check:", detail, "🎲")]
+    return [Line(f"{name(view, event.who)}, {STATS[event.stat]} check:", detail, "🎲")]
 
 
 @lines.register
-def _(event: events.Contested, sight: Sight) -> list[Line]:
+def _(event: events.Contested, view: FightView) -> list[Line]:
     contest = event.contest
-    result = "a tie, so nothing changes" if contest.winner is None else f"{name(sight, contest.winner)} wins"
-    return [Line(f"{STATS[contest.stat]} check: {result}.", f"{both(contest, sight)}.", "🎲")]
+    result = "a tie, so nothing changes" if contest.winner is None else f"{name(view, contest.winner)} wins"
+    return [Line(f"{STATS[contest.stat]} check: {result}.", f"{both(contest, view)}.", "🎲")]
 
 
 @lines.register
-def _(event: events.SaveRolled, sight: Sight) -> list[Line]:
+def _(event: events.SaveRolled, view: FightView) -> list[Line]:
     detail = _verdict(event.roll, event.needs, "success", "failure")
     hint = "This was not the dying roll, which React offers on your turn." if event.dying else ""
-    return [Line(f"{name(sight, event.who)}, {event.kind} save:", detail, "🎲", hint=hint)]
+    return [Line(f"{name(view, event.who)}, {event.kind} save:", detail, "🎲", hint=hint)]
 
 
 @lines.register
-def _(event: events.Talked, sight: Sight) -> list[Line]:
+def _(event: events.Talked, view: FightView) -> list[Line]:
     working = f"2d6 ({event.faces[0]}, {event.faces[1]}){added(event.terms)} = " if event.faces else ""
-    return [Line(f"{name(sight, event.who)}, communication:", f"{working}{number(event.total)}. {_JUDGED}", "💬")]
+    return [Line(f"{name(view, event.who)}, communication:", f"{working}{number(event.total)}. {_JUDGED}", "💬")]
 
 
 @lines.register
-def _(event: events.MoraleTested, sight: Sight) -> list[Line]:
+def _(event: events.MoraleTested, view: FightView) -> list[Line]:
     detail = _verdict(event.roll, event.needs, "holds", "breaks. The GM says what follows")
-    return [Line(f"{name(sight, event.who)}, morale:", detail, "🚩")]
+    return [Line(f"{name(view, event.who)}, morale:", detail, "🚩")]
 
 
 # Dying and healing
 
 
 @lines.register
-def _(event: events.DyingRolled, sight: Sight) -> list[Line]:
+def _(event: events.DyingRolled, view: FightView) -> list[Line]:
     detail = f"{shown(event.roll)}, needed {NEEDS}: {'a success' if event.success else 'a failure'}."
-    return [Line(f"{name(sight, event.now.who)}, dying roll:", f"{detail} Now {sums.dying_count(event.now)}.", "🕯️")]
+    return [Line(f"{name(view, event.now.who)}, dying roll:", f"{detail} Now {roll_text.dying_count(event.now)}.", "🕯️")]
 
 
 @lines.register
-def _(event: events.Healed, sight: Sight) -> list[Line]:
+def _(event: events.D20Healed, view: FightView) -> list[Line]:
     rolled = f"{event.dice} = {event.rolled}, " if event.dice else ""
     detail = "" if event.gained is None else f"{rolled}+{event.gained} health."
     if event.forfeits:
         detail = f"{detail} The hits before it can no longer be dodged or parried.".lstrip()
-    return [
-        Line(f"{name(sight, event.healer)} heals {name_or_self(sight, event.patient, event.healer)}.", detail, "💚")
-    ]
+    return [Line(f"{name(view, event.healer)} heals {name_or_self(view, event.patient, event.healer)}.", detail, "💚")]
 
 
 @lines.register
-def _(event: events.Stabilized, sight: Sight) -> list[Line]:
+def _(event: events.Stabilized, view: FightView) -> list[Line]:
     verb = "stabilizes" if event.works else "fails to stabilize"
-    head = f"{name(sight, event.medic)} {verb} {name(sight, event.patient)}."
+    head = f"{name(view, event.medic)} {verb} {name(view, event.patient)}."
     return [Line(head, f"{shown(event.roll)}, needed {STABILIZE_NEEDS}.", "🩹")]
 
 
 @lines.register
-def _(event: events.Rested, sight: Sight) -> list[Line]:
+def _(event: events.Rested, view: FightView) -> list[Line]:
     length, share = ("long", "all") if event.long else ("short", "half their")
-    gains = (Line(detail=f"{name(sight, r.gauge.who)}: +{r.gained}, {gauge(r.gauge)}") for r in event.recoveries)
+    gains = (
+        Line(detail=f"{name(view, r.health_view.who)}: +{r.gained}, {gauge(r.health_view)}") for r in event.recoveries
+    )
     return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *gains]

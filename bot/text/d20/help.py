@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.d20 import charts, dying
-from bot.rules.d20.charts import Row
+from bot.rules.d20.charts import ChartRow
 from bot.rules.d20.healing import STABILIZE_NEEDS
 from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
 from bot.text.lines import Line
 
 
-def _chart(how: str, rows: Iterable[Row]) -> list[Line]:
+def _chart(how: str, rows: Iterable[ChartRow]) -> list[Line]:
     return [Line(detail=how), *(Line(f"{row.key}:", f"{effect(row.key)}. {note(row.key)}") for row in rows)]
 
 

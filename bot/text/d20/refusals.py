@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.rules.d20.charts import ROWS, Group, Use
-from bot.rules.d20.notices import Left
-from bot.text.d20.sums import costs, to_spend
+from bot.rules.d20.card_facts import Left
+from bot.rules.d20.charts import ROWS, ChartUse, Group
+from bot.text.d20.roll_text import costs, to_spend
 from bot.text.phrases import counted, listed
 
-_HOMES = {Use.ATTACK.name: "/attack with", Use.MANEUVER.name: "/d20 maneuver"}
+_HOMES = {ChartUse.ATTACK.name: "/attack with", ChartUse.MANEUVER.name: "/d20 maneuver"}
 _EXAMPLES = {"stat": "str=3, con=1", "save": "breath=2"}
 
 
@@ -18,9 +18,9 @@ def _left(left: Left) -> str:
 
 def _key(key: str) -> str:
     """With whom it protects, where that could be mistaken."""
-    if (row := ROWS.get(key)) is None or not (row.use is Use.TARGET or row.group is Group.COVER):
+    if (row := ROWS.get(key)) is None or not (row.use is ChartUse.TARGET or row.group is Group.COVER):
         return key
-    return f"{key} (which protects the {'target' if row.use is Use.TARGET else 'attacker'})"
+    return f"{key} (which protects the {'target' if row.use is ChartUse.TARGET else 'attacker'})"
 
 
 FORMATS: Mapping[str, Callable[[Any], str]] = {

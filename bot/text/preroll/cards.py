@@ -2,31 +2,31 @@
 
 from collections import defaultdict
 
-from bot.rules.outcomes.facts import Upshot
-from bot.rules.preroll import events, notices
+from bot.rules.outcomes.events import Outcome
+from bot.rules.preroll import card_facts, events
+from bot.rules.preroll.card_facts import Tip, TurnAdvice
 from bot.rules.preroll.events import AttackReport, Verdict
-from bot.rules.preroll.notices import Advice, Tip
-from bot.rules.preroll.state import How, Manner
-from bot.rules.sight import Sight
-from bot.text import outcomes
+from bot.rules.preroll.state import GuardKind, Payment
+from bot.rules.view import FightView
+from bot.text import outcome_text
 from bot.text.combatants import gauge, name, names
-from bot.text.facts import ChatEntry, Topic, badge, chat, chat_badge, lines
 from bot.text.lines import Line
-from bot.text.outcomes import with_bonus
+from bot.text.outcome_text import with_bonus
 from bot.text.phrases import capital, counted, dotted
 from bot.text.preroll import sweeps
 from bot.text.preroll.events import barred, own_roll
-from bot.text.preroll.sums import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
+from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
+from bot.text.registry import ChatEntry, Topic, badge, chat, chat_badge, lines
 from bot.text.scenes import goals
 from bot.text.settings import how_to_end
 
 _ADVICE = {
-    Advice.NONE: "",
-    Advice.GUARD: "You can still guard, with Act. {then}",
-    Advice.PICK: "Pick a target. {then}",
-    Advice.OTHERS: "Act has your other actions. {then}",
-    Advice.NOTHING: "{write}",
-    Advice.NO_ENEMY: "No enemy stands: press Act, or Done.",
+    TurnAdvice.NONE: "",
+    TurnAdvice.GUARD: "You can still guard, with Act. {then}",
+    TurnAdvice.PICK: "Pick a target. {then}",
+    TurnAdvice.OTHERS: "Act has your other actions. {then}",
+    TurnAdvice.NOTHING: "{write}",
+    TurnAdvice.NO_ENEMY: "No enemy stands: press Act, or Done.",
 }
 _FUMBLE = "It plays by itself as your turn starts, and uses your action."
 _TIPS = {
@@ -50,12 +50,12 @@ _TIPS = {
 
 
 @badge.register
-def _(fact: events.Hunts, sight: Sight) -> str:
-    return sweeps.hunted(fact.target, sight) if fact.target else ""
+def _(fact: events.TargetSet, view: FightView) -> str:
+    return sweeps.hunted(fact.target, view) if fact.target else ""
 
 
 @badge.register
-def _(fact: notices.Purse, sight: Sight) -> str:
+def _(fact: card_facts.Resources, view: FightView) -> str:
     roll = "" if fact.roll is None else f"🎲{fact.roll}{' used' if fact.acted else ''}"
     return dotted(_shield(fact.points), roll)
 
@@ -65,7 +65,7 @@ def _shield(points: int | None) -> str:
 
 
 @chat_badge.register
-def _(fact: notices.Purse, sight: Sight, turn: bool) -> str:
+def _(fact: card_facts.Resources, view: FightView, turn: bool) -> str:
     points = "" if fact.points is None else counted(fact.points, "point")
     if not turn or fact.roll is None:
         return points
@@ -73,85 +73,87 @@ def _(fact: notices.Purse, sight: Sight, turn: bool) -> str:
     return ", ".join(filter(None, (points, "action used" if fact.acted else rolled)))
 
 
-def _for_chat(roll: events.Rolled | None, sight: Sight, *, acted: bool) -> list[ChatEntry]:
-    if roll is None or roll.foretold is None or acted:
+def _for_chat(roll: events.Rolled | None, view: FightView, *, acted: bool) -> list[ChatEntry]:
+    if roll is None or roll.preview is None or acted:
         return []
-    return [ChatEntry(f"{name(sight, roll.who)} rolled {own_roll(roll)}", topic=Topic.TURN)]
+    return [ChatEntry(f"{name(view, roll.who)} rolled {own_roll(roll)}", topic=Topic.TURN)]
 
 
 @chat.register
-def _(fact: notices.OwnRoll | notices.Part, sight: Sight) -> list[ChatEntry]:
-    return _for_chat(fact.roll, sight, acted=fact.acted)
+def _(fact: card_facts.OwnRoll | card_facts.SharedTurnEntry, view: FightView) -> list[ChatEntry]:
+    return _for_chat(fact.roll, view, acted=fact.acted)
 
 
 @badge.register
-def _(fact: notices.Stance, sight: Sight) -> str:
-    if fact.how is How.READY:
-        return f"ready to {fact.manner} {names(sight, fact.targets)}"
-    return f"{'wards' if fact.manner is Manner.WARD else 'guards'} {names(sight, fact.targets)}"
+def _(fact: card_facts.Stance, view: FightView) -> str:
+    if fact.how is Payment.READY:
+        return f"ready to {fact.manner} {names(view, fact.targets)}"
+    return f"{'wards' if fact.manner is GuardKind.WARD else 'guards'} {names(view, fact.targets)}"
 
 
 @lines.register
-def _(fact: notices.Narration, sight: Sight) -> list[Line]:
+def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
     """What the GM writes from: who was hit, and by whom. The roll list has the plain dice."""
-    blows, misses = {health.who: list[str]() for health in fact.gauges}, []
+    blows, misses = {health.who: list[str]() for health in fact.health_views}, []
     single, swept = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
     for attack in single:
-        attacker = name(sight, attack.attacker)
-        guarded = (f", on {arithmetic(attack, sight)}" if attack.guards else "") + noted(attack.reading.note)
+        attacker = name(view, attack.attacker)
+        guarded = (f", on {arithmetic(attack, view)}" if attack.guards else "") + noted(attack.reading.note)
         if hits(attack):
-            instead = f" in {name(sight, attack.target)}'s place" if attack.taken_by != attack.target else ""
-            blows[attack.taken_by].append(f"{attacker}{for_harm(attack, sight)}{instead}{guarded}")
+            instead = f" in {name(view, attack.target)}'s place" if attack.taken_by != attack.target else ""
+            blows[attack.taken_by].append(f"{attacker}{for_harm(attack, view)}{instead}{guarded}")
         else:
-            misses.append(f"{attacker} → {name(sight, attack.taken_by)}{guarded}")
-    hit = [each for each in fact.gauges if blows[each.who]]
-    said = [Line(name(sight, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in hit]
-    upshots = defaultdict[int, list[Upshot]](list)
-    for upshot in (upshot for attack in single for upshot in attack.upshots):
-        if upshot.effect is None or upshot not in upshots[upshot.who]:
-            upshots[upshot.who].append(upshot)
-    for who, own in upshots.items():
-        health = "" if all(each.effect for each in own) or blows.get(who) else gauge(sight[who].gauge)
-        said.append(Line(name(sight, who), f"{outcomes.clauses(own, sight)}. {health}", "🌀"))
+            misses.append(f"{attacker} → {name(view, attack.taken_by)}{guarded}")
+    hit = [each for each in fact.health_views if blows[each.who]]
+    said = [Line(name(view, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in hit]
+    outcomes = defaultdict[int, list[Outcome]](list)
+    for outcome in (outcome for attack in single for outcome in attack.outcomes):
+        if outcome.effect is None or outcome not in outcomes[outcome.who]:
+            outcomes[outcome.who].append(outcome)
+    for who, own in outcomes.items():
+        health = "" if all(each.effect for each in own) or blows.get(who) else gauge(view[who].health_view)
+        said.append(Line(name(view, who), f"{outcome_text.clauses(own, view)}. {health}", "🌀"))
     if misses:
         said.append(Line("Missed:", "; ".join(misses), "💨"))
-    return [*sweeps.listing(swept, sight), *sweeps.health(swept, fact.gauges, sight), *said] or [
+    return [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view), *said] or [
         Line(detail="No attack this round.")
     ]
 
 
 @chat.register
-def _(fact: notices.Narration, sight: Sight) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(sight, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in fact.gauges]
+def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in fact.health_views]
 
 
 @lines.register
-def _(fact: notices.UnusedHits, sight: Sight) -> list[Line]:
+def _(fact: card_facts.UnusedHits, view: FightView) -> list[Line]:
     hint = "Act can still land them, until the next roll."
-    return [Line("Unused hits:", f"{names(sight, fact.who)}.", "⚔️", hint=hint)] if fact.who else []
+    return [Line("Unused hits:", f"{names(view, fact.who)}.", "⚔️", hint=hint)] if fact.who else []
 
 
 @lines.register
-def _(fact: notices.CanBlock, sight: Sight) -> list[Line]:
-    detail = f"{names(sight, fact.who)}."
+def _(fact: card_facts.CanBlock, view: FightView) -> list[Line]:
+    detail = f"{names(view, fact.who)}."
     return [Line("Down, but can still block the blow:", detail, "🛡️", hint="Press React.")] if fact.who else []
 
 
 @lines.register
-def _(fact: notices.Part, sight: Sight) -> list[Line]:
+def _(fact: card_facts.SharedTurnEntry, view: FightView) -> list[Line]:
     roll = own_roll(fact.roll, "a ") if fact.roll else ""
-    if fact.acted and fact.roll and fact.roll.foretold:
+    if fact.acted and fact.roll and fact.roll.preview:
         roll = "action used"
-    health = f"{gauge(fact.gauge)} {_shield(fact.points)}".strip()
-    struck = f"hit by {names(sight, fact.hit_by, 3)}" if fact.hit_by else ""
-    return [Line(name(sight, fact.gauge.who), dotted(roll, health, struck, *map(outcomes.described, fact.effects)))]
+    health = f"{gauge(fact.health_view)} {_shield(fact.points)}".strip()
+    struck = f"hit by {names(view, fact.hit_by, 3)}" if fact.hit_by else ""
+    return [
+        Line(name(view, fact.health_view.who), dotted(roll, health, struck, *map(outcome_text.described, fact.effects)))
+    ]
 
 
 @lines.register
-def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
+def _(fact: card_facts.OwnRoll, view: FightView) -> list[Line]:
     if fact.roll is None:
-        return [Line(detail="No roll until the next round." if sight.round else "No action until round 1.")]
-    then = how_to_end(sight.settings)
+        return [Line(detail="No roll until the next round." if view.round else "No action until round 1.")]
+    then = how_to_end(view.settings)
     write, roll = capital(then.removeprefix("Then ")), fact.roll
     rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
     total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
@@ -161,63 +163,63 @@ def _(fact: notices.OwnRoll, sight: Sight) -> list[Line]:
         return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
     if roll.barred_by:
         head = f"{rolled}{barred(roll)}."
-    elif roll.foretold is None:
+    elif roll.preview is None:
         head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
     else:
-        head = f"{'You rolled' if roll.foretold.own else 'No roll:'} {own_roll(roll)}."
+        head = f"{'You rolled' if roll.preview.own else 'No roll:'} {own_roll(roll)}."
     advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then=then, write=write)
     return [Line(head, advice, "🎲")]
 
 
 @lines.register
-def _(fact: notices.GoalProspect, sight: Sight) -> list[Line]:
+def _(fact: card_facts.GoalPreview, view: FightView) -> list[Line]:
     goal, own = fact.goal, fact.own
     effect = "adds 1" if own.total >= goal.dc else f"falls short of {goal.dc}"
     return [
         Line(
             goal.name,
-            dotted(goals.bar(goal), f"your {with_bonus(own.face, own.bonus)} {effect}", goals.clock(goal, sight)),
+            dotted(goals.bar(goal), f"your {with_bonus(own.face, own.bonus)} {effect}", goals.clock(goal, view)),
             "🎯",
         )
     ]
 
 
 @lines.register
-def _(fact: notices.OwnHealth, sight: Sight) -> list[Line]:
+def _(fact: card_facts.OwnHealth, view: FightView) -> list[Line]:
     points = "" if fact.points is None else f"🛡️ {counted(fact.points, 'Defense Point')}"
-    return [Line(detail=dotted(gauge(fact.gauge), points))]
+    return [Line(detail=dotted(gauge(fact.health_view), points))]
 
 
 @lines.register
-def _(fact: notices.Felt, sight: Sight) -> list[Line]:
-    attack, attacker = fact.attack, name(sight, fact.attack.attacker)
+def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
+    attack, attacker = fact.attack, name(view, fact.attack.attacker)
     if attack.doomed:
-        why = "cannot attack" if sight[attack.attacker].up else "is out"
+        why = "cannot attack" if view[attack.attacker].up else "is out"
         return [Line(detail=f"{attacker} {why}, so attack {attack.number} on you will not land.", icon="🚫")]
-    news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, sight)}{for_harm(attack, sight)}"
-    rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, sight)}"
-    detail = dotted(news + besides(attack, sight, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
+    news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_harm(attack, view)}"
+    rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"
+    detail = dotted(news + besides(attack, view, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
     return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
 
 
-def _whom(attack: AttackReport, reader: int, sight: Sight) -> str:
+def _whom(attack: AttackReport, reader: int, view: FightView) -> str:
     if attack.taken_by != reader:
-        return f"{name(sight, attack.taken_by)} in your place"
-    return "you" if attack.target == reader else f"you in {name(sight, attack.target)}'s place"
+        return f"{name(view, attack.taken_by)} in your place"
+    return "you" if attack.target == reader else f"you in {name(view, attack.target)}'s place"
 
 
 @lines.register
-def _(fact: notices.RoundAttacks, sight: Sight) -> list[Line]:
+def _(fact: card_facts.RoundAttacks, view: FightView) -> list[Line]:
     numbers = set(fact.open)
-    threats = sweeps.listing((attack for attack in fact.attacks if attack.number in numbers), sight)
+    threats = sweeps.listing((attack for attack in fact.attacks if attack.number in numbers), view)
     return [Line("Open attacks"), *threats] if threats else []
 
 
 @chat.register
-def _(fact: notices.RoundAttacks, sight: Sight) -> list[ChatEntry]:
-    return [entry for attack in fact.attacks for entry in chat(attack, sight)]
+def _(fact: card_facts.RoundAttacks, view: FightView) -> list[ChatEntry]:
+    return [entry for attack in fact.attacks for entry in chat(attack, view)]
 
 
 @lines.register
-def _(fact: notices.Hint, sight: Sight) -> list[Line]:
+def _(fact: card_facts.Hint, view: FightView) -> list[Line]:
     return [Line(detail=_TIPS[fact.tip])]

@@ -1,17 +1,17 @@
 """The pre-roll menus: their titles, and how each choice would turn out."""
 
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
-from bot.rules.outcomes.facts import Did
-from bot.rules.preroll import events, notices
+from bot.rules.outcomes.events import OutcomeKind
+from bot.rules.preroll import card_facts, events
 from bot.rules.preroll.events import Verdict
-from bot.rules.preroll.rulebook import MOST_WARDED, PASSIVE_WARD
-from bot.rules.preroll.state import Manner
-from bot.rules.sight import Sight
+from bot.rules.preroll.state import GuardKind
+from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD
+from bot.rules.view import FightView
 from bot.text.combatants import labelled, name, names
-from bot.text.facts import Label, choice
-from bot.text.outcomes import damage_sum, with_bonus
-from bot.text.preroll.sums import has_damage
+from bot.text.outcome_text import damage_sum, with_bonus
+from bot.text.preroll.roll_text import has_damage
+from bot.text.registry import Label, choice
 from bot.text.rulesets import Question
 
 QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
@@ -34,39 +34,39 @@ def menu_title(key: str, panel: Panel) -> str:
 
 
 @choice.register
-def _(outcome: events.Struck, sight: Sight) -> Label:
-    damage = f" for {damage_sum(outcome.damage, sight)}" if outcome.damage else ""
-    brings = "".join(f", {u.effect.name}" for u in outcome.upshots if u.effect and u.did is Did.GAIN)
+def _(outcome: events.Struck, view: FightView) -> Label:
+    damage = f" for {damage_sum(outcome.damage, view)}" if outcome.damage else ""
+    brings = "".join(f", {u.effect.name}" for u in outcome.outcomes if u.effect and u.kind is OutcomeKind.GAIN)
     return Label(
-        labelled(sight, outcome.target),
+        labelled(view, outcome.target),
         f"Your {with_bonus(outcome.roll, outcome.bonus)} hits{damage}{brings}",
         outcome.target,
     )
 
 
 @choice.register
-def _(outcome: events.Improvised, sight: Sight) -> Label:
+def _(outcome: events.Improvised, view: FightView) -> Label:
     return Label("Something else", f"The GM judges your {with_bonus(outcome.roll, outcome.bonus)}")
 
 
 @choice.register
-def _(outcome: notices.ExtraAttack, sight: Sight) -> Label:
-    return Label(labelled(sight, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
+def _(outcome: card_facts.ExtraAttack, view: FightView) -> Label:
+    return Label(labelled(view, outcome.target), f"Rolls attack {outcome.number}, which lands at once")
 
 
 @choice.register
-def _(outcome: notices.ExtraSweep, sight: Sight) -> Label:
+def _(outcome: card_facts.ExtraSweep, view: FightView) -> Label:
     return Label("Everyone", f"Rolls an attack at each of {outcome.count}, which land at once")
 
 
 @choice.register
-def _(outcome: notices.Unblockable, sight: Sight) -> Label:
-    who = f"{name(sight, outcome.attacker)} → {name(sight, outcome.taken_by)}"
+def _(outcome: card_facts.Unblockable, view: FightView) -> Label:
+    who = f"{name(view, outcome.attacker)} → {name(view, outcome.taken_by)}"
     return Label(f"Attack {outcome.number}: natural {outcome.face}, cannot be blocked", who)
 
 
 @choice.register
-def _(outcome: events.Guarded, sight: Sight) -> Label:
+def _(outcome: events.Guarded, view: FightView) -> Label:
     guard, attack = outcome.guard, outcome.attack
     result = (
         "misses"
@@ -76,14 +76,14 @@ def _(outcome: events.Guarded, sight: Sight) -> Label:
         else "still hits"
     )
     readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
-    whom = "yourself" if outcome.target == guard.by else name(sight, outcome.target)
-    label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(sight, attack.attacker)})"
+    whom = "yourself" if outcome.target == guard.by else name(view, outcome.target)
+    label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(view, attack.attacker)})"
     return Label(label, f"{outcome.before} → {attack.final}{readied}, {result}", chooser=guard.by)
 
 
 @choice.register
-def _(outcome: events.Healed, sight: Sight) -> Label:
-    label = f"Heal {labelled(sight, outcome.patient)}"
+def _(outcome: events.Healed, view: FightView) -> Label:
+    label = f"Heal {labelled(view, outcome.patient)}"
     health = f"Health {outcome.health_before} → {outcome.after.health if outcome.after else outcome.health_before}"
     if outcome.after and not outcome.was_up:
         health += ", up at once" if outcome.after.state is State.UP else ", wakes on their turn"
@@ -91,16 +91,16 @@ def _(outcome: events.Healed, sight: Sight) -> Label:
 
 
 @choice.register
-def _(outcome: events.StoodReady, sight: Sight) -> Label:
-    taken = ", and you take it" if outcome.manner is Manner.DEFEND and outcome.target != outcome.by else ""
-    return Label(labelled(sight, outcome.target), f"Halves the next roll that would hit{taken}")
+def _(outcome: events.StoodReady, view: FightView) -> Label:
+    taken = ", and you take it" if outcome.manner is GuardKind.DEFEND and outcome.target != outcome.by else ""
+    return Label(labelled(view, outcome.target), f"Halves the next roll that would hit{taken}")
 
 
 @choice.register
-def _(outcome: events.Warded, sight: Sight) -> Label:
-    return Label(names(sight, outcome.targets), f"Attacks roll {PASSIVE_WARD} lower in round 1")
+def _(outcome: events.Warded, view: FightView) -> Label:
+    return Label(names(view, outcome.targets), f"Attacks roll {PASSIVE_WARD} lower in round 1")
 
 
 @choice.register
-def _(outcome: events.Covered, sight: Sight) -> Label:
-    return Label(name(sight, outcome.target), "A position; changes no roll")
+def _(outcome: events.Covered, view: FightView) -> Label:
+    return Label(name(view, outcome.target), "A position; changes no roll")

@@ -1,13 +1,13 @@
 """The outcome that a plan is written for."""
 
-from bot.rules.core.plans import NO_ACTION, Intent, Stake
+from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.rulebook import ATTACK, HEAL
 from bot.rules.core.scene import GOAL
 from bot.rules.preroll.attacks import ACT
-from bot.rules.preroll.state import Manner
+from bot.rules.preroll.state import GuardKind
 
 
-def stake(intent: Intent, stake: Stake, several: bool) -> str:
+def stake(intent: Intent, stake: ExpectedOutcome, several: bool) -> str:
     won = "no enemy stands; " if stake.falls else ""
     if intent.action == NO_ACTION and stake.rest is not None:
         return f"{won}you fumble, which spends your action"
@@ -17,7 +17,7 @@ def stake(intent: Intent, stake: Stake, several: bool) -> str:
         return f"{won}the GM judges your {stake.roll}"
     if intent.action.startswith(GOAL):
         return "it completes the goal" if stake.falls else "it adds 1" if stake.works else "it adds nothing"
-    if intent.action in tuple(Manner):
+    if intent.action in tuple(GuardKind):
         return "the attack misses" if stake.works else f"the attack still hits for {stake.amount}"
     if intent.action == HEAL and stake.rest is None:
         return (f"it heals {stake.amount}" if stake.works else "it fails") + (

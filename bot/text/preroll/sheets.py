@@ -1,13 +1,13 @@
 """A pre-roll sheet in words."""
 
-from bot.rules.preroll import events, notices
+from bot.rules.preroll import card_facts, events
 from bot.rules.preroll.state import Sheet
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text import effects
 from bot.text.combatants import name
-from bot.text.facts import aside, badge, lines, silent
 from bot.text.lines import Line
 from bot.text.phrases import counted, listed, modifier, quoted
+from bot.text.registry import aside, badge, lines, silent
 
 silent(events.StatUnread, events.DamageUnread, events.RollsNoAttack)
 
@@ -26,7 +26,7 @@ def _inflicts(sheet: Sheet) -> str:
 
 
 @lines.register
-def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
+def _(event: events.SheetWritten, view: FightView) -> list[Line]:
     if (sheet := event.sheet) is None:
         return []
     values = {
@@ -36,30 +36,30 @@ def _(event: events.SheetWritten, sight: Sight) -> list[Line]:
         "role": ", ".join(event.roles or ()),
         "inflicts": _inflicts(sheet),
     }
-    return [Line(f"{name(sight, event.who)}:", " · ".join(f"{f}: {values[f] or 'none'}" for f in event.fields), "✏️")]
+    return [Line(f"{name(view, event.who)}:", " · ".join(f"{f}: {values[f] or 'none'}" for f in event.fields), "✏️")]
 
 
 @aside.register
-def _(event: events.StatUnread, sight: Sight) -> list[Line]:
+def _(event: events.StatUnread, view: FightView) -> list[Line]:
     if event.name is None:
         return []
     detail = f"is added to no action's roll. Did you mean {event.meant}?"
-    return [Line(f"{name(sight, event.who)}: {quoted(event.name)}", detail, "⚠️")]
+    return [Line(f"{name(view, event.who)}: {quoted(event.name)}", detail, "⚠️")]
 
 
 @aside.register
-def _(event: events.DamageUnread, sight: Sight) -> list[Line]:
+def _(event: events.DamageUnread, view: FightView) -> list[Line]:
     if event.who is None:
         return []
     detail = "counts only on a row that says “damage”, such as “deal damage”, and this rulebook has none."
-    return [Line(f"{name(sight, event.who)}'s damage", detail, "⚠️")]
+    return [Line(f"{name(view, event.who)}'s damage", detail, "⚠️")]
 
 
 @aside.register
-def _(event: events.RollsNoAttack, sight: Sight) -> list[Line]:
+def _(event: events.RollsNoAttack, view: FightView) -> list[Line]:
     if event.who is None:
         return []
-    who, found = name(sight, event.who), []
+    who, found = name(view, event.who), []
     if unused := [part for part, there in (("bonus", event.bonus), ("attack stat", event.stat)) if there]:
         detail = (
             "will do nothing for its attacks: its target rolls on Defence instead. To have it roll, give it a role, "
@@ -73,10 +73,10 @@ def _(event: events.RollsNoAttack, sight: Sight) -> list[Line]:
 
 
 @badge.register
-def _(fact: notices.Roles, sight: Sight) -> str:
+def _(fact: card_facts.Roles, view: FightView) -> str:
     return ", ".join(fact.names or ())
 
 
 @badge.register
-def _(fact: notices.GetsUp, sight: Sight) -> str:
+def _(fact: card_facts.GetsUp, view: FightView) -> str:
     return f"gets up after {counted(fact.turns, 'more turn')}" if fact.turns > 0 else "gets up next turn"

@@ -1,5 +1,5 @@
 """Scenes in words. Importing a module of wordings registers them."""
 
-from bot.text.scenes import cues, fates, goals
+from bot.text.scenes import cues, gm_effects, goals
 
-__all__ = ["cues", "fates", "goals"]
+__all__ = ["cues", "gm_effects", "goals"]

@@ -2,17 +2,17 @@
 
 from bot.rules.core.scene import Goal, GoalState
 from bot.rules.parsing.names import fold
-from bot.rules.scenes.events import GoalChanged, GoalNews, GoalShown, Worked
-from bot.rules.sight import Sight
+from bot.rules.scenes.events import GoalAttempted, GoalChanged, GoalNews, GoalShown
+from bot.rules.view import FightView
 from bot.text.combatants import name
-from bot.text.facts import ChatEntry, Label, chat, choice, lines, summary, summed_up_by_head
 from bot.text.lines import Line
-from bot.text.outcomes import worked_out
+from bot.text.outcome_text import worked_out
 from bot.text.phrases import counted, dotted
+from bot.text.registry import ChatEntry, Label, chat, choice, lines, summary, summed_up_by_head
 
 _CELLS = 8
 
-summed_up_by_head(Worked)
+summed_up_by_head(GoalAttempted)
 
 
 def bar(goal: Goal) -> str:
@@ -22,29 +22,29 @@ def bar(goal: Goal) -> str:
     return f"{'▰' * filled}{'▱' * (cells - filled)} {goal.progress}/{goal.needs}"
 
 
-def clock(goal: Goal, sight: Sight) -> str:
+def clock(goal: Goal, view: FightView) -> str:
     if goal.last_round is None:
         return ""
-    left = goal.last_round - sight.round + (sight.turn is not None)
+    left = goal.last_round - view.round + (view.turn is not None)
     if left <= 0:
         return "fails as the next round is rolled"
-    return "last round!" if goal.last_round == sight.round else f"{counted(left, 'round')} left"
+    return "last round!" if goal.last_round == view.round else f"{counted(left, 'round')} left"
 
 
-def standing(goal: Goal, sight: Sight) -> str:
+def standing(goal: Goal, view: FightView) -> str:
     if goal.state is not GoalState.OPEN:
         return dotted(bar(goal), goal.state.value)
     stat = "" if fold(goal.stat) == fold(goal.name) else f" with {goal.stat}"
-    return dotted(bar(goal), f"{goal.dc}+{stat} adds 1", clock(goal, sight))
+    return dotted(bar(goal), f"{goal.dc}+{stat} adds 1", clock(goal, view))
 
 
 @lines.register
-def _(fact: GoalShown, sight: Sight) -> list[Line]:
-    return [Line(fact.goal.name, standing(fact.goal, sight), "🎯")]
+def _(fact: GoalShown, view: FightView) -> list[Line]:
+    return [Line(fact.goal.name, standing(fact.goal, view), "🎯")]
 
 
 @summary.register
-def _(event: GoalChanged, sight: Sight) -> str:
+def _(event: GoalChanged, view: FightView) -> str:
     goal = event.goal
     return {
         GoalNews.ADDED: f"Added the goal {goal.name}.",
@@ -53,36 +53,36 @@ def _(event: GoalChanged, sight: Sight) -> str:
 
 
 @lines.register
-def _(event: GoalChanged, sight: Sight) -> list[Line]:
+def _(event: GoalChanged, view: FightView) -> list[Line]:
     goal = event.goal
     match event.news:
         case GoalNews.ADDED:
-            return [Line(f"Goal: {goal.name}", standing(goal, sight), "🎯", hint="· pick it under Act")]
+            return [Line(f"Goal: {goal.name}", standing(goal, view), "🎯", hint="· pick it under Act")]
         case GoalNews.REMOVED:
             return [Line(f"{goal.name} is no longer a goal.", icon="🎯")]
         case GoalNews.DONE:
             return [Line(f"{goal.name} is done!", bar(goal), "🏆")]
         case GoalNews.FAILED:
             return [Line(f"{goal.name} has failed.", f"Time ran out at {goal.progress}/{goal.needs}.", "⌛")]
-    return [Line(goal.name, standing(goal, sight), "🎯")]
+    return [Line(goal.name, standing(goal, view), "🎯")]
 
 
 @lines.register
-def _(event: Worked, sight: Sight) -> list[Line]:
+def _(event: GoalAttempted, view: FightView) -> list[Line]:
     goal = event.goal
-    head = f"{name(sight, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
+    head = f"{name(view, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
     lacking = f" (no {goal.stat} to add)" if event.lacks_stat else ""
     return [Line(head, f"Rolled {worked_out(event.own)}{lacking}, needed {goal.dc}: {bar(goal)}", "🎯")]
 
 
 @chat.register
-def _(event: Worked, sight: Sight) -> list[ChatEntry]:
-    goal, head = event.goal, lines(event, sight)[0].head.removesuffix(".")
+def _(event: GoalAttempted, view: FightView) -> list[ChatEntry]:
+    goal, head = event.goal, lines(event, view)[0].head.removesuffix(".")
     return [ChatEntry(f"{head} (rolled {event.own.total}): {goal.progress}/{goal.needs}")]
 
 
 @choice.register
-def _(outcome: Worked, sight: Sight) -> Label:
+def _(outcome: GoalAttempted, view: FightView) -> Label:
     goal, roll = outcome.goal, worked_out(outcome.own)
     if not outcome.counts:
         return Label(f"{goal.name} · goal", f"Your {roll} falls short of {goal.dc}, and adds nothing")

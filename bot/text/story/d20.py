@@ -1,13 +1,13 @@
 """The story's words for the d20 rules."""
 
 from bot.rules.d20 import events
-from bot.rules.d20.state import Answer
-from bot.rules.sight import Sight
+from bot.rules.d20.state import ReactionKind
+from bot.rules.view import FightView
 from bot.text.combatants import name, name_or_self, names
-from bot.text.facts import lines
-from bot.text.story.results import Result, blow, sentence, told, untold
+from bot.text.registry import lines
+from bot.text.story.results import StoryLine, blow, leave_out, sentence, story_lines
 
-untold(
+leave_out(
     events.TurnHanded,
     events.AttackNotes,
     events.CanAnswer,
@@ -16,87 +16,89 @@ untold(
     events.AttacksLeft,
     events.CounterEarned,
     events.RowLost,
-    events.SheetWritten,
+    events.D20SheetWritten,
 )
 
 
-@told.register
-def _(event: events.Initiative, sight: Sight) -> list[Result]:
-    return [Result(f"The {event.lineups[0].side} go first.")]
+@story_lines.register
+def _(event: events.Initiative, view: FightView) -> list[StoryLine]:
+    return [StoryLine(f"The {event.lineups[0].side} go first.")]
 
 
-@told.register
-def _(event: events.Attacked, sight: Sight) -> list[Result]:
-    head = lines(event, sight)[0].head
+@story_lines.register
+def _(event: events.Attacked, view: FightView) -> list[StoryLine]:
+    head = lines(event, view)[0].head
     text = f"{head.removesuffix('.')} for {event.damage}." if event.hit and event.damage is not None else head
-    return [Result(text, event.attacker, ("attack", event.number))]
+    return [StoryLine(text, event.attacker, ("attack", event.number))]
 
 
-@told.register
-def _(event: events.Swept, sight: Sight) -> list[Result]:
-    return [result for attack in event.attacks for result in told(attack, sight)]
+@story_lines.register
+def _(event: events.Swept, view: FightView) -> list[StoryLine]:
+    return [result for attack in event.attacks for result in story_lines(attack, view)]
 
 
-@told.register
-def _(event: events.Reacted, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Reacted, view: FightView) -> list[StoryLine]:
     if not event.stopped:
-        return [Result(sentence(lines(event, sight)[0]), event.who)]
-    verb = "dodges" if event.how is Answer.DODGE else "parries"
-    text = f"{name(sight, event.attacker)} attacks, and {name(sight, event.who)} {verb}."
-    return [Result(text, event.attacker, ("attack", event.attack), corrects=True)]
+        return [StoryLine(sentence(lines(event, view)[0]), event.who)]
+    verb = "dodges" if event.how is ReactionKind.DODGE else "parries"
+    text = f"{name(view, event.attacker)} attacks, and {name(view, event.who)} {verb}."
+    return [StoryLine(text, event.attacker, ("attack", event.attack), corrects=True)]
 
 
-@told.register
-def _(event: events.MajorUsed, sight: Sight) -> list[Result]:
-    return [Result(f"{name(sight, event.who)}: {event.description.removesuffix('.')}.", event.who)]
+@story_lines.register
+def _(event: events.MajorUsed, view: FightView) -> list[StoryLine]:
+    return [StoryLine(f"{name(view, event.who)}: {event.description.removesuffix('.')}.", event.who)]
 
 
-@told.register
-def _(event: events.Maneuvered, sight: Sight) -> list[Result]:
-    return [Result(sentence(lines(event, sight)[0]), event.maker)]
+@story_lines.register
+def _(event: events.Maneuvered, view: FightView) -> list[StoryLine]:
+    return [StoryLine(sentence(lines(event, view)[0]), event.maker)]
 
 
-@told.register
-def _(event: events.AreaMade, sight: Sight) -> list[Result]:
-    return [Result(sentence(lines(event, sight)[0]), event.maker)]
+@story_lines.register
+def _(event: events.AreaMade, view: FightView) -> list[StoryLine]:
+    return [StoryLine(sentence(lines(event, view)[0]), event.maker)]
 
 
-@told.register
-def _(event: events.AreaFelt, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.AreaFelt, view: FightView) -> list[StoryLine]:
     damage = f", and takes {event.wound.taken}" if event.wound else ""
-    return [Result(f"{name(sight, event.target)} {'saves' if event.saved else 'fails to save'}{damage}.")]
+    return [StoryLine(f"{name(view, event.target)} {'saves' if event.saved else 'fails to save'}{damage}.")]
 
 
-@told.register
-def _(event: events.ConditionSet, sight: Sight) -> list[Result]:
-    return [Result(f"{names(sight, event.who)} {'is' if len(event.who) == 1 else 'are'} {event.affliction.condition}.")]
+@story_lines.register
+def _(event: events.ConditionSet, view: FightView) -> list[StoryLine]:
+    return [
+        StoryLine(f"{names(view, event.who)} {'is' if len(event.who) == 1 else 'are'} {event.affliction.condition}.")
+    ]
 
 
-@told.register
-def _(event: events.MoraleTested, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.MoraleTested, view: FightView) -> list[StoryLine]:
     if event.needs is None:
-        return [Result(sentence(lines(event, sight)[0]), event.who)]
+        return [StoryLine(sentence(lines(event, view)[0]), event.who)]
     verdict = "holds" if event.roll.total >= event.needs else "breaks"
-    return [Result(f"{name(sight, event.who)}'s morale {verdict}.", event.who)]
+    return [StoryLine(f"{name(view, event.who)}'s morale {verdict}.", event.who)]
 
 
-@told.register
-def _(event: events.DyingRolled, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.DyingRolled, view: FightView) -> list[StoryLine]:
     who = event.now.who
-    return [Result(f"{name(sight, who)} {'makes' if event.success else 'fails'} a dying roll.", who)]
+    return [StoryLine(f"{name(view, who)} {'makes' if event.success else 'fails'} a dying roll.", who)]
 
 
-@told.register
-def _(event: events.Healed, sight: Sight) -> list[Result]:
-    whom = name_or_self(sight, event.patient, event.healer)
-    return [Result(blow(name(sight, event.healer), "heals", whom, event.gained), event.healer)]
+@story_lines.register
+def _(event: events.D20Healed, view: FightView) -> list[StoryLine]:
+    whom = name_or_self(view, event.patient, event.healer)
+    return [StoryLine(blow(name(view, event.healer), "heals", whom, event.gained), event.healer)]
 
 
-@told.register
-def _(event: events.Stabilized, sight: Sight) -> list[Result]:
-    return [Result(sentence(lines(event, sight)[0]), event.medic)]
+@story_lines.register
+def _(event: events.Stabilized, view: FightView) -> list[StoryLine]:
+    return [StoryLine(sentence(lines(event, view)[0]), event.medic)]
 
 
-@told.register
-def _(event: events.Rested, sight: Sight) -> list[Result]:
-    return [Result(f"A {'long' if event.long else 'short'} rest.")]
+@story_lines.register
+def _(event: events.Rested, view: FightView) -> list[StoryLine]:
+    return [StoryLine(f"A {'long' if event.long else 'short'} rest.")]

@@ -4,130 +4,134 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules.core.rulebook import ATTACK, HEAL
-from bot.rules.core.state import Result as Outcome
-from bot.rules.outcomes.facts import Did, Upshot
+from bot.rules.core.state import AttackResult
+from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.preroll import events
-from bot.rules.preroll.events import AttackReport, Doing, Verdict
-from bot.rules.preroll.state import Manner
-from bot.rules.sight import Sight
-from bot.text import outcomes
+from bot.rules.preroll.events import AttackReport, DecisionKind, Verdict
+from bot.rules.preroll.state import GuardKind
+from bot.rules.view import FightView
+from bot.text import outcome_text
 from bot.text.combatants import name, name_or_self
-from bot.text.facts import lines
 from bot.text.phrases import listed
 from bot.text.preroll import tables
-from bot.text.preroll.sums import has_damage, hits
-from bot.text.story.results import Result, blow, sentence, told, untold
+from bot.text.preroll.roll_text import has_damage, hits
+from bot.text.registry import lines
+from bot.text.story.results import StoryLine, blow, leave_out, sentence, story_lines
 
 _VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critically hits"}
 
-untold(
+leave_out(
     events.RollList,
     events.Rolled,
     events.AttacksChanged,
     events.PointFired,
     events.Refunded,
     events.PointsGiven,
-    events.Hunts,
-    events.DeedsStand,
+    events.TargetSet,
+    events.ConflictsKept,
     events.SheetWritten,
     events.GuardLost,
 )
 
 
-@told.register
-def _(attack: AttackReport, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(attack: AttackReport, view: FightView) -> list[StoryLine]:
     key = ("attack", attack.number)
-    if attack.result not in (Outcome.HIT, Outcome.MISS):
-        return [Result(key=key)]
-    attacker, taker = name(sight, attack.attacker), name(sight, attack.taken_by)
+    if attack.result not in (AttackResult.HIT, AttackResult.MISS):
+        return [StoryLine(key=key)]
+    attacker, taker = name(view, attack.attacker), name(view, attack.taken_by)
     verb, damage = (
         _VERBS[attack.verdict if hits(attack) else Verdict.MISS],
         attack.damage if has_damage(attack) else None,
     )
-    text = blow(attacker, verb, taker, damage, _guards(attack, sight)) + _brought(attack.upshots, sight)
-    return [Result(text, attack.attacker, key)]
+    text = blow(attacker, verb, taker, damage, _guards(attack, view)) + _brought(attack.outcomes, view)
+    return [StoryLine(text, attack.attacker, key)]
 
 
-@told.register
-def _(event: events.Swept, sight: Sight) -> list[Result]:
-    return [result for attack in event.attacks for result in told(attack, sight)]
+@story_lines.register
+def _(event: events.AttackedMany, view: FightView) -> list[StoryLine]:
+    return [result for attack in event.attacks for result in story_lines(attack, view)]
 
 
-def _brought(upshots: Sequence[Upshot], sight: Sight) -> str:
-    return outcomes.sentence([each for each in upshots if each.did is not Did.LOSE], sight, brief=True)
+def _brought(outcomes: Sequence[Outcome], view: FightView) -> str:
+    return outcome_text.sentence([each for each in outcomes if each.kind is not OutcomeKind.LOSE], view, brief=True)
 
 
-def _guards(attack: AttackReport, sight: Sight) -> str:
-    said = [f"stepping in for {name(sight, attack.target)}"] if attack.taken_by != attack.target else []
-    if others := [g.by for g in attack.guards if g.by != attack.taken_by and g.manner is not Manner.DEFEND]:
-        said.append(f"warded by {listed(name(sight, each) for each in dict.fromkeys(others))}")
+def _guards(attack: AttackReport, view: FightView) -> str:
+    said = [f"stepping in for {name(view, attack.target)}"] if attack.taken_by != attack.target else []
+    if others := [g.by for g in attack.guards if g.by != attack.taken_by and g.manner is not GuardKind.DEFEND]:
+        said.append(f"warded by {listed(name(view, each) for each in dict.fromkeys(others))}")
     if attack.guards and not said:
         said.append("on guard")
     return f" ({'; '.join(said)})" if said else ""
 
 
-@told.register
-def _(event: events.Cancelled, sight: Sight) -> list[Result]:
-    return [Result(key=("attack", event.number))]
+@story_lines.register
+def _(event: events.Cancelled, view: FightView) -> list[StoryLine]:
+    return [StoryLine(key=("attack", event.number))]
 
 
-@told.register
-def _(event: events.Guarded, sight: Sight) -> list[Result]:
-    [attack], by = told(event.attack, sight), event.guard.by
+@story_lines.register
+def _(event: events.Guarded, view: FightView) -> list[StoryLine]:
+    [attack], by = story_lines(event.attack, view), event.guard.by
     if attack.text:
         return [replace(attack, corrects=True)]
-    return [Result(f"{lines(event, sight)[0].head}.", by, (Doing.GUARD, by, event.target))]
+    return [StoryLine(f"{lines(event, view)[0].head}.", by, (DecisionKind.GUARD, by, event.target))]
 
 
-@told.register
-def _(event: events.Struck, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Struck, view: FightView) -> list[StoryLine]:
     damage = event.damage.amount if event.damage and event.verdict is not Verdict.MISS else None
-    text = blow(name(sight, event.attacker), _VERBS[event.verdict], name(sight, event.target), damage)
-    return [Result(text + _brought(event.upshots, sight), event.attacker, (Doing.ATTACK, event.attacker, event.target))]
+    text = blow(name(view, event.attacker), _VERBS[event.verdict], name(view, event.target), damage)
+    return [
+        StoryLine(
+            text + _brought(event.outcomes, view), event.attacker, (DecisionKind.ATTACK, event.attacker, event.target)
+        )
+    ]
 
 
-@told.register
-def _(event: events.Used, sight: Sight) -> list[Result]:
-    doing = {ATTACK: Doing.ATTACK, HEAL: Doing.HEAL}.get(event.code, event.action)
-    key = (doing, event.by, event.targets[0] if len(event.targets) == 1 else None)
-    return [Result(tables.in_brief(event, sight), event.by, key)]
+@story_lines.register
+def _(event: events.ActionUsed, view: FightView) -> list[StoryLine]:
+    kind = {ATTACK: DecisionKind.ATTACK, HEAL: DecisionKind.HEAL}.get(event.code, event.action)
+    key = (kind, event.by, event.targets[0] if len(event.targets) == 1 else None)
+    return [StoryLine(tables.in_brief(event, view), event.by, key)]
 
 
-@told.register
-def _(event: events.Improvised, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Improvised, view: FightView) -> list[StoryLine]:
     tried = f": {event.description.removesuffix('.')}" if event.description else " tries something else"
-    text = f"{name(sight, event.who)}{tried} (rolled {event.roll + event.bonus})."
-    return [Result(text, event.who, (Doing.ACT, event.who, None))]
+    text = f"{name(view, event.who)}{tried} (rolled {event.roll + event.bonus})."
+    return [StoryLine(text, event.who, (DecisionKind.ACT, event.who, None))]
 
 
-@told.register
-def _(event: events.Healed, sight: Sight) -> list[Result]:
-    healer, whom = name(sight, event.healer), name_or_self(sight, event.patient, event.healer)
+@story_lines.register
+def _(event: events.Healed, view: FightView) -> list[StoryLine]:
+    healer, whom = name(view, event.healer), name_or_self(view, event.patient, event.healer)
     gained = None if event.after is None or event.after.health is None else event.after.health - event.health_before
     text = blow(healer, "heals" if event.after else "fails to heal", whom, gained)
-    return [Result(text, event.healer, (Doing.HEAL, event.healer, event.patient))]
+    return [StoryLine(text, event.healer, (DecisionKind.HEAL, event.healer, event.patient))]
 
 
-@told.register
-def _(event: events.StoodReady, sight: Sight) -> list[Result]:
-    return [Result(sentence(lines(event, sight)[0]), event.by, (Doing.READY, event.by, event.target))]
+@story_lines.register
+def _(event: events.StoodReady, view: FightView) -> list[StoryLine]:
+    return [StoryLine(sentence(lines(event, view)[0]), event.by, (DecisionKind.READY, event.by, event.target))]
 
 
-@told.register
-def _(event: events.Covered | events.Warded, sight: Sight) -> list[Result]:
-    return [Result(sentence(lines(event, sight)[0]), event.by)]
+@story_lines.register
+def _(event: events.Covered | events.Warded, view: FightView) -> list[StoryLine]:
+    return [StoryLine(sentence(lines(event, view)[0]), event.by)]
 
 
-@told.register
-def _(event: events.AttackAmended, sight: Sight) -> list[Result]:
-    return [Result(corrects=True)]
+@story_lines.register
+def _(event: events.AttackAmended, view: FightView) -> list[StoryLine]:
+    return [StoryLine(corrects=True)]
 
 
-@told.register
-def _(event: events.DeedAmended, sight: Sight) -> list[Result]:
-    return [Result(key=(event.action or event.doing, event.who, event.was_on), corrects=True)]
+@story_lines.register
+def _(event: events.DecisionAmended, view: FightView) -> list[StoryLine]:
+    return [StoryLine(key=(event.action or event.kind, event.who, event.was_on), corrects=True)]
 
 
-@told.register
-def _(event: events.DeedDropped, sight: Sight) -> list[Result]:
-    return [Result(key=(event.doing, event.by, event.target), corrects=True)]
+@story_lines.register
+def _(event: events.DecisionDropped, view: FightView) -> list[StoryLine]:
+    return [StoryLine(key=(event.kind, event.by, event.target), corrects=True)]

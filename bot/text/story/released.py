@@ -3,9 +3,9 @@
 import re
 
 from bot.rules.core.events import OldLine
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.text.lines import Line
-from bot.text.story.results import Result, blow, sentence, told
+from bot.text.story.results import StoryLine, blow, sentence, story_lines
 
 _UNTOLD = frozenset(["", "⚙️", "✅", "❌", "🌟", "↩️", "⏭️", "📌", "📜", "✏️", "🚫", "👋", "🔀", "⚠️", "•"])
 _HOUSEKEEPING = re.compile(r"^Round \d+$|GM:$|: away\.$| can still | is now played by|readied point fires")
@@ -15,9 +15,9 @@ _LANDED = re.compile(r": (hits|misses)(?: for (\d+))?")
 _DAMAGE = re.compile(r"needed \d+: damage (\d+)|: .*hit, (?:.* = )?(\d+) \w")
 
 
-@told.register
-def _(event: OldLine, sight: Sight) -> list[Result]:
-    if (words := event.public) is None or sight.ended or event.icon in _UNTOLD:
+@story_lines.register
+def _(event: OldLine, view: FightView) -> list[StoryLine]:
+    if (words := event.public) is None or view.ended or event.icon in _UNTOLD:
         return []
     head, detail = words.head, words.detail
     if event.attack is not None and (attack := _ATTACK.fullmatch(head)):
@@ -25,12 +25,12 @@ def _(event: OldLine, sight: Sight) -> list[Result]:
             return []
         instead = f" (stepping in for {attack[3]})" if attack[3] else ""
         text = blow(attack[1], landed[1], attack[2], landed[2], instead)
-        return [Result(text, key=("attack", event.attack), corrects=True)]
+        return [StoryLine(text, key=("attack", event.attack), corrects=True)]
     if event.icon in _ARRIVALS:
-        joins = sight.round and detail.startswith("join")
-        return [Result(f"{head} {detail.split()[0]} the fight.")] if joins else []
-    if _HOUSEKEEPING.search(head) or detail.endswith("GM:") or (event.icon == "🚪" and not sight.round):
+        joins = view.round and detail.startswith("join")
+        return [StoryLine(f"{head} {detail.split()[0]} the fight.")] if joins else []
+    if _HOUSEKEEPING.search(head) or detail.endswith("GM:") or (event.icon == "🚪" and not view.round):
         return []
     if event.icon == "⚔️" and (damage := _DAMAGE.search(detail)):
-        return [Result(f"{head.removesuffix('.')} for {damage[1] or damage[2]}.")]
-    return [Result(sentence(Line(head, "" if event.icon == "🛡️" else detail)))]
+        return [StoryLine(f"{head.removesuffix('.')} for {damage[1] or damage[2]}.")]
+    return [StoryLine(sentence(Line(head, "" if event.icon == "🛡️" else detail)))]

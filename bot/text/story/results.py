@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import singledispatch
 
 from bot.rules.core.facts import Event
-from bot.rules.sight import Sight
-from bot.text.facts import lines
+from bot.rules.view import FightView
 from bot.text.lines import Line
 from bot.text.phrases import given
+from bot.text.registry import lines
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class StoryLine:
     text: str = ""  # empty if it only takes back an earlier one
     by: int | None = None  # whose deed it is; None if it follows from the one before
     key: Hashable = None  # what it tells of, within its round
@@ -21,10 +21,10 @@ class Result:
 
 
 @singledispatch
-def told(event: Event, sight: Sight) -> list[Result]:
+def story_lines(event: Event, view: FightView) -> list[StoryLine]:
     """An event has its own lines unless it has shorter ones, so none is left out by oversight."""
-    news = (line for line in lines(event, sight) if not (line.react or line.act or line.menu))
-    return [Result(text) for line in news if (text := sentence(line))]
+    news = (line for line in lines(event, view) if not (line.react or line.act or line.menu))
+    return [StoryLine(text) for line in news if (text := sentence(line))]
 
 
 def sentence(line: Line) -> str:
@@ -38,7 +38,7 @@ def blow(attacker: str, verb: str, target: str, damage: int | str | None = None,
     return f"{attacker} {verb} {target}{'' if damage is None else f' for {damage}'}{aside}."
 
 
-def untold(*kinds: type[Event]) -> None:
+def leave_out(*kinds: type[Event]) -> None:
     """These events are house-keeping, advice, or news that another event gives too."""
     for kind in kinds:
-        told.register(kind, lambda event, sight: [])
+        story_lines.register(kind, lambda event, view: [])

@@ -2,17 +2,17 @@
 
 from bot.rules.core import events
 from bot.rules.core.state import State
-from bot.rules.outcomes import facts
+from bot.rules.outcomes import events as facts
 from bot.rules.scenes import events as scenes
-from bot.rules.sight import Sight
-from bot.text import outcomes
+from bot.rules.view import FightView
+from bot.text import outcome_text
 from bot.text.combatants import name, names
-from bot.text.facts import lines
 from bot.text.phrases import listed
-from bot.text.scenes.fates import happenings, tally
-from bot.text.story.results import Result, told, untold
+from bot.text.registry import lines
+from bot.text.scenes.gm_effects import happenings, tally
+from bot.text.story.results import StoryLine, leave_out, story_lines
 
-untold(
+leave_out(
     events.Started,
     events.Continued,
     events.SettingsChanged,
@@ -42,82 +42,82 @@ untold(
 )
 
 
-@told.register
-def _(event: scenes.Befell, sight: Sight) -> list[Result]:
-    return [Result(text, group[0]) for text, group in happenings(event, sight, brief=True)]
+@story_lines.register
+def _(event: scenes.GmEffectApplied, view: FightView) -> list[StoryLine]:
+    return [StoryLine(text, group[0]) for text, group in happenings(event, view, brief=True)]
 
 
-@told.register
-def _(event: scenes.Narrated, sight: Sight) -> list[Result]:
-    return [Result(event.text)]
+@story_lines.register
+def _(event: scenes.Narrated, view: FightView) -> list[StoryLine]:
+    return [StoryLine(event.text)]
 
 
-@told.register
-def _(event: scenes.Worked, sight: Sight) -> list[Result]:
-    return [Result(lines(event, sight)[0].head, event.by, (event.goal.name, event.by, None))]
+@story_lines.register
+def _(event: scenes.GoalAttempted, view: FightView) -> list[StoryLine]:
+    return [StoryLine(lines(event, view)[0].head, event.by, (event.goal.name, event.by, None))]
 
 
-@told.register
-def _(event: scenes.GoalChanged, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: scenes.GoalChanged, view: FightView) -> list[StoryLine]:
     goal = event.goal
     if event.news is scenes.GoalNews.ADDED:
-        return [Result(f"A goal: {goal.name}.")]
+        return [StoryLine(f"A goal: {goal.name}.")]
     if event.news in (scenes.GoalNews.DONE, scenes.GoalNews.FAILED):
-        return [Result(lines(event, sight)[0].head, key=("goal", goal.id))]
+        return [StoryLine(lines(event, view)[0].head, key=("goal", goal.id))]
     return []
 
 
-@told.register
-def _(event: scenes.Checked, sight: Sight) -> list[Result]:
-    rolls = listed((f"{name(sight, roll.who)} {roll.total}" for roll in event.rolls), 60)
-    return [Result(f"{event.what}: {rolls}. {'' if event.dc is None else tally(event)}".strip(), event.who[0])]
+@story_lines.register
+def _(event: scenes.GroupChecked, view: FightView) -> list[StoryLine]:
+    rolls = listed((f"{name(view, roll.who)} {roll.total}" for roll in event.rolls), 60)
+    return [StoryLine(f"{event.what}: {rolls}. {'' if event.dc is None else tally(event)}".strip(), event.who[0])]
 
 
-@told.register
-def _(event: facts.Ticked, sight: Sight) -> list[Result]:
-    return [Result(f"{event.name}: {outcomes.told(event.upshots, sight, brief=True)}.", event.gauge.who)]
+@story_lines.register
+def _(event: facts.EffectTicked, view: FightView) -> list[StoryLine]:
+    return [StoryLine(f"{event.name}: {outcome_text.told(event.outcomes, view, brief=True)}.", event.health_view.who)]
 
 
-@told.register
-def _(event: events.Added, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Added, view: FightView) -> list[StoryLine]:
     """Those who are there from the start are in the cast."""
     who = [each for group in event.groups if not group.merged for each in group.who]
-    if not (who and sight.round):
+    if not (who and view.round):
         return []
-    return [Result(f"{names(sight, who, 6)} {'joins' if len(who) == 1 else 'join'} the fight.", who[0])]
+    return [StoryLine(f"{names(view, who, 6)} {'joins' if len(who) == 1 else 'join'} the fight.", who[0])]
 
 
-@told.register
-def _(event: events.Removed, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Removed, view: FightView) -> list[StoryLine]:
     """Clearing away the fallen is no news."""
-    who = [each for each in event.who if sight[each].standing]
-    if not (who and sight.round):
+    who = [each for each in event.who if view[each].standing]
+    if not (who and view.round):
         return []
-    return [Result(f"{names(sight, who, 6)} {'leaves' if len(who) == 1 else 'leave'} the fight.", who[0])]
+    return [StoryLine(f"{names(view, who, 6)} {'leaves' if len(who) == 1 else 'leave'} the fight.", who[0])]
 
 
-@told.register
-def _(event: events.Edited, sight: Sight) -> list[Result]:
+@story_lines.register
+def _(event: events.Edited, view: FightView) -> list[StoryLine]:
     said = []
-    for change in event.changes if sight.round else ():
-        who = name(sight, change.who)
+    for change in event.changes if view.round else ():
+        who = name(view, change.who)
         if change.appeared:
-            said.append(Result(f"{who} appears!", change.who))
+            said.append(StoryLine(f"{who} appears!", change.who))
         elif change.old_name:
-            said.append(Result(f"{change.old_name} is now {who}.", change.who))
+            said.append(StoryLine(f"{change.old_name} is now {who}.", change.who))
         if change.side:
-            said.append(Result(f"{who} goes over to the {sight[change.who].side}.", change.who))
+            said.append(StoryLine(f"{who} goes over to the {view[change.who].side}.", change.who))
     return said
 
 
-@told.register
-def _(event: events.StateChanged, sight: Sight) -> list[Result]:
-    news, health = lines(event, sight)[0].head, event.gauge
+@story_lines.register
+def _(event: events.StateChanged, view: FightView) -> list[StoryLine]:
+    news, health = lines(event, view)[0].head, event.health_view
     if health.state in (State.DOWN, State.DEAD):
-        return [Result(news, key=("fall", health.who))]
-    return [Result(news, reverses=(("fall", health.who), ("fall", health.side)))]
+        return [StoryLine(news, key=("fall", health.who))]
+    return [StoryLine(news, reverses=(("fall", health.who), ("fall", health.side)))]
 
 
-@told.register
-def _(event: events.SideFell, sight: Sight) -> list[Result]:
-    return [Result(lines(event, sight)[0].head, key=("fall", event.side))]
+@story_lines.register
+def _(event: events.SideFell, view: FightView) -> list[StoryLine]:
+    return [StoryLine(lines(event, view)[0].head, key=("fall", event.side))]

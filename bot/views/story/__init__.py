@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import replace
 
-from bot.service.story import Chronicle
+from bot.service.story import StorySource
 from bot.text.phrases import counted
 from bot.views.posts import Post
 from bot.views.story.files import files_of
@@ -13,7 +13,7 @@ LARGEST_FILE = 10_000_000  # Discord allows 10 MiB
 _CUT = "The rest of the fight is left out, since Discord would not take a larger file."
 
 
-def story_post(chronicle: Chronicle, deleted: Set[int] | None = frozenset()) -> Post:
+def story_post(chronicle: StorySource, deleted: Set[int] | None = frozenset()) -> Post:
     """Slow for a long fight, so call it on a thread. `deleted` is None if the channel could not be checked."""
     story = outline(chronicle.without_emotes(deleted or frozenset()))
     said = "The story" if story.recap else "The story so far"

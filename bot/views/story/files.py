@@ -4,8 +4,8 @@ import re
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.views.story.emote_markdown import Paragraph
 from bot.views.story.outline import Story
-from bot.views.story.prose import Paragraph
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]#]|^[-+=:]|:(?=/)|(?<=www)\.|@", re.IGNORECASE)
 _LIST = re.compile(r"^(\d+)([.)])")

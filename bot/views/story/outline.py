@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bot.rules.core.events import Added, Edited, Ended, OldSummary
-from bot.rules.core.facts import Figure
+from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
-from bot.rules.sight import Sight
-from bot.service.story import Chronicle
+from bot.rules.view import FightView
+from bot.service.story import StorySource
 from bot.text.combatants import name_of
-from bot.text.facts import lines
 from bot.text.lines import Line
+from bot.text.registry import lines
 from bot.views.story.rounds import Passage, Round
 
 __all__ = ["Chapter", "Passage", "Story", "outline"]
@@ -42,38 +42,38 @@ class Story:
     recap: Recap | None  # None while the fight goes on
 
 
-def outline(chronicle: Chronicle) -> Story:
-    rounds, figures = defaultdict[int, Round](Round), dict[int, Figure]()
+def outline(chronicle: StorySource) -> Story:
+    rounds, combatants = defaultdict[int, Round](Round), dict[int, CombatantView]()
     for step in chronicle:
-        rounds[step.sight.round].add(step)
+        rounds[step.view.round].add(step)
         recast = step.rolled_round or any(isinstance(event, Added | Edited | OldSummary) for event in step.events)
-        if step.sight.round and recast:
-            figures |= {figure.id: figure for figure in step.sight.roster()}
-    sight, ended = chronicle.now().sight, chronicle.recap()
-    figures |= {figure.id: figure for figure in sight.roster()}
-    cast = {side.title(): _billed(f for f in figures.values() if f.side is side) for side in Side}
+        if step.view.round and recast:
+            combatants |= {combatant.id: combatant for combatant in step.view.roster()}
+    view, ended = chronicle.now().view, chronicle.recap()
+    combatants |= {combatant.id: combatant for combatant in view.roster()}
+    cast = {side.title(): _billed(f for f in combatants.values() if f.side is side) for side in Side}
     chapters = [
         Chapter(f"Round {number}" if number else "Before the fight", passages)
         for number, each in rounds.items()
         if (passages := each.passages())
     ]
     return Story(
-        sight.title or "The story of a fight",
+        view.title or "The story of a fight",
         {side: names for side, names in cast.items() if names},
         chapters,
-        _recap(ended, sight) if ended else None,
+        _recap(ended, view) if ended else None,
     )
 
 
-def _billed(figures: Iterable[Figure]) -> list[str]:
+def _billed(combatants: Iterable[CombatantView]) -> list[str]:
     """A numbered group is one entry."""
     groups = defaultdict[str, list[str]](list)
-    for name in dict.fromkeys(map(name_of, figures)):
+    for name in dict.fromkeys(map(name_of, combatants)):
         groups[_NUMBERED.sub("", name)].append(name)
     return [names[0] if len(names) == 1 else f"{stem} ×{len(names)}" for stem, names in groups.items()]
 
 
-def _recap(ended: Ended, sight: Sight) -> Recap:
-    parts = groupby(lines(ended, sight), lambda line: bool(line.head))
+def _recap(ended: Ended, view: FightView) -> Recap:
+    parts = groupby(lines(ended, view), lambda line: bool(line.head))
     (verdict, *honours), *sides = (list(part) for said, part in parts if said)
     return Recap(verdict, honours, {heading.head: rows for heading, *rows in sides})

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from bot.rules.core.events import Emoted, TurnBegan
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.state import Side
-from bot.rules.sight import Sight
+from bot.rules.view import FightView
 from bot.service.steps import SeenStep
-from bot.text.story.results import told
+from bot.text.story.results import story_lines
 from bot.views.emotes import voice
-from bot.views.story.prose import Paragraph, paragraphs
+from bot.views.story.emote_markdown import Paragraph, paragraphs
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +40,15 @@ class Round:
     def add(self, step: SeenStep) -> None:
         """What someone does as the next turn begins is no result of this step's emote."""
         cut = next((at for at, event in enumerate(step.events) if isinstance(event, TurnBegan)), len(step.events))
-        own = list(self._entries(step.events[:cut], step.sight))
-        later = list(self._entries(step.events[cut:], step.sight))
+        own = list(self._entries(step.events[:cut], step.view))
+        later = list(self._entries(step.events[cut:], step.view))
         if own and all(entry.by is None for entry in later):
             own, later = own + later, []
         if (author := voice(step)) and (prose := paragraphs(step.words)):
             who = next(event.who for event in step.events if isinstance(event, Emoted))
-            narration = who == NOBODY or step.sight[who].side is Side.ENEMIES
+            narration = who == NOBODY or step.view[who].side is Side.ENEMIES
             own[:0] = self._take_deeds(who)
-            emote = Passage([], author, step.sight.maker, narration, prose)
+            emote = Passage([], author, step.view.maker, narration, prose)
             self._parts += [(Passage([]), self._loose), (emote, own)]
             self._loose = []
         else:
@@ -74,9 +74,9 @@ class Round:
             untaken[:] = (entry for entry in untaken if entry.by != who)
         return taken
 
-    def _entries(self, events: Iterable[Event], sight: Sight) -> Iterator[_Entry]:
+    def _entries(self, events: Iterable[Event], view: FightView) -> Iterator[_Entry]:
         by, correcting = None, False
-        for result in (result for event in events for result in told(event, sight)):
+        for result in (result for event in events for result in story_lines(event, view)):
             by, correcting = result.by or by, correcting or result.corrects
             outdated = [self._known.pop(key) for key in result.reverses if key in self._known]
             if correcting and outdated:
@@ -85,7 +85,7 @@ class Round:
             elif correcting and result.key in self._known:
                 self._known[result.key].text = result.text
             elif result.text:
-                entry = _Entry(result.text, by, sight[by].side if by else None)
+                entry = _Entry(result.text, by, view[by].side if by else None)
                 if result.key is not None:
                     self._known[result.key] = entry
                 yield entry

@@ -2,10 +2,10 @@ import pytest
 from msgspec import field
 
 from bot.rules.core.copying import copy_of
-from bot.rules.core.state import Attack, Blow, Combatant, Fight
+from bot.rules.core.state import Attack, Combatant, Fight, HealthLoss
 from bot.rules.core.values import Value
 from bot.rules.moves.actions import Strike
-from tests.rules.preroll.moves import wolf_fight
+from tests.support.preroll_moves import wolf_fight
 
 
 class Holder(Value):
@@ -16,15 +16,15 @@ class Hoarder(Combatant, kw_only=True):
     loot: list[str]
 
 
-class WithSet(Fight[Combatant, Attack, Blow], kw_only=True):
+class WithSet(Fight[Combatant, Attack, HealthLoss], kw_only=True):
     seen: set[int] = field(default_factory=set)
 
 
-class WithFrozenDict(Fight[Combatant, Attack, Blow], kw_only=True):
+class WithFrozenDict(Fight[Combatant, Attack, HealthLoss], kw_only=True):
     holder: Holder | None = None
 
 
-class WithListInPiece(Fight[Hoarder, Attack, Blow], kw_only=True):
+class WithListInPiece(Fight[Hoarder, Attack, HealthLoss], kw_only=True):
     pass
 
 

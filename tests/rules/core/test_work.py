@@ -10,28 +10,27 @@ from msgspec.structs import replace
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import ledger
-from bot.rules.core.choices import Panel
-from bot.rules.core.copying import copy_of
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.copying import copy_of, lazy_copy
 from bot.rules.core.errors import Refusal
-from bot.rules.core.hindsight import Hindsight
-from bot.rules.core.lending import lent
-from bot.rules.core.recruit import Recruit
-from bot.rules.core.state import Blow, Healing, Side
+from bot.rules.core.health_history import HealthHistory
+from bot.rules.core.interfaces import Panel
+from bot.rules.core.state import Healing, HealthLoss, Side
 from bot.rules.d20.areas import Area
 from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.situations import SetSituation
 from bot.rules.d20.state import Save
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Add, AddListed
+from bot.rules.moves.add_combatants import Add, AddListed
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.turns import GiveTurn
 from bot.rules.parsing import names
 from bot.rules.preroll import rework
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import How, Manner
+from bot.rules.preroll.state import GuardKind, Payment
 from bot.rules.scenes.cues import AddCue
-from bot.rules.scenes.fates import AddEffect, DealDamage
-from tests.rules.table import Table
+from bot.rules.scenes.gm_effects import AddEffect, DealDamage
+from tests.support.scripted_fight import ScriptedFight
 
 STRANGER = 99
 
@@ -41,7 +40,7 @@ STRANGER = 99
     [
         Edit("Rat", away=True),
         Remove("Rat"),
-        AddListed(Recruit("Imp, Bat")),
+        AddListed(CombatantSpec("Imp, Bat")),
         Strike("Rat", "Ana"),
         GiveTurn("Ana"),
         WriteSheet("Rat", {"ac": "5"}),
@@ -51,12 +50,12 @@ STRANGER = 99
 )
 @pytest.mark.parametrize("begun", [False, True])
 def test_nothing_is_looked_up_for_a_stranger(move, begun):
-    table = Table("d20").players("Ana").enemies("Rat", count=3)
+    table = ScriptedFight("d20").players("Ana").enemies("Rat", count=3)
     if begun:
         table.roll()
     with (
-        patch("bot.rules.parsing.lookup.known", side_effect=AssertionError),
-        patch("bot.rules.moves.joining.split_list", side_effect=AssertionError),
+        patch("bot.rules.parsing.lookup.visible_roster", side_effect=AssertionError),
+        patch("bot.rules.moves.add_combatants.split_list", side_effect=AssertionError),
         pytest.raises(Refusal),
     ):
         table.do(move, by=STRANGER)
@@ -64,9 +63,9 @@ def test_nothing_is_looked_up_for_a_stranger(move, begun):
 
 @pytest.mark.parametrize("health", [3, 100_000])
 def test_the_guards_on_offer_take_work_in_proportion_to_the_attacks(health):
-    table = Table().players("Ana", health=health).enemies("Rat", count=30, attacks=20).roll()
+    table = ScriptedFight().players("Ana", health=health).enemies("Rat", count=30, attacks=20).roll()
     with patch.object(ledger, "after", wraps=ledger.after) as after:
-        [list(menu.offers) for menu in table.sight().menus(table["Ana"].id, Panel.REACT)]
+        [list(menu.offers) for menu in table.view().menus(table["Ana"].id, Panel.REACT)]
     assert 0 < after.call_count < 10 * 600
 
 
@@ -78,7 +77,9 @@ def calls_to_play_and_word(table, move):
 
 
 def ogre_fight(rules, heroes):
-    table = Table(rules, enemy_health="words").do(Add([Recruit("Hero", Side.PLAYERS, count=heroes, health=5000)]))
+    table = ScriptedFight(rules, enemy_health="words").do(
+        Add([CombatantSpec("Hero", Side.PLAYERS, count=heroes, health=5000)])
+    )
     return table.enemies("Ogre", health=50, attacks=0).roll()
 
 
@@ -127,10 +128,10 @@ def test_the_work_of_cues_grows_no_faster_than_the_scene(rules, scene):
 
 
 def test_a_shielded_character_who_falls_to_600_attacks_costs_few_replays_of_the_round():
-    table = Table().players("Ana", health=200).enemies("Rat", count=30, attacks=20)
+    table = ScriptedFight().players("Ana", health=200).enemies("Rat", count=30, attacks=20)
     table.do(AddEffect("Ana", "Ward", "absorbs 1"))
     with patch.object(rework, "rework", wraps=rework.rework) as replayed:
-        table.roll().refuses(Protect(Manner.WARD, How.POINT, "Ana"), "Which", by="Ana")
+        table.roll().refuses(Protect(GuardKind.WARD, Payment.POINT, "Ana"), "Which", by="Ana")
     assert table["Ana"].health == 0 and 0 < replayed.call_count < 50
 
 
@@ -143,28 +144,28 @@ def test_a_near_miss_is_compared_closely_with_few_names():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_hindsight_agrees_with_working_the_ledger_out_afresh(seed):
-    dice, table = random.Random(seed), Table().players("Ana", "Bo", health=12)
+    dice, table = random.Random(seed), ScriptedFight().players("Ana", "Bo", health=12)
     fight = table.fight
-    fight.opening = {who: each.vitals for who, each in fight.roster.items()}
+    fight.ledger_start = {who: each.vitals for who, each in fight.roster.items()}
     for number in range(1, 40):
         who, amount = dice.choice([1, 2]), dice.randint(0, 13)
-        blow = Blow(who, amount, attack=number, deadly=seed % 2 == 0)
+        blow = HealthLoss(who, amount, attack=number, deadly=seed % 2 == 0)
         fight.ledger.append(blow if dice.random() < 0.6 else Healing(who, amount, 1, wakes=dice.random() < 0.5))
-    past = Hindsight(fight)
+    past = HealthHistory(fight)
     for place, entry in enumerate(fight.ledger):
-        for damage in (0, 1, 12) if isinstance(entry, Blow) else ():
+        for damage in (0, 1, 12) if isinstance(entry, HealthLoss) else ():
             other, victim = copy_of(fight), fight.roster[entry.who]
             other.ledger[place] = replace(entry, damage=damage)
-            assert past.had(victim, entry.attack, damage) == ledger.worked_out(other, victim)
+            assert past.had(victim, entry.attack, damage) == ledger.recomputed(other, victim)
 
 
 def test_whatever_is_done_to_a_lent_fight_leaves_the_original_alone():
-    fight = Table().players("Ana", "Bo").enemies("Rat", "Imp").roll().do(Remove("Imp")).fight
-    before, copy = copy_of(fight), lent(fight)
+    fight = ScriptedFight().players("Ana", "Bo").enemies("Rat", "Imp").roll().do(Remove("Imp")).fight
+    before, copy = copy_of(fight), lazy_copy(fight)
     for combatant in (copy.roster[1], copy.roster.get(2), *copy.roster.values(), *copy.of_the_round()):
         combatant.health += 1
     copy.attacks[0].damage = 99
-    for container in (copy.roster, copy.attacks, copy.ledger, copy.order, copy.opening):
+    for container in (copy.roster, copy.attacks, copy.ledger, copy.order, copy.ledger_start):
         assert copy.get(4).health == before.get(4).health + 1
         container.clear()
     assert fight == before

@@ -5,13 +5,13 @@ from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.situations import SetSituation
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.state import How
+from bot.rules.preroll.state import Payment
 from bot.text.d20.charts import suggest_with
-from tests.rules.d20.arena import Arena
+from tests.support.d20_fight import D20TestFight
 
 
 def test_a_result_shows_every_term():
-    arena = Arena().sheet("Ana", class_="fighter", stats="str=3", damage="1d8+2").sheet("Orc", ac=7)
+    arena = D20TestFight().sheet("Ana", class_="fighter", stats="str=3", damage="1d8+2").sheet("Orc", ac=7)
     arena.dice = [14, 5]
     arena.attack(using="flanking", roll=None, type="slashing")
     assert "14 + 3 Strength + 2 flanking = 19, needed 13 (AC 7): hit, 1d8+2 = 7 slashing" in arena.said()
@@ -20,7 +20,7 @@ def test_a_result_shows_every_term():
 
 @pytest.mark.parametrize(("calling", "stat"), [("fighter", 2), ("mage", 5), ("cleric", 3), ("none", 0)])
 def test_the_class_stat_and_bonus_add_to_hit_and_not_to_damage(calling, stat):
-    arena = Arena().sheet("Ana", class_=calling, stats="str=1, dex=9, con=2, int=5, wis=3", bonus=-1)
+    arena = D20TestFight().sheet("Ana", class_=calling, stats="str=1, dex=9, con=2, int=5, wis=3", bonus=-1)
     attack = arena.attack(roll="15")
     assert (attack.final, attack.damage) == (15 + stat - 1, 4)
 
@@ -30,12 +30,12 @@ def test_the_class_stat_and_bonus_add_to_hit_and_not_to_damage(calling, stat):
     [(7, 12, None, 0), (7, 13, None, 5), (-5, 19, "+6", 5), (-99, 20, None, 8), (99, 1, None, 0), (0, 19, "+1", 5)],
 )
 def test_armour_descends_and_only_natural_rolls_are_special(ac, roll, using, damage):
-    attack = Arena().sheet("Orc", ac=ac).attack(using=using, roll=str(roll), damage="3d1+2")
+    attack = D20TestFight().sheet("Orc", ac=ac).attack(using=using, roll=str(roll), damage="3d1+2")
     assert (attack.needs, attack.damage, attack.result) == (20 - ac, damage, "hit" if damage else "miss")
 
 
 def test_a_critical_rolls_a_kept_pool_twice_and_a_fumble_asks_for_a_mishap():
-    arena = Arena()
+    arena = D20TestFight()
     arena.dice = [6, 5, 1, 2]
     assert arena.attack(roll="20", damage="2d6kh1").damage == 8
     arena.attack(roll="1")
@@ -55,11 +55,11 @@ def test_a_critical_rolls_a_kept_pool_twice_and_a_fumble_asks_for_a_mishap():
     ],
 )
 def test_traits_apply_after_the_dice(traits, kind, damage):
-    assert Arena().edit("Orc", **traits).attack(damage="7d1", type=kind).damage == damage
+    assert D20TestFight().edit("Orc", **traits).attack(damage="7d1", type=kind).damage == damage
 
 
 def test_damage_is_never_below_0():
-    assert Arena().attack(using="underwater", roll="15", damage="1d1").damage == 0
+    assert D20TestFight().attack(using="underwater", roll="15", damage="1d1").damage == 0
 
 
 @pytest.mark.parametrize(
@@ -76,12 +76,12 @@ def test_damage_is_never_below_0():
     ],
 )
 def test_rows_add_up_except_within_a_group(using, final, needs):
-    attack = Arena().attack(using=using)
+    attack = D20TestFight().attack(using=using)
     assert (attack.final, attack.needs) == (final, needs)
 
 
 def test_light_and_weather_replace_their_own_kind():
-    arena = Arena().situation("darkness").situation("storm").situation("dim").situation("rain")
+    arena = D20TestFight().situation("darkness").situation("storm").situation("dim").situation("rain")
     assert arena.fight.scene == ("dim", "rain") and arena.attack().final == 9
     assert arena.situation("darkness").attack(using="bright").final == 9
 
@@ -90,18 +90,18 @@ def test_light_and_weather_replace_their_own_kind():
     ("using", "kept"), [("advantage", 16), ("disadvantage", 4), ("advantage, darkness, disadvantage", 9)]
 )
 def test_advantage_keeps_one_of_two_dice_and_any_of_each_cancel(using, kept):
-    assert Arena().attack(using=using, roll="9" if kept == 9 else "4, 16").roll == kept
+    assert D20TestFight().attack(using=using, roll="9" if kept == 9 else "4, 16").roll == kept
 
 
 def test_dice_that_the_gm_leaves_out_are_rolled_and_spare_ones_are_named():
-    arena = Arena()
+    arena = D20TestFight()
     arena.dice = [17]
     assert arena.attack(using="advantage", roll="4").roll == 17
     assert arena.attack(roll="4, 16").roll == 4 and "16 went unused" in arena.said()
 
 
 def test_all_attacks_share_one_major_action_which_stays_open_after_the_turn():
-    arena = Arena().edit("Ana", attacks=2).refuses(Strike("Orc", "Bo"), "not Bo's turn")
+    arena = D20TestFight().edit("Ana", attacks=2).refuses(Strike("Orc", "Bo"), "not Bo's turn")
     arena.attack()
     arena.refuses(Act("casts"), "Left: 1 more attack, Minor, Movement and Reaction").next().attack(by="Ana")
     arena.refuses(Strike("Orc", "Ana"), "every attack")
@@ -109,7 +109,7 @@ def test_all_attacks_share_one_major_action_which_stays_open_after_the_turn():
 
 
 def test_movement_can_be_split_around_the_major_action_and_no_further():
-    arena = Arena().maneuver("move").refuses(Maneuver("move"), "Movement")
+    arena = D20TestFight().maneuver("move").refuses(Maneuver("move"), "Movement")
     arena.attack()
     arena.maneuver("move").refuses(Maneuver("move"), "Movement")
     arena.maneuver("interact").refuses(Maneuver("interact"), "Minor")
@@ -117,7 +117,7 @@ def test_movement_can_be_split_around_the_major_action_and_no_further():
 
 
 def test_with_advance_action_the_turn_ends_with_the_last_attack():
-    arena = Arena(advance="action").edit("Ana", attacks=2).maneuver("interact")
+    arena = D20TestFight(advance="action").edit("Ana", attacks=2).maneuver("interact")
     arena.attack()
     assert arena.turn == "Ana"
     arena.attack()
@@ -147,15 +147,15 @@ def test_with_advance_action_the_turn_ends_with_the_last_attack():
         (Maneuver("flanking"), "/attack with"),
         (SetSituation("dim"), "Only the GM"),
         (WriteSheet("Ana", {"ac": "1"}), "once the fight has begun"),
-        (Heal(How.POINT, "Ana"), "/d20 heal"),
+        (Heal(Payment.POINT, "Ana"), "/d20 heal"),
     ],
 )
 def test_refusals_say_why(move, words):
-    Arena().refuses(move, words, by="Ana")
+    D20TestFight().refuses(move, words, by="Ana")
 
 
 def test_the_defeated_cannot_be_attacked():
-    Arena().edit("Orc", health=0).refuses(Strike("Orc"), "defeated already")
+    D20TestFight().edit("Orc", health=0).refuses(Strike("Orc"), "defeated already")
 
 
 def test_with_completes_item_after_item():
@@ -165,7 +165,7 @@ def test_with_completes_item_after_item():
 
 
 def test_a_sheet_is_its_owners_before_round_1_and_keeps_what_is_not_named():
-    arena = Arena(first=None).refuses(WriteSheet("Bo", {"ac": "1"}), "someone else's", by="Ana")
+    arena = D20TestFight(first=None).refuses(WriteSheet("Bo", {"ac": "1"}), "someone else's", by="Ana")
     arena.do(WriteSheet("Ana", {"stats": "Strength +3 con: -1", "saves": "breath=2"}), by="Ana")
     arena.sheet("Ana", stats="wis=1, con=0", weapon="Crossbow", damage="D8 + 2")
     expected = {"stats": "str=3, wis=1", "saves": "breath=2", "damage": "1d8+2", "weapon": "crossbow"}
@@ -177,4 +177,4 @@ def test_a_sheet_is_its_owners_before_round_1_and_keeps_what_is_not_named():
     [{"stats": "luck=2"}, {"stats": "str"}, {"stats": "str=100"}, {"stats": "str=1, str=2"}, {"ac": "-100"}, {}],
 )
 def test_a_bad_sheet_is_refused(fields):
-    Arena().refuses(WriteSheet("Ana", fields), ".")
+    D20TestFight().refuses(WriteSheet("Ana", fields), ".")

@@ -4,22 +4,22 @@ import pytest
 
 from bot.rules.d20.areas import Area, OnSave
 from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.state import Save, Stat
-from tests.rules.d20.arena import Arena
+from bot.rules.d20.state import Ability, Save
+from tests.support.d20_fight import D20TestFight
 
 
 @pytest.fixture
 def arena():
-    return Arena(first=None).sheet("Bo", stats="str=2, cha=1", saves="explosives=2")
+    return D20TestFight(first=None).sheet("Bo", stats="str=2, cha=1", saves="explosives=2")
 
 
 @pytest.mark.parametrize(
     ("move", "words"),
     [
-        (Check(Stat.STRENGTH, "Bo", roll="12"), "12 + 2 Strength = 14 (set by the GM). The GM judges."),
-        (Check(Stat.STRENGTH, "Bo", "Orc", "9, 10"), "Bo wins"),
-        (Check(Stat.STRENGTH, "Bo", "Orc", "8, 10"), "a tie, so nothing changes"),
-        (Check(Stat.STRENGTH, "Bo", "Orc", "7, 10"), "Orc wins"),
+        (Check(Ability.STRENGTH, "Bo", roll="12"), "12 + 2 Strength = 14 (set by the GM). The GM judges."),
+        (Check(Ability.STRENGTH, "Bo", "Orc", "9, 10"), "Bo wins"),
+        (Check(Ability.STRENGTH, "Bo", "Orc", "8, 10"), "a tie, so nothing changes"),
+        (Check(Ability.STRENGTH, "Bo", "Orc", "7, 10"), "Orc wins"),
         (SavingThrow(Save.EXPLOSIVES, "Bo", 12, "10"), "needed 12: success"),
         (SavingThrow(Save.POISON, "Bo", 12, "11"), "needed 12: failure"),
         (SavingThrow(Save.DEATH, "Bo", roll="11"), "The GM judges"),
@@ -39,9 +39,9 @@ def test_communication_is_2d6_and_charisma(arena):
 
 def test_the_stunned_fail_strength_checks_only(arena):
     arena.condition("Bo", "stunned")
-    assert "fails" in arena.do(Check(Stat.STRENGTH, "Bo", roll="20")).said()
-    assert "Orc wins" in arena.do(Check(Stat.STRENGTH, "Bo", "Orc", "20, 1")).said()
-    assert "Bo wins" in arena.do(Check(Stat.WISDOM, "Bo", "Orc", "20, 1")).said()
+    assert "fails" in arena.do(Check(Ability.STRENGTH, "Bo", roll="20")).said()
+    assert "Orc wins" in arena.do(Check(Ability.STRENGTH, "Bo", "Orc", "20, 1")).said()
+    assert "Bo wins" in arena.do(Check(Ability.WISDOM, "Bo", "Orc", "20, 1")).said()
 
 
 @pytest.mark.parametrize(("on_save", "healths"), [(OnSave.HALF, [3, 7, 9]), (OnSave.NONE, [3, 10, 10])])
@@ -54,14 +54,14 @@ def test_an_area_is_rolled_once_then_saved_then_resisted(arena, on_save, healths
 def test_an_area_is_its_makers_major_action_and_can_kill_the_downed(arena):
     blast = Area("Orc, Cy", "10", Save.SPELLS, 99, allies=True)
     arena.edit("Cy", health=0).roll().refuses(blast, "not Bo's turn", by="Bo").do(blast, by="Ana")
-    assert (arena["Orc"].health, arena["Cy"].state, arena.tally("Ana").dealt) == (89, "dead", 10)
+    assert (arena["Orc"].health, arena["Cy"].state, arena.totals("Ana").dealt) == (89, "dead", 10)
     arena.refuses(blast, "Major", by="Ana")
 
 
 def test_a_distraction_is_used_up_by_a_save(arena):
     arena.roll().maneuver("distraction", "Orc")
     assert "11 − 2 distraction = 9" in arena.do(SavingThrow(Save.BREATH, "Orc", roll="11")).said()
-    assert not arena["Orc"].effects
+    assert not arena["Orc"].lasting_rows
 
 
 @pytest.mark.parametrize(
@@ -71,8 +71,8 @@ def test_a_distraction_is_used_up_by_a_save(arena):
         (Area("Ana", "3", Save.BREATH, 10, rolls="12"), "not a roll"),
         (Area("Ana", "fire", Save.BREATH, 10), "not dice"),
         (Morale("Orc", 100), "99"),
-        (Check(Stat.WISDOM, "Bo", roll="3, 4"), "at most 1"),
-        (Check(Stat.WISDOM, "Bo", "Bo"), "themself"),
+        (Check(Ability.WISDOM, "Bo", roll="3, 4"), "at most 1"),
+        (Check(Ability.WISDOM, "Bo", "Bo"), "themself"),
     ],
 )
 def test_refusals_say_why(arena, move, words):

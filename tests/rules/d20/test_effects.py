@@ -2,29 +2,29 @@
 
 import pytest
 
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
 from bot.rules.d20.areas import Area
 from bot.rules.d20.checks import Check, SavingThrow
-from bot.rules.d20.healing import Heal
+from bot.rules.d20.healing import D20Heal
 from bot.rules.d20.reactions import React
-from bot.rules.d20.state import Answer, Save, Stat
+from bot.rules.d20.state import Ability, ReactionKind, Save
 from bot.rules.moves.actions import Strike
-from bot.rules.scenes.fates import AddEffect, DealDamage, RemoveEffect, Restore
-from tests.rules.d20.arena import ENEMIES_FIRST, Arena
+from bot.rules.scenes.gm_effects import AddEffect, DealDamage, RemoveEffect, Restore
+from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 
 
 def bearing(target, does, first=None, **settings):
-    arena = Arena(None, **settings).do(AddEffect(target, "Hex", does))
+    arena = D20TestFight(None, **settings).do(AddEffect(target, "Hex", does))
     return arena.roll(first) if first else arena.roll()
 
 
 def dodge(arena, attack):
-    return arena.do(React(Answer.DODGE, attack, roll="19"))
+    return arena.do(React(ReactionKind.DODGE, attack, roll="19"))
 
 
 def shields(arena):
-    return [borne.shield for borne in arena["Ana"].borne]
+    return [borne.shield for borne in arena["Ana"].effects]
 
 
 @pytest.mark.parametrize(
@@ -44,9 +44,9 @@ def test_a_bonus_is_named_in_the_rolls_that_it_is_on(on, counts):
     arena.attack("Ana")
     moves = {
         "attack": Strike("Orc", "Ana"),
-        "check": Check(Stat.STRENGTH, "Ana"),
+        "check": Check(Ability.STRENGTH, "Ana"),
         "save": SavingThrow(Save.POISON, "Ana"),
-        "dodge": React(Answer.DODGE, 1),
+        "dodge": React(ReactionKind.DODGE, 1),
     }
     arena.next("Ana")
     assert [name for name, move in moves.items() if "+ 2 Hex" in arena.do(move).said()] == counts.split()
@@ -72,7 +72,7 @@ def test_an_area_counts_deals_before_the_save_and_spares_the_untouchable():
 
 
 def test_next_roll_waits_for_a_roll_that_it_changes():
-    arena = bearing("Ana", "+5 on attack, next roll").do(Check(Stat.WISDOM, "Ana"))
+    arena = bearing("Ana", "+5 on attack, next roll").do(Check(Ability.WISDOM, "Ana"))
     assert [arena.attack().final, arena.attack().final] == [15, 10]
 
 
@@ -84,28 +84,30 @@ def test_a_poison_ticks_once_a_round_even_on_a_turn_that_is_jumped_or_given_back
 
 
 def test_nothing_ticks_on_an_enemy_that_has_yet_to_come_in():
-    arena = Arena(None).enemies("Lurker", hidden=True).do(AddEffect("Lurker", "Hex", "take 1 a round, 1 round"))
+    arena = D20TestFight(None).enemies("Lurker", hidden=True).do(AddEffect("Lurker", "Hex", "take 1 a round, 1 round"))
     assert arena.roll().roll().health("Lurker") == (10,) and arena.effects("Lurker") == ["Hex"]
 
 
 def test_no_action_bars_reactions_and_costs_the_turn():
     arena = bearing("Ana", "no action, 1 round", ENEMIES_FIRST)
     arena.attack("Ana")
-    arena.refuses(React(Answer.DODGE, 1), "until Hex ends").next().next()
+    arena.refuses(React(ReactionKind.DODGE, 1), "until Hex ends").next().next()
     assert arena.turn == "Bo" and "Ana loses this turn to Hex" in arena.said()
-    arena.refuses(Strike("Orc", "Ana"), "lost this round's turn").refuses(React(Answer.DODGE, 1), "cannot be answered")
+    arena.refuses(Strike("Orc", "Ana"), "lost this round's turn").refuses(
+        React(ReactionKind.DODGE, 1), "cannot be answered"
+    )
     assert arena.roll().turn == "Ana"
 
 
 def test_a_barred_action_is_neither_offered_nor_allowed():
     arena = bearing("Ana", "no Heal, no Attack").edit("Bo", health=2)
-    arena.refuses(Strike("Orc"), "Hex").refuses(Heal("Bo", "1"), "Hex")
+    arena.refuses(Strike("Orc"), "Hex").refuses(D20Heal("Bo", "1"), "Hex")
     menus = arena.choices("Ana", Panel.ACT)
     assert not menus.get("attack") and not menus.get("heal")
 
 
 def test_more_attacks_count_from_the_next_round():
-    arena = Arena().edit("Ana", attacks=1).do(AddEffect("Ana", "Haste", "attacks +1"))
+    arena = D20TestFight().edit("Ana", attacks=1).do(AddEffect("Ana", "Haste", "attacks +1"))
     arena.attack()
     arena.refuses(Strike("Orc"), "every attack").roll()
     assert [arena.attack().number, arena.attack().number] == [1, 2]
@@ -140,13 +142,13 @@ def test_a_shield_that_has_since_run_out_or_been_removed_or_renewed_is_not_given
 
 
 def test_the_gms_damage_counts_traits_only_with_a_type():
-    arena = Arena().edit("Orc", resist="all").edit("Imp", weak="fire")
+    arena = D20TestFight().edit("Orc", resist="all").edit("Imp", weak="fire")
     assert arena.do(DealDamage("enemies", "6")).health("Orc", "Imp") == (93, 93)
     assert arena.do(DealDamage("enemies", "6", "fire")).health("Orc", "Imp") == (90, 81)
     assert "3 (6 ÷ 2 resists fire)" in arena.said() and "12 (6 × 2 weak to fire)" in arena.said()
 
 
 def test_the_gms_damage_can_kill_the_dying_and_the_dead_are_not_restored():
-    arena = Arena().do(DealDamage("Ana, Bo", "10")).do(DealDamage("Ana", "10")).do(DealDamage("Bo", "9"))
+    arena = D20TestFight().do(DealDamage("Ana, Bo", "10")).do(DealDamage("Ana", "10")).do(DealDamage("Bo", "9"))
     assert [arena[name].state for name in ("Ana", "Bo")] == [State.DEAD, State.DOWN]
     assert arena.do(Restore("everyone", "3")).health("Ana", "Bo") == (0, 3)

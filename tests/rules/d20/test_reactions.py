@@ -1,17 +1,17 @@
 import pytest
 
-from bot.rules.d20.healing import Heal
+from bot.rules.d20.healing import D20Heal
 from bot.rules.d20.reactions import React
-from bot.rules.d20.state import Answer
+from bot.rules.d20.state import ReactionKind
 from bot.rules.moves.actions import Strike
-from tests.rules.d20.arena import ENEMIES_FIRST, Arena
+from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 
-DODGE, PARRY = Answer.DODGE, Answer.PARRY
+DODGE, PARRY = ReactionKind.DODGE, ReactionKind.PARRY
 
 
 @pytest.fixture
 def arena():
-    arena = Arena(ENEMIES_FIRST).sheet("Ana", class_="mage", stats="int=2", bonus=1)
+    arena = D20TestFight(ENEMIES_FIRST).sheet("Ana", class_="mage", stats="int=2", bonus=1)
     arena.attack("Ana", roll="12")
     return arena
 
@@ -47,7 +47,7 @@ def test_what_cannot_be_answered_is_refused(arena):
     arena.attack("Cy", "ranged")
     arena.refuses(React(DODGE), "natural 20", by="Bo").refuses(React(PARRY), "ranged", by="Cy")
     arena.refuses(React(DODGE, 1, "Cy"), "not on Cy").condition("Cy", "stunned").refuses(React(DODGE, 3), "stunned")
-    arena.next("Ana").do(Heal("Ana", "1")).refuses(React(DODGE, 1), "final")
+    arena.next("Ana").do(D20Heal("Ana", "1")).refuses(React(DODGE, 1), "final")
     arena.roll().refuses(React(DODGE), "nothing to dodge", by="Ana")
 
 
@@ -83,4 +83,4 @@ def test_a_stopped_hit_takes_back_its_own_knockdown_only(arena):
     assert "prone" in arena["Bo"].conditions
     arena.do(React(DODGE, 2, roll="19")).do(React(DODGE, 3, roll="19"))
     assert (list(arena["Bo"].conditions), list(arena["Cy"].conditions)) == ([], ["prone"])
-    assert (arena.tally("Bo").stopped, arena.tally("Bo").taken) == (1, 0)
+    assert (arena.totals("Bo").stopped, arena.totals("Bo").taken) == (1, 0)

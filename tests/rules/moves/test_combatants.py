@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rules.core.state import Traits
-from bot.rules.moves.combatants import Edit, Remove
-from tests.rules.preroll.moves import vitals, wolf_fight
+from bot.rules.moves.edit_combatants import Edit, Remove
+from tests.support.preroll_moves import vitals, wolf_fight
 
 
 def test_setting_health_drops_and_raises():

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
-from tests.rules.preroll.moves import wolf_fight
-from tests.rules.table import GM, Table
+from tests.support.preroll_moves import wolf_fight
+from tests.support.scripted_fight import GM, ScriptedFight
 
 
 @pytest.mark.parametrize("changes", [{"hit": 12}, {"heal_min": 2}, {"crit": "double"}, {"order": "free"}])
@@ -55,7 +55,7 @@ def test_nothing_happens_after_the_end():
 
 
 def test_the_recap_counts_from_round_1_and_keeps_those_who_were_removed():
-    table = Table().players("Ana").enemies("Wolf", "Slip", health=1, attacks=0)
+    table = ScriptedFight().players("Ana").enemies("Wolf", "Slip", health=1, attacks=0)
     table.now = 200_000
     table.roll("Ana=12").do(Strike("Wolf")).do(Remove("Wolf, Slip")).roll()
     table.now += 600

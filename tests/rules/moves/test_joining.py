@@ -1,10 +1,10 @@
 import pytest
 
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Add, Join, as_recruit
-from tests.rules.table import Table
+from bot.rules.moves.add_combatants import Add, Join, as_recruit
+from bot.rules.moves.edit_combatants import Edit, Remove
+from tests.support.scripted_fight import ScriptedFight
 
 
 def names(table):
@@ -12,82 +12,92 @@ def names(table):
 
 
 def test_the_side_follows_the_owner_and_the_defaults_follow_the_settings():
-    table = Table(health=6, points=2).do(Add([Recruit("Ana", owner=7), Recruit("Rat"), Recruit("Ox", Side.PLAYERS)]))
+    table = ScriptedFight(health=6, points=2).do(
+        Add([CombatantSpec("Ana", owner=7), CombatantSpec("Rat"), CombatantSpec("Ox", Side.PLAYERS)])
+    )
     found = [(c.side, c.health, c.points) for c in table.fight.roster.values()]
     assert found == [("players", 6, 2), ("enemies", 6, 0), ("players", 6, 2)]
 
 
 def test_a_count_numbers_on_and_no_number_is_used_twice():
-    table = Table().enemies("Rat", count=1).enemies("Rat", count=2).do(Remove("Rat 3")).enemies("Rat", count=1)
+    table = ScriptedFight().enemies("Rat", count=1).enemies("Rat", count=2).do(Remove("Rat 3")).enemies("Rat", count=1)
     assert names(table.enemies("Rat 9").enemies("Rat", count=1)) == ["Rat 1", "Rat 2", "Rat 4", "Rat 9", "Rat 10"]
 
 
 def test_everything_is_accepted_up_to_its_limit():
-    table = Table().enemies("x" * 48, health=100_000, attacks=20).enemies("Rat", count=499)
+    table = ScriptedFight().enemies("x" * 48, health=100_000, attacks=20).enemies("Rat", count=499)
     assert len(table.refuses(Join("Ana", "ana"), "up to 500", 7).fight.roster) == 500
 
 
 @pytest.mark.parametrize(
     ("recruit", "words"),
     [
-        (Recruit("x" * 49), "48 characters"),
-        (Recruit("x" * 47, count=1), "48 characters"),
-        (Recruit(" \u200b "), "blank"),
-        (Recruit(" eo wyn"), "in this fight already"),
-        (Recruit("Rat", health=0), "1 to 100,000"),
-        (Recruit("Rat", health=100_001), "1 to 100,000"),
-        (Recruit("Rat", attacks=21), "0 to 20"),
-        (Recruit("Rat", attacks=-1), "0 to 20"),
-        (Recruit("Rat", count=0), "1 to 500"),
-        (Recruit("Rat", count=500), "up to 500"),
-        (Recruit("Rat", type="fire, ice"), "one damage type"),
-        (Recruit("Rat", Side.ENEMIES, owner=7), "enemies are the GM's"),
-        (Recruit("Rat", sheet={"ac": "7"}), "have no ac"),
-        (Recruit("Rat", health=-3, line=12), "Line 12"),
+        (CombatantSpec("x" * 49), "48 characters"),
+        (CombatantSpec("x" * 47, count=1), "48 characters"),
+        (CombatantSpec(" \u200b "), "blank"),
+        (CombatantSpec(" eo wyn"), "in this fight already"),
+        (CombatantSpec("Rat", health=0), "1 to 100,000"),
+        (CombatantSpec("Rat", health=100_001), "1 to 100,000"),
+        (CombatantSpec("Rat", attacks=21), "0 to 20"),
+        (CombatantSpec("Rat", attacks=-1), "0 to 20"),
+        (CombatantSpec("Rat", count=0), "1 to 500"),
+        (CombatantSpec("Rat", count=500), "up to 500"),
+        (CombatantSpec("Rat", type="fire, ice"), "one damage type"),
+        (CombatantSpec("Rat", Side.ENEMIES, owner=7), "enemies are the GM's"),
+        (CombatantSpec("Rat", sheet={"ac": "7"}), "have no ac"),
+        (CombatantSpec("Rat", health=-3, line=12), "Line 12"),
     ],
 )
 def test_a_bad_recruit_is_refused(recruit, words):
-    Table().players("Éowyn").refuses(Add([Recruit("Bat"), recruit]), words)
+    ScriptedFight().players("Éowyn").refuses(Add([CombatantSpec("Bat"), recruit]), words)
 
 
 def test_only_the_gm_adds():
-    Table().refuses(Add([Recruit("Rat")]), "Only the GM", 7)
+    ScriptedFight().refuses(Add([CombatantSpec("Rat")]), "Only the GM", 7)
 
 
 def test_a_name_loses_its_line_breaks_and_invisible_characters():
-    assert names(Table().players(" A\u202en\x0ea\n the\tRed ")) == ["Ana the Red"]
+    assert names(ScriptedFight().players(" A\u202en\x0ea\n the\tRed ")) == ["Ana the Red"]
 
 
 def test_joining_uses_the_display_name_and_a_second_character_needs_its_own():
-    table = Table().do(Join(None, "Ana", "Silver"), 7).refuses(Join(None, "Ana"), "with a name", 7)
+    table = ScriptedFight().do(Join(None, "Ana", "Silver"), 7).refuses(Join(None, "Ana"), "with a name", 7)
     table.do(Join("Pet", "Ana"), 7).refuses(Join("ANA", "Bo"), "another name", 8)
     assert [(c.name, c.owner, c.type) for c in table.fight.roster.values()] == [("Ana", 7, "silver"), ("Pet", 7, None)]
 
 
 def test_joining_claims_an_unowned_character_but_never_an_enemy():
-    table = Table().do(Add([Recruit("Ox", Side.PLAYERS, health=9)])).enemies("Rat").do(Join("ox", "Bo"), 7)
+    table = (
+        ScriptedFight().do(Add([CombatantSpec("Ox", Side.PLAYERS, health=9)])).enemies("Rat").do(Join("ox", "Bo"), 7)
+    )
     assert (table["Ox"].owner, table["Ox"].health) == (7, 9)
     table.refuses(Join("Rat", "Cy"), "another name", 8)
 
 
 def test_a_character_enters_the_next_fight_restored_with_its_traits():
-    old = Table().players("Ana", health=6, weak="fire, ice").do(Edit("Ana", health=0, sheet={"points": "3"}))
-    ana = Table().do(Add([as_recruit(old.rules, old.fight, old["Ana"])]))["Ana"]
+    old = ScriptedFight().players("Ana", health=6, weak="fire, ice").do(Edit("Ana", health=0, sheet={"points": "3"}))
+    ana = ScriptedFight().do(Add([as_recruit(old.rules, old.fight, old["Ana"])]))["Ana"]
     assert (ana.health, ana.points, ana.traits.weak, ana.owner) == (6, 3, ("fire", "ice"), old["Ana"].owner)
 
 
 def test_once_round_1_is_rolled_only_a_gm_gives_a_second_character():
-    table = Table().players("Ana").do(Add([Recruit("Spare", Side.PLAYERS)])).do(Join("Pet", "Ana"), by="Ana").roll()
+    table = (
+        ScriptedFight()
+        .players("Ana")
+        .do(Add([CombatantSpec("Spare", Side.PLAYERS)]))
+        .do(Join("Pet", "Ana"), by="Ana")
+        .roll()
+    )
     for name in ("Twin", "Spare", None):
         table.refuses(Join(name, "Ana"), "only the GM can give you another", by="Ana")
     table.do(Join("Late", "Lee"), by=7).do(Join("Mine", "Gm")).do(Join("Mine too", "Gm"))
-    assert table.do(Add([Recruit("Twin", owner=table["Ana"].owner)]))["Twin"].owner == table["Ana"].owner
+    assert table.do(Add([CombatantSpec("Twin", owner=table["Ana"].owner)]))["Twin"].owner == table["Ana"].owner
 
 
 @pytest.mark.parametrize("rounds", [0, 1])
 def test_once_round_1_is_rolled_only_a_gm_brings_back_someone_who_was_removed(rounds):
-    table = Table().players("Ana").do(Join("Troll", "Tom"), by=7)
+    table = ScriptedFight().players("Ana").do(Join("Troll", "Tom"), by=7)
     for _ in range(rounds):
         table.roll()
     table.do(Remove("Troll")).roll().roll().refuses(Join("Other", "Tom"), "The GM has removed", by=7)
-    assert table.do(Add([Recruit("Troll", owner=7)]))["Troll"].owner == 7
+    assert table.do(Add([CombatantSpec("Troll", owner=7)]))["Troll"].owner == 7

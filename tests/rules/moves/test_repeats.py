@@ -8,16 +8,16 @@ from msgspec import json
 from bot.rules.core import limits
 from bot.rules.d20.checks import Check, Talk
 from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.order import HandOver
 from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Stat
+from bot.rules.d20.state import Ability
+from bot.rules.d20.turns import HandOver
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.turns import MarkAway
 from bot.rules.preroll.amendments import Amend
-from tests.rules.d20.arena import Arena
-from tests.rules.preroll.moves import defend, ward, wolf_fight
-from tests.rules.table import Table
+from tests.support.d20_fight import D20TestFight
+from tests.support.preroll_moves import defend, ward, wolf_fight
+from tests.support.scripted_fight import ScriptedFight
 
 ROLES = "Attack:\nany: deal 1\nRole Knight: health 8\nRole Mage: health 3"
 READYING = [(ward("Ana", "ready"), "Bo"), (defend("Bo", "ready"), "Cy"), (defend("Cy", "ready"), "Bo")]
@@ -25,7 +25,7 @@ AWAY = [(MarkAway(), "Bo"), (MarkAway(away=False), "Bo")]
 
 
 def with_roles():
-    return Table(book=ROLES, sheets="players").players("Ana", "Bo")
+    return ScriptedFight(book=ROLES, sheets="players").players("Ana", "Bo")
 
 
 @pytest.mark.parametrize(
@@ -35,9 +35,9 @@ def with_roles():
         (lambda: wolf_fight().roll("Wolf=4"), [*READYING, *AWAY]),
         (lambda: wolf_fight(order="free").roll("Wolf=4").next(), [*READYING, *AWAY]),
         (with_roles, [(Edit(who, sheet={"role": role}), who) for role in ("Knight", "Mage") for who in ("Ana", "Bo")]),
-        (Arena, [(Maneuver("defense-wall", "Bo"), "Ana"), (SetSituation("defense-wall", remove=True), "Ana")]),
-        (Arena, [(Check(Stat.WISDOM), "Ana"), (Talk(), "Ana"), *AWAY]),
-        (Arena, [(HandOver(2, 1), "Ana"), (HandOver(1, 2), "Bo")]),
+        (D20TestFight, [(Maneuver("defense-wall", "Bo"), "Ana"), (SetSituation("defense-wall", remove=True), "Ana")]),
+        (D20TestFight, [(Check(Ability.WISDOM), "Ana"), (Talk(), "Ana"), *AWAY]),
+        (D20TestFight, [(HandOver(2, 1), "Ana"), (HandOver(1, 2), "Bo")]),
     ],
 )
 def test_the_state_does_not_grow(start, moves):
@@ -54,7 +54,7 @@ def test_changing_roles_leaves_the_last_ones_health():
     table = with_roles()
     for role in ("Knight", "Mage", "Knight"):
         table.do(Edit("Ana", sheet={"role": role}), "Ana")
-    assert table.health("Ana") == (8,) and table.roll().tally("Ana").start == 8
+    assert table.health("Ana") == (8,) and table.roll().totals("Ana").start == 8
 
 
 def test_a_point_that_was_readied_when_an_attack_came_still_fires_after_an_amendment():

@@ -1,7 +1,7 @@
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.rounds import DraftRound, Retarget, RollRound
-from tests.rules.preroll.moves import wolf_fight
-from tests.rules.table import Table
+from tests.support.preroll_moves import wolf_fight
+from tests.support.scripted_fight import ScriptedFight
 
 
 def publish(table):
@@ -10,7 +10,7 @@ def publish(table):
 
 def test_only_the_gm_rolls_and_only_with_someone_in_the_fight():
     wolf_fight().refuses(RollRound(), "Only the GM", "Ana").refuses(DraftRound(), "Only the GM", "Ana")
-    Table().refuses(RollRound(), "Nobody is in this fight")
+    ScriptedFight().refuses(RollRound(), "Nobody is in this fight")
 
 
 def test_next_round_rolls_once():
@@ -57,18 +57,22 @@ def test_a_forced_draft_lends_its_force_to_publish_alone():
 
 
 def test_a_draft_follows_a_new_standing_target():
-    table = Table().players("Ana", "Bo").enemies("Wolf").do(Edit("Wolf", sheet={"target": "Bo"})).do(DraftRound())
+    table = (
+        ScriptedFight().players("Ana", "Bo").enemies("Wolf").do(Edit("Wolf", sheet={"target": "Bo"})).do(DraftRound())
+    )
     table.do(Edit("Wolf", sheet={"target": "Ana"})).do(RollRound())
     assert table[1].target == table["Ana"].id
 
 
 def test_a_draft_spreads_its_attacks_over_those_who_join():
-    table = Table().players("Ana").enemies("Wolf", attacks=3).do(DraftRound()).players("Bo", "Cy").do(RollRound())
+    table = (
+        ScriptedFight().players("Ana").enemies("Wolf", attacks=3).do(DraftRound()).players("Bo", "Cy").do(RollRound())
+    )
     assert table[1].target == table["Ana"].id and len({attack.target for attack in table.fight.attacks}) == 3
 
 
 def test_a_draft_keeps_the_dice_of_an_enemy_who_is_out_for_a_while():
-    table = Table().players("Ana", "Bo").enemies("Wolf", attacks=2).do(DraftRound("Wolf=19>Bo, Wolf=3>Bo"))
+    table = ScriptedFight().players("Ana", "Bo").enemies("Wolf", attacks=2).do(DraftRound("Wolf=19>Bo, Wolf=3>Bo"))
     for change in ({"attacks": 1}, {"hidden": True}, {"hidden": False, "attacks": 2}):
         table.do(Edit("Wolf", **change)).do(DraftRound())
     table.do(RollRound())
@@ -76,4 +80,4 @@ def test_a_draft_keeps_the_dice_of_an_enemy_who_is_out_for_a_while():
 
 
 def test_rolls_without_their_commas_are_refused_as_such():
-    Table().players("Ana", "Bo").refuses(RollRound("Ana=5 Bo=6"), "with commas")
+    ScriptedFight().players("Ana", "Bo").refuses(RollRound("Ana=5 Bo=6"), "with commas")

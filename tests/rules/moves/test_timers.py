@@ -1,8 +1,8 @@
 from bot.rules.core import turns
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import ChangeSettings, End
 from bot.rules.moves.turns import Remind, TimeOut, timer_move
-from tests.rules.preroll.moves import wolf_fight
+from tests.support.preroll_moves import wolf_fight
 
 
 def test_one_reminder_and_then_a_skip_that_spends_nothing():

@@ -1,14 +1,14 @@
 import pytest
 
 from bot.rules.core import turns
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.events import TurnBegan
-from bot.rules.core.recruit import Recruit
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Add
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway, SkipTurn
-from tests.rules.preroll.moves import heal, ward, wolf_fight
-from tests.rules.table import GM, Table
+from tests.support.preroll_moves import heal, ward, wolf_fight
+from tests.support.scripted_fight import GM, ScriptedFight
 
 
 def rest_of_round(table):
@@ -20,7 +20,7 @@ def rest_of_round(table):
 
 
 def begun(**settings):
-    table = Table(**settings).players("Ana").enemies("Wolf").players("Bo", "Cy")
+    table = ScriptedFight(**settings).players("Ana").enemies("Wolf").players("Bo", "Cy")
     return table.roll("Ana=4, Bo=18, Cy=4, Wolf=2>Ana")
 
 
@@ -47,7 +47,7 @@ def test_the_orders(order, enemies, expected, with_a_newcomer):
 
 @pytest.mark.parametrize("order", ["roster", "free"])
 def test_who_joins_during_the_last_turn_still_gets_one(order):
-    table = Table(order=order, enemies="last").players("Ana").enemies("Wolf").roll().next()
+    table = ScriptedFight(order=order, enemies="last").players("Ana").enemies("Wolf").roll().next()
     assert rest_of_round(table.players("Di")) == "enemies Di"
 
 
@@ -76,7 +76,7 @@ def test_done_belongs_to_one_turn():
 
 
 def test_next_to_lands_the_enemy_turns_jumped_over_and_play_goes_on_from_there():
-    table = Table(enemies="mixed").players("Ana").enemies("Wolf").players("Bo", "Cy").roll("Wolf=12>Ana")
+    table = ScriptedFight(enemies="mixed").players("Ana").enemies("Wolf").players("Bo", "Cy").roll("Wolf=12>Ana")
     table.refuses(GiveTurn("Bo"), "Only the GM", "Ana").next("Cy")
     assert (table.turn, table["Ana"].health) == ("Cy", 3)
     assert (rest_of_round(table.next("Ana")), table["Ana"].health) == ("Ana Wolf Bo Cy", 3)
@@ -110,7 +110,7 @@ def test_in_free_order_each_ends_their_own_part():
 
 
 def test_in_free_order_the_gms_next_ends_their_own_part_and_then_everyones():
-    table = wolf_fight(0, order="free").do(Add([Recruit("Guide", owner=GM)])).roll().next()
+    table = wolf_fight(0, order="free").do(Add([CombatantSpec("Guide", owner=GM)])).roll().next()
     assert table.turn == "the players"
     assert table.refuses(EndTurn(table.fight.clock.token), "owe nothing").next().turn is None
 

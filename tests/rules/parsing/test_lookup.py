@@ -3,17 +3,19 @@ import pytest
 from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Join
+from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.parsing.lookup import find, find_many
 from bot.text.refusals import explain
-from tests.rules.preroll.moves import wolf_fight
-from tests.rules.table import Table
+from tests.support.preroll_moves import wolf_fight
+from tests.support.scripted_fight import ScriptedFight
 
 
 @pytest.fixture(scope="module")
 def play():
-    table = Table().players("Daniel", "Dan", "Éowyn", "Aldric, the Bold", "Aldric", "; or else", "Сергей", "美玲")
+    table = ScriptedFight().players(
+        "Daniel", "Dan", "Éowyn", "Aldric, the Bold", "Aldric", "; or else", "Сергей", "美玲"
+    )
     return table.enemies("Rat", count=12).enemies("Rat King").last
 
 

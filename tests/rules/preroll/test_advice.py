@@ -2,18 +2,18 @@
 
 import pytest
 
-from bot.rules.core.choices import Panel
 from bot.rules.core.errors import Refusal
+from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.turns import EndTurn, SkipTurn, TimeOut
 from bot.rules.preroll.events import Improvised
-from bot.rules.scenes.fates import AddEffect
-from bot.text.facts import lines_of
+from bot.rules.scenes.gm_effects import AddEffect
 from bot.text.refusals import explain
-from bot.text.story.results import told
-from tests.rules.preroll.moves import heal, ward, wolf_fight
-from tests.rules.table import GM, Table
+from bot.text.registry import lines_of
+from bot.text.story.results import story_lines
+from tests.support.preroll_moves import heal, ward, wolf_fight
+from tests.support.scripted_fight import GM, ScriptedFight
 
 
 def refusal(table, move, by=GM):
@@ -23,7 +23,7 @@ def refusal(table, move, by=GM):
 
 
 def panel(table, name, kind):
-    sight = table.sight()
+    sight = table.view()
     return " ".join(line.text for line in lines_of(sight.standing(table[name].id, kind), sight))
 
 
@@ -91,7 +91,7 @@ def test_moving_on_mentions_only_an_unused_action(move, by, acted):
 
 
 def test_someone_whose_fumble_played_itself_can_still_be_marked_away():
-    table = Table(book="Attack:\n1-5: take 1\n6+: deal 1").players("Ana", "Bo").enemies("Wolf", attacks=0)
+    table = ScriptedFight(book="Attack:\n1-5: take 1\n6+: deal 1").players("Ana", "Bo").enemies("Wolf", attacks=0)
     table.roll("Ana=2").do(TimeOut(), None)
     assert table.lines()[0].absent == (table["Ana"].id,) and "stays open" not in table.said()
 
@@ -101,7 +101,9 @@ def test_a_menu_says_what_an_action_does_in_the_rulebooks_own_verbs():
         "Attack:\nany: deal 2, inflict Burning, take 1\nHeal:\nany: heal 2, grant Blessed\n"
         "Storm (everyone):\nany: deal 1\nEffect Burning: take 1 a round\nEffect Blessed: +1 on rolls"
     )
-    table = Table(book=book).players("Ana", "Bo").enemies("Wolf", "Rat", attacks=0).do(Edit("Bo", health=1)).roll()
+    table = (
+        ScriptedFight(book=book).players("Ana", "Bo").enemies("Wolf", "Rat", attacks=0).do(Edit("Bo", health=1)).roll()
+    )
     menus = {key: [label.outcome for _, label in found] for key, found in table.choices("Ana", Panel.ACT).items()}
     assert menus["attack"][0] == "Deals 2 and inflicts Burning; you take 1"
     assert menus["heal"][0] == "Heals 2 and grants Blessed"
@@ -111,7 +113,7 @@ def test_a_menu_says_what_an_action_does_in_the_rulebooks_own_verbs():
 def test_the_story_tells_something_else_with_or_without_a_description():
     table = wolf_fight(attacks=0).roll("Ana=17").do(Act("pulls the lever."), "Ana")
     events = [table.last.events[0], Improvised(table["Ana"].id, "", 17, given=False)]
-    assert [result.text for event in events for result in told(event, table.sight())] == [
+    assert [result.text for event in events for result in story_lines(event, table.view())] == [
         "Ana: pulls the lever (rolled 17).",
         "Ana tries something else (rolled 17).",
     ]

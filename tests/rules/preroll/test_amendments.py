@@ -1,9 +1,9 @@
 import pytest
 
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.preroll.amendments import Amend
-from tests.rules.preroll.moves import defend, heal, vitals, ward, wolf_fight
+from tests.support.preroll_moves import defend, heal, vitals, ward, wolf_fight
 
 
 def healths(table):
@@ -55,7 +55,7 @@ def test_a_blow_that_a_defender_took_over_still_lands_when_they_stepped_in():
 def test_a_new_target_or_a_natural_20_drops_the_guards_and_gives_their_cost_back(amend, taker, enemies):
     table = wolf_fight(enemies=enemies).roll("Bo=4, Wolf=19>Ana").do(defend("Ana", "action"), "Bo")
     table.do(ward("Bo"), "Cy").do(amend).next("Cy").next()
-    assert (table[1].guards, table["Bo"].acted, table["Cy"].points, table.tally("Cy").stopped) == ((), False, 1, 0)
+    assert (table[1].guards, table["Bo"].acted, table["Cy"].points, table.totals("Cy").stopped) == ((), False, 1, 0)
     assert [c.name for c in table.fight.roster.values() if c.health < 4] == [taker]
 
 
@@ -76,7 +76,7 @@ def test_naming_the_unchanged_target_keeps_the_guards_even_a_defenders():
 @pytest.mark.parametrize("how", ["point", "action"])
 def test_a_heal_that_would_have_found_full_health_gives_its_cost_back(how):
     table = wolf_fight().roll("Ana=12, Wolf=12>Bo").next().do(heal("Bo", how), "Ana").do(Amend(1, roll=2))
-    assert (table["Ana"].points, table["Ana"].acted, table.tally("Ana").healed) == (1, False, 0)
+    assert (table["Ana"].points, table["Ana"].acted, table.totals("Ana").healed) == (1, False, 0)
     assert "Bo would have been at full health" in table.said()
 
 
@@ -160,7 +160,7 @@ def test_a_players_wrong_target_is_put_right_two_turns_later():
 def test_the_new_target_is_judged_as_it_stood_then():
     table = thralls("Ana=15, Bo=20, Cy=15").do(Strike("Wolf"), "Ana").next().do(Strike("Thrall 1"), "Bo").next()
     table.do(Strike("Wolf"), "Cy").refuses(Amend(actor="Cy", target="Thrall 1"), "defeated already when")
-    assert table.do(Amend(actor="Ana", target="Thrall 1")).tally("Bo").dealt == 1
+    assert table.do(Amend(actor="Ana", target="Thrall 1")).totals("Bo").dealt == 1
 
 
 def test_a_later_attack_on_an_enemy_now_defeated_stands_and_the_gm_is_told():

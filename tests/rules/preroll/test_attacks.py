@@ -1,9 +1,9 @@
 import pytest
 
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit
-from tests.rules.preroll.moves import defend, heal, vitals, ward, wolf_fight
-from tests.rules.table import Table
+from bot.rules.moves.edit_combatants import Edit
+from tests.support.preroll_moves import defend, heal, vitals, ward, wolf_fight
+from tests.support.scripted_fight import ScriptedFight
 
 DAMAGE = [
     (9, {}, "extra", 0),
@@ -25,14 +25,16 @@ DAMAGE = [
 @pytest.mark.parametrize(("roll", "traits", "crit", "damage"), DAMAGE)
 def test_damage_is_the_same_for_either_side(roll, traits, crit, damage):
     fields = {"health": 9, "type": "fire", **traits}
-    table = Table(crit=crit).players("Ana", **fields).enemies("Imp", **fields)
+    table = ScriptedFight(crit=crit).players("Ana", **fields).enemies("Imp", **fields)
     table.roll(f"Ana={roll}, Imp={roll}").next().do(Strike("Imp"), "Ana")
     assert (table["Ana"].health, table["Imp"].health, table[1].damage) == (9 - damage, 9 - damage, damage)
 
 
 @pytest.mark.parametrize(("kind", "health"), [(None, 2), ("none", 3), ("ICE", 4)])
 def test_the_type_is_the_attackers_own_unless_another_is_named(kind, health):
-    table = Table().players("Ana", type="fire").enemies("Imp", weak="fire", immune="ice", attacks=0).roll("Ana=10")
+    table = (
+        ScriptedFight().players("Ana", type="fire").enemies("Imp", weak="fire", immune="ice", attacks=0).roll("Ana=10")
+    )
     assert table.do(Strike("Imp", type=kind), "Ana")["Imp"].health == health
 
 

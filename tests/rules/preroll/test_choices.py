@@ -6,14 +6,14 @@ import re
 import pytest
 
 from bot.rules.core import engine
-from bot.rules.core.choices import Panel
-from bot.rules.core.facts import gauge_of
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.state import How
-from tests.rules.preroll.moves import wolf_fight
+from bot.rules.preroll.state import Payment
+from tests.support.preroll_moves import wolf_fight
 
 
 def offers(table, name, panel, key=None):
@@ -49,7 +49,7 @@ def check(before, after, move, outcome):
         old, new = before.fight.get(move.target), after.fight.get(move.target)
         assert [old.health, new.health] == numbers
         assert new.up == (old.up or "up at once" in outcome)
-    elif isinstance(move, Protect) and move.how in (How.ACTION, How.POINT):
+    elif isinstance(move, Protect) and move.how in (Payment.ACTION, Payment.POINT):
         old, new = before[move.attack], after[move.attack]
         if "readied" in outcome:  # which has yet to fire
             return
@@ -63,7 +63,7 @@ def check_foreseen(before, after, move):
     if isinstance(move, Protect) and (move.attack is None or not after[move.attack].landed):
         return
     foreseen = engine.preview(before.fight, before.rules, move).after
-    assert foreseen and all(each.gauge == gauge_of(after.fight.get(each.who)) for each in foreseen)
+    assert foreseen and all(each.health_view == health_view_of(after.fight.get(each.who)) for each in foreseen)
 
 
 @pytest.mark.parametrize("enemies", ["first", "last", "mixed"])

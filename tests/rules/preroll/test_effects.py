@@ -3,16 +3,16 @@
 import pytest
 
 from bot.rules.core import limits
-from bot.rules.core.choices import Panel
-from bot.rules.core.state import Result
+from bot.rules.core.interfaces import Panel
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import Strike, Use
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.preroll.amendments import Amend
-from bot.rules.scenes.fates import AddEffect, RemoveEffect
-from bot.text.facts import lines_of
-from tests.rules.preroll.moves import defend, heal, ward
+from bot.rules.scenes.gm_effects import AddEffect, RemoveEffect
+from bot.text.registry import lines_of
 from tests.rules.preroll.test_tables import PLAIN, fight, sheet
-from tests.rules.table import GM, Table
+from tests.support.preroll_moves import defend, heal, ward
+from tests.support.scripted_fight import GM, ScriptedFight
 
 
 def with_effect(parts, attacks=0, **settings):
@@ -25,7 +25,7 @@ def with_effect(parts, attacks=0, **settings):
 
 
 def venom(parts, attacks=1, **settings):
-    table = Table(**settings).players("Ana", "Bo", "Cy")
+    table = ScriptedFight(**settings).players("Ana", "Bo", "Cy")
     return table.enemies("Spider", attacks=attacks, sheet={"inflicts": f"Venom: {parts}"})
 
 
@@ -58,7 +58,7 @@ def test_a_damage_of_0_stays_0_and_a_mishap_knows_no_traits():
 
 def test_a_shield_ends_when_it_is_used_up():
     table = with_effect("absorbs 4").roll("Ana=15, Bo=15").do(Use("Hex", "Ogre"), "Ana").do(Strike("Ogre"), "Ana")
-    assert table["Ogre"].borne[0].shield == 1
+    assert table["Ogre"].effects[0].shield == 1
     assert table.next().do(Strike("Ogre"), "Bo")["Ogre"].health == 18 and table.effects("Ogre") == []
 
 
@@ -72,7 +72,7 @@ def test_rounds_do_not_count_a_turn_under_way_and_a_gift_counts_from_the_next_ro
 
 def test_a_turn_starts_only_once_a_round_however_it_is_reached():
     table = venom("take 1 a round, 2 rounds").roll("Spider=12>Ana").next("Cy").next("Ana").next("Ana")
-    assert table["Ana"].health == 2 and table["Ana"].borne[0].left == 1
+    assert table["Ana"].health == 2 and table["Ana"].effects[0].left == 1
 
 
 def test_whoever_a_poison_fells_is_passed_over_and_the_downed_are_spared():
@@ -83,7 +83,7 @@ def test_whoever_a_poison_fells_is_passed_over_and_the_downed_are_spared():
 
 def test_the_same_effect_starts_afresh():
     table = venom("-1 on rolls, 2 rounds").roll("Spider=12>Ana").roll("Spider=12>Ana")
-    assert [borne.left for borne in table["Ana"].borne] == [2]
+    assert [borne.left for borne in table["Ana"].effects] == [2]
 
 
 def test_no_action_costs_the_turn_and_bars_guards():
@@ -98,7 +98,7 @@ def test_a_stunned_enemys_attacks_are_cancelled():
     table = (
         with_effect("no action, 1 round", attacks=1, enemies="last").roll("Ogre=15>Ana").do(Use("Hex", "Ogre"), "Ana")
     )
-    assert table.next().next()[1].result is Result.CANCELLED and table.effects("Ogre") == []
+    assert table.next().next()[1].result is AttackResult.CANCELLED and table.effects("Ogre") == []
 
 
 def test_a_barred_heal_is_barred_for_the_point_too():
@@ -122,7 +122,7 @@ def test_a_late_guard_takes_back_the_poison_and_its_sting():
     table = venom("take 3 a round").roll("Spider=12>Ana").next()
     assert table["Ana"].health == 0 and "can still block" in table.said()
     table.do(ward("Ana"), "Ana")
-    assert table["Ana"].health == 4 and table.effects("Ana") == [] and table.tally("Ana").taken == 0
+    assert table["Ana"].health == 4 and table.effects("Ana") == [] and table.totals("Ana").taken == 0
     assert "effects are gone" in table.said() and "is back up" in table.said()
 
 
@@ -141,8 +141,8 @@ def test_a_defender_takes_the_effect_with_the_hit():
 def test_a_stopped_hit_gives_its_part_of_a_shield_to_the_next():
     table = with_effect("absorbs 4", attacks=2, enemies="last").roll("Ogre=12>Ana, Ogre=12>Ana")
     assert table.do(Use("Own"), "Ana").next().next()["Ana"].health == 8
-    assert table.do(ward("Ana", attack=1), "Bo")["Ana"].health == 10 and table["Ana"].borne[0].shield == 1
-    assert table.do(Amend(2, cancel=True))["Ana"].borne[0].shield == 4
+    assert table.do(ward("Ana", attack=1), "Bo")["Ana"].health == 10 and table["Ana"].effects[0].shield == 1
+    assert table.do(Amend(2, cancel=True))["Ana"].effects[0].shield == 4
 
 
 def test_an_amendment_that_makes_a_hit_brings_its_effect_back_in_time():
@@ -151,11 +151,11 @@ def test_an_amendment_that_makes_a_hit_brings_its_effect_back_in_time():
 
 
 def test_one_effect_too_many_is_told_of_and_left_off():
-    table = Table(health=50).players("Ana")
+    table = ScriptedFight(health=50).players("Ana")
     for number in range(limits.EFFECTS + 1):
         table.enemies(f"Imp {number + 1}", sheet={"inflicts": f"Mark {'x' * (number + 1)}:"})
     table.roll("; ".join(f"Imp {number + 1}=15" for number in range(limits.EFFECTS + 1)))
-    assert len(table["Ana"].borne) == limits.EFFECTS and "too many effects" in table.said()
+    assert len(table["Ana"].effects) == limits.EFFECTS and "too many effects" in table.said()
 
 
 def test_the_card_shows_an_effect_with_what_it_does_and_how_long_it_lasts():
@@ -174,7 +174,7 @@ def test_what_is_foretold_of_an_attack_knows_that_a_shield_will_have_worn_off():
 def test_an_attacker_that_a_poison_will_kill_is_not_said_to_hit():
     table = with_effect("take 99 a round", attacks=1, enemies="last").roll("Ogre=15>Bo").do(Use("Hex", "Ogre"), "Ana")
     assert "will not land" in table.next().card()
-    assert table.next()["Bo"].health == 10 and table.tally("Ana").dealt == 20
+    assert table.next()["Bo"].health == 10 and table.totals("Ana").dealt == 20
 
 
 def test_the_roll_list_knows_what_the_enemies_hits_will_do_to_a_roll():
@@ -185,7 +185,7 @@ def test_the_roll_list_knows_what_the_enemies_hits_will_do_to_a_roll():
 
 def test_the_board_keeps_the_total_that_was_used():
     table = with_effect("+5 on rolls, next roll").roll("Ana=6").do(Use("Own"), "Ana").do(Strike("Ogre"), "Ana")
-    assert table.sight().badges(table["Ana"].id)[0].roll == 11 and "which came to 11" in table.card()
+    assert table.view().badges(table["Ana"].id)[0].roll == 11 and "which came to 11" in table.card()
 
 
 def after_her_turn(parts, roll=12):
@@ -203,7 +203,7 @@ def test_a_penalty_is_not_shed_by_acting_after_the_turn(parts, left):
 
 def test_nor_is_a_bar_and_the_panel_says_why():
     table = after_her_turn("no Attack").refuses(Strike("Ogre"), "Weary", "Ana")
-    sight = table.sight()
+    sight = table.view()
     said = [line.text for line in lines_of(sight.standing(table["Ana"].id, Panel.ACT), sight)]
     assert any("Weary: over, but it still counts" in each for each in said)
     assert any("Attack is barred by Weary" in each for each in said)
@@ -246,7 +246,7 @@ def test_an_enemy_that_a_late_guard_fells_loses_its_later_attacks():
     table = fight(book, attacks=2).roll("Ogre=12>Ana, Ogre=15>Bo")
     assert table.health("Ana", "Bo") == (9, 9)
     assert "its attacker is out" in table.do(ward("Ana"), "Bo").said()
-    assert table.health("Ana", "Bo", "Ogre") == (10, 10, 0) and table[2].result is Result.CANCELLED
+    assert table.health("Ana", "Bo", "Ogre") == (10, 10, 0) and table[2].result is AttackResult.CANCELLED
 
 
 def test_the_channel_is_told_that_a_penalty_lingers_and_the_gm_can_lift_it():

@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.rules.core.state import Result
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import Strike, Use
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import RollRound
 from bot.rules.preroll.amendments import Amend
-from tests.rules.preroll.moves import defend, ward
 from tests.rules.preroll.test_tables import PLAIN, fight, sheet
+from tests.support.preroll_moves import defend, ward
 
 DEFENCE = (
     PLAIN
@@ -25,22 +25,22 @@ def outcome(attack):
 def test_the_target_rolls_on_defence_and_takes_the_enemys_damage():
     table = fight(DEFENCE, attacks=2).do(sheet("Ogre", damage="2", bonus="9")).do(sheet("Ana", stats="defence=2"))
     table.do(Edit("Ogre", type="fire")).do(Edit("Ana", weak="fire")).roll("Ogre=>Ana/3, Ogre=>Bo/20")
-    assert outcome(table[1]) == (3, 5, Result.HIT, 4) and outcome(table[2]) == (20, 20, Result.MISS, 0)
+    assert outcome(table[1]) == (3, 5, AttackResult.HIT, 4) and outcome(table[2]) == (20, 20, AttackResult.MISS, 0)
     assert table.health("Ana", "Ogre") == (6, 18)
     table.refuses(RollRound("Ogre=15>Ana", force=True), "its target rolls")
 
 
 def test_amending_a_roll_takes_back_all_that_the_old_row_did_and_reworks_the_later_hits():
     table = fight(DEFENCE, attacks=2).roll("Ogre=>Ana/8, Ogre=>Ana/9")
-    assert outcome(table[2]) == (9, 4, Result.HIT, 2) and table.effects("Ana") == ["Dazed"]
+    assert outcome(table[2]) == (9, 4, AttackResult.HIT, 2) and table.effects("Ana") == ["Dazed"]
     table.do(Amend(1, roll=20))
-    assert outcome(table[2]) == (9, 9, Result.HIT, 0) and table.health("Ana", "Ogre") == (10, 18)
+    assert outcome(table[2]) == (9, 9, AttackResult.HIT, 0) and table.health("Ana", "Ogre") == (10, 18)
     assert table.do(Amend(2, roll=15)).effects("Ana") == []
 
 
 def test_an_enemy_that_a_riposte_fells_makes_no_more_attacks():
     table = fight(DEFENCE, attacks=2).do(Edit("Ogre", health=2)).roll("Ogre=>Ana/20, Ogre=>Bo/1")
-    assert table[2].result is Result.CANCELLED and table["Bo"].health == 10
+    assert table[2].result is AttackResult.CANCELLED and table["Bo"].health == 10
 
 
 def test_an_added_attack_has_each_target_roll_its_own_defence():
@@ -76,7 +76,7 @@ def test_a_guard_takes_half_its_total_off_the_enemys(own, health, ogre):
 def test_a_guard_can_drive_an_attack_into_the_enemys_own_mishap():
     table = fight(TIERS, attacks=1).roll("Ana=9, Bo=9, Ogre=10>Ana").do(Edit("Bo", sheet={"bonus": "5"}))
     assert table.do(ward("Ana", "action"), "Bo").health("Ana", "Ogre") == (10, 19)
-    assert table.tally("Bo").stopped == 1
+    assert table.totals("Bo").stopped == 1
 
 
 def test_a_natural_row_cannot_be_guarded():

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit, Remove
-from tests.rules.preroll.moves import defend, heal, vitals, ward, wolf_fight
+from bot.rules.moves.edit_combatants import Edit, Remove
+from tests.support.preroll_moves import defend, heal, vitals, ward, wolf_fight
 
 
 def healths(table):

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit
-from tests.rules.preroll.moves import heal, vitals, wolf_fight
+from bot.rules.moves.edit_combatants import Edit
+from tests.support.preroll_moves import heal, vitals, wolf_fight
 
 # How, the healer's roll, and what becomes of someone who is up at 1, down, or waking at 1.
 CHART = [

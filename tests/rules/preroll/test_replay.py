@@ -16,14 +16,14 @@ from bot.rules.core import ledger
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.state import How, Manner
-from tests.rules.table import Table
+from bot.rules.preroll.state import GuardKind, Payment
+from tests.support.scripted_fight import ScriptedFight
 
 SEEDS = int(os.environ.get("PREROLL_TEST_SEEDS", "4"))
 CASES = 120
@@ -34,14 +34,14 @@ UNNEEDED = {"misses_already", "full_health", "falls_on_another", "guard_natural_
 
 def stage(chance):
     settings = {"enemies": chance.choice(["first", "last", "mixed"]), "order": chance.choice(["roster", "free"])}
-    table = Table(points=chance.choice([1, 2]), **settings)
+    table = ScriptedFight(points=chance.choice([1, 2]), **settings)
     for name in PLAYERS:
         table.players(name, health=chance.randint(1, 4), **{chance.choice(["weak", "resist"]): chance.choice("xyz")})
     table.enemies("Wolf", attacks=3, health=chance.randint(1, 4), type="x").enemies("Bat", health=chance.randint(1, 2))
     for name in PLAYERS:
-        how = chance.choice([How.READY, How.PASSIVE, None, None])
+        how = chance.choice([Payment.READY, Payment.PASSIVE, None, None])
         if how:
-            table.do(Protect(chance.choice(list(Manner)), how, chance.choice(PLAYERS), actor=name))
+            table.do(Protect(chance.choice(list(GuardKind)), how, chance.choice(PLAYERS), actor=name))
     return table
 
 
@@ -51,7 +51,11 @@ def face(chance):
 
 def any_step(chance, table):
     who, ally, attacks = chance.choice(PLAYERS), chance.choice(PLAYERS), table.fight.attacks
-    attack, cost, manner = chance.choice(attacks), chance.choice([How.ACTION, How.POINT]), chance.choice(list(Manner))
+    attack, cost, manner = (
+        chance.choice(attacks),
+        chance.choice([Payment.ACTION, Payment.POINT]),
+        chance.choice(list(GuardKind)),
+    )
     edit = chance.choice(
         [{"health": chance.randint(0, 1)}, {"max_health": 2}, {"immune": "x"}, {"sheet": {"points": "1"}}]
     )
@@ -61,7 +65,7 @@ def any_step(chance, table):
         (6, Heal(cost, ally, who)),
         (6, Strike(chance.choice(ENEMIES), who)),
         (2, Strike(ally, chance.choice(ENEMIES), roll=str(face(chance)))),
-        (1, Protect(manner, How.READY, ally, actor=who)),
+        (1, Protect(manner, Payment.READY, ally, actor=who)),
         (1, Act("waits", who)),
         (1, Edit(ally, **edit)),
         (0.2, Remove(chance.choice(PLAYERS + ENEMIES))),
@@ -106,7 +110,7 @@ def slip(chance, table):
         raise Refusal("action_used")
     if kind == "attack":
         target, other = chance.sample(ENEMIES, 2)
-    deed = (lambda on: Strike(on, who)) if kind == "attack" else (lambda on: Heal(How.ACTION, on, who))
+    deed = (lambda on: Strike(on, who)) if kind == "attack" else (lambda on: Heal(Payment.ACTION, on, who))
     return (
         deed(other),
         None if cancel else deed(target),

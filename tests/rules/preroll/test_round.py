@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.rounds import RollRound
 from bot.rules.preroll.amendments import Amend
-from tests.rules.preroll.moves import defend, ward, wolf_fight
-from tests.rules.table import Table
+from tests.support.preroll_moves import defend, ward, wolf_fight
+from tests.support.scripted_fight import ScriptedFight
 
 
 def targets(table):
@@ -151,11 +151,13 @@ def test_a_late_character_rolls_at_once_and_no_other_roll_changes():
 
 
 def test_a_character_who_joins_between_rounds_waits_for_the_next():
-    table = Table().players("Ana").roll().next().players("Di")
+    table = ScriptedFight().players("Ana").roll().next().players("Di")
     assert (table["Di"].roll, table.turn) == (None, None)
 
 
 @pytest.mark.parametrize(("change", "named"), [({"away": True}, True), ({"hidden": True}, False)])
 def test_a_rolled_attack_lands_even_if_its_attacker_slips_away(change, named):
-    table = Table(enemies="last").players("Ana").enemies("Wolf").roll("Wolf=15").do(Edit("Wolf", **change)).next()
+    table = (
+        ScriptedFight(enemies="last").players("Ana").enemies("Wolf").roll("Wolf=15").do(Edit("Wolf", **change)).next()
+    )
     assert (table[1].result, table["Ana"].health, "Wolf" in table.said()) == ("hit", 3, named)

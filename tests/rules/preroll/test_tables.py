@@ -4,24 +4,28 @@ from collections import Counter
 
 import pytest
 
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
 from bot.rules.moves.actions import Act, Strike, Use
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import ChangeSettings
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import MarkAway
-from bot.rules.outcomes import luck
+from bot.rules.outcomes import seeded_dice
 from bot.rules.preroll.amendments import Amend
-from tests.rules.preroll.moves import heal, ward
-from tests.rules.table import Table
+from tests.support.preroll_moves import heal, ward
+from tests.support.scripted_fight import ScriptedFight
 
 PLAIN = "Health: 10\nAttack:\n1-9: miss\n10+: deal 1\n"
 CLUMSY = 'Health: 10\nGuards: yes\nAttack:\n1-2: take 2 "Ouch"\n3-9: miss\n10+: deal 1\n'
 
 
 def fight(book, *enemies, attacks=0, **settings):
-    return Table(book=book, **settings).players("Ana", "Bo").enemies(*enemies or ["Ogre"], attacks=attacks, health=20)
+    return (
+        ScriptedFight(book=book, **settings)
+        .players("Ana", "Bo")
+        .enemies(*enemies or ["Ogre"], attacks=attacks, health=20)
+    )
 
 
 def sheet(name, **fields):
@@ -69,7 +73,7 @@ def test_an_edit_changes_only_the_stats_that_it_names():
         .do(sheet("Ana", stats="attack=2, Defense=-1, stealth=d6"))
         .do(sheet("Ana", stats="attack 0, wit +3"))
     )
-    assert table.sight().sheet(table["Ana"].id) == {"stats": "defense=-1, stealth=1d6, wit=3"}
+    assert table.view().sheet(table["Ana"].id) == {"stats": "defense=-1, stealth=1d6, wit=3"}
     table.refuses(sheet("Ana", stats="attack"), "is not a stat")
 
 
@@ -91,7 +95,7 @@ def test_a_card_foretells_an_outcomes_dice_and_a_draft_keeps_them():
     dealt = set()
     for seed in range(12):
         table = fight("Attack:\nany: deal 2d6", seed=seed).do(DraftRound())
-        drafted = table.sight(gm=True).draft().events[0].entries[0].foretold.promises[0].amount
+        drafted = table.view(gm=True).draft().events[0].entries[0].preview.outcomes[0].amount
         [(offer, label)] = table.roll().choices("Ana", Panel.CARD)["attack"]
         assert f"deal {drafted}." in table.card() and label.outcome == f"Deals {drafted}"
         assert table.do(offer.move, "Ana")["Ogre"].health == 20 - drafted
@@ -100,8 +104,8 @@ def test_a_card_foretells_an_outcomes_dice_and_a_draft_keeps_them():
 
 
 def test_dice_that_follow_from_the_seed_are_fair():
-    fight = Table().fight
-    faces = Counter(luck.rolled(fight, (who,), "1d6") for who in range(6000))
+    fight = ScriptedFight().fight
+    faces = Counter(seeded_dice.roll(fight, (who,), "1d6") for who in range(6000))
     assert sorted(faces) == [1, 2, 3, 4, 5, 6] and all(900 < count < 1100 for count in faces.values())
 
 
@@ -165,18 +169,20 @@ def test_what_a_rulebook_lacks_is_refused_by_name():
     table.refuses(heal("Bo", "action"), "no Heal table", "Ana").refuses(heal("Bo"), "no guards or Defense", "Ana")
     table.refuses(Use("Fireball"), "Pick Attack", "Ana").refuses(Edit("Ana", sheet={"points": "1"}), "no guards")
     fight(PLAIN).refuses(ChangeSettings({"hit": 12}), "Ours does not use hit")
-    assert table["Ana"].points == 0 and table.sight().panels == (Panel.ACT,)
+    assert table["Ana"].points == 0 and table.view().panels == (Panel.ACT,)
 
 
 def test_a_rulebook_sets_its_own_settings_and_an_option_beats_them():
     book = "Health: 7\nEnemies: last\nOrder: free\nAttack:\nany: deal 1"
-    settings = Table(book=book, enemies="mixed").fight.settings
+    settings = ScriptedFight(book=book, enemies="mixed").fight.settings
     assert (settings.health, settings.order, settings.enemies) == (7, "free", "mixed")
 
 
 def test_teraths_tables_read_a_sheet_and_their_natural_rolls_the_die():
     table = (
-        Table(crit="double").players("Ana", sheet={"bonus": "-15", "damage": "3"}).players("Bo", sheet={"bonus": "15"})
+        ScriptedFight(crit="double")
+        .players("Ana", sheet={"bonus": "-15", "damage": "3"})
+        .players("Bo", sheet={"bonus": "15"})
     )
     table.enemies("Ogre", health=20, attacks=0, weak="all").roll("Ana=20, Bo=1").do(Strike("Ogre"), "Ana")
     assert table["Ogre"].health == 12
@@ -248,7 +254,7 @@ def test_another_action_leads_on_to_its_targets():
     table.do(Edit("Ana", health=5))
     [(blast, label), (sip, _)] = table.choices("Ana", Panel.CARD)["use"]
     assert (label.name, label.outcome, sip.move.action) == ("Blast…", "Deal 3 · up to 2 targets", "sip")
-    [menu] = table.sight().menus(table["Ana"].id, Panel.ACT, blast.key)
+    [menu] = table.view().menus(table["Ana"].id, Panel.ACT, blast.key)
     assert menu.most == 2
     assert table.do(menu.join([offer.move for offer in menu.offers]), "Ana").health("Ogre", "Imp") == (17, 17)
 

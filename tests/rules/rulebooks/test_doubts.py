@@ -1,8 +1,8 @@
 import pytest
 
-from bot.rules.rulebooks.doubts import doubts
 from bot.rules.rulebooks.reader import read
-from bot.text.facts import lines
+from bot.rules.rulebooks.warnings import doubts
+from bot.text.registry import lines
 from bot.text.rulebooks.starters import STARTERS
 
 BASE = "Name: Ours\nAttack:\n1-10: take 1\n11+: deal 1\n"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.rules.rulebooks.harmless import harmless_tables
 from bot.rules.rulebooks.reader import read
-from bot.text.rulebooks.harmless import harmless_line
+from bot.rules.rulebooks.warnings import harmless_tables
 from bot.text.rulebooks.starters import STARTERS
+from bot.text.rulebooks.warnings import harmless_line
 
 ATTACK = "Attack:\nany: deal 1\n"
 DEFINED = "\nRole Mage:\nEffect Cut: take 1 a round\nEffect Bold: +1 on rolls\nEffect Seen: 2 rounds"

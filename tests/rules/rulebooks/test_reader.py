@@ -2,17 +2,18 @@ import random
 
 import pytest
 
+from benchmarks.full_rulebook import full_sized
 from bot.rules.core import limits
 from bot.rules.core.effects import Bonus, Effect
-from bot.rules.core.rulebook import Aim, Amount, Base, Kind, Outcome, Role, Row, Span, Verb
+from bot.rules.core.rulebook import Aim, Amount, AmountBase, Role, Row, RowOutcome, Span, TableKind, Verb
 from bot.rules.core.settings import EnemyOrder, Order
-from bot.rules.rulebooks.doubts import doubts
+from bot.rules.rulebooks.errors import RulebookErrors
 from bot.rules.rulebooks.odds import chances
-from bot.rules.rulebooks.reader import Mistakes, read
+from bot.rules.rulebooks.reader import read
+from bot.rules.rulebooks.warnings import doubts
 from bot.text.refusals import explain
-from bot.text.rulebooks.doubts import doubt_lines
-from scripts.wire.full_book import full_sized
-from tests.rules.rulebooks.random_books import random_rulebook
+from bot.text.rulebooks.warnings import doubt_lines
+from tests.support.random_rulebooks import random_rulebook
 
 BASE = "Name: Ours\nAttack:\n1-10: miss\n11+: deal 1\n"
 DEFINED = "\nRole Mage:\nRole Sword and Board:\nEffect Burning:\nEffect Give and Take:"
@@ -31,7 +32,7 @@ def spans(text):
 
 
 def mistakes(text):
-    with pytest.raises(Mistakes) as refused:
+    with pytest.raises(RulebookErrors) as refused:
         read(text)
     return refused.value
 
@@ -58,9 +59,9 @@ def test_teraths_system_brings_guards_and_needs_no_table():
 @pytest.mark.parametrize(
     ("heading", "fields"),
     [
-        ("Fire Ball", {"key": "fireball", "stat": "fireball", "kind": Kind.ACTION, "targets": 1}),
-        ("Defense", {"name": "Defence", "key": "defence", "stat": "defence", "kind": Kind.DEFENCE}),
-        ("Enemy Attack (everyone)", {"stat": "attack", "kind": Kind.ENEMY_ATTACK, "everyone": True}),
+        ("Fire Ball", {"key": "fireball", "stat": "fireball", "kind": TableKind.ACTION, "targets": 1}),
+        ("Defense", {"name": "Defence", "key": "defence", "stat": "defence", "kind": TableKind.DEFENCE}),
+        ("Enemy Attack (everyone)", {"stat": "attack", "kind": TableKind.ENEMY_ATTACK, "everyone": True}),
         ("2 Handed (3 targets, 2 a fight, every 4 rounds)", {"targets": 3, "uses": 2, "every": 4}),
         ("Win Over (free and once per fight, adds Charm)", {"free": True, "uses": 1, "stat": "charm"}),
         ("Role Reversal (only Sword and Board or Mage, opposed)", {"only": (0, 1), "opposed": True}),
@@ -120,20 +121,27 @@ def test_natural_rows_stay_as_written():
         ("2", Amount("2")),
         ("2d6 + 1 damage", Amount("2d6+1")),
         ("1-4", Amount("1d4")),
-        ("the roll", Amount(base=Base.ROLL)),
-        ("the roll x2 - 1", Amount("-1", Base.ROLL, 2)),
-        ("damage + d6", Amount("1d6", Base.DAMAGE)),
-        ("d6 + damage", Amount("1d6", Base.DAMAGE)),
-        *((typed, Amount("0", Base.DAMAGE, 2)) for typed in ("damage x2", "damage*2", "2 * damage", "double damage")),
+        ("the roll", Amount(base=AmountBase.ROLL)),
+        ("the roll x2 - 1", Amount("-1", AmountBase.ROLL, 2)),
+        ("damage + d6", Amount("1d6", AmountBase.DAMAGE)),
+        ("d6 + damage", Amount("1d6", AmountBase.DAMAGE)),
+        *(
+            (typed, Amount("0", AmountBase.DAMAGE, 2))
+            for typed in ("damage x2", "damage*2", "2 * damage", "double damage")
+        ),
     ],
 )
 def test_amounts(typed, amount):
-    assert table(f"X:\nany: deal {typed}").rows[0].outcomes == (Outcome(Verb.DEAL, amount),)
+    assert table(f"X:\nany: deal {typed}").rows[0].outcomes == (RowOutcome(Verb.DEAL, amount),)
 
 
 def test_outcomes_and_text_in_quotes():
     [row] = table('X:\nany: inflict Give and Take and Burning and defeat "Hit, and #1: it\'s over" # gone').rows
-    assert row.outcomes == (Outcome(Verb.INFLICT, effect=1), Outcome(Verb.INFLICT, effect=0), Outcome(Verb.DEFEAT))
+    assert row.outcomes == (
+        RowOutcome(Verb.INFLICT, effect=1),
+        RowOutcome(Verb.INFLICT, effect=0),
+        RowOutcome(Verb.DEFEAT),
+    )
     assert row.note == "Hit, and #1: it's over"
 
 
@@ -336,11 +344,11 @@ def test_any_text_gives_a_whole_rulebook_or_mistakes(seed):
             text = text[:at] + rng.choice(scraps) + text[at + rng.choice([0, 1, 5, 30]) :]
         try:
             book = read(text)
-        except Mistakes as refused:
+        except RulebookErrors as refused:
             assert 1 <= len(explain(refused).splitlines()) <= 6
             continue
         assert all(doubt_lines(doubt) for doubt in doubts(book))
         for each in book.tables:
-            assert each.rows or each.kind is Kind.ENEMY_ATTACK
+            assert each.rows or each.kind is TableKind.ENEMY_ATTACK
             assert [row.total.low for row in each.rows[1:]] == [row.total.high + 1 for row in each.rows[:-1]]
             assert not each.rows or sum(chances(book, each) or [1]) == pytest.approx(1)

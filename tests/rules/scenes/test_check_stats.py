@@ -4,18 +4,18 @@ import pytest
 
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.actions import Use
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.scenes.checks import GroupCheck
-from bot.rules.scenes.fates import AddEffect
+from bot.rules.scenes.gm_effects import AddEffect
 from bot.rules.scenes.goals import AddGoal
-from tests.rules.table import Table
+from tests.support.scripted_fight import ScriptedFight
 
 both_rule_sets = pytest.mark.parametrize("rules", ["preroll", "d20"])
 
 
 def party(rules, **settings):
     """The next two dice show 10."""
-    table = Table(rules, **settings).players("Ana", "Bo").do(Edit("Ana", sheet={"stats": "wis=3, str=1"}))
+    table = ScriptedFight(rules, **settings).players("Ana", "Bo").do(Edit("Ana", sheet={"stats": "wis=3, str=1"}))
     table.dice = [10, 10]
     return table
 

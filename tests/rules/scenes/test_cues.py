@@ -3,26 +3,26 @@
 import pytest
 
 from bot.rules.core import limits
-from bot.rules.core.choices import Panel
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
-from bot.rules.core.plans import Intent, Plan, Stake
-from bot.rules.core.recruit import Recruit
-from bot.rules.core.state import Result
+from bot.rules.core.interfaces import Panel
+from bot.rules.core.plans import ExpectedOutcome, Intent, Plan
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.combatants import Edit, Remove
-from bot.rules.moves.joining import Add
+from bot.rules.moves.add_combatants import Add
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.planning import PlayPlan
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.preroll.amendments import Amend
-from bot.rules.scenes import saving
+from bot.rules.scenes import saved_scenes
 from bot.rules.scenes.cues import AddCue, RemoveCue
-from bot.rules.scenes.fates import AddEffect, DealDamage
+from bot.rules.scenes.gm_effects import AddEffect, DealDamage
 from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
-from bot.text.facts import lines_of
 from bot.text.refusals import explain
+from bot.text.registry import lines_of
 from bot.text.scenes.cues import described
-from tests.rules.preroll.moves import ward
-from tests.rules.scenes.moves import lich_fight
+from tests.support.preroll_moves import ward
+from tests.support.scene_moves import lich_fight
 
 
 def crypt(**options):
@@ -51,8 +51,8 @@ def crypt(**options):
 )
 def test_a_cue_is_read_as_people_write_it_and_told_to_the_gm_alone(when, then, read):
     table = crypt().do(AddCue(when, then))
-    assert described(table.fight.cues[0], table.sight(gm=True)) == read
-    assert table.said() == "" and table.sight().cues() == [] and read in table.said(gm=True)
+    assert described(table.fight.cues[0], table.view(gm=True)) == read
+    assert table.said() == "" and table.view().cues() == [] and read in table.said(gm=True)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_reinforcements_of_a_round_get_its_dice_and_its_attacks_can_be_guarded()
         .do(AddCue("round 1", "reveal Skeleton; Lich attacks Ana; say After"))
         .do(DraftRound("Skeleton 1=2>Bo, Skeleton 2=2>Bo"))
     )
-    assert table["Skeleton 1"].hidden and table.sight(gm=True).draft().rolls == [2, 2]
+    assert table["Skeleton 1"].hidden and table.view(gm=True).draft().rolls == [2, 2]
     table.do(RollRound(checksum=table.fight.draft.checksum)).do(Amend(3, roll=15, damage=1))
     assert table["Ana"].health == 3 and table.do(ward("Ana"), "Ana")["Ana"].health == 4
 
@@ -170,7 +170,7 @@ def test_whoever_a_cue_raises_is_never_called_defeated_and_keeps_their_attacks()
     )
     said = table.do(DealDamage("Lich", "9")).said()
     assert "defeated" not in said and "left standing" not in said and "back up" not in said
-    assert table.next().next()[1].result is Result.HIT
+    assert table.next().next()[1].result is AttackResult.HIT
 
 
 @pytest.mark.parametrize(
@@ -198,9 +198,9 @@ def test_it_follows_a_new_name_and_a_lost_subject_is_reported_and_stops_nothing(
 
 def test_a_saved_scene_binds_to_its_own_combatants_under_their_new_numbers():
     old = lich_fight().enemies("Rat", count=1).do(AddGoal("Gate", 2, rounds=2)).do(SetGoal("Gate", 1))
-    scene = saving.as_it_stands(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
+    scene = saved_scenes.as_it_stands(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
     table = lich_fight().enemies("Rat", count=1).roll().roll()
-    table.do(Add([Recruit("Rat 1", old["Lich"].side)], lenient=True, renumber=True, scene=scene))
+    table.do(Add([CombatantSpec("Rat 1", old["Lich"].side)], lenient=True, renumber=True, scene=scene))
     assert (table.fight.goals[0].progress, table.fight.goals[0].last_round) == (1, 3)
     assert (
         "takes" not in table.do(Edit("Rat 1", health=0)).said()
@@ -215,7 +215,7 @@ def test_one_that_stuns_the_next_player_as_a_plan_ends_the_turn_has_them_passed_
         member=table["Ana"].owner,
         round=1,
         intent=Intent("g1"),
-        stake=Stake(True, falls=True),
+        stake=ExpectedOutcome(True, falls=True),
         hits=(),
     )
     assert table.do(PlayPlan(plan), "Ana").turn is None and "Bo loses this turn" in table.said()
@@ -228,8 +228,8 @@ def test_the_fallen_attack_only_in_a_cue_for_a_fall():
 
 def test_a_draft_tells_the_gm_what_the_rounds_cues_will_do():
     table = crypt().do(AddCue("round 1", "Ana takes 1; Lich attacks everyone; say Last")).do(DraftRound())
-    draft = table.sight(gm=True).draft()
-    said = "\n".join(line.text for line in lines_of(draft.events, draft.sight))
+    draft = table.view(gm=True).draft()
+    said = "\n".join(line.text for line in lines_of(draft.events, draft.view))
     assert "Ana takes 1." in said and "goes on as you publish: Lich attacks everyone; say “Last”" in said
     assert table["Ana"].health == 4 and len(table.fight.cues) == 1
 

@@ -3,21 +3,21 @@
 import pytest
 
 from bot.rules.core import limits
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import State
 from bot.rules.moves.actions import Act, Strike, Use
-from bot.rules.moves.combatants import Edit
-from bot.rules.moves.joining import Add, Join
+from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import DraftRound
 from bot.rules.preroll.amendments import Amend
 from bot.rules.scenes.checks import GroupCheck
 from bot.rules.scenes.cues import AddCue
 from bot.rules.scenes.events import DefenceUnread
-from bot.rules.scenes.fates import AddEffect, DealDamage, RemoveEffect, Restore
+from bot.rules.scenes.gm_effects import AddEffect, DealDamage, RemoveEffect, Restore
 from bot.rules.scenes.goals import AddGoal
-from tests.rules.preroll.moves import defend, heal, ward
-from tests.rules.scenes.moves import lich_fight
-from tests.rules.table import GM
+from tests.support.preroll_moves import defend, heal, ward
+from tests.support.scene_moves import lich_fight
+from tests.support.scripted_fight import GM
 
 
 def test_damage_is_rolled_once_and_traits_count_only_with_a_type():
@@ -87,12 +87,12 @@ def test_with_everyone_as_its_standing_target_each_attack_is_a_sweep():
         ("Ana", 2),
         ("Bo", 2),
     ]
-    assert table.sight(gm=True).sheet(table["Lich"].id) == {"target": "everyone"}
+    assert table.view(gm=True).sheet(table["Lich"].id) == {"target": "everyone"}
 
 
 def test_a_drafted_sweep_keeps_its_dice():
     table = lich_fight(attacks=1).do(Edit("Lich", sheet={"target": "everyone"})).do(DraftRound())
-    drafted = table.sight(gm=True).draft().rolls
+    drafted = table.view(gm=True).draft().rolls
     assert [attack.roll for attack in table.roll().fight.attacks] == drafted and len(drafted) == 2
 
 
@@ -116,7 +116,7 @@ def test_a_check_tallies_only_those_whom_the_reader_knows_of():
 def test_a_bystander_is_guarded_and_healed_but_has_no_roll_turn_or_point():
     table = (
         lich_fight(attacks=1)
-        .do(Add([Recruit("Scribe", bystander=True)]))
+        .do(Add([CombatantSpec("Scribe", bystander=True)]))
         .do(AddEffect("Scribe", "Cut", "take 1 a round"))
     )
     table.roll("Ana=15, Bo=15, Lich=19>Scribe").next().do(heal("Scribe", "action"), "Ana").next().next()

@@ -1,12 +1,12 @@
 """Goals, and their clock."""
 
 from bot.rules.core import limits
-from bot.rules.core.choices import Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Use
-from bot.rules.moves.combatants import Edit
+from bot.rules.moves.edit_combatants import Edit
 from bot.rules.preroll.amendments import Amend
 from bot.rules.scenes.goals import AddGoal, RemoveGoal, SetGoal
-from tests.rules.scenes.moves import lich_fight
+from tests.support.scene_moves import lich_fight
 
 
 def goal(table):

@@ -1,12 +1,12 @@
-from bot.rules.core.recruit import Recruit
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.combatants import Edit, Remove
+from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import Start
-from bot.rules.moves.joining import Add, Join
 from bot.rules.scenes.cues import AddCue
-from bot.rules.scenes.fates import DealDamage
-from bot.text.facts import aside
-from tests.rules.table import Table
+from bot.rules.scenes.gm_effects import DealDamage
+from bot.text.registry import aside
+from tests.support.scripted_fight import ScriptedFight
 
 
 def rats(table):
@@ -15,22 +15,22 @@ def rats(table):
 
 
 def nest():
-    return Table().players("Ana").enemies("Rat", count=3, hidden=True)
+    return ScriptedFight().players("Ana").enemies("Rat", count=3, hidden=True)
 
 
 def test_a_visible_newcomer_takes_the_first_number_and_only_the_gm_is_told():
     table = nest().enemies("Rat", count=1)
     assert rats(table) == [-2, -3, -4, 1] and "Rat 2" not in table.said()
     for gm in (True, False):
-        sight = table.sight(gm)
+        sight = table.view(gm)
         told = " ".join(line.text for event in sight.see_all(table.last.events) for line in aside(event, sight))
         assert ("Rat 1 is now Rat 2" in told) == gm
 
 
 def test_so_it_does_when_its_number_is_typed_or_all_come_in_one_list():
     assert rats(nest().enemies("Rat 1")) == [-2, -3, -4, 1]
-    hidden, visible = Recruit("Rat", count=2, hidden=True), Recruit("Rat", count=2)
-    assert rats(Table().do(Add([hidden, visible, hidden]))) == [-3, -4, 1, 2, -5, -6]
+    hidden, visible = CombatantSpec("Rat", count=2, hidden=True), CombatantSpec("Rat", count=2)
+    assert rats(ScriptedFight().do(Add([hidden, visible, hidden]))) == [-3, -4, 1, 2, -5, -6]
 
 
 def test_cues_follow_those_who_are_renumbered():
@@ -44,7 +44,7 @@ def test_a_number_that_the_players_have_seen_is_never_given_out_again():
     by_cue = nest().do(AddCue("Ana at 3", "reveal Rat 1")).do(DealDamage("Ana", "1"))
     for table in (by_edit, by_cue):
         assert rats(table.do(Remove("Rat 1")).enemies("Rat", count=1)) == [-3, -4, 2]
-    table = Table().players("Ana").enemies("Rat", count=1).roll().do(Edit("Rat 1", hidden=True))
+    table = ScriptedFight().players("Ana").enemies("Rat", count=1).roll().do(Edit("Rat 1", hidden=True))
     assert rats(table.enemies("Rat", count=1)) == [-1, 2]
 
 
@@ -53,8 +53,8 @@ def test_one_that_left_unseen_leaves_no_gap():
 
 
 def test_a_saved_pack_whose_hidden_members_come_first_opens_without_a_gap():
-    pack = [Recruit(f"Rat {number}", Side.ENEMIES, hidden=number < 3) for number in (1, 2, 3)]
-    assert rats(Table().do(Start(party=pack))) == [-2, -3, 1]
+    pack = [CombatantSpec(f"Rat {number}", Side.ENEMIES, hidden=number < 3) for number in (1, 2, 3)]
+    assert rats(ScriptedFight().do(Start(party=pack))) == [-2, -3, 1]
 
 
 def test_a_player_cannot_take_a_hidden_ones_name():

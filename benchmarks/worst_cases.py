@@ -1,0 +1,316 @@
+"""The worst that one member can do within the limits: how long it holds up another server, and what it stores."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from statistics import median
+from string import ascii_lowercase
+
+from benchmarks import full_rulebook
+from benchmarks.measures import SMALL, Figure
+from benchmarks.rig import Rig, rig
+from tests.support.standin.members import GM, Members
+from tests.support.standin.records import Interaction, Message
+
+_PAUSE = 0.005
+_QUIET = 0.12  # seconds without a new message, after which a case is over
+_OPTION = 6000  # characters
+_STRANGER = GM - 1
+_SIZES = "SELECT interaction, length(report) + length(state) FROM steps"
+
+
+@dataclass(eq=False)
+class _Watch:
+    """Plays cases while a member of another server presses More, each time as soon as the last press is answered."""
+
+    pair: Rig
+    bystander: Members
+    card: Message
+    waits: dict[str, float] = field(default_factory=dict)  # the bystander's longest, by case
+    cases: dict[int, str] = field(default_factory=dict)  # by interaction
+    random: Random = field(default_factory=lambda: Random(0))
+
+    def table(self) -> Members:
+        discord = self.pair.bot.discord
+        return Members(discord, discord.add_channel(0))
+
+    async def case(self, name: str, sent: Awaitable[Interaction], *, stores: bool = True) -> Interaction:
+        """A refusal is quick, and must not pass for a case that `stores` a step."""
+        playing = asyncio.create_task(_finished(sent))
+        while not playing.done():
+            wait = await (await self.bystander.press(GM, self.card, "More")).tried()
+            self.waits[name] = max(wait, self.waits.get(name, 0.0))
+        interaction = await playing
+        self.cases[interaction.id] = name
+        if bool(await self.pair.bot.query(f"{_SIZES} WHERE interaction = ?", interaction.id)) != stores:
+            raise RuntimeError(f"The case “{name}” went otherwise: {interaction.said[0].text}")
+        return interaction
+
+    def names(self, count: int) -> list[str]:
+        """They hardly compress."""
+        return ["".join(self.random.choices(ascii_lowercase, k=11)).title() for _ in range(count)]
+
+
+async def blocks() -> list[Figure]:
+    """The longest wait of a bystander, and the largest step, each against an ordinary step of the same run."""
+    async with rig([SMALL], _PAUSE) as pair:
+        [fight], discord = pair.fights, pair.bot.discord
+        bystander = Members(discord, discord.add_channel(1))
+        await bystander.command(GM, "encounter start")
+        watch = _Watch(pair, bystander, await bystander.news(lambda message: message.button("More")))
+        await fight.begin()
+        for scene in _SCENES:
+            for _ in range(15):
+                await fight.turn()
+            await scene(watch, watch.table())
+        sizes = dict(await pair.bot.query(_SIZES))
+    seconds, size = median(step.seconds or 0.0 for step in fight.steps), median(sizes[step.id] for step in fight.steps)
+    slowest, largest = max(watch.waits, key=watch.waits.__getitem__), max(sizes, key=sizes.__getitem__)
+    wait, stored = watch.waits[slowest], f"{sizes[largest]:,} bytes for {watch.cases.get(largest, 'a preparation')}"
+    held = f"{wait * 1000:.0f} ms for {slowest}, the worst of {len(watch.waits)} cases"
+    return [
+        Figure("block_ratio", wait / seconds, f"{held}, to an ordinary step's {seconds * 1000:.2f} ms"),
+        Figure("stored_ratio", sizes[largest] / size, f"{stored}, to an ordinary step's {size:,.0f}"),
+    ]
+
+
+async def _finished(sent: Awaitable[Interaction]) -> Interaction:
+    interaction, count = await sent, None
+    await interaction.tried()
+    while count != len(interaction.channel.messages) or any(reply.thinking for reply in interaction.replies):
+        count = len(interaction.channel.messages)
+        await asyncio.sleep(_QUIET)
+    return interaction
+
+
+async def _prepare(table: Members, name: str, /, **options: object) -> None:
+    await (await table.command(GM, name, **options)).reply()
+
+
+def _press(table: Members, user: int, label: str) -> Awaitable[Interaction]:
+    """On the newest public message that has the button."""
+    return table.press(user, next(each for each in reversed(table.channel.public) if each.button(label)), label)
+
+
+def _repeated(item: str) -> str:
+    return f"{item}," * min(999, _OPTION // (len(item) + 1))
+
+
+async def _one_against_all(watch: _Watch, table: Members) -> None:
+    """The most attacks that a round can have, all on one character."""
+    case, hero = watch.case, GM + 1
+    await _prepare(table, "encounter start", enemies="last")
+    await _prepare(table, "combatant add", name="Hero", player=hero, health=200)
+    await _prepare(table, "combatant add", name="Rat", count=30, attacks=20)
+    await case("a roll of 600 attacks on one", table.command(GM, "preroll"))
+    await case("React to 600 incoming attacks", _press(table, hero, "React"), stores=False)
+    await case("an effect on 600 attacks", table.command(GM, "effect add", target="Rat", name="Rage", does="deals +1"))
+    await _prepare(table, "undo")
+    await case("600 attacks landing", table.command(GM, "next"))
+    await case("React, downed by 600 attacks", _press(table, hero, "React"), stores=False)
+    await case("/ward, downed by 600 attacks", table.command(hero, "ward", target="Hero", how="point"), stores=False)
+    await case("autocomplete of 600 attacks", table.complete(GM, "amend", "attack", attack=""), stores=False)
+    await case("/amend among 600 attacks", table.command(GM, "amend", attack=1, cancel=True))
+
+
+async def _crowd(watch: _Watch, table: Members) -> None:
+    """The most combatants, with lines for a game's chat and secrets to keep."""
+    case, names = watch.case, watch.names(500)
+    await _prepare(table, "encounter start", enemies="mixed")
+    await _prepare(table, "encounter set", game_chat=40, enemy_health="words")
+    await case("adding 250", table.command(GM, "combatant add", name=",".join(names[:250]), side="players", health=9))
+    listed = "Enemies: " + " ".join(f"- {name} (9 hp)" for name in names[250:])
+    await case("importing 250", table.command(GM, "combatant import", text=listed))
+    await _prepare(table, "combatant edit", name="enemies", attacks=2)
+    await case("the draft of 500 attacks", table.command(GM, "preroll", review=True))
+    rolls = ",".join(f"{name[:-1]}=15" for name in names[:420])
+    await case("a roll of 250 against 250", table.command(GM, "preroll", rolls=rolls))
+    await case("/status of 500", table.command(GM, "status"), stores=False)
+    await case("autocomplete of 500", table.complete(GM, "combatant edit", "name", name="a, e"), stores=False)
+    repeats = _repeated("enemies")
+    await case("a stranger's edit", table.command(_STRANGER, "combatant edit", name=repeats, away=True), stores=False)
+    await case("a near miss", table.command(GM, "combatant remove", name=names[0][::-1]), stores=False)
+    await case("the longest name", table.command(GM, "attack", target="ﷺ" * _OPTION, as_=names[0]), stores=False)
+    await case("1,000 dice", table.command(_STRANGER, "roll", dice="1000d100000"))
+    await case("traits for 250", table.command(GM, "combatant edit", name=repeats, weak=_repeated("fire")))
+    await case("felling 500", table.command(GM, "combatant edit", name="players, enemies", health=0))
+    await case("undoing that", table.command(GM, "undo"))
+    await case("250 changing sides", table.command(GM, "combatant edit", name="enemies", side="players"))
+    await _prepare(table, "undo")
+    await case("a round of 500 cut short", table.command(GM, "preroll", force=True))
+    await _prepare(table, "act", description="waits", as_=names[0])
+    await case("removing 250", table.command(GM, "combatant remove", name="enemies"))
+    await case("/amend after 250 have left", table.command(GM, "amend", as_=names[0], cancel=True))
+    await case("the recap of 500", table.command(GM, "encounter end"))
+    await case("the export of 500", table.command(GM, "encounter export"), stores=False)
+
+
+async def _d20_crowd(watch: _Watch, table: Members) -> None:
+    case, names, everyone = watch.case, watch.names(500), "players, enemies"
+    await _prepare(table, "encounter start", rules="d20")
+    await _prepare(table, "encounter set", game_chat=40, order="free")
+    await _prepare(table, "combatant add", name=",".join(names[:480]), side="players")
+    await _prepare(table, "combatant add", name=",".join(names[480:]), health=50)
+    await case("500 sheets", table.command(GM, "d20 sheet", name=everyone, stats="str=1, dex=2", damage="2d6+1"))
+    await case("500 conditions", table.command(GM, "d20 condition", target=everyone, name="poisoned", rounds=1))
+    await case("a shared turn of 480", table.command(GM, "preroll", rolls="players=20, enemies=1"))
+    area = {"target": everyone, "damage": "1000d2-1485", "save": "breath", "needs": 12}
+    await case("an area on 500", table.command(GM, "d20 area", **area))
+    await case("d20 /status of 500", table.command(GM, "status"), stores=False)
+    await case("the morale of 500", table.command(GM, "d20 morale", target=everyone))
+    await case("a d20 round of 500 cut short", table.command(GM, "preroll", force=True))
+
+
+async def _longest_texts(watch: _Watch, table: Members) -> None:
+    """Names and types that do not compress, added until they are refused, with all the attacks that they can have."""
+
+    def noise(length: int) -> str:
+        return "".join(chr(watch.random.randrange(0x20000, 0x2A000)) for _ in range(length))
+
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", side="players", count=400, health=5000)
+    for _ in range(60):
+        await _prepare(table, "combatant add", name=noise(48), type=noise(32), attacks=20)
+    await watch.case("a roll with the longest texts", table.command(GM, "preroll"))
+    await watch.case("a second roll with the longest texts", table.command(GM, "preroll", force=True))
+
+
+async def _parties(watch: _Watch, table: Members) -> None:
+    """Each of four GMs saves all that they may."""
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name=",".join(watch.names(500)))
+    for saver in range(GM, GM + 4):
+        await _prepare(table, "encounter assistant", user=saver)
+        for name in watch.names(50):
+            await (await table.command(saver, "party save", name=name, shared=True)).reply()
+    await watch.case("a list of 200 parties of 500", table.command(GM, "party list"), stores=False)
+    await watch.case("autocomplete of 200 parties", table.complete(GM, "party load", "name", name="a"), stores=False)
+    await _prepare(table, "encounter end")
+    await watch.case("starting with a party of 500", table.command(GM, "encounter start", party=name))
+
+
+async def _catching_up(watch: _Watch, table: Members) -> None:
+    await _prepare(table, "encounter start")
+    await _prepare(table, "encounter set", game_chat=40)
+    await _prepare(table, "combatant add", name="Hero", side="players", count=250)
+    await _prepare(table, "combatant add", name="Rat", count=250)
+    await _finished(table.command(GM, "preroll"))
+    for _ in range(400):
+        await (await table.command(_STRANGER, "roll", dice="d20")).reply()
+    await watch.case("Game chat after 400 steps", _press(table, GM, "Game chat"), stores=False)
+    await watch.case("the export of 400 steps", table.command(GM, "encounter export"), stores=False)
+
+
+async def _planning(watch: _Watch, table: Members) -> None:
+    """The most plans, each with the longest emote, for the last turns of the largest fight."""
+    case, names, longest = watch.case, watch.names(499), "<@" * 2000
+    await _prepare(table, "encounter start", enemies="last")
+    await _prepare(table, "combatant add", name=",".join(names), side="players")
+    await _prepare(table, "combatant add", name="Rat", health=5000, attacks=20)
+    await _finished(table.command(GM, "preroll"))
+    for name in names[-99:]:
+        await _prepare(table, "plan", action="attack", emote=longest, as_=name)
+    await case("the 100th plan among 500", table.command(GM, "plan", action="attack", emote=longest, as_=names[-100]))
+    await case("Plan after 99 others", table.command(GM, "plan", as_=names[-1]), stores=False)
+    await case("the longest emote, with 100 plans ready", table.command(GM, "emote", text=longest))
+    await case("the story of 500", table.command(GM, "encounter story"), stores=False)
+
+
+async def _rulebook(watch: _Watch, table: Members) -> None:
+    """The largest rulebook, in the largest fight."""
+    case, text = watch.case, full_rulebook.full_sized()
+    await case(
+        "saving a full rulebook", table.command(GM, "rulebook save", file=("a.txt", text.encode())), stores=False
+    )
+    wrong = text.replace("deal", "dael").encode()
+    await case("a rulebook full of slips", table.command(GM, "rulebook save", file=("a.txt", wrong)), stores=False)
+    await _prepare(table, "encounter start", rulebook=full_rulebook.NAME)
+    await _prepare(table, "combatant add", name=",".join(watch.names(250)), side="players")
+    await _prepare(table, "combatant add", name="Rat", count=250, attacks=2)
+    await case("a roll of 500 under a rulebook", table.command(GM, "preroll"))
+    await case("/status under a rulebook", table.command(GM, "status"), stores=False)
+
+
+async def _scene(watch: _Watch, table: Members) -> None:
+    """A chain of the most cues, with the widest reach, on a crowd that bears effects."""
+    case = watch.case
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", side="players", count=400, health=5000)
+    await _prepare(table, "combatant add", name="Rat", count=50, attacks=0)
+    for name in watch.names(3):
+        await case(
+            "an effect on 400", table.command(GM, "effect add", target="everyone", name=name, does="take 1 a round")
+        )
+    for link in range(1, 50):
+        then = f"Rat {link + 1} takes 9" + ("; everyone takes 1" if link % 7 == 0 else "")
+        await _prepare(table, "cue add", when=f"Rat {link} falls", then=then)
+    await case("a roll of 400 with effects", table.command(GM, "preroll"))
+    await case("a sweep at 400", table.command(GM, "attack", target="everyone", as_="Rat 50", roll="15"))
+    await case("a check for 400", table.command(GM, "check", what="Luck", dc=10))
+    await case("49 cues in a chain", table.command(GM, "damage", target="Rat 1", amount="9"))
+    await _prepare(table, "combatant edit", name="Hero 1", player=GM + 1)
+    await case("React after 49 cues", _press(table, GM + 1, "React"), stores=False)
+    await case("Plan after 49 cues", table.command(GM + 1, "plan"), stores=False)
+    await case("/amend after 49 cues", table.command(GM, "amend", attack=1, cancel=True))
+
+
+async def _cues_that_heal(watch: _Watch, table: Members, rules: str) -> None:
+    """The most attacks by cues, and then a fall and nine healings by each of the others."""
+    await _prepare(table, "encounter start", rules=rules)
+    await _prepare(table, "combatant add", name="Hero", side="players", count=14, health=5000)
+    await _prepare(table, "combatant add", name="Ogre", health=50)
+    await _finished(table.command(GM, "preroll"))
+    sweeps, healings = ["Ogre attacks everyone"] * 10, ["Hero 1 takes 5000", *["Hero 1 regains 1"] * 9]
+    for parts in [sweeps] * 5 + [healings] * 45:
+        await _prepare(table, "cue add", when="Ogre at half", then="; ".join(parts))
+    await watch.case(
+        f"405 healings after 700 attacks ({rules})", table.command(GM, "damage", target="Ogre", amount="30")
+    )
+
+
+async def _cues_that_wait(watch: _Watch, table: Members) -> None:
+    """The most cues, each with the most names, are checked at every turn that is jumped."""
+    case, groups = watch.case, [first + second for first in "qxzj" for second in "abcdefg"]
+    await _prepare(table, "encounter start", enemies="last")
+    for name in groups:
+        await _prepare(table, "combatant add", name=name, side="players", count=17)
+    await _prepare(table, "combatant add", name="Rat", count=6, attacks=0)
+    await _finished(table.command(GM, "preroll"))
+    cue = {"when": "Rat falls", "then": "; ".join([f"Rat attacks {','.join(groups)}"] * 10)}
+    for _ in range(49):
+        await _prepare(table, "cue add", **cue)
+    await case("the 50th cue of 280 names", table.command(GM, "cue add", **cue))
+    await case("a list of 50 cues of 280 names", table.command(GM, "cue list"), stores=False)
+    await case("a removal among 50 cues", table.command(GM, "combatant remove", name=f"{groups[0]} 1"))
+    await case("470 turns jumped with 50 cues", table.command(GM, "next", to=f"{groups[-1]} 17"))
+
+
+async def _shielded_falls(watch: _Watch, table: Members) -> None:
+    """Whether someone with an effect can still block a hit and stand takes a replay of the round."""
+    hero = GM + 1
+    await _prepare(table, "encounter start")
+    await _prepare(table, "combatant add", name="Hero", player=hero, health=200)
+    await _prepare(table, "combatant add", name="Rat", count=30, attacks=20)
+    await _prepare(table, "effect add", target="Hero", name="Ward", does="absorbs 1")
+    await watch.case("600 attacks that fell a shielded character", table.command(GM, "preroll"))
+    ward = table.command(hero, "ward", target="Hero", how="point")
+    await watch.case("/ward, shielded and downed by 600 attacks", ward, stores=False)
+
+
+_SCENES: list[Callable[[_Watch, Members], Awaitable[None]]] = [
+    _one_against_all,
+    _crowd,
+    _d20_crowd,
+    _longest_texts,
+    _parties,
+    _catching_up,
+    _planning,
+    _rulebook,
+    _scene,
+    partial(_cues_that_heal, rules="preroll"),
+    partial(_cues_that_heal, rules="d20"),
+    _cues_that_wait,
+    _shielded_falls,
+]

@@ -1,0 +1,41 @@
+"""Direct messages, for a GM who is not the one being answered."""
+
+import logging
+from collections.abc import Sequence
+
+from bot.delivery.api import SEND_ERRORS, Channels, describe
+from bot.delivery.send_errors import SendError, trouble_of
+from bot.rules.core.state import FORMER_MEMBER
+from bot.service.channel_state import Tasks
+from bot.views.posts import Post
+
+log = logging.getLogger(__name__)
+
+_CLOSED_FOR = 3600.0  # each refusal counts towards Discord's ban of an address
+
+
+class Direct:
+    def __init__(self, channels: Channels) -> None:
+        self._channels, self._closed, self.tasks = channels, set[int](), Tasks()
+
+    def write(self, members: Sequence[int], posts: Sequence[Post]) -> None:
+        """Nothing waits for these. Whoever has turned them off is left alone for a while."""
+        self.tasks.start(self._write(members, posts))
+
+    async def _write(self, members: Sequence[int], posts: Sequence[Post]) -> None:
+        for member in (member for member in members if member != FORMER_MEMBER and member not in self._closed):
+            try:
+                channel = await self._channels.direct(member)
+                for post in posts:
+                    await self._channels.send(channel, post)
+            except SEND_ERRORS as error:
+                log.warning("Cannot write to member %d: %s", member, describe(error))
+                if trouble_of(error) is not SendError.PASSING:
+                    self._close(member)
+
+    def _close(self, member: int) -> None:
+        async def reopen() -> None:
+            self._closed.discard(member)
+
+        self._closed.add(member)
+        self.tasks.later(member, _CLOSED_FOR, reopen)

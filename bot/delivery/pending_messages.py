@@ -1,0 +1,110 @@
+"""A step's messages while they wait to be posted, and recognising those that have arrived already."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from bot.delivery.api import Posted
+from bot.delivery.reply import Reply
+from bot.rules.core.visibility import Reader
+from bot.service.steps import Step
+from bot.views import cards, steps
+from bot.views.markup import mentions
+from bot.views.posts import Button, Face, Life, Post, Verb
+
+log = logging.getLogger(__name__)
+
+PROBE = Post("⏳ Catching up…")
+_UNDRAWN = Post("⚠️ Something happened here that I cannot show. Use /status.")
+
+
+class MessageRole(Struct, frozen=True):
+    """What a step means for the messages before it."""
+
+    ends: Life | None = None  # the controls that it makes needless
+    final: bool = False  # it ends the fight
+    card: int | None = None  # the message that it was picked on
+    undid: int | None = None
+    undid_emote: bool = False
+    face: Face | None = None  # of the card, after an undo within its turn
+
+
+@dataclass(slots=True)
+class PendingMessage:
+    """One message of a step. A step with nothing to say has one without a post, to keep its place."""
+
+    encounter: int
+    number: int
+    at: float
+    interaction: int | None
+    gms: Sequence[int]
+    by_gm: bool
+    reply: Reply | None
+    post: Post | None
+    part: int
+    last: bool
+    doubted: bool = False  # it may be in the channel already
+    bearing: MessageRole = field(default_factory=MessageRole)
+    variant: int = 0  # of its post, for a nonce of its own
+    arrived: bool = False
+    message: int | None = None  # its id, once that is known
+    failures: int = 0
+
+    @property
+    def nonce(self) -> str:
+        return f"{self.encounter:x}{self.number:06x}{self.part + self.variant:03x}"
+
+
+def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> list[PendingMessage]:
+    posts: Sequence[Post | None]
+    shared = (step.encounter.id, step.number, step.at, step.interaction, step.gms, step.actor in step.gms, reply)
+    try:
+        seen = step.seen_by(Reader.EVERYONE)
+        posts, ends = [] if step.drafts else steps.public(seen), steps.ends(seen)
+        face = cards.face(seen.view) if step.undone and ends is None else None
+        bearing = MessageRole(ends, step.ended, seen.card, step.undid, bool(step.undone and step.undone.emotes), face)
+    except Exception:  # it must hold up neither the later steps nor a restart
+        log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
+        posts, bearing = [_UNDRAWN], MessageRole()
+    posts = posts or [None]
+    return [
+        PendingMessage(*shared, post, part, part == len(posts) - 1, doubted, bearing) for part, post in enumerate(posts)
+    ]
+
+
+def recognise(letters: Iterable[PendingMessage], history: Sequence[Posted]) -> None:
+    """Settle the doubts about these letters, given all that the bot has posted since the one before them.
+
+    Letters go out in order. So the next message with a letter's words is that letter, and so is the next that answers
+    its interaction, whatever an upgrade or Discord has done to the words.
+    """
+    unclaimed = [message for message in history if message.text != PROBE.text]
+    for letter in letters:
+        if letter.post is None or letter.arrived:
+            continue
+        words, answers = (letter.post.text, stand_in(letter.post).text), letter.interaction or 0
+        found = next(
+            (m for m in unclaimed if m.text in words or m.interaction == answers or _grew(letter.post, m)), None
+        )
+        if found and letter.doubted:
+            letter.arrived, letter.message = True, found.id
+            unclaimed = [message for message in unclaimed if message.id > found.id]
+        letter.doubted = False
+
+
+def _grew(post: Post, message: Posted) -> bool:
+    """A card may have had results written into it."""
+    done = {each.address for row in post.rows for each in row if each.address.startswith(f"{Verb.DONE}:")}
+    same_heading = message.text.partition("\n")[0] == post.text.partition("\n")[0]
+    return post.is_card and same_heading and bool(done & message.addresses)
+
+
+def stand_in(post: Post) -> Post:
+    """A blocked message without its words: the pings and buttons keep the fight moving."""
+    if post.fallback is not None:
+        return post.fallback
+    rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
+    text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
+    return Post(text.strip(), post.pings, rows=rows)

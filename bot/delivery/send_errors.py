@@ -1,0 +1,70 @@
+"""Why Discord would not take a message, and what the GM is told about it."""
+
+from enum import Enum, auto
+
+import discord
+
+PERMISSIONS = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "read_message_history": "Read Message History",
+    "pin_messages": "Pin Messages",
+}
+
+MESSAGE_GONE = 10008
+
+
+class SendError(Enum):
+    PASSING = auto()  # worth trying again
+    NO_ACCESS = auto()  # as in a private thread that the bot has not been added to
+    FORBIDDEN = auto()
+    LOCKED = auto()
+    GONE = auto()
+    FILTERED = auto()  # this message, not the channel
+    REJECTED = auto()  # likewise, for a reason that Discord does not give
+
+
+DENIED = (SendError.NO_ACCESS, SendError.FORBIDDEN)
+
+_BY_CODE = {
+    10003: SendError.GONE,
+    50001: SendError.NO_ACCESS,
+    **dict.fromkeys((50083, 160005), SendError.LOCKED),
+    **dict.fromkeys((200000, 200001, 240000), SendError.FILTERED),
+}
+_BY_STATUS = {401: SendError.FORBIDDEN, 403: SendError.FORBIDDEN, 404: SendError.PASSING}
+
+
+def trouble_of(error: BaseException) -> SendError:
+    if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429:
+        return SendError.PASSING
+    return _BY_CODE.get(error.code) or _BY_STATUS.get(error.status, SendError.REJECTED)
+
+
+_LATER = "The fight is saved, and what is missing will be posted with its next step."
+_SEE_STATUS = "The fight is saved, and /status shows it."
+_EXPLANATIONS = {
+    SendError.PASSING: "Discord keeps failing to post in {}. " + _LATER,
+    SendError.NO_ACCESS: "I have no access to {}. If it is a private thread, @mention me there to add me; "
+    "otherwise give me View Channel (and Connect, in a voice channel). " + _LATER,
+    SendError.FORBIDDEN: "I lack permission to post in {}: give me Send Messages "
+    "(in a thread, Send Messages in Threads) and Embed Links. " + _LATER,
+    SendError.LOCKED: "The thread {} is locked or archived, so I cannot post there. Unlock it. " + _LATER,
+    SendError.GONE: "The channel {} has been deleted, so its fight cannot go on.",
+    SendError.FILTERED: "AutoMod blocked a message of mine in {}. Unless it was an emote, a name may be the cause. "
+    + _SEE_STATUS,
+    SendError.REJECTED: "Discord would not take a message of mine in {}. " + _SEE_STATUS,
+}
+
+
+def explanation(trouble: SendError, channel: int) -> str:
+    """Markdown, for the GM."""
+    return _EXPLANATIONS[trouble].format(f"<#{channel}>")
+
+
+def missing_permissions(granted: discord.Permissions, *, thread: bool) -> list[str]:
+    unneeded = "send_messages" if thread else "send_messages_in_threads"
+    return [label for name, label in PERMISSIONS.items() if name != unneeded and not getattr(granted, name)]

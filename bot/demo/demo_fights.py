@@ -1,0 +1,126 @@
+"""The ready fight of each rule set, as a GM would write it down."""
+
+from dataclasses import dataclass
+
+from bot.text.rulebooks.starters import STARTERS
+
+GM = "GM"
+PLAYERS = ("Ash", "Bryn", "Cora")
+
+
+@dataclass(frozen=True, slots=True)
+class DemoPlan:
+    """What a player gives to /plan."""
+
+    player: str
+    action: str
+    target: str
+    emote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A first round that is already rolled, and partly written."""
+
+    dice: tuple[int, ...]
+    """In the order that the round asks for them: the roster's d20s, then the draws that aim the enemies."""
+    beat: int
+    plans: tuple[DemoPlan, ...]
+    cue: str
+    """What the first of the planners says in the channel, for a newcomer who has not read the greeting."""
+
+
+@dataclass(frozen=True, slots=True)
+class DemoFight:
+    title: str
+    roster: str
+    """A table for /combatant import, in which `{Ash}` stands for a mention of that player."""
+    advice: str
+    """What the greeting tells a newcomer to do."""
+    opening: Opening | None = None
+    rulebook: str | None = None
+    """The text of one, which the GM saves first."""
+    goal: tuple[str, int] | None = None
+    """Its name, and the successes that it needs."""
+    cues: tuple[tuple[str, str], ...] = ()
+    """When, and then."""
+
+
+_ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
+
+SCENES = {
+    "preroll": DemoFight(
+        "The crypt",
+        """
+| Name    | Owner  | Health | Count | Attacks | Damage type | Weak   |
+| Ash     | {Ash}  |        |       |         | silver      |        |
+| Bryn    | {Bryn} |        |       |         |             |        |
+| Cora    | {Cora} |        |       |         | fire        |        |
+| Vampire |        | 6      |       | 2       |             | silver |
+| Ghoul   |        | 2      | 2     |         |             | fire   |
+""",
+        "You are the GM. Round 1 is rolled, and Ash and Bryn have written their turns ahead.\n"
+        'Press "Done" on the newest card to end the enemies\' turn, and watch those two play by themselves.\n'
+        'Then it is your turn: view as Cora, pick a target, and press "Write" for her emote.\n'
+        'To write ahead yourself, press "Plan" under the round\'s rolls. The GM can act for anyone.',
+        Opening(
+            # The Vampire hits Ash and misses Bryn. Ghoul 1 hits Cora, by less than Bryn's poor roll can ward off.
+            dice=(16, 8, 14, 15, 4, 12, 6, 1, 1, 2),
+            beat=5,
+            plans=(
+                DemoPlan(
+                    "Ash",
+                    "attack",
+                    "Vampire",
+                    '*Ash spits blood and drives her silver blade under its ribs.* "That was my good coat."',
+                ),
+                DemoPlan(
+                    "Bryn",
+                    "ward",
+                    "Cora",
+                    '*Bryn stammers half a prayer, and the claws skid off thin air.* "Oh! It works!"',
+                ),
+            ),
+            cue="Bryn and I have written our turns ahead. Press **Done**, GM, and watch!",
+        ),
+        goal=("Open the shutters", 2),
+        cues=(
+            ("Vampire at half", "say The Vampire drops its human face.; Vampire gains Frenzy: attacks +1"),
+            ("Open the shutters done", "say Daylight floods the crypt.; enemies take 2"),
+        ),
+    ),
+    "d20": DemoFight(
+        "Ambush at the ford",
+        """
+| Name   | Owner  | Health | Count | Class   | Stats        | Saves    | AC | Bonus | Damage | Weapon | Damage type |
+| Ash    | {Ash}  | 14     |       | fighter | str=3, con=2 | poison=2 | 7  |       | 1d8+2  | melee  | slashing    |
+| Bryn   | {Bryn} | 9      |       | mage    | int=3, dex=1 | spells=2 | 10 |       | 1d8    | ranged | fire        |
+| Cora   | {Cora} | 12     |       | cleric  | wis=2, cha=1 | death=2  | 8  |       | 1d6+1  | melee  | bludgeoning |
+| Ogre   |        | 22     |       |         | str=4        |          | 9  | 2     | 1d10   | melee  | bludgeoning |
+| Archer |        | 9      | 2     |         | dex=2        |          | 10 | 1     | 1d6    | ranged | piercing    |
+""",
+        _ROLL_FIRST,
+        goal=("Cut the rope bridge", 2),
+        cues=(
+            ("Ogre at half", "say The Ogre tears up a sapling.; Ogre gains Fury: deals +2"),
+            ("Cut the rope bridge done", "say The bridge drops into the river.; Archer takes 2d6"),
+        ),
+    ),
+}
+
+_UNDER_A_RULEBOOK = """
+| Name   | Side    | Owner  | Count |
+| Ash    | players | {Ash}  |       |
+| Bryn   | players | {Bryn} |       |
+| Cora   | players | {Cora} |       |
+| Troll  | enemies |        |       |
+| Bandit | enemies |        | 2     |
+"""
+
+
+def scene_of(rules: str, starter: str | None = None) -> DemoFight:
+    """With a `starter`, a pre-roll fight under that rulebook."""
+    if starter is None:
+        return SCENES[rules]
+    advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
+    return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=STARTERS[starter].text)

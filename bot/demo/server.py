@@ -1,0 +1,81 @@
+"""A simulated server with the real bot in it, and a fight set up through the bot's own commands."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from bot.config import Config, DatabaseConfig, DiscordConfig
+from bot.demo.demo_fights import GM, PLAYERS, DemoFight, scene_of
+from bot.demo.page import serve_page
+from bot.rules.core.interfaces import Roller
+from bot.rules.rulebooks.reader import read
+from bot.service.fights import fair_die
+
+_PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
+
+
+@asynccontextmanager
+async def open_stage(
+    rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
+) -> AsyncIterator[simcord.Preview]:
+    """The fight waits for one press, and the page opens as the GM sees it. The `roller` has the dice from then on."""
+    async with _simulated_bot() as env:
+        channel, members = await _set_up(env, rules, scene_of(rules, starter))
+        _give_dice(env, roller)
+        async with serve_page(env, channel, members, port) as preview:
+            yield preview
+
+
+@asynccontextmanager
+async def _simulated_bot() -> AsyncIterator[simcord.Env]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with TemporaryDirectory(prefix="preroll-demo-", ignore_cleanup_errors=True) as folder:
+        database = DatabaseConfig(url=f"sqlite+aiosqlite:///{Path(folder, 'demo.db').as_posix()}")
+        # The page answers a click only when the board has been drawn too, so its edits are not gathered.
+        bot = create_bot(Config(discord=DiscordConfig(board_delay=0), database=database))
+        try:
+            async with simcord.run(bot, check_errors=False, settle_timeout=_PATIENCE) as env:
+                env.backend.bot_user.name = "Preroll"
+                yield env
+        finally:
+            await bot.close()
+
+
+async def _set_up(
+    env: simcord.Env, rules: str, scene: DemoFight
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    guild = env.create_guild("Demo")
+    channel = guild.create_text_channel("arena")
+    officers = guild.create_role("Officers", permissions=discord.Permissions(manage_guild=True))
+    gm = guild.add_member(env.create_user(GM), roles=[officers])
+    players = {name: guild.add_member(env.create_user(name)) for name in PLAYERS}
+    roster = scene.roster.format_map({name: player.mention for name, player in players.items()})
+    chosen = {"rulebook": read(scene.rulebook).name} if scene.rulebook else {}
+    if scene.rulebook:
+        await gm.slash(channel, "rulebook save", file=("rulebook.txt", scene.rulebook.encode()))
+    await gm.slash(channel, "encounter start", rules=rules, title=scene.title, **chosen)
+    await gm.slash(channel, "combatant import", text=roster)
+    if scene.goal:
+        await gm.slash(channel, "goal add", name=scene.goal[0], needs=scene.goal[1])
+    for when, then in scene.cues:
+        await gm.slash(channel, "cue add", when=when, then=then)
+    if opening := scene.opening:
+        dice = iter(opening.dice)
+        _give_dice(env, lambda _: next(dice))
+        await gm.slash(channel, "encounter set", beat=opening.beat)
+        await gm.slash(channel, "preroll")
+        for plan in opening.plans:
+            await players[plan.player].slash(channel, "plan", action=plan.action, target=plan.target, emote=plan.emote)
+        await players[opening.plans[0].player].send(channel, opening.cue)
+    else:
+        await gm.slash(channel, "status")  # so that the page opens on the roster and its Roll round 1 button
+    return channel, [gm, *players.values()]
+
+
+def _give_dice(env: simcord.Env, roller: Roller) -> None:
+    env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]

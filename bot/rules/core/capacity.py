@@ -1,0 +1,43 @@
+"""The limits on a fight as a whole. One that is past them already can do anything but grow."""
+
+from typing import NamedTuple
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.interfaces import AnyRules
+from bot.rules.core.state import Combatant, Fight
+
+
+class FightSize(NamedTuple):
+    """How much of each thing that is limited a roster has."""
+
+    combatants: int
+    attacks: int
+    text: int
+
+    @property
+    def past_limits(self) -> bool:
+        return any(amount > most for amount, most in zip(self, _MOST, strict=True))
+
+
+_MOST = FightSize(limits.ROUND_COMBATANTS, limits.ROUND_ATTACKS, limits.TEXT)
+
+
+def size_of(fight: Fight, rules: AnyRules) -> FightSize:
+    everyone = fight.of_the_round()
+    attacks = sum(c.attacks_made for c in fight.in_play() if c.health and c.side in rules.sides_with_attacks)
+    return FightSize(len(everyone), attacks, sum(_text(c) for c in everyone if not c.succeeded))
+
+
+def _text(combatant: Combatant) -> int:
+    traits = combatant.traits
+    return len("".join((combatant.name, combatant.type or "", *traits.weak, *traits.resist, *traits.immune)))
+
+
+def require_capacity(before: FightSize, after: FightSize) -> None:
+    if after.combatants > max(before.combatants, _MOST.combatants):
+        raise Refusal("too_many_left", most=_MOST.combatants)
+    if after.attacks > max(before.attacks, _MOST.attacks):
+        raise Refusal("too_many_attacks", most=_MOST.attacks, count=after.attacks)
+    if after.text > max(before.text, _MOST.text):
+        raise Refusal("too_much_text")

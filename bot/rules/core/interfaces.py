@@ -1,0 +1,416 @@
+"""The interfaces between the engine, moves and rule sets: `MoveContext`, `Move`, `Menu` and `RuleSet`.
+
+They refer to each other, so they share a module.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from typing import Annotated, Any, ClassVar, Generic
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import HealthShown, RemainingOption
+from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject, health_view_of
+from bot.rules.core.plans import ExpectedOutcome, Hit, Intent
+from bot.rules.core.rulebook import Aim, Rulebook
+from bot.rules.core.scene import Goal
+from bot.rules.core.settings import Changes, Settings
+from bot.rules.core.state import Combatant, Die, Fight, Side, State
+from bot.rules.core.visibility import Reader, Secrets, secrets_from
+
+F_co = TypeVar("F_co", bound=Fight, covariant=True, default=Fight)
+T = TypeVar("T")
+
+Roller = Callable[[int], int]
+"""Rolls one die with this many sides."""
+
+CombatantRef = str | int
+"""A combatant as someone typed it, or its id, from a menu."""
+
+
+class Actor(Struct, frozen=True):
+    """Who makes a move, and apart from that, with what authority."""
+
+    member: int | None
+    gm: bool = False
+    manager: bool = False
+    sure: bool = True  # they typed it, or have confirmed a tap
+
+    @property
+    def reader(self) -> Reader:
+        return Reader.GM if self.gm else Reader.EVERYONE
+
+
+TIMER = Actor(None)
+SIMULATION = Actor(None, gm=True)
+"""Plays for anyone, on a copy that is thrown away: a preview, a draft or a forecast."""
+
+
+@dataclass(slots=True)
+class MoveContext(Generic[F_co]):
+    """The fight here is a working copy: on a refusal it is thrown away, so a move may refuse at any point."""
+
+    fight: F_co
+    rules: "AnyRules"
+    roller: Roller
+    actor: Actor
+    step: int = 0
+    now: float = 0.0
+    events: list[Event] = field(default_factory=list)
+    entropy: int = 0  # the seed of a round, should this step roll one
+    live: bool = False  # cues fire, as they never do in a preview: they are secret
+    quiet: bool = False  # as in a forecast: events that are costly to make, and change nothing, are left out
+    outcome: Fact | None = None  # what a preview of the move gives
+    affected: tuple[int, ...] = ()  # whose health a preview ends with
+    doer: int | None = None  # the combatant that the move was made for
+    dice: list[tuple[int, int]] = field(default_factory=list)  # sides and face
+    given: bool = False  # the GM set a die
+    acted: Combatant | None = None  # who has now used up their action, for advance:action
+    state_changes: dict[int, State] = field(default_factory=dict)  # earlier states, until the change is announced
+
+    @property
+    def secrets(self) -> Secrets:
+        """What the actor may not know."""
+        return secrets_from(self.actor.reader, self.fight)
+
+    @property
+    def seated(self) -> bool:
+        """Whether the actor is a GM or has a character, even a hidden one."""
+        return self.actor.gm or any(c.owner == self.actor.member for c in self.fight.roster.values())
+
+    def require_gm(self, action: str) -> None:
+        if not self.actor.gm:
+            raise Refusal("gm_only", deed=action)
+
+    def require_seat_or_gm(self, action: str) -> None:
+        """Turn away a member with no character, before any name is looked up for them."""
+        if not self.seated:
+            self.require_gm(action)
+
+    def require_round(self) -> None:
+        if not self.fight.round:
+            raise Refusal("not_begun")
+
+    def fire_cues(self) -> None:
+        """Fire the cues that are due."""
+        if self.live and self.fight.cues and not self.fight.ended:
+            self.rules.mechanics.fire_cues(self)
+
+    def roll(self, sides: int = 20) -> int:
+        face = self.roller(sides)
+        self.dice.append((sides, face))
+        return face
+
+    def pick(self, choices: Sequence[T]) -> T:
+        return choices[self.roller(len(choices)) - 1] if len(choices) > 1 else choices[0]
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def set_preview(self, outcome: Fact, *affected: int) -> None:
+        """Say how the move will turn out, as far as is known before it rolls a die."""
+        if self.outcome is None:
+            self.outcome, self.affected = outcome, tuple(dict.fromkeys(affected))
+
+    def emit_result(self, event: Event, *affected: int) -> None:
+        """Tell the result of a move that rolls no die, which is therefore its preview too."""
+        self.set_preview(event, *affected)
+        self.emit(event)
+
+    def show_health(self, *combatants: Combatant, alert: bool = False) -> None:
+        self.emit(HealthShown(tuple({c.id: health_view_of(c) for c in combatants}.values()), alert))
+
+
+F = TypeVar("F", bound=Fight, default=Fight)
+
+
+class Move(ABC, Generic[F]):
+    """Something a member asks for. A command and its button make the same move."""
+
+    rules: ClassVar[str | None] = None  # the rule set it belongs to, unless it serves them all
+    undoable: ClassVar[bool] = True
+    enlarges: ClassVar[bool] = False  # it can add combatants, their texts or their attacks a round
+
+    @abstractmethod
+    def apply(self, ctx: MoveContext[F]) -> None:
+        """Change `play.fight` and tell what happened, or raise a Refusal."""
+
+    def foresee(self, fight: F) -> "Preview | None":
+        """Its preview, if that can be had without playing it."""
+        return None
+
+
+AnyMove = Move[Any]
+
+
+class Panel(StrEnum):
+    """Where choices are offered."""
+
+    CARD = "card"  # the public turn card: at most one menu, and one of buttons
+    ACT = "act"
+    REACT = "react"
+
+
+class Offer(Struct, frozen=True):
+    """With no move, picking it leads on: the panel is drawn again at the stage that the picked keys name."""
+
+    key: str  # short, made of letters, digits and hyphens, and the same for as long as the choice is
+    move: AnyMove | None
+    asks: str | None = None  # a field of the move that a form fills in; until then it holds a stand-in
+    shown: Fact | None = None  # in place of a preview: what it leads on to, or why its move would be refused
+    blocked: bool = False  # it is listed only to say why it cannot be taken
+
+
+def _at_all_targets(moves: Sequence[Any]) -> Any:
+    return replace(moves[0], target=tuple(target for move in moves for target in move.target))
+
+
+class Menu(Struct, frozen=True):
+    key: str
+    offers: Iterable[Offer]  # may be lazy: a card takes only what it can show
+    most: int = 1
+    buttons: bool = False
+    require: Callable[[], object] = lambda: None  # raises the reason, if the menu is empty for one
+    join: Callable[[Sequence[Any]], AnyMove] = _at_all_targets  # makes one move of several that are picked together
+    about: int | None = None  # a combatant that its title names
+    action: str | None = None  # the one whose targets it offers, if its title is to say so
+
+
+class NamedAction(Fact):
+    """Something that a character can do by its name."""
+
+    code: str  # short, for a plan and its buttons
+    name: str
+    aim: Aim
+    targets: int | None  # the most; None for the whole side
+
+
+class HealthAfter(Fact):
+    """Where a choice would leave someone. Even in words, that would tell of a secret number."""
+
+    who: Subject
+    health_view: Annotated[HealthView | None, NumbersOf("who")]
+
+
+class Preview(Struct, frozen=True):
+    outcome: Fact
+    after: tuple[HealthAfter, ...] = ()
+
+
+C = TypeVar("C", bound=Combatant, default=Combatant)
+
+
+class TurnArrival(Enum):
+    """How the turn order comes to someone."""
+
+    TAKEN = auto()
+    PASSED = auto()  # in its place, but nobody could take it
+    JUMPED = auto()  # by the GM
+
+
+class Column(Enum):
+    """What becomes of a cell in a roster."""
+
+    APPLIED = auto()  # or refused, if it is wrong
+    OFFERED = auto()  # to the GM, who can apply it afterwards
+    IGNORED = auto()
+
+
+def _nothing(*_: object) -> None:
+    """For a hook that a rule set has no use for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mechanics(Generic[F, C]):
+    """What the engine calls as a fight goes on."""
+
+    # A combatant, from the fields that all rule sets share.
+    new_combatant: Callable[[F, dict[str, Any]], C]
+    # A character has joined during a round's turns.
+    arrive: Callable[[MoveContext[F], C], None] = _nothing
+    # A combatant has just been put on the other side.
+    change_side: Callable[[F, C], None] = _nothing
+    # A combatant is about to be removed.
+    depart: Callable[[MoveContext[F], C], None] = _nothing
+
+    # Roll what the next round needs: the GM's `rolls` first, then the earlier dice, then new ones.
+    roll_dice: Callable[[MoveContext[F], str | None, Sequence[Die]], list[Die]]
+    # The GM cuts the round short; its remaining turns are about to be jumped.
+    abandon_round: Callable[[MoveContext[F]], None] = _nothing
+    # Reset what lasts a round, set `fight.order`, and tell the roll list.
+    open_round: Callable[[MoveContext[F], Sequence[Die]], None]
+    # Those of a turn's members who are not passed over.
+    takers: Callable[[F, Sequence[C]], list[C]]
+    # A turn starts, even one that is passed over or jumped. The GM can make it start twice in a round.
+    begin_turn: Callable[[MoveContext[F], Sequence[C], TurnArrival], None]
+    # A turn, or these members' part of it, ends. This too can come twice.
+    end_turn: Callable[[MoveContext[F], Sequence[C]], None] = _nothing
+
+    # A combatant has been marked away, by its own player or not.
+    went_away: Callable[[C, bool], None] = _nothing
+    # After a move: bring up to date whatever is foretold of the rest of the round, given whose effects have changed.
+    settle: Callable[[F, Collection[int]], None] = _nothing
+    # Tell afresh of the announced attacks that what is done within changes.
+    reporting_attack_changes: Callable[[MoveContext[F]], AbstractContextManager[None]] = lambda ctx: nullcontext()
+    # Whether any roll adds the defence stat.
+    adds_defence: Callable[[F], bool] = lambda fight: True
+    # The maximum health that a sheet, as it is typed, gives by itself.
+    sheet_health: Callable[[F, Mapping[str, str]], int | None] = lambda fight, sheet: None
+    # /attack, /use and /act, each given its move.
+    strike: Callable[[MoveContext[F], Any], None]
+    use: Callable[[MoveContext[F], Any], None]
+    act: Callable[[MoveContext[F], Any], None]
+    # The limited uses that a combatant has spent, and having it start a fight with those spent.
+    spent_uses: Callable[[F, C], tuple[str, ...]] = lambda fight, combatant: ()
+    carry_uses: Callable[[C, tuple[str, ...]], None] = _nothing
+    # Fire the cues that are due.
+    fire_cues: Callable[[MoveContext[F]], None]
+    # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
+    take_damage: Callable[[MoveContext[F], C, int, str | None], list[Any]]
+    restore: Callable[[MoveContext[F], C, int], list[Any]]
+    # What is left of an event, if a cue heals these combatants later in the same step.
+    before_healing: Callable[[Event, Set[int]], Event | None] = lambda event, healed: event
+    # A cue's attack: one at each target with a die of its own, at any time and no cost. Says whether it was made.
+    sweep: Callable[[MoveContext[F], C, Sequence[C]], bool]
+    # Refuse an enemy that could never make one.
+    require_armed: Callable[[F, C], None] = _nothing
+    # Roll a check now, with the stat of this name and perhaps the GM's face as it was typed. Gives the `Sum`.
+    check: Callable[[MoveContext[F], C, str, str | None], Any]
+    # Spend a character's action on a goal. Gives the `Sum`.
+    attempt: Callable[[MoveContext[F], C, Goal], Any]
+    # Refuse the name of a stat that nobody could have.
+    require_stat: Callable[[str], None] = _nothing
+    # Wounds or healing have changed a combatant's state from this one.
+    state_changed: Callable[[MoveContext[F], C, State], None] = _nothing
+    # What each of these can do outside its turn, if anything.
+    remaining_options: Callable[[F, Sequence[C]], list[RemainingOption | None]]
+    # Whether its player has chosen an action this round.
+    has_acted: Callable[[C], bool]
+    # Those who are down, and whom a reaction that ends with their turn or the round could still save.
+    last_chances: Callable[[F, Iterable[C]], list[C]] = lambda fight, combatants: []
+    # A player's /next to, where the rules let players choose their order.
+    hand_over: Callable[[MoveContext[F], C], None] | None = None
+    # This round's feats that an amendment may yet take back: a combatant, and the field of its tally that gains 1.
+    recap_counts: Callable[[F], Iterable[tuple[int, str]]] = lambda fight: ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Presentation(Generic[F, C]):
+    """The facts that are shown of a fight as it stands. None of these changes it."""
+
+    # Beside a combatant's health, on the board.
+    badges: Callable[[F, C], list[Fact]]
+    # On the present turn's card, for those who hold it.
+    briefing: Callable[[F, Sequence[C]], list[Fact]]
+    # On the card that ends a round: what the next roll would forfeit.
+    unused_options: Callable[[F], list[Fact]]
+    # Below the roster, on the board.
+    scene: Callable[[F], list[Fact]]
+    # Above a panel's menus: what is left to spend, or why there is nothing to do.
+    standing: Callable[[F, C, Panel], list[Fact]]
+    # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
+    # The text is the stage that an earlier pick has led on to, if any.
+    menus: Callable[[F, C, Panel, str], list[Menu]]
+    # Those that are worth opening now.
+    panels: Callable[[F], tuple[Panel, ...]] = lambda fight: (Panel.ACT, Panel.REACT)
+    # What /use and a plan can name: all, or those of one character.
+    actions: Callable[[F, C | None], list[NamedAction]] = lambda fight, character: []
+    # After a move has been played for a preview: let whatever is sure to follow from it happen too.
+    look_ahead: Callable[[MoveContext[F]], None] = _nothing
+    # That these fields of its sheet have been changed.
+    sheet_news: Callable[[F, C, Sequence[str]], list[Event]]
+    # What on a sheet is probably a slip.
+    sheet_warnings: Callable[[F, C], list[Event]]
+    # The export's own keys for a combatant, and for an attack.
+    export_combatant: Callable[[F, C], dict[str, Any]]
+    export_attack: Callable[[Any], dict[str, Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Planning(Generic[F, C]):
+    """For rules under which every die is known before the turn."""
+
+    # Those that are no table's.
+    actions: Callable[[F], tuple[str, ...]]
+    # A character's action and its target as they were typed.
+    read: Callable[[MoveContext[F], C, str | None, str | None], Intent]
+    # The move that carries out a character's intent. It rolls no die.
+    move: Callable[[int, Intent], AnyMove]
+    # What was intended by the move that has this outcome, if that can be planned.
+    intent: Callable[[Fact], Intent | None]
+    # What an emote takes for granted, given as much of the outcome as anyone may see. With no action there is none.
+    stake: Callable[[F, C, Fact | None], ExpectedOutcome]
+    # Whether the move that has this outcome leaves the round's action unspent.
+    is_free: Callable[[Fact], bool]
+    # Whether a character's roll has played itself in this round.
+    fumbled: Callable[[F, C], bool]
+    # This round's hits on a character; if asked, with those that are announced but have not landed.
+    hits: Callable[[F, C, bool], list[Hit]]
+    # What a player needs in order to write their turn.
+    briefing: Callable[[F, C], list[Fact]]
+
+
+@dataclass(frozen=True)
+class SheetField(Generic[F, C]):
+    """One thing that only this rule set knows of a combatant, as people type it."""
+
+    write: Callable[[MoveContext[F], Sequence[C], str], None]  # reads the text once, however many get it
+    read: Callable[[F, C], str] = lambda fight, combatant: ""
+    blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
+    # As much of a saved party's text as this fight has a meaning for; empty if none.
+    fitted: Callable[[F, str], str] = lambda fight, typed: typed
+    column: Callable[[F, str], Column] = lambda fight, typed: Column.APPLIED
+    # The words that this fight knows for it.
+    known: Callable[[F], Iterable[str]] = lambda fight: ()
+    personal: bool = True  # a saved character keeps it, and its player may be allowed to write it
+    needs_book: bool = False  # only a fight's rulebook can tell whether it is right
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSet(Generic[F, C]):
+    key: str
+    fight_type: type[F]
+    sheet: Mapping[str, SheetField[F, C]]
+    # Those for whom the number of attacks has a meaning.
+    sides_with_attacks: tuple[Side, ...] = tuple(Side)
+    has_death: bool = False
+    # Words in a list of damage types that stand for several.
+    damage_families: tuple[str, ...] = ()
+    # Whether a fight under it can have a guild's own rules.
+    takes_rulebook: bool = False
+    # Whether players write their own sheets before round 1, whatever the settings.
+    open_sheets: bool = False
+    # A server's defaults, as they apply to a new fight.
+    adopt: Callable[[Settings], Settings] = lambda defaults: defaults
+    # The settings that have a meaning under a rulebook.
+    settings_used: Callable[[Rulebook], list[str]]
+    # Refuse a value that has no meaning here.
+    check_settings: Callable[[Changes], None] = _nothing
+
+    mechanics: Mechanics[F, C]
+    presentation: Presentation[F, C]
+    planning: Planning[F, C] | None = None
+    # Play the present turn, short of ending it, by the forecast's policy.
+    autoplay: Callable[[MoveContext[F]], None]
+
+    def column(self, fight: F, name: str, typed: str) -> Column:
+        return self.sheet[name].column(fight, typed) if name in self.sheet else Column.IGNORED
+
+    def fitted_sheet(self, fight: F, sheet: Mapping[str, str]) -> dict[str, str]:
+        """Return as much of a typed sheet as this fight has a meaning for."""
+        known = ((name, self.sheet[name].fitted(fight, text)) for name, text in sheet.items() if name in self.sheet)
+        return {name: text for name, text in known if text}
+
+    def read_sheet(self, fight: F, combatant: C) -> dict[str, str]:
+        """The fields that differ from a blank sheet."""
+        fields = self.sheet.items()
+        return {name: value for name, field in fields if (value := field.read(fight, combatant)) != field.blank}
+
+
+AnyRules = RuleSet[Any, Any]
+AnyPlanning = Planning[Any, Any]

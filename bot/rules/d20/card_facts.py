@@ -1,0 +1,108 @@
+"""What cards, panels and the board can show."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.facts import Fact, HealthView, NumbersOf, Subject
+from bot.rules.d20.events import Dying
+from bot.rules.d20.results import Armour
+from bot.rules.d20.state import ActionCost, ActiveCondition, D20Sheet, ReactionKind
+from bot.rules.outcomes import events
+
+
+class Marks(Fact):
+    """What lasts on a combatant."""
+
+    who: Subject
+    afflictions: tuple[ActiveCondition, ...]
+    rows: tuple[str, ...]
+
+
+class ConditionView(Fact):
+    health_view: HealthView
+    armour: Armour
+    marks: Marks
+
+
+class Left(Fact, kw_only=True):
+    """What a combatant has left to spend."""
+
+    who: int
+    costs: tuple[ActionCost, ...]
+    attacking: bool  # it has begun its attacks, and has more
+    quick_shot: bool  # only a quick shot is left of them
+    counter: bool
+    attacks: Annotated[int | None, NumbersOf("who")]  # those left, or those that the Major action will make
+    modified: Annotated[bool | None, NumbersOf("who")]  # it has an effect on the number of its attacks
+    pending: Annotated[bool | None, NumbersOf("who")]  # one has begun or ended since the round was rolled
+
+
+class D20SharedTurnEntry(Fact):
+    """One character on a shared card."""
+
+    who: Subject
+    bearing: ConditionView
+    dying: Dying | None
+    left: Left
+    spent: bool  # anything, this round
+    must_roll: bool  # its dying roll is due
+    effects: tuple[events.EffectView, ...]
+
+
+class AttackOnCombatant(Fact, kw_only=True):
+    """An attack as its target needs to write it."""
+
+    target: Subject
+    attacker: int
+    number: int
+    hit: bool
+    stopped: bool
+    damage: Annotated[int | None, NumbersOf("target")]
+    answers: tuple[ReactionKind, ...]
+
+
+class Wounded(Fact, kw_only=True):
+    """Damage that the round's attacks do not account for: an area effect's, or an earlier round's."""
+
+    who: Subject
+    by: int | None
+    area: bool
+    earlier: bool
+    damage: Annotated[int | None, NumbersOf("who")]
+
+
+class Lingering(Fact):
+    who: Subject
+    afflictions: tuple[ActiveCondition, ...]
+
+
+class OpenHits(Fact):
+    hits: tuple[AttackOnCombatant, ...]
+
+
+class SceneSituations(Fact):
+    rows: tuple[str, ...]
+
+
+class SheetSummary(Fact):
+    who: Subject
+    names: Annotated[tuple[str, ...] | None, NumbersOf("who")]
+    sheet: Annotated[D20Sheet | None, NumbersOf("who")]
+
+
+class D20Tip(StrEnum):
+    OUT = "out"
+    BYSTANDER = "bystander"
+    BEFORE_ROUND_1 = "before_round_1"
+    TURN_LOST = "turn_lost"
+    UNABLE = "unable"
+    YOUR_TURN = "your_turn"
+    NO_ATTACK = "no_attack"
+    CAN_REACT = "can_react"
+    STORY_TIME = "story_time"
+    REACT_COSTS = "react_costs"
+    BEFORE_TURN = "before_turn"
+
+
+class D20Hint(Fact):
+    tip: D20Tip

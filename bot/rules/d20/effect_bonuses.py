@@ -1,0 +1,85 @@
+"""What the GM's effects add to a roll or its damage, and which of them that uses up."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.rulebook import ATTACK, DEFENCE
+from bot.rules.d20.results import Terms
+from bot.rules.d20.state import Ability, D20Combatant, D20Fight, ReactionKind, Save, UsedUp
+from bot.rules.outcomes.effects import lingering, remove
+from bot.rules.parsing.stats import stat_key
+
+Keys = Collection[str]
+"""All that an effect may call one roll."""
+
+KINDS: Mapping[str, Ability | Save] = {
+    **{stat.name.lower(): stat for stat in Ability},
+    **{kind.value: kind for kind in (*Ability, *Save)},
+}
+
+
+def kind_of(name: str) -> Ability | Save | None:
+    return KINDS.get(stat_key(name))
+
+
+def for_test(kind: Ability | Save | None) -> Keys:
+    return () if kind is None else (kind.value, kind.name.lower())
+
+
+def for_name(name: str) -> Keys:
+    return for_test(kind_of(name)) or (stat_key(name),)
+
+
+def for_attack(stat: Ability | None) -> Keys:
+    return (ATTACK, *for_test(stat))
+
+
+def for_answer(how: ReactionKind, stat: Ability | None) -> Keys:
+    return (DEFENCE, how.value, *for_test(stat))
+
+
+def _on(effect: Effect, keys: Keys) -> int:
+    return sum(bonus.amount for bonus in effect.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in keys)
+
+
+def _terms(creature: D20Combatant, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
+    """An `action` is one of those that its turn gave it."""
+    if not (creature.effects or creature.worn_off):
+        return ()
+    counted = [*(active.effect for active in creature.effects), *(lingering(creature) if action else ())]
+    return tuple((value, effect.name) for effect in counted if (value := amount(effect)))
+
+
+def on_roll(creature: D20Combatant, keys: Keys, *, action: bool = False) -> Terms:
+    return _terms(creature, lambda effect: _on(effect, keys), action=action)
+
+
+def deals(creature: D20Combatant, *, action: bool) -> Terms:
+    return _terms(creature, lambda effect: effect.deals, action=action)
+
+
+def takes(creature: D20Combatant) -> Terms:
+    return _terms(creature, lambda effect: effect.takes)
+
+
+def use_roll(fight: D20Fight, roller: D20Combatant, keys: Keys) -> None:
+    """An effect that changes no roll or damage ends with any roll."""
+    _use(fight, roller, lambda effect: _on(effect, keys) or not (effect.bonuses or effect.deals or effect.takes))
+
+
+def use_deals(fight: D20Fight, dealer: D20Combatant) -> None:
+    _use(fight, dealer, lambda effect: effect.deals)
+
+
+def use_takes(fight: D20Fight, victim: D20Combatant) -> None:
+    _use(fight, victim, lambda effect: effect.takes)
+
+
+def _use(fight: D20Fight, bearer: D20Combatant, counted: Callable[[Effect], int]) -> None:
+    if names := tuple(each.effect.name for each in bearer.effects if each.effect.next_roll and counted(each.effect)):
+        fight.ledger.append(UsedUp(bearer.id, names))
+        end(fight, bearer, names)
+
+
+def end(fight: D20Fight, bearer: D20Combatant, names: Collection[str]) -> None:
+    remove(fight, bearer, lambda active: active.effect.name in names)

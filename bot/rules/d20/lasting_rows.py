@@ -1,0 +1,90 @@
+"""The chart rows that last on a combatant, the defense wall among them, and when each ends."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.d20.charts import ROWS, ChartRow, Until
+from bot.rules.d20.events import WallLeft
+from bot.rules.d20.state import D20Combatant, D20Fight, LastingRow
+
+LEAST_IN_WALL = 2
+
+
+def rows_on(creature: D20Combatant) -> list[ChartRow]:
+    """Each once, however many have caused it."""
+    return (
+        [ROWS[key] for key in dict.fromkeys(effect.key for effect in creature.lasting_rows)]
+        if creature.lasting_rows
+        else []
+    )
+
+
+def in_full_cover(creature: D20Combatant) -> bool:
+    return any(row.blocks for row in rows_on(creature))
+
+
+def put(fight: D20Fight, bearer: D20Combatant, row: ChartRow, maker: D20Combatant | None = None) -> None:
+    by = maker.id if maker else None
+    drop(bearer, lambda effect: effect.key in row.replaces or (effect.key, effect.by) == (row.key, by))
+    bearer.lasting_rows += (LastingRow(row.key, fight.round, by),)
+
+
+def drop(bearer: D20Combatant, ends: Callable[[LastingRow], bool]) -> None:
+    if bearer.lasting_rows:
+        bearer.lasting_rows = tuple(effect for effect in bearer.lasting_rows if not ends(effect))
+
+
+def lapse(bearer: D20Combatant, until: Until) -> None:
+    drop(bearer, lambda effect: ROWS[effect.key].until is until)
+
+
+def primed(fight: D20Fight, creature: D20Combatant) -> list[ChartRow]:
+    """What it braced for last round."""
+    rows = (ROWS[effect.key] for effect in creature.lasting_rows if effect.round < fight.round)
+    return [row for row in rows if row.until is Until.NEXT_ROUND_ENDS]
+
+
+def round_opens(fight: D20Fight, creature: D20Combatant) -> None:
+    drop(creature, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
+
+
+def makers(fight: D20Fight) -> set[int | None]:
+    """Who has caused something that lasts on another."""
+    return {
+        effect.by for creature in fight.roster.values() if creature.lasting_rows for effect in creature.lasting_rows
+    }
+
+
+def release(fight: D20Fight, maker: D20Combatant, made_before: int) -> None:
+    """End what lasts on others until the maker's turn ends."""
+    who = maker.id
+    for other in [c for c in fight.roster.values() if c.lasting_rows for effect in c.lasting_rows if effect.by == who]:
+        drop(other, lambda effect: effect.by == who and effect.round < made_before)
+
+
+def wall_of(fight: D20Fight, creature: D20Combatant) -> list[D20Combatant]:
+    return [other for other in fight.roster.values() if other.wall == creature.wall] if creature.wall else []
+
+
+def walled(fight: D20Fight, creature: D20Combatant) -> bool:
+    standing = (c for c in fight.roster.values() if c.wall == creature.wall and c.up) if creature.wall else ()
+    return len(list(islice(standing, LEAST_IN_WALL))) == LEAST_IN_WALL
+
+
+def form_wall(fight: D20Fight, members: Iterable[D20Combatant]) -> None:
+    """Whoever stands in a wall already brings that wall along."""
+    number = max(other.wall or 0 for other in fight.roster.values()) + 1
+    for member in members:
+        for mate in wall_of(fight, member) or [member]:
+            mate.wall = number
+
+
+def leave_wall(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
+    if creature.wall is None:
+        return
+    mates = [mate for mate in wall_of(ctx.fight, creature) if mate is not creature]
+    broken = len(mates) < LEAST_IN_WALL
+    for leaver in [creature, *mates] if broken else [creature]:
+        leaver.wall = None
+    ctx.emit(WallLeft(creature.id, broken))

@@ -1,0 +1,250 @@
+"""The terms of each roll: what is added to it and why, and what it needs. Nothing here changes the fight."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from bot.rules.core.errors import Refusal
+from bot.rules.d20 import effect_bonuses, lasting_rows
+from bot.rules.d20.charts import ROWS, WALL, ChartRow, ChartUse, Group, Reach, Until
+from bot.rules.d20.damage import out
+from bot.rules.d20.events import Reason
+from bot.rules.d20.modifiers import AttackOptions, Word
+from bot.rules.d20.results import Armour, Term, Terms
+from bot.rules.d20.state import Ability, Class, Condition, D20Combatant, D20Fight, ReactionKind, Save, Weapon
+
+_NEEDED_AT_AC_0 = 20
+_CLASS_STATS: Mapping[Class, tuple[Ability, ...]] = {
+    Class.FIGHTER: (Ability.STRENGTH, Ability.CONSTITUTION),
+    Class.MAGE: (Ability.INTELLIGENCE,),
+    Class.CLERIC: (Ability.WISDOM, Ability.CONSTITUTION),
+}
+_EXPOSED = (Condition.STUNNED, Condition.RESTRAINED, Condition.BLINDED)
+
+
+@dataclass(frozen=True, slots=True)
+class AttackTerms:
+    ranged: bool
+    rows: list[ChartRow]  # all that apply
+    to_hit: Terms
+    ac: int
+    guards: Terms  # what took the sheet's AC there
+    damage: Terms
+    advantage: tuple[Reason, ...]
+    disadvantage: tuple[Reason, ...]
+
+    @property
+    def needs(self) -> int:
+        return _NEEDED_AT_AC_0 - self.ac
+
+    @property
+    def edge(self) -> int:
+        """1 for advantage and -1 for disadvantage. Any of each cancel."""
+        return bool(self.advantage) - bool(self.disadvantage)
+
+    @property
+    def chance(self) -> float:
+        """A natural 20 always hits, and a natural 1 never does."""
+        once = min(19 / 20, max(1 / 20, chance(self.to_hit, self.needs)))
+        if self.edge > 0:
+            return 1 - (1 - once) ** 2
+        return once**2 if self.edge else once
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(value for value, _ in terms)
+
+
+def chance(terms: Terms, needs: int) -> float:
+    return min(1.0, max(0.0, (21 - needs + total(terms)) / 20))
+
+
+def counting(*terms: Term) -> Terms:
+    """Those that are not 0."""
+    return tuple([term for term in terms if term[0]])
+
+
+def class_stat(creature: D20Combatant) -> Ability | None:
+    stats = _CLASS_STATS.get(creature.sheet.calling)
+    return max(stats, key=creature.sheet.modifier) if stats else None
+
+
+def skill(creature: D20Combatant) -> Terms:
+    """The class stat and the bonus."""
+    sheet, stat = creature.sheet, class_stat(creature)
+    return counting((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
+
+
+def answer(creature: D20Combatant, how: ReactionKind) -> Terms:
+    """For a dodge or parry."""
+    return (*skill(creature), *effect_bonuses.on_roll(creature, effect_bonuses.for_answer(how, class_stat(creature))))
+
+
+def penalties(creature: D20Combatant, *, action: bool) -> Terms:
+    """What comes off its attacks, checks and saves. An `action` is one of those that its turn gave it."""
+    conditions = creature.hindrances if action else creature.conditions
+    found = [(-affliction.penalty, condition.value) for condition, affliction in conditions.items()]
+    return counting(
+        *found, *((row.hit, row.key) for row in lasting_rows.rows_on(creature) if row.until is Until.NEXT_ROLL)
+    )
+
+
+def test(creature: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
+    """For a check or a save."""
+    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_test(kind), action=action)
+    return counting((creature.sheet.modifier(kind), kind.value), *boosted, *penalties(creature, action=action))
+
+
+def named(creature: D20Combatant, name: str, *, action: bool) -> Terms:
+    """For a goal or the GM's check. A name that is no stat's or save's adds nothing from the sheet."""
+    sheet, kind = creature.sheet, effect_bonuses.kind_of(name)
+    own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
+    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_name(name), action=action)
+    return counting(own, (sheet.bonus, "bonus"), *boosted, *penalties(creature, action=action))
+
+
+def talk(creature: D20Combatant) -> Terms:
+    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_test(Ability.CHARISMA), action=True)
+    return counting((creature.sheet.modifier(Ability.CHARISMA), Ability.CHARISMA.value), *boosted)
+
+
+def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] = ()) -> Terms:
+    """What changes a combatant's AC: what lasts on it and the scene, and the rows of one attack on it."""
+    rows = [*lasting_rows.rows_on(target), *(ROWS[key] for key in fight.scene)]
+    rows += [row for row in attack if row.use in (ChartUse.TARGET, ChartUse.SCENE)]
+    if target.wall and lasting_rows.walled(fight, target):
+        rows.append(WALL)
+    if not rows:
+        return ()
+    keys = {row.key for row in attack}
+    in_force = (
+        row
+        for row in dict.fromkeys(rows)
+        if row.void_while not in target.conditions and (not row.against or keys.intersection(row.against))
+    )
+    # Only cover is a group for guards: a perch's group is for its bonus to hit.
+    return tuple((-value, key) for value, key in _best({row: row.guard for row in in_force}, [Group.COVER]))
+
+
+def armour(fight: D20Fight, creature: D20Combatant) -> int:
+    return creature.sheet.ac + total(guards(fight, creature))
+
+
+def armour_of(fight: D20Fight, creature: D20Combatant) -> Armour:
+    return Armour(creature.id, armour(fight, creature))
+
+
+def has_target(fight: D20Fight, attacker: D20Combatant, *, but: D20Combatant | None = None) -> bool:
+    foes = (foe for foe in fight.in_play(attacker.side.other) if foe is not but)
+    return any(not (out(foe) or lasting_rows.in_full_cover(foe)) for foe in foes)
+
+
+def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, manner: AttackOptions) -> AttackTerms:
+    weapon = weapon_for(attacker, manner)
+    rows = _rows(fight, attacker, target, manner, weapon)
+    if any(row.blocks for row in rows.values()):
+        raise Refusal("full_cover", who=target, other=has_target(fight, attacker, but=target))
+    shields = guards(fight, target, rows.values())
+    cover = max((-value for value, key in shields if ROWS[key].group is Group.COVER), default=0)
+    to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}
+    # Concealment is the one entry of the cover group that is no guard.
+    to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is ChartUse.TARGET and r.group and -hit <= cover)}
+    best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
+    advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
+    keys = effect_bonuses.for_attack(class_stat(attacker)) if attacker.effects or attacker.worn_off else ()
+    return AttackTerms(
+        ranged=weapon.shoots,
+        rows=list(rows.values()),
+        to_hit=counting(
+            *skill(attacker),
+            *best,
+            (manner.modifier, "modifier"),
+            *effect_bonuses.on_roll(attacker, keys, action=manner.takes_major),
+            *penalties(attacker, action=manner.takes_major),
+        ),
+        ac=target.sheet.ac + total(shields),
+        guards=shields,
+        damage=counting(
+            *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
+            *effect_bonuses.deals(attacker, action=manner.takes_major),
+        ),
+        advantage=advantage,
+        disadvantage=disadvantage,
+    )
+
+
+def weapon_for(attacker: D20Combatant, manner: AttackOptions) -> Weapon:
+    weapon = manner.weapon or attacker.sheet.weapon
+    if not (manner.rows or manner.words):
+        return weapon
+    shot = next((row.key for row in manner.rows if row.reach is Reach.RANGED), None)
+    close = [row.key for row in manner.rows if row.reach is Reach.MELEE]
+    close += manner.words & {Word.OPPORTUNITY, Word.COUNTER}
+    if close and shot:
+        raise Refusal("melee_with_shot", key=close[0], shot=shot)
+    if close and weapon.shoots:
+        raise Refusal("melee_with_bow", key=close[0]) if manner.weapon else Refusal("melee_by_archer", key=close[0])
+    if shot and not weapon.shoots:
+        return Weapon.RANGED
+    return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield does not thrust
+
+
+def waived(fight: D20Fight, target: D20Combatant, manner: AttackOptions) -> list[tuple[ChartRow, ChartRow]]:
+    """The attack's own rows that would stand in for something worse that the GM has set, each with that."""
+    if not manner.rows:
+        return []
+    lasting = [*(ROWS[key] for key in fight.scene), *lasting_rows.rows_on(target)]
+    return [(row, old) for row in manner.rows for old in lasting if old.key in row.replaces and row.hit > old.hit]
+
+
+def _rows(
+    fight: D20Fight, attacker: D20Combatant, target: D20Combatant, manner: AttackOptions, weapon: Weapon
+) -> dict[str, ChartRow]:
+    """Every row that bears on the attack. The attack's own come last, so they replace the lasting ones."""
+    lasting = [ROWS[key] for key in fight.scene]
+    if target.lasting_rows:
+        lasting += [row for row in lasting_rows.rows_on(target) if row.use is ChartUse.TARGET]
+    if attacker.lasting_rows:
+        lasting += [row for row in lasting_rows.rows_on(attacker) if row.use is ChartUse.PERCH]
+        lasting += [
+            row for row in lasting_rows.primed(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED
+        ]
+    rows: dict[str, ChartRow] = {}
+    for row in (*lasting, *manner.rows):
+        rows = {key: kept for key, kept in rows.items() if key not in row.replaces} | {row.key: row}
+    return rows
+
+
+def _to_hit(fight: D20Fight, attacker: D20Combatant, row: ChartRow, rows: Collection[str], weapon: Weapon) -> int:
+    if weapon in row.by_weapon:
+        return row.by_weapon[weapon][0]
+    if row.per_ally:
+        allies = (c for c in fight.of_the_round() if c.side is attacker.side and c is not attacker)
+        return row.hit * sum(row.key in ally.budget.rows for ally in allies)
+    return next((hit for key, hit in row.beside.items() if key in rows), row.hit)
+
+
+def _best(values: Mapping[ChartRow, int], groups: Collection[Group]) -> list[Term]:
+    """All add up, except that within each of these groups only the best bonus and the worst penalty count."""
+    kept: dict[object, Term] = {}
+    for row, value in values.items():
+        place = (row.group, value > 0) if row.group in groups else row
+        if abs(value) > abs(kept.get(place, (0, ""))[0]):
+            kept[place] = value, row.key
+    return list(kept.values())
+
+
+def _edges(
+    attacker: D20Combatant, target: D20Combatant, manner: AttackOptions, rows: Iterable[ChartRow], *, ranged: bool
+) -> tuple[tuple[Reason, ...], tuple[Reason, ...]]:
+    conditions = target.conditions
+    better = [Reason(condition.value, of_target=True) for condition in conditions if condition in _EXPOSED]
+    worse = [Reason(row.key) for row in rows if row.disadvantage]
+    if Condition.PRONE in conditions:
+        (worse if ranged else better).append(Reason(Condition.PRONE.value, of_target=True))
+    if Condition.BLINDED in (attacker.hindrances if manner.takes_major else attacker.conditions):
+        worse.append(Reason(Condition.BLINDED.value))
+    if Word.ADVANTAGE in manner.words:
+        better.append(Reason())
+    if Word.DISADVANTAGE in manner.words:
+        worse.append(Reason())
+    return tuple(better), tuple(worse)

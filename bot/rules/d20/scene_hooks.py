@@ -1,0 +1,89 @@
+"""What a scene asks of the d20 rules: damage and healing from outside, a check's roll, and a Major action on a goal."""
+
+from collections.abc import Set
+
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.facts import Event
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.scene import Goal
+from bot.rules.d20 import action_budget, damage, effect_bonuses, healing, lasting_rows, roll_terms
+from bot.rules.d20.charts import Until, near
+from bot.rules.d20.events import CanAnswer, LastChance
+from bot.rules.d20.odds import GoalOdds
+from bot.rules.d20.results import Affinity
+from bot.rules.d20.rolls import D20s
+from bot.rules.d20.state import Ability, Condition, D20Combatant, D20Fight, Save
+from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind, RollTotal
+from bot.rules.scenes import goals
+
+
+def take_damage(ctx: MoveContext[D20Fight], victim: D20Combatant, amount: int, kind: str | None) -> list[Outcome]:
+    wound, stood = damage.felt(victim, amount, kind, traits=kind is not None), victim.health > 0
+    broken = damage.land(ctx, victim, wound, None, None)
+    weak, resisted = wound.affinity is Affinity.WEAK, wound.affinity is Affinity.RESISTANT
+    dealt = Damage(
+        amount=wound.taken,
+        type=kind,
+        weak=weak,
+        resisted=resisted,
+        scaled=weak or resisted,
+        immune=wound.affinity is Affinity.IMMUNE,
+        base=amount,
+        takes=roll_terms.total(wound.takes),
+        absorbed=wound.absorbed,
+        untouchable=wound.untouchable,
+    )
+    falls = stood and not victim.health
+    return [Outcome(who=victim.id, kind=OutcomeKind.HARM, amount=wound.taken, damage=dealt, falls=falls), *broken]
+
+
+def restore(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int) -> list[Outcome]:
+    return [Outcome(who=patient.id, kind=OutcomeKind.HEAL, amount=healing.mend(ctx, patient, amount))]
+
+
+def before_healing(event: Event, healed: Set[int]) -> Event | None:
+    """A cue's healing makes final the very hit that set it off, so no answer to that is offered."""
+    if isinstance(event, LastChance):
+        others = tuple(who for who in event.who if who not in healed)
+        return replace(event, who=others) if others else None
+    return None if isinstance(event, CanAnswer) and event.target in healed else event
+
+
+def require_stat(name: str) -> None:
+    if effect_bonuses.kind_of(name) is None:
+        known = [kind.name.lower() for kind in (*Ability, *Save)]
+        raise Refusal("no_such_stat", typed=name, names=near(name, known) or known)
+
+
+def check(ctx: MoveContext[D20Fight], creature: D20Combatant, stat: str, typed: str | None) -> RollTotal:
+    own = _roll(creature, stat, D20s(ctx, typed, free=True), action=False)
+    if effect_bonuses.kind_of(stat) is Ability.STRENGTH and Condition.STUNNED in creature.conditions:
+        return replace(own, bonus=-own.face, terms=((-own.face, Condition.STUNNED.value),))
+    return own
+
+
+def attempt(ctx: MoveContext[D20Fight], creature: D20Combatant, goal: Goal) -> RollTotal:
+    action_budget.spend_major(ctx, creature)
+    ctx.set_preview(odds(creature, goal))
+    return _roll(creature, goal.stat, D20s(ctx), action=True)
+
+
+def _roll(creature: D20Combatant, stat: str, d20s: D20s, *, action: bool) -> RollTotal:
+    added = roll_terms.named(creature, stat, action=action)
+    given, roll = bool(d20s.unused), d20s.roll(creature, added, effect_bonuses.for_name(stat))
+    lasting_rows.lapse(creature, Until.NEXT_ROLL)
+    return RollTotal(roll.total - roll_terms.total(added), roll_terms.total(added), given, terms=added)
+
+
+def odds(creature: D20Combatant, goal: Goal) -> GoalOdds:
+    added = roll_terms.named(creature, goal.stat, action=True)
+    return GoalOdds(creature.id, goal, roll_terms.chance(added, goal.dc), added)
+
+
+def workable(fight: D20Fight, creature: D20Combatant) -> list[Goal]:
+    """Those that it could spend its Major action on now."""
+    if not (fight.goals and allowed(action_budget.require_major, fight, creature)):
+        return []
+    return [goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, creature, goal)]

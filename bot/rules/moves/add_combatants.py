@@ -1,0 +1,349 @@
+"""Adding combatants: by the GM, from a roster or a saved party, or by joining."""
+
+from collections import ChainMap
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from msgspec.structs import replace
+
+from bot.rules.core import health, limits, settings, turns
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Added, Arrival, Claimed, OddTrait, SettingsChanged
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import Actor, AnyRules, Move, MoveContext
+from bot.rules.core.scene import Scene
+from bot.rules.core.settings import EnemyHealth
+from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, HealthSet, Side, Totals, Traits
+from bot.rules.moves import carry_over
+from bot.rules.outcomes import effects
+from bot.rules.parsing.damage_types import damage_type, damage_types, doubt, one_type, written
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.names import checked, clean, fold, numbered
+from bot.rules.scenes import numbering, saved_scenes
+
+
+@dataclass(frozen=True)
+class Add(Move):
+    """Add these recruits, all or none."""
+
+    enlarges = True
+
+    specs: Sequence[CombatantSpec]
+    # They come from a roster or a saved party. What these rules have no use for is left out rather than refused, and
+    # a character who is in the fight already is that same character.
+    lenient: bool = False
+    renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
+    hidden: bool | None = None  # for all of them, whatever each says
+    in_words: bool = False  # their numbers were secret when they were saved, and stay so
+    whole_sheets: bool = False  # even if it is lenient, what is wrong on a sheet is refused
+    scene: Scene | None = None  # that was saved with them
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("add_combatants")
+        if not self.specs:
+            raise Refusal("nobody_to_add")
+        fight = ctx.fight
+        groups, last_old, names = [], fight.last_id, _Names(fight)
+        renumbered = self._stems_to_renumber(fight) if self.renumber else set()
+        present = {fold(c.name): c for c in fight.side(Side.PLAYERS) if not c.bystander} if self.lenient else {}
+        for spec in self.specs:
+            try:
+                fitted = self._fitted(ctx, spec, renumbered)
+                same = present.pop(fold(clean(fitted.name)), None) if _may_be_present(fitted) else None
+                groups.append([_merge(ctx, same, fitted)] if same else _add(ctx, fitted, names))
+            except Refusal as refusal:
+                refusal.line = spec.line
+                raise
+        newcomers = [combatant for group in groups for combatant in group if combatant.id > last_old]
+        if not newcomers and (fight.round or all(group[0].owner is None for group in groups)):
+            raise Refusal("all_here_already", known=[group[0] for group in groups])
+        with_sheet = not self.lenient and any(spec.sheet for spec in self.specs)
+        arrivals = (_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)
+        ctx.emit(Added(tuple(replace(arrival, with_sheet=with_sheet) for arrival in arrivals)))
+        numbering.renumber_hidden(ctx, list(names.provisional.values()))
+        tell_of_odd_traits(ctx, newcomers)
+        for first in (group[0] for group in groups if group[0].id > last_old):
+            ctx.events += ctx.rules.presentation.sheet_warnings(fight, first)
+        if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
+            fight.settings = settings.changed(fight.settings, {"enemy_health": EnemyHealth.WORDS})
+            ctx.emit(SettingsChanged(("enemy_health",)))
+        for combatant in newcomers:
+            seat(ctx, combatant)
+        if self.scene is not None:
+            saved = zip(self.specs, groups, strict=True)
+            saved_scenes.load_scene(
+                ctx, self.scene, {fold(r.name): group[0].id for r, group in saved if len(group) == 1}
+            )
+
+    def _stems_to_renumber(self, fight: Fight) -> set[str]:
+        """Return the stems that this fight has used, and those in which a hidden recruit precedes a visible one."""
+        hidden = (numbered(each.name) for each in fight.roster.values() if each.hidden)
+        stems, lowest_hidden = {*fight.numbers, *(fold(part[0]) for part in hidden if part)}, set()
+        parts = ((part[1], fold(part[0]), each.hidden) for each in self.specs if (part := numbered(each.name)))
+        for _, stem, is_hidden in sorted(parts):
+            if is_hidden:
+                lowest_hidden.add(stem)
+            elif stem in lowest_hidden:
+                stems.add(stem)
+        return stems
+
+    def _fitted(self, ctx: MoveContext, spec: CombatantSpec, renumbered: Container[str]) -> CombatantSpec:
+        if self.hidden is not None:
+            spec = replace(spec, hidden=self.hidden)
+        if self.lenient and not self.whole_sheets:
+            spec = replace(spec, sheet=ctx.rules.fitted_sheet(ctx.fight, spec.sheet))
+        if self.lenient and _side_of(spec) not in ctx.rules.sides_with_attacks:
+            spec = replace(spec, attacks=None)
+        part = numbered(spec.name) if spec.side is Side.ENEMIES else None
+        return replace(spec, name=part[0], count=1) if part and fold(part[0]) in renumbered else spec
+
+
+@dataclass(frozen=True)
+class AddListed(Move):
+    """/combatant add: one like this for each name in the list that is its name."""
+
+    enlarges = True
+
+    recruit: CombatantSpec
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("add_combatants")
+        Add([replace(self.recruit, name=name) for name in split_list(self.recruit.name)]).apply(ctx)
+
+
+class Unclaimed(Refusal):
+    """One of the characters that nobody has claimed may be this member's."""
+
+
+@dataclass(frozen=True)
+class Join(Move):
+    """Add a character of one's own, or claim an unowned one by its name."""
+
+    enlarges = True
+
+    name: str | None
+    display_name: str
+    type: str | None = None
+    claim: int | None = None  # picked from the unclaimed
+    new: bool = False  # none of those is theirs
+    sheet: Mapping[str, str] = field(default_factory=dict)  # of a new character, once it is known to be allowed
+
+    def apply(self, ctx: MoveContext) -> None:
+        member = ctx.actor.member
+        own = ctx.fight.owned_by(member)
+        require_may_join(ctx.fight, ctx.actor)
+        if self.name is None and own:
+            raise Refusal("joined_already", own=own)
+        if self.name is None and any(combatant.owner == member for combatant in ctx.fight.roster.values()):
+            raise Refusal("character_hidden")
+        if not ctx.actor.gm and sum(c.owner == member for c in ctx.fight.roster.values()) >= limits.SEATS:
+            raise Refusal("too_many_seats", most=limits.SEATS)
+        name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
+        unclaimed = [c for c in ctx.fight.party() if c.owner is None]
+        meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
+        if (claimed := next(meant, None)) is not None:
+            claimed.owner, claimed.saved_as = member, None
+            if self.type is not None:
+                claimed.type = damage_type(self.type)
+            ctx.emit(Claimed(claimed.id))
+            return
+        if self.claim is not None:
+            raise Refusal("claimed_already")
+        if unclaimed and self.name is None and not self.new:
+            raise Unclaimed("needs_more")
+        [joined] = _add(
+            ctx, CombatantSpec(name, owner=member, type=self.type, sheet=dict(self.sheet)), _Names(ctx.fight)
+        )
+        ctx.emit(Added((replace(_arrival(ctx.fight, [joined]), with_sheet=bool(self.sheet)),), joined=True))
+        seat(ctx, joined)
+
+
+def require_may_join(fight: Fight, actor: Actor) -> None:
+    """From round 1 on, only a GM can give someone a second character, or a new one after a removal.
+
+    A player who has erased their data cannot be told from a newcomer, so then the GM adds every newcomer.
+    """
+    if actor.gm or not fight.round:
+        return
+    if own := fight.owned_by(actor.member):
+        raise Refusal("second_character_late", own=own)
+    if any(combatant.owner == actor.member for combatant in fight.roster.values()):
+        raise Refusal("character_hidden")
+    if actor.member in fight.barred or any(c.owner == actor.member for c in (*fight.departed.values(), *fight.retired)):
+        raise Refusal("removed_by_gm")
+    if FORMER_MEMBER in fight.barred:
+        raise Refusal("join_after_erasure")
+
+
+def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]:
+    """Who bears each folded name."""
+    return {fold(c.name): c for c in reversed(fight.roster.values()) if c is not but}
+
+
+class _Names:
+    """The folded names in use while combatants are added. A visible newcomer may take a provisional one."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight, self.fixed, self.provisional = fight, dict[str, Combatant](), dict[str, Combatant]()
+        for combatant in reversed(fight.roster.values()):
+            self.add(combatant)
+
+    def add(self, combatant: Combatant) -> None:
+        names = self.provisional if numbering.is_provisional(self._fight, combatant) else self.fixed
+        names[fold(combatant.name)] = combatant
+
+    def taken_for(self, ctx: MoveContext, spec: CombatantSpec) -> Mapping[str, Combatant]:
+        may_take = ctx.actor.gm and not spec.hidden and spec.owner is None
+        return self.fixed if may_take else ChainMap(self.fixed, self.provisional)
+
+
+def claim_name(ctx: MoveContext, typed: str, bearers: Mapping[str, Combatant], *, hidden: bool) -> str:
+    """Check that a name is free, and note a visible one's number so that it is never given out again."""
+    name = checked(typed)
+    if (other := bearers.get(fold(name))) is not None:
+        raise Refusal("name_taken", who=other) if ctx.actor.gm else Refusal("name_not_free")
+    if ctx.actor.gm and not hidden:  # a player's name must not use up the numbers
+        numbering.note_public(ctx.fight, name)
+    return name
+
+
+def write_sheet(ctx: MoveContext, combatants: Sequence[Combatant], sheet: Mapping[str, str]) -> None:
+    """Set the fields that belong to the rule set."""
+    if foreign := [name for name in sheet if name not in ctx.rules.sheet]:
+        raise Refusal("sheet_unused", rules=ctx.rules.key, names=foreign)
+    for name, typed in sheet.items():
+        ctx.rules.sheet[name].write(ctx, combatants, typed)
+
+
+def require_ownable(name: str, side: Side) -> None:
+    if side is Side.ENEMIES:
+        raise Refusal("enemy_with_player", name=name)
+
+
+def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
+    """A combatant as it would enter another fight."""
+    return CombatantSpec(
+        combatant.name,
+        combatant.side,
+        combatant.owner,
+        combatant.max_health,
+        attacks=combatant.attacks,
+        type=combatant.type and one_type(combatant.type),
+        weak=written(combatant.traits.weak),
+        resist=written(combatant.traits.resist),
+        immune=written(combatant.traits.immune),
+        hidden=combatant.hidden,
+        bystander=combatant.bystander,
+        sheet=rules.read_sheet(fight, combatant),
+        saved_as=combatant.saved_as,
+    )
+
+
+def _side_of(spec: CombatantSpec) -> Side:
+    return spec.side or (Side.ENEMIES if spec.owner is None and not spec.bystander else Side.PLAYERS)
+
+
+def _health_of(ctx: MoveContext, spec: CombatantSpec) -> int | None:
+    return ctx.rules.mechanics.sheet_health(ctx.fight, spec.sheet) if spec.health is None else spec.health
+
+
+def _may_be_present(spec: CombatantSpec) -> bool:
+    return spec.count is None and _side_of(spec) is Side.PLAYERS and not spec.bystander
+
+
+def _merge(ctx: MoveContext, combatant: Combatant, spec: CombatantSpec) -> Combatant:
+    """It keeps its player. Before round 1 it takes whatever the recruit gives; later it stays as the fight has it."""
+    if combatant.owner is None:
+        combatant.owner, combatant.saved_as = spec.owner, spec.saved_as
+    if ctx.fight.round:
+        return combatant
+    if (most := _health_of(ctx, spec)) is not None:
+        limits.within("health", most, 1, limits.HEALTH)
+        health.change(ctx, HealthSet(combatant.id, most, most))
+    if spec.attacks is not None:
+        combatant.attacks = checked_attacks(ctx, combatant.side, spec.attacks)
+    combatant.type = combatant.type or damage_type(spec.type or "")
+    typed = {"weak": spec.weak, "resist": spec.resist, "immune": spec.immune}
+    combatant.traits = replace(combatant.traits, **{name: damage_types(text) for name, text in typed.items() if text})
+    write_sheet(ctx, [combatant], spec.sheet)
+    if spec.carried is not None:
+        carry_over.apply_carried(ctx, combatant, spec.carried)
+    return combatant
+
+
+def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant]:
+    fight = ctx.fight
+    count = 1 if spec.count is None else limits.within("count", spec.count, 1, limits.COMBATANTS)
+    if len(fight.roster) + count > limits.COMBATANTS:
+        raise Refusal("fight_full", most=limits.COMBATANTS)
+    side = _side_of(spec)
+    if spec.owner is not None:
+        require_ownable(checked(spec.name), side)
+    if spec.bystander and (spec.owner is not None or side is Side.ENEMIES):
+        raise Refusal("bystander_owned")
+    most = fight.settings.health if (own := _health_of(ctx, spec)) is None else own
+    weak, resist, immune = (damage_types(typed or "") for typed in (spec.weak, spec.resist, spec.immune))
+    alike = {
+        "side": side,
+        "owner": spec.owner,
+        "saved_as": spec.saved_as,
+        "health": limits.within("health", most, 1, limits.HEALTH),
+        "max_health": most,
+        "totals": Totals(start=most),
+        "attacks": 1 if spec.attacks is None else checked_attacks(ctx, side, spec.attacks),
+        "type": damage_type(spec.type or ""),
+        "traits": Traits(weak, resist, immune),
+        "bystander": spec.bystander,
+        "effects": tuple(map(effects.activate, spec.effects)),
+        "hidden": spec.hidden,
+        "reserve": spec.hidden,
+    }
+    added, taken = [], names.taken_for(ctx, spec)
+    for name in _names(fight, spec, taken):
+        fight.last_id += 1
+        shared = {"id": fight.last_id, "name": claim_name(ctx, name, taken, hidden=spec.hidden), **alike}
+        combatant = fight.roster[fight.last_id] = ctx.rules.mechanics.new_combatant(fight, shared)
+        names.add(combatant)
+        added.append(combatant)
+    write_sheet(ctx, added, spec.sheet)
+    if spec.carried is not None:
+        for combatant in added:
+            carry_over.apply_carried(ctx, combatant, spec.carried)
+    return added
+
+
+def _names(fight: Fight, spec: CombatantSpec, taken: Container[str]) -> Iterator[str]:
+    stem = checked(spec.name)
+    if spec.count is None:
+        yield stem
+    else:
+        yield from islice(numbering.free_names(fight, stem, taken), spec.count)
+
+
+def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> Arrival:
+    waits = fight.turn is not None and group[0].side is Side.ENEMIES and not group[0].hidden
+    return Arrival(tuple(combatant.id for combatant in group), health_view_of(group[0]), merged, waits)
+
+
+def seat(ctx: MoveContext, combatant: Combatant) -> None:
+    if ctx.fight.turn is not None and combatant.side is Side.PLAYERS:
+        if not combatant.bystander:
+            ctx.rules.mechanics.arrive(ctx, combatant)
+        turns.seat(ctx, combatant)
+
+
+def checked_attacks(ctx: MoveContext, side: Side, attacks: int) -> int:
+    if attacks != 1 and side not in ctx.rules.sides_with_attacks:
+        raise Refusal("one_action", rules=ctx.rules.key)
+    return limits.within("attacks", attacks, 0, limits.ATTACKS)
+
+
+def tell_of_odd_traits(ctx: MoveContext, combatants: list[Combatant]) -> None:
+    """Once for each weakness, resistance or immunity that no attack is likely to match."""
+    dealt = {combatant.type for combatant in ctx.fight.roster.values() if combatant.type}
+    bearers = {kind: c for c in combatants for kind in (*c.traits.weak, *c.traits.resist, *c.traits.immune)}
+    for kind, bearer in list(bearers.items())[: limits.TRAITS]:
+        if (meant := doubt(kind, [*dealt, *ctx.rules.damage_families])) is not None:
+            ctx.emit(OddTrait(bearer.id, kind, meant))

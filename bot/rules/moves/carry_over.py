@@ -1,0 +1,37 @@
+"""What a combatant takes from one fight into the next, if the GM asks: its wounds, lasting effects and spent uses."""
+
+from msgspec.structs import replace
+
+from bot.rules.core import health
+from bot.rules.core.combatant_spec import CarriedState, CombatantSpec
+from bot.rules.core.effects import ActiveEffect, Effect
+from bot.rules.core.interfaces import AnyRules, MoveContext
+from bot.rules.core.state import Combatant, Fight, HealthSet, State
+from bot.rules.outcomes import effects
+
+
+def _lasting(active: ActiveEffect) -> Effect | None:
+    """A shield is as worn as it was left."""
+    effect = active.effect
+    return replace(effect, absorbs=active.shield) if effect.rounds is None and not effect.next_roll else None
+
+
+def with_wounds(spec: CombatantSpec, rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
+    lasting = tuple(filter(None, map(_lasting, combatant.effects)))
+    uses = rules.mechanics.spent_uses(fight, combatant)
+    return replace(spec, carried=CarriedState(combatant.health, combatant.state is State.DEAD, lasting, uses))
+
+
+def apply_carried(ctx: MoveContext, combatant: Combatant, carried: CarriedState) -> None:
+    """Its recap starts from these wounds, whenever it arrives."""
+    fight, now = ctx.fight, min(carried.health, combatant.max_health)
+    dead = carried.dead and ctx.rules.has_death
+    if combatant.id in fight.ledger_start:
+        health.change(ctx, HealthSet(combatant.id, now, dead=dead))
+    else:
+        combatant.totals = replace(combatant.totals, start=combatant.totals.start + now - combatant.health)
+        combatant.health, combatant.state = now, State.UP if now else State.DEAD if dead else State.DOWN
+    names = {effect.name for effect in carried.effects}
+    others = (active for active in combatant.effects if active.effect.name not in names)
+    combatant.effects = (*others, *map(effects.activate, carried.effects))
+    ctx.rules.mechanics.carry_uses(combatant, carried.uses)

@@ -1,0 +1,321 @@
+"""Changing and removing combatants."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.rules.core import health, ledger, limits, turns
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import CombatantChange, Edited, Removed
+from bot.rules.core.interfaces import AnyRules, CombatantRef, Move, MoveContext
+from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
+from bot.rules.moves import player_sheets
+from bot.rules.moves.add_combatants import (
+    checked_attacks,
+    claim_name,
+    names_in,
+    require_ownable,
+    seat,
+    tell_of_odd_traits,
+    write_sheet,
+)
+from bot.rules.parsing.damage_types import damage_type, damage_types
+from bot.rules.parsing.lookup import find_many
+from bot.rules.scenes import cue_subjects, numbering
+
+_DOUBTFUL = {"stats", "damage", "bonus"}
+
+
+@dataclass(frozen=True)
+class Edit(Move):
+    """/combatant edit. Whatever is None stays as it is."""
+
+    enlarges = True
+
+    name: CombatantRef
+    health: int | None = None
+    max_health: int | None = None
+    rename: str | None = None
+    owner: int | None = None
+    position: int | None = None
+    away: bool | None = None
+    hidden: bool | None = None
+    attacks: int | None = None
+    type: str | None = None
+    weak: str | None = None
+    resist: str | None = None
+    immune: str | None = None
+    sheet: dict[str, str] = field(default_factory=dict)
+    side: Side | None = None
+
+    def apply(self, ctx: MoveContext) -> None:
+        only_away = self == Edit(self.name, away=self.away)
+        only_sheet = bool(self.sheet) and self == Edit(self.name, sheet=player_sheets.personal(ctx.rules, self.sheet))
+        if not (only_away or (only_sheet and player_sheets.granted(ctx))):
+            ctx.require_gm("edit_beyond_sheet" if player_sheets.granted(ctx) else "edit_combatants")
+        ctx.require_seat_or_gm("edit_combatants")
+        chosen = find_many(ctx, self.name)
+        if only_away and self.away is None:
+            raise Refusal("nothing_to_edit")
+        if any(combatant.owner != ctx.actor.member for combatant in chosen):
+            ctx.require_gm("edit_combatants")
+        if self.rename is not None and len(chosen) > 1:
+            raise Refusal("rename_one")
+        for combatant in chosen if only_sheet and not ctx.actor.gm else ():
+            player_sheets.require_may_write(ctx, combatant, self.sheet)
+        self.change(ctx, chosen)
+
+    def change(self, ctx: MoveContext, chosen: list[Combatant]) -> None:
+        """Whoever asks."""
+        first, turncoats = len(ctx.events), [c for c in chosen if self.side not in (None, c.side)]
+        successors = _change_sides(ctx, turncoats)
+        chosen = [successors.get(combatant.id, combatant) for combatant in chosen]
+        if self.position is not None:
+            _move(ctx, chosen, self.position)
+        if self.hidden and ctx.fight.round:
+            _note_last_sight(ctx, chosen)
+        if self.hidden is False and self.rename is None:
+            numbering.renumber_for_reveal(ctx, chosen)
+        places = {who: place for place, who in enumerate(_peers(ctx.fight, chosen[0]), 1)}
+        resized = self._write_sheet(ctx, chosen)
+        ctx.events.insert(first, Edited(tuple(self._edit(ctx, c, places, resized) for c in chosen)))
+        for combatant in chosen:
+            ctx.events += ctx.rules.presentation.sheet_news(ctx.fight, combatant, list(self.sheet))
+        if self.sheet.keys() & _DOUBTFUL:
+            ctx.events += ctx.rules.presentation.sheet_warnings(ctx.fight, chosen[0])
+        if (self.weak, self.resist, self.immune) != (None, None, None):
+            tell_of_odd_traits(ctx, chosen)
+        for successor in successors.values():
+            seat(ctx, successor)
+
+    def _write_sheet(self, ctx: MoveContext, chosen: list[Combatant]) -> set[int]:
+        """Returns those whose maximum health this has changed, as a new role does. The unhurt stay so."""
+        fight, rules, resized = ctx.fight, ctx.rules, set()
+
+        def healths() -> list[int | None]:
+            return (
+                [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen] if self.sheet else []
+            )
+
+        before = healths()
+        write_sheet(ctx, chosen, self.sheet)
+        if self.sheet and fight.proposals:
+            fight.proposals = tuple(each for each in fight.proposals if not player_sheets.is_met(ctx, each))
+        for combatant, old, new in zip(chosen, before, healths(), strict=False):
+            if old != new and self.max_health is None:
+                most = new or fight.settings.health
+                health.change(ctx, HealthSet(combatant.id, most if combatant.unhurt else None, most))
+                resized.add(combatant.id)
+        return resized
+
+    def _edit(
+        self, ctx: MoveContext, combatant: Combatant, places: dict[int, int], resized: set[int]
+    ) -> CombatantChange:
+        was_hidden, old_name = combatant.hidden, combatant.name
+        if self.rename is not None:
+            hidden = was_hidden if self.hidden is None else self.hidden
+            combatant.name = claim_name(ctx, self.rename, names_in(ctx.fight, but=combatant), hidden=hidden)
+            if combatant.owner is not None:
+                combatant.saved_as = combatant.saved_as or old_name
+        self._set_presence(ctx, combatant)
+        self._set_health(ctx, combatant)
+        traits = self._set_traits(ctx, combatant)
+        if self.owner is not None:
+            require_ownable(combatant.name, combatant.side)
+            if combatant.bystander:
+                raise Refusal("bystander_owned")
+            if self.owner != combatant.owner:
+                combatant.owner, combatant.saved_as = self.owner, None
+        renamed, moved = self.rename is not None, self.position is not None
+        return CombatantChange(
+            who=combatant.id,
+            appeared=was_hidden and not combatant.hidden,
+            hidden=self.hidden,
+            old_name=old_name if renamed and not was_hidden else None,
+            name_in_hiding=old_name if renamed and was_hidden else None,
+            health=self.health is not None or self.max_health is not None or combatant.id in resized,
+            side=self.side is not None,
+            moved=moved,
+            place=places[combatant.id] if moved else None,
+            away=self.away,
+            owner=self.owner is not None,
+            attacks=self.attacks,
+            traits=traits,
+        )
+
+    def _set_presence(self, ctx: MoveContext, combatant: Combatant) -> None:
+        fight = ctx.fight
+        if self.away is not None:
+            combatant.away = self.away
+        if self.away:
+            ctx.rules.mechanics.went_away(combatant, combatant.owner == ctx.actor.member)
+        if self.hidden:
+            combatant.hidden, combatant.reserve = True, combatant.reserve or not fight.round
+        elif self.hidden is not None:
+            numbering.reveal(fight, combatant)
+
+    def _set_health(self, ctx: MoveContext, combatant: Combatant) -> None:
+        if self.health is None and self.max_health is None:
+            return
+        most = combatant.max_health
+        if self.max_health is not None:
+            most = limits.within("max_health", self.max_health, 1, limits.HEALTH)
+        if self.health is not None:
+            if self.health > most:
+                raise Refusal("health_above_maximum", who=combatant, most=most, value=self.health)
+            if self.health < 0:
+                left = max(0, combatant.health + self.health)
+                raise Refusal("health_below_0", who=combatant, most=most, loss=-self.health, left=left)
+        health.change(ctx, HealthSet(combatant.id, self.health, self.max_health))
+
+    def _set_traits(self, ctx: MoveContext, combatant: Combatant) -> tuple[str, ...]:
+        """Returns the names of those that were given."""
+        if self.attacks is not None:
+            combatant.attacks = checked_attacks(ctx, combatant.side, self.attacks)
+        if self.type is not None:
+            combatant.type = damage_type(self.type)
+        typed = {"weak": self.weak, "resist": self.resist, "immune": self.immune}
+        lists = {name: damage_types(text) for name, text in typed.items() if text is not None}
+        if lists:
+            old, combatant.traits = combatant.traits, replace(combatant.traits, **lists)
+            ctx.fight.ledger.append(TraitsSet(combatant.id, old, combatant.traits))
+        return tuple(lists) if self.type is None else ("type", *lists)
+
+
+@dataclass(frozen=True)
+class SwapSides(Move):
+    """Put those with these ids, as one import added them, on their other sides. Owned ones and bystanders stay."""
+
+    enlarges = True
+
+    first: int
+    last: int
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("edit_combatants")
+        chosen = [c for c in ctx.fight.roster.values() if self.first <= c.id <= self.last and c.owner is None]
+        if not (chosen := [c for c in chosen if not c.bystander]):
+            raise Refusal("nobody_to_swap")
+        first, successors = len(ctx.events), _change_sides(ctx, chosen).values()
+        ctx.events.insert(
+            first, Edited(tuple(CombatantChange(who=successor.id, side=True) for successor in successors))
+        )
+        for successor in successors:
+            seat(ctx, successor)
+
+
+@dataclass(frozen=True)
+class ScaleEnemies(Move):
+    """Follow a forecast's advice: give the toughest standing enemy this health, and the others theirs in proportion."""
+
+    toughest: int
+    hidden: bool  # the forecast counted those too
+    checksum: int  # of both sides, when it was made
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("edit_combatants")
+        counted = [c for c in ctx.fight.roster.values() if not c.away and (self.hidden or not c.hidden)]
+        if strength_checksum(ctx.fight, ctx.rules, counted) != self.checksum:
+            raise Refusal("forecast_overtaken")
+        enemies, changes = [c for c in counted if c.side is Side.ENEMIES and c.health], []
+        for enemy, (new, most) in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
+            if new != enemy.health:
+                health.change(ctx, HealthSet(enemy.id, new, most))
+                changes.append(CombatantChange(who=enemy.id, health=True))
+        ctx.emit(Edited(tuple(changes)))
+
+
+def strength_checksum(fight: Fight, rules: AnyRules, combatants: Iterable[Combatant]) -> int:
+    """Return a checksum of what decides a forecast about these combatants. Their names and order do not count."""
+    facts = sorted(
+        (c.id, c.vitals, c.attacks, c.type, c.traits, [each.effect for each in c.effects], rules.read_sheet(fight, c))
+        for c in combatants
+    )
+    return zlib.crc32(msgspec.json.encode(facts))
+
+
+def in_proportion(enemies: Sequence[Combatant], toughest: int) -> list[tuple[int, int]]:
+    """Return each enemy's new health and maximum. The damage that it has taken stays the same."""
+    factor, scaled = toughest / max(enemy.health for enemy in enemies), []
+    for enemy in enemies:
+        damage = enemy.max_health - enemy.health
+        most = min(max(1, round(enemy.health * factor)) + damage, limits.HEALTH)
+        scaled.append((most - damage, most))
+    return scaled
+
+
+@dataclass(frozen=True)
+class Remove(Move):
+    name: CombatantRef
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("remove_combatants")
+        fight, chosen = ctx.fight, find_many(ctx, self.name)
+        ctx.emit(Removed(tuple(combatant.id for combatant in chosen)))
+        with cue_subjects.watching(ctx):
+            for combatant in chosen:
+                depart(ctx, combatant)
+                fight.departed[combatant.id] = fight.roster.pop(combatant.id)
+        owners = (combatant.owner for combatant in chosen if combatant.owner is not None)
+        fight.barred = tuple(dict.fromkeys((*fight.barred, *owners)))[-limits.COMBATANTS :]
+
+
+def depart(ctx: MoveContext, combatant: Combatant) -> None:
+    """All that a removal does to the round."""
+    ctx.fight.ledger.append(Departure(combatant.id))
+    ctx.rules.mechanics.depart(ctx, combatant)
+    health.close(ctx.fight, combatant)
+    combatant.removed = True
+
+
+def _change_sides(ctx: MoveContext, chosen: list[Combatant]) -> dict[int, Combatant]:
+    """Each leaves its side as if removed, and goes on as it stands under a new id, which this gives for the old.
+
+    So all that the round's ledger says of it stays true of the side that it was on.
+    """
+    fight, successors = ctx.fight, {}
+    tallies = ledger.totals(fight, ctx.rules) if chosen else {}
+    for old in chosen:
+        if old.owner is not None:
+            raise Refusal("owned_turncoat", who=old)
+        depart(ctx, old)
+        fight.last_id += 1
+        state = State.UP if old.health else old.state  # an enemy is never waking
+        new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, totals=tallies[old.id])
+        new.bystander = False
+        ctx.rules.mechanics.change_side(fight, new)
+        old.succeeded, fight.departed[old.id], successors[old.id] = True, old, new
+    roster = (successors.get(who, combatant) for who, combatant in fight.roster.items())
+    fight.roster = {combatant.id: combatant for combatant in roster}
+    return successors
+
+
+def _note_last_sight(ctx: MoveContext, chosen: list[Combatant]) -> None:
+    tallies = ledger.totals(ctx.fight, ctx.rules)
+    for combatant in chosen:
+        if not combatant.hidden:
+            combatant.last_seen = LastSeen(combatant.name, combatant.vitals, tallies[combatant.id])
+
+
+def _peers(fight: Fight, combatant: Combatant) -> list[int]:
+    """Those among whom its position is counted."""
+    if fight.settings.enemies is EnemyOrder.MIXED:
+        return list(fight.roster)
+    return [peer.id for peer in fight.side(combatant.side)]
+
+
+def _move(ctx: MoveContext, chosen: list[Combatant], position: int) -> None:
+    fight, moved = ctx.fight, {combatant.id for combatant in chosen}
+    peers = _peers(fight, chosen[0])
+    if not moved <= set(peers):
+        raise Refusal("position_across_sides")
+    limits.within("position", position, 1, len(peers))
+    others = [peer for peer in peers if peer not in moved]
+    arranged = iter([*others[: position - 1], *(c.id for c in chosen), *others[position - 1 :]])
+    ids = [next(arranged) if combatant_id in peers else combatant_id for combatant_id in fight.roster]
+    fight.roster = {combatant_id: fight.roster[combatant_id] for combatant_id in ids}
+    turns.follow_roster(fight)

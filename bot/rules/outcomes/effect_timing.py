@@ -1,0 +1,63 @@
+"""What effects do as their bearer's turn starts and ends. A rule set starts each turn so once a round."""
+
+from msgspec.structs import replace
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.events import RemainingOption
+from bot.rules.core.facts import health_view_of
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.state import Combatant, Fight, Healing, Side
+from bot.rules.outcomes import effects, seeded_dice, wounds
+from bot.rules.outcomes.events import Damage, EffectsEnded, EffectTicked, Outcome
+
+
+def start(ctx: MoveContext, bearer: Combatant) -> None:
+    fight = ctx.fight
+    if not bearer.effects:
+        return
+    start_clocks(fight, bearer)
+    for active in bearer.effects:
+        effect, by = active.effect, active.by if active.by in fight.roster or active.by in fight.departed else None
+        key, outcomes = (bearer.id, effect.name), list[Outcome]()
+        if effect.harm and bearer.up:
+            amount = max(0, seeded_dice.roll(fight, (*key, "harm"), effect.harm))
+            outcomes += wounds.hurt(ctx, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), by)
+        if effect.mend and bearer.up and bearer.health < bearer.max_health:
+            amount = max(0, seeded_dice.roll(fight, (*key, "mend"), effect.mend))
+            outcomes += wounds.heal(ctx, Healing(bearer.id, amount, if_unconscious=0, wakes=False, by=by))
+        if outcomes:
+            ctx.emit(EffectTicked(effect.name, tuple(outcomes), health_view_of(bearer)))
+
+
+def end(ctx: MoveContext, bearer: Combatant) -> None:
+    """A character may still act after their turn, and must not shed a penalty by waiting for that."""
+    if not bearer.effects:
+        return
+    ended = count_down(ctx.fight, bearer)
+    if bearer.side is Side.PLAYERS:
+        bearer.worn_off += tuple(effect for effect in ended if effect.hampers)
+    if ended and bearer.health:
+        due = (
+            bearer.worn_off
+            and ctx.live
+            and ctx.rules.mechanics.remaining_options(ctx.fight, [bearer]) == [RemainingOption.ACT]
+        )
+        ctx.emit(EffectsEnded(bearer.id, tuple(effect.name for effect in ended), lingers=bool(due)))
+
+
+def start_clocks(fight: Fight, bearer: Combatant) -> None:
+    timed = (
+        replace(active, counting=True) if active.left and active.from_round <= fight.round else active
+        for active in bearer.effects
+    )
+    effects.set_effects(fight, bearer, tuple(timed))
+
+
+def count_down(fight: Fight, bearer: Combatant) -> tuple[Effect, ...]:
+    """Returns those that have run out."""
+    counted = [
+        replace(active, left=active.left - 1, counting=False) if active.counting and active.left else active
+        for active in bearer.effects
+    ]
+    effects.set_effects(fight, bearer, tuple(active for active in counted if active.left != 0))
+    return tuple(active.effect for active in counted if active.left == 0)

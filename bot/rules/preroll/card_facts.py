@@ -1,0 +1,157 @@
+"""The facts that menus, cards, panels and the board show under the pre-roll rules. None of them is stored."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from bot.rules.core.facts import Fact, HealthView, NumbersOf, Subject, Subjects
+from bot.rules.core.scene import Goal
+from bot.rules.outcomes.events import EffectView, RollTotal
+from bot.rules.preroll.events import AttackReport, Rolled, Verdict
+from bot.rules.preroll.state import GuardKind, Payment
+
+# Choices that are no events
+
+
+class Unblockable(Fact):
+    number: int
+    attacker: int
+    taken_by: Subject
+    face: int
+
+
+class ExtraSweep(Fact):
+    count: int
+
+
+class ExtraAttack(Fact):
+    target: Subject
+    number: int
+
+
+# Cards, panels and the board
+
+
+class Resources(Fact):
+    """What a character has to spend, and has declared."""
+
+    who: Subject
+    points: int | None  # where the rules have them
+    roll: int | None  # with its bonus
+    verdict: Verdict | None  # on Terath's table
+    acted: bool
+
+
+class Roles(Fact):
+    who: Subject
+    names: Annotated[tuple[str, ...] | None, NumbersOf("who")]
+
+
+class GetsUp(Fact):
+    """By itself, after missing so many more turns."""
+
+    who: Subject
+    turns: int
+
+
+class MoreActions(Fact):
+    """Those that a card has no room for."""
+
+    count: int
+
+
+class Stance(Fact):
+    """Whom a character has declared for."""
+
+    how: Payment  # readied, or passive
+    manner: GuardKind
+    targets: Subjects
+
+
+class EnemyTurnSummary(Fact):
+    """What the enemies' turn did."""
+
+    attacks: tuple[AttackReport, ...]
+    health_views: tuple[HealthView, ...]
+
+
+class SharedTurnEntry(Fact):
+    """One character on a shared card."""
+
+    health_view: HealthView
+    points: int | None
+    roll: Rolled | None
+    hit_by: tuple[int, ...]
+    acted: bool
+    effects: tuple[EffectView, ...]
+
+
+class TurnAdvice(StrEnum):
+    NONE = "none"
+    GUARD = "guard"  # no attack is worth making, but there is one to guard against
+    PICK = "pick"
+    NO_ENEMY = "no_enemy"
+    OTHERS = "others"  # no attack is worth making, but there are other tables
+    NOTHING = "nothing"
+
+
+class OwnRoll(Fact):
+    roll: Rolled | None
+    acted: bool
+    advice: TurnAdvice
+    used: int | None = None
+    fumbled: bool = False
+
+
+class GoalPreview(Fact):
+    """What a character's roll would do for a goal."""
+
+    goal: Goal
+    own: RollTotal
+
+
+class OwnHealth(Fact):
+    health_view: HealthView
+    points: int | None
+
+
+class IncomingAttack(Fact):
+    """An attack as one whom it concerns needs to write it."""
+
+    who: Subject
+    attack: AttackReport
+
+
+class RoundAttacks(Fact):
+    attacks: tuple[AttackReport, ...]
+    open: tuple[int, ...]  # the numbers of those that can still be guarded against
+
+
+class UnusedHits(Fact):
+    who: Subjects
+
+
+class CanBlock(Fact):
+    who: Subjects
+
+
+class Tip(StrEnum):
+    CAN_HALVE = "can_halve"
+    ENEMY_ACT = "enemy_act"
+    EXTRA_ATTACK = "extra_attack"
+    ENEMY_REACT = "enemy_react"
+    UNCONSCIOUS = "unconscious"
+    PASSIVES = "passives"
+    READYING = "readying"
+    REACT_COSTS = "react_costs"
+    NO_POINT = "no_point"
+    MISS = "miss"
+    BEFORE_TURN = "before_turn"
+    BARRED = "barred"
+    BYSTANDER = "bystander"
+    WAIT = "wait"
+    DOWN = "down"
+    NO_REACTIONS = "no_reactions"
+
+
+class Hint(Fact):
+    tip: Tip

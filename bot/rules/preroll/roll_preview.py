@@ -1,0 +1,150 @@
+"""What a character's roll would do on a table before any target is picked, and the fumble that leaves no choice."""
+
+from msgspec.structs import replace
+
+from bot.rules.core.effects import EVERY_ROLL
+from bot.rules.core.errors import allowed
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.rulebook import ATTACK, ON_ALLY, ON_OPPONENT, Aim, AmountBase, RowOutcome, Table, Verb
+from bot.rules.core.state import Side
+from bot.rules.outcomes.effects import blocking_effect
+from bot.rules.outcomes.events import RollTotal
+from bot.rules.preroll import actions, resources, roll_totals, table_lookup, table_rows, targets
+from bot.rules.preroll.events import OutcomePreview, Rolled, TablePreview, Verdict
+from bot.rules.preroll.state import Fighter, PrerollFight, UseAction
+from bot.rules.preroll.table_rows import TableRoll
+
+_FOR_A_TARGET = ON_OPPONENT | ON_ALLY
+
+
+def main_table(fight: PrerollFight, fighter: Fighter) -> Table | None:
+    """Attack, or where their role has none, their first."""
+    return table_lookup.action(fight, fighter, ATTACK) or next(iter(table_lookup.actions_of(fight, fighter)), None)
+
+
+def table_rolls(fight: PrerollFight, fighter: Fighter, table: Table) -> list[TableRoll]:
+    """One for each kind of target that could make a difference to the row, or to what the roller takes."""
+    differ = table.opposed or Verb.TAKE in table.verbs
+    found = targets.candidates(fight, fighter, table) if differ else []
+    kinds = {(each.sheet, each.effects): each for each in reversed(found)} if found else {}
+    return actions.table_rolls(fight, table, actions.decision_for(fight, fighter, table, list(kinds.values())[::-1]))
+
+
+def _fumbled(table_roll: TableRoll) -> bool:
+    return table_roll.row.has((Verb.TAKE,)) and not table_roll.row.has(_FOR_A_TARGET)
+
+
+def fumble(fight: PrerollFight, fighter: Fighter) -> UseAction | None:
+    """The deed that is going to play itself, on the target that hurts least."""
+    table = main_table(fight, fighter) if fight.book.tables and fighter.side is Side.PLAYERS else None
+    if table is None or Verb.TAKE not in table.verbs or not fighter.up:
+        return None
+    if not allowed(resources.require_action, fight, fighter, early=True):
+        return None
+    made = table_rolls(fight, fighter, table)
+    if not (all(map(_fumbled, made)) and allowed(resources.require_available, fight, fighter, table)):
+        return None
+    least = min(made, key=lambda table_roll: actions.cost(fight, table_roll))
+    aimed = targets.aim_of(table) is not Aim.NOBODY
+    if aimed and not targets.candidates(fight, fighter, table):
+        return None
+    return replace(
+        actions.decision_for(fight, fighter, table, [least.target] if aimed else []), fumble=True, free=False
+    )
+
+
+def is_no_fumble_now(fight: PrerollFight, decision: UseAction) -> bool:
+    """For one that is played again: the effect that made it a fumble may have been taken back."""
+    fighter = fight.get(decision.by)
+    table = actions.table_for(fight, fighter, decision.table)
+    changed = roll_totals.of_character(fight, fighter, table.stat) != decision.own
+    return changed and not all(map(_fumbled, table_rolls(fight, fighter, table)))
+
+
+def play_fumble(ctx: MoveContext[PrerollFight], fighter: Fighter) -> bool:
+    if (decision := fumble(ctx.fight, fighter)) is not None:
+        actions.perform(ctx, decision)
+    return decision is not None
+
+
+def works(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
+    """Whether the roll does anything for its roller, with some target."""
+    if not table.opposed:
+        return (
+            table_rows.verdict(table_rows.row_of(table, roll_totals.of_character(fight, fighter, table.stat), None))
+            is not Verdict.MISS
+        )
+    return any(
+        table_rows.verdict(table_roll.row) is not Verdict.MISS for table_roll in table_rolls(fight, fighter, table)
+    )
+
+
+def hits(fight: PrerollFight, fighter: Fighter) -> bool:
+    table = table_lookup.action(fight, fighter, ATTACK)
+    if table is None or not allowed(resources.require_available, fight, fighter, table):
+        return False
+    return any(table_roll.row.has(ON_OPPONENT) for table_roll in table_rolls(fight, fighter, table))
+
+
+def _outcome_preview(fight: PrerollFight, table_roll: TableRoll, outcome: RowOutcome) -> OutcomePreview:
+    verb, roller = outcome.verb, table_roll.roller
+    if outcome.effect is not None:
+        return OutcomePreview(verb, effect=fight.book.effects[outcome.effect].name)
+    of_target = (
+        each.verb is Verb.TAKE and each.amount and each.amount.base is AmountBase.DAMAGE
+        for each in table_roll.row.outcomes
+    )
+    if outcome.amount is None or (verb is Verb.TAKE and any(of_target)):
+        return OutcomePreview(verb)
+    amount = table_rows.amount(fight, table_roll, verb)
+    if amount and verb in (Verb.DEAL, Verb.TAKE):
+        amount += roll_totals.deals(fight, roller) if verb is Verb.DEAL else roll_totals.takes(fight, roller)
+    return OutcomePreview(verb, max(0, amount))
+
+
+def table_preview(fight: PrerollFight, fighter: Fighter, table: Table) -> TablePreview:
+    made = table_rolls(fight, fighter, table)
+    first = made[0]
+    alone = table.opposed and first.target is fighter and table.aim is Aim.OPPONENTS
+    settled = not alone and all(table_roll.row is first.row for table_roll in made)
+    same = first.against if settled and all(table_roll.against == first.against for table_roll in made) else None
+    promises = [_outcome_preview(fight, first, outcome) for outcome in first.row.outcomes] if settled else []
+    if settled and fighter.sheet.inflicts and first.row.has(ON_OPPONENT):
+        promises.append(OutcomePreview(Verb.INFLICT, effect=fighter.sheet.inflicts.name))
+    futile = not (settled or alone) and all(table_rows.verdict(table_roll.row) is Verdict.MISS for table_roll in made)
+    barred = blocking_effect(fighter, table.key)
+    return TablePreview(
+        action=table.name,
+        own=roll_totals.of_character(fight, fighter, table.stat) if table.rolls else None,
+        against=same.total if same else None,
+        verdict=table_rows.verdict(first.row) if settled or futile else Verdict.OPEN,
+        outcomes=tuple(dict.fromkeys(promises)),
+        note=first.row.note if settled else "",
+        targets=None if table.everyone else table.targets,
+        free=table.free,
+        left=resources.uses_left(fighter, table),
+        back_in=resources.back_in(fight, fighter, table),
+        barred_by=barred.name if barred else None,
+        risky=futile and any(table_roll.row.outcomes for table_roll in made),
+    )
+
+
+def shown_roll(fight: PrerollFight, fighter: Fighter) -> RollTotal:
+    table = main_table(fight, fighter)
+    return roll_totals.of_character(fight, fighter, table.stat if table else EVERY_ROLL)
+
+
+def rolled(fight: PrerollFight, fighter: Fighter) -> Rolled:
+    """A character's roll, as its main table reads it."""
+    table = main_table(fight, fighter)
+    own = roll_totals.of_character(fight, fighter, table.stat if table else EVERY_ROLL)
+    told = table_preview(fight, fighter, table) if table and not table.teraths else None
+    if told is None:
+        verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table else Verdict.OPEN
+    else:
+        verdict = Verdict.FUMBLE if fumble(fight, fighter) else told.verdict
+    bar = blocking_effect(fighter, ATTACK) if told is None and (fighter.effects or fighter.worn_off) else None
+    barred_by = bar.name if bar and not bar.no_action else None
+    return Rolled(
+        fighter.id, own.face, own.given, verdict, fighter.state, fighter.away, own.bonus, told, barred_by=barred_by
+    )

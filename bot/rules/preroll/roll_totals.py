@@ -1,0 +1,111 @@
+"""What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
+
+from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.rulebook import D20, DEFENCE
+from bot.rules.core.state import Die
+from bot.rules.outcomes import effects, seeded_dice
+from bot.rules.outcomes.events import RollTotal
+from bot.rules.outcomes.seeded_dice import DieKey
+from bot.rules.parsing.stats import Stat
+from bot.rules.preroll.state import Fighter, PrerollFight
+
+_NO_STAT = Stat("", "")
+
+
+def _parts(fight: PrerollFight, fighter: Fighter, *, acting: bool = False) -> list[Effect]:
+    parts = [active.effect for active in fighter.effects] if fighter.effects else []
+    if acting and fighter.worn_off:
+        parts += effects.lingering(fighter)
+    for role in fighter.sheet.roles:
+        parts.append(fight.book.roles[role].effect)
+    return parts
+
+
+def deals(fight: PrerollFight, fighter: Fighter, *, acting: bool = True) -> int:
+    return sum([effect.deals for effect in parts]) if (parts := _parts(fight, fighter, acting=acting)) else 0
+
+
+def takes(fight: PrerollFight, fighter: Fighter) -> int:
+    return sum([effect.takes for effect in parts]) if (parts := _parts(fight, fighter)) else 0
+
+
+def _of_role(fight: PrerollFight, fighter: Fighter, part: str) -> str | None:
+    for role in reversed(fighter.sheet.roles):
+        if found := getattr(fight.book.roles[role], part):
+            return str(found)
+    return None
+
+
+def damage_of(fight: PrerollFight, fighter: Fighter) -> str:
+    return fighter.sheet.damage or _of_role(fight, fighter, "damage") or fight.book.damage
+
+
+def plain_die(fight: PrerollFight, fighter: Fighter) -> str:
+    return _of_role(fight, fighter, "die") or fight.book.die
+
+
+def _stat(fighter: Fighter, key: str) -> Stat:
+    for stat in fighter.sheet.stats:
+        if stat.key == key:
+            return stat
+    return _NO_STAT
+
+
+def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
+    """None for a stat that is always the same."""
+    own = _stat(fighter, stat)
+    return None if own.always is not None else own.die or plain_die(fight, fighter)
+
+
+def _sum(
+    fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: DieKey, *, again: bool, acting: bool = False
+) -> RollTotal:
+    """For a roll that comes `again`, what lasts only for the next roll has gone."""
+    own = _stat(fighter, stat)
+    added = fighter.sheet.bonus + own.adds
+    for effect in _parts(fight, fighter, acting=acting):
+        if effect.bonuses and not (again and effect.next_roll):
+            added += effect.on(stat)
+    if own.always is not None:
+        return RollTotal(own.always, added, fixed=True)
+    die = own.die or plain_die(fight, fighter)
+    forced = cast.face if cast.given else cast.wish
+    if forced is not None and seeded_dice.can_show(die, forced):
+        return RollTotal(forced, added, given=True)
+    return RollTotal(cast.face if die == cast.die else seeded_dice.roll(fight, key, die), added)
+
+
+def own(fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: DieKey, *, again: bool = False) -> RollTotal:
+    return _sum(fight, fighter, stat, cast, (*key, "own"), again=again)
+
+
+def opposing(
+    fight: PrerollFight, target: Fighter, forced: int | None, key: DieKey, *, again: bool = False
+) -> RollTotal:
+    return _sum(fight, target, DEFENCE, Die(target.id, 0, die="", wish=forced), (*key, "against"), again=again)
+
+
+def defending(
+    fight: PrerollFight, target: Fighter, stat: str, cast: Die, key: DieKey, *, again: bool = False
+) -> RollTotal:
+    """On a Defence table, the die that was rolled for the attack is its target's."""
+    return own(fight, target, stat, Die(cast.who, cast.face, die=cast.die, wish=cast.against), key, again=again)
+
+
+def die_of(fighter: Fighter) -> Die:
+    return fighter.cast or Die(fighter.id, fighter.roll or 0, fighter.given)
+
+
+def give(fighter: Fighter, die: Die) -> None:
+    """Make this a character's roll for the round."""
+    fighter.roll, fighter.given, fighter.cast = die.face, die.given, unless_plain(die)
+
+
+def unless_plain(die: Die) -> Die | None:
+    """Its face says all that there is to say of a lone d20, so no more is stored."""
+    return None if (die.die, die.wish, die.against) == (D20, None, None) else die
+
+
+def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> RollTotal:
+    """The roll for its action."""
+    return _sum(fight, fighter, stat, die_of(fighter), (fighter.id, "own"), again=False, acting=True)

@@ -1,0 +1,145 @@
+"""The tables that a fight is played on, and who rolls on which. Terath's two follow from the fight's settings."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.rules.core.rulebook import (
+    ATTACK,
+    HEAL,
+    Aim,
+    Amount,
+    AmountBase,
+    Row,
+    RowOutcome,
+    Rulebook,
+    Span,
+    Table,
+    TableKind,
+    Verb,
+)
+from bot.rules.core.settings import Settings, used_by
+from bot.rules.preroll.state import KEY, Fighter, PrerollFight
+
+NATURAL_20 = 20
+PASSIVE_WARD = 5
+MOST_WARDED = 5
+POINT_HEALS = 2
+POINT_RAISES = 1
+
+_TERATHS_SETTINGS = ("hit", "heal_min", "crit")
+
+
+def _teraths(hit: int, heal_min: int) -> tuple[Table, ...]:
+    damage, twenty = Amount(base=AmountBase.DAMAGE), Span(NATURAL_20, NATURAL_20)
+    attack = Table(
+        name="Attack",
+        key=ATTACK,
+        stat=ATTACK,
+        naturals=(Row(natural=twenty, outcomes=(RowOutcome(Verb.DEAL, damage, critical=True),)),),
+        rows=(Row(total=Span(high=hit - 1)), Row(total=Span(hit), outcomes=(RowOutcome(Verb.DEAL, damage),))),
+        aim=Aim.OPPONENTS,
+        verbs=(Verb.DEAL,),
+        teraths=True,
+    )
+    heal = Table(
+        name="Heal",
+        key=HEAL,
+        stat=HEAL,
+        naturals=(Row(natural=Span(1, 1)), Row(natural=twenty, outcomes=(RowOutcome(Verb.HEAL, Amount("2")),))),
+        rows=(
+            Row(total=Span(high=heal_min - 1)),
+            Row(total=Span(heal_min), outcomes=(RowOutcome(Verb.HEAL, Amount("1")),)),
+        ),
+        aim=Aim.ALLIES,
+        verbs=(Verb.HEAL,),
+        teraths=True,
+    )
+    return attack, heal
+
+
+def lowest_heal(settings: Settings) -> int:
+    return max(2, settings.heal_min)
+
+
+def settings_used(book: Rulebook) -> list[str]:
+    unused = (*(() if book.on_terath else _TERATHS_SETTINGS), *(() if book.guards else ("points",)))
+    return [name for name in used_by(KEY) if name not in unused]
+
+
+class _Index:
+    """A rulebook's tables by what they are for. Its own take the place of Terath's."""
+
+    def __init__(self, book: Rulebook, settings: Settings) -> None:
+        self.book, self.actions = book, dict[str, list[Table]]({ATTACK: []})
+        self.enemy_attacks = [table for table in book.tables if table.kind is TableKind.ENEMY_ATTACK]
+        self.defences = [table for table in book.tables if table.kind is TableKind.DEFENCE]
+        self.codes = {table.key: f"t{place}" for place, table in reversed(list(enumerate(book.tables)))}
+        self.codes |= {ATTACK: ATTACK, HEAL: HEAL}
+        for table in book.tables + (_teraths(settings.hit, settings.heal_min) if book.on_terath else ()):
+            if table.kind is TableKind.ACTION and not (table.teraths and self.actions.get(table.key)):
+                self.actions.setdefault(table.key, []).append(table)
+
+
+# By the book's identity, since hashing all its rows would cost more than the index saves. Each keeps its book alive.
+_indexes: dict[tuple[int, int, int], _Index] = {}
+_MOST_INDEXES = 512
+
+
+def _index(fight: PrerollFight) -> _Index:
+    key = id(fight.book), fight.settings.hit, fight.settings.heal_min
+    if (found := _indexes.get(key)) is None:
+        if len(_indexes) >= _MOST_INDEXES:
+            _indexes.clear()
+        found = _indexes[key] = _Index(fight.book, fight.settings)
+    return found
+
+
+def tables(fight: PrerollFight) -> list[Table]:
+    index = _index(fight)
+    return [*(table for alike in index.actions.values() for table in alike), *index.enemy_attacks, *index.defences]
+
+
+def _fittest(candidates: Sequence[Table], fighter: Fighter) -> Table | None:
+    """One that is for its role, before one that is for anyone."""
+    roles, general = fighter.sheet.roles, None
+    for table in candidates:
+        if not table.only:
+            general = general or table
+        elif any(role in roles for role in table.only):
+            return table
+    return general
+
+
+def actions(fight: PrerollFight) -> Mapping[str, Sequence[Table]]:
+    """By key, Attack first: the tables of that name, for whatever role."""
+    return _index(fight).actions
+
+
+def named(fight: PrerollFight, key: str) -> Sequence[Table]:
+    return _index(fight).actions.get(key, ())
+
+
+def action(fight: PrerollFight, fighter: Fighter, key: str) -> Table | None:
+    return _fittest(_index(fight).actions.get(key, ()), fighter)
+
+
+def actions_of(fight: PrerollFight, fighter: Fighter) -> list[Table]:
+    return [table for alike in _index(fight).actions.values() if (table := _fittest(alike, fighter))]
+
+
+def code_of(fight: PrerollFight, key: str) -> str:
+    """A name for an action that is short enough for a button's id."""
+    return _index(fight).codes[key]
+
+
+def key_for(fight: PrerollFight, code: str) -> str:
+    return code if code in (ATTACK, HEAL) else fight.book.tables[int(code.removeprefix("t"))].key
+
+
+def enemy_table(fight: PrerollFight, enemy: Fighter, victim: Fighter | None = None) -> Table:
+    """What an attack is rolled on. With no victim yet, any Defence table stands for them all."""
+    index = _index(fight)
+    if index.enemy_attacks and (found := _fittest(index.enemy_attacks, enemy)):
+        return found
+    if index.defences:
+        return (victim and _fittest(index.defences, victim)) or index.defences[0]
+    return _fittest(index.actions[ATTACK], enemy) or index.actions[ATTACK][0]

@@ -1,0 +1,205 @@
+"""What a table's row does: to the target, and to the roller."""
+
+from msgspec import Struct
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.rulebook import ON_ALLY, ON_OPPONENT, ON_ROLLER, AmountBase, Row, Table, TableKind, Verb
+from bot.rules.core.state import Healing, Side
+from bot.rules.outcomes import effects, seeded_dice, wounds
+from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind, RollTotal, effect_view
+from bot.rules.outcomes.seeded_dice import DieKey
+from bot.rules.preroll import roll_totals
+from bot.rules.preroll.events import Verdict
+from bot.rules.preroll.state import Fighter, PrerollFight
+
+_DEALING, _TAKING = (Verb.DEAL, Verb.DEFEAT), (Verb.TAKE,)
+_BESIDES_DAMAGE = ON_ALLY | {Verb.INFLICT}
+_GOOD = ON_OPPONENT | ON_ALLY
+
+
+class TableRoll(Struct, frozen=True):
+    """One roll on a table, as it meets one target. With no target, that is the roller."""
+
+    table: Table
+    row: Row
+    roller: Fighter
+    target: Fighter
+    total: int
+    key: DieKey
+    type: str | None = None  # of the attacker's damage
+    fixed: int | None = None  # the GM's number for it
+    against: RollTotal | None = None
+
+    @property
+    def defends(self) -> bool:
+        return self.table.kind is TableKind.DEFENCE
+
+
+def row_of(table: Table, own: RollTotal, against: RollTotal | None) -> Row:
+    if against is None:
+        return table.row_for(own.total, own.natural)
+    return table.row_for(own.total - against.total, own.natural, against.natural)
+
+
+def verdict(row: Row) -> Verdict:
+    """For whoever rolls it as their action."""
+    if not row.has(_GOOD):
+        return Verdict.OTHER if row.has((Verb.REGAIN, Verb.GAIN)) else Verdict.MISS
+    return Verdict.CRITICAL if row.natural is not None else Verdict.HIT
+
+
+def amount(fight: PrerollFight, table_roll: TableRoll, verb: Verb) -> int:
+    """All that the row has for this verb. Its `damage` is the opponent's in a `take`, and else the roller's."""
+    found = 0
+    for outcome in table_roll.row.outcomes:
+        if outcome.verb is verb and (wanted := outcome.amount):
+            base = table_roll.total if wanted.base is AmountBase.ROLL else 0
+            if wanted.base is AmountBase.DAMAGE:
+                dice = roll_totals.damage_of(fight, table_roll.target if verb is Verb.TAKE else table_roll.roller)
+                base = seeded_dice.roll(fight, (*table_roll.key, "damage"), dice)
+            found += max(0, base * wanted.times + seeded_dice.roll(fight, table_roll.key, wanted.dice))
+    return found
+
+
+def _dealt(
+    fight: PrerollFight, table_roll: TableRoll, verb: Verb, dealer: Fighter, victim: Fighter, kind: str | None
+) -> Damage:
+    return wounds.damage(
+        amount(fight, table_roll, verb),
+        victim,
+        kind=kind,
+        deals=roll_totals.deals(fight, dealer, acting=not table_roll.defends),
+        takes=roll_totals.takes(fight, victim),
+        crit=fight.settings.crit if table_roll.row.outcomes[0].critical else None,
+    )
+
+
+def _set_by_gm(number: int, victim: Fighter) -> Damage:
+    return wounds.shielded(Damage(amount=number, fixed=True, base=number), victim)
+
+
+def damage_to_target(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+    """The damage to the target, if there is any."""
+    row, target = table_roll.row, table_roll.target
+    if table_roll.fixed is not None and not table_roll.defends and row.has(ON_OPPONENT):
+        return _set_by_gm(table_roll.fixed, target)
+    if not row.has(_DEALING):
+        return None
+    if row.has((Verb.DEFEAT,)):
+        return wounds.defeat(target)
+    return _dealt(
+        fight,
+        table_roll,
+        Verb.DEAL,
+        table_roll.roller,
+        target,
+        table_roll.roller.type if table_roll.defends else table_roll.type,
+    )
+
+
+def damage_to_roller(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+    """The damage to the roller: the enemy's blow on a Defence table, and on any other a mishap."""
+    roller = table_roll.roller
+    if table_roll.fixed is not None and table_roll.defends and table_roll.row.has((Verb.TAKE, Verb.GAIN)):
+        return _set_by_gm(table_roll.fixed, roller)
+    if not table_roll.row.has(_TAKING):
+        return None
+    if table_roll.defends:
+        return _dealt(fight, table_roll, Verb.TAKE, table_roll.target, roller, table_roll.type)
+    return wounds.damage(
+        amount(fight, table_roll, Verb.TAKE), roller, traits=False, takes=roll_totals.takes(fight, roller)
+    )
+
+
+def hurt(
+    ctx: MoveContext[PrerollFight],
+    victim: Fighter,
+    damage: Damage | None,
+    by: Fighter | None,
+    attack: int | None = None,
+) -> list[Outcome]:
+    if damage is None:
+        return []
+    outcomes = wounds.hurt(ctx, victim, damage, by.id if by else None, attack)
+    return outcomes + effects.use_blow(ctx.fight, victim) if damage.takes else outcomes
+
+
+def use_up(fight: PrerollFight, table_roll: TableRoll, *, deals: bool) -> list[Outcome]:
+    """End the roller's effects that lasted for this roll."""
+    if not (table_roll.roller.effects and table_roll.table.rolls):
+        return []
+    return effects.use_roll(fight, table_roll.roller, table_roll.table.stat, deals=deals)
+
+
+def _effects(fight: PrerollFight, row: Row, *verbs: Verb) -> list[Effect]:
+    return [fight.book.effects[each.effect] for each in row.outcomes if each.verb in verbs and each.effect is not None]
+
+
+def _healing(fight: PrerollFight, table_roll: TableRoll, verb: Verb, patient: Fighter) -> Healing:
+    """Under Terath's system a character who is healed from 0 wakes only as their turn starts."""
+    healed, wakes = amount(fight, table_roll, verb), not fight.book.on_terath or patient.side is Side.ENEMIES
+    return Healing(
+        patient.id, healed, if_unconscious=healed, wakes=wakes, by=table_roll.roller.id if verb is Verb.HEAL else None
+    )
+
+
+def on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
+    """All but the damage."""
+    fight, row, target = ctx.fight, table_roll.row, table_roll.target
+    if not (row.has(_BESIDES_DAMAGE) or table_roll.roller.sheet.inflicts):
+        return []
+    outcomes = wounds.heal(ctx, _healing(fight, table_roll, Verb.HEAL, target)) if row.has((Verb.HEAL,)) else []
+    if target.health:
+        outcomes += [
+            effects.add(fight, target, each, table_roll.roller, granted=True)
+            for each in _effects(fight, row, Verb.GRANT)
+        ]
+    return outcomes + [effects.add(fight, target, each, table_roll.roller) for each in inflicted(fight, table_roll)]
+
+
+def inflicted(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
+    own = table_roll.roller.sheet.inflicts
+    found = _effects(fight, table_roll.row, Verb.INFLICT)
+    return [*found, own] if own and own not in found and table_roll.row.has(ON_OPPONENT) else found
+
+
+def on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
+    """All but the damage."""
+    fight, roller = ctx.fight, table_roll.roller
+    if not table_roll.row.has(ON_ROLLER):
+        return []
+    regains = table_roll.row.has((Verb.REGAIN,))
+    outcomes = wounds.heal(ctx, _healing(fight, table_roll, Verb.REGAIN, roller)) if regains else []
+    return outcomes + [
+        effects.add(fight, roller, each, table_roll.target if table_roll.defends else None)
+        for each in gained(fight, table_roll)
+    ]
+
+
+def gained(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
+    """On a Defence table, with what the enemy's hit brings. A row that only rewards the roller brings nothing."""
+    found = _effects(fight, table_roll.row, Verb.GAIN)
+    brought = table_roll.target.sheet.inflicts if table_roll.defends else None
+    if brought and brought not in found and (table_roll.row.has(_TAKING) or not all(each.is_boon for each in found)):
+        found.append(brought)
+    return found
+
+
+def foreseen(fight: PrerollFight, table_roll: TableRoll) -> tuple[list[Outcome], list[Outcome]]:
+    """What `on_target` and `on_roller` would do, short of healing a target."""
+
+    def gains(bearer: Fighter, new: list[Effect]) -> list[Outcome]:
+        return [
+            Outcome(who=bearer.id, kind=OutcomeKind.GAIN, effect=effect_view(bearer.id, effects.activate(each)))
+            for each in new
+        ]
+
+    roller, regained = table_roll.roller, amount(fight, table_roll, Verb.REGAIN)
+    healed = [Outcome(who=roller.id, kind=OutcomeKind.HEAL, amount=regained)] if regained else []
+    given = [*_effects(fight, table_roll.row, Verb.GRANT), *inflicted(fight, table_roll)]
+    return gains(table_roll.target, given), [*healed, *gains(roller, gained(fight, table_roll))]
+
+
+def harm_preview(who: int, damage: Damage, by: int | None) -> Outcome:
+    return Outcome(who=who, kind=OutcomeKind.HARM, by=by, amount=damage.amount, damage=damage)

@@ -1,0 +1,45 @@
+"""All that is wrong with a text, gathered so that it can be mended in one go."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from bot.rules.core.errors import Refusal
+
+_TOLD = 5
+_SOUGHT = 20  # each costs a search for what was meant
+
+
+class RulebookErrors(Refusal):
+    """Those `found` are the first few, in the order of their lines."""
+
+    def __init__(self, found: Sequence[Refusal]) -> None:
+        self.found, self.more = tuple(found[:_TOLD]), len(found) > _TOLD
+        super().__init__("many_mistakes" if self.more else "mistakes", found=self.found)
+
+
+def on_line(line: int, reason: Refusal) -> Refusal:
+    return Refusal("on_line", number=line, reason=reason)
+
+
+class ErrorCollector:
+    def __init__(self) -> None:
+        self._found: list[tuple[int, Refusal]] = []
+
+    def add(self, line: int, reason: Refusal) -> None:
+        self._found.append((line, reason))
+        if len(self._found) >= _SOUGHT:
+            self.close()
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Note a refusal, and go on after the block."""
+        try:
+            yield
+        except RulebookErrors:
+            raise
+        except Refusal as reason:
+            self.add(line, reason)
+
+    def close(self) -> None:
+        if self._found:
+            raise RulebookErrors([on_line(*each) for each in sorted(self._found, key=lambda each: each[0])])

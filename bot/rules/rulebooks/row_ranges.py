@@ -1,0 +1,196 @@
+"""The range before a row's colon, and filling the gaps between ranges so that every total has a row."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import pairwise
+from math import inf
+
+from msgspec.structs import replace
+
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import Row, Span
+from bot.rules.parsing.syntax import pattern
+from bot.rules.rulebooks.errors import ErrorCollector
+
+_N = r"(-?[0-9]{1,9})"
+_BETWEEN = pattern(rf"{_N} ?(?:-|to|\.\.+|…) ?{_N}( ?\+)?")
+_OPEN = (
+    # Each with what makes its number the span's low end or its high end.
+    (pattern(_N), 0, 0),
+    (pattern(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up|better|greater))"), 0, None),
+    (pattern(rf"(?:>=|≥|at\sleast) ?{_N}"), 0, None),
+    (pattern(rf"(?:>|over|above|more\sthan) ?{_N}"), 1, None),
+    (pattern(rf"{_N}(?:-| ?(?:or|and|&) (?:less|lower|below|under|fewer|worse))"), None, 0),
+    (pattern(rf"(?:<=|≤|up\sto|at\smost) ?{_N}"), None, 0),
+    (pattern(rf"(?:<|under|below|less\sthan) ?{_N}"), None, -1),
+)
+_NAT = r"nat(?:ural|\.)? ?"
+_AGAINST = r"(?:against|vs\.?|versus) "
+_NATURAL = pattern(rf"{_NAT}(.+?)(?: {_AGAINST}(?:{_NAT})?(.+))?")
+_THEIR_NATURAL = pattern(rf"{_AGAINST}{_NAT}(.+)")
+_CONTEST = pattern(r"(?:(wins?)|loses?|loss)(?: by ?(.+))?")
+_TIE = pattern(r"ties?|draw")
+_ANY = pattern(r"any(?: roll)?")
+_LONGEST = 80
+
+
+class RangeKind(Enum):
+    TOTAL = auto()
+    NATURAL = auto()
+    WIN = auto()
+    TIE = auto()
+    LOSE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class RowRange:
+    reads: RangeKind
+    span: Span | None  # of a win or a loss, the margin
+    against: Span | None = None
+
+    @property
+    def needs_opponent(self) -> bool:
+        return self.against is not None or self.reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE)
+
+
+def read_head(typed: str) -> RowRange | None:
+    """None if it is no row's. A span may be backwards."""
+    return _head(typed) if len(typed) <= _LONGEST else None
+
+
+@lru_cache(maxsize=256)
+def _head(typed: str) -> RowRange | None:
+    if span := Span() if _ANY.fullmatch(typed) else _span(typed):
+        return RowRange(RangeKind.TOTAL, span)
+    if found := _NATURAL.fullmatch(typed):
+        own, against = _span(found[1]), _span(found[2] or "")
+        return RowRange(RangeKind.NATURAL, own, against) if own and (against or not found[2]) else None
+    if (found := _THEIR_NATURAL.fullmatch(typed)) and (against := _span(found[1])):
+        return RowRange(RangeKind.NATURAL, None, against)
+    if (found := _CONTEST.fullmatch(typed)) and (margin := _span(found[2] or "1")):
+        high = None if margin.high == margin.low else margin.high
+        return RowRange(
+            RangeKind.WIN if found[1] else RangeKind.LOSE, Span(1 if margin.low is None else margin.low, high)
+        )
+    return RowRange(RangeKind.TIE, Span(0, 0)) if _TIE.fullmatch(typed) else None
+
+
+def _span(typed: str) -> Span | None:
+    if not re.search("[0-9]", typed):
+        return None
+    if found := _BETWEEN.fullmatch(typed):
+        return Span(int(found[1]), None if found[3] else int(found[2]))
+    for form, *ends in _OPEN:
+        if found := form.fullmatch(typed):
+            return Span(*(None if end is None else int(found[1]) + end for end in ends))
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenRow:
+    line: int
+    typed: str  # its head
+    head: RowRange
+    row: Row
+
+    @property
+    def low(self) -> float:
+        return -inf if self.head.span is None or self.head.span.low is None else self.head.span.low
+
+    @property
+    def high(self) -> float:
+        return inf if self.head.span is None or self.head.span.high is None else self.head.span.high
+
+
+def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], tally: ErrorCollector) -> tuple[Row, ...]:
+    """They must cover one of the `dice`, if any is known. A hole that a natural row fills goes to the row below."""
+    rows = _of(written, RangeKind.TOTAL)
+    for lower, upper in pairwise(rows):
+        if upper.low <= lower.high:
+            _overlap(lower, upper, tally)
+            return ()
+        for first, last in _holes(written, lower.high + 1, upper.low - 1):
+            tally.add(upper.line, Refusal("row_gap", span=(first, last), row=_mended(lower, last)))
+    if dice and all(_uncovered(written, faces) for faces in dice):
+        for line, hole in _uncovered(written, dice[0]):
+            tally.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
+    return _joined([(each.low, each.row) for each in rows])
+
+
+def by_margin(written: Sequence[WrittenRow], tally: ErrorCollector) -> tuple[Row, ...]:
+    """An opposed table's, over the difference."""
+    wins, ties, losses = (_of(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
+    if numbers := _of(written, RangeKind.TOTAL):
+        if wins or ties or losses or numbers[0].low > 0:
+            tally.add(numbers[0].line, Refusal("opposed_reads_margin", typed=numbers[0].typed))
+            return ()
+        return by_total(numbers, (), tally)
+    for lower, upper in (*pairwise(wins), *pairwise(ties), *pairwise(losses)):
+        if upper.low == lower.low or upper.low <= lower.high < inf:
+            _overlap(lower, upper, tally)
+        elif lower.high + 1 < upper.low:
+            first, last = int(lower.high + 1), int(upper.low - 1)
+            tally.add(upper.line, Refusal("row_gap", span=(first, last), row=_mended(lower, last)))
+    lost, won = _from_one(losses), _from_one(wins)
+    starts = [-inf, *(1 - margin for margin, _ in reversed(lost[1:]))]
+    below = zip(starts, (row for _, row in reversed(lost)), strict=True)
+    return _joined([*below, *((0, tie.row) for tie in ties[:1]), *won])
+
+
+def end_beyond(written: Sequence[WrittenRow], top: int) -> int | None:
+    """Where the highest row ends, if it has an end and starts above this."""
+    return next((int(row.high) for row in _of(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf), None)
+
+
+def _of(written: Sequence[WrittenRow], reads: RangeKind) -> list[WrittenRow]:
+    return sorted((each for each in written if each.head.reads is reads), key=lambda each: (each.low, each.high))
+
+
+def _from_one(rows: Sequence[WrittenRow]) -> list[tuple[float, Row]]:
+    margins = [(each.low, each.row) for each in rows]
+    return margins if margins and margins[0][0] == 1 else [(1, Row()), *margins]
+
+
+def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
+    """Each row runs up to the start of the next."""
+    lows = [None, *(int(low) for low, _ in starts[1:])]
+    highs = [*(int(low) - 1 for low, _ in starts[1:]), None]
+    rows = [row for _, row in starts] or [Row()]
+    return tuple(replace(row, total=Span(low, high)) for row, low, high in zip(rows, lows, highs, strict=True))
+
+
+def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
+    """What the die can show below the lowest row, and above the highest, each with the nearest line."""
+    low, high = faces
+    if not (rows := _of(written, RangeKind.TOTAL)):
+        return [(written[-1].line, hole) for hole in _holes(written, low, high)]
+    below = [(rows[0].line, hole) for hole in _holes(written, low, min(high, rows[0].low - 1))]
+    return below + [(rows[-1].line, hole) for hole in _holes(written, max(low, rows[-1].high + 1), high)]
+
+
+def _holes(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tuple[int, int]]:
+    """The stretches between these numbers that no natural row is for."""
+    for each in _of(written, RangeKind.NATURAL):
+        if low < each.low and low <= high:
+            yield int(low), int(min(high, each.low - 1))
+        low = max(low, each.high + 1)
+    if low <= high:
+        yield int(low), int(high)
+
+
+def _mended(row: WrittenRow, high: int) -> tuple[int | None, int]:
+    return None if row.low == -inf else int(row.low), high
+
+
+def _overlap(lower: WrittenRow, upper: WrittenRow, tally: ErrorCollector) -> None:
+    first, second = sorted((lower, upper), key=lambda each: each.line)
+    if Span() in (lower.head.span, upper.head.span):
+        tally.add(second.line, Refusal("any_is_alone"))
+    elif lower.head.reads is not RangeKind.TOTAL:
+        tally.add(second.line, Refusal("margin_twice", typed=second.typed, other=first.typed))
+    else:
+        shared = tuple(None if abs(end) == inf else int(end) for end in (upper.low, min(lower.high, upper.high)))
+        tally.add(second.line, Refusal("row_overlap", typed=second.typed, other=first.typed, span=shared))

@@ -1,0 +1,186 @@
+"""Sorting a text's lines into settings, roles, effects and tables with their rows.
+
+A line that fits nowhere is refused here, and whatever it was probably meant to be is excused from the later checks.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
+
+from bot.rules.core import limits
+from bot.rules.core.errors import Refusal
+from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
+from bot.rules.parsing.names import checked, fold, nearest
+from bot.rules.parsing.stats import stat_key
+from bot.rules.parsing.syntax import pattern
+from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors, on_line
+from bot.rules.rulebooks.lines import SourceLine, lines_of
+from bot.rules.rulebooks.name_index import Index
+from bot.rules.rulebooks.row_ranges import read_head
+
+ENEMY_ATTACK = "enemyattack"
+SPECIAL = (ATTACK, HEAL, DEFENCE, ENEMY_ATTACK)
+SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "guards", "revived", "down")
+
+_ALIASES = {"hp": "health", "dice": "die"}
+_DEFINITION = pattern(r"(role|effect) (.+)")
+_ROW_LIKE = pattern(r"[-+<>≤≥]? ?[0-9]|(?:nat|natural|against|win|lose|tie|any)\b")
+_OUTCOME_LIKE = pattern(r"(?:deal|take|heal|regain|inflict|grant|gain|defeat|nothing|miss)(?:e?s|ed)?(?![a-z])")
+_ROLL = pattern(r"rolls?\b")
+_ENEMY_SETTING = pattern(r"(?:enemy|enemies|monster)s? (?:health|hp|damage|die|dice)")
+_MOST_HEAD_WORDS = 7
+_END = SourceLine(0, "", "", None)
+
+
+@dataclass(slots=True)
+class TableSection:
+    """A table's lines."""
+
+    line: int
+    name: str
+    options: str = ""
+    rows: list[SourceLine] = field(default_factory=list)
+    none: bool = False
+    whole: bool = True  # no row of it can have been lost to a mistake
+
+    @property
+    def key(self) -> str:
+        return stat_key(self.name)
+
+
+class Sections:
+    def __init__(self, text: str, tally: ErrorCollector) -> None:
+        self.settings: dict[str, SourceLine] = {}
+        self.tables: list[TableSection] = []
+        self.definitions: dict[str, list[SourceLine]] = {"role": [], "effect": []}  # each with its name for a head
+        self.roles, self.effects = Index(of_roles=True), Index(of_roles=False)
+        self.excused: set[str] = set()  # settings and tables, by key
+        self._tally = tally
+        self._open: TableSection | None = None
+        for line, following in pairwise(chain(map(_dashed, lines_of(text)), [_END])):
+            with tally.at(line.number):
+                self._sort(line, heads_rows=_is_row(following))
+
+    def _sort(self, line: SourceLine, *, heads_rows: bool) -> None:
+        key = _ALIASES.get(fold(line.head), fold(line.head))
+        if _is_row(line):
+            self._row(line)
+        elif line.body == "" and heads_rows:
+            self._table(line)
+        elif line.body is not None and key in SETTINGS:
+            self._open = None
+            if key in self.settings:
+                raise Refusal("setting_twice", typed=line.head, first=self.settings[key].number)
+            self.settings[key] = line
+        elif found := _DEFINITION.fullmatch(line.head):
+            self._open = None
+            self._define(found[1].lower(), replace(line, head=found[2]))
+        elif _is_heading(line, heads_rows=heads_rows):
+            self._table(line)
+        else:
+            raise self._stray(line, heads_rows=heads_rows)
+
+    def _row(self, line: SourceLine) -> None:
+        if self._open is None:
+            self._open = TableSection(line.number, "", whole=False)
+            if self.tables:
+                self.tables[-1].whole = False
+            self.excused.add(ATTACK)
+            if self.tables:
+                raise Refusal("row_after_table", typed=line.head, table=self.tables[-1].name)
+            raise Refusal("row_without_table", typed=line.head)
+        self._open.rows.append(line)
+        if len(self._open.rows) > limits.ROWS:
+            raise RulebookErrors([on_line(line.number, Refusal("too_many_rows", most=limits.ROWS))])
+
+    def _table(self, line: SourceLine) -> None:
+        none = fold(line.body or "").rstrip(".") == "none"
+        name, bracket, options = (line.head if none else f"{line.head} {line.body or ''}").partition("(")
+        self._open = TableSection(line.number, name.strip(), (bracket + options).rstrip(": "), none=none)
+        self.tables.append(self._open)
+        if len(self.tables) > limits.TABLES:
+            raise RulebookErrors([on_line(line.number, Refusal("too_many_tables", most=limits.TABLES))])
+
+    def _define(self, kind: str, line: SourceLine) -> None:
+        index, most = (self.roles, limits.ROLES) if kind == "role" else (self.effects, limits.BOOK_EFFECTS)
+        if len(self.definitions[kind]) == most:
+            raise RulebookErrors([on_line(line.number, Refusal("too_many_defined", most=most, kind=kind))])
+        try:
+            if line.body is None and " " in line.head:
+                raise Refusal("not_a_line", typed=line.text, meant=kind)
+            index.add(label(line.head, "role_name" if kind == "role" else "effect_name"))
+        except Refusal:
+            index.excuse(line.head)
+            raise
+        self.definitions[kind].append(line)
+
+    def _stray(self, line: SourceLine, *, heads_rows: bool) -> Refusal:
+        name, first = line.head.partition("(")[0].strip(), line.head.partition(" ")[0]
+        row_like = bool(_ROW_LIKE.match(line.text) or _OUTCOME_LIKE.match(line.body or ""))
+        if _ENEMY_SETTING.fullmatch(line.head):
+            return Refusal("enemy_setting", typed=line.head)
+        if not _ROLL.match(first) and (kind := nearest(first, self.definitions, most=1, cutoff=0.75)):
+            (self.roles if kind[0] == "role" else self.effects).excuse(line.text)
+            return Refusal("not_a_line", typed=line.text, meant=kind[0])
+        if self._open and (row_like or not self._open.rows or (heads_rows and line.body is None)):
+            self._open.whole = False
+        if line.body is None and (split := _row_in(" ".join(line.text.replace("|", " ").split()))):
+            return Refusal("row_needs_colon", head=split[0], typed=split[1])
+        if stat_key(name) not in SPECIAL and "(" not in line.head:
+            if _ROW_LIKE.match(line.head):
+                return Refusal("not_a_row", typed=line.head)
+            words = [name, first] if line.body is None else [name]
+            if meant := [each for word in words for each in nearest(word, SETTINGS, most=1, cutoff=0.7)]:
+                self.excused.add(meant[0])
+                return Refusal("not_a_line", typed=line.text, meant=meant[0])
+        if row_like and self._open and not _names_table(line):
+            return Refusal("not_a_row", typed=line.head)
+        if _names_table(line) or (heads_rows and (line.body is None or not self._open)):
+            self._open = TableSection(line.number, name, whole=False)
+            self.excused.add(stat_key(name))
+        if _names_table(line) and line.body:
+            return Refusal("rows_go_below", typed=line.head)
+        if heads_rows and line.body is None and len(name) <= limits.LABEL:
+            return Refusal("table_needs_colon", typed=line.text)
+        return Refusal("not_a_line", typed=line.text, meant="")
+
+
+def label(typed: str, what: str) -> str:
+    """The name of a table, a role or an effect."""
+    name = checked(typed, what, limits.LABEL)
+    if re.search(r'[,;:"]', name):
+        raise Refusal("marks_in_name", typed=name)
+    return name
+
+
+def _is_row(line: SourceLine) -> bool:
+    return line.body is not None and read_head(line.head) is not None
+
+
+def _names_table(line: SourceLine) -> bool:
+    name, bracket, _ = line.head.partition("(")
+    return (bool(bracket) and not _ROW_LIKE.match(name)) or stat_key(name) in SPECIAL
+
+
+def _is_heading(line: SourceLine, *, heads_rows: bool) -> bool:
+    if line.body is None:
+        return heads_rows and _names_table(line)
+    if fold(line.body).rstrip(".") == "none":
+        return _names_table(line) or bool(nearest(line.head, [ENEMY_ATTACK], most=1, cutoff=0.8))
+    return not line.body or (line.body.startswith("(") and line.body.rstrip(":").endswith(")"))
+
+
+def _dashed(line: SourceLine) -> SourceLine:
+    """Forums often write a row as "1-5 - miss"."""
+    if line.body is None and (split := _row_in(line.text)) and re.match(r'- ?(?:[^\W\d]|")', split[1]):
+        return replace(line, head=split[0], body=split[1].lstrip("- "))
+    return line
+
+
+def _row_in(text: str) -> tuple[str, str] | None:
+    """The longest row's head that a line starts with, and the rest."""
+    if not _ROW_LIKE.match(text):
+        return None
+    words = text.split(" ", _MOST_HEAD_WORDS)
+    splits = ((" ".join(words[:size]), " ".join(words[size:])) for size in range(len(words) - 1, 0, -1))
+    return next((split for split in splits if read_head(split[0])), None)

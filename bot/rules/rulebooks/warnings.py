@@ -1,0 +1,303 @@
+"""Warnings about a rulebook: what is allowed but is probably a mistake, such as mixing up "take" and "deal"."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.facts import Fact
+from bot.rules.core.rulebook import (
+    ATTACK,
+    D20,
+    DEFENCE,
+    HEAL,
+    ON_ROLLER,
+    AmountBase,
+    Row,
+    RowOutcome,
+    Rulebook,
+    Span,
+    Table,
+    TableKind,
+    Verb,
+)
+from bot.rules.parsing.dice import parse
+from bot.rules.parsing.names import nearest
+from bot.rules.parsing.stats import stat_key
+from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL
+
+_MOST = 10
+_MOST_COMPARED = 30  # names, since each search for a likeness takes a while
+_SHEETS_ADD = 10  # about the most, on a die of up to 20
+_USUAL_DICE = (20, 100, 1000)
+_LIKE_DEFENCE = ("dodg", "block", "defen", "parry", "evade", "evasion", "avoid")
+
+
+class RulebookWarning(Fact):
+    """It is worded with no fight in sight."""
+
+
+class RowsBeyondDie(RulebookWarning):
+    table: str
+    start: int  # of its highest row, or that row's end
+    die: str
+    sides: int  # of a die that would do
+
+
+class AvoidableMishap(RulebookWarning):
+    table: str
+
+
+class OnlyHurtsRoller(RulebookWarning):
+    table: str
+
+
+class AlmostSpecial(RulebookWarning):
+    table: str
+    meant: str  # a key
+
+
+class MisspeltStat(RulebookWarning):
+    owner: str  # a role or an effect
+    stat: str
+    meant: str
+
+
+class TableAddsOther(RulebookWarning):
+    owner: str
+    table: str
+    stat: str
+
+
+class BarsNothing(RulebookWarning):
+    effect: str
+    action: str
+    meant: str | None
+
+
+class ChangesNoRoll(RulebookWarning):
+    effect: str
+
+
+class DamageNeverUsed(RulebookWarning):
+    pass
+
+
+class NaturalNeverFits(RulebookWarning):
+    table: str
+    natural: Span | None
+    against: Span | None
+    shadowed: bool  # by an earlier natural row. Otherwise no die shows it
+
+
+class TerathsOtherDie(RulebookWarning):
+    die: str
+    tables: tuple[str, ...]  # keys
+
+
+def doubts(book: Rulebook) -> list[Fact]:
+    checks = (_reach, _almost_special, _mishaps, _teraths_die, _naturals, _damage, _bonuses, _bars, _next_rolls)
+    return list(islice(chain.from_iterable(check(book) for check in checks), _MOST))
+
+
+def _teraths(book: Rulebook) -> list[str]:
+    """Those of his tables that someone is left with."""
+    replaced = {table.key for table in book.tables if not table.only}
+    return [key for key in (ATTACK, HEAL) if book.on_terath and key not in replaced]
+
+
+def _reach(book: Rulebook) -> Iterator[RulebookWarning]:
+    """One warning serves for all the tables, since they share the die."""
+    effects = (*(role.effect for role in book.roles), *book.effects)
+    top = max(parse(die).extremes[1] for die in {book.die, *(role.die for role in book.roles if role.die)})
+    beyond = [
+        (start, table.name)
+        for table in book.tables
+        if table.rows
+        and (start := _reached(table)) > top + max(_SHEETS_ADD, top // 2)
+        and start > top + _SHEETS_ADD + sum(max(0, effect.on(table.stat)) for effect in effects)
+    ]
+    if beyond:
+        start, name = max(beyond)
+        yield RowsBeyondDie(name, start, book.die, next((sides for sides in _USUAL_DICE if sides >= start), start))
+
+
+def _reached(table: Table) -> int:
+    """A last row of `21-100` was written for a d100, but one of `21-99` may only mean "and up"."""
+    return table.ends_at if table.ends_at and table.ends_at in _USUAL_DICE else table.rows[-1].total.low or 0
+
+
+def _meant_as_defence(table: Table, book: Rulebook) -> bool:
+    if table.kind is not TableKind.ACTION or any(other.kind is TableKind.DEFENCE for other in book.tables):
+        return False
+    return Verb.TAKE in table.verbs and table.key.startswith(_LIKE_DEFENCE)
+
+
+def _almost_special(book: Rulebook) -> Iterator[RulebookWarning]:
+    present = {*(table.key for table in book.tables), *_teraths(book)}
+    for table in book.tables:
+        if table.key in SPECIAL:
+            continue
+        if table.key in ("healing", "heals") and HEAL not in present:
+            yield AlmostSpecial(table.name, HEAL)
+        elif _meant_as_defence(table, book):
+            yield AlmostSpecial(table.name, DEFENCE)
+        elif meant := nearest(table.key, sorted({DEFENCE, ENEMY_ATTACK} - present), most=1, cutoff=0.76):
+            yield AlmostSpecial(table.name, meant[0])
+
+
+def _main_tables(book: Rulebook) -> list[Table]:
+    """Those on which someone can fumble."""
+    actions = [table for table in book.tables if table.kind is TableKind.ACTION]
+    fumbled = [table for table in actions if table.key == ATTACK]
+    for role in (None, *range(len(book.roles))):
+        usable = [table for table in actions if not table.only or role in table.only]
+        if not book.on_terath and all(table.key != ATTACK for table in usable):
+            fumbled += usable[:1]
+    return fumbled
+
+
+def can_fumble(book: Rulebook) -> bool:
+    rows = (row for table in _main_tables(book) for row in (*table.naturals, *table.rows))
+    return any(row.has([Verb.TAKE]) and not row.has({*Verb} - ON_ROLLER) for row in rows)
+
+
+def _mishaps(book: Rulebook) -> Iterator[RulebookWarning]:
+    """A player who sees a bad row coming does something else, unless it is a fumble, which plays itself."""
+    actions, fumbled = [table for table in book.tables if table.kind is TableKind.ACTION], _main_tables(book)
+    for table in (table for table in actions if not _meant_as_defence(table, book)):
+        bad = [row for row in (*table.naturals, *table.rows) if _only_hurts(row, book)]
+        if table.verbs == (Verb.TAKE,) and table.key != ATTACK:
+            yield OnlyHurtsRoller(table.name)
+        elif table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
+            yield AvoidableMishap(table.name)
+
+
+def _only_hurts(row: Row, book: Rulebook) -> bool:
+    if not row.outcomes or row.has({*Verb} - ON_ROLLER | {Verb.REGAIN}):
+        return False
+    return all(each.effect is None or _is_bane(book.effects[each.effect]) for each in row.outcomes)
+
+
+def _is_bane(effect: Effect) -> bool:
+    gains = (*(bonus.amount for bonus in effect.bonuses), effect.deals, -effect.takes, effect.attacks)
+    helps = max(gains) > 0 or any((effect.mend, effect.absorbs, effect.untouchable, effect.resist, effect.immune))
+    return not helps and any((*gains, effect.harm, effect.weak, effect.bars, effect.no_action))
+
+
+def _teraths_die(book: Rulebook) -> Iterator[RulebookWarning]:
+    if book.die != D20 and (tables := _teraths(book)):
+        yield TerathsOtherDie(book.die, tuple(tables))
+
+
+def _naturals(book: Rulebook) -> Iterator[RulebookWarning]:
+    dice = {book.die, *(role.die for role in book.roles if role.die)}
+    ends = [end for die in dice for end in parse(die).extremes]
+    faces = range(min(ends), max(ends) + 1)
+    for table in book.tables:
+        earlier: list[tuple[range, range]] = []
+        for row in table.naturals:
+            own, other = _shown(row.natural, faces), _shown(row.against, faces)
+            shadowed = bool(own and other) and any(_within(own, a) and _within(other, b) for a, b in earlier)
+            if shadowed or not own or not other:
+                yield NaturalNeverFits(table.name, row.natural, row.against, shadowed)
+            earlier.append((own, other))
+
+
+def _shown(span: Span | None, faces: range) -> range:
+    low = faces.start if span is None or span.low is None else max(span.low, faces.start)
+    return range(low, faces.stop if span is None or span.high is None else min(span.high + 1, faces.stop))
+
+
+def _within(inner: range, outer: range) -> bool:
+    return inner[0] in outer and inner[-1] in outer
+
+
+def _damage(book: Rulebook) -> Iterator[RulebookWarning]:
+    is_set = book.damage != "1" or any(role.damage for role in book.roles)
+    if is_set and ATTACK not in _teraths(book) and not any(map(reads_damage, book.tables)):
+        yield DamageNeverUsed()
+
+
+def reads_damage(table: Table) -> bool:
+    outcomes = (each for row in (*table.naturals, *table.rows) for each in row.outcomes)
+    return any(each.amount and each.amount.base is AmountBase.DAMAGE for each in outcomes)
+
+
+def _bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
+    """A stat that no table adds may be for checks and goals, so only one that is like a table's is doubted."""
+    added = {table.stat: table.name.lower() if table.key == table.stat else table.stat for table in book.tables}
+    added |= {key: key for key in _teraths(book)}
+    if book.guards or any(table.opposed for table in book.tables):
+        added[DEFENCE] = DEFENCE
+    tables = {table.key: table for table in book.tables}
+    strays = {
+        bonus.stat: (effect.name, bonus.named)
+        for effect in (*(role.effect for role in book.roles), *book.effects)
+        for bonus in effect.bonuses
+        if bonus.stat and bonus.stat not in added
+    }
+    for stat, (owner, named) in islice(strays.items(), _MOST_COMPARED):
+        if stat in tables:
+            yield TableAddsOther(owner, tables[stat].name, added[tables[stat].stat])
+        elif stat.removesuffix("ing") in added:
+            yield MisspeltStat(owner, named, added[stat.removesuffix("ing")])
+        elif meant := nearest(stat, added.values(), most=1, cutoff=0.75):
+            yield MisspeltStat(owner, named, meant[0])
+
+
+def _bars(book: Rulebook) -> Iterator[RulebookWarning]:
+    actions = {key: key.capitalize() for key in _teraths(book)}
+    actions |= {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION}
+    for effect in book.effects:
+        for action in effect.bars:
+            if stat_key(action) not in actions:
+                yield BarsNothing(effect.name, action, next(iter(nearest(action, actions.values(), 1, 0.6)), None))
+
+
+def _next_rolls(book: Rulebook) -> Iterator[RulebookWarning]:
+    for effect in book.effects:
+        if effect.next_roll and not any((effect.bonuses, effect.deals, effect.takes, effect.rounds)):
+            yield ChangesNoRoll(effect.name)
+
+
+def harmless_tables(book: Rulebook) -> list[Table]:
+    """Return the tables to ask about before the rulebook is saved. `Enemy attack: none` is harmless on purpose."""
+    return [table for table in book.tables if table.rows and _is_harmless(table, book)]
+
+
+def _is_harmless(table: Table, book: Rulebook) -> bool:
+    """A `natural` row that hurts does not excuse ordinary rows that use the opposite verb."""
+    if not (table.kind in (TableKind.DEFENCE, TableKind.ENEMY_ATTACK) or table.key == ATTACK) or hurts(
+        table.rows, table, book
+    ):
+        return False
+    opposite = Verb.DEAL if table.kind is TableKind.DEFENCE else Verb.TAKE
+    return any(row.has([opposite]) for row in table.rows) or not hurts(table.naturals, table, book)
+
+
+def hurts(rows: Sequence[Row], table: Table, book: Rulebook) -> bool:
+    """Return whether any of these rows of the table hurts whoever is attacked."""
+    if table.kind is TableKind.DEFENCE:
+        return any(_hurts_defender(outcome, book) for row in rows for outcome in row.outcomes)
+    return any(map(_hurts_target, rows))
+
+
+def _hurts_target(row: Row) -> bool:
+    """A row such as "take 2, inflict Bleeding" does not count: with no "deal" elsewhere, it is the same mix-up."""
+    if row.has([Verb.DEFEAT]) or any(_is_damage(outcome, Verb.DEAL) for outcome in row.outcomes):
+        return True
+    return row.has([Verb.INFLICT]) and not row.has([Verb.TAKE])
+
+
+def _hurts_defender(outcome: RowOutcome, book: Rulebook) -> bool:
+    if outcome.verb is Verb.GAIN and outcome.effect is not None:
+        effect = book.effects[outcome.effect]
+        is_label = effect == Effect(name=effect.name, rounds=effect.rounds, next_roll=effect.next_roll)
+        return not (effect.is_boon or is_label)
+    return _is_damage(outcome, Verb.TAKE)
+
+
+def _is_damage(outcome: RowOutcome, verb: Verb) -> bool:
+    """Whether it has this verb and an amount that can be more than 0."""
+    amount = outcome.amount
+    return outcome.verb is verb and amount is not None and bool(amount.base or parse(amount.dice).extremes[1] > 0)

@@ -1,0 +1,313 @@
+"""Parsing a cue's `when` and `then`, and the names in them. A cue that could never work is refused."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+
+from bot.rules.core import limits
+from bot.rules.core.effects import Effect
+from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.scene import CueAction, CueCondition, CueSubject, CueVerb, Goal, Trigger
+from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.parsing.damage_types import damage_type
+from bot.rules.parsing.effects import read_effect
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.lookup import EVERYONE, SIDES, NameLookup
+from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, numbered, starts
+from bot.rules.parsing.numbers import whole_number
+from bot.rules.scenes import gm_effects, goals
+from bot.rules.scenes.cue_subjects import Lookup
+from bot.rules.scenes.cue_triggers import Triggers
+
+Fits = Callable[[CueSubject], bool]
+"""Whether a combatant would be accepted in this place of the cue."""
+
+
+class _UnknownName(Refusal):
+    """Suggestions are slow to find, and most readings are only tried out. So `suggesting` adds them at the end."""
+
+    def __init__(self, typed: str, fits: Fits) -> None:
+        super().__init__("unknown_name_in_cue", typed=typed)
+        self.typed, self.fits = typed, fits
+
+
+class NameReader:
+    """For any number of names, while the fight does not change."""
+
+    def __init__(self, ctx: MoveContext) -> None:
+        self._play, self.lookup = ctx, Lookup(ctx.fight)
+
+    @cached_property
+    def _directory(self) -> NameLookup[Combatant]:
+        return NameLookup(self._play)
+
+    def read(self, typed: str, fits: Fits = lambda whom: True) -> tuple[CueSubject, ...]:
+        """A name, a group's stem, a side or "everyone"; or a list of those."""
+        items = [typed] if fold(typed) in self.lookup.index.names else split_list(typed) or [typed]
+        return tuple(dict.fromkeys(self._one(item, fits) for item in items))
+
+    @contextmanager
+    def suggesting(self) -> Iterator[None]:
+        """Have the refusal of an unknown name suggest the combatants that would fit in its place."""
+        try:
+            yield
+        except _UnknownName as unknown:
+            if not (fitting := {c.name: c for c in self.lookup.roster if unknown.fits(CueSubject(c.name, c.id))}):
+                raise
+            candidates = [fitting[name] for name in nearest(unknown.typed, fitting) or fitting]
+            raise Refusal("unknown_name_repeated", typed=unknown.typed, candidates=candidates) from None
+
+    def _one(self, typed: str, fits: Fits) -> CueSubject:
+        index, key = self.lookup.index, fold(typed)
+        if key not in index.names:
+            if key == EVERYONE or key in SIDES:
+                return CueSubject(key)
+            group = index.stems.get(key) or index.stems.get(key.removesuffix("s"))
+            if group and (part := numbered(self.lookup.roster[group[0]].name)):
+                return CueSubject(part[0])
+            prefix = fold(typed.partition(LABEL_BREAK)[0])
+            if not any(starts(name, prefix) for name in index.names):
+                raise _UnknownName(typed, fits)
+        found = self._directory.one(typed)
+        return CueSubject(found.name, found.id)
+
+
+_ROUND = re.compile(r"(?:(?:at|on|in) )?round ?(\S+)", re.IGNORECASE)
+_AT = re.compile(r"(.+?) (?:is )?at (half|50 ?%|[^ ]+?)(?: ?(?:health|hp))?(?: or (?:less|below))?", re.IGNORECASE)
+_LAST_WORD = re.compile(r"(.+?) (?:is |are )?(\S+)")
+_ENDINGS = {
+    **dict.fromkeys(("falls", "fall", "dies", "die", "down", "defeated"), Trigger.FALLS),
+    **dict.fromkeys(("done", "complete", "completed"), Trigger.DONE),
+    **dict.fromkeys(("fails", "fail", "failed"), Trigger.FAILS),
+}
+_LEADING = re.compile(r"(reveal|say)s?(?: ?: ?| |$)(.*)", re.IGNORECASE)
+_VERB = re.compile(r" (gain|lose|take|regain|heal|attack)s?(?= |$)", re.IGNORECASE)
+_VERBS = {does.removesuffix("s"): does for does in CueVerb} | {"heal": CueVerb.REGAINS}
+_AMOUNT = re.compile(r"(.*?[0-9%])(?: (?!damage$|health$|hp$)([^\W\d].*?))?(?: (?:damage|health|hp))?", re.IGNORECASE)
+_QUOTED = re.compile(r'["“„]([^"“”„]*)["”“]')
+_PART = re.compile(r'(?:\s*says?:? ?["“„][^"“”„]*["”“]\s*(?=;|$)|[^;]+)', re.IGNORECASE)
+_COMMA = re.compile(r"(?:,|\.| and) (?:and |then )?")
+_HEALTH = re.compile(r"([0-9d+ ]*[0-9]) ?(?:health|hp)?", re.IGNORECASE)
+_A_SLIP = 0.8
+_MOST_VERBS = 8  # that are tried as the end of a part's names
+_MOST_CORRECTIONS = 5  # that are tried for one misspelt part
+
+
+class CueReader:
+    """For any number of texts, while the fight does not change. A refusal suggests only what would be accepted."""
+
+    def __init__(self, ctx: MoveContext) -> None:
+        self._play, self._fight = ctx, ctx.fight
+        self._names, self._triggers = NameReader(ctx), Triggers(ctx.fight)
+
+    # When
+
+    def when(self, typed: str) -> CueCondition:
+        text = checked(typed, "cue_when", limits.TITLE).rstrip(".")
+        with self._names.suggesting():
+            when = self._moment(text)
+        if when is None:
+            *start, last = text.split() or [text]
+            endings = nearest(last, (Trigger.FALLS, Trigger.DONE, Trigger.FAILS)) if start else []
+            for meant in (" ".join([*start, ending]) for ending in endings):
+                if allowed(self.when, meant):
+                    raise Refusal("when_misspelt", typed=text, meant=meant)
+            raise Refusal("not_a_when", typed=text)
+        if not self._is_ahead(when):
+            raise Refusal("cue_due_already", typed=typed)
+        return when
+
+    def _is_ahead(self, when: CueCondition) -> bool:
+        return not self._triggers.met(when, self._fight.round)
+
+    def _moment(self, text: str) -> CueCondition | None:
+        if found := _ROUND.fullmatch(text):
+            number = whole_number("round", found[1], 1, limits.ROUNDS)
+            if number <= self._fight.round:
+                raise Refusal("round_has_come", round=number, next=self._fight.round + 1)
+            return CueCondition(Trigger.ROUND, number)
+        if (found := _LAST_WORD.fullmatch(text)) and (trigger := _ENDINGS.get(found[2].lower())):
+            return self._of_health(found[1], trigger) if trigger is Trigger.FALLS else self._of_goal(found[1], trigger)
+        if not (found := _AT.fullmatch(text)):
+            return None
+        if found[2].lower().replace(" ", "") in ("half", "50%"):
+            return self._of_health(found[1], Trigger.HALF)
+        return self._of_health(found[1], Trigger.AT, whole_number("health", found[2], 0, limits.HEALTH))
+
+    def _of_health(self, typed: str, trigger: Trigger, health: int | None = None) -> CueCondition:
+        who, *others = self._names.read(typed, lambda whom: self._is_ahead(CueCondition(trigger, health, whom)))
+        if others:
+            raise Refusal("when_one_subject", typed=typed)
+        return CueCondition(trigger, health, who)
+
+    def _of_goal(self, typed: str, trigger: Trigger) -> CueCondition:
+        def fits(goal: Goal, trigger: Trigger) -> bool:
+            possible = trigger is Trigger.DONE or goal.rounds is not None
+            return possible and self._is_ahead(CueCondition(trigger, goal=goal.name))
+
+        try:
+            goal = goals.find_goal(self._fight, typed)
+        except Refusal as refusal:
+            if refusal.template != "unknown_goal":
+                raise
+            if not (names := [goal.name for goal in self._fight.goals if fits(goal, trigger)]):
+                raise Refusal("unknown_goal_in_cue", typed=typed) from None
+            raise Refusal("unknown_goal", typed=typed, names=nearest(typed, names) or names) from None
+        if trigger is Trigger.FAILS and goal.rounds is None:
+            if fits(goal, Trigger.DONE):
+                raise Refusal("goal_never_fails", name=goal.name)
+            raise Refusal("done_goal_never_fails", name=goal.name)
+        return CueCondition(trigger, goal=goal.name)
+
+    # Then
+
+    def then(self, typed: str) -> tuple[CueAction, ...]:
+        """A semicolon in quotes belongs to what is said."""
+        parts = list(filter(None, map(clean, _PART.findall(checked(typed, "cue_then", limits.CUE)))))
+        if not parts:
+            raise Refusal("not_a_then", typed=typed)
+        if len(parts) > limits.CUE_PARTS:
+            raise Refusal("cue_too_long", most=limits.CUE_PARTS)
+        found: list[CueAction] = []
+        for part in parts:
+            self._require_one_part(part, found)
+            with self._names.suggesting():
+                then = self._part(part, found)
+            if then is None:
+                raise self._no_verb(part, found)
+            found.append(then)
+        return tuple(found)
+
+    def _is_part(self, part: str, earlier: list[CueAction]) -> bool:
+        try:
+            return self._part(part, earlier) is not None
+        except Refusal:
+            return False
+
+    def _require_one_part(self, part: str, earlier: list[CueAction]) -> None:
+        """With a comma for a semicolon, the second half would be published as words."""
+        for comma in islice(_COMMA.finditer(part), limits.CUE_PARTS) if part[-1] not in '"”“' else ():
+            first, second = part[: comma.start()], part[comma.end() :]
+            if self._is_part(second, earlier) and self._is_part(first, earlier):
+                raise Refusal("comma_for_semicolon", meant=f"…; {second}")
+
+    def _part(self, part: str, earlier: list[CueAction]) -> CueAction | None:
+        """Returns None if it has no verb."""
+        if leading := _LEADING.fullmatch(part):
+            if not (rest := leading[2].strip()):
+                raise Refusal("then_unfinished", typed=part)
+            if leading[1].lower() == CueVerb.SAY:
+                return CueAction(CueVerb.SAY, text=quoted[1] if (quoted := _QUOTED.fullmatch(rest)) else rest)
+            return self._reveal(rest)
+        if not (verbs := list(_VERB.finditer(part))):
+            return None
+        # A name may hold one of those words.
+        verb = next((each for each in verbs[:_MOST_VERBS] if allowed(self._names.read, part[: each.start()])), verbs[0])
+        does = _VERBS[verb[1].lower()]
+        who = self._names.read(
+            part[: verb.start()], lambda whom: does is not CueVerb.ATTACKS or allowed(self._require_attacker, whom)
+        )
+        if not (rest := part[verb.end() :].strip()):
+            raise Refusal("then_unfinished", typed=part)
+        return self._done_to(does, who, rest, earlier)
+
+    def _no_verb(self, part: str, earlier: list[CueAction]) -> Refusal:
+        for meant in islice(_with_a_verb(part), _MOST_CORRECTIONS):
+            if self._is_part(meant, earlier) and allowed(self._require_one_part, meant, earlier):
+                return Refusal("then_misspelt", typed=part, meant=meant)
+        if earlier and earlier[-1].does is CueVerb.SAY:
+            return Refusal("semicolon_in_say", typed=part)
+        return Refusal("not_a_then", typed=part)
+
+    def _reveal(self, typed: str) -> CueAction:
+        def has_hidden(whom: CueSubject) -> bool:
+            return any(combatant.hidden for combatant in self._names.lookup.meant([whom]))
+
+        who = self._names.read(typed, has_hidden)
+        for whom in who:
+            if not has_hidden(whom):
+                raise Refusal("not_hidden", name=whom.name)
+        return CueAction(CueVerb.REVEAL, who)
+
+    def _done_to(self, does: CueVerb, who: tuple[CueSubject, ...], rest: str, earlier: list[CueAction]) -> CueAction:
+        if does is CueVerb.ATTACKS:
+            return self._attack(who, rest)
+        if does is CueVerb.GAINS:
+            return CueAction(does, who, effect=self._gained(rest, earlier))
+        if does is CueVerb.LOSES:
+            known = self._effects(earlier)
+            if fold(rest) in known:
+                return CueAction(does, who, known[fold(rest)].name)
+            if not (names := [effect.name for effect in known.values()]):
+                raise Refusal("nothing_to_lose", typed=rest)
+            raise Refusal("unknown_effect_lost", typed=rest, names=nearest(rest, names) or names)
+        amount = _AMOUNT.fullmatch(rest)
+        kind = damage_type(amount[2]) if amount and amount[2] and does is CueVerb.TAKES else None
+        if amount and amount[2] and (does is CueVerb.REGAINS or fold(amount[2]).endswith("round")):
+            raise Refusal("cue_amount", typed=rest)
+        return CueAction(does, who, gm_effects.read_amount(amount[1] if amount else rest), type=kind)
+
+    @cached_property
+    def _effects_of_the_fight(self) -> list[Effect]:
+        return known_effects(self._fight)
+
+    def _effects(self, earlier: list[CueAction]) -> dict[str, Effect]:
+        """By folded name, with those that the cue's earlier parts give."""
+        given = (then.effect for then in earlier if then.effect)
+        return {fold(effect.name): effect for effect in (*given, *self._effects_of_the_fight)}
+
+    def _gained(self, typed: str, earlier: list[CueAction]) -> Effect:
+        """A bare name is a label, unless the fight knows an effect by it, or by one that it is surely a slip for."""
+        name, colon, parts = typed.partition(":")
+        if colon:
+            return gm_effects.effect_for(self._play, name, parts)
+        known = self._effects(earlier)
+        if fold(name) in known:
+            return known[fold(name)]
+        if health := _HEALTH.fullmatch(name):
+            gm_effects.read_amount(health[1])
+            raise Refusal("gains_health", amount=health[1])
+        if allowed(read_effect, CueVerb.GAINS.value, name):
+            gm_effects.effect_for(self._play, CueVerb.GAINS.value, name)  # a mistake in the parts is reported first
+            raise Refusal("parts_without_name", parts=name)
+        if meant := nearest(name, [each.name for each in known.values()], 1, _A_SLIP):
+            raise Refusal("effect_misspelt", typed=name, meant=meant[0])
+        return gm_effects.effect_for(self._play, name, None)
+
+    def _attack(self, who: tuple[CueSubject, ...], typed: str) -> CueAction:
+        targets = self._names.read(typed, lambda whom: allowed(self._require_target, whom))
+        for whom in who:
+            self._require_attacker(whom)
+        for whom in targets:
+            self._require_target(whom)
+        return CueAction(CueVerb.ATTACKS, who, targets=targets)
+
+    def _require_attacker(self, whom: CueSubject) -> None:
+        attackers = self._names.lookup.meant([whom])
+        if whom == CueSubject(EVERYONE) or any(each.side is Side.PLAYERS for each in attackers):
+            raise Refusal("cue_attacker")
+        for attacker in attackers:
+            self._play.rules.mechanics.require_armed(self._fight, attacker)
+
+    def _require_target(self, whom: CueSubject) -> None:
+        if enemies := [each for each in self._names.lookup.meant([whom]) if each.side is Side.ENEMIES]:
+            raise Refusal("enemies_attack_players", who=enemies[0])
+
+
+def _with_a_verb(part: str) -> Iterator[str]:
+    """The part with one word changed to a verb that it resembles."""
+    words = part.split()
+    for place, word in enumerate(words[: limits.NAME]):
+        verbs: Sequence[str] = [CueVerb.REVEAL, CueVerb.SAY] if place == 0 else list(CueVerb)[2:]
+        for verb in nearest(word, verbs, 1, cutoff=0.7):
+            yield " ".join([*words[:place], verb, *words[place + 1 :]])
+
+
+def known_effects(fight: Fight) -> list[Effect]:
+    """The rulebook's, those that anyone bears, and those that a cue gives."""
+    given = (then.effect for cue in fight.cues for then in cue.then if then.effect)
+    active = (each.effect for combatant in fight.roster.values() for each in combatant.effects)
+    return list({fold(effect.name): effect for effect in (*given, *active, *fight.book.effects)}.values())

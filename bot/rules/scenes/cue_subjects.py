@@ -1,0 +1,112 @@
+"""Whom a cue means as it fires, and telling the GM when that is nobody any more."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.scene import Cue, CueSubject, Goal
+from bot.rules.core.state import Combatant, Fight
+from bot.rules.parsing.lookup import EVERYONE, SIDES, everyone
+from bot.rules.parsing.names import fold, numbered
+from bot.rules.scenes.events import CueLacks
+
+
+class NameIndex(NamedTuple):
+    """Places in the roster, by folded name and by the folded stem of a numbered group."""
+
+    names: dict[str, list[int]]
+    stems: dict[str, list[int]]
+
+
+@lru_cache(maxsize=32)  # cues are checked at every turn, and names rarely change
+def _index(names: tuple[str, ...]) -> NameIndex:
+    index = NameIndex({}, {})
+    for place, name in enumerate(names):
+        index.names.setdefault(fold(name), []).append(place)
+        if part := numbered(name):
+            index.stems.setdefault(fold(part[0]), []).append(place)
+    return index
+
+
+class Lookup:
+    """Resolves any number of subjects, while nobody joins, leaves or is renamed."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight = fight
+
+    @cached_property
+    def roster(self) -> list[Combatant]:
+        return list(self._fight.roster.values())
+
+    @cached_property
+    def index(self) -> NameIndex:
+        return _index(tuple([combatant.name for combatant in self.roster]))
+
+    def meant(self, whom: Sequence[CueSubject], *, downed: bool = False) -> list[Combatant]:
+        groups = [self._group(each, downed) for each in whom]
+        return groups[0] if len(groups) == 1 else list({each.id: each for group in groups for each in group}.values())
+
+    def _group(self, whom: CueSubject, downed: bool) -> list[Combatant]:
+        """One who has left may have been added again, or have changed sides, under its name."""
+        if whom.id in self._fight.roster:
+            return [self._fight.roster[whom.id]]
+        key, roster, index = fold(whom.name), self.roster, self.index
+        if key not in index.names:
+            if key == EVERYONE:
+                return everyone(roster, downed=downed)
+            if key in SIDES:
+                return self._fight.side(SIDES[key])
+        return [roster[place] for place in index.names.get(key) or index.stems.get(key, [])]
+
+    def exists(self, whom: CueSubject) -> bool:
+        if whom.id in self._fight.roster:
+            return True
+        key = fold(whom.name)
+        return key == EVERYONE or key in SIDES or key in self.index.names or key in self.index.stems
+
+
+def meant(fight: Fight, whom: Sequence[CueSubject], *, downed: bool = False) -> list[Combatant]:
+    return Lookup(fight).meant(whom, downed=downed)
+
+
+def reach(fight: Fight) -> int:
+    """How often the waiting cues could touch a combatant.
+
+    "Everyone" may come to mean the whole side, and a name to mean the group of that name, once its bearer has left.
+    """
+    named = Counter(fold(whom.name) for cue in fight.cues for then in cue.then for whom in then.who)
+    stems, sides = Lookup(fight).index.stems, {EVERYONE: SIDES["players"], **SIDES}
+    sizes = (len(fight.side(sides[key]) if key in sides else stems.get(key, ())) for key in named)
+    return sum(max(1, size) * times for size, times in zip(sizes, named.values(), strict=True))
+
+
+def goal_named(fight: Fight, name: str) -> Goal | None:
+    key = fold(name)
+    return next((goal for goal in fight.goals if fold(goal.name) == key), None)
+
+
+def goal_of(fight: Fight, cue: Cue) -> Goal | None:
+    return goal_named(fight, cue.when.goal or "")
+
+
+def lacking(fight: Fight, cue: Cue) -> tuple[str, ...]:
+    """The names in it that stand for nothing now."""
+    named = [*filter(None, [cue.when.who]), *(whom for then in cue.then for whom in (*then.who, *then.targets))]
+    lookup = Lookup(fight)
+    gone = [whom.name for whom in dict.fromkeys(named) if not lookup.exists(whom)]
+    if cue.when.goal is not None and goal_of(fight, cue) is None:
+        gone.append(cue.when.goal)
+    return tuple(dict.fromkeys(gone))
+
+
+@contextmanager
+def watching(ctx: MoveContext) -> Iterator[None]:
+    """Tell the GM of each cue that what is done within leaves lacking."""
+    before = {cue.number: lacking(ctx.fight, cue) for cue in ctx.fight.cues}
+    yield
+    for cue in ctx.fight.cues:
+        if (names := lacking(ctx.fight, cue)) and names != before.get(cue.number):
+            ctx.emit(CueLacks(cue.number, names))

@@ -1,0 +1,268 @@
+"""A fight as one reader may see it. Cards, panels, the board and autocomplete are given this, and never the fight.
+
+Nothing is decided here: all that it gives has been through `visibility`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+
+from bot.rules.catalog import RULE_SETS
+from bot.rules.core import turns
+from bot.rules.core.advice import has_offer
+from bot.rules.core.effects import Effect
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import RemainingOption, SheetProposed
+from bot.rules.core.facts import CombatantView, Event, Fact, NumbersOf, Subject, unknown_combatant
+from bot.rules.core.interfaces import Column, HealthAfter, Menu, NamedAction, Offer, Panel
+from bot.rules.core.scene import Cue, Goal, SkippedCueAction
+from bot.rules.core.state import AttackResult, Fight, Side, Slot
+from bot.rules.core.visibility import Reader, T, redact, secrets_from, visible_roster
+from bot.rules.moves.actions import no_character
+from bot.rules.moves.emotes import owes_emote
+from bot.rules.moves.load_character import playing_as
+from bot.rules.moves.menu_picks import choice_id, preview_of
+from bot.rules.moves.player_sheets import left_to_players, proposed
+from bot.rules.moves.rounds import preview_draft
+from bot.rules.outcomes.events import effect_view, effect_views
+from bot.rules.parsing.names import fold
+from bot.rules.scenes import cue_subjects, goals
+from bot.rules.scenes.cue_parser import known_effects
+from bot.rules.scenes.events import CueChanged, GoalShown
+from bot.rules.scenes.validation import CueValidator
+
+
+class AttackEntry(Fact):
+    """One of the round's attacks, for a list to pick from."""
+
+    number: int
+    attacker: int
+    taken_by: Subject
+    final: int
+    result: AttackResult
+    open: bool
+
+
+class _SheetOf(Fact):
+    who: Subject
+    fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
+
+
+class Choice(Struct, frozen=True):
+    id: str  # what picking it sends back
+    outcome: Fact
+    after: list[HealthAfter]
+
+
+class FightView:
+    def __init__(
+        self, fight: Fight, reader: Reader, encounter: int = 0, maker: str = "", *, and_later: Fight | None = None
+    ) -> None:
+        """An undone state is seen with the secrets of the one that came `and_later` too."""
+        self._fight, self._rules, self._figures = fight, RULE_SETS[fight.rules], dict[int, CombatantView]()
+        self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
+        self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
+        self.reader, self.encounter = reader, encounter
+        self.book = fight.book
+        self.last_gm = fight.last_gm if fight.last_gm in fight.gms else fight.gms[0]
+        self.panels = self._rules.presentation.panels(fight)
+        self.maker = maker  # the name of the member who made the step that led here
+        self.rules, self.title, self.settings, self.gms = fight.rules, fight.title, fight.settings, fight.gms
+        self.round, self.turn, self.token, self.ended = fight.round, fight.turn, fight.clock.token, fight.ended
+        self.plan_actions, self.held = self._rules.planning.actions(fight) if self._rules.planning else (), fight.held
+        self.plays_at = turns.due(fight) if fight.clock.playing else None
+        self.ready, self.playing, self.waiting = fight.ready, fight.clock.playing, fight.clock.waiting
+
+    @property
+    def gm(self) -> bool:
+        return self.reader is Reader.GM
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the fight holds a combatant or numbers that are kept from the channel."""
+        return bool(self._public.numbers)
+
+    @property
+    def decided(self) -> bool:
+        """Whether a side has nobody left, as far as the players know."""
+        return len(
+            {combatant.side for combatant in self._fight.in_play() if combatant.health and not combatant.bystander}
+        ) < len(Side)
+
+    def see(self, fact: T) -> T | None:
+        return redact(fact, self._secrets)
+
+    def see_all(self, facts: Iterable[T]) -> list[T]:
+        return [shown for fact in facts if (shown := redact(fact, self._secrets)) is not None]
+
+    # Combatants
+
+    def __getitem__(self, who: int) -> CombatantView:
+        if who not in self._figures:
+            fight = self._fight
+            found = fight.roster.get(who) or fight.departed.get(who)
+            found = found or next((c for c in fight.retired if c.id == who), None)
+            self._figures[who] = redact(found, self._secrets) if found else unknown_combatant(who)
+        return self._figures[who]
+
+    def roster(self, side: Side | None = None) -> list[CombatantView]:
+        return [self[c.id] for c in visible_roster(self._fight, self._secrets) if side in (None, c.side)]
+
+    def owned_by(self, member: int) -> list[CombatantView]:
+        return [self[combatant.id] for combatant in self._fight.owned_by(member)]
+
+    def playing_as(self, member: int, saved: str) -> CombatantView | None:
+        """Return the member's character that is, or by its name may be, their saved one of this name."""
+        found = playing_as(self._fight, member, saved, loosely=True)
+        return None if found is None else self[found.id]
+
+    def no_character(self, member: int) -> Refusal:
+        return no_character(self._fight, member)
+
+    def sheet(self, who: int) -> dict[str, str]:
+        """The fields that differ from a blank sheet."""
+        written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight, self._fight.get(who)).items())))
+        return dict(written.fields or ()) if written else {}
+
+    def proposals(self) -> list[SheetProposed]:
+        """The sheets that wait for the GM."""
+        fight = self._fight
+        return self.see_all(proposed(self._rules, fight, p) for p in fight.proposals if p.who in fight.roster)
+
+    def column(self, field: str, typed: str) -> Column:
+        return self._rules.column(self._fight, field, typed)
+
+    def fitted(self, field: str, typed: str) -> str:
+        """As much of a sheet's text as this fight has a meaning for."""
+        return self._rules.sheet[field].fitted(self._fight, typed) if field in self._rules.sheet else ""
+
+    def known_for(self, field: str) -> list[str]:
+        """The words that the rules have for a field of the sheet."""
+        return list(self._rules.sheet[field].known(self._fight)) if field in self._rules.sheet else []
+
+    def holders(self) -> list[CombatantView]:
+        """Who still owes the present turn."""
+        return [self[holder.id] for holder in turns.holders(self._fight, self._rules)]
+
+    def upcoming(self) -> Iterator[tuple[Slot, list[CombatantView]]]:
+        for slot, takers in turns.upcoming(self._fight, self._rules):
+            yield slot, [self[taker.id] for taker in takers]
+
+    def attacks(self) -> list[AttackEntry]:
+        return self.see_all(
+            AttackEntry(a.number, a.attacker, a.taken_by, a.final, a.result, a.open) for a in self._fight.attacks
+        )
+
+    # What the rule set shows
+
+    def badges(self, who: int) -> list[Fact]:
+        combatant = self._fight.get(who)
+        effects = effect_views(combatant) if combatant.health or combatant.side is Side.PLAYERS else []
+        return self.see_all([*self._rules.presentation.badges(self._fight, combatant), *effects])
+
+    def actions(self, who: int | None = None) -> list[NamedAction]:
+        own = self._rules.presentation.actions(self._fight, None if who is None else self._fight.get(who))
+        return [*own, *goals.as_actions(self._fight)]
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        return self._fight.goals
+
+    def cues(self) -> list[tuple[Cue, tuple[str, ...]]]:
+        """Those that have not fired, each with the names in it that stand for nothing now."""
+        found = (self.see(CueChanged(cue)) for cue in self._fight.cues)
+        return [(each.cue, cue_subjects.lacking(self._fight, each.cue)) for each in found if each and each.cue]
+
+    def known_effects(self) -> list[str]:
+        """By name. Those of hidden combatants and of cues are among them, so they are the GM's alone."""
+        return [effect.name for effect in known_effects(self._fight)] if self.gm else []
+
+    def known_effect(self, name: str) -> Effect | None:
+        return next((each for each in known_effects(self._fight) if self.gm and fold(each.name) == fold(name)), None)
+
+    def effects_on(self, who: int) -> list[str]:
+        return [each.name for each in self.see_all(map(partial(effect_view, who), self._fight.get(who).effects))]
+
+    def misfires(self) -> tuple[SkippedCueAction, ...]:
+        return self._fight.misfires if self.gm else ()
+
+    def proofreader(self) -> CueValidator:
+        assert self.gm  # its answers would give secrets away
+        return CueValidator(self._fight, self._rules)
+
+    @property
+    def settings_used(self) -> list[str]:
+        return self._rules.settings_used(self._fight.book)
+
+    @property
+    def players_write_sheets(self) -> bool:
+        return left_to_players(self._fight, self._rules)
+
+    def briefing(self) -> list[Fact]:
+        return self.see_all(self._rules.presentation.briefing(self._fight, turns.holders(self._fight, self._rules)))
+
+    def unused_options(self) -> list[Fact]:
+        return self.see_all(self._rules.presentation.unused_options(self._fight))
+
+    def scene(self) -> list[Fact]:
+        return self.see_all([*map(GoalShown, self._fight.goals), *self._rules.presentation.scene(self._fight)])
+
+    def standing(self, who: int, panel: Panel) -> list[Fact]:
+        return self.see_all(self._rules.presentation.standing(self._fight, self._fight.get(who), panel))
+
+    def menus(self, who: int, panel: Panel, stage: str = "") -> list[Menu]:
+        """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
+        return self._rules.presentation.menus(self._fight, self._fight.get(who), panel, stage)
+
+    def has_offer(self, who: int, panel: Panel, *keys: str) -> bool:
+        return who in self._fight.roster and has_offer(self.menus(who, panel), *keys)
+
+    def has_unused_action(self, *who: int) -> bool:
+        """Whether any of them has had their turn and can still use its action."""
+        present = [self._fight.roster[each] for each in who if each in self._fight.roster]
+        return RemainingOption.ACT in self._rules.mechanics.remaining_options(self._fight, present)
+
+    def has_acted(self, who: int) -> bool:
+        return self._rules.mechanics.has_acted(self._fight.get(who))
+
+    def owes_emote(self, who: int) -> bool:
+        return owes_emote(self._fight, self._fight.get(who))
+
+    def every_offer(self, who: int, panel: Panel, stage: str = "") -> Iterator[Offer]:
+        """Those that can be taken, with all that a first pick would lead on to."""
+        for offer in (offer for menu in self.menus(who, panel, stage) for offer in menu.offers):
+            if offer.move is None:
+                yield from self.every_offer(who, panel, offer.key)
+            elif offer.shown is None:
+                yield offer
+
+    def choices(self, offers: Sequence[Offer], *, shared: bool = False) -> list[Choice]:
+        found = []
+        for offer in offers:
+            preview = preview_of(self._fight, self._rules, offer)
+            if (shown := self.see(preview.outcome)) is not None:
+                value = choice_id(self._fight, offer, None if shared else preview.outcome, self._public)
+                found.append(Choice(value, shown, self.see_all(preview.after)))
+        return found
+
+    # The draft
+
+    def draft(self) -> "DraftView":
+        assert self._fight.draft is not None and self.gm  # the move that shows a draft has checked both
+        ctx = preview_draft(self._fight, self._rules)
+        view = FightView(ctx.fight, self.reader, self.encounter)
+        rolls = [attack.roll for attack in ctx.fight.attacks]
+        return DraftView(self._fight.draft.checksum, view, view.see_all(ctx.events), rolls)
+
+
+@dataclass(frozen=True, slots=True)
+class DraftView:
+    """The next round as it would be published."""
+
+    checksum: int
+    view: FightView
+    events: list[Event]
+    rolls: list[int]  # of its attacks, before any ward

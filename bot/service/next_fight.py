@@ -1,0 +1,53 @@
+"""Next fight: a new encounter at the table of the channel's last."""
+
+from collections.abc import AsyncIterator
+
+from bot.rules.core.errors import Refusal
+from bot.rules.moves.next_fight import StartNext, party_of
+from bot.service.fights import Fights
+from bot.service.saved_items import called
+from bot.service.steps import Caller, Step
+
+
+async def untouched(fights: Fights, step: Step) -> bool:
+    """Whether it ended as it began: nothing was done in between, or all of it was undone."""
+    before = await fights.store.step(step.encounter.id, step.number - 1) if step.ended else None
+    return before is not None and not before.top
+
+
+async def _back_to_one_played(fights: Fights, channel: int) -> AsyncIterator[tuple[Step, bool]]:
+    async for step in fights.latest_first(channel):
+        played = bool(party_of(step.rules, step.fight, wounds=False)) and not await untouched(fights, step)
+        yield step, played
+        if played:
+            return
+
+
+async def last_fight(fights: Fights, caller: Caller) -> Step:
+    """For one of its GMs, once it has ended. One that was not played counts only if they have no other."""
+    latest = await fights.latest(caller.channel)
+    if latest is None or not latest.ended:
+        step = await fights.current(caller)
+        raise Refusal("next_too_soon") if caller.member in step.gms else Refusal("next_not_yours")
+    recent = [each async for each in _back_to_one_played(fights, caller.channel)]
+    if caller.encounter not in (None, *(step.encounter.id for step, _ in recent)):
+        raise Refusal("old_encounter")
+    if not (theirs := [(step, played) for step, played in recent if caller.member in step.gms]):
+        raise Refusal("next_not_yours")
+    return next((step for step, played in theirs if played), theirs[0][0])
+
+
+async def start_next(fights: Fights, caller: Caller, title: str | None, *, wounds: bool) -> Step:
+    """It keeps the rulebook as that fight had it, even one that has been replaced or deleted since."""
+    last = await last_fight(fights, caller)
+    move = StartNext(last.fight, title, wounds)
+    return await fights.start(caller, last.fight.rules, last.settings, move, last.encounter.edition)
+
+
+async def newer_rulebook(fights: Fights, step: Step) -> str | None:
+    """The name of this fight's, if the server has another text under it now."""
+    if (used := step.encounter.edition) is None:
+        return None
+    rows = called(await fights.store.rulebooks.listed(step.encounter.guild), used.book.name)
+    editions = await fights.store.rulebooks.editions([row.id for row in rows])
+    return next((each.book.name for each in editions.values() if each.text != used.text), None)

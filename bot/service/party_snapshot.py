@@ -1,0 +1,235 @@
+"""Turning a fight into a saved party: as the GM prepared it, or as it stands.
+
+Play uses a scene up: cues fire, effects end and enemies leave. So the preparation is read from the fight's steps.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.rules.core import limits, settings
+from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.effects import Effect
+from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Added, Edited
+from bot.rules.core.facts import Event
+from bot.rules.core.scene import Cue, CueSubject, Goal, GoalState, Scene
+from bot.rules.core.settings import EnemyHealth, Settings
+from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.d20.state import D20Fight
+from bot.rules.moves.add_combatants import as_recruit
+from bot.rules.moves.carry_over import with_wounds
+from bot.rules.moves.sheet_approval import still_waiting
+from bot.rules.parsing.names import fold
+from bot.rules.preroll.state import Fighter
+from bot.rules.scenes import saved_scenes
+from bot.rules.scenes.events import CueFired, GmEffectApplied, GmEffectKind, GoalChanged, GoalNews
+from bot.service.steps import History, Step
+from bot.storage.records import StepRow
+from bot.storage.snapshot import SavedParty, decode_fight, decode_report
+
+
+@dataclass(frozen=True, slots=True)
+class Remarks:
+    """What the GM may not expect of a party that has just been saved."""
+
+    late_effects: tuple[tuple[str, str], ...] = ()  # kept, though put on in mid-fight: the effect and its bearer
+    scene_situations: bool = False  # this and the rest were left out
+    situations: tuple[str, ...] = ()  # from here on they are members' names
+    conditions: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    proposals: tuple[str, ...] = ()
+
+
+def as_it_stands(step: Step, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
+    """Return the fight with its wounds, present effects, goals' progress and waiting cues."""
+    fight, members = step.fight, []
+    for combatant in (each for each in fight.roster.values() if side in (None, _saved_with(each))):
+        spec = replace(as_recruit(step.rules, fight, combatant), hunts=_hunted(fight, combatant))
+        if _saved_with(combatant) is Side.ENEMIES:
+            timed = (each for each in combatant.effects if each.left is not None or each.effect.next_roll)
+            spec = replace(spec, effects=tuple(replace(each.effect, rounds=each.left) for each in timed))
+        members.append(with_wounds(spec, step.rules, fight, combatant))
+    return _party(step, side, members, saved_scenes.as_it_stands(fight), defaults), _remarks(fight, side, members)
+
+
+def as_prepared(step: Step, history: History, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
+    """Return the scene as it was before round 1, plus what the GM has added since. Call it on a thread."""
+    fight, notes = step.fight, _read(history)
+    cast = [(fight, each) for each in fight.roster.values()]
+    if side is not Side.PLAYERS:
+        cast = _with_leavers(cast, notes.opening)
+    members = [
+        replace(
+            as_recruit(step.rules, its_fight, each),
+            hidden=_starts_hidden(each),
+            hunts=_hunted(its_fight, each),
+            effects=notes.effects_of(each) if _saved_with(each) is Side.ENEMIES else (),
+        )
+        for its_fight, each in cast
+        if side in (None, _saved_with(each))
+    ]
+    goals = {fold(goal.name): goal for goal in sorted((*notes.finished_goals, *fight.goals), key=lambda goal: goal.id)}
+    names = {each.id: each.name for _, each in cast}
+    cues = [
+        saved_scenes.by_names(cue, names) for cue in sorted((*notes.fired, *fight.cues), key=lambda cue: cue.number)
+    ]
+    scene = Scene(tuple(map(saved_scenes.restarted, goals.values())), _without_repeats(cues))
+    late = tuple(
+        (effect.name, each.name)
+        for _, each in cast
+        if side is not Side.PLAYERS and _saved_with(each) is Side.ENEMIES
+        for effect in notes.effects_of(each)
+        if effect not in notes.first.get(each.id, {}).values()
+    )
+    return _party(step, side, members, scene, defaults), _remarks(fight, side, members, late)
+
+
+def _party(
+    step: Step, side: Side | None, members: Sequence[CombatantSpec], scene: Scene, defaults: Settings
+) -> SavedParty:
+    fight, strays = step.fight, _with_absent_targets(members)
+    if not members:
+        raise Refusal("nobody_to_save")
+    kept = scene if side is not Side.PLAYERS and scene != Scene() else None
+    if kept and (len(kept.cues) > limits.CUES or len(kept.goals) > limits.GOALS or len(members) > limits.COMBATANTS):
+        raise Refusal("scene_too_large", cues=limits.CUES, goals=limits.GOALS, combatants=limits.COMBATANTS)
+    in_words = fight.settings.enemy_health is EnemyHealth.WORDS
+    saved = tuple(replace(each, hunts=None) if each.name in strays else each for each in members)
+    party = SavedParty(saved, fight.rules, in_words, fight.starter, kept, fight.book.name)
+    return replace(party, settings=_changed_settings(step, defaults)) if is_scene(party) else party
+
+
+def is_scene(party: SavedParty) -> bool:
+    """Return whether it holds more than players' characters, and so remembers its fight's rules and settings."""
+    return party.scene is not None or any(each.side is Side.ENEMIES or each.bystander for each in party.members)
+
+
+def _changed_settings(step: Step, defaults: Settings) -> dict[str, int | str]:
+    """Health in words is left to `SavedParty.in_words`. The two timers are kept together, as one limits the other."""
+    usual, timers = settings.changed(step.rules.adopt(defaults), dict(step.fight.book.settings)), {"remind", "skip"}
+    values = {name: getattr(step.settings, name) for name in step.rules.settings_used(step.fight.book)}
+    changed = {name for name, value in values.items() if value not in (getattr(usual, name), EnemyHealth.WORDS)}
+    kept = changed | timers if changed & timers else changed
+    return {name: value for name, value in values.items() if name in kept}
+
+
+def _hunted(fight: Fight, combatant: Combatant) -> CueSubject | None:
+    target = fight.roster.get(combatant.target) if isinstance(combatant, Fighter) and combatant.target else None
+    return None if target is None else CueSubject(target.name)
+
+
+def _with_absent_targets(members: Sequence[CombatantSpec]) -> tuple[str, ...]:
+    names = {each.name for each in members}
+    return tuple(each.name for each in members if each.hunts and each.hunts.name not in names)
+
+
+def _remarks(
+    fight: Fight, side: Side | None, members: Sequence[CombatantSpec], late_effects: tuple[tuple[str, str], ...] = ()
+) -> Remarks:
+    names = {each.name for each in members}
+    creatures = [each for each in fight.roster.values() if each.name in names] if isinstance(fight, D20Fight) else []
+    return Remarks(
+        late_effects,
+        scene_situations=isinstance(fight, D20Fight) and bool(fight.scene) and side is not Side.PLAYERS,
+        situations=tuple(each.name for each in creatures if each.effects or each.wall),
+        conditions=tuple(each.name for each in creatures if each.afflictions),
+        targets=_with_absent_targets(members),
+        proposals=tuple(name for name in still_waiting(fight) if name in names),
+    )
+
+
+def _saved_with(combatant: Combatant) -> Side:
+    """A bystander belongs to the scene, and not to the party."""
+    return Side.ENEMIES if combatant.bystander else combatant.side
+
+
+def _starts_hidden(combatant: Combatant) -> bool:
+    """A player's character who has made their entrance is one of the party from then on."""
+    if _saved_with(combatant) is Side.ENEMIES:
+        return combatant.reserve
+    return combatant.hidden or (combatant.reserve and combatant.owner is None)
+
+
+def _with_leavers(cast: list[tuple[Fight, Combatant]], opening: Fight) -> list[tuple[Fight, Combatant]]:
+    """Put back the enemies and bystanders who were prepared, and have left or changed sides since."""
+    present, by_name = {each.id for _, each in cast}, {fold(each.name): each for _, each in cast}
+    for place, old in enumerate(opening.roster.values()):
+        if old.id in present or _saved_with(old) is Side.PLAYERS:
+            continue
+        namesake = by_name.get(fold(old.name))
+        if namesake is None or (_saved_with(namesake) is Side.PLAYERS and namesake.owner is None):
+            cast = [entry for entry in cast if entry[1] is not namesake]
+            cast.insert(place, (opening, old))
+    return cast
+
+
+def _without_repeats(cues: Sequence[Cue]) -> tuple[Cue, ...]:
+    """A party that was loaded twice has brought its cues twice."""
+    return tuple({(cue.when, cue.then): cue for cue in cues}.values())
+
+
+@dataclass
+class _Notes:
+    """What the steps say of the preparation."""
+
+    opening: Fight  # just before round 1 was rolled
+    fired: list[Cue] = field(default_factory=list)
+    finished_goals: list[Goal] = field(default_factory=list)  # that the GM has cleared away
+    first: dict[int, dict[str, Effect]] = field(default_factory=dict)  # by bearer and folded name
+    later: dict[int, dict[str, Effect]] = field(default_factory=dict)  # those that the GM put on in mid-fight
+
+    def effects_of(self, combatant: Combatant) -> tuple[Effect, ...]:
+        """An effect that was put on in mid-fight and has run out was a passing ruling, and is left out."""
+        active, later = {fold(each.effect.name) for each in combatant.effects}, self.later.get(combatant.id, {})
+        kept = {key: each for key, each in later.items() if key in active or not (each.rounds or each.next_roll)}
+        return tuple((self.first.get(combatant.id, {}) | kept).values())[: limits.EFFECTS]
+
+    def note_arrivals(self, fight: Fight) -> None:
+        """A cue may have changed a newcomer's effects in the step that added it, so those are read from before that."""
+        for each in fight.roster.values():
+            if each.id not in self.first:
+                active = fight.opening_effects.get(each.id, each.effects)
+                self.first[each.id] = {fold(b.effect.name): b.effect for b in active if b.by is None}
+
+    def note_effect(self, event: GmEffectApplied, fight: Fight) -> None:
+        for outcome in event.outcomes:
+            if outcome.effect is not None:
+                effects = (self.later if fight.round else self.first).setdefault(outcome.who, {})
+                key = fold(outcome.effect.name)
+                if active := [b.effect for b in fight.get(outcome.who).effects if fold(b.effect.name) == key]:
+                    effects[key] = active[0]
+                else:
+                    effects.pop(key, None)
+
+
+def _read(history: History) -> _Notes:
+    """Only the few states in which a combatant arrived or the GM changed an effect are unpacked."""
+
+    def state(row: StepRow) -> Fight:
+        return decode_fight(history.encounter.rules, row.state, row.format, history.encounter.book)
+
+    rows = history.undoable()
+    notes = _Notes(state(rows[max(0, bisect_left(rows, 1, key=lambda row: state(row).round) - 1)]))
+    for row in rows:
+        events = decode_report(row.report, row.format).events
+        if any(map(_brings_someone, events)):
+            notes.note_arrivals(state(row))
+        by_cue = False
+        for event in events:
+            match event:
+                case CueFired(cue=Cue() as cue):
+                    notes.fired.append(cue)
+                    by_cue = True
+                case GmEffectApplied(kind=GmEffectKind.EFFECT_ON | GmEffectKind.EFFECT_OFF) if not by_cue:
+                    notes.note_effect(event, state(row))
+                case GoalChanged(news=GoalNews.REMOVED) if event.goal.state is not GoalState.OPEN:
+                    notes.finished_goals.append(event.goal)
+    return notes
+
+
+def _brings_someone(event: Event) -> bool:
+    """Whoever changes sides goes on under a new id."""
+    return isinstance(event, Added) or (isinstance(event, Edited) and any(change.side for change in event.changes))

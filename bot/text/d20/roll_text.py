@@ -1,0 +1,109 @@
+"""Rolls term by term, sheets, and what a combatant has left, wherever they are shown."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.rules.d20.card_facts import Left
+from bot.rules.d20.dying import DECIDES
+from bot.rules.d20.events import Dying
+from bot.rules.d20.results import Affinity, Armour, Contest, D20Roll, DamageRange, Terms, Wound
+from bot.rules.d20.state import Ability, ActionCost, Class, D20Sheet
+from bot.rules.view import FightView
+from bot.text.combatants import name
+from bot.text.phrases import counted, dotted, given, listed, modifier, number, signed
+
+STATS = {stat.value: stat.name.title() for stat in Ability}
+_AFFINITIES = {
+    Affinity.NONE: "",
+    Affinity.IMMUNE: ", immune",
+    Affinity.BOTH: ", weak and resistant alike",
+    Affinity.WEAK: ", weak to it",
+    Affinity.RESISTANT: ", resisted",
+}
+
+
+def added(terms: Terms | None) -> str:
+    return "".join(f" {signed(value)} {STATS.get(reason, reason)}" for value, reason in terms or ())
+
+
+def worked(terms: str, total: int) -> str:
+    """ "1d8+2 = 7", or just the number if there was nothing to work out."""
+    return terms if terms == str(total) else f"{terms} = {number(total)}"
+
+
+def shown(roll: D20Roll) -> str:
+    """ "14 + 3 Strength = 17", or just the total where the terms are the GM's secret."""
+    if roll.void:
+        return "fails, being stunned"
+    if roll.face is None:
+        return f"total {number(roll.total)}{given(roll.given)}"
+    return worked(f"{roll.face}{added(roll.terms)}", roll.total) + given(roll.given)
+
+
+def both(contest: Contest, view: FightView) -> str:
+    return "; ".join(f"{name(view, roll.by)}: {shown(roll)}" for roll in contest.rolls)
+
+
+def lessening(wound: Wound) -> str:
+    """What the victim's traits and effects did, as further clauses."""
+    if wound.untouchable:
+        return ", untouchable"
+    takes = "".join(f", {modifier(value)} {effect}" for value, effect in wound.takes)
+    return _AFFINITIES[wound.affinity] + takes + (f", {wound.absorbed} absorbed" if wound.absorbed else "")
+
+
+def after_traits(wound: Wound) -> str:
+    """The same, and what that left, as the end of a sentence."""
+    clauses = lessening(wound)
+    return clauses if clauses == _AFFINITIES[Affinity.BOTH] else clauses and f"{clauses}: {wound.taken}"
+
+
+def ac(armour: Armour) -> str:
+    return "" if armour.ac is None else f"AC {number(armour.ac)}"
+
+
+def now_ac(armour: Sequence[Armour], view: FightView) -> str:
+    known = [ac(each) + (f" for {name(view, each.who)}" if armour[1:] else "") for each in armour if ac(each)]
+    return f"Now {listed(known, 6)}." if known else ""
+
+
+def span(health: DamageRange) -> str:
+    """ "3 to 6/10", with 0 called what it is."""
+    if not health.most:
+        return f"0/{health.max_health}, down"
+    reach = str(health.most) if health.least == health.most else f"{health.least} to {health.most}"
+    return f"{reach}/{health.max_health}"
+
+
+def costs(spent: Iterable[ActionCost]) -> str:
+    return listed(cost.title() for cost in spent)
+
+
+def attacks_left(count: int | None) -> str:
+    if count is None:
+        return "more attacks"
+    return counted(count, "more attack") if count else "a quick-shot"
+
+
+def to_spend(left: Left) -> str:
+    words = [attacks_left(left.attacks)] if left.attacking or left.quick_shot else []
+    words += [cost.title() for cost in left.costs]
+    return listed([*words, "a counter"] if left.counter else words)
+
+
+def dying_count(count: Dying) -> str:
+    return f"successes {count.successes}/{DECIDES}, failures {count.failures}/{DECIDES}"
+
+
+def sheet_fields(sheet: D20Sheet, names: Iterable[str]) -> str:
+    stats = ", ".join(f"{STATS[stat]} {modifier(value)}" for stat, value in sheet.stats)
+    saves = ", ".join(f"{save} {modifier(value)}" for save, value in sheet.saves)
+    fields = {
+        "class": "no class" if sheet.calling is Class.NONE else sheet.calling.value,
+        "stats": stats or "no stats",
+        "saves": f"saves: {saves or 'none'}",
+        "ac": f"AC {number(sheet.ac)}",
+        "bonus": f"{modifier(sheet.bonus)} to hit",
+        "damage": f"{sheet.damage} damage",
+        "weapon": f"{sheet.weapon} weapon",
+    }
+    return dotted(*(fields[field] for field in names))

@@ -1,0 +1,152 @@
+"""Damage, healing and effects in words, under any rule set."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from bot.rules.core.settings import Crit
+from bot.rules.outcomes import events
+from bot.rules.outcomes.events import Damage, EffectView, Outcome, OutcomeKind, RollTotal
+from bot.rules.view import FightView
+from bot.text import effects
+from bot.text.combatants import gauge, name, players_of
+from bot.text.lines import Line
+from bot.text.phrases import capital, counted, given, listed, number, signed
+from bot.text.registry import badge, lines
+
+
+def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
+    """ "14", or "14 + 2 = 16"."""
+    return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
+
+
+def worked_out(roll: RollTotal) -> str:
+    if roll.terms:
+        added = "".join(f" {signed(value)} {reason}" for value, reason in roll.terms)
+        return f"{roll.face}{given(roll.given)}{added} = {number(roll.total)}"
+    return with_bonus(roll.face, roll.bonus, roll.given)
+
+
+def damage_sum(damage: Damage, view: FightView) -> str:
+    """ "1", or with its terms: "2 (1 + 1 weak to fire)"."""
+    kind = damage.type or "all"
+    if damage.untouchable:
+        return "0 (untouchable)"
+    if damage.defeats:
+        return f"{damage.amount} (outright)"
+    if damage.immune:
+        return f"0 (immune to {kind})"
+    terms = f" + 1 weak to {kind}" if damage.weak else ""
+    if damage.scaled:
+        terms = f" × 2 weak to {kind}" if damage.weak else f" ÷ 2 resists {kind}"
+    if damage.critical:
+        terms += ", doubled by a natural 20" if view.settings.crit is Crit.DOUBLE else " + 1 natural 20"
+    if damage.deals:
+        terms += f" {signed(damage.deals)} {'bonus' if damage.deals > 0 else 'penalty'}"
+    if damage.takes:
+        terms += f" {signed(damage.takes)} {'exposed' if damage.takes > 0 else 'protection'}"
+    if damage.resisted and not damage.scaled:
+        terms += f" − 1 resists {kind}"
+    if damage.absorbed:
+        terms += f" − {damage.absorbed} absorbed"
+    return (f"{damage.amount} ({damage.base}{terms})" if terms else str(damage.amount)) + given(damage.fixed)
+
+
+def what_it_does(effect: EffectView, *, fresh: bool = False) -> str:
+    """With how long it lasts from now."""
+    parts = effects.parts(effect.does, effect.shield) if effect.does else ()
+    lasts = effects.duration(effect.left, next_roll=effect.next_roll)
+    if effect.left and not (fresh or effect.next_roll):
+        lasts = f"{counted(effect.left, 'round')} left"
+    return ", ".join(filter(None, (*parts, lasts)))
+
+
+def described(effect: EffectView, *, fresh: bool = False) -> str:
+    does = what_it_does(effect, fresh=fresh)
+    return f"{effect.name} ({does})" if does else effect.name
+
+
+def _clause(outcome: Outcome, view: FightView, *, plain: bool, brief: bool) -> str:
+    """What follows its name; `plain` after "will" or a plural."""
+    s, amount = "" if plain else "s", outcome.amount
+    if outcome.kind is OutcomeKind.HARM:
+        terms = damage_sum(outcome.damage, view) if outcome.damage and not brief else amount
+        return f"take{s} {'damage' if amount is None else terms}"
+    if outcome.effect is None:
+        return f"regain{s} {'health' if amount is None else amount}"
+    if outcome.kind is OutcomeKind.GAIN:
+        return f"gain{s} {outcome.effect.name if brief else described(outcome.effect, fresh=True)}"
+    if outcome.kind is OutcomeKind.LOSE:
+        return f"lose{s} {outcome.effect.name}"
+    return f"bear{s} too many effects to gain {outcome.effect.name}"
+
+
+def clauses(outcomes: Iterable[Outcome], view: FightView, *, plain: bool = False, brief: bool = False) -> str:
+    """For one combatant: "takes 2 and gains Bleeding"."""
+    return listed(dict.fromkeys(_clause(each, view, plain=plain, brief=brief) for each in _summed(outcomes)), 20)
+
+
+def _summed(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """Several wounds are told as one, and so are several healings."""
+    found = list(outcomes)
+    for did in (OutcomeKind.HARM, OutcomeKind.HEAL) if len(found) > 1 else ():
+        if len(alike := [each for each in found if each.kind is did]) > 1:
+            total = None if alike[0].amount is None else sum(each.amount or 0 for each in alike)
+            found = [replace(alike[0], amount=total, damage=None), *(each for each in found if each.kind is not did)]
+    return found
+
+
+def told(
+    outcomes: Sequence[Outcome], view: FightView, *, ahead: bool = False, brief: bool = False, you: int | None = None
+) -> str:
+    """ "Ogre takes 2 and gains Bleeding; Ana regains 1"."""
+    said = []
+    for who in dict.fromkeys(each.who for each in outcomes):
+        own = clauses((each for each in outcomes if each.who == who), view, plain=ahead or who == you, brief=brief)
+        said.append(f"{'you' if who == you else name(view, who)} {'will ' if ahead else ''}{own}")
+    return "; ".join(said)
+
+
+def sentence(outcomes: Sequence[Outcome], view: FightView, *, brief: bool = False) -> str:
+    """To follow another."""
+    return f" {told(outcomes, view, brief=brief)}." if outcomes else ""
+
+
+@badge.register
+def _(effect: EffectView, view: FightView) -> str:
+    return described(effect)
+
+
+@lines.register
+def _(effect: EffectView, view: FightView) -> list[Line]:
+    does = what_it_does(effect)
+    return [Line(f"{effect.name}:" if does else effect.name, does, "🌀")]
+
+
+@lines.register
+def _(fact: events.WornOff, view: FightView) -> list[Line]:
+    return [Line(f"{listed(fact.names)}:", "over, but it still counts for this round's actions.", "🌀")]
+
+
+@lines.register
+def _(event: events.EffectTicked, view: FightView) -> list[Line]:
+    health = gauge(event.health_view) if event.health_view.health is not None else f"Now {gauge(event.health_view)}."
+    return [Line(f"{event.name}:", f"{told(event.outcomes, view)}. {health}", "🌀")]
+
+
+@lines.register
+def _(event: events.EffectsEnded, view: FightView) -> list[Line]:
+    verb = "wears" if len(event.names) == 1 else "wear"
+    late = " The penalty still counts for a late action this round." if event.lingers else ""
+    return [Line(detail=f"{capital(listed(event.names, 20))} {verb} off {name(view, event.who)}.{late}", icon="🌀")]
+
+
+@lines.register
+def _(event: events.EffectsNow, view: FightView) -> list[Line]:
+    now = f"effects are now {listed(map(described, event.effects), 20)}" if event.effects else "effects are gone"
+    return [Line(detail=f"{name(view, event.who)}'s {now}.", icon="🌀")]
+
+
+@lines.register
+def _(event: events.TurnLost, view: FightView) -> list[Line]:
+    return [Line(f"{name(view, event.who)} loses this turn", f"to {event.name}.", "🌀", players_of(view, event.who))]

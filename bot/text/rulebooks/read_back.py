@@ -1,0 +1,219 @@
+"""A rulebook as it was read, for its GM to check and its players to look up. Each line is short enough for a phone."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.rules.core.effects import Effect
+from bot.rules.core.rulebook import (
+    ATTACK,
+    HEAL,
+    Aim,
+    Amount,
+    AmountBase,
+    Role,
+    Row,
+    RowOutcome,
+    Rulebook,
+    Span,
+    Table,
+    TableKind,
+    Verb,
+)
+from bot.rules.rulebooks.odds import die_of
+from bot.text import effects
+from bot.text.effects import as_die, dice
+from bot.text.lines import Line
+from bot.text.phrases import counted, dotted, listed, number
+
+_ICONS = {Aim.OPPONENTS: "⚔️", Aim.ALLIES: "💚", Aim.NOBODY: "✨"}
+_ENEMIES = "👹"
+_TARGET_AND_ROLLER = {
+    TableKind.ACTION: ("the target", "whoever rolls"),
+    TableKind.ENEMY_ATTACK: ("the character", "the attacking enemy"),
+    TableKind.DEFENCE: ("the attacking enemy", "the defending character"),
+}
+
+
+def keeps_teraths(book: Rulebook, key: str) -> bool:
+    """Whether anyone still rolls on his table of this name."""
+    return book.on_terath and not any(each.key == key and not each.only for each in book.tables)
+
+
+def basis(book: Rulebook) -> list[Line]:
+    """What it keeps of Terath's system."""
+    if not book.on_terath:
+        return [Line("Guards:", "defending, warding and Defense Points" if book.guards else "none")]
+    kept = [key.capitalize() for key in (ATTACK, HEAL) if keeps_teraths(book, key)]
+    stay = f"his {listed([*kept, *(('guards', 'Defense Points') if book.guards else ()), 'settings'])} stay"
+    return [Line("Based on Terath:", stay), *([] if book.guards else [Line("Guards:", "none")])]
+
+
+def numbers(book: Rulebook) -> list[Line]:
+    """The lines that no setting shows."""
+    lines = [Line("Die:", as_die(book.die)), Line("Damage:", f"{dice(book.damage)}, for whoever has none of their own")]
+    return lines + falling(book)
+
+
+def falling(book: Rulebook) -> list[Line]:
+    lines = []
+    if book.revived is not None:
+        lines.append(Line("Revived:", f"whoever is healed from 0 gains {book.effects[book.revived].name}"))
+    if book.down is not None:
+        lines.append(
+            Line("Down:", f"a downed character misses {counted(book.down, 'turn')}, then is up at full health")
+        )
+    return lines
+
+
+def settings(book: Rulebook) -> list[Line]:
+    return [Line(f"{name.capitalize()}:", str(value)) for name, value in book.settings.items()]
+
+
+def enemies(book: Rulebook) -> Line:
+    """What they roll on."""
+    theirs = [each for each in book.tables if each.kind is not TableKind.ACTION]
+    general = next((each for each in theirs if each.kind is TableKind.ENEMY_ATTACK and not each.only), None)
+    if general is not None:
+        usual = f"roll on {general.name}" if general.rows or general.naturals else "never attack"
+    elif defence := next((each for each in theirs if each.kind is TableKind.DEFENCE), None):
+        usual = f"roll nothing: their target rolls on {defence.name}"
+    else:
+        usual = "attack as in Terath's system" if keeps_teraths(book, ATTACK) else "roll on Attack"
+    special = any(each.kind is TableKind.ENEMY_ATTACK and each.only for each in theirs)
+    return Line("Enemies", f"{usual}{', unless their role has a table of its own' if special else ''}.", _ENEMIES)
+
+
+def table(book: Rulebook, table: Table, chances: Sequence[float] | None = None) -> list[Line]:
+    """The `chances` are those of its natural rows, and then of the others."""
+    rows = (*table.naturals, *table.rows)
+    icon = {TableKind.ACTION: _ICONS[table.aim], TableKind.ENEMY_ATTACK: _ENEMIES, TableKind.DEFENCE: "🛡️"}[table.kind]
+    odds = map(_percent, chances) if chances and len(rows) > 1 else [""] * len(rows)
+    return [
+        Line(table.name, " ".join(f"· {option}" for option in _options(book, table)), icon),
+        *(
+            Line(f"{_condition(table, row)}:", dotted(_result(book, row), chance))
+            for row, chance in zip(rows, odds, strict=True)
+        ),
+    ]
+
+
+def who_loses_health(table: Table) -> list[Line]:
+    """Explain the table's damage verbs, which are easy to mix up."""
+    target, roller = _TARGET_AND_ROLLER[table.kind]
+    meanings = {
+        Verb.DEAL: f"{target} loses health",
+        Verb.DEFEAT: f"{target} loses all health",
+        Verb.TAKE: f"{roller} loses health",
+    }
+    said = " ".join(f"With “{verb}”, {meaning}." for verb, meaning in meanings.items() if verb in table.verbs)
+    return [Line(detail=said)] if said else []
+
+
+def roles(book: Rulebook) -> list[Line]:
+    return [Line(f"{role.name}:", ", ".join(_traits(role)) or "only a name") for role in book.roles]
+
+
+def effect(effect: Effect) -> Line:
+    lasting = "" if effect.rounds is not None or effect.next_roll else ", until it is removed"
+    return Line(f"{effect.name}:", f"{effects.does(effect) or 'only a label'}{lasting}")
+
+
+def _traits(role: Role) -> Iterator[str]:
+    if role.health is not None:
+        yield f"health {role.health}"
+    if role.die:
+        yield f"die {as_die(role.die)}"
+    if role.damage:
+        yield f"damage {dice(role.damage)}"
+    yield from effects.parts(role.effect)
+
+
+def _options(book: Rulebook, table: Table) -> Iterator[str]:
+    if not (table.rows or table.naturals):
+        yield "none"
+    if table.kind is TableKind.ACTION or table.everyone or table.targets > 1:
+        yield _reach(table)
+    if (die := die_of(book, table)) != book.die:
+        yield as_die(die)
+    if table.opposed:
+        yield "opposed"
+    if table.uses is not None:
+        yield f"{table.uses} a fight"
+    if table.every is not None:
+        yield f"every {counted(table.every, 'round')}"
+    if table.only:
+        yield f"only {listed((book.roles[place].name for place in table.only), len(table.only), 'or')}"
+    if table.free:
+        yield "free"
+    if table.stat != (ATTACK if table.kind is TableKind.ENEMY_ATTACK else table.key):
+        yield f"adds {table.stat}"
+
+
+def _reach(table: Table) -> str:
+    if table.aim is Aim.NOBODY:
+        return "no target"
+    one = "opponent" if table.aim is Aim.OPPONENTS else "ally"
+    if table.everyone:
+        return f"every {one}"
+    return f"one {one}" if table.targets == 1 else f"up to {table.targets} {table.aim}"
+
+
+def _condition(table: Table, row: Row) -> str:
+    if row.natural is not None:
+        return f"natural {_span(row.natural)}" + (f" against {_span(row.against)}" if row.against else "")
+    if row.against is not None:
+        return f"against natural {_span(row.against)}"
+    return _margin(row.total) if table.opposed and row.total != Span() else _span(row.total)
+
+
+def _span(span: Span) -> str:
+    if span.low is None:
+        return "any" if span.high is None else f"{number(span.high)} or less"
+    if span.high is None:
+        return f"{number(span.low)}+"
+    if span.low == span.high:
+        return number(span.low)
+    return f"{number(span.low)}{'–' if span.low >= 0 else ' to '}{number(span.high)}"
+
+
+def _margin(span: Span) -> str:
+    """Of an opposed roll, whose span is the difference."""
+    mirrored = Span(*(None if end is None else -end for end in (span.high, span.low)))
+    return " or ".join(filter(None, (_by("lose", mirrored), "tie" if span.holds(0) else "", _by("win", span))))
+
+
+def _by(verb: str, span: Span) -> str:
+    if span.high is not None and span.high < 1:
+        return ""
+    margin = Span(max(1, span.low or 1), span.high)
+    return verb if margin == Span(1) else f"{verb} by {_span(margin)}"
+
+
+def _result(book: Rulebook, row: Row) -> str:
+    outcomes = ", ".join(_outcome(book, each) for each in row.outcomes) or "nothing"
+    return f"{outcomes} “{row.note}”" if row.note else outcomes
+
+
+def _outcome(book: Rulebook, outcome: RowOutcome) -> str:
+    if outcome.effect is not None:
+        return f"{outcome.verb} {book.effects[outcome.effect].name}"
+    return f"{outcome.verb} {_amount(outcome.amount)}" if outcome.amount else outcome.verb
+
+
+def _amount(amount: Amount) -> str:
+    if amount.base is None:
+        return dice(amount.dice)
+    base = ("the roll" if amount.base is AmountBase.ROLL else "damage") + (
+        f" ×{amount.times}" if amount.times != 1 else ""
+    )
+    if amount.dice == "0":
+        return base
+    return f"{base} {'−' if amount.dice.startswith('-') else '+'} {dice(amount.dice.removeprefix('-'))}"
+
+
+def _percent(chance: float) -> str:
+    """Never rounded to a certainty."""
+    if chance <= 0:
+        return "0%"
+    if chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < chance < 1 else f"{round(100 * chance, 1):g}%"

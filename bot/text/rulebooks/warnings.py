@@ -1,0 +1,99 @@
+"""The warnings and the question that come with saving a rulebook."""
+
+from bot.rules.core.facts import Fact
+from bot.rules.core.rulebook import D20, DEFENCE, HEAL, Rulebook, Span, Table, TableKind, Verb
+from bot.rules.rulebooks import warnings
+from bot.rules.rulebooks.warnings import hurts
+from bot.rules.view import FightView
+from bot.text.effects import as_die
+from bot.text.lines import Line
+from bot.text.phrases import listed
+from bot.text.registry import lines
+from bot.text.rulebooks.errors import span_as_row
+
+_SPECIAL = {
+    HEAL: "/heal uses only a table called “Heal”",
+    DEFENCE: "Characters who are attacked roll only on a table called “Defence”",
+}
+
+
+@lines.register
+def _(doubt: warnings.RulebookWarning, view: FightView) -> list[Line]:
+    return doubt_lines(doubt)
+
+
+def doubt_lines(doubt: Fact) -> list[Line]:
+    """As `lines`, where there is no fight to have a sight of."""
+    return [Line(detail=_worded(doubt), icon="⚠️")]
+
+
+def _worded(doubt: Fact) -> str:
+    match doubt:
+        case warnings.RowsBeyondDie(table, start, die, sides):
+            advice = "Add" if die == D20 else "Change its line to"
+            return (
+                f"The rows of {table} reach {start}, but the die is {as_die(die)}, so nobody will roll "
+                f"that. {advice} “Die: d{sides}”."
+            )
+        case warnings.AvoidableMishap(table):
+            return (
+                f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
+                "them. Only a “take” on Attack plays itself."
+            )
+        case warnings.OnlyHurtsRoller(table):
+            return f"{table} only hurts whoever uses it, since that is what “take” means. For a target, write “deal”."
+        case warnings.AlmostSpecial(table, key):
+            rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
+            return f"{table} is an ordinary action for characters. {rule}: if this is that one, rename it."
+        case warnings.MisspeltStat(owner, stat, meant):
+            return f"{owner} has a bonus on “{stat}”, which no table adds. Did you mean “{meant}”?"
+        case warnings.TableAddsOther(owner, table, stat):
+            return f"{owner} has a bonus on {table}, but that table adds {stat}. Put the bonus on {stat}."
+        case warnings.BarsNothing(effect, action, similar):
+            advice = f"Did you mean “no {similar}”?" if similar else "“no action” bars them all."
+            return f"{effect} says “no {action}”, but no action has a table of that name. {advice}"
+        case warnings.ChangesNoRoll(effect):
+            return f"{effect} lasts until a roll that it changes, and it changes none. Give it “1 round” instead."
+        case warnings.DamageNeverUsed():
+            return "Damage is set, but no row uses it. Write “deal damage” where it should count."
+        case warnings.NaturalNeverFits(table, natural, against, shadowed):
+            why = "an earlier natural row always fits first. Move it up" if shadowed else "the die cannot show that"
+            return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
+        case warnings.TerathsOtherDie(die, keys):
+            tables = listed(key.capitalize() for key in keys)
+            return (
+                f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
+            )
+    raise TypeError(f"{type(doubt).__name__} is no doubt")
+
+
+def _natural(natural: Span | None, against: Span | None) -> str:
+    own, other = (span and span_as_row((span.low, span.high)) for span in (natural, against))
+    if own is None:
+        return f"against natural {other}"
+    return f"natural {own} against {other}" if other else f"natural {own}"
+
+
+def harmless_line(book: Rulebook, table: Table) -> Line:
+    """Say what the table never does, and how "take" and "deal" differ on it."""
+    roles = listed((book.roles[place].name for place in table.only), 3, "or")
+    name = f"{table.name} (only {roles})" if roles else table.name
+    exception = ", except on a “natural” row" if hurts(table.naturals, table, book) else ""
+    if table.kind is TableKind.DEFENCE:
+        return Line(
+            f"{name} never hurts the defender{exception}.",
+            "Are “take” and “deal” mixed up? The character who is attacked rolls here: "
+            "with “take 1” they lose health, and with “deal 1” the enemy does.",
+            "⚠️",
+        )
+    fault = "never deals damage" if Verb.INFLICT in table.verbs else "never hurts its target"
+    target, roller = ("character", "enemy") if table.kind is TableKind.ENEMY_ATTACK else ("target", "attacker")
+    fumbles = (
+        " A row with only “take” is a fumble." if table.kind is TableKind.ACTION and Verb.TAKE in table.verbs else ""
+    )
+    return Line(
+        f"{name} {fault}{exception}.",
+        f"Are “take” and “deal” mixed up? With “deal 1” the {target} loses health, "
+        f"and with “take 1” the {roller} does.{fumbles}",
+        "⚠️",
+    )

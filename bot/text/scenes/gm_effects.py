@@ -1,0 +1,100 @@
+"""Damage, healing and effects that are nobody's action, and checks, in words."""
+
+from collections import defaultdict
+
+from bot.rules.outcomes.events import Outcome, OutcomeKind
+from bot.rules.scenes.events import CheckRoll, DefenceUnread, GmEffectApplied, GmEffectKind, GroupChecked, OnlyLabel
+from bot.rules.view import FightView
+from bot.text import effects, outcome_text
+from bot.text.combatants import gauge, name, names, players_of
+from bot.text.lines import Line
+from bot.text.phrases import dotted, number
+from bot.text.registry import ChatEntry, Topic, aside, chat, lines, silent, summary, summed_up_by_head
+
+_ICONS = {
+    GmEffectKind.DAMAGE: "💥",
+    GmEffectKind.HEALING: "💚",
+    GmEffectKind.EFFECT_ON: "🌀",
+    GmEffectKind.EFFECT_OFF: "🌀",
+}
+_ALL = 60  # names in one line
+
+summed_up_by_head(GroupChecked)
+silent(OnlyLabel, DefenceUnread)
+
+
+@aside.register
+def _(event: OnlyLabel, view: FightView) -> list[Line]:
+    detail = "and changes no number. For more, add it again with “does”, such as does:no action, 1 round."
+    return [Line(f"{event.name} is only a label,", detail, "ℹ️")] if event.name else []
+
+
+@aside.register
+def _(event: DefenceUnread, view: FightView) -> list[Line]:
+    detail = "since these rules have no defence roll. To lessen hits, write takes -1; to help a guard, +2 on rolls."
+    return [Line(f"{event.name} changes no attack or guard by “on defence”,", detail, "ℹ️")] if event.name else []
+
+
+def happenings(event: GmEffectApplied, view: FightView, *, brief: bool = False) -> list[tuple[str, list[int]]]:
+    """A sentence for those who fare alike, and who they are."""
+    own, alike = defaultdict[int, list[Outcome]](list), defaultdict[str, list[int]](list)
+    for outcome in event.outcomes:
+        own[outcome.who].append(outcome)
+    for who, outcomes in own.items():
+        alike[outcome_text.clauses(outcomes, view, brief=brief)].append(who)
+    said = []
+    for does, group in alike.items():
+        several = f"each {outcome_text.clauses(own[group[0]], view, plain=True, brief=brief)}"
+        said.append((f"{names(view, group, _ALL)} {does if len(group) == 1 else several}.", group))
+    return said
+
+
+def _source(event: GmEffectApplied) -> str:
+    rolled = f"Rolled {event.total} on {effects.dice(event.dice)}" if event.dice else ""
+    return dotted(rolled, f"Damage type: {event.type}" if event.type else "")
+
+
+@summary.register
+def _(event: GmEffectApplied, view: FightView) -> str:
+    return " ".join(text for text, _ in happenings(event, view, brief=True)[:2])
+
+
+@lines.register
+def _(event: GmEffectApplied, view: FightView) -> list[Line]:
+    """Those who are hurt are pinged, since it may come outside any turn."""
+    hurt = {outcome.who for outcome in event.outcomes if outcome.kind is OutcomeKind.HARM and outcome.amount != 0}
+    said = [
+        Line(text, "" if place else _source(event), _ICONS[event.kind], players_of(view, *(hurt & set(group))))
+        for place, (text, group) in enumerate(happenings(event, view))
+    ]
+    health = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
+    return [*said, Line(detail=health)] if health else said
+
+
+@chat.register
+def _(event: GmEffectApplied, view: FightView) -> list[ChatEntry]:
+    health = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views)
+    return [*(ChatEntry(text.removesuffix(".")) for text, _ in happenings(event, view)), *health]
+
+
+def _rolled(roll: CheckRoll) -> str:
+    return outcome_text.worked_out(roll.own) if roll.own else number(roll.total)
+
+
+def tally(event: GroupChecked) -> str:
+    passed = sum(roll.total >= (event.dc or 0) for roll in event.rolls)
+    return f"{passed} of {len(event.rolls)} {'passes' if passed == 1 else 'pass'}."
+
+
+@lines.register
+def _(event: GroupChecked, view: FightView) -> list[Line]:
+    dc = event.dc
+    stat = next((roll.stat for roll in event.rolls if roll.stat), None)
+    terms = dotted(f"adds {stat}" if stat else "", "" if dc is None else f"{dc} or more passes")
+    said = [Line(f"Check: {event.what}", terms and f"· {terms}", "🎲")]
+    for roll in event.rolls:
+        verdict, icon = ("", "") if dc is None else (": passes", "✅") if roll.total >= dc else (": fails", "❌")
+        said.append(Line(name(view, roll.who), _rolled(roll) + verdict, icon))
+    if without := [roll.who for roll in event.rolls if roll.stat == ""]:
+        said.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
+    return said if dc is None else [*said, Line(tally(event))]

@@ -1,0 +1,43 @@
+"""Next fight's one question."""
+
+from bot.rules.core.facts import CombatantView
+from bot.rules.core.state import Side, State
+from bot.rules.view import FightView
+from bot.text.combatants import names
+from bot.text.lines import Line
+from bot.views.cards import button
+from bot.views.markup import render
+from bot.views.posts import Post, Style, Verb, posts_of
+
+RESTED, WOUNDED = "rested", "wounded"
+_MOST_NAMED = 10
+
+
+def _is_dead(combatant: CombatantView) -> bool:
+    return combatant.health_view is not None and combatant.health_view.state is State.DEAD
+
+
+def outdated(rulebook: str | None, *, begun: bool) -> list[Line]:
+    if rulebook is None:
+        return []
+    how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{rulebook}"
+    detail = (
+        f"Next fight keeps the old one. For the new, {how}, with wounds:true to keep wounds. "
+        "Assistants and settings then start afresh."
+    )
+    return [Line(f"{rulebook} has a newer text on this server.", detail, "📖")]
+
+
+def question(view: FightView, newer_rulebook: str | None) -> list[Post]:
+    dead = [each.id for each in view.roster(Side.PLAYERS) if _is_dead(each) and not each.bystander]
+    raised = f" That raises the dead: {names(view, dead, _MOST_NAMED)}." if dead else ""
+    lines = [
+        Line("Next fight:", "the same characters, GMs, settings and rules, and no enemies yet.", "⚔️"),
+        Line("Rested", f"brings everyone at full health.{raised}"),
+        Line("As they are", "keeps their wounds, effects with no duration, and spent uses."),
+        *outdated(newer_rulebook, begun=False),
+    ]
+    answers = (("Rested", RESTED), ("As they are", WOUNDED))
+    return posts_of(
+        render(lines), [[button(view, label, Verb.NEXT, how, style=Style.primary) for label, how in answers]]
+    )
