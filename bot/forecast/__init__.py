@@ -1,4 +1,4 @@
-"""The forecast: how a fight is likely to go from here, found by playing copies of it on the real rules."""
+"""Forecasts how a fight is likely to go, by simulating copies of it with the real rules."""
 
 from dataclasses import dataclass, replace
 
@@ -21,18 +21,18 @@ __all__ = ["Forecast", "Pace", "forecast", "forecast_from"]
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """For the GM alone."""
+    """A finished forecast. Only the GM may see it, since it includes secrets."""
 
     findings: ForecastResult
     wished_rounds: int | None
     timing: Timing
-    players: int  # who take part
-    absent: list[str]  # the names of those who do not
-    advised: list[tuple[str, int, int]]  # each standing enemy's name, its health, and the health to give it
+    players: int  # the number of characters who take part
+    absent: list[str]  # the names of combatants who are away or hidden
+    advised: list[tuple[str, int, int]]  # (name, current health, advised health) for each standing enemy
     drafted: bool
-    checksum: int  # of those who take part, so that its advice is not applied once they have changed
-    hidden: bool = False  # the hidden were counted as if they had come in
-    goals: tuple[Goal, ...] = ()  # those that are open
+    checksum: int  # of the participants, so that stale advice is not applied
+    hidden: bool = False  # hidden combatants were simulated as revealed
+    goals: tuple[Goal, ...] = ()  # the open goals
     scene: bool = False  # there are cues, goals or effects
     set_off: tuple[int, ...] = ()  # the cues that the advised health would fire at once
 

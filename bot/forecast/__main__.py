@@ -1,4 +1,4 @@
-"""The forecast's own process. Both ends of its pipes are this program, so pickle is safe."""
+"""The entry point of the forecast's subprocess. Both ends of its pipes are this program, so pickle is safe."""
 
 import pickle
 import sys

@@ -1,4 +1,4 @@
-"""From a trial's turns to real time, at a server's measured pace."""
+"""Converts a trial's turns to real time, using a server's measured pace."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,7 +19,7 @@ class Pace:
 
     turns: int
     seconds: float
-    planned_turns: int = 0  # of those, the ones that played by themselves
+    planned_turns: int = 0  # those that played automatically from a plan
     planned_seconds: float = 0.0
 
     @property
@@ -28,7 +28,7 @@ class Pace:
 
     @property
     def turn_seconds(self) -> float:
-        """Of an unplanned turn. The time in which everyone writes their plans is spent in these."""
+        """The mean length of an unplanned turn, which includes the time that players spend writing plans."""
         if not self.measured:
             return _DEFAULT_TURN_SECONDS
         return max(0.0, self.seconds - self.planned_seconds) / (self.turns - self.planned_turns)
@@ -40,10 +40,10 @@ class Pace:
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    """A server's pace, as it bears on one fight."""
+    """A server's pace, applied to one fight's rules and settings."""
 
     pace: Pace
-    planned_turn: float | None  # its seconds; None if the rules have no plans
+    planned_turn: float | None  # seconds per planned turn; None if the rules have no plans
 
     @classmethod
     def of(cls, fight: Fight, pace: Pace) -> Self:

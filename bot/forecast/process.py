@@ -1,4 +1,4 @@
-"""Running a study in a process of its own, since a thread would take its turns from every other channel."""
+"""Runs the simulation in a subprocess, because a CPU-bound thread would slow every other channel."""
 
 import asyncio
 import pickle
@@ -11,12 +11,12 @@ from bot.forecast.study import ForecastResult, longest_seconds
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight
 
-_GRACE_SECONDS = 1.2  # for Python to start, and for the turn under way to end
+_GRACE_SECONDS = 1.2  # for Python to start, and for the current simulated turn to end
 _places = threading.BoundedSemaphore(2)
 
 
 async def study_apart(fight: Fight, wished_rounds: int | None) -> ForecastResult:
-    """A process that overruns its time is killed, and has found nothing."""
+    """Run the simulation in a subprocess. On a timeout, kill it and return an empty result."""
     job = pickle.dumps((fight, wished_rounds))
     return await asyncio.to_thread(_run, job, longest_seconds(fight) + _GRACE_SECONDS)
 
@@ -25,7 +25,7 @@ def _run(job: bytes, timeout: float) -> ForecastResult:
     if not _places.acquire(blocking=False):
         raise Refusal("forecasts_busy")
     try:
-        # Starting beside this package keeps anything called "bot" in the host's folder from being run instead.
+        # Run from the package's parent folder, so that another "bot" in the working directory is not imported instead.
         command, home = [sys.executable, "-m", "bot.forecast"], Path(__file__).parents[2]
         done = subprocess.run(command, input=job, capture_output=True, cwd=home, timeout=timeout, check=False)
     except subprocess.TimeoutExpired:

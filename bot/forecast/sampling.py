@@ -1,4 +1,4 @@
-"""The players' chance and its margin of error, from as many trials as that margin or the time allows."""
+"""Runs trials until the players' chance of winning is precise enough or the time is up."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class WinChance:
 
     @property
     def percent(self) -> int:
-        """Only a clean sweep reads 100, or 0."""
+        """The rounded percentage. It is 100 or 0 only if every trial agrees."""
         rounded = round(100 * self.wins / self.trials)
         return min(99, max(1, rounded)) if 0 < self.wins < self.trials else rounded
 
@@ -34,18 +34,18 @@ class WinChance:
         return ceil(100 * (abs(middle - share) + half))
 
     def times(self, factor: float) -> "WinChance":
-        """The odds if so many times the trials went the same way."""
+        """Extrapolate to `factor` times as many trials, with the same share of wins."""
         return WinChance(self.wins * factor, self.trials * factor)
 
 
-GOAL = 5  # the margin worth stopping at, in percentage points
-FEWEST = 5  # fewer trials than this say nothing
+GOAL = 5  # stop at this margin of error, in percentage points
+FEWEST = 5  # fewer trials than this give no useful result
 
 Clock = Callable[[], float]
 
 
 def sample(fight: Fight, clock: Clock, until: float, at_most: float) -> list[Trial]:
-    """Go on past `until` only while the goal is within reach by `at_most`."""
+    """Run trials until the margin is met or `until` passes. Go on to `at_most` only if that would meet the margin."""
     trials: list[Trial] = []
     began, wins, deadline = clock(), 0, until
 

@@ -1,4 +1,4 @@
-"""One whole forecast, and how its seconds are shared out."""
+"""Runs one forecast, and divides its time between the win chance and the advice."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ USUAL_SECONDS = 3.2
 _LONGEST_SECONDS = 8.3
 _MOST_WORTH_WAITING_FOR = 30  # combatants; a larger fight gets a wider margin instead
 _ADVICE_SECONDS = 1.8
-_SEARCH_SHARE = 0.65  # of the time for advice; the rest judges what was found
+_SEARCH_SHARE = 0.65  # of the time for advice; the rest is for trials at the advised health
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ def longest_seconds(fight: Fight) -> float:
 
 
 def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> ForecastResult:
-    """The chance as things stand comes first; advice gets the time that is left."""
+    """Estimate the current win chance, then use the remaining time to find advice."""
     began = clock()
     kept = 0 if wished_rounds is None else _ADVICE_SECONDS
     trials = sample(fight, clock, began + USUAL_SECONDS - kept, began + longest_seconds(fight) - kept)

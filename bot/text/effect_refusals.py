@@ -1,4 +1,4 @@
-"""Why an effect cannot be read."""
+"""Error messages for an effect's text."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""An effect in words: what it does, and how long it lasts."""
+"""Describes an effect: what it does, and how long it lasts."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,12 @@ from bot.text.phrases import counted, modifier
 
 
 def dice(notation: str) -> str:
-    """ "d20" for 1d20."""
+    """Shorten a notation for display: "1d20" becomes "d20"."""
     return notation.removeprefix("1") if notation.startswith("1d") else notation
 
 
 def as_die(notation: str) -> str:
-    """As `dice`, but one that does not start at 1 is a range: "0-999"."""
+    """Format a die for display. One that does not start at 1 is shown as a range, such as "0-999"."""
     parsed = parse(notation)
     if parsed.flat and [pool.count for pool in parsed.pools] == [1] and min(parsed.extremes) >= 0:
         return "{}-{}".format(*parsed.extremes)
@@ -21,7 +21,7 @@ def as_die(notation: str) -> str:
 
 
 def parts(effect: Effect, shield: int | None = None) -> Iterator[str]:
-    """Without its duration. A `shield` is what it can still absorb."""
+    """Describe each part of an effect except its duration. `shield` is the amount that it can still absorb."""
     yield from (f"{modifier(bonus.amount)} on {bonus.named or bonus.stat or 'rolls'}" for bonus in effect.bonuses)
     if effect.deals:
         yield f"deals {modifier(effect.deals)}"
@@ -45,14 +45,14 @@ def parts(effect: Effect, shield: int | None = None) -> Iterator[str]:
 
 
 def duration(rounds: int | None, *, next_roll: bool) -> str:
-    """Empty if it lasts until it is removed."""
+    """Describe a duration. Return "" for an effect that lasts until it is removed."""
     if rounds is None:
         return "next roll" if next_roll else ""
     return counted(rounds, "round") + (" or next roll" if next_roll else "")
 
 
 def does(effect: Effect) -> str:
-    """ "takes 1 a round, 2 rounds"; empty for a mere label."""
+    """Describe an effect, as in "takes 1 a round, 2 rounds". Return "" if it is only a label."""
     return ", ".join(filter(None, (*parts(effect), duration(effect.rounds, next_roll=effect.next_roll))))
 
 

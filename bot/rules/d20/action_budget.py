@@ -22,7 +22,7 @@ REACTION_MENUS = ("answer", "riposte")
 
 
 def has_acted(creature: D20Combatant) -> bool:
-    """With its turn's own actions. A reaction, and the action that it took with it, may have come long before."""
+    """Return whether it has spent an action on its turn. A reaction, and the action that it costs, do not count."""
     budget = creature.budget
     return len(budget.spent) > (len(OPPORTUNITY) if ActionCost.REACTION in budget.spent else 0)
 
@@ -48,7 +48,7 @@ def require_unbarred(creature: D20Combatant, action: str, *, reacting: bool = Fa
 
 
 def require_left(fight: D20Fight, creature: D20Combatant, costs: Sequence[ActionCost]) -> None:
-    """A reaction, and the action that it takes with it, need not wait for the turn."""
+    """Refuse unless the combatant can pay these costs now. Only a reaction can be paid for before its turn."""
     if costs and not fight.round:
         raise Refusal("no_action_yet")
     if costs and ActionCost.REACTION not in costs:
@@ -79,7 +79,7 @@ def left(creature: D20Combatant) -> Left:
 
 
 def strikes_left(creature: D20Combatant) -> int:
-    """Of any kind; a quick shot may allow one more."""
+    """Return the number of attacks left this round, without the extra one that a quick shot may allow."""
     budget = creature.budget
     return (
         max(0, creature.attacks_now - budget.strikes) if budget.strikes or ActionCost.MAJOR not in budget.spent else 0
@@ -87,7 +87,7 @@ def strikes_left(creature: D20Combatant) -> int:
 
 
 def must_use(attacker: D20Combatant) -> str | None:
-    """What its next attack has to be made with: once only a quick shot is left, that."""
+    """Return the modifier that its next attack must use: quick-shot, once only that is left."""
     return QUICK_SHOT.key if left(attacker).quick_shot else None
 
 
@@ -108,7 +108,7 @@ def spend_major(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
 
 
 def spend_on(ctx: MoveContext[D20Fight], creature: D20Combatant, action: str) -> bool:
-    """The GM has an enemy act or heal at any time: only its own turn's Major action goes. Returns whether one did."""
+    """Spend the Major action and return True, unless the GM has an enemy act outside its turn, which is free."""
     require_able(creature)
     require_unbarred(creature, action)
     due = holds(ctx.fight, ctx.rules, creature) and allowed(require_major, ctx.fight, creature)
@@ -118,7 +118,7 @@ def spend_on(ctx: MoveContext[D20Fight], creature: D20Combatant, action: str) ->
 
 
 def row_cost(creature: D20Combatant, row: ChartRow, *, repeatable: bool) -> tuple[ActionCost, ...]:
-    """What a row costs now. On attacks it is paid once a round; `move` goes on once after the Major action."""
+    """Return a row's current cost. An attack row is paid once a round, and `move` can resume after the Major action."""
     paid = row.key in creature.budget.rows and (repeatable or (row is MOVE and _may_finish_move(creature)))
     costs = () if paid else row.cost
     if Condition.RESTRAINED in creature.hindrances and (row.moves or ActionCost.MOVEMENT in costs):

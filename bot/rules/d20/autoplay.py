@@ -14,7 +14,7 @@ from bot.rules.scenes import cue_subjects, goals
 
 
 def autoplay(ctx: MoveContext[D20Fight]) -> None:
-    """Plain attacks, unless a goal presses. A character dodges the first hit of the round that it can."""
+    """Play the turn: work on an urgent goal, or make plain attacks. Characters dodge the first hit that they can."""
     fight, d20s = ctx.fight, D20s(ctx)
     for creature in turns.holders(fight, ctx.rules):
         if fight.goals and (goal := _pressing(fight, creature)):
@@ -28,14 +28,14 @@ def autoplay(ctx: MoveContext[D20Fight]) -> None:
 
 
 def _pressing(fight: D20Fight, creature: D20Combatant) -> Goal | None:
-    """One that a cue waits on or whose clock runs, and that it has any chance with."""
+    """Return the most urgent goal that has a deadline or a cue waiting on it, if the combatant can succeed at it."""
     awaited = [cue_subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
     found = (goal for goal in scene_hooks.workable(fight, creature) if goal.last_round is not None or goal in awaited)
     return goals.most_urgent(goal for goal in found if scene_hooks.odds(creature, goal).chance)
 
 
 def _follow_up(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
-    """Cues fire, and then the attacks from this place on are dodged."""
+    """Fire cues, then let characters dodge the attacks from index `first` on."""
     fight = ctx.fight
     ctx.fire_cues()
     for swing in fight.attacks[first:]:
@@ -52,7 +52,7 @@ def _follow_up(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
 
 
 def _target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:
-    """For a character the weakest enemy that it can hurt; for an enemy, anyone who is up."""
+    """Pick a target: the weakest enemy that a character can hurt, or a random standing character for an enemy."""
     side = attacker.side.other
     foes = [foe for foe in ctx.fight.roster.values() if foe.side is side and foe.health and foe.present]
     foes = [foe for foe in foes if not (foe.lasting_rows and lasting_rows.in_full_cover(foe))]

@@ -1,4 +1,4 @@
-"""What cards, panels and the board can show."""
+"""The facts that cards, panels and the board show under the d20 rules."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -11,7 +11,7 @@ from bot.rules.outcomes import events
 
 
 class Marks(Fact):
-    """What lasts on a combatant."""
+    """The conditions and lasting chart rows on a combatant."""
 
     who: Subject
     afflictions: tuple[ActiveCondition, ...]
@@ -25,16 +25,16 @@ class ConditionView(Fact):
 
 
 class Left(Fact, kw_only=True):
-    """What a combatant has left to spend."""
+    """The actions and attacks that a combatant has left this round."""
 
     who: int
     costs: tuple[ActionCost, ...]
     attacking: bool  # it has begun its attacks, and has more
-    quick_shot: bool  # only a quick shot is left of them
+    quick_shot: bool  # only a quick shot is left
     counter: bool
-    attacks: Annotated[int | None, NumbersOf("who")]  # those left, or those that the Major action will make
-    modified: Annotated[bool | None, NumbersOf("who")]  # it has an effect on the number of its attacks
-    pending: Annotated[bool | None, NumbersOf("who")]  # one has begun or ended since the round was rolled
+    attacks: Annotated[int | None, NumbersOf("who")]  # attacks left, or the number that the Major action will make
+    modified: Annotated[bool | None, NumbersOf("who")]  # an effect changes its number of attacks
+    pending: Annotated[bool | None, NumbersOf("who")]  # such an effect began or ended after the round was rolled
 
 
 class D20SharedTurnEntry(Fact):
@@ -44,13 +44,13 @@ class D20SharedTurnEntry(Fact):
     bearing: ConditionView
     dying: Dying | None
     left: Left
-    spent: bool  # anything, this round
+    spent: bool  # it has spent any action this round
     must_roll: bool  # its dying roll is due
     effects: tuple[events.EffectView, ...]
 
 
 class AttackOnCombatant(Fact, kw_only=True):
-    """An attack as its target needs to write it."""
+    """An attack as shown on its target's card."""
 
     target: Subject
     attacker: int

@@ -1,4 +1,4 @@
-"""The facts for cards, panels and the board under the d20 rules."""
+"""Builds the facts for cards, panels and the board under the d20 rules."""
 
 from collections.abc import Iterable, Sequence
 
@@ -66,13 +66,13 @@ def _to_spend(fight: D20Fight, creature: D20Combatant) -> Fact:
 
 
 def _left(fight: D20Fight, creature: D20Combatant) -> Left:
-    """Without a counter whose target is gone."""
+    """Return the remaining actions, without a counter whose target is gone."""
     left = action_budget.left(creature)
     return replace(left, counter=left.counter and any(choices.counters(fight, creature)))
 
 
 def _effects(fight: D20Fight, creature: D20Combatant) -> list[outcomes.EffectView]:
-    """During a round their extra attacks are left out, since the card gives the number of attacks that applies."""
+    """Return the active effects. During a round, omit their extra attacks, since the card shows the total."""
     active = [outcomes.effect_view(creature.id, each) for each in creature.effects]
     return [replace(each, does=replace(each.does, attacks=0)) if fight.round and each.does else each for each in active]
 

@@ -1,4 +1,4 @@
-"""The three charts' numbers, and finding a row by the key that someone types. /help and the manual read them too."""
+"""The attack, maneuver and situation charts, and row lookup by typed key. /help and the manual also use them."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class ChartUse(Enum):
 
 class Reach(Enum):
     MELEE = auto()
-    RANGED = auto()  # and makes the attack so
+    RANGED = auto()  # also makes the attack ranged
 
 
 class Group(Enum):
@@ -33,10 +33,10 @@ class Group(Enum):
 
 
 class Until(Enum):
-    NEXT_TURN = auto()  # its bearer's next turn starts
-    MAKERS_TURN_ENDS = auto()  # in a later round
-    NEXT_ROUND_ENDS = auto()  # or its bearer attacks in that round, or moves
-    NEXT_ROLL = auto()  # an attack, check or save
+    NEXT_TURN = auto()  # ends when the combatant's next turn starts
+    MAKERS_TURN_ENDS = auto()  # ends with the turn of whoever caused it, in a later round
+    NEXT_ROUND_ENDS = auto()  # ends earlier if the combatant moves, or attacks in that round
+    NEXT_ROLL = auto()  # ends with the next attack, check or save
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -51,18 +51,18 @@ class ChartRow:
     group: Group | None = None
     until: Until | None = None
     moves: bool = False
-    on_target: bool = False  # it needs a target, on whom whatever lasts is put
+    on_target: bool = False  # needs a target, who gets any lasting effect
     replaces: tuple[str, ...] = ()
-    excludes: tuple[str, ...] = ()  # cannot be true of the same attack
-    beside: Mapping[str, int] = field(default_factory=dict)  # to hit instead, where another row applies
-    by_weapon: Mapping[Weapon, tuple[int, int]] = field(default_factory=dict)  # to hit and damage instead
-    against: tuple[str, ...] = ()  # its guard counts only against these rows
+    excludes: tuple[str, ...] = ()  # rows that cannot apply to the same attack
+    beside: Mapping[str, int] = field(default_factory=dict)  # replaces `hit` if the keyed row also applies
+    by_weapon: Mapping[Weapon, tuple[int, int]] = field(default_factory=dict)  # replaces (`hit`, `damage`)
+    against: tuple[str, ...] = ()  # `guard` counts only against these rows
     void_while: Condition | None = None
     disadvantage: bool = False
     per_ally: bool = False  # to hit counts once for each ally who has used the row this round
-    extra: int = 0  # attacks
-    smaller: bool = False  # damage dice
-    dice: str | None = None  # in place of the weapon's
+    extra: int = 0  # extra attacks
+    smaller: bool = False  # damage dice are one size smaller
+    dice: str | None = None  # replaces the weapon's dice
     type: str | None = None
     blocks: bool = False
 
@@ -162,7 +162,7 @@ def squash(typed: str) -> str:
 
 
 def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
-    """The entry under a typed key, whatever its spaces, hyphens and case."""
+    """Return the entry for a typed key, ignoring spaces, hyphens and case. Refuse an unknown key."""
     typed = typed.partition(LABEL_BREAK)[0]  # a phone may send the whole autocomplete label
     if typed in known:
         return known[typed]
@@ -178,7 +178,7 @@ def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
 
 
 def near(typed: str, known: Collection[str]) -> list[str]:
-    """The keys that hold what was typed, else those that share a word with it, and then those spelt like it."""
+    """Suggest keys: those that contain the text (or else share a word with it), then those with a similar spelling."""
     wanted, words = squash(typed), {fold(word) for word in typed.replace("-", " ").split()}
     within = [key for key in known if wanted and wanted in squash(key)]
     sharing = within or [key for key in known if words.intersection(key.split("-"))]

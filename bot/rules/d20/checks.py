@@ -77,7 +77,7 @@ class Talk(Move[D20Fight]):
 
 @dataclass(frozen=True)
 class Morale(Move[D20Fight]):
-    """Each target rolls for itself."""
+    """Roll morale separately for each target."""
 
     rules = KEY
 

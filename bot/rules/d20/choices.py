@@ -1,4 +1,4 @@
-"""What a combatant can pick now. Each choice is a move that the rules would accept."""
+"""Builds a combatant's menus. Each choice is a move that the rules would accept now."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -71,7 +71,7 @@ def menus(fight: D20Fight, creature: D20Combatant, panel: Panel, stage: str) -> 
 
 
 def _second_half(fight: D20Fight, creature: D20Combatant, stage: str) -> list[Menu]:
-    """What an earlier pick has led on to, while that pick is still on offer."""
+    """Return the menus that follow an earlier pick, if that pick is still available."""
     kind, _, who = stage.partition("-")
     if kind == "with" and any(offer.key == stage for offer in _aims(fight, creature)):
         typed = Offer(
@@ -123,7 +123,7 @@ def _aims(fight: D20Fight, attacker: D20Combatant) -> Iterator[Offer]:
 
 
 def _modifiers(fight: D20Fight, attacker: D20Combatant, target: int) -> Iterator[Offer]:
-    """Those that suit its weapon, and that it can pay for."""
+    """Offer the attack modifiers that suit the attacker's weapon and that it can pay for."""
     forced = action_budget.must_use(attacker)
     reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
     rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)

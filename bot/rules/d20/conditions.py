@@ -1,4 +1,4 @@
-"""Conditions: the GM sets them, and they end with their bearer's turns."""
+"""Conditions: the GM sets them, and they count down at the end of the combatant's turns."""
 
 from dataclasses import dataclass
 
@@ -29,18 +29,18 @@ def lift(creature: D20Combatant, condition: Condition) -> None:
 
 
 def count_turn(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
-    """A turn that the GM gives back is the same turn, so none counts twice in a round."""
+    """Count down timed conditions, at most once a round, since the GM can give the same turn back."""
     now = ctx.fight.round
     for affliction in creature.afflictions:
         if affliction.turns is None or affliction.counted >= now:
             continue
-        if affliction.turns > 1 or affliction.knocked:  # a knockdown outlasts the GM's count
+        if affliction.turns > 1 or affliction.knocked:  # a knockdown stays after the GM's duration ends
             put(creature, replace(affliction, turns=affliction.turns - 1 or None, counted=now))
             continue
         lift(creature, affliction.condition)
         if affliction.condition is Condition.STUNNED:
             creature.budget = replace(creature.budget, forfeit=True)
-        elif affliction.condition is not Condition.PRONE:  # which does nothing to its bearer's own actions
+        elif affliction.condition is not Condition.PRONE:  # prone does not affect the combatant's own actions
             creature.budget = replace(creature.budget, lingering=(*creature.budget.lingering, affliction))
         ctx.emit(ConditionEnded((creature.id,), affliction.condition, by_gm=False))
 

@@ -1,4 +1,4 @@
-"""Damage: its dice, and what a victim's traits and effects make of it."""
+"""Damage dice, and applying damage through the target's traits, effects and shields."""
 
 from dataclasses import replace
 
@@ -16,13 +16,13 @@ from bot.rules.outcomes.wounds import is_untouchable
 from bot.rules.parsing.damage_types import among
 from bot.rules.parsing.dice import Dice
 
-MOST_HURTS = 8  # on one card
+MOST_HURTS = 8  # wounds listed on one card
 _NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
 def out(creature: D20Combatant) -> bool:
-    """Dead, or a defeated enemy: past harm and healing."""
+    """Return whether it is dead or a defeated enemy, and so cannot be harmed or healed."""
     return creature.state is State.DEAD or (creature.side is Side.ENEMIES and not creature.up)
 
 
@@ -33,7 +33,7 @@ def require_in(creature: D20Combatant) -> D20Combatant:
 
 
 def still_in(named: list[D20Combatant]) -> list[D20Combatant]:
-    """A group's name also stands for those of it who are out."""
+    """Drop the combatants who are out, whom a group's name may include. Refuse if none is left."""
     if not (left := [creature for creature in named if not out(creature)]):
         raise Refusal("all_out", named=named)
     return left
@@ -44,13 +44,13 @@ def smaller(dice: Dice) -> Dice:
 
 
 def doubled(dice: Dice) -> Dice:
-    """Twice the dice, and the plain numbers once. A pool that keeps only some dice is rolled twice over."""
+    """Double the dice but not the flat bonus. A pool that keeps only some dice is rolled twice."""
     twice = ([pool, pool] if pool.keep else [replace(pool, count=2 * pool.count)] for pool in dice.pools)
     return Dice(tuple(pool for pools in twice for pool in pools), dice.flat)
 
 
 def felt(victim: D20Combatant, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
-    """Traits come first, then what its effects add or take off, and then its shields."""
+    """Compute the damage taken: apply traits, then effects, then shields."""
     wound = _after_traits(victim.effective_traits if traits else _NO_TRAITS, amount, kind)
     if not (victim.effects and amount) or wound.affinity is Affinity.IMMUNE:
         return wound
@@ -84,7 +84,7 @@ def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
 def land(
     ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
 ) -> list[Outcome]:
-    """Returns the shields that it has broken."""
+    """Apply a wound to health and shields, and return the shields that it broke."""
     deadly = victim.side is Side.PLAYERS
     health.change(ctx, HealthLoss(victim.id, wound.taken, by, attack, deadly, wound.absorbed))
     return absorb(ctx.fight, victim, wound.absorbed) if wound.absorbed else []
@@ -93,7 +93,7 @@ def land(
 def deal(
     ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: D20Combatant | None, attack: int | None = None
 ) -> None:
-    """An attack's or an area's."""
+    """Apply the damage of an attack or area effect, and record it for the victim's card."""
     dealer = by.id if by else None
     if broken := land(ctx, victim, wound, dealer, attack):
         ctx.emit(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))

@@ -1,4 +1,4 @@
-"""A downed character's roll for its life."""
+"""Dying rolls for characters at 0 health."""
 
 from dataclasses import dataclass
 
@@ -52,7 +52,7 @@ def roll(ctx: MoveContext[D20Fight], creature: D20Combatant, d20s: D20s) -> None
     else:
         creature.failures += 1
     ctx.emit(DyingRolled(rolled, success, count_of(creature)))
-    if not (creature.budget.jumped or ctx.actor == TIMER):  # then nobody has chosen to give up the dodge
+    if not (creature.budget.jumped or ctx.actor == TIMER):  # a forced roll does not give up the dodge
         health.close(ctx.fight, creature)
     if creature.successes == DECIDES:
         health.change(ctx, Healing(creature.id, 1, if_unconscious=1, wakes=True))
@@ -74,5 +74,5 @@ class DyingRoll(Move[D20Fight]):
         require_sure(ctx, [creature])
         ctx.set_preview(DyingChoice(creature.id))
         roll(ctx, creature, d20s)
-        if not creature.up:  # one who rises may still act
+        if not creature.up:  # a revived character may still act
             ctx.acted = creature

@@ -1,4 +1,4 @@
-"""What the GM's effects add to a roll or its damage, and which of them that uses up."""
+"""The bonuses that effects give to rolls and damage, and ending the effects that last for one roll."""
 
 from collections.abc import Callable, Collection, Mapping
 
@@ -10,7 +10,7 @@ from bot.rules.outcomes.effects import lingering, remove
 from bot.rules.parsing.stats import stat_key
 
 Keys = Collection[str]
-"""All that an effect may call one roll."""
+"""The stat keys under which an effect's bonus applies to one roll."""
 
 KINDS: Mapping[str, Ability | Save] = {
     **{stat.name.lower(): stat for stat in Ability},
@@ -43,7 +43,7 @@ def _on(effect: Effect, keys: Keys) -> int:
 
 
 def _terms(creature: D20Combatant, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
-    """An `action` is one of those that its turn gave it."""
+    """Return a term for each effect. For an `action`, penalties that ended with this round's turn still count."""
     if not (creature.effects or creature.worn_off):
         return ()
     counted = [*(active.effect for active in creature.effects), *(lingering(creature) if action else ())]
@@ -63,7 +63,7 @@ def takes(creature: D20Combatant) -> Terms:
 
 
 def use_roll(fight: D20Fight, roller: D20Combatant, keys: Keys) -> None:
-    """An effect that changes no roll or damage ends with any roll."""
+    """End the "next roll" effects that applied to this roll, and those that modify no roll or damage."""
     _use(fight, roller, lambda effect: _on(effect, keys) or not (effect.bonuses or effect.deals or effect.takes))
 
 

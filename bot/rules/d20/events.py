@@ -1,4 +1,4 @@
-"""What can happen under the d20 rules."""
+"""The events of the d20 rules."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -34,7 +34,7 @@ class PassedStunned(D20Event):
 class TurnHanded(D20Event):
     by: int
     to: Subject
-    comes_back: bool  # as the next turn
+    comes_back: bool  # the giver takes the next turn
 
 
 # Attacks
@@ -61,7 +61,7 @@ class Occasion(StrEnum):
 
 
 class Reason(Value):
-    """Why an attack has advantage or disadvantage: a condition or a chart row, or nothing if it was just given."""
+    """The cause of advantage or disadvantage: a condition or a chart row. The key is empty if the user asked for it."""
 
     key: str = ""
     of_target: bool = False
@@ -79,7 +79,7 @@ class Attacked(D20Event, kw_only=True):
     roll: D20Roll
     critical: bool
     fumble: bool
-    rows: tuple[str, ...]  # all that applied
+    rows: tuple[str, ...]  # the chart rows that applied
     defence: Annotated[Defence | None, NumbersOf("target")]
     hit: bool
     damage: Annotated[int | None, NumbersOf("target")]
@@ -87,11 +87,11 @@ class Attacked(D20Event, kw_only=True):
 
 
 class Swept(D20Event):
-    """One attack at each of several."""
+    """One attack on each of several targets."""
 
     attacker: int
     attacks: tuple[Attacked, ...]
-    health_views: tuple[HealthView, ...]  # of those who were hurt
+    health_views: tuple[HealthView, ...]  # of the targets who were hurt
     answerable: bool
 
 
@@ -102,7 +102,7 @@ class KnockdownTried(D20Event):
 
 
 class AttackNotes(D20Event):
-    """What is left for the GM to judge, and the GM's dice that an attack did not need."""
+    """The chart rows for the GM to judge, and the GM's dice that an attack did not use."""
 
     target: Subject
     rows: tuple[str, ...]
@@ -110,7 +110,7 @@ class AttackNotes(D20Event):
 
 
 class RowWaived(D20Event):
-    """An attack named something better than what the GM has set. Only a GM's word for it counts."""
+    """An attack named a milder situation than the one the GM has set. That counts only if the GM named it."""
 
     target: Subject
     named: str
@@ -124,7 +124,7 @@ class CanAnswer(D20Event):
 
 
 class LastChance(D20Event):
-    """They are down, and could stand by a dodge or parry that a dying roll, or the next round, takes away."""
+    """Downed characters whom a dodge or parry could still save, until their dying roll or the next round."""
 
     who: Subjects
 
@@ -149,7 +149,7 @@ class AreaMade(D20Event, kw_only=True):
     type: Annotated[str | None, NumbersOf("maker")]
     save: Save
     needs: int
-    halves: bool  # on a save; otherwise it does nothing
+    halves: bool  # a save halves the damage; otherwise a save prevents it
     terms: Annotated[Terms | None, NumbersOf("maker")] = ()
 
 
@@ -175,7 +175,7 @@ class CounterEarned(D20Event):
     who: Subject
 
 
-# Maneuvers, and what lasts
+# Maneuvers, conditions and situations
 
 
 class Maneuvered(D20Event, kw_only=True):
@@ -227,7 +227,7 @@ class D20SheetWritten(D20Event):
 
 
 class SheetDoubted(D20Event):
-    """Numbers that look like another game's: scores for modifiers, and an AC that counts upwards."""
+    """A warning that a sheet looks like another game's: ability scores instead of modifiers, or an ascending AC."""
 
     who: Subject
     scores: Annotated[tuple[tuple[str, int], ...] | None, NumbersOf("who")]

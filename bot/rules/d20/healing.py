@@ -40,7 +40,7 @@ def require_healable(fight: D20Fight, patient: D20Combatant) -> None:
 
 
 def mend(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int, healer: D20Combatant | None = None) -> int:
-    """Any healing makes the hits before it final."""
+    """Heal the patient and return the health gained. Earlier hits can then no longer be dodged or parried."""
     if amount <= 0:
         return 0
     health.close(ctx.fight, patient)

@@ -1,4 +1,4 @@
-"""The chart rows that last on a combatant, the defense wall among them, and when each ends."""
+"""Chart rows that stay on a combatant, including the defense wall, and when they end."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -12,7 +12,7 @@ LEAST_IN_WALL = 2
 
 
 def rows_on(creature: D20Combatant) -> list[ChartRow]:
-    """Each once, however many have caused it."""
+    """Return the combatant's lasting rows, without duplicates."""
     return (
         [ROWS[key] for key in dict.fromkeys(effect.key for effect in creature.lasting_rows)]
         if creature.lasting_rows
@@ -40,7 +40,7 @@ def lapse(bearer: D20Combatant, until: Until) -> None:
 
 
 def primed(fight: D20Fight, creature: D20Combatant) -> list[ChartRow]:
-    """What it braced for last round."""
+    """Return the brace rows that the combatant prepared last round."""
     rows = (ROWS[effect.key] for effect in creature.lasting_rows if effect.round < fight.round)
     return [row for row in rows if row.until is Until.NEXT_ROUND_ENDS]
 
@@ -50,14 +50,14 @@ def round_opens(fight: D20Fight, creature: D20Combatant) -> None:
 
 
 def makers(fight: D20Fight) -> set[int | None]:
-    """Who has caused something that lasts on another."""
+    """Return the ids of the combatants who caused a lasting row on another."""
     return {
         effect.by for creature in fight.roster.values() if creature.lasting_rows for effect in creature.lasting_rows
     }
 
 
 def release(fight: D20Fight, maker: D20Combatant, made_before: int) -> None:
-    """End what lasts on others until the maker's turn ends."""
+    """End the rows that this combatant put on others before the given round."""
     who = maker.id
     for other in [c for c in fight.roster.values() if c.lasting_rows for effect in c.lasting_rows if effect.by == who]:
         drop(other, lambda effect: effect.by == who and effect.round < made_before)
@@ -73,7 +73,7 @@ def walled(fight: D20Fight, creature: D20Combatant) -> bool:
 
 
 def form_wall(fight: D20Fight, members: Iterable[D20Combatant]) -> None:
-    """Whoever stands in a wall already brings that wall along."""
+    """Put the members in one wall, merging any walls that they are already in."""
     number = max(other.wall or 0 for other in fight.roster.values()) + 1
     for member in members:
         for mate in wall_of(fight, member) or [member]:

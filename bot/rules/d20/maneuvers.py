@@ -1,4 +1,4 @@
-"""What a combatant does in place of an attack."""
+"""Maneuvers: the actions that a combatant takes instead of an attack."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,8 @@ class Maneuver(Move[D20Fight]):
         if row.on_target and self.target is None:
             raise Refusal("wall_needs_allies") if row is charts.WALL else Refusal("maneuver_needs_target", key=row.key)
         if self.target is not None and not row.on_target:
-            # Naming the foe that one braces against is harmless; naming an ally is a slip for "as".
+            # Naming the enemy that one braces against is harmless. Naming an ally was probably meant for the option
+            # "as".
             named = find_many(ctx, self.target)
             if any(other.side is maker.side and other is not maker for other in named):
                 raise Refusal("maneuver_has_no_target", key=row.key)
@@ -59,7 +60,7 @@ class Maneuver(Move[D20Fight]):
             result = _form_wall(ctx, maker, self.target)
         else:
             result = _on_foe(ctx, maker, row, one_target(ctx, maker, self.target), d20s)
-        ctx.events.insert(first, result)  # it leads; what paying for it caused follows
+        ctx.events.insert(first, result)  # before the events that paying its cost caused
 
 
 def _on_self(ctx: MoveContext[D20Fight], maker: D20Combatant, row: ChartRow) -> Maneuvered:

@@ -1,4 +1,4 @@
-"""The `with` option of /attack: how one attack is made."""
+"""Parses the `with` option of /attack."""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ NUMBER = re.compile(r"[-+−–]?\s*[0-9]+")
 
 
 class Word(StrEnum):
-    """What `with` takes beside rows, weapons and numbers."""
+    """The keywords that `with` accepts besides rows, weapons and numbers."""
 
     ADVANTAGE = "advantage"
     DISADVANTAGE = "disadvantage"
@@ -69,7 +69,7 @@ def read_with(typed: str | None) -> AttackOptions:
     manner = AttackOptions(
         tuple(dict.fromkeys(item for item in named if isinstance(item, ChartRow))),
         frozenset(item for item in named if isinstance(item, Word)),
-        weapons[-1] if weapons else None,  # thrusting and crossbow say more than melee and ranged
+        weapons[-1] if weapons else None,  # thrusting and crossbow are more specific than melee and ranged
         limits.within("modifiers", sum(numbers), -limits.MODIFIER, limits.MODIFIER),
     )
     for row in manner.rows:

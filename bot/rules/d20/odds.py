@@ -1,4 +1,4 @@
-"""How each choice in a menu may turn out, before its dice."""
+"""The previews that menu choices show before any dice are rolled."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -16,15 +16,15 @@ class Odds(Value):
     ac: int
     dice: str
     terms: Terms
-    leaves: DamageRange  # on a plain hit
-    kills_at: int | None  # the damage that kills one who is down, if a plain hit can reach it
+    leaves: DamageRange  # the target's health after a normal hit
+    kills_at: int | None  # the damage that kills a downed target, if a normal hit can reach it
 
 
 class AttackOdds(Fact):
     attacker: int
     target: Subject
     occasion: Occasion
-    using: tuple[str, ...]  # the keys that were chosen for it
+    using: tuple[str, ...]  # the chosen modifiers' keys
     edge: int
     odds: Annotated[Odds | None, NumbersOf("attacker", "target")]
 
@@ -64,7 +64,7 @@ class ManeuverChoice(Fact):
 class HealChoice(Fact):
     patient: Subject
     down: bool
-    forfeits: bool  # a dodge or parry that the patient still has
+    forfeits: bool  # healing ends the patient's chance to dodge or parry
 
 
 class HealAmount(Fact):
@@ -74,7 +74,7 @@ class HealAmount(Fact):
 
 
 class MenuStep(StrEnum):
-    """A choice that only leads to another, or to a form."""
+    """A choice that opens another menu or a form."""
 
     MODIFIERS = "modifiers"
     OTHER_MODIFIERS = "other_modifiers"

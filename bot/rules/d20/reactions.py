@@ -40,7 +40,7 @@ from bot.rules.parsing.names import fold
 
 
 def _without(fight: D20Fight, swing: D20Attack) -> tuple[tuple[ActiveEffect, ...], dict[int, HealthLoss]]:
-    """Its target's effects, and the blows on it by their place in the ledger. Nothing is changed."""
+    """Replay the ledger without this attack, changing nothing. Return the target's effects, and losses by index."""
     who, blows = swing.target, dict[int, HealthLoss]()
     bearer = copy(fight.get(who))
     bearer.effects = fight.opening_effects[who]
@@ -69,7 +69,7 @@ def _called(bearer: Combatant, name: str) -> list[str]:
 
 
 def spared(fight: D20Fight, swing: D20Attack) -> Vitals:
-    """Where stopping it would leave its target."""
+    """Return the target's health and state if this attack were stopped."""
     _, blows = _without(fight, swing)
     entries = (blows.get(place, entry) for place, entry in enumerate(fight.ledger))
     own = [entry for entry in entries if isinstance(entry, HealthChange) and entry.who == swing.target]
@@ -77,7 +77,7 @@ def spared(fight: D20Fight, swing: D20Attack) -> Vitals:
 
 
 def give_back(fight: D20Fight, swing: D20Attack) -> None:
-    """Its target's health has yet to be worked out afresh."""
+    """Restore the shields that this attack used, and revise later hits. The caller must then recompute health."""
     target = fight.get(swing.target)
     target.effects, blows = _without(fight, swing)
     for place, blow in blows.items():
@@ -145,7 +145,7 @@ def can_answer(fight: D20Fight, creature: D20Combatant, past: HealthHistory) -> 
 
 
 def last_chances(fight: D20Fight, creatures: Iterable[D20Combatant]) -> list[D20Combatant]:
-    """Those who are down, and whom a dodge or parry could still have stand."""
+    """Return the dying combatants whom a dodge or parry could still save."""
     past = HealthHistory(fight)
     return [creature for creature in creatures if dying(creature) and can_answer(fight, creature, past)]
 
@@ -166,7 +166,7 @@ class React(Move[D20Fight]):
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         ctx.require_round()
         swing = None if self.attack is None else find_attack(ctx, self.attack)
-        # Only its target can answer an attack, so a number says who is meant.
+        # Only the target can react to an attack, so the attack's number identifies the actor.
         target = acting(ctx, swing.target if swing and self.actor is None else self.actor)
         d20s = D20s(ctx, self.roll)
         if swing is None:

@@ -1,4 +1,4 @@
-"""Rolls, wounds and armour, as events, odds and cards all hold them."""
+"""The value types for rolls, wounds and armour that events, previews and cards share."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -20,17 +20,17 @@ class D20Roll(Fact, kw_only=True):
     face: Annotated[int | None, NumbersOf("by")]
     terms: Annotated[Terms | None, NumbersOf("by")]
     given: bool = False
-    void: bool = False  # a Strength check of the stunned
+    void: bool = False  # a stunned combatant's Strength check, which always fails
 
 
 class Contest(Fact):
     stat: Ability
-    rolls: tuple[D20Roll, ...]  # its maker's first
+    rolls: tuple[D20Roll, ...]  # the initiator's first
     winner: int | None
 
 
 class Affinity(StrEnum):
-    """What a victim's traits make of a damage type."""
+    """How a target's traits respond to a damage type."""
 
     NONE = "none"
     IMMUNE = "immune"
@@ -42,14 +42,14 @@ class Affinity(StrEnum):
 class Wound(Value):
     rolled: int
     affinity: Affinity
-    taken: int  # in the end
+    taken: int  # after traits, effects and shields
     takes: Terms = ()  # from its effects, after its traits
     absorbed: int = 0
     untouchable: bool = False
 
 
 class DamageRange(Value):
-    """The health that a roll can lead to."""
+    """The range of health that a roll can leave."""
 
     least: int
     most: int

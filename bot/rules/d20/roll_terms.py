@@ -1,4 +1,4 @@
-"""The terms of each roll: what is added to it and why, and what it needs. Nothing here changes the fight."""
+"""Computes each roll's modifiers and target number. Nothing here changes the fight."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -24,10 +24,10 @@ _EXPOSED = (Condition.STUNNED, Condition.RESTRAINED, Condition.BLINDED)
 @dataclass(frozen=True, slots=True)
 class AttackTerms:
     ranged: bool
-    rows: list[ChartRow]  # all that apply
+    rows: list[ChartRow]  # the chart rows that apply
     to_hit: Terms
     ac: int
-    guards: Terms  # what took the sheet's AC there
+    guards: Terms  # the modifiers to the sheet's AC
     damage: Terms
     advantage: tuple[Reason, ...]
     disadvantage: tuple[Reason, ...]
@@ -38,12 +38,12 @@ class AttackTerms:
 
     @property
     def edge(self) -> int:
-        """1 for advantage and -1 for disadvantage. Any of each cancel."""
+        """1 for advantage, -1 for disadvantage, and 0 for neither or both."""
         return bool(self.advantage) - bool(self.disadvantage)
 
     @property
     def chance(self) -> float:
-        """A natural 20 always hits, and a natural 1 never does."""
+        """The chance to hit. A natural 20 always hits, and a natural 1 always misses."""
         once = min(19 / 20, max(1 / 20, chance(self.to_hit, self.needs)))
         if self.edge > 0:
             return 1 - (1 - once) ** 2
@@ -59,7 +59,7 @@ def chance(terms: Terms, needs: int) -> float:
 
 
 def counting(*terms: Term) -> Terms:
-    """Those that are not 0."""
+    """Drop the terms that are 0."""
     return tuple([term for term in terms if term[0]])
 
 
@@ -69,18 +69,18 @@ def class_stat(creature: D20Combatant) -> Ability | None:
 
 
 def skill(creature: D20Combatant) -> Terms:
-    """The class stat and the bonus."""
+    """Return the terms for the class stat and the sheet's bonus."""
     sheet, stat = creature.sheet, class_stat(creature)
     return counting((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
 
 
 def answer(creature: D20Combatant, how: ReactionKind) -> Terms:
-    """For a dodge or parry."""
+    """Return the terms of a dodge or parry."""
     return (*skill(creature), *effect_bonuses.on_roll(creature, effect_bonuses.for_answer(how, class_stat(creature))))
 
 
 def penalties(creature: D20Combatant, *, action: bool) -> Terms:
-    """What comes off its attacks, checks and saves. An `action` is one of those that its turn gave it."""
+    """Return the penalties on attacks, checks and saves. For an `action`, conditions that just ended still count."""
     conditions = creature.hindrances if action else creature.conditions
     found = [(-affliction.penalty, condition.value) for condition, affliction in conditions.items()]
     return counting(
@@ -89,13 +89,13 @@ def penalties(creature: D20Combatant, *, action: bool) -> Terms:
 
 
 def test(creature: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
-    """For a check or a save."""
+    """Return the terms of a check or a save."""
     boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_test(kind), action=action)
     return counting((creature.sheet.modifier(kind), kind.value), *boosted, *penalties(creature, action=action))
 
 
 def named(creature: D20Combatant, name: str, *, action: bool) -> Terms:
-    """For a goal or the GM's check. A name that is no stat's or save's adds nothing from the sheet."""
+    """Return the terms of a goal roll or the GM's check. An unknown stat name adds no stat modifier."""
     sheet, kind = creature.sheet, effect_bonuses.kind_of(name)
     own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
     boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_name(name), action=action)
@@ -108,7 +108,7 @@ def talk(creature: D20Combatant) -> Terms:
 
 
 def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] = ()) -> Terms:
-    """What changes a combatant's AC: what lasts on it and the scene, and the rows of one attack on it."""
+    """Return the AC modifiers from the target's lasting rows, the scene, and the rows of one attack."""
     rows = [*lasting_rows.rows_on(target), *(ROWS[key] for key in fight.scene)]
     rows += [row for row in attack if row.use in (ChartUse.TARGET, ChartUse.SCENE)]
     if target.wall and lasting_rows.walled(fight, target):
@@ -121,7 +121,7 @@ def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] =
         for row in dict.fromkeys(rows)
         if row.void_while not in target.conditions and (not row.against or keys.intersection(row.against))
     )
-    # Only cover is a group for guards: a perch's group is for its bonus to hit.
+    # Only cover is grouped for AC. A perch's group applies to its bonus to hit.
     return tuple((-value, key) for value, key in _best({row: row.guard for row in in_force}, [Group.COVER]))
 
 
@@ -146,7 +146,7 @@ def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, man
     shields = guards(fight, target, rows.values())
     cover = max((-value for value, key in shields if ROWS[key].group is Group.COVER), default=0)
     to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}
-    # Concealment is the one entry of the cover group that is no guard.
+    # Concealment is in the cover group but changes the roll instead of AC, so it counts only if it beats the cover.
     to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is ChartUse.TARGET and r.group and -hit <= cover)}
     best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
     advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
@@ -185,11 +185,11 @@ def weapon_for(attacker: D20Combatant, manner: AttackOptions) -> Weapon:
         raise Refusal("melee_with_bow", key=close[0]) if manner.weapon else Refusal("melee_by_archer", key=close[0])
     if shot and not weapon.shoots:
         return Weapon.RANGED
-    return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield does not thrust
+    return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield is not a thrusting weapon
 
 
 def waived(fight: D20Fight, target: D20Combatant, manner: AttackOptions) -> list[tuple[ChartRow, ChartRow]]:
-    """The attack's own rows that would stand in for something worse that the GM has set, each with that."""
+    """Return (attack row, GM's row) pairs in which the attack's row would replace a worse one that the GM has set."""
     if not manner.rows:
         return []
     lasting = [*(ROWS[key] for key in fight.scene), *lasting_rows.rows_on(target)]
@@ -199,7 +199,7 @@ def waived(fight: D20Fight, target: D20Combatant, manner: AttackOptions) -> list
 def _rows(
     fight: D20Fight, attacker: D20Combatant, target: D20Combatant, manner: AttackOptions, weapon: Weapon
 ) -> dict[str, ChartRow]:
-    """Every row that bears on the attack. The attack's own come last, so they replace the lasting ones."""
+    """Return every row that applies to the attack. The attack's own rows replace the lasting ones."""
     lasting = [ROWS[key] for key in fight.scene]
     if target.lasting_rows:
         lasting += [row for row in lasting_rows.rows_on(target) if row.use is ChartUse.TARGET]
@@ -224,7 +224,7 @@ def _to_hit(fight: D20Fight, attacker: D20Combatant, row: ChartRow, rows: Collec
 
 
 def _best(values: Mapping[ChartRow, int], groups: Collection[Group]) -> list[Term]:
-    """All add up, except that within each of these groups only the best bonus and the worst penalty count."""
+    """Return the terms that count. Within each of these groups, only the best bonus and the worst penalty do."""
     kept: dict[object, Term] = {}
     for row, value in values.items():
         place = (row.group, value > 0) if row.group in groups else row

@@ -1,4 +1,4 @@
-"""Rolling d20s, the GM's first."""
+"""Rolls d20s, using any that the GM supplied first."""
 
 from msgspec.structs import replace
 
@@ -15,9 +15,9 @@ _MOST_NEEDED = 999
 
 
 class D20s:
-    """The d20s of one move: those that the GM supplied, in order, and then real ones.
+    """The d20s of one move: those that the GM supplied, in order, and then random ones.
 
-    A `free` roll can be repeated at will, so its natural 20 is nothing for the recap.
+    A `free` roll can be repeated at will, so the recap does not count its natural 20s.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class D20s:
         return self.unused.pop(0) if self.unused else self._play.roll()
 
     def roll(self, creature: D20Combatant, added: Terms, keys: effect_bonuses.Keys | None = None) -> D20Roll:
-        """A roll with no `keys` is one that no effect changes."""
+        """Roll a d20 with these terms. Without `keys`, the roll uses up no effect."""
         given, face = bool(self.unused), self.next()
         if keys is not None and creature.effects:
             effect_bonuses.use_roll(self._play.fight, creature, keys)
@@ -46,14 +46,14 @@ def count_twenty(creature: D20Combatant, face: int) -> None:
 
 
 def test(creature: D20Combatant, kind: Ability | Save, dice: D20s, *, action: bool = False) -> D20Roll:
-    """A check or a save."""
+    """Roll a check or a save."""
     roll = dice.roll(creature, roll_terms.test(creature, kind, action=action), effect_bonuses.for_test(kind))
     lasting_rows.lapse(creature, Until.NEXT_ROLL)
     return replace(roll, void=True) if kind is Ability.STRENGTH and Condition.STUNNED in creature.conditions else roll
 
 
 def contest(maker: D20Combatant, rival: D20Combatant, stat: Ability, dice: D20s, *, action: bool = False) -> Contest:
-    """An opposed check."""
+    """Roll an opposed check."""
     rolls = (test(maker, stat, dice, action=action), test(rival, stat, dice))
     ours, theirs = ((not roll.void, 0 if roll.void else roll.total) for roll in rolls)
     if ours == theirs:

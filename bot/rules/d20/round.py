@@ -18,7 +18,7 @@ _SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMI
 
 
 def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
-    """Pairs of dice, the players' first. All but the last pair are ties."""
+    """Roll initiative and return pairs of dice, the players' first. All but the last pair are ties."""
     given = _read(rolls or "")
     if earlier and not given:
         return list(earlier)
@@ -26,7 +26,7 @@ def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[D
     pair = [given.get(side) or kept.get(side) or Die(side, ctx.roll()) for side in Side]
     dice = list(pair)
     while pair[0].face == pair[1].face:
-        # A die that the GM set stands, unless the tie is the GM's own.
+        # On a tie, keep a die that the GM set, unless the GM set both.
         alone = pair[0].given != pair[1].given
         pair = [die if die.given and alone else Die(die.who, ctx.roll()) for die in pair]
         dice += pair

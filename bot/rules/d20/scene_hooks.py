@@ -1,4 +1,4 @@
-"""What a scene asks of the d20 rules: damage and healing from outside, a check's roll, and a Major action on a goal."""
+"""The d20 side of scenes: damage and healing from cues or the GM, group checks, and work on goals."""
 
 from collections.abc import Set
 
@@ -44,7 +44,7 @@ def restore(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int) -> l
 
 
 def before_healing(event: Event, healed: Set[int]) -> Event | None:
-    """A cue's healing makes final the very hit that set it off, so no answer to that is offered."""
+    """Drop reaction prompts for combatants whom a cue has healed, since healing makes the earlier hits final."""
     if isinstance(event, LastChance):
         others = tuple(who for who in event.who if who not in healed)
         return replace(event, who=others) if others else None
@@ -83,7 +83,7 @@ def odds(creature: D20Combatant, goal: Goal) -> GoalOdds:
 
 
 def workable(fight: D20Fight, creature: D20Combatant) -> list[Goal]:
-    """Those that it could spend its Major action on now."""
+    """Return the goals that the combatant can spend its Major action on now."""
     if not (fight.goals and allowed(action_budget.require_major, fight, creature)):
         return []
     return [goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, creature, goal)]

@@ -1,4 +1,4 @@
-"""A combatant's sheet: reading it from what people type, and writing it back."""
+"""Parses, formats and edits a combatant's d20 sheet."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -22,7 +22,7 @@ from bot.rules.parsing.names import fold
 
 K = TypeVar("K", Ability, Save)
 
-_LEAST_SCORE = 8  # where a stat looks more like a score of 3 to 18 than like a modifier
+_LEAST_SCORE = 8  # from here on, a stat looks like an ability score (3 to 18) instead of a modifier
 _LONGEST_PAIRS = 200
 _STATS = {name: stat for stat in Ability for name in (stat.value, stat.name.lower())}
 _SAVES = {save.value: save for save in Save}
@@ -36,7 +36,7 @@ def _field(
     merged: Callable[[Any, Any], object] = lambda old, new: new,
     known: Sequence[str] = (),
 ) -> SheetField[D20Fight, D20Combatant]:
-    """The sheet's field of this name: how it is read from what was typed, and written back."""
+    """Build a sheet field from its parser, formatter and merge function."""
 
     def write(ctx: MoveContext[D20Fight], creatures: Sequence[D20Combatant], typed: str) -> None:
         new = read(typed)
@@ -50,7 +50,7 @@ def _field(
 
 
 def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
-    """Every key in its order, with None for those that stay as they are. "none" clears them all."""
+    """Parse "key=value" pairs. Return every known key, with None if it is unchanged. "none" clears them all."""
     if fold(typed) == "none":
         return dict.fromkeys(known.values(), 0)
     new: dict[K, int | None] = dict.fromkeys(known.values())
@@ -82,14 +82,14 @@ FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
     "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _pairs, _with_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
     "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),
-    # Its tidy form, too, has to be within the limits.
+    # Parsed twice, because the normalised notation must also be within the limits.
     "damage": _field("damage", lambda typed: parse(parse(typed).notation).notation),
     "weapon": _field("weapon", lambda typed: choose("weapon", typed, {each.value: each for each in Weapon})),
 }
 
 
 def filled_in(fight: D20Fight, creature: D20Combatant) -> list[str]:
-    """The fields that differ from a blank sheet."""
+    """Return the names of the fields that differ from a blank sheet."""
     return [name for name, field in FIELDS.items() if field.read(fight, creature) != field.blank]
 
 

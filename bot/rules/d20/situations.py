@@ -1,4 +1,4 @@
-"""What the GM sets on a combatant or on the scene: cover, perches, light, weather and ground."""
+"""Situations that the GM sets on a combatant or the scene: cover, perches, light, weather and ground."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ class SetSituation(Move[D20Fight]):
         ctx.emit(SceneSet(row.key, self.remove))
 
     def _leave_wall(self, ctx: MoveContext[D20Fight]) -> None:
-        """The one use that is open to players, for their own characters."""
+        """Take combatants out of a defense wall. Players may do this for their own characters."""
         ctx.require_seat_or_gm("set_situations")
         named = [speaker(ctx, None)] if self.target is None else find_many(ctx, self.target)
         if not (leavers := [creature for creature in named if creature.wall is not None]):

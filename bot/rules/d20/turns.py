@@ -1,4 +1,4 @@
-"""What happens as a turn starts and ends, as someone leaves, and when a player hands the turn to an ally."""
+"""The start and end of a turn, a combatant leaving, and handing the turn to an ally."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], pass
 
 
 def _bears(fight: D20Fight, creature: D20Combatant) -> bool:
-    """A shield that was broken this round may yet be given back."""
+    """Return whether it has effects, or had some this round: a reaction may still restore a broken shield."""
     return (bool(creature.effects) or creature.id in fight.opening_effects) and not creature.never_seen
 
 
@@ -67,7 +67,7 @@ def _bear(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
         creature.budget = replace(creature.budget, forfeit=True)
         if creature.up and creature.present:
             ctx.emit(TurnLost(creature.id, holding.name))
-    if not creature.health:  # a cue may raise it before a dying roll is made
+    if not creature.health:  # a cue may revive it before the dying roll
         ctx.fire_cues()
 
 
@@ -91,7 +91,7 @@ def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> Non
 
 
 def remaining_options(fight: D20Fight, creatures: Sequence[D20Combatant]) -> list[RemainingOption | None]:
-    """A dodge or parry is told of with the hit."""
+    """Return what each combatant can still do. Dodges and parries are omitted, since the hit announces them."""
     return [
         RemainingOption.ACT if allowed(action_budget.require_major, fight, creature) else None for creature in creatures
     ]
@@ -112,12 +112,12 @@ def require_possible(fight: D20Fight, holder: D20Combatant, ally: D20Combatant) 
 
 
 def handing(holder: D20Combatant, ally: D20Combatant) -> TurnHanded:
-    """Whoever has yet to act only trades places."""
+    """Build the hand-over event. A holder who has not acted yet only swaps places with the ally."""
     return TurnHanded(holder.id, ally.id, ActionCost.MAJOR not in holder.budget.spent and not holder.budget.dying_roll)
 
 
 def hand_over(ctx: MoveContext[D20Fight], ally: D20Combatant) -> None:
-    """A player's /next to."""
+    """Handle `/next to` from a player."""
     if ctx.fight.turn is Side.PLAYERS:
         raise Refusal("any_order_already")
     holder = next((c for c in ctx.fight.owned_by(ctx.actor.member) if c.id == ctx.fight.turn), None)

@@ -1,1 +1,1 @@
-"""Reading what people type: names, lists, numbers, dice, and who is meant."""
+"""Parsers for user input: names, lists, numbers, dice, effects and references to combatants."""

@@ -1,4 +1,4 @@
-"""Damage types as people type them."""
+"""Parses damage types."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -11,14 +11,14 @@ from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked, fold, nearest
 
 ALL = "all"
-"""In a list: every hit, whether or not it has a type."""
+"""In a list of types, matches every hit, including untyped ones."""
 FAMILIES = ("physical", "magical")
 
 USUAL_TYPES = (
     *("acid", "arcane", "bludgeoning", "cold", "fire", "force", "frost", "holy", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "shadow", "silver", "slashing", "thunder"),
 )
-_LONGEST_WORD = 20  # anything longer is a phrase, and no slip
+_LONGEST_WORD = 20  # anything longer is a phrase, so no spelling is suggested
 _MOST_MEANINGFUL = 50
 _JOINED = re.compile(r"(?:^|\s)(?:and|or)\s|[&/+]", re.IGNORECASE)
 _PADDING = re.compile(r"^to\s+|\s+(?:damage|dmg|types?)$|\.$", re.IGNORECASE)
@@ -27,7 +27,7 @@ _QUALIFIED = re.compile(r"\b(?:non|not|except|from|unless|but|while)|\(")
 
 
 def damage_type(typed: str) -> str | None:
-    """One damage type, in lower case; "none" clears it."""
+    """Parse one damage type, in lower case. "none" gives None."""
     found = damage_types(typed)
     if len(found) > 1:
         raise Refusal("several_damage_types", typed=typed, kinds=found)
@@ -36,9 +36,9 @@ def damage_type(typed: str) -> str | None:
     return found[0] if found else None
 
 
-@lru_cache(maxsize=64)  # an edit gives the same list to hundreds
+@lru_cache(maxsize=64)  # one edit can parse the same list for hundreds of combatants
 def damage_types(typed: str) -> tuple[str, ...]:
-    """A list of damage types, in lower case; "none" clears it."""
+    """Parse a list of damage types, in lower case. "none" gives an empty list."""
     items = (_PADDING.sub("", part.strip()) for item in split_list(typed) for part in _JOINED.split(item))
     words = {fold(word): checked(word, "damage_type", limits.TRAIT).lower() for word in items if word}
     words.pop("none", None)
@@ -48,27 +48,27 @@ def damage_types(typed: str) -> tuple[str, ...]:
 
 
 def one_type(stored: str) -> str:
-    """A type from before lists were split at "and" and "&", spelled so that `damage_type` reads it as one."""
+    """Respell a type stored before lists were split at "and" and "&", so that `damage_type` reads it as one."""
     kinds = damage_types(stored)
     return "all-round" if kinds == (ALL,) else "-".join(kinds)[: limits.TRAIT]
 
 
 def written(kinds: Sequence[str]) -> str | None:
-    """A list as `damage_types` reads it back."""
+    """Format a list so that `damage_types` can parse it."""
     if any("," in kind for kind in kinds):
         return "; ".join(kinds) + ";"
     return ", ".join(kinds) or None
 
 
 def among(kind: str | None, kinds: Sequence[str]) -> bool:
-    """Whether a list of damage types covers a hit of this type, or of none."""
+    """Return whether a list of damage types covers a hit of this type. None is an untyped hit."""
     return ALL in kinds or (kind is not None and bool(kinds) and fold(kind) in map(fold, kinds))
 
 
 def doubt(kind: str, meaningful: Collection[str]) -> str | None:
-    """For a type that will hardly ever match: the one that was probably meant, or "" if there is no telling.
+    """Check for a type that is unlikely to match: return the probable spelling, "" if unknown, or None if it is fine.
 
-    The `meaningful` types are those that the fight has a use for already.
+    The `meaningful` types are those that the fight already uses.
     """
     if kind == ALL or kind in USUAL_TYPES or among(kind, [each for each in meaningful if each != ALL]):
         return None

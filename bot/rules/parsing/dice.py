@@ -1,4 +1,4 @@
-"""Dice expressions such as 2d6+3 and 4d6kh3, bounded so that none takes long."""
+"""Parses and rolls dice expressions such as 2d6+3 and 4d6kh3, with limits that keep rolling fast."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from bot.rules.core.interfaces import Roller
 from bot.rules.parsing.names import clean
 
 DIE_LETTERS = "dwtkдк"
-"""English, German, Swedish, Polish and Russian."""
+"""The letter for a die in English, German, Swedish, Polish and Russian."""
 
 _TERM = re.compile(rf"([+-])(?:([0-9]*)[{DIE_LETTERS}]([0-9]+|%)(?:(kh|kl|k|dl|dh|d)([0-9]*))?|([0-9]+))")
 _TWO_SIGNS = re.compile(r"[+-]{2}")
@@ -46,7 +46,7 @@ class Dice:
 
     @property
     def notation(self) -> str:
-        """As `parse` reads it back."""
+        """The normalised text, which `parse` accepts."""
         terms = [f"{'-' if pool.sign < 0 else '+'}{pool.notation}" for pool in self.pools]
         return "".join([*terms, f"{self.flat:+}" if self.flat or not terms else ""]).removeprefix("+")
 
@@ -70,14 +70,14 @@ class DiceResult:
 
 @lru_cache(maxsize=256)
 def parse(typed: str) -> Dice:
-    """Read an expression, or refuse it."""
+    """Parse a dice expression, or raise a refusal."""
     if len(typed) > limits.DICE_TEXT:
         raise Refusal("dice_too_long", longest=limits.DICE_TEXT)
     spaced = clean(unicodedata.normalize("NFKC", typed)).lower().translate(_SIGNS)
     text = _TWO_SIGNS.sub(lambda signs: "+" if signs[0] in ("++", "--") else "-", spaced.replace(" ", ""))
     text = text if text.startswith(("+", "-")) else f"+{text}"
     terms = list(_TERM.finditer(text))
-    # "1d6 2" is a slip of the thumb, not 1d62.
+    # "1d6 2" is a typo and must not be read as 1d62.
     if "".join(term[0] for term in terms) != text or re.search("[0-9] [0-9]", spaced):
         raise Refusal("not_dice", typed=typed)
     pools = tuple(_pool(term) for term in terms if term[6] is None)
@@ -93,5 +93,5 @@ def _pool(term: re.Match[str]) -> Pool:
     sign, mode, how_many = -1 if term[1] == "-" else 1, term[4], int(term[5] or 1)
     if mode is None:
         return Pool(count, sides, sign)
-    kept = count - how_many if mode.startswith("d") else how_many  # it drops some, or keeps some
+    kept = count - how_many if mode.startswith("d") else how_many  # "d" drops dice, "k" keeps them
     return Pool(count, sides, sign, limits.within("dice_kept", kept, 1, count), lowest=mode in ("kl", "dh"))

@@ -1,4 +1,4 @@
-"""Effects as people type them: in a rulebook, on a sheet, or in a command."""
+"""Parses and formats effects, as written in a rulebook, on a sheet or in a command."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -55,7 +55,7 @@ _MOST_PARTS = 20
 
 
 def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
-    """With no parts it is a label. The `names` are keys of tables and stats, which stay whole if they hold "and"."""
+    """Parse an effect. With no parts it is only a label. `names` are table and stat keys, never split at "and"."""
     name = checked(name, "effect_name", limits.LABEL)
     fields: dict[str, Any] = {}
     size = 0
@@ -73,7 +73,7 @@ def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
 
 
 def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ()) -> Effect:
-    """A known effect by its name, or any as "Poisoned: take 1 a round"."""
+    """Return a known effect by name, or parse a new one such as "Poisoned: take 1 a round"."""
     for effect in known:
         if fold(effect.name) == fold(clean(typed)):
             return effect
@@ -87,7 +87,7 @@ def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ())
 
 
 def written(effect: Effect) -> str:
-    """Its parts, as `read_effect` reads them back."""
+    """Format an effect's parts so that `read_effect` can parse them."""
     parts: list[tuple[object, ...]] = [
         (f"{bonus.amount:+}", "on", _safe(bonus.named or bonus.stat) if bonus.stat else "rolls")
         for bonus in effect.bonuses
@@ -113,7 +113,7 @@ def written(effect: Effect) -> str:
 
 
 def _safe(name: str) -> str:
-    """In quotes, unless it is one word that can only be a name."""
+    """Quote a name, unless it is a single word that cannot be mistaken for a keyword."""
     return name if name.isalpha() and fold(name) not in _NOT_NAMES else f'"{name}"'
 
 
@@ -130,10 +130,10 @@ def split_parts(typed: str) -> list[str]:
 
 
 def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, object]]:
-    """The fields of an effect that one part sets, or adds to."""
+    """Parse one part of an effect, and yield (field, value) pairs."""
     if len(part) > _LONGEST_PART or part.count('"') % 2:
         raise Refusal("not_a_part", typed=part, meant="")
-    if found := _RUNS_ON.fullmatch(part):  # or the second part would be read as the end of a name
+    if found := _RUNS_ON.fullmatch(part):  # otherwise the second part would be read as the end of a name
         raise Refusal("parts_need_comma", typed=part, second=found[1])
     if found := _LASTS.fullmatch(part):
         yield "rounds", count("rounds", found[1], limits.ROUNDS)
@@ -204,7 +204,7 @@ def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterat
 
 
 def _terse(part: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
-    """ "+2 heal" is a bonus, as is "heal +2". With a word that is no known stat, it may as well be a slip."""
+    """Parse a short bonus such as "+2 heal" or "heal +2". Refuse an unknown stat, which may be a typo."""
     if found := _TERSE_BONUS.fullmatch(part) or _STAT_FIRST.fullmatch(part):
         key, amount = stat_key(found["stat"]), _modifier(found["amount"])
         if key == "attacks" or (key == ATTACK and found.re is _STAT_FIRST):

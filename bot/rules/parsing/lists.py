@@ -1,4 +1,4 @@
-"""Lists as people type them."""
+"""Splits typed lists."""
 
 from collections.abc import Iterable
 from itertools import accumulate
@@ -21,13 +21,13 @@ def split_list(typed: str) -> list[str]:
 
 
 def heads_of(names: Iterable[str], mark: str) -> set[str]:
-    """These names, and each as far as each separator in it."""
+    """Return the names, and each prefix of them that ends before a separator."""
     return {head for name in names for head in accumulate(name.split(mark), lambda a, b: a + mark + b)}
 
 
 def after_last_item(typed: str) -> tuple[str, str]:
-    """A half-typed list: what is settled, ready to be added to, and the rest."""
+    """Split a partly typed list into the finished items, with a trailing separator, and the rest."""
     settled, mark, rest = typed.rpartition(separator(typed))
-    # Typing on after a choice sends its whole label, of which only the name is wanted.
+    # Typing on after an autocomplete choice sends its whole label. Keep only the name.
     items = [item.partition(LABEL_BREAK)[0].strip() for item in settled.split(mark)] if mark else []
     return "".join(f"{item}{mark} " for item in items if item), rest

@@ -1,4 +1,4 @@
-"""Finding who or which attack is meant, among those that the member may know of."""
+"""Resolves references to combatants and attacks, among those that the member can see."""
 
 import re
 from bisect import bisect_left
@@ -21,7 +21,7 @@ SIDES = {"enemies": Side.ENEMIES, "players": Side.PLAYERS, "party": Side.PLAYERS
 
 
 def find(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef, side: Side | None = None) -> C:
-    """One combatant: by id, exact name or unique prefix. A prefix is tried on the likely `side` first."""
+    """Find one combatant by id, exact name or unique prefix. A prefix is tried on `side` first."""
     if isinstance(ref, str):
         return NameLookup(ctx).one(ref, side)
     found = ctx.fight.roster.get(ref)
@@ -33,14 +33,14 @@ def find(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef, side: Side | N
 def find_many(
     ctx: MoveContext[Fight[C, Any, Any]], refs: CombatantRef | tuple[int, ...], side: Side | None = None
 ) -> list[C]:
-    """A list of combatants, in which a numbered group's stem stands for the whole group, and a side for all of it."""
+    """Find a list of combatants. A numbered group's stem or a side's name stands for all its members."""
     if isinstance(refs, str):
         return NameLookup(ctx).many(refs, side)
     return [find(ctx, ref) for ref in ((refs,) if isinstance(refs, int) else refs)]
 
 
 def everyone(combatants: Iterable[C], *, downed: bool = False) -> list[C]:
-    """Whom the GM means by that word."""
+    """Return the combatants that the GM means by "everyone"."""
     return [c for c in combatants if c.side is Side.PLAYERS and c.present and (c.up or downed)]
 
 
@@ -51,10 +51,10 @@ def means_everyone(ctx: MoveContext, ref: CombatantRef | tuple[int, ...]) -> boo
 
 
 class NameLookup(Generic[C]):
-    """The names that the member may know of, for looking up many while the roster does not change."""
+    """An index of the names that the member can see. It is valid only while the roster is unchanged."""
 
     def __init__(self, ctx: MoveContext[Fight[C, Any, Any]], *, downed: bool = False) -> None:
-        """With `downed`, "everyone" takes in those who are."""
+        """With `downed`, "everyone" includes downed characters."""
         self._downed = downed
         self._everyone, self._gm = visible_roster(ctx.fight, ctx.secrets), ctx.actor.gm
         self._keys = [fold(combatant.name) for combatant in self._everyone]
@@ -87,7 +87,7 @@ class NameLookup(Generic[C]):
         return list(found.values())
 
     def _longest_name(self, parts: list[str], mark: str, heads: set[str]) -> tuple[int, str]:
-        """An exact name wins over splitting, so "Aldric, the Bold" stays one name even within a list."""
+        """Return the part count and key of the longest exact name, so that "Aldric, the Bold" is not split."""
         found = 1, ""
         for size in range(1, len(parts) + 1):
             run = mark.join(parts[:size])
@@ -110,12 +110,12 @@ class NameLookup(Generic[C]):
         return sorted((key, place) for place, key in enumerate(self._keys))
 
     def _begun(self, prefix: str) -> list[int]:
-        """The places in the roster of those whose names begin so."""
+        """Return the roster indexes of the names that start with the prefix."""
         first, last = (bisect_left(self._alphabet, (edge, 0)) for edge in (prefix, prefix + _LAST_CHARACTER))
         return sorted(place for key, place in self._alphabet[first:last] if starts(key, prefix))
 
     def _exactly(self, key: str, text: str) -> C:
-        """Version 1.0 told more spellings apart, so its fights may hold several with one key."""
+        """Return the match for a key. Fights from version 1.0 may hold several, so prefer the exact spelling."""
         if len(self._named) == len(self._keys):
             return self._named[key]
         alike = [c for c, its_key in zip(self._everyone, self._keys, strict=True) if its_key == key]
@@ -148,7 +148,7 @@ class NameLookup(Generic[C]):
         return found
 
     def _unknown(self, text: str, likely: list[C]) -> Refusal:
-        """Only the GM's guess is repeated, so that no reply to a player ever holds a hidden name."""
+        """Build the refusal. It repeats the input only to the GM, so no reply to a player contains a hidden name."""
         if not likely:
             return Refusal("nobody_to_pick")
         by_name = {c.name: c for c in likely}
@@ -159,7 +159,7 @@ class NameLookup(Generic[C]):
 
 
 def _ends_a_label(parts: list[str], size: int) -> bool:
-    """Whether the first few parts may be the autocomplete label of one name with commas in it."""
+    """Return whether the first `size` parts may be the autocomplete label of one name that contains commas."""
     return size > 1 and LABEL_BREAK in parts[size - 1] and not any(LABEL_BREAK in part for part in parts[: size - 1])
 
 

@@ -1,4 +1,4 @@
-"""Names and other short texts as people type them."""
+"""Cleans, normalises and fuzzy-matches typed names and other short texts."""
 
 import re
 import unicodedata
@@ -13,10 +13,10 @@ from bot.rules.core.errors import Refusal
 LABEL_BREAK = " · "  # in an autocomplete label, between the name and what is shown beside it
 
 _JOINERS = "\u200c\u200d"  # emoji and several scripts need them
-# Only Latin, Greek and Cyrillic accents go: the marks of other scripts tell different names apart.
+# Strip only Latin, Greek and Cyrillic accents: in other scripts, marks distinguish different names.
 _IGNORED = re.compile("[\\s\u0300-\u036f\u200c\u200d\ufe00-\ufe0f\u115f\u1160\u2800]")
 _ALIKE = str.maketrans(dict.fromkeys("’‘‚ʼʻ′´`", "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑–—", "-"))
-# The Latin letters whose Unicode names do not hold the plain letters that are typed for them.
+# ASCII spellings for the Latin letters whose Unicode names do not contain them.
 _LETTERS = {"THORN": "th", "ETH": "d", "ENG": "n", "SCHWA": "e", "EZH": "z", "KRA": "k", "WYNN": "w", "YOGH": "y"}
 _DIGITS = 9
 _LONGEST_FOLDED = 4 * limits.NAME  # no name is as long, however it is spaced or composed
@@ -24,7 +24,7 @@ _MOST_COMPARED = 250  # characters of known words, for each suggestion
 
 
 def clean(typed: str) -> str:
-    """Typed text as one composed line, without control, direction or other invisible characters."""
+    """Return the text as one NFC line, without control, direction or other invisible characters."""
     spaced = " ".join(unicodedata.normalize("NFC", typed).split())
     if spaced.isprintable():
         return spaced
@@ -33,12 +33,12 @@ def clean(typed: str) -> str:
 
 
 def prose(typed: str) -> str:
-    """As `clean`, but with its lines and paragraphs."""
+    """Clean text like `clean`, but keep its lines and paragraphs."""
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, typed.splitlines()))).strip()
 
 
 def fold(name: str) -> str:
-    """What is left of a name without its case, accents and spacing."""
+    """Return a name's comparison key, which ignores case, accents and spacing."""
     return _folded(name[:_LONGEST_FOLDED])
 
 
@@ -50,7 +50,7 @@ def _folded(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain_letter(char: str) -> str:
-    """ "ħ", whose name is "LATIN SMALL LETTER H WITH STROKE", is typed as "h"."""
+    """Return a Latin letter's ASCII form from its Unicode name: "ħ" (H WITH STROKE) gives "h"."""
     script, *words = unicodedata.name(char, "?").partition(" WITH ")[0].split()
     plain = (word.lower() if len(word) <= 2 else _LETTERS.get(word) for word in words)
     return next(filter(None, plain), char) if script == "LATIN" else char
@@ -67,25 +67,25 @@ def checked(typed: str, what: str = "name", longest: int = limits.NAME) -> str:
 
 
 def numbered(name: str) -> tuple[str, int] | None:
-    """The stem and number of a name such as "Vampire 3"."""
+    """Split a name such as "Vampire 3" into its stem and number."""
     stem, _, number = name.rpartition(" ")
     return (stem, int(number)) if stem and number.isascii() and number.isdigit() and len(number) <= _DIGITS else None
 
 
 def starts(name: str, prefix: str) -> bool:
-    """Whether a folded name begins so. A number is never split: "Rat 1" must not find "Rat 12"."""
+    """Return whether a folded name has this prefix. A number is never split: "Rat 1" must not find "Rat 12"."""
     return name.startswith(prefix) and not (prefix[-1:].isdigit() and name[len(prefix) :][:1].isdigit())
 
 
 def nearest(typed: str, known: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
-    """The known words that look most like a mistyped one."""
+    """Return the known words that are most similar to a mistyped one."""
     by_fold, key = {fold(word)[: limits.NAME]: word for word in known}, fold(typed)[: limits.NAME]
     likeliest = _likeliest(key, list(by_fold), most * _MOST_COMPARED)
     return [by_fold[each] for each in get_close_matches(key, likeliest, most, cutoff)]
 
 
 def _likeliest(key: str, words: list[str], room: int) -> list[str]:
-    """A close comparison is slow, so of many words it gets only those that share the most pairs of letters."""
+    """Shortlist the words that share the most letter pairs with the key, because difflib is slow on many words."""
     if sum(map(len, words)) <= room:
         return words
     pairs = set(pairwise(key))

@@ -1,4 +1,4 @@
-"""Whole numbers as people type them."""
+"""Parses whole numbers."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The dice that a GM sets, in the options `roll` and `rolls`."""
+"""Parses the dice that a GM sets in the options `roll` and `rolls`."""
 
 import re
 
@@ -14,7 +14,7 @@ def d20_face(typed: str) -> int:
 
 
 def given_d20s(ctx: MoveContext, typed: str | None) -> list[int]:
-    """The d20s in a `roll` option."""
+    """Parse the d20s in a `roll` option, which only the GM may use."""
     if typed is None:
         return []
     ctx.require_gm("set_dice")

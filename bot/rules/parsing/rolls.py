@@ -1,4 +1,4 @@
-"""What people type after /roll: dice as other chats and games write them, stats to add, and a label."""
+"""Parses the text of /roll: dice in the notations of other chats and games, stats to add, and a label."""
 
 import re
 import unicodedata
@@ -21,8 +21,8 @@ _HAS_DIE = re.compile(rf"(?<!\w){_DIE}(?!\w)", re.IGNORECASE)
 _RANGE = re.compile(r"(?:(\d{1,9})(?: ?[-–] ?| to | ))?(\d{1,9})(?=$| [^\W\d]| ?[#:]| ?[-+−–—] ?[^\W\d])")
 _NEXT_TERM = re.compile(rf"(?: ?{_SIGN})+ ?(?:{_DIE}|\d+)(?![\w%])", re.IGNORECASE)
 _NEXT_STAT = re.compile(rf"(?P<joint> ?{_SIGN} ?)(?={_LETTER})")
-_DASH = re.compile(r" [-–—] | ?— ?")  # may only set the label apart
-# Words beside the dice must not hide a part of the sum.
+_DASH = re.compile(r" [-–—] | ?— ?")  # may be a separator before the label instead of a minus
+# Detects arithmetic left in the label, which would otherwise be silently ignored.
 _ARITHMETIC = re.compile(
     rf"^[\d*×/^!<>=]|^x ?\d|(?<!\w){_SIGN}(?: ?\d|{_LETTER})|\d ?[x×*]$|(?<![\d+])\+ ?[^\s+]", re.IGNORECASE
 )
@@ -38,12 +38,12 @@ _D20, _DICE_OF_AN_EDGE = 20, 2
 @dataclass(frozen=True, slots=True)
 class RollRequest:
     dice: Dice
-    stats: tuple[tuple[int, str], ...]  # each with its sign, 1 or -1, and as it was typed
+    stats: tuple[tuple[int, str], ...]  # (sign as 1 or -1, name as typed)
     label: str
 
 
 def read_roll(typed: str, stats: Container[str] = ()) -> RollRequest:
-    """`stats` are the keys of the roller's stats, which tell where a name of several words ends."""
+    """Parse a roll. `stats` holds the roller's stat keys, which show where a name of several words ends."""
     if len(typed) > limits.DICE_TEXT:
         raise Refusal("dice_too_long", longest=limits.DICE_TEXT)
     text = _COMMAND.sub("", clean(unicodedata.normalize("NFKC", typed))).strip()
@@ -115,7 +115,7 @@ def _without_joint(label: str) -> str:
 
 
 def _with_edge(dice: Dice, label: str) -> Dice:
-    """Words that say which dice count are obeyed, or a label would belie its own total."""
+    """Apply words such as "advantage" or "drop lowest" in the label, so that the total agrees with the label."""
     edges, pool = {found.lower()[:3] for found in _EDGE.findall(label)}, dice.pools[0]
     if pool.keep is not None:
         return dice

@@ -1,4 +1,4 @@
-"""A pre-roll sheet's stats, dice and damage, as people type them."""
+"""Parses a pre-roll sheet's stats, die and damage."""
 
 import re
 from collections.abc import Container
@@ -29,7 +29,7 @@ _AROUND_A_STAT = re.compile(
 
 
 class Stat(Value, omit_defaults=True):
-    """A number that is added, or else what takes the die's place."""
+    """A stat: a bonus, a replacement die, or a fixed result."""
 
     key: str
     name: str
@@ -39,7 +39,7 @@ class Stat(Value, omit_defaults=True):
 
     @property
     def value(self) -> str:
-        """As `read_stats` reads it back."""
+        """The value as text that `read_stats` accepts."""
         return self.die or (str(self.adds) if self.always is None else f"always {self.always}")
 
     @property
@@ -68,7 +68,7 @@ def stat_in(phrase: str, keys: Container[str]) -> str:
 
 
 def read_die(typed: str) -> str:
-    """Dice, or a range such as 1-999."""
+    """Parse dice or a range such as 1-999, and return the notation."""
     if found := _RANGE.fullmatch(clean(typed).lower()):
         low, high = map(int, found.groups())
         if low >= high:
@@ -81,8 +81,8 @@ def read_die(typed: str) -> str:
 
 
 def read_damage(typed: str, what: str = "damage", least: int = 0) -> str:
-    """A number or dice."""
-    if _RANGE.fullmatch(clean(typed).lower()):  # or "1-4" would be read as a sum
+    """Parse a number, dice or a range, and return the notation."""
+    if _RANGE.fullmatch(clean(typed).lower()):  # otherwise "1-4" would be read as a subtraction
         return read_die(typed)
     dice = parse(typed)
     limits.within(what, dice.extremes[1], least, limits.HEALTH)
@@ -90,14 +90,14 @@ def read_damage(typed: str, what: str = "damage", least: int = 0) -> str:
 
 
 def _small(notation: str) -> str:
-    """Every preview works these dice out."""
+    """Refuse too many dice, because every preview evaluates them."""
     if sum(pool.count for pool in parse(notation).pools) > limits.SHEET_DICE:
         raise Refusal("too_many_dice", most=limits.SHEET_DICE)
     return notation
 
 
 def read_stats(typed: str) -> list[Stat]:
-    """A blank one clears the stat of its name."""
+    """Parse a list of stats. A blank stat means that the stat of that name is to be cleared."""
     stats: dict[str, Stat] = {}
     for item in split_list(typed) or [typed]:
         if len(item) > _LONGEST_ITEM:

@@ -1,4 +1,4 @@
-"""What the languages of effects and of rulebooks share: spellings that make no difference, and text in quotes."""
+"""Syntax shared by effects and rulebooks: equivalent spellings, counts and quoted text."""
 
 import re
 
@@ -9,7 +9,7 @@ _WORDS = {"a": 1, "once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "thrice
 COUNT = rf"[0-9]+|{'|'.join(_WORDS)}"
 ROUNDS = rf"({COUNT}) ?(?:round|turn)s?"
 POINTS = r"(?: ?(?:points?\sof\s)?(?:damage|dmg|hp|health|healing|hit ?points?|points?|hearts?))?"
-"""What may follow an amount, and adds nothing."""
+"""An optional unit after an amount, which is ignored."""
 
 _ALIKE = str.maketrans(
     dict.fromkeys("‐‑‒–—―−－", "-")
@@ -20,22 +20,25 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    """In any letter case. Without ASCII, a Turkish "İ" would match "i" and then be no known word."""
+    """Compile a case-insensitive pattern.
+
+    It is ASCII-only, or a Turkish "İ" would match "i" and fail a later lookup.
+    """
     return re.compile(source.replace(r"[^\W\d]", r"(?u:[^\W\d])"), re.IGNORECASE | re.ASCII)
 
 
 def plain(typed: str) -> str:
-    """One line, with one kind of dash and of quote."""
+    """Clean the text and normalise its dashes, quotes and punctuation."""
     return clean(typed).translate(_ALIKE)
 
 
 def masked(text: str) -> str:
-    """As long as the text, with what is in quotes struck out, so that no search finds it."""
+    """Blank out quoted text, keeping its length, so that searches skip it."""
     return _QUOTED.sub(lambda found: '"' * len(found[0]), text) if '"' in text else text
 
 
 def pieces(text: str, joint: re.Pattern[str]) -> list[str]:
-    """Split, but never inside quotes. Blank pieces are left out."""
+    """Split at a pattern outside quotes, and drop blank pieces."""
     edges = [0, *(edge for found in joint.finditer(masked(text)) for edge in found.span()), len(text)]
     return [piece for start, end in zip(edges[::2], edges[1::2], strict=True) if (piece := text[start:end].strip())]
 
@@ -45,5 +48,5 @@ def unquoted(text: str) -> str:
 
 
 def count(what: str, typed: str, highest: int) -> int:
-    """A match of COUNT, from 1 up."""
+    """Parse a match of COUNT as a number from 1 to `highest`."""
     return _WORDS.get(typed.lower()) or whole_number(what, typed, 1, highest)

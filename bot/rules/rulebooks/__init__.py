@@ -1,1 +1,1 @@
-"""A rulebook's text: reading it, and what can be told from it before any fight."""
+"""Parses rulebooks, and computes their odds and warnings."""

@@ -1,4 +1,4 @@
-"""All that is wrong with a text, gathered so that it can be mended in one go."""
+"""Collects a rulebook's errors, so that the GM can fix them all at once."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from bot.rules.core.errors import Refusal
 
 _TOLD = 5
-_SOUGHT = 20  # each costs a search for what was meant
+_SOUGHT = 20  # each error costs a search for a suggestion
 
 
 class RulebookErrors(Refusal):
-    """Those `found` are the first few, in the order of their lines."""
+    """A refusal that holds the first few errors, in line order."""
 
     def __init__(self, found: Sequence[Refusal]) -> None:
         self.found, self.more = tuple(found[:_TOLD]), len(found) > _TOLD
@@ -32,7 +32,7 @@ class ErrorCollector:
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
-        """Note a refusal, and go on after the block."""
+        """Record a refusal raised in the block as an error on this line, and continue after the block."""
         try:
             yield
         except RulebookErrors:

@@ -1,4 +1,4 @@
-"""A text's lines, without what a forum, a chat or a phone has added to them."""
+"""Splits a rulebook into lines, and strips the formatting that a forum, chat or phone has added."""
 
 import re
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ _SEPARATOR = re.compile(r"=+>|-+>|→|:|(?<![<>])=")
 class SourceLine:
     number: int
     text: str
-    head: str  # before its colon, or all of it
+    head: str  # the text before the colon, or the whole line
     body: str | None  # None if it has no colon
 
 
 def lines_of(text: str) -> Iterator[SourceLine]:
-    """Those that say anything."""
+    """Yield the lines that are not blank, comments or decoration."""
     for number, typed in enumerate(text.splitlines(), 1):
         line = _tidy(typed) if typed.strip() else ""
         if any(map(str.isalnum, line)) or line.endswith(":"):
@@ -48,7 +48,7 @@ def _tidy(typed: str) -> str:
 
 
 def _starred(line: str) -> str:
-    """A star that multiplies is no bold mark: without it, "d6*2" would be a d62."""
+    """Replace a multiplication star with "x". If it were stripped as Markdown, "d6*2" would become a d62."""
     if "*" not in line:
         return line
     parts = line.split('"')

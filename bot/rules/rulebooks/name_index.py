@@ -1,4 +1,4 @@
-"""The names of a text's roles or of its effects, which any line may use before the one that defines them."""
+"""An index of a rulebook's role or effect names, so that a line can use a name before its definition."""
 
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.names import fold, nearest
@@ -24,14 +24,14 @@ class Index:
         self._names.append(name)
 
     def excuse(self, line: str) -> None:
-        """A line that failed to define one has been refused, so a name in it is no second mistake."""
+        """Remember a definition that failed to parse, so that uses of its name cause no further error."""
         self._garbled.append(_key(line))
 
     def find(self, name: str) -> int | None:
         return self._places.get(_key(name))
 
     def take(self, parts: list[str], joint: str = "and") -> int | None:
-        """The longest name that the first parts make, if any. They are taken off the list."""
+        """Remove the longest known name from the front of `parts`, and return its index, or None."""
         for size in range(min(len(parts), _MOST_JOINED), 0, -1):
             if (place := self.find(joint.join(parts[:size]))) is not None:
                 del parts[:size]
@@ -43,7 +43,7 @@ class Index:
             return place
         for number, line in enumerate(self._garbled):
             if _key(name) in line:
-                return -1 - number  # the text is refused, so nothing reads it
+                return -1 - number  # a placeholder: the rulebook is refused anyway
         if meant := nearest(name, self._names, most=1, cutoff=0.6):
             raise Refusal("name_misspelt", typed=name, meant=meant[0])
         if self._of_roles:

@@ -1,4 +1,4 @@
-"""How likely each row of a table is, with no bonus."""
+"""Computes the probability of each row of a table, with no bonus."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -9,11 +9,11 @@ from math import comb, factorial, prod
 from bot.rules.core.rulebook import Rulebook, Span, Table
 from bot.rules.parsing.dice import Pool, parse
 
-_MOST_STEPS = 250_000  # of any one sum
+_MOST_STEPS = 250_000  # limits the work of one computation
 
 
 class _Spread:
-    """A die's chances, from its lowest total up."""
+    """A die's distribution: the number of ways to roll each total, from the lowest up."""
 
     def __init__(self, low: int, ways: list[int]) -> None:
         self.low, self.high, self.ways = low, low + len(ways) - 1, ways
@@ -25,7 +25,7 @@ class _Spread:
         return self._below[high - self.low + 1] - self._below[low - self.low] if low <= high else 0
 
     def stretches(self, spans: list[Span | None]) -> list[tuple[int, int]]:
-        """Its totals, cut wherever one of the spans starts or ends."""
+        """Split the totals into intervals wherever one of the spans starts or ends."""
         cuts = {self.low, self.high + 1}
         for span in filter(None, spans):
             cuts.update(cut for cut in (span.low, None if span.high is None else span.high + 1) if cut is not None)
@@ -34,13 +34,13 @@ class _Spread:
 
 
 def die_of(book: Rulebook, table: Table) -> str:
-    """The plain die: the rulebook's, unless all who may use the table have one and the same of their own."""
+    """Return the table's die: the one that all its roles share, or else the rulebook's."""
     dice = {book.roles[place].die or book.die for place in table.only}
     return dice.pop() if len(dice) == 1 else book.die
 
 
 def chances(book: Rulebook, table: Table) -> list[float] | None:
-    """For its natural rows and then its others. None if the die is too large to work through quickly."""
+    """Return the probabilities of the natural rows, then the others. Return None if the die is too large."""
     rows = (*table.naturals, *table.rows)
     if not table.rolls or not rows:
         return [1.0] * len(rows)

@@ -1,7 +1,7 @@
-"""From a rulebook's text to its value.
+"""Parses a rulebook's text into a `Rulebook`.
 
-It is read line by line, by hand. A parser generator stops at the first token that it did not expect, whereas a GM
-needs all the mistakes at once, each with what was probably meant, and none that only follows from another.
+The parser is handwritten and works line by line. A generated parser would stop at the first unexpected token, but a GM
+needs all the errors at once, each with a suggestion, and none that only follows from another.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _ADDS = pattern(r"\badds? ([^,;()]+)")
 
 
 def read(text: str) -> Rulebook:
-    """Or raise `RulebookErrors`."""
+    """Parse a rulebook, or raise `RulebookErrors`."""
     length = len(text.strip("\ufeff\r\n")) - text.strip("\r\n").count("\r\n")
     if length > limits.RULEBOOK:
         raise RulebookErrors([Refusal("text_too_long", most=limits.RULEBOOK, length=length)])

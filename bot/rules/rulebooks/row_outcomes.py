@@ -1,4 +1,4 @@
-"""What stands after a row's colon."""
+"""Parses the outcomes after a row's colon."""
 
 import re
 
@@ -47,7 +47,7 @@ _LONGEST = 120
 
 
 def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], str]:
-    """With the row's text in quotes."""
+    """Return a row's outcomes and its quoted note."""
     if typed.count('"') % 2:
         raise Refusal("open_quote")
     note = " ".join(filter(None, (found[1].strip() for found in _NOTE.finditer(typed))))
@@ -66,7 +66,7 @@ def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], s
 
 
 def _next(parts: list[str], effects: Index, last: RowOutcome | None) -> list[RowOutcome]:
-    """Takes what it reads off the front of the parts."""
+    """Parse the next outcome, and remove its parts from the front of the list."""
     part = parts[0]
     if len(part) > _LONGEST:
         raise Refusal("not_an_outcome", typed=part, meant="")
@@ -102,7 +102,7 @@ def _splits(typed: str) -> list[tuple[str, str]]:
 
 
 def _require_effect_name(part: str, verb: Verb, typed: str, effects: Index) -> None:
-    """Refuse text that is no defined effect's name, if it is not just a name at all."""
+    """Refuse with a specific error if the text after the verb is more than an undefined effect's name."""
     if _BARE.fullmatch(typed):
         raise Refusal("not_an_outcome", typed=part, meant=_FOR_HEALTH[verb])
     for name, rest in _splits(typed):

@@ -18,7 +18,7 @@ from bot.rules.rulebooks.errors import ErrorCollector
 _N = r"(-?[0-9]{1,9})"
 _BETWEEN = pattern(rf"{_N} ?(?:-|to|\.\.+|…) ?{_N}( ?\+)?")
 _OPEN = (
-    # Each with what makes its number the span's low end or its high end.
+    # (pattern, offset of the low end, offset of the high end). None is an open end.
     (pattern(_N), 0, 0),
     (pattern(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up|better|greater))"), 0, None),
     (pattern(rf"(?:>=|≥|at\sleast) ?{_N}"), 0, None),
@@ -48,7 +48,7 @@ class RangeKind(Enum):
 @dataclass(frozen=True, slots=True)
 class RowRange:
     reads: RangeKind
-    span: Span | None  # of a win or a loss, the margin
+    span: Span | None  # for a win or a loss, the margin
     against: Span | None = None
 
     @property
@@ -57,7 +57,7 @@ class RowRange:
 
 
 def read_head(typed: str) -> RowRange | None:
-    """None if it is no row's. A span may be backwards."""
+    """Parse a row's range, or return None if it is not one. The span's ends may be in the wrong order."""
     return _head(typed) if len(typed) <= _LONGEST else None
 
 
@@ -92,7 +92,7 @@ def _span(typed: str) -> Span | None:
 @dataclass(frozen=True, slots=True)
 class WrittenRow:
     line: int
-    typed: str  # its head
+    typed: str  # the range as typed
     head: RowRange
     row: Row
 
@@ -106,7 +106,10 @@ class WrittenRow:
 
 
 def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], tally: ErrorCollector) -> tuple[Row, ...]:
-    """They must cover one of the `dice`, if any is known. A hole that a natural row fills goes to the row below."""
+    """Build rows that cover every total, and report gaps, overlaps and uncovered faces.
+
+    The rows must cover one of the `dice`, if any is given. A gap that a natural row fills joins the row below.
+    """
     rows = _of(written, RangeKind.TOTAL)
     for lower, upper in pairwise(rows):
         if upper.low <= lower.high:
@@ -121,7 +124,7 @@ def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], tal
 
 
 def by_margin(written: Sequence[WrittenRow], tally: ErrorCollector) -> tuple[Row, ...]:
-    """An opposed table's, over the difference."""
+    """Build an opposed table's rows, whose spans are the difference between the two totals."""
     wins, ties, losses = (_of(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
     if numbers := _of(written, RangeKind.TOTAL):
         if wins or ties or losses or numbers[0].low > 0:
@@ -141,7 +144,7 @@ def by_margin(written: Sequence[WrittenRow], tally: ErrorCollector) -> tuple[Row
 
 
 def end_beyond(written: Sequence[WrittenRow], top: int) -> int | None:
-    """Where the highest row ends, if it has an end and starts above this."""
+    """Return the end of the highest row, if it has one and the row starts above `top`."""
     return next((int(row.high) for row in _of(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf), None)
 
 
@@ -155,7 +158,7 @@ def _from_one(rows: Sequence[WrittenRow]) -> list[tuple[float, Row]]:
 
 
 def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
-    """Each row runs up to the start of the next."""
+    """Give each row a span that runs up to the start of the next."""
     lows = [None, *(int(low) for low, _ in starts[1:])]
     highs = [*(int(low) - 1 for low, _ in starts[1:]), None]
     rows = [row for _, row in starts] or [Row()]
@@ -163,7 +166,7 @@ def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
 
 
 def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
-    """What the die can show below the lowest row, and above the highest, each with the nearest line."""
+    """Return the die's ranges below the lowest row and above the highest, each with the nearest line number."""
     low, high = faces
     if not (rows := _of(written, RangeKind.TOTAL)):
         return [(written[-1].line, hole) for hole in _holes(written, low, high)]
@@ -172,7 +175,7 @@ def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tu
 
 
 def _holes(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tuple[int, int]]:
-    """The stretches between these numbers that no natural row is for."""
+    """Yield the intervals from `low` to `high` that no natural row covers."""
     for each in _of(written, RangeKind.NATURAL):
         if low < each.low and low <= high:
             yield int(low), int(min(high, each.low - 1))

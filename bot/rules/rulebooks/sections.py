@@ -1,6 +1,6 @@
-"""Sorting a text's lines into settings, roles, effects and tables with their rows.
+"""Sorts a rulebook's lines into settings, roles, effects, and tables with their rows.
 
-A line that fits nowhere is refused here, and whatever it was probably meant to be is excused from the later checks.
+A line that fits nowhere is reported here. Later checks then skip whatever it was probably meant to be.
 """
 
 import re
@@ -41,7 +41,7 @@ class TableSection:
     options: str = ""
     rows: list[SourceLine] = field(default_factory=list)
     none: bool = False
-    whole: bool = True  # no row of it can have been lost to a mistake
+    whole: bool = True  # False if an error may have lost one of its rows
 
     @property
     def key(self) -> str:
@@ -52,9 +52,9 @@ class Sections:
     def __init__(self, text: str, tally: ErrorCollector) -> None:
         self.settings: dict[str, SourceLine] = {}
         self.tables: list[TableSection] = []
-        self.definitions: dict[str, list[SourceLine]] = {"role": [], "effect": []}  # each with its name for a head
+        self.definitions: dict[str, list[SourceLine]] = {"role": [], "effect": []}  # each line's head is the name
         self.roles, self.effects = Index(of_roles=True), Index(of_roles=False)
-        self.excused: set[str] = set()  # settings and tables, by key
+        self.excused: set[str] = set()  # keys of settings and tables that already have an error
         self._tally = tally
         self._open: TableSection | None = None
         for line, following in pairwise(chain(map(_dashed, lines_of(text)), [_END])):
@@ -146,7 +146,7 @@ class Sections:
 
 
 def label(typed: str, what: str) -> str:
-    """The name of a table, a role or an effect."""
+    """Validate the name of a table, a role or an effect."""
     name = checked(typed, what, limits.LABEL)
     if re.search(r'[,;:"]', name):
         raise Refusal("marks_in_name", typed=name)
@@ -171,14 +171,14 @@ def _is_heading(line: SourceLine, *, heads_rows: bool) -> bool:
 
 
 def _dashed(line: SourceLine) -> SourceLine:
-    """Forums often write a row as "1-5 - miss"."""
+    """Accept a dash in place of a row's colon, since forums often write "1-5 - miss"."""
     if line.body is None and (split := _row_in(line.text)) and re.match(r'- ?(?:[^\W\d]|")', split[1]):
         return replace(line, head=split[0], body=split[1].lstrip("- "))
     return line
 
 
 def _row_in(text: str) -> tuple[str, str] | None:
-    """The longest row's head that a line starts with, and the rest."""
+    """Split a line into the longest row range that it starts with, and the rest."""
     if not _ROW_LIKE.match(text):
         return None
     words = text.split(" ", _MOST_HEAD_WORDS)

@@ -1,4 +1,4 @@
-"""A rulebook's single lines: its settings and its roles."""
+"""Parses a rulebook's settings and roles."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -28,7 +28,7 @@ _LONGEST = 200
 
 
 def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
-    """A field of the rulebook, and its value."""
+    """Parse a setting, and return the `Rulebook` field's name and value."""
     if key == "name":
         return key, checked(typed, "rulebook_name")
     value = typed.rstrip(". ")
@@ -64,7 +64,7 @@ def _choice(key: str, typed: str, choices: Mapping[str, object]) -> object:
 
 
 def _own(key: str, typed: str) -> int | str:
-    """What a rulebook sets for all, and a role for its own."""
+    """Parse a health, die or damage value, which both a rulebook and a role can set."""
     if key == "die":
         return read_die(typed)
     amount = found[1] if (found := _AMOUNT.fullmatch(typed)) and found[1] else typed

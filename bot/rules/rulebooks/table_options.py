@@ -36,7 +36,7 @@ _LONGEST = 1_000
 
 
 def read_options(typed: str, roles: Index) -> dict[str, Any]:
-    """As fields of a table."""
+    """Parse the options in brackets after a table's name into `Table` fields."""
     if not typed:
         return {}
     if not typed.endswith(")") or len(typed) > _LONGEST:

@@ -1,4 +1,4 @@
-"""One table, from its lines."""
+"""Parses one table: its heading, options and rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
@@ -41,7 +41,7 @@ _BARRED = {
 
 
 def read_table(draft: TableSection, outline: Sections, book: Rulebook, tally: ErrorCollector) -> Table | None:
-    """None if its heading is wrong. The `book` has its settings and its roles."""
+    """Parse a table, or return None if its heading is invalid. `book` must already have its settings and roles."""
     table = None
     with tally.at(draft.line):
         table = _heading(draft, outline.roles)
@@ -85,7 +85,7 @@ def _heading(draft: TableSection, roles: Index) -> Table:
 
 
 def _unbulleted(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[SourceLine]:
-    """A dash before every number is a bullet, unless the rows make sense as negative ones."""
+    """Strip leading dashes as bullets, unless the rows make sense as negative numbers."""
     spans = [head.span for line in lines if line.head[0] == "-" and (head := read_head(line.head)) and head.span]
     reaching = [span for span in spans if span.high is None or span.high >= lowest_face]
     if lowest_face < 0 or len(reaching) == 1 or any(line.head[0].isdigit() for line in lines):
@@ -94,7 +94,7 @@ def _unbulleted(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[Sourc
 
 
 def _rows(lines: Sequence[SourceLine], effects: Index, tally: ErrorCollector) -> Iterator[WrittenRow]:
-    """One whose outcomes are wrong still has its place among the others."""
+    """Parse the rows. A row with invalid outcomes keeps its range, so that no false gap is reported."""
     for line in lines:
         if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_head(head)]:
             tally.add(line.number, Refusal("rows_on_one_line", typed=heads[0]))
@@ -118,7 +118,7 @@ def _head(typed: str) -> RowRange:
 
 
 def _dice(book: Rulebook, table: Table) -> list[tuple[int, int]]:
-    """The ends of its roles' die and of the rulebook's; none if one of its roles was not read."""
+    """Return the extremes of the table's die and the rulebook's, or nothing if one of its roles failed to parse."""
     return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 

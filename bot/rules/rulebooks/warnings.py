@@ -26,21 +26,21 @@ from bot.rules.parsing.stats import stat_key
 from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL
 
 _MOST = 10
-_MOST_COMPARED = 30  # names, since each search for a likeness takes a while
-_SHEETS_ADD = 10  # about the most, on a die of up to 20
+_MOST_COMPARED = 30  # names; each fuzzy search is slow
+_SHEETS_ADD = 10  # roughly the largest bonus that a sheet adds to a die of up to 20
 _USUAL_DICE = (20, 100, 1000)
 _LIKE_DEFENCE = ("dodg", "block", "defen", "parry", "evade", "evasion", "avoid")
 
 
 class RulebookWarning(Fact):
-    """It is worded with no fight in sight."""
+    """A warning that can be worded without a fight."""
 
 
 class RowsBeyondDie(RulebookWarning):
     table: str
-    start: int  # of its highest row, or that row's end
+    start: int  # the start or the end of its highest row
     die: str
-    sides: int  # of a die that would do
+    sides: int  # of a die that would reach it
 
 
 class AvoidableMishap(RulebookWarning):
@@ -53,7 +53,7 @@ class OnlyHurtsRoller(RulebookWarning):
 
 class AlmostSpecial(RulebookWarning):
     table: str
-    meant: str  # a key
+    meant: str  # a special table's key
 
 
 class MisspeltStat(RulebookWarning):
@@ -86,12 +86,12 @@ class NaturalNeverFits(RulebookWarning):
     table: str
     natural: Span | None
     against: Span | None
-    shadowed: bool  # by an earlier natural row. Otherwise no die shows it
+    shadowed: bool  # an earlier natural row always matches first; if False, no die can roll it
 
 
 class TerathsOtherDie(RulebookWarning):
     die: str
-    tables: tuple[str, ...]  # keys
+    tables: tuple[str, ...]  # table keys
 
 
 def doubts(book: Rulebook) -> list[Fact]:
@@ -100,13 +100,13 @@ def doubts(book: Rulebook) -> list[Fact]:
 
 
 def _teraths(book: Rulebook) -> list[str]:
-    """Those of his tables that someone is left with."""
+    """Return the keys of Terath's tables that the rulebook has not replaced for everyone."""
     replaced = {table.key for table in book.tables if not table.only}
     return [key for key in (ATTACK, HEAL) if book.on_terath and key not in replaced]
 
 
 def _reach(book: Rulebook) -> Iterator[RulebookWarning]:
-    """One warning serves for all the tables, since they share the die."""
+    """Warn of rows that the die cannot reach. One warning covers all the tables, since they share the die."""
     effects = (*(role.effect for role in book.roles), *book.effects)
     top = max(parse(die).extremes[1] for die in {book.die, *(role.die for role in book.roles if role.die)})
     beyond = [
@@ -122,7 +122,7 @@ def _reach(book: Rulebook) -> Iterator[RulebookWarning]:
 
 
 def _reached(table: Table) -> int:
-    """A last row of `21-100` was written for a d100, but one of `21-99` may only mean "and up"."""
+    """Return the total that a table expects. A last row of `21-100` implies a d100, but `21-99` may mean "and up"."""
     return table.ends_at if table.ends_at and table.ends_at in _USUAL_DICE else table.rows[-1].total.low or 0
 
 
@@ -146,7 +146,7 @@ def _almost_special(book: Rulebook) -> Iterator[RulebookWarning]:
 
 
 def _main_tables(book: Rulebook) -> list[Table]:
-    """Those on which someone can fumble."""
+    """Return the tables on which someone can fumble."""
     actions = [table for table in book.tables if table.kind is TableKind.ACTION]
     fumbled = [table for table in actions if table.key == ATTACK]
     for role in (None, *range(len(book.roles))):
@@ -162,7 +162,7 @@ def can_fumble(book: Rulebook) -> bool:
 
 
 def _mishaps(book: Rulebook) -> Iterator[RulebookWarning]:
-    """A player who sees a bad row coming does something else, unless it is a fumble, which plays itself."""
+    """Warn of harmful rows that players can avoid, since they see their roll first. Only a fumble is forced."""
     actions, fumbled = [table for table in book.tables if table.kind is TableKind.ACTION], _main_tables(book)
     for table in (table for table in actions if not _meant_as_defence(table, book)):
         bad = [row for row in (*table.naturals, *table.rows) if _only_hurts(row, book)]
@@ -224,7 +224,7 @@ def reads_damage(table: Table) -> bool:
 
 
 def _bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
-    """A stat that no table adds may be for checks and goals, so only one that is like a table's is doubted."""
+    """Warn of bonuses that resemble a table's stat. Other unknown stats may be meant for checks and goals."""
     added = {table.stat: table.name.lower() if table.key == table.stat else table.stat for table in book.tables}
     added |= {key: key for key in _teraths(book)}
     if book.guards or any(table.opposed for table in book.tables):
@@ -266,7 +266,7 @@ def harmless_tables(book: Rulebook) -> list[Table]:
 
 
 def _is_harmless(table: Table, book: Rulebook) -> bool:
-    """A `natural` row that hurts does not excuse ordinary rows that use the opposite verb."""
+    """Return whether an attack table does no harm. A `natural` row does not make up for rows with the opposite verb."""
     if not (table.kind in (TableKind.DEFENCE, TableKind.ENEMY_ATTACK) or table.key == ATTACK) or hurts(
         table.rows, table, book
     ):
@@ -283,7 +283,10 @@ def hurts(rows: Sequence[Row], table: Table, book: Rulebook) -> bool:
 
 
 def _hurts_target(row: Row) -> bool:
-    """A row such as "take 2, inflict Bleeding" does not count: with no "deal" elsewhere, it is the same mix-up."""
+    """Return whether a row hurts the target.
+
+    "take 2, inflict Bleeding" does not count, since "deal" was likely meant.
+    """
     if row.has([Verb.DEFEAT]) or any(_is_damage(outcome, Verb.DEAL) for outcome in row.outcomes):
         return True
     return row.has([Verb.INFLICT]) and not row.has([Verb.TAKE])
@@ -298,6 +301,6 @@ def _hurts_defender(outcome: RowOutcome, book: Rulebook) -> bool:
 
 
 def _is_damage(outcome: RowOutcome, verb: Verb) -> bool:
-    """Whether it has this verb and an amount that can be more than 0."""
+    """Return whether the outcome has this verb and an amount that can be more than 0."""
     amount = outcome.amount
     return outcome.verb is verb and amount is not None and bool(amount.base or parse(amount.dice).extremes[1] > 0)

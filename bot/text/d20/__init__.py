@@ -1,4 +1,4 @@
-"""The d20 rules in words."""
+"""User-facing text for the d20 rules."""
 
 from bot.text.d20 import cards, charts, choices, events, help, refusals, sweeps
 from bot.text.rulesets import Vocabulary

@@ -1,4 +1,4 @@
-"""What cards, panels and the board say under the d20 rules."""
+"""Text for cards, panels and the board under the d20 rules."""
 
 from bot.rules.d20 import card_facts, events, results
 from bot.rules.d20.card_facts import D20Tip
@@ -69,7 +69,7 @@ def _(fact: events.Dying, view: FightView) -> list[Line]:
 
 
 def _attack_count(left: card_facts.Left) -> str:
-    """ "3 attacks", while the Major action is unspent and that is worth saying."""
+    """Return text such as "3 attacks", if the Major action is unspent and the number is not the usual 1."""
     if ActionCost.MAJOR not in left.costs or left.attacks is None or not (left.attacks > 1 or left.modified):
         return ""
     return counted(left.attacks, "attack") + (" this round" if left.pending else "")

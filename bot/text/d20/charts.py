@@ -1,4 +1,4 @@
-"""The charts in words: what each row does and what the GM judges. Its numbers are filled in from the rules' table."""
+"""Descriptions of the chart rows, and autocomplete for them. The numbers come from the rules' charts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -132,7 +132,7 @@ def fumble(key: str) -> str:
 
 
 def effect(key: str) -> str:
-    """A row's numbers and cost, in a few words."""
+    """Describe a row's numbers and cost in a few words."""
     row = ROWS[key]
     fields = {
         "hit": f"{modifier(row.hit)} to hit",
@@ -153,12 +153,12 @@ def effect(key: str) -> str:
 
 
 def explained(key: str) -> str:
-    """Its effect and note, as sentences."""
+    """Return a row's effect and note as sentences."""
     return f"{capital(effect(key))}. {note(key)}".strip()
 
 
 def suggest(effects: Mapping[str, str], typed: str, settled: str = "") -> list[tuple[str, str]]:
-    """Labels and values for the keys that hold what was typed, and first those that begin with it."""
+    """Return (label, value) for the keys that contain the typed text, with prefix matches first."""
     wanted = squash(typed)
     found = [key for key in effects if wanted in squash(key)]
     found.sort(key=lambda key: not squash(key).startswith(wanted))

@@ -1,4 +1,4 @@
-"""The d20 menus: their titles, and each choice with its odds."""
+"""Titles and choice labels for the d20 menus."""
 
 from bot.rules.core.interfaces import Panel
 from bot.rules.d20 import events, odds

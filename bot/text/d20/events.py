@@ -1,4 +1,4 @@
-"""What can happen under the d20 rules, in words."""
+"""Text for the events of the d20 rules."""
 
 from collections.abc import Sequence
 
@@ -176,7 +176,7 @@ def _(event: events.AttackNotes, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.AttackNotes, view: FightView) -> list[ChatEntry]:
-    """Without what only the GM has to judge."""
+    """List the rows used, without the notes for the GM."""
     used = (f"{key}: {charts.effect(key)}" if ROWS[key].until else key for key in event.rows)
     return [ChatEntry(f"With {', '.join(used)}" if event.rows else "A roll that the GM had set went unused")]
 
@@ -275,7 +275,7 @@ def _(event: events.CounterEarned, view: FightView) -> list[Line]:
     return [Line(f"{name(view, event.who)} has earned a counter:", "one free melee attack this round.", react=True)]
 
 
-# Maneuvers, and what lasts
+# Maneuvers, conditions and situations
 
 
 @lines.register

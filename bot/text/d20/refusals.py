@@ -1,4 +1,4 @@
-"""The d20 rules' own refusals."""
+"""Refusal messages for the d20 rules."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -17,7 +17,7 @@ def _left(left: Left) -> str:
 
 
 def _key(key: str) -> str:
-    """With whom it protects, where that could be mistaken."""
+    """Return the key, and for cover say whom it protects."""
     if (row := ROWS.get(key)) is None or not (row.use is ChartUse.TARGET or row.group is Group.COVER):
         return key
     return f"{key} (which protects the {'target' if row.use is ChartUse.TARGET else 'attacker'})"
@@ -47,7 +47,7 @@ TEMPLATES = {
     "not_a_side_roll": "{typed:quoted} does not fit: each side has one roll. Write players=15, enemies=7.",
     "not_a_save_roll": "{typed:quoted} is not a roll. Write them like Ana=12, Bo=5.",
     "no_save_to_set": "Each target makes one save, and {who} has none left to set. Leave that roll out.",
-    # What there is to spend
+    # The action budget
     "not_up": "{who} is {who:state}, and cannot do that.",
     "stunned": "{who} is stunned, and can neither act nor react until that ends.",
     "held_by_effect": "{who} can neither act nor react until {effect} ends.",

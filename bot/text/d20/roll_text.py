@@ -1,4 +1,4 @@
-"""Rolls term by term, sheets, and what a combatant has left, wherever they are shown."""
+"""Formats d20 rolls, damage, sheets and remaining actions."""
 
 from collections.abc import Iterable, Sequence
 
@@ -26,12 +26,12 @@ def added(terms: Terms | None) -> str:
 
 
 def worked(terms: str, total: int) -> str:
-    """ "1d8+2 = 7", or just the number if there was nothing to work out."""
+    """Format a sum as "1d8+2 = 7", or as the number alone if there is nothing to add."""
     return terms if terms == str(total) else f"{terms} = {number(total)}"
 
 
 def shown(roll: D20Roll) -> str:
-    """ "14 + 3 Strength = 17", or just the total where the terms are the GM's secret."""
+    """Format a roll as "14 + 3 Strength = 17", or as its total if the terms are secret."""
     if roll.void:
         return "fails, being stunned"
     if roll.face is None:
@@ -44,7 +44,7 @@ def both(contest: Contest, view: FightView) -> str:
 
 
 def lessening(wound: Wound) -> str:
-    """What the victim's traits and effects did, as further clauses."""
+    """Describe how traits and effects changed the damage, as clauses that each start with a comma."""
     if wound.untouchable:
         return ", untouchable"
     takes = "".join(f", {modifier(value)} {effect}" for value, effect in wound.takes)
@@ -52,7 +52,7 @@ def lessening(wound: Wound) -> str:
 
 
 def after_traits(wound: Wound) -> str:
-    """The same, and what that left, as the end of a sentence."""
+    """Describe how traits and effects changed the damage, followed by the damage taken."""
     clauses = lessening(wound)
     return clauses if clauses == _AFFINITIES[Affinity.BOTH] else clauses and f"{clauses}: {wound.taken}"
 
@@ -67,7 +67,7 @@ def now_ac(armour: Sequence[Armour], view: FightView) -> str:
 
 
 def span(health: DamageRange) -> str:
-    """ "3 to 6/10", with 0 called what it is."""
+    """Format a health range as "3 to 6/10", or as "0/10, down"."""
     if not health.most:
         return f"0/{health.max_health}, down"
     reach = str(health.most) if health.least == health.most else f"{health.least} to {health.most}"

@@ -8,7 +8,7 @@ from bot.text.lines import Line
 from bot.text.phrases import dotted, given, number
 from bot.text.registry import ChatEntry, Topic, chat, lines, summary
 
-_MOST_GAUGES = 12  # beyond that, the board has them
+_MOST_GAUGES = 12  # beyond that, only the board shows health
 _HITS_A_LINE = 12
 
 
@@ -25,7 +25,7 @@ def _victim(attack: Attacked, view: FightView) -> str:
 
 
 def _shared(attacks: tuple[Attacked, ...]) -> str:
-    """Their numbers, and what was added to them, if that was the same for all."""
+    """Describe the attacks' numbers, and their modifiers if all have the same."""
     first, added = attacks[0], {attack.roll.terms for attack in attacks}
     numbers = f"attacks {first.number} to {attacks[-1].number}" if attacks[1:] else f"attack {first.number}"
     terms = f", each d20{roll_text.added(first.roll.terms)}" if len(added) == 1 and first.roll.terms else ""

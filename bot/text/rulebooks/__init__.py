@@ -1,1 +1,1 @@
-"""Rulebooks in words."""
+"""User-facing text for rulebooks."""

@@ -1,4 +1,4 @@
-"""What is wrong with a rulebook's text, and the nearest thing that would be right."""
+"""Error messages for a rulebook's text, each with a suggested fix."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""A rulebook as it was read, for its GM to check and its players to look up. Each line is short enough for a phone."""
+"""Displays a parsed rulebook, for its GM to check and its players to look up. Each line fits on a phone."""
 
 from collections.abc import Iterator, Sequence
 
@@ -34,12 +34,12 @@ _TARGET_AND_ROLLER = {
 
 
 def keeps_teraths(book: Rulebook, key: str) -> bool:
-    """Whether anyone still rolls on his table of this name."""
+    """Return whether anyone still rolls on Terath's table with this key."""
     return book.on_terath and not any(each.key == key and not each.only for each in book.tables)
 
 
 def basis(book: Rulebook) -> list[Line]:
-    """What it keeps of Terath's system."""
+    """Describe what the rulebook keeps of Terath's system."""
     if not book.on_terath:
         return [Line("Guards:", "defending, warding and Defense Points" if book.guards else "none")]
     kept = [key.capitalize() for key in (ATTACK, HEAL) if keeps_teraths(book, key)]
@@ -48,7 +48,7 @@ def basis(book: Rulebook) -> list[Line]:
 
 
 def numbers(book: Rulebook) -> list[Line]:
-    """The lines that no setting shows."""
+    """List the values that are not fight settings: the die, the damage, and the rules for being down."""
     lines = [Line("Die:", as_die(book.die)), Line("Damage:", f"{dice(book.damage)}, for whoever has none of their own")]
     return lines + falling(book)
 
@@ -69,7 +69,7 @@ def settings(book: Rulebook) -> list[Line]:
 
 
 def enemies(book: Rulebook) -> Line:
-    """What they roll on."""
+    """Describe which table enemies roll on."""
     theirs = [each for each in book.tables if each.kind is not TableKind.ACTION]
     general = next((each for each in theirs if each.kind is TableKind.ENEMY_ATTACK and not each.only), None)
     if general is not None:
@@ -83,7 +83,7 @@ def enemies(book: Rulebook) -> Line:
 
 
 def table(book: Rulebook, table: Table, chances: Sequence[float] | None = None) -> list[Line]:
-    """The `chances` are those of its natural rows, and then of the others."""
+    """Display a table. `chances` are for its natural rows first, then the others."""
     rows = (*table.naturals, *table.rows)
     icon = {TableKind.ACTION: _ICONS[table.aim], TableKind.ENEMY_ATTACK: _ENEMIES, TableKind.DEFENCE: "🛡️"}[table.kind]
     odds = map(_percent, chances) if chances and len(rows) > 1 else [""] * len(rows)
@@ -176,7 +176,7 @@ def _span(span: Span) -> str:
 
 
 def _margin(span: Span) -> str:
-    """Of an opposed roll, whose span is the difference."""
+    """Describe an opposed row, whose span is the difference between the totals."""
     mirrored = Span(*(None if end is None else -end for end in (span.high, span.low)))
     return " or ".join(filter(None, (_by("lose", mirrored), "tie" if span.holds(0) else "", _by("win", span))))
 
@@ -211,7 +211,7 @@ def _amount(amount: Amount) -> str:
 
 
 def _percent(chance: float) -> str:
-    """Never rounded to a certainty."""
+    """Format a probability, never rounding it to 0% or 100%."""
     if chance <= 0:
         return "0%"
     if chance < 0.001:

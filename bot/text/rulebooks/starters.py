@@ -1,4 +1,4 @@
-"""Rulebooks to start from: one for each common kind of system, with remarks on what to change."""
+"""Starter rulebooks: one for each common kind of system, with comments on what to change."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

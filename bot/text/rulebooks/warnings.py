@@ -23,7 +23,7 @@ def _(doubt: warnings.RulebookWarning, view: FightView) -> list[Line]:
 
 
 def doubt_lines(doubt: Fact) -> list[Line]:
-    """As `lines`, where there is no fight to have a sight of."""
+    """Word a warning like `lines` does, but without a fight."""
     return [Line(detail=_worded(doubt), icon="⚠️")]
 
 
