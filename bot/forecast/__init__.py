@@ -52,19 +52,19 @@ async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidde
     return replace(forecast_from(fight, await study_apart(fight, wished_rounds), wished_rounds, pace), hidden=hidden)
 
 
-def forecast_from(fight: Fight, findings: ForecastResult, wished_rounds: int | None, pace: Pace) -> Forecast:
+def forecast_from(fight: Fight, result: ForecastResult, wished_rounds: int | None, pace: Pace) -> Forecast:
     advised, set_off = [], tuple[int, ...]()
-    if isinstance(findings.advice, Advice):
-        tuned = scaled(fight, findings.advice.toughest)
+    if isinstance(result.advice, Advice):
+        tuned = scaled(fight, result.advice.toughest)
         set_off = tuple(cue.number for cue in cue_triggers.due(tuned, tuned.round))
         pairs = zip(standing_enemies(fight), standing_enemies(tuned), strict=True)
         advised = [(old.name, old.health, new.health) for old, new in pairs]
     reveals = [whom for cue in fight.cues for then in cue.then if then.does is CueVerb.REVEAL for whom in then.who]
     awaited = {combatant.id for combatant in cue_subjects.meant(fight, reveals)}
     absent = [c for c in fight.roster.values() if c.away or (c.hidden and c.id not in awaited)]
-    party = [c for c in fight.side(Side.PLAYERS) if not (c.bystander or c in absent)]
+    party = [c for c in fight.side(Side.PLAYERS) if c.is_character and c not in absent]
     return Forecast(
-        findings,
+        result,
         wished_rounds,
         Timing.of(fight, pace),
         len(party),

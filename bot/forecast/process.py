@@ -12,7 +12,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight
 
 _GRACE_SECONDS = 1.2  # for Python to start, and for the current simulated turn to end
-_places = threading.BoundedSemaphore(2)
+_process_slots = threading.BoundedSemaphore(2)
 
 
 async def study_apart(fight: Fight, wished_rounds: int | None) -> ForecastResult:
@@ -22,7 +22,7 @@ async def study_apart(fight: Fight, wished_rounds: int | None) -> ForecastResult
 
 
 def _run(job: bytes, timeout: float) -> ForecastResult:
-    if not _places.acquire(blocking=False):
+    if not _process_slots.acquire(blocking=False):
         raise Refusal("forecasts_busy")
     try:
         # Run from the package's parent folder, so that another "bot" in the working directory is not imported instead.
@@ -31,8 +31,8 @@ def _run(job: bytes, timeout: float) -> ForecastResult:
     except subprocess.TimeoutExpired:
         return ForecastResult([])
     finally:
-        _places.release()
+        _process_slots.release()
     if done.returncode:
         raise RuntimeError(f"The forecast's process failed:\n{done.stderr.decode(errors='replace')}")
-    findings: ForecastResult = pickle.loads(done.stdout)
-    return findings
+    result: ForecastResult = pickle.loads(done.stdout)
+    return result

@@ -8,8 +8,8 @@ from bot.forecast.tuning import Obstacle, scaled, tune
 from bot.rules.core.state import Fight
 
 USUAL_SECONDS = 3.2
-_LONGEST_SECONDS = 8.3
-_MOST_WORTH_WAITING_FOR = 30  # combatants; a larger fight gets a wider margin instead
+_MAX_SECONDS = 8.3
+_MAX_COMBATANTS_FOR_LONG_RUN = 30  # combatants; a larger fight gets a wider margin instead
 _ADVICE_SECONDS = 1.8
 _SEARCH_SHARE = 0.65  # of the time for advice; the rest is for trials at the advised health
 
@@ -28,7 +28,7 @@ class ForecastResult:
 
 def longest_seconds(fight: Fight) -> float:
     taking_part = sum(combatant.present for combatant in fight.roster.values())
-    return _LONGEST_SECONDS if taking_part <= _MOST_WORTH_WAITING_FOR else USUAL_SECONDS
+    return _MAX_SECONDS if taking_part <= _MAX_COMBATANTS_FOR_LONG_RUN else USUAL_SECONDS
 
 
 def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> ForecastResult:

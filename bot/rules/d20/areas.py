@@ -39,10 +39,10 @@ class Area(Move[D20Fight]):
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         maker = None if ctx.actor.gm and self.actor is None else acting(ctx, self.actor)
         targets = damage.still_in(find_many(ctx, self.target))
-        dice, given = parse(self.damage), self._given(ctx, targets)
+        dice, given = parse(self.damage), self._given_rolls(ctx, targets)
         kind = maker.type if maker is not None and self.type is None else damage_type(self.type or "")
         if maker is not None:
-            allies = [target for target in targets if target.side is maker.side and target is not maker]
+            allies = [target for target in targets if target.is_ally_of(maker) and target is not maker]
             if allies and not (self.allies or ctx.actor.gm):
                 raise Refusal("area_hits_allies", allies=allies)
             action_budget.spend_major(ctx, maker)
@@ -62,9 +62,9 @@ class Area(Move[D20Fight]):
         if maker is not None:
             effect_bonuses.use_deals(ctx.fight, maker)
         for target in targets:
-            _land(ctx, area, target, maker, D20s(ctx, given.get(target.id)))
+            _apply_to_target(ctx, area, target, maker, D20s(ctx, given.get(target.id)))
 
-    def _given(self, ctx: MoveContext[D20Fight], targets: list[D20Combatant]) -> dict[int, str]:
+    def _given_rolls(self, ctx: MoveContext[D20Fight], targets: list[D20Combatant]) -> dict[int, str]:
         if self.rolls is not None:
             ctx.require_gm("set_dice")
         given: dict[int, str] = {}
@@ -73,14 +73,14 @@ class Area(Move[D20Fight]):
             name, _, face = entry.rpartition("=")
             if not name:
                 raise Refusal("not_a_save_roll", typed=entry)
-            creature = names.one(name)
-            if creature.id not in caught or creature.id in given:
-                raise Refusal("no_save_to_set", who=creature)
-            given[creature.id] = face
+            combatant = names.one(name)
+            if combatant.id not in caught or combatant.id in given:
+                raise Refusal("no_save_to_set", who=combatant)
+            given[combatant.id] = face
         return given
 
 
-def _land(
+def _apply_to_target(
     ctx: MoveContext[D20Fight], area: AreaMade, target: D20Combatant, maker: D20Combatant | None, d20s: D20s
 ) -> None:
     roll, amount = rolls.test(target, area.save, d20s), area.amount

@@ -5,7 +5,7 @@ from bot.rules.core.errors import allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.d20 import action_budget, attacks, damage, lasting_rows, reactions, scene_hooks
 from bot.rules.d20.modifiers import PLAIN
 from bot.rules.d20.rolls import D20s
@@ -16,47 +16,46 @@ from bot.rules.scenes import cue_subjects, goals
 def autoplay(ctx: MoveContext[D20Fight]) -> None:
     """Play the turn: work on an urgent goal, or make plain attacks. Characters dodge the first hit that they can."""
     fight, d20s = ctx.fight, D20s(ctx)
-    for creature in turns.holders(fight, ctx.rules):
-        if fight.goals and (goal := _pressing(fight, creature)):
-            goals.work(ctx, creature, goal)
-            _follow_up(ctx, len(fight.attacks), d20s)
-        while action_budget.strikes_left(creature) and allowed(action_budget.require_attack, fight, creature, PLAIN):
-            if (target := _target(ctx, creature)) is None:
+    for combatant in turns.holders(fight, ctx.rules):
+        if fight.goals and (goal := _urgent_goal(fight, combatant)):
+            goals.work(ctx, combatant, goal)
+            _fire_cues_and_dodge(ctx, len(fight.attacks), d20s)
+        while action_budget.strikes_left(combatant) and allowed(action_budget.require_attack, fight, combatant, PLAIN):
+            if (target := _pick_target(ctx, combatant)) is None:
                 break
-            attacks.resolve(ctx, attacks.prepare(ctx, creature, target, PLAIN), d20s)
-            _follow_up(ctx, len(fight.attacks) - 1, d20s)
+            attacks.resolve(ctx, attacks.prepare(ctx, combatant, target, PLAIN), d20s)
+            _fire_cues_and_dodge(ctx, len(fight.attacks) - 1, d20s)
 
 
-def _pressing(fight: D20Fight, creature: D20Combatant) -> Goal | None:
+def _urgent_goal(fight: D20Fight, combatant: D20Combatant) -> Goal | None:
     """Return the most urgent goal that has a deadline or a cue waiting on it, if the combatant can succeed at it."""
     awaited = [cue_subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
-    found = (goal for goal in scene_hooks.workable(fight, creature) if goal.last_round is not None or goal in awaited)
-    return goals.most_urgent(goal for goal in found if scene_hooks.odds(creature, goal).chance)
+    found = (goal for goal in scene_hooks.workable(fight, combatant) if goal.last_round is not None or goal in awaited)
+    return goals.most_urgent(goal for goal in found if scene_hooks.odds(combatant, goal).chance)
 
 
-def _follow_up(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
+def _fire_cues_and_dodge(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
     """Fire cues, then let characters dodge the attacks from index `first` on."""
     fight = ctx.fight
     ctx.fire_cues()
-    for swing in fight.attacks[first:]:
-        target = fight.get(swing.target)
-        fresh = (
-            swing.result is AttackResult.HIT
-            and target.side is Side.PLAYERS
+    for attack in fight.attacks[first:]:
+        target = fight.get(attack.target)
+        dodgeable = (
+            attack.result is AttackResult.HIT
+            and not target.is_gm_enemy
             and ActionCost.REACTION not in target.budget.spent
         )
-        if fresh and allowed(
-            reactions.require_possible, fight, target, swing, ReactionKind.DODGE, HealthHistory(fight)
+        if dodgeable and allowed(
+            reactions.require_possible, fight, target, attack, ReactionKind.DODGE, HealthHistory(fight)
         ):
-            reactions.answer(ctx, swing, ReactionKind.DODGE, d20s)
+            reactions.answer(ctx, attack, ReactionKind.DODGE, d20s)
 
 
-def _target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:
+def _pick_target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:
     """Pick a target: the weakest enemy that a character can hurt, or a random standing character for an enemy."""
-    side = attacker.side.other
-    foes = [foe for foe in ctx.fight.roster.values() if foe.side is side and foe.health and foe.present]
+    foes = [foe for foe in ctx.fight.roster.values() if not foe.is_ally_of(attacker) and foe.health and foe.present]
     foes = [foe for foe in foes if not (foe.lasting_rows and lasting_rows.in_full_cover(foe))]
-    if side is Side.PLAYERS:
+    if attacker.is_gm_enemy:
         return ctx.pick(foes) if foes else None
     weakest_first = sorted(foes, key=lambda foe: foe.health)
     return next((foe for foe in weakest_first if damage.can_hurt(foe, attacker.type)), None)

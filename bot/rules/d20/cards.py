@@ -35,139 +35,137 @@ from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
 
 
-def _marks(creature: D20Combatant) -> Marks:
-    rows = tuple(row.key for row in lasting_rows.rows_on(creature))
-    return Marks(creature.id, creature.afflictions, rows if creature.wall is None else (*rows, charts.WALL.key))
+def _marks(combatant: D20Combatant) -> Marks:
+    rows = tuple(row.key for row in lasting_rows.rows_on(combatant))
+    return Marks(combatant.id, combatant.afflictions, rows if combatant.wall is None else (*rows, charts.WALL.key))
 
 
-def badges(fight: D20Fight, creature: D20Combatant) -> list[Fact]:
-    if out(creature):
+def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
+    if out(combatant):
         return []
-    count = [dying.count_of(creature)] if dying.dying(creature) else []
-    return [roll_terms.armour_of(fight, creature), *count, _marks(creature)]
+    count = [dying.count_of(combatant)] if dying.dying(combatant) else []
+    return [roll_terms.armour_of(fight, combatant), *count, _marks(combatant)]
 
 
-def _bearing(fight: D20Fight, creature: D20Combatant) -> ConditionView:
-    return ConditionView(health_view_of(creature), roll_terms.armour_of(fight, creature), _marks(creature))
+def _condition_view(fight: D20Fight, combatant: D20Combatant) -> ConditionView:
+    return ConditionView(health_view_of(combatant), roll_terms.armour_of(fight, combatant), _marks(combatant))
 
 
-def _to_spend(fight: D20Fight, creature: D20Combatant) -> Fact:
-    if dying.dying(creature):
-        return dying.count_of(creature)
-    if out(creature):
+def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
+    if dying.dying(combatant):
+        return dying.count_of(combatant)
+    if out(combatant):
         return D20Hint(D20Tip.OUT)
-    if creature.bystander:
+    if combatant.bystander:
         return D20Hint(D20Tip.BYSTANDER)
     if not fight.round:
         return D20Hint(D20Tip.BEFORE_ROUND_1)
-    if not allowed(action_budget.require_able, creature):
+    if not allowed(action_budget.require_able, combatant):
         return D20Hint(D20Tip.UNABLE)
-    return D20Hint(D20Tip.TURN_LOST) if creature.budget.forfeit else _left(fight, creature)
+    return D20Hint(D20Tip.TURN_LOST) if combatant.budget.forfeit else _remaining_actions(fight, combatant)
 
 
-def _left(fight: D20Fight, creature: D20Combatant) -> Left:
+def _remaining_actions(fight: D20Fight, combatant: D20Combatant) -> Left:
     """Return the remaining actions, without a counter whose target is gone."""
-    left = action_budget.left(creature)
-    return replace(left, counter=left.counter and any(choices.counters(fight, creature)))
+    left = action_budget.left(combatant)
+    return replace(left, counter=left.counter and any(choices.counters(fight, combatant)))
 
 
-def _effects(fight: D20Fight, creature: D20Combatant) -> list[outcomes.EffectView]:
+def _effects(fight: D20Fight, combatant: D20Combatant) -> list[outcomes.EffectView]:
     """Return the active effects. During a round, omit their extra attacks, since the card shows the total."""
-    active = [outcomes.effect_view(creature.id, each) for each in creature.effects]
+    active = [outcomes.effect_view(combatant.id, each) for each in combatant.effects]
     return [replace(each, does=replace(each.does, attacks=0)) if fight.round and each.does else each for each in active]
 
 
-def _felt(fight: D20Fight, swing: D20Attack, past: HealthHistory) -> AttackOnCombatant:
+def _incoming_attack(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> AttackOnCombatant:
     return AttackOnCombatant(
-        target=swing.target,
-        attacker=swing.attacker,
-        number=swing.number,
-        hit=swing.result is AttackResult.HIT,
-        stopped=swing.stopped,
-        damage=swing.damage,
-        answers=reactions.possible(fight, fight.get(swing.target), swing, past),
+        target=attack.target,
+        attacker=attack.attacker,
+        number=attack.number,
+        hit=attack.result is AttackResult.HIT,
+        stopped=attack.stopped,
+        damage=attack.damage,
+        answers=reactions.possible(fight, fight.get(attack.target), attack, history),
     )
 
 
 def briefing(fight: D20Fight, holders: Sequence[D20Combatant]) -> list[Fact]:
     if fight.turn is Side.PLAYERS:
-        parts = (fact for holder in holders for fact in (_part(fight, holder), *_wounds(fight, holder)))
+        parts = (fact for holder in holders for fact in (_shared_turn_entry(fight, holder), *_wounds(fight, holder)))
         return [*parts, _last_chance(fight, holders), *map(GoalShown, open_goals(fight)), SceneSituations(fight.scene)]
     facts: list[Fact] = []
-    past = HealthHistory(fight)
+    history = HealthHistory(fight)
     for holder in holders:
-        facts += [_bearing(fight, holder), *_effects(fight, holder), _to_spend(fight, holder)]
+        facts += [_condition_view(fight, holder), *_effects(fight, holder), _budget_fact(fight, holder)]
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
-        swings = [swing for swing in fight.attacks if swing.target == holder.id]
-        facts += [_felt(fight, swing, past) for swing in swings[-MOST_HURTS:]]
-        if holder.side is Side.PLAYERS:
+        attacks = [attack for attack in fight.attacks if attack.target == holder.id]
+        facts += [_incoming_attack(fight, attack, history) for attack in attacks[-MOST_HURTS:]]
+        if not holder.is_gm_enemy:
             facts += map(GoalShown, open_goals(fight))
-        if holder.side is Side.PLAYERS and allowed(action_budget.require_major, fight, holder):
+        if not holder.is_gm_enemy and allowed(action_budget.require_major, fight, holder):
             can_attack = has_offer(choices.menus(fight, holder, Panel.CARD, ""), "attack")
             facts.append(D20Hint(D20Tip.YOUR_TURN if can_attack else D20Tip.NO_ATTACK))
     return [*facts, _last_chance(fight, holders), SceneSituations(fight.scene)]
 
 
-def _wounds(fight: D20Fight, creature: D20Combatant) -> list[Wounded]:
+def _wounds(fight: D20Fight, combatant: D20Combatant) -> list[Wounded]:
     return [
         Wounded(
-            who=creature.id,
-            by=hurt.by if hurt.by in fight.roster else None,
-            area=hurt.attack is None,
-            earlier=hurt.round < fight.round,
-            damage=hurt.damage,
+            who=combatant.id,
+            by=record.by if record.by in fight.roster else None,
+            area=record.attack is None,
+            earlier=record.round < fight.round,
+            damage=record.damage,
         )
-        for hurt in creature.hurts
+        for record in combatant.hurts
     ]
 
 
-def _last_chance(fight: D20Fight, creatures: Iterable[D20Combatant]) -> LastChance:
-    return LastChance(tuple(creature.id for creature in reactions.last_chances(fight, creatures)))
+def _last_chance(fight: D20Fight, combatants: Iterable[D20Combatant]) -> LastChance:
+    return LastChance(tuple(combatant.id for combatant in reactions.last_chances(fight, combatants)))
 
 
 def unused_options(fight: D20Fight) -> list[Fact]:
     return [_last_chance(fight, fight.in_play(Side.PLAYERS))]
 
 
-def _part(fight: D20Fight, creature: D20Combatant) -> D20SharedTurnEntry:
-    count = dying.count_of(creature) if dying.dying(creature) else None
+def _shared_turn_entry(fight: D20Fight, combatant: D20Combatant) -> D20SharedTurnEntry:
+    count = dying.count_of(combatant) if dying.dying(combatant) else None
     return D20SharedTurnEntry(
-        who=creature.id,
-        bearing=_bearing(fight, creature),
+        who=combatant.id,
+        bearing=_condition_view(fight, combatant),
         dying=count,
-        left=_left(fight, creature),
-        spent=bool(creature.budget.spent),
-        must_roll=count is not None and allowed(dying.require_due, creature),
-        effects=tuple(_effects(fight, creature)),
+        left=_remaining_actions(fight, combatant),
+        spent=bool(combatant.budget.spent),
+        must_roll=count is not None and allowed(dying.require_due, combatant),
+        effects=tuple(_effects(fight, combatant)),
     )
 
 
 def scene(fight: D20Fight) -> list[Fact]:
-    hits = (
-        a for a in fight.attacks if a.result is AttackResult.HIT and a.open and fight.get(a.target).side is Side.PLAYERS
-    )
-    past = HealthHistory(fight)
-    answerable = tuple(felt for swing in hits if (felt := _felt(fight, swing, past)).answers)
+    hits = (a for a in fight.attacks if a.result is AttackResult.HIT and a.open and not fight.get(a.target).is_gm_enemy)
+    history = HealthHistory(fight)
+    answerable = tuple(incoming for attack in hits if (incoming := _incoming_attack(fight, attack, history)).answers)
     time = [D20Hint(D20Tip.STORY_TIME)] if fight.round else []
     return [*time, SceneSituations(fight.scene), OpenHits(answerable)]
 
 
-def standing(fight: D20Fight, creature: D20Combatant, panel: Panel) -> list[Fact]:
+def standing(fight: D20Fight, combatant: D20Combatant, panel: Panel) -> list[Fact]:
     facts = [
-        _bearing(fight, creature),
-        *_effects(fight, creature),
-        _to_spend(fight, creature),
-        _last_chance(fight, [creature]),
+        _condition_view(fight, combatant),
+        *_effects(fight, combatant),
+        _budget_fact(fight, combatant),
+        _last_chance(fight, [combatant]),
     ]
-    react_menus = choices.menus(fight, creature, Panel.REACT, "")
+    react_menus = choices.menus(fight, combatant, Panel.REACT, "")
     if panel is Panel.REACT:
         return [*facts, D20Hint(D20Tip.REACT_COSTS)] if has_offer(react_menus) else facts
-    if creature.budget.lingering:
-        facts.append(Lingering(creature.id, creature.budget.lingering))
-    facts += worn_off(creature)
-    if fight.round and not creature.reached and takers(fight, [creature]):
+    if combatant.budget.lingering:
+        facts.append(Lingering(combatant.id, combatant.budget.lingering))
+    facts += worn_off(combatant)
+    if fight.round and not combatant.reached and takers(fight, [combatant]):
         facts.append(D20Hint(D20Tip.BEFORE_TURN))
-    if (creature.budget.forfeit or not creature.reached) and has_offer(react_menus, *action_budget.REACTION_MENUS):
+    if (combatant.budget.forfeit or not combatant.reached) and has_offer(react_menus, *action_budget.REACTION_MENUS):
         facts.append(D20Hint(D20Tip.CAN_REACT))
-    shown = {*sheet.filled_in(fight, creature), "damage", "weapon"} - {"ac"}
-    return [*facts, SheetSummary(creature.id, tuple(name for name in sheet.FIELDS if name in shown), creature.sheet)]
+    shown = {*sheet.filled_in(fight, combatant), "damage", "weapon"} - {"ac"}
+    return [*facts, SheetSummary(combatant.id, tuple(name for name in sheet.FIELDS if name in shown), combatant.sheet)]

@@ -68,11 +68,11 @@ class ChartRow:
 
 
 MAJOR, MINOR, MOVEMENT = (ActionCost.MAJOR,), (ActionCost.MINOR,), (ActionCost.MOVEMENT,)
-_SPARED = (0, 0)
+_NO_MODIFIER = (0, 0)
 
-_any = partial(ChartRow, use=ChartUse.ATTACK)
-_melee, _ranged = partial(_any, reach=Reach.MELEE), partial(_any, reach=Reach.RANGED)
-_height = partial(_any, group=Group.HEIGHT)
+_attack = partial(ChartRow, use=ChartUse.ATTACK)
+_melee, _ranged = partial(_attack, reach=Reach.MELEE), partial(_attack, reach=Reach.RANGED)
+_height = partial(_attack, group=Group.HEIGHT)
 _maneuver = partial(ChartRow, use=ChartUse.MANEUVER)
 _cover = partial(ChartRow, use=ChartUse.TARGET, group=Group.COVER)
 _perch = partial(ChartRow, use=ChartUse.PERCH, group=Group.HEIGHT)
@@ -84,7 +84,7 @@ _ROWS = (
     ),
     _melee("shield-bash", hit=2, dice="1d4", type="bludgeoning"),
     _melee("leap-strike", hit=-1, damage=2, cost=MOVEMENT, moves=True),
-    _any("against-obstacle", hit=1),
+    _attack("against-obstacle", hit=1),
     _melee("flanking", hit=2, group=Group.FLANK),
     _melee("surround", hit=4, group=Group.FLANK),
     _height("high-ground", hit=2),
@@ -133,12 +133,15 @@ _ROWS = (
         "underwater",
         hit=-2,
         damage=-2,
-        by_weapon={Weapon.THRUSTING: _SPARED, Weapon.RANGED: (-8, 0), Weapon.CROSSBOW: (-2, 0)},
+        by_weapon={Weapon.THRUSTING: _NO_MODIFIER, Weapon.RANGED: (-8, 0), Weapon.CROSSBOW: (-2, 0)},
     ),
     _scene(
-        "high-wind", hit=-2, beside={"long-range": -4}, by_weapon={Weapon.MELEE: _SPARED, Weapon.THRUSTING: _SPARED}
+        "high-wind",
+        hit=-2,
+        beside={"long-range": -4},
+        by_weapon={Weapon.MELEE: _NO_MODIFIER, Weapon.THRUSTING: _NO_MODIFIER},
     ),
-    _scene("slippery", hit=-2, guard=-2, by_weapon={Weapon.RANGED: _SPARED, Weapon.CROSSBOW: _SPARED}),
+    _scene("slippery", hit=-2, guard=-2, by_weapon={Weapon.RANGED: _NO_MODIFIER, Weapon.CROSSBOW: _NO_MODIFIER}),
 )
 
 ROWS: Mapping[str, ChartRow] = {row.key: row for row in _ROWS}
@@ -153,7 +156,7 @@ SIZE_DOWN: Mapping[int, int] = {12: 10, 10: 8, 8: 6, 6: 4}
 
 T = TypeVar("T")
 
-_MOST_NEAR = 3
+_MAX_SUGGESTIONS = 3
 _DASHES = str.maketrans("", "", "-_‐‑–—")
 
 
@@ -182,7 +185,7 @@ def near(typed: str, known: Collection[str]) -> list[str]:
     wanted, words = squash(typed), {fold(word) for word in typed.replace("-", " ").split()}
     within = [key for key in known if wanted and wanted in squash(key)]
     sharing = within or [key for key in known if words.intersection(key.split("-"))]
-    return list(dict.fromkeys([*sharing[:_MOST_NEAR], *nearest(typed, known)]))
+    return list(dict.fromkeys([*sharing[:_MAX_SUGGESTIONS], *nearest(typed, known)]))
 
 
 def by_key(rows: Iterable[ChartRow]) -> dict[str, ChartRow]:

@@ -32,16 +32,16 @@ class Check(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        maker = damage.require_in(acting(ctx, self.actor))
+        actor = damage.require_in(acting(ctx, self.actor))
         d20s = D20s(ctx, self.roll, most=1 if self.against is None else 2, free=True)
-        ctx.set_preview(FreeRoll(maker.id, self.stat, roll_terms.test(maker, self.stat)))
+        ctx.set_preview(FreeRoll(actor.id, self.stat, roll_terms.test(actor, self.stat)))
         if self.against is None:
-            ctx.emit(Checked(maker.id, self.stat, rolls.test(maker, self.stat, d20s)))
+            ctx.emit(Checked(actor.id, self.stat, rolls.test(actor, self.stat, d20s)))
             return
-        rival = damage.require_in(find(ctx, self.against))
-        if rival is maker:
-            raise Refusal("oppose_self", who=maker)
-        ctx.emit(Contested(maker.id, rolls.contest(maker, rival, self.stat, d20s)))
+        opponent = damage.require_in(find(ctx, self.against))
+        if opponent is actor:
+            raise Refusal("oppose_self", who=actor)
+        ctx.emit(Contested(actor.id, rolls.contest(actor, opponent, self.stat, d20s)))
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,10 @@ class SavingThrow(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        maker = damage.require_in(acting(ctx, self.actor))
-        ctx.set_preview(FreeRoll(maker.id, self.kind, roll_terms.test(maker, self.kind)))
-        roll = rolls.test(maker, self.kind, D20s(ctx, self.roll, free=True))
-        ctx.emit(SaveRolled(maker.id, self.kind, roll, _needed(self.needs), dying(maker)))
+        actor = damage.require_in(acting(ctx, self.actor))
+        ctx.set_preview(FreeRoll(actor.id, self.kind, roll_terms.test(actor, self.kind)))
+        roll = rolls.test(actor, self.kind, D20s(ctx, self.roll, free=True))
+        ctx.emit(SaveRolled(actor.id, self.kind, roll, _needed(self.needs), dying(actor)))
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,12 @@ class Talk(Move[D20Fight]):
     actor: CombatantRef | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        maker = damage.require_in(acting(ctx, self.actor))
-        added = roll_terms.talk(maker)
-        ctx.set_preview(FreeRoll(maker.id, None, added))
+        actor = damage.require_in(acting(ctx, self.actor))
+        added = roll_terms.talk(actor)
+        ctx.set_preview(FreeRoll(actor.id, None, added))
         faces = (ctx.roll(6), ctx.roll(6))
-        effect_bonuses.use_roll(ctx.fight, maker, effect_bonuses.for_test(Ability.CHARISMA))
-        ctx.emit(Talked(maker.id, sum(faces) + roll_terms.total(added), faces, added))
+        effect_bonuses.use_roll(ctx.fight, actor, effect_bonuses.for_test(Ability.CHARISMA))
+        ctx.emit(Talked(actor.id, sum(faces) + roll_terms.total(added), faces, added))
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,6 @@ class Morale(Move[D20Fight]):
         targets = damage.still_in(find_many(ctx, self.target, Side.ENEMIES))
         d20s = D20s(ctx, self.roll, len(targets), free=True)
         added = roll_terms.counting((modifier_of("the_modifier", self.modifier), "leadership"))
-        for creature in targets:
-            roll = d20s.roll(creature, (*added, *effect_bonuses.on_roll(creature, _MORALE)), _MORALE)
-            ctx.emit(MoraleTested(creature.id, roll, _needed(self.needs)))
+        for combatant in targets:
+            roll = d20s.roll(combatant, (*added, *effect_bonuses.on_roll(combatant, _MORALE)), _MORALE)
+            ctx.emit(MoraleTested(combatant.id, roll, _needed(self.needs)))

@@ -36,71 +36,79 @@ from bot.rules.parsing.dice import parse
 
 _AMOUNTS = ("1d4", "1d6", "1d8", "1d10", "2d4+2", "2d6", "2d8", "3d8", "4d4+4", "1", "2", "3", "5", "10")
 _COVER = ("half-cover", "three-quarter-cover", "concealment")
-_MOST_MODIFIERS = 8
+_MAX_MODIFIERS = 8
 
 
-def menus(fight: D20Fight, creature: D20Combatant, panel: Panel, stage: str) -> list[Menu]:
-    if creature.bystander:
+def menus(fight: D20Fight, combatant: D20Combatant, panel: Panel, stage: str) -> list[Menu]:
+    if combatant.bystander:
         return []
-    dying_roll = Menu("other", _dying_roll(creature), buttons=True, require=partial(dying.require_due, creature))
+    dying_roll = Menu("other", _dying_roll(combatant), buttons=True, require=partial(dying.require_due, combatant))
     able, major = (
-        partial(action_budget.require_able, creature, dropped_too=True),
-        partial(action_budget.require_major, fight, creature),
+        partial(action_budget.require_able, combatant, dropped_too=True),
+        partial(action_budget.require_major, fight, combatant),
     )
-    armed = partial(action_budget.require_attack, fight, creature, PLAIN)
+    can_attack = partial(action_budget.require_attack, fight, combatant, PLAIN)
     if panel is Panel.REACT:
         return [
-            Menu("answer", _answers(fight, creature), require=able),
-            Menu("riposte", _ripostes(fight, creature), require=able),
-            Menu("check", _checks(creature)),
+            Menu("answer", _dodges_and_parries(fight, combatant), require=able),
+            Menu("riposte", _reaction_attacks(fight, combatant), require=able),
+            Menu("check", _checks(combatant)),
             dying_roll,
         ]
     attack = Menu(
-        "attack", _attacks(fight, creature, _foes(fight, creature), action_budget.must_use(creature)), require=armed
+        "attack",
+        _attacks(fight, combatant, _foes(fight, combatant), action_budget.must_use(combatant)),
+        require=can_attack,
     )
-    goals = [Offer(goal.code, Use(goal.name, None, creature.id)) for goal in scene_hooks.workable(fight, creature)]
+    goals = [Offer(goal.code, Use(goal.name, None, combatant.id)) for goal in scene_hooks.workable(fight, combatant)]
     if panel is Panel.CARD:
         return [attack, Menu("goal", goals, buttons=True) if goals else dying_roll]
-    return _second_half(fight, creature, stage) or [
+    return _follow_up_menus(fight, combatant, stage) or [
         attack,
-        Menu("with", _aims(fight, creature), require=armed),
-        Menu("maneuver", _maneuvers(fight, creature), require=able),
-        Menu("goal" if goals else "heal", chain(goals, _heals(fight, creature)), require=major),
-        Menu("other", _other(fight, creature), buttons=True, require=able),
+        Menu("with", _modifier_targets(fight, combatant), require=can_attack),
+        Menu("maneuver", _maneuvers(fight, combatant), require=able),
+        Menu("goal" if goals else "heal", chain(goals, _heals(fight, combatant)), require=major),
+        Menu("other", _other_actions(fight, combatant), buttons=True, require=able),
     ]
 
 
-def _second_half(fight: D20Fight, creature: D20Combatant, stage: str) -> list[Menu]:
+def _follow_up_menus(fight: D20Fight, combatant: D20Combatant, stage: str) -> list[Menu]:
     """Return the menus that follow an earlier pick, if that pick is still available."""
     kind, _, who = stage.partition("-")
-    if kind == "with" and any(offer.key == stage for offer in _aims(fight, creature)):
+    if kind == "with" and any(offer.key == stage for offer in _modifier_targets(fight, combatant)):
         typed = Offer(
-            f"typed-{creature.budget.strikes}",
-            Strike(int(who), creature.id),
+            f"typed-{combatant.budget.strikes}",
+            Strike(int(who), combatant.id),
             "using",
             NextStep(MenuStep.OTHER_MODIFIERS),
         )
         return [
-            Menu("modifiers", _modifiers(fight, creature, int(who)), _MOST_MODIFIERS, join=_with_all, about=int(who)),
+            Menu(
+                "modifiers",
+                _modifiers(fight, combatant, int(who)),
+                _MAX_MODIFIERS,
+                join=_combine_modifiers,
+                about=int(who),
+            ),
             Menu("typed", [typed], buttons=True),
         ]
-    if kind == "heal" and any(offer.key == stage for offer in _heals(fight, creature)):
-        typed = Offer("typed", D20Heal(int(who), "1", creature.id), "amount", NextStep(MenuStep.OTHER_AMOUNT))
+    if kind == "heal" and any(offer.key == stage for offer in _heals(fight, combatant)):
+        typed = Offer("typed", D20Heal(int(who), "1", combatant.id), "amount", NextStep(MenuStep.OTHER_AMOUNT))
         return [
-            Menu("amount", _amounts(creature, fight.get(int(who))), about=int(who)),
+            Menu("amount", _amounts(combatant, fight.get(int(who))), about=int(who)),
             Menu("typed", [typed], buttons=True),
         ]
-    if kind == "ally" and (allies := list(_allies(fight, creature))):
+    if kind == "ally" and (allies := list(_allies(fight, combatant))):
         return [Menu("ally", allies)]
     return []
 
 
-def _side(fight: D20Fight, side: Side) -> Iterator[D20Combatant]:
-    return (creature for creature in fight.in_play(side) if not damage.out(creature))
+def _active_members(fight: D20Fight, side: Side) -> Iterator[D20Combatant]:
+    return (combatant for combatant in fight.in_play(side) if not damage.out(combatant))
 
 
-def _foes(fight: D20Fight, creature: D20Combatant) -> Iterator[D20Combatant]:
-    yield from likeliest_first(_side(fight, creature.side.other))
+def _foes(fight: D20Fight, combatant: D20Combatant) -> Iterator[D20Combatant]:
+    yield from likeliest_first(_active_members(fight, combatant.side.other))
 
 
 def _attacks(
@@ -116,7 +124,7 @@ def _attacks(
             yield Offer(f"{target.id}-{attacker.budget.strikes}", move)
 
 
-def _aims(fight: D20Fight, attacker: D20Combatant) -> Iterator[Offer]:
+def _modifier_targets(fight: D20Fight, attacker: D20Combatant) -> Iterator[Offer]:
     if allowed(action_budget.require_attack, fight, attacker, read_with(action_budget.must_use(attacker))):
         for foe in (foe for foe in _foes(fight, attacker) if not lasting_rows.in_full_cover(foe)):
             yield Offer(f"with-{foe.id}", None, shown=NextStep(MenuStep.MODIFIERS, foe.id))
@@ -136,103 +144,103 @@ def _modifiers(fight: D20Fight, attacker: D20Combatant, target: int) -> Iterator
         yield Offer(f"{key}-{attacker.budget.strikes}", move)
 
 
-def _with_all(moves: Sequence[Strike]) -> Strike:
+def _combine_modifiers(moves: Sequence[Strike]) -> Strike:
     return replace(moves[0], using=",".join(move.using or "" for move in moves))
 
 
-def _ripostes(fight: D20Fight, creature: D20Combatant) -> Iterator[Offer]:
-    yield from counters(fight, creature)
+def _reaction_attacks(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
+    yield from counters(fight, combatant)
     # Once the turn has come, a plain attack does as much and keeps the Reaction.
-    if creature.budget.forfeit or not creature.reached:
-        yield from _melee_reactions(fight, creature, Word.OPPORTUNITY, _foes(fight, creature))
+    if combatant.budget.forfeit or not combatant.reached:
+        yield from _melee_reactions(fight, combatant, Word.OPPORTUNITY, _foes(fight, combatant))
 
 
-def counters(fight: D20Fight, creature: D20Combatant) -> Iterator[Offer]:
-    parried = (foe for foe in _foes(fight, creature) if foe.id == creature.budget.counter)
-    return _melee_reactions(fight, creature, Word.COUNTER, parried)
+def counters(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
+    parried = (foe for foe in _foes(fight, combatant) if foe.id == combatant.budget.counter)
+    return _melee_reactions(fight, combatant, Word.COUNTER, parried)
 
 
 def _melee_reactions(
-    fight: D20Fight, creature: D20Combatant, word: Word, targets: Iterable[D20Combatant]
+    fight: D20Fight, combatant: D20Combatant, word: Word, targets: Iterable[D20Combatant]
 ) -> Iterator[Offer]:
-    using = f"{word},{Weapon.MELEE}" if creature.sheet.weapon.shoots else word
-    for offer in _attacks(fight, creature, targets, using):
+    using = f"{word},{Weapon.MELEE}" if combatant.sheet.weapon.shoots else word
+    for offer in _attacks(fight, combatant, targets, using):
         if not offer.blocked:
             yield Offer(f"{word}-{offer.key}", offer.move)
 
 
-def _answers(fight: D20Fight, target: D20Combatant) -> Iterator[Offer]:
-    past = HealthHistory(fight)
-    for swing in reversed(reactions.open_hits(fight, target)):
-        if swing.roll == CRITICAL:
-            move = React(ReactionKind.DODGE, swing.number, target.id)
+def _dodges_and_parries(fight: D20Fight, target: D20Combatant) -> Iterator[Offer]:
+    history = HealthHistory(fight)
+    for attack in reversed(reactions.open_hits(fight, target)):
+        if attack.roll == CRITICAL:
+            move = React(ReactionKind.DODGE, attack.number, target.id)
             yield Offer(
-                str(swing.number), move, shown=Unstoppable(swing.number, swing.attacker, target.id), blocked=True
+                str(attack.number), move, shown=Unstoppable(attack.number, attack.attacker, target.id), blocked=True
             )
-        for how in reactions.possible(fight, target, swing, past):
-            yield Offer(f"{how}-{swing.number}", React(how, swing.number, target.id))
+        for how in reactions.possible(fight, target, attack, history):
+            yield Offer(f"{how}-{attack.number}", React(how, attack.number, target.id))
 
 
-def _checks(creature: D20Combatant) -> Iterator[Offer]:
-    if creature.up:
-        yield from (Offer(stat.value, Check(stat, creature.id)) for stat in Ability)
-    if not damage.out(creature):
-        yield from (Offer(kind.value, SavingThrow(kind, creature.id)) for kind in Save)
-    if creature.up:
-        yield Offer("talk", Talk(creature.id))
+def _checks(combatant: D20Combatant) -> Iterator[Offer]:
+    if combatant.up:
+        yield from (Offer(stat.value, Check(stat, combatant.id)) for stat in Ability)
+    if not damage.out(combatant):
+        yield from (Offer(kind.value, SavingThrow(kind, combatant.id)) for kind in Save)
+    if combatant.up:
+        yield Offer("talk", Talk(combatant.id))
 
 
-def _maneuvers(fight: D20Fight, maker: D20Combatant) -> Iterator[Offer]:
-    rows = [row for row in charts.MANEUVERS if allowed(maneuvers.require_possible, fight, maker, row)]
+def _maneuvers(fight: D20Fight, actor: D20Combatant) -> Iterator[Offer]:
+    rows = [row for row in charts.MANEUVERS if allowed(maneuvers.require_possible, fight, actor, row)]
     for row in sorted(
         rows, key=lambda row: (row.on_target, row is charts.WALL, row is not charts.STAND_UP, row is not charts.MOVE)
     ):
         if not row.on_target:
-            yield Offer(row.key, Maneuver(row.key, actor=maker.id))
+            yield Offer(row.key, Maneuver(row.key, actor=actor.id))
             continue
         wall = row is charts.WALL
-        for target in _side(fight, maker.side) if wall else _foes(fight, maker):
-            if target.up and target is not maker and not (wall and target.wall and target.wall == maker.wall):
-                yield Offer(f"{row.key}-{target.id}", Maneuver(row.key, target.id, maker.id))
+        for target in _active_members(fight, actor.side) if wall else _foes(fight, actor):
+            if target.up and target is not actor and not (wall and target.wall and target.wall == actor.wall):
+                yield Offer(f"{row.key}-{target.id}", Maneuver(row.key, target.id, actor.id))
 
 
 def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
     if not allowed(action_budget.require_major, fight, healer):
         return
-    past = HealthHistory(fight)
-    for patient in sorted(_side(fight, healer.side), key=lambda creature: creature.up):
+    history = HealthHistory(fight)
+    for patient in sorted(_active_members(fight, healer.side), key=lambda combatant: combatant.up):
         if dying.dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
         if healing.is_healable(patient) and allowed(action_budget.require_unbarred, healer, "heal"):
             yield Offer(
                 f"heal-{patient.id}",
                 None,
-                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient, past)),
+                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient, history)),
             )
 
 
 def _amounts(healer: D20Combatant, patient: D20Combatant) -> Iterator[Offer]:
-    for place, dice in enumerate(_AMOUNTS):
+    for index, dice in enumerate(_AMOUNTS):
         leaves = DamageRange.of(patient, *(patient.health + amount for amount in parse(dice).extremes))
-        yield Offer(str(place), D20Heal(patient.id, dice, healer.id), shown=HealAmount(patient.id, dice, leaves))
+        yield Offer(str(index), D20Heal(patient.id, dice, healer.id), shown=HealAmount(patient.id, dice, leaves))
 
 
 def _allies(fight: D20Fight, holder: D20Combatant) -> Iterator[Offer]:
-    for ally in _side(fight, Side.PLAYERS) if fight.turn == holder.id else ():
+    for ally in _active_members(fight, Side.PLAYERS) if fight.turn == holder.id else ():
         if allowed(turns.require_possible, fight, holder, ally):
             yield Offer(str(ally.id), turns.HandOver(ally.id, holder.id), shown=turns.handing(holder, ally))
 
 
-def _dying_roll(creature: D20Combatant) -> Iterator[Offer]:
-    if allowed(dying.require_due, creature):
-        yield Offer("dying", dying.DyingRoll(creature.id))
+def _dying_roll(combatant: D20Combatant) -> Iterator[Offer]:
+    if allowed(dying.require_due, combatant):
+        yield Offer("dying", dying.DyingRoll(combatant.id))
 
 
-def _other(fight: D20Fight, creature: D20Combatant) -> Iterator[Offer]:
-    yield from _dying_roll(creature)
-    if allowed(action_budget.require_major, fight, creature) and allowed(
-        action_budget.require_unbarred, creature, "act"
+def _other_actions(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
+    yield from _dying_roll(combatant)
+    if allowed(action_budget.require_major, fight, combatant) and allowed(
+        action_budget.require_unbarred, combatant, "act"
     ):
-        yield Offer("act", Act("?", creature.id), asks="description")
-    if any(_allies(fight, creature)):
+        yield Offer("act", Act("?", combatant.id), asks="description")
+    if any(_allies(fight, combatant)):
         yield Offer("ally", None, shown=NextStep(MenuStep.ALLY))

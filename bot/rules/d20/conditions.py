@@ -15,34 +15,34 @@ from bot.rules.d20.state import KEY, ActiveCondition, Condition, D20Combatant, D
 from bot.rules.parsing.lookup import find_many
 
 PENALISED = (Condition.FRIGHTENED, Condition.POISONED)
-_MOST_ROUNDS = 999
+_MAX_ROUNDS = 999
 
 
-def put(creature: D20Combatant, affliction: ActiveCondition) -> None:
-    creature.afflictions = tuple((creature.conditions | {affliction.condition: affliction}).values())
+def put(combatant: D20Combatant, active: ActiveCondition) -> None:
+    combatant.afflictions = tuple((combatant.conditions | {active.condition: active}).values())
 
 
-def lift(creature: D20Combatant, condition: Condition) -> None:
-    creature.afflictions = tuple(each for each in creature.afflictions if each.condition is not condition)
-    lingering = tuple(each for each in creature.budget.lingering if each.condition is not condition)
-    creature.budget = replace(creature.budget, lingering=lingering)
+def lift(combatant: D20Combatant, condition: Condition) -> None:
+    combatant.afflictions = tuple(each for each in combatant.afflictions if each.condition is not condition)
+    lingering = tuple(each for each in combatant.budget.lingering if each.condition is not condition)
+    combatant.budget = replace(combatant.budget, lingering=lingering)
 
 
-def count_turn(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
+def count_turn(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
     """Count down timed conditions, at most once a round, since the GM can give the same turn back."""
     now = ctx.fight.round
-    for affliction in creature.afflictions:
-        if affliction.turns is None or affliction.counted >= now:
+    for active in combatant.afflictions:
+        if active.turns is None or active.counted >= now:
             continue
-        if affliction.turns > 1 or affliction.knocked:  # a knockdown stays after the GM's duration ends
-            put(creature, replace(affliction, turns=affliction.turns - 1 or None, counted=now))
+        if active.turns > 1 or active.knocked:  # a knockdown stays after the GM's duration ends
+            put(combatant, replace(active, turns=active.turns - 1 or None, counted=now))
             continue
-        lift(creature, affliction.condition)
-        if affliction.condition is Condition.STUNNED:
-            creature.budget = replace(creature.budget, forfeit=True)
-        elif affliction.condition is not Condition.PRONE:  # prone does not affect the combatant's own actions
-            creature.budget = replace(creature.budget, lingering=(*creature.budget.lingering, affliction))
-        ctx.emit(ConditionEnded((creature.id,), affliction.condition, by_gm=False))
+        lift(combatant, active.condition)
+        if active.condition is Condition.STUNNED:
+            combatant.budget = replace(combatant.budget, forfeit=True)
+        elif active.condition is not Condition.PRONE:  # prone does not affect the combatant's own actions
+            combatant.budget = replace(combatant.budget, lingering=(*combatant.budget.lingering, active))
+        ctx.emit(ConditionEnded((combatant.id,), active.condition, by_gm=False))
 
 
 @dataclass(frozen=True)
@@ -65,18 +65,18 @@ class SetCondition(Move[D20Fight]):
         if self.penalty and condition not in PENALISED:
             raise Refusal("no_penalty", penalised=PENALISED, condition=condition)
         penalty = abs(modifier_of("penalty", self.penalty or 0))  # 2 and −2 can only mean the same
-        turns = None if self.rounds is None else limits.within("rounds", self.rounds, 1, _MOST_ROUNDS)
-        bearers: dict[ActiveCondition, list[int]] = {}
-        for creature in damage.still_in(chosen):
-            before = creature.conditions.get(condition) if self.penalty is None else None
-            put(creature, affliction := ActiveCondition(condition, turns, before.penalty if before else penalty))
-            bearers.setdefault(affliction, []).append(creature.id)
-        ctx.events += [ConditionSet(tuple(who), affliction) for affliction, who in bearers.items()]
+        turns = None if self.rounds is None else limits.within("rounds", self.rounds, 1, _MAX_ROUNDS)
+        affected: dict[ActiveCondition, list[int]] = {}
+        for combatant in damage.still_in(chosen):
+            before = combatant.conditions.get(condition) if self.penalty is None else None
+            put(combatant, active := ActiveCondition(condition, turns, before.penalty if before else penalty))
+            affected.setdefault(active, []).append(combatant.id)
+        ctx.events += [ConditionSet(tuple(who), active) for active, who in affected.items()]
 
 
 def _remove(ctx: MoveContext[D20Fight], chosen: list[D20Combatant], condition: Condition) -> None:
-    if not (bearers := [creature for creature in chosen if condition in creature.hindrances]):
+    if not (affected := [combatant for combatant in chosen if condition in combatant.hindrances]):
         raise Refusal("no_such_condition", condition=condition, chosen=chosen)
-    for creature in bearers:
-        lift(creature, condition)
-    ctx.emit(ConditionEnded(tuple(creature.id for creature in bearers), condition, by_gm=True))
+    for combatant in affected:
+        lift(combatant, condition)
+    ctx.emit(ConditionEnded(tuple(combatant.id for combatant in affected), condition, by_gm=True))

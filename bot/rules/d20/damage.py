@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.state import HealthLoss, Side, State, Traits
+from bot.rules.core.state import HealthLoss, State, Traits
 from bot.rules.d20 import effect_bonuses
 from bot.rules.d20.charts import SIZE_DOWN
 from bot.rules.d20.results import Affinity, Wound
@@ -21,20 +21,20 @@ _NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
-def out(creature: D20Combatant) -> bool:
+def out(combatant: D20Combatant) -> bool:
     """Return whether it is dead or a defeated enemy, and so cannot be harmed or healed."""
-    return creature.state is State.DEAD or (creature.side is Side.ENEMIES and not creature.up)
+    return combatant.state is State.DEAD or (combatant.is_gm_enemy and not combatant.up)
 
 
-def require_in(creature: D20Combatant) -> D20Combatant:
-    if out(creature):
-        raise Refusal("not_up", who=creature)
-    return creature
+def require_in(combatant: D20Combatant) -> D20Combatant:
+    if out(combatant):
+        raise Refusal("not_up", who=combatant)
+    return combatant
 
 
 def still_in(named: list[D20Combatant]) -> list[D20Combatant]:
     """Drop the combatants who are out, whom a group's name may include. Refuse if none is left."""
-    if not (left := [creature for creature in named if not out(creature)]):
+    if not (left := [combatant for combatant in named if not out(combatant)]):
         raise Refusal("all_out", named=named)
     return left
 
@@ -85,7 +85,7 @@ def land(
     ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
 ) -> list[Outcome]:
     """Apply a wound to health and shields, and return the shields that it broke."""
-    deadly = victim.side is Side.PLAYERS
+    deadly = not victim.is_gm_enemy
     health.change(ctx, HealthLoss(victim.id, wound.taken, by, attack, deadly, wound.absorbed))
     return absorb(ctx.fight, victim, wound.absorbed) if wound.absorbed else []
 
@@ -99,5 +99,5 @@ def deal(
         ctx.emit(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))
     if wound.takes:
         effect_bonuses.use_takes(ctx.fight, victim)
-    if wound.taken and victim.side is Side.PLAYERS:
+    if wound.taken and not victim.is_gm_enemy:
         victim.hurts = (*victim.hurts, WoundRecord(ctx.fight.round, wound.taken, dealer, attack))[-MOST_HURTS:]

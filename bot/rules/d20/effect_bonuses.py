@@ -38,48 +38,50 @@ def for_answer(how: ReactionKind, stat: Ability | None) -> Keys:
     return (DEFENCE, how.value, *for_test(stat))
 
 
-def _on(effect: Effect, keys: Keys) -> int:
+def _bonus_for(effect: Effect, keys: Keys) -> int:
     return sum(bonus.amount for bonus in effect.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in keys)
 
 
-def _terms(creature: D20Combatant, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
+def _terms(combatant: D20Combatant, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
     """Return a term for each effect. For an `action`, penalties that ended with this round's turn still count."""
-    if not (creature.effects or creature.worn_off):
+    if not (combatant.effects or combatant.worn_off):
         return ()
-    counted = [*(active.effect for active in creature.effects), *(lingering(creature) if action else ())]
+    counted = [*(active.effect for active in combatant.effects), *(lingering(combatant) if action else ())]
     return tuple((value, effect.name) for effect in counted if (value := amount(effect)))
 
 
-def on_roll(creature: D20Combatant, keys: Keys, *, action: bool = False) -> Terms:
-    return _terms(creature, lambda effect: _on(effect, keys), action=action)
+def on_roll(combatant: D20Combatant, keys: Keys, *, action: bool = False) -> Terms:
+    return _terms(combatant, lambda effect: _bonus_for(effect, keys), action=action)
 
 
-def deals(creature: D20Combatant, *, action: bool) -> Terms:
-    return _terms(creature, lambda effect: effect.deals, action=action)
+def deals(combatant: D20Combatant, *, action: bool) -> Terms:
+    return _terms(combatant, lambda effect: effect.deals, action=action)
 
 
-def takes(creature: D20Combatant) -> Terms:
-    return _terms(creature, lambda effect: effect.takes)
+def takes(combatant: D20Combatant) -> Terms:
+    return _terms(combatant, lambda effect: effect.takes)
 
 
 def use_roll(fight: D20Fight, roller: D20Combatant, keys: Keys) -> None:
     """End the "next roll" effects that applied to this roll, and those that modify no roll or damage."""
-    _use(fight, roller, lambda effect: _on(effect, keys) or not (effect.bonuses or effect.deals or effect.takes))
+    _use_up(
+        fight, roller, lambda effect: _bonus_for(effect, keys) or not (effect.bonuses or effect.deals or effect.takes)
+    )
 
 
 def use_deals(fight: D20Fight, dealer: D20Combatant) -> None:
-    _use(fight, dealer, lambda effect: effect.deals)
+    _use_up(fight, dealer, lambda effect: effect.deals)
 
 
 def use_takes(fight: D20Fight, victim: D20Combatant) -> None:
-    _use(fight, victim, lambda effect: effect.takes)
+    _use_up(fight, victim, lambda effect: effect.takes)
 
 
-def _use(fight: D20Fight, bearer: D20Combatant, counted: Callable[[Effect], int]) -> None:
-    if names := tuple(each.effect.name for each in bearer.effects if each.effect.next_roll and counted(each.effect)):
-        fight.ledger.append(UsedUp(bearer.id, names))
-        end(fight, bearer, names)
+def _use_up(fight: D20Fight, combatant: D20Combatant, counted: Callable[[Effect], int]) -> None:
+    if names := tuple(each.effect.name for each in combatant.effects if each.effect.next_roll and counted(each.effect)):
+        fight.ledger.append(UsedUp(combatant.id, names))
+        end(fight, combatant, names)
 
 
-def end(fight: D20Fight, bearer: D20Combatant, names: Collection[str]) -> None:
-    remove(fight, bearer, lambda active: active.effect.name in names)
+def end(fight: D20Fight, combatant: D20Combatant, names: Collection[str]) -> None:
+    remove(fight, combatant, lambda active: active.effect.name in names)

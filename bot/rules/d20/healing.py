@@ -79,7 +79,7 @@ class Stabilize(Move[D20Fight]):
         medic, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         patient = find(ctx, self.target, Side.PLAYERS)
         action_budget.spend_major(ctx, medic)
-        if not dying(patient) or patient.side is not medic.side:
+        if not dying(patient) or not patient.is_ally_of(medic):
             raise Refusal("not_stabilizable", who=patient)
         ctx.set_preview(
             StabilizeOdds(
@@ -109,8 +109,8 @@ class Rest(Move[D20Fight]):
         if fight.round and (standing := [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up]):
             raise Refusal("rest_with_enemies", standing=standing)
         recoveries = []
-        for creature in fight.side(Side.PLAYERS):
-            if not damage.out(creature) and creature.health < creature.max_health:
-                gained = mend(ctx, creature, creature.max_health if long else ceil(creature.max_health / 2))
-                recoveries.append(Recovery(health_view_of(creature), gained))
+        for combatant in fight.side(Side.PLAYERS):
+            if not damage.out(combatant) and combatant.health < combatant.max_health:
+                gained = mend(ctx, combatant, combatant.max_health if long else ceil(combatant.max_health / 2))
+                recoveries.append(Recovery(health_view_of(combatant), gained))
         ctx.emit(Rested(long, tuple(recoveries)))

@@ -8,51 +8,51 @@ from bot.rules.d20.charts import ROWS, ChartRow, Until
 from bot.rules.d20.events import WallLeft
 from bot.rules.d20.state import D20Combatant, D20Fight, LastingRow
 
-LEAST_IN_WALL = 2
+MIN_WALL_SIZE = 2
 
 
-def rows_on(creature: D20Combatant) -> list[ChartRow]:
+def rows_on(combatant: D20Combatant) -> list[ChartRow]:
     """Return the combatant's lasting rows, without duplicates."""
     return (
-        [ROWS[key] for key in dict.fromkeys(effect.key for effect in creature.lasting_rows)]
-        if creature.lasting_rows
+        [ROWS[key] for key in dict.fromkeys(effect.key for effect in combatant.lasting_rows)]
+        if combatant.lasting_rows
         else []
     )
 
 
-def in_full_cover(creature: D20Combatant) -> bool:
-    return any(row.blocks for row in rows_on(creature))
+def in_full_cover(combatant: D20Combatant) -> bool:
+    return any(row.blocks for row in rows_on(combatant))
 
 
-def put(fight: D20Fight, bearer: D20Combatant, row: ChartRow, maker: D20Combatant | None = None) -> None:
+def put(fight: D20Fight, combatant: D20Combatant, row: ChartRow, maker: D20Combatant | None = None) -> None:
     by = maker.id if maker else None
-    drop(bearer, lambda effect: effect.key in row.replaces or (effect.key, effect.by) == (row.key, by))
-    bearer.lasting_rows += (LastingRow(row.key, fight.round, by),)
+    drop(combatant, lambda effect: effect.key in row.replaces or (effect.key, effect.by) == (row.key, by))
+    combatant.lasting_rows += (LastingRow(row.key, fight.round, by),)
 
 
-def drop(bearer: D20Combatant, ends: Callable[[LastingRow], bool]) -> None:
-    if bearer.lasting_rows:
-        bearer.lasting_rows = tuple(effect for effect in bearer.lasting_rows if not ends(effect))
+def drop(combatant: D20Combatant, ends: Callable[[LastingRow], bool]) -> None:
+    if combatant.lasting_rows:
+        combatant.lasting_rows = tuple(effect for effect in combatant.lasting_rows if not ends(effect))
 
 
-def lapse(bearer: D20Combatant, until: Until) -> None:
-    drop(bearer, lambda effect: ROWS[effect.key].until is until)
+def lapse(combatant: D20Combatant, until: Until) -> None:
+    drop(combatant, lambda effect: ROWS[effect.key].until is until)
 
 
-def primed(fight: D20Fight, creature: D20Combatant) -> list[ChartRow]:
+def primed(fight: D20Fight, combatant: D20Combatant) -> list[ChartRow]:
     """Return the brace rows that the combatant prepared last round."""
-    rows = (ROWS[effect.key] for effect in creature.lasting_rows if effect.round < fight.round)
+    rows = (ROWS[effect.key] for effect in combatant.lasting_rows if effect.round < fight.round)
     return [row for row in rows if row.until is Until.NEXT_ROUND_ENDS]
 
 
-def round_opens(fight: D20Fight, creature: D20Combatant) -> None:
-    drop(creature, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
+def round_opens(fight: D20Fight, combatant: D20Combatant) -> None:
+    drop(combatant, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
 
 
 def makers(fight: D20Fight) -> set[int | None]:
     """Return the ids of the combatants who caused a lasting row on another."""
     return {
-        effect.by for creature in fight.roster.values() if creature.lasting_rows for effect in creature.lasting_rows
+        effect.by for combatant in fight.roster.values() if combatant.lasting_rows for effect in combatant.lasting_rows
     }
 
 
@@ -63,13 +63,13 @@ def release(fight: D20Fight, maker: D20Combatant, made_before: int) -> None:
         drop(other, lambda effect: effect.by == who and effect.round < made_before)
 
 
-def wall_of(fight: D20Fight, creature: D20Combatant) -> list[D20Combatant]:
-    return [other for other in fight.roster.values() if other.wall == creature.wall] if creature.wall else []
+def wall_of(fight: D20Fight, combatant: D20Combatant) -> list[D20Combatant]:
+    return [other for other in fight.roster.values() if other.wall == combatant.wall] if combatant.wall else []
 
 
-def walled(fight: D20Fight, creature: D20Combatant) -> bool:
-    standing = (c for c in fight.roster.values() if c.wall == creature.wall and c.up) if creature.wall else ()
-    return len(list(islice(standing, LEAST_IN_WALL))) == LEAST_IN_WALL
+def walled(fight: D20Fight, combatant: D20Combatant) -> bool:
+    standing = (c for c in fight.roster.values() if c.wall == combatant.wall and c.up) if combatant.wall else ()
+    return len(list(islice(standing, MIN_WALL_SIZE))) == MIN_WALL_SIZE
 
 
 def form_wall(fight: D20Fight, members: Iterable[D20Combatant]) -> None:
@@ -80,11 +80,11 @@ def form_wall(fight: D20Fight, members: Iterable[D20Combatant]) -> None:
             mate.wall = number
 
 
-def leave_wall(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
-    if creature.wall is None:
+def leave_wall(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+    if combatant.wall is None:
         return
-    mates = [mate for mate in wall_of(ctx.fight, creature) if mate is not creature]
-    broken = len(mates) < LEAST_IN_WALL
-    for leaver in [creature, *mates] if broken else [creature]:
+    mates = [mate for mate in wall_of(ctx.fight, combatant) if mate is not combatant]
+    broken = len(mates) < MIN_WALL_SIZE
+    for leaver in [combatant, *mates] if broken else [combatant]:
         leaver.wall = None
-    ctx.emit(WallLeft(creature.id, broken))
+    ctx.emit(WallLeft(combatant.id, broken))

@@ -17,14 +17,14 @@ from bot.rules.parsing.lookup import find_many
 _KNOWN = by_key(charts.MANEUVERS)
 
 
-def require_possible(fight: D20Fight, maker: D20Combatant, row: ChartRow) -> None:
-    action_budget.require_able(maker)
+def require_possible(fight: D20Fight, actor: D20Combatant, row: ChartRow) -> None:
+    action_budget.require_able(actor)
     if row is charts.STAND_UP:
-        if (prone := maker.conditions.get(Condition.PRONE)) is None:
-            raise Refusal("not_prone", who=maker)
+        if (prone := actor.conditions.get(Condition.PRONE)) is None:
+            raise Refusal("not_prone", who=actor)
         if prone.turns is not None:
-            raise Refusal("prone_for_turns", who=maker)
-    action_budget.require_row(fight, maker, row, repeatable=False)
+            raise Refusal("prone_for_turns", who=actor)
+    action_budget.require_row(fight, actor, row, repeatable=False)
 
 
 @dataclass(frozen=True)
@@ -37,62 +37,62 @@ class Maneuver(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        maker, row = acting(ctx, self.actor), choose("maneuver", self.name, _KNOWN)
+        actor, row = acting(ctx, self.actor), choose("maneuver", self.name, _KNOWN)
         d20s = D20s(ctx, self.roll, most=2)
         if d20s.unused and row is not charts.SHOVE:
             raise Refusal("rolls_no_dice", key=row.key)
-        require_possible(ctx.fight, maker, row)
+        require_possible(ctx.fight, actor, row)
         if row.on_target and self.target is None:
             raise Refusal("wall_needs_allies") if row is charts.WALL else Refusal("maneuver_needs_target", key=row.key)
         if self.target is not None and not row.on_target:
             # Naming the enemy that one braces against is harmless. Naming an ally was probably meant for the option
             # "as".
             named = find_many(ctx, self.target)
-            if any(other.side is maker.side and other is not maker for other in named):
+            if any(other.is_ally_of(actor) and other is not actor for other in named):
                 raise Refusal("maneuver_has_no_target", key=row.key)
         first = len(ctx.events)
-        action_budget.use_row(ctx, maker, row, repeatable=False)
+        action_budget.use_row(ctx, actor, row, repeatable=False)
         if ActionCost.MAJOR in row.cost:
-            ctx.acted = maker
+            ctx.acted = actor
         if self.target is None or not row.on_target:
-            result = _on_self(ctx, maker, row)
+            result = _on_self(ctx, actor, row)
         elif row is charts.WALL:
-            result = _form_wall(ctx, maker, self.target)
+            result = _form_wall(ctx, actor, self.target)
         else:
-            result = _on_foe(ctx, maker, row, one_target(ctx, maker, self.target), d20s)
+            result = _on_foe(ctx, actor, row, one_target(ctx, actor, self.target), d20s)
         ctx.events.insert(first, result)  # before the events that paying its cost caused
 
 
-def _on_self(ctx: MoveContext[D20Fight], maker: D20Combatant, row: ChartRow) -> Maneuvered:
+def _on_self(ctx: MoveContext[D20Fight], actor: D20Combatant, row: ChartRow) -> Maneuvered:
     ctx.set_preview(ManeuverChoice(row.key, None))
     if row.until is not None:
-        lasting_rows.put(ctx.fight, maker, row)
+        lasting_rows.put(ctx.fight, actor, row)
     if row is charts.STAND_UP:
-        conditions.lift(maker, Condition.PRONE)
+        conditions.lift(actor, Condition.PRONE)
     return Maneuvered(
-        maker=maker.id, key=row.key, armour=(roll_terms.armour_of(ctx.fight, maker),) if row.guard else ()
+        maker=actor.id, key=row.key, armour=(roll_terms.armour_of(ctx.fight, actor),) if row.guard else ()
     )
 
 
 def _on_foe(
-    ctx: MoveContext[D20Fight], maker: D20Combatant, row: ChartRow, target: D20Combatant, d20s: D20s
+    ctx: MoveContext[D20Fight], actor: D20Combatant, row: ChartRow, target: D20Combatant, d20s: D20s
 ) -> Maneuvered:
     ctx.set_preview(ManeuverChoice(row.key, target.id))
     if row is charts.SHOVE:
-        contest = rolls.contest(maker, target, Ability.STRENGTH, d20s, action=True)
-        return Maneuvered(maker=maker.id, key=row.key, target=target.id, contest=contest)
+        contest = rolls.contest(actor, target, Ability.STRENGTH, d20s, action=True)
+        return Maneuvered(maker=actor.id, key=row.key, target=target.id, contest=contest)
     lasting_rows.put(ctx.fight, target, row)
-    return Maneuvered(maker=maker.id, key=row.key, target=target.id)
+    return Maneuvered(maker=actor.id, key=row.key, target=target.id)
 
 
-def _form_wall(ctx: MoveContext[D20Fight], maker: D20Combatant, allies: CombatantRef) -> Maneuvered:
-    members = [maker, *(ally for ally in find_many(ctx, allies, maker.side) if ally is not maker)]
-    if strangers := [member for member in members if member.side is not maker.side]:
-        raise Refusal("wall_of_allies", strangers=strangers)
+def _form_wall(ctx: MoveContext[D20Fight], actor: D20Combatant, allies: CombatantRef) -> Maneuvered:
+    members = [actor, *(ally for ally in find_many(ctx, allies, actor.side) if ally is not actor)]
+    if non_allies := [member for member in members if not member.is_ally_of(actor)]:
+        raise Refusal("wall_of_allies", strangers=non_allies)
     members = [member for member in members if not damage.out(member)]
-    if sum(member.up for member in members) < lasting_rows.LEAST_IN_WALL:
-        raise Refusal("wall_needs_two", who=maker)
+    if sum(member.up for member in members) < lasting_rows.MIN_WALL_SIZE:
+        raise Refusal("wall_needs_two", who=actor)
     ctx.set_preview(ManeuverChoice(charts.WALL.key, members[1].id))
     lasting_rows.form_wall(ctx.fight, members)
     armour = tuple(roll_terms.armour_of(ctx.fight, member) for member in members)
-    return Maneuvered(maker=maker.id, key=charts.WALL.key, wall=tuple(member.id for member in members), armour=armour)
+    return Maneuvered(maker=actor.id, key=charts.WALL.key, wall=tuple(member.id for member in members), armour=armour)

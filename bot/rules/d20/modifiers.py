@@ -66,20 +66,20 @@ def read_with(typed: str | None) -> AttackOptions:
     weapons = [weapon for weapon in Weapon if weapon in named]
     if len({weapon.shoots for weapon in weapons}) > 1:
         raise Refusal("one_weapon", weapons=weapons)
-    manner = AttackOptions(
+    options = AttackOptions(
         tuple(dict.fromkeys(item for item in named if isinstance(item, ChartRow))),
         frozenset(item for item in named if isinstance(item, Word)),
         weapons[-1] if weapons else None,  # thrusting and crossbow are more specific than melee and ranged
         limits.within("modifiers", sum(numbers), -limits.MODIFIER, limits.MODIFIER),
     )
-    for row in manner.rows:
-        if clash := next((other for other in manner.rows if other.key in row.excludes), None):
+    for row in options.rows:
+        if clash := next((other for other in options.rows if other.key in row.excludes), None):
             raise Refusal("rows_clash", key=row.key, other=clash.key)
-    if Word.KNOCKDOWN in manner.words and charts.BASH not in manner.rows:
+    if Word.KNOCKDOWN in options.words and charts.BASH not in options.rows:
         raise Refusal("knockdown_needs_bash")
-    if {Word.OPPORTUNITY, Word.COUNTER} <= manner.words:
+    if {Word.OPPORTUNITY, Word.COUNTER} <= options.words:
         raise Refusal("opportunity_or_counter")
-    return manner
+    return options
 
 
 def modifier_of(what: str, typed: str | int) -> int:

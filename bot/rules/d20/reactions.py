@@ -39,63 +39,63 @@ from bot.rules.parsing.lookup import find_attack
 from bot.rules.parsing.names import fold
 
 
-def _without(fight: D20Fight, swing: D20Attack) -> tuple[tuple[ActiveEffect, ...], dict[int, HealthLoss]]:
+def _replay_without(fight: D20Fight, attack: D20Attack) -> tuple[tuple[ActiveEffect, ...], dict[int, HealthLoss]]:
     """Replay the ledger without this attack, changing nothing. Return the target's effects, and losses by index."""
-    who, blows = swing.target, dict[int, HealthLoss]()
-    bearer = copy(fight.get(who))
-    bearer.effects = fight.opening_effects[who]
-    for place, entry in enumerate(fight.ledger):
+    who, losses = attack.target, dict[int, HealthLoss]()
+    combatant = copy(fight.get(who))
+    combatant.effects = fight.opening_effects[who]
+    for index, entry in enumerate(fight.ledger):
         match entry:
             case HealthLoss() if entry.who == who:
-                force = 0 if entry.attack == swing.number else entry.damage + entry.absorbed
-                absorbed = min(force, sum(active.shield for active in bearer.effects))
-                effects.absorb(fight, bearer, absorbed)
-                blows[place] = replace(entry, damage=force - absorbed, absorbed=absorbed)
+                incoming = 0 if entry.attack == attack.number else entry.damage + entry.absorbed
+                absorbed = min(incoming, sum(active.shield for active in combatant.effects))
+                effects.absorb(fight, combatant, absorbed)
+                losses[index] = replace(entry, damage=incoming - absorbed, absorbed=absorbed)
             case EffectSet(effect=Effect() as effect) if who in entry.whom:
-                effects.add(fight, bearer, effect)
+                effects.add(fight, combatant, effect)
             case EffectSet() if who in entry.whom:
-                effect_bonuses.end(fight, bearer, _called(bearer, entry.name))
+                effect_bonuses.end(fight, combatant, _effects_named(combatant, entry.name))
             case RollUsed() if who in entry.whom:
-                effects.use_roll(fight, bearer, entry.stat)
+                effects.use_roll(fight, combatant, entry.stat)
             case UsedUp() if entry.who == who:
-                effect_bonuses.end(fight, bearer, entry.names)
+                effect_bonuses.end(fight, combatant, entry.names)
             case Turned() if entry.who == who:
-                (effect_timing.count_down if entry.ended else effect_timing.start_clocks)(fight, bearer)
-    return bearer.effects, blows
+                (effect_timing.count_down if entry.ended else effect_timing.start_clocks)(fight, combatant)
+    return combatant.effects, losses
 
 
-def _called(bearer: Combatant, name: str) -> list[str]:
-    return [active.effect.name for active in bearer.effects if fold(active.effect.name) == fold(name)]
+def _effects_named(combatant: Combatant, name: str) -> list[str]:
+    return [active.effect.name for active in combatant.effects if fold(active.effect.name) == fold(name)]
 
 
-def spared(fight: D20Fight, swing: D20Attack) -> Vitals:
+def _replayed_vitals(fight: D20Fight, attack: D20Attack) -> Vitals:
     """Return the target's health and state if this attack were stopped."""
-    _, blows = _without(fight, swing)
-    entries = (blows.get(place, entry) for place, entry in enumerate(fight.ledger))
-    own = [entry for entry in entries if isinstance(entry, HealthChange) and entry.who == swing.target]
-    return reduce(ledger.after, own, fight.ledger_start[swing.target])
+    _, losses = _replay_without(fight, attack)
+    entries = (losses.get(index, entry) for index, entry in enumerate(fight.ledger))
+    own = [entry for entry in entries if isinstance(entry, HealthChange) and entry.who == attack.target]
+    return reduce(ledger.after, own, fight.ledger_start[attack.target])
 
 
-def give_back(fight: D20Fight, swing: D20Attack) -> None:
+def give_back(fight: D20Fight, attack: D20Attack) -> None:
     """Restore the shields that this attack used, and revise later hits. The caller must then recompute health."""
-    target = fight.get(swing.target)
-    target.effects, blows = _without(fight, swing)
-    for place, blow in blows.items():
-        old, fight.ledger[place] = fight.ledger[place], blow
-        if blow.attack is not None:
-            hit = fight.attacks[blow.attack - 1]
-            hit.damage, hit.absorbed = blow.damage, blow.absorbed
-        if isinstance(old, HealthLoss) and old.damage != blow.damage:
-            _soften(target, fight.round, old, blow.damage)
+    target = fight.get(attack.target)
+    target.effects, losses = _replay_without(fight, attack)
+    for index, loss in losses.items():
+        old, fight.ledger[index] = fight.ledger[index], loss
+        if loss.attack is not None:
+            hit = fight.attacks[loss.attack - 1]
+            hit.damage, hit.absorbed = loss.damage, loss.absorbed
+        if isinstance(old, HealthLoss) and old.damage != loss.damage:
+            _revise_wound_record(target, fight.round, old, loss.damage)
 
 
-def _soften(target: D20Combatant, round: int, old: HealthLoss, damage: int) -> None:
-    hurts = list(target.hurts)
-    for place, hurt in enumerate(hurts):
-        if (hurt.round, hurt.damage, hurt.by, hurt.attack) == (round, old.damage, old.by, old.attack):
-            hurts[place] = replace(hurt, damage=damage)
+def _revise_wound_record(target: D20Combatant, round: int, old: HealthLoss, damage: int) -> None:
+    records = list(target.hurts)
+    for index, record in enumerate(records):
+        if (record.round, record.damage, record.by, record.attack) == (round, old.damage, old.by, old.attack):
+            records[index] = replace(record, damage=damage)
             break
-    target.hurts = tuple(hurt for hurt in hurts if hurt.damage)
+    target.hurts = tuple(record for record in records if record.damage)
 
 
 COSTS: Mapping[ReactionKind, tuple[ActionCost, ...]] = {
@@ -109,49 +109,53 @@ def open_hits(fight: D20Fight, target: D20Combatant) -> list[D20Attack]:
 
 
 def require_possible(
-    fight: D20Fight, target: D20Combatant, swing: D20Attack, how: ReactionKind, past: HealthHistory
+    fight: D20Fight, target: D20Combatant, attack: D20Attack, how: ReactionKind, history: HealthHistory
 ) -> None:
-    if swing.target != target.id:
-        raise Refusal("not_its_target", number=swing.number, who=target, how=how)
-    if swing.result is not AttackResult.HIT:
-        raise Refusal("misses_already", number=swing.number)
-    if not swing.open:
-        raise Refusal("hit_final", number=swing.number, who=target)
-    if swing.roll == CRITICAL:
-        raise Refusal("unstoppable", number=swing.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
-    if swing.ranged and how is ReactionKind.PARRY:
-        dodge = allowed(require_possible, fight, target, swing, ReactionKind.DODGE, past)
-        raise Refusal("parry_ranged", number=swing.number, dodge=dodge)
+    if attack.target != target.id:
+        raise Refusal("not_its_target", number=attack.number, who=target, how=how)
+    if attack.result is not AttackResult.HIT:
+        raise Refusal("misses_already", number=attack.number)
+    if not attack.open:
+        raise Refusal("hit_final", number=attack.number, who=target)
+    if attack.roll == CRITICAL:
+        raise Refusal("unstoppable", number=attack.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
+    if attack.ranged and how is ReactionKind.PARRY:
+        dodge = allowed(require_possible, fight, target, attack, ReactionKind.DODGE, history)
+        raise Refusal("parry_ranged", number=attack.number, dodge=dodge)
     action_budget.require_able(target, dropped_too=True)
     action_budget.require_unbarred(target, "defend", reacting=True)
-    if swing.helpless:
-        raise Refusal("hit_while_stunned", number=swing.number, who=target)
+    if attack.helpless:
+        raise Refusal("hit_while_stunned", number=attack.number, who=target)
     action_budget.require_left(fight, target, COSTS[how])
-    if not target.up and _spared(fight, swing, past).state is not State.UP:
-        raise Refusal("down_anyway", who=target, number=swing.number)
+    if not target.up and _vitals_if_stopped(fight, attack, history).state is not State.UP:
+        raise Refusal("down_anyway", who=target, number=attack.number)
 
 
-def _spared(fight: D20Fight, swing: D20Attack, past: HealthHistory) -> Vitals:
-    return spared(fight, swing) if swing.absorbed else past.had(fight.get(swing.target), swing.number, 0)
+def _vitals_if_stopped(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> Vitals:
+    return (
+        _replayed_vitals(fight, attack) if attack.absorbed else history.had(fight.get(attack.target), attack.number, 0)
+    )
 
 
-def possible(fight: D20Fight, target: D20Combatant, swing: D20Attack, past: HealthHistory) -> tuple[ReactionKind, ...]:
-    return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, swing, how, past))
+def possible(
+    fight: D20Fight, target: D20Combatant, attack: D20Attack, history: HealthHistory
+) -> tuple[ReactionKind, ...]:
+    return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, attack, how, history))
 
 
-def can_answer(fight: D20Fight, creature: D20Combatant, past: HealthHistory) -> bool:
-    hits = (hit for hit in open_hits(fight, creature) if creature.up or not hit.absorbed or past.may_replay())
-    return any(possible(fight, creature, swing, past) for swing in hits)
+def can_answer(fight: D20Fight, combatant: D20Combatant, history: HealthHistory) -> bool:
+    hits = (hit for hit in open_hits(fight, combatant) if combatant.up or not hit.absorbed or history.may_replay())
+    return any(possible(fight, combatant, attack, history) for attack in hits)
 
 
-def last_chances(fight: D20Fight, creatures: Iterable[D20Combatant]) -> list[D20Combatant]:
+def last_chances(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
     """Return the dying combatants whom a dodge or parry could still save."""
-    past = HealthHistory(fight)
-    return [creature for creature in creatures if dying(creature) and can_answer(fight, creature, past)]
+    history = HealthHistory(fight)
+    return [combatant for combatant in combatants if dying(combatant) and can_answer(fight, combatant, history)]
 
 
-def last_chance(fight: D20Fight, creature: D20Combatant) -> bool:
-    return bool(last_chances(fight, [creature]))
+def last_chance(fight: D20Fight, combatant: D20Combatant) -> bool:
+    return bool(last_chances(fight, [combatant]))
 
 
 @dataclass(frozen=True)
@@ -165,47 +169,47 @@ class React(Move[D20Fight]):
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         ctx.require_round()
-        swing = None if self.attack is None else find_attack(ctx, self.attack)
+        attack = None if self.attack is None else find_attack(ctx, self.attack)
         # Only the target can react to an attack, so the attack's number identifies the actor.
-        target = acting(ctx, swing.target if swing and self.actor is None else self.actor)
+        target = acting(ctx, attack.target if attack and self.actor is None else self.actor)
         d20s = D20s(ctx, self.roll)
-        if swing is None:
+        if attack is None:
             if not (hits := open_hits(ctx.fight, target)):
                 raise Refusal("no_open_hit", who=target, how=self.how)
-            swing = hits[-1]
-        past = HealthHistory(ctx.fight)
-        require_possible(ctx.fight, target, swing, self.how, past)
+            attack = hits[-1]
+        history = HealthHistory(ctx.fight)
+        require_possible(ctx.fight, target, attack, self.how, history)
         ctx.set_preview(
             AnswerOdds(
                 who=target.id,
                 how=self.how,
-                attacker=swing.attacker,
-                attack=swing.number,
-                against=swing.final,
-                chance=roll_terms.chance(roll_terms.answer(target, self.how), swing.final + 1),
-                damage=swing.damage + swing.absorbed,
-                spared=DamageRange.of(target, _spared(ctx.fight, swing, past).health),
+                attacker=attack.attacker,
+                attack=attack.number,
+                against=attack.final,
+                chance=roll_terms.chance(roll_terms.answer(target, self.how), attack.final + 1),
+                damage=attack.damage + attack.absorbed,
+                spared=DamageRange.of(target, _vitals_if_stopped(ctx.fight, attack, history).health),
             )
         )
-        answer(ctx, swing, self.how, d20s)
+        answer(ctx, attack, self.how, d20s)
 
 
-def answer(ctx: MoveContext[D20Fight], swing: D20Attack, how: ReactionKind, d20s: D20s) -> None:
-    target = ctx.fight.get(swing.target)
+def answer(ctx: MoveContext[D20Fight], attack: D20Attack, how: ReactionKind, d20s: D20s) -> None:
+    target = ctx.fight.get(attack.target)
     action_budget.spend(ctx, target, COSTS[how])
     roll = d20s.roll(
         target, roll_terms.answer(target, how), effect_bonuses.for_answer(how, roll_terms.class_stat(target))
     )
-    stopped, active = roll.total > swing.final, target.effects
+    stopped, active = roll.total > attack.final, target.effects
     if stopped:
-        _stop(ctx, target, swing)
+        _stop_attack(ctx, target, attack)
     ctx.emit(
         Reacted(
             who=target.id,
             how=how,
-            attacker=swing.attacker,
-            attack=swing.number,
-            against=swing.final,
+            attacker=attack.attacker,
+            attack=attack.number,
+            against=attack.final,
             roll=roll,
             stopped=stopped,
         )
@@ -214,17 +218,19 @@ def answer(ctx: MoveContext[D20Fight], swing: D20Attack, how: ReactionKind, d20s
     if target.effects != active:
         ctx.emit(EffectsNow(target.id, tuple(effect_view(target.id, each) for each in target.effects)))
     if stopped and how is ReactionKind.PARRY:
-        target.budget = replace(target.budget, counter=swing.attacker)
+        target.budget = replace(target.budget, counter=attack.attacker)
         ctx.emit(CounterEarned(target.id))
 
 
-def _stop(ctx: MoveContext[D20Fight], target: D20Combatant, swing: D20Attack) -> None:
-    fight, floored = ctx.fight, swing.floored
-    if swing.absorbed:
-        give_back(fight, swing)
-    health.revise(ctx, target, swing.number, 0)
-    swing.result, swing.damage, swing.stopped, swing.floored = AttackResult.MISS, 0, True, False
-    target.hurts = tuple(hurt for hurt in target.hurts if (hurt.round, hurt.attack) != (fight.round, swing.number))
+def _stop_attack(ctx: MoveContext[D20Fight], target: D20Combatant, attack: D20Attack) -> None:
+    fight, floored = ctx.fight, attack.floored
+    if attack.absorbed:
+        give_back(fight, attack)
+    health.revise(ctx, target, attack.number, 0)
+    attack.result, attack.damage, attack.stopped, attack.floored = AttackResult.MISS, 0, True, False
+    target.hurts = tuple(
+        record for record in target.hurts if (record.round, record.attack) != (fight.round, attack.number)
+    )
     target.totals = replace(target.totals, stopped=target.totals.stopped + 1)
     prone = target.conditions.get(Condition.PRONE)
     if not (floored and prone and prone.knocked == fight.round):

@@ -18,7 +18,7 @@ _CLASS_STATS: Mapping[Class, tuple[Ability, ...]] = {
     Class.MAGE: (Ability.INTELLIGENCE,),
     Class.CLERIC: (Ability.WISDOM, Ability.CONSTITUTION),
 }
-_EXPOSED = (Condition.STUNNED, Condition.RESTRAINED, Condition.BLINDED)
+_GRANTS_ADVANTAGE = (Condition.STUNNED, Condition.RESTRAINED, Condition.BLINDED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,48 +63,51 @@ def counting(*terms: Term) -> Terms:
     return tuple([term for term in terms if term[0]])
 
 
-def class_stat(creature: D20Combatant) -> Ability | None:
-    stats = _CLASS_STATS.get(creature.sheet.calling)
-    return max(stats, key=creature.sheet.modifier) if stats else None
+def class_stat(combatant: D20Combatant) -> Ability | None:
+    stats = _CLASS_STATS.get(combatant.sheet.calling)
+    return max(stats, key=combatant.sheet.modifier) if stats else None
 
 
-def skill(creature: D20Combatant) -> Terms:
+def skill(combatant: D20Combatant) -> Terms:
     """Return the terms for the class stat and the sheet's bonus."""
-    sheet, stat = creature.sheet, class_stat(creature)
+    sheet, stat = combatant.sheet, class_stat(combatant)
     return counting((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
 
 
-def answer(creature: D20Combatant, how: ReactionKind) -> Terms:
+def answer(combatant: D20Combatant, how: ReactionKind) -> Terms:
     """Return the terms of a dodge or parry."""
-    return (*skill(creature), *effect_bonuses.on_roll(creature, effect_bonuses.for_answer(how, class_stat(creature))))
-
-
-def penalties(creature: D20Combatant, *, action: bool) -> Terms:
-    """Return the penalties on attacks, checks and saves. For an `action`, conditions that just ended still count."""
-    conditions = creature.hindrances if action else creature.conditions
-    found = [(-affliction.penalty, condition.value) for condition, affliction in conditions.items()]
-    return counting(
-        *found, *((row.hit, row.key) for row in lasting_rows.rows_on(creature) if row.until is Until.NEXT_ROLL)
+    return (
+        *skill(combatant),
+        *effect_bonuses.on_roll(combatant, effect_bonuses.for_answer(how, class_stat(combatant))),
     )
 
 
-def test(creature: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
+def penalties(combatant: D20Combatant, *, action: bool) -> Terms:
+    """Return the penalties on attacks, checks and saves. For an `action`, conditions that just ended still count."""
+    conditions = combatant.hindrances if action else combatant.conditions
+    found = [(-active.penalty, condition.value) for condition, active in conditions.items()]
+    return counting(
+        *found, *((row.hit, row.key) for row in lasting_rows.rows_on(combatant) if row.until is Until.NEXT_ROLL)
+    )
+
+
+def test(combatant: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
     """Return the terms of a check or a save."""
-    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_test(kind), action=action)
-    return counting((creature.sheet.modifier(kind), kind.value), *boosted, *penalties(creature, action=action))
+    bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_test(kind), action=action)
+    return counting((combatant.sheet.modifier(kind), kind.value), *bonuses, *penalties(combatant, action=action))
 
 
-def named(creature: D20Combatant, name: str, *, action: bool) -> Terms:
+def named(combatant: D20Combatant, name: str, *, action: bool) -> Terms:
     """Return the terms of a goal roll or the GM's check. An unknown stat name adds no stat modifier."""
-    sheet, kind = creature.sheet, effect_bonuses.kind_of(name)
+    sheet, kind = combatant.sheet, effect_bonuses.kind_of(name)
     own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
-    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_name(name), action=action)
-    return counting(own, (sheet.bonus, "bonus"), *boosted, *penalties(creature, action=action))
+    bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_name(name), action=action)
+    return counting(own, (sheet.bonus, "bonus"), *bonuses, *penalties(combatant, action=action))
 
 
-def talk(creature: D20Combatant) -> Terms:
-    boosted = effect_bonuses.on_roll(creature, effect_bonuses.for_test(Ability.CHARISMA), action=True)
-    return counting((creature.sheet.modifier(Ability.CHARISMA), Ability.CHARISMA.value), *boosted)
+def talk(combatant: D20Combatant) -> Terms:
+    bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_test(Ability.CHARISMA), action=True)
+    return counting((combatant.sheet.modifier(Ability.CHARISMA), Ability.CHARISMA.value), *bonuses)
 
 
 def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] = ()) -> Terms:
@@ -122,15 +125,15 @@ def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] =
         if row.void_while not in target.conditions and (not row.against or keys.intersection(row.against))
     )
     # Only cover is grouped for AC. A perch's group applies to its bonus to hit.
-    return tuple((-value, key) for value, key in _best({row: row.guard for row in in_force}, [Group.COVER]))
+    return tuple((-value, key) for value, key in _best_per_group({row: row.guard for row in in_force}, [Group.COVER]))
 
 
-def armour(fight: D20Fight, creature: D20Combatant) -> int:
-    return creature.sheet.ac + total(guards(fight, creature))
+def armour(fight: D20Fight, combatant: D20Combatant) -> int:
+    return combatant.sheet.ac + total(guards(fight, combatant))
 
 
-def armour_of(fight: D20Fight, creature: D20Combatant) -> Armour:
-    return Armour(creature.id, armour(fight, creature))
+def armour_of(fight: D20Fight, combatant: D20Combatant) -> Armour:
+    return Armour(combatant.id, armour(fight, combatant))
 
 
 def has_target(fight: D20Fight, attacker: D20Combatant, *, but: D20Combatant | None = None) -> bool:
@@ -138,18 +141,18 @@ def has_target(fight: D20Fight, attacker: D20Combatant, *, but: D20Combatant | N
     return any(not (out(foe) or lasting_rows.in_full_cover(foe)) for foe in foes)
 
 
-def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, manner: AttackOptions) -> AttackTerms:
-    weapon = weapon_for(attacker, manner)
-    rows = _rows(fight, attacker, target, manner, weapon)
+def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions) -> AttackTerms:
+    weapon = weapon_for(attacker, options)
+    rows = _applicable_rows(fight, attacker, target, options, weapon)
     if any(row.blocks for row in rows.values()):
         raise Refusal("full_cover", who=target, other=has_target(fight, attacker, but=target))
-    shields = guards(fight, target, rows.values())
-    cover = max((-value for value, key in shields if ROWS[key].group is Group.COVER), default=0)
+    ac_terms = guards(fight, target, rows.values())
+    cover = max((-value for value, key in ac_terms if ROWS[key].group is Group.COVER), default=0)
     to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}
     # Concealment is in the cover group but changes the roll instead of AC, so it counts only if it beats the cover.
     to_hit = {r: hit for r, hit in to_hit.items() if not (r.use is ChartUse.TARGET and r.group and -hit <= cover)}
-    best = _best(to_hit, [Group.FLANK, Group.HEIGHT])
-    advantage, disadvantage = _edges(attacker, target, manner, rows.values(), ranged=weapon.shoots)
+    best = _best_per_group(to_hit, [Group.FLANK, Group.HEIGHT])
+    advantage, disadvantage = _advantage_reasons(attacker, target, options, rows.values(), ranged=weapon.shoots)
     keys = effect_bonuses.for_attack(class_stat(attacker)) if attacker.effects or attacker.worn_off else ()
     return AttackTerms(
         ranged=weapon.shoots,
@@ -157,47 +160,47 @@ def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, man
         to_hit=counting(
             *skill(attacker),
             *best,
-            (manner.modifier, "modifier"),
-            *effect_bonuses.on_roll(attacker, keys, action=manner.takes_major),
-            *penalties(attacker, action=manner.takes_major),
+            (options.modifier, "modifier"),
+            *effect_bonuses.on_roll(attacker, keys, action=options.takes_major),
+            *penalties(attacker, action=options.takes_major),
         ),
-        ac=target.sheet.ac + total(shields),
-        guards=shields,
+        ac=target.sheet.ac + total(ac_terms),
+        guards=ac_terms,
         damage=counting(
             *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
-            *effect_bonuses.deals(attacker, action=manner.takes_major),
+            *effect_bonuses.deals(attacker, action=options.takes_major),
         ),
         advantage=advantage,
         disadvantage=disadvantage,
     )
 
 
-def weapon_for(attacker: D20Combatant, manner: AttackOptions) -> Weapon:
-    weapon = manner.weapon or attacker.sheet.weapon
-    if not (manner.rows or manner.words):
+def weapon_for(attacker: D20Combatant, options: AttackOptions) -> Weapon:
+    weapon = options.weapon or attacker.sheet.weapon
+    if not (options.rows or options.words):
         return weapon
-    shot = next((row.key for row in manner.rows if row.reach is Reach.RANGED), None)
-    close = [row.key for row in manner.rows if row.reach is Reach.MELEE]
-    close += manner.words & {Word.OPPORTUNITY, Word.COUNTER}
+    shot = next((row.key for row in options.rows if row.reach is Reach.RANGED), None)
+    close = [row.key for row in options.rows if row.reach is Reach.MELEE]
+    close += options.words & {Word.OPPORTUNITY, Word.COUNTER}
     if close and shot:
         raise Refusal("melee_with_shot", key=close[0], shot=shot)
     if close and weapon.shoots:
-        raise Refusal("melee_with_bow", key=close[0]) if manner.weapon else Refusal("melee_by_archer", key=close[0])
+        raise Refusal("melee_with_bow", key=close[0]) if options.weapon else Refusal("melee_by_archer", key=close[0])
     if shot and not weapon.shoots:
         return Weapon.RANGED
-    return Weapon.MELEE if any(row.dice for row in manner.rows) else weapon  # a shield is not a thrusting weapon
+    return Weapon.MELEE if any(row.dice for row in options.rows) else weapon  # a shield is not a thrusting weapon
 
 
-def waived(fight: D20Fight, target: D20Combatant, manner: AttackOptions) -> list[tuple[ChartRow, ChartRow]]:
+def waived(fight: D20Fight, target: D20Combatant, options: AttackOptions) -> list[tuple[ChartRow, ChartRow]]:
     """Return (attack row, GM's row) pairs in which the attack's row would replace a worse one that the GM has set."""
-    if not manner.rows:
+    if not options.rows:
         return []
     lasting = [*(ROWS[key] for key in fight.scene), *lasting_rows.rows_on(target)]
-    return [(row, old) for row in manner.rows for old in lasting if old.key in row.replaces and row.hit > old.hit]
+    return [(row, old) for row in options.rows for old in lasting if old.key in row.replaces and row.hit > old.hit]
 
 
-def _rows(
-    fight: D20Fight, attacker: D20Combatant, target: D20Combatant, manner: AttackOptions, weapon: Weapon
+def _applicable_rows(
+    fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions, weapon: Weapon
 ) -> dict[str, ChartRow]:
     """Return every row that applies to the attack. The attack's own rows replace the lasting ones."""
     lasting = [ROWS[key] for key in fight.scene]
@@ -209,7 +212,7 @@ def _rows(
             row for row in lasting_rows.primed(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED
         ]
     rows: dict[str, ChartRow] = {}
-    for row in (*lasting, *manner.rows):
+    for row in (*lasting, *options.rows):
         rows = {key: kept for key, kept in rows.items() if key not in row.replaces} | {row.key: row}
     return rows
 
@@ -218,33 +221,33 @@ def _to_hit(fight: D20Fight, attacker: D20Combatant, row: ChartRow, rows: Collec
     if weapon in row.by_weapon:
         return row.by_weapon[weapon][0]
     if row.per_ally:
-        allies = (c for c in fight.of_the_round() if c.side is attacker.side and c is not attacker)
+        allies = (c for c in fight.of_the_round() if c.is_ally_of(attacker) and c is not attacker)
         return row.hit * sum(row.key in ally.budget.rows for ally in allies)
     return next((hit for key, hit in row.beside.items() if key in rows), row.hit)
 
 
-def _best(values: Mapping[ChartRow, int], groups: Collection[Group]) -> list[Term]:
+def _best_per_group(values: Mapping[ChartRow, int], groups: Collection[Group]) -> list[Term]:
     """Return the terms that count. Within each of these groups, only the best bonus and the worst penalty do."""
     kept: dict[object, Term] = {}
     for row, value in values.items():
-        place = (row.group, value > 0) if row.group in groups else row
-        if abs(value) > abs(kept.get(place, (0, ""))[0]):
-            kept[place] = value, row.key
+        index = (row.group, value > 0) if row.group in groups else row
+        if abs(value) > abs(kept.get(index, (0, ""))[0]):
+            kept[index] = value, row.key
     return list(kept.values())
 
 
-def _edges(
-    attacker: D20Combatant, target: D20Combatant, manner: AttackOptions, rows: Iterable[ChartRow], *, ranged: bool
+def _advantage_reasons(
+    attacker: D20Combatant, target: D20Combatant, options: AttackOptions, rows: Iterable[ChartRow], *, ranged: bool
 ) -> tuple[tuple[Reason, ...], tuple[Reason, ...]]:
     conditions = target.conditions
-    better = [Reason(condition.value, of_target=True) for condition in conditions if condition in _EXPOSED]
+    better = [Reason(condition.value, of_target=True) for condition in conditions if condition in _GRANTS_ADVANTAGE]
     worse = [Reason(row.key) for row in rows if row.disadvantage]
     if Condition.PRONE in conditions:
         (worse if ranged else better).append(Reason(Condition.PRONE.value, of_target=True))
-    if Condition.BLINDED in (attacker.hindrances if manner.takes_major else attacker.conditions):
+    if Condition.BLINDED in (attacker.hindrances if options.takes_major else attacker.conditions):
         worse.append(Reason(Condition.BLINDED.value))
-    if Word.ADVANTAGE in manner.words:
+    if Word.ADVANTAGE in options.words:
         better.append(Reason())
-    if Word.DISADVANTAGE in manner.words:
+    if Word.DISADVANTAGE in options.words:
         worse.append(Reason())
     return tuple(better), tuple(worse)

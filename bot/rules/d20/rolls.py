@@ -11,7 +11,7 @@ from bot.rules.d20.results import Contest, D20Roll, Terms
 from bot.rules.d20.state import CRITICAL, Ability, Condition, D20Combatant, D20Fight, Save
 from bot.rules.parsing.roll_options import given_d20s
 
-_MOST_NEEDED = 999
+_MAX_NEEDED = 999
 
 
 class D20s:
@@ -23,43 +23,43 @@ class D20s:
     def __init__(
         self, ctx: MoveContext[D20Fight], typed: str | None = None, most: int = 1, *, free: bool = False
     ) -> None:
-        self._play, self._free, self.unused = ctx, free, given_d20s(ctx, typed)
+        self._ctx, self._free, self.unused = ctx, free, given_d20s(ctx, typed)
         if len(self.unused) > most:
             raise Refusal("too_many_d20s", most=most)
 
     def next(self) -> int:
-        return self.unused.pop(0) if self.unused else self._play.roll()
+        return self.unused.pop(0) if self.unused else self._ctx.roll()
 
-    def roll(self, creature: D20Combatant, added: Terms, keys: effect_bonuses.Keys | None = None) -> D20Roll:
+    def roll(self, combatant: D20Combatant, added: Terms, keys: effect_bonuses.Keys | None = None) -> D20Roll:
         """Roll a d20 with these terms. Without `keys`, the roll uses up no effect."""
         given, face = bool(self.unused), self.next()
-        if keys is not None and creature.effects:
-            effect_bonuses.use_roll(self._play.fight, creature, keys)
+        if keys is not None and combatant.effects:
+            effect_bonuses.use_roll(self._ctx.fight, combatant, keys)
         if not self._free:
-            count_twenty(creature, face)
-        return D20Roll(by=creature.id, total=face + roll_terms.total(added), face=face, terms=added, given=given)
+            count_twenty(combatant, face)
+        return D20Roll(by=combatant.id, total=face + roll_terms.total(added), face=face, terms=added, given=given)
 
 
-def count_twenty(creature: D20Combatant, face: int) -> None:
+def count_twenty(combatant: D20Combatant, face: int) -> None:
     if face == CRITICAL:
-        creature.totals = replace(creature.totals, twenties=creature.totals.twenties + 1)
+        combatant.totals = replace(combatant.totals, twenties=combatant.totals.twenties + 1)
 
 
-def test(creature: D20Combatant, kind: Ability | Save, dice: D20s, *, action: bool = False) -> D20Roll:
+def test(combatant: D20Combatant, kind: Ability | Save, dice: D20s, *, action: bool = False) -> D20Roll:
     """Roll a check or a save."""
-    roll = dice.roll(creature, roll_terms.test(creature, kind, action=action), effect_bonuses.for_test(kind))
-    lasting_rows.lapse(creature, Until.NEXT_ROLL)
-    return replace(roll, void=True) if kind is Ability.STRENGTH and Condition.STUNNED in creature.conditions else roll
+    roll = dice.roll(combatant, roll_terms.test(combatant, kind, action=action), effect_bonuses.for_test(kind))
+    lasting_rows.lapse(combatant, Until.NEXT_ROLL)
+    return replace(roll, void=True) if kind is Ability.STRENGTH and Condition.STUNNED in combatant.conditions else roll
 
 
-def contest(maker: D20Combatant, rival: D20Combatant, stat: Ability, dice: D20s, *, action: bool = False) -> Contest:
+def contest(actor: D20Combatant, opponent: D20Combatant, stat: Ability, dice: D20s, *, action: bool = False) -> Contest:
     """Roll an opposed check."""
-    rolls = (test(maker, stat, dice, action=action), test(rival, stat, dice))
+    rolls = (test(actor, stat, dice, action=action), test(opponent, stat, dice))
     ours, theirs = ((not roll.void, 0 if roll.void else roll.total) for roll in rolls)
     if ours == theirs:
         return Contest(stat, rolls, None)
-    return Contest(stat, rolls, maker.id if ours > theirs else rival.id)
+    return Contest(stat, rolls, actor.id if ours > theirs else opponent.id)
 
 
 def checked_needs(needs: int) -> int:
-    return limits.within("needs", needs, -_MOST_NEEDED, _MOST_NEEDED)
+    return limits.within("needs", needs, -_MAX_NEEDED, _MAX_NEEDED)

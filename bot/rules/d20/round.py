@@ -19,7 +19,7 @@ _SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMI
 
 def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
     """Roll initiative and return pairs of dice, the players' first. All but the last pair are ties."""
-    given = _read(rolls or "")
+    given = _parse_initiative(rolls or "")
     if earlier and not given:
         return list(earlier)
     kept = {die.who: die for die in earlier}
@@ -33,7 +33,7 @@ def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[D
     return dice
 
 
-def _read(rolls: str) -> dict[Side, Die]:
+def _parse_initiative(rolls: str) -> dict[Side, Die]:
     given: dict[Side, Die] = {}
     for entry in split_list(rolls):
         name, equals, face = entry.partition("=")
@@ -46,19 +46,19 @@ def _read(rolls: str) -> dict[Side, Die]:
 
 def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
     fight = ctx.fight
-    for creature in fight.roster.values():
-        creature.budget = Budget(granted=creature.attacks_made - creature.attacks)
-        lasting_rows.round_opens(fight, creature)
+    for combatant in fight.roster.values():
+        combatant.budget = Budget(granted=combatant.attacks_made - combatant.attacks)
+        lasting_rows.round_opens(fight, combatant)
     first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
     sides = (first, first.other)
-    fight.order = [slot for side in sides for slot in _slots(fight, side)]
+    fight.order = [slot for side in sides for slot in _turn_slots(fight, side)]
     if ctx.quiet:
         return
-    lineups = (Lineup(side, tuple(creature.id for creature in takers(fight, fight.side(side)))) for side in sides)
+    lineups = (Lineup(side, tuple(combatant.id for combatant in takers(fight, fight.side(side)))) for side in sides)
     ctx.emit(Initiative(tuple(dice), tuple(lineups)))
 
 
-def _slots(fight: D20Fight, side: Side) -> list[Slot]:
+def _turn_slots(fight: D20Fight, side: Side) -> list[Slot]:
     if side is Side.PLAYERS and fight.settings.order is Order.FREE:
         return [side]
-    return [creature.id for creature in fight.side(side)]
+    return [combatant.id for combatant in fight.side(side)]

@@ -57,33 +57,33 @@ def require_stat(name: str) -> None:
         raise Refusal("no_such_stat", typed=name, names=near(name, known) or known)
 
 
-def check(ctx: MoveContext[D20Fight], creature: D20Combatant, stat: str, typed: str | None) -> RollTotal:
-    own = _roll(creature, stat, D20s(ctx, typed, free=True), action=False)
-    if effect_bonuses.kind_of(stat) is Ability.STRENGTH and Condition.STUNNED in creature.conditions:
+def check(ctx: MoveContext[D20Fight], combatant: D20Combatant, stat: str, typed: str | None) -> RollTotal:
+    own = _roll(combatant, stat, D20s(ctx, typed, free=True), action=False)
+    if effect_bonuses.kind_of(stat) is Ability.STRENGTH and Condition.STUNNED in combatant.conditions:
         return replace(own, bonus=-own.face, terms=((-own.face, Condition.STUNNED.value),))
     return own
 
 
-def attempt(ctx: MoveContext[D20Fight], creature: D20Combatant, goal: Goal) -> RollTotal:
-    action_budget.spend_major(ctx, creature)
-    ctx.set_preview(odds(creature, goal))
-    return _roll(creature, goal.stat, D20s(ctx), action=True)
+def attempt(ctx: MoveContext[D20Fight], combatant: D20Combatant, goal: Goal) -> RollTotal:
+    action_budget.spend_major(ctx, combatant)
+    ctx.set_preview(odds(combatant, goal))
+    return _roll(combatant, goal.stat, D20s(ctx), action=True)
 
 
-def _roll(creature: D20Combatant, stat: str, d20s: D20s, *, action: bool) -> RollTotal:
-    added = roll_terms.named(creature, stat, action=action)
-    given, roll = bool(d20s.unused), d20s.roll(creature, added, effect_bonuses.for_name(stat))
-    lasting_rows.lapse(creature, Until.NEXT_ROLL)
+def _roll(combatant: D20Combatant, stat: str, d20s: D20s, *, action: bool) -> RollTotal:
+    added = roll_terms.named(combatant, stat, action=action)
+    given, roll = bool(d20s.unused), d20s.roll(combatant, added, effect_bonuses.for_name(stat))
+    lasting_rows.lapse(combatant, Until.NEXT_ROLL)
     return RollTotal(roll.total - roll_terms.total(added), roll_terms.total(added), given, terms=added)
 
 
-def odds(creature: D20Combatant, goal: Goal) -> GoalOdds:
-    added = roll_terms.named(creature, goal.stat, action=True)
-    return GoalOdds(creature.id, goal, roll_terms.chance(added, goal.dc), added)
+def odds(combatant: D20Combatant, goal: Goal) -> GoalOdds:
+    added = roll_terms.named(combatant, goal.stat, action=True)
+    return GoalOdds(combatant.id, goal, roll_terms.chance(added, goal.dc), added)
 
 
-def workable(fight: D20Fight, creature: D20Combatant) -> list[Goal]:
+def workable(fight: D20Fight, combatant: D20Combatant) -> list[Goal]:
     """Return the goals that the combatant can spend its Major action on now."""
-    if not (fight.goals and allowed(action_budget.require_major, fight, creature)):
+    if not (fight.goals and allowed(action_budget.require_major, fight, combatant)):
         return []
-    return [goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, creature, goal)]
+    return [goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, combatant, goal)]

@@ -22,8 +22,8 @@ from bot.rules.parsing.names import fold
 
 K = TypeVar("K", Ability, Save)
 
-_LEAST_SCORE = 8  # from here on, a stat looks like an ability score (3 to 18) instead of a modifier
-_LONGEST_PAIRS = 200
+_MIN_ABILITY_SCORE = 8  # from here on, a stat looks like an ability score (3 to 18) instead of a modifier
+_MAX_PAIRS_LENGTH = 200
 _STATS = {name: stat for stat in Ability for name in (stat.value, stat.name.lower())}
 _SAVES = {save.value: save for save in Save}
 _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
@@ -38,14 +38,14 @@ def _field(
 ) -> SheetField[D20Fight, D20Combatant]:
     """Build a sheet field from its parser, formatter and merge function."""
 
-    def write(ctx: MoveContext[D20Fight], creatures: Sequence[D20Combatant], typed: str) -> None:
+    def write(ctx: MoveContext[D20Fight], combatants: Sequence[D20Combatant], typed: str) -> None:
         new = read(typed)
-        for creature in creatures:
-            creature.sheet = replace(creature.sheet, **{name: merged(getattr(creature.sheet, name), new)})
+        for combatant in combatants:
+            combatant.sheet = replace(combatant.sheet, **{name: merged(getattr(combatant.sheet, name), new)})
 
     blank = written(getattr(D20Sheet(), name))
     return SheetField(
-        write, lambda fight, creature: written(getattr(creature.sheet, name)), blank, known=lambda fight: known
+        write, lambda fight, combatant: written(getattr(combatant.sheet, name)), blank, known=lambda fight: known
     )
 
 
@@ -55,7 +55,7 @@ def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | 
         return dict.fromkeys(known.values(), 0)
     new: dict[K, int | None] = dict.fromkeys(known.values())
     for item in split_list(typed) or [typed]:
-        if len(item) > _LONGEST_PAIRS or _PAIR.sub("", item) or not item.strip():
+        if len(item) > _MAX_PAIRS_LENGTH or _PAIR.sub("", item) or not item.strip():
             raise Refusal("not_a_pair", typed=item, what=what)
         for name, value in _PAIR.findall(item):
             if new[key := choose(what, name, known)] is not None:
@@ -64,22 +64,22 @@ def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | 
     return new
 
 
-def _with_pairs(old: tuple[tuple[K, int], ...], new: Mapping[K, int | None]) -> tuple[tuple[K, int], ...]:
+def _merge_pairs(old: tuple[tuple[K, int], ...], new: Mapping[K, int | None]) -> tuple[tuple[K, int], ...]:
     kept = dict(old)
     merged = ((key, kept.get(key) if value is None else value) for key, value in new.items())
     return tuple((key, value) for key, value in merged if value)
 
 
-def _pairs(pairs: Sequence[tuple[str, int]]) -> str:
+def _format_pairs(pairs: Sequence[tuple[str, int]]) -> str:
     return ", ".join(f"{key}={value}" for key, value in pairs)
 
 
 FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
     "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
     "stats": _field(
-        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _pairs, _with_pairs, known=tuple(Ability)
+        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _format_pairs, _merge_pairs, known=tuple(Ability)
     ),
-    "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _pairs, _with_pairs),
+    "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _format_pairs, _merge_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
     "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),
     # Parsed twice, because the normalised notation must also be within the limits.
@@ -88,20 +88,22 @@ FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
 }
 
 
-def filled_in(fight: D20Fight, creature: D20Combatant) -> list[str]:
+def filled_in(fight: D20Fight, combatant: D20Combatant) -> list[str]:
     """Return the names of the fields that differ from a blank sheet."""
-    return [name for name, field in FIELDS.items() if field.read(fight, creature) != field.blank]
+    return [name for name, field in FIELDS.items() if field.read(fight, combatant) != field.blank]
 
 
-def news(fight: D20Fight, creature: D20Combatant, names: Sequence[str]) -> list[Event]:
-    return [D20SheetWritten(creature.id, tuple(names), creature.sheet)] if names else []
+def news(fight: D20Fight, combatant: D20Combatant, names: Sequence[str]) -> list[Event]:
+    return [D20SheetWritten(combatant.id, tuple(names), combatant.sheet)] if names else []
 
 
-def doubts(creature: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
-    sheet = creature.sheet
-    scores = tuple((stat.value, value) for stat, value in sheet.stats if value >= _LEAST_SCORE and "stats" in names)
+def doubts(combatant: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
+    sheet = combatant.sheet
+    scores = tuple(
+        (stat.value, value) for stat, value in sheet.stats if value >= _MIN_ABILITY_SCORE and "stats" in names
+    )
     ac = sheet.ac if sheet.ac > D20Sheet().ac and "ac" in names else None
-    return [SheetDoubted(creature.id, scores, ac)] if scores or ac else []
+    return [SheetDoubted(combatant.id, scores, ac)] if scores or ac else []
 
 
 @dataclass(frozen=True)
@@ -116,12 +118,12 @@ class WriteSheet(Move[D20Fight]):
             ctx.require_gm("change_sheet_late")
         ctx.require_seat_or_gm("write_others_sheet")
         chosen = find_many(ctx, self.name)
-        if any(creature.owner != ctx.actor.member for creature in chosen):
+        if any(combatant.owner != ctx.actor.member for combatant in chosen):
             ctx.require_gm("write_others_sheet")
         if not self.fields:
             raise Refusal("nothing_to_write")
-        ctx.emit(SheetsChanged(tuple(creature.id for creature in chosen)))
+        ctx.emit(SheetsChanged(tuple(combatant.id for combatant in chosen)))
         write_sheet(ctx, chosen, self.fields)
-        for creature in chosen:
-            ctx.events += news(ctx.fight, creature, list(self.fields))
+        for combatant in chosen:
+            ctx.events += news(ctx.fight, combatant, list(self.fields))
         ctx.events += doubts(chosen[0], self.fields)

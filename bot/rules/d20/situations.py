@@ -36,15 +36,15 @@ class SetSituation(Move[D20Fight]):
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
         named = find_many(ctx, self.target) if self.remove else damage.still_in(find_many(ctx, self.target))
-        chosen = [creature for creature in named if not self.remove or row in lasting_rows.rows_on(creature)]
+        chosen = [combatant for combatant in named if not self.remove or row in lasting_rows.rows_on(combatant)]
         if not chosen:
             raise Refusal("no_such_situation", key=row.key, chosen=named)
-        for creature in chosen:
-            lasting_rows.drop(creature, lambda effect: effect.key == row.key)
+        for combatant in chosen:
+            lasting_rows.drop(combatant, lambda effect: effect.key == row.key)
             if not self.remove:
-                lasting_rows.put(ctx.fight, creature, row)
-        armour = tuple(roll_terms.armour_of(ctx.fight, creature) for creature in chosen) if row.guard else ()
-        ctx.emit(SituationSet(tuple(creature.id for creature in chosen), row.key, self.remove, armour))
+                lasting_rows.put(ctx.fight, combatant, row)
+        armour = tuple(roll_terms.armour_of(ctx.fight, combatant) for combatant in chosen) if row.guard else ()
+        ctx.emit(SituationSet(tuple(combatant.id for combatant in chosen), row.key, self.remove, armour))
 
     def _set_scene(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
         fight = ctx.fight
@@ -62,7 +62,7 @@ class SetSituation(Move[D20Fight]):
         """Take combatants out of a defense wall. Players may do this for their own characters."""
         ctx.require_seat_or_gm("set_situations")
         named = [speaker(ctx, None)] if self.target is None else find_many(ctx, self.target)
-        if not (leavers := [creature for creature in named if creature.wall is not None]):
+        if not (leavers := [combatant for combatant in named if combatant.wall is not None]):
             raise Refusal("no_such_situation", key=charts.WALL.key, chosen=named)
-        for creature in leavers:
-            lasting_rows.leave_wall(ctx, speaker(ctx, creature.id))
+        for combatant in leavers:
+            lasting_rows.leave_wall(ctx, speaker(ctx, combatant.id))

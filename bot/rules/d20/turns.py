@@ -33,15 +33,15 @@ def takers(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatan
     ]
 
 
-def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], passage: TurnArrival) -> None:
+def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], arrival: TurnArrival) -> None:
     for member in members:
-        if passage is TurnArrival.TAKEN and member.reached:  # the GM has handed the turn back
+        if arrival is TurnArrival.TAKEN and member.reached:  # the GM has handed the turn back
             member.budget = replace(member.budget, forfeit=False, stood=False, jumped=False)
-        elif passage is TurnArrival.JUMPED:
+        elif arrival is TurnArrival.JUMPED:
             member.budget = replace(member.budget, jumped=True)
         if not member.reached:
             lasting_rows.lapse(member, Until.NEXT_TURN)
-        passed = passage is TurnArrival.PASSED or not member.reached
+        passed = arrival is TurnArrival.PASSED or not member.reached
         if (
             passed
             and member.health
@@ -50,29 +50,29 @@ def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], pass
             and not member.bystander
         ):
             ctx.emit(PassedStunned(member.id))
-        if not member.reached and _bears(ctx.fight, member):
-            _bear(ctx, member)
+        if not member.reached and _tracks_effects(ctx.fight, member):
+            _start_effects(ctx, member)
 
 
-def _bears(fight: D20Fight, creature: D20Combatant) -> bool:
+def _tracks_effects(fight: D20Fight, combatant: D20Combatant) -> bool:
     """Return whether it has effects, or had some this round: a reaction may still restore a broken shield."""
-    return (bool(creature.effects) or creature.id in fight.opening_effects) and not creature.never_seen
+    return (bool(combatant.effects) or combatant.id in fight.opening_effects) and not combatant.never_seen
 
 
-def _bear(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
-    holding = blocking_effect(creature)
-    ctx.fight.ledger.append(Turned(creature.id, ended=False))
-    effect_timing.start(ctx, creature)
-    if holding is not None and not creature.bystander:
-        creature.budget = replace(creature.budget, forfeit=True)
-        if creature.up and creature.present:
-            ctx.emit(TurnLost(creature.id, holding.name))
-    if not creature.health:  # a cue may revive it before the dying roll
+def _start_effects(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+    blocker = blocking_effect(combatant)
+    ctx.fight.ledger.append(Turned(combatant.id, ended=False))
+    effect_timing.start(ctx, combatant)
+    if blocker is not None and not combatant.bystander:
+        combatant.budget = replace(combatant.budget, forfeit=True)
+        if combatant.up and combatant.present:
+            ctx.emit(TurnLost(combatant.id, blocker.name))
+    if not combatant.health:  # a cue may revive it before the dying roll
         ctx.fire_cues()
 
 
 def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> None:
-    makers = lasting_rows.makers(ctx.fight)
+    sources = lasting_rows.makers(ctx.fight)
     for member in members:
         if member.up:
             member.budget = replace(member.budget, stood=True)
@@ -82,30 +82,31 @@ def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> Non
                 ctx.emit(LastChance((member.id,)))
         if member.hurts and not member.budget.jumped:
             member.hurts = ()
-        if member.id in makers:
+        if member.id in sources:
             lasting_rows.release(ctx.fight, member, made_before=ctx.fight.round)
         conditions.count_turn(ctx, member)
-        if _bears(ctx.fight, member):
+        if _tracks_effects(ctx.fight, member):
             ctx.fight.ledger.append(Turned(member.id, ended=True))
             effect_timing.end(ctx, member)
 
 
-def remaining_options(fight: D20Fight, creatures: Sequence[D20Combatant]) -> list[RemainingOption | None]:
+def remaining_options(fight: D20Fight, combatants: Sequence[D20Combatant]) -> list[RemainingOption | None]:
     """Return what each combatant can still do. Dodges and parries are omitted, since the hit announces them."""
     return [
-        RemainingOption.ACT if allowed(action_budget.require_major, fight, creature) else None for creature in creatures
+        RemainingOption.ACT if allowed(action_budget.require_major, fight, combatant) else None
+        for combatant in combatants
     ]
 
 
-def depart(ctx: MoveContext[D20Fight], creature: D20Combatant) -> None:
-    lasting_rows.leave_wall(ctx, creature)
-    lasting_rows.release(ctx.fight, creature, made_before=ctx.fight.round + 1)
+def depart(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+    lasting_rows.leave_wall(ctx, combatant)
+    lasting_rows.release(ctx.fight, combatant, made_before=ctx.fight.round + 1)
 
 
 def require_possible(fight: D20Fight, holder: D20Combatant, ally: D20Combatant) -> None:
     if fight.turn != holder.id:
         raise Refusal("no_turn_to_hand")
-    if ally is holder or ally.side is not holder.side:
+    if ally is holder or not ally.is_ally_of(holder):
         raise Refusal("hand_to_ally")
     if ally.id not in fight.order[fight.order.index(holder.id) :] or not takers(fight, [ally]):
         raise Refusal("no_turn_to_come", who=ally, other=OnOffer(holder.id, Panel.ACT, ("ally",), "ally"))

@@ -18,8 +18,8 @@ USUAL_TYPES = (
     *("acid", "arcane", "bludgeoning", "cold", "fire", "force", "frost", "holy", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "shadow", "silver", "slashing", "thunder"),
 )
-_LONGEST_WORD = 20  # anything longer is a phrase, so no spelling is suggested
-_MOST_MEANINGFUL = 50
+_MAX_WORD_LENGTH = 20  # anything longer is a phrase, so no spelling is suggested
+_MAX_MEANINGFUL = 50
 _JOINED = re.compile(r"(?:^|\s)(?:and|or)\s|[&/+]", re.IGNORECASE)
 _PADDING = re.compile(r"^to\s+|\s+(?:damage|dmg|types?)$|\.$", re.IGNORECASE)
 _EVERYTHING = ("everything", "any", "anything", "every")
@@ -72,7 +72,7 @@ def doubt(kind: str, meaningful: Collection[str]) -> str | None:
     """
     if kind == ALL or kind in USUAL_TYPES or among(kind, [each for each in meaningful if each != ALL]):
         return None
-    words = [*islice(meaningful, _MOST_MEANINGFUL), *USUAL_TYPES] if len(fold(kind)) <= _LONGEST_WORD else []
+    words = [*islice(meaningful, _MAX_MEANINGFUL), *USUAL_TYPES] if len(fold(kind)) <= _MAX_WORD_LENGTH else []
     if meant := nearest(kind, words, most=1, cutoff=0.8):
         return meant[0]
     return "" if kind in FAMILIES or len(kind.split()) > 2 or _QUALIFIED.search(kind) else None

@@ -12,15 +12,15 @@ from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, stat_key
-from bot.rules.parsing.syntax import POINTS, ROUNDS, count, pattern, pieces, plain, unquoted
+from bot.rules.parsing.syntax import POINTS, ROUNDS, count, pattern, pieces, plain, suggest_keyword, unquoted
 
 _SIGNED = r"[-+] ?[0-9]+"
 _EACH_ROUND = r"(?: (?:a|per|each|every)\s|\s?/ ?)(?:round|turn)"
 _LASTS = pattern(rf"(?:lasts? )?(?:for )?{ROUNDS}")
 _NEXT_ROLL = pattern(r"(?:(?:until|for|on) )?(?:(?:the|their|your) )?next\sroll(?: only)?")
-_FOR_GOOD = pattern(r"until\s(?:it\sis\s)?removed|permanent")
-_HARM = pattern(rf"(?:takes?|loses?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
-_MEND = pattern(rf"(?:heals?|regains?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
+_PERMANENT = pattern(r"until\s(?:it\sis\s)?removed|permanent")
+_DAMAGE_EACH_ROUND = pattern(rf"(?:takes?|loses?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
+_HEAL_EACH_ROUND = pattern(rf"(?:heals?|regains?) ?(?![-+])(.+?){POINTS}{_EACH_ROUND}")
 _CHANGE = pattern(rf"(deal|take)s? ?({_SIGNED}){POINTS}")
 _MORE = pattern(rf"(deal|take)s? ?([0-9]+){POINTS} (more|extra|less){POINTS}")
 _UNSIGNED = pattern(rf"(deal|take)s? ?([0-9]+){POINTS}")
@@ -30,7 +30,7 @@ _TRAIT = pattern(r"(weak|vulnerable|resist|immune)(?:s|ant|ance)? (?:to |against
 _NO_ACTION = pattern(r"no\sactions?")
 _BAR = pattern(r"no ([^:]+)")
 _BONUS = pattern(r"([-+]? ?[0-9]+) ?(?:on|to) ([^:]+)")
-_TERSE_BONUS = pattern(rf"(?P<amount>{_SIGNED}) ?(?P<stat>[^\W\d][^:]*)")
+_AMOUNT_FIRST = pattern(rf"(?P<amount>{_SIGNED}) ?(?P<stat>[^\W\d][^:]*)")
 _STAT_FIRST = pattern(rf"(?P<stat>[^\W\d][^:]*?) ?(?P<amount>{_SIGNED})")
 _STAT = pattern(r"(?:(?:the|their|your) )?(?:(next) |all |every |any )?(.+?)(?: rolls?)?")
 _OPENS_PART = r"[-+0-9]|(?:deals?|takes?|heals?|regains?|loses?|absorbs?|attacks) ?(?:[-+0-9]|d[0-9])|untouchable"
@@ -38,7 +38,7 @@ _BREAK = pattern(
     rf"[,;]| (?:and|&) (?={_OPENS_PART}|(?:weak|vulnerable|resists?|immune|no|lasts|next|health|die|damage) )"
     rf"| (?=for {ROUNDS})| or (?=(?:the )?next\sroll)"
 )
-_RUNS_ON = pattern(
+_MISSING_COMMA = pattern(
     r"(?:[-+0-9 ]+(?:on|to)|no|weak|vulnerable|resist\w*|immune) [^\"]*?[^\"\s](?<! the)(?<! their)(?<! your)(?<! to) "
     r"\(?((?:[-+] ?[0-9]+ |[0-9]+ ?(?:round|turn)|(?:deal|take|heal|absorb)s? [-+0-9]|next\sroll)[^\"]*?)\)?"
 )
@@ -50,8 +50,8 @@ _KEYWORDS = (
     *("no", "action", "rounds", "next", "shield", "stunned", "invulnerable"),
 )
 _LISTS = ("bonuses", "weak", "resist", "immune", "bars")
-_LONGEST_PART = 200
-_MOST_PARTS = 20
+_MAX_PART_LENGTH = 200
+_MAX_PARTS = 20
 
 
 def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
@@ -61,8 +61,8 @@ def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
     size = 0
     for part in split_parts(parts):
         for field, value in read_part(part, names):
-            if (size := size + 1) > _MOST_PARTS:
-                raise Refusal("too_many_parts", most=_MOST_PARTS)
+            if (size := size + 1) > _MAX_PARTS:
+                raise Refusal("too_many_parts", most=_MAX_PARTS)
             if field in _LISTS:
                 fields[field] = (*fields.get(field, ()), value)
             elif field in fields and not isinstance(value, bool):
@@ -80,7 +80,7 @@ def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ())
     name, colon, parts = typed.rpartition(":")
     if colon:
         return read_effect(name, parts, names)
-    name = checked(typed, "effect_name", _LONGEST_PART)
+    name = checked(typed, "effect_name", _MAX_PART_LENGTH)
     if meant := nearest(name, [effect.name for effect in known], most=1):
         raise Refusal("effect_misspelt", typed=name, meant=meant[0])
     raise Refusal("effect_needs_parts", typed=name)
@@ -89,21 +89,21 @@ def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ())
 def written(effect: Effect) -> str:
     """Format an effect's parts so that `read_effect` can parse them."""
     parts: list[tuple[object, ...]] = [
-        (f"{bonus.amount:+}", "on", _safe(bonus.named or bonus.stat) if bonus.stat else "rolls")
+        (f"{bonus.amount:+}", "on", _quote_if_needed(bonus.named or bonus.stat) if bonus.stat else "rolls")
         for bonus in effect.bonuses
     ]
     possible = (
         (effect.deals, ("deals", f"{effect.deals:+}")),
         (effect.takes, ("takes", f"{effect.takes:+}")),
-        (effect.harm, ("take", _summed(effect.harm), "a", "round")),
-        (effect.mend, ("heal", _summed(effect.mend), "a", "round")),
+        (effect.harm, ("take", _without_leading_sign(effect.harm), "a", "round")),
+        (effect.mend, ("heal", _without_leading_sign(effect.mend), "a", "round")),
         (effect.absorbs, ("absorbs", effect.absorbs)),
         (effect.untouchable, ("untouchable",)),
-        *((True, ("weak", "to", _safe(kind))) for kind in effect.weak),
-        *((True, ("resists", _safe(kind))) for kind in effect.resist),
-        *((True, ("immune", "to", _safe(kind))) for kind in effect.immune),
+        *((True, ("weak", "to", _quote_if_needed(kind))) for kind in effect.weak),
+        *((True, ("resists", _quote_if_needed(kind))) for kind in effect.resist),
+        *((True, ("immune", "to", _quote_if_needed(kind))) for kind in effect.immune),
         (effect.attacks, ("attacks", f"{effect.attacks:+}")),
-        *((True, ("no", _safe(action))) for action in effect.bars),
+        *((True, ("no", _quote_if_needed(action))) for action in effect.bars),
         (effect.no_action, ("no", "action")),
         (effect.rounds, (effect.rounds, "round" if effect.rounds == 1 else "rounds")),
         (effect.next_roll, ("next", "roll")),
@@ -112,7 +112,7 @@ def written(effect: Effect) -> str:
     return ", ".join(" ".join(map(str, words)) for words in parts)
 
 
-def _safe(name: str) -> str:
+def _quote_if_needed(name: str) -> str:
     """Quote a name, unless it is a single word that cannot be mistaken for a keyword."""
     return name if name.isalpha() and fold(name) not in _NOT_NAMES else f'"{name}"'
 
@@ -120,7 +120,7 @@ def _safe(name: str) -> str:
 _NOT_NAMES = ("roll", "rolls", "all", "everything", "attacks", "damage", "dmg", "action", "actions", "and", "or", "to")
 
 
-def _summed(notation: str | None) -> str | None:
+def _without_leading_sign(notation: str | None) -> str | None:
     return f"0{notation}" if notation and notation.startswith("-") else notation
 
 
@@ -131,17 +131,17 @@ def split_parts(typed: str) -> list[str]:
 
 def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, object]]:
     """Parse one part of an effect, and yield (field, value) pairs."""
-    if len(part) > _LONGEST_PART or part.count('"') % 2:
+    if len(part) > _MAX_PART_LENGTH or part.count('"') % 2:
         raise Refusal("not_a_part", typed=part, meant="")
-    if found := _RUNS_ON.fullmatch(part):  # otherwise the second part would be read as the end of a name
+    if found := _MISSING_COMMA.fullmatch(part):  # otherwise the second part would be read as the end of a name
         raise Refusal("parts_need_comma", typed=part, second=found[1])
     if found := _LASTS.fullmatch(part):
         yield "rounds", count("rounds", found[1], limits.ROUNDS)
     elif _NEXT_ROLL.fullmatch(part):
         yield "next_roll", True
-    elif found := _HARM.fullmatch(part):
+    elif found := _DAMAGE_EACH_ROUND.fullmatch(part):
         yield "harm", _each_round(found[1], part, "take")
-    elif found := _MEND.fullmatch(part):
+    elif found := _HEAL_EACH_ROUND.fullmatch(part):
         yield "mend", _each_round(found[1], part, "heal")
     elif found := _CHANGE.fullmatch(part):
         yield f"{found[1].casefold()}s", _modifier(found[2])
@@ -162,13 +162,13 @@ def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, obj
     elif (found := _TRAIT.fullmatch(part)) and fold(found[2]) != "to":
         yield from ((_TRAITS[fold(found[1])], kind) for kind in damage_types(found[2].replace('"', "")))
     elif found := _BAR.fullmatch(part):
-        for action in _listed(found[1], _OR, names):
+        for action in _split_names(found[1], _OR, names):
             yield "bars", checked(action.replace('"', ""), "table_name", limits.LABEL)
     elif found := _BONUS.fullmatch(part):
-        for stat in _listed(found[2], _AND, names):
+        for stat in _split_names(found[2], _AND, names):
             yield from _bonus(part, _modifier(found[1]), stat, names)
-    elif not _FOR_GOOD.fullmatch(part):
-        yield from _terse(part, names)
+    elif not _PERMANENT.fullmatch(part):
+        yield from _short_bonus(part, names)
 
 
 def _modifier(typed: str) -> int:
@@ -182,8 +182,8 @@ def _each_round(amount: str, part: str, verb: str) -> str:
         raise Refusal("not_a_part", typed=part, meant=verb) if refusal.template == "not_dice" else refusal from None
 
 
-def _listed(typed: str, joint: re.Pattern[str], names: Collection[str]) -> list[str]:
-    return [typed] if stat_key(typed) in names else pieces(typed, joint) or [typed]
+def _split_names(typed: str, separator: re.Pattern[str], names: Collection[str]) -> list[str]:
+    return [typed] if stat_key(typed) in names else pieces(typed, separator) or [typed]
 
 
 def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
@@ -203,15 +203,14 @@ def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterat
     yield "bonuses", Bonus(key, amount, DEFENCE if key == DEFENCE else named)
 
 
-def _terse(part: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
+def _short_bonus(part: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
     """Parse a short bonus such as "+2 heal" or "heal +2". Refuse an unknown stat, which may be a typo."""
-    if found := _TERSE_BONUS.fullmatch(part) or _STAT_FIRST.fullmatch(part):
+    if found := _AMOUNT_FIRST.fullmatch(part) or _STAT_FIRST.fullmatch(part):
         key, amount = stat_key(found["stat"]), _modifier(found["amount"])
         if key == "attacks" or (key == ATTACK and found.re is _STAT_FIRST):
             raise Refusal("attack_or_attacks", typed=part, amount=f"{amount:+}")
         if key in (ATTACK, HEAL, DEFENCE, "rolls", "damage", "dmg") or key in names:
             yield from _bonus(part, amount, found["stat"], names)
             return
-    words = re.findall(r"[^\W\d]+", part)[:4]
-    meant = (each for word in words for each in nearest(word, _KEYWORDS, most=1, cutoff=0.7))
-    raise Refusal("not_a_part", typed=part, meant=next(meant, "on" if re.search(_SIGNED, part) else ""))
+    meant = suggest_keyword(part, _KEYWORDS) or ("on" if re.search(_SIGNED, part) else "")
+    raise Refusal("not_a_part", typed=part, meant=meant)

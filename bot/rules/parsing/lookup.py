@@ -13,7 +13,7 @@ from bot.rules.core.visibility import visible_roster
 from bot.rules.parsing.lists import heads_of, separator, split_list
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, numbered, starts
 
-_MOST_PARTS_OF_A_NAME = 24
+_MAX_PARTS_OF_A_NAME = 24
 _LAST_CHARACTER = "\U0010ffff"
 _AND = re.compile(r" and | ?& ?")
 EVERYONE = "everyone"
@@ -56,18 +56,18 @@ class NameLookup(Generic[C]):
     def __init__(self, ctx: MoveContext[Fight[C, Any, Any]], *, downed: bool = False) -> None:
         """With `downed`, "everyone" includes downed characters."""
         self._downed = downed
-        self._everyone, self._gm = visible_roster(ctx.fight, ctx.secrets), ctx.actor.gm
-        self._keys = [fold(combatant.name) for combatant in self._everyone]
-        self._named = dict(zip(self._keys, self._everyone, strict=True))
+        self._visible, self._gm = visible_roster(ctx.fight, ctx.secrets), ctx.actor.gm
+        self._keys = [fold(combatant.name) for combatant in self._visible]
+        self._named = dict(zip(self._keys, self._visible, strict=True))
 
     def one(self, typed: str, side: Side | None = None) -> C:
         try:
             return self._by_name(typed, side, groups=False)[0]
         except Refusal:
-            parts = [part for item in split_list(typed) for part in _AND.split(item)][:_MOST_PARTS_OF_A_NAME]
-            named = sorted({place for part in parts if fold(part) for place in self._begun(fold(part))})
+            parts = [part for item in split_list(typed) for part in _AND.split(item)][:_MAX_PARTS_OF_A_NAME]
+            named = sorted({index for part in parts if fold(part) for index in self._with_prefix(fold(part))})
             if len(parts) > 1 and len(named) > 1:
-                raise Refusal("one_at_a_time", candidates=[self._everyone[place] for place in named]) from None
+                raise Refusal("one_at_a_time", candidates=[self._visible[index] for index in named]) from None
             raise
 
     def many(self, typed: str, side: Side | None) -> list[C]:
@@ -75,15 +75,15 @@ class NameLookup(Generic[C]):
             return self._by_name(typed, side, groups=False)
         parts, mark = split_list(typed) or [""], separator(typed)
         heads = heads_of((key for key in self._named if mark in key), mark)
-        found, met, place = dict[int, C](), set[str](), 0
-        while place < len(parts):
-            size, key = self._longest_name(parts[place : place + _MOST_PARTS_OF_A_NAME], mark, heads)
+        found, seen, index = dict[int, C](), set[str](), 0
+        while index < len(parts):
+            size, key = self._longest_name(parts[index : index + _MAX_PARTS_OF_A_NAME], mark, heads)
             if key:
                 found[self._named[key].id] = self._named[key]
-            elif parts[place] not in met:
-                met.add(parts[place])
-                found |= {match.id: match for match in self._by_name(parts[place], side, groups=True)}
-            place += size
+            elif parts[index] not in seen:
+                seen.add(parts[index])
+                found |= {match.id: match for match in self._by_name(parts[index], side, groups=True)}
+            index += size
         return list(found.values())
 
     def _longest_name(self, parts: list[str], mark: str, heads: set[str]) -> tuple[int, str]:
@@ -100,50 +100,50 @@ class NameLookup(Generic[C]):
     @cached_property
     def _groups(self) -> dict[str, list[C]]:
         groups: dict[str, list[C]] = {}
-        for combatant in self._everyone:
+        for combatant in self._visible:
             if part := numbered(combatant.name):
                 groups.setdefault(fold(part[0]), []).append(combatant)
         return groups
 
     @cached_property
-    def _alphabet(self) -> list[tuple[str, int]]:
-        return sorted((key, place) for place, key in enumerate(self._keys))
+    def _sorted_keys(self) -> list[tuple[str, int]]:
+        return sorted((key, index) for index, key in enumerate(self._keys))
 
-    def _begun(self, prefix: str) -> list[int]:
+    def _with_prefix(self, prefix: str) -> list[int]:
         """Return the roster indexes of the names that start with the prefix."""
-        first, last = (bisect_left(self._alphabet, (edge, 0)) for edge in (prefix, prefix + _LAST_CHARACTER))
-        return sorted(place for key, place in self._alphabet[first:last] if starts(key, prefix))
+        first, last = (bisect_left(self._sorted_keys, (edge, 0)) for edge in (prefix, prefix + _LAST_CHARACTER))
+        return sorted(index for key, index in self._sorted_keys[first:last] if starts(key, prefix))
 
-    def _exactly(self, key: str, text: str) -> C:
+    def _exact_match(self, key: str, text: str) -> C:
         """Return the match for a key. Fights from version 1.0 may hold several, so prefer the exact spelling."""
         if len(self._named) == len(self._keys):
             return self._named[key]
-        alike = [c for c, its_key in zip(self._everyone, self._keys, strict=True) if its_key == key]
+        alike = [c for c, its_key in zip(self._visible, self._keys, strict=True) if its_key == key]
         return next((c for c in alike if c.name == text), alike[0])
 
     def _by_name(self, typed: str, side: Side | None, *, groups: bool) -> list[C]:
-        known, text = self._everyone, clean(typed)
+        known, text = self._visible, clean(typed)
         # A phone may send the whole autocomplete label rather than its value.
         keys = [key for key in (fold(text), fold(text.partition(LABEL_BREAK)[0])) if key]
         for key in keys:
             if key in self._named:
-                return [self._exactly(key, text)]
+                return [self._exact_match(key, text)]
             if groups and key in self._groups:
                 return self._groups[key]
             if groups and key in SIDES and (team := [c for c in known if c.side is SIDES[key] and not c.hidden]):
                 return team
             if groups and key == EVERYONE and self._gm:
                 return self._all_characters()
-        begun = [known[place] for place in self._begun(keys[0])] if keys else []
-        begun = [c for c in begun if c.side is side] or begun
-        if len(begun) > 1:
-            raise Refusal("ambiguous_name", candidates=begun)
-        if not begun:
+        matches = [known[index] for index in self._with_prefix(keys[0])] if keys else []
+        matches = [c for c in matches if c.side is side] or matches
+        if len(matches) > 1:
+            raise Refusal("ambiguous_name", candidates=matches)
+        if not matches:
             raise self._unknown(text, [c for c in known if side in (None, c.side)])
-        return begun
+        return matches
 
     def _all_characters(self) -> list[C]:
-        if not (found := everyone(self._everyone, downed=self._downed)):
+        if not (found := everyone(self._visible, downed=self._downed)):
             raise Refusal("nobody_is_everyone")
         return found
 

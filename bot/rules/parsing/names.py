@@ -15,12 +15,12 @@ LABEL_BREAK = " · "  # in an autocomplete label, between the name and what is s
 _JOINERS = "\u200c\u200d"  # emoji and several scripts need them
 # Strip only Latin, Greek and Cyrillic accents: in other scripts, marks distinguish different names.
 _IGNORED = re.compile("[\\s\u0300-\u036f\u200c\u200d\ufe00-\ufe0f\u115f\u1160\u2800]")
-_ALIKE = str.maketrans(dict.fromkeys("’‘‚ʼʻ′´`", "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑–—", "-"))
+_PUNCTUATION = str.maketrans(dict.fromkeys("’‘‚ʼʻ′´`", "'") | dict.fromkeys("“”„«»″", '"') | dict.fromkeys("‐‑–—", "-"))
 # ASCII spellings for the Latin letters whose Unicode names do not contain them.
 _LETTERS = {"THORN": "th", "ETH": "d", "ENG": "n", "SCHWA": "e", "EZH": "z", "KRA": "k", "WYNN": "w", "YOGH": "y"}
 _DIGITS = 9
-_LONGEST_FOLDED = 4 * limits.NAME  # no name is as long, however it is spaced or composed
-_MOST_COMPARED = 250  # characters of known words, for each suggestion
+_MAX_FOLDED_LENGTH = 4 * limits.NAME  # no name is as long, however it is spaced or composed
+_MAX_COMPARED = 250  # characters of known words, for each suggestion
 
 
 def clean(typed: str) -> str:
@@ -39,12 +39,12 @@ def prose(typed: str) -> str:
 
 def fold(name: str) -> str:
     """Return a name's comparison key, which ignores case, accents and spacing."""
-    return _folded(name[:_LONGEST_FOLDED])
+    return _folded(name[:_MAX_FOLDED_LENGTH])
 
 
 @lru_cache(maxsize=4096)
 def _folded(name: str) -> str:
-    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", name.translate(_ALIKE)).casefold())
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", name.translate(_PUNCTUATION)).casefold())
     return bare if bare.isascii() else "".join(map(_plain_letter, bare))
 
 
@@ -80,14 +80,14 @@ def starts(name: str, prefix: str) -> bool:
 def nearest(typed: str, known: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
     """Return the known words that are most similar to a mistyped one."""
     by_fold, key = {fold(word)[: limits.NAME]: word for word in known}, fold(typed)[: limits.NAME]
-    likeliest = _likeliest(key, list(by_fold), most * _MOST_COMPARED)
+    likeliest = _shortlist(key, list(by_fold), most * _MAX_COMPARED)
     return [by_fold[each] for each in get_close_matches(key, likeliest, most, cutoff)]
 
 
-def _likeliest(key: str, words: list[str], room: int) -> list[str]:
+def _shortlist(key: str, words: list[str], budget: int) -> list[str]:
     """Shortlist the words that share the most letter pairs with the key, because difflib is slow on many words."""
-    if sum(map(len, words)) <= room:
+    if sum(map(len, words)) <= budget:
         return words
     pairs = set(pairwise(key))
     ranked = sorted(words, key=lambda word: -len(pairs.intersection(pairwise(word))) / (len(word) + len(key)))
-    return [word for word, total in zip(ranked, accumulate(map(len, ranked)), strict=True) if total <= room]
+    return [word for word, total in zip(ranked, accumulate(map(len, ranked)), strict=True) if total <= budget]

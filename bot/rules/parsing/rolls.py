@@ -26,13 +26,13 @@ _DASH = re.compile(r" [-–—] | ?— ?")  # may be a separator before the labe
 _ARITHMETIC = re.compile(
     rf"^[\d*×/^!<>=]|^x ?\d|(?<!\w){_SIGN}(?: ?\d|{_LETTER})|\d ?[x×*]$|(?<![\d+])\+ ?[^\s+]", re.IGNORECASE
 )
-_EDGE = re.compile(r"\b(?:with )?(dis(?:adv(?:antage)?)?|adv(?:antage)?)\b", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"\b(?:with )?(dis(?:adv(?:antage)?)?|adv(?:antage)?)\b", re.IGNORECASE)
 _KEEP = re.compile(
     r"\b(keep|take|drop|discard) (?:the )?(?:(\d{1,3}) )?(highest|high|best|lowest|low|worst)\b(?: (\d{1,3})\b)?",
     re.IGNORECASE,
 )
 _PLUS = re.compile(r"\d{1,9} ?\+ ?\d{1,9}(?=$| [^\W\d]| ?[-+−–—] ?[^\W\d])")
-_D20, _DICE_OF_AN_EDGE = 20, 2
+_D20, _ADVANTAGE_DICE = 20, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +61,11 @@ def read_roll(typed: str, stats: Container[str] = ()) -> RollRequest:
         else:
             break
     dice = parse(notation)
-    around = [_without_joint(part).strip(" #:,;()") for part in (before, after)]
+    around = [_strip_separator(part).strip(" #:,;()") for part in (before, after)]
     if any(_ARITHMETIC.search(part) or _HAS_DIE.search(part) for part in around):
         raise Refusal("not_one_roll", typed=typed)
     label = " ".join(filter(None, around))
-    return RollRequest(_with_edge(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
+    return RollRequest(_apply_keep_words(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
 
 
 def _split_at_dice(text: str) -> tuple[str, str, str] | None:
@@ -104,19 +104,19 @@ def _next_stat(text: str, known: Container[str]) -> tuple[int, str, str] | None:
         # "d20 - str" subtracts, but "d20 - climbing" and "d20 - attack the ogre" have a label.
         if not (own or find_stat(name, ABILITY_SPELLINGS)) or re.match(rf" {_LETTER}", rest):
             return None
-    elif not own and _EDGE.fullmatch(name):
+    elif not own and _ADVANTAGE.fullmatch(name):
         return None
     return 1 if "+" in found["joint"] else -1, name, rest
 
 
-def _without_joint(label: str) -> str:
+def _strip_separator(label: str) -> str:
     """Drop a dash between the label and the dice, and the sign in "d20 + advantage"."""
     return re.sub(rf"^ ?{_SIGN} ?(?={_LETTER})| {_SIGN} ?$", "", label)
 
 
-def _with_edge(dice: Dice, label: str) -> Dice:
+def _apply_keep_words(dice: Dice, label: str) -> Dice:
     """Apply words such as "advantage" or "drop lowest" in the label, so that the total agrees with the label."""
-    edges, pool = {found.lower()[:3] for found in _EDGE.findall(label)}, dice.pools[0]
+    modes, pool = {found.lower()[:3] for found in _ADVANTAGE.findall(label)}, dice.pools[0]
     if pool.keep is not None:
         return dice
     if keeping := _KEEP.search(label):
@@ -126,6 +126,6 @@ def _with_edge(dice: Dice, label: str) -> Dice:
         if not 0 < count < pool.count:
             raise Refusal("not_one_roll", typed=label)
         pool = replace(pool, keep=pool.count - count if dropping else count, lowest=low != dropping)
-    elif len(edges) == 1 and pool.count <= _DICE_OF_AN_EDGE and pool.sides == _D20:
-        pool = Pool(_DICE_OF_AN_EDGE, _D20, pool.sign, keep=1, lowest="dis" in edges)
+    elif len(modes) == 1 and pool.count <= _ADVANTAGE_DICE and pool.sides == _D20:
+        pool = Pool(_ADVANTAGE_DICE, _D20, pool.sign, keep=1, lowest="dis" in modes)
     return replace(dice, pools=(pool, *dice.pools[1:]))

@@ -18,7 +18,7 @@ _ALWAYS = re.compile(r"always ?(.+)", re.IGNORECASE)
 _PAIR = re.compile(r"([^=:]+?) ?[=:] ?([^=:]+)")
 _SPACED_PAIR = re.compile(r"([^\d=:+−–-]+?)(?: |(?=[-+−–]))(always ?[0-9]+|none|[-+−–]? ?d?[0-9].*)", re.IGNORECASE)
 _SPACES_FOR_COMMAS = re.compile(r"(?<=[0-9]) (?=[^\W\d][^\d=:]*[=:])")
-_LONGEST_ITEM = 200
+_MAX_ITEM_LENGTH = 200
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITY_SPELLINGS = {name: name[:3] for name in _ABILITIES} | {name[:3]: name for name in _ABILITIES}
 """The other way to write each of the six usual abilities."""
@@ -77,7 +77,7 @@ def read_die(typed: str) -> str:
     dice = parse(typed)
     if not dice.pools:
         raise Refusal("not_a_die", typed=typed)
-    return _small(dice.notation)
+    return limit_sheet_dice(dice.notation)
 
 
 def read_damage(typed: str, what: str = "damage", least: int = 0) -> str:
@@ -86,10 +86,10 @@ def read_damage(typed: str, what: str = "damage", least: int = 0) -> str:
         return read_die(typed)
     dice = parse(typed)
     limits.within(what, dice.extremes[1], least, limits.HEALTH)
-    return _small(dice.notation)
+    return limit_sheet_dice(dice.notation)
 
 
-def _small(notation: str) -> str:
+def limit_sheet_dice(notation: str) -> str:
     """Refuse too many dice, because every preview evaluates them."""
     if sum(pool.count for pool in parse(notation).pools) > limits.SHEET_DICE:
         raise Refusal("too_many_dice", most=limits.SHEET_DICE)
@@ -100,7 +100,7 @@ def read_stats(typed: str) -> list[Stat]:
     """Parse a list of stats. A blank stat means that the stat of that name is to be cleared."""
     stats: dict[str, Stat] = {}
     for item in split_list(typed) or [typed]:
-        if len(item) > _LONGEST_ITEM:
+        if len(item) > _MAX_ITEM_LENGTH:
             raise Refusal("not_a_stat", typed=item)
         for stat in map(_stat, _SPACES_FOR_COMMAS.split(item)):
             if stat.key in stats:

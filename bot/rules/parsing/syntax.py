@@ -1,8 +1,9 @@
 """Syntax shared by effects and rulebooks: equivalent spellings, counts and quoted text."""
 
 import re
+from collections.abc import Collection
 
-from bot.rules.parsing.names import clean
+from bot.rules.parsing.names import clean, nearest
 from bot.rules.parsing.numbers import whole_number
 
 _WORDS = {"a": 1, "once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
@@ -11,7 +12,7 @@ ROUNDS = rf"({COUNT}) ?(?:round|turn)s?"
 POINTS = r"(?: ?(?:points?\sof\s)?(?:damage|dmg|hp|health|healing|hit ?points?|points?|hearts?))?"
 """An optional unit after an amount, which is ignored."""
 
-_ALIKE = str.maketrans(
+_PUNCTUATION = str.maketrans(
     dict.fromkeys("‐‑‒–—―−－", "-")
     | dict.fromkeys("“”„‟«»″＂", '"')
     | dict(zip("：，；（）＋＝", ":,;()+=", strict=True))
@@ -29,7 +30,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def plain(typed: str) -> str:
     """Clean the text and normalise its dashes, quotes and punctuation."""
-    return clean(typed).translate(_ALIKE)
+    return clean(typed).translate(_PUNCTUATION)
 
 
 def masked(text: str) -> str:
@@ -37,9 +38,9 @@ def masked(text: str) -> str:
     return _QUOTED.sub(lambda found: '"' * len(found[0]), text) if '"' in text else text
 
 
-def pieces(text: str, joint: re.Pattern[str]) -> list[str]:
+def pieces(text: str, separator: re.Pattern[str]) -> list[str]:
     """Split at a pattern outside quotes, and drop blank pieces."""
-    edges = [0, *(edge for found in joint.finditer(masked(text)) for edge in found.span()), len(text)]
+    edges = [0, *(edge for found in separator.finditer(masked(text)) for edge in found.span()), len(text)]
     return [piece for start, end in zip(edges[::2], edges[1::2], strict=True) if (piece := text[start:end].strip())]
 
 
@@ -50,3 +51,9 @@ def unquoted(text: str) -> str:
 def count(what: str, typed: str, highest: int) -> int:
     """Parse a match of COUNT as a number from 1 to `highest`."""
     return _WORDS.get(typed.lower()) or whole_number(what, typed, 1, highest)
+
+
+def suggest_keyword(typed: str, keywords: Collection[str], cutoff: float = 0.7) -> str:
+    """Return the keyword that one of the text's first words resembles, or "" if there is none."""
+    words = re.findall(r"[^\W\d]+", typed)[:4]
+    return next((keyword for word in words for keyword in nearest(word, keywords, most=1, cutoff=cutoff)), "")

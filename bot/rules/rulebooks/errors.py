@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from bot.rules.core.errors import Refusal
 
-_TOLD = 5
-_SOUGHT = 20  # each error costs a search for a suggestion
+_MAX_SHOWN = 5
+_MAX_COLLECTED = 20  # each error costs a search for a suggestion
 
 
 class RulebookErrors(Refusal):
     """A refusal that holds the first few errors, in line order."""
 
     def __init__(self, found: Sequence[Refusal]) -> None:
-        self.found, self.more = tuple(found[:_TOLD]), len(found) > _TOLD
+        self.found, self.more = tuple(found[:_MAX_SHOWN]), len(found) > _MAX_SHOWN
         super().__init__("many_mistakes" if self.more else "mistakes", found=self.found)
 
 
@@ -27,7 +27,7 @@ class ErrorCollector:
 
     def add(self, line: int, reason: Refusal) -> None:
         self._found.append((line, reason))
-        if len(self._found) >= _SOUGHT:
+        if len(self._found) >= _MAX_COLLECTED:
             self.close()
 
     @contextmanager

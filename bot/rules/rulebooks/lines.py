@@ -10,7 +10,7 @@ from bot.rules.parsing.syntax import masked, pattern, plain
 _FENCE = pattern(r"(?:```+|~~~+)\w*")
 _BULLETS = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·►▸▶➤➢→◆◇♦★☆]\ufe0f? ?|(?:-+|[+>]|>>>) |-(?=[^\W\d]))*")
 _TIMES = pattern(r"(?:(?<=[0-9])|(?<=damage)|(?<=roll))(?: \* |\* ?(?=[0-9]| ?damage)| \*(?=[0-9]+(?![0-9*])))")
-_MARKS = re.compile(r'("[^"]*")|[*`]|(?<!\w)_+|(?<!_)_+(?!\w)')
+_MARKDOWN = re.compile(r'("[^"]*")|[*`]|(?<!\w)_+|(?<!_)_+(?!\w)')
 _THOUSANDS = re.compile(r"(?<![0-9])[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])")
 _SEPARATOR = re.compile(r"=+>|-+>|→|:|(?<![<>])=")
 
@@ -26,9 +26,9 @@ class SourceLine:
 def lines_of(text: str) -> Iterator[SourceLine]:
     """Yield the lines that are not blank, comments or decoration."""
     for number, typed in enumerate(text.splitlines(), 1):
-        line = _tidy(typed) if typed.strip() else ""
+        line = _strip_formatting(typed) if typed.strip() else ""
         if any(map(str.isalnum, line)) or line.endswith(":"):
-            yield _parted(number, line)
+            yield _split_at_colon(number, line)
 
 
 def require_plain_numbers(typed: str) -> None:
@@ -37,17 +37,17 @@ def require_plain_numbers(typed: str) -> None:
         raise Refusal("number_has_comma", typed=found[0], digits=found[0].replace(",", ""))
 
 
-def _tidy(typed: str) -> str:
+def _strip_formatting(typed: str) -> str:
     line = plain(typed)
     if _FENCE.fullmatch(line):
         return ""
     line = line[: len(masked(line).partition("#")[0])].replace("**", "")
-    line = _MARKS.sub(lambda found: found[1] or "", _starred(line))
+    line = _MARKDOWN.sub(lambda found: found[1] or "", _replace_times_sign(line))
     line = " ".join(line.split())
     return _BULLETS.sub("", line, count=1)
 
 
-def _starred(line: str) -> str:
+def _replace_times_sign(line: str) -> str:
     """Replace a multiplication star with "x". If it were stripped as Markdown, "d6*2" would become a d62."""
     if "*" not in line:
         return line
@@ -56,7 +56,7 @@ def _starred(line: str) -> str:
     return '"'.join(parts)
 
 
-def _parted(number: int, line: str) -> SourceLine:
+def _split_at_colon(number: int, line: str) -> SourceLine:
     searched = masked(line)
     found = _SEPARATOR.search(searched)
     if found and 0 <= searched.find("(") < found.start() < (closed := searched.find(")")):

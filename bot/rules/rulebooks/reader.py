@@ -32,72 +32,74 @@ def read(text: str) -> Rulebook:
     length = len(text.strip("\ufeff\r\n")) - text.strip("\r\n").count("\r\n")
     if length > limits.RULEBOOK:
         raise RulebookErrors([Refusal("text_too_long", most=limits.RULEBOOK, length=length)])
-    tally = ErrorCollector()
-    outline = Sections(text, tally)
-    names = {draft.key for draft in outline.tables}
-    names |= {stat_key(stat) for draft in outline.tables for stat in _ADDS.findall(draft.options)}
-    book = replace(_settings(outline, tally), roles=_roles(outline, names, tally))
-    tables = [(draft.line, table) for draft in outline.tables if (table := read_table(draft, outline, book, tally))]
-    effects = _effects(outline, names, tally)
-    _check_together(tables, book, tally)
-    _check_required(outline, book, tally)
-    tally.close()
+    errors = ErrorCollector()
+    sections = Sections(text, errors)
+    names = {section.key for section in sections.tables}
+    names |= {stat_key(stat) for section in sections.tables for stat in _ADDS.findall(section.options)}
+    book = replace(_read_settings(sections, errors), roles=_read_roles(sections, names, errors))
+    tables = [
+        (section.line, table) for section in sections.tables if (table := read_table(section, sections, book, errors))
+    ]
+    effects = _read_effects(sections, names, errors)
+    _check_table_conflicts(tables, book, errors)
+    _check_required(sections, book, errors)
+    errors.close()
     return replace(book, tables=tuple(table for _, table in tables), effects=effects)
 
 
-def _settings(outline: Sections, tally: ErrorCollector) -> Rulebook:
+def _read_settings(sections: Sections, errors: ErrorCollector) -> Rulebook:
     fields: dict[str, Any] = {"name": ""}
-    for key, line in outline.settings.items():
-        outline.excused.add(key)
-        with tally.at(line.number):
-            fields.update([read_setting(key, line.body or "", outline.effects)])
-            outline.excused.remove(key)
-    fields.setdefault("guards", fields.get("on_terath", False) and "guards" not in outline.excused)
+    for key, line in sections.settings.items():
+        sections.failed.add(key)
+        with errors.at(line.number):
+            fields.update([read_setting(key, line.body or "", sections.effects)])
+            sections.failed.remove(key)
+    fields.setdefault("guards", fields.get("on_terath", False) and "guards" not in sections.failed)
     return Rulebook(**fields)
 
 
-def _roles(outline: Sections, names: set[str], tally: ErrorCollector) -> tuple[Role, ...]:
+def _read_roles(sections: Sections, names: set[str], errors: ErrorCollector) -> tuple[Role, ...]:
     roles = []
-    for line in outline.definitions["role"]:
+    for line in sections.definitions["role"]:
         role = None
-        with tally.at(line.number):
+        with errors.at(line.number):
             role = read_role(line.head, line.body or "", names)
         if role is None and "die" in line.text.lower():
-            outline.excused.add("die")
+            sections.failed.add("die")
         roles.append(role or Role(name=line.head, effect=Effect(name=line.head)))
     return tuple(roles)
 
 
-def _effects(outline: Sections, names: set[str], tally: ErrorCollector) -> tuple[Effect, ...]:
+def _read_effects(sections: Sections, names: set[str], errors: ErrorCollector) -> tuple[Effect, ...]:
     effects = []
-    for line in outline.definitions["effect"]:
-        with tally.at(line.number):
+    for line in sections.definitions["effect"]:
+        with errors.at(line.number):
             effects.append(read_effect(line.head, line.body or "", names))
     return tuple(effects)
 
 
-def _check_together(tables: Sequence[tuple[int, Table]], book: Rulebook, tally: ErrorCollector) -> None:
-    for place, (line, table) in enumerate(tables):
-        for earlier, other in tables[:place]:
+def _check_table_conflicts(tables: Sequence[tuple[int, Table]], book: Rulebook, errors: ErrorCollector) -> None:
+    for index, (line, table) in enumerate(tables):
+        for earlier, other in tables[:index]:
             plain = not table.only and not other.only
             if table.key == other.key and (plain or set(table.only) & set(other.only)):
-                tally.add(line, Refusal("table_twice", table=table.name, first=earlier))
+                errors.add(line, Refusal("table_twice", table=table.name, first=earlier))
                 break
             if plain and {table.key, other.key} == {ENEMY_ATTACK, DEFENCE}:
-                tally.add(line, Refusal("defence_or_enemy_attack"))
+                errors.add(line, Refusal("defence_or_enemy_attack"))
                 break
     if book.guards and (lines := [line for line, table in tables if table.key == DEFENCE]):
-        tally.add(lines[0], Refusal("defence_or_guards"))
+        errors.add(lines[0], Refusal("defence_or_guards"))
 
 
-def _check_required(outline: Sections, book: Rulebook, tally: ErrorCollector) -> None:
-    if not book.name and "name" not in outline.excused:
-        tally.add(1, Refusal("name_is_missing"))
-    lines = {draft.key: draft.line for draft in outline.tables}
-    if book.on_terath or ATTACK in lines or outline.excused & {ATTACK, "basedon"}:
+def _check_required(sections: Sections, book: Rulebook, errors: ErrorCollector) -> None:
+    if not book.name and "name" not in sections.failed:
+        errors.add(1, Refusal("name_is_missing"))
+    lines = {section.key: section.line for section in sections.tables}
+    if book.on_terath or ATTACK in lines or sections.failed & {ATTACK, "basedon"}:
         return
-    names = {draft.name: draft.line for draft in outline.tables if draft.key != ENEMY_ATTACK}
+    names = {section.name: section.line for section in sections.tables if section.key != ENEMY_ATTACK}
     if meant := nearest(ATTACK, names, most=1, cutoff=0.65):
-        tally.add(names[meant[0]], Refusal("attack_misspelt", typed=meant[0]))
+        errors.add(names[meant[0]], Refusal("attack_misspelt", typed=meant[0]))
     else:
-        tally.add(min(lines.values(), default=1), Refusal("attack_is_missing"))
+        errors.add(min(lines.values(), default=1), Refusal("attack_is_missing"))

@@ -9,13 +9,13 @@ from bot.rules.parsing.damage_types import USUAL_TYPES
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.names import fold, nearest
-from bot.rules.parsing.stats import read_damage
-from bot.rules.parsing.syntax import POINTS, count, pattern, pieces
+from bot.rules.parsing.stats import limit_sheet_dice, read_damage
+from bot.rules.parsing.syntax import POINTS, count, pattern, pieces, suggest_keyword
 from bot.rules.rulebooks.lines import require_plain_numbers
-from bot.rules.rulebooks.name_index import Index
+from bot.rules.rulebooks.sections import Index
 
 _NOTE = re.compile(r'(?:[-(] ?)?"([^"]*)"(?: ?\))?')
-_JOINT = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
+_SEPARATOR = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
 _NOTHING = pattern(r"nothing(?: happens)?|miss(?:es|ed)?|none|no\seffect|(?:(?:deal|take)s? )?no\sdamage")
 _DEFEAT = pattern(r"defeats?(?: (?:the )?(?:target|enemy|opponent))?")
 _WITH_AMOUNT = pattern(r"(deal|heal|take|lose|regain)s?(?: for)?(?: |(?=[0-9])|$)(.*)")
@@ -42,8 +42,8 @@ _DURATION = pattern(r".*\b(?:round|turn)s?\b.*")
 _RECIPIENT = pattern(r"(?:to|on|from) .+")
 _FOR_HEALTH = {Verb.INFLICT: Verb.DEAL, Verb.GRANT: Verb.HEAL, Verb.GAIN: Verb.REGAIN}
 _WORDS = (*Verb, "nothing", "miss", "hit", "damage", "crit")
-_MOST_TIMES = 100
-_LONGEST = 120
+_MAX_TIMES = 100
+_MAX_PART_LENGTH = 120
 
 
 def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], str]:
@@ -54,27 +54,27 @@ def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], s
     if len(note) > limits.NOTE:
         raise Refusal("too_long", what="row_text", longest=limits.NOTE, typed=note, length=len(note))
     require_plain_numbers(typed)
-    parts = [part for piece in pieces(_NOTE.sub(",", typed), _JOINT) if (part := piece.rstrip(".! "))]
+    parts = [part for piece in pieces(_NOTE.sub(",", typed), _SEPARATOR) if (part := piece.rstrip(".! "))]
     if not parts and not note:
         raise Refusal("row_is_empty")
     outcomes: list[RowOutcome] = []
     while parts and len(outcomes) <= limits.OUTCOMES:
-        outcomes += _next(parts, effects, outcomes[-1] if outcomes else None)
+        outcomes += _read_next(parts, effects, outcomes[-1] if outcomes else None)
     if len(outcomes) > limits.OUTCOMES:
         raise Refusal("too_many_outcomes", most=limits.OUTCOMES)
     return tuple(outcomes), note
 
 
-def _next(parts: list[str], effects: Index, last: RowOutcome | None) -> list[RowOutcome]:
+def _read_next(parts: list[str], effects: Index, last: RowOutcome | None) -> list[RowOutcome]:
     """Parse the next outcome, and remove its parts from the front of the list."""
     part = parts[0]
-    if len(part) > _LONGEST:
+    if len(part) > _MAX_PART_LENGTH:
         raise Refusal("not_an_outcome", typed=part, meant="")
     if (found := _WITH_EFFECT.fullmatch(part)) and found[2]:
         verb, parts[0] = Verb(found[1].lower()), found[2]
         if (effect := effects.take(parts)) is None:
             _require_effect_name(part, verb, found[2], effects)
-            effect = effects.place(parts.pop(0))
+            effect = effects.index_of(parts.pop(0))
         return [RowOutcome(verb, effect=effect)]
     if _NOTHING.fullmatch(part):
         del parts[0]
@@ -87,12 +87,12 @@ def _next(parts: list[str], effects: Index, last: RowOutcome | None) -> list[Row
     if found := _WITH_AMOUNT.fullmatch(parts.pop(0)):
         verb = Verb.TAKE if fold(found[1]) == "lose" else Verb(found[1].lower())
         try:
-            return [RowOutcome(verb, _amount(found[2] if verb in ON_ROLLER else _TO_TARGET.sub("", found[2])))]
+            return [RowOutcome(verb, _read_amount(found[2] if verb in ON_ROLLER else _TO_TARGET.sub("", found[2])))]
         except Refusal as refusal:
             if refusal.template != "not_dice":
                 raise
             raise _bad_amount(part, verb, found[2], effects) from None
-    raise _unknown(part, effects)
+    raise _unknown_outcome(part, effects)
 
 
 def _splits(typed: str) -> list[tuple[str, str]]:
@@ -118,7 +118,7 @@ def _bad_amount(part: str, verb: Verb, typed: str, effects: Index) -> Refusal:
         return Refusal("amount_is_missing", typed=part, verb=verb)
     if effects.find(typed) is not None:
         return Refusal("effect_as_amount", typed=part, name=typed)
-    amount, rest = next((split for split in _splits(typed) if allowed(_amount, split[0])), ("", typed))
+    amount, rest = next((split for split in _splits(typed) if allowed(_read_amount, split[0])), ("", typed))
     if verb in (Verb.DEAL, Verb.TAKE) and (kind := rest.partition(" ")[0]).lower() in USUAL_TYPES:
         return Refusal("row_has_damage_type", typed=part, kind=kind, outcome=f"{verb} {amount or 'damage'}")
     if amount and (refusal := _extra_words(part, f"{verb} {amount}", rest)):
@@ -137,7 +137,7 @@ def _extra_words(part: str, outcome: str, rest: str) -> Refusal | None:
     return Refusal("row_has_recipient", typed=part) if _RECIPIENT.fullmatch(rest) else None
 
 
-def _unknown(part: str, effects: Index) -> Refusal:
+def _unknown_outcome(part: str, effects: Index) -> Refusal:
     if (found := _BARE.fullmatch(part)) and re.search("[0-9]", found[1]):
         return Refusal("outcome_needs_verb", typed=part, amount=found[1])
     if effects.find(part) is not None:
@@ -150,27 +150,22 @@ def _unknown(part: str, effects: Index) -> Refusal:
             return Refusal("remark_needs_quotes", verb=found["verb"].lower(), typed=part, remark=remark, amount=amount)
         if part.lower().endswith(("damage", "dmg")):
             return Refusal("remark_and_damage", typed=part, remark=remark, amount=amount)
-    words = re.findall(r"[^\W\d]+", part)[:4]
-    meant = (each for word in words for each in nearest(word, _WORDS, most=1, cutoff=0.7))
-    return Refusal("not_an_outcome", typed=part, meant=next(meant, ""))
+    return Refusal("not_an_outcome", typed=part, meant=suggest_keyword(part, _WORDS))
 
 
-def _amount(typed: str) -> Amount:
+def _read_amount(typed: str) -> Amount:
     if not (found := _BASED.fullmatch(typed)):
         plain = _PLAIN.fullmatch(typed)
         return Amount(read_damage(plain[1] if plain else typed))
     factors = [factor for factor in found.group("word", "before", "after") if factor] or ["1"]
     if len(factors) > 1 or (found["first"] and found["last"]):
         raise Refusal("not_dice", typed=typed)
-    times = {"double": 2, "triple": 3}.get(factors[0].lower()) or count("multiplier", factors[0], _MOST_TIMES)
+    times = {"double": 2, "triple": 3}.get(factors[0].lower()) or count("multiplier", factors[0], _MAX_TIMES)
     base = AmountBase.DAMAGE if fold(found["base"]) in ("damage", "dmg") else AmountBase.ROLL
-    return Amount(_added(found["first"] or found["last"] or "0"), base, times)
+    return Amount(_read_addend(found["first"] or found["last"] or "0"), base, times)
 
 
-def _added(typed: str) -> str:
+def _read_addend(typed: str) -> str:
     if not typed.startswith("-"):
         return read_damage(typed.lstrip("+ "))
-    dice = parse(typed)
-    if sum(pool.count for pool in dice.pools) > limits.SHEET_DICE:
-        raise Refusal("too_many_dice", most=limits.SHEET_DICE)
-    return dice.notation
+    return limit_sheet_dice(parse(typed).notation)

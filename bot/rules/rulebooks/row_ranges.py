@@ -34,7 +34,7 @@ _THEIR_NATURAL = pattern(rf"{_AGAINST}{_NAT}(.+)")
 _CONTEST = pattern(r"(?:(wins?)|loses?|loss)(?: by ?(.+))?")
 _TIE = pattern(r"ties?|draw")
 _ANY = pattern(r"any(?: roll)?")
-_LONGEST = 80
+_MAX_RANGE_LENGTH = 80
 
 
 class RangeKind(Enum):
@@ -47,22 +47,22 @@ class RangeKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class RowRange:
-    reads: RangeKind
+    kind: RangeKind
     span: Span | None  # for a win or a loss, the margin
     against: Span | None = None
 
     @property
     def needs_opponent(self) -> bool:
-        return self.against is not None or self.reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE)
+        return self.against is not None or self.kind in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE)
 
 
 def read_head(typed: str) -> RowRange | None:
     """Parse a row's range, or return None if it is not one. The span's ends may be in the wrong order."""
-    return _head(typed) if len(typed) <= _LONGEST else None
+    return _parse_range(typed) if len(typed) <= _MAX_RANGE_LENGTH else None
 
 
 @lru_cache(maxsize=256)
-def _head(typed: str) -> RowRange | None:
+def _parse_range(typed: str) -> RowRange | None:
     if span := Span() if _ANY.fullmatch(typed) else _span(typed):
         return RowRange(RangeKind.TOTAL, span)
     if found := _NATURAL.fullmatch(typed):
@@ -105,59 +105,62 @@ class WrittenRow:
         return inf if self.head.span is None or self.head.span.high is None else self.head.span.high
 
 
-def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], tally: ErrorCollector) -> tuple[Row, ...]:
+def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build rows that cover every total, and report gaps, overlaps and uncovered faces.
 
     The rows must cover one of the `dice`, if any is given. A gap that a natural row fills joins the row below.
     """
-    rows = _of(written, RangeKind.TOTAL)
+    rows = _rows_of_kind(written, RangeKind.TOTAL)
     for lower, upper in pairwise(rows):
         if upper.low <= lower.high:
-            _overlap(lower, upper, tally)
+            _report_overlap(lower, upper, errors)
             return ()
-        for first, last in _holes(written, lower.high + 1, upper.low - 1):
-            tally.add(upper.line, Refusal("row_gap", span=(first, last), row=_mended(lower, last)))
+        for first, last in _gaps(written, lower.high + 1, upper.low - 1):
+            errors.add(upper.line, Refusal("row_gap", span=(first, last), row=_widened(lower, last)))
     if dice and all(_uncovered(written, faces) for faces in dice):
         for line, hole in _uncovered(written, dice[0]):
-            tally.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
-    return _joined([(each.low, each.row) for each in rows])
+            errors.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
+    return _assign_spans([(each.low, each.row) for each in rows])
 
 
-def by_margin(written: Sequence[WrittenRow], tally: ErrorCollector) -> tuple[Row, ...]:
+def by_margin(written: Sequence[WrittenRow], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build an opposed table's rows, whose spans are the difference between the two totals."""
-    wins, ties, losses = (_of(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
-    if numbers := _of(written, RangeKind.TOTAL):
+    wins, ties, losses = (_rows_of_kind(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
+    if numbers := _rows_of_kind(written, RangeKind.TOTAL):
         if wins or ties or losses or numbers[0].low > 0:
-            tally.add(numbers[0].line, Refusal("opposed_reads_margin", typed=numbers[0].typed))
+            errors.add(numbers[0].line, Refusal("opposed_reads_margin", typed=numbers[0].typed))
             return ()
-        return by_total(numbers, (), tally)
+        return by_total(numbers, (), errors)
     for lower, upper in (*pairwise(wins), *pairwise(ties), *pairwise(losses)):
         if upper.low == lower.low or upper.low <= lower.high < inf:
-            _overlap(lower, upper, tally)
+            _report_overlap(lower, upper, errors)
         elif lower.high + 1 < upper.low:
             first, last = int(lower.high + 1), int(upper.low - 1)
-            tally.add(upper.line, Refusal("row_gap", span=(first, last), row=_mended(lower, last)))
-    lost, won = _from_one(losses), _from_one(wins)
+            errors.add(upper.line, Refusal("row_gap", span=(first, last), row=_widened(lower, last)))
+    lost, won = _margins_from_one(losses), _margins_from_one(wins)
     starts = [-inf, *(1 - margin for margin, _ in reversed(lost[1:]))]
     below = zip(starts, (row for _, row in reversed(lost)), strict=True)
-    return _joined([*below, *((0, tie.row) for tie in ties[:1]), *won])
+    return _assign_spans([*below, *((0, tie.row) for tie in ties[:1]), *won])
 
 
 def end_beyond(written: Sequence[WrittenRow], top: int) -> int | None:
     """Return the end of the highest row, if it has one and the row starts above `top`."""
-    return next((int(row.high) for row in _of(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf), None)
+    return next(
+        (int(row.high) for row in _rows_of_kind(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf),
+        None,
+    )
 
 
-def _of(written: Sequence[WrittenRow], reads: RangeKind) -> list[WrittenRow]:
-    return sorted((each for each in written if each.head.reads is reads), key=lambda each: (each.low, each.high))
+def _rows_of_kind(written: Sequence[WrittenRow], reads: RangeKind) -> list[WrittenRow]:
+    return sorted((each for each in written if each.head.kind is reads), key=lambda each: (each.low, each.high))
 
 
-def _from_one(rows: Sequence[WrittenRow]) -> list[tuple[float, Row]]:
+def _margins_from_one(rows: Sequence[WrittenRow]) -> list[tuple[float, Row]]:
     margins = [(each.low, each.row) for each in rows]
     return margins if margins and margins[0][0] == 1 else [(1, Row()), *margins]
 
 
-def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
+def _assign_spans(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
     """Give each row a span that runs up to the start of the next."""
     lows = [None, *(int(low) for low, _ in starts[1:])]
     highs = [*(int(low) - 1 for low, _ in starts[1:]), None]
@@ -168,15 +171,15 @@ def _joined(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
 def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
     """Return the die's ranges below the lowest row and above the highest, each with the nearest line number."""
     low, high = faces
-    if not (rows := _of(written, RangeKind.TOTAL)):
-        return [(written[-1].line, hole) for hole in _holes(written, low, high)]
-    below = [(rows[0].line, hole) for hole in _holes(written, low, min(high, rows[0].low - 1))]
-    return below + [(rows[-1].line, hole) for hole in _holes(written, max(low, rows[-1].high + 1), high)]
+    if not (rows := _rows_of_kind(written, RangeKind.TOTAL)):
+        return [(written[-1].line, hole) for hole in _gaps(written, low, high)]
+    below = [(rows[0].line, hole) for hole in _gaps(written, low, min(high, rows[0].low - 1))]
+    return below + [(rows[-1].line, hole) for hole in _gaps(written, max(low, rows[-1].high + 1), high)]
 
 
-def _holes(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tuple[int, int]]:
+def _gaps(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tuple[int, int]]:
     """Yield the intervals from `low` to `high` that no natural row covers."""
-    for each in _of(written, RangeKind.NATURAL):
+    for each in _rows_of_kind(written, RangeKind.NATURAL):
         if low < each.low and low <= high:
             yield int(low), int(min(high, each.low - 1))
         low = max(low, each.high + 1)
@@ -184,16 +187,16 @@ def _holes(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[t
         yield int(low), int(high)
 
 
-def _mended(row: WrittenRow, high: int) -> tuple[int | None, int]:
+def _widened(row: WrittenRow, high: int) -> tuple[int | None, int]:
     return None if row.low == -inf else int(row.low), high
 
 
-def _overlap(lower: WrittenRow, upper: WrittenRow, tally: ErrorCollector) -> None:
+def _report_overlap(lower: WrittenRow, upper: WrittenRow, errors: ErrorCollector) -> None:
     first, second = sorted((lower, upper), key=lambda each: each.line)
     if Span() in (lower.head.span, upper.head.span):
-        tally.add(second.line, Refusal("any_is_alone"))
-    elif lower.head.reads is not RangeKind.TOTAL:
-        tally.add(second.line, Refusal("margin_twice", typed=second.typed, other=first.typed))
+        errors.add(second.line, Refusal("any_is_alone"))
+    elif lower.head.kind is not RangeKind.TOTAL:
+        errors.add(second.line, Refusal("margin_twice", typed=second.typed, other=first.typed))
     else:
         shared = tuple(None if abs(end) == inf else int(end) for end in (upper.low, min(lower.high, upper.high)))
-        tally.add(second.line, Refusal("row_overlap", typed=second.typed, other=first.typed, span=shared))
+        errors.add(second.line, Refusal("row_overlap", typed=second.typed, other=first.typed, span=shared))

@@ -15,20 +15,69 @@ from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.syntax import pattern
 from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors, on_line
 from bot.rules.rulebooks.lines import SourceLine, lines_of
-from bot.rules.rulebooks.name_index import Index
 from bot.rules.rulebooks.row_ranges import read_head
+
+_MAX_JOINED = 4
+
+
+def _key(name: str) -> str:
+    return fold(name.replace("&", "and"))
+
+
+class Index:
+    """The names of a rulebook's roles or effects, indexed first so that a line can use one before its definition."""
+
+    def __init__(self, *, of_roles: bool) -> None:
+        self._of_roles = of_roles
+        self._names: list[str] = []
+        self._indexes: dict[str, int] = {}
+        self._failed_lines: list[str] = []
+
+    def add(self, name: str) -> None:
+        if self.find(name) is not None:
+            raise Refusal("defined_twice", name=name)
+        self._indexes[_key(name)] = len(self._names)
+        self._names.append(name)
+
+    def mark_failed(self, line: str) -> None:
+        """Remember a definition that failed to parse, so that uses of its name cause no further error."""
+        self._failed_lines.append(_key(line))
+
+    def find(self, name: str) -> int | None:
+        return self._indexes.get(_key(name))
+
+    def take(self, parts: list[str], separator: str = "and") -> int | None:
+        """Remove the longest known name from the front of `parts`, and return its index, or None."""
+        for size in range(min(len(parts), _MAX_JOINED), 0, -1):
+            if (index := self.find(separator.join(parts[:size]))) is not None:
+                del parts[:size]
+                return index
+        return None
+
+    def index_of(self, name: str) -> int:
+        if (index := self.find(name)) is not None:
+            return index
+        for number, line in enumerate(self._failed_lines):
+            if _key(name) in line:
+                return -1 - number  # a placeholder: the rulebook is refused anyway
+        if meant := nearest(name, self._names, most=1, cutoff=0.6):
+            raise Refusal("name_misspelt", typed=name, meant=meant[0])
+        if self._of_roles:
+            raise Refusal("role_undefined", typed=name)
+        raise Refusal("effect_undefined", typed=name)
+
 
 ENEMY_ATTACK = "enemyattack"
 SPECIAL = (ATTACK, HEAL, DEFENCE, ENEMY_ATTACK)
 SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "guards", "revived", "down")
 
-_ALIASES = {"hp": "health", "dice": "die"}
+SETTING_ALIASES = {"hp": "health", "dice": "die"}
 _DEFINITION = pattern(r"(role|effect) (.+)")
 _ROW_LIKE = pattern(r"[-+<>≤≥]? ?[0-9]|(?:nat|natural|against|win|lose|tie|any)\b")
 _OUTCOME_LIKE = pattern(r"(?:deal|take|heal|regain|inflict|grant|gain|defeat|nothing|miss)(?:e?s|ed)?(?![a-z])")
 _ROLL = pattern(r"rolls?\b")
 _ENEMY_SETTING = pattern(r"(?:enemy|enemies|monster)s? (?:health|hp|damage|die|dice)")
-_MOST_HEAD_WORDS = 7
+_MAX_HEAD_WORDS = 7
 _END = SourceLine(0, "", "", None)
 
 
@@ -41,7 +90,7 @@ class TableSection:
     options: str = ""
     rows: list[SourceLine] = field(default_factory=list)
     none: bool = False
-    whole: bool = True  # False if an error may have lost one of its rows
+    complete: bool = True  # False if an error may have lost one of its rows
 
     @property
     def key(self) -> str:
@@ -49,55 +98,55 @@ class TableSection:
 
 
 class Sections:
-    def __init__(self, text: str, tally: ErrorCollector) -> None:
+    def __init__(self, text: str, errors: ErrorCollector) -> None:
         self.settings: dict[str, SourceLine] = {}
         self.tables: list[TableSection] = []
         self.definitions: dict[str, list[SourceLine]] = {"role": [], "effect": []}  # each line's head is the name
         self.roles, self.effects = Index(of_roles=True), Index(of_roles=False)
-        self.excused: set[str] = set()  # keys of settings and tables that already have an error
-        self._tally = tally
-        self._open: TableSection | None = None
-        for line, following in pairwise(chain(map(_dashed, lines_of(text)), [_END])):
-            with tally.at(line.number):
-                self._sort(line, heads_rows=_is_row(following))
+        self.failed: set[str] = set()  # keys of settings and tables that already have an error
+        self._errors = errors
+        self._current_table: TableSection | None = None
+        for line, following in pairwise(chain(map(_dash_as_colon, lines_of(text)), [_END])):
+            with errors.at(line.number):
+                self._classify(line, heads_rows=_is_row(following))
 
-    def _sort(self, line: SourceLine, *, heads_rows: bool) -> None:
-        key = _ALIASES.get(fold(line.head), fold(line.head))
+    def _classify(self, line: SourceLine, *, heads_rows: bool) -> None:
+        key = SETTING_ALIASES.get(fold(line.head), fold(line.head))
         if _is_row(line):
             self._row(line)
         elif line.body == "" and heads_rows:
             self._table(line)
         elif line.body is not None and key in SETTINGS:
-            self._open = None
+            self._current_table = None
             if key in self.settings:
                 raise Refusal("setting_twice", typed=line.head, first=self.settings[key].number)
             self.settings[key] = line
         elif found := _DEFINITION.fullmatch(line.head):
-            self._open = None
+            self._current_table = None
             self._define(found[1].lower(), replace(line, head=found[2]))
         elif _is_heading(line, heads_rows=heads_rows):
             self._table(line)
         else:
-            raise self._stray(line, heads_rows=heads_rows)
+            raise self._explain_unknown_line(line, heads_rows=heads_rows)
 
     def _row(self, line: SourceLine) -> None:
-        if self._open is None:
-            self._open = TableSection(line.number, "", whole=False)
+        if self._current_table is None:
+            self._current_table = TableSection(line.number, "", complete=False)
             if self.tables:
-                self.tables[-1].whole = False
-            self.excused.add(ATTACK)
+                self.tables[-1].complete = False
+            self.failed.add(ATTACK)
             if self.tables:
                 raise Refusal("row_after_table", typed=line.head, table=self.tables[-1].name)
             raise Refusal("row_without_table", typed=line.head)
-        self._open.rows.append(line)
-        if len(self._open.rows) > limits.ROWS:
+        self._current_table.rows.append(line)
+        if len(self._current_table.rows) > limits.ROWS:
             raise RulebookErrors([on_line(line.number, Refusal("too_many_rows", most=limits.ROWS))])
 
     def _table(self, line: SourceLine) -> None:
         none = fold(line.body or "").rstrip(".") == "none"
         name, bracket, options = (line.head if none else f"{line.head} {line.body or ''}").partition("(")
-        self._open = TableSection(line.number, name.strip(), (bracket + options).rstrip(": "), none=none)
-        self.tables.append(self._open)
+        self._current_table = TableSection(line.number, name.strip(), (bracket + options).rstrip(": "), none=none)
+        self.tables.append(self._current_table)
         if len(self.tables) > limits.TABLES:
             raise RulebookErrors([on_line(line.number, Refusal("too_many_tables", most=limits.TABLES))])
 
@@ -110,34 +159,34 @@ class Sections:
                 raise Refusal("not_a_line", typed=line.text, meant=kind)
             index.add(label(line.head, "role_name" if kind == "role" else "effect_name"))
         except Refusal:
-            index.excuse(line.head)
+            index.mark_failed(line.head)
             raise
         self.definitions[kind].append(line)
 
-    def _stray(self, line: SourceLine, *, heads_rows: bool) -> Refusal:
+    def _explain_unknown_line(self, line: SourceLine, *, heads_rows: bool) -> Refusal:
         name, first = line.head.partition("(")[0].strip(), line.head.partition(" ")[0]
         row_like = bool(_ROW_LIKE.match(line.text) or _OUTCOME_LIKE.match(line.body or ""))
         if _ENEMY_SETTING.fullmatch(line.head):
             return Refusal("enemy_setting", typed=line.head)
         if not _ROLL.match(first) and (kind := nearest(first, self.definitions, most=1, cutoff=0.75)):
-            (self.roles if kind[0] == "role" else self.effects).excuse(line.text)
+            (self.roles if kind[0] == "role" else self.effects).mark_failed(line.text)
             return Refusal("not_a_line", typed=line.text, meant=kind[0])
-        if self._open and (row_like or not self._open.rows or (heads_rows and line.body is None)):
-            self._open.whole = False
-        if line.body is None and (split := _row_in(" ".join(line.text.replace("|", " ").split()))):
+        if self._current_table and (row_like or not self._current_table.rows or (heads_rows and line.body is None)):
+            self._current_table.complete = False
+        if line.body is None and (split := _split_row(" ".join(line.text.replace("|", " ").split()))):
             return Refusal("row_needs_colon", head=split[0], typed=split[1])
         if stat_key(name) not in SPECIAL and "(" not in line.head:
             if _ROW_LIKE.match(line.head):
                 return Refusal("not_a_row", typed=line.head)
             words = [name, first] if line.body is None else [name]
             if meant := [each for word in words for each in nearest(word, SETTINGS, most=1, cutoff=0.7)]:
-                self.excused.add(meant[0])
+                self.failed.add(meant[0])
                 return Refusal("not_a_line", typed=line.text, meant=meant[0])
-        if row_like and self._open and not _names_table(line):
+        if row_like and self._current_table and not _names_table(line):
             return Refusal("not_a_row", typed=line.head)
-        if _names_table(line) or (heads_rows and (line.body is None or not self._open)):
-            self._open = TableSection(line.number, name, whole=False)
-            self.excused.add(stat_key(name))
+        if _names_table(line) or (heads_rows and (line.body is None or not self._current_table)):
+            self._current_table = TableSection(line.number, name, complete=False)
+            self.failed.add(stat_key(name))
         if _names_table(line) and line.body:
             return Refusal("rows_go_below", typed=line.head)
         if heads_rows and line.body is None and len(name) <= limits.LABEL:
@@ -170,17 +219,17 @@ def _is_heading(line: SourceLine, *, heads_rows: bool) -> bool:
     return not line.body or (line.body.startswith("(") and line.body.rstrip(":").endswith(")"))
 
 
-def _dashed(line: SourceLine) -> SourceLine:
+def _dash_as_colon(line: SourceLine) -> SourceLine:
     """Accept a dash in place of a row's colon, since forums often write "1-5 - miss"."""
-    if line.body is None and (split := _row_in(line.text)) and re.match(r'- ?(?:[^\W\d]|")', split[1]):
+    if line.body is None and (split := _split_row(line.text)) and re.match(r'- ?(?:[^\W\d]|")', split[1]):
         return replace(line, head=split[0], body=split[1].lstrip("- "))
     return line
 
 
-def _row_in(text: str) -> tuple[str, str] | None:
+def _split_row(text: str) -> tuple[str, str] | None:
     """Split a line into the longest row range that it starts with, and the rest."""
     if not _ROW_LIKE.match(text):
         return None
-    words = text.split(" ", _MOST_HEAD_WORDS)
+    words = text.split(" ", _MAX_HEAD_WORDS)
     splits = ((" ".join(words[:size]), " ".join(words[size:])) for size in range(len(words) - 1, 0, -1))
     return next((split for split in splits if read_head(split[0])), None)

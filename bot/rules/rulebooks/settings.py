@@ -13,18 +13,18 @@ from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, read_die
 from bot.rules.parsing.syntax import COUNT, POINTS, count, pattern
 from bot.rules.rulebooks.lines import require_plain_numbers
-from bot.rules.rulebooks.name_index import Index
+from bot.rules.rulebooks.sections import SETTING_ALIASES, Index
 
 _AMOUNT = pattern(rf"(.*?){POINTS}")
 _TERATH = pattern(r"terath(?:['’]?s)?(?: system| rules)?")
 _GAIN = pattern(r"^gains? ")
 _DOWN = pattern(rf"(?:for )?({COUNT})(?: ?(?:round|turn)s?)?")
-_OWN = pattern(r"(health|hp|die|dice|damage)(?: ?[:=] ?| |(?=[0-9]))([0-9]+.*|d[0-9%].*| ?d [0-9].*)")
+_ROLE_VALUE = pattern(r"(health|hp|die|dice|damage)(?: ?[:=] ?| |(?=[0-9]))([0-9]+.*|d[0-9%].*| ?d [0-9].*)")
 _HEALTH_LAST = pattern(r"([0-9]+) ?(?:health|hp)")
 _YES_NO = {"yes": True, "no": False}
-_ALSO = {"on": "yes", "true": "yes", "off": "no", "false": "no", "none": "no"}
-_FOR_GOOD = ("bonuses", "deals", "takes")
-_LONGEST = 200
+_YES_NO_ALIASES = {"on": "yes", "true": "yes", "off": "no", "false": "no", "none": "no"}
+_ROLE_EFFECT_FIELDS = ("bonuses", "deals", "takes")
+_MAX_VALUE_LENGTH = 200
 
 
 def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
@@ -34,7 +34,7 @@ def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
     value = typed.rstrip(". ")
     if not value:
         raise Refusal("value_is_missing", meant=key)
-    if len(value) > _LONGEST:
+    if len(value) > _MAX_VALUE_LENGTH:
         raise Refusal("not_a_value", typed=typed, meant=key)
     match key:
         case "basedon":
@@ -46,15 +46,15 @@ def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
         case "order":
             return key, _choice(key, value, {each.value: each for each in Order})
         case "guards":
-            return key, _choice(key, _ALSO.get(fold(value), value), _YES_NO)
+            return key, _choice(key, _YES_NO_ALIASES.get(fold(value), value), _YES_NO)
         case "revived":
-            return key, effects.place(value if effects.find(value) is not None else _GAIN.sub("", value))
+            return key, effects.index_of(value if effects.find(value) is not None else _GAIN.sub("", value))
         case "down":
             if not (found := _DOWN.fullmatch(value)):
                 raise Refusal("not_a_value", typed=value, meant=key)
             return key, count("rounds", found[1], limits.ROUNDS)
     require_plain_numbers(value)
-    return key, _own(key, value)
+    return key, _read_role_value(key, value)
 
 
 def _choice(key: str, typed: str, choices: Mapping[str, object]) -> object:
@@ -63,7 +63,7 @@ def _choice(key: str, typed: str, choices: Mapping[str, object]) -> object:
     return choices[fold(typed)]
 
 
-def _own(key: str, typed: str) -> int | str:
+def _read_role_value(key: str, typed: str) -> int | str:
     """Parse a health, die or damage value, which both a rulebook and a role can set."""
     if key == "die":
         return read_die(typed)
@@ -81,21 +81,21 @@ def read_role(name: str, typed: str, names: Collection[str]) -> Role:
     fields: dict[str, Any] = {}
     lasting = []
     for part in split_parts(typed):
-        if len(part) <= _LONGEST and (found := _OWN.fullmatch(part) or _HEALTH_LAST.fullmatch(part)):
-            word, value = (found[1].lower(), found[2]) if found.re is _OWN else ("health", found[1])
-            key = {"hp": "health", "dice": "die"}.get(word, word)
+        if len(part) <= _MAX_VALUE_LENGTH and (found := _ROLE_VALUE.fullmatch(part) or _HEALTH_LAST.fullmatch(part)):
+            word, value = (found[1].lower(), found[2]) if found.re is _ROLE_VALUE else ("health", found[1])
+            key = SETTING_ALIASES.get(word, word)
             if key in fields:
                 raise Refusal("part_twice", typed=part)
-            fields[key] = _own(key, value)
+            fields[key] = _read_role_value(key, value)
         else:
-            _require_lasting(part, names)
+            _require_role_effect(part, names)
             lasting.append(part)
     return Role(name=name, effect=read_effect(name, ",".join(lasting), names), **fields)
 
 
-def _require_lasting(part: str, names: Collection[str]) -> None:
+def _require_role_effect(part: str, names: Collection[str]) -> None:
     try:
-        if all(field in _FOR_GOOD for field, _ in read_part(part, names)):
+        if all(field in _ROLE_EFFECT_FIELDS for field, _ in read_part(part, names)):
             return
     except Refusal as refusal:
         if refusal.template != "not_a_part":

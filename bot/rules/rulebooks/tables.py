@@ -1,10 +1,13 @@
 """Parses one table: its heading, options and rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
+from typing import Any
 
 from msgspec.structs import replace
 
+from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import (
     ATTACK,
@@ -20,71 +23,71 @@ from bot.rules.core.rulebook import (
     Verb,
 )
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.syntax import masked, pattern
+from bot.rules.parsing.names import checked
+from bot.rules.parsing.stats import stat_key
+from bot.rules.parsing.syntax import COUNT, ROUNDS, count, masked, pattern, pieces, suggest_keyword
 from bot.rules.rulebooks.errors import ErrorCollector
 from bot.rules.rulebooks.lines import SourceLine
-from bot.rules.rulebooks.name_index import Index
 from bot.rules.rulebooks.odds import die_of
 from bot.rules.rulebooks.row_outcomes import read_outcomes
 from bot.rules.rulebooks.row_ranges import RangeKind, RowRange, WrittenRow, by_margin, by_total, end_beyond, read_head
-from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL, Sections, TableSection, label
-from bot.rules.rulebooks.table_options import read_options
+from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL, Index, Sections, TableSection, label
 
 _KINDS = {ENEMY_ATTACK: TableKind.ENEMY_ATTACK, DEFENCE: TableKind.DEFENCE}
 _NEXT_ROW = pattern(r"[,;.] ([^,;.:]+):")
 _RESERVED = ("act", "none", "defend", "ward")
-_BARRED = {
+_FORBIDDEN_OPTIONS = {
     TableKind.ACTION: (),
     TableKind.ENEMY_ATTACK: ("uses", "every", "free"),
     TableKind.DEFENCE: ("uses", "every", "free", "opposed", "targets", "everyone"),
 }
 
 
-def read_table(draft: TableSection, outline: Sections, book: Rulebook, tally: ErrorCollector) -> Table | None:
+def read_table(section: TableSection, sections: Sections, book: Rulebook, errors: ErrorCollector) -> Table | None:
     """Parse a table, or return None if its heading is invalid. `book` must already have its settings and roles."""
     table = None
-    with tally.at(draft.line):
-        table = _heading(draft, outline.roles)
-    written = list(_rows(_unbulleted(draft.rows, parse(book.die).extremes[0]), outline.effects, tally))
-    whole = draft.whole and len(written) == len(draft.rows)
+    with errors.at(section.line):
+        table = _read_heading(section, sections.roles)
+    written = list(_read_rows(_strip_bullets(section.rows, parse(book.die).extremes[0]), sections.effects, errors))
+    whole = section.complete and len(written) == len(section.rows)
     if table is None and whole:
-        by_total(written, (), tally)
+        by_total(written, (), errors)
     if table is None or not written:
         return table
     naturals = tuple(
         replace(each.row, natural=each.head.span, against=each.head.against)
         for each in written
-        if each.head.reads is RangeKind.NATURAL
+        if each.head.kind is RangeKind.NATURAL
     )
     rows: tuple[Row, ...] = ()
     if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
-        tally.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
+        errors.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
     elif whole:
-        dice = [] if "die" in outline.excused else _dice(book, table)
-        rows = by_margin(written, tally) if table.opposed else by_total(written, dice, tally)
+        dice = [] if "die" in sections.failed else _die_extremes(book, table)
+        rows = by_margin(written, errors) if table.opposed else by_total(written, dice, errors)
         table = replace(table, ends_at=end_beyond(written, max([high for _, high in dice])) if dice else None)
     verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in written))
-    return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, tally))
+    return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, errors))
 
 
-def _heading(draft: TableSection, roles: Index) -> Table:
-    name, key = label(draft.name, "table_name"), draft.key
+def _read_heading(section: TableSection, roles: Index) -> Table:
+    name, key = label(section.name, "table_name"), section.key
     if key in _RESERVED:
         raise Refusal("table_name_taken", typed=name)
     if key in SPECIAL:
         name = (DEFENCE if key == DEFENCE else name).capitalize()
     kind = _KINDS.get(key, TableKind.ACTION)
-    options = {"stat": ATTACK if kind is TableKind.ENEMY_ATTACK else key, **read_options(draft.options, roles)}
-    if barred := [option for option in _BARRED[kind] if option in options]:
+    options = {"stat": ATTACK if kind is TableKind.ENEMY_ATTACK else key, **read_options(section.options, roles)}
+    if barred := [option for option in _FORBIDDEN_OPTIONS[kind] if option in options]:
         raise Refusal("option_not_here", option=barred[0], table=name)
-    if draft.none and (kind is not TableKind.ENEMY_ATTACK or draft.rows):
+    if section.none and (kind is not TableKind.ENEMY_ATTACK or section.rows):
         raise Refusal("none_is_for_enemies")
-    if draft.whole and not draft.none and not draft.rows:
+    if section.complete and not section.none and not section.rows:
         raise Refusal("table_is_empty", typed=name)
     return Table(name=name, key=key, kind=kind, **options)
 
 
-def _unbulleted(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[SourceLine]:
+def _strip_bullets(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[SourceLine]:
     """Strip leading dashes as bullets, unless the rows make sense as negative numbers."""
     spans = [head.span for line in lines if line.head[0] == "-" and (head := read_head(line.head)) and head.span]
     reaching = [span for span in spans if span.high is None or span.high >= lowest_face]
@@ -93,23 +96,23 @@ def _unbulleted(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[Sourc
     return [changed(line, head=line.head.removeprefix("-")) for line in lines]
 
 
-def _rows(lines: Sequence[SourceLine], effects: Index, tally: ErrorCollector) -> Iterator[WrittenRow]:
+def _read_rows(lines: Sequence[SourceLine], effects: Index, errors: ErrorCollector) -> Iterator[WrittenRow]:
     """Parse the rows. A row with invalid outcomes keeps its range, so that no false gap is reported."""
     for line in lines:
         if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_head(head)]:
-            tally.add(line.number, Refusal("rows_on_one_line", typed=heads[0]))
+            errors.add(line.number, Refusal("rows_on_one_line", typed=heads[0]))
             continue
         row = Row()
-        with tally.at(line.number):
+        with errors.at(line.number):
             outcomes, note = read_outcomes(line.body or "", effects)
             row = Row(outcomes=outcomes, note=note)
-        with tally.at(line.number):
-            yield WrittenRow(line.number, line.head, _head(line.head), row)
+        with errors.at(line.number):
+            yield WrittenRow(line.number, line.head, _read_range(line.head), row)
 
 
-def _head(typed: str) -> RowRange:
+def _read_range(typed: str) -> RowRange:
     head = read_head(typed)
-    if head is None or (head.reads in (RangeKind.WIN, RangeKind.LOSE) and head.span and (head.span.low or 0) < 1):
+    if head is None or (head.kind in (RangeKind.WIN, RangeKind.LOSE) and head.span and (head.span.low or 0) < 1):
         raise Refusal("not_a_row", typed=typed)
     for span in filter(None, (head.span, head.against)):
         if span.low is not None and span.high is not None and span.low > span.high:
@@ -117,23 +120,23 @@ def _head(typed: str) -> RowRange:
     return head
 
 
-def _dice(book: Rulebook, table: Table) -> list[tuple[int, int]]:
+def _die_extremes(book: Rulebook, table: Table) -> list[tuple[int, int]]:
     """Return the extremes of the table's die and the rulebook's, or nothing if one of its roles failed to parse."""
     return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 
-def _aim(table: Table, written: Sequence[WrittenRow], tally: ErrorCollector) -> Aim:
+def _aim(table: Table, written: Sequence[WrittenRow], errors: ErrorCollector) -> Aim:
     helping = [each for each in written if each.row.has(ON_ALLY)]
     harming = [each for each in written if each.row.has(ON_OPPONENT)]
     answered = [each for each in written if _takes_damage(each.row)]
     if not helping:
         return Aim.OPPONENTS if harming or answered or table.opposed else Aim.NOBODY
     if table.key == ATTACK or table.kind is not TableKind.ACTION:
-        tally.add(helping[0].line, Refusal("table_has_no_ally", table=table.name))
+        errors.add(helping[0].line, Refusal("table_has_no_ally", table=table.name))
     elif harming:
-        tally.add(max(helping[0].line, harming[0].line), Refusal("table_aims_both_ways", table=table.name))
+        errors.add(max(helping[0].line, harming[0].line), Refusal("table_aims_both_ways", table=table.name))
     elif answered:
-        tally.add(answered[0].line, Refusal("table_has_no_opponent", table=table.name))
+        errors.add(answered[0].line, Refusal("table_has_no_opponent", table=table.name))
     return Aim.ALLIES
 
 
@@ -141,3 +144,89 @@ def _takes_damage(row: Row) -> bool:
     return any(
         each.verb is Verb.TAKE and each.amount and each.amount.base is AmountBase.DAMAGE for each in row.outcomes
     )
+
+
+_FLAGS = {
+    "opposed": pattern(r"opposed(?: rolls?)?"),
+    "everyone": pattern(r"every ?one|everybody|all\stargets"),
+    "free": pattern(r"free(?: action)?"),
+}
+_COUNTS = {
+    "targets": (pattern(rf"(?:up\sto )?({COUNT}) ?targets?"), limits.TARGETS),
+    "uses": (
+        pattern(rf"({COUNT}) ?(?:x|times?|uses?)? ?(?:a|per|each|/) ?(?:fight|encounter|battle|combat)"),
+        limits.USES,
+    ),
+    "every": (pattern(rf"(?:once )?every {ROUNDS}"), limits.ROUNDS),
+}
+_NOUNS = {"targets": "table_targets", "uses": "table_uses", "every": "rounds"}
+_ADDS = pattern(r"adds?:? (.+)")
+_ONLY = pattern(r"only:? (?:for )?(.+)|(.+) only")
+_OPTION_SEPARATOR = pattern(
+    rf"[,;]|\) ?\(| and (?=(?:opposed|everyone|free)(?:$|[,;]| and )"
+    rf"|(?:only|adds|every) |(?:{COUNT}) (?:a|per|targets) ?)"
+)
+_AND, _OR = pattern(r"(?:^| )(?:and|&) "), pattern(r"(?:^| )or |/")
+_OPTION_KEYWORDS = (
+    "opposed",
+    "targets",
+    "everyone",
+    "fight",
+    "uses",
+    "every",
+    "rounds",
+    "cooldown",
+    "only",
+    "free",
+    "adds",
+)
+_MAX_OPTIONS_LENGTH = 1_000
+
+
+def read_options(typed: str, roles: Index) -> dict[str, Any]:
+    """Parse the options in brackets after a table's name into `Table` fields."""
+    if not typed:
+        return {}
+    if not typed.endswith(")") or len(typed) > _MAX_OPTIONS_LENGTH:
+        raise Refusal("not_options", typed=typed)
+    fields: dict[str, Any] = {}
+    field = ""
+    for option in pieces(typed[1:-1], _OPTION_SEPARATOR):
+        field, value = _read_option(option, roles, after_role=field == "only")
+        if field == "only":
+            fields[field] = tuple(sorted({*fields.get(field, ()), *value}))
+        elif fields.setdefault(field, value) != value or {"targets", "everyone"} <= fields.keys():
+            raise Refusal("option_twice", typed=option)
+    return fields
+
+
+def _read_option(typed: str, roles: Index, *, after_role: bool) -> tuple[str, Any]:
+    for field, form in _FLAGS.items():
+        if form.fullmatch(typed):
+            return field, True
+    for field, (form, most) in _COUNTS.items():
+        if found := form.fullmatch(typed):
+            return field, count(_NOUNS[field], found[1], most)
+    if found := _ADDS.fullmatch(typed):
+        if re.search(r"\+|^-? ?d?[0-9]+$", found[1]):
+            raise Refusal("adds_one_stat", typed=typed)
+        return "stat", stat_key(checked(found[1], "stat_name", limits.LABEL))
+    if found := _ONLY.fullmatch(typed):
+        return "only", _read_roles(found[1] or found[2], roles)
+    known = roles.find(typed) is not None
+    meant = "only" if known else suggest_keyword(typed, _OPTION_KEYWORDS, cutoff=0.75)
+    if after_role and (known or not meant):
+        return "only", _read_roles(typed, roles)
+    raise Refusal("not_an_option", typed=typed, meant=meant)
+
+
+def _read_roles(typed: str, roles: Index) -> list[int]:
+    if (index := roles.find(typed)) is not None:
+        return [index]
+    indexes = []
+    for choice in pieces(typed, _OR) or [typed]:
+        names = pieces(choice, _AND) or [choice]
+        while names:
+            index = roles.take(names)
+            indexes.append(roles.index_of(names.pop(0)) if index is None else index)
+    return indexes

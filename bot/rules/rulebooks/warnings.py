@@ -25,9 +25,9 @@ from bot.rules.parsing.names import nearest
 from bot.rules.parsing.stats import stat_key
 from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL
 
-_MOST = 10
-_MOST_COMPARED = 30  # names; each fuzzy search is slow
-_SHEETS_ADD = 10  # roughly the largest bonus that a sheet adds to a die of up to 20
+_MAX_WARNINGS = 10
+_MAX_COMPARED = 30  # names; each fuzzy search is slow
+_TYPICAL_MAX_BONUS = 10  # roughly the largest bonus that a sheet adds to a die of up to 20
 _USUAL_DICE = (20, 100, 1000)
 _LIKE_DEFENCE = ("dodg", "block", "defen", "parry", "evade", "evasion", "avoid")
 
@@ -95,17 +95,27 @@ class TerathsOtherDie(RulebookWarning):
 
 
 def doubts(book: Rulebook) -> list[Fact]:
-    checks = (_reach, _almost_special, _mishaps, _teraths_die, _naturals, _damage, _bonuses, _bars, _next_rolls)
-    return list(islice(chain.from_iterable(check(book) for check in checks), _MOST))
+    checks = (
+        _check_die_range,
+        _check_special_names,
+        _check_avoidable_rows,
+        _check_terath_die,
+        _check_naturals,
+        _check_damage_used,
+        _check_bonuses,
+        _check_barred_actions,
+        _check_next_roll_effects,
+    )
+    return list(islice(chain.from_iterable(check(book) for check in checks), _MAX_WARNINGS))
 
 
-def _teraths(book: Rulebook) -> list[str]:
+def terath_tables(book: Rulebook) -> list[str]:
     """Return the keys of Terath's tables that the rulebook has not replaced for everyone."""
     replaced = {table.key for table in book.tables if not table.only}
     return [key for key in (ATTACK, HEAL) if book.on_terath and key not in replaced]
 
 
-def _reach(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_die_range(book: Rulebook) -> Iterator[RulebookWarning]:
     """Warn of rows that the die cannot reach. One warning covers all the tables, since they share the die."""
     effects = (*(role.effect for role in book.roles), *book.effects)
     top = max(parse(die).extremes[1] for die in {book.die, *(role.die for role in book.roles if role.die)})
@@ -113,15 +123,15 @@ def _reach(book: Rulebook) -> Iterator[RulebookWarning]:
         (start, table.name)
         for table in book.tables
         if table.rows
-        and (start := _reached(table)) > top + max(_SHEETS_ADD, top // 2)
-        and start > top + _SHEETS_ADD + sum(max(0, effect.on(table.stat)) for effect in effects)
+        and (start := _expected_total(table)) > top + max(_TYPICAL_MAX_BONUS, top // 2)
+        and start > top + _TYPICAL_MAX_BONUS + sum(max(0, effect.on(table.stat)) for effect in effects)
     ]
     if beyond:
         start, name = max(beyond)
         yield RowsBeyondDie(name, start, book.die, next((sides for sides in _USUAL_DICE if sides >= start), start))
 
 
-def _reached(table: Table) -> int:
+def _expected_total(table: Table) -> int:
     """Return the total that a table expects. A last row of `21-100` implies a d100, but `21-99` may mean "and up"."""
     return table.ends_at if table.ends_at and table.ends_at in _USUAL_DICE else table.rows[-1].total.low or 0
 
@@ -132,8 +142,8 @@ def _meant_as_defence(table: Table, book: Rulebook) -> bool:
     return Verb.TAKE in table.verbs and table.key.startswith(_LIKE_DEFENCE)
 
 
-def _almost_special(book: Rulebook) -> Iterator[RulebookWarning]:
-    present = {*(table.key for table in book.tables), *_teraths(book)}
+def _check_special_names(book: Rulebook) -> Iterator[RulebookWarning]:
+    present = {*(table.key for table in book.tables), *terath_tables(book)}
     for table in book.tables:
         if table.key in SPECIAL:
             continue
@@ -161,7 +171,7 @@ def can_fumble(book: Rulebook) -> bool:
     return any(row.has([Verb.TAKE]) and not row.has({*Verb} - ON_ROLLER) for row in rows)
 
 
-def _mishaps(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_avoidable_rows(book: Rulebook) -> Iterator[RulebookWarning]:
     """Warn of harmful rows that players can avoid, since they see their roll first. Only a fumble is forced."""
     actions, fumbled = [table for table in book.tables if table.kind is TableKind.ACTION], _main_tables(book)
     for table in (table for table in actions if not _meant_as_defence(table, book)):
@@ -175,35 +185,35 @@ def _mishaps(book: Rulebook) -> Iterator[RulebookWarning]:
 def _only_hurts(row: Row, book: Rulebook) -> bool:
     if not row.outcomes or row.has({*Verb} - ON_ROLLER | {Verb.REGAIN}):
         return False
-    return all(each.effect is None or _is_bane(book.effects[each.effect]) for each in row.outcomes)
+    return all(each.effect is None or _is_harmful(book.effects[each.effect]) for each in row.outcomes)
 
 
-def _is_bane(effect: Effect) -> bool:
+def _is_harmful(effect: Effect) -> bool:
     gains = (*(bonus.amount for bonus in effect.bonuses), effect.deals, -effect.takes, effect.attacks)
     helps = max(gains) > 0 or any((effect.mend, effect.absorbs, effect.untouchable, effect.resist, effect.immune))
     return not helps and any((*gains, effect.harm, effect.weak, effect.bars, effect.no_action))
 
 
-def _teraths_die(book: Rulebook) -> Iterator[RulebookWarning]:
-    if book.die != D20 and (tables := _teraths(book)):
+def _check_terath_die(book: Rulebook) -> Iterator[RulebookWarning]:
+    if book.die != D20 and (tables := terath_tables(book)):
         yield TerathsOtherDie(book.die, tuple(tables))
 
 
-def _naturals(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_naturals(book: Rulebook) -> Iterator[RulebookWarning]:
     dice = {book.die, *(role.die for role in book.roles if role.die)}
     ends = [end for die in dice for end in parse(die).extremes]
     faces = range(min(ends), max(ends) + 1)
     for table in book.tables:
         earlier: list[tuple[range, range]] = []
         for row in table.naturals:
-            own, other = _shown(row.natural, faces), _shown(row.against, faces)
+            own, other = _matching_faces(row.natural, faces), _matching_faces(row.against, faces)
             shadowed = bool(own and other) and any(_within(own, a) and _within(other, b) for a, b in earlier)
             if shadowed or not own or not other:
                 yield NaturalNeverFits(table.name, row.natural, row.against, shadowed)
             earlier.append((own, other))
 
 
-def _shown(span: Span | None, faces: range) -> range:
+def _matching_faces(span: Span | None, faces: range) -> range:
     low = faces.start if span is None or span.low is None else max(span.low, faces.start)
     return range(low, faces.stop if span is None or span.high is None else min(span.high + 1, faces.stop))
 
@@ -212,9 +222,9 @@ def _within(inner: range, outer: range) -> bool:
     return inner[0] in outer and inner[-1] in outer
 
 
-def _damage(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_damage_used(book: Rulebook) -> Iterator[RulebookWarning]:
     is_set = book.damage != "1" or any(role.damage for role in book.roles)
-    if is_set and ATTACK not in _teraths(book) and not any(map(reads_damage, book.tables)):
+    if is_set and ATTACK not in terath_tables(book) and not any(map(reads_damage, book.tables)):
         yield DamageNeverUsed()
 
 
@@ -223,20 +233,20 @@ def reads_damage(table: Table) -> bool:
     return any(each.amount and each.amount.base is AmountBase.DAMAGE for each in outcomes)
 
 
-def _bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
     """Warn of bonuses that resemble a table's stat. Other unknown stats may be meant for checks and goals."""
     added = {table.stat: table.name.lower() if table.key == table.stat else table.stat for table in book.tables}
-    added |= {key: key for key in _teraths(book)}
+    added |= {key: key for key in terath_tables(book)}
     if book.guards or any(table.opposed for table in book.tables):
         added[DEFENCE] = DEFENCE
     tables = {table.key: table for table in book.tables}
-    strays = {
+    unknown = {
         bonus.stat: (effect.name, bonus.named)
         for effect in (*(role.effect for role in book.roles), *book.effects)
         for bonus in effect.bonuses
         if bonus.stat and bonus.stat not in added
     }
-    for stat, (owner, named) in islice(strays.items(), _MOST_COMPARED):
+    for stat, (owner, named) in islice(unknown.items(), _MAX_COMPARED):
         if stat in tables:
             yield TableAddsOther(owner, tables[stat].name, added[tables[stat].stat])
         elif stat.removesuffix("ing") in added:
@@ -245,8 +255,8 @@ def _bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
             yield MisspeltStat(owner, named, meant[0])
 
 
-def _bars(book: Rulebook) -> Iterator[RulebookWarning]:
-    actions = {key: key.capitalize() for key in _teraths(book)}
+def _check_barred_actions(book: Rulebook) -> Iterator[RulebookWarning]:
+    actions = {key: key.capitalize() for key in terath_tables(book)}
     actions |= {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION}
     for effect in book.effects:
         for action in effect.bars:
@@ -254,7 +264,7 @@ def _bars(book: Rulebook) -> Iterator[RulebookWarning]:
                 yield BarsNothing(effect.name, action, next(iter(nearest(action, actions.values(), 1, 0.6)), None))
 
 
-def _next_rolls(book: Rulebook) -> Iterator[RulebookWarning]:
+def _check_next_roll_effects(book: Rulebook) -> Iterator[RulebookWarning]:
     for effect in book.effects:
         if effect.next_roll and not any((effect.bonuses, effect.deals, effect.takes, effect.rounds)):
             yield ChangesNoRoll(effect.name)

@@ -1,9 +1,9 @@
 """User-facing text for the d20 rules."""
 
-from bot.text.d20 import cards, charts, choices, events, help, refusals, sweeps
+from bot.text.d20 import cards, charts, choices, events, help, refusals
 from bot.text.rulesets import Vocabulary
 
-__all__ = ["VOCABULARY", "cards", "events", "sweeps"]
+__all__ = ["VOCABULARY", "cards", "events"]
 
 VOCABULARY = Vocabulary(
     title="d20",

@@ -44,22 +44,22 @@ def _(fact: events.Dying, view: FightView) -> str:
 
 @badge.register
 def _(fact: card_facts.Marks, view: FightView) -> str:
-    return dotted(*map(_mark, fact.afflictions), *fact.rows)
+    return dotted(*map(_condition_badge, fact.afflictions), *fact.rows)
 
 
-def _mark(affliction: ActiveCondition) -> str:
-    penalty = f" {modifier(-affliction.penalty)}" if affliction.penalty else ""
-    turns = f" ({counted(affliction.turns, 'turn')})" if affliction.turns and not affliction.knocked else ""
-    return f"{affliction.condition}{penalty}{turns}"
+def _condition_badge(active: ActiveCondition) -> str:
+    penalty = f" {modifier(-active.penalty)}" if active.penalty else ""
+    turns = f" ({counted(active.turns, 'turn')})" if active.turns and not active.knocked else ""
+    return f"{active.condition}{penalty}{turns}"
 
 
-def _bearing(fact: card_facts.ConditionView, view: FightView) -> str:
+def _condition_text(fact: card_facts.ConditionView, view: FightView) -> str:
     return dotted(gauge(fact.health_view), roll_text.ac(fact.armour), badge(fact.marks, view))
 
 
 @lines.register
 def _(fact: card_facts.ConditionView, view: FightView) -> list[Line]:
-    return [Line(detail=_bearing(fact, view))]
+    return [Line(detail=_condition_text(fact, view))]
 
 
 @lines.register
@@ -92,15 +92,15 @@ def _(fact: card_facts.D20SharedTurnEntry, view: FightView) -> list[Line]:
         (badge(each, view) for each in fact.effects),
         _attack_count(fact.left) if fact.left.modified else "",
     )
-    return [Line(name(view, fact.who), dotted(_bearing(fact.bearing, view), *effects, attacks, left))]
+    return [Line(name(view, fact.who), dotted(_condition_text(fact.bearing, view), *effects, attacks, left))]
 
 
 @lines.register
 def _(fact: card_facts.AttackOnCombatant, view: FightView) -> list[Line]:
     attacker = name(view, fact.attacker)
     if not fact.hit:
-        news = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
-        return [Line(detail=f"{news} (attack {fact.number}).", icon="💨")]
+        headline = f"{attacker}'s attack was stopped" if fact.stopped else f"{attacker} missed"
+        return [Line(detail=f"{headline} (attack {fact.number}).", icon="💨")]
     dealt = "" if fact.damage is None else f" for {fact.damage}"
     hint = f" React can still {listed(fact.answers, last='or')} it." if fact.answers else ""
     return [Line(detail=f"{attacker} hit{dealt} (attack {fact.number}).{hint}", icon="🩸")]

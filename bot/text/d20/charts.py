@@ -13,88 +13,92 @@ from bot.text.phrases import capital, listed, modifier
 
 
 @dataclass(frozen=True, slots=True)
-class _Words:
+class _RowText:
     effect: str
     note: str = ""
     fumble: str = ""
 
 
 _ROWS = {
-    "charge": _Words("{hit}; {guard} from the flanks until your next turn", "A straight run of 20 ft or more."),
-    "shield-bash": _Words("{hit}; deals {dice}", "Takes a shield. Add knockdown to try to leave the target prone."),
-    "leap-strike": _Words("{hit}, {damage}", "Takes a run-up of 10 ft."),
-    "against-obstacle": _Words("{hit}", "The target was shoved up against something."),
-    "flanking": _Words("{hit}", "An ally stands right opposite, and both are adjacent."),
-    "surround": _Words("{hit}", "The target is engaged on 3 or more sides; all there get it."),
-    "high-ground": _Words("{hit}", "From 5 ft higher; a shooter needs firm footing."),
-    "superior-ground": _Words("{hit}", "From 10 ft higher or more, or mounted. Cover may block the view."),
-    "lower-ground": _Words("{hit}", "From up to 10 ft lower."),
-    "far-below": _Words("{hit}", "From more than 10 ft lower."),
-    "flying": _Words("{hit}", "From the air, at a target on the ground."),
-    "vs-flying": _Words("{hit}", "From the ground, at a target in the air."),
-    "vs-flying-high": _Words("{hit}", "At a target flying 10 ft up or more."),
-    "aimed": _Words("{hit}", "The shooter stands still this turn."),
-    "quick-shot": _Words(
+    "charge": _RowText("{hit}; {guard} from the flanks until your next turn", "A straight run of 20 ft or more."),
+    "shield-bash": _RowText("{hit}; deals {dice}", "Takes a shield. Add knockdown to try to leave the target prone."),
+    "leap-strike": _RowText("{hit}, {damage}", "Takes a run-up of 10 ft."),
+    "against-obstacle": _RowText("{hit}", "The target was shoved up against something."),
+    "flanking": _RowText("{hit}", "An ally stands right opposite, and both are adjacent."),
+    "surround": _RowText("{hit}", "The target is engaged on 3 or more sides; all there get it."),
+    "high-ground": _RowText("{hit}", "From 5 ft higher; a shooter needs firm footing."),
+    "superior-ground": _RowText("{hit}", "From 10 ft higher or more, or mounted. Cover may block the view."),
+    "lower-ground": _RowText("{hit}", "From up to 10 ft lower."),
+    "far-below": _RowText("{hit}", "From more than 10 ft lower."),
+    "flying": _RowText("{hit}", "From the air, at a target on the ground."),
+    "vs-flying": _RowText("{hit}", "From the ground, at a target in the air."),
+    "vs-flying-high": _RowText("{hit}", "At a target flying 10 ft up or more."),
+    "aimed": _RowText("{hit}", "The shooter stands still this turn."),
+    "quick-shot": _RowText(
         "{hit}; {extra} more attack if all are quick; dice a size down", "The weapon has to allow it."
     ),
-    "volley": _Words("{hit} for each ally who has volleyed this round", "All shoot at the same group or zone."),
-    "suppressive": _Words(
+    "volley": _RowText("{hit} for each ally who has volleyed this round", "All shoot at the same group or zone."),
+    "suppressive": _RowText(
         "{hit}; the target is {guard} until your next turn ends", "The target can escape it by going prone."
     ),
-    "point-blank": _Words("{hit}", "Within 10 ft. It provokes a melee reaction."),
-    "moving-shot": _Words("{hit}", "Rough ground may add to the penalty."),
-    "cover-shot": _Words(
+    "point-blank": _RowText("{hit}", "Within 10 ft. It provokes a melee reaction."),
+    "moving-shot": _RowText("{hit}", "Rough ground may add to the penalty."),
+    "cover-shot": _RowText(
         "{hit}; you are {guard} until your next turn", "From behind a corner, barricade or half cover."
     ),
-    "crossfire": _Words("{hit}", "Two shooters on opposite sides, both with a clear view."),
-    "long-range": _Words("{hit}", "Between the weapon's normal and longest range. It can be aimed."),
-    "close-volley": _Words("{hit}, {damage}", "An axe, dagger or spear thrown within 10 ft."),
-    "brace": _Words("{damage} on your first attack next round", "For a polearm, spear or two-hander. Moving loses it."),
-    "braced-shot": _Words(
+    "crossfire": _RowText("{hit}", "Two shooters on opposite sides, both with a clear view."),
+    "long-range": _RowText("{hit}", "Between the weapon's normal and longest range. It can be aimed."),
+    "close-volley": _RowText("{hit}, {damage}", "An axe, dagger or spear thrown within 10 ft."),
+    "brace": _RowText(
+        "{damage} on your first attack next round", "For a polearm, spear or two-hander. Moving loses it."
+    ),
+    "braced-shot": _RowText(
         "{hit} on your first shot next round; {guard} until then",
         "A crossbow, rifle or heavy bow, on something solid. Moving loses it.",
     ),
-    "shove": _Words(
+    "shove": _RowText(
         "opposed Strength, to drive the target back",
         "5 to 10 ft. Against an obstacle, attacks can add against-obstacle.",
     ),
-    "defense-wall": _Words(
+    "defense-wall": _RowText(
         "you and those allies are {guard} while two are up",
         "Side by side, shields or weapons locked. Spending Movement leaves it.",
     ),
-    "guarded-step": _Words("a step that provokes nothing", "5 ft."),
-    "rush-between": _Words("{guard} until your next turn", "Between two adjacent enemies, with a flank open to both."),
-    "retreat-step": _Words("{guard} until your next turn", "10 ft back, on guard."),
-    "distraction": _Words(
+    "guarded-step": _RowText("a step that provokes nothing", "5 ft."),
+    "rush-between": _RowText(
+        "{guard} until your next turn", "Between two adjacent enemies, with a flank open to both."
+    ),
+    "retreat-step": _RowText("{guard} until your next turn", "10 ft back, on guard."),
+    "distraction": _RowText(
         "{by} on the target's next attack, check or save", "A shot at the ground or something near. It does no damage."
     ),
-    "move": _Words(
+    "move": _RowText(
         "may be split around the Major action",
         "Leaving reach (5 ft, a polearm's 10) provokes. Difficult terrain halves the distance.",
     ),
-    "stand-up": _Words("you are no longer prone"),
-    "dash": _Words("run further"),
-    "use-item": _Words("use an item"),
-    "interact": _Words("draw, reload or open something"),
-    "half-cover": _Words("{guard}", "Partly behind a wall, barricade or tree."),
-    "three-quarter-cover": _Words("{guard}", "Only a little shows, as at an arrow slit."),
-    "full-cover": _Words("cannot be attacked directly", "Area effects and indirect fire still reach."),
-    "concealment": _Words("{hit} them, unless they have cover", "Light fog or brush."),
-    "heavy-concealment": _Words("{hit} them", "Thick fog, smoke or dark. The GM may rule a plain miss."),
-    "perch": _Words("{hit} for them", "Raised, with solid footing."),
-    "unstable-perch": _Words(
+    "stand-up": _RowText("you are no longer prone"),
+    "dash": _RowText("run further"),
+    "use-item": _RowText("use an item"),
+    "interact": _RowText("draw, reload or open something"),
+    "half-cover": _RowText("{guard}", "Partly behind a wall, barricade or tree."),
+    "three-quarter-cover": _RowText("{guard}", "Only a little shows, as at an arrow slit."),
+    "full-cover": _RowText("cannot be attacked directly", "Area effects and indirect fire still reach."),
+    "concealment": _RowText("{hit} them, unless they have cover", "Light fog or brush."),
+    "heavy-concealment": _RowText("{hit} them", "Thick fog, smoke or dark. The GM may rule a plain miss."),
+    "perch": _RowText("{hit} for them", "Raised, with solid footing."),
+    "unstable-perch": _RowText(
         "{hit} for them; {guard}", "A tree, ledge or roof.", fumble="They may fall from their perch."
     ),
-    "bright": _Words("no modifier"),
-    "dim": _Words("{hit}", "For attacks that rely on sight."),
-    "darkness": _Words("{hit}, with disadvantage", "The target can still be heard or sensed."),
-    "rain": _Words("{hit}, but nothing more in dim light", "Or light snow."),
-    "storm": _Words("{hit}", "Or a blizzard. It may halve movement."),
-    "underwater": _Words(
+    "bright": _RowText("no modifier"),
+    "dim": _RowText("{hit}", "For attacks that rely on sight."),
+    "darkness": _RowText("{hit}, with disadvantage", "The target can still be heard or sensed."),
+    "rain": _RowText("{hit}, but nothing more in dim light", "Or light snow."),
+    "storm": _RowText("{hit}", "Or a blizzard. It may halve movement."),
+    "underwater": _RowText(
         "melee {hit}, {damage}, unless thrusting; ranged {ranged}, a crossbow {crossbow}", "Nothing carries past 20 ft."
     ),
-    "high-wind": _Words("ranged {hit}, or {beside} at long-range"),
-    "slippery": _Words("melee {hit}; everyone is {guard}", "Ice or mud. Movement is halved for the unbalanced."),
+    "high-wind": _RowText("ranged {hit}, or {beside} at long-range"),
+    "slippery": _RowText("melee {hit}; everyone is {guard}", "Ice or mud. Movement is halved for the unbalanced."),
 }
 
 CONDITIONS: Mapping[Condition, str] = {

@@ -41,7 +41,7 @@ _STEPS = {
     MenuStep.ALLY: "Hand turn to ally",
 }
 _OCCASIONS = {Occasion.ACTION: "", Occasion.COUNTER: "Counter ", Occasion.OPPORTUNITY: "Opportunity: "}
-_EDGES = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
+_ADVANTAGE = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
 
 
 def menu_title(key: str, panel: Panel) -> str:
@@ -56,14 +56,14 @@ def _percent(chance: float) -> str:
 
 @choice.register
 def _(outcome: odds.AttackOdds, view: FightView) -> Label:
-    label, edge = _OCCASIONS[outcome.occasion] + labelled(view, outcome.target), _EDGES[outcome.edge]
+    label, advantage = _OCCASIONS[outcome.occasion] + labelled(view, outcome.target), _ADVANTAGE[outcome.edge]
     if outcome.using:
         cost = costs(cost for key in outcome.using if key in ROWS for cost in ROWS[key].cost)
         label = f"{charts.title(', '.join(outcome.using))}{f' (costs {cost})' if cost else ''}"
     if (known := outcome.odds) is None:
         effect = "; ".join(charts.effect(key) for key in outcome.using if key in ROWS)
-        return Label(label, effect or f"Rolls to hit{edge}")
-    chance = f"{_percent(known.chance)} to hit AC {number(known.ac)}{edge}"
+        return Label(label, effect or f"Rolls to hit{advantage}")
+    chance = f"{_percent(known.chance)} to hit AC {number(known.ac)}{advantage}"
     ending = f"a hit leaves {span(known.leaves)}" if known.kills_at is None else f"{known.kills_at} or more kills"
     return Label(label, f"{chance}; {known.dice}{added(known.terms)} · {ending}")
 

@@ -8,7 +8,7 @@ from bot.rules.d20 import events
 from bot.rules.d20.charts import ROWS, WALL
 from bot.rules.d20.conditions import PENALISED
 from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Attacked, Occasion
+from bot.rules.d20.events import Attacked, Occasion, Swept
 from bot.rules.d20.healing import STABILIZE_NEEDS
 from bot.rules.d20.results import D20Roll
 from bot.rules.d20.state import ROUND_SECONDS, ReactionKind
@@ -17,7 +17,7 @@ from bot.text.combatants import gauge, name, name_or_self, names, players_of
 from bot.text.d20 import charts, roll_text
 from bot.text.d20.roll_text import STATS, added, both, now_ac, shown, worked
 from bot.text.lines import Line
-from bot.text.phrases import capital, counted, given, listed, modifier, number
+from bot.text.phrases import capital, counted, dotted, given, listed, modifier, number
 from bot.text.registry import (
     ChatEntry,
     Topic,
@@ -30,7 +30,9 @@ from bot.text.registry import (
     summed_up_by_line,
 )
 
-_NAMES_A_LINE = 12
+_NAMES_PER_LINE = 12
+_HITS_PER_LINE = 12
+_MAX_GAUGES = 12  # beyond that, only the board shows health after an attack on everyone
 _JUDGED = "The GM judges."
 
 silent(events.SheetsChanged, events.SheetDoubted)
@@ -60,29 +62,30 @@ def story_time(round: int) -> str:
     return f"story time: {(round - 1) * ROUND_SECONDS} to {round * ROUND_SECONDS} seconds"
 
 
-def _pairs(dice: Sequence[Die]) -> list[str]:
+def _initiative_pairs(dice: Sequence[Die]) -> list[str]:
     faces = [f"{die.who} {die.face}{given(die.given)}" for die in dice]
     return [", ".join(faces[at : at + 2]) for at in range(0, len(faces), 2)]
 
 
 @lines.register
 def _(event: events.Initiative, view: FightView) -> list[Line]:
-    said = [
+    result = [
         Line(f"Round {view.round}", f"· {story_time(view.round)}", "🎲"),
         Line(
-            f"The {event.lineups[0].side} go first.", f"Initiative: {'; a tie, so again: '.join(_pairs(event.dice))}."
+            f"The {event.lineups[0].side} go first.",
+            f"Initiative: {'; a tie, so again: '.join(_initiative_pairs(event.dice))}.",
         ),
     ]
     for lineup in event.lineups:
-        for at in range(0, len(lineup.who), _NAMES_A_LINE):
-            who = ", ".join(name(view, each) for each in lineup.who[at : at + _NAMES_A_LINE])
-            said.append(Line("" if at else f"{lineup.side.title()}:", who))
-    return said
+        for at in range(0, len(lineup.who), _NAMES_PER_LINE):
+            who = ", ".join(name(view, each) for each in lineup.who[at : at + _NAMES_PER_LINE])
+            result.append(Line("" if at else f"{lineup.side.title()}:", who))
+    return result
 
 
 @chat.register
 def _(event: events.Initiative, view: FightView) -> list[ChatEntry]:
-    first = f"The {event.lineups[0].side} go first ({_pairs(event.dice)[-1]})"
+    first = f"The {event.lineups[0].side} go first ({_initiative_pairs(event.dice)[-1]})"
     return [ChatEntry(f"Round {view.round}"), ChatEntry(first)]
 
 
@@ -107,12 +110,12 @@ def _(event: Attacked, view: FightView) -> list[Line]:
     if event.critical or event.fumble:
         verdict = f"natural {20 if event.critical else 1}, {verdict}"
     detail = (
-        f"{kind} {event.number}{given(event.given)}{_edge(event)}: "
+        f"{kind} {event.number}{given(event.given)}{_advantage_text(event)}: "
         f"{shown(event.roll)}{_needed(event)}: {verdict}{_damage(event)}."
     )
     if event.fumble:
         detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
-    return [Line(f"{_blow(event, view)}.", detail, "⚔️" if event.hit else "💨")]
+    return [Line(f"{_attack_headline(event, view)}.", detail, "⚔️" if event.hit else "💨")]
 
 
 @chat.register
@@ -120,11 +123,11 @@ def _(event: Attacked, view: FightView) -> list[ChatEntry]:
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
     kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
     roll = "natural 20" if event.critical else "natural 1" if event.fumble else f"rolled {number(event.roll.total)}"
-    traits = roll_text.lessening(event.damage_roll.wound) if event.damage_roll else ""
-    return [ChatEntry(f"{kind}{_blow(event, view)}{dealt} ({roll}{traits})")]
+    changes = roll_text.damage_changes(event.damage_roll.wound) if event.damage_roll else []
+    return [ChatEntry(f"{kind}{_attack_headline(event, view)}{dealt} ({', '.join([roll, *changes])})")]
 
 
-def _blow(event: Attacked, view: FightView) -> str:
+def _attack_headline(event: Attacked, view: FightView) -> str:
     if event.hit:
         verb = "critically hits" if event.critical else "hits"
     else:
@@ -132,7 +135,7 @@ def _blow(event: Attacked, view: FightView) -> str:
     return f"{name(view, event.attacker)} {verb} {name(view, event.target)}"
 
 
-def _edge(event: Attacked) -> str:
+def _advantage_text(event: Attacked) -> str:
     if event.advantage and event.disadvantage:
         return ", advantage and disadvantage cancel"
     if not (reasons := event.advantage or event.disadvantage):
@@ -158,20 +161,20 @@ def _damage(event: Attacked) -> str:
 
 @lines.register
 def _(event: events.KnockdownTried, view: FightView) -> list[Line]:
-    news = "is knocked prone" if event.floored else "is not knocked down"
-    return [Line(f"{name(view, event.target)} {news}.", f"Strength. {both(event.contest, view)}.", "💪")]
+    headline = "is knocked prone" if event.floored else "is not knocked down"
+    return [Line(f"{name(view, event.target)} {headline}.", f"Strength. {both(event.contest, view)}.", "💪")]
 
 
 @lines.register
 def _(event: events.AttackNotes, view: FightView) -> list[Line]:
-    said = []
+    result = []
     for key in event.rows:
         lasting = f"{charts.effect(key)}. " if ROWS[key].until else ""
         if lasting or charts.note(key):
-            said.append(Line(detail=f"{key}: {lasting}{charts.note(key)}", icon="📌"))
+            result.append(Line(detail=f"{key}: {lasting}{charts.note(key)}", icon="📌"))
     if event.unused:
-        said.append(Line(detail=f"The GM's {listed(event.unused)} went unused."))
-    return said
+        result.append(Line(detail=f"The GM's {listed(event.unused)} went unused."))
+    return result
 
 
 @chat.register
@@ -189,9 +192,9 @@ def _(event: events.CanAnswer, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.LastChance, view: FightView) -> list[Line]:
-    head, told = f"{names(view, event.who)} can still stop the blow and stand.", players_of(view, *event.who)
+    head, pings = f"{names(view, event.who)} can still stop the blow and stand.", players_of(view, *event.who)
     hint = "Press React first: a dying roll, the end of the turn or the next round ends that chance."
-    return [Line(head, "", "🛡️", told, hint=hint, react=True)] if event.who else []
+    return [Line(head, "", "🛡️", pings, hint=hint, react=True)] if event.who else []
 
 
 @lines.register
@@ -280,19 +283,19 @@ def _(event: events.CounterEarned, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.Maneuvered, view: FightView) -> list[Line]:
-    maker, what, note = name(view, event.maker), charts.title(event.key).lower(), charts.note(event.key)
+    actor, what, note = name(view, event.maker), charts.title(event.key).lower(), charts.note(event.key)
     if event.wall:
         head, detail = f"{names(view, event.wall)} form a {what}.", f"{now_ac(event.armour, view)} {note}"
     elif event.target is None:
-        head, detail = f"{maker}: {what}.", f"{charts.explained(event.key)} {now_ac(event.armour, view)}"
+        head, detail = f"{actor}: {what}.", f"{charts.explained(event.key)} {now_ac(event.armour, view)}"
     elif event.contest is None:
-        head, detail = f"{maker}: {what}, at {name(view, event.target)}.", charts.explained(event.key)
+        head, detail = f"{actor}: {what}, at {name(view, event.target)}.", charts.explained(event.key)
     elif event.contest.winner == event.maker:
-        head = f"{maker} shoves {name(view, event.target)}, who is driven back."
+        head = f"{actor} shoves {name(view, event.target)}, who is driven back."
         detail = f"Strength. {both(event.contest, view)}. {note}"
     else:
         head, detail = (
-            f"{maker} fails to shove {name(view, event.target)}.",
+            f"{actor} fails to shove {name(view, event.target)}.",
             f"Strength. {both(event.contest, view)}.",
         )
     return [Line(head, detail.strip(), "🤺", players_of(view, *event.wall[1:]))]
@@ -310,17 +313,17 @@ def _(event: events.WallLeft, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.ConditionSet, view: FightView) -> list[Line]:
-    affliction, hint = event.affliction, ""
-    if affliction.condition not in PENALISED:
-        effect = charts.CONDITIONS[affliction.condition]
-    elif affliction.penalty:
-        effect = f"{modifier(-affliction.penalty)} on attacks, checks and saves"
+    active, hint = event.affliction, ""
+    if active.condition not in PENALISED:
+        effect = charts.CONDITIONS[active.condition]
+    elif active.penalty:
+        effect = f"{modifier(-active.penalty)} on attacks, checks and saves"
     else:
         effect, hint = "no penalty was set", "To give one, the GM repeats /d20 condition with, say, penalty:2."
-    lasting = f"For {counted(affliction.turns, 'turn')} of theirs" if affliction.turns else "Until removed"
+    lasting = f"For {counted(active.turns, 'turn')} of theirs" if active.turns else "Until removed"
     return [
         Line(
-            f"{names(view, event.who)}: {affliction.condition}.",
+            f"{names(view, event.who)}: {active.condition}.",
             f"{lasting}: {effect}.",
             "🌀",
             players_of(view, *event.who),
@@ -336,14 +339,14 @@ def _(event: events.ConditionEnded, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.SituationSet, view: FightView) -> list[Line]:
-    news, detail = _situation(event)
-    return [Line(f"{names(view, event.who)}: {news}.", f"{detail} {now_ac(event.armour, view)}".strip(), "🧱")]
+    headline, detail = _situation(event)
+    return [Line(f"{names(view, event.who)}: {headline}.", f"{detail} {now_ac(event.armour, view)}".strip(), "🧱")]
 
 
 @lines.register
 def _(event: events.SceneSet, view: FightView) -> list[Line]:
-    news, detail = _situation(event)
-    return [Line(f"The scene: {news}.", detail, "🌦️")]
+    headline, detail = _situation(event)
+    return [Line(f"The scene: {headline}.", detail, "🌦️")]
 
 
 def _situation(event: events.SituationSet | events.SceneSet) -> tuple[str, str]:
@@ -363,17 +366,17 @@ def _(event: events.D20SheetWritten, view: FightView) -> list[Line]:
 
 @aside.register
 def _(event: events.SheetDoubted, view: FightView) -> list[Line]:
-    said, who = [], name(view, event.who)
+    result, who = [], name(view, event.who)
     if event.scores:
         stats = listed(f"{STATS[stat]} {value}" for stat, value in event.scores)
         advice = (
             f"Stats are modifiers, so that adds {modifier(event.scores[0][1])} to a roll. A score of 16 is about +3."
         )
-        said.append(Line(f"{who}: {stats}?", advice, "⚠️", hint="/d20 sheet changes it."))
+        result.append(Line(f"{who}: {stats}?", advice, "⚠️", hint="/d20 sheet changes it."))
     if event.ac is not None:
         advice = f"A lower AC is better here: 10 is no armour. If it counts upwards, write {number(20 - event.ac)}."
-        said.append(Line(f"{who}: AC {event.ac}?", advice, "⚠️", hint="/d20 sheet changes it."))
-    return said
+        result.append(Line(f"{who}: AC {event.ac}?", advice, "⚠️", hint="/d20 sheet changes it."))
+    return result
 
 
 # Free rolls
@@ -449,3 +452,58 @@ def _(event: events.Rested, view: FightView) -> list[Line]:
         Line(detail=f"{name(view, r.health_view.who)}: +{r.gained}, {gauge(r.health_view)}") for r in event.recoveries
     )
     return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *gains]
+
+
+# Attacks on everyone
+
+
+def _sweep_headline(event: Swept, view: FightView) -> str:
+    return f"{name(view, event.attacker)} strikes at them all"
+
+
+def _sweep_target(attack: Attacked, view: FightView) -> str:
+    roll = "natural 20" if attack.critical else "natural 1" if attack.fumble else number(attack.roll.total)
+    dealt = f" for {attack.damage}" if attack.hit and attack.damage is not None else ""
+    changes = roll_text.damage_changes(attack.damage_roll.wound) if attack.damage_roll else []
+    detail = f"rolled {roll}; {', '.join(changes)}" if changes else roll
+    return f"{name(view, attack.target)}{dealt} ({detail})"
+
+
+def _sweep_details(attacks: tuple[Attacked, ...]) -> str:
+    """Describe the attacks' numbers, and their modifiers if all have the same."""
+    first, distinct = attacks[0], {attack.roll.terms for attack in attacks}
+    numbers = f"attacks {first.number} to {attacks[-1].number}" if attacks[1:] else f"attack {first.number}"
+    terms = f", each d20{roll_text.added(first.roll.terms)}" if len(distinct) == 1 and first.roll.terms else ""
+    return f"· {numbers}{terms}{given(first.given)}"
+
+
+@summary.register
+def _(event: Swept, view: FightView) -> str:
+    return f"{_sweep_headline(event, view)}."
+
+
+@lines.register
+def _(event: Swept, view: FightView) -> list[Line]:
+    if not event.attacks:
+        return []
+    result, hits = (
+        [Line(_sweep_headline(event, view), _sweep_details(event.attacks), "🌪️")],
+        [a for a in event.attacks if a.hit],
+    )
+    for at in range(0, len(hits), _HITS_PER_LINE):
+        some = hits[at : at + _HITS_PER_LINE]
+        victims, pings = ", ".join(_sweep_target(a, view) for a in some), players_of(view, *(a.target for a in some))
+        result.append(Line("Hits:", victims, "🩸", pings))
+    if missed := ", ".join(_sweep_target(attack, view) for attack in event.attacks if not attack.hit):
+        result.append(Line("Misses:", missed, "💨"))
+    if 0 < len(event.health_views) <= _MAX_GAUGES:
+        result.append(Line(detail=dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))))
+    if event.answerable:
+        result.append(Line(icon="🛡️", hint="Press React to answer a hit.", react=True))
+    return result
+
+
+@chat.register
+def _(event: Swept, view: FightView) -> list[ChatEntry]:
+    health = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views)
+    return [*(entry for attack in event.attacks for entry in chat(attack, view)), *health]

@@ -8,7 +8,7 @@ from bot.rules.d20.charts import ROWS, ChartUse, Group
 from bot.text.d20.roll_text import costs, to_spend
 from bot.text.phrases import counted, listed
 
-_HOMES = {ChartUse.ATTACK.name: "/attack with", ChartUse.MANEUVER.name: "/d20 maneuver"}
+_COMMANDS = {ChartUse.ATTACK.name: "/attack with", ChartUse.MANEUVER.name: "/d20 maneuver"}
 _EXAMPLES = {"stat": "str=3, con=1", "save": "breath=2"}
 
 
@@ -27,7 +27,7 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
     "costs": costs,
     "left": _left,
     "d20s": lambda count: counted(count, "d20"),
-    "home": lambda use: _HOMES.get(use, "/d20 situation"),
+    "home": lambda use: _COMMANDS.get(use, "/d20 situation"),
     "keys": lambda keys: listed(map(_key, keys), last="or"),
     "example": _EXAMPLES.__getitem__,
 }

@@ -13,11 +13,10 @@ from bot.text.phrases import counted, dotted, given, listed, modifier, number, s
 
 STATS = {stat.value: stat.name.title() for stat in Ability}
 _AFFINITIES = {
-    Affinity.NONE: "",
-    Affinity.IMMUNE: ", immune",
-    Affinity.BOTH: ", weak and resistant alike",
-    Affinity.WEAK: ", weak to it",
-    Affinity.RESISTANT: ", resisted",
+    Affinity.IMMUNE: "immune",
+    Affinity.BOTH: "weak and resistant alike",
+    Affinity.WEAK: "weak to it",
+    Affinity.RESISTANT: "resisted",
 }
 
 
@@ -43,18 +42,21 @@ def both(contest: Contest, view: FightView) -> str:
     return "; ".join(f"{name(view, roll.by)}: {shown(roll)}" for roll in contest.rolls)
 
 
-def lessening(wound: Wound) -> str:
-    """Describe how traits and effects changed the damage, as clauses that each start with a comma."""
+def damage_changes(wound: Wound) -> list[str]:
+    """List the traits, effects and shields that applied to the damage."""
     if wound.untouchable:
-        return ", untouchable"
-    takes = "".join(f", {modifier(value)} {effect}" for value, effect in wound.takes)
-    return _AFFINITIES[wound.affinity] + takes + (f", {wound.absorbed} absorbed" if wound.absorbed else "")
+        return ["untouchable"]
+    changes = [] if wound.affinity is Affinity.NONE else [_AFFINITIES[wound.affinity]]
+    changes += [f"{modifier(value)} {effect}" for value, effect in wound.takes]
+    return [*changes, f"{wound.absorbed} absorbed"] if wound.absorbed else changes
 
 
 def after_traits(wound: Wound) -> str:
-    """Describe how traits and effects changed the damage, followed by the damage taken."""
-    clauses = lessening(wound)
-    return clauses if clauses == _AFFINITIES[Affinity.BOTH] else clauses and f"{clauses}: {wound.taken}"
+    """Describe what applied to the damage, followed by the damage taken if that may differ from the roll."""
+    clauses = "".join(f", {change}" for change in damage_changes(wound))
+    neutral = wound.affinity in (Affinity.NONE, Affinity.BOTH)
+    changed = not neutral or wound.untouchable or wound.takes or wound.absorbed
+    return f"{clauses}: {wound.taken}" if changed else clauses
 
 
 def ac(armour: Armour) -> str:

@@ -19,6 +19,7 @@ from bot.rules.core.rulebook import (
     Verb,
 )
 from bot.rules.rulebooks.odds import die_of
+from bot.rules.rulebooks.warnings import terath_tables
 from bot.text import effects
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
@@ -35,7 +36,7 @@ _TARGET_AND_ROLLER = {
 
 def keeps_teraths(book: Rulebook, key: str) -> bool:
     """Return whether anyone still rolls on Terath's table with this key."""
-    return book.on_terath and not any(each.key == key and not each.only for each in book.tables)
+    return key in terath_tables(book)
 
 
 def basis(book: Rulebook) -> list[Line]:
@@ -104,12 +105,12 @@ def who_loses_health(table: Table) -> list[Line]:
         Verb.DEFEAT: f"{target} loses all health",
         Verb.TAKE: f"{roller} loses health",
     }
-    said = " ".join(f"With “{verb}”, {meaning}." for verb, meaning in meanings.items() if verb in table.verbs)
-    return [Line(detail=said)] if said else []
+    result = " ".join(f"With “{verb}”, {meaning}." for verb, meaning in meanings.items() if verb in table.verbs)
+    return [Line(detail=result)] if result else []
 
 
 def roles(book: Rulebook) -> list[Line]:
-    return [Line(f"{role.name}:", ", ".join(_traits(role)) or "only a name") for role in book.roles]
+    return [Line(f"{role.name}:", ", ".join(_role_parts(role)) or "only a name") for role in book.roles]
 
 
 def effect(effect: Effect) -> Line:
@@ -117,7 +118,7 @@ def effect(effect: Effect) -> Line:
     return Line(f"{effect.name}:", f"{effects.does(effect) or 'only a label'}{lasting}")
 
 
-def _traits(role: Role) -> Iterator[str]:
+def _role_parts(role: Role) -> Iterator[str]:
     if role.health is not None:
         yield f"health {role.health}"
     if role.die:
@@ -131,7 +132,7 @@ def _options(book: Rulebook, table: Table) -> Iterator[str]:
     if not (table.rows or table.naturals):
         yield "none"
     if table.kind is TableKind.ACTION or table.everyone or table.targets > 1:
-        yield _reach(table)
+        yield _targets_text(table)
     if (die := die_of(book, table)) != book.die:
         yield as_die(die)
     if table.opposed:
@@ -141,14 +142,14 @@ def _options(book: Rulebook, table: Table) -> Iterator[str]:
     if table.every is not None:
         yield f"every {counted(table.every, 'round')}"
     if table.only:
-        yield f"only {listed((book.roles[place].name for place in table.only), len(table.only), 'or')}"
+        yield f"only {listed((book.roles[index].name for index in table.only), len(table.only), 'or')}"
     if table.free:
         yield "free"
     if table.stat != (ATTACK if table.kind is TableKind.ENEMY_ATTACK else table.key):
         yield f"adds {table.stat}"
 
 
-def _reach(table: Table) -> str:
+def _targets_text(table: Table) -> str:
     if table.aim is Aim.NOBODY:
         return "no target"
     one = "opponent" if table.aim is Aim.OPPONENTS else "ally"
@@ -178,10 +179,12 @@ def _span(span: Span) -> str:
 def _margin(span: Span) -> str:
     """Describe an opposed row, whose span is the difference between the totals."""
     mirrored = Span(*(None if end is None else -end for end in (span.high, span.low)))
-    return " or ".join(filter(None, (_by("lose", mirrored), "tie" if span.holds(0) else "", _by("win", span))))
+    return " or ".join(
+        filter(None, (_margin_text("lose", mirrored), "tie" if span.holds(0) else "", _margin_text("win", span)))
+    )
 
 
-def _by(verb: str, span: Span) -> str:
+def _margin_text(verb: str, span: Span) -> str:
     if span.high is not None and span.high < 1:
         return ""
     margin = Span(max(1, span.low or 1), span.high)

@@ -18,17 +18,17 @@ _SPECIAL = {
 
 
 @lines.register
-def _(doubt: warnings.RulebookWarning, view: FightView) -> list[Line]:
-    return doubt_lines(doubt)
+def _(warning: warnings.RulebookWarning, view: FightView) -> list[Line]:
+    return doubt_lines(warning)
 
 
-def doubt_lines(doubt: Fact) -> list[Line]:
+def doubt_lines(warning: Fact) -> list[Line]:
     """Word a warning like `lines` does, but without a fight."""
-    return [Line(detail=_worded(doubt), icon="⚠️")]
+    return [Line(detail=_message(warning), icon="⚠️")]
 
 
-def _worded(doubt: Fact) -> str:
-    match doubt:
+def _message(warning: Fact) -> str:
+    match warning:
         case warnings.RowsBeyondDie(table, start, die, sides):
             advice = "Add" if die == D20 else "Change its line to"
             return (
@@ -64,7 +64,7 @@ def _worded(doubt: Fact) -> str:
             return (
                 f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
             )
-    raise TypeError(f"{type(doubt).__name__} is no doubt")
+    raise TypeError(f"{type(warning).__name__} is no doubt")
 
 
 def _natural(natural: Span | None, against: Span | None) -> str:
@@ -76,7 +76,7 @@ def _natural(natural: Span | None, against: Span | None) -> str:
 
 def harmless_line(book: Rulebook, table: Table) -> Line:
     """Say what the table never does, and how "take" and "deal" differ on it."""
-    roles = listed((book.roles[place].name for place in table.only), 3, "or")
+    roles = listed((book.roles[index].name for index in table.only), 3, "or")
     name = f"{table.name} (only {roles})" if roles else table.name
     exception = ", except on a “natural” row" if hurts(table.naturals, table, book) else ""
     if table.kind is TableKind.DEFENCE:
