@@ -1,18 +1,26 @@
-"""Discord's REST API, as JSON. This is the one place that reaches below discord.py's public classes.
+"""Every use of discord.py's private API. No other module may use it, and tests/delivery/test_api.py checks that.
 
-It uses the library's transports, with their rate limiter, for three things that those classes do not allow: a follow-up
-that is not retried blindly, a time limit that is safe during a global rate limit, and not parsing unread answers.
+| Private API                      | Reason                                                                       |
+| `Client.http`                    | Rate-limited requests with our own JSON, without parsing unused responses.   |
+| `HTTPClient._global_over`        | Cancelling the request that hit a global rate limit would block all others.  |
+| the webhook adapter, `_session`  | The public methods retry a follow-up after an error, which can duplicate it. |
+| `Member._roles`                  | `Member.roles` omits roles that are not cached yet.                          |
+| `from_client`, the shard backoff | There is no option for the reconnection delay; see `reconnect_with_backoff`. |
+| `VoiceClient.warn_*`             | The warnings would tell hosts to install voice libraries that are not used.  |
 """
 
 import asyncio
 import io
-from collections.abc import AsyncIterator, Coroutine, Mapping
-from contextlib import asynccontextmanager
+import logging
+from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import aiohttp
 import discord
+import orjson
+from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import MultipartParameters
 from discord.webhook.async_ import async_context
 
@@ -28,6 +36,9 @@ PATIENCE = 12.0
 _TOKEN_PATIENCE = 6.0
 _PLACES, _PLACE_HELD = 8, 0.3
 _PAGE, _MOST_PAGES = 100, 10
+_CONNECT_TIMEOUT = 30.0  # less than discord.py's own 60 seconds, which would cancel an attempt without telling us
+_CONNECT_ERRORS = (OSError, aiohttp.ClientError, discord.ConnectionClosed, ReconnectWebSocket)
+_RETRY_LOG_LINES = ("Attempting a reconnect", "An error occurred while stopping")
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,6 +215,61 @@ async def register_commands(client: discord.Client, commands: list[Any]) -> None
     await client.http.bulk_upsert_global_commands(client.application_id, commands)
 
 
+def disable_voice_warnings() -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Backoff(Protocol):
+    """Receives the result of each attempt to connect a shard, and chooses the delay before the next."""
+
+    def failed(self, shard: int, error: BaseException) -> None: ...
+    def connected(self, shard: int) -> None: ...
+    def delay(self) -> float: ...
+
+
+@contextmanager
+def reconnect_with_backoff(bot: discord.AutoShardedClient, backoff: Backoff) -> Iterator[None]:
+    """Make the bot retry the gateway indefinitely, with delays from `backoff` and without tracebacks.
+
+    discord.py retries a first connection by recursion, which overflows the stack within two hours. When it reconnects,
+    it waits up to 17 minutes, and it exits if the gateway accepts the socket and then closes it.
+    """
+    library_connect = DiscordWebSocket.from_client
+
+    async def connect(client: discord.Client, *, shard_id: int, **options: Any) -> DiscordWebSocket:
+        while True:
+            try:
+                async with asyncio.timeout(_CONNECT_TIMEOUT):
+                    socket = await library_connect(client, shard_id=shard_id, **options)
+            except _CONNECT_ERRORS as error:
+                backoff.failed(shard_id, error)
+                if bot.get_shard(shard_id) is not None:
+                    raise ConnectionError from None  # discord.py always retries this error, after the delay
+                await asyncio.sleep(backoff.delay())
+            else:
+                backoff.connected(shard_id)
+                return socket
+
+    bot.shard_connect_timeout = None  # the loop above times each attempt
+    with ExitStack() as undo:
+        for owner, name, value in (
+            (DiscordWebSocket, "from_client", connect),
+            (discord.shard, "ExponentialBackoff", lambda: backoff),
+        ):
+            undo.callback(setattr, owner, name, vars(owner)[name])
+            setattr(owner, name, value)
+        for logger in map(logging.getLogger, ("discord.shard", "discord.gateway")):
+            logger.addFilter(_should_log)
+            undo.callback(logger.removeFilter, _should_log)
+        yield
+
+
+def _should_log(record: logging.LogRecord) -> bool:
+    """Drop the traceback that discord.py logs for each failed attempt to reconnect."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, _CONNECT_ERRORS) and str(record.msg).startswith(_RETRY_LOG_LINES))
+
+
 def _parameters(body: Json, files: Mapping[str, bytes] | None = None) -> MultipartParameters:
     if not files:
         return MultipartParameters(body, None, None)
@@ -212,7 +278,7 @@ def _parameters(body: Json, files: Mapping[str, bytes] | None = None) -> Multipa
         {"name": f"files[{n}]", "value": file.fp, "filename": file.filename, "content_type": "application/octet-stream"}
         for n, file in enumerate(uploads)
     ]
-    return MultipartParameters(None, [{"name": "payload_json", "value": discord.utils._to_json(body)}, *parts], uploads)
+    return MultipartParameters(None, [{"name": "payload_json", "value": orjson.dumps(body).decode()}, *parts], uploads)
 
 
 def _posted(message: Json) -> Posted:

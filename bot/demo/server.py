@@ -1,5 +1,7 @@
-"""A simulated server with the real bot in it, and a fight set up through the bot's own commands."""
+"""`preroll demo`: the real bot in a simulated server, with a fight set up through the bot's own commands."""
 
+import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -10,11 +12,13 @@ import simcord
 
 from bot.app import create_bot
 from bot.config import Config, DatabaseConfig, DiscordConfig
+from bot.delivery.api import disable_voice_warnings
 from bot.demo.demo_fights import GM, PLAYERS, DemoFight, scene_of
-from bot.demo.page import serve_page
+from bot.demo.page import PortRefused, serve_page
 from bot.rules.core.interfaces import Roller
 from bot.rules.rulebooks.reader import read
 from bot.service.fights import fair_die
+from bot.signals import on_stop_signal
 
 _PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
 
@@ -33,7 +37,7 @@ async def open_stage(
 
 @asynccontextmanager
 async def _simulated_bot() -> AsyncIterator[simcord.Env]:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    disable_voice_warnings()
     with TemporaryDirectory(prefix="preroll-demo-", ignore_cleanup_errors=True) as folder:
         database = DatabaseConfig(url=f"sqlite+aiosqlite:///{Path(folder, 'demo.db').as_posix()}")
         # The page answers a click only when the board has been drawn too, so its edits are not gathered.
@@ -79,3 +83,36 @@ async def _set_up(
 
 def _give_dice(env: simcord.Env, roller: Roller) -> None:
     env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]
+
+
+_GREETING = """\
+The demo is ready. Open this whole address in your browser:
+
+    {url}
+
+{advice}
+"Viewing as" switches to a player, and / in the message box lists the commands.
+Nothing is kept, and nothing reaches Discord. Ctrl-C stops it."""
+
+
+def run(rules: str, port: int | None, starter: str | None = None) -> int:
+    """Serve the demo until it is told to stop, and give the exit code."""
+    try:
+        asyncio.run(_serve(rules, port, starter))
+    except PortRefused:
+        print(f"Port {port} is in use or not allowed; choose another, or leave out --port.", file=sys.stderr)
+        return 1
+    return 0
+
+
+async def _serve(rules: str, port: int | None, starter: str | None) -> None:
+    stop = asyncio.Event()
+    with on_stop_signal(stop.set):
+        async with open_stage(rules, port, starter=starter) as preview:
+            if stop.is_set():
+                return
+            print(_GREETING.format(url=preview.url, advice=scene_of(rules, starter).advice), flush=True)
+            # The page has a button of its own to end the session.
+            endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+            for waiting in (await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED))[1]:
+                waiting.cancel()

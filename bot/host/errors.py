@@ -1,5 +1,37 @@
-"""The host's own kind of refusal."""
+"""Errors that stop a host's command, and descriptions of connection errors."""
+
+import ssl
+import sys
+
+import aiohttp
 
 
 class HostError(Exception):
     """A command cannot go on. The message is one sentence that says what to do."""
+
+
+_OUT_OF_DATE = (9, 10)  # OpenSSL's codes for a certificate that is not yet valid, or no longer
+_WRONG_NAME = (62, 64)
+
+
+def unreachable(error: BaseException) -> str:
+    """The cause and its remedy, as a sentence that lacks its end."""
+    cause = error.certificate_error if isinstance(error, aiohttp.ClientConnectorCertificateError) else error
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return f"Cannot verify Discord's certificate; {_remedy(cause.verify_code)}"
+    if isinstance(error, aiohttp.WSServerHandshakeError):
+        return f"Cannot reach Discord, as its gateway answers with error {error.status}; see discordstatus.com"
+    return "Cannot reach Discord; check this machine's internet connection and discordstatus.com"
+
+
+def _remedy(code: int) -> str:
+    if code in _OUT_OF_DATE:
+        return "its dates do not fit this machine's clock, so check the date and time"
+    if code in _WRONG_NAME:
+        return "something else answers in Discord's place, so look for a Wi-Fi login page, a filter or a proxy"
+    if sys.platform == "darwin":
+        return "give Python its root certificates by opening Install Certificates.command in /Applications/Python 3.x"
+    return (
+        "install this system's root certificates (ca-certificates on Linux), "
+        "or set SSL_CERT_FILE to that of any proxy or antivirus that inspects HTTPS"
+    )

@@ -3,17 +3,17 @@
 import asyncio
 import logging
 import re
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 import aiohttp
 import discord
 
 from bot.config import Config, ConfigError
-from bot.host.errors import HostError
-from bot.host.gateway import patiently
-from bot.host.network import unreachable
+from bot.delivery.api import disable_voice_warnings, reconnect_with_backoff
+from bot.host.errors import HostError, unreachable
+from bot.host.gateway import Outage
+from bot.signals import on_stop_signal
 from bot.storage.instance_lock import claim
 from bot.storage.lease import Lease
 from bot.storage.store import Store
@@ -36,9 +36,10 @@ async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShard
     if not re.fullmatch(r"[!-~]+", token):
         raise ConfigError(_WRONG_TOKEN if token else _NO_TOKEN)
     url = parse_url(config.database.url)
-    # The bot has no use for voice, and a host should not be sent looking for its libraries.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with _cancelled_by_signals(), suppress(asyncio.CancelledError):
+    disable_voice_warnings()
+    task = asyncio.current_task()
+    assert task is not None
+    with on_stop_signal(lambda: task.cancelling() or task.cancel()), suppress(asyncio.CancelledError):
         async with claim(url, config.discord.shards) as hold:
             await (await Store.open(config.database.url)).close()
             log.info("Using the database %s.", describe(url))
@@ -50,7 +51,7 @@ async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShard
 
 async def _run(bot: discord.AutoShardedClient, token: str, hold: Lease) -> bool:
     """Run the bot, and say whether it was the hold that stopped it."""
-    with patiently(bot):
+    with reconnect_with_backoff(bot, Outage()):
         # In a task of its own, since discord.py swallows a cancellation that comes while it reconnects.
         running = asyncio.create_task(_connect(bot, token))
         interrupted = asyncio.create_task(hold.interrupted.wait())
@@ -84,26 +85,3 @@ async def _connect(bot: discord.Client, token: str) -> None:
         raise HostError(f"Discord answered with error {error.status}; try again in a few minutes.") from None
     except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
         raise HostError(f"{unreachable(error)}.") from None
-
-
-@contextmanager
-def _cancelled_by_signals() -> Iterator[None]:
-    """Cancel this task once. The event loop's own signal handlers do not exist on Windows."""
-    task = asyncio.current_task()
-    assert task is not None
-
-    def cancel() -> None:
-        if not task.cancelling():
-            task.cancel()
-
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # another Ctrl-C does not wait
-        task.get_loop().call_soon_threadsafe(cancel)
-
-    numbers = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
-    before = {number: signal.signal(number, stop) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -1,8 +1,7 @@
 """Rosters as GMs keep them, read into recruits, and recruits written as a CSV file."""
 
 from bot.rosters.errors import RosterError
-from bot.rosters.process import read_apart
-from bot.rosters.reader import MAX_BYTES, read_file, read_text
+from bot.rosters.reader import MAX_BYTES, read_apart, read_file, read_text
 from bot.rosters.roster import Guess, Roster
 from bot.rosters.writer import write_csv, write_list
 

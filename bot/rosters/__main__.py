@@ -4,7 +4,7 @@ import pickle
 import sys
 
 from bot.rosters import RosterError, read_file
-from bot.rosters.process import MAX_MEMORY
+from bot.rosters.reader import MAX_MEMORY
 
 if sys.platform == "linux":
     import resource

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from bot.rosters import words
 from bot.rosters.entry import MAX_COMMENT, RosterEntry, omission
 from bot.rosters.errors import MOST_NAMED, RosterError, quote
-from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.listing import list_line, unmask
 from bot.rosters.roster import Guess, Roster, SignUpEvent
 from bot.rosters.text import key
+from bot.rosters.words import NOT_COMING, Section
 from bot.rules.core import limits
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold

@@ -9,9 +9,9 @@ from bot.rosters.builder import RosterBuilder
 from bot.rosters.details import PLURAL, character_first, only_details, read_entries, share_secrecy
 from bot.rosters.entry import MAY_BE_REMARK, RosterEntry, small_words
 from bot.rosters.errors import quote
-from bot.rosters.headings import NOTE, Section, section_headed
 from bot.rosters.listing import MASKED
 from bot.rosters.text import BRACKETED, clean, key, without_markdown
+from bot.rosters.words import NOTE, Section, section_headed
 from bot.rules.core.state import Side
 
 _BULLET = re.compile(

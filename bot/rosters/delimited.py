@@ -8,13 +8,11 @@ from itertools import chain, islice
 
 from bot.rosters.builder import MAX_LINES, TOO_LONG, RosterBuilder
 from bot.rosters.chat import read_chat, starts_list
-from bot.rosters.columns import TITLE_ROWS, TableRow, find_header, header_strength
 from bot.rosters.errors import RosterError, bad_line
-from bot.rosters.headings import Section
 from bot.rosters.listing import mask_quotes
-from bot.rosters.table import read_table
+from bot.rosters.table import TITLE_ROWS, TableRow, find_header, header_strength, read_table
 from bot.rosters.text import clean, without_markdown
-from bot.rosters.words import field_named
+from bot.rosters.words import Section, field_named
 
 MAX_COLUMNS = 200
 

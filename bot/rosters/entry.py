@@ -6,14 +6,12 @@ from typing import TypeVar
 
 from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.headings import NOT_COMING, Section
 from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
 from bot.rosters.text import BRACKETED, key, unguard_cells
-from bot.rosters.words import SAVES, SHEET, STATS, TRAIT_LISTS, field_named
+from bot.rosters.words import NOT_COMING, SAVES, SHEET, STATS, TRAIT_LISTS, Section, field_named
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.d20.state import Class, D20Sheet, Weapon
 
 DICE = r"\d*d\d+(?: ?[-+−] ?\d*d?\d+)*"
 MAX_VALUE = 1_000
@@ -26,7 +24,6 @@ _HEALTH_UNIT = r"hp\b|hit points?|health|hearts?|[♥❤]\ufe0f?|(?<=\d) ?\(\d*d
 # The unit that may stand beside each number.
 _NUMBERS = dict.fromkeys(("health", "current", "max"), _HEALTH_UNIT) | {"count": "^[x×]|[x×]$", "attacks": "attacks?$"}
 _MODIFIERS = frozenset({"ac", "bonus", "points", *STATS, *SAVES})
-_CHOICES = {"class": frozenset(Class), "weapon": frozenset(Weapon)}
 _ASCENDING = "AC counts down here: lower is better, and no armour is 10. These may count up"
 _REMARK = "Not used, as a remark"
 _LABELLED = re.compile(r"(?i)(role|inflicts)(?: ?[:=] ?| )(\S.*)")
@@ -67,7 +64,7 @@ def omission(line: int, text: str, why: str, whole: str = "", *, harmless: bool 
 
 def tidy(name: str, text: str) -> str:
     """Return the usual spelling of a text field's value, or nothing if the field cannot hold it."""
-    if values.is_blank(text) or (name in _CHOICES and key(text) not in _CHOICES[name]):
+    if values.is_blank(text) or (name in words.CHOICES and key(text) not in words.CHOICES[name]):
         return ""
     if name == "type" or name in TRAIT_LISTS:
         return values.traits(text)
@@ -220,9 +217,9 @@ class RosterEntry:
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
             self._keep(self.texts, name, value, text, line)
-            if name == "ac" and not self.exported and (values.whole_number(value) or 0) > D20Sheet().ac:
+            if name == "ac" and not self.exported and (values.whole_number(value) or 0) > words.UNARMOURED_AC:
                 self.guess(f"{self.name}, AC {value}", _ASCENDING, name)
-        elif name in _CHOICES:
+        elif name in words.CHOICES:
             self.guess(text, f"Not used, as these rules have no such {name}", name)
 
     def _without_remarks(self, kinds: str) -> str:

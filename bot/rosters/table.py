@@ -1,17 +1,184 @@
-"""From the rows of a table, whatever file they came from, to entries."""
+"""Read a table from any kind of file: find its header, identify its columns, and turn its rows into entries."""
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.rosters import values, words
 from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import is_sentence
-from bot.rosters.columns import Layout, TableRow, lay_out, starts_table
 from bot.rosters.entry import MAX_VALUE, RosterEntry
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.headings import NOT_COMING, Section, section_headed
-from bot.rosters.text import is_formula, key, long_words, unguard_cells
+from bot.rosters.text import BRACKETED, is_formula, key, long_words, unguard_cells
+from bot.rosters.words import NOT_COMING, SAVES, STATS, TRAIT_LISTS, Section, field_named, section_headed, side_named
 from bot.rules.core.state import Side
+
+TITLE_ROWS = 60
+EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type", "Weak", "Resist", "Immune", "Hidden")
+
+# The best header for the names comes first.
+_NAMING = ("name", "creature", "player")
+# These words can as well be values in a row, so they do not prove it a header.
+_WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
+_UNUSABLE = "a column that I cannot use. Check that it changes nothing"
+_EVENT_HEADERS = frozenset({"event", "eventname", "eventtitle"})
+_WAVE_HEADER = re.compile(
+    rf"(?i)(?:(?:wave|round|phase|turn|arriv|appear|ent[er]|spawn|reinforc|trigger)\w*|{words.CONDITION})"
+    r"(?: (?:in|on|at|round|when|after))*\W*"
+)
+_TIMING = re.compile(r"(?i)reinforc|\b(?:later|wave|round \d|until|dead)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """A line of a table that is not empty, with its number in the file."""
+
+    line: int
+    cells: tuple[str, ...]
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: int
+    fields: dict[int, str]  # each column in use, and the field it fills
+    unused: dict[int, str | None]  # each other column, and what its header means
+    side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
+    width: int
+    exported: bool
+    roles: tuple[int, ...]  # the columns headed Role, which may also give the side
+    waves: tuple[int, ...]  # the columns that say when a combatant enters
+    nouns: frozenset[str]  # the last word of each name, by which a note may refer to another row
+
+
+def header_strength(row: TableRow) -> int:
+    """Count a row's known headers, or return 0 if it could not be a header."""
+    fields = [field_named(cell) for cell in row.filled]
+    if any(cell.isdecimal() and len(fields) < 4 for cell in row.cells) or re.match(r"[^:]+: \S", row.filled[0]):
+        return 0
+    if not set(fields) & set(_NAMING):
+        return int(len(fields) > 1 and "health" in fields and not re.search(r"\d", "".join(row.cells)))
+    if None in fields and all(key(cell) in words.NAMES_TOO for cell in row.filled if field_named(cell)):
+        return 0
+    return sum(field is not None for field in fields) if "name" in fields or set(fields) - _WEAK_SIGNS else 0
+
+
+def find_header(rows: list[TableRow]) -> TableRow | None:
+    """Return the first row with two known headers, or failing that the first with one."""
+    fallback = None
+    for place, row in enumerate(rows):
+        strength, cells = header_strength(row), row.filled
+        if strength > 1 and (fallback is None or starts_table(row)):
+            return row
+        # "Player, Race" is a header only at the very top; anywhere else it is a list of names.
+        loose = place == 0 and len(cells) > 1 and len(rows) > 1 and field_named(cells[0]) in _NAMING
+        if fallback is None and (strength or (loose and all(cell.replace(" ", "").isalpha() for cell in cells))):
+            fallback = row
+    return fallback
+
+
+def starts_table(row: TableRow) -> bool:
+    """Tell whether a row among the combatants is surely a header again."""
+    if any(values.whole_number(cell) is not None for cell in row.filled):
+        return False
+    signs = (field_named(cell) for cell in row.filled if key(cell) not in words.NAMES_TOO)
+    return header_strength(row) > 1 and not _WEAK_SIGNS.issuperset(signs)
+
+
+def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> Layout:
+    """Decide what each column is for, and record those that are not used."""
+    if {words.GROUP_SIDES.get(key(cell)) for cell in header.filled} >= set(Side):
+        raise bad_line(header.line, ", ".join(header.filled), "heads two lists. Put one below the other.")
+    width = max(len(row.cells) for row in [header, *body])
+    titles = [header.cell(index) for index in range(width)]
+    columns = [[row.cell(index) for row in body if not values.is_blank(row.cell(index))] for index in range(width)]
+    named = [field_named(title) for title in titles]
+    names = _name_column(header, named)
+    if named[names] is None:
+        findings.guess(header.line, titles[names], "Taken for the column of names")
+    traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
+    role_columns = tuple(i for i, title in enumerate(titles) if key(BRACKETED.sub("", title)) in words.ROLE_HEADERS)
+    fields, unused = {}, {}
+    for index, (title, cells) in enumerate(zip(titles, columns, strict=True)):
+        if index == names:
+            continue
+        field = _meaning(title, cells, named, traits)
+        if field == "count" and index == 0 and cells[:3] == ["1", "2", "3"] and key(title).startswith("num"):
+            findings.leave_out_part(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
+        elif key(title) in _EVENT_HEADERS:
+            findings.events |= {row.line: row.cell(index) for row in body if row.cell(index)}
+            findings.ignored.append(title)
+        elif field:
+            fields[index] = field
+        else:
+            unused[index] = named[index]
+            label = " ".join(title.split())[:100] or f"column {index + 1}"
+            role = "role" if index in role_columns else None
+            if cells and _may_matter(title, cells, named):
+                findings.leave_out_part(header.line, label, _UNUSABLE, unless=role)
+            elif (title or cells) and not (role and cells):
+                findings.ignored.append(label)
+    side = side_named(titles[names].casefold().replace("name", ""))
+    used = set(fields.values())
+    signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
+    roles = any(key(c) in words.PEOPLE for i in unused for c in columns[i] if key(titles[i]) not in words.NOTES)
+    fighting = used & {"health", "max", "count", "ac", "owner"} and "race" not in map(key, titles)
+    people = ("class" in named or roles) and not fighting
+    if (signed_up or (people and not side)) and not (findings.section.side or "side" in used):
+        side = side or Side.PLAYERS
+        findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
+    exported = header.cells[: len(EXPORTED)] == EXPORTED
+    waves = tuple(i for i in unused if _WAVE_HEADER.fullmatch(titles[i]) or "start" in map(key, columns[i]))
+    nouns = frozenset(word for name in columns[names] for word in long_words(name)[-1:])
+    return Layout(names, fields, unused, side, len(header.cells), exported, role_columns, waves, nouns)
+
+
+def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:
+    """Tell whether an unused column could hold what the others lack: a side, a time to appear, or the health."""
+    answers = set(map(values.yes_or_no, cells))
+    two_kinds = len(set(cells)) == 2 and all(map(str.isalpha, cells)) and key(title) not in words.NOTES
+    sorts = two_kinds or field_named(title) in ("group", "kind", "name") or any(side_named(c) for c in cells if c[1:])
+    lacking = "side" not in named and (sorts or (all(map(str.isdecimal, cells)) and not {"health", "max"} & set(named)))
+    return not title or lacking or answers == {True, False} or bool(_TIMING.search(" ".join([title, *cells])))
+
+
+def _name_column(header: TableRow, named: list[str | None]) -> int:
+    """A character's name goes before a plain "Name", which is then its player's."""
+    naming = next((field for field in _NAMING if field in named), None)
+    names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]
+    if not names:
+        raise bad_line(header.line, ", ".join(header.filled), "has no Name column. Add or rename one.")
+    return next((index for index in names if "char" in key(header.cell(index))), names[0])
+
+
+def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[str]) -> str | None:
+    """Settle a header with several meanings by what stands under it."""
+    field, said = field_named(title), set(map(key, cells))
+    sides = sum(len(cell) > 1 and side_named(cell) is not None for cell in cells)
+    if "side" not in named and ((field == "kind" and sides) or (field == "group" and sides * 2 > len(cells))):
+        return "side"
+    if field == "kind":
+        return "type" if "type" not in named and (not cells or said & (words.DAMAGE_TYPES | traits)) else None
+    if field in ("player", "id"):
+        return "owner" if any(map(values.points_at_member, cells)) and (field != "id" or "owner" not in named) else None
+    secret = words.is_secret(title) and not words.is_later(title)
+    if field is None and secret and (key(title)[:3] == "hid" or any(map(values.yes_or_no, cells))):
+        return "hidden"
+    wordy = bool(cells) and not any(character.isdigit() for cell in cells for character in cell)
+    if field == "damage" and wordy and not {"type", "kind"} & set(named):
+        return "type"
+    if field == "name" and not wordy:  # "Nombre" is a name in Spanish, and a count in French
+        return "count" if key(title) == "nombre" else None
+    if field in ("name", "group", "creature", "signup", "coming") or (wordy and field in STATS + SAVES):
+        return None
+    return field
+
 
 _ABOUT_EVENT = ("name", "title", "event", "date", "time")
 _FROM_THE_START = re.compile(r"(?i)(?:(?:wave|round|phase|turn) ?)?(?:[01](?:\.0)?|1st|first|start|now|no|n|false)?")

@@ -1,6 +1,7 @@
-"""The words that GMs use for columns, sides, headings and secrets."""
+"""The vocabulary that GMs use for columns, sides, headings and secrets."""
 
 import re
+from dataclasses import dataclass
 
 from bot.rosters.text import BRACKETED, key
 from bot.rules.core.state import Side
@@ -10,6 +11,9 @@ STATS = tuple(word[:3] for word in _ABILITIES)
 SAVES = ("breath", "death", "poison", "spells", "explosives")
 TRAIT_LISTS = ("weak", "resist", "immune")
 SHEET = ("ac", "bonus", "damage", "class", "stats", "saves", "weapon", "points", "role", "inflicts")
+# The values that a rule set accepts. Any other is reported and skipped, so that it does not fail the whole import.
+CHOICES = {"class": {"none", "fighter", "mage", "cleric"}, "weapon": {"melee", "thrusting", "ranged", "crossbow"}}
+UNARMOURED_AC = 10
 ROLE_HEADERS = frozenset({"role", "roles"})
 
 # The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see columns.py.
@@ -118,7 +122,7 @@ DAMAGE_TYPES = _set(
     "silver iron steel fire ice cold frost acid poison holy unholy radiant necrotic shadow light dark arcane magic "
     "magical physical nature lightning thunder force psychic slashing piercing bludgeoning blunt water earth air"
 )
-NOT_COMING = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
+_CANNOT_COME = re.compile(r"(?i)\b(?:can(?:no|['’])?t (?:make|come|attend)|not (?:coming|going|attending)|dropped out)")
 # Signs that someone enters the fight after its start. Those after the lookbehind count only at the start of a remark.
 LATER = (
     r"(?:(?:reveal|arriv|appear|enter|emerg)\w*|comes?|coming|joins?|spawn(?:s|ed)?|summoned|(?:show|turn)s? up) "
@@ -164,4 +168,49 @@ def is_later(text: str) -> bool:
 
 def is_absent(text: str) -> bool:
     """Tell whether a remark or a status says that someone may not be there."""
-    return key(text) in ABSENT - {"no", "out"} or bool(NOT_COMING.search(text))
+    return key(text) in ABSENT - {"no", "out"} or bool(_CANNOT_COME.search(text))
+
+
+NOTE = "a note"
+NOT_COMING = "someone who may not be coming"
+
+_FILLER = re.compile(r"<a?:\w+:\d+>|\b(?:the|our|my|team|side|list|roster|members|wave|round|phase|\d+)\b", re.I)
+_HIDING = re.compile(r"(?i)(?:hidden|secret) (?:until|boss|wave|for|from)\b[^,(]*")
+_TALLY = re.compile(r" ?[(\[][\d/ ]+[)\]]| \d+/\d+")
+_CONDITION = re.compile(rf"(?i)(?:{CONDITION})\b.* \w|(?:{THEN}|next$|summons$)\b")
+
+
+@dataclass(frozen=True)
+class Section:
+    side: Side | None = None
+    hidden: bool = False
+    left_out: str = ""  # why its lines are no combatants
+    sure: bool = True
+    reserves: bool = False  # a waiting list among players, and a later wave among enemies
+
+
+def section_headed(text: str, *, marked: bool) -> Section | None:
+    """Read a heading that is known. One not marked as a heading has to name a group: "Boss" may be a name."""
+    absent = bool(marked and _CANNOT_COME.search(text[:100]))
+    later = is_later(text) or bool(marked and _CONDITION.match(text) and not absent)
+    hidden = later or is_secret(text)
+    plain = _TALLY.sub("", SECRET.sub("", text[:100]))
+    word = key(_FILLER.sub("", BRACKETED.sub("", plain)))
+    side = (side_named(word) if marked and len(word) > 1 else None) or GROUP_SIDES.get(word)
+    understood = not key("".join(BRACKETED.findall(plain))) and not (hidden and side is Side.PLAYERS)
+    if side and (marked or key(re.sub(r"(?i)^the ", "", plain)) == word):
+        return Section(side, hidden, sure=understood and not later)
+    if not (marked or understood):
+        return None
+    if absent or re.fullmatch(r"(?:on)?wait(?:ing)?(?:list)?", word):
+        return Section(left_out=NOT_COMING)
+    if word in ABSENT:
+        waiting = Section(left_out=NOT_COMING, reserves=word in RESERVES)
+        return Section(Side.ENEMIES, hidden, sure=False) if hidden else waiting
+    if word in NOTES and not hidden and (marked or word.endswith(("s", "loot"))):
+        return Section(left_out=NOTE)
+    if word in SIGN_UPS or (word in ROLES and (marked or _TALLY.search(text))):
+        return Section(Side.PLAYERS, hidden, sure=False)
+    if (later and (marked or not word)) or re.fullmatch(r"(?i)(?:wave|round|phase) \d+\W*", plain):
+        return Section(Side.ENEMIES, hidden, sure=False)
+    return Section(hidden=True, sure=False) if hidden and (marked or not word or _HIDING.fullmatch(text)) else None

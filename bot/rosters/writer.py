@@ -10,15 +10,13 @@ from msgspec.structs import replace
 
 from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import read_chat
-from bot.rosters.columns import EXPORTED
 from bot.rosters.entry import tidy
 from bot.rosters.errors import RosterError
-from bot.rosters.headings import Section
 from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.roster import Roster
-from bot.rosters.table import needs_apostrophe
+from bot.rosters.table import EXPORTED, needs_apostrophe
 from bot.rosters.text import guard_cells, is_formula, split_lines
-from bot.rosters.words import SHEET
+from bot.rosters.words import SHEET, Section
 from bot.rules.core.combatant_spec import CombatantSpec
 
 # Plain "Damage" is also a GM's word for the damage type.

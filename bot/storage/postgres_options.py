@@ -9,8 +9,7 @@ from urllib.parse import unquote, urlencode
 from sqlalchemy import URL
 
 from bot.storage.errors import Unavailable
-from bot.storage.url_options import FOR_ASYNCPG, TLS_FILES
-from bot.storage.urls import host_of
+from bot.storage.urls import FOR_ASYNCPG, TLS_FILES, host_of
 
 _POOLER_PORTS = (6432, 6543)
 _VARIABLES = {

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -47,9 +48,6 @@ async def door(monkeypatch, caplog):
     standin.gateway.connect = answer
     caplog.set_level(logging.INFO, "bot")
     monkeypatch.setattr(gateway, "LONGEST_WAIT", 0.01)
-    # discord.py's own pauses of 5 seconds
-    hasty = SimpleNamespace(**vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(min(seconds, 0.01))})
-    monkeypatch.setattr(discord.shard, "asyncio", hasty)
     monkeypatch.setattr(discord.Client, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
     async with standin:
         address = yarl.URL(f"ws://127.0.0.1:{standin.port}/gateway")
@@ -91,6 +89,16 @@ async def test_each_outage_is_one_line_and_its_end_another(door, caplog, trouble
         await outage(2)
 
 
+async def test_a_long_outage_at_the_start_does_not_overflow_the_stack(door, caplog, monkeypatch):
+    monkeypatch.setattr(gateway, "LONGEST_WAIT", 0)
+    door.trouble = "error"
+    async with serving():
+        await until(lambda: door.knocks > sys.getrecursionlimit())
+        door.trouble = None
+        await until(lambda: door.sessions)
+    assert len(warnings(caplog)) == 1
+
+
 @pytest.mark.parametrize("connected", [False, True])
 async def test_the_bot_can_be_stopped_during_an_outage(door, caplog, connected):
     door.trouble = None if connected else "reset"
@@ -119,7 +127,7 @@ async def test_a_bad_certificate_is_not_blamed_on_the_internet(certificate, monk
     server = Server(web.Application())
     await server.start_server(ssl=certificate.context)
     monkeypatch.setattr(discord.http.Route, "BASE", f"https://127.0.0.1:{server.port}")
-    monkeypatch.setattr("bot.host.network.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("bot.host.errors.sys", SimpleNamespace(platform=platform))
     with pytest.raises(HostError, match=f"Cannot verify Discord's certificate; .*{words}"):
         await serve(Config(discord={"token": payloads.TOKEN}), create_bot)
     await server.close()

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from bot.rosters import RosterError, process, read_apart
+from bot.rosters import RosterError, read_apart, reader
 from tests.support.sample_rosters import EXPECTED, ROWS, recruits, saved, workbook
 
 
@@ -22,6 +22,6 @@ def test_a_small_workbook_that_would_fill_the_memory_is_refused():
 
 
 def test_a_reading_that_overruns_is_refused(monkeypatch):
-    monkeypatch.setattr(process, "MAX_SECONDS", 0)
+    monkeypatch.setattr(reader, "MAX_SECONDS", 0)
     with pytest.raises(RosterError, match="too much time or memory"):
         read_apart("roster.csv", b"Ana")

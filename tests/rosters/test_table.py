@@ -1,7 +1,8 @@
 import pytest
 
-from bot.rosters import RosterError, read_text
+from bot.rosters import RosterError, read_text, words
 from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.d20.state import Class, D20Sheet, Weapon
 from tests.support.sample_rosters import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
 
 MARKDOWN = """| **Name** | Side | HP | Qty | Weak |
@@ -102,3 +103,7 @@ def test_plain_player_names_and_lower_health_are_reported():
 def test_a_bad_or_unclear_row_is_refused_with_its_cause(text, message):
     with pytest.raises(RosterError, match=message):
         read_text(text)
+
+
+def test_the_vocabulary_agrees_with_the_d20_rules():
+    assert ({"class": set(Class), "weapon": set(Weapon)}, D20Sheet().ac) == (words.CHOICES, words.UNARMOURED_AC)

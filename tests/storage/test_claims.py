@@ -5,10 +5,9 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.storage import instance_lock, shard_locks
+from bot.storage import instance_lock
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.instance_lock import claim
-from bot.storage.shard_locks import ShardLocks
+from bot.storage.instance_lock import ShardLocks, claim
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.support.databases import sql
@@ -84,7 +83,7 @@ async def test_a_process_does_not_take_its_own_dead_connection_for_another(postg
 
 
 async def test_a_silent_process_loses_its_shards_and_is_told(postgres_url, monkeypatch):
-    monkeypatch.setattr(shard_locks, "LEASE", 1)
+    monkeypatch.setattr(instance_lock, "LEASE", 1)
     silent = ShardLocks(parse_url(postgres_url), (1, [0]))
     await silent.secure()
     monkeypatch.undo()
