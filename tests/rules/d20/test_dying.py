@@ -10,8 +10,8 @@ from bot.rules.moves.actions import Strike
 from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 
 
-def vitals(creature):
-    return creature.state, creature.health, creature.successes, creature.failures
+def vitals(combatant):
+    return combatant.state, combatant.health, combatant.successes, combatant.failures
 
 
 @pytest.mark.parametrize(

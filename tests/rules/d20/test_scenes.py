@@ -54,7 +54,7 @@ def test_a_sweep_costs_one_attack_pings_those_hit_and_can_be_dodged():
 def test_a_sweep_has_a_die_for_each_and_passes_over_full_cover():
     arena = D20TestFight(ENEMIES_FIRST).situation("full-cover", "Bo")
     arena.dice = [2, 3]
-    assert [swing.roll for swing in arena.do(Strike("everyone")).fight.attacks] == [2, 3]
+    assert [attack.roll for attack in arena.do(Strike("everyone")).fight.attacks] == [2, 3]
 
 
 @pytest.mark.parametrize(("targets", "hurt"), [("everyone", (6, 6, 6)), ("Bo", (10, 6, 10))])

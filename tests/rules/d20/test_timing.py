@@ -1,4 +1,4 @@
-"""No order of steps escapes a condition, earns an extra roll or costs someone a chance unawares."""
+"""Whatever the order of moves, nobody escapes a condition, gets an extra roll or loses a reaction without warning."""
 
 import pytest
 
