@@ -1,11 +1,11 @@
-"""The way in, for both `preroll` and `python -m bot`."""
+"""The entry point for `preroll` and `python -m bot`."""
 
 import sys
 
 
 def main() -> int:
     try:
-        from bot import cli  # takes a second or so, in which Ctrl-C must not give a traceback either
+        from bot import cli  # slow to import, and Ctrl-C meanwhile must not print a traceback
     except KeyboardInterrupt:
         return 130
     return cli.main()

@@ -1,4 +1,4 @@
-"""The Discord client, put together."""
+"""Build the Discord client."""
 
 import logging
 
@@ -52,7 +52,7 @@ class _Tree(app_commands.CommandTree["_Bot"]):
         return await self.client.dispatcher.admit(interaction)
 
     async def on_error(self, interaction: discord.Interaction["_Bot"], error: app_commands.AppCommandError) -> None:
-        """Only what fails before a command's own code gets here."""
+        """Report an error raised before the command's own code ran."""
         async with self.client.dispatcher.request(interaction):
             outdated = (
                 app_commands.CommandNotFound,
@@ -76,7 +76,9 @@ class _Bot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),  # or a fight could start where it is absent
+            allowed_installs=app_commands.AppInstallationType(
+                guild=True
+            ),  # a user install could start a fight without the bot
             max_messages=None,
             shard_count=count,
             shard_ids=ids,
@@ -92,14 +94,14 @@ class _Bot(commands.AutoShardedBot):
             await self.add_cog(cog)
             for menu in cog.menus():
                 self.tree.add_command(menu)
-        if 0 in (self.shard_ids or ()):  # the commands are the application's, so one process speaks for all
+        if 0 in (self.shard_ids or ()):  # commands are global, so only the process with shard 0 syncs them
             await sync_commands(self)
         await self.dispatcher.open()
         wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id or 0, permissions=wanted))
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        await self.dispatcher.let_in(thread.id)
+        await self.dispatcher.joined_thread(thread.id)
 
     async def close(self) -> None:
         if hasattr(self, "dispatcher"):
@@ -108,5 +110,5 @@ class _Bot(commands.AutoShardedBot):
 
 
 def create_bot(config: Config) -> commands.AutoShardedBot:
-    """The client, not yet logged in. Logging in migrates the database and syncs the commands; `close` releases it."""
+    """Create the client. Logging in migrates the database and syncs the commands; `close` closes the database."""
     return _Bot(config)

@@ -18,7 +18,7 @@ from bot.host.errors import HostError
 from bot.host.logs import set_up_logging
 from bot.host.serve import serve
 from bot.storage.errors import StorageError
-from bot.storage.postgres_options import caveat
+from bot.storage.postgres_options import url_warning
 from bot.storage.urls import parse_url
 from bot.text.rulebooks.starters import STARTERS
 
@@ -31,7 +31,7 @@ EXIT_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command and give its exit code."""
+    """Run one command and return its exit code."""
     args = _parser().parse_args(argv)
     try:
         return _demo(args.rules, args.port, args.rulebook) if args.command == "demo" else _run(args)
@@ -68,8 +68,8 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _warn_about(url: URL) -> None:
-    if sentence := caveat(url):
-        log.warning("%s", sentence)
+    if message := url_warning(url):
+        log.warning("%s", message)
 
 
 def _default_config() -> Path | None:
@@ -82,9 +82,9 @@ def _default_config() -> Path | None:
 
 
 def _create_bot(config: Config) -> discord.AutoShardedClient:
-    from bot.app import create_bot  # upkeep has no need of the commands and rules
+    from bot.app import create_bot  # the maintenance commands do not need the cogs
 
-    # Each step copies a fight. Left alone, Python would spend a third of a busy hour searching those for cycles.
+    # Each step copies a fight. With the default threshold, garbage collection takes a third of the time under load.
     gc.freeze()
     gc.set_threshold(100_000)
     return create_bot(config)
@@ -102,7 +102,7 @@ def _demo(rules: str, port: int | None, starter: str | None) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    # With no default, a subcommand does not wipe out a --config given before it.
+    # Without a default, a subcommand does not overwrite a --config given before it.
     shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     shared.add_argument("--config", type=Path, metavar="FILE", help=f"the settings (default: {DEFAULT_CONFIG})")
     parser = argparse.ArgumentParser("preroll", description="With no command, run the bot.", parents=[shared])

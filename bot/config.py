@@ -49,7 +49,7 @@ class DiscordConfig(_Section):
 
     @property
     def shards(self) -> tuple[int, list[int]] | None:
-        """The number of shards and this process's own, if the host set any."""
+        """The shard count and this process's shard ids, if configured."""
         return (self.shard_count, self.shard_ids or list(range(self.shard_count))) if self.shard_count else None
 
 
@@ -69,7 +69,7 @@ class DatabaseConfig(_Section):
 
 
 class Config(_Section):
-    """All the settings. Built in code, it ignores the environment."""
+    """All the settings. Only `load_config` reads the environment."""
 
     discord: DiscordConfig = DiscordConfig()
     database: DatabaseConfig = DatabaseConfig()
@@ -112,7 +112,7 @@ def _read(path: Path) -> dict[str, Any]:
     except UnicodeError:
         raise ConfigError(f"The config file {path} is not plain text; save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        # The parser's own words can quote the line, and so the token.
+        # The parser's message can quote the line, which may contain the token.
         line = re.search(r"at line (\d+)", str(error))
         raise ConfigError(
             f"{f'Line {line[1]}' if line else 'The last line'} of {path} is not valid TOML: set each key once, as "

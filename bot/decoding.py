@@ -1,4 +1,4 @@
-"""From a file's bytes to its text, for rosters and the config."""
+"""Decode roster and config files."""
 
 import chardet
 
@@ -6,7 +6,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def encoding_of(data: bytes) -> str:
-    """Tell UTF-8, UTF-16 or Windows-1252, or raise UnicodeError. Given more choices, chardet misjudges short files."""
+    """Detect UTF-8, UTF-16 or Windows-1252, or raise UnicodeError. With more choices, chardet misjudges short files."""
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise UnicodeError("not text")

@@ -1,1 +1,1 @@
-"""How a message gets to Discord: replies, the outbox, retries, and keeping the board current."""
+"""Sending messages to Discord: interaction replies, the outbox, retries and board updates."""

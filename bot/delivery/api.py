@@ -30,12 +30,12 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
-"""All the ways in which a request to Discord fails."""
+"""The exceptions that a request to Discord can raise."""
 
 PATIENCE = 12.0
-_TOKEN_PATIENCE = 6.0
-_PLACES, _PLACE_HELD = 8, 0.3
-_PAGE, _MOST_PAGES = 100, 10
+_TOKEN_TIMEOUT = 6.0
+_MAX_CONCURRENT, _SLOT_SECONDS = 8, 0.3
+_PAGE, _MAX_PAGES = 100, 10
 _CONNECT_TIMEOUT = 30.0  # less than discord.py's own 60 seconds, which would cancel an attempt without telling us
 _CONNECT_ERRORS = (OSError, aiohttp.ClientError, discord.ConnectionClosed, ReconnectWebSocket)
 _RETRY_LOG_LINES = ("Attempting a reconnect", "An error occurred while stopping")
@@ -46,71 +46,71 @@ class Posted:
     """One of the bot's own messages, read back from a channel."""
 
     id: int
-    text: str  # as `Post.text` has it
-    interaction: int | None  # the one that it answers
+    text: str  # in the form of `Post.text`
+    interaction: int | None  # the id of the interaction that it replies to
     addresses: frozenset[str]
     only_embed: bool
 
 
 class Channels:
-    """Calls with the bot's own token and permissions."""
+    """REST calls that use the bot's token and permissions."""
 
     def __init__(self, client: discord.Client) -> None:
-        self._client, self._places = client, asyncio.Semaphore(_PLACES)
+        self._client, self._slots = client, asyncio.Semaphore(_MAX_CONCURRENT)
 
     async def send(self, channel: int, post: Post, nonce: str | None = None) -> int:
-        """For a few minutes Discord drops a repeat of the same nonce, so a retry cannot double what did arrive."""
+        """Send a message and return its id. Discord drops a repeated nonce for a few minutes, so a retry is safe."""
         body = post.payload() | ({"nonce": nonce, "enforce_nonce": True} if nonce else {})
-        sent = await self._patiently(self._client.http.send_message(channel, params=_parameters(body, post.files)))
+        sent = await self._request(self._client.http.send_message(channel, params=_parameters(body, post.files)))
         return int(sent["id"])
 
     async def edit(self, channel: int, message: int, changes: Json) -> bool:
-        """Returns whether the message is pinned."""
-        edited = await self._patiently(self._client.http.edit_message(channel, message, params=_parameters(changes)))
+        """Edit a message and return whether it is pinned."""
+        edited = await self._request(self._client.http.edit_message(channel, message, params=_parameters(changes)))
         return edited["pinned"]
 
     async def content(self, channel: int, message: int) -> str:
-        return (await self._patiently(self._client.http.get_message(channel, message)))["content"]
+        return (await self._request(self._client.http.get_message(channel, message)))["content"]
 
     async def delete(self, channel: int, message: int) -> None:
-        await self._patiently(self._client.http.delete_message(channel, message))
+        await self._request(self._client.http.delete_message(channel, message))
 
     async def pin(self, channel: int, message: int, *, pinned: bool) -> None:
         http = self._client.http
-        await self._patiently((http.pin_message if pinned else http.unpin_message)(channel, message))
+        await self._request((http.pin_message if pinned else http.unpin_message)(channel, message))
 
     async def direct(self, member: int) -> int:
-        """The channel of their direct messages."""
-        return int((await self._patiently(self._client.http.start_private_message(member)))["id"])
+        """Return the id of the member's direct message channel."""
+        return int((await self._request(self._client.http.start_private_message(member)))["id"])
 
     async def member(self, guild: discord.Guild, member: int) -> discord.Member:
-        return await self._patiently(guild.fetch_member(member))
+        return await self._request(guild.fetch_member(member))
 
     async def messages(self, channel: int, after: int) -> dict[int, bool]:
         """Return the ids of the next hundred messages, and whether each is the bot's own."""
         assert self._client.user is not None
-        page = await self._patiently(self._client.http.logs_from(channel, _PAGE, after=after))
+        page = await self._request(self._client.http.logs_from(channel, _PAGE, after=after))
         return {int(each["id"]): int(each["author"]["id"]) == self._client.user.id for each in page}
 
     async def history(self, channel: int, after: int) -> list[Posted]:
-        """The bot's own among the next thousand messages, oldest first. Without Read Message History there are none."""
+        """Return the bot's messages among the next thousand, oldest first. This needs Read Message History."""
         assert self._client.user is not None
         found: list[Any] = []
-        for _ in range(_MOST_PAGES):
-            page = await self._patiently(self._client.http.logs_from(channel, _PAGE, after=after))
+        for _ in range(_MAX_PAGES):
+            page = await self._request(self._client.http.logs_from(channel, _PAGE, after=after))
             found += (each for each in page if int(each["author"]["id"]) == self._client.user.id)
             if len(page) < _PAGE:
                 break
             after = max(int(each["id"]) for each in page)
         return sorted(map(_posted, found), key=lambda each: each.id)
 
-    async def _patiently(self, call: Coroutine[Any, Any, T]) -> T:
-        """A few calls go at a time, so that a burst earns few 429s. A slow one gives up its place, and goes on."""
+    async def _request(self, call: Coroutine[Any, Any, T]) -> T:
+        """Run a request with a timeout. Concurrency is limited to avoid 429s; a slow request frees its slot early."""
         task: asyncio.Task[T] | None = None
         try:
-            async with self._places:
+            async with self._slots:
                 task = asyncio.create_task(call)
-                await self._wait(task, _PLACE_HELD)
+                await self._wait(task, _SLOT_SECONDS)
             if not await self._wait(task, PATIENCE):
                 raise TimeoutError
         finally:
@@ -121,7 +121,7 @@ class Channels:
         return task.result()
 
     async def _wait(self, task: asyncio.Task[T], seconds: float) -> bool:
-        """During a global rate limit discord.py shuts a gate, and cancelling the call that shut it leaves it shut."""
+        """Return whether the task finished in time. The timeout is extended while a global rate limit is active."""
         while not task.done():
             await asyncio.wait([task], timeout=seconds)
             if not task.done() and self._client.http._global_over.is_set():
@@ -129,26 +129,26 @@ class Channels:
         return True
 
 
-class Token:
-    """Calls with one interaction's token, which need no permission and are outside the global rate limit."""
+class InteractionApi:
+    """REST calls that use an interaction's token. They need no permission and have no global rate limit."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._id, self._application, self._token = interaction.id, interaction.application_id, interaction.token
-        self._session: Any = _Unretried(interaction._session)
+        self._session: Any = _NoRetrySession(interaction._session)
 
     async def answer(self, kind: discord.InteractionResponseType, data: Json, post: Post | None = None) -> int | None:
-        """Returns the id of the message that it made or changed."""
+        """Send the initial response, and return the id of the message that it created or edited."""
         parameters = _parameters({"type": kind.value, "data": data}, post.files if post else {})
-        async with asyncio.timeout(_TOKEN_PATIENCE):
-            receipt = await async_context.get().create_interaction_response(
+        async with asyncio.timeout(_TOKEN_TIMEOUT):
+            response = await async_context.get().create_interaction_response(
                 self._id, self._token, session=self._session, params=parameters
             )
-        message = receipt["interaction"].get("response_message_id")
+        message = response["interaction"].get("response_message_id")
         return int(message) if message else None
 
     async def follow_up(self, data: Json, post: Post) -> int:
         parts = _parameters(data, post.files)._asdict()
-        async with asyncio.timeout(_TOKEN_PATIENCE):
+        async with asyncio.timeout(_TOKEN_TIMEOUT):
             sent = await async_context.get().execute_webhook(
                 self._application, self._token, session=self._session, wait=True, with_components=True, **parts
             )
@@ -156,17 +156,17 @@ class Token:
         return int(sent["id"])
 
     async def fill(self, data: Json, post: Post) -> int:
-        """Write the message that a deferral left waiting."""
+        """Replace the placeholder of a deferred response."""
         parts = _parameters(data, post.files)._asdict()
-        async with asyncio.timeout(_TOKEN_PATIENCE):
+        async with asyncio.timeout(_TOKEN_TIMEOUT):
             sent = await async_context.get().edit_original_interaction_response(
                 self._application, self._token, session=self._session, **parts
             )
         return int(sent["id"])
 
 
-class _Unretried:
-    """A session whose failures discord.py does not retry. Without a nonce, its retries could double a message."""
+class _NoRetrySession:
+    """A session that raises errors which discord.py does not retry. Without a nonce, a retry could post twice."""
 
     def __init__(self, session: aiohttp.ClientSession) -> None:
         self._session = session
@@ -183,29 +183,29 @@ class _Unretried:
 
 
 def may_have_arrived(error: BaseException) -> bool:
-    """Whether only the receipt may have been lost."""
+    """Return whether Discord may have handled the request despite the error."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500
 
 
 def code_of(error: BaseException) -> int:
-    """Discord's own code for an error, or 0."""
+    """Return Discord's JSON error code, or 0."""
     return error.code if isinstance(error, discord.HTTPException) else 0
 
 
 def describe(error: BaseException) -> str:
-    """An error for the log, without the address, which may hold an interaction's token."""
+    """Describe an error for the log. The URL is omitted, as it may contain an interaction's token."""
     if isinstance(error, discord.HTTPException):
         return f"HTTP {error.status}, code {error.code}"
     return type(error).__name__
 
 
 def roles_of(member: discord.Member) -> frozenset[int]:
-    """`Member.roles` leaves out roles that are not cached yet, as they are not just after a start."""
+    """Return the member's role ids, including those that are not cached yet just after a start."""
     return frozenset(member._roles)
 
 
 async def registered_commands(client: discord.Client) -> list[Any]:
-    """As Discord has them. `fetch_commands` drops some of their fields."""
+    """Return the commands as raw JSON, because `fetch_commands` drops some fields."""
     assert client.application_id is not None
     return await client.http.get_global_commands(client.application_id)
 

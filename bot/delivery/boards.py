@@ -1,4 +1,4 @@
-"""Keeping each encounter's one pinned board current. The fight never waits for it, and goes on without it."""
+"""Keep each encounter's pinned board up to date. Updates run in the background and never block the fight."""
 
 import logging
 from dataclasses import dataclass
@@ -18,19 +18,19 @@ from bot.views.status import board
 log = logging.getLogger(__name__)
 
 RETRIES = (6.0, 30.0, 120.0)
-_PAUSES = (5.0, 20.0, 60.0, 300.0)  # after each denial in a row: Discord bans an address that keeps earning 403s
-_EDITS_A_SECOND = 25  # Discord allows 50 requests a second in all, and a turn's post must not queue behind boards
+_PAUSES = (5.0, 20.0, 60.0, 300.0)  # seconds after each consecutive 403; Discord bans an IP that gets too many
+_EDITS_A_SECOND = 25  # half of Discord's global limit, so that turns are not queued behind boards
 
 
 @dataclass(slots=True)
 class _Board:
     message: int | None
-    former: int  # the message that it replaces, or else the encounter's id
-    doubted: bool  # a board whose id is not known may be in the channel
-    shown: int | None = None  # a hash of what it says
-    pin_due: bool = True  # until it is seen pinned, or Discord has had its say
+    previous: int  # the id of the board that it replaces, or else of the encounter
+    unconfirmed: bool  # a board with an unknown id may already be in the channel
+    shown: int | None = None  # a hash of its content
+    pin_due: bool = True  # until it is known to be pinned, or Discord refuses the pin
     trouble: SendError | None = None
-    permissions: int | None = None  # the bot's, as the last interaction gave them
+    permissions: int | None = None  # the bot's permissions at the last interaction
     denials: int = 0
     paused_until: float = 0.0
     failures: int = 0
@@ -39,15 +39,15 @@ class _Board:
 class Boards:
     def __init__(self, channels: Channels, store: Store, delay: float) -> None:
         self._channels, self._store, self._delay = channels, store, delay
-        self.waiting: dict[int, Step] = {}  # by encounter, from its first change until the board shows its last
+        self.waiting: dict[int, Step] = {}  # the newest undrawn step of each encounter
         self.known, self.tasks, self._locks = Cache[_Board](), Tasks(), Locks()
 
     def begin(self, step: Step) -> None:
-        """The encounter has only just started, so there is no board to look for."""
-        self.known.put(step.encounter.id, _Board(None, step.encounter.id, doubted=False))
+        """Register a new encounter, so that the channel is not searched for its board."""
+        self.known.put(step.encounter.id, _Board(None, step.encounter.id, unconfirmed=False))
 
     def touch(self, step: Step, permissions: int | None = None) -> None:
-        """Have the board show this step, or a later one, after the delay. Other `permissions` end a pause."""
+        """Schedule a redraw for this step or a later one. A change of `permissions` ends a pause after a 403."""
         key = step.encounter.id
         if permissions is not None and (state := self.known.get(key)) and state.permissions != permissions:
             state.permissions, state.paused_until = permissions, 0.0
@@ -58,25 +58,25 @@ class Boards:
             self.tasks.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))
 
     async def trouble(self, step: Step) -> SendError | None:
-        """What keeps the board from being drawn, after trying that now."""
+        """Draw the board now, and return the error that prevents it, if any."""
         await self._attempt(step)
         state = self.known.get(step.encounter.id)
         return state.trouble if state else None
 
     def try_again(self, step: Step) -> None:
-        """Whatever was in the way may have gone."""
+        """End any pause after a 403 and schedule a redraw."""
         if state := self.known.get(step.encounter.id):
             state.paused_until = 0.0
         self.touch(step)
 
-    async def close(self, patience: float) -> None:
-        """Draw the boards whose delay has not run out, so that they are right while the bot is away."""
+    async def close(self, seconds: float) -> None:
+        """Draw the pending boards now, so that they are correct while the bot is offline."""
         self.tasks.hurry()
-        await self.tasks.close(patience)
+        await self.tasks.close(seconds)
         self.known.clear()
 
     def _pause(self) -> float:
-        """The delay, or longer while many boards are waiting."""
+        """Return the configured delay, or a longer one while many boards are waiting."""
         return max(self._delay, len(self.waiting) // _EDITS_A_SECOND)
 
     async def _update(self, key: int) -> None:
@@ -92,12 +92,12 @@ class Boards:
                 self.tasks.later(key, self._pause() if retry is None else retry, partial(self._update, key))
 
     async def _attempt(self, step: Step) -> float | None:
-        """Draw the board, and return how soon to try again, if at all."""
+        """Draw the board, and return the seconds until a retry, or None."""
         key = step.encounter.id
         async with self._locks[key]:
             if (state := self.known.get(key)) is None:
                 message = stored.board if (stored := await self._store.encounter(key)) else None
-                state = self.known.put(key, _Board(message, key, doubted=True))
+                state = self.known.put(key, _Board(message, key, unconfirmed=True))
             if step.at >= state.paused_until or step.ended:
                 try:
                     await self._draw(step, state)
@@ -108,7 +108,7 @@ class Boards:
                     if state.trouble in DENIED:
                         state.paused_until = step.at + _PAUSES[min(state.denials, len(_PAUSES) - 1)]
                         state.denials += 1
-        # While a fight is open, a restart is worth one more try.
+        # An open fight's denied board stays marked as undrawn, so that a restart tries again.
         if state.trouble is not SendError.PASSING and (step.ended or state.trouble not in DENIED):
             self._store.note(key, Progress(drawn=step.number))
         elif state.trouble is SendError.PASSING and state.failures < len(RETRIES):
@@ -123,14 +123,14 @@ class Boards:
         post, encounter = board(step.view(Reader.EVERYONE)), step.encounter
         await self._edit(encounter.channel, state, post)
         if state.message is None:
-            doubted, state.doubted = state.doubted, True
-            message = await self._find(step, state) if doubted else None
+            unconfirmed, state.unconfirmed = state.unconfirmed, True
+            message = await self._find(step, state) if unconfirmed else None
             if message is None and step.ended:
                 return
-            nonce = f"b{encounter.id:x}{state.former % 2**28:07x}"
+            nonce = f"b{encounter.id:x}{state.previous % 2**28:07x}"
             state.message = message or await self._channels.send(encounter.channel, post, nonce)
-            # After a doubt, the nonce may have brought back an earlier board.
-            state.doubted, state.pin_due, state.shown = False, True, None if doubted else hash(post.embed)
+            # After an unconfirmed send, the nonce may have returned an older board, so edit it.
+            state.unconfirmed, state.pin_due, state.shown = False, True, None if unconfirmed else hash(post.embed)
             await self._store.note_board(encounter.id, state.message)
             await self._edit(encounter.channel, state, post)
         if step.ended or state.pin_due:
@@ -146,13 +146,13 @@ class Boards:
         except SEND_ERRORS as error:
             if code_of(error) != MESSAGE_GONE:
                 raise
-            state.former, state.message = state.message, None
+            state.previous, state.message = state.message, None
         state.shown = hash(post.embed)
 
     async def _find(self, step: Step, state: _Board) -> int | None:
-        """A board whose receipt was lost."""
+        """Search the channel for a board that was sent but not confirmed."""
         try:
-            history = await self._channels.history(step.encounter.channel, state.former)
+            history = await self._channels.history(step.encounter.channel, state.previous)
         except SEND_ERRORS as error:
             if may_have_arrived(error):
                 raise
@@ -161,7 +161,7 @@ class Boards:
         return next((each.id for each in history if each.only_embed and status in each.addresses), None)
 
     async def _pin(self, channel: int, state: _Board, *, pinned: bool) -> None:
-        """Without the permission, or at the channel's 250 pins, the board just stays as it is."""
+        """Pin or unpin the board. A missing permission or a full pin list (250) is only logged."""
         if state.message is None:
             return
         try:

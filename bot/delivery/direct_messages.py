@@ -1,4 +1,4 @@
-"""Direct messages, for a GM who is not the one being answered."""
+"""Direct messages, for GMs who cannot be reached through an interaction."""
 
 import logging
 from collections.abc import Sequence
@@ -11,15 +11,15 @@ from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
 
-_CLOSED_FOR = 3600.0  # each refusal counts towards Discord's ban of an address
+_CLOSED_FOR = 3600.0  # seconds; each 403 counts towards Discord's IP ban
 
 
-class Direct:
+class DirectMessages:
     def __init__(self, channels: Channels) -> None:
         self._channels, self._closed, self.tasks = channels, set[int](), Tasks()
 
     def write(self, members: Sequence[int], posts: Sequence[Post]) -> None:
-        """Nothing waits for these. Whoever has turned them off is left alone for a while."""
+        """Send in the background. A member who has disabled direct messages is skipped for an hour."""
         self.tasks.start(self._write(members, posts))
 
     async def _write(self, members: Sequence[int], posts: Sequence[Post]) -> None:

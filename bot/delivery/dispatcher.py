@@ -1,4 +1,4 @@
-"""The one way in for every command and button: who is asking, the answer, and the one error reporter."""
+"""The entry point for every command and button: it identifies the caller, replies, and reports errors."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -10,12 +10,12 @@ import discord
 
 from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
-from bot.delivery.direct_messages import Direct
-from bot.delivery.error_handler import apology, restarting
+from bot.delivery.direct_messages import DirectMessages
+from bot.delivery.error_handler import apology, restart_notice
 from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
 from bot.delivery.pending_messages import PendingMessage, letters_of
-from bot.delivery.reply import Lately, Reply
+from bot.delivery.reply import Reply, ReplyContext
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.state import FORMER_MEMBER
@@ -40,10 +40,10 @@ from bot.views import game_chat, round_review, steps
 from bot.views.markup import moment, render
 from bot.views.posts import Post, posts_of
 
-_REMEMBERED = 4096  # interactions; after a restart the database's unique index catches a repeat
+_MAX_SEEN = 4096  # interaction ids; after a restart the database's unique index catches duplicates
 _LONG_BEAT = 30.0
-_SHUTDOWN_PATIENCE = 5.0
-_SPENT, _DISCREET = Post("✅ Done."), Post("✅ Done. Nobody can read your options.")
+_SHUTDOWN_TIMEOUT = 5.0
+_DONE, _DONE_PRIVATELY = Post("✅ Done."), Post("✅ Done. Nobody can read your options.")
 
 
 def caller_of(interaction: discord.Interaction, request: "Request | None" = None) -> Caller:
@@ -77,9 +77,9 @@ class Request:
     interaction: discord.Interaction
     reply: Reply
     encounter: int | None
-    sure: bool = True  # it is typed, or a tap that has been confirmed
-    card: int | None = None  # the public card that it picks from
-    stored: bool = False  # its step is, so whatever fails now has lost nothing
+    sure: bool = True  # a typed command, or a press that has been confirmed
+    card: int | None = None  # the id of the public card whose menu was used
+    stored: bool = False  # its step is committed, so a later failure loses nothing
     _drawn: tuple[Step, list[PendingMessage]] | None = None
 
     @property
@@ -92,11 +92,11 @@ class Request:
 
     @property
     def has_options(self) -> bool:
-        """Whether it is a command with options, which anyone can read under a public answer."""
+        """Whether it is a command with options, which Discord shows to everyone on a public reply."""
         return self.interaction.type is discord.InteractionType.application_command and any(self.interaction.namespace)
 
     async def view(self) -> FightView:
-        """The channel's fight, as this member may see it."""
+        """Return the channel's fight as this member may see it."""
         return self.sight_of(await self.dispatcher.fights.current(self.caller))
 
     def sight_of(self, step: Step) -> FightView:
@@ -106,9 +106,9 @@ class Request:
         await self.announce(await self.dispatcher.fights.play(self.caller, move))
 
     async def play_quietly(self, move: AnyMove) -> FightView:
-        """A move that says nothing to the channel, whose answer is the caller's to give."""
+        """Play a move that posts nothing in the channel. The caller must reply."""
         step = await self.dispatcher.fights.play(self.caller, move)
-        self.dispatcher.outbox.pass_over(step)
+        self.dispatcher.outbox.skip(step)
         return self.sight_of(step)
 
     async def announce(
@@ -120,11 +120,12 @@ class Request:
         redrawn: Post | None = None,
         silently: bool = False,
     ) -> None:
-        """Anyone can read the options of a command that is answered in public.
+        """Post a committed step and reply to the interaction.
 
-        So the answer is `discreet`, and the news a message of its own, whenever a GM's options may hold a secret,
-        or the member may not write here. A private message whose control made the step is `redrawn`, or else loses its
-        controls, so that none goes stale. `silently` leaves the answer to the caller.
+        Discord shows a command's options on a public reply. So the reply is private (`discreet`), and the step is
+        posted separately, if a GM's options may contain a secret or the member may not post here. A private message
+        whose control made the step is replaced by `redrawn`, or else loses its controls. With `silently`, the caller
+        must reply.
         """
         self.stored = True
         if silently:
@@ -132,12 +133,12 @@ class Request:
         self.reply.discreet = self.has_options and (
             discreet or not self.caller.may_write or (self.member in step.gms and step.holds_secrets())
         )
-        redrawn = (redrawn or _SPENT) if self.reply.on_panel else None
-        letters = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
-        return await self.dispatcher.announce(step, self.reply, private, redrawn, letters)
+        redrawn = (redrawn or _DONE) if self.reply.on_panel else None
+        messages = self._drawn[1] if self._drawn and self._drawn[0] is step else ()
+        return await self.dispatcher.announce(step, self.reply, private, redrawn, messages)
 
     def draw(self, step: Step) -> None:
-        """Have a step's messages ready by the time that it is stored."""
+        """Render a step's messages while it is being committed."""
         self._drawn = step, letters_of(step, self.reply)
 
     async def undo(self, expected: int | None = None) -> None:
@@ -145,7 +146,7 @@ class Request:
         if not step.drafts:
             await self.announce(step)
             return
-        self.dispatcher.outbox.pass_over(step)
+        self.dispatcher.outbox.skip(step)
         await self.reply.show(
             round_review.review(self.sight_of(step), notice="The retargeting is undone. This is the draft now.")
         )
@@ -159,7 +160,7 @@ class Dispatcher:
         self.store = store
         self._channels = channels = Channels(client)
         self.moderation = Moderation(client, channels)
-        # Not `time.time`: this is the clock that a simulated Discord can move.
+        # Not `time.time`, because the simulator can only move discord.py's clock.
         self.fights = Fights(
             store,
             lambda: discord.utils.utcnow().timestamp(),
@@ -175,16 +176,16 @@ class Dispatcher:
         self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
-        self.direct = Direct(channels)
+        self.direct = DirectMessages(channels)
         self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
         self.boards = Boards(channels, store, board_delay)
-        self._lately = Lately()
+        self._context = ReplyContext()
         self._seen: dict[int, None] = {}
         self._requests: set[asyncio.Task[Any]] = set()
         self._closing = False
 
     async def open(self) -> None:
-        """Set the timers again, and post what an earlier run could not."""
+        """Restore the timers, and post the steps and boards that the previous run did not."""
         unposted, undrawn = await self.fights.resume()
         for step in unposted:
             self.outbox.enqueue(step.encounter.channel, letters_of(step, None, doubted=True))
@@ -193,38 +194,38 @@ class Dispatcher:
         for step in undrawn:
             self.boards.touch(step)
 
-    async def let_in(self, channel: int) -> None:
-        """The bot has been added to a thread, so it can post what it could not."""
+    async def joined_thread(self, channel: int) -> None:
+        """Post the waiting steps and board in a thread that the bot has just joined."""
         await self.outbox.flush(channel)
         if (step := await self.fights.latest(channel)) is not None and not step.ended:
             self.boards.try_again(step)
 
     async def close(self) -> None:
-        """Take no new steps, finish those in flight, and release the database."""
+        """Refuse new interactions, finish those in progress, and close the database."""
         self._closing = True
         if self._requests:
-            await asyncio.wait(self._requests, timeout=_SHUTDOWN_PATIENCE)
+            await asyncio.wait(self._requests, timeout=_SHUTDOWN_TIMEOUT)
         parts = (self.fights, self.outbox.tasks, self.outbox.controls, self.direct.tasks, self.boards)
-        await asyncio.gather(*(part.close(_SHUTDOWN_PATIENCE / 2) for part in parts))
+        await asyncio.gather(*(part.close(_SHUTDOWN_TIMEOUT / 2) for part in parts))
         await self.store.close()
 
     async def admit(self, interaction: discord.Interaction) -> bool:
-        """Whether to handle an interaction. Discord may deliver one twice, and the first copy has the answer."""
+        """Return whether to handle an interaction. Discord may deliver one twice; the duplicate is ignored."""
         if interaction.type is discord.InteractionType.autocomplete:
             return not self._closing
         if interaction.id in self._seen:
             return False
         self._seen[interaction.id] = None
-        if len(self._seen) > _REMEMBERED:
+        if len(self._seen) > _MAX_SEEN:
             del self._seen[next(iter(self._seen))]
         if self._closing:
-            await Reply(interaction, self._lately).private(restarting(interaction.data))
+            await Reply(interaction, self._context).private(restart_notice(interaction.data))
         return not self._closing
 
     @asynccontextmanager
     async def request(self, interaction: discord.Interaction, encounter: int | None = None) -> AsyncIterator[Request]:
-        """Whatever happens within, the member gets an answer."""
-        reply, task = Reply(interaction, self._lately), asyncio.current_task()
+        """Yield a Request, and ensure that the member gets a reply even if the block raises."""
+        reply, task = Reply(interaction, self._context), asyncio.current_task()
         assert task is not None
         self._requests.add(task)
         try:
@@ -237,7 +238,7 @@ class Dispatcher:
             self._requests.discard(task)
 
     async def play(self, interaction: discord.Interaction, move: AnyMove) -> None:
-        """All that most commands do."""
+        """Play a move and announce it, which is all that most commands need."""
         async with self.request(interaction) as request:
             await request.play(move)
 
@@ -247,29 +248,29 @@ class Dispatcher:
         reply: Reply | None = None,
         private: Sequence[Post] = (),
         redrawn: Post | None = None,
-        letters: Sequence[PendingMessage] = (),
+        messages: Sequence[PendingMessage] = (),
     ) -> None:
-        """Post a committed step, and say what is for its maker alone."""
-        self.outbox.enqueue(step.encounter.channel, letters := letters or letters_of(step, reply))
-        if (first := letters[0]).bearing.card and first.post and first.post.on_card is not None:
-            self._lately.rewrite(first.bearing.card)
+        """Post a committed step, and send its private messages to the member who made it."""
+        self.outbox.enqueue(step.encounter.channel, messages := messages or letters_of(step, reply))
+        if (first := messages[0]).bearing.card and first.post and first.post.on_card is not None:
+            self._context.rewrite(first.bearing.card)
         if step.number == 1:
             self.boards.begin(step)
         try:
             if reply is not None and reply.discreet:
-                plainly = step.emotes or step.actor not in step.gms
-                await reply.private(_for_maker(step, private) or [_SPENT if plainly else _DISCREET])
+                ordinary = step.emotes or step.actor not in step.gms
+                await reply.private(_private_posts(step, private) or [_DONE if ordinary else _DONE_PRIVATELY])
             elif reply is not None and redrawn is not None:
                 await reply.show(redrawn)
         finally:
             await self.outbox.flush(step.encounter.channel)
             self.boards.touch(step, reply.permissions if reply else None)
 
-        private = [] if reply is None or reply.discreet else _for_maker(step, private)
+        private = [] if reply is None or reply.discreet else _private_posts(step, private)
         if reply is not None and (at := step.next_plays_at):
-            reply.last_word = f"✅ Done. The next turn is planned, and plays by itself {moment(at)}."
-            if at - step.at > _LONG_BEAT:  # or the silence would look like a hang
-                private.append(Post(reply.last_word))
+            reply.default_text = f"✅ Done. The next turn is planned, and plays by itself {moment(at)}."
+            if at - step.at > _LONG_BEAT:  # otherwise the delay would look like a hang
+                private.append(Post(reply.default_text))
         if step.settings.game_chat:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:
@@ -285,8 +286,8 @@ class Dispatcher:
         return game_chat.of_step(public, [])
 
 
-def _for_maker(step: Step, given: Sequence[Post]) -> list[Post]:
-    """What only the member who made a step is told: what is `given`, or else a GM's secrets, and any doubts."""
+def _private_posts(step: Step, given: Sequence[Post]) -> list[Post]:
+    """Return the actor's private messages: `given` or else a GM's secrets, followed by any warnings."""
     whole = step.seen_by(step.reader(step.actor))
     if not given and whole.view.gm and step.holds_secrets():
         given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))

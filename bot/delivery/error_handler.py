@@ -1,4 +1,4 @@
-"""What a member is told when their command or press comes to nothing."""
+"""The private replies to a command or press that failed."""
 
 import logging
 from collections.abc import Iterator
@@ -33,8 +33,8 @@ def apology(error: Exception, *, no_gm: bool = False) -> list[Post]:
     return note("Something went wrong on my side. Check /status, and tell whoever hosts the bot.", icon="⚠️")
 
 
-def restarting(data: object) -> list[Post]:
-    """Nothing can be stored now, so whatever the interaction's `data` holds of their writing is handed back."""
+def restart_notice(data: object) -> list[Post]:
+    """Return the shutdown notice, with any text from the interaction's `data`, since it cannot be saved."""
     return [
         *note("The bot is restarting, so nothing changed. Try again in a minute."),
         *map(returned, _long_texts(data)),
@@ -42,7 +42,7 @@ def restarting(data: object) -> list[Post]:
 
 
 def _long_texts(data: object) -> Iterator[str]:
-    """What a member has written into a form, or as an emote."""
+    """Yield the text that a member typed into a form or an emote option."""
     if isinstance(data, dict):
         if data.get("value") and data.get("custom_id", data.get("name")) in ("text", "rest", "emote"):
             yield data["value"]

@@ -1,4 +1,4 @@
-"""Asking Discord what its moderators have done. None of it needs a privileged intent."""
+"""Check for timeouts, lost permissions and deleted messages. No privileged intent is needed."""
 
 import logging
 
@@ -25,7 +25,7 @@ class Moderation:
         self._client, self._channels = client, channels
 
     async def may_still_write(self, guild_id: int, channel_id: int, member_id: int) -> bool:
-        """If Discord cannot say, the answer is yes: they could when they sent their text."""
+        """Return whether a member may still post. If the lookup fails, assume so: they could when they wrote."""
         if (guild := self._client.get_guild(guild_id)) is None or guild.unavailable:
             return True
         try:
@@ -38,16 +38,16 @@ class Moderation:
             return not member.is_timed_out()
         return may_write(member, channel, channel.permissions_for(member))
 
-    async def deleted_emotes(self, channel: int, chronicle: StorySource) -> set[int] | None:
-        """Return the steps whose emote has lost a message, or None if Discord cannot say.
+    async def deleted_emotes(self, channel: int, story: StorySource) -> set[int] | None:
+        """Return the steps that have a deleted emote message, or None if the channel cannot be read.
 
-        The channel is read now, so a deletion counts even if it was made while the bot was offline. If all of the
-        fight's earlier messages are gone too, the channel was cleared, and the story is all that is left of it.
+        The channel is read now, so deletions made while the bot was offline count. If all of the fight's earlier
+        messages are gone too, the channel was cleared rather than moderated, and the emote is kept.
         """
-        # An emote that its writer has shortened still lists the messages that it no longer needs.
-        steps = {each: row.number for row in chronicle.emotes for each in row.message_ids[: len(pieces(row.text))]}
+        # A shortened emote still lists the messages that it no longer uses.
+        steps = {each: row.number for row in story.emotes for each in row.message_ids[: len(pieces(row.text))]}
         try:
-            deleted = await self._deleted(channel, chronicle.encounter, sorted(steps)) if steps else []
+            deleted = await self._deleted(channel, story.encounter, sorted(steps)) if steps else []
         except SEND_ERRORS as error:
             log.info("Cannot check the emotes of channel %d: %s", channel, describe(error))
             return None

@@ -1,4 +1,4 @@
-"""Posting committed steps: each once, in order within a channel, and no channel waiting for another."""
+"""Post committed steps exactly once and in order. Each channel has its own queue."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from functools import partial
 import discord
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
-from bot.delivery.direct_messages import Direct
+from bot.delivery.direct_messages import DirectMessages
 from bot.delivery.message_edits import Controls
 from bot.delivery.pending_messages import PROBE, PendingMessage, letters_of, recognise, stand_in
 from bot.delivery.reply import Reply
@@ -28,206 +28,208 @@ from bot.views.posts import Post
 log = logging.getLogger(__name__)
 
 BACKOFF = (1.0, 6.0, 20.0, 60.0, 120.0)
-"""Seconds before each retry. After the last, what is left waits for the channel's next step or a restart."""
-_STAND_INS, _PROBE = (1000, 3000), 2000  # variants of a letter
-_OF_THE_MESSAGE = (SendError.FILTERED, SendError.REJECTED)
-_MOST_BLIND_WAITS = 3  # for a history that Discord fails to give; then a double is the lesser evil
+"""Seconds before each retry. After the last, the queue waits for the channel's next step or a restart."""
+_REPLACEMENTS, _PROBE = (1000, 3000), 2000  # nonce variants for replacement and probe messages
+_MESSAGE_ERRORS = (SendError.FILTERED, SendError.REJECTED)
+_MAX_HISTORY_RETRIES = 3  # retries while the history is unreadable; after that, risk a duplicate
 _CLOCK_SLACK = 600.0
-_OLD_NEWS = 86_400.0
+_MAX_NOTICE_AGE = 86_400.0
 
 _Route = Callable[[Post], Awaitable[int | None]]
 
 
 @dataclass(slots=True)
 class _Queue:
-    letters: deque[PendingMessage] = field(default_factory=deque)
+    messages: deque[PendingMessage] = field(default_factory=deque)
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)
     retries: int = 0
-    newest: int = 0  # the last message that this queue has posted
-    emote: list[int] = field(default_factory=list)  # the messages so far of the step's emote
-    told: set[SendError] = field(default_factory=set)
+    newest: int = 0  # the id of the last message posted from this queue
+    emote: list[int] = field(default_factory=list)  # the ids of the messages posted so far for the step's emote
+    reported: set[SendError] = field(default_factory=set)
 
 
 class Outbox:
-    def __init__(self, channels: Channels, direct: Direct, fights: Fights, emotes: Emotes) -> None:
+    def __init__(self, channels: Channels, direct: DirectMessages, fights: Fights, emotes: Emotes) -> None:
         self._channels, self._direct, self._fights, self._store = channels, direct, fights, fights.store
         self._emotes, self.controls = emotes, Controls(channels, fights.store)
         self.queues: dict[int, _Queue] = {}
-        self._shelved: set[int] = set()  # channels whose unposted steps are only in the database
+        self._evicted: set[int] = set()  # channels whose unposted steps are only in the database
         self.tasks = Tasks()
 
-    def enqueue(self, channel: int, letters: Sequence[PendingMessage]) -> None:
-        """Take a step's place in line. This must follow its commit without an await."""
-        box = self.queues.setdefault(channel, _Queue())
-        box.retries = 0
-        box.letters += letters
+    def enqueue(self, channel: int, messages: Sequence[PendingMessage]) -> None:
+        """Queue a step's messages. To keep the order, there must be no await between the commit and this call."""
+        queue = self.queues.setdefault(channel, _Queue())
+        queue.retries = 0
+        queue.messages += messages
 
-    def pass_over(self, step: Step) -> None:
-        """Count a step that says nothing as posted, unless earlier ones are still waiting."""
-        if step.encounter.channel not in self.queues and step.encounter.channel not in self._shelved:
+    def skip(self, step: Step) -> None:
+        """Mark a step that has no messages as posted, unless earlier steps are still waiting."""
+        if step.encounter.channel not in self.queues and step.encounter.channel not in self._evicted:
             self._store.note(step.encounter.id, Progress(posted=step.number))
 
     async def flush(self, channel: int) -> None:
-        """Try to post all that the channel has waiting."""
-        if channel not in self.queues and channel not in self._shelved:
+        """Try to post the channel's waiting messages."""
+        if channel not in self.queues and channel not in self._evicted:
             return
-        box = self.queues.setdefault(channel, _Queue())
-        async with box.busy:
+        queue = self.queues.setdefault(channel, _Queue())
+        async with queue.busy:
             self.tasks.cancel(channel)
-            if channel in self._shelved and not await self._unshelve(channel, box):
+            if channel in self._evicted and not await self._reload(channel, queue):
                 return
-            while box.letters and await self._advance(channel, box):
-                box.retries = 0
-            if not box.letters and self.queues.get(channel) is box:
+            while queue.messages and await self._advance(channel, queue):
+                queue.retries = 0
+            if not queue.messages and self.queues.get(channel) is queue:
                 del self.queues[channel]
 
     async def say(self, channel: int, reply: Reply, post: Post) -> None:
-        """Post what belongs to no step, and so is neither stored nor tried again later."""
-        letter = PendingMessage(reply.id, 0, self._fights.clock(), reply.id, (), False, reply, post, 0, True)
-        if await self._post(channel, _Queue(deque([letter]), newest=reply.id), letter) is not None:
+        """Post a message that belongs to no step. It is not stored or retried later."""
+        pending = PendingMessage(reply.id, 0, self._fights.clock(), reply.id, (), False, reply, post, 0, True)
+        if await self._post(channel, _Queue(deque([pending]), newest=reply.id), pending) is not None:
             await reply.private([Post("⚠️ Discord would not take that message. Please try again.")])
 
-    async def _advance(self, channel: int, box: _Queue) -> bool:
-        """Deal with the first letter, and return whether to go on."""
-        letter = box.letters[0]
+    async def _advance(self, channel: int, queue: _Queue) -> bool:
+        """Try to post the first queued message, and return whether to continue with the next."""
+        pending = queue.messages[0]
         if (
-            letter.bearing.card
-            and letter.part == 0
-            and not letter.failures
-            and await self.controls.write_into_card(channel, letter)
+            pending.bearing.card
+            and pending.part == 0
+            and not pending.failures
+            and await self.controls.write_into_card(channel, pending)
         ):
-            letter.post = None
-        trouble = await self._post(channel, box, letter)
-        if trouble is SendError.PASSING and letter.failures > 1 and await self._others_get_through(channel, box):
-            still_stuck = await self._post(channel, box, letter) is not None
-            trouble = SendError.REJECTED if still_stuck else None
-        if trouble is SendError.PASSING and box.retries < len(BACKOFF):
-            self.tasks.later(channel, BACKOFF[box.retries], partial(self.flush, channel))
-            box.retries += 1
+            pending.post = None
+        failure = await self._post(channel, queue, pending)
+        if failure is SendError.PASSING and pending.failures > 1 and await self._probe_succeeds(channel, queue):
+            still_stuck = await self._post(channel, queue, pending) is not None
+            failure = SendError.REJECTED if still_stuck else None
+        if failure is SendError.PASSING and queue.retries < len(BACKOFF):
+            self.tasks.later(channel, BACKOFF[queue.retries], partial(self.flush, channel))
+            queue.retries += 1
             return False
-        if trouble in _OF_THE_MESSAGE and letter.post is not None and letter.post.icon:
-            letter.post = replace(letter.post, icon="")  # the link may be all that Discord minds
+        if failure in _MESSAGE_ERRORS and pending.post is not None and pending.post.icon:
+            pending.post = replace(pending.post, icon="")  # Discord may only object to the icon's URL
             return True
-        if trouble in _OF_THE_MESSAGE and letter.post is not None:
-            if letter.post.author:
+        if failure in _MESSAGE_ERRORS and pending.post is not None:
+            if pending.post.author:
                 with suppress(StorageError):
-                    await self._emotes.give_back(letter.encounter, letter.number)
-            for variant in _STAND_INS[: 1 if letter.post.fallback is None else 2]:
-                letter.post, letter.variant = stand_in(letter.post), variant
-                if await self._post(channel, box, letter) not in _OF_THE_MESSAGE:
+                    await self._emotes.give_back(pending.encounter, pending.number)
+            for variant in _REPLACEMENTS[: 1 if pending.post.fallback is None else 2]:
+                pending.post, pending.variant = stand_in(pending.post), variant
+                if await self._post(channel, queue, pending) not in _MESSAGE_ERRORS:
                     break
-        if trouble is not None:
-            if trouble not in _OF_THE_MESSAGE:
-                # Timers must not pass over people who cannot be pinged. The channel's next step sets them again.
+        if failure is not None:
+            if failure not in _MESSAGE_ERRORS:
+                # Timers must not skip players who cannot be pinged. The channel's next step restarts them.
                 self._fights.timers.cancel(channel)
-            await self._tell_gms(channel, box, letter, trouble)
-            if trouble is not SendError.GONE and trouble not in _OF_THE_MESSAGE:
-                self.tasks.later(channel, IDLE_SECONDS, partial(self._shelve, channel))
+            await self._notify_gms(channel, queue, pending, failure)
+            if failure is not SendError.GONE and failure not in _MESSAGE_ERRORS:
+                self.tasks.later(channel, IDLE_SECONDS, partial(self._evict, channel))
                 return False
-        await self._note(channel, box, letter)
-        box.letters.popleft()
+        await self._record_posted(channel, queue, pending)
+        queue.messages.popleft()
         return True
 
-    async def _note(self, channel: int, box: _Queue, letter: PendingMessage) -> None:
-        if letter.arrived and letter.message is None:  # its receipt was lost
-            letter.doubted, letter.arrived = True, False
-            await self._look_back(channel, box, letter)
-            letter.arrived = True
-        box.newest = letter.message or box.newest
-        if letter.message and letter.post and letter.post.author:
-            box.emote.append(letter.message)
+    async def _record_posted(self, channel: int, queue: _Queue, pending: PendingMessage) -> None:
+        if pending.arrived and pending.message is None:  # Discord's response was lost, so look up the id
+            pending.doubted, pending.arrived = True, False
+            await self._check_history(channel, queue, pending)
+            pending.arrived = True
+        queue.newest = pending.message or queue.newest
+        if pending.message and pending.post and pending.post.author:
+            queue.emote.append(pending.message)
             with suppress(StorageError):
-                await self._store.emotes.set_messages(letter.encounter, letter.number, box.emote)
-        await self.controls.posted(channel, letter, box.newest)
-        if letter.last:
-            box.emote = []
+                await self._store.emotes.set_messages(pending.encounter, pending.number, queue.emote)
+        await self.controls.posted(channel, pending, queue.newest)
+        if pending.last:
+            queue.emote = []
 
-    async def _post(self, channel: int, box: _Queue, letter: PendingMessage) -> SendError | None:
-        """Try each way to the channel. After what may have been a lost receipt, look before trying another."""
-        if letter.post is None or letter.arrived:
+    async def _post(self, channel: int, queue: _Queue, pending: PendingMessage) -> SendError | None:
+        """Try each route in turn. If an attempt may have arrived, check the channel before the next."""
+        if pending.post is None or pending.arrived:
             return None
-        if SendError.GONE in box.told:
+        if SendError.GONE in queue.reported:
             return SendError.GONE
-        trouble = SendError.PASSING
-        for route, direct in self._routes(channel, box, letter):
-            if letter.doubted and not await self._look_back(channel, box, letter):
+        failure = SendError.PASSING
+        for route, direct in self._routes(channel, queue, pending):
+            if pending.doubted and not await self._check_history(channel, queue, pending):
                 break
-            if letter.arrived:
+            if pending.arrived:
                 return None
             try:
-                letter.message, letter.arrived = await route(letter.post), True
+                pending.message, pending.arrived = await route(pending.post), True
             except SEND_ERRORS as error:
-                log.warning("Cannot post step %d in channel %d: %s", letter.number, channel, describe(error))
-                letter.doubted = may_have_arrived(error)
+                log.warning("Cannot post step %d in channel %d: %s", pending.number, channel, describe(error))
+                pending.doubted = may_have_arrived(error)
                 if direct or trouble_of(error) is SendError.FILTERED:
-                    trouble = trouble_of(error)
-                if trouble in _OF_THE_MESSAGE:
+                    failure = trouble_of(error)
+                if failure in _MESSAGE_ERRORS:
                     break
             else:
                 return None
-        letter.failures += 1
-        return trouble
+        pending.failures += 1
+        return failure
 
-    def _routes(self, channel: int, box: _Queue, letter: PendingMessage) -> Iterator[tuple[_Route, bool]]:
-        """The step's own interaction, the channel itself (marked True), and a later step's interaction.
+    def _routes(self, channel: int, queue: _Queue, pending: PendingMessage) -> Iterator[tuple[_Route, bool]]:
+        """Yield the routes: the step's interaction, the channel itself (marked True), and a later step's interaction.
 
-        The news of a discreet command goes through an interaction only if the channel will not take it.
+        A discreet command's step uses an interaction only if sending to the channel fails.
         """
-        own = letter.reply if letter.reply is not None and not letter.reply.discreet else None
+        own = pending.reply if pending.reply is not None and not pending.reply.discreet else None
         if own is not None and own.usable:
             yield own.public, False
-        yield partial(self._channels.send, channel, nonce=letter.nonce), True
-        later = box.letters[-1].reply
+        yield partial(self._channels.send, channel, nonce=pending.nonce), True
+        later = queue.messages[-1].reply
         if later is not None and later is not own and later.usable:
             yield later.public, False
 
-    async def _look_back(self, channel: int, box: _Queue, letter: PendingMessage) -> bool:
-        """Read the channel, to settle what has arrived. Returns whether it is time to go on."""
+    async def _check_history(self, channel: int, queue: _Queue, pending: PendingMessage) -> bool:
+        """Read the channel's history to find which messages arrived. Return False to wait and try again."""
         try:
-            stored = await self._store.encounter(letter.encounter)
-            since = discord.utils.time_snowflake(datetime.fromtimestamp(letter.at - _CLOCK_SLACK, UTC))
-            after = max(box.newest, stored.message if stored else 0) or max(letter.encounter, since)
+            stored = await self._store.encounter(pending.encounter)
+            since = discord.utils.time_snowflake(datetime.fromtimestamp(pending.at - _CLOCK_SLACK, UTC))
+            after = max(queue.newest, stored.message if stored else 0) or max(pending.encounter, since)
             history = await self._channels.history(channel, after)
         except (*SEND_ERRORS, StorageError) as error:
             log.warning("Cannot check what channel %d has had: %s", channel, describe(error))
-            if may_have_arrived(error) and letter.failures < _MOST_BLIND_WAITS:
+            if may_have_arrived(error) and pending.failures < _MAX_HISTORY_RETRIES:
                 return False
             history = []
-        recognise(box.letters if letter is box.letters[0] else [letter], history)
+        recognise(queue.messages if pending is queue.messages[0] else [pending], history)
         return True
 
-    async def _others_get_through(self, channel: int, box: _Queue) -> bool:
-        """Tell a stuck message from an outage, if others wait behind it. Posting one of those would break the order."""
-        first, *behind = box.letters
+    async def _probe_succeeds(self, channel: int, queue: _Queue) -> bool:
+        """Send a probe to tell a rejected message from an outage. Sending a later message would break the order."""
+        first, *behind = queue.messages
         probe = replace(first, post=PROBE, variant=_PROBE, doubted=False, interaction=None)
-        return any(each.post for each in behind) and await self._post(channel, box, probe) is None
+        return any(each.post for each in behind) and await self._post(channel, queue, probe) is None
 
-    async def _tell_gms(self, channel: int, box: _Queue, letter: PendingMessage, trouble: SendError) -> None:
-        newest = box.letters[-1]
-        if trouble in box.told or self._fights.clock() - newest.at > _OLD_NEWS:
+    async def _notify_gms(self, channel: int, queue: _Queue, pending: PendingMessage, failure: SendError) -> None:
+        newest = queue.messages[-1]
+        if failure in queue.reported or self._fights.clock() - newest.at > _MAX_NOTICE_AGE:
             return
-        box.told.add(trouble)
-        notice = [Post(f"⚠️ {explanation(trouble, channel)}")]
+        queue.reported.add(failure)
+        notice = [Post(f"⚠️ {explanation(failure, channel)}")]
         reached = newest.reply is not None and newest.reply.usable and await newest.reply.private(notice)
         if not (reached and newest.by_gm):
-            self._direct.write(letter.gms, notice)
+            self._direct.write(pending.gms, notice)
 
-    async def _shelve(self, channel: int) -> None:
-        """A channel may stay closed for good, so its steps are let go, and read again if anything happens there."""
-        if (box := self.queues.get(channel)) is not None and not box.busy.locked():
+    async def _evict(self, channel: int) -> None:
+        """Free the queue of a blocked channel. Its steps are reloaded from the database at its next flush."""
+        if (queue := self.queues.get(channel)) is not None and not queue.busy.locked():
             del self.queues[channel]
-            self._shelved.add(channel)
+            self._evicted.add(channel)
 
-    async def _unshelve(self, channel: int, box: _Queue) -> bool:
+    async def _reload(self, channel: int, queue: _Queue) -> bool:
         try:
             unposted: Sequence[Step] = await self._fights.unposted(channel)
         except StorageError as error:
             log.warning("Cannot read what channel %d has missed: %s", channel, error)
             self.tasks.later(channel, BACKOFF[-1], partial(self.flush, channel))
             return False
-        self._shelved.discard(channel)
-        if box.letters:
-            first = box.letters[0]
+        self._evicted.discard(channel)
+        if queue.messages:
+            first = queue.messages[0]
             unposted = [step for step in unposted if (step.encounter.id, step.number) < (first.encounter, first.number)]
-        box.letters.extendleft(reversed([each for step in unposted for each in letters_of(step, None, doubted=True)]))
+        queue.messages.extendleft(
+            reversed([each for step in unposted for each in letters_of(step, None, doubted=True)])
+        )
         return True

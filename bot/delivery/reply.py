@@ -1,4 +1,4 @@
-"""Answering one interaction within Discord's three seconds, whatever else is slow."""
+"""Reply to an interaction within Discord's three-second deadline."""
 
 import asyncio
 import logging
@@ -11,21 +11,21 @@ from typing import Any
 import discord
 from discord import InteractionResponseType as Kind
 
-from bot.delivery.api import SEND_ERRORS, Channels, Json, Token, code_of, describe, may_have_arrived
+from bot.delivery.api import SEND_ERRORS, Channels, InteractionApi, Json, code_of, describe, may_have_arrived
 from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
 
 _DEADLINE = 3.0
 _DEFER_AFTER = 1.7
-_LEAST_GRACE = 0.25  # time enough to open a form, even if the host's clock makes every interaction look late
-_TOO_CLOSE = 2.6  # a step that began now might be stored, and yet be shown as failed
-_CROSSING = 1.0  # seconds in which a pick and an edit of its message may cross on the way
+_MIN_DEFER_DELAY = 0.25  # enough to open a form, even if clock skew makes every interaction look late
+_LATEST_START = 2.6  # a step that starts later might be saved although Discord shows a failure
+_RACE_WINDOW = 1.0  # seconds in which a menu selection can race with an edit of its message
 _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
 _SAVED = "✅ Saved."
-_UNHEARD = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
+_REPLY_FAILED = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
 
 
 class _State(Enum):
@@ -35,12 +35,12 @@ class _State(Enum):
     LOST = auto()
 
 
-class Lately:
-    """What one reply has to know of the others."""
+class ReplyContext:
+    """State shared between replies."""
 
     def __init__(self) -> None:
-        self.skew = 0.0  # seconds that the host's clock is ahead of Discord's, which dates each interaction by its id
-        self.rewritten: dict[int, float] = {}  # cards that are being written into, and since when
+        self.skew = 0.0  # seconds that the host's clock is ahead of Discord's
+        self.rewritten: dict[int, float] = {}  # when each recently edited card was edited, by message id
 
     def rewrite(self, card: int) -> None:
         now = asyncio.get_running_loop().time()
@@ -51,19 +51,19 @@ class Lately:
 
 
 class Reply:
-    """Answers at once if it can, since that is one request and it pings. Near the deadline it defers, privately."""
+    """Replies directly if possible, which takes one request and can ping. Near the deadline it defers privately."""
 
-    def __init__(self, interaction: discord.Interaction, lately: Lately) -> None:
-        self.id, self._interaction, self._token = interaction.id, interaction, Token(interaction)
-        self._state, self._turn, self._loop = _State.FRESH, asyncio.Lock(), asyncio.get_running_loop()
+    def __init__(self, interaction: discord.Interaction, context: ReplyContext) -> None:
+        self.id, self._interaction, self._token = interaction.id, interaction, InteractionApi(interaction)
+        self._state, self._lock, self._loop = _State.FRESH, asyncio.Lock(), asyncio.get_running_loop()
         self._lag = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        self._lately, self._arrived = lately, self._loop.time()
-        lately.skew = min(lately.skew, self._lag)
-        self._deadline = self._loop.call_later(max(_LEAST_GRACE, _DEFER_AFTER - self._age), self._near_deadline)
+        self._context, self._arrived = context, self._loop.time()
+        context.skew = min(context.skew, self._lag)
+        self._deadline = self._loop.call_later(max(_MIN_DEFER_DELAY, _DEFER_AFTER - self._age), self._near_deadline)
         self._deferring: asyncio.Task[None] | None = None
-        self.last_word = _SAVED  # if nothing else is said
+        self.default_text = _SAVED  # sent if there is no other reply
         self._answered = False
-        self.discreet = False  # the first answer must be private, since it shows the command's options
+        self.discreet = False  # the initial response must be private, since it shows the command's options
 
     @property
     def usable(self) -> bool:
@@ -80,7 +80,7 @@ class Reply:
 
     @property
     def permissions(self) -> int:
-        """The bot's own, in this channel."""
+        """The bot's permissions in this channel."""
         return self._interaction.app_permissions.value
 
     @property
@@ -88,94 +88,94 @@ class Reply:
         return self._interaction.message.content if self._interaction.message else None
 
     async def update(self, post: Post) -> bool:
-        """Change the message that was pressed, if no answer has been given yet; or raise one of SEND_ERRORS."""
-        async with self._turn:
+        """Edit the pressed message if there has been no response yet. Raises one of SEND_ERRORS on failure."""
+        async with self._lock:
             if fresh := self._state is _State.FRESH:
                 await self._answer(Kind.message_update, post.payload(editing=True))
         return fresh
 
     async def awaited(self) -> bool:
-        """Whether the member still waits for an answer. If not, they have been shown a failure, and will try again."""
-        if self._state is _State.FRESH and self._age < _TOO_CLOSE:
+        """Return whether the interaction is still alive. If not, the member has seen a failure and will try again."""
+        if self._state is _State.FRESH and self._age < _LATEST_START:
             return True
-        await self.defer()  # only Discord knows for sure
+        await self.defer()  # succeeds only if the interaction has not expired
         return self._state in (_State.DEFERRED, _State.ANSWERED)
 
     async def public(self, post: Post) -> int | None:
-        """Say something to the channel, and return its id if Discord gave one; or raise one of SEND_ERRORS."""
-        async with self._turn:
+        """Send a public message and return its id, if known. Raises one of SEND_ERRORS on failure."""
+        async with self._lock:
             if self._state is _State.DEFERRED or (self.discreet and self._state is _State.FRESH):
-                # What fills a deferred reply is private and pings nobody, so it must not be the news itself.
+                # A deferred response is private and pings nobody, so fill it and post a follow-up.
                 await self._send(Post(_SAVED), private=True)
             return await self._send(post, private=False)
 
     async def private(self, posts: Iterable[Post]) -> bool:
-        """Say something to this member alone, and return whether it arrived."""
-        async with self._turn:
+        """Send private messages, and return whether they arrived."""
+        async with self._lock:
             try:
                 for post in posts:
-                    await self._tell(post)
+                    await self._send_private(post)
             except SEND_ERRORS as error:
-                self.last_word = _UNHEARD
+                self.default_text = _REPLY_FAILED
                 log.warning("A private reply was lost: %s", describe(error))
                 return False
         return True
 
     async def show(self, post: Post) -> None:
         """Show a panel in place of the private one that was pressed, or else as a new private message."""
-        if not (self.on_panel and await self._first(Kind.message_update, post.payload(editing=True), post)):
+        if not (self.on_panel and await self._try_answer(Kind.message_update, post.payload(editing=True), post)):
             await self.private([post])
 
     async def ask(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as a first answer."""
-        if not await self._first(Kind.modal, form.to_dict()):
+        if not await self._try_answer(Kind.modal, form.to_dict()):
             await self.private([Post("The form did not open, and nothing changed. Please try again.")])
 
     async def defer(self) -> None:
         if (menus := self._menus()) is not None:
-            await self._first(Kind.message_update, menus)
+            await self._try_answer(Kind.message_update, menus)
         else:
-            await self._first(Kind.deferred_channel_message, _PRIVATE)
+            await self._try_answer(Kind.deferred_channel_message, _PRIVATE)
 
     async def finish(self, channels: Channels) -> None:
-        """Make sure that the member has had some answer, and that a public menu can be picked from again."""
+        """Reply if nothing has yet, and reset a public menu so that it can be used again."""
         if self._state in (_State.FRESH, _State.DEFERRED):
-            await self.private([Post(self.last_word)])
+            await self.private([Post(self.default_text)])
         self._deadline.cancel()
         message = self._interaction.message
         if not self._answered and message and not self.on_panel and (menus := self._menus()):
             with suppress(*SEND_ERRORS):
                 await channels.edit(message.channel.id, message.id, menus)
-        # The outbox may keep this reply for a while, and has no use for the large message that was pressed.
+        # The outbox may keep this object for a while, so free the large message.
         self._interaction.message = None
 
     @property
     def _age(self) -> float:
-        return self._lag - self._lately.skew + self._loop.time() - self._arrived
+        return self._lag - self._context.skew + self._loop.time() - self._arrived
 
     def _near_deadline(self) -> None:
         self._deferring = asyncio.create_task(self.defer())
 
     def _menus(self) -> Json | None:
-        """The message of a pick, to draw it again: a menu that goes on showing a choice will not send it twice."""
+        """Return an edit that resets the menu used, if any. Discord does not resend a choice that is still selected."""
         data: Any = self._interaction.data
         if (message := self._interaction.message) is None or "values" not in data:
             return None
-        if self._lately.rewritten.get(message.id, -inf) > self._arrived - _CROSSING:
-            return {}  # an edit that changes nothing, since the controls that came with this pick may be out of date
+        if self._context.rewritten.get(message.id, -inf) > self._arrived - _RACE_WINDOW:
+            return {}  # an empty edit, since this interaction's copy of the controls may be stale
         return {"components": [row.to_dict() for row in message.components]}
 
-    async def _first(self, kind: Kind, data: Json, post: Post | None = None) -> bool:
-        """Give what can only be a first answer, if there is still time for one."""
-        async with self._turn:
+    async def _try_answer(self, kind: Kind, data: Json, post: Post | None = None) -> bool:
+        """Send a response that is only valid as the initial one, and return whether that succeeded."""
+        async with self._lock:
             if self._state is _State.FRESH:
                 with suppress(*SEND_ERRORS):
                     await self._answer(kind, data, post)
                     return True
         return False
 
-    async def _tell(self, post: Post) -> None:
-        """A private message has no other way to go, and is better doubled than lost."""
+    async def _send_private(self, post: Post) -> None:
+        """Send a private message, with one retry: there is no other route, and a duplicate is better than a loss."""
         try:
             await self._send(post, private=True)
         except SEND_ERRORS as error:
@@ -199,38 +199,38 @@ class Reply:
             send = self._token.fill if self._state is _State.DEFERRED else self._token.follow_up
             message = await send(post.payload(editing=True) if self._state is _State.DEFERRED else data, post)
         except SEND_ERRORS as error:
-            self._note(error)
+            self._record_error(error)
             raise
         self._state = _State.ANSWERED
         return message
 
     async def _answer(self, kind: Kind, data: Json, post: Post | None = None) -> int | None:
-        """Only one first answer is ever taken, so a retry is safe, and "already answered" proves that it arrived."""
-        pauses, doubt, age = iter(_RETRY_PAUSES), None, self._age
+        """Send the initial response. Discord accepts only one, so a retry is safe and "already answered" is success."""
+        pauses, uncertain_error, age = iter(_RETRY_PAUSES), None, self._age
         while True:
             try:
                 message = await self._token.answer(kind, data, post)
                 break
             except SEND_ERRORS as error:
-                if doubt and code_of(error) == _ALREADY_ANSWERED:
+                if uncertain_error and code_of(error) == _ALREADY_ANSWERED:
                     message = None
                     break
-                self._note(error)
+                self._record_error(error)
                 if not (self.usable and may_have_arrived(error)) or (pause := next(pauses, None)) is None:
-                    if doubt:
-                        self._state = _State.LOST  # nobody knows what a further answer would follow
-                    raise doubt or error from None
-                doubt = error
+                    if uncertain_error:
+                        self._state = _State.LOST  # the interaction's state is unknown
+                    raise uncertain_error or error from None
+                uncertain_error = error
                 await asyncio.sleep(pause)
-        if age > _DEADLINE:  # it cannot have been that old
-            self._lately.skew = self._lag
+        if age > _DEADLINE:  # Discord accepted it, so the host's clock must be ahead
+            self._context.skew = self._lag
         self._state = _State.DEFERRED if kind is Kind.deferred_channel_message else _State.ANSWERED
         self._answered = True
         self._deadline.cancel()
         return message
 
-    def _note(self, error: BaseException) -> None:
-        """Only after an expired token or a silence is there no point in trying this interaction again."""
+    def _record_error(self, error: BaseException) -> None:
+        """Update the state after an error. Only an expired token or a timeout makes the interaction unusable."""
         if isinstance(error, TimeoutError) or (isinstance(error, discord.HTTPException) and error.status in (401, 404)):
             self._state = _State.LOST
         elif code_of(error) == _ALREADY_ANSWERED:

@@ -1,4 +1,4 @@
-"""Why Discord would not take a message, and what the GM is told about it."""
+"""Classify errors in sending a message, and explain them to the GM."""
 
 from enum import Enum, auto
 
@@ -23,8 +23,8 @@ class SendError(Enum):
     FORBIDDEN = auto()
     LOCKED = auto()
     GONE = auto()
-    FILTERED = auto()  # this message, not the channel
-    REJECTED = auto()  # likewise, for a reason that Discord does not give
+    FILTERED = auto()  # AutoMod blocked this message
+    REJECTED = auto()  # this message was refused for an unknown reason
 
 
 DENIED = (SendError.NO_ACCESS, SendError.FORBIDDEN)
@@ -60,9 +60,9 @@ _EXPLANATIONS = {
 }
 
 
-def explanation(trouble: SendError, channel: int) -> str:
-    """Markdown, for the GM."""
-    return _EXPLANATIONS[trouble].format(f"<#{channel}>")
+def explanation(failure: SendError, channel: int) -> str:
+    """Return the GM's explanation, in Markdown."""
+    return _EXPLANATIONS[failure].format(f"<#{channel}>")
 
 
 def missing_permissions(granted: discord.Permissions, *, thread: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""The ready fight of each rule set, as a GM would write it down."""
+"""The prepared fight for each rule set."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ PLAYERS = ("Ash", "Bryn", "Cora")
 
 @dataclass(frozen=True, slots=True)
 class DemoPlan:
-    """What a player gives to /plan."""
+    """A player's arguments to /plan."""
 
     player: str
     action: str
@@ -27,7 +27,7 @@ class Opening:
     beat: int
     plans: tuple[DemoPlan, ...]
     cue: str
-    """What the first of the planners says in the channel, for a newcomer who has not read the greeting."""
+    """The first planner's chat message, a hint for someone who has not read the greeting."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +39,16 @@ class DemoFight:
     """What the greeting tells a newcomer to do."""
     opening: Opening | None = None
     rulebook: str | None = None
-    """The text of one, which the GM saves first."""
+    """The text of a rulebook, which the GM saves first."""
     goal: tuple[str, int] | None = None
-    """Its name, and the successes that it needs."""
+    """The goal's name and the successes that it needs."""
     cues: tuple[tuple[str, str], ...] = ()
-    """When, and then."""
+    """Each cue's `when` and `then`."""
 
 
 _ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
 
-SCENES = {
+DEMO_FIGHTS = {
     "preroll": DemoFight(
         "The crypt",
         """
@@ -118,9 +118,9 @@ _UNDER_A_RULEBOOK = """
 """
 
 
-def scene_of(rules: str, starter: str | None = None) -> DemoFight:
-    """With a `starter`, a pre-roll fight under that rulebook."""
+def demo_fight(rules: str, starter: str | None = None) -> DemoFight:
+    """Return the demo fight for a rule set, or a pre-roll fight under the `starter` rulebook."""
     if starter is None:
-        return SCENES[rules]
+        return DEMO_FIGHTS[rules]
     advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
     return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=STARTERS[starter].text)

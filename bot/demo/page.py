@@ -1,6 +1,6 @@
-"""The simulator's browser page, made to behave like a live channel.
+"""Adapt the simulator's browser page to behave like a live channel.
 
-It was built for inspecting a finished test, so this leans on its private parts. That is why its version is pinned.
+The page was built for inspecting a finished test, so this uses simcord's private API and its version is pinned.
 """
 
 import asyncio
@@ -44,7 +44,7 @@ async def serve_page(
     preview = env.preview(channel, viewers=viewers, layout="channel")
     server = preview._server = _Server(preview, port or 0)
     _wait_for_work_only(env)
-    _date_each_drawing(preview)
+    _update_time_on_redraw(preview)
     async with preview:
         clock = asyncio.create_task(server.keep_time())
         try:
@@ -55,14 +55,14 @@ async def serve_page(
 
 
 def _wait_for_work_only(env: simcord.Env) -> None:
-    """Give work under way, such as a forecast, the whole of `settle_timeout`, without waiting that long for timers.
+    """Wait up to `settle_timeout` for running work, such as a forecast, but not for distant timers.
 
-    The simulator has one deadline for both, so that a generous one would hold a click until the next reminder.
-    Waiting in short spells parts them: work outlasts a spell and gets another, and a later timer is passed over.
+    The simulator has one deadline for both, so a long one would delay a click until the next reminder. Repeated short
+    waits separate them: running work times out and is awaited again, while a later timer is ignored.
     """
     settle, clock = env._settle_internal, asyncio.get_running_loop().time
 
-    async def in_spells(
+    async def settle_in_steps(
         *,
         timeout: float | None = None,  # noqa: ASYNC109
         idle: float = 0.05,
@@ -76,14 +76,11 @@ def _wait_for_work_only(env: simcord.Env) -> None:
                 return await settle(timeout=_TIMER_HORIZON, idle=idle, dispatch=dispatch)
         return await settle(timeout=timeout, idle=idle, dispatch=dispatch, _deadline=_deadline)
 
-    env._settle_internal = in_spells  # type: ignore[method-assign]
+    env._settle_internal = settle_in_steps  # type: ignore[method-assign]
 
 
-def _date_each_drawing(preview: simcord.Preview) -> None:
-    """Count "in 5 seconds" from the present.
-
-    The simulator updates the page's time only on a refresh, so a click's answer would count from the last of those.
-    """
+def _update_time_on_redraw(preview: simcord.Preview) -> None:
+    """Update the page's clock at each redraw, so that relative times such as "in 5 seconds" are correct."""
     publish = preview._publish
 
     def dated(*arguments: Any, **options: Any) -> None:
@@ -97,7 +94,7 @@ class _Server(PreviewServer):
     def __init__(self, preview: simcord.Preview, port: int) -> None:
         super().__init__(preview, port)
         self._shown = 0  # how many of the bot's requests the page has caught up with
-        self._turn = asyncio.Lock()  # the simulator turns away an action while another runs
+        self._lock = asyncio.Lock()  # the simulator rejects concurrent actions
         self._perform = preview._action
         preview._action = self._act  # type: ignore[method-assign]
 
@@ -114,16 +111,16 @@ class _Server(PreviewServer):
         while True:
             await asyncio.sleep(_TICK)
             now = time.monotonic()
-            self.preview.env.backend.advance_clock(now - before)  # `advance_time` would turn away a click meanwhile
+            self.preview.env.backend.advance_clock(now - before)  # `advance_time` would reject a concurrent click
             before = now
-            if self._shown != self._requests() and not self._turn.locked():
+            if self._shown != self._requests() and not self._lock.locked():
                 with suppress(simcord.SetupError, TimeoutError):  # the bot is busy, and the next tick tries again
-                    async with self._turn:
+                    async with self._lock:
                         await self.preview.refresh()
                         self._shown = self._requests()
 
     async def _pages(self, request: web.Request) -> web.Response:
-        """A page that opens scrolls to its template's target, which the simulator chooses only once, at the start."""
+        """Open a new page at the newest message. The simulator chooses the scroll target only once, at the start."""
         template = self.preview._pages.get("python")
         if template is not None and (messages := self.preview.channel.history(viewer=template.viewer)):
             template.target_id, template.window_end_id = messages[-1].id, None
@@ -131,11 +128,11 @@ class _Server(PreviewServer):
         return response
 
     async def _act(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-        """The simulator refuses an action from a page that is a redraw behind, as it is after each planned turn.
+        """Accept an action from a page that is one redraw behind, as it is after each planned turn.
 
-        Discord does not, so that check is lifted. A control that has gone meanwhile is still refused.
+        The simulator would reject it, but Discord does not. A control that no longer exists is still rejected.
         """
-        async with self._turn:
+        async with self._lock:
             page = self.preview._get_page(context_id)
             current, revision = self._shown == self._requests(), page.revision
             if isinstance(body, Mapping):

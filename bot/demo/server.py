@@ -13,24 +13,24 @@ import simcord
 from bot.app import create_bot
 from bot.config import Config, DatabaseConfig, DiscordConfig
 from bot.delivery.api import disable_voice_warnings
-from bot.demo.demo_fights import GM, PLAYERS, DemoFight, scene_of
+from bot.demo.demo_fights import GM, PLAYERS, DemoFight, demo_fight
 from bot.demo.page import PortRefused, serve_page
 from bot.rules.core.interfaces import Roller
 from bot.rules.rulebooks.reader import read
 from bot.service.fights import fair_die
 from bot.signals import on_stop_signal
 
-_PATIENCE = 120.0  # for the bot to finish one command, on a slow machine
+_SETTLE_TIMEOUT = 120.0  # for the bot to finish one command, on a slow machine
 
 
 @asynccontextmanager
 async def open_stage(
     rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
 ) -> AsyncIterator[simcord.Preview]:
-    """The fight waits for one press, and the page opens as the GM sees it. The `roller` has the dice from then on."""
+    """Set up the fight and serve its page, viewed as the GM. `roller` rolls all dice after the setup."""
     async with _simulated_bot() as env:
-        channel, members = await _set_up(env, rules, scene_of(rules, starter))
-        _give_dice(env, roller)
+        channel, members = await _set_up(env, rules, demo_fight(rules, starter))
+        _set_roller(env, roller)
         async with serve_page(env, channel, members, port) as preview:
             yield preview
 
@@ -40,10 +40,10 @@ async def _simulated_bot() -> AsyncIterator[simcord.Env]:
     disable_voice_warnings()
     with TemporaryDirectory(prefix="preroll-demo-", ignore_cleanup_errors=True) as folder:
         database = DatabaseConfig(url=f"sqlite+aiosqlite:///{Path(folder, 'demo.db').as_posix()}")
-        # The page answers a click only when the board has been drawn too, so its edits are not gathered.
+        # The page responds to a click only after the board is drawn, so board edits are not delayed.
         bot = create_bot(Config(discord=DiscordConfig(board_delay=0), database=database))
         try:
-            async with simcord.run(bot, check_errors=False, settle_timeout=_PATIENCE) as env:
+            async with simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_TIMEOUT) as env:
                 env.backend.bot_user.name = "Preroll"
                 yield env
         finally:
@@ -51,26 +51,26 @@ async def _simulated_bot() -> AsyncIterator[simcord.Env]:
 
 
 async def _set_up(
-    env: simcord.Env, rules: str, scene: DemoFight
+    env: simcord.Env, rules: str, fight: DemoFight
 ) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     guild = env.create_guild("Demo")
     channel = guild.create_text_channel("arena")
     officers = guild.create_role("Officers", permissions=discord.Permissions(manage_guild=True))
     gm = guild.add_member(env.create_user(GM), roles=[officers])
     players = {name: guild.add_member(env.create_user(name)) for name in PLAYERS}
-    roster = scene.roster.format_map({name: player.mention for name, player in players.items()})
-    chosen = {"rulebook": read(scene.rulebook).name} if scene.rulebook else {}
-    if scene.rulebook:
-        await gm.slash(channel, "rulebook save", file=("rulebook.txt", scene.rulebook.encode()))
-    await gm.slash(channel, "encounter start", rules=rules, title=scene.title, **chosen)
+    roster = fight.roster.format_map({name: player.mention for name, player in players.items()})
+    chosen = {"rulebook": read(fight.rulebook).name} if fight.rulebook else {}
+    if fight.rulebook:
+        await gm.slash(channel, "rulebook save", file=("rulebook.txt", fight.rulebook.encode()))
+    await gm.slash(channel, "encounter start", rules=rules, title=fight.title, **chosen)
     await gm.slash(channel, "combatant import", text=roster)
-    if scene.goal:
-        await gm.slash(channel, "goal add", name=scene.goal[0], needs=scene.goal[1])
-    for when, then in scene.cues:
+    if fight.goal:
+        await gm.slash(channel, "goal add", name=fight.goal[0], needs=fight.goal[1])
+    for when, then in fight.cues:
         await gm.slash(channel, "cue add", when=when, then=then)
-    if opening := scene.opening:
+    if opening := fight.opening:
         dice = iter(opening.dice)
-        _give_dice(env, lambda _: next(dice))
+        _set_roller(env, lambda _: next(dice))
         await gm.slash(channel, "encounter set", beat=opening.beat)
         await gm.slash(channel, "preroll")
         for plan in opening.plans:
@@ -81,7 +81,7 @@ async def _set_up(
     return channel, [gm, *players.values()]
 
 
-def _give_dice(env: simcord.Env, roller: Roller) -> None:
+def _set_roller(env: simcord.Env, roller: Roller) -> None:
     env.bot.dispatcher.fights.roller = roller  # type: ignore[attr-defined]
 
 
@@ -96,7 +96,7 @@ Nothing is kept, and nothing reaches Discord. Ctrl-C stops it."""
 
 
 def run(rules: str, port: int | None, starter: str | None = None) -> int:
-    """Serve the demo until it is told to stop, and give the exit code."""
+    """Serve the demo until it is stopped, and return the exit code."""
     try:
         asyncio.run(_serve(rules, port, starter))
     except PortRefused:
@@ -111,7 +111,7 @@ async def _serve(rules: str, port: int | None, starter: str | None) -> None:
         async with open_stage(rules, port, starter=starter) as preview:
             if stop.is_set():
                 return
-            print(_GREETING.format(url=preview.url, advice=scene_of(rules, starter).advice), flush=True)
+            print(_GREETING.format(url=preview.url, advice=demo_fight(rules, starter).advice), flush=True)
             # The page has a button of its own to end the session.
             endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for waiting in (await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED))[1]:

@@ -1,1 +1,1 @@
-"""What the person who runs the bot touches: starting, stopping, logs and upkeep."""
+"""Running the bot: starting, stopping, logging and maintenance."""

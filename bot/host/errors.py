@@ -7,15 +7,15 @@ import aiohttp
 
 
 class HostError(Exception):
-    """A command cannot go on. The message is one sentence that says what to do."""
+    """A command failed. The message is one sentence that says how to fix it."""
 
 
-_OUT_OF_DATE = (9, 10)  # OpenSSL's codes for a certificate that is not yet valid, or no longer
+_OUT_OF_DATE = (9, 10)  # OpenSSL's codes for a certificate that is not yet valid or has expired
 _WRONG_NAME = (62, 64)
 
 
-def unreachable(error: BaseException) -> str:
-    """The cause and its remedy, as a sentence that lacks its end."""
+def describe_connection_error(error: BaseException) -> str:
+    """Describe a connection error and its fix, without a final full stop."""
     cause = error.certificate_error if isinstance(error, aiohttp.ClientConnectorCertificateError) else error
     if isinstance(cause, ssl.SSLCertVerificationError):
         return f"Cannot verify Discord's certificate; {_remedy(cause.verify_code)}"

@@ -3,7 +3,7 @@
 import logging
 import random
 
-from bot.host.errors import unreachable
+from bot.host.errors import describe_connection_error
 
 log = logging.getLogger(__name__)
 
@@ -11,29 +11,29 @@ LONGEST_WAIT = 60.0
 
 
 class Outage:
-    """The shards that cannot connect, and how long to wait."""
+    """Tracks the shards that cannot connect, and chooses the retry delay."""
 
     def __init__(self) -> None:
         self._down: set[int] = set()
         self._failures = 0
-        self._said: set[str] = set()
+        self._logged: set[str] = set()
 
     def failed(self, shard: int, error: BaseException) -> None:
-        """Tell the host, unless this cause has been told."""
+        """Record a failure. Each cause is logged once in an outage."""
         self._down.add(shard)
         self._failures += 1
-        if (cause := unreachable(error)) not in self._said:
-            self._said.add(cause)
+        if (cause := describe_connection_error(error)) not in self._logged:
+            self._logged.add(cause)
             log.warning("%s (the bot keeps trying).", cause)
 
     def connected(self, shard: int) -> None:
-        """Tell the host once the last shard is back."""
+        """Record a connection, and log the end of the outage when the last shard is back."""
         if self._down == {shard}:
             log.info("Discord can be reached again.")
-            self._said.clear()
+            self._logged.clear()
             self._failures = 0
         self._down.discard(shard)
 
     def delay(self) -> float:
-        """Seconds until the next attempt, doubling up to a limit."""
+        """Return the seconds until the next attempt: exponential backoff with jitter."""
         return min(2.0 ** min(self._failures, 16), LONGEST_WAIT) * random.uniform(0.5, 1)

@@ -1,4 +1,4 @@
-"""Logging from which secrets are removed last, so that tracebacks are covered too."""
+"""Logging. Secrets are removed from the formatted text, so tracebacks are covered too."""
 
 import io
 import logging
@@ -19,7 +19,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]
 
 
 class SafeFormatter(logging.Formatter):
-    """Hides secrets, and keeps a player's text from posing as a log line or steering the terminal."""
+    """Hides secrets, and escapes control characters so that a player's text cannot forge a log line."""
 
     def __init__(self, config: Config) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
@@ -28,7 +28,6 @@ class SafeFormatter(logging.Formatter):
         self._passwords = [str(each) for each in (url.password, url.query.get("sslpassword")) if each]
 
     def format(self, record: logging.LogRecord) -> str:
-        """The usual text, cleaned."""
         text = _TOKENS.sub(lambda match: (match[1] or "") + HIDDEN, super().format(record))
         if self._token:
             text = text.replace(self._token, HIDDEN)
@@ -39,9 +38,9 @@ class SafeFormatter(logging.Formatter):
 
 
 def set_up_logging(config: Config, level: int = logging.INFO) -> None:
-    """Log to standard output. Libraries only warn: their lower levels quote payloads and query parameters."""
+    """Log to standard output. Libraries log only warnings, as their lower levels include payloads and SQL values."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # redirected on Windows, it cannot hold every name
+        sys.stdout.reconfigure(errors="backslashreplace")  # redirected output on Windows is not Unicode
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(SafeFormatter(config))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

@@ -1,4 +1,4 @@
-"""The commands that look after the database. Each returns a sentence on what it did."""
+"""The database maintenance commands. Each returns a sentence that reports what it did."""
 
 import asyncio
 import time
@@ -33,7 +33,7 @@ def backup(url: URL, target: Path) -> str:
 
 
 def confirm_erasing(url: URL, server: int, member: int | None = None) -> None:
-    """Return only if the host agrees."""
+    """Ask for confirmation, and raise HostError unless the host types yes."""
     _existing_file(url)
     whom = f"member {member} of server {server}" if member else f"server {server}"
     try:
@@ -45,7 +45,7 @@ def confirm_erasing(url: URL, server: int, member: int | None = None) -> None:
 
 
 async def erase(url: URL, server: int, shard_count: int = 1, member: int | None = None) -> str:
-    """Remove one server's data, with no bot running that server: it would keep some in memory."""
+    """Erase a server's or a member's data. The bot must be stopped, as it caches some in memory."""
     _existing_file(url)
     async with claim(url, (shard_count, [(server >> 22) % shard_count])):
         await _migrate(url)
@@ -62,7 +62,7 @@ async def erase(url: URL, server: int, shard_count: int = 1, member: int | None 
 
 async def _erase_member(url: URL, server: int, member: int) -> str:
     store = await Store.open(url.render_as_string(hide_password=False))
-    fights = Fights(store, time.time, lambda _: asyncio.sleep(0))  # it makes no step to announce
+    fights = Fights(store, time.time, lambda _: asyncio.sleep(0))  # erasing announces nothing
     try:
         privacy = Privacy(fights)
         stock = await privacy.stock(server, member)
@@ -92,7 +92,7 @@ async def move(url: URL, target: URL) -> str:
 
 
 def _existing_file(url: URL) -> Path | None:
-    """Opening a missing file would create it, and hide that the command ran in the wrong folder."""
+    """Return the SQLite file, if any. It must exist: creating it would hide a run from the wrong folder."""
     file = sqlite_file(url)
     try:
         if file:

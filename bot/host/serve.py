@@ -11,7 +11,7 @@ import discord
 
 from bot.config import Config, ConfigError
 from bot.delivery.api import disable_voice_warnings, reconnect_with_backoff
-from bot.host.errors import HostError, unreachable
+from bot.host.errors import HostError, describe_connection_error
 from bot.host.gateway import Outage
 from bot.signals import on_stop_signal
 from bot.storage.instance_lock import claim
@@ -40,21 +40,21 @@ async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShard
     task = asyncio.current_task()
     assert task is not None
     with on_stop_signal(lambda: task.cancelling() or task.cancel()), suppress(asyncio.CancelledError):
-        async with claim(url, config.discord.shards) as hold:
+        async with claim(url, config.discord.shards) as lease:
             await (await Store.open(config.database.url)).close()
             log.info("Using the database %s.", describe(url))
-            while await hold.regained() and await _run(create_bot(config), token, hold):
-                if not hold.error:
+            while await lease.wait_until_valid() and await _run(create_bot(config), token, lease):
+                if not lease.error:
                     log.warning("Left Discord until the database is back, as another process could take these shards.")
     log.info("Stopped.")
 
 
-async def _run(bot: discord.AutoShardedClient, token: str, hold: Lease) -> bool:
-    """Run the bot, and say whether it was the hold that stopped it."""
+async def _run(bot: discord.AutoShardedClient, token: str, lease: Lease) -> bool:
+    """Run the bot, and return whether it stopped because the lease was interrupted."""
     with reconnect_with_backoff(bot, Outage()):
-        # In a task of its own, since discord.py swallows a cancellation that comes while it reconnects.
+        # Use a separate task, since discord.py swallows a cancellation while it reconnects.
         running = asyncio.create_task(_connect(bot, token))
-        interrupted = asyncio.create_task(hold.interrupted.wait())
+        interrupted = asyncio.create_task(lease.interrupted.wait())
         try:
             done, _ = await asyncio.wait([running, interrupted], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -84,4 +84,4 @@ async def _connect(bot: discord.Client, token: str) -> None:
     except discord.HTTPException as error:
         raise HostError(f"Discord answered with error {error.status}; try again in a few minutes.") from None
     except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
-        raise HostError(f"{unreachable(error)}.") from None
+        raise HostError(f"{describe_connection_error(error)}.") from None

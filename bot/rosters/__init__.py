@@ -1,4 +1,4 @@
-"""Rosters as GMs keep them, read into recruits, and recruits written as a CSV file."""
+"""Import rosters from files and pasted text, and export them as CSV or as an editable list."""
 
 from bot.rosters.errors import RosterError
 from bot.rosters.reader import MAX_BYTES, read_apart, read_file, read_text

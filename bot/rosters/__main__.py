@@ -1,4 +1,4 @@
-"""The process that reads one file: its name and bytes come in, and a roster or a refusal goes out."""
+"""The subprocess that reads one file. It takes a pickled name and bytes, and returns a Roster or RosterError."""
 
 import pickle
 import sys
@@ -13,5 +13,5 @@ if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 try:
     pickle.dump(read_file(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-except RosterError as refusal:
-    pickle.dump(refusal, sys.stdout.buffer)
+except RosterError as error:
+    pickle.dump(error, sys.stdout.buffer)

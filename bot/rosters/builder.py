@@ -1,4 +1,4 @@
-"""A roster while it is being read, and what only the whole of it can settle."""
+"""Collect a roster's entries, and apply the checks that need all of them."""
 
 import re
 from collections import Counter, defaultdict
@@ -36,7 +36,7 @@ class RosterBuilder:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    secrets: list[str] = field(default_factory=list)  # remarks on secrecy that belong to no one combatant
+    secrets: list[str] = field(default_factory=list)  # remarks about secrecy that are not tied to one combatant
     events: dict[int, str] = field(default_factory=dict)  # the event of each line of a sign-up export
 
     @property
@@ -44,8 +44,8 @@ class RosterBuilder:
         return not self.entries or self.entries[-1].section is not self.section
 
     @contextmanager
-    def carrying_on(self) -> Iterator[None]:
-        """Keep a line's fault, so that one refusal can name several."""
+    def collect_errors(self) -> Iterator[None]:
+        """Collect a line's error and continue, so that several can be reported together."""
         try:
             yield
         except RosterError as problem:
@@ -68,7 +68,7 @@ class RosterBuilder:
         self.entries.append(entry)
 
     def begin(self, section: Section, line: int, text: str) -> None:
-        """Pass a heading. After a secret one, any that is not secret itself may be a part of it."""
+        """Start a section. A heading after a hidden section may be its subheading, so it usually stays hidden."""
         was, unknown = self.section, section == Section(sure=False) and not self.section_is_empty
         if was.side is Side.ENEMIES and (section.reserves or unknown):  # it may be a later wave
             section = Section(hidden=True, sure=False)
@@ -89,7 +89,7 @@ class RosterBuilder:
         self.section = section
 
     def roster(self) -> Roster:
-        """Close the reading, or refuse it with its first few faults."""
+        """Build the roster, or raise RosterError with its first few problems."""
         kept, players = [], Counter[tuple[str | None, str]]()
         for entry in self.entries:
             why = entry.section.left_out or entry.left_out
@@ -98,22 +98,22 @@ class RosterBuilder:
             if why := why or "a repeat" * (players[who] > 1 and entry.count is None):
                 whole = entry.name
                 with suppress(RosterError):
-                    whole = list_line(entry.recruit([]))
+                    whole = list_line(entry.to_spec([]))
                 self.guesses.append(omission(entry.line, entry.name, f"Left out, as {why}", whole))
             else:
                 kept.append(entry)
         if len(kept) > limits.COMBATANTS:
             raise RosterError(TOO_LONG)
-        self._hide_for_loose_secrets(kept)
-        _doubt_names(kept)
+        self._apply_secrecy_remarks(kept)
+        _flag_names(kept)
         specs, any_side = [], any(entry.stated_side is Side.PLAYERS for entry in kept)
         by_name = any(entry.side for entry in kept)
         usual = set.intersection(*(entry.marks for entry in kept)) if kept[1:] else set()
-        bearers = Counter(self._identity(entry) for entry in kept if entry.count is None)
+        name_counts = Counter(self._identity(entry) for entry in kept if entry.count is None)
         # A bare name repeated under a secret heading may only say which of the combatants above is hidden.
         declared_hidden = {self._identity(entry) for entry in kept if entry.section.hidden and entry.bare}
         for entry in kept:
-            if entry.count is None and bearers[self._identity(entry)] > 1:
+            if entry.count is None and name_counts[self._identity(entry)] > 1:
                 entry.numbered = True
                 entry.secret |= self._identity(entry) in declared_hidden
                 entry.guess(entry.name, "Numbered, as the name comes more than once")
@@ -123,8 +123,8 @@ class RosterBuilder:
                 entry.guess(entry.name, "Taken for players, though they have a count")
             if not entry.stated_side and (by_name or (any_side and entry.bare)):
                 entry.guess(entry.name, "Taken for enemies, as they have no side or owner")
-            with self.carrying_on():
-                specs.append(entry.recruit(self.notes))
+            with self.collect_errors():
+                specs.append(entry.to_spec(self.notes))
             self.guesses += entry.guesses
         guesses = sorted(dict.fromkeys(self.guesses), key=lambda guess: guess.line)
         if self.problems or not specs:
@@ -147,21 +147,21 @@ class RosterBuilder:
     def _identity(self, entry: RosterEntry) -> tuple[str | None, str]:
         return self.events.get(entry.line), fold(entry.name)
 
-    def _hide_for_loose_secrets(self, entries: list[RosterEntry]) -> None:
-        """A remark such as "these stay hidden" covers those whom it names, or else everyone but the players."""
+    def _apply_secrecy_remarks(self, entries: list[RosterEntry]) -> None:
+        """Apply a remark such as "these stay hidden" to the entries that it names, or else to all non-players."""
         others = [entry for entry in entries if entry.stated_side is not Side.PLAYERS and not entry.visible]
         stems = [(entry, re.findall(r"[^\W\d]{4,}|^\w+$", entry.name.casefold())) for entry in others]
         for text in dict.fromkeys(self.secrets):
-            said = text[:MAX_COMMENT].casefold()
-            named = [entry for entry, parts in stems if any(part[: max(3, len(part) - 1)] in said for part in parts)]
-            for entry in others if not named or _EVERYONE.search(said) else named:
+            content = text[:MAX_COMMENT].casefold()
+            named = [entry for entry, parts in stems if any(part[: max(3, len(part) - 1)] in content for part in parts)]
+            for entry in others if not named or _EVERYONE.search(content) else named:
                 if not entry.hidden:
                     entry.secret = True
                     entry.guess(entry.name, "Hidden, as a secret on another line may cover it")
 
 
-def _doubt_names(entries: list[RosterEntry]) -> None:
-    """Ask about names that may hold a secret or a number."""
+def _flag_names(entries: list[RosterEntry]) -> None:
+    """Flag names that may contain a secret or a number."""
     endings = [_ENDS_IN_NUMBER.fullmatch(entry.name) for entry in entries]
     series = defaultdict(set)
     for found in filter(None, endings):

@@ -1,4 +1,4 @@
-"""The corrections that a draft's menus make. Each takes the places of the chosen recruits, or of the chosen event."""
+"""The edits that a draft's menus make. Each takes the indexes of the chosen combatants or event."""
 
 from collections.abc import Callable, Collection
 
@@ -12,7 +12,7 @@ from bot.rules.core.state import Side
 
 
 def can_move(spec: CombatantSpec) -> bool:
-    """An owned character or a bystander cannot be an enemy."""
+    """Return whether it can change sides. An owned character or a bystander cannot be an enemy."""
     return spec.owner is None and not spec.bystander
 
 
@@ -25,7 +25,7 @@ def toggle_hidden(roster: Roster, places: Collection[int]) -> Roster:
 
 
 def drop(roster: Roster, places: Collection[int]) -> Roster:
-    """The dropped recruits are listed as left out, so that Edit can bring them back."""
+    """Remove combatants. They are listed as left out, so that Edit can restore them."""
     dropped = [spec for place, spec in enumerate(roster.specs) if place in places]
     guesses = [omission(each.line or 0, each.name, "Dropped by you", list_line(each)) for each in dropped]
     return _without(replace(roster, guesses=(*roster.guesses, *guesses)), places)

@@ -49,13 +49,13 @@ class ChatLine:
     titled: bool = False  # it starts with # or ends with a colon
     emphasised: bool = False
     indent: int = 0
-    spoiler: str = ""  # what stands between ||bars||
+    spoiler: str = ""  # the text between ||bars||
     inline: bool = False  # it shares its line with a heading
-    apart: bool = False  # a blank line or a rule stands above it
+    apart: bool = False  # it follows a blank line or a rule
 
     @cached_property
     def section(self) -> Section | None:
-        """What the line announces, if it is a known heading."""
+        """The section that the line starts, if it is a known heading."""
         if re.match(MASKED, self.text):
             return None
         bold = self.emphasised and not self.bullet and key(self.text) != "ally" and not words.is_secret(self.text)
@@ -93,19 +93,19 @@ def starts_list(numbered: list[tuple[int, str]]) -> bool:
     return any(not line.plain for line in lines) or any((s := line.section) and s.side for line in lines[:-1])
 
 
-def read_chat(numbered: list[tuple[int, str]], findings: RosterBuilder) -> None:
+def read_chat(numbered: list[tuple[int, str]], builder: RosterBuilder) -> None:
     lines = _parse(numbered)
     first = key(lines[0].text) if len(lines) > 1 and lines[0].plain else ""
     if words.field_named(first) in ("name", "creature", "player") and first not in words.NAMES_TOO - {"monster"}:
         lines[0] = replace(lines[0], titled=True)
-    reader = _ListReader(findings, _count_titles(lines))
+    reader = _ListReader(builder, _count_titles(lines))
     for place, line in enumerate(lines):
-        with findings.carrying_on():
+        with builder.collect_errors():
             reader.read(place, line, lines[place + 1] if place + 1 < len(lines) else ChatLine(0, ""))
 
 
 def _parse(numbered: list[tuple[int, str]]) -> list[ChatLine]:
-    """Take the marks off each line, and cut "Players: Ana, Bo" into its heading and the rest."""
+    """Strip each line's markup, and split "Players: Ana, Bo" into a heading and a list."""
     lines, in_spoiler = [], False
     for number, raw in numbered:
         spoiler = "".join(raw.split("||")[not in_spoiler :: 2])
@@ -146,7 +146,7 @@ def _cut_heading(text: str) -> tuple[str, str]:
 
 
 def _count_titles(lines: list[ChatLine]) -> int:
-    """Count the plain lines at the top that the bullets or headings below show to be no combatants."""
+    """Count the plain lines at the top that are titles, judging by the bullets or headings below."""
     start = next((place for place, line in enumerate(lines) if line.section or not line.plain), 0)
     if not start or lines[start].describes(lines[start - 1]):
         return 0
@@ -158,7 +158,7 @@ def _count_titles(lines: list[ChatLine]) -> int:
 
 @dataclass
 class _ListReader:
-    findings: RosterBuilder
+    builder: RosterBuilder
     titles: int
     previous: tuple[ChatLine, RosterEntry] | None = None  # the last one named in this section
     neighbours: list[RosterEntry] = field(default_factory=list)  # all those on its line
@@ -168,7 +168,7 @@ class _ListReader:
 
     def read(self, place: int, line: ChatLine, following: ChatLine) -> None:
         """Read one line; the next one tells a bold name from a bold heading."""
-        findings, above = self.findings, self.previous
+        builder, above = self.builder, self.previous
         described = following.describes(line) and not only_details(line.text)
         heads = (following.bullet or following.section) and (above is None or above[0].bullet)
         heading = not described and (line.titled or (line.emphasised and line.plain and heads))
@@ -176,47 +176,47 @@ class _ListReader:
         nested = above and above[0].bullet and line.indent > above[0].indent + 1
         secret = bool(line.spoiler) or words.is_secret(line.text)
         aside = secret and BRACKETED.fullmatch(line.text) and (line.text[1].islower() or is_sentence(line.text[1:-1]))
-        prose = bool(aside) or is_sentence(character_first(line.text, findings.section.side))
+        prose = bool(aside) or is_sentence(character_first(line.text, builder.section.side))
         loose = line.section and line.section.hidden and not (line.section.sure or line.titled)
         if above and loose and not (last or line.apart or line.emphasised or _HEADING_WORDS.fullmatch(line.text)):
             for entry in self.neighbours:  # it may be a remark on the line above as well as a heading
                 entry.hide(line.text)
-        if described and findings.section.left_out == NOTE and self.before_note:
-            findings.section = self.before_note
+        if described and builder.section.left_out == NOTE and self.before_note:
+            builder.section = self.before_note
         if above and line.describes(above[0]):
             self._describe(line, above[1])
         elif above and above[1].bare and described and re.fullmatch(_SIZE, line.text, re.I):
-            findings.leave_out(line.number, line.text, "a creature's size and type")
+            builder.leave_out(line.number, line.text, "a creature's size and type")
         elif above and loose and last:
-            findings.leave_out(line.number, line.text, "a remark")
+            builder.leave_out(line.number, line.text, "a remark")
         elif heading and place == 0 and following.section and not (secret or line.section):
-            findings.notes.append(f"Line {line.number} was skipped as a title: {quote(line.text)}.")
+            builder.notes.append(f"Line {line.number} was skipped as a title: {quote(line.text)}.")
         elif line.section or heading or place < self.titles:
-            self.before_note = self.before_note if findings.section.left_out else findings.section
+            self.before_note = self.before_note if builder.section.left_out else builder.section
             section = line.section or Section(hidden=secret, sure=False)
-            findings.begin(replace(section, hidden=True) if line.spoiler else section, line.number, line.text)
+            builder.begin(replace(section, hidden=True) if line.spoiler else section, line.number, line.text)
             self.previous, self.secret_line, self.in_block = None, None, False
-        elif findings.section.left_out:
-            findings.leave_out(line.number, line.text, findings.section.left_out)
-            findings.section = self.before_note if line.inline and self.before_note else findings.section
+        elif builder.section.left_out:
+            builder.leave_out(line.number, line.text, builder.section.left_out)
+            builder.section = self.before_note if line.inline and self.before_note else builder.section
         elif only_details(line.text):
-            findings.leave_out(line.number, line.text, "it has no name")
+            builder.leave_out(line.number, line.text, "it has no name")
         elif not described and (self.in_block or prose or (nested and line.text[:1].islower())):
-            findings.leave_out(line.number, line.text, "a remark", harmless=self.in_block and prose)
+            builder.leave_out(line.number, line.text, "a remark", harmless=self.in_block and prose)
         else:
-            if above and line.apart and findings.section.side is Side.PLAYERS:
-                findings.guess(line.number, line.text, "It follows a gap, so check the sides from here on")
+            if above and line.apart and builder.section.side is Side.PLAYERS:
+                builder.guess(line.number, line.text, "It follows a gap, so check the sides from here on")
                 if re.search(_COUNT, line.text):
-                    findings.section = Section(Side.ENEMIES)
-            self._enlist(line, alone=line.inline or (above is None and last))
+                    builder.section = Section(Side.ENEMIES)
+            self._add_entries(line, alone=line.inline or (above is None and last))
 
     def _describe(self, line: ChatLine, entry: RosterEntry) -> None:
         if _STAT_BLOCK.match(line.text):
             self.in_block = True
-            self.findings.leave_out(line.number, line.text, "a part of a stat block", harmless=True)
+            self.builder.leave_out(line.number, line.text, "a part of a stat block", harmless=True)
         else:
             for other in read_entries(line.text, line.number, None, entry, single=True):
-                self.findings.leave_out(line.number, other.name, "a remark")
+                self.builder.leave_out(line.number, other.name, "a remark")
         if line.spoiler:
             entry.hide(f"||{line.text}||")
         if line.spoiler or words.is_secret(line.text):
@@ -226,32 +226,32 @@ class _ListReader:
         """Hide the others that a line's secret may cover: those listed with it, or nested under it."""
         share_secrecy(self.neighbours, line.text)
         if not entries[1:] and re.search(r"(?i)\b(?:all|both) (?:hidden|secret)", line.text):
-            self.findings.secrets.append("")
+            self.builder.secrets.append("")
         if self.secret_line and line.is_under(self.secret_line):
             for entry in entries:
                 entry.hide(entry.name)
         else:
             self.secret_line = line if line.spoiler or any(entry.secret for entry in entries) else None
 
-    def _enlist(self, line: ChatLine, *, alone: bool) -> None:
-        """Two names on a line are plainly a list only if it stands `alone` under its heading."""
-        side, above = self.findings.section.side, self.previous[0] if self.previous else line
+    def _add_entries(self, line: ChatLine, *, alone: bool) -> None:
+        """Add a line's combatants. Two names are certainly a list only if the line is `alone` under its heading."""
+        side, above = self.builder.section.side, self.previous[0] if self.previous else line
         out_of_line = (above.bullet and line.plain) or line.indent > above.indent + 1
         entries = read_entries(line.text, line.number, side, single=line.bullet, listing=alone)
         self.neighbours = [*self.neighbours, *entries] if self.previous and above.text.endswith(",") else entries
         self._spread_secrecy(line, entries)
         for entry in entries:
-            self.findings.add(entry)
+            self.builder.add(entry)
             self.previous, self.in_block = (line, entry), False
             entry.marks.update("*" * line.emphasised, re.findall(r"^[(\[]", line.text))
-            doubted = (len(entries) == 2 and not alone) or key(entry.name) in words.CLASSES
-            second = doubted and entry is not entries[0] and side is not Side.ENEMIES
+            ambiguous = (len(entries) == 2 and not alone) or key(entry.name) in words.CLASSES
+            second = ambiguous and entry is not entries[0] and side is not Side.ENEMIES
             wordy = side is Side.PLAYERS and small_words(entry.name)
             if line.spoiler and (entry.name in line.spoiler or not any(e.name in line.spoiler for e in entries)):
                 entry.hide(f"||{entry.name}||")
             elif entry.bare and not entry.exact and (out_of_line or second or wordy):
                 entry.guess(entry.name, MAY_BE_REMARK)
-        if above.inline and above.number < line.number and self.findings.section.hidden:
-            self.findings.guess(line.number, line.text, "Hidden from here on, as the secret above may cover it too")
+        if above.inline and above.number < line.number and self.builder.section.hidden:
+            self.builder.guess(line.number, line.text, "Hidden from here on, as the secret above may cover it too")
         if not entries:
-            self.findings.leave_out(line.number, line.text, "it was not understood")
+            self.builder.leave_out(line.number, line.text, "it was not understood")

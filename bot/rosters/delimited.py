@@ -1,4 +1,4 @@
-"""Tables in text: CSV and its kin, cells pasted from a sheet, Markdown, and columns lined up with spaces."""
+"""Tables in text: CSV and similar formats, cells pasted from a sheet, Markdown, and space-aligned columns."""
 
 import csv
 import re
@@ -30,36 +30,36 @@ def find_table(lines: list[tuple[int, str]]) -> tuple[str, TableRow] | None:
     if lines and (declared := _DECLARED.fullmatch(lines[0][1])):
         separators = (declared[1].replace("\\t", "\t"), *separators)
     headers = [(separator, header) for separator in separators if (header := _header(lines, separator))]
-    # Spaces cut up any header, so they come last.
+    # Any header can be split at spaces, so they are the last choice.
     headers = [(mark, row) for mark, row in headers if row.cells[1:] and not mark.startswith(" ")] or headers
     return max(headers, key=lambda each: (header_strength(each[1]), len(each[1].filled)), default=None)
 
 
-def read_lines(lines: list[tuple[int, str]], findings: RosterBuilder) -> None:
+def read_lines(lines: list[tuple[int, str]], builder: RosterBuilder) -> None:
     """Read numbered lines as a table if there is a header, and otherwise as a list. A list may stand above a table."""
     if len(lines) > MAX_LINES:
         raise RosterError(TOO_LONG)
     table = find_table(lines)
     lines = [line for line in lines if not _DECLARED.fullmatch(line[1])]
     if table is None:
-        return read_chat([(number, mask_quotes(text)) for number, text in lines], findings)
+        return read_chat([(number, mask_quotes(text)) for number, text in lines], builder)
     separator, header = table
     above = [(number, text.strip(separator)) for number, text in lines if number < header.line]
     if starts_list(above):
-        read_chat(above, findings)
+        read_chat(above, builder)
         lines = lines[len(above) :]
-        if not (findings.section_is_empty or findings.section.hidden):
-            findings.section = Section()
+        if not (builder.section_is_empty or builder.section.hidden):
+            builder.section = Section()
     rows = list(_rows(lines, separator))
     for row in rows:
         if separator.startswith(" ") and row.line > header.line and 1 < len(row.cells) < len(header.cells):
-            findings.guess(row.line, " ".join(row.cells), "Read from the left, though a column is empty")
-    return read_table(rows, header, findings)
+            builder.guess(row.line, " ".join(row.cells), "Read from the left, though a column is empty")
+    return read_table(rows, header, builder)
 
 
 def _header(lines: list[tuple[int, str]], separator: str) -> TableRow | None:
     rows: list[TableRow] = []
-    # A fault under the wrong separator means nothing. Under the right one, the full reading meets it again.
+    # Ignore errors: the separator may be wrong, and if it is right, the full read raises them again.
     with suppress(RosterError):
         for row in islice(_rows(lines, separator), TITLE_ROWS):
             rows.append(row)

@@ -140,7 +140,7 @@ def _take_details(entry: RosterEntry, details: Details, last: str = "") -> str:
 
 
 def share_secrecy(entries: list[RosterEntry], text: str) -> None:
-    """A sign of secrecy covers the names before it on its line, and those after it unless brackets tie it to one."""
+    """Hide the names before a secrecy marker on its line, and those after it unless brackets tie it to one."""
     secret = [at for at, entry in enumerate(entries) if entry.secret or (entries[1:] and _HIDDEN.match(entry.name))]
     tied = not words.is_secret(text[:1] + BRACKETED.sub("", text[1:]))
     for entry in entries[: secret[-1] if tied else None] if secret else ():
@@ -149,11 +149,11 @@ def share_secrecy(entries: list[RosterEntry], text: str) -> None:
             entry.guess(entry.name, "Hidden, as a secret on its line may cover it too")
 
 
-def _share(giver: RosterEntry, before: list[RosterEntry]) -> None:
+def _share(source: RosterEntry, before: list[RosterEntry]) -> None:
     """Give the details of "Wolf, Bear (2 hp each)" to the names before it that have none."""
     for entry in takewhile(lambda entry: not entry.texts and set(entry.numbers) <= {"count"}, reversed(before)):
-        entry.numbers |= {name: value for name, value in giver.numbers.items() if name not in ("count", "owner")}
-        entry.texts, entry.secret = dict(giver.texts), entry.secret or giver.secret
+        entry.numbers |= {name: value for name, value in source.numbers.items() if name not in ("count", "owner")}
+        entry.texts, entry.secret = dict(source.texts), entry.secret or source.secret
         entry.guess(entry.name, "Given the details that follow it on the line")
 
 
@@ -179,7 +179,7 @@ def character_first(text: str, side: Side | None) -> str:
 
 
 def _name_first(text: str) -> str:
-    """Turn "@Sam - Ana" into "Ana (@Sam)", unless the line has several mentions, and "[tank] Ana" round."""
+    """Put the name first: "@Sam - Ana" becomes "Ana (@Sam)" if it has one mention, and "[tank] Ana" "Ana [tank]"."""
     text = re.sub(r"^([(\[][^()\[\]]*[)\]]) ?(\w.*)", r"\2 \1", text)
     found = re.fullmatch(r"(<@!?\d+>)(?: as | plays |[-–—:,|\s]++)([^<]+)", text)
     return f"{found[2]} ({found[1]})" if found else text
@@ -192,9 +192,11 @@ def _pieces(text: str) -> Iterator[Detail]:
             depth = max(0, depth + (part in "([") - (part in ")]"))
             may_name, opens = not depth and part in (",", ";", "|"), part in "(["
             listed = part in ",;"
-        elif said := part.strip().removesuffix(":") if may_name else part.strip(" :"):
-            joint = None if depth else re.match(r"and |[&+/] (?=\d+ ?x|[A-Z])", said)
-            yield Detail(said[joint.end() :] if joint else said, may_name or bool(joint), opens, depth > 0, listed)
+        elif content := part.strip().removesuffix(":") if may_name else part.strip(" :"):
+            joint = None if depth else re.match(r"and |[&+/] (?=\d+ ?x|[A-Z])", content)
+            yield Detail(
+                content[joint.end() :] if joint else content, may_name or bool(joint), opens, depth > 0, listed
+            )
 
 
 def _details(text: str) -> Details:

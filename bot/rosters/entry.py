@@ -87,16 +87,16 @@ class RosterEntry:
     texts: dict[str, str] = field(default_factory=dict)
     guesses: list[Guess] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)  # signs on its name that may mean something to the GM
-    left_out: str = ""  # why it is no combatant after all
-    role: str = ""  # apart from the texts, since under most rules it is no detail at all
+    left_out: str = ""  # the reason to skip it, if any
+    role: str = ""  # separate from `texts`, since most rules ignore it
     calling: str = ""
     secret: bool = False
-    visible: bool = False  # it is said not to be hidden
+    visible: bool = False  # explicitly not hidden
     exact: bool = False  # its name is meant as written
     bystander: bool = False
-    person: bool = False  # someone plays it, so it is a player unless it is said not to be
+    person: bool = False  # it has a player, so it defaults to the players' side
     numbered: bool = False
-    exported: bool = False  # this program wrote it, so it means what it says
+    exported: bool = False  # it comes from our own export, so nothing is guessed
 
     @property
     def bare(self) -> bool:
@@ -126,7 +126,7 @@ class RosterEntry:
         self.guesses.append(omission(self.line, text, why, f"{text} (beside {self.name})", harmless=harmless))
 
     def remark(self, text: str, *, may_name: bool = False) -> None:
-        """Pass over words beside the name, unless they tell of a secret or an absence."""
+        """Handle text beside the name: a secret, an absence, a labelled value, or a remark to skip."""
         text = unmask(text)
         if words.is_secret(text):
             self.hide(text)
@@ -251,7 +251,7 @@ class RosterEntry:
         if known.setdefault(name, value) != value:
             raise bad_line(line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one.")
 
-    def recruit(self, notes: list[str]) -> CombatantSpec:
+    def to_spec(self, notes: list[str]) -> CombatantSpec:
         return CombatantSpec(
             name=self.name,
             side=self.side or self.section.side or (Side.PLAYERS if self.person else None),
@@ -270,7 +270,7 @@ class RosterEntry:
         )
 
     def _health(self, notes: list[str]) -> int | None:
-        """Return the full health, saying so where a lower present one was given too."""
+        """Return the maximum health, and add a note if a lower current health was given too."""
         given = [self.numbers[name] for name in ("max", "health", "current") if name in self.numbers]
         if given and max(given) > given[0]:
             raise bad_line(self.line, str(max(given)), f"is above the full health of {given[0]}. Correct one of them.")

@@ -1,4 +1,4 @@
-"""A roster that cannot be read."""
+"""Errors in reading a roster."""
 
 from bot.rosters.listing import unmask
 
@@ -7,7 +7,7 @@ MOST_NAMED = 5
 
 
 class RosterError(Exception):
-    """Its message is plain, and tells the GM what is wrong and how to mend it: a line for each fault."""
+    """A roster cannot be read. The message is plain text, with one line for each problem and its fix."""
 
     text = ""  # what was being read, for the GM to edit
 
@@ -19,5 +19,5 @@ def quote(text: str) -> str:
 
 
 def bad_line(line: int, value: str, problem: str) -> RosterError:
-    """Make the refusal for a value; `problem` finishes the sentence and gives the fix."""
+    """Build the error for a value; `problem` completes the sentence and gives the fix."""
     return RosterError(f"Line {line}: {quote(value)} {problem}")

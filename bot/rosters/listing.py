@@ -19,7 +19,7 @@ def side_of(spec: CombatantSpec) -> Side:
 
 
 def list_line(spec: CombatantSpec, *, quote_name: bool = False, quote_values: bool = False) -> str:
-    """Describe a recruit as a bullet under its side's heading."""
+    """Format a combatant as a bullet for the list under its side's heading."""
     name = _in_quotes(spec.name) if quote_name else spec.name
     texts = {"damage type": spec.type, "weak": spec.weak, "resist": spec.resist, "immune": spec.immune}
     texts |= sorted(spec.sheet.items())

@@ -25,33 +25,33 @@ MAX_BYTES = 2**20
 
 _CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+["\\]|\[\s*+[{"])')
 _COMMENTS_RULE = re.compile(r"//\s---.*//.*---\s*")
-# Another old encoding, read as Windows-1252, gives more than the lone accented letters of a Western name.
+# Another legacy encoding, decoded as Windows-1252, gives symbols or runs of accented letters.
 _GARBLED = re.compile(r"[^ -~À-ÿ]|[À-ÿ]{2}|[a-z][À-Þ]")
 
 
 def read_file(filename: str, data: bytes) -> Roster:
-    """Read an attachment by what it holds, since CSV files are often misnamed."""
+    """Read an attachment. The format is detected from its content, since CSV files are often misnamed."""
     if len(data) > MAX_BYTES:
         raise RosterError("A roster can be at most 1 MB. Keep only the combatants and try again.")
-    with _reading() as findings:
+    with _reading() as builder:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            read_workbook(data, findings)
+            read_workbook(data, builder)
         else:
-            _read_encoded(data.removesuffix(b"\x1a"), findings)
+            _read_encoded(data.removesuffix(b"\x1a"), builder)
         if is_secret(re.sub(r"_|(?<=[a-z])(?=[A-Z\d])", " ", filename)):
-            for entry in findings.entries:
+            for entry in builder.entries:
                 if entry.stated_side is not Side.PLAYERS and not (entry.hidden or entry.exported):
                     entry.hide(filename)
-        return findings.roster()
+        return builder.roster()
 
 
-def _read_encoded(data: bytes, findings: RosterBuilder) -> None:
+def _read_encoded(data: bytes, builder: RosterBuilder) -> None:
     try:
         encoding = encoding_of(data)
-        _read(data.decode(encoding), findings)
+        _read(data.decode(encoding), builder)
     except UnicodeError:
         raise RosterError(f"That file is not text or a workbook, or it is damaged. {SAVE_AS}") from None
-    for entry in findings.entries:
+    for entry in builder.entries:
         if not encoding.lower().startswith("utf") and _GARBLED.search(entry.name):
             entry.guess(entry.name, "The letters may be garbled. If so, save the file as CSV UTF-8")
 
@@ -59,45 +59,45 @@ def _read_encoded(data: bytes, findings: RosterBuilder) -> None:
 def read_text(text: str) -> Roster:
     """Read pasted text, which may have lost its line breaks."""
     flat = len(split_lines(text.strip())) == 1
-    with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as findings:
+    with _reading(text, f"\n{USE_THE_FORM}" if flat else "") as builder:
         lines = restore_lines(text.strip()) if flat else [text]
-        _read("\n".join(lines), findings)
-        for entry in findings.entries if flat and "\\n" not in text else ():
+        _read("\n".join(lines), builder)
+        for entry in builder.entries if flat and "\\n" not in text else ():
             if re.search(r" \D", entry.name) and not re.search(r"[,|]|^[-*•\d]", lines[entry.line - 1]):
                 entry.guess(entry.name, "Taken for one name. Put commas between names")
-        return findings.roster()
+        return builder.roster()
 
 
 @contextmanager
 def _reading(text: str = "", advice: str = "") -> Iterator[RosterBuilder]:
-    """Give any refusal the text that was being read."""
-    findings = RosterBuilder(text)
+    """Yield a builder, and attach the source text to any RosterError."""
+    builder = RosterBuilder(text)
     try:
-        yield findings
+        yield builder
     except RosterError as error:
-        error.args, error.text = (f"{error}{advice}",), findings.text
+        error.args, error.text = (f"{error}{advice}",), builder.text
         raise
 
 
-def _read(text: str, findings: RosterBuilder) -> None:
+def _read(text: str, builder: RosterBuilder) -> None:
     if _CODE.match(text):
         raise RosterError(f"{quote(text[:200])} is a web page, XML, RTF or JSON, which I cannot read. {SAVE_AS}")
     every = split_lines(text)
-    findings.text = "\n".join(every).rstrip()
+    builder.text = "\n".join(every).rstrip()
     lines = [(number, line) for number, line in enumerate(every, 1) if line.strip(" \t\xa0,;")]
-    read_lines(_without_comments(lines, findings), findings)
+    read_lines(_without_comments(lines, builder), builder)
 
 
-def _without_comments(lines: list[tuple[int, str]], findings: RosterBuilder) -> list[tuple[int, str]]:
+def _without_comments(lines: list[tuple[int, str]], builder: RosterBuilder) -> list[tuple[int, str]]:
     """Set aside the comments that end an edited list, from the line that `COMMENTS_RULE` wrote."""
     rule = next((place for place, (_, line) in enumerate(lines) if _COMMENTS_RULE.fullmatch(line)), len(lines))
     kept = lines[:rule]
     for number, line in lines[rule + 1 :]:
         if line.lstrip().startswith("//"):
-            findings.comments.append(line.lstrip().removeprefix("//").strip()[:MAX_COMMENT])
+            builder.comments.append(line.lstrip().removeprefix("//").strip()[:MAX_COMMENT])
         else:
             kept.append((number, line))
-            findings.guess(number, line, "It stands among the comments, so check its side")
+            builder.guess(number, line, "It stands among the comments, so check its side")
     return kept
 
 
@@ -108,8 +108,11 @@ MAX_MEMORY = 500 * 2**20
 
 
 def read_apart(filename: str, data: bytes) -> Roster:
-    """As `read_file`, within the limits on time and memory. This blocks until the process ends."""
-    # Starting beside this package keeps anything called "bot" in the host's folder from being run instead.
+    """Run `read_file` in a subprocess with time and memory limits, and block until it ends.
+
+    Even a small workbook can take minutes or gigabytes to read.
+    """
+    # Run from this package's parent, so that nothing named "bot" in the host's folder is imported instead.
     command, home, job = [sys.executable, "-m", "bot.rosters"], Path(__file__).parents[2], (filename, data)
     try:
         done = subprocess.run(
@@ -138,7 +141,7 @@ _NUMBERED = re.compile(r"(?<!\S)(\d{1,3})[.)] ")
 
 
 def restore_lines(text: str) -> list[str]:
-    """Put back the line breaks that a Markdown table, headings or bullets make certain."""
+    """Restore the line breaks that a slash command's option removed, from a Markdown table, headings or bullets."""
     if "\\n" in text:
         return text.split("\\n")
     if rule := _TABLE_RULE.search(text):

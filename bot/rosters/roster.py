@@ -1,4 +1,4 @@
-"""What an import understood."""
+"""The result of reading a roster."""
 
 from msgspec import Struct
 
@@ -30,7 +30,7 @@ class Roster(Struct, frozen=True, rename={"specs": "recruits"}):
     ignored: tuple[str, ...] = ()  # the headers of columns that were not used
     notes: tuple[str, ...] = ()  # whatever else the GM should know
     text: str = ""  # what was read, for the GM to edit if it is refused
-    callings: tuple[str, ...] = ()  # each recruit's class or the like, which is its role if the rules have that one
-    comments: tuple[str, ...] = ()  # those that came back from the editable list
+    callings: tuple[str, ...] = ()  # each combatant's class or similar, used as its role if the rules define it
+    comments: tuple[str, ...] = ()  # comments read back from the editable list
     events: tuple[SignUpEvent, ...] = ()  # if there are any, the GM has yet to choose one
     revision: int = 0  # how often the GM has changed the draft

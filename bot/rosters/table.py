@@ -49,7 +49,7 @@ class Layout:
     names: int
     fields: dict[int, str]  # each column in use, and the field it fills
     unused: dict[int, str | None]  # each other column, and what its header means
-    side: Side | None  # told by a name column headed "Player" or "Monster", or by a sign-up's columns
+    side: Side | None  # implied by a name column headed "Player" or "Monster", or by a sign-up's columns
     width: int
     exported: bool
     roles: tuple[int, ...]  # the columns headed Role, which may also give the side
@@ -91,7 +91,7 @@ def starts_table(row: TableRow) -> bool:
     return header_strength(row) > 1 and not _WEAK_SIGNS.issuperset(signs)
 
 
-def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> Layout:
+def lay_out(header: TableRow, body: list[TableRow], builder: RosterBuilder) -> Layout:
     """Decide what each column is for, and record those that are not used."""
     if {words.GROUP_SIDES.get(key(cell)) for cell in header.filled} >= set(Side):
         raise bad_line(header.line, ", ".join(header.filled), "heads two lists. Put one below the other.")
@@ -101,7 +101,7 @@ def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> 
     named = [field_named(title) for title in titles]
     names = _name_column(header, named)
     if named[names] is None:
-        findings.guess(header.line, titles[names], "Taken for the column of names")
+        builder.guess(header.line, titles[names], "Taken for the column of names")
     traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
     role_columns = tuple(i for i, title in enumerate(titles) if key(BRACKETED.sub("", title)) in words.ROLE_HEADERS)
     fields, unused = {}, {}
@@ -110,10 +110,10 @@ def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> 
             continue
         field = _meaning(title, cells, named, traits)
         if field == "count" and index == 0 and cells[:3] == ["1", "2", "3"] and key(title).startswith("num"):
-            findings.leave_out_part(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
+            builder.leave_out_part(header.line, title, "a column that numbers the rows. Rename it Count if it is one")
         elif key(title) in _EVENT_HEADERS:
-            findings.events |= {row.line: row.cell(index) for row in body if row.cell(index)}
-            findings.ignored.append(title)
+            builder.events |= {row.line: row.cell(index) for row in body if row.cell(index)}
+            builder.ignored.append(title)
         elif field:
             fields[index] = field
         else:
@@ -121,18 +121,18 @@ def lay_out(header: TableRow, body: list[TableRow], findings: RosterBuilder) -> 
             label = " ".join(title.split())[:100] or f"column {index + 1}"
             role = "role" if index in role_columns else None
             if cells and _may_matter(title, cells, named):
-                findings.leave_out_part(header.line, label, _UNUSABLE, unless=role)
+                builder.leave_out_part(header.line, label, _UNUSABLE, unless=role)
             elif (title or cells) and not (role and cells):
-                findings.ignored.append(label)
+                builder.ignored.append(label)
     side = side_named(titles[names].casefold().replace("name", ""))
     used = set(fields.values())
     signed_up = {"signup", "coming"} & set(named) or ("id" in named and "owner" in used)
     roles = any(key(c) in words.PEOPLE for i in unused for c in columns[i] if key(titles[i]) not in words.NOTES)
     fighting = used & {"health", "max", "count", "ac", "owner"} and "race" not in map(key, titles)
     people = ("class" in named or roles) and not fighting
-    if (signed_up or (people and not side)) and not (findings.section.side or "side" in used):
+    if (signed_up or (people and not side)) and not (builder.section.side or "side" in used):
         side = side or Side.PLAYERS
-        findings.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
+        builder.guess(header.line, ", ".join(header.filled), f"With no Side column, taken for {side}")
     exported = header.cells[: len(EXPORTED)] == EXPORTED
     waves = tuple(i for i in unused if _WAVE_HEADER.fullmatch(titles[i]) or "start" in map(key, columns[i]))
     nouns = frozenset(word for name in columns[names] for word in long_words(name)[-1:])
@@ -149,7 +149,7 @@ def _may_matter(title: str, cells: list[str], named: list[str | None]) -> bool:
 
 
 def _name_column(header: TableRow, named: list[str | None]) -> int:
-    """A character's name goes before a plain "Name", which is then its player's."""
+    """Return the index of the name column. "Character" takes precedence over "Name", which is then the player's."""
     naming = next((field for field in _NAMING if field in named), None)
     names = [index for index, field in enumerate(named) if field == naming and header.cell(index)]
     if not names:
@@ -158,13 +158,13 @@ def _name_column(header: TableRow, named: list[str | None]) -> int:
 
 
 def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[str]) -> str | None:
-    """Settle a header with several meanings by what stands under it."""
-    field, said = field_named(title), set(map(key, cells))
+    """Return a column's field, using its cells to resolve an ambiguous header."""
+    field, content = field_named(title), set(map(key, cells))
     sides = sum(len(cell) > 1 and side_named(cell) is not None for cell in cells)
     if "side" not in named and ((field == "kind" and sides) or (field == "group" and sides * 2 > len(cells))):
         return "side"
     if field == "kind":
-        return "type" if "type" not in named and (not cells or said & (words.DAMAGE_TYPES | traits)) else None
+        return "type" if "type" not in named and (not cells or content & (words.DAMAGE_TYPES | traits)) else None
     if field in ("player", "id"):
         return "owner" if any(map(values.points_at_member, cells)) and (field != "id" or "owner" not in named) else None
     secret = words.is_secret(title) and not words.is_later(title)
@@ -185,29 +185,29 @@ _FROM_THE_START = re.compile(r"(?i)(?:(?:wave|round|phase|turn) ?)?(?:[01](?:\.0
 _CONDITION = re.compile(rf"(?i)(?:{words.CONDITION})\b")
 
 
-def read_table(rows: list[TableRow], header: TableRow, findings: RosterBuilder) -> None:
+def read_table(rows: list[TableRow], header: TableRow, builder: RosterBuilder) -> None:
     """Read the rows under a header, and under any later header."""
-    rows = _without_events(rows, header, findings)
+    rows = _without_events(rows, header, builder)
     first = rows.index(header)
     for row in rows[:first]:
         text = " ".join(row.filled)
         section = section_headed(text, marked=True)
         if section and not section.left_out:
-            findings.begin(section, row.line, text)
+            builder.begin(section, row.line, text)
         elif first > 5 or len(row.filled) >= max(3, len(header.filled)):
-            findings.leave_out(row.line, text, "it stands above the header")
+            builder.leave_out(row.line, text, "it stands above the header")
         else:
-            findings.notes.append(f"Line {row.line} was skipped as a title: {quote(text)}.")
+            builder.notes.append(f"Line {row.line} was skipped as a title: {quote(text)}.")
     again = (at for at in range(first + 1, len(rows)) if starts_table(rows[at]) or rows[at].cells == header.cells)
     for start, end in pairwise([first, *again, len(rows)]):
         body = rows[start + 1 : end]
-        layout = lay_out(rows[start], [row for row in body if not _heading(row)], findings)
+        layout = lay_out(rows[start], [row for row in body if not _heading(row)], builder)
         for row in body:
-            with findings.carrying_on():
-                _read_row(row, layout, findings)
+            with builder.collect_errors():
+                _read_row(row, layout, builder)
 
 
-def _without_events(rows: list[TableRow], header: TableRow, findings: RosterBuilder) -> list[TableRow]:
+def _without_events(rows: list[TableRow], header: TableRow, builder: RosterBuilder) -> list[TableRow]:
     """Take out the two rows that name and date each event of a sign-up export, and note each other row's event."""
     kept, title, skip = [], "", 0
     for place, row in enumerate(rows):
@@ -219,7 +219,7 @@ def _without_events(rows: list[TableRow], header: TableRow, findings: RosterBuil
             skip -= 1
         elif not (len(row.cells) == 1 and re.fullmatch(r"-- (?:start|end) --", row.cells[0])):
             kept.append(row)
-            findings.events |= {row.line: title} if title else {}
+            builder.events |= {row.line: title} if title else {}
     return kept
 
 
@@ -237,26 +237,26 @@ def _heading(row: TableRow) -> Section | None:
     return known or (Section(sure=False) if row.filled[0].endswith(":") else None)
 
 
-def _read_row(row: TableRow, layout: Layout, findings: RosterBuilder) -> None:
+def _read_row(row: TableRow, layout: Layout, builder: RosterBuilder) -> None:
     name, whole = unguard_cells(row.cell(layout.names).replace("\n", " "))[:MAX_VALUE], " ".join(row.filled)
     if section := _heading(row):
-        findings.begin(section, row.line, whole)
-    elif why := _aside(row, name, layout):
-        findings.leave_out(row.line, whole, why)
+        builder.begin(section, row.line, whole)
+    elif why := _skip_reason(row, name, layout):
+        builder.leave_out(row.line, whole, why)
     elif not layout.fields and words.field_named(name) in ("health", "side"):
         raise bad_line(row.line, name, "looks like a header. Put the headers in one row, and a combatant in each next.")
     elif name:
         entry = _entry(row, name, layout)
-        findings.add(entry)
+        builder.add(entry)
         entry.side = entry.side if entry.stated_side else layout.side
         if whole == name and layout.width > 1 and (re.search(r"[,;|]| .* ", name) or name.isupper()):
             entry.guess(entry.name, "Taken for a name, though it stands alone in its row")
     elif any(not values.is_blank(cell) and values.yes_or_no(cell) is not False for cell in row.cells):
-        findings.leave_out(row.line, whole, "a row with no name")
+        builder.leave_out(row.line, whole, "a row with no name")
 
 
-def _aside(row: TableRow, name: str, layout: Layout) -> str | None:
-    """Say what a row is, if it is no combatant."""
+def _skip_reason(row: TableRow, name: str, layout: Layout) -> str | None:
+    """Return the reason to skip a row, or None if it is a combatant."""
     first, alone = row.filled[0], len(row.filled) == 1
     if (re.match(r"#(?!\d)|//", first) and (alone or first == name)) or (alone and re.match(r"[-=]{2}", first)):
         return "a comment"

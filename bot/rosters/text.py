@@ -1,4 +1,4 @@
-"""Text freed of what editors, spreadsheets and chat add to it."""
+"""Remove the markup and invisible characters that editors, spreadsheets and chat add to text."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ _FENCE = re.compile(r"^[ \t]*(?:```|~~~)(?:\w*[ \t]*$)?|```[ \t]*$")
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,3}|`)(?=[^\s*_])([^*`]{1,200}?)(?<=\S)\1(?![^\W_])")
 _MARKDOWN_ESCAPE = re.compile(r"\\([\\`*_|~#.()\[\]<>-])")
 
-# A spreadsheet runs a cell that starts with one of these signs. Quotes count in, so that a guard can be undone.
+# A spreadsheet evaluates a cell that starts with one of these. Leading quotes match too, so escaping is reversible.
 _FORMULA = r"(?=['\"]*+ ?[-=+@＝＋－＠])"
 
 
@@ -44,12 +44,12 @@ def without_markdown(text: str) -> str:
 
 
 def is_formula(text: str) -> bool:
-    """Tell whether a spreadsheet could run the text, but for any apostrophes in front."""
+    """Tell whether a spreadsheet would evaluate the text, ignoring leading apostrophes."""
     return bool(re.match(_FORMULA, text))
 
 
 def guard_cells(text: str) -> str:
-    """Defuse a formula after a semicolon, where a spreadsheet set up for Europe starts a new cell."""
+    """Escape a formula after a semicolon, where a spreadsheet with a European locale starts a new cell."""
     return re.sub(f";{_FORMULA}", ";'", text)
 
 

@@ -1,4 +1,4 @@
-"""One value at a time, as people and spreadsheets write it."""
+"""Parse single values, as people and spreadsheets write them."""
 
 import re
 import unicodedata

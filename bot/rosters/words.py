@@ -16,7 +16,7 @@ CHOICES = {"class": {"none", "fighter", "mage", "cleric"}, "weapon": {"melee", "
 UNARMOURED_AC = 10
 ROLE_HEADERS = frozenset({"role", "roles"})
 
-# The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see columns.py.
+# The meaning of "creature", "player", "id", "kind" and "group" depends on the rest of the table: see table.py.
 _WORDS = {
     "name": "name, names, character, characters, char, character name, char name, combatant, combatants, "
     "combatant name, toon, who, unit, unit name, full name, participant, participants, ign, "
@@ -184,13 +184,13 @@ _CONDITION = re.compile(rf"(?i)(?:{CONDITION})\b.* \w|(?:{THEN}|next$|summons$)\
 class Section:
     side: Side | None = None
     hidden: bool = False
-    left_out: str = ""  # why its lines are no combatants
+    left_out: str = ""  # the reason to skip its lines, if any
     sure: bool = True
     reserves: bool = False  # a waiting list among players, and a later wave among enemies
 
 
 def section_headed(text: str, *, marked: bool) -> Section | None:
-    """Read a heading that is known. One not marked as a heading has to name a group: "Boss" may be a name."""
+    """Parse a known heading. Unless `marked` as a heading, it must name a group, since "Boss" may be a name."""
     absent = bool(marked and _CANNOT_COME.search(text[:100]))
     later = is_later(text) or bool(marked and _CONDITION.match(text) and not absent)
     hidden = later or is_secret(text)

@@ -1,4 +1,4 @@
-"""Workbooks: each worksheet that matters is read as the text that copying its cells would give."""
+"""Read workbooks. Each relevant worksheet is converted to tab-separated text."""
 
 import io
 import re
@@ -14,8 +14,8 @@ from bot.rosters.text import clean
 from bot.rosters.words import Section, section_headed
 
 _HIDDEN_SHEET = "a hidden worksheet. Unhide it to have it read"
-# Calamine tells neither of these, and gives such a cell as empty.
-_UNTOLD = {
+# Calamine reports neither hidden rows nor failed formulas, so search the XML for them.
+_UNREPORTED = {
     rb'<row r="(\d+)"[^>]* hidden="(?:1|true)"': "A row is hidden in the workbook, which hides no combatant",
     rb'<c r="[A-Z]+(\d+)"[^>]*(?: t="e"|(?<!"str")><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>))': (
         "A formula has failed or has no saved result, so its cell was read as empty"
@@ -23,7 +23,7 @@ _UNTOLD = {
 }
 
 
-def read_workbook(data: bytes, findings: RosterBuilder) -> None:
+def read_workbook(data: bytes, builder: RosterBuilder) -> None:
     """Read the worksheets named after sides, or else the first that holds a roster."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -38,26 +38,26 @@ def read_workbook(data: bytes, findings: RosterBuilder) -> None:
     for name, lines in sheets.items():
         headed = sections[name].side or sections[name].hidden
         if name in chosen:
-            findings.place = f"Worksheet {quote(name)}: " * (len(sheets) > 1)
-            findings.text += f"{name}:\n" * bool(headed) + "".join(f"{text}\n" for _, text in lines)
-            findings.section = Section()
-            findings.begin(sections[name] if headed else Section(), 0, name)
-            read_lines(lines, findings)
+            builder.place = f"Worksheet {quote(name)}: " * (len(sheets) > 1)
+            builder.text += f"{name}:\n" * bool(headed) + "".join(f"{text}\n" for _, text in lines)
+            builder.section = Section()
+            builder.begin(sections[name] if headed else Section(), 0, name)
+            read_lines(lines, builder)
         elif headed or name in tables:
             other = "another worksheet. Those named Players or Enemies are read"
-            findings.leave_out_part(0, name, other if name in visible else _HIDDEN_SHEET)
+            builder.leave_out_part(0, name, other if name in visible else _HIDDEN_SHEET)
         else:
-            findings.notes.append(f"The worksheet {quote(name)} was not read.")
+            builder.notes.append(f"The worksheet {quote(name)} was not read.")
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             source = b"".join(archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        for sign, why in _UNTOLD.items():
+        for sign, why in _UNREPORTED.items():
             for row in re.findall(sign, source)[:10]:
-                findings.guess(0, f"row {row.decode()}", why)
+                builder.guess(0, f"row {row.decode()}", why)
 
 
 def _lines(sheet: CalamineSheet) -> list[tuple[int, str]]:
-    """A value is repeated down the rows that it is merged over, such as one "Players" beside a whole party."""
+    """Return a sheet's numbered lines. A merged cell, such as "Players" beside a party, is repeated in each row."""
     rows = [row[:MAX_COLUMNS] for row in sheet.to_python(skip_empty_area=False)]
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:

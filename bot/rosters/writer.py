@@ -1,4 +1,4 @@
-"""Recruits as a CSV file that a spreadsheet opens safely, or as a list to edit. An import reads both back."""
+"""Write combatants as a CSV file that is safe to open in a spreadsheet, or as a list to edit. Both can be imported."""
 
 import csv
 import io
@@ -33,22 +33,22 @@ def write_list(roster: Roster) -> str:
 
 
 def _exact_line(spec: CombatantSpec) -> str:
-    """Use quotes only if the line would not read back the same without them."""
+    """Format a combatant, with quotes only if the line would not read back the same without them."""
     side = side_of(spec)
     for quote_name, quote_values in ((False, False), (True, False), (False, True)):
         line = list_line(spec, quote_name=quote_name, quote_values=quote_values)
         with suppress(RosterError):
             # The line above shows whether this one would be taken for a detail of another combatant.
-            findings = RosterBuilder(section=Section(side))
-            read_chat(list(enumerate(map(mask_quotes, split_lines(f'- "-"\n{line}')), 1)), findings)
-            read = findings.roster()
+            builder = RosterBuilder(section=Section(side))
+            read_chat(list(enumerate(map(mask_quotes, split_lines(f'- "-"\n{line}')), 1)), builder)
+            read = builder.roster()
             if read.specs[1:] == (replace(spec, side=side, line=2),) and not read.guesses:
                 return line
     return list_line(spec, quote_name=True, quote_values=True)
 
 
 def write_csv(specs: Sequence[CombatantSpec]) -> bytes:
-    """Return the file, with the mark by which Excel knows UTF-8."""
+    """Return the CSV file, with a byte order mark so that Excel detects UTF-8."""
     sheet = [name for name in SHEET if any(name in spec.sheet for spec in specs)]
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)

@@ -13,9 +13,9 @@ from bot.storage.errors import StorageError
 
 
 def copy_database(source: Path, target: Path, *, overwrite: bool = False) -> None:
-    """Write a checked copy to target, which appears whole or not at all."""
+    """Check the database's integrity and copy it to `target` atomically."""
     with plainly(URL.create("sqlite", database=str(source))), closing(sqlite3.connect(source)) as original:
-        original.execute("BEGIN")  # one snapshot, for the check and the copy alike
+        original.execute("BEGIN")  # one snapshot for both the check and the copy
         if original.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise StorageError(f"The database {source} is damaged, so it was not copied; restore an earlier backup.")
         try:
@@ -26,7 +26,7 @@ def copy_database(source: Path, target: Path, *, overwrite: bool = False) -> Non
 
 
 def write_copy(original: sqlite3.Connection, target: Path, *, overwrite: bool = False) -> None:
-    """Copy what a connection sees. Raises FileExistsError if target has appeared meanwhile."""
+    """Copy a connection's database. Without `overwrite`, raise FileExistsError if `target` exists."""
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=f"{target.name}.", suffix=".partial")
     os.close(handle)
     draft = Path(name)
@@ -42,7 +42,7 @@ def write_copy(original: sqlite3.Connection, target: Path, *, overwrite: bool = 
 
 
 def _sync(folder: Path) -> None:
-    """Make a new name outlast a power cut, on systems that let a folder be synced."""
+    """Sync a folder, where the system allows it, so that a rename survives a power cut."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

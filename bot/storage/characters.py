@@ -11,18 +11,18 @@ from bot.storage.records import CharacterRow
 from bot.storage.tables import characters
 
 REFUSED = ""
-"""The key of the row that is no character, and holds what its member typed into the last form that was refused."""
+"""The key of a special row that holds the member's last refused form, instead of a character."""
 
-_theirs = and_(characters.c.guild == bindparam("guild"), characters.c.member == bindparam("member"))
+_of_member = and_(characters.c.guild == bindparam("guild"), characters.c.member == bindparam("member"))
 
-_OWN = select(characters).where(_theirs, characters.c.key != REFUSED)
-_REFUSED = select(characters).where(_theirs, characters.c.key == REFUSED)
+_OWN = select(characters).where(_of_member, characters.c.key != REFUSED)
+_REFUSED = select(characters).where(_of_member, characters.c.key == REFUSED)
 _ADD = insert(characters)
-_DELETE = delete(characters).where(_theirs, characters.c.key == bindparam("key"))
+_DELETE = delete(characters).where(_of_member, characters.c.key == bindparam("key"))
 
 
 class CharacterStore:
-    """The store's part for this table."""
+    """Queries on the characters table."""
 
     def __init__(
         self, read: Callable[..., Awaitable[Sequence[Sequence[Any]]]], write: Callable[..., Awaitable[None]]
@@ -30,7 +30,7 @@ class CharacterStore:
         self._read, self._write = read, write
 
     async def of(self, guild: int, member: int) -> list[CharacterRow]:
-        """By key, sorted here because databases disagree on the order of text."""
+        """Return a member's characters by key. Python sorts them, because databases differ in collation."""
         rows = await self._read(_OWN, guild=guild, member=member)
         return sorted((CharacterRow(*row) for row in rows), key=lambda row: row.key)
 

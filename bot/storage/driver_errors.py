@@ -64,28 +64,28 @@ _CAUSES = {
 
 
 def error_code(error: BaseException) -> str:
-    """SQLite's name or PostgreSQL's SQLSTATE for an error, or nothing."""
+    """Return SQLite's error name or PostgreSQL's SQLSTATE, or an empty string."""
     cause = getattr(error, "orig", error)
     return str(getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or "")
 
 
-def is_fault(error: BaseException) -> bool:
-    """Whether the database, disk or network failed, as opposed to this program."""
+def is_driver_error(error: BaseException) -> bool:
+    """Return whether the error comes from the database, disk or network, rather than from a bug."""
     # asyncpg is optional, and its errors come unwrapped while connecting.
     from_asyncpg = type(error).__module__.startswith("asyncpg")
     return from_asyncpg or isinstance(error, SQLAlchemyError | sqlite3.Error | OSError)
 
 
 def explain(error: BaseException, url: URL) -> Unavailable:
-    """Say what is wrong with the database and what to do."""
+    """Build an error that states the problem and its fix."""
     code = error_code(error)
     cause = next((cause for start, cause in _CAUSES.items() if code.startswith(start)), None)
     if cause is None and not code and url.get_backend_name() == "postgresql":
-        cause = _why_unconnected(error)
+        cause = _connection_problem(error)
     return Unavailable(f"The database {describe(url)} {cause or f'failed with {code or type(error).__name__}'}.")
 
 
-def _why_unconnected(error: BaseException) -> str:
+def _connection_problem(error: BaseException) -> str:
     while cause := getattr(error, "orig", None):
         error = cause
     if isinstance(error, ssl.SSLCertVerificationError):
@@ -104,10 +104,10 @@ def _why_unconnected(error: BaseException) -> str:
 
 @contextmanager
 def plainly(url: URL) -> Iterator[None]:
-    """Raise any fault inside the block as Unavailable."""
+    """Raise any driver error in the block as Unavailable."""
     try:
         yield
     except Exception as error:
-        if is_fault(error):
+        if is_driver_error(error):
             raise explain(error, url) from None
         raise

@@ -13,13 +13,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.driver_errors import error_code, explain, plainly
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.lease import Lease, holding
-from bot.storage.postgres import FENCE_LOCKS, SILENCE, engine_for
+from bot.storage.lease import Lease, using_lease
+from bot.storage.postgres import FENCE_LOCKS, TIMEOUT, engine_for
 from bot.storage.rescue import identity
 from bot.storage.store import Shards
 from bot.storage.urls import describe, sqlite_file
 
-LEASE = 60  # seconds of silence after which the server lets a claim go
+LEASE = 60  # seconds of inactivity after which the server releases the locks
 
 _SHARD_LOCKS = int.from_bytes(b"PRsh")
 _COUNT_LOCKS = int.from_bytes(b"PRct")
@@ -37,18 +37,22 @@ _TRY = text("SELECT pg_try_advisory_xact_lock(:locks, :key)")
 
 
 class ShardLocks:
-    """One process's shards."""
+    """PostgreSQL advisory locks on one process's shards.
+
+    They belong to a transaction that stays open. Unlike session locks, these work through a pooler, and the server
+    releases them if the process stops responding.
+    """
 
     def __init__(self, url: URL, shards: tuple[int, Sequence[int]]) -> None:
         self.fence = secrets.randbits(31)
         self._url, self._shards = url, shards
-        self._engine = engine_for(url, timeout=SILENCE).execution_options(isolation_level="READ COMMITTED")
+        self._engine = engine_for(url, timeout=TIMEOUT).execution_options(isolation_level="READ COMMITTED")
         self._connection: AsyncConnection | None = None
         self._who = "Another Preroll is already running"
         self._advice = "stop it first"
 
-    async def secure(self) -> None:
-        """Renew the locks, or else take them. Raises Unavailable if that can be tried again."""
+    async def acquire(self) -> None:
+        """Renew or acquire the locks. Raises Unavailable if a retry may succeed."""
         if self._connection:
             with suppress(Unavailable), plainly(self._url):
                 await self._connection.exec_driver_sql("SELECT 1")
@@ -65,7 +69,7 @@ class ShardLocks:
         self._advice = "run only one of the two"
 
     async def release(self) -> None:
-        """Let go, so that the locks are free on return."""
+        """Release the locks before returning."""
         if self._connection:
             with suppress(Unavailable), plainly(self._url):  # a server that has gone holds no locks
                 await self._connection.rollback()
@@ -84,7 +88,7 @@ class ShardLocks:
         database = describe(self._url)
         for name, value in (("idle_in_transaction_session_timeout", f"{LEASE}s"), ("transaction_timeout", "0")):
             await connection.execute(_SET, {"name": name, "value": value})
-        # Behind a proxy, the server may not have heard that this process's last connection is dead.
+        # Behind a proxy, the server may not know that this process's previous connection is dead.
         own = {"locks": _OWNER_LOCKS, "key": self.fence}
         while (await connection.execute(_END_OWN, own)).first():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
@@ -96,11 +100,11 @@ class ShardLocks:
         for shard in mine:
             if not await connection.scalar(_TRY, {"locks": _SHARD_LOCKS, "key": shard}):
                 raise StorageError(f"{self._who} shard {shard} on {database}; {self._advice}.")
-        await connection.execute(_LOCK, {"locks": FENCE_LOCKS, "key": self.fence})  # last, as it vouches for the rest
+        await connection.execute(_LOCK, {"locks": FENCE_LOCKS, "key": self.fence})  # last: it implies the others
 
 
 class FileLock:
-    """An exclusive transaction on an empty database, which is a file lock that works alike on every system."""
+    """A portable file lock beside a SQLite file: an exclusive transaction on an empty database."""
 
     fence = None
 
@@ -110,8 +114,8 @@ class FileLock:
         self._lock: sqlite3.Connection | None = None
         self._identity: tuple[int, int] | None = None
 
-    async def secure(self) -> None:
-        """Take the lock, or say who has it."""
+    async def acquire(self) -> None:
+        """Acquire the lock, or raise StorageError if another process holds it."""
         await self.release()
         with plainly(self._url):
             self._lock = sqlite3.connect(self._path, timeout=0, isolation_level=None)
@@ -124,83 +128,82 @@ class FileLock:
             raise explain(error, self._url) from None
         self._identity = identity(self._path)
 
-    async def mend(self) -> None:
-        """Take the lock again if its file was deleted. If the folder has gone too, that is the store's to tell."""
+    async def restore(self) -> None:
+        """Acquire the lock again if its file was deleted. The store reports a missing folder."""
         with suppress(OSError, Unavailable):
             if self._identity is None or identity(self._path) != self._identity:
                 self._identity = None
-                await self.secure()
+                await self.acquire()
 
     async def release(self) -> None:
-        """Let go."""
         if self._lock:
             self._lock.close()
 
 
 log = logging.getLogger(__name__)
 
-INTERVAL = 1.0  # seconds between looks at the claim
-GRACE = LEASE / 3  # seconds unconfirmed, which leaves time to be off Discord before the server lets the claim go
+INTERVAL = 1.0  # seconds between checks of the lock
+GRACE = LEASE / 3  # seconds without renewal before leaving Discord, well before the server releases the locks
 
 
 @asynccontextmanager
 async def claim(url: URL, shards: Shards | None = None) -> AsyncIterator[Lease]:
-    """Hold a whole SQLite file, or some shards of a PostgreSQL database. Leaving raises what ended the hold."""
-    hold, file = Lease(url), sqlite_file(url)
+    """Lock a SQLite file, or shards of a PostgreSQL database. On exit, raise any error that ended the lease."""
+    lease, file = Lease(url), sqlite_file(url)
     lock = FileLock(url, file) if file else ShardLocks(url, shards or (1, [0]))
-    hold.fence = lock.fence
+    lease.fence = lock.fence
     try:
-        await lock.secure()
-        hold.confirm()
-        keeper = asyncio.create_task(_keep(lock, hold), name="claim keeper")
+        await lock.acquire()
+        lease.confirm()
+        keeper = asyncio.create_task(_maintain(lock, lease), name="claim keeper")
         try:
-            with holding(hold):
-                yield hold
+            with using_lease(lease):
+                yield lease
         finally:
             keeper.cancel()
             await asyncio.wait([keeper])
-            if hold.error:
-                raise hold.error from None
+            if lease.error:
+                raise lease.error from None
     finally:
         await lock.release()
 
 
-async def _keep(lock: FileLock | ShardLocks, hold: Lease) -> None:
+async def _maintain(lock: FileLock | ShardLocks, lease: Lease) -> None:
     try:
-        await (_keep_file(lock, hold) if isinstance(lock, FileLock) else _keep_shards(lock, hold))
+        await (_maintain_file(lock, lease) if isinstance(lock, FileLock) else _maintain_shards(lock, lease))
     except StorageError as error:
-        hold.end(error)
+        lease.end(error)
     except Exception:
         log.exception("Looking after the claim failed.")
-        hold.end(StorageError(f"The claim on the database {hold.name} cannot be kept; start the bot again."))
+        lease.end(StorageError(f"The claim on the database {lease.name} cannot be kept; start the bot again."))
 
 
-async def _keep_file(lock: FileLock, hold: Lease) -> None:
-    while not hold.error:
+async def _maintain_file(lock: FileLock, lease: Lease) -> None:
+    while not lease.error:
         await asyncio.sleep(INTERVAL)
-        for check in list(hold.checks):
+        for check in list(lease.checks):
             await check()
-        if not hold.error:
-            await lock.mend()
+        if not lease.error:
+            await lock.restore()
 
 
-async def _keep_shards(locks: ShardLocks, hold: Lease) -> None:
+async def _maintain_shards(locks: ShardLocks, lease: Lease) -> None:
     later = asyncio.get_running_loop().call_later
-    deadline, told = later(GRACE, hold.lapse), False
+    deadline, logged = later(GRACE, lease.lapse), False
     try:
         while True:
             await asyncio.sleep(INTERVAL)
             try:
-                await locks.secure()
+                await locks.acquire()
             except Unavailable as error:
-                if not told:
+                if not logged:
                     log.warning("%s (the bot keeps trying).", str(error).removesuffix("."))
-                told = True
+                logged = True
                 continue
-            if told:
-                log.info("The database %s is back, and this process still has its shards.", hold.name)
+            if logged:
+                log.info("The database %s is back, and this process still has its shards.", lease.name)
             deadline.cancel()
-            deadline, told = later(GRACE, hold.lapse), False
-            hold.confirm()
+            deadline, logged = later(GRACE, lease.lapse), False
+            lease.confirm()
     finally:
         deadline.cancel()

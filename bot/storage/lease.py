@@ -1,4 +1,4 @@
-"""What a claim, the store opened under it and the program tell each other."""
+"""The state shared by an instance lock, the store opened under it and the main loop."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
@@ -16,31 +16,31 @@ class Lease:
 
     def __init__(self, url: URL) -> None:
         self.name = describe(url)
-        self.fence: int | None = None  # names the PostgreSQL lock without which nothing may be written
-        self.checks: set[Callable[[], Awaitable[None]]] = set()  # run each time that the claim is looked after
+        self.fence: int | None = None  # the key of the PostgreSQL lock that every write requires
+        self.checks: set[Callable[[], Awaitable[None]]] = set()  # run at each check of the lock
         self.error: StorageError | None = None
         self.interrupted = asyncio.Event()
         self._settled = asyncio.Event()
 
     def lapse(self) -> None:
-        """Another process may soon be given the claim."""
+        """Suspend the lease, as another process may soon acquire the lock."""
         self._settled.clear()
         self.interrupted.set()
 
     def confirm(self) -> None:
-        """The claim is this process's."""
+        """Record that this process holds the lock."""
         if not self.error:
             self.interrupted.clear()
             self._settled.set()
 
     def end(self, error: StorageError) -> None:
-        """The program must stop, with this sentence."""
+        """End the lease permanently. The program stops with this error."""
         self.error = self.error or error
         self.interrupted.set()
         self._settled.set()
 
-    async def regained(self) -> bool:
-        """Wait out a lapse, and say whether to serve again."""
+    async def wait_until_valid(self) -> bool:
+        """Wait until the lease is confirmed or ended, and return whether it is valid."""
         await self._settled.wait()
         return self.error is None
 
@@ -50,16 +50,16 @@ _current: ContextVar[Lease | None] = ContextVar("hold", default=None)
 
 
 @contextmanager
-def holding(hold: Lease) -> Iterator[None]:
-    """Let stores that are opened within find this hold."""
-    token = _current.set(hold)
+def using_lease(lease: Lease) -> Iterator[None]:
+    """Make the lease available to stores that are opened in the block."""
+    token = _current.set(lease)
     try:
         yield
     finally:
         _current.reset(token)
 
 
-def hold_on(url: URL) -> Lease | None:
-    """The claim under which this database is being opened, if any."""
-    hold = _current.get()
-    return hold if hold and hold.name == describe(url) else None
+def current_lease(url: URL) -> Lease | None:
+    """Return the current lease if it is for this database."""
+    lease = _current.get()
+    return lease if lease and lease.name == describe(url) else None

@@ -9,9 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.storage import queries, schema
 from bot.storage.batch import Batch, Refusals, apply
-from bot.storage.driver_errors import explain, is_fault, plainly
+from bot.storage.driver_errors import explain, is_driver_error, plainly
 from bot.storage.errors import StorageError, Unavailable, Uncertain
-from bot.storage.lease import hold_on
+from bot.storage.lease import current_lease
 from bot.storage.postgres_options import arguments
 from bot.storage.records import StepRow
 from bot.storage.upgrade_check import require_convertible
@@ -20,9 +20,9 @@ from bot.storage.urls import describe, host_of
 MIGRATION_LOCK = int.from_bytes(b"preroll")
 FENCE_LOCKS = int.from_bytes(b"PRfn")
 RECHECK_DELAYS = (0.0, 0.2, 0.8)
-SILENCE = 10.0  # seconds after which a server that does not answer counts as gone
+TIMEOUT = 10.0  # seconds after which a server that does not answer counts as gone
 
-# The fence can only be had when the claim, which holds it, has gone. With no claim it is null.
+# The fence lock is free only if the instance lock has been lost. Without an instance lock it is null.
 _TRANSACTION = text(
     f"SELECT txid_current(), pg_try_advisory_xact_lock_shared({FENCE_LOCKS}, :fence), "
     "set_config('lock_timeout', :patience, true)"
@@ -31,7 +31,7 @@ _OUTCOME = text("SELECT txid_status(:id)")
 
 
 def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) -> AsyncEngine:
-    """A pool that replaces dropped connections. Without a timeout, a statement may take as long as it needs."""
+    """Create a pool that replaces dropped connections. `timeout` limits each statement."""
     if find_spec("asyncpg") is None:
         raise StorageError("PostgreSQL needs the asyncpg package; install Preroll with its postgres extra.")
     engine = create_async_engine(
@@ -40,25 +40,25 @@ def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) 
         pool_pre_ping=True,
         pool_size=connections,
         max_overflow=0,
-        pool_timeout=SILENCE,
+        pool_timeout=TIMEOUT,
     )
 
     @event.listens_for(engine.sync_engine, "do_connect")
     def fill_in(_dialect: object, _record: object, _positional: object, named: dict[str, Any]) -> None:
         named.clear()
-        named.update(arguments(url, SILENCE), command_timeout=timeout)
+        named.update(arguments(url, TIMEOUT), command_timeout=timeout)
 
     return engine
 
 
 class Postgres:
-    """A database on a server."""
+    """The PostgreSQL backend."""
 
     def __init__(self, url: URL) -> None:
         self._url = url
-        self._fence = hold.fence if (hold := hold_on(url)) else None
-        self._writer = engine_for(url, timeout=SILENCE)
-        self.readers = engine_for(url, connections=4, timeout=SILENCE).execution_options(isolation_level="AUTOCOMMIT")
+        self._fence = lease.fence if (lease := current_lease(url)) else None
+        self._writer = engine_for(url, timeout=TIMEOUT)
+        self.readers = engine_for(url, connections=4, timeout=TIMEOUT).execution_options(isolation_level="AUTOCOMMIT")
 
     async def migrate(self) -> None:
         """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
@@ -76,7 +76,7 @@ class Postgres:
             await engine.dispose()
 
     async def commit(self, batch: Batch) -> Refusals:
-        """Store a batch. If the answer to COMMIT is lost, ask the server what became of it."""
+        """Store a batch. If the response to COMMIT is lost, ask the server whether it committed."""
         with plainly(self._url):
             async with self._writer.connect() as connection:
                 transaction, refusals = await connection.run_sync(_apply, batch, self._fence)
@@ -88,7 +88,7 @@ class Postgres:
         return refusals
 
     async def wipe(self, at_leisure: bool) -> None:
-        """Autovacuum frees old rows for reuse. Anything more would lock every server's fights."""
+        """Do nothing: autovacuum frees old rows for reuse, and VACUUM FULL would block every server's fights."""
 
     async def close(self) -> None:
         """Release every connection."""
@@ -104,7 +104,7 @@ class Postgres:
                         outcome = await connection.scalar(_OUTCOME, {"id": transaction})
                         if outcome in ("committed", "aborted"):
                             # After a crash the server may give the same id to another transaction.
-                            return outcome == "committed" and all([await _holds(connection, step) for step in steps])
+                            return outcome == "committed" and all([await _has_step(connection, step) for step in steps])
             except Unavailable:
                 continue
         raise Uncertain(f"The connection to the database {describe(self._url)} was lost while saving.")
@@ -130,13 +130,13 @@ async def _try_commit(connection: AsyncConnection) -> Exception | None:
     try:
         await connection.commit()
     except Exception as error:
-        if not is_fault(error):
+        if not is_driver_error(error):
             raise
         await connection.invalidate()
         return error
     return None
 
 
-async def _holds(connection: AsyncConnection, step: StepRow) -> bool:
+async def _has_step(connection: AsyncConnection, step: StepRow) -> bool:
     row = (await connection.execute(queries.STEP, {"which": step.encounter, "number": step.number})).first()
     return row is not None and StepRow(*row) == step

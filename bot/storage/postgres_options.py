@@ -21,11 +21,11 @@ _VARIABLES = {
 }
 
 
-def arguments(url: URL, patience: float) -> dict[str, Any]:
-    """What to connect with. `patience` is in seconds, for a URL that sets none."""
+def arguments(url: URL, timeout: float) -> dict[str, Any]:
+    """Return asyncpg's connection arguments. The timeout, in seconds, applies if the URL sets none."""
     options = _options(url)
     found: dict[str, Any] = {"user": url.username, "password": url.password, "database": url.database or None}
-    found["timeout"] = int(options.get("connect_timeout", 0)) or patience
+    found["timeout"] = int(options.get("connect_timeout", 0)) or timeout
     for name in TLS_FILES:
         if name in options and (name, options[name]) != ("sslrootcert", "system"):
             options[name] = _readable(name, options[name])
@@ -43,8 +43,8 @@ def arguments(url: URL, patience: float) -> dict[str, Any]:
     return found
 
 
-def caveat(url: URL) -> str | None:
-    """What the host must be told about a setting that is met in another way."""
+def url_warning(url: URL) -> str | None:
+    """Return a warning if a setting in the URL is implemented in another way."""
     if url.get_backend_name() == "postgresql" and _options(url).get("channel_binding") == "require":
         return (
             "The PostgreSQL driver has no channel binding, "

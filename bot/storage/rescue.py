@@ -10,14 +10,14 @@ from bot.storage.backup import write_copy
 
 
 class RescueResult(NamedTuple):
-    """What became of the data."""
+    """The result of a rescue, with a message for the host."""
 
-    sentence: str
-    in_place: bool = False  # the next start finds all of it
+    message: str
+    in_place: bool = False  # the data is complete at the original path
 
 
 def identity(path: Path) -> tuple[int, int] | None:
-    """What tells this file from another of the same name."""
+    """Return the file's device and inode, or None if it does not exist."""
     try:
         found = path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -26,7 +26,7 @@ def identity(path: Path) -> tuple[int, int] | None:
 
 
 class OpenFiles:
-    """The files that a connection has open. None is opened here: closing it would drop SQLite's locks."""
+    """Watches a connection's files. It never opens them, since closing one would drop SQLite's locks."""
 
     def __init__(self, file: Path, driver: sqlite3.Connection) -> None:
         driver.execute("PRAGMA schema_version").fetchall()  # the first read opens the log
@@ -37,35 +37,35 @@ class OpenFiles:
         self._overwritten = False
 
     def in_place(self) -> bool:
-        """Whether a new connection would open the same files. Any thread may ask."""
+        """Return whether a new connection would open the same files. This is thread-safe."""
         return self._ours(self._file) and self._ours(self._wal)
 
-    def sound(self) -> bool:
-        """Whether the next start would find what has been committed."""
+    def intact(self) -> bool:
+        """Return whether a restart would find everything that has been committed."""
         try:
             found = self._file.stat()
             if (found.st_dev, found.st_ino) != self._opened[self._file] or not self._ours(self._wal):
                 return False
         except OSError:
             return False
-        # Copying an older backup over the file keeps its identity. But the bot never makes it smaller.
-        if found.st_size < self._size and not self._whole():
+        # Copying an older backup over the file keeps its inode, so check the integrity if the file shrinks.
+        if found.st_size < self._size and not self._passes_integrity_check():
             self._overwritten = True
         self._size = found.st_size
         return not self._overwritten
 
     def rescue(self) -> RescueResult:
-        """Save the data without touching anyone else's file. If this raises, it can be tried again."""
+        """Save the data without overwriting another file. This can be retried after an error."""
         file = self._file
         if self._overwritten:
             return RescueResult(
                 f"The database {file} was overwritten while the bot ran, which damaged it; "
                 "restore a backup now that the bot has stopped."
             )
-        folded = False
+        checkpointed = False
         with suppress(sqlite3.Error):  # this also completes a file that was moved away from its log
-            folded = not self._driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        if self._ours(file) and folded:
+            checkpointed = not self._driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if self._ours(file) and checkpointed:
             return RescueResult(
                 f"{self._wal} was removed while the bot ran, but nothing is lost; start the bot again.", True
             )
@@ -73,7 +73,7 @@ class OpenFiles:
         copy = file.with_name(f"{file.name}.rescued-{time.strftime('%Y%m%d-%H%M%S')}")
         free = identity(file) is None and (identity(self._wal) is None or self._ours(self._wal))
         if not self._ours(file):
-            for path in (self._wal, self._shm):  # left there, they would damage the next file of that name
+            for path in (self._wal, self._shm):  # they would corrupt the next database of that name
                 if self._ours(path):
                     path.unlink(missing_ok=True)
         if free:
@@ -94,7 +94,7 @@ class OpenFiles:
     def _ours(self, path: Path) -> bool:
         return identity(path) == self._opened[path]
 
-    def _whole(self) -> bool:
+    def _passes_integrity_check(self) -> bool:
         try:
             self._driver.execute("PRAGMA shrink_memory")
             return bool(self._driver.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])

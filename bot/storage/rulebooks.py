@@ -12,46 +12,46 @@ from bot.storage.batch import Statement
 from bot.storage.records import Edition, RulebookRow
 from bot.storage.tables import encounters, rulebook_drafts, rulebooks
 
-MOST_DRAFTS = 5  # of one member on one server
-_MOST_CACHED = 32  # besides those that a fight in memory holds
+MOST_DRAFTS = 5  # for each member and server
+_MAX_CACHED = 32  # in addition to those used by a fight in memory
 
 _on_server = rulebooks.c.guild == bindparam("server")
-_this_one = rulebooks.c.id == bindparam("which")
-_theirs = and_(rulebook_drafts.c.guild == bindparam("guild"), rulebook_drafts.c.member == bindparam("member"))
+_by_id = rulebooks.c.id == bindparam("which")
+_of_member = and_(rulebook_drafts.c.guild == bindparam("guild"), rulebook_drafts.c.member == bindparam("member"))
 _token = rulebook_drafts.c.token
-_latest = select(_token).where(_theirs).order_by(_token.desc()).limit(MOST_DRAFTS).correlate(None)
+_latest = select(_token).where(_of_member).order_by(_token.desc()).limit(MOST_DRAFTS).correlate(None)
 
 _ADD = insert(rulebooks)
 _LISTED = select(*(rulebooks.c[field.name] for field in fields(RulebookRow))).where(_on_server, rulebooks.c.listed)
 _EDITIONS = select(*(rulebooks.c[field.name] for field in fields(Edition))).where(
     rulebooks.c.id.in_(bindparam("ids", expanding=True))
 )
-_UNLIST = update(rulebooks).where(_this_one).values(listed=False, by_default=False)
+_UNLIST = update(rulebooks).where(_by_id).values(listed=False, by_default=False)
 _DROP_UNUSED = delete(rulebooks).where(
-    _this_one, ~exists().where(encounters.c.rulebook == rulebooks.c.id).correlate(rulebooks)
+    _by_id, ~exists().where(encounters.c.rulebook == rulebooks.c.id).correlate(rulebooks)
 )
-_SET_DEFAULT = update(rulebooks).where(_on_server, rulebooks.c.listed).values(by_default=_this_one)
+_SET_DEFAULT = update(rulebooks).where(_on_server, rulebooks.c.listed).values(by_default=_by_id)
 _ADD_DRAFT = insert(rulebook_drafts)
-_PRUNE_DRAFTS = delete(rulebook_drafts).where(_theirs, _token.not_in(_latest))
-_DRAFT = select(rulebook_drafts.c.text).where(_theirs, _token == bindparam("token"))
+_PRUNE_DRAFTS = delete(rulebook_drafts).where(_of_member, _token.not_in(_latest))
+_DRAFT = select(rulebook_drafts.c.text).where(_of_member, _token == bindparam("token"))
 
 
 class RulebookStore:
-    """The store's part for these tables."""
+    """Queries on the rulebook and draft tables."""
 
     def __init__(
         self, read: Callable[..., Awaitable[Sequence[Sequence[Any]]]], write: Callable[..., Awaitable[None]]
     ) -> None:
         self._read, self._write = read, write
         self._held = WeakValueDictionary[int, Edition]()
-        self._recent = deque[Edition](maxlen=_MOST_CACHED)
+        self._recent = deque[Edition](maxlen=_MAX_CACHED)
 
     async def listed(self, guild: int) -> list[RulebookRow]:
-        """Those that have been neither deleted nor replaced, in no order."""
+        """Return the server's rulebooks that are not deleted or replaced, unordered."""
         return [RulebookRow(*row) for row in await self._read(_LISTED, server=guild)]
 
     async def editions(self, ids: Collection[int]) -> dict[int, Edition]:
-        """Those of them that exist. Each is read once, and shared for as long as anything holds it."""
+        """Return the editions that exist among `ids`. Each is cached for as long as anything refers to it."""
         found = {id: edition for id in ids if (edition := self._held.get(id))}
         if missing := [id for id in ids if id not in found]:
             for edition in (Edition(*row) for row in await self._read(_EDITIONS, ids=missing)):
@@ -64,7 +64,7 @@ class RulebookStore:
         await self._write(*(_removal(replacing) if replacing else ()), added)
 
     async def delete(self, id: int) -> None:
-        """Its edition stays if an encounter has used it."""
+        """Delete a rulebook. Its edition is kept if an encounter has used it."""
         await self._write(*_removal(id))
 
     async def set_default(self, guild: int, id: int | None) -> None:

@@ -13,12 +13,12 @@ MIGRATIONS = _PACKAGE / "migrations" if (_PACKAGE / "migrations").is_dir() else 
 
 
 def revisions() -> list[str]:
-    """Every schema version, oldest first, read from the migrations' file names."""
+    """Return every schema version, oldest first, from the migrations' file names."""
     return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
 def stored_revision(connection: Connection) -> str | None:
-    """The database's schema version, or None if it is new. An unknown version is refused."""
+    """Return the database's schema version, or None if it is new. Raises StorageError for an unknown version."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
@@ -31,7 +31,7 @@ def stored_revision(connection: Connection) -> str | None:
 
 
 def is_current(revision: str | None) -> bool:
-    """Whether there is nothing to migrate."""
+    """Return whether there is nothing to migrate."""
     return revision == revisions()[-1]
 
 

@@ -1,6 +1,6 @@
-"""SQLite: readers on aiosqlite, and one writing connection on a thread of its own.
+"""The SQLite backend: readers use aiosqlite, and one writing connection has its own thread.
 
-A whole batch crosses to that thread once. Through aiosqlite, each statement would cross three times.
+A whole batch needs one switch to that thread. With aiosqlite, each statement would need three.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.driver_errors import error_code, plainly
 from bot.storage.errors import StorageError, Unavailable, Uncertain
-from bot.storage.lease import hold_on
+from bot.storage.lease import current_lease
 from bot.storage.rescue import OpenFiles, RescueResult
 from bot.storage.upgrade_check import require_convertible
 from bot.storage.urls import SQLITE
@@ -38,7 +38,7 @@ _PRAGMAS = (
     "wal_autocheckpoint = 400",
     "journal_size_limit = 500000",
 )
-_QUICKLY_REWRITTEN = 16_000_000  # bytes
+_MAX_QUICK_VACUUM = 16_000_000  # bytes
 
 _ADD_STEP, _NOTE_PROGRESS = (
     str(statement.compile(dialect=dialect(paramstyle="named")))
@@ -47,7 +47,7 @@ _ADD_STEP, _NOTE_PROGRESS = (
 
 
 def connect(file: Path, pragmas: Sequence[str] = _PRAGMAS) -> Connection:
-    """A writing connection, on which the caller says BEGIN IMMEDIATE itself."""
+    """Open a connection for writing. The caller must execute BEGIN IMMEDIATE itself."""
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
         poolclass=NullPool,
@@ -68,8 +68,8 @@ def _driver(connection: Connection) -> sqlite3.Connection:
     return cast(sqlite3.Connection, connection.connection.dbapi_connection)
 
 
-def _stored_plainly(driver: sqlite3.Connection, batch: Batch, syncing: Callable[[], object]) -> bool:
-    """Nearly every batch is just steps and notes, for which SQLAlchemy would take longer than SQLite."""
+def _store_steps(driver: sqlite3.Connection, batch: Batch, syncing: Callable[[], object]) -> bool:
+    """Store a batch of only steps and notes directly, as SQLAlchemy is slower than SQLite. Return False otherwise."""
     changes = batch.changes
     if any(change.statement is not queries.ADD_STEP for change in changes):
         return False
@@ -78,7 +78,7 @@ def _stored_plainly(driver: sqlite3.Connection, batch: Batch, syncing: Callable[
         for statement, rows in ((_ADD_STEP, [change.values for change in changes]), (_NOTE_PROGRESS, batch.noted)):
             if rows:
                 driver.executemany(statement, rows)
-    except (sqlite3.IntegrityError, OverflowError):  # the long way finds out whose fault it is
+    except (sqlite3.IntegrityError, OverflowError):  # `apply` finds which write failed
         driver.rollback()
         return False
     syncing()
@@ -87,7 +87,7 @@ def _stored_plainly(driver: sqlite3.Connection, batch: Batch, syncing: Callable[
 
 
 class Sqlite:
-    """A database in one file."""
+    """The SQLite backend."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -96,10 +96,10 @@ class Sqlite:
         self._connection: Connection | None = None
         self._files: OpenFiles | None = None
         self._pragmas: dict[str, object] = {}
-        self._gone = False  # from its path, so that nothing more may be written
+        self._gone = False  # the file was removed or replaced, so writes are refused
         self._outcome: RescueResult | None = None
-        self._told: set[str] = set()
-        self._hold = hold_on(self._url)
+        self._logged: set[str] = set()
+        self._lease = current_lease(self._url)
         self.readers = create_async_engine(
             self._url,
             hide_parameters=True,
@@ -113,33 +113,33 @@ class Sqlite:
         event.listen(self.readers.sync_engine, "do_connect", self._admit_reader)
 
     async def migrate(self) -> None:
-        """Bring the schema up to date, after a backup if there is anything to lose."""
+        """Bring the schema up to date, after backing up an existing database."""
         with plainly(self._url):
             await asyncio.get_running_loop().run_in_executor(self._thread, self._migrate)
             await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
-        if self._hold:
-            self._hold.checks.add(self._check)
+        if self._lease:
+            self._lease.checks.add(self._check)
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch with at most one disk sync."""
         loop = asyncio.get_running_loop()
-        # Any sooner, the loop's work would keep the interpreter from the writing thread. A busy loop needs none.
+        # Run the waiting work during the disk sync; earlier, it would compete with the writing thread for the GIL.
         syncing = partial(loop.call_soon_threadsafe, batch.fill_the_wait) if len(batch.writes) == 1 else lambda: None
         try:
             with plainly(self._url):
                 return await loop.run_in_executor(self._thread, self._commit, batch, syncing)
         finally:
-            self._tell()
+            self._report()
 
     async def wipe(self, at_leisure: bool) -> None:
-        """Deleted text is zeroed at once, but the log has copies, and pages keep scraps until rewritten."""
+        """Remove remnants of deleted text from the write-ahead log and, by VACUUM, from the file's pages."""
         with plainly(self._url):
             await asyncio.get_running_loop().run_in_executor(self._thread, self._wipe, at_leisure)
 
     async def close(self) -> None:
-        """Close the writer last, which folds the write-ahead log into the file."""
-        if self._hold:
-            self._hold.checks.discard(self._check)
+        """Close the connections, the writer last so that it checkpoints the write-ahead log."""
+        if self._lease:
+            self._lease.checks.discard(self._check)
         await self.readers.dispose()
         await self._check()
         connection, self._connection, self._files = self._connection, None, None
@@ -150,16 +150,16 @@ class Sqlite:
             self._outcome = RescueResult(
                 f"The database {self._file} has gone and could not be saved; restore a backup."
             )
-            self._tell()
+            self._report()
 
     async def _check(self) -> None:
         if self._files:
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._kept)
-            self._tell()
+            await asyncio.get_running_loop().run_in_executor(self._thread, self._verify_files)
+            self._report()
 
-    def _kept(self) -> bool:
-        """Whether all that is committed is at the path, if need be after a rescue."""
-        if self._files and not self._outcome and (self._gone or not self._files.sound()):
+    def _verify_files(self) -> bool:
+        """Return whether all committed data is at the path, after rescuing it if the file has gone."""
+        if self._files and not self._outcome and (self._gone or not self._files.intact()):
             self._gone = True
             try:
                 self._outcome = self._files.rescue()
@@ -171,24 +171,24 @@ class Sqlite:
                 )
         return self._outcome.in_place if self._outcome else not self._gone
 
-    def _tell(self) -> None:
-        if self._outcome and self._hold:
-            self._hold.end(StorageError(self._outcome.sentence))
+    def _report(self) -> None:
+        if self._outcome and self._lease:
+            self._lease.end(StorageError(self._outcome.message))
         elif self._outcome:
-            self._log_once(self._outcome.sentence)
+            self._log_once(self._outcome.message)
 
-    def _log_once(self, sentence: str) -> None:
-        if sentence not in self._told:
-            self._told.add(sentence)
-            log.error("%s", sentence)
+    def _log_once(self, message: str) -> None:
+        if message not in self._logged:
+            self._logged.add(message)
+            log.error("%s", message)
 
     def _admit_reader(self, *_: object) -> None:
-        """A new connection would make an empty file at the path, or pair another's file with this one's log."""
+        """Refuse to connect if the file has gone: that would create an empty one, or mix another file with this log."""
         if self._gone or (self._files and not self._files.in_place()):
-            raise Unavailable(self._not_there)
+            raise Unavailable(self._missing_message)
 
     @property
-    def _not_there(self) -> str:
+    def _missing_message(self) -> str:
         return f"The database {self._file} was removed or replaced while the bot ran."
 
     def _open(self) -> None:
@@ -222,33 +222,33 @@ class Sqlite:
 
     def _commit(self, batch: Batch, syncing: Callable[[], object]) -> Refusals:
         if self._gone or not (connection := self._connection):
-            raise Unavailable(self._not_there)
+            raise Unavailable(self._missing_message)
         driver = _driver(connection)
         try:
             self._set("synchronous", "FULL" if batch.durable else "NORMAL")
             self._set("busy_timeout", batch.patience_ms)
             refusals: Refusals = [None] * len(batch.writes)
-            if not _stored_plainly(driver, batch, syncing):
+            if not _store_steps(driver, batch, syncing):
                 refusals = apply(connection, batch, partial(driver.execute, "BEGIN IMMEDIATE"))
                 connection.commit()
         except Exception as error:
             connection.rollback()
             driver.rollback()  # SQLAlchemy takes a failed COMMIT to have ended the transaction; SQLite may not
-            self._kept()
+            self._verify_files()
             if error_code(error) == "SQLITE_IOERR_FSYNC":
                 raise Uncertain(f"The disk failed while saving to {self._file}; check that it is healthy.") from None
             raise
-        if not self._kept():
-            raise Uncertain(self._not_there)
+        if not self._verify_files():
+            raise Uncertain(self._missing_message)
         self._set("synchronous", "FULL")  # now, while no step waits
         return refusals
 
     def _wipe(self, at_leisure: bool) -> None:
-        if not (self._connection and self._kept()):
-            raise Unavailable(self._not_there)
+        if not (self._connection and self._verify_files()):
+            raise Unavailable(self._missing_message)
         driver = _driver(self._connection)
         self._set("busy_timeout", round(LOCK_PATIENCE * (1000 if at_leisure else 250)))
-        if at_leisure or self._file.stat().st_size < _QUICKLY_REWRITTEN:
+        if at_leisure or self._file.stat().st_size < _MAX_QUICK_VACUUM:
             driver.execute("VACUUM")
         if driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             log.warning("Erased data stays in the log of %s for now, since another program is reading it.", self._file)

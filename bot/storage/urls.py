@@ -33,7 +33,7 @@ def _checked_sqlite(url: URL) -> URL:
 
 
 def _checked_postgres(url: URL, text: str) -> URL:
-    # The rest of such a password would be taken for the host, the name or an option, and shown in messages.
+    # The rest of a password with an @ would be parsed as the host, name or an option, and shown in messages.
     after_user = text.partition("://")[2].partition(":")[2]
     in_an_option = re.search(r"[?&]\w*(password|user)=", f"{url.username}:{url.password}")
     if "@" in f"{url.host}{url.database}" or (url.password and after_user.count("@") > 1) or in_an_option:
@@ -45,12 +45,12 @@ def _checked_postgres(url: URL, text: str) -> URL:
 
 
 def sqlite_file(url: URL) -> Path | None:
-    """The file behind a SQLite URL; None for PostgreSQL."""
+    """Return the file of a SQLite URL, or None for PostgreSQL."""
     return Path(url.database or "").expanduser().resolve() if url.get_backend_name() == "sqlite" else None
 
 
 def host_of(url: URL) -> str:
-    """A server's name or its socket's folder. As in libpq, the option wins."""
+    """Return the host name or socket folder. As in libpq, the `host` option takes precedence."""
     return str(url.query.get("host") or url.host or "")
 
 
@@ -63,7 +63,7 @@ SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full"
 TLS_FILES = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
 _TLS_VERSIONS = ("TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3")
 
-# Each with the values that it may have, or none if it may have any.
+# Each option's allowed values; empty means any.
 FOR_ASYNCPG: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((*TLS_FILES, "sslpassword", "host", "passfile", "options", "application_name"), ()),
     "sslnegotiation": ("postgres", "direct"),
@@ -91,7 +91,7 @@ _PARTS = {"user": "username", "password": "password", "dbname": "database"}
 
 
 def checked_options(url: URL) -> URL:
-    """Refuse what cannot be honoured, and move the options that are parts of the address into it."""
+    """Reject unsupported options, and move the user, password, dbname and port options into the URL's own fields."""
     options = {name: _checked(name, value) for name, value in url.query.items()}
     if modes := [options.pop(name) for name in ("ssl", "sslmode") if name in options]:
         options["ssl"] = max(modes, key=SSL_MODES.index)

@@ -1,4 +1,4 @@
-"""The one writer: whatever arrives during a commit shares the next one."""
+"""Group commit: writes that arrive during a commit are stored together in the next."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ class Writer:
         self._database = database
         self._queue: list[_Queued] = []
         self._notes: dict[int, Progress] = {}  # kept until stored
-        self._fresh = False  # notes left over from a failure do not count, or a full disk would spin the task
+        self._has_work = False  # there is new work; failed notes do not count, or a full disk would cause a busy loop
         self._task: asyncio.Task[None] | None = None
         self.closed = False
 
@@ -39,13 +39,13 @@ class Writer:
         await answer
 
     def note(self, encounter: int, progress: Progress) -> None:
-        """Send a note along with the next batch."""
+        """Store an encounter's posting progress with the next batch."""
         if not self.closed:
             self._notes[encounter] = progress.after(self._notes.get(encounter, progress))
             self._wake()
 
     def unsaved_notes(self) -> dict[int, Progress]:
-        """The progress of each encounter for which the database may still say less."""
+        """Return the progress notes that are not yet committed."""
         return dict(self._notes)
 
     async def close(self) -> None:
@@ -57,13 +57,13 @@ class Writer:
             await asyncio.wait([self._task])
 
     def _wake(self) -> None:
-        self._fresh = True
+        self._has_work = True
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain(), name="database writer")
 
     async def _drain(self) -> None:
-        while self._fresh:
-            queued, self._queue, self._fresh = self._queue, [], False
+        while self._has_work:
+            queued, self._queue, self._has_work = self._queue, [], False
             await self._commit(queued, self.unsaved_notes())
 
     async def _commit(self, queued: list[_Queued], notes: dict[int, Progress]) -> None:
@@ -72,7 +72,7 @@ class Writer:
             refusals = await self._database.commit(Batch([each.write for each in queued], notes, waited))
         except Exception as error:
             for each in queued:
-                # Each caller gets an error of its own, as a shared one would gather all their tracebacks.
+                # Copy the error for each caller, as a shared one would accumulate their tracebacks.
                 _answer(each, type(error)(*error.args) if isinstance(error, StorageError) else error)
             if notes:
                 log.info("Could not note what was posted. %s", error)

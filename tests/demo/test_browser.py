@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from bot.demo.demo_fights import GM, SCENES
+from bot.demo.demo_fights import DEMO_FIGHTS, GM
 from bot.demo.server import open_stage
 from bot.forecast import process
 from tests.support.browser import PHONE_HEIGHT, PHONE_WIDTH
@@ -135,7 +135,7 @@ async def test_only_the_first_round_has_fixed_dice():
         await gm.slash(channel, "preroll", force=True)
         second = await exported(preview)
         assert not any("set by" in message.content for message in channel.history())
-    assert [each["roll"] for each in first["combatants"][:3]] == list(SCENES["preroll"].opening.dice[:3])
+    assert [each["roll"] for each in first["combatants"][:3]] == list(DEMO_FIGHTS["preroll"].opening.dice[:3])
     assert [each["roll"] for each in second["combatants"][:3]] == [20, 20, 20]
 
 

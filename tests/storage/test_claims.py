@@ -78,17 +78,17 @@ async def test_a_process_does_not_take_its_own_dead_connection_for_another(postg
     async with AsyncExitStack() as stack:
         for locks in (old, new):
             stack.push_async_callback(locks.release)
-            await locks.secure()
+            await locks.acquire()
         assert await refused(postgres_url)
 
 
 async def test_a_silent_process_loses_its_shards_and_is_told(postgres_url, monkeypatch):
     monkeypatch.setattr(instance_lock, "LEASE", 1)
     silent = ShardLocks(parse_url(postgres_url), (1, [0]))
-    await silent.secure()
+    await silent.acquire()
     monkeypatch.undo()
     await holders_become(postgres_url, lambda holders: not holders)
     async with claim(parse_url(postgres_url)):
         with pytest.raises(StorageError, match="another Preroll is now running shard 0"):
-            await silent.secure()
+            await silent.acquire()
     await silent.release()

@@ -10,7 +10,7 @@ import pytest
 from bot.storage.errors import Unavailable
 from bot.storage.instance_lock import claim
 from bot.storage.postgres import engine_for
-from bot.storage.postgres_options import caveat
+from bot.storage.postgres_options import url_warning
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.support.certificates import certificate  # noqa: F401
@@ -88,7 +88,7 @@ async def test_the_systems_roots_decide(provider, certificate, monkeypatch, url)
         await plays(provider(url))
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
     assert await plays(provider(url))
-    assert bool(caveat(parse_url(provider(url)))) == ("channel_binding" in url)
+    assert bool(url_warning(parse_url(provider(url)))) == ("channel_binding" in url)
 
 
 async def test_a_client_certificate_goes_with_the_systems_roots(provider, certificate, monkeypatch):  # noqa: F811
