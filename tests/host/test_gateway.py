@@ -29,21 +29,21 @@ from tests.support.standin.server import StandIn, until
 
 
 @pytest.fixture
-async def door(monkeypatch, caplog):
-    """The stand-in, whose gateway has the `trouble` that a test gives it."""
+async def endpoint(monkeypatch, caplog):
+    """The stand-in, whose gateway has the `fault` that a test gives it."""
     standin = StandIn()
-    door = SimpleNamespace(trouble=None, knocks=0, sessions=standin.gateway.sessions)
+    endpoint = SimpleNamespace(fault=None, attempts=0, sessions=standin.gateway.sessions)
     connect = standin.gateway.connect
 
     async def answer(request):
-        door.knocks += 1
-        if door.trouble == "reset":
+        endpoint.attempts += 1
+        if endpoint.fault == "reset":
             request.transport.abort()
-        elif door.trouble == "hangs up":
+        elif endpoint.fault == "hangs up":
             socket = web.WebSocketResponse()
             await socket.prepare(request)
             return socket
-        return web.Response(status=503) if door.trouble else await connect(request)
+        return web.Response(status=503) if endpoint.fault else await connect(request)
 
     standin.gateway.connect = answer
     caplog.set_level(logging.INFO, "bot")
@@ -53,7 +53,7 @@ async def door(monkeypatch, caplog):
         address = yarl.URL(f"ws://127.0.0.1:{standin.port}/gateway")
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{standin.port}/api")
         monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", address)
-        yield door
+        yield endpoint
 
 
 @asynccontextmanager
@@ -71,43 +71,43 @@ def warnings(caplog):
     return [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
 
 
-@pytest.mark.parametrize("trouble", ["reset", "error", "hangs up"])
-async def test_each_outage_is_one_line_and_its_end_another(door, caplog, trouble):
+@pytest.mark.parametrize("fault", ["reset", "error", "hangs up"])
+async def test_each_outage_is_one_line_and_its_end_another(endpoint, caplog, fault):
     async def outage(number):
-        door.knocks = 0
-        await until(lambda: door.knocks > 15)
-        door.trouble = None
+        endpoint.attempts = 0
+        await until(lambda: endpoint.attempts > 15)
+        endpoint.fault = None
         await until(lambda: caplog.messages.count("Discord can be reached again.") == number)
-        await until(lambda: sum(not session.socket.closed for session in door.sessions) == 2)
+        await until(lambda: sum(not session.socket.closed for session in endpoint.sessions) == 2)
         assert [line.startswith("Cannot reach Discord") for line in warnings(caplog)] == [True] * number
 
-    door.trouble = trouble
+    endpoint.fault = fault
     async with serving(shards=2):
         await outage(1)
-        door.trouble = trouble
-        await asyncio.gather(*(session.socket.close(code=4000) for session in door.sessions))
+        endpoint.fault = fault
+        await asyncio.gather(*(session.socket.close(code=4000) for session in endpoint.sessions))
         await outage(2)
 
 
-async def test_a_long_outage_at_the_start_does_not_overflow_the_stack(door, caplog, monkeypatch):
+async def test_a_long_outage_at_the_start_does_not_overflow_the_stack(endpoint, caplog, monkeypatch):
     monkeypatch.setattr(gateway, "LONGEST_WAIT", 0)
-    door.trouble = "error"
+    endpoint.fault = "error"
     async with serving():
-        await until(lambda: door.knocks > sys.getrecursionlimit())
-        door.trouble = None
-        await until(lambda: door.sessions)
+        await until(lambda: endpoint.attempts > sys.getrecursionlimit())
+        endpoint.fault = None
+        await until(lambda: endpoint.sessions)
     assert len(warnings(caplog)) == 1
 
 
 @pytest.mark.parametrize("connected", [False, True])
-async def test_the_bot_can_be_stopped_during_an_outage(door, caplog, connected):
-    door.trouble = None if connected else "reset"
+async def test_the_bot_can_be_stopped_during_an_outage(endpoint, caplog, connected):
+    endpoint.fault = None if connected else "reset"
     async with serving():
         if connected:
-            await until(lambda: door.sessions)
-            door.trouble = "reset"
-            await door.sessions[0].socket.close(code=4000)
-        await until(lambda: door.knocks > 6)
+            await until(lambda: endpoint.sessions)
+            endpoint.fault = "reset"
+            await endpoint.sessions[0].socket.close(code=4000)
+        await until(lambda: endpoint.attempts > 6)
     assert (caplog.messages[-1], len(warnings(caplog))) == ("Stopped.", 1)
 
 
@@ -133,21 +133,21 @@ async def test_a_bad_certificate_is_not_blamed_on_the_internet(certificate, monk
     await server.close()
 
 
-async def test_a_bot_without_its_database_leaves_discord(door, postgres_url, monkeypatch, caplog):
+async def test_a_bot_without_its_database_leaves_discord(endpoint, postgres_url, monkeypatch, caplog):
     monkeypatch.setattr(instance_lock, "INTERVAL", 0.05)
     monkeypatch.setattr(instance_lock, "GRACE", 2)
     name = parse_url(postgres_url).database
     async with serving(postgres_url) as bot:
-        await until(lambda: door.sessions)
+        await until(lambda: endpoint.sessions)
         await sql(ADMIN_URL, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         await sql(ADMIN_URL, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
-        await until(lambda: "Left Discord" in caplog.text and door.sessions[-1].socket.closed)
+        await until(lambda: "Left Discord" in caplog.text and endpoint.sessions[-1].socket.closed)
         await sql(ADMIN_URL, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
-        await until(lambda: not door.sessions[-1].socket.closed)
+        await until(lambda: not endpoint.sessions[-1].socket.closed)
         assert (bot.done(), "Traceback" in caplog.text) == (False, False)
 
 
-async def test_a_bot_whose_shard_was_taken_stops(door, postgres_url, monkeypatch):
+async def test_a_bot_whose_shard_was_taken_stops(endpoint, postgres_url, monkeypatch):
     taken = asyncio.Event()
     monkeypatch.setattr(instance_lock, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": lambda _: pause()}))
 
@@ -157,9 +157,9 @@ async def test_a_bot_whose_shard_was_taken_stops(door, postgres_url, monkeypatch
 
     with pytest.raises(StorageError, match="another Preroll is now running shard 0"):
         async with serving(postgres_url) as bot:
-            await until(lambda: door.sessions)
+            await until(lambda: endpoint.sessions)
             await cut(postgres_url)
             async with claim(parse_url(postgres_url)):
                 taken.set()
                 await until(bot.done)
-    await until(lambda: door.sessions[0].socket.closed)
+    await until(lambda: endpoint.sessions[0].socket.closed)
