@@ -1,17 +1,17 @@
 """What every cog shares, and what a member did with a button, a menu or a form."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from functools import singledispatch
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery.api import SEND_ERRORS
-from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.dispatcher import Dispatcher, Request
 from bot.rules.core.errors import Refusal
+from bot.views.ids import ComponentId
 
 AS = "Who acts; by default your character, or whoever is up"
 
@@ -48,23 +48,30 @@ async def download(file: discord.Attachment) -> bytes:
 
 
 @dataclass(frozen=True, slots=True)
-class Press:
-    details: list[str]  # the address, after its verb and encounter
-    values: list[str]  # what was picked from a menu
-    fields: dict[str, str]  # what was filled into a form; a menu's picks with spaces between them
+class Inputs:
+    """What a member selected in a menu or entered in a form. Both are empty for a button."""
+
+    values: tuple[str, ...]
+    fields: dict[str, str]  # the values of a form's menu are joined with spaces
 
     @property
     def text(self) -> str | None:
-        """Of a form with one field."""
+        """The text of a form with one field."""
         return next(iter(self.fields.values()), None)
 
-    def number(self, index: int) -> int | None:
-        return int(self.details[index]) if index < len(self.details) else None
+    @property
+    def value(self) -> str:
+        """The first selected value."""
+        if not self.values:
+            raise UnknownComponent
+        return self.values[0]
 
 
-def filled(part: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """A form's fields, however they are nested."""
-    for inner in [part["component"]] if "component" in part else part.get("components", []):
-        if "value" in inner or "values" in inner:
-            yield inner["custom_id"], inner.get("value") or " ".join(inner.get("values", ()))
-        yield from filled(inner)
+class UnknownComponent(Exception):
+    """The component means nothing to this release, most likely because an earlier one posted it."""
+
+
+@singledispatch
+async def handle(component: ComponentId, request: Request, inputs: Inputs) -> None:
+    """Answer a button, menu or form. Each type of id registers its own handler."""
+    raise UnknownComponent

@@ -1,36 +1,29 @@
 """Buttons, menus and forms. Each is answered from its address alone, and makes the same move as its command."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator
 from typing import Any
 
 import discord
 from discord.ext import commands
+from msgspec.structs import replace
 
-from bot.cogs import character, importing, party, privacy, rulebook, writing
-from bot.cogs.base import BaseCog, Press, filled
-from bot.cogs.encounter import go_on
-from bot.cogs.playing import ask_who_joins, join
+from bot.cogs.base import BaseCog, Inputs, UnknownComponent, handle
 from bot.delivery.dispatcher import Request
-from bot.rules.core.errors import NeedsConfirmation, Refusal
+from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.add_combatants import Join
-from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.emotes import Hold
-from bot.rules.moves.encounter import End
 from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleChoice
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
-from bot.service.next_fight import last_fight, newer_rulebook
 from bot.text.refusals import explain
-from bot.views import cards, game_chat, join_choices, next_fight, panels, round_review, steps
-from bot.views.posts import Verb, address, address_in, note
+from bot.views import cards, game_chat, ids, panels, round_review, steps
+from bot.views.posts import Post, note, returned
 from bot.views.status import status
 
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-_SURE = "sure"  # ends the address of a button that confirms a tap
 
 
 class ButtonsCog(BaseCog):
@@ -40,45 +33,123 @@ class ButtonsCog(BaseCog):
             return
         data: Any = interaction.data
         async with self.dispatcher.request(interaction) as request:
-            pressed = address_in(data["custom_id"])
-            verb, _, rest = pressed.partition(":")
-            if verb not in _HANDLERS:
-                raise Refusal("unknown_button")
-            encounter, *details = rest.split(":")
-            request.encounter, request.sure = int(encounter), details[-1:] == [_SURE]
-            press = Press(details[:-1] if request.sure else details, data.get("values", []), dict(filled(data)))
-            try:
-                await _HANDLERS[verb](request, press)
-            except NeedsConfirmation as question:
-                again = ":".join([pressed, *press.values, _SURE])
-                await request.reply.private([steps.confirmation(question, again)])
-            except DraftChanged as changed:
-                view = await request.play_quietly(DraftRound(again=True))
-                await request.reply.show(round_review.review(view, notice=explain(changed)))
+            request.sure = False
+            await _route(request, data["custom_id"], Inputs(tuple(data.get("values", ())), dict(_form_fields(data))))
 
 
-async def _status(request: Request, press: Press) -> None:
-    await request.reply.show(status(await request.view(), request.member, press.number(0) or 0))
+def _form_fields(part: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the key and value of each field of a form, at any depth."""
+    for inner in [part["component"]] if "component" in part else part.get("components", []):
+        if "value" in inner or "values" in inner:
+            yield inner["custom_id"], inner.get("value") or " ".join(inner.get("values", ()))
+        yield from _form_fields(inner)
 
 
-async def _undo(request: Request, press: Press) -> None:
-    """The first press asks, since a thumb slips and a card cannot know what the last step will be."""
-    if press.details:
-        await request.undo(press.number(0))
+async def _route(request: Request, custom_id: str, inputs: Inputs) -> None:
+    if (component := ids.decode(custom_id)) is None:
+        await _send_fresh_card(request, inputs)
+        return
+    request.encounter = component.encounter if isinstance(component, ids.FightId) else None
+    try:
+        await handle(component, request, inputs)
+    except NeedsConfirmation as question:
+        confirm = ids.Confirm(inputs.values, ids.encode(component))
+        await request.reply.private([steps.confirmation(question, confirm)])
+    except DraftChanged as changed:
+        view = await request.play_quietly(DraftRound(again=True))
+        await request.reply.show(round_review.review(view, notice=explain(changed)))
+    except UnknownComponent:
+        await _send_fresh_card(request, inputs)
+
+
+async def _send_fresh_card(request: Request, inputs: Inputs) -> None:
+    """Answer an unknown component with the fight's status and buttons, and return any text typed into its form."""
+    step = await request.dispatcher.fights.latest(request.caller.channel)
+    post = status(request.sight_of(step), request.member) if step else Post()
+    advice = "Here is the fight, with fresh buttons." if step else "Use its command again."
+    post.content = f"⚠️ That button no longer works, so nothing changed. {advice}"
+    typed = "\n\n".join(filter(None, inputs.fields.values()))
+    await request.reply.private([post, returned(typed)] if typed else [post])
+
+
+@handle.register
+async def _confirm(button: ids.Confirm, request: Request, inputs: Inputs) -> None:
+    request.sure = True
+    await _route(request, button.original, Inputs(button.values, {}))
+
+
+@handle.register
+async def _done(button: ids.Done, request: Request, inputs: Inputs) -> None:
+    await request.play(EndTurn(button.token, button.who))
+
+
+@handle.register
+async def _skip(button: ids.Skip, request: Request, inputs: Inputs) -> None:
+    await request.play(SkipTurn(button.token))
+
+
+@handle.register
+async def _away(button: ids.Away, request: Request, inputs: Inputs) -> None:
+    """Mark someone away. On a shared turn, ask the GM who is meant."""
+    view = await request.view()
+    if view.gm and isinstance(view.turn, Side) and button.token == view.token:
+        await request.reply.show(panels.absentees(view, button.page))
     else:
+        await request.play(MarkAway(token=button.token))
+
+
+@handle.register
+async def _away_menu(menu: ids.AwayMenu, request: Request, inputs: Inputs) -> None:
+    await request.play(MarkAway(token=menu.token, who=int(inputs.value)))
+
+
+@handle.register
+async def _mark_absent(button: ids.MarkAbsent, request: Request, inputs: Inputs) -> None:
+    await request.dispatcher.fights.current_as_gm(request.caller, "mark_away")
+    await request.play(MarkAway(who=button.who))
+
+
+@handle.register
+async def _back(button: ids.Back, request: Request, inputs: Inputs) -> None:
+    await request.play(MarkAway(away=False, who=button.who))
+
+
+@handle.register
+async def _next_round(button: ids.NextRound, request: Request, inputs: Inputs) -> None:
+    await request.play(RollRound(token=button.token))
+
+
+@handle.register
+async def _hold(button: ids.Hold, request: Request, inputs: Inputs) -> None:
+    await request.play(Hold())
+
+
+@handle.register
+async def _resume(button: ids.Resume, request: Request, inputs: Inputs) -> None:
+    await request.play(Hold(held=False))
+
+
+@handle.register
+async def _status(button: ids.Status, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(status(await request.view(), request.member, button.page or 0))
+
+
+@handle.register
+async def _more(button: ids.More, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(cards.more(await request.view(), request.member))
+
+
+@handle.register
+async def _undo(button: ids.Undo, request: Request, inputs: Inputs) -> None:
+    """Ask first: a tap may be a slip, and a card cannot know what the last step will be."""
+    if button.step is None:
         await request.reply.private(steps.undo_question(await request.dispatcher.fights.undoable(request.caller)))
-
-
-async def _away(request: Request, press: Press) -> None:
-    """On a shared turn, a GM has to say who."""
-    view, token = await request.view(), press.number(0)
-    if view.gm and isinstance(view.turn, Side) and token == view.token and not press.values:
-        await request.reply.show(panels.absentees(view, press.number(1) or 0))
     else:
-        await request.play(MarkAway(token=token, who=int(press.values[0]) if press.values else None))
+        await request.undo(button.step)
 
 
-async def _game_chat(request: Request, press: Press) -> None:
+@handle.register
+async def _game_chat(button: ids.GameChat, request: Request, inputs: Inputs) -> None:
     retelling, posts = request.dispatcher.retelling, []
     step = await request.dispatcher.fights.current_as_gm(request.caller, "game_chat")
     view = step.view(Reader.EVERYONE)
@@ -90,9 +161,9 @@ async def _game_chat(request: Request, press: Press) -> None:
     )
 
 
-async def _panel(request: Request, press: Press) -> None:
-    at = panels.Place(press.number(2) or 0, press.number(3) or 0, "".join(press.details[4:]))
-    await _show_panel(request, Panel(press.details[0]), press.number(1) or 0, at)
+@handle.register
+async def _open_panel(button: ids.OpenPanel, request: Request, inputs: Inputs) -> None:
+    await _show_panel(request, button.panel, button.who, panels.Place(button.page, button.shown, button.stage))
 
 
 async def _show_panel(
@@ -103,132 +174,68 @@ async def _show_panel(
     await request.reply.show(await step.previewing(lambda: panels.panel(view, request.member, kind, who, at, notice)))
 
 
-async def _more(request: Request, press: Press) -> None:
-    await request.reply.show(cards.more(await request.view(), request.member))
+@handle.register
+async def _actor_page(button: ids.ActorPage, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(panels.chooser(await request.view(), request.member, button.panel, button.page))
 
 
-async def _join(request: Request, press: Press) -> None:
-    """Join, or answer its question: a page of the unclaimed, one of them, a saved character, or a new one."""
-    answer, name = press.details[0] if press.details else None, request.caller.name
-    if answer in (None, join_choices.PICK, join_choices.NEW):
-        claim, kind = int(press.values[0]) if press.values else None, ":".join(press.details[1:]) or None
-        await join(request, Join(None, name, kind, claim, new=answer == join_choices.NEW))
-    elif answer and answer.startswith(join_choices.SAVED):
-        saved = press.values[0] if press.values else answer.removeprefix(join_choices.SAVED)
-        await join(request, Join(None, name, ":".join(press.details[1:]) or None), saved)
+@handle.register
+async def _actor_menu(menu: ids.ActorMenu, request: Request, inputs: Inputs) -> None:
+    await _show_panel(request, menu.panel, int(inputs.value))
+
+
+@handle.register
+async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
+    choices = inputs.values or (pick.choice,)
+    panel = Panel.ACT if pick.panel is Panel.CARD else pick.panel
+    if inputs.values and (more := inputs.value.partition("-"))[0] == panels.MORE:
+        await _show_panel(request, panel, pick.who, panels.Place(shown=int(more[2] or 0)))
+        return
+    if pick.panel is Panel.CARD and (message := request.interaction.message) and not request.reply.on_panel:
+        request.card = message.id
+    move = Pick(pick.panel, pick.who or None, pick.menu, choices, inputs.text, pick.stage)
+    try:
+        step = await request.dispatcher.fights.play(request.caller, move)
+    except NeedsText as need:
+        await request.reply.ask(panels.question(await request.view(), need, replace(pick, choice=choices[0])))
+    except NeedsSecondMenu as need:
+        await _show_panel(request, panel, pick.who, panels.Place(stage=need.stage))
+    except StaleChoice as stale:
+        await _show_panel(request, panel, pick.who, notice=explain(stale))
     else:
-        await ask_who_joins(request, page=press.number(1) or 0)
+        on_panel = request.reply.on_panel and not step.long_round  # a slow redraw must not delay the step's post
+        redrawn = panels.after_pick(request.sight_of(step), request.member, panel, pick.who) if on_panel else None
+        await request.announce(step, redrawn=redrawn)
 
 
-async def _absent(request: Request, press: Press) -> None:
-    await request.dispatcher.fights.current_as_gm(request.caller, "mark_away")
-    await request.play(MarkAway(who=press.number(0)))
+@handle.register
+async def _review(button: ids.Review, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(round_review.review(await request.play_quietly(DraftRound(token=button.token))))
 
 
-async def _scale(request: Request, press: Press) -> None:
-    toughest, hidden, checksum = map(int, press.details)
-    await request.play(ScaleEnemies(toughest, bool(hidden), checksum))
+@handle.register
+async def _review_page(button: ids.ReviewPage, request: Request, inputs: Inputs) -> None:
+    view = await request.play_quietly(DraftRound(checksum=button.checksum))
+    await request.reply.show(round_review.review(view, button.page))
 
 
-async def _next_fight(request: Request, press: Press) -> None:
-    fights = request.dispatcher.fights
-    if press.details:
-        await go_on(request, None, wounds=press.details[0] == next_fight.WOUNDED)
-    else:
-        last = await last_fight(fights, request.caller)
-        await request.reply.private(next_fight.question(request.sight_of(last), await newer_rulebook(fights, last)))
+@handle.register
+async def _attack_menu(menu: ids.AttackMenu, request: Request, inputs: Inputs) -> None:
+    await _target_page(ids.TargetPage(menu.encounter, menu.checksum, int(inputs.value)), request, inputs)
 
 
-async def _who(request: Request, press: Press) -> None:
-    kind = Panel(press.details[0])
-    if press.values:
-        await _show_panel(request, kind, int(press.values[0]))
-    else:
-        await request.reply.show(panels.chooser(await request.view(), request.member, kind, press.number(1) or 0))
+@handle.register
+async def _target_page(button: ids.TargetPage, request: Request, inputs: Inputs) -> None:
+    view = await request.play_quietly(DraftRound(checksum=button.checksum))
+    await request.reply.show(round_review.aiming(view, button.attack, button.page))
 
 
-async def _pick(request: Request, press: Press) -> None:
-    kind, who, staged = Panel(press.details[0]), int(press.details[1]), press.details[2]
-    (menu, _, stage), choices = staged.partition(panels.STAGE), tuple(press.values or press.details[3:])
-    private, at, notice = Panel.ACT if kind is Panel.CARD else kind, panels.START, ""
-    if (more := choices[0].partition("-"))[0] == panels.MORE:
-        at = panels.Place(shown=int(more[2] or 0))
-    else:
-        if kind is Panel.CARD and (message := request.interaction.message) and not request.reply.on_panel:
-            request.card = message.id
-        try:
-            step = await request.dispatcher.fights.play(
-                request.caller, Pick(kind, who or None, menu, choices, press.text, stage)
-            )
-        except NeedsText as need:
-            view = await request.view()
-            await request.reply.ask(
-                panels.question(view, need, address(Verb.PICK, view.encounter, kind, who, staged, choices[0]))
-            )
-            return
-        except NeedsSecondMenu as half:
-            at = panels.Place(stage=half.stage)
-        except StaleChoice as stale:
-            notice = explain(stale)
-        else:
-            on_panel = request.reply.on_panel and not step.long_round  # the step must not wait to be posted
-            redrawn = panels.after_pick(request.sight_of(step), request.member, private, who) if on_panel else None
-            await request.announce(step, redrawn=redrawn)
-            return
-    await _show_panel(request, private, who, at, notice)
+@handle.register
+async def _target_menu(menu: ids.TargetMenu, request: Request, inputs: Inputs) -> None:
+    view = await request.play_quietly(Retarget(menu.checksum, menu.attack, int(inputs.value)))
+    await request.reply.show(round_review.review(view))
 
 
-async def _review(request: Request, press: Press) -> None:
-    await request.reply.show(round_review.review(await request.play_quietly(DraftRound(token=press.number(0)))))
-
-
-async def _draft(request: Request, press: Press) -> None:
-    view = await request.play_quietly(DraftRound(checksum=press.number(0)))
-    await request.reply.show(round_review.review(view, press.number(1) or 0))
-
-
-async def _aim(request: Request, press: Press) -> None:
-    """Pick an attack, turn a page of its targets, or pick one of them."""
-    checksum, number = int(press.details[0]), press.number(1)
-    if number is not None and press.values:
-        post = round_review.review(await request.play_quietly(Retarget(checksum, number, int(press.values[0]))))
-    else:
-        view = await request.play_quietly(DraftRound(checksum=checksum))
-        post = round_review.aiming(view, number or int(press.values[0]), press.number(2) or 0)
-    await request.reply.show(post)
-
-
-_HANDLERS: dict[str, Callable[[Request, Press], Awaitable[object]]] = {
-    Verb.JOIN: _join,
-    Verb.DONE: lambda request, press: request.play(EndTurn(press.number(0), press.number(1))),
-    Verb.SKIP: lambda request, press: request.play(SkipTurn(press.number(0))),
-    Verb.AWAY: _away,
-    Verb.BACK: lambda request, press: request.play(MarkAway(away=False, who=press.number(0))),
-    Verb.ROUND: lambda request, press: request.play(RollRound(token=press.number(0))),
-    Verb.END: lambda request, press: request.play(End(press.number(0))),
-    Verb.IMPORT: importing.pressed,
-    Verb.PUBLISH: lambda request, press: request.play(RollRound(checksum=int(press.details[0]))),
-    Verb.CHARACTER: character.pressed,
-    Verb.ACCEPT: character.accept_pressed,
-    Verb.REPLACE: party.replace_pressed,
-    Verb.RULEBOOK: rulebook.pressed,
-    Verb.PLAN: writing.plan_pressed,
-    Verb.WRITE: writing.write_pressed,
-    Verb.EMOTE: writing.emote_pressed,
-    Verb.HOLD: lambda request, press: request.play(Hold()),
-    Verb.RESUME: lambda request, press: request.play(Hold(held=False)),
-    Verb.MORE: _more,
-    Verb.NEXT: _next_fight,
-    Verb.ABSENT: _absent,
-    Verb.SCALE: _scale,
-    Verb.UNDO: _undo,
-    Verb.STATUS: _status,
-    Verb.CHAT: _game_chat,
-    Verb.PANEL: _panel,
-    Verb.WHO: _who,
-    Verb.PICK: _pick,
-    Verb.REVIEW: _review,
-    Verb.DRAFT: _draft,
-    Verb.AIM: _aim,
-    Verb.PRIVACY: privacy.pressed,
-}
+@handle.register
+async def _publish(button: ids.Publish, request: Request, inputs: Inputs) -> None:
+    await request.play(RollRound(checksum=button.checksum))

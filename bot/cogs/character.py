@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import discord
 from discord import app_commands
+from msgspec import structs
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Press, given, labelled
+from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled
 from bot.delivery.dispatcher import Request
 from bot.delivery.error_handler import apology
 from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
-from bot.service.characters import Changes, Character
+from bot.service.characters import FIELDS, Changes, Character
 from bot.storage.errors import StorageError
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.views import characters as views
-from bot.views import sheet_approval
-from bot.views.characters import Action
+from bot.views import ids, sheet_approval
 
 _NAME = "One of your saved characters"
 _SAVED = "💾 Saved."
@@ -91,25 +91,38 @@ async def _show(request: Request, shown: Character | None, news: str = "") -> No
         await request.reply.show(replace(post, content=f"{post.content}\n{_REJECTED}".strip(), icon=""))
 
 
-async def pressed(request: Request, press: Press) -> None:
-    service, caller, (action, *details) = request.dispatcher.characters, request.caller, press.details
-    if action == Action.OPEN:
-        await _show(request, await service.picked(caller, press.values[0]) if press.values else None)
-    elif action == Action.DELETE:
-        first, *rest = views.deleted(await service.delete(caller, id=details[0]))
-        await request.reply.show(first)
-        await request.reply.private(rest)
-    elif action in (Action.USE, Action.BORROW):
-        step, character = await service.bring_sheet(caller, details[0], borrowing=action == Action.BORROW)
-        view = request.sight_of(step)
-        notes = [*views.left_out(character, view), *views.type_kept(character, view, request.member)]
-        await request.announce(step, notes)
-    elif press.fields:
-        await _submit(request, details, press.fields)
-    else:
-        character = await service.picked(caller, details[0]) if details[0] else await _newcomer(request)
-        kept = await service.kept(caller, ":".join(details)) if action == Action.AGAIN else {}
-        await request.reply.ask(views.form(character, details, kept))
+@handle.register
+async def _show_pressed(button: ids.ShowCharacter, request: Request, inputs: Inputs) -> None:
+    picked = await request.dispatcher.characters.picked(request.caller, inputs.value) if inputs.values else None
+    await _show(request, picked)
+
+
+@handle.register
+async def _delete(button: ids.DeleteCharacter, request: Request, inputs: Inputs) -> None:
+    first, *rest = views.deleted(await request.dispatcher.characters.delete(request.caller, id=button.character))
+    await request.reply.show(first)
+    await request.reply.private(rest)
+
+
+@handle.register
+async def _use(button: ids.UseCharacter, request: Request, inputs: Inputs) -> None:
+    service = request.dispatcher.characters
+    step, character = await service.bring_sheet(request.caller, button.character, borrowing=button.borrow)
+    view = request.sight_of(step)
+    await request.announce(step, [*views.left_out(character, view), *views.type_kept(character, view, request.member)])
+
+
+@handle.register
+async def _form(pressed: ids.CharacterForm, request: Request, inputs: Inputs) -> None:
+    service, caller, form = request.dispatcher.characters, request.caller, structs.replace(pressed, retry=False)
+    if form.rules and form.start >= len(FIELDS.get(form.rules, ())):
+        raise UnknownComponent
+    if inputs.fields:
+        await _submit(request, form, inputs.fields)
+        return
+    character = await service.picked(caller, form.character) if form.character else await _newcomer(request)
+    kept = await service.kept(caller, ids.encode(form)) if pressed.retry else {}
+    await request.reply.ask(views.form(character, form, kept))
 
 
 async def _newcomer(request: Request) -> Character:
@@ -121,30 +134,30 @@ async def _newcomer(request: Request) -> Character:
     return next(unsaved, Character("" if saved else request.caller.name))
 
 
-async def _submit(request: Request, details: list[str], typed: dict[str, str]) -> None:
-    service, caller, form = request.dispatcher.characters, request.caller, ":".join(details)
-    if details[1:]:
-        changes = Changes(sheet=typed, rules=details[1])
+async def _submit(request: Request, form: ids.CharacterForm, typed: dict[str, str]) -> None:
+    service, caller, key = request.dispatcher.characters, request.caller, ids.encode(form)
+    if form.rules:
+        changes = Changes(sheet=typed, rules=form.rules)
     else:
         changes = Changes(typed.get("type"), typed.get("portrait"))
     try:
-        character = await service.submit(caller, details[0], typed.get("name"), changes)
+        character = await service.submit(caller, form.character, typed.get("name"), changes)
     except Exception as error:
         try:
-            await service.keep(caller, form, typed)
+            await service.keep(caller, key, typed)
             kept = True
         except StorageError:
             kept = False
-        await request.reply.private(views.refused(apology(error), details, typed, kept=kept))
+        await request.reply.private(views.refused(apology(error), form, typed, kept=kept))
         return
-    await service.drop_kept(caller, form)
+    await service.drop_kept(caller, key)
     await _show(request, character, _SAVED)
 
 
-async def accept_pressed(request: Request, press: Press) -> None:
-    """With no details it lists them."""
-    if press.details:
-        await request.play(AcceptSheets(list(map(int, press.details))))
+@handle.register
+async def _accept(button: ids.AcceptSheets, request: Request, inputs: Inputs) -> None:
+    if button.tokens:
+        await request.play(AcceptSheets(list(button.tokens)))
     else:
         step = await request.dispatcher.fights.current_as_gm(request.caller, "accept_sheets", still_open=True)
         await request.reply.private(sheet_approval.listing(request.sight_of(step)))

@@ -6,23 +6,24 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, choices, labelled
+from bot.cogs.base import BaseCog, Inputs, choices, handle, labelled
 from bot.cogs.options import changes, with_settings
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.visibility import Reader
+from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
-from bot.service.next_fight import newer_rulebook, start_next
+from bot.service.next_fight import last_fight, newer_rulebook, start_next
 from bot.service.start_fight import StartOptions
 from bot.service.story import story_source
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import cues, next_fight, parties
+from bot.views import cues, ids, next_fight, parties
 from bot.views.forecast import forecast_posts
 from bot.views.log import log_file
 from bot.views.posts import Post
@@ -31,7 +32,7 @@ from bot.views.story import story_post
 _WOUNDS = "Carry over health, effects with no duration, and spent uses"
 
 
-async def go_on(request: Request, title: str | None, *, wounds: bool) -> None:
+async def _start_next(request: Request, title: str | None, *, wounds: bool) -> None:
     fights = request.dispatcher.fights
     await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
     await request.emit(next_fight.outdated(await newer_rulebook(fights, step), begun=True))
@@ -93,7 +94,7 @@ class EncounterCog(BaseCog):
         self, interaction: discord.Interaction, title: str | None = None, wounds: bool = False
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await go_on(request, title, wounds=wounds)
+            await _start_next(request, title, wounds=wounds)
 
     @group.command(description="GM: name an assistant, who can do all that you can")
     @app_commands.describe(user="Who", remove="Take the role away instead")
@@ -164,3 +165,23 @@ class EncounterCog(BaseCog):
             await request.reply.defer()
             found = await self.dispatcher.fights.forecast(request.caller, step, rounds, hidden=hidden)
             await request.reply.private(forecast_posts(found, step.encounter.id))
+
+
+@handle.register
+async def _end_fight(button: ids.EndFight, request: Request, inputs: Inputs) -> None:
+    await request.play(End(button.token))
+
+
+@handle.register
+async def _next_fight(button: ids.NextFight, request: Request, inputs: Inputs) -> None:
+    fights = request.dispatcher.fights
+    if button.wounds is None:
+        last = await last_fight(fights, request.caller)
+        await request.reply.private(next_fight.question(request.sight_of(last), await newer_rulebook(fights, last)))
+    else:
+        await _start_next(request, None, wounds=button.wounds)
+
+
+@handle.register
+async def _apply_forecast(button: ids.ApplyForecast, request: Request, inputs: Inputs) -> None:
+    await request.play(ScaleEnemies(button.toughest, button.hidden, button.checksum))

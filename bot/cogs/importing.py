@@ -1,9 +1,10 @@
 """Importing a roster: the command, its form, and the buttons of a draft and of the reply."""
 
 import discord
+from msgspec.structs import replace
 
 from bot import rosters
-from bot.cogs.base import Press, download
+from bot.cogs.base import Inputs, download, handle
 from bot.delivery.dispatcher import Request
 from bot.rosters import Roster, RosterError, changes
 from bot.rules.core.errors import Refusal
@@ -11,16 +12,18 @@ from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import SwapSides
 from bot.service.imports import FORM_LENGTH, with_roles
 from bot.service.steps import Step
+from bot.text.refusals import reason
+from bot.views import ids
 from bot.views import import_drafts as drafts
 from bot.views import imports as views
-from bot.views.imports import Action
+from bot.views.ids import DraftCommand, ImportDraft
 from bot.views.posts import Post, note
 
 _CHANGES = {
-    Action.MOVE: changes.move,
-    Action.HIDE: changes.toggle_hidden,
-    Action.DROP: changes.drop,
-    Action.EVENT: changes.choose_event,
+    DraftCommand.MOVE: changes.move,
+    DraftCommand.HIDE: changes.toggle_hidden,
+    DraftCommand.DROP: changes.drop,
+    DraftCommand.EVENT: changes.choose_event,
 }
 
 
@@ -41,50 +44,43 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
     roster = with_roles(roster, current.view(Reader.GM))
     if roster.events:
         token = await imports.keep(request.caller, roster)
-        await request.reply.private(drafts.which_event(current.encounter.id, roster, drafts.Shown(token)))
+        await request.reply.private(drafts.which_event(roster, ImportDraft(current.encounter.id, token)))
         return None
     rehearsal = await imports.rehearse(request.caller, current, roster)
     if rehearsal.step is None:
-        return await _refuse(request, current, views.faults(rehearsal.refusals), roster.text)
+        return await _refuse(request, current, list(map(reason, rehearsal.refusals)), roster.text)
     if not views.guesses_in(roster, rehearsal.step):
         return await _add(request, roster, None)
     token = await imports.keep(request.caller, roster)
-    await request.reply.private(drafts.draft(rehearsal.step, roster, drafts.Shown(token)))
+    await request.reply.private(drafts.draft(rehearsal.step, roster, ImportDraft(current.encounter.id, token)))
     return None
 
 
-async def pressed(request: Request, press: Press) -> None:
-    """A control or a form whose address has the verb IMPORT. The form has no details."""
-    if not (details := press.details):
-        return await import_roster(request, None, press.text or "")
-    current = await _as_gm(request)
-    action, numbers = details[0], [int(detail) for detail in details[1:]]
-    if action == Action.SWAP_ADDED:
-        return await _swap_added(request, current, *numbers)
-    if action == Action.APPLY:
-        return await _apply_columns(request, current, *numbers)
-    return await _draft_pressed(request, current, Action(action), drafts.Shown(*numbers), press.values)
+@handle.register
+async def _form_sent(form: ids.ImportForm, request: Request, inputs: Inputs) -> None:
+    await import_roster(request, None, inputs.text or "")
 
 
-async def _draft_pressed(
-    request: Request, current: Step, action: Action, shown: drafts.Shown, picks: list[str]
-) -> None:
-    imports = request.dispatcher.imports
+@handle.register
+async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -> None:
+    imports, current, command = request.dispatcher.imports, await _as_gm(request), shown.command
     roster = await imports.draft(request.caller, shown.token)
     if roster.revision != shown.revision:
-        return await _redraw(request, current, roster, drafts.Shown(shown.token, 0, roster.revision), stale=True)
+        shown = ImportDraft(shown.encounter, shown.token, revision=roster.revision)
+        return await _redraw(request, current, roster, shown, stale=True)
     if shown.swapped:
         roster = changes.move(roster, range(len(roster.specs)))
-    if action is Action.ADD:
+    if command is DraftCommand.ADD:
         return await _add(request, roster, shown.token)
-    if action is Action.EDIT:
+    if command is DraftCommand.EDIT:
         return await _edit(request, current, await imports.editable(roster))
-    if action not in _CHANGES:
-        return await _redraw(request, current, roster, shown, same_text=action is Action.PAGE)
-    changed = _CHANGES[action](roster, [int(pick) for pick in picks])
+    if command not in _CHANGES:
+        return await _redraw(request, current, roster, shown, same_text=command is DraftCommand.PAGE)
+    changed = _CHANGES[command](roster, [int(value) for value in inputs.values])
     roster = await imports.revise(request.caller, shown.token, changed)
-    page = 0 if action is Action.EVENT else shown.page
-    shown = drafts.Shown(shown.token, 0, roster.revision, page)
+    shown = replace(
+        shown, revision=roster.revision, swapped=False, page=0 if command is DraftCommand.EVENT else shown.page
+    )
     return await _redraw(request, current, roster, shown, stale=roster.specs != changed.specs)
 
 
@@ -92,7 +88,7 @@ async def _redraw(
     request: Request,
     current: Step,
     roster: Roster,
-    shown: drafts.Shown,
+    shown: ImportDraft,
     *,
     stale: bool = False,
     same_text: bool = False,
@@ -107,14 +103,13 @@ async def _redraw(
 
 
 async def _draft_posts(
-    request: Request, current: Step, roster: Roster, shown: drafts.Shown, *, stale: bool
+    request: Request, current: Step, roster: Roster, shown: ImportDraft, *, stale: bool
 ) -> list[Post]:
-    encounter = current.encounter.id
     if roster.events:
-        return drafts.which_event(encounter, roster, shown)
+        return drafts.which_event(roster, shown)
     rehearsal = await request.dispatcher.imports.rehearse(request.caller, current, roster)
     if rehearsal.step is None:
-        return drafts.cannot_add(encounter, roster, shown, views.faults(rehearsal.refusals))
+        return drafts.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
     return drafts.draft(rehearsal.step, roster, shown, stale=stale)
 
 
@@ -145,17 +140,18 @@ async def _refuse(request: Request, current: Step, faults: list[str], text: str)
     await request.reply.private(views.refused(faults, current.encounter.id, token))
 
 
-async def _swap_added(request: Request, current: Step, first: int, last: int, checksum: int, offer: int = 0) -> None:
-    """An undo frees ids for others, so the button also says whose they were."""
-    if views.checksum(current.view(Reader.GM), first, last) != checksum:
+@handle.register
+async def _swap_imported(button: ids.SwapImported, request: Request, inputs: Inputs) -> None:
+    if views.checksum((await _as_gm(request)).view(Reader.GM), button.first, button.last) != button.checksum:
         raise Refusal("nobody_to_swap")
-    step = await request.dispatcher.fights.play(request.caller, SwapSides(first, last))
-    await request.announce(step, views.swapped(step.seen_by(Reader.GM), offer))
+    step = await request.dispatcher.fights.play(request.caller, SwapSides(button.first, button.last))
+    await request.announce(step, views.swapped(step.seen_by(Reader.GM), button.offer))
 
 
-async def _apply_columns(request: Request, current: Step, offer: int, *swap: int) -> None:
-    step = await request.dispatcher.imports.apply_columns(request.caller, current, offer)
-    await request.announce(step, views.applied(step.seen_by(Reader.GM), swap))
+@handle.register
+async def _apply_columns(button: ids.ApplyColumns, request: Request, inputs: Inputs) -> None:
+    step = await request.dispatcher.imports.apply_columns(request.caller, await _as_gm(request), button.offer)
+    await request.announce(step, views.applied(step.seen_by(Reader.GM), button))
 
 
 async def _download(file: discord.Attachment) -> bytes:

@@ -4,12 +4,12 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Press, choices
+from bot.cogs.base import BaseCog, Inputs, choices, handle
 from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.service.parties import WouldLose
-from bot.views import cues, parties
+from bot.views import cues, ids, parties
 
 _NAME = "The party's name"
 
@@ -35,7 +35,7 @@ class PartyCog(BaseCog):
         wounds: bool = False,
     ) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await _save(request, name, side or "", shared=shared, wounds=wounds)
+            await _save(request, name, Side(side) if side else None, shared=shared, wounds=wounds)
 
     @group.command(description="GM: add a saved party to this fight")
     @app_commands.describe(name=_NAME, hidden="Add them hidden, as reinforcements")
@@ -67,23 +67,22 @@ class PartyCog(BaseCog):
             await request.reply.private([parties.exported(await self.dispatcher.parties.find(request.caller, name))])
 
 
-async def replace_pressed(request: Request, press: Press) -> None:
-    party, token, side, shared, wounds = press.details
-    name = await request.dispatcher.parties.name_of(request.caller, party)
-    await _save(request, name, side, shared=shared == "1", wounds=wounds == "1", confirmed=int(token))
+@handle.register
+async def _replace(button: ids.ReplaceParty, request: Request, inputs: Inputs) -> None:
+    name = await request.dispatcher.parties.name_of(request.caller, button.party)
+    await _save(request, name, button.side, shared=button.shared, wounds=button.wounds, confirmed=button.token)
 
 
 async def _save(
-    request: Request, name: str, side: str, *, shared: bool, wounds: bool, confirmed: int | None = None
+    request: Request, name: str, side: Side | None, *, shared: bool, wounds: bool, confirmed: int | None = None
 ) -> None:
     caller, service = request.caller, request.dispatcher.parties
     try:
-        party, replaced = await service.save(
-            caller, name, Side(side) if side else None, shared=shared, wounds=wounds, confirmed=confirmed
-        )
+        party, replaced = await service.save(caller, name, side, shared=shared, wounds=wounds, confirmed=confirmed)
     except WouldLose as question:
         encounter = (await request.dispatcher.fights.current(caller)).encounter.id
-        posts = parties.replace_question(question, encounter, side, int(shared), int(wounds))
+        confirm = ids.ReplaceParty(encounter, question.party.id, question.token, side, shared, wounds)
+        posts = parties.replace_question(question, confirm)
     else:
         posts = parties.saved(party, replaced, with_losses=confirmed is not None)
     await request.reply.show(posts[0])

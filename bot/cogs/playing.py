@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog
+from bot.cogs.base import BaseCog, Inputs, handle
 from bot.delivery.dispatcher import Request
 from bot.rules.core.events import Claimed
 from bot.rules.core.visibility import Reader
@@ -12,15 +12,15 @@ from bot.rules.moves.add_combatants import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
-from bot.views import characters, join_choices
+from bot.views import characters, ids, join_choices
 from bot.views.round_review import review as draft_view
 
 
-async def join(request: Request, move: Join, saved: str = "") -> None:
+async def _join(request: Request, move: Join, saved: str = "") -> None:
     try:
         step, brought = await request.dispatcher.characters.join(request.caller, move, saved)
     except Unclaimed:
-        await ask_who_joins(request, damage_type(move.type or "") or "")
+        await _ask_who_joins(request, damage_type(move.type or "") or "")
     else:
         view = request.sight_of(step)
         await request.announce(step, characters.left_out(brought, view) if brought else ())
@@ -31,7 +31,7 @@ async def join(request: Request, move: Join, saved: str = "") -> None:
             await request.reply.private(characters.offer(saved_ones, view, request.member, claimed[0]))
 
 
-async def ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
+async def _ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
     saved = await request.dispatcher.characters.joinable(request.caller)
     await request.reply.show(join_choices.unclaimed(await request.view(), request.caller.name, kind, page, saved))
 
@@ -44,7 +44,7 @@ class PlayingCog(BaseCog):
     @app_commands.autocomplete(name=autocomplete.joinable, type=autocomplete.damage_types)
     async def join(self, interaction: discord.Interaction, name: str | None = None, type: str | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await join(request, Join(name, request.caller.name, type))
+            await _join(request, Join(name, request.caller.name, type))
 
     @app_commands.command(description="GM: roll the next round")
     @app_commands.describe(
@@ -80,3 +80,28 @@ class PlayingCog(BaseCog):
     async def undo(self, interaction: discord.Interaction) -> None:
         async with self.dispatcher.request(interaction) as request:
             await request.undo()
+
+
+@handle.register
+async def _join_pressed(button: ids.Join, request: Request, inputs: Inputs) -> None:
+    await _join(request, Join(None, request.caller.name))
+
+
+@handle.register
+async def _join_page(button: ids.JoinPage, request: Request, inputs: Inputs) -> None:
+    await _ask_who_joins(request, page=button.page)
+
+
+@handle.register
+async def _join_new(button: ids.JoinNew, request: Request, inputs: Inputs) -> None:
+    await _join(request, Join(None, request.caller.name, button.damage_type or None, new=True))
+
+
+@handle.register
+async def _join_unclaimed(menu: ids.JoinUnclaimed, request: Request, inputs: Inputs) -> None:
+    await _join(request, Join(None, request.caller.name, menu.damage_type or None, int(inputs.value)))
+
+
+@handle.register
+async def _join_saved(pick: ids.JoinSaved, request: Request, inputs: Inputs) -> None:
+    await _join(request, Join(None, request.caller.name, pick.damage_type or None), pick.character or inputs.value)

@@ -5,11 +5,11 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.cogs.base import BaseCog, Press
+from bot.cogs.base import BaseCog, Inputs, handle
 from bot.delivery.dispatcher import Request
 from bot.text import privacy as words
+from bot.views import ids
 from bot.views import privacy as views
-from bot.views.privacy import Action
 
 
 class PrivacyCog(BaseCog):
@@ -34,14 +34,25 @@ async def _send_file(request: Request) -> None:
     await request.reply.private(await asyncio.to_thread(views.files, data))
 
 
-async def pressed(request: Request, press: Press) -> None:
+@handle.register
+async def _download(button: ids.DownloadData, request: Request, inputs: Inputs) -> None:
+    await _send_file(request)
+
+
+@handle.register
+async def _ask(button: ids.AskToErase, request: Request, inputs: Inputs) -> None:
+    stock = await request.dispatcher.privacy.stock(request.caller.guild, request.member)
+    await request.reply.show(views.question(stock))
+
+
+@handle.register
+async def _keep(button: ids.KeepData, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(views.told(words.KEPT))
+
+
+@handle.register
+async def _erase(button: ids.EraseData, request: Request, inputs: Inputs) -> None:
     dispatcher, caller = request.dispatcher, request.caller
-    if press.details == [Action.ASK]:
-        return await request.reply.show(views.question(await dispatcher.privacy.stock(caller.guild, caller.member)))
-    if press.details == [Action.FILE]:
-        return await _send_file(request)
-    if press.details != [Action.ERASE]:
-        return await request.reply.show(views.told(words.KEPT))
     await request.reply.show(views.told(words.WORKING))
     for erased in await dispatcher.privacy.erase(caller.guild, caller.member, caller.name):
         dispatcher.outbox.controls.forget_text(erased.step.encounter.id)
@@ -49,4 +60,4 @@ async def pressed(request: Request, press: Press) -> None:
             await dispatcher.announce(erased.step)
         else:
             dispatcher.boards.touch(erased.step)
-    return await request.emit(words.DONE)
+    await request.emit(words.DONE)

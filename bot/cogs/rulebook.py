@@ -6,15 +6,15 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Press, download
+from bot.cogs.base import BaseCog, Inputs, UnknownComponent, download, handle
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
 from bot.service import rulebook_text
 from bot.service.rulebooks import SaveQuestion
 from bot.text.rulebooks.starters import STARTERS
+from bot.views import ids
 from bot.views import rulebooks as views
 from bot.views.posts import Post, returned
-from bot.views.rulebooks import Action
 
 _NAME = "The rulebook's name"
 
@@ -68,21 +68,40 @@ class RulebookCog(BaseCog):
             await request.reply.private(views.deleted(await self.dispatcher.rulebooks.delete(request.caller, name)))
 
 
-async def pressed(request: Request, press: Press) -> None:
-    """A control or a form whose address has the verb RULEBOOK. The form has no details."""
-    if not press.details:
-        return await _save(request, rulebook_text.of_form(press.text or ""))
-    rulebooks, caller, (action, which, *_) = request.dispatcher.rulebooks, request.caller, press.details
-    if action == Action.PAGE:
-        entry = await rulebooks.shown(caller.guild, int(which))
-        return await request.reply.show(await asyncio.to_thread(views.page, entry, press.number(2) or 0))
-    if action == Action.MEND:
-        return await request.reply.ask(views.rulebook_form(await rulebooks.kept(caller, int(which))))
-    if action == Action.SAVE_ANYWAY:
-        return await _save(request, await rulebooks.kept(caller, int(which)), press.number(2))
-    await request.dispatcher.servers.admit_gm(caller)  # before they write, rather than after
-    source = STARTERS[which] if action == Action.STARTER else await rulebooks.shown(caller.guild, int(which))
-    return await request.reply.ask(views.rulebook_form(source.text))
+@handle.register
+async def _form_sent(form: ids.RulebookForm, request: Request, inputs: Inputs) -> None:
+    await _save(request, rulebook_text.of_form(inputs.text or ""))
+
+
+@handle.register
+async def _starter(button: ids.RulebookStarter, request: Request, inputs: Inputs) -> None:
+    if button.key not in STARTERS:
+        raise UnknownComponent
+    await request.dispatcher.servers.admit_gm(request.caller)  # refuse before they write, not after
+    await request.reply.ask(views.rulebook_form(STARTERS[button.key].text))
+
+
+@handle.register
+async def _page(button: ids.RulebookPage, request: Request, inputs: Inputs) -> None:
+    entry = await request.dispatcher.rulebooks.shown(request.caller.guild, button.rulebook)
+    await request.reply.show(await asyncio.to_thread(views.page, entry, button.page))
+
+
+@handle.register
+async def _edit(button: ids.EditRulebook, request: Request, inputs: Inputs) -> None:
+    await request.dispatcher.servers.admit_gm(request.caller)
+    entry = await request.dispatcher.rulebooks.shown(request.caller.guild, button.rulebook)
+    await request.reply.ask(views.rulebook_form(entry.text))
+
+
+@handle.register
+async def _edit_draft(button: ids.EditRulebookDraft, request: Request, inputs: Inputs) -> None:
+    await request.reply.ask(views.rulebook_form(await request.dispatcher.rulebooks.kept(request.caller, button.token)))
+
+
+@handle.register
+async def _save_anyway(button: ids.SaveRulebookAnyway, request: Request, inputs: Inputs) -> None:
+    await _save(request, await request.dispatcher.rulebooks.kept(request.caller, button.token), button.replaces)
 
 
 async def _save(request: Request, text: str, confirmed: int | None = None) -> None:

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import AS, BaseCog, Press
+from bot.cogs.base import AS, BaseCog, Inputs, handle
 from bot.delivery.dispatcher import Request
 from bot.delivery.error_handler import apology
 from bot.rules.core.errors import Refusal
@@ -21,7 +21,7 @@ from bot.service.emotes import Page
 from bot.service.plans import Picked, Typed
 from bot.storage.errors import Repeated, StorageError
 from bot.text.plans import typed_action
-from bot.views import emotes, plans
+from bot.views import emotes, ids, plans
 from bot.views.posts import Post, returned
 
 _OUT_OF_REACH = "That can no longer be done to all of those. Pick again."
@@ -104,8 +104,8 @@ async def _keeping(request: Request, written: Written | None) -> AsyncIterator[N
         await request.reply.private([*before, replace(after, content=f"{last.content}\n{after.content}")])
 
 
-def _written(press: Press, source: int | None) -> Written:
-    return Written(prose(press.fields.get(emotes.TEXT, "") + press.fields.get(emotes.REST, "")), source or 0)
+def _written(inputs: Inputs, source: int | None = None) -> Written:
+    return Written(prose(inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")), source or 0)
 
 
 async def _send(request: Request, who: CombatantRef | None, forced: Typed | Picked, written: Written | None) -> None:
@@ -126,73 +126,108 @@ async def _withdraw(request: Request, who: CombatantRef | None) -> None:
     )
 
 
-async def plan_pressed(request: Request, press: Press) -> None:
-    what, who = press.details[0] if press.details else plans.OPEN, press.number(1)
-    round, attacks = press.number(2) or 0, press.number(3) if what in (plans.SEND, plans.SUBMIT) else 0
-    if what == plans.SUBMIT:
-        async with _keeping(request, written := _written(press, press.number(4))):
-            values = f"{press.fields.get(plans.ACTION, '')} {press.fields.get(plans.ALSO, '')}".split()
-            picks = [plans.picked(value, round, attacks or 0) for value in dict.fromkeys(values)]
-            forced = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=round)
-            await _send(request, who, forced, written)
-    elif what == plans.SEND:
-        await _send(request, who, plans.picked(press.details[4], round, attacks or 0), None)
-    elif what == plans.WITHDRAW:
-        await _withdraw(request, who)
-    else:
-        await _look(request, press, what, int(press.values[0]) if what == plans.OPEN and press.values else who)
+@handle.register
+async def _open_plan(button: ids.OpenPlan, request: Request, inputs: Inputs) -> None:
+    outlook = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset)
+    await request.reply.show(plans.panel(outlook))
 
 
-async def _look(request: Request, press: Press, what: str, who: int | None) -> None:
-    chosen = None
-    if what == plans.FORM and press.details[3]:
-        chosen = plans.picked(press.details[3], 0, 0)
-    elif what == plans.PICK:
-        chosen = plans.picked(press.values[0], press.number(3) or 0, press.number(4) or 0)
-    wanted = plans.aimed(press.details[3], press.values) if what == plans.AIM else chosen.intent if chosen else None
-    outlook = await request.dispatcher.plans.outlook(request.caller, who, press.number(2) or 0, wanted)
-    if what == plans.FORM:
-        await request.reply.ask(plans.form(outlook, chosen))
-    elif what != plans.AIM:
-        await request.reply.show(plans.panel(outlook, chosen))
-    elif outlook.wanted is None:
+@handle.register
+async def _plan_actor(menu: ids.PlanActorMenu, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(plans.panel(await request.dispatcher.plans.outlook(request.caller, int(inputs.value))))
+
+
+@handle.register
+async def _plan_action(menu: ids.PlanActionMenu, request: Request, inputs: Inputs) -> None:
+    chosen = plans.picked(inputs.value, menu.round, menu.attacks)
+    outlook = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, chosen.intent)
+    await request.reply.show(plans.panel(outlook, chosen))
+
+
+@handle.register
+async def _plan_targets(menu: ids.PlanTargetMenu, request: Request, inputs: Inputs) -> None:
+    wanted = plans.aimed(menu.action, inputs.values or [inputs.value])
+    outlook = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, wanted)
+    if outlook.wanted is None:
         await request.reply.show(plans.panel(outlook, notice=_OUT_OF_REACH))
-    else:  # the panel that this draws is the first to show the outcome
+    else:  # the menu showed no outcome, so take the present one
         chosen = Picked(outlook.wanted.intent, outlook.wanted.stake, outlook.view.round, outlook.attacks)
         await request.reply.show(plans.panel(outlook, chosen))
 
 
-async def write_pressed(request: Request, press: Press) -> None:
-    service, what = request.dispatcher.emotes, press.details[0] if press.details else None
-    if what != emotes.SEND:
-        page = await service.opening(request.caller, narrating=what == emotes.NARRATE)
-        await request.reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+@handle.register
+async def _write_plan(button: ids.WritePlan, request: Request, inputs: Inputs) -> None:
+    chosen = plans.picked(button.choice, 0, 0) if button.choice else None
+    wanted = chosen.intent if chosen else None
+    outlook = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset, wanted)
+    await request.reply.ask(plans.form(outlook, chosen))
+
+
+@handle.register
+async def _send_plan(button: ids.SendPlan, request: Request, inputs: Inputs) -> None:
+    await _send(request, button.who, plans.picked(button.choice, button.round, button.attacks), None)
+
+
+@handle.register
+async def _plan_form(form: ids.PlanForm, request: Request, inputs: Inputs) -> None:
+    async with _keeping(request, written := _written(inputs, form.source)):
+        values = f"{inputs.fields.get(plans.ACTION, '')} {inputs.fields.get(plans.ALSO, '')}".split()
+        picks = [plans.picked(value, form.round, form.attacks) for value in dict.fromkeys(values)]
+        action = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=form.round)
+        await _send(request, form.who, action, written)
+
+
+@handle.register
+async def _withdraw_plan(button: ids.WithdrawPlan, request: Request, inputs: Inputs) -> None:
+    await _withdraw(request, button.who)
+
+
+@handle.register
+async def _write(button: ids.Write, request: Request, inputs: Inputs) -> None:
+    page = await request.dispatcher.emotes.opening(request.caller, narrating=button.narrate)
+    await request.reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+
+
+@handle.register
+async def _emote_form(form: ids.EmoteForm, request: Request, inputs: Inputs) -> None:
+    async with _keeping(request, written := _written(inputs, form.source)):
+        move = PostEmote(len(written.text), form.who, form.round, form.token)
+        await request.announce(await request.dispatcher.emotes.write(request.caller, move, written))
+
+
+@handle.register
+async def _my_texts(button: ids.MyTexts, request: Request, inputs: Inputs) -> None:
+    await request.reply.private([emotes.texts(await request.dispatcher.emotes.unposted(request.caller))])
+
+
+@handle.register
+async def _list_emotes(button: ids.ListEmotes, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(emotes.chooser(await request.dispatcher.emotes.recent(request.caller)))
+
+
+@handle.register
+async def _emote_menu(menu: ids.EmoteMenu, request: Request, inputs: Inputs) -> None:
+    await request.reply.show(emotes.panel(await request.dispatcher.emotes.posted(request.caller, int(inputs.value))))
+
+
+@handle.register
+async def _remove_emote(button: ids.RemoveEmote, request: Request, inputs: Inputs) -> None:
+    emote = await request.dispatcher.emotes.posted(request.caller, button.step)
+    await _reword(request, emote.row.number, emote.row.message_ids, "", [emotes.TAKEN_DOWN])
+
+
+@handle.register
+async def _edit_emote(edit: ids.EditEmote, request: Request, inputs: Inputs) -> None:
+    service = request.dispatcher.emotes
+    if not inputs.fields:
+        await request.reply.ask(emotes.mending(await service.to_mend(request.caller, edit.step)))
         return
-    async with _keeping(request, written := _written(press, press.number(4))):
-        move = PostEmote(len(written.text), press.number(1), press.number(2), press.number(3))
-        await request.announce(await service.write(request.caller, move, written))
-
-
-async def emote_pressed(request: Request, press: Press) -> None:
-    service, caller, what, number = request.dispatcher.emotes, request.caller, press.details[0], press.number(1) or 0
-    if what == emotes.TEXTS:
-        await request.reply.private([emotes.texts(await service.unposted(caller))])
-    elif what == emotes.LIST and not press.values:
-        await request.reply.show(emotes.chooser(await service.recent(caller)))
-    elif what == emotes.LIST:
-        await request.reply.show(emotes.panel(await service.posted(caller, int(press.values[0]))))
-    elif what == emotes.REMOVE:
-        emote = await service.posted(caller, number)
-        await _reword(request, emote.row.number, emote.row.message_ids, "", [emotes.TAKEN_DOWN])
-    elif not press.fields:
-        await request.reply.ask(emotes.mending(await service.to_mend(caller, number)))
-    else:
-        async with _keeping(request, written := _written(press, 0)):
-            emote = await service.to_mend(caller, number, written.text)
-            parts, messages = emotes.parts(emote.step, written.text), emote.row.message_ids
-            if messages and len(parts) > len(messages):
-                raise Refusal("mend_too_long")
-            await _reword(request, number, messages, written.text, parts)
+    async with _keeping(request, written := _written(inputs)):
+        emote = await service.to_mend(request.caller, edit.step, written.text)
+        parts, messages = emotes.parts(emote.step, written.text), emote.row.message_ids
+        if messages and len(parts) > len(messages):
+            raise Refusal("mend_too_long")
+        await _reword(request, edit.step, messages, written.text, parts)
 
 
 async def _reword(request: Request, number: int, messages: list[int], text: str, parts: list[Post]) -> None:

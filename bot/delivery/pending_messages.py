@@ -10,9 +10,9 @@ from bot.delivery.api import Posted
 from bot.delivery.reply import Reply
 from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
-from bot.views import cards, steps
+from bot.views import cards, ids, steps
 from bot.views.markup import mentions
-from bot.views.posts import Button, Face, Life, Post, Verb
+from bot.views.posts import Button, Face, Life, Post
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +96,7 @@ def recognise(letters: Iterable[PendingMessage], history: Sequence[Posted]) -> N
 
 def _grew(post: Post, message: Posted) -> bool:
     """A card may have had results written into it."""
-    done = {each.address for row in post.rows for each in row if each.address.startswith(f"{Verb.DONE}:")}
+    done = {ids.encode(each.id) for row in post.rows for each in row if isinstance(each.id, ids.Done)}
     same_heading = message.text.partition("\n")[0] == post.text.partition("\n")[0]
     return post.is_card and same_heading and bool(done & message.addresses)
 

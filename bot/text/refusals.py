@@ -81,11 +81,10 @@ _SHARED = {
     "other_rules": "This fight uses the {rules:title} rules, which have no such command. {rules:pointer}",
     "not_in_a_server": "Fights take place in a server. Use this in one of its channels.",
     "old_command": "Your Discord shows an old version of that command. Restart the app, and try again.",
-    "unknown_button": "That button no longer works. /status has fresh ones.",
     "old_encounter": "That button is from an earlier encounter, so nothing changed. /status has fresh ones.",
     "pick_a_topic": "Pick a topic from {topics:all}.",
     # GMs
-    "gm_only": "Only the GM and assistants can {deed:deed}. Ask them, or see /help for what you can do.",
+    "gm_only": "Only the GM and assistants can {deed:deed}.",
     "gm_eyes_only": "Only the GM and assistants can {deed:deed}. /status shows what you may see.",
     "gm_role": "On this server only members with the GM role can run fights. Ask a server manager for it.",
     "not_a_gm": "They are not a GM of this fight.",
@@ -157,13 +156,10 @@ _SHARED = {
     "too_much_own_text": "That is more text than one player's characters can hold. Use shorter names and sheets.",
     "fight_too_large": "That is more than a fight holds, all told. Use fewer combatants or attacks, or shorter names.",
     "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
-    "too_many_seats": "One player can join with up to {most} characters. Ask the GM to add another for you.",
+    "too_many_seats": "One player can join with up to {most} characters.",
     "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
-    "removed_by_gm": "The GM has removed your character from this fight. Ask them to add you again.",
-    "join_after_erasure": (
-        "A player of this fight has erased their data, so only a GM can add newcomers now. "
-        "Ask them to use /combatant add or /combatant edit, with the option “player”."
-    ),
+    "removed_by_gm": "The GM has removed your character from this fight.",
+    "join_after_erasure": ("A player of this fight has erased their data, so only a GM can add newcomers now."),
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
@@ -224,10 +220,10 @@ _SHARED = {
         "There is nothing to undo. To choose again between Rested and As they are, use /encounter end now, "
         "then Next fight: no wound is lost."
     ),
-    "undo_not_yours": "The last step was not yours. Ask the GM to /undo it.",
-    "undo_rolled": "That step rolled dice, so only the GM can undo it. Ask them.",
+    "undo_not_yours": "The last step was not yours.",
+    "undo_rolled": "That step rolled dice, so only the GM can undo it.",
     # Parties
-    "parties_in_fight": "Only the GM and assistants can use saved parties during a fight. Ask them.",
+    "parties_in_fight": "Only the GM and assistants can use saved parties during a fight.",
     "no_parties": "This server has no saved party. Add combatants to a fight, then use /party save.",
     "unknown_party": "There is no party called {typed:quoted}. Pick from {names:or}.",
     "party_secret": "{name} holds a GM's secrets. Whoever saved it can open it to all, with /party save shared:true.",
@@ -284,6 +280,44 @@ TEMPLATES: Mapping[str, str] = {
     **rulebooks.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
+
+NO_GM = "This fight has no GM now. A server manager can name one with /encounter assistant."
+NOTHING_ADDED = "Nothing was added."
+
+GM_ADVICE = {
+    "gm_only": "Ask them, or see /help for what you can do.",
+    "too_many_seats": "Ask the GM to add another for you.",
+    "removed_by_gm": "Ask them to add you again.",
+    "join_after_erasure": "Ask them to use /combatant add or /combatant edit, with the option “player”.",
+    "undo_not_yours": "Ask the GM to /undo it.",
+    "undo_rolled": "Ask them.",
+    "parties_in_fight": "Ask them.",
+    "already_open": "",
+    "character_hidden": "",
+    "emote_not_yours": "",
+    "gm_eyes_only": "",
+    "next_not_yours": "",
+    "no_action_yet": "",
+    "no_attacks": "",
+    "no_goals": "",
+    "no_healing_yet": "",
+    "no_turn_to_hand": "",
+    "nobody_to_pick": "",
+    "not_begun": "",
+    "not_yours": "",
+    "nothing_to_undo": "",
+    "over_unless_undone": "",
+    "past_healing": "",
+    "round_full": "",
+    "round_over": "",
+    "second_character_late": "",
+    "sheet_waits": "",
+    "stat_sheet_waits": "",
+    "too_many_attacks": "",
+    "too_many_attacks_made": "",
+    "type_stays": "",
+}
+"""The refusals that need a GM to act, each with any closing advice. In a fight without a GM, NO_GM replaces it."""
 
 CONFIRMATIONS = {
     "sure_to_forget": "Delete it",
@@ -430,12 +464,15 @@ class _Filler(Formatter):
         return _FORMATS[format_spec](value)
 
 
-NO_GM = "This fight has no GM now. A server manager can name one with /encounter assistant."
+def reason(refusal: Refusal, *, no_gm: bool = False) -> str:
+    """Return why a request was refused, with its line number if it came from a list."""
+    text = _Filler().vformat(TEMPLATES[refusal.template], (), refusal.values)
+    if refusal.template in GM_ADVICE:
+        text = f"{text} {NO_GM if no_gm else GM_ADVICE[refusal.template]}".rstrip()
+    return text if refusal.line is None else f"Line {refusal.line}: {text}"
 
 
 def explain(refusal: Refusal, *, no_gm: bool = False) -> str:
-    template = TEMPLATES[refusal.template]
-    if no_gm and "GM" in template:
-        template = f"{template.partition(' Ask the')[0]} {NO_GM}"
-    text = _Filler().vformat(template, (), refusal.values)
-    return text if refusal.line is None else f"Line {refusal.line}: {text} Nothing was added."
+    """Return the whole message for a refusal. Set `no_gm` if the fight's only GM has erased their data."""
+    text = reason(refusal, no_gm=no_gm)
+    return text if refusal.line is None else f"{text} {NOTHING_ADDED}"

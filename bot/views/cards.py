@@ -14,10 +14,10 @@ from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
-from bot.views import panels
-from bot.views.emotes import LIST, MY_TEXTS, NARRATE
+from bot.views import ids, panels
+from bot.views.emotes import MY_TEXTS
 from bot.views.markup import Text, escape, mentions, paginate, render
-from bot.views.posts import Button, Face, Post, Row, Style, Verb, address, posts_of
+from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _FEW = 6
@@ -94,37 +94,35 @@ def _writes(view: FightView) -> bool:
     return view.settings.emotes is EmoteMode.ON
 
 
-def button(view: FightView, label: str, verb: Verb, *details: object, style: Style = Style.secondary) -> Button:
-    return Button(label, address(verb, view.encounter, *details), style)
-
-
-def done(view: FightView, *part: object) -> Button:
-    return button(view, "Done", Verb.DONE, view.token, *part, style=Style.success)
+def done(view: FightView, who: int | None = None) -> Button:
+    return Button("Done", ids.Done(view.encounter, view.token, who), Style.success)
 
 
 def opener(view: FightView, panel: Panel) -> Button:
-    return button(view, panel.title(), Verb.PANEL, panel)
+    return Button(panel.title(), ids.OpenPanel(view.encounter, panel))
 
 
 def join(view: FightView) -> Button:
-    return button(view, "Join", Verb.JOIN, style=Style.secondary if view.round else Style.success)
+    return Button("Join", ids.Join(view.encounter), Style.secondary if view.round else Style.success)
 
 
 def roll(view: FightView) -> Button:
-    return button(view, "Next round" if view.round else "Roll round 1", Verb.ROUND, view.token, style=Style.primary)
+    return Button(
+        "Next round" if view.round else "Roll round 1", ids.NextRound(view.encounter, view.token), Style.primary
+    )
 
 
 def end(view: FightView) -> Button:
-    return button(view, "End fight", Verb.END, view.token, style=Style.danger)
+    return Button("End fight", ids.EndFight(view.encounter, view.token), Style.danger)
 
 
 def next_fight(view: FightView) -> Button:
-    return button(view, "Next fight", Verb.NEXT, style=Style.primary)
+    return Button("Next fight", ids.NextFight(view.encounter), Style.primary)
 
 
 def plan(view: FightView) -> list[Button]:
     running = view.plan_actions and view.turn is not None
-    return [button(view, "Plan", Verb.PLAN, style=Style.primary)] if running else []
+    return [Button("Plan", ids.OpenPlan(view.encounter), Style.primary)] if running else []
 
 
 def own_plan(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
@@ -135,20 +133,20 @@ def own_plan(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
 
 def hold(view: FightView) -> list[Button]:
     if view.held:
-        return [button(view, "Resume", Verb.RESUME, style=Style.success)]
-    return [button(view, "Hold", Verb.HOLD)] if view.plan_actions and view.turn is not None else []
+        return [Button("Resume", ids.Resume(view.encounter), Style.success)]
+    return [Button("Hold", ids.Hold(view.encounter))] if view.plan_actions and view.turn is not None else []
 
 
 def holding(view: FightView) -> list[Button]:
-    return [*hold(view), *([button(view, "Narrate", Verb.WRITE, NARRATE)] if _writes(view) else [])]
+    return [*hold(view), *([Button("Narrate", ids.Write(view.encounter, narrate=True))] if _writes(view) else [])]
 
 
 def write(view: FightView) -> list[Button]:
-    return [button(view, "Write", Verb.WRITE, style=Style.primary)] if _writes(view) else []
+    return [Button("Write", ids.Write(view.encounter), Style.primary)] if _writes(view) else []
 
 
 def _mending(view: FightView) -> list[Button]:
-    return [button(view, "Emotes", Verb.EMOTE, LIST), MY_TEXTS] if _writes(view) else []
+    return [Button("Emotes", ids.ListEmotes(view.encounter)), MY_TEXTS] if _writes(view) else []
 
 
 def openers(view: FightView) -> list[Button]:
@@ -158,12 +156,12 @@ def openers(view: FightView) -> list[Button]:
 def controls(view: FightView, *, gm: bool = True) -> list[Row]:
     """The few buttons of the present moment. A public card has the GM's too; the rules check who presses."""
     if view.ended:
-        return [[*([next_fight(view), button(view, "Undo", Verb.UNDO)] if gm else []), *_mending(view)]]
-    status, more = button(view, "Status", Verb.STATUS), button(view, "More", Verb.MORE)
+        return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_mending(view)]]
+    status, more = Button("Status", ids.Status(view.encounter)), Button("More", ids.More(view.encounter))
     if not view.round:
         return [[join(view), *openers(view), status], [*([roll(view)] if gm else []), more]]
     first = [done(view)] if view.turn is not None else [roll(view)] if gm else []
-    chat = [button(view, "Game chat", Verb.CHAT)] if view.settings.game_chat else []
+    chat = [Button("Game chat", ids.GameChat(view.encounter))] if view.settings.game_chat else []
     running = [*chat, *(hold(view) if view.held else []), *([end(view)] if view.decided else [])] if gm else []
     if view.turn is not None and _writes(view):
         return [[*first, *write(view), *openers(view)], [status, more, *running]]
@@ -174,13 +172,16 @@ def more(view: FightView, member: int) -> Post:
     """The rarer buttons, for this member alone."""
     if view.ended:
         raise Refusal("over")
-    buttons, own = [button(view, "Undo", Verb.UNDO)], view.owned_by(member)
+    buttons, own = [Button("Undo", ids.Undo(view.encounter))], view.owned_by(member)
     lines = [Line("Undo", "takes back the last step" + ("." if view.gm else ", if it was yours."))]
     if view.gm and view.turn is not None:
-        buttons += [button(view, "Skip", Verb.SKIP, view.token), button(view, "Away", Verb.AWAY, view.token)]
+        buttons += [
+            Button("Skip", ids.Skip(view.encounter, view.token)),
+            Button("Away", ids.Away(view.encounter, view.token)),
+        ]
         lines += [Line("Skip", "ends this turn."), Line("Away", "passes someone over from now on.")]
     elif view.gm:
-        buttons.append(button(view, "Review", Verb.REVIEW, view.token))
+        buttons.append(Button("Review", ids.Review(view.encounter, view.token)))
         lines.append(Line("Review", "shows you the next round before anyone else."))
     if view.gm and hold(view):
         lines.append(
@@ -195,8 +196,8 @@ def more(view: FightView, member: int) -> Post:
 
 def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
     if any(combatant.away for combatant in own):
-        return [button(view, "Back", Verb.BACK)]
-    return [button(view, "I'm away", Verb.AWAY)] if own else []
+        return [Button("Back", ids.Back(view.encounter))]
+    return [Button("I'm away", ids.Away(view.encounter))] if own else []
 
 
 def _responsible(view: FightView, holders: Sequence[CombatantView], actor: int | None) -> tuple[int, ...]:

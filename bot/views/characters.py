@@ -1,9 +1,9 @@
 """A member's saved characters: the panel, its forms, and what a fight has left out."""
 
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 
 import discord
+from msgspec.structs import replace
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.facts import CombatantView
@@ -15,21 +15,11 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.text.lines import Line
 from bot.text.phrases import capital, dotted, listed
-from bot.views import join_choices, parties
+from bot.views import ids, parties
 from bot.views.markup import plain, render
-from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, Verb, address, form_of, posts_of
+from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, form_of, posts_of
 
-
-class Action(StrEnum):
-    OPEN = "open"
-    FORM = "form"
-    AGAIN = "again"
-    DELETE = "delete"
-    USE = "use"
-    BORROW = "borrow"
-
-
-MINE = Button("My character", address(Verb.CHARACTER, 0, Action.OPEN))  # of no one fight
+MINE = Button("My character", ids.ShowCharacter())
 
 _MOST_OFFERED = 5
 _BOXES = 5  # of one form
@@ -46,10 +36,6 @@ _NOTES = {
     "ac": "10 is unarmoured; lower is better",
     "weapon": "Its kind, as in /d20 sheet",
 }
-
-
-def _address(action: Action, *details: object) -> str:
-    return address(Verb.CHARACTER, 0, action, *details)
 
 
 def _lines(character: Character) -> list[Line]:
@@ -69,7 +55,7 @@ def _in_fight(character: Character, view: FightView | None, member: int) -> list
     if view is None or view.ended:
         return []
     if not view.owned_by(member):
-        where = address(Verb.JOIN, view.encounter, f"{join_choices.SAVED}{character.id}")
+        where = ids.JoinSaved(view.encounter, character.id)
         return [Button(plain(f"Play as {character.name}", 80), where, Style.success)]
     return [_use(character, view, "Use in this fight")] if _is_usable(character, view, member) else []
 
@@ -82,7 +68,7 @@ def _is_usable(character: Character, view: FightView, member: int) -> bool:
 
 
 def _use(character: Character, view: FightView, label: str) -> Button:
-    return Button(plain(label, 80), address(Verb.CHARACTER, view.encounter, Action.USE, character.id), Style.success)
+    return Button(plain(label, 80), ids.UseCharacter(view.encounter, character.id), Style.success)
 
 
 def offer(saved: Sequence[Character], view: FightView, member: int, claimed: int) -> list[Post]:
@@ -104,22 +90,22 @@ def _differs(character: Character, view: FightView, member: int) -> bool:
 def panel(
     own: Sequence[Character], shown: Character | None, view: FightView | None, member: int, news: str = ""
 ) -> Post:
-    new = [Button("New character", _address(Action.FORM, ""))] if len(own) < MOST_CHARACTERS else []
+    new = [Button("New character", ids.CharacterForm())] if len(own) < MOST_CHARACTERS else []
     options = [Option(plain(each.name), each.id) for each in own if each != shown]
-    menu: list[Row] = [[Select("Your characters…", _address(Action.OPEN), options)]] if options else []
+    menu: list[Row] = [[Select("Your characters…", ids.ShowCharacter(), options)]] if options else []
     if shown is None:
         said = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
         return Post(said, rows=[*menu, new])
     sheets = [
         Button(
             f"{capital(VOCABULARIES[rules].title)} sheet{', more' if start else ''}",
-            _address(Action.FORM, shown.id, rules, start),
+            ids.CharacterForm(shown.id, rules, start),
         )
         for rules, names in FIELDS.items()
         for start in range(0, len(names), _BOXES)
     ]
-    edit = Button("Name and portrait", _address(Action.FORM, shown.id))
-    delete = Button("Delete", _address(Action.DELETE, shown.id), Style.danger)
+    edit = Button("Name and portrait", ids.CharacterForm(shown.id))
+    delete = Button("Delete", ids.DeleteCharacter(shown.id), Style.danger)
     playing = _in_fight(shown, view, member)
     if news and playing and view and _differs(shown, view, member):
         news += " The fight keeps the sheet that it has, until you press Use in this fight."
@@ -133,30 +119,29 @@ def panel(
     )
 
 
-def form(character: Character, details: Sequence[str], kept: Mapping[str, str]) -> discord.ui.Modal:
-    """`details` are its id, and for a sheet the rules and its first field."""
-    if details[1:]:
-        rules, start = details[1], int(details[2])
+def form(character: Character, form_id: ids.CharacterForm, kept: Mapping[str, str]) -> discord.ui.Modal:
+    if form_id.rules:
+        rules, start = form_id.rules, form_id.start
         boxes = {name: character.sheets.get(rules, {}).get(name, "") for name in FIELDS[rules][start : start + _BOXES]}
         title = f"{capital(VOCABULARIES[rules].title)} sheet: {character.name}"
     else:
         boxes = {"name": character.name, "type": character.type or "", "portrait": character.portrait}
-        title = character.name if details[0] else "A new character"
+        title = character.name if form_id.character else "A new character"
     fields = (
         Field(key, _label(key), _NOTES.get(key, ""), filled=kept.get(key, text), required=key == "name")
         for key, text in boxes.items()
     )
-    return form_of(plain(title, 45), _address(Action.FORM, *details), fields)
+    return form_of(plain(title, 45), form_id, fields)
 
 
 def _label(key: str) -> str:
     return _LABELS.get(key, capital(key))
 
 
-def refused(apology: list[Post], details: Sequence[str], typed: Mapping[str, str], *, kept: bool) -> list[Post]:
+def refused(apology: list[Post], form_id: ids.CharacterForm, typed: Mapping[str, str], *, kept: bool) -> list[Post]:
     """What was typed is shown too, since only the last form that was refused is kept."""
     said = [Line(detail="Nothing was changed. You typed:"), *(Line(f"{_label(k)}:", t) for k, t in typed.items() if t)]
-    again = [[Button("Try again", _address(Action.AGAIN, *details), Style.primary)]] if kept else []
+    again = [[Button("Try again", replace(form_id, retry=True), Style.primary)]] if kept else []
     first, *rest = posts_of(render(said), again)
     if len(apology) == 1 and len(both := f"{apology[0].content}\n{first.content}") < 1000:
         return [Post(both, rows=first.rows), *rest]
@@ -184,5 +169,5 @@ def left_out(character: Character, view: FightView) -> list[Post]:
         return []
     rules = view.rules if view.rules in written else written[0]
     party = Party(character.name, (CombatantSpec(character.name, sheet=dict(character.sheets[rules])),), rules)
-    borrow = Button("Use its numbers here too", address(Verb.CHARACTER, view.encounter, Action.BORROW, character.id))
+    borrow = Button("Use its numbers here too", ids.UseCharacter(view.encounter, character.id, borrow=True))
     return posts_of(render(parties.left_out(party, view)), [[borrow]] if character.borrowed(view.rules) else [])

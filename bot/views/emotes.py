@@ -13,12 +13,12 @@ from bot.service.emotes import Page, PostedEmote
 from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
+from bot.views import ids
 from bot.views.markup import escape_prose, mentions, plain, render
-from bot.views.posts import Button, Field, Option, Post, Select, Style, Verb, address, form_of, posts_of
+from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, posts_of
 
 TEXT, REST = "text", "rest"
-SEND, NARRATE, LIST, MEND, REMOVE, TEXTS = "send", "narrate", "list", "mend", "remove", "texts"
-MY_TEXTS = Button("My texts", address(Verb.EMOTE, 0, TEXTS))  # of no one fight
+MY_TEXTS = Button("My texts", ids.MyTexts())
 KEPT = "This text is kept from earlier: check that it still fits."
 UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
@@ -97,7 +97,7 @@ def form(page: Page) -> discord.ui.Modal:
     title = "Narrate" if page.who == NOBODY else f"Write as {name(view, page.who)}"
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
     advice = KEPT if draft else "*Italics* and **bold** work."
-    where = address(Verb.WRITE, view.encounter, SEND, page.who, view.round, page.token, draft.source if draft else 0)
+    where = ids.EmoteForm(view.encounter, page.who, view.round, page.token, draft.source if draft else 0)
     return form_of(plain(title, 45), where, fields(draft, f"{note} {advice}", required=True))
 
 
@@ -122,14 +122,14 @@ def chooser(emotes: Sequence[PostedEmote]) -> Post:
         Option(plain(f"{voice(each.step)}, round {each.step.view.round}"), str(each.row.number), _start(each, 50))
         for each in emotes
     ]
-    menu = Select("Pick an emote…", address(Verb.EMOTE, emotes[0].row.encounter, LIST), options)
+    menu = Select("Pick an emote…", ids.EmoteMenu(emotes[0].row.encounter), options)
     return Post("**Which emote?** For an older one, hold its message and choose Apps.", rows=[[menu]])
 
 
 def panel(emote: PostedEmote) -> Post:
     where = emote.row.encounter
-    mend = [Button("Mend", address(Verb.EMOTE, where, MEND, emote.row.number), Style.primary)] if emote.theirs else []
-    remove = Button("Take down", address(Verb.EMOTE, where, REMOVE, emote.row.number), Style.danger)
+    mend = [Button("Mend", ids.EditEmote(where, emote.row.number), Style.primary)] if emote.theirs else []
+    remove = Button("Take down", ids.RemoveEmote(where, emote.row.number), Style.danger)
     lines = [
         Line(f"{voice(emote.step)}:", _start(emote, 200)),
         Line(detail="Taking it down erases it from the channel and the story for good. Its result stays."),
@@ -138,7 +138,7 @@ def panel(emote: PostedEmote) -> Post:
 
 
 def mending(emote: PostedEmote) -> discord.ui.Modal:
-    where = address(Verb.EMOTE, emote.row.encounter, MEND, emote.row.number)
+    where = ids.EditEmote(emote.row.encounter, emote.row.number)
     return form_of("Mend your emote", where, fields(Written(emote.row.text), "The result stays.", required=True))
 
 

@@ -3,14 +3,12 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import StrEnum
 
 import discord
 
 from bot.rosters import Guess, Roster
 from bot.rosters.errors import quote
 from bot.rules.core.combatant_spec import CombatantSpec
-from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.interfaces import Column
 from bot.rules.parsing.names import clean
@@ -21,33 +19,19 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name, sheet, traits
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
-from bot.text.refusals import explain
+from bot.text.refusals import NOTHING_ADDED
+from bot.views import ids
 from bot.views.markup import render
-from bot.views.posts import Button, Post, Row, Verb, address, form, posts_of
+from bot.views.posts import Button, Post, Row, form, posts_of
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
-_NOTHING_ADDED = "Nothing was added."
+
 _MOST_NOTES = 10
-
-
-class Action(StrEnum):
-    """The first detail of an import's button. Old messages carry these, so none is ever renamed."""
-
-    ADD = "add"
-    SWAP_DRAFT = "turn"
-    EDIT = "edit"
-    SWAP_ADDED = "swap"
-    APPLY = "apply"
-    MOVE = "move"
-    HIDE = "hide"
-    DROP = "drop"
-    EVENT = "event"
-    PAGE = "page"
 
 
 def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
     label = "Correct the list" if text else "Paste a table or a list"
-    return form("Import a roster", label, _EXAMPLE, address(Verb.IMPORT, encounter), long=True, filled=text or None)
+    return form("Import a roster", label, _EXAMPLE, ids.ImportForm(encounter), long=True, filled=text or None)
 
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
@@ -74,16 +58,16 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     lines += rows(step, roster) + remarks(step, roster)
     if offered := _offered(step):
         lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
-    return posts_of(render(lines), _afterwards(step.view, new, number if offered else 0))
+    return posts_of(render(lines), _follow_up_buttons(step.view, new, number if offered else 0))
 
 
-def applied(step: SeenStep, swap: Sequence[int]) -> list[Post]:
+def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
     """With the Swap sides that the import's reply had."""
     view = step.view
     lines = [Line("Applied.", "One /undo takes that back.", "📥")]
     lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
-    button = Button("Swap sides", address(Verb.IMPORT, view.encounter, Action.SWAP_ADDED, *swap))
-    return posts_of(render(lines), [[button]] if swap else [])
+    swap = ids.SwapImported(view.encounter, pressed.first, pressed.last, pressed.checksum)
+    return posts_of(render(lines), [[Button("Swap sides", swap)]] if pressed.last else [])
 
 
 def _edited(step: SeenStep) -> list[int]:
@@ -100,17 +84,13 @@ def swapped(step: SeenStep, offer: int) -> list[Post]:
     for who in moved:
         sides[step.view[who].side].append(step.view[who].name)
     lines = [Line(f"Now among the {side}:", listed(names, 30), "🔁") for side, names in sides.items()]
-    return posts_of(render(lines), _afterwards(step.view, moved, offer))
-
-
-def faults(refusals: Sequence[Refusal]) -> list[str]:
-    return [explain(refusal).removesuffix(f" {_NOTHING_ADDED}") for refusal in refusals]
+    return posts_of(render(lines), _follow_up_buttons(step.view, moved, offer))
 
 
 def refused(faults: Sequence[str], encounter: int, token: int | None) -> list[Post]:
-    lines = [Line(_NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(fault)) for fault in faults)]
-    edit = Button("Edit", address(Verb.IMPORT, encounter, Action.EDIT, token))
-    return posts_of(render(lines), [] if token is None else [[edit]])
+    lines = [Line(NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(fault)) for fault in faults)]
+    edit = [] if token is None else [[Button("Edit", ids.ImportDraft(encounter, token, ids.DraftCommand.EDIT))]]
+    return posts_of(render(lines), edit)
 
 
 def checksum(view: FightView, first: int, last: int) -> int:
@@ -119,14 +99,14 @@ def checksum(view: FightView, first: int, last: int) -> int:
     return zlib.crc32("\n".join(names).encode())
 
 
-def _afterwards(view: FightView, ids: list[int], offer: int) -> list[Row]:
-    """A press takes both buttons away, so each carries what is needed to give the other again."""
-    buttons, swap = [], list[int]()
-    if any(view[who].owner is None for who in ids):
-        swap = [min(ids), max(ids), checksum(view, min(ids), max(ids))]
-        buttons.append(Button("Swap sides", address(Verb.IMPORT, view.encounter, Action.SWAP_ADDED, *swap, offer)))
+def _follow_up_buttons(view: FightView, added: list[int], offer: int) -> list[Row]:
+    """Return Swap sides and Apply columns. A press removes both, so each id has what is needed to offer the other."""
+    buttons, span = [], (0, 0, 0)
+    if any(view[who].owner is None for who in added):
+        span = min(added), max(added), checksum(view, min(added), max(added))
+        buttons.append(Button("Swap sides", ids.SwapImported(view.encounter, *span, offer)))
     if offer:
-        buttons.append(Button("Apply columns", address(Verb.IMPORT, view.encounter, Action.APPLY, offer, *swap)))
+        buttons.append(Button("Apply columns", ids.ApplyColumns(view.encounter, offer, *span)))
     return [buttons] if buttons else []
 
 

@@ -5,11 +5,10 @@ from bot.rules.core.state import Side, State
 from bot.rules.view import FightView
 from bot.text.combatants import names
 from bot.text.lines import Line
-from bot.views.cards import button
+from bot.views import ids
 from bot.views.markup import render
-from bot.views.posts import Post, Style, Verb, posts_of
+from bot.views.posts import Button, Post, Style, posts_of
 
-RESTED, WOUNDED = "rested", "wounded"
 _MOST_NAMED = 10
 
 
@@ -37,7 +36,6 @@ def question(view: FightView, newer_rulebook: str | None) -> list[Post]:
         Line("As they are", "keeps their wounds, effects with no duration, and spent uses."),
         *outdated(newer_rulebook, begun=False),
     ]
-    answers = (("Rested", RESTED), ("As they are", WOUNDED))
-    return posts_of(
-        render(lines), [[button(view, label, Verb.NEXT, how, style=Style.primary) for label, how in answers]]
-    )
+    answers = (("Rested", False), ("As they are", True))
+    buttons = [Button(label, ids.NextFight(view.encounter, wounds), Style.primary) for label, wounds in answers]
+    return posts_of(render(lines), [buttons])

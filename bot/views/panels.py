@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from math import ceil
 
@@ -18,6 +19,7 @@ from bot.text.choices import aiming, label
 from bot.text.combatants import gauge, name_of
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
+from bot.views import ids
 from bot.views.markup import paginate, plain, render
 from bot.views.posts import (
     MOST_OPTIONS,
@@ -27,8 +29,6 @@ from bot.views.posts import (
     Row,
     Select,
     Style,
-    Verb,
-    address,
     form,
     page_size,
     pager,
@@ -38,8 +38,6 @@ ANYONE = 0
 """In an address, for a combatant's id: whoever presses."""
 MORE = "more"
 """The last choice of a card's menu that cannot show them all, followed by how many it does show."""
-STAGE = "~"
-"""In an address, between a menu's key and the panel's stage."""
 
 _CARD_BYTES = 3200
 _PANEL_BYTES = 7400  # of text and choices together
@@ -123,10 +121,12 @@ def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Plac
     ]
     if not rows and not buttons:
         lines.append(Line(detail="There is nothing to pick right now."))
-    switch = [Button("Someone else", address(Verb.WHO, view.encounter, kind, 0))] if len(candidates) > 1 else []
+    switch = [Button("Someone else", ids.ActorPage(view.encounter, kind))] if len(candidates) > 1 else []
     if at.stage:
-        switch = [Button("Back", address(Verb.PANEL, view.encounter, kind, combatant.id))]
-    turning = pager(page, pages, Verb.PANEL, view.encounter, kind, combatant.id, after=(at.shown, at.stage))
+        switch = [Button("Back", ids.OpenPanel(view.encounter, kind, combatant.id))]
+    turning = pager(
+        page, pages, lambda page: ids.OpenPanel(view.encounter, kind, combatant.id, page, at.shown, at.stage)
+    )
     rows.append([*buttons[:_MOST_BUTTONS], *turning, *switch])
     return _post(lines, rows, notice)
 
@@ -142,8 +142,10 @@ def after_pick(view: FightView, member: int, kind: Panel, who: int) -> Post | No
 def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
     """A menu of those whom the member may act for."""
     options, page, pages = page_of(_candidates(view, member, kind), page)
-    menu = Select(f"{kind.title()} as…", address(Verb.WHO, view.encounter, kind, "pick"), options)
-    return _post([Line(f"Who {kind}s?")], [[menu], pager(page, pages, Verb.WHO, view.encounter, kind)], notice)
+    menu = Select(f"{kind.title()} as…", ids.ActorMenu(view.encounter, kind), options)
+    return _post(
+        [Line(f"Who {kind}s?")], [[menu], pager(page, pages, partial(ids.ActorPage, view.encounter, kind))], notice
+    )
 
 
 def absentees(view: FightView, page: int = 0) -> Post:
@@ -157,11 +159,11 @@ def absentees(view: FightView, page: int = 0) -> Post:
     if not present:
         raise Refusal("all_away")
     options, page, pages = page_of(sorted(present, key=lambda combatant: combatant.id not in due), page)
-    menu = Select("Mark away…", address(Verb.AWAY, *where, "pick"), options)
-    return _post([Line("Who is away?")], [[menu], pager(page, pages, Verb.AWAY, *where)], "")
+    menu = Select("Mark away…", ids.AwayMenu(*where), options)
+    return _post([Line("Who is away?")], [[menu], pager(page, pages, partial(ids.Away, *where))], "")
 
 
-def question(view: FightView, need: NeedsText, where: str) -> discord.ui.Modal:
+def question(view: FightView, need: NeedsText, where: ids.PickChoice) -> discord.ui.Modal:
     """The form that a choice needs filled in."""
     outcome, asked = view.see(need.outcome), VOCABULARIES[view.rules].questions[need.field]
     return form(plain(choice(outcome, view).name, 45) if outcome else asked.label, asked.label, asked.example, where)
@@ -237,10 +239,6 @@ def _options(view: FightView, offers: Sequence[Offer], *, shared: bool = False) 
     return [Option(said.name, value, "" if shared else said.outcome) for value, said in labels]
 
 
-def _staged(menu: Menu, stage: str) -> str:
-    return f"{menu.key}{STAGE}{stage}" if stage else menu.key
-
-
 def _select(view: FightView, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:
     if menu.action is None:
         title = VOCABULARIES[view.rules].menu_title(menu.key, kind)
@@ -248,7 +246,7 @@ def _select(view: FightView, kind: Panel, who: int, menu: Menu, options: Sequenc
         title = plain(aiming(menu.action, min(menu.most, len(options))), 150)
     if menu.about is not None:
         title = plain(title.format(name_of(view[menu.about])), 150)
-    return Select(title, address(Verb.PICK, view.encounter, kind, who, _staged(menu, stage)), options, menu.most)
+    return Select(title, ids.PickChoice(view.encounter, kind, who, menu.key, stage=stage), options, menu.most)
 
 
 def _buttons(
@@ -257,7 +255,7 @@ def _buttons(
     return [
         Button(
             plain(each.label, 80),
-            address(Verb.PICK, view.encounter, kind, who, _staged(menu, stage), each.value),
+            ids.PickChoice(view.encounter, kind, who, menu.key, each.value, stage),
             Style.primary,
         )
         for each in _options(view, offers[:_MOST_BUTTONS])

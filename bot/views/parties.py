@@ -16,8 +16,9 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, sheet, trait_lists
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
+from bot.views import ids
 from bot.views.markup import render
-from bot.views.posts import Button, Post, Style, Verb, address, posts_of
+from bot.views.posts import Button, Post, Style, posts_of
 
 _MOST_NAMED = 10
 _RESTORE = "This file can bring back its combatants with /combatant import."
@@ -77,8 +78,7 @@ def _remarks(remarks: Remarks) -> list[Line]:
     return lines
 
 
-def replace_question(question: WouldLose, encounter: int, *options: object) -> list[Post]:
-    """The button repeats the command with these `options`."""
+def replace_question(question: WouldLose, confirm: ids.ReplaceParty) -> list[Post]:
     party, losses = question.party, question.losses
     named = {
         "the effects on": losses.effects,
@@ -98,8 +98,7 @@ def replace_question(question: WouldLose, encounter: int, *options: object) -> l
         *(Line(detail=f"• {each}") for each in lost),
         Line(detail="To keep both, save under another name."),
     ]
-    where = address(Verb.REPLACE, encounter, party.id, question.token, *options)
-    return posts_of(render(lines), [[Button("Replace", where, Style.danger)]])
+    return posts_of(render(lines), [[Button("Replace", confirm, Style.danger)]])
 
 
 def _rules(party: Party) -> str:

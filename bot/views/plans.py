@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import discord
-from msgspec import json
 
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.settings import EmoteMode
@@ -14,7 +14,7 @@ from bot.text.choices import label
 from bot.text.combatants import name, name_of
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
-from bot.views import emotes
+from bot.views import emotes, ids
 from bot.views.markup import Text, escape_prose, paginate, plain, render
 from bot.views.posts import (
     MOST_OPTIONS,
@@ -25,15 +25,11 @@ from bot.views.posts import (
     Row,
     Select,
     Style,
-    Verb,
-    address,
     form_of,
     page_size,
 )
 
 ACTION, ALSO = "action", "also"
-OPEN, PICK, FORM, SEND, SUBMIT, WITHDRAW = "open", "pick", "form", "send", "submit", "withdraw"
-AIM = "aim"
 
 _FREE = "It is free, but a plan is one action and ends your turn. To do more, use Act on your turn."
 _MENU_BYTES = 3600
@@ -45,7 +41,8 @@ def picked(value: str, round: int, attacks: int) -> Picked:
     """A choice says what outcome it was shown with, since that is what its emote is written for."""
     first, *others = value.split("+")
     action, *numbers = first.split(",")
-    target, attack, works, amount, falls, roll, *rest = (json.decode(each or "null") for each in numbers)
+    parsed: list[Any] = [int(each) if each else None for each in numbers]
+    target, attack, works, amount, falls, roll, *rest = parsed
     stake = ExpectedOutcome(bool(works), amount, None if falls is None else bool(falls), roll, *rest)
     return Picked(Intent(action, target, attack, tuple(map(int, others))), stake, round, attacks)
 
@@ -82,19 +79,27 @@ def panel(outlook: PlanPanel, chosen: Picked | None = None, notice: str = "") ->
         lines.append(Line(detail=f"{aiming.title.removesuffix('…')}, in the second menu."))
     buttons = _sending(outlook, chosen, writes=writes)
     if following:
-        buttons.append(Button("More choices ▶", _at(outlook, OPEN, following)))
+        buttons.append(Button("More choices ▶", ids.OpenPlan(outlook.view.encounter, outlook.who, following)))
     elif outlook.offset:
-        buttons.append(Button("◀ First choices", _at(outlook, OPEN, 0)))
+        buttons.append(Button("◀ First choices", ids.OpenPlan(outlook.view.encounter, outlook.who, 0)))
     title = "What each choice would do…" if outlook.plan is None else "Change the action…"
     rows: list[Row] = [
-        [Select(title, _at(outlook, PICK, outlook.offset, view.round, outlook.attacks), options)] if options else [],
+        [
+            Select(
+                title,
+                ids.PlanActionMenu(outlook.view.encounter, outlook.who, outlook.offset, view.round, outlook.attacks),
+                options,
+            )
+        ]
+        if options
+        else [],
         *([[aiming]] if aiming else []),
         buttons,
     ]
     if outlook.others:
         others = [Option(name_of(other), str(other.id)) for other in outlook.others]
         others = others[: page_size([[other.size for other in others]], _MENU_BYTES // 2)]
-        rows.append([Select("Plan for someone else…", address(Verb.PLAN, view.encounter, OPEN), others)])
+        rows.append([Select("Plan for someone else…", ids.PlanActorMenu(view.encounter), others)])
     quoted = escape_prose(plain(" ".join(outlook.planned_text.split()), _QUOTED)) if writes and not chosen else ""
     small = [Text("-# The choices count the plans that come before yours.")] if outlook.counts_plans else []
     texts = [*render(lines), *small, *([Text(f"> {quoted}")] if quoted else [])]
@@ -114,7 +119,9 @@ def _aiming(outlook: PlanPanel) -> Select | None:
     most = min(action.targets or 1, len(options), 1 + _OTHERS // max(len(f"+{each.value}") for each in options))
     more = f" (/plan takes {action.targets})" if most < min(action.targets or 1, len(options)) else ""
     title = plain(f"Pick up to {most} targets for {action.name}{more}…")
-    return Select(title, _at(outlook, AIM, outlook.offset, action.code), options, most)
+    return Select(
+        title, ids.PlanTargetMenu(outlook.view.encounter, outlook.who, outlook.offset, action.code), options, most
+    )
 
 
 def _in_detail(outlook: PlanPanel, chosen: Picked | None) -> list[Line]:
@@ -125,10 +132,6 @@ def _in_detail(outlook: PlanPanel, chosen: Picked | None) -> list[Line]:
     said = choice(wanted.choice.outcome, outlook.view).outcome
     lines = [Line(detail=said if wanted.stake == shown.stake else f"As it is now: {said}", icon="🎲")]
     return [*lines, Line(detail=_FREE, icon="⚠️")] if wanted.free else lines
-
-
-def _at(outlook: PlanPanel, what: str, *details: object) -> str:
-    return address(Verb.PLAN, outlook.view.encounter, what, outlook.who, *details)
 
 
 def _is_late(outlook: PlanPanel) -> bool:
@@ -190,12 +193,24 @@ def _standing(outlook: PlanPanel, *, writes: bool) -> list[Line]:
 def _sending(outlook: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
     plan, blocker = outlook.plan, outlook.hitch
     value = _value(chosen.intent, chosen.stake) if chosen else ""
-    buttons = [Button("Write", _at(outlook, FORM, outlook.offset, value), Style.primary)] if writes else []
+    buttons = (
+        [
+            Button(
+                "Write",
+                ids.WritePlan(outlook.view.encounter, outlook.who, outlook.offset, value or None),
+                Style.primary,
+            )
+        ]
+        if writes
+        else []
+    )
     intent = chosen.intent if chosen else plan.intent if plan else Intent()
     useful = writes or intent.action != NO_ACTION or not _is_late(outlook)
     if chosen and useful:
         words = "Plan it" if not writes else "Keep my text" if outlook.planned_text else "No emote"
-        buttons.append(Button(words, _at(outlook, SEND, chosen.round, chosen.attacks, value)))
+        buttons.append(
+            Button(words, ids.SendPlan(outlook.view.encounter, outlook.who, chosen.round, chosen.attacks, value))
+        )
     elif (
         plan
         and useful
@@ -203,8 +218,16 @@ def _sending(outlook: PlanPanel, chosen: Picked | None, *, writes: bool) -> list
     ):
         now = outlook.idle if plan.intent.action == NO_ACTION else outlook.wanted
         value = _value(plan.intent, now.stake if now else (blocker and blocker.now) or plan.stake)
-        buttons.append(Button("Send as it is", _at(outlook, SEND, outlook.view.round, outlook.attacks, value)))
-    return [*buttons, *([Button("Withdraw", _at(outlook, WITHDRAW), Style.danger)] if plan else [])]
+        buttons.append(
+            Button(
+                "Send as it is",
+                ids.SendPlan(outlook.view.encounter, outlook.who, outlook.view.round, outlook.attacks, value),
+            )
+        )
+    return [
+        *buttons,
+        *([Button("Withdraw", ids.WithdrawPlan(outlook.view.encounter, outlook.who), Style.danger)] if plan else []),
+    ]
 
 
 def _options(outlook: PlanPanel) -> tuple[list[Option], int]:
@@ -257,7 +280,7 @@ def form(outlook: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
         options=[_closed(outlook, o) for o in options],
         required=not ordinary,
     )
-    where = _at(outlook, SUBMIT, view.round, outlook.attacks, draft.source if draft else 0)
+    where = ids.PlanForm(outlook.view.encounter, outlook.who, view.round, outlook.attacks, draft.source if draft else 0)
     advice = emotes.KEPT if draft and draft.text != outlook.planned_text else "Write it for that outcome."
     text = emotes.fields(draft, f"{advice} *Italics* and **bold** work.", required=ordinary)
     fields = [action, *_more_targets(outlook), *text]

@@ -1,8 +1,6 @@
 """A message before it is sent, and its controls. Each control's id says all that is needed to answer it."""
 
-import hashlib
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any
@@ -11,48 +9,15 @@ import discord
 from msgspec import Struct
 
 from bot.text.lines import Line
+from bot.views import ids
 from bot.views.markup import Text, paginate, render
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
-_FORM_HASH = re.compile(r"^[0-9a-f]+~")
 
 
 class Verb(StrEnum):
-    """What a control does. Old messages carry these, so none is ever renamed."""
-
-    JOIN = "join"
-    DONE = "done"
-    SKIP = "skip"
-    AWAY = "away"
-    BACK = "back"
-    ROUND = "round"
-    END = "end"
-    UNDO = "undo"
     STATUS = "status"
-    CHAT = "chat"
-    PANEL = "panel"
-    WHO = "who"
-    PICK = "pick"
-    REVIEW = "review"
-    DRAFT = "draft"
-    AIM = "aim"
-    PUBLISH = "publish"
-    IMPORT = "import"
-    MORE = "more"
-    ABSENT = "absent"
-    SCALE = "scale"
-    PLAN = "plan"
-    WRITE = "write"
-    EMOTE = "emote"
-    HOLD = "hold"
-    RESUME = "resume"
-    NEXT = "next"
-    RULEBOOK = "rulebook"
-    PRIVACY = "privacy"
-    CHARACTER = "character"
-    ACCEPT = "accept"
-    REPLACE = "replace"
 
 
 class Life(IntEnum):
@@ -63,22 +28,17 @@ class Life(IntEnum):
     FIGHT = 3
 
 
-def address(verb: Verb, encounter: int, *details: object) -> str:
-    return ":".join(map(str, (verb, encounter, *details)))
-
-
-def address_in(custom_id: str) -> str:
-    """Return the address in a control's or a form's id, without the hash that `form_of` adds."""
-    return _FORM_HASH.sub("", custom_id)
+def address(verb: Verb, encounter: int) -> str:
+    return ids.encode(ids.TYPES[verb](*[encounter]))
 
 
 class Button(Struct, frozen=True):
     label: str
-    address: str
+    id: ids.ComponentId
     style: Style = Style.secondary
 
     def payload(self) -> dict[str, Any]:
-        return {"type": 2, "style": self.style.value, "label": self.label, "custom_id": self.address}
+        return {"type": 2, "style": self.style.value, "label": self.label, "custom_id": ids.encode(self.id)}
 
 
 class Option(Struct, frozen=True):
@@ -98,13 +58,19 @@ class Option(Struct, frozen=True):
 
 class Select(Struct, frozen=True):
     title: str
-    address: str
+    id: ids.ComponentId
     options: Sequence[Option]
     most: int = 1
 
     def payload(self) -> dict[str, Any]:
         options, most = [option.payload() for option in self.options], min(self.most, len(self.options))
-        return {"type": 3, "custom_id": self.address, "placeholder": self.title, "options": options, "max_values": most}
+        return {
+            "type": 3,
+            "custom_id": ids.encode(self.id),
+            "placeholder": self.title,
+            "options": options,
+            "max_values": most,
+        }
 
 
 Row = Sequence[Button | Select]
@@ -177,15 +143,11 @@ def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
     return next(fitting, 1)
 
 
-def pager(
-    page: int, pages: int, verb: Verb, encounter: int, *details: object, after: Sequence[object] = ()
-) -> list[Button]:
-    """Buttons to the pages beside this one, whose number follows the `details` in their address."""
-    buttons = []
-    if page > 0:
-        buttons.append(Button(f"◀ Page {page}", address(verb, encounter, *details, page - 1, *after)))
+def pager(page: int, pages: int, id_of_page: Callable[[int], ids.ComponentId]) -> list[Button]:
+    """Return the buttons to the previous and the next page, where they exist."""
+    buttons = [Button(f"◀ Page {page}", id_of_page(page - 1))] if page > 0 else []
     if page + 1 < pages:
-        buttons.append(Button(f"Page {page + 2} of {pages} ▶", address(verb, encounter, *details, page + 1, *after)))
+        buttons.append(Button(f"Page {page + 2} of {pages} ▶", id_of_page(page + 1)))
     return buttons
 
 
@@ -220,14 +182,11 @@ class Field:
         return discord.ui.TextInput(custom_id=self.key, style=style, required=self.required, **texts)  # type: ignore[arg-type]
 
 
-def form_of(title: str, form_address: str, fields: Iterable[Field]) -> discord.ui.Modal:
-    """Like a button, a form is answered by its address.
-
-    Phones cache a form by its id and show the contents that they saw first, so the id starts with a hash of them.
-    """
+def form_of(title: str, form_id: ids.ComponentId, fields: Iterable[Field]) -> discord.ui.Modal:
     fields = list(fields)
-    digest = hashlib.blake2b(repr((title, fields)).encode(), digest_size=5).hexdigest()
-    modal = discord.ui.Modal(title=title, custom_id=f"{digest}~{form_address}", timeout=None)
+    modal = discord.ui.Modal(
+        title=title, custom_id=ids.encode(form_id, form_contents=repr((title, fields))), timeout=None
+    )
     for each in fields:
         modal.add_item(discord.ui.Label(text=each.label, description=each.note or None, component=each.item()))
     modal.stop()
@@ -235,7 +194,7 @@ def form_of(title: str, form_address: str, fields: Iterable[Field]) -> discord.u
 
 
 def form(
-    title: str, label: str, example: str, form_address: str, *, long: bool = False, filled: str | None = None
+    title: str, label: str, example: str, form_id: ids.ComponentId, *, long: bool = False, filled: str | None = None
 ) -> discord.ui.Modal:
     """A form with one text."""
-    return form_of(title, form_address, [Field("text", label, example=example, filled=filled or "", long=long)])
+    return form_of(title, form_id, [Field("text", label, example=example, filled=filled or "", long=long)])

@@ -1,31 +1,23 @@
 """/privacy: what is stored, its file, and the question before it is erased."""
 
-from enum import StrEnum
-
 from bot.service.privacy.download import MemberData
 from bot.service.privacy.erasing import Stock
 from bot.text import privacy as words
 from bot.text.lines import Line
-from bot.views import privacy_file
+from bot.views import ids, privacy_file
 from bot.views.markup import Text, render
-from bot.views.posts import Button, Post, Style, Verb, address, posts_of
+from bot.views.posts import Button, Post, Style, posts_of
 from bot.views.story import LARGEST_FILE
 
 _MOST_CHANNELS = 20
-
-
-class Action(StrEnum):
-    ASK = "ask"
-    ERASE = "erase"
-    FILE = "file"
-    KEEP = "keep"
+_DOWNLOAD = Button("Download my data", ids.DownloadData())
 
 
 def stored(stock: Stock) -> Post:
     if stock.empty:
         return told(words.NOTHING)
     lines = words.stored(stock.fights, stock.lists, stock.rows)
-    return posts_of(render(lines), [[_file_button(), _button("Erase my data…", Action.ASK)]])[0]
+    return posts_of(render(lines), [[_DOWNLOAD, Button("Erase my data…", ids.AskToErase())]])[0]
 
 
 def question(stock: Stock) -> Post:
@@ -36,7 +28,7 @@ def question(stock: Stock) -> Post:
         channels = " ".join(f"<#{channel}>" for channel in stock.only_gm[:_MOST_CHANNELS])
         more = " and more" if stock.only_gm[_MOST_CHANNELS:] else ""
         texts.insert(1, Text(words.ONLY_GM.format(channels=channels + more)))
-    buttons = [_button("Keep it", Action.KEEP), _file_button(), _button("Erase for good", Action.ERASE, Style.danger)]
+    buttons = [Button("Keep it", ids.KeepData()), _DOWNLOAD, Button("Erase for good", ids.EraseData(), Style.danger)]
     return posts_of(texts, [buttons])[0]
 
 
@@ -57,11 +49,3 @@ def files(data: MemberData) -> list[Post]:
 
 def told(*lines: Line) -> Post:
     return posts_of(render(lines))[0]
-
-
-def _file_button() -> Button:
-    return _button("Download my data", Action.FILE)
-
-
-def _button(label: str, action: Action, style: Style = Style.secondary) -> Button:
-    return Button(label, address(Verb.PRIVACY, 0, action), style)

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
+from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Side
 from bot.rules.view import FightView
 from bot.text.combatants import gauge, name, name_of
 from bot.text.lines import Line
 from bot.text.registry import lines_of
-from bot.views import cards
+from bot.views import ids
 from bot.views.markup import all_pages, plain, render
-from bot.views.posts import Option, Post, Row, Select, Style, Verb, address, page_size, pager
+from bot.views.posts import Button, Option, Post, Row, Select, Style, page_size, pager
 
 _MENU_BYTES = 3600
 
@@ -29,9 +31,9 @@ def review(now: FightView, page: int = 0, notice: str = "") -> Post:
     )
     pages = max(len(texts), len(menus))
     page = min(page, pages - 1)
-    menu = [Select("Retarget an attack…", address(Verb.AIM, *where), options) for options in menus[page : page + 1]]
-    publish = cards.button(now, "Publish", Verb.PUBLISH, draft.checksum, style=Style.success)
-    rows: list[Row] = [menu, [publish, *pager(page, pages, Verb.DRAFT, *where)]]
+    menu = [Select("Retarget an attack…", ids.AttackMenu(*where), options) for options in menus[page : page + 1]]
+    publish = Button("Publish", ids.Publish(now.encounter, draft.checksum), Style.success)
+    rows: list[Row] = [menu, [publish, *pager(page, pages, partial(ids.ReviewPage, *where))]]
     return Post(texts[min(page, len(texts) - 1)].markdown, rows=rows)
 
 
@@ -39,6 +41,8 @@ def aiming(now: FightView, number: int, page: int = 0) -> Post:
     """A menu of new targets for one attack of the draft."""
     draft = now.draft()
     view, where, attacks = draft.view, (now.encounter, draft.checksum, number), draft.view.attacks()
+    if not 1 <= number <= len(attacks):
+        raise Refusal("unknown_attack", number=number)
     aimed = Counter(attack.taken_by for attack in attacks)
     menus = _paged(
         [
@@ -53,8 +57,11 @@ def aiming(now: FightView, number: int, page: int = 0) -> Post:
     page, attack = min(page, len(menus) - 1), attacks[number - 1]
     rolled = f"rolled {draft.rolls[number - 1]} at {name(view, attack.taken_by)}."
     [heading] = render([Line(f"Attack {number}: {name(view, attack.attacker)}", rolled)])
-    menu = Select("Aim it at…", address(Verb.AIM, *where), menus[page])
-    buttons = [cards.button(now, "Back", Verb.DRAFT, draft.checksum, 0), *pager(page, len(menus), Verb.AIM, *where)]
+    menu = Select("Aim it at…", ids.TargetMenu(*where), menus[page])
+    buttons = [
+        Button("Back", ids.ReviewPage(now.encounter, draft.checksum, 0)),
+        *pager(page, len(menus), partial(ids.TargetPage, *where)),
+    ]
     return Post(heading.markdown, rows=[[menu], buttons])
 
 

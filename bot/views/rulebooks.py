@@ -1,7 +1,7 @@
 """What is said of saved rulebooks: one as it was read, the list, the form, and a text that was not saved."""
 
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
+from functools import partial
 
 import discord
 
@@ -17,29 +17,20 @@ from bot.text.refusals import explain
 from bot.text.rulebooks import read_back
 from bot.text.rulebooks.starters import STARTERS
 from bot.text.rulebooks.warnings import doubt_lines, harmless_line
+from bot.views import ids
 from bot.views.markup import EMBED, Text, all_pages, render
-from bot.views.posts import Button, Post, Style, Verb, address, form, pager, posts_of, returned
+from bot.views.posts import Button, Post, Style, form, pager, posts_of, returned
 
 _EXAMPLE = "Name: Our Rules\nHealth: 6\n\nAttack:\n1-9: miss\n10-19: deal 1\n20: deal 2"
 _SECTION = (EMBED[0] - 10, EMBED[1] - 10)  # leaves room for the blank line before it
-_NO_FIGHT = 0  # in an address, since a rulebook belongs to the server
+
 _MOST_DOUBTS = 10
 _MOST_HARMLESS = 3  # so that the question is one message
 
 
-class Action(StrEnum):
-    """The first detail of a rulebook's button. Old messages carry these, so none is ever renamed."""
-
-    STARTER = "new"
-    EDIT = "edit"
-    MEND = "mend"
-    PAGE = "page"
-    SAVE_ANYWAY = "save"
-
-
 def rulebook_form(text: str | None = None) -> discord.ui.Modal:
     label = "It is saved under its Name line"
-    return form("Write a rulebook", label, _EXAMPLE, address(Verb.RULEBOOK, _NO_FIGHT), long=True, filled=text)
+    return form("Write a rulebook", label, _EXAMPLE, ids.RulebookForm(), long=True, filled=text)
 
 
 def fits_a_form(text: str) -> bool:
@@ -49,7 +40,7 @@ def fits_a_form(text: str) -> bool:
 def starters() -> list[Post]:
     lines = [Line("Pick the closest to your guild's rules.", "It opens in a form: change what differs.", "📖")]
     lines += [Line(f"{each.title}:", each.description) for each in STARTERS.values()]
-    return posts_of(render(lines), [[_button(each.title, Action.STARTER, key)] for key, each in STARTERS.items()])
+    return posts_of(render(lines), [[Button(each.title, ids.RulebookStarter(key))] for key, each in STARTERS.items()])
 
 
 def page(entry: SavedRulebook, number: int = 0) -> Post:
@@ -57,9 +48,9 @@ def page(entry: SavedRulebook, number: int = 0) -> Post:
     sections = (part for lines in _sections(entry.book) for part in all_pages(render(lines), _SECTION))
     pages = all_pages((Text(f"\n{part.markdown}") for part in sections), EMBED)
     number = min(number, len(pages) - 1)
-    buttons = pager(number, len(pages), Verb.RULEBOOK, _NO_FIGHT, Action.PAGE, entry.id)
+    buttons = pager(number, len(pages), partial(ids.RulebookPage, entry.id))
     if fits_a_form(entry.text):
-        buttons.append(_button("Edit", Action.EDIT, entry.id))
+        buttons.append(Button("Edit", ids.EditRulebook(entry.id)))
     [heading] = render([Line(entry.book.name, "as I read it. Chances are for the plain die, with no bonus.", "📖")])
     return Post(heading.markdown, embed=pages[number].markdown, rows=[buttons])
 
@@ -120,7 +111,7 @@ def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
     lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=fault) for fault in explain(refusal).splitlines())]
     if token is not None:
         lines.append(Line(detail="Your text is kept: press Edit to mend it."))
-        return posts_of(render(lines), [[_button("Edit", Action.MEND, token, Style.primary)]])
+        return posts_of(render(lines), [[Button("Edit", ids.EditRulebookDraft(token), Style.primary)]])
     if not text.strip():
         return posts_of(render(lines))
     back = returned(text)
@@ -138,9 +129,9 @@ def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
         lines.append(Line(detail=f"And {counted(len(more), 'more table')} like that."))
     if asked.replaces:
         lines.append(Line(detail="The rulebook that is saved under this name stays as it is until you save."))
-    buttons = [Button("Save anyway", address(Verb.RULEBOOK, _NO_FIGHT, Action.SAVE_ANYWAY, token, asked.replaces))]
+    buttons = [Button("Save anyway", ids.SaveRulebookAnyway(token, asked.replaces))]
     if fits_a_form(text):
-        buttons.insert(0, _button("Edit", Action.MEND, token, Style.primary))
+        buttons.insert(0, Button("Edit", ids.EditRulebookDraft(token), Style.primary))
     else:
         lines.append(Line(detail="It is too long for a form. To edit it, change this file and use /rulebook save."))
     posts = _with_file(lines, "your-text.txt", text)
@@ -162,7 +153,3 @@ def _with_file(lines: list[Line], filename: str, text: str) -> list[Post]:
     posts = posts_of(render(lines))
     posts[-1].files = {filename: text.encode()}
     return posts
-
-
-def _button(label: str, action: Action, detail: object, style: Style = Style.secondary) -> Button:
-    return Button(label, address(Verb.RULEBOOK, _NO_FIGHT, action, detail), style)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from bot.rules.view import FightView
 from bot.text.lines import Line
 from bot.text.registry import lines_of
+from bot.views import ids
 from bot.views.markup import render
-from bot.views.posts import Button, Post, Row, Style, Verb, address, note, posts_of
+from bot.views.posts import Button, Post, Row, Style, note, posts_of
 
 _AT_ONCE = 10  # tokens: as many as one button's address holds
 
@@ -25,13 +26,15 @@ def accepting(view: FightView, said: Iterable[Line]) -> list[Row]:
     tokens = [line.proposal for line in said if line.proposal is not None]
     label = "Accept sheet (GM)" if len(tokens) == 1 else f"Accept {len(tokens)} sheets (GM)"
     return (
-        [[Button(label, address(Verb.ACCEPT, view.encounter, *dict.fromkeys(tokens)), Style.primary)]] if tokens else []
+        [[Button(label, ids.AcceptSheets(view.encounter, tuple(dict.fromkeys(tokens))), Style.primary)]]
+        if tokens
+        else []
     )
 
 
 def opener(view: FightView) -> list[Button]:
     count = len(view.proposals()) if view.gm and not view.ended else 0
-    return [Button(f"Sheets to accept: {count}", address(Verb.ACCEPT, view.encounter), Style.primary)] if count else []
+    return [Button(f"Sheets to accept: {count}", ids.AcceptSheets(view.encounter), Style.primary)] if count else []
 
 
 def listing(view: FightView) -> list[Post]:

@@ -1,6 +1,7 @@
 """The whole fight at a glance: privately for /status, and publicly as the pinned board."""
 
 from collections.abc import Container
+from functools import partial
 
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
@@ -11,9 +12,9 @@ from bot.text.lines import Line
 from bot.text.phrases import dotted
 from bot.text.registry import badge, lines_of
 from bot.text.scenes.cues import reminders
-from bot.views import cards, characters, markup, sheet_approval
+from bot.views import cards, characters, ids, markup, sheet_approval
 from bot.views.markup import EMBED, all_pages, render
-from bot.views.posts import Post, Verb, pager
+from bot.views.posts import Button, Post, pager
 
 
 def status(view: FightView, member: int, page: int = 0) -> Post:
@@ -22,7 +23,7 @@ def status(view: FightView, member: int, page: int = 0) -> Post:
     page = min(page, len(pages) - 1)
     presence = [] if view.ended else cards.presence(view, view.owned_by(member))
     planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
-    turning = pager(page, len(pages), Verb.STATUS, view.encounter)
+    turning = pager(page, len(pages), partial(ids.Status, view.encounter))
     sheets = [characters.MINE, *sheet_approval.opener(view)]
     rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *turning], sheets]
     return Post(embed=pages[page], rows=rows)
@@ -31,9 +32,9 @@ def status(view: FightView, member: int, page: int = 0) -> Post:
 def board(view: FightView) -> Post:
     """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
     pages = _pages(view)
-    playing = [cards.button(view, "Join", Verb.JOIN), *cards.plan(view), *cards.openers(view)]
-    rest = [cards.button(view, "Status", Verb.STATUS), *cards.hold(view)]
-    turning = pager(0, len(pages), Verb.STATUS, view.encounter)
+    playing = [Button("Join", ids.Join(view.encounter)), *cards.plan(view), *cards.openers(view)]
+    rest = [Button("Status", ids.Status(view.encounter)), *cards.hold(view)]
+    turning = pager(0, len(pages), partial(ids.Status, view.encounter))
     return Post(embed=pages[0], rows=[turning] if view.ended else [playing, [*rest, *turning]])
 
 

@@ -28,9 +28,9 @@ from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
-from bot.views import cards, emotes, panels, sheet_approval
+from bot.views import cards, emotes, ids, panels, sheet_approval
 from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
-from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, Verb, posts_of
+from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
 _MOST_ASIDES = 3  # messages
@@ -161,9 +161,9 @@ def for_maker(step: SeenStep) -> list[Post]:
     return posts[:_MOST_ASIDES]
 
 
-def confirmation(question: NeedsConfirmation, address: str) -> Post:
+def confirmation(question: NeedsConfirmation, confirm: ids.Confirm) -> Post:
     [text] = render([Line(detail=explain(question), icon="❓")])
-    return Post(text.markdown, rows=[[Button(CONFIRMATIONS[question.template], address, Style.danger)]])
+    return Post(text.markdown, rows=[[Button(CONFIRMATIONS[question.template], confirm, Style.danger)]])
 
 
 def _finished(step: SeenStep) -> Iterator[CombatantView]:
@@ -179,9 +179,7 @@ def _finished(step: SeenStep) -> Iterator[CombatantView]:
 
 def undo_question(last: SeenStep) -> list[Post]:
     question = Line("Take this back?", summary_of(last.events, last.view), "↩️")
-    return posts_of(
-        render([question]), [[cards.button(last.view, "Undo it", Verb.UNDO, last.number, style=Style.danger)]]
-    )
+    return posts_of(render([question]), [[Button("Undo it", ids.Undo(last.view.encounter, last.number), Style.danger)]])
 
 
 def starts_enemies_turn(step: SeenStep) -> bool:
@@ -211,7 +209,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     """The buttons that are wanted next, since the card will have scrolled away."""
     view = step.view
     if gone := [line.back for line in said if line.back is not None]:
-        return [[cards.button(view, "Back", Verb.BACK, gone[0])]]
+        return [[Button("Back", ids.Back(view.encounter, gone[0]))]]
     if view.ended:
         return [[cards.next_fight(view)]]
     if not view.round:
@@ -220,7 +218,7 @@ def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
     if step.rolled_round:
         return [[*cards.plan(view), cards.join(view), *react]]
     late = [who for line in said for who in line.absent][:_MOST_ABSENT]
-    absent = [cards.button(view, plain(f"GM: mark {view[who].name} away", 80), Verb.ABSENT, who) for who in late]
+    absent = [Button(plain(f"GM: mark {view[who].name} away", 80), ids.MarkAbsent(view.encounter, who)) for who in late]
     write = cards.write(view) if any(line.write for line in said) else []
     if carded:
         return [write, absent]
