@@ -7,6 +7,7 @@ from typing import Any
 import discord
 
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
+from bot.rules.core.rulebook import HEAL
 from bot.rules.core.settings import EmoteMode
 from bot.service.plans import AS_PLANNED, Picked, PlanOption, PlanPanel, in_full
 from bot.text import plans
@@ -75,8 +76,9 @@ def panel(outlook: PlanPanel, chosen: Picked | None = None, notice: str = "") ->
         *(_chosen(outlook, chosen, writes=writes) if chosen else _standing(outlook, writes=writes)),
         *_in_detail(outlook, chosen),
     ]
-    if aiming := _aiming(outlook):
-        lines.append(Line(detail=f"{aiming.title.removesuffix('…')}, in the second menu."))
+    prompt, aiming = _aiming(outlook)
+    if aiming:
+        lines.append(Line(detail=f"{prompt}, in the second menu."))
     buttons = _sending(outlook, chosen, writes=writes)
     if following:
         buttons.append(Button("More choices ▶", ids.OpenPlan(outlook.view.encounter, outlook.who, following)))
@@ -106,7 +108,7 @@ def panel(outlook: PlanPanel, chosen: Picked | None = None, notice: str = "") ->
     return Post(paginate(texts)[0].markdown, rows=rows)
 
 
-def _aiming(outlook: PlanPanel) -> Select | None:
+def _aiming(outlook: PlanPanel) -> tuple[str, Select | None]:
     """For an action that takes several targets."""
     view, options = outlook.view, list[Option]()
     for each in outlook.targets:
@@ -114,14 +116,13 @@ def _aiming(outlook: PlanPanel) -> Select | None:
             options.append(Option(label(each.choice, view).name, str(each.intent.target)))
     options = options[: page_size([[option.size for option in options]], _MENU_BYTES // 2)]
     if len(options) < 2:
-        return None
+        return "", None
     [action] = (each for each in view.actions(outlook.who) if each.code == outlook.targets[0].intent.action)
     most = min(action.targets or 1, len(options), 1 + _OTHERS // max(len(f"+{each.value}") for each in options))
     more = f" (/plan takes {action.targets})" if most < min(action.targets or 1, len(options)) else ""
-    title = plain(f"Pick up to {most} targets for {action.name}{more}…")
-    return Select(
-        title, ids.PlanTargetMenu(outlook.view.encounter, outlook.who, outlook.offset, action.code), options, most
-    )
+    prompt = f"Pick up to {most} targets for {action.name}{more}"
+    menu = ids.PlanTargetMenu(outlook.view.encounter, outlook.who, outlook.offset, action.code)
+    return prompt, Select(plain(f"{prompt}…"), menu, options, most)
 
 
 def _in_detail(outlook: PlanPanel, chosen: Picked | None) -> list[Line]:
@@ -154,7 +155,7 @@ def _outcome(outlook: PlanPanel, intent: Intent, stake: ExpectedOutcome) -> str:
 
 
 def _described(outlook: PlanPanel, intent: Intent, stake: ExpectedOutcome) -> str:
-    return f"{plans.action(intent, outlook.who, outlook.view)}: {_outcome(outlook, intent, stake)}."
+    return f"{plans.action(intent, outlook.who, outlook.view)}: {_outcome(outlook, intent, stake)}"
 
 
 def _chosen(outlook: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
@@ -162,7 +163,7 @@ def _chosen(outlook: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
     if writes and outlook.planned_text:
         advice = "Press Keep my text to send it with your emote, or Write to change that."
     then = "Until you send it, your earlier plan stands." if outlook.plan else _when(outlook)
-    return [Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)} {advice} {then}", "👉")]
+    return [Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)}. {advice} {then}", "👉")]
 
 
 def _standing(outlook: PlanPanel, *, writes: bool) -> list[Line]:
@@ -183,7 +184,7 @@ def _standing(outlook: PlanPanel, *, writes: bool) -> list[Line]:
     else:
         after = "Send it again to play it." if outlook.due and plan.who not in outlook.view.playing else ""
         when = after or (_when(outlook) if outlook.view.held else "It plays by itself, unless that changes.")
-        said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)} {when}", "✅")
+        said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)}. {when}", "✅")
     if not writes:
         why = "Your turn is over" if outlook.view.settings.emotes is EmoteMode.ON else "Emotes are off here"
         return [said, *([Line(detail=f"{why}, so your text is kept and not posted.")] if text else [])]
@@ -246,11 +247,9 @@ def _option(outlook: PlanPanel, prospect: PlanOption) -> Option:
     said, verb = label(prospect.choice, view), known.name if known else intent.action.title()
     if intent.others:
         return Option(plain(plans.action(intent, outlook.who, view)), value, said.outcome)
-    named = (
-        intent.target is None
-        or (known and known.targets is None)
-        or (said.name.startswith(f"{verb} ") and intent.action != "attack")
-    )
+    # The label of a heal, a guard or an action without one target names the action already.
+    untargeted = intent.target is None or (known and known.targets is None)
+    named = untargeted or intent.action == HEAL or intent.attack is not None
     return Option(plain(said.name if named else f"{verb} {said.name}"), value, said.outcome)
 
 
@@ -307,7 +306,7 @@ def _closed(outlook: PlanPanel, option: Option) -> Option:
     """A menu that is closed shows only the label, and the emote is written beside it, so that says the outcome."""
     shown = picked(option.value, 0, 0)
     return Option(
-        plain(_described(outlook, in_full(shown.intent, outlook.plan), shown.stake).removesuffix(".")),
+        plain(_described(outlook, in_full(shown.intent, outlook.plan), shown.stake)),
         option.value,
         option.description,
     )

@@ -14,7 +14,7 @@ from bot.rules.d20.charts import ROWS
 from bot.storage.snapshot import event_types
 from bot.text.catalog import VOCABULARIES
 from bot.text.d20 import charts
-from bot.text.refusals import DEEDS, NOUNS, TEMPLATES, explain
+from bot.text.refusals import DEEDS, GM_ADVICE, NO_GM, NOUNS, TEMPLATES, explain, reason
 from bot.text.registry import lines
 from bot.text.settings import MEANINGS
 from tests.support.preroll_moves import wolf_fight
@@ -81,6 +81,20 @@ def test_whatever_a_refusal_is_to_name_has_words(functions, place, words):
     assert keys and keys <= words.keys()
 
 
+def test_in_a_fight_without_a_gm_nobody_is_told_to_ask_one():
+    assert GM_ADVICE.keys() <= TEMPLATES.keys()
+    assert explain(Refusal("undo_not_yours")) == "The last step was not yours. Ask the GM to /undo it."
+    assert explain(Refusal("undo_not_yours"), no_gm=True) == f"The last step was not yours. {NO_GM}"
+    assert NO_GM not in explain(Refusal("gm_role"), no_gm=True)
+
+
+def test_a_refusal_of_one_line_of_a_list_says_which():
+    refusal = Refusal("not_away")
+    refusal.line = 3
+    assert reason(refusal) == "Line 3: You are not away."
+    assert explain(refusal) == "Line 3: You are not away. Nothing was added."
+
+
 def test_a_combatant_that_has_not_been_through_the_gate_cannot_be_shown():
     with pytest.raises(TypeError):
         explain(Refusal("not_yours", who=wolf_fight()["Wolf"]))
@@ -97,7 +111,7 @@ def test_every_setting_and_chart_row_has_its_words():
 
 
 def test_only_the_service_and_the_rules_touch_a_fight():
-    """Everything else is given a Sight, and so cannot show a secret by mistake."""
+    """Everything else is given a FightView, and so cannot show a secret by mistake."""
     touched = {
         (file, node.attr)
         for file, node in nodes("text", "views", "delivery", "cogs")
