@@ -1,9 +1,10 @@
-"""A fight that plays itself, with the mix of turns of a real evening."""
+"""A fight that plays itself, with a realistic mix of turns."""
 
 import asyncio
 import random
 from dataclasses import dataclass, field
 
+from benchmarks.guards import guard_choices, labelled, open_guards
 from tests.support.standin.members import GM, Members
 from tests.support.standin.records import MENU, Interaction, Message
 
@@ -13,14 +14,15 @@ _PER_IMPORT = 50
 
 @dataclass(eq=False)
 class AutoFight:
-    """Three players to every two enemies, who go last."""
+    """A fight with three players to every two enemies, who go last."""
 
     table: Members
     size: int = 25
     pause: float = 0.0  # before each event
     rulebook: str | None = None  # one that the server has
+    effects: bool = False  # every character has a shield, and every enemy's hit poisons
     steps: list[Interaction] = field(default_factory=list)  # the events that changed the fight
-    _card: Message = field(init=False)
+    card: Message = field(init=False)  # the newest turn card
     _seat: int = 1
 
     def __post_init__(self) -> None:
@@ -37,48 +39,49 @@ class AutoFight:
         lists[-1] += ["Enemies:", f"- {self.enemies}x Vampire ({_HEALTH} hp)"]
         for number, entries in enumerate(lists, 1):
             self.steps.append(await table.command(GM, "combatant import", text=" ".join(entries)))
-            await self._news_of("Vampire" if number == len(lists) else f"Hero {number * _PER_IMPORT}*")
-        await self._pass(await table.command(GM, "preroll"))
+            await self._wait_for_text("Vampire" if number == len(lists) else f"Hero {number * _PER_IMPORT}*")
+        if self.effects:
+            await table.do(GM, "combatant edit", name="Vampire", inflicts="Poisoned: take 1 a round, 2 rounds")
+            await table.do(GM, "effect add", target="everyone", name="Shielded", does="absorbs 1")
+        await self._step_to_card(await table.command(GM, "preroll"))
 
     async def turn(self) -> list[Interaction]:
-        """Play one player's turn and give its steps, after closing the round if that is due."""
+        """Play one player's turn and return its steps, after closing the round if that is due."""
         if self._seat > self.players:
-            await self._pass(await self._press(GM, "Done"))
-            await self._pass(await self._press(GM, "Next round"))
+            await self._step_to_card(await self._press(GM, "Done"))
+            await self._step_to_card(await self._press(GM, "Next round"))
             self._seat = 1
         before = len(self.steps)
-        ways = [self.attack_by_menu, self._attack_by_command, self._help, self._act]
+        ways = [self.attack_by_menu, self._attack_by_command, self._guard_or_heal, self._act]
         await self._random.choices(ways, weights=[60, 15, 15, 10])[0]()
         return self.steps[before:]
 
     async def attack_by_menu(self) -> None:
-        """A miss has no menu, so it is typed."""
-        if (menu := next(self._card.components(MENU), None)) is None:
+        """Attack from the card's menu and press Done. A miss has no menu, so it uses /attack."""
+        if (menu := next(self.card.components(MENU), None)) is None:
             await self._step(await self._command("attack", target="Vampire 1"))
         else:
             targets = [option for option in menu["options"] if option["label"].startswith("Vampire")]
-            await self._rest()
-            self.steps.append(await self.table.pick(self._player, self._card, menu, self._random.choice(targets)))
+            await self._wait()
+            self.steps.append(await self.table.pick(self._player, self.card, menu, self._random.choice(targets)))
             await self.steps[-1].reply()
         await self._done()
 
     async def _attack_by_command(self) -> None:
         await self._step(await self._command("attack", target=f"Vampire {self._random.randint(1, self.enemies)}"))
-        await self._pass(await self._command("next"))
+        await self._step_to_card(await self._command("next"))
         self._seat += 1
 
-    async def _help(self) -> None:
+    async def _guard_or_heal(self) -> None:
         """Open the Act panel, and defend, ward or heal from it if anyone needs that."""
         panel = await (await self._press(self._player, "Act")).reply()
-        offers = [
-            (menu, option)
-            for menu in panel.components(MENU)
-            for option in menu["options"]
-            if option["label"].startswith(("Defend", "Ward", "Heal"))
-        ]
-        if offers:
-            await self._rest()
-            await self._step(await self.table.pick(self._player, panel, *self._random.choice(offers)))
+        guards = guard_choices(panel)
+        if offers := guards + labelled(panel, "Heal"):
+            if (choice := self._random.choice(offers)) in guards:
+                panel, guards = await open_guards(self.table, self._player, panel, choice)
+                choice = self._random.choice(guards)
+            await self._wait()
+            await self._step(await self.table.pick(self._player, panel, *choice))
         await self._done()
 
     async def _act(self) -> None:
@@ -90,21 +93,21 @@ class AutoFight:
         return GM + self._seat
 
     async def _done(self) -> None:
-        await self._pass(await self._press(self._player, "Done"))
+        await self._step_to_card(await self._press(self._player, "Done"))
         self._seat += 1
 
     async def _press(self, user: int, label: str) -> Interaction:
-        await self._rest()
-        return await self.table.press(user, self._card, label)
+        await self._wait()
+        return await self.table.press(user, self.card, label)
 
     async def _command(self, name: str, **options: object) -> Interaction:
-        await self._rest()
+        await self._wait()
         return await self.table.command(self._player, name, **options)
 
-    async def _news_of(self, words: str) -> None:
+    async def _wait_for_text(self, words: str) -> None:
         await self.table.news(lambda message: words in message.data["content"])
 
-    async def _rest(self) -> None:
+    async def _wait(self) -> None:
         if self.pause:
             await asyncio.sleep(self.pause)
 
@@ -113,7 +116,7 @@ class AutoFight:
         await interaction.tried()
         await self.table.news()
 
-    async def _pass(self, interaction: Interaction) -> None:
+    async def _step_to_card(self, interaction: Interaction) -> None:
         self.steps.append(interaction)
         await interaction.tried()
-        self._card = await self.table.card()
+        self.card = await self.table.card()

@@ -1,4 +1,4 @@
-"""The floor: the least that a bot on discord.py does if it saves each interaction before it answers."""
+"""The benchmark's baseline ("the floor"): a minimal discord.py bot that saves each interaction and then replies."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Kill the bot at random moments in several fights, and hold what the channels show against what was sent."""
+"""Kill the bot at random moments in several fights, and compare the channels with the commands that were sent."""
 
 import asyncio
 import random
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 
-from benchmarks.crash_fights import PICK, PROSE, Turn, bouts
+from benchmarks.crash_fights import EMOTE, PICK, Turn, script_turns
 from tests.support.standin.faults import RESET, Call, Fault
 from tests.support.standin.forks import Forked
 from tests.support.standin.members import Members
@@ -18,20 +18,20 @@ from tests.support.standin.records import MENU, NONCE_LIFE, Interaction, Message
 from tests.support.standin.server import StandIn
 
 _FIGHTS = 4
-_LONGEST_LIFE = 0.6  # seconds, counted from a first step
+_LONGEST_RUN = 0.6  # seconds, counted from a first step
 _BACKLOG = 5
 _CONFIG = "[discord]\nboard_delay = 0.1"
 _PROGRAM = "benchmarks.short_beat"
 _EVERY_CHECK, _EVERY_STOP, _EVERY_AUDIT = 3, 10, 50  # kills
 
 
-class Broken(Exception):
+class CheckFailed(Exception):
     """The bot lost, doubled or reordered a step, or showed a plan too soon."""
 
 
 @dataclass
-class Tally:
-    """How much a run really tested."""
+class Totals:
+    """Counts of what a run exercised."""
 
     kills: int = 0
     stops: int = 0  # by SIGTERM
@@ -53,11 +53,11 @@ class Tally:
 @dataclass(eq=False)
 class _Fight:
     table: Members
-    totals: Tally
-    script: Iterator[Turn] = field(default_factory=bouts)
-    again: deque[Turn] = field(default_factory=deque)  # turns that died unstored
-    sent: list[tuple[Turn, Interaction]] = field(default_factory=list)  # in this life
-    last: tuple[Turn, Interaction] | None = None  # that was stored
+    totals: Totals
+    script: Iterator[Turn] = field(default_factory=script_turns)
+    again: deque[Turn] = field(default_factory=deque)  # turns to retry, since the bot was killed before storing them
+    sent: list[tuple[Turn, Interaction]] = field(default_factory=list)  # since the bot last started
+    last: tuple[Turn, Interaction] | None = None  # the last stored turn
     due: deque[str] = field(default_factory=deque)  # words of the messages yet to appear
     read: int = 0  # the newest message that has been counted
     seen: set[object] = field(default_factory=set)
@@ -94,11 +94,11 @@ class _Fight:
             await self.step()
 
     def reconcile(self, stored: set[int]) -> None:
-        """Forget the last step if it died unanswered, as a player would then try again."""
+        """Queue unstored steps to be retried, as a player would, and note the messages due from stored ones."""
         while self.sent and self.sent[-1][1].id not in stored:
             turn, interaction = self.sent.pop()
-            told = [reply.text for reply in interaction.said]
-            _require(not told or "nothing changed" in told[0], f"A step was answered but not stored: {told}")
+            replies = [reply.text for reply in interaction.said]
+            _require(not replies or "nothing changed" in replies[0], f"A step was answered but not stored: {replies}")
             self.again.appendleft(turn)
             self.totals.unstored += 1
         _require(all(each.id in stored for _, each in self.sent), "A step is missing from the middle of a fight.")
@@ -122,7 +122,7 @@ class _Fight:
             else:
                 self._count_post(message)
                 self._count_result()
-        _require(not (self.board and PROSE.search(self.board.text)), "The board shows an emote.")
+        _require(not (self.board and EMOTE.search(self.board.text)), "The board shows an emote.")
         return not self.due
 
     def _count_post(self, message: Message) -> None:
@@ -131,13 +131,13 @@ class _Fight:
             _require(message.text in self.seen, f"In place of {words!r} came {message.text!r}.")
             self.totals.doubled += 1
             return
-        prose = PROSE.findall(message.text)
-        _require(prose == PROSE.findall(words), f"An emote came out of turn in {message.text!r}.")
+        emotes = EMOTE.findall(message.text)
+        _require(emotes == EMOTE.findall(words), f"An emote came out of turn in {message.text!r}.")
         self.seen.add(message.text)
         self.due.popleft()
         self.totals.messages += 1
         self.totals.plans_played += words in self.plans
-        self.totals.emotes += bool(prose) and words not in self.plans
+        self.totals.emotes += bool(emotes) and words not in self.plans
         self.plans.discard(words)
         if self.results[:1] == [words]:
             del self.results[0]
@@ -148,7 +148,7 @@ class _Fight:
             self.cards.append(message)
 
     def _count_result(self) -> None:
-        """A pick's result is written into its card, or else posted."""
+        """Count a pick's result if it was written into its card rather than posted."""
         if self.due and self.results[:1] == [self.due[0]] and (times := self.cards[-1].text.count(self.due[0])):
             del self.results[0]
             self.due.popleft()
@@ -165,7 +165,7 @@ class _Fight:
             self.board = message
 
     async def check(self) -> None:
-        """With no help from a new step, the channel catches up; and the state is that of each step applied once."""
+        """Check that the channel catches up without a new step, and that each step was applied once."""
         if self.last is None:
             return
         turn = self.last[0]
@@ -176,7 +176,7 @@ class _Fight:
         await self._check_cards()
 
     async def _check_cards(self) -> None:
-        """An edit that a kill has cut off is made after the next step. Then only the newest card has controls."""
+        """Check that only the newest card has controls after one more step, which retries interrupted edits."""
         await self.step()
         self.reconcile({interaction.id for _, interaction in self.sent})
         await self._catch_up(lambda: not _with_controls(self.cards[:-1]), "An earlier card kept its buttons.")
@@ -185,10 +185,10 @@ class _Fight:
         try:
             await self.table.channel.until(lambda: self.count() and settled())
         except TimeoutError:
-            raise Broken(f"{list(self.due)} never came." if self.due else problem) from None
+            raise CheckFailed(f"{list(self.due)} never came." if self.due else problem) from None
 
     def _boards_show(self, turn: Turn) -> bool:
-        """An open fight has its board pinned and current, and no other is pinned."""
+        """Return whether the only pinned message is the open fight's current board."""
         pinned = self.table.channel.pinned
         return not pinned if turn.state.get("ended") else pinned == [self.board] and turn.board in pinned[0].text
 
@@ -198,7 +198,7 @@ def _with_controls(cards: list[Message]) -> int:
 
 
 def _is_board(message: Message) -> bool:
-    """An emote is all embed too, but has an author."""
+    """Return whether this is a board. An emote also has only an embed, but that has an author."""
     return not message.data["content"] and not any("author" in embed for embed in message.data["embeds"])
 
 
@@ -206,63 +206,63 @@ def _title(board: Message) -> int:
     return int(board.text.split("Bout ")[1].split("*")[0])
 
 
-async def crash(folder: Path, kills: int, seed: int) -> Tally:
-    """Raises Broken at the first thing that is wrong."""
-    dice, tally = random.Random(seed), Tally()
+async def crash(folder: Path, kills: int, seed: int) -> Totals:
+    """Run the crash test, and raise CheckFailed at the first problem."""
+    rng, totals = random.Random(seed), Totals()
     async with StandIn(Limits(pace=20)) as discord:
-        fights = [_Fight(Members(discord, discord.add_channel()), tally) for _ in range(_FIGHTS)]
+        fights = [_Fight(Members(discord, discord.add_channel()), totals) for _ in range(_FIGHTS)]
         async with Forked(discord, folder, _CONFIG, module=_PROGRAM) as bot:
-            while tally.kills < kills:
-                gently = tally.stops < tally.kills // _EVERY_STOP
-                await _live_and_die(bot, fights, dice, gently=gently)
-                tally.stops, tally.kills = tally.stops + gently, tally.kills + (not gently)
-                await _inspect(bot, fights, tally, audit=tally.kills % _EVERY_AUDIT == 0 or tally.kills == kills)
-                if dice.random() < 0.5:
-                    discord.pass_time(NONCE_LIFE)  # the host was slow to notice
+            while totals.kills < kills:
+                graceful = totals.stops < totals.kills // _EVERY_STOP
+                await _play_and_stop(bot, fights, rng, graceful=graceful)
+                totals.stops, totals.kills = totals.stops + graceful, totals.kills + (not graceful)
+                await _inspect(bot, fights, totals, audit=totals.kills % _EVERY_AUDIT == 0 or totals.kills == kills)
+                if rng.random() < 0.5:
+                    discord.pass_time(NONCE_LIFE)  # simulate a slow restart, after Discord has forgotten the nonces
                 await bot.start()
                 for fight in fights:
                     if fight.last:
                         await discord.deliver(fight.last[1])  # a repeat that only the database can recognise
-                # The other lives play on at once, so that kills and new steps also fall into the catching up.
-                if tally.kills % _EVERY_CHECK == 0 or tally.kills == kills:
+                # After most restarts play resumes at once, so that kills and new steps also interrupt recovery.
+                if totals.kills % _EVERY_CHECK == 0 or totals.kills == kills:
                     await asyncio.gather(*(fight.check() for fight in fights))
-    return tally
+    return totals
 
 
-async def _live_and_die(bot: Program, fights: list[_Fight], dice: random.Random, *, gently: bool) -> None:
-    """In one channel Discord takes nothing, so that steps pile up; in another it loses receipts."""
-    unheard, unlucky, first = dice.sample(fights, 3)
-    bot.discord.fail(Fault(Call.ANSWER, unheard.table.channel.id, 404, 10062))
-    bot.discord.fail(Fault(Call.POST, unheard.table.channel.id, 503))
+async def _play_and_stop(bot: Program, fights: list[_Fight], rng: random.Random, *, graceful: bool) -> None:
+    """Play until a random moment, and stop the bot. One channel rejects all posts; another loses responses."""
+    blocked, lossy, first = rng.sample(fights, 3)
+    bot.discord.fail(Fault(Call.ANSWER, blocked.table.channel.id, 404, 10062))
+    bot.discord.fail(Fault(Call.POST, blocked.table.channel.id, 503))
     for call in (Call.ANSWER, Call.FOLLOW_UP, Call.POST):
-        bot.discord.fail(Fault(call, unlucky.table.channel.id, dice.choice([RESET, 503]), times=1, applied=True))
+        bot.discord.fail(Fault(call, lossy.table.channel.id, rng.choice([RESET, 503]), times=1, applied=True))
     await first.step()
-    players = [asyncio.create_task(fight.play(_BACKLOG if fight is unheard else float("inf"))) for fight in fights]
-    await asyncio.sleep(dice.uniform(0, _LONGEST_LIFE))
-    if not gently:
+    players = [asyncio.create_task(fight.play(_BACKLOG if fight is blocked else float("inf"))) for fight in fights]
+    await asyncio.sleep(rng.uniform(0, _LONGEST_RUN))
+    if not graceful:
         bot.kill()
     for player in players:
         player.cancel()
     for ending in await asyncio.gather(*players, return_exceptions=True):
         if isinstance(ending, Exception):
             raise ending
-    if gently:
+    if graceful:
         await bot.stop()
 
 
-async def _inspect(bot: Program, fights: list[_Fight], tally: Tally, *, audit: bool) -> None:
+async def _inspect(bot: Program, fights: list[_Fight], totals: Totals, *, audit: bool) -> None:
     if audit:
         _require(await bot.query("PRAGMA integrity_check") == [("ok",)], "The database failed its integrity check.")
     oldest = min(interaction.id for fight in fights for _, interaction in fight.sent)
     stored = {id for (id,) in await bot.query("SELECT interaction FROM steps WHERE interaction >= ?", oldest)}
-    tally.lost_receipts += sum(len(fault.hits) for fault in bot.discord.faults if fault.applied)
+    totals.lost_receipts += sum(len(fault.hits) for fault in bot.discord.faults if fault.applied)
     bot.discord.faults.clear()
     for fight in fights:
         fight.reconcile(stored)
-        tally.unposted += len(fight.due)
-        tally.plans_caught += len(fight.plans)
+        totals.unposted += len(fight.due)
+        totals.plans_caught += len(fight.plans)
 
 
 def _require(condition: bool, problem: str) -> None:
     if not condition:
-        raise Broken(problem)
+        raise CheckFailed(problem)

@@ -7,7 +7,7 @@ _LASTING = ("deals +1", "takes +1", "take d3 a round", "heal 1 a round", "absorb
 
 
 def full_sized() -> str:
-    """Its attacks hit as often as Terath's, and every hit brings an effect."""
+    """Return the rulebook's text. Its attacks hit as often as Terath's, and every hit applies an effect."""
     lines = [f"Name: {NAME}", "Health: 40", "Damage: d4", "Guards: yes", "Revived: gain Effect 0"]
     skills = [f"Skill {n} ({n % 3 + 1} targets, {n + 1} a fight)" for n in range(limits.TABLES - 3)]
     for number, name in enumerate(["Attack", "Heal", "Enemy attack", *skills]):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
 
 from benchmarks import full_rulebook
@@ -15,7 +16,7 @@ from tests.support.standin.rest import DEFER_UPDATE, THINK
 
 SMALL, LARGE = 25, 250
 BURST, OPEN = 200, 1000
-_PAUSE = 0.005  # so that a reply is not timed while the last one is still being cleared away
+PAUSE = 0.005  # seconds; lets the bot finish one step's work before the next is timed
 
 
 @dataclass(frozen=True)
@@ -27,29 +28,29 @@ class Figure:
     detail: str
 
 
-async def latency() -> list[Figure]:
-    """The median reply. The two take turns, so that a busy moment slows both."""
-    async with rig([SMALL], _PAUSE) as pair:
+async def latency(checkout: Path) -> list[Figure]:
+    """Compare the bot's median reply with the floor's. They alternate, so that a busy moment slows both."""
+    async with rig(checkout, [SMALL], PAUSE) as pair:
         [fight] = pair.fights
         await fight.begin()
-        echoes: list[Interaction] = []
+        replayed: list[Interaction] = []
         for _ in range(250):
             await fight.turn()
-            echoes += await pair.replay(fight.steps[len(echoes) :], _PAUSE)
-    ours, floor = (median(_seconds([each]) for each in steps[50:]) for steps in (fight.steps, echoes))
-    return [Figure("latency_ratio", ours / floor, f"{_ms(ours)} to the floor's {_ms(floor)}")]
+            replayed += await pair.replay(fight.steps[len(replayed) :], PAUSE)
+    ours, floor = (median(_seconds([each]) for each in steps[50:]) for steps in (fight.steps, replayed))
+    return [Figure("latency_ratio", ours / floor, f"{milliseconds(ours)} to the floor's {milliseconds(floor)}")]
 
 
-async def throughput() -> list[Figure]:
-    """The middle one of three races."""
-    async with rig([SMALL] * BURST) as pair:
+async def throughput(checkout: Path) -> list[Figure]:
+    """Compare steps per second with the floor's, and return the median of three runs."""
+    async with rig(checkout, [SMALL] * BURST) as pair:
         await asyncio.gather(*(fight.begin() for fight in pair.fights))
         await asyncio.gather(*(pair.replay(fight.steps) for fight in pair.fights))
-        races = [await _race(pair) for _ in range(3)]
-    return [sorted(races, key=lambda race: race.value or 0)[1]]
+        runs = [await _throughput_run(pair) for _ in range(3)]
+    return [sorted(runs, key=lambda run: run.value or 0)[1]]
 
 
-async def _race(pair: Rig) -> Figure:
+async def _throughput_run(pair: Rig) -> Figure:
     await settle(pair.bot.discord)
     began = time.perf_counter()
     played = await asyncio.gather(*(_play(fight, turns=6) for fight in pair.fights))
@@ -63,19 +64,25 @@ async def _race(pair: Rig) -> Figure:
     return Figure("throughput_ratio", floor / ours, f"{detail} (which kept the stand-in {worked / floor:.0%} busy)")
 
 
-async def growth() -> list[Figure]:
-    """The median turn of a large fight and of a small one, played alternately."""
-    async with rig([LARGE, SMALL], _PAUSE) as pair:
+async def growth(checkout: Path) -> list[Figure]:
+    """Compare the median turn of a large and a small fight, played alternately."""
+    async with rig(checkout, [LARGE, SMALL], PAUSE) as pair:
         for fight in pair.fights:
             await fight.begin()
         turns = [[_seconds(await fight.turn()) for fight in pair.fights] for _ in range(160)]
     large, small = map(median, zip(*turns, strict=True))
-    return [Figure("growth_ratio", large / small, f"{_ms(large)} at {LARGE} combatants to {_ms(small)} at {SMALL}")]
+    return [
+        Figure(
+            "growth_ratio",
+            large / small,
+            f"{milliseconds(large)} at {LARGE} combatants to {milliseconds(small)} at {SMALL}",
+        )
+    ]
 
 
-async def rulebook() -> list[Figure]:
-    """The median step under a full-sized rulebook and under Terath's rules, played alternately."""
-    async with rig([SMALL, SMALL], _PAUSE) as pair:
+async def rulebook(checkout: Path) -> list[Figure]:
+    """Compare the median step under a full-sized rulebook and under Terath's rules, played alternately."""
+    async with rig(checkout, [SMALL, SMALL], PAUSE) as pair:
         ours, teraths = pair.fights
         saved = await ours.table.command(GM, "rulebook save", file=("rules.txt", full_rulebook.full_sized().encode()))
         await saved.reply()
@@ -87,12 +94,18 @@ async def rulebook() -> list[Figure]:
             await ours.turn()
             await teraths.turn()
     full, plain = (median(_seconds([step]) for step in fight.steps[50:]) for fight in (ours, teraths))
-    return [Figure("rulebook_ratio", full / plain, f"{_ms(full)} under a full-sized rulebook to Terath's {_ms(plain)}")]
+    return [
+        Figure(
+            "rulebook_ratio",
+            full / plain,
+            f"{milliseconds(full)} under a full-sized rulebook to Terath's {milliseconds(plain)}",
+        )
+    ]
 
 
-async def requests() -> list[Figure]:
-    """Every request of one round of attacks, late ones included."""
-    async with rig([SMALL]) as pair:
+async def requests(checkout: Path) -> list[Figure]:
+    """Count the requests of one round of attacks, including delayed ones."""
+    async with rig(checkout, [SMALL]) as pair:
         [fight] = pair.fights
         await fight.begin()
         before = await _requests_so_far(fight)
@@ -107,9 +120,9 @@ async def _requests_so_far(fight: AutoFight) -> int:
     return fight.table.discord.calls.total() - sum(board.edits for board in fight.table.channel.pinned)
 
 
-async def crowd() -> list[Figure]:
+async def crowd(checkout: Path) -> list[Figure]:
     """Open the encounters a burst at a time, then play two turns in each, again in bursts."""
-    async with rig([SMALL] * OPEN) as pair:
+    async with rig(checkout, [SMALL] * OPEN) as pair:
         groups = [pair.fights[first : first + BURST] for first in range(0, OPEN, BURST)]
         for group in groups:
             await asyncio.gather(*(fight.begin() for fight in group))
@@ -128,28 +141,32 @@ async def crowd() -> list[Figure]:
 def _lateness(interactions: list[Interaction]) -> Figure:
     slowest = max(_seconds([each]) for each in interactions)
     deferred = sum(each.response in (THINK, DEFER_UPDATE) for each in interactions)
-    detail = f"of {len(interactions)}; the slowest took {_ms(slowest)}, and {deferred} were deferred"
+    detail = f"of {len(interactions)}; the slowest took {milliseconds(slowest)}, and {deferred} were deferred"
     return Figure("late_replies", sum(each.late for each in interactions), detail)
 
 
-async def age() -> list[Figure]:
-    """The hundred steps around the 5,000th, alternately with the first hundred of a new fight."""
-    async with rig([SMALL, SMALL]) as pair:
+async def age(checkout: Path) -> list[Figure]:
+    """Compare the 100 steps around the 5,000th with the first 100 of a new fight, played alternately."""
+    async with rig(checkout, [SMALL, SMALL]) as pair:
         old, new = pair.fights
         await old.begin()
         await _play_to(old, 4950)
         await new.begin()
-        old.pause = new.pause = _PAUSE
+        old.pause = new.pause = PAUSE
         while len(new.steps) < 100:
             await old.turn()
             await new.turn()
     late, early = (median(_seconds([step]) for step in fight.steps[-100:]) for fight in (old, new))
-    return [Figure("age_ratio", late / early, f"{_ms(late)} around step 5,000 to {_ms(early)} around step 50")]
+    return [
+        Figure(
+            "age_ratio", late / early, f"{milliseconds(late)} around step 5,000 to {milliseconds(early)} around step 50"
+        )
+    ]
 
 
-async def disk() -> list[Figure]:
-    """All the database's files while the bot runs, and again once it has stopped."""
-    async with rig([SMALL]) as pair:
+async def disk(checkout: Path) -> list[Figure]:
+    """Measure the database's files while the bot runs, and again once it has stopped."""
+    async with rig(checkout, [SMALL]) as pair:
         [fight] = pair.fights
         await fight.begin()
         await _play_to(fight, 500)
@@ -179,5 +196,5 @@ def _seconds(interactions: Iterable[Interaction]) -> float:
     return sum(each.seconds or 0.0 for each in interactions)
 
 
-def _ms(seconds: float) -> str:
+def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:.2f} ms"

@@ -14,7 +14,6 @@ from tests.support.standin.program import FLOOR, Program
 from tests.support.standin.records import Interaction
 from tests.support.standin.server import StandIn
 
-_CHANNELS_PER_GUILD = 10
 _QUIET = 2.5  # seconds; longer than the default board_delay, and than discord.py waits for its servers
 
 
@@ -27,28 +26,29 @@ class Rig:
     fights: list[AutoFight]
 
     async def replay(self, steps: Iterable[Interaction], pause: float = 0.0) -> list[Interaction]:
-        """Feed the floor the events that the bot had, each after the answer to the last."""
-        echoes = []
+        """Send the floor the same events as the bot, each after the reply to the last."""
+        replayed = []
         for step in steps:
             if pause:
                 await asyncio.sleep(pause)
-            echoes.append(await self.floor.discord.interact(step.event))
-            await echoes[-1].tried()
-        return echoes
+            replayed.append(await self.floor.discord.interact(step.event))
+            await replayed[-1].tried()
+        return replayed
 
 
 @asynccontextmanager
-async def rig(sizes: Sequence[int], pause: float = 0.0) -> AsyncIterator[Rig]:
-    """A channel for each fight of these sizes, none of them begun."""
+async def rig(checkout: Path, sizes: Sequence[int], pause: float = 0.0, per_server: int = 10) -> AsyncIterator[Rig]:
+    """Start the checkout's bot and the floor, with a channel for a fight of each size. No fight has begun."""
     with TemporaryDirectory() as folder:
-        async with StandIn() as discord, StandIn() as twin:
+        async with StandIn() as discord, StandIn() as floor_discord:
             fights = []
             for number, size in enumerate(sizes):
-                twin.add_channel(number // _CHANNELS_PER_GUILD)
-                fights.append(
-                    AutoFight(Members(discord, discord.add_channel(number // _CHANNELS_PER_GUILD)), size, pause)
-                )
-            async with Program(discord, Path(folder, "bot")) as bot, Program(twin, Path(folder), module=FLOOR) as floor:
+                floor_discord.add_channel(number // per_server)
+                fights.append(AutoFight(Members(discord, discord.add_channel(number // per_server)), size, pause))
+            async with (
+                Program(discord, Path(folder, "bot"), checkout=checkout) as bot,
+                Program(floor_discord, Path(folder), module=FLOOR) as floor,
+            ):
                 await settle(discord)
                 try:
                     yield Rig(bot, floor, fights)
@@ -58,7 +58,7 @@ async def rig(sizes: Sequence[int], pause: float = 0.0) -> AsyncIterator[Rig]:
 
 
 async def settle(discord: StandIn) -> None:
-    """Let work that was put off finish, so that it does not fall into the next measurement."""
+    """Wait for the bot's delayed work to finish, so that it does not affect the next measurement."""
     calls = None
     while calls != discord.calls.total():
         calls = discord.calls.total()
@@ -66,14 +66,14 @@ async def settle(discord: StandIn) -> None:
 
 
 def peak_memory(program: Program) -> int | None:
-    """The most bytes it has held in memory. Only Linux tells."""
+    """Return the process's peak resident memory in bytes, or None except on Linux."""
     status = Path(f"/proc/{program.process.pid}/status")
     found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
     return int(found[1]) * 1024 if found else None
 
 
 async def _check_steps(bot: Program, fights: Sequence[AutoFight]) -> None:
-    """A refusal is quicker than a step, and must not pass for one."""
+    """Check that every timed event stored a step. A refusal is faster, and would flatter the figures."""
     stored = {id for (id,) in await bot.query("SELECT interaction FROM steps")}
     if missing := {step.id for fight in fights for step in fight.steps} - stored:
         raise RuntimeError(f"{len(missing)} of the measured events stored no step.")

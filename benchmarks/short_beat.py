@@ -1,4 +1,4 @@
-"""The program with a plan's beat cut short, so that plans play within the short lives that kills leave it."""
+"""Run the bot with a very short delay before a plan plays, so that plans play between the crash test's kills."""
 
 import runpy
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.crashes import Broken, crash
+from benchmarks.crashes import CheckFailed, crash
 
 
 def main() -> None:
@@ -19,18 +19,18 @@ def main() -> None:
     folder = Path(tempfile.mkdtemp(prefix="preroll-crash-"))
     print(f"Killing the bot {args.kills} times, with seed {args.seed}.", flush=True)
     try:
-        tally = asyncio.run(crash(folder, args.kills, args.seed))
-    except (Broken, TimeoutError) as error:
+        totals = asyncio.run(crash(folder, args.kills, args.seed))
+    except (CheckFailed, TimeoutError) as error:
         sys.exit(f"{str(error) or 'An answer or a post never came.'} The database and the log are in {folder}.")
     shutil.rmtree(folder)
     print(
-        f"None of {tally.steps} steps was lost, applied twice or out of order. {tally.kills} kills and {tally.stops} "
-        f"SIGTERMs caught {tally.unstored} steps before their commit and {tally.unposted} messages before their post, "
-        f"and {tally.lost_receipts} receipts were lost. Of {tally.messages} messages and {tally.boards} boards, "
-        f"{tally.doubled} were posted twice. Of {tally.plans} plans, {tally.plans_played} had played by the end, "
-        f"each once and in its turn, and the bot died {tally.plans_caught} times with one unposted. There were "
-        f"{tally.emotes} other emotes and {tally.in_cards} results written into cards; {tally.stale_cards} cards of "
-        "ended fights kept their buttons."
+        f"None of {totals.steps} steps was lost, applied twice or out of order. {totals.kills} kills and "
+        f"{totals.stops} SIGTERMs caught {totals.unstored} steps before their commit and {totals.unposted} messages "
+        f"before their post, and {totals.lost_receipts} receipts were lost. Of {totals.messages} messages and "
+        f"{totals.boards} boards, {totals.doubled} were posted twice. Of {totals.plans} plans, {totals.plans_played} "
+        f"had played by the end, each once and in its turn, and the bot died {totals.plans_caught} times with one "
+        f"unposted. There were {totals.emotes} other emotes and {totals.in_cards} results written into cards; "
+        f"{totals.stale_cards} cards of ended fights kept their buttons."
     )
 
 

@@ -34,7 +34,7 @@ def prepare(extras: set[str]) -> None:
 
 
 def run(arguments: list[str]) -> NoReturn:
-    """Hand over to the environment's Python, which then gets the signals and gives the exit code."""
+    """Replace this process with the environment's Python, so that it gets the signals and sets the exit code."""
     command = [str(PYTHON), *arguments]
     if sys.platform == "win32":  # which has no real exec, and sends Ctrl-C to both processes
         signal.signal(signal.SIGINT, lambda *_: None)

@@ -13,14 +13,14 @@ import environment
 
 
 def extras_for(arguments: list[str]) -> set[str]:
-    """The optional packages that this run needs."""
+    """Return the optional packages that this run needs."""
     if "demo" in arguments:
         return {"demo"}
     return {"postgres"} if re.search(r"(?m)^[^#\n]*postgres", _settings(arguments)) else set()
 
 
 def _settings(arguments: list[str]) -> str:
-    """Every text in which a database URL could be."""
+    """Return all the text that could hold a database URL."""
     texts = [*arguments, os.environ.get("DATABASE_URL", "")]
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--config", nargs="?")

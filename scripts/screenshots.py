@@ -18,7 +18,7 @@ from tests.support.browser import PHONE_WIDTH, Viewer, find_chromium, open_viewe
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 _WHOLE_CHANNEL = 6000  # pixels, so that nothing scrolls out of a picture
 _MARGIN = 8
-# Leaves out the simulator's own furniture, and shows an open menu whole.
+# Hides the simulator's own controls, and shows an open menu in full.
 _STYLE = """
 .messages-sidebar, .message-context-actions { display: none !important; }
 .channel-message { background: none !important; margin-bottom: 8px !important; }
@@ -76,7 +76,7 @@ async def _demo(rules: str, seed: int = 0) -> AsyncIterator[Viewer]:
 
 
 async def _save(viewer: Viewer, name: str, *parts: Locator) -> None:
-    """Picture the strip of the channel that holds all of these parts."""
+    """Save a screenshot of the part of the channel that holds all of these elements."""
     await viewer.page.mouse.move(0, 0)
     boxes = [box for part in parts if (box := await part.bounding_box())]
     top, bottom = min(box["y"] for box in boxes) - _MARGIN, max(box["y"] + box["height"] for box in boxes) + _MARGIN

@@ -30,10 +30,10 @@ class Call(Enum):
 
 
 class Refused(Exception):
-    """An error answer, with its HTTP status and Discord's own code."""
+    """An error response, with its HTTP status and Discord's error code."""
 
     def __init__(self, status: int, code: int = 0, wait: float = 0.2, everywhere: bool = False) -> None:
-        """The last two are a rate limit's."""
+        """`wait` and `everywhere` are a rate limit's `retry_after` and `global` fields."""
         super().__init__(status, code)
         self.status, self.code, self.wait, self.everywhere = status, code, wait, everywhere
 
@@ -43,7 +43,7 @@ RESET = 0  # in place of a status: drop the connection
 
 @dataclass(eq=False)
 class Fault:
-    """Spoils one kind of call in one channel."""
+    """A failure injected into one kind of call in one channel."""
 
     call: Call
     channel: int
@@ -53,7 +53,7 @@ class Fault:
     words: str = ""  # only calls whose message holds these
     applied: bool = False  # the call takes effect, and only its answer is lost
     gate: asyncio.Event | None = None  # the call hangs until this is set
-    hits: list[float] = field(default_factory=list)  # when
+    hits: list[float] = field(default_factory=list)  # the time of each affected call
 
     def matches(self, call: Call, channel: int, content: str) -> bool:
         return call is self.call and channel == self.channel and self.words in content and len(self.hits) < self.times

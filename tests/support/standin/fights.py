@@ -7,7 +7,7 @@ ANA, BO, CY = GM + 1, GM + 2, GM + 3
 
 
 async def begin(discord, channel=None):
-    """Round 1 of Ana, Bo and Cy against a Wolf. Ana is up with a 12, and her card is the newest."""
+    """Start round 1 of Ana, Bo and Cy against a Wolf. Ana is up with a 12, and her card is the newest."""
     table = Members(discord, channel or discord.add_channel())
     await table.do(GM, "encounter start", enemies="last")
     for player, name in ((ANA, "Ana"), (BO, "Bo"), (CY, "Cy")):
@@ -27,7 +27,7 @@ def expire_interactions(table):
 
 
 def cards_for(table, player):
-    """The turn cards that really pinged this player first."""
+    """Return the turn cards whose first ping was for this player."""
     return [
         message for message in table.channel.public if message.pings[:1] == [player] and "You're up" in message.text
     ]
@@ -54,7 +54,7 @@ async def turn(table):
 
 
 def told(table, interaction):
-    """What the GM hears privately about an interaction."""
+    """Return the private replies and direct messages that told the GM about this channel."""
     replies = interaction.said if interaction.event["member"]["user"]["id"] == str(GM) else []
     direct = table.discord.direct(GM).messages.values()
     texts = [message.text for message in [*(reply for reply in replies if reply.private), *direct]]

@@ -1,4 +1,4 @@
-"""Starting the program again and again, from a process that has done its imports once."""
+"""Fast restarts of the bot, by forking a process that has already done the imports."""
 
 import multiprocessing
 import os
@@ -12,7 +12,7 @@ _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 
 
 class _Child:
-    """As much of `Popen` as `Program` uses."""
+    """The part of `Popen`'s interface that `Program` uses."""
 
     def __init__(self, *arguments: object) -> None:
         context = multiprocessing.get_context("forkserver")
@@ -41,7 +41,7 @@ def _run(folder: Path, log: Path, environment: dict[str, str], arguments: list[s
 
 
 class Forked(Program):
-    """Where the system cannot fork, it starts the slow way."""
+    """A `Program` that starts by forking, or as an ordinary subprocess where the system cannot fork."""
 
     def spawn(self, log: Path, environment: dict[str, str], arguments: list[str]) -> None:
         if _FORKS:

@@ -32,7 +32,7 @@ class Members:
         return interaction
 
     def prepare(self, user: int, name: str, /, **options: object) -> Interaction:
-        """A slash command that is not yet sent."""
+        """Build a slash command without sending it."""
         return self._interaction(user, {"type": COMMAND, "data": self._typed(name, options)})
 
     async def complete(self, user: int, name: str, focused: str, /, **options: object) -> Interaction:
@@ -89,7 +89,7 @@ class Members:
         return interaction
 
     def prepare_pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
-        """A pick that is not yet sent."""
+        """Build a menu pick without sending it."""
         data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": [option["value"]]}
         return self._interaction(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
 

@@ -17,7 +17,7 @@ _serial = itertools.count()
 
 
 def snowflake() -> int:
-    """A new id that carries the present time, as Discord's do."""
+    """Return a new id that encodes the present time, as Discord's do."""
     return (int(time.time() * 1000) - _EPOCH_MS) << 22 | next(_serial) % 2**22
 
 
@@ -70,7 +70,7 @@ def guild(id: int, channels: list[Json]) -> Json:
 
 
 def message(id: int, channel: int) -> Json:
-    """An empty message from the bot."""
+    """Return an empty message from the bot."""
     return {
         "id": str(id),
         "channel_id": str(channel),
@@ -96,7 +96,7 @@ def attachment(name: str, size: int, url: str) -> Json:
 
 
 def registered(command: Json) -> Json:
-    """A command as Discord gives it back: with ids, and without the options' empty fields."""
+    """Return a command as Discord echoes it: with ids, and without the options' empty fields."""
     ids = {"id": str(snowflake()), "application_id": str(APPLICATION), "version": str(snowflake())}
     shown = {"description": "", "contexts": None, "default_member_permissions": None, "nsfw": False} | _trimmed(command)
     if shown["default_member_permissions"] is not None:

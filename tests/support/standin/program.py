@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from tests.support.standin import payloads
+from tests.support.standin import launch, payloads
 from tests.support.standin.server import StandIn, until
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -28,6 +28,7 @@ class Program:
     arguments: tuple[str, ...] = ()
     module: str = "bot"
     name: str = "output"  # of its log
+    checkout: Path = ROOT  # where the module is imported from
     process: subprocess.Popen[bytes] = field(init=False)
 
     async def __aenter__(self) -> Self:
@@ -39,19 +40,21 @@ class Program:
 
     @property
     def output(self) -> str:
-        """All that it has printed."""
+        """Everything that the process has printed."""
         return (self.folder / f"{self.name}.log").read_text(encoding="utf-8", errors="replace")
 
     def launch(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "config.toml").write_text(self.config, encoding="utf-8")
-        # The host's own token and database must never take part.
-        own = {"DISCORD_TOKEN": payloads.TOKEN, "DATABASE_URL": "", "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
+        # Override the developer's own token and database, which a test must never use.
+        own = {"DISCORD_TOKEN": payloads.TOKEN, "DATABASE_URL": "", "PYTHONUNBUFFERED": "1"}
+        own["PYTHONPATH"] = str(self.checkout)
         arguments = [str(self.discord.port), self.module, *self.arguments]
         self.spawn(self.folder / f"{self.name}.log", {**os.environ, **own, **self.environment}, arguments)
 
     def spawn(self, log: Path, environment: dict[str, str], arguments: list[str]) -> None:
-        command = [sys.executable, "-m", "tests.support.standin.launch", *arguments]
+        # Run by path, since another checkout may lack the launcher. -P keeps its folder off sys.path.
+        command = [sys.executable, "-P", launch.__file__, *arguments]
         with log.open("ab") as file:
             self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=file, stderr=file)
 

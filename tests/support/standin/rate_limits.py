@@ -11,7 +11,7 @@ OLD = 3600.0  # seconds after which a message's edits are throttled
 
 @dataclass(eq=False)
 class Limits:
-    """A `pace` above 1 shortens every window, for a run that cannot wait."""
+    """Sliding-window rate limits. A `pace` above 1 shortens every window, to speed up a test."""
 
     pace: float = 1.0
     refusals: int = 0
@@ -19,7 +19,7 @@ class Limits:
     _recent: defaultdict[object, deque[float]] = field(default_factory=lambda: defaultdict(deque))
 
     def shut(self, seconds: float) -> None:
-        """A global limit that something else has earned."""
+        """Refuse every request for this long, as a global rate limit does."""
         self._shut_until = time.monotonic() + seconds
 
     def admit(self, call: Call, channel: int | None, message_age: float = 0.0) -> None:

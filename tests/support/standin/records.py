@@ -1,4 +1,4 @@
-"""What the stand-in remembers: channels, messages and interactions."""
+"""The stand-in's records of channels, messages and interactions."""
 
 import asyncio
 import re
@@ -47,14 +47,14 @@ class Message:
         return "\n".join([self.data["content"], *words])
 
     def button(self, label: str) -> Json | None:
-        """The button whose label starts like this."""
+        """Return the button whose label starts with this text."""
         return next((each for each in self.components(BUTTON) if each.get("label", "").startswith(label)), None)
 
     def components(self, type: int) -> Iterator[Json]:
         return (each for row in self.data["components"] for each in row["components"] if each["type"] == type)
 
     def write(self, body: Json) -> None:
-        """Take the fields that the request sets."""
+        """Validate a request's body, and copy the fields that it sets."""
         rows, embeds = body.get("components") or (), [each.get("description", "") for each in body.get("embeds") or ()]
         ids = [control["custom_id"] for row in rows for control in row["components"]]
         require(len(body.get("content") or "") <= 2000 and len(rows) <= 5 and len(set(ids)) == len(ids))
@@ -63,7 +63,7 @@ class Message:
         self.thinking = False
 
     def edit(self, body: Json) -> None:
-        """An edit pings nobody, and cannot change who sees the message."""
+        """Apply an edit, which pings nobody and cannot change who sees the message."""
         self.write(body)
         self.edits += 1
         self.showing.clear()
@@ -84,7 +84,7 @@ class Channel:
     joined: bool = False
     closed: bool = False  # direct messages that their member has turned off
     unreadable: bool = False  # the bot lacks Read Message History
-    banned_word: str | None = None  # AutoMod's
+    banned_word: str | None = None  # a word that AutoMod blocks
     messages: dict[int, Message] = field(default_factory=dict)
     nonces: dict[str, Message] = field(default_factory=dict)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -107,7 +107,7 @@ class Channel:
         return payloads.text_channel(self.id, self.guild)
 
     def create(self, body: Json) -> Message:
-        """Add a message. Only a new public one pings, reopens a thread or meets AutoMod."""
+        """Add a message. Only a new public one pings, reopens a thread or is checked by AutoMod."""
         private = bool(body.get("flags", 0) & PRIVATE)
         message = Message(payloads.message(payloads.snowflake(), self.id) | {"flags": PRIVATE * private}, private)
         message.write(body)
@@ -145,7 +145,7 @@ class Channel:
 
 @dataclass(eq=False)
 class Interaction:
-    """One command, press or pick, and what came of it."""
+    """One command, press or pick, and the bot's responses."""
 
     event: Json
     channel: Channel
@@ -170,7 +170,7 @@ class Interaction:
         return [reply for reply in self.replies if not reply.thinking]
 
     async def tried(self) -> float:
-        """Wait until the bot has tried to answer, and give the seconds that took."""
+        """Wait until the bot has tried to answer, and return the seconds that took."""
         return await self.channel.until(lambda: self.seconds)
 
     async def panel(self) -> Json:

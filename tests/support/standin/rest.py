@@ -1,4 +1,4 @@
-"""What each REST call does when nothing goes wrong on the way."""
+"""The effect of each REST call when no fault is injected."""
 
 import time
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class Request:
 
 
 def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
-    """A call made with the bot's own token and permissions."""
+    """Handle a call made with the bot's own token and permissions."""
     if channel.deleted:
         raise Refused(404, 10003)
     if channel.private and not channel.joined:
@@ -63,7 +63,7 @@ def on_channel(request: Request, channel: Channel) -> Json | list[Json] | None:
 
 
 def on_interaction(request: Request, interaction: Interaction) -> Json | None:
-    """A call made with an interaction's token, which needs no permissions."""
+    """Handle a call made with an interaction's token, which needs no permissions."""
     if interaction.channel.deleted:
         raise Refused(404, 10003)
     if request.call is Call.ANSWER:
@@ -84,7 +84,7 @@ def on_interaction(request: Request, interaction: Interaction) -> Json | None:
 
 
 def _history(request: Request, channel: Channel) -> list[Json]:
-    """The messages right after a given one, or else the latest; newest first, and without their nonces."""
+    """Return the messages after a given one, or else the latest; newest first, and without their nonces."""
     after, most = int(request.body.get("after", 0)), int(request.body.get("limit", 50))
     later = takewhile(lambda message: message.id > after, reversed(channel.messages.values()))
     public = [message.data for message in later if not message.private]
@@ -175,7 +175,7 @@ def _edit(request: Request, message: Message) -> Message:
 
 
 def on_account(request: Request, gateway: str) -> Json:
-    """The calls that every login makes."""
+    """Handle the calls that every login makes."""
     if request.call is Call.GATEWAY:
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         return {"url": gateway, "shards": 1, "session_start_limit": limit}

@@ -60,13 +60,13 @@ class StandIn:
         await self._runner.cleanup()
 
     def add_channel(self, guild: int = 0, *, thread: bool = False, private: bool = False) -> Channel:
-        """A new channel in the server with this number. Ids depend only on the order of the calls."""
+        """Add a channel to the server with this number. Ids depend only on the order of the calls."""
         channel = Channel(_FIRST_CHANNEL + len(self.channels), (_FIRST_GUILD + guild) << 22, thread, private=private)
         self.channels[channel.id] = channel
         return channel
 
     def direct(self, user: int) -> Channel:
-        """A member's direct messages."""
+        """Return the channel of a member's direct messages."""
         return self.channels.setdefault(user, Channel(user, None))
 
     def fail(self, fault: Fault) -> Fault:
@@ -74,7 +74,7 @@ class StandIn:
         return fault
 
     def upload(self, name: str, data: bytes) -> Json:
-        """A member's file, as an interaction describes it."""
+        """Store a member's file, and return it as an attachment payload."""
         self.uploads[key := str(len(self.uploads))] = data
         return payloads.attachment(name, len(data), f"http://127.0.0.1:{self.port}/uploads/{key}")
 
@@ -85,13 +85,13 @@ class StandIn:
             each.sent -= seconds  # type: ignore[attr-defined]
 
     async def add_to(self, thread: Channel) -> None:
-        """Someone @mentions the bot in a private thread."""
+        """Add the bot to a private thread, as an @mention there does."""
         assert thread.guild is not None
         thread.joined = True
         await self.gateway.session(thread.guild).dispatch("THREAD_CREATE", thread.payload())
 
     def prepare(self, event: Json) -> Interaction:
-        """An interaction under a new id, not yet sent."""
+        """Create an interaction with a new id, without sending it."""
         id = payloads.snowflake()
         event = event | {"id": str(id), "token": f"token-{id}"}
         interaction = self.interactions[event["token"]] = Interaction(event, self.channels[int(event["channel_id"])])

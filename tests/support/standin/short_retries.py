@@ -1,4 +1,4 @@
-"""The program with its waits between retries cut short, so that a test can see them end."""
+"""Run the bot with shorter waits between retries, so that a test can see them run out."""
 
 import runpy
 

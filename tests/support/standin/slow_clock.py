@@ -1,4 +1,4 @@
-"""The program with its clock two minutes behind, so that its one-minute timers are overdue at the next start."""
+"""Run the bot with its clock two minutes behind, so that its one-minute timers are overdue at the next start."""
 
 import runpy
 from datetime import UTC, datetime, timedelta
