@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from bot.rules.core import ledger
 from bot.rules.core.events import DiceRolled
 from bot.rules.core.state import Attack, Combatant, Side, Totals
+from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
@@ -63,12 +64,12 @@ def _rolls(step: Step) -> Iterator[dict[str, Any]]:
     for event in step.report.events:
         if isinstance(event, DiceRolled):
             yield {
-                "round": step.fight.round,
+                "round": step.header.round,
                 "who": step.report.who,
                 "member": str(step.actor) if step.actor else None,
                 **asdict(event),
                 "stats": [asdict(stat) for stat in event.stats],
-                "character": None if event.character is None else step.fight.get(event.character).name,
+                "character": None if event.character is None else step.seen_by(Reader.GM).view[event.character].name,
             }
 
 

@@ -177,8 +177,8 @@ class Fights:
             settings = rule_set.adopt(defaults)
             fight = rule_set.fight_type(rules=rules, settings=settings, gms=(caller.member,), book=encounter.book)
             step = self.played(Step(encounter, 0, 0, None, 0.0, fight, Report()), caller, move)
+            size_limits.require_room(None, step)
             row = step.row()
-            size_limits.require_room(None, step, row)
             self.cache.drop(caller.channel)
             try:
                 await self.store.start(encounter, row)
@@ -339,8 +339,8 @@ class Fights:
         fight, channel = step.fight, step.encounter.channel
         changed = fight.ended != current.fight.ended
         pace = _pace(fight) if changed else None
-        row = step.row()
-        size_limits.require_room(current, step, row)
+        size_limits.require_room(current, step)
+        row = step.row(current)
         try:
             waiting = partial(meanwhile, step) if meanwhile else None
             await self.store.append(row, fight.ended if changed else None, pace, step.rewrite, waiting)

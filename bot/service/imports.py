@@ -151,7 +151,7 @@ def _rehearse(member: int, current: Step, specs: tuple[CombatantSpec, ...], now:
         try:
             engine.run(ctx, Import(specs))
             step = replace(current, fight=ctx.fight, report=Report(events=tuple(ctx.events)), undone=None)
-            size_limits.require_room_for_roster(current, step)
+            size_limits.require_room_for_text(current, step)
         except Refusal as refusal:
             refusals.append(refusal)
             if refusal.line is None or refusal.template == "fight_full":

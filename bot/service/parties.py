@@ -26,7 +26,7 @@ from bot.service.fights import Fights
 from bot.service.next_fight import untouched
 from bot.service.saved_items import called, id_of, keeps, means, meant
 from bot.service.servers import Servers
-from bot.service.steps import Caller, Step, step_from
+from bot.service.steps import Caller, Step
 from bot.storage.records import PartyRow
 from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
@@ -183,8 +183,8 @@ class Parties:
             return False
         if member == last.fight.starter:
             return True
-        rows = [row for row in (await self._fights.history(last)).rows if row.actor == member]
-        return await asyncio.to_thread(lambda: any(_is_gm_work(step_from(last.encounter, row)) for row in rows))
+        history = await self._fights.history(last)
+        return await asyncio.to_thread(lambda: any(step.actor == member and _is_gm_work(step) for step in history))
 
     async def save(
         self,
@@ -279,7 +279,7 @@ def _is_gm_work(step: Step) -> bool:
     """Return whether the step is one that no player could have made."""
     return (
         step.backstage
-        or step.fight.rolled_at == step.number
+        or step.header.rolled_at == step.number
         or any(
             isinstance(event, Ended | Removed | SettingsChanged) or (isinstance(event, Added) and not event.joined)
             for event in step.report.events

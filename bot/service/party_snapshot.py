@@ -3,9 +3,10 @@
 Play uses a scene up: cues fire, effects end and enemies leave. So the preparation is read from the fight's steps.
 """
 
-from bisect import bisect_left
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 
@@ -22,13 +23,13 @@ from bot.rules.d20.state import D20Fight
 from bot.rules.moves.add_combatants import as_recruit
 from bot.rules.moves.carry_over import with_wounds
 from bot.rules.moves.sheet_approval import still_waiting
+from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.parsing.names import fold
 from bot.rules.preroll.state import Fighter
 from bot.rules.scenes import saved_scenes
 from bot.rules.scenes.events import CueFired, GmEffectApplied, GmEffectKind, GoalChanged, GoalNews
 from bot.service.steps import History, Step
-from bot.storage.records import StepRow
-from bot.storage.snapshot import SavedParty, decode_fight, decode_report
+from bot.storage.snapshot import SavedParty
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ def as_prepared(step: Step, history: History, side: Side | None, defaults: Setti
     fight, notes = step.fight, _read(history)
     cast = [(fight, each) for each in fight.roster.values()]
     if side is not Side.PLAYERS:
-        cast = _with_leavers(cast, notes.opening)
+        cast = _with_leavers(cast, notes.prepared)
     members = [
         replace(
             as_recruit(step.rules, its_fight, each),
@@ -153,16 +154,16 @@ def _starts_hidden(combatant: Combatant) -> bool:
     return combatant.hidden or (combatant.reserve and combatant.owner is None)
 
 
-def _with_leavers(cast: list[tuple[Fight, Combatant]], opening: Fight) -> list[tuple[Fight, Combatant]]:
+def _with_leavers(cast: list[tuple[Fight, Combatant]], prepared: Fight) -> list[tuple[Fight, Combatant]]:
     """Put back the enemies and bystanders who were prepared, and have left or changed sides since."""
     present, by_name = {each.id for _, each in cast}, {fold(each.name): each for _, each in cast}
-    for place, old in enumerate(opening.roster.values()):
+    for place, old in enumerate(prepared.roster.values()):
         if old.id in present or _saved_with(old) is Side.PLAYERS:
             continue
         namesake = by_name.get(fold(old.name))
         if namesake is None or (_saved_with(namesake) is Side.PLAYERS and namesake.owner is None):
             cast = [entry for entry in cast if entry[1] is not namesake]
-            cast.insert(place, (opening, old))
+            cast.insert(place, (prepared, old))
     return cast
 
 
@@ -175,7 +176,7 @@ def _without_repeats(cues: Sequence[Cue]) -> tuple[Cue, ...]:
 class _Notes:
     """What the steps say of the preparation."""
 
-    opening: Fight  # just before round 1 was rolled
+    prepared: Fight  # just before round 1 was rolled
     fired: list[Cue] = field(default_factory=list)
     finished_goals: list[Goal] = field(default_factory=list)  # that the GM has cleared away
     first: dict[int, dict[str, Effect]] = field(default_factory=dict)  # by bearer and folded name
@@ -187,12 +188,22 @@ class _Notes:
         kept = {key: each for key, each in later.items() if key in active or not (each.rounds or each.next_roll)}
         return tuple((self.first.get(combatant.id, {}) | kept).values())[: limits.EFFECTS]
 
-    def note_arrivals(self, fight: Fight) -> None:
-        """A cue may have changed a newcomer's effects in the step that added it, so those are read from before that."""
-        for each in fight.roster.values():
-            if each.id not in self.first:
-                active = fight.opening_effects.get(each.id, each.effects)
-                self.first[each.id] = {fold(b.effect.name): b.effect for b in active if b.by is None}
+    def note_arrivals(self, step: Step) -> None:
+        """Record the effects that newcomers arrived with, reversing what any cue did to them in the same step."""
+        arrived = {
+            each.id: {fold(active.effect.name): active.effect for active in each.effects if active.by is None}
+            for each in step.fight.roster.values()
+            if each.id not in self.first
+        }
+        cued = dropwhile(lambda event: not isinstance(event, CueFired), step.report.events)
+        outcomes = [each for event in cued if isinstance(event, GmEffectApplied) for each in event.outcomes]
+        for outcome in reversed(outcomes):
+            if outcome.who in arrived and outcome.effect and (effect := outcome.effect.does):
+                if outcome.kind is OutcomeKind.GAIN:
+                    arrived[outcome.who].pop(fold(effect.name), None)
+                elif outcome.kind is OutcomeKind.LOSE:
+                    arrived[outcome.who][fold(effect.name)] = effect
+        self.first |= arrived
 
     def note_effect(self, event: GmEffectApplied, fight: Fight) -> None:
         for outcome in event.outcomes:
@@ -206,17 +217,14 @@ class _Notes:
 
 
 def _read(history: History) -> _Notes:
-    """Only the few states in which a combatant arrived or the GM changed an effect are unpacked."""
-
-    def state(row: StepRow) -> Fight:
-        return decode_fight(history.encounter.rules, row.state, row.format, history.encounter.book)
-
-    rows = history.undoable()
-    notes = _Notes(state(rows[max(0, bisect_left(rows, 1, key=lambda row: state(row).round) - 1)]))
-    for row in rows:
-        events = decode_report(row.report, row.format).events
+    """Read the preparation, decoding only the states in which a combatant arrived or the GM changed an effect."""
+    undoable = history.undoable()
+    before_round_1 = deque(takewhile(lambda step: not step.header.round, undoable), maxlen=1)
+    notes = _Notes(before_round_1[0].fight)
+    for step in undoable:
+        events = step.report.events
         if any(map(_brings_someone, events)):
-            notes.note_arrivals(state(row))
+            notes.note_arrivals(step)
         by_cue = False
         for event in events:
             match event:
@@ -224,7 +232,7 @@ def _read(history: History) -> _Notes:
                     notes.fired.append(cue)
                     by_cue = True
                 case GmEffectApplied(kind=GmEffectKind.EFFECT_ON | GmEffectKind.EFFECT_OFF) if not by_cue:
-                    notes.note_effect(event, state(row))
+                    notes.note_effect(event, step.fight)
                 case GoalChanged(news=GoalNews.REMOVED) if event.goal.state is not GoalState.OPEN:
                     notes.finished_goals.append(event.goal)
     return notes

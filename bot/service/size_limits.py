@@ -1,7 +1,7 @@
-"""What one step may store, so that no member can fill the host's disk.
+"""Limits on what a step may store, so that no member can fill the host's disk.
 
-A roster is refused as it grows, while a whole round of it still fits. What can be done again and again within a round
-is refused once it has used up the rest. Whatever moves the fight on or shrinks it is never refused.
+`bot.rules.core.capacity` limits the combatants and their attacks. This module limits a round's changes and the text
+that members type. A fight that is past a limit can still do anything that does not take it further past it.
 """
 
 import zlib
@@ -9,148 +9,91 @@ from itertools import takewhile
 
 import msgspec
 
-from bot.rules.core import capacity, events, limits
+from bot.rules.core import events, limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.state import AttackResult, Combatant, Side
-from bot.rules.d20.events import SheetsChanged
+from bot.rules.core.state import Combatant, Fight
 from bot.rules.scenes import cue_subjects
 from bot.rules.scenes.events import CueChanged, CueFired, GmEffectApplied, SceneLoaded
 from bot.service.steps import Step
-from bot.storage.records import StepRow
-from bot.storage.snapshot import encode
 
-STEP_BYTES = 62_000
-STATE_BYTES = 50_000  # the rest is for the report of a step that cannot be refused
-TEXT_BYTES = 14_000  # of names, damage types, traits and sheets, once compressed
-MEMBER_TEXT_BYTES = TEXT_BYTES // 3  # of those, what one player can add
-ROLL_BYTES = 60_000  # as reckoned from the roster, with its texts
-LEDGER = 3_000  # entries
+ROUND_ENTRIES = 3_000
+# Text is measured compressed, because the same number of characters can take a hundred bytes or a hundred thousand.
+TEXT_BYTES = 14_000
+MEMBER_TEXT_BYTES = TEXT_BYTES // 3  # one player's share
 
-_SMALL = 4_000  # bytes of a state that is near none of these limits
-_A_COMBATANT, _AN_OWNER, _AN_ATTACK = 33, 9, 60  # bytes of a roll, with numbers that do not compress
-_TO_LAND, _TO_ACT = 12, 20  # bytes that an incoming attack, and a turn still to come, add to the state
-_ENTRIES_OF_AN_ACTION = 4  # a deed, its blow, and what it does to its roller
-_TYPE_COPIES = 2  # a damage type is stored again in its attacks, and in their reports
+_ACTION_ENTRIES = 4  # the most that an action with one target adds to a round
 
-_WRITING = (
-    events.Added,
-    events.Claimed,
-    events.Edited,
-    events.SheetProposed,
-    SheetsChanged,
-    CueChanged,
-    GmEffectApplied,
-)
-_GOING_ON = (
+_REACHING = (events.Added, events.Edited, CueChanged, SceneLoaded)  # these can change whom the cues name
+_EDITING = (events.Added, events.Claimed, events.Edited, events.SheetProposed, CueChanged, GmEffectApplied)
+_ADVANCING = (
     *(events.RoundRolled, events.PartEnded, events.TurnEnded, events.TimedOut, events.Reminded),
     *(events.Removed, events.Undone, events.Ended, events.CardDue, events.Held, events.Resumed, CueFired),
 )
+"""A step with one of these moves the fight on or shrinks it, so a full round still accepts it."""
 
 
-def require_room(before: Step | None, after: Step, row: StepRow) -> None:
+def require_room(before: Step | None, after: Step) -> None:
     """Refuse a step that takes a fight past a limit, or further past it."""
-    if after.fight.cues and any(
-        isinstance(event, events.Added | events.Edited | CueChanged | SceneLoaded) for event in after.report.events
-    ):
+    happened = after.report.events
+    if after.fight.cues and any(isinstance(event, _REACHING) for event in happened):
         _require_room_for_cues(before, after)
-    if len(row.state) < _SMALL and len(after.fight.ledger) <= LEDGER:
-        return
-    told = after.report.events
-    if any(isinstance(event, _WRITING) for event in takewhile(lambda event: not isinstance(event, CueFired), told)):
-        require_room_for_roster(before, after)
-    if before is None or any(isinstance(event, _GOING_ON) for event in told) or _is_plain_action(before, after):
-        return
-    if _overfills(before, after, row) and not _outsized(before):
-        raise Refusal("round_full")
+    if _may_add_text(after):
+        require_room_for_text(before, after)
+    if before and _round_size(after.fight) > max(ROUND_ENTRIES, _round_size(before.fight)):
+        is_small = _round_size(after.fight) - _round_size(before.fight) <= _ACTION_ENTRIES
+        if not (is_small and after.report.acted is not None) and not any(isinstance(e, _ADVANCING) for e in happened):
+            raise Refusal("round_full")
 
 
-def require_room_for_roster(before: Step | None, after: Step) -> None:
-    text = _text_bytes(after)
-    if before is not None and text > MEMBER_TEXT_BYTES:
-        _require_own_share(before, after, text)
-    rolled = text + _roll_bytes(after)
-    if text <= TEXT_BYTES and rolled <= ROLL_BYTES:
-        return
-    old_text = _text_bytes(before) if before else 0
-    if text > max(TEXT_BYTES, old_text):
-        raise Refusal("too_much_text")
-    if rolled > max(ROLL_BYTES, old_text + _roll_bytes(before) if before else 0):
-        raise Refusal("fight_too_large")
+def _may_add_text(step: Step) -> bool:
+    """Return whether the step edits the roster or writes a sheet. What a cue does was counted with the cue."""
+    own = takewhile(lambda event: not isinstance(event, CueFired), step.report.events)
+    return any(isinstance(event, _EDITING) or hasattr(event, "sheet") for event in own)
 
 
-def _require_own_share(before: Step, after: Step, text: int) -> None:
-    """A player's names and sheets must leave room for everyone else's. Claiming a character adds none."""
-    member = after.actor
-    if member is None or member in after.fight.gms or _text_bytes(after, member) <= MEMBER_TEXT_BYTES:
-        return
-    if text > _text_bytes(before):
-        raise Refusal("too_much_own_text")
+def _round_size(fight: Fight) -> int:
+    return len(fight.ledger)
 
 
 def _require_room_for_cues(before: Step | None, after: Step) -> None:
-    if (reach := cue_subjects.reach(after.fight)) > limits.CUE_REACH and (
-        not before or reach > cue_subjects.reach(before.fight)
-    ):
+    reach = cue_subjects.reach(after.fight)
+    if reach > limits.CUE_REACH and (not before or reach > cue_subjects.reach(before.fight)):
         raise Refusal("cues_reach_too_many", most=limits.CUE_REACH)
 
 
-def _roll_bytes(step: Step) -> int:
-    """About the most that rolling a round stores, besides the texts."""
-    fight = step.fight
-    attacks = sum(enemy.attacks for enemy in fight.in_play(Side.ENEMIES) if enemy.health)
-    owners = len({combatant.owner for combatant in fight.roster.values()})
-    return _A_COMBATANT * len(fight.roster) + _AN_OWNER * owners + _AN_ATTACK * attacks
-
-
-def _is_plain_action(before: Step, after: Step) -> bool:
-    """Room is kept for everyone's action, though not for an area that strikes hundreds."""
-    return (
-        after.report.acted is not None and len(after.fight.ledger) - len(before.fight.ledger) <= _ENTRIES_OF_AN_ACTION
-    )
-
-
-def _overfills(before: Step, after: Step, row: StepRow) -> bool:
-    if len(after.fight.ledger) > max(LEDGER, len(before.fight.ledger)) or len(row.state) + len(row.report) > STEP_BYTES:
-        return True
-    if len(row.state) <= STATE_BYTES // 2:
-        return False
-    expected = len(row.state) + _still_to_come(after)
-    return expected > STATE_BYTES and after.fight != before.fight and expected > _expected(before)
-
-
-def _expected(step: Step) -> int:
-    return len(encode(step.fight)) + _still_to_come(step)
-
-
-def _still_to_come(step: Step) -> int:
-    fight = step.fight
-    incoming = sum(attack.result is AttackResult.INCOMING for attack in fight.attacks)
-    return _TO_LAND * incoming + _TO_ACT * sum(not combatant.reached for combatant in fight.in_play())
-
-
-def _outsized(step: Step) -> bool:
-    """Whether version 1.0 let its roster grow past today's limits, so that no round of it could keep to them."""
-    return capacity.size_of(step.fight, step.rules).past_limits or _text_bytes(step) > TEXT_BYTES + _SMALL
+def require_room_for_text(before: Step | None, after: Step) -> None:
+    size, member = _text_bytes(after), after.actor
+    if size <= MEMBER_TEXT_BYTES or (before and size <= _text_bytes(before)):
+        return
+    if before and member is not None and member not in after.gms and _text_bytes(after, member) > MEMBER_TEXT_BYTES:
+        raise Refusal("too_much_own_text")
+    if size > TEXT_BYTES:
+        raise Refusal("too_much_text")
 
 
 def _text_bytes(step: Step, owner: int | None = None) -> int:
-    """The text typed into the roster, or for one `owner`, spread out as in the state so that it packs no better."""
+    """Return the compressed size of the fight's names, damage types, traits, sheets, effects and cues.
+
+    With an `owner`, count only the names, damage types, traits and sheets of that member's characters.
+    """
     fight = step.fight
     everyone = [c for c in fight.of_the_round() if not c.succeeded and owner in (None, c.owner)]
-    typed = [(_as_typed(c), step.rules.read_sheet(fight, c)) for c in everyone]
+    typed: list[object] = [(_typed_fields(c), step.rules.read_sheet(fight, c)) for c in everyone]
     present = {c.id for c in everyone} & fight.roster.keys()
-    typed += [(_as_typed(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in present]
+    typed += [(_typed_fields(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in present]
     if owner is not None:
-        return _packed(typed)
-    names = [c.name for c in fight.retired], list(fight.numbers)
+        return _compressed_size(typed)
     effects = list({active.effect: None for c in everyone for active in c.effects})
-    return _packed((typed, names, effects, fight.cues)) + _TYPE_COPIES * _packed([c.type for c in everyone if c.type])
+    typed += [[c.name for c in fight.retired], list(fight.numbers), effects, fight.cues]
+    # A damage type is stored twice more: in its attacks, and in their events.
+    return _compressed_size(typed) + 2 * _compressed_size([c.type for c in everyone if c.type])
 
 
-def _as_typed(c: Combatant) -> tuple[Combatant, str]:
+def _compressed_size(value: object) -> int:
+    return len(zlib.compress(msgspec.json.encode(value), 4))
+
+
+def _typed_fields(c: Combatant) -> tuple[Combatant, str]:
+    """Return the combatant's texts, laid out as in the stored state so that they compress no better than there."""
     bare = type(c)(id=0, name=c.name, side=c.side, health=0, max_health=0, type=c.type, traits=c.traits)
     return bare, c.last_seen.name if c.last_seen and c.last_seen.name != c.name else ""
-
-
-def _packed(value: object) -> int:
-    return len(zlib.compress(msgspec.json.encode(value), 4))

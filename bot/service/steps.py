@@ -1,16 +1,18 @@
 """What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any, TypeVar, cast
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, structs
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
-from bot.rules.core.facts import Event
+from bot.rules.core.facts import CombatantView, Event
 from bot.rules.core.interfaces import Actor, AnyRules
 from bot.rules.core.plans import Plan
 from bot.rules.core.settings import Settings
@@ -19,8 +21,10 @@ from bot.rules.core.visibility import Reader
 from bot.rules.scenes.events import CueChanged
 from bot.rules.view import FightView
 from bot.storage.emotes import Rewrite
-from bot.storage.records import DraftRow, EncounterRow, StepRow
-from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_report, encode
+from bot.storage.errors import Unreadable
+from bot.storage.header import Header
+from bot.storage.records import DraftRow, EncounterRow, Part, StepRow
+from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 
 T = TypeVar("T")
 
@@ -131,16 +135,21 @@ class Step:
         return RULE_SETS[self.encounter.rules]
 
     @property
+    def header(self) -> Fight | Header:
+        """The fields that seldom change. A step of a `History` has them without decoding its state."""
+        return self.fight
+
+    @property
     def gms(self) -> tuple[int, ...]:
-        return self.fight.gms
+        return self.header.gms
 
     @property
     def settings(self) -> Settings:
-        return self.fight.settings
+        return self.header.settings
 
     @property
     def ended(self) -> bool:
-        return self.fight.ended
+        return self.header.ended
 
     @property
     def drafts(self) -> bool:
@@ -171,23 +180,25 @@ class Step:
         return self.report.unpasted or self.number
 
     def reader(self, member: int | None) -> Reader:
-        return Reader.GM if member in self.fight.gms else Reader.EVERYONE
+        return Reader.GM if member in self.gms else Reader.EVERYONE
 
     def view(self, reader: Reader) -> FightView:
         return FightView(self.fight, reader, self.encounter.id)
 
+    def _view(self, reader: Reader, and_later: "Step | None") -> FightView:
+        later = and_later.fight if and_later else None
+        return FightView(self.fight, reader, self.encounter.id, self.report.who, and_later=later)
+
     def seen_by(self, reader: Reader, *, and_later: "Step | None" = None) -> SeenStep:
-        """An earlier step is seen with the secrets of the one that came `and_later` too."""
-        view = FightView(
-            self.fight, reader, self.encounter.id, self.report.who, and_later=and_later.fight if and_later else None
-        )
+        """Return the step as the reader may see it. What is secret in the step `and_later` is withheld too."""
+        view = self._view(reader, and_later)
         return SeenStep(
             view=view,
             events=view.see_all(self.report.events),
             number=self.number,
             actor=None if self.report.planned else self.actor,
             acted=self.report.acted,
-            rolled_round=self.fight.rolled_at == self.number,
+            rolled_round=self.header.rolled_at == self.number,
             undone=self.undone.seen_by(reader, and_later=self) if self.undone else None,
             words=self.words,
             card=self.report.card,
@@ -212,7 +223,9 @@ class Step:
         public, events = self.view(Reader.EVERYONE), self.report.events
         return public.has_secrets or self.backstage or tuple(public.see_all(events)) != events
 
-    def row(self) -> StepRow:
+    def row(self, previous: "Step | None" = None) -> StepRow:
+        """Encode the step, leaving out the parts that it shares with the `previous` one."""
+        state, parts = encode_fight(self.fight, previous.fight if previous else None)
         return StepRow(
             encounter=self.encounter.id,
             number=self.number,
@@ -223,31 +236,134 @@ class Step:
             due=turns.due(self.fight),
             format=FORMAT,
             report=encode(self.report),
-            state=encode(self.fight),
+            state=state,
+            **{kind: Part(self.number, data) for kind, data in parts.items()},
         )
 
 
-@dataclass(frozen=True, slots=True)
-class History:
-    """A fight's steps. Each is unpacked only as it is reached, which is best done on a thread."""
-
-    encounter: EncounterRow
-    rows: list[StepRow]
-
-    def __iter__(self) -> Iterator[Step]:
-        return (step_from(self.encounter, row) for row in self.rows)
-
-    def undoable(self) -> list[StepRow]:
-        """Return the first step and each that an undo could still take back, in order."""
-        by_number = {row.number: row for row in self.rows}
-        found, top = [], self.rows[-1].top
-        while top:
-            found.append(by_number[top])
-            top = by_number[top - 1].top
-        return [self.rows[0], *reversed(found)]
+def fight_from(encounter: EncounterRow, row: StepRow) -> Fight:
+    header, opening = (part.data if part else None for part in (row.header, row.opening))
+    return decode_fight(encounter.rules, row.state, row.format, encounter.book, header, opening)
 
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
-    fight = decode_fight(encounter.rules, row.state, row.format, encounter.book)
+    fight = fight_from(encounter, row)
     report = decode_report(row.report, row.format)
     return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, interaction=row.interaction)
+
+
+# The attributes of a FightView and a CombatantView that depend only on the header.
+_VIEW_HEADER = frozenset(
+    {"see", "see_all", "reader", "gm", "encounter", "book", "rules", "title", "settings", "gms", "round", "ended"}
+)
+_COMBATANT_HEADER = frozenset(
+    {"id", "name", "owner", "side", "hidden", "bystander", "is_ally_of", "is_gm_enemy", "is_character"}
+)
+
+
+class _Lazy:
+    """A proxy that reads the `shared_names` from `shared`, and any other attribute from the result of `load`."""
+
+    def __init__(self, shared: Any, shared_names: Container[str], load: Callable[[], Any]) -> None:
+        self._shared, self._shared_names, self._load = shared, shared_names, load
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._shared if name in self._shared_names else self._load(), name)
+
+
+class _LazyView(_Lazy):
+    def __init__(self, shared: FightView, maker: str, load: Callable[[], FightView]) -> None:
+        super().__init__(shared, _VIEW_HEADER, cache(load))
+        self.maker = maker
+
+    def __getitem__(self, who: int) -> CombatantView:
+        return cast(CombatantView, _Lazy(self._shared[who], _COMBATANT_HEADER, lambda: self._load()[who]))
+
+
+class _Span:
+    """Consecutive steps with the same header. They share one view for each reader."""
+
+    def __init__(self, part: Part | None, format: int) -> None:
+        if part is None:
+            raise Unreadable("A step has no header.")
+        self.part, self.header = part, decode_header(part.data, format)
+        self.views: dict[Reader, tuple[Step | None, FightView]] = {}  # each with the `and_later` that it was made for
+
+
+class PastStep(Step):
+    """A stored step whose state is decoded only if something needs more than its header.
+
+    Its view gives the same answers as any other step's. Names, sides, secrets, the round and the settings cost no
+    decoding. Anything else, such as health or `fight`, decodes this step's state once.
+    """
+
+    stored: StepRow
+    _span: _Span
+
+    def __init__(self, encounter: EncounterRow, row: StepRow, span: _Span) -> None:
+        report = decode_report(row.report, row.format)
+        values = {"encounter": encounter, "number": row.number, "top": row.top, "actor": row.actor, "at": row.at}
+        values |= {"report": report, "interaction": row.interaction, "stored": row, "_span": span}
+        values |= {"undone": None, "words": "", "portrait": "", "scripts": (), "rewrite": None}
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    @cached_property
+    def fight(self) -> Fight:
+        return fight_from(self.encounter, self.stored)
+
+    @property
+    def header(self) -> Header:
+        return self._span.header
+
+    @property
+    def changes_header(self) -> bool:
+        return self._span.part.number == self.number
+
+    def _view(self, reader: Reader, and_later: Step | None) -> FightView:
+        def load() -> FightView:
+            return Step._view(self, reader, and_later)
+
+        views = self._span.views
+        if reader not in views or views[reader][0] is not and_later:
+            views[reader] = and_later, load()
+            return views[reader][1]
+        return cast(FightView, _LazyView(views[reader][1], self.report.who, load))
+
+
+@dataclass(frozen=True)
+class History:
+    """A fight's steps in order. Iterating decodes their reports, so do it on a thread."""
+
+    encounter: EncounterRow
+    stored: list[StepRow]
+
+    def __iter__(self) -> Iterator[PastStep]:
+        return self._steps(skipping=())
+
+    def readable(self) -> Iterator[PastStep]:
+        """Iterate over the steps, skipping any that is damaged."""
+        return self._steps(skipping=(Unreadable,))
+
+    def _steps(self, skipping: tuple[type[Exception], ...]) -> Iterator[PastStep]:
+        span = None
+        for row in self.stored:
+            with suppress(*skipping):
+                if span is None or span.part != row.header:
+                    span = _Span(row.header, row.format)
+                yield PastStep(self.encounter, row, span)
+
+    def undoable(self) -> "History":
+        """Return the first step and each that an undo could still take back."""
+        by_number = {row.number: row for row in self.stored}
+        found, top = [], self.stored[-1].top
+        while top:
+            found.append(by_number[top])
+            top = by_number[top - 1].top
+        return History(self.encounter, [self.stored[0], *reversed(found)])
+
+    @cached_property
+    def rows(self) -> list[StepRow]:
+        """The steps with self-contained states, which is slow. Only the story still reads these."""
+        states = (encode(structs.replace(step.fight, book=UNSET)) for step in self)
+        return [replace(row, state=each, header=None) for row, each in zip(self.stored, states, strict=True)]

@@ -21,6 +21,7 @@ from bot.storage.tables import (
     rulebook_drafts,
     rulebooks,
     servers,
+    step_parts,
     steps,
 )
 from bot.storage.urls import sqlite_file
@@ -49,8 +50,8 @@ async def erase_server(url: URL, guild: int) -> ErasedServer:
 def _delete(connection: Connection, guild: int) -> ErasedServer:
     its_encounters = select(encounters.c.id).where(encounters.c.guild == guild)
     connection.execute(its_encounters.with_for_update())  # a running bot must not slip a step in between
-    connection.execute(delete(steps).where(steps.c.encounter.in_(its_encounters)))
-    connection.execute(delete(emotes).where(emotes.c.encounter.in_(its_encounters)))
+    for table in (steps, step_parts, emotes):
+        connection.execute(delete(table).where(table.c.encounter.in_(its_encounters)))
     connection.execute(delete(drafts).where(drafts.c.guild == guild))
     tables = (encounters, parties, servers, imports, rulebooks, rulebook_drafts, characters)
     return ErasedServer(*(connection.execute(delete(table).where(table.c.guild == guild)).rowcount for table in tables))

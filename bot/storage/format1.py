@@ -1,20 +1,33 @@
 """Format 1, as version 1.0 wrote it, turned into the JSON of format 2.
 
 Only what changed is named here. Any other key passes through, so one that format 2 does not know is an error.
+Format 2 kept format 1's finished lines as they were; `with_text_events` turns them into today's text events.
 """
 
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from bot.rules.core.state import Fight
 from bot.rules.parsing.damage_types import one_type
 
 Json = dict[str, Any]
 
 # Its lines marked each secret: the GM's text, and then everyone else's.
 _SECRET = re.compile("\x0e(.*?)\x1a(.*?)\x0f", re.DOTALL)
+# The story recognises a finished line by its icon and wording.
+_NOT_IN_STORY = frozenset(["", "⚙️", "✅", "❌", "🌟", "↩️", "⏭️", "📌", "📜", "✏️", "🚫", "👋", "🔀", "⚠️", "•"])
+_HOUSEKEEPING = re.compile(r"^Round \d+$|GM:$|: away\.$| can still | is now played by|readied point fires")
+_ARRIVALS = ("🙋", "👹")
+_ATTACK = re.compile(r"\d+\. (.+) → (.+?)(?: \(for (.+)\))?")
+_LANDED = re.compile(r": (hits|misses)(?: for (\d+))?")
+_DAMAGE = re.compile(r"needed \d+: damage (\d+)|: .*hit, (?:.* = )?(\d+) \w")
+_DESCRIPTION = re.compile(r".*(?= · (?:Rolled [^·]*|Major action); the GM judges\.$)")
+_OWN_TEXT = "\x0e"  # stands in for a member's own words while a line is taken apart; no line can contain it
+
 _TRAITS = ("weak", "resist", "immune")
 _SHEET = ("calling", "ac", "bonus", "damage", "weapon")
 
@@ -58,6 +71,83 @@ def _public(marked: str) -> str:
 
 def _whole(marked: str) -> str:
     return _SECRET.sub(r"\1", marked)
+
+
+@dataclass(frozen=True, slots=True)
+class LineContext:
+    fight: Fight  # after the step
+    names: Collection[str]  # every name that a combatant has had so far
+
+
+def with_text_events(context: LineContext, report: Json) -> Json:
+    """Replace finished lines by text events, in which names and members' own words are marked for erasure."""
+    events = report.get("events", ())
+    if not any(event["event"] in ("OldSummary", "OldLine") for event in events):
+        return report
+    converter = _LineConverter(context, report["who"] if report.get("undid") is not None else "")
+    return report | {"events": [converter.event(event) for event in events]}
+
+
+class _LineConverter:
+    def __init__(self, context: LineContext, undoer: str) -> None:
+        self._fight, self._undoer = context.fight, undoer
+        # The longest match wins, so neither "Ana Lee" nor the title "Ana Returns" is a mention of "Ana".
+        self._parts: dict[str, Json | str] = {name: {"name": name} for name in context.names}
+        self._parts[self._fight.title] = self._fight.title
+        self._parts |= {each.name: {"name": each.name, "who": each.id} for each in self._fight.roster.values()}
+        words = "|".join(map(re.escape, sorted(filter(None, self._parts), key=len, reverse=True))) or "(?!)"
+        self._pattern = re.compile(rf"((?<!\w)(?:{words})(?!\w)|{_OWN_TEXT})")
+
+    def event(self, old: Json) -> Json:
+        if old["event"] == "OldSummary":
+            gm = None if old["whole"] is None else self._text(old["whole"])
+            return {"event": "TextSummary", "public": self._text(old["public"]), "gm": gm}
+        if old["event"] != "OldLine":
+            return old
+        public, whole = old.pop("public"), old.pop("whole")
+        new = {"public": public and self._words(public), "gm": whole and self._words(whole)}
+        if public and not self._fight.ended and old["icon"] not in _NOT_IN_STORY:
+            detail, description = _without_description(public["detail"])
+            story, new["settles_attack"] = _story(old, public["head"], detail, self._fight.round)
+            new["story"] = self._text(story, description)
+        return old | new | {"event": "TextLine", "chat": self._text(old["chat"])}
+
+    def _words(self, old: Json) -> Json:
+        head = self._text(old["head"])
+        if self._undoer and old["head"].startswith(self._undoer):
+            head = [{"display_name": self._undoer}, old["head"].removeprefix(self._undoer)]
+        return {"head": head, "detail": self._text(*_without_description(old["detail"]))}
+
+    def _text(self, text: str, description: str = "") -> list[Json | str]:
+        pieces: list[Any] = self._pattern.split(text)
+        pieces[1::2] = [self._parts.get(found, {"description": description}) for found in pieces[1::2]]
+        return [piece for piece in pieces if piece]
+
+
+def _without_description(detail: str) -> tuple[str, str]:
+    """Return a line's detail with a marker in place of an action's description, and that description."""
+    found = _DESCRIPTION.match(detail)
+    return (_OWN_TEXT + detail[found.end() :], found[0]) if found else (detail, "")
+
+
+def _story(line: Json, head: str, detail: str, round: int) -> tuple[str, bool]:
+    """Return a line's sentence in the story, if any, and whether it gives the result of a numbered attack."""
+    icon = line["icon"]
+    if line["attack"] is not None and (attack := _ATTACK.fullmatch(head)):
+        if not (landed := _LANDED.search(detail)):
+            return "", False
+        damage = f" for {landed[2]}" if landed[2] else ""
+        instead = f" (stepping in for {attack[3]})" if attack[3] else ""
+        return f"{attack[1]} {landed[1]} {attack[2]}{damage}{instead}.", True
+    if icon in _ARRIVALS:
+        return f"{head} {detail.split()[0]} the fight." if round and detail.startswith("join") else "", False
+    if _HOUSEKEEPING.search(head) or detail.endswith("GM:") or (icon == "🚪" and not round):
+        return "", False
+    if icon == "⚔️" and (dealt := _DAMAGE.search(detail)):
+        return f"{head.removesuffix('.')} for {dealt[1] or dealt[2]}.", False
+    text = head if head.endswith((".", "!")) or icon == "🛡️" else f"{head} {detail}"
+    text = text.replace(" (set by the GM)", "").replace(" The GM judges.", "").strip()
+    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}.", False
 
 
 def fight(old: Json) -> Json:

@@ -10,7 +10,7 @@ from bot.rules.core.state import FORMER_MEMBER
 from bot.storage import queries
 from bot.storage.batch import Statement
 from bot.storage.characters import REFUSED
-from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
+from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
 from bot.storage.tables import characters, encounters, imports, metadata, parties, steps
 
 PAGE = 50  # steps that are read, or written, at a time
@@ -27,7 +27,6 @@ _newest = select(func.max(steps.c.number)).where(steps.c.encounter == encounters
 _ENCOUNTERS = select(*queries.ENCOUNTER_COLUMNS, _newest).where(encounters.c.guild == _server).order_by(encounters.c.id)
 _PAGE = queries.STEPS.limit(PAGE)
 _IMPORTS = select(imports).where(imports.c.guild == _server)
-_CHANGE_STEP = update(steps).where(steps.c.encounter == bindparam("which"), steps.c.number == bindparam("step"))
 # These two leave alone what has been saved anew since it was read.
 _CHANGE_PARTY = update(parties).where(
     parties.c.guild == _server, parties.c.key == bindparam("which"), parties.c.members == bindparam("old")
@@ -59,7 +58,7 @@ class MemberDataStore:
         return [Listed(EncounterRow(*row[:-1]), row[-1]) for row in await self._read(_ENCOUNTERS, server=guild)]
 
     async def page(self, encounter: int, after: int) -> list[StepRow]:
-        return [StepRow(*row) for row in await self._read(_PAGE, which=encounter, after=after)]
+        return queries.step_rows(await self._read(_PAGE, which=encounter, after=after))
 
     async def imports(self, guild: int) -> list[ImportRow]:
         return [ImportRow(*row) for row in await self._read(_IMPORTS, server=guild)]
@@ -79,11 +78,17 @@ class MemberDataStore:
             found[table.name] = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
         return found
 
-    async def replace_steps(self, rows: Sequence[StepRow]) -> None:
-        kept = ("actor", "format", "report", "state")
-        values = ({"which": r.encounter, "step": r.number} | {name: getattr(r, name) for name in kept} for r in rows)
-        if rows:
-            await self._write(*(Statement(_CHANGE_STEP, each) for each in values))
+    async def replace_steps(self, updates: Sequence[StepUpdate]) -> None:
+        """Apply the updates in one transaction."""
+        statements = []
+        for each in updates:
+            step = {"which": each.encounter, "step": each.number}
+            if each.columns:
+                statements.append(Statement(queries.CHANGE_STEP, step | each.columns))
+            for kind, data in each.parts.items():
+                statements.append(Statement(queries.CHANGE_PART, {**step, "part": kind, "data": data}))
+        if statements:
+            await self._write(*statements)
 
     async def forget(
         self,

@@ -1,12 +1,27 @@
 """The store's statements, built once so that SQLAlchemy compiles each once."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import ColumnElement, LargeBinary, and_, bindparam, case, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    LargeBinary,
+    Select,
+    and_,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
-from bot.storage.records import EncounterRow, PaceRow
-from bot.storage.tables import encounters, imports, parties, servers, steps
+from bot.storage.records import PART_KINDS, EncounterRow, PaceRow, Part, StepRow
+from bot.storage.tables import encounters, imports, parties, servers, step_parts, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow) if field.name in encounters.c]
 
@@ -30,6 +45,37 @@ def _raised(name: str) -> ColumnElement[Any]:
     return case((column < new, new), else_=column)
 
 
+def _with_parts(query: Select[Any], first: ColumnElement[int] | None = None) -> Select[Any]:
+    """Add the number and the data of each part that a step uses.
+
+    For a range of steps that begins at `first`, the data is NULL where it would repeat the previous row's.
+    """
+    for kind in PART_KINDS:
+        part, earlier = step_parts.alias(), step_parts.alias()
+        usable = earlier.c.encounter == steps.c.encounter, earlier.c.kind == kind, earlier.c.number <= steps.c.number
+        latest = select(func.max(earlier.c.number)).where(*usable).correlate(steps).scalar_subquery()
+        used = and_(part.c.encounter == steps.c.encounter, part.c.kind == kind, part.c.number == latest)
+        data: ColumnElement[bytes] = part.c.data
+        if first is not None:
+            data = case((or_(part.c.number == steps.c.number, steps.c.number == first), data))
+        query = query.outerjoin_from(steps, part, used).add_columns(part.c.number, data)
+    return query
+
+
+def step_rows(rows: Iterable[Sequence[Any]]) -> list[StepRow]:
+    """Build the steps from the rows of a query that has their parts."""
+
+    def part(number: int | None, data: bytes | None, previous: Part | None) -> Part | None:
+        return previous if number is None or data is None else Part(number, data)
+
+    found, header, opening = list[StepRow](), None, None
+    for row in rows:
+        header, opening = part(row[-4], row[-3], header), part(row[-2], row[-1], opening)
+        values: list[Any] = [*row[:-4], header, opening]
+        found.append(StepRow(*values))
+    return found
+
+
 ADD_ENCOUNTER = insert(encounters)
 CHANGE_ENCOUNTER = update(encounters).where(_this_encounter)  # sets whichever columns it is given
 NOTE_PROGRESS = CHANGE_ENCOUNTER.values(
@@ -37,14 +83,14 @@ NOTE_PROGRESS = CHANGE_ENCOUNTER.values(
     | {"controls": func.coalesce(bindparam("new_controls", type_=LargeBinary), encounters.c.controls)}
 )
 ENCOUNTER = select(*ENCOUNTER_COLUMNS).where(_this_encounter)
-LATEST = (
+LATEST = _with_parts(
     select(*ENCOUNTER_COLUMNS, steps)
     .select_from(_with_newest_step)
     .where(encounters.c.channel == bindparam("channel"))
     .order_by(encounters.c.ended, encounters.c.id.desc())
     .limit(1)
 )
-RECENT = (
+RECENT = _with_parts(
     select(*ENCOUNTER_COLUMNS, steps)
     .select_from(_with_newest_step)
     .where(encounters.c.channel == bindparam("channel"), encounters.c.id < bindparam("before"))
@@ -75,9 +121,17 @@ PACE = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field i
 )
 
 ADD_STEP = insert(steps)
-STEP_OF = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))
+ADD_PART = insert(step_parts)
+CHANGE_STEP = update(steps).where(_its_steps, steps.c.number == bindparam("step"))  # sets whichever columns it is given
+CHANGE_PART = update(step_parts).where(
+    step_parts.c.encounter == bindparam("which"),
+    step_parts.c.kind == bindparam("part"),
+    step_parts.c.number == bindparam("step"),
+)
 STEP = select(steps).where(_its_steps, steps.c.number == bindparam("number"))
-STEPS = select(steps).where(_its_steps, steps.c.number > bindparam("after")).order_by(steps.c.number)
+STEP_WITH_PARTS = _with_parts(STEP)
+_after = bindparam("after", type_=Integer)
+STEPS = _with_parts(select(steps).where(_its_steps, steps.c.number > _after).order_by(steps.c.number), _after + 1)
 STEP_OF_INTERACTION = select(steps.c.number).where(steps.c.interaction == bindparam("interaction"))
 
 ADD_SETTINGS = insert(servers)

@@ -75,9 +75,19 @@ class Progress(NamedTuple):
         return Progress(*combatants, self.controls or earlier.controls)
 
 
+PART_KINDS = ("header", "opening")
+
+
+class Part(NamedTuple):
+    """A part of a fight's state that is stored only when it changes."""
+
+    number: int  # of the step that stored it
+    data: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class StepRow:
-    """One change to a fight, with the whole state after it."""
+    """One change to a fight, with the state after it."""
 
     encounter: int
     number: int  # from 1
@@ -88,7 +98,25 @@ class StepRow:
     due: float | None  # when this state's next timer fires
     format: int
     report: bytes
-    state: bytes
+    state: bytes  # without the two parts below
+    # These are rows of step_parts. A step that is read has the latest of each; a new one has only those it changes.
+    header: Part | None = field(default=None, compare=False)
+    opening: Part | None = field(default=None, compare=False)
+
+    @property
+    def new_parts(self) -> dict[str, bytes]:
+        """The parts that this step changed, by kind."""
+        parts = zip(PART_KINDS, (self.header, self.opening), strict=True)
+        return {kind: part.data for kind, part in parts if part and part.number == self.number}
+
+
+class StepUpdate(NamedTuple):
+    """New values for some of a stored step's columns and parts."""
+
+    encounter: int
+    number: int
+    columns: dict[str, object]
+    parts: dict[str, bytes]
 
 
 @dataclass(frozen=True, slots=True)

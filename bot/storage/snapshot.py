@@ -1,12 +1,13 @@
-"""The stored form of states, reports, settings, parties and rulebooks: compressed JSON, checked and never replayed.
+"""Encoding and decoding states, reports, settings, parties and rulebooks as compressed JSON.
 
-What an older format stored is converted as JSON each time that it is read, and then checked like anything else.
+Data of an older format is converted as JSON and then validated like any other. Steps are converted once, by the
+upgrade. Parties are converted each time that they are read.
 """
 
 import operator
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import cache, partial, reduce
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -23,6 +24,7 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.storage import format1, format2
 from bot.storage.errors import StorageError, Unreadable
+from bot.storage.header import Header, body_of, header_of, restore
 
 FORMAT = 3
 
@@ -78,21 +80,51 @@ def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
 _STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  # type: ignore[attr-defined]
 
 
-def encode(value: Struct) -> bytes:
-    """Some types leave out a field that has its default. A test pins those defaults, as part of the format."""
-    text = msgspec.json.encode(_without_book(value) if isinstance(value, Fight) else value)
+def encode(value: Struct | None) -> bytes:
+    """Compress the value's JSON. Some types omit fields that have their defaults, so a test pins those defaults."""
+    text = msgspec.json.encode(value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
     return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)
 
 
-def _without_book(fight: Fight) -> Fight:
-    return msgspec.structs.replace(fight, book=msgspec.UNSET)
+def encode_fight(fight: Fight, previous: Fight | None = None) -> tuple[bytes, dict[str, bytes]]:
+    """Return the state's body, and by kind each part that differs from the `previous` step's."""
+    parts, header, old_opening = {}, header_of(fight), previous.opening if previous else None
+    if previous is None or header != header_of(previous):
+        parts["header"] = encode(header)
+    # Copies of a fight share its opening, so only a roll or an undo gets as far as comparing values.
+    if fight.opening is not old_opening and fight.opening != old_opening:
+        parts["opening"] = encode(fight.opening)
+    return encode(body_of(fight)), parts
 
 
-def decode_fight(rules: str, data: bytes, format: int, book: Rulebook = TERATH) -> Fight:
-    fight: Fight = _decode(RULE_SETS[rules].fight_type, data, format, (format1.fight, format2.fight))
+def decode_fight(
+    rules: str,
+    data: bytes,
+    format: int,
+    book: Rulebook = TERATH,
+    header: bytes | None = None,
+    opening: bytes | None = None,
+) -> Fight:
+    """Decode a state and put its parts back. A state of an older format has no separate parts."""
+    kind: Any = RULE_SETS[rules].fight_type
+    fight: Fight = _decode(kind, data, format, (format1.fight, format2.fight))
     fight.book = book
+    if header is not None:
+        restore(fight, decode_header(header, format))
+    if opening is not None:
+        fight.opening = _decode(_opening_type(kind), opening, format)
     return fight
+
+
+@cache
+def _opening_type(kind: Any) -> Any:
+    return next(field.type for field in msgspec.structs.fields(kind) if field.name == "opening")
+
+
+def decode_header(data: bytes, format: int) -> Header:
+    header: Header = _decode(Header, data, format)
+    return header
 
 
 def decode_rulebook(data: bytes, format: int) -> Rulebook:
@@ -101,7 +133,14 @@ def decode_rulebook(data: bytes, format: int) -> Rulebook:
 
 
 def decode_report(data: bytes, format: int) -> Report[Event]:
-    report: Report[Event] = _decode(_STORED_REPORT, data, format, (format1.report, format2.report))
+    report: Report[Event] = _decode(_STORED_REPORT, data, format)
+    return report
+
+
+def decode_old_report(data: bytes, format: int, context: format1.LineContext) -> Report[Event]:
+    """Decode a report of an older format. Format 2 may hold format 1's lines too, where an erasure rewrote them."""
+    upgrades = (format1.report, format2.report, partial(format1.with_text_events, context))
+    report: Report[Event] = _decode(_STORED_REPORT, data, format, upgrades)
     return report
 
 

@@ -17,12 +17,14 @@ from bot.storage.postgres import Postgres
 from bot.storage.records import EncounterRow, ImportRow, PaceRow, PartyRow, Progress, StepRow, Waiting
 from bot.storage.rulebooks import RulebookStore
 from bot.storage.sqlite import Sqlite
+from bot.storage.tables import steps
 from bot.storage.urls import parse_url, sqlite_file
 from bot.storage.writer import Writer
 
 Shards = tuple[int, Sequence[int]]  # how many there are, and which are this process's
 
 _SPLIT = len(queries.ENCOUNTER_COLUMNS)
+_STEP_COLUMNS = steps.c.keys()
 
 
 class Store:
@@ -61,7 +63,7 @@ class Store:
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
         columns = {column.name: getattr(encounter, column.name) for column in queries.ENCOUNTER_COLUMNS}
-        changes = [Statement(queries.ADD_ENCOUNTER, columns), Statement(queries.ADD_STEP, _values(step))]
+        changes = [Statement(queries.ADD_ENCOUNTER, columns), *_adding(step)]
         await self._writer.write(Write(changes, step))
 
     async def append(
@@ -73,7 +75,7 @@ class Store:
         meanwhile: Callable[[], None] | None = None,
     ) -> None:
         """Store a step, with any new `ended`, `pace` or members' words. Raises Conflict or Repeated."""
-        changes = [Statement(queries.ADD_STEP, _values(step)), *(rewrite.changes if rewrite else ())]
+        changes = [*_adding(step), *(rewrite.changes if rewrite else ())]
         news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if news:
             changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
@@ -90,12 +92,12 @@ class Store:
     async def latest(self, channel: int) -> tuple[EncounterRow, StepRow] | None:
         """The channel's open encounter, or else its last, with the newest step."""
         rows = await self._read_encounters(queries.LATEST, channel=channel)
-        return (rows[0][0], StepRow(*rows[0][1])) if rows else None
+        return (rows[0][0], queries.step_rows([rows[0][1]])[0]) if rows else None
 
     async def earlier(self, channel: int, before: int) -> list[tuple[EncounterRow, StepRow]]:
         """The channel's last 20 encounters before this one, the latest first, each with its newest step."""
         rows = await self._read_encounters(queries.RECENT, channel=channel, before=before)
-        return [(encounter, StepRow(*step)) for encounter, step in rows]
+        return [(encounter, queries.step_rows([step])[0]) for encounter, step in rows]
 
     async def encounter(self, id: int) -> EncounterRow | None:
         """One encounter."""
@@ -104,16 +106,16 @@ class Store:
 
     async def step(self, encounter: int, number: int) -> StepRow | None:
         """One step."""
-        rows = await self._read(queries.STEP, which=encounter, number=number)
-        return StepRow(*rows[0]) if rows else None
+        rows = await self._read(queries.STEP_WITH_PARTS, which=encounter, number=number)
+        return queries.step_rows(rows)[0] if rows else None
 
     async def has_stored(self, interaction: int) -> bool:
         """Whether it has made a step."""
-        return bool(await self._read(queries.STEP_OF, interaction=interaction))
+        return bool(await self._read(queries.STEP_OF_INTERACTION, interaction=interaction))
 
     async def steps(self, encounter: int, after: int = 0) -> list[StepRow]:
         """An encounter's steps in order."""
-        return [StepRow(*row) for row in await self._read(queries.STEPS, which=encounter, after=after)]
+        return queries.step_rows(await self._read(queries.STEPS, which=encounter, after=after))
 
     async def opened_by(self, guild: int, member: int) -> list[int]:
         """The channels of the open encounters that this member started."""
@@ -203,5 +205,13 @@ def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
     return replace(row, **note.after(row)._asdict())
 
 
-def _values(record: StepRow | PartyRow | ImportRow | PaceRow) -> dict[str, object]:
+def _adding(step: StepRow) -> list[Statement]:
+    statements = [Statement(queries.ADD_STEP, {name: getattr(step, name) for name in _STEP_COLUMNS})]
+    for kind, data in step.new_parts.items():
+        part = {"encounter": step.encounter, "kind": kind, "number": step.number, "data": data}
+        statements.append(Statement(queries.ADD_PART, part))
+    return statements
+
+
+def _values(record: PartyRow | ImportRow | PaceRow) -> dict[str, object]:
     return {name: getattr(record, name) for name in record.__slots__}

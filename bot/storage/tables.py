@@ -65,6 +65,16 @@ steps = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
+# A step uses the latest part of each kind whose number is not above its own.
+step_parts = Table(
+    "step_parts",
+    metadata,
+    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
 servers = Table(
     "servers",
     metadata,

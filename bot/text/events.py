@@ -33,7 +33,7 @@ silent(
     events.Planned,
     events.CardDue,
     events.Undone,  # its notice needs the step that it took back: see `undo_notice`
-    events.OldSummary,
+    events.TextSummary,
     events.OddTrait,
     events.Renumbered,
 )
@@ -439,20 +439,22 @@ def _(event: events.Resumed, view: FightView) -> list[Line]:
     return [Line("The fight goes on.", icon="▶️")]
 
 
-# Steps from format 1
+# Events that are stored as finished text
 
 
 @summary.register
-def _(event: events.OldSummary, view: FightView) -> str:
-    return event.whole or event.public
+def _(event: events.TextSummary, view: FightView) -> str:
+    return events.plain_text(event.gm or event.public)
 
 
 @lines.register
-def _(event: events.OldLine, view: FightView) -> list[Line]:
-    words = event.whole or event.public
-    return [Line(words.head, words.detail, event.icon, event.pings, event.member, attack=event.attack)] if words else []
+def _(event: events.TextLine, view: FightView) -> list[Line]:
+    if (text := event.gm or event.public) is None:
+        return []
+    head, detail = events.plain_text(text.head), events.plain_text(text.detail)
+    return [Line(head, detail, event.icon, event.pings, event.member, attack=event.attack)]
 
 
 @chat.register
-def _(event: events.OldLine, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(event.chat, event.attack)] if event.chat else []
+def _(event: events.TextLine, view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(events.plain_text(event.chat), event.attack)] if event.chat else []

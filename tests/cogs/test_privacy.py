@@ -71,10 +71,10 @@ async def rich_fight(guild):
 
 def test_every_table_is_covered():
     """A new table needs a `member` or `saver` column and its words, or else code of its own in the service."""
-    rewritten, impersonal = {"steps"}, {"encounters", "servers"}
+    rewritten, impersonal = {"steps", "step_parts"}, {"encounters", "servers"}
     assert {table.name for table in OWN + SAVED} == KINDS.keys() == metadata.tables.keys() - rewritten - impersonal
     packed = {str(column) for t in metadata.tables.values() for column in t.c if column.type.python_type is bytes}
-    walked = {"steps.state", "steps.report", "parties.members", "imports.roster"}
+    walked = {"steps.state", "steps.report", "step_parts.data", "parties.members", "imports.roster"}
     gone = {"drafts.plan", "characters.sheet"}
     assert packed == walked | gone | {"encounters.controls", "servers.settings", "rulebooks.parsed"}
 

@@ -48,7 +48,7 @@ def exported(step, part, *keys):
 async def test_every_step_opens_and_is_in_the_log(venue, channel, steps):
     step = await venue.latest(channel)
     rows = await venue.store.steps(step.encounter.id)
-    assert [(row.format, step_from(step.encounter, row).number) for row in rows] == [(1, n + 1) for n in range(steps)]
+    assert [(row.format, step_from(step.encounter, row).number) for row in rows] == [(3, n + 1) for n in range(steps)]
     assert (await venue.log(channel)).count("\nStep ") == steps
 
 
@@ -102,7 +102,7 @@ async def test_the_old_round_is_guarded_and_amended_and_undo_crosses_the_formats
     await venue.undo()
     assert structs.replace((await venue.undo()).fight, last_gm=None) == old.fight
     assert health(await venue.undo())["Lord"] == 6
-    assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [1, 3, 3, 3, 3, 3]
+    assert [row.format for row in await venue.store.steps(old.encounter.id, 12)] == [3] * 6
 
 
 @pytest.mark.parametrize("channel", [FORD, CRYPT, MILL])

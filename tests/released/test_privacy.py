@@ -1,18 +1,20 @@
 """Erasing a member from version 1.0's database."""
 
+import json
 import shutil
-from dataclasses import replace
+import zlib
 from pathlib import Path
 
 import pytest
 from msgspec import structs
 
 from bot.host import maintenance
-from bot.rules.core.events import OldLine, OldWords
+from bot.rules.core.events import plain_text
 from bot.service.privacy.erasing import Privacy
-from bot.service.privacy.old_lines import without_names
 from bot.service.privacy.renaming import Renaming
-from bot.storage.snapshot import Report
+from bot.service.privacy.scrub import Scrub
+from bot.storage.format1 import LineContext
+from bot.storage.snapshot import decode_old_report
 from bot.storage.urls import parse_url
 from bot.views.privacy import files
 from tests.service.test_privacy import found
@@ -71,18 +73,20 @@ async def test_the_file_has_their_old_steps_without_secrets(database_url):
 
 @pytest.mark.parametrize("rest", ["Rolled 12 (set by the GM)", "Major action"])
 async def test_an_old_line_loses_only_its_makers_description(database_url, rest):
-    def line(who, said):
-        return OldLine(public=OldWords(f"{who}:", f"{said} · {rest}; the GM judges."), whole=None)
+    def line(head, detail):
+        return {"event": "OldLine", "public": {"head": head, "detail": detail}, "whole": None} | unused
 
-    title = OldLine(public=OldWords("Last Will is over.", ""), whole=None)
+    unused = {"icon": "🎭", "pings": [], "member": None, "chat": "", "attack": None}
+    lines = [line("Will:", f"Will · pulls · {rest}; the GM judges."), line("Last Will is over.", "")]
     async with opened(database_url) as venue:
-        started = await venue.latest()
-    step = replace(
-        started,
-        actor=GM,
-        fight=structs.replace(started.fight, title="Last Will"),
-        report=Report(events=(line("Will", "Will · pulls"), title)),
-    )
-    renaming = Renaming({(1, "Will"): "Nobody"}, [(1, "Will")], {1: "Will"}, {})
-    assert without_names(step, GM, renaming) == (line("Nobody", "(erased)"), title)
-    assert without_names(step, ANA, renaming) == (line("Nobody", "Will · pulls"), title)
+        fight = structs.replace((await venue.latest()).fight, title="Last Will")
+    fight.roster[1].name = "Will"
+    stored = zlib.compress(json.dumps({"who": "Mira", "events": lines}).encode())
+    report = decode_old_report(stored, 2, LineContext(fight, ["Will"]))
+    scrub = Scrub(GM, Renaming({(1, "Will"): "Nobody"}, [(1, "Will")], {1: "Will"}, {}))
+    for own, description in ((True, "(erased)"), (False, "Will · pulls")):
+        action, title = scrub.of(report, own=own).events
+        assert plain_text(action.public.head) == "Nobody:"
+        assert plain_text(action.public.detail) == f"{description} · {rest}; the GM judges."
+        assert plain_text(action.story).startswith(f"Nobody: {description} · ")
+        assert plain_text(title.public.head) == "Last Will is over."

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.service.steps import step_from
+from bot.storage import upgrade_check
 from bot.storage.errors import StorageError
+from bot.storage.snapshot import decode_fight
 from bot.storage.store import Store
 
 
@@ -49,8 +52,25 @@ async def test_a_database_that_cannot_be_converted_is_left_untouched_with_one_se
     assert file.read_bytes() == before and list(file.parent.iterdir()) == [file]
 
 
-async def test_an_upgrade_leaves_a_backup_and_rewrites_no_step(file):
+async def test_an_upgrade_leaves_a_backup_and_converts_every_step(file):
     await (await Store.open(f"sqlite:///{file.as_posix()}")).close()
+    kept = 'SELECT encounter, number, interaction, actor, at, "top", due FROM steps ORDER BY 1, 2'
     with closing(sqlite3.connect(file)) as new, closing(sqlite3.connect(f"{file}.schema-0001")) as old:
-        assert new.execute("SELECT * FROM steps").fetchall() == old.execute("SELECT * FROM steps").fetchall()
-        assert new.execute("SELECT version_num FROM alembic_version").fetchone() != ("0001",)
+        assert new.execute(kept).fetchall() == old.execute(kept).fetchall()
+        assert [each.execute("SELECT DISTINCT format FROM steps").fetchall() for each in (old, new)] == [[(1,)], [(3,)]]
+
+
+@pytest.mark.parametrize("format", [1, 2])
+async def test_each_converted_step_has_the_state_that_was_stored(tmp_path, monkeypatch, format):
+    monkeypatch.setattr(upgrade_check, "_PAGE", 4)
+    file = shutil.copyfile(Path(__file__).with_name(f"format{format}.db"), tmp_path / "preroll.db")
+    with closing(sqlite3.connect(file)) as old:
+        stored = old.execute("SELECT encounter, number, state FROM steps").fetchall()
+    store = await Store.open(f"sqlite:///{file.as_posix()}")
+    try:
+        for id, number, state in stored:
+            encounter = await store.encounter(id)
+            converted = step_from(encounter, await store.step(id, number)).fight
+            assert converted == decode_fight(encounter.rules, state, format, encounter.book)
+    finally:
+        await store.close()

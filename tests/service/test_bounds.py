@@ -46,7 +46,7 @@ def ordinary_name(dice):
 
 async def largest(venue):
     history = await venue.fights.history(await venue.latest())
-    return max(len(row.state) + len(row.report) for row in history.rows)
+    return max(sum(map(len, (row.state, row.report, *row.new_parts.values()))) for row in history.stored)
 
 
 @contextmanager

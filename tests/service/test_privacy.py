@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER, Side
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import Add, Join
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import End, Start
+from bot.rules.moves.rounds import RollRound
 from bot.rules.scenes.cues import AddCue
 from bot.service.privacy.erasing import Privacy
 from bot.service.privacy.renaming import Renaming
@@ -78,7 +79,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
         first, second = [await venue.latest(channel) for channel in (CHANNEL, CHANNEL + 1)]
         [roland, ash, dame] = [each.name for each in first.fight.roster.values()]
         assert (roland, dame) == ("Roland", "Dame") and second.fight.roster[2].name == ash
-        await venue.parties.delete(venue.caller(), "Heroes")
+        await venue.parties.delete(venue.caller(), f"Heroes {writes}")
         if finished:
             break
     assert writes > 5
@@ -99,6 +100,40 @@ async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
     await Privacy(venue.fights).erase(GUILD, ANA)
     assert played and await found(venue.url, ANA, "Ash", "Cleo") == []
     assert (await venue.latest()).fight.roster[1].owner is None
+
+
+async def test_an_erasure_rewrites_no_state_and_holds_the_lock_only_for_new_steps(venue, monkeypatch):
+    await venue.start()
+    await venue.play(Join("Cleo", "Ash"), ANA)
+    await venue.play(Add([CombatantSpec("Rat", count=3)]))
+    step = await venue.play(RollRound())
+    before, replace_steps, locked = (
+        await venue.store.steps(step.encounter.id),
+        venue.store.member_data.replace_steps,
+        [],
+    )
+
+    async def with_play(updates):
+        if venue.fights.locks[CHANNEL].locked():
+            locked.extend(each.number for each in updates)
+        elif (await venue.latest()).number == step.number:
+            await venue.play(AddCue("round 2", "Cleo takes 1"))
+        await replace_steps(updates)
+
+    monkeypatch.setattr(venue.store.member_data, "replace_steps", with_play)
+    await Privacy(venue.fights).erase(GUILD, ANA)
+    after = await venue.store.steps(step.encounter.id)
+    assert [row.state for row in after[: len(before)]] == [row.state for row in before]
+    assert locked == [step.number + 1] and await found(venue.url, ANA, "Ash", "Cleo") == []
+
+
+async def test_their_id_leaves_a_state_that_someone_typed_it_into(venue):
+    await venue.start(party=[CombatantSpec("Wolf", type=str(ANA)), CombatantSpec("Bo", owner=BO)])
+    await venue.play(RollRound())
+    assert await found(venue.url, ANA) == [ANA]
+    await Privacy(venue.fights).erase(GUILD, ANA)
+    assert await found(venue.url, ANA) == []
+    assert [each.name for each in (await venue.latest()).fight.roster.values()] == ["Wolf", "Bo"]
 
 
 def test_their_id_leaves_a_field_that_nobody_has_declared():

@@ -279,7 +279,7 @@ class TurnGiven(Event):
 
 
 class Reminded(Event):
-    turn: Slot | None  # format 1 did not say
+    turn: Slot | None  # None if it is not known
 
 
 class TimedOut(Event):
@@ -313,24 +313,45 @@ class Resumed(Event):
     pass
 
 
-# Format 1 stored its steps as finished lines.
+# Events that are stored as finished text
 
 
-class OldWords(Value):
-    head: str
-    detail: str
+class Quote(Value, omit_defaults=True):
+    """Personal data within a finished text, marked so that it can be erased. One of the three texts is set."""
+
+    name: str = ""  # of a combatant
+    who: int = 0  # that combatant, if the name is its present one
+    description: str = ""  # typed by the member who made the step
+    display_name: str = ""  # of that member
 
 
-class OldSummary(Event):
-    public: str
-    whole: Annotated[str | None, GmOnly()]
+Text = tuple[str | Quote, ...]
 
 
-class OldLine(Event, kw_only=True):
-    public: OldWords | None
-    whole: Annotated[OldWords | None, GmOnly()]  # if the GM reads more
+def plain_text(text: Text) -> str:
+    return "".join(part if isinstance(part, str) else part.name + part.description + part.display_name for part in text)
+
+
+class LineText(Value):
+    head: Text
+    detail: Text
+
+
+class TextSummary(Event):
+    public: Text
+    gm: Annotated[Text | None, GmOnly()]
+
+
+OldSummary = TextSummary
+
+
+class TextLine(Event, kw_only=True):
+    public: LineText | None
+    gm: Annotated[LineText | None, GmOnly()]  # set if the GM reads more
     icon: str = ""
     pings: tuple[int, ...] = ()
     member: int | None = None
-    chat: str = ""
+    chat: Text = ()  # for a game's chat
+    story: Text = ()
     attack: int | None = None
+    settles_attack: bool = False  # in the story, it replaces an earlier result of that attack

@@ -2,19 +2,21 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.rosters.roster import Roster
 from bot.rules.core.plans import Plan
 from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.view import FightView
 from bot.service.privacy import rows
-from bot.service.privacy.naming import combatants_of
-from bot.service.privacy.search import Search
-from bot.service.steps import SeenStep, Step
+from bot.service.steps import History, SeenStep, Step, step_from
+from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, StepRow
-from bot.storage.snapshot import Report, SavedCharacter, decode_character, decode_plan
+from bot.storage.snapshot import SavedCharacter, decode_character, decode_plan
 from bot.storage.store import Store
 
 Row = Mapping[str, Any]
@@ -60,7 +62,7 @@ class OwnFight:
     def characters(self) -> list[tuple[str, dict[str, str]]]:
         """The name and sheet of each. One that has left in an earlier round has no sheet."""
         view, fight = self.view(), self._latest.fight
-        combatants = (view[each.id] for each in combatants_of(fight))
+        combatants = (view[each.id] for each in (*fight.of_the_round(), *fight.retired))
         with_sheets = {each.id for each in fight.of_the_round()} if self.attended else set()
         return [
             (combatant.name, view.sheet(combatant.id) if combatant.id in with_sheets else {})
@@ -71,11 +73,12 @@ class OwnFight:
     def steps(self) -> Iterator[OwnStep]:
         """With the secrets that the fight had then and has now. Someone who is no longer a GM sees no drafts."""
         reader = self._latest.reader(self.member)
-        for step in rows.readable(self._latest.encounter, self._steps):
-            shown = step
-            if reader is not Reader.GM and (step.drafts or step.backstage):
-                shown = replace(step, report=Report(who=step.report.who))
-            yield OwnStep(step.at, shown.seen_by(reader, and_later=self._latest))
+        for step in History(self._latest.encounter, self._steps).readable():
+            with suppress(Unreadable):
+                seen = step.seen_by(reader, and_later=self._latest)
+                if reader is not Reader.GM and (step.drafts or step.backstage):
+                    seen = replace(seen, events=[], backstage=False)
+                yield OwnStep(step.at, seen)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +97,10 @@ class MemberData:
 
 
 async def collect(store: Store, guild: int, member: int) -> MemberData:
-    search, own = Search(store, guild, member), await store.member_data.rows(guild, member)
-    found = [await _own_fight(store, search, each, member, own["emotes"]) for each in await search.fights()]
+    own = await store.member_data.rows(guild, member)
+    found = [
+        await _own_fight(store, each, member, own["emotes"]) for each in await rows.fights_of(store, guild, member)
+    ]
     parties, imports = await store.parties(guild), await store.member_data.imports(guild)
 
     def unpacked() -> MemberData:
@@ -124,17 +129,23 @@ async def collect(store: Store, guild: int, member: int) -> MemberData:
     return await asyncio.to_thread(unpacked)
 
 
-async def _own_fight(
-    store: Store, search: Search, encounter: EncounterRow, member: int, emotes: list[Row]
-) -> OwnFight | None:
+async def _own_fight(store: Store, encounter: EncounterRow, member: int, emotes: list[Row]) -> OwnFight | None:
     if encounter.rulebook is not None:
         encounter = encounter.under((await store.rulebooks.editions([encounter.rulebook]))[encounter.rulebook])
     made, last_page = list[StepRow](), list[StepRow]()
-    async for last_page in search.pages(encounter):
+    async for page in rows.pages(store, encounter):
+        last_page = page.stored
         made += [row for row in last_page if row.actor == member]
-    latest = await asyncio.to_thread(next, rows.readable(encounter, last_page[::-1]), None)
+    latest = await asyncio.to_thread(_last_readable, encounter, last_page)
     written = {row["number"]: row["text"] for row in emotes if row["encounter"] == encounter.id}
     return OwnFight(member, latest, made, written) if latest else None
+
+
+def _last_readable(encounter: EncounterRow, stored: list[StepRow]) -> Step | None:
+    for row in reversed(stored):
+        with suppress(Unreadable):
+            return step_from(encounter, row)
+    return None
 
 
 def _typed_text(roster: Roster) -> str:

@@ -8,7 +8,6 @@ from bot.service.channel_state import Locks
 from bot.service.fights import Fights
 from bot.service.privacy import download, rows
 from bot.service.privacy.download import MemberData
-from bot.service.privacy.search import Search
 from bot.service.privacy.sweep import Erased, Erasure
 
 
@@ -32,7 +31,7 @@ class Privacy:
 
     async def stock(self, guild: int, member: int) -> Stock:
         async with self._locks[guild]:
-            theirs = await Search(self._store, guild, member).fights()
+            theirs = await rows.fights_of(self._store, guild, member)
             latest = [await self._fights.latest(each.channel) for each in theirs if not each.ended]
             packed = [row.members for row in await self._store.parties(guild)]
             packed += [row.roster for row in await self._traces.imports(guild) if row.member != member]

@@ -10,9 +10,9 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from bot.rules.core.events import Added
-from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.names import fold, numbered
-from bot.service.steps import Step
+from bot.service.steps import PastStep
+from bot.storage.header import Identity
 
 _LETTERS, _CODE_LENGTH = "BCDFGHJKLMNPQRSTVWXZ", 4  # no digits, since names that end in a number make a group
 
@@ -22,10 +22,6 @@ Key = tuple[int, str]
 
 def stem(name: str) -> str:
     return part[0] if (part := numbered(name)) else name
-
-
-def combatants_of(fight: Fight) -> list[Combatant]:
-    return [*fight.of_the_round(), *fight.retired]
 
 
 class Naming(NamedTuple):
@@ -55,25 +51,27 @@ class FightRecord:
     _undone: set[int | None] = field(default_factory=set)
     _changed_sides: set[Key] = field(default_factory=set)
 
-    def read(self, steps: Iterable[Step]) -> None:
+    def read(self, steps: Iterable[PastStep]) -> None:
         for step in steps:
             self._undone.add(step.undid)
             if step.actor == self.member:
                 self.display_names.setdefault(fold(step.report.who), step.number)
-            for combatant in combatants_of(step.fight):
+            if not step.changes_header:
+                continue
+            for combatant in step.header.combatants:
                 self._note(step, combatant)
-            for cue in step.fight.cues:
+            for cue in step.header.cues:
                 named = [cue.when.who, *(whom for then in cue.then for whom in (*then.who, *then.targets))]
                 self.cue_subjects.update((whom.id, whom.name) for whom in named if whom and whom.id)
 
-    def _note(self, step: Step, combatant: Combatant) -> None:
+    def _note(self, step: PastStep, combatant: Identity) -> None:
         who, owned = combatant.id, combatant.owner == self.member
         if (who, combatant.name) not in self.namings:
             by_member = step.actor == self.member
             said_joined = any(isinstance(event, Added) and event.joined for event in step.report.events)
-            joined = by_member and owned and (said_joined or self.member not in step.gms)  # format 1 does not say
+            joined = by_member and owned and (said_joined or self.member not in step.gms)  # a player can only join
             self.namings[who, combatant.name] = Naming(
-                step.at, step.encounter.id, step.number, who, combatant.name, step.fight.starter, by_member, joined
+                step.at, step.encounter.id, step.number, who, combatant.name, step.header.starter, by_member, joined
             )
         if owned and self._owners.get(who) != self.member and step.undid is None:
             self._claims[who, step.number] = who not in self._owners

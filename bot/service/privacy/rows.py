@@ -1,43 +1,57 @@
-"""Searching and rewriting packed rows. All of it is work for a thread."""
+"""Searching stored rows for a member, and rewriting them without the member. Run the plain functions on a thread."""
 
+import asyncio
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import msgspec
+from isal import igzip_lib, isal_zlib
 from msgspec import structs
 
 from bot.rosters import Roster
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER
-from bot.service.privacy import old_lines
-from bot.service.privacy.naming import FightRecord, OwnNames, combatants_of
+from bot.service.privacy.naming import FightRecord, OwnNames
 from bot.service.privacy.renaming import Renaming
 from bot.service.privacy.scrub import SOMEONE, Scrub
-from bot.service.steps import Step, step_from
+from bot.service.steps import History, PastStep
 from bot.storage.errors import Unreadable
-from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow
-from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
+from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
+from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode, encode_fight
+from bot.storage.store import Store
+
+
+async def fights_of(store: Store, guild: int, member: int) -> list[EncounterRow]:
+    """Return the fights that contain the member's id, oldest first and without their rulebooks."""
+    listed = await store.member_data.encounters(guild)
+    return [each.encounter for each in listed if await is_in(store, each.encounter, member)]
+
+
+async def is_in(store: Store, encounter: EncounterRow, member: int) -> bool:
+    async for page in pages(store, encounter):
+        if await asyncio.to_thread(_any_holds, page.stored, member):
+            return True
+    return False
+
+
+async def pages(store: Store, encounter: EncounterRow, after: int = 0) -> AsyncIterator[History]:
+    while page := await store.member_data.page(encounter.id, after):
+        yield History(encounter, page)
+        after = page[-1].number
 
 
 def holds(data: bytes, member: int) -> bool:
-    """Whether this packed JSON has the member's id."""
+    """Return whether this compressed JSON contains the member's id."""
     try:
-        return str(member).encode() in zlib.decompress(data)
-    except zlib.error:
+        return str(member).encode() in isal_zlib.decompress(data)
+    except igzip_lib.IsalError:
         return False
 
 
-def any_holds(rows: list[StepRow], member: int) -> bool:
-    return any(row.actor == member or holds(row.state, member) or holds(row.report, member) for row in rows)
-
-
-def readable(encounter: EncounterRow, rows: list[StepRow]) -> Iterator[Step]:
-    """One damaged step must not keep a member in all the others."""
-    for row in rows:
-        with suppress(Unreadable):
-            yield step_from(encounter, row)
+def _any_holds(rows: list[StepRow], member: int) -> bool:
+    blobs = (data for row in rows for data in (*row.new_parts.values(), row.report, row.state))
+    return any(row.actor == member for row in rows) or any(holds(data, member) for data in blobs)
 
 
 def readable_parties(rows: list[PartyRow]) -> Iterator[tuple[PartyRow, SavedParty]]:
@@ -50,21 +64,37 @@ def roster_of(packed: bytes) -> Roster:
     return msgspec.json.decode(zlib.decompress(packed), type=Roster)
 
 
-def scrubbed(encounter: EncounterRow, rows: list[StepRow], record: FightRecord, names: OwnNames) -> list[StepRow]:
-    """Return the steps that change, in today's format."""
-    member, new, by_number, changed = names.member, names.in_fight(record), {row.number: row for row in rows}, []
-    for step in readable(encounter, rows):
-        known = [key for key, naming in record.namings.items() if naming.step <= step.number]
-        roster = {who: combatant.name for who, combatant in step.fight.roster.items()}
-        renaming, own = Renaming(new, known, roster, names.cued_by(step.fight.starter)), step.actor == member
-        scrub = Scrub(member, renaming, {each.id for each in combatants_of(step.fight) if each.owner == member})
-        events = old_lines.without_names(step, member, renaming)
-        report = scrub.of(structs.replace(step.report, who=SOMEONE if own else step.report.who, events=events), own=own)
-        fight = scrub.of(step.fight)
-        if own or (fight, report) != (step.fight, step.report):
-            actor, row = FORMER_MEMBER if own else step.actor, by_number[step.number]
-            changed.append(replace(row, actor=actor, format=FORMAT, report=encode(report), state=encode(fight)))
-    return changed
+def scrubbed(page: History, record: FightRecord, names: OwnNames) -> list[StepUpdate]:
+    """Return the changes to these steps. A damaged step is skipped, so that the others are still erased."""
+    member, new, updates, header = names.member, names.in_fight(record), [], None
+    for step in page.readable():
+        if step.header is not header:
+            header = step.header
+            known = [key for key, naming in record.namings.items() if naming.step <= step.number]
+            roster = {each.id: each.name for each in header.present}
+            renaming = Renaming(new, known, roster, names.cued_by(header.starter))
+            scrub = Scrub(member, renaming, {each.id for each in header.combatants if each.owner == member})
+        update = _scrubbed_step(step, scrub, member)
+        if update.columns or update.parts:
+            updates.append(update)
+    return updates
+
+
+def _scrubbed_step(step: PastStep, scrub: Scrub, member: int) -> StepUpdate:
+    row, own, update = step.stored, step.actor == member, StepUpdate(step.encounter.id, step.number, {}, {})
+    report = scrub.of(structs.replace(step.report, who=SOMEONE) if own else step.report, own=own)
+    if own or report != step.report:
+        update.columns.update(actor=FORMER_MEMBER if own else step.actor, report=encode(report))
+    if step.changes_header and (header := scrub.of(step.header)) != step.header:
+        update.parts["header"] = encode(header)
+    # A state has the member's id only if someone has typed it, for example as a damage type.
+    opening = row.new_parts.get("opening")
+    if holds(row.state, member) or (opening and holds(opening, member)):
+        with suppress(Unreadable):
+            update.columns["state"], parts = encode_fight(scrub.of(step.fight))
+            if opening and "opening" in parts:
+                update.parts["opening"] = parts["opening"]
+    return update
 
 
 def scrubbed_parties(rows: list[PartyRow], names: OwnNames) -> list[tuple[PartyRow, int, bytes]]:

@@ -8,20 +8,22 @@ from typing import Any, TypeVar
 from msgspec import Struct, structs
 
 from bot.rules.core.combatant_spec import CombatantSpec
-from bot.rules.core.events import CombatantChange, RecapRow, SheetProposed
+from bot.rules.core.events import CombatantChange, Quote, RecapRow, SheetProposed
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.scene import CueSubject
-from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, LastSeen, Side
+from bot.rules.core.state import FORMER_MEMBER, LastSeen, Side
 from bot.rules.scenes.events import CueLacks
 from bot.service.privacy.renaming import Renaming
+from bot.storage.header import Header, Identity
 
 T = TypeVar("T")
 
 SOMEONE, ERASED = "A former member", "(erased)"
 
 NAME_FIELDS: dict[type, tuple[str, ...]] = {
-    Combatant: ("name",),
+    Identity: ("name",),
+    Quote: ("name",),
     CombatantSpec: ("name",),
     LastSeen: ("name",),
     CombatantChange: ("old_name", "name_in_hiding"),
@@ -30,7 +32,7 @@ NAME_FIELDS: dict[type, tuple[str, ...]] = {
 }
 """The fields that hold a combatant's name, or several. The nearest `id` or `who` around one says whose it is."""
 
-OWN_FIELDS: dict[str, object] = {"description": ERASED, "label": ERASED, "saved_as": None}
+OWN_FIELDS: dict[str, object] = {"description": ERASED, "label": ERASED, "display_name": SOMEONE, "saved_as": None}
 """A member's own texts, and what replaces each. They belong to the nearest `owner`, or else to the step's maker."""
 
 _OPTIONAL_IDS = frozenset({"owner", "starter", "last_gm"})  # become None; elsewhere a lone id becomes FORMER_MEMBER
@@ -46,6 +48,7 @@ class Scrub:
 
     def __init__(self, member: int, renaming: Renaming, characters: Container[int] = ()) -> None:
         self._member, self._renaming, self._characters = member, renaming, characters
+        self._renamed = {who for who, _ in renaming.new}
         self._mention = re.compile(rf"<@!?{member}>|(?<!\d){member}(?!\d)")
 
     def of(self, value: T, *, own: bool = False) -> T:
@@ -59,6 +62,8 @@ class Scrub:
             return FORMER_MEMBER if value == self._member else value
         if kind is str:
             return value and (self._mention.sub("", value) or SOMEONE)
+        if kind is Identity and not (value.owner == self._member or value.saved_as or value.id in self._renamed):
+            return value  # a header has hundreds, and a name that mentions the member counts as renamed
         if kind is CueSubject:
             return self._subjects(value)[0]
         if kind in (tuple, list) and value and type(value[0]) is CueSubject:
@@ -89,7 +94,7 @@ class Scrub:
 
     def _special(self, value: Struct) -> dict[str, Any]:
         match value:
-            case Fight():
+            case Header():
                 return {
                     "gms": (FORMER_MEMBER,) if value.gms == (self._member,) else value.gms,
                     "barred": self._barred(value),
@@ -102,8 +107,8 @@ class Scrub:
                 return {"side": Side.PLAYERS}
         return {}
 
-    def _barred(self, fight: Fight) -> tuple[int, ...]:
+    def _barred(self, header: Header) -> tuple[int, ...]:
         """From round 1 on, a member who could not join again leaves an anonymous mark, which closes Join to all."""
-        if fight.round and (self._characters or self._member in fight.barred):
-            return tuple(dict.fromkeys((*fight.barred, FORMER_MEMBER)))
-        return fight.barred
+        if header.round and (self._characters or self._member in header.barred):
+            return tuple(dict.fromkeys((*header.barred, FORMER_MEMBER)))
+        return header.barred

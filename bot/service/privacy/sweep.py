@@ -5,18 +5,15 @@ finished by the next one.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from bot.rules.moves.remove_member import RemoveMember
 from bot.service.fights import Fights
 from bot.service.privacy import rows
 from bot.service.privacy.naming import FightRecord, OwnNames
-from bot.service.privacy.search import Search
-from bot.service.steps import Step
+from bot.service.steps import History, Step
 from bot.storage.member_data import Listed
-from bot.storage.records import EncounterRow, StepRow
+from bot.storage.records import EncounterRow, StepUpdate
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +30,6 @@ class Erasure:
     def __init__(self, fights: Fights, guild: int, member: int, display_name: str) -> None:
         self._fights, self._store, self._traces = fights, fights.store, fights.store.member_data
         self._guild, self._member, self._display_name = guild, member, display_name
-        self._search = Search(fights.store, guild, member)
         self._saved_names: list[str] = []
         self._records: dict[int, FightRecord] = {}  # by encounter
         self._played: dict[int, set[int]] = {}  # whom they acted for, by the channel of each open fight
@@ -52,19 +48,23 @@ class Erasure:
 
     async def _sweep(self, listed: list[Listed], *, evidence_last: bool) -> None:
         for each in listed:
-            if each.encounter.id in self._records or await self._search.is_in(each.encounter):
+            if each.encounter.id in self._records or await rows.is_in(self._store, each.encounter, self._member):
                 await self._read(each.encounter)
         names = await self._names()
         parties = await asyncio.to_thread(rows.scrubbed_parties, await self._store.parties(self._guild), names)
         imports = await asyncio.to_thread(rows.scrubbed_imports, await self._traces.imports(self._guild), names)
         await self._traces.forget(self._guild, self._member, parties, imports)
 
-        last = {each.encounter.channel: each.encounter.id for each in listed}
         touched = [each.encounter for each in listed if await self._is_touched(each.encounter, names)]
-        held_back: list[StepRow] = []
+        held_back: list[StepUpdate] = []
         for encounter in touched:
-            async with self._paused(encounter, is_last=last[encounter.channel] == encounter.id):
-                held_back += await self._rewrite(encounter, evidence_last=evidence_last)
+            # Play goes on while most of a fight is rewritten. It waits only for the steps that were made meanwhile.
+            done = await self._rewrite(encounter, 0, held_back if evidence_last else None)
+            async with self._fights.locks[encounter.channel]:
+                try:
+                    await self._rewrite(encounter, done, held_back if evidence_last else None)
+                finally:
+                    self._fights.cache.drop(encounter.channel)
         await self._traces.replace_steps(held_back)
         for channel in {encounter.channel for encounter in touched}:
             async with self._fights.locks[channel]:
@@ -86,37 +86,30 @@ class Erasure:
     async def _read(self, encounter: EncounterRow) -> FightRecord:
         """Bring the fight's record up to date."""
         record = self._records.setdefault(encounter.id, FightRecord(self._member))
-        async for page in self._search.pages(encounter, after=record.last_step):
-            await asyncio.to_thread(record.read, rows.readable(encounter, page))
-            record.last_step = page[-1].number
+        async for page in rows.pages(self._store, encounter, after=record.last_step):
+            await asyncio.to_thread(record.read, page.readable())
+            record.last_step = page.stored[-1].number
         return record
 
     async def _names(self) -> OwnNames:
         records = list(self._records.values())
         return await asyncio.to_thread(OwnNames, self._member, records, self._display_name, self._saved_names)
 
-    async def _rewrite(self, encounter: EncounterRow, *, evidence_last: bool) -> list[StepRow]:
-        """Return the rewritten steps that are to be stored last."""
+    async def _rewrite(self, encounter: EncounterRow, after: int, held_back: list[StepUpdate] | None) -> int:
+        """Rewrite the steps after this number, and return the last. Evidence goes into `held_back`, if it is given."""
         record = await self._read(encounter)
-        names, held_back = await self._names(), list[StepRow]()
-        evidence = record.evidence() if evidence_last else set()
-        async for page in self._search.pages(encounter):
-            changed = await asyncio.to_thread(rows.scrubbed, encounter, page, record, names)
-            held_back += [row for row in changed if row.number in evidence]
-            await self._traces.replace_steps([row for row in changed if row.number not in evidence])
-        return held_back
-
-    @asynccontextmanager
-    async def _paused(self, encounter: EncounterRow, *, is_last: bool) -> AsyncIterator[None]:
-        """Only a channel's last fight can take a step, or be in memory."""
-        if not is_last:
-            yield
-            return
-        async with self._fights.locks[encounter.channel]:
-            try:
-                yield
-            finally:
-                self._fights.cache.drop(encounter.channel)
+        if record.last_step <= after:
+            return after
+        names, evidence = await self._names(), set() if held_back is None else record.evidence()
+        async for page in rows.pages(self._store, encounter, after):
+            known = History(encounter, [row for row in page.stored if row.number <= record.last_step])
+            updates = await asyncio.to_thread(rows.scrubbed, known, record, names)
+            if held_back is not None:
+                held_back += [each for each in updates if each.number in evidence]
+            await self._traces.replace_steps([each for each in updates if each.number not in evidence])
+            if page.stored[-1].number >= record.last_step:
+                break
+        return record.last_step
 
     async def _go_on(self, channel: int, played: set[int]) -> Erased | None:
         made = await self._fights.play_unasked(channel, RemoveMember(played))
