@@ -77,7 +77,7 @@ def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
         yield from event_types(subclass) if subclass.__subclasses__() else [subclass]
 
 
-_STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  # type: ignore[attr-defined]
+STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  # type: ignore[attr-defined]
 
 
 def encode(value: Struct | None) -> bytes:
@@ -133,14 +133,14 @@ def decode_rulebook(data: bytes, format: int) -> Rulebook:
 
 
 def decode_report(data: bytes, format: int) -> Report[Event]:
-    report: Report[Event] = _decode(_STORED_REPORT, data, format)
+    report: Report[Event] = _decode(STORED_REPORT, data, format)
     return report
 
 
 def decode_old_report(data: bytes, format: int, context: format1.LineContext) -> Report[Event]:
     """Decode a report of an older format. Format 2 may hold format 1's lines too, where an erasure rewrote them."""
     upgrades = (format1.report, format2.report, partial(format1.with_text_events, context))
-    report: Report[Event] = _decode(_STORED_REPORT, data, format, upgrades)
+    report: Report[Event] = _decode(STORED_REPORT, data, format, upgrades)
     return report
 
 

@@ -1,5 +1,7 @@
 """Storing the parts of a state only when they change, and reading a history without decoding every state."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.rules.catalog import RULE_SETS
@@ -45,7 +47,7 @@ async def test_an_opening_is_stored_once_a_round_and_survives_undo_and_restarts(
         if ctx.fight.rolled_at == ctx.step:
             ctx.fight.opening = Opening(ctx.fight.round)
 
-    monkeypatch.setattr(type(RULE_SETS["d20"]), "fight_type", FightWithOpening)
+    monkeypatch.setitem(RULE_SETS, "d20", replace(RULE_SETS["d20"], fight_type=FightWithOpening))
     monkeypatch.setattr(engine, "run", opening_each_round)
     await venue.start("d20", party=WOLF_FIGHT)
     for move in (RollRound(), EndTurn(), RollRound(force=True), EndTurn()):
@@ -67,11 +69,18 @@ async def test_a_header_is_stored_only_when_it_changes(venue):
     assert await stored_parts(venue, "header") == [1, 2, 3, 6]
 
 
-@pytest.mark.parametrize("rules", ["preroll", "d20"])
-async def test_a_history_reads_the_same_as_its_fully_decoded_steps(venue, rules):
-    await venue.start(rules, party=[*WOLF_FIGHT, CombatantSpec("Lurker", hidden=True), CombatantSpec("Rat", count=2)])
+@pytest.mark.parametrize(("rules", "rolls"), [("preroll", "Ana=20, Bo=1"), ("d20", "players=20, enemies=1")])
+async def test_a_history_reads_the_same_as_its_fully_decoded_steps(venue, rules, rolls):
+    party = [*WOLF_FIGHT, CombatantSpec("Lurker", hidden=True), CombatantSpec("Rat", count=2)]
+    await venue.start(rules, party=party, order="free", **({"enemies": "last"} if rules == "preroll" else {}))
     for move in (
-        *(RollRound(), EndTurn(), Strike("Wolf", "Ana"), Edit("Bo", health=2), Edit("Lurker", max_health=9)),
+        *(
+            RollRound("Ana=20, Bo=1"),
+            Strike("Wolf", "Ana"),
+            EndTurn(),
+            Edit("Bo", health=2),
+            Edit("Lurker", max_health=9),
+        ),
         *(ChangeSettings({"enemy_health": "words"}), EndTurn(), Edit("Rat 1", health=1), Remove("Rat 2")),
         *(Edit("Lurker", hidden=False), Edit("Ana", rename="Anya"), RollRound(force=True), EndTurn(), End()),
     ):

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
-from isal import igzip_lib, isal_zlib
+from isal import isal_zlib
 from msgspec import structs
 
 from bot.rosters import Roster
@@ -45,7 +45,7 @@ def holds(data: bytes, member: int) -> bool:
     """Return whether this compressed JSON contains the member's id."""
     try:
         return str(member).encode() in isal_zlib.decompress(data)
-    except igzip_lib.IsalError:
+    except isal_zlib.error:  # type: ignore[misc]
         return False
 
 
