@@ -75,7 +75,7 @@ async def test_a_history_reads_the_same_as_its_fully_decoded_steps(venue, rules,
     await venue.start(rules, party=party, order="free", **({"enemies": "last"} if rules == "preroll" else {}))
     for move in (
         *(
-            RollRound("Ana=20, Bo=1"),
+            RollRound(rolls),
             Strike("Wolf", "Ana"),
             EndTurn(),
             Edit("Bo", health=2),
