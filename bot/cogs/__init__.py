@@ -1,1 +1,1 @@
-"""The slash commands and buttons. Each parses its options and hands a move to the service."""
+"""Slash commands and component handlers. Each parses its input and passes a move to the service."""

@@ -1,4 +1,4 @@
-"""What a combatant does: /attack, /defend, /ward, /heal, /use and /act."""
+"""Combat commands: /attack, /defend, /ward, /heal, /use, /act and /amend."""
 
 import discord
 from discord import app_commands

@@ -1,4 +1,4 @@
-"""Autocomplete. It skips a command's checks, so each answer is built from what this member may see."""
+"""Autocomplete. It bypasses a command's checks, so suggestions are built only from what the member may see."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable
@@ -30,8 +30,8 @@ from bot.views.posts import MOST_OPTIONS
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
 Suggestions = Iterable[tuple[str, Any]]  # labels and values
 
-_LONGEST = 100
-_BYTES = 7400
+_MAX_VALUE_LENGTH = 100
+_MAX_BYTES = 7400
 
 
 def _completer(suggest: Callable[[Dispatcher, discord.Interaction, str], Awaitable[Suggestions]]) -> Completer:
@@ -41,16 +41,16 @@ def _completer(suggest: Callable[[Dispatcher, discord.Interaction, str], Awaitab
             found = await suggest(client.dispatcher, interaction, str(current))
         except (Refusal, StorageError):
             return []
-        fitting = ((label, value) for label, value in found if len(str(value)) <= _LONGEST)
+        fitting = ((label, value) for label, value in found if len(str(value)) <= _MAX_VALUE_LENGTH)
         choices = [Choice(name=plain(label), value=value) for label, value in islice(fitting, MOST_OPTIONS)]
         sizes = accumulate(len(f"{choice.name}{choice.value}".encode()) for choice in choices)
-        return [choice for choice, size in zip(choices, sizes, strict=True) if size <= _BYTES]
+        return [choice for choice, size in zip(choices, sizes, strict=True) if size <= _MAX_BYTES]
 
     return complete
 
 
 def of_fight(suggest: Callable[[FightView, discord.Interaction, str], Suggestions]) -> Completer:
-    """Suggestions from the channel's fight."""
+    """Build a completer that suggests from the member's view of the channel's fight."""
 
     async def from_fight(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
         step = await dispatcher.fights.current(caller_of(interaction))
@@ -60,7 +60,7 @@ def of_fight(suggest: Callable[[FightView, discord.Interaction, str], Suggestion
 
 
 def matching(values: Iterable[str], typed: str) -> list[str]:
-    """Those that hold what was typed, and first those that begin with it."""
+    """Return the values that contain the typed text, with prefix matches first."""
     key = fold(typed)
     return sorted((value for value in values if key in fold(value)), key=lambda value: not fold(value).startswith(key))
 
@@ -72,35 +72,36 @@ def names(
     groups: bool = False,
     everyone: Callable[[CombatantView], bool] | None = None,
 ) -> Completer:
-    """Combatants, each with its health. With `many`, a list is completed name after name.
+    """Build a completer of combatant names, each labelled with its health.
 
-    A GM is offered "everyone" too, and in a list groups, if a character among them is present and passes that test.
+    With `many` it completes the last item of a list. A GM is also offered "everyone", and in a list the numbered
+    groups, if a present character passes the `everyone` test.
     """
 
     def suggest(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
         chosen = {name_of(combatant): combatant for combatant in choose(view, interaction)}
         # The comma of "Aldric, the Bold" does not end an item.
         within_name = any(fold(each).startswith(fold(typed)) for each in chosen)
-        settled, rest = after_last_item(typed) if many and not within_name else ("", typed)
-        listed = {fold(each) for each in settled.split(separator(settled))}
-        present = (c for c in chosen.values() if c.side is Side.PLAYERS and not c.hidden and not c.away)
+        prefix, rest = after_last_item(typed) if many and not within_name else ("", typed)
+        listed = {fold(each) for each in prefix.split(separator(prefix))}
+        present = (c for c in chosen.values() if not c.is_gm_enemy and not c.hidden and not c.away)
         sweeps = everyone is not None and view.gm and any(map(everyone, present))
         stems = _stems(chosen) if groups or (many and sweeps) else {}
-        if sweeps and not settled and EVERYONE not in map(fold, chosen):
+        if sweeps and not prefix and EVERYONE not in map(fold, chosen):
             yield from ((f"{each}{LABEL_BREAK}the players' side", each) for each in matching([EVERYONE], rest))
         for each in matching((each for each in (*stems, *chosen) if fold(each) not in listed), rest):
-            beside = f"all {stems[each]}" if each in stems else _beside(chosen[each])
-            yield f"{settled}{each}{LABEL_BREAK}{beside}", settled + each
+            summary = f"all {stems[each]}" if each in stems else _summary(chosen[each])
+            yield f"{prefix}{each}{LABEL_BREAK}{summary}", prefix + each
 
     return of_fight(suggest)
 
 
-def _beside(combatant: CombatantView) -> str:
+def _summary(combatant: CombatantView) -> str:
     return dotted(gauge(combatant.health_view), "hidden" if combatant.hidden else "", "away" if combatant.away else "")
 
 
 def _stems(members: Collection[str]) -> dict[str, int]:
-    """The numbered groups and their sizes. A stem that is also someone's name stands for them alone."""
+    """Return the size of each numbered group, except groups whose stem is also a combatant's name."""
     sizes, taken = Counter(part[0] for each in members if (part := numbered(each))), set(map(fold, members))
     return {stem: size for stem, size in sizes.items() if size > 1 and fold(stem) not in taken}
 
@@ -120,7 +121,7 @@ def _foes(view: FightView, interaction: discord.Interaction) -> list[CombatantVi
     if not likely and view.gm:
         likely = view.holders()
     side = likely[0].side.other if likely else Side.ENEMIES
-    return [combatant for combatant in view.roster(side) if combatant.up or side is Side.PLAYERS]
+    return [combatant for combatant in view.roster(side) if combatant.up or not combatant.is_gm_enemy]
 
 
 def _hurt(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
@@ -129,7 +130,7 @@ def _hurt(view: FightView, interaction: discord.Interaction) -> list[CombatantVi
 
 
 def _amended_targets(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
-    """A character's deed may be an attack or a heal, and its new target may have fallen since."""
+    """Include enemies when a character's attack or heal is amended, even those that have fallen since."""
     enemies = view.roster(Side.ENEMIES) if getattr(interaction.namespace, "as", None) else []
     return enemies + view.roster(Side.PLAYERS)
 
@@ -151,13 +152,13 @@ character = names(lambda view, interaction: view.roster(Side.PLAYERS))
 characters = names(lambda view, interaction: view.roster(Side.PLAYERS), many=True)
 hurt = names(_hurt)
 foe = names(_foes, many=True, everyone=lambda combatant: combatant.up)
-prey = names(lambda view, interaction: view.roster(Side.PLAYERS), everyone=lambda combatant: True)
+enemy_target = names(lambda view, interaction: view.roster(Side.PLAYERS), everyone=lambda combatant: True)
 actor = names(lambda view, interaction: view.roster() if view.gm else view.owned_by(interaction.user.id))
 amended_target = names(_amended_targets)
 
 
 def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
-    """First those on the named target, and the hits before the misses."""
+    """Build a completer of attack numbers. Attacks on the named target come first, and hits before misses."""
 
     def suggest(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
         target = fold(str(interaction.namespace.target or ""))
@@ -184,7 +185,7 @@ def plan_action(view: FightView, interaction: discord.Interaction, typed: str) -
 
 @of_fight
 def action(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """Those of whoever is likely to act."""
+    """Suggest the actions of the combatant who is most likely to act."""
     likely = _named_actor(view, interaction) or view.owned_by(interaction.user.id)
     found = view.actions(likely[0].id if len(likely) == 1 else None)
     return [(each, each) for each in matching((each.name for each in found), typed)]
@@ -197,21 +198,21 @@ def using(view: FightView, interaction: discord.Interaction, typed: str) -> Sugg
 
 @of_fight
 def damage_types(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """The types that this fight already uses."""
+    """Suggest the damage types that this fight already uses."""
     kinds = {combatant.type for combatant in view.roster() if combatant.type}
     for traits in filter(None, (combatant.traits for combatant in view.roster())):
         kinds.update(traits.weak, traits.resist, traits.immune)
-    settled, rest = after_last_item(typed)
-    return [(settled + kind, settled + kind) for kind in matching([*sorted(kinds), "none"], rest)]
+    prefix, rest = after_last_item(typed)
+    return [(prefix + kind, prefix + kind) for kind in matching([*sorted(kinds), "none"], rest)]
 
 
 @of_fight
 def roles(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """A list, completed role after role."""
-    known, (settled, rest) = view.known_for("role"), after_last_item(typed)
-    listed = set(map(fold, split_list(settled)))
-    left = [each for each in known if fold(each) not in listed] + (["none"] if known and not settled else [])
-    return [(settled + each, settled + each) for each in matching(left, rest)]
+    """Complete the last item of a list of roles."""
+    known, (prefix, rest) = view.known_for("role"), after_last_item(typed)
+    listed = set(map(fold, split_list(prefix)))
+    left = [each for each in known if fold(each) not in listed] + (["none"] if known and not prefix else [])
+    return [(prefix + each, prefix + each) for each in matching(left, rest)]
 
 
 @of_fight
@@ -222,28 +223,28 @@ def inflicted(view: FightView, interaction: discord.Interaction, typed: str) -> 
 
 @of_fight
 def stats(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """Each with a number, since a phone sends a choice as it is."""
-    settled, rest = after_last_item(typed)
+    """Suggest stats with a value each, because a phone sends a suggestion without letting it be edited."""
+    prefix, rest = after_last_item(typed)
     begun, _, value = rest.partition("=")
-    listed = {fold(each.partition("=")[0]) for each in split_list(settled)}
+    listed = {fold(each.partition("=")[0]) for each in split_list(prefix)}
     found = matching((each for each in view.known_for("stats") if fold(each) not in listed), begun.strip())
     if value.strip():
         return [(typed, typed)]
-    texts = (f"{settled}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
+    texts = (f"{prefix}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
     return [(text, text) for text in texts]
 
 
-def _saved_and(choose: Callable[[FightView, int], Iterable[CombatantView]], *, gauged: bool = False) -> Completer:
-    """The member's saved characters, and these of the channel's fight."""
+def _saved_and(choose: Callable[[FightView, int], Iterable[CombatantView]], *, with_health: bool = False) -> Completer:
+    """Build a completer of the member's saved characters and the chosen combatants of the channel's fight."""
 
     async def suggest(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
         caller = caller_of(interaction)
         step = await dispatcher.fights.latest(caller.channel)
         combatants = choose(step.view(step.reader(caller.member)), caller.member) if step else ()
-        beside = {name_of(c): f"{LABEL_BREAK}{_beside(c)}" if gauged else "" for c in combatants}
+        summary = {name_of(c): f"{LABEL_BREAK}{_summary(c)}" if with_health else "" for c in combatants}
         own = [each.name for each in await dispatcher.characters.own(caller)]
-        found = {fold(each): each for each in (*own, *beside)}
-        return [(each + beside.get(each, ""), each) for each in matching(found.values(), typed)]
+        found = {fold(each): each for each in (*own, *summary)}
+        return [(each + summary.get(each, ""), each) for each in matching(found.values(), typed)]
 
     return _completer(suggest)
 
@@ -251,7 +252,7 @@ def _saved_and(choose: Callable[[FightView, int], Iterable[CombatantView]], *, g
 saved = _saved_and(lambda view, member: ())
 saved_or_played = _saved_and(lambda view, member: view.owned_by(member))
 joinable = _saved_and(
-    lambda view, _: [c for c in view.roster(Side.PLAYERS) if c.owner is None and not c.bystander], gauged=True
+    lambda view, _: [c for c in view.roster() if c.is_character and c.owner is None], with_health=True
 )
 
 

@@ -1,8 +1,10 @@
-"""What every cog shares, and what a member did with a button, a menu or a form."""
+"""The base cog, helpers for command options, and the registry of component handlers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import singledispatch
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
@@ -11,7 +13,11 @@ from discord.ext import commands
 from bot.delivery.api import SEND_ERRORS
 from bot.delivery.dispatcher import Dispatcher, Request
 from bot.rules.core.errors import Refusal
+from bot.rules.core.settings import SETTINGS, Changes
+from bot.text.settings import MEANINGS, ZEROES
 from bot.views.ids import ComponentId
+
+T = TypeVar("T")
 
 AS = "Who acts; by default your character, or whoever is up"
 
@@ -21,7 +27,7 @@ class BaseCog(commands.Cog):
         self.dispatcher = dispatcher
 
     def menus(self) -> list[app_commands.ContextMenu]:
-        """Its commands on a message, which discord.py cannot find in a cog by itself."""
+        """Return the cog's context menu commands, which discord.py does not discover by itself."""
         return []
 
 
@@ -30,17 +36,17 @@ def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
 
 
 def labelled(**labels: str) -> list[app_commands.Choice[str]]:
-    """Choices whose labels say more than their values."""
+    """Return choices from a mapping of values to labels."""
     return [app_commands.Choice(name=label, value=value) for value, label in labels.items()]
 
 
 def given(**options: int | str | None) -> dict[str, str]:
-    """The options that were filled in, as a rule set's sheet takes them."""
+    """Return the options that were filled in, as the text fields of a sheet."""
     return {name: str(value) for name, value in options.items() if value is not None}
 
 
 async def download(file: discord.Attachment) -> bytes:
-    """Check its size first."""
+    """Return an attachment's bytes. The caller must check its size first."""
     try:
         return await file.read()
     except SEND_ERRORS:
@@ -75,3 +81,17 @@ class UnknownComponent(Exception):
 async def handle(component: ComponentId, request: Request, inputs: Inputs) -> None:
     """Answer a button, menu or form. Each type of id registers its own handler."""
     raise UnknownComponent
+
+
+def with_settings(command: T) -> T:
+    """Add the descriptions and choices of the options that /settings and /encounter set share."""
+    described = {
+        name: f"{meaning}; 0 is {ZEROES[name]}" if name in ZEROES else meaning for name, meaning in MEANINGS.items()
+    }
+    chosen = {name: choices(setting.choices) for name, setting in SETTINGS.items() if setting.choices}
+    return app_commands.describe(**described)(app_commands.choices(**chosen)(command))
+
+
+def given_settings(options: Mapping[str, Any]) -> Changes:
+    """Return the settings that were given as options of a command."""
+    return {name: options[name] for name in SETTINGS if options[name] is not None}

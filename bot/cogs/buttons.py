@@ -1,4 +1,4 @@
-"""Buttons, menus and forms. Each is answered from its address alone, and makes the same move as its command."""
+"""Route each button, menu and form to its handler, and handle those of turn cards, panels and the round review."""
 
 import asyncio
 from collections.abc import Iterator
@@ -150,11 +150,11 @@ async def _undo(button: ids.Undo, request: Request, inputs: Inputs) -> None:
 
 @handle.register
 async def _game_chat(button: ids.GameChat, request: Request, inputs: Inputs) -> None:
-    retelling, posts = request.dispatcher.retelling, []
+    history, posts = request.dispatcher.retelling, []
     step = await request.dispatcher.fights.current_as_gm(request.caller, "game_chat")
     view = step.view(Reader.EVERYONE)
     if view.round and view.settings.game_chat:
-        steps_so_far, missed = await retelling.round_so_far(step), await retelling.waiting_lines(step)
+        steps_so_far, missed = await history.round_so_far(step), await history.waiting_lines(step)
         posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, view)  # hundreds of steps
     await request.reply.private(
         posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
@@ -227,7 +227,7 @@ async def _attack_menu(menu: ids.AttackMenu, request: Request, inputs: Inputs) -
 @handle.register
 async def _target_page(button: ids.TargetPage, request: Request, inputs: Inputs) -> None:
     view = await request.play_quietly(DraftRound(checksum=button.checksum))
-    await request.reply.show(round_review.aiming(view, button.attack, button.page))
+    await request.reply.show(round_review.target_menu(view, button.attack, button.page))
 
 
 @handle.register

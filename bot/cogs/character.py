@@ -78,14 +78,14 @@ class CharacterCog(BaseCog):
             await request.reply.private(views.deleted(await self.dispatcher.characters.delete(request.caller, name)))
 
 
-async def _show(request: Request, shown: Character | None, news: str = "") -> None:
-    """By default their only one, or the one that they are playing."""
+async def _show(request: Request, shown: Character | None, notice: str = "") -> None:
+    """Show the character panel, by default for the member's only character or the one that they are playing."""
     own = await request.dispatcher.characters.own(request.caller)
     step = await request.dispatcher.fights.latest(request.caller.channel)
     view = request.sight_of(step) if step else None
     playing = (each for each in own if len(own) == 1 or (view and view.playing_as(request.member, each.name)))
     shown = shown or next(playing, None)
-    post = views.panel(own, shown, view, request.member, news)
+    post = views.panel(own, shown, view, request.member, notice)
     await request.reply.show(post)
     if post.icon and not request.reply.answered:
         await request.reply.show(replace(post, content=f"{post.content}\n{_REJECTED}".strip(), icon=""))
@@ -120,13 +120,13 @@ async def _form(pressed: ids.CharacterForm, request: Request, inputs: Inputs) ->
     if inputs.fields:
         await _submit(request, form, inputs.fields)
         return
-    character = await service.picked(caller, form.character) if form.character else await _newcomer(request)
+    character = await service.picked(caller, form.character) if form.character else await _new_character(request)
     kept = await service.kept(caller, ids.encode(form)) if pressed.retry else {}
     await request.reply.ask(views.form(character, form, kept))
 
 
-async def _newcomer(request: Request) -> Character:
-    """The form for a new character starts with one that they are playing, if that is not saved yet."""
+async def _new_character(request: Request) -> Character:
+    """Return the defaults of the new character form: an unsaved character that the member plays, if any."""
     saved = {fold(each.name) for each in await request.dispatcher.characters.own(request.caller)}
     step = await request.dispatcher.fights.latest(request.caller.channel)
     playing = request.sight_of(step).owned_by(request.member) if step else []

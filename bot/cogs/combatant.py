@@ -99,7 +99,7 @@ class CombatantsCog(BaseCog):
         **_TRAITS,
     )
     @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.prey, **_TYPES, **_SHEET)
+    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.enemy_target, **_TYPES, **_SHEET)
     async def edit(
         self,
         interaction: discord.Interaction,

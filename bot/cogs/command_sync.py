@@ -1,4 +1,4 @@
-"""Telling Discord about the commands, only when they have changed: it allows 200 creations a day."""
+"""Register the slash commands, but only when they have changed: Discord allows 200 creations a day."""
 
 import logging
 from collections.abc import Mapping
@@ -10,23 +10,23 @@ from bot.delivery.api import SEND_ERRORS, describe, register_commands, registere
 
 log = logging.getLogger(__name__)
 
-_DISCORDS_OWN = {"id", "application_id", "version", "guild_id", "default_permission", "dm_permission"}
+_SERVER_SET_KEYS = {"id", "application_id", "version", "guild_id", "default_permission", "dm_permission"}
 
 
 async def sync_commands(bot: commands.AutoShardedBot) -> None:
-    ours = [{"description": ""} | command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    local = [{"description": ""} | command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     try:
-        theirs = await registered_commands(bot)
-        if {each["name"]: _outline(each) for each in ours} != {each["name"]: _outline(each) for each in theirs}:
-            await register_commands(bot, ours)
+        remote = await registered_commands(bot)
+        if {each["name"]: _normalised(each) for each in local} != {each["name"]: _normalised(each) for each in remote}:
+            await register_commands(bot, local)
             log.info("The slash commands are up to date again.")
     except SEND_ERRORS as error:
         log.warning("Cannot update the slash commands (%s); restart the bot to try again.", describe(error))
 
 
-def _outline(value: Any) -> object:
-    """Discord adds ids to a command, leaves out what is false or empty, and gives some numbers as text."""
+def _normalised(value: Any) -> object:
+    """Normalise a command for comparison. Discord adds ids, omits empty values and returns some numbers as text."""
     if isinstance(value, Mapping):
-        said = ((key, part) for key, part in value.items() if part is not False and part not in (None, "", [], {}))
-        return {key: _outline(part) for key, part in said if key not in _DISCORDS_OWN}
-    return [_outline(part) for part in value] if isinstance(value, list) else str(value)
+        items = ((key, part) for key, part in value.items() if part is not False and part not in (None, "", [], {}))
+        return {key: _normalised(part) for key, part in items if key not in _SERVER_SET_KEYS}
+    return [_normalised(part) for part in value] if isinstance(value, list) else str(value)

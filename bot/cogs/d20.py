@@ -1,4 +1,4 @@
-"""/d20: what only the d20 rules have. Discord allows the whole group 8,000 characters."""
+"""/d20: the commands of the d20 rules. Discord limits the whole group to 8,000 characters."""
 
 from collections.abc import Mapping
 

@@ -6,8 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, choices, handle, labelled
-from bot.cogs.options import changes, with_settings
+from bot.cogs.base import BaseCog, Inputs, choices, given_settings, handle, labelled, with_settings
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
@@ -23,8 +22,8 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import cues, ids, next_fight, parties
-from bot.views.forecast import forecast_posts
+from bot.views import cues, ids, parties
+from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
 from bot.views.log import log_file
 from bot.views.posts import Post
 from bot.views.story import story_post
@@ -35,7 +34,7 @@ _WOUNDS = "Carry over health, effects with no duration, and spent uses"
 async def _start_next(request: Request, title: str | None, *, wounds: bool) -> None:
     fights = request.dispatcher.fights
     await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
-    await request.emit(next_fight.outdated(await newer_rulebook(fights, step), begun=True))
+    await request.emit(outdated_rulebook(await newer_rulebook(fights, step), begun=True))
 
 
 class EncounterCog(BaseCog):
@@ -67,7 +66,7 @@ class EncounterCog(BaseCog):
         async with self.dispatcher.request(interaction) as request:
             caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
             step, saved = await self.dispatcher.starter.start(caller, options)
-            # A pack's very name may give something away.
+            # Even the party's name may be a secret.
             await request.announce(step, discreet=saved is not None and saved.has_secrets)
             if saved is not None and wounds and not saved.has_wounds:
                 await request.emit(
@@ -125,7 +124,7 @@ class EncounterCog(BaseCog):
         emotes: str | None = None,
         sheets: str | None = None,
     ) -> None:
-        wanted = changes(locals())
+        wanted = given_settings(locals())
         async with self.dispatcher.request(interaction) as request:
             if wanted:
                 await request.play(ChangeSettings(wanted))
@@ -150,7 +149,7 @@ class EncounterCog(BaseCog):
             await request.reply.defer()
             found = await story_source(self.dispatcher.fights, request.caller)
             deleted = None if found.emotes else set[int]()
-            if interaction.app_permissions.read_message_history:  # without it Discord says that there are no messages
+            if interaction.app_permissions.read_message_history:  # without it Discord returns an empty history
                 deleted = await self.dispatcher.moderation.deleted_emotes(request.caller.channel, found)
             await request.reply.private([await asyncio.to_thread(story_post, found, deleted)])
 
@@ -177,7 +176,7 @@ async def _next_fight(button: ids.NextFight, request: Request, inputs: Inputs) -
     fights = request.dispatcher.fights
     if button.wounds is None:
         last = await last_fight(fights, request.caller)
-        await request.reply.private(next_fight.question(request.sight_of(last), await newer_rulebook(fights, last)))
+        await request.reply.private(next_fight_question(request.sight_of(last), await newer_rulebook(fights, last)))
     else:
         await _start_next(request, None, wounds=button.wounds)
 

@@ -4,8 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog
-from bot.cogs.options import changes, with_settings
+from bot.cogs.base import BaseCog, given_settings, with_settings
 from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.roll_command import RollDice, roll_dice, saved_character
@@ -82,7 +81,7 @@ class GeneralCog(BaseCog):
         gm_role: discord.Role | None = None,
         rulebook: str | None = None,
     ) -> None:
-        wanted = changes(locals())
+        wanted = given_settings(locals())
         async with self.dispatcher.request(interaction) as request:
             server, usual = await self.dispatcher.rulebooks.change_defaults(
                 request.caller, wanted, gm_role.id if gm_role else None, rulebook

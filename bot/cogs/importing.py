@@ -28,7 +28,7 @@ _CHANGES = {
 
 
 async def import_roster(request: Request, file: discord.Attachment | None, text: str | None) -> None:
-    """What is clear is added at once. Anything guessed is shown to the GM alone first."""
+    """Add a roster at once if it is unambiguous, or else show the GM a private draft."""
     imports, current = request.dispatcher.imports, await _as_gm(request)
     if file is not None and text is not None:
         raise Refusal("file_or_text")
@@ -93,7 +93,7 @@ async def _redraw(
     stale: bool = False,
     same_text: bool = False,
 ) -> None:
-    """Show a draft in place of the message that was pressed, or below it if it takes several messages."""
+    """Replace the pressed message with the draft, or post the draft below it if it needs several messages."""
     posts = await _draft_posts(request, current, roster, shown, stale=stale)
     if same_text or len(posts) == 1:
         await request.reply.show(posts[-1])
@@ -133,11 +133,11 @@ async def _add(request: Request, roster: Roster, token: int | None) -> None:
     await imports.forget(request.caller, token)
 
 
-async def _refuse(request: Request, current: Step, faults: list[str], text: str) -> None:
+async def _refuse(request: Request, current: Step, errors: list[str], text: str) -> None:
     token = None
     if 0 < len(text) <= FORM_LENGTH:
         token = await request.dispatcher.imports.keep(request.caller, Roster((), text=text))
-    await request.reply.private(views.refused(faults, current.encounter.id, token))
+    await request.reply.private(views.refused(errors, current.encounter.id, token))
 
 
 @handle.register

@@ -43,7 +43,7 @@ class PartyCog(BaseCog):
     async def load(self, interaction: discord.Interaction, name: str, hidden: bool | None = None) -> None:
         async with self.dispatcher.request(interaction) as request:
             step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
-            await request.announce(step, discreet=party.has_secrets)  # its very name may give something away
+            await request.announce(step, discreet=party.has_secrets)  # even its name may be a secret
             await request.emit(parties.arrival(party, step.view(Reader.GM)))
             await request.reply.private(cues.brought(party, step.view(Reader.GM)))
 

@@ -1,4 +1,4 @@
-"""Taking part and moving on: /join, /preroll, /next, /away and /undo."""
+"""Joining a fight and advancing it: /join, /preroll, /next, /away and /undo."""
 
 import discord
 from discord import app_commands
@@ -12,28 +12,28 @@ from bot.rules.moves.add_combatants import Join, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
-from bot.views import characters, ids, join_choices
+from bot.views import characters, ids
 from bot.views.round_review import review as draft_view
 
 
 async def _join(request: Request, move: Join, saved: str = "") -> None:
     try:
-        step, brought = await request.dispatcher.characters.join(request.caller, move, saved)
+        step, character = await request.dispatcher.characters.join(request.caller, move, saved)
     except Unclaimed:
         await _ask_who_joins(request, damage_type(move.type or "") or "")
     else:
         view = request.sight_of(step)
-        await request.announce(step, characters.left_out(brought, view) if brought else ())
-        if not brought and (
+        await request.announce(step, characters.left_out(character, view) if character else ())
+        if not character and (
             claimed := [event.who for event in step.seen_by(Reader.EVERYONE).events if isinstance(event, Claimed)]
         ):
             saved_ones = await request.dispatcher.characters.joinable(request.caller)
             await request.reply.private(characters.offer(saved_ones, view, request.member, claimed[0]))
 
 
-async def _ask_who_joins(request: Request, kind: str = "", page: int = 0) -> None:
+async def _ask_who_joins(request: Request, typed_type: str = "", page: int = 0) -> None:
     saved = await request.dispatcher.characters.joinable(request.caller)
-    await request.reply.show(join_choices.unclaimed(await request.view(), request.caller.name, kind, page, saved))
+    await request.reply.show(characters.join_menu(await request.view(), request.caller.name, typed_type, page, saved))
 
 
 class PlayingCog(BaseCog):

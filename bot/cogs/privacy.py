@@ -28,7 +28,7 @@ class PrivacyCog(BaseCog):
 
 
 async def _send_file(request: Request) -> None:
-    """In a message of its own, so that the panel keeps its buttons."""
+    """Send the member's data as a new message, so that the panel keeps its buttons."""
     await request.reply.defer()
     data = await request.dispatcher.privacy.download(request.caller.guild, request.member)
     await request.reply.private(await asyncio.to_thread(views.files, data))
@@ -47,13 +47,13 @@ async def _ask(button: ids.AskToErase, request: Request, inputs: Inputs) -> None
 
 @handle.register
 async def _keep(button: ids.KeepData, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(views.told(words.KEPT))
+    await request.reply.show(views.message(words.KEPT))
 
 
 @handle.register
 async def _erase(button: ids.EraseData, request: Request, inputs: Inputs) -> None:
     dispatcher, caller = request.dispatcher, request.caller
-    await request.reply.show(views.told(words.WORKING))
+    await request.reply.show(views.message(words.WORKING))
     for erased in await dispatcher.privacy.erase(caller.guild, caller.member, caller.name):
         dispatcher.outbox.controls.forget_text(erased.step.encounter.id)
         if erased.is_new:

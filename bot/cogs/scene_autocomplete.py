@@ -1,4 +1,4 @@
-"""Autocomplete for a scene's commands. They are all the GM's, and nobody else gets any suggestion."""
+"""Autocomplete for the scene commands. They are for GMs only, so nobody else gets suggestions."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -7,7 +7,7 @@ import discord
 
 from bot.cogs.autocomplete import Completer, Suggestions, matching, names, of_fight
 from bot.rules.core.facts import CombatantView
-from bot.rules.core.state import Side, State
+from bot.rules.core.state import State
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, numbered
 from bot.rules.view import FightView
@@ -21,8 +21,8 @@ def _for_gm(suggest: Callable[[FightView, discord.Interaction, str], Suggestions
     return of_fight(lambda view, interaction, typed: suggest(view, interaction, typed) if view.gm else ())
 
 
-def _as_they_are(texts: Iterable[str]) -> list[tuple[str, str]]:
-    """Typing on after a choice starts from its label, so that must be its value."""
+def _verbatim(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """Use each text as both label and value, because Discord continues typing from the label."""
     return [(text, text) for text in islice(texts, MOST_OPTIONS)]
 
 
@@ -53,12 +53,12 @@ checkers = _targets(lambda view, combatant: combatant.up and not combatant.bysta
 
 @_for_gm
 def effect(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _as_they_are(matching(view.known_effects(), typed))
+    return _verbatim(matching(view.known_effects(), typed))
 
 
 @_for_gm
 def active_effects(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """Those on the target, or if that is not yet clear, on anyone."""
+    """Suggest the effects on the target, or on anyone if the target is not recognised."""
     target = _filled(interaction, "target")
     keys = {fold(each.partition(LABEL_BREAK)[0]) for each in (target, *target.replace(";", ",").split(","))}
 
@@ -68,17 +68,17 @@ def active_effects(view: FightView, interaction: discord.Interaction, typed: str
             name,
             (numbered(name) or [name])[0],
             combatant.side,
-            *([EVERYONE] if combatant.side is Side.PLAYERS else []),
+            *([] if combatant.is_gm_enemy else [EVERYONE]),
         ]
         return any(fold(word) in keys for word in words)
 
     meant = list(filter(is_meant, view.roster())) or view.roster()
-    return _as_they_are(matching(dict.fromkeys(name for each in meant for name in view.effects_on(each.id)), typed))
+    return _verbatim(matching(dict.fromkeys(name for each in meant for name in view.effects_on(each.id)), typed))
 
 
 @_for_gm
 def does(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _as_they_are(suggestions.doings(view, _filled(interaction, "name"), typed))
+    return _verbatim(suggestions.doings(view, _filled(interaction, "name"), typed))
 
 
 @_for_gm
@@ -89,21 +89,21 @@ def goal(view: FightView, interaction: discord.Interaction, typed: str) -> Sugge
 
 @_for_gm
 def stat(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _as_they_are(matching(suggestions.stats(view), typed))
+    return _verbatim(matching(suggestions.stats(view), typed))
 
 
 @_for_gm
 def when(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _as_they_are(suggestions.moments(view, typed))
+    return _verbatim(suggestions.moments(view, typed))
 
 
 @_for_gm
 def then(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    """A text that is longer than a choice gets none, since any would replace it."""
+    """Suggest a cue's actions. Text longer than a suggestion gets none, because picking one would replace it."""
     text = clean(typed)
     if len(text) > suggestions.LONGEST:
         return []
-    found = _as_they_are(suggestions.consequences(view, _filled(interaction, "when"), text))
+    found = _verbatim(suggestions.consequences(view, _filled(interaction, "when"), text))
     if found and found[0][1] == text and len(text) > suggestions.NEARLY_FULL:
         found.insert(1, (suggestions.FULL, text))
     return found

@@ -1,4 +1,4 @@
-"""What a GM does besides fighting: /damage, /restore, /effect, /goal, /cue and /check."""
+"""The GM's scene commands: /damage, /restore, /effect, /goal, /cue and /check."""
 
 import discord
 from discord import app_commands

@@ -1,4 +1,4 @@
-"""Writing ahead: /plan, /emote, their buttons and forms, and mending an emote or taking it down."""
+"""/plan and /emote, with their buttons and forms, and editing or removing a posted emote."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -58,17 +58,17 @@ class WritingCog(BaseCog):
         cancel: bool = False,
         attack: int | None = None,
     ) -> None:
-        forced, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
-        async with self.dispatcher.request(interaction) as request, _keeping(request, written):
-            if cancel and (written or forced != Typed()):
+        choice, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
+        async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
+            if cancel and (written or choice != Typed()):
                 raise Refusal("cancel_or_plan")
             if cancel:
                 await _withdraw(request, actor)
-            elif written is None and forced == Typed():
+            elif written is None and choice == Typed():
                 request.sure = False
                 await request.reply.show(plans.panel(await self.dispatcher.plans.outlook(request.caller, actor)))
             else:
-                await _send(request, actor, forced, written)
+                await _send(request, actor, choice, written)
 
     @app_commands.command(description="Post your emote under your character's name, and end your turn")
     @app_commands.rename(actor="as")
@@ -76,9 +76,9 @@ class WritingCog(BaseCog):
     @app_commands.autocomplete(actor=autocomplete.actor)
     async def emote(self, interaction: discord.Interaction, text: str, actor: str | None = None) -> None:
         written = Written(prose(text))
-        async with self.dispatcher.request(interaction) as request, _keeping(request, written):
+        async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
             step = await self.dispatcher.emotes.write(request.caller, PostEmote(len(written.text), actor), written)
-            await request.announce(step, discreet=True)  # or its first wording could be read after it is mended
+            await request.announce(step, discreet=True)  # or the original would stay readable after an edit
 
     async def on_emote(self, interaction: discord.Interaction, message: discord.Message) -> None:
         async with self.dispatcher.request(interaction) as request:
@@ -86,8 +86,8 @@ class WritingCog(BaseCog):
 
 
 @asynccontextmanager
-async def _keeping(request: Request, written: Written | None) -> AsyncIterator[None]:
-    """Whatever goes wrong before the text is stored, it is kept; or, if the database is what failed, handed back."""
+async def _keeping_text(request: Request, written: Written | None) -> AsyncIterator[None]:
+    """Save the text as a draft if the block fails before storing it. If saving fails too, return it as a file."""
     try:
         yield
     except Exception as error:
@@ -108,14 +108,14 @@ def _written(inputs: Inputs, source: int | None = None) -> Written:
     return Written(prose(inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")), source or 0)
 
 
-async def _send(request: Request, who: CombatantRef | None, forced: Typed | Picked, written: Written | None) -> None:
-    step, character, played = await request.dispatcher.plans.send(request.caller, who, forced, written)
+async def _send(request: Request, who: CombatantRef | None, choice: Typed | Picked, written: Written | None) -> None:
+    step, character, played = await request.dispatcher.plans.send(request.caller, who, choice, written)
     if played:
         await request.announce(step, discreet=True)
         return
     await request.announce(step, silently=True)
-    outlook = await request.dispatcher.plans.outlook(request.caller, character)
-    await request.reply.show(plans.panel(outlook, notice=plans.sent(outlook)))
+    state = await request.dispatcher.plans.outlook(request.caller, character)
+    await request.reply.show(plans.panel(state, notice=plans.unused_hit_warning(state)))
 
 
 async def _withdraw(request: Request, who: CombatantRef | None) -> None:
@@ -128,8 +128,8 @@ async def _withdraw(request: Request, who: CombatantRef | None) -> None:
 
 @handle.register
 async def _open_plan(button: ids.OpenPlan, request: Request, inputs: Inputs) -> None:
-    outlook = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset)
-    await request.reply.show(plans.panel(outlook))
+    state = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset)
+    await request.reply.show(plans.panel(state))
 
 
 @handle.register
@@ -140,27 +140,27 @@ async def _plan_actor(menu: ids.PlanActorMenu, request: Request, inputs: Inputs)
 @handle.register
 async def _plan_action(menu: ids.PlanActionMenu, request: Request, inputs: Inputs) -> None:
     chosen = plans.picked(inputs.value, menu.round, menu.attacks)
-    outlook = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, chosen.intent)
-    await request.reply.show(plans.panel(outlook, chosen))
+    state = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, chosen.intent)
+    await request.reply.show(plans.panel(state, chosen))
 
 
 @handle.register
 async def _plan_targets(menu: ids.PlanTargetMenu, request: Request, inputs: Inputs) -> None:
     wanted = plans.aimed(menu.action, inputs.values or [inputs.value])
-    outlook = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, wanted)
-    if outlook.wanted is None:
-        await request.reply.show(plans.panel(outlook, notice=_OUT_OF_REACH))
+    state = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, wanted)
+    if state.wanted is None:
+        await request.reply.show(plans.panel(state, notice=_OUT_OF_REACH))
     else:  # the menu showed no outcome, so take the present one
-        chosen = Picked(outlook.wanted.intent, outlook.wanted.stake, outlook.view.round, outlook.attacks)
-        await request.reply.show(plans.panel(outlook, chosen))
+        chosen = Picked(state.wanted.intent, state.wanted.stake, state.view.round, state.attacks)
+        await request.reply.show(plans.panel(state, chosen))
 
 
 @handle.register
 async def _write_plan(button: ids.WritePlan, request: Request, inputs: Inputs) -> None:
     chosen = plans.picked(button.choice, 0, 0) if button.choice else None
     wanted = chosen.intent if chosen else None
-    outlook = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset, wanted)
-    await request.reply.ask(plans.form(outlook, chosen))
+    state = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset, wanted)
+    await request.reply.ask(plans.form(state, chosen))
 
 
 @handle.register
@@ -170,7 +170,7 @@ async def _send_plan(button: ids.SendPlan, request: Request, inputs: Inputs) -> 
 
 @handle.register
 async def _plan_form(form: ids.PlanForm, request: Request, inputs: Inputs) -> None:
-    async with _keeping(request, written := _written(inputs, form.source)):
+    async with _keeping_text(request, written := _written(inputs, form.source)):
         values = f"{inputs.fields.get(plans.ACTION, '')} {inputs.fields.get(plans.ALSO, '')}".split()
         picks = [plans.picked(value, form.round, form.attacks) for value in dict.fromkeys(values)]
         action = replace(picks[0], also=tuple(picks[1:])) if picks else Typed(NO_ACTION, round=form.round)
@@ -190,7 +190,7 @@ async def _write(button: ids.Write, request: Request, inputs: Inputs) -> None:
 
 @handle.register
 async def _emote_form(form: ids.EmoteForm, request: Request, inputs: Inputs) -> None:
-    async with _keeping(request, written := _written(inputs, form.source)):
+    async with _keeping_text(request, written := _written(inputs, form.source)):
         move = PostEmote(len(written.text), form.who, form.round, form.token)
         await request.announce(await request.dispatcher.emotes.write(request.caller, move, written))
 
@@ -220,9 +220,9 @@ async def _remove_emote(button: ids.RemoveEmote, request: Request, inputs: Input
 async def _edit_emote(edit: ids.EditEmote, request: Request, inputs: Inputs) -> None:
     service = request.dispatcher.emotes
     if not inputs.fields:
-        await request.reply.ask(emotes.mending(await service.to_mend(request.caller, edit.step)))
+        await request.reply.ask(emotes.edit_form(await service.to_mend(request.caller, edit.step)))
         return
-    async with _keeping(request, written := _written(inputs)):
+    async with _keeping_text(request, written := _written(inputs)):
         emote = await service.to_mend(request.caller, edit.step, written.text)
         parts, messages = emotes.parts(emote.step, written.text), emote.row.message_ids
         if messages and len(parts) > len(messages):
@@ -231,11 +231,11 @@ async def _edit_emote(edit: ids.EditEmote, request: Request, inputs: Inputs) -> 
 
 
 async def _reword(request: Request, number: int, messages: list[int], text: str, parts: list[Post]) -> None:
-    """The channel first, so that a failure leaves the emote there to try again."""
+    """Edit the channel's messages before the database, so that a failed edit can be tried again."""
     caller = request.caller
     await caller.require_awaited()
     shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, parts)
-    if not shown and parts[0].icon:  # the link may be all that Discord minds
+    if not shown and parts[0].icon:  # Discord may have rejected only the portrait's link
         bare = [replace(part, icon="") for part in parts]
         shown = await request.dispatcher.outbox.controls.reword(caller.channel, messages, bare)
     if messages and not shown:

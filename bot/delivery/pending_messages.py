@@ -1,4 +1,4 @@
-"""A step's messages while they wait to be posted, and recognising those that have arrived already."""
+"""A step's messages while they wait to be posted, and detection of those that have already arrived."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -17,13 +17,13 @@ from bot.views.posts import Button, Face, Life, Post
 log = logging.getLogger(__name__)
 
 PROBE = Post("⏳ Catching up…")
-_UNDRAWN = Post("⚠️ Something happened here that I cannot show. Use /status.")
+_RENDER_FAILED = Post("⚠️ Something happened here that I cannot show. Use /status.")
 
 
 class MessageRole(Struct, frozen=True):
-    """What a step means for the messages before it."""
+    """How a step affects earlier messages."""
 
-    ends: Life | None = None  # the controls that it makes needless
+    ends: Life | None = None  # the controls that it makes obsolete
     final: bool = False  # it ends the fight
     card: int | None = None  # the message that it was picked on
     undid: int | None = None
@@ -33,7 +33,7 @@ class MessageRole(Struct, frozen=True):
 
 @dataclass(slots=True)
 class PendingMessage:
-    """One message of a step. A step with nothing to say has one without a post, to keep its place."""
+    """One message of a step. A silent step has one without a post, to keep its place in the queue."""
 
     encounter: int
     number: int
@@ -47,7 +47,7 @@ class PendingMessage:
     last: bool
     doubted: bool = False  # it may be in the channel already
     bearing: MessageRole = field(default_factory=MessageRole)
-    variant: int = 0  # of its post, for a nonce of its own
+    variant: int = 0  # gives a replacement post its own nonce
     arrived: bool = False
     message: int | None = None  # its id, once that is known
     failures: int = 0
@@ -65,44 +65,45 @@ def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> lis
         posts, ends = [] if step.drafts else steps.public(seen), steps.ends(seen)
         face = cards.face(seen.view) if step.undone and ends is None else None
         bearing = MessageRole(ends, step.ended, seen.card, step.undid, bool(step.undone and step.undone.emotes), face)
-    except Exception:  # it must hold up neither the later steps nor a restart
+    except Exception:  # a rendering bug must not block later steps or a restart
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
-        posts, bearing = [_UNDRAWN], MessageRole()
+        posts, bearing = [_RENDER_FAILED], MessageRole()
     posts = posts or [None]
     return [
         PendingMessage(*shared, post, part, part == len(posts) - 1, doubted, bearing) for part, post in enumerate(posts)
     ]
 
 
-def recognise(letters: Iterable[PendingMessage], history: Sequence[Posted]) -> None:
-    """Settle the doubts about these letters, given all that the bot has posted since the one before them.
+def recognise(messages: Iterable[PendingMessage], history: Sequence[Posted]) -> None:
+    """Mark which uncertain messages have arrived, given what the bot has posted since the last confirmed one.
 
-    Letters go out in order. So the next message with a letter's words is that letter, and so is the next that answers
-    its interaction, whatever an upgrade or Discord has done to the words.
+    Messages are sent in order. The next one in the history matches if it has the same text or answers the same
+    interaction; the latter still holds if an upgrade or Discord has changed the text.
     """
     unclaimed = [message for message in history if message.text != PROBE.text]
-    for letter in letters:
-        if letter.post is None or letter.arrived:
+    for pending in messages:
+        if pending.post is None or pending.arrived:
             continue
-        words, answers = (letter.post.text, stand_in(letter.post).text), letter.interaction or 0
+        texts, answers = (pending.post.text, stand_in(pending.post).text), pending.interaction or 0
         found = next(
-            (m for m in unclaimed if m.text in words or m.interaction == answers or _grew(letter.post, m)), None
+            (m for m in unclaimed if m.text in texts or m.interaction == answers or _is_same_card(pending.post, m)),
+            None,
         )
-        if found and letter.doubted:
-            letter.arrived, letter.message = True, found.id
+        if found and pending.doubted:
+            pending.arrived, pending.message = True, found.id
             unclaimed = [message for message in unclaimed if message.id > found.id]
-        letter.doubted = False
+        pending.doubted = False
 
 
-def _grew(post: Post, message: Posted) -> bool:
-    """A card may have had results written into it."""
+def _is_same_card(post: Post, message: Posted) -> bool:
+    """Return whether the message is this card, possibly with results appended."""
     done = {ids.encode(each.id) for row in post.rows for each in row if isinstance(each.id, ids.Done)}
     same_heading = message.text.partition("\n")[0] == post.text.partition("\n")[0]
     return post.is_card and same_heading and bool(done & message.addresses)
 
 
 def stand_in(post: Post) -> Post:
-    """A blocked message without its words: the pings and buttons keep the fight moving."""
+    """Return the replacement for a blocked message. It keeps the pings and buttons, so that play can go on."""
     if post.fallback is not None:
         return post.fallback
     rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]

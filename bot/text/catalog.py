@@ -1,4 +1,4 @@
-"""Each rule set's words, by its key."""
+"""Each rule set's vocabulary, by its key."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Saved characters in words: a sheet that waits for the GM, the help, and the refusals."""
+"""Text for saved characters: sheets that wait for approval, help, and refusals."""
 
 from bot.rules.core import events
 from bot.rules.core.state import Extras

@@ -1,4 +1,4 @@
-"""A menu's choice: what it is, how it would turn out, and the health and state that it leads to."""
+"""Labels of menu choices: the action, its outcome, and the resulting health."""
 
 from bot.rules.core.interfaces import HealthAfter
 from bot.rules.view import Choice, FightView
@@ -11,21 +11,21 @@ _LONGEST_NAME = 14
 
 
 def label(offered: Choice, view: FightView) -> Label:
-    """The ending is never what gets cut."""
-    said = choice(offered.outcome, view)
-    after = ", ".join(_after(each, said, view) for each in offered.after if each.health_view)
+    """Return a choice's label. If it is too long, shorten the outcome and keep the resulting health."""
+    base = choice(offered.outcome, view)
+    after = ", ".join(_after(each, base, view) for each in offered.after if each.health_view)
     ending = f" · then {after}" if after else ""
-    outcome = shortened(said.outcome, max(20, LONGEST - len(ending))) + ending
-    return Label(shortened(said.name, LONGEST), shortened(outcome, LONGEST))
+    outcome = shortened(base.outcome, max(20, LONGEST - len(ending))) + ending
+    return Label(shortened(base.name, LONGEST), shortened(outcome, LONGEST))
 
 
 def aiming(action: str, most: int) -> str:
-    """The title of a menu of targets."""
+    """Return the title of a menu of targets."""
     return f"{action}: pick {f'up to {most} targets' if most > 1 else 'the target'}…"
 
 
-def _after(foreseen: HealthAfter, said: Label, view: FightView) -> str:
-    if foreseen.who == said.about:
-        return gauge(foreseen.health_view)
-    who = "you" if foreseen.who == said.chooser else shortened(name(view, foreseen.who), _LONGEST_NAME)
-    return f"{who} {gauge(foreseen.health_view)}"
+def _after(predicted: HealthAfter, base: Label, view: FightView) -> str:
+    if predicted.who == base.about:
+        return gauge(predicted.health_view)
+    who = "you" if predicted.who == base.chooser else shortened(name(view, predicted.who), _LONGEST_NAME)
+    return f"{who} {gauge(predicted.health_view)}"

@@ -41,12 +41,12 @@ def turn_name(view: FightView, slot: Slot) -> str:
 
 
 def players_of(view: FightView, *who: int) -> tuple[int, ...]:
-    """The members to ping for these combatants."""
+    """Return the members to ping for these combatants."""
     return tuple(owner for each in who if (owner := view[each].owner) is not None)
 
 
 def gauge(health: HealthView | None) -> str:
-    """Hearts, a bar with numbers, or words."""
+    """Return health as hearts, as a bar with numbers, or in words if the numbers are secret."""
     if health is None:
         return ""
     now, most, up = health.health, health.max_health, health.state is State.UP
@@ -62,7 +62,7 @@ def gauge(health: HealthView | None) -> str:
 
 
 def labelled(view: FightView, who: int) -> str:
-    """Its name and health, for a menu."""
+    """Return a combatant's name and health, for a menu."""
     return f"{name(view, who)}{LABEL_BREAK}{gauge(view[who].health_view)}"
 
 
@@ -71,7 +71,7 @@ def state_word(health: HealthView) -> str:
 
 
 def traits(combatant: CombatantView) -> list[str]:
-    """Its damage type, weaknesses, resistances and immunities."""
+    """List a combatant's damage type, weaknesses, resistances and immunities."""
     found = [*(["bystander"] if combatant.bystander else []), *([f"deals {combatant.type}"] if combatant.type else [])]
     return found if combatant.traits is None else [*found, *trait_lists(combatant.traits)]
 
@@ -82,5 +82,5 @@ def trait_lists(known: Traits) -> list[str]:
 
 
 def sheet(view: FightView, who: int) -> list[str]:
-    """As the GM would type it. Points are left out, since a sheet holds only those that a fight begins with."""
+    """List a sheet's fields as the GM would type them. Points are omitted: a sheet has only the starting value."""
     return [f"{field} {text}" for field, text in view.sheet(who).items() if field != "points"]

@@ -16,7 +16,7 @@ def roll_line(who: str, roll: DiceRolled) -> Line:
 
 
 def worked_out(rolled: DiceResult, stats: Sequence[AddedStat] = ()) -> str:
-    """ "2d6 (3, 5) + 3 + 2 str = 13"."""
+    """Format a roll with its faces, such as "2d6 (3, 5) + 3 + 2 str = 13"."""
     terms = []
     for pool, faces in zip(rolled.dice.pools, rolled.faces, strict=True):
         shown = ", ".join(map(str, faces[:_FACES_SHOWN])) + (", …" if len(faces) > _FACES_SHOWN else "")

@@ -1,4 +1,4 @@
-"""A forecast in words."""
+"""The text of a forecast."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,7 +54,7 @@ def report(forecast: Forecast) -> list[Line]:
         _fallen(forecast.players, trials),
         *_goals(forecast),
         *_real_time(trials, forecast.timing),
-        *_spread(trials),
+        *_histogram(trials),
     ]
     if advice is not None:
         lines += [Line(), *_advice(forecast, advice)]
@@ -66,15 +66,15 @@ def _chance(trials: list[Trial]) -> str:
     return f"{odds.percent}% (±{odds.margin} points)"
 
 
-def _usual(values: Iterable[int]) -> tuple[int, int, int]:
-    """The middle value, between the two that hold eight trials in ten."""
+def _percentiles(values: Iterable[int]) -> tuple[int, int, int]:
+    """Return the 10th percentile, the median and the 90th percentile."""
     ordered = sorted(values)
     tenth = len(ordered) // 10
     return ordered[tenth], median_low(ordered), ordered[-1 - tenth]
 
 
 def _fallen(players: int, trials: list[Trial]) -> Line:
-    few, likely, many = _usual(trial.fallen for trial in trials)
+    few, likely, many = _percentiles(trial.fallen for trial in trials)
     span = f", usually {few} to {many}" if few < many else ""
     return Line("Likely to fall:", f"{likely} of {players}{span}.", "💫")
 
@@ -87,7 +87,7 @@ def _goals(forecast: Forecast) -> Iterator[Line]:
 
 
 def _real_time(trials: list[Trial], timing: Timing) -> Iterator[Line]:
-    seconds = _usual(timing.seconds(trial) for trial in trials)
+    seconds = _percentiles(timing.seconds(trial) for trial in trials)
     short, likely, long = map(duration, seconds)
     if sum(trial.ending is Ending.UNDECIDED for trial in trials) * 2 > len(trials):
         yield Line("Time to play:", f"more than {likely}. {_at_pace(timing)}", "⏱️")
@@ -99,8 +99,8 @@ def _real_time(trials: list[Trial], timing: Timing) -> Iterator[Line]:
         yield Line(detail=f"If everyone wrote ahead with Plan, it could take as little as {duration(planned)}.")
 
 
-def _spread(trials: list[Trial]) -> Iterator[Line]:
-    """Bars come first and are all one length, so that they line up in any font."""
+def _histogram(trials: list[Trial]) -> Iterator[Line]:
+    """Yield a histogram of fight lengths. The bars come first and have one width, so they align in any font."""
     rounds = sorted(trial.round for trial in trials if trial.ending is not Ending.UNDECIDED)
     if not rounds:
         return

@@ -107,7 +107,7 @@ _PRIVACY = [
     Line("Not stored:", "anything that you write in the chat yourself."),
     Line("/privacy", "shows what this server holds about you, gives it as a file, and erases it if you ask."),
 ]
-_ELSEWHERE = {
+_ALIASES = {
     "plans": ("planning", "writing", "write", "emotes", "story"),
     "rosters": ("import", "party", "parties"),
     "scenes": ("goals", "cues", "effects", "checks", "bystanders"),
@@ -115,11 +115,11 @@ _ELSEWHERE = {
     "characters": ("portraits",),
     "rules": ("fumbles", "free"),
 }
-"""Words that lead to a page, where none is called so."""
+"""Other words that lead to each page."""
 
 
 def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]]:
-    """The pages for a fight under these rules. The other rule sets' pages go by their longer names."""
+    """Return the help pages by topic. The topics of other rule sets are prefixed with their key."""
     own = VOCABULARIES[rules].help(values, book)
     playing = [line for line in _PLAYING if line is not _REACT or VOCABULARIES[rules].reacts(book)]
     settings = house_rules(values, RULE_SETS[rules].settings_used(book))
@@ -165,7 +165,7 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
     key = fold(topic)
     found = [name for name in pages if fold(name) == key] or [name for name in pages if starts(fold(name), key)]
     found = found or [name for name in pages if key in fold(name)]
-    found = found or [name for name, words in _ELSEWHERE.items() if any(word.startswith(key) for word in words)]
+    found = found or [name for name, words in _ALIASES.items() if any(word.startswith(key) for word in words)]
     if "rules" in found:  # and not "rulebooks"
         found = ["rules"]
     if len(found) != 1:

@@ -4,24 +4,24 @@ from msgspec import Struct
 
 
 class Line(Struct, frozen=True):
-    """Its head is shown bold."""
+    """A line whose head is shown in bold. The fields from `react` on tell the view which buttons to add."""
 
     head: str = ""
     detail: str = ""
     icon: str = ""
     pings: tuple[int, ...] = ()  # members to ping
     member: int | None = None  # a member to show at the end, without a ping
-    hint: str = ""  # on using the bot, which a game's chat has no use for
-    react: bool = False  # worth a React button
-    act: bool = False  # worth an Act button
-    write: bool = False  # worth a Write button, for someone who gets no card
-    end: bool = False  # worth the button that ends the fight
-    resume: bool = False  # worth the button that ends a hold
-    absent: tuple[int, ...] = ()  # characters whose time ran out, each worth a button to mark them away
-    back: int | None = None  # a combatant gone away, worth a Back button
-    menu: int | None = None  # a combatant with more to do, whose card's menu is worth repeating
-    proposal: int | None = None  # the token of the sheet that it shows, worth a button to accept it
-    attack: int | None = None  # the attack it tells of, which a card's briefing tells better
+    hint: str = ""  # advice on using the bot; left out of game chat
+    react: bool = False  # offer React
+    act: bool = False  # offer Act
+    write: bool = False  # offer Write, for someone who gets no card
+    end: bool = False  # offer End fight
+    resume: bool = False  # offer Resume
+    absent: tuple[int, ...] = ()  # offer to mark these timed-out characters away
+    back: int | None = None  # offer Back for this combatant
+    menu: int | None = None  # repeat the card's menu for this combatant
+    proposal: int | None = None  # offer to accept the sheet with this token
+    attack: int | None = None  # the attack that it reports; a card omits the line, as its briefing covers it
 
     @property
     def text(self) -> str:

@@ -10,7 +10,7 @@ def given(set_by_gm: bool) -> str:
 
 
 def quoted(typed: str) -> str:
-    """Typed text, made safe and short enough to repeat in a refusal."""
+    """Clean, shorten and quote typed text, so that a refusal can repeat it."""
     return f"“{shortened(clean(typed), 60)}”"
 
 
@@ -19,7 +19,7 @@ def shortened(text: str, longest: int) -> str:
 
 
 def listed(items: Iterable[object], most: int = 12, last: str = "and") -> str:
-    """ "Ana, Bo and Cy", or "Ana, Bo and 9 more"."""
+    """Join items as "Ana, Bo and Cy" or "Ana, Bo and 9 more"."""
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most} more"]
@@ -27,7 +27,7 @@ def listed(items: Iterable[object], most: int = 12, last: str = "and") -> str:
 
 
 def dotted(*parts: str) -> str:
-    """Those that are not empty, with a dot between them."""
+    """Join the non-empty parts with a middle dot."""
     return " · ".join(filter(None, parts))
 
 
@@ -40,17 +40,17 @@ def capital(text: str) -> str:
 
 
 def signed(value: int) -> str:
-    """A term of a sum: "+ 3" or "− 2"."""
+    """Format a term of a sum, such as "+ 3" or "− 2"."""
     return f"{'−' if value < 0 else '+'} {abs(value)}"
 
 
 def number(value: int) -> str:
-    """With a real minus sign."""
+    """Format a number with a typographic minus sign."""
     return str(value).replace("-", "−")
 
 
 def modifier(value: int) -> str:
-    """ "+3" or "−2"."""
+    """Format a modifier, such as "+3" or "−2"."""
     return signed(value).replace(" ", "")
 
 

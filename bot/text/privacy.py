@@ -1,4 +1,4 @@
-"""/privacy in words."""
+"""The text of /privacy."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ KINDS = {
     "parties": "Parties that you saved",
     "rulebooks": "Rulebooks that you saved",
 }
-"""By the table that holds them."""
+"""The label of each kind of data, by database table."""
 
 _IN_A_FIGHT = "· with your id, display name, characters, and each step that you took, even if it was undone"
 _BEYOND = Line(

@@ -1,4 +1,4 @@
-"""The recap: the story of a fight in numbers."""
+"""The recap that is posted when a fight ends."""
 
 from collections.abc import Iterator
 
@@ -39,15 +39,15 @@ def _(event: Ended, view: FightView) -> list[Line]:
         f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
         f"{sum(not _fallen(row) for row in stayed)} of {len(stayed)} players standing{left}."
     )
-    said = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, view)]
-    said += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in view.goals]
+    recap = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, view)]
+    recap += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in view.goals]
     for side, rows in zip(Side, (players, enemies), strict=True):
         listing = [*(_row(row, view) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
         if listing:
-            said += [Line(), Line(side.title()), *listing]
+            recap += [Line(), Line(side.title()), *listing]
     if event.hidden:
-        said += [Line(), Line("Hidden, as they really are"), *(_row(row, view) for row in event.hidden)]
-    return [*said, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
+        recap += [Line(), Line("Hidden, as they really are"), *(_row(row, view) for row in event.hidden)]
+    return [*recap, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
 
 
 def _fallen(row: RecapRow) -> bool:
@@ -84,7 +84,7 @@ def _row(row: RecapRow, view: FightView) -> Line:
 
 
 def _wounds(row: RecapRow) -> Iterator[str]:
-    """The terms that lead from full health to the health shown."""
+    """Yield the changes that add up from full health to the health shown."""
     if (wounds := row.wounds) is None:
         return
     if wounds.start != row.health_view.max_health:

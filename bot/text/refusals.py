@@ -422,7 +422,7 @@ DEEDS = {
 
 
 def _plain(value: object) -> str:
-    """Anything else, such as a combatant that has not been through the gate, is an error."""
+    """Format a value. Any other type is an error, so that an unredacted combatant is never shown."""
     match value:
         case CombatantView():
             return name_of(value)
@@ -457,7 +457,7 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
 }
 
 
-class _Filler(Formatter):
+class _TemplateFormatter(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         if format_spec.startswith("?"):
             return format_spec[1:] if value is True else ""
@@ -466,7 +466,7 @@ class _Filler(Formatter):
 
 def reason(refusal: Refusal, *, no_gm: bool = False) -> str:
     """Return why a request was refused, with its line number if it came from a list."""
-    text = _Filler().vformat(TEMPLATES[refusal.template], (), refusal.values)
+    text = _TemplateFormatter().vformat(TEMPLATES[refusal.template], (), refusal.values)
     if refusal.template in GM_ADVICE:
         text = f"{text} {NO_GM if no_gm else GM_ADVICE[refusal.template]}".rstrip()
     return text if refusal.line is None else f"Line {refusal.line}: {text}"

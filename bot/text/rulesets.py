@@ -1,4 +1,4 @@
-"""The words that belong to a rule set as a whole."""
+"""The text that each rule set supplies."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from bot.text.lines import Line
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """The one text that a form asks for."""
+    """The label and example of a form's only text box."""
 
     label: str
     example: str
@@ -28,7 +28,6 @@ class Vocabulary:
     reacts: Callable[[Rulebook], bool] = lambda book: True  # whether React has anything to offer
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
-    stake: Callable[[Intent, ExpectedOutcome, bool], str] = lambda intent, stake, several: (
-        ""
-    )  # what a plan is written for
+    # Describes the outcome that a plan is written for.
+    stake: Callable[[Intent, ExpectedOutcome, bool], str] = lambda intent, expected, several: ""
     suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

@@ -28,7 +28,7 @@ ZEROES = {"remind": "never", "skip": "never", "game_chat": "off"}
 
 
 def how_to_end(settings: Settings) -> str:
-    """A turn."""
+    """Return the advice on ending a turn."""
     if settings.emotes is EmoteMode.ON:
         return "Then press Write, or post your own emote and press Done."
     return "Then write it, and press Done."

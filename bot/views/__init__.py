@@ -1,1 +1,1 @@
-"""What a message looks like: cards, panels, the board. A view is given only what its reader may see."""
+"""Message layouts: cards, panels and the board. A view receives only what its reader may see."""

@@ -1,4 +1,4 @@
-"""The turn card: who is up, all that they need to write, who follows, and the buttons."""
+"""The turn card: whose turn it is, what they need to know, who is next, and the buttons."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -20,7 +20,7 @@ from bot.views.markup import Text, escape, mentions, paginate, render
 from bot.views.posts import Button, Face, Post, Row, Style, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
-_FEW = 6
+_MOST_NAMED = 6
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join, unless you are listed already. The other buttons show anything you can prepare."),
@@ -31,9 +31,9 @@ _OPENING = (
 def card(
     view: FightView, news: Sequence[Line], *, actor: int | None, reminder: bool, called: Sequence[int] = ()
 ) -> list[Post]:
-    """The card of the present turn, with the news since it began. The `actor`'s step has brought it up.
+    """Return the current turn's card, with the `news` since the turn began. `actor` made the step that led to it.
 
-    It pings all who have something to do, or only those who are `called`.
+    It pings those who are `called`, or else everyone who has to act.
     """
     if not view.round:
         return _posts(render([*news, *_OPENING]), view)
@@ -44,10 +44,10 @@ def card(
         return _posts([Text(over, view.gms), *render([*news, *lines_of(view.unused_options(), view)])], view)
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if plays_itself(view):
-        held = Line(f"{names(view, view.playing, _FEW)}: planned, and held.", "", "⏸️", view.gms)
+        held = Line(f"{names(view, view.playing, _MOST_NAMED)}: planned, and held.", "", "⏸️", view.gms)
         return posts_of(render([*news, held]), [holding(view)])
     briefing, body = _briefing(view), render([*(line for line in news if line.attack is None), *_plans(view)])
-    last = [] if reminder else [_following(view, actor)]
+    last = [] if reminder else [_next_up(view, actor)]
     last += [Text(NO_GM)] if no_gm and any(holder.owner is None for holder in holders) else []
     pinged = [holder for holder in holders if holder.id in called] or holders
     posts = _posts([_heading(view, pinged, actor, reminder=reminder), *briefing, *body, *last], view)
@@ -60,12 +60,12 @@ def _briefing(view: FightView) -> list[Text]:
 
 
 def face(view: FightView) -> Face:
-    """What changes on the card during its turn."""
+    """Return the parts of the card that change during its turn."""
     return Face(_rows(view), tuple(text.markdown for text in _briefing(view)) if view.turn is not None else ())
 
 
 def plays_itself(view: FightView) -> bool:
-    """Whether the present turn needs nobody."""
+    """Return whether plans cover the whole of the current turn."""
     return bool(view.playing) and all(holder.id in view.playing for holder in view.holders())
 
 
@@ -80,17 +80,17 @@ def _posts(texts: list[Text], view: FightView) -> list[Post]:
 
 
 def _plans(view: FightView) -> Iterator[Line]:
-    """A plan is its writer's alone, so the card says no more than that it waits."""
-    press = f"{'Write' if _writes(view) else '/plan'} says why."
+    """Say only that a plan is waiting or playing, because its contents are private."""
+    press = f"{'Write' if _emotes_on(view) else '/plan'} says why."
     if view.waiting and isinstance(view.turn, Side):
-        yield Line(f"{names(view, view.waiting, _FEW)}: your plan is waiting.", press, "📝")
+        yield Line(f"{names(view, view.waiting, _MOST_NAMED)}: your plan is waiting.", press, "📝")
     elif view.waiting:
         yield Line("Your plan is waiting.", press, "📝")
     if view.playing:
-        yield Line(detail=f"Planned, and playing by themselves: {names(view, view.playing, _FEW)}.", icon="📝")
+        yield Line(detail=f"Planned, and playing by themselves: {names(view, view.playing, _MOST_NAMED)}.", icon="📝")
 
 
-def _writes(view: FightView) -> bool:
+def _emotes_on(view: FightView) -> bool:
     return view.settings.emotes is EmoteMode.ON
 
 
@@ -126,7 +126,7 @@ def plan(view: FightView) -> list[Button]:
 
 
 def own_plan(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
-    """Plan, for a member who has a character with a turn still to take."""
+    """Return the Plan button if one of the member's characters still has a turn this round."""
     to_go = chain(view.holders(), (taker for _, takers in view.upcoming() for taker in takers))
     return plan(view) if own and any(combatant in own for combatant in to_go) else []
 
@@ -138,15 +138,15 @@ def hold(view: FightView) -> list[Button]:
 
 
 def holding(view: FightView) -> list[Button]:
-    return [*hold(view), *([Button("Narrate", ids.Write(view.encounter, narrate=True))] if _writes(view) else [])]
+    return [*hold(view), *([Button("Narrate", ids.Write(view.encounter, narrate=True))] if _emotes_on(view) else [])]
 
 
 def write(view: FightView) -> list[Button]:
-    return [Button("Write", ids.Write(view.encounter), Style.primary)] if _writes(view) else []
+    return [Button("Write", ids.Write(view.encounter), Style.primary)] if _emotes_on(view) else []
 
 
-def _mending(view: FightView) -> list[Button]:
-    return [Button("Emotes", ids.ListEmotes(view.encounter)), MY_TEXTS] if _writes(view) else []
+def _emote_buttons(view: FightView) -> list[Button]:
+    return [Button("Emotes", ids.ListEmotes(view.encounter)), MY_TEXTS] if _emotes_on(view) else []
 
 
 def openers(view: FightView) -> list[Button]:
@@ -154,22 +154,22 @@ def openers(view: FightView) -> list[Button]:
 
 
 def controls(view: FightView, *, gm: bool = True) -> list[Row]:
-    """The few buttons of the present moment. A public card has the GM's too; the rules check who presses."""
+    """Return the buttons that apply now. A public card includes the GM's, and the rules check who presses."""
     if view.ended:
-        return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_mending(view)]]
+        return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
     status, more = Button("Status", ids.Status(view.encounter)), Button("More", ids.More(view.encounter))
     if not view.round:
         return [[join(view), *openers(view), status], [*([roll(view)] if gm else []), more]]
     first = [done(view)] if view.turn is not None else [roll(view)] if gm else []
     chat = [Button("Game chat", ids.GameChat(view.encounter))] if view.settings.game_chat else []
     running = [*chat, *(hold(view) if view.held else []), *([end(view)] if view.decided else [])] if gm else []
-    if view.turn is not None and _writes(view):
+    if view.turn is not None and _emotes_on(view):
         return [[*first, *write(view), *openers(view)], [status, more, *running]]
     return [[*first, *openers(view), status, more], running]
 
 
 def more(view: FightView, member: int) -> Post:
-    """The rarer buttons, for this member alone."""
+    """Return the private panel of less common buttons."""
     if view.ended:
         raise Refusal("over")
     buttons, own = [Button("Undo", ids.Undo(view.encounter))], view.owned_by(member)
@@ -187,9 +187,9 @@ def more(view: FightView, member: int) -> Post:
         lines.append(
             Line("Resume", "lets plans and timers go on.") if view.held else Line("Hold", "stops plans and timers.")
         )
-    if mending := _mending(view):
+    if emote_buttons := _emote_buttons(view):
         lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
-    writing = [*(holding(view) if view.gm else []), *own_plan(view, own), *mending]
+    writing = [*(holding(view) if view.gm else []), *own_plan(view, own), *emote_buttons]
     [post] = posts_of(render(lines), [buttons, writing, presence(view, own) or [join(view)]])
     return post
 
@@ -201,11 +201,14 @@ def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:
 
 
 def _responsible(view: FightView, holders: Sequence[CombatantView], actor: int | None) -> tuple[int, ...]:
-    """Whom to ping: the GMs for enemies, and for a character its player, or else the GM who acted last, if not just."""
-    if not holders or holders[0].side is Side.ENEMIES:
+    """Return whom to ping: the GMs for enemies, or else each character's player.
+
+    For a character without a player, ping the GM who acted last, unless a GM made this step.
+    """
+    if not holders or holders[0].is_gm_enemy:
         return view.gms
-    stand_in = None if actor in view.gms else view.last_gm
-    return tuple(dict.fromkeys(filter(None, (holder.owner or stand_in for holder in holders))))
+    fallback_gm = None if actor in view.gms else view.last_gm
+    return tuple(dict.fromkeys(filter(None, (holder.owner or fallback_gm for holder in holders))))
 
 
 def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | None, *, reminder: bool) -> Text:
@@ -213,7 +216,7 @@ def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | Non
     if view.turn is Side.PLAYERS:
         news = "**The players' turn.** Go in any order, and each press Done."
     elif view.turn is Side.ENEMIES:
-        news = "**The enemies' turn.** " + (_NARRATE if _writes(view) else "Narrate this, then press Done.")
+        news = "**The enemies' turn.** " + (_NARRATE if _emotes_on(view) else "Narrate this, then press Done.")
     elif holders[0].owner is None:
         news = f"**{escape(name_of(holders[0]))}** is up."
     else:
@@ -223,7 +226,7 @@ def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | Non
     return Text(f"{mentions(members)} {news}".lstrip(), members)
 
 
-def _following(view: FightView, actor: int | None) -> Text:
+def _next_up(view: FightView, actor: int | None) -> Text:
     ahead = list(islice(view.upcoming(), 2))
     if not ahead:
         return Text(f"Next: the end of round {view.round}.")

@@ -1,6 +1,7 @@
-"""A member's saved characters: the panel, its forms, and what a fight has left out."""
+"""A member's characters: the panel, its forms, the Join menu, and notes on what a fight left out of a sheet."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import discord
 from msgspec.structs import replace
@@ -17,12 +18,13 @@ from bot.text.lines import Line
 from bot.text.phrases import capital, dotted, listed
 from bot.views import ids, parties
 from bot.views.markup import plain, render
-from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, form_of, posts_of
+from bot.views.panels import page_of
+from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, form_of, pager, posts_of
 
 MINE = Button("My character", ids.ShowCharacter())
 
 _MOST_OFFERED = 5
-_BOXES = 5  # of one form
+_BOXES = 5  # Discord's limit for one form
 _LABELS = {"ac": "Armour class", "type": "Damage type"}
 _NOTES = {
     "type": "Such as silver or fire",
@@ -39,15 +41,15 @@ _NOTES = {
 
 
 def _lines(character: Character) -> list[Line]:
-    said = [Line("Damage type:", character.type)] if character.type else []
+    body = [Line("Damage type:", character.type)] if character.type else []
     for rules, sheet in character.sheets.items():
         if sheet:
-            said.append(Line(f"{capital(VOCABULARIES[rules].title)} sheet:", dotted(*map(" ".join, sheet.items()))))
-    return said or [Line(detail="No sheet yet.")]
+            body.append(Line(f"{capital(VOCABULARIES[rules].title)} sheet:", dotted(*map(" ".join, sheet.items()))))
+    return body or [Line(detail="No sheet yet.")]
 
 
 def _playing(character: Character, view: FightView, member: int) -> list[CombatantView]:
-    """The member's character in this fight that it may be, if there is one."""
+    """Return the member's combatant that matches this saved character, as a list of at most one."""
     return [combatant] if (combatant := view.playing_as(member, character.name)) else []
 
 
@@ -61,7 +63,7 @@ def _in_fight(character: Character, view: FightView | None, member: int) -> list
 
 
 def _is_usable(character: Character, view: FightView, member: int) -> bool:
-    """Under its own name it has its portrait already."""
+    """Return whether using it would change anything. A combatant with the same name has the portrait already."""
     own = view.playing_as(member, character.name)
     portrait = own is not None and character.portrait and fold(name_of(own)) != fold(character.name)
     return own is not None and bool(character.sheets.get(view.rules) or character.type or portrait)
@@ -72,7 +74,7 @@ def _use(character: Character, view: FightView, label: str) -> Button:
 
 
 def offer(saved: Sequence[Character], view: FightView, member: int, claimed: int) -> list[Post]:
-    """For a member who has claimed a character whose name resembles that of a saved one."""
+    """Offer the sheets of saved characters whose names resemble the one that the member has claimed."""
     alike = [each for each in saved if view[claimed] in _playing(each, view, member)]
     if not (alike := [each for each in alike if _is_usable(each, view, member)][:_MOST_OFFERED]):
         return []
@@ -82,20 +84,20 @@ def offer(saved: Sequence[Character], view: FightView, member: int, claimed: int
 
 
 def _differs(character: Character, view: FightView, member: int) -> bool:
-    """From its sheet in this fight."""
+    """Return whether the saved sheet differs from the character's sheet in this fight."""
     own = _playing(character, view, member)
     return any(not character.sheets.get(view.rules, {}).items() <= view.sheet(each.id).items() for each in own)
 
 
 def panel(
-    own: Sequence[Character], shown: Character | None, view: FightView | None, member: int, news: str = ""
+    own: Sequence[Character], shown: Character | None, view: FightView | None, member: int, notice: str = ""
 ) -> Post:
     new = [Button("New character", ids.CharacterForm())] if len(own) < MOST_CHARACTERS else []
     options = [Option(plain(each.name), each.id) for each in own if each != shown]
     menu: list[Row] = [[Select("Your characters…", ids.ShowCharacter(), options)]] if options else []
     if shown is None:
-        said = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
-        return Post(said, rows=[*menu, new])
+        body = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
+        return Post(body, rows=[*menu, new])
     sheets = [
         Button(
             f"{capital(VOCABULARIES[rules].title)} sheet{', more' if start else ''}",
@@ -107,10 +109,10 @@ def panel(
     edit = Button("Name and portrait", ids.CharacterForm(shown.id))
     delete = Button("Delete", ids.DeleteCharacter(shown.id), Style.danger)
     playing = _in_fight(shown, view, member)
-    if news and playing and view and _differs(shown, view, member):
-        news += " The fight keeps the sheet that it has, until you press Use in this fight."
+    if notice and playing and view and _differs(shown, view, member):
+        notice += " The fight keeps the sheet that it has, until you press Use in this fight."
     return Post(
-        news,
+        notice,
         embed="\n".join(text.markdown for text in render(_lines(shown))),
         author=shown.name,
         icon=shown.portrait,
@@ -139,10 +141,10 @@ def _label(key: str) -> str:
 
 
 def refused(apology: list[Post], form_id: ids.CharacterForm, typed: Mapping[str, str], *, kept: bool) -> list[Post]:
-    """What was typed is shown too, since only the last form that was refused is kept."""
-    said = [Line(detail="Nothing was changed. You typed:"), *(Line(f"{_label(k)}:", t) for k, t in typed.items() if t)]
+    """Report a refused form and repeat its contents, because only the last refused form is kept."""
+    body = [Line(detail="Nothing was changed. You typed:"), *(Line(f"{_label(k)}:", t) for k, t in typed.items() if t)]
     again = [[Button("Try again", replace(form_id, retry=True), Style.primary)]] if kept else []
-    first, *rest = posts_of(render(said), again)
+    first, *rest = posts_of(render(body), again)
     if len(apology) == 1 and len(both := f"{apology[0].content}\n{first.content}") < 1000:
         return [Post(both, rows=first.rows), *rest]
     return [*apology, first, *rest]
@@ -154,7 +156,7 @@ def deleted(character: Character) -> list[Post]:
 
 
 def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
-    """For one who has brought a newer sheet."""
+    """Warn that using a saved character did not change its damage type in the fight."""
     own = _playing(character, view, member)
     if character.type is None or all(fold(each.type or "") == fold(character.type) for each in own):
         return []
@@ -163,7 +165,7 @@ def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
 
 
 def left_out(character: Character, view: FightView) -> list[Post]:
-    """For the member who has brought it."""
+    """Tell the member which parts of their sheet this fight's rules cannot use."""
     written = [rules for rules, sheet in character.sheets.items() if sheet]
     if not written:
         return []
@@ -171,3 +173,27 @@ def left_out(character: Character, view: FightView) -> list[Post]:
     party = Party(character.name, (CombatantSpec(character.name, sheet=dict(character.sheets[rules])),), rules)
     borrow = Button("Use its numbers here too", ids.UseCharacter(view.encounter, character.id, borrow=True))
     return posts_of(render(parties.left_out(party, view)), [[borrow]] if character.borrowed(view.rules) else [])
+
+
+def join_menu(
+    view: FightView, display_name: str, damage_type: str = "", page: int = 0, saved: Sequence[Character] = ()
+) -> Post:
+    """Ask who joins. Unclaimed characters whose names share a word with the member's come first."""
+    words = [fold(word) for word in display_name.split()]
+    free = [combatant for combatant in view.roster() if combatant.is_character]
+    free = [combatant for combatant in free if combatant.owner is None and not combatant.hidden]
+    free.sort(key=lambda combatant: not any(word in fold(name_of(combatant)) for word in words))
+    mine = [Option(plain(each.name), each.id) for each in saved]
+    options, page, pages = page_of(free, page, mine)
+    menu = [Select("Play as…", ids.JoinUnclaimed(view.encounter, damage_type), options)] if options else []
+    own = [Select("Your characters…", ids.JoinSaved(view.encounter, "", damage_type), mine)] if mine else []
+    label = f"{'Someone new' if saved else 'New character'}: {display_name}"
+    new = Button(plain(label, 80), ids.JoinNew(view.encounter, damage_type))
+    question = Line("Is one of these yours?", "They are in the fight, and nobody plays them.", "🙋")
+    if saved:
+        question = Line("Who joins?", "The second menu has those whom nobody plays." if menu else "", "🙋")
+    [text] = render([question])
+    return Post(
+        text.markdown,
+        rows=[*([own] if own else []), menu, [new, *pager(page, pages, partial(ids.JoinPage, view.encounter))]],
+    )

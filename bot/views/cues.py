@@ -1,4 +1,4 @@
-"""The cues of a fight, for its GM."""
+"""The GM's list of a fight's cues."""
 
 from bot.rules.view import FightView
 from bot.service.parties import Party
@@ -33,7 +33,7 @@ def brought(party: Party, view: FightView) -> list[Post]:
 
 
 def _posts(head: Line, lines: list[Line]) -> list[Post]:
-    """More than a few messages' worth is a file."""
+    """Return the lines as messages, or as a file if they would need too many."""
     if len(all_pages(texts := render([head, *lines]))) <= _MOST_MESSAGES:
         return posts_of(texts)
     posts = posts_of(render([head, Line(detail="They are too long for a message, so they are in this file.")]))

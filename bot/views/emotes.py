@@ -1,4 +1,4 @@
-"""An emote as the channel sees it, the form that it is written in, and the panel to mend it or take it down."""
+"""Emotes: their messages, the form for writing one, and the panel for editing or removing one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,18 +24,18 @@ UNDONE = Post(embed="*This emote was undone.*")
 TAKEN_DOWN = Post(embed="*This emote was taken down.*")
 
 _EMPHASIS = re.compile(r"\\.|(\*\*|\*|(?<!\w)_|_(?!\w))")
-_CHARACTERS, _BYTES = 4080, 6000  # of one message's part
+_CHARACTERS, _BYTES = 4080, 6000  # limits of one embed
 _BREAKS = (r"(?<=\n\n)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[。！？])", r"(?<= )", r"(?<!\\)(?=.)")
 
 
 def voice(step: SeenStep) -> str | None:
-    """Whose emote the step has, if the reader may know."""
+    """Return the name of the step's emote author, or None if the reader sees no emote."""
     who = next((event.who for event in step.events if isinstance(event, Emoted)), None)
     return None if who is None else "The GM" if who == NOBODY else name(step.view, who)
 
 
 def parts(step: SeenStep, text: str) -> list[Post]:
-    """In an embed under the character's name, where it cannot pass for the bot's own lines."""
+    """Return an emote as embeds under the character's name, so that it cannot be mistaken for the bot's text."""
     if not text or (author := voice(step)) is None:
         return []
     footer = f"Written {'ahead ' if step.planned else ''}by {step.view.maker}"
@@ -44,46 +44,46 @@ def parts(step: SeenStep, text: str) -> list[Post]:
 
 def pieces(text: str) -> list[str]:
     """Return an emote as Markdown, split into as many messages as it needs."""
-    return _carried_over([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
+    return _balance_emphasis([piece.strip() for piece in _split(escape_prose(text), _BREAKS) if piece.strip()])
 
 
-def _carried_over(pieces: list[str]) -> list[str]:
-    """Italics and bold that span a split are closed before it, and opened again after."""
+def _balance_emphasis(pieces: list[str]) -> list[str]:
+    """Close italics and bold at the end of each piece, and reopen them in the next."""
     opened: list[str] = []
-    mended = []
+    balanced = []
     for piece in pieces:
         before = "".join(opened)
         for mark in filter(None, _EMPHASIS.findall(piece)):
             opened = [each for each in opened if each != mark] if mark in opened else [*opened, mark]
-        mended.append(f"{before}{piece}{''.join(reversed(opened))}")
-    return pieces if opened else mended  # a stray mark is only a character
+        balanced.append(f"{before}{piece}{''.join(reversed(opened))}")
+    return pieces if opened else balanced  # an unmatched mark is a literal character
 
 
 def _split(text: str, breaks: Sequence[str]) -> Iterator[str]:
-    """At paragraphs; and only a paragraph that is too long by itself at lines, sentences or words."""
-    if not breaks or _fits(len(text), _weight(text)):
+    """Split at the first kind of break, and use the finer kinds only for chunks that are still too long."""
+    if not breaks or _fits(len(text), _json_size(text)):
         yield text
         return
-    part, weight = "", 0
+    part, size = "", 0
     for piece in (each for chunk in re.split(breaks[0], text) for each in _split(chunk, breaks[1:])):
-        if not _fits(len(part) + len(piece), weight + _weight(piece)):
+        if not _fits(len(part) + len(piece), size + _json_size(piece)):
             yield part
-            part, weight = "", 0
-        part, weight = part + piece, weight + _weight(piece)
+            part, size = "", 0
+        part, size = part + piece, size + _json_size(piece)
     yield part
 
 
-def _fits(characters: int, weight: int) -> bool:
-    return characters <= _CHARACTERS and weight <= _BYTES
+def _fits(characters: int, size: int) -> bool:
+    return characters <= _CHARACTERS and size <= _BYTES
 
 
-def _weight(text: str) -> int:
-    """As JSON."""
+def _json_size(text: str) -> int:
+    """Return the text's size in bytes when encoded as JSON."""
     return len(text.encode()) + sum(map(text.count, '\\"\n'))
 
 
 def fields(draft: Written | None, note: str, *, required: bool) -> list[Field]:
-    """A text that was too long for one box is shown whole, in two."""
+    """Return the form's text box, or two if the draft is too long for one."""
     text = draft.text if draft else ""
     first = Field(TEXT, "Your emote", note, filled=text[: limits.EMOTE], long=True, required=required)
     if len(text) <= limits.EMOTE:
@@ -97,29 +97,29 @@ def form(page: Page) -> discord.ui.Modal:
     title = "Narrate" if page.who == NOBODY else f"Write as {name(view, page.who)}"
     note = "Sending it ends your turn." if page.ends_turn else "It is posted at once, and ends no turn."
     advice = KEPT if draft else "*Italics* and **bold** work."
-    where = ids.EmoteForm(view.encounter, page.who, view.round, page.token, draft.source if draft else 0)
-    return form_of(plain(title, 45), where, fields(draft, f"{note} {advice}", required=True))
+    target = ids.EmoteForm(view.encounter, page.who, view.round, page.token, draft.source if draft else 0)
+    return form_of(plain(title, 45), target, fields(draft, f"{note} {advice}", required=True))
 
 
 def texts(unposted: Sequence[str]) -> Post:
     if not unposted:
         return Post("I hold no unposted text of yours in this channel.")
-    said = "What you have written here and I have not posted, the latest first."
-    return Post(said, files={"your-texts.txt": "\n\n----------\n\n".join(unposted).encode()})
+    message = "What you have written here and I have not posted, the latest first."
+    return Post(message, files={"your-texts.txt": "\n\n----------\n\n".join(unposted).encode()})
 
 
 def blocked(step: SeenStep, first: Post) -> Post:
-    """In place of an emote that Discord will not take: its result, and a word to its writer."""
+    """Return the replacement for an emote that Discord blocks: its result, and a notice to its writer."""
     writer = () if step.writer is None else (step.writer,)
-    said = f"{mentions(writer)} Discord blocked your emote. Its text is kept: reword it, and post it yourself."
-    return Post(f"{first.content}\n{said}".strip(), (*first.pings, *writer), rows=[[MY_TEXTS]])
+    message = f"{mentions(writer)} Discord blocked your emote. Its text is kept: reword it, and post it yourself."
+    return Post(f"{first.content}\n{message}".strip(), (*first.pings, *writer), rows=[[MY_TEXTS]])
 
 
 def chooser(emotes: Sequence[PostedEmote]) -> Post:
     if not emotes:
         return Post("There is no emote here that you could mend or take down.")
     options = [
-        Option(plain(f"{voice(each.step)}, round {each.step.view.round}"), str(each.row.number), _start(each, 50))
+        Option(plain(f"{voice(each.step)}, round {each.step.view.round}"), str(each.row.number), _excerpt(each, 50))
         for each in emotes
     ]
     menu = Select("Pick an emote…", ids.EmoteMenu(emotes[0].row.encounter), options)
@@ -127,20 +127,20 @@ def chooser(emotes: Sequence[PostedEmote]) -> Post:
 
 
 def panel(emote: PostedEmote) -> Post:
-    where = emote.row.encounter
-    mend = [Button("Mend", ids.EditEmote(where, emote.row.number), Style.primary)] if emote.theirs else []
-    remove = Button("Take down", ids.RemoveEmote(where, emote.row.number), Style.danger)
+    target = emote.row.encounter
+    edit = [Button("Mend", ids.EditEmote(target, emote.row.number), Style.primary)] if emote.theirs else []
+    remove = Button("Take down", ids.RemoveEmote(target, emote.row.number), Style.danger)
     lines = [
-        Line(f"{voice(emote.step)}:", _start(emote, 200)),
+        Line(f"{voice(emote.step)}:", _excerpt(emote, 200)),
         Line(detail="Taking it down erases it from the channel and the story for good. Its result stays."),
     ]
-    return posts_of(render(lines), [[*mend, remove]])[0]
+    return posts_of(render(lines), [[*edit, remove]])[0]
 
 
-def mending(emote: PostedEmote) -> discord.ui.Modal:
-    where = ids.EditEmote(emote.row.encounter, emote.row.number)
-    return form_of("Mend your emote", where, fields(Written(emote.row.text), "The result stays.", required=True))
+def edit_form(emote: PostedEmote) -> discord.ui.Modal:
+    target = ids.EditEmote(emote.row.encounter, emote.row.number)
+    return form_of("Mend your emote", target, fields(Written(emote.row.text), "The result stays.", required=True))
 
 
-def _start(emote: PostedEmote, length: int) -> str:
+def _excerpt(emote: PostedEmote, length: int) -> str:
     return plain(" ".join(emote.row.text.split()), length)

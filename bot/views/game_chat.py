@@ -1,4 +1,4 @@
-"""Lines for a game's chat, as messages to copy from. Players will read them, so they are made from the public view."""
+"""Lines to copy into a game's chat. Players read them, so they are built from the public view."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,36 +15,36 @@ _MOST_MESSAGES = 15
 
 
 def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
-    """A step's lines, after those of the steps that no GM has had lines for."""
+    """Return a step's lines, preceded by those of the `missed` steps that no GM has received."""
     now = _entries(step)
-    if not (caught_up := _caught_up(missed, now)):
+    if not (earlier := _missed_entries(missed, now)):
         return _posts(_blocks(now, step.view))
     this = ["-# Now", *_blocks(now, step.view)] if now else []
-    return _posts(["-# Meanwhile", *_blocks(caught_up, step.view), *this])
+    return _posts(["-# Meanwhile", *_blocks(earlier, step.view), *this])
 
 
 def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], view: FightView) -> list[Post]:
-    """The round so far with each attack as it stands, then health and who is up, and last what no GM has had."""
-    told = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
+    """Return the round so far, then health and whose turn it is, and last the lines that no GM has received."""
+    news = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
     attacks = [entry for fact in view.scene() for entry in chat(fact, view)]
     turn = [entry for entry in turn_entries(view) if entry.topic is Topic.TURN]
     standing = [ChatEntry("As it stands"), *health_entries(view), *trait_entries(view), *turn]
-    new = _blocks(_caught_up(missed, []), view)
-    whole = _posts([*_blocks([*told, *attacks], view), *_blocks(standing, view)])
+    new = _blocks(_missed_entries(missed, []), view)
+    whole = _posts([*_blocks([*news, *attacks], view), *_blocks(standing, view)])
     return [*whole, *_posts(["-# Only what is new since a GM's last step", *new] if new else [])]
 
 
-def _caught_up(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEntry]:
-    """Only the last word on who is up still holds."""
-    turned = any(entry.topic is Topic.TURN for entry in now)
+def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEntry]:
+    """Return the entries of missed steps, keeping only the latest announcement of a turn."""
+    has_turn = any(entry.topic is Topic.TURN for entry in now)
     found, room = list[ChatEntry](), MOST_TOLD
     for step in reversed(missed):
         if room < 0:
             return [ChatEntry("(earlier lines are left out)"), *found]
         entries = _entries(step)
-        told = [ChatEntry(entry.text) for entry in entries if entry.topic is not Topic.TURN or not turned]
-        turned = turned or any(entry.topic is Topic.TURN for entry in entries)
-        found[:0], room = told, room - sum(len(entry.text) for entry in told)
+        news = [ChatEntry(entry.text) for entry in entries if entry.topic is not Topic.TURN or not has_turn]
+        has_turn = has_turn or any(entry.topic is Topic.TURN for entry in entries)
+        found[:0], room = news, room - sum(len(entry.text) for entry in news)
     return found
 
 
@@ -65,7 +65,7 @@ def _entries(step: SeenStep) -> list[ChatEntry]:
 
 
 def _blocks(entries: Sequence[ChatEntry], view: FightView) -> list[str]:
-    """Each line in a code block, which shows it as it is and is easy to copy."""
+    """Wrap each line in a code block, which shows it verbatim and is easy to copy."""
     return [f"```\n{line}\n```" for line in chat_lines(entries, view)]
 
 

@@ -25,7 +25,7 @@ _MESSAGE_BYTES = 6_800  # of text and options together
 
 
 def draft(step: SeenStep, roster: Roster, shown: ImportDraft, *, stale: bool = False) -> list[Post]:
-    """`stale` says that the control which was used belongs to an earlier revision."""
+    """Return the draft's messages. Set `stale` if the pressed control belonged to an earlier revision."""
     total, guesses = sum(len(group.who) for group in imports.groups_in(step)), imports.guesses_in(roster, step)
     lines = [Line("The draft had changed, so that did nothing.", "Here it is as it stands.", "⚠️")] * stale
     heading = f"Check these {counted(total, 'combatant')}." if total > 1 else "Check this."
@@ -38,10 +38,10 @@ def draft(step: SeenStep, roster: Roster, shown: ImportDraft, *, stale: bool = F
     return _with_controls(lines + imports.remarks(step, roster), roster, shown, [add])
 
 
-def cannot_add(roster: Roster, shown: ImportDraft, faults: Sequence[str]) -> list[Post]:
-    """A draft that the fight would refuse keeps its controls, so that it can be corrected."""
+def cannot_add(roster: Roster, shown: ImportDraft, errors: Sequence[str]) -> list[Post]:
+    """Return a draft that the fight would refuse, with its controls so that it can be corrected."""
     lines = [Line("This draft cannot be added as it stands.", icon="⚠️")]
-    lines += [Line(detail=clean(fault)) for fault in faults or ["Nobody is left in it. Press Edit to add someone."]]
+    lines += [Line(detail=clean(error)) for error in errors or ["Nobody is left in it. Press Edit to add someone."]]
     return _with_controls(lines, roster, shown, [])
 
 
@@ -72,7 +72,7 @@ def _reasons(guesses: Iterable[Guess], icon: str) -> list[Line]:
 
 
 def _with_controls(lines: list[Line], roster: Roster, shown: ImportDraft, add: list[Button]) -> list[Post]:
-    """The controls go on the last message, or on one of their own if any page of the menus would overfill it."""
+    """Put the controls on the last message, or on a separate one if any page of the menus would not fit."""
     options = [_options(place, spec) for place, spec in enumerate(roster.specs)]
     weights = sorted((sum(option.size for option in each.values()) for each in options), reverse=True)
     size = page_size([weights], _MENU_BYTES)
@@ -100,7 +100,7 @@ def _with_controls(lines: list[Line], roster: Roster, shown: ImportDraft, add: l
 
 
 def _options(place: int, spec: CombatantSpec) -> dict[DraftCommand, Option]:
-    """Return a recruit's option in each menu that has one."""
+    """Return a combatant's option in each menu that applies to it."""
     label = plain(clean(spec.name), 48) + (f" x{spec.count}" if (spec.count or 1) > 1 else "") or "No name"
     options = {
         DraftCommand.HIDE: Option(label, str(place), "unhide" * spec.hidden),

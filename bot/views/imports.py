@@ -1,4 +1,4 @@
-"""An import as its GM sees it: the form, a refusal, and what was added."""
+"""The GM's import messages: the form, a refusal, and the report of what was added."""
 
 import zlib
 from collections import defaultdict
@@ -35,7 +35,7 @@ def roster_form(encounter: int, text: str | None = None) -> discord.ui.Modal:
 
 
 def guesses_in(roster: Roster, step: SeenStep) -> list[Guess]:
-    """Those that matter under this fight's rules."""
+    """Return the parser's guesses that matter under this fight's rules."""
     return [guess for guess in roster.guesses if _matters(guess, step.view)]
 
 
@@ -50,7 +50,7 @@ def _applies(view: FightView, field: str, typed: str) -> bool:
 
 
 def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
-    """The step's `number` is where the columns that it only offered can be found."""
+    """Report what was imported. `number` is the step that Apply columns reads its columns from."""
     groups = groups_in(step)
     total = sum(len(group.who) for group in groups)
     lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
@@ -62,7 +62,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
 
 
 def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
-    """With the Swap sides that the import's reply had."""
+    """Report the applied columns, and repeat the import's Swap sides button."""
     view = step.view
     lines = [Line("Applied.", "One /undo takes that back.", "📥")]
     lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
@@ -87,14 +87,14 @@ def swapped(step: SeenStep, offer: int) -> list[Post]:
     return posts_of(render(lines), _follow_up_buttons(step.view, moved, offer))
 
 
-def refused(faults: Sequence[str], encounter: int, token: int | None) -> list[Post]:
-    lines = [Line(NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(fault)) for fault in faults)]
+def refused(errors: Sequence[str], encounter: int, token: int | None) -> list[Post]:
+    lines = [Line(NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(error)) for error in errors)]
     edit = [] if token is None else [[Button("Edit", ids.ImportDraft(encounter, token, ids.DraftCommand.EDIT))]]
     return posts_of(render(lines), edit)
 
 
 def checksum(view: FightView, first: int, last: int) -> int:
-    """Of those who have these ids."""
+    """Return a checksum of the names of the combatants with ids from `first` to `last`."""
     names = (str(each.name) for each in view.roster() if first <= each.id <= last)
     return zlib.crc32("\n".join(names).encode())
 
@@ -120,7 +120,7 @@ def rows(step: SeenStep, roster: Roster) -> list[Line]:
 
 
 def remarks(step: SeenStep, roster: Roster) -> list[Line]:
-    """What was passed over without a guess."""
+    """Return notes on the columns, fields and comments that were ignored."""
     view, lines = step.view, []
     cells = [cell for spec in roster.specs for cell in spec.sheet.items()]
     cells += [(guess.field, guess.text) for guess in roster.guesses if guess.field]

@@ -1,4 +1,4 @@
-"""The export's log: every step of a fight as the GM may read it, undone ones too."""
+"""The export's log: every step of a fight from the GM's view, including undone steps."""
 
 import gzip
 from collections.abc import Iterable, Iterator

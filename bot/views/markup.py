@@ -1,4 +1,4 @@
-"""From plain lines to Discord's Markdown. All is escaped here, so no text can format, link or ping."""
+"""Convert plain lines to Discord's Markdown. All text is escaped here, so that it cannot format, link or ping."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ CONTENT = (1900, 4000)
 EMBED = (3700, 6000)
 """The same for an embed, with room left for a heading."""
 MOST_MESSAGES = 25
-"""Of one answer, and of all that one step says to the channel."""
+"""The limit for one reply, and for one step's public messages."""
 
 
 class Text(Struct, frozen=True):
@@ -31,24 +31,24 @@ class Text(Struct, frozen=True):
     pings: tuple[int, ...] = ()
 
 
-@lru_cache(maxsize=4096)  # names and gauges come up again and again
+@lru_cache(maxsize=4096)  # names and health bars repeat often
 def escape(text: str) -> str:
     return _LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", _FORMATS.sub(r"\\\g<0>", text)))
 
 
 def escape_prose(text: str) -> str:
-    """An emote keeps its italics and bold, and a star that its writer has escaped."""
+    """Escape an emote, but keep its italics, its bold and its writer's own escapes."""
     lines = (_STRUCTURE.sub(lambda found: found[1] or f"\\{found[0]}", line) for line in text.split("\n"))
     return "\n".join(_LIST.sub(r"\1\\.", _LINKS.sub("\\g<0>\u200b", line)) for line in lines)
 
 
 def plain(text: str, longest: int = 100) -> str:
-    """For labels, which show no Markdown."""
+    """Shorten text for a label. Labels show no Markdown, so nothing is escaped."""
     return shortened(text, longest)
 
 
 def moment(at: float) -> str:
-    """Discord shows it as "in 2 minutes", and keeps that current."""
+    """Return a timestamp that Discord shows as a live relative time, such as "in 2 minutes"."""
     return f"<t:{round(at)}:R>"
 
 
@@ -59,15 +59,15 @@ def mentions(members: Iterable[int]) -> str:
 def render(lines: Iterable[Line]) -> list[Text]:
     texts = []
     for line in lines:
-        head, told = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
-        named = (mentions(told) if told else "") if line.member is None else mentions((line.member, *told))
+        head, pings = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
+        named = (mentions(pings) if pings else "") if line.member is None else mentions((line.member, *pings))
         parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
-        texts.append(Text(" ".join(filter(None, parts)), told))
+        texts.append(Text(" ".join(filter(None, parts)), pings))
     return texts
 
 
 def paginate(texts: Iterable[Text], most: int = MOST_MESSAGES) -> list[Text]:
-    """Lines as up to `most` messages. Of more, the first and the last are kept, around a note that says so."""
+    """Join lines into at most `most` messages. If there are more, replace those before the last with a note."""
     pages = all_pages(texts)
     if len(pages) <= most:
         return pages
@@ -81,12 +81,12 @@ def all_pages(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[T
     pages: list[list[Text]] = [[]]
     characters = size = 0
     for text in (piece for whole in texts for piece in _pieces(whole, limit)):
-        length, weight = len(text.markdown) + 1, len(text.markdown.encode()) + 1
-        if characters + length > limit[0] or size + weight > limit[1]:
+        length, nbytes = len(text.markdown) + 1, len(text.markdown.encode()) + 1
+        if characters + length > limit[0] or size + nbytes > limit[1]:
             pages.append([])
             characters = size = 0
         pages[-1].append(text)
-        characters, size = characters + length, size + weight
+        characters, size = characters + length, size + nbytes
     joined = (
         Text("\n".join(t.markdown for t in page).strip(), tuple(dict.fromkeys(p for t in page for p in t.pings)))
         for page in pages
@@ -95,7 +95,7 @@ def all_pages(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[T
 
 
 def _pieces(text: Text, limit: tuple[int, int]) -> Iterator[Text]:
-    """A line too long for a page, cut between words where it has any."""
+    """Split a line that is too long for a page, between words if possible."""
     rest = text.markdown
     if len(rest) < limit[0] and len(rest.encode()) < limit[1]:
         yield text

@@ -1,4 +1,4 @@
-"""Act and React: a private panel of what one combatant can do now. A turn card borrows its attack menu."""
+"""The private Act and React panels, which list what one combatant can do now, and the turn card's menu."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import discord
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.interfaces import Menu, Offer, Panel
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.menu_picks import NeedsText
 from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
@@ -35,9 +35,9 @@ from bot.views.posts import (
 )
 
 ANYONE = 0
-"""In an address, for a combatant's id: whoever presses."""
+"""In a component id, stands for the combatant of whoever presses."""
 MORE = "more"
-"""The last choice of a card's menu that cannot show them all, followed by how many it does show."""
+"""The value of a card menu's “More…” option. It is followed by the number of choices shown."""
 
 _CARD_BYTES = 3200
 _PANEL_BYTES = 7400  # of text and choices together
@@ -47,11 +47,11 @@ _NAMES_A_CHOICE = 3
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where in a panel a member is."""
+    """The page and stage of a panel."""
 
     page: int = 0
-    shown: int = 0  # how many choices a card has shown them already, which come last
-    stage: str = ""  # what an earlier pick has led on to
+    shown: int = 0  # how many choices the card showed; the panel lists those last
+    stage: str = ""  # set by the first pick of a two-step choice
 
 
 START = Place()
@@ -59,7 +59,7 @@ START = Place()
 
 @dataclass(frozen=True, slots=True)
 class _Listing:
-    """A menu, of which only the first page has been previewed."""
+    """A menu with only its first page previewed, because previews are slow."""
 
     menu: Menu
     offers: list[Offer]
@@ -72,7 +72,7 @@ class _Listing:
 
 
 def card_rows(view: FightView, holders: Sequence[CombatantView], *, shared: bool) -> list[Row]:
-    """The menu and quick buttons of a public message. A `shared` one serves whoever presses."""
+    """Return the menu and quick buttons of a public message. `shared` ones act for whoever presses."""
     rows: list[Row] = []
     for holder in holders:
         who = ANYONE if shared else holder.id
@@ -91,7 +91,7 @@ def card_rows(view: FightView, holders: Sequence[CombatantView], *, shared: bool
 
 
 def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Place = START, notice: str = "") -> Post:
-    """The panel of `who`; else of the combatant that the member most likely means; else a menu to say which."""
+    """Return the panel of `who`, or else of the member's likeliest combatant, or else a menu to choose one."""
     candidates = _candidates(view, member, kind)
     combatant = next((c for c in candidates if c.id == who), None) or _likeliest(view, member, kind, candidates)
     if combatant is None:
@@ -124,15 +124,15 @@ def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Plac
     switch = [Button("Someone else", ids.ActorPage(view.encounter, kind))] if len(candidates) > 1 else []
     if at.stage:
         switch = [Button("Back", ids.OpenPanel(view.encounter, kind, combatant.id))]
-    turning = pager(
+    page_buttons = pager(
         page, pages, lambda page: ids.OpenPanel(view.encounter, kind, combatant.id, page, at.shown, at.stage)
     )
-    rows.append([*buttons[:_MOST_BUTTONS], *turning, *switch])
+    rows.append([*buttons[:_MOST_BUTTONS], *page_buttons, *switch])
     return _post(lines, rows, notice)
 
 
 def after_pick(view: FightView, member: int, kind: Panel, who: int) -> Post | None:
-    """The same panel as things now stand, if there still is one."""
+    """Return the updated panel, or None if the member no longer has one."""
     try:
         return panel(view, member, kind, who)
     except Refusal:
@@ -140,7 +140,7 @@ def after_pick(view: FightView, member: int, kind: Panel, who: int) -> Post | No
 
 
 def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: str = "") -> Post:
-    """A menu of those whom the member may act for."""
+    """Return a menu of the combatants that the member may act for."""
     options, page, pages = page_of(_candidates(view, member, kind), page)
     menu = Select(f"{kind.title()} as…", ids.ActorMenu(view.encounter, kind), options)
     return _post(
@@ -149,24 +149,22 @@ def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: st
 
 
 def absentees(view: FightView, page: int = 0) -> Post:
-    """A GM's menu of characters to mark away, first those whom the turn waits for."""
-    where, due = (view.encounter, view.token), {holder.id for holder in view.holders()}
+    """Return the GM's menu of characters to mark away, starting with those that the turn is waiting for."""
+    form_id, due = (view.encounter, view.token), {holder.id for holder in view.holders()}
     present = [
-        combatant
-        for combatant in view.roster(Side.PLAYERS)
-        if not (combatant.away or combatant.hidden or combatant.bystander)
+        combatant for combatant in view.roster() if combatant.is_character and not (combatant.away or combatant.hidden)
     ]
     if not present:
         raise Refusal("all_away")
     options, page, pages = page_of(sorted(present, key=lambda combatant: combatant.id not in due), page)
-    menu = Select("Mark away…", ids.AwayMenu(*where), options)
-    return _post([Line("Who is away?")], [[menu], pager(page, pages, partial(ids.Away, *where))], "")
+    menu = Select("Mark away…", ids.AwayMenu(*form_id), options)
+    return _post([Line("Who is away?")], [[menu], pager(page, pages, partial(ids.Away, *form_id))], "")
 
 
-def question(view: FightView, need: NeedsText, where: ids.PickChoice) -> discord.ui.Modal:
-    """The form that a choice needs filled in."""
+def question(view: FightView, need: NeedsText, form_id: ids.PickChoice) -> discord.ui.Modal:
+    """Return the form that asks for a choice's text."""
     outcome, asked = view.see(need.outcome), VOCABULARIES[view.rules].questions[need.field]
-    return form(plain(choice(outcome, view).name, 45) if outcome else asked.label, asked.label, asked.example, where)
+    return form(plain(choice(outcome, view).name, 45) if outcome else asked.label, asked.label, asked.example, form_id)
 
 
 def _listing(view: FightView, menu: Menu, offers: list[Offer]) -> _Listing:
@@ -179,7 +177,7 @@ def _listing(view: FightView, menu: Menu, offers: list[Offer]) -> _Listing:
 
 
 def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
-    """Choices that are picked together have to be on one page, so their menus get their room first."""
+    """Return each menu's page size. Multi-select menus get room first, as their picks must share a page."""
     several = [each.sizes for each in listings if each.menu.most > 1]
     wide = page_size(several, room // 2)
     room -= sum(min(wide, len(sizes)) * max(sizes) for sizes in several)
@@ -188,7 +186,7 @@ def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
 
 
 def page_of(combatants: list[CombatantView], page: int, beside: Sequence[Option] = ()) -> tuple[list[Option], int, int]:
-    """One page of them as options, its number, and how many pages there are."""
+    """Return one page of combatants as options, its number, and the number of pages."""
     options = [Option(name_of(combatant), str(combatant.id), gauge(combatant.health_view)) for combatant in combatants]
     size = page_size([[option.size for option in options]], _PANEL_BYTES - sum(option.size for option in beside))
     pages = max(1, ceil(len(options) / size))
@@ -202,7 +200,7 @@ def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
 
 
 def _candidates(view: FightView, member: int, kind: Panel) -> list[CombatantView]:
-    """Whom the member may act for: first their own, then those who are up, or for a reaction, have been hit."""
+    """Return whom the member may act for: their own first, then those whose turn it is or who have been hit."""
     if view.ended:
         raise Refusal("over")
     hit = (
@@ -211,17 +209,13 @@ def _candidates(view: FightView, member: int, kind: Panel) -> list[CombatantView
         else set()
     )
     if view.gm:
-        found = [
-            c
-            for c in view.roster()
-            if not (c.hidden or c.bystander) and (c.side is Side.PLAYERS or c.up or c.id in hit)
-        ]
+        found = [c for c in view.roster() if not (c.hidden or c.bystander) and (c.is_character or c.up or c.id in hit)]
     else:
         found = view.owned_by(member)
     if not found:
         raise view.no_character(member)
     first = {holder.id for holder in view.holders()} if kind is Panel.ACT else hit
-    return sorted(found, key=lambda c: (c.owner != member, c.id not in first, c.side is Side.ENEMIES))
+    return sorted(found, key=lambda c: (c.owner != member, c.id not in first, c.is_gm_enemy))
 
 
 def _likeliest(view: FightView, member: int, kind: Panel, candidates: list[CombatantView]) -> CombatantView | None:
@@ -236,7 +230,7 @@ def _likeliest(view: FightView, member: int, kind: Panel, candidates: list[Comba
 
 def _options(view: FightView, offers: Sequence[Offer], *, shared: bool = False) -> list[Option]:
     labels = ((each.id, label(each, view)) for each in view.choices(offers, shared=shared))
-    return [Option(said.name, value, "" if shared else said.outcome) for value, said in labels]
+    return [Option(text.name, value, "" if shared else text.outcome) for value, text in labels]
 
 
 def _select(view: FightView, kind: Panel, who: int, menu: Menu, options: Sequence[Option], stage: str = "") -> Select:

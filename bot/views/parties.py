@@ -1,11 +1,11 @@
-"""What is said of saved parties."""
+"""Messages about saved parties."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from bot import rosters
 from bot.rules.core.settings import Changes
-from bot.rules.core.state import Side, Traits
+from bot.rules.core.state import Traits
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
 from bot.rules.view import FightView
@@ -48,8 +48,8 @@ def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) ->
         lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
     if replaced is None:
         return posts_of(render(lines))
-    news = f"as it was is overwritten. {_RESTORE}"
-    return [*posts_of(render(lines)), _as_file(replaced, news, with_warning=with_losses)]
+    detail = f"as it was is overwritten. {_RESTORE}"
+    return [*posts_of(render(lines)), _as_file(replaced, detail, with_warning=with_losses)]
 
 
 def _settings(settings: Changes) -> str:
@@ -123,28 +123,28 @@ def listing(parties: list[Party]) -> list[Post]:
 
 
 def withheld(party: Party) -> list[Line]:
-    """For someone who was given only a part of it."""
+    """Say that the party's secret members were left out for this reader, if they were."""
     if not party.withheld:
         return []
     detail = "Whoever saved it can open them to all, with /party save shared:true."
     return [Line(f"The enemies and hidden members of {party.name} were left out,", f"with any scene. {detail}", "🔒")]
 
 
-def _set_out(party: Party) -> list[Line]:
-    """The step itself reports the cues."""
+def _loaded_scene(party: Party) -> list[Line]:
+    """List the scene that came with a party, except its cues, which the step reports."""
     scene = _scene(party, with_cues=False)
     return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
 
 
 def arrival(party: Party, view: FightView) -> list[Line]:
-    """All that the GM who has loaded it should know."""
+    """Return the notes for the GM who has loaded a party."""
     return [
-        *_set_out(party),
+        *_loaded_scene(party),
         *withheld(party),
         *_other_rulebook(party, view),
         *_its_settings(party, view),
         *left_out(party, view),
-        *_brought(party, view),
+        *_unapproved_sheets(party, view),
     ]
 
 
@@ -163,30 +163,32 @@ def _its_settings(party: Party, view: FightView) -> list[Line]:
     return lines
 
 
-def _brought(party: Party, view: FightView) -> list[Line]:
-    """For a GM who did not prepare it: what its characters came with that counts without Accept sheet."""
+def _unapproved_sheets(party: Party, view: FightView) -> list[Line]:
+    """List what the characters of someone else's party have that takes effect without Accept sheet."""
     if not party.unvetted.everything:
         return []
-    names, said = {fold(member.name): member for member in party.members}, []
-    for combatant in view.roster(Side.PLAYERS):
-        if (member := names.get(fold(name_of(combatant)))) is None or member.bystander:
+    names, entries = {fold(member.name): member for member in party.members}, []
+    for combatant in view.roster():
+        if (member := names.get(fold(name_of(combatant)))) is None or not combatant.is_character:
             continue
         if not view.players_write_sheets:
             if member.sheet.items() & view.sheet(combatant.id).items():
-                said.append(Line(f"{member.name}:", dotted(*sheet(view, combatant.id))))
+                entries.append(Line(f"{member.name}:", dotted(*sheet(view, combatant.id))))
             continue
         health = [] if member.health == view.settings.health else [f"maximum health {member.health}"]
         lasting = [effects.named(each) for each in (member.carried.effects if member.carried else ())]
         if facts := [*sheet(view, combatant.id), *health, *trait_lists(combatant.traits or Traits()), *lasting]:
-            said.append(Line(f"{member.name}:", dotted(*facts)))
+            entries.append(Line(f"{member.name}:", dotted(*facts)))
     why = "with sheets:players " if view.players_write_sheets else ""
     return (
-        [Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜"), *said] if said else []
+        [Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜"), *entries]
+        if entries
+        else []
     )
 
 
 def left_out(party: Party, view: FightView) -> list[Line]:
-    """What the fight that it has entered has no meaning for, of its members' sheets."""
+    """List the parts of the members' sheets that this fight's rules cannot use."""
     if party.rules != view.rules:
         bearers = [member.name for member in party.members if member.sheet]
         whose = (
@@ -202,8 +204,8 @@ def left_out(party: Party, view: FightView) -> list[Line]:
             if (kept := view.fitted(field, text)) != text:
                 lacking = [item for item in split_list(text) if item not in split_list(kept)]
                 lost[f"{field} {', '.join(lacking)}"].append(member.name)
-    said = [f"{what} ({listed(names, _MOST_NAMED)})" for what, names in lost.items()]
-    return [Line("Left out, as this fight's rules lack it:", listed(said, _MOST_NAMED), "📜")] if lost else []
+    entries = [f"{what} ({listed(names, _MOST_NAMED)})" for what, names in lost.items()]
+    return [Line("Left out, as this fight's rules lack it:", listed(entries, _MOST_NAMED), "📜")] if lost else []
 
 
 def exported(party: Party) -> Post:
@@ -228,13 +230,13 @@ def _goals_and_cues(party: Party, *, with_cues: bool = True) -> list[str]:
 
 
 def _scene(party: Party, *, with_cues: bool = True) -> list[str]:
-    """What it holds besides combatants."""
+    """List what a party holds besides its combatants."""
     bearers = [member.name for member in party.members if member.effects]
     return [*_naming({"the effects on": bearers}), *_goals_and_cues(party, with_cues=with_cues)]
 
 
-def _as_file(party: Party, news: str, *, with_warning: bool = True) -> Post:
-    lines = [Line(party.name, news), *withheld(party)]
+def _as_file(party: Party, detail: str, *, with_warning: bool = True) -> Post:
+    lines = [Line(party.name, detail), *withheld(party)]
     sweepers = [member.name for member in party.members if "target" in member.sheet]
     hunters = [member.name for member in party.members if member.hunts]
     named = {"target:everyone on": sweepers, "the target of": hunters, "the settings for": list(party.settings)}

@@ -1,4 +1,4 @@
-"""Plan: a private panel of a turn that is still to come, and the form in which it is picked and written."""
+"""The private Plan panel, and the form in which a planned action is picked and its emote written."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -39,166 +39,173 @@ _OTHERS = 24  # characters of a button's id that are left for further targets
 
 
 def picked(value: str, round: int, attacks: int) -> Picked:
-    """A choice says what outcome it was shown with, since that is what its emote is written for."""
+    """Parse an option's value. It includes the outcome that was shown, which the emote is written for."""
     first, *others = value.split("+")
     action, *numbers = first.split(",")
     parsed: list[Any] = [int(each) if each else None for each in numbers]
     target, attack, works, amount, falls, roll, *rest = parsed
-    stake = ExpectedOutcome(bool(works), amount, None if falls is None else bool(falls), roll, *rest)
-    return Picked(Intent(action, target, attack, tuple(map(int, others))), stake, round, attacks)
+    expected = ExpectedOutcome(bool(works), amount, None if falls is None else bool(falls), roll, *rest)
+    return Picked(Intent(action, target, attack, tuple(map(int, others))), expected, round, attacks)
 
 
 def aimed(action: str, values: Sequence[str]) -> Intent:
-    """From the menu of several targets."""
+    """Return the intent for the targets selected in the multi-target menu."""
     first, *others = sorted(map(int, values))
     return Intent(action, first, others=tuple(others))
 
 
-def _value(intent: Intent, stake: ExpectedOutcome) -> str:
-    numbers: tuple[int | None, ...] = (intent.target, intent.attack, stake.works, stake.amount, stake.falls, stake.roll)
-    numbers += () if stake.rest is None else (stake.rest,)
+def _value(intent: Intent, expected: ExpectedOutcome) -> str:
+    numbers: tuple[int | None, ...] = (
+        intent.target,
+        intent.attack,
+        expected.works,
+        expected.amount,
+        expected.falls,
+        expected.roll,
+    )
+    numbers += () if expected.rest is None else (expected.rest,)
     others = intent.others if sum(len(f"+{each}") for each in intent.others) <= _OTHERS else AS_PLANNED
     first = ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
     return "+".join([first, *map(str, others)])
 
 
-def panel(outlook: PlanPanel, chosen: Picked | None = None, notice: str = "") -> Post:
-    """A pick here sends nothing yet: a plan could otherwise play while its emote is still being written."""
-    view, who = outlook.view, outlook.who
-    options, following = _options(outlook)
-    writes = view.settings.emotes is EmoteMode.ON and (not _is_late(outlook) or view.owes_emote(who))
-    if _is_late(outlook) and not writes:
+def panel(state: PlanPanel, chosen: Picked | None = None, notice: str = "") -> Post:
+    """Return the Plan panel. A pick does not send the plan, or it could play before its emote is written."""
+    view, who = state.view, state.who
+    options, following = _options(state)
+    writes = view.settings.emotes is EmoteMode.ON and (not _is_late(state) or view.owes_emote(who))
+    if _is_late(state) and not writes:
         options.pop()  # "No action" would do nothing at all
     lines = [
         *([Line(detail=notice)] if notice else []),
         Line(f"Plan {name(view, who)}'s turn", icon="📝"),
-        *lines_of(outlook.briefing, view),
-        *(_chosen(outlook, chosen, writes=writes) if chosen else _standing(outlook, writes=writes)),
-        *_in_detail(outlook, chosen),
+        *lines_of(state.briefing, view),
+        *(_chosen(state, chosen, writes=writes) if chosen else _plan_status(state, writes=writes)),
+        *_in_detail(state, chosen),
     ]
-    prompt, aiming = _aiming(outlook)
-    if aiming:
+    prompt, target_menu = _target_menu(state)
+    if target_menu:
         lines.append(Line(detail=f"{prompt}, in the second menu."))
-    buttons = _sending(outlook, chosen, writes=writes)
+    buttons = _send_buttons(state, chosen, writes=writes)
     if following:
-        buttons.append(Button("More choices ▶", ids.OpenPlan(outlook.view.encounter, outlook.who, following)))
-    elif outlook.offset:
-        buttons.append(Button("◀ First choices", ids.OpenPlan(outlook.view.encounter, outlook.who, 0)))
-    title = "What each choice would do…" if outlook.plan is None else "Change the action…"
+        buttons.append(Button("More choices ▶", ids.OpenPlan(state.view.encounter, state.who, following)))
+    elif state.offset:
+        buttons.append(Button("◀ First choices", ids.OpenPlan(state.view.encounter, state.who, 0)))
+    title = "What each choice would do…" if state.plan is None else "Change the action…"
     rows: list[Row] = [
         [
             Select(
                 title,
-                ids.PlanActionMenu(outlook.view.encounter, outlook.who, outlook.offset, view.round, outlook.attacks),
+                ids.PlanActionMenu(state.view.encounter, state.who, state.offset, view.round, state.attacks),
                 options,
             )
         ]
         if options
         else [],
-        *([[aiming]] if aiming else []),
+        *([[target_menu]] if target_menu else []),
         buttons,
     ]
-    if outlook.others:
-        others = [Option(name_of(other), str(other.id)) for other in outlook.others]
+    if state.others:
+        others = [Option(name_of(other), str(other.id)) for other in state.others]
         others = others[: page_size([[other.size for other in others]], _MENU_BYTES // 2)]
         rows.append([Select("Plan for someone else…", ids.PlanActorMenu(view.encounter), others)])
-    quoted = escape_prose(plain(" ".join(outlook.planned_text.split()), _QUOTED)) if writes and not chosen else ""
-    small = [Text("-# The choices count the plans that come before yours.")] if outlook.counts_plans else []
+    quoted = escape_prose(plain(" ".join(state.planned_text.split()), _QUOTED)) if writes and not chosen else ""
+    small = [Text("-# The choices count the plans that come before yours.")] if state.counts_plans else []
     texts = [*render(lines), *small, *([Text(f"> {quoted}")] if quoted else [])]
     return Post(paginate(texts)[0].markdown, rows=rows)
 
 
-def _aiming(outlook: PlanPanel) -> tuple[str, Select | None]:
-    """For an action that takes several targets."""
-    view, options = outlook.view, list[Option]()
-    for each in outlook.targets:
+def _target_menu(state: PlanPanel) -> tuple[str, Select | None]:
+    """Return the prompt and menu for an action that takes several targets, or no menu if there is none."""
+    view, options = state.view, list[Option]()
+    for each in state.targets:
         if each.choice is not None:
             options.append(Option(label(each.choice, view).name, str(each.intent.target)))
     options = options[: page_size([[option.size for option in options]], _MENU_BYTES // 2)]
     if len(options) < 2:
         return "", None
-    [action] = (each for each in view.actions(outlook.who) if each.code == outlook.targets[0].intent.action)
+    [action] = (each for each in view.actions(state.who) if each.code == state.targets[0].intent.action)
     most = min(action.targets or 1, len(options), 1 + _OTHERS // max(len(f"+{each.value}") for each in options))
     more = f" (/plan takes {action.targets})" if most < min(action.targets or 1, len(options)) else ""
     prompt = f"Pick up to {most} targets for {action.name}{more}"
-    menu = ids.PlanTargetMenu(outlook.view.encounter, outlook.who, outlook.offset, action.code)
+    menu = ids.PlanTargetMenu(state.view.encounter, state.who, state.offset, action.code)
     return prompt, Select(plain(f"{prompt}…"), menu, options, most)
 
 
-def _in_detail(outlook: PlanPanel, chosen: Picked | None) -> list[Line]:
-    """All that a table would do, if that is still what was picked or planned."""
-    wanted, shown = outlook.wanted, chosen or outlook.plan
+def _in_detail(state: PlanPanel, chosen: Picked | None) -> list[Line]:
+    """Describe the full result of a rulebook action that is picked or planned."""
+    wanted, shown = state.wanted, chosen or state.plan
     if not (wanted and wanted.choice and shown) or wanted.stake.rest is None:
         return []
-    said = choice(wanted.choice.outcome, outlook.view).outcome
-    lines = [Line(detail=said if wanted.stake == shown.stake else f"As it is now: {said}", icon="🎲")]
+    summary = choice(wanted.choice.outcome, state.view).outcome
+    lines = [Line(detail=summary if wanted.stake == shown.stake else f"As it is now: {summary}", icon="🎲")]
     return [*lines, Line(detail=_FREE, icon="⚠️")] if wanted.free else lines
 
 
-def _is_late(outlook: PlanPanel) -> bool:
-    """Whether the character's turn has gone by."""
-    return outlook.due and all(holder.id != outlook.who for holder in outlook.view.holders())
+def _is_late(state: PlanPanel) -> bool:
+    """Return whether the character's turn has passed."""
+    return state.due and all(holder.id != state.who for holder in state.view.holders())
 
 
-def _when(outlook: PlanPanel) -> str:
-    if _is_late(outlook):
+def _when(state: PlanPanel) -> str:
+    if _is_late(state):
         return "Your turn is over, so it is posted as soon as you send it."
-    if outlook.view.held and outlook.who in outlook.view.playing:
+    if state.view.held and state.who in state.view.playing:
         return "The GM holds the fight, so it plays after Resume."
-    return "It plays at once." if outlook.due else "It plays by itself on your turn, unless its outcome changes."
+    return "It plays at once." if state.due else "It plays by itself on your turn, unless its outcome changes."
 
 
-def _outcome(outlook: PlanPanel, intent: Intent, stake: ExpectedOutcome) -> str:
-    if intent.action == NO_ACTION and plans.has_acted(outlook.briefing):
+def _outcome(state: PlanPanel, intent: Intent, expected: ExpectedOutcome) -> str:
+    if intent.action == NO_ACTION and plans.has_acted(state.briefing):
         return "you have used your action already"
-    return plans.outcome(intent, stake, outlook.view)
+    return plans.outcome(intent, expected, state.view)
 
 
-def _described(outlook: PlanPanel, intent: Intent, stake: ExpectedOutcome) -> str:
-    return f"{plans.action(intent, outlook.who, outlook.view)}: {_outcome(outlook, intent, stake)}"
+def _described(state: PlanPanel, intent: Intent, expected: ExpectedOutcome) -> str:
+    return f"{plans.action(intent, state.who, state.view)}: {_outcome(state, intent, expected)}"
 
 
-def _chosen(outlook: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
+def _chosen(state: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
     advice = "Press Write to add your emote." if writes else "Press Plan it."
-    if writes and outlook.planned_text:
+    if writes and state.planned_text:
         advice = "Press Keep my text to send it with your emote, or Write to change that."
-    then = "Until you send it, your earlier plan stands." if outlook.plan else _when(outlook)
-    return [Line("Not sent yet.", f"{_described(outlook, chosen.intent, chosen.stake)}. {advice} {then}", "👉")]
+    then = "Until you send it, your earlier plan stands." if state.plan else _when(state)
+    return [Line("Not sent yet.", f"{_described(state, chosen.intent, chosen.stake)}. {advice} {then}", "👉")]
 
 
-def _standing(outlook: PlanPanel, *, writes: bool) -> list[Line]:
-    plan, blocker, text = outlook.plan, outlook.hitch, outlook.planned_text
-    if _is_late(outlook) and not (writes or outlook.prospects):
+def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
+    plan, blocker, text = state.plan, state.hitch, state.planned_text
+    if _is_late(state) and not (writes or state.prospects):
         return [Line(detail="Your turn is over for this round. You can plan again once the next is rolled.")]
     if plan is None:
-        if outlook.prospects:
+        if state.prospects:
             advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
         else:
             advice = "Press Write for your emote." if writes else "Pick “No action” to pass your turn."
-        return [Line(detail=f"{advice} {_when(outlook)}", icon="👉")]
+        return [Line(detail=f"{advice} {_when(state)}", icon="👉")]
     if blocker is not None:
-        why = plans.why_it_waits(plan.intent, plan.stake, blocker, outlook.view)
-        said = Line(
-            "Your plan will wait for you.", f"{plans.action(plan.intent, outlook.who, outlook.view)}. {why}", "⚠️"
+        why = plans.why_it_waits(plan.intent, plan.stake, blocker, state.view)
+        summary = Line(
+            "Your plan will wait for you.", f"{plans.action(plan.intent, state.who, state.view)}. {why}", "⚠️"
         )
     else:
-        after = "Send it again to play it." if outlook.due and plan.who not in outlook.view.playing else ""
-        when = after or (_when(outlook) if outlook.view.held else "It plays by itself, unless that changes.")
-        said = Line("Planned.", f"{_described(outlook, plan.intent, plan.stake)}. {when}", "✅")
+        after = "Send it again to play it." if state.due and plan.who not in state.view.playing else ""
+        when = after or (_when(state) if state.view.held else "It plays by itself, unless that changes.")
+        summary = Line("Planned.", f"{_described(state, plan.intent, plan.stake)}. {when}", "✅")
     if not writes:
-        why = "Your turn is over" if outlook.view.settings.emotes is EmoteMode.ON else "Emotes are off here"
-        return [said, *([Line(detail=f"{why}, so your text is kept and not posted.")] if text else [])]
-    return [said] if text else [said, Line(detail="It has no emote.")]
+        why = "Your turn is over" if state.view.settings.emotes is EmoteMode.ON else "Emotes are off here"
+        return [summary, *([Line(detail=f"{why}, so your text is kept and not posted.")] if text else [])]
+    return [summary] if text else [summary, Line(detail="It has no emote.")]
 
 
-def _sending(outlook: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
-    plan, blocker = outlook.plan, outlook.hitch
+def _send_buttons(state: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
+    plan, blocker = state.plan, state.hitch
     value = _value(chosen.intent, chosen.stake) if chosen else ""
     buttons = (
         [
             Button(
                 "Write",
-                ids.WritePlan(outlook.view.encounter, outlook.who, outlook.offset, value or None),
+                ids.WritePlan(state.view.encounter, state.who, state.offset, value or None),
                 Style.primary,
             )
         ]
@@ -206,92 +213,88 @@ def _sending(outlook: PlanPanel, chosen: Picked | None, *, writes: bool) -> list
         else []
     )
     intent = chosen.intent if chosen else plan.intent if plan else Intent()
-    useful = writes or intent.action != NO_ACTION or not _is_late(outlook)
+    useful = writes or intent.action != NO_ACTION or not _is_late(state)
     if chosen and useful:
-        words = "Plan it" if not writes else "Keep my text" if outlook.planned_text else "No emote"
+        words = "Plan it" if not writes else "Keep my text" if state.planned_text else "No emote"
         buttons.append(
-            Button(words, ids.SendPlan(outlook.view.encounter, outlook.who, chosen.round, chosen.attacks, value))
+            Button(words, ids.SendPlan(state.view.encounter, state.who, chosen.round, chosen.attacks, value))
         )
-    elif (
-        plan
-        and useful
-        and (blocker.refusal is None if blocker else outlook.due and plan.who not in outlook.view.playing)
-    ):
-        now = outlook.idle if plan.intent.action == NO_ACTION else outlook.wanted
+    elif plan and useful and (blocker.refusal is None if blocker else state.due and plan.who not in state.view.playing):
+        now = state.idle if plan.intent.action == NO_ACTION else state.wanted
         value = _value(plan.intent, now.stake if now else (blocker and blocker.now) or plan.stake)
         buttons.append(
             Button(
                 "Send as it is",
-                ids.SendPlan(outlook.view.encounter, outlook.who, outlook.view.round, outlook.attacks, value),
+                ids.SendPlan(state.view.encounter, state.who, state.view.round, state.attacks, value),
             )
         )
     return [
         *buttons,
-        *([Button("Withdraw", ids.WithdrawPlan(outlook.view.encounter, outlook.who), Style.danger)] if plan else []),
+        *([Button("Withdraw", ids.WithdrawPlan(state.view.encounter, state.who), Style.danger)] if plan else []),
     ]
 
 
-def _options(outlook: PlanPanel) -> tuple[list[Option], int]:
-    """A page of choices, and the offset of the next, or 0."""
-    options = [_option(outlook, prospect) for prospect in outlook.prospects]
+def _options(state: PlanPanel) -> tuple[list[Option], int]:
+    """Return a page of choices and the offset of the next page, or 0 if it is the last."""
+    options = [_option(state, candidate) for candidate in state.prospects]
     size = page_size([[option.size for option in options]], _MENU_BYTES)
-    following = outlook.offset + min(size, len(options)) if outlook.more or size < len(options) else 0
-    return [*options[:size], _option(outlook, outlook.idle)], following
+    following = state.offset + min(size, len(options)) if state.more or size < len(options) else 0
+    return [*options[:size], _option(state, state.idle)], following
 
 
-def _option(outlook: PlanPanel, prospect: PlanOption) -> Option:
-    view, intent, value = outlook.view, prospect.intent, _value(prospect.intent, prospect.stake)
-    if prospect.choice is None:
-        return Option("No action", value, _outcome(outlook, intent, prospect.stake).capitalize())
+def _option(state: PlanPanel, candidate: PlanOption) -> Option:
+    view, intent, value = state.view, candidate.intent, _value(candidate.intent, candidate.stake)
+    if candidate.choice is None:
+        return Option("No action", value, _outcome(state, intent, candidate.stake).capitalize())
     known = next((each for each in view.actions() if each.code == intent.action), None)
-    said, verb = label(prospect.choice, view), known.name if known else intent.action.title()
+    summary, verb = label(candidate.choice, view), known.name if known else intent.action.title()
     if intent.others:
-        return Option(plain(plans.action(intent, outlook.who, view)), value, said.outcome)
+        return Option(plain(plans.action(intent, state.who, view)), value, summary.outcome)
     # The label of a heal, a guard or an action without one target names the action already.
     untargeted = intent.target is None or (known and known.targets is None)
     named = untargeted or intent.action == HEAL or intent.attack is not None
-    return Option(plain(said.name if named else f"{verb} {said.name}"), value, said.outcome)
+    return Option(plain(summary.name if named else f"{verb} {summary.name}"), value, summary.outcome)
 
 
-def form(outlook: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
-    view, plan, draft, who = outlook.view, outlook.plan, outlook.draft, name(outlook.view, outlook.who)
-    options, _ = _options(outlook)
-    wanted = next((each.intent for each in (outlook.wanted, chosen, plan) if each), None)
-    note = _when(outlook)
-    if plan and outlook.hitch:
-        note = plans.why_it_waits(plan.intent, plan.stake, outlook.hitch, view)
-    elif outlook.wanted and outlook.wanted.free:
+def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
+    view, plan, draft, who = state.view, state.plan, state.draft, name(state.view, state.who)
+    options, _ = _options(state)
+    wanted = next((each.intent for each in (state.wanted, chosen, plan) if each), None)
+    note = _when(state)
+    if plan and state.hitch:
+        note = plans.why_it_waits(plan.intent, plan.stake, state.hitch, view)
+    elif state.wanted and state.wanted.free:
         note = _FREE
-    if outlook.wanted and not _among(outlook, options, wanted):  # it is on another page, or has several targets
-        options = [_option(outlook, outlook.wanted), *options[:-1][: MOST_OPTIONS - 2], options[-1]]
-    if chosen and (shown := _among(outlook, options, wanted)) and picked(shown, 0, 0).stake != chosen.stake:
+    if state.wanted and not _value_for(state, options, wanted):  # it is on another page, or has several targets
+        options = [_option(state, state.wanted), *options[:-1][: MOST_OPTIONS - 2], options[-1]]
+    if chosen and (shown := _value_for(state, options, wanted)) and picked(shown, 0, 0).stake != chosen.stake:
         note = "The outcome has changed since you picked. The list has it as it is now."
-    preset = _among(outlook, options, wanted) or (options[-1].value if len(options) == 1 else None)
-    if wanted is None and not outlook.idle.stake.works and not outlook.offset:
+    preset = _value_for(state, options, wanted) or (options[-1].value if len(options) == 1 else None)
+    if wanted is None and not state.idle.stake.works and not state.offset:
         preset = options[-1].value
-    if ordinary := outlook.due and plan is None and chosen is None:
+    if ordinary := state.due and plan is None and chosen is None:
         note = "It is taken as your emote is posted. Leave it empty to take none."
     action = Field(
         ACTION,
         "Your action",
         plain(note),
         filled=preset or "",
-        options=[_closed(outlook, o) for o in options],
+        options=[_with_outcome(state, o) for o in options],
         required=not ordinary,
     )
-    where = ids.PlanForm(outlook.view.encounter, outlook.who, view.round, outlook.attacks, draft.source if draft else 0)
-    advice = emotes.KEPT if draft and draft.text != outlook.planned_text else "Write it for that outcome."
+    where = ids.PlanForm(state.view.encounter, state.who, view.round, state.attacks, draft.source if draft else 0)
+    advice = emotes.KEPT if draft and draft.text != state.planned_text else "Write it for that outcome."
     text = emotes.fields(draft, f"{advice} *Italics* and **bold** work.", required=ordinary)
-    fields = [action, *_more_targets(outlook), *text]
-    return form_of(plain(f"Write as {who}" if outlook.due else f"Plan {who}'s turn", 45), where, fields)
+    fields = [action, *_more_targets(state), *text]
+    return form_of(plain(f"Write as {who}" if state.due else f"Plan {who}'s turn", 45), where, fields)
 
 
-def _more_targets(outlook: PlanPanel) -> list[Field]:
-    """A form's menus cannot follow from each other, so this one is for every action that takes several."""
-    several = {each.code: each for each in outlook.view.actions(outlook.who) if (each.targets or 0) > 1}
-    found = [each for each in outlook.prospects if each.intent.action in several]
+def _more_targets(state: PlanPanel) -> list[Field]:
+    """Return one menu for all multi-target actions, because a form's menus cannot depend on each other."""
+    several = {each.code: each for each in state.view.actions(state.who) if (each.targets or 0) > 1}
+    found = [each for each in state.prospects if each.intent.action in several]
     offered = Counter(each.intent.action for each in found)
-    options = [_closed(outlook, _option(outlook, each)) for each in found if offered[each.intent.action] > 1]
+    options = [_with_outcome(state, _option(state, each)) for each in found if offered[each.intent.action] > 1]
     options = options[: page_size([[option.size for option in options]], _MENU_BYTES)]
     reach = {several[code].name: min(several[code].targets or 1, count) for code, count in offered.items() if count > 1}
     if not options:
@@ -302,25 +305,25 @@ def _more_targets(outlook: PlanPanel) -> list[Field]:
     ]
 
 
-def _closed(outlook: PlanPanel, option: Option) -> Option:
-    """A menu that is closed shows only the label, and the emote is written beside it, so that says the outcome."""
+def _with_outcome(state: PlanPanel, option: Option) -> Option:
+    """Put the outcome in the label, because a closed menu shows nothing else while the emote is written."""
     shown = picked(option.value, 0, 0)
     return Option(
-        plain(_described(outlook, in_full(shown.intent, outlook.plan), shown.stake)),
+        plain(_described(state, in_full(shown.intent, state.plan), shown.stake)),
         option.value,
         option.description,
     )
 
 
-def _among(outlook: PlanPanel, options: Sequence[Option], intent: Intent | None) -> str | None:
-    return next((o.value for o in options if in_full(picked(o.value, 0, 0).intent, outlook.plan) == intent), None)
+def _value_for(state: PlanPanel, options: Sequence[Option], intent: Intent | None) -> str | None:
+    return next((o.value for o in options if in_full(picked(o.value, 0, 0).intent, state.plan) == intent), None)
 
 
-def sent(outlook: PlanPanel) -> str:
-    """A warning for a plan that wastes a hit."""
-    plan = outlook.plan
+def unused_hit_warning(state: PlanPanel) -> str:
+    """Return a warning if the plan leaves a hit unused."""
+    plan = state.plan
     wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works and not plan.stake.falls
-    wasted = wasted and not plans.has_acted(outlook.briefing)
+    wasted = wasted and not plans.has_acted(state.briefing)
     return (
         "Your roll would hit, and this plan does not use it. Pick an action below if you want it to." if wasted else ""
     )

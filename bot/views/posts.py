@@ -1,4 +1,4 @@
-"""A message before it is sent, and its controls. Each control's id says all that is needed to answer it."""
+"""Unsent messages, and their buttons, menus and forms."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -48,7 +48,7 @@ class Option(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        """About how many bytes it adds to a message."""
+        """The approximate number of bytes that it adds to a message."""
         return len(f"{self.label}{self.value}{self.description}".encode()) + 42
 
     def payload(self) -> dict[str, Any]:
@@ -77,7 +77,7 @@ Row = Sequence[Button | Select]
 
 
 class Face(Struct, frozen=True):
-    """A card's controls and briefing. Without a briefing it keeps the one that it has."""
+    """A card's controls and briefing. An empty briefing leaves the card's own unchanged."""
 
     rows: Sequence[Row] = ()
     briefing: tuple[str, ...] = ()
@@ -96,15 +96,15 @@ class Post:
     life: Life = Life.TURN
     fallback: "Post | None" = None  # for when Discord blocks it
     is_card: bool = False
-    briefing: int = 0  # how many lines after a card's first say how things stand
-    on_card: Face | None = None  # it may be written into the card instead, which then looks so
+    briefing: int = 0  # how many lines after a card's heading are its briefing
+    on_card: Face | None = None  # if set, it may be appended to the card, which then gets this face
 
     @property
     def text(self) -> str:
         return f"{self.content}\n{self.embed}".strip()
 
     def payload(self, *, editing: bool = False) -> dict[str, Any]:
-        """As Discord takes it. An edit also says what is to be empty."""
+        """Return the JSON for Discord. An edit includes the empty parts, to clear them."""
         author = {"name": self.author, **({"icon_url": self.icon} if self.icon else {})}
         signed = {"author": author, "footer": {"text": self.footer}} if self.author else {}
         parts = {
@@ -120,7 +120,7 @@ class Post:
 
 
 def posts_of(texts: Iterable[Text], rows: Sequence[Row] = ()) -> list[Post]:
-    """As many messages as the text needs, with the controls on the last."""
+    """Return as many messages as the text needs, with the controls on the last."""
     posts = [Post(page.markdown, page.pings) for page in paginate(texts)]
     if posts:
         posts[-1].rows = rows
@@ -128,7 +128,7 @@ def posts_of(texts: Iterable[Text], rows: Sequence[Row] = ()) -> list[Post]:
 
 
 def note(text: str, *, icon: str = "") -> list[Post]:
-    """One plain sentence."""
+    """Return a message of one plain sentence."""
     return posts_of(render([Line(detail=text, icon=icon)]))
 
 
@@ -137,7 +137,7 @@ def returned(text: str) -> Post:
 
 
 def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
-    """How many options of each menu fit one message, whichever page is shown. A menu is its options' sizes."""
+    """Return how many options per menu fit in one message on any page. Each menu is a list of option sizes."""
     sizes = [sorted(menu, reverse=True) for menu in menus]
     fitting = (count for count in range(MOST_OPTIONS, 1, -1) if sum(sum(s[:count]) for s in sizes) <= budget)
     return next(fitting, 1)
@@ -196,5 +196,5 @@ def form_of(title: str, form_id: ids.ComponentId, fields: Iterable[Field]) -> di
 def form(
     title: str, label: str, example: str, form_id: ids.ComponentId, *, long: bool = False, filled: str | None = None
 ) -> discord.ui.Modal:
-    """A form with one text."""
+    """Return a form with one text box."""
     return form_of(title, form_id, [Field("text", label, example=example, filled=filled or "", long=long)])

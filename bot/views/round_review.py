@@ -18,7 +18,7 @@ _MENU_BYTES = 3600
 
 
 def review(now: FightView, page: int = 0, notice: str = "") -> Post:
-    """The roll list as it would be published."""
+    """Return the roll list as it would be published."""
     draft = now.draft()
     view, where = draft.view, (now.encounter, draft.checksum)
     heading = Line(detail=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it, until one publishes.", "📝")
@@ -37,8 +37,8 @@ def review(now: FightView, page: int = 0, notice: str = "") -> Post:
     return Post(texts[min(page, len(texts) - 1)].markdown, rows=rows)
 
 
-def aiming(now: FightView, number: int, page: int = 0) -> Post:
-    """A menu of new targets for one attack of the draft."""
+def target_menu(now: FightView, number: int, page: int = 0) -> Post:
+    """Return a menu of new targets for one attack of the draft."""
     draft = now.draft()
     view, where, attacks = draft.view, (now.encounter, draft.checksum, number), draft.view.attacks()
     if not 1 <= number <= len(attacks):

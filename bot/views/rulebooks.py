@@ -1,4 +1,4 @@
-"""What is said of saved rulebooks: one as it was read, the list, the form, and a text that was not saved."""
+"""Messages about saved rulebooks: their pages, the list, the form, and texts that were not saved."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -24,7 +24,7 @@ from bot.views.posts import Button, Post, Style, form, pager, posts_of, returned
 _EXAMPLE = "Name: Our Rules\nHealth: 6\n\nAttack:\n1-9: miss\n10-19: deal 1\n20: deal 2"
 _SECTION = (EMBED[0] - 10, EMBED[1] - 10)  # leaves room for the blank line before it
 
-_MOST_DOUBTS = 10
+_MOST_WARNINGS = 10
 _MOST_HARMLESS = 3  # so that the question is one message
 
 
@@ -44,7 +44,7 @@ def starters() -> list[Post]:
 
 
 def page(entry: SavedRulebook, number: int = 0) -> Post:
-    """A table is split over two pages only if it fills one."""
+    """Return one page of a rulebook. A table is split only if it is longer than a page."""
     sections = (part for lines in _sections(entry.book) for part in all_pages(render(lines), _SECTION))
     pages = all_pages((Text(f"\n{part.markdown}") for part in sections), EMBED)
     number = min(number, len(pages) - 1)
@@ -69,8 +69,8 @@ def saved(change: RulebookChange) -> list[Post]:
     if change.in_play:
         lines.append(Line(detail="The open fight here keeps the old version, as does its Next fight."))
     found = doubts(entry.book)
-    lines += [line for doubt in found[:_MOST_DOUBTS] for line in doubt_lines(doubt)]
-    if more := found[_MOST_DOUBTS:]:
+    lines += [line for warning in found[:_MOST_WARNINGS] for line in doubt_lines(warning)]
+    if more := found[_MOST_WARNINGS:]:
         lines.append(Line(detail=f"And {counted(len(more), 'more warning')}."))
     if change.replaced is None or change.replaced.text == entry.text:
         return [page(entry), *posts_of(render(lines))]
@@ -99,7 +99,7 @@ def listing(entries: Sequence[SavedRulebook]) -> list[Post]:
 
 
 def default(entry: SavedRulebook | None) -> Line:
-    """Among the server's settings."""
+    """Return the line for the server's default rulebook in /settings."""
     if entry is None:
         return Line(f"rulebook: {NONE}", "· Pre-roll fights are under Terath's rules")
     own = listed(f"{name} {value}" for name, value in entry.book.settings.items())
@@ -107,8 +107,8 @@ def default(entry: SavedRulebook | None) -> Line:
 
 
 def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
-    """The text is behind a button if it has been kept, or else in a file."""
-    lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=fault) for fault in explain(refusal).splitlines())]
+    """Report why a text was not saved. Offer it behind a button if it was kept, or else as a file."""
+    lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=error) for error in explain(refusal).splitlines())]
     if token is not None:
         lines.append(Line(detail="Your text is kept: press Edit to mend it."))
         return posts_of(render(lines), [[Button("Edit", ids.EditRulebookDraft(token), Style.primary)]])
@@ -121,7 +121,7 @@ def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
 
 
 def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
-    """The text also comes as a file, since only a member's last few are kept behind buttons."""
+    """Ask whether to save anyway. The text is attached too, because only a member's last few drafts are kept."""
     book = asked.book
     lines = [Line(f"{book.name} is not saved yet.", "Save it anyway?", "📖")]
     lines += [harmless_line(book, table) for table in asked.harmless[:_MOST_HARMLESS]]

@@ -9,11 +9,11 @@ from bot.views import ids
 from bot.views.markup import render
 from bot.views.posts import Button, Post, Row, Style, note, posts_of
 
-_AT_ONCE = 10  # tokens: as many as one button's address holds
+_AT_ONCE = 10  # tokens: as many as fit in one button's id
 
 
 def waiting(view: FightView) -> list[Line]:
-    """A party's sheets share a token, and all that a button accepts is shown."""
+    """List the sheets that one button can accept. The sheets of a party share a token."""
     found = view.proposals()
     tokens = list(dict.fromkeys(each.token for each in found))[:_AT_ONCE]
     shown = [each for each in found if each.token in tokens]
@@ -21,9 +21,9 @@ def waiting(view: FightView) -> list[Line]:
     return [*lines_of(shown, view), *more]
 
 
-def accepting(view: FightView, said: Iterable[Line]) -> list[Row]:
-    """It accepts just those that these lines show."""
-    tokens = [line.proposal for line in said if line.proposal is not None]
+def accepting(view: FightView, lines: Iterable[Line]) -> list[Row]:
+    """Return the button that accepts exactly the sheets in these lines."""
+    tokens = [line.proposal for line in lines if line.proposal is not None]
     label = "Accept sheet (GM)" if len(tokens) == 1 else f"Accept {len(tokens)} sheets (GM)"
     return (
         [[Button(label, ids.AcceptSheets(view.encounter, tuple(dict.fromkeys(tokens))), Style.primary)]]
@@ -38,5 +38,5 @@ def opener(view: FightView) -> list[Button]:
 
 
 def listing(view: FightView) -> list[Post]:
-    said = waiting(view)
-    return posts_of(render(said), accepting(view, said)) or note("No sheet is waiting.")
+    lines = waiting(view)
+    return posts_of(render(lines), accepting(view, lines)) or note("No sheet is waiting.")

@@ -1,4 +1,4 @@
-"""The whole fight at a glance: privately for /status, and publicly as the pinned board."""
+"""The overview of a fight: private for /status, and public as the pinned board."""
 
 from collections.abc import Container
 from functools import partial
@@ -18,24 +18,24 @@ from bot.views.posts import Button, Post, pager
 
 
 def status(view: FightView, member: int, page: int = 0) -> Post:
-    """The fight as this member may see it, with fresh buttons."""
+    """Return the fight as this member may see it, with fresh buttons."""
     pages = _pages(view, {each.id for each in (view.roster() if view.gm else view.owned_by(member))})
     page = min(page, len(pages) - 1)
     presence = [] if view.ended else cards.presence(view, view.owned_by(member))
     planning = [] if view.ended else cards.own_plan(view, view.owned_by(member))
-    turning = pager(page, len(pages), partial(ids.Status, view.encounter))
+    page_buttons = pager(page, len(pages), partial(ids.Status, view.encounter))
     sheets = [characters.MINE, *sheet_approval.opener(view)]
-    rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *turning], sheets]
+    rows = [*cards.controls(view, gm=view.gm), [*planning, *presence, *page_buttons], sheets]
     return Post(embed=pages[page], rows=rows)
 
 
 def board(view: FightView) -> Post:
-    """The first page for everyone. Later pages open privately, so that one reader cannot turn them for all."""
+    """Return the public first page. Later pages open privately, so that one reader cannot change it for all."""
     pages = _pages(view)
     playing = [Button("Join", ids.Join(view.encounter)), *cards.plan(view), *cards.openers(view)]
     rest = [Button("Status", ids.Status(view.encounter)), *cards.hold(view)]
-    turning = pager(0, len(pages), partial(ids.Status, view.encounter))
-    return Post(embed=pages[0], rows=[turning] if view.ended else [playing, [*rest, *turning]])
+    page_buttons = pager(0, len(pages), partial(ids.Status, view.encounter))
+    return Post(embed=pages[0], rows=[page_buttons] if view.ended else [playing, [*rest, *page_buttons]])
 
 
 def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:

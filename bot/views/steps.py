@@ -1,4 +1,4 @@
-"""What a step says: to the channel, and privately to the GM."""
+"""A step's messages: to the channel, and privately to the member who made it."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
@@ -35,7 +35,7 @@ from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, posts_
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
 _MOST_ASIDES = 3  # messages
 _MOST_ABSENT = 5
-_BESIDE_AN_EMOTE = 1000  # bytes
+_MAX_RESULT_BESIDE_EMOTE = 1000  # bytes
 _INVITATIONS = {
     EmoteMode.ON: "-# No need to wait: press Plan, and your turn and its emote play by themselves.",
     EmoteMode.OFF: "-# No need to wait: press Plan, and your turn plays by itself.",
@@ -43,45 +43,45 @@ _INVITATIONS = {
 
 
 def public(step: SeenStep) -> list[Post]:
-    """The results with any emote, and then the card if a turn began. They depend on the stored step alone."""
+    """Return the step's results, any emote, and the card if a turn began. They depend only on the stored step."""
     view = step.view
     results, news = split_at_card(step)
     reminder = any(isinstance(event, Reminded) for event in step.events)
     called = [who for event in step.events if isinstance(event, CardDue) for who in event.who]
     unattended = cards.plays_itself(view) and not view.held
-    carded = not view.ended and not unattended and bool(news is not None or reminder or called)
-    told = results if carded else step.events
-    said = [*_undo_notice(step), *lines_of(told, view), *_cue_ping(step, told)]
-    said += sheet_approval.waiting(view) if step.rolled_round and view.round == 1 else []
-    busy = [view[line.menu] for line in said if line.menu is not None and not carded]
-    rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, said, carded=carded)]
-    rows += (accepting := sheet_approval.accepting(view, said))
-    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], view) if carded else []
-    news_lines += _cue_ping(step, news or ()) if carded and not _has_cue(told) else []
-    card = cards.card(view, news_lines, actor=step.actor, reminder=reminder, called=called) if carded else []
+    has_card = not view.ended and not unattended and bool(news is not None or reminder or called)
+    reported = results if has_card else step.events
+    lines = [*_undo_notice(step), *lines_of(reported, view), *_cue_ping(step, reported)]
+    lines += sheet_approval.waiting(view) if step.rolled_round and view.round == 1 else []
+    busy = [view[line.menu] for line in lines if line.menu is not None and not has_card]
+    rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, lines, has_card=has_card)]
+    rows += (accepting := sheet_approval.accepting(view, lines))
+    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], view) if has_card else []
+    news_lines += _cue_ping(step, news or ()) if has_card and not _has_cue(reported) else []
+    card = cards.card(view, news_lines, actor=step.actor, reminder=reminder, called=called) if has_card else []
     invitation = [Text(_INVITATIONS[view.settings.emotes])] if step.rolled_round and cards.plan(view) else []
     parts = emotes.parts(step, step.words)
-    rest = _with_emote(step, parts, said) if parts else said
-    ahead, rest = _ahead_of_cue(step, told, rest) if step.card is not None and not parts else ([], rest)
+    rest = _with_emote(step, parts, lines) if parts else lines
+    ahead, rest = _ahead_of_cue(step, reported, rest) if step.card is not None and not parts else ([], rest)
     room = MOST_MESSAGES - len(card) - len(ahead)
     posts = [*ahead, *(posts_of(paginate([*render(rest), *invitation], room), rows) if rest else [])]
-    if said and not rest:
+    if lines and not rest:
         (parts or posts)[-1].rows = rows
-    if posts and (step.rolled_round or view.ended or any(line.back is not None for line in said)):
+    if posts and (step.rolled_round or view.ended or any(line.back is not None for line in lines)):
         posts[-1].life = Life.ROUND if step.rolled_round else Life.FIGHT
-    elif posts and view.round and (accepting or any(line.write for line in said)):
+    elif posts and view.round and (accepting or any(line.write for line in lines)):
         posts[-1].life = Life.ROUND
-    fits_card = bool(ahead) if _has_cue(told) else len(posts) == 1
-    if step.card is not None and fits_card and not (parts or posts[0].pings or any(line.write for line in said)):
+    fits_card = bool(ahead) if _has_cue(reported) else len(posts) == 1
+    if step.card is not None and fits_card and not (parts or posts[0].pings or any(line.write for line in lines)):
         posts[0].on_card = Face() if news is not None or view.ended else cards.face(view)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
-    brought = carded and any(isinstance(event, SheetProposed) for event in news or ())
-    return [*parts, *posts, *card, *(sheet_approval.listing(view) if brought else [])]
+    new_sheets = has_card and any(isinstance(event, SheetProposed) for event in news or ())
+    return [*parts, *posts, *card, *(sheet_approval.listing(view) if new_sheets else [])]
 
 
 def _is_cue(event: Event) -> bool:
-    """A cue that did nothing in sight stays secret."""
+    """Return whether this is a cue with a visible effect. Other cues stay secret."""
     return isinstance(event, CueFired) and event.shown
 
 
@@ -94,61 +94,61 @@ def _before_cues(events: Iterable[Event]) -> list[Event]:
 
 
 def _cue_ping(step: SeenStep, events: Iterable[Event]) -> list[Line]:
-    """If a cue fired in these events, a line that pings each GM who did not make the step."""
+    """Return a line that pings the other GMs if a cue fired in these events."""
     gms = tuple(gm for gm in step.view.gms if gm not in (step.actor, FORMER_MEMBER))
     return [fired_notice(gms)] if gms and _has_cue(events) else []
 
 
-def _ahead_of_cue(step: SeenStep, events: list[Event], said: list[Line]) -> tuple[list[Post], list[Line]]:
+def _ahead_of_cue(step: SeenStep, events: list[Event], lines: list[Line]) -> tuple[list[Post], list[Line]]:
     """Split off a pick's own result, which may go into its card, so that a cue that it sets off is a new message.
 
     Returns that result, if it is one message, and the lines that follow it.
     """
     own = lines_of(_before_cues(events), step.view) if _has_cue(events) else []
     posts = posts_of(render(own))
-    return (posts, said[len(own) :]) if len(posts) == 1 else ([], said)
+    return (posts, lines[len(own) :]) if len(posts) == 1 else ([], lines)
 
 
-def _with_emote(step: SeenStep, parts: list[Post], said: list[Line]) -> list[Line]:
-    """Put its own turn's result above the emote, in small print, if that is short. Returns the lines that follow it."""
+def _with_emote(step: SeenStep, parts: list[Post], lines: list[Line]) -> list[Line]:
+    """Put a short result above its emote in small print, and return the remaining lines."""
     own = lines_of(_before_cues(_own_turn(step)), step.view)
     results = posts_of(render(own))
-    if len(results) != 1 or len(results[0].content.encode()) > _BESIDE_AN_EMOTE:
-        return said
+    if len(results) != 1 or len(results[0].content.encode()) > _MAX_RESULT_BESIDE_EMOTE:
+        return lines
     parts[0].content = "\n".join(f"-# {line}" for line in results[0].content.split("\n") if line)
     parts[0].pings = results[0].pings
-    return said[len(own) :]
+    return lines[len(own) :]
 
 
 def _own_turn(step: SeenStep) -> list[Event]:
-    """The events as far as the emote, and the end of its turn."""
+    """Return the events up to the emote, and those that end its turn."""
     place, who = next((place, event.who) for place, event in enumerate(step.events) if isinstance(event, Emoted))
 
     def closes_it(event: Event) -> bool:
         if isinstance(event, EffectsEnded):
-            return step.view[event.who].side is Side.ENEMIES if who == NOBODY else event.who == who
+            return step.view[event.who].is_gm_enemy if who == NOBODY else event.who == who
         return isinstance(event, PartEnded | TurnEnded)
 
     return [*step.events[: place + 1], *takewhile(closes_it, step.events[place + 1 :])]
 
 
 def ends(step: SeenStep) -> Life | None:
-    """The controls of which earlier messages this step makes needless."""
+    """Return the longest `Life` of the earlier controls that this step makes obsolete."""
     if step.rolled_round or step.view.ended:
         return Life.ROUND
-    carded = any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events)
+    has_card = any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events)
     resumed = any(isinstance(event, Resumed) for event in step.events) and cards.plays_itself(step.view)
-    return Life.TURN if carded or resumed else None
+    return Life.TURN if has_card or resumed else None
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
-    """What the channel was not told in full, for a GM who made the step."""
-    told = set(all_lines(public))
-    return posts_of(paginate(render(line for line in all_lines(whole) if line not in told), MOST_PRIVATE))
+    """Return the lines that differ from the public ones, for the GM who made the step."""
+    reported = set(all_lines(public))
+    return posts_of(paginate(render(line for line in all_lines(whole) if line not in reported), MOST_PRIVATE))
 
 
 def for_maker(step: SeenStep) -> list[Post]:
-    """Doubts about what they entered, and the menu of a hit that they have left unused."""
+    """Return warnings about the member's input, and the attack menu of any hit that they left unused."""
     view = step.view
     posts = posts_of(paginate(render(line for event in step.events for line in aside(event, view)), _MOST_ASIDES))
     for combatant in islice(_finished(step), limits.SEATS):
@@ -167,13 +167,13 @@ def confirmation(question: NeedsConfirmation, confirm: ids.Confirm) -> Post:
 
 
 def _finished(step: SeenStep) -> Iterator[CombatantView]:
-    """The characters whose turn its maker ended as their own."""
+    """Yield the characters whose turn the member ended as their own."""
     for event in step.events:
         if isinstance(event, PartEnded):
             yield from (step.view[who] for who in event.who)
         elif isinstance(event, TurnEnded) and isinstance(event.turn, int) and not event.skipped:
             combatant = step.view[event.turn]
-            if combatant.side is Side.PLAYERS and combatant.owner is None:
+            if combatant.is_character and combatant.owner is None:
                 yield combatant
 
 
@@ -186,11 +186,11 @@ def starts_enemies_turn(step: SeenStep) -> bool:
     turn = step.view.turn
     if turn is None or split_at_card(step)[1] is None:
         return False
-    return (turn if isinstance(turn, Side) else step.view[turn].side) is Side.ENEMIES
+    return turn is Side.ENEMIES if isinstance(turn, Side) else step.view[turn].is_gm_enemy
 
 
 def split_at_card(step: SeenStep) -> tuple[list[Event], list[Event] | None]:
-    """The events before the last turn that began, and those since; None if none began."""
+    """Split the events where the last turn began. The second part is None if no turn began."""
     starts = [place for place, event in enumerate(step.events) if isinstance(event, TurnBegan)]
     return (step.events[: starts[-1]], step.events[starts[-1] :]) if starts else (step.events, None)
 
@@ -205,36 +205,36 @@ def _undo_notice(step: SeenStep) -> list[Line]:
     return [undo_notice(step.view.maker, summary_of(step.undone.events, step.undone.view) if step.undone else "")]
 
 
-def _shortcuts(step: SeenStep, said: list[Line], *, carded: bool) -> list[Row]:
-    """The buttons that are wanted next, since the card will have scrolled away."""
+def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row]:
+    """Return the buttons that are needed next, because the card will have scrolled away."""
     view = step.view
-    if gone := [line.back for line in said if line.back is not None]:
+    if gone := [line.back for line in lines if line.back is not None]:
         return [[Button("Back", ids.Back(view.encounter, gone[0]))]]
     if view.ended:
         return [[cards.next_fight(view)]]
     if not view.round:
-        return [] if carded else [[cards.join(view), cards.roll(view)]]
+        return [] if has_card else [[cards.join(view), cards.roll(view)]]
     react = [cards.opener(view, Panel.REACT)] if Panel.REACT in view.panels else []
     if step.rolled_round:
         return [[*cards.plan(view), cards.join(view), *react]]
-    late = [who for line in said for who in line.absent][:_MOST_ABSENT]
+    late = [who for line in lines for who in line.absent][:_MOST_ABSENT]
     absent = [Button(plain(f"GM: mark {view[who].name} away", 80), ids.MarkAbsent(view.encounter, who)) for who in late]
-    write = cards.write(view) if any(line.write for line in said) else []
-    if carded:
+    write = cards.write(view) if any(line.write for line in lines) else []
+    if has_card:
         return [write, absent]
-    if any(line.resume for line in said):
+    if any(line.resume for line in lines):
         return [cards.holding(view)]
     wanted = [
         *dict.fromkeys([*_done(step), *write]),
-        *([cards.opener(view, Panel.ACT)] if any(line.act for line in said) else []),
-        *(react if any(line.react for line in said) else []),
-        *([cards.end(view)] if any(line.end for line in said) else []),
+        *([cards.opener(view, Panel.ACT)] if any(line.act for line in lines) else []),
+        *(react if any(line.react for line in lines) else []),
+        *([cards.end(view)] if any(line.end for line in lines) else []),
     ]
     return [wanted, absent]
 
 
 def _done(step: SeenStep) -> list[Button]:
-    """Whoever types their own turn has their card's Done, and /next. Each message with buttons costs an edit later."""
+    """Repeat the Done button, except for a player who types commands: each message with buttons costs an edit."""
     view, actor, acted = step.view, step.actor, step.acted
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if any(holder.id == acted and holder.owner != actor for holder in holders):

@@ -1,9 +1,12 @@
-"""Next fight's one question."""
+"""Private replies to /encounter: the Next fight question and the forecast."""
 
+from bot.forecast import Forecast
+from bot.forecast.study import Advice
 from bot.rules.core.facts import CombatantView
-from bot.rules.core.state import Side, State
+from bot.rules.core.state import State
 from bot.rules.view import FightView
 from bot.text.combatants import names
+from bot.text.forecast import report
 from bot.text.lines import Line
 from bot.views import ids
 from bot.views.markup import render
@@ -16,7 +19,7 @@ def _is_dead(combatant: CombatantView) -> bool:
     return combatant.health_view is not None and combatant.health_view.state is State.DEAD
 
 
-def outdated(rulebook: str | None, *, begun: bool) -> list[Line]:
+def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
     if rulebook is None:
         return []
     how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{rulebook}"
@@ -27,15 +30,23 @@ def outdated(rulebook: str | None, *, begun: bool) -> list[Line]:
     return [Line(f"{rulebook} has a newer text on this server.", detail, "📖")]
 
 
-def question(view: FightView, newer_rulebook: str | None) -> list[Post]:
-    dead = [each.id for each in view.roster(Side.PLAYERS) if _is_dead(each) and not each.bystander]
+def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Post]:
+    dead = [each.id for each in view.roster() if each.is_character and _is_dead(each)]
     raised = f" That raises the dead: {names(view, dead, _MOST_NAMED)}." if dead else ""
     lines = [
         Line("Next fight:", "the same characters, GMs, settings and rules, and no enemies yet.", "⚔️"),
         Line("Rested", f"brings everyone at full health.{raised}"),
         Line("As they are", "keeps their wounds, effects with no duration, and spent uses."),
-        *outdated(newer_rulebook, begun=False),
+        *outdated_rulebook(newer_rulebook, begun=False),
     ]
     answers = (("Rested", False), ("As they are", True))
     buttons = [Button(label, ids.NextFight(view.encounter, wounds), Style.primary) for label, wounds in answers]
     return posts_of(render(lines), [buttons])
+
+
+def forecast_posts(forecast: Forecast, encounter: int) -> list[Post]:
+    advice, rows = forecast.findings.advice, []
+    if isinstance(advice, Advice) and any(old != new for _, old, new in forecast.advised):
+        where = ids.ApplyForecast(encounter, advice.toughest, forecast.hidden, forecast.checksum)
+        rows.append([Button("Apply", where, Style.primary)])
+    return posts_of(render(report(forecast)), rows)
