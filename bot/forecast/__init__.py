@@ -56,7 +56,7 @@ def forecast_from(fight: Fight, result: ForecastResult, wished_rounds: int | Non
     advised, set_off = [], tuple[int, ...]()
     if isinstance(result.advice, Advice):
         tuned = scaled(fight, result.advice.toughest)
-        set_off = tuple(cue.number for cue in cue_triggers.due(tuned, tuned.round))
+        set_off = tuple(cue.number for cue, _ in cue_triggers.due(tuned, tuned.round))
         pairs = zip(standing_enemies(fight), standing_enemies(tuned), strict=True)
         advised = [(old.name, old.health, new.health) for old, new in pairs]
     reveals = [whom for cue in fight.cues for then in cue.then if then.does is CueVerb.REVEAL for whom in then.who]

@@ -72,6 +72,8 @@ def play_out(
             if (fight.turn if isinstance(fight.turn, Side) else fight.get(fight.turn).side) is Side.PLAYERS:
                 characters_turns[fight.round] += turns.weight(fight)
             rules.autoplay(ctx)
+        if not any(player.health for player in players):
+            ctx.fire_cues(turn_ends=True)  # one may raise them
         if len(fight.cues) != waiting:  # one has fired, and may have brought someone in
             waiting = len(fight.cues)
             players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)

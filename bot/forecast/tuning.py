@@ -7,9 +7,9 @@ from statistics import fmean
 
 from bot.forecast.sampling import Clock
 from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, taking_part
-from bot.rules.core import limits
+from bot.rules.core import engine, health, limits
 from bot.rules.core.copying import copy_of
-from bot.rules.core.state import Combatant, Fight, HealthChange, Side
+from bot.rules.core.state import Combatant, Fight, HealthSet, Side
 from bot.rules.moves.edit_combatants import in_proportion
 
 _PROBE_TRIALS = 60
@@ -41,14 +41,11 @@ def standing_enemies(fight: Fight) -> list[Combatant]:
 
 def scaled(fight: Fight, toughest: int) -> Fight:
     """A copy whose toughest enemy has this health, and the others theirs in proportion."""
-    fight = copy_of(fight)
-    enemies = standing_enemies(fight)
-    for enemy, (health, most) in zip(enemies, in_proportion(enemies, toughest), strict=True):
-        enemy.health, enemy.max_health = health, most
-        fight.ledger_start.pop(enemy.id, None)
-    rescaled = {enemy.id for enemy in enemies}
-    fight.ledger = [entry for entry in fight.ledger if not (isinstance(entry, HealthChange) and entry.who in rescaled)]
-    return fight
+    ctx = engine.simulation(copy_of(fight))
+    enemies = standing_enemies(ctx.fight)
+    for enemy, (now, most) in zip(enemies, in_proportion(enemies, toughest), strict=True):
+        health.change(ctx, HealthSet(enemy.id, now, most))
+    return ctx.fight
 
 
 def tune(fight: Fight, last_round: int, clock: Clock, until: float) -> int | Obstacle:

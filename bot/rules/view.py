@@ -242,7 +242,7 @@ class FightView:
     def choices(self, offers: Sequence[Offer], *, shared: bool = False) -> list[Choice]:
         found = []
         for offer in offers:
-            preview = preview_of(self._fight, self._rules, offer)
+            preview = preview_of(self._fight, offer)
             if (shown := self.see(preview.outcome)) is not None:
                 value = choice_id(self._fight, offer, None if shared else preview.outcome, self._public)
                 found.append(Choice(value, shown, self.see_all(preview.after)))

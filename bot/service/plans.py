@@ -15,9 +15,9 @@ from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
 from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import plan_checks
-from bot.rules.moves.plan_checks import PlanBlocker, planning_of
+from bot.rules.moves import plan_checks, projection
 from bot.rules.moves.planning import NotePlan, PlayPlan, plannable, planner
+from bot.rules.moves.projection import PlanBlocker, planning_of
 from bot.rules.view import Choice, FightView
 from bot.service import drafts
 from bot.service.drafts import Written
@@ -104,7 +104,7 @@ class Plans:
                 old = _script(current, caller, character)
                 standing = old if old and old.plan.round == ctx.fight.round else None
                 plan = _plan(ctx, current, caller, character, forced, standing)
-            fight, due = current.fight, plan_checks.is_due(current.fight, current.rules, character)
+            fight, due = current.fight, plan_checks.is_due(current.fight, character)
             at_once = due and not (fight.held and character.id in fight.clock.playing)
             # Words for another action must not go out before their writer has had a look.
             unfit = at_once and standing is not None and standing.plan.intent != plan.intent
@@ -122,7 +122,7 @@ class Plans:
             others = tuple(script for script in current.scripts if script.row not in gone)
 
             public = secrets_from(Reader.EVERYONE, fight)
-            if plays := at_once and not plan_checks.blocker_of(fight, current.rules, plan, public):
+            if plays := at_once and not projection.blocker_of(fight, plan, public):
                 move = PlayPlan(plan if caller.may_write else structs.replace(plan, length=0))
                 step = self._fights.played(current, caller, move, others)
                 step = drafts.with_words(step, row, Rewrite(gone, kept))
@@ -159,18 +159,14 @@ def outlook(
         script = _script(current, caller, character)
         plan = script.plan if script and script.plan.round == current.fight.round else None
         try:
-            ahead = plan_checks.at_turn_of(
-                current.fight, rules, current.plans, character.id, plan.order if plan else None
-            )
+            ahead = plan_checks.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
             queued = character.id in current.fight.clock.playing
-            then = plan_checks.at_its_beat(current.fight, rules, current.plans, character.id) if queued else ahead
-            blocker = plan and plan_checks.blocker_of(
-                then, rules, plan, public, by_itself=_waits(current.fight, character)
-            )
+            then = plan_checks.at_its_beat(current.fight, current.plans, character.id) if queued else ahead
+            blocker = plan and projection.blocker_of(then, plan, public, by_itself=_waits(current.fight, character))
         except Refusal as refusal:
             if plan is None:
                 raise
-            ahead, blocker = current.fight, PlanBlocker(engine.as_seen(refusal, public))
+            ahead, blocker = current.fight, PlanBlocker(engine.redact_refusal(refusal, public))
     if plan and blocker and blocker.refusal and ahead is not current.fight:
         blocker = PlanBlocker(Refusal("by_your_turn", reason=blocker.refusal))
     view, planning = FightView(ahead, Reader.EVERYONE, current.encounter.id), planning_of(rules)
@@ -196,7 +192,7 @@ def outlook(
         view=view,
         who=character.id,
         attacks=len(current.fight.attacks),
-        due=plan_checks.is_due(current.fight, rules, character),
+        due=plan_checks.is_due(current.fight, character),
         briefing=view.see_all(planning.briefing(current.fight, character)),
         counts_plans=ahead is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
@@ -232,7 +228,7 @@ def _asking(current: Step, caller: Caller) -> Iterator[MoveContext]:
     try:
         yield ctx
     except Refusal as refusal:
-        raise engine.as_seen(refusal, ctx.secrets) from None
+        raise engine.redact_refusal(refusal, ctx.secrets) from None
 
 
 def _script(current: Step, caller: Caller, character: Combatant) -> Script | None:
@@ -263,14 +259,16 @@ def _plan(
     else:
         intent = structs.replace(planning.read(ctx, character, forced.action, forced.target), attack=forced.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
-    ahead = plan_checks.at_turn_of(fight, rules, current.plans, who, order)
+    ahead = plan_checks.at_turn_of(fight, current.plans, who, order)
     try:
-        outcome = plan_checks.outcome_of(ahead, rules, who, intent)
-        stake = plan_checks.expected_outcome(ahead, rules, who, outcome, public)
+        outcome = projection.outcome_of(ahead, who, intent)
+        stake = projection.expected_outcome(ahead, who, outcome, public)
         if isinstance(forced, Picked) and not (forced.also and _as_shown(ahead, ctx, who, picks)):
             stake = forced.stake
     except Refusal as refusal:
-        raise refusal if ahead is fight else Refusal("by_your_turn", reason=engine.as_seen(refusal, public)) from None
+        raise (
+            refusal if ahead is fight else Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public))
+        ) from None
     if outcome is not None:
         intent = planning.intent(outcome) or intent
     hits = planning.hits(fight, character, True)
@@ -294,10 +292,9 @@ def _joined(intents: Sequence[Intent]) -> Intent:
 
 def _as_shown(ahead: Fight, ctx: MoveContext, who: int, picks: Sequence[tuple[Intent, ExpectedOutcome]]) -> bool:
     """Whether each would still turn out as its writer saw it, who then knows what they do together."""
-    rules, public = ctx.rules, secrets_from(Reader.EVERYONE, ctx.fight)
+    public = secrets_from(Reader.EVERYONE, ctx.fight)
     return all(
-        plan_checks.expected_outcome(ahead, rules, who, plan_checks.outcome_of(ahead, rules, who, intent), public)
-        == stake
+        projection.expected_outcome(ahead, who, projection.outcome_of(ahead, who, intent), public) == stake
         for intent, stake in picks
     )
 

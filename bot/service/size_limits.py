@@ -11,7 +11,7 @@ import msgspec
 
 from bot.rules.core import events, limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.state import Combatant
 from bot.rules.scenes import cue_subjects
 from bot.rules.scenes.events import CueChanged, CueFired, GmEffectApplied, SceneLoaded
 from bot.service.steps import Step
@@ -39,8 +39,8 @@ def require_room(before: Step | None, after: Step) -> None:
         _require_room_for_cues(before, after)
     if _may_add_text(after):
         require_room_for_text(before, after)
-    if before and _round_size(after.fight) > max(ROUND_ENTRIES, _round_size(before.fight)):
-        is_small = _round_size(after.fight) - _round_size(before.fight) <= _ACTION_ENTRIES
+    if before and after.fight.round_size > max(ROUND_ENTRIES, before.fight.round_size):
+        is_small = after.fight.round_size - before.fight.round_size <= _ACTION_ENTRIES
         if not (is_small and after.report.acted is not None) and not any(isinstance(e, _ADVANCING) for e in happened):
             raise Refusal("round_full")
 
@@ -49,10 +49,6 @@ def _may_add_text(step: Step) -> bool:
     """Return whether the step edits the roster or writes a sheet. What a cue does was counted with the cue."""
     own = takewhile(lambda event: not isinstance(event, CueFired), step.report.events)
     return any(isinstance(event, _EDITING) or hasattr(event, "sheet") for event in own)
-
-
-def _round_size(fight: Fight) -> int:
-    return len(fight.ledger)
 
 
 def _require_room_for_cues(before: Step | None, after: Step) -> None:

@@ -28,7 +28,7 @@ from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_header, de
 
 T = TypeVar("T")
 
-_LONG_ROUND = 300  # entries of the ledger
+_LONG_ROUND = 300  # entries of the ledger and the log
 
 
 @dataclass(slots=True)
@@ -212,7 +212,7 @@ class Step:
     @property
     def long_round(self) -> bool:
         """The preview of each late guard may work the whole round out afresh, so a menu of them can take a second."""
-        return len(self.fight.ledger) > _LONG_ROUND
+        return self.fight.round_size > _LONG_ROUND
 
     async def previewing(self, work: Callable[[], T]) -> T:
         """Do what draws menus, without holding up other channels."""

@@ -40,6 +40,8 @@ _TAGS = {
     "preroll.Swept": "preroll.AttackedMany",
     "preroll.Used": "preroll.ActionUsed",
 }
+_HEALTH_CHANGES = {"HealthLoss", "Healing", "HealthSet"}
+_UNUSED_IN_D20 = {"TraitsSet", "Departure"}
 
 
 def _renamed(value: Any) -> Any:
@@ -66,4 +68,62 @@ def fight(old: Json) -> Json:
             combatant["lasting_rows"] = combatant.pop("effects")
     old["ledger_start"] = old.pop("opening")
     new: Json = _renamed(old)
-    return new | {"numbers": numbers}
+    entries = new.pop("ledger")
+    if new["rules"] == "preroll":
+        _add_log(new, entries)
+    kept = _HEALTH_CHANGES if new["rules"] == "preroll" else {each["entry"] for each in entries} - _UNUSED_IN_D20
+    return new | {"ledger": [each for each in entries if each["entry"] in kept], "numbers": numbers}
+
+
+def _add_log(fight: Json, entries: list[Json]) -> None:
+    """Work out a pre-roll round's opening and log. Format 2 kept its decisions in the ledger, among their results."""
+    everyone = (*fight["roster"].values(), *fight["departed"].values())
+    opening = {each["id"]: _opening_state(fight, each) for each in everyone}
+    for entry in reversed(entries):
+        if entry["entry"] in ("TraitsSet", "SheetSet"):
+            opening[entry["who"]]["traits" if entry["entry"] == "TraitsSet" else "sheet"] = entry["old"]
+        elif entry["entry"] == "Inherited" and entry.get("acted"):
+            opening[entry["acted"]]["acted"] = True
+    readied = fight.pop("opening_readied", [])
+    if fight["round"]:
+        fight["opening"] = {"combatants": list(opening.values()), "readied": readied}
+        fight["log"] = [decision for entry in entries if (decision := _decision(fight, entry))]
+
+
+def _opening_state(fight: Json, fighter: Json) -> Json:
+    key = str(fighter["id"])
+    return {
+        **{
+            name: fighter[name]
+            for name in ("id", "health", "max_health", "state", "traits", "sheet")
+            if name in fighter
+        },
+        **fight["ledger_start"].get(key, {}),
+        "effects": fight.get("opening_effects", {}).get(key, fighter.get("effects", [])),
+        "points": fighter.pop("opening_points", 0),
+        "missed": fighter.pop("opening_missed", 0),
+        "spent": [use for use in fighter.get("spent", []) if use["round"] != fight["round"]],
+    }
+
+
+def _decision(fight: Json, entry: Json) -> Json | None:
+    match entry["entry"]:
+        case "HealthLoss" | "Healing":
+            return None
+        case "Inherited":  # from format 1, which kept only the result
+            return entry.get("change")
+        case "TraitsSet":
+            return {"entry": "TraitsSet", "who": entry["who"], "traits": entry["new"]}
+        case "SheetSet":
+            return {"entry": "SheetSet", "who": entry["who"], "sheet": entry["new"]}
+        case "UseAction" if entry.get("fumble"):
+            return {"entry": "FumbleCheck", "who": entry["by"], "target": next(iter(entry["targets"]), None)}
+        case "TurnStart" | "AddedAttack":
+            due = (
+                a
+                for a in fight["attacks"]
+                if a["attacker"] in entry.get("enemies", ()) or a["number"] == entry.get("attack")
+            )
+            points = ((guard, attack) for attack in due for guard in attack.get("guards", ()) if guard.get("readied"))
+            return entry | {"fired": [{"by": guard["by"], "attack": attack["number"]} for guard, attack in points]}
+    return entry

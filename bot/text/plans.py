@@ -7,7 +7,7 @@ from bot.rules.core.facts import Fact
 from bot.rules.core.interfaces import NamedAction
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.rulebook import Aim
-from bot.rules.moves.plan_checks import PlanBlocker
+from bot.rules.moves.projection import PlanBlocker
 from bot.rules.parsing.names import fold
 from bot.rules.preroll.attacks import ACT
 from bot.rules.preroll.card_facts import OwnRoll

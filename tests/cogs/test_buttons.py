@@ -31,6 +31,8 @@ async def take_turn(thumbs, name, card):
     if name == "Dain" or (name in ("Juna", "Nyx") and ": a miss." not in card.text):
         panel = (await thumbs.press(who, "Act", card)).panel
         title = next(t for t in panel.menus if t.startswith("Defend" if name == "Dain" else "Heal"))
+        if name == "Dain":
+            panel = (await thumbs.pick(who, title, "", panel)).panel
         card, deed = (await thumbs.pick(who, title, "", panel)).card, "guard" if name == "Dain" else "heal"
     elif ": a miss." not in card.text:
         card, deed = (await thumbs.pick(who, "Attack", "", card)).card, "attack"
@@ -55,6 +57,7 @@ async def test_three_rounds_of_fourteen_against_nine_by_taps_alone(guild):
         seen = await thumbs.press("gm", "Done", enemies)
         thumbs.count("GM's round")
         panel = (await thumbs.press(reactor, "React", enemies)).panel
+        panel = (await thumbs.pick(reactor, "Defend", "Thrall", panel)).panel
         assert "no Defense Point left" in (await thumbs.pick(reactor, "Defend", "Ward", panel)).public
         thumbs.count("reaction")
         up = [c["name"] for c in (await guild.export())["combatants"] if c["side"] == "players" and c["health"]]

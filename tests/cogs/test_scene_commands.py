@@ -271,7 +271,8 @@ async def test_a_late_guard_is_picked_from_a_panel_in_a_very_long_round(guild):
     assert (await guild.dispatcher.fights.latest(guild.channel.id)).long_round
     assert (await guild.combatant("Ana"))["health"] == 2
     await guild.press("ana", "React")
-    await guild.pick("ana", "Defend or ward", "")
+    await guild.pick("ana", "Defend or ward", "Ogre → you")
+    await guild.pick("ana", "Defend or ward", "Ward yourself")
     assert (await guild.combatant("Ana"))["health"] == 4
 
 

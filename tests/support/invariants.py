@@ -4,14 +4,13 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from itertools import islice
 
 from msgspec import structs
 
-from bot.rules.core import engine, ledger, turns
+from bot.rules.core import engine, ledger
 from bot.rules.core.copying import copy_of
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.interfaces import SIMULATION, HealthAfter, MoveContext, Panel, Preview
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.recap import recap
 from bot.rules.core.state import AttackResult, State
 from bot.rules.core.visibility import Reader
@@ -21,8 +20,7 @@ from bot.rules.moves.edit_combatants import Edit
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.events import ActionUsed, Healed, Struck
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.replay import replay
-from bot.rules.preroll.rework import rework
+from bot.rules.preroll.round_log import resolve
 from bot.rules.preroll.state import Payment
 from bot.rules.scenes import cue_triggers
 from bot.rules.scenes.events import CueFired, GoalAttempted
@@ -48,10 +46,10 @@ def check_state(step):
     check_recap(step)
     check_game_chat(step)
     if fight.rules == "preroll":
-        check_replay(step)
+        check_fold(step)
     else:
         check_shields(fight)
-    assert not any(cue_triggers.due(fight, fight.round)) or fight.ended
+    assert not any(cue_triggers.due(fight, fight.round, turn_ends=False)) or fight.ended
     if fight.book.tables or fight.title == SCENE:
         check_words(step)
 
@@ -89,15 +87,12 @@ def check_game_chat(step):
         assert all(c.isprintable() and (c.isascii() or unicodedata.category(c)[0] in "LMN") for c in line), line
 
 
-def check_replay(step):
-    """The ledger holds all that matters: working the round out afresh changes nothing."""
+def check_fold(step):
+    """The stored state equals the fold of its log."""
     if step.fight.round:
-        play = MoveContext(copy_of(step.fight), step.rules, None, SIMULATION)
-        replay(play, step.fight.ledger)
-        assert play.fight == step.fight
-        check_short_cuts(step)
-        rework(play := MoveContext(copy_of(step.fight), step.rules, None, SIMULATION))
-        assert [c.effects for c in play.fight.roster.values()] == [c.effects for c in step.fight.roster.values()]
+        resolve(ctx := engine.simulation(copy_of(step.fight)), step.fight.log)
+        ctx.fight.opening_effects = step.fight.opening_effects
+        assert ctx.fight == step.fight
 
 
 def check_shields(fight):
@@ -107,21 +102,9 @@ def check_shields(fight):
         assert again == fight
 
 
-def check_short_cuts(step):
-    """A preview that is worked out is the one that playing the move gives."""
-    fight = step.fight
-    for holder in turns.holders(fight, step.rules)[:1]:
-        for offer in islice(step.view(Reader.GM).every_offer(holder.id, Panel.ACT), 30):
-            if (known := offer.move.foresee(fight)) is not None:
-                offer.move.apply(play := MoveContext(copy_of(fight), step.rules, None, SIMULATION))
-                assert known == Preview(
-                    play.outcome, tuple(HealthAfter(w, health_view_of(play.fight.get(w))) for w in play.affected)
-                )
-
-
 def check_preview(before, step, move):
     """What a menu showed is what has happened. Returns whether it was a result, and not only what was known."""
-    shown = engine.preview(before, step.rules, move)
+    shown = engine.preview(before, move)
     if step.report.dice or not isinstance(shown.outcome, Struck | Healed | ActionUsed | GoalAttempted):
         return False
     if any(isinstance(event, CueFired) for event in step.report.events):  # which no preview may give away

@@ -35,7 +35,7 @@ def undoable_part(fight):
 
 
 def _outcome(fight):
-    return fight.roster, fight.attacks, fight.ledger
+    return fight.roster, [structs.replace(attack, landed_at=0) for attack in fight.attacks], fight.ledger
 
 
 class Session:

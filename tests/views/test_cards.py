@@ -12,7 +12,7 @@ async def test_the_roll_list_has_every_die_and_the_enemies_card_only_what_to_nar
         "🎲 Round 1 · 10 or more hits",
         "💥 1. Wolf → Ana natural 20: will hit for 2 (1 + 1 natural 20)",
         "💨 2. Wolf → Ana 3: will miss",
-        "🩸 3. Wolf → Bo 16: will hit for 1",
+        "💨 3. Wolf → Bo 16, halved by Bo = 8: will miss",
         "",
         "✅ Ana 14: hit",
         "❌ Bo 5: miss",
@@ -57,6 +57,7 @@ async def test_whoever_is_dropped_or_saved_is_pinged(guild):
     dropped = await guild.run("gm", "attack", as_="Wolf", target="Cy", roll="15", damage="4")
     assert "Cy is down" in dropped.public and dropped.pinged == {"cy"} and dropped.card.buttons[-1] == "React"
     await guild.press("bo", "React")
+    await guild.pick("bo", "Defend or ward", "Wolf → Cy")
     saved = await guild.pick("bo", "Defend or ward", "Ward Cy")
     assert "Cy is back up. ♥♥♥♥" in saved.public and saved.pinged == {"cy"}
 

@@ -41,3 +41,14 @@ def require_capacity(before: FightSize, after: FightSize) -> None:
         raise Refusal("too_many_attacks", most=_MOST.attacks, count=after.attacks)
     if after.text > max(before.text, _MOST.text):
         raise Refusal("too_much_text")
+
+
+class Allowance:
+    """Bounds how often optional work, such as a hint, may recompute a round. A real round never reaches the bound."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._cost, self._left = len(fight.roster) + fight.round_size, limits.RECOMPUTED
+
+    def take(self, times: int = 1) -> bool:
+        granted, self._left = self._left > 0, self._left - times * self._cost
+        return granted

@@ -8,7 +8,7 @@ from bot.rules.core.copying import lazy_copy
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CanStill, SideFell, StateChanged
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.interfaces import SIMULATION, AnyMove, AnyRules, HealthAfter, MoveContext, Preview
+from bot.rules.core.interfaces import SIMULATION, AnyMove, F, HealthAfter, MoveContext, Preview, rules_of
 from bot.rules.core.settings import Advance
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Secrets, redact
@@ -20,11 +20,11 @@ def run(ctx: MoveContext, move: AnyMove) -> None:
         _run(ctx, move)
     except Refusal as refusal:
         look_up_offers(refusal, ctx)
-        as_seen(refusal, ctx.secrets)
+        redact_refusal(refusal, ctx.secrets)
         raise
 
 
-def as_seen(refusal: Refusal, secrets: Secrets) -> Refusal:
+def redact_refusal(refusal: Refusal, secrets: Secrets) -> Refusal:
     refusal.values = {name: redact(value, secrets) for name, value in refusal.values.items()}
     return refusal
 
@@ -39,9 +39,9 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     if ctx.actor.gm and move.undoable:
         fight.last_gm = ctx.actor.member
 
-    active = {c.id: c.effects for c in fight.roster.values() if c.effects}
     ctx.live = True
     _apply_within_limits(ctx, move)
+    ctx.rules.mechanics.settle(ctx)
     ctx.fire_cues()
     health.announce(ctx)
     fallen = _tell_of_fallen_sides(ctx, standing, set())
@@ -52,7 +52,7 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     ctx.fire_cues()
     health.announce(ctx)
     _tell_of_fallen_sides(ctx, standing, fallen)
-    ctx.rules.mechanics.settle(fight, [w for w in fight.opening_effects if fight.get(w).effects != active.get(w, ())])
+    ctx.rules.mechanics.settle(ctx)
     _tell_of_recourses(ctx)
 
 
@@ -100,13 +100,16 @@ def no_dice(sides: int) -> int:
     raise _DieNeeded
 
 
-def preview(fight: Fight, rules: AnyRules, move: AnyMove) -> Preview:
-    """How a move would turn out, or its Refusal: the move itself, played on a copy as far as its first die."""
-    if (known := move.foresee(fight)) is not None:
-        return known
-    ctx = MoveContext(lazy_copy(fight), rules, no_dice, SIMULATION)
+def simulation(fight: F) -> MoveContext[F]:
+    """Return a context for trying moves on this copy of a fight, with the GM's authority and no dice."""
+    return MoveContext(fight, rules_of(fight), no_dice, SIMULATION)
+
+
+def preview(fight: Fight, move: AnyMove) -> Preview:
+    """Return how a move would turn out, or raise its Refusal. It is played on a copy, as far as its first die."""
+    ctx = simulation(lazy_copy(fight))
     with suppress(_DieNeeded):
         move.apply(ctx)
-    rules.presentation.look_ahead(ctx)
+    ctx.rules.presentation.look_ahead(ctx)
     assert ctx.outcome is not None, move
     return Preview(ctx.outcome, tuple(HealthAfter(who, health_view_of(ctx.fight.get(who))) for who in ctx.affected))

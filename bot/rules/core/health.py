@@ -6,7 +6,17 @@ from bot.rules.core import ledger
 from bot.rules.core.events import StateChanged
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.state import Combatant, Fight, Healing, HealthChange, HealthLoss, HealthSet, State, Vitals
+from bot.rules.core.state import (
+    Combatant,
+    Fight,
+    Healing,
+    HealthChange,
+    HealthLoss,
+    HealthSet,
+    HitsClosed,
+    State,
+    Vitals,
+)
 
 
 def change(ctx: MoveContext, entry: HealthChange) -> int:
@@ -22,6 +32,8 @@ def change(ctx: MoveContext, entry: HealthChange) -> int:
     if isinstance(entry, HealthSet) and entry.health and entry.max_health and not fight.round:
         _drop_last_setting(fight, entry.who)
     fight.ledger.append(entry)
+    if isinstance(entry, HealthSet):
+        fight.record(entry)
     become(ctx, combatant, after)
     return after.health - before.health
 
@@ -43,19 +55,19 @@ def revise(ctx: MoveContext, victim: Combatant, attack: int, damage: int) -> Non
     become(ctx, victim, ledger.recomputed(ctx.fight, victim))
 
 
-def withdraw(ctx: MoveContext, victim: Combatant, attack: int) -> None:
-    """Take an attack off its victim altogether."""
-    fight = ctx.fight
-    fight.ledger = [entry for entry in fight.ledger if not (type(entry) is HealthLoss and entry.attack == attack)]
-    become(ctx, victim, ledger.recomputed(fight, victim))
-
-
 def close(fight: Fight, combatant: Combatant) -> None:
     """What has landed on a combatant can no longer be guarded or answered."""
     who = combatant.id
     for attack in fight.attacks:
         if attack.taken_by == who and attack.landed:
             attack.closed = True
+
+
+def close_hits(fight: Fight, edit: HitsClosed) -> None:
+    """Make these attacks final, if they have landed."""
+    fight.record(edit)
+    for number in edit.attacks:
+        fight.attacks[number - 1].closed |= fight.attacks[number - 1].landed
 
 
 def become(ctx: MoveContext, combatant: Combatant, vitals: Vitals) -> None:

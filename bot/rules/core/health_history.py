@@ -6,9 +6,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from bot.rules.core import ledger
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.state import Combatant, Fight, HealthChange, HealthLoss, State, Vitals
-
-_REPLAYED_ENTRIES = 6_000  # for one message's hints: about 30 replays of a round of 40 combatants
 
 
 class _Course:
@@ -44,12 +43,7 @@ class HealthHistory:
 
     def __init__(self, fight: Fight) -> None:
         self._fight, self._courses = fight, dict[int, _Course]()
-        self._replayed = 0
-
-    def may_replay(self) -> bool:
-        """Count one replay of the round. Past the allowance, a hint is left out or a question lists more attacks."""
-        self._replayed += len(self._fight.ledger)
-        return self._replayed <= _REPLAYED_ENTRIES
+        self.may_replay = Allowance(fight).take
 
     @cached_property
     def _changes(self) -> defaultdict[int, list[HealthChange]]:

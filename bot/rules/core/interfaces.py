@@ -4,7 +4,7 @@ They refer to each other, so they share a module.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
@@ -72,6 +72,7 @@ class MoveContext(Generic[F_co]):
     given: bool = False  # the GM set a die
     acted: Combatant | None = None  # who has now used up their action, for advance:action
     state_changes: dict[int, State] = field(default_factory=dict)  # earlier states, until the change is announced
+    on_turn_start: Callable[[Any, Any], None] | None = None  # a projection's observer: the fight, and a character
 
     @property
     def secrets(self) -> Secrets:
@@ -96,10 +97,10 @@ class MoveContext(Generic[F_co]):
         if not self.fight.round:
             raise Refusal("not_begun")
 
-    def fire_cues(self) -> None:
-        """Fire the cues that are due."""
+    def fire_cues(self, *, turn_ends: bool = False) -> None:
+        """Fire the cues that are due. One that an enemy's hit has set off waits until the turn ends."""
         if self.live and self.fight.cues and not self.fight.ended:
-            self.rules.mechanics.fire_cues(self)
+            self.rules.mechanics.fire_cues(self, turn_ends)
 
     def roll(self, sides: int = 20) -> int:
         face = self.roller(sides)
@@ -139,10 +140,6 @@ class Move(ABC, Generic[F]):
     @abstractmethod
     def apply(self, ctx: MoveContext[F]) -> None:
         """Change `play.fight` and tell what happened, or raise a Refusal."""
-
-    def foresee(self, fight: F) -> "Preview | None":
-        """Its preview, if that can be had without playing it."""
-        return None
 
 
 AnyMove = Move[Any]
@@ -231,6 +228,8 @@ class Mechanics(Generic[F, C]):
 
     # A combatant, from the fields that all rule sets share.
     new_combatant: Callable[[F, dict[str, Any]], C]
+    # A combatant is now complete and in the roster.
+    added: Callable[[F, C], None] = _nothing
     # A character has joined during a round's turns.
     arrive: Callable[[MoveContext[F], C], None] = _nothing
     # A combatant has just been put on the other side.
@@ -253,8 +252,8 @@ class Mechanics(Generic[F, C]):
 
     # A combatant has been marked away, by its own player or not.
     went_away: Callable[[C, bool], None] = _nothing
-    # After a move: bring up to date whatever is foretold of the rest of the round, given whose effects have changed.
-    settle: Callable[[F, Collection[int]], None] = _nothing
+    # After a move: bring up to date what is predicted of the rest of the round.
+    settle: Callable[[MoveContext[F]], None] = _nothing
     # Tell afresh of the announced attacks that what is done within changes.
     reporting_attack_changes: Callable[[MoveContext[F]], AbstractContextManager[None]] = lambda ctx: nullcontext()
     # Whether any roll adds the defence stat.
@@ -269,7 +268,7 @@ class Mechanics(Generic[F, C]):
     spent_uses: Callable[[F, C], tuple[str, ...]] = lambda fight, combatant: ()
     carry_uses: Callable[[C, tuple[str, ...]], None] = _nothing
     # Fire the cues that are due.
-    fire_cues: Callable[[MoveContext[F]], None]
+    fire_cues: Callable[[MoveContext[F], bool], None]
     # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
     take_damage: Callable[[MoveContext[F], C, int, str | None], list[Any]]
     restore: Callable[[MoveContext[F], C, int], list[Any]]
@@ -347,8 +346,10 @@ class Planning(Generic[F, C]):
     stake: Callable[[F, C, Fact | None], ExpectedOutcome]
     # Whether the move that has this outcome leaves the round's action unspent.
     is_free: Callable[[Fact], bool]
+    # Whether an intent is a guard, which may recompute the round.
+    is_guard: Callable[[Intent], bool]
     # Whether a character's roll has played itself in this round.
-    fumbled: Callable[[F, C], bool]
+    fumbled: Callable[[C], bool]
     # This round's hits on a character; if asked, with those that are announced but have not landed.
     hits: Callable[[F, C, bool], list[Hit]]
     # What a player needs in order to write their turn.
@@ -398,6 +399,9 @@ class RuleSet(Generic[F, C]):
     # Play the present turn, short of ending it, by the forecast's policy.
     autoplay: Callable[[MoveContext[F]], None]
 
+    def __post_init__(self) -> None:
+        _RULE_SETS[self.key] = self
+
     def column(self, fight: F, name: str, typed: str) -> Column:
         return self.sheet[name].column(fight, typed) if name in self.sheet else Column.IGNORED
 
@@ -414,3 +418,10 @@ class RuleSet(Generic[F, C]):
 
 AnyRules = RuleSet[Any, Any]
 AnyPlanning = Planning[Any, Any]
+
+_RULE_SETS: dict[str, AnyRules] = {}
+
+
+def rules_of(fight: Fight) -> AnyRules:
+    """Return a fight's rule set. Each registers itself, so that its own modules need not import it."""
+    return _RULE_SETS[fight.rules]

@@ -9,7 +9,7 @@ ATTACKS = 20
 ROUND_ATTACKS = 600  # of all who stand revealed, together
 MADE_ATTACKS = 750  # in one round, with the extra ones
 READIED = 30  # points that stand ready for one character
-READYINGS = 300  # that one member's characters keep in a round's ledger
+READYINGS = 300  # that one member's characters keep in a round's log
 TEXT = 60_000  # characters of all names, damage types and traits together
 LIST = 1_000  # items in one option
 NAME = 48
@@ -48,6 +48,7 @@ CUE = 1_000  # characters of what one does
 CUE_PARTS = 10
 CUE_REACH = 3_000  # combatants, counted again for each part of each waiting cue, since all may fire in one step
 PLANS = 100  # in one round
+RECOMPUTED = 3_000  # combatants and entries that the hints of one message, or one projection, may recompute
 GMS = 20  # a turn card pings them all
 
 

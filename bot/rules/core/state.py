@@ -84,7 +84,7 @@ class LastSeen(Value):
 
 
 class LedgerEntry(Value, tag=True, tag_field="entry"):
-    """One thing that happened this round, in the ledger. It is stored under its class's name."""
+    """Something that happened or was decided this round."""
 
 
 class HealthLoss(LedgerEntry, omit_defaults=True):
@@ -119,8 +119,13 @@ class HealthSet(LedgerEntry):
 
 class TraitsSet(LedgerEntry):
     who: int
-    old: Traits
-    new: Traits
+    traits: Traits
+
+
+class HitsClosed(LedgerEntry):
+    """These attacks have set off a cue, and can no longer be guarded."""
+
+    attacks: tuple[int, ...]
 
 
 class Departure(LedgerEntry):
@@ -155,6 +160,8 @@ class RollUsed(LedgerEntry):
 
 HealthChange = HealthLoss | Healing | HealthSet
 SceneEntry = GmDamage | GmHealing | EffectSet | RollUsed
+SharedEdit = HealthSet | TraitsSet | Departure | HitsClosed | SceneEntry
+"""A change that the GM or a cue can make under any rule set."""
 
 
 class Allegiance:
@@ -260,6 +267,7 @@ class Attack(Entity, kw_only=True):
     damage: int = 0
     given: bool = False  # the GM set a die
     closed: bool = False  # to guards and reactions
+    landed_at: int = 0  # the step in which it first landed
 
     @property
     def open(self) -> bool:
@@ -352,7 +360,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     opening: Opening | None = None  # the rule set's record of how the round began. It never changes within a round
     ledger_start: dict[int, Vitals] = {}  # the health, before the ledger's first entry, of those who are in it
     opening_effects: dict[int, tuple[ActiveEffect, ...]] = {}  # likewise
-    ledger: list[HealthChange | TraitsSet | Departure | SceneEntry | E] = []  # this round, in time order
+    ledger: list[HealthChange | E] = []  # this round's changes to health, in time order
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
     misfires: tuple[SkippedCueAction, ...] = ()  # the last few
@@ -372,6 +380,14 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     held: bool = False
     written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
     read_until: float = 0.0  # when the last emote will have been read
+
+    def record(self, edit: SharedEdit) -> None:
+        """Keep an edit, if the rule set needs it to recompute the round."""
+
+    @property
+    def round_size(self) -> int:
+        """The number of entries that this round has added to the state."""
+        return len(self.ledger)
 
     def get(self, combatant_id: int) -> C:
         """A combatant of this round, even one since removed."""

@@ -162,7 +162,8 @@ def _go_on(ctx: MoveContext, slots: list[Slot]) -> None:
         _start(ctx, slot)
         if not ctx.state_changes or mechanics.takers(ctx.fight, members):
             return
-        mechanics.end_turn(ctx, members)  # its very start has felled them
+        mechanics.end_turn(ctx, members)  # they fell as it started
+        ctx.fire_cues(turn_ends=True)
     _start(ctx, None)
 
 
@@ -170,7 +171,7 @@ def _go_past(ctx: MoveContext, slot: Slot, passage: TurnArrival) -> None:
     members = ctx.fight.members(slot)
     _begin(ctx, members, passage)
     ctx.rules.mechanics.end_turn(ctx, members)
-    ctx.fire_cues()
+    ctx.fire_cues(turn_ends=True)
 
 
 def _start(ctx: MoveContext, slot: Slot | None) -> None:
@@ -192,7 +193,7 @@ def _end(ctx: MoveContext) -> None:
     fight = ctx.fight
     if fight.turn is None:
         return
-    ctx.fire_cues()
+    ctx.fire_cues(turn_ends=True)
     members = fight.members(fight.turn)
     ctx.rules.mechanics.end_turn(ctx, [member for member in members if member.id not in fight.done])
     counts_for = weight(fight)

@@ -170,6 +170,7 @@ def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D2
         needs=sums.needs,
         ranged=sums.ranged,
         given=given,
+        landed_at=ctx.step,
         helpless=Condition.STUNNED in target.conditions or blocking_effect(target) is not None,
     )
     fight.attacks.append(swing)

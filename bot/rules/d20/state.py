@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from bot.rules.core import limits
-from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry
+from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit
 from bot.rules.core.values import Value
 
 KEY = "d20"
@@ -175,7 +175,11 @@ class UsedUp(LedgerEntry):
     names: tuple[str, ...]
 
 
-class D20Fight(Fight[D20Combatant, D20Attack, Turned | UsedUp, None], kw_only=True):
-    """Nothing is amended under these rules, so the ledger holds no deeds: only what `shields` needs."""
+class D20Fight(Fight[D20Combatant, D20Attack, SceneEntry | Turned | UsedUp, None], kw_only=True):
+    """It has no log. Its ledger also holds what changed effects, so that a dodge can restore a shield."""
 
     scene: tuple[str, ...] = ()  # keys of chart rows
+
+    def record(self, edit: SharedEdit) -> None:
+        if isinstance(edit, SceneEntry):
+            self.ledger.append(edit)

@@ -308,9 +308,10 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
         names.add(combatant)
         added.append(combatant)
     write_sheet(ctx, added, spec.sheet)
-    if spec.carried is not None:
-        for combatant in added:
+    for combatant in added:
+        if spec.carried is not None:
             carry_over.apply_carried(ctx, combatant, spec.carried)
+        ctx.rules.mechanics.added(fight, combatant)
     return added
 
 

@@ -181,8 +181,7 @@ class Edit(Move):
         typed = {"weak": self.weak, "resist": self.resist, "immune": self.immune}
         lists = {name: damage_types(text) for name, text in typed.items() if text is not None}
         if lists:
-            old, combatant.traits = combatant.traits, replace(combatant.traits, **lists)
-            ctx.fight.ledger.append(TraitsSet(combatant.id, old, combatant.traits))
+            set_traits(ctx.fight, TraitsSet(combatant.id, replace(combatant.traits, **lists)))
         return tuple(lists) if self.type is None else ("type", *lists)
 
 
@@ -264,9 +263,14 @@ class Remove(Move):
         fight.barred = tuple(dict.fromkeys((*fight.barred, *owners)))[-limits.COMBATANTS :]
 
 
+def set_traits(fight: Fight, edit: TraitsSet) -> None:
+    fight.record(edit)
+    fight.get(edit.who).traits = edit.traits
+
+
 def depart(ctx: MoveContext, combatant: Combatant) -> None:
     """All that a removal does to the round."""
-    ctx.fight.ledger.append(Departure(combatant.id))
+    ctx.fight.record(Departure(combatant.id))
     ctx.rules.mechanics.depart(ctx, combatant)
     health.close(ctx.fight, combatant)
     combatant.removed = True
@@ -288,6 +292,7 @@ def _change_sides(ctx: MoveContext, chosen: list[Combatant]) -> dict[int, Combat
         new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, totals=tallies[old.id])
         new.bystander = False
         ctx.rules.mechanics.change_side(fight, new)
+        ctx.rules.mechanics.added(fight, new)
         old.succeeded, fight.departed[old.id], successors[old.id] = True, old, new
     roster = (successors.get(who, combatant) for who, combatant in fight.roster.items())
     fight.roster = {combatant.id: combatant for combatant in roster}

@@ -12,7 +12,7 @@ from msgspec import msgpack
 from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Fact
-from bot.rules.core.interfaces import AnyRules, Menu, Move, MoveContext, Offer, Panel, Preview
+from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel, Preview
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, Secrets, redact, secrets_from
 from bot.rules.moves.actions import speaker
@@ -46,11 +46,11 @@ class NeedsSecondMenu(Refusal):
         self.stage = stage
 
 
-def preview_of(fight: Fight, rules: AnyRules, offer: Offer) -> Preview:
+def preview_of(fight: Fight, offer: Offer) -> Preview:
     if offer.shown is not None:
         return Preview(offer.shown)
     assert offer.move is not None
-    return engine.preview(fight, rules, offer.move)
+    return engine.preview(fight, offer.move)
 
 
 def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets) -> str:
@@ -106,7 +106,7 @@ class Pick(Move):
         keys, found = {each.rpartition(".")[0] for each in self.choices}, []
         for menu in (menu for menu in menus if menu.key == self.menu):
             for offer in (offer for offer in menu.offers if offer.key in keys):
-                outcome = preview_of(fight, ctx.rules, offer).outcome
+                outcome = preview_of(fight, offer).outcome
                 if choice_id(fight, offer, None if self.actor is None else outcome, public) in self.choices:
                     found.append((offer, outcome))
                 if len(found) == len(self.choices) <= menu.most:

@@ -13,7 +13,7 @@ from bot.rules.core.plans import NO_ACTION, Plan
 from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import emotes, plan_checks
+from bot.rules.moves import emotes, plan_checks, projection
 from bot.rules.moves.actions import no_character
 from bot.rules.moves.turns import end_own_part
 from bot.rules.parsing.lookup import find
@@ -29,7 +29,7 @@ def plannable(ctx: MoveContext) -> list[Combatant]:
 def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
     """Whom a plan is for. A tap takes the first whose turn is still to be written; its panel offers the others."""
     fight = ctx.fight
-    plan_checks.planning_of(ctx.rules)
+    projection.planning_of(ctx.rules)
     if fight.ended:
         raise Refusal("over")
     if not fight.round:
@@ -70,7 +70,7 @@ class PlayPlan(Move):
     def apply(self, ctx: MoveContext) -> None:
         fight, plan = ctx.fight, self.plan
         character, public = fight.get(plan.who), secrets_from(Reader.EVERYONE, fight)
-        if plan_checks.blocker_of(fight, ctx.rules, plan, public, by_itself=self.by_itself):
+        if projection.blocker_of(fight, plan, public, by_itself=self.by_itself):
             raise Refusal("plan_waits")
         is_up = turns.holds(fight, ctx.rules, character)
         posts = plan.length > 0 and fight.settings.emotes is EmoteMode.ON
@@ -78,7 +78,7 @@ class PlayPlan(Move):
             raise Refusal("emote_too_late", who=character)
         read_until = fight.read_until
         if plan.intent.action != NO_ACTION:
-            plan_checks.planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
+            projection.planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
             ctx.fire_cues()
             health.announce(ctx)  # all that comes of the action is told ahead of the emote, and so shown with it
         if posts:
@@ -120,12 +120,12 @@ def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     new = due if begins else due - {holder.id for holder in turns.holders(before, ctx.rules)}
     playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
     if arrived := [who for who in standing if who in new]:
-        stopped = plan_checks.blocked_plans(fight, ctx.rules, [standing[who] for who in (*playing, *arrived)])
+        stopped = plan_checks.blocked_plans(fight, [standing[who] for who in (*playing, *arrived)])
         clock = clock if playing else replace(clock, plays_at=ctx.now + fight.settings.beat)
         playing += [who for who in arrived if who not in stopped]
         waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
-    sound = plan_checks.playable_plans(fight, ctx.rules, standing)
+    sound = plan_checks.playable_plans(fight, standing)
     fight.ready = tuple(who for who in standing if who in sound)
     if clock.playing and not fight.ended:  # so far the turn may have had no card
         called = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}

@@ -99,11 +99,6 @@ def blocking_effect(bearer: Combatant, action: str | None = None, *, reacting: b
     return None
 
 
-def rewind(fight: Fight) -> None:
-    for who, active in fight.opening_effects.items():
-        fight.get(who).effects = active
-
-
 def worn_off(bearer: Combatant) -> list[Fact]:
     return [WornOff(bearer.id, tuple(effect.name for effect in ended))] if (ended := lingering(bearer)) else []
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, health_view_of
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ATTACK, DEFENCE, ON_ROLLER, Table
-from bot.rules.core.state import Side
+from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL, ON_ROLLER, Table
+from bot.rules.core.state import Healing, Side
 from bot.rules.moves.actions import action_named
-from bot.rules.outcomes import effects
+from bot.rules.outcomes import effects, wounds
 from bot.rules.outcomes.events import Outcome, OutcomeKind, RollTotal
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import resources, roll_totals, table_lookup, table_rows, targets
-from bot.rules.preroll.events import ActionUsed, Healed, Struck, TargetResult, Verdict
-from bot.rules.preroll.state import Fighter, Payment, PrerollFight, UseAction
+from bot.rules.preroll.events import ActionUsed, DecisionKind, Healed, Struck, TargetResult, Verdict
+from bot.rules.preroll.state import Fighter, Payment, PointHeal, PrerollFight, UseAction
 from bot.rules.preroll.table_rows import TableRoll
 
 
@@ -36,22 +34,17 @@ def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
     raise Refusal("not_their_role", who=fighter, action=alike[0].name, roles=roles)
 
 
-def take(
-    ctx: MoveContext[PrerollFight],
-    fighter: Fighter,
-    key: str,
-    ref: targets.Targets,
-    kind: str | None,
-    fixed: int | None = None,
-) -> None:
+def choose(ctx: MoveContext[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets) -> UseAction:
+    """Return the decision to use a table on these targets, or refuse it."""
     fight = ctx.fight
     resources.require_character(fighter)
     table = table_for(fight, fighter, key)
     resources.require_usable(fight, fighter, table)
-    perform(
-        ctx,
-        replace(decision_for(fight, fighter, table, targets.chosen(ctx, fighter, table, ref)), type=kind, fixed=fixed),
-    )
+    return decision_for(fight, fighter, table, targets.chosen(ctx, fighter, table, ref))
+
+
+def kind_of(decision: UseAction) -> DecisionKind:
+    return {ATTACK: DecisionKind.ATTACK, HEAL: DecisionKind.HEAL}.get(decision.table, DecisionKind.ACT)
 
 
 def decision_for(fight: PrerollFight, fighter: Fighter, table: Table, chosen: Sequence[Fighter]) -> UseAction:
@@ -80,7 +73,6 @@ def table_rolls(fight: PrerollFight, table: Table, decision: UseAction) -> list[
 def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
     fight, roller = ctx.fight, ctx.fight.get(decision.by)
     table = table_for(fight, roller, decision.table)
-    fight.ledger.append(decision)
     enemy = roller.side is Side.ENEMIES
     if not enemy:
         resources.spend_use(fight, roller, table)
@@ -199,3 +191,24 @@ def _healed(
         after=health_view_of(patient) if any(each.kind is OutcomeKind.HEAL for each in outcomes) else None,
         outcomes=tuple(each for each in outcomes if each.kind is not OutcomeKind.HEAL),
     )
+
+
+def heal_with_point(ctx: MoveContext[PrerollFight], decision: PointHeal) -> None:
+    fight = ctx.fight
+    healer, patient = fight.get(decision.by), fight.get(decision.target)
+    before, was_up = patient.health, patient.up
+    healing = Healing(patient.id, table_lookup.POINT_HEALS, table_lookup.POINT_RAISES, wakes=True, by=healer.id)
+    _, *brought = wounds.heal(ctx, healing)
+    healed = Healed(
+        healer=healer.id,
+        patient=patient.id,
+        how=Payment.POINT,
+        roll=healer.roll,
+        needed=table_lookup.lowest_heal(fight.settings),
+        points_left=healer.points,
+        health_before=before,
+        was_up=was_up,
+        after=health_view_of(patient),
+        outcomes=tuple(brought),
+    )
+    ctx.emit_result(healed, patient.id)

@@ -9,9 +9,8 @@ from bot.rules.core.rulebook import ATTACK, Table, TableKind
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes import effects
 from bot.rules.parsing.lookup import find_many, means_everyone
-from bot.rules.preroll import enemy_attacks, forced_rolls, table_lookup
+from bot.rules.preroll import enemy_attacks, forced_rolls, round_log, table_lookup
 from bot.rules.preroll.card_facts import ExtraAttack, ExtraSweep
-from bot.rules.preroll.enemy_attacks import MayFire
 from bot.rules.preroll.events import AttackAdded, AttackedMany, AttackReport
 from bot.rules.preroll.forced_rolls import ForcedRoll
 from bot.rules.preroll.state import AddedAttack, Fighter, PrerollFight
@@ -81,7 +80,7 @@ def make(
         die = shared or forced_rolls.roll_die(ctx, enemy, forced)
         attack = enemy_attacks.make(fight, enemy, target, die, added=True, shares=first if shared else None)
         attack.type, attack.fixed, attack.table = kind, fixed, table.key if table else None
-        land(ctx, AddedAttack(attack.number))
+        round_log.apply(ctx, AddedAttack(attack.number))
         if not compact:
             ctx.show_health(fight.get(attack.taken_by), alert=attack.result is AttackResult.HIT)
     if compact:
@@ -91,8 +90,3 @@ def make(
         )
         others = [event for event in ctx.events[start:] if not isinstance(event, AttackReport)]
         ctx.events[start:] = [AttackedMany(enemy.id, reports, health_views), *others]
-
-
-def land(ctx: MoveContext[PrerollFight], decision: AddedAttack, may_fire: MayFire = enemy_attacks.always) -> None:
-    ctx.fight.ledger.append(decision)
-    enemy_attacks.land(ctx, ctx.fight.attacks[decision.attack - 1], may_fire)

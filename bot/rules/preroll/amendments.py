@@ -1,7 +1,5 @@
 """/amend: one attack or heal is put right in its place, and the round is left as if it had always been so."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -9,50 +7,50 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.rulebook import Aim, Table
-from bot.rules.core.state import AttackResult, HealthLoss, LedgerEntry, Side
+from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.lookup import find, find_attack, find_many
-from bot.rules.preroll import enemy_attacks, enemy_rolls, forced_rolls, healing, rework, table_lookup, targets
+from bot.rules.preroll import (
+    actions,
+    corrections,
+    enemy_attacks,
+    enemy_rolls,
+    forced_rolls,
+    healing,
+    roll_preview,
+    round_log,
+    table_lookup,
+    targets,
+)
 from bot.rules.preroll.events import (
     ActionUsed,
     AttackAmended,
-    Cancelled,
-    Cause,
-    Conflict,
     ConflictKind,
     ConflictsKept,
     DecisionAmended,
     DecisionKind,
     DropReason,
     Healed,
-    PointFired,
-    Refunded,
     Struck,
 )
-from bot.rules.preroll.replay import Replayed, doing_of, fired_points, replay
+from bot.rules.preroll.round_log import Log, Resolved
 from bot.rules.preroll.state import (
     KEY,
     AddedAttack,
+    Decision,
     EnemyAttack,
     Fighter,
+    FumbleCheck,
     Guard,
     Improvise,
     MakeGuard,
-    Payment,
     PointHeal,
     PrerollFight,
     TurnStart,
     UseAction,
 )
 from bot.rules.scenes import goals
-
-_DOINGS: dict[type[LedgerEntry], DecisionKind] = {
-    PointHeal: DecisionKind.HEAL,
-    MakeGuard: DecisionKind.GUARD,
-    Improvise: DecisionKind.ACT,
-}
 
 
 @dataclass(frozen=True)
@@ -98,7 +96,7 @@ class Amend(Move[PrerollFight]):
         else:
             self._correct(ctx, attack, was)
 
-        replayed = replay(ctx, before.ledger)
+        resolved = corrections.resolve_corrected(ctx, before.log, refund=True)
         if was.result is attack.result is AttackResult.CANCELLED:
             raise Refusal("amend_cancelled", number=attack.number)
         if self.damage is not None and not attack.harms:
@@ -106,7 +104,7 @@ class Amend(Move[PrerollFight]):
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
         shown = enemy_attacks.report(before, was).roll  # with its bonus, which may be a secret
         ctx.emit(AttackAmended(attack.number, attack.taken_by, was.taken_by, shown, dropped))
-        _tell_changes(ctx, before, replayed, since=_landing_place(before, attack), amended=attack.number)
+        _report_changes(ctx, before, before.log, resolved, _landing_position(before, attack), attack.number)
 
     def _correct(self, ctx: MoveContext[PrerollFight], attack: EnemyAttack, was: EnemyAttack) -> None:
         fight = ctx.fight
@@ -133,53 +131,52 @@ class Amend(Move[PrerollFight]):
 
     def _amend_deed(self, ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         fight, before = ctx.fight, copy_of(ctx.fight)
-        if fighter.side is Side.ENEMIES and not any(
-            isinstance(e, UseAction) and e.by == fighter.id for e in fight.ledger
-        ):
+        if fighter.side is Side.ENEMIES and not any(isinstance(e, UseAction) and e.by == fighter.id for e in fight.log):
             raise Refusal("amend_enemy", who=fighter)
         if self._changes_numbers or (self.cancel and self.target is not None):
             raise Refusal("amend_deed_how")
-        entries: list[LedgerEntry] = list(fight.ledger)
+        log: list[Decision | None] = list(fight.log)
         if self.cancel:
-            place = _deeds_of(entries, fighter, point=self.point)[0][0]
-            decision = entries.pop(place)
-            replayed, result = replay(ctx, entries), []
+            position, old = _decisions_of(fight, fighter, point=self.point)[0]
+            log[position] = replace(old, waived=True) if isinstance(old, FumbleCheck) else None
+            resolved, result = corrections.resolve_corrected(ctx, log, refund=True), []
         elif self.target is not None:
-            place, target = _retarget(ctx, entries, fighter, self.target, point=self.point)
-            decision, replayed = before.ledger[place], replay(ctx, entries)
-            if place in replayed.dropped and replayed.dropped[place].why is DropReason.UNCONSCIOUS:
-                raise Refusal("amend_patient_out", who=target)
-            if place in replayed.dropped:
-                raise Refusal("amend_patient_unhurt", who=target)
-            if place in replayed.odd and replayed.odd[place].why is ConflictKind.TARGET_OUT:
+            position, log[position], target = _retargeted(ctx, fighter, self.target, point=self.point)
+            resolved = corrections.resolve_corrected(ctx, log, refund=True)
+            if dropped := resolved.needless.get(position):
+                unconscious = dropped.why is DropReason.UNCONSCIOUS
+                raise (
+                    Refusal("amend_patient_out", who=target)
+                    if unconscious
+                    else Refusal("amend_patient_unhurt", who=target)
+                )
+            if position in resolved.conflicts and resolved.conflicts[position].why is ConflictKind.TARGET_OUT:
                 raise Refusal("amend_target_defeated", who=target)
-            result = [event for event in replayed.told[place] if isinstance(event, Struck | Healed | ActionUsed)]
+            result = [event for event in resolved.events[position] if isinstance(event, Struck | Healed | ActionUsed)]
         else:
             raise Refusal("amend_deed_how")
+        decision = before.log[position]
         ctx.emit(_amended(fight, decision, fighter, cancelled=self.cancel))
         ctx.events += result
         if isinstance(decision, Improvise) and decision.advanced is not None:
             goals.take_back(ctx, decision.advanced)
-        _tell_changes(ctx, before, replayed, since=place)
+        _report_changes(ctx, before, log, resolved, position)
 
 
-def _amended(fight: PrerollFight, decision: LedgerEntry, fighter: Fighter, *, cancelled: bool) -> DecisionAmended:
-    if not isinstance(decision, UseAction):
-        return DecisionAmended(
-            fighter.id,
-            _DOINGS[type(decision)],
-            getattr(decision, "target", None),
-            cancelled,
-            getattr(decision, "goal", None),
-        )
-    if decision.fumble:
-        return DecisionAmended(
-            fighter.id, doing_of(decision), decision.targets[0] if decision.targets else None, cancelled, fumble=True
-        )
-    name = table_lookup.named(fight, decision.table)[0].name if doing_of(decision) is DecisionKind.ACT else None
-    return DecisionAmended(
-        fighter.id, doing_of(decision), decision.targets[0] if len(decision.targets) == 1 else None, cancelled, name
-    )
+def _amended(fight: PrerollFight, decision: Decision, fighter: Fighter, *, cancelled: bool) -> DecisionAmended:
+    who = fighter.id
+    match decision:
+        case FumbleCheck():
+            return DecisionAmended(who, DecisionKind.ATTACK, decision.target, cancelled, fumble=True)
+        case UseAction():
+            kind, aimed = actions.kind_of(decision), decision.targets[0] if len(decision.targets) == 1 else None
+            name = table_lookup.named(fight, decision.table)[0].name if kind is DecisionKind.ACT else None
+            return DecisionAmended(who, kind, aimed, cancelled, name)
+        case PointHeal():
+            return DecisionAmended(who, DecisionKind.HEAL, decision.target, cancelled)
+        case MakeGuard():
+            return DecisionAmended(who, DecisionKind.GUARD, decision.target, cancelled)
+    return DecisionAmended(who, DecisionKind.ACT, None, cancelled, getattr(decision, "goal", None))
 
 
 def _strike_off(attack: EnemyAttack) -> None:
@@ -188,122 +185,74 @@ def _strike_off(attack: EnemyAttack) -> None:
     attack.reading = replace(attack.reading, outcomes=())
 
 
-def _landing_place(fight: PrerollFight, attack: EnemyAttack) -> int:
-    """Where in the ledger the attack came due; past the end if it has not."""
-    for place, entry in enumerate(fight.ledger):
-        in_turn = isinstance(entry, TurnStart) and attack.attacker in entry.enemies and not attack.added
-        if in_turn or entry == AddedAttack(attack.number):
-            return place
-    return len(fight.ledger)
+def _landing_position(fight: PrerollFight, attack: EnemyAttack) -> int:
+    """Return where in the log an attack came due, or the log's length if it has not."""
+    for position, decision in enumerate(fight.log):
+        in_turn = isinstance(decision, TurnStart) and attack.attacker in decision.enemies and not attack.added
+        if in_turn or (isinstance(decision, AddedAttack) and decision.attack == attack.number):
+            return position
+    return len(fight.log)
 
 
-def _deeds_of(entries: list[LedgerEntry], fighter: Fighter, *, point: bool) -> list[tuple[int, LedgerEntry]]:
-    """What the character did with its action, and then with its points or for free, the latest first."""
-    paid: dict[Payment, list[tuple[int, LedgerEntry]]] = {Payment.ACTION: [], Payment.POINT: []}
-    for place, entry in enumerate(entries):
-        match entry:
-            case UseAction(by=fighter.id, free=False) | Improvise(by=fighter.id):
-                paid[Payment.ACTION].append((place, entry))
-            case UseAction(by=fighter.id) | PointHeal(by=fighter.id):
-                paid[Payment.POINT].insert(0, (place, entry))
-            case MakeGuard(guard=Guard(by=fighter.id, how=how)):
-                paid[how].insert(0, (place, entry))
-    if deeds := paid[Payment.POINT] if point else paid[Payment.ACTION] + paid[Payment.POINT]:
-        return deeds
+def _decisions_of(fight: PrerollFight, fighter: Fighter, *, point: bool) -> list[tuple[int, Decision]]:
+    """Return what a character did with its action, and then with its points or for free, the latest first."""
+    with_action, others = list[tuple[int, Decision]](), list[tuple[int, Decision]]()
+    for position, decision in enumerate(fight.log):
+        match decision:
+            case FumbleCheck(who=fighter.id, waived=False) if fighter.fumbled:
+                with_action.append((position, decision))
+            case _ if round_log.action_user(decision) == fighter.id:
+                with_action.append((position, decision))
+            case UseAction(by=fighter.id) | PointHeal(by=fighter.id) | MakeGuard(guard=Guard(by=fighter.id)):
+                others.insert(0, (position, decision))
+    if found := others if point else with_action + others:
+        return found
     raise Refusal("amend_no_point", who=fighter) if point else Refusal("amend_no_deed", who=fighter)
 
 
-def _retarget(
-    ctx: MoveContext[PrerollFight], entries: list[LedgerEntry], fighter: Fighter, ref: CombatantRef, *, point: bool
-) -> tuple[int, Fighter]:
-    """Aim the character's deed anew; the new target's side says which. Returns its place and its first target."""
-    fight, made = ctx.fight, _deeds_of(entries, fighter, point=point)
-    deeds = [(place, decision, side) for place, decision in made if (side := _aims_at(fight, fighter, decision))]
-    if not deeds:
+def _retargeted(
+    ctx: MoveContext[PrerollFight], fighter: Fighter, ref: CombatantRef, *, point: bool
+) -> tuple[int, Decision, Fighter]:
+    """Aim a character's decision anew; the new target's side says which. Return its position, it and its target."""
+    fight, made = ctx.fight, _decisions_of(ctx.fight, fighter, point=point)
+    aimed = [(position, decision, side) for position, decision in made if (side := _aims_at(fight, fighter, decision))]
+    if not aimed:
         raise Refusal("amend_only_cancel", who=fighter)
-    first = find_many(ctx, ref, deeds[0][2])[0]
-    place, decision, _ = next((each for each in deeds if each[2] is first.side), deeds[0])
-    if isinstance(decision, UseAction):
-        chosen = targets.named(ctx, fighter, _table(fight, fighter, decision), ref)
-        entries[place] = replace(decision, targets=tuple(target.id for target in chosen))
-    else:
+    first = find_many(ctx, ref, aimed[0][2])[0]
+    position, old, _ = next((each for each in aimed if each[2] is first.side), aimed[0])
+    if (table := _table(fight, fighter, old)) is None:
         healing.require_patient(patient := find(ctx, ref, Side.PLAYERS))
-        entries[place] = replace(decision, target=patient.id)
-    if entries[place] == decision:
+        new = replace(old, target=patient.id)
+    else:
+        chosen = tuple(target.id for target in targets.named(ctx, fighter, table, ref))
+        new = replace(old, targets=chosen) if isinstance(old, UseAction) else replace(old, target=chosen[0])
+    if new == old:
         raise Refusal("amend_same_target", who=fighter, target=first)
-    return place, first
+    return position, new, first
 
 
-def _table(fight: PrerollFight, fighter: Fighter, decision: UseAction) -> Table:
-    """The fighter's role may have changed since."""
-    return table_lookup.action(fight, fighter, decision.table) or table_lookup.named(fight, decision.table)[0]
+def _table(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Table | None:
+    """Return the table that a decision used, if any. The fighter's role may have changed since."""
+    if isinstance(decision, UseAction):
+        return table_lookup.action(fight, fighter, decision.table) or table_lookup.named(fight, decision.table)[0]
+    return roll_preview.main_table(fight, fighter) if isinstance(decision, FumbleCheck) else None
 
 
-def _aims_at(fight: PrerollFight, fighter: Fighter, decision: LedgerEntry) -> Side | None:
-    """None if it has no target that was chosen."""
-    if not isinstance(decision, UseAction):
-        return Side.PLAYERS if isinstance(decision, PointHeal) else None
-    table = _table(fight, fighter, decision)
+def _aims_at(fight: PrerollFight, fighter: Fighter, decision: Decision) -> Side | None:
+    """Return the side that a decision's target is chosen from, if one is chosen."""
+    if (table := _table(fight, fighter, decision)) is None:
+        return fighter.side if isinstance(decision, PointHeal) else None
     return None if table.everyone or targets.aim_of(table) is Aim.NOBODY else targets.side_for(fighter, table)
 
 
-def _tell_changes(
-    ctx: MoveContext[PrerollFight], before: PrerollFight, replayed: Replayed, *, since: int, amended: int | None = None
+def _report_changes(
+    ctx: MoveContext[PrerollFight], before: PrerollFight, log: Log, resolved: Resolved, since: int, attack: int = 0
 ) -> None:
-    """All that is now otherwise. The amendment is to the entry at the place `since`."""
+    """Report all that an amendment at the position `since` has changed, and the later decisions that no longer fit."""
     fight = ctx.fight
-    told = [event for events in replayed.told.values() for event in events]
-    ctx.events += _attack_news(before, fight, told, amended)
-    ctx.events += replayed.dropped.values()
-    ctx.events += _refunds(before, fight)
-    for fighter in fight.roster.values():
-        ctx.events += rework.news_of(fighter, rework.standing(before.roster[fighter.id]))
-
-    takers = {fight.attacks[amended - 1].taken_by, before.attacks[amended - 1].taken_by} if amended else set()
-    affected = takers | _wounded_otherwise(before, fight)
-    for fighter in fight.roster.values():
-        if fighter.id in affected:
-            ctx.show_health(fighter, alert=fighter.id not in takers)  # the takers have been pinged
-        ctx.state_changes.setdefault(fighter.id, before.roster[fighter.id].state)
-
-    odd = [
-        decision for place, decision in replayed.odd.items() if place >= since and _worth_telling(decision, affected)
-    ]
-    if odd:
-        ctx.emit(ConflictsKept(tuple(dict.fromkeys(odd))))
-
-
-def _wounded_otherwise(before: PrerollFight, fight: PrerollFight) -> set[int]:
-    """Whose health, or whose hits, are not what they were."""
-    old, new = (Counter(e for e in each.ledger if isinstance(e, HealthLoss) and e.damage) for each in (before, fight))
-    changed = {who for who in fight.ledger_start if fight.get(who).vitals != before.get(who).vitals}
-    return changed | {blow.who for blow in (old - new) + (new - old)}
-
-
-def _worth_telling(decision: Conflict, affected: set[int]) -> bool:
-    return decision.why is not ConflictKind.HEALTH_SET or decision.who in affected
-
-
-def _attack_news(before: PrerollFight, fight: PrerollFight, told: list[Event], amended: int | None) -> Iterator[Event]:
-    newly_fired = fired_points(fight) - fired_points(before)
-    fired = {e.attack: e for e in told if isinstance(e, PointFired) and (e.by, e.attack) in newly_fired}
-    cancelled = {event.number: event for event in told if isinstance(event, Cancelled)}
-    for was, attack in zip(before.attacks, fight.attacks, strict=True):
-        if attack.number != amended and rework.course(attack) == rework.course(was):
-            continue
-        if attack.number in fired:
-            yield fired[attack.number]
-        if attack.result is not AttackResult.CANCELLED:
-            yield enemy_attacks.report(fight, attack)
-        elif was.result is not AttackResult.CANCELLED:
-            yield cancelled.get(attack.number, Cancelled(attack.number, attack.attacker, attack.taken_by, Cause.GM))
-
-
-def _refunds(before: PrerollFight, fight: PrerollFight) -> Iterator[Refunded]:
-    ready_again = {readied.by for readied in fight.readied if readied not in before.readied}
-    for fighter in fight.roster.values():
-        was = before.roster[fighter.id]
-        if was.acted and not fighter.acted:
-            yield Refunded(fighter.id, Payment.ACTION)
-        if fighter.points > was.points:
-            yield Refunded(fighter.id, Payment.POINT, readied=fighter.id in ready_again)
+    ctx.events += corrections.diff(before, fight, log, resolved)
+    victims = [each.attacks[attack - 1].taken_by for each in (before, fight)] if attack else []
+    affected = corrections.show_health_changes(ctx, before, victims)
+    later = (conflict for position, conflict in resolved.conflicts.items() if position >= since)
+    if conflicts := [each for each in later if each.why is not ConflictKind.HEALTH_SET or each.who in affected]:
+        ctx.emit(ConflictsKept(tuple(dict.fromkeys(conflicts))))

@@ -1,5 +1,7 @@
 """/attack and /act."""
 
+from msgspec.structs import replace
+
 from bot.rules.core import limits
 from bot.rules.core.effects import EVERY_ROLL
 from bot.rules.core.errors import Refusal
@@ -11,9 +13,9 @@ from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.names import checked
 from bot.rules.parsing.numbers import whole_number
-from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, roll_totals
+from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, roll_totals, round_log
 from bot.rules.preroll.events import Improvised
-from bot.rules.preroll.state import Fighter, Improvise, Payment, PrerollFight
+from bot.rules.preroll.state import Fighter, Improvise, PrerollFight
 from bot.rules.scenes import gm_effects
 
 ACT = "act"
@@ -34,7 +36,7 @@ def strike(ctx: MoveContext[PrerollFight], move: Strike) -> None:
         return
     if move.roll is not None and attacker.roll is not None:
         roll_totals.give(attacker, forced_rolls.apply_forced(roll_totals.die_of(attacker), forced))
-    actions.take(ctx, attacker, ATTACK, move.target, kind, fixed)
+    round_log.apply(ctx, replace(actions.choose(ctx, attacker, ATTACK, move.target), type=kind, fixed=fixed))
 
 
 def act(ctx: MoveContext[PrerollFight], move: Act) -> None:
@@ -61,12 +63,5 @@ def try_something(ctx: MoveContext[PrerollFight], actor: Fighter, description: s
     require_free_hand(ctx.fight, actor)
     own = roll_totals.of_character(ctx.fight, actor)
     with effects.reporting_used_effects(ctx, [actor]):
-        improvise(ctx, Improvise(actor.id, own.total))
+        round_log.apply(ctx, Improvise(actor.id, own.total))
         ctx.emit_result(Improvised(actor.id, description, own.face, own.given, own.bonus))
-
-
-def improvise(ctx: MoveContext[PrerollFight], decision: Improvise) -> None:
-    fight = ctx.fight
-    fight.ledger.append(decision)
-    resources.pay(ctx, fight.get(decision.by), Payment.ACTION, decision.total)
-    effects.use_roll(fight, fight.get(decision.by), decision.stat)

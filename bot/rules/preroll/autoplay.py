@@ -3,14 +3,24 @@
 from collections.abc import Iterator
 
 from bot.rules.core import turns
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, Aim, Table, Verb
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.stats import stat_key
-from bot.rules.preroll import actions, guards, healing, resources, roll_totals, table_lookup, table_rows, targets
+from bot.rules.preroll import (
+    actions,
+    guards,
+    healing,
+    resources,
+    roll_totals,
+    round_log,
+    table_lookup,
+    table_rows,
+    targets,
+)
 from bot.rules.preroll.state import Fighter, Guard, GuardKind, MakeGuard, Payment, PointHeal, PrerollFight, UseAction
 from bot.rules.preroll.table_rows import TableRoll
 from bot.rules.scenes import goals
@@ -37,16 +47,16 @@ def autoplay(ctx: MoveContext[PrerollFight]) -> None:
 def _rescue(ctx: MoveContext[PrerollFight], fallen: Fighter, characters: list[Fighter]) -> None:
     """The fallen block the blow with their own point if that works; otherwise an ally's point heals them."""
     fight, block = ctx.fight, Guard(fallen.id, GuardKind.WARD, Payment.POINT)
-    able = fallen.points and allowed(resources.require_point, fallen)
+    able, allowance = fallen.points and allowed(resources.require_point, fallen), Allowance(fight)
     for attack in (
         [a for a in fight.attacks if a.taken_by == fallen.id and a.result is AttackResult.HIT] if able else []
     ):
-        if allowed(guards.require_possible, fight, attack, block, HealthHistory(fight)):
+        if guards.works(fight, attack, block, allowance):
             guards.make_guard(ctx, MakeGuard(attack.number, fallen.id, block))
             return
     healers = (each for each in characters if each.points and allowed(healing.require_point_healer, fight, each))
     if healer := next(healers, None):
-        healing.treat(ctx, PointHeal(healer.id, fallen.id))
+        round_log.apply(ctx, PointHeal(healer.id, fallen.id))
 
 
 def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
@@ -65,7 +75,7 @@ def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
             _best(ctx.fight, fighter, t) for t in choice if allowed(resources.require_usable, ctx.fight, fighter, t)
         ]
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
-            actions.perform(ctx, best[1])
+            round_log.apply(ctx, best[1])
             ctx.fire_cues()
 
 
@@ -79,7 +89,7 @@ def _attack(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table) -> N
     enemies = [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up and enemy.present]
     for enemy in sorted(enemies, key=lambda enemy: enemy.health):
         if _to_target(fight, TableRoll(table, row, fighter, enemy, own.total, (fighter.id,), fighter.type)) > _NOTHING:
-            actions.perform(ctx, actions.decision_for(fight, fighter, table, [enemy]))
+            round_log.apply(ctx, actions.decision_for(fight, fighter, table, [enemy]))
             ctx.fire_cues()
             return
 

@@ -12,6 +12,13 @@ from bot.rules.preroll.state import GuardKind, Payment
 # Choices that are no events
 
 
+class AttackToGuard(Fact):
+    """The first step of a guard: which attack."""
+
+    attack: AttackReport
+    chooser: int
+
+
 class Unblockable(Fact):
     number: int
     attacker: int

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.rules.core.advice import has_offer
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
 from bot.rules.core.health_history import HealthHistory
@@ -16,8 +17,8 @@ from bot.rules.preroll import (
     choices,
     enemy_attacks,
     enemy_rolls,
-    glance,
     guards,
+    incoming,
     resources,
     roll_preview,
     roll_totals,
@@ -106,8 +107,8 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
 
 def _added_earlier(fight: PrerollFight) -> set[int]:
     """The extra attacks that were made, and told, before the present turn began."""
-    began = next((place for place in reversed(range(len(fight.ledger))) if type(fight.ledger[place]) is TurnStart), 0)
-    return {entry.attack for entry in fight.ledger[:began] if isinstance(entry, AddedAttack)}
+    began = next((at for at in reversed(range(len(fight.log))) if isinstance(fight.log[at], TurnStart)), 0)
+    return {decision.attack for decision in fight.log[:began] if isinstance(decision, AddedAttack)}
 
 
 def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:
@@ -137,14 +138,13 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdv
     attacks = [
         a for a in fight.attacks if fighter.id in (a.target, a.taken_by) and a.result is not AttackResult.CANCELLED
     ]
-    ahead = glance.at_attacks(fight, attacks)
     return [
         _own_roll(fight, fighter, advice),
         *_goals(fight, fighter),
         *_other_tables(fight, fighter),
         OwnHealth(health_view_of(fighter), _points(fight, fighter)),
         *effect_views(fighter),
-        *(IncomingAttack(fighter.id, ahead.report(attack)) for attack in attacks),
+        *(IncomingAttack(fighter.id, report) for report in incoming.reports(fight, attacks)),
     ]
 
 
@@ -196,19 +196,19 @@ def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: HealthHistory
     turned = attack.harms and not enemy_rolls.harms_at(
         fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point))
     )
-    possible = turned and allowed(guards.require_possible, fight, attack, point, past)
+    possible = turned and allowed(guards.require_possible, fight, attack, point)
     return possible and guards.is_worth_guarding(fight, attack, past)
 
 
 def unused_options(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
     unspent = [c for c in characters if allowed(resources.require_turn, fight, c)] if _enemy_stands(fight) else []
-    unused, past = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), HealthHistory(fight)
-    return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, past)))]
+    unused, allowance = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), Allowance(fight)
+    return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, allowance)))]
 
 
 def scene(fight: PrerollFight) -> list[Fact]:
-    reports = tuple(map(glance.at_attacks(fight, fight.attacks).report, fight.attacks))
+    reports = tuple(incoming.reports(fight, fight.attacks))
     coming = (
         r.number for r in reports if r.result is AttackResult.INCOMING and not (r.doomed or r.verdict is Verdict.MISS)
     )
@@ -240,7 +240,7 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield from [Tip.EXTRA_ATTACK] if offered() else []
         return
     if not fighter.up:
-        yield Tip.UNCONSCIOUS if offered() or guards.can_save_self(fight, fighter, HealthHistory(fight)) else Tip.DOWN
+        yield Tip.UNCONSCIOUS if offered() or guards.can_save_self(fight, fighter, Allowance(fight)) else Tip.DOWN
     if fighter.bystander or blocking_effect(fighter):
         yield Tip.BYSTANDER if fighter.bystander else Tip.BARRED
     elif not fight.book.guards and (panel is Panel.REACT or not fight.round):

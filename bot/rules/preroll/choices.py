@@ -1,15 +1,19 @@
 """What a character can pick now. Each choice is a move that the rules would accept."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
+from msgspec.structs import replace
+
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.health_history import HealthHistory
-from bot.rules.core.interfaces import Menu, Offer, Panel
+from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.core.state import Side
-from bot.rules.moves.actions import Act, Strike, Use
+from bot.rules.moves.actions import Act, Strike, Use, acting
 from bot.rules.moves.menu_picks import likeliest_first
 from bot.rules.parsing.lookup import EVERYONE, everyone
 from bot.rules.parsing.names import fold
@@ -24,16 +28,30 @@ from bot.rules.preroll import (
     resources,
     roll_preview,
     roll_totals,
+    round_log,
     table_lookup,
     targets,
 )
-from bot.rules.preroll.card_facts import Unblockable
+from bot.rules.preroll.card_facts import AttackToGuard, Unblockable
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
-from bot.rules.preroll.offers import Offered
-from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight
+from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, GuardKind, Payment, PrerollFight, UseAction
 from bot.rules.preroll.table_lookup import MOST_WARDED
 from bot.rules.scenes import goals
+
+_ATTACK_STAGE = "n"  # followed by the number of the attack that has been picked to guard
+
+
+@dataclass(frozen=True)
+class _UseOn(Move[PrerollFight]):
+    """The move behind a target in a menu. The menu has checked the action, once for all its targets."""
+
+    action: UseAction
+    target: tuple[int, ...]
+
+    def apply(self, ctx: MoveContext[PrerollFight]) -> None:
+        acting(ctx, self.action.by)
+        round_log.apply(ctx, replace(self.action, targets=self.target))
 
 
 def panels(fight: PrerollFight) -> tuple[Panel, ...]:
@@ -43,6 +61,11 @@ def panels(fight: PrerollFight) -> tuple[Panel, ...]:
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
     if fighter.side is Side.ENEMIES:
         return [Menu("extra", _extra_attacks(fight, fighter))] if panel is Panel.ACT else []
+    how = Payment.POINT if panel is Panel.REACT else Payment.ACTION
+    affordable = partial(guards.affordable, fight, fighter, GuardKind.WARD, how)
+    if stage.startswith(_ATTACK_STAGE):
+        picked = [attack for attack in fight.attacks if stage == f"{_ATTACK_STAGE}{attack.number}"]
+        return [Menu("guard", _guards_on(fight, fighter, how, picked), require=affordable)]
     if stage:
         return _aiming(fight, fighter, table_lookup.key_for(fight, stage), "aim")
     if panel is Panel.CARD:
@@ -51,10 +74,7 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
     if not fight.round:
         wards = Menu("wards", _passives(fight, fighter, GuardKind.WARD), MOST_WARDED)
         return [wards, Menu("covers", _passives(fight, fighter, GuardKind.DEFEND)), *readying]
-    how = Payment.POINT if panel is Panel.REACT else Payment.ACTION
-    guard = Menu(
-        "guard", _guards(fight, fighter, how), require=partial(guards.affordable, fight, fighter, GuardKind.WARD, how)
-    )
+    guard = Menu("guard", _guards(fight, fighter, how), require=affordable)
     if panel is Panel.REACT:
         heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
         return [guard, heal, *readying]
@@ -106,8 +126,8 @@ def _aimed(fight: PrerollFight, fighter: Fighter, table: Table) -> Iterator[Offe
         found = likeliest_first(found)
     else:
         found = sorted((each for each in found if not (each.unhurt and targets.only_heals(table))), key=_neediest)
-    decision = actions.decision_for(fight, fighter, table, [])
-    yield from (Offer(str(target.id), Offered(table, decision, (target.id,))) for target in found)
+    action = actions.decision_for(fight, fighter, table, [])
+    yield from (Offer(str(target.id), _UseOn(action, (target.id,))) for target in found)
 
 
 def _neediest(ally: Fighter) -> tuple[bool, int]:
@@ -161,32 +181,54 @@ def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
 
 
 def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Offer]:
-    manners = [manner for manner in GuardKind if allowed(guards.affordable, fight, fighter, manner, how)]
-    affordable = [guards.affordable(fight, fighter, manner, how) for manner in manners]
-    if not affordable or (how is Payment.ACTION and guards.would_skip_fumble(fight, fighter)):
+    """Offer the guards on the only attack worth guarding, or else the attacks, since a late guard's preview is slow."""
+    if not (affordable := _affordable(fight, fighter, how)):
         return
-    past = HealthHistory(fight)
+    history, allowance = HealthHistory(fight), Allowance(fight)
     allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
     threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
-    for attack in sorted(threats, key=lambda threat: (threat.natural, threat.taken_by != fighter.id)):
+    threats.sort(key=lambda threat: threat.taken_by != fighter.id)
+    guardable = (
+        attack
+        for attack in threats
+        if any(guards.works(fight, attack, guard, allowance) is not False for guard in _fitting(affordable, attack))
+        and guards.is_worth_guarding(fight, attack, history)
+    )
+    if len(first := list(islice(guardable, 2))) == 1:
+        yield from _guards_on(fight, fighter, how, first)
+    else:
+        for attack in chain(first, guardable):
+            shown = AttackToGuard(enemy_attacks.report(fight, attack), fighter.id)
+            yield Offer(f"{_ATTACK_STAGE}{attack.number}", None, shown=shown)
+    for attack in threats:
+        if attack.natural and guards.is_worth_guarding(fight, attack, history):
+            move = Protect(GuardKind.WARD, how, attack.taken_by, attack.number, fighter.id)
+            reason = Unblockable(attack.number, attack.attacker, attack.taken_by, attack.roll)
+            yield Offer(str(attack.number), move, shown=reason, blocked=True)
+
+
+def _guards_on(fight: PrerollFight, fighter: Fighter, how: Payment, picked: list[EnemyAttack]) -> Iterator[Offer]:
+    for attack in picked:
         number, victim = attack.number, attack.taken_by
-        if not guards.is_worth_guarding(fight, attack, past):
-            continue
-        if attack.natural:
-            move = Protect(GuardKind.WARD, how, victim, number, fighter.id)
-            yield Offer(
-                str(number), move, shown=Unblockable(number, attack.attacker, victim, attack.roll), blocked=True
-            )
-        for guard in affordable:
-            if not _differs(guard.manner, fighter, victim):
-                continue
-            if allowed(guards.require_possible, fight, attack, guard, past):
+        for guard in _fitting(_affordable(fight, fighter, how), attack):
+            if guards.works(fight, attack, guard, Allowance(fight)):
                 yield Offer(f"{guard.manner}-{number}-{victim}", Protect(guard.manner, how, victim, number, fighter.id))
 
 
-def _differs(manner: GuardKind, fighter: Fighter, protected: int) -> bool:
+def _affordable(fight: PrerollFight, fighter: Fighter, how: Payment) -> list[Guard]:
+    kinds = [kind for kind in GuardKind if allowed(guards.affordable, fight, fighter, kind, how)]
+    if how is Payment.ACTION and kinds and guards.skipped_fumble(fight, fighter):
+        return []
+    return [guards.affordable(fight, fighter, kind, how) for kind in kinds]
+
+
+def _fitting(affordable: list[Guard], attack: EnemyAttack) -> list[Guard]:
+    return [guard for guard in affordable if _differs(guard.manner, guard.by, attack.taken_by)]
+
+
+def _differs(manner: GuardKind, by: int, protected: int) -> bool:
     """Defending oneself comes to the same as warding, which leaves room for another defender."""
-    return manner is GuardKind.WARD or protected != fighter.id
+    return manner is GuardKind.WARD or protected != by
 
 
 def _point_heals(fight: PrerollFight, healer: Fighter) -> Iterator[Offer]:
@@ -199,7 +241,7 @@ def _readying(fight: PrerollFight, fighter: Fighter, manner: GuardKind) -> Itera
     if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, manner, Payment.POINT):
         full = guards.fully_guarded(fight, fighter)
         for target in fight.in_play(Side.PLAYERS):
-            if _differs(manner, fighter, target.id) and target.id not in full:
+            if _differs(manner, fighter.id, target.id) and target.id not in full:
                 yield Offer(str(target.id), Protect(manner, Payment.READY, target.id, actor=fighter.id))
 
 

@@ -1,27 +1,19 @@
 """The life of an enemy attack: made, guarded, landed or cancelled."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, D20, DEFENCE
-from bot.rules.core.state import AttackResult, Die, HealthLoss, Side
+from bot.rules.core.state import AttackResult, Die, Side
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.events import Damage
 from bot.rules.preroll import enemy_rolls, resources, roll_totals, table_rows
 from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded, Verdict
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, GuardKind, Payment, PrerollFight
+from bot.rules.preroll.state import EnemyAttack, Fighter, FiredPoint, Guard, GuardKind, Landing, Payment, PrerollFight
 from bot.rules.preroll.table_lookup import NATURAL_20
-
-MayFire = Callable[[int, int], bool]
-"""Whether this character's readied point may go on the attack with this number."""
-
-
-def always(character: int, attack: int) -> bool:
-    return True
 
 
 def require_target(target: Fighter) -> None:
@@ -103,37 +95,51 @@ def has_room(attack: EnemyAttack, manner: GuardKind, how: Payment) -> bool:
     return not (how is Payment.POINT and is_halved(attack)) and not (manner is GuardKind.DEFEND and is_defended(attack))
 
 
-def add_guard(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
-    """Put a paid-for guard on an attack. A defender meets it with their own defence."""
+def require_guard_helps(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+    """Refuse a guard that could do nothing to this attack."""
+    number = attack.number
+    if attack.result is AttackResult.CANCELLED:
+        raise Refusal("guard_cancelled", number=number)
+    if not attack.harms:
+        raise Refusal("misses_already", number=number)
+    if attack.natural:
+        raise Refusal("guard_natural", number=number, face=attack.roll)
+    if attack.reading.unrolled:
+        raise Refusal("guard_unrolled", number=number)
+    if guard.how is Payment.POINT and is_halved(attack):
+        raise Refusal("halved_already", number=number)
+    if guard.manner is GuardKind.DEFEND and is_defended(attack):
+        raise Refusal("defended_already", number=number, ward=fight.get(guard.by).up and not attack.closed)
+
+
+def add_guard(fight: PrerollFight, attack: EnemyAttack, guard: Guard, *, redirect: bool = True) -> None:
+    """Put a guard on an attack. A defender takes the attack over, and meets it with their own defence."""
     attack.guards += (guard,)
-    if guard.manner is GuardKind.DEFEND and attack.taken_by != guard.by:
+    if redirect and guard.manner is GuardKind.DEFEND and attack.taken_by != guard.by:
         attack.taken_by = guard.by
         enemy_rolls.compute_roll(fight, attack)
     else:
         enemy_rolls.apply_guards(fight, attack)
 
 
-def land(ctx: MoveContext[PrerollFight], attack: EnemyAttack, may_fire: MayFire = always) -> None:
-    """Land an incoming attack, after the oldest readied point that fits it."""
+def fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, landing: Landing) -> list[FiredPoint]:
+    """Fire the oldest readied point that fits an attack as it lands, or the one that has fired on it before."""
     fight = ctx.fight
-    enemy_rolls.compute_roll(fight, attack)
-    if fight.readied and can_be_guarded(attack) and enemy_rolls.would_harm(fight, attack):
-        _fire_readied(ctx, attack, may_fire)
-    strike(ctx, attack)
-    if not ctx.quiet:
-        ctx.emit(report(fight, attack))
-
-
-def _fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, may_fire: MayFire) -> None:
-    for readied in [readied for readied in ctx.fight.readied if readied.target == attack.taken_by]:
-        fighter = ctx.fight.get(readied.by)
-        fits = has_room(attack, readied.manner, Payment.POINT)
-        able = fighter.up and fighter.points and not effects.blocking_effect(fighter)
-        if fits and able and may_fire(fighter.id, attack.number):
+    for readied in [readied for readied in fight.readied if readied.target == attack.taken_by]:
+        fighter, fired = fight.get(readied.by), FiredPoint(readied.by, attack.number)
+        if not (fighter.points and has_room(attack, readied.manner, Payment.POINT)):
+            continue
+        if landing.fired is None:
+            able = fighter.up and fighter.id not in landing.held and not effects.blocking_effect(fighter)
+            fires = able and can_be_guarded(attack) and enemy_rolls.would_harm(fight, attack)
+        else:
+            fires = fired in landing.fired
+        if fires:
             resources.pay(ctx, fighter, Payment.POINT)
-            add_guard(ctx.fight, attack, Guard(fighter.id, readied.manner, Payment.POINT, readied=True))
+            add_guard(fight, attack, Guard(fighter.id, readied.manner, Payment.POINT, readied=True))
             ctx.emit(PointFired(fighter.id, readied.target, attack.number, fighter.points))
-            return
+            return [fired]
+    return []
 
 
 def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
@@ -214,13 +220,11 @@ def set_result(attack: EnemyAttack, damage: Damage | None) -> None:
 
 
 def strike(ctx: MoveContext[PrerollFight], attack: EnemyAttack) -> None:
-    """Do all that its row has. Its own blow comes first in the ledger, even if that is one of 0."""
+    """Carry out the row that an attack lands on."""
     fight, table_roll = ctx.fight, enemy_rolls.table_roll_of(ctx.fight, attack)
     enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
     damage, riposte = enemy_rolls.to_character(fight, table_roll), enemy_rolls.to_enemy(fight, table_roll)
     set_result(attack, damage)
-    if damage is None:
-        health.change(ctx, HealthLoss(victim.id, 0, enemy.id, attack.number))
     outcomes = table_rows.hurt(ctx, victim, damage, enemy, attack.number)[1:]
     if enemy.effects or victim.effects:
         own = riposte if table_roll.defends else damage

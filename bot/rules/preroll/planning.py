@@ -16,11 +16,11 @@ from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, table_lookup, targets
+from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, round_log, table_lookup, targets
 from bot.rules.preroll.attacks import ACT, try_something
 from bot.rules.preroll.events import ActionUsed, Guarded, Healed, Improvised, Struck, Verdict
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight, UseAction
+from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight
 from bot.rules.scenes import goals
 from bot.rules.scenes.events import GoalAttempted
 
@@ -48,7 +48,7 @@ class _OnTable(Move[PrerollFight]):
             goals.work(ctx, fighter, goals.of_plan(ctx.fight, intent.action))
             return
         aimed = None if intent.target is None else (intent.target, *intent.others)
-        actions.take(ctx, fighter, table_lookup.key_for(ctx.fight, intent.action), aimed, fighter.type)
+        round_log.apply(ctx, actions.choose(ctx, fighter, table_lookup.key_for(ctx.fight, intent.action), aimed))
 
 
 def _without_table(fight: PrerollFight) -> tuple[str, ...]:
@@ -139,10 +139,6 @@ def _stake_of_table(used: ActionUsed) -> ExpectedOutcome:
     )
 
 
-def _fumble(fight: PrerollFight, fighter: Fighter) -> UseAction | None:
-    return next((e for e in fight.ledger if isinstance(e, UseAction) and e.fumble and e.by == fighter.id), None)
-
-
 def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> ExpectedOutcome:
     match outcome:
         case Struck():
@@ -161,8 +157,8 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Expec
     won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
     if isinstance(outcome, Improvised):
         return ExpectedOutcome(True, falls=won, roll=outcome.roll + outcome.bonus)
-    if fumble := _fumble(fight, fighter):
-        return ExpectedOutcome(False, falls=won, rest=_rest((), fumble.table))
+    if fighter.fumbled and (table := roll_preview.main_table(fight, fighter)):
+        return ExpectedOutcome(False, falls=won, rest=_rest((), table.key))
     return ExpectedOutcome(roll_preview.hits(fight, fighter), falls=won)
 
 
@@ -182,7 +178,8 @@ PLANNING = Planning[PrerollFight, Fighter](
     intent=_intent,
     stake=_stake,
     is_free=lambda outcome: isinstance(outcome, ActionUsed) and outcome.free,
-    fumbled=lambda fight, fighter: _fumble(fight, fighter) is not None,
+    is_guard=lambda intent: intent.action in tuple(GuardKind),
+    fumbled=lambda fighter: fighter.fumbled,
     hits=_hits,
     briefing=cards.own_turn,
 )

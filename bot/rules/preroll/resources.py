@@ -9,7 +9,7 @@ from bot.rules.core.state import Side
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import table_lookup
-from bot.rules.preroll.state import Fighter, Payment, PointsSet, PrerollFight, SpentUse
+from bot.rules.preroll.state import Fighter, Payment, PrerollFight, SpentUse
 
 
 def require_character(fighter: Fighter) -> None:
@@ -92,12 +92,6 @@ def renew_action(fighter: Fighter) -> None:
     fighter.acted, fighter.fumbled, fighter.used = False, False, None
 
 
-def give_back(fight: PrerollFight, fighter: Fighter, table: str) -> None:
-    """The action that it spent on the table with this key, and that use."""
-    renew_action(fighter)
-    fighter.spent = tuple(use for use in fighter.spent if use != SpentUse(table, fight.round))
-
-
 def forget_old_uses(fight: PrerollFight, fighter: Fighter) -> None:
     """Those that limit nothing any more."""
 
@@ -148,9 +142,7 @@ def withdraw_readied(fight: PrerollFight, fighter: Fighter) -> None:
     fight.readied = tuple(readied for readied in fight.readied if readied.by != fighter.id)
 
 
-def set_points(ctx: MoveContext[PrerollFight], decision: PointsSet) -> None:
-    ctx.fight.ledger.append(decision)
-    fighter = ctx.fight.get(decision.who)
-    fighter.points = decision.points
-    if not decision.points:
-        withdraw_readied(ctx.fight, fighter)
+def set_points(fight: PrerollFight, fighter: Fighter, points: int) -> None:
+    fighter.points = points
+    if not points:
+        withdraw_readied(fight, fighter)

@@ -4,14 +4,12 @@ from msgspec.structs import replace
 
 from bot.rules.core.effects import EVERY_ROLL
 from bot.rules.core.errors import allowed
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, ON_ALLY, ON_OPPONENT, Aim, AmountBase, RowOutcome, Table, Verb
-from bot.rules.core.state import Side
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.outcomes.events import RollTotal
 from bot.rules.preroll import actions, resources, roll_totals, table_lookup, table_rows, targets
 from bot.rules.preroll.events import OutcomePreview, Rolled, TablePreview, Verdict
-from bot.rules.preroll.state import Fighter, PrerollFight, UseAction
+from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, UseAction
 from bot.rules.preroll.table_rows import TableRoll
 
 _FOR_A_TARGET = ON_OPPONENT | ON_ALLY
@@ -34,37 +32,35 @@ def _fumbled(table_roll: TableRoll) -> bool:
     return table_roll.row.has((Verb.TAKE,)) and not table_roll.row.has(_FOR_A_TARGET)
 
 
-def fumble(fight: PrerollFight, fighter: Fighter) -> UseAction | None:
-    """The deed that is going to play itself, on the target that hurts least."""
-    table = main_table(fight, fighter) if fight.book.tables and fighter.side is Side.PLAYERS else None
-    if table is None or Verb.TAKE not in table.verbs or not fighter.up:
+def fumble_check(fight: PrerollFight, fighter: Fighter) -> FumbleCheck | None:
+    """Return the decision that plays a character's roll if it is a fumble, unless their table has no such row."""
+    table = main_table(fight, fighter) if fighter.is_character and fighter.roll is not None else None
+    if table is None or Verb.TAKE not in table.verbs:
         return None
-    if not allowed(resources.require_action, fight, fighter, early=True):
-        return None
-    made = table_rolls(fight, fighter, table)
-    if not (all(map(_fumbled, made)) and allowed(resources.require_available, fight, fighter, table)):
-        return None
-    least = min(made, key=lambda table_roll: actions.cost(fight, table_roll))
-    aimed = targets.aim_of(table) is not Aim.NOBODY
-    if aimed and not targets.candidates(fight, fighter, table):
-        return None
-    return replace(
-        actions.decision_for(fight, fighter, table, [least.target] if aimed else []), fumble=True, free=False
-    )
+    if targets.aim_of(table) is Aim.NOBODY:
+        return FumbleCheck(fighter.id)
+
+    def drawbacks(roll: TableRoll) -> tuple[bool, int]:
+        opposing = roll.against.total if roll.against else 0
+        return (True, actions.cost(fight, roll)) if _fumbled(roll) else (False, opposing)
+
+    best = min(table_rolls(fight, fighter, table), key=drawbacks)
+    return FumbleCheck(fighter.id, best.target.id) if targets.candidates(fight, fighter, table) else None
 
 
-def is_no_fumble_now(fight: PrerollFight, decision: UseAction) -> bool:
-    """For one that is played again: the effect that made it a fumble may have been taken back."""
-    fighter = fight.get(decision.by)
-    table = actions.table_for(fight, fighter, decision.table)
-    changed = roll_totals.of_character(fight, fighter, table.stat) != decision.own
-    return changed and not all(map(_fumbled, table_rolls(fight, fighter, table)))
+def fumble_of(fight: PrerollFight, check: FumbleCheck | None) -> UseAction | None:
+    """Return the action that a check plays, if the roll is a fumble and its character can act."""
+    if check is None or check.waived or (table := main_table(fight, fighter := fight.get(check.who))) is None:
+        return None
+    able = fighter.up and allowed(resources.require_action, fight, fighter, early=True)
+    if not (able and allowed(resources.require_available, fight, fighter, table)):
+        return None
+    action = actions.decision_for(fight, fighter, table, [] if check.target is None else [fight.get(check.target)])
+    return replace(action, fumble=True, free=False) if _fumbled(actions.table_rolls(fight, table, action)[0]) else None
 
 
-def play_fumble(ctx: MoveContext[PrerollFight], fighter: Fighter) -> bool:
-    if (decision := fumble(ctx.fight, fighter)) is not None:
-        actions.perform(ctx, decision)
-    return decision is not None
+def will_fumble(fight: PrerollFight, fighter: Fighter) -> bool:
+    return fumble_of(fight, fumble_check(fight, fighter)) is not None
 
 
 def works(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
@@ -142,7 +138,7 @@ def rolled(fight: PrerollFight, fighter: Fighter) -> Rolled:
     if told is None:
         verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table else Verdict.OPEN
     else:
-        verdict = Verdict.FUMBLE if fumble(fight, fighter) else told.verdict
+        verdict = Verdict.FUMBLE if will_fumble(fight, fighter) else told.verdict
     bar = blocking_effect(fighter, ATTACK) if told is None and (fighter.effects or fighter.worn_off) else None
     barred_by = bar.name if bar and not bar.no_action else None
     return Rolled(

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import Die, Side, Slot
 from bot.rules.outcomes import seeded_dice
@@ -20,15 +19,14 @@ from bot.rules.preroll import (
     enemy_attacks,
     enemy_rolls,
     forced_rolls,
-    glance,
+    incoming,
     resources,
     roll_preview,
     roll_totals,
     table_lookup,
 )
-from bot.rules.preroll.events import AttackReport, Rolled, RollList
 from bot.rules.preroll.forced_rolls import ForcedRoll
-from bot.rules.preroll.state import EVERYONE, Fighter, PrerollFight
+from bot.rules.preroll.state import EVERYONE, CombatState, Fighter, PrerollFight, RoundOpening
 
 _ENTRY = re.compile(r"(?P<who>.+?)\s*(?:=\s*(?P<face>[^=>→]*?)\s*(?:(?:-?>|→)\s*(?P<target>.+))?)")
 
@@ -160,9 +158,7 @@ def _aimed(ctx: MoveContext[PrerollFight], dice: list[Die], *, spread: bool) -> 
 
 def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
     fight = ctx.fight
-    fight.opening_readied = fight.readied
     for fighter in fight.roster.values():
-        fighter.opening_points, fighter.opening_missed = fighter.points, fighter.missed
         fighter.stunned = fighter.left_after_roll = False
         if fighter.spent:
             resources.forget_old_uses(fight, fighter)
@@ -175,11 +171,11 @@ def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
             enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:
         _widen(fight)
-    if any(fighter.effects for fighter in fight.roster.values()):
-        enemy_rolls.refresh(fight)
+    enemy_rolls.refresh(fight)
+    fight.opening, fight.log = RoundOpening(tuple(map(CombatState.of, fight.roster.values())), fight.readied), []
     fight.order = _order(fight)
     if not ctx.quiet:
-        ctx.emit(_roll_list(fight))
+        ctx.emit(incoming.roll_list(fight))
 
 
 def _widen(fight: PrerollFight) -> None:
@@ -217,15 +213,3 @@ def _order(fight: PrerollFight) -> list[Slot]:
     seats = iter(players)
     slots = (fighter.id if fighter.side is Side.ENEMIES else next(seats, None) for fighter in fight.roster.values())
     return [slot for slot in slots if slot is not None]
-
-
-def _roll_list(fight: PrerollFight) -> RollList:
-    entries = defaultdict[int, list[Rolled | AttackReport]](list)
-    ahead = glance.at_the_roll(fight)
-    for attack in fight.attacks:
-        entries[attack.attacker].append(ahead.report(attack))
-    for fighter in fight.roster.values():
-        if fighter.roll is not None:
-            entries[fighter.id].append(ahead.rolled(fighter))
-    listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
-    return RollList(listed, None if table_lookup.named(fight, ATTACK)[0].teraths else fight.book.name)

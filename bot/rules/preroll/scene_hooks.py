@@ -6,7 +6,7 @@ from bot.rules.core.state import Healing
 from bot.rules.outcomes import wounds
 from bot.rules.outcomes.events import Outcome, RollTotal
 from bot.rules.parsing.stats import stat_key
-from bot.rules.preroll import attacks, forced_rolls, resources, roll_totals
+from bot.rules.preroll import forced_rolls, resources, roll_totals, round_log
 from bot.rules.preroll.state import Fighter, Improvise, PrerollFight
 
 
@@ -26,5 +26,5 @@ def check(ctx: MoveContext[PrerollFight], fighter: Fighter, stat: str, typed: st
 def attempt(ctx: MoveContext[PrerollFight], fighter: Fighter, goal: Goal) -> RollTotal:
     resources.require_turn(ctx.fight, fighter)
     own = roll_totals.of_character(ctx.fight, fighter, stat := stat_key(goal.stat))
-    attacks.improvise(ctx, Improvise(fighter.id, own.total, stat, goal.name, goal.id if own.total >= goal.dc else None))
+    round_log.apply(ctx, Improvise(fighter.id, own.total, stat, goal.name, goal.id if own.total >= goal.dc else None))
     return own

@@ -18,9 +18,18 @@ from bot.rules.parsing.lookup import find, means_everyone
 from bot.rules.parsing.names import fold, nearest, starts
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
-from bot.rules.preroll import enemy_attacks, enemy_rolls, resources, table_lookup
+from bot.rules.preroll import enemy_attacks, resources, round_log, table_lookup
 from bot.rules.preroll.events import DamageUnread, PointsGiven, RollsNoAttack, SheetWritten, StatUnread, TargetSet
-from bot.rules.preroll.state import EVERYONE, Fighter, PointsSet, PrerollFight, Sheet, SheetSet
+from bot.rules.preroll.state import (
+    EVERYONE,
+    CombatantAdded,
+    CombatState,
+    Fighter,
+    PointsSet,
+    PrerollFight,
+    Sheet,
+    SheetSet,
+)
 
 T = TypeVar("T")
 
@@ -33,15 +42,19 @@ def _starting_points(fight: PrerollFight, side: Side) -> int:
 
 def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
     points = 0 if shared["bystander"] else _starting_points(fight, shared["side"])
-    return Fighter(**shared, points=points, opening_points=points)
+    return Fighter(**shared, points=points)
+
+
+def added(fight: PrerollFight, fighter: Fighter) -> None:
+    fight.record(CombatantAdded(CombatState.of(fighter)))
 
 
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
-    fighter.points = fighter.opening_points = _starting_points(fight, fighter.side)
+    fighter.points = _starting_points(fight, fighter.side)
     fighter.roll, fighter.cast, fighter.given = None, None, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
     resources.renew_action(fighter)
-    fighter.stunned, fighter.missed, fighter.opening_missed, fighter.spent = False, 0, 0, ()
+    fighter.stunned, fighter.missed, fighter.spent = False, 0, ()
 
 
 def _is_none(typed: str) -> bool:
@@ -57,7 +70,7 @@ def _write_points(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], t
             raise Refusal("enemy_points", who=fighter)
         if points and fighter.bystander:
             raise Refusal("bystander_acts", who=fighter)
-        resources.set_points(ctx, PointsSet(fighter.id, points))
+        round_log.apply(ctx, PointsSet(fighter.id, points))
         # In mid-fight, a number that it could have had anyway is only bookkeeping.
         if not ctx.fight.round or points > max(ctx.fight.settings.points, fighter.granted or 0):
             fighter.granted = points if fighter.side is Side.PLAYERS else None
@@ -81,10 +94,8 @@ def _writer(
         fight = ctx.fight
         value = read(fight.book, typed)
         for fighter in fighters:
-            old, fighter.sheet = fighter.sheet, changed(fighter.sheet, value)
-            if fight.round and old != fighter.sheet:
-                fight.ledger.append(SheetSet(fighter.id, old, fighter.sheet))
-        enemy_rolls.refresh(fight)
+            if (sheet := changed(fighter.sheet, value)) != fighter.sheet:
+                round_log.apply(ctx, SheetSet(fighter.id, sheet))
 
     return write
 

@@ -1,9 +1,24 @@
 """What the pre-roll rules add to a fight's state."""
 
 from enum import StrEnum
+from operator import attrgetter
 
-from bot.rules.core.effects import EVERY_ROLL, Effect
-from bot.rules.core.state import Attack, Combatant, Die, Fight, Healing, HealthLoss, LedgerEntry
+from msgspec import field
+from msgspec.structs import astuple
+
+from bot.rules.core.effects import EVERY_ROLL, ActiveEffect, Effect
+from bot.rules.core.state import (
+    Attack,
+    Combatant,
+    Die,
+    Fight,
+    HealthChange,
+    HealthLoss,
+    LedgerEntry,
+    SharedEdit,
+    State,
+    Traits,
+)
 from bot.rules.core.values import Value
 from bot.rules.outcomes.events import Damage, Outcome, RollTotal
 from bot.rules.parsing.stats import Stat
@@ -42,7 +57,6 @@ class SpentUse(Value):
 class Fighter(Combatant, kw_only=True):
     sheet: Sheet = Sheet()
     points: int = 0
-    opening_points: int = 0  # before this round's ledger
     granted: int | None = None  # the points that the GM gave it to begin with, which a saved party keeps
     roll: int | None = None
     given: bool = False  # the GM set the roll
@@ -54,7 +68,6 @@ class Fighter(Combatant, kw_only=True):
     left_after_roll: bool = False  # its own player has marked it away since the roll
     spent: tuple[SpentUse, ...] = ()
     missed: int = 0  # turns, since it fell
-    opening_missed: int = 0
     target: int | None = None  # an enemy's standing target, or EVERYONE
     wards: tuple[int, ...] = ()  # passively, for round 1
     covers: int | None = None  # whom it passively defends
@@ -101,25 +114,88 @@ class EnemyAttack(Attack, kw_only=True):
     table: str | None = None  # the key of the action that it is, if it is no ordinary attack
     sweeps: bool = False  # it is one of those at everyone
     added: bool = False  # by the GM, after the round was rolled
-    sealed: bool = False  # the GM cancelled it, or format 1 kept too little of it: no amendment changes it
+    sealed: bool = False  # the GM cancelled it, or its result is final for another reason: `resolve` leaves it as it is
 
 
-# Deeds: what was done this round, in the ledger among the blows and healings that came of it.
+class CombatState(Value, omit_defaults=True):
+    """The fields of a `Fighter` that decisions change. A new field of that kind has to be listed here too."""
+
+    id: int
+    health: int
+    max_health: int
+    state: State = State.UP
+    traits: Traits = Traits()
+    effects: tuple[ActiveEffect, ...] = ()
+    worn_off: tuple[Effect, ...] = ()
+    removed: bool = False
+    sheet: Sheet = Sheet()
+    points: int = 0
+    acted: bool = False
+    fumbled: bool = False
+    used: int | None = None
+    stunned: bool = False
+    spent: tuple[SpentUse, ...] = ()
+    missed: int = 0
+
+    @classmethod
+    def of(cls, fighter: Fighter) -> "CombatState":
+        return cls(*_combat_fields(fighter))
+
+    def restore(self, fighter: Fighter) -> None:
+        for name, value in zip(self.__struct_fields__, astuple(self), strict=True):
+            setattr(fighter, name, value)
 
 
-class TurnStart(LedgerEntry):
+_combat_fields = attrgetter(*CombatState.__struct_fields__)
+
+
+class RoundOpening(Value):
+    """Where everyone stood when the round was rolled."""
+
+    combatants: tuple[CombatState, ...]
+    readied: tuple[ReadiedPoint, ...] = ()
+
+
+# Decisions: the entries of a round's log. They hold what was chosen or rolled, and never what came of it.
+
+
+class FiredPoint(Value):
+    by: int
+    attack: int
+
+
+class Landing(LedgerEntry, kw_only=True, omit_defaults=True):
+    """A decision at which enemy attacks land."""
+
+    fired: tuple[FiredPoint, ...] | None = None  # the readied points that fire; None until they have been worked out
+    held: tuple[int, ...] = ()  # until then: whose readied points may not fire
+    patient: bool = False  # the attacks of enemies who are out wait, since a cue may raise them
+
+
+class TurnStart(Landing):
     enemies: tuple[int, ...]  # whose attacks land
     characters: tuple[int, ...]  # who wake, if they are waking
-    fresh: tuple[int, ...] = ()  # whose turn has not started before this round, and so starts for their effects
-    patient: bool = False  # the attacks of those who are out wait, since a cue may raise them
+    fresh: tuple[int, ...] = ()  # whose turn has not started before in this round, so that their effects tick
 
 
 class TurnEnd(LedgerEntry):
     members: tuple[int, ...]
 
 
-class AddedAttack(LedgerEntry):
+class AddedAttack(Landing):
     attack: int
+
+
+class FumbleCheck(LedgerEntry, omit_defaults=True):
+    """A character's roll plays itself here, if it is a fumble even against this target, the most favourable one."""
+
+    who: int
+    target: int | None = None
+    waived: bool = False  # by the GM
+
+
+class CombatantAdded(LedgerEntry):
+    state: CombatState
 
 
 class UseAction(LedgerEntry, kw_only=True):
@@ -171,15 +247,7 @@ class PointsSet(LedgerEntry):
 
 class SheetSet(LedgerEntry):
     who: int
-    old: Sheet
-    new: Sheet
-
-
-class Inherited(LedgerEntry):
-    """What format 1 kept of a deed: a change to health, or that an action was spent."""
-
-    change: HealthLoss | Healing | None = None
-    acted: int | None = None
+    sheet: Sheet
 
 
 Decision = (
@@ -193,10 +261,23 @@ Decision = (
     | Improvise
     | PointsSet
     | SheetSet
-    | Inherited
+    | FumbleCheck
+    | CombatantAdded
+    | HealthChange
+    | SharedEdit
 )
 
 
-class PrerollFight(Fight[Fighter, EnemyAttack, Decision, None], kw_only=True):
+class PrerollFight(Fight[Fighter, EnemyAttack, HealthLoss, RoundOpening], kw_only=True):
+    """Its combatants, attacks and ledger are what `fold.resolve` gives for its opening and its log."""
+
+    log: list[Decision] = field(default_factory=list)  # this round's, in time order
     readied: tuple[ReadiedPoint, ...] = ()  # oldest first
-    opening_readied: tuple[ReadiedPoint, ...] = ()
+
+    def record(self, edit: Decision) -> None:
+        if self.round:  # until then there is no round to recompute
+            self.log.append(edit)
+
+    @property
+    def round_size(self) -> int:
+        return len(self.ledger) + len(self.log)

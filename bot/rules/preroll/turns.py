@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.events import RemainingOption
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import enemy_attacks, guards, resources, roll_preview, upkeep
-from bot.rules.preroll.enemy_attacks import MayFire
+from bot.rules.preroll import enemy_attacks, enemy_rolls, guards, resources, roll_preview, round_log, upkeep
 from bot.rules.preroll.events import Cause
-from bot.rules.preroll.state import Fighter, PrerollFight, TurnEnd, TurnStart
+from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, TurnEnd, TurnStart
 
 
 def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
@@ -40,39 +39,46 @@ def begin_turn(ctx: MoveContext[PrerollFight], members: Sequence[Fighter], passa
     if enemies and ctx.live and ctx.fight.cues:
         _volley_among_cues(ctx, enemies, fresh)
     elif enemies or characters or fresh:
-        start_turn(ctx, TurnStart(enemies, characters, fresh))
+        round_log.apply(ctx, TurnStart(enemies, characters, fresh))
     for member in in_turn:
-        if not member.hidden and (
-            member.left_after_roll and not member.reached if member.away else passage is TurnArrival.TAKEN
-        ):
-            roll_preview.play_fumble(ctx, member)
+        if ctx.on_turn_start and member.present and member.roll is not None:
+            ctx.on_turn_start(ctx.fight, member)
+        dodging = member.away and member.left_after_roll and not member.reached
+        if not member.hidden and (dodging or (passage is TurnArrival.TAKEN and not member.away)):
+            _check_fumble(ctx, member)
+
+
+def _check_fumble(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
+    if check := roll_preview.fumble_check(ctx.fight, fighter):
+        round_log.apply(ctx, check)
+
+
+def settle(ctx: MoveContext[PrerollFight]) -> None:
+    """Check the rolls of those who have come into the players' shared turn, and update the incoming attacks."""
+    fight = ctx.fight
+    if fight.turn is Side.PLAYERS and not fight.ended:
+        checked = {*fight.done, *(decision.who for decision in fight.log if isinstance(decision, FumbleCheck))}
+        for member in takers(fight, fight.members(fight.turn)):
+            if member.id not in checked:
+                _check_fumble(ctx, member)
+    enemy_rolls.refresh(fight)
 
 
 def _volley_among_cues(ctx: MoveContext[PrerollFight], enemies: tuple[int, ...], fresh: tuple[int, ...]) -> None:
     """One who falls to a poison or a riposte keeps its attacks if a cue raises it, so they are cancelled last."""
     fight = ctx.fight
-    start_turn(ctx, TurnStart((), (), fresh))
+    round_log.apply(ctx, TurnStart((), (), fresh))
     ctx.fire_cues()
     while waiting := [attack for attack in enemy_attacks.incoming(fight.attacks) if attack.attacker in enemies]:
-        start_turn(ctx, TurnStart(enemies, (), patient=any(enemy_attacks.can_strike(fight, each) for each in waiting)))
+        round_log.apply(
+            ctx, TurnStart(enemies, (), patient=any(enemy_attacks.can_strike(fight, each) for each in waiting))
+        )
         ctx.fire_cues()
-
-
-def start_turn(ctx: MoveContext[PrerollFight], decision: TurnStart, may_fire: MayFire = enemy_attacks.always) -> None:
-    fight, enemies = ctx.fight, set(decision.enemies)
-    upkeep.start(ctx, decision)
-    if not enemies:
-        return
-    for attack in enemy_attacks.incoming([attack for attack in fight.attacks if attack.attacker in enemies]):
-        if enemy_attacks.can_strike(fight, attack):
-            enemy_attacks.land(ctx, attack, may_fire)
-        elif not decision.patient:
-            enemy_attacks.cancel(ctx, attack, enemy_attacks.hindrance(fight, attack))
 
 
 def end_turn(ctx: MoveContext[PrerollFight], members: Sequence[Fighter]) -> None:
     if members:
-        upkeep.end(ctx, TurnEnd(tuple(member.id for member in members)))
+        round_log.apply(ctx, TurnEnd(tuple(member.id for member in members)))
 
 
 def went_away(fighter: Fighter, by_its_player: bool) -> None:
@@ -80,14 +86,14 @@ def went_away(fighter: Fighter, by_its_player: bool) -> None:
 
 
 def remaining_options(fight: PrerollFight, fighters: Sequence[Fighter]) -> list[RemainingOption | None]:
-    past = HealthHistory(fight)
-    return [_remaining_option(fight, fighter, past) for fighter in fighters]
+    allowance = Allowance(fight)
+    return [_remaining_option(fight, fighter, allowance) for fighter in fighters]
 
 
-def _remaining_option(fight: PrerollFight, fighter: Fighter, past: HealthHistory) -> RemainingOption | None:
+def _remaining_option(fight: PrerollFight, fighter: Fighter, allowance: Allowance) -> RemainingOption | None:
     if allowed(resources.require_turn, fight, fighter):
         return RemainingOption.ACT
-    return RemainingOption.REACT if guards.can_save_self(fight, fighter, past) else None
+    return RemainingOption.REACT if guards.can_save_self(fight, fighter, allowance) else None
 
 
 def abandon_round(ctx: MoveContext[PrerollFight]) -> None:

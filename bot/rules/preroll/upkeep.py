@@ -17,9 +17,8 @@ def state_changed(ctx: MoveContext[PrerollFight], fighter: Fighter, before: Stat
     fighter.missed = 0
 
 
-def start(ctx: MoveContext[PrerollFight], decision: TurnStart) -> None:
+def start_turn(ctx: MoveContext[PrerollFight], decision: TurnStart) -> None:
     fight = ctx.fight
-    fight.ledger.append(decision)
     for who in decision.characters:
         if fight.get(who).state is State.WAKING:
             health.change(ctx, Healing(who, 0, if_unconscious=0, wakes=True))
@@ -47,7 +46,6 @@ def _bear(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
             ctx.emit(TurnLost(fighter.id, stunning.name))
 
 
-def end(ctx: MoveContext[PrerollFight], decision: TurnEnd) -> None:
-    ctx.fight.ledger.append(decision)
+def end_turn(ctx: MoveContext[PrerollFight], decision: TurnEnd) -> None:
     for who in decision.members:
         effect_timing.end(ctx, ctx.fight.get(who))

@@ -7,7 +7,7 @@ from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import ATTACK, Aim
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Use, acting
-from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, targets
+from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, round_log, targets
 from bot.rules.preroll.forced_rolls import ForcedRoll
 from bot.rules.preroll.state import Fighter, PrerollFight
 
@@ -18,7 +18,7 @@ def use(ctx: MoveContext[PrerollFight], move: Use) -> None:
 
 def on_table(ctx: MoveContext[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets) -> None:
     if fighter.side is Side.PLAYERS:
-        actions.take(ctx, fighter, key, ref, fighter.type)
+        round_log.apply(ctx, actions.choose(ctx, fighter, key, ref))
     elif key != ATTACK:
         _by_enemy(ctx, fighter, key, ref)
     elif isinstance(ref, str | int):
@@ -43,4 +43,4 @@ def _by_enemy(ctx: MoveContext[PrerollFight], enemy: Fighter, key: str, ref: tar
             forced_rolls.roll_now(ctx, enemy, table.stat, None),
             actions.decision_for(fight, enemy, table, chosen),
         )
-        actions.perform(ctx, replace(decision, own=own, free=True, nth=ctx.step))
+        round_log.apply(ctx, replace(decision, own=own, free=True, nth=ctx.step))

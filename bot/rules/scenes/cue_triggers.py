@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.rules.core.scene import Cue, CueCondition, CueSubject, GoalState, Trigger
-from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.state import Attack, AttackResult, Combatant, Fight, HealthLoss
 from bot.rules.scenes import cue_subjects
 
 
@@ -20,6 +20,7 @@ class Triggers:
     def __init__(self, fight: Fight) -> None:
         self._fight, self._lookup = fight, cue_subjects.Lookup(fight)
         self._health: dict[CueSubject, _GroupHealth | None] = {}
+        self._hits: dict[CueCondition, list[Attack]] = {}
 
     def met(self, when: CueCondition, round: int) -> bool:
         if when.trigger is Trigger.ROUND:
@@ -36,11 +37,42 @@ class Triggers:
             return health.all_fallen
         return health.any_at_half if when.number is None else health.lowest <= when.number
 
+    def hits_behind(self, when: CueCondition) -> list[Attack]:
+        """Return the open hits on those who meet a health condition, if an enemy's attack was their last loss."""
+        if when.who is None:
+            return []
+        if when not in self._hits:
+            group = self._lookup.meant([when.who], downed=True)
+            victims = {each.id for each in group if not each.is_gm_enemy and _meets(each, when)}
+            self._hits[when] = _open_hits(self._fight, victims) if victims else []
+        return self._hits[when]
 
-def due(fight: Fight, round: int) -> Iterator[Cue]:
-    """The waiting cues that would fire in this round, in the order that they were added."""
+
+def _meets(combatant: Combatant, when: CueCondition) -> bool:
+    if when.trigger is Trigger.FALLS:
+        return not combatant.health
+    return combatant.health <= (combatant.max_health // 2 if when.number is None else when.number)
+
+
+def _open_hits(fight: Fight, victims: set[int]) -> list[Attack]:
+    losses = (e for e in reversed(fight.ledger) if isinstance(e, HealthLoss) and e.who in victims and e.damage)
+    last = next(losses, None)
+    if last is None or last.attack is None or not fight.get(fight.attacks[last.attack - 1].attacker).is_gm_enemy:
+        return []
+    return [a for a in fight.attacks if a.taken_by in victims and a.result is AttackResult.HIT and not a.closed]
+
+
+def due(fight: Fight, round: int, *, turn_ends: bool = True) -> Iterator[tuple[Cue, tuple[int, ...]]]:
+    """Yield the cues that fire now, in the order that they were added, each with the enemies' hits that set it off.
+
+    Unless the turn ends, a cue waits if such a hit has landed in this turn, so that people can block it first.
+    """
     triggers = Triggers(fight)
-    return (cue for cue in fight.cues if triggers.met(cue.when, round))
+    for cue in fight.cues:
+        if triggers.met(cue.when, round):
+            hits = triggers.hits_behind(cue.when)
+            if turn_ends or all(hit.landed_at < fight.clock.began for hit in hits):
+                yield cue, tuple(hit.number for hit in hits)
 
 
 def _health_of(group: list[Combatant]) -> _GroupHealth | None:

@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.rules.core import limits
+from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CombatantChange, Edited
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import SIMULATION, Move, MoveContext
 from bot.rules.core.scene import Cue, CueAction, CueVerb, SkippedCueAction, Trigger
-from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.core.state import Combatant, Fight, HitsClosed, Side
 from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.outcomes import seeded_dice
 from bot.rules.parsing.names import fold
@@ -60,8 +60,8 @@ class RemoveCue(Move):
         ctx.emit(CueChanged(found[0], removed=True))
 
 
-def fire(ctx: MoveContext) -> None:
-    _fire(ctx, ctx.fight.round, None)
+def fire(ctx: MoveContext, turn_ends: bool) -> None:
+    _fire(ctx, ctx.fight.round, None, turn_ends=turn_ends)
 
 
 def wait_for_roll(fight: Fight) -> bool:
@@ -74,7 +74,7 @@ def before_roll(ctx: MoveContext) -> Pending:
     pending: Pending = []
     if ctx.live:
         goals.fail_the_late(ctx)
-        _fire(ctx, ctx.fight.round + 1, pending)
+        _fire(ctx, ctx.fight.round + 1, pending, turn_ends=True)
     return pending
 
 
@@ -87,9 +87,12 @@ def after_roll(ctx: MoveContext, pending: Pending) -> None:
     ctx.fire_cues()
 
 
-def _fire(ctx: MoveContext, round: int, pending: Pending | None) -> None:
+def _fire(ctx: MoveContext, round: int, pending: Pending | None, *, turn_ends: bool) -> None:
     fight, start = ctx.fight, len(ctx.events)
-    while cue := next(cue_triggers.due(fight, round), None):
+    while found := next(cue_triggers.due(fight, round, turn_ends=turn_ends), None):
+        cue, hits = found
+        if hits:
+            health.close_hits(fight, HitsClosed(hits))
         fight.cues = tuple(each for each in fight.cues if each is not cue)
         place = len(ctx.events)
         _do(ctx, cue, 0, pending)

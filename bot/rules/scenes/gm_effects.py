@@ -30,7 +30,7 @@ _ALWAYS_ACTIONS = ("attack", "heal", "act", "defend", "ward")
 def apply_entry(ctx: MoveContext, entry: SceneEntry) -> list[Outcome]:
     """Put it in the ledger, and do it. A rule set that works a round out afresh calls this again."""
     fight, mechanics, outcomes = ctx.fight, ctx.rules.mechanics, list[Outcome]()
-    fight.ledger.append(entry)
+    fight.record(entry)
     for combatant in map(fight.get, entry.whom):
         match entry:
             case GmDamage() if can_be_harmed(combatant):

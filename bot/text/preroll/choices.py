@@ -10,7 +10,7 @@ from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text.combatants import labelled, name, names
 from bot.text.outcome_text import damage_sum, with_bonus
-from bot.text.preroll.roll_text import has_damage
+from bot.text.preroll.roll_text import has_damage, verb
 from bot.text.registry import Label, choice
 from bot.text.rulesets import Question
 
@@ -57,6 +57,15 @@ def _(outcome: card_facts.ExtraAttack, view: FightView) -> Label:
 @choice.register
 def _(outcome: card_facts.ExtraSweep, view: FightView) -> Label:
     return Label("Everyone", f"Rolls an attack at each of {outcome.count}, which land at once")
+
+
+@choice.register
+def _(outcome: card_facts.AttackToGuard, view: FightView) -> Label:
+    attack = outcome.attack
+    whom = "you" if attack.taken_by == outcome.chooser else name(view, attack.taken_by)
+    damage = f" for {attack.damage}" if has_damage(attack) else ""
+    label = f"{name(view, attack.attacker)} → {whom} (attack {attack.number})"
+    return Label(label, f"{attack.final} {verb(attack)}{damage}. Pick it to see your guards")
 
 
 @choice.register

@@ -32,7 +32,7 @@ def test_nothing_done_to_a_copy_reaches_the_original():
     fight = wolf_fight().roll("Ana=12, Wolf=12>Ana").next().do(Strike("Wolf")).fight
     twin, copied = copy_of(fight), copy_of(fight)
     copied.roster[1].health = copied.attacks[0].roll = 1
-    for container in (copied.ledger, copied.opening, copied.order, copied.roster, copied.attacks):
+    for container in (copied.ledger, copied.log, copied.ledger_start, copied.order, copied.roster, copied.attacks):
         container.clear()
     assert fight == twin != copied
 

@@ -25,7 +25,7 @@ from bot.rules.moves.add_combatants import Add, AddListed
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.turns import GiveTurn
 from bot.rules.parsing import names
-from bot.rules.preroll import rework
+from bot.rules.preroll import round_log
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import GuardKind, Payment
 from bot.rules.scenes.cues import AddCue
@@ -130,7 +130,7 @@ def test_the_work_of_cues_grows_no_faster_than_the_scene(rules, scene):
 def test_a_shielded_character_who_falls_to_600_attacks_costs_few_replays_of_the_round():
     table = ScriptedFight().players("Ana", health=200).enemies("Rat", count=30, attacks=20)
     table.do(AddEffect("Ana", "Ward", "absorbs 1"))
-    with patch.object(rework, "rework", wraps=rework.rework) as replayed:
+    with patch.object(round_log, "resolve", wraps=round_log.resolve) as replayed:
         table.roll().refuses(Protect(GuardKind.WARD, Payment.POINT, "Ana"), "Which", by="Ana")
     assert table["Ana"].health == 0 and 0 < replayed.call_count < 50
 

@@ -66,11 +66,11 @@ def test_a_cue_has_an_enemy_strike_as_it_falls(targets, hurt):
 
 
 @pytest.mark.parametrize("target", ["Ana", "everyone"])
-def test_whom_a_cue_raises_is_never_called_down(target):
+def test_a_cue_that_an_enemys_hit_sets_off_waits_for_the_end_of_the_turn(target):
     arena = D20TestFight(ENEMIES_FIRST).edit("Ana", health=1).do(AddCue("Ana falls", "Ana regains 5"))
     arena.attack(target)
-    assert arena.health("Ana") == (5,)
-    assert not [word for word in ("down", "dying", "stop the blow") if word in arena.said()]
+    assert arena.health("Ana") == (0,) and not arena[1].closed
+    assert arena.next().health("Ana") == (5,) and arena[1].closed
 
 
 def test_whom_a_cue_raises_from_a_poison_makes_no_dying_roll():

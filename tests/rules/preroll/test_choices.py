@@ -62,7 +62,7 @@ def check_foreseen(before, after, move):
     """The health that a preview ends with, unless it looks ahead to a blow that has yet to land."""
     if isinstance(move, Protect) and (move.attack is None or not after[move.attack].landed):
         return
-    foreseen = engine.preview(before.fight, before.rules, move).after
+    foreseen = engine.preview(before.fight, move).after
     assert foreseen and all(each.health_view == health_view_of(after.fight.get(each.who)) for each in foreseen)
 
 

@@ -1,0 +1,128 @@
+"""Playing the rest of a round ahead on a copy, with its plans. The roll list, cards and plans all look ahead so."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from bot.rules.core import capacity, engine, limits, turns
+from bot.rules.core.copying import copy_of
+from bot.rules.core.errors import Refusal
+from bot.rules.core.facts import Event, Fact
+from bot.rules.core.interfaces import AnyPlanning, AnyRules, MoveContext, rules_of
+from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
+from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.visibility import Reader, Secrets, redact, secrets_from
+
+_OUT_OF_REACH = limits.HEALTH**2
+
+
+@dataclass(frozen=True, slots=True)
+class PlanBlocker:
+    """Why a plan would not play."""
+
+    refusal: Refusal | None = None  # its action cannot be taken
+    now: ExpectedOutcome | None = None  # it would turn out otherwise
+    hit: bool = False  # its character has taken a hit that was not announced
+
+
+@dataclass
+class Projection:
+    fight: Fight
+    events: list[Event]
+    played: set[int] = field(default_factory=set)  # whose plans played
+
+
+def project(
+    fight: Fight,
+    until: Collection[int] = (),
+    plans: Sequence[Plan] = (),
+    *,
+    reader: Reader = Reader.EVERYONE,
+    on_turn_start: Callable[[Fight, Combatant], None] | None = None,
+) -> Projection:
+    """Play on until the turns of everyone in `until` have started, or the round is over.
+
+    Plans play in the given order as their turns come, starting with any for the present turn. No cue
+    fires, and no enemy falls whose health is secret from the `reader`, since either would give a secret away.
+    """
+    ctx = engine.simulation(copy_of(fight))
+    ctx.quiet, ctx.on_turn_start, ahead = True, on_turn_start, ctx.fight
+    secret = secrets_from(reader, fight).numbers
+    enemies = [c for c in fight.roster.values() if c.id in secret and c.may_hide_numbers and c.health]
+    for enemy in enemies:
+        ahead.roster[enemy.id].health += _OUT_OF_REACH
+        ahead.roster[enemy.id].max_health += _OUT_OF_REACH
+    runner = _PlanRunner(ctx, reader, Projection(ahead, ctx.events))
+    runner.play([plan for plan in plans if fight.get(plan.who).reached])
+    waiting = [ahead.roster[who] for who in until if who in ahead.roster]
+    begun = fight.turn is not None or any(combatant.reached for combatant in fight.roster.values())
+    while waiting:
+        if waiting[-1].reached:
+            waiting.pop()
+            continue
+        if begun and ahead.turn is None:
+            break
+        (turns.pass_on if begun else turns.begin_round)(ctx)
+        begun, holders = True, {holder.id for holder in turns.holders(ahead, ctx.rules)} if plans else ()
+        runner.play([plan for plan in plans if plan.who in holders and not fight.get(plan.who).reached])
+    for enemy in enemies:
+        later = ahead.roster[enemy.id]
+        later.health, later.max_health = min(later.health, enemy.health), enemy.max_health
+    ctx.rules.mechanics.settle(ctx)
+    return runner.projection
+
+
+class _PlanRunner:
+    def __init__(self, ctx: MoveContext, reader: Reader, projection: Projection) -> None:
+        self._ctx, self._by_itself, self.projection = ctx, reader is Reader.GM, projection
+        self._public, self._allowance = secrets_from(Reader.EVERYONE, ctx.fight), capacity.Allowance(ctx.fight)
+
+    def play(self, plans: Sequence[Plan]) -> None:
+        """Play those that still can. A guard recomputes the round, so past an allowance it is assumed to work."""
+        ctx, public = self._ctx, self._public
+        for plan in plans:
+            if planning_of(ctx.rules).is_guard(plan.intent):
+                if not self._allowance.take(2):
+                    self.projection.played.add(plan.who)
+                    continue
+                ctx.rules.mechanics.settle(ctx)
+            if blocker_of(ctx.fight, plan, public, by_itself=self._by_itself):
+                continue
+            self.projection.played.add(plan.who)
+            if plan.intent.action != NO_ACTION and (self._by_itself or plan.intent.target not in public.numbers):
+                planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
+
+
+def planning_of(rules: AnyRules) -> AnyPlanning:
+    if rules.planning is None:
+        raise Refusal("no_planning")
+    return rules.planning
+
+
+def outcome_of(fight: Fight, who: int, intent: Intent) -> Fact | None:
+    if intent.action == NO_ACTION:
+        return None
+    return engine.preview(fight, planning_of(rules_of(fight)).move(who, intent)).outcome
+
+
+def expected_outcome(fight: Fight, who: int, outcome: Fact | None, public: Secrets) -> ExpectedOutcome:
+    shown = None if outcome is None else redact(outcome, public)
+    if outcome is not None and shown is None:
+        raise Refusal("plan_target_gone")
+    return planning_of(rules_of(fight)).stake(fight, fight.get(who), shown)
+
+
+def blocker_of(fight: Fight, plan: Plan, public: Secrets, *, by_itself: bool = False) -> PlanBlocker | None:
+    """Return why a plan would not play now. It does not play `by_itself` if it would fell a target unexpectedly."""
+    try:
+        outcome = outcome_of(fight, plan.who, plan.intent)
+        now = expected_outcome(fight, plan.who, outcome, public)
+    except Refusal as refusal:
+        if plan.intent.target is not None and plan.intent.target not in {c.id for c in fight.in_play()}:
+            return PlanBlocker(Refusal("plan_target_gone"))
+        return PlanBlocker(engine.redact_refusal(refusal, public))
+    if now != plan.stake:
+        return PlanBlocker(now=now)
+    if by_itself and now.falls is None and expected_outcome(fight, plan.who, outcome, Secrets()).falls:
+        return PlanBlocker(now=ExpectedOutcome(works=True, falls=True))
+    taken = planning_of(rules_of(fight)).hits(fight, fight.get(plan.who), False)
+    return PlanBlocker(hit=True) if set(taken) - set(plan.hits) else None

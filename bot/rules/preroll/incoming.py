@@ -1,0 +1,93 @@
+"""Reporting what is still to come in a round as it will turn out, from a projection.
+
+By the time an attack lands, a shield may have worn off or a readied point fired. By the time a character is up, an
+earlier hit may have changed their roll, or felled them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.rulebook import ATTACK
+from bot.rules.core.state import AttackResult, State
+from bot.rules.moves.projection import project
+from bot.rules.outcomes.effects import blocking_effect
+from bot.rules.preroll import enemy_attacks, enemy_rolls, roll_preview, table_lookup
+from bot.rules.preroll.events import AttackReport, AttacksChanged, Guarded, Rolled, RollList
+from bot.rules.preroll.state import EnemyAttack, Fighter, PrerollFight
+
+
+def _after(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> PrerollFight:
+    """Return the fight as it will be once these attacks have come due."""
+    attackers = {attack.attacker for attack in enemy_attacks.incoming(attacks)}
+    ahead: Any = project(fight, attackers).fight if attackers else fight
+    return ahead  # type: ignore[no-any-return]
+
+
+def _report(fight: PrerollFight, ahead: PrerollFight, attack: EnemyAttack) -> AttackReport:
+    later = ahead.attacks[attack.number - 1]
+    if later.landed and not attack.landed:
+        return replace(enemy_attacks.report(ahead, later), result=AttackResult.INCOMING)
+    report = enemy_attacks.report(fight, attack)
+    doomed = later.result is not attack.result and not fight.cues  # a cue may yet raise its attacker
+    return replace(report, doomed=True) if doomed else report
+
+
+def reports(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> list[AttackReport]:
+    """Report each attack as it landed, or as it will."""
+    ahead = _after(fight, attacks)
+    return [_report(fight, ahead, attack) for attack in attacks]
+
+
+def roll_list(fight: PrerollFight) -> RollList:
+    """Report a new round's attacks and rolls, in turn order."""
+    at_turn: dict[int, Rolled] = {}
+
+    def note_roll(ahead: Any, fighter: Any) -> None:
+        stunning = blocking_effect(fighter) if fighter.stunned else None
+        at_turn[fighter.id] = replace(roll_preview.rolled(ahead, fighter), lost_to=stunning and stunning.name)
+
+    ahead: Any = project(fight, fight.roster, on_turn_start=note_roll).fight
+    entries = defaultdict[int, list[Rolled | AttackReport]](list)
+    for attack in fight.attacks:
+        entries[attack.attacker].append(_report(fight, ahead, attack))
+    for fighter in fight.roster.values():
+        if fighter.roll is not None:
+            entries[fighter.id].append(_roll(fight, fighter, at_turn.get(fighter.id)))
+    listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
+    return RollList(listed, None if table_lookup.named(fight, ATTACK)[0].teraths else fight.book.name)
+
+
+def _roll(fight: PrerollFight, fighter: Fighter, at_turn: Rolled | None) -> Rolled:
+    if at_turn is not None and not (fighter.health and at_turn.state is State.DOWN):
+        return at_turn
+    return replace(roll_preview.rolled(fight, fighter), falls_first=at_turn is not None)
+
+
+def look_ahead(ctx: MoveContext[PrerollFight]) -> None:
+    """Extend the preview of a guard on an incoming attack to when that attack, and the others on its victim, land."""
+    outcome = ctx.outcome
+    if isinstance(outcome, Guarded) and outcome.attack.result is AttackResult.INCOMING:
+        ctx.fight = _after(ctx.fight, [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected])
+        if (landed := ctx.fight.attacks[outcome.attack.number - 1]).landed:
+            ctx.outcome = replace(outcome, attack=enemy_attacks.report(ctx.fight, landed))
+            ctx.affected = tuple(dict.fromkeys((*ctx.affected, landed.taken_by)))
+
+
+@contextmanager
+def reporting_attack_changes(ctx: MoveContext[PrerollFight]) -> Iterator[None]:
+    """Report the incoming attacks whose result the enclosed code changes."""
+
+    def coming() -> dict[tuple[object, ...], AttackReport]:
+        found = reports(ctx.fight, enemy_attacks.incoming(ctx.fight.attacks))
+        return {(each.number, each.verdict, each.final, each.damage, each.doomed): each for each in found}
+
+    before = coming()
+    yield
+    enemy_rolls.refresh(ctx.fight)
+    if changed := tuple(report for key, report in coming().items() if key not in before):
+        ctx.emit(AttacksChanged(changed))

@@ -1,0 +1,332 @@
+"""Computing a round. Its state is its opening, folded with its log of decisions.
+
+`apply` is the only code that carries out a decision. A move applies one to the stored state, and `resolve` applies a
+whole log to the opening, which gives the same state.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.rules.core import health
+from bot.rules.core.effects import EVERY_ROLL
+from bot.rules.core.errors import allowed
+from bot.rules.core.facts import Event
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.state import (
+    AttackResult,
+    Departure,
+    Healing,
+    HealthLoss,
+    HealthSet,
+    HitsClosed,
+    SceneEntry,
+    TraitsSet,
+)
+from bot.rules.moves.edit_combatants import depart, set_traits
+from bot.rules.outcomes import effects
+from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, resources, roll_preview, targets, upkeep
+from bot.rules.preroll.events import (
+    Conflict,
+    ConflictKind,
+    DecisionDropped,
+    DecisionKind,
+    DropReason,
+    Guarded,
+    StoodReady,
+)
+from bot.rules.preroll.state import (
+    AddedAttack,
+    CombatantAdded,
+    Decision,
+    EnemyAttack,
+    Fighter,
+    FiredPoint,
+    FumbleCheck,
+    GuardKind,
+    Improvise,
+    MakeGuard,
+    Payment,
+    PointHeal,
+    PointsSet,
+    PrerollFight,
+    ReadyPoint,
+    SheetSet,
+    TurnEnd,
+    TurnStart,
+    UseAction,
+)
+from bot.rules.scenes import gm_effects
+
+Log = Sequence[Decision | None]
+"""None stands for a decision that has been taken out, so that the others keep their positions."""
+
+
+@dataclass
+class Resolved:
+    """What each decision of a log led to, by its position."""
+
+    events: dict[int, list[Event]] = field(default_factory=dict)
+    needless: dict[int, DecisionDropped] = field(default_factory=dict)  # guards and heals that a correction may drop
+    conflicts: dict[int, Conflict] = field(default_factory=dict)  # could not have been made so, but stand
+
+
+def apply(ctx: MoveContext[PrerollFight], decision: Decision) -> None:
+    """Carry out a new decision, and add it to the log."""
+    _Fold(ctx).apply(decision)
+
+
+def resolve(ctx: MoveContext[PrerollFight], log: Log, *, quiet: bool = True) -> Resolved:
+    """Recompute `ctx.fight` from the round's opening and this log. Events go in the result, not to `ctx`."""
+    fight = ctx.fight
+    _restore_opening(fight, log)
+    fold = _Fold(MoveContext(fight, ctx.rules, ctx.roller, ctx.actor, ctx.step, quiet=quiet), log)
+    for fold.position, decision in enumerate(log):
+        if decision is not None:
+            fold.ctx.events = fold.result.events[fold.position] = []
+            fold.check(decision)
+            fold.apply(decision)
+            health.announce(fold.ctx)
+    enemy_rolls.refresh(fight)
+    return fold.result
+
+
+def _restore_opening(fight: PrerollFight, log: Log) -> None:
+    """Newcomers are there from the start, since an amendment can aim an earlier attack at one."""
+    assert fight.opening is not None
+    for state in (*fight.opening.combatants, *(each.state for each in log if isinstance(each, CombatantAdded))):
+        state.restore(fight.get(state.id))
+    for attack in fight.attacks:
+        if not attack.sealed:
+            attack.result, attack.damage, attack.terms, attack.closed = AttackResult.INCOMING, 0, None, False
+            attack.taken_by, attack.guards = attack.target, ()
+    fight.readied, fight.log = fight.opening.readied, []
+    fight.ledger, fight.ledger_start = [], {}
+
+
+def action_user(decision: Decision | None) -> int | None:
+    """Return whose action a decision spends, if anyone's."""
+    if isinstance(decision, Improvise) or (isinstance(decision, UseAction) and not decision.free):
+        return decision.by
+    return decision.guard.by if isinstance(decision, MakeGuard) and decision.guard.how is Payment.ACTION else None
+
+
+class _Fold:
+    """Applies decisions in order.
+
+    It looks ahead in the log for two things. A late guard is paid where it stands, but is in force where its attack
+    lands. And a character who goes on to use their action cannot lose it to a fumble first.
+    """
+
+    def __init__(self, ctx: MoveContext[PrerollFight], log: Log = ()) -> None:
+        self.ctx, self.fight, self.position, self.result = ctx, ctx.fight, 0, Resolved()
+        self._actors = {action_user(decision) for decision in log}
+        self._guards = defaultdict[int, deque[tuple[int, MakeGuard]]](deque)  # not yet in force, by attack
+        self._rolls_before: dict[int, int] = {}  # by position: the attack's roll as each guard found it
+        for position, decision in enumerate(log):
+            if isinstance(decision, MakeGuard):
+                self._guards[decision.attack].append((position, decision))
+
+    def apply(self, decision: Decision) -> None:
+        ctx, fight = self.ctx, self.fight
+        match decision:
+            case UseAction():
+                actions.perform(ctx, decision)
+            case TurnStart():
+                upkeep.start_turn(ctx, decision)
+                decision = self._land_all(self._due(decision), decision)
+            case TurnEnd():
+                upkeep.end_turn(ctx, decision)
+            case AddedAttack():
+                attack = fight.attacks[decision.attack - 1]
+                decision = self._land_all([] if attack.sealed else [attack], decision)
+            case FumbleCheck():
+                if decision.who not in self._actors and (fumble := roll_preview.fumble_of(fight, decision)):
+                    actions.perform(ctx, fumble)
+            case MakeGuard():
+                self._guard(decision)
+            case PointHeal():
+                self._pay(decision.by, Payment.POINT, DecisionKind.HEAL, decision.target)
+                actions.heal_with_point(ctx, decision)
+            case Improvise():
+                resources.pay(ctx, fight.get(decision.by), Payment.ACTION, decision.total)
+                effects.use_roll(fight, fight.get(decision.by), decision.stat)
+            case ReadyPoint():
+                self._ready(decision)
+            case PointsSet():
+                resources.set_points(fight, fight.get(decision.who), decision.points)
+            case SheetSet():
+                fight.get(decision.who).sheet = decision.sheet
+            case CombatantAdded():
+                pass
+            case HealthLoss() | Healing():
+                health.change(ctx, decision)
+            case _:
+                self._edit(decision)
+                return
+        fight.record(decision)
+
+    def _edit(self, edit: Decision) -> None:
+        """Apply an edit that every rule set has. The shared code records those itself."""
+        match edit:
+            case HealthSet():
+                health.change(self.ctx, edit)
+            case TraitsSet():
+                set_traits(self.fight, edit)
+            case Departure():
+                depart(self.ctx, self.fight.get(edit.who))
+            case HitsClosed():
+                health.close_hits(self.fight, edit)
+            case _ if isinstance(edit, SceneEntry):
+                gm_effects.apply_entry(self.ctx, edit)
+
+    # Enemy attacks
+
+    def _due(self, start: TurnStart) -> list[EnemyAttack]:
+        enemies = set(start.enemies)
+        return enemy_attacks.incoming([a for a in self.fight.attacks if a.attacker in enemies]) if enemies else []
+
+    def _land_all(self, attacks: list[EnemyAttack], decision: TurnStart | AddedAttack) -> TurnStart | AddedAttack:
+        """Land or cancel these attacks. Return the decision with the readied points that fired filled in."""
+        fired: list[FiredPoint] = []
+        for attack in attacks:
+            if isinstance(decision, AddedAttack) or enemy_attacks.can_strike(self.fight, attack):
+                attack.landed_at = attack.landed_at or self.ctx.step
+                enemy_rolls.compute_roll(self.fight, attack)
+                if self.fight.readied:
+                    fired += enemy_attacks.fire_readied(self.ctx, attack, decision)
+                self._land(attack)
+            elif not decision.patient:
+                enemy_attacks.cancel(self.ctx, attack, enemy_attacks.hindrance(self.fight, attack))
+        return replace(decision, fired=tuple(fired), held=())
+
+    def _land(self, attack: EnemyAttack) -> None:
+        """Land an attack with its late guards. One that a defender takes over waits until they step in."""
+        for position, late in list(self._guards.get(attack.number, ())):
+            if self._redirects(attack, late):
+                enemy_attacks.set_result(attack, None)
+                return
+            self._place(position, attack, late)
+        enemy_attacks.strike(self.ctx, attack)
+        if not self.ctx.quiet:
+            self.ctx.emit(enemy_attacks.report(self.fight, attack))
+
+    # Guards and points
+
+    def _why_needless(self, attack: EnemyAttack, decision: MakeGuard) -> DropReason | None:
+        if attack.taken_by != decision.target:
+            return DropReason.RETARGETED
+        if allowed(enemy_attacks.require_guard_helps, self.fight, attack, decision.guard):
+            return None
+        return DropReason.UNBLOCKABLE if attack.natural and attack.harms and not attack.sealed else DropReason.UNNEEDED
+
+    def _redirects(self, attack: EnemyAttack, decision: MakeGuard) -> bool:
+        steps_in = decision.guard.manner is GuardKind.DEFEND and decision.guard.by != attack.taken_by
+        return steps_in and self._why_needless(attack, decision) is None
+
+    def _place(self, position: int, attack: EnemyAttack, decision: MakeGuard) -> None:
+        """Put a guard in force. A needless one stays on the attack if it can, but moves it to nobody."""
+        guard, why = decision.guard, self._why_needless(attack, decision)
+        if self._guards.get(attack.number):
+            self._guards[attack.number].popleft()
+        self._rolls_before[position] = attack.final
+        if why is not None:
+            self.result.needless[position] = DecisionDropped(guard.by, DecisionKind.GUARD, decision.target, why)
+        if why is not DropReason.RETARGETED and attack.open and enemy_attacks.has_room(attack, guard.manner, guard.how):
+            enemy_attacks.add_guard(self.fight, attack, guard, redirect=why is None)
+
+    def _guard(self, decision: MakeGuard) -> None:
+        fight, guard, attack = self.fight, decision.guard, self.fight.attacks[decision.attack - 1]
+        fighter, waits = fight.get(guard.by), attack.landed and self.position not in self._rolls_before
+        if attack.result is AttackResult.INCOMING:
+            enemy_rolls.refresh(fight, (attack.attacker, attack.taken_by))
+            if not enemy_attacks.can_strike(fight, attack):
+                dropped = DecisionDropped(guard.by, DecisionKind.GUARD, decision.target, DropReason.UNNEEDED)
+                self.result.needless[self.position] = dropped
+        if guard.how is Payment.ACTION:
+            effects.use_roll(fight, fighter, EVERY_ROLL)
+        if guard.how is Payment.ACTION or attack.result is not AttackResult.CANCELLED:  # that gives a point back
+            self._pay(guard.by, guard.how, DecisionKind.GUARD, decision.target, guard.total)
+        if self.position not in self._rolls_before:
+            attack.closed &= not waits
+            self._place(self.position, attack, decision)
+        if waits:
+            self._land(attack)
+        guarded = Guarded(
+            guard=guard,
+            target=decision.target,
+            roll=fighter.roll if guard.total is None else guard.total,
+            points_left=fighter.points,
+            before=self._rolls_before[self.position],
+            attack=enemy_attacks.report(fight, attack),
+        )
+        self.ctx.emit_result(guarded, decision.target, attack.taken_by)
+
+    def _pay(self, who: int, how: Payment, kind: DecisionKind, target: int, total: int | None = None) -> None:
+        if resources.can_pay(fighter := self.fight.get(who), how):
+            resources.pay(self.ctx, fighter, how, total)
+        else:
+            self.result.needless.setdefault(self.position, DecisionDropped(who, kind, target, DropReason.UNPAID))
+
+    def _ready(self, decision: ReadyPoint) -> None:
+        fight, readied = self.fight, decision.readied
+        _drop_replaced_readying(fight.log, readied.by)
+        if fight.get(readied.by).points:
+            resources.withdraw_readied(fight, fight.get(readied.by))
+            fight.readied += (readied,)
+            self.ctx.emit_result(StoodReady(readied.by, readied.manner, readied.target))
+
+    # Conflicts
+
+    def check(self, decision: Decision) -> None:
+        """Note whether a decision of the log could still have been made, as things now stand before it."""
+        fight = self.fight
+        match decision:
+            case UseAction():
+                table = actions.table_for(fight, fight.get(decision.by), decision.table)
+                chosen = [fight.get(who) for who in decision.targets]
+                if targets.only_heals(table):
+                    self._check_heal(fight.get(decision.by), chosen[0])
+                elif all(targets.fits(table, target) for target in chosen):
+                    self._check_up(decision.by, actions.kind_of(decision))
+                else:
+                    self._conflict(decision.by, actions.kind_of(decision), ConflictKind.TARGET_OUT)
+            case PointHeal():
+                self._check_heal(fight.get(decision.by), fight.get(decision.target))
+            case MakeGuard():
+                self._check_up(decision.guard.by, DecisionKind.GUARD)
+            case Improvise():
+                self._check_up(decision.by, DecisionKind.ACT)
+            case ReadyPoint() if fight.get(decision.readied.by).points:
+                self._check_up(decision.readied.by, DecisionKind.READY)
+            case AddedAttack() if not fight.attacks[decision.attack - 1].sealed:
+                self._check_up(fight.attacks[decision.attack - 1].attacker, DecisionKind.ATTACK)
+            case HealthSet() if decision.health is not None:
+                self._conflict(decision.who, DecisionKind.EDIT, ConflictKind.HEALTH_SET)
+
+    def _check_heal(self, healer: Fighter, patient: Fighter) -> None:
+        if patient.unhurt or (healer is patient and not healer.up):
+            why = DropReason.UNHURT if patient.unhurt else DropReason.UNCONSCIOUS
+            self.result.needless[self.position] = DecisionDropped(healer.id, DecisionKind.HEAL, patient.id, why)
+        else:
+            self._check_up(healer.id, DecisionKind.HEAL)
+
+    def _check_up(self, who: int, kind: DecisionKind) -> None:
+        if not self.fight.get(who).up:
+            self._conflict(who, kind, ConflictKind.MAKER_OUT)
+
+    def _conflict(self, who: int, kind: DecisionKind, why: ConflictKind) -> None:
+        self.result.conflicts[self.position] = Conflict(who, kind, why)
+
+
+def _drop_replaced_readying(log: list[Decision], who: int) -> None:
+    """Drop a character's last `ReadyPoint` if no attack has come due since, so that readying cannot fill the log."""
+    for position in reversed(range(len(log))):
+        decision = log[position]
+        if isinstance(decision, AddedAttack) or (isinstance(decision, TurnStart) and decision.enemies):
+            return
+        if isinstance(decision, ReadyPoint) and decision.readied.by == who:
+            del log[position]
+            return
