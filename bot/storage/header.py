@@ -3,13 +3,14 @@
 It is stored only with the steps that change it. Erasing a member rewrites those few headers, and not every state.
 """
 
-from collections.abc import Iterable
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from bot.rules.core.copying import copy_dict, copy_list
 from bot.rules.core.scene import Cue, SkippedCueAction
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Allegiance, Combatant, Fight, LastSeen, SheetProposal, Side
@@ -59,32 +60,33 @@ _LEFT_OUT = dict.fromkeys((*_FIGHT_FIELDS, "book", "opening"), UNSET)
 _fight_values, _identity_values = attrgetter(*_FIGHT_FIELDS), attrgetter(*Identity.__struct_fields__)
 
 
-def _gone(fight: Fight) -> list[Combatant]:
-    return [*fight.departed.values(), *fight.retired]
+def _everyone(fight: Fight) -> list[Combatant]:
+    return [*fight.roster.values(), *fight.departed.values(), *fight.retired]
 
 
 def header_of(fight: Fight) -> Header:
-    def identities(combatants: Iterable[Combatant]) -> tuple[Identity, ...]:
-        return tuple([Identity(*values) for values in map(_identity_values, combatants)])
-
-    values: list[Any] = [*_fight_values(fight), identities(fight.roster.values()), identities(_gone(fight))]
+    identities = tuple([Identity(*values) for values in map(_identity_values, _everyone(fight))])
+    values: list[Any] = [*_fight_values(fight), identities[: len(fight.roster)], identities[len(fight.roster) :]]
     return Header(*values)
 
 
-def _anonymous(combatant: Combatant) -> Combatant:
-    return replace(combatant, name="", owner=None, saved_as=None, last_seen=None)
+def same_header(fight: Fight, other: Fight) -> bool:
+    """Return whether two states have equal headers. This runs on every step, so it builds neither."""
+    if _fight_values(fight) != _fight_values(other) or len(fight.roster) != len(other.roster):
+        return False
+    ours, theirs = _everyone(fight), _everyone(other)
+    changed = compress(zip(ours, theirs, strict=True), map(ne, ours, theirs))
+    return len(ours) == len(theirs) and all(_identity_values(a) == _identity_values(b) for a, b in changed)
 
 
 def body_of(fight: Fight) -> Fight:
     """Return a copy to encode, without the rulebook, the opening, or the personal data that the header holds."""
-
-    return replace(
-        fight,
-        roster={who: _anonymous(each) for who, each in fight.roster.items()},
-        departed={who: _anonymous(each) for who, each in fight.departed.items()},
-        retired=[_anonymous(each) for each in fight.retired],
-        **_LEFT_OUT,
-    )
+    roster, departed, retired = copy_dict(fight.roster), copy_dict(fight.departed), copy_list(fight.retired)
+    body = replace(fight, roster=roster, departed=departed, retired=retired, **_LEFT_OUT)
+    for combatant in _everyone(body):
+        combatant.name = ""
+        combatant.owner = combatant.saved_as = combatant.last_seen = None
+    return body
 
 
 def restore(body: Fight, header: Header) -> None:
@@ -92,6 +94,6 @@ def restore(body: Fight, header: Header) -> None:
     for name in _FIGHT_FIELDS:
         setattr(body, name, getattr(header, name))
     body.numbers = dict(header.numbers)
-    for combatant, known in zip([*body.roster.values(), *_gone(body)], header.combatants, strict=True):
+    for combatant, known in zip(_everyone(body), header.combatants, strict=True):
         combatant.name, combatant.owner = known.name, known.owner
         combatant.saved_as, combatant.last_seen = known.saved_as, known.last_seen

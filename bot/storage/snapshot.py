@@ -24,7 +24,7 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.storage import format1, format2
 from bot.storage.errors import StorageError, Unreadable
-from bot.storage.header import Header, body_of, header_of, restore
+from bot.storage.header import Header, body_of, header_of, restore, same_header
 
 FORMAT = 3
 
@@ -89,9 +89,9 @@ def encode(value: Struct | None) -> bytes:
 
 def encode_fight(fight: Fight, previous: Fight | None = None) -> tuple[bytes, dict[str, bytes]]:
     """Return the state's body, and by kind each part that differs from the `previous` step's."""
-    parts, header, old_opening = {}, header_of(fight), previous.opening if previous else None
-    if previous is None or header != header_of(previous):
-        parts["header"] = encode(header)
+    parts, old_opening = {}, previous.opening if previous else None
+    if previous is None or not same_header(fight, previous):
+        parts["header"] = encode(header_of(fight))
     # Copies of a fight share its opening, so only a roll or an undo gets as far as comparing values.
     if fight.opening is not old_opening and fight.opening != old_opening:
         parts["opening"] = encode(fight.opening)
