@@ -1,1 +1,1 @@
-"""The only writer of fights: lock, load, apply the rules, commit. It takes plain ids and knows no Discord."""
+"""The only layer that changes fights: it locks, loads, applies the rules and commits. It does not use Discord."""

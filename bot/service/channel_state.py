@@ -1,4 +1,4 @@
-"""Things kept in memory for a channel, each of which lets go by itself: locks, caches, timers and tasks."""
+"""In-memory state that is released automatically: locks, caches, timers and background tasks."""
 
 import asyncio
 import logging
@@ -64,7 +64,7 @@ class Cache(Generic[V]):
 
 
 class Tasks:
-    """Work under way, which a shutdown waits for, and one timer for each id. Nothing here idles."""
+    """Background tasks, which a shutdown waits for, and one timer for each id."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -77,7 +77,7 @@ class Tasks:
         task.add_done_callback(self._finished)
 
     def later(self, key: int, seconds: float, work: Work) -> None:
-        """Start this work after a while, in place of what was waiting under the same id."""
+        """Start the work after a delay, replacing any timer with the same id."""
         self.cancel(key)
         if not self._closing:
             self._timers[key] = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire, key), work
@@ -87,12 +87,12 @@ class Tasks:
             timer[0].cancel()
 
     def hurry(self) -> None:
-        """Start all the work that is waiting for its timer."""
+        """Fire every timer now."""
         for key in list(self._timers):
             self._fire(key)
 
     async def close(self, patience: float) -> None:
-        """Drop the timers, and give the work under way this long to finish."""
+        """Cancel the timers, and give running tasks `patience` seconds to finish."""
         self._closing = True
         for key in list(self._timers):
             self.cancel(key)

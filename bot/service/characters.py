@@ -38,11 +38,11 @@ class Character:
 
     @property
     def id(self) -> str:
-        """What its buttons carry."""
+        """The id in its buttons."""
         return id_of(self.name)
 
     def borrowed(self, rules: str) -> dict[str, str]:
-        """With no sheet for these rules: what they could read of another."""
+        """Return the fields of another sheet that are valid under these rules, if it has no sheet for them."""
         found: dict[str, str] = {}
         for sheet in () if self.sheets.get(rules) else self.sheets.values():
             for name, text in sheet.items():
@@ -53,7 +53,7 @@ class Character:
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """As typed. Whatever is None or not named stays as it is."""
+    """Changes to a character, as typed. A field that is None or absent stays unchanged."""
 
     type: str | None = None
     portrait: str | None = None
@@ -63,50 +63,50 @@ class Changes:
 
 class Characters:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._cast, self._locks = fights, fights.store.characters, Locks()
+        self._fights, self._table, self._locks = fights, fights.store.characters, Locks()
 
     async def own(self, caller: Caller) -> list[Character]:
-        return list(map(_opened, await self._rows(caller)))
+        return list(map(_decoded, await self._rows(caller)))
 
     async def joinable(self, caller: Caller) -> list[Character]:
-        """Joining as a saved character posts its name and sheet, so someone who may not write joins without one."""
+        """Return the characters that the member may join as. Joining posts a name and sheet, so it needs may_write."""
         return await self.own(caller) if caller.may_write else []
 
     async def find(self, caller: Caller, typed: str) -> Character:
-        return _opened(_named(await self._rows(caller), typed))
+        return _decoded(_named(await self._rows(caller), typed))
 
     async def picked(self, caller: Caller, id: str) -> Character:
-        return _opened(_picked(await self._rows(caller), id))
+        return _decoded(_picked(await self._rows(caller), id))
 
     async def save(self, caller: Caller, typed: str | None, changes: Changes) -> Character:
-        """The member's character of that name in the channel's fight supplies what was never saved."""
+        """Save a character. Missing values come from the member's combatant of that name in the channel's fight."""
         step = await self._fights.latest(caller.channel)
         playing = step.fight.owned_by(caller.member) if step else []
         async with self._locks[caller.member]:
             rows = await self._rows(caller)
-            name = _likeliest(caller, rows, playing) if typed is None else checked(typed)
+            name = _default_name(caller, rows, playing) if typed is None else checked(typed)
             old = next(iter(called(rows, name)), None)
             if typed is None and rows and old is None and not (playing and changes == Changes()):
                 raise Refusal("which_to_change", names=[row.name for row in rows])
-            character = _opened(old) if old else Character(name)
+            character = _decoded(old) if old else Character(name)
             live = playing_as(step.fight, caller.member, name) if step else None
             rules = _rules_meant(character, changes, step if step and (live or not step.ended) else None)
             if step and live:
-                character = _with_fight(character, step, live, new=old is None, afresh=changes == Changes())
+                character = _with_fight(character, step, live, new=old is None, refresh=changes == Changes())
             return await self._store(caller, rows, old, _changed(character, replace(changes, rules=rules)))
 
     async def submit(self, caller: Caller, id: str, name: str | None, changes: Changes) -> Character:
-        """A form, whose boxes take the place of all that they showed. With no id it is a new character's."""
+        """Save a form, whose fields replace all that it showed. An empty id means a new character."""
         step = await self._fights.latest(caller.channel)
         async with self._locks[caller.member]:
             rows = await self._rows(caller)
             old = _picked(rows, id) if id else None
-            character = _opened(old) if old else Character("")
+            character = _decoded(old) if old else Character("")
             character = replace(character, name=checked(character.name if name is None else name))
             if any(row != old for row in called(rows, character.name)):
                 raise Refusal("character_exists", name=character.name)
             if step and not old and (live := playing_as(step.fight, caller.member, character.name)):
-                character = _with_fight(character, step, live, new=True, afresh=False)
+                character = _with_fight(character, step, live, new=True, refresh=False)
             emptied = _changed(character, Changes(sheet=dict.fromkeys(changes.sheet, ""), rules=changes.rules))
             return await self._store(caller, rows, old, _changed(emptied, changes))
 
@@ -117,24 +117,24 @@ class Characters:
             if not caller.sure:
                 raise NeedsConfirmation("sure_to_forget", name=row.name)
             await caller.require_awaited()
-            await self._cast.delete(row)
-            return _opened(row)
+            await self._table.delete(row)
+            return _decoded(row)
 
     async def keep(self, caller: Caller, form: str, boxes: dict[str, str]) -> None:
-        """What was typed into the member's last form that was refused."""
+        """Store the input of a refused form, so that it can be reopened."""
         kept = encode(SavedCharacter(sheets={form: boxes}))
-        await self._cast.save(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, kept))
+        await self._table.save(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, kept))
 
     async def kept(self, caller: Caller, form: str) -> dict[str, str]:
-        row = await self._cast.refused(caller.guild, caller.member)
+        row = await self._table.refused(caller.guild, caller.member)
         return decode_character(row.sheet, row.format).sheets.get(form, {}) if row else {}
 
     async def drop_kept(self, caller: Caller, form: str) -> None:
         if await self.kept(caller, form):
-            await self._cast.delete(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, b""))
+            await self._table.delete(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, b""))
 
     async def join(self, caller: Caller, move: Join, id: str = "") -> tuple[Step, Character | None]:
-        """As the saved character that was picked or is meant, if any. Raises Unclaimed if the member has to choose."""
+        """Join as the saved character that was picked or named, if any. Raises Unclaimed if the member must choose."""
         own, current = await self.joinable(caller), await self._fights.current(caller)
         fight, character = current.fight, None
         if not caller.may_write:
@@ -156,7 +156,7 @@ class Characters:
         return await self._fights.play(replace(caller, encounter=current.encounter.id), bring), character
 
     async def bring_sheet(self, caller: Caller, id: str, *, borrowing: bool) -> tuple[Step, Character]:
-        """To a character who has joined already. `borrowing` first saves another rule set's numbers for this one."""
+        """Load a saved sheet onto a character in the fight. `borrowing` first copies another rule set's sheet."""
         character, rules = await self.picked(caller, id), (await self._fights.current(caller)).fight.rules
         if borrowing:
             character = await self.submit(caller, id, None, Changes(sheet=character.borrowed(rules), rules=rules))
@@ -164,7 +164,7 @@ class Characters:
         return await self._fights.play(caller, move), character
 
     async def _rows(self, caller: Caller) -> list[CharacterRow]:
-        return await self._cast.of(caller.guild, caller.member)
+        return await self._table.of(caller.guild, caller.member)
 
     async def _store(
         self, caller: Caller, rows: Sequence[CharacterRow], old: CharacterRow | None, new: Character
@@ -177,12 +177,12 @@ class Characters:
         packed = encode(SavedCharacter(new.type, {rules: dict(sheet) for rules, sheet in new.sheets.items()}, former))
         await caller.require_awaited()
         row = CharacterRow(caller.guild, caller.member, fold(new.name), new.name, FORMAT, packed, new.portrait)
-        await self._cast.save(row, old)
+        await self._table.save(row, old)
         return new
 
 
 def _without_typed_name(move: Join, fight: Fight) -> Join:
-    """The same move with no text to post, if it names an unclaimed character or the member's display name."""
+    """Remove the typed name from the move, if it is an unclaimed character's or the member's display name."""
     if move.name is None:
         return move
     name = fold(clean(move.name))
@@ -196,7 +196,7 @@ def _is_newcomer(current: Step, caller: Caller) -> bool:
     return not seated and allowed(require_may_join, current.fight, caller.actor_in(current))
 
 
-def _opened(row: CharacterRow) -> Character:
+def _decoded(row: CharacterRow) -> Character:
     saved = decode_character(row.sheet, row.format)
     return Character(row.name, saved.type, row.portrait, saved.sheets)
 
@@ -216,7 +216,7 @@ def _named(rows: Sequence[CharacterRow], typed: str, *, exactly: bool = False) -
     raise Refusal("unknown_character", typed=typed, names=[row.name for row in found or rows])
 
 
-def _likeliest(caller: Caller, rows: Sequence[CharacterRow], playing: Sequence[Combatant]) -> str:
+def _default_name(caller: Caller, rows: Sequence[CharacterRow], playing: Sequence[Combatant]) -> str:
     if len(rows) == 1:
         return rows[0].name
     if len(playing) > 1:
@@ -225,7 +225,7 @@ def _likeliest(caller: Caller, rows: Sequence[CharacterRow], playing: Sequence[C
 
 
 def _rules_meant(character: Character, changes: Changes, step: Step | None) -> str:
-    """The first that have these fields, of: the fight's, its only sheet's, any that know its stats, and the usual."""
+    """Choose the first rule set with these fields: the fight's, the only sheet's, one with its stats, the default."""
     if changes.rules:
         return changes.rules
     written = [rules for rules, sheet in character.sheets.items() if sheet]
@@ -239,15 +239,15 @@ def _reads(rules: str, sheet: Mapping[str, str]) -> bool:
     return allowed(rewritten, RULE_SETS[rules], {}, sheet)
 
 
-def _with_fight(character: Character, step: Step, live: Combatant, *, new: bool, afresh: bool) -> Character:
-    """It clears nothing, since the fight may lack what the GM has not accepted or its rules have no use for."""
+def _with_fight(character: Character, step: Step, live: Combatant, *, new: bool, refresh: bool) -> Character:
+    """Merge in the combatant's values. Nothing is cleared, as the fight may lack unaccepted or unused fields."""
     rules, found = step.fight.rules, personal(step.rules, step.rules.read_sheet(step.fight, live))
-    if rules in character.sheets and not afresh:
+    if rules in character.sheets and not refresh:
         found = {name: text for name, text in found.items() if name not in _OPTIONS}
     elif rules in character.sheets:
         kept = character.sheets[rules]
         found = {n: t for n, t in found.items() if t != step.rules.sheet[n].fitted(step.fight, kept.get(n, ""))}
-    kind = one_type(live.type) if live.type and (new or afresh) else None
+    kind = one_type(live.type) if live.type and (new or refresh) else None
     return _changed(character, Changes(kind, sheet=found, rules=rules))
 
 

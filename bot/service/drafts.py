@@ -1,4 +1,4 @@
-"""Texts on their way to the channel. Whatever is not posted is kept for its writer, and is there when Write opens."""
+"""Drafts of emotes. A text that is not posted is kept, and is offered when its writer next opens Write."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ def row_for(caller: Caller, text: str, encounter: int = 0, who: int = 0) -> Draf
 
 
 def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None:
-    """The latest text that is not meant for another combatant of this fight."""
+    """Return the latest draft that is not for another combatant of this fight."""
     others = current.fight.roster.keys() - {who}
     rows = [row for row in rows if row.who != SET_ASIDE]
     fitting = (row for row in rows if row.text and not (row.encounter == current.encounter.id and row.who in others))
@@ -38,17 +38,17 @@ def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None
 
 
 def spent(rows: Sequence[DraftRow], written: Written) -> list[DraftRow]:
-    """The drafts that this text takes the place of: the one that it grew from, and kept ones just like it."""
+    """Return the drafts that this text replaces: the one that its form opened with, and identical ones."""
     return [row for row in rows if row.token == written.source or (row.text == written.text and row.plan is None)]
 
 
 def set_aside(rows: Iterable[DraftRow], text: str) -> list[DraftRow]:
-    """Those of these drafts whose words the text does not hold."""
+    """Return the drafts that the text does not contain, marked as set aside."""
     return [replace(row, who=SET_ASIDE, plan=None) for row in rows if row.text not in text]
 
 
 def with_words(step: Step, draft: DraftRow, rewrite: Rewrite) -> Step:
-    """The step with the draft's text as its emote. If it posts none, as when emotes are off, the text is kept."""
+    """Attach the draft's text to the step as its emote. If the step has no emote, keep the text as a draft."""
     if step.emotes:
         emote = EmoteRow(step.encounter.id, step.number, draft.member, draft.text)
         return replace(step, words=draft.text, rewrite=replace(rewrite, emote=emote))

@@ -1,4 +1,4 @@
-"""Emotes: opening the form, posting one, keeping one that could not be posted, and mending or taking one down."""
+"""Emotes: opening the form, posting, keeping a refused text, editing and removing."""
 
 from dataclasses import dataclass, replace
 
@@ -22,7 +22,7 @@ from bot.storage.records import DraftRow, EmoteRow
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """What the form for an emote opens with."""
+    """The contents of the emote form."""
 
     view: FightView
     who: int  # NOBODY for narration
@@ -33,7 +33,7 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class PostedEmote:
-    """An emote that stands, and what a member may do to it."""
+    """A posted emote, and whether the member wrote it."""
 
     step: SeenStep
     row: EmoteRow
@@ -42,11 +42,11 @@ class PostedEmote:
 
 class Emotes:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._store, self._prose = fights, fights.store, fights.store.emotes
+        self._fights, self._store, self._texts = fights, fights.store, fights.store.emotes
 
     async def opening(self, caller: Caller, *, narrating: bool) -> Page | PlanPanel:
-        """Before their turn, or with a plan or a hit still unused, a player writes with a choice of action."""
-        kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
+        """Return the form, or the plan panel if the player's turn is still to come or they have an action to choose."""
+        kept, current = await self._texts.drafts(caller.channel, caller.member), await self._fights.current(caller)
         require_may_write(caller)
         try:
             after = self._fights.played(current, caller, PostEmote(0, NOBODY, token=0) if narrating else PostEmote(0))
@@ -64,7 +64,7 @@ class Emotes:
     async def write(self, caller: Caller, move: PostEmote, written: Written) -> Step:
         async with self._fights.changing(caller) as current:
             drafts.require_postable(caller, written.text)
-            spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
+            spent = drafts.spent(await self._texts.drafts(caller.channel, caller.member), written)
             # The emote takes the place of its character's plan too, or an undo would bring that back to play.
             own = [s for s in current.scripts if (s.plan.member, s.plan.round) == (caller.member, current.fight.round)]
             voice = self._fights.played(current, caller, move).voice if own else None
@@ -76,43 +76,43 @@ class Emotes:
             return await self._fights.commit(current, step, caller.meanwhile)
 
     async def keep(self, caller: Caller, written: Written) -> None:
-        """Keep a text that was refused, in place of the kept one that it grew from.
+        """Keep a refused text as a draft, replacing the draft that its form opened with.
 
-        An event that comes twice may be refused the second time, and its text must not then replace its own plan.
+        A repeated interaction may be refused the second time, and its text must not then replace its own plan.
         """
         if await self._store.has_stored(caller.interaction):
             raise Repeated("That interaction has already been stored.")
-        spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written)
+        spent = drafts.spent(await self._texts.drafts(caller.channel, caller.member), written)
         gone = [row for row in spent if row.plan is None]
         kept = [*drafts.set_aside(gone, written.text), drafts.row_for(caller, written.text)]
-        await self._prose.rewrite(Rewrite(gone, kept))
+        await self._texts.rewrite(Rewrite(gone, kept))
 
     async def unposted(self, caller: Caller) -> list[str]:
-        """All of the member's texts in this channel, the latest first."""
-        return list(dict.fromkeys(r.text for r in await self._prose.drafts(caller.channel, caller.member) if r.text))
+        """Return the member's drafts in this channel, latest first."""
+        return list(dict.fromkeys(r.text for r in await self._texts.drafts(caller.channel, caller.member) if r.text))
 
     async def give_back(self, encounter: int, number: int) -> None:
-        """Discord would not take this emote. It leaves the story, and is kept for its writer."""
-        row, where = await self._prose.emote(encounter, number), await self._store.encounter(encounter)
+        """Turn an emote that Discord rejected into a draft, which also removes it from the story."""
+        row, where = await self._texts.emote(encounter, number), await self._store.encounter(encounter)
         if row and row.text and where:
             kept = DraftRow(where.channel, row.member, encounter + number, where.guild, encounter, 0, "", row.text)
-            await self._prose.rewrite(Rewrite(added=[kept], reworded=replace(row, text="")))
+            await self._texts.rewrite(Rewrite(added=[kept], reworded=replace(row, text="")))
 
     async def recent(self, caller: Caller) -> list[PostedEmote]:
-        """The latest of this channel's fight that the member may mend or take down."""
+        """Return the fight's latest emotes that the member may edit or remove."""
         current = await self._fights.current(caller)
         everyones = caller.moderator or caller.member in current.gms
-        rows = await self._prose.recent_emotes(current.encounter.id, None if everyones else caller.member)
+        rows = await self._texts.recent_emotes(current.encounter.id, None if everyones else caller.member)
         return [await self._posted(caller, row) for row in rows]
 
     async def at_message(self, caller: Caller, message: int) -> PostedEmote:
-        return await self._posted(caller, await self._prose.emote_at(caller.channel, message))
+        return await self._posted(caller, await self._texts.emote_at(caller.channel, message))
 
     async def posted(self, caller: Caller, number: int) -> PostedEmote:
-        return await self._posted(caller, await self._prose.emote(caller.encounter or 0, number), with_portrait=True)
+        return await self._posted(caller, await self._texts.emote(caller.encounter or 0, number), with_portrait=True)
 
     async def to_mend(self, caller: Caller, number: int, text: str | None = None) -> PostedEmote:
-        """Without a text, for opening its form."""
+        """Check that the member may edit the emote. Pass no text to check before opening the form."""
         emote = await self.posted(caller, number)
         if not emote.theirs:
             raise Refusal("mend_not_yours")
@@ -123,12 +123,12 @@ class Emotes:
         return emote
 
     async def reword(self, caller: Caller, number: int, text: str) -> None:
-        """With no text, it is taken down."""
+        """Replace an emote's text. An empty text removes it."""
         async with self._fights.locks[caller.channel]:
-            row = await self._prose.emote(caller.encounter or 0, number)
+            row = await self._texts.emote(caller.encounter or 0, number)
             if row is None or not row.text:
                 raise Refusal("no_such_emote")
-            await self._prose.rewrite(Rewrite(reworded=replace(row, text=text)))
+            await self._texts.rewrite(Rewrite(reworded=replace(row, text=text)))
 
     async def _posted(self, caller: Caller, row: EmoteRow | None, *, with_portrait: bool = False) -> PostedEmote:
         encounter = row and await self._store.encounter(row.encounter)

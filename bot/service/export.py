@@ -19,7 +19,7 @@ _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received
 
 
 def as_json(step: Step, history: Iterable[Step] = ()) -> str:
-    fight, tallies = step.fight, ledger.totals(step.fight, step.rules)
+    fight, all_totals = step.fight, ledger.totals(step.fight, step.rules)
     turn = None if fight.ended else fight.turn
     state = {
         "format": EXPORT_FORMAT,
@@ -30,8 +30,8 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
         "round": fight.round,
         "turn": turn if turn is None or isinstance(turn, Side) else fight.get(turn).name,
         "settings": asdict(fight.settings),
-        "combatants": [_combatant(step, combatant, tallies[combatant.id]) for combatant in fight.roster.values()],
-        "removed": [_removed(c, tallies.get(c.id, c.totals)) for c in _who_left(step)],
+        "combatants": [_combatant(step, combatant, all_totals[combatant.id]) for combatant in fight.roster.values()],
+        "removed": [_removed(c, all_totals.get(c.id, c.totals)) for c in _who_left(step)],
         "goals": [{name: getattr(goal, name) for name in _GOAL} for goal in fight.goals],
         "rolls": [roll for each in history for roll in _rolls(each)],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
@@ -39,14 +39,14 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     return json.dumps(state, ensure_ascii=False, indent=1)
 
 
-def _combatant(step: Step, combatant: Combatant, tally: Totals) -> dict[str, Any]:
+def _combatant(step: Step, combatant: Combatant, totals: Totals) -> dict[str, Any]:
     shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "bystander", "attacks", "type")
     return {
         **{name: getattr(combatant, name) for name in shared},
         **asdict(combatant.traits),
         "owner": None if combatant.owner is None else str(combatant.owner),  # too large for JavaScript's numbers
         "effects": sorted(active.effect.name for active in combatant.effects),
-        "totals": {name: getattr(tally, name) for name in _TOTALS},
+        "totals": {name: getattr(totals, name) for name in _TOTALS},
         **step.rules.presentation.export_combatant(step.fight, combatant),
     }
 
@@ -55,9 +55,9 @@ def _who_left(step: Step) -> list[Combatant]:
     return [c for c in (*step.fight.retired, *step.fight.departed.values()) if not c.succeeded]
 
 
-def _removed(combatant: Combatant, tally: Totals) -> dict[str, Any]:
+def _removed(combatant: Combatant, totals: Totals) -> dict[str, Any]:
     known = {name: getattr(combatant, name) for name in ("name", "side", "health", "max_health", "state", "hidden")}
-    return known | {"totals": {name: getattr(tally, name) for name in _TOTALS}}
+    return known | {"totals": {name: getattr(totals, name) for name in _TOTALS}}
 
 
 def _rolls(step: Step) -> Iterator[dict[str, Any]]:

@@ -44,7 +44,7 @@ MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
 _TIMER_RETRY = 60.0
-_DOUBT_SECONDS = 6.0
+_RECHECK_SECONDS = 6.0
 
 
 def fair_die(sides: int) -> int:
@@ -56,7 +56,7 @@ async def _anyone_may_write(guild: int, channel: int, member: int) -> bool:
 
 
 class Fights:
-    """Every step is durable before it is returned. Steps that nobody is waiting for go to `announce`."""
+    """Each step is durable before it is returned. Steps that no command is waiting for are passed to `announce`."""
 
     def __init__(
         self,
@@ -71,10 +71,10 @@ class Fights:
         self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
         self.entropy: Callable[[], int] = partial(secrets.randbits, 63)
         self.locks, self.cache, self.timers = Locks(), Cache[Step](), Tasks()
-        self._doubted: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
+        self._uncertain: dict[int, tuple[int, int]] = {}  # by channel: an encounter, and the number of its step
 
     async def resume(self) -> tuple[list[Step], list[Step]]:
-        """Set the stored timers again. Returns the steps not known to be announced, and those that a board lacks."""
+        """Restart the stored timers. Return the steps that may be unannounced, and those that a board has not shown."""
         waiting = await self.store.waiting()
         unposted = [
             step
@@ -103,15 +103,15 @@ class Fights:
         self.cache.clear()
 
     async def latest(self, channel: int) -> Step | None:
-        """The newest step of the channel's open encounter, or else of its last."""
+        """Return the newest step of the channel's open encounter, or else of its last."""
         if step := self.cache.get(channel):
             return step
         async with self.locks[channel]:
             return await self._load(channel)
 
     async def current(self, caller: Caller) -> Step:
-        """As `latest`, but refused if there is none, or if the caller's button belongs to another."""
-        return _theirs(caller, await self.latest(caller.channel))
+        """Return the latest step, refusing if there is none or the caller's button belongs to another encounter."""
+        return _require_fight(caller, await self.latest(caller.channel))
 
     async def current_as_gm(self, caller: Caller, decision: str, *, still_open: bool = False) -> Step:
         step = await self.current(caller)
@@ -122,14 +122,14 @@ class Fights:
         return step
 
     async def latest_first(self, channel: int) -> AsyncIterator[Step]:
-        """The newest step of each of the channel's latest encounters."""
+        """Yield the newest step of each of the channel's recent encounters."""
         if (step := await self.latest(channel)) is not None:
             yield step
             for encounter, row in await self.store.earlier(channel, step.encounter.id):
                 yield step_from(encounter, row)
 
     async def to_export(self, caller: Caller, *, previous: bool) -> Step:
-        """The latest fight here that the caller ran; with `previous`, not counting the channel's present one."""
+        """Return the latest fight here that the caller ran. With `previous`, skip the channel's present one."""
         current = await self.current(caller)
         async for step in self.latest_first(caller.channel):
             if caller.member in step.gms and not (previous and step.encounter.id == current.encounter.id):
@@ -141,22 +141,22 @@ class Fights:
         return History(step.encounter, [row for row in rows if row.number <= step.number])
 
     async def turn_on_arrival(self, channel: int) -> int | None:
-        """The token of the channel's turn, without waiting for a step that is under way."""
+        """Return the token of the channel's turn, without waiting for a step in progress."""
         if (step := self.cache.get(channel)) is None and (found := await self.store.latest(channel)):
             step = step_from(*found)
         return step.fight.clock.token if step else None
 
     async def forecast(
-        self, caller: Caller, step: Step, wished_rounds: int | None, *, hidden: bool = False
+        self, caller: Caller, step: Step, target_rounds: int | None, *, hidden: bool = False
     ) -> Forecast:
-        """Few can run at once, so a member who is no server manager gets one at a time."""
+        """Run a forecast. Workers are few, so a member who is not a server manager gets one at a time."""
         if caller.member in self._forecasting and not caller.manager:
             raise Refusal("own_forecast_running")
         self._forecasting.add(caller.member)
         try:
             fight, past = step.fight, await self.store.pace(step.encounter.guild)
             pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
-            return await forecast(fight, wished_rounds, pace, hidden=hidden)
+            return await forecast(fight, target_rounds, pace, hidden=hidden)
         finally:
             self._forecasting.discard(caller.member)
 
@@ -187,27 +187,27 @@ class Fights:
                     raise Refusal("rulebook_changed") from None
                 raise Refusal("already_open") from None
             except Uncertain:
-                self._doubt(step)
+                self._recheck_later(step)
                 raise
             return self.cache.put(caller.channel, step)
 
     @asynccontextmanager
     async def changing(self, caller: Caller) -> AsyncIterator[Step]:
-        """The channel's newest step, which stays the newest until this ends or a `commit` within it."""
+        """Lock the channel and yield its newest step."""
         async with self.locks[caller.channel]:
-            current = _theirs(caller, await self._load(caller.channel))
+            current = _require_fight(caller, await self._load(caller.channel))
             await caller.require_awaited()
             yield current
 
     async def play(self, caller: Caller, move: AnyMove) -> Step:
         async with self.changing(caller) as current:
             step = self.played(current, caller, move)
-            if not (move.undoable or step.report.dice) and step.fight == current.fight:  # a second look at a draft
+            if not (move.undoable or step.report.dice) and step.fight == current.fight:  # e.g. reopening a draft
                 return current
             return await self.commit(current, step, caller.meanwhile)
 
     async def play_unasked(self, channel: int, move: AnyMove) -> Step | None:
-        """As a timer does. There is no step if it is refused, or would change nothing."""
+        """Play a move with no caller, as a timer does. Return None if it is refused or changes nothing."""
         async with self.locks[channel]:
             if current := await self._load(channel):
                 with suppress(Refusal):
@@ -217,7 +217,7 @@ class Fights:
         return None
 
     async def undoable(self, caller: Caller) -> SeenStep:
-        """The step that this caller's undo would take back."""
+        """Return the step that this caller's undo would take back."""
         current = await self.current(caller)
         return (await self._to_undo(caller, current)).seen_by(current.reader(caller.member), and_later=current)
 
@@ -233,7 +233,7 @@ class Fights:
         return last
 
     async def undo(self, caller: Caller, expected: int | None = None) -> Step:
-        """Take back the last step; if one is `expected`, only that one."""
+        """Take back the last step, provided that it is the `expected` one if that is given."""
         async with self.changing(caller) as current:
             if expected not in (None, current.top):
                 raise Refusal("undo_overtaken")
@@ -256,15 +256,15 @@ class Fights:
         if step and step.rules.planning:
             rows = await self.store.emotes.plans(channel, step.encounter.id)
             step = replace(step, scripts=tuple(Script(row, decode_plan(row.plan)) for row in rows if row.plan))
-        doubted = self._doubted.pop(channel, None)
-        if step and doubted == (step.encounter.id, step.number):
+        uncertain = self._uncertain.pop(channel, None)
+        if step and uncertain == (step.encounter.id, step.number):
             self.timers.start(self._announce(await step_history.whole(self.store, step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
     def played(
         self, current: Step, caller: Caller | None, move: AnyMove, scripts: tuple[Script, ...] | None = None
     ) -> Step:
-        """The next step, not yet stored. Without a caller it is a timer's. It may change the `scripts`."""
+        """Return the next step without storing it. A timer has no caller. `scripts` replaces the waiting plans."""
         if caller:
             moderation.require_may_make(caller, move)
         actor = caller.actor_in(current) if caller else TIMER
@@ -319,7 +319,7 @@ class Fights:
         return None if await self._may_still_write(current.encounter.guild, channel, member) else member
 
     async def _play_plan(self, current: Step, silenced: int | None) -> Step:
-        """As its writer, so that they can undo it; and with a GM's authority only for a character that nobody owns.
+        """Play the next plan as its writer, so that they can undo it. It has GM rights only for an unowned character.
 
         The plan of a `silenced` member plays without its emote, whose text is kept for them.
         """
@@ -345,9 +345,9 @@ class Fights:
             waiting = partial(meanwhile, step) if meanwhile else None
             await self.store.append(row, fight.ended if changed else None, pace, step.rewrite, waiting)
         except BaseException as error:
-            self.cache.drop(channel)  # only the database knows how things stand now
+            self.cache.drop(channel)  # the step may or may not be stored, so reload
             if isinstance(error, Uncertain):
-                self._doubt(step)
+                self._recheck_later(step)
             raise
         if fight.ended:
             self.cache.drop(channel)
@@ -356,10 +356,10 @@ class Fights:
         self._set_timer(channel, turns.due(fight))
         return step
 
-    def _doubt(self, step: Step) -> None:
-        """The step may have been stored. Look again soon, to announce it if so and to set the timers."""
-        self._doubted[step.encounter.channel] = step.encounter.id, step.number
-        self._set_timer(step.encounter.channel, self.clock() + _DOUBT_SECONDS)
+    def _recheck_later(self, step: Step) -> None:
+        """Handle a commit whose outcome is unknown: reload soon, to announce the step if it was stored."""
+        self._uncertain[step.encounter.channel] = step.encounter.id, step.number
+        self._set_timer(step.encounter.channel, self.clock() + _RECHECK_SECONDS)
 
     def _set_timer(self, channel: int, due: float | None) -> None:
         if due is None:
@@ -395,7 +395,7 @@ def _pace(fight: Fight) -> PaceRow:
     return PaceRow(fight.turns_taken, fight.turn_seconds, fight.planned_turns, fight.planned_seconds)
 
 
-def _theirs(caller: Caller, step: Step | None) -> Step:
+def _require_fight(caller: Caller, step: Step | None) -> Step:
     if step is None:
         raise Refusal("no_fight")
     if caller.encounter not in (None, step.encounter.id):

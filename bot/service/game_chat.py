@@ -8,7 +8,7 @@ from bot.service.steps import SeenStep, Step, step_from
 from bot.storage.records import EncounterRow, StepRow
 from bot.storage.store import Store
 
-_MOST_RETOLD = 400  # steps
+_MAX_STEPS = 400  # steps
 
 
 class GameChatHistory:
@@ -16,25 +16,25 @@ class GameChatHistory:
         self._store = store
 
     async def round_so_far(self, step: Step) -> list[SeenStep]:
-        return [each for each in await self._retold(step, step.fight.rolled_at, step.number) if each.undone is None]
+        return [each for each in await self._seen_steps(step, step.fight.rolled_at, step.number) if each.undone is None]
 
     async def unpasted(self, step: Step) -> list[SeenStep]:
-        """The steps before this one whose lines no GM has had."""
-        return await self._retold(step, step.report.unpasted, step.number - 1) if step.report.unpasted else []
+        """Return the steps before this one whose lines no GM has received."""
+        return await self._seen_steps(step, step.report.unpasted, step.number - 1) if step.report.unpasted else []
 
     async def waiting_lines(self, step: Step) -> list[SeenStep]:
-        """Those that the next step by a GM would catch up on, this one among them."""
-        return await self._retold(step, step.unpasted, step.number) if step.unpasted else []
+        """Return the steps, including this one, whose lines the next GM to act would receive."""
+        return await self._seen_steps(step, step.unpasted, step.number) if step.unpasted else []
 
-    async def _retold(self, step: Step, first: int, last: int) -> list[SeenStep]:
-        """These steps, less any that was undone among them, and its undoing."""
-        rows = await self._store.steps(step.encounter.id, max(first - 1, last - _MOST_RETOLD))
-        standing = await asyncio.to_thread(_standing, step.encounter, [row for row in rows if row.number <= last])
+    async def _seen_steps(self, step: Step, first: int, last: int) -> list[SeenStep]:
+        """Return the steps in this range, leaving out each undone step together with its undo."""
+        rows = await self._store.steps(step.encounter.id, max(first - 1, last - _MAX_STEPS))
+        standing = await asyncio.to_thread(_without_undone, step.encounter, [row for row in rows if row.number <= last])
         steps = [await step_history.whole(self._store, each) for each in standing]
         return await asyncio.to_thread(lambda: [each.seen_by(Reader.EVERYONE, and_later=step) for each in steps])
 
 
-def _standing(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:
+def _without_undone(encounter: EncounterRow, rows: list[StepRow]) -> list[Step]:
     steps = {row.number: step_from(encounter, row) for row in rows}
     for undoing in [each for each in steps.values() if each.report.undid in steps]:
         del steps[undoing.number], steps[undoing.report.undid or 0]

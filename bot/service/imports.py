@@ -35,7 +35,7 @@ _GONE = "That import has been added already, or a newer one has taken its place.
 
 @dataclass(frozen=True, slots=True)
 class Rehearsal:
-    """The step that adding a roster would make, or else the first few refusals that it would meet."""
+    """The step that adding a roster would make, or else the first few refusals."""
 
     step: SeenStep | None
     refusals: list[Refusal]
@@ -59,7 +59,7 @@ class Imports:
         return await asyncio.to_thread(read_text, text)
 
     async def editable(self, roster: Roster) -> str:
-        """Return the text for Edit. A refused import, or a draft of an earlier release, has its original text."""
+        """Return the text for Edit: the original if the draft has it, or else a list of its combatants."""
         return roster.text or await asyncio.to_thread(write_list, roster)
 
     async def rehearse(self, caller: Caller, current: Step, roster: Roster) -> Rehearsal:
@@ -94,12 +94,12 @@ class Imports:
         return msgspec.json.decode(zlib.decompress(row.roster), type=Roster)
 
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
-        """A draft's step takes its token as the interaction's id, so the database lets it in only once."""
+        """Add the roster. A draft's step uses its token as the interaction id, so the database accepts it only once."""
         maker = caller if token is None else replace(caller, interaction=token)
         return await self._fights.play(maker, Import(roster.specs))
 
     async def apply_columns(self, caller: Caller, current: Step, number: int) -> Step:
-        """Those that the import in this step offered. Steps are kept, so the offer outlasts later imports."""
+        """Apply the columns that step `number` offered. The offer is in the step, so it outlasts later imports."""
         then = await step_history.earlier(self._store, current, number)
         offers = (each for e in then.report.events if isinstance(e, SheetsOffered) for each in e.offers or ())
         names = {who: each.name for fight in (then.fight, current.fight) for who, each in fight.roster.items()}
@@ -115,7 +115,7 @@ class Imports:
 
 
 def with_roles(roster: Roster, view: FightView) -> Roster:
-    """Where no role is given, a class that is one of this fight's roles is taken for it."""
+    """Use a combatant's class as its role, if it has no role and the class is one of this fight's roles."""
     specs, strays = [], []
     for spec, calling in zip(roster.specs, roster.callings, strict=True):
         role = view.fitted("role", calling) if calling and "role" not in spec.sheet else ""
@@ -130,7 +130,7 @@ def with_roles(roster: Roster, view: FightView) -> Roster:
 
 
 def _tidied(roster: Roster) -> Roster:
-    """Without the repeats and padding in its lists, of which a file can hold a megabyte."""
+    """Remove repeats and padding from the roster's lists, which in a file can reach a megabyte."""
     return structs.replace(roster, specs=tuple(map(_with_tidy_lists, roster.specs)))
 
 
@@ -143,7 +143,7 @@ def _with_tidy_lists(spec: CombatantSpec) -> CombatantSpec:
 
 
 def _rehearse(member: int, current: Step, specs: tuple[CombatantSpec, ...], now: float) -> Rehearsal:
-    """Each refused line is set aside in turn, to find the next."""
+    """Try the import on a copy of the fight. Each refused line is dropped in turn, to find the next."""
     refusals: list[Refusal] = []
     while specs and len(refusals) < MOST_NAMED:
         actor = Actor(member, member in current.gms, False)

@@ -1,4 +1,4 @@
-"""Keeping the words of a member who may not write in a channel out of it. They can still tap, attack and roll."""
+"""Refusing text from a member who may not write in the channel. They can still press buttons, attack and roll."""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass

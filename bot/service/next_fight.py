@@ -1,4 +1,4 @@
-"""Next fight: a new encounter at the table of the channel's last."""
+"""Next fight: a new encounter with the party and settings of the channel's last."""
 
 from collections.abc import AsyncIterator
 
@@ -10,7 +10,7 @@ from bot.service.steps import Caller, Step
 
 
 async def untouched(fights: Fights, step: Step) -> bool:
-    """Whether it ended as it began: nothing was done in between, or all of it was undone."""
+    """Return whether the fight ended with nothing done in it, or everything undone."""
     before = await fights.store.step(step.encounter.id, step.number - 1) if step.ended else None
     return before is not None and not before.top
 
@@ -24,7 +24,7 @@ async def _back_to_one_played(fights: Fights, channel: int) -> AsyncIterator[tup
 
 
 async def last_fight(fights: Fights, caller: Caller) -> Step:
-    """For one of its GMs, once it has ended. One that was not played counts only if they have no other."""
+    """Return the ended fight that this GM can continue. An unplayed one counts only if they have no other."""
     latest = await fights.latest(caller.channel)
     if latest is None or not latest.ended:
         step = await fights.current(caller)
@@ -38,14 +38,14 @@ async def last_fight(fights: Fights, caller: Caller) -> Step:
 
 
 async def start_next(fights: Fights, caller: Caller, title: str | None, *, wounds: bool) -> Step:
-    """It keeps the rulebook as that fight had it, even one that has been replaced or deleted since."""
+    """Start the next fight with the last one's rulebook, even if that has since been replaced or deleted."""
     last = await last_fight(fights, caller)
     move = StartNext(last.fight, title, wounds)
     return await fights.start(caller, last.fight.rules, last.settings, move, last.encounter.edition)
 
 
 async def newer_rulebook(fights: Fights, step: Step) -> str | None:
-    """The name of this fight's, if the server has another text under it now."""
+    """Return the name of the fight's rulebook, if the server now has a different text under that name."""
     if (used := step.encounter.edition) is None:
         return None
     rows = called(await fights.store.rulebooks.listed(step.encounter.guild), used.book.name)

@@ -55,7 +55,7 @@ class Party:
     unvetted: Unvetted = dataclasses.field(default_factory=Unvetted)
     sets_rules: bool = False  # it was saved with enemies, so a fight that it starts takes its rules
     rulebook: str | None = None  # as in SavedParty
-    settings: Changes = dataclasses.field(default_factory=dict)  # likewise
+    settings: Changes = dataclasses.field(default_factory=dict)  # as in SavedParty
     remarks: party_snapshot.Remarks = dataclasses.field(default_factory=party_snapshot.Remarks)  # if it was just saved
 
     @property
@@ -68,7 +68,7 @@ class Party:
 
     @property
     def id(self) -> str:
-        """What its Replace button carries."""
+        """The id in its Replace button."""
         return id_of(self.name)
 
     @property
@@ -85,13 +85,13 @@ class Party:
         return dataclasses.replace(self, members=members, scene=scene)
 
     def under(self, rules: str) -> list[CombatantSpec]:
-        """A sheet means something only under the rules that it was written for."""
+        """Return the members for these rules, without sheets that were written for other rules."""
         return [member if rules == self.rules else replace(member, sheet={}) for member in self.members]
 
 
 @dataclass(frozen=True, slots=True)
 class Losses:
-    """What saving over a party would lose, and a file of it cannot bring back."""
+    """What replacing a party would lose that its exported file cannot restore."""
 
     goals: tuple[str, ...] = ()
     cues: int = 0
@@ -116,7 +116,7 @@ class _Access:
 
     member: int
     rows: list[PartyRow]
-    trusted: bool  # with everything on the server
+    trusted: bool  # may see every party's secrets
     assists: int | None  # whoever started the channel's open fight, if the member is one of its GMs
 
     def open(self, row: PartyRow) -> Party:
@@ -145,12 +145,12 @@ class Parties:
         return [row.name for row in (await self._access(caller)).rows]
 
     async def listing(self, caller: Caller) -> list[Party]:
-        """Each with only its first few members. Opening 200 large ones takes a while, and is done on a thread."""
+        """Return each party with its first few members. Decoding 200 large ones is slow, so it runs on a thread."""
         access = await self._access(caller)
         return await asyncio.to_thread(lambda: [_in_brief(access.open(row)) for row in access.rows])
 
     async def find(self, caller: Caller, typed: str) -> Party:
-        """Refused if there is nothing in it for this member."""
+        """Return the named party, refusing if the member may see nobody in it."""
         access = await self._access(caller)
         party = access.open(access.named(typed))
         if not party.members:
@@ -158,7 +158,7 @@ class Parties:
         return party
 
     async def for_start(self, caller: Caller, typed: str, wounds: bool | None = None) -> Party:
-        """A saved party, by default as it was saved; or for "last" the previous fight's players, by default rested."""
+        """Return a saved party (by default with its wounds), or for "last" the previous players (by default rested)."""
         if not means(LAST, typed):
             party = await self.find(caller, typed)
             party = dataclasses.replace(party, unvetted=Unvetted(everything=party.saver != caller.member))
@@ -166,7 +166,7 @@ class Parties:
         passed_over = []
         async for step in self._fights.latest_first(caller.channel):
             reader = Reader.GM if await self._servers.trusts(caller) else step.reader(caller.member)
-            # Unlike a saved party, it does not admit that anyone was left out.
+            # Unlike a saved party, it does not reveal that hidden members were left out.
             if members := _seen(party_of(step.rules, step.fight, wounds=bool(wounds)), reader):
                 unvetted = unvetted_in(step.rules, step.fight, trusted=await self._ran(caller.member, step))
                 party = Party(LAST, members, step.fight.rules, unvetted=unvetted)
@@ -261,7 +261,7 @@ class Parties:
             return _whole(row)
 
     async def _access(self, caller: Caller) -> _Access:
-        """Whoever runs or may start the channel's fight sees every party's name; a player in it, only their own."""
+        """List the parties that the caller may name: all for a GM, or only their own for a player in an open fight."""
         step = await self._fights.latest(caller.channel)
         is_gm = step is not None and not step.ended and caller.member in step.gms
         if step is None or step.ended:
@@ -313,7 +313,7 @@ def _whole(row: PartyRow) -> Party:
 
 
 def _losses(old: SavedParty, new: SavedParty) -> Losses:
-    """A number that changes is an update, but a field of a sheet that is gone is a loss."""
+    """Compare two versions of a party. A changed number is not a loss, but a missing sheet field is."""
     before, after = old.scene or Scene(), new.scene or Scene()
     members = {fold(member.name): member for member in new.members}
     pairs = [(member, members.get(fold(member.name), CombatantSpec(""))) for member in old.members]

@@ -1,6 +1,6 @@
-"""Turning a fight into a saved party: as the GM prepared it, or as it stands.
+"""Turning a fight into a saved party, either as the GM prepared it or as it stands.
 
-Play uses a scene up: cues fire, effects end and enemies leave. So the preparation is read from the fight's steps.
+During play cues fire, effects end and enemies leave, so the preparation has to be read from the fight's steps.
 """
 
 from collections import deque
@@ -34,11 +34,11 @@ from bot.storage.snapshot import SavedParty
 
 @dataclass(frozen=True, slots=True)
 class Remarks:
-    """What the GM may not expect of a party that has just been saved."""
+    """Warnings for the GM about a party that has just been saved."""
 
     late_effects: tuple[tuple[str, str], ...] = ()  # kept, though put on in mid-fight: the effect and its bearer
-    scene_situations: bool = False  # this and the rest were left out
-    situations: tuple[str, ...] = ()  # from here on they are members' names
+    scene_situations: bool = False  # this and the fields below were not saved
+    situations: tuple[str, ...] = ()  # this and the fields below hold combatants' names
     conditions: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     proposals: tuple[str, ...] = ()
@@ -59,9 +59,9 @@ def as_it_stands(step: Step, side: Side | None, defaults: Settings) -> tuple[Sav
 def as_prepared(step: Step, history: History, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
     """Return the scene as it was before round 1, plus what the GM has added since. Call it on a thread."""
     fight, notes = step.fight, _read(history)
-    cast = [(fight, each) for each in fight.roster.values()]
+    saved_from = [(fight, each) for each in fight.roster.values()]
     if side is not Side.PLAYERS:
-        cast = _with_leavers(cast, notes.prepared)
+        saved_from = _with_leavers(saved_from, notes.prepared)
     members = [
         replace(
             as_recruit(step.rules, its_fight, each),
@@ -69,18 +69,18 @@ def as_prepared(step: Step, history: History, side: Side | None, defaults: Setti
             hunts=_hunted(its_fight, each),
             effects=notes.effects_of(each) if _saved_with(each) is Side.ENEMIES else (),
         )
-        for its_fight, each in cast
+        for its_fight, each in saved_from
         if side in (None, _saved_with(each))
     ]
     goals = {fold(goal.name): goal for goal in sorted((*notes.finished_goals, *fight.goals), key=lambda goal: goal.id)}
-    names = {each.id: each.name for _, each in cast}
+    names = {each.id: each.name for _, each in saved_from}
     cues = [
         saved_scenes.by_names(cue, names) for cue in sorted((*notes.fired, *fight.cues), key=lambda cue: cue.number)
     ]
     scene = Scene(tuple(map(saved_scenes.restarted, goals.values())), _without_repeats(cues))
     late = tuple(
         (effect.name, each.name)
-        for _, each in cast
+        for _, each in saved_from
         if side is not Side.PLAYERS and _saved_with(each) is Side.ENEMIES
         for effect in notes.effects_of(each)
         if effect not in notes.first.get(each.id, {}).values()
@@ -91,14 +91,14 @@ def as_prepared(step: Step, history: History, side: Side | None, defaults: Setti
 def _party(
     step: Step, side: Side | None, members: Sequence[CombatantSpec], scene: Scene, defaults: Settings
 ) -> SavedParty:
-    fight, strays = step.fight, _with_absent_targets(members)
+    fight, untargeted = step.fight, _with_absent_targets(members)
     if not members:
         raise Refusal("nobody_to_save")
     kept = scene if side is not Side.PLAYERS and scene != Scene() else None
     if kept and (len(kept.cues) > limits.CUES or len(kept.goals) > limits.GOALS or len(members) > limits.COMBATANTS):
         raise Refusal("scene_too_large", cues=limits.CUES, goals=limits.GOALS, combatants=limits.COMBATANTS)
     in_words = fight.settings.enemy_health is EnemyHealth.WORDS
-    saved = tuple(replace(each, hunts=None) if each.name in strays else each for each in members)
+    saved = tuple(replace(each, hunts=None) if each.name in untargeted else each for each in members)
     party = SavedParty(saved, fight.rules, in_words, fight.starter, kept, fight.book.name)
     return replace(party, settings=_changed_settings(step, defaults)) if is_scene(party) else party
 
@@ -135,7 +135,7 @@ def _remarks(
     return Remarks(
         late_effects,
         scene_situations=isinstance(fight, D20Fight) and bool(fight.scene) and side is not Side.PLAYERS,
-        situations=tuple(each.name for each in creatures if each.effects or each.wall),
+        situations=tuple(each.name for each in creatures if each.lasting_rows or each.wall),
         conditions=tuple(each.name for each in creatures if each.afflictions),
         targets=_with_absent_targets(members),
         proposals=tuple(name for name in still_waiting(fight) if name in names),
@@ -143,38 +143,38 @@ def _remarks(
 
 
 def _saved_with(combatant: Combatant) -> Side:
-    """A bystander belongs to the scene, and not to the party."""
-    return Side.ENEMIES if combatant.bystander else combatant.side
+    """Return the side that the combatant is saved with. A bystander is saved with the enemies, as part of the scene."""
+    return Side.PLAYERS if combatant.is_character else Side.ENEMIES
 
 
 def _starts_hidden(combatant: Combatant) -> bool:
-    """A player's character who has made their entrance is one of the party from then on."""
+    """Return whether it is saved hidden. A player's character is not, once it has appeared."""
     if _saved_with(combatant) is Side.ENEMIES:
         return combatant.reserve
     return combatant.hidden or (combatant.reserve and combatant.owner is None)
 
 
-def _with_leavers(cast: list[tuple[Fight, Combatant]], prepared: Fight) -> list[tuple[Fight, Combatant]]:
+def _with_leavers(saved_from: list[tuple[Fight, Combatant]], prepared: Fight) -> list[tuple[Fight, Combatant]]:
     """Put back the enemies and bystanders who were prepared, and have left or changed sides since."""
-    present, by_name = {each.id for _, each in cast}, {fold(each.name): each for _, each in cast}
+    present, by_name = {each.id for _, each in saved_from}, {fold(each.name): each for _, each in saved_from}
     for place, old in enumerate(prepared.roster.values()):
         if old.id in present or _saved_with(old) is Side.PLAYERS:
             continue
         namesake = by_name.get(fold(old.name))
         if namesake is None or (_saved_with(namesake) is Side.PLAYERS and namesake.owner is None):
-            cast = [entry for entry in cast if entry[1] is not namesake]
-            cast.insert(place, (prepared, old))
-    return cast
+            saved_from = [entry for entry in saved_from if entry[1] is not namesake]
+            saved_from.insert(place, (prepared, old))
+    return saved_from
 
 
 def _without_repeats(cues: Sequence[Cue]) -> tuple[Cue, ...]:
-    """A party that was loaded twice has brought its cues twice."""
+    """Remove duplicate cues, which a party that was loaded twice leaves."""
     return tuple({(cue.when, cue.then): cue for cue in cues}.values())
 
 
 @dataclass
-class _Notes:
-    """What the steps say of the preparation."""
+class _Preparation:
+    """The preparation, as read from the steps."""
 
     prepared: Fight  # just before round 1 was rolled
     fired: list[Cue] = field(default_factory=list)
@@ -183,7 +183,7 @@ class _Notes:
     later: dict[int, dict[str, Effect]] = field(default_factory=dict)  # those that the GM put on in mid-fight
 
     def effects_of(self, combatant: Combatant) -> tuple[Effect, ...]:
-        """An effect that was put on in mid-fight and has run out was a passing ruling, and is left out."""
+        """Return the effects to save. One that was added in mid-fight and has expired is left out."""
         active, later = {fold(each.effect.name) for each in combatant.effects}, self.later.get(combatant.id, {})
         kept = {key: each for key, each in later.items() if key in active or not (each.rounds or each.next_roll)}
         return tuple((self.first.get(combatant.id, {}) | kept).values())[: limits.EFFECTS]
@@ -216,11 +216,11 @@ class _Notes:
                     effects.pop(key, None)
 
 
-def _read(history: History) -> _Notes:
+def _read(history: History) -> _Preparation:
     """Read the preparation, decoding only the states in which a combatant arrived or the GM changed an effect."""
     undoable = history.undoable()
     before_round_1 = deque(takewhile(lambda step: not step.header.round, undoable), maxlen=1)
-    notes = _Notes(before_round_1[0].fight)
+    notes = _Preparation(before_round_1[0].fight)
     for step in undoable:
         events = step.report.events
         if any(map(_brings_someone, events)):
@@ -239,5 +239,5 @@ def _read(history: History) -> _Notes:
 
 
 def _brings_someone(event: Event) -> bool:
-    """Whoever changes sides goes on under a new id."""
+    """Return whether the event adds a combatant. A change of sides does, because it gives a new id."""
     return isinstance(event, Added) or (isinstance(event, Edited) and any(change.side for change in event.changes))

@@ -24,7 +24,7 @@ _DISCORDS = ("cdn.discordapp.com", "media.discordapp.net")
 
 
 def link(typed: str) -> str:
-    """As it is stored; empty for none."""
+    """Validate a link and return the form to store, or an empty string for none."""
     text = clean(typed).removeprefix("<").removesuffix(">")
     if fold(text) in ("", "none"):
         return ""
@@ -43,7 +43,7 @@ def link(typed: str) -> str:
 
 
 async def portrayed(store: Store, step: Step) -> Step:
-    """With the portrait that its emote's character has now: that of its player's saved character."""
+    """Return the step with the portrait of its emote's character, taken from its player's saved character."""
     voice = step.fight.roster.get(step.voice or 0) if step.words else None
     if voice is not None and voice.owner is not None:
         with suppress(StorageError):

@@ -17,7 +17,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def require_readable(filename: str, size: int, start: bytes = b"") -> None:
-    """Its name and size are known before it is downloaded."""
+    """Refuse a file that is not a small text. This can be called before it is downloaded."""
     suffix = PurePath(filename).suffix.lower()
     if suffix in _PICTURES or start.startswith(_PICTURE_STARTS):
         raise Refusal("rulebook_picture")
@@ -36,7 +36,7 @@ def of_file(filename: str, data: bytes) -> str:
 
 
 def of_option(typed: str) -> str:
-    """An option cannot hold a line break, so a vertical bar stands for one."""
+    """Read a command option, in which a vertical bar stands for a line break."""
     return _QUOTE_OR_BAR.sub(lambda found: found[1] or "\n", of_form(typed))
 
 

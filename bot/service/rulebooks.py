@@ -55,29 +55,30 @@ class SaveQuestion:
 
 class Rulebooks:
     def __init__(self, fights: Fights, servers: Servers) -> None:
-        self._fights, self._servers, self._shelf, self._locks = fights, servers, fights.store.rulebooks, Locks()
+        self._fights, self._servers, self._table, self._locks = fights, servers, fights.store.rulebooks, Locks()
 
     async def names(self, guild: int) -> list[str]:
         return [row.name for row in await self._rows(guild)]
 
     async def listing(self, guild: int) -> list[SavedRulebook]:
         rows = await self._rows(guild)
-        editions = await self._shelf.editions([row.id for row in rows])
+        editions = await self._table.editions([row.id for row in rows])
         return await asyncio.to_thread(lambda: [_entry(row, editions[row.id]) for row in rows if row.id in editions])
 
     async def find(self, guild: int, typed: str) -> SavedRulebook:
         return await self._open(_named(await self._rows(guild), typed))
 
     async def shown(self, guild: int, id: int) -> SavedRulebook:
-        """The one that a button belongs to."""
+        """Return the rulebook that a button belongs to."""
         if row := next((row for row in await self._rows(guild) if row.id == id), None):
             return await self._open(row)
         raise Refusal("rulebook_changed")
 
     async def save(self, caller: Caller, text: str, *, confirmed: int | None = None) -> RulebookChange | SaveQuestion:
-        """`confirmed` is the `replaces` of a question that the member has answered with yes.
+        """Save a rulebook, or return a question about it.
 
-        If another text has been saved under the name since then, they are asked again.
+        `confirmed` is the `replaces` of a question that the member has answered with yes. If another text has been
+        saved under the name since then, they are asked again.
         """
         await self._servers.admit_gm(caller)
         book, parsed = await asyncio.to_thread(_read, text)
@@ -98,7 +99,7 @@ class Rulebooks:
             if confirmed != replaces and not pressed_twice and (harmless := harmless_tables(book)):
                 return SaveQuestion(book, harmless, replaces)
             await caller.require_awaited()
-            await self._shelf.save(row, Edition(row.id, text, FORMAT, parsed), old.id if old else None)
+            await self._table.save(row, Edition(row.id, text, FORMAT, parsed), old.id if old else None)
         return RulebookChange(SavedRulebook(row.id, book, text, saver, by_default), replaced, in_play)
 
     async def delete(self, caller: Caller, typed: str) -> RulebookChange:
@@ -108,21 +109,21 @@ class Rulebooks:
                 raise Refusal("rulebook_delete", name=row.name)
             change = RulebookChange(await self._open(row), None, await self._in_play(caller, row.name))
             await caller.require_awaited()
-            await self._shelf.delete(row.id)
+            await self._table.delete(row.id)
         return change
 
     async def keep(self, caller: Caller, text: str) -> int:
         """Store a text that was not saved, and return its token."""
-        await self._shelf.keep_draft(caller.guild, caller.member, caller.interaction, text)
+        await self._table.keep_draft(caller.guild, caller.member, caller.interaction, text)
         return caller.interaction
 
     async def kept(self, caller: Caller, token: int) -> str:
-        if (text := await self._shelf.draft(caller.guild, caller.member, token)) is None:
+        if (text := await self._table.draft(caller.guild, caller.member, token)) is None:
             raise Refusal("rulebook_draft_gone")
         return text
 
     async def for_start(self, guild: int, rules: str, typed: str | None) -> Edition | None:
-        """The one that is named, or else the server's default. None stands for the rule set's own."""
+        """Return the named rulebook, or else the server's default. None stands for the rule set's own."""
         if not RULE_SETS[rules].takes_rulebook:
             if typed is not None and not means(NONE, typed):
                 raise Refusal("rulebook_unused", rules=rules)
@@ -131,7 +132,7 @@ class Rulebooks:
         return await self._edition(row) if row else None
 
     async def in_force(self, caller: Caller) -> tuple[str, Settings, Rulebook]:
-        """The rules of the channel's open fight, or else those that a new one would have."""
+        """Return the rules of the channel's open fight, or else those that a new one would have."""
         if (step := await self._fights.latest(caller.channel)) and not step.ended:
             return step.rules.key, step.settings, step.fight.book
         edition = await self.for_start(caller.guild, DEFAULT.key, None)
@@ -141,20 +142,20 @@ class Rulebooks:
     async def change_defaults(
         self, caller: Caller, changes: Changes, gm_role: int | None, typed: str | None
     ) -> tuple[ServerSettings, SavedRulebook | None]:
-        """The server's settings and its default rulebook. If either is refused, neither changes."""
+        """Change the server's settings and its default rulebook. If either is refused, neither changes."""
         async with self._locks[caller.guild]:
             row = _chosen(await self._rows(caller.guild), typed)
             server = await self._servers.change(caller, changes, gm_role)
             if typed is not None:
                 await caller.require_awaited()
-                await self._shelf.set_default(caller.guild, row.id if row else None)
+                await self._table.set_default(caller.guild, row.id if row else None)
             return server, await self._open(row) if row else None
 
     async def _rows(self, guild: int) -> list[RulebookRow]:
-        return sorted(await self._shelf.listed(guild), key=lambda row: fold(row.name))
+        return sorted(await self._table.listed(guild), key=lambda row: fold(row.name))
 
     async def _edition(self, row: RulebookRow) -> Edition:
-        if (edition := (await self._shelf.editions([row.id])).get(row.id)) is None:
+        if (edition := (await self._table.editions([row.id])).get(row.id)) is None:
             raise Refusal("rulebook_changed")
         return edition
 
@@ -167,7 +168,7 @@ class Rulebooks:
 
 
 def _require_room(caller: Caller, rows: list[RulebookRow]) -> None:
-    """Rulebooks whose saver was erased count against every member, so that erasing oneself frees no places."""
+    """Check the limits. Rulebooks of erased savers count against everyone, so that erasing frees no places."""
     own, ownerless = (sum(row.saver == saver for row in rows) for saver in (caller.member, FORMER_MEMBER))
     if not caller.manager and own >= MOST_OWN_RULEBOOKS:
         raise Refusal("too_many_own_rulebooks", most=MOST_OWN_RULEBOOKS)

@@ -12,24 +12,24 @@ R = TypeVar("R", CharacterRow, PartyRow, RulebookRow)
 
 
 def called(rows: Sequence[R], typed: str) -> list[R]:
-    """By name rather than by key, since a key was folded by whichever version saved it."""
+    """Return the rows with this name. Keys are not compared, because case folding may have changed since saving."""
     name = clean(typed)
     return [row for row in rows if row.name == name] or [row for row in rows if fold(row.name) == fold(name)]
 
 
 def meant(rows: Sequence[R], typed: str) -> list[R]:
-    """As `called`, or else those whose names begin so."""
+    """Return the rows with this name, or else those whose names start with it."""
     key = fold(clean(typed))
     return called(rows, typed) or [row for row in rows if key and starts(fold(row.name), key)]
 
 
 def id_of(name: str) -> str:
-    """Return a short id for a saved thing, which a button's address has room for."""
+    """Return a short id for a saved item, which fits in a component id."""
     return blake2b(fold(name).encode(), digest_size=6).hexdigest()
 
 
 def means(word: str, typed: str) -> bool:
-    """A phone may send the whole autocomplete label rather than its value."""
+    """Return whether the input is this keyword. A phone may send the whole autocomplete label instead of its value."""
     return fold(clean(typed).partition(LABEL_BREAK)[0]) == word
 
 

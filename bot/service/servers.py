@@ -34,12 +34,12 @@ class Servers:
             return new
 
     async def admit_gm(self, caller: Caller) -> ServerSettings:
-        """The server's settings, for a member who may run fights on it."""
+        """Return the server's settings, refusing a member who may not run fights on it."""
         found = await self.settings(caller.guild)
         if found.gm_role is not None and found.gm_role not in caller.roles and not caller.manager:
             raise Refusal("gm_role")
         return found
 
     async def trusts(self, caller: Caller) -> bool:
-        """Whether a member may know every GM's preparations: a server manager, or a holder of the GM role."""
+        """Return whether a member may see every GM's preparations, as server managers and the GM role may."""
         return caller.manager or (await self.settings(caller.guild)).gm_role in caller.roles

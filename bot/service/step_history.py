@@ -1,4 +1,4 @@
-"""Reading stored steps back, with all that it takes to announce them."""
+"""Loading stored steps with everything that is needed to announce them."""
 
 import logging
 from dataclasses import replace
@@ -24,7 +24,7 @@ async def since(store: Store, encounter: EncounterRow, number: int) -> list[Step
 
 
 async def whole(store: Store, step: Step) -> Step:
-    """With its emote, or the step that it took back."""
+    """Return the step with its emote, or with the step that it undid."""
     if step.emotes and (emote := await store.emotes.emote(step.encounter.id, step.number)):
         return await portrayed(store, replace(step, words=emote.text))
     return step if step.undid is None else replace(step, undone=await earlier(store, step, step.undid))

@@ -1,4 +1,4 @@
-"""What the service takes and gives: who is asking, a step that has been stored, and what a reader may see of it."""
+"""The service's inputs and outputs: callers, steps, a reader's view of a step, and a fight's history."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Iterator
@@ -39,18 +39,18 @@ class Caller:
     name: str
     interaction: int
     manager: bool = False  # has Manage Server
-    typed: bool = False  # as a command
+    typed: bool = False  # it was typed as a command
     moderator: bool = False  # has Manage Messages here
     may_write: bool = True  # in this channel
     card: int | None = None  # the public card that they picked from
     roles: frozenset[int] = frozenset()
     encounter: int | None = None  # the one that a pressed button belongs to
     sure: bool = True  # it is typed, or a tap that has been confirmed
-    awaited: Callable[[], Awaitable[bool]] | None = None  # whether they still wait for an answer
-    meanwhile: Callable[["Step"], None] | None = None  # work for while their step is on its way to the disk
+    awaited: Callable[[], Awaitable[bool]] | None = None  # whether they are still waiting for an answer
+    meanwhile: Callable[["Step"], None] | None = None  # work to do while their step is being committed
 
     async def require_awaited(self) -> None:
-        """To be called just before anything is changed."""
+        """Raise TooLate if the member no longer waits for an answer. Call it just before changing anything."""
         if self.awaited is not None and not await self.awaited():
             raise TooLate
 
@@ -60,7 +60,7 @@ class Caller:
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """A plan with its words."""
+    """A plan with the draft of its emote."""
 
     row: DraftRow
     plan: Plan
@@ -83,7 +83,7 @@ class SeenStep(Struct, frozen=True):
     words: str = ""  # its emote
     card: int | None = None  # the message on which it was picked
     planned: bool = False  # it is a plan that played by itself
-    typed: bool = False  # as a command
+    typed: bool = False  # it was typed as a command
     writer: int | None = None  # of its emote
     portrait: str = ""
     backstage: bool = False
@@ -103,7 +103,7 @@ class Step:
     undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
     interaction: int | None = None
     words: str = ""  # its emote, loaded only if it is to be announced
-    portrait: str = field(default="", compare=False, repr=False)  # of its emote's character, likewise
+    portrait: str = field(default="", compare=False, repr=False)  # of its emote's character; loaded with `words`
     scripts: tuple[Script, ...] = field(default=(), compare=False, repr=False)  # loaded only for the newest
     rewrite: Rewrite | None = field(default=None, compare=False, repr=False)  # to be stored with it
 
@@ -113,7 +113,7 @@ class Step:
 
     @property
     def voice(self) -> int | None:
-        """Whose emote it has, if any."""
+        """The combatant whose emote it has, if any."""
         return next((event.who for event in self.report.events if isinstance(event, Emoted)), None)
 
     @property
@@ -163,7 +163,7 @@ class Step:
 
     @property
     def pastes(self) -> bool:
-        """Whether its maker is given the lines for a game's chat. An assistant at their own character is a player."""
+        """Whether its maker gets the lines for a game's chat. An assistant GM playing their own character does not."""
         if self.actor not in self.gms or self.drafts or self.backstage or self.report.planned:
             return False
         if any(isinstance(event, Planned) for event in self.report.events):
@@ -174,7 +174,7 @@ class Step:
 
     @property
     def unpasted(self) -> int:
-        """For the next step's report."""
+        """The value of `Report.unpasted` for the next step."""
         if not self.fight.settings.game_chat or self.pastes:
             return 0
         return self.report.unpasted or self.number
@@ -211,15 +211,15 @@ class Step:
 
     @property
     def long_round(self) -> bool:
-        """The preview of each late guard may work the whole round out afresh, so a menu of them can take a second."""
+        """Whether previews may be slow, because each late guard's preview recomputes the round."""
         return self.fight.round_size > _LONG_ROUND
 
     async def previewing(self, work: Callable[[], T]) -> T:
-        """Do what draws menus, without holding up other channels."""
+        """Run work that builds menus, on a thread if it could block other channels."""
         return await asyncio.to_thread(work) if self.long_round else work()
 
     def holds_secrets(self) -> bool:
-        """Whether the GM knows more of the fight, or of this step, than the channel does."""
+        """Return whether the GM knows more of the fight, or of this step, than the channel does."""
         public, events = self.view(Reader.EVERYONE), self.report.events
         return public.has_secrets or self.backstage or tuple(public.see_all(events)) != events
 

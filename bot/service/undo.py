@@ -19,7 +19,7 @@ from bot.rules.core.events import (
 )
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.interfaces import TIMER, MoveContext
-from bot.rules.core.state import Clock, Combatant, Fight, Side
+from bot.rules.core.state import Clock, Combatant, Fight
 from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
 from bot.rules.scenes.events import GoalChanged, GoalNews
@@ -37,23 +37,23 @@ def authorise(caller: Caller, current: Step, last: Step) -> None:
 
 
 def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) -> Step:
-    """The step that takes back `last`, by restoring the state of `before`."""
+    """Return the step that takes back `last` by restoring the state of `before`."""
     fight, present, number = before.fight, current.fight, current.number + 1
     same_turn = fight.clock.began == present.clock.began
-    # A turn that comes back gets a new token, so the buttons of its old card stay dead.
+    # A turn that comes back gets a new token, so the buttons of its old card stay invalid.
     fight.clock = present.clock if same_turn else Clock(fight.clock.began, number, now)
     if (fight.settings.remind, fight.settings.skip) != (present.settings.remind, present.settings.skip):
         fight.clock = replace(fight.clock, since=now)
     if last.drafts and last.fight.draft and fight.draft and present.draft:
         fight.draft = draft_before(last.fight.draft, fight.draft, present.draft)
     elif fight.round == present.round:
-        fight.draft = present.draft  # a draft is no step to take back, and must never be rolled again
+        fight.draft = present.draft  # undo must not let a draft be rolled again
     fight.last_gm = caller.member if caller.member in present.gms else present.last_gm
-    fight.last_id = present.last_id  # or an old menu or a draft would take a newcomer for someone undone
+    fight.last_id = present.last_id  # ids are not reused, as old menus and drafts may still hold them
     fight.last_goal = present.last_goal
     fight.held, fight.read_until = present.held or last.report.planned, present.read_until
 
-    events: list[Event] = [Undone(last.number), *_news(caller, current, last, fight)]
+    events: list[Event] = [Undone(last.number), *_restored_events(caller, current, last, fight)]
     if fight.held and not present.held:
         events.append(Held(by_undo=True))
     if last.drafts:
@@ -84,14 +84,14 @@ def _effects(combatant: Combatant) -> list[tuple[str, int]]:
     return [(active.effect.name, active.shield) for active in combatant.effects]
 
 
-def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:
-    """Whose health or means are back to what they were, and who has a choice to make again."""
+def _restored_events(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterator[Event]:
+    """Yield events for those whose health or resources are restored, and for a player who can choose again."""
     present, badges = current.fight, current.rules.presentation.badges
     same_round = restored.round == present.round
 
     def differs(old: Combatant, new: Combatant) -> bool:
-        means = same_round and old.side is Side.PLAYERS and badges(restored, old) != badges(present, new)
-        return means or old.vitals != new.vitals or _effects(old) != _effects(new)
+        resources = same_round and not old.is_gm_enemy and badges(restored, old) != badges(present, new)
+        return resources or old.vitals != new.vitals or _effects(old) != _effects(new)
 
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
         yield Restored(who)
@@ -99,5 +99,5 @@ def _news(caller: Caller, current: Step, last: Step, restored: Fight) -> Iterato
         yield HiddenAgain()
     yield from (GoalChanged(goal, GoalNews.STANDS) for goal in restored.goals if goal not in present.goals)
     doer = restored.roster.get(last.report.doer or NOBODY)
-    if doer and doer.side is Side.PLAYERS and restored.clock.began == present.clock.began and not last.report.planned:
+    if doer and not doer.is_gm_enemy and restored.clock.began == present.clock.began and not last.report.planned:
         yield ChooseAgain(doer.id, alert=doer.owner != caller.member)

@@ -20,8 +20,6 @@ Refusals = list[StorageError | None]
 
 
 class Statement(NamedTuple):
-    """A statement and its parameters."""
-
     statement: Executable
     values: Mapping[str, object]
 
@@ -37,7 +35,7 @@ class Write:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Everything that was waiting when the writer came free."""
+    """Everything that was waiting when the writer became free."""
 
     writes: Sequence[Write]
     notes: Mapping[int, Progress]  # by encounter
@@ -45,7 +43,7 @@ class Batch:
 
     @property
     def durable(self) -> bool:
-        """Whether to wait for the disk. Without a note of what was posted, a restart reads the channel."""
+        """Whether to wait for the disk. Progress notes need not, as a restart can recover them from the channel."""
         return bool(self.writes)
 
     def fill_the_wait(self) -> None:
@@ -72,7 +70,7 @@ class Batch:
 
 
 class Database(Protocol):
-    """What differs between SQLite and PostgreSQL."""
+    """The operations that differ between SQLite and PostgreSQL."""
 
     readers: AsyncEngine
 
@@ -80,10 +78,10 @@ class Database(Protocol):
         """Bring the schema up to date, wholly or not at all."""
 
     async def commit(self, batch: Batch) -> Refusals:
-        """Store a batch and give each write's refusal, if any."""
+        """Store a batch, and return each write's refusal, if any."""
 
     async def wipe(self, at_leisure: bool) -> None:
-        """Leave as little as can be of what has been deleted or replaced."""
+        """Remove deleted and replaced data from the disk, as far as the database allows."""
 
     async def close(self) -> None:
         """Release every connection."""

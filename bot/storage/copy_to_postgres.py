@@ -18,7 +18,7 @@ _CHUNK = 500
 
 
 async def move(source: Path, target: URL) -> Counter[str]:
-    """Copy every row, compare, and only then commit. Both must be migrated. Gives the rows in each table."""
+    """Copy every row, verify it, and then commit. Both must be migrated. Return the number of rows in each table."""
     engine = engine_for(target)
     try:
         with plainly(target):
@@ -54,5 +54,5 @@ def _read(connection: Connection, table: Table) -> Iterator[Sequence[RowMapping]
 
 
 def _checksum(rows: Sequence[RowMapping]) -> int:
-    """A sum, so that the order of rows does not matter."""
+    """Sum the rows' hashes, so that their order does not matter."""
     return sum(int.from_bytes(hashlib.sha256(repr(tuple(row.values())).encode()).digest()) for row in rows)

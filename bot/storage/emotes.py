@@ -1,4 +1,4 @@
-"""Members' own words: drafts, which may hold a plan, and emotes. No snapshot holds them, so no undo drops them."""
+"""Members' own texts: drafts, which may hold a plan, and emotes. They are outside the state, so undo keeps them."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -48,7 +48,7 @@ _RECENT_BY = _RECENT.where(emotes.c.member == bindparam("member"))
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """What changes of members' words, in one transaction with a step or by itself."""
+    """Changes to drafts and emotes, made in one transaction, with or without a step."""
 
     dropped: Sequence[DraftRow] = ()
     added: Sequence[DraftRow] = ()
@@ -69,7 +69,7 @@ class Rewrite:
 
 
 class EmoteStore:
-    """The store's part for these tables."""
+    """Access to the drafts and emotes tables."""
 
     def __init__(
         self, read: Callable[..., Awaitable[Sequence[Sequence[Any]]]], write: Callable[..., Awaitable[None]]
@@ -80,7 +80,7 @@ class EmoteStore:
         await self._write(*rewrite.changes)
 
     async def drafts(self, channel: int, member: int) -> list[DraftRow]:
-        """The latest first."""
+        """Return the member's drafts in the channel, latest first."""
         return [DraftRow(*row) for row in await self._read(_DRAFTS, channel=channel, member=member)]
 
     async def plans(self, channel: int, encounter: int) -> list[DraftRow]:
@@ -94,11 +94,11 @@ class EmoteStore:
         return next((row for row in rows if message in row.message_ids), None)
 
     async def emotes(self, encounter: int) -> list[EmoteRow]:
-        """In order, with those of undone steps and those taken down."""
+        """Return all of a fight's emotes in order, including undone and removed ones."""
         return [EmoteRow(*row) for row in await self._read(_EMOTES, which=encounter)]
 
     async def recent_emotes(self, encounter: int, member: int | None) -> list[EmoteRow]:
-        """The latest 25 that stand, of one member or of all."""
+        """Return the latest 25 emotes that have not been removed, of one member or of all."""
         rows = await self._read(_RECENT if member is None else _RECENT_BY, which=encounter, member=member)
         return [EmoteRow(*row) for row in rows]
 

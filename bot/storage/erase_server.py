@@ -29,7 +29,7 @@ from bot.storage.urls import sqlite_file
 
 @dataclass(frozen=True, slots=True)
 class ErasedServer:
-    """How many rows of each kind went."""
+    """The number of deleted rows of each kind."""
 
     encounters: int = 0
     parties: int = 0

@@ -1,7 +1,7 @@
-"""Format 1, as version 1.0 wrote it, turned into the JSON of format 2.
+"""Converting the JSON of format 1, which version 1.0 wrote, to format 2.
 
-Only what changed is named here. Any other key passes through, so one that format 2 does not know is an error.
-Format 2 kept format 1's finished lines as they were; `with_text_events` turns them into today's text events.
+Unknown keys pass through, so that decoding rejects them. Format 2 kept format 1's finished lines unchanged, and
+`with_text_events` converts those to today's text events.
 """
 
 import re
@@ -16,7 +16,7 @@ from bot.rules.parsing.damage_types import one_type
 
 Json = dict[str, Any]
 
-# Its lines marked each secret: the GM's text, and then everyone else's.
+# Format 1's lines marked each secret: the GM's text, and then everyone else's.
 _SECRET = re.compile("\x0e(.*?)\x1a(.*?)\x0f", re.DOTALL)
 # The story recognises a finished line by its icon and wording.
 _NOT_IN_STORY = frozenset(["", "⚙️", "✅", "❌", "🌟", "↩️", "⏭️", "📌", "📜", "✏️", "🚫", "👋", "🔀", "⚠️", "•"])
@@ -33,14 +33,14 @@ _SHEET = ("calling", "ac", "bonus", "damage", "weapon")
 
 
 def party(members: list[Json]) -> Json:
-    """Only the d20 rules had sheets to save. "fire & ice" was one damage type, and so was "all"; they stay one."""
+    """Convert a party. Only d20 had sheets. "fire & ice" and "all" were each one damage type, and stay so."""
     for member in members:
         member["type"] = member["type"] and one_type(member["type"])
     return {"members": members, "rules": "d20" if any(member.get("sheet") for member in members) else "preroll"}
 
 
 def report(old: Json) -> Json:
-    """Its steps were stored as finished lines, which stay as they are."""
+    """Convert a report, which format 1 stored as finished lines."""
     lines, summary, card_from = [_line(line) for line in old.pop("lines")], old.pop("summary"), old.pop("card_from")
     if card_from is not None:
         lines.insert(card_from, {"event": "TurnBegan"})
@@ -162,12 +162,12 @@ def fight(old: Json) -> Json:
         if (ledger := combatant["ledger"]) is not None:
             old["opening"][combatant["id"]] = opening = _opening(combatant, ledger)
             changes += _changes(combatant, ledger, opening["max_health"])
-    _take_back_round(everyone, changes, old["attacks"] if preroll else None)
-    old["ledger"] = list(_with_deeds(old, everyone, changes)) if preroll else changes
+    _subtract_round(everyone, changes, old["attacks"] if preroll else None)
+    old["ledger"] = list(_with_decisions(old, everyone, changes)) if preroll else changes
 
-    mended = {each["side"] for each in (*everyone.values(), *old["retired"]) if each["tally"]["healed"]}
+    healed_sides = {each["side"] for each in (*everyone.values(), *old["retired"]) if each["tally"]["healed"]}
     for combatant in (*everyone.values(), *old["retired"]):
-        _balance(combatant, old["opening"].get(combatant["id"], combatant)["health"], combatant["side"] in mended)
+        _balance(combatant, old["opening"].get(combatant["id"], combatant)["health"], combatant["side"] in healed_sides)
         del combatant["ledger"]
         combatant["traits"] = {name: combatant.pop(name) for name in _TRAITS}
         combatant["reserve"], combatant["removed"] = combatant["hidden"], str(combatant["id"]) not in old["roster"]
@@ -181,7 +181,7 @@ def fight(old: Json) -> Json:
 
 
 def _draft(round: int, old: Json) -> Json:
-    """Its buttons carry a checksum of the draft as Python then printed it."""
+    """Convert a draft. Its posted buttons carry a checksum of the draft's repr in version 1.0."""
 
     def printed(dice: list[Json]) -> str:
         return ", ".join(
@@ -204,7 +204,7 @@ def _opening(combatant: Json, ledger: Json) -> Json:
 
 
 def _changes(combatant: Json, ledger: Json, most: int) -> Iterator[Json]:
-    """A healing carried the maximum health of its moment, and one of nothing only noted a new maximum."""
+    """Convert one combatant's ledger. A healing entry carried the current maximum health, even with no healing."""
     who = combatant["id"]
     for entry in ledger["entries"]:
         if "damage" in entry:
@@ -219,13 +219,13 @@ def _changes(combatant: Json, ledger: Json, most: int) -> Iterator[Json]:
         yield {"entry": "HealthSet", "who": who, "max_health": combatant["max_health"]}
 
 
-def _take_back_round(everyone: dict[int, Json], changes: list[Json], enemy_attacks: list[Json] | None) -> None:
-    """Its tallies included what is now counted from the ledger and from the round's attacks."""
+def _subtract_round(everyone: dict[int, Json], changes: list[Json], enemy_attacks: list[Json] | None) -> None:
+    """Subtract from the totals what is now counted from the ledger and the round's attacks."""
     counted = Counter[tuple[int | None, str]]()
-    for blow in changes:
-        if blow["entry"] == "Blow":
-            counted[blow["who"], "taken"] += blow["damage"]
-            counted[blow["by"], "dealt"] += blow["damage"]
+    for entry in changes:
+        if entry["entry"] == "Blow":
+            counted[entry["who"], "taken"] += entry["damage"]
+            counted[entry["by"], "dealt"] += entry["damage"]
     if enemy_attacks is not None:
         counted.update((attack["stopped_by"], "stopped") for attack in enemy_attacks)
         counted.update((attack["attacker"], "twenties") for attack in enemy_attacks if attack["roll"] == 20)
@@ -235,7 +235,7 @@ def _take_back_round(everyone: dict[int, Json], changes: list[Json], enemy_attac
 
 
 def _balance(combatant: Json, opening_health: int, side_was_healed: bool) -> None:
-    """It kept no account of healing received, overkill or the GM's edits, so what is missing is put down to those."""
+    """Make the totals add up. Format 1 did not record healing received, overkill or the GM's edits."""
     tally = combatant["tally"]
     tally["start"] = combatant["max_health"]
     missing = opening_health - (tally["start"] - tally["taken"])
@@ -243,12 +243,12 @@ def _balance(combatant: Json, opening_health: int, side_was_healed: bool) -> Non
 
 
 def _sealed(attack: Json) -> bool:
-    """A closed attack's blow was no longer in any ledger."""
+    """Return whether the attack's damage is missing from the ledgers, as it was for a closed attack."""
     return bool(attack["closed"] or attack["result"] == "cancelled")
 
 
-def _with_deeds(old: Json, everyone: dict[int, Json], changes: list[Json]) -> Iterator[Json]:
-    """The changes to health, among deeds that would bring them about again."""
+def _with_decisions(old: Json, everyone: dict[int, Json], changes: list[Json]) -> Iterator[Json]:
+    """Yield the health changes, each after a decision that would reproduce it."""
     live = [attack for attack in old["attacks"] if not _sealed(attack)]
     paid = Counter((guard["by"], guard["how"]) for attack in live for guard in attack["guards"])
     for who, fighter in everyone.items():
@@ -257,11 +257,11 @@ def _with_deeds(old: Json, everyone: dict[int, Json], changes: list[Json]) -> It
             yield {"entry": "Inherited", "acted": who}
     for attack in live:
         if attack["result"] == "incoming":
-            yield from _guardings(attack)
+            yield from _guard_entries(attack)
     for change in changes:
         if change.get("attack") is not None:
             yield {"entry": "AddedAttack", "attack": change["attack"]}
-            yield from _guardings(old["attacks"][change["attack"] - 1])
+            yield from _guard_entries(old["attacks"][change["attack"] - 1])
         elif change["entry"] != "HealthSet":
             yield {"entry": "Inherited", "change": change}
         yield change
@@ -269,7 +269,7 @@ def _with_deeds(old: Json, everyone: dict[int, Json], changes: list[Json]) -> It
         yield {"entry": "Readying", "readied": readied}
 
 
-def _guardings(attack: Json) -> Iterator[Json]:
+def _guard_entries(attack: Json) -> Iterator[Json]:
     protected = attack["target"]
     for guard in attack["guards"]:
         yield {"entry": "Guarding", "attack": attack["number"], "target": protected, "guard": guard}
@@ -280,7 +280,7 @@ def _guardings(attack: Json) -> Iterator[Json]:
 def _enemy_attack(attack: Json, everyone: dict[int, Json], hit: int) -> None:
     casters = [who for who, fighter in everyone.items() if attack["target"] in fighter["wards"]]
     attack["warded_by"] = min(casters, default=0) if attack.pop("warded") else None
-    # When it landed is not known, so it has a deed of its own, as an added attack has.
+    # When it landed is not known, so it has its own decision, as an added attack has.
     attack["die"], attack["added"], attack["sealed"] = attack["number"], attack["result"] != "incoming", _sealed(attack)
     attack["natural"], attack["harms"] = attack["roll"] == 20, attack["final"] >= hit
     del attack["stopped_by"]

@@ -1,4 +1,4 @@
-"""Finding and replacing what the tables hold of one member."""
+"""Finding and replacing one member's data in the tables."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,9 +16,9 @@ from bot.storage.tables import characters, encounters, imports, metadata, partie
 PAGE = 50  # steps that are read, or written, at a time
 
 OWN = [table for table in metadata.tables.values() if "member" in table.c]
-"""A row of these is one member's, and goes."""
+"""Tables whose rows belong to one member, and are deleted with them."""
 SAVED = [table for table in metadata.tables.values() if "saver" in table.c]
-"""A row of these is the server's, and stays."""
+"""Tables whose rows belong to the server, and only lose their saver."""
 
 _server, _person = bindparam("server", type_=BigInteger), bindparam("person", type_=BigInteger)
 _its_encounters = select(encounters.c.id).where(encounters.c.guild == _server)
@@ -27,7 +27,7 @@ _newest = select(func.max(steps.c.number)).where(steps.c.encounter == encounters
 _ENCOUNTERS = select(*queries.ENCOUNTER_COLUMNS, _newest).where(encounters.c.guild == _server).order_by(encounters.c.id)
 _PAGE = queries.STEPS.limit(PAGE)
 _IMPORTS = select(imports).where(imports.c.guild == _server)
-# These two leave alone what has been saved anew since it was read.
+# These two skip a row that has been replaced since it was read.
 _CHANGE_PARTY = update(parties).where(
     parties.c.guild == _server, parties.c.key == bindparam("which"), parties.c.members == bindparam("old")
 )
@@ -46,7 +46,7 @@ class Listed:
 
 
 class MemberDataStore:
-    """The store's part for a member's privacy."""
+    """The queries behind /privacy."""
 
     def __init__(
         self, read: Callable[..., Awaitable[Sequence[Sequence[Any]]]], write: Callable[..., Awaitable[None]]
@@ -54,7 +54,7 @@ class MemberDataStore:
         self._read, self._write = read, write
 
     async def encounters(self, guild: int) -> list[Listed]:
-        """The oldest first."""
+        """Return the server's encounters, oldest first."""
         return [Listed(EncounterRow(*row[:-1]), row[-1]) for row in await self._read(_ENCOUNTERS, server=guild)]
 
     async def page(self, encounter: int, after: int) -> list[StepRow]:
@@ -64,13 +64,13 @@ class MemberDataStore:
         return [ImportRow(*row) for row in await self._read(_IMPORTS, server=guild)]
 
     async def counts(self, guild: int, member: int) -> dict[str, int]:
-        """Their rows, by the table's name."""
+        """Count the member's rows, by table name."""
         counting = {table.name: select(func.count()).select_from(table).where(_theirs(table)) for table in OWN + SAVED}
         counting[characters.name] = counting[characters.name].where(characters.c.key != REFUSED)
         return {name: (await self._read(query, server=guild, person=member))[0][0] for name, query in counting.items()}
 
     async def rows(self, guild: int, member: int) -> dict[str, list[Mapping[str, Any]]]:
-        """Their rows by the table's name, each with its values by the column's name."""
+        """Return the member's rows by table name, each as a mapping from column names."""
         found: dict[str, list[Mapping[str, Any]]] = {}
         for table in OWN + SAVED:
             query = select(table).where(_theirs(table)).order_by(*table.primary_key)
@@ -97,7 +97,7 @@ class MemberDataStore:
         new_parties: Sequence[tuple[PartyRow, int, bytes]],
         new_imports: Sequence[tuple[ImportRow, bytes]],
     ) -> None:
-        """All that is in no step, in one transaction."""
+        """Remove the member from everything but steps, in one transaction."""
         whose = {"server": guild, "person": member}
         await self._write(
             *(

@@ -1,4 +1,4 @@
-"""What goes into the store and comes out of it."""
+"""The rows that the store takes and returns."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,7 +21,7 @@ class RulebookRow:
 
 @dataclass(frozen=True)
 class Edition:
-    """A rulebook as it was saved, and as it was read then: a later reader never changes a fight."""
+    """A rulebook's text and its parsed form. Both are kept, so that a later parser never changes a fight."""
 
     id: int
     text: str
@@ -46,7 +46,7 @@ class EncounterRow:
     board: int | None = None  # the pinned message
     message: int = 0  # the last one of the steps announced, as far as is known
     drawn: int = 0  # the highest step number that the board has shown
-    controls: bytes | None = None  # which of its messages still have any
+    controls: bytes | None = None  # which of its messages still have buttons or menus
     rulebook: int | None = None  # its edition's id
     edition: Edition | None = field(default=None, compare=False, repr=False)  # no column: the store fills it in
 
@@ -59,7 +59,7 @@ class EncounterRow:
 
 
 class Progress(NamedTuple):
-    """How far an encounter has been shown. The figures only ever rise."""
+    """How much of an encounter has been posted and drawn. The numbers only increase."""
 
     posted: int = 0
     message: int = 0
@@ -67,12 +67,12 @@ class Progress(NamedTuple):
     controls: bytes | None = None
 
     def after(self, earlier: "Progress | EncounterRow") -> "Progress":
-        combatants = (
+        highest = (
             max(self.posted, earlier.posted),
             max(self.message, earlier.message),
             max(self.drawn, earlier.drawn),
         )
-        return Progress(*combatants, self.controls or earlier.controls)
+        return Progress(*highest, self.controls or earlier.controls)
 
 
 PART_KINDS = ("header", "opening")
@@ -172,7 +172,7 @@ SET_ASIDE = -1
 
 @dataclass(frozen=True, slots=True)
 class DraftRow:
-    """What a member has written and the bot has not posted: a plan, or a text that is kept for them."""
+    """A text that the bot has not posted: a plan's emote, or one that is kept for its writer."""
 
     channel: int
     member: int
@@ -187,13 +187,13 @@ class DraftRow:
 
 @dataclass(frozen=True, slots=True)
 class EmoteRow:
-    """The words of a step."""
+    """The text of a step's emote."""
 
     encounter: int
     number: int
     member: int
     text: str  # empty once it is taken down
-    messages: str = ""  # those that show it
+    messages: str = ""  # the ids of the messages that show it
 
     @property
     def message_ids(self) -> list[int]:

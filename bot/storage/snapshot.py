@@ -28,14 +28,14 @@ from bot.storage.header import Header, body_of, header_of, restore, same_header
 
 FORMAT = 3
 
-_WORTH_PACKING_HARDER = 16_000  # bytes; it takes four times as long, and saves a fifth
-_HARDER = 6
+_LARGE = 16_000  # bytes; above this zlib is used, which takes four times as long and saves a fifth
+_LARGE_LEVEL = 6
 
 E = TypeVar("E", bound=Event, covariant=True)
 
 
 class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_fields=True):
-    """What happened in one step."""
+    """The events and dice of one step, and how it was made."""
 
     who: str = ""  # the member's display name at the time; empty for a timer
     events: tuple[E, ...] = ()
@@ -45,9 +45,9 @@ class Report(Struct, Generic[E], kw_only=True, frozen=True, forbid_unknown_field
     doer: int | None = None  # the combatant that it was made for
     undid: int | None = None
     planned: bool = False  # it is a plan that played by itself
-    typed: bool = False  # as a command
+    typed: bool = False  # it was typed as a command
     card: int | None = None  # the public message on which it was picked
-    unpasted: int = 0  # the first of the steps before it whose lines for a game's chat no GM has had; 0 if none
+    unpasted: int = 0  # the first earlier step whose game chat lines no GM has received; 0 if none
 
 
 class ServerSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,9 +57,9 @@ class ServerSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 class SavedParty(Struct, frozen=True, forbid_unknown_fields=True):
     members: tuple[CombatantSpec, ...]
-    rules: str  # whose sheets they have
+    rules: str  # the rule set that their sheets are for
     in_words: bool = False  # its enemies' numbers were secret
-    starter: int | None = None  # of the fight that it was saved in, who knows it all
+    starter: int | None = None  # of the fight that it was saved in; may see its secrets
     scene: Scene | None = None  # if it was saved with the enemies, and there was one
     rulebook: str | None = None  # its name, or empty for the rule set's own; None if that was not recorded
     settings: dict[str, int | str] = {}  # those of its fight that differed from the server's and the rulebook's
@@ -72,7 +72,7 @@ class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
-    """Those of the core and of every rule set in the catalog."""
+    """Yield every concrete event class of the core and of the rule sets."""
     for subclass in kind.__subclasses__():
         yield from event_types(subclass) if subclass.__subclasses__() else [subclass]
 
@@ -84,7 +84,7 @@ def encode(value: Struct | None) -> bytes:
     """Compress the value's JSON. Some types omit fields that have their defaults, so a test pins those defaults."""
     text = msgspec.json.encode(value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
-    return packed if len(packed) < _WORTH_PACKING_HARDER else zlib.compress(text, _HARDER)
+    return packed if len(packed) < _LARGE else zlib.compress(text, _LARGE_LEVEL)
 
 
 def encode_fight(fight: Fight, previous: Fight | None = None) -> tuple[bytes, dict[str, bytes]]:
@@ -169,7 +169,7 @@ def _unchanged(value: Any) -> Any:
 
 
 def _decode(kind: Any, data: bytes, format: int, upgrades: Sequence[Callable[[Any], Any]] = ()) -> Any:
-    """`upgrades` has a conversion from each older format to the next, starting at format 1."""
+    """Decode and validate. `upgrades` has a conversion from each older format to the next, starting at format 1."""
     if format > FORMAT:
         raise StorageError(f"This was stored in format {format} by a newer Preroll; this one reads up to {FORMAT}.")
     try:

@@ -1,4 +1,4 @@
-"""Everything the bot asks of its database."""
+"""The bot's interface to its database."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -52,12 +52,12 @@ class Store:
         return cls(database, shards)
 
     async def close(self) -> None:
-        """Finish the waiting writes and release the database. Closing again does no harm."""
+        """Finish the pending writes and release the database. It is safe to call twice."""
         await self._writer.close()
         await self._database.close()
 
     async def wipe(self, *, at_leisure: bool = False) -> None:
-        """Clear what has been deleted or replaced from the disk. Only `at_leisure` may that hold up other writes."""
+        """Clear deleted and replaced data from the disk. It may block other writes for long only if `at_leisure`."""
         await self._database.wipe(at_leisure)
 
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
@@ -74,15 +74,15 @@ class Store:
         rewrite: Rewrite | None = None,
         meanwhile: Callable[[], None] | None = None,
     ) -> None:
-        """Store a step, with any new `ended`, `pace` or members' words. Raises Conflict or Repeated."""
+        """Store a step, with any new `ended`, `pace`, drafts and emotes. Raises Conflict or Repeated."""
         changes = [*_adding(step), *(rewrite.changes if rewrite else ())]
-        news = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
-        if news:
-            changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **news}))
+        changed = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
+        if changed:
+            changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **changed}))
         await self._writer.write(Write(changes, step, meanwhile))
 
     def note(self, encounter: int, progress: Progress) -> None:
-        """Note, without waiting, how far it has been shown."""
+        """Record how much of an encounter has been shown, without waiting for the write."""
         self._writer.note(encounter, progress)
 
     async def note_board(self, encounter: int, message: int | None) -> None:
@@ -90,51 +90,49 @@ class Store:
         await self._write(Statement(queries.CHANGE_ENCOUNTER, {"which": encounter, "board": message}))
 
     async def latest(self, channel: int) -> tuple[EncounterRow, StepRow] | None:
-        """The channel's open encounter, or else its last, with the newest step."""
+        """Return the channel's open encounter, or else its last, with the newest step."""
         rows = await self._read_encounters(queries.LATEST, channel=channel)
         return (rows[0][0], queries.step_rows([rows[0][1]])[0]) if rows else None
 
     async def earlier(self, channel: int, before: int) -> list[tuple[EncounterRow, StepRow]]:
-        """The channel's last 20 encounters before this one, the latest first, each with its newest step."""
+        """Return the channel's last 20 encounters before this one, latest first, each with its newest step."""
         rows = await self._read_encounters(queries.RECENT, channel=channel, before=before)
         return [(encounter, queries.step_rows([step])[0]) for encounter, step in rows]
 
     async def encounter(self, id: int) -> EncounterRow | None:
-        """One encounter."""
         rows = await self._read_encounters(queries.ENCOUNTER, which=id)
         return rows[0][0] if rows else None
 
     async def step(self, encounter: int, number: int) -> StepRow | None:
-        """One step."""
         rows = await self._read(queries.STEP_WITH_PARTS, which=encounter, number=number)
         return queries.step_rows(rows)[0] if rows else None
 
     async def has_stored(self, interaction: int) -> bool:
-        """Whether it has made a step."""
+        """Return whether the interaction has made a step."""
         return bool(await self._read(queries.STEP_OF_INTERACTION, interaction=interaction))
 
     async def steps(self, encounter: int, after: int = 0) -> list[StepRow]:
-        """An encounter's steps in order."""
+        """Return an encounter's steps in order."""
         return queries.step_rows(await self._read(queries.STEPS, which=encounter, after=after))
 
     async def opened_by(self, guild: int, member: int) -> list[int]:
-        """The channels of the open encounters that this member started."""
+        """Return the channels of the open encounters that this member started."""
         return [channel for (channel,) in await self._read(queries.OPENED_BY, guild=guild, member=member)]
 
     async def waiting(self, channel: int | None = None) -> list[Waiting]:
-        """The encounters on this process's shards that have something left to show, or are open with a timer."""
+        """Return the encounters on this process's shards that have something left to show, or a timer to set."""
         count, mine = self._shards
         rows = await self._read_encounters(queries.WAITING_HERE if channel else queries.WAITING, channel=channel)
         found = (Waiting(encounter, *rest) for encounter, rest in rows)
         return [each for each in found if (each.encounter.guild >> 22) % count in mine]
 
     async def pace(self, guild: int) -> PaceRow:
-        """The turns and seconds of all a server's ended encounters."""
+        """Sum the turns and seconds of a server's ended encounters."""
         [sums] = await self._read(queries.PACE, guild=guild)
         return PaceRow(*sums)
 
     async def server_settings(self, guild: int) -> tuple[int, bytes] | None:
-        """A server's settings, after their format."""
+        """Return the format and the data of a server's settings."""
         rows = await self._read(queries.SETTINGS, guild=guild)
         return (rows[0][0], rows[0][1]) if rows else None
 
@@ -146,12 +144,11 @@ class Store:
         )
 
     async def party(self, guild: int, key: str) -> PartyRow | None:
-        """One saved party."""
         rows = await self._read(queries.PARTY, guild=guild, key=key)
         return PartyRow(*rows[0]) if rows else None
 
     async def parties(self, guild: int) -> list[PartyRow]:
-        """A server's saved parties by key, sorted here because databases disagree on the order of text."""
+        """Return a server's parties by key. They are sorted here because databases collate text differently."""
         rows = await self._read(queries.PARTIES, guild=guild)
         return sorted((PartyRow(*row) for row in rows), key=lambda party: party.key)
 
@@ -167,7 +164,7 @@ class Store:
         await self._write(Statement(queries.DELETE_PARTY, {"guild": guild, "key": key}))
 
     async def kept_import(self, channel: int, member: int) -> ImportRow | None:
-        """A member's unfinished import."""
+        """Return a member's unfinished import."""
         rows = await self._read(queries.IMPORT, channel=channel, member=member)
         return ImportRow(*rows[0]) if rows else None
 
@@ -184,7 +181,7 @@ class Store:
         await self._writer.write(Write(changes))
 
     async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
-        """Split each row into its encounter and the rest, with its rulebook and any notes still on their way."""
+        """Split each row into its encounter, with its rulebook and unsaved progress, and the other columns."""
         notes = self._writer.unsaved_notes()
         found = [(EncounterRow(*row[:_SPLIT]), row[_SPLIT:]) for row in await self._read(query, **values)]
         if used := {each.rulebook for each, _ in found if each.rulebook}:

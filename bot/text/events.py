@@ -1,4 +1,4 @@
-"""What can happen under any rule set, in words."""
+"""The wording of the events that all rule sets share."""
 
 from collections.abc import Iterator
 
@@ -101,7 +101,7 @@ def _(event: events.Undone, view: FightView) -> str:
 
 
 def undo_notice(who: str, undone: str) -> Line:
-    """`undone` is that step's summary, of which a reader may see nothing."""
+    """Return the line for an undo. `undone` is that step's summary, which may be empty for this reader."""
     return Line(f"{who} took back the last step.", f"Undone: {undone}" if undone else "", "↩️")
 
 
@@ -131,8 +131,8 @@ def _(event: events.Added, view: FightView) -> list[Line]:
     return [_arrival(group, view) for group in event.groups]
 
 
-def _borne(view: FightView, *group: int) -> list[str]:
-    """The effects that all of them have."""
+def _shared_effects(view: FightView, *group: int) -> list[str]:
+    """Return the badges of the effects that all of them have."""
     first, *rest = ([badge(fact, view) for fact in view.badges(who) if isinstance(fact, EffectView)] for who in group)
     return [effect for effect in first if all(effect in others for others in rest)]
 
@@ -147,10 +147,10 @@ def _arrival(group: events.Arrival, view: FightView) -> Line:
         detail = f"is in the fight already: {gauge(group.health_view)}"
     if group.with_sheet:
         detail = dotted(detail, *sheet(view, first.id))
-    detail = dotted(detail, *_borne(view, *group.who))
+    detail = dotted(detail, *_shared_effects(view, *group.who))
     if group.waits:
         detail += " · first turn next round"
-    return Line(who, detail, "🙋" if first.side is Side.PLAYERS else "👹", member=first.owner)
+    return Line(who, detail, "👹" if first.is_gm_enemy else "🙋", member=first.owner)
 
 
 @aside.register
@@ -172,25 +172,27 @@ def _(event: events.Claimed, view: FightView) -> list[Line]:
 
 @summary.register
 def _(event: events.Edited, view: FightView) -> str:
-    if len(event.changes) == 1 and (said := lines(event, view)):
-        return said[0].text
+    if len(event.changes) == 1 and (found := lines(event, view)):
+        return found[0].text
     return f"Edited {names(view, (change.who for change in event.changes), _FEW)}." if event.changes else ""
 
 
 @lines.register
 def _(event: events.Edited, view: FightView) -> list[Line]:
-    said = []
+    found = []
     for change in event.changes:
         combatant = view[change.who]
         if change.appeared:
-            said.append(
+            found.append(
                 Line(
-                    f"{combatant.name} appears!", dotted(gauge(combatant.health_view), *_borne(view, combatant.id)), "👁️"
+                    f"{combatant.name} appears!",
+                    dotted(gauge(combatant.health_view), *_shared_effects(view, combatant.id)),
+                    "👁️",
                 )
             )
         if detail := ", ".join(_changes(change, combatant)):
-            said.append(Line(f"{combatant.name}:", detail, "✏️", member=combatant.owner if change.owner else None))
-    return said
+            found.append(Line(f"{combatant.name}:", detail, "✏️", member=combatant.owner if change.owner else None))
+    return found
 
 
 def _changes(change: events.CombatantChange, combatant: CombatantView) -> Iterator[str]:
@@ -240,10 +242,10 @@ def _(event: events.Removed, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.HealthShown, view: FightView) -> list[Line]:
-    """On a line of its own, which a phone does not break."""
+    """Show health on its own line, so that a phone does not wrap it."""
     shown = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
-    told = players_of(view, *(each.who for each in event.health_views)) if event.alert else ()
-    return [Line(detail=shown, pings=told)] if shown else []
+    pings = players_of(view, *(each.who for each in event.health_views)) if event.alert else ()
+    return [Line(detail=shown, pings=pings)] if shown else []
 
 
 @chat.register
@@ -271,17 +273,17 @@ def _(event: events.HiddenAgain, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.ChooseAgain, view: FightView) -> list[Line]:
-    told = players_of(view, event.who) if event.alert else ()
+    pings = players_of(view, event.who) if event.alert else ()
     head, act = f"{name(view, event.who)} can choose again.", view.has_offer(event.who, Panel.ACT)
-    return [Line(head, icon="🔁", pings=told, act=act, react=not act, menu=event.who)]
+    return [Line(head, icon="🔁", pings=pings, act=act, react=not act, menu=event.who)]
 
 
 @lines.register
 def _(event: events.CanStill, view: FightView) -> list[Line]:
-    who, told = name(view, event.who), players_of(view, event.who)
+    who, pings = name(view, event.who), players_of(view, event.who)
     if event.option is events.RemainingOption.ACT:
-        return [Line(f"{who} still has this round's action.", "", "✊", told, hint="Press Act.", act=True)]
-    return [Line(f"{who} can still block the blow,", "and stay standing.", "🛡️", told, hint="Press React.", react=True)]
+        return [Line(f"{who} still has this round's action.", "", "✊", pings, hint="Press Act.", act=True)]
+    return [Line(f"{who} can still block the blow,", "and stay standing.", "🛡️", pings, hint="Press React.", react=True)]
 
 
 @lines.register
@@ -291,21 +293,21 @@ def _(event: events.ActedFor, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.StateChanged, view: FightView) -> list[Line]:
-    icon, news, detail = _new_state(event)
+    icon, news, detail = _new_state(event, view)
     return [Line(f"{name(view, event.health_view.who)} {news}.", detail, icon, players_of(view, event.health_view.who))]
 
 
 @chat.register
 def _(event: events.StateChanged, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, event.health_view.who)} {_new_state(event)[1]}")]
+    return [ChatEntry(f"{name(view, event.health_view.who)} {_new_state(event, view)[1]}")]
 
 
-def _new_state(event: events.StateChanged) -> tuple[str, str, str]:
+def _new_state(event: events.StateChanged, view: FightView) -> tuple[str, str, str]:
     match event.health_view.state:
         case State.DEAD:
             return "🪦", "is dead", ""
         case State.DOWN:
-            return ("☠️", "is defeated", "") if event.health_view.side is Side.ENEMIES else ("💫", "is down", "")
+            return ("☠️", "is defeated", "") if view[event.health_view.who].is_gm_enemy else ("💫", "is down", "")
         case State.WAKING:
             return "💤", "is coming round", "Unconscious until their turn starts."
         case State.UP:
@@ -315,10 +317,10 @@ def _new_state(event: events.StateChanged) -> tuple[str, str, str]:
 @lines.register
 def _(event: events.SideFell, view: FightView) -> list[Line]:
     news = "No enemy is left standing." if event.side is Side.ENEMIES else "The whole party is down."
-    said = [Line(news, icon="🏁", hint="The GM can end the fight, or play on.", end=True)]
+    found = [Line(news, icon="🏁", hint="The GM can end the fight, or play on.", end=True)]
     if event.in_hiding:
-        said.append(Line("Still hidden:", f"{names(view, event.in_hiding, _FEW)}.", "👁️"))
-    return said
+        found.append(Line("Still hidden:", f"{names(view, event.in_hiding, _FEW)}.", "👁️"))
+    return found
 
 
 @summary.register
@@ -378,9 +380,9 @@ def _(event: events.TurnEnded, view: FightView) -> str:
 
 @lines.register
 def _(event: events.PassedOver, view: FightView) -> list[Line]:
-    head, told = f"The GM moves on from {names(view, event.who, _FEW)}.", players_of(view, *event.who)
+    head, pings = f"The GM moves on from {names(view, event.who, _FEW)}.", players_of(view, *event.who)
     unused = view.has_unused_action(*event.who)
-    return [Line(head, _STILL_OPEN if unused else "", "⏭️", told, act=unused)]
+    return [Line(head, _STILL_OPEN if unused else "", "⏭️", pings, act=unused)]
 
 
 @summary.register

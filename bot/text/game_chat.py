@@ -24,7 +24,7 @@ _QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„�
 
 
 def turn_entries(view: FightView) -> list[ChatEntry]:
-    """Who is up, with their roll, and who is next; between rounds, everyone's health and points."""
+    """Return whose turn it is and who is next, or between rounds everyone's health and points."""
     if view.ended or not view.round:
         return []
     if view.turn is None:
@@ -61,23 +61,23 @@ def with_badges(view: FightView, combatant: CombatantView, *, turn: bool) -> str
 
 
 def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
-    """An attack is listed as it is rolled and again as it lands; only the later word on it is kept."""
+    """Keep only the last entry about each attack, which is listed when it is rolled and again when it lands."""
     return list({-entry.attack if entry.attack else place: entry for place, entry in enumerate(entries)}.values())
 
 
 def chat_lines(entries: Iterable[ChatEntry], view: FightView) -> Iterator[str]:
-    """As few as the setting's length allows."""
+    """Pack the entries into as few lines as the length setting allows."""
     names, longest = sorted(map(name_of, view.roster()), key=len, reverse=True), view.settings.game_chat
-    adorned = [name for name in names if _HEARTS.search(name)]
+    with_hearts = [name for name in names if _HEARTS.search(name)]
     long_names = [plain for name in names if len(plain := _plain(name)) > _SHORTEST_NAME]
-    texts = _abridged([entry.text for entry in latest(entries)])
+    texts = _truncated([entry.text for entry in latest(entries)])
     return packed(
-        (part for text in texts for part in _fitted(_plain(text, adorned), long_names, longest)), _BREAK, longest
+        (part for text in texts for part in _fitted(_plain(text, with_hearts), long_names, longest)), _BREAK, longest
     )
 
 
-def _abridged(texts: list[str]) -> list[str]:
-    """Of more than anyone would paste, the beginning and the end."""
+def _truncated(texts: list[str]) -> list[str]:
+    """Keep only the beginning and the end of a text that is too long to paste."""
     totals = list(accumulate(map(len, texts)))
     if not totals or totals[-1] <= MOST_TOLD:
         return texts
@@ -96,9 +96,9 @@ def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
         yield line
 
 
-def _plain(text: str, adorned: Iterable[str] = ()) -> str:
-    """In letters, digits and ASCII signs. Hearts become numbers, unless they are part of one of these names."""
-    for name in adorned:
+def _plain(text: str, with_hearts: Iterable[str] = ()) -> str:
+    """Reduce the text to letters, digits and ASCII signs. Hearts become numbers, except in the names `with_hearts`."""
+    for name in with_hearts:
         if name in text:
             text = text.replace(name, _HEARTS.sub("", name))
     text = _HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text)
@@ -110,7 +110,7 @@ def _plain(text: str, adorned: Iterable[str] = ()) -> str:
 
 
 def _fitted(entry: str, names: list[str], longest: int) -> list[str]:
-    """An entry that is too long has its names shortened, keeping the end that numbers a group, or else is wrapped."""
+    """Fit an entry to the line by shortening its names, keeping any group number, or else by wrapping it."""
     parts = [entry] if len(entry) <= longest else _shortened(entry, names, longest) or textwrap.wrap(entry, longest)
     return [part.lstrip("/") for part in parts]  # a game would take that for a command
 

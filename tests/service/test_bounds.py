@@ -12,6 +12,7 @@ from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.d20.areas import Area
+from bot.rules.d20.sheet import WriteSheet
 from bot.rules.d20.state import Save
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.add_combatants import Add, Join
@@ -142,6 +143,13 @@ async def test_a_step_has_only_so_many_messages_and_keeps_its_card(venue):
     assert len(posts) <= 25 and len(steps.for_gm(step.seen_by(Reader.GM), public)) <= 10 and len(chat) <= 15
     assert any("Lines left out" in post.content for post in posts)
     assert posts[-1].rows[0][0].label == "Done" and "Up: the enemies" in chat[-1].content
+
+
+async def test_a_d20_sheet_is_checked_against_the_text_limit(venue, monkeypatch):
+    await venue.start("d20", party=[CombatantSpec("Ana", owner=ANA)])
+    monkeypatch.setattr(size_limits, "MEMBER_TEXT_BYTES", 0)
+    with refused("one player's characters"):
+        await venue.play(WriteSheet("Ana", {"damage": "2d6+1d4+3", "ac": "4"}), ANA)
 
 
 async def test_one_member_cannot_take_all_of_a_servers_parties(venue):

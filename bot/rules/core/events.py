@@ -1,4 +1,4 @@
-"""What can happen under any rule set."""
+"""The events that all rule sets share."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -15,7 +15,7 @@ class Started(Event):
 
 
 class Continued(Event):
-    """It is the next fight at the last one's table."""
+    """The fight continues with the party of the channel's last one."""
 
     wounds: bool
 
@@ -34,7 +34,7 @@ class Undone(Event):
 
 
 class Wounds(Value):
-    """How a combatant's health came to be what it is."""
+    """The totals that add up to a combatant's health."""
 
     start: int
     taken: int
@@ -113,7 +113,7 @@ class Renumbered(Event):
 
 
 class SheetsOffered(Event):
-    """Cells of a roster that were not applied, and can be: for whom, and each field with its text."""
+    """Imported columns that the GM can still apply: the combatants, and each field with its text."""
 
     offers: Annotated[tuple[tuple[tuple[int, ...], tuple[tuple[str, str], ...]], ...] | None, GmOnly()]
 
@@ -123,7 +123,7 @@ class SheetProposed(Event):
     token: int
     fields: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")]
     alert: bool = False  # the GMs have not been told of another lately
-    keeps: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")] = ()  # of the sheet that it has
+    keeps: Annotated[tuple[tuple[str, str], ...] | None, NumbersOf("who")] = ()  # fields kept from its sheet
     extras: Annotated[Extras | None, NumbersOf("who")] = None
 
 
@@ -177,7 +177,7 @@ class Removed(Event):
 
 class HealthShown(Event):
     health_views: tuple[HealthView, ...]
-    alert: bool = False  # it changed outside any turn that would tell their players
+    alert: bool = False  # ping their players, because it changed outside their turn
 
 
 class StateChanged(Event):
@@ -204,17 +204,17 @@ class ActedFor(Event):
 
 
 class HiddenAgain(Event):
-    """An undo has taken back someone's appearing. It names nobody, since they are a secret once more."""
+    """An undo has hidden a combatant again. The event names nobody, since that is a secret again."""
 
 
 class Restored(Event):
-    """An undo changed their health, or what they have to spend."""
+    """An undo changed their health, or their resources."""
 
     who: Subjects
 
 
 class ChooseAgain(Event):
-    """An undo took back their deed."""
+    """An undo took back their action."""
 
     who: Subject
     alert: bool
@@ -255,7 +255,7 @@ class TurnBegan(Event):
 
 
 class PartEnded(Event):
-    """Its own players ended a turn, or their part of a shared one."""
+    """Players ended their turn, or their part of a shared one."""
 
     who: Subjects
     waiting: tuple[int, ...]
@@ -284,10 +284,10 @@ class Reminded(Event):
 
 class TimedOut(Event):
     turn: Slot
-    late: tuple[int, ...]  # the characters who still owed the turn
+    late: tuple[int, ...]  # the characters who had not ended their turn
 
 
-# Writing ahead. The words are kept apart, under the step's number.
+# Plans and emotes. An emote's text is stored separately, under the step's number.
 
 
 class Emoted(Event):
@@ -300,7 +300,7 @@ class Planned(Event):
 
 
 class CardDue(Event):
-    """These hold the turn, and no plan is going to play it for them after all."""
+    """These combatants have the turn and need a card, because their plans will not play."""
 
     who: tuple[int, ...]
 

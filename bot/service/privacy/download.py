@@ -40,7 +40,7 @@ class OwnStep:
 
 @dataclass(frozen=True, slots=True)
 class OwnFight:
-    """A member's part in a fight. Its steps are unpacked as they are reached, which is best done on a thread."""
+    """A member's part in a fight. Its steps are decoded lazily, so read them on a thread."""
 
     member: int
     _latest: Step
@@ -53,14 +53,14 @@ class OwnFight:
 
     @property
     def attended(self) -> bool:
-        """If not, a GM may have prepared it in a channel that the member cannot read."""
+        """Whether the member acted or is a GM. If not, the fight may be in a channel that they cannot read."""
         return bool(self._steps) or self.member in self._latest.gms
 
     def view(self) -> FightView:
         return self._latest.view(self._latest.reader(self.member))
 
     def characters(self) -> list[tuple[str, dict[str, str]]]:
-        """The name and sheet of each. One that has left in an earlier round has no sheet."""
+        """Return the name and sheet of each of their characters. One that left in an earlier round has no sheet."""
         view, fight = self.view(), self._latest.fight
         combatants = (view[each.id] for each in (*fight.of_the_round(), *fight.retired))
         with_sheets = {each.id for each in fight.of_the_round()} if self.attended else set()
@@ -71,7 +71,7 @@ class OwnFight:
         ]
 
     def steps(self) -> Iterator[OwnStep]:
-        """With the secrets that the fight had then and has now. Someone who is no longer a GM sees no drafts."""
+        """Yield their steps, without what was secret then or is now. A former GM sees no drafts or cues."""
         reader = self._latest.reader(self.member)
         for step in History(self._latest.encounter, self._steps).readable():
             with suppress(Unreadable):

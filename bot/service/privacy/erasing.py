@@ -27,17 +27,22 @@ class Stock:
 
 class Privacy:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._store, self._traces, self._locks = fights, fights.store, fights.store.member_data, Locks()
+        self._fights, self._store, self._member_data, self._locks = (
+            fights,
+            fights.store,
+            fights.store.member_data,
+            Locks(),
+        )
 
     async def stock(self, guild: int, member: int) -> Stock:
         async with self._locks[guild]:
             theirs = await rows.fights_of(self._store, guild, member)
             latest = [await self._fights.latest(each.channel) for each in theirs if not each.ended]
             packed = [row.members for row in await self._store.parties(guild)]
-            packed += [row.roster for row in await self._traces.imports(guild) if row.member != member]
+            packed += [row.roster for row in await self._member_data.imports(guild) if row.member != member]
             lists = await asyncio.to_thread(lambda: sum(rows.holds(each, member) for each in packed))
             only_gm = [step.encounter.channel for step in latest if step and step.gms == (member,)]
-            return Stock(len(theirs), lists, await self._traces.counts(guild, member), only_gm)
+            return Stock(len(theirs), lists, await self._member_data.counts(guild, member), only_gm)
 
     async def download(self, guild: int, member: int) -> MemberData:
         async with self._locks[guild]:

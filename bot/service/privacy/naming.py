@@ -39,7 +39,7 @@ class Naming(NamedTuple):
 
 @dataclass
 class FightRecord:
-    """What one fight's steps say about a member."""
+    """A member's characters and display names in one fight."""
 
     member: int
     last_step: int = 0
@@ -80,7 +80,7 @@ class FightRecord:
             self._changed_sides.add((who, combatant.name))
 
     def characters(self) -> list[Naming]:
-        """Every name of each character that the member has owned. A claim that was undone does not count."""
+        """Return every name of each character that the member has owned. An undone claim does not count."""
         owned = {who for (who, step), is_new in self._claims.items() if is_new or step not in self._undone}
         return [naming for naming in self.namings.values() if naming.who in owned]
 
@@ -88,11 +88,11 @@ class FightRecord:
         return self._owners[who] not in (self.member, None)
 
     def before_changing_sides(self, naming: Naming) -> list[Key]:
-        """A change of sides gives a combatant a new id, and leaves its name on the old one too."""
+        """Return the old ids that had this name. A change of sides gives a combatant a new id."""
         return [] if naming.joined else [key for key in self._changed_sides if key[1] == naming.name]
 
     def evidence(self) -> set[int]:
-        """The few steps from which this record could be worked out again."""
+        """Return the few steps from which this record could be rebuilt."""
         claims = (step for _, step in self._claims)
         return {*(naming.step for naming in self.characters()), *claims, *self.display_names.values()}
 
@@ -118,7 +118,7 @@ class OwnNames:
         }
 
     def _judge(self, namings: list[Naming]) -> None:
-        """The steps overrule a saved character, which may have been saved from one that a GM named."""
+        """Decide which names are the member's. Steps overrule a saved character, which a GM may have named."""
         latest: dict[str, bool] = {}
         for naming in namings:
             name = fold(naming.name)
@@ -130,7 +130,7 @@ class OwnNames:
         self._latest |= latest
 
     def in_fight(self, record: FightRecord) -> dict[Key, str]:
-        """The names to replace. A character that has passed to another member loses only a display name."""
+        """Return the names to replace. A character that has passed to another member loses only a display name."""
         keys = [key for key in record.namings if self._is_mention(key[1])]
         for naming in self._own.intersection(record.characters()):
             if not record.passed_on(naming.who) or (naming.joined and fold(naming.name) in record.display_names):
@@ -144,11 +144,11 @@ class OwnNames:
         return self._placeholder(name) if (own and owner == self.member) or self._is_mention(name) else name
 
     def cued_by(self, starter: int | None) -> dict[str, str]:
-        """The placeholders of the characters that this GM's fights have had cues for, by their folded names."""
+        """Return the placeholders of the characters that this GM's cues have named, by folded name."""
         return {fold(name): self._placeholder(name) for gm, name in self._cued if gm == starter}
 
     def _placeholder(self, name: str) -> str:
-        """A group keeps its numbers, so that it is still a group. The code depends on when the name was first used."""
+        """Return the replacement for a name, which depends on when it was first used. A group keeps its numbers."""
         key, part = fold(stem(name)), numbered(name)
         seed = (first.encounter, first.step, first.who) if (first := self._first.get(key)) else (self.member, key)
         digest = blake2b(repr(seed).encode(), digest_size=_CODE_LENGTH).digest()

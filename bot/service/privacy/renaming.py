@@ -18,7 +18,7 @@ class Renaming:
     elsewhere: Mapping[str, str]  # by folded name: renamed characters that a cue may mean while they are absent
 
     def name(self, name: str, who: int = NOBODY) -> str:
-        """Without an id, a name or a stem changes only if everyone who has had it is renamed."""
+        """Return the new name. Without an id, a name or stem changes only if everyone who has had it is renamed."""
         if who:
             return self.new.get((who, name), name)
         exactly = [key for key in self.known if key[1] == name]
@@ -40,7 +40,7 @@ class Renaming:
         return [whom, *(CueSubject(self.new[key]) for key in group if key in self.new and numbered(key[1]))]
 
     def is_lost(self, name: str) -> bool:
-        """Whether only renamed characters have had this name or stem."""
+        """Return whether only renamed characters have had this name or stem."""
         return bool(self.new and self._shared(name, self._called(name, self.known)))
 
     @staticmethod

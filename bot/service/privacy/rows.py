@@ -98,7 +98,7 @@ def _scrubbed_step(step: PastStep, scrub: Scrub, member: int) -> StepUpdate:
 
 
 def scrubbed_parties(rows: list[PartyRow], names: OwnNames) -> list[tuple[PartyRow, int, bytes]]:
-    """A pack of enemies does not have the member's id, but may have a cue for their character."""
+    """Return the parties that change. One without the member's id may still have a cue for their character."""
     changed = []
     for row, party in readable_parties(rows):
         if not (names.cued_by(party.starter) or holds(row.members, names.member)):

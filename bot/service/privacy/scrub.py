@@ -44,7 +44,7 @@ def _name_fields(kind: type) -> list[str]:
 
 
 class Scrub:
-    """For one step, party or import, in which the member owns the `characters`."""
+    """Removes a member from one step, party or import, in which they own the `characters`."""
 
     def __init__(self, member: int, renaming: Renaming, characters: Container[int] = ()) -> None:
         self._member, self._renaming, self._characters = member, renaming, characters
@@ -52,7 +52,7 @@ class Scrub:
         self._mention = re.compile(rf"<@!?{member}>|(?<!\d){member}(?!\d)")
 
     def of(self, value: T, *, own: bool = False) -> T:
-        """`own` says that the member made the step which the value is part of."""
+        """Return the value without the member. `own` says that they made the step which it is part of."""
         new: T = self._walk(value, own, NOBODY)
         return new
 
@@ -108,7 +108,7 @@ class Scrub:
         return {}
 
     def _barred(self, header: Header) -> tuple[int, ...]:
-        """From round 1 on, a member who could not join again leaves an anonymous mark, which closes Join to all."""
+        """From round 1 on, replace a member who could not join again by FORMER_MEMBER, which closes Join to all."""
         if header.round and (self._characters or self._member in header.barred):
             return tuple(dict.fromkeys((*header.barred, FORMER_MEMBER)))
         return header.barred

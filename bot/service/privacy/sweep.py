@@ -25,10 +25,10 @@ class Erased:
 
 
 class Erasure:
-    """One run for one member."""
+    """One erasure of one member."""
 
     def __init__(self, fights: Fights, guild: int, member: int, display_name: str) -> None:
-        self._fights, self._store, self._traces = fights, fights.store, fights.store.member_data
+        self._fights, self._store, self._member_data = fights, fights.store, fights.store.member_data
         self._guild, self._member, self._display_name = guild, member, display_name
         self._saved_names: list[str] = []
         self._records: dict[int, FightRecord] = {}  # by encounter
@@ -37,14 +37,14 @@ class Erasure:
     async def run(self) -> list[Erased]:
         """Return the open fights that have changed."""
         self._saved_names = [row.name for row in await self._store.characters.of(self._guild, self._member)]
-        before = await self._traces.encounters(self._guild)
+        before = await self._member_data.encounters(self._guild)
         await self._sweep(before, evidence_last=True)
         # Meanwhile a step, a party or a new fight may have been copied from one that still had the member.
         seen = {(each.encounter.id, each.newest) for each in before}
-        now = await self._traces.encounters(self._guild)
+        now = await self._member_data.encounters(self._guild)
         await self._sweep([each for each in now if (each.encounter.id, each.newest) not in seen], evidence_last=False)
         await self._store.wipe()
-        return [found for channel, who in self._played.items() if (found := await self._go_on(channel, who))]
+        return [found for channel, who in self._played.items() if (found := await self._resume_fight(channel, who))]
 
     async def _sweep(self, listed: list[Listed], *, evidence_last: bool) -> None:
         for each in listed:
@@ -52,8 +52,8 @@ class Erasure:
                 await self._read(each.encounter)
         names = await self._names()
         parties = await asyncio.to_thread(rows.scrubbed_parties, await self._store.parties(self._guild), names)
-        imports = await asyncio.to_thread(rows.scrubbed_imports, await self._traces.imports(self._guild), names)
-        await self._traces.forget(self._guild, self._member, parties, imports)
+        imports = await asyncio.to_thread(rows.scrubbed_imports, await self._member_data.imports(self._guild), names)
+        await self._member_data.forget(self._guild, self._member, parties, imports)
 
         touched = [each.encounter for each in listed if await self._is_touched(each.encounter, names)]
         held_back: list[StepUpdate] = []
@@ -65,13 +65,16 @@ class Erasure:
                     await self._rewrite(encounter, done, held_back if evidence_last else None)
                 finally:
                     self._fights.cache.drop(encounter.channel)
-        await self._traces.replace_steps(held_back)
+        await self._member_data.replace_steps(held_back)
         for channel in {encounter.channel for encounter in touched}:
             async with self._fights.locks[channel]:
                 self._fights.cache.drop(channel)
 
     async def _is_touched(self, encounter: EncounterRow, names: OwnNames) -> bool:
-        """Also note whom they act for. A fight that is being prepared may have only a cue for their character."""
+        """Return whether the fight needs rewriting, and record which of its combatants the member acts for.
+
+        A fight without the member's id may still have a cue for their character.
+        """
         step = None if encounter.ended else await self._fights.latest(encounter.channel)
         if step is None or step.ended or step.encounter.id != encounter.id:
             return encounter.id in self._records
@@ -106,12 +109,12 @@ class Erasure:
             updates = await asyncio.to_thread(rows.scrubbed, known, record, names)
             if held_back is not None:
                 held_back += [each for each in updates if each.number in evidence]
-            await self._traces.replace_steps([each for each in updates if each.number not in evidence])
+            await self._member_data.replace_steps([each for each in updates if each.number not in evidence])
             if page.stored[-1].number >= record.last_step:
                 break
         return record.last_step
 
-    async def _go_on(self, channel: int, played: set[int]) -> Erased | None:
+    async def _resume_fight(self, channel: int, played: set[int]) -> Erased | None:
         made = await self._fights.play_unasked(channel, RemoveMember(played))
         step = made or await self._fights.latest(channel)
         return Erased(step, is_new=made is not None) if step and not step.ended else None
