@@ -45,9 +45,11 @@ def ordinary_name(dice):
     return " ".join(words).title()
 
 
-async def largest(venue):
-    history = await venue.fights.history(await venue.latest())
-    return max(sum(map(len, (row.state, row.report, *row.new_parts.values()))) for row in history.stored)
+async def check_step_sizes(venue):
+    """A step that rolls a round, or undoes a roll, also stores a header and an opening."""
+    for row in (await venue.fights.history(await venue.latest())).stored:
+        size = len(row.state) + len(row.report)
+        assert size < 30 * ORDINARY and size + sum(map(len, row.new_parts.values())) < 40 * ORDINARY
 
 
 @contextmanager
@@ -71,12 +73,12 @@ async def test_500_with_ordinary_names_play_a_whole_round(venue, rules):
         step = await venue.play(EndTurn())
     for move in (Edit("enemies", health=9), RollRound(), End()):
         await venue.play(move)
-    assert await largest(venue) < 30 * ORDINARY
+    await check_step_sizes(venue)
 
 
 @pytest.mark.parametrize("field", ["name", "type", "weak"])
 @pytest.mark.parametrize("enemies", ["first", "last"])
-async def test_no_texts_and_no_round_take_a_step_past_30_ordinary_ones(venue, field, enemies):
+async def test_no_texts_and_no_round_make_a_step_too_large(venue, field, enemies):
     dice = venue.random
     await venue.start(enemies=enemies, order="free")
     heroes = [
@@ -94,7 +96,7 @@ async def test_no_texts_and_no_round_take_a_step_past_30_ordinary_ones(venue, fi
     for move in (End(), Remove("players"), RollRound(force=True)):
         await venue.play(move)
         await venue.undo()
-    assert await largest(venue) < 30 * ORDINARY
+    await check_step_sizes(venue)
 
 
 async def test_a_full_round_still_takes_actions_but_no_more_areas(venue):

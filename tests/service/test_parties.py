@@ -7,7 +7,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.state import Side
 from bot.rules.d20.situations import SetSituation
 from bot.rules.moves.add_combatants import Add
-from bot.rules.moves.edit_combatants import Edit
+from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.scenes.cues import AddCue
 from bot.service import parties
@@ -211,9 +211,10 @@ async def test_an_assistants_access_ends_with_the_fight_but_its_starter_keeps_wh
 
 
 async def test_a_newcomer_is_saved_with_the_effects_that_it_had_before_a_cue_changed_them(venue):
-    await venue.wolf_fight()
-    await venue.play(AddCue("Toad at half", "Toad loses Bark; Toad gains Rage: deals +1"))
     bark, hurt = Effect(name="Bark", takes=-1), CarriedState(1, False, (), ())
+    await venue.play(Add([CombatantSpec("Toad", effects=(bark,))]))
+    await venue.play(AddCue("Toad at half", "Toad loses Bark; Toad gains Rage: deals +1"))
+    await venue.play(Remove("Toad"))
     step = await venue.play(Add([CombatantSpec("Toad", health=9, effects=(bark,), carried=hurt)]))
     assert [active.effect.name for active in named(step, "Toad").effects] == ["Rage"]
     party, _ = await venue.parties.save(venue.caller(), "Bog", None)
@@ -221,6 +222,7 @@ async def test_a_newcomer_is_saved_with_the_effects_that_it_had_before_a_cue_cha
 
 
 async def test_saving_names_those_whose_d20_situations_are_left_out(venue):
+    await venue.play(End())
     await venue.start("d20", party=[CombatantSpec("Ana", owner=ANA), CombatantSpec("Bo", owner=BO)])
     await venue.play(SetSituation("half-cover", "Ana"))
     party, _ = await venue.parties.save(venue.caller(), "Heroes", None)
