@@ -97,7 +97,7 @@ class _Fight:
         """Queue unstored steps to be retried, as a player would, and note the messages due from stored ones."""
         while self.sent and self.sent[-1][1].id not in stored:
             turn, interaction = self.sent.pop()
-            replies = [reply.text for reply in interaction.said]
+            replies = [reply.text for reply in interaction.visible_replies]
             _require(not replies or "nothing changed" in replies[0], f"A step was answered but not stored: {replies}")
             self.again.appendleft(turn)
             self.totals.unstored += 1

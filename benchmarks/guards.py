@@ -34,7 +34,9 @@ async def open_guards(table: Members, user: int, panel: Message, choice: Choice)
         return panel, [choice]
     edits = panel.edits
     picked = await table.pick(user, panel, *choice)
-    second = await table.channel.until(lambda: panel if panel.edits > edits else next(iter(picked.said), None))
+    second = await table.channel.until(
+        lambda: panel if panel.edits > edits else next(iter(picked.visible_replies), None)
+    )
     if not (guards := _guards(second)):
         raise RuntimeError(f"Picking “{choice[1]['label']}” led to no guard: {second.text}")
     return second, guards

@@ -89,7 +89,9 @@ async def erase(table: Members, member: int) -> float:
     question = await (await table.command(member, "privacy", erase=True)).reply()
     began = time.perf_counter()
     pressed = await table.press(member, question, "Erase for good")
-    await table.channel.until(lambda: any("is erased" in message.text for message in (question, *pressed.said)))
+    await table.channel.until(
+        lambda: any("is erased" in message.text for message in (question, *pressed.visible_replies))
+    )
     return time.perf_counter() - began
 
 

@@ -55,7 +55,7 @@ class _Monitor:
 
     async def _check(self, name: str, interaction: Interaction, *, stores: bool) -> None:
         if bool(await self.pair.bot.query(f"{_SIZES} WHERE interaction = ?", interaction.id)) != stores:
-            raise RuntimeError(f"“{name}” stored {'no' if stores else 'a'} step: {interaction.said[0].text}")
+            raise RuntimeError(f"“{name}” stored {'no' if stores else 'a'} step: {interaction.visible_replies[0].text}")
 
     def names(self, count: int) -> list[str]:
         """Return random names, which compress badly."""

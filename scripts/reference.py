@@ -8,8 +8,8 @@ from discord import app_commands
 
 from bot.app import COGS
 from bot.rules.core.settings import SETTINGS, Settings
-from bot.rules.d20 import charts
-from bot.rules.d20.charts import ChartRow, ChartUse
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.charts import ChartRow, ChartUse
 from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
 from bot.text.settings import MEANINGS, ZEROES
 

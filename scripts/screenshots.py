@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import FloatRect, Locator
 
-from bot.demo.server import open_stage
+from bot.demo.server import open_demo
 from tests.support.browser import PHONE_WIDTH, Viewer, find_chromium, open_viewer
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -70,7 +70,7 @@ async def d20_round() -> None:
 @asynccontextmanager
 async def _demo(rules: str, seed: int = 0) -> AsyncIterator[Viewer]:
     roller = partial(random.Random(seed).randint, 1)
-    async with open_stage(rules, roller=roller) as preview, open_viewer(preview.url, _WHOLE_CHANNEL) as viewer:
+    async with open_demo(rules, roller=roller) as preview, open_viewer(preview.url, _WHOLE_CHANNEL) as viewer:
         await viewer.page.evaluate(_ADD_STYLE, _STYLE)
         yield viewer
 

@@ -65,7 +65,7 @@ async def _route(request: Request, custom_id: str, inputs: Inputs) -> None:
 async def _send_fresh_card(request: Request, inputs: Inputs) -> None:
     """Answer an unknown component with the fight's status and buttons, and return any text typed into its form."""
     step = await request.dispatcher.fights.latest(request.caller.channel)
-    post = status(request.sight_of(step), request.member) if step else Post()
+    post = status(request.view_of(step), request.member) if step else Post()
     advice = "Here is the fight, with fresh buttons." if step else "Use its command again."
     post.content = f"⚠️ That button no longer works, so nothing changed. {advice}"
     typed = "\n\n".join(filter(None, inputs.fields.values()))
@@ -150,7 +150,7 @@ async def _undo(button: ids.Undo, request: Request, inputs: Inputs) -> None:
 
 @handle.register
 async def _game_chat(button: ids.GameChat, request: Request, inputs: Inputs) -> None:
-    history, posts = request.dispatcher.retelling, []
+    history, posts = request.dispatcher.chat_history, []
     step = await request.dispatcher.fights.current_as_gm(request.caller, "game_chat")
     view = step.view(Reader.EVERYONE)
     if view.round and view.settings.game_chat:
@@ -170,7 +170,7 @@ async def _show_panel(
     request: Request, kind: Panel, who: int, at: panels.Place = panels.START, notice: str = ""
 ) -> None:
     step = await request.dispatcher.fights.current(request.caller)
-    view = request.sight_of(step)
+    view = request.view_of(step)
     await request.reply.show(await step.previewing(lambda: panels.panel(view, request.member, kind, who, at, notice)))
 
 
@@ -204,7 +204,7 @@ async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
         await _show_panel(request, panel, pick.who, notice=explain(stale))
     else:
         on_panel = request.reply.on_panel and not step.long_round  # a slow redraw must not delay the step's post
-        redrawn = panels.after_pick(request.sight_of(step), request.member, panel, pick.who) if on_panel else None
+        redrawn = panels.after_pick(request.view_of(step), request.member, panel, pick.who) if on_panel else None
         await request.announce(step, redrawn=redrawn)
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled
 from bot.delivery.dispatcher import Request
-from bot.delivery.error_handler import apology
+from bot.delivery.error_handler import error_reply
 from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
 from bot.service.characters import FIELDS, Changes, Character
@@ -82,7 +82,7 @@ async def _show(request: Request, shown: Character | None, notice: str = "") -> 
     """Show the character panel, by default for the member's only character or the one that they are playing."""
     own = await request.dispatcher.characters.own(request.caller)
     step = await request.dispatcher.fights.latest(request.caller.channel)
-    view = request.sight_of(step) if step else None
+    view = request.view_of(step) if step else None
     playing = (each for each in own if len(own) == 1 or (view and view.playing_as(request.member, each.name)))
     shown = shown or next(playing, None)
     post = views.panel(own, shown, view, request.member, notice)
@@ -108,7 +108,7 @@ async def _delete(button: ids.DeleteCharacter, request: Request, inputs: Inputs)
 async def _use(button: ids.UseCharacter, request: Request, inputs: Inputs) -> None:
     service = request.dispatcher.characters
     step, character = await service.bring_sheet(request.caller, button.character, borrowing=button.borrow)
-    view = request.sight_of(step)
+    view = request.view_of(step)
     await request.announce(step, [*views.left_out(character, view), *views.type_kept(character, view, request.member)])
 
 
@@ -129,7 +129,7 @@ async def _new_character(request: Request) -> Character:
     """Return the defaults of the new character form: an unsaved character that the member plays, if any."""
     saved = {fold(each.name) for each in await request.dispatcher.characters.own(request.caller)}
     step = await request.dispatcher.fights.latest(request.caller.channel)
-    playing = request.sight_of(step).owned_by(request.member) if step else []
+    playing = request.view_of(step).owned_by(request.member) if step else []
     unsaved = (Character(name_of(each), each.type) for each in playing if fold(name_of(each)) not in saved)
     return next(unsaved, Character("" if saved else request.caller.name))
 
@@ -148,7 +148,7 @@ async def _submit(request: Request, form: ids.CharacterForm, typed: dict[str, st
             kept = True
         except StorageError:
             kept = False
-        await request.reply.private(views.refused(apology(error), form, typed, kept=kept))
+        await request.reply.private(views.refused(error_reply(error), form, typed, kept=kept))
         return
     await service.drop_kept(caller, key)
     await _show(request, character, _SAVED)
@@ -160,4 +160,4 @@ async def _accept(button: ids.AcceptSheets, request: Request, inputs: Inputs) ->
         await request.play(AcceptSheets(list(button.tokens)))
     else:
         step = await request.dispatcher.fights.current_as_gm(request.caller, "accept_sheets", still_open=True)
-        await request.reply.private(sheet_approval.listing(request.sight_of(step)))
+        await request.reply.private(sheet_approval.listing(request.view_of(step)))

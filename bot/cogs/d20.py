@@ -7,17 +7,17 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, choices, given, labelled
-from bot.rules.d20 import charts
-from bot.rules.d20.areas import Area, OnSave
-from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.conditions import SetCondition
-from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import D20Heal, Length, Rest, Stabilize
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.reactions import React
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Ability, Class, ReactionKind, Save, Weapon
+from bot.rules.d20.actions.areas import Area, OnSave
+from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.actions.conditions import SetCondition
+from bot.rules.d20.actions.dying import DyingRoll
+from bot.rules.d20.actions.healing import D20Heal, Rest, RestLength, Stabilize
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.actions.situations import SetSituation
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.state import Ability, Class, ReactionKind, Save, Weapon
 from bot.text.d20.charts import CONDITIONS, effect, suggest
 from bot.text.d20.roll_text import STATS
 
@@ -246,4 +246,4 @@ class D20Cog(BaseCog):
     @app_commands.describe(length="How long")
     @app_commands.choices(length=labelled(short="short: half their maximum health", long="long: all of it"))
     async def rest(self, interaction: discord.Interaction, length: str) -> None:
-        await self.dispatcher.play(interaction, Rest(Length(length)))
+        await self.dispatcher.play(interaction, Rest(RestLength(length)))

@@ -76,7 +76,7 @@ class EncounterCog(BaseCog):
                 await request.emit(parties.arrival(saved, step.view(Reader.GM)))
                 await request.reply.private(cues.brought(saved, step.view(Reader.GM)))
             thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-            if thread and thread.is_private() and await self.dispatcher.boards.trouble(step) is SendError.NO_ACCESS:
+            if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
                 detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
                 await request.emit([Line("I am not in this private thread.", detail, "⚠️")])
             elif missing := missing_permissions(interaction.app_permissions, thread=thread is not None):
@@ -176,7 +176,7 @@ async def _next_fight(button: ids.NextFight, request: Request, inputs: Inputs) -
     fights = request.dispatcher.fights
     if button.wounds is None:
         last = await last_fight(fights, request.caller)
-        await request.reply.private(next_fight_question(request.sight_of(last), await newer_rulebook(fights, last)))
+        await request.reply.private(next_fight_question(request.view_of(last), await newer_rulebook(fights, last)))
     else:
         await _start_next(request, None, wounds=button.wounds)
 

@@ -22,7 +22,7 @@ async def _join(request: Request, move: Join, saved: str = "") -> None:
     except Unclaimed:
         await _ask_who_joins(request, damage_type(move.type or "") or "")
     else:
-        view = request.sight_of(step)
+        view = request.view_of(step)
         await request.announce(step, characters.left_out(character, view) if character else ())
         if not character and (
             claimed := [event.who for event in step.seen_by(Reader.EVERYONE).events if isinstance(event, Claimed)]

@@ -10,12 +10,12 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import AS, BaseCog, Inputs, handle
 from bot.delivery.dispatcher import Request
-from bot.delivery.error_handler import apology
+from bot.delivery.error_handler import error_reply
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.plans import NO_ACTION
 from bot.rules.moves.emotes import PostEmote
-from bot.rules.parsing.names import prose
+from bot.rules.parsing.names import clean_multiline
 from bot.service.drafts import Written
 from bot.service.emotes import Page
 from bot.service.plans import Picked, Typed
@@ -58,7 +58,10 @@ class WritingCog(BaseCog):
         cancel: bool = False,
         attack: int | None = None,
     ) -> None:
-        choice, written = Typed(typed_action(action), target, attack), None if emote is None else Written(prose(emote))
+        choice, written = (
+            Typed(typed_action(action), target, attack),
+            None if emote is None else Written(clean_multiline(emote)),
+        )
         async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
             if cancel and (written or choice != Typed()):
                 raise Refusal("cancel_or_plan")
@@ -75,7 +78,7 @@ class WritingCog(BaseCog):
     @app_commands.describe(text="Your emote; the Write button has room for paragraphs", actor=AS)
     @app_commands.autocomplete(actor=autocomplete.actor)
     async def emote(self, interaction: discord.Interaction, text: str, actor: str | None = None) -> None:
-        written = Written(prose(text))
+        written = Written(clean_multiline(text))
         async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
             step = await self.dispatcher.emotes.write(request.caller, PostEmote(len(written.text), actor), written)
             await request.announce(step, discreet=True)  # or the original would stay readable after an edit
@@ -100,12 +103,14 @@ async def _keeping_text(request: Request, written: Written | None) -> AsyncItera
             raise
         except (StorageError, Refusal):
             after = returned(written.text)
-        *before, last = apology(error)
+        *before, last = error_reply(error)
         await request.reply.private([*before, replace(after, content=f"{last.content}\n{after.content}")])
 
 
 def _written(inputs: Inputs, source: int | None = None) -> Written:
-    return Written(prose(inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")), source or 0)
+    return Written(
+        clean_multiline(inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")), source or 0
+    )
 
 
 async def _send(request: Request, who: CombatantRef | None, choice: Typed | Picked, written: Written | None) -> None:

@@ -32,7 +32,7 @@ Json = dict[str, Any]
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
 """The exceptions that a request to Discord can raise."""
 
-PATIENCE = 12.0
+REQUEST_TIMEOUT = 12.0
 _TOKEN_TIMEOUT = 6.0
 _MAX_CONCURRENT, _SLOT_SECONDS = 8, 0.3
 _PAGE, _MAX_PAGES = 100, 10
@@ -111,7 +111,7 @@ class Channels:
             async with self._slots:
                 task = asyncio.create_task(call)
                 await self._wait(task, _SLOT_SECONDS)
-            if not await self._wait(task, PATIENCE):
+            if not await self._wait(task, REQUEST_TIMEOUT):
                 raise TimeoutError
         finally:
             if task is None:

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
-from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, trouble_of
+from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
 from bot.rules.core.visibility import Reader
 from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.steps import Step
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress
 from bot.storage.store import Store
-from bot.views.posts import Post, Verb, address
+from bot.views import ids
+from bot.views.posts import Post
 from bot.views.status import board
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,7 @@ class _Board:
     unconfirmed: bool  # a board with an unknown id may already be in the channel
     shown: int | None = None  # a hash of its content
     pin_due: bool = True  # until it is known to be pinned, or Discord refuses the pin
-    trouble: SendError | None = None
+    error: SendError | None = None
     permissions: int | None = None  # the bot's permissions at the last interaction
     denials: int = 0
     paused_until: float = 0.0
@@ -57,11 +58,11 @@ class Boards:
         if earlier is None:
             self.tasks.later(key, 0 if step.number == 1 else self._pause(), partial(self._update, key))
 
-    async def trouble(self, step: Step) -> SendError | None:
+    async def error(self, step: Step) -> SendError | None:
         """Draw the board now, and return the error that prevents it, if any."""
         await self._attempt(step)
         state = self.known.get(step.encounter.id)
-        return state.trouble if state else None
+        return state.error if state else None
 
     def try_again(self, step: Step) -> None:
         """End any pause after a 403 and schedule a redraw."""
@@ -101,17 +102,17 @@ class Boards:
             if step.at >= state.paused_until or step.ended:
                 try:
                     await self._draw(step, state)
-                    state.trouble, state.denials = None, 0
+                    state.error, state.denials = None, 0
                 except SEND_ERRORS as error:
                     log.warning("Cannot draw the board in channel %d: %s", step.encounter.channel, describe(error))
-                    state.trouble = trouble_of(error)
-                    if state.trouble in DENIED:
+                    state.error = classify_error(error)
+                    if state.error in DENIED:
                         state.paused_until = step.at + _PAUSES[min(state.denials, len(_PAUSES) - 1)]
                         state.denials += 1
         # An open fight's denied board stays marked as undrawn, so that a restart tries again.
-        if state.trouble is not SendError.PASSING and (step.ended or state.trouble not in DENIED):
+        if state.error is not SendError.TRANSIENT and (step.ended or state.error not in DENIED):
             self._store.note(key, Progress(drawn=step.number))
-        elif state.trouble is SendError.PASSING and state.failures < len(RETRIES):
+        elif state.error is SendError.TRANSIENT and state.failures < len(RETRIES):
             state.failures += 1
             return RETRIES[state.failures - 1]
         state.failures = 0
@@ -157,7 +158,7 @@ class Boards:
             if may_have_arrived(error):
                 raise
             return None
-        status = address(Verb.STATUS, step.encounter.id)
+        status = ids.encode(ids.Status(step.encounter.id))
         return next((each.id for each in history if each.only_embed and status in each.addresses), None)
 
     async def _pin(self, channel: int, state: _Board, *, pinned: bool) -> None:
@@ -167,7 +168,7 @@ class Boards:
         try:
             await self._channels.pin(channel, state.message, pinned=pinned)
         except SEND_ERRORS as error:
-            if trouble_of(error) is SendError.PASSING and code_of(error) != MESSAGE_GONE:
+            if classify_error(error) is SendError.TRANSIENT and code_of(error) != MESSAGE_GONE:
                 raise
             log.info("Cannot %s the board in channel %d: %s", "pin" if pinned else "unpin", channel, describe(error))
         state.pin_due = False

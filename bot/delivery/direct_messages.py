@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe
-from bot.delivery.send_errors import SendError, trouble_of
+from bot.delivery.send_errors import SendError, classify_error
 from bot.rules.core.state import FORMER_MEMBER
 from bot.service.channel_state import Tasks
 from bot.views.posts import Post
@@ -30,7 +30,7 @@ class DirectMessages:
                     await self._channels.send(channel, post)
             except SEND_ERRORS as error:
                 log.warning("Cannot write to member %d: %s", member, describe(error))
-                if trouble_of(error) is not SendError.PASSING:
+                if classify_error(error) is not SendError.TRANSIENT:
                     self._close(member)
 
     def _close(self, member: int) -> None:

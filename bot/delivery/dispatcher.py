@@ -11,10 +11,10 @@ import discord
 from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
 from bot.delivery.direct_messages import DirectMessages
-from bot.delivery.error_handler import apology, restart_notice
+from bot.delivery.error_handler import error_reply, restart_notice
 from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
-from bot.delivery.pending_messages import PendingMessage, letters_of
+from bot.delivery.pending_messages import PendingMessage, pending_messages_of
 from bot.delivery.reply import Reply, ReplyContext
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
@@ -97,9 +97,9 @@ class Request:
 
     async def view(self) -> FightView:
         """Return the channel's fight as this member may see it."""
-        return self.sight_of(await self.dispatcher.fights.current(self.caller))
+        return self.view_of(await self.dispatcher.fights.current(self.caller))
 
-    def sight_of(self, step: Step) -> FightView:
+    def view_of(self, step: Step) -> FightView:
         return step.view(step.reader(self.member))
 
     async def play(self, move: AnyMove) -> None:
@@ -109,7 +109,7 @@ class Request:
         """Play a move that posts nothing in the channel. The caller must reply."""
         step = await self.dispatcher.fights.play(self.caller, move)
         self.dispatcher.outbox.skip(step)
-        return self.sight_of(step)
+        return self.view_of(step)
 
     async def announce(
         self,
@@ -139,7 +139,7 @@ class Request:
 
     def draw(self, step: Step) -> None:
         """Render a step's messages while it is being committed."""
-        self._drawn = step, letters_of(step, self.reply)
+        self._drawn = step, pending_messages_of(step, self.reply)
 
     async def undo(self, expected: int | None = None) -> None:
         step = await self.dispatcher.fights.undo(self.caller, expected)
@@ -148,7 +148,7 @@ class Request:
             return
         self.dispatcher.outbox.skip(step)
         await self.reply.show(
-            round_review.review(self.sight_of(step), notice="The retargeting is undone. This is the draft now.")
+            round_review.review(self.view_of(step), notice="The retargeting is undone. This is the draft now.")
         )
 
     async def emit(self, lines: Iterable[Line]) -> None:
@@ -172,7 +172,7 @@ class Dispatcher:
         self.rulebooks = Rulebooks(self.fights, self.servers)
         self.starter = FightStarter(self.fights, self.servers, self.parties, self.rulebooks)
         self.characters = Characters(self.fights)
-        self.retelling = GameChatHistory(store)
+        self.chat_history = GameChatHistory(store)
         self.privacy = Privacy(self.fights)
         self.imports = Imports(self.fights)
         self.plans, self.emotes = Plans(self.fights), Emotes(self.fights)
@@ -188,7 +188,7 @@ class Dispatcher:
         """Restore the timers, and post the steps and boards that the previous run did not."""
         unposted, undrawn = await self.fights.resume()
         for step in unposted:
-            self.outbox.enqueue(step.encounter.channel, letters_of(step, None, doubted=True))
+            self.outbox.enqueue(step.encounter.channel, pending_messages_of(step, None, doubted=True))
         for channel in self.outbox.queues:
             self.outbox.tasks.start(self.outbox.flush(channel))
         for step in undrawn:
@@ -232,7 +232,7 @@ class Dispatcher:
             yield Request(self, interaction, reply, encounter)
         except Exception as error:
             step = self.fights.cache.get(interaction.channel_id or 0)
-            await reply.private(apology(error, no_gm=step is not None and step.gms == (FORMER_MEMBER,)))
+            await reply.private(error_reply(error, no_gm=step is not None and step.gms == (FORMER_MEMBER,)))
         finally:
             await reply.finish(self._channels)
             self._requests.discard(task)
@@ -251,9 +251,9 @@ class Dispatcher:
         messages: Sequence[PendingMessage] = (),
     ) -> None:
         """Post a committed step, and send its private messages to the member who made it."""
-        self.outbox.enqueue(step.encounter.channel, messages := messages or letters_of(step, reply))
-        if (first := messages[0]).bearing.card and first.post and first.post.on_card is not None:
-            self._context.rewrite(first.bearing.card)
+        self.outbox.enqueue(step.encounter.channel, messages := messages or pending_messages_of(step, reply))
+        if (first := messages[0]).role.card and first.post and first.post.on_card is not None:
+            self._context.rewrite(first.role.card)
         if step.number == 1:
             self.boards.begin(step)
         try:
@@ -281,7 +281,7 @@ class Dispatcher:
             await reply.private(private)
 
     async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
-        if earlier := await self.retelling.unpasted(step):  # there may be hundreds
+        if earlier := await self.chat_history.unpasted(step):  # there may be hundreds
             return await asyncio.to_thread(game_chat.of_step, public, earlier)
         return game_chat.of_step(public, [])
 

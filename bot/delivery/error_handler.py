@@ -13,7 +13,7 @@ from bot.views.posts import Post, note, returned
 log = logging.getLogger(__name__)
 
 
-def apology(error: Exception, *, no_gm: bool = False) -> list[Post]:
+def error_reply(error: Exception, *, no_gm: bool = False) -> list[Post]:
     if isinstance(error, Refusal):
         return note(explain(error, no_gm=no_gm), icon="⚠️")
     if isinstance(error, RosterError):

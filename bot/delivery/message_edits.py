@@ -14,7 +14,7 @@ from msgspec import Struct, msgpack
 
 from bot.delivery.api import SEND_ERRORS, Channels, code_of, describe, may_have_arrived
 from bot.delivery.pending_messages import PendingMessage
-from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, trouble_of
+from bot.delivery.send_errors import DENIED, MESSAGE_GONE, SendError, classify_error
 from bot.service.channel_state import Cache, Tasks
 from bot.storage.errors import StorageError
 from bot.storage.records import Progress
@@ -68,7 +68,7 @@ class Controls:
         """Append a result to the card that it was picked on. Return False if it has to be posted instead."""
         post, reply, state = pending.post, pending.reply, await self._state(channel, pending)
         stored = state.stored
-        if post is None or post.on_card is None or pending.bearing.card != stored.card or state.corrections:
+        if post is None or post.on_card is None or pending.role.card != stored.card or state.corrections:
             return False
         # A step without a reply is from before a restart, so read the card to see whether it has the result.
         before = (state.text or reply.pressed_text) if reply else await self._text(channel, stored.card)
@@ -94,8 +94,8 @@ class Controls:
         """Record a handled message. After a step's last message, store the channel's progress."""
         state, post = await self._state(channel, pending), pending.post
         stored = state.stored
-        if pending.part == 0 and pending.bearing.ends is not None:
-            stored.past |= {life: pending.number for life in Life if life <= pending.bearing.ends}
+        if pending.part == 0 and pending.role.ends is not None:
+            stored.past |= {life: pending.number for life in Life if life <= pending.role.ends}
             stored.card, state.text = 0, None
         if post is not None and pending.message is not None:
             if any(post.rows) and post.life is not Life.FIGHT:
@@ -104,9 +104,9 @@ class Controls:
                 stored.card, stored.briefing, state.text = pending.message, post.briefing, post.content
         if not pending.last:
             return
-        if pending.bearing.undid and pending.bearing.undid_emote:
-            self.tasks.start(self._mark_emote_undone(channel, pending.encounter, pending.bearing.undid))
-        if stored.results and stored.results[-1][0] == pending.bearing.undid:
+        if pending.role.undid and pending.role.undid_emote:
+            self.tasks.start(self._mark_emote_undone(channel, pending.encounter, pending.role.undid))
+        if stored.results and stored.results[-1][0] == pending.role.undid:
             self._remove_result(state, pending)
         removing = (pending.arrived or post is None) and self._expired(stored) and pending.at >= state.paused_until
 
@@ -115,12 +115,12 @@ class Controls:
 
         async def remove_controls() -> None:
             await self._remove_controls(state, pending.at)
-            if pending.bearing.final:  # after a crash, no later step would retry the removal
+            if pending.role.final:  # after a crash, no later step would retry the removal
                 save_progress()
 
         if removing:
             self.tasks.start(remove_controls())
-        if not (removing and pending.bearing.final):
+        if not (removing and pending.role.final):
             save_progress()
 
     async def _mark_emote_undone(self, channel: int, encounter: int, number: int) -> None:
@@ -166,7 +166,7 @@ class Controls:
             stored = state.stored
             for message in self._expired(stored):
                 failure = await self._edit(state, message, {"components": []})
-                if failure is SendError.PASSING and len(stored.live) < 4 * _MOST_LIVE:
+                if failure is SendError.TRANSIENT and len(stored.live) < 4 * _MOST_LIVE:
                     break
                 done = self._expired(stored) if failure in DENIED else [message]
                 stored.live = [each for each in stored.live if each[0] not in done]
@@ -184,7 +184,7 @@ class Controls:
                     text = (message == stored.card and state.text) or await self._text(state.id, message)
                     if text is None:
                         return
-                    post, face = Post(text.rsplit("\n", lines)[0]), undo.bearing.face
+                    post, face = Post(text.rsplit("\n", lines)[0]), undo.role.face
                     if face and message == stored.card:
                         state.text, stored.briefing = _with_briefing(post.content, stored.briefing, face)
                         post = Post(state.text, rows=face.rows)
@@ -200,9 +200,9 @@ class Controls:
             async with self._edit_slots:
                 await self._channels.edit(state.id, message, changes)
         except SEND_ERRORS as error:
-            failure = trouble_of(error)
+            failure = classify_error(error)
             log.info("Cannot edit an earlier message in channel %d: %s", state.id, describe(error))
-            return SendError.GONE if failure is SendError.PASSING and getattr(error, "status", 0) == 404 else failure
+            return SendError.GONE if failure is SendError.TRANSIENT and getattr(error, "status", 0) == 404 else failure
         return None
 
     async def _text(self, channel: int, message: int) -> str | None:

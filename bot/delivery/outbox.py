@@ -14,9 +14,9 @@ import discord
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
 from bot.delivery.direct_messages import DirectMessages
 from bot.delivery.message_edits import Controls
-from bot.delivery.pending_messages import PROBE, PendingMessage, letters_of, recognise, stand_in
+from bot.delivery.pending_messages import PROBE, PendingMessage, pending_messages_of, recognise, stand_in
 from bot.delivery.reply import Reply
-from bot.delivery.send_errors import SendError, explanation, trouble_of
+from bot.delivery.send_errors import SendError, classify_error, explanation
 from bot.service.channel_state import IDLE_SECONDS, Tasks
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights
@@ -91,17 +91,17 @@ class Outbox:
         """Try to post the first queued message, and return whether to continue with the next."""
         pending = queue.messages[0]
         if (
-            pending.bearing.card
+            pending.role.card
             and pending.part == 0
             and not pending.failures
             and await self.controls.write_into_card(channel, pending)
         ):
             pending.post = None
         failure = await self._post(channel, queue, pending)
-        if failure is SendError.PASSING and pending.failures > 1 and await self._probe_succeeds(channel, queue):
+        if failure is SendError.TRANSIENT and pending.failures > 1 and await self._probe_succeeds(channel, queue):
             still_stuck = await self._post(channel, queue, pending) is not None
             failure = SendError.REJECTED if still_stuck else None
-        if failure is SendError.PASSING and queue.retries < len(BACKOFF):
+        if failure is SendError.TRANSIENT and queue.retries < len(BACKOFF):
             self.tasks.later(channel, BACKOFF[queue.retries], partial(self.flush, channel))
             queue.retries += 1
             return False
@@ -148,7 +148,7 @@ class Outbox:
             return None
         if SendError.GONE in queue.reported:
             return SendError.GONE
-        failure = SendError.PASSING
+        failure = SendError.TRANSIENT
         for route, direct in self._routes(channel, queue, pending):
             if pending.doubted and not await self._check_history(channel, queue, pending):
                 break
@@ -159,8 +159,8 @@ class Outbox:
             except SEND_ERRORS as error:
                 log.warning("Cannot post step %d in channel %d: %s", pending.number, channel, describe(error))
                 pending.doubted = may_have_arrived(error)
-                if direct or trouble_of(error) is SendError.FILTERED:
-                    failure = trouble_of(error)
+                if direct or classify_error(error) is SendError.FILTERED:
+                    failure = classify_error(error)
                 if failure in _MESSAGE_ERRORS:
                     break
             else:
@@ -230,6 +230,6 @@ class Outbox:
             first = queue.messages[0]
             unposted = [step for step in unposted if (step.encounter.id, step.number) < (first.encounter, first.number)]
         queue.messages.extendleft(
-            reversed([each for step in unposted for each in letters_of(step, None, doubted=True)])
+            reversed([each for step in unposted for each in pending_messages_of(step, None, doubted=True)])
         )
         return True

@@ -46,7 +46,7 @@ class PendingMessage:
     part: int
     last: bool
     doubted: bool = False  # it may be in the channel already
-    bearing: MessageRole = field(default_factory=MessageRole)
+    role: MessageRole = field(default_factory=MessageRole)
     variant: int = 0  # gives a replacement post its own nonce
     arrived: bool = False
     message: int | None = None  # its id, once that is known
@@ -57,7 +57,7 @@ class PendingMessage:
         return f"{self.encounter:x}{self.number:06x}{self.part + self.variant:03x}"
 
 
-def letters_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> list[PendingMessage]:
+def pending_messages_of(step: Step, reply: Reply | None, *, doubted: bool = False) -> list[PendingMessage]:
     posts: Sequence[Post | None]
     shared = (step.encounter.id, step.number, step.at, step.interaction, step.gms, step.actor in step.gms, reply)
     try:

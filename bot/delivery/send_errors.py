@@ -18,7 +18,7 @@ MESSAGE_GONE = 10008
 
 
 class SendError(Enum):
-    PASSING = auto()  # worth trying again
+    TRANSIENT = auto()  # worth trying again
     NO_ACCESS = auto()  # as in a private thread that the bot has not been added to
     FORBIDDEN = auto()
     LOCKED = auto()
@@ -35,19 +35,19 @@ _BY_CODE = {
     **dict.fromkeys((50083, 160005), SendError.LOCKED),
     **dict.fromkeys((200000, 200001, 240000), SendError.FILTERED),
 }
-_BY_STATUS = {401: SendError.FORBIDDEN, 403: SendError.FORBIDDEN, 404: SendError.PASSING}
+_BY_STATUS = {401: SendError.FORBIDDEN, 403: SendError.FORBIDDEN, 404: SendError.TRANSIENT}
 
 
-def trouble_of(error: BaseException) -> SendError:
+def classify_error(error: BaseException) -> SendError:
     if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429:
-        return SendError.PASSING
+        return SendError.TRANSIENT
     return _BY_CODE.get(error.code) or _BY_STATUS.get(error.status, SendError.REJECTED)
 
 
 _LATER = "The fight is saved, and what is missing will be posted with its next step."
 _SEE_STATUS = "The fight is saved, and /status shows it."
 _EXPLANATIONS = {
-    SendError.PASSING: "Discord keeps failing to post in {}. " + _LATER,
+    SendError.TRANSIENT: "Discord keeps failing to post in {}. " + _LATER,
     SendError.NO_ACCESS: "I have no access to {}. If it is a private thread, @mention me there to add me; "
     "otherwise give me View Channel (and Connect, in a voice channel). " + _LATER,
     SendError.FORBIDDEN: "I lack permission to post in {}: give me Send Messages "

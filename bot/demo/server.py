@@ -24,7 +24,7 @@ _SETTLE_TIMEOUT = 120.0  # for the bot to finish one command, on a slow machine
 
 
 @asynccontextmanager
-async def open_stage(
+async def open_demo(
     rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
 ) -> AsyncIterator[simcord.Preview]:
     """Set up the fight and serve its page, viewed as the GM. `roller` rolls all dice after the setup."""
@@ -108,7 +108,7 @@ def run(rules: str, port: int | None, starter: str | None = None) -> int:
 async def _serve(rules: str, port: int | None, starter: str | None) -> None:
     stop = asyncio.Event()
     with on_stop_signal(stop.set):
-        async with open_stage(rules, port, starter=starter) as preview:
+        async with open_demo(rules, port, starter=starter) as preview:
             if stop.is_set():
                 return
             print(_GREETING.format(url=preview.url, advice=demo_fight(rules, starter).advice), flush=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from bot.forecast.pace import Pace, Timing
-from bot.forecast.process import study_apart
-from bot.forecast.study import Advice, ForecastResult
+from bot.forecast.process import simulate_in_subprocess
+from bot.forecast.simulation import Advice, ForecastResult
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
 from bot.forecast.tuning import scaled, standing_enemies
 from bot.rules.catalog import RULE_SETS
@@ -24,7 +24,7 @@ class Forecast:
     """A finished forecast. Only the GM may see it, since it includes secrets."""
 
     findings: ForecastResult
-    wished_rounds: int | None
+    target_rounds: int | None
     timing: Timing
     players: int  # the number of characters who take part
     absent: list[str]  # the names of combatants who are away or hidden
@@ -37,7 +37,7 @@ class Forecast:
     set_off: tuple[int, ...] = ()  # the cues that the advised health would fire at once
 
 
-async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidden: bool = False) -> Forecast:
+async def forecast(fight: Fight, target_rounds: int | None, pace: Pace, *, hidden: bool = False) -> Forecast:
     if hidden:
         fight = copy_of(fight)
         for combatant in fight.roster.values():
@@ -46,13 +46,15 @@ async def forecast(fight: Fight, wished_rounds: int | None, pace: Pace, *, hidde
         raise Refusal("forecast_needs_players")
     if not standing_enemies(fight):
         raise Refusal("forecast_needs_enemies")
-    if wished_rounds is not None:
+    if target_rounds is not None:
         first = first_round(fight)
-        limits.within("fight_length", wished_rounds, first, first + MOST_ROUNDS - 1)
-    return replace(forecast_from(fight, await study_apart(fight, wished_rounds), wished_rounds, pace), hidden=hidden)
+        limits.within("fight_length", target_rounds, first, first + MOST_ROUNDS - 1)
+    return replace(
+        forecast_from(fight, await simulate_in_subprocess(fight, target_rounds), target_rounds, pace), hidden=hidden
+    )
 
 
-def forecast_from(fight: Fight, result: ForecastResult, wished_rounds: int | None, pace: Pace) -> Forecast:
+def forecast_from(fight: Fight, result: ForecastResult, target_rounds: int | None, pace: Pace) -> Forecast:
     advised, set_off = [], tuple[int, ...]()
     if isinstance(result.advice, Advice):
         tuned = scaled(fight, result.advice.toughest)
@@ -65,7 +67,7 @@ def forecast_from(fight: Fight, result: ForecastResult, wished_rounds: int | Non
     party = [c for c in fight.side(Side.PLAYERS) if c.is_character and c not in absent]
     return Forecast(
         result,
-        wished_rounds,
+        target_rounds,
         Timing.of(fight, pace),
         len(party),
         [combatant.name for combatant in absent],

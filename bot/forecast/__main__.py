@@ -4,8 +4,8 @@ import pickle
 import sys
 import time
 
-from bot.forecast.study import study
+from bot.forecast.simulation import simulate
 
 if __name__ == "__main__":
     fight, wished_rounds = pickle.load(sys.stdin.buffer)
-    pickle.dump(study(fight, wished_rounds, time.monotonic), sys.stdout.buffer)
+    pickle.dump(simulate(fight, wished_rounds, time.monotonic), sys.stdout.buffer)

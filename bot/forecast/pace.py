@@ -8,7 +8,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Fight
 
-FEWEST_TIMED = 20
+MIN_TIMED_TURNS = 20
 _DEFAULT_TURN_SECONDS = 90
 _SHARE_IF_ALL_PLAN = 6 / 8  # in a round of seven characters and the enemies; the size of past fights is not known
 
@@ -24,7 +24,7 @@ class Pace:
 
     @property
     def measured(self) -> bool:
-        return self.turns >= FEWEST_TIMED and self.turns > self.planned_turns
+        return self.turns >= MIN_TIMED_TURNS and self.turns > self.planned_turns
 
     @property
     def turn_seconds(self) -> float:

@@ -7,7 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
-from bot.forecast.study import ForecastResult, longest_seconds
+from bot.forecast.simulation import ForecastResult, longest_seconds
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight
 
@@ -15,9 +15,9 @@ _GRACE_SECONDS = 1.2  # for Python to start, and for the current simulated turn 
 _process_slots = threading.BoundedSemaphore(2)
 
 
-async def study_apart(fight: Fight, wished_rounds: int | None) -> ForecastResult:
+async def simulate_in_subprocess(fight: Fight, target_rounds: int | None) -> ForecastResult:
     """Run the simulation in a subprocess. On a timeout, kill it and return an empty result."""
-    job = pickle.dumps((fight, wished_rounds))
+    job = pickle.dumps((fight, target_rounds))
     return await asyncio.to_thread(_run, job, longest_seconds(fight) + _GRACE_SECONDS)
 
 

@@ -38,8 +38,8 @@ class WinChance:
         return WinChance(self.wins * factor, self.trials * factor)
 
 
-GOAL = 5  # stop at this margin of error, in percentage points
-FEWEST = 5  # fewer trials than this give no useful result
+TARGET_MARGIN = 5  # stop at this margin of error, in percentage points
+MIN_TRIALS = 5  # fewer trials than this give no useful result
 
 Clock = Callable[[], float]
 
@@ -56,8 +56,8 @@ def sample(fight: Fight, clock: Clock, until: float, at_most: float) -> list[Tri
         trials.append(trial)
         wins += trial.ending is Ending.WON
         odds = WinChance(wins, len(trials))
-        if odds.margin <= GOAL:
+        if odds.margin <= TARGET_MARGIN:
             break
         spent = clock() - began
-        deadline = at_most if spent and odds.times((at_most - began) / spent).margin <= GOAL else until
+        deadline = at_most if spent and odds.times((at_most - began) / spent).margin <= TARGET_MARGIN else until
     return trials

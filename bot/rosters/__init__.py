@@ -1,7 +1,7 @@
 """Import rosters from files and pasted text, and export them as CSV or as an editable list."""
 
 from bot.rosters.errors import RosterError
-from bot.rosters.reader import MAX_BYTES, read_apart, read_file, read_text
+from bot.rosters.reader import MAX_BYTES, read_file, read_in_subprocess, read_text
 from bot.rosters.roster import Guess, Roster
 from bot.rosters.writer import write_csv, write_list
 
@@ -10,8 +10,8 @@ __all__ = [
     "Guess",
     "Roster",
     "RosterError",
-    "read_apart",
     "read_file",
+    "read_in_subprocess",
     "read_text",
     "write_csv",
     "write_list",

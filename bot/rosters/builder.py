@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.rosters import words
 from bot.rosters.entry import MAX_COMMENT, RosterEntry, omission
-from bot.rosters.errors import MOST_NAMED, RosterError, quote
+from bot.rosters.errors import MAX_PROBLEMS, RosterError, quote
 from bot.rosters.listing import list_line, unmask
 from bot.rosters.roster import Guess, Roster, SignUpEvent
 from bot.rosters.text import key
@@ -129,7 +129,7 @@ class RosterBuilder:
         guesses = sorted(dict.fromkeys(self.guesses), key=lambda guess: guess.line)
         if self.problems or not specs:
             lines = self.problems or [_NOBODY, *(f"Line {g.line}: {g.text}. {g.why}." for g in guesses if g.line)]
-            raise RosterError("\n".join(lines[:MOST_NAMED]))
+            raise RosterError("\n".join(lines[:MAX_PROBLEMS]))
         events = defaultdict(list)
         for line, title in self.events.items():
             events[title].append(line)

@@ -3,7 +3,7 @@
 from bot.rosters.listing import unmask
 
 SAVE_AS = "Save the roster as .xlsx or CSV UTF-8, or paste it as text."
-MOST_NAMED = 5
+MAX_PROBLEMS = 5
 
 
 class RosterError(Exception):

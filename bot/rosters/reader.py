@@ -107,7 +107,7 @@ MAX_SECONDS = 5.0
 MAX_MEMORY = 500 * 2**20
 
 
-def read_apart(filename: str, data: bytes) -> Roster:
+def read_in_subprocess(filename: str, data: bytes) -> Roster:
     """Run `read_file` in a subprocess with time and memory limits, and block until it ends.
 
     Even a small workbook can take minutes or gigabytes to read.

@@ -12,7 +12,7 @@ from bot.rules.moves.add_combatants import Join, Unclaimed, require_may_join
 from bot.rules.moves.load_character import JoinAsSaved, LoadSavedSheet, playing_as
 from bot.rules.moves.player_sheets import personal, rewritten
 from bot.rules.parsing.damage_types import damage_type, one_type
-from bot.rules.parsing.names import checked, clean, fold
+from bot.rules.parsing.names import checked_text, clean, fold
 from bot.service import portraits
 from bot.service.channel_state import Locks
 from bot.service.fights import Fights
@@ -84,7 +84,7 @@ class Characters:
         playing = step.fight.owned_by(caller.member) if step else []
         async with self._locks[caller.member]:
             rows = await self._rows(caller)
-            name = _default_name(caller, rows, playing) if typed is None else checked(typed)
+            name = _default_name(caller, rows, playing) if typed is None else checked_text(typed)
             old = next(iter(called(rows, name)), None)
             if typed is None and rows and old is None and not (playing and changes == Changes()):
                 raise Refusal("which_to_change", names=[row.name for row in rows])
@@ -102,7 +102,7 @@ class Characters:
             rows = await self._rows(caller)
             old = _picked(rows, id) if id else None
             character = _decoded(old) if old else Character("")
-            character = replace(character, name=checked(character.name if name is None else name))
+            character = replace(character, name=checked_text(character.name if name is None else name))
             if any(row != old for row in called(rows, character.name)):
                 raise Refusal("character_exists", name=character.name)
             if step and not old and (live := playing_as(step.fight, caller.member, character.name)):
@@ -221,7 +221,7 @@ def _default_name(caller: Caller, rows: Sequence[CharacterRow], playing: Sequenc
         return rows[0].name
     if len(playing) > 1:
         raise Refusal("which_to_save", names=[each.name for each in playing])
-    return playing[0].name if playing else checked(caller.name[: limits.NAME])
+    return playing[0].name if playing else checked_text(caller.name[: limits.NAME])
 
 
 def _rules_meant(character: Character, changes: Changes, step: Step | None) -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import msgspec
 from msgspec import structs
 
-from bot.rosters import Roster, RosterError, read_apart, read_text, write_list
-from bot.rosters.errors import MOST_NAMED, quote
+from bot.rosters import Roster, RosterError, read_in_subprocess, read_text, write_list
+from bot.rosters.errors import MAX_PROBLEMS, quote
 from bot.rules.core import engine
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.copying import copy_of
@@ -17,7 +17,7 @@ from bot.rules.core.events import SheetsOffered
 from bot.rules.core.interfaces import Actor, MoveContext
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.import_roster import ApplyColumns, Import
-from bot.rules.parsing.damage_types import damage_types, written
+from bot.rules.parsing.damage_types import damage_types, format_types
 from bot.rules.view import FightView
 from bot.service import size_limits, step_history
 from bot.service.channel_state import Locks
@@ -53,7 +53,7 @@ class Imports:
 
     async def read_file(self, filename: str, data: bytes) -> Roster:
         async with self._readers:
-            return await asyncio.to_thread(lambda: _tidied(read_apart(filename, data)))
+            return await asyncio.to_thread(lambda: _tidied(read_in_subprocess(filename, data)))
 
     async def read_text(self, text: str) -> Roster:
         return await asyncio.to_thread(read_text, text)
@@ -137,7 +137,7 @@ def _tidied(roster: Roster) -> Roster:
 def _with_tidy_lists(spec: CombatantSpec) -> CombatantSpec:
     typed = {name: text for name in ("type", "weak", "resist", "immune") if (text := getattr(spec, name))}
     try:
-        return structs.replace(spec, **{key: written(damage_types(text)) or "none" for key, text in typed.items()})
+        return structs.replace(spec, **{key: format_types(damage_types(text)) or "none" for key, text in typed.items()})
     except Refusal:
         return spec
 
@@ -145,7 +145,7 @@ def _with_tidy_lists(spec: CombatantSpec) -> CombatantSpec:
 def _rehearse(member: int, current: Step, specs: tuple[CombatantSpec, ...], now: float) -> Rehearsal:
     """Try the import on a copy of the fight. Each refused line is dropped in turn, to find the next."""
     refusals: list[Refusal] = []
-    while specs and len(refusals) < MOST_NAMED:
+    while specs and len(refusals) < MAX_PROBLEMS:
         actor = Actor(member, member in current.gms, False)
         ctx = MoveContext(copy_of(current.fight), current.rules, lambda sides: 1, actor, current.number + 1, now)
         try:

@@ -18,7 +18,7 @@ from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.moves.add_combatants import Add
 from bot.rules.moves.next_fight import party_of
 from bot.rules.moves.sheet_approval import AddParty, Unvetted, unvetted_in
-from bot.rules.parsing.names import checked, fold
+from bot.rules.parsing.names import checked_text, fold
 from bot.rules.scenes import saved_scenes
 from bot.service import party_snapshot
 from bot.service.channel_state import Locks
@@ -200,7 +200,7 @@ class Parties:
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
             raise Refusal("gm_only", deed="save_party")
-        name = checked(typed, "party_name")
+        name = checked_text(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
         defaults = (await self._servers.settings(caller.guild)).defaults

@@ -19,7 +19,7 @@ from bot.rules.core.facts import Event
 from bot.rules.core.scene import Cue, CueSubject, Goal, GoalState, Scene
 from bot.rules.core.settings import EnemyHealth, Settings
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.d20.state import D20Fight
+from bot.rules.d20.model.state import D20Fight
 from bot.rules.moves.add_combatants import as_recruit
 from bot.rules.moves.carry_over import with_wounds
 from bot.rules.moves.sheet_approval import still_waiting

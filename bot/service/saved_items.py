@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import TypeVar
 
-from bot.rules.parsing.names import LABEL_BREAK, clean, fold, starts
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, has_prefix
 from bot.service.steps import Caller
 from bot.storage.records import CharacterRow, PartyRow, RulebookRow
 
@@ -20,7 +20,7 @@ def called(rows: Sequence[R], typed: str) -> list[R]:
 def meant(rows: Sequence[R], typed: str) -> list[R]:
     """Return the rows with this name, or else those whose names start with it."""
     key = fold(clean(typed))
-    return called(rows, typed) or [row for row in rows if key and starts(fold(row.name), key)]
+    return called(rows, typed) or [row for row in rows if key and has_prefix(fold(row.name), key)]
 
 
 def id_of(name: str) -> str:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from bot.storage.driver_errors import error_code, plainly
+from bot.storage.driver_errors import error_code, translate_errors
 from bot.storage.errors import StorageError
 
 
 def copy_database(source: Path, target: Path, *, overwrite: bool = False) -> None:
     """Check the database's integrity and copy it to `target` atomically."""
-    with plainly(URL.create("sqlite", database=str(source))), closing(sqlite3.connect(source)) as original:
+    with translate_errors(URL.create("sqlite", database=str(source))), closing(sqlite3.connect(source)) as original:
         original.execute("BEGIN")  # one snapshot for both the check and the copy
         if original.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise StorageError(f"The database {source} is damaged, so it was not copied; restore an earlier backup.")

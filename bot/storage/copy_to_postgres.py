@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, RowMapping, Table, insert, select
 
-from bot.storage.driver_errors import plainly
+from bot.storage.driver_errors import translate_errors
 from bot.storage.errors import StorageError
 from bot.storage.postgres import engine_for
 from bot.storage.sqlite import connect
@@ -21,7 +21,7 @@ async def move(source: Path, target: URL) -> Counter[str]:
     """Copy every row, verify it, and then commit. Both must be migrated. Return the number of rows in each table."""
     engine = engine_for(target)
     try:
-        with plainly(target):
+        with translate_errors(target):
             async with engine.begin() as connection:
                 return await connection.run_sync(_copy, source)
     finally:
@@ -45,7 +45,7 @@ def _copy(target: Connection, source: Path) -> Counter[str]:
 
 
 def _read_file(source: Path, table: Table) -> Iterator[Sequence[RowMapping]]:
-    with plainly(URL.create("sqlite", database=str(source))), connect(source) as connection:
+    with translate_errors(URL.create("sqlite", database=str(source))), connect(source) as connection:
         yield from _read(connection, table)
 
 

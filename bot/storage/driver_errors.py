@@ -103,7 +103,7 @@ def _connection_problem(error: BaseException) -> str:
 
 
 @contextmanager
-def plainly(url: URL) -> Iterator[None]:
+def translate_errors(url: URL) -> Iterator[None]:
     """Raise any driver error in the block as Unavailable."""
     try:
         yield

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, delete, select
 
-from bot.storage.driver_errors import plainly
+from bot.storage.driver_errors import translate_errors
 from bot.storage.errors import StorageError
 from bot.storage.postgres import engine_for
 from bot.storage.sqlite import connect
@@ -43,7 +43,7 @@ class ErasedServer:
 async def erase_server(url: URL, guild: int) -> ErasedServer:
     """Delete a server's rows in one transaction. A SQLite file is then rewritten, to leave no trace."""
     file = sqlite_file(url)
-    with plainly(url):
+    with translate_errors(url):
         return await (asyncio.to_thread(_erase_sqlite, file, guild) if file else _erase_postgres(url, guild))
 
 

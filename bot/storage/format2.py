@@ -1,5 +1,7 @@
 """Converting the JSON of format 2, which version 2.0 wrote, to format 3."""
 
+from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
@@ -58,7 +60,58 @@ def _renamed(value: Any) -> Any:
 
 def report(old: Json) -> Json:
     new: Json = _renamed(old)
-    return new
+    return new | {"events": [_ACTIONS.get(event["event"], dict)(event) for event in new.get("events", ())]}
+
+
+def rulebook(old: Json) -> Json:
+    for table in old["tables"]:
+        del table["teraths"]
+    return old | {"waking": old["on_terath"]}
+
+
+def _attack(old: Json) -> Json:
+    damage, target = old["damage"], old["target"]
+    harm = damage and {
+        "who": target,
+        "kind": "harm",
+        "by": old["attacker"],
+        "amount": damage["amount"],
+        "damage": damage,
+        "falls": old["fells"],
+    }
+    own = {"face": old["roll"], "bonus": old.get("bonus", 0), "given": old["given"]}
+    return _action(old, old["attacker"], "Attack", harm, {"target": target, "verdict": old["verdict"]}) | {"own": own}
+
+
+def _heal(old: Json) -> Json:
+    after, patient = old["after"], old["patient"]
+    heal = after and {
+        "who": patient,
+        "kind": "heal",
+        "by": old["healer"],
+        "amount": after["health"] - old["health_before"],
+    }
+    result = {"target": patient, "verdict": "hit" if after else "miss", "health_view": after, "was_up": old["was_up"]}
+    new = _action(old, old["healer"], "Heal", heal, result)
+    if old["how"] == "point":
+        return new | {"points_left": old["points_left"]}
+    return new | {"own": {"face": old["roll"], "bonus": old.get("bonus", 0)}}
+
+
+def _action(old: Json, by: int, name: str, main: Json | None, result: Json) -> Json:
+    outcomes = [*([main] if main else []), *old.get("outcomes", ())]
+    return {
+        "event": "preroll.ActionUsed",
+        "by": by,
+        "action": name,
+        "code": name.lower(),
+        "targets": [result["target"]],
+        "met": [result | {"against": None, "parts": None, "note": "", "outcomes": outcomes}],
+        "pass_fail": True,
+    }
+
+
+_ACTIONS: dict[str, Callable[[Json], Json]] = {"preroll.Struck": _attack, "preroll.Healed": _heal}
 
 
 def fight(old: Json) -> Json:
@@ -84,6 +137,8 @@ def _add_log(fight: Json, entries: list[Json]) -> None:
             opening[entry["who"]]["traits" if entry["entry"] == "TraitsSet" else "sheet"] = entry["old"]
         elif entry["entry"] == "Inherited" and entry.get("acted"):
             opening[entry["acted"]]["acted"] = True
+    for state in (*everyone, *opening.values()):
+        _add_balances(state, fight["round"])
     readied = fight.pop("opening_readied", [])
     if fight["round"]:
         fight["opening"] = {"combatants": list(opening.values()), "readied": readied}
@@ -104,6 +159,15 @@ def _opening_state(fight: Json, fighter: Json) -> Json:
         "missed": fighter.pop("opening_missed", 0),
         "spent": [use for use in fighter.get("spent", []) if use["round"] != fight["round"]],
     }
+
+
+def _add_balances(state: Json, round: int) -> None:
+    """Which limits a table has is not known here. A balance of a resource that it lacks is dropped at the next roll."""
+    spent, points = state.pop("spent", []), state.pop("points", 0)
+    balances = [["uses " + key, -count, 0] for key, count in Counter(use["table"] for use in spent).items()]
+    balances += [["wait " + key, -1, last] for key, last in {use["table"]: use["round"] for use in spent}.items()]
+    balances += [["point", points, 0]] if points else []
+    state["balances"] = sorted(balances + ([["action", -1, round]] if state.pop("acted", False) else []))
 
 
 def _decision(fight: Json, entry: Json) -> Json | None:

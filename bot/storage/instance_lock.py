@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.driver_errors import error_code, explain, plainly
+from bot.storage.driver_errors import error_code, explain, translate_errors
 from bot.storage.errors import StorageError, Unavailable
 from bot.storage.lease import Lease, using_lease
 from bot.storage.postgres import FENCE_LOCKS, TIMEOUT, engine_for
@@ -54,12 +54,12 @@ class ShardLocks:
     async def acquire(self) -> None:
         """Renew or acquire the locks. Raises Unavailable if a retry may succeed."""
         if self._connection:
-            with suppress(Unavailable), plainly(self._url):
+            with suppress(Unavailable), translate_errors(self._url):
                 await self._connection.exec_driver_sql("SELECT 1")
                 return
             await self._drop()
         try:
-            with plainly(self._url):
+            with translate_errors(self._url):
                 self._connection = await self._engine.connect()
                 await self._take(self._connection)
         except BaseException:
@@ -71,7 +71,7 @@ class ShardLocks:
     async def release(self) -> None:
         """Release the locks before returning."""
         if self._connection:
-            with suppress(Unavailable), plainly(self._url):  # a server that has gone holds no locks
+            with suppress(Unavailable), translate_errors(self._url):  # a server that has gone holds no locks
                 await self._connection.rollback()
         await self._drop()
         await self._engine.dispose()
@@ -79,7 +79,7 @@ class ShardLocks:
     async def _drop(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            with suppress(Unavailable), plainly(self._url):
+            with suppress(Unavailable), translate_errors(self._url):
                 await connection.invalidate()
                 await connection.close()
 
@@ -117,7 +117,7 @@ class FileLock:
     async def acquire(self) -> None:
         """Acquire the lock, or raise StorageError if another process holds it."""
         await self.release()
-        with plainly(self._url):
+        with translate_errors(self._url):
             self._lock = sqlite3.connect(self._path, timeout=0, isolation_level=None)
         try:
             self._lock.execute("PRAGMA journal_mode = OFF")

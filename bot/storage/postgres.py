@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.storage import queries, schema
 from bot.storage.batch import Batch, Refusals, apply
-from bot.storage.driver_errors import explain, is_driver_error, plainly
+from bot.storage.driver_errors import explain, is_driver_error, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.lease import current_lease
 from bot.storage.postgres_options import arguments
@@ -64,7 +64,7 @@ class Postgres:
         """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
         engine = engine_for(self._url)
         try:
-            with plainly(self._url):
+            with translate_errors(self._url):
                 async with engine.begin() as connection:
                     await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
                     revision = await connection.run_sync(schema.stored_revision)
@@ -77,7 +77,7 @@ class Postgres:
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch. If the response to COMMIT is lost, ask the server whether it committed."""
-        with plainly(self._url):
+        with translate_errors(self._url):
             async with self._writer.connect() as connection:
                 transaction, refusals = await connection.run_sync(_apply, batch, self._fence)
                 failure = await _try_commit(connection)
@@ -99,7 +99,7 @@ class Postgres:
         for delay in RECHECK_DELAYS:
             await asyncio.sleep(delay)
             try:
-                with plainly(self._url):
+                with translate_errors(self._url):
                     async with self.readers.connect() as connection:
                         outcome = await connection.scalar(_OUTCOME, {"id": transaction})
                         if outcome in ("committed", "aborted"):

@@ -12,14 +12,14 @@ from bot.storage.batch import Statement
 from bot.storage.records import Edition, RulebookRow
 from bot.storage.tables import encounters, rulebook_drafts, rulebooks
 
-MOST_DRAFTS = 5  # for each member and server
+MAX_DRAFTS = 5  # for each member and server
 _MAX_CACHED = 32  # in addition to those used by a fight in memory
 
 _on_server = rulebooks.c.guild == bindparam("server")
 _by_id = rulebooks.c.id == bindparam("which")
 _of_member = and_(rulebook_drafts.c.guild == bindparam("guild"), rulebook_drafts.c.member == bindparam("member"))
 _token = rulebook_drafts.c.token
-_latest = select(_token).where(_of_member).order_by(_token.desc()).limit(MOST_DRAFTS).correlate(None)
+_latest = select(_token).where(_of_member).order_by(_token.desc()).limit(MAX_DRAFTS).correlate(None)
 
 _ADD = insert(rulebooks)
 _LISTED = select(*(rulebooks.c[field.name] for field in fields(RulebookRow))).where(_on_server, rulebooks.c.listed)

@@ -128,7 +128,7 @@ def decode_header(data: bytes, format: int) -> Header:
 
 
 def decode_rulebook(data: bytes, format: int) -> Rulebook:
-    book: Rulebook = _decode(Rulebook, data, format)
+    book: Rulebook = _decode(Rulebook, data, format, (_unchanged, format2.rulebook))
     return book
 
 

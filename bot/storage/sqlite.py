@@ -19,7 +19,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from bot.storage import queries, schema
 from bot.storage.backup import copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
-from bot.storage.driver_errors import error_code, plainly
+from bot.storage.driver_errors import error_code, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.lease import current_lease
 from bot.storage.rescue import OpenFiles, RescueResult
@@ -114,7 +114,7 @@ class Sqlite:
 
     async def migrate(self) -> None:
         """Bring the schema up to date, after backing up an existing database."""
-        with plainly(self._url):
+        with translate_errors(self._url):
             await asyncio.get_running_loop().run_in_executor(self._thread, self._migrate)
             await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
         if self._lease:
@@ -126,14 +126,14 @@ class Sqlite:
         # Run the waiting work during the disk sync; earlier, it would compete with the writing thread for the GIL.
         syncing = partial(loop.call_soon_threadsafe, batch.fill_the_wait) if len(batch.writes) == 1 else lambda: None
         try:
-            with plainly(self._url):
+            with translate_errors(self._url):
                 return await loop.run_in_executor(self._thread, self._commit, batch, syncing)
         finally:
             self._report()
 
     async def wipe(self, at_leisure: bool) -> None:
         """Remove remnants of deleted text from the write-ahead log and, by VACUUM, from the file's pages."""
-        with plainly(self._url):
+        with translate_errors(self._url):
             await asyncio.get_running_loop().run_in_executor(self._thread, self._wipe, at_leisure)
 
     async def close(self) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Executable
 from bot.storage import queries
 from bot.storage.batch import Database, Statement, Write
 from bot.storage.characters import CharacterStore
-from bot.storage.driver_errors import plainly
+from bot.storage.driver_errors import translate_errors
 from bot.storage.emotes import EmoteStore, Rewrite
 from bot.storage.errors import Unavailable
 from bot.storage.member_data import MemberDataStore
@@ -193,7 +193,7 @@ class Store:
         if self._writer.closed:
             raise Unavailable("The bot is shutting down.")
         readers = self._database.readers
-        with plainly(readers.url):
+        with translate_errors(readers.url):
             async with readers.connect() as connection:
                 return (await connection.execute(query, values)).all()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.rules.d20.state import KEY as D20
+from bot.rules.d20.model.state import KEY as D20
 from bot.rules.preroll.state import KEY as PREROLL
 from bot.text import d20, preroll
 from bot.text.rulesets import Vocabulary

@@ -51,11 +51,11 @@ def duration(rounds: int | None, *, next_roll: bool) -> str:
     return counted(rounds, "round") + (" or next roll" if next_roll else "")
 
 
-def does(effect: Effect) -> str:
+def describe(effect: Effect) -> str:
     """Describe an effect, as in "takes 1 a round, 2 rounds". Return "" if it is only a label."""
     return ", ".join(filter(None, (*parts(effect), duration(effect.rounds, next_roll=effect.next_roll))))
 
 
 def named(effect: Effect) -> str:
     """Return its name, with what it does in brackets."""
-    return f"{effect.name} ({does(effect) or 'a label'})"
+    return f"{effect.name} ({describe(effect) or 'a label'})"

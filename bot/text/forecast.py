@@ -6,9 +6,9 @@ from math import ceil
 from statistics import fmean, median_low
 
 from bot.forecast import Forecast
-from bot.forecast.pace import FEWEST_TIMED, Timing
-from bot.forecast.sampling import FEWEST, GOAL, WinChance
-from bot.forecast.study import Advice
+from bot.forecast.pace import MIN_TIMED_TURNS, Timing
+from bot.forecast.sampling import MIN_TRIALS, TARGET_MARGIN, WinChance
+from bot.forecast.simulation import Advice
 from bot.forecast.trial import MOST_ROUNDS, Ending, Trial
 from bot.forecast.tuning import Obstacle
 from bot.text.lines import Line
@@ -31,7 +31,7 @@ def _length(seconds: float) -> str:
 def _at_pace(timing: Timing) -> str:
     pace, turn = timing.pace, _length(timing.pace.turn_seconds)
     if not pace.measured:
-        return f"At a default of {turn} a turn, until this server has played {FEWEST_TIMED}."
+        return f"At a default of {turn} a turn, until this server has played {MIN_TIMED_TURNS}."
     if not pace.planned_turns:
         return f"At this server's pace of {turn} a turn."
     if timing.planned_turn is None:
@@ -42,10 +42,10 @@ def _at_pace(timing: Timing) -> str:
 
 def report(forecast: Forecast) -> list[Line]:
     trials, advice = forecast.findings.trials, forecast.findings.advice
-    if len(trials) < FEWEST:
+    if len(trials) < MIN_TRIALS:
         return [Line("This fight is too large to forecast in time.", "Try fewer combatants, attacks or health.", "🔮")]
     lines = [Line(f"The players win {_chance(trials)}", f"in {counted(len(trials), 'trial')} from here.", "🔮")]
-    if WinChance.of(trials).margin > GOAL:
+    if WinChance.of(trials).margin > TARGET_MARGIN:
         lines.append(Line(detail="There was no time for a narrower margin."))
     if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
         share = WinChance(len(undecided), len(trials)).percent
@@ -120,7 +120,7 @@ def _histogram(trials: list[Trial]) -> Iterator[Line]:
 
 
 def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:
-    head = f"For about {counted(forecast.wished_rounds or 0, 'round')}:"
+    head = f"For about {counted(forecast.target_rounds or 0, 'round')}:"
     if isinstance(advice, Obstacle):
         yield Line(head, _OBSTACLES[advice], "🎯")
         return

@@ -4,7 +4,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import TERATH, Rulebook
 from bot.rules.core.settings import Settings
-from bot.rules.parsing.names import fold, starts
+from bot.rules.parsing.names import fold, has_prefix
 from bot.text import characters
 from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
@@ -163,7 +163,7 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
             Line(detail=f"More with /help topic: {listed((name for name in pages if ' ' not in name), 20, 'or')}."),
         ]
     key = fold(topic)
-    found = [name for name in pages if fold(name) == key] or [name for name in pages if starts(fold(name), key)]
+    found = [name for name in pages if fold(name) == key] or [name for name in pages if has_prefix(fold(name), key)]
     found = found or [name for name in pages if key in fold(name)]
     found = found or [name for name, words in _ALIASES.items() if any(word.startswith(key) for word in words)]
     if "rules" in found:  # and not "rulebooks"

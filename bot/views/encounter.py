@@ -1,7 +1,7 @@
 """Private replies to /encounter: the Next fight question and the forecast."""
 
 from bot.forecast import Forecast
-from bot.forecast.study import Advice
+from bot.forecast.simulation import Advice
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import State
 from bot.rules.view import FightView

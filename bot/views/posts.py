@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from typing import Any
 
 import discord
@@ -16,20 +16,12 @@ Style = discord.ButtonStyle
 MOST_OPTIONS = 25
 
 
-class Verb(StrEnum):
-    STATUS = "status"
-
-
 class Life(IntEnum):
     """How long a public message keeps its controls."""
 
     TURN = 1
     ROUND = 2
     FIGHT = 3
-
-
-def address(verb: Verb, encounter: int) -> str:
-    return ids.encode(ids.TYPES[verb](*[encounter]))
 
 
 class Button(Struct, frozen=True):

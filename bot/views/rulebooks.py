@@ -8,15 +8,15 @@ import discord
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import Rulebook, TableKind
 from bot.rules.rulebooks.odds import chances
-from bot.rules.rulebooks.warnings import doubts
+from bot.rules.rulebooks.warnings import find_warnings
 from bot.service.imports import FORM_LENGTH
 from bot.service.rulebooks import NONE, RulebookChange, SavedRulebook, SaveQuestion
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
-from bot.text.rulebooks import read_back
+from bot.text.rulebooks import display
 from bot.text.rulebooks.starters import STARTERS
-from bot.text.rulebooks.warnings import doubt_lines, harmless_line
+from bot.text.rulebooks.warnings import harmless_line, warning_lines
 from bot.views import ids
 from bot.views.markup import EMBED, Text, all_pages, render
 from bot.views.posts import Button, Post, Style, form, pager, posts_of, returned
@@ -68,8 +68,8 @@ def saved(change: RulebookChange) -> list[Post]:
         lines.append(Line(detail="It is this server's default, so a plain /encounter start uses it too."))
     if change.in_play:
         lines.append(Line(detail="The open fight here keeps the old version, as does its Next fight."))
-    found = doubts(entry.book)
-    lines += [line for warning in found[:_MOST_WARNINGS] for line in doubt_lines(warning)]
+    found = find_warnings(entry.book)
+    lines += [line for warning in found[:_MOST_WARNINGS] for line in warning_lines(warning)]
     if more := found[_MOST_WARNINGS:]:
         lines.append(Line(detail=f"And {counted(len(more), 'more warning')}."))
     if change.replaced is None or change.replaced.text == entry.text:
@@ -140,13 +140,13 @@ def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
 
 
 def _sections(book: Rulebook) -> Iterator[list[Line]]:
-    yield [*read_back.basis(book), *read_back.settings(book), *read_back.numbers(book), read_back.enemies(book)]
+    yield [*display.basis(book), *display.settings(book), *display.numbers(book), display.enemies(book)]
     for table in book.tables:
-        yield [*read_back.table(book, table, chances(book, table)), *read_back.who_loses_health(table)]
+        yield [*display.table(book, table, chances(book, table)), *display.who_loses_health(table)]
     if book.roles:
-        yield [Line("Roles", icon="🎭"), *read_back.roles(book)]
+        yield [Line("Roles", icon="🎭"), *display.roles(book)]
     if book.effects:
-        yield [Line("Effects", icon="🌀"), *map(read_back.effect, book.effects)]
+        yield [Line("Effects", icon="🌀"), *map(display.effect, book.effects)]
 
 
 def _with_file(lines: list[Line], filename: str, text: str) -> list[Post]:

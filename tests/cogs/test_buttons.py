@@ -71,8 +71,8 @@ async def test_three_rounds_of_fourteen_against_nine_by_taps_alone(guild):
         "join": {1},
         "miss": {1},
         "attack": {2},
-        "reaction": {2},
-        "guard": {3},
+        "reaction": {3},
+        "guard": {4},
         "heal": {3},
         "GM's round": {2},
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.storage.rulebooks import MOST_DRAFTS
+from bot.storage.rulebooks import MAX_DRAFTS
 from tests.cogs.test_rulebook import filled, save
 
 BACKWARDS = "Name: Ours\nAttack:\n1-8: miss\n9+: take 1\n"
@@ -60,7 +60,7 @@ async def test_the_answer_cannot_replace_what_someone_else_has_saved_since(guild
 
 async def test_a_text_that_newer_ones_have_pushed_out_is_still_in_its_file(guild):
     asked = (await save(guild, BACKWARDS)).panel
-    for _ in range(MOST_DRAFTS):
+    for _ in range(MAX_DRAFTS):
         await save(guild, "Name: Unfinished")
     assert "send its file" in await guild.refused(guild.press("gm", "Save anyway", asked))
     assert asked.files == {"your-text.txt": BACKWARDS.encode()}

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.demo.server import open_stage
+from bot.demo.server import open_demo
 from tests.support.browser import find_chromium, open_viewer
 
 
@@ -19,7 +19,7 @@ def demo(caplog):
     async def opened(rules):
         faults = []
         roller = partial(random.Random(1).randint, 1)
-        async with open_stage(rules, roller=roller) as preview, open_viewer(preview.url) as viewer:
+        async with open_demo(rules, roller=roller) as preview, open_viewer(preview.url) as viewer:
             viewer.page.on("pageerror", lambda error: faults.append(error))
             yield preview, viewer
         logged = [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from bot.demo.demo_fights import DEMO_FIGHTS, GM
-from bot.demo.server import open_stage
+from bot.demo.server import open_demo
 from bot.forecast import process
 from tests.support.browser import PHONE_HEIGHT, PHONE_WIDTH
 
@@ -129,7 +129,7 @@ async def test_a_click_counts_when_the_page_is_a_redraw_behind(demo):
 
 
 async def test_only_the_first_round_has_fixed_dice():
-    async with open_stage("preroll", roller=lambda sides: sides) as preview:
+    async with open_demo("preroll", roller=lambda sides: sides) as preview:
         gm, channel = preview.viewers[0], preview.channel
         first = await exported(preview)
         await gm.slash(channel, "preroll", force=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.demo.server import open_stage
+from bot.demo.server import open_demo
 from bot.rules.core.visibility import Reader
 from bot.rules.rulebooks.reader import read
 from bot.text.rulebooks.starters import STARTERS
@@ -8,7 +8,7 @@ from bot.text.rulebooks.starters import STARTERS
 
 @pytest.mark.parametrize("key", STARTERS)
 async def test_the_demo_opens_under_a_starter_and_rolls(key):
-    async with open_stage("preroll", starter=key) as preview:
+    async with open_demo("preroll", starter=key) as preview:
         await preview.viewers[0].slash(preview.channel, "preroll")
         sight = (await preview.env.bot.dispatcher.fights.latest(preview.channel.id)).view(Reader.GM)
         assert (sight.book, sight.round, len(sight.roster())) == (read(STARTERS[key].text), 1, 6)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from bot.forecast import Pace, forecast, forecast_from
-from bot.forecast.study import Advice, ForecastResult
+from bot.forecast.simulation import Advice, ForecastResult
 from bot.forecast.trial import Ending, Trial, play_out
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core.errors import Refusal

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.forecast import Pace, forecast_from
-from bot.forecast.study import Advice, ForecastResult
+from bot.forecast.simulation import Advice, ForecastResult
 from bot.forecast.trial import Ending, play_out
 from bot.forecast.tuning import scaled
 from bot.rules.catalog import RULE_SETS

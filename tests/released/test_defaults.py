@@ -9,6 +9,7 @@ EMPTY = (None, False, 0, "", [], (), {})
 NO_TALLY = dict.fromkeys(("start", "taken", "received", "adjusted", "dealt", "healed", "stopped", "twenties"), 0)
 PINNED = {
     "attacks": 1,
+    "was_up": True,
     "base": 1,
     "state": "up",
     "result": "incoming",

@@ -11,7 +11,7 @@ from bot.rules.core import ledger
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.core.state import Side
-from bot.rules.d20.state import ActionCost, ActiveCondition, Condition, LastingRow
+from bot.rules.d20.model.state import ActionCost, ActiveCondition, Condition, LastingRow
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn

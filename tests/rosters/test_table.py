@@ -2,7 +2,7 @@ import pytest
 
 from bot.rosters import RosterError, read_text, words
 from bot.rules.core.combatant_spec import CombatantSpec
-from bot.rules.d20.state import Class, D20Sheet, Weapon
+from bot.rules.d20.model.state import Class, D20Sheet, Weapon
 from tests.support.sample_rosters import CLEAN, ENEMIES, EXPECTED, ID, PLAYERS, recruits, separated
 
 MARKDOWN = """| **Name** | Side | HP | Qty | Weak |

@@ -11,9 +11,9 @@ from bot.rules.core import capacity
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.d20.areas import Area
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.state import Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.model.state import Save
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.add_combatants import Add, Join
 from bot.rules.moves.edit_combatants import Edit, Remove

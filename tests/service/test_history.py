@@ -10,7 +10,7 @@ from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.core.values import Value
 from bot.rules.core.visibility import Reader
-from bot.rules.d20.state import D20Fight
+from bot.rules.d20.model.state import D20Fight
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.add_combatants import Add
 from bot.rules.moves.edit_combatants import Edit, Remove

@@ -5,7 +5,7 @@ import pytest
 from bot.rules.core.combatant_spec import CarriedState, CombatantSpec
 from bot.rules.core.effects import Effect
 from bot.rules.core.state import Side
-from bot.rules.d20.situations import SetSituation
+from bot.rules.d20.actions.situations import SetSituation
 from bot.rules.moves.add_combatants import Add
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant

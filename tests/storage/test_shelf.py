@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.core.rulebook import TERATH
 from bot.storage.errors import Conflict, Unreadable
-from bot.storage.rulebooks import MOST_DRAFTS
+from bot.storage.rulebooks import MAX_DRAFTS
 from bot.storage.store import Store
 from tests.support.databases import sql
 from tests.support.sample_rows import GUILD, encounter, rulebook, step
@@ -62,7 +62,7 @@ async def test_a_server_has_one_default(store):
 
 async def test_a_members_latest_refused_texts_are_kept(store):
     await store.rulebooks.keep_draft(GUILD, 8, 0, "another's")
-    for token in range(MOST_DRAFTS + 1):
+    for token in range(MAX_DRAFTS + 1):
         await store.rulebooks.keep_draft(GUILD, 7, token, f"text {token}")
     found = [await store.rulebooks.draft(GUILD, member, token) for member, token in ((7, 0), (7, 1), (8, 0), (8, 1))]
     assert found == [None, "text 1", "another's", None]

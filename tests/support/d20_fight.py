@@ -1,9 +1,9 @@
 """A small d20 fight. One-sided dice make damage exact."""
 
-from bot.rules.d20.conditions import SetCondition
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.situations import SetSituation
+from bot.rules.d20.actions.conditions import SetCondition
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.actions.situations import SetSituation
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Edit
 from tests.support.scripted_fight import GM, ScriptedFight

@@ -14,7 +14,7 @@ from bot.rules.core.plans import ExpectedOutcome, Intent
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.preroll.events import ActionUsed, Guarded, Healed, Improvised, Struck, Verdict
+from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.planning import PLANNING
@@ -57,12 +57,10 @@ def story(events, all_fallen):
     """The action among these events, and how it turned out."""
     for event in events:
         match event:
-            case Struck():
-                amount = event.damage and event.damage.amount
-                return ("attack", event.target), ExpectedOutcome(event.verdict is not Verdict.MISS, amount, event.fells)
-            case Healed():
-                gain = event.after and event.after.health - event.health_before
-                return ("heal", event.patient), ExpectedOutcome(event.after is not None, gain, not event.was_up)
+            case ActionUsed(pass_fail=True, met=[result]):
+                main = None if result.verdict is Verdict.MISS else result.outcomes[0]
+                falls = not result.was_up if event.code == "heal" else bool(main and main.falls)
+                return (event.code, result.target), ExpectedOutcome(main is not None, main and main.amount, falls)
             case Guarded():
                 missed = event.attack.verdict is Verdict.MISS
                 return (event.guard.manner, event.target), ExpectedOutcome(

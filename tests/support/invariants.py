@@ -14,11 +14,11 @@ from bot.rules.core.interfaces import Panel
 from bot.rules.core.recap import recap
 from bot.rules.core.state import AttackResult, State
 from bot.rules.core.visibility import Reader
-from bot.rules.d20 import reactions
-from bot.rules.d20.state import ActionCost
+from bot.rules.d20.actions import reactions
+from bot.rules.d20.model.state import ActionCost
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.preroll.amendments import Amend
-from bot.rules.preroll.events import ActionUsed, Healed, Struck
+from bot.rules.preroll.events import ActionUsed
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.round_log import resolve
 from bot.rules.preroll.state import Payment
@@ -98,14 +98,14 @@ def check_fold(step):
 def check_shields(fight):
     """The ledger holds all that happens to effects: doing without a hit that never was changes nothing."""
     for swing in [each for each in fight.attacks if each.absorbed]:
-        reactions.give_back(again := copy_of(fight), structs.replace(swing, number=0))
+        reactions.restore_shields(again := copy_of(fight), structs.replace(swing, number=0))
         assert again == fight
 
 
 def check_preview(before, step, move):
     """What a menu showed is what has happened. Returns whether it was a result, and not only what was known."""
     shown = engine.preview(before, move)
-    if step.report.dice or not isinstance(shown.outcome, Struck | Healed | ActionUsed | GoalAttempted):
+    if step.report.dice or not isinstance(shown.outcome, ActionUsed | GoalAttempted):
         return False
     if any(isinstance(event, CueFired) for event in step.report.events):  # which no preview may give away
         return False

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from bot.rules.core.state import Side
-from bot.rules.d20 import charts
-from bot.rules.d20.areas import Area, OnSave
-from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.conditions import SetCondition
-from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import D20Heal, Length, Rest, Stabilize
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.reactions import React
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Ability, Class, Condition, ReactionKind, Save, Weapon
+from bot.rules.d20.actions.areas import Area, OnSave
+from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.actions.conditions import SetCondition
+from bot.rules.d20.actions.dying import DyingRoll
+from bot.rules.d20.actions.healing import D20Heal, Rest, RestLength, Stabilize
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.actions.situations import SetSituation
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.state import Ability, Class, Condition, ReactionKind, Save, Weapon
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.scenes.gm_effects import AddEffect
@@ -74,7 +74,7 @@ class RandomD20Moves(RandomMoves):
             (3, lambda: D20Heal(self.one(self.fallen(), self.several()), self.text(*DICE), self.actor())),
             (2, lambda: Stabilize(self.fallen(), self.actor(), self.given())),
             (3, lambda: DyingRoll(self.maybe(self.fallen(), 0.8), self.given())),
-            (1, lambda: Rest(self.one(*Length))),
+            (1, lambda: Rest(self.one(*RestLength))),
             (2, lambda: Check(self.one(*Ability), self.actor(), self.maybe(self.someone()), self.given())),
             (2, lambda: SavingThrow(self.one(*Save), self.actor(), self.needs(), self.given())),
             (1, lambda: Talk(self.actor())),

@@ -10,7 +10,7 @@ import pytest
 import bot
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import SETTINGS
-from bot.rules.d20.charts import ROWS
+from bot.rules.d20.model.charts import ROWS
 from bot.storage.snapshot import event_types
 from bot.text.catalog import VOCABULARIES
 from bot.text.d20 import charts
@@ -72,7 +72,7 @@ def test_no_template_noun_or_deed_is_left_over_and_none_is_in_two_tables():
         (("require_gm",), 0, DEEDS),
         (("current_as_gm",), 1, DEEDS),
         (("within", "whole_number", "modifier_of", "choose"), 0, NOUNS),
-        (("checked",), 1, NOUNS),
+        (("checked_text",), 1, NOUNS),
     ],
 )
 def test_whatever_a_refusal_is_to_name_has_words(functions, place, words):

@@ -20,10 +20,10 @@ from tests.support.standin.fights import (
     cards_for,
     expire_interactions,
     fail,
-    said,
-    saying,
-    told,
+    gm_notices,
+    messages_with,
     turn,
+    wait_for_message,
     wolf_health,
 )
 from tests.support.standin.members import GM, Members
@@ -70,7 +70,7 @@ async def test_a_post_whose_answer_is_lost_is_not_doubled(table, status):
     lost = fail(table, Call.POST, status, times=1, applied=status != 429)
     await table.command(ANA, "next")
     await until(lambda: lost.hits)
-    expired.mend()
+    expired.clear()
     await table.do(BO, "next")
     await card_for(table, CY)
     assert len(cards_for(table, BO)) == 1
@@ -90,7 +90,7 @@ async def test_a_turn_that_had_to_be_deferred_still_pings(table, receipt_lost):
     await until(lambda: stuck.hits)
     waiting = await table.command(ANA, "next")
     await waiting.tried()
-    stuck.mend()
+    stuck.clear()
     assert (await card_for(table, BO)).pings == [BO, CY]
     assert waiting.response == THINK
 
@@ -98,13 +98,13 @@ async def test_a_turn_that_had_to_be_deferred_still_pings(table, receipt_lost):
 async def test_retries_back_off_and_end_and_the_next_step_catches_up(table):
     expired, down = expire_interactions(table), fail(table, Call.POST, 503)
     step = await table.command(ANA, "act", description="rings the bell")
-    assert "keeps failing" in (await until(lambda: told(table, step)))[0]
+    assert "keeps failing" in (await until(lambda: gm_notices(table, step)))[0]
     waits = [later - earlier for earlier, later in pairwise(down.hits)]
     assert all(waited >= planned / 100 for waited, planned in zip(waits, BACKOFF, strict=True))
-    expired.mend()
-    down.mend()
+    expired.clear()
+    down.clear()
     await table.command(ANA, "next")
-    assert (await said(table, "rings the bell")).id <= (await card_for(table, BO)).id
+    assert (await wait_for_message(table, "rings the bell")).id <= (await card_for(table, BO)).id
 
 
 async def test_a_repeated_event_applies_once(table):
@@ -134,7 +134,7 @@ async def test_a_stuck_channel_holds_up_no_other(table):
     await other.command(ANA, "next")
     await card_for(other, BO)
     assert not cards_for(table, BO)
-    stuck.mend()
+    stuck.clear()
     await card_for(table, BO)
 
 
@@ -145,7 +145,7 @@ async def test_a_message_that_discord_never_takes_holds_up_no_other(table):
     await until(lambda: stuck.hits)
     await table.command(ANA, "next")
     await card_for(table, BO)
-    await until(lambda: any("would not take" in text for text in told(table, step)))
+    await until(lambda: any("would not take" in text for text in gm_notices(table, step)))
 
 
 async def test_a_stuck_board_holds_up_no_turn(table):
@@ -154,7 +154,7 @@ async def test_a_stuck_board_holds_up_no_turn(table):
     await until(lambda: stuck.hits)
     await table.command(ANA, "next")
     assert (await card_for(table, BO)).pings == [BO, CY]
-    stuck.mend()
+    stuck.clear()
 
 
 async def test_a_deleted_board_is_posted_and_pinned_again(table):
@@ -170,7 +170,7 @@ async def test_a_deleted_channel_is_told_to_the_gm_and_left_alone(table):
     before = calls[channel.id, Call.POST]
     channel.deleted = True
     step = await table.command(ANA, "next")
-    assert "deleted" in (await until(lambda: told(table, step)))[0]
+    assert "deleted" in (await until(lambda: gm_notices(table, step)))[0]
     assert await turn(await begin(table.discord)) == "Ana"
     assert calls[channel.id, Call.POST] - before == 1
 
@@ -185,12 +185,12 @@ async def test_without_permissions_replies_carry_the_fight(table):
 async def test_lost_permissions_are_told_to_the_gm_and_not_retried(table):
     expired, refused = expire_interactions(table), fail(table, Call.POST, 403, 50013)
     step = await table.command(ANA, "act", description="rings the bell")
-    assert "permission" in (await until(lambda: told(table, step)))[0].lower()
+    assert "permission" in (await until(lambda: gm_notices(table, step)))[0].lower()
     assert len(refused.hits) == 1
-    expired.mend()
-    refused.mend()
+    expired.clear()
+    refused.clear()
     await table.command(ANA, "next")
-    assert (await said(table, "rings the bell")).id <= (await card_for(table, BO)).id
+    assert (await wait_for_message(table, "rings the bell")).id <= (await card_for(table, BO)).id
 
 
 async def test_an_archived_thread_is_reopened_by_the_next_post(table):
@@ -204,19 +204,19 @@ async def test_an_archived_thread_is_reopened_by_the_next_post(table):
 async def test_a_locked_thread_is_told_to_the_gm_and_catches_up_when_unlocked(table):
     table.channel.thread = table.channel.archived = table.channel.locked = True
     step = await table.command(ANA, "act", description="rings the bell")
-    assert "locked" in (await until(lambda: told(table, step)))[0]
+    assert "locked" in (await until(lambda: gm_notices(table, step)))[0]
     table.channel.locked = False
     await table.command(ANA, "next")
-    assert (await said(table, "rings the bell")).id <= (await card_for(table, BO)).id
+    assert (await wait_for_message(table, "rings the bell")).id <= (await card_for(table, BO)).id
 
 
 async def test_automod_is_told_to_the_gm_and_holds_up_nothing(table):
     table.channel.banned_word = "grue"
     step = await table.command(GM, "act", description="feeds the grue")
-    assert "AutoMod" in (await until(lambda: told(table, step)))[0]
+    assert "AutoMod" in (await until(lambda: gm_notices(table, step)))[0]
     await table.command(ANA, "next")
     await card_for(table, BO)
-    assert not saying(table, "grue")
+    assert not messages_with(table, "grue")
 
 
 async def assert_nothing_changed(table, reply):
@@ -266,4 +266,4 @@ async def test_a_refusal_that_fails_once_never_reads_as_saved(table, status, wor
 async def test_a_roll_whose_interaction_expired_goes_to_the_channel(table):
     expire_interactions(table)
     await table.command(ANA, "roll", dice="7d1")
-    assert "7d1" in (await said(table, "rolls 7")).text
+    assert "7d1" in (await wait_for_message(table, "rolls 7")).text

@@ -31,7 +31,7 @@ async def test_sigterm_finishes_the_steps_in_flight(discord, bot):
     bot.process.terminate()
     await asyncio.sleep(0.3)  # time enough to drop them, if it would
     for fault in held:
-        fault.mend()
+        fault.clear()
     assert await bot.ended() == 0
     assert [len(cards_for(table, BO)) for table in tables] == [1] * 5
     assert await bot.query("SELECT DISTINCT posted FROM encounters") == await bot.query("SELECT max(number) FROM steps")

@@ -6,7 +6,17 @@ import sys
 import pytest
 
 from tests.support.standin.faults import RESET, Call
-from tests.support.standin.fights import ANA, BO, CY, begin, card_for, cards_for, expire_interactions, fail, saying
+from tests.support.standin.fights import (
+    ANA,
+    BO,
+    CY,
+    begin,
+    card_for,
+    cards_for,
+    expire_interactions,
+    fail,
+    messages_with,
+)
 from tests.support.standin.forks import Forked
 from tests.support.standin.members import GM, Members
 from tests.support.standin.records import MENU, NONCE_LIFE
@@ -33,7 +43,7 @@ async def die_after(bot, table, call, act):
     await until(lambda: held.hits)
     bot.kill()
     before = len(table.channel.messages)
-    held.mend()
+    held.clear()
     await until(lambda: len(table.channel.messages) > before)
     table.discord.pass_time(NONCE_LIFE)
     await bot.start()
@@ -48,7 +58,7 @@ async def test_a_lost_receipt_doubles_nothing(discord, bot, call, status):
     await table.channel.until(lambda: len(cards_for(table, ANA)) > 1)
     await table.command(ANA, "next")
     await card_for(table, BO)
-    assert (len(lost.hits), len(saying(table, "Round 2")), len(cards_for(table, ANA))) == (1, 1, 2)
+    assert (len(lost.hits), len(messages_with(table, "Round 2")), len(cards_for(table, ANA))) == (1, 1, 2)
 
 
 @pytest.mark.parametrize("call", [Call.ANSWER, Call.FOLLOW_UP, Call.POST])
@@ -58,10 +68,10 @@ async def test_a_kill_before_the_receipt_doubles_nothing(discord, bot, call):
     expired = expire_interactions(table) if call is Call.POST else None
     await die_after(bot, table, call, table.command(GM, "preroll", force=True))
     if expired:
-        expired.mend()
+        expired.clear()
     await table.command(ANA, "next")
     await card_for(table, BO)
-    assert (len(saying(table, "Round 2")), len(cards_for(table, ANA))) == (1, 2)
+    assert (len(messages_with(table, "Round 2")), len(cards_for(table, ANA))) == (1, 2)
 
 
 @pytest.mark.parametrize("killed", [False, True])
@@ -74,13 +84,13 @@ async def test_a_result_whose_receipt_is_lost_is_in_its_card_and_nowhere_else(di
     await until(lambda: held.hits)
     if killed:
         bot.kill()
-    held.mend()
+    held.clear()
     await until(lambda: "hits Wolf" in card.text)
     if killed:
         await bot.start()
     await table.command(ANA, "next")
     await card_for(table, BO)
-    assert saying(table, "hits Wolf") == [card] and card.text.count("hits Wolf") == 1
+    assert messages_with(table, "hits Wolf") == [card] and card.text.count("hits Wolf") == 1
 
 
 async def test_an_earlier_message_with_the_same_words_is_not_taken_for_a_lost_one(discord, bot):
@@ -94,7 +104,7 @@ async def test_an_earlier_message_with_the_same_words_is_not_taken_for_a_lost_on
     await bot.start()
     await table.command(ANA, "next")
     await card_for(table, BO)
-    assert len(saying(table, "7d1")) == 2
+    assert len(messages_with(table, "7d1")) == 2
 
 
 async def test_without_its_history_a_doubtful_step_is_posted_again_rather_than_lost(discord, bot):
@@ -116,7 +126,7 @@ async def test_a_stop_in_the_middle_of_a_step_repeats_none_of_it(discord, bot):
     discord.faults.clear()
     await bot.start()
     await table.channel.until(lambda: len(cards_for(table, ANA)) == 2)
-    assert len(saying(table, "Round 2")) == 1
+    assert len(messages_with(table, "Round 2")) == 1
 
 
 @pytest.mark.parametrize("killed", [False, True])

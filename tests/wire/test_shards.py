@@ -6,7 +6,17 @@ from dataclasses import replace
 
 from tests.support.databases import postgres_url, sql  # noqa: F401
 from tests.support.standin.faults import Call
-from tests.support.standin.fights import ANA, BO, begin, card_for, expire_interactions, fail, said, saying, wolf_health
+from tests.support.standin.fights import (
+    ANA,
+    BO,
+    begin,
+    card_for,
+    expire_interactions,
+    fail,
+    messages_with,
+    wait_for_message,
+    wolf_health,
+)
 from tests.support.standin.members import GM
 from tests.support.standin.program import Program
 from tests.support.standin.server import until
@@ -47,12 +57,12 @@ async def test_each_process_plays_times_and_catches_up_only_its_own_servers(disc
     discord.faults.clear()
 
     async with bots[0]:
-        await said(first, "rings the bell")
+        await wait_for_message(first, "rings the bell")
         await first.channel.until(lambda: reminders(first))
         assert await wolf_health(first) == 3
-        assert saying(second, "rings the bell") == reminders(second) == []
+        assert messages_with(second, "rings the bell") == reminders(second) == []
         async with bots[1]:
-            await said(second, "rings the bell")
+            await wait_for_message(second, "rings the bell")
             assert len(await second.channel.until(lambda: reminders(second))) == 1
             assert await wolf_health(second) == 3
-    assert [len(saying(table, "rings the bell")) for table in (first, second)] == [1, 1]
+    assert [len(messages_with(table, "rings the bell")) for table in (first, second)] == [1, 1]

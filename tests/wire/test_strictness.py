@@ -7,7 +7,18 @@ import sys
 import pytest
 
 from tests.support.standin.faults import Call
-from tests.support.standin.fights import ANA, BO, CY, card_for, expire_interactions, fail, said, told, turn, wolf_health
+from tests.support.standin.fights import (
+    ANA,
+    BO,
+    CY,
+    card_for,
+    expire_interactions,
+    fail,
+    gm_notices,
+    turn,
+    wait_for_message,
+    wolf_health,
+)
 from tests.support.standin.members import GM, Members
 from tests.support.standin.rate_limits import OLD
 from tests.support.standin.records import MENU, TOKEN_LIFE
@@ -54,14 +65,14 @@ async def test_a_pin_and_an_unpin_are_tried_again_after_a_503(shared):
 async def test_in_a_private_thread_the_gm_is_told_to_add_the_bot_and_the_board_follows(shared):
     table = Members(shared.discord, shared.discord.add_channel(thread=True, private=True))
     start = await table.do(GM, "encounter start")
-    warning = (await table.channel.until(lambda: start.said[1:]))[0]
+    warning = (await table.channel.until(lambda: start.visible_replies[1:]))[0]
     assert warning.private and "@\u200bmention me here" in warning.text
     expired = expire_interactions(table)
     step = await table.command(ANA, "join", name="Ana")
-    assert "private thread, @mention me" in (await until(lambda: told(table, step)))[0]
-    expired.mend()
+    assert "private thread, @mention me" in (await until(lambda: gm_notices(table, step)))[0]
+    expired.clear()
     await shared.discord.add_to(table.channel)
-    await said(table, "Ana")
+    await wait_for_message(table, "Ana")
     await board_says(table, "Ana")
 
 
@@ -87,9 +98,9 @@ async def test_a_token_that_expires_in_a_queue_leaves_the_step_to_the_channel(ta
     waiting = await table.command(ANA, "next")
     await waiting.tried()
     table.discord.pass_time(TOKEN_LIFE)
-    stuck.mend()
+    stuck.clear()
     assert (await card_for(table, BO)).pings == [BO, CY]
-    assert not waiting.said
+    assert not waiting.visible_replies
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot pause a process")
@@ -149,7 +160,7 @@ async def test_autocomplete_a_form_and_a_file_work_on_the_wire(table):
     choices = await (await table.complete(ANA, "attack", "target", target="w")).panel()
     assert [choice["value"] for choice in choices["choices"]] == ["Wolf"]
     await table.submit(GM, await table.command(GM, "combatant import"), text="Enemies:\n- Rat (2 hp)")
-    await said(table, "Rat")
+    await wait_for_message(table, "Rat")
     await table.command(GM, "combatant import", file=("foes.csv", b"name,side,health\nBat,enemies,3\n"))
-    await said(table, "Bat")
+    await wait_for_message(table, "Bat")
     assert await turn(table) == "Ana"

@@ -48,7 +48,7 @@ class RowOutcome(Value):
     verb: Verb
     amount: Amount | None = None
     effect: int | None = None  # its place among the rulebook's
-    critical: bool = False  # Terath's natural 20, which follows the setting `crit`
+    critical: bool = False  # the setting `crit` adds 1 to this damage, or doubles it
 
 
 class Span(Value):
@@ -108,7 +108,7 @@ class Table(Value, kw_only=True):
     every: int | None = None  # rounds
     only: tuple[int, ...] = ()  # places among the rulebook's roles
     free: bool = False
-    teraths: bool = False
+    pass_fail: bool = False  # a roll is reported as a success or a failure against a setting, instead of by its row
 
     @property
     def rolls(self) -> bool:
@@ -142,8 +142,9 @@ class Role(Value, kw_only=True):
 
 class Rulebook(Value, kw_only=True):
     name: str
-    on_terath: bool = False
+    on_terath: bool = False  # it inherits the tables of `preroll/terath.txt` that it does not replace
     guards: bool = False
+    waking: bool = False  # a character who is healed from 0 wakes only as their turn starts
     health: int | None = None
     enemies: EnemyOrder | None = None
     order: Order | None = None
@@ -151,7 +152,7 @@ class Rulebook(Value, kw_only=True):
     damage: str = "1"
     revived: int | None = None  # a place among its effects
     down: int | None = None  # rounds
-    tables: tuple[Table, ...] = ()  # as written. Terath's own two follow from a fight's settings
+    tables: tuple[Table, ...] = ()  # as written, without inherited ones
     roles: tuple[Role, ...] = ()
     effects: tuple[Effect, ...] = ()
 
@@ -161,5 +162,5 @@ class Rulebook(Value, kw_only=True):
         return {name: value for name in ("health", "enemies", "order") if (value := getattr(self, name))}
 
 
-TERATH = Rulebook(name="", on_terath=True, guards=True)
-"""The built-in one, for a fight that has chosen none."""
+TERATH = Rulebook(name="", on_terath=True, guards=True, waking=True)
+"""The rulebook of a fight that has chosen none: “Based on: Terath”, and nothing else."""

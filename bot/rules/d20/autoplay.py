@@ -6,10 +6,12 @@ from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult
-from bot.rules.d20 import action_budget, attacks, damage, lasting_rows, reactions, scene_hooks
-from bot.rules.d20.modifiers import PLAIN
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import ActionCost, D20Combatant, D20Fight, ReactionKind
+from bot.rules.d20 import scene_hooks
+from bot.rules.d20.actions import attacks, reactions
+from bot.rules.d20.mechanics import action_budget, damage, lasting_rows
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.attack_options import PLAIN
+from bot.rules.d20.model.state import ActionCost, D20Combatant, D20Fight, ReactionKind
 from bot.rules.scenes import cue_subjects, goals
 
 
@@ -20,7 +22,7 @@ def autoplay(ctx: MoveContext[D20Fight]) -> None:
         if fight.goals and (goal := _urgent_goal(fight, combatant)):
             goals.work(ctx, combatant, goal)
             _fire_cues_and_dodge(ctx, len(fight.attacks), d20s)
-        while action_budget.strikes_left(combatant) and allowed(action_budget.require_attack, fight, combatant, PLAIN):
+        while action_budget.attacks_left(combatant) and allowed(action_budget.require_attack, fight, combatant, PLAIN):
             if (target := _pick_target(ctx, combatant)) is None:
                 break
             attacks.resolve(ctx, attacks.prepare(ctx, combatant, target, PLAIN), d20s)
@@ -30,7 +32,9 @@ def autoplay(ctx: MoveContext[D20Fight]) -> None:
 def _urgent_goal(fight: D20Fight, combatant: D20Combatant) -> Goal | None:
     """Return the most urgent goal that has a deadline or a cue waiting on it, if the combatant can succeed at it."""
     awaited = [cue_subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
-    found = (goal for goal in scene_hooks.workable(fight, combatant) if goal.last_round is not None or goal in awaited)
+    found = (
+        goal for goal in scene_hooks.workable_goals(fight, combatant) if goal.last_round is not None or goal in awaited
+    )
     return goals.most_urgent(goal for goal in found if scene_hooks.odds(combatant, goal).chance)
 
 
@@ -48,7 +52,7 @@ def _fire_cues_and_dodge(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> 
         if dodgeable and allowed(
             reactions.require_possible, fight, target, attack, ReactionKind.DODGE, HealthHistory(fight)
         ):
-            reactions.answer(ctx, attack, ReactionKind.DODGE, d20s)
+            reactions.resolve_reaction(ctx, attack, ReactionKind.DODGE, d20s)
 
 
 def _pick_target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:

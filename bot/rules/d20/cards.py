@@ -10,40 +10,45 @@ from bot.rules.core.facts import Fact, health_view_of
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import AttackResult, Side
-from bot.rules.d20 import action_budget, charts, choices, dying, lasting_rows, reactions, roll_terms, sheet
-from bot.rules.d20.card_facts import (
+from bot.rules.d20 import choices
+from bot.rules.d20.actions import dying, reactions, sheet
+from bot.rules.d20.actions.turns import able_to_take_turn
+from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
+from bot.rules.d20.mechanics.damage import MAX_WOUND_RECORDS, is_out
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.card_facts import (
     AttackOnCombatant,
     ConditionView,
     D20Hint,
     D20SharedTurnEntry,
     D20Tip,
-    Left,
     Lingering,
-    Marks,
     OpenHits,
+    RemainingActions,
     SceneSituations,
     SheetSummary,
+    StatusMarks,
     Wounded,
 )
-from bot.rules.d20.damage import MOST_HURTS, out
-from bot.rules.d20.events import LastChance
-from bot.rules.d20.state import D20Attack, D20Combatant, D20Fight
-from bot.rules.d20.turns import takers
+from bot.rules.d20.model.events import LastChance
+from bot.rules.d20.model.state import D20Attack, D20Combatant, D20Fight
 from bot.rules.outcomes import events as outcomes
 from bot.rules.outcomes.effects import worn_off
 from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
 
 
-def _marks(combatant: D20Combatant) -> Marks:
+def _marks(combatant: D20Combatant) -> StatusMarks:
     rows = tuple(row.key for row in lasting_rows.rows_on(combatant))
-    return Marks(combatant.id, combatant.afflictions, rows if combatant.wall is None else (*rows, charts.WALL.key))
+    return StatusMarks(
+        combatant.id, combatant.afflictions, rows if combatant.wall is None else (*rows, charts.WALL.key)
+    )
 
 
 def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
-    if out(combatant):
+    if is_out(combatant):
         return []
-    count = [dying.count_of(combatant)] if dying.dying(combatant) else []
+    count = [dying.count_of(combatant)] if dying.is_dying(combatant) else []
     return [roll_terms.armour_of(fight, combatant), *count, _marks(combatant)]
 
 
@@ -52,9 +57,9 @@ def _condition_view(fight: D20Fight, combatant: D20Combatant) -> ConditionView:
 
 
 def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
-    if dying.dying(combatant):
+    if dying.is_dying(combatant):
         return dying.count_of(combatant)
-    if out(combatant):
+    if is_out(combatant):
         return D20Hint(D20Tip.OUT)
     if combatant.bystander:
         return D20Hint(D20Tip.BYSTANDER)
@@ -65,9 +70,9 @@ def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
     return D20Hint(D20Tip.TURN_LOST) if combatant.budget.forfeit else _remaining_actions(fight, combatant)
 
 
-def _remaining_actions(fight: D20Fight, combatant: D20Combatant) -> Left:
+def _remaining_actions(fight: D20Fight, combatant: D20Combatant) -> RemainingActions:
     """Return the remaining actions, without a counter whose target is gone."""
-    left = action_budget.left(combatant)
+    left = action_budget.remaining_actions(combatant)
     return replace(left, counter=left.counter and any(choices.counters(fight, combatant)))
 
 
@@ -99,7 +104,7 @@ def briefing(fight: D20Fight, holders: Sequence[D20Combatant]) -> list[Fact]:
         facts += [_condition_view(fight, holder), *_effects(fight, holder), _budget_fact(fight, holder)]
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         attacks = [attack for attack in fight.attacks if attack.target == holder.id]
-        facts += [_incoming_attack(fight, attack, history) for attack in attacks[-MOST_HURTS:]]
+        facts += [_incoming_attack(fight, attack, history) for attack in attacks[-MAX_WOUND_RECORDS:]]
         if not holder.is_gm_enemy:
             facts += map(GoalShown, open_goals(fight))
         if not holder.is_gm_enemy and allowed(action_budget.require_major, fight, holder):
@@ -122,7 +127,7 @@ def _wounds(fight: D20Fight, combatant: D20Combatant) -> list[Wounded]:
 
 
 def _last_chance(fight: D20Fight, combatants: Iterable[D20Combatant]) -> LastChance:
-    return LastChance(tuple(combatant.id for combatant in reactions.last_chances(fight, combatants)))
+    return LastChance(tuple(combatant.id for combatant in reactions.savable(fight, combatants)))
 
 
 def unused_options(fight: D20Fight) -> list[Fact]:
@@ -130,7 +135,7 @@ def unused_options(fight: D20Fight) -> list[Fact]:
 
 
 def _shared_turn_entry(fight: D20Fight, combatant: D20Combatant) -> D20SharedTurnEntry:
-    count = dying.count_of(combatant) if dying.dying(combatant) else None
+    count = dying.count_of(combatant) if dying.is_dying(combatant) else None
     return D20SharedTurnEntry(
         who=combatant.id,
         bearing=_condition_view(fight, combatant),
@@ -163,7 +168,7 @@ def standing(fight: D20Fight, combatant: D20Combatant, panel: Panel) -> list[Fac
     if combatant.budget.lingering:
         facts.append(Lingering(combatant.id, combatant.budget.lingering))
     facts += worn_off(combatant)
-    if fight.round and not combatant.reached and takers(fight, [combatant]):
+    if fight.round and not combatant.reached and able_to_take_turn(fight, [combatant]):
         facts.append(D20Hint(D20Tip.BEFORE_TURN))
     if (combatant.budget.forfeit or not combatant.reached) and has_offer(react_menus, *action_budget.REACTION_MENUS):
         facts.append(D20Hint(D20Tip.CAN_REACT))

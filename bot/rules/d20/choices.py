@@ -9,27 +9,19 @@ from bot.rules.core.errors import allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Menu, Offer, Panel
 from bot.rules.core.state import Side
-from bot.rules.d20 import (
-    action_budget,
-    charts,
-    damage,
-    dying,
-    healing,
-    lasting_rows,
-    maneuvers,
-    reactions,
-    scene_hooks,
-    turns,
-)
-from bot.rules.d20.charts import Reach
-from bot.rules.d20.checks import Check, SavingThrow, Talk
-from bot.rules.d20.healing import D20Heal, Stabilize
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.modifiers import PLAIN, Word, read_with
-from bot.rules.d20.odds import HealAmount, HealChoice, InFullCover, MenuStep, NextStep, Unstoppable
-from bot.rules.d20.reactions import React
-from bot.rules.d20.results import DamageRange
-from bot.rules.d20.state import CRITICAL, Ability, D20Combatant, D20Fight, ReactionKind, Save, Weapon
+from bot.rules.d20 import scene_hooks
+from bot.rules.d20.actions import dying, healing, maneuvers, reactions, turns
+from bot.rules.d20.actions.checks import Check, SavingThrow, Talk
+from bot.rules.d20.actions.healing import D20Heal, Stabilize
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.mechanics import action_budget, damage, lasting_rows
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.attack_options import PLAIN, Word, read_with
+from bot.rules.d20.model.charts import Reach
+from bot.rules.d20.model.previews import HealAmount, HealChoice, InFullCover, MenuStep, NextStep, Unstoppable
+from bot.rules.d20.model.results import DamageRange
+from bot.rules.d20.model.state import CRITICAL, Ability, D20Combatant, D20Fight, ReactionKind, Save, Weapon
 from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.menu_picks import likeliest_first
 from bot.rules.parsing.dice import parse
@@ -57,10 +49,12 @@ def menus(fight: D20Fight, combatant: D20Combatant, panel: Panel, stage: str) ->
         ]
     attack = Menu(
         "attack",
-        _attacks(fight, combatant, _foes(fight, combatant), action_budget.must_use(combatant)),
+        _attacks(fight, combatant, _foes(fight, combatant), action_budget.forced_modifier(combatant)),
         require=can_attack,
     )
-    goals = [Offer(goal.code, Use(goal.name, None, combatant.id)) for goal in scene_hooks.workable(fight, combatant)]
+    goals = [
+        Offer(goal.code, Use(goal.name, None, combatant.id)) for goal in scene_hooks.workable_goals(fight, combatant)
+    ]
     if panel is Panel.CARD:
         return [attack, Menu("goal", goals, buttons=True) if goals else dying_roll]
     return _follow_up_menus(fight, combatant, stage) or [
@@ -104,7 +98,7 @@ def _follow_up_menus(fight: D20Fight, combatant: D20Combatant, stage: str) -> li
 
 
 def _active_members(fight: D20Fight, side: Side) -> Iterator[D20Combatant]:
-    return (combatant for combatant in fight.in_play(side) if not damage.out(combatant))
+    return (combatant for combatant in fight.in_play(side) if not damage.is_out(combatant))
 
 
 def _foes(fight: D20Fight, combatant: D20Combatant) -> Iterator[D20Combatant]:
@@ -125,14 +119,14 @@ def _attacks(
 
 
 def _modifier_targets(fight: D20Fight, attacker: D20Combatant) -> Iterator[Offer]:
-    if allowed(action_budget.require_attack, fight, attacker, read_with(action_budget.must_use(attacker))):
+    if allowed(action_budget.require_attack, fight, attacker, read_with(action_budget.forced_modifier(attacker))):
         for foe in (foe for foe in _foes(fight, attacker) if not lasting_rows.in_full_cover(foe)):
             yield Offer(f"with-{foe.id}", None, shown=NextStep(MenuStep.MODIFIERS, foe.id))
 
 
 def _modifiers(fight: D20Fight, attacker: D20Combatant, target: int) -> Iterator[Offer]:
     """Offer the attack modifiers that suit the attacker's weapon and that it can pay for."""
-    forced = action_budget.must_use(attacker)
+    forced = action_budget.forced_modifier(attacker)
     reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
     rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)
     affordable = partial(action_budget.require_row, fight, attacker, repeatable=True)
@@ -184,7 +178,7 @@ def _dodges_and_parries(fight: D20Fight, target: D20Combatant) -> Iterator[Offer
 def _checks(combatant: D20Combatant) -> Iterator[Offer]:
     if combatant.up:
         yield from (Offer(stat.value, Check(stat, combatant.id)) for stat in Ability)
-    if not damage.out(combatant):
+    if not damage.is_out(combatant):
         yield from (Offer(kind.value, SavingThrow(kind, combatant.id)) for kind in Save)
     if combatant.up:
         yield Offer("talk", Talk(combatant.id))
@@ -209,13 +203,13 @@ def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
         return
     history = HealthHistory(fight)
     for patient in sorted(_active_members(fight, healer.side), key=lambda combatant: combatant.up):
-        if dying.dying(patient):
+        if dying.is_dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
         if healing.is_healable(patient) and allowed(action_budget.require_unbarred, healer, "heal"):
             yield Offer(
                 f"heal-{patient.id}",
                 None,
-                shown=HealChoice(patient.id, not patient.up, reactions.can_answer(fight, patient, history)),
+                shown=HealChoice(patient.id, not patient.up, reactions.can_react(fight, patient, history)),
             )
 
 
@@ -228,7 +222,7 @@ def _amounts(healer: D20Combatant, patient: D20Combatant) -> Iterator[Offer]:
 def _allies(fight: D20Fight, holder: D20Combatant) -> Iterator[Offer]:
     for ally in _active_members(fight, Side.PLAYERS) if fight.turn == holder.id else ():
         if allowed(turns.require_possible, fight, holder, ally):
-            yield Offer(str(ally.id), turns.HandOver(ally.id, holder.id), shown=turns.handing(holder, ally))
+            yield Offer(str(ally.id), turns.HandOver(ally.id, holder.id), shown=turns.hand_over_event(holder, ally))
 
 
 def _dying_roll(combatant: D20Combatant) -> Iterator[Offer]:

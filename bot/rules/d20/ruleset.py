@@ -7,22 +7,12 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
-from bot.rules.d20 import (
-    action_budget,
-    attacks,
-    cards,
-    choices,
-    dying,
-    lasting_rows,
-    reactions,
-    roll_terms,
-    scene_hooks,
-    sheet,
-    turns,
-)
+from bot.rules.d20 import cards, choices, scene_hooks
+from bot.rules.d20.actions import attacks, dying, reactions, sheet, turns
+from bot.rules.d20.actions.turns import open_round, roll_dice
 from bot.rules.d20.autoplay import autoplay
-from bot.rules.d20.round import open_round, roll_dice
-from bot.rules.d20.state import HEALTH, KEY, D20Attack, D20Combatant, D20Fight
+from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
+from bot.rules.d20.model.state import HEALTH, KEY, D20Attack, D20Combatant, D20Fight
 from bot.rules.parsing.damage_types import FAMILIES
 from bot.rules.scenes import cues
 
@@ -76,7 +66,7 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         depart=turns.depart,
         roll_dice=roll_dice,
         open_round=open_round,
-        takers=turns.takers,
+        takers=turns.able_to_take_turn,
         begin_turn=turns.begin_turn,
         end_turn=turns.end_turn,
         strike=attacks.strike,
@@ -93,7 +83,7 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         state_changed=dying.state_changed,
         remaining_options=turns.remaining_options,
         has_acted=action_budget.has_acted,
-        last_chances=reactions.last_chances,
+        last_chances=reactions.savable,
         hand_over=turns.hand_over,
     ),
     presentation=Presentation(
@@ -103,8 +93,8 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         scene=cards.scene,
         standing=cards.standing,
         menus=choices.menus,
-        sheet_news=sheet.news,
-        sheet_warnings=lambda fight, creature: sheet.doubts(creature),
+        sheet_news=sheet.change_events,
+        sheet_warnings=lambda fight, creature: sheet.sheet_warnings(creature),
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

@@ -8,20 +8,21 @@ from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal
-from bot.rules.d20 import action_budget, damage, effect_bonuses, healing, lasting_rows, roll_terms
-from bot.rules.d20.charts import Until, near
-from bot.rules.d20.events import CanAnswer, LastChance
-from bot.rules.d20.odds import GoalOdds
-from bot.rules.d20.results import Affinity
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import Ability, Condition, D20Combatant, D20Fight, Save
+from bot.rules.d20.actions import healing
+from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, lasting_rows, roll_terms
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.charts import Until, similar_keys
+from bot.rules.d20.model.events import CanAnswer, LastChance
+from bot.rules.d20.model.previews import GoalOdds
+from bot.rules.d20.model.results import Affinity
+from bot.rules.d20.model.state import Ability, Condition, D20Combatant, D20Fight, Save
 from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind, RollTotal
 from bot.rules.scenes import goals
 
 
 def take_damage(ctx: MoveContext[D20Fight], victim: D20Combatant, amount: int, kind: str | None) -> list[Outcome]:
-    wound, stood = damage.felt(victim, amount, kind, traits=kind is not None), victim.health > 0
-    broken = damage.land(ctx, victim, wound, None, None)
+    wound, stood = damage.compute_wound(victim, amount, kind, traits=kind is not None), victim.health > 0
+    broken = damage.apply_wound(ctx, victim, wound, None, None)
     weak, resisted = wound.affinity is Affinity.WEAK, wound.affinity is Affinity.RESISTANT
     dealt = Damage(
         amount=wound.taken,
@@ -40,7 +41,7 @@ def take_damage(ctx: MoveContext[D20Fight], victim: D20Combatant, amount: int, k
 
 
 def restore(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int) -> list[Outcome]:
-    return [Outcome(who=patient.id, kind=OutcomeKind.HEAL, amount=healing.mend(ctx, patient, amount))]
+    return [Outcome(who=patient.id, kind=OutcomeKind.HEAL, amount=healing.apply_healing(ctx, patient, amount))]
 
 
 def before_healing(event: Event, healed: Set[int]) -> Event | None:
@@ -54,7 +55,7 @@ def before_healing(event: Event, healed: Set[int]) -> Event | None:
 def require_stat(name: str) -> None:
     if effect_bonuses.kind_of(name) is None:
         known = [kind.name.lower() for kind in (*Ability, *Save)]
-        raise Refusal("no_such_stat", typed=name, names=near(name, known) or known)
+        raise Refusal("no_such_stat", typed=name, names=similar_keys(name, known) or known)
 
 
 def check(ctx: MoveContext[D20Fight], combatant: D20Combatant, stat: str, typed: str | None) -> RollTotal:
@@ -71,18 +72,18 @@ def attempt(ctx: MoveContext[D20Fight], combatant: D20Combatant, goal: Goal) -> 
 
 
 def _roll(combatant: D20Combatant, stat: str, d20s: D20s, *, action: bool) -> RollTotal:
-    added = roll_terms.named(combatant, stat, action=action)
+    added = roll_terms.for_stat_name(combatant, stat, action=action)
     given, roll = bool(d20s.unused), d20s.roll(combatant, added, effect_bonuses.for_name(stat))
-    lasting_rows.lapse(combatant, Until.NEXT_ROLL)
+    lasting_rows.expire(combatant, Until.NEXT_ROLL)
     return RollTotal(roll.total - roll_terms.total(added), roll_terms.total(added), given, terms=added)
 
 
 def odds(combatant: D20Combatant, goal: Goal) -> GoalOdds:
-    added = roll_terms.named(combatant, goal.stat, action=True)
+    added = roll_terms.for_stat_name(combatant, goal.stat, action=True)
     return GoalOdds(combatant.id, goal, roll_terms.chance(added, goal.dc), added)
 
 
-def workable(fight: D20Fight, combatant: D20Combatant) -> list[Goal]:
+def workable_goals(fight: D20Fight, combatant: D20Combatant) -> list[Goal]:
     """Return the goals that the combatant can spend its Major action on now."""
     if not (fight.goals and allowed(action_budget.require_major, fight, combatant)):
         return []

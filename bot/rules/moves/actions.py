@@ -11,7 +11,7 @@ from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, NamedActi
 from bot.rules.core.rulebook import Aim
 from bot.rules.core.state import C, Fight
 from bot.rules.parsing.lookup import find
-from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, starts
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, has_prefix, nearest
 from bot.rules.scenes import goals
 
 
@@ -58,7 +58,7 @@ def action_named(known: Sequence[NamedAction], typed: str) -> NamedAction:
     """By its name, or a beginning that only one has."""
     key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [action.name for action in known]
     found = [action for action in known if fold(action.name) == key]
-    found = found or [action for action in known if key and starts(fold(action.name), key)]
+    found = found or [action for action in known if key and has_prefix(fold(action.name), key)]
     if len(found) > 1:
         raise Refusal("ambiguous_beginning", typed=typed, names=[each.name for each in found])
     if not found:

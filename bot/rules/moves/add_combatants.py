@@ -18,9 +18,9 @@ from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, HealthSet, Side, Totals, Traits
 from bot.rules.moves import carry_over
 from bot.rules.outcomes import effects
-from bot.rules.parsing.damage_types import damage_type, damage_types, doubt, one_type, written
+from bot.rules.parsing.damage_types import damage_type, damage_types, format_types, one_type, suspected_typo
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.names import checked, clean, fold, numbered
+from bot.rules.parsing.names import checked_text, clean, fold, numbered
 from bot.rules.scenes import numbering, saved_scenes
 
 
@@ -140,7 +140,7 @@ class Join(Move):
             raise Refusal("character_hidden")
         if not ctx.actor.gm and sum(c.owner == member for c in ctx.fight.roster.values()) >= limits.SEATS:
             raise Refusal("too_many_seats", most=limits.SEATS)
-        name = checked(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
+        name = checked_text(self.name if self.name is not None else clean(self.display_name)[: limits.NAME])
         unclaimed = [c for c in ctx.fight.party() if c.owner is None]
         meant = (c for c in unclaimed if (c.id == self.claim if self.claim else fold(c.name) == fold(name)))
         if (claimed := next(meant, None)) is not None:
@@ -201,7 +201,7 @@ class _Names:
 
 def claim_name(ctx: MoveContext, typed: str, bearers: Mapping[str, Combatant], *, hidden: bool) -> str:
     """Check that a name is free, and note a visible one's number so that it is never given out again."""
-    name = checked(typed)
+    name = checked_text(typed)
     if (other := bearers.get(fold(name))) is not None:
         raise Refusal("name_taken", who=other) if ctx.actor.gm else Refusal("name_not_free")
     if ctx.actor.gm and not hidden:  # a player's name must not use up the numbers
@@ -231,9 +231,9 @@ def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> Combatant
         combatant.max_health,
         attacks=combatant.attacks,
         type=combatant.type and one_type(combatant.type),
-        weak=written(combatant.traits.weak),
-        resist=written(combatant.traits.resist),
-        immune=written(combatant.traits.immune),
+        weak=format_types(combatant.traits.weak),
+        resist=format_types(combatant.traits.resist),
+        immune=format_types(combatant.traits.immune),
         hidden=combatant.hidden,
         bystander=combatant.bystander,
         sheet=rules.read_sheet(fight, combatant),
@@ -280,7 +280,7 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
         raise Refusal("fight_full", most=limits.COMBATANTS)
     side = _side_of(spec)
     if spec.owner is not None:
-        require_ownable(checked(spec.name), side)
+        require_ownable(checked_text(spec.name), side)
     if spec.bystander and (spec.owner is not None or side is Side.ENEMIES):
         raise Refusal("bystander_owned")
     most = fight.settings.health if (own := _health_of(ctx, spec)) is None else own
@@ -316,7 +316,7 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
 
 
 def _names(fight: Fight, spec: CombatantSpec, taken: Container[str]) -> Iterator[str]:
-    stem = checked(spec.name)
+    stem = checked_text(spec.name)
     if spec.count is None:
         yield stem
     else:
@@ -346,5 +346,5 @@ def tell_of_odd_traits(ctx: MoveContext, combatants: list[Combatant]) -> None:
     dealt = {combatant.type for combatant in ctx.fight.roster.values() if combatant.type}
     bearers = {kind: c for c in combatants for kind in (*c.traits.weak, *c.traits.resist, *c.traits.immune)}
     for kind, bearer in list(bearers.items())[: limits.TRAITS]:
-        if (meant := doubt(kind, [*dealt, *ctx.rules.damage_families])) is not None:
+        if (meant := suspected_typo(kind, [*dealt, *ctx.rules.damage_families])) is not None:
             ctx.emit(OddTrait(bearer.id, kind, meant))

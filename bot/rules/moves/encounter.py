@@ -17,7 +17,7 @@ from bot.rules.core.state import FORMER_MEMBER, Clock
 from bot.rules.moves.add_combatants import Add
 from bot.rules.moves.sheet_approval import AddParty, Unvetted
 from bot.rules.moves.turns import require_token
-from bot.rules.parsing.names import checked
+from bot.rules.parsing.names import checked_text
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Start(Move):
 
 def open_fight(ctx: MoveContext, title: str | None, starter: int | None) -> None:
     fight = ctx.fight
-    fight.title = "" if title is None else checked(title, "title", limits.TITLE)
+    fight.title = "" if title is None else checked_text(title, "title", limits.TITLE)
     fight.starter, fight.started, fight.clock = starter, ctx.now, Clock(ctx.step, ctx.step, ctx.now)
     ctx.emit(TurnBegan())
     ctx.emit(Started(starter))

@@ -16,7 +16,7 @@ from bot.rules.core.state import Combatant, Extras, Fight, HealthSet, SheetPropo
 from bot.rules.moves import player_sheets
 from bot.rules.moves.add_combatants import Add, write_sheet
 from bot.rules.moves.edit_combatants import Edit
-from bot.rules.parsing.damage_types import damage_types, written
+from bot.rules.parsing.damage_types import damage_types, format_types
 from bot.rules.parsing.names import fold
 from bot.rules.scenes import gm_effects
 
@@ -144,7 +144,7 @@ def accept(ctx: MoveContext, combatant: Combatant, proposal: SheetProposal) -> N
     """Give a character all that was proposed. It keeps the damage that it has taken while the proposal waited."""
     extras, now = proposal.extras or Extras(), combatant.health
     ctx.fight.proposals = tuple(each for each in ctx.fight.proposals if each.who != combatant.id)
-    weak, resist, immune = (written(kinds) or None for kinds in structs.astuple(extras.traits))
+    weak, resist, immune = (format_types(kinds) or None for kinds in structs.astuple(extras.traits))
     edit = Edit(
         combatant.id,
         max_health=extras.max_health,

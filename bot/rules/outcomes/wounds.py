@@ -8,7 +8,7 @@ from bot.rules.core.settings import Crit
 from bot.rules.core.state import Combatant, Healing, HealthLoss, State
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind
-from bot.rules.parsing.damage_types import among
+from bot.rules.parsing.damage_types import covers
 
 
 def damage(
@@ -25,9 +25,9 @@ def damage(
     if base <= 0 and crit is not Crit.EXTRA:
         return Damage(amount=0, base=0)
     felt = victim.effective_traits
-    if traits and among(kind, felt.immune):
+    if traits and covers(kind, felt.immune):
         return Damage(amount=0, type=kind, immune=True)
-    weak, resisted = traits and among(kind, felt.weak), traits and among(kind, felt.resist)
+    weak, resisted = traits and covers(kind, felt.weak), traits and covers(kind, felt.resist)
     amount = base + 1 if weak else base
     if crit is not None:
         amount = amount * 2 if crit is Crit.DOUBLE else amount + 1

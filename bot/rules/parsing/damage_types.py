@@ -8,7 +8,7 @@ from itertools import islice
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.names import checked, fold, nearest
+from bot.rules.parsing.names import checked_text, fold, nearest
 
 ALL = "all"
 """In a list of types, matches every hit, including untyped ones."""
@@ -40,7 +40,7 @@ def damage_type(typed: str) -> str | None:
 def damage_types(typed: str) -> tuple[str, ...]:
     """Parse a list of damage types, in lower case. "none" gives an empty list."""
     items = (_PADDING.sub("", part.strip()) for item in split_list(typed) for part in _JOINED.split(item))
-    words = {fold(word): checked(word, "damage_type", limits.TRAIT).lower() for word in items if word}
+    words = {fold(word): checked_text(word, "damage_type", limits.TRAIT).lower() for word in items if word}
     words.pop("none", None)
     if len(words) > limits.TRAITS:
         raise Refusal("too_many_damage_types", most=limits.TRAITS)
@@ -53,24 +53,24 @@ def one_type(stored: str) -> str:
     return "all-round" if kinds == (ALL,) else "-".join(kinds)[: limits.TRAIT]
 
 
-def written(kinds: Sequence[str]) -> str | None:
+def format_types(kinds: Sequence[str]) -> str | None:
     """Format a list so that `damage_types` can parse it."""
     if any("," in kind for kind in kinds):
         return "; ".join(kinds) + ";"
     return ", ".join(kinds) or None
 
 
-def among(kind: str | None, kinds: Sequence[str]) -> bool:
+def covers(kind: str | None, kinds: Sequence[str]) -> bool:
     """Return whether a list of damage types covers a hit of this type. None is an untyped hit."""
     return ALL in kinds or (kind is not None and bool(kinds) and fold(kind) in map(fold, kinds))
 
 
-def doubt(kind: str, meaningful: Collection[str]) -> str | None:
+def suspected_typo(kind: str, meaningful: Collection[str]) -> str | None:
     """Check for a type that is unlikely to match: return the probable spelling, "" if unknown, or None if it is fine.
 
     The `meaningful` types are those that the fight already uses.
     """
-    if kind == ALL or kind in USUAL_TYPES or among(kind, [each for each in meaningful if each != ALL]):
+    if kind == ALL or kind in USUAL_TYPES or covers(kind, [each for each in meaningful if each != ALL]):
         return None
     words = [*islice(meaningful, _MAX_MEANINGFUL), *USUAL_TYPES] if len(fold(kind)) <= _MAX_WORD_LENGTH else []
     if meant := nearest(kind, words, most=1, cutoff=0.8):

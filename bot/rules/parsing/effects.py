@@ -9,10 +9,19 @@ from bot.rules.core.effects import EVERY_ROLL, Bonus, Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
 from bot.rules.parsing.damage_types import damage_types
-from bot.rules.parsing.names import checked, clean, fold, nearest
+from bot.rules.parsing.names import checked_text, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, stat_key
-from bot.rules.parsing.syntax import POINTS, ROUNDS, count, pattern, pieces, plain, suggest_keyword, unquoted
+from bot.rules.parsing.syntax import (
+    POINTS,
+    ROUNDS,
+    count,
+    normalise,
+    pattern,
+    split_unquoted,
+    suggest_keyword,
+    unquoted,
+)
 
 _SIGNED = r"[-+] ?[0-9]+"
 _EACH_ROUND = r"(?: (?:a|per|each|every)\s|\s?/ ?)(?:round|turn)"
@@ -56,7 +65,7 @@ _MAX_PARTS = 20
 
 def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
     """Parse an effect. With no parts it is only a label. `names` are table and stat keys, never split at "and"."""
-    name = checked(name, "effect_name", limits.LABEL)
+    name = checked_text(name, "effect_name", limits.LABEL)
     fields: dict[str, Any] = {}
     size = 0
     for part in split_parts(parts):
@@ -80,13 +89,13 @@ def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ())
     name, colon, parts = typed.rpartition(":")
     if colon:
         return read_effect(name, parts, names)
-    name = checked(typed, "effect_name", _MAX_PART_LENGTH)
+    name = checked_text(typed, "effect_name", _MAX_PART_LENGTH)
     if meant := nearest(name, [effect.name for effect in known], most=1):
         raise Refusal("effect_misspelt", typed=name, meant=meant[0])
     raise Refusal("effect_needs_parts", typed=name)
 
 
-def written(effect: Effect) -> str:
+def format_effect(effect: Effect) -> str:
     """Format an effect's parts so that `read_effect` can parse them."""
     parts: list[tuple[object, ...]] = [
         (f"{bonus.amount:+}", "on", _quote_if_needed(bonus.named or bonus.stat) if bonus.stat else "rolls")
@@ -125,7 +134,7 @@ def _without_leading_sign(notation: str | None) -> str | None:
 
 
 def split_parts(typed: str) -> list[str]:
-    found = pieces(plain(typed).rstrip(". "), _BREAK)
+    found = split_unquoted(normalise(typed).rstrip(". "), _BREAK)
     return [_LEADING_AND.sub("", part) for part in found]
 
 
@@ -163,7 +172,7 @@ def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, obj
         yield from ((_TRAITS[fold(found[1])], kind) for kind in damage_types(found[2].replace('"', "")))
     elif found := _BAR.fullmatch(part):
         for action in _split_names(found[1], _OR, names):
-            yield "bars", checked(action.replace('"', ""), "table_name", limits.LABEL)
+            yield "bars", checked_text(action.replace('"', ""), "table_name", limits.LABEL)
     elif found := _BONUS.fullmatch(part):
         for stat in _split_names(found[2], _AND, names):
             yield from _bonus(part, _modifier(found[1]), stat, names)
@@ -183,7 +192,7 @@ def _each_round(amount: str, part: str, verb: str) -> str:
 
 
 def _split_names(typed: str, separator: re.Pattern[str], names: Collection[str]) -> list[str]:
-    return [typed] if stat_key(typed) in names else pieces(typed, separator) or [typed]
+    return [typed] if stat_key(typed) in names else split_unquoted(typed, separator) or [typed]
 
 
 def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
@@ -198,7 +207,7 @@ def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterat
         if fold(named) in ("damage", "dmg"):
             raise Refusal("means_deals", typed=part, amount=f"{amount:+}")
         named = ATTACK if fold(named) == "attacks" else named
-    named = checked(named.replace('"', ""), "stat_name", limits.LABEL).lower()
+    named = checked_text(named.replace('"', ""), "stat_name", limits.LABEL).lower()
     key = stat_key(named)
     yield "bonuses", Bonus(key, amount, DEFENCE if key == DEFENCE else named)
 

@@ -20,7 +20,7 @@ def split_list(typed: str) -> list[str]:
     return [part for part in map(clean, parts) if part]
 
 
-def heads_of(names: Iterable[str], mark: str) -> set[str]:
+def name_prefixes(names: Iterable[str], mark: str) -> set[str]:
     """Return the names, and each prefix of them that ends before a separator."""
     return {head for name in names for head in accumulate(name.split(mark), lambda a, b: a + mark + b)}
 

@@ -10,8 +10,8 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.state import A, C, Fight, Side
 from bot.rules.core.visibility import visible_roster
-from bot.rules.parsing.lists import heads_of, separator, split_list
-from bot.rules.parsing.names import LABEL_BREAK, clean, fold, nearest, numbered, starts
+from bot.rules.parsing.lists import name_prefixes, separator, split_list
+from bot.rules.parsing.names import LABEL_BREAK, clean, fold, has_prefix, nearest, numbered
 
 _MAX_PARTS_OF_A_NAME = 24
 _LAST_CHARACTER = "\U0010ffff"
@@ -74,7 +74,7 @@ class NameLookup(Generic[C]):
         if fold(clean(typed)) in self._named:
             return self._by_name(typed, side, groups=False)
         parts, mark = split_list(typed) or [""], separator(typed)
-        heads = heads_of((key for key in self._named if mark in key), mark)
+        heads = name_prefixes((key for key in self._named if mark in key), mark)
         found, seen, index = dict[int, C](), set[str](), 0
         while index < len(parts):
             size, key = self._longest_name(parts[index : index + _MAX_PARTS_OF_A_NAME], mark, heads)
@@ -112,7 +112,7 @@ class NameLookup(Generic[C]):
     def _with_prefix(self, prefix: str) -> list[int]:
         """Return the roster indexes of the names that start with the prefix."""
         first, last = (bisect_left(self._sorted_keys, (edge, 0)) for edge in (prefix, prefix + _LAST_CHARACTER))
-        return sorted(index for key, index in self._sorted_keys[first:last] if starts(key, prefix))
+        return sorted(index for key, index in self._sorted_keys[first:last] if has_prefix(key, prefix))
 
     def _exact_match(self, key: str, text: str) -> C:
         """Return the match for a key. Fights from version 1.0 may hold several, so prefer the exact spelling."""

@@ -32,7 +32,7 @@ def clean(typed: str) -> str:
     return " ".join("".join(kept).split()).strip(_JOINERS + " ")
 
 
-def prose(typed: str) -> str:
+def clean_multiline(typed: str) -> str:
     """Clean text like `clean`, but keep its lines and paragraphs."""
     return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, typed.splitlines()))).strip()
 
@@ -56,7 +56,7 @@ def _plain_letter(char: str) -> str:
     return next(filter(None, plain), char) if script == "LATIN" else char
 
 
-def checked(typed: str, what: str = "name", longest: int = limits.NAME) -> str:
+def checked_text(typed: str, what: str = "name", longest: int = limits.NAME) -> str:
     """Clean a typed text, and refuse it if it is blank or too long."""
     text = clean(typed)
     if not fold(text):
@@ -72,7 +72,7 @@ def numbered(name: str) -> tuple[str, int] | None:
     return (stem, int(number)) if stem and number.isascii() and number.isdigit() and len(number) <= _DIGITS else None
 
 
-def starts(name: str, prefix: str) -> bool:
+def has_prefix(name: str, prefix: str) -> bool:
     """Return whether a folded name has this prefix. A number is never split: "Rat 1" must not find "Rat 12"."""
     return name.startswith(prefix) and not (prefix[-1:].isdigit() and name[len(prefix) :][:1].isdigit())
 

@@ -4,7 +4,7 @@ import re
 
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import Fight
-from bot.rules.parsing.lists import heads_of, separator, split_list
+from bot.rules.parsing.lists import name_prefixes, separator, split_list
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.numbers import whole_number
 
@@ -26,7 +26,7 @@ def given_d20s(ctx: MoveContext, typed: str | None) -> list[int]:
 def roll_entries(fight: Fight, rolls: str) -> list[str]:
     """Split a `rolls` option, but not inside a name such as "Aldric, the Bold"."""
     mark, entries = separator(rolls), list[str]()
-    heads = heads_of((fold(c.name) for c in fight.roster.values() if mark in c.name), mark)
+    heads = name_prefixes((fold(c.name) for c in fight.roster.values() if mark in c.name), mark)
     last = ""  # the name that the last entry ends with
     for part in split_list(rolls):
         if entries and heads and fold(last + mark + part.partition("=")[0]) in heads:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.dice import DIE_LETTERS, Dice, Pool, parse
-from bot.rules.parsing.names import checked, clean
+from bot.rules.parsing.names import checked_text, clean
 from bot.rules.parsing.stats import ABILITY_SPELLINGS, find_stat
 
 _COMMAND = re.compile(r"^[/!.]?(?:roll|random|rand|rnd|dice|r)(?=[\s:]|$)[\s:]*|\[\[|\]\]|[`{}]", re.IGNORECASE)
@@ -65,7 +65,9 @@ def read_roll(typed: str, stats: Container[str] = ()) -> RollRequest:
     if any(_ARITHMETIC.search(part) or _HAS_DIE.search(part) for part in around):
         raise Refusal("not_one_roll", typed=typed)
     label = " ".join(filter(None, around))
-    return RollRequest(_apply_keep_words(dice, label), tuple(named), label and checked(label, "label", limits.TITLE))
+    return RollRequest(
+        _apply_keep_words(dice, label), tuple(named), label and checked_text(label, "label", limits.TITLE)
+    )
 
 
 def _split_at_dice(text: str) -> tuple[str, str, str] | None:

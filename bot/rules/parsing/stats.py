@@ -9,7 +9,7 @@ from bot.rules.core.rulebook import DEFENCE
 from bot.rules.core.values import Value
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lists import split_list
-from bot.rules.parsing.names import checked, clean, fold
+from bot.rules.parsing.names import checked_text, clean, fold
 from bot.rules.parsing.numbers import whole_number
 
 _RANGE = re.compile(r"([0-9]{1,6}) ?(?:[-–—]|to) ?([0-9]{1,6})")
@@ -112,7 +112,7 @@ def read_stats(typed: str) -> list[Stat]:
 def _stat(item: str) -> Stat:
     if not (found := _PAIR.fullmatch(item) or _SPACED_PAIR.fullmatch(item)):
         raise Refusal("not_a_stat", typed=item)
-    name, value = checked(found[1], "stat_name", limits.LABEL).lower(), found[2]
+    name, value = checked_text(found[1], "stat_name", limits.LABEL).lower(), found[2]
     key = stat_key(name)
     if fold(value) == "none":
         return Stat(key, name)

@@ -28,7 +28,7 @@ def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source.replace(r"[^\W\d]", r"(?u:[^\W\d])"), re.IGNORECASE | re.ASCII)
 
 
-def plain(typed: str) -> str:
+def normalise(typed: str) -> str:
     """Clean the text and normalise its dashes, quotes and punctuation."""
     return clean(typed).translate(_PUNCTUATION)
 
@@ -38,7 +38,7 @@ def masked(text: str) -> str:
     return _QUOTED.sub(lambda found: '"' * len(found[0]), text) if '"' in text else text
 
 
-def pieces(text: str, separator: re.Pattern[str]) -> list[str]:
+def split_unquoted(text: str, separator: re.Pattern[str]) -> list[str]:
     """Split at a pattern outside quotes, and drop blank pieces."""
     edges = [0, *(edge for found in separator.finditer(masked(text)) for edge in found.span()), len(text)]
     return [piece for start, end in zip(edges[::2], edges[1::2], strict=True) if (piece := text[start:end].strip())]

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.rules.core.errors import Refusal
-from bot.rules.core.facts import Event, health_view_of
+from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL, ON_ROLLER, Table
-from bot.rules.core.state import Healing, Side
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table
+from bot.rules.core.state import Healing
 from bot.rules.moves.actions import action_named
-from bot.rules.outcomes import effects, wounds
-from bot.rules.outcomes.events import Outcome, OutcomeKind, RollTotal
+from bot.rules.outcomes import wounds
+from bot.rules.outcomes.events import Outcome, RollTotal
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import resources, roll_totals, table_lookup, table_rows, targets
-from bot.rules.preroll.events import ActionUsed, DecisionKind, Healed, Struck, TargetResult, Verdict
+from bot.rules.preroll.events import ActionUsed, DecisionKind, TargetResult, Verdict
 from bot.rules.preroll.state import Fighter, Payment, PointHeal, PrerollFight, UseAction
 from bot.rules.preroll.table_rows import TableRoll
 
@@ -71,144 +73,67 @@ def table_rolls(fight: PrerollFight, table: Table, decision: UseAction) -> list[
 
 
 def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
+    """Pay for an action, and carry it out. The GM's enemies pay nothing, and their bonuses may be secret."""
     fight, roller = ctx.fight, ctx.fight.get(decision.by)
-    table = table_for(fight, roller, decision.table)
-    enemy = roller.side is Side.ENEMIES
-    if not enemy:
-        resources.spend_use(fight, roller, table)
-    if decision.fumble:  # under advance:action the turn still waits for its emote
-        roller.acted, roller.fumbled, roller.used = True, True, decision.own.total
-    elif not decision.free:
+    table, pays, acted = table_for(fight, roller, decision.table), not roller.is_gm_enemy, ctx.acted
+    if pays:
+        resources.spend(fight, roller, resources.limits_of(table))
+    if not decision.free:
         resources.pay(ctx, roller, Payment.ACTION, decision.own.total)
-    first = fight.get(decision.targets[0]) if decision.targets else roller
-    health, was_up = first.health, first.up
-    met, own = resolve(ctx, table, decision)
-    touched = [each.who for told in (*[m.outcomes for m in met], own) for each in told if each.amount is not None]
-    event: Event
-    if enemy or not table.teraths:  # only this event can keep an enemy's numbers secret
-        event = used(fight, table, decision, met, own, resources.uses_left(roller, table))
-    elif table.key == ATTACK:
-        event = struck(decision, met[0], own, fells=not first.up)
-    else:
-        event, touched = _healed(fight, decision, first, (*met[0].outcomes, *own), health, was_up=was_up), []
-    ctx.emit_result(
-        event, *(decision.targets if len(decision.targets) == 1 else ()), *([roller.id] if roller.id in touched else [])
-    )
-    if touched:
-        ctx.show_health(*map(fight.get, touched))
-
-
-def resolve(
-    ctx: MoveContext[PrerollFight], table: Table, decision: UseAction
-) -> tuple[list[TargetResult], list[Outcome]]:
-    """What it does to each target, and then, once, to the roller: the worst of what they have met."""
-    fight, met = ctx.fight, []
-    made = table_rolls(fight, table, decision)
-    blows = [table_rows.damage_to_target(fight, table_roll) for table_roll in made]
-    worst = (
-        max(made, key=lambda table_roll: (cost(fight, table_roll), table_roll.row.has(ON_ROLLER)))
-        if len(made) > 1
-        else made[0]
-    )
-    backlash, roller = table_rows.damage_to_roller(fight, worst), worst.roller
-    ended = table_rows.use_up(fight, worst, deals=any(blow and blow.deals for blow in blows)) if roller.effects else []
-    for table_roll, blow in zip(made, blows, strict=True):
-        against, target = table_roll.against, table_roll.target
-        spent = effects.use_roll(fight, target, DEFENCE) if against and not against.fixed else []
-        outcomes = (*table_rows.hurt(ctx, target, blow, roller), *table_rows.on_target(ctx, table_roll), *spent)
-        total = against.total if against else None
-        met.append(
-            TargetResult(target.id, total, against, table_roll.row.note, outcomes, table_rows.verdict(table_roll.row))
-        )
-    return met, [*table_rows.hurt(ctx, roller, backlash, None), *ended, *table_rows.on_roller(ctx, worst)]
-
-
-def cost(fight: PrerollFight, table_roll: TableRoll) -> int:
-    """The damage that it would do to the roller."""
-    backlash = table_rows.damage_to_roller(fight, table_roll)
-    return backlash.amount + backlash.absorbed if backlash else 0
-
-
-def used(
-    fight: PrerollFight,
-    table: Table,
-    decision: UseAction,
-    met: list[TargetResult],
-    own: list[Outcome],
-    left: int | None,
-) -> ActionUsed:
-    enemy = fight.get(decision.by).side is Side.ENEMIES
-    return ActionUsed(
+    if decision.fumble:  # under advance:action the turn still waits for its emote
+        roller.fumbled, ctx.acted = True, acted
+    rolls, pass_fail = table_rolls(fight, table, decision), table.pass_fail and pays
+    was_up = rolls[0].target.up
+    by_target, own = table_rows.carry_out(ctx, rolls)
+    results = [_result(roll, outcomes) for roll, outcomes in zip(rolls, by_target, strict=True)]
+    if pass_fail and table.aim is Aim.ALLIES:
+        results = [_as_heal(results[0], rolls[0].target, was_up=was_up)]
+    event = ActionUsed(
         by=decision.by,
         action=table.name,
         code=table_lookup.code_of(fight, table.key),
         targets=decision.targets,
         everyone=table.everyone,
-        own=(RollTotal(decision.own.total) if enemy else decision.own) if table.rolls else None,
-        met=tuple(met),
+        own=(decision.own if pays else RollTotal(decision.own.total)) if table.rolls else None,
+        met=tuple(results),
         outcomes=tuple(own),
         fumble=decision.fumble,
-        free=decision.free and not enemy,
-        left=None if enemy else left,
+        free=decision.free and pays,
+        left=resources.uses_left(fight, roller, table) if pays else None,
+        pass_fail=pass_fail,
+    )
+    unshown = (*(each for result in results if result.health_view is None for each in result.outcomes), *own)
+    changed = [each.who for each in unshown if each.amount is not None]
+    aimed = decision.targets if len(decision.targets) == 1 else ()
+    ctx.emit_result(event, *aimed, *([roller.id] if roller.id in changed else []))
+    if changed:
+        ctx.show_health(*map(fight.get, changed))
+
+
+def _result(roll: TableRoll, outcomes: list[Outcome]) -> TargetResult:
+    against = roll.against.total if roll.against else None
+    return TargetResult(
+        roll.target.id, against, roll.against, roll.row.note, tuple(outcomes), table_rows.verdict(roll.row)
     )
 
 
-def struck(decision: UseAction, met: TargetResult, own: list[Outcome], *, fells: bool) -> Struck:
-    hit, roll = met.verdict is not Verdict.MISS, decision.own
-    return Struck(
-        attacker=decision.by,
-        target=met.target,
-        roll=roll.face,
-        bonus=roll.bonus,
-        given=roll.given,
-        verdict=met.verdict,
-        damage=met.outcomes[0].damage if hit else None,
-        fells=fells,
-        outcomes=(*met.outcomes[1:], *own),
-    )
-
-
-def _healed(
-    fight: PrerollFight,
-    decision: UseAction,
-    patient: Fighter,
-    outcomes: tuple[Outcome, ...],
-    health: int,
-    *,
-    was_up: bool,
-) -> Healed:
-    roll: RollTotal = decision.own
-    return Healed(
-        healer=decision.by,
-        patient=patient.id,
-        how=Payment.ACTION,
-        roll=roll.face,
-        bonus=roll.bonus,
-        needed=table_lookup.lowest_heal(fight.settings),
-        points_left=fight.get(decision.by).points,
-        health_before=health,
-        was_up=was_up,
-        after=health_view_of(patient) if any(each.kind is OutcomeKind.HEAL for each in outcomes) else None,
-        outcomes=tuple(each for each in outcomes if each.kind is not OutcomeKind.HEAL),
-    )
+def _as_heal(result: TargetResult, patient: Fighter, *, was_up: bool) -> TargetResult:
+    worked = result.verdict is not Verdict.MISS
+    return replace(result, health_view=health_view_of(patient) if worked else None, was_up=was_up)
 
 
 def heal_with_point(ctx: MoveContext[PrerollFight], decision: PointHeal) -> None:
-    fight = ctx.fight
-    healer, patient = fight.get(decision.by), fight.get(decision.target)
-    before, was_up = patient.health, patient.up
+    healer, patient = ctx.fight.get(decision.by), ctx.fight.get(decision.target)
+    was_up = patient.up
     healing = Healing(patient.id, table_lookup.POINT_HEALS, table_lookup.POINT_RAISES, wakes=True, by=healer.id)
-    _, *brought = wounds.heal(ctx, healing)
-    healed = Healed(
-        healer=healer.id,
-        patient=patient.id,
-        how=Payment.POINT,
-        roll=healer.roll,
-        needed=table_lookup.lowest_heal(fight.settings),
+    result = TargetResult(patient.id, None, None, "", tuple(wounds.heal(ctx, healing)), Verdict.HIT)
+    event = ActionUsed(
+        by=healer.id,
+        action="Heal",
+        code=HEAL,
+        targets=(patient.id,),
+        met=(_as_heal(result, patient, was_up=was_up),),
+        pass_fail=True,
         points_left=healer.points,
-        health_before=before,
-        was_up=was_up,
-        after=health_view_of(patient),
-        outcomes=tuple(brought),
     )
-    ctx.emit_result(healed, patient.id)
+    ctx.emit_result(event, patient.id)

@@ -31,8 +31,6 @@ from bot.rules.preroll.events import (
     DecisionAmended,
     DecisionKind,
     DropReason,
-    Healed,
-    Struck,
 )
 from bot.rules.preroll.round_log import Log, Resolved
 from bot.rules.preroll.state import (
@@ -152,7 +150,7 @@ class Amend(Move[PrerollFight]):
                 )
             if position in resolved.conflicts and resolved.conflicts[position].why is ConflictKind.TARGET_OUT:
                 raise Refusal("amend_target_defeated", who=target)
-            result = [event for event in resolved.events[position] if isinstance(event, Struck | Healed | ActionUsed)]
+            result = [event for event in resolved.events[position] if isinstance(event, ActionUsed)]
         else:
             raise Refusal("amend_deed_how")
         decision = before.log[position]

@@ -11,7 +11,7 @@ from bot.rules.core.state import RollUsed, Side
 from bot.rules.moves.actions import Act, Strike, acting
 from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type
-from bot.rules.parsing.names import checked
+from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, roll_totals, round_log
 from bot.rules.preroll.events import Improvised
@@ -40,7 +40,7 @@ def strike(ctx: MoveContext[PrerollFight], move: Strike) -> None:
 
 
 def act(ctx: MoveContext[PrerollFight], move: Act) -> None:
-    actor, description = acting(ctx, move.actor), checked(move.description, "description", limits.DESCRIPTION)
+    actor, description = acting(ctx, move.actor), checked_text(move.description, "description", limits.DESCRIPTION)
     (_by_enemy if actor.side is Side.ENEMIES else try_something)(ctx, actor, description)
 
 

@@ -6,7 +6,7 @@ from bot.rules.core import turns
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ATTACK, Aim, Table, Verb
+from bot.rules.core.rulebook import Aim, Table, Verb
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.stats import stat_key
@@ -61,10 +61,7 @@ def _rescue(ctx: MoveContext[PrerollFight], fallen: Fighter, characters: list[Fi
 
 def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
     """Terath's own heal is left out: it gives less than a hit takes. Of equals, one that is not limited is taken."""
-    if not (ctx.fight.book.tables or ctx.fight.goals):
-        _attack(ctx, fighter, table_lookup.named(ctx.fight, ATTACK)[0])
-        return
-    tables = [t for t in table_lookup.actions_of(ctx.fight, fighter) if not (t.teraths and t.aim is Aim.ALLIES)]
+    tables = [t for t in table_lookup.actions_of(ctx.fight, fighter) if not (t.pass_fail and t.aim is Aim.ALLIES)]
     main = sorted((table for table in tables if not table.free), key=lambda table: bool(table.uses or table.every))
     for choice in (*([table] for table in tables if table.free), main):
         if choice is main and ctx.fight.goals and (goal := _advanced(ctx.fight, fighter)):
@@ -77,21 +74,6 @@ def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
             round_log.apply(ctx, best[1])
             ctx.fire_cues()
-
-
-def _attack(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table) -> None:
-    """With nothing to weigh it against: at the weakest enemy that it would hurt."""
-    fight = ctx.fight
-    own = roll_totals.of_character(fight, fighter, table.stat)
-    row = table_rows.row_of(table, own, None)
-    if not (row.outcomes and allowed(resources.require_usable, fight, fighter, table)):
-        return
-    enemies = [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up and enemy.present]
-    for enemy in sorted(enemies, key=lambda enemy: enemy.health):
-        if _to_target(fight, TableRoll(table, row, fighter, enemy, own.total, (fighter.id,), fighter.type)) > _NOTHING:
-            round_log.apply(ctx, actions.decision_for(fight, fighter, table, [enemy]))
-            ctx.fire_cues()
-            return
 
 
 def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:
@@ -137,8 +119,6 @@ def _plus(one: Worth, other: Worth) -> Worth:
 def _to_target(fight: PrerollFight, table_roll: TableRoll) -> Worth:
     target, blow = table_roll.target, table_rows.damage_to_target(fight, table_roll)
     dealt = min(blow.amount, target.health) + blow.absorbed if blow else 0
-    if table_roll.table.teraths:
-        return 0, dealt, 0, 0
     healed = min(table_rows.amount(fight, table_roll, Verb.HEAL), target.max_health - target.health)
     active = {each.effect.name for each in target.effects}
     new = [each for each in table_rows.foreseen(fight, table_roll)[0] if each.effect and each.effect.name not in active]
@@ -146,9 +126,7 @@ def _to_target(fight: PrerollFight, table_roll: TableRoll) -> Worth:
 
 
 def _to_roller(fight: PrerollFight, table_roll: TableRoll) -> Worth:
-    if table_roll.table.teraths:
-        return _NOTHING
     roller, active = table_roll.roller, {each.effect.name for each in table_roll.roller.effects}
     regained = min(table_rows.amount(fight, table_roll, Verb.REGAIN), roller.max_health - roller.health)
     new = [each for each in table_rows.gained(fight, table_roll) if each.is_boon and each.name not in active]
-    return 0, -actions.cost(fight, table_roll), regained, len(new)
+    return 0, -table_rows.self_damage(fight, table_roll), regained, len(new)

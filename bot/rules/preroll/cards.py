@@ -72,7 +72,7 @@ def _purse(fight: PrerollFight, fighter: Fighter) -> Resources:
     if fighter.roll is None:
         return Resources(fighter.id, points, None, None, acted)
     table, own = roll_preview.main_table(fight, fighter), roll_preview.shown_roll(fight, fighter)
-    verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table and table.teraths else None
+    verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table and table.pass_fail else None
     return Resources(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
 
 
@@ -175,12 +175,11 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     tables = [
         t
         for t in table_lookup.actions_of(fight, fighter)
-        if t is not main and not t.teraths and (t.free or not fighter.acted)
+        if t is not main and not t.pass_fail and (t.free or not fighter.acted)
     ]
     if not _enemy_stands(fight):
         tables = [table for table in tables if targets.aim_of(table) is not Aim.OPPONENTS]
-    if fighter.spent or fighter.effects:
-        tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
+    tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
     told: list[Fact] = [roll_preview.table_preview(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
     more = sum(allowed(resources.require_available, fight, fighter, table) for table in tables[_MOST_FORETOLD:])
     return [*told, MoreActions(more)] if more else told

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ATTACK, D20, DEFENCE
+from bot.rules.core.rulebook import ATTACK, D20
 from bot.rules.core.state import AttackResult, Die, Side
 from bot.rules.outcomes import effects
-from bot.rules.outcomes.events import Damage
+from bot.rules.outcomes.events import Damage, OutcomeKind
 from bot.rules.preroll import enemy_rolls, resources, roll_totals, table_rows
 from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded, Verdict
 from bot.rules.preroll.state import EnemyAttack, Fighter, FiredPoint, Guard, GuardKind, Landing, Payment, PrerollFight
@@ -150,7 +150,7 @@ def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) ->
     for guard in attack.guards:
         payer = ctx.fight.get(guard.by)
         if guard.how is Payment.POINT and not payer.removed:
-            payer.points += 1
+            resources.set_points(ctx.fight, payer, payer.points + 1)
             ctx.emit(Refunded(payer.id, Payment.POINT))
     attack.guards = tuple(guard for guard in attack.guards if guard.how is not Payment.POINT)
 
@@ -221,27 +221,12 @@ def set_result(attack: EnemyAttack, damage: Damage | None) -> None:
 
 def strike(ctx: MoveContext[PrerollFight], attack: EnemyAttack) -> None:
     """Carry out the row that an attack lands on."""
-    fight, table_roll = ctx.fight, enemy_rolls.table_roll_of(ctx.fight, attack)
-    enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
-    damage, riposte = enemy_rolls.to_character(fight, table_roll), enemy_rolls.to_enemy(fight, table_roll)
-    set_result(attack, damage)
-    outcomes = table_rows.hurt(ctx, victim, damage, enemy, attack.number)[1:]
-    if enemy.effects or victim.effects:
-        own = riposte if table_roll.defends else damage
-        outcomes += table_rows.use_up(fight, table_roll, deals=bool(own and own.deals))
-        if table_roll.defends and damage and damage.deals:
-            outcomes += effects.use_roll(fight, enemy, ATTACK, deals=True)
-        if table_roll.against and not table_roll.against.fixed:
-            outcomes += effects.use_roll(fight, victim, DEFENCE)
-    if table_roll.defends:
-        outcomes += [
-            *table_rows.on_roller(ctx, table_roll),
-            *table_rows.hurt(ctx, enemy, riposte, victim),
-            *table_rows.on_target(ctx, table_roll),
-        ]
-    elif table_roll.row.outcomes and (enemy.sheet.inflicts or not table_roll.table.teraths):
-        outcomes += table_rows.on_target(ctx, table_roll)
-        if enemy_rolls.reaches_roller(attack):
-            outcomes += [*table_rows.hurt(ctx, enemy, riposte, None), *table_rows.on_roller(ctx, table_roll)]
-    if outcomes:
-        attack.reading = replace(attack.reading, outcomes=tuple(outcomes))
+    table_roll = enemy_rolls.table_roll_of(ctx.fight, attack)
+    set_result(attack, None)  # so that it counts as landed if its own row heals its victim from 0
+    to_roller = enemy_rolls.reaches_roller(attack)
+    [on_target], on_roller = table_rows.carry_out(ctx, [table_roll], attack.number, to_roller=to_roller)
+    on_victim, on_enemy = (on_roller, on_target) if table_roll.defends else (on_target, on_roller)
+    harmed = bool(on_victim) and on_victim[0].kind is OutcomeKind.HARM
+    set_result(attack, on_victim[0].damage if harmed else None)
+    if others := (*on_victim[harmed:], *on_enemy):
+        attack.reading = replace(attack.reading, outcomes=others)

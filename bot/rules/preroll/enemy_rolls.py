@@ -12,7 +12,6 @@ from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, Payment, Prerol
 from bot.rules.preroll.table_rows import TableRoll
 
 _ON_DEFENDER = (Verb.TAKE, Verb.GAIN)
-_PLAIN = TableReading()
 
 
 def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
@@ -47,12 +46,9 @@ def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int
     attack.roll, attack.given = own.face, own.given
     row = table_rows.row_of(table, own, against)
     attack.natural = row.reads_die
-    if table.teraths and not (own.bonus or own.fixed):
-        attack.reading = _PLAIN
-    else:
-        attack.reading = TableReading(
-            bonus=own.bonus, fixed=own.fixed, against=against, defence=defence, unrolled=not table.rolls
-        )
+    attack.reading = TableReading(
+        bonus=own.bonus, fixed=own.fixed, against=against, defence=defence, unrolled=not table.rolls
+    )
     apply_guards(fight, attack, table)
 
 
@@ -146,7 +142,7 @@ def reaches_roller(attack: EnemyAttack) -> bool:
 
 def foreseen(fight: PrerollFight, attack: EnemyAttack, table_roll: TableRoll) -> tuple[Outcome, ...]:
     """What one that is still to land will do, besides its damage."""
-    if not table_roll.row.outcomes or (table_roll.table.teraths and not table_roll.roller.sheet.inflicts):
+    if not table_roll.row.outcomes:
         return ()
     to_target, to_roller = table_rows.foreseen(fight, table_roll)
     harm = to_enemy(fight, table_roll)

@@ -138,19 +138,7 @@ class Cancelled(PrerollEvent):
 # Characters' deeds
 
 
-class Struck(PrerollEvent, kw_only=True):
-    attacker: int
-    target: Subject
-    roll: int
-    given: bool
-    verdict: Verdict
-    damage: Annotated[Damage | None, NumbersOf("target", "attacker")]
-    fells: Annotated[bool | None, NumbersOf("target")]
-    bonus: int = 0
-    outcomes: tuple[Outcome, ...] = ()  # besides its damage
-
-
-class TargetResult(Fact):
+class TargetResult(Fact, omit_defaults=True):
     """How an action went with one target; or with no target, for its roller."""
 
     target: Subject
@@ -159,22 +147,26 @@ class TargetResult(Fact):
     note: str
     outcomes: tuple[Outcome, ...]
     verdict: Verdict
+    health_view: HealthView | None = None  # after a pass-fail heal that worked
+    was_up: bool = True  # before a pass-fail heal
 
 
-class ActionUsed(PrerollEvent, kw_only=True):
-    """An action on one of the rulebook's own tables."""
+class ActionUsed(PrerollEvent, kw_only=True, omit_defaults=True):
+    """An action on a table, or a heal with a Defense Point."""
 
     by: int
     action: str
     code: str
     targets: Subjects
-    everyone: bool
-    own: RollTotal | None  # unless its table has one row for any roll
     met: tuple[TargetResult, ...]
-    outcomes: tuple[Outcome, ...]  # for the roller
-    fumble: bool
-    free: bool
-    left: int | None  # uses
+    everyone: bool = False
+    own: RollTotal | None = None  # unless it needs no roll
+    outcomes: tuple[Outcome, ...] = ()  # for the roller
+    fumble: bool = False
+    free: bool = False
+    left: int | None = None  # uses
+    pass_fail: bool = False  # as on its table
+    points_left: int | None = None  # if it cost a Defense Point
 
 
 class Improvised(PrerollEvent):
@@ -223,20 +215,6 @@ class Warded(PrerollEvent):
     by: Subject
     targets: Subjects
     replaced: tuple[int, ...]
-
-
-class Healed(PrerollEvent, kw_only=True):
-    healer: int
-    patient: Subject
-    how: Payment
-    roll: int | None
-    needed: int
-    points_left: int
-    health_before: int
-    was_up: bool
-    after: HealthView | None  # None if it fails
-    bonus: int = 0
-    outcomes: tuple[Outcome, ...] = ()  # besides its healing
 
 
 class Refunded(PrerollEvent):

@@ -59,7 +59,7 @@ def roll_list(fight: PrerollFight) -> RollList:
         if fighter.roll is not None:
             entries[fighter.id].append(_roll(fight, fighter, at_turn.get(fighter.id)))
     listed = tuple(entry for slot in fight.order for who in fight.members(slot) for entry in entries[who.id])
-    return RollList(listed, None if table_lookup.named(fight, ATTACK)[0].teraths else fight.book.name)
+    return RollList(listed, None if table_lookup.named(fight, ATTACK)[0].pass_fail else fight.book.name)
 
 
 def _roll(fight: PrerollFight, fighter: Fighter, at_turn: Rolled | None) -> Rolled:

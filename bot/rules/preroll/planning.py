@@ -11,6 +11,7 @@ from bot.rules.core.interfaces import AnyMove, Move, MoveContext, Planning
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Hit, Intent
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.scene import GOAL, GoalState
+from bot.rules.core.settings import EnemyHealth
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.events import Outcome, OutcomeKind
@@ -18,7 +19,7 @@ from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, round_log, table_lookup, targets
 from bot.rules.preroll.attacks import ACT, try_something
-from bot.rules.preroll.events import ActionUsed, Guarded, Healed, Improvised, Struck, Verdict
+from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight
 from bot.rules.scenes import goals
@@ -97,10 +98,6 @@ def _move(who: int, intent: Intent) -> AnyMove:
 
 def _intent(outcome: Fact) -> Intent | None:
     match outcome:
-        case Struck():
-            return Intent(ATTACK, outcome.target)
-        case Healed():
-            return Intent(HEAL, outcome.patient)
         case ActionUsed() if not outcome.fumble:
             return _aimed(outcome.code, list(outcome.targets[:1] if outcome.everyone else outcome.targets))
         case Guarded():
@@ -141,12 +138,12 @@ def _stake_of_table(used: ActionUsed) -> ExpectedOutcome:
 
 def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> ExpectedOutcome:
     match outcome:
-        case Struck():
-            amount = outcome.damage.amount if outcome.damage else None
-            return ExpectedOutcome(outcome.verdict is not Verdict.MISS, amount, outcome.fells)
-        case Healed():
-            health = outcome.after.health if outcome.after else None
-            return ExpectedOutcome(health is not None, health and health - outcome.health_before, not outcome.was_up)
+        case ActionUsed(pass_fail=True, met=[result]):
+            works = result.verdict is not Verdict.MISS
+            secret = fight.settings.enemy_health is EnemyHealth.WORDS
+            main = result.outcomes[0] if works else None
+            falls = not result.was_up if outcome.code == HEAL else main.falls if main else None if secret else False
+            return ExpectedOutcome(works, main.amount if main else None, falls)
         case GoalAttempted():
             return ExpectedOutcome(outcome.counts, falls=outcome.goal.state is GoalState.DONE)
         case ActionUsed():

@@ -42,7 +42,7 @@ def fumble_check(fight: PrerollFight, fighter: Fighter) -> FumbleCheck | None:
 
     def drawbacks(roll: TableRoll) -> tuple[bool, int]:
         opposing = roll.against.total if roll.against else 0
-        return (True, actions.cost(fight, roll)) if _fumbled(roll) else (False, opposing)
+        return (True, table_rows.self_damage(fight, roll)) if _fumbled(roll) else (False, opposing)
 
     best = min(table_rolls(fight, fighter, table), key=drawbacks)
     return FumbleCheck(fighter.id, best.target.id) if targets.candidates(fight, fighter, table) else None
@@ -118,7 +118,7 @@ def table_preview(fight: PrerollFight, fighter: Fighter, table: Table) -> TableP
         note=first.row.note if settled else "",
         targets=None if table.everyone else table.targets,
         free=table.free,
-        left=resources.uses_left(fighter, table),
+        left=resources.uses_left(fight, fighter, table),
         back_in=resources.back_in(fight, fighter, table),
         barred_by=barred.name if barred else None,
         risky=futile and any(table_roll.row.outcomes for table_roll in made),
@@ -134,7 +134,7 @@ def rolled(fight: PrerollFight, fighter: Fighter) -> Rolled:
     """A character's roll, as its main table reads it."""
     table = main_table(fight, fighter)
     own = roll_totals.of_character(fight, fighter, table.stat if table else EVERY_ROLL)
-    told = table_preview(fight, fighter, table) if table and not table.teraths else None
+    told = table_preview(fight, fighter, table) if table and not table.pass_fail else None
     if told is None:
         verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table else Verdict.OPEN
     else:

@@ -160,13 +160,11 @@ def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
     fight = ctx.fight
     for fighter in fight.roster.values():
         fighter.stunned = fighter.left_after_roll = False
-        if fighter.spent:
-            resources.forget_old_uses(fight, fighter)
+    resources.refill(fight, fight.roster.values())
     for die in dice:
         [fighter] = fight.members(die.who)
         if die.target is None:
             roll_totals.give(fighter, die)
-            resources.renew_action(fighter)
         else:
             enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:

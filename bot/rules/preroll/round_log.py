@@ -265,7 +265,7 @@ class _Fold:
         self.ctx.emit_result(guarded, decision.target, attack.taken_by)
 
     def _pay(self, who: int, how: Payment, kind: DecisionKind, target: int, total: int | None = None) -> None:
-        if resources.can_pay(fighter := self.fight.get(who), how):
+        if resources.can_pay(self.fight, fighter := self.fight.get(who), resources.COSTS[how]):
             resources.pay(self.ctx, fighter, how, total)
         else:
             self.result.needless.setdefault(self.position, DecisionDropped(who, kind, target, DropReason.UNPAID))

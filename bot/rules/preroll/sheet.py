@@ -12,16 +12,18 @@ from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.interfaces import Column, MoveContext, SheetField
 from bot.rules.core.rulebook import ATTACK, DEFENCE, TERATH, AmountBase, Rulebook, Table, TableKind, Verb
 from bot.rules.core.state import Side
-from bot.rules.parsing.effects import read_named, written
+from bot.rules.parsing.effects import format_effect, read_named
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find, means_everyone
-from bot.rules.parsing.names import fold, nearest, starts
+from bot.rules.parsing.names import fold, has_prefix, nearest
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
 from bot.rules.preroll import enemy_attacks, resources, round_log, table_lookup
 from bot.rules.preroll.events import DamageUnread, PointsGiven, RollsNoAttack, SheetWritten, StatUnread, TargetSet
 from bot.rules.preroll.state import (
     EVERYONE,
+    POINT_KEY,
+    Balance,
     CombatantAdded,
     CombatState,
     Fighter,
@@ -36,13 +38,15 @@ T = TypeVar("T")
 _CLOSE = 0.75
 
 
-def _starting_points(fight: PrerollFight, side: Side) -> int:
-    return fight.settings.points if side is Side.PLAYERS and fight.book.guards else 0
+def _starting_balances(fight: PrerollFight, fighter: Fighter) -> tuple[Balance, ...]:
+    has_points = fighter.is_character and fight.book.guards and fight.settings.points
+    return (Balance(POINT_KEY, fight.settings.points),) if has_points else ()
 
 
 def new_fighter(fight: PrerollFight, shared: dict[str, Any]) -> Fighter:
-    points = 0 if shared["bystander"] else _starting_points(fight, shared["side"])
-    return Fighter(**shared, points=points)
+    fighter = Fighter(**shared)
+    fighter.balances = _starting_balances(fight, fighter)
+    return fighter
 
 
 def added(fight: PrerollFight, fighter: Fighter) -> None:
@@ -50,11 +54,10 @@ def added(fight: PrerollFight, fighter: Fighter) -> None:
 
 
 def change_side(fight: PrerollFight, fighter: Fighter) -> None:
-    fighter.points = _starting_points(fight, fighter.side)
+    fighter.balances = _starting_balances(fight, fighter)
     fighter.roll, fighter.cast, fighter.given = None, None, False
     fighter.target, fighter.wards, fighter.covers, fighter.granted = None, (), None, None
-    resources.renew_action(fighter)
-    fighter.stunned, fighter.missed, fighter.spent = False, 0, ()
+    fighter.stunned, fighter.fumbled, fighter.used, fighter.missed = False, False, None, 0
 
 
 def _is_none(typed: str) -> bool:
@@ -127,7 +130,7 @@ def _role(book: Rulebook, typed: str) -> int:
         raise Refusal("no_roles")
     keys = list(map(fold, names))
     found = [place for place, key in enumerate(keys) if key == fold(typed)]
-    found = found or [place for place, key in enumerate(keys) if fold(typed) and starts(key, fold(typed))]
+    found = found or [place for place, key in enumerate(keys) if fold(typed) and has_prefix(key, fold(typed))]
     if len(found) > 1:
         raise Refusal("ambiguous_beginning", typed=typed, names=[names[each] for each in found])
     if not found:
@@ -171,7 +174,7 @@ def _read_inflicts(book: Rulebook, typed: str) -> Effect | None:
 def _inflicts(fight: PrerollFight, fighter: Fighter) -> str:
     if (effect := fighter.sheet.inflicts) is None:
         return ""
-    return effect.name if effect in fight.book.effects else f"{effect.name}: {written(effect)}".strip()
+    return effect.name if effect in fight.book.effects else f"{effect.name}: {format_effect(effect)}".strip()
 
 
 def _known_effect(fight: PrerollFight, typed: str) -> str:

@@ -25,6 +25,7 @@ from bot.rules.parsing.stats import Stat
 
 KEY = "preroll"
 EVERYONE = -1
+ACTION_KEY, POINT_KEY = "action", "point"
 
 
 class Payment(StrEnum):
@@ -47,30 +48,43 @@ class Sheet(Value, kw_only=True, omit_defaults=True):
     inflicts: Effect | None = None
 
 
-class SpentUse(Value):
-    """One use of a table that limits them."""
+class Balance(Value, array_like=True, order=True):
+    """How far a character's amount of a resource is from what it starts with."""
 
-    table: str
-    round: int
+    key: str
+    change: int
+    round: int = 0  # in which it was last spent, if it refills
 
 
 class Fighter(Combatant, kw_only=True):
     sheet: Sheet = Sheet()
-    points: int = 0
+    balances: tuple[Balance, ...] = ()  # sorted, and without those of resources that are as they start
     granted: int | None = None  # the points that the GM gave it to begin with, which a saved party keeps
     roll: int | None = None
     given: bool = False  # the GM set the roll
     cast: Die | None = None  # if there is more to its roll than a d20
-    acted: bool = False
     fumbled: bool = False  # that is what used its action
     used: int | None = None  # the total that its action had
     stunned: bool = False  # an effect has cost it this round's turn
     left_after_roll: bool = False  # its own player has marked it away since the roll
-    spent: tuple[SpentUse, ...] = ()
     missed: int = 0  # turns, since it fell
     target: int | None = None  # an enemy's standing target, or EVERYONE
     wards: tuple[int, ...] = ()  # passively, for round 1
     covers: int | None = None  # whom it passively defends
+
+    def balance(self, key: str) -> Balance | None:
+        for balance in self.balances:
+            if balance.key == key:
+                return balance
+        return None
+
+    @property
+    def points(self) -> int:
+        return balance.change if (balance := self.balance(POINT_KEY)) else 0
+
+    @property
+    def acted(self) -> bool:
+        return self.balance(ACTION_KEY) is not None
 
 
 class Guard(Value):
@@ -129,12 +143,10 @@ class CombatState(Value, omit_defaults=True):
     worn_off: tuple[Effect, ...] = ()
     removed: bool = False
     sheet: Sheet = Sheet()
-    points: int = 0
-    acted: bool = False
+    balances: tuple[Balance, ...] = ()
     fumbled: bool = False
     used: int | None = None
     stunned: bool = False
-    spent: tuple[SpentUse, ...] = ()
     missed: int = 0
 
     @classmethod

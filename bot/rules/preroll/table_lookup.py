@@ -1,23 +1,22 @@
-"""The tables that a fight is played on, and who rolls on which. Terath's two follow from the fight's settings."""
+"""The tables that a fight is played on, and who rolls on which. Terath's are read from `terath.txt`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from string import Template
+
+from msgspec.structs import replace
 
 from bot.rules.core.rulebook import (
     ATTACK,
     HEAL,
-    Aim,
-    Amount,
-    AmountBase,
-    Row,
-    RowOutcome,
     Rulebook,
-    Span,
     Table,
     TableKind,
-    Verb,
 )
 from bot.rules.core.settings import Settings, used_by
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
+from bot.rules.rulebooks.reader import read
 
 NATURAL_20 = 20
 PASSIVE_WARD = 5
@@ -25,35 +24,16 @@ MOST_WARDED = 5
 POINT_HEALS = 2
 POINT_RAISES = 1
 
-_TERATHS_SETTINGS = ("hit", "heal_min", "crit")
+_TERATH_TEXT = Template(files(__package__).joinpath("terath.txt").read_text(encoding="utf-8"))
 
 
-def _teraths(hit: int, heal_min: int) -> tuple[Table, ...]:
-    damage, twenty = Amount(base=AmountBase.DAMAGE), Span(NATURAL_20, NATURAL_20)
-    attack = Table(
-        name="Attack",
-        key=ATTACK,
-        stat=ATTACK,
-        naturals=(Row(natural=twenty, outcomes=(RowOutcome(Verb.DEAL, damage, critical=True),)),),
-        rows=(Row(total=Span(high=hit - 1)), Row(total=Span(hit), outcomes=(RowOutcome(Verb.DEAL, damage),))),
-        aim=Aim.OPPONENTS,
-        verbs=(Verb.DEAL,),
-        teraths=True,
-    )
-    heal = Table(
-        name="Heal",
-        key=HEAL,
-        stat=HEAL,
-        naturals=(Row(natural=Span(1, 1)), Row(natural=twenty, outcomes=(RowOutcome(Verb.HEAL, Amount("2")),))),
-        rows=(
-            Row(total=Span(high=heal_min - 1)),
-            Row(total=Span(heal_min), outcomes=(RowOutcome(Verb.HEAL, Amount("1")),)),
-        ),
-        aim=Aim.ALLIES,
-        verbs=(Verb.HEAL,),
-        teraths=True,
-    )
-    return attack, heal
+def terath_text(hit: int, heal_min: int) -> str:
+    return _TERATH_TEXT.substitute(hit=hit, below_hit=hit - 1, heal_min=heal_min, below_heal_min=heal_min - 1)
+
+
+@cache
+def _inherited(hit: int, heal_min: int) -> tuple[Table, ...]:
+    return tuple(replace(table, pass_fail=True) for table in read(terath_text(hit, heal_min)).tables)
 
 
 def lowest_heal(settings: Settings) -> int:
@@ -61,8 +41,10 @@ def lowest_heal(settings: Settings) -> int:
 
 
 def settings_used(book: Rulebook) -> list[str]:
-    unused = (*(() if book.on_terath else _TERATHS_SETTINGS), *(() if book.guards else ("points",)))
-    return [name for name in used_by(KEY) if name not in unused]
+    rows = (row for table in book.tables for row in (*table.naturals, *table.rows))
+    critical = book.on_terath or any(outcome.critical for row in rows for outcome in row.outcomes)
+    used = {"hit": book.on_terath, "heal_min": book.on_terath, "crit": critical, "points": book.guards}
+    return [name for name in used_by(KEY) if used.get(name, True)]
 
 
 class _Index:
@@ -74,9 +56,10 @@ class _Index:
         self.defences = [table for table in book.tables if table.kind is TableKind.DEFENCE]
         self.codes = {table.key: f"t{place}" for place, table in reversed(list(enumerate(book.tables)))}
         self.codes |= {ATTACK: ATTACK, HEAL: HEAL}
-        for table in book.tables + (_teraths(settings.hit, settings.heal_min) if book.on_terath else ()):
-            if table.kind is TableKind.ACTION and not (table.teraths and self.actions.get(table.key)):
-                self.actions.setdefault(table.key, []).append(table)
+        for table in (table for table in book.tables if table.kind is TableKind.ACTION):
+            self.actions.setdefault(table.key, []).append(table)
+        for table in _inherited(settings.hit, settings.heal_min) if book.on_terath else ():
+            self.actions[table.key] = self.actions.get(table.key) or [table]
 
 
 # By the book's identity, since hashing all its rows would cost more than the index saves. Each keeps its book alive.

@@ -1,11 +1,24 @@
 """What a table's row does: to the target, and to the roller."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.rulebook import ON_ALLY, ON_OPPONENT, ON_ROLLER, AmountBase, Row, Table, TableKind, Verb
-from bot.rules.core.state import Healing, Side
+from bot.rules.core.rulebook import (
+    ATTACK,
+    DEFENCE,
+    ON_ALLY,
+    ON_OPPONENT,
+    ON_ROLLER,
+    AmountBase,
+    Row,
+    Table,
+    TableKind,
+    Verb,
+)
+from bot.rules.core.state import Healing
 from bot.rules.outcomes import effects, seeded_dice, wounds
 from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind, RollTotal, effect_view
 from bot.rules.outcomes.seeded_dice import DieKey
@@ -71,7 +84,7 @@ def _dealt(
         kind=kind,
         deals=roll_totals.deals(fight, dealer, acting=not table_roll.defends),
         takes=roll_totals.takes(fight, victim),
-        crit=fight.settings.crit if table_roll.row.outcomes[0].critical else None,
+        crit=fight.settings.crit if any(each.critical for each in table_roll.row.outcomes) else None,
     )
 
 
@@ -112,7 +125,41 @@ def damage_to_roller(fight: PrerollFight, table_roll: TableRoll) -> Damage | Non
     )
 
 
-def hurt(
+def self_damage(fight: PrerollFight, table_roll: TableRoll) -> int:
+    """Return how much a roll would hurt its roller, before shields."""
+    damage = damage_to_roller(fight, table_roll)
+    return damage.amount + damage.absorbed if damage else 0
+
+
+def carry_out(
+    ctx: MoveContext[PrerollFight], rolls: Sequence[TableRoll], attack: int | None = None, *, to_roller: bool = True
+) -> tuple[list[list[Outcome]], list[Outcome]]:
+    """Do what a roll's rows say, whoever made it. Return the outcomes for each target, and those for the roller.
+
+    All damage is worked out first. The roller gets, once, the worst of the rows. `attack` is the number of the attack
+    that this resolves, if it has one.
+    """
+    fight, worst = ctx.fight, rolls[0]
+    if len(rolls) > 1:
+        worst = max(rolls, key=lambda each: (self_damage(fight, each), each.row.has(ON_ROLLER)))
+    damages = [damage_to_target(fight, each) for each in rolls]
+    roller, taken, by_target = worst.roller, damage_to_roller(fight, worst) if to_roller else None, []
+    for each, damage in zip(rolls, damages, strict=True):
+        outcomes = _hurt(ctx, each.target, damage, roller, None if each.defends else attack)
+        if each.against and not each.against.fixed:
+            outcomes += effects.use_roll(fight, each.target, DEFENCE)
+        if each.defends and taken and taken.deals:
+            outcomes += effects.use_roll(fight, each.target, ATTACK, deals=True)
+        by_target.append(outcomes)
+    own = _hurt(ctx, roller, taken, *((worst.target, attack) if worst.defends else (None, None)))
+    if roller.effects and worst.table.rolls:
+        own += effects.use_roll(fight, roller, worst.table.stat, deals=any(each and each.deals for each in damages))
+    for each, outcomes in zip(rolls, by_target, strict=True):
+        outcomes += _on_target(ctx, each)
+    return by_target, own + _on_roller(ctx, worst) if to_roller else own
+
+
+def _hurt(
     ctx: MoveContext[PrerollFight],
     victim: Fighter,
     damage: Damage | None,
@@ -125,26 +172,18 @@ def hurt(
     return outcomes + effects.use_blow(ctx.fight, victim) if damage.takes else outcomes
 
 
-def use_up(fight: PrerollFight, table_roll: TableRoll, *, deals: bool) -> list[Outcome]:
-    """End the roller's effects that lasted for this roll."""
-    if not (table_roll.roller.effects and table_roll.table.rolls):
-        return []
-    return effects.use_roll(fight, table_roll.roller, table_roll.table.stat, deals=deals)
-
-
 def _effects(fight: PrerollFight, row: Row, *verbs: Verb) -> list[Effect]:
     return [fight.book.effects[each.effect] for each in row.outcomes if each.verb in verbs and each.effect is not None]
 
 
 def _healing(fight: PrerollFight, table_roll: TableRoll, verb: Verb, patient: Fighter) -> Healing:
-    """Under Terath's system a character who is healed from 0 wakes only as their turn starts."""
-    healed, wakes = amount(fight, table_roll, verb), not fight.book.on_terath or patient.side is Side.ENEMIES
+    healed, wakes = amount(fight, table_roll, verb), not fight.book.waking or patient.is_gm_enemy
     return Healing(
         patient.id, healed, if_unconscious=healed, wakes=wakes, by=table_roll.roller.id if verb is Verb.HEAL else None
     )
 
 
-def on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
+def _on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
     """All but the damage."""
     fight, row, target = ctx.fight, table_roll.row, table_roll.target
     if not (row.has(_BESIDES_DAMAGE) or table_roll.roller.sheet.inflicts):
@@ -164,7 +203,7 @@ def inflicted(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
     return [*found, own] if own and own not in found and table_roll.row.has(ON_OPPONENT) else found
 
 
-def on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
+def _on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
     """All but the damage."""
     fight, roller = ctx.fight, table_roll.roller
     if not table_roll.row.has(ON_ROLLER):
@@ -187,7 +226,7 @@ def gained(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
 
 
 def foreseen(fight: PrerollFight, table_roll: TableRoll) -> tuple[list[Outcome], list[Outcome]]:
-    """What `on_target` and `on_roller` would do, short of healing a target."""
+    """Return what a row would do to its target and to its roller, besides damage and healing the target."""
 
     def gains(bearer: Fighter, new: list[Effect]) -> list[Outcome]:
         return [

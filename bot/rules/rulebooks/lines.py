@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.parsing.syntax import masked, pattern, plain
+from bot.rules.parsing.syntax import masked, normalise, pattern
 
 _FENCE = pattern(r"(?:```+|~~~+)\w*")
 _BULLETS = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·►▸▶➤➢→◆◇♦★☆]\ufe0f? ?|(?:-+|[+>]|>>>) |-(?=[^\W\d]))*")
@@ -38,7 +38,7 @@ def require_plain_numbers(typed: str) -> None:
 
 
 def _strip_formatting(typed: str) -> str:
-    line = plain(typed)
+    line = normalise(typed)
     if _FENCE.fullmatch(line):
         return ""
     line = line[: len(masked(line).partition("#")[0])].replace("**", "")

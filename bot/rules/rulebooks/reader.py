@@ -55,6 +55,7 @@ def _read_settings(sections: Sections, errors: ErrorCollector) -> Rulebook:
             fields.update([read_setting(key, line.body or "", sections.effects)])
             sections.failed.remove(key)
     fields.setdefault("guards", fields.get("on_terath", False) and "guards" not in sections.failed)
+    fields.setdefault("waking", fields.get("on_terath", False))
     return Rulebook(**fields)
 
 

@@ -10,15 +10,16 @@ from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.names import fold, nearest
 from bot.rules.parsing.stats import limit_sheet_dice, read_damage
-from bot.rules.parsing.syntax import POINTS, count, pattern, pieces, suggest_keyword
+from bot.rules.parsing.syntax import POINTS, count, pattern, split_unquoted, suggest_keyword
 from bot.rules.rulebooks.lines import require_plain_numbers
-from bot.rules.rulebooks.sections import Index
+from bot.rules.rulebooks.sections import NameIndex
 
 _NOTE = re.compile(r'(?:[-(] ?)?"([^"]*)"(?: ?\))?')
 _SEPARATOR = pattern(r"[,;]|(?<![^ ,;])(?:and|&)(?![^ ])")
 _NOTHING = pattern(r"nothing(?: happens)?|miss(?:es|ed)?|none|no\seffect|(?:(?:deal|take)s? )?no\sdamage")
 _DEFEAT = pattern(r"defeats?(?: (?:the )?(?:target|enemy|opponent))?")
 _WITH_AMOUNT = pattern(r"(deal|heal|take|lose|regain)s?(?: for)?(?: |(?=[0-9])|$)(.*)")
+_CRITICAL = pattern(r"critical (.+)")
 _TO_TARGET = pattern(r" to (?:the |your |an? )?(?:target|enemy|opponent|attacker|ally)$")
 _WITH_EFFECT = pattern(r"(inflict|grant|gain)s?(?: (.+))?")
 _BASE = r"(?:(?:the|your|their) )?(?P<base>damage|dmg|roll|total)"
@@ -46,7 +47,7 @@ _MAX_TIMES = 100
 _MAX_PART_LENGTH = 120
 
 
-def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], str]:
+def read_outcomes(typed: str, effects: NameIndex) -> tuple[tuple[RowOutcome, ...], str]:
     """Return a row's outcomes and its quoted note."""
     if typed.count('"') % 2:
         raise Refusal("open_quote")
@@ -54,7 +55,7 @@ def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], s
     if len(note) > limits.NOTE:
         raise Refusal("too_long", what="row_text", longest=limits.NOTE, typed=note, length=len(note))
     require_plain_numbers(typed)
-    parts = [part for piece in pieces(_NOTE.sub(",", typed), _SEPARATOR) if (part := piece.rstrip(".! "))]
+    parts = [part for piece in split_unquoted(_NOTE.sub(",", typed), _SEPARATOR) if (part := piece.rstrip(".! "))]
     if not parts and not note:
         raise Refusal("row_is_empty")
     outcomes: list[RowOutcome] = []
@@ -65,7 +66,7 @@ def read_outcomes(typed: str, effects: Index) -> tuple[tuple[RowOutcome, ...], s
     return tuple(outcomes), note
 
 
-def _read_next(parts: list[str], effects: Index, last: RowOutcome | None) -> list[RowOutcome]:
+def _read_next(parts: list[str], effects: NameIndex, last: RowOutcome | None) -> list[RowOutcome]:
     """Parse the next outcome, and remove its parts from the front of the list."""
     part = parts[0]
     if len(part) > _MAX_PART_LENGTH:
@@ -86,8 +87,10 @@ def _read_next(parts: list[str], effects: Index, last: RowOutcome | None) -> lis
         return [RowOutcome(last.verb, effect=effect)]
     if found := _WITH_AMOUNT.fullmatch(parts.pop(0)):
         verb = Verb.TAKE if fold(found[1]) == "lose" else Verb(found[1].lower())
+        amount = found[2] if verb in ON_ROLLER else _TO_TARGET.sub("", found[2])
+        critical = _CRITICAL.fullmatch(amount) if verb is Verb.DEAL else None
         try:
-            return [RowOutcome(verb, _read_amount(found[2] if verb in ON_ROLLER else _TO_TARGET.sub("", found[2])))]
+            return [RowOutcome(verb, _read_amount(critical[1] if critical else amount), critical=bool(critical))]
         except Refusal as refusal:
             if refusal.template != "not_dice":
                 raise
@@ -101,7 +104,7 @@ def _splits(typed: str) -> list[tuple[str, str]]:
     return [(typed[: gap.start()], typed[gap.end() :]) for gap in gaps]
 
 
-def _require_effect_name(part: str, verb: Verb, typed: str, effects: Index) -> None:
+def _require_effect_name(part: str, verb: Verb, typed: str, effects: NameIndex) -> None:
     """Refuse with a specific error if the text after the verb is more than an undefined effect's name."""
     if _BARE.fullmatch(typed):
         raise Refusal("not_an_outcome", typed=part, meant=_FOR_HEALTH[verb])
@@ -112,7 +115,7 @@ def _require_effect_name(part: str, verb: Verb, typed: str, effects: Index) -> N
         raise Refusal("effect_needs_name", verb=verb, parts=typed)
 
 
-def _bad_amount(part: str, verb: Verb, typed: str, effects: Index) -> Refusal:
+def _bad_amount(part: str, verb: Verb, typed: str, effects: NameIndex) -> Refusal:
     """Say why the text after "deal", "heal", "take" or "regain" cannot be read."""
     if not typed:
         return Refusal("amount_is_missing", typed=part, verb=verb)
@@ -137,7 +140,7 @@ def _extra_words(part: str, outcome: str, rest: str) -> Refusal | None:
     return Refusal("row_has_recipient", typed=part) if _RECIPIENT.fullmatch(rest) else None
 
 
-def _unknown_outcome(part: str, effects: Index) -> Refusal:
+def _unknown_outcome(part: str, effects: NameIndex) -> Refusal:
     if (found := _BARE.fullmatch(part)) and re.search("[0-9]", found[1]):
         return Refusal("outcome_needs_verb", typed=part, amount=found[1])
     if effects.find(part) is not None:

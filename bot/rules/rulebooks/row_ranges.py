@@ -56,7 +56,7 @@ class RowRange:
         return self.against is not None or self.kind in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE)
 
 
-def read_head(typed: str) -> RowRange | None:
+def read_range(typed: str) -> RowRange | None:
     """Parse a row's range, or return None if it is not one. The span's ends may be in the wrong order."""
     return _parse_range(typed) if len(typed) <= _MAX_RANGE_LENGTH else None
 
@@ -90,7 +90,7 @@ def _span(typed: str) -> Span | None:
 
 
 @dataclass(frozen=True, slots=True)
-class WrittenRow:
+class ParsedRow:
     line: int
     typed: str  # the range as typed
     head: RowRange
@@ -105,7 +105,7 @@ class WrittenRow:
         return inf if self.head.span is None or self.head.span.high is None else self.head.span.high
 
 
-def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], errors: ErrorCollector) -> tuple[Row, ...]:
+def by_total(written: Sequence[ParsedRow], dice: Sequence[tuple[int, int]], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build rows that cover every total, and report gaps, overlaps and uncovered faces.
 
     The rows must cover one of the `dice`, if any is given. A gap that a natural row fills joins the row below.
@@ -123,7 +123,7 @@ def by_total(written: Sequence[WrittenRow], dice: Sequence[tuple[int, int]], err
     return _assign_spans([(each.low, each.row) for each in rows])
 
 
-def by_margin(written: Sequence[WrittenRow], errors: ErrorCollector) -> tuple[Row, ...]:
+def by_margin(written: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build an opposed table's rows, whose spans are the difference between the two totals."""
     wins, ties, losses = (_rows_of_kind(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
     if numbers := _rows_of_kind(written, RangeKind.TOTAL):
@@ -143,7 +143,7 @@ def by_margin(written: Sequence[WrittenRow], errors: ErrorCollector) -> tuple[Ro
     return _assign_spans([*below, *((0, tie.row) for tie in ties[:1]), *won])
 
 
-def end_beyond(written: Sequence[WrittenRow], top: int) -> int | None:
+def end_beyond(written: Sequence[ParsedRow], top: int) -> int | None:
     """Return the end of the highest row, if it has one and the row starts above `top`."""
     return next(
         (int(row.high) for row in _rows_of_kind(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf),
@@ -151,11 +151,11 @@ def end_beyond(written: Sequence[WrittenRow], top: int) -> int | None:
     )
 
 
-def _rows_of_kind(written: Sequence[WrittenRow], reads: RangeKind) -> list[WrittenRow]:
+def _rows_of_kind(written: Sequence[ParsedRow], reads: RangeKind) -> list[ParsedRow]:
     return sorted((each for each in written if each.head.kind is reads), key=lambda each: (each.low, each.high))
 
 
-def _margins_from_one(rows: Sequence[WrittenRow]) -> list[tuple[float, Row]]:
+def _margins_from_one(rows: Sequence[ParsedRow]) -> list[tuple[float, Row]]:
     margins = [(each.low, each.row) for each in rows]
     return margins if margins and margins[0][0] == 1 else [(1, Row()), *margins]
 
@@ -168,7 +168,7 @@ def _assign_spans(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
     return tuple(replace(row, total=Span(low, high)) for row, low, high in zip(rows, lows, highs, strict=True))
 
 
-def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
+def _uncovered(written: Sequence[ParsedRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
     """Return the die's ranges below the lowest row and above the highest, each with the nearest line number."""
     low, high = faces
     if not (rows := _rows_of_kind(written, RangeKind.TOTAL)):
@@ -177,7 +177,7 @@ def _uncovered(written: Sequence[WrittenRow], faces: tuple[int, int]) -> list[tu
     return below + [(rows[-1].line, hole) for hole in _gaps(written, max(low, rows[-1].high + 1), high)]
 
 
-def _gaps(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tuple[int, int]]:
+def _gaps(written: Sequence[ParsedRow], low: float, high: float) -> Iterator[tuple[int, int]]:
     """Yield the intervals from `low` to `high` that no natural row covers."""
     for each in _rows_of_kind(written, RangeKind.NATURAL):
         if low < each.low and low <= high:
@@ -187,11 +187,11 @@ def _gaps(written: Sequence[WrittenRow], low: float, high: float) -> Iterator[tu
         yield int(low), int(high)
 
 
-def _widened(row: WrittenRow, high: int) -> tuple[int | None, int]:
+def _widened(row: ParsedRow, high: int) -> tuple[int | None, int]:
     return None if row.low == -inf else int(row.low), high
 
 
-def _report_overlap(lower: WrittenRow, upper: WrittenRow, errors: ErrorCollector) -> None:
+def _report_overlap(lower: ParsedRow, upper: ParsedRow, errors: ErrorCollector) -> None:
     first, second = sorted((lower, upper), key=lambda each: each.line)
     if Span() in (lower.head.span, upper.head.span):
         errors.add(second.line, Refusal("any_is_alone"))

@@ -10,12 +10,12 @@ from itertools import chain, pairwise
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
-from bot.rules.parsing.names import checked, fold, nearest
+from bot.rules.parsing.names import checked_text, fold, nearest
 from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.syntax import pattern
 from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors, on_line
 from bot.rules.rulebooks.lines import SourceLine, lines_of
-from bot.rules.rulebooks.row_ranges import read_head
+from bot.rules.rulebooks.row_ranges import read_range
 
 _MAX_JOINED = 4
 
@@ -24,7 +24,7 @@ def _key(name: str) -> str:
     return fold(name.replace("&", "and"))
 
 
-class Index:
+class NameIndex:
     """The names of a rulebook's roles or effects, indexed first so that a line can use one before its definition."""
 
     def __init__(self, *, of_roles: bool) -> None:
@@ -69,7 +69,7 @@ class Index:
 
 ENEMY_ATTACK = "enemyattack"
 SPECIAL = (ATTACK, HEAL, DEFENCE, ENEMY_ATTACK)
-SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "guards", "revived", "down")
+SETTINGS = ("name", "basedon", "health", "enemies", "order", "die", "damage", "guards", "waking", "revived", "down")
 
 SETTING_ALIASES = {"hp": "health", "dice": "die"}
 _DEFINITION = pattern(r"(role|effect) (.+)")
@@ -102,7 +102,7 @@ class Sections:
         self.settings: dict[str, SourceLine] = {}
         self.tables: list[TableSection] = []
         self.definitions: dict[str, list[SourceLine]] = {"role": [], "effect": []}  # each line's head is the name
-        self.roles, self.effects = Index(of_roles=True), Index(of_roles=False)
+        self.roles, self.effects = NameIndex(of_roles=True), NameIndex(of_roles=False)
         self.failed: set[str] = set()  # keys of settings and tables that already have an error
         self._errors = errors
         self._current_table: TableSection | None = None
@@ -196,14 +196,14 @@ class Sections:
 
 def label(typed: str, what: str) -> str:
     """Validate the name of a table, a role or an effect."""
-    name = checked(typed, what, limits.LABEL)
+    name = checked_text(typed, what, limits.LABEL)
     if re.search(r'[,;:"]', name):
         raise Refusal("marks_in_name", typed=name)
     return name
 
 
 def _is_row(line: SourceLine) -> bool:
-    return line.body is not None and read_head(line.head) is not None
+    return line.body is not None and read_range(line.head) is not None
 
 
 def _names_table(line: SourceLine) -> bool:
@@ -232,4 +232,4 @@ def _split_row(text: str) -> tuple[str, str] | None:
         return None
     words = text.split(" ", _MAX_HEAD_WORDS)
     splits = ((" ".join(words[:size]), " ".join(words[size:])) for size in range(len(words) - 1, 0, -1))
-    return next((split for split in splits if read_head(split[0])), None)
+    return next((split for split in splits if read_range(split[0])), None)

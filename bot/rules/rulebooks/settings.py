@@ -8,12 +8,12 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import Role
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.parsing.effects import read_effect, read_part, split_parts
-from bot.rules.parsing.names import checked, fold, nearest
+from bot.rules.parsing.names import checked_text, fold, nearest
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, read_die
 from bot.rules.parsing.syntax import COUNT, POINTS, count, pattern
 from bot.rules.rulebooks.lines import require_plain_numbers
-from bot.rules.rulebooks.sections import SETTING_ALIASES, Index
+from bot.rules.rulebooks.sections import SETTING_ALIASES, NameIndex
 
 _AMOUNT = pattern(rf"(.*?){POINTS}")
 _TERATH = pattern(r"terath(?:['’]?s)?(?: system| rules)?")
@@ -27,10 +27,10 @@ _ROLE_EFFECT_FIELDS = ("bonuses", "deals", "takes")
 _MAX_VALUE_LENGTH = 200
 
 
-def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
+def read_setting(key: str, typed: str, effects: NameIndex) -> tuple[str, object]:
     """Parse a setting, and return the `Rulebook` field's name and value."""
     if key == "name":
-        return key, checked(typed, "rulebook_name")
+        return key, checked_text(typed, "rulebook_name")
     value = typed.rstrip(". ")
     if not value:
         raise Refusal("value_is_missing", meant=key)
@@ -45,7 +45,7 @@ def read_setting(key: str, typed: str, effects: Index) -> tuple[str, object]:
             return key, _choice(key, value, {each.value: each for each in EnemyOrder})
         case "order":
             return key, _choice(key, value, {each.value: each for each in Order})
-        case "guards":
+        case "guards" | "waking":
             return key, _choice(key, _YES_NO_ALIASES.get(fold(value), value), _YES_NO)
         case "revived":
             return key, effects.index_of(value if effects.find(value) is not None else _GAIN.sub("", value))

@@ -23,15 +23,15 @@ from bot.rules.core.rulebook import (
     Verb,
 )
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.names import checked
+from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.stats import stat_key
-from bot.rules.parsing.syntax import COUNT, ROUNDS, count, masked, pattern, pieces, suggest_keyword
+from bot.rules.parsing.syntax import COUNT, ROUNDS, count, masked, pattern, split_unquoted, suggest_keyword
 from bot.rules.rulebooks.errors import ErrorCollector
 from bot.rules.rulebooks.lines import SourceLine
 from bot.rules.rulebooks.odds import die_of
 from bot.rules.rulebooks.row_outcomes import read_outcomes
-from bot.rules.rulebooks.row_ranges import RangeKind, RowRange, WrittenRow, by_margin, by_total, end_beyond, read_head
-from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL, Index, Sections, TableSection, label
+from bot.rules.rulebooks.row_ranges import ParsedRow, RangeKind, RowRange, by_margin, by_total, end_beyond, read_range
+from bot.rules.rulebooks.sections import ENEMY_ATTACK, SPECIAL, NameIndex, Sections, TableSection, label
 
 _KINDS = {ENEMY_ATTACK: TableKind.ENEMY_ATTACK, DEFENCE: TableKind.DEFENCE}
 _NEXT_ROW = pattern(r"[,;.] ([^,;.:]+):")
@@ -70,7 +70,7 @@ def read_table(section: TableSection, sections: Sections, book: Rulebook, errors
     return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, errors))
 
 
-def _read_heading(section: TableSection, roles: Index) -> Table:
+def _read_heading(section: TableSection, roles: NameIndex) -> Table:
     name, key = label(section.name, "table_name"), section.key
     if key in _RESERVED:
         raise Refusal("table_name_taken", typed=name)
@@ -89,17 +89,17 @@ def _read_heading(section: TableSection, roles: Index) -> Table:
 
 def _strip_bullets(lines: Sequence[SourceLine], lowest_face: int) -> Sequence[SourceLine]:
     """Strip leading dashes as bullets, unless the rows make sense as negative numbers."""
-    spans = [head.span for line in lines if line.head[0] == "-" and (head := read_head(line.head)) and head.span]
+    spans = [head.span for line in lines if line.head[0] == "-" and (head := read_range(line.head)) and head.span]
     reaching = [span for span in spans if span.high is None or span.high >= lowest_face]
     if lowest_face < 0 or len(reaching) == 1 or any(line.head[0].isdigit() for line in lines):
         return lines
     return [changed(line, head=line.head.removeprefix("-")) for line in lines]
 
 
-def _read_rows(lines: Sequence[SourceLine], effects: Index, errors: ErrorCollector) -> Iterator[WrittenRow]:
+def _read_rows(lines: Sequence[SourceLine], effects: NameIndex, errors: ErrorCollector) -> Iterator[ParsedRow]:
     """Parse the rows. A row with invalid outcomes keeps its range, so that no false gap is reported."""
     for line in lines:
-        if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_head(head)]:
+        if heads := [head for head in _NEXT_ROW.findall(masked(line.body or "")) if read_range(head)]:
             errors.add(line.number, Refusal("rows_on_one_line", typed=heads[0]))
             continue
         row = Row()
@@ -107,11 +107,11 @@ def _read_rows(lines: Sequence[SourceLine], effects: Index, errors: ErrorCollect
             outcomes, note = read_outcomes(line.body or "", effects)
             row = Row(outcomes=outcomes, note=note)
         with errors.at(line.number):
-            yield WrittenRow(line.number, line.head, _read_range(line.head), row)
+            yield ParsedRow(line.number, line.head, _read_range(line.head), row)
 
 
 def _read_range(typed: str) -> RowRange:
-    head = read_head(typed)
+    head = read_range(typed)
     if head is None or (head.kind in (RangeKind.WIN, RangeKind.LOSE) and head.span and (head.span.low or 0) < 1):
         raise Refusal("not_a_row", typed=typed)
     for span in filter(None, (head.span, head.against)):
@@ -125,7 +125,7 @@ def _die_extremes(book: Rulebook, table: Table) -> list[tuple[int, int]]:
     return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 
-def _aim(table: Table, written: Sequence[WrittenRow], errors: ErrorCollector) -> Aim:
+def _aim(table: Table, written: Sequence[ParsedRow], errors: ErrorCollector) -> Aim:
     helping = [each for each in written if each.row.has(ON_ALLY)]
     harming = [each for each in written if each.row.has(ON_OPPONENT)]
     answered = [each for each in written if _takes_damage(each.row)]
@@ -183,7 +183,7 @@ _OPTION_KEYWORDS = (
 _MAX_OPTIONS_LENGTH = 1_000
 
 
-def read_options(typed: str, roles: Index) -> dict[str, Any]:
+def read_options(typed: str, roles: NameIndex) -> dict[str, Any]:
     """Parse the options in brackets after a table's name into `Table` fields."""
     if not typed:
         return {}
@@ -191,7 +191,7 @@ def read_options(typed: str, roles: Index) -> dict[str, Any]:
         raise Refusal("not_options", typed=typed)
     fields: dict[str, Any] = {}
     field = ""
-    for option in pieces(typed[1:-1], _OPTION_SEPARATOR):
+    for option in split_unquoted(typed[1:-1], _OPTION_SEPARATOR):
         field, value = _read_option(option, roles, after_role=field == "only")
         if field == "only":
             fields[field] = tuple(sorted({*fields.get(field, ()), *value}))
@@ -200,7 +200,7 @@ def read_options(typed: str, roles: Index) -> dict[str, Any]:
     return fields
 
 
-def _read_option(typed: str, roles: Index, *, after_role: bool) -> tuple[str, Any]:
+def _read_option(typed: str, roles: NameIndex, *, after_role: bool) -> tuple[str, Any]:
     for field, form in _FLAGS.items():
         if form.fullmatch(typed):
             return field, True
@@ -210,7 +210,7 @@ def _read_option(typed: str, roles: Index, *, after_role: bool) -> tuple[str, An
     if found := _ADDS.fullmatch(typed):
         if re.search(r"\+|^-? ?d?[0-9]+$", found[1]):
             raise Refusal("adds_one_stat", typed=typed)
-        return "stat", stat_key(checked(found[1], "stat_name", limits.LABEL))
+        return "stat", stat_key(checked_text(found[1], "stat_name", limits.LABEL))
     if found := _ONLY.fullmatch(typed):
         return "only", _read_roles(found[1] or found[2], roles)
     known = roles.find(typed) is not None
@@ -220,12 +220,12 @@ def _read_option(typed: str, roles: Index, *, after_role: bool) -> tuple[str, An
     raise Refusal("not_an_option", typed=typed, meant=meant)
 
 
-def _read_roles(typed: str, roles: Index) -> list[int]:
+def _read_roles(typed: str, roles: NameIndex) -> list[int]:
     if (index := roles.find(typed)) is not None:
         return [index]
     indexes = []
-    for choice in pieces(typed, _OR) or [typed]:
-        names = pieces(choice, _AND) or [choice]
+    for choice in split_unquoted(typed, _OR) or [typed]:
+        names = split_unquoted(choice, _AND) or [choice]
         while names:
             index = roles.take(names)
             indexes.append(roles.index_of(names.pop(0)) if index is None else index)

@@ -43,7 +43,7 @@ class RowsBeyondDie(RulebookWarning):
     sides: int  # of a die that would reach it
 
 
-class AvoidableMishap(RulebookWarning):
+class AvoidableHarm(RulebookWarning):
     table: str
 
 
@@ -89,12 +89,12 @@ class NaturalNeverFits(RulebookWarning):
     shadowed: bool  # an earlier natural row always matches first; if False, no die can roll it
 
 
-class TerathsOtherDie(RulebookWarning):
+class TerathDieMismatch(RulebookWarning):
     die: str
     tables: tuple[str, ...]  # table keys
 
 
-def doubts(book: Rulebook) -> list[Fact]:
+def find_warnings(book: Rulebook) -> list[Fact]:
     checks = (
         _check_die_range,
         _check_special_names,
@@ -179,7 +179,7 @@ def _check_avoidable_rows(book: Rulebook) -> Iterator[RulebookWarning]:
         if table.verbs == (Verb.TAKE,) and table.key != ATTACK:
             yield OnlyHurtsRoller(table.name)
         elif table.rolls and any(table not in fumbled or not row.has([Verb.TAKE]) for row in bad):
-            yield AvoidableMishap(table.name)
+            yield AvoidableHarm(table.name)
 
 
 def _only_hurts(row: Row, book: Rulebook) -> bool:
@@ -196,7 +196,7 @@ def _is_harmful(effect: Effect) -> bool:
 
 def _check_terath_die(book: Rulebook) -> Iterator[RulebookWarning]:
     if book.die != D20 and (tables := terath_tables(book)):
-        yield TerathsOtherDie(book.die, tuple(tables))
+        yield TerathDieMismatch(book.die, tuple(tables))
 
 
 def _check_naturals(book: Rulebook) -> Iterator[RulebookWarning]:

@@ -9,7 +9,7 @@ from bot.rules.core.interfaces import Move, MoveContext
 from bot.rules.core.state import Combatant, RollUsed, Side
 from bot.rules.outcomes.effects import reporting_used_effects
 from bot.rules.parsing.lookup import NameLookup, everyone, find_many
-from bot.rules.parsing.names import checked
+from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.roll_options import roll_entries
 from bot.rules.parsing.stats import find_stat, stat_key
 from bot.rules.scenes import gm_effects, goals
@@ -26,7 +26,7 @@ class GroupCheck(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("call_check")
-        what, chosen = checked(self.what, "check_name", limits.NAME), self._chosen(ctx)
+        what, chosen = checked_text(self.what, "check_name", limits.NAME), self._chosen(ctx)
         with reporting_used_effects(ctx, chosen):
             self._roll(ctx, what, chosen)
 

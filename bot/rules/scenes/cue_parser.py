@@ -16,7 +16,7 @@ from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import EVERYONE, SIDES, NameLookup
-from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, numbered, starts
+from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, has_prefix, nearest, numbered
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.scenes import gm_effects, goals
 from bot.rules.scenes.cue_subjects import Lookup
@@ -69,7 +69,7 @@ class NameReader:
             if group and (part := numbered(self.lookup.roster[group[0]].name)):
                 return CueSubject(part[0])
             prefix = fold(typed.partition(LABEL_BREAK)[0])
-            if not any(starts(name, prefix) for name in index.names):
+            if not any(has_prefix(name, prefix) for name in index.names):
                 raise _UnknownName(typed, fits)
         found = self._directory.one(typed)
         return CueSubject(found.name, found.id)
@@ -106,7 +106,7 @@ class CueReader:
     # When
 
     def when(self, typed: str) -> CueCondition:
-        text = checked(typed, "cue_when", limits.TITLE).rstrip(".")
+        text = checked_text(typed, "cue_when", limits.TITLE).rstrip(".")
         with self._names.suggesting():
             when = self._moment(text)
         if when is None:
@@ -166,7 +166,7 @@ class CueReader:
 
     def then(self, typed: str) -> tuple[CueAction, ...]:
         """A semicolon in quotes belongs to what is said."""
-        parts = list(filter(None, map(clean, _PART.findall(checked(typed, "cue_then", limits.CUE)))))
+        parts = list(filter(None, map(clean, _PART.findall(checked_text(typed, "cue_then", limits.CUE)))))
         if not parts:
             raise Refusal("not_a_then", typed=typed)
         if len(parts) > limits.CUE_PARTS:

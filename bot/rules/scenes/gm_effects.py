@@ -19,7 +19,7 @@ from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import NameLookup, find_many
-from bot.rules.parsing.names import checked, fold, nearest, numbered, starts
+from bot.rules.parsing.names import checked_text, fold, has_prefix, nearest, numbered
 from bot.rules.parsing.stats import read_damage, stat_key
 from bot.rules.scenes.events import DefenceUnread, GmEffectApplied, GmEffectKind, OnlyLabel
 
@@ -123,7 +123,7 @@ def read_amount(typed: str) -> str:
 
 def effect_for(ctx: MoveContext, name: str, does: str | None) -> Effect:
     """As it is described; or else the rulebook's of that name, or a label."""
-    fight, name = ctx.fight, checked(name, "effect_name", limits.LABEL)
+    fight, name = ctx.fight, checked_text(name, "effect_name", limits.LABEL)
     if does is None:
         known = (effect for effect in fight.book.effects if fold(effect.name) == fold(name))
         return next(known, None) or read_effect(name, "")
@@ -215,7 +215,7 @@ class RemoveEffect(Move):
         active = {fold(each.name): each.name for combatant in named for each in _effects_in_force(combatant)}
         if not active:
             raise Refusal("no_effects", named=named)
-        found = [key] if key in active else [each for each in active if key and starts(each, key)]
+        found = [key] if key in active else [each for each in active if key and has_prefix(each, key)]
         if len(found) > 1:
             raise Refusal("ambiguous_beginning", typed=self.name, names=[active[each] for each in found])
         if not found:

@@ -13,7 +13,7 @@ from bot.rules.core.scene import Goal, GoalState
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.outcomes import seeded_dice
 from bot.rules.outcomes.effects import blocking_effect, reporting_used_effects
-from bot.rules.parsing.names import LABEL_BREAK, checked, clean, fold, nearest, starts
+from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, has_prefix, nearest
 from bot.rules.scenes import cue_subjects, sheet_stats
 from bot.rules.scenes.events import GoalAttempted, GoalChanged, GoalNews
 
@@ -37,7 +37,7 @@ def as_actions(fight: Fight) -> list[NamedAction]:
 def find_goal(fight: Fight, typed: str) -> Goal:
     key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [goal.name for goal in fight.goals]
     found = [goal for goal in fight.goals if fold(goal.name) == key]
-    found = found or [goal for goal in fight.goals if key and starts(fold(goal.name), key)]
+    found = found or [goal for goal in fight.goals if key and has_prefix(fold(goal.name), key)]
     if not names:
         raise Refusal("no_goals")
     if len(found) > 1:
@@ -144,10 +144,13 @@ class AddGoal(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("set_goals")
-        name, usual = checked(self.name, "goal_name", limits.LABEL), seeded_dice.extremes(ctx.fight.book.die)[1] // 2
+        name, usual = (
+            checked_text(self.name, "goal_name", limits.LABEL),
+            seeded_dice.extremes(ctx.fight.book.die)[1] // 2,
+        )
         stat = name
         if self.stat is not None:
-            stat = sheet_stats.goal_stat(ctx, checked(self.stat, "stat_name", limits.LABEL))
+            stat = sheet_stats.goal_stat(ctx, checked_text(self.stat, "stat_name", limits.LABEL))
             ctx.rules.mechanics.require_stat(stat)
         goal = Goal(
             id=0,

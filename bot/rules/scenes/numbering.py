@@ -8,7 +8,7 @@ from bot.rules.core.events import Added, Renumbered
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import CueSubject
 from bot.rules.core.state import Combatant, Fight
-from bot.rules.parsing.names import checked, fold, numbered
+from bot.rules.parsing.names import checked_text, fold, numbered
 
 _HIGHEST_NUMBER = 99_999
 
@@ -47,7 +47,7 @@ def renumber_hidden(ctx: MoveContext, provisional: list[Combatant]) -> None:
         if any(fold(each.name) in taken for each in group):
             names = free_names(fight, stem, taken)
             for each in group:
-                old_names[each.id], each.name = each.name, checked(next(names))
+                old_names[each.id], each.name = each.name, checked_text(next(names))
     # The GM has not yet seen the names of those who are only now arriving.
     new = {who for event in ctx.events if isinstance(event, Added) for each in event.groups for who in each.who}
     _announce(ctx, {who: name for who, name in old_names.items() if who not in new})

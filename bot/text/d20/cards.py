@@ -1,9 +1,9 @@
 """Text for cards, panels and the board under the d20 rules."""
 
-from bot.rules.d20 import card_facts, events, results
-from bot.rules.d20.card_facts import D20Tip
-from bot.rules.d20.dying import DECIDES, NEEDS
-from bot.rules.d20.state import ActionCost, ActiveCondition
+from bot.rules.d20.actions.dying import NEEDS, ROLLS_TO_DECIDE
+from bot.rules.d20.model import card_facts, events, results
+from bot.rules.d20.model.card_facts import D20Tip
+from bot.rules.d20.model.state import ActionCost, ActiveCondition
 from bot.rules.view import FightView
 from bot.text.combatants import gauge, name
 from bot.text.d20 import charts, roll_text
@@ -43,7 +43,7 @@ def _(fact: events.Dying, view: FightView) -> str:
 
 
 @badge.register
-def _(fact: card_facts.Marks, view: FightView) -> str:
+def _(fact: card_facts.StatusMarks, view: FightView) -> str:
     return dotted(*map(_condition_badge, fact.afflictions), *fact.rows)
 
 
@@ -64,11 +64,11 @@ def _(fact: card_facts.ConditionView, view: FightView) -> list[Line]:
 
 @lines.register
 def _(fact: events.Dying, view: FightView) -> list[Line]:
-    rule = f"{NEEDS} or more is a success; {DECIDES} of either decide it."
+    rule = f"{NEEDS} or more is a success; {ROLLS_TO_DECIDE} of either decide it."
     return [Line(f"Dying: {roll_text.dying_count(fact)}.", rule, "🕯️")]
 
 
-def _attack_count(left: card_facts.Left) -> str:
+def _attack_count(left: card_facts.RemainingActions) -> str:
     """Return text such as "3 attacks", if the Major action is unspent and the number is not the usual 1."""
     if ActionCost.MAJOR not in left.costs or left.attacks is None or not (left.attacks > 1 or left.modified):
         return ""
@@ -76,10 +76,10 @@ def _attack_count(left: card_facts.Left) -> str:
 
 
 @lines.register
-def _(fact: card_facts.Left, view: FightView) -> list[Line]:
+def _(fact: card_facts.RemainingActions, view: FightView) -> list[Line]:
     attacks = f" The Major action makes {count}." if (count := _attack_count(fact)) else ""
     attacks += " Effects change the number of attacks only when a round is rolled." if fact.pending else ""
-    return [Line("Left:", f"{roll_text.to_spend(fact) or 'nothing this round'}.{attacks}", "⏳")]
+    return [Line("Left:", f"{roll_text.format_remaining(fact) or 'nothing this round'}.{attacks}", "⏳")]
 
 
 @lines.register
@@ -87,7 +87,7 @@ def _(fact: card_facts.D20SharedTurnEntry, view: FightView) -> list[Line]:
     if fact.dying is not None:
         advice = " Act has the roll." if fact.must_roll else ""
         return [Line(name(view, fact.who), f"dying: {roll_text.dying_count(fact.dying)}.{advice}")]
-    left = f"left: {roll_text.to_spend(fact.left) or 'nothing'}" if fact.spent else ""
+    left = f"left: {roll_text.format_remaining(fact.left) or 'nothing'}" if fact.spent else ""
     effects, attacks = (
         (badge(each, view) for each in fact.effects),
         _attack_count(fact.left) if fact.left.modified else "",

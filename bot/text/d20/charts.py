@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bot.rules.d20.charts import ROWS, ChartRow, ChartUse, Reach, near, squash
-from bot.rules.d20.modifiers import NUMBER, WITH, Word
-from bot.rules.d20.state import Condition, Weapon
+from bot.rules.d20.model.attack_options import NUMBER, WITH, Word
+from bot.rules.d20.model.charts import ROWS, ChartRow, ChartUse, Reach, normalise_key, similar_keys
+from bot.rules.d20.model.state import Condition, Weapon
 from bot.rules.parsing.lists import after_last_item, split_list
 from bot.rules.parsing.names import LABEL_BREAK
 from bot.text.d20.roll_text import costs
@@ -163,10 +163,12 @@ def explained(key: str) -> str:
 
 def suggest(effects: Mapping[str, str], typed: str, settled: str = "") -> list[tuple[str, str]]:
     """Return (label, value) for the keys that contain the typed text, with prefix matches first."""
-    wanted = squash(typed)
-    found = [key for key in effects if wanted in squash(key)]
-    found.sort(key=lambda key: not squash(key).startswith(wanted))
-    return [(f"{settled}{key}{LABEL_BREAK}{effects[key]}", settled + key) for key in found or near(typed, effects)]
+    wanted = normalise_key(typed)
+    found = [key for key in effects if wanted in normalise_key(key)]
+    found.sort(key=lambda key: not normalise_key(key).startswith(wanted))
+    return [
+        (f"{settled}{key}{LABEL_BREAK}{effects[key]}", settled + key) for key in found or similar_keys(typed, effects)
+    ]
 
 
 def suggest_with(typed: str) -> list[tuple[str, str]]:
@@ -174,6 +176,6 @@ def suggest_with(typed: str) -> list[tuple[str, str]]:
     settled, rest = after_last_item(typed)
     if NUMBER.fullmatch(number := rest.strip()):
         return [(f"{settled}{number}{LABEL_BREAK}{number} to hit", settled + number)]
-    taken = {squash(item) for item in split_list(settled)}
+    taken = {normalise_key(item) for item in split_list(settled)}
     effects = {key: effect(key) if isinstance(item, ChartRow) else WORDS[item] for key, item in WITH.items()}
-    return suggest({key: words for key, words in effects.items() if squash(key) not in taken}, rest, settled)
+    return suggest({key: words for key, words in effects.items() if normalise_key(key) not in taken}, rest, settled)

@@ -1,17 +1,17 @@
 """Titles and choice labels for the d20 menus."""
 
 from bot.rules.core.interfaces import Panel
-from bot.rules.d20 import events, odds
-from bot.rules.d20.charts import ROWS, WALL
-from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Occasion
-from bot.rules.d20.odds import MenuStep
-from bot.rules.d20.reactions import COSTS
-from bot.rules.d20.state import Save
+from bot.rules.d20.actions.dying import NEEDS
+from bot.rules.d20.actions.reactions import COSTS
+from bot.rules.d20.model import events, previews
+from bot.rules.d20.model.charts import ROWS, WALL
+from bot.rules.d20.model.events import Occasion
+from bot.rules.d20.model.previews import MenuStep
+from bot.rules.d20.model.state import Save
 from bot.rules.view import FightView
 from bot.text.combatants import labelled, name
 from bot.text.d20 import charts
-from bot.text.d20.roll_text import STATS, added, costs, span
+from bot.text.d20.roll_text import STATS, costs, format_health_range, format_terms
 from bot.text.phrases import number
 from bot.text.registry import Label, choice
 from bot.text.rulesets import Question
@@ -55,7 +55,7 @@ def _percent(chance: float) -> str:
 
 
 @choice.register
-def _(outcome: odds.AttackOdds, view: FightView) -> Label:
+def _(outcome: previews.AttackOdds, view: FightView) -> Label:
     label, advantage = _OCCASIONS[outcome.occasion] + labelled(view, outcome.target), _ADVANTAGE[outcome.edge]
     if outcome.using:
         cost = costs(cost for key in outcome.using if key in ROWS for cost in ROWS[key].cost)
@@ -64,43 +64,49 @@ def _(outcome: odds.AttackOdds, view: FightView) -> Label:
         effect = "; ".join(charts.effect(key) for key in outcome.using if key in ROWS)
         return Label(label, effect or f"Rolls to hit{advantage}")
     chance = f"{_percent(known.chance)} to hit AC {number(known.ac)}{advantage}"
-    ending = f"a hit leaves {span(known.leaves)}" if known.kills_at is None else f"{known.kills_at} or more kills"
-    return Label(label, f"{chance}; {known.dice}{added(known.terms)} · {ending}")
+    ending = (
+        f"a hit leaves {format_health_range(known.leaves)}"
+        if known.kills_at is None
+        else f"{known.kills_at} or more kills"
+    )
+    return Label(label, f"{chance}; {known.dice}{format_terms(known.terms)} · {ending}")
 
 
 @choice.register
-def _(outcome: odds.InFullCover, view: FightView) -> Label:
+def _(outcome: previews.InFullCover, view: FightView) -> Label:
     return Label(f"{name(view, outcome.target)} is in full cover", "Cannot be attacked directly")
 
 
 @choice.register
-def _(outcome: odds.AnswerOdds, view: FightView) -> Label:
+def _(outcome: previews.AnswerOdds, view: FightView) -> Label:
     label = f"{outcome.how.title()} {name(view, outcome.attacker)} (attack {outcome.attack})"
     cost = f"costs {costs(COSTS[outcome.how])}"
     if outcome.chance is None or outcome.spared is None:
         return Label(label, cost)
     chance = f"{_percent(outcome.chance)} to beat {number(outcome.against)} and stop {outcome.damage} damage"
-    return Label(label, f"{chance}; {cost} · if so, {span(outcome.spared)}")
+    return Label(label, f"{chance}; {cost} · if so, {format_health_range(outcome.spared)}")
 
 
 @choice.register
-def _(outcome: odds.Unstoppable, view: FightView) -> Label:
+def _(outcome: previews.Unstoppable, view: FightView) -> Label:
     who = f"{name(view, outcome.attacker)} → {name(view, outcome.target)}"
     return Label(f"Attack {outcome.attack}: natural 20, cannot be stopped", who)
 
 
 @choice.register
-def _(outcome: odds.FreeRoll, view: FightView) -> Label:
+def _(outcome: previews.FreeRoll, view: FightView) -> Label:
     if outcome.kind is None:
-        return Label("Communication", f"2d6{added(outcome.terms)}")
+        return Label("Communication", f"2d6{format_terms(outcome.terms)}")
     if outcome.kind == Save.DEATH:
-        return Label("Save against deadly magic", f"d20{added(outcome.terms)}; the death save, and not the dying roll")
+        return Label(
+            "Save against deadly magic", f"d20{format_terms(outcome.terms)}; the death save, and not the dying roll"
+        )
     label = f"{STATS[outcome.kind]} check" if outcome.kind in STATS else f"Save against {outcome.kind}"
-    return Label(label, f"d20{added(outcome.terms)}")
+    return Label(label, f"d20{format_terms(outcome.terms)}")
 
 
 @choice.register
-def _(outcome: odds.ManeuverChoice, view: FightView) -> Label:
+def _(outcome: previews.ManeuverChoice, view: FightView) -> Label:
     label = charts.title(outcome.key)
     if outcome.target is not None:
         label += f"{' with' if outcome.key == WALL.key else ':'} {name(view, outcome.target)}"
@@ -108,19 +114,21 @@ def _(outcome: odds.ManeuverChoice, view: FightView) -> Label:
 
 
 @choice.register
-def _(outcome: odds.HealChoice, view: FightView) -> Label:
+def _(outcome: previews.HealChoice, view: FightView) -> Label:
     raised = "; they are up at once" if outcome.down else ""
     warning = "; ends their chance to dodge or parry" if outcome.forfeits else ""
     return Label(f"Heal {labelled(view, outcome.patient)}", f"You pick the dice next{raised}{warning}; costs Major")
 
 
 @choice.register
-def _(outcome: odds.HealAmount, view: FightView) -> Label:
-    return Label(outcome.dice, f"Costs Major · then {span(outcome.leaves)}" if outcome.leaves else "Costs Major")
+def _(outcome: previews.HealAmount, view: FightView) -> Label:
+    return Label(
+        outcome.dice, f"Costs Major · then {format_health_range(outcome.leaves)}" if outcome.leaves else "Costs Major"
+    )
 
 
 @choice.register
-def _(outcome: odds.NextStep, view: FightView) -> Label:
+def _(outcome: previews.NextStep, view: FightView) -> Label:
     if outcome.about is not None:
         return Label(f"{name(view, outcome.about)}, with modifiers", "You pick them next")
     return Label(_STEPS[outcome.step], "")
@@ -132,20 +140,20 @@ def _(outcome: events.TurnHanded, view: FightView) -> Label:
 
 
 @choice.register
-def _(outcome: odds.StabilizeOdds, view: FightView) -> Label:
+def _(outcome: previews.StabilizeOdds, view: FightView) -> Label:
     chance = "Rolls" if outcome.chance is None else _percent(outcome.chance)
     return Label(f"Stabilize {name(view, outcome.patient)}", f"{chance} to have them up at 1 health; costs Major")
 
 
 @choice.register
-def _(outcome: odds.GoalOdds, view: FightView) -> Label:
+def _(outcome: previews.GoalOdds, view: FightView) -> Label:
     goal, chance = outcome.goal, "Rolls" if outcome.chance is None else _percent(outcome.chance)
-    roll = f"d20{added(outcome.terms)} needs {goal.dc}"
+    roll = f"d20{format_terms(outcome.terms)} needs {goal.dc}"
     return Label(f"{goal.name} · goal", f"{chance} to make it {goal.progress + 1}/{goal.needs}; {roll}; costs Major")
 
 
 @choice.register
-def _(outcome: odds.DyingChoice, view: FightView) -> Label:
+def _(outcome: previews.DyingChoice, view: FightView) -> Label:
     return Label("Dying roll", f"{NEEDS} or more is a success")
 
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Die
-from bot.rules.d20 import events
-from bot.rules.d20.charts import ROWS, WALL
-from bot.rules.d20.conditions import PENALISED
-from bot.rules.d20.dying import NEEDS
-from bot.rules.d20.events import Attacked, Occasion, Swept
-from bot.rules.d20.healing import STABILIZE_NEEDS
-from bot.rules.d20.results import D20Roll
-from bot.rules.d20.state import ROUND_SECONDS, ReactionKind
+from bot.rules.d20.actions.conditions import PENALISED
+from bot.rules.d20.actions.dying import NEEDS
+from bot.rules.d20.actions.healing import STABILIZE_NEEDS
+from bot.rules.d20.model import events
+from bot.rules.d20.model.charts import ROWS, WALL
+from bot.rules.d20.model.events import Attacked, Occasion, Swept
+from bot.rules.d20.model.results import D20Roll
+from bot.rules.d20.model.state import ROUND_SECONDS, ReactionKind
 from bot.rules.view import FightView
 from bot.text.combatants import gauge, name, name_or_self, names, players_of
 from bot.text.d20 import charts, roll_text
-from bot.text.d20.roll_text import STATS, added, both, now_ac, shown, worked
+from bot.text.d20.roll_text import STATS, format_contest, format_roll, format_sum, format_terms, now_ac
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, dotted, given, listed, modifier, number
 from bot.text.registry import (
@@ -111,7 +111,7 @@ def _(event: Attacked, view: FightView) -> list[Line]:
         verdict = f"natural {20 if event.critical else 1}, {verdict}"
     detail = (
         f"{kind} {event.number}{given(event.given)}{_advantage_text(event)}: "
-        f"{shown(event.roll)}{_needed(event)}: {verdict}{_damage(event)}."
+        f"{format_roll(event.roll)}{_needed(event)}: {verdict}{_damage(event)}."
     )
     if event.fumble:
         detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
@@ -148,21 +148,21 @@ def _advantage_text(event: Attacked) -> str:
 def _needed(event: Attacked) -> str:
     if (defence := event.defence) is None:
         return ""
-    guards = f": {number(defence.sheet_ac)}{added(defence.guards)}" if defence.guards else ""
+    guards = f": {number(defence.sheet_ac)}{format_terms(defence.guards)}" if defence.guards else ""
     return f", needed {number(defence.needs)} (AC {number(defence.ac)}{guards})"
 
 
 def _damage(event: Attacked) -> str:
     if (roll := event.damage_roll) is not None:
-        total = worked(f"{roll.dice}{added(roll.terms)}", roll.wound.rolled)
-        return f", {total} {roll.type or 'damage'}{roll_text.after_traits(roll.wound)}"
+        total = format_sum(f"{roll.dice}{format_terms(roll.terms)}", roll.wound.rolled)
+        return f", {total} {roll.type or 'damage'}{roll_text.format_damage_changes(roll.wound)}"
     return f", {event.damage} damage" if event.hit and event.damage is not None else ""
 
 
 @lines.register
 def _(event: events.KnockdownTried, view: FightView) -> list[Line]:
     headline = "is knocked prone" if event.floored else "is not knocked down"
-    return [Line(f"{name(view, event.target)} {headline}.", f"Strength. {both(event.contest, view)}.", "💪")]
+    return [Line(f"{name(view, event.target)} {headline}.", f"Strength. {format_contest(event.contest, view)}.", "💪")]
 
 
 @lines.register
@@ -227,9 +227,9 @@ def _(event: events.MajorUsed, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.AreaMade, view: FightView) -> list[Line]:
-    dice = f"{event.dice}{added(event.terms)}" if event.dice else str(event.amount)
+    dice = f"{event.dice}{format_terms(event.terms)}" if event.dice else str(event.amount)
     detail = (
-        f"{worked(dice, event.amount)} {event.type or 'damage'}. "
+        f"{format_sum(dice, event.amount)} {event.type or 'damage'}. "
         f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
     )
     head = "An area effect." if event.maker is None else f"{name(view, event.maker)}: an area effect."
@@ -238,11 +238,11 @@ def _(event: events.AreaMade, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.AreaFelt, view: FightView) -> list[Line]:
-    damage = f"; damage {event.wound.rolled}{roll_text.after_traits(event.wound)}" if event.wound else ""
+    damage = f"; damage {event.wound.rolled}{roll_text.format_damage_changes(event.wound)}" if event.wound else ""
     return [
         Line(
             f"{_saves(event, view)}:",
-            f"{shown(event.roll)}{damage}. {gauge(event.health_view)}",
+            f"{format_roll(event.roll)}{damage}. {gauge(event.health_view)}",
             pings=players_of(view, event.target),
         )
     ]
@@ -268,7 +268,11 @@ def _(event: events.Reacted, view: FightView) -> list[Line]:
         else f"fails to {event.how}"
     )
     beats = f"{'beats' if event.stopped else 'does not beat'} the {number(event.against)} of attack {event.attack}"
-    return [Line(f"{name(view, event.who)} {verb} {name(view, event.attacker)}.", f"{shown(event.roll)} {beats}.", "🛡️")]
+    return [
+        Line(
+            f"{name(view, event.who)} {verb} {name(view, event.attacker)}.", f"{format_roll(event.roll)} {beats}.", "🛡️"
+        )
+    ]
 
 
 @lines.register
@@ -292,11 +296,11 @@ def _(event: events.Maneuvered, view: FightView) -> list[Line]:
         head, detail = f"{actor}: {what}, at {name(view, event.target)}.", charts.explained(event.key)
     elif event.contest.winner == event.maker:
         head = f"{actor} shoves {name(view, event.target)}, who is driven back."
-        detail = f"Strength. {both(event.contest, view)}. {note}"
+        detail = f"Strength. {format_contest(event.contest, view)}. {note}"
     else:
         head, detail = (
             f"{actor} fails to shove {name(view, event.target)}.",
-            f"Strength. {both(event.contest, view)}.",
+            f"Strength. {format_contest(event.contest, view)}.",
         )
     return [Line(head, detail.strip(), "🤺", players_of(view, *event.wall[1:]))]
 
@@ -384,13 +388,13 @@ def _(event: events.SheetDoubted, view: FightView) -> list[Line]:
 
 def _verdict(roll: D20Roll, needs: int | None, good: str, bad: str) -> str:
     if needs is None:
-        return f"{shown(roll)}. {_JUDGED}"
-    return f"{shown(roll)}, needed {number(needs)}: {good if roll.total >= needs else bad}."
+        return f"{format_roll(roll)}. {_JUDGED}"
+    return f"{format_roll(roll)}, needed {number(needs)}: {good if roll.total >= needs else bad}."
 
 
 @lines.register
 def _(event: events.Checked, view: FightView) -> list[Line]:
-    detail = f"{shown(event.roll)}." if event.roll.void else f"{shown(event.roll)}. {_JUDGED}"
+    detail = f"{format_roll(event.roll)}." if event.roll.void else f"{format_roll(event.roll)}. {_JUDGED}"
     return [Line(f"{name(view, event.who)}, {STATS[event.stat]} check:", detail, "🎲")]
 
 
@@ -398,7 +402,7 @@ def _(event: events.Checked, view: FightView) -> list[Line]:
 def _(event: events.Contested, view: FightView) -> list[Line]:
     contest = event.contest
     result = "a tie, so nothing changes" if contest.winner is None else f"{name(view, contest.winner)} wins"
-    return [Line(f"{STATS[contest.stat]} check: {result}.", f"{both(contest, view)}.", "🎲")]
+    return [Line(f"{STATS[contest.stat]} check: {result}.", f"{format_contest(contest, view)}.", "🎲")]
 
 
 @lines.register
@@ -410,7 +414,7 @@ def _(event: events.SaveRolled, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.Talked, view: FightView) -> list[Line]:
-    working = f"2d6 ({event.faces[0]}, {event.faces[1]}){added(event.terms)} = " if event.faces else ""
+    working = f"2d6 ({event.faces[0]}, {event.faces[1]}){format_terms(event.terms)} = " if event.faces else ""
     return [Line(f"{name(view, event.who)}, communication:", f"{working}{number(event.total)}. {_JUDGED}", "💬")]
 
 
@@ -425,7 +429,7 @@ def _(event: events.MoraleTested, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.DyingRolled, view: FightView) -> list[Line]:
-    detail = f"{shown(event.roll)}, needed {NEEDS}: {'a success' if event.success else 'a failure'}."
+    detail = f"{format_roll(event.roll)}, needed {NEEDS}: {'a success' if event.success else 'a failure'}."
     return [Line(f"{name(view, event.now.who)}, dying roll:", f"{detail} Now {roll_text.dying_count(event.now)}.", "🕯️")]
 
 
@@ -442,7 +446,7 @@ def _(event: events.D20Healed, view: FightView) -> list[Line]:
 def _(event: events.Stabilized, view: FightView) -> list[Line]:
     verb = "stabilizes" if event.works else "fails to stabilize"
     head = f"{name(view, event.medic)} {verb} {name(view, event.patient)}."
-    return [Line(head, f"{shown(event.roll)}, needed {STABILIZE_NEEDS}.", "🩹")]
+    return [Line(head, f"{format_roll(event.roll)}, needed {STABILIZE_NEEDS}.", "🩹")]
 
 
 @lines.register
@@ -473,7 +477,7 @@ def _sweep_details(attacks: tuple[Attacked, ...]) -> str:
     """Describe the attacks' numbers, and their modifiers if all have the same."""
     first, distinct = attacks[0], {attack.roll.terms for attack in attacks}
     numbers = f"attacks {first.number} to {attacks[-1].number}" if attacks[1:] else f"attack {first.number}"
-    terms = f", each d20{roll_text.added(first.roll.terms)}" if len(distinct) == 1 and first.roll.terms else ""
+    terms = f", each d20{roll_text.format_terms(first.roll.terms)}" if len(distinct) == 1 and first.roll.terms else ""
     return f"· {numbers}{terms}{given(first.given)}"
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
-from bot.rules.d20 import charts, dying
-from bot.rules.d20.charts import ChartRow
-from bot.rules.d20.healing import STABILIZE_NEEDS
+from bot.rules.d20.actions import dying
+from bot.rules.d20.actions.healing import STABILIZE_NEEDS
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.charts import ChartRow
 from bot.text.d20.charts import CONDITIONS, WORDS, effect, note
 from bot.text.lines import Line
 
@@ -38,7 +39,8 @@ def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
         "dying": [
             Line("Each turn,", f"roll a plain d20: {dying.NEEDS} or more is a success. The bot rolls if you do not."),
             Line(
-                f"{dying.DECIDES} successes", f"and you are up at 1 health. {dying.DECIDES} failures and you are dead."
+                f"{dying.ROLLS_TO_DECIDE} successes",
+                f"and you are up at 1 health. {dying.ROLLS_TO_DECIDE} failures and you are dead.",
             ),
             Line("One blow of your maximum health", "while you are at 0 kills at once."),
             Line("An ally's Major action", f"can heal you, or stabilize you with d20 + Wisdom of {STABILIZE_NEEDS}."),

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.rules.d20.card_facts import Left
-from bot.rules.d20.charts import ROWS, ChartUse, Group
-from bot.text.d20.roll_text import costs, to_spend
+from bot.rules.d20.model.card_facts import RemainingActions
+from bot.rules.d20.model.charts import ROWS, ChartUse, Group
+from bot.text.d20.roll_text import costs, format_remaining
 from bot.text.phrases import counted, listed
 
 _COMMANDS = {ChartUse.ATTACK.name: "/attack with", ChartUse.MANEUVER.name: "/d20 maneuver"}
 _EXAMPLES = {"stat": "str=3, con=1", "save": "breath=2"}
 
 
-def _left(left: Left) -> str:
-    return f"Left: {to_spend(left)}." if to_spend(left) else "Nothing is left until the next round."
+def _left(left: RemainingActions) -> str:
+    return f"Left: {format_remaining(left)}." if format_remaining(left) else "Nothing is left until the next round."
 
 
 def _key(key: str) -> str:

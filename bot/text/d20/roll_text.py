@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.rules.d20.card_facts import Left
-from bot.rules.d20.dying import DECIDES
-from bot.rules.d20.events import Dying
-from bot.rules.d20.results import Affinity, Armour, Contest, D20Roll, DamageRange, Terms, Wound
-from bot.rules.d20.state import Ability, ActionCost, Class, D20Sheet
+from bot.rules.d20.actions.dying import ROLLS_TO_DECIDE
+from bot.rules.d20.model.card_facts import RemainingActions
+from bot.rules.d20.model.events import Dying
+from bot.rules.d20.model.results import Affinity, Armour, Contest, D20Roll, DamageRange, Terms, Wound
+from bot.rules.d20.model.state import Ability, ActionCost, Class, D20Sheet
 from bot.rules.view import FightView
 from bot.text.combatants import name
 from bot.text.phrases import counted, dotted, given, listed, modifier, number, signed
@@ -20,26 +20,26 @@ _AFFINITIES = {
 }
 
 
-def added(terms: Terms | None) -> str:
+def format_terms(terms: Terms | None) -> str:
     return "".join(f" {signed(value)} {STATS.get(reason, reason)}" for value, reason in terms or ())
 
 
-def worked(terms: str, total: int) -> str:
+def format_sum(terms: str, total: int) -> str:
     """Format a sum as "1d8+2 = 7", or as the number alone if there is nothing to add."""
     return terms if terms == str(total) else f"{terms} = {number(total)}"
 
 
-def shown(roll: D20Roll) -> str:
+def format_roll(roll: D20Roll) -> str:
     """Format a roll as "14 + 3 Strength = 17", or as its total if the terms are secret."""
     if roll.void:
         return "fails, being stunned"
     if roll.face is None:
         return f"total {number(roll.total)}{given(roll.given)}"
-    return worked(f"{roll.face}{added(roll.terms)}", roll.total) + given(roll.given)
+    return format_sum(f"{roll.face}{format_terms(roll.terms)}", roll.total) + given(roll.given)
 
 
-def both(contest: Contest, view: FightView) -> str:
-    return "; ".join(f"{name(view, roll.by)}: {shown(roll)}" for roll in contest.rolls)
+def format_contest(contest: Contest, view: FightView) -> str:
+    return "; ".join(f"{name(view, roll.by)}: {format_roll(roll)}" for roll in contest.rolls)
 
 
 def damage_changes(wound: Wound) -> list[str]:
@@ -51,7 +51,7 @@ def damage_changes(wound: Wound) -> list[str]:
     return [*changes, f"{wound.absorbed} absorbed"] if wound.absorbed else changes
 
 
-def after_traits(wound: Wound) -> str:
+def format_damage_changes(wound: Wound) -> str:
     """Describe what applied to the damage, followed by the damage taken if that may differ from the roll."""
     clauses = "".join(f", {change}" for change in damage_changes(wound))
     neutral = wound.affinity in (Affinity.NONE, Affinity.BOTH)
@@ -68,7 +68,7 @@ def now_ac(armour: Sequence[Armour], view: FightView) -> str:
     return f"Now {listed(known, 6)}." if known else ""
 
 
-def span(health: DamageRange) -> str:
+def format_health_range(health: DamageRange) -> str:
     """Format a health range as "3 to 6/10", or as "0/10, down"."""
     if not health.most:
         return f"0/{health.max_health}, down"
@@ -86,14 +86,14 @@ def attacks_left(count: int | None) -> str:
     return counted(count, "more attack") if count else "a quick-shot"
 
 
-def to_spend(left: Left) -> str:
+def format_remaining(left: RemainingActions) -> str:
     words = [attacks_left(left.attacks)] if left.attacking or left.quick_shot else []
     words += [cost.title() for cost in left.costs]
     return listed([*words, "a counter"] if left.counter else words)
 
 
 def dying_count(count: Dying) -> str:
-    return f"successes {count.successes}/{DECIDES}, failures {count.failures}/{DECIDES}"
+    return f"successes {count.successes}/{ROLLS_TO_DECIDE}, failures {count.failures}/{ROLLS_TO_DECIDE}"
 
 
 def sheet_fields(sheet: D20Sheet, names: Iterable[str]) -> str:

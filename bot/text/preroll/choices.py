@@ -1,15 +1,13 @@
 """The pre-roll menus: their titles, and how each choice would turn out."""
 
 from bot.rules.core.interfaces import Panel
-from bot.rules.core.state import State
-from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.preroll import card_facts, events
 from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.state import GuardKind
 from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text.combatants import labelled, name, names
-from bot.text.outcome_text import damage_sum, with_bonus
+from bot.text.outcome_text import with_bonus
 from bot.text.preroll.roll_text import has_damage, verb
 from bot.text.registry import Label, choice
 from bot.text.rulesets import Question
@@ -31,17 +29,6 @@ _TITLES = {
 
 def menu_title(key: str, panel: Panel) -> str:
     return _TITLES[key].format(cost="point" if panel is Panel.REACT else "action")
-
-
-@choice.register
-def _(outcome: events.Struck, view: FightView) -> Label:
-    damage = f" for {damage_sum(outcome.damage, view)}" if outcome.damage else ""
-    brings = "".join(f", {u.effect.name}" for u in outcome.outcomes if u.effect and u.kind is OutcomeKind.GAIN)
-    return Label(
-        labelled(view, outcome.target),
-        f"Your {with_bonus(outcome.roll, outcome.bonus)} hits{damage}{brings}",
-        outcome.target,
-    )
 
 
 @choice.register
@@ -88,15 +75,6 @@ def _(outcome: events.Guarded, view: FightView) -> Label:
     whom = "yourself" if outcome.target == guard.by else name(view, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(view, attack.attacker)})"
     return Label(label, f"{outcome.before} → {attack.final}{readied}, {result}", chooser=guard.by)
-
-
-@choice.register
-def _(outcome: events.Healed, view: FightView) -> Label:
-    label = f"Heal {labelled(view, outcome.patient)}"
-    health = f"Health {outcome.health_before} → {outcome.after.health if outcome.after else outcome.health_before}"
-    if outcome.after and not outcome.was_up:
-        health += ", up at once" if outcome.after.state is State.UP else ", wakes on their turn"
-    return Label(label, health, outcome.patient)
 
 
 @choice.register

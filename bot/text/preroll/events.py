@@ -16,8 +16,7 @@ from bot.rules.preroll.events import AttackReport, Cause, ConflictKind, Decision
 from bot.rules.preroll.state import Payment
 from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
-from bot.text import outcome_text
-from bot.text.combatants import gauge, name, name_or_self, names, players_of
+from bot.text.combatants import name, name_or_self, names, players_of
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import counted, given
@@ -35,7 +34,7 @@ _ROLL_ICONS = {
 }
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
-summed_up_by_head(events.Struck, events.StoodReady, events.Covered, events.Warded, events.Healed)
+summed_up_by_head(events.StoodReady, events.Covered, events.Warded)
 summed_up_by_line(events.Guarded)
 
 # Rolls and enemy attacks
@@ -170,27 +169,6 @@ def _(event: events.Cancelled, view: FightView) -> list[Line]:
 # Characters' deeds
 
 
-@lines.register
-def _(event: events.Struck, view: FightView) -> list[Line]:
-    attacker, target = name(view, event.attacker), name(view, event.target)
-    rolled = f"Rolled {with_bonus(event.roll, event.bonus, event.given)}, needed {view.settings.hit}"
-    rest = outcome_text.sentence(event.outcomes, view)
-    if event.verdict is Verdict.MISS:
-        return [Line(f"{attacker} misses {target}.", f"{rolled}.{rest}", "💨")]
-    how = "critically hits" if event.verdict is Verdict.CRITICAL else "hits"
-    damage = f": damage {outcome_text.damage_sum(event.damage, view)}" if event.damage else ""
-    return [Line(f"{attacker} {how} {target}.", f"{rolled}{damage}.{rest}", "⚔️")]
-
-
-@chat.register
-def _(event: events.Struck, view: FightView) -> list[ChatEntry]:
-    damage = f" for {event.damage.amount}" if event.damage else ""
-    rest = f"; {outcome_text.told(event.outcomes, view)}" if event.outcomes else ""
-    return [
-        ChatEntry(f"{lines(event, view)[0].head.removesuffix('.')}{damage} (rolled {event.roll + event.bonus}){rest}")
-    ]
-
-
 @summary.register
 def _(event: events.Improvised, view: FightView) -> str:
     return f"{name(view, event.who)} used their action."
@@ -247,28 +225,6 @@ def _(event: events.Warded, view: FightView) -> list[Line]:
     if event.replaced:
         detail += f" This replaces the ward on {names(view, event.replaced)}."
     return [Line(f"{name(view, event.by)} wards {names(view, event.targets)}.", detail, "🔮")]
-
-
-@lines.register
-def _(event: events.Healed, view: FightView) -> list[Line]:
-    healer, whom = name(view, event.healer), name_or_self(view, event.patient, event.healer)
-    if event.how is Payment.POINT:
-        cost = f"With a point ({points_left(event.points_left)})"
-    elif event.roll == 1 and event.after is None and 1 + event.bonus >= event.needed:
-        cost = "Rolled a natural 1, which always fails"
-    else:
-        cost = f"Rolled {with_bonus(event.roll or 0, event.bonus)}, needed {event.needed}"
-    rest = outcome_text.sentence(event.outcomes, view)
-    if event.after is None or event.after.health is None:
-        return [Line(f"{healer} fails to heal {whom}.", f"{cost}.{rest}", "💔")]
-    total = f"{event.health_before} + {event.after.health - event.health_before} = {event.after.health}"
-    return [
-        Line(
-            f"{healer} heals {whom}.",
-            f"{cost}: {total}.{rest} {name(view, event.patient)}: {gauge(event.after)}",
-            "💚",
-        )
-    ]
 
 
 @lines.register

@@ -7,18 +7,18 @@ from bot.rules.rulebooks.warnings import can_fumble, reads_damage
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
 from bot.text.phrases import listed
-from bot.text.rulebooks import read_back
+from bot.text.rulebooks import display
 
 _MOST_AT_A_GLANCE = 24  # lines of tables on the first page
 
 
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
-    tables = [line for table in book.tables for line in (Line(), *read_back.table(book, table))]
+    tables = [line for table in book.tables for line in (Line(), *display.table(book, table))]
     found = {
         "rules": _rules(settings, book, tables),
         "tables": tables and [Line(detail="A row reads your roll plus your bonuses; a natural row, the die."), *tables],
-        "roles": read_back.roles(book),
-        "effects": [read_back.effect(effect) for effect in book.effects],
+        "roles": display.roles(book),
+        "effects": [display.effect(effect) for effect in book.effects],
         "guarding": _guarding(book) if book.guards else [],
         "healing": _healing(settings, book),
     }
@@ -33,7 +33,7 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
     ]
     if book.die != D20 or not book.on_terath:
         lines.append(Line("The die", f"is {as_die(book.die)}."))
-    if read_back.keeps_teraths(book, ATTACK):
+    if display.uses_terath_table(book, ATTACK):
         crit = "double damage" if settings.crit is Crit.DOUBLE else "1 extra damage"
         lines.append(
             Line(f"{settings.hit} or more hits", f"for {dice(book.damage)} damage. A natural 20 deals {crit}.")
@@ -49,7 +49,7 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
         point = "halves an enemy's roll or heals 2, at any time. It is gone for the fight."
         lines.append(Line("Your Defense Point", point))
     if tables:
-        lines.append(read_back.enemies(book))
+        lines.append(display.enemies(book))
         elsewhere = [Line("The tables", "are under /help topic:tables.")]
         lines += [*tables, Line()] if len(tables) <= _MOST_AT_A_GLANCE else elsewhere
     return [*lines, Line(detail="The pre-roll system is Terath's, co-developed with Zemathas.")]
@@ -57,9 +57,9 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
 
 def _actions(book: Rulebook) -> list[str]:
     usual = {
-        "attack": read_back.keeps_teraths(book, ATTACK),
+        "attack": display.uses_terath_table(book, ATTACK),
         "guard": book.guards,
-        "heal": read_back.keeps_teraths(book, HEAL),
+        "heal": display.uses_terath_table(book, HEAL),
     }
     own = {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION and not table.free}
     return [*(name for name, there in usual.items() if there), *own.values()]
@@ -67,7 +67,7 @@ def _actions(book: Rulebook) -> list[str]:
 
 def _guarding(book: Rulebook) -> list[Line]:
     theirs = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
-    if read_back.keeps_teraths(book, ATTACK) and not theirs:
+    if display.uses_terath_table(book, ATTACK) and not theirs:
         unblockable = Line("An enemy's natural 20", "cannot be blocked by anything.")
     else:
         unblockable = Line("An attack on a natural row", "cannot be blocked by anything.")
@@ -84,19 +84,19 @@ def _guarding(book: Rulebook) -> list[Line]:
 
 def _healing(settings: Settings, book: Rulebook) -> list[Line]:
     lines = []
-    if read_back.keeps_teraths(book, HEAL):
+    if display.uses_terath_table(book, HEAL):
         lines.append(Line("With your action:", f"{lowest_heal(settings)} or more heals 1, and a natural 20 heals 2."))
     if own := dict.fromkeys(table.name for table in book.tables if Verb.HEAL in table.verbs):
         lines.append(Line(f"With {listed(own, last='or')}:", "see /help topic:tables."))
-    if book.on_terath:
+    if book.waking:
         lines.append(Line(detail="Someone who is down stays unconscious until their turn starts."))
     elif own:
         lines.append(Line(detail="Someone who is healed from 0 is up at once."))
     if book.guards:
         lines.append(Line("With your point:", "heals 2, or has someone who is down up at once with 1."))
-    healable = book.guards or own or read_back.keeps_teraths(book, HEAL)
+    healable = book.guards or own or display.uses_terath_table(book, HEAL)
     if book.down is None:
         until = "until healed" if healable else "until the GM brings you back"
     else:
         until = "until you are healed or get up by yourself" if healable else "until you get up by yourself"
-    return [*lines, Line("Nobody dies.", f"At 0 health you are unconscious {until}."), *read_back.falling(book)]
+    return [*lines, Line("Nobody dies.", f"At 0 health you are unconscious {until}."), *display.down_rules(book)]

@@ -21,7 +21,7 @@ def _stats(sheet: Sheet) -> str:
 def _inflicts(sheet: Sheet) -> str:
     if sheet.inflicts is None:
         return ""
-    does = effects.does(sheet.inflicts)
+    does = effects.describe(sheet.inflicts)
     return f"{sheet.inflicts.name} ({does})" if does else sheet.inflicts.name
 
 

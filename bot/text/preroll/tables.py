@@ -1,4 +1,4 @@
-"""A roll on one of a rulebook's own tables: what it would do, and what it has done."""
+"""Wording for a roll on a table: what it would do, and what it has done."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus, worked_out
 from bot.text.phrases import capital, counted, dotted, listed, number
+from bot.text.preroll import pass_fail
 from bot.text.preroll.roll_text import noted
 from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
 
@@ -148,6 +149,8 @@ def _rolled(event: ActionUsed) -> str:
 
 @lines.register
 def _(event: ActionUsed, view: FightView) -> list[Line]:
+    if event.pass_fail:
+        return [pass_fail.line(event, view)]
     rolled, happened = _rolled(event), _happened(event, view)
     detail = f"Rolled {rolled}{': ' if happened else '.'}{happened}" if rolled else capital(happened)
     if event.left is not None:
@@ -190,6 +193,8 @@ def _previewed(outcome: ActionUsed, view: FightView, *, named: bool) -> str:
 
 @choice.register
 def _(outcome: ActionUsed, view: FightView) -> Label:
+    if outcome.pass_fail:
+        return pass_fail.label(outcome, view)
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _previewed(outcome, view, named=about is None or len(outcome.met) > 1)
@@ -203,5 +208,14 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     return Label(terms, detail, chooser=outcome.by)
 
 
+@chat.register
+def _(event: ActionUsed, view: FightView) -> list[ChatEntry]:
+    if event.pass_fail and event.code == ATTACK:
+        return [ChatEntry(pass_fail.attack_for_chat(event, view))]
+    return chat.dispatch(object)(event, view)
+
+
 def in_brief(event: ActionUsed, view: FightView) -> str:
+    if event.pass_fail:
+        return pass_fail.in_brief(event, view)
     return f"{head(event, view)} {_happened(event, view, brief=True)}".strip()

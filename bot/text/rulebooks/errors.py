@@ -171,6 +171,7 @@ _LINES = {
     "order": "Write “Order: roster”, “Order: roll” or “Order: free”.",
     "die": "Write it like “Die: d20”, “Die: 2d6” or “Die: 1-100”.",
     "damage": "Write it like “Damage: 2” or “Damage: d6”.",
+    "waking": "Write “Waking: yes” or “Waking: no”.",
     "guards": "Write “Guards: yes” or “Guards: no”.",
     "revived": "Write it like “Revived: gain Shaken”.",
     "down": "Write it like “Down: 2 rounds”.",

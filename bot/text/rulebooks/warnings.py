@@ -19,10 +19,10 @@ _SPECIAL = {
 
 @lines.register
 def _(warning: warnings.RulebookWarning, view: FightView) -> list[Line]:
-    return doubt_lines(warning)
+    return warning_lines(warning)
 
 
-def doubt_lines(warning: Fact) -> list[Line]:
+def warning_lines(warning: Fact) -> list[Line]:
     """Word a warning like `lines` does, but without a fight."""
     return [Line(detail=_message(warning), icon="⚠️")]
 
@@ -35,7 +35,7 @@ def _message(warning: Fact) -> str:
                 f"The rows of {table} reach {start}, but the die is {as_die(die)}, so nobody will roll "
                 f"that. {advice} “Die: d{sides}”."
             )
-        case warnings.AvoidableMishap(table):
+        case warnings.AvoidableHarm(table):
             return (
                 f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
                 "them. Only a “take” on Attack plays itself."
@@ -59,7 +59,7 @@ def _message(warning: Fact) -> str:
         case warnings.NaturalNeverFits(table, natural, against, shadowed):
             why = "an earlier natural row always fits first. Move it up" if shadowed else "the die cannot show that"
             return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
-        case warnings.TerathsOtherDie(die, keys):
+        case warnings.TerathDieMismatch(die, keys):
             tables = listed(key.capitalize() for key in keys)
             return (
                 f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."

@@ -32,7 +32,7 @@ def _then(then: CueAction, view: FightView) -> str:
     if then.does in (CueVerb.REVEAL, CueVerb.SAY):
         return f"{then.does.value} {who or f'“{then.text}”'}"
     if then.effect is not None:
-        return f"{who} gains {then.effect.name}: {effects.does(then.effect) or 'only a label'}"
+        return f"{who} gains {then.effect.name}: {effects.describe(then.effect) or 'only a label'}"
     rest = _named(then.targets, view) or (then.text if then.does is CueVerb.LOSES else effects.dice(then.text))
     return f"{who} {then.does.value} {rest} {then.type or ''}".strip()
 

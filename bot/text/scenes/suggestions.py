@@ -10,7 +10,7 @@ from itertools import chain, islice, zip_longest
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.scene import CueVerb
 from bot.rules.core.state import Side
-from bot.rules.parsing.effects import written
+from bot.rules.parsing.effects import format_effect
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import clean, fold, numbered
@@ -202,7 +202,7 @@ def doings(view: FightView, name: str, typed: str) -> Iterator[str]:
     """First what an effect of that name does already, or usually."""
     kinds, accepts = _parts(view), view.proofreader().does
     known = view.known_effect(name)
-    usual = [written(known)] if known else [does for each, does in EFFECTS.items() if fold(each) == fold(name)]
+    usual = [format_effect(known)] if known else [does for each, does in EFFECTS.items() if fold(each) == fold(name)]
 
     def alike(phrase: str) -> list[str]:
         return next((kind for kind in kinds if fold(phrase) in map(fold, kind)), [])

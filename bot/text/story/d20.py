@@ -1,7 +1,7 @@
 """The story's words for the d20 rules."""
 
-from bot.rules.d20 import events
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.model import events
+from bot.rules.d20.model.state import ReactionKind
 from bot.rules.view import FightView
 from bot.text.combatants import name, name_or_self, names
 from bot.text.registry import lines

@@ -11,7 +11,7 @@ from bot.rules.preroll.events import AttackReport, DecisionKind, Verdict
 from bot.rules.preroll.state import GuardKind
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import name, name_or_self
+from bot.text.combatants import name
 from bot.text.phrases import listed
 from bot.text.preroll import tables
 from bot.text.preroll.roll_text import has_damage, hits
@@ -80,17 +80,6 @@ def _(event: events.Guarded, view: FightView) -> list[StoryLine]:
 
 
 @story_lines.register
-def _(event: events.Struck, view: FightView) -> list[StoryLine]:
-    damage = event.damage.amount if event.damage and event.verdict is not Verdict.MISS else None
-    text = blow(name(view, event.attacker), _VERBS[event.verdict], name(view, event.target), damage)
-    return [
-        StoryLine(
-            text + _brought(event.outcomes, view), event.attacker, (DecisionKind.ATTACK, event.attacker, event.target)
-        )
-    ]
-
-
-@story_lines.register
 def _(event: events.ActionUsed, view: FightView) -> list[StoryLine]:
     kind = {ATTACK: DecisionKind.ATTACK, HEAL: DecisionKind.HEAL}.get(event.code, event.action)
     key = (kind, event.by, event.targets[0] if len(event.targets) == 1 else None)
@@ -102,14 +91,6 @@ def _(event: events.Improvised, view: FightView) -> list[StoryLine]:
     tried = f": {event.description.removesuffix('.')}" if event.description else " tries something else"
     text = f"{name(view, event.who)}{tried} (rolled {event.roll + event.bonus})."
     return [StoryLine(text, event.who, (DecisionKind.ACT, event.who, None))]
-
-
-@story_lines.register
-def _(event: events.Healed, view: FightView) -> list[StoryLine]:
-    healer, whom = name(view, event.healer), name_or_self(view, event.patient, event.healer)
-    gained = None if event.after is None or event.after.health is None else event.after.health - event.health_before
-    text = blow(healer, "heals" if event.after else "fails to heal", whom, gained)
-    return [StoryLine(text, event.healer, (DecisionKind.HEAL, event.healer, event.patient))]
 
 
 @story_lines.register

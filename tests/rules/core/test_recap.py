@@ -1,10 +1,10 @@
 import pytest
 
 from bot.rules.core.state import Totals
-from bot.rules.d20.areas import Area
-from bot.rules.d20.checks import Check, SavingThrow
-from bot.rules.d20.healing import Length, Rest
-from bot.rules.d20.state import Ability, Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.checks import Check, SavingThrow
+from bot.rules.d20.actions.healing import Rest, RestLength
+from bot.rules.d20.model.state import Ability, Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import End
@@ -94,7 +94,7 @@ def test_the_gms_edits_and_a_rest_are_in_the_row():
     assert "Ana ♥♡♡♡ · dealt 0 · began at 3 · took 1 · adjusted by −1" in recap(table)
     arena = D20TestFight()
     arena.attack("Bo")
-    arena.do(Remove("Orc, Imp")).do(Rest(Length.LONG))
+    arena.do(Remove("Orc, Imp")).do(Rest(RestLength.LONG))
     assert "Bo ▰▰▰▰▰▰ 10/10 · dealt 0 · took 4 · regained 4" in recap(arena)
 
 

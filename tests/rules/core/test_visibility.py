@@ -2,9 +2,9 @@ from bot.rules.core.events import Removed
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.visibility import Reader, redact, secrets_from
-from bot.rules.d20.areas import Area
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import ReactionKind, Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import ReactionKind, Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.add_combatants import Join
 from bot.rules.moves.edit_combatants import Edit

@@ -16,10 +16,10 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Healing, HealthLoss, Side
-from bot.rules.d20.areas import Area
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.actions.situations import SetSituation
+from bot.rules.d20.model.state import Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.add_combatants import Add, AddListed
 from bot.rules.moves.edit_combatants import Edit, Remove

@@ -3,9 +3,9 @@
 import pytest
 
 from bot.rules.core.interfaces import Panel
-from bot.rules.d20.healing import D20Heal
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.actions.healing import D20Heal
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import ReactionKind
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.turns import GiveTurn, TimeOut
 from bot.rules.scenes.gm_effects import AddEffect

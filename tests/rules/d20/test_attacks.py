@@ -1,8 +1,8 @@
 import pytest
 
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.sheet import WriteSheet
-from bot.rules.d20.situations import SetSituation
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.sheet import WriteSheet
+from bot.rules.d20.actions.situations import SetSituation
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import Payment

@@ -5,8 +5,8 @@ An attack rolls 10 and deals 4 against AC 10, which needs 10. "+2 AC" is a benef
 
 import pytest
 
-from bot.rules.d20 import charts
-from bot.rules.d20.maneuvers import Maneuver
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.model import charts
 from bot.rules.moves.actions import Strike
 from bot.text.d20.charts import effect
 from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight

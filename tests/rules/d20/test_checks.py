@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.rules.d20.areas import Area, OnSave
-from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.state import Ability, Save
+from bot.rules.d20.actions.areas import Area, OnSave
+from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.model.state import Ability, Save
 from tests.support.d20_fight import D20TestFight
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import D20Heal, Length, Rest, Stabilize
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.actions.dying import DyingRoll
+from bot.rules.d20.actions.healing import D20Heal, Rest, RestLength, Stabilize
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import ReactionKind
 from bot.rules.moves.actions import Strike
 from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 
@@ -69,7 +69,7 @@ def test_stabilizing_is_a_wisdom_check_of_10(roll, health):
     assert arena.do(Stabilize("Bo", roll=str(roll)))["Bo"].health == health and arena.spent("Ana") == {"Major"}
 
 
-@pytest.mark.parametrize(("length", "healths"), [(Length.SHORT, [4, 10]), (Length.LONG, [7, 10])])
+@pytest.mark.parametrize(("length", "healths"), [(RestLength.SHORT, [4, 10]), (RestLength.LONG, [7, 10])])
 def test_a_rest_is_for_the_living_once_no_enemy_is_up(length, healths):
     arena = D20TestFight(ENEMIES_FIRST).edit("Ana", health=0, max_health=7).edit("Bo", health=8).edit("Cy", health=0)
     arena.attack("Cy", damage="10")

@@ -4,11 +4,11 @@ import pytest
 
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
-from bot.rules.d20.areas import Area
-from bot.rules.d20.checks import Check, SavingThrow
-from bot.rules.d20.healing import D20Heal
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import Ability, ReactionKind, Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.checks import Check, SavingThrow
+from bot.rules.d20.actions.healing import D20Heal
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import Ability, ReactionKind, Save
 from bot.rules.moves.actions import Strike
 from bot.rules.scenes.gm_effects import AddEffect, DealDamage, RemoveEffect, Restore
 from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.rules.d20.healing import D20Heal
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.actions.healing import D20Heal
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import ReactionKind
 from bot.rules.moves.actions import Strike
 from tests.support.d20_fight import ENEMIES_FIRST, D20TestFight
 

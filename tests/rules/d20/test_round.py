@@ -3,10 +3,10 @@
 import pytest
 
 from bot.rules.core.settings import Order, Settings
-from bot.rules.d20.checks import Check
-from bot.rules.d20.conditions import SetCondition
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.state import Ability
+from bot.rules.d20.actions.checks import Check
+from bot.rules.d20.actions.conditions import SetCondition
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.model.state import Ability
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Remove
 from bot.rules.moves.encounter import ChangeSettings

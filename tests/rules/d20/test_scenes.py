@@ -4,9 +4,9 @@ import pytest
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.interfaces import Panel
-from bot.rules.d20.healing import D20Heal
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.actions.healing import D20Heal
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import ReactionKind
 from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.add_combatants import Add
 from bot.rules.scenes.checks import GroupCheck

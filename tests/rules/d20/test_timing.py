@@ -3,14 +3,14 @@
 import pytest
 
 from bot.rules.core.interfaces import Panel
-from bot.rules.d20.areas import Area
-from bot.rules.d20.checks import Check, Morale, SavingThrow, Talk
-from bot.rules.d20.conditions import SetCondition
-from bot.rules.d20.dying import DyingRoll
-from bot.rules.d20.healing import D20Heal, Stabilize
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.reactions import React
-from bot.rules.d20.state import Ability, ReactionKind, Save
+from bot.rules.d20.actions.areas import Area
+from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
+from bot.rules.d20.actions.conditions import SetCondition
+from bot.rules.d20.actions.dying import DyingRoll
+from bot.rules.d20.actions.healing import D20Heal, Stabilize
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.reactions import React
+from bot.rules.d20.model.state import Ability, ReactionKind, Save
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.turns import GiveTurn, TimeOut
 from bot.text.registry import choice, lines_of

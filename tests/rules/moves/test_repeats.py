@@ -6,11 +6,11 @@ import pytest
 from msgspec import json
 
 from bot.rules.core import limits
-from bot.rules.d20.checks import Check, Talk
-from bot.rules.d20.maneuvers import Maneuver
-from bot.rules.d20.situations import SetSituation
-from bot.rules.d20.state import Ability
-from bot.rules.d20.turns import HandOver
+from bot.rules.d20.actions.checks import Check, Talk
+from bot.rules.d20.actions.maneuvers import Maneuver
+from bot.rules.d20.actions.situations import SetSituation
+from bot.rules.d20.actions.turns import HandOver
+from bot.rules.d20.model.state import Ability
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.turns import MarkAway

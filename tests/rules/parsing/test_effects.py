@@ -4,8 +4,8 @@ import pytest
 
 from bot.rules.core.effects import Bonus, Effect
 from bot.rules.core.errors import Refusal
-from bot.rules.parsing.effects import read_effect, read_named, written
-from bot.text.effects import does
+from bot.rules.parsing.effects import format_effect, read_effect, read_named
+from bot.text.effects import describe
 from bot.text.refusals import explain
 
 ON_ATTACK = Bonus("attack", -1, "attack")
@@ -30,9 +30,9 @@ READINGS = [
 @pytest.mark.parametrize(("spellings", "fields"), READINGS)
 def test_each_part_is_read_and_read_back(spellings, fields):
     effect = Effect(name="Hex", **fields)
-    for typed in (*spellings, written(effect)):
+    for typed in (*spellings, format_effect(effect)):
         assert read_effect("Hex", typed) == effect
-    assert read_effect("Hex", does(effect), names={"hideandseek"}) == effect
+    assert read_effect("Hex", describe(effect), names={"hideandseek"}) == effect
 
 
 @pytest.mark.parametrize(
@@ -80,5 +80,5 @@ def test_any_words_give_a_refusal_or_an_effect_that_is_read_back():
             assert explain(refusal)
         else:
             accepted += 1
-            assert read_effect("Hex", written(effect)) == effect
+            assert read_effect("Hex", format_effect(effect)) == effect
     assert accepted > 100

@@ -10,9 +10,9 @@ from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.rulebooks.errors import RulebookErrors
 from bot.rules.rulebooks.odds import chances
 from bot.rules.rulebooks.reader import read
-from bot.rules.rulebooks.warnings import doubts
+from bot.rules.rulebooks.warnings import find_warnings
 from bot.text.refusals import explain
-from bot.text.rulebooks.warnings import doubt_lines
+from bot.text.rulebooks.warnings import warning_lines
 from tests.support.random_rulebooks import random_rulebook
 
 BASE = "Name: Ours\nAttack:\n1-10: miss\n11+: deal 1\n"
@@ -347,7 +347,7 @@ def test_any_text_gives_a_whole_rulebook_or_mistakes(seed):
         except RulebookErrors as refused:
             assert 1 <= len(explain(refused).splitlines()) <= 6
             continue
-        assert all(doubt_lines(doubt) for doubt in doubts(book))
+        assert all(warning_lines(doubt) for doubt in find_warnings(book))
         for each in book.tables:
             assert each.rows or each.kind is TableKind.ENEMY_ATTACK
             assert [row.total.low for row in each.rows[1:]] == [row.total.high + 1 for row in each.rows[:-1]]

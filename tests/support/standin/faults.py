@@ -58,7 +58,7 @@ class Fault:
     def matches(self, call: Call, channel: int, content: str) -> bool:
         return call is self.call and channel == self.channel and self.words in content and len(self.hits) < self.times
 
-    def mend(self) -> None:
+    def clear(self) -> None:
         self.times = 0
         if self.gate:
             self.gate.set()

@@ -37,12 +37,12 @@ async def card_for(table, player):
     return (await table.channel.until(lambda: cards_for(table, player)))[-1]
 
 
-def saying(table, words):
+def messages_with(table, words):
     return [message for message in table.channel.public if words in message.text and not message.data["pinned"]]
 
 
-async def said(table, words):
-    return (await table.channel.until(lambda: saying(table, words)))[0]
+async def wait_for_message(table, words):
+    return (await table.channel.until(lambda: messages_with(table, words)))[0]
 
 
 async def wolf_health(table):
@@ -53,9 +53,9 @@ async def turn(table):
     return (await table.export())["turn"]
 
 
-def told(table, interaction):
+def gm_notices(table, interaction):
     """Return the private replies and direct messages that told the GM about this channel."""
-    replies = interaction.said if interaction.event["member"]["user"]["id"] == str(GM) else []
+    replies = interaction.visible_replies if interaction.event["member"]["user"]["id"] == str(GM) else []
     direct = table.discord.direct(GM).messages.values()
     texts = [message.text for message in [*(reply for reply in replies if reply.private), *direct]]
     return [text for text in texts if f"<#{table.channel.id}>" in text]

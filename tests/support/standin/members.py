@@ -111,8 +111,8 @@ class Members:
         """Type a command, and wait until it is announced."""
         interaction = await self.command(user, name, **options)
         await interaction.tried()
-        if interaction.response == REPLY and interaction.said[0].private:
-            raise RuntimeError(f"/{name} was refused: {interaction.said[0].text}")
+        if interaction.response == REPLY and interaction.visible_replies[0].private:
+            raise RuntimeError(f"/{name} was refused: {interaction.visible_replies[0].text}")
         await self.news()
         return interaction
 

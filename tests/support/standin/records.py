@@ -165,7 +165,7 @@ class Interaction:
         return self.seconds is None or self.seconds > DEADLINE
 
     @property
-    def said(self) -> list[Message]:
+    def visible_replies(self) -> list[Message]:
         """The replies that have words or files, as opposed to a 'thinking' placeholder."""
         return [reply for reply in self.replies if not reply.thinking]
 
@@ -179,7 +179,7 @@ class Interaction:
 
     async def reply(self) -> Message:
         """Wait for the first reply."""
-        return (await self.channel.until(lambda: self.said))[0]
+        return (await self.channel.until(lambda: self.visible_replies))[0]
 
 
 def require(valid: object) -> None:

@@ -7,5 +7,5 @@ from bot.delivery import api, boards, outbox
 if __name__ == "__main__":
     outbox.BACKOFF = tuple(seconds / 100 for seconds in outbox.BACKOFF)
     boards.RETRIES = tuple(seconds / 100 for seconds in boards.RETRIES)
-    api.PATIENCE /= 10
+    api.REQUEST_TIMEOUT /= 10
     runpy.run_module("bot", run_name="__main__")

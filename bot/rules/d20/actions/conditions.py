@@ -7,22 +7,22 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
-from bot.rules.d20 import damage
-from bot.rules.d20.charts import choose
-from bot.rules.d20.events import ConditionEnded, ConditionSet
-from bot.rules.d20.modifiers import modifier_of
-from bot.rules.d20.state import KEY, ActiveCondition, Condition, D20Combatant, D20Fight
+from bot.rules.d20.mechanics import damage
+from bot.rules.d20.model.attack_options import modifier_of
+from bot.rules.d20.model.charts import choose
+from bot.rules.d20.model.events import ConditionEnded, ConditionSet
+from bot.rules.d20.model.state import KEY, ActiveCondition, Condition, D20Combatant, D20Fight
 from bot.rules.parsing.lookup import find_many
 
 PENALISED = (Condition.FRIGHTENED, Condition.POISONED)
 _MAX_ROUNDS = 999
 
 
-def put(combatant: D20Combatant, active: ActiveCondition) -> None:
+def add_condition(combatant: D20Combatant, active: ActiveCondition) -> None:
     combatant.afflictions = tuple((combatant.conditions | {active.condition: active}).values())
 
 
-def lift(combatant: D20Combatant, condition: Condition) -> None:
+def remove_condition(combatant: D20Combatant, condition: Condition) -> None:
     combatant.afflictions = tuple(each for each in combatant.afflictions if each.condition is not condition)
     lingering = tuple(each for each in combatant.budget.lingering if each.condition is not condition)
     combatant.budget = replace(combatant.budget, lingering=lingering)
@@ -35,9 +35,9 @@ def count_turn(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
         if active.turns is None or active.counted >= now:
             continue
         if active.turns > 1 or active.knocked:  # a knockdown stays after the GM's duration ends
-            put(combatant, replace(active, turns=active.turns - 1 or None, counted=now))
+            add_condition(combatant, replace(active, turns=active.turns - 1 or None, counted=now))
             continue
-        lift(combatant, active.condition)
+        remove_condition(combatant, active.condition)
         if active.condition is Condition.STUNNED:
             combatant.budget = replace(combatant.budget, forfeit=True)
         elif active.condition is not Condition.PRONE:  # prone does not affect the combatant's own actions
@@ -67,9 +67,9 @@ class SetCondition(Move[D20Fight]):
         penalty = abs(modifier_of("penalty", self.penalty or 0))  # 2 and −2 can only mean the same
         turns = None if self.rounds is None else limits.within("rounds", self.rounds, 1, _MAX_ROUNDS)
         affected: dict[ActiveCondition, list[int]] = {}
-        for combatant in damage.still_in(chosen):
+        for combatant in damage.not_out(chosen):
             before = combatant.conditions.get(condition) if self.penalty is None else None
-            put(combatant, active := ActiveCondition(condition, turns, before.penalty if before else penalty))
+            add_condition(combatant, active := ActiveCondition(condition, turns, before.penalty if before else penalty))
             affected.setdefault(active, []).append(combatant.id)
         ctx.events += [ConditionSet(tuple(who), active) for active, who in affected.items()]
 
@@ -78,5 +78,5 @@ def _remove(ctx: MoveContext[D20Fight], chosen: list[D20Combatant], condition: C
     if not (affected := [combatant for combatant in chosen if condition in combatant.hindrances]):
         raise Refusal("no_such_condition", condition=condition, chosen=chosen)
     for combatant in affected:
-        lift(combatant, condition)
+        remove_condition(combatant, condition)
     ctx.emit(ConditionEnded(tuple(combatant.id for combatant in affected), condition, by_gm=True))

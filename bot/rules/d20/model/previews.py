@@ -6,9 +6,9 @@ from typing import Annotated
 from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.scene import Goal
 from bot.rules.core.values import Value
-from bot.rules.d20.events import Occasion
-from bot.rules.d20.results import DamageRange, Terms
-from bot.rules.d20.state import ReactionKind
+from bot.rules.d20.model.events import Occasion
+from bot.rules.d20.model.results import DamageRange, Terms
+from bot.rules.d20.model.state import ReactionKind
 
 
 class Odds(Value):

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, SheetField
-from bot.rules.d20.charts import choose
-from bot.rules.d20.events import D20SheetWritten, SheetDoubted, SheetsChanged
-from bot.rules.d20.modifiers import modifier_of
-from bot.rules.d20.state import KEY, Ability, Class, D20Combatant, D20Fight, D20Sheet, Save, Weapon
+from bot.rules.d20.model.attack_options import modifier_of
+from bot.rules.d20.model.charts import choose
+from bot.rules.d20.model.events import D20SheetWritten, SheetDoubted, SheetsChanged
+from bot.rules.d20.model.state import KEY, Ability, Class, D20Combatant, D20Fight, D20Sheet, Save, Weapon
 from bot.rules.moves.add_combatants import write_sheet
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lists import split_list
@@ -93,11 +93,11 @@ def filled_in(fight: D20Fight, combatant: D20Combatant) -> list[str]:
     return [name for name, field in FIELDS.items() if field.read(fight, combatant) != field.blank]
 
 
-def news(fight: D20Fight, combatant: D20Combatant, names: Sequence[str]) -> list[Event]:
+def change_events(fight: D20Fight, combatant: D20Combatant, names: Sequence[str]) -> list[Event]:
     return [D20SheetWritten(combatant.id, tuple(names), combatant.sheet)] if names else []
 
 
-def doubts(combatant: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
+def sheet_warnings(combatant: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
     sheet = combatant.sheet
     scores = tuple(
         (stat.value, value) for stat, value in sheet.stats if value >= _MIN_ABILITY_SCORE and "stats" in names
@@ -125,5 +125,5 @@ class WriteSheet(Move[D20Fight]):
         ctx.emit(SheetsChanged(tuple(combatant.id for combatant in chosen)))
         write_sheet(ctx, chosen, self.fields)
         for combatant in chosen:
-            ctx.events += news(ctx.fight, combatant, list(self.fields))
-        ctx.events += doubts(chosen[0], self.fields)
+            ctx.events += change_events(ctx.fight, combatant, list(self.fields))
+        ctx.events += sheet_warnings(chosen[0], self.fields)

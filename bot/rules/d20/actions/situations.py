@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
-from bot.rules.d20 import charts, damage, lasting_rows, roll_terms
-from bot.rules.d20.charts import ChartRow, ChartUse, by_key, choose
-from bot.rules.d20.events import SceneSet, SituationSet
-from bot.rules.d20.state import KEY, D20Fight
+from bot.rules.d20.mechanics import damage, lasting_rows, roll_terms
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.charts import ChartRow, ChartUse, by_key, choose
+from bot.rules.d20.model.events import SceneSet, SituationSet
+from bot.rules.d20.model.state import KEY, D20Fight
 from bot.rules.moves.actions import speaker
 from bot.rules.parsing.lookup import find_many
 
@@ -35,7 +36,7 @@ class SetSituation(Move[D20Fight]):
     def _set_on_combatants(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
-        named = find_many(ctx, self.target) if self.remove else damage.still_in(find_many(ctx, self.target))
+        named = find_many(ctx, self.target) if self.remove else damage.not_out(find_many(ctx, self.target))
         chosen = [combatant for combatant in named if not self.remove or row in lasting_rows.rows_on(combatant)]
         if not chosen:
             raise Refusal("no_such_situation", key=row.key, chosen=named)

@@ -14,13 +14,14 @@ from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
 from bot.rules.core.state import AttackResult, Combatant, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
-from bot.rules.d20 import action_budget, conditions, effect_bonuses, roll_terms
-from bot.rules.d20.dying import dying
-from bot.rules.d20.events import CounterEarned, Reacted
-from bot.rules.d20.odds import AnswerOdds
-from bot.rules.d20.results import DamageRange
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import (
+from bot.rules.d20.actions import conditions
+from bot.rules.d20.actions.dying import is_dying
+from bot.rules.d20.mechanics import action_budget, effect_bonuses, roll_terms
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.events import CounterEarned, Reacted
+from bot.rules.d20.model.previews import AnswerOdds
+from bot.rules.d20.model.results import DamageRange
+from bot.rules.d20.model.state import (
     CRITICAL,
     KEY,
     ActionCost,
@@ -76,7 +77,7 @@ def _replayed_vitals(fight: D20Fight, attack: D20Attack) -> Vitals:
     return reduce(ledger.after, own, fight.ledger_start[attack.target])
 
 
-def give_back(fight: D20Fight, attack: D20Attack) -> None:
+def restore_shields(fight: D20Fight, attack: D20Attack) -> None:
     """Restore the shields that this attack used, and revise later hits. The caller must then recompute health."""
     target = fight.get(attack.target)
     target.effects, losses = _replay_without(fight, attack)
@@ -126,7 +127,7 @@ def require_possible(
     action_budget.require_unbarred(target, "defend", reacting=True)
     if attack.helpless:
         raise Refusal("hit_while_stunned", number=attack.number, who=target)
-    action_budget.require_left(fight, target, COSTS[how])
+    action_budget.require_affordable(fight, target, COSTS[how])
     if not target.up and _vitals_if_stopped(fight, attack, history).state is not State.UP:
         raise Refusal("down_anyway", who=target, number=attack.number)
 
@@ -143,19 +144,19 @@ def possible(
     return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, attack, how, history))
 
 
-def can_answer(fight: D20Fight, combatant: D20Combatant, history: HealthHistory) -> bool:
+def can_react(fight: D20Fight, combatant: D20Combatant, history: HealthHistory) -> bool:
     hits = (hit for hit in open_hits(fight, combatant) if combatant.up or not hit.absorbed or history.may_replay())
     return any(possible(fight, combatant, attack, history) for attack in hits)
 
 
-def last_chances(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
+def savable(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
     """Return the dying combatants whom a dodge or parry could still save."""
     history = HealthHistory(fight)
-    return [combatant for combatant in combatants if dying(combatant) and can_answer(fight, combatant, history)]
+    return [combatant for combatant in combatants if is_dying(combatant) and can_react(fight, combatant, history)]
 
 
-def last_chance(fight: D20Fight, combatant: D20Combatant) -> bool:
-    return bool(last_chances(fight, [combatant]))
+def can_be_saved(fight: D20Fight, combatant: D20Combatant) -> bool:
+    return bool(savable(fight, [combatant]))
 
 
 @dataclass(frozen=True)
@@ -186,19 +187,19 @@ class React(Move[D20Fight]):
                 attacker=attack.attacker,
                 attack=attack.number,
                 against=attack.final,
-                chance=roll_terms.chance(roll_terms.answer(target, self.how), attack.final + 1),
+                chance=roll_terms.chance(roll_terms.for_reaction(target, self.how), attack.final + 1),
                 damage=attack.damage + attack.absorbed,
                 spared=DamageRange.of(target, _vitals_if_stopped(ctx.fight, attack, history).health),
             )
         )
-        answer(ctx, attack, self.how, d20s)
+        resolve_reaction(ctx, attack, self.how, d20s)
 
 
-def answer(ctx: MoveContext[D20Fight], attack: D20Attack, how: ReactionKind, d20s: D20s) -> None:
+def resolve_reaction(ctx: MoveContext[D20Fight], attack: D20Attack, how: ReactionKind, d20s: D20s) -> None:
     target = ctx.fight.get(attack.target)
     action_budget.spend(ctx, target, COSTS[how])
     roll = d20s.roll(
-        target, roll_terms.answer(target, how), effect_bonuses.for_answer(how, roll_terms.class_stat(target))
+        target, roll_terms.for_reaction(target, how), effect_bonuses.for_reaction(how, roll_terms.class_stat(target))
     )
     stopped, active = roll.total > attack.final, target.effects
     if stopped:
@@ -225,7 +226,7 @@ def answer(ctx: MoveContext[D20Fight], attack: D20Attack, how: ReactionKind, d20
 def _stop_attack(ctx: MoveContext[D20Fight], target: D20Combatant, attack: D20Attack) -> None:
     fight, floored = ctx.fight, attack.floored
     if attack.absorbed:
-        give_back(fight, attack)
+        restore_shields(fight, attack)
     health.revise(ctx, target, attack.number, 0)
     attack.result, attack.damage, attack.stopped, attack.floored = AttackResult.MISS, 0, True, False
     target.hurts = tuple(
@@ -238,6 +239,6 @@ def _stop_attack(ctx: MoveContext[D20Fight], target: D20Combatant, attack: D20At
     if any(other.floored and other.target == target.id for other in fight.attacks):
         return
     if prone.turns is None:
-        conditions.lift(target, Condition.PRONE)
+        conditions.remove_condition(target, Condition.PRONE)
     else:
-        conditions.put(target, replace(prone, knocked=0))
+        conditions.add_condition(target, replace(prone, knocked=0))

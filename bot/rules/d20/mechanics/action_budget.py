@@ -8,12 +8,12 @@ from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.interfaces import MoveContext, Panel
 from bot.rules.core.turns import holds, slot_of
-from bot.rules.d20 import lasting_rows
-from bot.rules.d20.card_facts import Left
-from bot.rules.d20.charts import MOVE, QUICK_SHOT, ChartRow, Until
-from bot.rules.d20.events import Occasion, RowLost
-from bot.rules.d20.modifiers import AttackOptions
-from bot.rules.d20.state import ActionCost, Condition, D20Combatant, D20Fight
+from bot.rules.d20.mechanics import lasting_rows
+from bot.rules.d20.model.attack_options import AttackOptions
+from bot.rules.d20.model.card_facts import RemainingActions
+from bot.rules.d20.model.charts import MOVE, QUICK_SHOT, ChartRow, Until
+from bot.rules.d20.model.events import Occasion, RowLost
+from bot.rules.d20.model.state import ActionCost, Condition, D20Combatant, D20Fight
 from bot.rules.outcomes.effects import blocking_effect
 
 OPPORTUNITY = (ActionCost.REACTION, ActionCost.MAJOR)
@@ -46,7 +46,7 @@ def require_unbarred(combatant: D20Combatant, action: str, *, reacting: bool = F
         raise Refusal("action_barred", who=combatant, effect=effect.name, action=action.title())
 
 
-def require_left(fight: D20Fight, combatant: D20Combatant, costs: Sequence[ActionCost]) -> None:
+def require_affordable(fight: D20Fight, combatant: D20Combatant, costs: Sequence[ActionCost]) -> None:
     """Refuse unless the combatant can pay these costs now. Only a reaction can be paid for before its turn."""
     if costs and not fight.round:
         raise Refusal("no_action_yet")
@@ -60,12 +60,12 @@ def require_left(fight: D20Fight, combatant: D20Combatant, costs: Sequence[Actio
         if not combatant.reached:
             raise Refusal("can_only_react", who=combatant, react=_reaction_offer(combatant))
     if gone := [cost for cost in costs if cost in combatant.budget.spent]:
-        raise Refusal("spent", costs=costs, who=combatant, gone=gone, left=left(combatant))
+        raise Refusal("spent", costs=costs, who=combatant, gone=gone, left=remaining_actions(combatant))
 
 
-def left(combatant: D20Combatant) -> Left:
-    budget, attacks = combatant.budget, strikes_left(combatant)
-    return Left(
+def remaining_actions(combatant: D20Combatant) -> RemainingActions:
+    budget, attacks = combatant.budget, attacks_left(combatant)
+    return RemainingActions(
         who=combatant.id,
         costs=tuple(cost for cost in ActionCost if cost not in budget.spent),
         attacking=budget.strikes > 0 and attacks > 0,
@@ -77,7 +77,7 @@ def left(combatant: D20Combatant) -> Left:
     )
 
 
-def strikes_left(combatant: D20Combatant) -> int:
+def attacks_left(combatant: D20Combatant) -> int:
     """Return the number of attacks left this round, without the extra one that a quick shot may allow."""
     budget = combatant.budget
     return (
@@ -85,19 +85,19 @@ def strikes_left(combatant: D20Combatant) -> int:
     )
 
 
-def must_use(attacker: D20Combatant) -> str | None:
+def forced_modifier(attacker: D20Combatant) -> str | None:
     """Return the modifier that its next attack must use: quick-shot, once only that is left."""
-    return QUICK_SHOT.key if left(attacker).quick_shot else None
+    return QUICK_SHOT.key if remaining_actions(attacker).quick_shot else None
 
 
 def spend(ctx: MoveContext[D20Fight], combatant: D20Combatant, costs: Sequence[ActionCost]) -> None:
-    require_left(ctx.fight, combatant, costs)
+    require_affordable(ctx.fight, combatant, costs)
     combatant.budget = replace(combatant.budget, spent=(*combatant.budget.spent, *costs))
 
 
 def require_major(fight: D20Fight, combatant: D20Combatant) -> None:
     require_able(combatant)
-    require_left(fight, combatant, [ActionCost.MAJOR])
+    require_affordable(fight, combatant, [ActionCost.MAJOR])
 
 
 def spend_major(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
@@ -128,7 +128,7 @@ def row_cost(combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> tup
 
 
 def require_row(fight: D20Fight, combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> None:
-    require_left(fight, combatant, row_cost(combatant, row, repeatable=repeatable))
+    require_affordable(fight, combatant, row_cost(combatant, row, repeatable=repeatable))
 
 
 def _may_finish_move(combatant: D20Combatant) -> bool:
@@ -146,7 +146,7 @@ def use_row(ctx: MoveContext[D20Fight], combatant: D20Combatant, row: ChartRow, 
         for lost in lasting_rows.rows_on(combatant):
             if lost.until is Until.NEXT_ROUND_ENDS:
                 ctx.emit(RowLost(combatant.id, lost.key))
-        lasting_rows.lapse(combatant, Until.NEXT_ROUND_ENDS)
+        lasting_rows.expire(combatant, Until.NEXT_ROUND_ENDS)
 
 
 def require_attack(fight: D20Fight, attacker: D20Combatant, options: AttackOptions) -> None:
@@ -159,13 +159,13 @@ def require_attack(fight: D20Fight, attacker: D20Combatant, options: AttackOptio
         if budget.counter is None:
             raise Refusal("no_counter", who=attacker)
     elif options.occasion is Occasion.OPPORTUNITY:
-        require_left(fight, attacker, OPPORTUNITY)
+        require_affordable(fight, attacker, OPPORTUNITY)
     elif not budget.strikes or budget.forfeit:
-        require_left(fight, attacker, [ActionCost.MAJOR])
+        require_affordable(fight, attacker, [ActionCost.MAJOR])
     elif budget.strikes >= attacker.attacks_now + min(budget.extra, _extra_attacks(options)):
-        if left(attacker).quick_shot:
+        if remaining_actions(attacker).quick_shot:
             raise Refusal("only_quick_shot", who=attacker)
-        raise Refusal("attacks_made", who=attacker, left=left(attacker))
+        raise Refusal("attacks_made", who=attacker, left=remaining_actions(attacker))
 
 
 def pay_attack(

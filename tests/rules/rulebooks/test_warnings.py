@@ -1,7 +1,7 @@
 import pytest
 
 from bot.rules.rulebooks.reader import read
-from bot.rules.rulebooks.warnings import doubts
+from bot.rules.rulebooks.warnings import find_warnings
 from bot.text.registry import lines
 from bot.text.rulebooks.starters import STARTERS
 
@@ -9,7 +9,7 @@ BASE = "Name: Ours\nAttack:\n1-10: take 1\n11+: deal 1\n"
 
 
 def warnings(text):
-    return [line.text for doubt in doubts(read(text)) for line in lines(doubt, None)]
+    return [line.text for doubt in find_warnings(read(text)) for line in lines(doubt, None)]
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.d20 import effect_bonuses, lasting_rows, roll_terms
-from bot.rules.d20.charts import Until
-from bot.rules.d20.results import Contest, D20Roll, Terms
-from bot.rules.d20.state import CRITICAL, Ability, Condition, D20Combatant, D20Fight, Save
+from bot.rules.d20.mechanics import effect_bonuses, lasting_rows, roll_terms
+from bot.rules.d20.model.charts import Until
+from bot.rules.d20.model.results import Contest, D20Roll, Terms
+from bot.rules.d20.model.state import CRITICAL, Ability, Condition, D20Combatant, D20Fight, Save
 from bot.rules.parsing.roll_options import given_d20s
 
 _MAX_NEEDED = 999
@@ -45,16 +45,16 @@ def count_twenty(combatant: D20Combatant, face: int) -> None:
         combatant.totals = replace(combatant.totals, twenties=combatant.totals.twenties + 1)
 
 
-def test(combatant: D20Combatant, kind: Ability | Save, dice: D20s, *, action: bool = False) -> D20Roll:
+def roll_test(combatant: D20Combatant, kind: Ability | Save, dice: D20s, *, action: bool = False) -> D20Roll:
     """Roll a check or a save."""
-    roll = dice.roll(combatant, roll_terms.test(combatant, kind, action=action), effect_bonuses.for_test(kind))
-    lasting_rows.lapse(combatant, Until.NEXT_ROLL)
+    roll = dice.roll(combatant, roll_terms.for_test(combatant, kind, action=action), effect_bonuses.for_test(kind))
+    lasting_rows.expire(combatant, Until.NEXT_ROLL)
     return replace(roll, void=True) if kind is Ability.STRENGTH and Condition.STUNNED in combatant.conditions else roll
 
 
 def contest(actor: D20Combatant, opponent: D20Combatant, stat: Ability, dice: D20s, *, action: bool = False) -> Contest:
     """Roll an opposed check."""
-    rolls = (test(actor, stat, dice, action=action), test(opponent, stat, dice))
+    rolls = (roll_test(actor, stat, dice, action=action), roll_test(opponent, stat, dice))
     ours, theirs = ((not roll.void, 0 if roll.void else roll.total) for roll in rolls)
     if ours == theirs:
         return Contest(stat, rolls, None)

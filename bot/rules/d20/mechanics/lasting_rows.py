@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.d20.charts import ROWS, ChartRow, Until
-from bot.rules.d20.events import WallLeft
-from bot.rules.d20.state import D20Combatant, D20Fight, LastingRow
+from bot.rules.d20.model.charts import ROWS, ChartRow, Until
+from bot.rules.d20.model.events import WallLeft
+from bot.rules.d20.model.state import D20Combatant, D20Fight, LastingRow
 
 MIN_WALL_SIZE = 2
 
@@ -35,11 +35,11 @@ def drop(combatant: D20Combatant, ends: Callable[[LastingRow], bool]) -> None:
         combatant.lasting_rows = tuple(effect for effect in combatant.lasting_rows if not ends(effect))
 
 
-def lapse(combatant: D20Combatant, until: Until) -> None:
+def expire(combatant: D20Combatant, until: Until) -> None:
     drop(combatant, lambda effect: ROWS[effect.key].until is until)
 
 
-def primed(fight: D20Fight, combatant: D20Combatant) -> list[ChartRow]:
+def braced_rows(fight: D20Fight, combatant: D20Combatant) -> list[ChartRow]:
     """Return the brace rows that the combatant prepared last round."""
     rows = (ROWS[effect.key] for effect in combatant.lasting_rows if effect.round < fight.round)
     return [row for row in rows if row.until is Until.NEXT_ROUND_ENDS]
@@ -49,7 +49,7 @@ def round_opens(fight: D20Fight, combatant: D20Combatant) -> None:
     drop(combatant, lambda effect: ROWS[effect.key].until is Until.NEXT_ROUND_ENDS and effect.round < fight.round - 1)
 
 
-def makers(fight: D20Fight) -> set[int | None]:
+def source_ids(fight: D20Fight) -> set[int | None]:
     """Return the ids of the combatants who caused a lasting row on another."""
     return {
         effect.by for combatant in fight.roster.values() if combatant.lasting_rows for effect in combatant.lasting_rows
@@ -67,7 +67,7 @@ def wall_of(fight: D20Fight, combatant: D20Combatant) -> list[D20Combatant]:
     return [other for other in fight.roster.values() if other.wall == combatant.wall] if combatant.wall else []
 
 
-def walled(fight: D20Fight, combatant: D20Combatant) -> bool:
+def is_in_wall(fight: D20Fight, combatant: D20Combatant) -> bool:
     standing = (c for c in fight.roster.values() if c.wall == combatant.wall and c.up) if combatant.wall else ()
     return len(list(islice(standing, MIN_WALL_SIZE))) == MIN_WALL_SIZE
 

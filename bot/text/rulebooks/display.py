@@ -34,7 +34,7 @@ _TARGET_AND_ROLLER = {
 }
 
 
-def keeps_teraths(book: Rulebook, key: str) -> bool:
+def uses_terath_table(book: Rulebook, key: str) -> bool:
     """Return whether anyone still rolls on Terath's table with this key."""
     return key in terath_tables(book)
 
@@ -43,7 +43,7 @@ def basis(book: Rulebook) -> list[Line]:
     """Describe what the rulebook keeps of Terath's system."""
     if not book.on_terath:
         return [Line("Guards:", "defending, warding and Defense Points" if book.guards else "none")]
-    kept = [key.capitalize() for key in (ATTACK, HEAL) if keeps_teraths(book, key)]
+    kept = [key.capitalize() for key in (ATTACK, HEAL) if uses_terath_table(book, key)]
     stay = f"his {listed([*kept, *(('guards', 'Defense Points') if book.guards else ()), 'settings'])} stay"
     return [Line("Based on Terath:", stay), *([] if book.guards else [Line("Guards:", "none")])]
 
@@ -51,11 +51,13 @@ def basis(book: Rulebook) -> list[Line]:
 def numbers(book: Rulebook) -> list[Line]:
     """List the values that are not fight settings: the die, the damage, and the rules for being down."""
     lines = [Line("Die:", as_die(book.die)), Line("Damage:", f"{dice(book.damage)}, for whoever has none of their own")]
-    return lines + falling(book)
+    return lines + down_rules(book)
 
 
-def falling(book: Rulebook) -> list[Line]:
+def down_rules(book: Rulebook) -> list[Line]:
     lines = []
+    if book.waking != book.on_terath:
+        lines.append(Line("Waking:", f"whoever is healed from 0 is up {'on their turn' if book.waking else 'at once'}"))
     if book.revived is not None:
         lines.append(Line("Revived:", f"whoever is healed from 0 gains {book.effects[book.revived].name}"))
     if book.down is not None:
@@ -78,7 +80,7 @@ def enemies(book: Rulebook) -> Line:
     elif defence := next((each for each in theirs if each.kind is TableKind.DEFENCE), None):
         usual = f"roll nothing: their target rolls on {defence.name}"
     else:
-        usual = "attack as in Terath's system" if keeps_teraths(book, ATTACK) else "roll on Attack"
+        usual = "attack as in Terath's system" if uses_terath_table(book, ATTACK) else "roll on Attack"
     special = any(each.kind is TableKind.ENEMY_ATTACK and each.only for each in theirs)
     return Line("Enemies", f"{usual}{', unless their role has a table of its own' if special else ''}.", _ENEMIES)
 
@@ -115,7 +117,7 @@ def roles(book: Rulebook) -> list[Line]:
 
 def effect(effect: Effect) -> Line:
     lasting = "" if effect.rounds is not None or effect.next_roll else ", until it is removed"
-    return Line(f"{effect.name}:", f"{effects.does(effect) or 'only a label'}{lasting}")
+    return Line(f"{effect.name}:", f"{effects.describe(effect) or 'only a label'}{lasting}")
 
 
 def _role_parts(role: Role) -> Iterator[str]:
@@ -199,7 +201,8 @@ def _result(book: Rulebook, row: Row) -> str:
 def _outcome(book: Rulebook, outcome: RowOutcome) -> str:
     if outcome.effect is not None:
         return f"{outcome.verb} {book.effects[outcome.effect].name}"
-    return f"{outcome.verb} {_amount(outcome.amount)}" if outcome.amount else outcome.verb
+    verb = f"{outcome.verb} critical" if outcome.critical else outcome.verb
+    return f"{verb} {_amount(outcome.amount)}" if outcome.amount else outcome.verb
 
 
 def _amount(amount: Amount) -> str:

@@ -10,12 +10,13 @@ from bot.rules.core.facts import health_view_of
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.state import Healing, Side
-from bot.rules.d20 import action_budget, damage, reactions, roll_terms, rolls
-from bot.rules.d20.dying import dying
-from bot.rules.d20.events import D20Healed, Recovery, Rested, Stabilized
-from bot.rules.d20.odds import StabilizeOdds
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import KEY, Ability, D20Combatant, D20Fight
+from bot.rules.d20.actions import reactions
+from bot.rules.d20.actions.dying import is_dying
+from bot.rules.d20.mechanics import action_budget, damage, roll_terms, rolls
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.events import D20Healed, Recovery, Rested, Stabilized
+from bot.rules.d20.model.previews import StabilizeOdds
+from bot.rules.d20.model.state import KEY, Ability, D20Combatant, D20Fight
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lookup import find
@@ -23,23 +24,25 @@ from bot.rules.parsing.lookup import find
 STABILIZE_NEEDS = 10
 
 
-class Length(StrEnum):
+class RestLength(StrEnum):
     SHORT = "short"
     LONG = "long"
 
 
 def is_healable(patient: D20Combatant) -> bool:
-    return not (damage.out(patient) or patient.unhurt)
+    return not (damage.is_out(patient) or patient.unhurt)
 
 
 def require_healable(fight: D20Fight, patient: D20Combatant) -> None:
-    if damage.out(patient):
+    if damage.is_out(patient):
         raise Refusal("past_healing", who=patient)
     if patient.unhurt:
         raise Refusal("full_health", who=patient, other=any(map(is_healable, fight.in_play(patient.side))))
 
 
-def mend(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int, healer: D20Combatant | None = None) -> int:
+def apply_healing(
+    ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int, healer: D20Combatant | None = None
+) -> int:
     """Heal the patient and return the health gained. Earlier hits can then no longer be dodged or parried."""
     if amount <= 0:
         return 0
@@ -61,8 +64,8 @@ class D20Heal(Move[D20Fight]):
         action_budget.spend_on(ctx, healer, "heal")
         require_healable(ctx.fight, patient)
         amount = dice.roll(ctx.roll).total
-        forfeits = amount > 0 and reactions.can_answer(ctx.fight, patient, HealthHistory(ctx.fight))
-        gained = mend(ctx, patient, amount, healer)
+        forfeits = amount > 0 and reactions.can_react(ctx.fight, patient, HealthHistory(ctx.fight))
+        gained = apply_healing(ctx, patient, amount, healer)
         ctx.emit(D20Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         ctx.show_health(patient, alert=patient is not healer)
 
@@ -79,19 +82,19 @@ class Stabilize(Move[D20Fight]):
         medic, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         patient = find(ctx, self.target, Side.PLAYERS)
         action_budget.spend_major(ctx, medic)
-        if not dying(patient) or not patient.is_ally_of(medic):
+        if not is_dying(patient) or not patient.is_ally_of(medic):
             raise Refusal("not_stabilizable", who=patient)
         ctx.set_preview(
             StabilizeOdds(
                 medic.id,
                 patient.id,
-                roll_terms.chance(roll_terms.test(medic, Ability.WISDOM, action=True), STABILIZE_NEEDS),
+                roll_terms.chance(roll_terms.for_test(medic, Ability.WISDOM, action=True), STABILIZE_NEEDS),
             )
         )
-        roll = rolls.test(medic, Ability.WISDOM, d20s, action=True)
+        roll = rolls.roll_test(medic, Ability.WISDOM, d20s, action=True)
         works = roll.total >= STABILIZE_NEEDS
         if works:
-            mend(ctx, patient, 1, medic)
+            apply_healing(ctx, patient, 1, medic)
         ctx.emit(Stabilized(medic.id, patient.id, roll, works))
         if works:
             ctx.show_health(patient, alert=True)
@@ -101,16 +104,16 @@ class Stabilize(Move[D20Fight]):
 class Rest(Move[D20Fight]):
     rules = KEY
 
-    length: Length
+    length: RestLength
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         ctx.require_gm("call_rest")
-        fight, long = ctx.fight, self.length is Length.LONG
+        fight, long = ctx.fight, self.length is RestLength.LONG
         if fight.round and (standing := [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up]):
             raise Refusal("rest_with_enemies", standing=standing)
         recoveries = []
         for combatant in fight.side(Side.PLAYERS):
-            if not damage.out(combatant) and combatant.health < combatant.max_health:
-                gained = mend(ctx, combatant, combatant.max_health if long else ceil(combatant.max_health / 2))
+            if not damage.is_out(combatant) and combatant.health < combatant.max_health:
+                gained = apply_healing(ctx, combatant, combatant.max_health if long else ceil(combatant.max_health / 2))
                 recoveries.append(Recovery(health_view_of(combatant), gained))
         ctx.emit(Rested(long, tuple(recoveries)))

@@ -6,10 +6,10 @@ from enum import StrEnum
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
-from bot.rules.d20 import action_budget, damage, effect_bonuses, roll_terms, rolls
-from bot.rules.d20.events import AreaFelt, AreaMade
-from bot.rules.d20.rolls import D20s, checked_needs
-from bot.rules.d20.state import KEY, D20Combatant, D20Fight, Save
+from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, roll_terms, rolls
+from bot.rules.d20.mechanics.rolls import D20s, checked_needs
+from bot.rules.d20.model.events import AreaFelt, AreaMade
+from bot.rules.d20.model.state import KEY, D20Combatant, D20Fight, Save
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
@@ -38,7 +38,7 @@ class Area(Move[D20Fight]):
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         maker = None if ctx.actor.gm and self.actor is None else acting(ctx, self.actor)
-        targets = damage.still_in(find_many(ctx, self.target))
+        targets = damage.not_out(find_many(ctx, self.target))
         dice, given = parse(self.damage), self._given_rolls(ctx, targets)
         kind = maker.type if maker is not None and self.type is None else damage_type(self.type or "")
         if maker is not None:
@@ -83,10 +83,10 @@ class Area(Move[D20Fight]):
 def _apply_to_target(
     ctx: MoveContext[D20Fight], area: AreaMade, target: D20Combatant, maker: D20Combatant | None, d20s: D20s
 ) -> None:
-    roll, amount = rolls.test(target, area.save, d20s), area.amount
+    roll, amount = rolls.roll_test(target, area.save, d20s), area.amount
     saved = roll.total >= area.needs
     if saved:
         amount = amount // 2 if area.halves else 0
-    wound, first = damage.felt(target, amount, area.type), len(ctx.events)
+    wound, first = damage.compute_wound(target, amount, area.type), len(ctx.events)
     damage.deal(ctx, target, wound, maker)
     ctx.events.insert(first, AreaFelt(health_view_of(target), target.id, saved, roll, wound))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 
 from bot.rules.core.effects import EVERY_ROLL, Effect
 from bot.rules.core.rulebook import ATTACK, DEFENCE
-from bot.rules.d20.results import Terms
-from bot.rules.d20.state import Ability, D20Combatant, D20Fight, ReactionKind, Save, UsedUp
+from bot.rules.d20.model.results import Terms
+from bot.rules.d20.model.state import Ability, D20Combatant, D20Fight, ReactionKind, Save, UsedUp
 from bot.rules.outcomes.effects import lingering, remove
 from bot.rules.parsing.stats import stat_key
 
@@ -34,7 +34,7 @@ def for_attack(stat: Ability | None) -> Keys:
     return (ATTACK, *for_test(stat))
 
 
-def for_answer(how: ReactionKind, stat: Ability | None) -> Keys:
+def for_reaction(how: ReactionKind, stat: Ability | None) -> Keys:
     return (DEFENCE, how.value, *for_test(stat))
 
 

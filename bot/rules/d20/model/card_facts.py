@@ -4,13 +4,13 @@ from enum import StrEnum
 from typing import Annotated
 
 from bot.rules.core.facts import Fact, HealthView, NumbersOf, Subject
-from bot.rules.d20.events import Dying
-from bot.rules.d20.results import Armour
-from bot.rules.d20.state import ActionCost, ActiveCondition, D20Sheet, ReactionKind
+from bot.rules.d20.model.events import Dying
+from bot.rules.d20.model.results import Armour
+from bot.rules.d20.model.state import ActionCost, ActiveCondition, D20Sheet, ReactionKind
 from bot.rules.outcomes import events
 
 
-class Marks(Fact):
+class StatusMarks(Fact):
     """The conditions and lasting chart rows on a combatant."""
 
     who: Subject
@@ -21,10 +21,10 @@ class Marks(Fact):
 class ConditionView(Fact):
     health_view: HealthView
     armour: Armour
-    marks: Marks
+    marks: StatusMarks
 
 
-class Left(Fact, kw_only=True):
+class RemainingActions(Fact, kw_only=True):
     """The actions and attacks that a combatant has left this round."""
 
     who: int
@@ -43,7 +43,7 @@ class D20SharedTurnEntry(Fact):
     who: Subject
     bearing: ConditionView
     dying: Dying | None
-    left: Left
+    left: RemainingActions
     spent: bool  # it has spent any action this round
     must_roll: bool  # its dying roll is due
     effects: tuple[events.EffectView, ...]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.state import Side
-from bot.rules.d20 import damage, effect_bonuses, roll_terms, rolls
-from bot.rules.d20.dying import dying
-from bot.rules.d20.events import Checked, Contested, MoraleTested, SaveRolled, Talked
-from bot.rules.d20.modifiers import modifier_of
-from bot.rules.d20.odds import FreeRoll
-from bot.rules.d20.rolls import D20s, checked_needs
-from bot.rules.d20.state import KEY, Ability, D20Fight, Save
+from bot.rules.d20.actions.dying import is_dying
+from bot.rules.d20.mechanics import damage, effect_bonuses, roll_terms, rolls
+from bot.rules.d20.mechanics.rolls import D20s, checked_needs
+from bot.rules.d20.model.attack_options import modifier_of
+from bot.rules.d20.model.events import Checked, Contested, MoraleTested, SaveRolled, Talked
+from bot.rules.d20.model.previews import FreeRoll
+from bot.rules.d20.model.state import KEY, Ability, D20Fight, Save
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_many
 
@@ -32,13 +32,13 @@ class Check(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        actor = damage.require_in(acting(ctx, self.actor))
+        actor = damage.require_not_out(acting(ctx, self.actor))
         d20s = D20s(ctx, self.roll, most=1 if self.against is None else 2, free=True)
-        ctx.set_preview(FreeRoll(actor.id, self.stat, roll_terms.test(actor, self.stat)))
+        ctx.set_preview(FreeRoll(actor.id, self.stat, roll_terms.for_test(actor, self.stat)))
         if self.against is None:
-            ctx.emit(Checked(actor.id, self.stat, rolls.test(actor, self.stat, d20s)))
+            ctx.emit(Checked(actor.id, self.stat, rolls.roll_test(actor, self.stat, d20s)))
             return
-        opponent = damage.require_in(find(ctx, self.against))
+        opponent = damage.require_not_out(find(ctx, self.against))
         if opponent is actor:
             raise Refusal("oppose_self", who=actor)
         ctx.emit(Contested(actor.id, rolls.contest(actor, opponent, self.stat, d20s)))
@@ -54,10 +54,10 @@ class SavingThrow(Move[D20Fight]):
     roll: str | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        actor = damage.require_in(acting(ctx, self.actor))
-        ctx.set_preview(FreeRoll(actor.id, self.kind, roll_terms.test(actor, self.kind)))
-        roll = rolls.test(actor, self.kind, D20s(ctx, self.roll, free=True))
-        ctx.emit(SaveRolled(actor.id, self.kind, roll, _needed(self.needs), dying(actor)))
+        actor = damage.require_not_out(acting(ctx, self.actor))
+        ctx.set_preview(FreeRoll(actor.id, self.kind, roll_terms.for_test(actor, self.kind)))
+        roll = rolls.roll_test(actor, self.kind, D20s(ctx, self.roll, free=True))
+        ctx.emit(SaveRolled(actor.id, self.kind, roll, _needed(self.needs), is_dying(actor)))
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class Talk(Move[D20Fight]):
     actor: CombatantRef | None = None
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        actor = damage.require_in(acting(ctx, self.actor))
-        added = roll_terms.talk(actor)
+        actor = damage.require_not_out(acting(ctx, self.actor))
+        added = roll_terms.for_talk(actor)
         ctx.set_preview(FreeRoll(actor.id, None, added))
         faces = (ctx.roll(6), ctx.roll(6))
         effect_bonuses.use_roll(ctx.fight, actor, effect_bonuses.for_test(Ability.CHARISMA))
@@ -88,9 +88,9 @@ class Morale(Move[D20Fight]):
 
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         ctx.require_gm("test_morale")
-        targets = damage.still_in(find_many(ctx, self.target, Side.ENEMIES))
+        targets = damage.not_out(find_many(ctx, self.target, Side.ENEMIES))
         d20s = D20s(ctx, self.roll, len(targets), free=True)
-        added = roll_terms.counting((modifier_of("the_modifier", self.modifier), "leadership"))
+        added = roll_terms.nonzero((modifier_of("the_modifier", self.modifier), "leadership"))
         for combatant in targets:
             roll = d20s.roll(combatant, (*added, *effect_bonuses.on_roll(combatant, _MORALE)), _MORALE)
             ctx.emit(MoraleTested(combatant.id, roll, _needed(self.needs)))

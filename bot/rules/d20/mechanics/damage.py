@@ -6,35 +6,35 @@ from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import HealthLoss, State, Traits
-from bot.rules.d20 import effect_bonuses
-from bot.rules.d20.charts import SIZE_DOWN
-from bot.rules.d20.results import Affinity, Wound
-from bot.rules.d20.state import D20Combatant, D20Fight, WoundRecord
+from bot.rules.d20.mechanics import effect_bonuses
+from bot.rules.d20.model.charts import SIZE_DOWN
+from bot.rules.d20.model.results import Affinity, Wound
+from bot.rules.d20.model.state import D20Combatant, D20Fight, WoundRecord
 from bot.rules.outcomes.effects import absorb
 from bot.rules.outcomes.events import EffectsEnded, Outcome
 from bot.rules.outcomes.wounds import is_untouchable
-from bot.rules.parsing.damage_types import among
+from bot.rules.parsing.damage_types import covers
 from bot.rules.parsing.dice import Dice
 
-MOST_HURTS = 8  # wounds listed on one card
+MAX_WOUND_RECORDS = 8  # wounds listed on one card
 _NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
-def out(combatant: D20Combatant) -> bool:
+def is_out(combatant: D20Combatant) -> bool:
     """Return whether it is dead or a defeated enemy, and so cannot be harmed or healed."""
     return combatant.state is State.DEAD or (combatant.is_gm_enemy and not combatant.up)
 
 
-def require_in(combatant: D20Combatant) -> D20Combatant:
-    if out(combatant):
+def require_not_out(combatant: D20Combatant) -> D20Combatant:
+    if is_out(combatant):
         raise Refusal("not_up", who=combatant)
     return combatant
 
 
-def still_in(named: list[D20Combatant]) -> list[D20Combatant]:
+def not_out(named: list[D20Combatant]) -> list[D20Combatant]:
     """Drop the combatants who are out, whom a group's name may include. Refuse if none is left."""
-    if not (left := [combatant for combatant in named if not out(combatant)]):
+    if not (left := [combatant for combatant in named if not is_out(combatant)]):
         raise Refusal("all_out", named=named)
     return left
 
@@ -49,7 +49,7 @@ def doubled(dice: Dice) -> Dice:
     return Dice(tuple(pool for pools in twice for pool in pools), dice.flat)
 
 
-def felt(victim: D20Combatant, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
+def compute_wound(victim: D20Combatant, amount: int, kind: str | None, *, traits: bool = True) -> Wound:
     """Compute the damage taken: apply traits, then effects, then shields."""
     wound = _after_traits(victim.effective_traits if traits else _NO_TRAITS, amount, kind)
     if not (victim.effects and amount) or wound.affinity is Affinity.IMMUNE:
@@ -63,15 +63,15 @@ def felt(victim: D20Combatant, amount: int, kind: str | None, *, traits: bool = 
 
 
 def can_hurt(victim: D20Combatant, kind: str | None) -> bool:
-    wound = felt(victim, 1, kind)
+    wound = compute_wound(victim, 1, kind)
     return not (wound.untouchable or wound.affinity is Affinity.IMMUNE)
 
 
 def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
     if traits == _NO_TRAITS:
         return Wound(amount, Affinity.NONE, amount)
-    family = kind and ("physical" if among(kind, _PHYSICAL) else "magical")
-    immune, weak, resist = (among(kind, k) or among(family, k) for k in (traits.immune, traits.weak, traits.resist))
+    family = kind and ("physical" if covers(kind, _PHYSICAL) else "magical")
+    immune, weak, resist = (covers(kind, k) or covers(family, k) for k in (traits.immune, traits.weak, traits.resist))
     if immune:
         return Wound(amount, Affinity.IMMUNE, 0)
     if weak and resist:
@@ -81,7 +81,7 @@ def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
     return Wound(amount, Affinity.RESISTANT, amount // 2) if resist else Wound(amount, Affinity.NONE, amount)
 
 
-def land(
+def apply_wound(
     ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
 ) -> list[Outcome]:
     """Apply a wound to health and shields, and return the shields that it broke."""
@@ -95,9 +95,9 @@ def deal(
 ) -> None:
     """Apply the damage of an attack or area effect, and record it for the victim's card."""
     dealer = by.id if by else None
-    if broken := land(ctx, victim, wound, dealer, attack):
+    if broken := apply_wound(ctx, victim, wound, dealer, attack):
         ctx.emit(EffectsEnded(victim.id, tuple(each.effect.name for each in broken if each.effect)))
     if wound.takes:
         effect_bonuses.use_takes(ctx.fight, victim)
     if wound.taken and not victim.is_gm_enemy:
-        victim.hurts = (*victim.hurts, WoundRecord(ctx.fight.round, wound.taken, dealer, attack))[-MOST_HURTS:]
+        victim.hurts = (*victim.hurts, WoundRecord(ctx.fight.round, wound.taken, dealer, attack))[-MAX_WOUND_RECORDS:]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.forecast.sampling import FEWEST, Clock, sample
+from bot.forecast.sampling import MIN_TRIALS, Clock, sample
 from bot.forecast.trial import Trial
 from bot.forecast.tuning import Obstacle, scaled, tune
 from bot.rules.core.state import Fight
@@ -31,17 +31,17 @@ def longest_seconds(fight: Fight) -> float:
     return _MAX_SECONDS if taking_part <= _MAX_COMBATANTS_FOR_LONG_RUN else USUAL_SECONDS
 
 
-def study(fight: Fight, wished_rounds: int | None, clock: Clock) -> ForecastResult:
+def simulate(fight: Fight, target_rounds: int | None, clock: Clock) -> ForecastResult:
     """Estimate the current win chance, then use the remaining time to find advice."""
     began = clock()
-    kept = 0 if wished_rounds is None else _ADVICE_SECONDS
+    kept = 0 if target_rounds is None else _ADVICE_SECONDS
     trials = sample(fight, clock, began + USUAL_SECONDS - kept, began + longest_seconds(fight) - kept)
-    if wished_rounds is None or len(trials) < FEWEST:
+    if target_rounds is None or len(trials) < MIN_TRIALS:
         return ForecastResult(trials)
     now = clock()
     left = max(kept, began + USUAL_SECONDS - now)
-    found = tune(fight, wished_rounds, clock, now + left * _SEARCH_SHARE)
+    found = tune(fight, target_rounds, clock, now + left * _SEARCH_SHARE)
     if isinstance(found, Obstacle):
         return ForecastResult(trials, found)
     checks = sample(scaled(fight, found), clock, now + left, now + left)
-    return ForecastResult(trials, Advice(found, checks) if len(checks) >= FEWEST else Obstacle.NO_TIME)
+    return ForecastResult(trials, Advice(found, checks) if len(checks) >= MIN_TRIALS else Obstacle.NO_TIME)

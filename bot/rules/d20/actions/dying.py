@@ -8,18 +8,18 @@ from bot.rules.core import health
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import TIMER, CombatantRef, Move, MoveContext
 from bot.rules.core.state import Healing, HealthSet, State
-from bot.rules.d20.events import Dying, DyingRolled
-from bot.rules.d20.odds import DyingChoice
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import KEY, D20Combatant, D20Fight
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.events import Dying, DyingRolled
+from bot.rules.d20.model.previews import DyingChoice
+from bot.rules.d20.model.state import KEY, D20Combatant, D20Fight
 from bot.rules.moves.actions import acting
 from bot.rules.moves.turns import require_sure
 
 NEEDS = 10
-DECIDES = 3
+ROLLS_TO_DECIDE = 3
 
 
-def dying(combatant: D20Combatant) -> bool:
+def is_dying(combatant: D20Combatant) -> bool:
     return combatant.state is State.DOWN and combatant.is_character
 
 
@@ -33,7 +33,7 @@ def state_changed(ctx: MoveContext[D20Fight], combatant: D20Combatant, before: S
 
 
 def require_due(combatant: D20Combatant) -> None:
-    if not dying(combatant):
+    if not is_dying(combatant):
         raise Refusal("not_dying", who=combatant)
     if combatant.budget.dying_roll:
         raise Refusal("dying_roll_made", who=combatant)
@@ -54,9 +54,9 @@ def roll(ctx: MoveContext[D20Fight], combatant: D20Combatant, d20s: D20s) -> Non
     ctx.emit(DyingRolled(rolled, success, count_of(combatant)))
     if not (combatant.budget.jumped or ctx.actor == TIMER):  # a forced roll does not give up the dodge
         health.close(ctx.fight, combatant)
-    if combatant.successes == DECIDES:
+    if combatant.successes == ROLLS_TO_DECIDE:
         health.change(ctx, Healing(combatant.id, 1, if_unconscious=1, wakes=True))
-    elif combatant.failures == DECIDES:
+    elif combatant.failures == ROLLS_TO_DECIDE:
         health.change(ctx, HealthSet(combatant.id, 0, dead=True))
 
 

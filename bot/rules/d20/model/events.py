@@ -6,8 +6,8 @@ from typing import Annotated
 from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Die, Side
 from bot.rules.core.values import Value
-from bot.rules.d20.results import Armour, Contest, D20Roll, Terms, Wound
-from bot.rules.d20.state import Ability, ActiveCondition, Condition, D20Sheet, ReactionKind, Save
+from bot.rules.d20.model.results import Armour, Contest, D20Roll, Terms, Wound
+from bot.rules.d20.model.state import Ability, ActiveCondition, Condition, D20Sheet, ReactionKind, Save
 
 
 class D20Event(Event, tag=lambda name: f"d20.{name}"):

@@ -3,7 +3,7 @@ from itertools import count
 import pytest
 
 from bot.forecast.sampling import WinChance, sample
-from bot.forecast.study import longest_seconds, study
+from bot.forecast.simulation import longest_seconds, simulate
 from bot.forecast.tuning import Obstacle, scaled
 from tests.support.scripted_fight import ScriptedFight
 
@@ -57,13 +57,13 @@ def test_only_a_fight_of_up_to_30_may_take_longer():
 def test_the_suggested_health_is_what_the_party_deals_in_that_time(health):
     # Two attackers deal 2 × 0.6 a round: 6 health takes 5.3 rounds, and 7 takes 6.2.
     fight = ScriptedFight().players("Ana", "Bo").enemies("Dummy", health=health, attacks=0).fight
-    advice = study(fight, 6, stopped).advice
+    advice = simulate(fight, 6, stopped).advice
     assert advice.toughest == 7
     assert sum(trial.round for trial in advice.trials) / len(advice.trials) == pytest.approx(6.2, abs=0.5)
 
 
 def test_a_sure_loss_of_the_right_length_is_never_suggested():
-    advice = study(ScriptedFight(points=0).players("Ana").enemies("Ogre", health=1000).fight, 6, stopped).advice
+    advice = simulate(ScriptedFight(points=0).players("Ana").enemies("Ogre", health=1000).fight, 6, stopped).advice
     assert advice.toughest < 10 and WinChance.of(advice.trials).wins
 
 
@@ -76,5 +76,5 @@ def test_enemies_keep_their_proportions_and_at_least_1_health():
 
 def test_a_wish_that_no_health_fulfils_says_why():
     horde = ScriptedFight().players("Ana").enemies("Dummy", count=5, attacks=0).fight
-    assert study(horde, 2, stopped).advice is Obstacle.TOO_LONG
-    assert study(even_duel(), 30, stopped).advice is Obstacle.PARTY_FALLS
+    assert simulate(horde, 2, stopped).advice is Obstacle.TOO_LONG
+    assert simulate(even_duel(), 30, stopped).advice is Obstacle.PARTY_FALLS

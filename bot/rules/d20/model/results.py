@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.state import Combatant
 from bot.rules.core.values import Value
-from bot.rules.d20.state import Ability
+from bot.rules.d20.model.state import Ability
 
 Term = tuple[int, str]
 """Part of a sum, and the key of its reason: a stat, a save, a condition, a chart row, "bonus" or "modifier"."""

@@ -13,9 +13,13 @@ from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import AttackResult, Side
-from bot.rules.d20 import action_budget, conditions, damage, effect_bonuses, lasting_rows, reactions, roll_terms, rolls
-from bot.rules.d20.charts import Until
-from bot.rules.d20.events import (
+from bot.rules.d20.actions import conditions, reactions
+from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, lasting_rows, roll_terms, rolls
+from bot.rules.d20.mechanics.roll_terms import AttackTerms
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.attack_options import PLAIN, AttackOptions, Word, read_with
+from bot.rules.d20.model.charts import Until
+from bot.rules.d20.model.events import (
     Attacked,
     AttackNotes,
     AttacksLeft,
@@ -29,18 +33,24 @@ from bot.rules.d20.events import (
     RowWaived,
     Swept,
 )
-from bot.rules.d20.modifiers import PLAIN, AttackOptions, Word, read_with
-from bot.rules.d20.odds import AttackOdds, Odds
-from bot.rules.d20.results import D20Roll, DamageRange
-from bot.rules.d20.roll_terms import AttackTerms
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import CRITICAL, FUMBLE, Ability, ActiveCondition, Condition, D20Attack, D20Combatant, D20Fight
+from bot.rules.d20.model.previews import AttackOdds, Odds
+from bot.rules.d20.model.results import D20Roll, DamageRange
+from bot.rules.d20.model.state import (
+    CRITICAL,
+    FUMBLE,
+    Ability,
+    ActiveCondition,
+    Condition,
+    D20Attack,
+    D20Combatant,
+    D20Fight,
+)
 from bot.rules.moves.actions import Act, Strike, acting
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import Dice, parse
 from bot.rules.parsing.lookup import find_many, means_everyone
-from bot.rules.parsing.names import checked
+from bot.rules.parsing.names import checked_text
 
 MOST_DICE = 4  # two for advantage, and two for a knockdown
 
@@ -76,7 +86,7 @@ def attack_as(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) 
     ctx.set_preview(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
     make(ctx, attack, d20s, first)
     if manner.occasion is Occasion.ACTION and ctx.acted is None:
-        ctx.emit(AttacksLeft(attacker.id, target.id, action_budget.strikes_left(attacker)))
+        ctx.emit(AttacksLeft(attacker.id, target.id, action_budget.attacks_left(attacker)))
 
 
 def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) -> None:
@@ -93,7 +103,7 @@ def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) ->
     health.announce(ctx)
     if manner.rows or d20s.unused:
         ctx.emit(AttackNotes(target.id, tuple(row.key for row in manner.rows), tuple(d20s.unused)))
-    if could_answer and reactions.last_chance(ctx.fight, target):
+    if could_answer and reactions.can_be_saved(ctx.fight, target):
         ctx.emit(LastChance((target.id,)))
     elif answers:
         ctx.emit(CanAnswer(target.id, answers))
@@ -101,7 +111,7 @@ def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) ->
 
 def _chosen(attacker: D20Combatant, manner: AttackOptions) -> tuple[str, ...]:
     """A quick shot is no choice once it is all that is left."""
-    forced = action_budget.must_use(attacker)
+    forced = action_budget.forced_modifier(attacker)
     words = sorted(word.value for word in manner.words - {Word.COUNTER, Word.OPPORTUNITY})
     return (*words, *(row.key for row in manner.rows if row.key != forced))
 
@@ -109,7 +119,7 @@ def _chosen(attacker: D20Combatant, manner: AttackOptions) -> tuple[str, ...]:
 def _odds(attack: Attempt) -> Odds:
     sums, target = attack.terms, attack.target
     amounts = (max(0, amount + roll_terms.total(sums.damage)) for amount in attack.dice.extremes)
-    least, most = (damage.felt(target, amount, attack.type).taken for amount in amounts)
+    least, most = (damage.compute_wound(target, amount, attack.type).taken for amount in amounts)
     leaves = DamageRange.of(target, target.health - least, target.health - most)
     kills_at = target.max_health if not target.health and most >= target.max_health else None
     return Odds(sums.chance, sums.ac, attack.dice.notation, sums.damage, leaves, kills_at)
@@ -121,7 +131,7 @@ def one_target(ctx: MoveContext[D20Fight], maker: D20Combatant, ref: CombatantRe
         raise Refusal("one_target", candidates=[target, *others])
     if target is maker:
         raise Refusal("own_target", who=maker, other=roll_terms.has_target(ctx.fight, maker))
-    if damage.out(target):
+    if damage.is_out(target):
         raise Refusal("out_already", who=target, other=roll_terms.has_target(ctx.fight, maker))
     return target
 
@@ -137,7 +147,7 @@ def prepare(
     """Pay for an attack."""
     dice, kind = damage_of(attacker, manner, typed_dice, typed_type)
     action_budget.pay_attack(ctx, attacker, target, manner)
-    return Attempt(attacker, target, manner, roll_terms.of_attack(ctx.fight, attacker, target, manner), dice, kind)
+    return Attempt(attacker, target, manner, roll_terms.for_attack(ctx.fight, attacker, target, manner), dice, kind)
 
 
 def damage_of(
@@ -205,7 +215,7 @@ def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D2
 def _wound(ctx: MoveContext[D20Fight], attack: Attempt, swing: D20Attack) -> DamageRoll:
     dice = damage.doubled(attack.dice) if swing.roll == CRITICAL else attack.dice
     amount = max(0, dice.roll(ctx.roll).total + roll_terms.total(attack.terms.damage))
-    wound = damage.felt(attack.target, amount, attack.type)
+    wound = damage.compute_wound(attack.target, amount, attack.type)
     swing.damage, swing.absorbed = wound.taken, wound.absorbed
     damage.deal(ctx, attack.target, wound, attack.attacker, swing.number)
     return DamageRoll(dice.notation, attack.terms.damage, attack.type, wound)
@@ -216,7 +226,7 @@ def _leave_effects(fight: D20Fight, attack: Attempt) -> None:
     if attacker.lasting_rows:
         braced = {row.key for row in attack.terms.rows if row.until is Until.NEXT_ROUND_ENDS}
         lasting_rows.drop(attacker, lambda effect: effect.key in braced)
-        lasting_rows.lapse(attacker, Until.NEXT_ROLL)
+        lasting_rows.expire(attacker, Until.NEXT_ROLL)
     for row in attack.manner.rows:
         if row.until is not None and row.on_target:
             lasting_rows.put(fight, attack.target, row, attacker)
@@ -231,13 +241,13 @@ def knock_down(ctx: MoveContext[D20Fight], swing: D20Attack, manner: AttackOptio
     swing.floored = contest.winner == attacker.id
     prone = target.conditions.get(Condition.PRONE)
     if swing.floored and (prone is None or prone.turns is not None):  # it now outlasts the GM's count
-        conditions.put(target, replace(prone or ActiveCondition(Condition.PRONE), knocked=fight.round))
+        conditions.add_condition(target, replace(prone or ActiveCondition(Condition.PRONE), knocked=fight.round))
     ctx.emit(KnockdownTried(target.id, swing.floored, contest))
 
 
 def act(ctx: MoveContext[D20Fight], move: Act) -> None:
     actor = acting(ctx, move.actor)
-    description = checked(move.description, "description", limits.DESCRIPTION)
+    description = checked_text(move.description, "description", limits.DESCRIPTION)
     spent = action_budget.spend_on(ctx, actor, "act")
     ctx.emit_result(MajorUsed(actor.id, description, free=not spent))
 
@@ -261,7 +271,7 @@ def _by_gm(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> 
     action_budget.pay_attack(ctx, attacker, targets[0], manner)
     _sweep(ctx, _attempts(ctx, attacker, targets, manner, move.damage, move.type), move.roll, first)
     if manner.occasion is Occasion.ACTION and ctx.acted is None:
-        ctx.emit(AttacksLeft(attacker.id, targets[0].id, action_budget.strikes_left(attacker)))
+        ctx.emit(AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
 
 
 def by_cue(ctx: MoveContext[D20Fight], attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
@@ -280,7 +290,7 @@ def by_cue(ctx: MoveContext[D20Fight], attacker: D20Combatant, named: Sequence[D
 
 
 def _within_reach(named: Sequence[D20Combatant]) -> list[D20Combatant]:
-    return [each for each in named if not (damage.out(each) or lasting_rows.in_full_cover(each))]
+    return [each for each in named if not (damage.is_out(each) or lasting_rows.in_full_cover(each))]
 
 
 def _attempts(
@@ -294,7 +304,7 @@ def _attempts(
     """All before any is rolled, so that what counts for one roll counts for each."""
     fight, (dice, kind) = ctx.fight, damage_of(attacker, manner, typed_dice, typed_type)
     return [
-        Attempt(attacker, each, manner, roll_terms.of_attack(fight, attacker, each, manner), dice, kind)
+        Attempt(attacker, each, manner, roll_terms.for_attack(fight, attacker, each, manner), dice, kind)
         for each in targets
     ]
 
@@ -317,5 +327,5 @@ def _sweep(ctx: MoveContext[D20Fight], attempts: list[Attempt], roll: str | None
     health.announce(ctx)
     if manner.rows:
         ctx.emit(AttackNotes(attempts[0].target.id, tuple(row.key for row in manner.rows), ()))
-    if doomed := reactions.last_chances(fight, [target for target, _ in hits]):
+    if doomed := reactions.savable(fight, [target for target, _ in hits]):
         ctx.emit(LastChance(tuple(each.id for each in doomed)))

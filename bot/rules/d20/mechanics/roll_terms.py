@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.d20 import effect_bonuses, lasting_rows
-from bot.rules.d20.charts import ROWS, WALL, ChartRow, ChartUse, Group, Reach, Until
-from bot.rules.d20.damage import out
-from bot.rules.d20.events import Reason
-from bot.rules.d20.modifiers import AttackOptions, Word
-from bot.rules.d20.results import Armour, Term, Terms
-from bot.rules.d20.state import Ability, Class, Condition, D20Combatant, D20Fight, ReactionKind, Save, Weapon
+from bot.rules.d20.mechanics import effect_bonuses, lasting_rows
+from bot.rules.d20.mechanics.damage import is_out
+from bot.rules.d20.model.attack_options import AttackOptions, Word
+from bot.rules.d20.model.charts import ROWS, WALL, ChartRow, ChartUse, Group, Reach, Until
+from bot.rules.d20.model.events import Reason
+from bot.rules.d20.model.results import Armour, Term, Terms
+from bot.rules.d20.model.state import Ability, Class, Condition, D20Combatant, D20Fight, ReactionKind, Save, Weapon
 
 _NEEDED_AT_AC_0 = 20
 _CLASS_STATS: Mapping[Class, tuple[Ability, ...]] = {
@@ -58,7 +58,7 @@ def chance(terms: Terms, needs: int) -> float:
     return min(1.0, max(0.0, (21 - needs + total(terms)) / 20))
 
 
-def counting(*terms: Term) -> Terms:
+def nonzero(*terms: Term) -> Terms:
     """Drop the terms that are 0."""
     return tuple([term for term in terms if term[0]])
 
@@ -71,14 +71,14 @@ def class_stat(combatant: D20Combatant) -> Ability | None:
 def skill(combatant: D20Combatant) -> Terms:
     """Return the terms for the class stat and the sheet's bonus."""
     sheet, stat = combatant.sheet, class_stat(combatant)
-    return counting((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
+    return nonzero((sheet.modifier(stat), stat.value) if stat else (0, ""), (sheet.bonus, "bonus"))
 
 
-def answer(combatant: D20Combatant, how: ReactionKind) -> Terms:
+def for_reaction(combatant: D20Combatant, how: ReactionKind) -> Terms:
     """Return the terms of a dodge or parry."""
     return (
         *skill(combatant),
-        *effect_bonuses.on_roll(combatant, effect_bonuses.for_answer(how, class_stat(combatant))),
+        *effect_bonuses.on_roll(combatant, effect_bonuses.for_reaction(how, class_stat(combatant))),
     )
 
 
@@ -86,35 +86,35 @@ def penalties(combatant: D20Combatant, *, action: bool) -> Terms:
     """Return the penalties on attacks, checks and saves. For an `action`, conditions that just ended still count."""
     conditions = combatant.hindrances if action else combatant.conditions
     found = [(-active.penalty, condition.value) for condition, active in conditions.items()]
-    return counting(
+    return nonzero(
         *found, *((row.hit, row.key) for row in lasting_rows.rows_on(combatant) if row.until is Until.NEXT_ROLL)
     )
 
 
-def test(combatant: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
+def for_test(combatant: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
     """Return the terms of a check or a save."""
     bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_test(kind), action=action)
-    return counting((combatant.sheet.modifier(kind), kind.value), *bonuses, *penalties(combatant, action=action))
+    return nonzero((combatant.sheet.modifier(kind), kind.value), *bonuses, *penalties(combatant, action=action))
 
 
-def named(combatant: D20Combatant, name: str, *, action: bool) -> Terms:
+def for_stat_name(combatant: D20Combatant, name: str, *, action: bool) -> Terms:
     """Return the terms of a goal roll or the GM's check. An unknown stat name adds no stat modifier."""
     sheet, kind = combatant.sheet, effect_bonuses.kind_of(name)
     own = (sheet.modifier(kind), kind.name.title()) if kind else (0, "")
     bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_name(name), action=action)
-    return counting(own, (sheet.bonus, "bonus"), *bonuses, *penalties(combatant, action=action))
+    return nonzero(own, (sheet.bonus, "bonus"), *bonuses, *penalties(combatant, action=action))
 
 
-def talk(combatant: D20Combatant) -> Terms:
+def for_talk(combatant: D20Combatant) -> Terms:
     bonuses = effect_bonuses.on_roll(combatant, effect_bonuses.for_test(Ability.CHARISMA), action=True)
-    return counting((combatant.sheet.modifier(Ability.CHARISMA), Ability.CHARISMA.value), *bonuses)
+    return nonzero((combatant.sheet.modifier(Ability.CHARISMA), Ability.CHARISMA.value), *bonuses)
 
 
-def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] = ()) -> Terms:
+def ac_modifiers(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] = ()) -> Terms:
     """Return the AC modifiers from the target's lasting rows, the scene, and the rows of one attack."""
     rows = [*lasting_rows.rows_on(target), *(ROWS[key] for key in fight.scene)]
     rows += [row for row in attack if row.use in (ChartUse.TARGET, ChartUse.SCENE)]
-    if target.wall and lasting_rows.walled(fight, target):
+    if target.wall and lasting_rows.is_in_wall(fight, target):
         rows.append(WALL)
     if not rows:
         return ()
@@ -129,7 +129,7 @@ def guards(fight: D20Fight, target: D20Combatant, attack: Collection[ChartRow] =
 
 
 def armour(fight: D20Fight, combatant: D20Combatant) -> int:
-    return combatant.sheet.ac + total(guards(fight, combatant))
+    return combatant.sheet.ac + total(ac_modifiers(fight, combatant))
 
 
 def armour_of(fight: D20Fight, combatant: D20Combatant) -> Armour:
@@ -138,15 +138,15 @@ def armour_of(fight: D20Fight, combatant: D20Combatant) -> Armour:
 
 def has_target(fight: D20Fight, attacker: D20Combatant, *, but: D20Combatant | None = None) -> bool:
     foes = (foe for foe in fight.in_play(attacker.side.other) if foe is not but)
-    return any(not (out(foe) or lasting_rows.in_full_cover(foe)) for foe in foes)
+    return any(not (is_out(foe) or lasting_rows.in_full_cover(foe)) for foe in foes)
 
 
-def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions) -> AttackTerms:
+def for_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions) -> AttackTerms:
     weapon = weapon_for(attacker, options)
     rows = _applicable_rows(fight, attacker, target, options, weapon)
     if any(row.blocks for row in rows.values()):
         raise Refusal("full_cover", who=target, other=has_target(fight, attacker, but=target))
-    ac_terms = guards(fight, target, rows.values())
+    ac_terms = ac_modifiers(fight, target, rows.values())
     cover = max((-value for value, key in ac_terms if ROWS[key].group is Group.COVER), default=0)
     to_hit = {row: _to_hit(fight, attacker, row, rows, weapon) for row in rows.values()}
     # Concealment is in the cover group but changes the roll instead of AC, so it counts only if it beats the cover.
@@ -157,7 +157,7 @@ def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, opt
     return AttackTerms(
         ranged=weapon.shoots,
         rows=list(rows.values()),
-        to_hit=counting(
+        to_hit=nonzero(
             *skill(attacker),
             *best,
             (options.modifier, "modifier"),
@@ -166,7 +166,7 @@ def of_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, opt
         ),
         ac=target.sheet.ac + total(ac_terms),
         guards=ac_terms,
-        damage=counting(
+        damage=nonzero(
             *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
             *effect_bonuses.deals(attacker, action=options.takes_major),
         ),
@@ -209,7 +209,7 @@ def _applicable_rows(
     if attacker.lasting_rows:
         lasting += [row for row in lasting_rows.rows_on(attacker) if row.use is ChartUse.PERCH]
         lasting += [
-            row for row in lasting_rows.primed(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED
+            row for row in lasting_rows.braced_rows(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED
         ]
     rows: dict[str, ChartRow] = {}
     for row in (*lasting, *options.rows):

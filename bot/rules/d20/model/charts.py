@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.rules.core.errors import Refusal
-from bot.rules.d20.state import ActionCost, Condition, Weapon
+from bot.rules.d20.model.state import ActionCost, Condition, Weapon
 from bot.rules.parsing.names import LABEL_BREAK, fold, nearest
 
 
@@ -160,7 +160,7 @@ _MAX_SUGGESTIONS = 3
 _DASHES = str.maketrans("", "", "-_‐‑–—")
 
 
-def squash(typed: str) -> str:
+def normalise_key(typed: str) -> str:
     return fold(typed).translate(_DASHES)
 
 
@@ -169,21 +169,21 @@ def choose(what: str, typed: str, known: Mapping[str, T]) -> T:
     typed = typed.partition(LABEL_BREAK)[0]  # a phone may send the whole autocomplete label
     if typed in known:
         return known[typed]
-    wanted = squash(typed)
-    by_key = {squash(key): key for key in known}
+    wanted = normalise_key(typed)
+    by_key = {normalise_key(key): key for key in known}
     if wanted in by_key:
         return known[by_key[wanted]]
-    if row := next((row for row in ROWS.values() if squash(row.key) == wanted), None):
+    if row := next((row for row in ROWS.values() if normalise_key(row.key) == wanted), None):
         raise Refusal("key_belongs_elsewhere", key=row.key, what=what, use=row.use.name)
-    if keys := near(typed, known):
+    if keys := similar_keys(typed, known):
         raise Refusal("key_mistyped", typed=typed, what=what, near=keys)
     raise Refusal("key_unknown", typed=typed, what=what, known=list(known))
 
 
-def near(typed: str, known: Collection[str]) -> list[str]:
+def similar_keys(typed: str, known: Collection[str]) -> list[str]:
     """Suggest keys: those that contain the text (or else share a word with it), then those with a similar spelling."""
-    wanted, words = squash(typed), {fold(word) for word in typed.replace("-", " ").split()}
-    within = [key for key in known if wanted and wanted in squash(key)]
+    wanted, words = normalise_key(typed), {fold(word) for word in typed.replace("-", " ").split()}
+    within = [key for key in known if wanted and wanted in normalise_key(key)]
     sharing = within or [key for key in known if words.intersection(key.split("-"))]
     return list(dict.fromkeys([*sharing[:_MAX_SUGGESTIONS], *nearest(typed, known)]))
 

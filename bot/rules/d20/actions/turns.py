@@ -1,4 +1,4 @@
-"""The start and end of a turn, a combatant leaving, and handing the turn to an ally."""
+"""Initiative, the start and end of a turn, and handing the turn to an ally."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,26 +10,82 @@ from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.events import RemainingOption
 from bot.rules.core.interfaces import Move, MoveContext, Panel, TurnArrival
-from bot.rules.core.state import Side
-from bot.rules.d20 import action_budget, conditions, dying, lasting_rows, reactions
-from bot.rules.d20.charts import Until
-from bot.rules.d20.damage import out
-from bot.rules.d20.events import LastChance, PassedStunned, TurnHanded
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import KEY, ActionCost, Condition, D20Combatant, D20Fight, Turned
+from bot.rules.core.settings import Order
+from bot.rules.core.state import Die, Side, Slot
+from bot.rules.d20.actions import conditions, dying, reactions
+from bot.rules.d20.mechanics import action_budget, lasting_rows
+from bot.rules.d20.mechanics.damage import is_out
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model.charts import Until
+from bot.rules.d20.model.events import Initiative, LastChance, Lineup, PassedStunned, TurnHanded
+from bot.rules.d20.model.state import KEY, ActionCost, Budget, Condition, D20Combatant, D20Fight, Turned
 from bot.rules.moves.actions import acting
 from bot.rules.moves.turns import require_sure
 from bot.rules.outcomes import effect_timing
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.outcomes.events import TurnLost
+from bot.rules.parsing.lists import split_list
+from bot.rules.parsing.names import fold
+from bot.rules.parsing.roll_options import d20_face
+
+_SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMIES, "enemy": Side.ENEMIES}
 
 
-def takers(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatant]:
+def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
+    """Roll initiative and return pairs of dice, the players' first. All but the last pair are ties."""
+    given = _parse_initiative(rolls or "")
+    if earlier and not given:
+        return list(earlier)
+    kept = {die.who: die for die in earlier}
+    pair = [given.get(side) or kept.get(side) or Die(side, ctx.roll()) for side in Side]
+    dice = list(pair)
+    while pair[0].face == pair[1].face:
+        # On a tie, keep a die that the GM set, unless the GM set both.
+        alone = pair[0].given != pair[1].given
+        pair = [die if die.given and alone else Die(die.who, ctx.roll()) for die in pair]
+        dice += pair
+    return dice
+
+
+def _parse_initiative(rolls: str) -> dict[Side, Die]:
+    given: dict[Side, Die] = {}
+    for entry in split_list(rolls):
+        name, equals, face = entry.partition("=")
+        side = _SIDES.get(fold(name))
+        if side is None or not equals or side in given:
+            raise Refusal("not_a_side_roll", typed=entry)
+        given[side] = Die(side, d20_face(face), given=True)
+    return given
+
+
+def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
+    fight = ctx.fight
+    for combatant in fight.roster.values():
+        combatant.budget = Budget(granted=combatant.attacks_made - combatant.attacks)
+        lasting_rows.round_opens(fight, combatant)
+    first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
+    sides = (first, first.other)
+    fight.order = [slot for side in sides for slot in _turn_slots(fight, side)]
+    if ctx.quiet:
+        return
+    lineups = (
+        Lineup(side, tuple(combatant.id for combatant in able_to_take_turn(fight, fight.side(side)))) for side in sides
+    )
+    ctx.emit(Initiative(tuple(dice), tuple(lineups)))
+
+
+def _turn_slots(fight: D20Fight, side: Side) -> list[Slot]:
+    if side is Side.PLAYERS and fight.settings.order is Order.FREE:
+        return [side]
+    return [combatant.id for combatant in fight.side(side)]
+
+
+def able_to_take_turn(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatant]:
     return [
         c
         for c in members
         if c.present
-        and not (out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.effects and blocking_effect(c)))
+        and not (is_out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.effects and blocking_effect(c)))
     ]
 
 
@@ -40,7 +96,7 @@ def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], arri
         elif arrival is TurnArrival.JUMPED:
             member.budget = replace(member.budget, jumped=True)
         if not member.reached:
-            lasting_rows.lapse(member, Until.NEXT_TURN)
+            lasting_rows.expire(member, Until.NEXT_TURN)
         passed = arrival is TurnArrival.PASSED or not member.reached
         if (
             passed
@@ -72,13 +128,13 @@ def _start_effects(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
 
 
 def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> None:
-    sources = lasting_rows.makers(ctx.fight)
+    sources = lasting_rows.source_ids(ctx.fight)
     for member in members:
         if member.up:
             member.budget = replace(member.budget, stood=True)
         elif allowed(dying.require_due, member) and not member.away:
             dying.roll(ctx, member, D20s(ctx))
-            if reactions.last_chance(ctx.fight, member):
+            if reactions.can_be_saved(ctx.fight, member):
                 ctx.emit(LastChance((member.id,)))
         if member.hurts and not member.budget.jumped:
             member.hurts = ()
@@ -108,11 +164,11 @@ def require_possible(fight: D20Fight, holder: D20Combatant, ally: D20Combatant) 
         raise Refusal("no_turn_to_hand")
     if ally is holder or not ally.is_ally_of(holder):
         raise Refusal("hand_to_ally")
-    if ally.id not in fight.order[fight.order.index(holder.id) :] or not takers(fight, [ally]):
+    if ally.id not in fight.order[fight.order.index(holder.id) :] or not able_to_take_turn(fight, [ally]):
         raise Refusal("no_turn_to_come", who=ally, other=OnOffer(holder.id, Panel.ACT, ("ally",), "ally"))
 
 
-def handing(holder: D20Combatant, ally: D20Combatant) -> TurnHanded:
+def hand_over_event(holder: D20Combatant, ally: D20Combatant) -> TurnHanded:
     """Build the hand-over event. A holder who has not acted yet only swaps places with the ally."""
     return TurnHanded(holder.id, ally.id, ActionCost.MAJOR not in holder.budget.spent and not holder.budget.dying_roll)
 
@@ -137,7 +193,7 @@ class HandOver(Move[D20Fight]):
     def apply(self, ctx: MoveContext[D20Fight]) -> None:
         holder, ally = acting(ctx, self.actor), ctx.fight.get(self.to)
         require_possible(ctx.fight, holder, ally)
-        ctx.emit(handed := handing(holder, ally))
+        ctx.emit(handed := hand_over_event(holder, ally))
         if handed.comes_back:
             turns.trade_places(ctx, ally.id)
         else:

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
-from bot.rules.d20 import action_budget, charts, conditions, damage, lasting_rows, roll_terms, rolls
-from bot.rules.d20.attacks import one_target
-from bot.rules.d20.charts import ChartRow, by_key, choose
-from bot.rules.d20.events import Maneuvered
-from bot.rules.d20.odds import ManeuverChoice
-from bot.rules.d20.rolls import D20s
-from bot.rules.d20.state import KEY, Ability, ActionCost, Condition, D20Combatant, D20Fight
+from bot.rules.d20.actions import conditions
+from bot.rules.d20.actions.attacks import one_target
+from bot.rules.d20.mechanics import action_budget, damage, lasting_rows, roll_terms, rolls
+from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.charts import ChartRow, by_key, choose
+from bot.rules.d20.model.events import Maneuvered
+from bot.rules.d20.model.previews import ManeuverChoice
+from bot.rules.d20.model.state import KEY, Ability, ActionCost, Condition, D20Combatant, D20Fight
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find_many
 
@@ -68,7 +70,7 @@ def _on_self(ctx: MoveContext[D20Fight], actor: D20Combatant, row: ChartRow) -> 
     if row.until is not None:
         lasting_rows.put(ctx.fight, actor, row)
     if row is charts.STAND_UP:
-        conditions.lift(actor, Condition.PRONE)
+        conditions.remove_condition(actor, Condition.PRONE)
     return Maneuvered(
         maker=actor.id, key=row.key, armour=(roll_terms.armour_of(ctx.fight, actor),) if row.guard else ()
     )
@@ -89,7 +91,7 @@ def _form_wall(ctx: MoveContext[D20Fight], actor: D20Combatant, allies: Combatan
     members = [actor, *(ally for ally in find_many(ctx, allies, actor.side) if ally is not actor)]
     if non_allies := [member for member in members if not member.is_ally_of(actor)]:
         raise Refusal("wall_of_allies", strangers=non_allies)
-    members = [member for member in members if not damage.out(member)]
+    members = [member for member in members if not damage.is_out(member)]
     if sum(member.up for member in members) < lasting_rows.MIN_WALL_SIZE:
         raise Refusal("wall_needs_two", who=actor)
     ctx.set_preview(ManeuverChoice(charts.WALL.key, members[1].id))

@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.d20 import charts
-from bot.rules.d20.charts import ChartRow, by_key, choose
-from bot.rules.d20.events import Occasion
-from bot.rules.d20.state import Weapon
+from bot.rules.d20.model import charts
+from bot.rules.d20.model.charts import ChartRow, by_key, choose
+from bot.rules.d20.model.events import Occasion
+from bot.rules.d20.model.state import Weapon
 from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import LABEL_BREAK
 from bot.rules.parsing.numbers import whole_number
