@@ -154,7 +154,6 @@ _SHARED = {
     "too_many_attacks_made": "A round holds up to {most} attacks, with the extra ones. The GM can roll the next.",
     "too_much_text": "That is more text than a fight holds. Use shorter names and fewer traits, or fewer combatants.",
     "too_much_own_text": "That is more text than one player's characters can hold. Use shorter names and sheets.",
-    "fight_too_large": "That is more than a fight holds, all told. Use fewer combatants or attacks, or shorter names.",
     "round_full": "This round holds as many changes as it can. Finish it, or the GM can /undo some or roll the next.",
     "too_many_seats": "One player can join with up to {most} characters.",
     "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
