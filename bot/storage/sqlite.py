@@ -38,7 +38,7 @@ _PRAGMAS = (
     "wal_autocheckpoint = 400",
     "journal_size_limit = 500000",
 )
-_MAX_QUICK_VACUUM = 16_000_000  # bytes
+_MAX_QUICK_VACUUM = 4_000_000  # bytes; a larger file would keep every fight waiting
 
 _ADD_STEP, _NOTE_PROGRESS = (
     str(statement.compile(dialect=dialect(paramstyle="named")))

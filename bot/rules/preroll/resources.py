@@ -3,6 +3,7 @@
 Each is a `Resource`, and whatever a character does has `Cost`s. Only their refusals differ.
 """
 
+from bisect import insort
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -59,9 +60,10 @@ def can_pay(fight: PrerollFight, fighter: Fighter, cost: Cost) -> bool:
 
 
 def set_left(fight: PrerollFight, fighter: Fighter, resource: Resource, amount: int) -> None:
-    others = [balance for balance in fighter.balances if balance.key != resource.key]
-    own = Balance(resource.key, amount - resource.start, fight.round if resource.refills_after else 0)
-    fighter.balances = tuple(sorted([*others, own] if own.change else others))
+    balances = [balance for balance in fighter.balances if balance.key != resource.key]
+    if amount != resource.start:
+        insort(balances, Balance(resource.key, amount - resource.start, fight.round if resource.refills_after else 0))
+    fighter.balances = tuple(balances)
 
 
 def spend(fight: PrerollFight, fighter: Fighter, costs: Iterable[Cost]) -> None:

@@ -4,7 +4,7 @@
 whole log to the opening, which gives the same state.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -122,12 +122,13 @@ class _Fold:
 
     def __init__(self, ctx: MoveContext[PrerollFight], log: Log = ()) -> None:
         self.ctx, self.fight, self.position, self.result = ctx, ctx.fight, 0, Resolved()
-        self._actors = {action_user(decision) for decision in log}
-        self._guards = defaultdict[int, deque[tuple[int, MakeGuard]]](deque)  # not yet in force, by attack
+        self._actors: set[int | None] = set()
+        self._guards: dict[int, deque[tuple[int, MakeGuard]]] = {}  # those not yet in force, by attack
         self._rolls_before: dict[int, int] = {}  # by position: the attack's roll as each guard found it
         for position, decision in enumerate(log):
+            self._actors.add(action_user(decision))
             if isinstance(decision, MakeGuard):
-                self._guards[decision.attack].append((position, decision))
+                self._guards.setdefault(decision.attack, deque()).append((position, decision))
 
     def apply(self, decision: Decision) -> None:
         ctx, fight = self.ctx, self.fight
