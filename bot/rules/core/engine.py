@@ -39,9 +39,10 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     if ctx.actor.gm and move.undoable:
         fight.last_gm = ctx.actor.member
 
+    effects = {c.id: c.effects for c in fight.roster.values() if c.effects}
     ctx.live = True
     _apply_within_limits(ctx, move)
-    ctx.rules.mechanics.settle(ctx)
+    ctx.rules.mechanics.after_move(ctx)
     ctx.fire_cues()
     health.announce(ctx)
     fallen = _tell_of_fallen_sides(ctx, standing, set())
@@ -52,7 +53,10 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     ctx.fire_cues()
     health.announce(ctx)
     _tell_of_fallen_sides(ctx, standing, fallen)
-    ctx.rules.mechanics.settle(ctx)
+    changed = [c.id for c in fight.roster.values() if c.effects and c.effects != effects.get(c.id)]
+    ctx.rules.mechanics.refresh(
+        fight, [*changed, *(who for who in effects if who in fight.roster and not fight.roster[who].effects)]
+    )
     _tell_of_recourses(ctx)
 
 
@@ -102,7 +106,7 @@ def no_dice(sides: int) -> int:
 
 def simulation(fight: F) -> MoveContext[F]:
     """Return a context for trying moves on this copy of a fight, with the GM's authority and no dice."""
-    return MoveContext(fight, rules_of(fight), no_dice, SIMULATION)
+    return MoveContext(fight, rules_of(fight), no_dice, SIMULATION, quiet=True)
 
 
 def preview(fight: Fight, move: AnyMove) -> Preview:

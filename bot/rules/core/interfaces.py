@@ -4,7 +4,7 @@ They refer to each other, so they share a module.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
@@ -124,7 +124,8 @@ class MoveContext(Generic[F_co]):
         self.emit(event)
 
     def show_health(self, *combatants: Combatant, alert: bool = False) -> None:
-        self.emit(HealthShown(tuple({c.id: health_view_of(c) for c in combatants}.values()), alert))
+        if not self.quiet:
+            self.emit(HealthShown(tuple({c.id: health_view_of(c) for c in combatants}.values()), alert))
 
 
 F = TypeVar("F", bound=Fight, default=Fight)
@@ -252,8 +253,10 @@ class Mechanics(Generic[F, C]):
 
     # A combatant has been marked away, by its own player or not.
     went_away: Callable[[C, bool], None] = _nothing
-    # After a move: bring up to date what is predicted of the rest of the round.
-    settle: Callable[[MoveContext[F]], None] = _nothing
+    # After a move, which may have brought someone into the present turn.
+    after_move: Callable[[MoveContext[F]], None] = _nothing
+    # Update what is predicted of the rest of the round, given whose effects have changed.
+    refresh: Callable[[F, Collection[int]], None] = _nothing
     # Tell afresh of the announced attacks that what is done within changes.
     reporting_attack_changes: Callable[[MoveContext[F]], AbstractContextManager[None]] = lambda ctx: nullcontext()
     # Whether any roll adds the defence stat.

@@ -1,7 +1,10 @@
 """Playing the rest of a round ahead on a copy, with its plans. The roll list, cards and plans all look ahead so."""
 
 from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from bot.rules.core import capacity, engine, limits, turns
 from bot.rules.core.copying import copy_of
@@ -9,7 +12,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact
 from bot.rules.core.interfaces import AnyPlanning, AnyRules, MoveContext, rules_of
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
-from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Reader, Secrets, redact, secrets_from
 
 _OUT_OF_REACH = limits.HEALTH**2
@@ -36,23 +39,27 @@ def project(
     until: Collection[int] = (),
     plans: Sequence[Plan] = (),
     *,
+    among: Collection[int] | None = None,
     reader: Reader = Reader.EVERYONE,
     on_turn_start: Callable[[Fight, Combatant], None] | None = None,
 ) -> Projection:
     """Play on until the turns of everyone in `until` have started, or the round is over.
 
-    Plans play in the given order as their turns come, starting with any for the present turn. No cue
-    fires, and no enemy falls whose health is secret from the `reader`, since either would give a secret away.
+    Plans play in the given order as their turns come, starting with any for the present turn. No cue fires, and no
+    enemy falls whose health is secret from the `reader`, since either would give a secret away. A caller that knows
+    who can affect its question may leave everyone else out with `among`.
     """
-    ctx = engine.simulation(copy_of(fight))
-    ctx.quiet, ctx.on_turn_start, ahead = True, on_turn_start, ctx.fight
-    secret = secrets_from(reader, fight).numbers
-    enemies = [c for c in fight.roster.values() if c.id in secret and c.may_hide_numbers and c.health]
+    ctx = engine.simulation(copy_of(fight) if among is None else _only(fight, among))
+    ctx.on_turn_start, ahead = on_turn_start, ctx.fight
+    secret = secrets_from(reader, ahead).numbers
+    enemies = [fight.roster[c.id] for c in ahead.roster.values() if c.id in secret and c.may_hide_numbers and c.health]
     for enemy in enemies:
         ahead.roster[enemy.id].health += _OUT_OF_REACH
         ahead.roster[enemy.id].max_health += _OUT_OF_REACH
-    runner = _PlanRunner(ctx, reader, Projection(ahead, ctx.events))
-    runner.play([plan for plan in plans if fight.get(plan.who).reached])
+    projection = Projection(ahead, ctx.events)
+    play = _PlanRunner(ctx, reader, projection).play if plans else None
+    if play:
+        play([plan for plan in plans if fight.get(plan.who).reached])
     waiting = [ahead.roster[who] for who in until if who in ahead.roster]
     begun = fight.turn is not None or any(combatant.reached for combatant in fight.roster.values())
     while waiting:
@@ -62,13 +69,27 @@ def project(
         if begun and ahead.turn is None:
             break
         (turns.pass_on if begun else turns.begin_round)(ctx)
-        begun, holders = True, {holder.id for holder in turns.holders(ahead, ctx.rules)} if plans else ()
-        runner.play([plan for plan in plans if plan.who in holders and not fight.get(plan.who).reached])
+        begun = True
+        if play:
+            holders = {holder.id for holder in turns.holders(ahead, ctx.rules)}
+            play([plan for plan in plans if plan.who in holders and not fight.get(plan.who).reached])
     for enemy in enemies:
         later = ahead.roster[enemy.id]
         later.health, later.max_health = min(later.health, enemy.health), enemy.max_health
-    ctx.rules.mechanics.settle(ctx)
-    return runner.projection
+    if among is None:
+        ctx.rules.mechanics.refresh(
+            ahead, [c.id for c in ahead.roster.values() if c.effects != fight.get(c.id).effects]
+        )
+    return projection
+
+
+def _only(fight: Fight, among: Collection[int]) -> Fight:
+    """Return a copy in which nobody else takes a turn."""
+    part = copy_of(replace(fight, roster={}, departed={}, retired=[]))
+    part.roster = {who: copy(fight.roster[who]) for who in sorted(among) if who in fight.roster}
+    part.departed = {who: copy(fight.departed[who]) for who in among if who in fight.departed}
+    part.order = [slot for slot in fight.order if slot in among or slot == fight.turn or isinstance(slot, Side)]
+    return part
 
 
 class _PlanRunner:
@@ -84,7 +105,7 @@ class _PlanRunner:
                 if not self._allowance.take(2):
                     self.projection.played.add(plan.who)
                     continue
-                ctx.rules.mechanics.settle(ctx)
+                ctx.rules.mechanics.refresh(ctx.fight, ctx.fight.roster)
             if blocker_of(ctx.fight, plan, public, by_itself=self._by_itself):
                 continue
             self.projection.played.add(plan.who)

@@ -1,6 +1,6 @@
 """Reading an enemy attack on its table: its total, what guards leave of it, and the row that it then falls on."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 
 from msgspec.structs import replace
 
@@ -67,6 +67,13 @@ def refresh(fight: PrerollFight, changed: Container[int] | None = None) -> None:
     for attack in fight.attacks:
         if attack.result is waiting and (changed is None or attack.attacker in changed or attack.taken_by in changed):
             compute_roll(fight, attack, rolled)
+
+
+def refresh_after_move(fight: PrerollFight, changed: Collection[int]) -> None:
+    """An effect that lasts for one roll goes to whichever attack is now the first, so its bearer counts as changed."""
+    once = [c.id for c in fight.roster.values() if c.effects and any(each.effect.next_roll for each in c.effects)]
+    if changed or once:
+        refresh(fight, {*changed, *once})
 
 
 def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:

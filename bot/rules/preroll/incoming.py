@@ -5,7 +5,7 @@ earlier hit may have changed their roll, or felled them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -21,11 +21,34 @@ from bot.rules.preroll.events import AttackReport, AttacksChanged, Guarded, Roll
 from bot.rules.preroll.state import EnemyAttack, Fighter, PrerollFight
 
 
-def _after(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> PrerollFight:
-    """Return the fight as it will be once these attacks have come due."""
-    attackers = {attack.attacker for attack in enemy_attacks.incoming(attacks)}
-    ahead: Any = project(fight, attackers).fight if attackers else fight
+def _after(fight: PrerollFight, attacks: Sequence[EnemyAttack], also: Collection[int] = ()) -> PrerollFight:
+    """Return these attacks, and those whom they or `also` concern, as they will be once the attacks have come due."""
+    if not (attackers := {attack.attacker for attack in enemy_attacks.incoming(attacks)}):
+        return fight
+    ahead: Any = project(fight, attackers, among=_linked(fight, {*attackers, *also})).fight
     return ahead  # type: ignore[no-any-return]
+
+
+def _linked(fight: PrerollFight, combatants: set[int]) -> set[int]:
+    """Return everyone whom a chain of attacks, guards, readied points or fumbles links to these combatants."""
+    links = defaultdict[int, list[int]](list)
+    for attack in enemy_attacks.incoming(fight.attacks):
+        links[attack.attacker].append(attack.taken_by)
+        links[attack.taken_by].append(attack.attacker)
+        for guard in attack.guards:
+            links[attack.attacker].append(guard.by)
+    for readied in fight.readied:
+        links[readied.by].append(readied.target)
+        links[readied.target].append(readied.by)
+    found, queue = set(combatants), list(combatants)
+    for who in queue:
+        fighter = fight.get(who)
+        check = None if fighter.reached else roll_preview.fumble_check(fight, fighter)
+        for other in (*links[who], *([check.target] if check and check.target else ())):
+            if other not in found:
+                found.add(other)
+                queue.append(other)
+    return found
 
 
 def _report(fight: PrerollFight, ahead: PrerollFight, attack: EnemyAttack) -> AttackReport:
@@ -72,7 +95,9 @@ def look_ahead(ctx: MoveContext[PrerollFight]) -> None:
     """Extend the preview of a guard on an incoming attack to when that attack, and the others on its victim, land."""
     outcome = ctx.outcome
     if isinstance(outcome, Guarded) and outcome.attack.result is AttackResult.INCOMING:
-        ctx.fight = _after(ctx.fight, [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected])
+        ctx.fight = _after(
+            ctx.fight, [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected], ctx.affected
+        )
         if (landed := ctx.fight.attacks[outcome.attack.number - 1]).landed:
             ctx.outcome = replace(outcome, attack=enemy_attacks.report(ctx.fight, landed))
             ctx.affected = tuple(dict.fromkeys((*ctx.affected, landed.taken_by)))

@@ -18,7 +18,7 @@ from bot.rules.parsing.lookup import find, means_everyone
 from bot.rules.parsing.names import fold, has_prefix, nearest
 from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
-from bot.rules.preroll import enemy_attacks, resources, round_log, table_lookup
+from bot.rules.preroll import enemy_attacks, enemy_rolls, resources, round_log, table_lookup
 from bot.rules.preroll.events import DamageUnread, PointsGiven, RollsNoAttack, SheetWritten, StatUnread, TargetSet
 from bot.rules.preroll.state import (
     EVERYONE,
@@ -99,6 +99,7 @@ def _writer(
         for fighter in fighters:
             if (sheet := changed(fighter.sheet, value)) != fighter.sheet:
                 round_log.apply(ctx, SheetSet(fighter.id, sheet))
+        enemy_rolls.refresh(fight)
 
     return write
 

@@ -9,7 +9,7 @@ from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import enemy_attacks, enemy_rolls, guards, resources, roll_preview, round_log, upkeep
+from bot.rules.preroll import enemy_attacks, guards, resources, roll_preview, round_log, upkeep
 from bot.rules.preroll.events import Cause
 from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, TurnEnd, TurnStart
 
@@ -53,15 +53,14 @@ def _check_fumble(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         round_log.apply(ctx, check)
 
 
-def settle(ctx: MoveContext[PrerollFight]) -> None:
-    """Check the rolls of those who have come into the players' shared turn, and update the incoming attacks."""
+def check_late_fumbles(ctx: MoveContext[PrerollFight]) -> None:
+    """Check the rolls of those who have come into the players' shared turn since it started."""
     fight = ctx.fight
     if fight.turn is Side.PLAYERS and not fight.ended:
         checked = {*fight.done, *(decision.who for decision in fight.log if isinstance(decision, FumbleCheck))}
         for member in takers(fight, fight.members(fight.turn)):
             if member.id not in checked:
                 _check_fumble(ctx, member)
-    enemy_rolls.refresh(fight)
 
 
 def _volley_among_cues(ctx: MoveContext[PrerollFight], enemies: tuple[int, ...], fresh: tuple[int, ...]) -> None:
