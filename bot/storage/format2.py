@@ -44,6 +44,43 @@ _TAGS = {
 }
 _HEALTH_CHANGES = {"HealthLoss", "Healing", "HealthSet"}
 _UNUSED_IN_D20 = {"TraitsSet", "Departure"}
+_EFFECT_KEYS = {"effect", "effects", "does", "inflicts", "worn_off"}
+# For each field of format 2's effect, in the order of format 3's parts: the part's tag, and the name of its value.
+_PARTS = {
+    "bonuses": ("bonus", None),
+    "deals": ("deals", "amount"),
+    "takes": ("takes", "amount"),
+    "harm": ("damage_each_round", "dice"),
+    "mend": ("healing_each_round", "dice"),
+    "absorbs": ("absorbs", "amount"),
+    "untouchable": ("untouchable", None),
+    "weak": ("weak", "damage_type"),
+    "resist": ("resists", "damage_type"),
+    "immune": ("immune", "damage_type"),
+    "attacks": ("attacks", "amount"),
+    "bars": ("bar", "action"),
+    "no_action": ("no_action", None),
+}
+
+
+def _with_parts(value: Any, key: str = "") -> Any:
+    """Return the value with every effect in it converted. `key` is the field that holds the value."""
+    if isinstance(value, list):
+        return [_with_parts(each, key) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if key in _EFFECT_KEYS and "name" in value and "who" not in value:  # with `who`, it is a view of an effect
+        return _effect(value)
+    return {name: _with_parts(each, name) for name, each in value.items()}
+
+
+def _effect(old: Json) -> Json:
+    parts = []
+    for field, (tag, name) in _PARTS.items():
+        stored = old.pop(field, [])
+        for each in stored if isinstance(stored, list) else [stored]:
+            parts.append({"part": tag} | ({name: each} if name else each if isinstance(each, dict) else {}))
+    return old | {"parts": parts}
 
 
 def _renamed(value: Any) -> Any:
@@ -59,14 +96,20 @@ def _renamed(value: Any) -> Any:
 
 
 def report(old: Json) -> Json:
-    new: Json = _renamed(old)
+    new: Json = _renamed(_with_parts(old))
     return new | {"events": [_ACTIONS.get(event["event"], dict)(event) for event in new.get("events", ())]}
 
 
 def rulebook(old: Json) -> Json:
     for table in old["tables"]:
         del table["teraths"]
-    return old | {"waking": old["on_terath"]}
+    new: Json = _with_parts(old)
+    return new | {"waking": old["on_terath"]}
+
+
+def party(old: Json) -> Json:
+    new: Json = _with_parts(old)
+    return new
 
 
 def _attack(old: Json) -> Json:
@@ -120,10 +163,11 @@ def fight(old: Json) -> Json:
         if "effects" in combatant:
             combatant["lasting_rows"] = combatant.pop("effects")
     old["ledger_start"] = old.pop("opening")
-    new: Json = _renamed(old)
+    new: Json = _renamed(_with_parts(old))
     entries = new.pop("ledger")
     if new["rules"] == "preroll":
         _add_log(new, entries)
+        new.pop("opening_effects", None)
     kept = _HEALTH_CHANGES if new["rules"] == "preroll" else {each["entry"] for each in entries} - _UNUSED_IN_D20
     return new | {"ledger": [each for each in entries if each["entry"] in kept], "numbers": numbers}
 

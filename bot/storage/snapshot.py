@@ -155,7 +155,7 @@ def decode_settings(data: bytes, format: int) -> ServerSettings:
 
 
 def decode_party(data: bytes, format: int) -> SavedParty:
-    party: SavedParty = _decode(SavedParty, data, format, (format1.party, _unchanged))
+    party: SavedParty = _decode(SavedParty, data, format, (format1.party, format2.party))
     return party
 
 

@@ -1,8 +1,10 @@
 """Describes an effect: what it does, and how long it lasts."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
-from bot.rules.core.effects import Effect
+from bot.rules.core import effects
+from bot.rules.core.effects import AnyPart, Effect
 from bot.rules.parsing.dice import parse
 from bot.text.phrases import counted, modifier
 
@@ -22,26 +24,38 @@ def as_die(notation: str) -> str:
 
 def parts(effect: Effect, shield: int | None = None) -> Iterator[str]:
     """Describe each part of an effect except its duration. `shield` is the amount that it can still absorb."""
-    yield from (f"{modifier(bonus.amount)} on {bonus.named or bonus.stat or 'rolls'}" for bonus in effect.bonuses)
-    if effect.deals:
-        yield f"deals {modifier(effect.deals)}"
-    if effect.takes:
-        yield f"takes {modifier(effect.takes)}"
-    if effect.harm:
-        yield f"takes {dice(effect.harm)} a round"
-    if effect.mend:
-        yield f"heals {dice(effect.mend)} a round"
-    if effect.absorbs:
-        yield f"absorbs {effect.absorbs if shield is None else shield}"
-    if effect.untouchable:
-        yield "untouchable"
-    for verb, kinds in (("weak to", effect.weak), ("resists", effect.resist), ("immune to", effect.immune)):
-        yield from (f"{verb} {kind}" for kind in kinds)
-    if effect.attacks:
-        yield f"attacks {modifier(effect.attacks)}"
-    yield from (f"no {action}" for action in effect.bars)
-    if effect.no_action:
-        yield "no action"
+    return (_describe_part(part, shield) for part in effect.parts)
+
+
+def _describe_part(part: AnyPart, shield: int | None) -> str:
+    match part:
+        case effects.Bonus():
+            return f"{modifier(part.amount)} on {part.named or part.stat or 'rolls'}"
+        case effects.Deals():
+            return f"deals {modifier(part.amount)}"
+        case effects.Takes():
+            return f"takes {modifier(part.amount)}"
+        case effects.DamageEachRound():
+            return f"takes {dice(part.dice)} a round"
+        case effects.HealingEachRound():
+            return f"heals {dice(part.dice)} a round"
+        case effects.Absorbs():
+            return f"absorbs {part.amount if shield is None else shield}"
+        case effects.Untouchable():
+            return "untouchable"
+        case effects.Weak():
+            return f"weak to {part.damage_type}"
+        case effects.Resists():
+            return f"resists {part.damage_type}"
+        case effects.Immune():
+            return f"immune to {part.damage_type}"
+        case effects.Attacks():
+            return f"attacks {modifier(part.amount)}"
+        case effects.Bar():
+            return f"no {part.action}"
+        case effects.NoAction():
+            return "no action"
+    assert_never(part)
 
 
 def duration(rounds: int | None, *, next_roll: bool) -> str:

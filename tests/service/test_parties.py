@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.rules.core.combatant_spec import CarriedState, CombatantSpec
-from bot.rules.core.effects import Effect
+from bot.rules.core.effects import Effect, Takes
 from bot.rules.core.state import Side
 from bot.rules.d20.actions.situations import SetSituation
 from bot.rules.moves.add_combatants import Add
@@ -211,7 +211,7 @@ async def test_an_assistants_access_ends_with_the_fight_but_its_starter_keeps_wh
 
 
 async def test_a_newcomer_is_saved_with_the_effects_that_it_had_before_a_cue_changed_them(venue):
-    bark, hurt = Effect(name="Bark", takes=-1), CarriedState(1, False, (), ())
+    bark, hurt = Effect(name="Bark", parts=(Takes(-1),)), CarriedState(1, False, (), ())
     await venue.play(Add([CombatantSpec("Toad", effects=(bark,))]))
     await venue.play(AddCue("Toad at half", "Toad loses Bark; Toad gains Rage: deals +1"))
     await venue.play(Remove("Toad"))

@@ -91,7 +91,6 @@ def check_fold(step):
     """The stored state equals the fold of its log."""
     if step.fight.round:
         resolve(ctx := engine.simulation(copy_of(step.fight)), step.fight.log)
-        ctx.fight.opening_effects = step.fight.opening_effects
         assert ctx.fight == step.fight
 
 

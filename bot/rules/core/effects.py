@@ -1,57 +1,259 @@
-"""Effects: what one does, and how it lies on its bearer. They mean the same under every rule set."""
+"""Effects and their parts, which mean the same under every rule set.
+
+A part's base class says when it applies. The rules never look at parts: they ask the `Effect`, which combines them.
+To add a part, add its class here, its syntax in `parsing/effects.py` and its wording in `text/effects.py`.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import ClassVar, TypeVar, get_args
+
+from msgspec.structs import replace
 
 from bot.rules.core.values import Value
 
 EVERY_ROLL = ""
 
 
-class Bonus(Value):
+class Quantity(StrEnum):
+    """A number that effects add to."""
+
+    DAMAGE_DEALT = auto()
+    DAMAGE_TAKEN = auto()
+    SHIELD = auto()
+    ATTACKS = auto()
+
+
+class Part(Value, tag_field="part"):
+    repeats: ClassVar[bool] = False  # an effect may have several parts of this class
+    affects_rolls: ClassVar[bool] = False  # it changes a roll or its damage. Only such parts are allowed in a role
+    affects_actions: ClassVar[bool] = False  # it changes what its bearer's own actions do
+    sign: ClassVar[int] = 1  # -1 if it, or a higher amount of it, is bad for its bearer
+
+    @property
+    def benefit(self) -> int:
+        """Positive if it helps its bearer, and negative if it harms them."""
+        return self.sign
+
+
+class Bonus(Part, tag="bonus"):
+    """Applies to each roll that adds its stat."""
+
+    repeats = affects_rolls = affects_actions = True
+
     stat: str  # as `stat_key` gives it, or EVERY_ROLL
     amount: int
     named: str = ""  # the stat as it was typed
 
+    @property
+    def benefit(self) -> int:
+        return self.amount
 
-class Effect(Value, kw_only=True, omit_defaults=True):
-    """With no parts it is a label, and with no duration it lasts until it is removed."""
+
+class Modifier(Part):
+    """Applies whenever its quantity is computed."""
+
+    quantity: ClassVar[Quantity]
+
+    amount: int
+
+    @property
+    def benefit(self) -> int:
+        return self.sign * self.amount
+
+
+class Deals(Modifier, tag="deals"):
+    quantity = Quantity.DAMAGE_DEALT
+    affects_rolls = affects_actions = True
+
+
+class Takes(Modifier, tag="takes"):
+    quantity = Quantity.DAMAGE_TAKEN
+    affects_rolls = True
+    sign = -1
+
+
+class Absorbs(Modifier, tag="absorbs"):
+    quantity = Quantity.SHIELD
+
+
+class Attacks(Modifier, tag="attacks"):
+    quantity = Quantity.ATTACKS
+
+
+class EachRound(Part):
+    """Applies as each of its bearer's turns starts."""
+
+    heals: ClassVar[bool] = False
+    die_key: ClassVar[str]  # names its seeded dice; a new value would change the rolls of fights under way
+
+    dice: str  # dice or a number
+
+
+class DamageEachRound(EachRound, tag="damage_each_round"):
+    die_key = "harm"
+    sign = -1
+
+
+class HealingEachRound(EachRound, tag="healing_each_round"):
+    die_key = "mend"
+    heals = True
+
+
+class Trait(Part):
+    """Applies to damage of its type."""
+
+    repeats = True
+
+    damage_type: str
+
+
+class Weak(Trait, tag="weak"):
+    sign = -1
+
+
+class Resists(Trait, tag="resists"):
+    pass
+
+
+class Immune(Trait, tag="immune"):
+    pass
+
+
+class Untouchable(Part, tag="untouchable"):
+    """Prevents all damage."""
+
+
+class Bar(Part, tag="bar"):
+    """Forbids one action."""
+
+    repeats = affects_actions = True
+    sign = -1
+
+    action: str  # its name, as typed
+
+
+class NoAction(Part, tag="no_action"):
+    """Forbids every action."""
+
+    sign = -1
+
+
+AnyPart = (
+    Bonus
+    | Deals
+    | Takes
+    | DamageEachRound
+    | HealingEachRound
+    | Absorbs
+    | Untouchable
+    | Weak
+    | Resists
+    | Immune
+    | Attacks
+    | Bar
+    | NoAction
+)
+"""Every part, in the order in which an effect stores and shows them."""
+
+_ORDER = get_args(AnyPart)
+_NOTHING_ADDED = dict.fromkeys(Quantity, 0)
+P = TypeVar("P", bound=Part)
+
+
+class Effect(Value, kw_only=True, omit_defaults=True, dict=True, gc=True):
+    """A name, parts and a duration. With no parts it is a label, and with no duration it lasts until it is removed.
+
+    Previews ask the same questions many times, so the answers are cached.
+    """
 
     name: str
-    bonuses: tuple[Bonus, ...] = ()
-    deals: int = 0
-    takes: int = 0
-    harm: str | None = None  # dice or a number, as each of the bearer's turns starts
-    mend: str | None = None
-    absorbs: int = 0
-    untouchable: bool = False
-    weak: tuple[str, ...] = ()
-    resist: tuple[str, ...] = ()
-    immune: tuple[str, ...] = ()
-    attacks: int = 0
-    bars: tuple[str, ...] = ()  # actions, by name
-    no_action: bool = False
+    parts: tuple[AnyPart, ...] = ()
     rounds: int | None = None
     next_roll: bool = False
 
-    def on(self, stat: str) -> int:
-        """What it adds to a roll that adds this stat."""
-        return sum([bonus.amount for bonus in self.bonuses if bonus.stat in (EVERY_ROLL, stat)])
+    def with_parts(self, parts: Iterable[AnyPart]) -> "Effect":
+        """Return a copy with these parts in the standard order, without modifiers of 0, so that equal effects match."""
+        kept = (part for part in parts if not isinstance(part, Modifier) or part.amount)
+        return replace(self, parts=tuple(sorted(kept, key=lambda part: _ORDER.index(type(part)))))
+
+    def with_amount(self, quantity: Quantity, amount: int) -> "Effect":
+        """Return a copy in which its modifier of this quantity, if it has one, has this amount."""
+        return self.with_parts(
+            replace(part, amount=amount) if isinstance(part, Modifier) and part.quantity is quantity else part
+            for part in self.parts
+        )
+
+    def _parts_of(self, kind: type[P]) -> tuple[P, ...]:
+        return tuple([part for part in self.parts if isinstance(part, kind)])
+
+    @cached_property
+    def adds(self) -> dict[Quantity, int]:
+        """What it adds to each quantity."""
+        totals = _NOTHING_ADDED.copy()
+        for part in self._parts_of(Modifier):
+            totals[part.quantity] += part.amount
+        return totals
+
+    @cached_property
+    def bonuses(self) -> tuple[Bonus, ...]:
+        return self._parts_of(Bonus)
+
+    def on(self, *stats: str) -> int:
+        """Return what it adds to a roll that adds these stats."""
+        return sum([bonus.amount for bonus in self.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in stats])
+
+    @cached_property
+    def each_round(self) -> tuple[EachRound, ...]:
+        return self._parts_of(EachRound)
+
+    @cached_property
+    def traits(self) -> tuple[tuple[str, ...], ...]:
+        """The damage types that it makes its bearer weak to, resistant to and immune to. Empty if there are none."""
+        found = tuple(tuple(part.damage_type for part in self._parts_of(kind)) for kind in (Weak, Resists, Immune))
+        return found if any(found) else ()
+
+    @cached_property
+    def prevents_damage(self) -> bool:
+        return bool(self._parts_of(Untouchable))
+
+    @cached_property
+    def barred_actions(self) -> tuple[str, ...]:
+        return tuple([part.action for part in self._parts_of(Bar)])
+
+    @cached_property
+    def no_action(self) -> bool:
+        return bool(self._parts_of(NoAction))
+
+    @cached_property
+    def affects_rolls(self) -> bool:
+        return any(part.affects_rolls for part in self.parts)
 
     @property
     def hampers(self) -> bool:
-        """Whether it makes one of its bearer's actions worse, or bars one."""
-        return bool(self.bars) or min(self.deals, 0, *(bonus.amount for bonus in self.bonuses)) < 0
+        """Whether it makes one of its bearer's actions worse, or forbids one."""
+        return any(part.affects_actions and part.benefit < 0 for part in self.parts)
+
+    @cached_property
+    def is_boon(self) -> bool:
+        """Whether it helps its bearer and does no harm."""
+        benefits = [part.benefit for part in self.parts]
+        return any(benefits) and min(benefits) >= 0
 
     @property
-    def is_boon(self) -> bool:
-        """Whether it does its bearer some good, and no harm."""
-        gains = (*(bonus.amount for bonus in self.bonuses), self.deals, -self.takes, self.attacks)
-        harms = min(gains) < 0 or any((self.harm, self.weak, self.bars, self.no_action))
-        return not harms and any((*gains, self.mend, self.absorbs, self.untouchable, self.resist, self.immune))
+    def is_harmful(self) -> bool:
+        """Whether it harms its bearer and does not help."""
+        benefits = [part.benefit for part in self.parts]
+        return any(benefits) and max(benefits) <= 0
 
 
 class ActiveEffect(Value, kw_only=True):
+    """An effect on a combatant, its bearer."""
+
     effect: Effect
-    left: int | None  # of the bearer's turns
+    left: int | None  # how many of the bearer's turns it still lasts
     shield: int  # what it can still absorb
-    by: int | None = None  # whose doing it is
-    from_round: int = 0  # no earlier turn counts
-    counting: bool = False  # the bearer's present turn does
+    by: int | None = None  # the combatant who caused it
+    from_round: int = 0  # turns before this round do not count against its duration
+    counting: bool = False  # the bearer's current turn counts against its duration

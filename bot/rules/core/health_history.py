@@ -1,4 +1,4 @@
-"""Where a combatant would stand, had one of the round's attacks done other damage."""
+"""What a combatant's health would be if one of the round's attacks had dealt different damage."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -6,44 +6,44 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from bot.rules.core import ledger
-from bot.rules.core.capacity import Allowance
-from bot.rules.core.state import Combatant, Fight, HealthChange, HealthLoss, State, Vitals
+from bot.rules.core.state import Combatant, Fight, HealthChange, HealthLoss, Vitals
 
 
-class _Course:
-    """One combatant's changes. Two courses that meet end alike, so each stretch is followed only once."""
+class _CombatantHistory:
+    """One combatant's health changes. Results are memoised by (position, vitals), so no stretch is replayed twice."""
 
-    def __init__(self, opening: Vitals, changes: list[HealthChange]) -> None:
-        self._changes, self._before = changes, [opening]
+    def __init__(self, start: Vitals, changes: list[HealthChange]) -> None:
+        self._changes, self._before = changes, [start]
         for change in changes:
             self._before.append(ledger.after(self._before[-1], change))
-        self._blows = {each.attack: (place, each) for place, each in enumerate(changes) if isinstance(each, HealthLoss)}
-        self._ends: dict[tuple[int, Vitals], Vitals] = {}
+        self._losses = {
+            each.attack: (index, each) for index, each in enumerate(changes) if isinstance(each, HealthLoss)
+        }
+        self._results: dict[tuple[int, Vitals], Vitals] = {}
 
-    def had(self, attack: int, damage: int) -> Vitals:
-        if attack not in self._blows:
+    def with_damage(self, attack: int, damage: int) -> Vitals:
+        if attack not in self._losses:
             return self._before[-1]
-        place, blow = self._blows[attack]
-        vitals, passed = ledger.after(self._before[place], replace(blow, damage=damage)), []
-        for later in range(place + 1, len(self._changes)):
+        index, loss = self._losses[attack]
+        vitals, visited = ledger.after(self._before[index], replace(loss, damage=damage)), []
+        for later in range(index + 1, len(self._changes)):
             if vitals == self._before[later]:
                 vitals = self._before[-1]
                 break
-            if (known := self._ends.get((later, vitals))) is not None:
+            if (known := self._results.get((later, vitals))) is not None:
                 vitals = known
                 break
-            passed.append((later, vitals))
+            visited.append((later, vitals))
             vitals = ledger.after(vitals, self._changes[later])
-        self._ends.update(dict.fromkeys(passed, vitals))
+        self._results.update(dict.fromkeys(visited, vitals))
         return vitals
 
 
 class HealthHistory:
-    """For any number of such questions, while the fight does not change."""
+    """Caches its answers, so it is valid only while the fight does not change."""
 
     def __init__(self, fight: Fight) -> None:
-        self._fight, self._courses = fight, dict[int, _Course]()
-        self.may_replay = Allowance(fight).take
+        self._fight, self._histories = fight, dict[int, _CombatantHistory]()
 
     @cached_property
     def _changes(self) -> defaultdict[int, list[HealthChange]]:
@@ -52,18 +52,9 @@ class HealthHistory:
             found[change.who].append(change)
         return found
 
-    def _changes_to(self, who: int) -> list[HealthChange]:
-        """Most callers ask about one combatant, for whom sorting the whole ledger would be a waste."""
-        if self._courses:
-            return self._changes[who]
-        own = [entry for entry in self._fight.ledger if getattr(entry, "who", None) == who]
-        return [entry for entry in own if isinstance(entry, HealthChange)]
-
     def had(self, victim: Combatant, attack: int, damage: int) -> Vitals:
-        if victim.id not in self._courses:
-            opening = self._fight.ledger_start.get(victim.id, victim.vitals)
-            self._courses[victim.id] = _Course(opening, self._changes_to(victim.id))
-        return self._courses[victim.id].had(attack, damage)
-
-    def would_stand(self, victim: Combatant, attack: int, damage: int) -> bool:
-        return self.had(victim, attack, damage).state is State.UP
+        """Return the victim's vitals if this attack had dealt this damage."""
+        if victim.id not in self._histories:
+            start = self._fight.ledger_start.get(victim.id, victim.vitals)
+            self._histories[victim.id] = _CombatantHistory(start, self._changes[victim.id])
+        return self._histories[victim.id].with_damage(attack, damage)

@@ -1,6 +1,7 @@
 """Reading the round's ledger. Health and the recap's totals are both worked out from it, so they cannot disagree."""
 
 from collections import Counter, defaultdict
+from functools import reduce
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -43,21 +44,9 @@ def changes(fight: Fight) -> list[HealthChange]:
 
 
 def recomputed(fight: Fight, combatant: Combatant) -> Vitals:
-    """Where the ledger leaves a combatant."""
-    who, vitals = combatant.id, fight.ledger_start.get(combatant.id, combatant.vitals)
-    harm: list[int] = []  # plain blows in a row do what one of their sum does
-    for change in changes(fight):
-        if change.who != who:
-            continue
-        if type(change) is HealthLoss and not change.deadly:
-            harm.append(change.damage)
-        else:
-            vitals, harm = after(_after_blows(vitals, who, harm), change), []
-    return _after_blows(vitals, who, harm)
-
-
-def _after_blows(vitals: Vitals, who: int, harm: list[int]) -> Vitals:
-    return after(vitals, HealthLoss(who, sum(harm))) if harm else vitals
+    """Return a combatant's vitals after all of its entries in the ledger."""
+    own = (change for change in changes(fight) if change.who == combatant.id)
+    return reduce(after, own, fight.ledger_start.get(combatant.id, combatant.vitals))
 
 
 def totals(fight: Fight, rules: AnyRules) -> dict[int, Totals]:
@@ -96,4 +85,4 @@ def close_round(fight: Fight, rules: AnyRules) -> None:
     """Make the round final: its totals pass to the combatants, and the ledger starts afresh."""
     for who, tally in totals(fight, rules).items():
         fight.get(who).totals = tally
-    fight.ledger_start, fight.opening_effects, fight.ledger, fight.attacks = {}, {}, [], []
+    fight.ledger_start, fight.ledger, fight.attacks = {}, [], []

@@ -11,7 +11,7 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from bot.rules.core import limits
-from bot.rules.core.effects import ActiveEffect, Effect
+from bot.rules.core.effects import ActiveEffect, Effect, Quantity
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
 from bot.rules.core.settings import Settings
@@ -240,8 +240,10 @@ class Combatant(Entity, Allegiance, kw_only=True):
     def effective_traits(self) -> Traits:
         """With those of its effects."""
         traits = self.traits
-        for effect in [active.effect for active in self.effects]:
-            traits = Traits(traits.weak + effect.weak, traits.resist + effect.resist, traits.immune + effect.immune)
+        for active in self.effects:
+            if active.effect.traits:
+                weak, resist, immune = active.effect.traits
+                traits = Traits(traits.weak + weak, traits.resist + resist, traits.immune + immune)
         return traits
 
     @property
@@ -249,7 +251,8 @@ class Combatant(Entity, Allegiance, kw_only=True):
         """In a round, with what its effects add."""
         if not self.effects:
             return self.attacks
-        return min(max(0, self.attacks + sum(active.effect.attacks for active in self.effects)), limits.ATTACKS)
+        added = sum([active.effect.adds[Quantity.ATTACKS] for active in self.effects])
+        return min(max(0, self.attacks + added), limits.ATTACKS)
 
     @property
     def vitals(self) -> Vitals:
@@ -359,7 +362,6 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     attacks: list[A] = []
     opening: Opening | None = None  # the rule set's record of how the round began. It never changes within a round
     ledger_start: dict[int, Vitals] = {}  # the health, before the ledger's first entry, of those who are in it
-    opening_effects: dict[int, tuple[ActiveEffect, ...]] = {}  # likewise
     ledger: list[HealthChange | E] = []  # this round's changes to health, in time order
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
@@ -383,6 +385,9 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
 
     def record(self, edit: SharedEdit) -> None:
         """Keep an edit, if the rule set needs it to recompute the round."""
+
+    def before_effects_change(self, bearer: Combatant) -> None:
+        """Keep a combatant's current effects, if the rule set needs them to recompute the round."""
 
     @property
     def round_size(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from bot.rules.core.advice import has_offer
+from bot.rules.core.effects import Quantity
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
 from bot.rules.core.health_history import HealthHistory
@@ -79,7 +80,10 @@ def _remaining_actions(fight: D20Fight, combatant: D20Combatant) -> RemainingAct
 def _effects(fight: D20Fight, combatant: D20Combatant) -> list[outcomes.EffectView]:
     """Return the active effects. During a round, omit their extra attacks, since the card shows the total."""
     active = [outcomes.effect_view(combatant.id, each) for each in combatant.effects]
-    return [replace(each, does=replace(each.does, attacks=0)) if fight.round and each.does else each for each in active]
+    return [
+        replace(each, does=each.does.with_amount(Quantity.ATTACKS, 0)) if fight.round and each.does else each
+        for each in active
+    ]
 
 
 def _incoming_attack(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> AttackOnCombatant:

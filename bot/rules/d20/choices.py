@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Menu, Offer, Panel
@@ -201,7 +202,7 @@ def _maneuvers(fight: D20Fight, actor: D20Combatant) -> Iterator[Offer]:
 def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
     if not allowed(action_budget.require_major, fight, healer):
         return
-    history = HealthHistory(fight)
+    history, allowance = HealthHistory(fight), Allowance(fight)
     for patient in sorted(_active_members(fight, healer.side), key=lambda combatant: combatant.up):
         if dying.is_dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
@@ -209,7 +210,7 @@ def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
             yield Offer(
                 f"heal-{patient.id}",
                 None,
-                shown=HealChoice(patient.id, not patient.up, reactions.can_react(fight, patient, history)),
+                shown=HealChoice(patient.id, not patient.up, reactions.can_react(fight, patient, history, allowance)),
             )
 
 

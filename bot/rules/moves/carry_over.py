@@ -4,16 +4,17 @@ from msgspec.structs import replace
 
 from bot.rules.core import health
 from bot.rules.core.combatant_spec import CarriedState, CombatantSpec
-from bot.rules.core.effects import ActiveEffect, Effect
+from bot.rules.core.effects import ActiveEffect, Effect, Quantity
 from bot.rules.core.interfaces import AnyRules, MoveContext
 from bot.rules.core.state import Combatant, Fight, HealthSet, State
 from bot.rules.outcomes import effects
 
 
 def _lasting(active: ActiveEffect) -> Effect | None:
-    """A shield is as worn as it was left."""
+    """Return the effect with what is left of its shield, or None if it has a duration."""
     effect = active.effect
-    return replace(effect, absorbs=active.shield) if effect.rounds is None and not effect.next_roll else None
+    has_duration = effect.rounds is not None or effect.next_roll
+    return None if has_duration else effect.with_amount(Quantity.SHIELD, active.shield)
 
 
 def with_wounds(spec: CombatantSpec, rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:

@@ -18,13 +18,15 @@ def start(ctx: MoveContext, bearer: Combatant) -> None:
     start_clocks(fight, bearer)
     for active in bearer.effects:
         effect, by = active.effect, active.by if active.by in fight.roster or active.by in fight.departed else None
-        key, outcomes = (bearer.id, effect.name), list[Outcome]()
-        if effect.harm and bearer.up:
-            amount = max(0, seeded_dice.roll(fight, (*key, "harm"), effect.harm))
-            outcomes += wounds.hurt(ctx, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), by)
-        if effect.mend and bearer.up and bearer.health < bearer.max_health:
-            amount = max(0, seeded_dice.roll(fight, (*key, "mend"), effect.mend))
-            outcomes += wounds.heal(ctx, Healing(bearer.id, amount, if_unconscious=0, wakes=False, by=by))
+        outcomes: list[Outcome] = []
+        for part in effect.each_round:
+            if not bearer.up or (part.heals and bearer.unhurt):
+                continue
+            amount = max(0, seeded_dice.roll(fight, (bearer.id, effect.name, part.die_key), part.dice))
+            if part.heals:
+                outcomes += wounds.heal(ctx, Healing(bearer.id, amount, if_unconscious=0, wakes=False, by=by))
+            else:
+                outcomes += wounds.hurt(ctx, bearer, wounds.shielded(Damage(amount=amount, base=amount), bearer), by)
         if outcomes:
             ctx.emit(EffectTicked(effect.name, tuple(outcomes), health_view_of(bearer)))
 

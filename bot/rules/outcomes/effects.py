@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from bot.rules.core import limits
-from bot.rules.core.effects import ActiveEffect, Effect
+from bot.rules.core.effects import ActiveEffect, Effect, Quantity
 from bot.rules.core.facts import Fact
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import Combatant, Fight
@@ -16,12 +16,14 @@ from bot.rules.parsing.names import fold
 
 def set_effects(fight: Fight, bearer: Combatant, active: tuple[ActiveEffect, ...]) -> None:
     if active != bearer.effects:
-        fight.opening_effects.setdefault(bearer.id, bearer.effects)
+        fight.before_effects_change(bearer)
         bearer.effects = active
 
 
 def activate(effect: Effect, by: int | None = None, from_round: int = 0) -> ActiveEffect:
-    return ActiveEffect(effect=effect, left=effect.rounds, shield=effect.absorbs, by=by, from_round=from_round)
+    return ActiveEffect(
+        effect=effect, left=effect.rounds, shield=effect.adds[Quantity.SHIELD], by=by, from_round=from_round
+    )
 
 
 def add(
@@ -59,15 +61,18 @@ def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False)
 
     def used(active: ActiveEffect) -> bool:
         effect = active.effect
-        idle = not (effect.bonuses or effect.deals or effect.takes)
-        return effect.next_roll and bool(effect.on(stat) or (deals and effect.deals) or idle)
+        if not effect.next_roll:
+            return False
+        return bool(effect.on(stat) or (deals and effect.adds[Quantity.DAMAGE_DEALT])) or not effect.affects_rolls
 
     return remove(fight, roller, used) if roller.effects else []
 
 
 def use_blow(fight: Fight, victim: Combatant) -> list[Outcome]:
     """Likewise, those that have changed the damage that a roll did to their bearer."""
-    return remove(fight, victim, lambda active: active.effect.next_roll and bool(active.effect.takes))
+    return remove(
+        fight, victim, lambda active: active.effect.next_roll and bool(active.effect.adds[Quantity.DAMAGE_TAKEN])
+    )
 
 
 def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Outcome]:
@@ -78,7 +83,7 @@ def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Outcome]:
         amount -= taken
         worn.append(replace(active, shield=active.shield - taken))
     set_effects(fight, bearer, tuple(worn))
-    return remove(fight, bearer, lambda active: active.effect.absorbs > 0 and not active.shield)
+    return remove(fight, bearer, lambda active: active.effect.adds[Quantity.SHIELD] > 0 and not active.shield)
 
 
 def lingering(bearer: Combatant) -> list[Effect]:
@@ -92,10 +97,13 @@ def lingering(bearer: Combatant) -> list[Effect]:
 def blocking_effect(bearer: Combatant, action: str | None = None, *, reacting: bool = False) -> Effect | None:
     """The effect that allows no action at all, or not the one with this key. A reaction is no part of a turn."""
     for active in bearer.effects:
-        if active.effect.no_action or any(fold(each) == action for each in active.effect.bars):
+        if active.effect.no_action or any(fold(each) == action for each in active.effect.barred_actions):
             return active.effect
     if bearer.worn_off and not reacting:
-        return next((effect for effect in lingering(bearer) if any(fold(each) == action for each in effect.bars)), None)
+        return next(
+            (effect for effect in lingering(bearer) if any(fold(each) == action for each in effect.barred_actions)),
+            None,
+        )
     return None
 
 

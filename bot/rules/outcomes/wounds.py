@@ -49,18 +49,19 @@ def damage(
 def shielded(dealt: Damage, victim: Combatant) -> Damage:
     if not (victim.effects and dealt.amount):
         return dealt
-    if is_untouchable(victim):
+    if is_protected(victim):
         return Damage(amount=0, untouchable=True)
     absorbed = min(dealt.amount, sum(active.shield for active in victim.effects))
     return replace(dealt, amount=dealt.amount - absorbed, absorbed=absorbed)
 
 
 def defeat(victim: Combatant) -> Damage:
-    return Damage(amount=0, untouchable=True) if is_untouchable(victim) else Damage(amount=victim.health, defeats=True)
+    return Damage(amount=0, untouchable=True) if is_protected(victim) else Damage(amount=victim.health, defeats=True)
 
 
-def is_untouchable(victim: Combatant) -> bool:
-    return any(active.effect.untouchable for active in victim.effects)
+def is_protected(victim: Combatant) -> bool:
+    """Return whether one of its effects prevents all damage."""
+    return any(active.effect.prevents_damage for active in victim.effects)
 
 
 def hurt(

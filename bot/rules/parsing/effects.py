@@ -1,13 +1,14 @@
 """Parses and formats effects, as written in a rulebook, on a sheet or in a command."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import assert_never
 
-from bot.rules.core import limits
-from bot.rules.core.effects import EVERY_ROLL, Bonus, Effect
+from bot.rules.core import effects, limits
+from bot.rules.core.effects import EVERY_ROLL, AnyPart, Bonus, Effect, Part
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
+from bot.rules.core.values import Value
 from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked_text, clean, fold, nearest
 from bot.rules.parsing.numbers import whole_number
@@ -53,32 +54,56 @@ _MISSING_COMMA = pattern(
 )
 _AND, _OR = pattern(r" (?:and|or|&) "), pattern(r" or ")
 _LEADING_AND = pattern(r"^and ")
-_TRAITS = {"weak": "weak", "vulnerable": "weak", "resist": "resist", "immune": "immune"}
+_TRAITS: dict[str, Callable[[str], AnyPart]] = {
+    "weak": effects.Weak,
+    "vulnerable": effects.Weak,
+    "resist": effects.Resists,
+    "immune": effects.Immune,
+}
+_DAMAGE_MODIFIERS: dict[str, Callable[[int], AnyPart]] = {"deal": effects.Deals, "take": effects.Takes}
 _KEYWORDS = (
     *("on", "deals", "takes", "take", "heal", "absorbs", "untouchable", "weak", "resists", "immune", "attacks"),
     *("no", "action", "rounds", "next", "shield", "stunned", "invulnerable"),
 )
-_LISTS = ("bonuses", "weak", "resist", "immune", "bars")
 _MAX_PART_LENGTH = 200
 _MAX_PARTS = 20
+
+
+class _Rounds(Value):
+    rounds: int
+
+
+class _NextRoll(Value):
+    pass
+
+
+Phrase = AnyPart | _Rounds | _NextRoll
+"""A part or a duration."""
 
 
 def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
     """Parse an effect. With no parts it is only a label. `names` are table and stat keys, never split at "and"."""
     name = checked_text(name, "effect_name", limits.LABEL)
-    fields: dict[str, Any] = {}
-    size = 0
-    for part in split_parts(parts):
-        for field, value in read_part(part, names):
-            if (size := size + 1) > _MAX_PARTS:
+    found: list[Phrase] = []
+    for typed in split_parts(parts):
+        for phrase in read_part(typed, names):
+            if len(found) >= _MAX_PARTS:
                 raise Refusal("too_many_parts", most=_MAX_PARTS)
-            if field in _LISTS:
-                fields[field] = (*fields.get(field, ()), value)
-            elif field in fields and not isinstance(value, bool):
-                raise Refusal("part_twice", typed=part)
-            else:
-                fields[field] = value
-    return Effect(name=name, **fields)
+            if _is_single_value(phrase) and type(phrase) in map(type, found):
+                raise Refusal("part_twice", typed=typed)
+            found.append(phrase)
+    rounds = next((each.rounds for each in found if isinstance(each, _Rounds)), None)
+    kept = (
+        each
+        for index, each in enumerate(found)
+        if isinstance(each, Part) and (each.repeats or each not in found[:index])
+    )
+    return Effect(name=name, rounds=rounds, next_roll=_NextRoll() in found).with_parts(kept)
+
+
+def _is_single_value(phrase: Phrase) -> bool:
+    """Return whether a second phrase of its class would contradict it. One with no value can be repeated harmlessly."""
+    return bool(phrase.__struct_fields__) and not (isinstance(phrase, Part) and phrase.repeats)
 
 
 def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ()) -> Effect:
@@ -97,28 +122,41 @@ def read_named(typed: str, known: Sequence[Effect], names: Collection[str] = ())
 
 def format_effect(effect: Effect) -> str:
     """Format an effect's parts so that `read_effect` can parse them."""
-    parts: list[tuple[object, ...]] = [
-        (f"{bonus.amount:+}", "on", _quote_if_needed(bonus.named or bonus.stat) if bonus.stat else "rolls")
-        for bonus in effect.bonuses
-    ]
-    possible = (
-        (effect.deals, ("deals", f"{effect.deals:+}")),
-        (effect.takes, ("takes", f"{effect.takes:+}")),
-        (effect.harm, ("take", _without_leading_sign(effect.harm), "a", "round")),
-        (effect.mend, ("heal", _without_leading_sign(effect.mend), "a", "round")),
-        (effect.absorbs, ("absorbs", effect.absorbs)),
-        (effect.untouchable, ("untouchable",)),
-        *((True, ("weak", "to", _quote_if_needed(kind))) for kind in effect.weak),
-        *((True, ("resists", _quote_if_needed(kind))) for kind in effect.resist),
-        *((True, ("immune", "to", _quote_if_needed(kind))) for kind in effect.immune),
-        (effect.attacks, ("attacks", f"{effect.attacks:+}")),
-        *((True, ("no", _quote_if_needed(action))) for action in effect.bars),
-        (effect.no_action, ("no", "action")),
-        (effect.rounds, (effect.rounds, "round" if effect.rounds == 1 else "rounds")),
-        (effect.next_roll, ("next", "roll")),
-    )
-    parts += [words for present, words in possible if present]
-    return ", ".join(" ".join(map(str, words)) for words in parts)
+    phrases = [_format_part(part) for part in effect.parts]
+    if effect.rounds:
+        phrases.append(f"{effect.rounds} {'round' if effect.rounds == 1 else 'rounds'}")
+    return ", ".join([*phrases, "next roll"] if effect.next_roll else phrases)
+
+
+def _format_part(part: AnyPart) -> str:
+    match part:
+        case Bonus():
+            return f"{part.amount:+} on {_quote_if_needed(part.named or part.stat) if part.stat else 'rolls'}"
+        case effects.Deals():
+            return f"deals {part.amount:+}"
+        case effects.Takes():
+            return f"takes {part.amount:+}"
+        case effects.DamageEachRound():
+            return f"take {_without_leading_sign(part.dice)} a round"
+        case effects.HealingEachRound():
+            return f"heal {_without_leading_sign(part.dice)} a round"
+        case effects.Absorbs():
+            return f"absorbs {part.amount}"
+        case effects.Untouchable():
+            return "untouchable"
+        case effects.Weak():
+            return f"weak to {_quote_if_needed(part.damage_type)}"
+        case effects.Resists():
+            return f"resists {_quote_if_needed(part.damage_type)}"
+        case effects.Immune():
+            return f"immune to {_quote_if_needed(part.damage_type)}"
+        case effects.Attacks():
+            return f"attacks {part.amount:+}"
+        case effects.Bar():
+            return f"no {_quote_if_needed(part.action)}"
+        case effects.NoAction():
+            return "no action"
+    assert_never(part)
 
 
 def _quote_if_needed(name: str) -> str:
@@ -129,8 +167,8 @@ def _quote_if_needed(name: str) -> str:
 _NOT_NAMES = ("roll", "rolls", "all", "everything", "attacks", "damage", "dmg", "action", "actions", "and", "or", "to")
 
 
-def _without_leading_sign(notation: str | None) -> str | None:
-    return f"0{notation}" if notation and notation.startswith("-") else notation
+def _without_leading_sign(notation: str) -> str:
+    return f"0{notation}" if notation.startswith("-") else notation
 
 
 def split_parts(typed: str) -> list[str]:
@@ -138,41 +176,41 @@ def split_parts(typed: str) -> list[str]:
     return [_LEADING_AND.sub("", part) for part in found]
 
 
-def read_part(part: str, names: Collection[str] = ()) -> Iterator[tuple[str, object]]:
-    """Parse one part of an effect, and yield (field, value) pairs."""
+def read_part(part: str, names: Collection[str] = ()) -> Iterator[Phrase]:
+    """Parse the text between two commas. It can give several phrases, as "weak to fire and cold" does."""
     if len(part) > _MAX_PART_LENGTH or part.count('"') % 2:
         raise Refusal("not_a_part", typed=part, meant="")
     if found := _MISSING_COMMA.fullmatch(part):  # otherwise the second part would be read as the end of a name
         raise Refusal("parts_need_comma", typed=part, second=found[1])
     if found := _LASTS.fullmatch(part):
-        yield "rounds", count("rounds", found[1], limits.ROUNDS)
+        yield _Rounds(count("rounds", found[1], limits.ROUNDS))
     elif _NEXT_ROLL.fullmatch(part):
-        yield "next_roll", True
+        yield _NextRoll()
     elif found := _DAMAGE_EACH_ROUND.fullmatch(part):
-        yield "harm", _each_round(found[1], part, "take")
+        yield effects.DamageEachRound(_each_round(found[1], part, "take"))
     elif found := _HEAL_EACH_ROUND.fullmatch(part):
-        yield "mend", _each_round(found[1], part, "heal")
+        yield effects.HealingEachRound(_each_round(found[1], part, "heal"))
     elif found := _CHANGE.fullmatch(part):
-        yield f"{found[1].casefold()}s", _modifier(found[2])
+        yield _DAMAGE_MODIFIERS[found[1].casefold()](_modifier(found[2]))
     elif found := _MORE.fullmatch(part):
-        yield f"{found[1].casefold()}s", _modifier(found[2]) * (-1 if fold(found[3]) == "less" else 1)
+        yield _DAMAGE_MODIFIERS[found[1].casefold()](_modifier(found[2]) * (-1 if fold(found[3]) == "less" else 1))
     elif found := _UNSIGNED.fullmatch(part):
         if fold(found[1]) == "take":
             raise Refusal("takes_unsigned", typed=part, amount=_modifier(found[2]))
         raise Refusal("means_deals", typed=part, amount=f"{_modifier(found[2]):+}")
     elif found := _ABSORBS.fullmatch(part):
-        yield "absorbs", whole_number("shield", found[1], 1, limits.HEALTH)
+        yield effects.Absorbs(whole_number("shield", found[1], 1, limits.HEALTH))
     elif found := _ATTACKS.fullmatch(part):
-        yield "attacks", whole_number("attacks", found[1], -limits.ATTACKS, limits.ATTACKS)
+        yield effects.Attacks(whole_number("attacks", found[1], -limits.ATTACKS, limits.ATTACKS))
     elif fold(part) == "untouchable":
-        yield "untouchable", True
+        yield effects.Untouchable()
     elif _NO_ACTION.fullmatch(part):
-        yield "no_action", True
+        yield effects.NoAction()
     elif (found := _TRAIT.fullmatch(part)) and fold(found[2]) != "to":
-        yield from ((_TRAITS[fold(found[1])], kind) for kind in damage_types(found[2].replace('"', "")))
+        yield from (_TRAITS[fold(found[1])](kind) for kind in damage_types(found[2].replace('"', "")))
     elif found := _BAR.fullmatch(part):
         for action in _split_names(found[1], _OR, names):
-            yield "bars", checked_text(action.replace('"', ""), "table_name", limits.LABEL)
+            yield effects.Bar(checked_text(action.replace('"', ""), "table_name", limits.LABEL))
     elif found := _BONUS.fullmatch(part):
         for stat in _split_names(found[2], _AND, names):
             yield from _bonus(part, _modifier(found[1]), stat, names)
@@ -195,24 +233,24 @@ def _split_names(typed: str, separator: re.Pattern[str], names: Collection[str])
     return [typed] if stat_key(typed) in names else split_unquoted(typed, separator) or [typed]
 
 
-def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
+def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[Phrase]:
     named = unquoted(typed)
     if named == typed and stat_key(named) not in names and (found := _STAT.fullmatch(named)):
         if found[1]:
-            yield "next_roll", True
+            yield _NextRoll()
         named = found[2]
         if fold(named) in ("roll", "rolls", "all", "everything"):
-            yield "bonuses", Bonus(EVERY_ROLL, amount)
+            yield Bonus(EVERY_ROLL, amount)
             return
         if fold(named) in ("damage", "dmg"):
             raise Refusal("means_deals", typed=part, amount=f"{amount:+}")
         named = ATTACK if fold(named) == "attacks" else named
     named = checked_text(named.replace('"', ""), "stat_name", limits.LABEL).lower()
     key = stat_key(named)
-    yield "bonuses", Bonus(key, amount, DEFENCE if key == DEFENCE else named)
+    yield Bonus(key, amount, DEFENCE if key == DEFENCE else named)
 
 
-def _short_bonus(part: str, names: Collection[str]) -> Iterator[tuple[str, object]]:
+def _short_bonus(part: str, names: Collection[str]) -> Iterator[Phrase]:
     """Parse a short bonus such as "+2 heal" or "heal +2". Refuse an unknown stat, which may be a typo."""
     if found := _AMOUNT_FIRST.fullmatch(part) or _STAT_FIRST.fullmatch(part):
         key, amount = stat_key(found["stat"]), _modifier(found["amount"])

@@ -1,6 +1,6 @@
 """What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
 
-from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.effects import EVERY_ROLL, Effect, Quantity
 from bot.rules.core.rulebook import D20, DEFENCE
 from bot.rules.core.state import Die
 from bot.rules.outcomes import effects, seeded_dice
@@ -12,21 +12,26 @@ from bot.rules.preroll.state import Fighter, PrerollFight
 _NO_STAT = Stat("", "")
 
 
-def _parts(fight: PrerollFight, fighter: Fighter, *, acting: bool = False) -> list[Effect]:
-    parts = [active.effect for active in fighter.effects] if fighter.effects else []
+def _effects_in_force(fight: PrerollFight, fighter: Fighter, *, acting: bool = False) -> list[Effect]:
+    """Return its effects and those of its roles. While it is `acting`, this round's expired penalties count too."""
+    found = [active.effect for active in fighter.effects] if fighter.effects else []
     if acting and fighter.worn_off:
-        parts += effects.lingering(fighter)
+        found += effects.lingering(fighter)
     for role in fighter.sheet.roles:
-        parts.append(fight.book.roles[role].effect)
-    return parts
+        found.append(fight.book.roles[role].effect)
+    return found
+
+
+def _added(quantity: Quantity, in_force: list[Effect]) -> int:
+    return sum([effect.adds[quantity] for effect in in_force]) if in_force else 0
 
 
 def deals(fight: PrerollFight, fighter: Fighter, *, acting: bool = True) -> int:
-    return sum([effect.deals for effect in parts]) if (parts := _parts(fight, fighter, acting=acting)) else 0
+    return _added(Quantity.DAMAGE_DEALT, _effects_in_force(fight, fighter, acting=acting))
 
 
 def takes(fight: PrerollFight, fighter: Fighter) -> int:
-    return sum([effect.takes for effect in parts]) if (parts := _parts(fight, fighter)) else 0
+    return _added(Quantity.DAMAGE_TAKEN, _effects_in_force(fight, fighter))
 
 
 def _of_role(fight: PrerollFight, fighter: Fighter, part: str) -> str | None:
@@ -63,8 +68,8 @@ def _sum(
     """For a roll that comes `again`, what lasts only for the next roll has gone."""
     own = _stat(fighter, stat)
     added = fighter.sheet.bonus + own.adds
-    for effect in _parts(fight, fighter, acting=acting):
-        if effect.bonuses and not (again and effect.next_roll):
+    for effect in _effects_in_force(fight, fighter, acting=acting):
+        if effect.affects_rolls and not (again and effect.next_roll):
             added += effect.on(stat)
     if own.always is not None:
         return RollTotal(own.always, added, fixed=True)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from bot.rules.core import limits
+from bot.rules.core.effects import Part
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import Role
 from bot.rules.core.settings import EnemyOrder, Order
@@ -23,7 +24,6 @@ _ROLE_VALUE = pattern(r"(health|hp|die|dice|damage)(?: ?[:=] ?| |(?=[0-9]))([0-9
 _HEALTH_LAST = pattern(r"([0-9]+) ?(?:health|hp)")
 _YES_NO = {"yes": True, "no": False}
 _YES_NO_ALIASES = {"on": "yes", "true": "yes", "off": "no", "false": "no", "none": "no"}
-_ROLE_EFFECT_FIELDS = ("bonuses", "deals", "takes")
 _MAX_VALUE_LENGTH = 200
 
 
@@ -95,7 +95,7 @@ def read_role(name: str, typed: str, names: Collection[str]) -> Role:
 
 def _require_role_effect(part: str, names: Collection[str]) -> None:
     try:
-        if all(field in _ROLE_EFFECT_FIELDS for field, _ in read_part(part, names)):
+        if all(isinstance(each, Part) and each.affects_rolls for each in read_part(part, names)):
             return
     except Refusal as refusal:
         if refusal.template != "not_a_part":

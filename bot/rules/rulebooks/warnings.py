@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from bot.rules.core.effects import Effect
 from bot.rules.core.facts import Fact
 from bot.rules.core.rulebook import (
     ATTACK,
@@ -185,13 +184,7 @@ def _check_avoidable_rows(book: Rulebook) -> Iterator[RulebookWarning]:
 def _only_hurts(row: Row, book: Rulebook) -> bool:
     if not row.outcomes or row.has({*Verb} - ON_ROLLER | {Verb.REGAIN}):
         return False
-    return all(each.effect is None or _is_harmful(book.effects[each.effect]) for each in row.outcomes)
-
-
-def _is_harmful(effect: Effect) -> bool:
-    gains = (*(bonus.amount for bonus in effect.bonuses), effect.deals, -effect.takes, effect.attacks)
-    helps = max(gains) > 0 or any((effect.mend, effect.absorbs, effect.untouchable, effect.resist, effect.immune))
-    return not helps and any((*gains, effect.harm, effect.weak, effect.bars, effect.no_action))
+    return all(each.effect is None or book.effects[each.effect].is_harmful for each in row.outcomes)
 
 
 def _check_terath_die(book: Rulebook) -> Iterator[RulebookWarning]:
@@ -259,14 +252,14 @@ def _check_barred_actions(book: Rulebook) -> Iterator[RulebookWarning]:
     actions = {key: key.capitalize() for key in terath_tables(book)}
     actions |= {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION}
     for effect in book.effects:
-        for action in effect.bars:
+        for action in effect.barred_actions:
             if stat_key(action) not in actions:
                 yield BarsNothing(effect.name, action, next(iter(nearest(action, actions.values(), 1, 0.6)), None))
 
 
 def _check_next_roll_effects(book: Rulebook) -> Iterator[RulebookWarning]:
     for effect in book.effects:
-        if effect.next_roll and not any((effect.bonuses, effect.deals, effect.takes, effect.rounds)):
+        if effect.next_roll and not (effect.affects_rolls or effect.rounds):
             yield ChangesNoRoll(effect.name)
 
 
@@ -305,8 +298,7 @@ def _hurts_target(row: Row) -> bool:
 def _hurts_defender(outcome: RowOutcome, book: Rulebook) -> bool:
     if outcome.verb is Verb.GAIN and outcome.effect is not None:
         effect = book.effects[outcome.effect]
-        is_label = effect == Effect(name=effect.name, rounds=effect.rounds, next_roll=effect.next_roll)
-        return not (effect.is_boon or is_label)
+        return bool(effect.parts) and not effect.is_boon
     return _is_damage(outcome, Verb.TAKE)
 
 

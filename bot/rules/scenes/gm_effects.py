@@ -130,7 +130,7 @@ def effect_for(ctx: MoveContext, name: str, does: str | None) -> Effect:
     actions = [action.name for action in ctx.rules.presentation.actions(fight, None)]
     actions += [*(goal.name for goal in fight.goals), *_ALWAYS_ACTIONS]
     effect = read_effect(name, does, set(map(fold, actions)))
-    for barred in effect.bars:
+    for barred in effect.barred_actions:
         if fold(barred) not in map(fold, actions):
             raise Refusal(
                 "bars_nothing",

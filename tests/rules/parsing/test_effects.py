@@ -1,8 +1,10 @@
 import random
+from typing import get_args
 
 import pytest
 
-from bot.rules.core.effects import Bonus, Effect
+from bot.rules.core import effects
+from bot.rules.core.effects import AnyPart, Bonus, Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.parsing.effects import format_effect, read_effect, read_named
 from bot.text.effects import describe
@@ -10,20 +12,38 @@ from bot.text.refusals import explain
 
 ON_ATTACK = Bonus("attack", -1, "attack")
 READINGS = [
-    (("", " ", "until removed"), {}),
-    (("+2 on rolls", "+2 to all rolls", "+ 2 ON EVERY ROLL."), {"bonuses": (Bonus("", 2),)}),
-    (("-1 on attack", "−1 to attack rolls", "-1 attack", "-1 on attacks"), {"bonuses": (ON_ATTACK,)}),
-    (("-1 on attack and Defense",), {"bonuses": (ON_ATTACK, Bonus("defence", -1, "defence"))}),
-    (('+5 on "Hide and Seek"',), {"bonuses": (Bonus("hideandseek", 5, "hide and seek"),)}),
-    (("-1 on attack, next roll", "-1 on the next attack"), {"bonuses": (ON_ATTACK,), "next_roll": True}),
-    (("deals +1, takes -1", "deal 1 extra damage and takes 1 less"), {"deals": 1, "takes": -1}),
-    (("take 1 a round, 2 rounds", "takes 1 HP per turn for two turns"), {"harm": "1", "rounds": 2}),
-    (("heal d3 a round", "heals 1-3 each round"), {"mend": "1d3"}),
-    (("absorbs 5; untouchable", "absorb 5 damage and untouchable"), {"absorbs": 5, "untouchable": True}),
-    (("weak to Fire and cold, resists acid",), {"weak": ("fire", "cold"), "resist": ("acid",)}),
-    (("immune to fire and attacks +1",), {"immune": ("fire",), "attacks": 1}),
-    (("no Heal, no Hack and Slash", "no Heal or Hack and Slash"), {"bars": ("Heal", "Hack and Slash")}),
-    (("no action, 1 round or next roll",), {"no_action": True, "rounds": 1, "next_roll": True}),
+    (("", " ", "until removed", "deals +0"), {}),
+    (("+2 on rolls", "+2 to all rolls", "+ 2 ON EVERY ROLL."), {"parts": (Bonus("", 2),)}),
+    (("-1 on attack", "−1 to attack rolls", "-1 attack", "-1 on attacks"), {"parts": (ON_ATTACK,)}),
+    (("-1 on attack and Defense",), {"parts": (ON_ATTACK, Bonus("defence", -1, "defence"))}),
+    (('+5 on "Hide and Seek"',), {"parts": (Bonus("hideandseek", 5, "hide and seek"),)}),
+    (("-1 on attack, next roll", "-1 on the next attack"), {"parts": (ON_ATTACK,), "next_roll": True}),
+    (
+        ("deals +1, takes -1", "deal 1 extra damage and takes 1 less", "takes -1, deals +1"),
+        {"parts": (effects.Deals(1), effects.Takes(-1))},
+    ),
+    (
+        ("take 1 a round, 2 rounds", "takes 1 HP per turn for two turns"),
+        {"parts": (effects.DamageEachRound("1"),), "rounds": 2},
+    ),
+    (("heal d3 a round", "heals 1-3 each round"), {"parts": (effects.HealingEachRound("1d3"),)}),
+    (
+        ("absorbs 5; untouchable", "untouchable, absorb 5 damage and untouchable"),
+        {"parts": (effects.Absorbs(5), effects.Untouchable())},
+    ),
+    (
+        ("weak to Fire and cold, resists acid",),
+        {"parts": (effects.Weak("fire"), effects.Weak("cold"), effects.Resists("acid"))},
+    ),
+    (
+        ("immune to fire and attacks +1", "attacks +1, immune to fire damage type"),
+        {"parts": (effects.Immune("fire"), effects.Attacks(1))},
+    ),
+    (
+        ("no Heal, no Hack and Slash", "no Heal or Hack and Slash"),
+        {"parts": (effects.Bar("Heal"), effects.Bar("Hack and Slash"))},
+    ),
+    (("no action, 1 round or next roll",), {"parts": (effects.NoAction(),), "rounds": 1, "next_roll": True}),
 ]
 
 
@@ -33,6 +53,25 @@ def test_each_part_is_read_and_read_back(spellings, fields):
     for typed in (*spellings, format_effect(effect)):
         assert read_effect("Hex", typed) == effect
     assert read_effect("Hex", describe(effect), names={"hideandseek"}) == effect
+
+
+def test_every_part_has_a_syntax():
+    assert {type(part) for _, fields in READINGS for part in fields.get("parts", ())} == set(get_args(AnyPart))
+
+
+@pytest.mark.parametrize(
+    ("typed", "boon", "harmful", "hampers"),
+    [
+        ("+0 on rolls, 2 rounds", False, False, False),
+        ("takes -1, heal 1 a round, resists fire", True, False, False),
+        ("takes +1, weak to fire, attacks -1, no action", False, True, False),
+        ("deals -1, absorbs 2", False, False, True),
+        ("no Heal", False, True, True),
+    ],
+)
+def test_an_effect_is_judged_by_all_of_its_parts(typed, boon, harmful, hampers):
+    effect = read_effect("Hex", typed)
+    assert (effect.is_boon, effect.is_harmful, effect.hampers) == (boon, harmful, hampers)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +87,7 @@ def test_each_part_is_read_and_read_back(spellings, fields):
         ("sings loudly", ["sings loudly", "no action"]),
         ("take lots a round", ["take 1 a round"]),
         ("1 round, 2 rounds", ["Keep one"]),
+        ("deals +0, deals +1", ["Keep one"]),
         ("0 rounds", ["from 1 to 1,000"]),
         ("+1 on rolls, " * 21, ["20 parts"]),
     ],
@@ -59,9 +99,11 @@ def test_a_bad_part_is_named_with_a_right_one(typed, said):
 
 
 def test_an_effect_is_known_by_name_or_given_with_its_parts():
-    known = [Effect(name="Poisoned", harm="1")]
+    known = [Effect(name="Poisoned", parts=(effects.DamageEachRound("1"),))]
     assert read_named(" poisoned", known) is known[0]
-    assert read_named("Poisoned: take 2 a round", known) == Effect(name="Poisoned", harm="2")
+    assert read_named("Poisoned: take 2 a round", known) == Effect(
+        name="Poisoned", parts=(effects.DamageEachRound("2"),)
+    )
     assert read_named("Marked:", known) == Effect(name="Marked")
     for typed, said in (("Poisened", "Did you mean Poisoned"), ("Wet", "Add a colon")):
         with pytest.raises(Refusal) as refused:

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.full_rulebook import full_sized
 from bot.rules.core import limits
-from bot.rules.core.effects import Bonus, Effect
+from bot.rules.core.effects import Bonus, Deals, Effect, Takes
 from bot.rules.core.rulebook import Aim, Amount, AmountBase, Role, Row, RowOutcome, Span, TableKind, Verb
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.rulebooks.errors import RulebookErrors
@@ -45,9 +45,9 @@ def test_settings_roles_and_effects():
     )
     assert (book.name, book.health, book.enemies, book.order) == ("Ours", 9, EnemyOrder.LAST, Order.ROLL)
     assert (book.die, book.damage, book.guards, book.revived, book.down) == ("1d18+1", "1d4", True, 1, 5)
-    lasting = Effect(name="Tank", bonuses=(Bonus("heal", 1, "heal"),), takes=-1)
+    lasting = Effect(name="Tank", parts=(Bonus("heal", 1, "heal"), Takes(-1)))
     assert book.roles == (Role(name="Tank", health=12, die="1d12", damage="2", effect=lasting),)
-    assert book.effects == (Effect(name="Mark"), Effect(name="Weak", deals=-1))
+    assert book.effects == (Effect(name="Mark"), Effect(name="Weak", parts=(Deals(-1),)))
 
 
 def test_teraths_system_brings_guards_and_needs_no_table():

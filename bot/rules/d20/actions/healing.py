@@ -5,6 +5,7 @@ from enum import StrEnum
 from math import ceil
 
 from bot.rules.core import health
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.health_history import HealthHistory
@@ -64,7 +65,9 @@ class D20Heal(Move[D20Fight]):
         action_budget.spend_on(ctx, healer, "heal")
         require_healable(ctx.fight, patient)
         amount = dice.roll(ctx.roll).total
-        forfeits = amount > 0 and reactions.can_react(ctx.fight, patient, HealthHistory(ctx.fight))
+        forfeits = amount > 0 and reactions.can_react(
+            ctx.fight, patient, HealthHistory(ctx.fight), Allowance(ctx.fight)
+        )
         gained = apply_healing(ctx, patient, amount, healer)
         ctx.emit(D20Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         ctx.show_health(patient, alert=patient is not healer)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.rules.core import health, ledger
 from bot.rules.core.advice import OnOffer
+from bot.rules.core.capacity import Allowance
 from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.health_history import HealthHistory
@@ -144,15 +145,16 @@ def possible(
     return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, attack, how, history))
 
 
-def can_react(fight: D20Fight, combatant: D20Combatant, history: HealthHistory) -> bool:
-    hits = (hit for hit in open_hits(fight, combatant) if combatant.up or not hit.absorbed or history.may_replay())
+def can_react(fight: D20Fight, combatant: D20Combatant, history: HealthHistory, allowance: Allowance) -> bool:
+    """Return whether it can dodge or parry any hit. The allowance limits how many ledger replays this may cost."""
+    hits = (hit for hit in open_hits(fight, combatant) if combatant.up or not hit.absorbed or allowance.take())
     return any(possible(fight, combatant, attack, history) for attack in hits)
 
 
 def savable(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
     """Return the dying combatants whom a dodge or parry could still save."""
-    history = HealthHistory(fight)
-    return [combatant for combatant in combatants if is_dying(combatant) and can_react(fight, combatant, history)]
+    history, allowance = HealthHistory(fight), Allowance(fight)
+    return [each for each in combatants if is_dying(each) and can_react(fight, each, history, allowance)]
 
 
 def can_be_saved(fight: D20Fight, combatant: D20Combatant) -> bool:

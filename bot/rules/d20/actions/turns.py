@@ -60,6 +60,7 @@ def _parse_initiative(rolls: str) -> dict[Side, Die]:
 
 def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
     fight = ctx.fight
+    fight.opening_effects = {}
     for combatant in fight.roster.values():
         combatant.budget = Budget(granted=combatant.attacks_made - combatant.attacks)
         lasting_rows.round_opens(fight, combatant)

@@ -12,7 +12,7 @@ from bot.rules.d20.model.results import Affinity, Wound
 from bot.rules.d20.model.state import D20Combatant, D20Fight, WoundRecord
 from bot.rules.outcomes.effects import absorb
 from bot.rules.outcomes.events import EffectsEnded, Outcome
-from bot.rules.outcomes.wounds import is_untouchable
+from bot.rules.outcomes.wounds import is_protected
 from bot.rules.parsing.damage_types import covers
 from bot.rules.parsing.dice import Dice
 
@@ -54,7 +54,7 @@ def compute_wound(victim: D20Combatant, amount: int, kind: str | None, *, traits
     wound = _after_traits(victim.effective_traits if traits else _NO_TRAITS, amount, kind)
     if not (victim.effects and amount) or wound.affinity is Affinity.IMMUNE:
         return wound
-    if is_untouchable(victim):
+    if is_protected(victim):
         return Wound(amount, Affinity.NONE, 0, untouchable=True)
     takes = effect_bonuses.takes(victim)
     force = max(0, wound.taken + sum(value for value, _ in takes))

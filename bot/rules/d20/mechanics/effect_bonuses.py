@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from bot.rules.core.effects import EVERY_ROLL, Effect
+from bot.rules.core.effects import Effect, Quantity
 from bot.rules.core.rulebook import ATTACK, DEFENCE
 from bot.rules.d20.model.results import Terms
 from bot.rules.d20.model.state import Ability, D20Combatant, D20Fight, ReactionKind, Save, UsedUp
@@ -38,10 +38,6 @@ def for_reaction(how: ReactionKind, stat: Ability | None) -> Keys:
     return (DEFENCE, how.value, *for_test(stat))
 
 
-def _bonus_for(effect: Effect, keys: Keys) -> int:
-    return sum(bonus.amount for bonus in effect.bonuses if bonus.stat == EVERY_ROLL or bonus.stat in keys)
-
-
 def _terms(combatant: D20Combatant, amount: Callable[[Effect], int], *, action: bool = False) -> Terms:
     """Return a term for each effect. For an `action`, penalties that ended with this round's turn still count."""
     if not (combatant.effects or combatant.worn_off):
@@ -51,30 +47,28 @@ def _terms(combatant: D20Combatant, amount: Callable[[Effect], int], *, action: 
 
 
 def on_roll(combatant: D20Combatant, keys: Keys, *, action: bool = False) -> Terms:
-    return _terms(combatant, lambda effect: _bonus_for(effect, keys), action=action)
+    return _terms(combatant, lambda effect: effect.on(*keys), action=action)
 
 
 def deals(combatant: D20Combatant, *, action: bool) -> Terms:
-    return _terms(combatant, lambda effect: effect.deals, action=action)
+    return _terms(combatant, lambda effect: effect.adds[Quantity.DAMAGE_DEALT], action=action)
 
 
 def takes(combatant: D20Combatant) -> Terms:
-    return _terms(combatant, lambda effect: effect.takes)
+    return _terms(combatant, lambda effect: effect.adds[Quantity.DAMAGE_TAKEN])
 
 
 def use_roll(fight: D20Fight, roller: D20Combatant, keys: Keys) -> None:
     """End the "next roll" effects that applied to this roll, and those that modify no roll or damage."""
-    _use_up(
-        fight, roller, lambda effect: _bonus_for(effect, keys) or not (effect.bonuses or effect.deals or effect.takes)
-    )
+    _use_up(fight, roller, lambda effect: effect.on(*keys) or not effect.affects_rolls)
 
 
 def use_deals(fight: D20Fight, dealer: D20Combatant) -> None:
-    _use_up(fight, dealer, lambda effect: effect.deals)
+    _use_up(fight, dealer, lambda effect: effect.adds[Quantity.DAMAGE_DEALT])
 
 
 def use_takes(fight: D20Fight, victim: D20Combatant) -> None:
-    _use_up(fight, victim, lambda effect: effect.takes)
+    _use_up(fight, victim, lambda effect: effect.adds[Quantity.DAMAGE_TAKEN])
 
 
 def _use_up(fight: D20Fight, combatant: D20Combatant, counted: Callable[[Effect], int]) -> None:

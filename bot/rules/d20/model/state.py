@@ -2,7 +2,10 @@
 
 from enum import StrEnum
 
+from msgspec import field
+
 from bot.rules.core import limits
+from bot.rules.core.effects import ActiveEffect
 from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit
 from bot.rules.core.values import Value
 
@@ -179,7 +182,11 @@ class D20Fight(Fight[D20Combatant, D20Attack, SceneEntry | Turned | UsedUp, None
     """It has no log. Its ledger also holds what changed effects, so that a dodge can restore a shield."""
 
     scene: tuple[str, ...] = ()  # keys of chart rows
+    opening_effects: dict[int, tuple[ActiveEffect, ...]] = field(default_factory=dict)  # before this round's changes
 
     def record(self, edit: SharedEdit) -> None:
         if isinstance(edit, SceneEntry):
             self.ledger.append(edit)
+
+    def before_effects_change(self, bearer: Combatant) -> None:
+        self.opening_effects.setdefault(bearer.id, bearer.effects)
