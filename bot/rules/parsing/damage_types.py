@@ -20,7 +20,7 @@ USUAL_TYPES = (
 )
 _MAX_WORD_LENGTH = 20  # anything longer is a phrase, so no spelling is suggested
 _MAX_MEANINGFUL = 50
-_JOINED = re.compile(r"(?:^|\s)(?:and|or)\s|[&/+]", re.IGNORECASE)
+_JOINED = re.compile(r"(?<!\S)(?:and|or)\s|[&/+]", re.IGNORECASE)
 _PADDING = re.compile(r"^(?:to\s+)+|(?:\s+(?:damage|dmg|types?))+$|\.$", re.IGNORECASE)
 _EVERYTHING = ("everything", "any", "anything", "every")
 _QUALIFIED = re.compile(r"\b(?:non|not|except|from|unless|but|while)|\(")
