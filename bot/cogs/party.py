@@ -57,7 +57,7 @@ class PartyCog(BaseCog):
     @app_commands.autocomplete(name=autocomplete.party)
     async def delete(self, interaction: discord.Interaction, name: str) -> None:
         async with self.dispatcher.request(interaction) as request:
-            await request.reply.private([parties.deleted(await self.dispatcher.parties.delete(request.caller, name))])
+            await _delete(request, name)
 
     @group.command(description="GM: a saved party as a CSV file that imports back the same")
     @app_commands.describe(name=_NAME)
@@ -71,6 +71,20 @@ class PartyCog(BaseCog):
 async def _replace(button: ids.ReplaceParty, request: Request, inputs: Inputs) -> None:
     name = await request.dispatcher.parties.name_of(request.caller, button.party)
     await _save(request, name, button.side, shared=button.shared, wounds=button.wounds, confirmed=button.token)
+
+
+@handle.register
+async def _confirm_delete(button: ids.DeleteParty, request: Request, inputs: Inputs) -> None:
+    await _delete(request, await request.dispatcher.parties.name_of(request.caller, button.party), button.token)
+
+
+async def _delete(request: Request, name: str, confirmed: int | None = None) -> None:
+    try:
+        posts = [parties.deleted(await request.dispatcher.parties.delete(request.caller, name, confirmed=confirmed))]
+    except WouldLose as question:
+        posts = parties.delete_question(question)
+    await request.reply.show(posts[0])
+    await request.reply.private(posts[1:])
 
 
 async def _save(

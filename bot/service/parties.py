@@ -251,11 +251,13 @@ class Parties:
         party = dataclasses.replace(party, unvetted=Unvetted(everything=party.saver not in step.gms))
         return await self._fights.play(caller, AddParty(add, party.unvetted)), party
 
-    async def delete(self, caller: Caller, typed: str) -> Party:
+    async def delete(self, caller: Caller, typed: str, *, confirmed: int | None = None) -> Party:
+        """Delete a party and return it. Raise WouldLose, unless its token is `confirmed`."""
         async with self._locks[caller.guild]:
             row = (await self._access(caller)).named(typed, exactly=True)  # there is no undo for this
             if not keeps(caller, row):
                 raise Refusal("party_delete", name=row.name)
+            _require_confirmed(row, SavedParty((), DEFAULT.key), confirmed)
             await caller.require_awaited()
             await self._store.delete_party(caller.guild, row.key)
             return _whole(row)
@@ -310,6 +312,14 @@ def _in_brief(party: Party) -> Party:
 
 def _whole(row: PartyRow) -> Party:
     return _opened(row, decode_party(row.members, row.format), Reader.GM)
+
+
+def _require_confirmed(row: PartyRow, new: SavedParty, confirmed: int | None) -> None:
+    """Raise WouldLose if replacing the row with `new` loses something that the member has not confirmed."""
+    losses = _losses(decode_party(row.members, row.format), new)
+    token = zlib.crc32(row.members + repr(losses).encode())
+    if losses != Losses() and token != confirmed:
+        raise WouldLose(_whole(row), losses, token)
 
 
 def _losses(old: SavedParty, new: SavedParty) -> Losses:

@@ -243,7 +243,7 @@ _SHARED = {
         "With all that has fired or left, that is more than a fight can start with: {cues} cues, {goals} goals and "
         "{combatants} combatants. Add wounds:true to save it as it stands."
     ),
-    "party_gone": "That party has been deleted since, so nothing was saved. Use /party save again.",
+    "party_gone": "That party has been deleted since, so nothing changed.",
     "party_rulebook_gone": (
         "{name} was prepared for the rulebook {book}, which this server no longer has. Which should it use? "
         "Start again with the option “rulebook” set to {names:or}. “none” means Terath's rules."

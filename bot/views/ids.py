@@ -345,6 +345,11 @@ class ReplaceParty(FightId, frozen=True, tag="replace"):
     wounds: bool = False
 
 
+class DeleteParty(ComponentId, frozen=True, tag="party-delete"):
+    party: str
+    token: int
+
+
 # Rulebooks. A `token` identifies a text that was kept but not saved.
 
 

@@ -79,6 +79,21 @@ def _remarks(remarks: Remarks) -> list[Line]:
 
 
 def replace_question(question: WouldLose, confirm: ids.ReplaceParty) -> list[Post]:
+    lines = [
+        Line(f"Replace {question.party.name}?", "Nothing is saved yet. Replacing it loses:", "❓"),
+        *_loss_lines(question),
+        Line(detail="To keep both, save under another name."),
+    ]
+    return posts_of(render(lines), [[Button("Replace", confirm, Style.danger)]])
+
+
+def delete_question(question: WouldLose) -> list[Post]:
+    party = question.party
+    lines = [Line(f"Delete {party.name}?", "Nothing is deleted yet. Deleting it loses:", "❓"), *_loss_lines(question)]
+    return posts_of(render(lines), [[Button("Delete", ids.DeleteParty(party.id, question.token), Style.danger)]])
+
+
+def _loss_lines(question: WouldLose) -> list[Line]:
     party, losses = question.party, question.losses
     named = {
         "the effects on": losses.effects,
@@ -93,12 +108,7 @@ def replace_question(question: WouldLose, confirm: ids.ReplaceParty) -> list[Pos
         *_naming(named),
         *([f"its link to {_rules(party)}"] if losses.rules else []),
     ]
-    lines = [
-        Line(f"Replace {party.name}?", "Nothing is saved yet. Replacing it loses:", "❓"),
-        *(Line(detail=f"• {each}") for each in lost),
-        Line(detail="To keep both, save under another name."),
-    ]
-    return posts_of(render(lines), [[Button("Replace", confirm, Style.danger)]])
+    return [Line(detail=f"• {each}") for each in lost]
 
 
 def _rules(party: Party) -> str:

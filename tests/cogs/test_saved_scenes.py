@@ -148,6 +148,31 @@ async def test_replace_asks_again_if_more_would_be_lost_by_now(guild):
     assert "2 cues" in (await guild.press("gm", "Replace", question)).private
 
 
+async def test_deleting_what_a_file_cannot_restore_asks_first(guild):
+    await bog(guild)
+    await do(guild, ("combatant edit", {"name": "Witch", "bonus": 2}), save(), END)
+    question = (await guild.run("gm", "party delete", name="bog")).panel
+    assert question.buttons == ["Delete"]
+    for lost in ("the goal Beacon", "2 cues", "the effects on Witch", "sheet of Witch"):
+        assert lost in question.text
+    assert "Bog" in (await guild.run("gm", "party list")).private
+    second = (await guild.run("gm", "party delete", name="bog")).panel
+    await guild.restart()
+    answer = (await guild.press("gm", "Delete", question)).panel
+    assert "Bog is deleted" in answer.text and "party.csv" in answer.files and not answer.buttons
+    assert "No party is saved yet" in (await guild.run("gm", "party list")).private
+    assert "has been deleted since" in (await guild.press("gm", "Delete", second)).private
+
+
+async def test_delete_asks_again_if_the_party_has_changed(guild):
+    await bog(guild)
+    question = (await do(guild, save(), ("party delete", {"name": "Bog"}))).panel
+    await do(guild, cue("round 9", "say Late"), save())
+    again = (await guild.press("gm", "Delete", question)).panel
+    assert "3 cues" in again.text and again.buttons == ["Delete"]
+    assert "Bog" in (await guild.run("gm", "party list")).private
+
+
 async def test_saving_a_played_or_improved_scene_over_itself_asks_nothing(guild):
     await bog(guild)
     await do(guild, ("party save", {"name": "Bog"}), END, ("encounter start", {"party": "Bog"}), ROLL)

@@ -79,7 +79,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
         first, second = [await venue.latest(channel) for channel in (CHANNEL, CHANNEL + 1)]
         [roland, ash, dame] = [each.name for each in first.fight.roster.values()]
         assert (roland, dame) == ("Roland", "Dame") and second.fight.roster[2].name == ash
-        await venue.parties.delete(venue.caller(), f"Heroes {writes}")
+        await venue.store.delete_party(GUILD, f"heroes{writes}")
         if finished:
             break
     assert writes > 5
