@@ -1,4 +1,4 @@
-"""One trial: a copy of the fight, played to its end on the real rules with dice of its own."""
+"""One trial: a copy of the fight, played to its end by the real rules with seeded dice."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -26,32 +26,32 @@ class Ending(Enum):
 @dataclass(frozen=True, slots=True)
 class Trial:
     ending: Ending
-    round: int  # the one it ended in, counted from the start of the real fight
+    round: int  # the last round, counted from the start of the real fight
     fallen: int  # characters at 0 health by then
     turns: int  # from now on, counted as `Fight.turns_taken` is
     plannable: int = 0  # of those, the characters' turns after the first of each round
-    done: tuple[int, ...] = ()  # the goals, by id
+    done: tuple[int, ...] = ()  # ids of the completed goals
 
 
 def taking_part(fight: Fight[C], side: Side) -> list[C]:
-    """Nobody can know when the hidden or the away will come in, so only a cue brings them. A bystander is no party."""
+    """Return a side's combatants, except bystanders and the hidden or away, whose arrival cannot be predicted."""
     return [combatant for combatant in fight.side(side) if combatant.present and not combatant.bystander]
 
 
 def first_round(fight: Fight) -> int:
-    """The earliest round in which the fight can still end."""
+    """Return the earliest round in which the fight can still end."""
     return fight.round + (fight.turn is None)
 
 
 def play_out(
     start: Fight, seed: int, most_rounds: int = MOST_ROUNDS, expired: Callable[[], bool] = lambda: False
 ) -> Trial | None:
-    """The same fight and seed always give the same trial, or None if the time has `expired` on the way."""
-    fight, chance = copy_of(start), Random(seed).random
+    """Play one trial, or return None if the time has `expired`. The result depends only on the fight and the seed."""
+    fight, random = copy_of(start), Random(seed).random
     fight.draft = None  # or every trial would begin with the same dice
     rules, next_round = RULE_SETS[fight.rules], RollRound()
     ctx = MoveContext(
-        fight, rules, lambda sides: int(chance() * sides) + 1, SIMULATION, entropy=seed, live=True, quiet=True
+        fight, rules, lambda sides: int(random() * sides) + 1, SIMULATION, entropy=seed, live=True, quiet=True
     )
     players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
     last_round = first_round(fight) + most_rounds - 1
@@ -66,15 +66,15 @@ def play_out(
     waiting = len(fight.cues)
     ctx.fire_cues()  # scaled health may have made one due
     while not expired():
-        ctx.events.clear()  # nobody reads them
-        # The turn is played before anyone is counted out, since those just dropped may yet save themselves.
+        ctx.events.clear()  # a trial does not use them
+        # Play the turn before checking for defeat, since a character who has just fallen may still react.
         if fight.turn is not None:
-            if (fight.turn if isinstance(fight.turn, Side) else fight.get(fight.turn).side) is Side.PLAYERS:
+            if fight.turn is Side.PLAYERS or (isinstance(fight.turn, int) and fight.get(fight.turn).is_character):
                 characters_turns[fight.round] += turns.weight(fight)
             rules.autoplay(ctx)
         if not any(player.health for player in players):
-            ctx.fire_cues(turn_ends=True)  # one may raise them
-        if len(fight.cues) != waiting:  # one has fired, and may have brought someone in
+            ctx.fire_cues(turn_ends=True)  # a cue may revive them
+        if len(fight.cues) != waiting:  # a cue has fired, and may have revealed someone
             waiting = len(fight.cues)
             players, enemies = taking_part(fight, Side.PLAYERS), taking_part(fight, Side.ENEMIES)
         if not any(player.health for player in players):

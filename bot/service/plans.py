@@ -1,4 +1,4 @@
-"""Members' plans: what they are shown to choose from, and sending or withdrawing one. Only its writer reads a plan."""
+"""The plan panel's contents, and sending or withdrawing a plan. Only its writer can read a plan."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,22 +29,22 @@ from bot.storage.snapshot import encode
 
 PAGE = 24  # choices; "no action" is always the 25th
 AS_PLANNED = (NOBODY,)
-"""In place of further targets that are too many for a button to hold: those of the standing plan."""
+"""Stands for the current plan's further targets, when there are too many to fit in a button's id."""
 
 
 @dataclass(frozen=True, slots=True)
 class Typed:
-    """The options of /plan. With none, an earlier plan's action stays."""
+    """The options of /plan. If none is given, an earlier plan's action is kept."""
 
     action: str | None = None
     target: str | None = None
     attack: int | None = None
-    round: int | None = None  # of a form whose menu was left empty
+    round: int | None = None  # set by a form whose menu was left empty
 
 
 @dataclass(frozen=True, slots=True)
 class Picked:
-    """A choice, with the outcome that was shown for it, in a round that had so many `attacks` then."""
+    """A menu choice, with the outcome that was shown for it and the round's number of `attacks` at that time."""
 
     intent: Intent
     stake: ExpectedOutcome
@@ -57,64 +57,64 @@ class Picked:
 class PlanOption:
     intent: Intent
     stake: ExpectedOutcome
-    choice: Choice | None = None  # with no action there is none
+    choice: Choice | None = None  # None for "no action"
     free: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class PlanPanel:
-    """One character's turn as it is going to be, for the member who plans it."""
+    """A character's projected turn, for the member who plans it."""
 
     view: FightView
     who: int
     attacks: int
     due: bool  # a plan would play at once
-    briefing: list[Fact]  # as things stand, which tells nothing of another's plan
-    counts_plans: bool  # the choices may reckon with others' plans
+    briefing: list[Fact]  # from the current state, so it reveals nothing of others' plans
+    counts_plans: bool  # the choices may take others' plans into account
     offset: int
     prospects: list[PlanOption]  # from the offset on
     more: bool
     idle: PlanOption  # no action
-    wanted: PlanOption | None  # what has been picked, or else planned, if it can be done
-    targets: list[PlanOption]  # each that its action could be aimed at, if that takes several
-    others: list[CombatantView]  # whom else the member may plan for
+    wanted: PlanOption | None  # the picked or else the planned action, if it is possible
+    targets: list[PlanOption]  # one option per target, if that action takes several
+    others: list[CombatantView]  # other characters that the member may plan for
     plan: Plan | None
     planned_text: str
     hitch: PlanBlocker | None
-    draft: Written | None  # what a form opens with
+    draft: Written | None  # the form's initial text
 
 
 class Plans:
     def __init__(self, fights: Fights) -> None:
-        self._fights, self._prose = fights, fights.store.emotes
+        self._fights, self._emotes = fights, fights.store.emotes
 
     async def outlook(
         self, caller: Caller, who: CombatantRef | None, offset: int = 0, wanted: Intent | None = None
     ) -> PlanPanel:
-        kept, current = await self._prose.drafts(caller.channel, caller.member), await self._fights.current(caller)
+        kept, current = await self._emotes.drafts(caller.channel, caller.member), await self._fights.current(caller)
         return await current.previewing(lambda: outlook(current, caller, who, kept, offset, wanted))
 
     async def send(
-        self, caller: Caller, who: CombatantRef | None, forced: Typed | Picked, written: Written | None
+        self, caller: Caller, who: CombatantRef | None, choice: Typed | Picked, written: Written | None
     ) -> tuple[Step, int, bool]:
-        """Returns the step, the character, and whether it has played. With nothing `written`, its text stays."""
+        """Return the step, the character's id, and whether the plan played. Without `written`, its text is kept."""
         async with self._fights.changing(caller) as current:
-            with _asking(current, caller) as ctx:
+            with _read_only(current, caller) as ctx:
                 character = planner(ctx, who)
                 old = _script(current, caller, character)
                 standing = old if old and old.plan.round == ctx.fight.round else None
-                plan = _plan(ctx, current, caller, character, forced, standing)
+                plan = _plan(ctx, current, caller, character, choice, standing)
             fight, due = current.fight, plan_checks.is_due(current.fight, character)
             at_once = due and not (fight.held and character.id in fight.clock.playing)
-            # Words for another action must not go out before their writer has had a look.
-            unfit = at_once and standing is not None and standing.plan.intent != plan.intent
-            text = written.text if written else standing.row.text if standing and not unfit else ""
+            # Do not post a text that was written for a different action before its writer has reviewed it.
+            needs_review = at_once and standing is not None and standing.plan.intent != plan.intent
+            text = written.text if written else standing.row.text if standing and not needs_review else ""
             if written and text and fight.settings.emotes is EmoteMode.ON:
                 drafts.require_postable(caller, text)
             plan = structs.replace(plan, length=len(text))
             row = replace(drafts.row_for(caller, text, current.encounter.id, character.id), plan=encode(plan))
 
-            spent = drafts.spent(await self._prose.drafts(caller.channel, caller.member), written) if written else []
+            spent = drafts.spent(await self._emotes.drafts(caller.channel, caller.member), written) if written else []
             retyped = standing is not None and written is not None and written.source is None
             gone, kept = [*spent, *([old.row] if old else [])], drafts.set_aside(spent, text)
             if old and old.row.text not in ("", text) and old.row not in spent:
@@ -132,9 +132,9 @@ class Plans:
             return await self._fights.commit(current, step, caller.meanwhile), character.id, plays
 
     async def withdraw(self, caller: Caller, who: CombatantRef | None) -> tuple[Step, int]:
-        """Its text is kept."""
+        """Withdraw a plan, keeping its text as a draft."""
         async with self._fights.changing(caller) as current:
-            with _asking(current, caller) as ctx:
+            with _read_only(current, caller) as ctx:
                 character = planner(ctx, who)
                 old = _script(current, caller, character)
                 if old is None or old.plan.round != ctx.fight.round:
@@ -154,29 +154,32 @@ def outlook(
     wanted: Intent | None = None,
 ) -> PlanPanel:
     rules = current.rules
-    with _asking(current, caller) as ctx:
+    with _read_only(current, caller) as ctx:
         character, public = planner(ctx, who), secrets_from(Reader.EVERYONE, current.fight)
         script = _script(current, caller, character)
         plan = script.plan if script and script.plan.round == current.fight.round else None
         try:
-            ahead = plan_checks.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
+            projected = plan_checks.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
+            waiting = character.id in current.fight.clock.waiting
             queued = character.id in current.fight.clock.playing
-            then = plan_checks.at_its_beat(current.fight, current.plans, character.id) if queued else ahead
-            blocker = plan and projection.blocker_of(then, plan, public, by_itself=_waits(current.fight, character))
+            then = plan_checks.at_its_beat(current.fight, current.plans, character.id) if queued else projected
+            blocker = plan and projection.blocker_of(then, plan, public, by_itself=waiting)
         except Refusal as refusal:
             if plan is None:
                 raise
-            ahead, blocker = current.fight, PlanBlocker(engine.redact_refusal(refusal, public))
-    if plan and blocker and blocker.refusal and ahead is not current.fight:
+            projected, blocker = current.fight, PlanBlocker(engine.redact_refusal(refusal, public))
+    if plan and blocker and blocker.refusal and projected is not current.fight:
         blocker = PlanBlocker(Refusal("by_your_turn", reason=blocker.refusal))
-    view, planning = FightView(ahead, Reader.EVERYONE, current.encounter.id), planning_of(rules)
+    view, planning = FightView(projected, Reader.EVERYONE, current.encounter.id), planning_of(rules)
     offers = view.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
-    stake = planning.stake
+    expected = planning.stake
 
-    def prospects(offers: Iterable[Offer]) -> list[PlanOption]:
+    def options(offers: Iterable[Offer]) -> list[PlanOption]:
         return [
-            PlanOption(intent, stake(ahead, ahead.get(character.id), c.outcome), c, planning.is_free(c.outcome))
+            PlanOption(
+                intent, expected(projected, projected.get(character.id), c.outcome), c, planning.is_free(c.outcome)
+            )
             for c in view.choices(list(offers))
             if (intent := planning.intent(c.outcome))
         ]
@@ -185,22 +188,22 @@ def outlook(
     found, targets = list[PlanOption](), list[PlanOption]()
     if wanted.action != NO_ACTION:
         with suppress(Refusal):
-            found = prospects([Offer(wanted.action, planning.move(character.id, wanted))])
+            found = options([Offer(wanted.action, planning.move(character.id, wanted))])
     if any(each.code == wanted.action and (each.targets or 0) > 1 for each in view.actions(character.id)):
-        targets = prospects(islice(view.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
+        targets = options(islice(view.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
     return PlanPanel(
         view=view,
         who=character.id,
         attacks=len(current.fight.attacks),
         due=plan_checks.is_due(current.fight, character),
         briefing=view.see_all(planning.briefing(current.fight, character)),
-        counts_plans=ahead is not current.fight and any(who != character.id for who in current.fight.ready),
+        counts_plans=projected is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
-        prospects=prospects(page[:PAGE]),
+        prospects=options(page[:PAGE]),
         wanted=next(iter(found), None),
         targets=targets,
         more=len(page) > PAGE,
-        idle=PlanOption(Intent(), stake(ahead, ahead.get(character.id), None)),
+        idle=PlanOption(Intent(), expected(projected, projected.get(character.id), None)),
         others=[view[other.id] for other in plannable(ctx)[:PAGE] if other is not character],
         plan=plan,
         planned_text=script.row.text if script and plan else "",
@@ -217,13 +220,9 @@ def in_full(intent: Intent, plan: Plan | None) -> Intent:
     return plan.intent
 
 
-def _waits(fight: Fight, character: Combatant) -> bool:
-    return character.id in fight.clock.waiting
-
-
 @contextmanager
-def _asking(current: Step, caller: Caller) -> Iterator[MoveContext]:
-    """To look things up as this member. The fight is not a copy, and must not be changed."""
+def _read_only(current: Step, caller: Caller) -> Iterator[MoveContext]:
+    """Yield a read-only context for this member, and redact refusals. The fight is not a copy."""
     ctx = MoveContext(current.fight, current.rules, engine.no_dice, caller.actor_in(current))
     try:
         yield ctx
@@ -232,7 +231,7 @@ def _asking(current: Step, caller: Caller) -> Iterator[MoveContext]:
 
 
 def _script(current: Step, caller: Caller, character: Combatant) -> Script | None:
-    """Of any round."""
+    """Return the member's stored plan for this character, from any round."""
     return next((s for s in current.scripts if (s.plan.who, s.plan.member) == (character.id, caller.member)), None)
 
 
@@ -241,45 +240,45 @@ def _plan(
     current: Step,
     caller: Caller,
     character: Combatant,
-    forced: Typed | Picked,
+    choice: Typed | Picked,
     standing: Script | None,
 ) -> Plan:
     fight, rules, who = ctx.fight, ctx.rules, character.id
     planning, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
-    if forced.round not in (None, fight.round):
-        raise Refusal("round_moved_on", round=forced.round)
+    if choice.round not in (None, fight.round):
+        raise Refusal("round_moved_on", round=choice.round)
     if standing is None and len(plan_checks.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
-    if isinstance(forced, Picked):
+    if isinstance(choice, Picked):
         earlier = standing.plan if standing else None
-        picks = [(in_full(pick.intent, earlier), pick.stake) for pick in (forced, *forced.also)]
-        intent = _joined([each for each, _ in picks])
-    elif forced == Typed():
-        intent = standing.plan.intent if standing and not _spent(ctx, character) else Intent()
+        picks = [(in_full(pick.intent, earlier), pick.stake) for pick in (choice, *choice.also)]
+        intent = _merge_targets([each for each, _ in picks])
+    elif choice == Typed():
+        intent = standing.plan.intent if standing and not _has_used_action(ctx, character) else Intent()
     else:
-        intent = structs.replace(planning.read(ctx, character, forced.action, forced.target), attack=forced.attack)
+        intent = structs.replace(planning.read(ctx, character, choice.action, choice.target), attack=choice.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
-    ahead = plan_checks.at_turn_of(fight, current.plans, who, order)
+    projected = plan_checks.at_turn_of(fight, current.plans, who, order)
     try:
-        outcome = projection.outcome_of(ahead, who, intent)
-        stake = projection.expected_outcome(ahead, who, outcome, public)
-        if isinstance(forced, Picked) and not (forced.also and _as_shown(ahead, ctx, who, picks)):
-            stake = forced.stake
+        outcome = projection.outcome_of(projected, who, intent)
+        expected = projection.expected_outcome(projected, who, outcome, public)
+        if isinstance(choice, Picked) and not (choice.also and _outcomes_unchanged(projected, ctx, who, picks)):
+            expected = choice.stake
     except Refusal as refusal:
         raise (
-            refusal if ahead is fight else Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public))
+            refusal if projected is fight else Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public))
         ) from None
     if outcome is not None:
         intent = planning.intent(outcome) or intent
     hits = planning.hits(fight, character, True)
-    if isinstance(forced, Picked):
-        hits = [hit for hit in hits if hit[0] <= forced.attacks]
+    if isinstance(choice, Picked):
+        hits = [hit for hit in hits if hit[0] <= choice.attacks]
     return Plan(
-        who=who, member=caller.member, round=fight.round, intent=intent, stake=stake, hits=(*hits,), order=order
+        who=who, member=caller.member, round=fight.round, intent=intent, stake=expected, hits=(*hits,), order=order
     )
 
 
-def _joined(intents: Sequence[Intent]) -> Intent:
+def _merge_targets(intents: Sequence[Intent]) -> Intent:
     first, *rest = intents
     if not rest:
         return first
@@ -290,16 +289,18 @@ def _joined(intents: Sequence[Intent]) -> Intent:
     return Intent(first.action, target, others=tuple(others))
 
 
-def _as_shown(ahead: Fight, ctx: MoveContext, who: int, picks: Sequence[tuple[Intent, ExpectedOutcome]]) -> bool:
-    """Whether each would still turn out as its writer saw it, who then knows what they do together."""
+def _outcomes_unchanged(
+    projected: Fight, ctx: MoveContext, who: int, picks: Sequence[tuple[Intent, ExpectedOutcome]]
+) -> bool:
+    """Return whether every pick still has the outcome that its writer was shown."""
     public = secrets_from(Reader.EVERYONE, ctx.fight)
     return all(
-        projection.expected_outcome(ahead, who, projection.outcome_of(ahead, who, intent), public) == stake
-        for intent, stake in picks
+        projection.expected_outcome(projected, who, projection.outcome_of(projected, who, intent), public) == expected
+        for intent, expected in picks
     )
 
 
-def _spent(ctx: MoveContext, character: Combatant) -> bool:
-    """Whether the turn is here, and its player has taken its action by hand."""
+def _has_used_action(ctx: MoveContext, character: Combatant) -> bool:
+    """Return whether the character's turn has come and its action has been used already."""
     menus = ctx.rules.presentation.menus(ctx.fight, character, Panel.ACT, "")
     return character.reached and not any(True for menu in menus for _ in menu.offers)

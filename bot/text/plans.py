@@ -1,6 +1,5 @@
-"""Plans in words, for their writer alone."""
+"""Descriptions of plans, shown only to their writer."""
 
-import re
 from collections.abc import Iterable
 
 from bot.rules.core.facts import Fact
@@ -17,7 +16,6 @@ from bot.text.combatants import name
 from bot.text.phrases import listed
 from bot.text.refusals import explain
 
-_NOT_TRIED = re.compile(r"(, so n| N)othing was spent")  # a refusal's comfort, which a plan has no need of
 _LABELS = {ACT: "Something else", NO_ACTION: "No action"}
 
 
@@ -37,27 +35,27 @@ def action(intent: Intent, who: int, view: FightView) -> str:
         return named.name
     if named.targets is None:
         return f"{named.name} on {'every enemy' if named.aim is Aim.OPPONENTS else 'the whole party'}"
-    whom = listed(("yourself" if each == who else name(view, each) for each in (intent.target, *intent.others)), 4)
-    return f"{named.name} {whom}" if named.name.lower() == intent.action else f"{named.name} on {whom}"
+    targets = listed(("yourself" if each == who else name(view, each) for each in (intent.target, *intent.others)), 4)
+    return f"{named.name} {targets}" if named.name.lower() == intent.action else f"{named.name} on {targets}"
 
 
-def outcome(intent: Intent, stake: ExpectedOutcome, view: FightView) -> str:
+def outcome(intent: Intent, expected: ExpectedOutcome, view: FightView) -> str:
     everyone = any(each.code == intent.action and each.targets is None for each in view.actions())
-    return VOCABULARIES[view.rules].stake(intent, stake, everyone or bool(intent.others))
+    return VOCABULARIES[view.rules].stake(intent, expected, everyone or bool(intent.others))
 
 
 def has_acted(briefing: Iterable[Fact]) -> bool:
-    """Whether the character has chosen an action already. A fumble is part of the stake instead."""
+    """Return whether the character has chosen an action already. A fumble counts as part of the outcome instead."""
     return any(isinstance(fact, OwnRoll) and fact.acted and not fact.fumbled for fact in briefing)
 
 
-def why_it_waits(intent: Intent, stake: ExpectedOutcome, blocker: PlanBlocker, view: FightView) -> str:
+def why_it_waits(intent: Intent, expected: ExpectedOutcome, blocker: PlanBlocker, view: FightView) -> str:
     if blocker.refusal is not None:
-        return _NOT_TRIED.sub("", explain(blocker.refusal)).rstrip(".") + "."
-    if blocker.now is not None and blocker.now.falls and stake.falls is None and intent.target is not None:
+        return explain(blocker.refusal, tried=False)
+    if blocker.now is not None and blocker.now.falls and expected.falls is None and intent.target is not None:
         return f"It would now fell {'someone' if intent.others else 'the target'}."
-    if blocker.now is not None and outcome(intent, blocker.now, view) == outcome(intent, stake, view):
+    if blocker.now is not None and outcome(intent, blocker.now, view) == outcome(intent, expected, view):
         return "It would now do something else besides, or to others. Its choice shows what."
     if blocker.now is not None:
-        return f"Now {outcome(intent, blocker.now, view)}. You wrote for: {outcome(intent, stake, view)}."
+        return f"Now {outcome(intent, blocker.now, view)}. You wrote for: {outcome(intent, expected, view)}."
     return "You have taken a hit that the roll did not announce."

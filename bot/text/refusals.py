@@ -2,6 +2,7 @@
 
 A template's values are formatted as `{who}`, or as `{who:state}` with one of the `_FORMATS`.
 Advice that may not apply is written `{other:? Pick another.}`, and is shown only if that value is True.
+Every template also gets `tried`, which is False when the refusal explains a plan that has not been played.
 """
 
 from collections.abc import Callable, Mapping
@@ -158,7 +159,7 @@ _SHARED = {
     "too_many_seats": "One player can join with up to {most} characters.",
     "second_character_late": "You are in this fight as {own}. It has begun, so only the GM can give you another.",
     "removed_by_gm": "The GM has removed your character from this fight.",
-    "join_after_erasure": ("A player of this fight has erased their data, so only a GM can add newcomers now."),
+    "join_after_erasure": "A player of this fight has erased their data, so only a GM can add newcomers now.",
     "joined_already": "You are in this fight as {own}. For another character, use /join with a name.",
     "name_taken": "{who} is in this fight already. Remove or rename that one, or use another name.",
     "name_not_free": "That name cannot be used in this fight. Use /join with another name.",
@@ -199,8 +200,8 @@ _SHARED = {
     "enemies_attack_players": "{who} is an enemy, and enemies attack the players' side. Pick a character.",
     # Acting
     "no_action_yet": "There is no action to spend until the GM rolls round 1.",
-    "misses_already": "Attack {number} misses already. Nothing was spent.",
-    "full_health": "{who} is at full health, so nothing was spent.{other:? Pick someone who is hurt.}",
+    "misses_already": "Attack {number} misses already.{tried:? Nothing was spent.}",
+    "full_health": "{who} is at full health{tried:?, so nothing was spent}.{other:? Pick someone who is hurt.}",
     "pick_who_first": "Pick who attacks first.",
     "stale_choice": "That choice is out of date, so nothing changed. This is how things stand now.",
     "needs_more": "That takes one more answer. Please try again.",
@@ -379,7 +380,7 @@ NOUNS = {
     "weapon": "a weapon",
 }
 
-DEEDS = {
+GM_ACTIONS = {
     "accept_sheets": "accept a player's sheet",
     "add_combatants": "add combatants",
     "amend": "amend an attack or a heal",
@@ -444,11 +445,10 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "state": lambda combatant: state_word(combatant.health_view),
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),
-    "refusal": lambda inner: explain(inner),
     "refusals": lambda inner: "\n".join(map(explain, inner)),
     **effect_refusals.FORMATS,
     **errors.FORMATS,
-    "deed": DEEDS.__getitem__,
+    "deed": GM_ACTIONS.__getitem__,
     "zero": ZEROES.__getitem__,
     "title": lambda rules: VOCABULARIES[rules].title,
     "pointer": lambda rules: VOCABULARIES[rules].pointer,
@@ -457,21 +457,26 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
 
 
 class _TemplateFormatter(Formatter):
-    def format_field(self, value: object, format_spec: str) -> str:
+    def __init__(self, *, tried: bool) -> None:
+        self._tried = tried
+
+    def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec.startswith("?"):
             return format_spec[1:] if value is True else ""
+        if format_spec == "refusal":
+            return explain(value, tried=self._tried)
         return _FORMATS[format_spec](value)
 
 
-def reason(refusal: Refusal, *, no_gm: bool = False) -> str:
+def reason(refusal: Refusal, *, no_gm: bool = False, tried: bool = True) -> str:
     """Return why a request was refused, with its line number if it came from a list."""
-    text = _TemplateFormatter().vformat(TEMPLATES[refusal.template], (), refusal.values)
+    text = _TemplateFormatter(tried=tried).vformat(TEMPLATES[refusal.template], (), {**refusal.values, "tried": tried})
     if refusal.template in GM_ADVICE:
         text = f"{text} {NO_GM if no_gm else GM_ADVICE[refusal.template]}".rstrip()
     return text if refusal.line is None else f"Line {refusal.line}: {text}"
 
 
-def explain(refusal: Refusal, *, no_gm: bool = False) -> str:
+def explain(refusal: Refusal, *, no_gm: bool = False, tried: bool = True) -> str:
     """Return the whole message for a refusal. Set `no_gm` if the fight's only GM has erased their data."""
-    text = reason(refusal, no_gm=no_gm)
+    text = reason(refusal, no_gm=no_gm, tried=tried)
     return text if refusal.line is None else f"{text} {NOTHING_ADDED}"

@@ -1,4 +1,4 @@
-"""The ways in which a fact is put into words. A module of wordings registers each fact with those that apply."""
+"""The functions that turn a fact into text. Each text module registers its facts with those that apply."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,51 +15,51 @@ from bot.text.lines import Line
 class Label(Struct, frozen=True):
     name: str
     outcome: str
-    about: int | None = None  # whom its name is, so that the health it leads to need not repeat that
-    chooser: int | None = None  # who is "you"
+    about: int | None = None  # the combatant that `name` names, so that the resulting health need not repeat it
+    chooser: int | None = None  # the combatant that is called "you"
 
 
 class Topic(Enum):
     NEWS = auto()
-    HEALTH = auto()  # which a summary of everyone's health makes needless
-    ADVICE = auto()  # on what someone can still do, which may not hold for long
-    TURN = auto()  # which the next turn outdates
+    HEALTH = auto()  # dropped when a summary of everyone's health follows
+    ADVICE = auto()  # what someone can still do, which is soon outdated
+    TURN = auto()  # outdated by the next turn
 
 
 @dataclass(frozen=True, slots=True)
 class ChatEntry:
     text: str
-    attack: int | None = None  # a later entry on the same attack takes its place
+    attack: int | None = None  # a later entry for the same attack replaces this one
     topic: Topic = Topic.NEWS
 
 
 @singledispatch
 def lines(fact: Fact, view: FightView) -> list[Line]:
-    """For the channel, a card, a panel or the log."""
+    """Return the lines for the channel, a card, a panel or the log."""
     raise TypeError(f"{type(fact).__name__} has no lines")
 
 
 @singledispatch
 def summary(fact: Fact, view: FightView) -> str:
-    """What the log and an undo call a step that this event leads. Most events only follow another."""
+    """Return the name that the log and undo give a step that starts with this event. Most events have none."""
     return ""
 
 
 @singledispatch
 def badge(fact: Fact, view: FightView) -> str:
-    """Beside a combatant's health; empty if there is nothing to say."""
+    """Return the text shown beside a combatant's health, which may be empty."""
     raise TypeError(f"{type(fact).__name__} is no badge")
 
 
 @singledispatch
 def choice(fact: Fact, view: FightView) -> Label:
-    """In a menu, for the move that has this outcome."""
+    """Return the menu label for the move that has this outcome."""
     raise TypeError(f"{type(fact).__name__} is no outcome")
 
 
 @singledispatch
 def chat(fact: Fact, view: FightView) -> list[ChatEntry]:
-    """To paste into a game's chat. An event has its own lines there unless it has shorter ones, so none is left out."""
+    """Return entries to paste into a game's chat. By default an event uses its lines, so that none is omitted."""
     return [
         ChatEntry(text.removesuffix("."), topic=Topic.ADVICE if line.react or line.act or line.menu else Topic.NEWS)
         for line in (lines(fact, view) if isinstance(fact, Event) else [])
@@ -69,13 +69,13 @@ def chat(fact: Fact, view: FightView) -> list[ChatEntry]:
 
 @singledispatch
 def chat_badge(fact: Fact, view: FightView, turn: bool) -> str:
-    """A badge for a game's chat: as someone's `turn` starts, or else in a summary of everyone's health."""
+    """Return a badge for a game's chat, for the start of a `turn` or else for a summary of everyone's health."""
     return badge(fact, view)
 
 
 @singledispatch
 def aside(fact: Fact, view: FightView) -> list[Line]:
-    """For whoever made the step, in private."""
+    """Return private lines for the member who made the step."""
     return []
 
 
@@ -88,18 +88,18 @@ def summary_of(events: Iterable[Fact], view: FightView) -> str:
 
 
 def silent(*kinds: type[Fact]) -> None:
-    """These events have no lines."""
+    """Register these events as having no lines."""
     for kind in kinds:
         lines.register(kind, lambda fact, view: [])
 
 
 def summed_up_by_head(*kinds: type[Fact]) -> None:
-    """These events lead a step, and the head of their first line says what it was."""
+    """Use the head of each event's first line as its summary."""
     for kind in kinds:
         summary.register(kind, lambda fact, view: lines(fact, view)[0].head)
 
 
 def summed_up_by_line(*kinds: type[Fact]) -> None:
-    """Likewise, but it takes their whole first line."""
+    """Use each event's whole first line as its summary."""
     for kind in kinds:
         summary.register(kind, lambda fact, view: lines(fact, view)[0].text)

@@ -14,7 +14,7 @@ from bot.rules.d20.model.charts import ROWS
 from bot.storage.snapshot import event_types
 from bot.text.catalog import VOCABULARIES
 from bot.text.d20 import charts
-from bot.text.refusals import DEEDS, GM_ADVICE, NO_GM, NOUNS, TEMPLATES, explain, reason
+from bot.text.refusals import GM_ACTIONS, GM_ADVICE, NO_GM, NOUNS, TEMPLATES, explain, reason
 from bot.text.registry import lines
 from bot.text.settings import MEANINGS
 from tests.support.preroll_moves import wolf_fight
@@ -54,14 +54,14 @@ def test_each_refusal_has_a_template_with_just_its_values():
     assert len(raised) > 150
     for file, node in raised:
         template = TEMPLATES[node.args[0].value]
-        wanted = {field for _, field, _, _ in Formatter().parse(template) if field}
+        wanted = {field for _, field, _, _ in Formatter().parse(template) if field} - {"tried"}
         assert wanted == {keyword.arg for keyword in node.keywords}, (file, template)
 
 
-def test_no_template_noun_or_deed_is_left_over_and_none_is_in_two_tables():
+def test_no_template_noun_or_action_is_left_over_and_none_is_in_two_tables():
     used = {text for _, text in texts("rules", "service", "forecast", "views", "delivery", "cogs")}
     used |= {node.args[0].value for _, node in calls(*REFUSALS)}
-    assert {*TEMPLATES, *NOUNS, *DEEDS} - used == set()
+    assert {*TEMPLATES, *NOUNS, *GM_ACTIONS} - used == set()
     own = [name for words in VOCABULARIES.values() for name in words.refusals]
     assert len(own) == len(set(own))
 
@@ -69,8 +69,8 @@ def test_no_template_noun_or_deed_is_left_over_and_none_is_in_two_tables():
 @pytest.mark.parametrize(
     ("functions", "place", "words"),
     [
-        (("require_gm",), 0, DEEDS),
-        (("current_as_gm",), 1, DEEDS),
+        (("require_gm",), 0, GM_ACTIONS),
+        (("current_as_gm",), 1, GM_ACTIONS),
         (("within", "whole_number", "modifier_of", "choose"), 0, NOUNS),
         (("checked_text",), 1, NOUNS),
     ],
@@ -86,6 +86,14 @@ def test_in_a_fight_without_a_gm_nobody_is_told_to_ask_one():
     assert explain(Refusal("undo_not_yours")) == "The last step was not yours. Ask the GM to /undo it."
     assert explain(Refusal("undo_not_yours"), no_gm=True) == f"The last step was not yours. {NO_GM}"
     assert NO_GM not in explain(Refusal("gm_role"), no_gm=True)
+
+
+def test_a_refusal_about_an_unplayed_plan_does_not_say_that_nothing_was_spent():
+    refusal = Refusal("by_your_turn", reason=Refusal("misses_already", number=2))
+    assert explain(refusal).endswith(": Attack 2 misses already. Nothing was spent.")
+    assert explain(refusal, tried=False).endswith(": Attack 2 misses already.")
+    unreachable = Refusal("nobody_to_reach", action="Mend")
+    assert explain(unreachable, tried=False) == "There is nobody for Mend to reach."
 
 
 def test_a_refusal_of_one_line_of_a_list_says_which():

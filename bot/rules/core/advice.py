@@ -1,4 +1,4 @@
-"""Whether a suggested action is possible. The menus decide, so advice and menus cannot disagree."""
+"""Whether a suggested action is possible. The answer comes from the menus, so advice and menus cannot disagree."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from bot.rules.core.interfaces import Menu, MoveContext, Panel
 
 
 def has_offer(menus: Iterable[Menu], *keys: str) -> bool:
-    """Whether the menus with these keys, or else any of them, have a choice that can be taken."""
+    """Return whether the menus with these keys (by default, all) have a choice that is not blocked."""
     offers = (offer for menu in menus if not keys or menu.key in keys for offer in menu.offers)
     return not all(offer.blocked for offer in offers)
 
 
 @dataclass(frozen=True, slots=True)
 class OnOffer:
-    """A refusal's value that stands for `has_offer`. Building a menu raises refusals too, so it is looked up later."""
+    """A deferred `has_offer` among a refusal's values. Building a menu raises refusals too, so it is resolved later."""
 
     who: int
     panel: Panel

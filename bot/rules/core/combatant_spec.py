@@ -1,4 +1,4 @@
-"""A combatant as it is written down before a fight: in a command, a roster file or a saved party."""
+"""A combatant's definition outside a fight: in a command, a roster file or a saved party."""
 
 from msgspec import Struct
 
@@ -9,16 +9,16 @@ from bot.rules.core.values import Value
 
 
 class CarriedState(Value):
-    """How its last fight left it."""
+    """The state that a combatant carries over from its last fight."""
 
     health: int
     dead: bool
     effects: tuple[Effect, ...]
-    uses: tuple[str, ...]  # a table's key for each that is spent
+    uses: tuple[str, ...]  # one table key for each spent use
 
 
 class CombatantSpec(Struct, frozen=True, forbid_unknown_fields=True):
-    """Whatever is None takes the encounter's default. Nothing here has been checked against a limit yet."""
+    """An unvalidated combatant definition. Fields that are None take the encounter's default."""
 
     name: str
     side: Side | None = None  # by default the players' if it has an owner, else the enemies'
@@ -34,7 +34,7 @@ class CombatantSpec(Struct, frozen=True, forbid_unknown_fields=True):
     bystander: bool = False
     effects: tuple[Effect, ...] = ()
     carried: CarriedState | None = None
-    sheet: dict[str, str] = {}  # what only one rule set knows, such as "ac", as typed
+    sheet: dict[str, str] = {}  # fields specific to a rule set, such as "ac", as typed
     saved_as: str | None = None  # as on a combatant
     hunts: CueSubject | None = None  # an enemy's standing target, among those saved with it
-    line: int | None = None  # where it stood in an imported file
+    line: int | None = None  # its line number in an imported file

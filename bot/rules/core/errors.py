@@ -1,4 +1,4 @@
-"""The one way the rules say no."""
+"""The exceptions with which the rules refuse a request."""
 
 from collections.abc import Callable
 from typing import ParamSpec
@@ -7,7 +7,7 @@ P = ParamSpec("P")
 
 
 class Refusal(Exception):
-    """A request that changes nothing: the name of a template in `bot.text`, and the values that fill it."""
+    """A refused request: the name of a template in `bot.text`, and the values that fill it."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         super().__init__(template)
@@ -16,11 +16,11 @@ class Refusal(Exception):
 
 
 class NeedsConfirmation(Refusal):
-    """A tap would cost someone something. It is asked about, and goes through once the member is sure."""
+    """Raised when a button would cost someone something, so that the member is asked to confirm."""
 
 
 def allowed(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    """Whether a check that changes nothing would pass."""
+    """Return whether a check without side effects passes."""
     try:
         check(*args, **kwargs)
     except Refusal:

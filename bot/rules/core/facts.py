@@ -1,6 +1,6 @@
-"""Facts: all that the rules ever say. `bot.text` puts them into words, once `visibility.seen` has let them through.
+"""Facts: the structured output of the rules. `visibility.redact` removes their secrets, and `bot.text` words them.
 
-A fact does not decide who may read it. Its type says whom it is about and whose numbers it holds, with the marks here.
+A fact does not decide who may read it. The annotations defined here mark whom it is about and whose numbers it holds.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from bot.rules.core.values import Value
 
 
 class Fact(Value):
-    """Something true of a fight: a line of a card, a badge, or how a choice would turn out."""
+    """A piece of information about a fight, such as a line of a card, a badge, or the outcome of a choice."""
 
 
 class Event(Fact, tag=True, tag_field="event"):
@@ -20,11 +20,11 @@ class Event(Fact, tag=True, tag_field="event"):
 
 
 class About:
-    """Marks whom a fact is about. It is withheld if they are hidden; of several, the hidden are left out."""
+    """Marks a fact's subject. A hidden subject withholds the fact; in a tuple, hidden ones are left out."""
 
 
 class IdentityOf:
-    """Marks what would say who a combatant is. It is None while the one in the named field is hidden."""
+    """Marks a field that identifies a combatant. It is None while the combatant in the named field is hidden."""
 
     def __init__(self, field: str) -> None:
         self.field = field
@@ -38,11 +38,11 @@ class NumbersOf:
 
 
 class GmOnly:
-    """Marks what is None for everyone but the GM."""
+    """Marks a field that is None for everyone but the GM."""
 
 
 def hint_holds(hint: Any, wanted: Callable[[type], bool]) -> bool:
-    """Whether a field's type hint names a wanted class, also within a tuple or a union."""
+    """Return whether a type hint contains a wanted class, including inside a tuple or a union."""
     parts = get_args(hint)
     return any(hint_holds(part, wanted) for part in parts) if parts else isinstance(hint, type) and wanted(hint)
 
@@ -75,7 +75,7 @@ class HealthView(Fact):
 
 
 class CombatantView(Fact, Allegiance):
-    """A combatant, as a reader knows it. Of a hidden one they know no more than that something is there."""
+    """A combatant as a reader may see it. A hidden one shows only its id and side."""
 
     id: int
     side: Side
@@ -126,7 +126,7 @@ def view_of(combatant: Combatant) -> CombatantView:
 
 
 def unknown_combatant(who: int) -> CombatantView:
-    """Someone who left too long ago to be remembered."""
+    """Return a placeholder for a combatant that was removed and is no longer stored."""
     return CombatantView(
         who, Side.ENEMIES, hidden=True, name=None, owner=None, away=None, health_view=None, type=None, traits=None
     )

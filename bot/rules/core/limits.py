@@ -1,4 +1,4 @@
-"""The sizes past which a request is refused."""
+"""Size limits. A request that exceeds one is refused."""
 
 from bot.rules.core.errors import Refusal
 
@@ -6,10 +6,10 @@ COMBATANTS = 500
 ROUND_COMBATANTS = 1_000  # with those who have left or changed sides since the last roll
 SEATS = 10  # characters that one player can take by joining
 ATTACKS = 20
-ROUND_ATTACKS = 600  # of all who stand revealed, together
+ROUND_ATTACKS = 600  # total of all standing, visible combatants
 MADE_ATTACKS = 750  # in one round, with the extra ones
-READIED = 30  # points that stand ready for one character
-READYINGS = 300  # that one member's characters keep in a round's log
+READIED = 30  # points readied for one character
+READYINGS = 300  # readied points that one member's characters log in a round
 TEXT = 60_000  # characters of all names, damage types and traits together
 LIST = 1_000  # items in one option
 NAME = 48
@@ -33,9 +33,9 @@ RULEBOOKS = 25  # on one server
 LABEL = 32  # the name of a table, a role, an effect or a stat
 NOTE = 100  # a row's text in quotes
 OUTCOMES = 8  # of one row
-TARGETS = 25  # of one action, short of `everyone`
-USES = 100  # a fight
-ROUNDS = 1_000  # that anything lasts
+TARGETS = 25  # of one action, unless it targets `everyone`
+USES = 100  # per fight
+ROUNDS = 1_000  # any duration
 BONUS = 9_999
 SHEET_DICE = 100  # in one sum of a rulebook, a sheet or an effect
 STATS = 30  # on one sheet
@@ -44,7 +44,7 @@ EFFECTS = 20  # on one combatant
 GOALS = 10
 PROGRESS = 1_000  # that a goal needs
 CUES = 50
-CUE = 1_000  # characters of what one does
+CUE = 1_000  # characters in one cue's actions
 CUE_PARTS = 10
 CUE_REACH = 3_000  # combatants, counted again for each part of each waiting cue, since all may fire in one step
 PLANS = 100  # in one round

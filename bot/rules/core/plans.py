@@ -1,4 +1,4 @@
-"""A turn that is written ahead, as far as the rules know it. Its emote is never given to them."""
+"""A turn that is planned in advance. The rules never see the text of its emote."""
 
 from bot.rules.core.facts import Fact
 from bot.rules.core.values import Value
@@ -9,18 +9,18 @@ NO_ACTION = "none"
 class Intent(Value):
     action: str = NO_ACTION
     target: int | None = None
-    attack: int | None = None  # the one that a guard goes on
+    attack: int | None = None  # the number of the attack that a guard applies to
     others: tuple[int, ...] = ()  # further targets
 
 
 class ExpectedOutcome(Fact):
-    """The outcome that an emote is written for, as anyone may see it. What is secret or beside the point is None."""
+    """The public outcome that an emote is written for. Secret or irrelevant fields are None."""
 
     works: bool
     amount: int | None = None  # of damage or healing
-    falls: bool | None = None  # the target. For a heal, that it has fallen; with no target, that all enemies have
-    roll: int | None = None  # where the GM judges by it
-    rest: int | None = None  # a checksum of all else that a table does
+    falls: bool | None = None  # the target falls (for a heal: is down; with no target: no enemy stands)
+    roll: int | None = None  # only if the GM judges the action by its roll
+    rest: int | None = None  # a checksum of the table's other results
 
 
 Hit = tuple[int, int]
@@ -32,7 +32,7 @@ class Plan(Value, kw_only=True):
     member: int
     round: int
     intent: Intent
-    stake: ExpectedOutcome
-    hits: tuple[Hit, ...]  # on the character, which its player knew of
+    stake: ExpectedOutcome  # the outcome that it was written for
+    hits: tuple[Hit, ...]  # the hits on the character that its player knew of
     length: int = 0  # of its emote
-    order: int = 0  # rises with the time that it was sent
+    order: int = 0  # increases with the time at which it was sent

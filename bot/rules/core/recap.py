@@ -1,4 +1,4 @@
-"""The story of a fight in numbers, and who has a row in it."""
+"""The statistics shown at the end of a fight."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ _MOST_RETIRED = 100  # every step stores them
 
 
 def retired(fight: Fight) -> list[Combatant]:
-    """The latest of those who were removed from round 1 on, with only what the recap and the export need."""
+    """Return the latest combatants removed since round 1, with only the fields that the recap and export need."""
     fresh = [
         Combatant(
             id=c.id,
@@ -34,46 +34,46 @@ def retired(fight: Fight) -> list[Combatant]:
 
 
 def recap(fight: Fight, rules: AnyRules, now: float) -> Ended:
-    """Someone out of sight keeps the row that they had when last seen."""
-    tallies = {c.id: c.totals for c in fight.retired} | ledger.totals(fight, rules)
+    """Build the recap. A hidden combatant's public row shows it as it was last seen."""
+    totals_by_id = {c.id: c.totals for c in fight.retired} | ledger.totals(fight, rules)
     rows, hidden, unseen = [], [], Counter[Side]()
     for combatant in (*fight.roster.values(), *fight.retired, *fight.departed.values()):
-        tally, last_seen = tallies[combatant.id], combatant.last_seen
-        if not _took_part(fight, combatant, tally):
+        totals, last_seen = totals_by_id[combatant.id], combatant.last_seen
+        if not _took_part(fight, combatant, totals):
             continue
-        row = _row(combatant, combatant.id, LastSeen(combatant.name, combatant.vitals, tally))
+        row = _row(combatant, combatant.id, LastSeen(combatant.name, combatant.vitals, totals))
         if not combatant.hidden:
             rows.append(row)
             continue
         hidden.append(row)
-        unseen[combatant.side] += max(0, tally.dealt - (last_seen.totals.dealt if last_seen else 0))
+        unseen[combatant.side] += max(0, totals.dealt - (last_seen.totals.dealt if last_seen else 0))
         if last_seen is not None:
             rows.append(_row(combatant, NOBODY, last_seen))
     damage = tuple(UnseenDamage(side, side.other, dealt) for side, dealt in unseen.items() if dealt)
     return Ended(now - fight.started, tuple(rows), damage, tuple(hidden))
 
 
-def _took_part(fight: Fight, combatant: Combatant, tally: Totals) -> bool:
+def _took_part(fight: Fight, combatant: Combatant, totals: Totals) -> bool:
     if combatant.succeeded:
         return False
     if combatant.hidden:
-        return combatant.last_seen is not None or tally.dealt > 0
+        return combatant.last_seen is not None or totals.dealt > 0
     return fight.round > 0 or not combatant.removed
 
 
-def _row(combatant: Combatant, who: int, standing: LastSeen) -> RecapRow:
-    tally = standing.totals
+def _row(combatant: Combatant, who: int, snapshot: LastSeen) -> RecapRow:
+    totals = snapshot.totals
     return RecapRow(
         who=who,
-        seen_as=standing.name if who == NOBODY else None,
+        seen_as=snapshot.name if who == NOBODY else None,
         side=combatant.side,
         foes=combatant.side.other,
-        health_view=health_view_at(who, combatant.side, standing.vitals),
+        health_view=health_view_at(who, combatant.side, snapshot.vitals),
         left=combatant.removed and who != NOBODY,
-        wounds=Wounds(tally.start, tally.taken, tally.received, tally.adjusted),
-        dealt=tally.dealt,
-        healed=tally.healed,
-        stopped=tally.stopped,
-        twenties=tally.twenties,
+        wounds=Wounds(totals.start, totals.taken, totals.received, totals.adjusted),
+        dealt=totals.dealt,
+        healed=totals.healed,
+        stopped=totals.stopped,
+        twenties=totals.twenties,
         bystander=combatant.bystander,
     )

@@ -1,6 +1,6 @@
-"""A guild's rules as they were read. This is also their stored form, so a new field needs a default.
+"""A parsed rulebook. This is also its stored form, so a new field needs a default.
 
-Dice are kept in the notation that `parsing.dice` reads, in which a plain number is dice too.
+Dice are kept in the notation that `parsing.dice` reads, which includes plain numbers.
 """
 
 from collections.abc import Container
@@ -12,7 +12,7 @@ from bot.rules.core.values import Value
 
 D20 = "1d20"
 ATTACK, HEAL, DEFENCE = "attack", "heal", "defence"
-"""The keys of two tables, and of three stats."""
+"""The keys of the standard stats. The first two are also the keys of tables."""
 
 
 class Verb(StrEnum):
@@ -37,7 +37,7 @@ class AmountBase(StrEnum):
 
 
 class Amount(Value):
-    """Its base so many times, plus its dice."""
+    """An amount of `base` × `times` + `dice`."""
 
     dice: str = "0"
     base: AmountBase | None = None
@@ -47,12 +47,12 @@ class Amount(Value):
 class RowOutcome(Value):
     verb: Verb
     amount: Amount | None = None
-    effect: int | None = None  # its place among the rulebook's
+    effect: int | None = None  # an index into Rulebook.effects
     critical: bool = False  # the setting `crit` adds 1 to this damage, or doubles it
 
 
 class Span(Value):
-    """An end that is None is open."""
+    """An inclusive range. None means unbounded."""
 
     low: int | None = None
     high: int | None = None
@@ -95,10 +95,10 @@ class Table(Value, kw_only=True):
     name: str
     key: str  # its name, folded. Tables that are for different roles may share one
     kind: TableKind = TableKind.ACTION
-    stat: str  # the one that is added, as `stat_key` gives it
+    stat: str  # the stat added to the roll, as `stat_key` gives it
     naturals: tuple[Row, ...] = ()  # as written
     rows: tuple[Row, ...] = ()  # lowest first, with no gap, and open at both ends. `Enemy attack: none` has none
-    ends_at: int | None = None  # as its highest row was written, if the plain die cannot reach that row
+    ends_at: int | None = None  # the written upper bound of the highest row, if the plain die cannot reach that row
     aim: Aim = Aim.NOBODY
     verbs: tuple[Verb, ...] = ()  # all that its rows use
     opposed: bool = False
@@ -106,19 +106,19 @@ class Table(Value, kw_only=True):
     everyone: bool = False
     uses: int | None = None
     every: int | None = None  # rounds
-    only: tuple[int, ...] = ()  # places among the rulebook's roles
+    only: tuple[int, ...] = ()  # indexes into Rulebook.roles
     free: bool = False
     pass_fail: bool = False  # a roll is reported as a success or a failure against a setting, instead of by its row
 
     @property
     def rolls(self) -> bool:
-        """Whether the roll matters, as it does not to a lone `any` row that never reads it."""
+        """Whether the roll matters. It does not if the only row is `any` and never uses the roll."""
         if self.naturals or len(self.rows) != 1:
             return True
         return any(each.amount is not None and each.amount.base is AmountBase.ROLL for each in self.rows[0].outcomes)
 
     def row_for(self, total: int, face: int | None, against: int | None = None) -> Row:
-        """The `total` is the difference if it is opposed. A die that was not rolled is None."""
+        """Return the matching row. On an opposed table `total` is the difference. An unrolled die is None."""
         for row in self.naturals:
             if _shows(row.natural, face) and _shows(row.against, against):
                 return row
@@ -150,7 +150,7 @@ class Rulebook(Value, kw_only=True):
     order: Order | None = None
     die: str = D20
     damage: str = "1"
-    revived: int | None = None  # a place among its effects
+    revived: int | None = None  # an index into `effects`
     down: int | None = None  # rounds
     tables: tuple[Table, ...] = ()  # as written, without inherited ones
     roles: tuple[Role, ...] = ()
@@ -158,7 +158,7 @@ class Rulebook(Value, kw_only=True):
 
     @property
     def settings(self) -> Changes:
-        """Those that it sets, in place of the server's."""
+        """The settings that this rulebook overrides."""
         return {name: value for name in ("health", "enemies", "order") if (value := getattr(self, name))}
 
 

@@ -1,4 +1,4 @@
-"""What a GM prepares besides combatants: goals, and cues that fire by themselves."""
+"""A scene's goals and cues."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -9,7 +9,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.values import Value
 
 GOAL = "g"
-"""What the code of a goal, as an action, begins with."""
+"""The prefix of a goal's action code."""
 
 
 class GoalState(StrEnum):
@@ -24,19 +24,19 @@ class Goal(Value, kw_only=True):
     needs: int
     dc: int
     stat: str  # as it was typed
-    rounds: int | None = None  # as it was prepared
+    rounds: int | None = None  # the time limit as prepared
     last_round: int | None = None
     progress: int = 0
     state: GoalState = GoalState.OPEN
 
     @property
     def code(self) -> str:
-        """As an action."""
+        """The goal's action code."""
         return f"{GOAL}{self.id}"
 
 
 class CueSubject(Value):
-    """A combatant by its id; or else whoever goes by that name, stem or word when the time comes."""
+    """A combatant by id, or else a name, stem or group word that is resolved when the cue fires."""
 
     name: str
     id: int | None = None
@@ -91,7 +91,7 @@ class Cue(Value):
 
 
 class SkippedCueAction(Value):
-    """A part of a cue that found nobody to apply to. It is kept for the GM, who may not have made that step."""
+    """A cue action that found no target. It is stored for the GM, who may not have made that step."""
 
     cue: int
     then: CueAction
@@ -99,7 +99,7 @@ class SkippedCueAction(Value):
 
 
 class Scene(Value):
-    """As a saved party keeps it: with no ids, and with progress only if it was saved with its wounds."""
+    """A scene in a saved party. It has no combatant ids, and has progress only if it was saved with wounds."""
 
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()

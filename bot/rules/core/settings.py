@@ -49,7 +49,7 @@ class SheetMode(StrEnum):
 
 
 class Settings(Value):
-    """Those of every rule set, since a server has one set of defaults for them all."""
+    """The settings of all rule sets together, since a server has one set of defaults."""
 
     health: int = 4
     points: int = 1
@@ -70,13 +70,13 @@ class Settings(Value):
 
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """One setting: either a range of numbers or a choice."""
+    """The allowed values of one setting: a range of numbers or a choice."""
 
     span: tuple[int, int] = (0, 0)
     choices: type[StrEnum] | None = None
     optional: bool = False  # 0 turns it off
     early: bool = False  # fixed once round 1 is rolled
-    rules: str | None = None  # the rule set it belongs to, unless it serves them all
+    rules: str | None = None  # the rule set that uses it; None for all
 
 
 _WEEK = 7 * 24 * 60
@@ -107,7 +107,7 @@ def used_by(rules: str) -> list[str]:
 
 
 def changed(settings: Settings, changes: Changes) -> Settings:
-    """The settings with these changes, each checked against its range."""
+    """Return the settings with these changes, validating each one."""
     new = replace(settings, **{name: _checked(name, value) for name, value in changes.items()})
     if ("remind" in changes or "skip" in changes) and 0 < new.skip <= new.remind:
         raise Refusal("reminder_too_late", remind=new.remind, skip=new.skip)

@@ -1,8 +1,8 @@
-"""The one gate for secrets: what a reader may see of a combatant, an event, an outcome, a refusal or a party.
+"""Redaction: what a reader may see of a combatant, an event, an outcome, a refusal or a party.
 
-There are three secrets. A hidden combatant is unknown, with all that is done to it; what it does to others is told
-without its name. Under enemy_health:words, so are the enemies' numbers and traits. And some things are the GM's alone,
-among them a saved party's enemies.
+There are three kinds of secret. A hidden combatant is withheld with everything done to it, and its actions on others
+are shown without its name. Under enemy_health:words, the enemies' numbers and traits are withheld. Finally, some
+things are for the GM only, such as a saved party's enemies.
 """
 
 from enum import Enum, auto
@@ -26,15 +26,15 @@ class Reader(Enum):
 
 
 class Secrets(Struct, frozen=True):
-    """What is kept from one reader."""
+    """What is withheld from one reader."""
 
-    kept: bool = False  # nothing is kept from the GM
+    kept: bool = False  # False for the GM
     hidden: frozenset[int] = frozenset()
     numbers: frozenset[Slot] = frozenset()  # the combatants and sides whose numbers are secret
 
 
 def secrets_from(reader: Reader, *fights: Fight) -> Secrets:
-    """Whatever is a secret in any of these states of one fight."""
+    """Return everything that is secret from the reader in any of these states of one fight."""
     if reader is Reader.GM:
         return Secrets()
     everyone: list[Combatant] = []
@@ -43,35 +43,35 @@ def secrets_from(reader: Reader, *fights: Fight) -> Secrets:
     hidden = frozenset([combatant.id for combatant in everyone if combatant.hidden])
     if all(fight.settings.enemy_health is EnemyHealth.SHOWN for fight in fights):
         return Secrets(True, hidden, hidden)
-    enemies: set[Slot] = {combatant.id for combatant in everyone if combatant.side is Side.ENEMIES}
+    enemies: set[Slot] = {combatant.id for combatant in everyone if combatant.may_hide_numbers}
     return Secrets(True, hidden, frozenset({*hidden, *enemies, Side.ENEMIES}))
 
 
 def visible_roster(fight: Fight[C, Any, Any], secrets: Secrets) -> list[C]:
-    """The roster, as far as the reader knows of it."""
+    """Return the combatants that are not hidden from the reader."""
     return [combatant for combatant in fight.roster.values() if combatant.id not in secrets.hidden]
 
 
 @overload
-def redact(thing: Combatant, secrets: Secrets) -> CombatantView: ...
+def redact(value: Combatant, secrets: Secrets) -> CombatantView: ...
 @overload
-def redact(thing: T, secrets: Secrets) -> T | None: ...
+def redact(value: T, secrets: Secrets) -> T | None: ...
 @overload
-def redact(thing: object, secrets: Secrets) -> object: ...
-def redact(thing: object, secrets: Secrets) -> object:
-    """The thing without its secrets, or None if all of it is one. A fact that holds none is returned itself."""
-    if isinstance(thing, Fact):
-        return _fact_seen(thing, secrets) if secrets.kept else thing
-    if isinstance(thing, Combatant):
-        return redact(view_of(thing), secrets)
-    if isinstance(thing, CombatantSpec):
-        return None if secrets.kept and (thing.hidden or thing.bystander or thing.side is Side.ENEMIES) else thing
-    if isinstance(thing, tuple | list):
-        return tuple(part for item in thing if (part := redact(item, secrets)) is not None)
-    return thing
+def redact(value: object, secrets: Secrets) -> object: ...
+def redact(value: object, secrets: Secrets) -> object:
+    """Return the value without its secrets, or None if all of it is secret. A fact with none is not copied."""
+    if isinstance(value, Fact):
+        return _redact_fact(value, secrets) if secrets.kept else value
+    if isinstance(value, Combatant):
+        return redact(view_of(value), secrets)
+    if isinstance(value, CombatantSpec):
+        return None if secrets.kept and (value.hidden or value.bystander or value.side is Side.ENEMIES) else value
+    if isinstance(value, tuple | list):
+        return tuple(part for item in value if (part := redact(item, secrets)) is not None)
+    return value
 
 
-def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
+def _redact_fact(fact: Fact, secrets: Secrets) -> Fact | None:
     kind: Any = type(fact)
     if not (secrets.hidden or secrets.numbers or _may_hold_gm_only(kind)):
         return fact
@@ -80,7 +80,7 @@ def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
         value = getattr(fact, name)
         if value is None or value == ():
             continue
-        shown = _field_seen(fact, value, mark, secrets)
+        shown = _redact_field(fact, value, mark, secrets)
         if required and shown in (None, ()):
             return None
         if shown is not value and shown != value:
@@ -88,7 +88,7 @@ def _fact_seen(fact: Fact, secrets: Secrets) -> Fact | None:
     return replace(fact, **changes) if changes else fact
 
 
-def _field_seen(fact: Fact, value: Any, mark: object, secrets: Secrets) -> object:
+def _redact_field(fact: Fact, value: Any, mark: object, secrets: Secrets) -> object:
     if type(mark) is About:  # several times quicker than `match`, and a step can have thousands of facts
         if type(value) is tuple:
             return tuple([who for who in value if who not in secrets.hidden])
@@ -104,7 +104,7 @@ def _field_seen(fact: Fact, value: Any, mark: object, secrets: Secrets) -> objec
 
 @cache
 def _marked_fields(kind: type[Fact]) -> list[tuple[str, object, bool]]:
-    """Each field that is marked or holds other facts, its mark, and whether the fact falls with it."""
+    """Return (name, mark, required) for each marked or fact-holding field. A secret required field hides the fact."""
     found = []
     for name, hint in get_type_hints(kind, include_extras=True).items():
         mark = next(iter(getattr(hint, "__metadata__", ())), None)
@@ -116,7 +116,7 @@ def _marked_fields(kind: type[Fact]) -> list[tuple[str, object, bool]]:
 
 @cache
 def _may_hold_gm_only(kind: type[Fact]) -> bool:
-    """Whether such a fact can hold a secret even in a fight that has none. A base class might stand for any."""
+    """Return whether this type can contain a GmOnly field. A base class is assumed to, as a subclass might."""
     hints = get_type_hints(kind, include_extras=True).values()
     return (
         any(isinstance(mark, GmOnly) for _, mark, _ in _marked_fields(kind))

@@ -1,1 +1,1 @@
-"""What any rule set lets people do."""
+"""The moves that every rule set shares."""

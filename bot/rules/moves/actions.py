@@ -1,4 +1,4 @@
-"""The actions that every rule set has, each in its own way, and who is meant to take an action."""
+"""The action commands that every rule set implements, and how the acting combatant is chosen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ class Strike(Move):
 
 @dataclass(frozen=True)
 class Use(Move):
-    """/use: any action that has a name."""
+    """/use: take an action by its name, or work on a goal."""
 
     action: str
     target: CombatantRef | tuple[int, ...] | None = None
@@ -50,12 +50,12 @@ class Use(Move):
 
     def _named(self, ctx: MoveContext) -> NamedAction:
         fight = ctx.fight
-        over = [NamedAction(goal.code, goal.name, Aim.NOBODY, 1) for goal in fight.goals]
-        return action_named([*ctx.rules.presentation.actions(fight, None), *over], self.action)
+        goal_actions = [NamedAction(goal.code, goal.name, Aim.NOBODY, 1) for goal in fight.goals]
+        return action_named([*ctx.rules.presentation.actions(fight, None), *goal_actions], self.action)
 
 
 def action_named(known: Sequence[NamedAction], typed: str) -> NamedAction:
-    """By its name, or a beginning that only one has."""
+    """Find an action by its name or a unique prefix."""
     key, names = fold(clean(typed).partition(LABEL_BREAK)[0]), [action.name for action in known]
     found = [action for action in known if fold(action.name) == key]
     found = found or [action for action in known if key and has_prefix(fold(action.name), key)]
@@ -68,7 +68,7 @@ def action_named(known: Sequence[NamedAction], typed: str) -> NamedAction:
 
 @dataclass(frozen=True)
 class Act(Move):
-    """/act: any other use of the action."""
+    """/act: spend the action on something that the rules do not cover."""
 
     description: str
     actor: CombatantRef | None = None
@@ -78,14 +78,14 @@ class Act(Move):
 
 
 def no_character(fight: Fight, member: int | None) -> Refusal:
-    """For a member with nobody to play. Whoever owns a hidden character is told that much."""
+    """Return the refusal for a member with no character to play. It says so if theirs is hidden."""
     if any(combatant.owner == member for combatant in fight.roster.values()):
         return Refusal("character_hidden")
     return Refusal("no_character")
 
 
 def speaker(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef | None) -> C:
-    """Whom the member speaks for: `ref`, else their only character, else whoever is up."""
+    """Return the combatant that the member speaks for: `ref`, else their only character, else whoever is up."""
     member = ctx.actor.member
     if ref is not None:
         if isinstance(ref, str) and not ctx.seated:
@@ -108,7 +108,7 @@ def speaker(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef | None) -> C
 
 
 def acting(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef | None) -> C:
-    """The `speaker`, who is no longer away, since they are acting."""
+    """Return the `speaker` as the acting combatant, and clear its away mark."""
     actor = speaker(ctx, ref)
     if actor.bystander:
         raise Refusal("bystander_acts", who=actor)

@@ -26,19 +26,19 @@ from bot.rules.scenes import numbering, saved_scenes
 
 @dataclass(frozen=True)
 class Add(Move):
-    """Add these recruits, all or none."""
+    """Add these combatants, all or none."""
 
     enlarges = True
 
     specs: Sequence[CombatantSpec]
-    # They come from a roster or a saved party. What these rules have no use for is left out rather than refused, and
-    # a character who is in the fight already is that same character.
+    # For a roster or a saved party: drop fields that these rules do not use instead of refusing them, and
+    # merge a character with one of the same name who is in the fight already.
     lenient: bool = False
     renumber: bool = False  # a saved "Rat 1" becomes the next rat, if this fight has had rats
-    hidden: bool | None = None  # for all of them, whatever each says
-    in_words: bool = False  # their numbers were secret when they were saved, and stay so
-    whole_sheets: bool = False  # even if it is lenient, what is wrong on a sheet is refused
-    scene: Scene | None = None  # that was saved with them
+    hidden: bool | None = None  # overrides each spec's own value
+    in_words: bool = False  # they were saved under enemy_health:words, so turn that on
+    whole_sheets: bool = False  # refuse an invalid sheet even when lenient
+    scene: Scene | None = None  # the goals and cues saved with them
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("add_combatants")
@@ -47,7 +47,7 @@ class Add(Move):
         fight = ctx.fight
         groups, last_old, names = [], fight.last_id, _Names(fight)
         renumbered = self._stems_to_renumber(fight) if self.renumber else set()
-        present = {fold(c.name): c for c in fight.side(Side.PLAYERS) if not c.bystander} if self.lenient else {}
+        present = {fold(c.name): c for c in fight.roster.values() if c.is_character} if self.lenient else {}
         for spec in self.specs:
             try:
                 fitted = self._fitted(ctx, spec, renumbered)
@@ -63,7 +63,7 @@ class Add(Move):
         arrivals = (_arrival(fight, group, merged=group[0].id <= last_old) for group in groups)
         ctx.emit(Added(tuple(replace(arrival, with_sheet=with_sheet) for arrival in arrivals)))
         numbering.renumber_hidden(ctx, list(names.provisional.values()))
-        tell_of_odd_traits(ctx, newcomers)
+        warn_of_odd_traits(ctx, newcomers)
         for first in (group[0] for group in groups if group[0].id > last_old):
             ctx.events += ctx.rules.presentation.sheet_warnings(fight, first)
         if self.in_words and fight.settings.enemy_health is not EnemyHealth.WORDS:
@@ -78,7 +78,7 @@ class Add(Move):
             )
 
     def _stems_to_renumber(self, fight: Fight) -> set[str]:
-        """Return the stems that this fight has used, and those in which a hidden recruit precedes a visible one."""
+        """Return the stems that this fight has used, and those in which a hidden spec precedes a visible one."""
         hidden = (numbered(each.name) for each in fight.roster.values() if each.hidden)
         stems, lowest_hidden = {*fight.numbers, *(fold(part[0]) for part in hidden if part)}, set()
         parts = ((part[1], fold(part[0]), each.hidden) for each in self.specs if (part := numbered(each.name)))
@@ -102,19 +102,19 @@ class Add(Move):
 
 @dataclass(frozen=True)
 class AddListed(Move):
-    """/combatant add: one like this for each name in the list that is its name."""
+    """/combatant add: add a copy of the spec for each name in its comma-separated `name`."""
 
     enlarges = True
 
-    recruit: CombatantSpec
+    spec: CombatantSpec
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("add_combatants")
-        Add([replace(self.recruit, name=name) for name in split_list(self.recruit.name)]).apply(ctx)
+        Add([replace(self.spec, name=name) for name in split_list(self.spec.name)]).apply(ctx)
 
 
 class Unclaimed(Refusal):
-    """One of the characters that nobody has claimed may be this member's."""
+    """Raised to ask whether the member wants one of the unclaimed characters."""
 
 
 @dataclass(frozen=True)
@@ -126,9 +126,11 @@ class Join(Move):
     name: str | None
     display_name: str
     type: str | None = None
-    claim: int | None = None  # picked from the unclaimed
-    new: bool = False  # none of those is theirs
-    sheet: Mapping[str, str] = field(default_factory=dict)  # of a new character, once it is known to be allowed
+    claim: int | None = None  # the id of an unclaimed character
+    new: bool = False  # the member declined the unclaimed characters
+    sheet: Mapping[str, str] = field(
+        default_factory=dict
+    )  # for a new character; the caller has checked that it is allowed
 
     def apply(self, ctx: MoveContext) -> None:
         member = ctx.actor.member
@@ -178,7 +180,7 @@ def require_may_join(fight: Fight, actor: Actor) -> None:
 
 
 def names_in(fight: Fight, but: Combatant | None = None) -> dict[str, Combatant]:
-    """Who bears each folded name."""
+    """Return the combatants by folded name."""
     return {fold(c.name): c for c in reversed(fight.roster.values()) if c is not but}
 
 
@@ -199,10 +201,10 @@ class _Names:
         return self.fixed if may_take else ChainMap(self.fixed, self.provisional)
 
 
-def claim_name(ctx: MoveContext, typed: str, bearers: Mapping[str, Combatant], *, hidden: bool) -> str:
-    """Check that a name is free, and note a visible one's number so that it is never given out again."""
+def claim_name(ctx: MoveContext, typed: str, by_name: Mapping[str, Combatant], *, hidden: bool) -> str:
+    """Check that a name is free, and record a visible combatant's number so that it is never reused."""
     name = checked_text(typed)
-    if (other := bearers.get(fold(name))) is not None:
+    if (other := by_name.get(fold(name))) is not None:
         raise Refusal("name_taken", who=other) if ctx.actor.gm else Refusal("name_not_free")
     if ctx.actor.gm and not hidden:  # a player's name must not use up the numbers
         numbering.note_public(ctx.fight, name)
@@ -223,7 +225,7 @@ def require_ownable(name: str, side: Side) -> None:
 
 
 def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
-    """A combatant as it would enter another fight."""
+    """Return the spec with which a combatant would enter another fight."""
     return CombatantSpec(
         combatant.name,
         combatant.side,
@@ -254,14 +256,14 @@ def _may_be_present(spec: CombatantSpec) -> bool:
 
 
 def _merge(ctx: MoveContext, combatant: Combatant, spec: CombatantSpec) -> Combatant:
-    """It keeps its player. Before round 1 it takes whatever the recruit gives; later it stays as the fight has it."""
+    """Merge a spec into an existing character. An owner is kept, and other fields change only before round 1."""
     if combatant.owner is None:
         combatant.owner, combatant.saved_as = spec.owner, spec.saved_as
     if ctx.fight.round:
         return combatant
-    if (most := _health_of(ctx, spec)) is not None:
-        limits.within("health", most, 1, limits.HEALTH)
-        health.change(ctx, HealthSet(combatant.id, most, most))
+    if (maximum := _health_of(ctx, spec)) is not None:
+        limits.within("health", maximum, 1, limits.HEALTH)
+        health.change(ctx, HealthSet(combatant.id, maximum, maximum))
     if spec.attacks is not None:
         combatant.attacks = checked_attacks(ctx, combatant.side, spec.attacks)
     combatant.type = combatant.type or damage_type(spec.type or "")
@@ -283,15 +285,15 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
         require_ownable(checked_text(spec.name), side)
     if spec.bystander and (spec.owner is not None or side is Side.ENEMIES):
         raise Refusal("bystander_owned")
-    most = fight.settings.health if (own := _health_of(ctx, spec)) is None else own
+    maximum = fight.settings.health if (own := _health_of(ctx, spec)) is None else own
     weak, resist, immune = (damage_types(typed or "") for typed in (spec.weak, spec.resist, spec.immune))
-    alike = {
+    common = {
         "side": side,
         "owner": spec.owner,
         "saved_as": spec.saved_as,
-        "health": limits.within("health", most, 1, limits.HEALTH),
-        "max_health": most,
-        "totals": Totals(start=most),
+        "health": limits.within("health", maximum, 1, limits.HEALTH),
+        "max_health": maximum,
+        "totals": Totals(start=maximum),
         "attacks": 1 if spec.attacks is None else checked_attacks(ctx, side, spec.attacks),
         "type": damage_type(spec.type or ""),
         "traits": Traits(weak, resist, immune),
@@ -303,8 +305,8 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
     added, taken = [], names.taken_for(ctx, spec)
     for name in _names(fight, spec, taken):
         fight.last_id += 1
-        shared = {"id": fight.last_id, "name": claim_name(ctx, name, taken, hidden=spec.hidden), **alike}
-        combatant = fight.roster[fight.last_id] = ctx.rules.mechanics.new_combatant(fight, shared)
+        fields = {"id": fight.last_id, "name": claim_name(ctx, name, taken, hidden=spec.hidden), **common}
+        combatant = fight.roster[fight.last_id] = ctx.rules.mechanics.new_combatant(fight, fields)
         names.add(combatant)
         added.append(combatant)
     write_sheet(ctx, added, spec.sheet)
@@ -324,13 +326,13 @@ def _names(fight: Fight, spec: CombatantSpec, taken: Container[str]) -> Iterator
 
 
 def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> Arrival:
-    waits = fight.turn is not None and group[0].side is Side.ENEMIES and not group[0].hidden
+    waits = fight.turn is not None and group[0].is_gm_enemy and not group[0].hidden
     return Arrival(tuple(combatant.id for combatant in group), health_view_of(group[0]), merged, waits)
 
 
 def seat(ctx: MoveContext, combatant: Combatant) -> None:
-    if ctx.fight.turn is not None and combatant.side is Side.PLAYERS:
-        if not combatant.bystander:
+    if ctx.fight.turn is not None and not combatant.is_gm_enemy:
+        if combatant.is_character:
             ctx.rules.mechanics.arrive(ctx, combatant)
         turns.seat(ctx, combatant)
 
@@ -341,10 +343,10 @@ def checked_attacks(ctx: MoveContext, side: Side, attacks: int) -> int:
     return limits.within("attacks", attacks, 0, limits.ATTACKS)
 
 
-def tell_of_odd_traits(ctx: MoveContext, combatants: list[Combatant]) -> None:
-    """Once for each weakness, resistance or immunity that no attack is likely to match."""
+def warn_of_odd_traits(ctx: MoveContext, combatants: list[Combatant]) -> None:
+    """Warn once about each weakness, resistance or immunity that looks like a typo."""
     dealt = {combatant.type for combatant in ctx.fight.roster.values() if combatant.type}
-    bearers = {kind: c for c in combatants for kind in (*c.traits.weak, *c.traits.resist, *c.traits.immune)}
-    for kind, bearer in list(bearers.items())[: limits.TRAITS]:
+    by_trait = {kind: c for c in combatants for kind in (*c.traits.weak, *c.traits.resist, *c.traits.immune)}
+    for kind, holder in list(by_trait.items())[: limits.TRAITS]:
         if (meant := suspected_typo(kind, [*dealt, *ctx.rules.damage_families])) is not None:
-            ctx.emit(OddTrait(bearer.id, kind, meant))
+            ctx.emit(OddTrait(holder.id, kind, meant))

@@ -20,19 +20,19 @@ from bot.rules.moves.add_combatants import (
     names_in,
     require_ownable,
     seat,
-    tell_of_odd_traits,
+    warn_of_odd_traits,
     write_sheet,
 )
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 from bot.rules.scenes import cue_subjects, numbering
 
-_DOUBTFUL = {"stats", "damage", "bonus"}
+_FIELDS_WITH_WARNINGS = {"stats", "damage", "bonus"}
 
 
 @dataclass(frozen=True)
 class Edit(Move):
-    """/combatant edit. Whatever is None stays as it is."""
+    """/combatant edit. Fields that are None are left unchanged."""
 
     enlarges = True
 
@@ -70,30 +70,30 @@ class Edit(Move):
         self.change(ctx, chosen)
 
     def change(self, ctx: MoveContext, chosen: list[Combatant]) -> None:
-        """Whoever asks."""
-        first, turncoats = len(ctx.events), [c for c in chosen if self.side not in (None, c.side)]
-        successors = _change_sides(ctx, turncoats)
+        """Apply the edit without checking permissions."""
+        first, switching = len(ctx.events), [c for c in chosen if self.side not in (None, c.side)]
+        successors = _change_sides(ctx, switching)
         chosen = [successors.get(combatant.id, combatant) for combatant in chosen]
         if self.position is not None:
             _move(ctx, chosen, self.position)
         if self.hidden and ctx.fight.round:
-            _note_last_sight(ctx, chosen)
+            _record_last_seen(ctx, chosen)
         if self.hidden is False and self.rename is None:
             numbering.renumber_for_reveal(ctx, chosen)
-        places = {who: place for place, who in enumerate(_peers(ctx.fight, chosen[0]), 1)}
+        positions = {who: place for place, who in enumerate(_peers(ctx.fight, chosen[0]), 1)}
         resized = self._write_sheet(ctx, chosen)
-        ctx.events.insert(first, Edited(tuple(self._edit(ctx, c, places, resized) for c in chosen)))
+        ctx.events.insert(first, Edited(tuple(self._edit(ctx, c, positions, resized) for c in chosen)))
         for combatant in chosen:
             ctx.events += ctx.rules.presentation.sheet_news(ctx.fight, combatant, list(self.sheet))
-        if self.sheet.keys() & _DOUBTFUL:
+        if self.sheet.keys() & _FIELDS_WITH_WARNINGS:
             ctx.events += ctx.rules.presentation.sheet_warnings(ctx.fight, chosen[0])
         if (self.weak, self.resist, self.immune) != (None, None, None):
-            tell_of_odd_traits(ctx, chosen)
+            warn_of_odd_traits(ctx, chosen)
         for successor in successors.values():
             seat(ctx, successor)
 
     def _write_sheet(self, ctx: MoveContext, chosen: list[Combatant]) -> set[int]:
-        """Returns those whose maximum health this has changed, as a new role does. The unhurt stay so."""
+        """Write the sheet, and return the ids whose maximum health it changed. Unhurt combatants stay unhurt."""
         fight, rules, resized = ctx.fight, ctx.rules, set()
 
         def healths() -> list[int | None]:
@@ -107,13 +107,13 @@ class Edit(Move):
             fight.proposals = tuple(each for each in fight.proposals if not player_sheets.is_met(ctx, each))
         for combatant, old, new in zip(chosen, before, healths(), strict=False):
             if old != new and self.max_health is None:
-                most = new or fight.settings.health
-                health.change(ctx, HealthSet(combatant.id, most if combatant.unhurt else None, most))
+                maximum = new or fight.settings.health
+                health.change(ctx, HealthSet(combatant.id, maximum if combatant.unhurt else None, maximum))
                 resized.add(combatant.id)
         return resized
 
     def _edit(
-        self, ctx: MoveContext, combatant: Combatant, places: dict[int, int], resized: set[int]
+        self, ctx: MoveContext, combatant: Combatant, positions: dict[int, int], resized: set[int]
     ) -> CombatantChange:
         was_hidden, old_name = combatant.hidden, combatant.name
         if self.rename is not None:
@@ -140,7 +140,7 @@ class Edit(Move):
             health=self.health is not None or self.max_health is not None or combatant.id in resized,
             side=self.side is not None,
             moved=moved,
-            place=places[combatant.id] if moved else None,
+            place=positions[combatant.id] if moved else None,
             away=self.away,
             owner=self.owner is not None,
             attacks=self.attacks,
@@ -161,19 +161,19 @@ class Edit(Move):
     def _set_health(self, ctx: MoveContext, combatant: Combatant) -> None:
         if self.health is None and self.max_health is None:
             return
-        most = combatant.max_health
+        maximum = combatant.max_health
         if self.max_health is not None:
-            most = limits.within("max_health", self.max_health, 1, limits.HEALTH)
+            maximum = limits.within("max_health", self.max_health, 1, limits.HEALTH)
         if self.health is not None:
-            if self.health > most:
-                raise Refusal("health_above_maximum", who=combatant, most=most, value=self.health)
+            if self.health > maximum:
+                raise Refusal("health_above_maximum", who=combatant, most=maximum, value=self.health)
             if self.health < 0:
                 left = max(0, combatant.health + self.health)
-                raise Refusal("health_below_0", who=combatant, most=most, loss=-self.health, left=left)
+                raise Refusal("health_below_0", who=combatant, most=maximum, loss=-self.health, left=left)
         health.change(ctx, HealthSet(combatant.id, self.health, self.max_health))
 
     def _set_traits(self, ctx: MoveContext, combatant: Combatant) -> tuple[str, ...]:
-        """Returns the names of those that were given."""
+        """Set attacks, damage type and traits, and return the names of the type and trait fields that were given."""
         if self.attacks is not None:
             combatant.attacks = checked_attacks(ctx, combatant.side, self.attacks)
         if self.type is not None:
@@ -187,7 +187,7 @@ class Edit(Move):
 
 @dataclass(frozen=True)
 class SwapSides(Move):
-    """Put those with these ids, as one import added them, on their other sides. Owned ones and bystanders stay."""
+    """Swap the sides of the imported combatants in this id range, except owned ones and bystanders."""
 
     enlarges = True
 
@@ -209,11 +209,11 @@ class SwapSides(Move):
 
 @dataclass(frozen=True)
 class ScaleEnemies(Move):
-    """Follow a forecast's advice: give the toughest standing enemy this health, and the others theirs in proportion."""
+    """Apply a forecast's advice: set the toughest standing enemy's health, and scale the others in proportion."""
 
     toughest: int
-    hidden: bool  # the forecast counted those too
-    checksum: int  # of both sides, when it was made
+    hidden: bool  # the forecast included hidden combatants
+    checksum: int  # `strength_checksum` at the time of the forecast
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("edit_combatants")
@@ -221,9 +221,9 @@ class ScaleEnemies(Move):
         if strength_checksum(ctx.fight, ctx.rules, counted) != self.checksum:
             raise Refusal("forecast_overtaken")
         enemies, changes = [c for c in counted if c.side is Side.ENEMIES and c.health], []
-        for enemy, (new, most) in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
+        for enemy, (new, maximum) in zip(enemies, in_proportion(enemies, self.toughest), strict=True):
             if new != enemy.health:
-                health.change(ctx, HealthSet(enemy.id, new, most))
+                health.change(ctx, HealthSet(enemy.id, new, maximum))
                 changes.append(CombatantChange(who=enemy.id, health=True))
         ctx.emit(Edited(tuple(changes)))
 
@@ -242,8 +242,8 @@ def in_proportion(enemies: Sequence[Combatant], toughest: int) -> list[tuple[int
     factor, scaled = toughest / max(enemy.health for enemy in enemies), []
     for enemy in enemies:
         damage = enemy.max_health - enemy.health
-        most = min(max(1, round(enemy.health * factor)) + damage, limits.HEALTH)
-        scaled.append((most - damage, most))
+        maximum = min(max(1, round(enemy.health * factor)) + damage, limits.HEALTH)
+        scaled.append((maximum - damage, maximum))
     return scaled
 
 
@@ -269,7 +269,7 @@ def set_traits(fight: Fight, edit: TraitsSet) -> None:
 
 
 def depart(ctx: MoveContext, combatant: Combatant) -> None:
-    """All that a removal does to the round."""
+    """Record a combatant's removal in the current round."""
     ctx.fight.record(Departure(combatant.id))
     ctx.rules.mechanics.depart(ctx, combatant)
     health.close(ctx.fight, combatant)
@@ -277,19 +277,19 @@ def depart(ctx: MoveContext, combatant: Combatant) -> None:
 
 
 def _change_sides(ctx: MoveContext, chosen: list[Combatant]) -> dict[int, Combatant]:
-    """Each leaves its side as if removed, and goes on as it stands under a new id, which this gives for the old.
+    """Replace each combatant with a copy on the other side, and return the copies by old id.
 
-    So all that the round's ledger says of it stays true of the side that it was on.
+    A copy has a new id, so that the round's ledger entries still refer to the old side.
     """
     fight, successors = ctx.fight, {}
-    tallies = ledger.totals(fight, ctx.rules) if chosen else {}
+    totals = ledger.totals(fight, ctx.rules) if chosen else {}
     for old in chosen:
         if old.owner is not None:
             raise Refusal("owned_turncoat", who=old)
         depart(ctx, old)
         fight.last_id += 1
         state = State.UP if old.health else old.state  # an enemy is never waking
-        new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, totals=tallies[old.id])
+        new = replace(old, id=fight.last_id, side=old.side.other, state=state, removed=False, totals=totals[old.id])
         new.bystander = False
         ctx.rules.mechanics.change_side(fight, new)
         ctx.rules.mechanics.added(fight, new)
@@ -299,15 +299,15 @@ def _change_sides(ctx: MoveContext, chosen: list[Combatant]) -> dict[int, Combat
     return successors
 
 
-def _note_last_sight(ctx: MoveContext, chosen: list[Combatant]) -> None:
-    tallies = ledger.totals(ctx.fight, ctx.rules)
+def _record_last_seen(ctx: MoveContext, chosen: list[Combatant]) -> None:
+    totals = ledger.totals(ctx.fight, ctx.rules)
     for combatant in chosen:
         if not combatant.hidden:
-            combatant.last_seen = LastSeen(combatant.name, combatant.vitals, tallies[combatant.id])
+            combatant.last_seen = LastSeen(combatant.name, combatant.vitals, totals[combatant.id])
 
 
 def _peers(fight: Fight, combatant: Combatant) -> list[int]:
-    """Those among whom its position is counted."""
+    """Return the ids among which the combatant's position is counted."""
     if fight.settings.enemies is EnemyOrder.MIXED:
         return list(fight.roster)
     return [peer.id for peer in fight.side(combatant.side)]

@@ -1,4 +1,4 @@
-"""Posting an emote, which ends a turn as Done does; and the GM's Hold."""
+"""Posting an emote, which ends a turn as Done does, and the GM's Hold."""
 
 from dataclasses import dataclass
 
@@ -14,25 +14,25 @@ from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.moves.actions import no_character, speaker
 from bot.rules.moves.turns import end_own_part
 
-_READ_A_SECOND = 20  # characters
+_CHARACTERS_READ_PER_SECOND = 20
 
 
 class CanPlan(Refusal):
-    """It is too soon for an emote, but not for a plan."""
+    """Raised when it is too soon for an emote, but the member can send a plan."""
 
 
 def post(ctx: MoveContext, who: int, length: int) -> None:
     ctx.emit(Emoted(who))
-    ctx.fight.read_until = ctx.now + length / _READ_A_SECOND
+    ctx.fight.read_until = ctx.now + length / _CHARACTERS_READ_PER_SECOND
 
 
 def owes_emote(fight: Fight, combatant: Combatant) -> bool:
-    """Its turn has gone by without its player ending it, so one emote may follow."""
+    """Return whether its turn passed without its player ending it, which allows one late emote."""
     return combatant.reached and combatant.id not in fight.written
 
 
 def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
-    """Whom the member writes as, or None for a GM who narrates. Of several, a tap takes the first."""
+    """Return the combatant that the member writes as, or None for narration. A button picks the first of several."""
     fight = ctx.fight
     if ref is not None:
         return speaker(ctx, ref)
@@ -52,15 +52,15 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
 
 
 def _enemies_are_up(fight: Fight) -> bool:
-    return fight.turn is Side.ENEMIES or (isinstance(fight.turn, int) and fight.get(fight.turn).side is Side.ENEMIES)
+    return fight.turn is Side.ENEMIES or (isinstance(fight.turn, int) and fight.get(fight.turn).is_gm_enemy)
 
 
 @dataclass(frozen=True)
 class PostEmote(Move):
     length: int
     actor: CombatantRef | None = None  # NOBODY for narration
-    round: int | None = None  # in which its form was opened
-    token: int | None = None  # of the turn that narration is to end; with 0 it ends none
+    round: int | None = None  # the round in which the form was opened
+    token: int | None = None  # the turn that narration ends; 0 ends none
 
     def apply(self, ctx: MoveContext) -> None:
         fight = ctx.fight
@@ -69,7 +69,7 @@ class PostEmote(Move):
         writer = None if self.actor == NOBODY else voice(ctx, self.actor)
         if writer is not None and writer.hidden:
             raise Refusal("hidden_has_no_turn", who=writer)
-        if writer is None or writer.side is Side.ENEMIES:
+        if writer is None or writer.is_gm_enemy:
             self._narrate(ctx, writer)
         else:
             self._as_character(ctx, writer)
@@ -106,7 +106,7 @@ class PostEmote(Move):
 
 @dataclass(frozen=True)
 class Hold(Move):
-    """No plan plays and no timer runs, until the GM resumes or rolls the next round."""
+    """Pause plans and timers until the GM resumes or rolls the next round."""
 
     undoable = False
 

@@ -1,4 +1,4 @@
-"""The moves that concern an encounter as a whole: its start, its settings, its GMs and its end."""
+"""Moves on a whole encounter: starting it, changing its settings and GMs, and ending it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Start(Move):
     changes: Changes = field(default_factory=dict)
     party: Sequence[CombatantSpec] = ()
     in_words: bool = False  # the party was saved under enemy_health:words
-    scene: Scene | None = None  # that was saved with it
+    scene: Scene | None = None  # the party's goals and cues
     unvetted: Unvetted = field(default_factory=Unvetted)
     saved_settings: Changes = field(default_factory=dict)  # the party's; those that do not apply here are ignored
 

@@ -1,4 +1,4 @@
-"""Adding a roster, of whose columns a fight's rules may take only some."""
+"""Importing a roster. The rule set decides which sheet columns are applied and which are only offered."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,25 +22,25 @@ class Import(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         first = len(ctx.events)
-        specs = [replace(each, sheet=_part(ctx, each, Column.APPLIED)) for each in self.specs]
+        specs = [replace(each, sheet=_columns(ctx, each, Column.APPLIED)) for each in self.specs]
         Add(specs, lenient=True, whole_sheets=True).apply(ctx)
         [groups] = (event.groups for event in ctx.events[first:] if isinstance(event, Added))
         offers = tuple(
             (group.who, tuple(sheet.items()))
             for spec, group in zip(self.specs, groups, strict=True)
-            if (sheet := _part(ctx, spec, Column.OFFERED))
+            if (sheet := _columns(ctx, spec, Column.OFFERED))
         )
         if offers:
             ctx.emit(SheetsOffered(offers))
 
 
-def _part(ctx: MoveContext, spec: CombatantSpec, wanted: Column) -> dict[str, str]:
+def _columns(ctx: MoveContext, spec: CombatantSpec, wanted: Column) -> dict[str, str]:
     return {name: text for name, text in spec.sheet.items() if ctx.rules.column(ctx.fight, name, text) is wanted}
 
 
 @dataclass(frozen=True)
 class ApplyColumns(Move):
-    """Write what an import only offered. By name, since a change of sides gives a new id and an undo frees one."""
+    """Apply the columns that an import offered. Combatants go by name, as swapping sides and undo change ids."""
 
     enlarges = True
 
@@ -48,11 +48,11 @@ class ApplyColumns(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("edit_combatants")
-        bearers, first = names_in(ctx.fight), len(ctx.events)
+        by_name, first = names_in(ctx.fight), len(ctx.events)
         for names, sheet in self.sheets:
-            for combatant in filter(None, (bearers.get(fold(name)) for name in names)):
+            for combatant in filter(None, (by_name.get(fold(name)) for name in names)):
                 Edit(combatant.id, sheet=dict(sheet)).apply(ctx)
-        told = ctx.events[first:]
-        if not (changes := tuple(change for event in told if isinstance(event, Edited) for change in event.changes)):
+        events = ctx.events[first:]
+        if not (changes := tuple(change for event in events if isinstance(event, Edited) for change in event.changes)):
             raise Refusal("nobody_for_columns")
-        ctx.events[first:] = [Edited(changes), *(event for event in told if not isinstance(event, Edited))]
+        ctx.events[first:] = [Edited(changes), *(event for event in events if not isinstance(event, Edited))]

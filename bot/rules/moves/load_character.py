@@ -25,21 +25,23 @@ class JoinAsSaved(Move):
     join: Join
     name: str
     type: str | None
-    sheet: Mapping[str, str]  # for this fight's rules
+    sheet: Mapping[str, str]  # the saved sheet for this fight's rule set
 
     def apply(self, ctx: MoveContext) -> None:
         fight, sheet = ctx.fight, _fitted(ctx, self.sheet)
         claim = self.join.claim
-        meant = (c for c in fight.party() if (c.id == claim if claim else fold(c.name) == fold(self.name)))
-        if (claimed := next(meant, None)) is not None:
+        matches = (c for c in fight.party() if (c.id == claim if claim else fold(c.name) == fold(self.name)))
+        if (claimed := next(matches, None)) is not None:
             self.join.apply(ctx)
             claimed.type = claimed.type or (self.type if self.join.type is None else None)
-            _give(ctx, claimed, player_sheets.news(ctx, claimed, sheet), ask=_is_prepared(ctx, claimed, sheet))
+            _write_or_propose(
+                ctx, claimed, player_sheets.news(ctx, claimed, sheet), ask=_is_prepared(ctx, claimed, sheet)
+            )
             return
-        whole, kind = _arrives_whole(ctx), self.type if self.join.type is None else self.join.type
-        replace(self.join, type=kind, sheet=sheet if whole else {}).apply(ctx)
+        approved, kind = _needs_no_approval(ctx), self.type if self.join.type is None else self.join.type
+        replace(self.join, type=kind, sheet=sheet if approved else {}).apply(ctx)
         joined = fight.roster[fight.last_id]
-        if whole:
+        if approved:
             ctx.events += ctx.rules.presentation.sheet_warnings(fight, joined)
         elif sheet:
             player_sheets.propose(ctx, joined, sheet)
@@ -47,7 +49,7 @@ class JoinAsSaved(Move):
 
 @dataclass(frozen=True)
 class LoadSavedSheet(Move):
-    """For a character of one's own who is in the fight already."""
+    """Load a saved sheet onto one of the member's characters that is in the fight already."""
 
     enlarges = True
 
@@ -59,7 +61,7 @@ class LoadSavedSheet(Move):
         if (own := playing_as(ctx.fight, ctx.actor.member, self.name, loosely=True)) is None:
             raise Refusal("character_not_here", name=self.name)
         sheet = player_sheets.news(ctx, own, _fitted(ctx, self.sheet))
-        if linked := not _goes_by(own, self.name):
+        if linked := not _has_name(own, self.name):
             own.saved_as = self.name
             ctx.emit(Linked(own.id))
         if sheet and any((each.who, dict(each.fields)) == (own.id, sheet) for each in ctx.fight.proposals):
@@ -71,7 +73,7 @@ class LoadSavedSheet(Move):
             raise Refusal("nothing_to_bring", who=own)
         if typed:
             Edit(own.id, type=self.type).change(ctx, [own])
-        _give(ctx, own, sheet, ask=linked and _is_prepared(ctx, own, sheet))
+        _write_or_propose(ctx, own, sheet, ask=linked and _is_prepared(ctx, own, sheet))
 
 
 @dataclass(frozen=True)
@@ -92,19 +94,19 @@ class AcceptSheets(Move):
 
 
 def playing_as(fight: Fight, member: int | None, saved: str, *, loosely: bool = False) -> Combatant | None:
-    """Return the member's character that is their saved one of this name.
+    """Return the member's combatant that matches their saved character of this name.
 
-    With `loosely`, one also counts whose name has all the words of the saved name, or the other way round.
+    With `loosely`, it is enough that one name contains all the words of the other.
     """
     own = fight.owned_by(member)
-    found = [c for c in own if _goes_by(c, saved)]
+    found = [c for c in own if _has_name(c, saved)]
     if loosely and not found:
         words = _words(saved)
         found = [c for c in own if words <= _words(c.name) or _words(c.name) <= words]
     return next(iter(found), None)
 
 
-def _goes_by(combatant: Combatant, name: str) -> bool:
+def _has_name(combatant: Combatant, name: str) -> bool:
     return fold(name) in (fold(combatant.name), fold(combatant.saved_as or combatant.name))
 
 
@@ -115,24 +117,24 @@ def _words(name: str) -> set[str]:
 def _is_prepared(ctx: MoveContext, claimed: Combatant, sheet: Mapping[str, str]) -> bool:
     """Return whether this sheet could overwrite numbers that the GM gave the character."""
     written = player_sheets.personal(ctx.rules, ctx.rules.read_sheet(ctx.fight, claimed))
-    sized = claimed.max_health != ctx.fight.settings.health and player_sheets.resizes(ctx, claimed, sheet)
-    return bool(written or sized)
+    resized = claimed.max_health != ctx.fight.settings.health and player_sheets.resizes(ctx, claimed, sheet)
+    return bool(written or resized)
 
 
 def _fitted(ctx: MoveContext, sheet: Mapping[str, str]) -> dict[str, str]:
     return ctx.rules.fitted_sheet(ctx.fight, player_sheets.personal(ctx.rules, sheet))
 
 
-def _arrives_whole(ctx: MoveContext) -> bool:
+def _needs_no_approval(ctx: MoveContext) -> bool:
     return ctx.actor.gm or (ctx.rules.open_sheets and not ctx.fight.round) or player_sheets.granted(ctx)
 
 
-def _give(ctx: MoveContext, combatant: Combatant, sheet: dict[str, str], *, ask: bool) -> None:
+def _write_or_propose(ctx: MoveContext, combatant: Combatant, sheet: dict[str, str], *, ask: bool) -> None:
     if not sheet:
         return
-    fight, theirs = ctx.fight, ctx.actor.gm or ctx.rules.open_sheets or player_sheets.granted(ctx)
-    if theirs and not ask and allowed(player_sheets.require_may_write, ctx, combatant, sheet):
-        # This sheet takes the place of a waiting one, but what only a GM can give goes on waiting.
+    fight, may_write = ctx.fight, ctx.actor.gm or ctx.rules.open_sheets or player_sheets.granted(ctx)
+    if may_write and not ask and allowed(player_sheets.require_may_write, ctx, combatant, sheet):
+        # This sheet replaces a pending one, but pending extras still need the GM's approval.
         left = (structs.replace(each, fields=()) if each.who == combatant.id else each for each in fight.proposals)
         fight.proposals = tuple(each for each in left if each.fields or each.extras)
         Edit(combatant.id, sheet=sheet).change(ctx, [combatant])

@@ -1,11 +1,11 @@
-"""The next fight at the same table."""
+"""Starting a fight that continues the previous one."""
 
 from dataclasses import dataclass
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.events import AssistantNamed, Continued
 from bot.rules.core.interfaces import AnyRules, Move, MoveContext
-from bot.rules.core.state import Fight, Side
+from bot.rules.core.state import Fight
 from bot.rules.moves.add_combatants import Add, as_recruit
 from bot.rules.moves.carry_over import with_wounds
 from bot.rules.moves.encounter import open_fight
@@ -13,14 +13,14 @@ from bot.rules.moves.sheet_approval import AddParty, Unvetted, still_waiting
 
 
 def party_of(rules: AnyRules, fight: Fight, *, wounds: bool) -> list[CombatantSpec]:
-    """Its characters, as they would enter another."""
-    party = [(as_recruit(rules, fight, each), each) for each in fight.side(Side.PLAYERS) if not each.bystander]
+    """Return the specs with which the fight's characters would enter another fight."""
+    party = [(as_recruit(rules, fight, each), each) for each in fight.roster.values() if each.is_character]
     return [with_wounds(spec, rules, fight, each) if wounds else spec for spec, each in party]
 
 
 @dataclass(frozen=True)
 class StartNext(Move):
-    """The first step of a fight with the characters, owners, GMs and settings of the `last`. Points come back."""
+    """Start a fight with the characters, owners, GMs and settings of `last`. Points are restored."""
 
     undoable = False
     enlarges = True

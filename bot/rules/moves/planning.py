@@ -1,4 +1,4 @@
-"""Sending a plan, and playing it: at once, or by itself a beat after its turn starts."""
+"""Sending a plan and playing it, either at once or automatically a beat after its turn starts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,19 +15,19 @@ from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
 from bot.rules.moves import emotes, plan_checks, projection
 from bot.rules.moves.actions import no_character
-from bot.rules.moves.turns import end_own_part
+from bot.rules.moves.turns import end_own_part, request_card
 from bot.rules.parsing.lookup import find
 
 
 def plannable(ctx: MoveContext) -> list[Combatant]:
-    """Whom the member may plan for: their own first."""
+    """Return the characters that the member may plan for, their own first."""
     member = ctx.actor.member or 0
     found = [c for c in ctx.fight.in_play() if plan_checks.may_plan(ctx.fight, member, c)]
     return sorted(found, key=lambda character: character.owner is None)
 
 
 def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
-    """Whom a plan is for. A tap takes the first whose turn is still to be written; its panel offers the others."""
+    """Return the character that a plan is for. A button picks the first that has no emote or plan yet."""
     fight = ctx.fight
     projection.planning_of(ctx.rules)
     if fight.ended:
@@ -38,8 +38,8 @@ def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
         if not plan_checks.may_plan(fight, ctx.actor.member or 0, found := find(ctx, ref)):
             raise Refusal("plan_not_yours", who=found)
         return found
-    theirs = plannable(ctx)
-    likely = [c for c in theirs if c.owner is not None] or theirs
+    candidates = plannable(ctx)
+    likely = [c for c in candidates if c.owner is not None] or candidates
     if not likely:
         raise Refusal("plan_nobody") if ctx.actor.gm else no_character(fight, ctx.actor.member)
     if len(likely) > 1 and ctx.actor.sure:
@@ -49,7 +49,7 @@ def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
 
 @dataclass(frozen=True)
 class NotePlan(Move):
-    """A plan has been sent or withdrawn. That is no step to undo, and `settle` does the rest."""
+    """Record that a plan was sent or withdrawn. `settle` then updates the schedule."""
 
     undoable = False
 
@@ -62,7 +62,7 @@ class NotePlan(Move):
 
 @dataclass(frozen=True)
 class PlayPlan(Move):
-    """The action, the emote and the end of the turn, as one step."""
+    """Play a plan's action and emote and end the turn, as one step."""
 
     plan: Plan
     by_itself: bool = False
@@ -80,7 +80,7 @@ class PlayPlan(Move):
         if plan.intent.action != NO_ACTION:
             projection.planning_of(ctx.rules).move(plan.who, plan.intent).apply(ctx)
             ctx.fire_cues()
-            health.announce(ctx)  # all that comes of the action is told ahead of the emote, and so shown with it
+            health.announce(ctx)  # so that the action's results precede the emote, and are shown with it
         if posts:
             emotes.post(ctx, plan.who, plan.length)
         if self.by_itself:
@@ -95,7 +95,7 @@ class PlayPlan(Move):
 
 @dataclass(frozen=True)
 class StopPlan(Move):
-    """The plan that was to play now cannot, so its player gets the ordinary card."""
+    """Stop a scheduled plan that can no longer play, and give its player the ordinary turn card."""
 
     undoable = False
 
@@ -105,11 +105,11 @@ class StopPlan(Move):
         clock = ctx.fight.clock
         playing = tuple(who for who in clock.playing if who != self.who)
         ctx.fight.clock = replace(clock, playing=playing, waiting=(*clock.waiting, self.who))
-        _call_up(ctx, (self.who,))
+        request_card(ctx, (self.who,))
 
 
 def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
-    """After any move: which plans are to play in the present turn, and whose are ready for a later one."""
+    """After any move, update which plans play in the current turn and which are ready for a later one."""
     fight, clock = ctx.fight, ctx.fight.clock
     standing = plan_checks.standing_plans(fight, plans)
     if not (standing or fight.ready or clock.playing or clock.waiting):
@@ -125,15 +125,9 @@ def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
         playing += [who for who in arrived if who not in stopped]
         waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
-    sound = plan_checks.playable_plans(fight, standing)
-    fight.ready = tuple(who for who in standing if who in sound)
-    if clock.playing and not fight.ended:  # so far the turn may have had no card
-        called = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}
-        if uncalled := due.intersection((*clock.playing, *new)).difference(playing, called):
-            _call_up(ctx, tuple(sorted(uncalled)))
-
-
-def _call_up(ctx: MoveContext, who: tuple[int, ...]) -> None:
-    """Their timers count from their card."""
-    ctx.fight.clock = replace(ctx.fight.clock, since=ctx.now)
-    ctx.emit(CardDue(who))
+    playable = plan_checks.playable_plans(fight, standing)
+    fight.ready = tuple(who for who in standing if who in playable)
+    if clock.playing and not fight.ended:  # a turn with a scheduled plan may not have had a card yet
+        with_card = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}
+        if without_card := due.intersection((*clock.playing, *new)).difference(playing, with_card):
+            request_card(ctx, tuple(sorted(without_card)))

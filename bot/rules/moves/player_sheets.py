@@ -1,4 +1,4 @@
-"""What a player may do to their own character's sheet, and a sheet that is written with no fight."""
+"""Players' changes to their own sheets, and validation of a saved sheet outside a fight."""
 
 from collections.abc import Mapping
 
@@ -14,19 +14,19 @@ from bot.rules.parsing.names import clean, fold
 
 
 def personal(rules: AnyRules, sheet: Mapping[str, str]) -> dict[str, str]:
-    """As much of it as a saved character keeps."""
+    """Return the sheet fields that a saved character keeps."""
     return {name: sheet[name] for name, field in rules.sheet.items() if field.personal and name in sheet}
 
 
 def proposed(rules: AnyRules, fight: Fight, proposal: SheetProposal, *, alert: bool = False) -> SheetProposed:
-    """With all that accepting it may leave in force. New stats or saves change only those that they name."""
+    """Return a proposal's event, with the current fields that may remain. Stats and saves are merged by name."""
     present, new = personal(rules, rules.read_sheet(fight, fight.get(proposal.who))), dict(proposal.fields)
     keeps = tuple((name, text) for name, text in present.items() if name not in new or "=" in text)
     return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps, proposal.extras)
 
 
 def propose(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str], extras: Extras | None = None) -> None:
-    """Replace the character's waiting sheet. The GMs are pinged unless they have this round's ping still to answer."""
+    """Replace the character's pending sheet. The GMs are pinged unless a proposal from this round is pending."""
     fight = ctx.fight
     waiting = [each for each in fight.proposals if each.who in fight.roster]
     alert = not ctx.actor.gm and all(each.token < fight.rolled_at for each in waiting)
@@ -37,18 +37,18 @@ def propose(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str], ex
 
 
 def news(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
-    """As much of it as the combatant does not have already."""
+    """Return the fields that differ from the combatant's current sheet."""
     present = ctx.rules.read_sheet(ctx.fight, combatant)
     return {name: text for name, text in sheet.items() if fold(text) != fold(present.get(name, ""))}
 
 
 def is_met(ctx: MoveContext, proposal: SheetProposal) -> bool:
-    bearer = ctx.fight.roster.get(proposal.who)
-    return bearer is not None and not proposal.extras and not news(ctx, bearer, dict(proposal.fields))
+    combatant = ctx.fight.roster.get(proposal.who)
+    return combatant is not None and not proposal.extras and not news(ctx, combatant, dict(proposal.fields))
 
 
 def left_to_players(fight: Fight, rules: AnyRules) -> bool:
-    """Whether the GM has left sheets to the players. A server's default is also copied into fights that ignore it."""
+    """Return whether players write their own sheets. Some rules ignore the setting, though the fight has it."""
     return fight.settings.sheets is SheetMode.PLAYERS and "sheets" in rules.settings_used(fight.book)
 
 
@@ -57,13 +57,13 @@ def granted(ctx: MoveContext) -> bool:
 
 
 def resizes(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> bool:
-    """Whether writing this would change its maximum health, as a new role does."""
+    """Return whether writing this sheet would change the combatant's maximum health, as a new role does."""
     present, health = ctx.rules.read_sheet(ctx.fight, combatant), ctx.rules.mechanics.sheet_health
     return health(ctx.fight, present) != health(ctx.fight, {**present, **sheet})
 
 
 def require_may_write(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> None:
-    """A frail role and then a sturdy one would heal the wounded."""
+    """Require a GM after round 1, or to resize a wounded character, since switching roles twice would heal it."""
     if ctx.fight.round:
         ctx.require_gm("change_sheet_late")
     if not combatant.unhurt and resizes(ctx, combatant, sheet):
@@ -71,7 +71,7 @@ def require_may_write(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str
 
 
 def rewritten(rules: AnyRules, sheet: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
-    """A saved sheet with these changes, checked by writing it in a fight that is thrown away."""
+    """Return a saved sheet with these changes, validated by writing it in a temporary fight."""
     cleared = [name for name, typed in changes.items() if fold(typed) in ("", "none")]
     old, new = ({name: text for name, text in each.items() if name not in cleared} for each in (sheet, changes))
     unchecked = {name for name, field in rules.sheet.items() if field.needs_book}

@@ -1,18 +1,16 @@
-"""Going on without a member who has erased their data."""
+"""Continuing a fight after a member has erased their data."""
 
 from collections.abc import Container
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from bot.rules.core import turns
-from bot.rules.core.events import CardDue
 from bot.rules.core.interfaces import Move, MoveContext
+from bot.rules.moves.turns import request_card
 
 
 @dataclass(frozen=True)
 class RemoveMember(Move):
-    """A turn that waited for them goes to the GM, with a new card."""
+    """Pass a turn that was waiting for an erased member to the GM, with a new card."""
 
     undoable = False
 
@@ -22,5 +20,4 @@ class RemoveMember(Move):
         fight = ctx.fight
         held = (c.id for c in turns.holders(fight, ctx.rules) if c.id in self.played and c.owner is None)
         if who := tuple(each for each in held if each not in fight.clock.playing):
-            fight.clock = replace(fight.clock, since=ctx.now)
-            ctx.emit(CardDue(who))
+            request_card(ctx, who)

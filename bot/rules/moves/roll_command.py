@@ -1,4 +1,4 @@
-"""/roll. During a fight it changes nothing, and is kept for the log and the export."""
+"""/roll. During a fight it changes no state, but is recorded for the log and the export."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,14 +22,14 @@ class OwnCharacter:
 
     name: str
     stats: Mapping[str, Stat]  # by key
-    id: int | None = None  # in a fight
+    id: int | None = None  # None outside a fight
     has_turn: bool = False
-    sheet_waits: bool = False  # for the GM
+    sheet_waits: bool = False  # its sheet awaits the GM's approval
 
 
 @dataclass(frozen=True)
 class RollDice(Move):
-    """Only the member's own visible characters count, even for a GM, since the result is public."""
+    """Roll dice. The result is public, so even a GM can add stats only from their own visible characters."""
 
     undoable = False
 
@@ -49,7 +49,7 @@ class RollDice(Move):
 
 
 def saved_character(name: str, sheets: Sequence[tuple[AnyRules, Mapping[str, str]]]) -> OwnCharacter:
-    """For a roll outside a fight. If several of its sheets have a stat, the first counts."""
+    """Return a saved character for a roll outside a fight. If several sheets have a stat, the first counts."""
     written: dict[str, Stat] = {}
     standard: dict[str, Stat] = {}
     for rules, sheet in (each for each in reversed(sheets) if each[1]):
@@ -59,7 +59,7 @@ def saved_character(name: str, sheets: Sequence[tuple[AnyRules, Mapping[str, str
 
 
 def _stats(rules: AnyRules, fight: Fight, sheet: Mapping[str, str]) -> dict[str, Stat]:
-    """A sheet does not store a stat of 0, so every sheet has all the standard stats."""
+    """Return a sheet's stats. The standard ones are always included, because a stat of 0 is not stored."""
     return standard_stats(rules, fight) | written_stats(fight, sheet)
 
 
@@ -70,7 +70,7 @@ def roll_dice(
     roll = read_roll(typed, {key for character in own for key in character.stats})
     if roll.stats and not own:
         raise Refusal("stat_needs_character", stat=roll.stats[0][1], reason=without_character)
-    character = _character_meant(roll, own) if roll.stats else None
+    character = _pick_character(roll, own) if roll.stats else None
     stats = [(sign, _stat_of(character, name)) for sign, name in roll.stats] if character else []
     rolled = roll.dice.roll(roller)
     added = tuple(AddedStat(stat.name, sign * _value(stat, roller)) for sign, stat in stats)
@@ -79,8 +79,8 @@ def roll_dice(
     return event, character
 
 
-def _character_meant(roll: RollRequest, own: Sequence[OwnCharacter]) -> OwnCharacter:
-    """The one whose name starts the label, else the only one with those stats, else the one whose turn it is."""
+def _pick_character(roll: RollRequest, own: Sequence[OwnCharacter]) -> OwnCharacter:
+    """Pick the character whose name starts the label, else the only one with those stats, else the one who is up."""
     words = roll.label.split()
     starts = {fold(" ".join(words[:count]).rstrip(",:")) for count in range(1, len(words) + 1)}
     if named := [each for each in own if fold(each.name) in starts]:

@@ -21,12 +21,12 @@ from bot.rules.scenes.events import CueToCome
 
 
 class DraftChanged(Refusal):
-    """Another GM, or a change to the roster, has overtaken the draft that a button belongs to."""
+    """Raised when another GM or a roster change has outdated the draft that a button belongs to."""
 
 
 @dataclass(frozen=True)
 class RollRound(Move):
-    """/preroll, Next round (with its token) or Publish (with its draft's checksum). A draft's dice always stand."""
+    """/preroll, Next round (with its token) or Publish (with its draft's checksum). A draft's dice are kept."""
 
     rolls: str | None = None
     force: bool = False
@@ -51,7 +51,7 @@ class RollRound(Move):
         pending = cues.before_roll(ctx)
         health.announce(ctx)
         dice = ctx.rules.mechanics.roll_dice(ctx, self.rolls, _dice_so_far(fight.draft))
-        _lay_out(ctx, dice, fight.draft.seed if fight.draft else ctx.entropy)
+        _open_round(ctx, dice, fight.draft.seed if fight.draft else ctx.entropy)
         cues.after_roll(ctx, pending)
         health.announce(ctx)
         turns.begin_round(ctx)
@@ -95,33 +95,32 @@ class Retarget(Move):
         if target.side is not Side.PLAYERS:
             raise Refusal("enemies_attack_players", who=target)
         dice = list(draft.dice)
-        places = [place for place, die in enumerate(dice) if die.target is not None]
-        if self.attack > len(places):
+        indexes = [index for index, die in enumerate(dice) if die.target is not None]
+        if self.attack > len(indexes):
             raise Refusal("shares_its_die", number=self.attack)
-        place = places[self.attack - 1]
-        dice[place] = replace(dice[place], target=target.id, aimed=True)
+        index = indexes[self.attack - 1]
+        dice[index] = replace(dice[index], target=target.id, aimed=True)
         _redraft(ctx, None, replace(draft, dice=tuple(dice)))
         ctx.emit(DraftAimed(self.attack, target.id))
 
 
 def draft_before(retargeted: RoundDraft, before: RoundDraft, present: RoundDraft) -> RoundDraft:
-    """The present draft with one retargeting taken back. Any dice rolled since stay."""
+    """Return the current draft with one retargeting undone. Dice rolled since then are kept."""
     earlier = {new: old for old, new in zip(before.dice, retargeted.dice, strict=False) if old != new}
     dice = tuple(earlier.pop(die, die) for die in present.dice)
     return before if present == retargeted else replace(present, dice=dice, checksum=present.checksum ^ 1)
 
 
 def preview_draft(fight: Fight, rules: AnyRules) -> MoveContext:
-    """The drafted round, laid out on a copy by the real rules."""
-    ctx = _simulation(copy_of(fight), rules)
+    """Open the drafted round on a copy of the fight."""
     assert fight.draft is not None  # and it holds all the dice that a round needs
-    ctx = _at_the_roll(ctx)
-    _lay_out(ctx, fight.draft.dice, fight.draft.seed)
+    ctx = _context_for_roll(_simulation(copy_of(fight), rules))
+    _open_round(ctx, fight.draft.dice, fight.draft.seed)
     return ctx
 
 
-def _at_the_roll(ctx: MoveContext) -> MoveContext:
-    """With the fight as the round's dice will find it: on a copy, if a cue is to fire first."""
+def _context_for_roll(ctx: MoveContext) -> MoveContext:
+    """Return the context in which the round's dice are rolled: a copy with its cues fired, if any fire first."""
     if not cues.wait_for_roll(ctx.fight):
         return ctx
     ahead = MoveContext(copy_of(ctx.fight), ctx.rules, ctx.roller, ctx.actor, dice=ctx.dice, live=True)
@@ -135,8 +134,8 @@ def _simulation(fight: Fight, rules: AnyRules) -> MoveContext:
     return MoveContext(fight, rules, lambda sides: sides, SIMULATION)
 
 
-def _lay_out(ctx: MoveContext, dice: Sequence[Die], seed: int) -> None:
-    """Close the last round's books and set out the next, short of its first turn."""
+def _open_round(ctx: MoveContext, dice: Sequence[Die], seed: int) -> None:
+    """Close the previous round's ledger and open the next round, without starting its first turn."""
     fight = ctx.fight
     ledger.close_round(fight, ctx.rules)
     fight.retired, fight.departed = recap.retired(fight), {}
@@ -155,9 +154,9 @@ def _dice_so_far(draft: RoundDraft | None) -> tuple[Die, ...]:
 
 
 def _redraft(ctx: MoveContext, rolls: str | None, draft: RoundDraft) -> None:
-    """Fit the draft to the roster as it is now. No die in it is ever rolled again."""
+    """Update the draft for the current roster. Its dice are never rerolled."""
     fight, earlier = ctx.fight, _dice_so_far(draft)
-    dice, spare = ctx.rules.mechanics.roll_dice(_at_the_roll(ctx), rolls, earlier), []
+    dice, spare = ctx.rules.mechanics.roll_dice(_context_for_roll(ctx), rolls, earlier), []
     in_use = Counter(die.who for die in dice)
     for old in earlier:
         in_use[old.who] -= 1
@@ -181,12 +180,12 @@ def _require_draft(ctx: MoveContext, checksum: int | None) -> RoundDraft:
     draft = ctx.fight.draft
     if draft is None:
         raise Refusal("draft_gone")
-    if checksum is not None and not (checksum == draft.checksum and _still_stands(ctx, draft)):
+    if checksum is not None and not (checksum == draft.checksum and _is_up_to_date(ctx, draft)):
         raise DraftChanged("draft_changed")
     return draft
 
 
-def _still_stands(ctx: MoveContext, draft: RoundDraft) -> bool:
-    """Whether publishing would make just the attacks that the draft shows. A late player's own roll changes none."""
-    dice = ctx.rules.mechanics.roll_dice(_at_the_roll(_simulation(ctx.fight, ctx.rules)), None, draft.dice)
+def _is_up_to_date(ctx: MoveContext, draft: RoundDraft) -> bool:
+    """Return whether publishing would make exactly the draft's attacks. A late player's own roll changes none."""
+    dice = ctx.rules.mechanics.roll_dice(_context_for_roll(_simulation(ctx.fight, ctx.rules)), None, draft.dice)
     return [die for die in dice if die.target is not None] == [die for die in draft.dice if die.target is not None]

@@ -1,4 +1,4 @@
-"""Characters that come from someone else's fight or party: what they bring waits until this fight's GM accepts it."""
+"""Adding characters from someone else's fight or party. Their numbers wait for this fight's GM to accept them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ from bot.rules.scenes import gm_effects
 
 @dataclass(frozen=True)
 class Unvetted:
-    """What this fight's GM has not allowed of the characters that arrive."""
+    """The parts of the arriving characters that this fight's GM has not approved."""
 
     everything: bool = False  # someone else prepared them
     own_sheets: bool = False  # their players wrote their sheets
@@ -56,7 +56,7 @@ class AddParty(Move):
         replace(self.add, specs=admitted).apply(ctx)
         arrivals = next(event.groups for event in ctx.events[first:] if isinstance(event, Added))
         for whole, part, arrival in zip(self.add.specs, admitted, arrivals, strict=True):
-            if not (arrival.merged and fight.round):  # one who is in the fight already stays as the fight has it
+            if not (arrival.merged and fight.round):  # after round 1, an existing character is left unchanged
                 self._propose(ctx, fight.roster[arrival.who[0]], whole, part)
         if "target" in ctx.rules.sheet:
             self._set_targets(ctx, arrivals)
@@ -65,13 +65,13 @@ class AddParty(Move):
         """Run once everyone has arrived, since an enemy may be listed before its target."""
         pairs = list(zip(self.add.specs, (ctx.fight.roster[each.who[0]] for each in arrivals), strict=True))
         by_name = {fold(spec.name): combatant for spec, combatant in pairs}
-        for spec, hunter in pairs:
+        for spec, attacker in pairs:
             if spec.hunts and (target := by_name.get(fold(spec.hunts.name))):
                 with suppress(Refusal):  # the target cannot be attacked now
-                    write_sheet(ctx, [hunter], {"target": target.name})
+                    write_sheet(ctx, [attacker], {"target": target.name})
 
     def _admitted(self, ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec:
-        """Return the recruit without what has to wait."""
+        """Return the spec without the parts that need approval."""
         if spec.side is not Side.PLAYERS or spec.bystander or player_sheets.granted(ctx):
             return spec
         personal = player_sheets.personal(ctx.rules, spec.sheet)
@@ -92,13 +92,13 @@ class AddParty(Move):
         fields = ctx.rules.fitted_sheet(ctx.fight, held | dict(earlier.fields if earlier else ()))
         extras = _held_extras(ctx, combatant, whole, part)
         if earlier and earlier.extras:
-            extras = _joined(extras, _carried_over(earlier.extras, combatant, whole))
+            extras = _merge_extras(extras, _carried_over(earlier.extras, combatant, whole))
         if (fields := player_sheets.news(ctx, combatant, fields)) or extras != Extras():
             player_sheets.propose(ctx, combatant, fields, None if extras == Extras() else extras)
 
 
 def _with_default_health(ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec:
-    """Someone who was unhurt arrives unhurt, even if the default is more than they had."""
+    """Give the spec the default maximum health. An unhurt character stays unhurt, even if that is higher."""
     carried = spec.carried
     if carried is not None and carried.health == spec.health:
         carried = structs.replace(carried, health=max(carried.health, ctx.fight.settings.health))
@@ -106,13 +106,13 @@ def _with_default_health(ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec
 
 
 def _held_extras(ctx: MoveContext, combatant: Combatant, whole: CombatantSpec, part: CombatantSpec) -> Extras:
-    most, gain = None, 0
+    maximum, gain = None, 0
     if whole.health is not None and whole.health != combatant.max_health:
-        most, gain = whole.health, (whole.carried.health if whole.carried else whole.health) - combatant.health
+        maximum, gain = whole.health, (whole.carried.health if whole.carried else whole.health) - combatant.health
     lists = ((whole.weak, part.weak), (whole.resist, part.resist), (whole.immune, part.immune))
     has_attacks = Side.PLAYERS in ctx.rules.sides_with_attacks and whole.attacks != combatant.attacks
     return Extras(
-        max_health=most,
+        max_health=maximum,
         health_gain=gain,
         attacks=whole.attacks if has_attacks else None,
         traits=Traits(*(damage_types(typed) if typed and not kept else () for typed, kept in lists)),
@@ -128,7 +128,7 @@ def _carried_over(extras: Extras, combatant: Combatant, spec: CombatantSpec) -> 
     return structs.replace(extras, health_gain=gain, effects=())
 
 
-def _joined(held: Extras, waiting: Extras) -> Extras:
+def _merge_extras(held: Extras, waiting: Extras) -> Extras:
     sized = held if waiting.max_health is None else waiting
     lists = zip(structs.astuple(held.traits), structs.astuple(waiting.traits), strict=True)
     return Extras(

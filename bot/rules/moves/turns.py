@@ -1,4 +1,4 @@
-"""The moves that keep a fight moving: ending and giving turns, going away, and the timers."""
+"""Moves on turns: ending, skipping and giving them, going away, and the timers."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from bot.rules.core import turns
 from bot.rules.core.errors import NeedsConfirmation, Refusal
 from bot.rules.core.events import (
     CameBack,
+    CardDue,
     PartEnded,
     PassedOver,
     RemainingOption,
@@ -34,7 +35,7 @@ def require_token(fight: Fight, token: int | None) -> None:
 
 
 def _current(ctx: MoveContext, token: int | None) -> Slot:
-    """The present turn, which must be the button's own."""
+    """Return the current turn, refusing a button from another one."""
     require_token(ctx.fight, token)
     ctx.require_round()
     if ctx.fight.turn is None:
@@ -43,22 +44,28 @@ def _current(ctx: MoveContext, token: int | None) -> Slot:
 
 
 def require_sure(ctx: MoveContext, combatants: Iterable[Combatant]) -> None:
-    """Ask before a tap takes away someone's last chance to stop the blow that downed them."""
+    """Ask for confirmation before a button ends someone's last chance to stop the attack that downed them."""
     if not ctx.actor.sure and (doomed := ctx.rules.mechanics.last_chances(ctx.fight, combatants)):
         raise NeedsConfirmation("sure_of_last_chance", doomed=doomed)
 
 
-def _tell_passed_over(ctx: MoveContext, combatants: list[Combatant], place: int, *, acted_too: bool = False) -> None:
-    characters = [c for c in combatants if c.side is Side.PLAYERS and c.present and not c.bystander]
+def _emit_passed_over(ctx: MoveContext, combatants: list[Combatant], index: int, *, acted_too: bool = False) -> None:
+    characters = [c for c in combatants if c.is_character and c.present]
     if not acted_too:
-        recourses = ctx.rules.mechanics.remaining_options(ctx.fight, characters)
-        characters = [c for c, option in zip(characters, recourses, strict=True) if option is RemainingOption.ACT]
+        options = ctx.rules.mechanics.remaining_options(ctx.fight, characters)
+        characters = [c for c, option in zip(characters, options, strict=True) if option is RemainingOption.ACT]
     if who := _ids(characters):
-        ctx.events.insert(place, PassedOver(who))
+        ctx.events.insert(index, PassedOver(who))
 
 
 def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
     return tuple(combatant.id for combatant in combatants)
+
+
+def request_card(ctx: MoveContext, who: tuple[int, ...]) -> None:
+    """Ask for a turn card for these combatants, and restart the timers from now."""
+    ctx.fight.clock = replace(ctx.fight.clock, since=ctx.now)
+    ctx.emit(CardDue(who))
 
 
 def end_own_part(ctx: MoveContext, own: list[Combatant]) -> None:
@@ -74,7 +81,7 @@ class EndTurn(Move):
 
     token: int | None = None
     part: int | None = None  # the character that a GM has just acted for, in a shared turn
-    found: int | None = None  # the token of the turn that /next found on arriving
+    found: int | None = None  # the turn's token at the time that /next arrived
 
     def apply(self, ctx: MoveContext) -> None:
         fight, actor, turn = ctx.fight, ctx.actor, _current(ctx, self.token)
@@ -98,7 +105,7 @@ class EndTurn(Move):
             require_sure(ctx, holders)
             ctx.emit(TurnEnded(turn))
             if shared or fight.clock.playing:
-                _tell_passed_over(ctx, holders, len(ctx.events), acted_too=True)
+                _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
             turns.pass_on(ctx)
         elif not ctx.seated:
             raise no_character(fight, actor.member)
@@ -122,7 +129,7 @@ class SkipTurn(Move):
         ctx.emit(TurnEnded(_current(ctx, self.token), skipped=True))
         holders = turns.holders(ctx.fight, ctx.rules)
         require_sure(ctx, holders)
-        _tell_passed_over(ctx, holders, len(ctx.events), acted_too=True)
+        _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
         turns.pass_on(ctx)
 
 
@@ -158,11 +165,11 @@ class GiveTurn(Move):
             raise Refusal("cannot_take_turn", who=chosen, other=_anyone_can_take_a_turn(ctx))
         ctx.emit(TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
-        place, waiting = len(ctx.events), [c for c in fight.side(Side.PLAYERS) if not c.reached]
+        index, waiting = len(ctx.events), [c for c in fight.roster.values() if not c.reached]
         turns.give(ctx, slot)
         fight.done = done
         due = turns.holders(fight, ctx.rules)
-        _tell_passed_over(ctx, [c for c in waiting if c.reached and c not in due], place)
+        _emit_passed_over(ctx, [c for c in waiting if c.reached and c not in due], index)
 
 
 @dataclass(frozen=True)
@@ -171,10 +178,10 @@ class MarkAway(Move):
 
     away: bool = True
     token: int | None = None
-    who: int | None = None  # whom a GM means; anyone else means their own
+    who: int | None = None  # the combatant that a GM marks; players always mark their own
 
     def apply(self, ctx: MoveContext) -> None:
-        chosen = [combatant for combatant in self._whom(ctx) if combatant.away != self.away]
+        chosen = [combatant for combatant in self._combatants(ctx) if combatant.away != self.away]
         if not chosen and ctx.actor.gm and self.who is not None:
             raise Refusal("marked_already")
         if not chosen:
@@ -185,7 +192,7 @@ class MarkAway(Move):
                 ctx.rules.mechanics.went_away(combatant, combatant.owner == ctx.actor.member)
         ctx.emit(WentAway(_ids(chosen)) if self.away else CameBack(_ids(chosen)))
 
-    def _whom(self, ctx: MoveContext) -> list[Combatant]:
+    def _combatants(self, ctx: MoveContext) -> list[Combatant]:
         fight, actor = ctx.fight, ctx.actor
         require_token(fight, self.token)
         if actor.gm and self.who is not None and (meant := find(ctx, self.who)).owner != actor.member:
@@ -217,12 +224,12 @@ class TimeOut(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         turn = _current(ctx, None)
-        ctx.emit(TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.side is Side.PLAYERS)))
+        ctx.emit(TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.is_character)))
         turns.pass_on(ctx)
 
 
 def timer_move(fight: Fight, now: float) -> Remind | TimeOut | None:
-    """The timer that has run out, if any. When both have, there is nobody left to remind."""
+    """Return the move for the timer that has run out, if any. If both have, the turn is skipped."""
     due = turns.due(fight)
     if due is None or now < due:
         return None

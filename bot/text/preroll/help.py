@@ -1,4 +1,4 @@
-"""The pre-roll rules in brief, for /help: Terath's, a guild's own, or some of each."""
+"""The /help pages of the pre-roll rules, built from the fight's rulebook."""
 
 from bot.rules.core.rulebook import ATTACK, D20, HEAL, Rulebook, TableKind, Verb
 from bot.rules.core.settings import Crit, Settings
@@ -9,7 +9,7 @@ from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.rulebooks import display
 
-_MOST_AT_A_GLANCE = 24  # lines of tables on the first page
+_MOST_TABLE_LINES = 24  # lines of tables on the first page
 
 
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
@@ -39,8 +39,8 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
             Line(f"{settings.hit} or more hits", f"for {dice(book.damage)} damage. A natural 20 deals {crit}.")
         )
     if any(map(reads_damage, book.tables)):
-        worth = f"in a row is the attacker's own: {dice(book.damage)}, unless their sheet or role says otherwise."
-        lines.append(Line("“Damage”", worth))
+        detail = f"in a row is the attacker's own: {dice(book.damage)}, unless their sheet or role says otherwise."
+        lines.append(Line("“Damage”", detail))
     if can_fumble(book):
         lines.append(Line("A fumble", "is an attack that only hurts you. It plays itself, and spends your action."))
     if free := dict.fromkeys(table.name for table in book.tables if table.free):
@@ -51,7 +51,7 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
     if tables:
         lines.append(display.enemies(book))
         elsewhere = [Line("The tables", "are under /help topic:tables.")]
-        lines += [*tables, Line()] if len(tables) <= _MOST_AT_A_GLANCE else elsewhere
+        lines += [*tables, Line()] if len(tables) <= _MOST_TABLE_LINES else elsewhere
     return [*lines, Line(detail="The pre-roll system is Terath's, co-developed with Zemathas.")]
 
 
@@ -62,12 +62,12 @@ def _actions(book: Rulebook) -> list[str]:
         "heal": display.uses_terath_table(book, HEAL),
     }
     own = {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION and not table.free}
-    return [*(name for name, there in usual.items() if there), *own.values()]
+    return [*(name for name, present in usual.items() if present), *own.values()]
 
 
 def _guarding(book: Rulebook) -> list[Line]:
-    theirs = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
-    if display.uses_terath_table(book, ATTACK) and not theirs:
+    has_enemy_table = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
+    if display.uses_terath_table(book, ATTACK) and not has_enemy_table:
         unblockable = Line("An enemy's natural 20", "cannot be blocked by anything.")
     else:
         unblockable = Line("An attack on a natural row", "cannot be blocked by anything.")

@@ -1,4 +1,4 @@
-"""The pre-roll rules' own refusals."""
+"""Refusal templates of the pre-roll rules."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -14,7 +14,7 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
 _OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
 
 TEMPLATES = {
-    # What there is to spend
+    # Actions and points
     "enemies_only_attack": "{who} is an enemy, and enemies have no guards or points. Pick a player's character.",
     "unconscious": "{who} is unconscious, and cannot do that until someone heals them.",
     "still_waking": "{who} is unconscious, and cannot do that until their turn starts.",
@@ -42,12 +42,14 @@ TEMPLATES = {
     "target_hidden": "{who} is hidden, and {action} cannot reach them. Leave them out.",
     "target_down": "{who} is down, and {action} does not heal.{other:? Pick someone who is up.}",
     "for_allies": "{action} is for the user's own side, and {who} is not on it.",
-    "nobody_to_reach": "There is nobody for {action} to reach, so nothing was spent.",
+    "nobody_to_reach": "There is nobody for {action} to reach{tried:?, so nothing was spent}.",
     # Attacks
     "cannot_attack": "{who} cannot attack while {effect} lasts.",
     "never_attacks": "Under the rulebook {book}, {who} never attacks. /damage deals damage without a roll.",
     "with_is_d20": "The option “with” belongs to the d20 rules. Leave it out.",
-    "would_miss": "{who} rolled {roll}, which misses, so nothing was spent.{guard:? You can still guard, with Act.}",
+    "would_miss": (
+        "{who} rolled {roll}, which misses{tried:?, so nothing was spent}.{guard:? You can still guard, with Act.}"
+    ),
     "one_roll": "An attack has one roll under these rules. Give one number.",
     "one_enemy": "A character attacks one enemy at a time. Pick {candidates:or}.",
     "own_side": "{who} is on the attacker's own side.{other:? Pick an enemy.}",
@@ -59,15 +61,19 @@ TEMPLATES = {
     "no_attack_yet": "No attack is coming yet. Before round 1, use {ready:?how:ready or }how:passive.",
     "falls_on_another": "Attack {number} falls on {taker}, not {who}." + _OTHER_GUARDS,
     "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”.",
-    "no_attack_on": "No attack falls on {who} now, so nothing was spent." + _OTHER_GUARDS,
-    "guard_cancelled": "Attack {number} was cancelled. Nothing was spent.",
-    "guard_natural": "Attack {number} is a natural {face}, which nothing can block. Nothing was spent.",
-    "guard_unrolled": "Attack {number} has no roll for a guard to lower. Nothing was spent.",
+    "no_attack_on": "No attack falls on {who} now{tried:?, so nothing was spent}." + _OTHER_GUARDS,
+    "guard_cancelled": "Attack {number} was cancelled.{tried:? Nothing was spent.}",
+    "guard_natural": "Attack {number} is a natural {face}, which nothing can block.{tried:? Nothing was spent.}",
+    "guard_unrolled": "Attack {number} has no roll for a guard to lower.{tried:? Nothing was spent.}",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
-    "guard_closed": "Attack {number} is closed, since its target's health has been restored or set. Nothing was spent.",
-    "guard_doomed": "Attack {number} will not land, since its attacker is out. Nothing was spent.",
-    "halved_already": "Attack {number} has been halved by a point already. Nothing was spent.",
-    "defended_already": "Attack {number} has a defender already{ward:?, but can still be warded}. Nothing was spent.",
+    "guard_closed": (
+        "Attack {number} is closed, since its target's health has been restored or set.{tried:? Nothing was spent.}"
+    ),
+    "guard_doomed": "Attack {number} will not land, since its attacker is out.{tried:? Nothing was spent.}",
+    "halved_already": "Attack {number} has been halved by a point already.{tried:? Nothing was spent.}",
+    "defended_already": (
+        "Attack {number} has a defender already{ward:?, but can still be warded}.{tried:? Nothing was spent.}"
+    ),
     "guard_unconscious": "{who} is unconscious, and can only block a hit on themself that would leave them standing.",
     "passive_too_late": "A passive guard can only be declared before round 1.",
     "too_many_readied": "{most} points stand ready for {who} already, which is the most. Pick someone else.",

@@ -1,4 +1,4 @@
-"""A pre-roll sheet in words."""
+"""Text for pre-roll sheets and their warnings."""
 
 from bot.rules.preroll import card_facts, events
 from bot.rules.preroll.state import Sheet
@@ -21,8 +21,8 @@ def _stats(sheet: Sheet) -> str:
 def _inflicts(sheet: Sheet) -> str:
     if sheet.inflicts is None:
         return ""
-    does = effects.describe(sheet.inflicts)
-    return f"{sheet.inflicts.name} ({does})" if does else sheet.inflicts.name
+    description = effects.describe(sheet.inflicts)
+    return f"{sheet.inflicts.name} ({description})" if description else sheet.inflicts.name
 
 
 @lines.register
@@ -60,7 +60,7 @@ def _(event: events.RollsNoAttack, view: FightView) -> list[Line]:
     if event.who is None:
         return []
     who, found = name(view, event.who), []
-    if unused := [part for part, there in (("bonus", event.bonus), ("attack stat", event.stat)) if there]:
+    if unused := [part for part, present in (("bonus", event.bonus), ("attack stat", event.stat)) if present]:
         detail = (
             "will do nothing for its attacks: its target rolls on Defence instead. To have it roll, give it a role, "
             "and the rulebook a table like “Enemy attack (only Boss):”."

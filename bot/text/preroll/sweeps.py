@@ -1,4 +1,4 @@
-"""Attacks at everyone, told in a few lines rather than one for each."""
+"""Text for attacks on everyone, grouped by outcome instead of one line per target."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,14 +18,14 @@ from bot.text.phrases import capital, dotted, given, number
 from bot.text.preroll.roll_text import has_damage, hits, is_natural, noted, verb
 from bot.text.registry import ChatEntry, Topic, chat, lines, lines_of
 
-_MOST_GAUGES = 12  # beyond that, the board has them
+_MOST_HEALTH_BARS = 12  # with more, health is left to the status board
 
 
 def hunted(target: int, view: FightView) -> str:
     return "attacks everyone" if target == EVERYONE else f"hunts {name(view, target)}"
 
 
-def _fate(attack: AttackReport, view: FightView) -> str:
+def _result(attack: AttackReport, view: FightView) -> str:
     if attack.doomed:
         return "will not land"
     own = [each for each in attack.outcomes if each.who == attack.taken_by]
@@ -34,7 +34,7 @@ def _fate(attack: AttackReport, view: FightView) -> str:
     return f"{verb(attack)}{f' for {damage}' if has_damage(attack) else ''}{noted(attack.reading.note)}{rest}"
 
 
-def _victim(attack: AttackReport, view: FightView) -> str:
+def _target(attack: AttackReport, view: FightView) -> str:
     reading = attack.reading
     roll = f"{'natural ' if is_natural(attack) else ''}{number(attack.final)}"
     roll += f" against {reading.against.total}" if reading.against else ""
@@ -42,50 +42,50 @@ def _victim(attack: AttackReport, view: FightView) -> str:
 
 
 def together(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = False) -> list[Line]:
-    """A line for each outcome, the hits first."""
-    alike, first = defaultdict[str, list[AttackReport]](list), attacks[0]
+    """Return one line per distinct outcome, hits first."""
+    by_result, first = defaultdict[str, list[AttackReport]](list), attacks[0]
     for attack in sorted(attacks, key=lambda attack: not hits(attack)):
-        alike[_fate(attack, view)].append(attack)
+        by_result[_result(attack, view)].append(attack)
     numbers = f"attacks {first.number} to {attacks[-1].number}" if len(attacks) > 1 else f"attack {first.number}"
     whose = ", each rolling in defence" if first.reading.defence else ""
     detail = f"· {numbers}{whose}{given(any(attack.given for attack in attacks))}"
-    said = [Line(f"{name(view, first.attacker)} strikes at them all", detail, "🌪️", attack=first.number)]
-    for kind, group in alike.items():
+    found = [Line(f"{name(view, first.attacker)} strikes at them all", detail, "🌪️", attack=first.number)]
+    for result, group in by_result.items():
         hit = hits(group[0]) and not group[0].doomed
-        told = players_of(view, *(each.taken_by for each in group)) if hit and ping else ()
-        victims, icon = ", ".join(_victim(each, view) for each in group), "🩸" if hit else "💨"
-        said.append(Line(f"{capital(kind)}:", victims, icon, told, react=hit, attack=first.number))
-    if back := [each for attack in attacks for each in attack.outcomes if each.who != attack.taken_by]:
+        pinged = players_of(view, *(each.taken_by for each in group)) if hit and ping else ()
+        targets, icon = ", ".join(_target(each, view) for each in group), "🩸" if hit else "💨"
+        found.append(Line(f"{capital(result)}:", targets, icon, pinged, react=hit, attack=first.number))
+    if on_others := [each for attack in attacks for each in attack.outcomes if each.who != attack.taken_by]:
         ahead = first.result is AttackResult.INCOMING
-        said.append(Line(detail=f"{outcome_text.told(back, view, ahead=ahead)}.", attack=first.number))
-    return said
+        found.append(Line(detail=f"{outcome_text.told(on_others, view, ahead=ahead)}.", attack=first.number))
+    return found
 
 
 def listing(attacks: Iterable[AttackReport], view: FightView) -> list[Line]:
-    said = []
+    found = []
     for sweeper, run in groupby(attacks, lambda attack: attack.sweeps and attack.attacker):
-        said += (together if sweeper else lines_of)(list(run), view)
-    return said
+        found += (together if sweeper else lines_of)(list(run), view)
+    return found
 
 
 def _hurt(attacks: Sequence[AttackReport], health_views: Sequence[HealthView]) -> list[HealthView]:
-    struck = {attack.taken_by for attack in attacks if attack.damage and hits(attack)}
-    return [each for each in health_views if each.who in struck]
+    damaged = {attack.taken_by for attack in attacks if attack.damage and hits(attack)}
+    return [each for each in health_views if each.who in damaged]
 
 
 def health(attacks: Sequence[AttackReport], health_views: Sequence[HealthView], view: FightView) -> list[Line]:
     hurt = _hurt(attacks, health_views)
     shown = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in hurt))
-    return [Line(detail=shown)] if 0 < len(hurt) <= _MOST_GAUGES else []
+    return [Line(detail=shown)] if 0 < len(hurt) <= _MOST_HEALTH_BARS else []
 
 
 @lines.register
 def _(event: AttackedMany, view: FightView) -> list[Line]:
-    """They are no part of the round's own attacks, which a card's briefing tells."""
+    """Describe extra attacks. Their lines carry no attack number, as a card's briefing lists only the round's own."""
     if not event.attacks:
         return []
-    said = [replace(line, attack=None) for line in together(event.attacks, view, ping=True)]
-    return [*said, *health(event.attacks, event.health_views, view)]
+    found = [replace(line, attack=None) for line in together(event.attacks, view, ping=True)]
+    return [*found, *health(event.attacks, event.health_views, view)]
 
 
 @chat.register
