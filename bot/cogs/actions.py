@@ -6,9 +6,9 @@ from discord import app_commands
 from bot.cogs import autocomplete
 from bot.cogs.base import AS, BaseCog, labelled
 from bot.rules.moves.actions import Act, Strike, Use
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import GuardKind, Payment
 
 _WHICH = "Which attack, if there are several"

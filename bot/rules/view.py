@@ -61,7 +61,7 @@ class FightView:
     def __init__(
         self, fight: Fight, reader: Reader, encounter: int = 0, maker: str = "", *, and_later: Fight | None = None
     ) -> None:
-        """An undone state is seen with the secrets of the one that came `and_later` too."""
+        """An undone state is shown with the secrets of the later state `and_later` as well."""
         self._fight, self._rules, self._figures = fight, RULE_SETS[fight.rules], dict[int, CombatantView]()
         self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
@@ -123,12 +123,12 @@ class FightView:
         return no_character(self._fight, member)
 
     def sheet(self, who: int) -> dict[str, str]:
-        """The fields that differ from a blank sheet."""
+        """Return the fields that differ from a blank sheet."""
         written = self.see(_SheetOf(who, tuple(self._rules.read_sheet(self._fight, self._fight.get(who)).items())))
         return dict(written.fields or ()) if written else {}
 
     def proposals(self) -> list[SheetProposed]:
-        """The sheets that wait for the GM."""
+        """Return the sheets that wait for the GM."""
         fight = self._fight
         return self.see_all(proposed(self._rules, fight, p) for p in fight.proposals if p.who in fight.roster)
 
@@ -136,15 +136,15 @@ class FightView:
         return self._rules.column(self._fight, field, typed)
 
     def fitted(self, field: str, typed: str) -> str:
-        """As much of a sheet's text as this fight has a meaning for."""
+        """Return the part of a sheet's field that this fight's rules understand."""
         return self._rules.sheet[field].fitted(self._fight, typed) if field in self._rules.sheet else ""
 
     def known_for(self, field: str) -> list[str]:
-        """The words that the rules have for a field of the sheet."""
+        """Return the values that the rules know for a field of the sheet."""
         return list(self._rules.sheet[field].known(self._fight)) if field in self._rules.sheet else []
 
     def holders(self) -> list[CombatantView]:
-        """Who still owes the present turn."""
+        """Return who has yet to finish the present turn."""
         return [self[holder.id] for holder in turns.holders(self._fight, self._rules)]
 
     def upcoming(self) -> Iterator[tuple[Slot, list[CombatantView]]]:
@@ -160,7 +160,7 @@ class FightView:
 
     def badges(self, who: int) -> list[Fact]:
         combatant = self._fight.get(who)
-        effects = effect_views(combatant) if combatant.health or combatant.side is Side.PLAYERS else []
+        effects = effect_views(combatant) if combatant.health or not combatant.is_gm_enemy else []
         return self.see_all([*self._rules.presentation.badges(self._fight, combatant), *effects])
 
     def actions(self, who: int | None = None) -> list[NamedAction]:
@@ -172,12 +172,12 @@ class FightView:
         return self._fight.goals
 
     def cues(self) -> list[tuple[Cue, tuple[str, ...]]]:
-        """Those that have not fired, each with the names in it that stand for nothing now."""
+        """Return the waiting cues, each with the names in it that no longer match anyone."""
         found = (self.see(CueChanged(cue)) for cue in self._fight.cues)
         return [(each.cue, cue_subjects.lacking(self._fight, each.cue)) for each in found if each and each.cue]
 
     def known_effects(self) -> list[str]:
-        """By name. Those of hidden combatants and of cues are among them, so they are the GM's alone."""
+        """Return the effects' names. They include those of hidden combatants and cues, so only a GM gets any."""
         return [effect.name for effect in known_effects(self._fight)] if self.gm else []
 
     def known_effect(self, name: str) -> Effect | None:
@@ -214,7 +214,7 @@ class FightView:
         return self.see_all(self._rules.presentation.standing(self._fight, self._fight.get(who), panel))
 
     def menus(self, who: int, panel: Panel, stage: str = "") -> list[Menu]:
-        """Their offers say nothing until they are made `choices`, so a menu is paged before it is previewed."""
+        """Return the menus without previews, so that they can be paged before `choices` previews them."""
         return self._rules.presentation.menus(self._fight, self._fight.get(who), panel, stage)
 
     def has_offer(self, who: int, panel: Panel, *keys: str) -> bool:
@@ -232,7 +232,7 @@ class FightView:
         return owes_emote(self._fight, self._fight.get(who))
 
     def every_offer(self, who: int, panel: Panel, stage: str = "") -> Iterator[Offer]:
-        """Those that can be taken, with all that a first pick would lead on to."""
+        """Yield every offer that can be taken, including those of second menus."""
         for offer in (offer for menu in self.menus(who, panel, stage) for offer in menu.offers):
             if offer.move is None:
                 yield from self.every_offer(who, panel, offer.key)
@@ -265,4 +265,4 @@ class DraftView:
     checksum: int
     view: FightView
     events: list[Event]
-    rolls: list[int]  # of its attacks, before any ward
+    rolls: list[int]  # its attacks' rolls, before any ward

@@ -8,7 +8,7 @@ from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.rulebook import Aim
 from bot.rules.moves.projection import PlanBlocker
 from bot.rules.parsing.names import fold
-from bot.rules.preroll.attacks import ACT
+from bot.rules.preroll.action_moves import ACT
 from bot.rules.preroll.card_facts import OwnRoll
 from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES

@@ -14,9 +14,9 @@ from bot.rules.core.plans import ExpectedOutcome, Intent
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.actions import Act, Strike
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.roll_preview import hits
 from bot.rules.preroll.state import GuardKind, Payment

@@ -17,9 +17,9 @@ from bot.rules.core.visibility import Reader
 from bot.rules.d20.actions import reactions
 from bot.rules.d20.model.state import ActionCost
 from bot.rules.moves.edit_combatants import Edit
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.events import ActionUsed
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.round_log import resolve
 from bot.rules.preroll.state import Payment
 from bot.rules.scenes import cue_triggers

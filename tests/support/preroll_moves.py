@@ -1,7 +1,7 @@
 """Short names for the pre-roll moves, and the fight that most tests start from."""
 
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import GuardKind, Payment
 from tests.support.scripted_fight import ScriptedFight
 

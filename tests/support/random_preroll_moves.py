@@ -2,9 +2,9 @@
 
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Strike, Use
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import GuardKind, Payment
 from tests.support.random_moves import TYPES, RandomMoves
 

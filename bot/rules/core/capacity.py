@@ -1,4 +1,4 @@
-"""The limits on a fight as a whole. One that is past them already can do anything but grow."""
+"""The limits on a whole fight's size. A fight that is already past them can do anything but grow."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from bot.rules.core.state import Combatant, Fight
 
 
 class FightSize(NamedTuple):
-    """How much of each thing that is limited a roster has."""
+    """The quantities of a roster that have limits."""
 
     combatants: int
     attacks: int

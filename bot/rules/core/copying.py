@@ -46,12 +46,12 @@ def _copier(name: str, kind: Any) -> Callable[[Any], Any]:
     raise TypeError(f"Fight.{name}: {kind} cannot be copied")
 
 
-def copy_list(pieces: list[Any]) -> list[Any]:
-    return [piece.__copy__() for piece in pieces]
+def copy_list(entities: list[Any]) -> list[Any]:
+    return [entity.__copy__() for entity in entities]
 
 
-def copy_dict(pieces: dict[int, Any]) -> dict[int, Any]:
-    return {key: piece.__copy__() for key, piece in pieces.items()}
+def copy_dict(entities: dict[int, Any]) -> dict[int, Any]:
+    return {key: entity.__copy__() for key, entity in entities.items()}
 
 
 def _constant(kind: Any) -> bool:
@@ -69,16 +69,16 @@ def _fields_constant(kind: type[Struct]) -> bool:
 
 
 class _LazyDict(MutableMapping[int, Any]):
-    def __init__(self, lent: dict[int, Any]) -> None:
-        self._own = lent.copy()
+    def __init__(self, original: dict[int, Any]) -> None:
+        self._own = original.copy()
         self._copied: set[int] = set()
 
     def __getitem__(self, who: int) -> Any:
         if who in self._copied:
             return self._own[who]
-        self._own[who] = piece = self._own[who].__copy__()
+        self._own[who] = entity = self._own[who].__copy__()
         self._copied.add(who)
-        return piece
+        return entity
 
     def get(self, who: int, default: Any = None) -> Any:
         return self[who] if who in self._own else default
@@ -100,15 +100,15 @@ class _LazyDict(MutableMapping[int, Any]):
         return len(self._own)
 
     def copy(self) -> dict[int, Any]:
-        """For a copy that is lent on."""
+        """Return the plain dict, for a lazy copy of a lazy copy."""
         return self._own.copy()
 
 
 class _LazyList(MutableSequence[Any]):
-    """A move that looks at one mostly looks at all, so they are copied together."""
+    """Copies all its items at the first access, since a move that reads one usually reads all."""
 
-    def __init__(self, lent: list[Any]) -> None:
-        self._lent = lent
+    def __init__(self, original: list[Any]) -> None:
+        self._lent = original
 
     @cached_property
     def _own(self) -> list[Any]:
@@ -117,8 +117,8 @@ class _LazyList(MutableSequence[Any]):
     def __getitem__(self, place: Any) -> Any:
         return self._own[place]
 
-    def __setitem__(self, place: Any, piece: Any) -> None:
-        self._own[place] = piece
+    def __setitem__(self, place: Any, entity: Any) -> None:
+        self._own[place] = entity
 
     def __delitem__(self, place: Any) -> None:
         del self._own[place]
@@ -137,12 +137,12 @@ class _LazyList(MutableSequence[Any]):
 
 
 def lazy_copy(fight: F) -> F:
-    """As `copy_of`, for a copy that is never stored, and is thrown away before the fight changes."""
+    """Return a copy that copies each entity on first access. It must be dropped before the fight changes."""
     copied = copy(fight)
     kind: Any = type(fight)
-    for name, lender in _lazy_copiers(kind):
-        pieces = getattr(fight, name)
-        setattr(copied, name, lender(pieces) if pieces else pieces.copy())
+    for name, copier in _lazy_copiers(kind):
+        entities = getattr(fight, name)
+        setattr(copied, name, copier(entities) if entities else entities.copy())
     return copied
 
 

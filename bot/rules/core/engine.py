@@ -1,4 +1,4 @@
-"""Playing one move: what every move goes through, before and after its own rule. Previewing one."""
+"""Running a move, with the steps that every move shares, and previewing one."""
 
 from contextlib import suppress
 
@@ -15,7 +15,7 @@ from bot.rules.core.visibility import Secrets, redact
 
 
 def run(ctx: MoveContext, move: AnyMove) -> None:
-    """Apply a move to `play.fight`, which must be thrown away if this raises."""
+    """Apply a move to `ctx.fight`, which must be thrown away if this raises."""
     try:
         _run(ctx, move)
     except Refusal as refusal:
@@ -45,19 +45,19 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     ctx.rules.mechanics.after_move(ctx)
     ctx.fire_cues()
     health.announce(ctx)
-    fallen = _tell_of_fallen_sides(ctx, standing, set())
+    fallen = _report_fallen_sides(ctx, standing, set())
     acted = ctx.acted
     if acted and fight.settings.advance is Advance.ACTION and turns.holds(fight, ctx.rules, acted):
         turns.end_part(ctx, [acted])
     turns.pass_if_empty(ctx)
     ctx.fire_cues()
     health.announce(ctx)
-    _tell_of_fallen_sides(ctx, standing, fallen)
+    _report_fallen_sides(ctx, standing, fallen)
     changed = [c.id for c in fight.roster.values() if c.effects and c.effects != effects.get(c.id)]
     ctx.rules.mechanics.refresh(
         fight, [*changed, *(who for who in effects if who in fight.roster and not fight.roster[who].effects)]
     )
-    _tell_of_recourses(ctx)
+    _report_remaining_options(ctx)
 
 
 def _apply_within_limits(ctx: MoveContext, move: AnyMove) -> None:
@@ -71,8 +71,8 @@ def _apply_within_limits(ctx: MoveContext, move: AnyMove) -> None:
         raise Refusal("too_many_attacks_made", most=limits.MADE_ATTACKS)
 
 
-def _tell_of_fallen_sides(ctx: MoveContext, standing: list[Combatant], told: set[Side]) -> set[Side]:
-    """A party that has merely been removed is not down."""
+def _report_fallen_sides(ctx: MoveContext, standing: list[Combatant], told: set[Side]) -> set[Side]:
+    """Report each side whose last member has just fallen. A party that was only removed has not."""
     fight, fallen = ctx.fight, set()
     for side in (Side.ENEMIES, Side.PLAYERS) if fight.round else ():
         if side in told or any(c.health and not c.bystander for c in fight.in_play(side)):
@@ -84,13 +84,13 @@ def _tell_of_fallen_sides(ctx: MoveContext, standing: list[Combatant], told: set
     return fallen
 
 
-def _tell_of_recourses(ctx: MoveContext) -> None:
-    """Whoever has just fallen or risen, and is not up, is told what they can still do."""
+def _report_remaining_options(ctx: MoveContext) -> None:
+    """Tell each character who has just fallen or risen, and does not hold the turn, what they can still do."""
     fight = ctx.fight
-    if not (shaken := dict.fromkeys(event.health_view.who for event in ctx.events if isinstance(event, StateChanged))):
+    if not (changed := dict.fromkeys(event.health_view.who for event in ctx.events if isinstance(event, StateChanged))):
         return
     due = {holder.id for holder in turns.holders(fight, ctx.rules)}
-    waiting = [c for who in shaken if (c := fight.roster.get(who)) and c.side is Side.PLAYERS and who not in due]
+    waiting = [c for who in changed if (c := fight.roster.get(who)) and not c.is_gm_enemy and who not in due]
     for combatant, option in zip(waiting, ctx.rules.mechanics.remaining_options(fight, waiting), strict=True):
         if option is not None:
             ctx.emit(CanStill(combatant.id, option))

@@ -34,7 +34,7 @@ CombatantRef = str | int
 
 
 class Actor(Struct, frozen=True):
-    """Who makes a move, and apart from that, with what authority."""
+    """Who makes a move, and with what authority."""
 
     member: int | None
     gm: bool = False
@@ -53,7 +53,7 @@ SIMULATION = Actor(None, gm=True)
 
 @dataclass(slots=True)
 class MoveContext(Generic[F_co]):
-    """The fight here is a working copy: on a refusal it is thrown away, so a move may refuse at any point."""
+    """One move in progress. Its fight is a working copy that a refusal discards, so a move may refuse at any point."""
 
     fight: F_co
     rules: "AnyRules"
@@ -62,11 +62,11 @@ class MoveContext(Generic[F_co]):
     step: int = 0
     now: float = 0.0
     events: list[Event] = field(default_factory=list)
-    entropy: int = 0  # the seed of a round, should this step roll one
-    live: bool = False  # cues fire, as they never do in a preview: they are secret
-    quiet: bool = False  # as in a forecast: events that are costly to make, and change nothing, are left out
-    outcome: Fact | None = None  # what a preview of the move gives
-    affected: tuple[int, ...] = ()  # whose health a preview ends with
+    entropy: int = 0  # the round's seed, if this step rolls one
+    live: bool = False  # cues fire; they are secret, so a preview never fires them
+    quiet: bool = False  # nobody reads the events, so skip those that only report
+    outcome: Fact | None = None  # the move's preview
+    affected: tuple[int, ...] = ()  # whose health the preview shows
     doer: int | None = None  # the combatant that the move was made for
     dice: list[tuple[int, int]] = field(default_factory=list)  # sides and face
     given: bool = False  # the GM set a die
@@ -76,7 +76,7 @@ class MoveContext(Generic[F_co]):
 
     @property
     def secrets(self) -> Secrets:
-        """What the actor may not know."""
+        """Return what the actor may not know."""
         return secrets_from(self.actor.reader, self.fight)
 
     @property
@@ -114,12 +114,12 @@ class MoveContext(Generic[F_co]):
         self.events.append(event)
 
     def set_preview(self, outcome: Fact, *affected: int) -> None:
-        """Say how the move will turn out, as far as is known before it rolls a die."""
+        """Record how the move will turn out, as far as is known before it rolls a die."""
         if self.outcome is None:
             self.outcome, self.affected = outcome, tuple(dict.fromkeys(affected))
 
     def emit_result(self, event: Event, *affected: int) -> None:
-        """Tell the result of a move that rolls no die, which is therefore its preview too."""
+        """Emit the result of a move that rolls no die, which is also its preview."""
         self.set_preview(event, *affected)
         self.emit(event)
 
@@ -140,7 +140,7 @@ class Move(ABC, Generic[F]):
 
     @abstractmethod
     def apply(self, ctx: MoveContext[F]) -> None:
-        """Change `play.fight` and tell what happened, or raise a Refusal."""
+        """Change `ctx.fight` and emit what happened, or raise a Refusal."""
 
 
 AnyMove = Move[Any]
@@ -155,12 +155,12 @@ class Panel(StrEnum):
 
 
 class Offer(Struct, frozen=True):
-    """With no move, picking it leads on: the panel is drawn again at the stage that the picked keys name."""
+    """A menu's choice. With no move, picking it opens a second menu, at the stage that the picked keys name."""
 
     key: str  # short, made of letters, digits and hyphens, and the same for as long as the choice is
     move: AnyMove | None
-    asks: str | None = None  # a field of the move that a form fills in; until then it holds a stand-in
-    shown: Fact | None = None  # in place of a preview: what it leads on to, or why its move would be refused
+    asks: str | None = None  # a field of the move that a form fills in; until then it holds a placeholder
+    shown: Fact | None = None  # shown in place of a preview: for a second menu, or why the move would be refused
     blocked: bool = False  # it is listed only to say why it cannot be taken
 
 
@@ -175,8 +175,8 @@ class Menu(Struct, frozen=True):
     buttons: bool = False
     require: Callable[[], object] = lambda: None  # raises the reason, if the menu is empty for one
     join: Callable[[Sequence[Any]], AnyMove] = _at_all_targets  # makes one move of several that are picked together
-    about: int | None = None  # a combatant that its title names
-    action: str | None = None  # the one whose targets it offers, if its title is to say so
+    about: int | None = None  # a combatant named in the title
+    action: str | None = None  # the action named in the title
 
 
 class NamedAction(Fact):
@@ -189,7 +189,7 @@ class NamedAction(Fact):
 
 
 class HealthAfter(Fact):
-    """Where a choice would leave someone. Even in words, that would tell of a secret number."""
+    """Someone's health after a choice. It is withheld if their numbers are secret, even in words."""
 
     who: Subject
     health_view: Annotated[HealthView | None, NumbersOf("who")]
@@ -207,8 +207,8 @@ class TurnArrival(Enum):
     """How the turn order comes to someone."""
 
     TAKEN = auto()
-    PASSED = auto()  # in its place, but nobody could take it
-    JUMPED = auto()  # by the GM
+    PASSED = auto()  # nobody could take the turn
+    JUMPED = auto()  # the GM skipped it
 
 
 class Column(Enum):
@@ -220,14 +220,14 @@ class Column(Enum):
 
 
 def _nothing(*_: object) -> None:
-    """For a hook that a rule set has no use for."""
+    """Do nothing. The default for optional hooks."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Mechanics(Generic[F, C]):
     """What the engine calls as a fight goes on."""
 
-    # A combatant, from the fields that all rule sets share.
+    # Create a combatant from the fields that all rule sets share.
     new_combatant: Callable[[F, dict[str, Any]], C]
     # A combatant is now complete and in the roster.
     added: Callable[[F, C], None] = _nothing
@@ -242,9 +242,9 @@ class Mechanics(Generic[F, C]):
     roll_dice: Callable[[MoveContext[F], str | None, Sequence[Die]], list[Die]]
     # The GM cuts the round short; its remaining turns are about to be jumped.
     abandon_round: Callable[[MoveContext[F]], None] = _nothing
-    # Reset what lasts a round, set `fight.order`, and tell the roll list.
+    # Reset what lasts a round, set `fight.order`, and emit the roll list.
     open_round: Callable[[MoveContext[F], Sequence[Die]], None]
-    # Those of a turn's members who are not passed over.
+    # Return those of a turn's members who are not passed over.
     takers: Callable[[F, Sequence[C]], list[C]]
     # A turn starts, even one that is passed over or jumped. The GM can make it start twice in a round.
     begin_turn: Callable[[MoveContext[F], Sequence[C], TurnArrival], None]
@@ -257,7 +257,7 @@ class Mechanics(Generic[F, C]):
     after_move: Callable[[MoveContext[F]], None] = _nothing
     # Update what is predicted of the rest of the round, given whose effects have changed.
     refresh: Callable[[F, Collection[int]], None] = _nothing
-    # Tell afresh of the announced attacks that what is done within changes.
+    # Report the announced attacks whose result the enclosed code changes.
     reporting_attack_changes: Callable[[MoveContext[F]], AbstractContextManager[None]] = lambda ctx: nullcontext()
     # Whether any roll adds the defence stat.
     adds_defence: Callable[[F], bool] = lambda fight: True
@@ -272,18 +272,18 @@ class Mechanics(Generic[F, C]):
     carry_uses: Callable[[C, tuple[str, ...]], None] = _nothing
     # Fire the cues that are due.
     fire_cues: Callable[[MoveContext[F], bool], None]
-    # Damage of this amount and type, or healing, that is nobody's action. Each gives the `Upshot`s.
+    # Apply damage of this amount and type, or healing, from the GM or a cue. Each returns the `Outcome`s.
     take_damage: Callable[[MoveContext[F], C, int, str | None], list[Any]]
     restore: Callable[[MoveContext[F], C, int], list[Any]]
-    # What is left of an event, if a cue heals these combatants later in the same step.
+    # Adjust an event, given that a cue heals these combatants later in the same step.
     before_healing: Callable[[Event, Set[int]], Event | None] = lambda event, healed: event
-    # A cue's attack: one at each target with a die of its own, at any time and no cost. Says whether it was made.
+    # Make a cue's attack on each target, each with its own die. Return whether it was made.
     sweep: Callable[[MoveContext[F], C, Sequence[C]], bool]
     # Refuse an enemy that could never make one.
     require_armed: Callable[[F, C], None] = _nothing
-    # Roll a check now, with the stat of this name and perhaps the GM's face as it was typed. Gives the `Sum`.
+    # Roll a check with the named stat, and perhaps the GM's typed roll. Return the `RollTotal`.
     check: Callable[[MoveContext[F], C, str, str | None], Any]
-    # Spend a character's action on a goal. Gives the `Sum`.
+    # Spend a character's action on a goal. Return the `RollTotal`.
     attempt: Callable[[MoveContext[F], C, Goal], Any]
     # Refuse the name of a stat that nobody could have.
     require_stat: Callable[[str], None] = _nothing
@@ -297,7 +297,7 @@ class Mechanics(Generic[F, C]):
     last_chances: Callable[[F, Iterable[C]], list[C]] = lambda fight, combatants: []
     # A player's /next to, where the rules let players choose their order.
     hand_over: Callable[[MoveContext[F], C], None] | None = None
-    # This round's feats that an amendment may yet take back: a combatant, and the field of its tally that gains 1.
+    # Yield this round's recap counts that a correction may change: a combatant, and the field of `Totals` that gains 1.
     recap_counts: Callable[[F], Iterable[tuple[int, str]]] = lambda fight: ()
 
 
@@ -318,15 +318,15 @@ class Presentation(Generic[F, C]):
     # Up to four menus of what a combatant can do now, and one of buttons. Empty ones are not shown.
     # The text is the stage that an earlier pick has led on to, if any.
     menus: Callable[[F, C, Panel, str], list[Menu]]
-    # Those that are worth opening now.
+    # The panels that are worth opening now.
     panels: Callable[[F], tuple[Panel, ...]] = lambda fight: (Panel.ACT, Panel.REACT)
     # What /use and a plan can name: all, or those of one character.
     actions: Callable[[F, C | None], list[NamedAction]] = lambda fight, character: []
-    # After a move has been played for a preview: let whatever is sure to follow from it happen too.
+    # Extend a preview with whatever is sure to follow from its move.
     look_ahead: Callable[[MoveContext[F]], None] = _nothing
-    # That these fields of its sheet have been changed.
+    # The events that report a change to these fields of a sheet.
     sheet_news: Callable[[F, C, Sequence[str]], list[Event]]
-    # What on a sheet is probably a slip.
+    # Warnings about probable mistakes on a sheet.
     sheet_warnings: Callable[[F, C], list[Event]]
     # The export's own keys for a combatant, and for an attack.
     export_combatant: Callable[[F, C], dict[str, Any]]
@@ -337,15 +337,15 @@ class Presentation(Generic[F, C]):
 class Planning(Generic[F, C]):
     """For rules under which every die is known before the turn."""
 
-    # Those that are no table's.
+    # The plannable actions that have no table.
     actions: Callable[[F], tuple[str, ...]]
-    # A character's action and its target as they were typed.
+    # Parse a character's typed action and target.
     read: Callable[[MoveContext[F], C, str | None, str | None], Intent]
     # The move that carries out a character's intent. It rolls no die.
     move: Callable[[int, Intent], AnyMove]
-    # What was intended by the move that has this outcome, if that can be planned.
+    # Return the intent behind a move's outcome, if it can be planned.
     intent: Callable[[Fact], Intent | None]
-    # What an emote takes for granted, given as much of the outcome as anyone may see. With no action there is none.
+    # Return what an emote assumes, from the public part of the outcome. With no action the outcome is None.
     stake: Callable[[F, C, Fact | None], ExpectedOutcome]
     # Whether the move that has this outcome leaves the round's action unspent.
     is_free: Callable[[Fact], bool]
@@ -361,15 +361,15 @@ class Planning(Generic[F, C]):
 
 @dataclass(frozen=True)
 class SheetField(Generic[F, C]):
-    """One thing that only this rule set knows of a combatant, as people type it."""
+    """A field of a combatant that only this rule set has, as people type it."""
 
     write: Callable[[MoveContext[F], Sequence[C], str], None]  # reads the text once, however many get it
     read: Callable[[F, C], str] = lambda fight, combatant: ""
     blank: str = ""  # what `read` gives when there is nothing for a saved party to keep
-    # As much of a saved party's text as this fight has a meaning for; empty if none.
+    # The part of a saved party's text that this fight's rules understand; empty if none.
     fitted: Callable[[F, str], str] = lambda fight, typed: typed
     column: Callable[[F, str], Column] = lambda fight, typed: Column.APPLIED
-    # The words that this fight knows for it.
+    # The values that this fight knows for it.
     known: Callable[[F], Iterable[str]] = lambda fight: ()
     personal: bool = True  # a saved character keeps it, and its player may be allowed to write it
     needs_book: bool = False  # only a fight's rulebook can tell whether it is right
@@ -380,7 +380,7 @@ class RuleSet(Generic[F, C]):
     key: str
     fight_type: type[F]
     sheet: Mapping[str, SheetField[F, C]]
-    # Those for whom the number of attacks has a meaning.
+    # The sides whose combatants have a number of attacks.
     sides_with_attacks: tuple[Side, ...] = tuple(Side)
     has_death: bool = False
     # Words in a list of damage types that stand for several.
@@ -414,7 +414,7 @@ class RuleSet(Generic[F, C]):
         return {name: text for name, text in known if text}
 
     def read_sheet(self, fight: F, combatant: C) -> dict[str, str]:
-        """The fields that differ from a blank sheet."""
+        """Return the fields that differ from a blank sheet."""
         fields = self.sheet.items()
         return {name: value for name, field in fields if (value := field.read(fight, combatant)) != field.blank}
 

@@ -9,11 +9,11 @@ from bot.rules.core.interfaces import AnyRules, MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import C, Clock, Combatant, Fight, Side, Slot
 
-_LONGEST_TIMED_TURN = 3600.0  # a night's break in mid-turn must not pass for the server's pace
+_LONGEST_TIMED_TURN = 3600.0  # seconds; a night's break in mid-turn must not distort the server's pace
 
 
 def holders(fight: Fight[C, Any, Any], rules: AnyRules) -> list[C]:
-    """Who still owes the present turn."""
+    """Return who has yet to finish the present turn."""
     members = fight.members(fight.turn)
     if isinstance(fight.turn, Side):
         done = set(fight.done)
@@ -26,7 +26,7 @@ def holds(fight: Fight, rules: AnyRules, combatant: Combatant) -> bool:
 
 
 def upcoming(fight: Fight[C, Any, Any], rules: AnyRules) -> Iterator[tuple[Slot, list[C]]]:
-    """The turns still to be taken this round, as things stand."""
+    """Yield the turns still to be taken this round, as things stand."""
     for slot in _after(fight):
         if takers := rules.mechanics.takers(fight, fight.members(slot)):
             yield slot, takers
@@ -41,7 +41,7 @@ def slot_of(fight: Fight, combatant: Combatant) -> Slot | None:
 
 
 def due(fight: Fight) -> float | None:
-    """When the present turn's next timer fires."""
+    """Return when the present turn's next timer fires."""
     if fight.ended or fight.turn is None or fight.held:
         return None
     if fight.clock.playing:
@@ -52,9 +52,9 @@ def due(fight: Fight) -> float | None:
 
 
 def weight(fight: Fight) -> int:
-    """How many turns the present one counts for in a server's pace."""
+    """Return how many turns the present one counts for in a server's pace."""
     if fight.turn is Side.PLAYERS:
-        return max(1, sum(not c.bystander for c in fight.side(Side.PLAYERS)))
+        return max(1, sum(c.is_character for c in fight.roster.values()))
     return 0 if fight.turn is None else 1
 
 
@@ -70,7 +70,7 @@ def pass_on(ctx: MoveContext) -> None:
 
 
 def end_part(ctx: MoveContext, members: Sequence[Combatant]) -> None:
-    """End the present turn for these holders; a shared turn goes on while others owe it."""
+    """End the present turn for these holders. A shared turn goes on while others have yet to finish."""
     fight = ctx.fight
     ctx.fire_cues()
     if fight.turn is Side.PLAYERS:
@@ -115,7 +115,7 @@ def pass_if_empty(ctx: MoveContext) -> None:
         return
     remaining = holders(fight, ctx.rules) if fight.turn is Side.PLAYERS else fight.members(fight.turn)
     # A character who is downed in their own turn loses it, unless the rules give the downed a turn.
-    able = (c for c in remaining if c.health or c.side is Side.ENEMIES or ctx.rules.mechanics.takers(fight, [c]))
+    able = (c for c in remaining if c.health or c.is_gm_enemy or ctx.rules.mechanics.takers(fight, [c]))
     if not any(combatant.present for combatant in able):
         pass_on(ctx)
 
@@ -167,9 +167,9 @@ def _go_on(ctx: MoveContext, slots: list[Slot]) -> None:
     _start(ctx, None)
 
 
-def _go_past(ctx: MoveContext, slot: Slot, passage: TurnArrival) -> None:
+def _go_past(ctx: MoveContext, slot: Slot, arrival: TurnArrival) -> None:
     members = ctx.fight.members(slot)
-    _begin(ctx, members, passage)
+    _begin(ctx, members, arrival)
     ctx.rules.mechanics.end_turn(ctx, members)
     ctx.fire_cues(turn_ends=True)
 
@@ -183,8 +183,8 @@ def _start(ctx: MoveContext, slot: Slot | None) -> None:
     ctx.fire_cues()
 
 
-def _begin(ctx: MoveContext, members: Sequence[Combatant], passage: TurnArrival) -> None:
-    ctx.rules.mechanics.begin_turn(ctx, members, passage)
+def _begin(ctx: MoveContext, members: Sequence[Combatant], arrival: TurnArrival) -> None:
+    ctx.rules.mechanics.begin_turn(ctx, members, arrival)
     for member in members:
         member.reached = True
 

@@ -39,7 +39,7 @@ class NeedsText(Refusal):
 
 
 class NeedsSecondMenu(Refusal):
-    """The choice is the first half of one, and the panel is to be drawn at this stage."""
+    """The choice is the first of two steps, and the panel must be drawn again at this stage."""
 
     def __init__(self, stage: str) -> None:
         super().__init__("needs_more")
@@ -62,7 +62,7 @@ def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets)
 
 
 def likeliest_first(targets: Iterable[C]) -> list[C]:
-    """In a long menu, the unhurt rank and file of a numbered group come last, so that no boss is left off a card."""
+    """In a long menu, put the unhurt members of a numbered group last, so that no boss is left off a card."""
     found = list(targets)
     if len(found) <= _SHORT_MENU:
         return found

@@ -6,7 +6,7 @@ from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.rulebook import ATTACK, Table, TableKind
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.outcomes import effects
 from bot.rules.parsing.lookup import find_many, means_everyone
 from bot.rules.preroll import enemy_attacks, forced_rolls, round_log, table_lookup
@@ -15,7 +15,7 @@ from bot.rules.preroll.events import AttackAdded, AttackedMany, AttackReport
 from bot.rules.preroll.forced_rolls import ForcedRoll
 from bot.rules.preroll.state import AddedAttack, Fighter, PrerollFight
 
-_FEW = 3  # more attacks at once are told as one
+_FEW = 3  # more attacks than this are reported as one event
 
 
 def require_armed(fight: PrerollFight, enemy: Fighter) -> None:
@@ -25,7 +25,7 @@ def require_armed(fight: PrerollFight, enemy: Fighter) -> None:
 
 def require_undefeated(fight: PrerollFight, enemy: Fighter) -> None:
     if not enemy.up:
-        raise Refusal("attacker_defeated", who=enemy, other=any(each.up for each in fight.in_play(Side.ENEMIES)))
+        raise Refusal("attacker_defeated", who=enemy, other=any(each.up for each in fight.in_play(enemy.side)))
 
 
 def require_attacker(fight: PrerollFight, enemy: Fighter) -> None:
@@ -43,10 +43,10 @@ def by_gm(
     kind: str | None,
     fixed: int | None,
 ) -> None:
-    """One roll serves a list of targets. A sweep at everyone has a die for each."""
+    """Add the GM's attack. Listed targets share one roll, and an attack on everyone has a die for each."""
     fight = ctx.fight
     require_attacker(fight, enemy)
-    targets, sweeps = find_many(ctx, ref, Side.PLAYERS), means_everyone(ctx, ref)
+    targets, sweeps = find_many(ctx, ref, enemy.side.other), means_everyone(ctx, ref)
     ctx.set_preview(ExtraSweep(len(targets)) if sweeps else ExtraAttack(targets[0].id, len(fight.attacks) + 1))
     make(ctx, enemy, targets, forced, kind, fixed, sweeps=sweeps)
 
@@ -69,7 +69,7 @@ def make(
     sweeps: bool = False,
     table: Table | None = None,
 ) -> None:
-    """On the enemy's usual table, or else on this one of the characters'."""
+    """Add and land an attack on each target, on `table` or else the enemy's usual one."""
     fight, first, start = ctx.fight, len(ctx.fight.attacks) + 1, len(ctx.events) + 1
     apart = sweeps or (table is None and table_lookup.enemy_table(fight, enemy).kind is TableKind.DEFENCE)
     shared = None if apart else forced_rolls.roll_die(ctx, enemy, forced, table)

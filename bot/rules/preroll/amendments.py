@@ -1,4 +1,4 @@
-"""/amend: one attack or heal is put right in its place, and the round is left as if it had always been so."""
+"""/amend: correct one attack or decision, and recompute the round as if it had always been so."""
 
 from dataclasses import dataclass
 
@@ -12,12 +12,12 @@ from bot.rules.core.rulebook import Aim, Table
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import (
+    action_moves,
     actions,
     corrections,
     enemy_attacks,
     enemy_rolls,
     forced_rolls,
-    healing,
     roll_preview,
     round_log,
     table_lookup,
@@ -53,7 +53,7 @@ from bot.rules.scenes import goals
 
 @dataclass(frozen=True)
 class Amend(Move[PrerollFight]):
-    """An enemy's `attack` by its number, or the deed of the character who is its `actor`."""
+    """Correct the attack numbered `attack`, or a decision of the character `actor`."""
 
     rules = KEY
     enlarges = True  # it can bring an enemy back
@@ -65,14 +65,14 @@ class Amend(Move[PrerollFight]):
     cancel: bool = False
     actor: CombatantRef | None = None
     reset_damage: bool = False
-    point: bool = False  # the deed is one that was paid with a point, though the action was used too
+    point: bool = False  # pick the decision that cost a point, even if the action was used too
 
     def apply(self, ctx: MoveContext[PrerollFight]) -> None:
         ctx.require_gm("amend")
         if self.attack is not None and self.actor is None and not self.point:
             self._amend_attack(ctx, find_attack(ctx, self.attack))
         elif self.actor is not None and self.attack is None:
-            self._amend_deed(ctx, find(ctx, self.actor, Side.PLAYERS))
+            self._amend_decision(ctx, find(ctx, self.actor, Side.PLAYERS))
         else:
             raise Refusal("amend_what")
 
@@ -100,7 +100,7 @@ class Amend(Move[PrerollFight]):
         if self.damage is not None and not attack.harms:
             raise Refusal("damage_on_miss", number=attack.number)
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
-        shown = enemy_attacks.report(before, was).roll  # with its bonus, which may be a secret
+        shown = enemy_attacks.report(before, was).roll  # includes the bonus, so that a secret one is not given away
         ctx.emit(AttackAmended(attack.number, attack.taken_by, was.taken_by, shown, dropped))
         _report_changes(ctx, before, before.log, resolved, _landing_position(before, attack), attack.number)
 
@@ -125,11 +125,11 @@ class Amend(Move[PrerollFight]):
         if attack == was:
             raise Refusal("amend_no_change", number=attack.number)
         if self.roll is not None and not enemy_rolls.harms_at(fight, attack, enemy_rolls.final_roll(attack, ())):
-            attack.fixed = None  # or it would lie in wait
+            attack.fixed = None  # otherwise it would return if the roll were amended to a hit
 
-    def _amend_deed(self, ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
+    def _amend_decision(self, ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         fight, before = ctx.fight, copy_of(ctx.fight)
-        if fighter.side is Side.ENEMIES and not any(isinstance(e, UseAction) and e.by == fighter.id for e in fight.log):
+        if fighter.is_gm_enemy and not any(isinstance(e, UseAction) and e.by == fighter.id for e in fight.log):
             raise Refusal("amend_enemy", who=fighter)
         if self._changes_numbers or (self.cancel and self.target is not None):
             raise Refusal("amend_deed_how")
@@ -219,7 +219,7 @@ def _retargeted(
     first = find_many(ctx, ref, aimed[0][2])[0]
     position, old, _ = next((each for each in aimed if each[2] is first.side), aimed[0])
     if (table := _table(fight, fighter, old)) is None:
-        healing.require_patient(patient := find(ctx, ref, Side.PLAYERS))
+        action_moves.require_patient(fighter, patient := find(ctx, ref, fighter.side))
         new = replace(old, target=patient.id)
     else:
         chosen = tuple(target.id for target in targets.named(ctx, fighter, table, ref))

@@ -11,9 +11,9 @@ from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    action_moves,
     actions,
     guards,
-    healing,
     resources,
     roll_totals,
     round_log,
@@ -32,7 +32,7 @@ _NOTHING: Worth = (0, 0, 0, 0)
 
 
 def autoplay(ctx: MoveContext[PrerollFight]) -> None:
-    """Points save the fallen; then each character takes the free actions that help, and a goal or the best action."""
+    """Spend points on the fallen; then have each character take useful free actions, and a goal or its best action."""
     fight = ctx.fight
     party = fight.side(Side.PLAYERS)
     for fallen in party:
@@ -40,12 +40,12 @@ def autoplay(ctx: MoveContext[PrerollFight]) -> None:
             _rescue(ctx, fallen, [each for each in party if each.present])
             ctx.fire_cues()
     for fighter in turns.holders(fight, ctx.rules):
-        if fighter.side is Side.PLAYERS:
+        if fighter.is_character:
             _act(ctx, fighter)
 
 
 def _rescue(ctx: MoveContext[PrerollFight], fallen: Fighter, characters: list[Fighter]) -> None:
-    """The fallen block the blow with their own point if that works; otherwise an ally's point heals them."""
+    """Have a fallen character block the hit with their own point if that works, or else have an ally heal them."""
     fight, block = ctx.fight, Guard(fallen.id, GuardKind.WARD, Payment.POINT)
     able, allowance = fallen.points and allowed(resources.require_point, fallen), Allowance(fight)
     for attack in (
@@ -54,13 +54,13 @@ def _rescue(ctx: MoveContext[PrerollFight], fallen: Fighter, characters: list[Fi
         if guards.works(fight, attack, block, allowance):
             guards.make_guard(ctx, MakeGuard(attack.number, fallen.id, block))
             return
-    healers = (each for each in characters if each.points and allowed(healing.require_point_healer, fight, each))
+    healers = (each for each in characters if each.points and allowed(action_moves.require_point_healer, fight, each))
     if healer := next(healers, None):
         round_log.apply(ctx, PointHeal(healer.id, fallen.id))
 
 
 def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
-    """Terath's own heal is left out: it gives less than a hit takes. Of equals, one that is not limited is taken."""
+    """Take the best action, preferring one with unlimited uses. Terath's Heal is never worth an action."""
     tables = [t for t in table_lookup.actions_of(ctx.fight, fighter) if not (t.pass_fail and t.aim is Aim.ALLIES)]
     main = sorted((table for table in tables if not table.free), key=lambda table: bool(table.uses or table.every))
     for choice in (*([table] for table in tables if table.free), main):
@@ -77,7 +77,7 @@ def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
 
 
 def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:
-    """A goal that its roll would add to."""
+    """Return the most urgent goal that the character's roll would advance."""
     if not allowed(resources.require_turn, fight, fighter):
         return None
     workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
@@ -87,7 +87,7 @@ def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:
 
 
 def _best(fight: PrerollFight, fighter: Fighter, table: Table) -> tuple[Worth, UseAction]:
-    """On the weakest targets that it does something to."""
+    """Return a table's worth, and the decision to use it on the weakest targets that it would affect."""
     found = sorted((each for each in targets.candidates(fight, fighter, table) if each.present), key=lambda c: c.health)
     room, chosen, total = len(found) if table.everyone else table.targets, list[TableRoll](), _NOTHING
     for table_roll in _throws(fight, fighter, table, found):
@@ -117,8 +117,8 @@ def _plus(one: Worth, other: Worth) -> Worth:
 
 
 def _to_target(fight: PrerollFight, table_roll: TableRoll) -> Worth:
-    target, blow = table_roll.target, table_rows.damage_to_target(fight, table_roll)
-    dealt = min(blow.amount, target.health) + blow.absorbed if blow else 0
+    target, damage = table_roll.target, table_rows.damage_to_target(fight, table_roll)
+    dealt = min(damage.amount, target.health) + damage.absorbed if damage else 0
     healed = min(table_rows.amount(fight, table_roll, Verb.HEAL), target.max_health - target.health)
     active = {each.effect.name for each in target.effects}
     new = [each for each in table_rows.foreseen(fight, table_roll)[0] if each.effect and each.effect.name not in active]

@@ -9,7 +9,7 @@ from bot.rules.outcomes.events import EffectView, RollTotal
 from bot.rules.preroll.events import AttackReport, Rolled, Verdict
 from bot.rules.preroll.state import GuardKind, Payment
 
-# Choices that are no events
+# Menu choices that have no event
 
 
 class AttackToGuard(Fact):
@@ -39,12 +39,12 @@ class ExtraAttack(Fact):
 
 
 class Resources(Fact):
-    """What a character has to spend, and has declared."""
+    """A character's points and roll, for the board."""
 
     who: Subject
     points: int | None  # where the rules have them
     roll: int | None  # with its bonus
-    verdict: Verdict | None  # on Terath's table
+    verdict: Verdict | None  # if its table is pass-fail
     acted: bool
 
 
@@ -54,20 +54,20 @@ class Roles(Fact):
 
 
 class GetsUp(Fact):
-    """By itself, after missing so many more turns."""
+    """A downed character gets up after missing this many more turns."""
 
     who: Subject
     turns: int
 
 
 class MoreActions(Fact):
-    """Those that a card has no room for."""
+    """The number of actions that a card has no room for."""
 
     count: int
 
 
 class Stance(Fact):
-    """Whom a character has declared for."""
+    """A readied or passive guard, and whom it protects."""
 
     how: Payment  # readied, or passive
     manner: GuardKind
@@ -122,7 +122,7 @@ class OwnHealth(Fact):
 
 
 class IncomingAttack(Fact):
-    """An attack as one whom it concerns needs to write it."""
+    """An attack on this character, or one that they took over, for their card."""
 
     who: Subject
     attack: AttackReport

@@ -60,14 +60,14 @@ from bot.rules.preroll.state import (
 )
 from bot.rules.scenes import goals
 
-_MOST_FORETOLD = 4  # besides the attack
+_MOST_PREVIEWED = 4  # tables previewed on a card, besides Attack
 
 
 def _points(fight: PrerollFight, fighter: Fighter) -> int | None:
     return fighter.points if fight.book.guards else None
 
 
-def _purse(fight: PrerollFight, fighter: Fighter) -> Resources:
+def _resources(fight: PrerollFight, fighter: Fighter) -> Resources:
     points, acted = _points(fight, fighter), fighter.acted or fighter.stunned
     if fighter.roll is None:
         return Resources(fighter.id, points, None, None, acted)
@@ -78,10 +78,10 @@ def _purse(fight: PrerollFight, fighter: Fighter) -> Resources:
 
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     found: list[Fact] = [Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
-    if fighter.side is Side.ENEMIES:
+    if fighter.is_gm_enemy:
         return [*found, TargetSet(fighter.id, fighter.target)] if fighter.target in (*fight.roster, EVERYONE) else found
-    if not fighter.bystander:
-        found.append(_purse(fight, fighter))
+    if fighter.is_character:
+        found.append(_resources(fight, fighter))
     if fight.book.down is not None and not fighter.health:
         found.append(GetsUp(fighter.id, fight.book.down - fighter.missed))
     found += [Stance(Payment.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
@@ -94,8 +94,8 @@ def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
 
 def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
     if fight.turn is Side.PLAYERS:
-        return [_part(fight, holder) for holder in holders]
-    if holders and holders[0].side is Side.PLAYERS:
+        return [_shared_turn_entry(fight, holder) for holder in holders]
+    if holders and not holders[0].is_gm_enemy:
         return _character_card(fight, holders[0])
     attackers = {member.id for member in fight.members(fight.turn)}
     told = _added_earlier(fight)
@@ -106,7 +106,7 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
 
 
 def _added_earlier(fight: PrerollFight) -> set[int]:
-    """The extra attacks that were made, and told, before the present turn began."""
+    """Return the numbers of the added attacks that were reported before the present turn began."""
     began = next((at for at in reversed(range(len(fight.log))) if isinstance(fight.log[at], TurnStart)), 0)
     return {decision.attack for decision in fight.log[:began] if isinstance(decision, AddedAttack)}
 
@@ -115,7 +115,7 @@ def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:
     return None if fighter.roll is None else roll_preview.rolled(fight, fighter)
 
 
-def _part(fight: PrerollFight, fighter: Fighter) -> SharedTurnEntry:
+def _shared_turn_entry(fight: PrerollFight, fighter: Fighter) -> SharedTurnEntry:
     hit_by = tuple(a.attacker for a in fight.attacks if a.taken_by == fighter.id and a.result is AttackResult.HIT)
     effects = tuple(effect_view(fighter.id, active) for active in fighter.effects)
     return SharedTurnEntry(
@@ -160,7 +160,7 @@ def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
 def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
     table = table_lookup.action(fight, fighter, ATTACK)
     if table and allowed(resources.require_usable, fight, fighter, table) and roll_preview.works(fight, fighter, table):
-        return TurnAdvice.PICK if _enemy_stands(fight) else TurnAdvice.NO_ENEMY
+        return TurnAdvice.PICK if _enemy_stands(fight, fighter) else TurnAdvice.NO_ENEMY
     menus = choices.menus(fight, fighter, Panel.ACT, "")
     if has_offer(menus, "guard"):
         return TurnAdvice.GUARD
@@ -168,7 +168,7 @@ def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
 
 
 def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
-    """What the roll does on those that it can still be used for. Any that are out of reach come last."""
+    """Preview the roll on the character's other tables, with unavailable ones last."""
     if not fight.book.tables or fighter.roll is None or fighter.stunned:
         return []
     main = roll_preview.main_table(fight, fighter)
@@ -177,20 +177,20 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
         for t in table_lookup.actions_of(fight, fighter)
         if t is not main and not t.pass_fail and (t.free or not fighter.acted)
     ]
-    if not _enemy_stands(fight):
+    if not _enemy_stands(fight, fighter):
         tables = [table for table in tables if targets.aim_of(table) is not Aim.OPPONENTS]
     tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
-    told: list[Fact] = [roll_preview.table_preview(fight, fighter, table) for table in tables[:_MOST_FORETOLD]]
-    more = sum(allowed(resources.require_available, fight, fighter, table) for table in tables[_MOST_FORETOLD:])
+    told: list[Fact] = [roll_preview.table_preview(fight, fighter, table) for table in tables[:_MOST_PREVIEWED]]
+    more = sum(allowed(resources.require_available, fight, fighter, table) for table in tables[_MOST_PREVIEWED:])
     return [*told, MoreActions(more)] if more else told
 
 
-def _enemy_stands(fight: PrerollFight) -> bool:
-    return any(enemy.up for enemy in fight.in_play(Side.ENEMIES))
+def _enemy_stands(fight: PrerollFight, fighter: Fighter) -> bool:
+    return any(enemy.up for enemy in fight.in_play(fighter.side.other))
 
 
 def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: HealthHistory) -> bool:
-    """To some purpose: with the point it misses, and its victim is the better for that."""
+    """Whether the victim's own point would turn this attack into a miss, and leave them better off."""
     point = Guard(attack.taken_by, GuardKind.WARD, Payment.POINT)
     turned = attack.harms and not enemy_rolls.harms_at(
         fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point))
@@ -200,8 +200,8 @@ def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: HealthHistory
 
 
 def unused_options(fight: PrerollFight) -> list[Fact]:
-    characters = [fighter for fighter in fight.in_play(Side.PLAYERS) if not fighter.away]
-    unspent = [c for c in characters if allowed(resources.require_turn, fight, c)] if _enemy_stands(fight) else []
+    characters = [fighter for fighter in fight.in_play() if fighter.is_character and not fighter.away]
+    unspent = [c for c in characters if allowed(resources.require_turn, fight, c) and _enemy_stands(fight, c)]
     unused, allowance = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), Allowance(fight)
     return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, allowance)))]
 
@@ -217,7 +217,7 @@ def scene(fight: PrerollFight) -> list[Fact]:
 
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     hints = [Hint(tip) for tip in _tips(fight, fighter, panel)]
-    if fighter.side is Side.ENEMIES:
+    if fighter.is_gm_enemy:
         return [*hints]
     facts: list[Fact] = [OwnHealth(health_view_of(fighter), _points(fight, fighter)), *effect_views(fighter)]
     if panel is not Panel.REACT and not fighter.acted:
@@ -229,12 +229,12 @@ def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
 
 
 def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
-    """A panel's advice, which names only what its menus offer."""
+    """Yield a panel's tips, which mention only what its menus offer."""
 
     def offered(*keys: str) -> bool:
         return has_offer(choices.menus(fight, fighter, panel, ""), *keys)
 
-    if fighter.side is Side.ENEMIES:
+    if fighter.is_gm_enemy:
         yield Tip.ENEMY_ACT if panel is Panel.ACT else Tip.ENEMY_REACT
         yield from [Tip.EXTRA_ATTACK] if offered() else []
         return
@@ -246,7 +246,7 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield Tip.NO_REACTIONS
     elif not fight.round:
         yield from [Tip.PASSIVES] if offered("wards", "covers") else []
-        yield from [Tip.READYING] if offered(*(f"ready-{manner}" for manner in GuardKind)) else []
+        yield from [Tip.READYING] if offered(*(f"ready-{guard_kind}" for guard_kind in GuardKind)) else []
     elif panel is Panel.REACT:
         yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
     elif fighter.reached:

@@ -12,19 +12,17 @@ from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
-from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike, Use, acting
 from bot.rules.moves.menu_picks import likeliest_first
 from bot.rules.parsing.lookup import EVERYONE, everyone
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    action_moves,
     actions,
     added_attacks,
-    attacks,
     enemy_attacks,
     guards,
-    healing,
     resources,
     roll_preview,
     roll_totals,
@@ -32,9 +30,9 @@ from bot.rules.preroll import (
     table_lookup,
     targets,
 )
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.card_facts import AttackToGuard, Unblockable
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, GuardKind, Payment, PrerollFight, UseAction
 from bot.rules.preroll.table_lookup import MOST_WARDED
 from bot.rules.scenes import goals
@@ -59,7 +57,7 @@ def panels(fight: PrerollFight) -> tuple[Panel, ...]:
 
 
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
-    if fighter.side is Side.ENEMIES:
+    if fighter.is_gm_enemy:
         return [Menu("extra", _extra_attacks(fight, fighter))] if panel is Panel.ACT else []
     how = Payment.POINT if panel is Panel.REACT else Payment.ACTION
     affordable = partial(guards.affordable, fight, fighter, GuardKind.WARD, how)
@@ -70,13 +68,15 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
         return _aiming(fight, fighter, table_lookup.key_for(fight, stage), "aim")
     if panel is Panel.CARD:
         return _on_card(fight, fighter)
-    readying = [Menu(f"ready-{manner}", _readying(fight, fighter, manner)) for manner in GuardKind]
+    readying = [Menu(f"ready-{guard_kind}", _readying(fight, fighter, guard_kind)) for guard_kind in GuardKind]
     if not fight.round:
         wards = Menu("wards", _passives(fight, fighter, GuardKind.WARD), MOST_WARDED)
         return [wards, Menu("covers", _passives(fight, fighter, GuardKind.DEFEND)), *readying]
     guard = Menu("guard", _guards(fight, fighter, how), require=affordable)
     if panel is Panel.REACT:
-        heal = Menu("heal", _point_heals(fight, fighter), require=partial(healing.require_point_healer, fight, fighter))
+        heal = Menu(
+            "heal", _point_heals(fight, fighter), require=partial(action_moves.require_point_healer, fight, fighter)
+        )
         return [guard, heal, *readying]
     attack, heals = (_aiming(fight, fighter, key, key) for key in (ATTACK, HEAL))
     use = Menu("use", chain(_goals(fight, fighter), _other_tables(fight, fighter)))
@@ -84,7 +84,7 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
 
 
 def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
-    """The attack; or on a turn that has none worth making, the other actions that are. A goal has a button."""
+    """Return a card's menus: Attack, or other actions if the roll makes no attack, and buttons for goals."""
     attack = _aiming(fight, fighter, ATTACK, ATTACK)
     if fight.turn != fighter.id:
         return attack
@@ -169,7 +169,7 @@ def _goals(fight: PrerollFight, fighter: Fighter, *, only_working: bool = False)
 
 
 def _other(fight: PrerollFight, fighter: Fighter) -> Iterator[Offer]:
-    if allowed(attacks.require_free_hand, fight, fighter):
+    if allowed(action_moves.require_may_improvise, fight, fighter):
         yield Offer("act", Act("?", fighter.id), asks="description")
 
 
@@ -177,7 +177,7 @@ def _extra_attacks(fight: PrerollFight, enemy: Fighter) -> Iterator[Offer]:
     if fight.round and allowed(added_attacks.require_attacker, fight, enemy):
         if len(everyone(fight.roster.values())) > 1 and all(fold(c.name) != EVERYONE for c in fight.roster.values()):
             yield Offer(EVERYONE, Strike(EVERYONE, enemy.id))
-        yield from (Offer(str(target.id), Strike(target.id, enemy.id)) for target in fight.in_play(Side.PLAYERS))
+        yield from (Offer(str(target.id), Strike(target.id, enemy.id)) for target in fight.in_play(enemy.side.other))
 
 
 def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Offer]:
@@ -185,7 +185,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Off
     if not (affordable := _affordable(fight, fighter, how)):
         return
     history, allowance = HealthHistory(fight), Allowance(fight)
-    allies = {ally.id for ally in fight.in_play(Side.PLAYERS)}
+    allies = {ally.id for ally in fight.in_play(fighter.side)}
     threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
     threats.sort(key=lambda threat: threat.taken_by != fighter.id)
     guardable = (
@@ -226,26 +226,26 @@ def _fitting(affordable: list[Guard], attack: EnemyAttack) -> list[Guard]:
     return [guard for guard in affordable if _differs(guard.manner, guard.by, attack.taken_by)]
 
 
-def _differs(manner: GuardKind, by: int, protected: int) -> bool:
-    """Defending oneself comes to the same as warding, which leaves room for another defender."""
-    return manner is GuardKind.WARD or protected != by
+def _differs(guard_kind: GuardKind, by: int, protected: int) -> bool:
+    """Whether to offer this guard. Defending oneself equals warding, which leaves room for another defender."""
+    return guard_kind is GuardKind.WARD or protected != by
 
 
 def _point_heals(fight: PrerollFight, healer: Fighter) -> Iterator[Offer]:
-    if allowed(healing.require_point_healer, fight, healer):
-        for patient in sorted((each for each in fight.in_play(Side.PLAYERS) if not each.unhurt), key=_neediest):
+    if allowed(action_moves.require_point_healer, fight, healer):
+        for patient in sorted((each for each in fight.in_play(healer.side) if not each.unhurt), key=_neediest):
             yield Offer(str(patient.id), Heal(Payment.POINT, patient.id, healer.id))
 
 
-def _readying(fight: PrerollFight, fighter: Fighter, manner: GuardKind) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, manner, Payment.POINT):
+def _readying(fight: PrerollFight, fighter: Fighter, guard_kind: GuardKind) -> Iterator[Offer]:
+    if fighter.up and fight.book.guards and allowed(guards.affordable, fight, fighter, guard_kind, Payment.POINT):
         full = guards.fully_guarded(fight, fighter)
-        for target in fight.in_play(Side.PLAYERS):
-            if _differs(manner, fighter.id, target.id) and target.id not in full:
-                yield Offer(str(target.id), Protect(manner, Payment.READY, target.id, actor=fighter.id))
+        for target in fight.in_play(fighter.side):
+            if _differs(guard_kind, fighter.id, target.id) and target.id not in full:
+                yield Offer(str(target.id), Protect(guard_kind, Payment.READY, target.id, actor=fighter.id))
 
 
-def _passives(fight: PrerollFight, fighter: Fighter, manner: GuardKind) -> Iterator[Offer]:
-    if fighter.up and fight.book.guards and allowed(resources.require_unbarred, fighter, manner.value):
-        for target in fight.in_play(Side.PLAYERS):
-            yield Offer(str(target.id), Protect(manner, Payment.PASSIVE, (target.id,), actor=fighter.id))
+def _passives(fight: PrerollFight, fighter: Fighter, guard_kind: GuardKind) -> Iterator[Offer]:
+    if fighter.up and fight.book.guards and allowed(resources.require_unbarred, fighter, guard_kind.value):
+        for target in fight.in_play(fighter.side):
+            yield Offer(str(target.id), Protect(guard_kind, Payment.PASSIVE, (target.id,), actor=fighter.id))

@@ -1,4 +1,4 @@
-"""The life of an enemy attack: made, guarded, landed or cancelled."""
+"""A numbered attack's life cycle: it is made, guarded, and then lands or is cancelled."""
 
 from collections.abc import Iterable, Iterator
 
@@ -49,15 +49,15 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
     attack.target = attack.taken_by = target.id
     attack.warded_by = None
     if fight.round == 1:
-        # A ward was on the round's own attacks from the start, even if its caster has left since.
+        # A passive ward applies to the round's own attacks even if its caster has left since.
         casters = fight.roster.values() if attack.added else fight.of_the_round()
         attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
     enemy_rolls.compute_roll(fight, attack)
 
 
 def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
-    """Those of the round's own attacks that have not landed. An added one lands as it is made."""
-    waiting = AttackResult.INCOMING  # looking it up for each attack would be most of the work
+    """Return the rolled attacks that have not landed. An added attack lands as it is made."""
+    waiting = AttackResult.INCOMING  # a local, since the enum lookup would dominate the loop
     return [attack for attack in attacks if attack.result is waiting and not attack.added]
 
 
@@ -66,8 +66,8 @@ def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
     return attacker.up and not attacker.removed and not (attacker.effects and effects.blocking_effect(attacker, ATTACK))
 
 
-def hindrance(fight: PrerollFight, attack: EnemyAttack) -> Cause:
-    """Why its attacker cannot strike."""
+def why_cannot_strike(fight: PrerollFight, attack: EnemyAttack) -> Cause:
+    """Return why its attacker cannot strike."""
     return Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT
 
 
@@ -90,9 +90,11 @@ def is_defended(attack: EnemyAttack) -> bool:
     return any(guard.manner is GuardKind.DEFEND for guard in attack.guards)
 
 
-def has_room(attack: EnemyAttack, manner: GuardKind, how: Payment) -> bool:
+def has_room(attack: EnemyAttack, guard_kind: GuardKind, how: Payment) -> bool:
     """An attack takes one point and one defender."""
-    return not (how is Payment.POINT and is_halved(attack)) and not (manner is GuardKind.DEFEND and is_defended(attack))
+    return not (how is Payment.POINT and is_halved(attack)) and not (
+        guard_kind is GuardKind.DEFEND and is_defended(attack)
+    )
 
 
 def require_guard_helps(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
@@ -156,7 +158,7 @@ def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) ->
 
 
 def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
-    """A trait edited after the blow landed must not change what the blow is said to have done."""
+    """Describe an attack. One that has landed is reported as it landed, whatever has been edited since."""
     reading, terms, outcomes = attack.reading, attack.terms, attack.reading.outcomes
     if not attack.landed:
         table_roll = enemy_rolls.table_roll_of(fight, attack)
@@ -193,7 +195,7 @@ def _is_twenty(face: int | None, cast: Die | None) -> bool:
 
 
 def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
-    """Who has rolled a natural 20 this round, and who has stopped a hit."""
+    """Yield who has rolled a natural 20 this round, and who has stopped a hit."""
     told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).never_seen]
     twenties = (
         a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled)
@@ -208,7 +210,7 @@ def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
             continue
         if not enemy_rolls.harms_at(fight, attack, total):
             continue
-        if attack.guards:  # nothing is added to a miss, so the last one turned it
+        if attack.guards:  # a miss takes no further guard, so the last one turned it
             yield attack.guards[-1].by, "stopped"
         elif attack.warded_by is not None and attack.landed:
             yield attack.warded_by, "stopped"

@@ -1,4 +1,4 @@
-"""Reading an enemy attack on its table: its total, what guards leave of it, and the row that it then falls on."""
+"""Reading a numbered attack on its table: its total, what guards leave of that, and the resulting row."""
 
 from collections.abc import Collection, Container, Sequence
 
@@ -29,7 +29,7 @@ def die_of(attack: EnemyAttack) -> Die:
 
 
 def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
-    """With the bonuses of this moment. Those who have `rolled` a stat already have used up what lasts for one roll."""
+    """Read the attack with the present bonuses. `rolled` holds who has used up a `next roll` effect on which stat."""
     enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), die_of(attack)
     table, key = _table(fight, attack, enemy, victim), (attack.attacker, attack.die)
     earlier = set() if rolled is None else rolled
@@ -53,7 +53,7 @@ def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int
 
 
 def apply_guards(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) -> None:
-    """As its guards now stand."""
+    """Update the attack's final total and row for its present guards."""
     attack.final = final_roll(attack, attack.guards)
     row = _row(table or table_of(fight, attack), attack, attack.final)
     attack.harms = _harms(attack, row)
@@ -62,7 +62,7 @@ def apply_guards(fight: PrerollFight, attack: EnemyAttack, table: Table | None =
 
 
 def refresh(fight: PrerollFight, changed: Container[int] | None = None) -> None:
-    """Reckon again those that are still to land: all, or those that the effects of the `changed` bear on."""
+    """Recompute the incoming attacks: all of them, or those made by or aimed at the `changed`."""
     rolled, waiting = set[tuple[int, str]](), AttackResult.INCOMING
     for attack in fight.attacks:
         if attack.result is waiting and (changed is None or attack.attacker in changed or attack.taken_by in changed):
@@ -70,14 +70,14 @@ def refresh(fight: PrerollFight, changed: Container[int] | None = None) -> None:
 
 
 def refresh_after_move(fight: PrerollFight, changed: Collection[int]) -> None:
-    """An effect that lasts for one roll goes to whichever attack is now the first, so its bearer counts as changed."""
+    """Refresh for the `changed`, and for bearers of `next roll` effects, which go to whichever attack is now first."""
     once = [c.id for c in fight.roster.values() if c.effects and any(each.effect.next_roll for each in c.effects)]
     if changed or once:
         refresh(fight, {*changed, *once})
 
 
 def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:
-    """The total after the passive ward, every action, and then the point."""
+    """Return the total after the passive ward, every action, and then the point."""
     total = attack.roll + attack.reading.bonus
     if attack.natural or total <= 0 or (attack.warded_by is None and not guards):
         return total
@@ -127,14 +127,8 @@ def to_enemy(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
     )
 
 
-def damage(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> int:
-    """What the character would take of it now."""
-    found = to_character(fight, table_roll_of(fight, attack, final))
-    return found.amount if found else 0
-
-
 def would_harm(fight: PrerollFight, attack: EnemyAttack) -> bool:
-    """Whether one that is still to land will cost its victim anything: health, a shield, or by an effect."""
+    """Whether an incoming attack would cost its victim health or shield, or bring an effect."""
     if not attack.harms:
         return False
     table_roll = table_roll_of(fight, attack)
@@ -143,12 +137,12 @@ def would_harm(fight: PrerollFight, attack: EnemyAttack) -> bool:
 
 
 def reaches_roller(attack: EnemyAttack) -> bool:
-    """Of several attacks with one die, only the first does what the row has for the enemy."""
+    """Whether the row's outcomes for its roller apply. Of several attacks with one die, only the first has them."""
     return attack.reading.defence or attack.number == attack.die
 
 
 def foreseen(fight: PrerollFight, attack: EnemyAttack, table_roll: TableRoll) -> tuple[Outcome, ...]:
-    """What one that is still to land will do, besides its damage."""
+    """Return what an incoming attack will do, besides its damage."""
     if not table_roll.row.outcomes:
         return ()
     to_target, to_roller = table_rows.foreseen(fight, table_roll)

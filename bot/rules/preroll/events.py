@@ -1,4 +1,4 @@
-"""What can happen under the pre-roll rules."""
+"""The events of the pre-roll rules."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -39,17 +39,17 @@ class TablePreview(Fact, kw_only=True):
     """A character's roll on one of the rulebook's tables."""
 
     action: str
-    own: RollTotal | None  # unless its table has one row for any roll
+    own: RollTotal | None  # None if the table needs no roll
     against: int | None
     verdict: Verdict
     outcomes: tuple[OutcomePreview, ...]
     note: str
     targets: int | None  # the most; None for the whole side
     free: bool
-    left: int | None  # uses
-    back_in: int | None  # a round
+    left: int | None  # remaining uses
+    back_in: int | None  # the round in which it can be used again
     barred_by: str | None
-    risky: bool = False  # it misses any target, and some would make its roller pay
+    risky: bool = False  # it misses every target, and against some it would hurt the roller
 
 
 class Rolled(PrerollEvent):
@@ -62,10 +62,10 @@ class Rolled(PrerollEvent):
     state: State
     away: bool
     bonus: int = 0
-    preview: TablePreview | None = None  # unless it is read on Terath's table
+    preview: TablePreview | None = None  # None if its table is pass-fail
     falls_first: bool = False  # they are up now, and as things stand will be down when their turn comes
     lost_to: str | None = None  # an effect that is going to cost them the turn
-    barred_by: str | None = None  # an effect that keeps them off Terath's Attack
+    barred_by: str | None = None  # an effect that bars a pass-fail Attack
 
 
 class AttackReport(PrerollEvent, kw_only=True):
@@ -85,9 +85,11 @@ class AttackReport(PrerollEvent, kw_only=True):
     doomed: bool  # it is incoming, but its attacker is out
     damage: int  # if it hits
     fixed: bool
-    terms: Annotated[Damage | None, NumbersOf("attacker", "taken_by")]  # they name a trait of each
+    terms: Annotated[
+        Damage | None, NumbersOf("attacker", "taken_by")
+    ]  # the damage's breakdown, which names a trait of each
     natural: bool = False
-    reading: TableReading = TableReading()  # without the bonus and the upshots, which have their secrets
+    reading: TableReading = TableReading()  # without the bonus and the outcomes, which may be secret
     roller: int = NOBODY
     bonus: Annotated[int | None, NumbersOf("roller")] = None
     outcomes: tuple[Outcome, ...] = ()  # besides its damage
@@ -97,16 +99,16 @@ class AttackReport(PrerollEvent, kw_only=True):
 
 class RollList(PrerollEvent):
     entries: tuple[Rolled | AttackReport, ...]  # in turn order
-    book: str | None = None  # unless attacks are read on Terath's table
+    book: str | None = None  # the rulebook's name; None if Attack is pass-fail
 
 
 class AttackAdded(PrerollEvent):
     attacker: int
-    action: str | None = None  # unless it is an ordinary attack
+    action: str | None = None  # the table's name; None for an ordinary attack
 
 
 class AttackedMany(PrerollEvent):
-    """Added attacks at many, told as one."""
+    """Added attacks on many targets, reported together."""
 
     attacker: int
     attacks: tuple[AttackReport, ...]
@@ -114,7 +116,7 @@ class AttackedMany(PrerollEvent):
 
 
 class AttacksChanged(PrerollEvent):
-    """Those still to land that are no longer as they were announced."""
+    """Incoming attacks whose result has changed since they were announced."""
 
     attacks: tuple[AttackReport, ...]
 
@@ -135,15 +137,15 @@ class Cancelled(PrerollEvent):
     cause: Cause
 
 
-# Characters' deeds
+# Characters' decisions
 
 
 class TargetResult(Fact, omit_defaults=True):
-    """How an action went with one target; or with no target, for its roller."""
+    """What an action did to one target. If it has no target, that is its roller."""
 
     target: Subject
     against: int | None
-    parts: Annotated[RollTotal | None, NumbersOf("target")]  # of that
+    parts: Annotated[RollTotal | None, NumbersOf("target")]  # the breakdown of `against`
     note: str
     outcomes: tuple[Outcome, ...]
     verdict: Verdict
@@ -164,7 +166,7 @@ class ActionUsed(PrerollEvent, kw_only=True, omit_defaults=True):
     outcomes: tuple[Outcome, ...] = ()  # for the roller
     fumble: bool = False
     free: bool = False
-    left: int | None = None  # uses
+    left: int | None = None  # remaining uses
     pass_fail: bool = False  # as on its table
     points_left: int | None = None  # if it cost a Defense Point
 
@@ -180,14 +182,14 @@ class Improvised(PrerollEvent):
 class Guarded(PrerollEvent, kw_only=True):
     guard: Guard
     target: Subject
-    roll: int | None  # the guard's own
+    roll: int | None  # the roll of the guard's maker
     points_left: int
-    before: int  # the attack's final roll
+    before: int  # the attack's total before this guard
     attack: AttackReport
 
 
 class GuardLost(PrerollEvent):
-    """A fumble has had the action that was meant for it."""
+    """The action that was meant for a guard went to a fumble instead."""
 
     by: Subject
     target: Subject
@@ -246,7 +248,7 @@ class SheetWritten(PrerollEvent):
 
 
 class StatUnread(PrerollEvent):
-    """No table adds it, and one adds a stat that looks much like it."""
+    """A sheet has a stat that no table adds, and that looks like a typo of one."""
 
     who: Subject
     name: Annotated[str | None, NumbersOf("who")]
@@ -312,7 +314,7 @@ class DecisionDropped(PrerollEvent):
 
 
 class ConflictKind(StrEnum):
-    """Why a later step could not have been made as it was."""
+    """Why a later decision could no longer have been made."""
 
     MAKER_OUT = "maker_out"
     TARGET_OUT = "target_out"
@@ -326,6 +328,6 @@ class Conflict(Fact):
 
 
 class ConflictsKept(PrerollEvent):
-    """Later steps that an amendment leaves as they were told."""
+    """Later decisions that no longer fit after an amendment, and stand because they have been narrated."""
 
     conflicts: Annotated[tuple[Conflict, ...] | None, GmOnly()]

@@ -1,4 +1,4 @@
-"""The faces that a GM sets, each checked against the dice that it could be for."""
+"""The dice that a GM sets by hand, each checked against the dice that it could be for."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import D20, DEFENCE, Table, TableKind
-from bot.rules.core.state import Die, Side
+from bot.rules.core.state import Die
 from bot.rules.core.values import Value
 from bot.rules.outcomes import seeded_dice
 from bot.rules.outcomes.events import RollTotal
@@ -49,10 +49,10 @@ def read(
     *,
     either: bool = False,
 ) -> ForcedRoll:
-    """ "15", "15/7" or "/7". With `either`, a lone number under a Defence table is for the target's die."""
+    """Parse "15", "15/7" or "/7". With `either`, a lone number under a Defence table is for the target's die."""
     own, _, other = (part.strip() for part in typed.partition("/"))
     foes = [target] if target else fight.side(fighter.side.other) or [fighter]
-    if fighter.side is Side.PLAYERS:
+    if not fighter.has_rolled_attacks:
         tables = table_lookup.actions_of(fight, fighter)
         dice = [
             roll_totals.plain_die(fight, fighter),
@@ -81,7 +81,7 @@ def of_attack(
     target: Fighter | None = None,
     table: Table | None = None,
 ) -> ForcedRoll:
-    """The `roll` option."""
+    """Parse the `roll` option of an attack."""
     if typed is None:
         return ForcedRoll()
     ctx.require_gm("set_dice")
@@ -102,12 +102,12 @@ def apply_forced(die: Die, forced: ForcedRoll) -> Die:
 
 
 def roll_die(ctx: MoveContext[PrerollFight], fighter: Fighter, forced: ForcedRoll, table: Table | None = None) -> Die:
-    """Roll the die that it is likeliest to need, unless the GM has set that. Others follow from the round's seed."""
+    """Roll the die that a combatant most likely needs, unless the GM has set it. Others derive from the seed."""
     fight = ctx.fight
     if table is None:
         table = (
             roll_preview.main_table(fight, fighter)
-            if fighter.side is Side.PLAYERS
+            if not fighter.has_rolled_attacks
             else table_lookup.enemy_table(fight, fighter)
         )
     if table is not None and table.kind is TableKind.DEFENCE:
@@ -120,7 +120,7 @@ def roll_die(ctx: MoveContext[PrerollFight], fighter: Fighter, forced: ForcedRol
 
 
 def roll_now(ctx: MoveContext[PrerollFight], fighter: Fighter, stat: str, typed: str | None) -> RollTotal:
-    """Outside the round's dice, for something that only a GM can ask for."""
+    """Roll a new die, outside the round's, for something that only a GM can ask for."""
     die = roll_totals.die_for(ctx.fight, fighter, stat)
     face = 0
     if typed is not None:

@@ -10,7 +10,7 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes.effects import reporting_used_effects
 from bot.rules.parsing.lookup import find, find_attack, find_many
@@ -32,16 +32,16 @@ from bot.rules.preroll.state import (
 from bot.rules.preroll.table_lookup import MOST_WARDED
 
 
-def affordable(fight: PrerollFight, fighter: Fighter, manner: GuardKind, how: Payment) -> Guard:
-    """The guard that this character can pay for so."""
+def affordable(fight: PrerollFight, fighter: Fighter, guard_kind: GuardKind, how: Payment) -> Guard:
+    """Return the guard that this character would make with this payment, or refuse it."""
     resources.require_guards(fight)
-    resources.require_unbarred(fighter, manner.value, reacting=how is Payment.POINT)
+    resources.require_unbarred(fighter, guard_kind.value, reacting=how is Payment.POINT)
     if how is Payment.POINT:
         resources.require_point(fighter)
-        return Guard(fighter.id, manner, how)
+        return Guard(fighter.id, guard_kind, how)
     resources.require_action(fight, fighter, early=True)
     total = roll_totals.of_character(fight, fighter).total
-    return Guard(fighter.id, manner, how, max(0, total) // 2, total)
+    return Guard(fighter.id, guard_kind, how, max(0, total) // 2, total)
 
 
 def skipped_fumble(fight: PrerollFight, fighter: Fighter) -> FumbleCheck | None:
@@ -117,13 +117,13 @@ def can_save_self(fight: PrerollFight, fighter: Fighter, allowance: Allowance) -
 
 
 def fully_guarded(fight: PrerollFight, fighter: Fighter) -> set[int]:
-    """Those for whom so many others stand ready that this character cannot."""
+    """Return the characters who already have the most readied points allowed, not counting this one's."""
     others = Counter([readied.target for readied in fight.readied if readied.by != fighter.id])
     return {who for who, count in others.items() if count >= limits.READIED}
 
 
 def _require_room_to_ready(fight: PrerollFight, member: int | None) -> None:
-    """The log keeps one for each character between any two enemy turns, which could still fill a huge round."""
+    """Limit one member's readyings, since one for each enemy turn could still fill a huge round's log."""
     own = {fighter.id for fighter in fight.owned_by(member)}
     if sum(type(entry) is ReadyPoint and entry.readied.by in own for entry in fight.log) > limits.READYINGS:
         raise Refusal("readied_too_often", most=limits.READYINGS)
@@ -145,10 +145,10 @@ class Protect(Move[PrerollFight]):
         resources.require_guards(ctx.fight)
         several = self.manner is GuardKind.WARD and self.how is Payment.PASSIVE
         if several or isinstance(self.target, tuple):
-            targets = find_many(ctx, self.target, Side.PLAYERS)
+            targets = find_many(ctx, self.target, fighter.side)
         else:
-            targets = [find(ctx, self.target, Side.PLAYERS)]
-        if enemies := [target for target in targets if target.side is Side.ENEMIES]:
+            targets = [find(ctx, self.target, fighter.side)]
+        if enemies := [target for target in targets if not target.is_ally_of(fighter)]:
             raise Refusal("protect_enemy", who=enemies[0])
         if self.how in (Payment.ACTION, Payment.POINT):
             self._guard(ctx, fighter, targets[0])
@@ -198,12 +198,14 @@ class Protect(Move[PrerollFight]):
             raise Refusal("too_many_warded", most=MOST_WARDED, count=len(targets))
         before, fighter.wards = fighter.wards, tuple(target.id for target in targets)
         replaced = tuple(who for who in before if who not in fighter.wards and who in ctx.fight.roster)
-        ctx.set_preview(Warded(fighter.id, fighter.wards, ()))  # so that a menu stays good for picking again
+        ctx.set_preview(
+            Warded(fighter.id, fighter.wards, ())
+        )  # without `replaced`, so that the menu's choice stays valid
         ctx.emit(Warded(fighter.id, fighter.wards, replaced))
 
 
 def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAttack:
-    """The one attack on the target that this guard can go on."""
+    """Return the only attack on the target that this guard can go on, or refuse."""
     candidates, refusals, allowance = [], [], Allowance(fight)
     for attack in (attack for attack in fight.attacks if attack.taken_by == target.id):
         try:
@@ -226,7 +228,7 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAtt
 
 
 def _other_guards(guard: Guard) -> tuple[OnOffer | bool, OnOffer | bool]:
-    """Whether Act, and whether React, has another guard with the same cost."""
+    """Return whether Act, and whether React, offers another guard with the same cost."""
     if guard.how is Payment.ACTION:
         return OnOffer(guard.by, Panel.ACT, ("guard",)), False
     return False, OnOffer(guard.by, Panel.REACT, ("guard",))

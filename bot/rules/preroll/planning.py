@@ -1,4 +1,4 @@
-"""What can be planned under the pre-roll rules, and what an emote for it takes for granted."""
+"""What can be planned under the pre-roll rules, and the outcome that a plan's emote assumes."""
 
 import zlib
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Hit, Intent
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.scene import GOAL, GoalState
 from bot.rules.core.settings import EnemyHealth
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
 from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, round_log, table_lookup, targets
-from bot.rules.preroll.attacks import ACT, try_something
+from bot.rules.preroll.action_moves import ACT, improvise
 from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import Fighter, GuardKind, Payment, PrerollFight
@@ -35,7 +35,7 @@ class _Improvise(Move[PrerollFight]):
     who: int
 
     def apply(self, ctx: MoveContext[PrerollFight]) -> None:
-        try_something(ctx, acting(ctx, self.who), "")
+        improvise(ctx, acting(ctx, self.who), "")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _read(ctx: MoveContext[PrerollFight], fighter: Fighter, typed: str | None, t
     if action in _without_table(fight):
         if target is None:
             raise Refusal("plan_needs_target", action=action)
-        return Intent(action, find(ctx, target, Side.PLAYERS).id)
+        return Intent(action, find(ctx, target, fighter.side).id)
     known = [*targets.named_actions(fight, None), *goals.as_actions(fight)]
     if not allowed(action_named, known, typed or ATTACK):
         raise Refusal("plan_which_action", actions=[*(each.name.lower() for each in known), *_without_table(fight)])
@@ -118,9 +118,9 @@ def _rest(outcomes: tuple[Outcome, ...], *more: object) -> int | None:
     return zlib.crc32(msgpack.encode((told, more))) & _CHECKSUM if told or more else None
 
 
-def _stake_of_table(used: ActionUsed) -> ExpectedOutcome:
-    """With no target, what it does to its roller."""
-    outcomes = tuple(outcome for met in used.met for outcome in met.outcomes)
+def _expected_of_table(used: ActionUsed) -> ExpectedOutcome:
+    """Summarise an action's outcome for its targets, or for its roller if it has none."""
+    outcomes = tuple(outcome for result in used.met for outcome in result.outcomes)
     main = [
         each
         for each in (outcomes if used.targets else used.outcomes)
@@ -129,14 +129,14 @@ def _stake_of_table(used: ActionUsed) -> ExpectedOutcome:
     main = [each for each in main if each.kind is OutcomeKind.HARM] or main
     amounts, falls = [each.amount for each in main], [each.falls for each in main if each.kind is OutcomeKind.HARM]
     return ExpectedOutcome(
-        works=any(met.verdict is not Verdict.MISS for met in used.met) or bool(main),
+        works=any(result.verdict is not Verdict.MISS for result in used.met) or bool(main),
         amount=None if None in amounts or not amounts else sum(filter(None, amounts)),
         falls=None if None in falls or not falls else any(falls),
-        rest=_rest((*outcomes, *used.outcomes), [met.note for met in used.met]),
+        rest=_rest((*outcomes, *used.outcomes), [result.note for result in used.met]),
     )
 
 
-def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> ExpectedOutcome:
+def _expected(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> ExpectedOutcome:
     match outcome:
         case ActionUsed(pass_fail=True, met=[result]):
             works = result.verdict is not Verdict.MISS
@@ -147,11 +147,11 @@ def _stake(fight: PrerollFight, fighter: Fighter, outcome: Fact | None) -> Expec
         case GoalAttempted():
             return ExpectedOutcome(outcome.counts, falls=outcome.goal.state is GoalState.DONE)
         case ActionUsed():
-            return _stake_of_table(outcome)
+            return _expected_of_table(outcome)
         case Guarded():
             turned = outcome.attack.verdict is Verdict.MISS
             return ExpectedOutcome(turned, None if turned else outcome.attack.damage)
-    won = not any(enemy.up for enemy in fight.in_play(Side.ENEMIES))  # even a miss is written at somebody
+    won = not any(enemy.up for enemy in fight.in_play(fighter.side.other))  # even an emote for a miss assumes an enemy
     if isinstance(outcome, Improvised):
         return ExpectedOutcome(True, falls=won, roll=outcome.roll + outcome.bonus)
     if fighter.fumbled and (table := roll_preview.main_table(fight, fighter)):
@@ -173,7 +173,7 @@ PLANNING = Planning[PrerollFight, Fighter](
     read=_read,
     move=_move,
     intent=_intent,
-    stake=_stake,
+    stake=_expected,
     is_free=lambda outcome: isinstance(outcome, ActionUsed) and outcome.free,
     is_guard=lambda intent: intent.action in tuple(GuardKind),
     fumbled=lambda fighter: fighter.fumbled,

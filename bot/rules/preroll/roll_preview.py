@@ -1,4 +1,4 @@
-"""What a character's roll would do on a table before any target is picked, and the fumble that leaves no choice."""
+"""What a character's roll would do on a table before a target is picked, and whether it is a fumble."""
 
 from msgspec.structs import replace
 
@@ -16,12 +16,12 @@ _FOR_A_TARGET = ON_OPPONENT | ON_ALLY
 
 
 def main_table(fight: PrerollFight, fighter: Fighter) -> Table | None:
-    """Attack, or where their role has none, their first."""
+    """Return the character's Attack table, or their first table if their role has none."""
     return table_lookup.action(fight, fighter, ATTACK) or next(iter(table_lookup.actions_of(fight, fighter)), None)
 
 
 def table_rolls(fight: PrerollFight, fighter: Fighter, table: Table) -> list[TableRoll]:
-    """One for each kind of target that could make a difference to the row, or to what the roller takes."""
+    """Return the roll against each kind of target that could change its row or the damage to its roller."""
     differ = table.opposed or Verb.TAKE in table.verbs
     found = targets.candidates(fight, fighter, table) if differ else []
     kinds = {(each.sheet, each.effects): each for each in reversed(found)} if found else {}
@@ -104,9 +104,9 @@ def table_preview(fight: PrerollFight, fighter: Fighter, table: Table) -> TableP
     alone = table.opposed and first.target is fighter and table.aim is Aim.OPPONENTS
     settled = not alone and all(table_roll.row is first.row for table_roll in made)
     same = first.against if settled and all(table_roll.against == first.against for table_roll in made) else None
-    promises = [_outcome_preview(fight, first, outcome) for outcome in first.row.outcomes] if settled else []
+    previews = [_outcome_preview(fight, first, outcome) for outcome in first.row.outcomes] if settled else []
     if settled and fighter.sheet.inflicts and first.row.has(ON_OPPONENT):
-        promises.append(OutcomePreview(Verb.INFLICT, effect=fighter.sheet.inflicts.name))
+        previews.append(OutcomePreview(Verb.INFLICT, effect=fighter.sheet.inflicts.name))
     futile = not (settled or alone) and all(table_rows.verdict(table_roll.row) is Verdict.MISS for table_roll in made)
     barred = blocking_effect(fighter, table.key)
     return TablePreview(
@@ -114,7 +114,7 @@ def table_preview(fight: PrerollFight, fighter: Fighter, table: Table) -> TableP
         own=roll_totals.of_character(fight, fighter, table.stat) if table.rolls else None,
         against=same.total if same else None,
         verdict=table_rows.verdict(first.row) if settled or futile else Verdict.OPEN,
-        outcomes=tuple(dict.fromkeys(promises)),
+        outcomes=tuple(dict.fromkeys(previews)),
         note=first.row.note if settled else "",
         targets=None if table.everyone else table.targets,
         free=table.free,
@@ -131,16 +131,16 @@ def shown_roll(fight: PrerollFight, fighter: Fighter) -> RollTotal:
 
 
 def rolled(fight: PrerollFight, fighter: Fighter) -> Rolled:
-    """A character's roll, as its main table reads it."""
+    """Describe a character's roll on their main table."""
     table = main_table(fight, fighter)
     own = roll_totals.of_character(fight, fighter, table.stat if table else EVERY_ROLL)
-    told = table_preview(fight, fighter, table) if table and not table.pass_fail else None
-    if told is None:
+    preview = table_preview(fight, fighter, table) if table and not table.pass_fail else None
+    if preview is None:
         verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table else Verdict.OPEN
     else:
-        verdict = Verdict.FUMBLE if will_fumble(fight, fighter) else told.verdict
-    bar = blocking_effect(fighter, ATTACK) if told is None and (fighter.effects or fighter.worn_off) else None
+        verdict = Verdict.FUMBLE if will_fumble(fight, fighter) else preview.verdict
+    bar = blocking_effect(fighter, ATTACK) if preview is None and (fighter.effects or fighter.worn_off) else None
     barred_by = bar.name if bar and not bar.no_action else None
     return Rolled(
-        fighter.id, own.face, own.given, verdict, fighter.state, fighter.away, own.bonus, told, barred_by=barred_by
+        fighter.id, own.face, own.given, verdict, fighter.state, fighter.away, own.bonus, preview, barred_by=barred_by
     )

@@ -40,7 +40,7 @@ def roll_dice(ctx: MoveContext[PrerollFight], rolls: str | None, earlier: Sequen
     given, kept = _read(ctx, rolls or ""), defaultdict[Slot, list[Die]](list)
     for old in earlier:
         kept[old.who].append(old)
-    joined = any(fighter.id not in kept for fighter in fight.side(Side.PLAYERS) if not fighter.bystander)
+    joined = any(fighter.id not in kept for fighter in fight.roster.values() if fighter.is_character)
     dice = []
     for fighter in fight.roster.values():
         if fighter.target == EVERYONE:
@@ -53,7 +53,7 @@ def roll_dice(ctx: MoveContext[PrerollFight], rolls: str | None, earlier: Sequen
             else:
                 die = forced_rolls.roll_die(ctx, fighter, forced)
             dice.append(die if target is None else replace(die, target=target, aimed=True))
-    if (count := sum(fight.get(int(die.who)).side is Side.ENEMIES for die in dice)) > limits.ROUND_ATTACKS and any(
+    if (count := sum(fight.get(int(die.who)).has_rolled_attacks for die in dice)) > limits.ROUND_ATTACKS and any(
         die.sweeps for die in dice
     ):
         raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=count)
@@ -63,15 +63,15 @@ def roll_dice(ctx: MoveContext[PrerollFight], rolls: str | None, earlier: Sequen
 def _sweeps(
     ctx: MoveContext[PrerollFight], enemy: Fighter, given: list[tuple[ForcedRoll, int | None]], kept: list[Die]
 ) -> list[Die]:
-    """For each of its attacks, a die at each character. A face with no target sets all those of one sweep."""
+    """Roll each of an enemy's attacks at every character. A forced roll with no target sets a whole sweep."""
     fight, dice = ctx.fight, list[Die]()
     exposed = [fighter.id for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
-    earlier, wished = iter(kept), defaultdict[int | None, list[ForcedRoll]](list)
+    earlier, by_target = iter(kept), defaultdict[int | None, list[ForcedRoll]](list)
     for forced, target in given:
-        wished[target].append(forced)
+        by_target[target].append(forced)
     for sweep in range(_dice_for(fight, enemy)):
         for who in exposed:
-            forced = [*wished[who][sweep : sweep + 1], *wished[None][sweep : sweep + 1], ForcedRoll()][0]
+            forced = [*by_target[who][sweep : sweep + 1], *by_target[None][sweep : sweep + 1], ForcedRoll()][0]
             die = (
                 forced_rolls.apply_forced(old, forced)
                 if (old := next(earlier, None))
@@ -89,7 +89,7 @@ def _kept(fight: PrerollFight, die: Die) -> Die:
 
 
 def _dice_for(fight: PrerollFight, fighter: Fighter) -> int:
-    if fighter.side is Side.PLAYERS:
+    if not fighter.has_rolled_attacks:
         return 0 if fighter.bystander else 1
     return fighter.attacks_made if _exposed(fighter) and table_lookup.enemy_table(fight, fighter).rows else 0
 
@@ -99,7 +99,7 @@ def _exposed(fighter: Fighter) -> bool:
 
 
 def _read(ctx: MoveContext[PrerollFight], rolls: str) -> defaultdict[int, list[tuple[ForcedRoll, int | None]]]:
-    """For each combatant, its faces and targets in order."""
+    """Parse the `rolls` option into each combatant's forced rolls and targets, in order."""
     fight, given = ctx.fight, defaultdict[int, list[tuple[ForcedRoll, int | None]]](list)
     if not rolls:
         return given
@@ -114,10 +114,10 @@ def _read(ctx: MoveContext[PrerollFight], rolls: str) -> defaultdict[int, list[t
             faces, aim = faces + opposing["against"], opposing["target"]
         target = names.one(aim, Side.PLAYERS) if aim else None
         if target is not None:
-            if fighter.side is Side.PLAYERS:
+            if not fighter.has_rolled_attacks:
                 raise Refusal("picks_own_target", who=fighter)
             enemy_attacks.require_target(target)
-        if fighter.hidden and fighter.side is Side.ENEMIES:
+        if fighter.hidden and fighter.has_rolled_attacks:
             raise Refusal("hidden_has_no_roll", who=fighter)
         alike = [each for each in given[fighter.id] if fighter.target != EVERYONE or each[1] == (target and target.id)]
         if len(alike) >= _dice_for(fight, fighter):
@@ -137,7 +137,7 @@ def _aimed(ctx: MoveContext[PrerollFight], dice: list[Die], *, spread: bool) -> 
     load, least, aimed = Counter[int](), list[int](), []
     for die in dice:
         [fighter], target = ctx.fight.members(die.who), die.target
-        if fighter.side is Side.PLAYERS:
+        if not fighter.has_rolled_attacks:
             aimed.append(die)
             continue
         if not (die.aimed or die.sweeps) and exposed:
@@ -177,7 +177,7 @@ def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
 
 
 def _widen(fight: PrerollFight) -> None:
-    """An attack on a table with several targets also goes, with the same die, at those attacked least so far."""
+    """Repeat each attack whose table has several targets, with the same die, on those attacked least so far."""
     exposed = [fighter for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
     load = Counter(attack.target for attack in fight.attacks)
     for first in list(fight.attacks):
@@ -199,7 +199,7 @@ def arrive(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
 
 
 def _order(fight: PrerollFight) -> list[Slot]:
-    settings, characters = fight.settings, fight.side(Side.PLAYERS)
+    settings, characters = fight.settings, [each for each in fight.roster.values() if not each.is_gm_enemy]
     if settings.order is Order.ROLL:
         characters.sort(key=lambda fighter: -roll_preview.shown_roll(fight, fighter).total)
     players: list[Slot] = [Side.PLAYERS] if settings.order is Order.FREE else [fighter.id for fighter in characters]
@@ -209,5 +209,5 @@ def _order(fight: PrerollFight) -> list[Slot]:
         return [*players, Side.ENEMIES]
     # Enemies keep their places in the roster, and the players' turns fill the others.
     seats = iter(players)
-    slots = (fighter.id if fighter.side is Side.ENEMIES else next(seats, None) for fighter in fight.roster.values())
+    slots = (fighter.id if fighter.is_gm_enemy else next(seats, None) for fighter in fight.roster.values())
     return [slot for slot in slots if slot is not None]

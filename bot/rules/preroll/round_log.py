@@ -27,7 +27,7 @@ from bot.rules.core.state import (
 )
 from bot.rules.moves.edit_combatants import depart, set_traits
 from bot.rules.outcomes import effects
-from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, resources, roll_preview, targets, upkeep
+from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, resources, roll_preview, targets, turn_effects
 from bot.rules.preroll.events import (
     Conflict,
     ConflictKind,
@@ -136,10 +136,10 @@ class _Fold:
             case UseAction():
                 actions.perform(ctx, decision)
             case TurnStart():
-                upkeep.start_turn(ctx, decision)
+                turn_effects.start_turn(ctx, decision)
                 decision = self._land_all(self._due(decision), decision)
             case TurnEnd():
-                upkeep.end_turn(ctx, decision)
+                turn_effects.end_turn(ctx, decision)
             case AddedAttack():
                 attack = fight.attacks[decision.attack - 1]
                 decision = self._land_all([] if attack.sealed else [attack], decision)
@@ -200,7 +200,7 @@ class _Fold:
                     fired += enemy_attacks.fire_readied(self.ctx, attack, decision)
                 self._land(attack)
             elif not decision.patient:
-                enemy_attacks.cancel(self.ctx, attack, enemy_attacks.hindrance(self.fight, attack))
+                enemy_attacks.cancel(self.ctx, attack, enemy_attacks.why_cannot_strike(self.fight, attack))
         return replace(decision, fired=tuple(fired), held=())
 
     def _land(self, attack: EnemyAttack) -> None:

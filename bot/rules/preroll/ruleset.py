@@ -6,8 +6,8 @@ from bot.rules.core.interfaces import Mechanics, Presentation, RuleSet
 from bot.rules.core.rulebook import DEFENCE
 from bot.rules.core.state import Side
 from bot.rules.preroll import (
+    action_moves,
     added_attacks,
-    attacks,
     cards,
     choices,
     enemy_attacks,
@@ -18,9 +18,8 @@ from bot.rules.preroll import (
     sheet,
     table_lookup,
     targets,
+    turn_effects,
     turns,
-    upkeep,
-    using,
 )
 from bot.rules.preroll.autoplay import autoplay
 from bot.rules.preroll.planning import PLANNING
@@ -63,9 +62,9 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         reporting_attack_changes=incoming.reporting_attack_changes,
         adds_defence=lambda fight: DEFENCE in sheet.added_stats(fight),
         sheet_health=sheet.health_of,
-        state_changed=upkeep.state_changed,
-        strike=attacks.strike,
-        use=using.use,
+        state_changed=turn_effects.state_changed,
+        strike=action_moves.strike,
+        use=action_moves.use,
         spent_uses=resources.spent_uses,
         carry_uses=resources.carry_uses,
         fire_cues=cues.fire,
@@ -75,7 +74,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         require_armed=added_attacks.require_armed,
         check=scene_hooks.check,
         attempt=scene_hooks.attempt,
-        act=attacks.act,
+        act=action_moves.act,
         remaining_options=turns.remaining_options,
         has_acted=lambda fighter: fighter.acted and not fighter.fumbled,
         recap_counts=enemy_attacks.recap_counts,

@@ -1,4 +1,4 @@
-"""What only the pre-roll rules know of a combatant: its sheet, its Defense Points, and its standing target."""
+"""A combatant's pre-roll fields as people type them: its sheet, its Defense Points and its standing target."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -69,18 +69,18 @@ def _write_points(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], t
     if points:
         resources.require_guards(ctx.fight)
     for fighter in fighters:
-        if points and fighter.side is Side.ENEMIES:
+        if points and fighter.is_gm_enemy:
             raise Refusal("enemy_points", who=fighter)
         if points and fighter.bystander:
             raise Refusal("bystander_acts", who=fighter)
         round_log.apply(ctx, PointsSet(fighter.id, points))
-        # In mid-fight, a number that it could have had anyway is only bookkeeping.
+        # In mid-fight, a number that it could have had anyway is a correction, which a saved party does not keep.
         if not ctx.fight.round or points > max(ctx.fight.settings.points, fighter.granted or 0):
-            fighter.granted = points if fighter.side is Side.PLAYERS else None
+            fighter.granted = points if not fighter.is_gm_enemy else None
 
 
 def _write_target(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], typed: str) -> None:
-    if characters := [fighter for fighter in fighters if fighter.side is not Side.ENEMIES]:
+    if characters := [fighter for fighter in fighters if not fighter.is_gm_enemy]:
         raise Refusal("character_target", who=characters[0])
     sweeps = means_everyone(ctx, typed)
     target = None if sweeps or _is_none(typed) else find(ctx, typed, Side.PLAYERS)
@@ -117,7 +117,7 @@ def _read_stats(book: Rulebook, typed: str) -> list[Stat] | None:
 
 
 def _with_stats(sheet: Sheet, new: list[Stat] | None) -> Sheet:
-    """Only those that are named change."""
+    """Merge the named stats into a sheet, or clear them all."""
     merged = {} if new is None else {stat.key: stat for stat in (*sheet.stats, *new)}
     stats = tuple(stat for stat in merged.values() if not stat.blank)
     if len(stats) > limits.STATS:
@@ -140,7 +140,7 @@ def _role(book: Rulebook, typed: str) -> int:
 
 
 def _role_names(book: Rulebook, typed: str) -> list[str]:
-    """A role's own name may hold an "and" or a slash."""
+    """Split a list of roles. A role's own name may hold an "and" or a slash."""
     known, names = {fold(role.name) for role in book.roles}, []
     for item in split_list(typed):
         parts = item.replace(" and ", "/").replace("&", "/").replace("+", "/").split("/")
@@ -158,7 +158,7 @@ def role_names(book: Rulebook, sheet: Sheet) -> tuple[str, ...]:
 
 
 def _known_roles(fight: PrerollFight, typed: str) -> str:
-    """By their whole names: another rulebook's Mage is not this one's Mage Hunter."""
+    """Keep the roles that this rulebook has, matching whole names: another's Mage is not its Mage Hunter."""
     known = {fold(role.name) for role in fight.book.roles}
     return ", ".join(name for name in _role_names(fight.book, typed) if fold(name) in known)
 
@@ -179,12 +179,12 @@ def _inflicts(fight: PrerollFight, fighter: Fighter) -> str:
 
 
 def _known_effect(fight: PrerollFight, typed: str) -> str:
-    """A bare name means nothing outside its rulebook."""
+    """Keep an effect that is written out, or that this rulebook defines."""
     return typed if ":" in typed or allowed(_read_inflicts, fight.book, typed) else ""
 
 
 def _by_rulebook(read: Callable[[Rulebook, str], object], otherwise: Column) -> Callable[[PrerollFight, str], Column]:
-    """Rosters are also kept for other games, so with no rulebook a cell that means nothing here is no mistake."""
+    """Return how to treat a roster's cell. With no rulebook, an unreadable one may be for another game."""
 
     def column(fight: PrerollFight, typed: str) -> Column:
         if fight.book != TERATH:
@@ -199,7 +199,7 @@ def added_stats(fight: PrerollFight) -> list[str]:
     return list(dict.fromkeys([*(table.stat for table in tables), *(DEFENCE for table in tables if table.opposed)]))
 
 
-# A single standing target is not read back as part of the sheet. A saved party keeps it in `Recruit.hunts`.
+# A single standing target is no part of the sheet. A saved party keeps it in `CombatantSpec.hunts`.
 FIELDS: Mapping[str, SheetField[PrerollFight, Fighter]] = {
     "points": SheetField(
         _write_points,
@@ -258,7 +258,7 @@ def news(fight: PrerollFight, fighter: Fighter, names: Sequence[str]) -> list[Ev
 
 
 def warnings(fight: PrerollFight, fighter: Fighter) -> list[Event]:
-    """A stat that is nearly one that a table adds, a damage that no row reads, and what an enemy never rolls."""
+    """Warn of a misspelt stat, a damage that no row uses, and bonuses that an enemy never rolls with."""
     sheet, found = fighter.sheet, list[Event]()
     if not (sheet.stats or sheet.damage or sheet.bonus):
         return found
@@ -269,7 +269,7 @@ def warnings(fight: PrerollFight, fighter: Fighter) -> list[Event]:
     damage_is_read = bool(_verbs_with_damage(tables))
     if sheet.damage and not damage_is_read:
         found.append(DamageUnread(fighter.id))
-    if fighter.side is Side.ENEMIES and table_lookup.enemy_table(fight, fighter).kind is TableKind.DEFENCE:
+    if fighter.is_gm_enemy and table_lookup.enemy_table(fight, fighter).kind is TableKind.DEFENCE:
         taken = Verb.TAKE in _verbs_with_damage([table for table in tables if table.kind is TableKind.DEFENCE])
         bonus, attack = bool(sheet.bonus), any(stat.key == ATTACK for stat in sheet.stats)
         damage = bool(sheet.damage) and damage_is_read and not taken

@@ -44,7 +44,7 @@ class Sheet(Value, kw_only=True, omit_defaults=True):
     bonus: int = 0
     damage: str | None = None
     stats: tuple[Stat, ...] = ()
-    roles: tuple[int, ...] = ()  # places among the rulebook's
+    roles: tuple[int, ...] = ()  # indexes into the rulebook's roles
     inflicts: Effect | None = None
 
 
@@ -62,14 +62,14 @@ class Fighter(Combatant, kw_only=True):
     granted: int | None = None  # the points that the GM gave it to begin with, which a saved party keeps
     roll: int | None = None
     given: bool = False  # the GM set the roll
-    cast: Die | None = None  # if there is more to its roll than a d20
-    fumbled: bool = False  # that is what used its action
+    cast: Die | None = None  # the full die, unless it is a plain d20
+    fumbled: bool = False  # its action went to a fumble
     used: int | None = None  # the total that its action had
     stunned: bool = False  # an effect has cost it this round's turn
     left_after_roll: bool = False  # its own player has marked it away since the roll
-    missed: int = 0  # turns, since it fell
+    missed: int = 0  # turns missed since it fell
     target: int | None = None  # an enemy's standing target, or EVERYONE
-    wards: tuple[int, ...] = ()  # passively, for round 1
+    wards: tuple[int, ...] = ()  # whom it passively wards in round 1
     covers: int | None = None  # whom it passively defends
 
     def balance(self, key: str) -> Balance | None:
@@ -92,7 +92,7 @@ class Guard(Value):
     manner: GuardKind
     how: Payment  # by the action or the point
     amount: int = 0  # what an action takes off the roll
-    total: int | None = None  # of which that is half
+    total: int | None = None  # the action's total, of which `amount` is half
     readied: bool = False
 
 
@@ -103,30 +103,30 @@ class ReadiedPoint(Value):
 
 
 class TableReading(Value, kw_only=True, omit_defaults=True):
-    """What a table makes of an enemy attack's die."""
+    """How an attack's die was read on its table."""
 
     bonus: int = 0
     fixed: bool = False  # nothing was rolled: the stat is always that
     against: RollTotal | None = None
-    defence: bool = False  # the die is its target's
-    unrolled: bool = False  # its table has one row for any roll
+    defence: bool = False  # the target rolls, on a Defence table
+    unrolled: bool = False  # the table needs no roll
     note: str = ""
     outcomes: tuple[Outcome, ...] = ()  # besides its damage, once it has landed
 
 
 class EnemyAttack(Attack, kw_only=True):
     die: int  # the number of the first attack that was made with the same die
-    cast: Die | None = None  # if there is more to its roll than a d20
+    cast: Die | None = None  # the full die, unless it is a plain d20
     reading: TableReading = TableReading()
     harms: bool = False  # its row, as guards leave it, has damage or an effect for the character
     natural: bool = False  # its row reads the die alone
     type: str | None = None
     fixed: int | None = None  # the GM's damage, in place of the table's
-    warded_by: int | None = None  # passively
+    warded_by: int | None = None  # who passively wards its target
     guards: tuple[Guard, ...] = ()
-    terms: Damage | None = None  # of the damage that it did
+    terms: Damage | None = None  # the breakdown of its damage
     table: str | None = None  # the key of the action that it is, if it is no ordinary attack
-    sweeps: bool = False  # it is one of those at everyone
+    sweeps: bool = False  # part of an attack on everyone
     added: bool = False  # by the GM, after the round was rolled
     sealed: bool = False  # the GM cancelled it, or its result is final for another reason: `resolve` leaves it as it is
 
@@ -211,7 +211,7 @@ class CombatantAdded(LedgerEntry):
 
 
 class UseAction(LedgerEntry, kw_only=True):
-    """An action on a table. Its own roll stands as it was told, whatever is amended."""
+    """An action on a table. Its roll is kept, so no correction changes it."""
 
     by: int
     table: str  # its key
@@ -222,7 +222,7 @@ class UseAction(LedgerEntry, kw_only=True):
     fixed: int | None = None
     fumble: bool = False  # it played itself
     free: bool = False
-    nth: int = 0  # sets an enemy's deeds apart, so that each has dice of its own
+    nth: int = 0  # tells an enemy's actions apart, so that each has dice of its own
 
 
 class PointHeal(LedgerEntry):
@@ -281,7 +281,7 @@ Decision = (
 
 
 class PrerollFight(Fight[Fighter, EnemyAttack, HealthLoss, RoundOpening], kw_only=True):
-    """Its combatants, attacks and ledger are what `fold.resolve` gives for its opening and its log."""
+    """Its combatants, attacks and ledger are what `round_log.resolve` gives for its opening and its log."""
 
     log: list[Decision] = field(default_factory=list)  # this round's, in time order
     readied: tuple[ReadiedPoint, ...] = ()  # oldest first

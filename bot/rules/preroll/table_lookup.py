@@ -48,7 +48,7 @@ def settings_used(book: Rulebook) -> list[str]:
 
 
 class _Index:
-    """A rulebook's tables by what they are for. Its own take the place of Terath's."""
+    """A rulebook's tables by purpose. Its own replace inherited ones."""
 
     def __init__(self, book: Rulebook, settings: Settings) -> None:
         self.book, self.actions = book, dict[str, list[Table]]({ATTACK: []})
@@ -62,7 +62,7 @@ class _Index:
             self.actions[table.key] = self.actions.get(table.key) or [table]
 
 
-# By the book's identity, since hashing all its rows would cost more than the index saves. Each keeps its book alive.
+# Keyed by the book's id, since hashing its rows would cost more than the index saves. An index keeps its book alive.
 _indexes: dict[tuple[int, int, int], _Index] = {}
 _MOST_INDEXES = 512
 
@@ -81,8 +81,8 @@ def tables(fight: PrerollFight) -> list[Table]:
     return [*(table for alike in index.actions.values() for table in alike), *index.enemy_attacks, *index.defences]
 
 
-def _fittest(candidates: Sequence[Table], fighter: Fighter) -> Table | None:
-    """One that is for its role, before one that is for anyone."""
+def _for_role(candidates: Sequence[Table], fighter: Fighter) -> Table | None:
+    """Return the table for the fighter's role, or else the one for anyone."""
     roles, general = fighter.sheet.roles, None
     for table in candidates:
         if not table.only:
@@ -93,7 +93,7 @@ def _fittest(candidates: Sequence[Table], fighter: Fighter) -> Table | None:
 
 
 def actions(fight: PrerollFight) -> Mapping[str, Sequence[Table]]:
-    """By key, Attack first: the tables of that name, for whatever role."""
+    """Return the action tables of every role, by key, with Attack first."""
     return _index(fight).actions
 
 
@@ -102,15 +102,15 @@ def named(fight: PrerollFight, key: str) -> Sequence[Table]:
 
 
 def action(fight: PrerollFight, fighter: Fighter, key: str) -> Table | None:
-    return _fittest(_index(fight).actions.get(key, ()), fighter)
+    return _for_role(_index(fight).actions.get(key, ()), fighter)
 
 
 def actions_of(fight: PrerollFight, fighter: Fighter) -> list[Table]:
-    return [table for alike in _index(fight).actions.values() if (table := _fittest(alike, fighter))]
+    return [table for alike in _index(fight).actions.values() if (table := _for_role(alike, fighter))]
 
 
 def code_of(fight: PrerollFight, key: str) -> str:
-    """A name for an action that is short enough for a button's id."""
+    """Return a name for an action that is short enough for a button's id."""
     return _index(fight).codes[key]
 
 
@@ -119,10 +119,10 @@ def key_for(fight: PrerollFight, code: str) -> str:
 
 
 def enemy_table(fight: PrerollFight, enemy: Fighter, victim: Fighter | None = None) -> Table:
-    """What an attack is rolled on. With no victim yet, any Defence table stands for them all."""
+    """Return the table that an enemy's attack is rolled on. With no victim yet, any Defence table will do."""
     index = _index(fight)
-    if index.enemy_attacks and (found := _fittest(index.enemy_attacks, enemy)):
+    if index.enemy_attacks and (found := _for_role(index.enemy_attacks, enemy)):
         return found
     if index.defences:
-        return (victim and _fittest(index.defences, victim)) or index.defences[0]
-    return _fittest(index.actions[ATTACK], enemy) or index.actions[ATTACK][0]
+        return (victim and _for_role(index.defences, victim)) or index.defences[0]
+    return _for_role(index.actions[ATTACK], enemy) or index.actions[ATTACK][0]

@@ -32,7 +32,7 @@ _GOOD = ON_OPPONENT | ON_ALLY
 
 
 class TableRoll(Struct, frozen=True):
-    """One roll on a table, as it meets one target. With no target, that is the roller."""
+    """One roll on a table against one target. If it has no target, that is the roller."""
 
     table: Table
     row: Row
@@ -56,14 +56,14 @@ def row_of(table: Table, own: RollTotal, against: RollTotal | None) -> Row:
 
 
 def verdict(row: Row) -> Verdict:
-    """For whoever rolls it as their action."""
+    """Classify a row, from its roller's point of view."""
     if not row.has(_GOOD):
         return Verdict.OTHER if row.has((Verb.REGAIN, Verb.GAIN)) else Verdict.MISS
     return Verdict.CRITICAL if row.natural is not None else Verdict.HIT
 
 
 def amount(fight: PrerollFight, table_roll: TableRoll, verb: Verb) -> int:
-    """All that the row has for this verb. Its `damage` is the opponent's in a `take`, and else the roller's."""
+    """Sum the row's amounts for a verb. The word `damage` means the opponent's in a `take`, else the roller's."""
     found = 0
     for outcome in table_roll.row.outcomes:
         if outcome.verb is verb and (wanted := outcome.amount):
@@ -93,7 +93,7 @@ def _set_by_gm(number: int, victim: Fighter) -> Damage:
 
 
 def damage_to_target(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
-    """The damage to the target, if there is any."""
+    """Return the damage to the target, if there is any."""
     row, target = table_roll.row, table_roll.target
     if table_roll.fixed is not None and not table_roll.defends and row.has(ON_OPPONENT):
         return _set_by_gm(table_roll.fixed, target)
@@ -112,7 +112,7 @@ def damage_to_target(fight: PrerollFight, table_roll: TableRoll) -> Damage | Non
 
 
 def damage_to_roller(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
-    """The damage to the roller: the enemy's blow on a Defence table, and on any other a mishap."""
+    """Return the damage to the roller: the enemy's hit on a Defence table, and self-harm on any other."""
     roller = table_roll.roller
     if table_roll.fixed is not None and table_roll.defends and table_roll.row.has((Verb.TAKE, Verb.GAIN)):
         return _set_by_gm(table_roll.fixed, roller)
@@ -184,7 +184,7 @@ def _healing(fight: PrerollFight, table_roll: TableRoll, verb: Verb, patient: Fi
 
 
 def _on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
-    """All but the damage."""
+    """Apply the row's healing and effects to its target."""
     fight, row, target = ctx.fight, table_roll.row, table_roll.target
     if not (row.has(_BESIDES_DAMAGE) or table_roll.roller.sheet.inflicts):
         return []
@@ -204,7 +204,7 @@ def inflicted(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
 
 
 def _on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
-    """All but the damage."""
+    """Apply the row's healing and effects to its roller."""
     fight, roller = ctx.fight, table_roll.roller
     if not table_roll.row.has(ON_ROLLER):
         return []
@@ -217,7 +217,7 @@ def _on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Ou
 
 
 def gained(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
-    """On a Defence table, with what the enemy's hit brings. A row that only rewards the roller brings nothing."""
+    """Return the effects that the roller gains. On Defence that includes the enemy's `inflicts`, if it hits."""
     found = _effects(fight, table_roll.row, Verb.GAIN)
     brought = table_roll.target.sheet.inflicts if table_roll.defends else None
     if brought and brought not in found and (table_roll.row.has(_TAKING) or not all(each.is_boon for each in found)):

@@ -1,4 +1,4 @@
-"""Whom an action can be aimed at. Never the hidden, unless the GM names one alone, and the downed only for healing."""
+"""Which targets an action can have. Hidden ones must be named alone by the GM, and downed ones can only be healed."""
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, MoveContext, NamedAction
@@ -14,7 +14,7 @@ Targets = CombatantRef | tuple[int, ...] | None
 
 
 def aim_of(table: Table) -> Aim:
-    """An attack is made at somebody, even if no row touches them."""
+    """Return whom a table is aimed at. Attack always has a target, even if no row affects them."""
     return Aim.OPPONENTS if table.key == ATTACK else table.aim
 
 
@@ -41,7 +41,7 @@ def fits(table: Table, target: Fighter) -> bool:
 
 
 def only_heals(table: Table) -> bool:
-    """So that it would be wasted on someone who is unhurt."""
+    """Whether a table would be wasted on a single unhurt target."""
     return Verb.HEAL in table.verbs and Verb.GRANT not in table.verbs and table.targets == 1 and not table.everyone
 
 
@@ -54,7 +54,7 @@ def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Figh
     if aim_of(table) is Aim.NOBODY:
         return []
     found = [each for each in fight.in_play(side_for(fighter, table)) if fits(table, each)]
-    return [each for each in found if not each.away] if fighter.side is Side.ENEMIES else found
+    return [each for each in found if not each.away] if fighter.is_gm_enemy else found
 
 
 def has_target(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
@@ -62,14 +62,14 @@ def has_target(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
 
 
 def named(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table, ref: Targets) -> list[Fighter]:
-    """On the right side and not too many, in whatever state."""
+    """Look up typed targets, and check their side and number but not their health."""
     side = side_for(fighter, table)
     if ref is None:
         raise Refusal("needs_target", action=table.name)
     if table.targets == 1 and aim_of(table) is Aim.ALLIES and not isinstance(ref, tuple):
         found = [find(ctx, ref, side)]
     else:
-        found = _without_strays(table, ref, find_many(ctx, ref, side))
+        found = _reachable(table, ref, find_many(ctx, ref, side))
     if len(found) > table.targets:
         if table.targets == 1 and aim_of(table) is Aim.OPPONENTS:
             raise Refusal("one_enemy", candidates=found)
@@ -81,8 +81,8 @@ def named(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table, ref: T
     return found
 
 
-def _without_strays(table: Table, ref: Targets, found: list[Fighter]) -> list[Fighter]:
-    """A group's name stands for those of it who can be reached."""
+def _reachable(table: Table, ref: Targets, found: list[Fighter]) -> list[Fighter]:
+    """Drop the members of a named group that the action cannot reach."""
     if table.targets == 1 or not isinstance(ref, str):
         return found
     typed = set(map(fold, split_list(ref)))
@@ -90,13 +90,13 @@ def _without_strays(table: Table, ref: Targets, found: list[Fighter]) -> list[Fi
 
 
 def _require_side(fight: PrerollFight, fighter: Fighter, table: Table, target: Fighter) -> None:
-    if target.side is (side := side_for(fighter, table)):
+    if target.side is side_for(fighter, table):
         return
-    if side is Side.PLAYERS and aim_of(table) is Aim.OPPONENTS:
+    if fighter.is_gm_enemy and aim_of(table) is Aim.OPPONENTS:
         raise Refusal("enemies_attack_players", who=target)
     if aim_of(table) is Aim.OPPONENTS:
         raise Refusal("own_side", who=target, other=has_target(fight, fighter, table))
-    if table.key == HEAL and target.side is Side.ENEMIES:
+    if table.key == HEAL and target.is_gm_enemy:
         raise Refusal("heal_enemy", who=target)
     raise Refusal("for_allies", who=target, action=table.name)
 
@@ -111,7 +111,7 @@ def chosen(ctx: MoveContext[PrerollFight], fighter: Fighter, table: Table, ref: 
             raise Refusal("nobody_to_reach", action=table.name)
         return found
     for target in (found := named(ctx, fighter, table, ref)):
-        if not fits(table, target) and target.side is Side.ENEMIES:
+        if not fits(table, target) and target.is_gm_enemy:
             raise Refusal("defeated_already", who=target, other=has_target(ctx.fight, fighter, table))
         if not fits(table, target):
             raise Refusal("target_down", who=target, action=table.name, other=has_target(ctx.fight, fighter, table))

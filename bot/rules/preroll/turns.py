@@ -9,7 +9,7 @@ from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import enemy_attacks, guards, resources, roll_preview, round_log, upkeep
+from bot.rules.preroll import enemy_attacks, guards, resources, roll_preview, round_log, turn_effects
 from bot.rules.preroll.events import Cause
 from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, TurnEnd, TurnStart
 
@@ -20,31 +20,31 @@ def takers(fight: PrerollFight, members: Sequence[Fighter]) -> list[Fighter]:
         for member in members
         if member.present
         and not member.bystander
-        and (member.health or (not member.reached and upkeep.gets_up(fight, member)))
+        and (member.health or (not member.reached and turn_effects.gets_up(fight, member)))
         and not (member.stunned if member.reached else member.effects and blocking_effect(member))
     ]
-    if able and able[0].side is Side.ENEMIES and fight.settings.enemies is not EnemyOrder.MIXED:
+    if able and able[0].has_rolled_attacks and fight.settings.enemies is not EnemyOrder.MIXED:
         armed = {attack.attacker for attack in fight.attacks if attack.result is not AttackResult.CANCELLED}
         return [enemy for enemy in able if enemy.id in armed]
     # Someone healed during the players' shared turn has missed its start, and wakes next round.
     return [member for member in able if member.up or fight.turn is not Side.PLAYERS]
 
 
-def begin_turn(ctx: MoveContext[PrerollFight], members: Sequence[Fighter], passage: TurnArrival) -> None:
-    enemies = tuple(member.id for member in members if member.side is Side.ENEMIES)
-    # One who is passed over is down, and so does not wake, unless an amendment comes to say otherwise.
-    in_turn = [] if passage is TurnArrival.JUMPED else [member for member in members if member.side is Side.PLAYERS]
+def begin_turn(ctx: MoveContext[PrerollFight], members: Sequence[Fighter], arrival: TurnArrival) -> None:
+    enemies = tuple(member.id for member in members if member.has_rolled_attacks)
+    # A passed-over character is down and does not wake, but is listed in case an amendment changes that.
+    in_turn = [] if arrival is TurnArrival.JUMPED else [member for member in members if not member.has_rolled_attacks]
     characters = tuple(member.id for member in in_turn if member.present)
     fresh = tuple(member.id for member in members if not (member.reached or member.never_seen))
     if enemies and ctx.live and ctx.fight.cues:
-        _volley_among_cues(ctx, enemies, fresh)
+        _land_attacks_between_cues(ctx, enemies, fresh)
     elif enemies or characters or fresh:
         round_log.apply(ctx, TurnStart(enemies, characters, fresh))
     for member in in_turn:
         if ctx.on_turn_start and member.present and member.roll is not None:
             ctx.on_turn_start(ctx.fight, member)
         dodging = member.away and member.left_after_roll and not member.reached
-        if not member.hidden and (dodging or (passage is TurnArrival.TAKEN and not member.away)):
+        if not member.hidden and (dodging or (arrival is TurnArrival.TAKEN and not member.away)):
             _check_fumble(ctx, member)
 
 
@@ -63,8 +63,10 @@ def check_late_fumbles(ctx: MoveContext[PrerollFight]) -> None:
                 _check_fumble(ctx, member)
 
 
-def _volley_among_cues(ctx: MoveContext[PrerollFight], enemies: tuple[int, ...], fresh: tuple[int, ...]) -> None:
-    """One who falls to a poison or a riposte keeps its attacks if a cue raises it, so they are cancelled last."""
+def _land_attacks_between_cues(
+    ctx: MoveContext[PrerollFight], enemies: tuple[int, ...], fresh: tuple[int, ...]
+) -> None:
+    """Land the enemies' attacks, firing cues in between. A fallen enemy keeps its attacks if a cue raises it."""
     fight = ctx.fight
     round_log.apply(ctx, TurnStart((), (), fresh))
     ctx.fire_cues()

@@ -93,29 +93,29 @@ def _(fact: card_facts.Stance, view: FightView) -> str:
 
 @lines.register
 def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
-    """What the GM writes from: who was hit, and by whom. The roll list has the plain dice."""
-    blows, misses = {health.who: list[str]() for health in fact.health_views}, []
+    """Say who was hit and by whom, for the GM to narrate. The roll list has the plain dice."""
+    hits_on, misses = {health.who: list[str]() for health in fact.health_views}, []
     single, swept = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
     for attack in single:
         attacker = name(view, attack.attacker)
         guarded = (f", on {arithmetic(attack, view)}" if attack.guards else "") + noted(attack.reading.note)
         if hits(attack):
             instead = f" in {name(view, attack.target)}'s place" if attack.taken_by != attack.target else ""
-            blows[attack.taken_by].append(f"{attacker}{for_harm(attack, view)}{instead}{guarded}")
+            hits_on[attack.taken_by].append(f"{attacker}{for_harm(attack, view)}{instead}{guarded}")
         else:
             misses.append(f"{attacker} → {name(view, attack.taken_by)}{guarded}")
-    hit = [each for each in fact.health_views if blows[each.who]]
-    said = [Line(name(view, g.who), f"is hit by {'; '.join(blows[g.who])}. {gauge(g)}", "🩸") for g in hit]
+    hit = [each for each in fact.health_views if hits_on[each.who]]
+    parts = [Line(name(view, g.who), f"is hit by {'; '.join(hits_on[g.who])}. {gauge(g)}", "🩸") for g in hit]
     outcomes = defaultdict[int, list[Outcome]](list)
     for outcome in (outcome for attack in single for outcome in attack.outcomes):
         if outcome.effect is None or outcome not in outcomes[outcome.who]:
             outcomes[outcome.who].append(outcome)
     for who, own in outcomes.items():
-        health = "" if all(each.effect for each in own) or blows.get(who) else gauge(view[who].health_view)
-        said.append(Line(name(view, who), f"{outcome_text.clauses(own, view)}. {health}", "🌀"))
+        health = "" if all(each.effect for each in own) or hits_on.get(who) else gauge(view[who].health_view)
+        parts.append(Line(name(view, who), f"{outcome_text.clauses(own, view)}. {health}", "🌀"))
     if misses:
-        said.append(Line("Missed:", "; ".join(misses), "💨"))
-    return [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view), *said] or [
+        parts.append(Line("Missed:", "; ".join(misses), "💨"))
+    return [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view), *parts] or [
         Line(detail="No attack this round.")
     ]
 

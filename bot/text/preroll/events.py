@@ -1,4 +1,4 @@
-"""What can happen under the pre-roll rules, in words."""
+"""Wording for the events of the pre-roll rules."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -10,7 +10,7 @@ from bot.rules.core.facts import NOBODY
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder
-from bot.rules.core.state import Side, State
+from bot.rules.core.state import State
 from bot.rules.preroll import events
 from bot.rules.preroll.events import AttackReport, Cause, ConflictKind, DecisionKind, DropReason, Verdict
 from bot.rules.preroll.state import Payment
@@ -42,24 +42,24 @@ summed_up_by_line(events.Guarded)
 
 @lines.register
 def _(event: events.RollList, view: FightView) -> list[Line]:
-    said = [Line(f"Round {view.round}", f"· {event.book or f'{view.settings.hit} or more hits'}", "🎲")]
+    parts = [Line(f"Round {view.round}", f"· {event.book or f'{view.settings.hit} or more hits'}", "🎲")]
     for place, (kind, run) in enumerate(groupby(event.entries, type)):
         if place and view.settings.enemies is not EnemyOrder.MIXED:
-            said.append(Line())
-        said += (
+            parts.append(Line())
+        parts += (
             lines_of(run, view) if kind is events.Rolled else sweeps.listing(cast(Iterator[AttackReport], run), view)
         )
-    return said
+    return parts
 
 
 @chat.register
 def _(event: events.RollList, view: FightView) -> list[ChatEntry]:
-    said = [ChatEntry(f"Round {view.round}" + ("" if event.book else f": {view.settings.hit}+ hits"))]
+    parts = [ChatEntry(f"Round {view.round}" + ("" if event.book else f": {view.settings.hit}+ hits"))]
     for before, entry in zip((None, *event.entries), event.entries, strict=False):
         if isinstance(entry, events.Rolled) and not isinstance(before, events.Rolled):
-            said.append(ChatEntry("Your own rolls:"))
-        said += chat(entry, view)
-    return said
+            parts.append(ChatEntry("Your own rolls:"))
+        parts += chat(entry, view)
+    return parts
 
 
 @lines.register
@@ -84,12 +84,12 @@ def barred(event: events.Rolled) -> str:
 
 
 def own_roll(event: events.Rolled, article: str = "") -> str:
-    """ "14: hit", or "14 + 2 = 16: deal 2"."""
-    if (told := event.preview) is None:
+    """Format a roll, as in "14: hit" or "14 + 2 = 16: deal 2"."""
+    if (preview := event.preview) is None:
         meaning = f": {article}{MEANINGS[event.verdict]}" if event.verdict in MEANINGS else ""
         return with_bonus(event.roll, event.bonus) + (barred(event) or meaning)
-    reading = tables.reading(told, fumble=event.verdict is Verdict.FUMBLE)
-    return reading if told.action.lower() == ATTACK else f"{told.action} {reading}"
+    reading = tables.reading(preview, fumble=event.verdict is Verdict.FUMBLE)
+    return reading if preview.action.lower() == ATTACK else f"{preview.action} {reading}"
 
 
 def _roll(event: events.Rolled) -> str:
@@ -132,8 +132,8 @@ def _(attack: AttackReport, view: FightView) -> list[ChatEntry]:
     reading, damage = attack.reading, f" for {attack.damage}" if has_damage(attack) else ""
     against = f" v {reading.against.total}" if reading.against else ""
     roll = f" {'defence ' if reading.defence else ''}{attack.final}{against}"
-    said = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{besides(attack, view)}"
-    return [ChatEntry(said, attack.number)]
+    parts = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{besides(attack, view)}"
+    return [ChatEntry(parts, attack.number)]
 
 
 @summary.register
@@ -166,7 +166,7 @@ def _(event: events.Cancelled, view: FightView) -> list[Line]:
     return [Line(f"{event.number}. {attacker} → {taker}", f"is cancelled: {why}.", "🚫")]
 
 
-# Characters' deeds
+# Characters' decisions
 
 
 @summary.register
@@ -177,7 +177,7 @@ def _(event: events.Improvised, view: FightView) -> str:
 @lines.register
 def _(event: events.Improvised, view: FightView) -> list[Line]:
     rolled = with_bonus(event.roll, event.bonus, event.given)
-    judged = "; the GM judges" if view[event.who].side is Side.PLAYERS else ""
+    judged = "; the GM judges" if not view[event.who].is_gm_enemy else ""
     detail = f"{event.description or 'something else'} · Rolled {rolled}{judged}."
     return [Line(f"{name(view, event.who)}:", detail, "🎭")]
 
@@ -267,20 +267,20 @@ def _(event: events.AttackAmended, view: FightView) -> list[Line]:
 
 @summary.register
 def _(event: events.DecisionAmended, view: FightView) -> str:
-    decision = _deed(event)
+    decision = _decision_name(event)
     return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(view, event.who)}'s {decision}."
 
 
 @lines.register
 def _(event: events.DecisionAmended, view: FightView) -> list[Line]:
-    who, decision = name(view, event.who), _deed(event)
+    who, decision = name(view, event.who), _decision_name(event)
     aimed = "" if event.was_on is None or event.fumble else f" on {name_or_self(view, event.was_on, event.who)}"
     line = Line(f"The GM cancels {who}'s {decision}{aimed}.", icon="✏️", pings=players_of(view, event.who))
     return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {decision}{aimed}:")]
 
 
-def _deed(event: events.DecisionAmended) -> str:
-    return "fumble" if event.fumble else event.action or _DOINGS[event.kind]
+def _decision_name(event: events.DecisionAmended) -> str:
+    return "fumble" if event.fumble else event.action or _DECISION_NAMES[event.kind]
 
 
 @lines.register
@@ -296,10 +296,10 @@ def _(event: events.DecisionDropped, view: FightView) -> list[Line]:
         DropReason.UNCONSCIOUS: f"{who} would have been unconscious.",
         DropReason.UNPAID: f"{who} would have had no point left for it.",
     }[event.why]
-    return [Line(f"{who}'s {_DOINGS[event.kind]} on {target} comes off.", why, "🚫")]
+    return [Line(f"{who}'s {_DECISION_NAMES[event.kind]} on {target} comes off.", why, "🚫")]
 
 
-_DOINGS = {
+_DECISION_NAMES = {
     DecisionKind.ATTACK: "attack",
     DecisionKind.HEAL: "heal",
     DecisionKind.GUARD: "guard",
@@ -312,15 +312,15 @@ _DOINGS = {
 def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
     if not event.conflicts:
         return []
-    said = [Line("These later steps stand,", "since they have been told:", "⚠️")]
+    parts = [Line("These later steps stand,", "since they have been told:", "⚠️")]
     for decision in event.conflicts:
         who = name(view, decision.who)
         if decision.why is ConflictKind.HEALTH_SET:
             detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
         elif decision.why is ConflictKind.TARGET_OUT:
-            detail = f"{who}'s {_DOINGS[decision.kind]} now finds its target defeated already."
+            detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now finds its target defeated already."
             detail += f" /amend as:{who} can give it another."
         else:
-            detail = f"{who}'s {_DOINGS[decision.kind]} now comes while {who} is down."
-        said.append(Line(detail=detail, icon="•"))
-    return said
+            detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now comes while {who} is down."
+        parts.append(Line(detail=detail, icon="•"))
+    return parts

@@ -3,7 +3,7 @@
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent
 from bot.rules.core.rulebook import ATTACK, HEAL
 from bot.rules.core.scene import GOAL
-from bot.rules.preroll.attacks import ACT
+from bot.rules.preroll.action_moves import ACT
 from bot.rules.preroll.state import GuardKind
 
 

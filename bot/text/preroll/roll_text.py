@@ -27,7 +27,7 @@ def is_natural(attack: AttackReport) -> bool:
 
 
 def arithmetic(attack: AttackReport, view: FightView) -> str:
-    """ "17 − 5 ward − 2 Bo, halved by Cy = 5"."""
+    """Format an attack's total, as in "17 − 5 ward − 2 Bo, halved by Cy = 5"."""
     reading, against = attack.reading, attack.reading.against
     if reading.unrolled:
         return "no roll"
@@ -64,12 +64,12 @@ def verb(attack: AttackReport) -> str:
 
 
 def has_damage(attack: AttackReport) -> bool:
-    """It may only bring an effect."""
+    """Whether a hit has a damage figure to show. It may only bring an effect."""
     return hits(attack) and bool(attack.wounds or attack.damage or not attack.outcomes)
 
 
 def for_harm(attack: AttackReport, view: FightView) -> str:
-    """What follows the verb, if it hits."""
+    """Return " for 2", or nothing if it has no damage."""
     if not has_damage(attack):
         return ""
     amount = outcome_text.damage_sum(attack.terms, view) if attack.terms else f"{attack.damage}{given(attack.fixed)}"
@@ -77,7 +77,7 @@ def for_harm(attack: AttackReport, view: FightView) -> str:
 
 
 def besides(attack: AttackReport, view: FightView, *, brief: bool = False, you: int | None = None) -> str:
-    """What follows that: its row's own words, and all else that it does."""
+    """Return the row's quoted text and the attack's other outcomes."""
     if attack.result is AttackResult.CANCELLED:
         return ""
     rest = outcome_text.told(attack.outcomes, view, ahead=attack.result is AttackResult.INCOMING, brief=brief, you=you)

@@ -24,68 +24,72 @@ _FEW = 6
 summed_up_by_head(ActionUsed)
 
 
-def _promised(promise: OutcomePreview) -> str:
-    if promise.verb is Verb.TAKE and promise.amount is None:
+def _describe_outcome(outcome_preview: OutcomePreview) -> str:
+    if outcome_preview.verb is Verb.TAKE and outcome_preview.amount is None:
         return "take the enemy's damage"
-    if promise.verb is Verb.DEFEAT:
+    if outcome_preview.verb is Verb.DEFEAT:
         return "defeat the target"
-    return " ".join(str(part) for part in (promise.verb.value, promise.effect, promise.amount) if part is not None)
+    return " ".join(
+        str(part)
+        for part in (outcome_preview.verb.value, outcome_preview.effect, outcome_preview.amount)
+        if part is not None
+    )
 
 
-def _out_of_reach(told: TablePreview) -> str:
-    if told.barred_by:
-        return f"barred by {told.barred_by}"
-    if told.left == 0:
+def _out_of_reach(preview: TablePreview) -> str:
+    if preview.barred_by:
+        return f"barred by {preview.barred_by}"
+    if preview.left == 0:
         return "no uses left"
-    return f"back in round {told.back_in}" if told.back_in else ""
+    return f"back in round {preview.back_in}" if preview.back_in else ""
 
 
-def result(told: TablePreview, *, fumble: bool = False) -> str:
-    """ "deal 2, inflict Bleeding"."""
-    if why := _out_of_reach(told):
+def result(preview: TablePreview, *, fumble: bool = False) -> str:
+    """Describe a row, as in "deal 2, inflict Bleeding"."""
+    if why := _out_of_reach(preview):
         return why
-    if told.risky:
+    if preview.risky:
         return "miss, whoever you pick, and against some you would pay for trying"
-    if told.verdict is Verdict.OPEN:
+    if preview.verdict is Verdict.OPEN:
         return "depends on the target's roll"
-    nothing = "" if told.note else "nothing"
-    if told.action.lower() == ATTACK:
-        nothing = "no damage" if told.note else "miss"
-    said = ", ".join(filter(None, ("fumble" if fumble else "", *map(_promised, told.outcomes)))) or nothing
-    return f"{said}{noted(told.note)}".strip()
+    nothing = "" if preview.note else "nothing"
+    if preview.action.lower() == ATTACK:
+        nothing = "no damage" if preview.note else "miss"
+    parts = ", ".join(filter(None, ("fumble" if fumble else "", *map(_describe_outcome, preview.outcomes)))) or nothing
+    return f"{parts}{noted(preview.note)}".strip()
 
 
-def roll_of(told: TablePreview) -> str:
-    against = "" if told.against is None else f" against {number(told.against)}"
-    return f"{with_bonus(told.own.face, told.own.bonus)}{against}" if told.own else ""
+def roll_of(preview: TablePreview) -> str:
+    against = "" if preview.against is None else f" against {number(preview.against)}"
+    return f"{with_bonus(preview.own.face, preview.own.bonus)}{against}" if preview.own else ""
 
 
-def reading(told: TablePreview, *, fumble: bool = False) -> str:
-    """ "14 + 2 = 16: deal 2"."""
-    roll = "" if _out_of_reach(told) and told.action.lower() != ATTACK else roll_of(told)
-    return ": ".join(filter(None, (roll, result(told, fumble=fumble))))
+def reading(preview: TablePreview, *, fumble: bool = False) -> str:
+    """Describe a roll and its row, as in "14 + 2 = 16: deal 2"."""
+    roll = "" if _out_of_reach(preview) and preview.action.lower() != ATTACK else roll_of(preview)
+    return ": ".join(filter(None, (roll, result(preview, fumble=fumble))))
 
 
-def _terms(told: TablePreview) -> list[str]:
-    if _out_of_reach(told):
+def _terms(preview: TablePreview) -> list[str]:
+    if _out_of_reach(preview):
         return []
-    reach = "everyone" if told.targets is None else f"up to {told.targets} targets" if told.targets > 1 else ""
-    return [reach, "free" if told.free else "", "" if told.left is None else f"{told.left} left"]
+    reach = "everyone" if preview.targets is None else f"up to {preview.targets} targets" if preview.targets > 1 else ""
+    return [reach, "free" if preview.free else "", "" if preview.left is None else f"{preview.left} left"]
 
 
 @lines.register
-def _(told: TablePreview, view: FightView) -> list[Line]:
-    return [Line(told.action, dotted(reading(told), *_terms(told)), "✨")]
+def _(preview: TablePreview, view: FightView) -> list[Line]:
+    return [Line(preview.action, dotted(reading(preview), *_terms(preview)), "✨")]
 
 
 @chat.register
-def _(told: TablePreview, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{told.action} {dotted(reading(told), *_terms(told))}", topic=Topic.TURN)]
+def _(preview: TablePreview, view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(f"{preview.action} {dotted(reading(preview), *_terms(preview))}", topic=Topic.TURN)]
 
 
 @choice.register
-def _(told: TablePreview, view: FightView) -> Label:
-    return Label(f"{told.action}…", dotted(capital(reading(told)), *_terms(told)))
+def _(preview: TablePreview, view: FightView) -> Label:
+    return Label(f"{preview.action}…", dotted(capital(reading(preview)), *_terms(preview)))
 
 
 @lines.register
@@ -100,7 +104,7 @@ def _whom(event: ActionUsed, view: FightView) -> str:
 
 
 def _verb(event: ActionUsed) -> str:
-    landed = {met.verdict in (Verdict.HIT, Verdict.CRITICAL) for met in event.met}
+    landed = {result.verdict in (Verdict.HIT, Verdict.CRITICAL) for result in event.met}
     return "attacks" if len(landed) > 1 else "hits" if True in landed else "misses"
 
 
@@ -113,32 +117,32 @@ def head(event: ActionUsed, view: FightView) -> str:
     return f"{who} uses {event.action}{f' on {_whom(event, view)}' if event.targets else ''}."
 
 
-def _against(met: TargetResult) -> str:
-    if met.against is None:
+def _against(result: TargetResult) -> str:
+    if result.against is None:
         return ""
-    return f" against {worked_out(met.parts) if met.parts else number(met.against)}"
+    return f" against {worked_out(result.parts) if result.parts else number(result.against)}"
 
 
 def _to_targets(event: ActionUsed, view: FightView, *, brief: bool = False) -> list[str]:
-    """Those who fare alike are told of together."""
+    """Describe the outcomes, grouping targets that have the same ones."""
     alike = defaultdict[tuple[str, str], list[TargetResult]](list)
-    for met in event.met:
-        alike[_against(met), outcome_text.clauses(met.outcomes, view, brief=brief)].append(met)
-    said = []
+    for result in event.met:
+        alike[_against(result), outcome_text.clauses(result.outcomes, view, brief=brief)].append(result)
+    parts = []
     for (against, does), group in alike.items():
-        who, one = names(view, (met.target for met in group), 20), len(group) == 1
+        who, one = names(view, (result.target for result in group), 20), len(group) == 1
         if does and not one:
             does = f"each {outcome_text.clauses(group[0].outcomes, view, plain=True, brief=brief)}"
         rolled = f" ({against.strip()})" if against and len(event.met) > 1 and not brief else ""
         if does or len(alike) > 1:
-            said.append(f"{who} {does or ('is untouched' if one else 'are untouched')}{rolled}")
-    return said
+            parts.append(f"{who} {does or ('is untouched' if one else 'are untouched')}{rolled}")
+    return parts
 
 
 def _happened(event: ActionUsed, view: FightView, *, brief: bool = False) -> str:
-    said = [*_to_targets(event, view, brief=brief), outcome_text.told(event.outcomes, view, brief=brief)]
-    notes = "".join(map(noted, dict.fromkeys(met.note for met in event.met)))
-    happened = "; ".join(filter(None, said)) or ("" if notes or event.code == ATTACK else "nothing happens")
+    parts = [*_to_targets(event, view, brief=brief), outcome_text.told(event.outcomes, view, brief=brief)]
+    notes = "".join(map(noted, dict.fromkeys(result.note for result in event.met)))
+    happened = "; ".join(filter(None, parts)) or ("" if notes or event.code == ATTACK else "nothing happens")
     return f"{happened}{'.' if happened else ''}{notes}".strip()
 
 
@@ -157,19 +161,19 @@ def _(event: ActionUsed, view: FightView) -> list[Line]:
         detail += f" {capital(counted(event.left, 'use')) if event.left else 'No use'} left."
     if event.free:
         detail += " It costs no action."
-    hurts = any(each.kind is OutcomeKind.HARM for met in event.met for each in met.outcomes)
+    hurts = any(each.kind is OutcomeKind.HARM for result in event.met for each in result.outcomes)
     icon = "🤕" if event.fumble else "⚔️" if hurts else "💨" if event.code == ATTACK else "✨"
     felled = event.fumble and any(each.falls for each in event.outcomes)
     return [Line(head(event, view), detail, icon, write=felled)]
 
 
-def _without_shields(met: TargetResult) -> TargetResult:
-    """Where the damage is secret, which shields it would break is too."""
-    secret = any(each.kind is OutcomeKind.HARM and each.amount is None for each in met.outcomes)
+def _without_shields(result: TargetResult) -> TargetResult:
+    """Drop broken shields where the damage is secret, since they would give it away."""
+    secret = any(each.kind is OutcomeKind.HARM and each.amount is None for each in result.outcomes)
     return (
-        replace(met, outcomes=tuple(each for each in met.outcomes if each.kind is not OutcomeKind.LOSE))
+        replace(result, outcomes=tuple(each for each in result.outcomes if each.kind is not OutcomeKind.LOSE))
         if secret
-        else met
+        else result
     )
 
 
@@ -185,9 +189,9 @@ def _does(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
 def _previewed(outcome: ActionUsed, view: FightView, *, named: bool) -> str:
     """ "deals 2 and inflicts Bleeding", or with its targets `named`, "deals 2 (Rat 1 and Rat 2); deals 1 (Ogre)"."""
     alike = defaultdict[str, list[int]](list)
-    for met in outcome.met:
-        hostile = view[met.target].side is not view[outcome.by].side
-        alike[listed(dict.fromkeys(_does(met.outcomes, hostile=hostile)), 20)].append(met.target)
+    for result in outcome.met:
+        hostile = view[result.target].side is not view[outcome.by].side
+        alike[listed(dict.fromkeys(_does(result.outcomes, hostile=hostile)), 20)].append(result.target)
     return "; ".join(f"{does} ({names(view, who, _FEW)})" if named else does for does, who in alike.items() if does)
 
 
@@ -198,9 +202,9 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _previewed(outcome, view, named=about is None or len(outcome.met) > 1)
-    said = "; ".join(filter(None, (theirs, outcome_text.told(outcome.outcomes, view, brief=True, you=outcome.by))))
-    said = f"{said}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
-    detail = f"{rolled}: {said}" if rolled else capital(said)
+    parts = "; ".join(filter(None, (theirs, outcome_text.told(outcome.outcomes, view, brief=True, you=outcome.by))))
+    parts = f"{parts}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
+    detail = f"{rolled}: {parts}" if rolled else capital(parts)
     if about is not None:
         return Label(f"{'Heal ' if outcome.code == HEAL else ''}{labelled(view, about)}", detail, about, outcome.by)
     left = "" if outcome.left is None else f"{outcome.left + 1} left"

@@ -4,7 +4,7 @@ from bot.rules.d20.actions.maneuvers import Maneuver
 from bot.rules.d20.actions.sheet import WriteSheet
 from bot.rules.d20.actions.situations import SetSituation
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.preroll.healing import Heal
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.state import Payment
 from bot.text.d20.charts import suggest_with
 from tests.support.d20_fight import D20TestFight

@@ -10,8 +10,8 @@ from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Strike
 from bot.rules.moves.edit_combatants import Edit
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import Payment
 from tests.support.preroll_moves import wolf_fight
 

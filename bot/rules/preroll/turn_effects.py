@@ -2,15 +2,15 @@
 
 from bot.rules.core import health
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.state import Healing, Side, State
+from bot.rules.core.state import Healing, State
 from bot.rules.outcomes import effect_timing, effects
 from bot.rules.outcomes.events import TurnLost
 from bot.rules.preroll.state import Fighter, PrerollFight, TurnEnd, TurnStart
 
 
 def gets_up(fight: PrerollFight, fighter: Fighter) -> bool:
-    """As its next turn starts, under a rulebook's `Down`."""
-    return fight.book.down is not None and fighter.side is Side.PLAYERS and fighter.missed >= fight.book.down
+    """Whether a downed character gets up as its next turn starts, under a rulebook's `Down`."""
+    return fight.book.down is not None and not fighter.is_gm_enemy and fighter.missed >= fight.book.down
 
 
 def state_changed(ctx: MoveContext[PrerollFight], fighter: Fighter, before: State) -> None:
@@ -23,13 +23,13 @@ def start_turn(ctx: MoveContext[PrerollFight], decision: TurnStart) -> None:
         if fight.get(who).state is State.WAKING:
             health.change(ctx, Healing(who, 0, if_unconscious=0, wakes=True))
     for fighter in map(fight.get, decision.fresh):
-        if fight.book.down is not None and not fighter.health and fighter.side is Side.PLAYERS:
-            _lie(ctx, fighter)
+        if fight.book.down is not None and not fighter.health and not fighter.is_gm_enemy:
+            _stay_down_or_get_up(ctx, fighter)
         if fighter.effects:
-            _bear(ctx, fighter)
+            _tick_effects(ctx, fighter)
 
 
-def _lie(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
+def _stay_down_or_get_up(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
     if gets_up(ctx.fight, fighter):
         health.change(ctx, Healing(fighter.id, fighter.max_health, if_unconscious=fighter.max_health, wakes=True))
         health.announce(ctx, fighter.id)  # before a poison or a fumble
@@ -37,7 +37,7 @@ def _lie(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
         fighter.missed += 1
 
 
-def _bear(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
+def _tick_effects(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
     stunning = effects.blocking_effect(fighter)
     effect_timing.start(ctx, fighter)
     if stunning is not None:

@@ -19,9 +19,9 @@ from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
+from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.healing import Heal
 from bot.rules.preroll.state import GuardKind, Payment
 from tests.support.scripted_fight import ScriptedFight
 
