@@ -1,4 +1,4 @@
-"""Damage, healing and effects in words, under any rule set."""
+"""Describes damage, healing and effects, under any rule set."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +16,7 @@ from bot.text.registry import badge, lines
 
 
 def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
-    """ "14", or "14 + 2 = 16"."""
+    """Format a roll, as in "14" or "14 + 2 = 16"."""
     return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
 
 
@@ -28,7 +28,7 @@ def worked_out(roll: RollTotal) -> str:
 
 
 def damage_sum(damage: Damage, view: FightView) -> str:
-    """ "1", or with its terms: "2 (1 + 1 weak to fire)"."""
+    """Format damage, with its terms if it has any, as in "2 (1 + 1 weak to fire)"."""
     kind = damage.type or "all"
     if damage.untouchable:
         return "0 (untouchable)"
@@ -52,8 +52,8 @@ def damage_sum(damage: Damage, view: FightView) -> str:
     return (f"{damage.amount} ({damage.base}{terms})" if terms else str(damage.amount)) + given(damage.fixed)
 
 
-def what_it_does(effect: EffectView, *, fresh: bool = False) -> str:
-    """With how long it lasts from now."""
+def _details(effect: EffectView, *, fresh: bool = False) -> str:
+    """Describe an effect's parts and remaining duration. A `fresh` effect has just been gained."""
     parts = effects.parts(effect.does, effect.shield) if effect.does else ()
     lasts = effects.duration(effect.left, next_roll=effect.next_roll)
     if effect.left and not (fresh or effect.next_roll):
@@ -62,12 +62,12 @@ def what_it_does(effect: EffectView, *, fresh: bool = False) -> str:
 
 
 def described(effect: EffectView, *, fresh: bool = False) -> str:
-    does = what_it_does(effect, fresh=fresh)
+    does = _details(effect, fresh=fresh)
     return f"{effect.name} ({does})" if does else effect.name
 
 
 def _clause(outcome: Outcome, view: FightView, *, plain: bool, brief: bool) -> str:
-    """What follows its name; `plain` after "will" or a plural."""
+    """Describe an outcome without its subject. `plain` gives the verb's base form, for "will" or a plural."""
     s, amount = "" if plain else "s", outcome.amount
     if outcome.kind is OutcomeKind.HARM:
         terms = damage_sum(outcome.damage, view) if outcome.damage and not brief else amount
@@ -82,33 +82,33 @@ def _clause(outcome: Outcome, view: FightView, *, plain: bool, brief: bool) -> s
 
 
 def clauses(outcomes: Iterable[Outcome], view: FightView, *, plain: bool = False, brief: bool = False) -> str:
-    """For one combatant: "takes 2 and gains Bleeding"."""
+    """Describe one combatant's outcomes, as in "takes 2 and gains Bleeding"."""
     return listed(dict.fromkeys(_clause(each, view, plain=plain, brief=brief) for each in _summed(outcomes)), 20)
 
 
 def _summed(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """Several wounds are told as one, and so are several healings."""
+    """Combine all damage outcomes into one, and likewise all healing."""
     found = list(outcomes)
-    for did in (OutcomeKind.HARM, OutcomeKind.HEAL) if len(found) > 1 else ():
-        if len(alike := [each for each in found if each.kind is did]) > 1:
+    for kind in (OutcomeKind.HARM, OutcomeKind.HEAL) if len(found) > 1 else ():
+        if len(alike := [each for each in found if each.kind is kind]) > 1:
             total = None if alike[0].amount is None else sum(each.amount or 0 for each in alike)
-            found = [replace(alike[0], amount=total, damage=None), *(each for each in found if each.kind is not did)]
+            found = [replace(alike[0], amount=total, damage=None), *(each for each in found if each.kind is not kind)]
     return found
 
 
 def told(
     outcomes: Sequence[Outcome], view: FightView, *, ahead: bool = False, brief: bool = False, you: int | None = None
 ) -> str:
-    """ "Ogre takes 2 and gains Bleeding; Ana regains 1"."""
-    said = []
+    """Describe outcomes by combatant, as in "Ogre takes 2 and gains Bleeding; Ana regains 1"."""
+    phrases = []
     for who in dict.fromkeys(each.who for each in outcomes):
         own = clauses((each for each in outcomes if each.who == who), view, plain=ahead or who == you, brief=brief)
-        said.append(f"{'you' if who == you else name(view, who)} {'will ' if ahead else ''}{own}")
-    return "; ".join(said)
+        phrases.append(f"{'you' if who == you else name(view, who)} {'will ' if ahead else ''}{own}")
+    return "; ".join(phrases)
 
 
 def sentence(outcomes: Sequence[Outcome], view: FightView, *, brief: bool = False) -> str:
-    """To follow another."""
+    """Describe outcomes as a sentence with a leading space, or return "" if there are none."""
     return f" {told(outcomes, view, brief=brief)}." if outcomes else ""
 
 
@@ -119,7 +119,7 @@ def _(effect: EffectView, view: FightView) -> str:
 
 @lines.register
 def _(effect: EffectView, view: FightView) -> list[Line]:
-    does = what_it_does(effect)
+    does = _details(effect)
     return [Line(f"{effect.name}:" if does else effect.name, does, "🌀")]
 
 

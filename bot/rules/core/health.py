@@ -1,4 +1,4 @@
-"""Damage and healing. Every change to health is an entry in the round's ledger, so a stopped hit never landed."""
+"""Changes to health. Each is an entry in the round's ledger, so that a hit can be revised later."""
 
 from msgspec.structs import replace
 
@@ -20,13 +20,13 @@ from bot.rules.core.state import (
 
 
 def change(ctx: MoveContext, entry: HealthChange) -> int:
-    """Enter a blow, a healing or a new health, after all else that has happened. Returns the health gained."""
+    """Apply a change, append it to the ledger, and return the health gained."""
     fight, combatant = ctx.fight, ctx.fight.get(entry.who)
     before = combatant.vitals
     after = ledger.after(before, entry)
-    raised = isinstance(entry, Healing) and before.state is State.DOWN
+    revived = isinstance(entry, Healing) and before.state is State.DOWN
     overruled = isinstance(entry, HealthSet) and (entry.health is not None or after.health != before.health)
-    if raised or overruled:
+    if revived or overruled:
         close(fight, combatant)
     fight.ledger_start.setdefault(entry.who, before)
     if isinstance(entry, HealthSet) and entry.health and entry.max_health and not fight.round:
@@ -34,29 +34,29 @@ def change(ctx: MoveContext, entry: HealthChange) -> int:
     fight.ledger.append(entry)
     if isinstance(entry, HealthSet):
         fight.record(entry)
-    become(ctx, combatant, after)
+    _set_vitals(ctx, combatant, after)
     return after.health - before.health
 
 
 def _drop_last_setting(fight: Fight, who: int) -> None:
-    """A player may change roles any number of times before round 1, and that must not fill the ledger."""
+    """Drop a superseded entry, so that changing roles many times before round 1 does not fill the ledger."""
     last = next((entry for entry in reversed(ledger.changes(fight)) if entry.who == who), None)
     if isinstance(last, HealthSet):
-        del fight.ledger[max(place for place, entry in enumerate(fight.ledger) if entry is last)]
+        del fight.ledger[max(index for index, entry in enumerate(fight.ledger) if entry is last)]
 
 
 def revise(ctx: MoveContext, victim: Combatant, attack: int, damage: int) -> None:
-    """Change what an attack did, in its place."""
+    """Change the damage in an attack's ledger entry, and recompute the victim's health."""
     entries = ctx.fight.ledger
-    for place, entry in enumerate(entries):
+    for index, entry in enumerate(entries):
         if type(entry) is HealthLoss and entry.attack == attack:
-            entries[place] = replace(entry, damage=damage)
+            entries[index] = replace(entry, damage=damage)
             break
-    become(ctx, victim, ledger.recomputed(ctx.fight, victim))
+    _set_vitals(ctx, victim, ledger.recomputed(ctx.fight, victim))
 
 
 def close(fight: Fight, combatant: Combatant) -> None:
-    """What has landed on a combatant can no longer be guarded or answered."""
+    """Make the attacks that have landed on a combatant final, so that they cannot be guarded or reacted to."""
     who = combatant.id
     for attack in fight.attacks:
         if attack.taken_by == who and attack.landed:
@@ -70,7 +70,7 @@ def close_hits(fight: Fight, edit: HitsClosed) -> None:
         fight.attacks[number - 1].closed |= fight.attacks[number - 1].landed
 
 
-def become(ctx: MoveContext, combatant: Combatant, vitals: Vitals) -> None:
+def _set_vitals(ctx: MoveContext, combatant: Combatant, vitals: Vitals) -> None:
     before = combatant.state
     combatant.health, combatant.max_health, combatant.state = vitals.health, vitals.max_health, vitals.state
     if vitals.state is not before:
@@ -79,7 +79,7 @@ def become(ctx: MoveContext, combatant: Combatant, vitals: Vitals) -> None:
 
 
 def announce(ctx: MoveContext, *only: int) -> None:
-    """Tell of these, or else of everyone, whose state has changed since the last call."""
+    """Emit a `StateChanged` for each combatant whose state has changed since the last call, or `only` for these."""
     for combatant_id in only or tuple(ctx.state_changes):
         combatant, before = ctx.fight.roster.get(combatant_id), ctx.state_changes.pop(combatant_id, None)
         if combatant is not None and before is not None and combatant.state is not before:

@@ -1,4 +1,4 @@
-"""Reading the round's ledger. Health and the recap's totals are both worked out from it, so they cannot disagree."""
+"""Reads the round's ledger. Health and the recap's totals are both computed from it, so they cannot disagree."""
 
 from collections import Counter, defaultdict
 from functools import reduce
@@ -13,29 +13,31 @@ _CHANGES = frozenset(get_args(HealthChange))
 
 
 def after(vitals: Vitals, change: HealthChange) -> Vitals:
-    """Where one entry leaves a combatant."""
+    """Return the vitals after one change."""
     if isinstance(change, HealthSet):
         return _after_setting(vitals, change)
-    health, most, state = vitals.health, vitals.max_health, vitals.state
+    health, maximum, state = vitals.health, vitals.max_health, vitals.state
     if state is State.DEAD:
         return vitals
     if isinstance(change, HealthLoss):
-        if not health and change.deadly and change.damage >= most:
-            return Vitals(0, most, State.DEAD)
-        return Vitals(health - change.damage, most, state) if health > change.damage else Vitals(0, most, State.DOWN)
+        if not health and change.deadly and change.damage >= maximum:
+            return Vitals(0, maximum, State.DEAD)
+        return (
+            Vitals(health - change.damage, maximum, state) if health > change.damage else Vitals(0, maximum, State.DOWN)
+        )
     if state is State.UP:
-        return Vitals(min(health + change.amount, most), most, state)
-    health = min(health + change.if_unconscious, most)
-    return Vitals(health, most, State.UP if change.wakes else State.WAKING) if health else vitals
+        return Vitals(min(health + change.amount, maximum), maximum, state)
+    health = min(health + change.if_unconscious, maximum)
+    return Vitals(health, maximum, State.UP if change.wakes else State.WAKING) if health else vitals
 
 
 def _after_setting(vitals: Vitals, change: HealthSet) -> Vitals:
-    most = change.max_health or vitals.max_health
+    maximum = change.max_health or vitals.max_health
     if change.health is None:
-        return Vitals(min(vitals.health, most), most, vitals.state)
+        return Vitals(min(vitals.health, maximum), maximum, vitals.state)
     if change.health:
-        return Vitals(min(change.health, most), most, State.UP)
-    return Vitals(0, most, State.DEAD if change.dead or vitals.state is State.DEAD else State.DOWN)
+        return Vitals(min(change.health, maximum), maximum, State.UP)
+    return Vitals(0, maximum, State.DEAD if change.dead or vitals.state is State.DEAD else State.DOWN)
 
 
 def changes(fight: Fight) -> list[HealthChange]:
@@ -50,39 +52,39 @@ def recomputed(fight: Fight, combatant: Combatant) -> Vitals:
 
 
 def totals(fight: Fight, rules: AnyRules) -> dict[int, Totals]:
-    """Each combatant's tally for the whole fight: that of earlier rounds, and what this one adds."""
+    """Return each combatant's totals for the whole fight, including this round."""
     added, now = defaultdict[int, Counter[str]](Counter), dict(fight.ledger_start)
     for change in changes(fight):
         before = now[change.who]
         now[change.who] = after(before, change)
         if gained := now[change.who].health - before.health:
             _count(fight, change, gained, added)
-    for who, feat in rules.mechanics.recap_counts(fight):
-        added[who][feat] += 1
+    for who, field in rules.mechanics.recap_counts(fight):
+        added[who][field] += 1
     return {c.id: _plus(c.totals, added[c.id]) if c.id in added else c.totals for c in fight.of_the_round()}
 
 
 def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[int, Counter[str]]) -> None:
     if isinstance(change, HealthSet):
-        # Before round 1 the GM is still setting the stage.
+        # An edit before round 1 sets the starting health.
         added[change.who]["adjusted" if fight.round else "start"] += gained
         return
     healing = isinstance(change, Healing)
     added[change.who]["received" if healing else "taken"] += abs(gained)
     if change.by is not None and not fight.get(change.who).never_seen:
-        allied = fight.get(change.by).side is fight.get(change.who).side
+        allied = fight.get(change.by).is_ally_of(fight.get(change.who))
         if healing and allied:
             added[change.by]["healed"] += gained
         elif not healing and not allied:
             added[change.by]["dealt"] -= gained
 
 
-def _plus(tally: Totals, added: Counter[str]) -> Totals:
-    return replace(tally, **{name: getattr(tally, name) + amount for name, amount in added.items()})
+def _plus(old: Totals, added: Counter[str]) -> Totals:
+    return replace(old, **{name: getattr(old, name) + amount for name, amount in added.items()})
 
 
 def close_round(fight: Fight, rules: AnyRules) -> None:
-    """Make the round final: its totals pass to the combatants, and the ledger starts afresh."""
-    for who, tally in totals(fight, rules).items():
-        fight.get(who).totals = tally
+    """Make the round final: add its totals to the combatants', and empty the ledger."""
+    for who, new in totals(fight, rules).items():
+        fight.get(who).totals = new
     fight.ledger_start, fight.ledger, fight.attacks = {}, [], []

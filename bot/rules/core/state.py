@@ -1,4 +1,4 @@
-"""The state of a fight, as far as every rule set shares it. Each rule set adds its own fields in subclasses.
+"""The fight state that all rule sets share. Each rule set adds its own fields in subclasses.
 
 These classes are the stored format. A new field needs a default; any other change needs a new format version.
 """
@@ -18,7 +18,7 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.values import Entity, Value
 
 FORMER_MEMBER = 0
-"""In place of the id of a member who has erased their data. A fight that had no other GM has this one."""
+"""Replaces the id of a member who has erased their data. It is the GM of a fight that had no other."""
 
 
 class Side(StrEnum):
@@ -63,10 +63,10 @@ class Traits(Value):
 
 
 class Totals(Value):
-    """For the recap. Health is always start − taken + received + adjusted."""
+    """A combatant's totals for the recap. Health is always start − taken + received + adjusted."""
 
     start: int = 0
-    taken: int = 0  # health lost, so never more than there was
+    taken: int = 0  # health lost, without damage beyond 0
     received: int = 0  # health regained
     adjusted: int = 0  # by the GM's edits
     dealt: int = 0  # health that it took from opponents
@@ -88,14 +88,14 @@ class LedgerEntry(Value, tag=True, tag_field="entry"):
 
 
 class HealthLoss(LedgerEntry, omit_defaults=True):
-    """Damage that landed. A miss is a blow of 0."""
+    """Damage that landed. A miss has a damage of 0."""
 
     who: int
     damage: int
     by: int | None = None
     attack: int | None = None
     deadly: bool = False  # it kills someone at 0 health if it reaches their maximum
-    absorbed: int = 0  # by shields, beside its damage
+    absorbed: int = 0  # by shields, in addition to `damage`
 
 
 class Healing(LedgerEntry):
@@ -109,7 +109,7 @@ class Healing(LedgerEntry):
 
 
 class HealthSet(LedgerEntry):
-    """Health, its maximum or both, set outright."""
+    """Health, maximum health or both were set directly."""
 
     who: int
     health: int | None = None
@@ -123,7 +123,7 @@ class TraitsSet(LedgerEntry):
 
 
 class HitsClosed(LedgerEntry):
-    """These attacks have set off a cue, and can no longer be guarded."""
+    """These attacks triggered a cue, and can no longer be guarded."""
 
     attacks: tuple[int, ...]
 
@@ -133,7 +133,7 @@ class Departure(LedgerEntry):
 
 
 class GmDamage(LedgerEntry):
-    """Damage that is nobody's attack, before each victim's traits and effects."""
+    """Damage from the GM or a cue, before each victim's traits and effects."""
 
     whom: tuple[int, ...]
     amount: int
@@ -148,11 +148,11 @@ class GmHealing(LedgerEntry):
 class EffectSet(LedgerEntry):
     whom: tuple[int, ...]
     name: str
-    effect: Effect | None  # None takes it off
+    effect: Effect | None  # None removes it
 
 
 class RollUsed(LedgerEntry):
-    """By a check."""
+    """A check has rolled this stat, which ends the "next roll" effects on it."""
 
     whom: tuple[int, ...]
     stat: str
@@ -207,16 +207,16 @@ class Combatant(Entity, Allegiance, kw_only=True):
     attacks: int = 1
     type: str | None = None
     traits: Traits = Traits()
-    effects: tuple[ActiveEffect, ...] = ()  # its effects, oldest first
-    worn_off: tuple[Effect, ...] = ()  # penalties that ran out with its turn, and still weigh on this round's actions
+    effects: tuple[ActiveEffect, ...] = ()  # oldest first
+    worn_off: tuple[Effect, ...] = ()  # penalties that expired with its turn, but still apply to this round's actions
     bystander: bool = False  # on the players' side, with no roll, turn or point
     hidden: bool = False
     reserve: bool = False  # it was prepared hidden, and a saved party hides it again
     last_seen: LastSeen | None = None
     away: bool = False
     removed: bool = False
-    succeeded: bool = False  # it changed sides, and goes on under a new id
-    reached: bool = False  # this round's turn order has come to it, or passed it
+    succeeded: bool = False  # it changed sides, and continues under a new id
+    reached: bool = False  # this round's turn order has reached or passed it
     totals: Totals = Totals()  # without what this round's ledger adds
 
     @property
@@ -233,12 +233,12 @@ class Combatant(Entity, Allegiance, kw_only=True):
 
     @property
     def never_seen(self) -> bool:
-        """Hidden, and never seen in the fight. What is done to it earns nobody anything in the recap."""
+        """Whether it has always been hidden. Damage or healing to it is not credited to anyone in the recap."""
         return self.hidden and self.last_seen is None
 
     @property
     def effective_traits(self) -> Traits:
-        """With those of its effects."""
+        """Its own traits and those of its effects."""
         traits = self.traits
         for active in self.effects:
             if active.effect.traits:
@@ -248,7 +248,7 @@ class Combatant(Entity, Allegiance, kw_only=True):
 
     @property
     def attacks_made(self) -> int:
-        """In a round, with what its effects add."""
+        """Its attacks per round, including those that its effects add."""
         if not self.effects:
             return self.attacks
         added = sum([active.effect.adds[Quantity.ATTACKS] for active in self.effects])
@@ -269,7 +269,7 @@ class Attack(Entity, kw_only=True):
     result: AttackResult = AttackResult.INCOMING
     damage: int = 0
     given: bool = False  # the GM set a die
-    closed: bool = False  # to guards and reactions
+    closed: bool = False  # it can no longer be guarded or reacted to
     landed_at: int = 0  # the step in which it first landed
 
     @property
@@ -289,25 +289,25 @@ class Die(Value):
     given: bool = False  # the GM set the die
     target: int | None = None
     aimed: bool = False  # the GM chose the target
-    sweeps: bool = False  # it is one of those at everyone, so the roster chose the target
-    die: str = D20  # which the face is of
-    wish: int | None = None  # the GM's face for its owner's other dice, which this one cannot show
-    against: int | None = None  # the GM's face for the target's die
+    sweeps: bool = False  # it is part of an attack on everyone, so its target was not chosen
+    die: str = D20  # the die that was rolled
+    wish: int | None = None  # a face that the GM set and this die cannot show; it applies to the roller's other dice
+    against: int | None = None  # a face that the GM set for the target's die
 
 
 class RoundDraft(Value):
     dice: tuple[Die, ...] = ()
     forced: bool = False
-    spare: tuple[Die, ...] = ()  # dice of those who are out for now, kept in case they return
-    checksum: int = 0  # what its buttons carry
+    spare: tuple[Die, ...] = ()  # dice of combatants who are out for now, kept in case they return
+    checksum: int = 0  # identifies its buttons
     seed: int = 0
 
 
 class Extras(Value, kw_only=True):
-    """What a character from someone else's party brings besides its sheet. None stands for no change."""
+    """What a character from someone else's party brings besides its sheet. None means no change."""
 
     max_health: int | None = None
-    health_gain: int = 0  # what its health changes by, along with the maximum
+    health_gain: int = 0  # the change in health that goes with the new maximum
     attacks: int | None = None
     traits: Traits = Traits()
     effects: tuple[Effect, ...] = ()
@@ -317,21 +317,21 @@ class SheetProposal(Value):
     """A character's sheet that waits for the GM."""
 
     who: int
-    token: int  # what its button carries: the step that proposed it
+    token: int  # identifies its button: the step that proposed it
     fields: tuple[tuple[str, str], ...]
     extras: Extras | None = None
 
 
 class Clock(Value):
-    """The identity and timers of the present turn, or of the pause between rounds."""
+    """The identity and timers of the current turn, or of the pause between rounds."""
 
     began: int = 0  # the step that began it
-    token: int = 0  # what its buttons carry: the same step, unless an undo brought the turn back
+    token: int = 0  # identifies its buttons: the same step, unless an undo restored the turn
     since: float = 0.0
     reminded: bool = False
-    playing: tuple[int, ...] = ()  # those who hold the turn and whose plans are to play, in order
-    waiting: tuple[int, ...] = ()  # and those whose plans wait for them
-    plays_at: float = 0.0  # when the beat before the next plan is over
+    playing: tuple[int, ...] = ()  # holders of the turn whose plans will play, in order
+    waiting: tuple[int, ...] = ()  # holders whose plans play after those
+    plays_at: float = 0.0  # when the pause before the next plan ends
 
 
 C = TypeVar("C", bound=Combatant, covariant=True, default=Combatant)
@@ -347,7 +347,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     book: Rulebook = TERATH  # it never changes, and is stored apart from the steps
     starter: int | None = None
     gms: tuple[int, ...] = ()
-    last_gm: int | None = None  # who acted last, and is pinged for characters that nobody owns
+    last_gm: int | None = None  # the GM who acted last, and is pinged for characters that nobody owns
     started: float = 0.0  # when round 1 was rolled; until then, when the encounter was opened
     ended: bool = False
     roster: dict[int, C] = {}  # by id, in roster order
@@ -358,14 +358,14 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     barred: tuple[int, ...] = ()  # members whose character a GM has removed
     round: int = 0
     rolled_at: int = 0  # the step that rolled this round
-    seed: int = 0  # of the dice that this round may yet need: see `luck`
+    seed: int = 0  # for this round's `seeded_dice`
     attacks: list[A] = []
     opening: Opening | None = None  # the rule set's record of how the round began. It never changes within a round
-    ledger_start: dict[int, Vitals] = {}  # the health, before the ledger's first entry, of those who are in it
+    ledger_start: dict[int, Vitals] = {}  # each combatant's vitals before its first ledger entry
     ledger: list[HealthChange | E] = []  # this round's changes to health, in time order
     goals: tuple[Goal, ...] = ()
     cues: tuple[Cue, ...] = ()  # those that have not fired
-    misfires: tuple[SkippedCueAction, ...] = ()  # the last few
+    misfires: tuple[SkippedCueAction, ...] = ()  # only the last few
     proposals: tuple[SheetProposal, ...] = ()
     last_goal: int = 0
     last_cue: int = 0
@@ -378,7 +378,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     turn_seconds: float = 0.0
     planned_turns: int = 0  # of those, the ones that played by themselves
     planned_seconds: float = 0.0
-    ready: tuple[int, ...] = ()  # whose plan is going to play, as things stand. The plans themselves are kept apart
+    ready: tuple[int, ...] = ()  # combatants whose plan is expected to play. Plans are stored separately
     held: bool = False
     written: tuple[int, ...] = ()  # who has ended their own turn this round, or posted the emote that followed it
     read_until: float = 0.0  # when the last emote will have been read
@@ -395,7 +395,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
         return len(self.ledger)
 
     def get(self, combatant_id: int) -> C:
-        """A combatant of this round, even one since removed."""
+        """Return a combatant by id, even one that was removed this round."""
         return self.roster.get(combatant_id) or self.departed[combatant_id]
 
     def of_the_round(self) -> list[C]:
@@ -405,18 +405,18 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
         return [combatant for combatant in self.roster.values() if combatant.side is side]
 
     def members(self, slot: Slot | None) -> list[C]:
-        """Whom a place in the turn order belongs to."""
+        """Return the combatants who have this place in the turn order."""
         if isinstance(slot, Side):
             return self.side(slot)
         return [self.roster[slot]] if slot in self.roster else []
 
     def in_play(self, side: Side | None = None) -> Iterator[C]:
-        """Those who have come into the fight. The hidden take no turn, and no menu offers them as a target."""
+        """Yield the combatants who are not hidden. Hidden ones take no turn, and no menu offers them as a target."""
         return (c for c in self.roster.values() if (c.side is side or side is None) and not c.hidden)
 
     def party(self) -> list[C]:
-        """The characters who have come into the fight. A bystander is none of them."""
-        return [c for c in self.in_play(Side.PLAYERS) if not c.bystander]
+        """Return the characters on the players' side who are not hidden."""
+        return [c for c in self.in_play(Side.PLAYERS) if c.is_character]
 
     def owned_by(self, member: int | None) -> list[C]:
         return [c for c in self.roster.values() if c.owner == member and not c.hidden] if member is not None else []

@@ -1,4 +1,4 @@
-"""The d20 rules, as the shared engine calls on them."""
+"""The d20 rule set: the hooks that the shared engine calls."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from bot.rules.scenes import cues
 
 
 def _adopt(defaults: Settings) -> Settings:
-    """A server's `health` is meant for the pre-roll scale, where a hit deals 1."""
+    """Return a fight's settings from the server's. Those have health on the pre-roll scale, so it is replaced."""
     used = Settings(**{name: getattr(defaults, name) for name in used_by(KEY)})
     return replace(used, health=HEALTH, order=Order.ROSTER if defaults.order is Order.ROLL else defaults.order)
 
@@ -32,23 +32,23 @@ def _use(ctx: object, move: object) -> None:
     raise Refusal("no_goal_to_use")
 
 
-def _export_combatant(fight: D20Fight, creature: D20Combatant) -> dict[str, Any]:
+def _export_combatant(fight: D20Fight, combatant: D20Combatant) -> dict[str, Any]:
     return {
-        "ac": roll_terms.armour(fight, creature),
-        "conditions": sorted(creature.conditions),
-        "successes": creature.successes,
-        "failures": creature.failures,
+        "ac": roll_terms.armour(fight, combatant),
+        "conditions": sorted(combatant.conditions),
+        "successes": combatant.successes,
+        "failures": combatant.failures,
         "effects": [
-            *(row.key for row in lasting_rows.rows_on(creature)),
-            *sorted(b.effect.name for b in creature.effects),
+            *(row.key for row in lasting_rows.rows_on(combatant)),
+            *sorted(b.effect.name for b in combatant.effects),
         ],
-        "spent": [cost.title() for cost in creature.budget.spent],
-        "sheet": D20.read_sheet(fight, creature),
+        "spent": [cost.title() for cost in combatant.budget.spent],
+        "sheet": D20.read_sheet(fight, combatant),
     }
 
 
-def _export_attack(swing: D20Attack) -> dict[str, Any]:
-    return {"needs": swing.needs, "ranged": swing.ranged, "set_by_gm": swing.given}
+def _export_attack(attack: D20Attack) -> dict[str, Any]:
+    return {"needs": attack.needs, "ranged": attack.ranged, "set_by_gm": attack.given}
 
 
 D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
@@ -75,7 +75,7 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         take_damage=scene_hooks.take_damage,
         restore=scene_hooks.restore,
         before_healing=scene_hooks.before_healing,
-        sweep=attacks.by_cue,
+        sweep=attacks.attack_for_cue,
         check=scene_hooks.check,
         attempt=scene_hooks.attempt,
         require_stat=scene_hooks.require_stat,
@@ -94,7 +94,7 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         standing=cards.standing,
         menus=choices.menus,
         sheet_news=sheet.change_events,
-        sheet_warnings=lambda fight, creature: sheet.sheet_warnings(creature),
+        sheet_warnings=lambda fight, combatant: sheet.sheet_warnings(combatant),
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

@@ -1,4 +1,4 @@
-"""What a combatant takes from one fight into the next, if the GM asks: its wounds, lasting effects and spent uses."""
+"""What a combatant can carry into the next fight: its health, lasting effects and spent uses."""
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ def with_wounds(spec: CombatantSpec, rules: AnyRules, fight: Fight, combatant: C
 
 
 def apply_carried(ctx: MoveContext, combatant: Combatant, carried: CarriedState) -> None:
-    """Its recap starts from these wounds, whenever it arrives."""
+    """Apply what a combatant has carried over. Its recap starts from this health."""
     fight, now = ctx.fight, min(carried.health, combatant.max_health)
     dead = carried.dead and ctx.rules.has_death
     if combatant.id in fight.ledger_start:

@@ -1,1 +1,1 @@
-"""Damage, healing and effects as they come to a combatant, under any rule set."""
+"""Applies damage, healing and effects to a combatant, under any rule set."""

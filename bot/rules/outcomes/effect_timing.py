@@ -1,4 +1,4 @@
-"""What effects do as their bearer's turn starts and ends. A rule set starts each turn so once a round."""
+"""What effects do as their bearer's turn starts and ends. A rule set calls `start` once a round for each."""
 
 from msgspec.structs import replace
 
@@ -6,7 +6,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.events import RemainingOption
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import MoveContext
-from bot.rules.core.state import Combatant, Fight, Healing, Side
+from bot.rules.core.state import Combatant, Fight, Healing
 from bot.rules.outcomes import effects, seeded_dice, wounds
 from bot.rules.outcomes.events import Damage, EffectsEnded, EffectTicked, Outcome
 
@@ -32,19 +32,19 @@ def start(ctx: MoveContext, bearer: Combatant) -> None:
 
 
 def end(ctx: MoveContext, bearer: Combatant) -> None:
-    """A character may still act after their turn, and must not shed a penalty by waiting for that."""
+    """Count down durations. A character can act after their turn, so their expired penalties last the round."""
     if not bearer.effects:
         return
     ended = count_down(ctx.fight, bearer)
-    if bearer.side is Side.PLAYERS:
+    if not bearer.is_gm_enemy:
         bearer.worn_off += tuple(effect for effect in ended if effect.hampers)
     if ended and bearer.health:
-        due = (
+        can_still_act = (
             bearer.worn_off
             and ctx.live
             and ctx.rules.mechanics.remaining_options(ctx.fight, [bearer]) == [RemainingOption.ACT]
         )
-        ctx.emit(EffectsEnded(bearer.id, tuple(effect.name for effect in ended), lingers=bool(due)))
+        ctx.emit(EffectsEnded(bearer.id, tuple(effect.name for effect in ended), lingers=bool(can_still_act)))
 
 
 def start_clocks(fight: Fight, bearer: Combatant) -> None:
@@ -56,7 +56,7 @@ def start_clocks(fight: Fight, bearer: Combatant) -> None:
 
 
 def count_down(fight: Fight, bearer: Combatant) -> tuple[Effect, ...]:
-    """Returns those that have run out."""
+    """Count the turn against each duration, and return the effects that have expired."""
     counted = [
         replace(active, left=active.left - 1, counting=False) if active.counting and active.left else active
         for active in bearer.effects

@@ -1,4 +1,4 @@
-"""Putting effects on and taking them off. Like health, they are worked out afresh from where the round found them."""
+"""Adds, removes and uses up a combatant's effects."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ def activate(effect: Effect, by: int | None = None, from_round: int = 0) -> Acti
 def add(
     fight: Fight, bearer: Combatant, effect: Effect, by: Combatant | None = None, *, granted: bool = False
 ) -> Outcome:
-    """The same effect again starts afresh. One that an ally has `granted` counts its rounds from the next."""
+    """Add an effect, replacing any of the same name. One that an ally `granted` counts down from the next round."""
     others = tuple(active for active in bearer.effects if fold(active.effect.name) != fold(effect.name))
     new = activate(effect, by.id if by else None, fight.round + 1 if granted else 0)
     if len(others) >= limits.EFFECTS:
@@ -46,18 +46,18 @@ def remove(fight: Fight, bearer: Combatant, ends: Callable[[ActiveEffect], bool]
 
 
 def remove_named(fight: Fight, bearer: Combatant, name: str) -> list[Outcome]:
-    """The effect of this name, even if it has worn off and only lingers."""
-    over = [effect for effect in bearer.worn_off if fold(effect.name) == fold(name)]
-    bearer.worn_off = tuple(effect for effect in bearer.worn_off if effect not in over)
+    """Remove the effect of this name, even if it has expired and only lingers."""
+    expired = [effect for effect in bearer.worn_off if fold(effect.name) == fold(name)]
+    bearer.worn_off = tuple(effect for effect in bearer.worn_off if effect not in expired)
     lost = [
         Outcome(who=bearer.id, kind=OutcomeKind.LOSE, effect=effect_view(bearer.id, activate(effect)))
-        for effect in over
+        for effect in expired
     ]
     return remove(fight, bearer, lambda active: fold(active.effect.name) == fold(name)) or lost
 
 
 def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False) -> list[Outcome]:
-    """End the `next roll` effects that this roll has used. One that changes no roll or damage ends with any."""
+    """End the "next roll" effects that applied to this roll, and those that modify no roll or damage."""
 
     def used(active: ActiveEffect) -> bool:
         effect = active.effect
@@ -69,25 +69,25 @@ def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False)
 
 
 def use_blow(fight: Fight, victim: Combatant) -> list[Outcome]:
-    """Likewise, those that have changed the damage that a roll did to their bearer."""
+    """End the "next roll" effects that modified the damage which their bearer took from a roll."""
     return remove(
         fight, victim, lambda active: active.effect.next_roll and bool(active.effect.adds[Quantity.DAMAGE_TAKEN])
     )
 
 
 def absorb(fight: Fight, bearer: Combatant, amount: int) -> list[Outcome]:
-    """The oldest shield first."""
-    worn = []
+    """Take damage off the bearer's shields, oldest first, and remove those that are used up."""
+    updated = []
     for active in bearer.effects:
         taken = min(amount, active.shield)
         amount -= taken
-        worn.append(replace(active, shield=active.shield - taken))
-    set_effects(fight, bearer, tuple(worn))
+        updated.append(replace(active, shield=active.shield - taken))
+    set_effects(fight, bearer, tuple(updated))
     return remove(fight, bearer, lambda active: active.effect.adds[Quantity.SHIELD] > 0 and not active.shield)
 
 
 def lingering(bearer: Combatant) -> list[Effect]:
-    """Those that have worn off but still count for its actions. One that it bears again counts only once."""
+    """Return the expired penalties that still apply to its actions, except any that it has gained again."""
     if not bearer.worn_off:
         return []
     active = {fold(each.effect.name) for each in bearer.effects}
@@ -95,7 +95,7 @@ def lingering(bearer: Combatant) -> list[Effect]:
 
 
 def blocking_effect(bearer: Combatant, action: str | None = None, *, reacting: bool = False) -> Effect | None:
-    """The effect that allows no action at all, or not the one with this key. A reaction is no part of a turn."""
+    """Return an effect that forbids every action, or the one with this key. Expired ones allow reactions."""
     for active in bearer.effects:
         if active.effect.no_action or any(fold(each) == action for each in active.effect.barred_actions):
             return active.effect
@@ -113,7 +113,7 @@ def worn_off(bearer: Combatant) -> list[Fact]:
 
 @contextmanager
 def reporting_used_effects(ctx: MoveContext, rollers: Iterable[Combatant]) -> Iterator[None]:
-    """For a roll whose own event has no room for the `next roll` effects that it uses up."""
+    """Emit `EffectsEnded` for the "next roll" effects that the block uses up, if its own event cannot list them."""
     before = [(each, [b.effect.name for b in each.effects if b.effect.next_roll]) for each in rollers if each.effects]
     yield
     for roller, names in before:

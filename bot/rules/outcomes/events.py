@@ -1,4 +1,4 @@
-"""What damage, healing and effects have done, and how an effect stands."""
+"""Events and facts about damage, healing and effects."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -10,13 +10,13 @@ from bot.rules.core.values import Value
 
 
 class RollTotal(Value, omit_defaults=True):
-    """A die, and all that is added to it."""
+    """A die's face and its bonus."""
 
     face: int
     bonus: int = 0
     given: bool = False  # by the GM
-    fixed: bool = False  # nothing was rolled: the stat is always that
-    terms: tuple[tuple[int, str], ...] = ()  # the bonus, part by part and by name, where the rules show that
+    fixed: bool = False  # nothing was rolled, because the stat has a fixed value
+    terms: tuple[tuple[int, str], ...] = ()  # the bonus as (amount, source) pairs, if the rule set shows those
 
     @property
     def total(self) -> int:
@@ -28,9 +28,9 @@ class RollTotal(Value, omit_defaults=True):
 
 
 class Damage(Value, kw_only=True, omit_defaults=True):
-    """What a hit deals, and why."""
+    """The damage of a hit, and the terms that it was computed from."""
 
-    amount: int  # once shields have had their part
+    amount: int  # after shields
     fixed: bool = False  # by the GM
     critical: bool = False
     type: str | None = None
@@ -80,23 +80,23 @@ class OutcomeKind(StrEnum):
     HEAL = "heal"
     GAIN = "gain"
     LOSE = "lose"  # an effect, such as a shield that is used up
-    NO_ROOM = "no_room"  # for one more effect
+    NO_ROOM = "no_room"  # an effect was not gained, because the bearer has too many
 
 
 class Outcome(Fact, kw_only=True, omit_defaults=True):
-    """One thing that has come to one combatant."""
+    """One change to one combatant's health or effects."""
 
     who: Subject
     kind: OutcomeKind
     by: int | None = None
     amount: Annotated[int | None, NumbersOf("who")] = None
-    damage: Annotated[Damage | None, NumbersOf("who", "by")] = None  # its terms name a trait of each
+    damage: Annotated[Damage | None, NumbersOf("who", "by")] = None  # its terms reveal traits of both
     falls: Annotated[bool | None, NumbersOf("who")] = None
     effect: EffectView | None = None
 
 
 class EffectTicked(Event):
-    """An effect has done its work, as its bearer's turn starts."""
+    """An effect has damaged or healed its bearer as their turn starts."""
 
     name: str
     outcomes: tuple[Outcome, ...]
@@ -106,18 +106,18 @@ class EffectTicked(Event):
 class EffectsEnded(Event):
     who: Subject
     names: tuple[str, ...]
-    lingers: bool = False  # a penalty among them still counts for an action that is unspent
+    lingers: bool = False  # one of them is a penalty that still applies to an unspent action
 
 
 class EffectsNow(Event):
-    """A correction has changed them."""
+    """A combatant's effects, after a correction changed them."""
 
     who: Subject
     effects: tuple[EffectView, ...]
 
 
 class TurnLost(Event):
-    """To an effect that allows no action."""
+    """A combatant has lost its turn to an effect that allows no action."""
 
     who: Subject
     name: str

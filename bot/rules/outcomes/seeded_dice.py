@@ -1,7 +1,7 @@
-"""The dice that a round may yet need: a second kind of die, an opposing roll, a spell's damage, a poison's d3.
+"""Dice that are needed during a round, such as an opposing roll, a spell's damage or a poison's d3.
 
-They cannot all be listed as the round is rolled, since the GM may add an enemy or an effect later. So the round gets
-one secret seed, and each of these dice follows from it. Asking again, in a preview or after an undo, gives the same.
+They cannot all be rolled with the round, since the GM may add an enemy or an effect later. So the round has one
+secret seed, and each die is derived from it and a key. A preview, or a repeat after an undo, gets the same result.
 """
 
 from functools import lru_cache
@@ -11,7 +11,7 @@ from bot.rules.core.state import Fight
 from bot.rules.parsing.dice import parse
 
 DieKey = tuple[int | str, ...]
-"""Whose die it is, and what for."""
+"""Identifies a die by its roller and purpose."""
 
 _BYTES = 8  # for each die, so that no face is measurably likelier
 

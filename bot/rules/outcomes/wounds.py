@@ -1,4 +1,4 @@
-"""What a victim's traits and effects make of damage, and what healing brings with it."""
+"""Computes damage from the victim's traits and effects, and applies damage and healing."""
 
 from msgspec.structs import replace
 
@@ -21,13 +21,13 @@ def damage(
     takes: int = 0,
     crit: Crit | None = None,
 ) -> Damage:
-    """A doubled hit doubles a weakness too, as Terath has it."""
+    """Compute the damage of a hit. As in Terath's rules, a doubled critical also doubles the point for a weakness."""
     if base <= 0 and crit is not Crit.EXTRA:
         return Damage(amount=0, base=0)
-    felt = victim.effective_traits
-    if traits and covers(kind, felt.immune):
+    own = victim.effective_traits
+    if traits and covers(kind, own.immune):
         return Damage(amount=0, type=kind, immune=True)
-    weak, resisted = traits and covers(kind, felt.weak), traits and covers(kind, felt.resist)
+    weak, resisted = traits and covers(kind, own.weak), traits and covers(kind, own.resist)
     amount = base + 1 if weak else base
     if crit is not None:
         amount = amount * 2 if crit is Crit.DOUBLE else amount + 1
@@ -67,17 +67,17 @@ def is_protected(victim: Combatant) -> bool:
 def hurt(
     ctx: MoveContext, victim: Combatant, dealt: Damage, by: int | None, attack: int | None = None
 ) -> list[Outcome]:
-    """The damage comes first, and then any shield that it has broken."""
-    stood = victim.health > 0
+    """Apply damage. Return its outcome, followed by any shields that it broke."""
+    had_health = victim.health > 0
     amount = victim.max_health if dealt.defeats else dealt.amount
     health.change(ctx, HealthLoss(victim.id, amount, by, attack, absorbed=dealt.absorbed))
-    falls = stood and not victim.health
+    falls = had_health and not victim.health
     harm = Outcome(who=victim.id, kind=OutcomeKind.HARM, by=by, amount=dealt.amount, damage=dealt, falls=falls)
     return [harm, *effects.absorb(ctx.fight, victim, dealt.absorbed)] if dealt.absorbed else [harm]
 
 
 def heal(ctx: MoveContext, healing: Healing) -> list[Outcome]:
-    """The healing comes first, and then the rulebook's effect for the revived."""
+    """Apply healing. Return its outcome, followed by any effect that the rulebook gives to a revived combatant."""
     fight = ctx.fight
     patient, revived = fight.get(healing.who), fight.book.revived
     was_down = patient.state is State.DOWN

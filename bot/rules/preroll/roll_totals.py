@@ -1,4 +1,4 @@
-"""What a combatant rolls, and what is added to it. The sheet beats the role, and the role the rulebook."""
+"""A combatant's dice and bonuses. Its sheet overrides its roles, which override the rulebook."""
 
 from bot.rules.core.effects import EVERY_ROLL, Effect, Quantity
 from bot.rules.core.rulebook import D20, DEFENCE
@@ -57,7 +57,7 @@ def _stat(fighter: Fighter, key: str) -> Stat:
 
 
 def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
-    """None for a stat that is always the same."""
+    """Return the die for a stat, or None if the stat has a fixed value."""
     own = _stat(fighter, stat)
     return None if own.always is not None else own.die or plain_die(fight, fighter)
 
@@ -65,7 +65,7 @@ def die_for(fight: PrerollFight, fighter: Fighter, stat: str) -> str | None:
 def _sum(
     fight: PrerollFight, fighter: Fighter, stat: str, cast: Die, key: DieKey, *, again: bool, acting: bool = False
 ) -> RollTotal:
-    """For a roll that comes `again`, what lasts only for the next roll has gone."""
+    """Compute a roll's total. A roll that is made `again` ignores "next roll" effects, which the first used up."""
     own = _stat(fighter, stat)
     added = fighter.sheet.bonus + own.adds
     for effect in _effects_in_force(fight, fighter, acting=acting):
@@ -93,7 +93,7 @@ def opposing(
 def defending(
     fight: PrerollFight, target: Fighter, stat: str, cast: Die, key: DieKey, *, again: bool = False
 ) -> RollTotal:
-    """On a Defence table, the die that was rolled for the attack is its target's."""
+    """Compute a roll on a Defence table, which uses the die that was rolled for the attack."""
     return own(fight, target, stat, Die(cast.who, cast.face, die=cast.die, wish=cast.against), key, again=again)
 
 
@@ -107,10 +107,10 @@ def give(fighter: Fighter, die: Die) -> None:
 
 
 def unless_plain(die: Die) -> Die | None:
-    """Its face says all that there is to say of a lone d20, so no more is stored."""
+    """Return None for a plain d20, since its face is all that needs to be stored."""
     return None if (die.die, die.wish, die.against) == (D20, None, None) else die
 
 
 def of_character(fight: PrerollFight, fighter: Fighter, stat: str = EVERY_ROLL) -> RollTotal:
-    """The roll for its action."""
+    """Compute a character's roll for its action."""
     return _sum(fight, fighter, stat, die_of(fighter), (fighter.id, "own"), again=False, acting=True)

@@ -1,4 +1,4 @@
-"""What a scene asks of the pre-roll rules: damage from outside, a check's roll, and an action spent on a goal."""
+"""The pre-roll rules' hooks for scenes: the GM's damage and healing, checks, and attempts at a goal."""
 
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal

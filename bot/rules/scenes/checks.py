@@ -1,4 +1,4 @@
-"""/check: one roll each, for the whole party or for some. It spends nothing."""
+"""/check: one roll each, for the whole party or named combatants. It costs no action."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class GroupCheck(Move):
         ctx.emit(GroupChecked(what, dc, tuple(combatant.id for combatant in chosen), tuple(found)))
 
     def _chosen(self, ctx: MoveContext) -> list[Combatant]:
-        """A bystander rolls only if it is named alone."""
+        """Return those who roll. A bystander, or someone who is down, rolls only if named alone."""
         named = everyone(ctx.fight.side(Side.PLAYERS)) if self.who is None else find_many(ctx, self.who)
         if not (chosen := named if len(named) == 1 and self.who else [c for c in named if c.up and not c.bystander]):
             raise Refusal("nobody_to_check")

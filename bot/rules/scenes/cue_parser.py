@@ -1,4 +1,4 @@
-"""Parsing a cue's `when` and `then`, and the names in them. A cue that could never work is refused."""
+"""Parses a cue's `when` and `then`, and the names in them. A cue that could never work is refused."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import CueAction, CueCondition, CueSubject, CueVerb, Goal, Trigger
-from bot.rules.core.state import Combatant, Fight, Side
+from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lists import split_list
@@ -27,7 +27,7 @@ Fits = Callable[[CueSubject], bool]
 
 
 class _UnknownName(Refusal):
-    """Suggestions are slow to find, and most readings are only tried out. So `suggesting` adds them at the end."""
+    """An unknown name. Suggestions are slow to find and most parses are only trials, so `suggesting` adds them."""
 
     def __init__(self, typed: str, fits: Fits) -> None:
         super().__init__("unknown_name_in_cue", typed=typed)
@@ -35,23 +35,23 @@ class _UnknownName(Refusal):
 
 
 class NameReader:
-    """For any number of names, while the fight does not change."""
+    """Parses names. It caches lookups, so it is valid only while the fight does not change."""
 
     def __init__(self, ctx: MoveContext) -> None:
-        self._play, self.lookup = ctx, Lookup(ctx.fight)
+        self._ctx, self.lookup = ctx, Lookup(ctx.fight)
 
     @cached_property
-    def _directory(self) -> NameLookup[Combatant]:
-        return NameLookup(self._play)
+    def _name_lookup(self) -> NameLookup[Combatant]:
+        return NameLookup(self._ctx)
 
     def read(self, typed: str, fits: Fits = lambda whom: True) -> tuple[CueSubject, ...]:
-        """A name, a group's stem, a side or "everyone"; or a list of those."""
+        """Parse a name, a group's stem, a side or "everyone", or a list of those."""
         items = [typed] if fold(typed) in self.lookup.index.names else split_list(typed) or [typed]
         return tuple(dict.fromkeys(self._one(item, fits) for item in items))
 
     @contextmanager
     def suggesting(self) -> Iterator[None]:
-        """Have the refusal of an unknown name suggest the combatants that would fit in its place."""
+        """Make the refusal of an unknown name suggest the combatants that would be accepted in its place."""
         try:
             yield
         except _UnknownName as unknown:
@@ -71,7 +71,7 @@ class NameReader:
             prefix = fold(typed.partition(LABEL_BREAK)[0])
             if not any(has_prefix(name, prefix) for name in index.names):
                 raise _UnknownName(typed, fits)
-        found = self._directory.one(typed)
+        found = self._name_lookup.one(typed)
         return CueSubject(found.name, found.id)
 
 
@@ -91,16 +91,16 @@ _QUOTED = re.compile(r'["“„]([^"“”„]*)["”“]')
 _PART = re.compile(r'(?:\s*says?:? ?["“„][^"“”„]*["”“]\s*(?=;|$)|[^;]+)', re.IGNORECASE)
 _COMMA = re.compile(r"(?:,|\.| and) (?:and |then )?")
 _HEALTH = re.compile(r"([0-9d+ ]*[0-9]) ?(?:health|hp)?", re.IGNORECASE)
-_A_SLIP = 0.8
-_MOST_VERBS = 8  # that are tried as the end of a part's names
-_MOST_CORRECTIONS = 5  # that are tried for one misspelt part
+_TYPO_CUTOFF = 0.8
+_MAX_VERBS = 8  # words that are tried as a part's verb
+_MAX_CORRECTIONS = 5  # spellings that are tried for one misspelt part
 
 
 class CueReader:
-    """For any number of texts, while the fight does not change. A refusal suggests only what would be accepted."""
+    """Parses cues. It is valid only while the fight does not change. A refusal suggests only valid texts."""
 
     def __init__(self, ctx: MoveContext) -> None:
-        self._play, self._fight = ctx, ctx.fight
+        self._ctx, self._fight = ctx, ctx.fight
         self._names, self._triggers = NameReader(ctx), Triggers(ctx.fight)
 
     # When
@@ -108,7 +108,7 @@ class CueReader:
     def when(self, typed: str) -> CueCondition:
         text = checked_text(typed, "cue_when", limits.TITLE).rstrip(".")
         with self._names.suggesting():
-            when = self._moment(text)
+            when = self._condition(text)
         if when is None:
             *start, last = text.split() or [text]
             endings = nearest(last, (Trigger.FALLS, Trigger.DONE, Trigger.FAILS)) if start else []
@@ -116,14 +116,14 @@ class CueReader:
                 if allowed(self.when, meant):
                     raise Refusal("when_misspelt", typed=text, meant=meant)
             raise Refusal("not_a_when", typed=text)
-        if not self._is_ahead(when):
+        if not self._is_unmet(when):
             raise Refusal("cue_due_already", typed=typed)
         return when
 
-    def _is_ahead(self, when: CueCondition) -> bool:
+    def _is_unmet(self, when: CueCondition) -> bool:
         return not self._triggers.met(when, self._fight.round)
 
-    def _moment(self, text: str) -> CueCondition | None:
+    def _condition(self, text: str) -> CueCondition | None:
         if found := _ROUND.fullmatch(text):
             number = whole_number("round", found[1], 1, limits.ROUNDS)
             if number <= self._fight.round:
@@ -138,7 +138,7 @@ class CueReader:
         return self._of_health(found[1], Trigger.AT, whole_number("health", found[2], 0, limits.HEALTH))
 
     def _of_health(self, typed: str, trigger: Trigger, health: int | None = None) -> CueCondition:
-        who, *others = self._names.read(typed, lambda whom: self._is_ahead(CueCondition(trigger, health, whom)))
+        who, *others = self._names.read(typed, lambda whom: self._is_unmet(CueCondition(trigger, health, whom)))
         if others:
             raise Refusal("when_one_subject", typed=typed)
         return CueCondition(trigger, health, who)
@@ -146,7 +146,7 @@ class CueReader:
     def _of_goal(self, typed: str, trigger: Trigger) -> CueCondition:
         def fits(goal: Goal, trigger: Trigger) -> bool:
             possible = trigger is Trigger.DONE or goal.rounds is not None
-            return possible and self._is_ahead(CueCondition(trigger, goal=goal.name))
+            return possible and self._is_unmet(CueCondition(trigger, goal=goal.name))
 
         try:
             goal = goals.find_goal(self._fight, typed)
@@ -165,7 +165,7 @@ class CueReader:
     # Then
 
     def then(self, typed: str) -> tuple[CueAction, ...]:
-        """A semicolon in quotes belongs to what is said."""
+        """Parse a cue's actions, which are separated by semicolons outside quotes."""
         parts = list(filter(None, map(clean, _PART.findall(checked_text(typed, "cue_then", limits.CUE)))))
         if not parts:
             raise Refusal("not_a_then", typed=typed)
@@ -188,14 +188,14 @@ class CueReader:
             return False
 
     def _require_one_part(self, part: str, earlier: list[CueAction]) -> None:
-        """With a comma for a semicolon, the second half would be published as words."""
+        """Refuse two parts joined by a comma. After "say", the second would be published as speech."""
         for comma in islice(_COMMA.finditer(part), limits.CUE_PARTS) if part[-1] not in '"”“' else ():
             first, second = part[: comma.start()], part[comma.end() :]
             if self._is_part(second, earlier) and self._is_part(first, earlier):
                 raise Refusal("comma_for_semicolon", meant=f"…; {second}")
 
     def _part(self, part: str, earlier: list[CueAction]) -> CueAction | None:
-        """Returns None if it has no verb."""
+        """Parse one action. Return None if it has no verb."""
         if leading := _LEADING.fullmatch(part):
             if not (rest := leading[2].strip()):
                 raise Refusal("then_unfinished", typed=part)
@@ -204,18 +204,18 @@ class CueReader:
             return self._reveal(rest)
         if not (verbs := list(_VERB.finditer(part))):
             return None
-        # A name may hold one of those words.
-        verb = next((each for each in verbs[:_MOST_VERBS] if allowed(self._names.read, part[: each.start()])), verbs[0])
+        # A name may contain a verb, so use the first verb that follows valid names.
+        verb = next((each for each in verbs[:_MAX_VERBS] if allowed(self._names.read, part[: each.start()])), verbs[0])
         does = _VERBS[verb[1].lower()]
         who = self._names.read(
             part[: verb.start()], lambda whom: does is not CueVerb.ATTACKS or allowed(self._require_attacker, whom)
         )
         if not (rest := part[verb.end() :].strip()):
             raise Refusal("then_unfinished", typed=part)
-        return self._done_to(does, who, rest, earlier)
+        return self._action(does, who, rest, earlier)
 
     def _no_verb(self, part: str, earlier: list[CueAction]) -> Refusal:
-        for meant in islice(_with_a_verb(part), _MOST_CORRECTIONS):
+        for meant in islice(_with_a_verb(part), _MAX_CORRECTIONS):
             if self._is_part(meant, earlier) and allowed(self._require_one_part, meant, earlier):
                 return Refusal("then_misspelt", typed=part, meant=meant)
         if earlier and earlier[-1].does is CueVerb.SAY:
@@ -232,7 +232,7 @@ class CueReader:
                 raise Refusal("not_hidden", name=whom.name)
         return CueAction(CueVerb.REVEAL, who)
 
-    def _done_to(self, does: CueVerb, who: tuple[CueSubject, ...], rest: str, earlier: list[CueAction]) -> CueAction:
+    def _action(self, does: CueVerb, who: tuple[CueSubject, ...], rest: str, earlier: list[CueAction]) -> CueAction:
         if does is CueVerb.ATTACKS:
             return self._attack(who, rest)
         if does is CueVerb.GAINS:
@@ -251,19 +251,19 @@ class CueReader:
         return CueAction(does, who, gm_effects.read_amount(amount[1] if amount else rest), type=kind)
 
     @cached_property
-    def _effects_of_the_fight(self) -> list[Effect]:
+    def _known_effects(self) -> list[Effect]:
         return known_effects(self._fight)
 
     def _effects(self, earlier: list[CueAction]) -> dict[str, Effect]:
-        """By folded name, with those that the cue's earlier parts give."""
+        """Return the known effects by folded name, including those that the cue's earlier parts give."""
         given = (then.effect for then in earlier if then.effect)
-        return {fold(effect.name): effect for effect in (*given, *self._effects_of_the_fight)}
+        return {fold(effect.name): effect for effect in (*given, *self._known_effects)}
 
     def _gained(self, typed: str, earlier: list[CueAction]) -> Effect:
-        """A bare name is a label, unless the fight knows an effect by it, or by one that it is surely a slip for."""
+        """Parse a gained effect. A bare name is a label, unless it is, or is a typo for, a known effect's name."""
         name, colon, parts = typed.partition(":")
         if colon:
-            return gm_effects.effect_for(self._play, name, parts)
+            return gm_effects.effect_for(self._ctx, name, parts)
         known = self._effects(earlier)
         if fold(name) in known:
             return known[fold(name)]
@@ -271,11 +271,11 @@ class CueReader:
             gm_effects.read_amount(health[1])
             raise Refusal("gains_health", amount=health[1])
         if allowed(read_effect, CueVerb.GAINS.value, name):
-            gm_effects.effect_for(self._play, CueVerb.GAINS.value, name)  # a mistake in the parts is reported first
+            gm_effects.effect_for(self._ctx, CueVerb.GAINS.value, name)  # a mistake in the parts is reported first
             raise Refusal("parts_without_name", parts=name)
-        if meant := nearest(name, [each.name for each in known.values()], 1, _A_SLIP):
+        if meant := nearest(name, [each.name for each in known.values()], 1, _TYPO_CUTOFF):
             raise Refusal("effect_misspelt", typed=name, meant=meant[0])
-        return gm_effects.effect_for(self._play, name, None)
+        return gm_effects.effect_for(self._ctx, name, None)
 
     def _attack(self, who: tuple[CueSubject, ...], typed: str) -> CueAction:
         targets = self._names.read(typed, lambda whom: allowed(self._require_target, whom))
@@ -287,18 +287,18 @@ class CueReader:
 
     def _require_attacker(self, whom: CueSubject) -> None:
         attackers = self._names.lookup.meant([whom])
-        if whom == CueSubject(EVERYONE) or any(each.side is Side.PLAYERS for each in attackers):
+        if whom == CueSubject(EVERYONE) or any(not each.is_gm_enemy for each in attackers):
             raise Refusal("cue_attacker")
         for attacker in attackers:
-            self._play.rules.mechanics.require_armed(self._fight, attacker)
+            self._ctx.rules.mechanics.require_armed(self._fight, attacker)
 
     def _require_target(self, whom: CueSubject) -> None:
-        if enemies := [each for each in self._names.lookup.meant([whom]) if each.side is Side.ENEMIES]:
+        if enemies := [each for each in self._names.lookup.meant([whom]) if each.is_gm_enemy]:
             raise Refusal("enemies_attack_players", who=enemies[0])
 
 
 def _with_a_verb(part: str) -> Iterator[str]:
-    """The part with one word changed to a verb that it resembles."""
+    """Yield the part with each word in turn changed to a verb that it resembles."""
     words = part.split()
     for place, word in enumerate(words[: limits.NAME]):
         verbs: Sequence[str] = [CueVerb.REVEAL, CueVerb.SAY] if place == 0 else list(CueVerb)[2:]
@@ -307,7 +307,7 @@ def _with_a_verb(part: str) -> Iterator[str]:
 
 
 def known_effects(fight: Fight) -> list[Effect]:
-    """The rulebook's, those that anyone bears, and those that a cue gives."""
+    """Return the effects of the rulebook, of the combatants and of the waiting cues."""
     given = (then.effect for cue in fight.cues for then in cue.then if then.effect)
     active = (each.effect for combatant in fight.roster.values() for each in combatant.effects)
     return list({fold(effect.name): effect for effect in (*given, *active, *fight.book.effects)}.values())

@@ -1,4 +1,4 @@
-"""Whom a cue means as it fires, and telling the GM when that is nobody any more."""
+"""Resolves the names in a cue, and warns the GM when one no longer matches anything."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from bot.rules.scenes.events import CueLacks
 
 
 class NameIndex(NamedTuple):
-    """Places in the roster, by folded name and by the folded stem of a numbered group."""
+    """Roster positions, by folded name and by the folded stem of a numbered group."""
 
     names: dict[str, list[int]]
     stems: dict[str, list[int]]
@@ -24,15 +24,15 @@ class NameIndex(NamedTuple):
 @lru_cache(maxsize=32)  # cues are checked at every turn, and names rarely change
 def _index(names: tuple[str, ...]) -> NameIndex:
     index = NameIndex({}, {})
-    for place, name in enumerate(names):
-        index.names.setdefault(fold(name), []).append(place)
+    for position, name in enumerate(names):
+        index.names.setdefault(fold(name), []).append(position)
         if part := numbered(name):
-            index.stems.setdefault(fold(part[0]), []).append(place)
+            index.stems.setdefault(fold(part[0]), []).append(position)
     return index
 
 
 class Lookup:
-    """Resolves any number of subjects, while nobody joins, leaves or is renamed."""
+    """Resolves cue subjects. It is valid only while nobody joins, leaves or is renamed."""
 
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
@@ -50,7 +50,7 @@ class Lookup:
         return groups[0] if len(groups) == 1 else list({each.id: each for group in groups for each in group}.values())
 
     def _group(self, whom: CueSubject, downed: bool) -> list[Combatant]:
-        """One who has left may have been added again, or have changed sides, under its name."""
+        """Resolve by id, or else by name: a combatant who left may have been added again, or have changed sides."""
         if whom.id in self._fight.roster:
             return [self._fight.roster[whom.id]]
         key, roster, index = fold(whom.name), self.roster, self.index
@@ -59,7 +59,7 @@ class Lookup:
                 return everyone(roster, downed=downed)
             if key in SIDES:
                 return self._fight.side(SIDES[key])
-        return [roster[place] for place in index.names.get(key) or index.stems.get(key, [])]
+        return [roster[position] for position in index.names.get(key) or index.stems.get(key, [])]
 
     def exists(self, whom: CueSubject) -> bool:
         if whom.id in self._fight.roster:
@@ -73,9 +73,9 @@ def meant(fight: Fight, whom: Sequence[CueSubject], *, downed: bool = False) -> 
 
 
 def reach(fight: Fight) -> int:
-    """How often the waiting cues could touch a combatant.
+    """Return an upper bound on how many times the waiting cues can affect a combatant.
 
-    "Everyone" may come to mean the whole side, and a name to mean the group of that name, once its bearer has left.
+    "Everyone" can come to mean the whole side. A name can come to mean the group with that stem, if its bearer leaves.
     """
     named = Counter(fold(whom.name) for cue in fight.cues for then in cue.then for whom in then.who)
     stems, sides = Lookup(fight).index.stems, {EVERYONE: SIDES["players"], **SIDES}
@@ -93,7 +93,7 @@ def goal_of(fight: Fight, cue: Cue) -> Goal | None:
 
 
 def lacking(fight: Fight, cue: Cue) -> tuple[str, ...]:
-    """The names in it that stand for nothing now."""
+    """Return the names in a cue that no longer match a combatant or goal."""
     named = [*filter(None, [cue.when.who]), *(whom for then in cue.then for whom in (*then.who, *then.targets))]
     lookup = Lookup(fight)
     gone = [whom.name for whom in dict.fromkeys(named) if not lookup.exists(whom)]
@@ -104,7 +104,7 @@ def lacking(fight: Fight, cue: Cue) -> tuple[str, ...]:
 
 @contextmanager
 def watching(ctx: MoveContext) -> Iterator[None]:
-    """Tell the GM of each cue that what is done within leaves lacking."""
+    """Warn the GM about each cue whose names stop matching during the block."""
     before = {cue.number: lacking(ctx.fight, cue) for cue in ctx.fight.cues}
     yield
     for cue in ctx.fight.cues:

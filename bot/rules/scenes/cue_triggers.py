@@ -1,4 +1,4 @@
-"""Whether the moment that a cue waits for has come."""
+"""Checks whether cues' conditions are met."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class _GroupHealth(NamedTuple):
 
 
 class Triggers:
-    """Answers for any number of cues, while the fight does not change. Each subject is examined only once."""
+    """Checks conditions. It caches each subject's health, so it is valid only while the fight does not change."""
 
     def __init__(self, fight: Fight) -> None:
         self._fight, self._lookup = fight, cue_subjects.Lookup(fight)
@@ -76,7 +76,7 @@ def due(fight: Fight, round: int, *, turn_ends: bool = True) -> Iterator[tuple[C
 
 
 def _health_of(group: list[Combatant]) -> _GroupHealth | None:
-    """Only those who have come into the fight count, if any have. Likewise, bystanders do not count for a fall."""
+    """Summarise a group's health. Ignore the hidden, and for a fall bystanders, unless there is nobody else."""
     if not (group := [each for each in group if not each.hidden] or group):
         return None
     party = [each for each in group if not each.bystander] or group

@@ -1,29 +1,32 @@
-"""Cues: adding one, and firing those that are due. Each fires once, so those that set each other off come to an end."""
+"""Adds, removes and fires cues. Each fires only once, so cues that trigger each other cannot loop."""
 
+from collections.abc import Set
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
-from typing import Any
+from typing import Any, get_type_hints
 
 from msgspec.structs import replace
 
 from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CombatantChange, Edited
-from bot.rules.core.facts import Event
+from bot.rules.core.events import CombatantChange, Edited, StateChanged
+from bot.rules.core.facts import Event, Fact, HealthView, hint_holds
 from bot.rules.core.interfaces import SIMULATION, Move, MoveContext
 from bot.rules.core.scene import Cue, CueAction, CueVerb, SkippedCueAction, Trigger
-from bot.rules.core.state import Combatant, Fight, HitsClosed, Side
+from bot.rules.core.state import Combatant, Fight, HitsClosed, State
 from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.outcomes import seeded_dice
+from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.parsing.names import fold
-from bot.rules.scenes import cue_revivals, cue_subjects, cue_triggers, gm_effects, goals, numbering
+from bot.rules.scenes import cue_subjects, cue_triggers, gm_effects, goals, numbering
 from bot.rules.scenes.cue_parser import CueReader
-from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, Narrated
+from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, GmEffectApplied, GmEffectKind, Narrated
 
 _MISFIRES_KEPT = 5
 
 Pending = list[tuple[Cue, int]]
-"""Cues that have fired as far as this part."""
+"""Cues that have partly fired, each with the index of its next action."""
 
 
 def add(ctx: MoveContext, cue: Cue) -> Cue:
@@ -65,15 +68,15 @@ def fire(ctx: MoveContext, turn_ends: bool) -> None:
 
 
 def wait_for_roll(fight: Fight) -> bool:
-    """Whether anything happens as the next round is rolled, before its dice."""
-    return bool(goals.running_out(fight)) or any(cue_triggers.due(fight, fight.round + 1))
+    """Return whether a goal fails or a cue fires before the next round's dice are rolled."""
+    return bool(goals.expiring(fight)) or any(cue_triggers.due(fight, fight.round + 1))
 
 
 def before_roll(ctx: MoveContext) -> Pending:
-    """So that reinforcements get their dice. An attack, and what follows it, belongs to the new round, and waits."""
+    """Fire the next round's cues early, so that reinforcements get dice. An attack and what follows it must wait."""
     pending: Pending = []
     if ctx.live:
-        goals.fail_the_late(ctx)
+        goals.fail_expired(ctx)
         _fire(ctx, ctx.fight.round + 1, pending, turn_ends=True)
     return pending
 
@@ -82,8 +85,8 @@ def after_roll(ctx: MoveContext, pending: Pending) -> None:
     goals.show(ctx)
     start = len(ctx.events)
     for cue, first in pending:
-        _do(ctx, cue, first, None)
-    cue_revivals.correct_events(ctx, start)
+        _run(ctx, cue, first, None)
+    _correct_events(ctx, start)
     ctx.fire_cues()
 
 
@@ -94,11 +97,11 @@ def _fire(ctx: MoveContext, round: int, pending: Pending | None, *, turn_ends: b
         if hits:
             health.close_hits(fight, HitsClosed(hits))
         fight.cues = tuple(each for each in fight.cues if each is not cue)
-        place = len(ctx.events)
-        _do(ctx, cue, 0, pending)
-        waits = bool(pending and pending[-1][0] is cue)  # with an attack
-        ctx.events.insert(place, CueFired(cue, shown=waits or _shows_anything(fight, ctx.events[place:])))
-    cue_revivals.correct_events(ctx, start)
+        index = len(ctx.events)
+        _run(ctx, cue, 0, pending)
+        waits = bool(pending and pending[-1][0] is cue)  # it stopped at an attack
+        ctx.events.insert(index, CueFired(cue, shown=waits or _shows_anything(fight, ctx.events[index:])))
+    _correct_events(ctx, start)
 
 
 def _shows_anything(fight: Fight, events: list[Event]) -> bool:
@@ -106,27 +109,27 @@ def _shows_anything(fight: Fight, events: list[Event]) -> bool:
     return any(redact(event, public) is not None for event in events if not isinstance(event, CueSkipped))
 
 
-def _do(ctx: MoveContext, cue: Cue, first: int, pending: Pending | None) -> None:
-    """With the GM's authority, and with dice that follow from the round's seed, so that no undo rolls them again."""
+def _run(ctx: MoveContext, cue: Cue, first: int, pending: Pending | None) -> None:
+    """Run a cue's actions as the GM. The dice come from the round's seed, so an undo does not reroll them."""
     fight = ctx.fight
-    for place, then in list(enumerate(cue.then))[first:]:
+    for index, then in list(enumerate(cue.then))[first:]:
         if then.does is CueVerb.ATTACKS and pending is not None:
-            pending.append((cue, place))
+            pending.append((cue, index))
             return
-        own = MoveContext(fight, ctx.rules, _roller(fight, cue, place), SIMULATION, ctx.step, ctx.now, ctx.events)
+        own = MoveContext(fight, ctx.rules, _roller(fight, cue, index), SIMULATION, ctx.step, ctx.now, ctx.events)
         own.state_changes = ctx.state_changes
-        if not _done(own, then, dying=cue.when.trigger is Trigger.FALLS):
-            ctx.emit(CueSkipped(CueStep(number=cue.number, place=place + 1)))
+        if not _run_action(own, then, dying=cue.when.trigger is Trigger.FALLS):
+            ctx.emit(CueSkipped(CueStep(number=cue.number, place=index + 1)))
             fight.misfires = (*fight.misfires, SkippedCueAction(cue.number, then, fight.round))[-_MISFIRES_KEPT:]
 
 
-def _roller(fight: Fight, cue: Cue, place: int) -> Any:
+def _roller(fight: Fight, cue: Cue, index: int) -> Any:
     nth = count()
-    return lambda sides: seeded_dice.roll(fight, ("cue", cue.number, place, next(nth)), f"1d{sides}")
+    return lambda sides: seeded_dice.roll(fight, ("cue", cue.number, index, next(nth)), f"1d{sides}")
 
 
-def _done(ctx: MoveContext, then: CueAction, *, dying: bool) -> bool:
-    """Returns whether there was anyone to do it to."""
+def _run_action(ctx: MoveContext, then: CueAction, *, dying: bool) -> bool:
+    """Run one action, and return whether it applied to anyone."""
     if then.does is CueVerb.SAY:
         ctx.emit(Narrated(then.text))
         return True
@@ -139,7 +142,7 @@ def _done(ctx: MoveContext, then: CueAction, *, dying: bool) -> bool:
     if then.does is CueVerb.REVEAL and (found := [each for each in found if each.hidden]):
         _reveal(ctx, found)
     elif then.does is CueVerb.TAKES and (found := list(filter(gm_effects.can_be_harmed, named))):
-        gm_effects.harm(ctx, named, then.text, then.type)
+        gm_effects.deal_damage(ctx, named, then.text, then.type)
     elif then.does is CueVerb.REGAINS and (found := list(filter(gm_effects.can_be_restored, named))):
         gm_effects.restore(ctx, named, then.text)
     elif then.does is CueVerb.LOSES and (found := [each for each in found if gm_effects.has_effect(each, then.text)]):
@@ -157,17 +160,70 @@ def _reveal(ctx: MoveContext, hidden: list[Combatant]) -> None:
 
 
 def _attack(ctx: MoveContext, attackers: list[Combatant], then: CueAction, *, dying: bool) -> bool:
-    """One that is named alone strikes even from hiding, or in a cue for a fall, as it is `dying`."""
+    """Make a cue's attacks. An attacker named by id attacks even while hidden, or at 0 health if `dying`."""
     fight, alone, lookup = ctx.fight, {whom.id for whom in then.who}, cue_subjects.Lookup(ctx.fight)
 
     def targets_now() -> list[Combatant]:
-        return [each for each in lookup.meant(then.targets) if each.side is Side.PLAYERS]
+        return [each for each in lookup.meant(then.targets) if not each.is_gm_enemy]
 
     made, targets = False, targets_now()
     for attacker in attackers if fight.round else ():
         if not targets or len(fight.attacks) + len(targets) > limits.MADE_ATTACKS:
             break
         able = (attacker.health or dying) if attacker.id in alone else (attacker.health and not attacker.hidden)
-        if able and attacker.side is Side.ENEMIES and ctx.rules.mechanics.sweep(ctx, attacker, targets):
+        if able and attacker.is_gm_enemy and ctx.rules.mechanics.sweep(ctx, attacker, targets):
             made, targets = True, targets_now()  # whoever has fallen is no longer part of "everyone"
     return made
+
+
+def _correct_events(ctx: MoveContext, start: int) -> None:
+    """Rewrite the step's earlier events for each healing in `ctx.events[start:]`.
+
+    A combatant who is revived in the step in which they fell is never reported as down, and no reaction is offered to
+    a hit that the healing made final. This runs once for all the cues that fired together.
+    """
+    healed, revived, corrected = set[int](), set[int](), list[Event]()
+    for index in reversed(range(len(ctx.events))):
+        if index < start and not healed:
+            return
+        event = ctx.events[index]
+        if (kept := ctx.rules.mechanics.before_healing(event, healed)) is not None:
+            corrected.append(_shown_as_up(kept, revived) if revived else kept)
+        if index >= start and type(event) is GmEffectApplied and event.kind is GmEffectKind.HEALING:
+            gains = {each.who: each.amount for each in event.outcomes if each.kind is OutcomeKind.HEAL and each.amount}
+            healed.update(gains)
+            revived.update(
+                health_view.who
+                for health_view in event.health_views
+                if gains.get(health_view.who) == health_view.health
+            )
+    ctx.events.clear()
+    for event in corrected:
+        if type(event) is StateChanged and event.health_view.who in revived:
+            ctx.state_changes[event.health_view.who] = event.before  # the net change is announced later
+        else:
+            ctx.events.append(event)
+    ctx.events.reverse()
+
+
+def _shown_as_up(value: Any, revived: Set[int]) -> Any:
+    """Return a fact or a tuple of facts, with the health views of the revived showing them as up."""
+    if type(value) is HealthView:
+        return replace(value, state=State.UP) if value.who in revived else value
+    if type(value) is tuple:
+        return tuple([_shown_as_up(each, revived) for each in value])
+    if not isinstance(value, Fact) or not (names := _health_view_fields(type(value))):
+        return value
+    return replace(value, **{name: _shown_as_up(getattr(value, name), revived) for name in names})
+
+
+@cache
+def _health_view_fields(kind: type[Fact]) -> list[str]:
+    """Return the fields that can hold a `HealthView` at any depth. A base class might stand for any fact."""
+
+    def holds_health_view(part: type) -> bool:
+        return part is HealthView or (
+            issubclass(part, Fact) and bool(part.__subclasses__() or _health_view_fields(part))
+        )
+
+    return [name for name, hint in get_type_hints(kind).items() if hint_holds(hint, holds_health_view)]

@@ -1,4 +1,4 @@
-"""What can happen in a scene."""
+"""Events of the GM's effects, goals, cues and checks."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -18,11 +18,11 @@ class GmEffectKind(StrEnum):
 
 
 class GmEffectApplied(Event, kw_only=True):
-    """Something that is nobody's action: the GM's, or a cue's."""
+    """Damage, healing or an effect from the GM or a cue."""
 
     kind: GmEffectKind
     who: Subjects
-    side: Side  # the enemies', if any of them is among those
+    side: Side  # ENEMIES if any of them may have secret numbers
     dice: Annotated[str | None, NumbersOf("side")] = None  # unless it was a plain number
     total: Annotated[int | None, NumbersOf("side")] = None
     type: Annotated[str | None, NumbersOf("side")] = None
@@ -31,7 +31,7 @@ class GmEffectApplied(Event, kw_only=True):
 
 
 class OnlyLabel(Event):
-    """An effect was put on by its name alone, and does nothing."""
+    """An effect was added by name only, so it does nothing."""
 
     name: Annotated[str | None, GmOnly()]
 
@@ -64,7 +64,7 @@ class GoalAttempted(Event):
     """A character has spent their action on a goal."""
 
     by: int
-    goal: Goal  # as this has left it
+    goal: Goal  # after the attempt
     own: RollTotal
     counts: bool
     lacks_stat: bool = False  # the goal names a stat, and the character has none of that name
@@ -81,7 +81,7 @@ class CueFired(Event):
 
 
 class CueToCome(Event):
-    """In a draft: the rest of it is played as the round is published."""
+    """In a round's draft: the rest of this cue runs when the round is published."""
 
     cue: Annotated[Cue | None, GmOnly()]
 
@@ -91,7 +91,7 @@ class Narrated(Event):
 
 
 class CueLacks(Event):
-    """It names someone, or a goal, that is no longer there."""
+    """A cue names a combatant or goal that is no longer in the fight."""
 
     number: Annotated[int | None, GmOnly()]
     names: Annotated[tuple[str, ...] | None, GmOnly()]
@@ -99,7 +99,7 @@ class CueLacks(Event):
 
 class CueStep(Value, kw_only=True):
     number: int
-    place: int  # among its parts, from 1
+    place: int  # the action's position in the cue, from 1
 
 
 class CueSkipped(Event):

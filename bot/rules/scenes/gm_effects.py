@@ -1,4 +1,4 @@
-"""Damage, healing and effects that are nobody's action: /damage, /restore and /effect, and the same from a cue."""
+"""Damage, healing and effects from the GM or a cue: /damage, /restore and /effect."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ from bot.rules.parsing.names import checked_text, fold, has_prefix, nearest, num
 from bot.rules.parsing.stats import read_damage, stat_key
 from bot.rules.scenes.events import DefenceUnread, GmEffectApplied, GmEffectKind, OnlyLabel
 
-_A_SLIP = 0.85
+_TYPO_CUTOFF = 0.85
 _ALWAYS_ACTIONS = ("attack", "heal", "act", "defend", "ward")
 
 
 def apply_entry(ctx: MoveContext, entry: SceneEntry) -> list[Outcome]:
-    """Put it in the ledger, and do it. A rule set that works a round out afresh calls this again."""
+    """Record an entry and apply it. A rule set calls this again when it recomputes a round."""
     fight, mechanics, outcomes = ctx.fight, ctx.rules.mechanics, list[Outcome]()
     fight.record(entry)
     for combatant in map(fight.get, entry.whom):
@@ -46,9 +46,11 @@ def apply_entry(ctx: MoveContext, entry: SceneEntry) -> list[Outcome]:
     return outcomes
 
 
-def _applied(ctx: MoveContext, kind: GmEffectKind, entry: SceneEntry, chosen: Sequence[Combatant]) -> GmEffectApplied:
-    """The entry may name more than it now changes, since an amendment could bring them within its reach."""
-    side = Side.ENEMIES if any(each.side is Side.ENEMIES for each in chosen) else Side.PLAYERS
+def _apply_and_report(
+    ctx: MoveContext, kind: GmEffectKind, entry: SceneEntry, chosen: Sequence[Combatant]
+) -> GmEffectApplied:
+    """Apply an entry and return its event. The entry may name more than `chosen`, whom an amendment could affect."""
+    side = Side.ENEMIES if any(each.may_hide_numbers for each in chosen) else Side.PLAYERS
     outcomes = tuple(apply_entry(ctx, entry))
     health_views = tuple(map(health_view_of, chosen)) if isinstance(entry, GmDamage | GmHealing) else ()
     return GmEffectApplied(kind=kind, who=_ids(chosen), side=side, outcomes=outcomes, health_views=health_views)
@@ -58,7 +60,7 @@ def _ids(combatants: Sequence[Combatant]) -> tuple[int, ...]:
     return tuple(combatant.id for combatant in combatants)
 
 
-def _rolled(ctx: MoveContext, dice: str) -> int:
+def _roll(ctx: MoveContext, dice: str) -> int:
     return max(0, parse(dice).roll(ctx.roll).total)
 
 
@@ -66,24 +68,28 @@ def _with_dice(event: GmEffectApplied, dice: str, total: int) -> GmEffectApplied
     return replace(event, dice=dice, total=total) if parse(dice).pools else event
 
 
-def harm(ctx: MoveContext, named: Sequence[Combatant], dice: str, kind: str | None) -> None:
-    total = _rolled(ctx, dice)
-    event = _applied(ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), list(filter(can_be_harmed, named)))
+def deal_damage(ctx: MoveContext, named: Sequence[Combatant], dice: str, kind: str | None) -> None:
+    total = _roll(ctx, dice)
+    event = _apply_and_report(
+        ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), list(filter(can_be_harmed, named))
+    )
     ctx.emit(_with_dice(replace(event, type=kind), dice, total))
 
 
 def restore(ctx: MoveContext, named: Sequence[Combatant], dice: str) -> None:
-    total = _rolled(ctx, dice)
-    event = _applied(ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), list(filter(can_be_restored, named)))
+    total = _roll(ctx, dice)
+    event = _apply_and_report(
+        ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), list(filter(can_be_restored, named))
+    )
     ctx.emit(_with_dice(event, dice, total))
 
 
 def add_effect(ctx: MoveContext, bearers: Sequence[Combatant], effect: Effect) -> None:
-    ctx.emit(_applied(ctx, GmEffectKind.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect), bearers))
+    ctx.emit(_apply_and_report(ctx, GmEffectKind.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect), bearers))
 
 
 def remove_effect(ctx: MoveContext, bearers: Sequence[Combatant], name: str) -> None:
-    ctx.emit(_applied(ctx, GmEffectKind.EFFECT_OFF, EffectSet(_ids(bearers), name, None), bearers))
+    ctx.emit(_apply_and_report(ctx, GmEffectKind.EFFECT_OFF, EffectSet(_ids(bearers), name, None), bearers))
 
 
 def has_effect(combatant: Combatant, name: str) -> bool:
@@ -96,7 +102,7 @@ def _effects_in_force(combatant: Combatant) -> list[Effect]:
 
 def can_be_harmed(combatant: Combatant) -> bool:
     """Under some rules, damage can still kill a character who is down."""
-    return combatant.health > 0 or (combatant.side is Side.PLAYERS and combatant.state is State.DOWN)
+    return combatant.health > 0 or (not combatant.is_gm_enemy and combatant.state is State.DOWN)
 
 
 def can_be_restored(combatant: Combatant) -> bool:
@@ -104,25 +110,25 @@ def can_be_restored(combatant: Combatant) -> bool:
 
 
 def without_reserves(named: Sequence[Combatant], singled_out: Callable[[Combatant], bool]) -> list[Combatant]:
-    """Damage to a group that is in sight spares those of it who are hidden."""
+    """Leave out the hidden combatants of a side that has visible ones here, unless they are singled out."""
     sides = {each.side for each in named if not each.hidden}
     return [each for each in named if not each.hidden or each.side not in sides or singled_out(each)]
 
 
 def _in_a_group(combatant: Combatant, keys: Collection[str]) -> bool:
-    """Whether these folded names mean it only as one of a group."""
+    """Return whether these folded names match the combatant only through its group."""
     part = numbered(combatant.name)
     return part is not None and fold(part[0]) in keys and fold(combatant.name) not in keys
 
 
 def read_amount(typed: str) -> str:
     dice = read_damage(typed, "amount", least=1)
-    limits.within("amount", parse(dice).extremes[1], 1, limits.HEALTH)  # a range too
+    limits.within("amount", parse(dice).extremes[1], 1, limits.HEALTH)  # also checks the top of a range
     return dice
 
 
 def effect_for(ctx: MoveContext, name: str, does: str | None) -> Effect:
-    """As it is described; or else the rulebook's of that name, or a label."""
+    """Return the effect that `does` describes. Without `does`, return the rulebook's of that name, or a label."""
     fight, name = ctx.fight, checked_text(name, "effect_name", limits.LABEL)
     if does is None:
         known = (effect for effect in fight.book.effects if fold(effect.name) == fold(name))
@@ -139,7 +145,7 @@ def effect_for(ctx: MoveContext, name: str, does: str | None) -> Effect:
             )
     stats = {*map(stat_key, actions), DEFENCE}
     for bonus in effect.bonuses:
-        if bonus.stat and bonus.stat not in stats and (meant := nearest(bonus.stat, stats, 1, _A_SLIP)):
+        if bonus.stat and bonus.stat not in stats and (meant := nearest(bonus.stat, stats, 1, _TYPO_CUTOFF)):
             raise Refusal("stat_misspelt", typed=bonus.named or bonus.stat, meant=meant[0])
     return effect
 
@@ -160,7 +166,7 @@ class DealDamage(Move):
             named = without_reserves(named, lambda each: not _in_a_group(each, keys))
         if not any(map(can_be_harmed, named)):
             raise Refusal("nobody_to_harm", named=named)
-        harm(ctx, named, dice, None if self.type is None else damage_type(self.type))
+        deal_damage(ctx, named, dice, None if self.type is None else damage_type(self.type))
 
 
 @dataclass(frozen=True)
@@ -204,7 +210,7 @@ class AddEffect(Move):
 
 @dataclass(frozen=True)
 class RemoveEffect(Move):
-    enlarges = True  # it may have held attacks back
+    enlarges = True  # the effect may have reduced attacks
 
     target: str
     name: str

@@ -1,4 +1,4 @@
-"""Goals: something to spend actions on beside killing, perhaps against the clock."""
+"""Goals: tasks that characters spend actions on, with an optional deadline."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, has_
 from bot.rules.scenes import cue_subjects, sheet_stats
 from bot.rules.scenes.events import GoalAttempted, GoalChanged, GoalNews
 
-_TAKEN = ("attack", "heal", "act", "none", "defend", "ward")
+_RESERVED_NAMES = ("attack", "heal", "act", "none", "defend", "ward")
 _HIGHEST_DC = 10 * limits.SIDES
 
 
@@ -26,7 +26,7 @@ def open_goals(fight: Fight) -> list[Goal]:
 
 
 def most_urgent(goals: Iterable[Goal]) -> Goal | None:
-    """The one whose clock runs out first; or else the first."""
+    """Return the goal with the earliest deadline, or else the first."""
     return min(goals, key=lambda goal: (goal.last_round is None, goal.last_round or 0), default=None)
 
 
@@ -57,12 +57,12 @@ def of_plan(fight: Fight, code: str) -> Goal:
     return goal
 
 
-def _put(fight: Fight, goal: Goal) -> None:
+def _update(fight: Fight, goal: Goal) -> None:
     fight.goals = tuple(goal if each.id == goal.id else each for each in fight.goals)
 
 
-def _at(goal: Goal, progress: int) -> Goal:
-    """One that has failed stays so, unless it is now complete."""
+def _with_progress(goal: Goal, progress: int) -> Goal:
+    """Return the goal with this progress. A failed goal stays failed, unless it is now complete."""
     if progress >= goal.needs:
         return replace(goal, progress=progress, state=GoalState.DONE)
     return replace(goal, progress=progress, state=GoalState.OPEN if goal.state is GoalState.DONE else goal.state)
@@ -87,30 +87,29 @@ def _work(ctx: MoveContext, character: Combatant, goal: Goal) -> None:
     lacks_stat = sheet_stats.lacks_goal_stat(ctx, character, goal)
     own = ctx.rules.mechanics.attempt(ctx, character, goal)
     if counts := own.total >= goal.dc:
-        _put(ctx.fight, goal := _at(goal, goal.progress + 1))
-    ctx.emit_result(
-        GoalAttempted(character.id, goal, own, counts, lacks_stat and not own.terms)
-    )  # terms say what was added
+        _update(ctx.fight, goal := _with_progress(goal, goal.progress + 1))
+    # A roll with terms already shows what was added.
+    ctx.emit_result(GoalAttempted(character.id, goal, own, counts, lacks_stat and not own.terms))
     if goal.state is GoalState.DONE:
         ctx.emit(GoalChanged(goal, GoalNews.DONE))
 
 
 def take_back(ctx: MoveContext, goal_id: int) -> None:
-    """An amendment has cancelled a deed that counted. A cue that it set off has been told, and stands."""
+    """Take back one point of progress, after an amendment cancelled an attempt. Cues that have fired stay fired."""
     for goal in ctx.fight.goals:
         if goal.id == goal_id and goal.progress:
-            _put(ctx.fight, goal := _at(goal, goal.progress - 1))
+            _update(ctx.fight, goal := _with_progress(goal, goal.progress - 1))
             ctx.emit(GoalChanged(goal, GoalNews.SET))
 
 
-def running_out(fight: Fight) -> list[Goal]:
-    """Those that fail as the next round is rolled."""
+def expiring(fight: Fight) -> list[Goal]:
+    """Return the goals that fail when the next round is rolled."""
     return [goal for goal in open_goals(fight) if goal.last_round is not None and goal.last_round <= fight.round]
 
 
-def fail_the_late(ctx: MoveContext) -> None:
-    for goal in running_out(ctx.fight):
-        _put(ctx.fight, goal := replace(goal, state=GoalState.FAILED))
+def fail_expired(ctx: MoveContext) -> None:
+    for goal in expiring(ctx.fight):
+        _update(ctx.fight, goal := replace(goal, state=GoalState.FAILED))
         ctx.emit(GoalChanged(goal, GoalNews.FAILED))
 
 
@@ -119,12 +118,12 @@ def show(ctx: MoveContext) -> None:
 
 
 def add(ctx: MoveContext, goal: Goal) -> None:
-    """Its clock starts now, and counts a round that is under way."""
+    """Add a goal. Its rounds start now, and include a round that is under way."""
     fight = ctx.fight
     if len(fight.goals) >= limits.GOALS:
         raise Refusal("too_many_goals", most=limits.GOALS)
     tables = ctx.rules.presentation.actions(fight, None)
-    taken = (*_TAKEN, *(each.name for each in fight.goals), *(each.name for each in tables))
+    taken = (*_RESERVED_NAMES, *(each.name for each in fight.goals), *(each.name for each in tables))
     if fold(goal.name) in map(fold, taken):
         raise Refusal("goal_name_taken", name=goal.name)
     first = fight.round if fight.turn is not None else fight.round + 1
@@ -144,10 +143,8 @@ class AddGoal(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("set_goals")
-        name, usual = (
-            checked_text(self.name, "goal_name", limits.LABEL),
-            seeded_dice.extremes(ctx.fight.book.die)[1] // 2,
-        )
+        name = checked_text(self.name, "goal_name", limits.LABEL)
+        default_dc = seeded_dice.extremes(ctx.fight.book.die)[1] // 2
         stat = name
         if self.stat is not None:
             stat = sheet_stats.goal_stat(ctx, checked_text(self.stat, "stat_name", limits.LABEL))
@@ -156,7 +153,7 @@ class AddGoal(Move):
             id=0,
             name=name,
             needs=limits.within("goal_needs", self.needs, 1, limits.PROGRESS),
-            dc=usual if self.dc is None else checked_dc(self.dc),
+            dc=default_dc if self.dc is None else checked_dc(self.dc),
             stat=stat,
             rounds=None if self.rounds is None else limits.within("rounds", self.rounds, 1, limits.ROUNDS),
         )
@@ -175,7 +172,7 @@ class SetGoal(Move):
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("set_goals")
         old = find_goal(ctx.fight, self.name)
-        _put(ctx.fight, goal := _at(old, limits.within("progress", self.progress, 0, old.needs)))
+        _update(ctx.fight, goal := _with_progress(old, limits.within("progress", self.progress, 0, old.needs)))
         done = goal.state is GoalState.DONE and old.state is not GoalState.DONE
         ctx.emit(GoalChanged(goal, GoalNews.DONE if done else GoalNews.SET))
 

@@ -1,4 +1,4 @@
-"""A scene as a saved party keeps it, and setting it out in another fight."""
+"""Saves a fight's goals and cues with a party, and loads them into another fight."""
 
 from collections.abc import Mapping
 
@@ -41,7 +41,7 @@ def as_it_stands(fight: Fight) -> Scene:
 
 
 def load_scene(ctx: MoveContext, scene: Scene, newcomers: Mapping[str, int]) -> None:
-    """The `newcomers` are ids by the folded names that they were saved under. A goal that is open stays as it is."""
+    """Add a saved scene, keeping open goals of the same name. `newcomers` maps saved folded names to new ids."""
     fight = ctx.fight
 
     def bound(whom: CueSubject) -> CueSubject:

@@ -66,6 +66,6 @@ def goal_stat(ctx: MoveContext, typed: str) -> str:
 
 
 def lacks_goal_stat(ctx: MoveContext, character: Combatant, goal: Goal) -> bool:
-    """Whether the goal was given a stat for which the character has nothing."""
+    """Return whether the goal names a stat that the character does not have."""
     key = stat_key(goal.stat)
     return key != stat_key(goal.name) and key not in stat_names(ctx, character)

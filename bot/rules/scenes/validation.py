@@ -1,4 +1,4 @@
-"""Whether a GM's text would be accepted, so that nothing is suggested which would then be refused."""
+"""Checks whether a GM's text would be accepted, so that autocomplete never suggests one that is refused."""
 
 from bot.rules.core import engine
 from bot.rules.core.errors import allowed
@@ -9,11 +9,11 @@ from bot.rules.scenes.cue_parser import CueReader
 
 
 class CueValidator:
-    """It changes nothing."""
+    """Checks whether a GM's text would be accepted, so that autocomplete never suggests one that is refused."""
 
     def __init__(self, fight: Fight, rules: AnyRules) -> None:
-        self._play = MoveContext(fight, rules, engine.no_dice, SIMULATION, 0, 0.0, [])
-        self._reader = CueReader(self._play)
+        self._ctx = MoveContext(fight, rules, engine.no_dice, SIMULATION, 0, 0.0, [])
+        self._reader = CueReader(self._ctx)
 
     def when(self, typed: str) -> bool:
         return allowed(self._reader.when, typed)
@@ -22,4 +22,4 @@ class CueValidator:
         return allowed(self._reader.then, typed)
 
     def does(self, typed: str) -> bool:
-        return bool(typed.strip()) and allowed(gm_effects.effect_for, self._play, "effect", typed)
+        return bool(typed.strip()) and allowed(gm_effects.effect_for, self._ctx, "effect", typed)

@@ -1,4 +1,4 @@
-"""Scenes in words. Importing a module of wordings registers them."""
+"""The text of scene events. Importing these modules registers their formatters."""
 
 from bot.text.scenes import cues, gm_effects, goals
 

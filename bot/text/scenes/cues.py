@@ -1,4 +1,4 @@
-"""Cues in words. All but what a cue says aloud is for the GM alone."""
+"""Describes cues. Only the GM sees this text, except for what a cue says aloud."""
 
 from collections.abc import Sequence
 
@@ -10,15 +10,15 @@ from bot.text.lines import Line
 from bot.text.phrases import counted, listed
 from bot.text.registry import lines, summary
 
-_MOST_WARNINGS = 3
+_MAX_WARNINGS = 3
 
 
 def _named(whom: Sequence[CueSubject], view: FightView) -> str:
-    """By the names that they have now."""
+    """List the subjects by their current names."""
     return ", ".join((view[each.id].name if each.id else None) or each.name for each in whom)
 
 
-def when_of(when: CueCondition, view: FightView) -> str:
+def _describe_condition(when: CueCondition, view: FightView) -> str:
     if when.trigger is Trigger.ROUND:
         return f"round {when.number}"
     subject = when.goal or _named([when.who] if when.who else [], view)
@@ -27,7 +27,7 @@ def when_of(when: CueCondition, view: FightView) -> str:
     return f"{subject} {when.trigger.value}"
 
 
-def _then(then: CueAction, view: FightView) -> str:
+def _describe_action(then: CueAction, view: FightView) -> str:
     who = _named(then.who, view)
     if then.does in (CueVerb.REVEAL, CueVerb.SAY):
         return f"{then.does.value} {who or f'“{then.text}”'}"
@@ -37,12 +37,12 @@ def _then(then: CueAction, view: FightView) -> str:
     return f"{who} {then.does.value} {rest} {then.type or ''}".strip()
 
 
-def then_of(cue: Cue, view: FightView) -> str:
-    return "; ".join(_then(then, view) for then in cue.then)
+def _describe_actions(cue: Cue, view: FightView) -> str:
+    return "; ".join(_describe_action(then, view) for then in cue.then)
 
 
 def described(cue: Cue, view: FightView) -> str:
-    return f"{when_of(cue.when, view)} → {then_of(cue, view)}"
+    return f"{_describe_condition(cue.when, view)} → {_describe_actions(cue, view)}"
 
 
 def lack(names: Sequence[str]) -> str:
@@ -53,22 +53,22 @@ def misfired(misfire: SkippedCueAction, view: FightView) -> Line:
     when = f"in round {misfire.round}" if misfire.round else "before round 1"
     early = misfire.then.does is CueVerb.ATTACKS and not misfire.round
     why = "nobody can attack that early" if early else "this found nobody to apply to"
-    detail = f"fired {when}, but {why}: {_then(misfire.then, view)}"
+    detail = f"fired {when}, but {why}: {_describe_action(misfire.then, view)}"
     return Line(f"Cue {misfire.cue}", detail, "⚠️")
 
 
 def fired_notice(gms: tuple[int, ...]) -> Line:
-    """For the channel. It does not say which cue, or what set it off."""
+    """Return the public notice, which does not reveal the cue or its condition."""
     return Line(detail="A cue has fired.", icon="🎬", pings=gms)
 
 
 def reminders(view: FightView) -> list[Line]:
-    """For the GM's Status: how many are waiting, and what has gone wrong lately or will."""
+    """Return the lines for the GM's Status: the number of waiting cues, missing names and recently skipped actions."""
     cues = view.cues()
     waiting = [Line(f"{counted(len(cues), 'cue')} waiting", icon="🎬", hint="· /cue list")] if cues else []
     lacking = [Line(f"Cue {cue.number}", lack(names), "⚠️") for cue, names in cues if names]
-    lately = [misfired(each, view) for each in view.misfires() if each.round >= view.round - 1]
-    return [*waiting, *lacking[:_MOST_WARNINGS], *lately]
+    recent = [misfired(each, view) for each in view.misfires() if each.round >= view.round - 1]
+    return [*waiting, *lacking[:_MAX_WARNINGS], *recent]
 
 
 @summary.register
@@ -86,14 +86,16 @@ def _(event: events.CueChanged, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.CueFired, view: FightView) -> list[Line]:
-    return [Line(f"Cue {event.cue.number} fires:", when_of(event.cue.when, view), "🎬")] if event.cue else []
+    return (
+        [Line(f"Cue {event.cue.number} fires:", _describe_condition(event.cue.when, view), "🎬")] if event.cue else []
+    )
 
 
 @lines.register
 def _(event: events.CueToCome, view: FightView) -> list[Line]:
     if event.cue is None:
         return []
-    return [Line(f"Cue {event.cue.number} goes on as you publish:", then_of(event.cue, view), "🎬")]
+    return [Line(f"Cue {event.cue.number} goes on as you publish:", _describe_actions(event.cue, view), "🎬")]
 
 
 @lines.register

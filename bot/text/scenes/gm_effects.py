@@ -1,4 +1,4 @@
-"""Damage, healing and effects that are nobody's action, and checks, in words."""
+"""Describes checks, and damage, healing and effects from the GM or a cue."""
 
 from collections import defaultdict
 
@@ -17,7 +17,7 @@ _ICONS = {
     GmEffectKind.EFFECT_ON: "🌀",
     GmEffectKind.EFFECT_OFF: "🌀",
 }
-_ALL = 60  # names in one line
+_MAX_NAMES = 60  # names in one line
 
 summed_up_by_head(GroupChecked)
 silent(OnlyLabel, DefenceUnread)
@@ -36,17 +36,17 @@ def _(event: DefenceUnread, view: FightView) -> list[Line]:
 
 
 def happenings(event: GmEffectApplied, view: FightView, *, brief: bool = False) -> list[tuple[str, list[int]]]:
-    """A sentence for those who fare alike, and who they are."""
+    """Group the combatants who have the same outcomes, and return a sentence and the ids for each group."""
     own, alike = defaultdict[int, list[Outcome]](list), defaultdict[str, list[int]](list)
     for outcome in event.outcomes:
         own[outcome.who].append(outcome)
     for who, outcomes in own.items():
         alike[outcome_text.clauses(outcomes, view, brief=brief)].append(who)
-    said = []
+    result = []
     for does, group in alike.items():
         several = f"each {outcome_text.clauses(own[group[0]], view, plain=True, brief=brief)}"
-        said.append((f"{names(view, group, _ALL)} {does if len(group) == 1 else several}.", group))
-    return said
+        result.append((f"{names(view, group, _MAX_NAMES)} {does if len(group) == 1 else several}.", group))
+    return result
 
 
 def _source(event: GmEffectApplied) -> str:
@@ -61,14 +61,14 @@ def _(event: GmEffectApplied, view: FightView) -> str:
 
 @lines.register
 def _(event: GmEffectApplied, view: FightView) -> list[Line]:
-    """Those who are hurt are pinged, since it may come outside any turn."""
+    """Ping those who are hurt, since this can happen outside their turn."""
     hurt = {outcome.who for outcome in event.outcomes if outcome.kind is OutcomeKind.HARM and outcome.amount != 0}
-    said = [
+    result = [
         Line(text, "" if place else _source(event), _ICONS[event.kind], players_of(view, *(hurt & set(group))))
         for place, (text, group) in enumerate(happenings(event, view))
     ]
     health = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
-    return [*said, Line(detail=health)] if health else said
+    return [*result, Line(detail=health)] if health else result
 
 
 @chat.register
@@ -91,10 +91,10 @@ def _(event: GroupChecked, view: FightView) -> list[Line]:
     dc = event.dc
     stat = next((roll.stat for roll in event.rolls if roll.stat), None)
     terms = dotted(f"adds {stat}" if stat else "", "" if dc is None else f"{dc} or more passes")
-    said = [Line(f"Check: {event.what}", terms and f"· {terms}", "🎲")]
+    result = [Line(f"Check: {event.what}", terms and f"· {terms}", "🎲")]
     for roll in event.rolls:
         verdict, icon = ("", "") if dc is None else (": passes", "✅") if roll.total >= dc else (": fails", "❌")
-        said.append(Line(name(view, roll.who), _rolled(roll) + verdict, icon))
+        result.append(Line(name(view, roll.who), _rolled(roll) + verdict, icon))
     if without := [roll.who for roll in event.rolls if roll.stat == ""]:
-        said.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
-    return said if dc is None else [*said, Line(tally(event))]
+        result.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
+    return result if dc is None else [*result, Line(tally(event))]

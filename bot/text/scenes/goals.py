@@ -1,4 +1,4 @@
-"""Goals in words."""
+"""Describes goals."""
 
 from bot.rules.core.scene import Goal, GoalState
 from bot.rules.parsing.names import fold
@@ -16,7 +16,7 @@ summed_up_by_head(GoalAttempted)
 
 
 def bar(goal: Goal) -> str:
-    """Only a goal that is done fills it."""
+    """Draw a progress bar, which is full only when the goal is done."""
     cells = min(goal.needs, _CELLS)
     filled = cells if goal.progress >= goal.needs else min(cells - 1, -(-goal.progress * cells // goal.needs))
     return f"{'▰' * filled}{'▱' * (cells - filled)} {goal.progress}/{goal.needs}"

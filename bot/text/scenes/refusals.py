@@ -1,4 +1,4 @@
-"""Why something in a scene is refused."""
+"""Error messages for scenes."""
 
 _WHEN = "Write “round 3”, “Lich at 15”, “Lich at half”, “Lich falls”, “Ritual done” or “Ritual fails”."
 _THEN = (

@@ -12,7 +12,7 @@ from bot.rules.core.facts import health_view_of
 from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.rulebook import ATTACK
-from bot.rules.core.state import AttackResult, Side
+from bot.rules.core.state import AttackResult
 from bot.rules.d20.actions import conditions, reactions
 from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, lasting_rows, roll_terms, rolls
 from bot.rules.d20.mechanics.roll_terms import AttackTerms
@@ -52,77 +52,79 @@ from bot.rules.parsing.dice import Dice, parse
 from bot.rules.parsing.lookup import find_many, means_everyone
 from bot.rules.parsing.names import checked_text
 
-MOST_DICE = 4  # two for advantage, and two for a knockdown
+_MAX_DICE = 4  # two for advantage, and two for a knockdown
 
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
-    """One attack that has been paid for, before its dice."""
+    """An attack that has been paid for but not yet rolled."""
 
     attacker: D20Combatant
     target: D20Combatant
-    manner: AttackOptions
+    options: AttackOptions
     terms: AttackTerms
-    dice: Dice  # of damage
+    dice: Dice  # the damage dice
     type: str | None
 
 
 def attack_as(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> None:
     ctx.require_round()
-    d20s, manner = D20s(ctx, move.roll, MOST_DICE), read_with(move.using)
-    roll_terms.weapon_for(attacker, manner)  # a row that does not fit is a better reason than what it would cost
-    action_budget.require_attack(ctx.fight, attacker, manner)
+    d20s, options = D20s(ctx, move.roll, _MAX_DICE), read_with(move.using)
+    roll_terms.weapon_for(
+        attacker, options
+    )  # checked first, since a wrong weapon is a more useful refusal than the cost
+    action_budget.require_attack(ctx.fight, attacker, options)
     target = one_target(ctx, attacker, move.target)
-    if target.side is attacker.side:
+    if target.is_ally_of(attacker):
         ctx.require_gm("attack_own_side")
 
     first = len(ctx.events)
-    for named, old in roll_terms.waived(ctx.fight, target, manner):
+    for named, old in roll_terms.waived(ctx.fight, target, options):
         ctx.emit(RowWaived(target.id, named.key, old.key, counts=ctx.actor.gm))
         if not ctx.actor.gm:
-            manner = dataclasses.replace(manner, rows=tuple(row for row in manner.rows if row is not named))
-    chosen = _chosen(attacker, manner)
-    attack = prepare(ctx, attacker, target, manner, move.damage, move.type)
-    ctx.set_preview(AttackOdds(attacker.id, target.id, manner.occasion, chosen, attack.terms.edge, _odds(attack)))
+            options = dataclasses.replace(options, rows=tuple(row for row in options.rows if row is not named))
+    chosen = _chosen(attacker, options)
+    attack = prepare(ctx, attacker, target, options, move.damage, move.type)
+    ctx.set_preview(AttackOdds(attacker.id, target.id, options.occasion, chosen, attack.terms.edge, _odds(attack)))
     make(ctx, attack, d20s, first)
-    if manner.occasion is Occasion.ACTION and ctx.acted is None:
+    if options.occasion is Occasion.ACTION and ctx.acted is None:
         ctx.emit(AttacksLeft(attacker.id, target.id, action_budget.attacks_left(attacker)))
 
 
 def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) -> None:
-    """Roll it and tell of it, from this place among the step's events."""
-    target, manner = attack.target, attack.manner
-    could_answer = target.up and target.side is Side.PLAYERS  # a hit on the downed gives them no new chance
-    swing, result = resolve(ctx, attack, d20s)
-    ctx.events.insert(first, result)  # it leads; what paying for it caused follows
-    answers = reactions.possible(ctx.fight, target, swing, HealthHistory(ctx.fight)) if could_answer else ()
-    if swing.result is AttackResult.HIT:
-        ctx.show_health(target, alert=not answers)  # or else they are told below
-        if Word.KNOCKDOWN in manner.words and target.up:
-            knock_down(ctx, swing, manner, d20s)
+    """Roll an attack, and insert its event at index `first` of the step's events."""
+    target, options = attack.target, attack.options
+    could_react = target.up and not target.is_gm_enemy  # someone who is already down cannot react
+    record, result = resolve(ctx, attack, d20s)
+    ctx.events.insert(first, result)  # ahead of the events that paying for it caused
+    answers = reactions.possible(ctx.fight, target, record, HealthHistory(ctx.fight)) if could_react else ()
+    if record.result is AttackResult.HIT:
+        ctx.show_health(target, alert=not answers)  # otherwise they are pinged below
+        if Word.KNOCKDOWN in options.words and target.up:
+            knock_down(ctx, record, options, d20s)
     health.announce(ctx)
-    if manner.rows or d20s.unused:
-        ctx.emit(AttackNotes(target.id, tuple(row.key for row in manner.rows), tuple(d20s.unused)))
-    if could_answer and reactions.can_be_saved(ctx.fight, target):
+    if options.rows or d20s.unused:
+        ctx.emit(AttackNotes(target.id, tuple(row.key for row in options.rows), tuple(d20s.unused)))
+    if could_react and reactions.can_be_saved(ctx.fight, target):
         ctx.emit(LastChance((target.id,)))
     elif answers:
         ctx.emit(CanAnswer(target.id, answers))
 
 
-def _chosen(attacker: D20Combatant, manner: AttackOptions) -> tuple[str, ...]:
-    """A quick shot is no choice once it is all that is left."""
+def _chosen(attacker: D20Combatant, options: AttackOptions) -> tuple[str, ...]:
+    """Return the options that were chosen. A quick shot is left out if it is the only attack left."""
     forced = action_budget.forced_modifier(attacker)
-    words = sorted(word.value for word in manner.words - {Word.COUNTER, Word.OPPORTUNITY})
-    return (*words, *(row.key for row in manner.rows if row.key != forced))
+    words = sorted(word.value for word in options.words - {Word.COUNTER, Word.OPPORTUNITY})
+    return (*words, *(row.key for row in options.rows if row.key != forced))
 
 
 def _odds(attack: Attempt) -> Odds:
-    sums, target = attack.terms, attack.target
-    amounts = (max(0, amount + roll_terms.total(sums.damage)) for amount in attack.dice.extremes)
+    terms, target = attack.terms, attack.target
+    amounts = (max(0, amount + roll_terms.total(terms.damage)) for amount in attack.dice.extremes)
     least, most = (damage.compute_wound(target, amount, attack.type).taken for amount in amounts)
     leaves = DamageRange.of(target, target.health - least, target.health - most)
     kills_at = target.max_health if not target.health and most >= target.max_health else None
-    return Odds(sums.chance, sums.ac, attack.dice.notation, sums.damage, leaves, kills_at)
+    return Odds(terms.chance, terms.ac, attack.dice.notation, terms.damage, leaves, kills_at)
 
 
 def one_target(ctx: MoveContext[D20Fight], maker: D20Combatant, ref: CombatantRef | tuple[int, ...]) -> D20Combatant:
@@ -140,36 +142,36 @@ def prepare(
     ctx: MoveContext[D20Fight],
     attacker: D20Combatant,
     target: D20Combatant,
-    manner: AttackOptions,
+    options: AttackOptions,
     typed_dice: str | None = None,
     typed_type: str | None = None,
 ) -> Attempt:
-    """Pay for an attack."""
-    dice, kind = damage_of(attacker, manner, typed_dice, typed_type)
-    action_budget.pay_attack(ctx, attacker, target, manner)
-    return Attempt(attacker, target, manner, roll_terms.for_attack(ctx.fight, attacker, target, manner), dice, kind)
+    """Pay for an attack, and compute its terms."""
+    dice, kind = damage_of(attacker, options, typed_dice, typed_type)
+    action_budget.pay_attack(ctx, attacker, target, options)
+    return Attempt(attacker, target, options, roll_terms.for_attack(ctx.fight, attacker, target, options), dice, kind)
 
 
 def damage_of(
-    attacker: D20Combatant, manner: AttackOptions, typed_dice: str | None, typed_type: str | None
+    attacker: D20Combatant, options: AttackOptions, typed_dice: str | None, typed_type: str | None
 ) -> tuple[Dice, str | None]:
-    """What was typed wins over a shield's dice, and those over the sheet's."""
-    shield = next((row for row in manner.rows if row.dice), None)
+    """Return the damage dice and type. Typed values override a shield's, which override the sheet's."""
+    shield = next((row for row in options.rows if row.dice), None)
     usual_dice, kind = (shield.dice or "", shield.type) if shield else (attacker.sheet.damage, attacker.type)
     dice = parse(usual_dice if typed_dice is None else typed_dice)
-    if any(row.smaller for row in manner.rows):
+    if any(row.smaller for row in options.rows):
         dice = damage.smaller(dice)
     return dice, kind if typed_type is None else damage_type(typed_type)
 
 
 def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D20Attack, Attacked]:
-    fight, attacker, target, sums = ctx.fight, attack.attacker, attack.target, attack.terms
+    fight, attacker, target, terms = ctx.fight, attack.attacker, attack.target, attack.terms
     given = bool(d20s.unused)
-    faces = (d20s.next(), d20s.next()) if sums.edge else (d20s.next(),)
-    face = max(faces) if sums.edge > 0 else min(faces)
-    final = face + roll_terms.total(sums.to_hit)
-    hit = face == CRITICAL or (face != FUMBLE and final >= sums.needs)
-    swing = D20Attack(
+    faces = (d20s.next(), d20s.next()) if terms.edge else (d20s.next(),)
+    face = max(faces) if terms.edge > 0 else min(faces)
+    final = face + roll_terms.total(terms.to_hit)
+    hit = face == CRITICAL or (face != FUMBLE and final >= terms.needs)
+    record = D20Attack(
         number=len(fight.attacks) + 1,
         attacker=attacker.id,
         target=target.id,
@@ -177,72 +179,72 @@ def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D2
         roll=face,
         final=final,
         result=AttackResult.HIT if hit else AttackResult.MISS,
-        needs=sums.needs,
-        ranged=sums.ranged,
+        needs=terms.needs,
+        ranged=terms.ranged,
         given=given,
         landed_at=ctx.step,
         helpless=Condition.STUNNED in target.conditions or blocking_effect(target) is not None,
     )
-    fight.attacks.append(swing)
+    fight.attacks.append(record)
     if not target.never_seen:
         rolls.count_twenty(attacker, face)
-    damage_roll = _wound(ctx, attack, swing) if hit else None
+    damage_roll = _roll_damage(ctx, attack, record) if hit else None
     if attacker.effects:
         effect_bonuses.use_roll(fight, attacker, effect_bonuses.for_attack(roll_terms.class_stat(attacker)))
         if hit:
             effect_bonuses.use_deals(fight, attacker)
-    _leave_effects(fight, attack)
-    return swing, Attacked(
-        number=swing.number,
+    _update_lasting_rows(fight, attack)
+    return record, Attacked(
+        number=record.number,
         attacker=attacker.id,
         target=target.id,
-        occasion=attack.manner.occasion,
+        occasion=attack.options.occasion,
         given=given,
-        advantage=sums.advantage,
-        disadvantage=sums.disadvantage,
+        advantage=terms.advantage,
+        disadvantage=terms.disadvantage,
         faces=faces,
-        roll=D20Roll(by=attacker.id, total=final, face=face, terms=sums.to_hit),
+        roll=D20Roll(by=attacker.id, total=final, face=face, terms=terms.to_hit),
         critical=face == CRITICAL,
         fumble=face == FUMBLE,
-        rows=tuple([row.key for row in sums.rows]),
-        defence=Defence(sums.needs, sums.ac, target.sheet.ac, sums.guards),
+        rows=tuple([row.key for row in terms.rows]),
+        defence=Defence(terms.needs, terms.ac, target.sheet.ac, terms.guards),
         hit=hit,
-        damage=swing.damage,
+        damage=record.damage,
         damage_roll=damage_roll,
     )
 
 
-def _wound(ctx: MoveContext[D20Fight], attack: Attempt, swing: D20Attack) -> DamageRoll:
-    dice = damage.doubled(attack.dice) if swing.roll == CRITICAL else attack.dice
+def _roll_damage(ctx: MoveContext[D20Fight], attack: Attempt, record: D20Attack) -> DamageRoll:
+    dice = damage.doubled(attack.dice) if record.roll == CRITICAL else attack.dice
     amount = max(0, dice.roll(ctx.roll).total + roll_terms.total(attack.terms.damage))
     wound = damage.compute_wound(attack.target, amount, attack.type)
-    swing.damage, swing.absorbed = wound.taken, wound.absorbed
-    damage.deal(ctx, attack.target, wound, attack.attacker, swing.number)
+    record.damage, record.absorbed = wound.taken, wound.absorbed
+    damage.deal(ctx, attack.target, wound, attack.attacker, record.number)
     return DamageRoll(dice.notation, attack.terms.damage, attack.type, wound)
 
 
-def _leave_effects(fight: D20Fight, attack: Attempt) -> None:
+def _update_lasting_rows(fight: D20Fight, attack: Attempt) -> None:
     attacker = attack.attacker
     if attacker.lasting_rows:
         braced = {row.key for row in attack.terms.rows if row.until is Until.NEXT_ROUND_ENDS}
         lasting_rows.drop(attacker, lambda effect: effect.key in braced)
         lasting_rows.expire(attacker, Until.NEXT_ROLL)
-    for row in attack.manner.rows:
+    for row in attack.options.rows:
         if row.until is not None and row.on_target:
             lasting_rows.put(fight, attack.target, row, attacker)
         elif row.until is not None:
             lasting_rows.put(fight, attacker, row)
 
 
-def knock_down(ctx: MoveContext[D20Fight], swing: D20Attack, manner: AttackOptions, d20s: D20s) -> None:
+def knock_down(ctx: MoveContext[D20Fight], record: D20Attack, options: AttackOptions, d20s: D20s) -> None:
     fight = ctx.fight
-    attacker, target = fight.get(swing.attacker), fight.get(swing.target)
-    contest = rolls.contest(attacker, target, Ability.STRENGTH, d20s, action=manner.takes_major)
-    swing.floored = contest.winner == attacker.id
+    attacker, target = fight.get(record.attacker), fight.get(record.target)
+    contest = rolls.contest(attacker, target, Ability.STRENGTH, d20s, action=options.takes_major)
+    record.floored = contest.winner == attacker.id
     prone = target.conditions.get(Condition.PRONE)
-    if swing.floored and (prone is None or prone.turns is not None):  # it now outlasts the GM's count
+    if record.floored and (prone is None or prone.turns is not None):  # it is now prone without a time limit
         conditions.add_condition(target, replace(prone or ActiveCondition(Condition.PRONE), knocked=fight.round))
-    ctx.emit(KnockdownTried(target.id, swing.floored, contest))
+    ctx.emit(KnockdownTried(target.id, record.floored, contest))
 
 
 def act(ctx: MoveContext[D20Fight], move: Act) -> None:
@@ -253,28 +255,28 @@ def act(ctx: MoveContext[D20Fight], move: Act) -> None:
 
 
 def strike(ctx: MoveContext[D20Fight], move: Strike) -> None:
-    """/attack, at one or at everyone."""
+    """Run /attack, on one target or on everyone."""
     attacker = acting(ctx, move.actor)
-    if attacker.side is Side.ENEMIES and means_everyone(ctx, move.target):
-        _by_gm(ctx, attacker, move)
+    if attacker.is_gm_enemy and means_everyone(ctx, move.target):
+        _attack_everyone(ctx, attacker, move)
     else:
         attack_as(ctx, attacker, move)
 
 
-def _by_gm(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> None:
-    """It costs one of the enemy's attacks."""
+def _attack_everyone(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> None:
+    """Make an enemy's attack on everyone, which costs one of its attacks."""
     ctx.require_round()
-    manner, everyone, first = read_with(move.using), find_many(ctx, move.target), len(ctx.events)
-    roll_terms.weapon_for(attacker, manner)
+    options, everyone, first = read_with(move.using), find_many(ctx, move.target), len(ctx.events)
+    roll_terms.weapon_for(attacker, options)
     if not (targets := _within_reach(everyone)):
         raise Refusal("full_cover", who=everyone[0], other=roll_terms.has_target(ctx.fight, attacker))
-    action_budget.pay_attack(ctx, attacker, targets[0], manner)
-    _sweep(ctx, _attempts(ctx, attacker, targets, manner, move.damage, move.type), move.roll, first)
-    if manner.occasion is Occasion.ACTION and ctx.acted is None:
+    action_budget.pay_attack(ctx, attacker, targets[0], options)
+    _sweep(ctx, _attempts(ctx, attacker, targets, options, move.damage, move.type), move.roll, first)
+    if options.occasion is Occasion.ACTION and ctx.acted is None:
         ctx.emit(AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
 
 
-def by_cue(ctx: MoveContext[D20Fight], attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
+def attack_for_cue(ctx: MoveContext[D20Fight], attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
     if (
         blocking_effect(attacker, ATTACK)
         or Condition.STUNNED in attacker.conditions
@@ -297,35 +299,35 @@ def _attempts(
     ctx: MoveContext[D20Fight],
     attacker: D20Combatant,
     targets: list[D20Combatant],
-    manner: AttackOptions,
+    options: AttackOptions,
     typed_dice: str | None,
     typed_type: str | None,
 ) -> list[Attempt]:
-    """All before any is rolled, so that what counts for one roll counts for each."""
-    fight, (dice, kind) = ctx.fight, damage_of(attacker, manner, typed_dice, typed_type)
+    """Compute every attack's terms before any is rolled, so that a "next roll" bonus applies to each."""
+    fight, (dice, kind) = ctx.fight, damage_of(attacker, options, typed_dice, typed_type)
     return [
-        Attempt(attacker, each, manner, roll_terms.for_attack(fight, attacker, each, manner), dice, kind)
+        Attempt(attacker, each, options, roll_terms.for_attack(fight, attacker, each, options), dice, kind)
         for each in targets
     ]
 
 
 def _sweep(ctx: MoveContext[D20Fight], attempts: list[Attempt], roll: str | None, first: int) -> None:
-    fight, attacker, manner = ctx.fight, attempts[0].attacker, attempts[0].manner
+    fight, attacker, options = ctx.fight, attempts[0].attacker, attempts[0].options
     results, hits = list[Attacked](), list[tuple[D20Combatant, D20Attack]]()
     for attempt in attempts:
-        stood = attempt.target.up  # a hit on the downed gives them no new chance
-        swing, result = resolve(ctx, attempt, d20s := D20s(ctx, roll, MOST_DICE))
+        was_up = attempt.target.up  # someone who is already down cannot react
+        record, result = resolve(ctx, attempt, d20s := D20s(ctx, roll, _MAX_DICE))
         results.append(result)
-        if result.hit and stood:
-            hits.append((attempt.target, swing))
-        if result.hit and Word.KNOCKDOWN in manner.words and attempt.target.up:
-            knock_down(ctx, swing, manner, d20s)
-    past = HealthHistory(fight)
+        if result.hit and was_up:
+            hits.append((attempt.target, record))
+        if result.hit and Word.KNOCKDOWN in options.words and attempt.target.up:
+            knock_down(ctx, record, options, d20s)
+    history = HealthHistory(fight)
     health_views = tuple(health_view_of(fight.get(result.target)) for result in results if result.damage)
-    answerable = any(reactions.possible(fight, target, swing, past) for target, swing in hits)
+    answerable = any(reactions.possible(fight, target, record, history) for target, record in hits)
     ctx.events.insert(first, Swept(attacker.id, tuple(results), health_views, answerable))
     health.announce(ctx)
-    if manner.rows:
-        ctx.emit(AttackNotes(attempts[0].target.id, tuple(row.key for row in manner.rows), ()))
-    if doomed := reactions.savable(fight, [target for target, _ in hits]):
-        ctx.emit(LastChance(tuple(each.id for each in doomed)))
+    if options.rows:
+        ctx.emit(AttackNotes(attempts[0].target.id, tuple(row.key for row in options.rows), ()))
+    if savable := reactions.savable(fight, [target for target, _ in hits]):
+        ctx.emit(LastChance(tuple(each.id for each in savable)))

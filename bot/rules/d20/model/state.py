@@ -88,17 +88,17 @@ class D20Sheet(Value, kw_only=True):
 
 
 class ActiveCondition(Value):
-    """A condition, as one combatant has it."""
+    """A condition on a combatant."""
 
     condition: Condition
     turns: int | None = None  # how many of its bearer's turns must still end
     penalty: int = 0
-    counted: int = 0  # the round in which a turn last came off
+    counted: int = 0  # the last round in which `turns` was reduced
     knocked: int = 0  # the round in which a knockdown caused it
 
 
 class LastingRow(Value):
-    """A chart row that lasts."""
+    """A chart row that stays in force after it is used."""
 
     key: str
     round: int = 0
@@ -112,17 +112,17 @@ class Budget(Value, kw_only=True):
     rows: tuple[str, ...] = ()  # the chart rows it has used; `move` is there for each use
     strikes: int = 0  # attacks made with the Major action
     extra: int = 0  # further attacks, while every one so far was a quick shot
-    counter: int | None = None  # whom a parry lets it strike back at
+    counter: int | None = None  # the combatant whom a parry lets it counterattack
     dying_roll: bool = False
-    forfeit: bool = False  # a stun ran out with its turn, which it has cost
-    lingering: tuple[ActiveCondition, ...] = ()  # ran out with its turn, and still weigh on that turn's unspent actions
-    stood: bool = False  # it was up as its turn ended, so that turn holds no dying roll
-    jumped: bool = False  # the GM went past its turn
+    forfeit: bool = False  # it lost its turn to a stun or an effect
+    lingering: tuple[ActiveCondition, ...] = ()  # expired with its turn, but still apply to its unspent actions
+    stood: bool = False  # it was up as its turn ended, so that turn has no dying roll
+    jumped: bool = False  # the GM skipped its turn
     granted: int = 0  # the attacks that its effects added as the round was rolled
 
 
 class WoundRecord(Value):
-    """Damage that a character has yet to write."""
+    """Damage that a character took, to be listed on their next turn card."""
 
     round: int
     damage: int
@@ -179,7 +179,7 @@ class UsedUp(LedgerEntry):
 
 
 class D20Fight(Fight[D20Combatant, D20Attack, SceneEntry | Turned | UsedUp, None], kw_only=True):
-    """It has no log. Its ledger also holds what changed effects, so that a dodge can restore a shield."""
+    """A d20 fight has no log. Its ledger also records changes to effects, so that a dodge can restore a shield."""
 
     scene: tuple[str, ...] = ()  # keys of chart rows
     opening_effects: dict[int, tuple[ActiveEffect, ...]] = field(default_factory=dict)  # before this round's changes
