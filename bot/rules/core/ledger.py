@@ -22,9 +22,8 @@ def after(vitals: Vitals, change: HealthChange) -> Vitals:
     if isinstance(change, HealthLoss):
         if not health and change.deadly and change.damage >= maximum:
             return Vitals(0, maximum, State.DEAD)
-        return (
-            Vitals(health - change.damage, maximum, state) if health > change.damage else Vitals(0, maximum, State.DOWN)
-        )
+        left = health - change.damage
+        return Vitals(left, maximum, state) if left > 0 else Vitals(0, maximum, State.DOWN)
     if state is State.UP:
         return Vitals(min(health + change.amount, maximum), maximum, state)
     health = min(health + change.if_unconscious, maximum)

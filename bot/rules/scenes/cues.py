@@ -15,7 +15,7 @@ from bot.rules.core.facts import Event, Fact, HealthView, hint_holds
 from bot.rules.core.interfaces import SIMULATION, Move, MoveContext
 from bot.rules.core.scene import Cue, CueAction, CueVerb, SkippedCueAction, Trigger
 from bot.rules.core.state import Combatant, Fight, HitsClosed, State
-from bot.rules.core.visibility import Reader, redact, secrets_from
+from bot.rules.core.visibility import Reader, Secrets, redact, secrets_from
 from bot.rules.outcomes import seeded_dice
 from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.parsing.names import fold
@@ -92,6 +92,7 @@ def after_roll(ctx: MoveContext, pending: Pending) -> None:
 
 def _fire(ctx: MoveContext, round: int, pending: Pending | None, *, turn_ends: bool) -> None:
     fight, start = ctx.fight, len(ctx.events)
+    public: Secrets | None = None
     while found := next(cue_triggers.due(fight, round, turn_ends=turn_ends), None):
         cue, hits = found
         if hits:
@@ -100,12 +101,14 @@ def _fire(ctx: MoveContext, round: int, pending: Pending | None, *, turn_ends: b
         index = len(ctx.events)
         _run(ctx, cue, 0, pending)
         waits = bool(pending and pending[-1][0] is cue)  # it stopped at an attack
-        ctx.events.insert(index, CueFired(cue, shown=waits or _shows_anything(fight, ctx.events[index:])))
+        # Finding the secrets reads the whole roster, and only a reveal changes them.
+        if public is None or any(then.does is CueVerb.REVEAL for then in cue.then):
+            public = secrets_from(Reader.EVERYONE, fight)
+        ctx.events.insert(index, CueFired(cue, shown=waits or _shows_anything(public, ctx.events[index:])))
     _correct_events(ctx, start)
 
 
-def _shows_anything(fight: Fight, events: list[Event]) -> bool:
-    public = secrets_from(Reader.EVERYONE, fight)
+def _shows_anything(public: Secrets, events: list[Event]) -> bool:
     return any(redact(event, public) is not None for event in events if not isinstance(event, CueSkipped))
 
 
