@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Container, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
-from msgspec import UNSET, Struct, structs
+from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
@@ -361,9 +361,3 @@ class History:
             found.append(by_number[top])
             top = by_number[top - 1].top
         return History(self.encounter, [self.stored[0], *reversed(found)])
-
-    @cached_property
-    def rows(self) -> list[StepRow]:
-        """The steps with self-contained states, which is slow. Only the story still reads these."""
-        states = (encode(structs.replace(step.fight, book=UNSET)) for step in self)
-        return [replace(row, state=each, header=None) for row, each in zip(self.stored, states, strict=True)]

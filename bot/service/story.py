@@ -1,27 +1,35 @@
-"""What a fight's story is made from, and who may have it."""
+"""The source of a fight's story, and who may read it."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Added, Claimed, DiceRolled, Edited, Ended, OldSummary
+from bot.rules.core.events import DiceRolled, Ended
+from bot.rules.core.facts import Event
+from bot.rules.core.interfaces import StoredStep
 from bot.rules.core.recap import recap
-from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
+from bot.rules.view import FightView
 from bot.service.fights import Fights
-from bot.service.steps import Caller, History, SeenStep, Step, step_from
+from bot.service.steps import Caller, History, PastStep, SeenStep, Step
 from bot.storage.records import EmoteRow
-from bot.storage.snapshot import decode_fight, decode_report
 
-_MAY_GIVE_AN_OWNER = (Added, Claimed, Edited, OldSummary)
+
+@dataclass(frozen=True, slots=True)
+class StoryStep:
+    seen: SeenStep  # as the channel saw it
+    emote: str  # as it reads now
+    events: list[tuple[Event, FightView]]  # as they turned out, each with the view that redacted it
+    changes_roster: bool  # it may have added, renamed or revealed someone
 
 
 @dataclass(frozen=True, slots=True)
 class StorySource:
-    """A fight as the channel saw it. Its steps are unpacked as they are reached, which is best done on a thread."""
+    """A fight without its secrets. Iterating decodes its steps, so do it on a thread."""
 
     _latest: Step
     _history: History
@@ -42,48 +50,47 @@ class StorySource:
         if not latest.ended:
             return None
         stored = next((event for event in latest.report.events if isinstance(event, Ended)), None)
-        # Format 1 kept only the recap's lines.
+        # A recap that is stored as finished text has no event.
         return latest.view(Reader.EVERYONE).see(stored or recap(latest.fight, latest.rules, latest.at))
 
-    def __iter__(self) -> Iterator[SeenStep]:
-        """The steps that stand, each with its emote as that now reads."""
-        undoings = {row.number: decode_report(row.report, row.format).undid for row in self._history.rows}
-        undone, texts = set(undoings.values()), {row.number: row.text for row in self.emotes}
-        for row in self._history.rows:
-            if undoings[row.number] is None and row.number not in undone:
-                step = replace(step_from(self._history.encounter, row), words=texts.get(row.number, ""))
-                if not step.drafts:
-                    yield step.seen_by(Reader.EVERYONE, and_later=self._later_secrets(step))
+    def __iter__(self) -> Iterator[StoryStep]:
+        """Iterate over the steps that have not been undone, round by round."""
+        rounds, undone = defaultdict[tuple[int, int], list[PastStep]](list), set[int | None]()
+        for step in self._history:
+            rounds[step.header.round, step.header.rolled_at].append(step)
+            undone.add(step.undid)
+        latest, emotes = self._latest, {row.number: row.text for row in self.emotes}
+        # Numbers that are secret now are secret throughout. But what someone did in plain sight stays if they hide
+        # later, so once the fight has begun only the latest settings count, and not the latest roster.
+        settings = replace(latest, fight=structs.replace(latest.fight, roster={}, departed={}, retired=[]))
+        for round, rolled_at in list(rounds):
+            stored = rounds.pop((round, rolled_at))  # frees the round's decoded states afterwards
+            steps = [step for step in stored if step.undid is None and step.number not in undone and not step.drafts]
+            seen = [step.seen_by(Reader.EVERYONE, and_later=settings if round else latest) for step in steps]
+            for step, own, events in zip(steps, seen, _final_events(steps, stored[-1]), strict=True):
+                shown = [(e, seen[at].view) for event, at in events if (e := seen[at].view.see(event)) is not None]
+                yield StoryStep(own, emotes.get(step.number, ""), shown, step.changes_header)
 
-    def _later_secrets(self, step: Step) -> Step:
-        """Numbers that are secret now are so throughout. What someone did in plain sight stays, if they hide later."""
-        if not step.fight.round:
-            return self._latest
-        return replace(step, fight=structs.replace(step.fight, settings=self._latest.settings))
+
+def _final_events(steps: Sequence[PastStep], last: PastStep) -> list[list[tuple[Event, int]]]:
+    if (final_events := last.rules.presentation.final_events) and last.header.round:
+        return final_events(last.fight, [StoredStep(step.report.events, step.header.present) for step in steps])
+    return [[(event, index) for event in step.report.events] for index, step in enumerate(steps)]
 
 
 async def story_source(fights: Fights, caller: Caller) -> StorySource:
-    """Of the channel's open or last fight, for someone who took part."""
+    """Return the channel's open or last fight, if the caller took part in it."""
     latest = await fights.current(caller)
     history = await fights.history(latest)
-    takes_part = caller.member in latest.gms or _owns(caller.member, latest.fight)
-    if not (takes_part or await asyncio.to_thread(_took_part, caller.member, history)):
+    if not (caller.member in latest.gms or await asyncio.to_thread(_took_part, caller.member, history)):
         raise Refusal("story_not_yours")
     return StorySource(latest, history, await fights.store.emotes.emotes(latest.encounter.id))
 
 
-def _owns(member: int, fight: Fight) -> bool:
-    return any(combatant.owner == member for combatant in fight.of_the_round())
-
-
 def _took_part(member: int, history: History) -> bool:
-    """Only the few states in which a character may have got an owner are unpacked."""
-    for row in history.rows:
-        events = decode_report(row.report, row.format).events
-        if row.actor == member and not any(isinstance(event, DiceRolled) for event in events):
-            return True
-        if any(isinstance(event, _MAY_GIVE_AN_OWNER) for event in events) and _owns(
-            member, decode_fight(history.encounter.rules, row.state, row.format, history.encounter.book)
-        ):
-            return True
-    return False
+    """Return whether a member ever owned a character, or made a step other than a /roll."""
+    return any(
+        (step.actor == member and not any(isinstance(event, DiceRolled) for event in step.report.events))
+        or (step.changes_header and any(each.owner == member for each in step.header.combatants))
+        for step in history
+    )

@@ -74,7 +74,7 @@ async def test_a_late_guard_changes_the_blow_where_it_was_told(guild):
     await guild.run("gm", "preroll", rolls="Ana=15, Bo=12, Wolf=14>Ana")
     assert await rounds(guild) == ["## Round 1", "> Wolf hits Ana for 1. Ana is down."]
     await guild.run("bo", "ward", target="Ana", how="point")
-    assert await rounds(guild) == ["## Round 1", "> Wolf misses Ana (warded by Bo)."]
+    assert await rounds(guild) == ["## Round 1", "> Wolf misses Ana (warded by Bo). Bo wards Ana against Wolf."]
 
 
 async def test_an_amended_deed_is_told_as_amended(guild):
@@ -193,3 +193,60 @@ async def test_a_deed_stays_with_its_characters_emote_whatever_comes_between(gui
     await guild.run("ana", "emote", text="Ana lunges.")
     story = (await guild.run("ana", "encounter story")).panel.files["story.md"].decode()
     assert story.index("Bo waits") < story.index("Ana lunges") < story.index("Ana hits Wolf")
+
+
+async def test_a_late_defend_is_told_once_under_its_makers_emote(guild):
+    await duel(guild, order="free")
+    await guild.press("gm", "Done")
+    await guild.run("ana", "emote", text="Ana flinches.")
+    await guild.run("gm", "amend", attack=1, roll=19)
+    await guild.run("bo", "defend", target="Ana", how="action")
+    await guild.run("bo", "emote", text="Bo leaps.")
+    assert (await rounds(guild))[1:] == [
+        *("**Ana** · written by ana", "Ana flinches."),
+        *("**Bo** · written by bo", "Bo leaps.", "> Bo steps in for Ana, and is hit for 1 by Wolf."),
+    ]
+
+
+async def test_falls_and_a_fallen_party_follow_the_final_result(guild):
+    await guild.start("Ana", enemies=[WOLF], health=1)
+    await guild.run("gm", "preroll", rolls="Ana=15, Wolf=4>Ana")
+    await guild.press("gm", "Done")
+    await guild.run("ana", "emote", text="Ana ducks.")
+    await guild.run("gm", "amend", attack=1, roll=15)
+    assert (await rounds(guild))[1] == "> Wolf hits Ana for 1. Ana is down. The whole party is down."
+    await guild.run("gm", "amend", attack=1, roll=5)
+    assert (await rounds(guild))[1:] == ["> Wolf misses Ana.", "**Ana** · written by ana", "Ana ducks."]
+
+
+async def test_a_cancelled_action_or_goal_attempt_is_left_out(guild):
+    await duel(guild, order="free")
+    await guild.run("gm", "goal add", name="Gate", needs=1, dc=2)
+    await guild.press("gm", "Done")
+    await guild.run("ana", "act", description="Climbs")
+    await guild.run("bo", "use", action="Gate")
+    assert (await rounds(guild))[1].count("Gate") == 3
+    await guild.run("gm", "amend", as_="Ana", cancel=True)
+    await guild.run("gm", "amend", as_="Bo", cancel=True)
+    await guild.run("ana", "act", description="Hides")
+    assert (await rounds(guild))[1] == "> Wolf hits Ana for 1. A goal: Gate. Ana: Hides (rolled 15)."
+
+
+async def test_someone_whom_a_cue_raises_at_once_is_never_called_defeated(guild):
+    await guild.start("Ana", enemies=[{"name": "Lich", "health": 1, "attacks": 0}])
+    await guild.run("gm", "cue add", when="Lich falls", then="say It rises!; Lich regains 1")
+    await guild.run("gm", "preroll", rolls="Ana=15")
+    await guild.run("ana", "attack", target="Lich")
+    assert (await rounds(guild))[1] == "> Ana hits Lich for 1. It rises! Lich regains 1."
+
+
+async def test_a_dodged_hit_leaves_no_fall(guild):
+    await guild.start("Ana", enemies=[{"name": "Ogre", "health": 30}], rules="d20")
+    await guild.run("gm", "combatant edit", name="Ana", health=2)
+    await guild.run("gm", "preroll", rolls="players=2, enemies=15")
+    guild.dice(12, 3)
+    await guild.run("gm", "attack", target="Ana", as_="Ogre")
+    assert (await rounds(guild))[1].endswith("Ana is down. The whole party is down.")
+    guild.dice(19)
+    await guild.run("ana", "d20 react", how="dodge")
+    assert (await rounds(guild))[1] == "> The enemies go first. Ogre attacks, and Ana dodges."

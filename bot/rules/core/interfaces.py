@@ -301,6 +301,11 @@ class Mechanics(Generic[F, C]):
     recap_counts: Callable[[F], Iterable[tuple[int, str]]] = lambda fight: ()
 
 
+class StoredStep(Struct, frozen=True):
+    events: Sequence[Event]
+    roster: Sequence[Any]  # after the step; each has an `id`, `side`, `hidden` and `bystander`
+
+
 @dataclass(frozen=True, kw_only=True)
 class Presentation(Generic[F, C]):
     """The facts that are shown of a fight as it stands. None of these changes it."""
@@ -331,6 +336,8 @@ class Presentation(Generic[F, C]):
     # The export's own keys for a combatant, and for an attack.
     export_combatant: Callable[[F, C], dict[str, Any]]
     export_attack: Callable[[Any], dict[str, Any]]
+    # From a round's last state: each step's events as they turned out, with the index of the step to view them in.
+    final_events: Callable[[F, Sequence[StoredStep]], list[list[tuple[Event, int]]]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

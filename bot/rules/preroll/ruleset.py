@@ -22,6 +22,7 @@ from bot.rules.preroll import (
     turns,
 )
 from bot.rules.preroll.autoplay import autoplay
+from bot.rules.preroll.final_events import final_events
 from bot.rules.preroll.planning import PLANNING
 from bot.rules.preroll.round import arrive, open_round, roll_dice
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
@@ -93,6 +94,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         sheet_warnings=sheet.warnings,
         export_combatant=_export_combatant,
         export_attack=lambda attack: {"set_by_gm": attack.given},
+        final_events=final_events,
     ),
     planning=PLANNING,
     autoplay=autoplay,

@@ -1,5 +1,5 @@
-"""Events as a story's small print. Importing a module of wordings registers them."""
+"""The story's wording of events. Importing a module registers its wordings."""
 
-from bot.text.story import d20, preroll, released, shared
+from bot.text.story import d20, preroll, shared
 
-__all__ = ["d20", "preroll", "released", "shared"]
+__all__ = ["d20", "preroll", "shared"]

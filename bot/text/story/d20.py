@@ -1,11 +1,11 @@
-"""The story's words for the d20 rules."""
+"""The story's wording for the d20 rules."""
 
 from bot.rules.d20.model import events
 from bot.rules.d20.model.state import ReactionKind
 from bot.rules.view import FightView
 from bot.text.combatants import name, name_or_self, names
 from bot.text.registry import lines
-from bot.text.story.results import StoryLine, blow, leave_out, sentence, story_lines
+from bot.text.story.results import StoryLine, action_sentence, leave_out, sentence, story_lines
 
 leave_out(
     events.TurnHanded,
@@ -43,7 +43,7 @@ def _(event: events.Reacted, view: FightView) -> list[StoryLine]:
         return [StoryLine(sentence(lines(event, view)[0]), event.who)]
     verb = "dodges" if event.how is ReactionKind.DODGE else "parries"
     text = f"{name(view, event.attacker)} attacks, and {name(view, event.who)} {verb}."
-    return [StoryLine(text, event.attacker, ("attack", event.attack), corrects=True)]
+    return [StoryLine(text, event.attacker, replaces=("attack", event.attack))]
 
 
 @story_lines.register
@@ -91,7 +91,7 @@ def _(event: events.DyingRolled, view: FightView) -> list[StoryLine]:
 @story_lines.register
 def _(event: events.D20Healed, view: FightView) -> list[StoryLine]:
     whom = name_or_self(view, event.patient, event.healer)
-    return [StoryLine(blow(name(view, event.healer), "heals", whom, event.gained), event.healer)]
+    return [StoryLine(action_sentence(name(view, event.healer), "heals", whom, event.gained), event.healer)]
 
 
 @story_lines.register

@@ -1,4 +1,4 @@
-"""A result as the story tells it: a short sentence, without the arithmetic."""
+"""The story's lines: a short sentence for each result, without the arithmetic."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -13,32 +13,34 @@ from bot.text.registry import lines
 
 @dataclass(frozen=True, slots=True)
 class StoryLine:
-    text: str = ""  # empty if it only takes back an earlier one
-    by: int | None = None  # whose deed it is; None if it follows from the one before
-    key: Hashable = None  # what it tells of, within its round
-    corrects: bool = False  # it takes the place of the last one with that key, and so do the rest of its step
-    reverses: tuple[Hashable, ...] = ()  # after a correction these never happened, so neither they nor it are told
+    """Rules that keep no log of a round, and events stored as text, correct earlier lines by their keys."""
+
+    text: str
+    by: int | None = None  # who acted; None if it follows from the line before
+    key: Hashable = None  # unique within its round
+    replaces: Hashable = None  # the key of the line whose place it takes, if there is one
+    reverses: tuple[Hashable, ...] = ()  # if its step has replaced a line, these lines are removed instead
 
 
 @singledispatch
 def story_lines(event: Event, view: FightView) -> list[StoryLine]:
-    """An event has its own lines unless it has shorter ones, so none is left out by oversight."""
-    news = (line for line in lines(event, view) if not (line.react or line.act or line.menu))
-    return [StoryLine(text) for line in news if (text := sentence(line))]
+    """Return an event's story lines. The default is its channel lines, so that no event is left out by accident."""
+    shown = (line for line in lines(event, view) if not (line.react or line.act or line.menu))
+    return [StoryLine(text) for line in shown if (text := sentence(line))]
 
 
 def sentence(line: Line) -> str:
-    """A head that is a sentence says enough."""
+    """Return a line as a sentence: its head if that is one, and otherwise its head and detail."""
     text = line.head if line.head.endswith((".", "!")) else f"{line.head} {line.detail}"
     text = text.replace(given(True), "").replace(" The GM judges.", "").strip()
     return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
 
 
-def blow(attacker: str, verb: str, target: str, damage: int | str | None = None, aside: str = "") -> str:
-    return f"{attacker} {verb} {target}{'' if damage is None else f' for {damage}'}{aside}."
+def action_sentence(actor: str, verb: str, target: str, amount: int | None = None, aside: str = "") -> str:
+    return f"{actor} {verb} {target}{'' if amount is None else f' for {amount}'}{aside}."
 
 
 def leave_out(*kinds: type[Event]) -> None:
-    """These events are house-keeping, advice, or news that another event gives too."""
+    """Register events that have no story lines: housekeeping, advice, or what another event reports too."""
     for kind in kinds:
         story_lines.register(kind, lambda event, view: [])

@@ -1,8 +1,8 @@
-"""The story's words for what can happen under any rule set."""
+"""The story's wording for the events that all rule sets share."""
 
 from bot.rules.core import events
 from bot.rules.core.state import State
-from bot.rules.outcomes import events as facts
+from bot.rules.outcomes import events as outcomes
 from bot.rules.scenes import events as scenes
 from bot.rules.view import FightView
 from bot.text import outcome_text
@@ -32,7 +32,7 @@ leave_out(
     events.TimedOut,
     events.Held,
     events.Resumed,
-    facts.EffectsNow,
+    outcomes.EffectsNow,
     scenes.CueChanged,
     scenes.CueFired,
     scenes.CueToCome,
@@ -54,7 +54,7 @@ def _(event: scenes.Narrated, view: FightView) -> list[StoryLine]:
 
 @story_lines.register
 def _(event: scenes.GoalAttempted, view: FightView) -> list[StoryLine]:
-    return [StoryLine(lines(event, view)[0].head, event.by, (event.goal.name, event.by, None))]
+    return [StoryLine(lines(event, view)[0].head, event.by)]
 
 
 @story_lines.register
@@ -63,7 +63,7 @@ def _(event: scenes.GoalChanged, view: FightView) -> list[StoryLine]:
     if event.news is scenes.GoalNews.ADDED:
         return [StoryLine(f"A goal: {goal.name}.")]
     if event.news in (scenes.GoalNews.DONE, scenes.GoalNews.FAILED):
-        return [StoryLine(lines(event, view)[0].head, key=("goal", goal.id))]
+        return [StoryLine(lines(event, view)[0].head)]
     return []
 
 
@@ -74,13 +74,13 @@ def _(event: scenes.GroupChecked, view: FightView) -> list[StoryLine]:
 
 
 @story_lines.register
-def _(event: facts.EffectTicked, view: FightView) -> list[StoryLine]:
+def _(event: outcomes.EffectTicked, view: FightView) -> list[StoryLine]:
     return [StoryLine(f"{event.name}: {outcome_text.told(event.outcomes, view, brief=True)}.", event.health_view.who)]
 
 
 @story_lines.register
 def _(event: events.Added, view: FightView) -> list[StoryLine]:
-    """Those who are there from the start are in the cast."""
+    """Skip those added before round 1, who are only listed in the cast."""
     who = [each for group in event.groups if not group.merged for each in group.who]
     if not (who and view.round):
         return []
@@ -89,7 +89,7 @@ def _(event: events.Added, view: FightView) -> list[StoryLine]:
 
 @story_lines.register
 def _(event: events.Removed, view: FightView) -> list[StoryLine]:
-    """Clearing away the fallen is no news."""
+    """Skip the removal of anyone who has fallen."""
     who = [each for each in event.who if view[each].standing]
     if not (who and view.round):
         return []
@@ -98,26 +98,33 @@ def _(event: events.Removed, view: FightView) -> list[StoryLine]:
 
 @story_lines.register
 def _(event: events.Edited, view: FightView) -> list[StoryLine]:
-    said = []
+    found = []
     for change in event.changes if view.round else ():
         who = name(view, change.who)
         if change.appeared:
-            said.append(StoryLine(f"{who} appears!", change.who))
+            found.append(StoryLine(f"{who} appears!", change.who))
         elif change.old_name:
-            said.append(StoryLine(f"{change.old_name} is now {who}.", change.who))
+            found.append(StoryLine(f"{change.old_name} is now {who}.", change.who))
         if change.side:
-            said.append(StoryLine(f"{who} goes over to the {view[change.who].side}.", change.who))
-    return said
+            found.append(StoryLine(f"{who} goes over to the {view[change.who].side}.", change.who))
+    return found
 
 
 @story_lines.register
 def _(event: events.StateChanged, view: FightView) -> list[StoryLine]:
-    news, health = lines(event, view)[0].head, event.health_view
+    text, health = lines(event, view)[0].head, event.health_view
     if health.state in (State.DOWN, State.DEAD):
-        return [StoryLine(news, key=("fall", health.who))]
-    return [StoryLine(news, reverses=(("fall", health.who), ("fall", health.side)))]
+        replaces = ("fall", health.who) if event.before is State.DEAD else None
+        return [StoryLine(text, key=("fall", health.who), replaces=replaces)]
+    return [StoryLine(text, reverses=(("fall", health.who), ("fall", health.side)))]
 
 
 @story_lines.register
 def _(event: events.SideFell, view: FightView) -> list[StoryLine]:
     return [StoryLine(lines(event, view)[0].head, key=("fall", event.side))]
+
+
+@story_lines.register
+def _(event: events.TextLine, view: FightView) -> list[StoryLine]:
+    key = ("attack", event.attack) if event.settles_attack else None
+    return [StoryLine(text, key=key, replaces=key)] if (text := events.plain_text(event.story)) else []

@@ -1,4 +1,4 @@
-"""A fight as something to put on a forum: a Markdown file, and a web page."""
+"""A fight's story, as a Markdown file for forums and as a web page."""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -13,24 +13,26 @@ LARGEST_FILE = 10_000_000  # Discord allows 10 MiB
 _CUT = "The rest of the fight is left out, since Discord would not take a larger file."
 
 
-def story_post(chronicle: StorySource, deleted: Set[int] | None = frozenset()) -> Post:
-    """Slow for a long fight, so call it on a thread. `deleted` is None if the channel could not be checked."""
-    story = outline(chronicle.without_emotes(deleted or frozenset()))
-    said = "The story" if story.recap else "The story so far"
-    said += ": a page to open in a browser, and Markdown for a forum. Neither holds a secret."
+def story_post(source: StorySource, deleted: Set[int] | None = frozenset()) -> Post:
+    """Build the story's post. Call it on a thread. `deleted` is None if the channel could not be checked."""
+    story = outline(source.without_emotes(deleted or frozenset()))
+    message = "The story" if story.recap else "The story so far"
+    message += ": a page to open in a browser, and Markdown for a forum. Neither holds a secret."
     if deleted:
-        said += f" Left out: {counted(len(deleted), 'emote')} that someone deleted from the channel."
+        message += f" Left out: {counted(len(deleted), 'emote')} that someone deleted from the channel."
     elif deleted is None:
-        said += " I could not read this channel's history, so they may hold emotes that were deleted from it."
+        message += " I could not read this channel's history, so they may hold emotes that were deleted from it."
     files, passages = files_of(story), sum(len(chapter.passages) for chapter in story.chapters)
     kept = passages
     while kept and (size := max(map(len, files.values()))) > LARGEST_FILE:
         kept = int(kept * 0.97 * LARGEST_FILE / size)
-        files = files_of(_beginning(story, kept))
-    return Post(said if kept == passages else f"{said} They were too large for Discord, and stop early.", files=files)
+        files = files_of(_truncated(story, kept))
+    if kept < passages:
+        message += " They were too large for Discord, and stop early."
+    return Post(message, files=files)
 
 
-def _beginning(story: Story, passages: int) -> Story:
+def _truncated(story: Story, passages: int) -> Story:
     chapters = []
     for chapter in story.chapters:
         if passages > 0:

@@ -1,4 +1,4 @@
-"""An emote's italics, bold, line breaks and paragraphs. Whatever else looks like markup in it is only text."""
+"""Parsing an emote's italics, bold, line breaks and paragraphs. Any other markup is treated as text."""
 
 import re
 from typing import Literal, NamedTuple
@@ -20,7 +20,7 @@ Paragraph = list[TextRun]
 
 
 def paragraphs(emote: str) -> list[Paragraph]:
-    """As on Discord, italics may run on from one paragraph into the next."""
+    """Split an emote into paragraphs. As on Discord, emphasis may continue from one into the next."""
     text = "\n".join(line.strip() for line in emote.replace("\u200b", "").splitlines()).strip()
     if not text:
         return []

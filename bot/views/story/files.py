@@ -17,7 +17,7 @@ class _Markdown(str):
 
 
 def _escaped(value: object) -> str:
-    """Not every forum takes a backslash before an angle bracket, so those become entities."""
+    """Escape Markdown. Angle brackets become entities, because some forums ignore a backslash before them."""
     if isinstance(value, _Markdown):
         return value
     text = _LIST.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", str(value)))
@@ -29,7 +29,7 @@ def _paragraph(pieces: Paragraph) -> _Markdown:
     return _Markdown("".join(parts))
 
 
-_PAGES = Environment(
+_HTML = Environment(
     loader=PackageLoader(__package__, "templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -37,11 +37,11 @@ _PAGES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEXTS = _PAGES.overlay(autoescape=False, finalize=_escaped)
+_MARKDOWN = _HTML.overlay(autoescape=False, finalize=_escaped)
 
 
 def files_of(story: Story) -> dict[str, bytes]:
     return {
-        "story.html": _PAGES.get_template("story.html.jinja").render(story=story).encode(),
-        "story.md": _TEXTS.get_template("story.md.jinja").render(story=story, paragraph=_paragraph).encode(),
+        "story.html": _HTML.get_template("story.html.jinja").render(story=story).encode(),
+        "story.md": _MARKDOWN.get_template("story.md.jinja").render(story=story, paragraph=_paragraph).encode(),
     }

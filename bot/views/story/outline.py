@@ -1,4 +1,4 @@
-"""The story's parts, before either file's markup: its cast, a chapter for each round, and the recap."""
+"""The story's structure, without markup: its cast, a chapter for each round, and the recap."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from bot.rules.core.events import Added, Edited, Ended, OldSummary
+from bot.rules.core.events import Ended
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
 from bot.rules.view import FightView
@@ -42,16 +42,16 @@ class Story:
     recap: Recap | None  # None while the fight goes on
 
 
-def outline(chronicle: StorySource) -> Story:
+def outline(source: StorySource) -> Story:
     rounds, combatants = defaultdict[int, Round](Round), dict[int, CombatantView]()
-    for step in chronicle:
-        rounds[step.view.round].add(step)
-        recast = step.rolled_round or any(isinstance(event, Added | Edited | OldSummary) for event in step.events)
-        if step.view.round and recast:
-            combatants |= {combatant.id: combatant for combatant in step.view.roster()}
-    view, ended = chronicle.now().view, chronicle.recap()
+    for step in source:
+        view = step.seen.view
+        rounds[view.round].add(step)
+        if view.round and step.changes_roster:
+            combatants |= {combatant.id: combatant for combatant in view.roster()}
+    view, ended = source.now().view, source.recap()
     combatants |= {combatant.id: combatant for combatant in view.roster()}
-    cast = {side.title(): _billed(f for f in combatants.values() if f.side is side) for side in Side}
+    cast = {side.title(): _cast_names(c for c in combatants.values() if c.side is side) for side in Side}
     chapters = [
         Chapter(f"Round {number}" if number else "Before the fight", passages)
         for number, each in rounds.items()
@@ -65,8 +65,8 @@ def outline(chronicle: StorySource) -> Story:
     )
 
 
-def _billed(combatants: Iterable[CombatantView]) -> list[str]:
-    """A numbered group is one entry."""
+def _cast_names(combatants: Iterable[CombatantView]) -> list[str]:
+    """Return the names, with one entry for a numbered group."""
     groups = defaultdict[str, list[str]](list)
     for name in dict.fromkeys(map(name_of, combatants)):
         groups[_NUMBERED.sub("", name)].append(name)
@@ -75,5 +75,5 @@ def _billed(combatants: Iterable[CombatantView]) -> list[str]:
 
 def _recap(ended: Ended, view: FightView) -> Recap:
     parts = groupby(lines(ended, view), lambda line: bool(line.head))
-    (verdict, *honours), *sides = (list(part) for said, part in parts if said)
+    (verdict, *honours), *sides = (list(part) for has_head, part in parts if has_head)
     return Recap(verdict, honours, {heading.head: rows for heading, *rows in sides})

@@ -1,13 +1,12 @@
-"""One round of the story: its emotes in order, each with the results that it tells of, and the others between them."""
+"""One round of the story: its emotes in order, each with its results, and the other results between them."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.rules.core.events import Emoted, TurnBegan
 from bot.rules.core.facts import NOBODY, Event
-from bot.rules.core.state import Side
 from bot.rules.view import FightView
-from bot.service.steps import SeenStep
+from bot.service.story import StoryStep
 from bot.text.story.results import story_lines
 from bot.views.emotes import voice
 from bot.views.story.emote_markdown import Paragraph, paragraphs
@@ -26,66 +25,67 @@ class Passage:
 
 @dataclass(slots=True)
 class _Entry:
-    text: str  # which a later step may correct, or empty
+    text: str  # empty once a later line has reversed it
     by: int | None
-    side: Side | None
+    by_enemy: bool
 
 
 class Round:
     def __init__(self) -> None:
         self._parts: list[tuple[Passage, list[_Entry]]] = []
-        self._loose: list[_Entry] = []  # since the last emote
-        self._known: dict[Hashable, _Entry] = {}
+        self._pending: list[_Entry] = []  # since the last emote
+        self._by_key: dict[Hashable, _Entry] = {}
 
-    def add(self, step: SeenStep) -> None:
-        """What someone does as the next turn begins is no result of this step's emote."""
-        cut = next((at for at, event in enumerate(step.events) if isinstance(event, TurnBegan)), len(step.events))
-        own = list(self._entries(step.events[:cut], step.view))
-        later = list(self._entries(step.events[cut:], step.view))
+    def add(self, step: StoryStep) -> None:
+        """Add a step. What someone does as the next turn begins is not put under this step's emote."""
+        seen, events = step.seen, step.events
+        cut = next((at for at, (event, _) in enumerate(events) if isinstance(event, TurnBegan)), len(events))
+        own, later = list(self._entries(events[:cut])), list(self._entries(events[cut:]))
         if own and all(entry.by is None for entry in later):
             own, later = own + later, []
-        if (author := voice(step)) and (prose := paragraphs(step.words)):
-            who = next(event.who for event in step.events if isinstance(event, Emoted))
-            narration = who == NOBODY or step.view[who].side is Side.ENEMIES
-            own[:0] = self._take_deeds(who)
-            emote = Passage([], author, step.view.maker, narration, prose)
-            self._parts += [(Passage([]), self._loose), (emote, own)]
-            self._loose = []
+        if (author := voice(seen)) and (prose := paragraphs(step.emote)):
+            who = next(event.who for event in seen.events if isinstance(event, Emoted))
+            narration = who == NOBODY or seen.view[who].is_gm_enemy
+            own[:0] = self._take_results(who)
+            emote = Passage([], author, seen.view.maker, narration, prose)
+            self._parts += [(Passage([]), self._pending), (emote, own)]
+            self._pending = []
         else:
-            self._loose += own
-        self._loose += later
+            self._pending += own
+        self._pending += later
 
     def passages(self) -> list[Passage]:
-        whole = (
-            Passage([entry.text for entry in entries if entry.text], p.voice, p.writer, p.narration, p.prose)
-            for p, entries in (*self._parts, (Passage([]), self._loose))
+        filled = (
+            replace(passage, results=[entry.text for entry in entries if entry.text])
+            for passage, entries in (*self._parts, (Passage([]), self._pending))
         )
-        return [passage for passage in whole if passage.prose or passage.results]
+        return [passage for passage in filled if passage.prose or passage.results]
 
-    def _take_deeds(self, who: int) -> list[_Entry]:
-        """A character's emote gets their deeds of this round, and the GM's what the enemies have just done."""
+    def _take_results(self, who: int) -> list[_Entry]:
+        """Remove and return an emote's results: a character's of this round, or for the GM the enemies' latest."""
         taken = []
         if who == NOBODY:
-            while self._loose and (not self._loose[-1].text or self._loose[-1].side is Side.ENEMIES):
-                taken.append(self._loose.pop())
+            while self._pending and (not self._pending[-1].text or self._pending[-1].by_enemy):
+                taken.append(self._pending.pop())
             return taken[::-1]
-        for untaken in (*(entries for passage, entries in self._parts if not passage.prose), self._loose):
-            taken += (entry for entry in untaken if entry.by == who)
-            untaken[:] = (entry for entry in untaken if entry.by != who)
+        for entries in (*(entries for passage, entries in self._parts if entries and not passage.prose), self._pending):
+            taken += (entry for entry in entries if entry.by == who)
+            entries[:] = (entry for entry in entries if entry.by != who)
         return taken
 
-    def _entries(self, events: Iterable[Event], view: FightView) -> Iterator[_Entry]:
+    def _entries(self, events: Iterable[tuple[Event, FightView]]) -> Iterator[_Entry]:
+        """Yield an entry for each new line, and apply the lines that correct earlier ones."""
         by, correcting = None, False
-        for result in (result for event in events for result in story_lines(event, view)):
-            by, correcting = result.by or by, correcting or result.corrects
-            outdated = [self._known.pop(key) for key in result.reverses if key in self._known]
-            if correcting and outdated:
-                for mistaken in outdated:
-                    mistaken.text = ""
-            elif correcting and result.key in self._known:
-                self._known[result.key].text = result.text
-            elif result.text:
-                entry = _Entry(result.text, by, view[by].side if by else None)
-                if result.key is not None:
-                    self._known[result.key] = entry
-                yield entry
+        for event, view in events:
+            for line in story_lines(event, view):
+                by = line.by or by
+                if line.replaces in self._by_key:
+                    self._by_key[line.replaces].text, correcting = line.text, True
+                elif correcting and (keys := [key for key in line.reverses if key in self._by_key]):
+                    for key in keys:
+                        self._by_key.pop(key).text = ""
+                elif line.text:
+                    entry = _Entry(line.text, by, by is not None and view[by].is_gm_enemy)
+                    if line.key is not None:
+                        self._by_key[line.key] = entry
+                    yield entry
