@@ -250,3 +250,11 @@ async def test_a_dodged_hit_leaves_no_fall(guild):
     guild.dice(19)
     await guild.run("ana", "d20 react", how="dodge")
     assert (await rounds(guild))[1] == "> The enemies go first. Ogre attacks, and Ana dodges."
+
+
+async def test_the_fall_of_someone_who_is_then_removed_is_told(guild):
+    await guild.start("Ana", enemies=[{"name": "Rat", "health": 1, "attacks": 0}])
+    await guild.run("gm", "preroll", rolls="Ana=15")
+    await guild.run("ana", "attack", target="Rat")
+    await guild.run("gm", "combatant remove", name="Rat")
+    assert (await rounds(guild))[1] == "> Ana hits Rat for 1. Rat is defeated. No enemy is left standing."

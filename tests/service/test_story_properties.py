@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bot.rules.core.combatant_spec import CombatantSpec
-from bot.rules.core.events import SideFell, StateChanged
+from bot.rules.core.events import Edited, SideFell, StateChanged
 from bot.rules.core.recap import recap
 from bot.rules.core.state import AttackResult, HealthSet, Side, State
 from bot.rules.moves.actions import Strike
@@ -16,6 +16,8 @@ from bot.rules.moves.turns import SkipTurn
 from bot.rules.outcomes.events import EffectTicked, OutcomeKind
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.events import ActionUsed, AttackedMany, AttackReport, Guarded
+from bot.rules.rulebooks.reader import read
+from bot.rules.rulebooks.warnings import harmless_tables
 from bot.rules.scenes.events import GmEffectApplied
 from bot.service import steps
 from bot.service.story import story_source
@@ -36,7 +38,7 @@ pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 class StorySession(Session):
-    """Notes those whose numbers the story does not give: the hidden, and those whose health the GM has set."""
+    """Notes those whose numbers the story does not give: the hidden, and those whose health or side was edited."""
 
     def __init__(self, venue, step, seed):
         super().__init__(venue, step, seed)
@@ -57,6 +59,15 @@ class StorySession(Session):
         fight = step.fight
         self.untold |= {c.id for c in fight.of_the_round() if c.hidden}
         self.untold |= {entry.who for entry in fight.ledger if isinstance(entry, HealthSet)}
+        changes = (change for event in step.report.events if isinstance(event, Edited) for change in event.changes)
+        self.untold |= {change.who for change in changes if change.side}
+
+
+def playable_rulebook(random):
+    """Return one that is saved without a question."""
+    while harmless_tables(read(text := random_rulebook(random))):
+        pass
+    return text
 
 
 def health_changes(event):
@@ -115,7 +126,7 @@ async def check_story(session):
 async def test_the_storys_numbers_and_falls_are_the_recaps(venue, unsynced, seed):
     venue.random.seed(seed)
     settings = {"order": ("roster", "free", "roll")[seed % 3], "enemies": ("first", "mixed", "last")[seed // 3 % 3]}
-    settings |= {"book": random_rulebook(Random(seed))} if seed % 2 else {"points": 2}
+    settings |= {"book": playable_rulebook(Random(seed))} if seed % 2 else {"points": 2}
     session = StorySession(
         venue, await venue.start(party=PARTY, title=SCENE if seed % 4 > 1 else None, **settings), seed
     )

@@ -152,7 +152,9 @@ class _Timeline:
 
 def _results(fight: PrerollFight, timeline: _Timeline) -> Iterator[tuple[int, list[Event]]]:
     """Yield each decision's position and final events. Words and dice that the log lacks come from stored events."""
-    resolved = round_log.resolve(simulation(copy_of(fight)), fight.log, quiet=False)
+    copy = copy_of(fight)
+    copy.roster, copy.departed = copy.roster | copy.departed, {}  # falls are announced only for those on the roster
+    resolved = round_log.resolve(simulation(copy), fight.log, quiet=False)
     for at, decision in enumerate(fight.log):
         events = [event for event in resolved.events[at] if _key(fight, event)]
         match decision:
