@@ -50,9 +50,10 @@ def final_events(fight: PrerollFight, steps: Sequence[StoredStep]) -> list[list[
     ]
     keys = [None if follower else _key(fight, event) for (_, event), follower in zip(results, follows, strict=True)]
     matches, slot, source = _align(keys, timeline.keys), 0, defaultdict[int, int](int)
+    first_slots = {results[index][0]: matches[index] for index in sorted(matches, reverse=True)}  # by decision
     down = {state.id for state in _opening_states(fight) if not state.health}
     for index, ((at, event), key) in enumerate(zip(results, keys, strict=True)):
-        slot = matches.get(index, slot)
+        slot = matches.get(index, max(slot, first_slots.get(at, 0)))  # a new result joins its decision's others
         if timeline.begins_as_text and not slot and key not in timeline.corrected_in:
             _track_fall(down, event)  # the text already tells it
             continue
