@@ -97,14 +97,16 @@ def lingering(bearer: Combatant) -> list[Effect]:
 def blocking_effect(bearer: Combatant, action: str | None = None, *, reacting: bool = False) -> Effect | None:
     """Return an effect that forbids every action, or the one with this key. Expired ones allow reactions."""
     for active in bearer.effects:
-        if active.effect.no_action or any(fold(each) == action for each in active.effect.barred_actions):
-            return active.effect
+        effect = active.effect
+        if effect.no_action or (effect.barred_actions and _bars(effect, action)):
+            return effect
     if bearer.worn_off and not reacting:
-        return next(
-            (effect for effect in lingering(bearer) if any(fold(each) == action for each in effect.barred_actions)),
-            None,
-        )
+        return next((effect for effect in lingering(bearer) if _bars(effect, action)), None)
     return None
+
+
+def _bars(effect: Effect, action: str | None) -> bool:
+    return action in [fold(each) for each in effect.barred_actions]
 
 
 def worn_off(bearer: Combatant) -> list[Fact]:

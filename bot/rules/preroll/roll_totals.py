@@ -69,7 +69,7 @@ def _sum(
     own = _stat(fighter, stat)
     added = fighter.sheet.bonus + own.adds
     for effect in _effects_in_force(fight, fighter, acting=acting):
-        if effect.affects_rolls and not (again and effect.next_roll):
+        if effect.bonuses and not (again and effect.next_roll):
             added += effect.on(stat)
     if own.always is not None:
         return RollTotal(own.always, added, fixed=True)
