@@ -78,7 +78,7 @@ def active_effects(view: FightView, interaction: discord.Interaction, typed: str
 
 @_for_gm
 def does(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(suggestions.doings(view, _filled(interaction, "name"), typed))
+    return _verbatim(suggestions.effect_parts(view, _filled(interaction, "name"), typed))
 
 
 @_for_gm
@@ -94,7 +94,7 @@ def stat(view: FightView, interaction: discord.Interaction, typed: str) -> Sugge
 
 @_for_gm
 def when(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(suggestions.moments(view, typed))
+    return _verbatim(suggestions.cue_conditions(view, typed))
 
 
 @_for_gm
@@ -103,7 +103,7 @@ def then(view: FightView, interaction: discord.Interaction, typed: str) -> Sugge
     text = clean(typed)
     if len(text) > suggestions.LONGEST:
         return []
-    found = _verbatim(suggestions.consequences(view, _filled(interaction, "when"), text))
+    found = _verbatim(suggestions.cue_actions(view, _filled(interaction, "when"), text))
     if found and found[0][1] == text and len(text) > suggestions.NEARLY_FULL:
         found.insert(1, (suggestions.FULL, text))
     return found

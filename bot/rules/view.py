@@ -30,9 +30,8 @@ from bot.rules.moves.rounds import preview_draft
 from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.names import fold
 from bot.rules.scenes import cue_subjects, goals
-from bot.rules.scenes.cue_parser import known_effects
+from bot.rules.scenes.cue_parser import CueValidator, known_effects
 from bot.rules.scenes.events import CueChanged, GoalShown
-from bot.rules.scenes.validation import CueValidator
 
 
 class AttackEntry(Fact):
@@ -174,7 +173,7 @@ class FightView:
     def cues(self) -> list[tuple[Cue, tuple[str, ...]]]:
         """Return the waiting cues, each with the names in it that no longer match anyone."""
         found = (self.see(CueChanged(cue)) for cue in self._fight.cues)
-        return [(each.cue, cue_subjects.lacking(self._fight, each.cue)) for each in found if each and each.cue]
+        return [(each.cue, cue_subjects.missing_names(self._fight, each.cue)) for each in found if each and each.cue]
 
     def known_effects(self) -> list[str]:
         """Return the effects' names. They include those of hidden combatants and cues, so only a GM gets any."""

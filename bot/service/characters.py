@@ -10,7 +10,7 @@ from bot.rules.core.errors import NeedsConfirmation, Refusal, allowed
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.moves.add_combatants import Join, Unclaimed, require_may_join
 from bot.rules.moves.load_character import JoinAsSaved, LoadSavedSheet, playing_as
-from bot.rules.moves.player_sheets import personal, rewritten
+from bot.rules.moves.player_sheets import personal_fields, rewritten
 from bot.rules.parsing.damage_types import damage_type, one_type
 from bot.rules.parsing.names import checked_text, clean, fold
 from bot.service import portraits
@@ -241,7 +241,7 @@ def _reads(rules: str, sheet: Mapping[str, str]) -> bool:
 
 def _with_fight(character: Character, step: Step, live: Combatant, *, new: bool, refresh: bool) -> Character:
     """Merge in the combatant's values. Nothing is cleared, as the fight may lack unaccepted or unused fields."""
-    rules, found = step.fight.rules, personal(step.rules, step.rules.read_sheet(step.fight, live))
+    rules, found = step.fight.rules, personal_fields(step.rules, step.rules.read_sheet(step.fight, live))
     if rules in character.sheets and not refresh:
         found = {name: text for name, text in found.items() if name not in _OPTIONS}
     elif rules in character.sheets:

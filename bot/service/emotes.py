@@ -55,7 +55,7 @@ class Emotes:
         who = after.voice or NOBODY
         if who and current.rules.planning and may_plan(current.fight, caller.member, current.fight.get(who)):
             outlook = await current.previewing(lambda: plans.outlook(current, caller, who, kept))
-            if outlook.prospects and (outlook.plan or outlook.idle.stake.works):
+            if outlook.options and (outlook.plan or outlook.idle.stake.works):
                 return outlook
         view, ends = current.view(Reader.EVERYONE), after.fight.clock != current.fight.clock
         ends = ends or after.fight.done != current.fight.done

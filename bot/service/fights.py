@@ -23,8 +23,7 @@ from bot.rules.core.interfaces import TIMER, Actor, AnyMove, MoveContext, Roller
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.moves import planning
-from bot.rules.moves.encounter import Start
-from bot.rules.moves.next_fight import StartNext
+from bot.rules.moves.encounter import Start, StartNext
 from bot.rules.moves.plan_checks import standing_plans
 from bot.rules.moves.planning import PlayPlan, StopPlan
 from bot.rules.moves.turns import timer_move
@@ -116,7 +115,7 @@ class Fights:
     async def current_as_gm(self, caller: Caller, decision: str, *, still_open: bool = False) -> Step:
         step = await self.current(caller)
         if caller.member not in step.gms:
-            raise Refusal("gm_eyes_only", deed=decision)
+            raise Refusal("gm_eyes_only", action=decision)
         if still_open and step.ended:
             raise Refusal("over")
         return step
@@ -134,7 +133,7 @@ class Fights:
         async for step in self.latest_first(caller.channel):
             if caller.member in step.gms and not (previous and step.encounter.id == current.encounter.id):
                 return step
-        raise Refusal("no_earlier_fight") if previous else Refusal("gm_eyes_only", deed="export")
+        raise Refusal("no_earlier_fight") if previous else Refusal("gm_eyes_only", action="export")
 
     async def history(self, step: Step) -> History:
         rows = await self.store.steps(step.encounter.id)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.rules.core.errors import Refusal
-from bot.rules.moves.next_fight import StartNext, party_of
+from bot.rules.moves.encounter import StartNext, party_of
 from bot.service.fights import Fights
 from bot.service.saved_items import called
 from bot.service.steps import Caller, Step

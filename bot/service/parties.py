@@ -16,7 +16,7 @@ from bot.rules.core.settings import Changes, EmoteMode, SheetMode
 from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.moves.add_combatants import Add
-from bot.rules.moves.next_fight import party_of
+from bot.rules.moves.encounter import party_of
 from bot.rules.moves.sheet_approval import AddParty, Unvetted, unvetted_in
 from bot.rules.parsing.names import checked_text, fold
 from bot.rules.scenes import saved_scenes
@@ -91,7 +91,7 @@ class Party:
 
 @dataclass(frozen=True, slots=True)
 class Losses:
-    """What replacing a party would lose that its exported file cannot restore."""
+    """What replacing or deleting a party would lose that its exported file cannot restore."""
 
     goals: tuple[str, ...] = ()
     cues: int = 0
@@ -104,7 +104,7 @@ class Losses:
 
 
 class WouldLose(Exception):
-    """The GM has to confirm that a party is to be replaced."""
+    """The GM has to confirm that a party is to be replaced or deleted."""
 
     def __init__(self, party: Party, losses: Losses, token: int) -> None:
         self.party, self.losses, self.token = party, losses, token
@@ -199,7 +199,7 @@ class Parties:
         """Return the party and the one that it replaced. Raise WouldLose, unless its token is `confirmed`."""
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
-            raise Refusal("gm_only", deed="save_party")
+            raise Refusal("gm_only", action="save_party")
         name = checked_text(typed, "party_name")
         if means(LAST, name):
             raise Refusal("party_called_last")
@@ -217,10 +217,8 @@ class Parties:
             old = next(iter(called(rows, name)), None)
             if old and not keeps(caller, old):
                 raise Refusal("party_overwrite", name=old.name)
-            if old and (losses := _losses(decode_party(old.members, old.format), new)) != Losses():
-                token = zlib.crc32(old.members + repr(losses).encode())
-                if token != confirmed:
-                    raise WouldLose(_whole(old), losses, token)
+            if old:
+                _require_confirmed(old, new, confirmed)
             if not old and len(rows) >= MOST_PARTIES:
                 raise Refusal("too_many_parties", most=MOST_PARTIES)
             savers = {caller.member} if caller.manager else {caller.member, FORMER_MEMBER}  # erasing resets no limit
@@ -243,7 +241,7 @@ class Parties:
         """Add a party to the fight: hidden as it was saved, unless `hidden` says otherwise."""
         step = await self._fights.current(caller)
         if caller.member not in step.gms:
-            raise Refusal("gm_only", deed="add_combatants")
+            raise Refusal("gm_only", action="add_combatants")
         party, rules = await self.find(caller, typed), step.fight.rules
         add = Add(
             party.under(rules), lenient=True, renumber=True, hidden=hidden, in_words=party.in_words, scene=party.scene

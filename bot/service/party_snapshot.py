@@ -20,8 +20,8 @@ from bot.rules.core.scene import Cue, CueSubject, Goal, GoalState, Scene
 from bot.rules.core.settings import EnemyHealth, Settings
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.d20.model.state import D20Fight
-from bot.rules.moves.add_combatants import as_recruit
-from bot.rules.moves.carry_over import with_wounds
+from bot.rules.moves.add_combatants import spec_of
+from bot.rules.moves.carry_over import with_carried_state
 from bot.rules.moves.sheet_approval import still_waiting
 from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.parsing.names import fold
@@ -48,12 +48,12 @@ def as_it_stands(step: Step, side: Side | None, defaults: Settings) -> tuple[Sav
     """Return the fight with its wounds, present effects, goals' progress and waiting cues."""
     fight, members = step.fight, []
     for combatant in (each for each in fight.roster.values() if side in (None, _saved_with(each))):
-        spec = replace(as_recruit(step.rules, fight, combatant), hunts=_hunted(fight, combatant))
+        spec = replace(spec_of(step.rules, fight, combatant), hunts=_hunted(fight, combatant))
         if _saved_with(combatant) is Side.ENEMIES:
             timed = (each for each in combatant.effects if each.left is not None or each.effect.next_roll)
             spec = replace(spec, effects=tuple(replace(each.effect, rounds=each.left) for each in timed))
-        members.append(with_wounds(spec, step.rules, fight, combatant))
-    return _party(step, side, members, saved_scenes.as_it_stands(fight), defaults), _remarks(fight, side, members)
+        members.append(with_carried_state(spec, step.rules, fight, combatant))
+    return _party(step, side, members, saved_scenes.current_scene(fight), defaults), _remarks(fight, side, members)
 
 
 def as_prepared(step: Step, history: History, side: Side | None, defaults: Settings) -> tuple[SavedParty, Remarks]:
@@ -64,7 +64,7 @@ def as_prepared(step: Step, history: History, side: Side | None, defaults: Setti
         saved_from = _with_leavers(saved_from, notes.prepared)
     members = [
         replace(
-            as_recruit(step.rules, its_fight, each),
+            spec_of(step.rules, its_fight, each),
             hidden=_starts_hidden(each),
             hunts=_hunted(its_fight, each),
             effects=notes.effects_of(each) if _saved_with(each) is Side.ENEMIES else (),

@@ -72,7 +72,7 @@ class PlanPanel:
     briefing: list[Fact]  # from the current state, so it reveals nothing of others' plans
     counts_plans: bool  # the choices may take others' plans into account
     offset: int
-    prospects: list[PlanOption]  # from the offset on
+    options: list[PlanOption]  # from the offset on
     more: bool
     idle: PlanOption  # no action
     wanted: PlanOption | None  # the picked or else the planned action, if it is possible
@@ -80,7 +80,7 @@ class PlanPanel:
     others: list[CombatantView]  # other characters that the member may plan for
     plan: Plan | None
     planned_text: str
-    hitch: PlanBlocker | None
+    blocker: PlanBlocker | None
     draft: Written | None  # the form's initial text
 
 
@@ -173,7 +173,7 @@ def outlook(
     view, planning = FightView(projected, Reader.EVERYONE, current.encounter.id), planning_of(rules)
     offers = view.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
-    expected = planning.stake
+    expected = planning.expected_outcome
 
     def options(offers: Iterable[Offer]) -> list[PlanOption]:
         return [
@@ -199,7 +199,7 @@ def outlook(
         briefing=view.see_all(planning.briefing(current.fight, character)),
         counts_plans=projected is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
-        prospects=options(page[:PAGE]),
+        options=options(page[:PAGE]),
         wanted=next(iter(found), None),
         targets=targets,
         more=len(page) > PAGE,
@@ -207,7 +207,7 @@ def outlook(
         others=[view[other.id] for other in plannable(ctx)[:PAGE] if other is not character],
         plan=plan,
         planned_text=script.row.text if script and plan else "",
-        hitch=blocker or None,
+        blocker=blocker or None,
         draft=drafts.offered(kept, current, character.id),
     )
 

@@ -73,7 +73,7 @@ def _text_bytes(step: Step, owner: int | None = None) -> int:
     With an `owner`, count only the names, damage types, traits and sheets of that member's characters.
     """
     fight = step.fight
-    everyone = [c for c in fight.of_the_round() if not c.succeeded and owner in (None, c.owner)]
+    everyone = [c for c in fight.all_combatants() if not c.succeeded and owner in (None, c.owner)]
     typed: list[object] = [(_typed_fields(c), step.rules.read_sheet(fight, c)) for c in everyone]
     present = {c.id for c in everyone} & fight.roster.keys()
     typed += [(_typed_fields(fight.get(p.who)), dict(p.fields)) for p in fight.proposals if p.who in present]

@@ -49,7 +49,7 @@ def _converted_steps(connection: Connection) -> Iterator[StepUpdate]:
             for number, format, report, state in page:
                 with _reading(connection, f"step {number} of a fight in channel {channel} of server {guild}"):
                     fight = snapshot.decode_fight(rules, state, format)
-                    names.update(each.name for each in (*fight.of_the_round(), *fight.retired))
+                    names.update(each.name for each in (*fight.all_combatants(), *fight.retired))
                     report = snapshot.decode_old_report(report, format, format1.LineContext(fight, names))
                 state, parts = snapshot.encode_fight(fight, previous)
                 values = {"format": snapshot.FORMAT, "report": snapshot.encode(report), "state": state}

@@ -14,7 +14,7 @@ from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
-from bot.text.registry import ChatEntry, Topic, aside, badge, chat, lines, silent, summary, summed_up_by_head
+from bot.text.registry import ChatEntry, Topic, aside, badge, chat, lines, silent, summarize_by_head, summary
 from bot.text.settings import house_rules
 
 _FEW = 6
@@ -427,7 +427,7 @@ def _(event: events.CardDue, view: FightView) -> str:
     return f"The plan for {names(view, event.who)} waits."
 
 
-summed_up_by_head(events.Held, events.Resumed)
+summarize_by_head(events.Held, events.Resumed)
 
 
 @lines.register

@@ -20,7 +20,7 @@ def with_bonus(face: int, bonus: int, set_by_gm: bool = False) -> str:
     return number(face) + given(set_by_gm) + (f" {signed(bonus)} = {number(face + bonus)}" if bonus else "")
 
 
-def worked_out(roll: RollTotal) -> str:
+def roll_sum(roll: RollTotal) -> str:
     if roll.terms:
         added = "".join(f" {signed(value)} {reason}" for value, reason in roll.terms)
         return f"{roll.face}{given(roll.given)}{added} = {number(roll.total)}"
@@ -96,7 +96,7 @@ def _summed(outcomes: Iterable[Outcome]) -> list[Outcome]:
     return found
 
 
-def told(
+def describe_outcomes(
     outcomes: Sequence[Outcome], view: FightView, *, ahead: bool = False, brief: bool = False, you: int | None = None
 ) -> str:
     """Describe outcomes by combatant, as in "Ogre takes 2 and gains Bleeding; Ana regains 1"."""
@@ -109,7 +109,7 @@ def told(
 
 def sentence(outcomes: Sequence[Outcome], view: FightView, *, brief: bool = False) -> str:
     """Describe outcomes as a sentence with a leading space, or return "" if there are none."""
-    return f" {told(outcomes, view, brief=brief)}." if outcomes else ""
+    return f" {describe_outcomes(outcomes, view, brief=brief)}." if outcomes else ""
 
 
 @badge.register
@@ -131,7 +131,7 @@ def _(fact: events.WornOff, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.EffectTicked, view: FightView) -> list[Line]:
     health = gauge(event.health_view) if event.health_view.health is not None else f"Now {gauge(event.health_view)}."
-    return [Line(f"{event.name}:", f"{told(event.outcomes, view)}. {health}", "🌀")]
+    return [Line(f"{event.name}:", f"{describe_outcomes(event.outcomes, view)}. {health}", "🌀")]
 
 
 @lines.register

@@ -41,7 +41,7 @@ def action(intent: Intent, who: int, view: FightView) -> str:
 
 def outcome(intent: Intent, expected: ExpectedOutcome, view: FightView) -> str:
     everyone = any(each.code == intent.action and each.targets is None for each in view.actions())
-    return VOCABULARIES[view.rules].stake(intent, expected, everyone or bool(intent.others))
+    return VOCABULARIES[view.rules].describe_outcome(intent, expected, everyone or bool(intent.others))
 
 
 def has_acted(briefing: Iterable[Fact]) -> bool:

@@ -93,13 +93,13 @@ def silent(*kinds: type[Fact]) -> None:
         lines.register(kind, lambda fact, view: [])
 
 
-def summed_up_by_head(*kinds: type[Fact]) -> None:
+def summarize_by_head(*kinds: type[Fact]) -> None:
     """Use the head of each event's first line as its summary."""
     for kind in kinds:
         summary.register(kind, lambda fact, view: lines(fact, view)[0].head)
 
 
-def summed_up_by_line(*kinds: type[Fact]) -> None:
+def summarize_by_line(*kinds: type[Fact]) -> None:
     """Use each event's whole first line as its summary."""
     for kind in kinds:
         summary.register(kind, lambda fact, view: lines(fact, view)[0].text)

@@ -29,5 +29,5 @@ class Vocabulary:
     refusals: Mapping[str, str]
     formats: Mapping[str, Callable[..., str]]  # for the values in its refusals
     # Describes the outcome that a plan is written for.
-    stake: Callable[[Intent, ExpectedOutcome, bool], str] = lambda intent, expected, several: ""
+    describe_outcome: Callable[[Intent, ExpectedOutcome, bool], str] = lambda intent, expected, several: ""
     suggest_with: Callable[[str], list[tuple[str, str]]] = lambda typed: []  # labels and values for /attack with

@@ -4,7 +4,7 @@ from bot.rules.view import FightView
 from bot.service.parties import Party
 from bot.text.lines import Line
 from bot.text.phrases import counted
-from bot.text.scenes.cues import described, lack, misfired
+from bot.text.scenes.cues import describe_missing, described, skipped_action
 from bot.views.markup import all_pages, render
 from bot.views.posts import Post, posts_of
 
@@ -12,7 +12,7 @@ _MOST_MESSAGES = 3
 
 
 def listing(view: FightView) -> list[Post]:
-    misfires = [misfired(each, view) for each in view.misfires()]
+    misfires = [skipped_action(each, view) for each in view.misfires()]
     if not (cues := view.cues()):
         return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires]))
     head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
@@ -20,7 +20,7 @@ def listing(view: FightView) -> list[Post]:
     for cue, lacking in cues:
         lines.append(Line(f"Cue {cue.number}:", described(cue, view)))
         if lacking:
-            lines.append(Line(detail=f"It {lack(lacking)}", icon="⚠️"))
+            lines.append(Line(detail=f"It {describe_missing(lacking)}", icon="⚠️"))
     return _posts(head, [*lines, *misfires])
 
 

@@ -174,11 +174,11 @@ def _chosen(state: PlanPanel, chosen: Picked, *, writes: bool) -> list[Line]:
 
 
 def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
-    plan, blocker, text = state.plan, state.hitch, state.planned_text
-    if _is_late(state) and not (writes or state.prospects):
+    plan, blocker, text = state.plan, state.blocker, state.planned_text
+    if _is_late(state) and not (writes or state.options):
         return [Line(detail="Your turn is over for this round. You can plan again once the next is rolled.")]
     if plan is None:
-        if state.prospects:
+        if state.options:
             advice = "Press Write to pick an action and write your emote." if writes else "Pick an action."
         else:
             advice = "Press Write for your emote." if writes else "Pick “No action” to pass your turn."
@@ -199,7 +199,7 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
 
 
 def _send_buttons(state: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
-    plan, blocker = state.plan, state.hitch
+    plan, blocker = state.plan, state.blocker
     value = _value(chosen.intent, chosen.stake) if chosen else ""
     buttons = (
         [
@@ -236,7 +236,7 @@ def _send_buttons(state: PlanPanel, chosen: Picked | None, *, writes: bool) -> l
 
 def _options(state: PlanPanel) -> tuple[list[Option], int]:
     """Return a page of choices and the offset of the next page, or 0 if it is the last."""
-    options = [_option(state, candidate) for candidate in state.prospects]
+    options = [_option(state, candidate) for candidate in state.options]
     size = page_size([[option.size for option in options]], _MENU_BYTES)
     following = state.offset + min(size, len(options)) if state.more or size < len(options) else 0
     return [*options[:size], _option(state, state.idle)], following
@@ -261,8 +261,8 @@ def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
     options, _ = _options(state)
     wanted = next((each.intent for each in (state.wanted, chosen, plan) if each), None)
     note = _when(state)
-    if plan and state.hitch:
-        note = plans.why_it_waits(plan.intent, plan.stake, state.hitch, view)
+    if plan and state.blocker:
+        note = plans.why_it_waits(plan.intent, plan.stake, state.blocker, view)
     elif state.wanted and state.wanted.free:
         note = _FREE
     if state.wanted and not _value_for(state, options, wanted):  # it is on another page, or has several targets
@@ -292,7 +292,7 @@ def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
 def _more_targets(state: PlanPanel) -> list[Field]:
     """Return one menu for all multi-target actions, because a form's menus cannot depend on each other."""
     several = {each.code: each for each in state.view.actions(state.who) if (each.targets or 0) > 1}
-    found = [each for each in state.prospects if each.intent.action in several]
+    found = [each for each in state.options if each.intent.action in several]
     offered = Counter(each.intent.action for each in found)
     options = [_with_outcome(state, _option(state, each)) for each in found if offered[each.intent.action] > 1]
     options = options[: page_size([[option.size for option in options]], _MENU_BYTES)]

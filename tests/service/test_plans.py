@@ -57,7 +57,7 @@ async def test_a_plan_in_line_in_a_shared_turn_is_judged_after_those_ahead_of_it
         await plans.send(venue.caller(member), None, Typed("attack"), None)
     await venue.play(EndTurn())
     outlook = await plans.outlook(venue.caller(BO), None)
-    assert outlook.plan.stake.falls and outlook.hitch is None
+    assert outlook.plan.stake.falls and outlook.blocker is None
 
 
 async def test_an_overdue_plan_waits_until_a_restart_has_the_steps_before_it(venue, all_planned):

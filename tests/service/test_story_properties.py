@@ -57,7 +57,7 @@ class StorySession(Session):
 
     def check(self, before, step):
         fight = step.fight
-        self.untold |= {c.id for c in fight.of_the_round() if c.hidden}
+        self.untold |= {c.id for c in fight.all_combatants() if c.hidden}
         self.untold |= {entry.who for entry in fight.ledger if isinstance(entry, HealthSet)}
         changes = (change for event in step.report.events if isinstance(event, Edited) for change in event.changes)
         self.untold |= {change.who for change in changes if change.side}

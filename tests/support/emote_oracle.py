@@ -73,7 +73,7 @@ def story(events, all_fallen):
                     event.counts, falls=event.goal.progress == event.goal.needs
                 )
             case ActionUsed() if not event.fumble:
-                return (event.code, next(iter(event.targets), None)), PLANNING.stake(None, None, event)
+                return (event.code, next(iter(event.targets), None)), PLANNING.expected_outcome(None, None, event)
     return ("none", None), None
 
 

@@ -112,7 +112,7 @@ class WritingSession(Session):
         assert {self.texts.writers[text] for text in shown} <= {member}
         assert outlook.plan is None or outlook.plan.member == member
         all_fallen = not any(enemy.up for enemy in outlook.view.roster(Side.ENEMIES))
-        for prospect in outlook.prospects:
+        for prospect in outlook.options:
             assert story([prospect.choice.outcome], all_fallen)[1] == prospect.stake
         return outlook
 
@@ -140,7 +140,7 @@ class WritingSession(Session):
             if chance.maybe(True, 0.15):
                 return
         member, outlook = self.open_forms.pop()
-        chosen = chance.one(*outlook.prospects, *outlook.prospects[:2] * 2, outlook.idle)
+        chosen = chance.one(*outlook.options, *outlook.options[:2] * 2, outlook.idle)
         text = chance.one(*[self.texts.fresh(member)] * 8, "")
         written = chance.maybe(Written(text, outlook.draft.source if outlook.draft else 0), 0.85)
         wish = Picked(chosen.intent, chosen.stake, outlook.view.round, outlook.attacks)
@@ -222,7 +222,7 @@ class WritingSession(Session):
         standing, sound = self.texts.standing(fight), []
         for (who, member), promise in self.texts.planned.items():
             if standing.get(who) == [promise] and who in fight.ready:
-                sound += [(who, member)] * ((await self.look(member, who)).hitch is None)
+                sound += [(who, member)] * ((await self.look(member, who)).blocker is None)
         print("plays out", sound)
         while self.step.fight.turn is not None:
             if self.step.fight.clock.playing:

@@ -24,7 +24,7 @@ _MOST = FightSize(limits.ROUND_COMBATANTS, limits.ROUND_ATTACKS, limits.TEXT)
 
 
 def size_of(fight: Fight, rules: AnyRules) -> FightSize:
-    everyone = fight.of_the_round()
+    everyone = fight.all_combatants()
     attacks = sum(c.attacks_made for c in fight.in_play() if c.health and c.side in rules.sides_with_attacks)
     return FightSize(len(everyone), attacks, sum(_text(c) for c in everyone if not c.succeeded))
 

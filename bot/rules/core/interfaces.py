@@ -86,7 +86,7 @@ class MoveContext(Generic[F_co]):
 
     def require_gm(self, action: str) -> None:
         if not self.actor.gm:
-            raise Refusal("gm_only", deed=action)
+            raise Refusal("gm_only", action=action)
 
     def require_seat_or_gm(self, action: str) -> None:
         """Turn away a member with no character, before any name is looked up for them."""
@@ -353,7 +353,7 @@ class Planning(Generic[F, C]):
     # Return the intent behind a move's outcome, if it can be planned.
     intent: Callable[[Fact], Intent | None]
     # Return what an emote assumes, from the public part of the outcome. With no action the outcome is None.
-    stake: Callable[[F, C, Fact | None], ExpectedOutcome]
+    expected_outcome: Callable[[F, C, Fact | None], ExpectedOutcome]
     # Whether the move that has this outcome leaves the round's action unspent.
     is_free: Callable[[Fact], bool]
     # Whether an intent is a guard, which may recompute the round.

@@ -60,7 +60,7 @@ def totals(fight: Fight, rules: AnyRules) -> dict[int, Totals]:
             _count(fight, change, gained, added)
     for who, field in rules.mechanics.recap_counts(fight):
         added[who][field] += 1
-    return {c.id: _plus(c.totals, added[c.id]) if c.id in added else c.totals for c in fight.of_the_round()}
+    return {c.id: _plus(c.totals, added[c.id]) if c.id in added else c.totals for c in fight.all_combatants()}
 
 
 def _count(fight: Fight, change: HealthChange, gained: int, added: defaultdict[int, Counter[str]]) -> None:

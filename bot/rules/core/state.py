@@ -398,7 +398,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
         """Return a combatant by id, even one that was removed this round."""
         return self.roster.get(combatant_id) or self.departed[combatant_id]
 
-    def of_the_round(self) -> list[C]:
+    def all_combatants(self) -> list[C]:
         return [*self.roster.values(), *self.departed.values()]
 
     def side(self, side: Side) -> list[C]:

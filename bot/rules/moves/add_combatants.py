@@ -224,7 +224,7 @@ def require_ownable(name: str, side: Side) -> None:
         raise Refusal("enemy_with_player", name=name)
 
 
-def as_recruit(rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
+def spec_of(rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
     """Return the spec with which a combatant would enter another fight."""
     return CombatantSpec(
         combatant.name,

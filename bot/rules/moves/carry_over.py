@@ -17,7 +17,7 @@ def _lasting(active: ActiveEffect) -> Effect | None:
     return None if has_duration else effect.with_amount(Quantity.SHIELD, active.shield)
 
 
-def with_wounds(spec: CombatantSpec, rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
+def with_carried_state(spec: CombatantSpec, rules: AnyRules, fight: Fight, combatant: Combatant) -> CombatantSpec:
     lasting = tuple(filter(None, map(_lasting, combatant.effects)))
     uses = rules.mechanics.spent_uses(fight, combatant)
     return replace(spec, carried=CarriedState(combatant.health, combatant.state is State.DEAD, lasting, uses))

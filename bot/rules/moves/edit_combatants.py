@@ -54,9 +54,11 @@ class Edit(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         only_away = self == Edit(self.name, away=self.away)
-        only_sheet = bool(self.sheet) and self == Edit(self.name, sheet=player_sheets.personal(ctx.rules, self.sheet))
-        if not (only_away or (only_sheet and player_sheets.granted(ctx))):
-            ctx.require_gm("edit_beyond_sheet" if player_sheets.granted(ctx) else "edit_combatants")
+        only_sheet = bool(self.sheet) and self == Edit(
+            self.name, sheet=player_sheets.personal_fields(ctx.rules, self.sheet)
+        )
+        if not (only_away or (only_sheet and player_sheets.players_may_write(ctx))):
+            ctx.require_gm("edit_beyond_sheet" if player_sheets.players_may_write(ctx) else "edit_combatants")
         ctx.require_seat_or_gm("edit_combatants")
         chosen = find_many(ctx, self.name)
         if only_away and self.away is None:
@@ -255,7 +257,7 @@ class Remove(Move):
         ctx.require_gm("remove_combatants")
         fight, chosen = ctx.fight, find_many(ctx, self.name)
         ctx.emit(Removed(tuple(combatant.id for combatant in chosen)))
-        with cue_subjects.watching(ctx):
+        with cue_subjects.reporting_missing_names(ctx):
             for combatant in chosen:
                 depart(ctx, combatant)
                 fight.departed[combatant.id] = fight.roster.pop(combatant.id)

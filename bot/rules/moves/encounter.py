@@ -1,4 +1,4 @@
-"""Moves on a whole encounter: starting it, changing its settings and GMs, and ending it."""
+"""Moves on a whole encounter: starting or continuing it, changing its settings and GMs, and ending it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from bot.rules.core import limits, settings
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import AssistantNamed, SettingsChanged, Started, TurnBegan
-from bot.rules.core.interfaces import Move, MoveContext
+from bot.rules.core.events import AssistantNamed, Continued, SettingsChanged, Started, TurnBegan
+from bot.rules.core.interfaces import AnyRules, Move, MoveContext
 from bot.rules.core.recap import recap
 from bot.rules.core.scene import Scene
 from bot.rules.core.settings import SETTINGS, Changes
-from bot.rules.core.state import FORMER_MEMBER, Clock
-from bot.rules.moves.add_combatants import Add
-from bot.rules.moves.sheet_approval import AddParty, Unvetted
+from bot.rules.core.state import FORMER_MEMBER, Clock, Fight
+from bot.rules.moves.add_combatants import Add, spec_of
+from bot.rules.moves.carry_over import with_carried_state
+from bot.rules.moves.sheet_approval import AddParty, Unvetted, still_waiting
 from bot.rules.moves.turns import require_token
 from bot.rules.parsing.names import checked_text
 
@@ -112,3 +113,31 @@ class End(Move):
         require_token(ctx.fight, self.token)
         ctx.fight.ended, ctx.fight.clock = True, Clock(ctx.step, ctx.step, ctx.now)
         ctx.emit(recap(ctx.fight, ctx.rules, ctx.now))
+
+
+def party_of(rules: AnyRules, fight: Fight, *, wounds: bool) -> list[CombatantSpec]:
+    """Return the specs with which the fight's characters would enter another fight."""
+    party = [(spec_of(rules, fight, each), each) for each in fight.roster.values() if each.is_character]
+    return [with_carried_state(spec, rules, fight, each) if wounds else spec for spec, each in party]
+
+
+@dataclass(frozen=True)
+class StartNext(Move):
+    """Start a fight with the characters, owners, GMs and settings of `last`. Points are restored."""
+
+    undoable = False
+    enlarges = True
+
+    last: Fight
+    title: str | None = None
+    wounds: bool = False
+
+    def apply(self, ctx: MoveContext) -> None:
+        fight, last = ctx.fight, self.last
+        fight.settings, fight.gms = last.settings, last.gms
+        starter = last.starter if last.starter in last.gms else ctx.actor.member
+        open_fight(ctx, self.title, starter)
+        ctx.events += [AssistantNamed(gm, removed=False) for gm in last.gms if gm != starter]
+        ctx.emit(Continued(self.wounds))
+        if specs := party_of(ctx.rules, last, wounds=self.wounds):
+            AddParty(Add(specs, lenient=True), Unvetted(waiting=still_waiting(last))).apply(ctx)

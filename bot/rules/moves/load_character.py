@@ -35,7 +35,7 @@ class JoinAsSaved(Move):
             self.join.apply(ctx)
             claimed.type = claimed.type or (self.type if self.join.type is None else None)
             _write_or_propose(
-                ctx, claimed, player_sheets.news(ctx, claimed, sheet), ask=_is_prepared(ctx, claimed, sheet)
+                ctx, claimed, player_sheets.changed_fields(ctx, claimed, sheet), ask=_is_prepared(ctx, claimed, sheet)
             )
             return
         approved, kind = _needs_no_approval(ctx), self.type if self.join.type is None else self.join.type
@@ -60,7 +60,7 @@ class LoadSavedSheet(Move):
     def apply(self, ctx: MoveContext) -> None:
         if (own := playing_as(ctx.fight, ctx.actor.member, self.name, loosely=True)) is None:
             raise Refusal("character_not_here", name=self.name)
-        sheet = player_sheets.news(ctx, own, _fitted(ctx, self.sheet))
+        sheet = player_sheets.changed_fields(ctx, own, _fitted(ctx, self.sheet))
         if linked := not _has_name(own, self.name):
             own.saved_as = self.name
             ctx.emit(Linked(own.id))
@@ -116,23 +116,23 @@ def _words(name: str) -> set[str]:
 
 def _is_prepared(ctx: MoveContext, claimed: Combatant, sheet: Mapping[str, str]) -> bool:
     """Return whether this sheet could overwrite numbers that the GM gave the character."""
-    written = player_sheets.personal(ctx.rules, ctx.rules.read_sheet(ctx.fight, claimed))
+    written = player_sheets.personal_fields(ctx.rules, ctx.rules.read_sheet(ctx.fight, claimed))
     resized = claimed.max_health != ctx.fight.settings.health and player_sheets.resizes(ctx, claimed, sheet)
     return bool(written or resized)
 
 
 def _fitted(ctx: MoveContext, sheet: Mapping[str, str]) -> dict[str, str]:
-    return ctx.rules.fitted_sheet(ctx.fight, player_sheets.personal(ctx.rules, sheet))
+    return ctx.rules.fitted_sheet(ctx.fight, player_sheets.personal_fields(ctx.rules, sheet))
 
 
 def _needs_no_approval(ctx: MoveContext) -> bool:
-    return ctx.actor.gm or (ctx.rules.open_sheets and not ctx.fight.round) or player_sheets.granted(ctx)
+    return ctx.actor.gm or (ctx.rules.open_sheets and not ctx.fight.round) or player_sheets.players_may_write(ctx)
 
 
 def _write_or_propose(ctx: MoveContext, combatant: Combatant, sheet: dict[str, str], *, ask: bool) -> None:
     if not sheet:
         return
-    fight, may_write = ctx.fight, ctx.actor.gm or ctx.rules.open_sheets or player_sheets.granted(ctx)
+    fight, may_write = ctx.fight, ctx.actor.gm or ctx.rules.open_sheets or player_sheets.players_may_write(ctx)
     if may_write and not ask and allowed(player_sheets.require_may_write, ctx, combatant, sheet):
         # This sheet replaces a pending one, but pending extras still need the GM's approval.
         left = (structs.replace(each, fields=()) if each.who == combatant.id else each for each in fight.proposals)

@@ -13,14 +13,14 @@ from bot.rules.moves.add_combatants import Add, write_sheet
 from bot.rules.parsing.names import clean, fold
 
 
-def personal(rules: AnyRules, sheet: Mapping[str, str]) -> dict[str, str]:
+def personal_fields(rules: AnyRules, sheet: Mapping[str, str]) -> dict[str, str]:
     """Return the sheet fields that a saved character keeps."""
     return {name: sheet[name] for name, field in rules.sheet.items() if field.personal and name in sheet}
 
 
 def proposed(rules: AnyRules, fight: Fight, proposal: SheetProposal, *, alert: bool = False) -> SheetProposed:
     """Return a proposal's event, with the current fields that may remain. Stats and saves are merged by name."""
-    present, new = personal(rules, rules.read_sheet(fight, fight.get(proposal.who))), dict(proposal.fields)
+    present, new = personal_fields(rules, rules.read_sheet(fight, fight.get(proposal.who))), dict(proposal.fields)
     keeps = tuple((name, text) for name, text in present.items() if name not in new or "=" in text)
     return SheetProposed(proposal.who, proposal.token, proposal.fields, alert, keeps, proposal.extras)
 
@@ -36,7 +36,7 @@ def propose(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str], ex
     ctx.emit(proposed(ctx.rules, fight, new, alert=alert))
 
 
-def news(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
+def changed_fields(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> dict[str, str]:
     """Return the fields that differ from the combatant's current sheet."""
     present = ctx.rules.read_sheet(ctx.fight, combatant)
     return {name: text for name, text in sheet.items() if fold(text) != fold(present.get(name, ""))}
@@ -44,7 +44,7 @@ def news(ctx: MoveContext, combatant: Combatant, sheet: Mapping[str, str]) -> di
 
 def is_met(ctx: MoveContext, proposal: SheetProposal) -> bool:
     combatant = ctx.fight.roster.get(proposal.who)
-    return combatant is not None and not proposal.extras and not news(ctx, combatant, dict(proposal.fields))
+    return combatant is not None and not proposal.extras and not changed_fields(ctx, combatant, dict(proposal.fields))
 
 
 def left_to_players(fight: Fight, rules: AnyRules) -> bool:
@@ -52,7 +52,7 @@ def left_to_players(fight: Fight, rules: AnyRules) -> bool:
     return fight.settings.sheets is SheetMode.PLAYERS and "sheets" in rules.settings_used(fight.book)
 
 
-def granted(ctx: MoveContext) -> bool:
+def players_may_write(ctx: MoveContext) -> bool:
     return left_to_players(ctx.fight, ctx.rules)
 
 
@@ -81,7 +81,7 @@ def rewritten(rules: AnyRules, sheet: Mapping[str, str], changes: Mapping[str, s
     for each in (old, new):
         write_sheet(ctx, [model], {name: text for name, text in each.items() if name not in unchecked})
     as_typed = {name: clean(text) for name, text in (old | new).items() if name in unchecked}
-    written = personal(rules, rules.read_sheet(ctx.fight, model) | as_typed)
+    written = personal_fields(rules, rules.read_sheet(ctx.fight, model) | as_typed)
     if sum(map(len, written.values())) > limits.SAVED_SHEET:
         raise Refusal("sheet_too_long", most=limits.SAVED_SHEET)
     return written

@@ -129,7 +129,7 @@ def expected_outcome(fight: Fight, who: int, outcome: Fact | None, public: Secre
     shown = None if outcome is None else redact(outcome, public)
     if outcome is not None and shown is None:
         raise Refusal("plan_target_gone")
-    return planning_of(rules_of(fight)).stake(fight, fight.get(who), shown)
+    return planning_of(rules_of(fight)).expected_outcome(fight, fight.get(who), shown)
 
 
 def blocker_of(fight: Fight, plan: Plan, public: Secrets, *, by_itself: bool = False) -> PlanBlocker | None:

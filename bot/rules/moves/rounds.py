@@ -14,7 +14,7 @@ from bot.rules.core.errors import NeedsConfirmation, Refusal
 from bot.rules.core.events import DraftAimed, RoundDrafted, RoundRolled
 from bot.rules.core.interfaces import SIMULATION, AnyRules, Move, MoveContext
 from bot.rules.core.state import Die, Fight, RoundDraft, Side
-from bot.rules.moves.turns import require_sure, require_token
+from bot.rules.moves.turns import confirm_last_chances, require_token
 from bot.rules.parsing.lookup import find
 from bot.rules.scenes import cues
 from bot.rules.scenes.events import CueToCome
@@ -43,7 +43,7 @@ class RollRound(Move):
         _require_ready(ctx, forced=forced)
         if not (ctx.actor.sure or fight.round or fight.party()):
             raise NeedsConfirmation("sure_without_players")
-        require_sure(ctx, fight.in_play(Side.PLAYERS))
+        confirm_last_chances(ctx, fight.in_play(Side.PLAYERS))
         ctx.emit(RoundRolled(fight.round + 1))
         if fight.turn is not None:
             ctx.rules.mechanics.abandon_round(ctx)

@@ -72,9 +72,9 @@ class AddParty(Move):
 
     def _admitted(self, ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec:
         """Return the spec without the parts that need approval."""
-        if spec.side is not Side.PLAYERS or spec.bystander or player_sheets.granted(ctx):
+        if spec.side is not Side.PLAYERS or spec.bystander or player_sheets.players_may_write(ctx):
             return spec
-        personal = player_sheets.personal(ctx.rules, spec.sheet)
+        personal = player_sheets.personal_fields(ctx.rules, spec.sheet)
         open_sheet = ctx.rules.open_sheets and not ctx.fight.round
         if self.unvetted.everything:
             part = structs.replace(spec, attacks=None, weak=None, resist=None, immune=None)
@@ -93,7 +93,7 @@ class AddParty(Move):
         extras = _held_extras(ctx, combatant, whole, part)
         if earlier and earlier.extras:
             extras = _merge_extras(extras, _carried_over(earlier.extras, combatant, whole))
-        if (fields := player_sheets.news(ctx, combatant, fields)) or extras != Extras():
+        if (fields := player_sheets.changed_fields(ctx, combatant, fields)) or extras != Extras():
             player_sheets.propose(ctx, combatant, fields, None if extras == Extras() else extras)
 
 

@@ -1,6 +1,6 @@
 """Moves on turns: ending, skipping and giving them, going away, and the timers."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -43,7 +43,7 @@ def _current(ctx: MoveContext, token: int | None) -> Slot:
     return ctx.fight.turn
 
 
-def require_sure(ctx: MoveContext, combatants: Iterable[Combatant]) -> None:
+def confirm_last_chances(ctx: MoveContext, combatants: Iterable[Combatant]) -> None:
     """Ask for confirmation before a button ends someone's last chance to stop the attack that downed them."""
     if not ctx.actor.sure and (doomed := ctx.rules.mechanics.last_chances(ctx.fight, combatants)):
         raise NeedsConfirmation("sure_of_last_chance", doomed=doomed)
@@ -97,12 +97,12 @@ class EndTurn(Move):
         # A GM's second press of Done must not end a shared turn for everyone: Skip and /next do that.
         pressed_twice = for_another or (shared and self.token is not None and bool(fight.owned_by(actor.member)))
         if own:
-            require_sure(ctx, own)
+            confirm_last_chances(ctx, own)
             end_own_part(ctx, own)
         elif actor.gm and not pressed_twice:
             if shared and not actor.sure:
                 raise NeedsConfirmation("sure_to_end_for_all", waiting=holders)
-            require_sure(ctx, holders)
+            confirm_last_chances(ctx, holders)
             ctx.emit(TurnEnded(turn))
             if shared or fight.clock.playing:
                 _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
@@ -128,7 +128,7 @@ class SkipTurn(Move):
         ctx.require_gm("skip_turn")
         ctx.emit(TurnEnded(_current(ctx, self.token), skipped=True))
         holders = turns.holders(ctx.fight, ctx.rules)
-        require_sure(ctx, holders)
+        confirm_last_chances(ctx, holders)
         _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
         turns.pass_on(ctx)
 
@@ -235,3 +235,18 @@ def timer_move(fight: Fight, now: float) -> Remind | TimeOut | None:
         return None
     skip = fight.settings.skip
     return TimeOut() if skip and now >= fight.clock.since + 60 * skip else Remind()
+
+
+@dataclass(frozen=True)
+class RemoveMember(Move):
+    """Pass a turn that was waiting for an erased member to the GM, with a new card."""
+
+    undoable = False
+
+    played: Container[int]  # the combatants that they acted for
+
+    def apply(self, ctx: MoveContext) -> None:
+        fight = ctx.fight
+        held = (c.id for c in turns.holders(fight, ctx.rules) if c.id in self.played and c.owner is None)
+        if who := tuple(each for each in held if each not in fight.clock.playing):
+            request_card(ctx, who)

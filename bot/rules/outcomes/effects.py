@@ -68,7 +68,7 @@ def use_roll(fight: Fight, roller: Combatant, stat: str, *, deals: bool = False)
     return remove(fight, roller, used) if roller.effects else []
 
 
-def use_blow(fight: Fight, victim: Combatant) -> list[Outcome]:
+def use_damage_taken(fight: Fight, victim: Combatant) -> list[Outcome]:
     """End the "next roll" effects that modified the damage which their bearer took from a roll."""
     return remove(
         fight, victim, lambda active: active.effect.next_roll and bool(active.effect.adds[Quantity.DAMAGE_TAKEN])

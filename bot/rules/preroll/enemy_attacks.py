@@ -50,7 +50,7 @@ def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
     attack.warded_by = None
     if fight.round == 1:
         # A passive ward applies to the round's own attacks even if its caster has left since.
-        casters = fight.roster.values() if attack.added else fight.of_the_round()
+        casters = fight.roster.values() if attack.added else fight.all_combatants()
         attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
     enemy_rolls.compute_roll(fight, attack)
 
@@ -203,7 +203,9 @@ def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     yield from (
         (who, "twenties") for who, _ in {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in twenties}
     )
-    yield from ((fighter.id, "twenties") for fighter in fight.of_the_round() if _is_twenty(fighter.roll, fighter.cast))
+    yield from (
+        (fighter.id, "twenties") for fighter in fight.all_combatants() if _is_twenty(fighter.roll, fighter.cast)
+    )
     for attack in told:
         total = attack.roll + attack.reading.bonus
         if attack.harms or total == attack.final or attack.result is AttackResult.CANCELLED:

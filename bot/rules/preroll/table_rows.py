@@ -169,7 +169,7 @@ def _hurt(
     if damage is None:
         return []
     outcomes = wounds.hurt(ctx, victim, damage, by.id if by else None, attack)
-    return outcomes + effects.use_blow(ctx.fight, victim) if damage.takes else outcomes
+    return outcomes + effects.use_damage_taken(ctx.fight, victim) if damage.takes else outcomes
 
 
 def _effects(fight: PrerollFight, row: Row, *verbs: Verb) -> list[Effect]:

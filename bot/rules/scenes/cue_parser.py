@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 
-from bot.rules.core import limits
+from bot.rules.core import engine, limits
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.interfaces import SIMULATION, AnyRules, MoveContext
 from bot.rules.core.scene import CueAction, CueCondition, CueSubject, CueVerb, Goal, Trigger
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.damage_types import damage_type
@@ -311,3 +311,20 @@ def known_effects(fight: Fight) -> list[Effect]:
     given = (then.effect for cue in fight.cues for then in cue.then if then.effect)
     active = (each.effect for combatant in fight.roster.values() for each in combatant.effects)
     return list({fold(effect.name): effect for effect in (*given, *active, *fight.book.effects)}.values())
+
+
+class CueValidator:
+    """Checks whether a GM's text would be accepted, so that autocomplete never suggests one that is refused."""
+
+    def __init__(self, fight: Fight, rules: AnyRules) -> None:
+        self._ctx = MoveContext(fight, rules, engine.no_dice, SIMULATION, 0, 0.0, [])
+        self._reader = CueReader(self._ctx)
+
+    def when(self, typed: str) -> bool:
+        return allowed(self._reader.when, typed)
+
+    def then(self, typed: str) -> bool:
+        return allowed(self._reader.then, typed)
+
+    def does(self, typed: str) -> bool:
+        return bool(typed.strip()) and allowed(gm_effects.effect_for, self._ctx, "effect", typed)

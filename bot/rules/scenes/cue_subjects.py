@@ -92,7 +92,7 @@ def goal_of(fight: Fight, cue: Cue) -> Goal | None:
     return goal_named(fight, cue.when.goal or "")
 
 
-def lacking(fight: Fight, cue: Cue) -> tuple[str, ...]:
+def missing_names(fight: Fight, cue: Cue) -> tuple[str, ...]:
     """Return the names in a cue that no longer match a combatant or goal."""
     named = [*filter(None, [cue.when.who]), *(whom for then in cue.then for whom in (*then.who, *then.targets))]
     lookup = Lookup(fight)
@@ -103,10 +103,10 @@ def lacking(fight: Fight, cue: Cue) -> tuple[str, ...]:
 
 
 @contextmanager
-def watching(ctx: MoveContext) -> Iterator[None]:
+def reporting_missing_names(ctx: MoveContext) -> Iterator[None]:
     """Warn the GM about each cue whose names stop matching during the block."""
-    before = {cue.number: lacking(ctx.fight, cue) for cue in ctx.fight.cues}
+    before = {cue.number: missing_names(ctx.fight, cue) for cue in ctx.fight.cues}
     yield
     for cue in ctx.fight.cues:
-        if (names := lacking(ctx.fight, cue)) and names != before.get(cue.number):
+        if (names := missing_names(ctx.fight, cue)) and names != before.get(cue.number):
             ctx.emit(CueLacks(cue.number, names))

@@ -185,5 +185,5 @@ class RemoveGoal(Move):
         ctx.require_gm("set_goals")
         fight, goal = ctx.fight, find_goal(ctx.fight, self.name)
         ctx.emit(GoalChanged(goal, GoalNews.REMOVED))
-        with cue_subjects.watching(ctx):
+        with cue_subjects.reporting_missing_names(ctx):
             fight.goals = tuple(each for each in fight.goals if each.id != goal.id)

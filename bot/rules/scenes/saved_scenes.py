@@ -22,7 +22,7 @@ def restarted(goal: Goal) -> Goal:
     return replace(goal, id=0, progress=0, state=GoalState.OPEN, last_round=None)
 
 
-def as_it_stands(fight: Fight) -> Scene:
+def current_scene(fight: Fight) -> Scene:
     """Return the goals with their progress and the waiting cues. Their rounds count from the next one to be played."""
     played = fight.round if fight.turn is None else fight.round - 1
     names = {who: combatant.name for who, combatant in fight.roster.items()}
@@ -55,7 +55,7 @@ def load_scene(ctx: MoveContext, scene: Scene, newcomers: Mapping[str, int]) -> 
             goals.add(ctx, goal)
     if scene.cues:
         ctx.emit(SceneLoaded(len(scene.cues)))
-    with cue_subjects.watching(ctx):
+    with cue_subjects.reporting_missing_names(ctx):
         waiting = {(cue.when, cue.then) for cue in fight.cues}  # from the same party, if it is loaded again
         for cue in (each.with_subjects(bound) for each in scene.cues):
             if (cue.when, cue.then) not in waiting:

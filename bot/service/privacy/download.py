@@ -62,8 +62,8 @@ class OwnFight:
     def characters(self) -> list[tuple[str, dict[str, str]]]:
         """Return the name and sheet of each of their characters. One that left in an earlier round has no sheet."""
         view, fight = self.view(), self._latest.fight
-        combatants = (view[each.id] for each in (*fight.of_the_round(), *fight.retired))
-        with_sheets = {each.id for each in fight.of_the_round()} if self.attended else set()
+        combatants = (view[each.id] for each in (*fight.all_combatants(), *fight.retired))
+        with_sheets = {each.id for each in fight.all_combatants()} if self.attended else set()
         return [
             (combatant.name, view.sheet(combatant.id) if combatant.id in with_sheets else {})
             for combatant in combatants

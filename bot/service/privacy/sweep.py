@@ -7,7 +7,7 @@ finished by the next one.
 import asyncio
 from dataclasses import dataclass
 
-from bot.rules.moves.remove_member import RemoveMember
+from bot.rules.moves.turns import RemoveMember
 from bot.service.fights import Fights
 from bot.service.privacy import rows
 from bot.service.privacy.naming import FightRecord, OwnNames

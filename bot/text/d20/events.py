@@ -25,9 +25,9 @@ from bot.text.registry import (
     chat,
     lines,
     silent,
+    summarize_by_head,
+    summarize_by_line,
     summary,
-    summed_up_by_head,
-    summed_up_by_line,
 )
 
 _NAMES_PER_LINE = 12
@@ -36,7 +36,7 @@ _MAX_GAUGES = 12  # beyond that, only the board shows health after an attack on 
 _JUDGED = "The GM judges."
 
 silent(events.SheetsChanged, events.SheetDoubted)
-summed_up_by_head(
+summarize_by_head(
     events.TurnHanded,
     events.Attacked,
     events.AreaMade,
@@ -51,7 +51,7 @@ summed_up_by_head(
     events.D20Healed,
     events.Stabilized,
 )
-summed_up_by_line(
+summarize_by_line(
     events.Checked, events.SaveRolled, events.Talked, events.MoraleTested, events.DyingRolled, events.Rested
 )
 

@@ -14,5 +14,5 @@ VOCABULARY = Vocabulary(
     reacts=lambda book: book.guards,
     refusals=refusals.TEMPLATES,
     formats=refusals.FORMATS,
-    stake=plans.stake,
+    describe_outcome=plans.describe_outcome,
 )

@@ -22,7 +22,7 @@ from bot.text.outcome_text import with_bonus
 from bot.text.phrases import counted, given
 from bot.text.preroll import sweeps, tables
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
-from bot.text.registry import ChatEntry, chat, lines, lines_of, summary, summed_up_by_head, summed_up_by_line
+from bot.text.registry import ChatEntry, chat, lines, lines_of, summarize_by_head, summarize_by_line, summary
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -34,8 +34,8 @@ _ROLL_ICONS = {
 }
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
-summed_up_by_head(events.StoodReady, events.Covered, events.Warded)
-summed_up_by_line(events.Guarded)
+summarize_by_head(events.StoodReady, events.Covered, events.Warded)
+summarize_by_line(events.Guarded)
 
 # Rolls and enemy attacks
 

@@ -58,7 +58,7 @@ def _amount(main: Outcome | None) -> str:
 
 def attack_for_chat(event: ActionUsed, view: FightView) -> str:
     main, others = _split(event)
-    rest = f"; {outcome_text.told(others, view)}" if others else ""
+    rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
     return f"{head(event, view)}{_amount(main)} (rolled {event.own and event.own.total}){rest}"
 
 

@@ -7,7 +7,7 @@ from bot.rules.preroll.action_moves import ACT
 from bot.rules.preroll.state import GuardKind
 
 
-def stake(intent: Intent, expected: ExpectedOutcome, several: bool) -> str:
+def describe_outcome(intent: Intent, expected: ExpectedOutcome, several: bool) -> str:
     won = "no enemy stands; " if expected.falls else ""
     if intent.action == NO_ACTION and expected.rest is not None:
         return f"{won}you fumble, which spends your action"

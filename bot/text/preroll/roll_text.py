@@ -8,7 +8,7 @@ from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text import outcome_text
 from bot.text.combatants import name
-from bot.text.outcome_text import worked_out
+from bot.text.outcome_text import roll_sum
 from bot.text.phrases import counted, given, number, signed
 
 MEANINGS = {Verdict.MISS: "miss", Verdict.HIT: "hit", Verdict.CRITICAL: "critical hit"}
@@ -31,7 +31,7 @@ def arithmetic(attack: AttackReport, view: FightView) -> str:
     reading, against = attack.reading, attack.reading.against
     if reading.unrolled:
         return "no roll"
-    ending = f" against {worked_out(against)}" if against else " in defence" if reading.defence else ""
+    ending = f" against {roll_sum(against)}" if against else " in defence" if reading.defence else ""
     if is_natural(attack):
         return f"natural {attack.roll}{given(attack.given)}{ending}"
     terms = f" {signed(attack.bonus)}" if attack.bonus else ""
@@ -80,5 +80,7 @@ def besides(attack: AttackReport, view: FightView, *, brief: bool = False, you: 
     """Return the row's quoted text and the attack's other outcomes."""
     if attack.result is AttackResult.CANCELLED:
         return ""
-    rest = outcome_text.told(attack.outcomes, view, ahead=attack.result is AttackResult.INCOMING, brief=brief, you=you)
+    rest = outcome_text.describe_outcomes(
+        attack.outcomes, view, ahead=attack.result is AttackResult.INCOMING, brief=brief, you=you
+    )
     return noted(attack.reading.note) + (f"; {rest}" if rest else "")

@@ -57,7 +57,9 @@ def together(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = F
         found.append(Line(f"{capital(result)}:", targets, icon, pinged, react=hit, attack=first.number))
     if on_others := [each for attack in attacks for each in attack.outcomes if each.who != attack.taken_by]:
         ahead = first.result is AttackResult.INCOMING
-        found.append(Line(detail=f"{outcome_text.told(on_others, view, ahead=ahead)}.", attack=first.number))
+        found.append(
+            Line(detail=f"{outcome_text.describe_outcomes(on_others, view, ahead=ahead)}.", attack=first.number)
+        )
     return found
 
 

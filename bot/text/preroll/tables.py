@@ -13,15 +13,15 @@ from bot.rules.view import FightView
 from bot.text import outcome_text
 from bot.text.combatants import labelled, name, name_or_self, names
 from bot.text.lines import Line
-from bot.text.outcome_text import with_bonus, worked_out
+from bot.text.outcome_text import roll_sum, with_bonus
 from bot.text.phrases import capital, counted, dotted, listed, number
 from bot.text.preroll import pass_fail
 from bot.text.preroll.roll_text import noted
-from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summed_up_by_head
+from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summarize_by_head
 
 _FEW = 6
 
-summed_up_by_head(ActionUsed)
+summarize_by_head(ActionUsed)
 
 
 def _describe_outcome(outcome_preview: OutcomePreview) -> str:
@@ -120,7 +120,7 @@ def head(event: ActionUsed, view: FightView) -> str:
 def _against(result: TargetResult) -> str:
     if result.against is None:
         return ""
-    return f" against {worked_out(result.parts) if result.parts else number(result.against)}"
+    return f" against {roll_sum(result.parts) if result.parts else number(result.against)}"
 
 
 def _to_targets(event: ActionUsed, view: FightView, *, brief: bool = False) -> list[str]:
@@ -140,7 +140,7 @@ def _to_targets(event: ActionUsed, view: FightView, *, brief: bool = False) -> l
 
 
 def _happened(event: ActionUsed, view: FightView, *, brief: bool = False) -> str:
-    parts = [*_to_targets(event, view, brief=brief), outcome_text.told(event.outcomes, view, brief=brief)]
+    parts = [*_to_targets(event, view, brief=brief), outcome_text.describe_outcomes(event.outcomes, view, brief=brief)]
     notes = "".join(map(noted, dict.fromkeys(result.note for result in event.met)))
     happened = "; ".join(filter(None, parts)) or ("" if notes or event.code == ATTACK else "nothing happens")
     return f"{happened}{'.' if happened else ''}{notes}".strip()
@@ -148,7 +148,7 @@ def _happened(event: ActionUsed, view: FightView, *, brief: bool = False) -> str
 
 def _rolled(event: ActionUsed) -> str:
     against = _against(event.met[0]) if len(event.met) == 1 else ""
-    return f"{worked_out(event.own)}{against}" if event.own else ""
+    return f"{roll_sum(event.own)}{against}" if event.own else ""
 
 
 @lines.register
@@ -202,7 +202,9 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _previewed(outcome, view, named=about is None or len(outcome.met) > 1)
-    parts = "; ".join(filter(None, (theirs, outcome_text.told(outcome.outcomes, view, brief=True, you=outcome.by))))
+    parts = "; ".join(
+        filter(None, (theirs, outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)))
+    )
     parts = f"{parts}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
     if about is not None:

@@ -45,11 +45,11 @@ def described(cue: Cue, view: FightView) -> str:
     return f"{_describe_condition(cue.when, view)} → {_describe_actions(cue, view)}"
 
 
-def lack(names: Sequence[str]) -> str:
+def describe_missing(names: Sequence[str]) -> str:
     return f"names {listed(names)}, which this fight does not have."
 
 
-def misfired(misfire: SkippedCueAction, view: FightView) -> Line:
+def skipped_action(misfire: SkippedCueAction, view: FightView) -> Line:
     when = f"in round {misfire.round}" if misfire.round else "before round 1"
     early = misfire.then.does is CueVerb.ATTACKS and not misfire.round
     why = "nobody can attack that early" if early else "this found nobody to apply to"
@@ -66,8 +66,8 @@ def reminders(view: FightView) -> list[Line]:
     """Return the lines for the GM's Status: the number of waiting cues, missing names and recently skipped actions."""
     cues = view.cues()
     waiting = [Line(f"{counted(len(cues), 'cue')} waiting", icon="🎬", hint="· /cue list")] if cues else []
-    lacking = [Line(f"Cue {cue.number}", lack(names), "⚠️") for cue, names in cues if names]
-    recent = [misfired(each, view) for each in view.misfires() if each.round >= view.round - 1]
+    lacking = [Line(f"Cue {cue.number}", describe_missing(names), "⚠️") for cue, names in cues if names]
+    recent = [skipped_action(each, view) for each in view.misfires() if each.round >= view.round - 1]
     return [*waiting, *lacking[:_MAX_WARNINGS], *recent]
 
 
@@ -107,7 +107,7 @@ def _(event: events.Narrated, view: FightView) -> list[Line]:
 def _(event: events.CueLacks, view: FightView) -> list[Line]:
     if not event.names:
         return []
-    detail = f"{lack(event.names)} That part waits, or is left out."
+    detail = f"{describe_missing(event.names)} That part waits, or is left out."
     return [Line(f"Cue {event.number}", detail, "⚠️", hint="/cue list shows it, and /cue remove drops it.")]
 
 

@@ -9,7 +9,7 @@ from bot.text import effects, outcome_text
 from bot.text.combatants import gauge, name, names, players_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted, number
-from bot.text.registry import ChatEntry, Topic, aside, chat, lines, silent, summary, summed_up_by_head
+from bot.text.registry import ChatEntry, Topic, aside, chat, lines, silent, summarize_by_head, summary
 
 _ICONS = {
     GmEffectKind.DAMAGE: "💥",
@@ -19,7 +19,7 @@ _ICONS = {
 }
 _MAX_NAMES = 60  # names in one line
 
-summed_up_by_head(GroupChecked)
+summarize_by_head(GroupChecked)
 silent(OnlyLabel, DefenceUnread)
 
 
@@ -35,7 +35,7 @@ def _(event: DefenceUnread, view: FightView) -> list[Line]:
     return [Line(f"{event.name} changes no attack or guard by “on defence”,", detail, "ℹ️")] if event.name else []
 
 
-def happenings(event: GmEffectApplied, view: FightView, *, brief: bool = False) -> list[tuple[str, list[int]]]:
+def grouped_outcomes(event: GmEffectApplied, view: FightView, *, brief: bool = False) -> list[tuple[str, list[int]]]:
     """Group the combatants who have the same outcomes, and return a sentence and the ids for each group."""
     own, alike = defaultdict[int, list[Outcome]](list), defaultdict[str, list[int]](list)
     for outcome in event.outcomes:
@@ -56,7 +56,7 @@ def _source(event: GmEffectApplied) -> str:
 
 @summary.register
 def _(event: GmEffectApplied, view: FightView) -> str:
-    return " ".join(text for text, _ in happenings(event, view, brief=True)[:2])
+    return " ".join(text for text, _ in grouped_outcomes(event, view, brief=True)[:2])
 
 
 @lines.register
@@ -65,7 +65,7 @@ def _(event: GmEffectApplied, view: FightView) -> list[Line]:
     hurt = {outcome.who for outcome in event.outcomes if outcome.kind is OutcomeKind.HARM and outcome.amount != 0}
     result = [
         Line(text, "" if place else _source(event), _ICONS[event.kind], players_of(view, *(hurt & set(group))))
-        for place, (text, group) in enumerate(happenings(event, view))
+        for place, (text, group) in enumerate(grouped_outcomes(event, view))
     ]
     health = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
     return [*result, Line(detail=health)] if health else result
@@ -74,14 +74,14 @@ def _(event: GmEffectApplied, view: FightView) -> list[Line]:
 @chat.register
 def _(event: GmEffectApplied, view: FightView) -> list[ChatEntry]:
     health = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views)
-    return [*(ChatEntry(text.removesuffix(".")) for text, _ in happenings(event, view)), *health]
+    return [*(ChatEntry(text.removesuffix(".")) for text, _ in grouped_outcomes(event, view)), *health]
 
 
 def _rolled(roll: CheckRoll) -> str:
-    return outcome_text.worked_out(roll.own) if roll.own else number(roll.total)
+    return outcome_text.roll_sum(roll.own) if roll.own else number(roll.total)
 
 
-def tally(event: GroupChecked) -> str:
+def pass_count(event: GroupChecked) -> str:
     passed = sum(roll.total >= (event.dc or 0) for roll in event.rolls)
     return f"{passed} of {len(event.rolls)} {'passes' if passed == 1 else 'pass'}."
 
@@ -97,4 +97,4 @@ def _(event: GroupChecked, view: FightView) -> list[Line]:
         result.append(Line(name(view, roll.who), _rolled(roll) + verdict, icon))
     if without := [roll.who for roll in event.rolls if roll.stat == ""]:
         result.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
-    return result if dc is None else [*result, Line(tally(event))]
+    return result if dc is None else [*result, Line(pass_count(event))]

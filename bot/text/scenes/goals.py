@@ -6,13 +6,13 @@ from bot.rules.scenes.events import GoalAttempted, GoalChanged, GoalNews, GoalSh
 from bot.rules.view import FightView
 from bot.text.combatants import name
 from bot.text.lines import Line
-from bot.text.outcome_text import worked_out
+from bot.text.outcome_text import roll_sum
 from bot.text.phrases import counted, dotted
-from bot.text.registry import ChatEntry, Label, chat, choice, lines, summary, summed_up_by_head
+from bot.text.registry import ChatEntry, Label, chat, choice, lines, summarize_by_head, summary
 
 _CELLS = 8
 
-summed_up_by_head(GoalAttempted)
+summarize_by_head(GoalAttempted)
 
 
 def bar(goal: Goal) -> str:
@@ -72,7 +72,7 @@ def _(event: GoalAttempted, view: FightView) -> list[Line]:
     goal = event.goal
     head = f"{name(view, event.by)} {'advances' if event.counts else 'gets nowhere with'} {goal.name}."
     lacking = f" (no {goal.stat} to add)" if event.lacks_stat else ""
-    return [Line(head, f"Rolled {worked_out(event.own)}{lacking}, needed {goal.dc}: {bar(goal)}", "🎯")]
+    return [Line(head, f"Rolled {roll_sum(event.own)}{lacking}, needed {goal.dc}: {bar(goal)}", "🎯")]
 
 
 @chat.register
@@ -83,7 +83,7 @@ def _(event: GoalAttempted, view: FightView) -> list[ChatEntry]:
 
 @choice.register
 def _(outcome: GoalAttempted, view: FightView) -> Label:
-    goal, roll = outcome.goal, worked_out(outcome.own)
+    goal, roll = outcome.goal, roll_sum(outcome.own)
     if not outcome.counts:
         return Label(f"{goal.name} · goal", f"Your {roll} falls short of {goal.dc}, and adds nothing")
     done = ", and it is done" if goal.state is GoalState.DONE else ""

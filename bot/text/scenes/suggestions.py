@@ -87,7 +87,7 @@ def _suggest_phrases(
 # When
 
 
-def moments(view: FightView, typed: str) -> Iterator[str]:
+def cue_conditions(view: FightView, typed: str) -> Iterator[str]:
     roster, text = _ranked_roster(view), clean(typed)
     rounds = [f"round {view.round + n}" for n in range(1, 11)]
     goals = [f"{goal.name} {end}" for goal in view.goals for end in ("done", "fails")]
@@ -164,7 +164,7 @@ class _ActionSuggester:
         return ()
 
 
-def consequences(view: FightView, when: str, typed: str) -> Iterator[str]:
+def cue_actions(view: FightView, when: str, typed: str) -> Iterator[str]:
     suggester = _ActionSuggester(view, when)
     return _suggest_phrases(typed, ";", view.proofreader().then, suggester.offer, suggester.vary)
 
@@ -198,7 +198,7 @@ def _parts(view: FightView) -> list[list[str]]:
     ]
 
 
-def doings(view: FightView, name: str, typed: str) -> Iterator[str]:
+def effect_parts(view: FightView, name: str, typed: str) -> Iterator[str]:
     """Suggest an effect's parts, starting with those of a known or common effect of that name."""
     kinds, accepts = _parts(view), view.proofreader().does
     known = view.known_effect(name)

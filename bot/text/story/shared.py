@@ -9,7 +9,7 @@ from bot.text import outcome_text
 from bot.text.combatants import name, names
 from bot.text.phrases import listed
 from bot.text.registry import lines
-from bot.text.scenes.gm_effects import happenings, tally
+from bot.text.scenes.gm_effects import grouped_outcomes, pass_count
 from bot.text.story.results import StoryLine, leave_out, story_lines
 
 leave_out(
@@ -44,7 +44,7 @@ leave_out(
 
 @story_lines.register
 def _(event: scenes.GmEffectApplied, view: FightView) -> list[StoryLine]:
-    return [StoryLine(text, group[0]) for text, group in happenings(event, view, brief=True)]
+    return [StoryLine(text, group[0]) for text, group in grouped_outcomes(event, view, brief=True)]
 
 
 @story_lines.register
@@ -70,12 +70,16 @@ def _(event: scenes.GoalChanged, view: FightView) -> list[StoryLine]:
 @story_lines.register
 def _(event: scenes.GroupChecked, view: FightView) -> list[StoryLine]:
     rolls = listed((f"{name(view, roll.who)} {roll.total}" for roll in event.rolls), 60)
-    return [StoryLine(f"{event.what}: {rolls}. {'' if event.dc is None else tally(event)}".strip(), event.who[0])]
+    return [StoryLine(f"{event.what}: {rolls}. {'' if event.dc is None else pass_count(event)}".strip(), event.who[0])]
 
 
 @story_lines.register
 def _(event: outcomes.EffectTicked, view: FightView) -> list[StoryLine]:
-    return [StoryLine(f"{event.name}: {outcome_text.told(event.outcomes, view, brief=True)}.", event.health_view.who)]
+    return [
+        StoryLine(
+            f"{event.name}: {outcome_text.describe_outcomes(event.outcomes, view, brief=True)}.", event.health_view.who
+        )
+    ]
 
 
 @story_lines.register

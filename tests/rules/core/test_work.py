@@ -162,7 +162,7 @@ def test_hindsight_agrees_with_working_the_ledger_out_afresh(seed):
 def test_whatever_is_done_to_a_lent_fight_leaves_the_original_alone():
     fight = ScriptedFight().players("Ana", "Bo").enemies("Rat", "Imp").roll().do(Remove("Imp")).fight
     before, copy = copy_of(fight), lazy_copy(fight)
-    for combatant in (copy.roster[1], copy.roster.get(2), *copy.roster.values(), *copy.of_the_round()):
+    for combatant in (copy.roster[1], copy.roster.get(2), *copy.roster.values(), *copy.all_combatants()):
         combatant.health += 1
     copy.attacks[0].damage = 99
     for container in (copy.roster, copy.attacks, copy.ledger, copy.order, copy.ledger_start):

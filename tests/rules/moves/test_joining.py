@@ -2,7 +2,7 @@ import pytest
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.add_combatants import Add, Join, as_recruit
+from bot.rules.moves.add_combatants import Add, Join, spec_of
 from bot.rules.moves.edit_combatants import Edit, Remove
 from tests.support.scripted_fight import ScriptedFight
 
@@ -76,7 +76,7 @@ def test_joining_claims_an_unowned_character_but_never_an_enemy():
 
 def test_a_character_enters_the_next_fight_restored_with_its_traits():
     old = ScriptedFight().players("Ana", health=6, weak="fire, ice").do(Edit("Ana", health=0, sheet={"points": "3"}))
-    ana = ScriptedFight().do(Add([as_recruit(old.rules, old.fight, old["Ana"])]))["Ana"]
+    ana = ScriptedFight().do(Add([spec_of(old.rules, old.fight, old["Ana"])]))["Ana"]
     assert (ana.health, ana.points, ana.traits.weak, ana.owner) == (6, 3, ("fire", "ice"), old["Ana"].owner)
 
 

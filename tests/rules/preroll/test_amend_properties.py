@@ -121,7 +121,7 @@ def slip(chance, table):
 def outcome(table):
     fight = table.fight
     attacks = [replace(attack, given=True, landed_at=0) for attack in fight.attacks]
-    return list(fight.of_the_round()), attacks, fight.readied, ledger.totals(fight, table.rules)
+    return list(fight.all_combatants()), attacks, fight.readied, ledger.totals(fight, table.rules)
 
 
 def compare(seed):

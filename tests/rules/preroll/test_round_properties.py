@@ -63,7 +63,7 @@ def result(table):
     """All that the round has come to, without the order in which it came."""
     fight = table.fight
     attacks = [(each.result, each.taken_by, each.final, each.damage, set(each.guards)) for each in fight.attacks]
-    fighters = [replace(fighter, reached=True) for fighter in fight.of_the_round()]
+    fighters = [replace(fighter, reached=True) for fighter in fight.all_combatants()]
     return fighters, attacks, fight.readied, ledger.totals(fight, table.rules)
 
 

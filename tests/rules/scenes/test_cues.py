@@ -198,7 +198,7 @@ def test_it_follows_a_new_name_and_a_lost_subject_is_reported_and_stops_nothing(
 
 def test_a_saved_scene_binds_to_its_own_combatants_under_their_new_numbers():
     old = lich_fight().enemies("Rat", count=1).do(AddGoal("Gate", 2, rounds=2)).do(SetGoal("Gate", 1))
-    scene = saved_scenes.as_it_stands(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
+    scene = saved_scenes.current_scene(old.do(AddCue("Rat 1 falls", "Ana takes 1")).fight)
     table = lich_fight().enemies("Rat", count=1).roll().roll()
     table.do(Add([CombatantSpec("Rat 1", old["Lich"].side)], lenient=True, renumber=True, scene=scene))
     assert (table.fight.goals[0].progress, table.fight.goals[0].last_round) == (1, 3)

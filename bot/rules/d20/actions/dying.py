@@ -13,7 +13,7 @@ from bot.rules.d20.model.events import Dying, DyingRolled
 from bot.rules.d20.model.previews import DyingChoice
 from bot.rules.d20.model.state import KEY, D20Combatant, D20Fight
 from bot.rules.moves.actions import acting
-from bot.rules.moves.turns import require_sure
+from bot.rules.moves.turns import confirm_last_chances
 
 NEEDS = 10
 ROLLS_TO_DECIDE = 3
@@ -71,7 +71,7 @@ class DyingRoll(Move[D20Fight]):
         combatant, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         ctx.require_round()
         require_due(combatant)
-        require_sure(ctx, [combatant])
+        confirm_last_chances(ctx, [combatant])
         ctx.set_preview(DyingChoice(combatant.id))
         roll(ctx, combatant, d20s)
         if not combatant.up:  # a revived character may still act

@@ -20,7 +20,7 @@ from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.events import Initiative, LastChance, Lineup, PassedStunned, TurnHanded
 from bot.rules.d20.model.state import KEY, ActionCost, Budget, Condition, D20Combatant, D20Fight, Turned
 from bot.rules.moves.actions import acting
-from bot.rules.moves.turns import require_sure
+from bot.rules.moves.turns import confirm_last_chances
 from bot.rules.outcomes import effect_timing
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.outcomes.events import TurnLost
@@ -198,6 +198,6 @@ class HandOver(Move[D20Fight]):
         if handed.comes_back:
             turns.trade_places(ctx, ally.id)
         else:
-            require_sure(ctx, [holder])
+            confirm_last_chances(ctx, [holder])
             turns.put_next(ctx.fight, ally.id)
             turns.pass_on(ctx)

@@ -221,7 +221,7 @@ def _to_hit(fight: D20Fight, attacker: D20Combatant, row: ChartRow, rows: Collec
     if weapon in row.by_weapon:
         return row.by_weapon[weapon][0]
     if row.per_ally:
-        allies = (c for c in fight.of_the_round() if c.is_ally_of(attacker) and c is not attacker)
+        allies = (c for c in fight.all_combatants() if c.is_ally_of(attacker) and c is not attacker)
         return row.hit * sum(row.key in ally.budget.rows for ally in allies)
     return next((hit for key, hit in row.beside.items() if key in rows), row.hit)
 
