@@ -1,6 +1,8 @@
-"""Build the Discord client."""
+"""The Discord client, and registering its commands only when they have changed."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -10,7 +12,6 @@ from bot.cogs.actions import ActionsCog
 from bot.cogs.buttons import ButtonsCog
 from bot.cogs.character import CharacterCog
 from bot.cogs.combatant import CombatantsCog
-from bot.cogs.command_sync import sync_commands
 from bot.cogs.d20 import D20Cog
 from bot.cogs.encounter import EncounterCog
 from bot.cogs.general import GeneralCog
@@ -21,6 +22,7 @@ from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
+from bot.delivery.api import SEND_ERRORS, describe, register_commands, registered_commands
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
@@ -112,3 +114,25 @@ class _Bot(commands.AutoShardedBot):
 def create_bot(config: Config) -> commands.AutoShardedBot:
     """Create the client. Logging in migrates the database and syncs the commands; `close` closes the database."""
     return _Bot(config)
+
+
+_SERVER_SET_KEYS = {"id", "application_id", "version", "guild_id", "default_permission", "dm_permission"}
+
+
+async def sync_commands(bot: commands.AutoShardedBot) -> None:
+    local = [{"description": ""} | command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    try:
+        remote = await registered_commands(bot)
+        if {each["name"]: _normalised(each) for each in local} != {each["name"]: _normalised(each) for each in remote}:
+            await register_commands(bot, local)
+            log.info("The slash commands are up to date again.")
+    except SEND_ERRORS as error:
+        log.warning("Cannot update the slash commands (%s); restart the bot to try again.", describe(error))
+
+
+def _normalised(value: Any) -> object:
+    """Normalise a command for comparison. Discord adds ids, omits empty values and returns some numbers as text."""
+    if isinstance(value, Mapping):
+        items = ((key, part) for key, part in value.items() if part is not False and part not in (None, "", [], {}))
+        return {key: _normalised(part) for key, part in items if key not in _SERVER_SET_KEYS}
+    return [_normalised(part) for part in value] if isinstance(value, list) else str(value)

@@ -18,7 +18,7 @@ from bot.host.errors import HostError
 from bot.host.logs import set_up_logging
 from bot.host.serve import serve
 from bot.storage.errors import StorageError
-from bot.storage.postgres_options import url_warning
+from bot.storage.postgres import url_warning
 from bot.storage.urls import parse_url
 from bot.text.rulebooks.starters import STARTERS
 

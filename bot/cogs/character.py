@@ -8,8 +8,7 @@ from msgspec import structs
 
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled
-from bot.delivery.dispatcher import Request
-from bot.delivery.error_handler import error_reply
+from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
 from bot.service.characters import FIELDS, Changes, Character

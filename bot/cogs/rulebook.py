@@ -9,7 +9,7 @@ from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, Inputs, UnknownComponent, download, handle
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import Refusal
-from bot.service import rulebook_text
+from bot.service import rulebooks
 from bot.service.rulebooks import SaveQuestion
 from bot.text.rulebooks.starters import STARTERS
 from bot.views import ids
@@ -38,12 +38,10 @@ class RulebookCog(BaseCog):
             if file is not None and text is not None:
                 raise Refusal("file_or_text")
             if file is not None:
-                rulebook_text.require_readable(file.filename, file.size)
-                await _save(
-                    request, await asyncio.to_thread(rulebook_text.of_file, file.filename, await download(file))
-                )
+                rulebooks.require_readable(file.filename, file.size)
+                await _save(request, await asyncio.to_thread(rulebooks.of_file, file.filename, await download(file)))
             elif text is not None:
-                await _save(request, rulebook_text.of_option(text))
+                await _save(request, rulebooks.of_option(text))
             else:
                 await request.reply.ask(views.rulebook_form())
 
@@ -70,7 +68,7 @@ class RulebookCog(BaseCog):
 
 @handle.register
 async def _form_sent(form: ids.RulebookForm, request: Request, inputs: Inputs) -> None:
-    await _save(request, rulebook_text.of_form(inputs.text or ""))
+    await _save(request, rulebooks.of_form(inputs.text or ""))
 
 
 @handle.register

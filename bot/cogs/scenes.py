@@ -4,7 +4,6 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs import scene_autocomplete as complete
 from bot.cogs.base import BaseCog
 from bot.rules.core.interfaces import Move
 from bot.rules.core.visibility import Reader
@@ -26,13 +25,13 @@ class ScenesCog(BaseCog):
 
     @app_commands.command(description="GM: damage from a trap, a fall or a spell; it cannot be guarded")
     @app_commands.describe(target=_WHO, amount=_AMOUNT, type="A damage type, so that weaknesses and resistances count")
-    @app_commands.autocomplete(target=complete.standing, type=autocomplete.damage_types)
+    @app_commands.autocomplete(target=autocomplete.standing, type=autocomplete.damage_types)
     async def damage(self, interaction: discord.Interaction, target: str, amount: str, type: str | None = None) -> None:
         await self.dispatcher.play(interaction, DealDamage(target, amount, type))
 
     @app_commands.command(description="GM: give health back, to the downed too")
     @app_commands.describe(target=_WHO, amount=_AMOUNT)
-    @app_commands.autocomplete(target=complete.hurt)
+    @app_commands.autocomplete(target=autocomplete.hurt_target)
     async def restore(self, interaction: discord.Interaction, target: str, amount: str) -> None:
         await self.dispatcher.play(interaction, Restore(target, amount))
 
@@ -42,7 +41,7 @@ class ScenesCog(BaseCog):
         name="Such as Poisoned",
         does="Such as: take 1 a round, 2 rounds. Without it, the rulebook's effect of that name, or a label",
     )
-    @app_commands.autocomplete(target=complete.anyone, name=complete.effect, does=complete.does)
+    @app_commands.autocomplete(target=autocomplete.any_target, name=autocomplete.effect, does=autocomplete.does)
     async def add_effect(
         self, interaction: discord.Interaction, target: str, name: str, does: str | None = None
     ) -> None:
@@ -50,7 +49,7 @@ class ScenesCog(BaseCog):
 
     @effect.command(name="remove", description="GM: take an effect off")
     @app_commands.describe(target=_WHO, name="Which effect")
-    @app_commands.autocomplete(target=complete.bearers, name=complete.active_effects)
+    @app_commands.autocomplete(target=autocomplete.bearers, name=autocomplete.active_effects)
     async def remove_effect(self, interaction: discord.Interaction, target: str, name: str) -> None:
         await self.dispatcher.play(interaction, RemoveEffect(target, name))
 
@@ -62,7 +61,7 @@ class ScenesCog(BaseCog):
         rounds="It fails after this many rounds, counting one under way",
         stat="The stat that is added; by default the one with the goal's name",
     )
-    @app_commands.autocomplete(stat=complete.stat)
+    @app_commands.autocomplete(stat=autocomplete.stat)
     async def add_goal(
         self,
         interaction: discord.Interaction,
@@ -76,13 +75,13 @@ class ScenesCog(BaseCog):
 
     @goal.command(name="set", description="GM: change a goal's progress")
     @app_commands.describe(name=_GOAL, progress="Its successes so far")
-    @app_commands.autocomplete(name=complete.goal)
+    @app_commands.autocomplete(name=autocomplete.goal)
     async def set_goal(self, interaction: discord.Interaction, name: str, progress: int) -> None:
         await self.dispatcher.play(interaction, SetGoal(name, progress))
 
     @goal.command(name="remove", description="GM: drop a goal")
     @app_commands.describe(name=_GOAL)
-    @app_commands.autocomplete(name=complete.goal)
+    @app_commands.autocomplete(name=autocomplete.goal)
     async def remove_goal(self, interaction: discord.Interaction, name: str) -> None:
         await self.dispatcher.play(interaction, RemoveGoal(name))
 
@@ -91,7 +90,7 @@ class ScenesCog(BaseCog):
         when="Such as: round 3, Lich at half, Lich falls, Ritual done",
         then="Pick, then tap here again to add or vary a part. Past 100 characters, type on or add a second cue",
     )
-    @app_commands.autocomplete(when=complete.when, then=complete.then)
+    @app_commands.autocomplete(when=autocomplete.when, then=autocomplete.then)
     async def add_cue(self, interaction: discord.Interaction, when: str, then: str) -> None:
         await self._in_private(interaction, AddCue(when, then))
 
@@ -103,7 +102,7 @@ class ScenesCog(BaseCog):
 
     @cue.command(name="remove", description="GM: drop a cue; only you see this")
     @app_commands.describe(number="Its number in /cue list")
-    @app_commands.autocomplete(number=complete.cue)
+    @app_commands.autocomplete(number=autocomplete.cue)
     async def remove_cue(self, interaction: discord.Interaction, number: int) -> None:
         await self._in_private(interaction, RemoveCue(number))
 
@@ -114,7 +113,7 @@ class ScenesCog(BaseCog):
         who="Only these; by default every character who is up and present",
         rolls="Dice that you set: Ana=14, Bo=9",
     )
-    @app_commands.autocomplete(what=complete.stat, who=complete.checkers)
+    @app_commands.autocomplete(what=autocomplete.stat, who=autocomplete.checkers)
     async def check(
         self,
         interaction: discord.Interaction,

@@ -9,8 +9,7 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import AS, BaseCog, Inputs, handle
-from bot.delivery.dispatcher import Request
-from bot.delivery.error_handler import error_reply
+from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.plans import NO_ACTION

@@ -1,7 +1,8 @@
 """The entry point for every command and button: it identifies the caller, replies, and reports errors."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Sequence
+import logging
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +11,12 @@ import discord
 
 from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
-from bot.delivery.direct_messages import DirectMessages
-from bot.delivery.error_handler import error_reply, restart_notice
 from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
 from bot.delivery.pending_messages import PendingMessage, pending_messages_of
 from bot.delivery.reply import Reply, ReplyContext
+from bot.delivery.send_errors import DirectMessages
+from bot.rosters import RosterError
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.state import FORMER_MEMBER
@@ -25,7 +26,6 @@ from bot.rules.view import FightView
 from bot.service.characters import Characters
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights
-from bot.service.game_chat import GameChatHistory
 from bot.service.imports import Imports
 from bot.service.parties import Parties
 from bot.service.plans import Plans
@@ -33,12 +33,15 @@ from bot.service.privacy.erasing import Privacy
 from bot.service.rulebooks import Rulebooks
 from bot.service.servers import Servers
 from bot.service.start_fight import FightStarter
-from bot.service.steps import Caller, SeenStep, Step
+from bot.service.step_history import GameChatHistory
+from bot.service.steps import Caller, SeenStep, Step, TooLate
+from bot.storage.errors import Repeated, StorageError, Uncertain
 from bot.storage.store import Store
 from bot.text.lines import Line
+from bot.text.refusals import explain
 from bot.views import game_chat, round_review, steps
 from bot.views.markup import moment, render
-from bot.views.posts import Post, posts_of
+from bot.views.posts import Post, note, posts_of, returned
 
 _MAX_SEEN = 4096  # interaction ids; after a restart the database's unique index catches duplicates
 _LONG_BEAT = 30.0
@@ -292,3 +295,44 @@ def _private_posts(step: Step, given: Sequence[Post]) -> list[Post]:
     if not given and whole.view.gm and step.holds_secrets():
         given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))
     return [*given, *steps.for_maker(whole)]
+
+
+log = logging.getLogger(__name__)
+
+
+def error_reply(error: Exception, *, no_gm: bool = False) -> list[Post]:
+    if isinstance(error, Refusal):
+        return note(explain(error, no_gm=no_gm), icon="⚠️")
+    if isinstance(error, RosterError):
+        return note(str(error), icon="⚠️")
+    if isinstance(error, TooLate):
+        log.warning("A command came too late to be answered, and was dropped.")
+        return note("That took too long, so nothing changed. Please try again.", icon="⚠️")
+    if isinstance(error, Repeated):
+        return note("That has been done already.")
+    if isinstance(error, StorageError):
+        log.error("The database failed: %s", error)
+        if isinstance(error, Uncertain):
+            return note("The database failed while saving. Check /status before you try again.", icon="⚠️")
+        advice = "Try again; if it keeps happening, tell whoever hosts the bot."
+        return note(f"I cannot use my database just now, so nothing changed. {advice}", icon="⚠️")
+    log.error("An interaction failed", exc_info=error)
+    return note("Something went wrong on my side. Check /status, and tell whoever hosts the bot.", icon="⚠️")
+
+
+def restart_notice(data: object) -> list[Post]:
+    """Return the shutdown notice, with any text from the interaction's `data`, since it cannot be saved."""
+    return [
+        *note("The bot is restarting, so nothing changed. Try again in a minute."),
+        *map(returned, _long_texts(data)),
+    ]
+
+
+def _long_texts(data: object) -> Iterator[str]:
+    """Yield the text that a member typed into a form or an emote option."""
+    if isinstance(data, dict):
+        if data.get("value") and data.get("custom_id", data.get("name")) in ("text", "rest", "emote"):
+            yield data["value"]
+        data = [data.get(key) for key in ("options", "components", "component")]
+    if isinstance(data, list):
+        yield from (text for part in data for text in _long_texts(part))

@@ -12,11 +12,10 @@ from functools import partial
 import discord
 
 from bot.delivery.api import SEND_ERRORS, Channels, describe, may_have_arrived
-from bot.delivery.direct_messages import DirectMessages
 from bot.delivery.message_edits import Controls
 from bot.delivery.pending_messages import PROBE, PendingMessage, pending_messages_of, recognise, stand_in
 from bot.delivery.reply import Reply
-from bot.delivery.send_errors import SendError, classify_error, explanation
+from bot.delivery.send_errors import DirectMessages, SendError, classify_error, explanation
 from bot.service.channel_state import IDLE_SECONDS, Tasks
 from bot.service.emotes import Emotes
 from bot.service.fights import Fights

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.forecast.pace import Pace, Timing
-from bot.forecast.process import simulate_in_subprocess
-from bot.forecast.simulation import Advice, ForecastResult
+from bot.forecast.simulation import Advice, ForecastResult, simulate_in_subprocess
 from bot.forecast.trial import MOST_ROUNDS, first_round, taking_part
 from bot.forecast.tuning import scaled, standing_enemies
 from bot.rules.catalog import RULE_SETS

@@ -10,9 +10,9 @@ from bot.host.errors import HostError
 from bot.service.fights import Fights
 from bot.service.privacy.erasing import Privacy
 from bot.storage.backup import copy_database
-from bot.storage.copy_to_postgres import move as move_rows
-from bot.storage.erase_server import ErasedServer, erase_server
 from bot.storage.instance_lock import claim
+from bot.storage.maintenance import ErasedServer, erase_server
+from bot.storage.maintenance import move as move_rows
 from bot.storage.store import Store
 from bot.storage.urls import describe, sqlite_file
 

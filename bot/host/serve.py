@@ -1,7 +1,8 @@
-"""Run the bot on Discord until it is told to stop."""
+"""Running the bot on Discord until it is told to stop, and waiting out an unreachable gateway."""
 
 import asyncio
 import logging
+import random
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,6 @@ import discord
 from bot.config import Config, ConfigError
 from bot.delivery.api import disable_voice_warnings, reconnect_with_backoff
 from bot.host.errors import HostError, describe_connection_error
-from bot.host.gateway import Outage
 from bot.signals import on_stop_signal
 from bot.storage.instance_lock import claim
 from bot.storage.lease import Lease
@@ -20,6 +20,38 @@ from bot.storage.store import Store
 from bot.storage.urls import describe, parse_url
 
 log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 60.0
+
+
+class Outage:
+    """Tracks the shards that cannot connect, and chooses the retry delay."""
+
+    def __init__(self) -> None:
+        self._down: set[int] = set()
+        self._failures = 0
+        self._logged: set[str] = set()
+
+    def failed(self, shard: int, error: BaseException) -> None:
+        """Record a failure. Each cause is logged once in an outage."""
+        self._down.add(shard)
+        self._failures += 1
+        if (cause := describe_connection_error(error)) not in self._logged:
+            self._logged.add(cause)
+            log.warning("%s (the bot keeps trying).", cause)
+
+    def connected(self, shard: int) -> None:
+        """Record a connection, and log the end of the outage when the last shard is back."""
+        if self._down == {shard}:
+            log.info("Discord can be reached again.")
+            self._logged.clear()
+            self._failures = 0
+        self._down.discard(shard)
+
+    def delay(self) -> float:
+        """Return the seconds until the next attempt: exponential backoff with jitter."""
+        return min(2.0 ** min(self._failures, 16), LONGEST_WAIT) * random.uniform(0.5, 1)
+
 
 _NO_TOKEN = "There is no bot token; put it in config.toml (copy config.example.toml) or set DISCORD_TOKEN."
 _WRONG_TOKEN = "The bot token is not valid; press Reset Token on the Developer Portal's Bot page and copy the new one."

@@ -11,8 +11,7 @@ from bot.rosters.entry import MAX_COMMENT, RosterEntry, omission
 from bot.rosters.errors import MAX_PROBLEMS, RosterError, quote
 from bot.rosters.listing import list_line, unmask
 from bot.rosters.roster import Guess, Roster, SignUpEvent
-from bot.rosters.text import key
-from bot.rosters.words import NOT_COMING, Section
+from bot.rosters.words import NOT_COMING, Section, key
 from bot.rules.core import limits
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold

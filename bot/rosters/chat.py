@@ -10,8 +10,7 @@ from bot.rosters.details import PLURAL, character_first, only_details, read_entr
 from bot.rosters.entry import MAY_BE_REMARK, RosterEntry, small_words
 from bot.rosters.errors import quote
 from bot.rosters.listing import MASKED
-from bot.rosters.text import BRACKETED, clean, key, without_markdown
-from bot.rosters.words import NOTE, Section, section_headed
+from bot.rosters.words import BRACKETED, NOTE, Section, clean, key, section_headed, without_markdown
 from bot.rules.core.state import Side
 
 _BULLET = re.compile(

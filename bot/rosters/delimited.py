@@ -11,8 +11,7 @@ from bot.rosters.chat import read_chat, starts_list
 from bot.rosters.errors import RosterError, bad_line
 from bot.rosters.listing import mask_quotes
 from bot.rosters.table import TITLE_ROWS, TableRow, find_header, header_strength, read_table
-from bot.rosters.text import clean, without_markdown
-from bot.rosters.words import Section, field_named
+from bot.rosters.words import Section, clean, field_named, without_markdown
 
 MAX_COLUMNS = 200
 

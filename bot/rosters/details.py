@@ -8,8 +8,7 @@ from itertools import takewhile
 from bot.rosters import words
 from bot.rosters.entry import DICE, RosterEntry, small_words, split_count
 from bot.rosters.listing import MASKED, is_masked, unmask
-from bot.rosters.text import BRACKETED, key
-from bot.rosters.words import LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, side_named
+from bot.rosters.words import BRACKETED, LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, key, side_named
 from bot.rules.core.state import Side
 
 MAX_PIECE = 200

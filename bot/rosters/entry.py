@@ -8,8 +8,18 @@ from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
-from bot.rosters.text import BRACKETED, key, unguard_cells
-from bot.rosters.words import NOT_COMING, SAVES, SHEET, STATS, TRAIT_LISTS, Section, field_named
+from bot.rosters.words import (
+    BRACKETED,
+    NOT_COMING,
+    SAVES,
+    SHEET,
+    STATS,
+    TRAIT_LISTS,
+    Section,
+    field_named,
+    key,
+    unguard_cells,
+)
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 

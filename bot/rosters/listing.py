@@ -2,8 +2,7 @@
 
 import re
 
-from bot.rosters.text import clean
-from bot.rosters.words import is_secret
+from bot.rosters.words import clean, is_secret
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 

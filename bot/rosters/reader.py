@@ -16,8 +16,7 @@ from bot.rosters.delimited import read_lines
 from bot.rosters.entry import MAX_COMMENT
 from bot.rosters.errors import SAVE_AS, RosterError, quote
 from bot.rosters.roster import Roster
-from bot.rosters.text import split_lines
-from bot.rosters.words import SECRET, is_secret, section_headed
+from bot.rosters.words import SECRET, is_secret, section_headed, split_lines
 from bot.rosters.workbook import read_workbook
 from bot.rules.core.state import Side
 

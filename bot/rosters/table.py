@@ -9,8 +9,21 @@ from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import is_sentence
 from bot.rosters.entry import MAX_VALUE, RosterEntry
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.text import BRACKETED, is_formula, key, long_words, unguard_cells
-from bot.rosters.words import NOT_COMING, SAVES, STATS, TRAIT_LISTS, Section, field_named, section_headed, side_named
+from bot.rosters.words import (
+    BRACKETED,
+    NOT_COMING,
+    SAVES,
+    STATS,
+    TRAIT_LISTS,
+    Section,
+    field_named,
+    is_formula,
+    key,
+    long_words,
+    section_headed,
+    side_named,
+    unguard_cells,
+)
 from bot.rules.core.state import Side
 
 TITLE_ROWS = 60

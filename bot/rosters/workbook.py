@@ -10,8 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from bot.rosters.builder import RosterBuilder
 from bot.rosters.delimited import MAX_COLUMNS, find_table, read_lines
 from bot.rosters.errors import SAVE_AS, RosterError, quote
-from bot.rosters.text import clean
-from bot.rosters.words import Section, section_headed
+from bot.rosters.words import Section, clean, section_headed
 
 _HIDDEN_SHEET = "a hidden worksheet. Unhide it to have it read"
 # Calamine reports neither hidden rows nor failed formulas, so search the XML for them.

@@ -15,8 +15,7 @@ from bot.rosters.errors import RosterError
 from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.roster import Roster
 from bot.rosters.table import EXPORTED, needs_apostrophe
-from bot.rosters.text import guard_cells, is_formula, split_lines
-from bot.rosters.words import SHEET, Section
+from bot.rosters.words import SHEET, Section, guard_cells, is_formula, split_lines
 from bot.rules.core.combatant_spec import CombatantSpec
 
 # Plain "Damage" is also a GM's word for the damage type.

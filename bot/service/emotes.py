@@ -6,7 +6,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.emotes import CanPlan, PostEmote
-from bot.rules.moves.plan_checks import may_plan
+from bot.rules.moves.planning import may_plan
 from bot.rules.view import FightView
 from bot.service import drafts, plans
 from bot.service.drafts import Written

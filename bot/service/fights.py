@@ -24,8 +24,7 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start, StartNext
-from bot.rules.moves.plan_checks import standing_plans
-from bot.rules.moves.planning import PlayPlan, StopPlan
+from bot.rules.moves.planning import PlayPlan, StopPlan, standing_plans
 from bot.rules.moves.turns import timer_move
 from bot.service import drafts, moderation, size_limits, step_history, undo
 from bot.service.channel_state import Cache, Locks, Tasks

@@ -16,7 +16,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import SheetsOffered
 from bot.rules.core.interfaces import Actor, MoveContext
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.import_roster import ApplyColumns, Import
+from bot.rules.moves.edit_combatants import ApplyColumns, Import
 from bot.rules.parsing.damage_types import damage_types, format_types
 from bot.rules.view import FightView
 from bot.service import size_limits, step_history

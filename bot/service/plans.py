@@ -15,8 +15,17 @@ from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
 from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import plan_checks, projection
-from bot.rules.moves.planning import NotePlan, PlayPlan, plannable, planner
+from bot.rules.moves import projection
+from bot.rules.moves.planning import (
+    NotePlan,
+    PlayPlan,
+    at_its_beat,
+    at_turn_of,
+    is_due,
+    plannable,
+    planner,
+    standing_plans,
+)
 from bot.rules.moves.projection import PlanBlocker, planning_of
 from bot.rules.view import Choice, FightView
 from bot.service import drafts
@@ -104,7 +113,7 @@ class Plans:
                 old = _script(current, caller, character)
                 standing = old if old and old.plan.round == ctx.fight.round else None
                 plan = _plan(ctx, current, caller, character, choice, standing)
-            fight, due = current.fight, plan_checks.is_due(current.fight, character)
+            fight, due = current.fight, is_due(current.fight, character)
             at_once = due and not (fight.held and character.id in fight.clock.playing)
             # Do not post a text that was written for a different action before its writer has reviewed it.
             needs_review = at_once and standing is not None and standing.plan.intent != plan.intent
@@ -159,10 +168,10 @@ def outlook(
         script = _script(current, caller, character)
         plan = script.plan if script and script.plan.round == current.fight.round else None
         try:
-            projected = plan_checks.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
+            projected = at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
             waiting = character.id in current.fight.clock.waiting
             queued = character.id in current.fight.clock.playing
-            then = plan_checks.at_its_beat(current.fight, current.plans, character.id) if queued else projected
+            then = at_its_beat(current.fight, current.plans, character.id) if queued else projected
             blocker = plan and projection.blocker_of(then, plan, public, by_itself=waiting)
         except Refusal as refusal:
             if plan is None:
@@ -195,7 +204,7 @@ def outlook(
         view=view,
         who=character.id,
         attacks=len(current.fight.attacks),
-        due=plan_checks.is_due(current.fight, character),
+        due=is_due(current.fight, character),
         briefing=view.see_all(planning.briefing(current.fight, character)),
         counts_plans=projected is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
@@ -247,7 +256,7 @@ def _plan(
     planning, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
     if choice.round not in (None, fight.round):
         raise Refusal("round_moved_on", round=choice.round)
-    if standing is None and len(plan_checks.standing_plans(fight, current.plans)) >= limits.PLANS:
+    if standing is None and len(standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
     if isinstance(choice, Picked):
         earlier = standing.plan if standing else None
@@ -258,7 +267,7 @@ def _plan(
     else:
         intent = structs.replace(planning.read(ctx, character, choice.action, choice.target), attack=choice.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
-    projected = plan_checks.at_turn_of(fight, current.plans, who, order)
+    projected = at_turn_of(fight, current.plans, who, order)
     try:
         outcome = projection.outcome_of(projected, who, intent)
         expected = projection.expected_outcome(projected, who, outcome, public)

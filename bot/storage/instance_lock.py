@@ -11,11 +11,11 @@ from pathlib import Path
 from sqlalchemy import URL, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.backup import identity
 from bot.storage.driver_errors import error_code, explain, translate_errors
 from bot.storage.errors import StorageError, Unavailable
 from bot.storage.lease import Lease, using_lease
 from bot.storage.postgres import FENCE_LOCKS, TIMEOUT, engine_for
-from bot.storage.rescue import identity
 from bot.storage.store import Shards
 from bot.storage.urls import describe, sqlite_file
 

@@ -17,13 +17,12 @@ from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage import queries, schema
-from bot.storage.backup import copy_database
+from bot.storage.backup import OpenFiles, RescueResult, copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.driver_errors import error_code, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.lease import current_lease
-from bot.storage.rescue import OpenFiles, RescueResult
-from bot.storage.upgrade_check import require_convertible
+from bot.storage.upgrade import require_convertible
 from bot.storage.urls import SQLITE
 
 log = logging.getLogger(__name__)

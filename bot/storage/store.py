@@ -7,7 +7,7 @@ from typing import Any, Self
 from sqlalchemy import Executable
 
 from bot.storage import queries
-from bot.storage.batch import Database, Statement, Write
+from bot.storage.batch import Database, Statement, Write, Writer
 from bot.storage.characters import CharacterStore
 from bot.storage.driver_errors import translate_errors
 from bot.storage.emotes import EmoteStore, Rewrite
@@ -19,7 +19,6 @@ from bot.storage.rulebooks import RulebookStore
 from bot.storage.sqlite import Sqlite
 from bot.storage.tables import steps
 from bot.storage.urls import parse_url, sqlite_file
-from bot.storage.writer import Writer
 
 Shards = tuple[int, Sequence[int]]  # how many there are, and which are this process's
 

@@ -12,12 +12,11 @@ from typing import Any
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
-from bot.text import characters, effect_refusals
+from bot.text import characters, effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
 from bot.text.phrases import capital, listed, quoted
 from bot.text.rulebooks import errors
-from bot.text.rulebooks import refusals as rulebooks
 from bot.text.scenes import refusals as scenes
 from bot.text.settings import ZEROES
 
@@ -275,9 +274,8 @@ TEMPLATES: Mapping[str, str] = {
     **characters.TEMPLATES,
     **_SHARED,
     **scenes.TEMPLATES,
-    **effect_refusals.TEMPLATES,
+    **effects.TEMPLATES,
     **errors.TEMPLATES,
-    **rulebooks.TEMPLATES,
     **{name: template for words in VOCABULARIES.values() for name, template in words.refusals.items()},
 }
 
@@ -329,7 +327,7 @@ CONFIRMATIONS = {
 """The button that answers each question with yes."""
 
 NOUNS = {
-    **effect_refusals.NOUNS,
+    **effects.NOUNS,
     **errors.NOUNS,
     "a_modifier": "a modifier",
     "ac": "AC",
@@ -446,7 +444,7 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),
     "refusals": lambda inner: "\n".join(map(explain, inner)),
-    **effect_refusals.FORMATS,
+    **effects.FORMATS,
     **errors.FORMATS,
     "gm_action": GM_ACTIONS.__getitem__,
     "zero": ZEROES.__getitem__,

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from bot import rosters
 from bot.rules.core.settings import Changes
 from bot.rules.core.state import Traits
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
+from bot.rules.parsing.values import split_list
 from bot.rules.view import FightView
 from bot.service.parties import Party, WouldLose
 from bot.service.party_snapshot import Remarks

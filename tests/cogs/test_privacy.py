@@ -122,7 +122,7 @@ async def test_what_they_saved_stays_for_the_managers(guild):
     await guild.run("quill", "party delete", name="Heroes")
     await made(guild.run("admin", "encounter start", party="Heroes", rulebook="Marsh"))
     assert [each["side"] for each in (await guild.export("admin"))["combatants"]] == ["players", "players", "enemies"]
-    await guild.run("admin", "party delete", name="Heroes")
+    await guild.press("admin", "Delete", (await guild.run("admin", "party delete", name="Heroes")).panel)
     assert "Heroes" not in (await guild.run("admin", "party list")).panel.text
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from bot.demo.demo_fights import DEMO_FIGHTS, GM
 from bot.demo.server import open_demo
-from bot.forecast import process
+from bot.forecast import simulation
 from tests.support.browser import PHONE_HEIGHT, PHONE_WIDTH
 
 LONGEST_FORECAST = 10  # seconds
@@ -39,7 +39,7 @@ async def on_screen(control):
 @pytest.fixture
 def slow_forecast(monkeypatch):
     """The real forecast, drawn out to the longest that one may take. The event says that it has begun."""
-    run, begun = process._run, threading.Event()
+    run, begun = simulation._run, threading.Event()
 
     def slowly(*arguments):
         begun.set()
@@ -48,7 +48,7 @@ def slow_forecast(monkeypatch):
         time.sleep(max(0, due - time.monotonic()))
         return findings
 
-    monkeypatch.setattr(process, "_run", slowly)
+    monkeypatch.setattr(simulation, "_run", slowly)
     return begun
 
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from bot.storage import copy_to_postgres
+from bot.storage import maintenance
 from bot.storage.emotes import Rewrite
 from bot.storage.errors import Conflict
 from bot.storage.instance_lock import claim
@@ -117,7 +117,7 @@ async def test_erasing_asks_first(running, preroll, monkeypatch, answer, erased)
 
 @on_sqlite
 async def test_moving_copies_everything_once(running, preroll, postgres_url, monkeypatch):
-    monkeypatch.setattr(copy_to_postgres, "_CHUNK", 3)
+    monkeypatch.setattr(maintenance, "_CHUNK", 3)
     code, line = await asyncio.to_thread(preroll, "move", postgres_url)
     assert (code, "encounters: 2, steps: 4, parties: 2" in line) == (0, True)
     moved = await Store.open(postgres_url)

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from bot.rosters import Roster, RosterError, read_file, read_text, write_list
 from bot.rosters.listing import side_of
-from bot.rosters.text import clean
-from bot.rosters.words import SHEET
+from bot.rosters.words import SHEET, clean
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.parsing.names import fold
 from tests.rosters.test_guesses import CLEAR, GUESSED

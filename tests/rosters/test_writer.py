@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.rosters import read_file, write_csv
-from bot.rosters.text import clean
+from bot.rosters.words import clean
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.parsing.names import fold

@@ -9,8 +9,7 @@ import pytest
 
 from bot.storage.errors import Unavailable
 from bot.storage.instance_lock import claim
-from bot.storage.postgres import engine_for
-from bot.storage.postgres_options import url_warning
+from bot.storage.postgres import engine_for, url_warning
 from bot.storage.store import Store
 from bot.storage.urls import parse_url
 from tests.support.certificates import certificate  # noqa: F401

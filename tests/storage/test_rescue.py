@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.storage import instance_lock, rescue
+from bot.storage import backup, instance_lock
 from bot.storage.backup import copy_database
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.instance_lock import claim
@@ -119,7 +119,7 @@ async def test_a_rescue_that_fails_is_tried_again(file, monkeypatch, caplog):
     with pytest.raises(StorageError, match="put back"):
         async with running(file) as (store, hold):
             with monkeypatch.context() as patch:
-                patch.setattr(rescue, "write_copy", full)
+                patch.setattr(backup, "write_copy", full)
                 file.unlink()
                 await until(lambda: caplog.messages)
                 with pytest.raises(Unavailable):

@@ -53,13 +53,14 @@ def won(fight):
     return not any(c.side is Side.ENEMIES and c.health and not c.hidden for c in fight.roster.values())
 
 
-def story(events, all_fallen):
+def story(events, fight):
     """The action among these events, and how it turned out."""
     for event in events:
         match event:
             case ActionUsed(pass_fail=True, met=[result]):
+                unknown = None if fight.settings.enemy_health == "words" else False
                 main = None if result.verdict is Verdict.MISS else result.outcomes[0]
-                falls = not result.was_up if event.code == "heal" else bool(main and main.falls)
+                falls = not result.was_up if event.code == "heal" else main.falls if main else unknown
                 return (event.code, result.target), ExpectedOutcome(main is not None, main and main.amount, falls)
             case Guarded():
                 missed = event.attack.verdict is Verdict.MISS
@@ -67,7 +68,7 @@ def story(events, all_fallen):
                     missed, None if missed else event.attack.damage
                 )
             case Improvised():
-                return ("act", None), ExpectedOutcome(True, falls=all_fallen, roll=event.roll + event.bonus)
+                return ("act", None), ExpectedOutcome(True, falls=won(fight), roll=event.roll + event.bonus)
             case GoalAttempted():
                 return (event.goal.code, None), ExpectedOutcome(
                     event.counts, falls=event.goal.progress == event.goal.needs
@@ -140,13 +141,13 @@ class EmoteOracle:
         assert not before.fight.held and step.at >= before.fight.read_until - 1
         assert attacks_on(before.fight, who, AttackResult.HIT) <= promise.announced
         self.check_outcome(promise, before, step)
-        assert promise.stake.falls or not getattr(story(step.report.events, won(before.fight))[1], "falls", None)
+        assert promise.stake.falls or not getattr(story(step.report.events, before.fight)[1], "falls", None)
         assert step.words == (promise.text if step.settings.emotes == "on" else "")
         self.outcomes["played itself"] += 1
         self.outcomes["played with emotes off"] += bool(promise.text and not step.words)
 
     def check_outcome(self, promise, before, step):
-        action, stake = story(step.seen_by(Reader.EVERYONE).events, won(before.fight))
+        action, stake = story(step.seen_by(Reader.EVERYONE).events, before.fight)
         assert action == (promise.intent.action, promise.intent.target)
         assert stake in (None, promise.stake) or counts_on_a_point(before.fight, promise)
 
@@ -206,8 +207,8 @@ class EmoteOracle:
             by_hand(who, promise.intent).apply(play)
         except Refusal:
             return False
-        stake = story(FightView(step.fight, Reader.EVERYONE).see_all(play.events), won(step.fight))[1]
-        return stake == promise.stake and bool(stake.falls) == bool(story(play.events, won(step.fight))[1].falls)
+        stake = story(FightView(step.fight, Reader.EVERYONE).see_all(play.events), step.fight)[1]
+        return stake == promise.stake and bool(stake.falls) == bool(story(play.events, step.fight)[1].falls)
 
     def _check_turn(self, step):
         fight = step.fight

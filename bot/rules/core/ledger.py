@@ -1,7 +1,7 @@
-"""Reads the round's ledger. Health and the recap's totals are both computed from it, so they cannot disagree."""
+"""Reading the round's ledger: health, the recap's totals, and health as it would be without one attack's damage."""
 
 from collections import Counter, defaultdict
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -87,3 +87,54 @@ def close_round(fight: Fight, rules: AnyRules) -> None:
     for who, new in totals(fight, rules).items():
         fight.get(who).totals = new
     fight.ledger_start, fight.ledger, fight.attacks = {}, [], []
+
+
+class _CombatantHistory:
+    """One combatant's health changes. Results are memoised by (position, vitals), so no stretch is replayed twice."""
+
+    def __init__(self, start: Vitals, changes: list[HealthChange]) -> None:
+        self._changes, self._before = changes, [start]
+        for change in changes:
+            self._before.append(after(self._before[-1], change))
+        self._losses = {
+            each.attack: (index, each) for index, each in enumerate(changes) if isinstance(each, HealthLoss)
+        }
+        self._results: dict[tuple[int, Vitals], Vitals] = {}
+
+    def with_damage(self, attack: int, damage: int) -> Vitals:
+        if attack not in self._losses:
+            return self._before[-1]
+        index, loss = self._losses[attack]
+        vitals, visited = after(self._before[index], replace(loss, damage=damage)), []
+        for later in range(index + 1, len(self._changes)):
+            if vitals == self._before[later]:
+                vitals = self._before[-1]
+                break
+            if (known := self._results.get((later, vitals))) is not None:
+                vitals = known
+                break
+            visited.append((later, vitals))
+            vitals = after(vitals, self._changes[later])
+        self._results.update(dict.fromkeys(visited, vitals))
+        return vitals
+
+
+class HealthHistory:
+    """Caches its answers, so it is valid only while the fight does not change."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight, self._histories = fight, dict[int, _CombatantHistory]()
+
+    @cached_property
+    def _changes(self) -> defaultdict[int, list[HealthChange]]:
+        found = defaultdict[int, list[HealthChange]](list)
+        for change in changes(self._fight):
+            found[change.who].append(change)
+        return found
+
+    def had(self, victim: Combatant, attack: int, damage: int) -> Vitals:
+        """Return the victim's vitals if this attack had dealt this damage."""
+        if victim.id not in self._histories:
+            start = self._fight.ledger_start.get(victim.id, victim.vitals)
+            self._histories[victim.id] = _CombatantHistory(start, self._changes[victim.id])
+        return self._histories[victim.id].with_damage(attack, damage)

@@ -2,8 +2,8 @@
 
 from bot.rules.core import turns
 from bot.rules.core.errors import allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult
 from bot.rules.d20 import scene_hooks

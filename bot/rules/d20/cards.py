@@ -8,8 +8,8 @@ from bot.rules.core.advice import has_offer
 from bot.rules.core.effects import Quantity
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.d20 import choices
 from bot.rules.d20.actions import dying, reactions, sheet

@@ -7,8 +7,8 @@ from itertools import chain
 
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Menu, Offer, Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Side
 from bot.rules.d20 import scene_hooks
 from bot.rules.d20.actions import dying, healing, maneuvers, reactions, turns

@@ -19,8 +19,8 @@ from bot.rules.core.state import FORMER_MEMBER, Combatant, Fight, HealthSet, Sid
 from bot.rules.moves import carry_over
 from bot.rules.outcomes import effects
 from bot.rules.parsing.damage_types import damage_type, damage_types, format_types, one_type, suspected_typo
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked_text, clean, fold, numbered
+from bot.rules.parsing.values import split_list
 from bot.rules.scenes import numbering, saved_scenes
 
 

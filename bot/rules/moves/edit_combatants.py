@@ -1,20 +1,22 @@
-"""Changing and removing combatants."""
+"""Changing and removing combatants, and applying an imported roster's columns."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 from msgspec.structs import replace
 
 from bot.rules.core import health, ledger, limits, turns
+from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import CombatantChange, Edited, Removed
-from bot.rules.core.interfaces import AnyRules, CombatantRef, Move, MoveContext
+from bot.rules.core.events import Added, CombatantChange, Edited, Removed, SheetsOffered
+from bot.rules.core.interfaces import AnyRules, Column, CombatantRef, Move, MoveContext
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
 from bot.rules.moves import player_sheets
 from bot.rules.moves.add_combatants import (
+    Add,
     checked_attacks,
     claim_name,
     names_in,
@@ -25,6 +27,7 @@ from bot.rules.moves.add_combatants import (
 )
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
+from bot.rules.parsing.names import fold
 from bot.rules.scenes import cue_subjects, numbering
 
 _FIELDS_WITH_WARNINGS = {"stats", "damage", "bonus"}
@@ -326,3 +329,47 @@ def _move(ctx: MoveContext, chosen: list[Combatant], position: int) -> None:
     ids = [next(arranged) if combatant_id in peers else combatant_id for combatant_id in fight.roster]
     fight.roster = {combatant_id: fight.roster[combatant_id] for combatant_id in ids}
     turns.follow_roster(fight)
+
+
+@dataclass(frozen=True)
+class Import(Move):
+    enlarges = True
+
+    specs: Sequence[CombatantSpec]
+
+    def apply(self, ctx: MoveContext) -> None:
+        first = len(ctx.events)
+        specs = [replace(each, sheet=_columns(ctx, each, Column.APPLIED)) for each in self.specs]
+        Add(specs, lenient=True, whole_sheets=True).apply(ctx)
+        [groups] = (event.groups for event in ctx.events[first:] if isinstance(event, Added))
+        offers = tuple(
+            (group.who, tuple(sheet.items()))
+            for spec, group in zip(self.specs, groups, strict=True)
+            if (sheet := _columns(ctx, spec, Column.OFFERED))
+        )
+        if offers:
+            ctx.emit(SheetsOffered(offers))
+
+
+def _columns(ctx: MoveContext, spec: CombatantSpec, wanted: Column) -> dict[str, str]:
+    return {name: text for name, text in spec.sheet.items() if ctx.rules.column(ctx.fight, name, text) is wanted}
+
+
+@dataclass(frozen=True)
+class ApplyColumns(Move):
+    """Apply the columns that an import offered. Combatants go by name, as swapping sides and undo change ids."""
+
+    enlarges = True
+
+    sheets: Sequence[tuple[Sequence[str], Mapping[str, str]]]
+
+    def apply(self, ctx: MoveContext) -> None:
+        ctx.require_gm("edit_combatants")
+        by_name, first = names_in(ctx.fight), len(ctx.events)
+        for names, sheet in self.sheets:
+            for combatant in filter(None, (by_name.get(fold(name)) for name in names)):
+                Edit(combatant.id, sheet=dict(sheet)).apply(ctx)
+        events = ctx.events[first:]
+        if not (changes := tuple(change for event in events if isinstance(event, Edited) for change in event.changes)):
+            raise Refusal("nobody_for_columns")
+        ctx.events[first:] = [Edited(changes), *(event for event in events if not isinstance(event, Edited))]

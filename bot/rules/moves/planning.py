@@ -1,6 +1,6 @@
-"""Sending a plan and playing it, either at once or automatically a beat after its turn starts."""
+"""Which plans stand, how the fight will look at their turns, and playing them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -8,21 +8,89 @@ from msgspec.structs import replace
 from bot.rules.core import health, turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CardDue, Planned
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, rules_of
 from bot.rules.core.plans import NO_ACTION, Plan
-from bot.rules.core.settings import EmoteMode
+from bot.rules.core.settings import EmoteMode, Order
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import emotes, plan_checks, projection
+from bot.rules.moves import emotes, projection
 from bot.rules.moves.actions import no_character
+from bot.rules.moves.projection import Projection, planning_of, project
 from bot.rules.moves.turns import end_own_part, request_card
+from bot.rules.outcomes.events import TurnLost
 from bot.rules.parsing.lookup import find
+
+
+def may_plan(fight: Fight, member: int, character: Combatant) -> bool:
+    """Nobody plans in another member's place: a GM may only for a character that nobody owns."""
+    theirs = character.owner == member or (character.owner is None and member in fight.gms)
+    return theirs and character.is_character and not character.hidden
+
+
+def standing_plans(fight: Fight, plans: Iterable[Plan]) -> dict[int, Plan]:
+    """This round's plans by character, in the order in which they were sent."""
+    current = (plan for plan in plans if plan.round == fight.round and plan.who in fight.roster)
+    allowed = (plan for plan in current if may_plan(fight, plan.member, fight.roster[plan.who]))
+    return {plan.who: plan for plan in sorted(allowed, key=lambda plan: plan.order)}
+
+
+def is_due(fight: Fight, character: Combatant) -> bool:
+    """Whether its turn is here or has gone by, so that a plan would play at once."""
+    return character.reached or turns.holds(fight, rules_of(fight), character)
+
+
+def at_turn_of(fight: Fight, plans: Iterable[Plan], who: int, order: int | None = None) -> Fight:
+    """Return the fight as this character's turn will find it. In a shared turn, only plans before `order` count."""
+    if is_due(fight, fight.get(who)):
+        return fight
+    earlier = [plan for plan in standing_plans(fight, plans).values() if plan.who != who]
+    if order is not None and fight.settings.order is Order.FREE:
+        earlier = [plan for plan in earlier if plan.order < order]
+    ahead = project(fight, [who], earlier)
+    if not turns.holds(ahead.fight, rules_of(fight), ahead.fight.get(who)):
+        raise _no_turn(fight.get(who), ahead)
+    return ahead.fight
+
+
+def _no_turn(character: Combatant, ahead: Projection) -> Refusal:
+    """Explain why a projection passed a character over."""
+    then, writes = ahead.fight.get(character.id), ahead.fight.settings.emotes is EmoteMode.ON
+    if character.away:
+        return Refusal("plan_away", who=character)
+    if not then.health and planning_of(rules_of(ahead.fight)).fumbled(then):
+        return Refusal("plan_fumbles", who=character, writes=writes)
+    if not then.health and character.health:
+        return Refusal("plan_falls", who=character, writes=writes)
+    if not then.health:
+        return Refusal("plan_down", who=character)
+    if lost := [event.name for event in ahead.events if isinstance(event, TurnLost) and event.who == then.id]:
+        return Refusal("plan_barred", who=character, effect=lost[0])
+    return Refusal("plan_has_no_turn", who=character)
+
+
+def playable_plans(fight: Fight, standing: Mapping[int, Plan]) -> set[int]:
+    """Return whose plans would play, as things stand and as far as anyone may know."""
+    to_come = [plan for who, plan in standing.items() if not fight.roster[who].reached]
+    plans = [*(standing[who] for who in fight.clock.playing), *to_come]
+    return project(fight, [plan.who for plan in to_come], plans).played if plans else set()
+
+
+def at_its_beat(fight: Fight, plans: Iterable[Plan], who: int) -> Fight:
+    """Return the fight as a plan that is about to play will find it, after those ahead of it in the same turn."""
+    standing, queue = standing_plans(fight, plans), fight.clock.playing
+    return project(fight, (), [standing[key] for key in queue[: queue.index(who)] if key in standing]).fight
+
+
+def blocked_plans(fight: Fight, plans: Sequence[Plan]) -> list[int]:
+    """Return whose plans for the present turn would not play by themselves, in this order."""
+    played = project(fight, (), plans, reader=Reader.GM).played
+    return [plan.who for plan in plans if plan.who not in played]
 
 
 def plannable(ctx: MoveContext) -> list[Combatant]:
     """Return the characters that the member may plan for, their own first."""
     member = ctx.actor.member or 0
-    found = [c for c in ctx.fight.in_play() if plan_checks.may_plan(ctx.fight, member, c)]
+    found = [c for c in ctx.fight.in_play() if may_plan(ctx.fight, member, c)]
     return sorted(found, key=lambda character: character.owner is None)
 
 
@@ -35,7 +103,7 @@ def planner(ctx: MoveContext, ref: CombatantRef | None) -> Combatant:
     if not fight.round:
         raise Refusal("plan_before_roll")
     if ref is not None:
-        if not plan_checks.may_plan(fight, ctx.actor.member or 0, found := find(ctx, ref)):
+        if not may_plan(fight, ctx.actor.member or 0, found := find(ctx, ref)):
             raise Refusal("plan_not_yours", who=found)
         return found
     candidates = plannable(ctx)
@@ -111,7 +179,7 @@ class StopPlan(Move):
 def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     """After any move, update which plans play in the current turn and which are ready for a later one."""
     fight, clock = ctx.fight, ctx.fight.clock
-    standing = plan_checks.standing_plans(fight, plans)
+    standing = standing_plans(fight, plans)
     if not (standing or fight.ready or clock.playing or clock.waiting):
         return
     due = {holder.id for holder in turns.holders(fight, ctx.rules)}
@@ -120,12 +188,12 @@ def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     new = due if begins else due - {holder.id for holder in turns.holders(before, ctx.rules)}
     playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
     if arrived := [who for who in standing if who in new]:
-        stopped = plan_checks.blocked_plans(fight, [standing[who] for who in (*playing, *arrived)])
+        stopped = blocked_plans(fight, [standing[who] for who in (*playing, *arrived)])
         clock = clock if playing else replace(clock, plays_at=ctx.now + fight.settings.beat)
         playing += [who for who in arrived if who not in stopped]
         waiting += [who for who in arrived if who in stopped]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
-    playable = plan_checks.playable_plans(fight, standing)
+    playable = playable_plans(fight, standing)
     fight.ready = tuple(who for who in standing if who in playable)
     if clock.playing and not fight.ended:  # a turn with a scheduled plan may not have had a card yet
         with_card = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}

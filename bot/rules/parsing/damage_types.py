@@ -7,8 +7,8 @@ from itertools import islice
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked_text, fold, nearest
+from bot.rules.parsing.values import split_list
 
 ALL = "all"
 """In a list of types, matches every hit, including untyped ones."""

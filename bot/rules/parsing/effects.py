@@ -11,7 +11,6 @@ from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
 from bot.rules.core.values import Value
 from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked_text, clean, fold, nearest
-from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, stat_key
 from bot.rules.parsing.syntax import (
     POINTS,
@@ -23,6 +22,7 @@ from bot.rules.parsing.syntax import (
     suggest_keyword,
     unquoted,
 )
+from bot.rules.parsing.values import whole_number
 
 _SIGNED = r"[-+] ?[0-9]+"
 _EACH_ROUND = r"(?: (?:a|per|each|every)\s|\s?/ ?)(?:round|turn)"

@@ -10,8 +10,8 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, MoveContext
 from bot.rules.core.state import A, C, Fight, Side
 from bot.rules.core.visibility import visible_roster
-from bot.rules.parsing.lists import name_prefixes, separator, split_list
 from bot.rules.parsing.names import LABEL_BREAK, clean, fold, has_prefix, nearest, numbered
+from bot.rules.parsing.values import name_prefixes, separator, split_list
 
 _MAX_PARTS_OF_A_NAME = 24
 _LAST_CHARACTER = "\U0010ffff"

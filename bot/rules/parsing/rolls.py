@@ -1,4 +1,4 @@
-"""Parses the text of /roll: dice in the notations of other chats and games, stats to add, and a label."""
+"""Parses what people type after /roll, and the dice that a GM sets with `roll` and `rolls`."""
 
 import re
 import unicodedata
@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
+from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.state import Fight
 from bot.rules.parsing.dice import DIE_LETTERS, Dice, Pool, parse
-from bot.rules.parsing.names import checked_text, clean
+from bot.rules.parsing.names import checked_text, clean, fold
 from bot.rules.parsing.stats import ABILITY_SPELLINGS, find_stat
+from bot.rules.parsing.values import name_prefixes, separator, split_list, whole_number
 
 _COMMAND = re.compile(r"^[/!.]?(?:roll|random|rand|rnd|dice|r)(?=[\s:]|$)[\s:]*|\[\[|\]\]|[`{}]", re.IGNORECASE)
 _SPELLED_SIGN = re.compile(r"\s(plus|minus)\s(?=\d)|(?<=\d)\s(plus|minus)\s", re.IGNORECASE)
@@ -131,3 +134,31 @@ def _apply_keep_words(dice: Dice, label: str) -> Dice:
     elif len(modes) == 1 and pool.count <= _ADVANTAGE_DICE and pool.sides == _D20:
         pool = Pool(_ADVANTAGE_DICE, _D20, pool.sign, keep=1, lowest="dis" in modes)
     return replace(dice, pools=(pool, *dice.pools[1:]))
+
+
+def d20_face(typed: str) -> int:
+    return whole_number("d20", typed, 1, 20)
+
+
+def given_d20s(ctx: MoveContext, typed: str | None) -> list[int]:
+    """Parse the d20s in a `roll` option, which only the GM may use."""
+    if typed is None:
+        return []
+    ctx.require_gm("set_dice")
+    ctx.given = True
+    parts = [word for part in split_list(typed) for word in part.split()] or [typed]
+    return [d20_face(part) for part in parts]
+
+
+def roll_entries(fight: Fight, rolls: str) -> list[str]:
+    """Split a `rolls` option, but not inside a name such as "Aldric, the Bold"."""
+    mark, entries = separator(rolls), list[str]()
+    heads = name_prefixes((fold(c.name) for c in fight.roster.values() if mark in c.name), mark)
+    last = ""  # the name that the last entry ends with
+    for part in split_list(rolls):
+        if entries and heads and fold(last + mark + part.partition("=")[0]) in heads:
+            entries[-1] += mark + part
+        else:
+            entries.append(part)
+        last = re.split("[=>→]", entries[-1])[-1]
+    return entries

@@ -8,9 +8,8 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import DEFENCE
 from bot.rules.core.values import Value
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import checked_text, clean, fold
-from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.values import split_list, whole_number
 
 _RANGE = re.compile(r"([0-9]{1,6}) ?(?:[-–—]|to) ?([0-9]{1,6})")
 _NUMBER = re.compile(r"[-+−–]? ?[0-9]+")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from bot.rules.parsing.names import clean, nearest
-from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.values import whole_number
 
 _WORDS = {"a": 1, "once": 1, "one": 1, "twice": 2, "two": 2, "three": 3, "thrice": 3, "four": 4, "five": 5, "six": 6}
 COUNT = rf"[0-9]+|{'|'.join(_WORDS)}"

@@ -1,4 +1,4 @@
-"""The moves behind /attack, /use, /heal and /act, by a character or by one of the GM's enemies."""
+"""The moves behind /attack, /use, /heal and /act, and what a scene's damage, checks and goals ask of these rules."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,16 @@ from bot.rules.core.effects import EVERY_ROLL
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
-from bot.rules.core.state import RollUsed
+from bot.rules.core.scene import Goal
+from bot.rules.core.state import Healing, RollUsed
 from bot.rules.moves.actions import Act, Strike, Use, acting
-from bot.rules.outcomes import effects
+from bot.rules.outcomes import effects, wounds
+from bot.rules.outcomes.events import Outcome, RollTotal
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import checked_text
-from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.stats import stat_key
+from bot.rules.parsing.values import whole_number
 from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, roll_totals, round_log, targets
 from bot.rules.preroll.events import Improvised
 from bot.rules.preroll.forced_rolls import ForcedRoll
@@ -140,3 +143,23 @@ class Heal(Move[PrerollFight]):
         if patient.unhurt:
             raise Refusal("full_health", who=patient, other=OnOffer(healer.id, Panel.REACT, ("heal",)))
         round_log.apply(ctx, PointHeal(healer.id, patient.id))
+
+
+def take_damage(ctx: MoveContext[PrerollFight], victim: Fighter, amount: int, kind: str | None) -> list[Outcome]:
+    takes = roll_totals.takes(ctx.fight, victim)
+    return wounds.hurt(ctx, victim, wounds.damage(amount, victim, kind=kind, traits=bool(kind), takes=takes), None)
+
+
+def restore(ctx: MoveContext[PrerollFight], patient: Fighter, amount: int) -> list[Outcome]:
+    return wounds.heal(ctx, Healing(patient.id, amount, if_unconscious=amount, wakes=True))
+
+
+def check(ctx: MoveContext[PrerollFight], fighter: Fighter, stat: str, typed: str | None) -> RollTotal:
+    return forced_rolls.roll_now(ctx, fighter, stat_key(stat), typed)
+
+
+def attempt(ctx: MoveContext[PrerollFight], fighter: Fighter, goal: Goal) -> RollTotal:
+    resources.require_turn(ctx.fight, fighter)
+    own = roll_totals.of_character(ctx.fight, fighter, stat := stat_key(goal.stat))
+    round_log.apply(ctx, Improvise(fighter.id, own.total, stat, goal.name, goal.id if own.total >= goal.dc else None))
+    return own

@@ -9,7 +9,7 @@ from bot.rules.core.rulebook import ATTACK, Table, TableKind
 from bot.rules.core.state import AttackResult
 from bot.rules.outcomes import effects
 from bot.rules.parsing.lookup import find_many, means_everyone
-from bot.rules.preroll import enemy_attacks, forced_rolls, round_log, table_lookup
+from bot.rules.preroll import forced_rolls, numbered_attacks, round_log, table_lookup
 from bot.rules.preroll.card_facts import ExtraAttack, ExtraSweep
 from bot.rules.preroll.events import AttackAdded, AttackedMany, AttackReport
 from bot.rules.preroll.forced_rolls import ForcedRoll
@@ -76,9 +76,9 @@ def make(
     ctx.emit(AttackAdded(enemy.id, table.name if table else None))
     compact = sweeps or (table is not None and len(targets) > _FEW)
     for target in targets:
-        enemy_attacks.require_target(target)
+        numbered_attacks.require_target(target)
         die = shared or forced_rolls.roll_die(ctx, enemy, forced)
-        attack = enemy_attacks.make(fight, enemy, target, die, added=True, shares=first if shared else None)
+        attack = numbered_attacks.make(fight, enemy, target, die, added=True, shares=first if shared else None)
         attack.type, attack.fixed, attack.table = kind, fixed, table.key if table else None
         round_log.apply(ctx, AddedAttack(attack.number))
         if not compact:

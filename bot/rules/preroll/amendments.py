@@ -14,10 +14,10 @@ from bot.rules.parsing.lookup import find, find_attack, find_many
 from bot.rules.preroll import (
     action_moves,
     actions,
+    attack_rolls,
     corrections,
-    enemy_attacks,
-    enemy_rolls,
     forced_rolls,
+    numbered_attacks,
     roll_preview,
     round_log,
     table_lookup,
@@ -37,13 +37,13 @@ from bot.rules.preroll.state import (
     KEY,
     AddedAttack,
     Decision,
-    EnemyAttack,
     Fighter,
     FumbleCheck,
     Guard,
     Improvise,
     MakeGuard,
     PointHeal,
+    PrerollAttack,
     PrerollFight,
     TurnStart,
     UseAction,
@@ -80,7 +80,7 @@ class Amend(Move[PrerollFight]):
     def _changes_numbers(self) -> bool:
         return self.roll is not None or self.damage is not None or self.reset_damage
 
-    def _amend_attack(self, ctx: MoveContext[PrerollFight], attack: EnemyAttack) -> None:
+    def _amend_attack(self, ctx: MoveContext[PrerollFight], attack: PrerollAttack) -> None:
         before = copy_of(ctx.fight)
         was, corrects = before.attacks[attack.number - 1], self.target is not None or self._changes_numbers
         if (self.cancel and corrects) or not (self.cancel or corrects):
@@ -100,11 +100,11 @@ class Amend(Move[PrerollFight]):
         if self.damage is not None and not attack.harms:
             raise Refusal("damage_on_miss", number=attack.number)
         dropped = was.fixed is not None and attack.fixed is None and not self.reset_damage
-        shown = enemy_attacks.report(before, was).roll  # includes the bonus, so that a secret one is not given away
+        shown = numbered_attacks.report(before, was).roll  # includes the bonus, so that a secret one is not given away
         ctx.emit(AttackAmended(attack.number, attack.taken_by, was.taken_by, shown, dropped))
         _report_changes(ctx, before, before.log, resolved, _landing_position(before, attack), attack.number)
 
-    def _correct(self, ctx: MoveContext[PrerollFight], attack: EnemyAttack, was: EnemyAttack) -> None:
+    def _correct(self, ctx: MoveContext[PrerollFight], attack: PrerollAttack, was: PrerollAttack) -> None:
         fight = ctx.fight
         if self.damage is not None and self.reset_damage:
             raise Refusal("damage_or_reset")
@@ -113,18 +113,18 @@ class Amend(Move[PrerollFight]):
         if self.reset_damage:
             attack.fixed = None
         if self.target is not None and (target := find(ctx, self.target, Side.PLAYERS)).id != attack.target:
-            enemy_attacks.require_target(target)
-            enemy_attacks.aim(fight, attack, target)
+            numbered_attacks.require_target(target)
+            numbered_attacks.aim(fight, attack, target)
         if self.roll is not None and self.roll != attack.roll:
-            table = enemy_rolls.table_of(fight, attack)
+            table = attack_rolls.table_of(fight, attack)
             forced = forced_rolls.of_attack(
                 ctx, fight.get(attack.attacker), str(self.roll), fight.get(attack.target), table
             )
-            attack.cast = forced_rolls.apply_forced(enemy_rolls.die_of(attack), forced)
-            enemy_rolls.compute_roll(fight, attack)
+            attack.cast = forced_rolls.apply_forced(attack_rolls.die_of(attack), forced)
+            attack_rolls.compute_roll(fight, attack)
         if attack == was:
             raise Refusal("amend_no_change", number=attack.number)
-        if self.roll is not None and not enemy_rolls.harms_at(fight, attack, enemy_rolls.final_roll(attack, ())):
+        if self.roll is not None and not attack_rolls.harms_at(fight, attack, attack_rolls.final_roll(attack, ())):
             attack.fixed = None  # otherwise it would return if the roll were amended to a hit
 
     def _amend_decision(self, ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
@@ -177,13 +177,13 @@ def _amended(fight: PrerollFight, decision: Decision, fighter: Fighter, *, cance
     return DecisionAmended(who, DecisionKind.ACT, None, cancelled, getattr(decision, "goal", None))
 
 
-def _strike_off(attack: EnemyAttack) -> None:
+def _strike_off(attack: PrerollAttack) -> None:
     attack.result, attack.sealed, attack.damage, attack.terms = AttackResult.CANCELLED, True, 0, None
-    attack.taken_by, attack.guards, attack.final = attack.target, (), enemy_rolls.final_roll(attack, ())
+    attack.taken_by, attack.guards, attack.final = attack.target, (), attack_rolls.final_roll(attack, ())
     attack.reading = replace(attack.reading, outcomes=())
 
 
-def _landing_position(fight: PrerollFight, attack: EnemyAttack) -> int:
+def _landing_position(fight: PrerollFight, attack: PrerollAttack) -> int:
     """Return where in the log an attack came due, or the log's length if it has not."""
     for position, decision in enumerate(fight.log):
         in_turn = isinstance(decision, TurnStart) and attack.attacker in decision.enemies and not attack.added

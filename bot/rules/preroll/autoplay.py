@@ -121,7 +121,11 @@ def _to_target(fight: PrerollFight, table_roll: TableRoll) -> Worth:
     dealt = min(damage.amount, target.health) + damage.absorbed if damage else 0
     healed = min(table_rows.amount(fight, table_roll, Verb.HEAL), target.max_health - target.health)
     active = {each.effect.name for each in target.effects}
-    new = [each for each in table_rows.foreseen(fight, table_roll)[0] if each.effect and each.effect.name not in active]
+    new = [
+        each
+        for each in table_rows.preview_outcomes(fight, table_roll)[0]
+        if each.effect and each.effect.name not in active
+    ]
     return int(healed > 0 and not target.health), dealt, healed, len(new)
 
 

@@ -6,19 +6,19 @@ from bot.rules.core.advice import has_offer
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect, worn_off
 from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    attack_rolls,
     choices,
-    enemy_attacks,
-    enemy_rolls,
     guards,
     incoming,
+    numbered_attacks,
     resources,
     roll_preview,
     roll_totals,
@@ -50,11 +50,11 @@ from bot.rules.preroll.events import Rolled, TargetSet, Verdict
 from bot.rules.preroll.state import (
     EVERYONE,
     AddedAttack,
-    EnemyAttack,
     Fighter,
     Guard,
     GuardKind,
     Payment,
+    PrerollAttack,
     PrerollFight,
     TurnStart,
 )
@@ -101,7 +101,7 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
     told = _added_earlier(fight)
     attacks = [a for a in fight.attacks if a.attacker in attackers and a.landed and a.number not in told]
     victims = dict.fromkeys(attack.taken_by for attack in attacks if attack.result is AttackResult.HIT)
-    reports = tuple(enemy_attacks.report(fight, attack) for attack in attacks)
+    reports = tuple(numbered_attacks.report(fight, attack) for attack in attacks)
     return [EnemyTurnSummary(reports, tuple(health_view_of(fight.get(victim)) for victim in victims))]
 
 
@@ -189,11 +189,11 @@ def _enemy_stands(fight: PrerollFight, fighter: Fighter) -> bool:
     return any(enemy.up for enemy in fight.in_play(fighter.side.other))
 
 
-def _can_be_halved(fight: PrerollFight, attack: EnemyAttack, past: HealthHistory) -> bool:
+def _can_be_halved(fight: PrerollFight, attack: PrerollAttack, past: HealthHistory) -> bool:
     """Whether the victim's own point would turn this attack into a miss, and leave them better off."""
     point = Guard(attack.taken_by, GuardKind.WARD, Payment.POINT)
-    turned = attack.harms and not enemy_rolls.harms_at(
-        fight, attack, enemy_rolls.final_roll(attack, (*attack.guards, point))
+    turned = attack.harms and not attack_rolls.harms_at(
+        fight, attack, attack_rolls.final_roll(attack, (*attack.guards, point))
     )
     possible = turned and allowed(guards.require_possible, fight, attack, point)
     return possible and guards.is_worth_guarding(fight, attack, past)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.moves.actions import Act, Strike, Use, acting
 from bot.rules.moves.menu_picks import likeliest_first
@@ -21,8 +21,8 @@ from bot.rules.preroll import (
     action_moves,
     actions,
     added_attacks,
-    enemy_attacks,
     guards,
+    numbered_attacks,
     resources,
     roll_preview,
     roll_totals,
@@ -33,7 +33,7 @@ from bot.rules.preroll import (
 from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.card_facts import AttackToGuard, Unblockable
 from bot.rules.preroll.guards import Protect
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, GuardKind, Payment, PrerollFight, UseAction
+from bot.rules.preroll.state import Fighter, Guard, GuardKind, Payment, PrerollAttack, PrerollFight, UseAction
 from bot.rules.preroll.table_lookup import MOST_WARDED
 from bot.rules.scenes import goals
 
@@ -186,7 +186,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Off
         return
     history, allowance = HealthHistory(fight), Allowance(fight)
     allies = {ally.id for ally in fight.in_play(fighter.side)}
-    threats = [a for a in fight.attacks if a.taken_by in allies and enemy_attacks.threatens(fight, a)]
+    threats = [a for a in fight.attacks if a.taken_by in allies and numbered_attacks.threatens(fight, a)]
     threats.sort(key=lambda threat: threat.taken_by != fighter.id)
     guardable = (
         attack
@@ -198,7 +198,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Off
         yield from _guards_on(fight, fighter, how, first)
     else:
         for attack in chain(first, guardable):
-            shown = AttackToGuard(enemy_attacks.report(fight, attack), fighter.id)
+            shown = AttackToGuard(numbered_attacks.report(fight, attack), fighter.id)
             yield Offer(f"{_ATTACK_STAGE}{attack.number}", None, shown=shown)
     for attack in threats:
         if attack.natural and guards.is_worth_guarding(fight, attack, history):
@@ -207,7 +207,7 @@ def _guards(fight: PrerollFight, fighter: Fighter, how: Payment) -> Iterator[Off
             yield Offer(str(attack.number), move, shown=reason, blocked=True)
 
 
-def _guards_on(fight: PrerollFight, fighter: Fighter, how: Payment, picked: list[EnemyAttack]) -> Iterator[Offer]:
+def _guards_on(fight: PrerollFight, fighter: Fighter, how: Payment, picked: list[PrerollAttack]) -> Iterator[Offer]:
     for attack in picked:
         number, victim = attack.number, attack.taken_by
         for guard in _fitting(_affordable(fight, fighter, how), attack):
@@ -222,7 +222,7 @@ def _affordable(fight: PrerollFight, fighter: Fighter, how: Payment) -> list[Gua
     return [guards.affordable(fight, fighter, kind, how) for kind in kinds]
 
 
-def _fitting(affordable: list[Guard], attack: EnemyAttack) -> list[Guard]:
+def _fitting(affordable: list[Guard], attack: PrerollAttack) -> list[Guard]:
     return [guard for guard in affordable if _differs(guard.manner, guard.by, attack.taken_by)]
 
 

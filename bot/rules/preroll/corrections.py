@@ -12,7 +12,7 @@ from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import AttackResult, HealthLoss
 from bot.rules.outcomes.events import EffectsNow, effect_view
-from bot.rules.preroll import enemy_attacks, round_log
+from bot.rules.preroll import numbered_attacks, round_log
 from bot.rules.preroll.events import (
     Cancelled,
     Cause,
@@ -25,12 +25,12 @@ from bot.rules.preroll.events import (
 from bot.rules.preroll.round_log import Log, Resolved
 from bot.rules.preroll.state import (
     Decision,
-    EnemyAttack,
     Fighter,
     FumbleCheck,
     Landing,
     MakeGuard,
     Payment,
+    PrerollAttack,
     PrerollFight,
 )
 
@@ -145,12 +145,12 @@ def _changed_attacks(before: PrerollFight, after: PrerollFight, resolved: Resolv
         if attack.number == skip or _result_of(attack) == _result_of(was):
             continue
         if attack.result is not AttackResult.CANCELLED:
-            yield enemy_attacks.report(after, attack)
+            yield numbered_attacks.report(after, attack)
         elif was.result is not AttackResult.CANCELLED:
             yield cancelled.get(attack.number, Cancelled(attack.number, attack.attacker, attack.taken_by, Cause.GM))
 
 
-def _result_of(attack: EnemyAttack) -> object:
+def _result_of(attack: PrerollAttack) -> object:
     return (
         attack.result,
         attack.taken_by,

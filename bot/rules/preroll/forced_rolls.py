@@ -13,8 +13,8 @@ from bot.rules.core.values import Value
 from bot.rules.outcomes import seeded_dice
 from bot.rules.outcomes.events import RollTotal
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import stat_key
+from bot.rules.parsing.values import whole_number
 from bot.rules.preroll import roll_preview, roll_totals, table_lookup
 from bot.rules.preroll.state import Fighter, PrerollFight
 

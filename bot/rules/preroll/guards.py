@@ -8,23 +8,31 @@ from bot.rules.core.advice import OnOffer
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes.effects import reporting_used_effects
 from bot.rules.parsing.lookup import find, find_attack, find_many
-from bot.rules.preroll import corrections, enemy_attacks, enemy_rolls, resources, roll_preview, roll_totals, round_log
+from bot.rules.preroll import (
+    attack_rolls,
+    corrections,
+    numbered_attacks,
+    resources,
+    roll_preview,
+    roll_totals,
+    round_log,
+)
 from bot.rules.preroll.events import Covered, Guarded, GuardLost, Warded
 from bot.rules.preroll.state import (
     KEY,
-    EnemyAttack,
     Fighter,
     FumbleCheck,
     Guard,
     GuardKind,
     MakeGuard,
     Payment,
+    PrerollAttack,
     PrerollFight,
     ReadiedPoint,
     ReadyPoint,
@@ -50,11 +58,11 @@ def skipped_fumble(fight: PrerollFight, fighter: Fighter) -> FumbleCheck | None:
     return check if roll_preview.fumble_of(fight, check) else None
 
 
-def require_possible(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+def require_possible(fight: PrerollFight, attack: PrerollAttack, guard: Guard) -> None:
     """Refuse a guard that cannot go on this attack. Whether it gets its unconscious maker up is known only after."""
     fighter = fight.get(guard.by)
-    enemy_attacks.require_guard_helps(fight, attack, guard)
-    if attack.result is AttackResult.INCOMING and not enemy_attacks.can_strike(fight, attack):
+    numbered_attacks.require_guard_helps(fight, attack, guard)
+    if attack.result is AttackResult.INCOMING and not numbered_attacks.can_strike(fight, attack):
         raise Refusal("guard_doomed", number=attack.number)
     if attack.closed:
         raise Refusal("guard_closed", number=attack.number)
@@ -82,7 +90,7 @@ def make_guard(ctx: MoveContext[PrerollFight], decision: MakeGuard) -> None:
     corrections.show_health_changes(ctx, before, (decision.target, attack.taken_by))
 
 
-def works(fight: PrerollFight, attack: EnemyAttack, guard: Guard, allowance: Allowance) -> bool | None:
+def works(fight: PrerollFight, attack: PrerollAttack, guard: Guard, allowance: Allowance) -> bool | None:
     """Whether a guard would be accepted, or None if finding out is past the allowance."""
     if not allowed(require_possible, fight, attack, guard):
         return False
@@ -95,11 +103,11 @@ def works(fight: PrerollFight, attack: EnemyAttack, guard: Guard, allowance: All
     return trial.fight.get(guard.by).up
 
 
-def is_worth_guarding(fight: PrerollFight, attack: EnemyAttack, history: HealthHistory) -> bool:
+def is_worth_guarding(fight: PrerollFight, attack: PrerollAttack, history: HealthHistory) -> bool:
     """Whether it hurts: not if its victim is immune, or has been healed to where stopping it would gain nothing."""
     victim = fight.get(attack.taken_by)
     if not attack.landed:
-        return enemy_rolls.would_harm(fight, attack)
+        return attack_rolls.would_harm(fight, attack)
     if (attack.terms and attack.terms.absorbed) or any(each.who == victim.id for each in attack.reading.outcomes):
         return True
     if not attack.damage or not victim.up:
@@ -204,7 +212,7 @@ class Protect(Move[PrerollFight]):
         ctx.emit(Warded(fighter.id, fighter.wards, replaced))
 
 
-def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAttack:
+def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> PrerollAttack:
     """Return the only attack on the target that this guard can go on, or refuse."""
     candidates, refusals, allowance = [], [], Allowance(fight)
     for attack in (attack for attack in fight.attacks if attack.taken_by == target.id):
@@ -214,7 +222,7 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> EnemyAtt
                 raise Refusal("guard_unconscious", who=fight.get(guard.by))
             candidates.append(attack)
         except Refusal as refusal:
-            refusals.append((enemy_attacks.threatens(fight, attack), attack.number, refusal))
+            refusals.append((numbered_attacks.threatens(fight, attack), attack.number, refusal))
     if len(candidates) > 1:
         raise Refusal(
             "which_attack", who=target, attacks=[(a.number, fight.get(a.attacker), a.final) for a in candidates]

@@ -16,14 +16,14 @@ from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import AttackResult, State
 from bot.rules.moves.projection import project
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import enemy_attacks, enemy_rolls, roll_preview, table_lookup
+from bot.rules.preroll import attack_rolls, numbered_attacks, roll_preview, table_lookup
 from bot.rules.preroll.events import AttackReport, AttacksChanged, Guarded, Rolled, RollList
-from bot.rules.preroll.state import EnemyAttack, Fighter, PrerollFight
+from bot.rules.preroll.state import Fighter, PrerollAttack, PrerollFight
 
 
-def _after(fight: PrerollFight, attacks: Sequence[EnemyAttack], also: Collection[int] = ()) -> PrerollFight:
+def _after(fight: PrerollFight, attacks: Sequence[PrerollAttack], also: Collection[int] = ()) -> PrerollFight:
     """Return these attacks, and those whom they or `also` concern, as they will be once the attacks have come due."""
-    if not (attackers := {attack.attacker for attack in enemy_attacks.incoming(attacks)}):
+    if not (attackers := {attack.attacker for attack in numbered_attacks.incoming(attacks)}):
         return fight
     ahead: Any = project(fight, attackers, among=_linked(fight, {*attackers, *also})).fight
     return ahead  # type: ignore[no-any-return]
@@ -32,7 +32,7 @@ def _after(fight: PrerollFight, attacks: Sequence[EnemyAttack], also: Collection
 def _linked(fight: PrerollFight, combatants: set[int]) -> set[int]:
     """Return everyone whom a chain of attacks, guards, readied points or fumbles links to these combatants."""
     links = defaultdict[int, list[int]](list)
-    for attack in enemy_attacks.incoming(fight.attacks):
+    for attack in numbered_attacks.incoming(fight.attacks):
         links[attack.attacker].append(attack.taken_by)
         links[attack.taken_by].append(attack.attacker)
         for guard in attack.guards:
@@ -51,16 +51,16 @@ def _linked(fight: PrerollFight, combatants: set[int]) -> set[int]:
     return found
 
 
-def _report(fight: PrerollFight, ahead: PrerollFight, attack: EnemyAttack) -> AttackReport:
+def _report(fight: PrerollFight, ahead: PrerollFight, attack: PrerollAttack) -> AttackReport:
     later = ahead.attacks[attack.number - 1]
     if later.landed and not attack.landed:
-        return replace(enemy_attacks.report(ahead, later), result=AttackResult.INCOMING)
-    report = enemy_attacks.report(fight, attack)
+        return replace(numbered_attacks.report(ahead, later), result=AttackResult.INCOMING)
+    report = numbered_attacks.report(fight, attack)
     doomed = later.result is not attack.result and not fight.cues  # a cue may yet raise its attacker
     return replace(report, doomed=True) if doomed else report
 
 
-def reports(fight: PrerollFight, attacks: Sequence[EnemyAttack]) -> list[AttackReport]:
+def reports(fight: PrerollFight, attacks: Sequence[PrerollAttack]) -> list[AttackReport]:
     """Report each attack as it landed, or as it will."""
     ahead = _after(fight, attacks)
     return [_report(fight, ahead, attack) for attack in attacks]
@@ -99,7 +99,7 @@ def look_ahead(ctx: MoveContext[PrerollFight]) -> None:
             ctx.fight, [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected], ctx.affected
         )
         if (landed := ctx.fight.attacks[outcome.attack.number - 1]).landed:
-            ctx.outcome = replace(outcome, attack=enemy_attacks.report(ctx.fight, landed))
+            ctx.outcome = replace(outcome, attack=numbered_attacks.report(ctx.fight, landed))
             ctx.affected = tuple(dict.fromkeys((*ctx.affected, landed.taken_by)))
 
 
@@ -108,11 +108,11 @@ def reporting_attack_changes(ctx: MoveContext[PrerollFight]) -> Iterator[None]:
     """Report the incoming attacks whose result the enclosed code changes."""
 
     def coming() -> dict[tuple[object, ...], AttackReport]:
-        found = reports(ctx.fight, enemy_attacks.incoming(ctx.fight.attacks))
+        found = reports(ctx.fight, numbered_attacks.incoming(ctx.fight.attacks))
         return {(each.number, each.verdict, each.final, each.damage, each.doomed): each for each in found}
 
     before = coming()
     yield
-    enemy_rolls.refresh(ctx.fight)
+    attack_rolls.refresh(ctx.fight)
     if changed := tuple(report for key, report in coming().items() if key not in before):
         ctx.emit(AttacksChanged(changed))

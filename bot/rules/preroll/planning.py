@@ -17,7 +17,7 @@ from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import actions, cards, enemy_attacks, roll_preview, round_log, table_lookup, targets
+from bot.rules.preroll import actions, cards, numbered_attacks, roll_preview, round_log, table_lookup, targets
 from bot.rules.preroll.action_moves import ACT, improvise
 from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
@@ -164,7 +164,7 @@ def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
     return [
         (attack.number, attack.attacker)
         for attack in on_them
-        if attack.result is AttackResult.HIT or (announced and enemy_attacks.threatens(fight, attack))
+        if attack.result is AttackResult.HIT or (announced and numbered_attacks.threatens(fight, attack))
     ]
 
 

@@ -14,12 +14,12 @@ from bot.rules.core.state import Die, Side, Slot
 from bot.rules.outcomes import seeded_dice
 from bot.rules.parsing.lookup import NameLookup
 from bot.rules.parsing.names import fold
-from bot.rules.parsing.roll_options import roll_entries
+from bot.rules.parsing.rolls import roll_entries
 from bot.rules.preroll import (
-    enemy_attacks,
-    enemy_rolls,
+    attack_rolls,
     forced_rolls,
     incoming,
+    numbered_attacks,
     resources,
     roll_preview,
     roll_totals,
@@ -116,7 +116,7 @@ def _read(ctx: MoveContext[PrerollFight], rolls: str) -> defaultdict[int, list[t
         if target is not None:
             if not fighter.has_rolled_attacks:
                 raise Refusal("picks_own_target", who=fighter)
-            enemy_attacks.require_target(target)
+            numbered_attacks.require_target(target)
         if fighter.hidden and fighter.has_rolled_attacks:
             raise Refusal("hidden_has_no_roll", who=fighter)
         alike = [each for each in given[fighter.id] if fighter.target != EVERYONE or each[1] == (target and target.id)]
@@ -166,10 +166,10 @@ def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
         if die.target is None:
             roll_totals.give(fighter, die)
         else:
-            enemy_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
+            numbered_attacks.make(fight, fighter, fight.roster[die.target], die, added=False)
     if fight.book.tables:
         _widen(fight)
-    enemy_rolls.refresh(fight)
+    attack_rolls.refresh(fight)
     fight.opening, fight.log = RoundOpening(tuple(map(CombatState.of, fight.roster.values())), fight.readied), []
     fight.order = _order(fight)
     if not ctx.quiet:
@@ -181,13 +181,13 @@ def _widen(fight: PrerollFight) -> None:
     exposed = [fighter for fighter in fight.side(Side.PLAYERS) if _exposed(fighter)]
     load = Counter(attack.target for attack in fight.attacks)
     for first in list(fight.attacks):
-        table, enemy = enemy_rolls.table_of(fight, first), fight.get(first.attacker)
+        table, enemy = attack_rolls.table_of(fight, first), fight.get(first.attacker)
         if first.sweeps or not (more := len(exposed) if table.everyone else table.targets - 1):
             continue
         lots = {each.id: seeded_dice.roll(fight, (first.number, each.id), _LOTS) for each in exposed}
         others = sorted((each for each in exposed if each.id != first.target), key=lambda c: (load[c.id], lots[c.id]))
         for target in others[:more]:
-            enemy_attacks.make(fight, enemy, target, enemy_rolls.die_of(first), added=False, shares=first.number)
+            numbered_attacks.make(fight, enemy, target, attack_rolls.die_of(first), added=False, shares=first.number)
             load[target.id] += 1
         if len(fight.attacks) > limits.ROUND_ATTACKS:
             raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=len(fight.attacks))

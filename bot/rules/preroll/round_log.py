@@ -27,7 +27,7 @@ from bot.rules.core.state import (
 )
 from bot.rules.moves.edit_combatants import depart, set_traits
 from bot.rules.outcomes import effects
-from bot.rules.preroll import actions, enemy_attacks, enemy_rolls, resources, roll_preview, targets, turn_effects
+from bot.rules.preroll import actions, attack_rolls, numbered_attacks, resources, roll_preview, targets, turn_effects
 from bot.rules.preroll.events import (
     Conflict,
     ConflictKind,
@@ -41,7 +41,6 @@ from bot.rules.preroll.state import (
     AddedAttack,
     CombatantAdded,
     Decision,
-    EnemyAttack,
     Fighter,
     FiredPoint,
     FumbleCheck,
@@ -51,6 +50,7 @@ from bot.rules.preroll.state import (
     Payment,
     PointHeal,
     PointsSet,
+    PrerollAttack,
     PrerollFight,
     ReadyPoint,
     SheetSet,
@@ -89,7 +89,7 @@ def resolve(ctx: MoveContext[PrerollFight], log: Log, *, quiet: bool = True) -> 
             fold.check(decision)
             fold.apply(decision)
             health.announce(fold.ctx)
-    enemy_rolls.refresh(fight)
+    attack_rolls.refresh(fight)
     return fold.result
 
 
@@ -185,49 +185,49 @@ class _Fold:
 
     # Enemy attacks
 
-    def _due(self, start: TurnStart) -> list[EnemyAttack]:
+    def _due(self, start: TurnStart) -> list[PrerollAttack]:
         enemies = set(start.enemies)
-        return enemy_attacks.incoming([a for a in self.fight.attacks if a.attacker in enemies]) if enemies else []
+        return numbered_attacks.incoming([a for a in self.fight.attacks if a.attacker in enemies]) if enemies else []
 
-    def _land_all(self, attacks: list[EnemyAttack], decision: TurnStart | AddedAttack) -> TurnStart | AddedAttack:
+    def _land_all(self, attacks: list[PrerollAttack], decision: TurnStart | AddedAttack) -> TurnStart | AddedAttack:
         """Land or cancel these attacks. Return the decision with the readied points that fired filled in."""
         fired: list[FiredPoint] = []
         for attack in attacks:
-            if isinstance(decision, AddedAttack) or enemy_attacks.can_strike(self.fight, attack):
+            if isinstance(decision, AddedAttack) or numbered_attacks.can_strike(self.fight, attack):
                 attack.landed_at = attack.landed_at or self.ctx.step
-                enemy_rolls.compute_roll(self.fight, attack)
+                attack_rolls.compute_roll(self.fight, attack)
                 if self.fight.readied:
-                    fired += enemy_attacks.fire_readied(self.ctx, attack, decision)
+                    fired += numbered_attacks.fire_readied(self.ctx, attack, decision)
                 self._land(attack)
             elif not decision.patient:
-                enemy_attacks.cancel(self.ctx, attack, enemy_attacks.why_cannot_strike(self.fight, attack))
+                numbered_attacks.cancel(self.ctx, attack, numbered_attacks.why_cannot_strike(self.fight, attack))
         return replace(decision, fired=tuple(fired), held=())
 
-    def _land(self, attack: EnemyAttack) -> None:
+    def _land(self, attack: PrerollAttack) -> None:
         """Land an attack with its late guards. One that a defender takes over waits until they step in."""
         for position, late in list(self._guards.get(attack.number, ())):
             if self._redirects(attack, late):
-                enemy_attacks.set_result(attack, None)
+                numbered_attacks.set_result(attack, None)
                 return
             self._place(position, attack, late)
-        enemy_attacks.strike(self.ctx, attack)
+        numbered_attacks.strike(self.ctx, attack)
         if not self.ctx.quiet:
-            self.ctx.emit(enemy_attacks.report(self.fight, attack))
+            self.ctx.emit(numbered_attacks.report(self.fight, attack))
 
     # Guards and points
 
-    def _why_needless(self, attack: EnemyAttack, decision: MakeGuard) -> DropReason | None:
+    def _why_needless(self, attack: PrerollAttack, decision: MakeGuard) -> DropReason | None:
         if attack.taken_by != decision.target:
             return DropReason.RETARGETED
-        if allowed(enemy_attacks.require_guard_helps, self.fight, attack, decision.guard):
+        if allowed(numbered_attacks.require_guard_helps, self.fight, attack, decision.guard):
             return None
         return DropReason.UNBLOCKABLE if attack.natural and attack.harms and not attack.sealed else DropReason.UNNEEDED
 
-    def _redirects(self, attack: EnemyAttack, decision: MakeGuard) -> bool:
+    def _redirects(self, attack: PrerollAttack, decision: MakeGuard) -> bool:
         steps_in = decision.guard.manner is GuardKind.DEFEND and decision.guard.by != attack.taken_by
         return steps_in and self._why_needless(attack, decision) is None
 
-    def _place(self, position: int, attack: EnemyAttack, decision: MakeGuard) -> None:
+    def _place(self, position: int, attack: PrerollAttack, decision: MakeGuard) -> None:
         """Put a guard in force. A needless one stays on the attack if it can, but moves it to nobody."""
         guard, why = decision.guard, self._why_needless(attack, decision)
         if self._guards.get(attack.number):
@@ -235,15 +235,19 @@ class _Fold:
         self._rolls_before[position] = attack.final
         if why is not None:
             self.result.needless[position] = DecisionDropped(guard.by, DecisionKind.GUARD, decision.target, why)
-        if why is not DropReason.RETARGETED and attack.open and enemy_attacks.has_room(attack, guard.manner, guard.how):
-            enemy_attacks.add_guard(self.fight, attack, guard, redirect=why is None)
+        if (
+            why is not DropReason.RETARGETED
+            and attack.open
+            and numbered_attacks.has_room(attack, guard.manner, guard.how)
+        ):
+            numbered_attacks.add_guard(self.fight, attack, guard, redirect=why is None)
 
     def _guard(self, decision: MakeGuard) -> None:
         fight, guard, attack = self.fight, decision.guard, self.fight.attacks[decision.attack - 1]
         fighter, waits = fight.get(guard.by), attack.landed and self.position not in self._rolls_before
         if attack.result is AttackResult.INCOMING:
-            enemy_rolls.refresh(fight, (attack.attacker, attack.taken_by))
-            if not enemy_attacks.can_strike(fight, attack):
+            attack_rolls.refresh(fight, (attack.attacker, attack.taken_by))
+            if not numbered_attacks.can_strike(fight, attack):
                 dropped = DecisionDropped(guard.by, DecisionKind.GUARD, decision.target, DropReason.UNNEEDED)
                 self.result.needless[self.position] = dropped
         if guard.how is Payment.ACTION:
@@ -261,7 +265,7 @@ class _Fold:
             roll=fighter.roll if guard.total is None else guard.total,
             points_left=fighter.points,
             before=self._rolls_before[self.position],
-            attack=enemy_attacks.report(fight, attack),
+            attack=numbered_attacks.report(fight, attack),
         )
         self.ctx.emit_result(guarded, decision.target, attack.taken_by)
 

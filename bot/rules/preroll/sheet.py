@@ -13,12 +13,11 @@ from bot.rules.core.interfaces import Column, MoveContext, SheetField
 from bot.rules.core.rulebook import ATTACK, DEFENCE, TERATH, AmountBase, Rulebook, Table, TableKind, Verb
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import format_effect, read_named
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find, means_everyone
 from bot.rules.parsing.names import fold, has_prefix, nearest
-from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import Stat, read_damage, read_stats
-from bot.rules.preroll import enemy_attacks, enemy_rolls, resources, round_log, table_lookup
+from bot.rules.parsing.values import split_list, whole_number
+from bot.rules.preroll import attack_rolls, numbered_attacks, resources, round_log, table_lookup
 from bot.rules.preroll.events import DamageUnread, PointsGiven, RollsNoAttack, SheetWritten, StatUnread, TargetSet
 from bot.rules.preroll.state import (
     EVERYONE,
@@ -85,7 +84,7 @@ def _write_target(ctx: MoveContext[PrerollFight], fighters: Sequence[Fighter], t
     sweeps = means_everyone(ctx, typed)
     target = None if sweeps or _is_none(typed) else find(ctx, typed, Side.PLAYERS)
     if target is not None:
-        enemy_attacks.require_target(target)
+        numbered_attacks.require_target(target)
     for fighter in fighters:
         fighter.target = target.id if target else EVERYONE if sweeps else None
 
@@ -99,7 +98,7 @@ def _writer(
         for fighter in fighters:
             if (sheet := changed(fighter.sheet, value)) != fighter.sheet:
                 round_log.apply(ctx, SheetSet(fighter.id, sheet))
-        enemy_rolls.refresh(fight)
+        attack_rolls.refresh(fight)
 
     return write
 

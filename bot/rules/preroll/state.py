@@ -114,7 +114,7 @@ class TableReading(Value, kw_only=True, omit_defaults=True):
     outcomes: tuple[Outcome, ...] = ()  # besides its damage, once it has landed
 
 
-class EnemyAttack(Attack, kw_only=True):
+class PrerollAttack(Attack, kw_only=True):
     die: int  # the number of the first attack that was made with the same die
     cast: Die | None = None  # the full die, unless it is a plain d20
     reading: TableReading = TableReading()
@@ -280,7 +280,7 @@ Decision = (
 )
 
 
-class PrerollFight(Fight[Fighter, EnemyAttack, HealthLoss, RoundOpening], kw_only=True):
+class PrerollFight(Fight[Fighter, PrerollAttack, HealthLoss, RoundOpening], kw_only=True):
     """Its combatants, attacks and ledger are what `round_log.resolve` gives for its opening and its log."""
 
     log: list[Decision] = field(default_factory=list)  # this round's, in time order

@@ -225,7 +225,7 @@ def gained(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
     return found
 
 
-def foreseen(fight: PrerollFight, table_roll: TableRoll) -> tuple[list[Outcome], list[Outcome]]:
+def preview_outcomes(fight: PrerollFight, table_roll: TableRoll) -> tuple[list[Outcome], list[Outcome]]:
     """Return what a row would do to its target and to its roller, besides damage and healing the target."""
 
     def gains(bearer: Fighter, new: list[Effect]) -> list[Outcome]:

@@ -4,9 +4,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, MoveContext, NamedAction
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb
 from bot.rules.core.state import Side
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find, find_many
 from bot.rules.parsing.names import fold
+from bot.rules.parsing.values import split_list
 from bot.rules.preroll import table_lookup
 from bot.rules.preroll.state import Fighter, PrerollFight
 

@@ -9,7 +9,7 @@ from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import enemy_attacks, guards, resources, roll_preview, round_log, turn_effects
+from bot.rules.preroll import guards, numbered_attacks, resources, roll_preview, round_log, turn_effects
 from bot.rules.preroll.events import Cause
 from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, TurnEnd, TurnStart
 
@@ -70,9 +70,9 @@ def _land_attacks_between_cues(
     fight = ctx.fight
     round_log.apply(ctx, TurnStart((), (), fresh))
     ctx.fire_cues()
-    while waiting := [attack for attack in enemy_attacks.incoming(fight.attacks) if attack.attacker in enemies]:
+    while waiting := [attack for attack in numbered_attacks.incoming(fight.attacks) if attack.attacker in enemies]:
         round_log.apply(
-            ctx, TurnStart(enemies, (), patient=any(enemy_attacks.can_strike(fight, each) for each in waiting))
+            ctx, TurnStart(enemies, (), patient=any(numbered_attacks.can_strike(fight, each) for each in waiting))
         )
         ctx.fire_cues()
 
@@ -98,12 +98,12 @@ def _remaining_option(fight: PrerollFight, fighter: Fighter, allowance: Allowanc
 
 
 def abandon_round(ctx: MoveContext[PrerollFight]) -> None:
-    for attack in enemy_attacks.incoming(ctx.fight.attacks):
-        enemy_attacks.cancel(ctx, attack, Cause.CUT_SHORT)
+    for attack in numbered_attacks.incoming(ctx.fight.attacks):
+        numbered_attacks.cancel(ctx, attack, Cause.CUT_SHORT)
 
 
 def depart(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
     fight, who = ctx.fight, fighter.id
-    for attack in enemy_attacks.incoming([a for a in fight.attacks if who in (a.attacker, a.taken_by)]):
-        enemy_attacks.cancel(ctx, attack, Cause.ATTACKER_LEFT if attack.attacker == who else Cause.TARGET_LEFT)
+    for attack in numbered_attacks.incoming([a for a in fight.attacks if who in (a.attacker, a.taken_by)]):
+        numbered_attacks.cancel(ctx, attack, Cause.ATTACKER_LEFT if attack.attacker == who else Cause.TARGET_LEFT)
     fight.readied = tuple(readied for readied in fight.readied if who not in (readied.by, readied.target))

@@ -17,7 +17,7 @@ from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.names import nearest
 from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.syntax import pattern
-from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors
+from bot.rules.rulebooks.lines import ErrorCollector, RulebookErrors
 from bot.rules.rulebooks.sections import ENEMY_ATTACK, Sections
 from bot.rules.rulebooks.settings import read_role, read_setting
 from bot.rules.rulebooks.tables import read_table

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import Row, Span
 from bot.rules.parsing.syntax import pattern
-from bot.rules.rulebooks.errors import ErrorCollector
+from bot.rules.rulebooks.lines import ErrorCollector
 
 _N = r"(-?[0-9]{1,9})"
 _BETWEEN = pattern(rf"{_N} ?(?:-|to|\.\.+|…) ?{_N}( ?\+)?")

@@ -13,8 +13,7 @@ from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
 from bot.rules.parsing.names import checked_text, fold, nearest
 from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.syntax import pattern
-from bot.rules.rulebooks.errors import ErrorCollector, RulebookErrors, on_line
-from bot.rules.rulebooks.lines import SourceLine, lines_of
+from bot.rules.rulebooks.lines import ErrorCollector, RulebookErrors, SourceLine, lines_of, on_line
 from bot.rules.rulebooks.row_ranges import read_range
 
 _MAX_JOINED = 4

@@ -10,9 +10,9 @@ from bot.rules.core.rulebook import Role
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.parsing.effects import read_effect, read_part, split_parts
 from bot.rules.parsing.names import checked_text, fold, nearest
-from bot.rules.parsing.numbers import whole_number
 from bot.rules.parsing.stats import read_damage, read_die
 from bot.rules.parsing.syntax import COUNT, POINTS, count, pattern
+from bot.rules.parsing.values import whole_number
 from bot.rules.rulebooks.lines import require_plain_numbers
 from bot.rules.rulebooks.sections import SETTING_ALIASES, NameIndex
 

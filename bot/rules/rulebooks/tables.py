@@ -26,8 +26,7 @@ from bot.rules.parsing.dice import parse
 from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.syntax import COUNT, ROUNDS, count, masked, pattern, split_unquoted, suggest_keyword
-from bot.rules.rulebooks.errors import ErrorCollector
-from bot.rules.rulebooks.lines import SourceLine
+from bot.rules.rulebooks.lines import ErrorCollector, SourceLine
 from bot.rules.rulebooks.odds import die_of
 from bot.rules.rulebooks.row_outcomes import read_outcomes
 from bot.rules.rulebooks.row_ranges import ParsedRow, RangeKind, RowRange, by_margin, by_total, end_beyond, read_range

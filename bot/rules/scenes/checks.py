@@ -10,7 +10,7 @@ from bot.rules.core.state import Combatant, RollUsed, Side
 from bot.rules.outcomes.effects import reporting_used_effects
 from bot.rules.parsing.lookup import NameLookup, everyone, find_many
 from bot.rules.parsing.names import checked_text
-from bot.rules.parsing.roll_options import roll_entries
+from bot.rules.parsing.rolls import roll_entries
 from bot.rules.parsing.stats import find_stat, stat_key
 from bot.rules.scenes import gm_effects, goals
 from bot.rules.scenes.events import CheckRoll, GroupChecked

@@ -14,10 +14,9 @@ from bot.rules.core.scene import CueAction, CueCondition, CueSubject, CueVerb, G
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.effects import read_effect
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import EVERYONE, SIDES, NameLookup
 from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, has_prefix, nearest, numbered
-from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.values import split_list, whole_number
 from bot.rules.scenes import gm_effects, goals
 from bot.rules.scenes.cue_subjects import Lookup
 from bot.rules.scenes.cue_triggers import Triggers

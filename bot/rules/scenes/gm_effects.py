@@ -17,10 +17,10 @@ from bot.rules.outcomes.events import Outcome
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.effects import read_effect
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import NameLookup, find_many
 from bot.rules.parsing.names import checked_text, fold, has_prefix, nearest, numbered
 from bot.rules.parsing.stats import read_damage, stat_key
+from bot.rules.parsing.values import split_list
 from bot.rules.scenes.events import DefenceUnread, GmEffectApplied, GmEffectKind, OnlyLabel
 
 _TYPO_CUTOFF = 0.85

@@ -9,8 +9,8 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyRules, MoveContext
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.stats import ABILITY_SPELLINGS, Stat, find_stat, read_stats, stat_in, stat_key
+from bot.rules.parsing.values import split_list
 
 _BETWEEN_STATS = re.compile(r" (?:or|and) |/", re.IGNORECASE)
 

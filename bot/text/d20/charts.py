@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.rules.d20.model.attack_options import NUMBER, WITH, Word
 from bot.rules.d20.model.charts import ROWS, ChartRow, ChartUse, Reach, normalise_key, similar_keys
 from bot.rules.d20.model.state import Condition, Weapon
-from bot.rules.parsing.lists import after_last_item, split_list
 from bot.rules.parsing.names import LABEL_BREAK
+from bot.rules.parsing.values import after_last_item, split_list
 from bot.text.d20.roll_text import costs
 from bot.text.phrases import capital, listed, modifier
 

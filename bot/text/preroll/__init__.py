@@ -1,6 +1,6 @@
 """The pre-roll rules in words."""
 
-from bot.text.preroll import cards, choices, events, help, plans, refusals, sheets, sweeps, tables
+from bot.text.preroll import cards, choices, events, help, refusals, sheets, sweeps, tables
 from bot.text.rulesets import Vocabulary
 
 __all__ = ["VOCABULARY", "cards", "events", "sheets", "sweeps", "tables"]
@@ -14,5 +14,5 @@ VOCABULARY = Vocabulary(
     reacts=lambda book: book.guards,
     refusals=refusals.TEMPLATES,
     formats=refusals.FORMATS,
-    describe_outcome=plans.describe_outcome,
+    describe_outcome=choices.describe_outcome,
 )

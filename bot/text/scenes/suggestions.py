@@ -11,9 +11,9 @@ from bot.rules.core.facts import CombatantView
 from bot.rules.core.scene import CueVerb
 from bot.rules.core.state import Side
 from bot.rules.parsing.effects import format_effect
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import EVERYONE
 from bot.rules.parsing.names import clean, fold, numbered
+from bot.rules.parsing.values import split_list
 from bot.rules.view import FightView
 from bot.text.combatants import name_of
 

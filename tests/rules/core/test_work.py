@@ -13,8 +13,8 @@ from bot.rules.core import ledger
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.copying import copy_of, lazy_copy
 from bot.rules.core.errors import Refusal
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Healing, HealthLoss, Side
 from bot.rules.d20.actions.areas import Area
 from bot.rules.d20.actions.sheet import WriteSheet

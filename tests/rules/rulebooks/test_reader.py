@@ -7,7 +7,7 @@ from bot.rules.core import limits
 from bot.rules.core.effects import Bonus, Deals, Effect, Takes
 from bot.rules.core.rulebook import Aim, Amount, AmountBase, Role, Row, RowOutcome, Span, TableKind, Verb
 from bot.rules.core.settings import EnemyOrder, Order
-from bot.rules.rulebooks.errors import RulebookErrors
+from bot.rules.rulebooks.lines import RulebookErrors
 from bot.rules.rulebooks.odds import chances
 from bot.rules.rulebooks.reader import read
 from bot.rules.rulebooks.warnings import find_warnings

@@ -14,7 +14,7 @@ from bot.rules.moves.actions import acting
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lookup import NameLookup, find_many
-from bot.rules.parsing.roll_options import roll_entries
+from bot.rules.parsing.rolls import roll_entries
 
 
 class OnSave(StrEnum):

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, MoveContext
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import AttackResult
 from bot.rules.d20.actions import conditions, reactions

@@ -8,8 +8,8 @@ from bot.rules.core import health
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20.actions import reactions
 from bot.rules.d20.actions.dying import is_dying

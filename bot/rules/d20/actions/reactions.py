@@ -12,8 +12,8 @@ from bot.rules.core.advice import OnOffer
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.health_history import HealthHistory
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import AttackResult, Combatant, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
 from bot.rules.d20.actions import conditions
 from bot.rules.d20.actions.dying import is_dying

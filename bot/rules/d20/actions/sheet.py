@@ -16,9 +16,9 @@ from bot.rules.d20.model.events import D20SheetWritten, SheetDoubted, SheetsChan
 from bot.rules.d20.model.state import KEY, Ability, Class, D20Combatant, D20Fight, D20Sheet, Save, Weapon
 from bot.rules.moves.add_combatants import write_sheet
 from bot.rules.parsing.dice import parse
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.lookup import find_many
 from bot.rules.parsing.names import fold
+from bot.rules.parsing.values import split_list
 
 K = TypeVar("K", Ability, Save)
 

@@ -24,9 +24,9 @@ from bot.rules.moves.turns import confirm_last_chances
 from bot.rules.outcomes import effect_timing
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.outcomes.events import TurnLost
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import fold
-from bot.rules.parsing.roll_options import d20_face
+from bot.rules.parsing.rolls import d20_face
+from bot.rules.parsing.values import split_list
 
 _SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMIES, "enemy": Side.ENEMIES}
 

@@ -9,7 +9,7 @@ from bot.rules.d20.mechanics import effect_bonuses, lasting_rows, roll_terms
 from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.results import Contest, D20Roll, Terms
 from bot.rules.d20.model.state import CRITICAL, Ability, Condition, D20Combatant, D20Fight, Save
-from bot.rules.parsing.roll_options import given_d20s
+from bot.rules.parsing.rolls import given_d20s
 
 _MAX_NEEDED = 999
 

@@ -11,9 +11,8 @@ from bot.rules.d20.model import charts
 from bot.rules.d20.model.charts import ChartRow, by_key, choose
 from bot.rules.d20.model.events import Occasion
 from bot.rules.d20.model.state import Weapon
-from bot.rules.parsing.lists import split_list
 from bot.rules.parsing.names import LABEL_BREAK
-from bot.rules.parsing.numbers import whole_number
+from bot.rules.parsing.values import split_list, whole_number
 
 NUMBER = re.compile(r"[-+−–]?\s*[0-9]+")
 

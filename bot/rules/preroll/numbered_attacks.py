@@ -10,9 +10,9 @@ from bot.rules.core.rulebook import ATTACK, D20
 from bot.rules.core.state import AttackResult, Die, Side
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.events import Damage, OutcomeKind
-from bot.rules.preroll import enemy_rolls, resources, roll_totals, table_rows
+from bot.rules.preroll import attack_rolls, resources, roll_totals, table_rows
 from bot.rules.preroll.events import AttackReport, Cancelled, Cause, PointFired, Refunded, Verdict
-from bot.rules.preroll.state import EnemyAttack, Fighter, FiredPoint, Guard, GuardKind, Landing, Payment, PrerollFight
+from bot.rules.preroll.state import Fighter, FiredPoint, Guard, GuardKind, Landing, Payment, PrerollAttack, PrerollFight
 from bot.rules.preroll.table_lookup import NATURAL_20
 
 
@@ -23,10 +23,10 @@ def require_target(target: Fighter) -> None:
 
 def make(
     fight: PrerollFight, enemy: Fighter, target: Fighter, die: Die, *, added: bool, shares: int | None = None
-) -> EnemyAttack:
+) -> PrerollAttack:
     """Add an incoming attack with the next number. It may share the die of an earlier one."""
     number = len(fight.attacks) + 1
-    attack = EnemyAttack(
+    attack = PrerollAttack(
         number=number,
         die=shares or number,
         attacker=enemy.id,
@@ -45,59 +45,59 @@ def make(
     return attack
 
 
-def aim(fight: PrerollFight, attack: EnemyAttack, target: Fighter) -> None:
+def aim(fight: PrerollFight, attack: PrerollAttack, target: Fighter) -> None:
     attack.target = attack.taken_by = target.id
     attack.warded_by = None
     if fight.round == 1:
         # A passive ward applies to the round's own attacks even if its caster has left since.
         casters = fight.roster.values() if attack.added else fight.all_combatants()
         attack.warded_by = min([caster.id for caster in casters if target.id in caster.wards], default=None)
-    enemy_rolls.compute_roll(fight, attack)
+    attack_rolls.compute_roll(fight, attack)
 
 
-def incoming(attacks: Iterable[EnemyAttack]) -> list[EnemyAttack]:
+def incoming(attacks: Iterable[PrerollAttack]) -> list[PrerollAttack]:
     """Return the rolled attacks that have not landed. An added attack lands as it is made."""
     waiting = AttackResult.INCOMING  # a local, since the enum lookup would dominate the loop
     return [attack for attack in attacks if attack.result is waiting and not attack.added]
 
 
-def can_strike(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def can_strike(fight: PrerollFight, attack: PrerollAttack) -> bool:
     attacker = fight.get(attack.attacker)
     return attacker.up and not attacker.removed and not (attacker.effects and effects.blocking_effect(attacker, ATTACK))
 
 
-def why_cannot_strike(fight: PrerollFight, attack: EnemyAttack) -> Cause:
+def why_cannot_strike(fight: PrerollFight, attack: PrerollAttack) -> Cause:
     """Return why its attacker cannot strike."""
     return Cause.BARRED if fight.get(attack.attacker).up else Cause.ATTACKER_OUT
 
 
-def threatens(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def threatens(fight: PrerollFight, attack: PrerollAttack) -> bool:
     """Whether it is an open hit, or will be one if nothing changes."""
     if attack.result is AttackResult.INCOMING:
         return attack.harms and can_strike(fight, attack)
     return attack.result is AttackResult.HIT and not attack.closed
 
 
-def can_be_guarded(attack: EnemyAttack) -> bool:
+def can_be_guarded(attack: PrerollAttack) -> bool:
     return not (attack.natural or attack.reading.unrolled)
 
 
-def is_halved(attack: EnemyAttack) -> bool:
+def is_halved(attack: PrerollAttack) -> bool:
     return any(guard.how is Payment.POINT for guard in attack.guards)
 
 
-def is_defended(attack: EnemyAttack) -> bool:
+def is_defended(attack: PrerollAttack) -> bool:
     return any(guard.manner is GuardKind.DEFEND for guard in attack.guards)
 
 
-def has_room(attack: EnemyAttack, guard_kind: GuardKind, how: Payment) -> bool:
+def has_room(attack: PrerollAttack, guard_kind: GuardKind, how: Payment) -> bool:
     """An attack takes one point and one defender."""
     return not (how is Payment.POINT and is_halved(attack)) and not (
         guard_kind is GuardKind.DEFEND and is_defended(attack)
     )
 
 
-def require_guard_helps(fight: PrerollFight, attack: EnemyAttack, guard: Guard) -> None:
+def require_guard_helps(fight: PrerollFight, attack: PrerollAttack, guard: Guard) -> None:
     """Refuse a guard that could do nothing to this attack."""
     number = attack.number
     if attack.result is AttackResult.CANCELLED:
@@ -114,17 +114,17 @@ def require_guard_helps(fight: PrerollFight, attack: EnemyAttack, guard: Guard) 
         raise Refusal("defended_already", number=number, ward=fight.get(guard.by).up and not attack.closed)
 
 
-def add_guard(fight: PrerollFight, attack: EnemyAttack, guard: Guard, *, redirect: bool = True) -> None:
+def add_guard(fight: PrerollFight, attack: PrerollAttack, guard: Guard, *, redirect: bool = True) -> None:
     """Put a guard on an attack. A defender takes the attack over, and meets it with their own defence."""
     attack.guards += (guard,)
     if redirect and guard.manner is GuardKind.DEFEND and attack.taken_by != guard.by:
         attack.taken_by = guard.by
-        enemy_rolls.compute_roll(fight, attack)
+        attack_rolls.compute_roll(fight, attack)
     else:
-        enemy_rolls.apply_guards(fight, attack)
+        attack_rolls.apply_guards(fight, attack)
 
 
-def fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, landing: Landing) -> list[FiredPoint]:
+def fire_readied(ctx: MoveContext[PrerollFight], attack: PrerollAttack, landing: Landing) -> list[FiredPoint]:
     """Fire the oldest readied point that fits an attack as it lands, or the one that has fired on it before."""
     fight = ctx.fight
     for readied in [readied for readied in fight.readied if readied.target == attack.taken_by]:
@@ -133,7 +133,7 @@ def fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, landing: L
             continue
         if landing.fired is None:
             able = fighter.up and fighter.id not in landing.held and not effects.blocking_effect(fighter)
-            fires = able and can_be_guarded(attack) and enemy_rolls.would_harm(fight, attack)
+            fires = able and can_be_guarded(attack) and attack_rolls.would_harm(fight, attack)
         else:
             fires = fired in landing.fired
         if fires:
@@ -144,9 +144,9 @@ def fire_readied(ctx: MoveContext[PrerollFight], attack: EnemyAttack, landing: L
     return []
 
 
-def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) -> None:
+def cancel(ctx: MoveContext[PrerollFight], attack: PrerollAttack, cause: Cause) -> None:
     """Cancel an incoming attack. A point that was spent on it comes back, and an action does not."""
-    enemy_rolls.compute_roll(ctx.fight, attack)
+    attack_rolls.compute_roll(ctx.fight, attack)
     attack.result = AttackResult.CANCELLED
     ctx.emit(Cancelled(attack.number, attack.attacker, attack.taken_by, cause))
     for guard in attack.guards:
@@ -157,12 +157,15 @@ def cancel(ctx: MoveContext[PrerollFight], attack: EnemyAttack, cause: Cause) ->
     attack.guards = tuple(guard for guard in attack.guards if guard.how is not Payment.POINT)
 
 
-def report(fight: PrerollFight, attack: EnemyAttack) -> AttackReport:
+def report(fight: PrerollFight, attack: PrerollAttack) -> AttackReport:
     """Describe an attack. One that has landed is reported as it landed, whatever has been edited since."""
     reading, terms, outcomes = attack.reading, attack.terms, attack.reading.outcomes
     if not attack.landed:
-        table_roll = enemy_rolls.table_roll_of(fight, attack)
-        terms, outcomes = enemy_rolls.to_character(fight, table_roll), enemy_rolls.foreseen(fight, attack, table_roll)
+        table_roll = attack_rolls.table_roll_of(fight, attack)
+        terms, outcomes = (
+            attack_rolls.damage_to_victim(fight, table_roll),
+            attack_rolls.other_outcomes(fight, attack, table_roll),
+        )
     hit = Verdict.CRITICAL if attack.natural and not reading.defence else Verdict.HIT
     return AttackReport(
         number=attack.number,
@@ -210,7 +213,7 @@ def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
         total = attack.roll + attack.reading.bonus
         if attack.harms or total == attack.final or attack.result is AttackResult.CANCELLED:
             continue
-        if not enemy_rolls.harms_at(fight, attack, total):
+        if not attack_rolls.harms_at(fight, attack, total):
             continue
         if attack.guards:  # a miss takes no further guard, so the last one turned it
             yield attack.guards[-1].by, "stopped"
@@ -218,16 +221,16 @@ def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
             yield attack.warded_by, "stopped"
 
 
-def set_result(attack: EnemyAttack, damage: Damage | None) -> None:
+def set_result(attack: PrerollAttack, damage: Damage | None) -> None:
     attack.result = AttackResult.HIT if attack.harms else AttackResult.MISS
     attack.terms, attack.damage = damage, damage.amount if damage else 0
 
 
-def strike(ctx: MoveContext[PrerollFight], attack: EnemyAttack) -> None:
+def strike(ctx: MoveContext[PrerollFight], attack: PrerollAttack) -> None:
     """Carry out the row that an attack lands on."""
-    table_roll = enemy_rolls.table_roll_of(ctx.fight, attack)
+    table_roll = attack_rolls.table_roll_of(ctx.fight, attack)
     set_result(attack, None)  # so that it counts as landed if its own row heals its victim from 0
-    to_roller = enemy_rolls.reaches_roller(attack)
+    to_roller = attack_rolls.reaches_roller(attack)
     [on_target], on_roller = table_rows.carry_out(ctx, [table_roll], attack.number, to_roller=to_roller)
     on_victim, on_enemy = (on_roller, on_target) if table_roll.defends else (on_target, on_roller)
     harmed = bool(on_victim) and on_victim[0].kind is OutcomeKind.HARM

@@ -8,27 +8,27 @@ from bot.rules.core.rulebook import DEFENCE, ON_OPPONENT, Row, Table, TableKind,
 from bot.rules.core.state import AttackResult, Die
 from bot.rules.outcomes.events import Damage, Outcome
 from bot.rules.preroll import roll_totals, table_lookup, table_rows
-from bot.rules.preroll.state import EnemyAttack, Fighter, Guard, Payment, PrerollFight, TableReading
+from bot.rules.preroll.state import Fighter, Guard, Payment, PrerollAttack, PrerollFight, TableReading
 from bot.rules.preroll.table_rows import TableRoll
 
 _ON_DEFENDER = (Verb.TAKE, Verb.GAIN)
 
 
-def table_of(fight: PrerollFight, attack: EnemyAttack) -> Table:
+def table_of(fight: PrerollFight, attack: PrerollAttack) -> Table:
     return _table(fight, attack, fight.get(attack.attacker), fight.get(attack.taken_by))
 
 
-def _table(fight: PrerollFight, attack: EnemyAttack, enemy: Fighter, victim: Fighter) -> Table:
+def _table(fight: PrerollFight, attack: PrerollAttack, enemy: Fighter, victim: Fighter) -> Table:
     if attack.table is None:
         return table_lookup.enemy_table(fight, enemy, victim)
     return table_lookup.action(fight, enemy, attack.table) or table_lookup.named(fight, attack.table)[0]
 
 
-def die_of(attack: EnemyAttack) -> Die:
+def die_of(attack: PrerollAttack) -> Die:
     return attack.cast or Die(attack.attacker, attack.roll, attack.given)
 
 
-def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int, str]] | None = None) -> None:
+def compute_roll(fight: PrerollFight, attack: PrerollAttack, rolled: set[tuple[int, str]] | None = None) -> None:
     """Read the attack with the present bonuses. `rolled` holds who has used up a `next roll` effect on which stat."""
     enemy, victim, cast = fight.get(attack.attacker), fight.get(attack.taken_by), die_of(attack)
     table, key = _table(fight, attack, enemy, victim), (attack.attacker, attack.die)
@@ -52,7 +52,7 @@ def compute_roll(fight: PrerollFight, attack: EnemyAttack, rolled: set[tuple[int
     apply_guards(fight, attack, table)
 
 
-def apply_guards(fight: PrerollFight, attack: EnemyAttack, table: Table | None = None) -> None:
+def apply_guards(fight: PrerollFight, attack: PrerollAttack, table: Table | None = None) -> None:
     """Update the attack's final total and row for its present guards."""
     attack.final = final_roll(attack, attack.guards)
     row = _row(table or table_of(fight, attack), attack, attack.final)
@@ -76,7 +76,7 @@ def refresh_after_move(fight: PrerollFight, changed: Collection[int]) -> None:
         refresh(fight, {*changed, *once})
 
 
-def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:
+def final_roll(attack: PrerollAttack, guards: Sequence[Guard]) -> int:
     """Return the total after the passive ward, every action, and then the point."""
     total = attack.roll + attack.reading.bonus
     if attack.natural or total <= 0 or (attack.warded_by is None and not guards):
@@ -86,20 +86,20 @@ def final_roll(attack: EnemyAttack, guards: Sequence[Guard]) -> int:
     return left // 2 if any(guard.how is Payment.POINT for guard in guards) else left
 
 
-def _row(table: Table, attack: EnemyAttack, final: int) -> Row:
+def _row(table: Table, attack: PrerollAttack, final: int) -> Row:
     face, against = None if attack.reading.fixed else attack.roll, attack.reading.against
     return table.row_for(final - against.total, face, against.natural) if against else table.row_for(final, face)
 
 
-def _harms(attack: EnemyAttack, row: Row) -> bool:
+def _harms(attack: PrerollAttack, row: Row) -> bool:
     return row.has(_ON_DEFENDER if attack.reading.defence else ON_OPPONENT)
 
 
-def harms_at(fight: PrerollFight, attack: EnemyAttack, final: int) -> bool:
+def harms_at(fight: PrerollFight, attack: PrerollAttack, final: int) -> bool:
     return _harms(attack, _row(table_of(fight, attack), attack, final))
 
 
-def table_roll_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = None) -> TableRoll:
+def table_roll_of(fight: PrerollFight, attack: PrerollAttack, final: int | None = None) -> TableRoll:
     enemy, victim, total = (
         fight.get(attack.attacker),
         fight.get(attack.taken_by),
@@ -111,7 +111,7 @@ def table_roll_of(fight: PrerollFight, attack: EnemyAttack, final: int | None = 
     return TableRoll(table, _row(table, attack, total), roller, target, total, key, attack.type, attack.fixed, against)
 
 
-def to_character(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+def damage_to_victim(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
     return (
         table_rows.damage_to_roller(fight, table_roll)
         if table_roll.defends
@@ -119,7 +119,7 @@ def to_character(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
     )
 
 
-def to_enemy(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
+def damage_to_attacker(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
     return (
         table_rows.damage_to_target(fight, table_roll)
         if table_roll.defends
@@ -127,26 +127,26 @@ def to_enemy(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
     )
 
 
-def would_harm(fight: PrerollFight, attack: EnemyAttack) -> bool:
+def would_harm(fight: PrerollFight, attack: PrerollAttack) -> bool:
     """Whether an incoming attack would cost its victim health or shield, or bring an effect."""
     if not attack.harms:
         return False
     table_roll = table_roll_of(fight, attack)
-    found = to_character(fight, table_roll)
+    found = damage_to_victim(fight, table_roll)
     return bool(found and (found.amount or found.absorbed)) or bool(table_rows.inflicted(fight, table_roll))
 
 
-def reaches_roller(attack: EnemyAttack) -> bool:
+def reaches_roller(attack: PrerollAttack) -> bool:
     """Whether the row's outcomes for its roller apply. Of several attacks with one die, only the first has them."""
     return attack.reading.defence or attack.number == attack.die
 
 
-def foreseen(fight: PrerollFight, attack: EnemyAttack, table_roll: TableRoll) -> tuple[Outcome, ...]:
+def other_outcomes(fight: PrerollFight, attack: PrerollAttack, table_roll: TableRoll) -> tuple[Outcome, ...]:
     """Return what an incoming attack will do, besides its damage."""
     if not table_roll.row.outcomes:
         return ()
-    to_target, to_roller = table_rows.foreseen(fight, table_roll)
-    harm = to_enemy(fight, table_roll)
+    to_target, to_roller = table_rows.preview_outcomes(fight, table_roll)
+    harm = damage_to_attacker(fight, table_roll)
     enemy = (
         [table_rows.harm_preview(attack.attacker, harm, attack.taken_by if table_roll.defends else None)]
         if harm

@@ -1,5 +1,6 @@
-"""Splits typed lists."""
+"""Parses lists and whole numbers as people type them."""
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -31,3 +32,14 @@ def after_last_item(typed: str) -> tuple[str, str]:
     # Typing on after an autocomplete choice sends its whole label. Keep only the name.
     items = [item.partition(LABEL_BREAK)[0].strip() for item in settled.split(mark)] if mark else []
     return "".join(f"{item}{mark} " for item in items if item), rest
+
+
+_WHOLE = re.compile(r"[+-]?[0-9]{1,9}")
+
+
+def whole_number(what: str, typed: str, lowest: int, highest: int) -> int:
+    """Read a typed whole number within a range."""
+    text = "".join(typed.split()).replace("−", "-").replace("–", "-")
+    if not _WHOLE.fullmatch(text):
+        raise Refusal("not_a_number", what=what, lowest=lowest, highest=highest, typed=typed)
+    return limits.within(what, int(text), lowest, highest)
