@@ -16,16 +16,15 @@ from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Added, Edited
 from bot.rules.core.facts import Event
+from bot.rules.core.interfaces import rules_of
 from bot.rules.core.scene import Cue, CueSubject, Goal, GoalState, Scene
 from bot.rules.core.settings import EnemyHealth, Settings
 from bot.rules.core.state import Combatant, Fight, Side
-from bot.rules.d20.model.state import D20Fight
 from bot.rules.moves.add_combatants import spec_of
 from bot.rules.moves.carry_over import with_carried_state
 from bot.rules.moves.sheet_approval import still_waiting
 from bot.rules.outcomes.events import OutcomeKind
 from bot.rules.parsing.names import fold
-from bot.rules.preroll.state import Fighter
 from bot.rules.scenes import saved_scenes
 from bot.rules.scenes.events import CueFired, GmEffectApplied, GmEffectKind, GoalChanged, GoalNews
 from bot.service.steps import History, Step
@@ -118,7 +117,7 @@ def _changed_settings(step: Step, defaults: Settings) -> dict[str, int | str]:
 
 
 def _hunted(fight: Fight, combatant: Combatant) -> CueSubject | None:
-    target = fight.roster.get(combatant.target) if isinstance(combatant, Fighter) and combatant.target else None
+    target = fight.roster.get(rules_of(fight).presentation.standing_target(combatant) or 0)
     return None if target is None else CueSubject(target.name)
 
 
@@ -131,12 +130,12 @@ def _remarks(
     fight: Fight, side: Side | None, members: Sequence[CombatantSpec], late_effects: tuple[tuple[str, str], ...] = ()
 ) -> Remarks:
     names = {each.name for each in members}
-    creatures = [each for each in fight.roster.values() if each.name in names] if isinstance(fight, D20Fight) else []
+    saved, rules = [each for each in fight.roster.values() if each.name in names], rules_of(fight).presentation
     return Remarks(
         late_effects,
-        scene_situations=isinstance(fight, D20Fight) and bool(fight.scene) and side is not Side.PLAYERS,
-        situations=tuple(each.name for each in creatures if each.lasting_rows or each.wall),
-        conditions=tuple(each.name for each in creatures if each.afflictions),
+        scene_situations=rules.has_situations(fight, None) and side is not Side.PLAYERS,
+        situations=tuple(each.name for each in saved if rules.has_situations(fight, each)),
+        conditions=tuple(each.name for each in saved if rules.has_conditions(each)),
         targets=_with_absent_targets(members),
         proposals=tuple(name for name in still_waiting(fight) if name in names),
     )

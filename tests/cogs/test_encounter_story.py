@@ -258,3 +258,11 @@ async def test_the_fall_of_someone_who_is_then_removed_is_told(guild):
     await guild.run("ana", "attack", target="Rat")
     await guild.run("gm", "combatant remove", name="Rat")
     assert (await rounds(guild))[1] == "> Ana hits Rat for 1. Rat is defeated. No enemy is left standing."
+
+
+async def test_the_gms_healing_is_told_as_it_turned_out(guild):
+    await guild.start("Ana", enemies=[WOLF | {"attacks": 2}])
+    await guild.run("gm", "preroll", rolls="Ana=15, Wolf=15>Ana, Wolf=15>Ana")
+    await guild.run("gm", "restore", target="Ana", amount="2")
+    await guild.run("gm", "amend", attack=1, roll=5)
+    assert (await rounds(guild))[1] == "> Wolf misses Ana. Wolf hits Ana for 1. Ana regains 1."

@@ -14,7 +14,7 @@ from aiohttp.test_utils import TestServer as Server
 
 from bot.app import create_bot
 from bot.config import Config
-from bot.host import serve as serving
+from bot.host import serve as serve_module
 from bot.host.errors import HostError
 from bot.host.serve import serve
 from bot.storage import instance_lock
@@ -47,7 +47,7 @@ async def endpoint(monkeypatch, caplog):
 
     standin.gateway.connect = answer
     caplog.set_level(logging.INFO, "bot")
-    monkeypatch.setattr(serving, "LONGEST_WAIT", 0.01)
+    monkeypatch.setattr(serve_module, "LONGEST_WAIT", 0.01)
     monkeypatch.setattr(discord.Client, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
     async with standin:
         address = yarl.URL(f"ws://127.0.0.1:{standin.port}/gateway")
@@ -90,7 +90,7 @@ async def test_each_outage_is_one_line_and_its_end_another(endpoint, caplog, fau
 
 
 async def test_a_long_outage_at_the_start_does_not_overflow_the_stack(endpoint, caplog, monkeypatch):
-    monkeypatch.setattr(serving, "LONGEST_WAIT", 0)
+    monkeypatch.setattr(serve_module, "LONGEST_WAIT", 0)
     endpoint.fault = "error"
     async with serving():
         await until(lambda: endpoint.attempts > sys.getrecursionlimit())
@@ -112,7 +112,7 @@ async def test_the_bot_can_be_stopped_during_an_outage(endpoint, caplog, connect
 
 
 def test_the_wait_grows_to_a_minute_and_starts_afresh():
-    outage, waits = serving.Outage(), []
+    outage, waits = serve_module.Outage(), []
     for _ in range(2000):
         outage.failed(0, OSError())
         waits.append(outage.delay())

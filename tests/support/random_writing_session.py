@@ -111,9 +111,8 @@ class WritingSession(Session):
         shown = markers(outlook.draft, outlook.planned_text, plan_views.panel(outlook))
         assert {self.texts.writers[text] for text in shown} <= {member}
         assert outlook.plan is None or outlook.plan.member == member
-        all_fallen = not any(enemy.up for enemy in outlook.view.roster(Side.ENEMIES))
         for prospect in outlook.options:
-            assert story([prospect.choice.outcome], all_fallen)[1] == prospect.stake
+            assert story([prospect.choice.outcome], outlook.view._fight)[1] == prospect.stake
         return outlook
 
     @asynccontextmanager

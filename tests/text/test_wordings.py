@@ -46,7 +46,9 @@ def texts(*folders):
 
 
 def test_the_rules_hold_no_sentence():
-    assert [(file, text) for file, text in texts("rules") if re.search(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2}", text)] == []
+    """Apart from the syntax of effects, which is written out to be parsed again."""
+    found = {file for file, text in texts("rules") if re.search(r"[A-Za-z]{2,}[,.:]? [A-Za-z]{2}", text)}
+    assert found == {"rules/parsing/effects.py"}
 
 
 def test_each_refusal_has_a_template_with_just_its_values():

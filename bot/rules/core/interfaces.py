@@ -333,6 +333,10 @@ class Presentation(Generic[F, C]):
     sheet_news: Callable[[F, C, Sequence[str]], list[Event]]
     # Warnings about probable mistakes on a sheet.
     sheet_warnings: Callable[[F, C], list[Event]]
+    # For a saved party: the enemy's standing target, and what of the scene and of a combatant it cannot keep.
+    standing_target: Callable[[C], int | None] = lambda combatant: None
+    has_situations: Callable[[F, C | None], bool] = lambda fight, combatant: False
+    has_conditions: Callable[[C], bool] = lambda combatant: False
     # The export's own keys for a combatant, and for an attack.
     export_combatant: Callable[[F, C], dict[str, Any]]
     export_attack: Callable[[Any], dict[str, Any]]

@@ -95,6 +95,8 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
         menus=choices.menus,
         sheet_news=sheet.change_events,
         sheet_warnings=lambda fight, combatant: sheet.sheet_warnings(combatant),
+        has_situations=lambda fight, each: bool(fight.scene if each is None else each.lasting_rows or each.wall),
+        has_conditions=lambda combatant: bool(combatant.afflictions),
         export_combatant=_export_combatant,
         export_attack=_export_attack,
     ),

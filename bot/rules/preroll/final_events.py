@@ -162,7 +162,8 @@ def _results(fight: PrerollFight, timeline: _Timeline) -> Iterator[tuple[int, li
             case Improvise():  # a character has one action, so any earlier one was cancelled
                 events[:0] = timeline.stored[Improvise, decision.by][-1:]
             case GmDamage() | GmHealing() | EffectSet():
-                events.insert(0, timeline.stored[GmEffectApplied, _kind_of(decision)].pop(0))
+                stored: Any = timeline.stored[GmEffectApplied, _kind_of(decision)].pop(0)
+                events.insert(0, replace(stored, who=decision.whom, outcomes=tuple(resolved.outcomes[at])))
         yield at, _with_one_landing(events)
 
 

@@ -27,6 +27,7 @@ from bot.rules.core.state import (
 )
 from bot.rules.moves.edit_combatants import depart, set_traits
 from bot.rules.outcomes import effects
+from bot.rules.outcomes.events import Outcome
 from bot.rules.preroll import actions, attack_rolls, numbered_attacks, resources, roll_preview, targets, turn_effects
 from bot.rules.preroll.events import (
     Conflict,
@@ -69,6 +70,7 @@ class Resolved:
     """What each decision of a log led to, by its position."""
 
     events: dict[int, list[Event]] = field(default_factory=dict)
+    outcomes: dict[int, list[Outcome]] = field(default_factory=dict)  # of scene entries, which emit no event here
     needless: dict[int, DecisionDropped] = field(default_factory=dict)  # guards and heals that a correction may drop
     conflicts: dict[int, Conflict] = field(default_factory=dict)  # could not have been made so, but stand
 
@@ -181,7 +183,7 @@ class _Fold:
             case HitsClosed():
                 health.close_hits(self.fight, edit)
             case _ if isinstance(edit, SceneEntry):
-                gm_effects.apply_entry(self.ctx, edit)
+                self.result.outcomes[self.position] = gm_effects.apply_entry(self.ctx, edit)
 
     # Enemy attacks
 

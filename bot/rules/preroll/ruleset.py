@@ -91,6 +91,7 @@ PREROLL: RuleSet[PrerollFight, Fighter] = RuleSet(
         menus=choices.menus,
         sheet_news=sheet.news,
         sheet_warnings=sheet.warnings,
+        standing_target=lambda fighter: fighter.target,
         export_combatant=_export_combatant,
         export_attack=lambda attack: {"set_by_gm": attack.given},
         final_events=final_events,
