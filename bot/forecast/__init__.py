@@ -48,9 +48,8 @@ async def forecast(fight: Fight, target_rounds: int | None, pace: Pace, *, hidde
     if target_rounds is not None:
         first = first_round(fight)
         limits.within("fight_length", target_rounds, first, first + MOST_ROUNDS - 1)
-    return replace(
-        forecast_from(fight, await simulate_in_subprocess(fight, target_rounds), target_rounds, pace), hidden=hidden
-    )
+    result = await simulate_in_subprocess(fight, target_rounds)
+    return replace(forecast_from(fight, result, target_rounds, pace), hidden=hidden)
 
 
 def forecast_from(fight: Fight, result: ForecastResult, target_rounds: int | None, pace: Pace) -> Forecast:

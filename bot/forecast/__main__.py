@@ -7,5 +7,5 @@ import time
 from bot.forecast.simulation import simulate
 
 if __name__ == "__main__":
-    fight, wished_rounds = pickle.load(sys.stdin.buffer)
-    pickle.dump(simulate(fight, wished_rounds, time.monotonic), sys.stdout.buffer)
+    fight, target_rounds = pickle.load(sys.stdin.buffer)
+    pickle.dump(simulate(fight, target_rounds, time.monotonic), sys.stdout.buffer)

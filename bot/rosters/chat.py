@@ -59,10 +59,9 @@ class ChatLine:
             return None
         bold = self.emphasised and not self.bullet and key(self.text) != "ally" and not words.is_secret(self.text)
         found = section_headed(self.text, marked=self.titled or bold)
-        listed = not self.titled and (
-            self.inline or (self.bullet and found and not (found.hidden or (found.side and found.sure)))
-        )
-        return None if listed else found
+        certain = found and (found.hidden or (found.side and found.sure))
+        listed = self.inline or (self.bullet and not certain)
+        return None if listed and not self.titled else found
 
     @property
     def plain(self) -> bool:

@@ -105,7 +105,7 @@ def read_entries(
             last, in_brackets = _take_details(current, details, last), piece.bracketed
         elif current and piece.text.isdecimal() and not {"health", "max"} & set(current.numbers):
             last = "count" if side is not Side.PLAYERS and re.search(PLURAL, current.name) else "health"
-            current.take(last, piece.text, line)
+            current.take(last, piece.text)
             current.guess(f"{current.name} {piece.text}", f"The number was taken for the {last}")
         elif current and not (piece.may_name and _is_name(piece.text, current, last, classes, one_player)):
             current.remark(piece.text, may_name=piece.may_name)
@@ -134,7 +134,7 @@ def _take_details(entry: RosterEntry, details: Details, last: str = "") -> str:
                 entry.guess(f"{entry.name} {value}", "The number was taken for the health")
         elif field == "count" and last in TRAIT_LISTS:
             entry.guess(f"{entry.name} x{value}", "The number was taken for the count")
-        entry.take(last := field, value, entry.line)
+        entry.take(last := field, value)
     return last
 
 
@@ -193,9 +193,8 @@ def _pieces(text: str) -> Iterator[Detail]:
             listed = part in ",;"
         elif content := part.strip().removesuffix(":") if may_name else part.strip(" :"):
             joint = None if depth else re.match(r"and |[&+/] (?=\d+ ?x|[A-Z])", content)
-            yield Detail(
-                content[joint.end() :] if joint else content, may_name or bool(joint), opens, depth > 0, listed
-            )
+            content = content[joint.end() :] if joint else content
+            yield Detail(content, may_name or bool(joint), opens, depth > 0, listed)
 
 
 def _details(text: str) -> Details:

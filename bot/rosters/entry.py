@@ -8,18 +8,7 @@ from bot.rosters import values, words
 from bot.rosters.errors import bad_line, quote
 from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
-from bot.rosters.words import (
-    BRACKETED,
-    NOT_COMING,
-    SAVES,
-    SHEET,
-    STATS,
-    TRAIT_LISTS,
-    Section,
-    field_named,
-    key,
-    unguard_cells,
-)
+from bot.rosters.words import BRACKETED, NOT_COMING, SAVES, SHEET, STATS, TRAIT_LISTS, Section, field_named, key
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 
@@ -67,9 +56,8 @@ def small_words(text: str) -> int:
 
 def omission(line: int, text: str, why: str, whole: str = "", *, harmless: bool = False) -> Guess:
     """Report text that was not used. `whole` is a fuller form of it, for the editable list."""
-    return Guess(
-        line, quote(text), why, omitted=" ".join(unmask(whole or text).split())[:MAX_COMMENT], harmless=harmless
-    )
+    omitted = " ".join(unmask(whole or text).split())[:MAX_COMMENT]
+    return Guess(line, quote(text), why, omitted=omitted, harmless=harmless)
 
 
 def tidy(name: str, text: str) -> str:
@@ -144,7 +132,7 @@ class RosterEntry:
             self.left_out = NOT_COMING
         elif labelled := _LABELLED.fullmatch(text):
             name = labelled[1].lower()
-            self.take(name, labelled[2], self.line)
+            self.take(name, labelled[2])
             self.guesses += [Guess(self.line, quote(text), _REMARK, unless=name)]
         elif may_name and text[0].isalpha() and key(text) not in words.CLASSES:
             self.omit(text, "Left out, as a remark, though it may be a name")
@@ -172,23 +160,23 @@ class RosterEntry:
         if rolled := re.fullmatch(rf"({DICE}) ?x? (\D.*)", self.name):
             self.name = rolled[2]
             self.omit(rolled[1], "Left out, as a count in dice. Roll it, and write the number with Edit")
-        self.take("count", count, self.line)
+        self.take("count", count)
         if small_words(self.name) > 2:
             self.guess(self.name, MAY_BE_REMARK)
         if self.bare and (key(name) in words.PLACEHOLDERS or not name.strip("?-–—_. ")):
             self.left_out = "an empty place"
 
-    def take(self, name: str, text: str, line: int) -> None:
+    def take(self, name: str, text: str) -> None:
         """Read the value of one field. A leading apostrophe keeps a text as it is, as in a spreadsheet."""
         if is_masked(text) and name in ("type", *TRAIT_LISTS, *SHEET):
-            self._keep(self.texts, name, unmask(text), text, line)
+            self._keep(self.texts, name, unmask(text), text)
             return
         if len(text := unmask(text)) > MAX_VALUE:
-            raise bad_line(line, text, "is too long. Shorten it.")
+            raise bad_line(self.line, text, "is too long. Shorten it.")
         if values.is_blank(text) or (name == "owner" and key(text) in words.GAME_MASTER):
             return
         verbatim = text.startswith("'")
-        text = unguard_cells(text).removeprefix("'")
+        text = words.unguard_cells(text).removeprefix("'")
         if name == "class":
             self.calling = text
         if name in ("type", *TRAIT_LISTS) and not (verbatim or self.exported):
@@ -198,9 +186,9 @@ class RosterEntry:
         elif name == "role":
             self.role = ", ".join(filter(None, [self.role, text.replace("\n", ", ")]))
         elif name == "side":
-            self._take_side(text, line)
-        elif name == "owner" and (owner := values.owner(text, line)):
-            self._keep(self.numbers, name, owner, text, line)
+            self._take_side(text)
+        elif name == "owner" and (owner := values.owner(text, self.line)):
+            self._keep(self.numbers, name, owner, text)
         elif name == "owner":
             self.person = True
             self.guess(text, "No owner was set, as I cannot look up a username. The player can claim it with Join")
@@ -215,7 +203,7 @@ class RosterEntry:
         elif name == "attacks" and not re.fullmatch(r"(?i)[-\d.,e ]+(?:attacks?)?", text):
             self.guess(text, "Not used, as it is no number of attacks")
         elif name in _NUMBERS:
-            self._take_number(name, text, line)
+            self._take_number(name, text)
         elif name in STATS and text.isdecimal() and 8 <= int(text) <= 20:
             self.guess(text, "Not used, as it looks like an ability score. Write its modifier, such as +2", "stats")
         elif name == "damage" and values.is_date(text):
@@ -226,7 +214,7 @@ class RosterEntry:
                 self.guess(value, f"Taken for the value of {name}, though it may hold a remark")
             if name in TRAIT_LISTS and name in self.texts:
                 value = f"{self.texts.pop(name)}, {value}"
-            self._keep(self.texts, name, value, text, line)
+            self._keep(self.texts, name, value, text)
             if name == "ac" and not self.exported and (values.whole_number(value) or 0) > words.UNARMOURED_AC:
                 self.guess(f"{self.name}, AC {value}", _ASCENDING, name)
         elif name in words.CHOICES:
@@ -238,28 +226,30 @@ class RosterEntry:
             self.omit(remark, "Left out, as a remark on a damage type. The type counts without it")
         return _AFTER_TYPE.sub("", kinds)
 
-    def _take_side(self, text: str, line: int) -> None:
+    def _take_side(self, text: str) -> None:
         word = words.SECRET.sub("", text)
         self.bystander |= key(word) in ("bystander", "bystanders")
         side = Side.PLAYERS if self.bystander else words.side_named(word)
         if side is None or words.is_secret(text):
             self.remark(text)
         if side and self.side not in (None, side):
-            raise bad_line(line, text, f"puts {quote(self.name)} on both sides. Keep one.")
+            raise bad_line(self.line, text, f"puts {quote(self.name)} on both sides. Keep one.")
         self.side = side or self.side
 
-    def _take_number(self, name: str, text: str, line: int) -> None:
+    def _take_number(self, name: str, text: str) -> None:
         """Read a number, or the two of a health such as "3/4"."""
         what, unit = "health" if name in ("current", "max") else name, _NUMBERS[name]
         if what == "health" and (both := re.fullmatch(r"(\d+) ?/ ?(\d+[^/]*)", text)):
-            self._take_number("current", both[1], line)
-            self._take_number("max", both[2], line)
+            self._take_number("current", both[1])
+            self._take_number("max", both[2])
         else:
-            self._keep(self.numbers, name, values.number(text, what, line, unit), text, line)
+            self._keep(self.numbers, name, values.number(text, what, self.line, unit), text)
 
-    def _keep(self, known: dict[str, _Value], name: str, value: _Value, text: str, line: int) -> None:
+    def _keep(self, known: dict[str, _Value], name: str, value: _Value, text: str) -> None:
         if known.setdefault(name, value) != value:
-            raise bad_line(line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one.")
+            raise bad_line(
+                self.line, text, f"disagrees with the {name} already given for {quote(self.name)}. Keep one."
+            )
 
     def to_spec(self, notes: list[str]) -> CombatantSpec:
         return CombatantSpec(

@@ -112,11 +112,10 @@ def read_in_subprocess(filename: str, data: bytes) -> Roster:
     Even a small workbook can take minutes or gigabytes to read.
     """
     # Run from this package's parent, so that nothing named "bot" in the host's folder is imported instead.
-    command, home, job = [sys.executable, "-m", "bot.rosters"], Path(__file__).parents[2], (filename, data)
+    command, home = [sys.executable, "-m", "bot.rosters"], Path(__file__).parents[2]
+    job = pickle.dumps((filename, data))
     try:
-        done = subprocess.run(
-            command, input=pickle.dumps(job), capture_output=True, cwd=home, timeout=MAX_SECONDS, check=True
-        )
+        done = subprocess.run(command, input=job, capture_output=True, cwd=home, timeout=MAX_SECONDS, check=True)
     except subprocess.SubprocessError as error:
         log.warning("A roster file was not read: %s", error)
         raise RosterError(

@@ -9,21 +9,7 @@ from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import is_sentence
 from bot.rosters.entry import MAX_VALUE, RosterEntry
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.words import (
-    BRACKETED,
-    NOT_COMING,
-    SAVES,
-    STATS,
-    TRAIT_LISTS,
-    Section,
-    field_named,
-    is_formula,
-    key,
-    long_words,
-    section_headed,
-    side_named,
-    unguard_cells,
-)
+from bot.rosters.words import NOT_COMING, TRAIT_LISTS, Section, field_named, key, long_words, section_headed, side_named
 from bot.rules.core.state import Side
 
 TITLE_ROWS = 60
@@ -32,7 +18,7 @@ EXPORTED = ("Name", "Side", "Owner", "Health", "Count", "Attacks", "Damage type"
 # The best header for the names comes first.
 _NAMING = ("name", "creature", "player")
 # These words can as well be values in a row, so they do not prove it a header.
-_WEAK_SIGNS = frozenset({*_NAMING, *SAVES, "group", "hidden", "visible", "coming", None})
+_WEAK_SIGNS = frozenset({*_NAMING, *words.SAVES, "group", "hidden", "visible", "coming", None})
 _UNUSABLE = "a column that I cannot use. Check that it changes nothing"
 _EVENT_HEADERS = frozenset({"event", "eventname", "eventtitle"})
 _WAVE_HEADER = re.compile(
@@ -116,7 +102,9 @@ def lay_out(header: TableRow, body: list[TableRow], builder: RosterBuilder) -> L
     if named[names] is None:
         builder.guess(header.line, titles[names], "Taken for the column of names")
     traits = {key(w) for f, c in zip(named, columns, strict=True) if f in TRAIT_LISTS for w in " ".join(c).split()}
-    role_columns = tuple(i for i, title in enumerate(titles) if key(BRACKETED.sub("", title)) in words.ROLE_HEADERS)
+    role_columns = tuple(
+        i for i, title in enumerate(titles) if key(words.BRACKETED.sub("", title)) in words.ROLE_HEADERS
+    )
     fields, unused = {}, {}
     for index, (title, cells) in enumerate(zip(titles, columns, strict=True)):
         if index == names:
@@ -188,7 +176,7 @@ def _meaning(title: str, cells: list[str], named: list[str | None], traits: set[
         return "type"
     if field == "name" and not wordy:  # "Nombre" is a name in Spanish, and a count in French
         return "count" if key(title) == "nombre" else None
-    if field in ("name", "group", "creature", "signup", "coming") or (wordy and field in STATS + SAVES):
+    if field in ("name", "group", "creature", "signup", "coming") or (wordy and field in words.STATS + words.SAVES):
         return None
     return field
 
@@ -239,7 +227,7 @@ def _without_events(rows: list[TableRow], header: TableRow, builder: RosterBuild
 def needs_apostrophe(name: str) -> bool:
     """Tell whether a name would pass for a formula, a comment, a sum or a secret. 'Arry keeps its own."""
     marked = name.lstrip("'").startswith(("#", "//")) or key(name) in words.TOTALS
-    return marked or is_formula(name) or words.is_secret(name)
+    return marked or words.is_formula(name) or words.is_secret(name)
 
 
 def _heading(row: TableRow) -> Section | None:
@@ -251,7 +239,7 @@ def _heading(row: TableRow) -> Section | None:
 
 
 def _read_row(row: TableRow, layout: Layout, builder: RosterBuilder) -> None:
-    name, whole = unguard_cells(row.cell(layout.names).replace("\n", " "))[:MAX_VALUE], " ".join(row.filled)
+    name, whole = words.unguard_cells(row.cell(layout.names).replace("\n", " "))[:MAX_VALUE], " ".join(row.filled)
     if section := _heading(row):
         builder.begin(section, row.line, whole)
     elif why := _skip_reason(row, name, layout):
@@ -284,12 +272,12 @@ def _skip_reason(row: TableRow, name: str, layout: Layout) -> str | None:
 def _entry(row: TableRow, name: str, layout: Layout) -> RosterEntry:
     entry = RosterEntry(row.line, name.removeprefix("'") if needs_apostrophe(name) else name, exported=layout.exported)
     for index, field in layout.fields.items():
-        entry.take(field, row.cell(index), row.line)
+        entry.take(field, row.cell(index))
     for index in layout.roles:
         if index in layout.fields:  # a Boss or a Minion is on a side, and may have a role of that name too
             entry.calling = row.cell(index)
         else:
-            entry.take("role", row.cell(index)[:MAX_VALUE], row.line)
+            entry.take("role", row.cell(index)[:MAX_VALUE])
     if not (layout.exported and "count" in entry.numbers) or (entry.name == name and words.is_secret(name)):
         entry.read_name()
     else:

@@ -76,8 +76,7 @@ def points_at_member(text: str) -> bool:
 
 def owner(text: str, line: int) -> int | None:
     if _MANGLED_ID.fullmatch(text):
-        raise bad_line(
-            line, text, "looks like a user id that a spreadsheet has rounded. Copy the id again and write it as <@id>."
-        )
+        problem = "looks like a user id that a spreadsheet has rounded. Copy the id again and write it as <@id>."
+        raise bad_line(line, text, problem)
     found = _MENTION.fullmatch(text) or _ID.fullmatch(text)
     return int(found[1]) if found and 0 < int(found[1]) < 2**63 else None

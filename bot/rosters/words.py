@@ -131,14 +131,12 @@ _GROUPS = {
     Side.PLAYERS: "players pcs party heroes allies friends friendlies adventurers playercharacters goodguys "
     "joueurs spieler jugadores",
     Side.ENEMIES: "enemies npcs monsters foes mobs hostiles villains opponents baddies badguys bosses adversaries "
-    "adds "
-    "vs versus ennemis monstres gegner feinde enemigos monstruos",
+    "adds vs versus ennemis monstres gegner feinde enemigos monstruos",
 }
 _MEMBERS = {
     Side.PLAYERS: "player pc hero ally allied friend friendly adventurer playercharacter p joueur pj jugador",
     Side.ENEMIES: "enemy npc monster foe mob hostile villain opponent boss minion minions adversary e "
-    "miniboss elite elites trash "
-    "ennemi pnj feind enemigo",
+    "miniboss elite elites trash ennemi pnj feind enemigo",
 }
 GROUP_SIDES = {word: side for side, words in _GROUPS.items() for word in words.split()}
 _SIDES = GROUP_SIDES | {word: side for side, words in _MEMBERS.items() for word in words.split()}

@@ -15,7 +15,7 @@ from bot.rosters.errors import RosterError
 from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.roster import Roster
 from bot.rosters.table import EXPORTED, needs_apostrophe
-from bot.rosters.words import SHEET, Section, guard_cells, is_formula, split_lines
+from bot.rosters.words import SHEET, TRAIT_LISTS, Section, guard_cells, is_formula, split_lines
 from bot.rules.core.combatant_spec import CombatantSpec
 
 # Plain "Damage" is also a GM's word for the damage type.
@@ -66,10 +66,7 @@ def _row(spec: CombatantSpec, sheet: list[str]) -> list[str | int | None]:
         # A count of 1 keeps the reader from finding one in a name such as "3x Rat".
         1 if spec.count is None else spec.count,
         spec.attacks,
-        _text("type", spec.type),
-        _text("weak", spec.weak),
-        _text("resist", spec.resist),
-        _text("immune", spec.immune),
+        *(_text(name, getattr(spec, name)) for name in ("type", *TRAIT_LISTS)),
         "yes" if spec.hidden else None,
         *(_text(name, spec.sheet.get(name)) for name in sheet),
     ]

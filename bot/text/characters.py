@@ -7,7 +7,7 @@ from bot.text import effects
 from bot.text.combatants import name, names, trait_lists
 from bot.text.lines import Line
 from bot.text.phrases import dotted
-from bot.text.registry import aside, lines, silent, summary
+from bot.text.registry import aside, lines, silent, summarize, summarize_by_head
 
 HELP = [
     Line("Save yours:", "press My character in Status, or use /character save. You can keep 25 on a server.", "🪪"),
@@ -41,10 +41,10 @@ TEMPLATES = {
     "proposal_gone": "That sheet has been accepted, replaced or withdrawn. Status has any that still wait.",
 }
 
-
-@summary.register
-def _(event: events.SheetProposed, view: FightView) -> str:
-    return f"Proposed a sheet for {name(view, event.who)}."
+silent(events.Linked)
+summarize_by_head(events.SheetsAccepted)
+summarize(events.SheetProposed, lambda event, view: f"Proposed a sheet for {name(view, event.who)}.")
+summarize(events.Linked, lambda event, view: f"Chose a saved character for {name(view, event.who)}.")
 
 
 @lines.register
@@ -64,24 +64,13 @@ def _extras(extras: Extras) -> list[str]:
     ]
 
 
-@summary.register
-def _(event: events.Linked, view: FightView) -> str:
-    return f"Chose a saved character for {name(view, event.who)}."
-
-
-silent(events.Linked)
-
-
 @aside.register
 def _(event: events.Linked, view: FightView) -> list[Line]:
     return [Line(name(view, event.who), "is your saved character now, and emotes show its portrait.", "🪪")]
 
 
-@summary.register
-def _(event: events.SheetsAccepted, view: FightView) -> str:
-    return f"Accepted the {'sheet' if len(event.who) == 1 else 'sheets'} of {names(view, event.who)}."
-
-
 @lines.register
 def _(event: events.SheetsAccepted, view: FightView) -> list[Line]:
-    return [Line(summary(event, view), icon="✅")]
+    return [
+        Line(f"Accepted the {'sheet' if len(event.who) == 1 else 'sheets'} of {names(view, event.who)}.", icon="✅")
+    ]

@@ -6,7 +6,8 @@ from bot.rules.core.facts import CombatantView, HealthLevel, HealthView
 from bot.rules.core.state import Side, Slot, State, Traits
 from bot.rules.parsing.names import LABEL_BREAK
 from bot.rules.view import FightView
-from bot.text.phrases import listed
+from bot.text.phrases import dotted, listed, progress_bar
+from bot.text.registry import ChatEntry, Topic
 
 UNSEEN = "Something unseen"
 
@@ -52,13 +53,16 @@ def gauge(health: HealthView | None) -> str:
     now, most, up = health.health, health.max_health, health.state is State.UP
     if now is None or most is None:
         return _HURT[health.hurt] if up else state_word(health)
-    if most <= _HEARTS:
-        picture = "♥" * now + "♡" * (most - now)
-    else:
-        # Only full health fills the bar, and only 0 empties it.
-        cells = _CELLS if now == most else min(_CELLS - 1, -(-now * _CELLS // most))
-        picture = f"{'▰' * cells}{'▱' * (_CELLS - cells)} {now}/{most}"
+    picture = "♥" * now + "♡" * (most - now) if most <= _HEARTS else progress_bar(now, most, _CELLS)
     return picture if up else f"{picture} {state_word(health)}"
+
+
+def health_list(view: FightView, health_views: Iterable[HealthView]) -> str:
+    return dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in health_views))
+
+
+def health_chat(view: FightView, health_views: Iterable[HealthView]) -> list[ChatEntry]:
+    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in health_views]
 
 
 def labelled(view: FightView, who: int) -> str:

@@ -9,12 +9,24 @@ from bot.rules.core.state import Side, State
 from bot.rules.outcomes.events import EffectView
 from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
-from bot.text.combatants import gauge, name, names, players_of, sheet, turn_name
+from bot.text.combatants import gauge, health_chat, health_list, name, names, players_of, sheet, turn_name
 from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
-from bot.text.registry import ChatEntry, Topic, aside, badge, chat, lines, silent, summarize_by_head, summary
+from bot.text.registry import (
+    ChatEntry,
+    Topic,
+    aside,
+    badge,
+    chat,
+    lines,
+    silent,
+    summarize,
+    summarize_by_head,
+    summarize_by_line,
+    summary,
+)
 from bot.text.settings import house_rules
 
 _FEW = 6
@@ -37,11 +49,22 @@ silent(
     events.OddTrait,
     events.Renumbered,
 )
-
-
-@summary.register
-def _(event: events.Started, view: FightView) -> str:
-    return "Started the encounter."
+summarize_by_head(events.Removed, events.Held, events.Resumed)
+summarize_by_line(events.TimedOut)
+summarize(events.Started, lambda event, view: "Started the encounter.")
+summarize(events.SettingsChanged, lambda event, view: f"Changed {listed(event.names)}.")
+summarize(events.Undone, lambda event, view: f"Undid step {event.step}.")
+summarize(events.DiceRolled, lambda event, view: f"Rolled {event.dice}.")
+summarize(events.Claimed, lambda event, view: f"Claimed {name(view, event.who)}.")
+summarize(events.WentAway, lambda event, view: f"{names(view, event.who)}: away.")
+summarize(events.CameBack, lambda event, view: "" if event.by_acting else f"{names(view, event.who)}: back.")
+summarize(events.RoundRolled, lambda event, view: f"Rolled round {event.round}.")
+summarize(events.RoundDrafted, lambda event, view: f"Drafted round {event.round}.")
+summarize(events.PartEnded, lambda event, view: f"{names(view, event.who)} ended their turn.")
+summarize(events.TurnGiven, lambda event, view: f"Gave the turn to {name(view, event.who)}.")
+summarize(events.Reminded, lambda event, view: "" if event.turn is None else f"Reminded {turn_name(view, event.turn)}.")
+summarize(events.CardDue, lambda event, view: f"The plan for {names(view, event.who)} waits.")
+summarize(events.TextSummary, lambda event, view: events.plain_text(event.gm or event.public))
 
 
 @lines.register
@@ -75,11 +98,6 @@ def _(event: events.Claimed, view: FightView) -> list[ChatEntry]:
     return [ChatEntry(f"{name(view, event.who)}'s player has joined on Discord")]
 
 
-@summary.register
-def _(event: events.SettingsChanged, view: FightView) -> str:
-    return f"Changed {listed(event.names)}."
-
-
 @lines.register
 def _(event: events.SettingsChanged, view: FightView) -> list[Line]:
     return [Line("House rules changed", icon="⚙️"), *house_rules(view.settings, event.names)]
@@ -95,19 +113,9 @@ def _(event: events.AssistantNamed, view: FightView) -> list[Line]:
     return [Line("No longer a GM:" if event.removed else "Assistant GM:", icon="🎭", member=event.member)]
 
 
-@summary.register
-def _(event: events.Undone, view: FightView) -> str:
-    return f"Undid step {event.step}."
-
-
 def undo_notice(who: str, undone: str) -> Line:
     """Return the line for an undo. `undone` is that step's summary, which may be empty for this reader."""
     return Line(f"{who} took back the last step.", f"Undone: {undone}" if undone else "", "↩️")
-
-
-@summary.register
-def _(event: events.DiceRolled, view: FightView) -> str:
-    return f"Rolled {event.dice}."
 
 
 @lines.register
@@ -160,11 +168,6 @@ def _(event: events.Renumbered, view: FightView) -> list[Line]:
     return [Line("Combatants were renumbered, so that no gap hints at hidden ones:", detail, "👁️")] if changes else []
 
 
-@summary.register
-def _(event: events.Claimed, view: FightView) -> str:
-    return f"Claimed {name(view, event.who)}."
-
-
 @lines.register
 def _(event: events.Claimed, view: FightView) -> list[Line]:
     return [Line(name(view, event.who), "is now played by", "🙋", member=view[event.who].owner)]
@@ -183,13 +186,8 @@ def _(event: events.Edited, view: FightView) -> list[Line]:
     for change in event.changes:
         combatant = view[change.who]
         if change.appeared:
-            found.append(
-                Line(
-                    f"{combatant.name} appears!",
-                    dotted(gauge(combatant.health_view), *_shared_effects(view, combatant.id)),
-                    "👁️",
-                )
-            )
+            status = dotted(gauge(combatant.health_view), *_shared_effects(view, combatant.id))
+            found.append(Line(f"{combatant.name} appears!", status, "👁️"))
         if detail := ", ".join(_changes(change, combatant)):
             found.append(Line(f"{combatant.name}:", detail, "✏️", member=combatant.owner if change.owner else None))
     return found
@@ -230,35 +228,31 @@ def _(event: events.OddTrait, view: FightView) -> list[Line]:
     return [Line(f"{name(view, event.who)}: {quoted(event.kind)}", f"{detail} {advice}", "⚠️")]
 
 
-@summary.register
-def _(event: events.Removed, view: FightView) -> str:
-    return f"{names(view, event.who)} left the fight."
-
-
 @lines.register
 def _(event: events.Removed, view: FightView) -> list[Line]:
-    return [Line(summary(event, view), icon="🚪")]
+    return [Line(f"{names(view, event.who)} left the fight.", icon="🚪")]
 
 
 @lines.register
 def _(event: events.HealthShown, view: FightView) -> list[Line]:
     """Show health on its own line, so that a phone does not wrap it."""
-    shown = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
+    shown = health_list(view, event.health_views)
     pings = players_of(view, *(each.who for each in event.health_views)) if event.alert else ()
     return [Line(detail=shown, pings=pings)] if shown else []
 
 
 @chat.register
 def _(event: events.HealthShown, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views]
+    return health_chat(view, event.health_views)
 
 
 @lines.register
 def _(event: events.Restored, view: FightView) -> list[Line]:
-    rows = (
-        dotted(gauge(view[who].health_view), *(badge(fact, view) for fact in view.badges(who))) for who in event.who
-    )
-    return [Line(detail=f"{name(view, who)}: {row}") for who, row in zip(event.who, rows, strict=True)]
+    return [Line(detail=f"{name(view, who)}: {_status(view, who)}") for who in event.who]
+
+
+def _status(view: FightView, who: int) -> str:
+    return dotted(gauge(view[who].health_view), *(badge(fact, view) for fact in view.badges(who)))
 
 
 @chat.register
@@ -323,19 +317,9 @@ def _(event: events.SideFell, view: FightView) -> list[Line]:
     return found
 
 
-@summary.register
-def _(event: events.WentAway, view: FightView) -> str:
-    return f"{names(view, event.who)}: away."
-
-
 @lines.register
 def _(event: events.WentAway, view: FightView) -> list[Line]:
     return [Line(summary(event, view), icon="🚪", hint="Passed over until they act or press Back.", back=event.who[0])]
-
-
-@summary.register
-def _(event: events.CameBack, view: FightView) -> str:
-    return "" if event.by_acting else f"{names(view, event.who)}: back."
 
 
 @lines.register
@@ -347,23 +331,8 @@ def _(event: events.CameBack, view: FightView) -> list[Line]:
 
 
 @summary.register
-def _(event: events.RoundRolled, view: FightView) -> str:
-    return f"Rolled round {event.round}."
-
-
-@summary.register
-def _(event: events.RoundDrafted, view: FightView) -> str:
-    return f"Drafted round {event.round}."
-
-
-@summary.register
 def _(event: events.DraftAimed, view: FightView) -> str:
     return f"Aimed attack {event.attack} of the draft at {name(view, event.target)}."
-
-
-@summary.register
-def _(event: events.PartEnded, view: FightView) -> str:
-    return f"{names(view, event.who)} ended their turn."
 
 
 @lines.register
@@ -383,21 +352,6 @@ def _(event: events.PassedOver, view: FightView) -> list[Line]:
     head, pings = f"The GM moves on from {names(view, event.who, _FEW)}.", players_of(view, *event.who)
     unused = view.has_unused_action(*event.who)
     return [Line(head, _STILL_OPEN if unused else "", "⏭️", pings, act=unused)]
-
-
-@summary.register
-def _(event: events.TurnGiven, view: FightView) -> str:
-    return f"Gave the turn to {name(view, event.who)}."
-
-
-@summary.register
-def _(event: events.Reminded, view: FightView) -> str:
-    return "" if event.turn is None else f"Reminded {turn_name(view, event.turn)}."
-
-
-@summary.register
-def _(event: events.TimedOut, view: FightView) -> str:
-    return lines(event, view)[0].text
 
 
 @lines.register
@@ -422,14 +376,6 @@ def _(event: events.Planned, view: FightView) -> str:
     return f"{'Withdrew' if event.withdrawn else 'Sent'} a plan for {name(view, event.who)}."
 
 
-@summary.register
-def _(event: events.CardDue, view: FightView) -> str:
-    return f"The plan for {names(view, event.who)} waits."
-
-
-summarize_by_head(events.Held, events.Resumed)
-
-
 @lines.register
 def _(event: events.Held, view: FightView) -> list[Line]:
     head = "The fight is held after that undo." if event.by_undo else "The GM holds the fight."
@@ -442,11 +388,6 @@ def _(event: events.Resumed, view: FightView) -> list[Line]:
 
 
 # Events that are stored as finished text
-
-
-@summary.register
-def _(event: events.TextSummary, view: FightView) -> str:
-    return events.plain_text(event.gm or event.public)
 
 
 @lines.register

@@ -50,12 +50,8 @@ def report(forecast: Forecast) -> list[Line]:
     if undecided := [trial for trial in trials if trial.ending is Ending.UNDECIDED]:
         share = WinChance(len(undecided), len(trials)).percent
         lines.append(Line(f"Undecided after {MOST_ROUNDS} rounds:", f"{share}% of the trials.", "⏳"))
-    lines += [
-        _fallen(forecast.players, trials),
-        *_goals(forecast),
-        *_real_time(trials, forecast.timing),
-        *_histogram(trials),
-    ]
+    lines += [_fallen(forecast.players, trials), *_goals(forecast), *_real_time(trials, forecast.timing)]
+    lines += _histogram(trials)
     if advice is not None:
         lines += [Line(), *_advice(forecast, advice)]
     return [*lines, Line(), *_assumptions(forecast)]
@@ -114,9 +110,8 @@ def _histogram(trials: list[Trial]) -> Iterator[Line]:
         high = rounds[-1] if row == max(rows) else low + width - 1
         cells = ceil(_CELLS * rows[row] / max(rows.values()))
         label = low if low == high else f"{low}–{high}"
-        yield Line(
-            detail=f"{'▰' * cells}{'▱' * (_CELLS - cells)} {label} · {WinChance(rows[row], len(trials)).percent}%"
-        )
+        share = WinChance(rows[row], len(trials)).percent
+        yield Line(detail=f"{'▰' * cells}{'▱' * (_CELLS - cells)} {label} · {share}%")
 
 
 def _advice(forecast: Forecast, advice: Advice | Obstacle) -> Iterator[Line]:

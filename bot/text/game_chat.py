@@ -12,7 +12,7 @@ from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import Side
 from bot.rules.view import FightView
 from bot.text.combatants import gauge, name_of, traits, turn_name
-from bot.text.registry import ChatEntry, Topic, chat, chat_badge, lines_of
+from bot.text.registry import ChatEntry, Topic, chat_badge, chat_of, lines_of
 
 MOST_TOLD = 20_000  # characters at a time
 _ENDING = 2_000
@@ -28,19 +28,17 @@ def turn_entries(view: FightView) -> list[ChatEntry]:
     if view.ended or not view.round:
         return []
     if view.turn is None:
-        loose = (
-            ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in lines_of(view.unused_options(), view)
-        )
-        return [ChatEntry(f"Round {view.round} is over"), *health_entries(view), *loose]
+        unused = lines_of(view.unused_options(), view)
+        reminders = (ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in unused)
+        return [ChatEntry(f"Round {view.round} is over"), *health_entries(view), *reminders]
     ahead = [turn_name(view, slot) for slot, _ in islice(view.upcoming(), 1)]
     if view.turn is Side.ENEMIES:
         up = ["Up: the enemies"]
     else:
         first, *others = (with_badges(view, holder, turn=True) for holder in view.holders())
         up = [f"Up{', in any order' if view.turn is Side.PLAYERS else ''}: {first}", *others]
-    news = [entry for fact in view.briefing() for entry in chat(fact, view)]
     following = f"Next: {ahead[0] if ahead else 'the end of the round'}"
-    return [*news, *(ChatEntry(text, topic=Topic.TURN) for text in (*up, following))]
+    return [*chat_of(view.briefing(), view), *(ChatEntry(text, topic=Topic.TURN) for text in (*up, following))]
 
 
 def health_entries(view: FightView) -> list[ChatEntry]:
@@ -53,11 +51,8 @@ def trait_entries(view: FightView) -> list[ChatEntry]:
 
 def with_badges(view: FightView, combatant: CombatantView, *, turn: bool) -> str:
     badges = (chat_badge(fact, view, turn) for fact in view.badges(combatant.id))
-    return ", ".join(
-        filter(
-            None, [f"{name_of(combatant)} {gauge(combatant.health_view)}", *badges, "away" if combatant.away else ""]
-        )
-    )
+    parts = [f"{name_of(combatant)} {gauge(combatant.health_view)}", *badges, "away" if combatant.away else ""]
+    return ", ".join(filter(None, parts))
 
 
 def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
@@ -71,9 +66,8 @@ def chat_lines(entries: Iterable[ChatEntry], view: FightView) -> Iterator[str]:
     with_hearts = [name for name in names if _HEARTS.search(name)]
     long_names = [plain for name in names if len(plain := _plain(name)) > _SHORTEST_NAME]
     texts = _truncated([entry.text for entry in latest(entries)])
-    return packed(
-        (part for text in texts for part in _fitted(_plain(text, with_hearts), long_names, longest)), _BREAK, longest
-    )
+    parts = (part for text in texts for part in _fitted(_plain(text, with_hearts), long_names, longest))
+    return packed(parts, _BREAK, longest)
 
 
 def _truncated(texts: list[str]) -> list[str]:

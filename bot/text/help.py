@@ -73,10 +73,7 @@ _PLANS = [
     Line("Plan", "is on the roll list of a pre-roll fight. Pick an action and write your emote, in private.", "📝"),
     Line("On your turn", "both are posted by themselves. Until then you can change or withdraw them."),
     Line("If the outcome changes", "first, the plan waits for you, and Write says why."),
-    Line(
-        "Write",
-        "or /emote posts an emote on your turn, or once that has gone by, under either rule set.",
-    ),
+    Line("Write", "or /emote posts an emote on your turn, or once that has gone by, under either rule set."),
     Line("A typo?", "Press More, then Emotes, to mend one or take it down."),
     Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
     Line("/encounter story", "gives the fight with its emotes, for your forum."),
@@ -149,10 +146,8 @@ def page(rules: str, values: Settings, book: Rulebook, topic: str | None) -> lis
     pages = topics(rules, values, book)
     if topic is None:
         usual = RULE_SETS[rules].adopt(Settings())
-        house = house_rules(
-            values,
-            (name for name in RULE_SETS[rules].settings_used(book) if getattr(values, name) != getattr(usual, name)),
-        )
+        used = RULE_SETS[rules].settings_used(book)
+        house = house_rules(values, (name for name in used if getattr(values, name) != getattr(usual, name)))
         return [
             *pages["playing"],
             Line(),

@@ -54,6 +54,12 @@ def modifier(value: int) -> str:
     return signed(value).replace(" ", "")
 
 
+def progress_bar(value: int, total: int, cells: int) -> str:
+    """Draw a bar with its numbers. Only the total fills it, and only 0 empties it."""
+    filled = cells if value >= total else min(cells - 1, -(-value * cells // total))
+    return f"{'▰' * filled}{'▱' * (cells - filled)} {value}/{total}"
+
+
 def duration(seconds: float) -> str:
     minutes = round(seconds / 60)
     if minutes < 60:

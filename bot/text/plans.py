@@ -52,10 +52,11 @@ def has_acted(briefing: Iterable[Fact]) -> bool:
 def why_it_waits(intent: Intent, expected: ExpectedOutcome, blocker: PlanBlocker, view: FightView) -> str:
     if blocker.refusal is not None:
         return explain(blocker.refusal, tried=False)
-    if blocker.now is not None and blocker.now.falls and expected.falls is None and intent.target is not None:
+    if blocker.now is None:
+        return "You have taken a hit that the roll did not announce."
+    if blocker.now.falls and expected.falls is None and intent.target is not None:
         return f"It would now fell {'someone' if intent.others else 'the target'}."
-    if blocker.now is not None and outcome(intent, blocker.now, view) == outcome(intent, expected, view):
+    now, before = outcome(intent, blocker.now, view), outcome(intent, expected, view)
+    if now == before:
         return "It would now do something else besides, or to others. Its choice shows what."
-    if blocker.now is not None:
-        return f"Now {outcome(intent, blocker.now, view)}. You wrote for: {outcome(intent, expected, view)}."
-    return "You have taken a hit that the roll did not announce."
+    return f"Now {now}. You wrote for: {before}."

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from bot.rules.core.events import Ended, RecapRow, UnseenDamage
+from bot.rules.core.events import Ended, RecapRow
 from bot.rules.core.scene import GoalState
 from bot.rules.core.state import Side, State
 from bot.rules.view import FightView
 from bot.text.combatants import UNSEEN, gauge, name
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, duration, listed, modifier
-from bot.text.registry import lines, summary
+from bot.text.registry import lines, summarize
 from bot.text.scenes.goals import bar
 
 _ENDINGS = {GoalState.OPEN: "unfinished", GoalState.DONE: "done", GoalState.FAILED: "failed"}
@@ -20,10 +20,7 @@ _HONOURS = (
     ("twenties", "🎲", "Most natural 20s"),
 )
 
-
-@summary.register
-def _(event: Ended, view: FightView) -> str:
-    return "Ended the encounter."
+summarize(Ended, lambda event, view: "Ended the encounter.")
 
 
 @lines.register
@@ -42,7 +39,9 @@ def _(event: Ended, view: FightView) -> list[Line]:
     recap = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, view)]
     recap += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in view.goals]
     for side, rows in zip(Side, (players, enemies), strict=True):
-        listing = [*(_row(row, view) for row in rows), *(_unseen(u) for u in event.unseen if u.side is side)]
+        unseen = (each.dealt for each in event.unseen if each.side is side)
+        listing = [_row(row, view) for row in rows]
+        listing += (Line(UNSEEN, "struck from hiding" if dealt is None else f"dealt {dealt}") for dealt in unseen)
         if listing:
             recap += [Line(), Line(side.title()), *listing]
     if event.hidden:
@@ -94,7 +93,3 @@ def _wounds(row: RecapRow) -> Iterator[str]:
         yield f"regained {wounds.received}"
     if wounds.adjusted:
         yield f"adjusted by {modifier(wounds.adjusted)}"
-
-
-def _unseen(damage: UnseenDamage) -> Line:
-    return Line(UNSEEN, "struck from hiding" if damage.dealt is None else f"dealt {damage.dealt}")

@@ -1,15 +1,18 @@
 """The functions that turn a fact into text. Each text module registers its facts with those that apply."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import singledispatch
+from typing import TypeVar
 
 from msgspec import Struct
 
 from bot.rules.core.facts import Event, Fact
 from bot.rules.view import FightView
 from bot.text.lines import Line
+
+F = TypeVar("F", bound=Fact)
 
 
 class Label(Struct, frozen=True):
@@ -83,6 +86,10 @@ def lines_of(facts: Iterable[Fact], view: FightView) -> list[Line]:
     return [line for fact in facts for line in lines(fact, view)]
 
 
+def chat_of(facts: Iterable[Fact], view: FightView) -> list[ChatEntry]:
+    return [entry for fact in facts for entry in chat(fact, view)]
+
+
 def summary_of(events: Iterable[Fact], view: FightView) -> str:
     return next(filter(None, (summary(event, view) for event in events)), "")
 
@@ -93,13 +100,18 @@ def silent(*kinds: type[Fact]) -> None:
         lines.register(kind, lambda fact, view: [])
 
 
+def summarize(kind: type[F], text: Callable[[F, FightView], str]) -> None:
+    """Register a short summary. Unlike a lambda given to `summary.register`, this one is type-checked."""
+    summary.register(kind, text)
+
+
 def summarize_by_head(*kinds: type[Fact]) -> None:
     """Use the head of each event's first line as its summary."""
     for kind in kinds:
-        summary.register(kind, lambda fact, view: lines(fact, view)[0].head)
+        summarize(kind, lambda fact, view: lines(fact, view)[0].head)
 
 
 def summarize_by_line(*kinds: type[Fact]) -> None:
     """Use each event's whole first line as its summary."""
     for kind in kinds:
-        summary.register(kind, lambda fact, view: lines(fact, view)[0].text)
+        summarize(kind, lambda fact, view: lines(fact, view)[0].text)

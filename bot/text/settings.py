@@ -35,8 +35,5 @@ def how_to_end(settings: Settings) -> str:
 
 
 def house_rules(settings: Settings, names: Iterable[str] = SETTINGS) -> list[Line]:
-    lines = []
-    for name in names:
-        value = getattr(settings, name) or ZEROES.get(name, 0)
-        lines.append(Line(f"{name}: {value}", f"· {MEANINGS[name]}"))
-    return lines
+    values = {name: getattr(settings, name) or ZEROES.get(name, 0) for name in names}
+    return [Line(f"{name}: {value}", f"· {MEANINGS[name]}") for name, value in values.items()]

@@ -88,10 +88,8 @@ def _(fact: card_facts.D20SharedTurnEntry, view: FightView) -> list[Line]:
         advice = " Act has the roll." if fact.must_roll else ""
         return [Line(name(view, fact.who), f"dying: {roll_text.dying_count(fact.dying)}.{advice}")]
     left = f"left: {roll_text.format_remaining(fact.left) or 'nothing'}" if fact.spent else ""
-    effects, attacks = (
-        (badge(each, view) for each in fact.effects),
-        _attack_count(fact.left) if fact.left.modified else "",
-    )
+    effects = (badge(each, view) for each in fact.effects)
+    attacks = _attack_count(fact.left) if fact.left.modified else ""
     return [Line(name(view, fact.who), dotted(_condition_text(fact.bearing, view), *effects, attacks, left))]
 
 

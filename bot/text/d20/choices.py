@@ -1,6 +1,5 @@
 """Titles and choice labels for the d20 menus."""
 
-from bot.rules.core.interfaces import Panel
 from bot.rules.d20.actions.dying import NEEDS
 from bot.rules.d20.actions.reactions import COSTS
 from bot.rules.d20.model import events, previews
@@ -22,7 +21,7 @@ QUESTIONS = {
     "description": Question("What do you do?", "casts a wall of fog"),
 }
 
-_TITLES = {
+TITLES = {
     "attack": "Attack…",
     "with": "Attack with modifiers…",
     "maneuver": "Move or maneuver…",
@@ -44,10 +43,6 @@ _OCCASIONS = {Occasion.ACTION: "", Occasion.COUNTER: "Counter ", Occasion.OPPORT
 _ADVANTAGE = {1: ", with advantage", 0: "", -1: ", with disadvantage"}
 
 
-def menu_title(key: str, panel: Panel) -> str:
-    return _TITLES[key]
-
-
 def _percent(chance: float) -> str:
     if 0.99 < chance < 1:
         return "over 99%"
@@ -64,11 +59,9 @@ def _(outcome: previews.AttackOdds, view: FightView) -> Label:
         effect = "; ".join(charts.effect(key) for key in outcome.using if key in ROWS)
         return Label(label, effect or f"Rolls to hit{advantage}")
     chance = f"{_percent(known.chance)} to hit AC {number(known.ac)}{advantage}"
-    ending = (
-        f"a hit leaves {format_health_range(known.leaves)}"
-        if known.kills_at is None
-        else f"{known.kills_at} or more kills"
-    )
+    ending = f"{known.kills_at} or more kills"
+    if known.kills_at is None:
+        ending = f"a hit leaves {format_health_range(known.leaves)}"
     return Label(label, f"{chance}; {known.dice}{format_terms(known.terms)} · {ending}")
 
 
@@ -95,14 +88,13 @@ def _(outcome: previews.Unstoppable, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: previews.FreeRoll, view: FightView) -> Label:
+    terms = format_terms(outcome.terms)
     if outcome.kind is None:
-        return Label("Communication", f"2d6{format_terms(outcome.terms)}")
+        return Label("Communication", f"2d6{terms}")
     if outcome.kind == Save.DEATH:
-        return Label(
-            "Save against deadly magic", f"d20{format_terms(outcome.terms)}; the death save, and not the dying roll"
-        )
+        return Label("Save against deadly magic", f"d20{terms}; the death save, and not the dying roll")
     label = f"{STATS[outcome.kind]} check" if outcome.kind in STATS else f"Save against {outcome.kind}"
-    return Label(label, f"d20{format_terms(outcome.terms)}")
+    return Label(label, f"d20{terms}")
 
 
 @choice.register
@@ -122,9 +114,8 @@ def _(outcome: previews.HealChoice, view: FightView) -> Label:
 
 @choice.register
 def _(outcome: previews.HealAmount, view: FightView) -> Label:
-    return Label(
-        outcome.dice, f"Costs Major · then {format_health_range(outcome.leaves)}" if outcome.leaves else "Costs Major"
-    )
+    after = f" · then {format_health_range(outcome.leaves)}" if outcome.leaves else ""
+    return Label(outcome.dice, f"Costs Major{after}")
 
 
 @choice.register

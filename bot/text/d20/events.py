@@ -13,18 +13,19 @@ from bot.rules.d20.model.events import Attacked, Occasion, Swept
 from bot.rules.d20.model.results import D20Roll
 from bot.rules.d20.model.state import ROUND_SECONDS, ReactionKind
 from bot.rules.view import FightView
-from bot.text.combatants import gauge, name, name_or_self, names, players_of
+from bot.text.combatants import gauge, health_chat, health_list, name, name_or_self, names, players_of
 from bot.text.d20 import charts, roll_text
 from bot.text.d20.roll_text import STATS, format_contest, format_roll, format_sum, format_terms, now_ac
 from bot.text.lines import Line
-from bot.text.phrases import capital, counted, dotted, given, listed, modifier, number
+from bot.text.phrases import capital, counted, given, listed, modifier, number
 from bot.text.registry import (
     ChatEntry,
-    Topic,
     aside,
     chat,
+    chat_of,
     lines,
     silent,
+    summarize,
     summarize_by_head,
     summarize_by_line,
     summary,
@@ -34,6 +35,7 @@ _NAMES_PER_LINE = 12
 _HITS_PER_LINE = 12
 _MAX_GAUGES = 12  # beyond that, only the board shows health after an attack on everyone
 _JUDGED = "The GM judges."
+_REACTION_VERBS = {ReactionKind.DODGE: "dodges", ReactionKind.PARRY: "parries"}
 
 silent(events.SheetsChanged, events.SheetDoubted)
 summarize_by_head(
@@ -54,6 +56,8 @@ summarize_by_head(
 summarize_by_line(
     events.Checked, events.SaveRolled, events.Talked, events.MoraleTested, events.DyingRolled, events.Rested
 )
+summarize(events.SheetsChanged, lambda event, view: f"Changed the sheet of {names(view, event.who, 6)}.")
+summarize(Swept, lambda event, view: f"{_sweep_headline(event, view)}.")
 
 # Rounds and turns
 
@@ -69,13 +73,9 @@ def _initiative_pairs(dice: Sequence[Die]) -> list[str]:
 
 @lines.register
 def _(event: events.Initiative, view: FightView) -> list[Line]:
-    result = [
-        Line(f"Round {view.round}", f"· {story_time(view.round)}", "🎲"),
-        Line(
-            f"The {event.lineups[0].side} go first.",
-            f"Initiative: {'; a tie, so again: '.join(_initiative_pairs(event.dice))}.",
-        ),
-    ]
+    dice = "; a tie, so again: ".join(_initiative_pairs(event.dice))
+    result = [Line(f"Round {view.round}", f"· {story_time(view.round)}", "🎲")]
+    result.append(Line(f"The {event.lineups[0].side} go first.", f"Initiative: {dice}."))
     for lineup in event.lineups:
         for at in range(0, len(lineup.who), _NAMES_PER_LINE):
             who = ", ".join(name(view, each) for each in lineup.who[at : at + _NAMES_PER_LINE])
@@ -208,10 +208,8 @@ def _(event: events.RowWaived, view: FightView) -> list[Line]:
 def _(event: events.AttacksLeft, view: FightView) -> list[Line]:
     if not view.has_offer(event.attacker, Panel.CARD, "attack"):
         return []
-    more = (
-        "" if event.count is None else f"{name(view, event.attacker)} has {roll_text.attacks_left(event.count)} left."
-    )
-    return [Line(detail=more, menu=event.attacker)]
+    more = f"{name(view, event.attacker)} has {roll_text.attacks_left(event.count)} left."
+    return [Line(detail="" if event.count is None else more, menu=event.attacker)]
 
 
 @summary.register
@@ -239,21 +237,14 @@ def _(event: events.AreaMade, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.AreaFelt, view: FightView) -> list[Line]:
     damage = f"; damage {event.wound.rolled}{roll_text.format_damage_changes(event.wound)}" if event.wound else ""
-    return [
-        Line(
-            f"{_saves(event, view)}:",
-            f"{format_roll(event.roll)}{damage}. {gauge(event.health_view)}",
-            pings=players_of(view, event.target),
-        )
-    ]
+    detail = f"{format_roll(event.roll)}{damage}. {gauge(event.health_view)}"
+    return [Line(f"{_saves(event, view)}:", detail, pings=players_of(view, event.target))]
 
 
 @chat.register
 def _(event: events.AreaFelt, view: FightView) -> list[ChatEntry]:
-    return [
-        ChatEntry(_saves(event, view) + (f", takes {event.wound.taken}" if event.wound else "")),
-        ChatEntry(f"{name(view, event.target)} {gauge(event.health_view)}", topic=Topic.HEALTH),
-    ]
+    taken = f", takes {event.wound.taken}" if event.wound else ""
+    return [ChatEntry(_saves(event, view) + taken), *health_chat(view, [event.health_view])]
 
 
 def _saves(event: events.AreaFelt, view: FightView) -> str:
@@ -262,17 +253,10 @@ def _saves(event: events.AreaFelt, view: FightView) -> str:
 
 @lines.register
 def _(event: events.Reacted, view: FightView) -> list[Line]:
-    verb = (
-        {ReactionKind.DODGE: "dodges", ReactionKind.PARRY: "parries"}[event.how]
-        if event.stopped
-        else f"fails to {event.how}"
-    )
+    verb = _REACTION_VERBS[event.how] if event.stopped else f"fails to {event.how}"
+    head = f"{name(view, event.who)} {verb} {name(view, event.attacker)}."
     beats = f"{'beats' if event.stopped else 'does not beat'} the {number(event.against)} of attack {event.attack}"
-    return [
-        Line(
-            f"{name(view, event.who)} {verb} {name(view, event.attacker)}.", f"{format_roll(event.roll)} {beats}.", "🛡️"
-        )
-    ]
+    return [Line(head, f"{format_roll(event.roll)} {beats}.", "🛡️")]
 
 
 @lines.register
@@ -298,10 +282,8 @@ def _(event: events.Maneuvered, view: FightView) -> list[Line]:
         head = f"{actor} shoves {name(view, event.target)}, who is driven back."
         detail = f"Strength. {format_contest(event.contest, view)}. {note}"
     else:
-        head, detail = (
-            f"{actor} fails to shove {name(view, event.target)}.",
-            f"Strength. {format_contest(event.contest, view)}.",
-        )
+        head = f"{actor} fails to shove {name(view, event.target)}."
+        detail = f"Strength. {format_contest(event.contest, view)}."
     return [Line(head, detail.strip(), "🤺", players_of(view, *event.wall[1:]))]
 
 
@@ -325,15 +307,8 @@ def _(event: events.ConditionSet, view: FightView) -> list[Line]:
     else:
         effect, hint = "no penalty was set", "To give one, the GM repeats /d20 condition with, say, penalty:2."
     lasting = f"For {counted(active.turns, 'turn')} of theirs" if active.turns else "Until removed"
-    return [
-        Line(
-            f"{names(view, event.who)}: {active.condition}.",
-            f"{lasting}: {effect}.",
-            "🌀",
-            players_of(view, *event.who),
-            hint=hint,
-        )
-    ]
+    head = f"{names(view, event.who)}: {active.condition}."
+    return [Line(head, f"{lasting}: {effect}.", "🌀", players_of(view, *event.who), hint=hint)]
 
 
 @lines.register
@@ -357,11 +332,6 @@ def _situation(event: events.SituationSet | events.SceneSet) -> tuple[str, str]:
     return (f"no more {event.key}", "") if event.removed else (event.key, charts.explained(event.key))
 
 
-@summary.register
-def _(event: events.SheetsChanged, view: FightView) -> str:
-    return f"Changed the sheet of {names(view, event.who, 6)}."
-
-
 @lines.register
 def _(event: events.D20SheetWritten, view: FightView) -> list[Line]:
     detail = roll_text.sheet_fields(event.sheet, event.names) if event.sheet and event.names else "sheet changed"
@@ -373,9 +343,8 @@ def _(event: events.SheetDoubted, view: FightView) -> list[Line]:
     result, who = [], name(view, event.who)
     if event.scores:
         stats = listed(f"{STATS[stat]} {value}" for stat, value in event.scores)
-        advice = (
-            f"Stats are modifiers, so that adds {modifier(event.scores[0][1])} to a roll. A score of 16 is about +3."
-        )
+        added = modifier(event.scores[0][1])
+        advice = f"Stats are modifiers, so that adds {added} to a roll. A score of 16 is about +3."
         result.append(Line(f"{who}: {stats}?", advice, "⚠️", hint="/d20 sheet changes it."))
     if event.ac is not None:
         advice = f"A lower AC is better here: 10 is no armour. If it counts upwards, write {number(20 - event.ac)}."
@@ -452,10 +421,8 @@ def _(event: events.Stabilized, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.Rested, view: FightView) -> list[Line]:
     length, share = ("long", "all") if event.long else ("short", "half their")
-    gains = (
-        Line(detail=f"{name(view, r.health_view.who)}: +{r.gained}, {gauge(r.health_view)}") for r in event.recoveries
-    )
-    return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *gains]
+    gains = (f"{name(view, r.health_view.who)}: +{r.gained}, {gauge(r.health_view)}" for r in event.recoveries)
+    return [Line(f"A {length} rest:", f"{share} health back for the living.", "⛺"), *(Line(detail=g) for g in gains)]
 
 
 # Attacks on everyone
@@ -481,19 +448,12 @@ def _sweep_details(attacks: tuple[Attacked, ...]) -> str:
     return f"· {numbers}{terms}{given(first.given)}"
 
 
-@summary.register
-def _(event: Swept, view: FightView) -> str:
-    return f"{_sweep_headline(event, view)}."
-
-
 @lines.register
 def _(event: Swept, view: FightView) -> list[Line]:
     if not event.attacks:
         return []
-    result, hits = (
-        [Line(_sweep_headline(event, view), _sweep_details(event.attacks), "🌪️")],
-        [a for a in event.attacks if a.hit],
-    )
+    result = [Line(_sweep_headline(event, view), _sweep_details(event.attacks), "🌪️")]
+    hits = [attack for attack in event.attacks if attack.hit]
     for at in range(0, len(hits), _HITS_PER_LINE):
         some = hits[at : at + _HITS_PER_LINE]
         victims, pings = ", ".join(_sweep_target(a, view) for a in some), players_of(view, *(a.target for a in some))
@@ -501,7 +461,7 @@ def _(event: Swept, view: FightView) -> list[Line]:
     if missed := ", ".join(_sweep_target(attack, view) for attack in event.attacks if not attack.hit):
         result.append(Line("Misses:", missed, "💨"))
     if 0 < len(event.health_views) <= _MAX_GAUGES:
-        result.append(Line(detail=dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))))
+        result.append(Line(detail=health_list(view, event.health_views)))
     if event.answerable:
         result.append(Line(icon="🛡️", hint="Press React to answer a hit.", react=True))
     return result
@@ -509,5 +469,4 @@ def _(event: Swept, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: Swept, view: FightView) -> list[ChatEntry]:
-    health = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views)
-    return [*(entry for attack in event.attacks for entry in chat(attack, view)), *health]
+    return [*chat_of(event.attacks, view), *health_chat(view, event.health_views)]

@@ -17,6 +17,7 @@ def _chart(how: str, rows: Iterable[ChartRow]) -> list[Line]:
 
 
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
+    rolls = dying.ROLLS_TO_DECIDE
     return {
         "rules": [
             Line("Each round", "the sides roll for who goes first. A round is 10 seconds of story time."),
@@ -38,10 +39,7 @@ def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:
         ],
         "dying": [
             Line("Each turn,", f"roll a plain d20: {dying.NEEDS} or more is a success. The bot rolls if you do not."),
-            Line(
-                f"{dying.ROLLS_TO_DECIDE} successes",
-                f"and you are up at 1 health. {dying.ROLLS_TO_DECIDE} failures and you are dead.",
-            ),
+            Line(f"{rolls} successes", f"and you are up at 1 health. {rolls} failures and you are dead."),
             Line("One blow of your maximum health", "while you are at 0 kills at once."),
             Line("An ally's Major action", f"can heal you, or stabilize you with d20 + Wisdom of {STABILIZE_NEEDS}."),
             Line("A short rest", "gives back half your maximum health, and a long one all of it."),

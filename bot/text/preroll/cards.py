@@ -9,14 +9,14 @@ from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.state import GuardKind, Payment
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, name, names
+from bot.text.combatants import gauge, health_chat, name, names
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import capital, counted, dotted
 from bot.text.preroll import sweeps
 from bot.text.preroll.events import barred, own_roll
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
-from bot.text.registry import ChatEntry, Topic, badge, chat, chat_badge, lines
+from bot.text.registry import ChatEntry, Topic, badge, chat, chat_badge, chat_of, lines
 from bot.text.scenes import goals
 from bot.text.settings import how_to_end
 
@@ -73,15 +73,11 @@ def _(fact: card_facts.Resources, view: FightView, turn: bool) -> str:
     return ", ".join(filter(None, (points, "action used" if fact.acted else rolled)))
 
 
-def _for_chat(roll: events.Rolled | None, view: FightView, *, acted: bool) -> list[ChatEntry]:
-    if roll is None or roll.preview is None or acted:
-        return []
-    return [ChatEntry(f"{name(view, roll.who)} rolled {own_roll(roll)}", topic=Topic.TURN)]
-
-
 @chat.register
 def _(fact: card_facts.OwnRoll | card_facts.SharedTurnEntry, view: FightView) -> list[ChatEntry]:
-    return _for_chat(fact.roll, view, acted=fact.acted)
+    if fact.roll is None or fact.roll.preview is None or fact.acted:
+        return []
+    return [ChatEntry(f"{name(view, fact.roll.who)} rolled {own_roll(fact.roll)}", topic=Topic.TURN)]
 
 
 @badge.register
@@ -115,14 +111,13 @@ def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
         parts.append(Line(name(view, who), f"{outcome_text.clauses(own, view)}. {health}", "🌀"))
     if misses:
         parts.append(Line("Missed:", "; ".join(misses), "💨"))
-    return [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view), *parts] or [
-        Line(detail="No attack this round.")
-    ]
+    on_everyone = [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view)]
+    return on_everyone + parts or [Line(detail="No attack this round.")]
 
 
 @chat.register
 def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in fact.health_views]
+    return health_chat(view, fact.health_views)
 
 
 @lines.register
@@ -144,9 +139,8 @@ def _(fact: card_facts.SharedTurnEntry, view: FightView) -> list[Line]:
         roll = "action used"
     health = f"{gauge(fact.health_view)} {_shield(fact.points)}".strip()
     struck = f"hit by {names(view, fact.hit_by, 3)}" if fact.hit_by else ""
-    return [
-        Line(name(view, fact.health_view.who), dotted(roll, health, struck, *map(outcome_text.described, fact.effects)))
-    ]
+    detail = dotted(roll, health, struck, *map(outcome_text.described, fact.effects))
+    return [Line(name(view, fact.health_view.who), detail)]
 
 
 @lines.register
@@ -175,13 +169,8 @@ def _(fact: card_facts.OwnRoll, view: FightView) -> list[Line]:
 def _(fact: card_facts.GoalPreview, view: FightView) -> list[Line]:
     goal, own = fact.goal, fact.own
     effect = "adds 1" if own.total >= goal.dc else f"falls short of {goal.dc}"
-    return [
-        Line(
-            goal.name,
-            dotted(goals.bar(goal), f"your {with_bonus(own.face, own.bonus)} {effect}", goals.clock(goal, view)),
-            "🎯",
-        )
-    ]
+    roll = f"your {with_bonus(own.face, own.bonus)} {effect}"
+    return [Line(goal.name, dotted(goals.bar(goal), roll, goals.clock(goal, view)), "🎯")]
 
 
 @lines.register
@@ -217,7 +206,7 @@ def _(fact: card_facts.RoundAttacks, view: FightView) -> list[Line]:
 
 @chat.register
 def _(fact: card_facts.RoundAttacks, view: FightView) -> list[ChatEntry]:
-    return [entry for attack in fact.attacks for entry in chat(attack, view)]
+    return chat_of(fact.attacks, view)
 
 
 @lines.register

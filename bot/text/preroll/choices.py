@@ -68,13 +68,8 @@ def _(outcome: card_facts.Unblockable, view: FightView) -> Label:
 @choice.register
 def _(outcome: events.Guarded, view: FightView) -> Label:
     guard, attack = outcome.guard, outcome.attack
-    result = (
-        "misses"
-        if attack.verdict is Verdict.MISS
-        else f"still hits for {attack.damage}"
-        if has_damage(attack)
-        else "still hits"
-    )
+    damage = f" for {attack.damage}" if has_damage(attack) else ""
+    result = "misses" if attack.verdict is Verdict.MISS else f"still hits{damage}"
     readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
     whom = "yourself" if outcome.target == guard.by else name(view, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(view, attack.attacker)})"
@@ -110,9 +105,8 @@ def describe_outcome(intent: Intent, expected: ExpectedOutcome, several: bool) -
     if intent.action in tuple(GuardKind):
         return "the attack misses" if expected.works else f"the attack still hits for {expected.amount}"
     if intent.action == HEAL and expected.rest is None:
-        return (f"it heals {expected.amount}" if expected.works else "it fails") + (
-            ", and they are down" if expected.falls else ""
-        )
+        down = ", and they are down" if expected.falls else ""
+        return f"it heals {expected.amount}{down}" if expected.works else f"it fails{down}"
     if not expected.works:
         return "it misses" if intent.action == ATTACK else "it does nothing" if intent.target is None else "it fails"
     if intent.target is None and expected.amount is not None:

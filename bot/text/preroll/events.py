@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import cast
 
-from msgspec.structs import replace
-
 from bot.rules.core.facts import NOBODY
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.rulebook import ATTACK
@@ -22,7 +20,7 @@ from bot.text.outcome_text import with_bonus
 from bot.text.phrases import counted, given
 from bot.text.preroll import sweeps, tables
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
-from bot.text.registry import ChatEntry, chat, lines, lines_of, summarize_by_head, summarize_by_line, summary
+from bot.text.registry import ChatEntry, chat, lines, lines_of, summarize, summarize_by_head, summarize_by_line, summary
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -36,6 +34,8 @@ _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "�
 
 summarize_by_head(events.StoodReady, events.Covered, events.Warded)
 summarize_by_line(events.Guarded)
+summarize(events.Improvised, lambda event, view: f"{name(view, event.who)} used their action.")
+summarize(events.AttackAmended, lambda event, view: f"Amended attack {event.number}.")
 
 # Rolls and enemy attacks
 
@@ -46,9 +46,8 @@ def _(event: events.RollList, view: FightView) -> list[Line]:
     for place, (kind, run) in enumerate(groupby(event.entries, type)):
         if place and view.settings.enemies is not EnemyOrder.MIXED:
             parts.append(Line())
-        parts += (
-            lines_of(run, view) if kind is events.Rolled else sweeps.listing(cast(Iterator[AttackReport], run), view)
-        )
+        attacks = cast(Iterator[AttackReport], run)
+        parts += lines_of(run, view) if kind is events.Rolled else sweeps.listing(attacks, view)
     return parts
 
 
@@ -65,13 +64,8 @@ def _(event: events.RollList, view: FightView) -> list[ChatEntry]:
 @lines.register
 def _(event: events.Rolled, view: FightView) -> list[Line]:
     by_gm = event.given and not (event.preview and event.preview.own is None)
-    return [
-        Line(
-            name(view, event.who),
-            _roll(event) + given(by_gm),
-            "🌀" if event.lost_to or event.falls_first or event.barred_by else _ROLL_ICONS[event.verdict],
-        )
-    ]
+    icon = "🌀" if event.lost_to or event.falls_first or event.barred_by else _ROLL_ICONS[event.verdict]
+    return [Line(name(view, event.who), _roll(event) + given(by_gm), icon)]
 
 
 @chat.register
@@ -110,14 +104,8 @@ def _(attack: AttackReport, view: FightView) -> list[Line]:
     instead = f" (for {name(view, attack.target)})" if attack.taken_by != attack.target else ""
     head = f"{attack.number}. {name(view, attack.attacker)} → {name(view, attack.taken_by)}{instead}"
     if attack.doomed:
-        return [
-            Line(
-                head,
-                f"will not land, since its attacker {'cannot attack' if view[attack.attacker].up else 'is out'}.",
-                "🚫",
-                attack=attack.number,
-            )
-        ]
+        why = "cannot attack" if view[attack.attacker].up else "is out"
+        return [Line(head, f"will not land, since its attacker {why}.", "🚫", attack=attack.number)]
     detail = f"{arithmetic(attack, view)}: {verb(attack)}{for_harm(attack, view)}{besides(attack, view)}"
     hurts = hits(attack) and bool(attack.damage or attack.outcomes)
     icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
@@ -169,11 +157,6 @@ def _(event: events.Cancelled, view: FightView) -> list[Line]:
 # Characters' decisions
 
 
-@summary.register
-def _(event: events.Improvised, view: FightView) -> str:
-    return f"{name(view, event.who)} used their action."
-
-
 @lines.register
 def _(event: events.Improvised, view: FightView) -> list[Line]:
     rolled = with_bonus(event.roll, event.bonus, event.given)
@@ -198,8 +181,7 @@ def _(event: events.Guarded, view: FightView) -> list[Line]:
 def _(event: events.Guarded, view: FightView) -> list[ChatEntry]:
     guard, whom = event.guard, name_or_self(view, event.target, event.guard.by)
     cost = f"a point ({event.points_left} left)" if guard.how is Payment.POINT else f"their action (-{guard.amount})"
-    [attack] = chat(event.attack, view)
-    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} with {cost}"), attack]
+    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} with {cost}"), *chat(event.attack, view)]
 
 
 @lines.register
@@ -252,11 +234,6 @@ def _(event: events.TargetSet, view: FightView) -> list[Line]:
     return [Line(f"{name(view, event.who)}:", detail, "✏️")]
 
 
-@summary.register
-def _(event: events.AttackAmended, view: FightView) -> str:
-    return f"Amended attack {event.number}."
-
-
 @lines.register
 def _(event: events.AttackAmended, view: FightView) -> list[Line]:
     detail = f"It was {event.old_roll} at {name(view, event.was_on)}." if view[event.was_on].name else ""
@@ -267,16 +244,16 @@ def _(event: events.AttackAmended, view: FightView) -> list[Line]:
 
 @summary.register
 def _(event: events.DecisionAmended, view: FightView) -> str:
-    decision = _decision_name(event)
-    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(view, event.who)}'s {decision}."
+    return f"{'Cancelled' if event.cancelled else 'Retargeted'} {name(view, event.who)}'s {_decision_name(event)}."
 
 
 @lines.register
 def _(event: events.DecisionAmended, view: FightView) -> list[Line]:
     who, decision = name(view, event.who), _decision_name(event)
     aimed = "" if event.was_on is None or event.fumble else f" on {name_or_self(view, event.was_on, event.who)}"
-    line = Line(f"The GM cancels {who}'s {decision}{aimed}.", icon="✏️", pings=players_of(view, event.who))
-    return [line if event.cancelled else replace(line, head=f"The GM corrects {who}'s {decision}{aimed}:")]
+    what = f"{who}'s {decision}{aimed}"
+    head = f"The GM cancels {what}." if event.cancelled else f"The GM corrects {what}:"
+    return [Line(head, icon="✏️", pings=players_of(view, event.who))]
 
 
 def _decision_name(event: events.DecisionAmended) -> str:

@@ -3,7 +3,7 @@
 from bot.rules.core.rulebook import ATTACK, D20, HEAL, Rulebook, TableKind, Verb
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD, lowest_heal
-from bot.rules.rulebooks.warnings import can_fumble, reads_damage
+from bot.rules.rulebooks.warnings import can_fumble, reads_damage, terath_tables
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
 from bot.text.phrases import listed
@@ -33,11 +33,10 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
     ]
     if book.die != D20 or not book.on_terath:
         lines.append(Line("The die", f"is {as_die(book.die)}."))
-    if display.uses_terath_table(book, ATTACK):
+    if ATTACK in terath_tables(book):
         crit = "double damage" if settings.crit is Crit.DOUBLE else "1 extra damage"
-        lines.append(
-            Line(f"{settings.hit} or more hits", f"for {dice(book.damage)} damage. A natural 20 deals {crit}.")
-        )
+        detail = f"for {dice(book.damage)} damage. A natural 20 deals {crit}."
+        lines.append(Line(f"{settings.hit} or more hits", detail))
     if any(map(reads_damage, book.tables)):
         detail = f"in a row is the attacker's own: {dice(book.damage)}, unless their sheet or role says otherwise."
         lines.append(Line("“Damage”", detail))
@@ -56,21 +55,15 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
 
 
 def _actions(book: Rulebook) -> list[str]:
-    usual = {
-        "attack": display.uses_terath_table(book, ATTACK),
-        "guard": book.guards,
-        "heal": display.uses_terath_table(book, HEAL),
-    }
+    kept = terath_tables(book)
+    usual = {"attack": ATTACK in kept, "guard": book.guards, "heal": HEAL in kept}
     own = {table.key: table.name for table in book.tables if table.kind is TableKind.ACTION and not table.free}
     return [*(name for name, present in usual.items() if present), *own.values()]
 
 
 def _guarding(book: Rulebook) -> list[Line]:
     has_enemy_table = any(table.kind is TableKind.ENEMY_ATTACK for table in book.tables)
-    if display.uses_terath_table(book, ATTACK) and not has_enemy_table:
-        unblockable = Line("An enemy's natural 20", "cannot be blocked by anything.")
-    else:
-        unblockable = Line("An attack on a natural row", "cannot be blocked by anything.")
+    usual = ATTACK in terath_tables(book) and not has_enemy_table
     return [
         Line("Defend or ward", "to lower the roll of one enemy attack, before or after it lands."),
         Line("Defending", "also makes you the one who takes it. Warding never does."),
@@ -78,13 +71,13 @@ def _guarding(book: Rulebook) -> list[Line]:
         Line("With your point:", "halves the roll. A 16 becomes 8."),
         Line("Readied:", "your point is spent on the next attack that would hit them."),
         Line("Passive ward,", f"before round 1, free: −{PASSIVE_WARD} on round 1's attacks at up to {MOST_WARDED}."),
-        unblockable,
+        Line("An enemy's natural 20" if usual else "An attack on a natural row", "cannot be blocked by anything."),
     ]
 
 
 def _healing(settings: Settings, book: Rulebook) -> list[Line]:
     lines = []
-    if display.uses_terath_table(book, HEAL):
+    if HEAL in terath_tables(book):
         lines.append(Line("With your action:", f"{lowest_heal(settings)} or more heals 1, and a natural 20 heals 2."))
     if own := dict.fromkeys(table.name for table in book.tables if Verb.HEAL in table.verbs):
         lines.append(Line(f"With {listed(own, last='or')}:", "see /help topic:tables."))
@@ -94,7 +87,7 @@ def _healing(settings: Settings, book: Rulebook) -> list[Line]:
         lines.append(Line(detail="Someone who is healed from 0 is up at once."))
     if book.guards:
         lines.append(Line("With your point:", "heals 2, or has someone who is down up at once with 1."))
-    healable = book.guards or own or display.uses_terath_table(book, HEAL)
+    healable = book.guards or own or HEAL in terath_tables(book)
     if book.down is None:
         until = "until healed" if healable else "until the GM brings you back"
     else:

@@ -50,9 +50,8 @@ def _only_rewards(attack: AttackReport) -> bool:
 
 
 def hits(attack: AttackReport) -> bool:
-    return (
-        attack.verdict is not Verdict.MISS and attack.result is not AttackResult.CANCELLED and not _only_rewards(attack)
-    )
+    missed = attack.verdict is Verdict.MISS or attack.result is AttackResult.CANCELLED
+    return not (missed or _only_rewards(attack))
 
 
 def verb(attack: AttackReport) -> str:
@@ -64,7 +63,7 @@ def verb(attack: AttackReport) -> str:
 
 
 def has_damage(attack: AttackReport) -> bool:
-    """Whether a hit has a damage figure to show. It may only bring an effect."""
+    """Whether a hit has any damage to show. It may only bring an effect."""
     return hits(attack) and bool(attack.wounds or attack.damage or not attack.outcomes)
 
 
@@ -80,7 +79,6 @@ def besides(attack: AttackReport, view: FightView, *, brief: bool = False, you: 
     """Return the row's quoted text and the attack's other outcomes."""
     if attack.result is AttackResult.CANCELLED:
         return ""
-    rest = outcome_text.describe_outcomes(
-        attack.outcomes, view, ahead=attack.result is AttackResult.INCOMING, brief=brief, you=you
-    )
+    ahead = attack.result is AttackResult.INCOMING
+    rest = outcome_text.describe_outcomes(attack.outcomes, view, ahead=ahead, brief=brief, you=you)
     return noted(attack.reading.note) + (f"; {rest}" if rest else "")

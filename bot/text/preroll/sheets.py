@@ -18,23 +18,19 @@ def _stats(sheet: Sheet) -> str:
     )
 
 
-def _inflicts(sheet: Sheet) -> str:
-    if sheet.inflicts is None:
-        return ""
-    description = effects.describe(sheet.inflicts)
-    return f"{sheet.inflicts.name} ({description})" if description else sheet.inflicts.name
-
-
 @lines.register
 def _(event: events.SheetWritten, view: FightView) -> list[Line]:
     if (sheet := event.sheet) is None:
         return []
+    inflicts = ""
+    if sheet.inflicts:
+        inflicts = effects.named(sheet.inflicts) if effects.describe(sheet.inflicts) else sheet.inflicts.name
     values = {
         "bonus": modifier(sheet.bonus) if sheet.bonus else "",
         "damage": effects.dice(sheet.damage or ""),
         "stats": _stats(sheet),
         "role": ", ".join(event.roles or ()),
-        "inflicts": _inflicts(sheet),
+        "inflicts": inflicts,
     }
     return [Line(f"{name(view, event.who)}:", " · ".join(f"{f}: {values[f] or 'none'}" for f in event.fields), "✏️")]
 

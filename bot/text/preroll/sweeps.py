@@ -12,11 +12,11 @@ from bot.rules.preroll.events import AttackedMany, AttackReport, AttacksChanged
 from bot.rules.preroll.state import EVERYONE
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, name, players_of
+from bot.text.combatants import health_chat, health_list, name, players_of
 from bot.text.lines import Line
-from bot.text.phrases import capital, dotted, given, number
+from bot.text.phrases import capital, given, number
 from bot.text.preroll.roll_text import has_damage, hits, is_natural, noted, verb
-from bot.text.registry import ChatEntry, Topic, chat, lines, lines_of
+from bot.text.registry import ChatEntry, chat, chat_of, lines, lines_of
 
 _MOST_HEALTH_BARS = 12  # with more, health is left to the status board
 
@@ -57,9 +57,8 @@ def together(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = F
         found.append(Line(f"{capital(result)}:", targets, icon, pinged, react=hit, attack=first.number))
     if on_others := [each for attack in attacks for each in attack.outcomes if each.who != attack.taken_by]:
         ahead = first.result is AttackResult.INCOMING
-        found.append(
-            Line(detail=f"{outcome_text.describe_outcomes(on_others, view, ahead=ahead)}.", attack=first.number)
-        )
+        others = outcome_text.describe_outcomes(on_others, view, ahead=ahead)
+        found.append(Line(detail=f"{others}.", attack=first.number))
     return found
 
 
@@ -77,8 +76,7 @@ def _hurt(attacks: Sequence[AttackReport], health_views: Sequence[HealthView]) -
 
 def health(attacks: Sequence[AttackReport], health_views: Sequence[HealthView], view: FightView) -> list[Line]:
     hurt = _hurt(attacks, health_views)
-    shown = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in hurt))
-    return [Line(detail=shown)] if 0 < len(hurt) <= _MOST_HEALTH_BARS else []
+    return [Line(detail=health_list(view, hurt))] if 0 < len(hurt) <= _MOST_HEALTH_BARS else []
 
 
 @lines.register
@@ -92,9 +90,7 @@ def _(event: AttackedMany, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: AttackedMany, view: FightView) -> list[ChatEntry]:
-    hurt = _hurt(event.attacks, event.health_views)
-    healths = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in hurt)
-    return [*(entry for attack in event.attacks for entry in chat(attack, view)), *healths]
+    return [*chat_of(event.attacks, view), *health_chat(view, _hurt(event.attacks, event.health_views))]
 
 
 @lines.register
@@ -104,4 +100,4 @@ def _(event: AttacksChanged, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: AttacksChanged, view: FightView) -> list[ChatEntry]:
-    return [entry for attack in event.attacks for entry in chat(attack, view)]
+    return chat_of(event.attacks, view)

@@ -24,16 +24,12 @@ _FEW = 6
 summarize_by_head(ActionUsed)
 
 
-def _describe_outcome(outcome_preview: OutcomePreview) -> str:
-    if outcome_preview.verb is Verb.TAKE and outcome_preview.amount is None:
+def _describe_outcome(outcome: OutcomePreview) -> str:
+    if outcome.verb is Verb.TAKE and outcome.amount is None:
         return "take the enemy's damage"
-    if outcome_preview.verb is Verb.DEFEAT:
+    if outcome.verb is Verb.DEFEAT:
         return "defeat the target"
-    return " ".join(
-        str(part)
-        for part in (outcome_preview.verb.value, outcome_preview.effect, outcome_preview.amount)
-        if part is not None
-    )
+    return " ".join(str(part) for part in (outcome.verb.value, outcome.effect, outcome.amount) if part is not None)
 
 
 def _out_of_reach(preview: TablePreview) -> str:
@@ -103,17 +99,14 @@ def _whom(event: ActionUsed, view: FightView) -> str:
     return names(view, event.targets, _FEW)
 
 
-def _verb(event: ActionUsed) -> str:
-    landed = {result.verdict in (Verdict.HIT, Verdict.CRITICAL) for result in event.met}
-    return "attacks" if len(landed) > 1 else "hits" if True in landed else "misses"
-
-
 def head(event: ActionUsed, view: FightView) -> str:
     who = name(view, event.by)
     if event.fumble:
         return f"{who} fumbles{'' if event.code == ATTACK else f' {event.action}'}!"
     if event.code == ATTACK:
-        return f"{who} {_verb(event)} {_whom(event, view)}."
+        landed = {result.verdict in (Verdict.HIT, Verdict.CRITICAL) for result in event.met}
+        verb = "attacks" if len(landed) > 1 else "hits" if True in landed else "misses"
+        return f"{who} {verb} {_whom(event, view)}."
     return f"{who} uses {event.action}{f' on {_whom(event, view)}' if event.targets else ''}."
 
 
@@ -170,15 +163,12 @@ def _(event: ActionUsed, view: FightView) -> list[Line]:
 def _without_shields(result: TargetResult) -> TargetResult:
     """Drop broken shields where the damage is secret, since they would give it away."""
     secret = any(each.kind is OutcomeKind.HARM and each.amount is None for each in result.outcomes)
-    return (
-        replace(result, outcomes=tuple(each for each in result.outcomes if each.kind is not OutcomeKind.LOSE))
-        if secret
-        else result
-    )
+    kept = tuple(each for each in result.outcomes if each.kind is not OutcomeKind.LOSE)
+    return replace(result, outcomes=kept) if secret else result
 
 
 def _does(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
-    """What an action does to one target, in the rulebook's own verbs: there "take" and "gain" are the roller's."""
+    """Describe what an action does to one target, in the rulebook's verbs, where "take" and "gain" are the roller's."""
     for did, verb, unknown in ((OutcomeKind.HARM, "deals", "damage"), (OutcomeKind.HEAL, "heals", "them")):
         if amounts := [each.amount for each in outcomes if each.kind is did]:
             yield f"{verb} {unknown if None in amounts else sum(filter(None, amounts))}"
@@ -187,7 +177,7 @@ def _does(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
 
 
 def _previewed(outcome: ActionUsed, view: FightView, *, named: bool) -> str:
-    """ "deals 2 and inflicts Bleeding", or with its targets `named`, "deals 2 (Rat 1 and Rat 2); deals 1 (Ogre)"."""
+    """Describe a choice as "deals 2 and inflicts Bleeding", or if `named` as "deals 2 (Rat); deals 1 (Ogre)"."""
     alike = defaultdict[str, list[int]](list)
     for result in outcome.met:
         hostile = view[result.target].side is not view[outcome.by].side
@@ -202,9 +192,8 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _previewed(outcome, view, named=about is None or len(outcome.met) > 1)
-    parts = "; ".join(
-        filter(None, (theirs, outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)))
-    )
+    own = outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)
+    parts = "; ".join(filter(None, (theirs, own)))
     parts = f"{parts}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
     if about is not None:

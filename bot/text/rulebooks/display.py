@@ -2,22 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.rules.core import rulebook
 from bot.rules.core.effects import Effect
-from bot.rules.core.rulebook import (
-    ATTACK,
-    HEAL,
-    Aim,
-    Amount,
-    AmountBase,
-    Role,
-    Row,
-    RowOutcome,
-    Rulebook,
-    Span,
-    Table,
-    TableKind,
-    Verb,
-)
+from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Row, Rulebook, Span, Table, TableKind, Verb
 from bot.rules.rulebooks.odds import die_of
 from bot.rules.rulebooks.warnings import terath_tables
 from bot.text import effects
@@ -34,16 +21,11 @@ _TARGET_AND_ROLLER = {
 }
 
 
-def uses_terath_table(book: Rulebook, key: str) -> bool:
-    """Return whether anyone still rolls on Terath's table with this key."""
-    return key in terath_tables(book)
-
-
 def basis(book: Rulebook) -> list[Line]:
     """Describe what the rulebook keeps of Terath's system."""
     if not book.on_terath:
         return [Line("Guards:", "defending, warding and Defense Points" if book.guards else "none")]
-    kept = [key.capitalize() for key in (ATTACK, HEAL) if uses_terath_table(book, key)]
+    kept = [key.capitalize() for key in (ATTACK, HEAL) if key in terath_tables(book)]
     stay = f"his {listed([*kept, *(('guards', 'Defense Points') if book.guards else ()), 'settings'])} stay"
     return [Line("Based on Terath:", stay), *([] if book.guards else [Line("Guards:", "none")])]
 
@@ -61,9 +43,8 @@ def down_rules(book: Rulebook) -> list[Line]:
     if book.revived is not None:
         lines.append(Line("Revived:", f"whoever is healed from 0 gains {book.effects[book.revived].name}"))
     if book.down is not None:
-        lines.append(
-            Line("Down:", f"a downed character misses {counted(book.down, 'turn')}, then is up at full health")
-        )
+        turns = counted(book.down, "turn")
+        lines.append(Line("Down:", f"a downed character misses {turns}, then is up at full health"))
     return lines
 
 
@@ -80,7 +61,7 @@ def enemies(book: Rulebook) -> Line:
     elif defence := next((each for each in theirs if each.kind is TableKind.DEFENCE), None):
         usual = f"roll nothing: their target rolls on {defence.name}"
     else:
-        usual = "attack as in Terath's system" if uses_terath_table(book, ATTACK) else "roll on Attack"
+        usual = "attack as in Terath's system" if ATTACK in terath_tables(book) else "roll on Attack"
     special = any(each.kind is TableKind.ENEMY_ATTACK and each.only for each in theirs)
     return Line("Enemies", f"{usual}{', unless their role has a table of its own' if special else ''}.", _ENEMIES)
 
@@ -90,13 +71,10 @@ def table(book: Rulebook, table: Table, chances: Sequence[float] | None = None) 
     rows = (*table.naturals, *table.rows)
     icon = {TableKind.ACTION: _ICONS[table.aim], TableKind.ENEMY_ATTACK: _ENEMIES, TableKind.DEFENCE: "🛡️"}[table.kind]
     odds = map(_percent, chances) if chances and len(rows) > 1 else [""] * len(rows)
-    return [
-        Line(table.name, " ".join(f"· {option}" for option in _options(book, table)), icon),
-        *(
-            Line(f"{_condition(table, row)}:", dotted(_result(book, row), chance))
-            for row, chance in zip(rows, odds, strict=True)
-        ),
-    ]
+    lines = [Line(table.name, " ".join(f"· {option}" for option in _options(book, table)), icon)]
+    for row, chance in zip(rows, odds, strict=True):
+        lines.append(Line(f"{_condition(table, row)}:", dotted(_result(book, row), chance)))
+    return lines
 
 
 def who_loses_health(table: Table) -> list[Line]:
@@ -120,7 +98,7 @@ def effect(effect: Effect) -> Line:
     return Line(f"{effect.name}:", f"{effects.describe(effect) or 'only a label'}{lasting}")
 
 
-def _role_parts(role: Role) -> Iterator[str]:
+def _role_parts(role: rulebook.Role) -> Iterator[str]:
     if role.health is not None:
         yield f"health {role.health}"
     if role.die:
@@ -181,9 +159,8 @@ def _span(span: Span) -> str:
 def _margin(span: Span) -> str:
     """Describe an opposed row, whose span is the difference between the totals."""
     mirrored = Span(*(None if end is None else -end for end in (span.high, span.low)))
-    return " or ".join(
-        filter(None, (_margin_text("lose", mirrored), "tie" if span.holds(0) else "", _margin_text("win", span)))
-    )
+    cases = (_margin_text("lose", mirrored), "tie" if span.holds(0) else "", _margin_text("win", span))
+    return " or ".join(filter(None, cases))
 
 
 def _margin_text(verb: str, span: Span) -> str:
@@ -198,19 +175,18 @@ def _result(book: Rulebook, row: Row) -> str:
     return f"{outcomes} “{row.note}”" if row.note else outcomes
 
 
-def _outcome(book: Rulebook, outcome: RowOutcome) -> str:
+def _outcome(book: Rulebook, outcome: rulebook.RowOutcome) -> str:
     if outcome.effect is not None:
         return f"{outcome.verb} {book.effects[outcome.effect].name}"
     verb = f"{outcome.verb} critical" if outcome.critical else outcome.verb
     return f"{verb} {_amount(outcome.amount)}" if outcome.amount else outcome.verb
 
 
-def _amount(amount: Amount) -> str:
+def _amount(amount: rulebook.Amount) -> str:
     if amount.base is None:
         return dice(amount.dice)
-    base = ("the roll" if amount.base is AmountBase.ROLL else "damage") + (
-        f" ×{amount.times}" if amount.times != 1 else ""
-    )
+    base = "the roll" if amount.base is rulebook.AmountBase.ROLL else "damage"
+    base += f" ×{amount.times}" if amount.times != 1 else ""
     if amount.dice == "0":
         return base
     return f"{base} {'−' if amount.dice.startswith('-') else '+'} {dice(amount.dice.removeprefix('-'))}"

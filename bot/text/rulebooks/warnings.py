@@ -31,10 +31,8 @@ def _message(warning: Fact) -> str:
     match warning:
         case warnings.RowsBeyondDie(table, start, die, sides):
             advice = "Add" if die == D20 else "Change its line to"
-            return (
-                f"The rows of {table} reach {start}, but the die is {as_die(die)}, so nobody will roll "
-                f"that. {advice} “Die: d{sides}”."
-            )
+            problem = f"The rows of {table} reach {start}, but the die is {as_die(die)}, so nobody will roll that."
+            return f"{problem} {advice} “Die: d{sides}”."
         case warnings.AvoidableHarm(table):
             return (
                 f"Players know their roll before they choose, so nobody will use {table} on a row that only hurts "
@@ -61,10 +59,9 @@ def _message(warning: Fact) -> str:
             return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
         case warnings.TerathDieMismatch(die, keys):
             tables = listed(key.capitalize() for key in keys)
-            return (
-                f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20. Write your own rows."
-            )
-    raise TypeError(f"{type(warning).__name__} is no doubt")
+            problem = f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20."
+            return f"{problem} Write your own rows."
+    raise TypeError(f"{type(warning).__name__} is not a rulebook warning")
 
 
 def _natural(natural: Span | None, against: Span | None) -> str:
@@ -80,20 +77,13 @@ def harmless_line(book: Rulebook, table: Table) -> Line:
     name = f"{table.name} (only {roles})" if roles else table.name
     exception = ", except on a “natural” row" if hurts(table.naturals, table, book) else ""
     if table.kind is TableKind.DEFENCE:
-        return Line(
-            f"{name} never hurts the defender{exception}.",
-            "Are “take” and “deal” mixed up? The character who is attacked rolls here: "
-            "with “take 1” they lose health, and with “deal 1” the enemy does.",
-            "⚠️",
-        )
-    fault = "never deals damage" if Verb.INFLICT in table.verbs else "never hurts its target"
-    target, roller = ("character", "enemy") if table.kind is TableKind.ENEMY_ATTACK else ("target", "attacker")
-    fumbles = (
-        " A row with only “take” is a fumble." if table.kind is TableKind.ACTION and Verb.TAKE in table.verbs else ""
-    )
-    return Line(
-        f"{name} {fault}{exception}.",
-        f"Are “take” and “deal” mixed up? With “deal 1” the {target} loses health, "
-        f"and with “take 1” the {roller} does.{fumbles}",
-        "⚠️",
-    )
+        fault = "never hurts the defender"
+        hint = "The character who is attacked rolls here: "
+        hint += "with “take 1” they lose health, and with “deal 1” the enemy does."
+    else:
+        fault = "never deals damage" if Verb.INFLICT in table.verbs else "never hurts its target"
+        target, roller = ("character", "enemy") if table.kind is TableKind.ENEMY_ATTACK else ("target", "attacker")
+        hint = f"With “deal 1” the {target} loses health, and with “take 1” the {roller} does."
+        if table.kind is TableKind.ACTION and Verb.TAKE in table.verbs:
+            hint += " A row with only “take” is a fumble."
+    return Line(f"{name} {fault}{exception}.", f"Are “take” and “deal” mixed up? {hint}", "⚠️")

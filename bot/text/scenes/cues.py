@@ -86,9 +86,8 @@ def _(event: events.CueChanged, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.CueFired, view: FightView) -> list[Line]:
-    return (
-        [Line(f"Cue {event.cue.number} fires:", _describe_condition(event.cue.when, view), "🎬")] if event.cue else []
-    )
+    cue = event.cue
+    return [Line(f"Cue {cue.number} fires:", _describe_condition(cue.when, view), "🎬")] if cue else []
 
 
 @lines.register
@@ -115,9 +114,8 @@ def _(event: events.CueLacks, view: FightView) -> list[Line]:
 def _(event: events.CueSkipped, view: FightView) -> list[Line]:
     if event.step is None:
         return []
-    return [
-        Line(f"Cue {event.step.number}:", f"its part {event.step.place} could not happen. /cue list says which.", "⚠️")
-    ]
+    detail = f"its part {event.step.place} could not happen. /cue list says which."
+    return [Line(f"Cue {event.step.number}:", detail, "⚠️")]
 
 
 @lines.register

@@ -3,20 +3,15 @@
 from collections import defaultdict
 
 from bot.rules.outcomes.events import Outcome, OutcomeKind
-from bot.rules.scenes.events import CheckRoll, DefenceUnread, GmEffectApplied, GmEffectKind, GroupChecked, OnlyLabel
+from bot.rules.scenes.events import DefenceUnread, GmEffectApplied, GmEffectKind, GroupChecked, OnlyLabel
 from bot.rules.view import FightView
 from bot.text import effects, outcome_text
-from bot.text.combatants import gauge, name, names, players_of
+from bot.text.combatants import health_chat, health_list, name, names, players_of
 from bot.text.lines import Line
 from bot.text.phrases import dotted, number
-from bot.text.registry import ChatEntry, Topic, aside, chat, lines, silent, summarize_by_head, summary
+from bot.text.registry import ChatEntry, aside, chat, lines, silent, summarize_by_head, summary
 
-_ICONS = {
-    GmEffectKind.DAMAGE: "💥",
-    GmEffectKind.HEALING: "💚",
-    GmEffectKind.EFFECT_ON: "🌀",
-    GmEffectKind.EFFECT_OFF: "🌀",
-}
+_ICONS = {GmEffectKind.DAMAGE: "💥", GmEffectKind.HEALING: "💚"}
 _MAX_NAMES = 60  # names in one line
 
 summarize_by_head(GroupChecked)
@@ -63,22 +58,19 @@ def _(event: GmEffectApplied, view: FightView) -> str:
 def _(event: GmEffectApplied, view: FightView) -> list[Line]:
     """Ping those who are hurt, since this can happen outside their turn."""
     hurt = {outcome.who for outcome in event.outcomes if outcome.kind is OutcomeKind.HARM and outcome.amount != 0}
+    icon = _ICONS.get(event.kind, "🌀")
     result = [
-        Line(text, "" if place else _source(event), _ICONS[event.kind], players_of(view, *(hurt & set(group))))
+        Line(text, "" if place else _source(event), icon, players_of(view, *(hurt & set(group))))
         for place, (text, group) in enumerate(grouped_outcomes(event, view))
     ]
-    health = dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in event.health_views))
+    health = health_list(view, event.health_views)
     return [*result, Line(detail=health)] if health else result
 
 
 @chat.register
 def _(event: GmEffectApplied, view: FightView) -> list[ChatEntry]:
-    health = (ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in event.health_views)
+    health = health_chat(view, event.health_views)
     return [*(ChatEntry(text.removesuffix(".")) for text, _ in grouped_outcomes(event, view)), *health]
-
-
-def _rolled(roll: CheckRoll) -> str:
-    return outcome_text.roll_sum(roll.own) if roll.own else number(roll.total)
 
 
 def pass_count(event: GroupChecked) -> str:
@@ -94,7 +86,8 @@ def _(event: GroupChecked, view: FightView) -> list[Line]:
     result = [Line(f"Check: {event.what}", terms and f"· {terms}", "🎲")]
     for roll in event.rolls:
         verdict, icon = ("", "") if dc is None else (": passes", "✅") if roll.total >= dc else (": fails", "❌")
-        result.append(Line(name(view, roll.who), _rolled(roll) + verdict, icon))
+        rolled = outcome_text.roll_sum(roll.own) if roll.own else number(roll.total)
+        result.append(Line(name(view, roll.who), rolled + verdict, icon))
     if without := [roll.who for roll in event.rolls if roll.stat == ""]:
         result.append(Line(detail=f"Nothing was added from stats for {names(view, without, 6)}: none matches."))
     return result if dc is None else [*result, Line(pass_count(event))]

@@ -7,7 +7,7 @@ from bot.rules.view import FightView
 from bot.text.combatants import name
 from bot.text.lines import Line
 from bot.text.outcome_text import roll_sum
-from bot.text.phrases import counted, dotted
+from bot.text.phrases import counted, dotted, progress_bar
 from bot.text.registry import ChatEntry, Label, chat, choice, lines, summarize_by_head, summary
 
 _CELLS = 8
@@ -16,10 +16,7 @@ summarize_by_head(GoalAttempted)
 
 
 def bar(goal: Goal) -> str:
-    """Draw a progress bar, which is full only when the goal is done."""
-    cells = min(goal.needs, _CELLS)
-    filled = cells if goal.progress >= goal.needs else min(cells - 1, -(-goal.progress * cells // goal.needs))
-    return f"{'▰' * filled}{'▱' * (cells - filled)} {goal.progress}/{goal.needs}"
+    return progress_bar(goal.progress, goal.needs, min(goal.needs, _CELLS))
 
 
 def clock(goal: Goal, view: FightView) -> str:
@@ -46,10 +43,8 @@ def _(fact: GoalShown, view: FightView) -> list[Line]:
 @summary.register
 def _(event: GoalChanged, view: FightView) -> str:
     goal = event.goal
-    return {
-        GoalNews.ADDED: f"Added the goal {goal.name}.",
-        GoalNews.REMOVED: f"Removed the goal {goal.name}.",
-    }.get(event.news, f"Set {goal.name} to {goal.progress}.")
+    verb = {GoalNews.ADDED: "Added", GoalNews.REMOVED: "Removed"}.get(event.news)
+    return f"{verb} the goal {goal.name}." if verb else f"Set {goal.name} to {goal.progress}."
 
 
 @lines.register
