@@ -8,8 +8,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.forecast.sampling import MIN_TRIALS, Clock, sample
-from bot.forecast.trial import Trial
+from bot.forecast.trial import MIN_TRIALS, Clock, Trial, sample
 from bot.forecast.tuning import Obstacle, scaled, tune
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import Fight

@@ -5,8 +5,7 @@ from enum import Enum, auto
 from math import isqrt
 from statistics import fmean
 
-from bot.forecast.sampling import Clock
-from bot.forecast.trial import MOST_ROUNDS, Ending, first_round, play_out, taking_part
+from bot.forecast.trial import MOST_ROUNDS, Clock, Ending, first_round, play_out, taking_part
 from bot.rules.core import engine, health, limits
 from bot.rules.core.copying import copy_of
 from bot.rules.core.state import Combatant, Fight, HealthSet, Side

@@ -20,12 +20,24 @@ from bot.rosters.words import SECRET, is_secret, section_headed, split_lines
 from bot.rosters.workbook import read_workbook
 from bot.rules.core.state import Side
 
+log = logging.getLogger(__name__)
+
 MAX_BYTES = 2**20
+MAX_SECONDS = 5.0
+MAX_MEMORY = 500 * 2**20
+USE_THE_FORM = "Text in a command loses its line breaks: run /combatant import with no option to paste it into a form."
 
 _CODE = re.compile(r'\s*+(?:<[?!]?[a-zA-Z]{3}|\{\s*+["\\]|\[\s*+[{"])')
 _COMMENTS_RULE = re.compile(r"//\s---.*//.*---\s*")
 # Another legacy encoding, decoded as Windows-1252, gives symbols or runs of accented letters.
 _GARBLED = re.compile(r"[^ -~À-ÿ]|[À-ÿ]{2}|[a-z][À-Þ]")
+_TABLE_RULE = re.compile(r"\|(?: ?:?-+:? ?\|)+")
+# Each place where a heading of up to four words may start, and that heading with its marks.
+_HEADING = re.compile(
+    r"(?<!\S)(?=(#{1,3} \w+(?= )|[*_]{2}\w[\w ()]{1,30}:?[*_]{2}:?|"
+    r"(?:[A-Z][\w'’-]*(?: [\w'’()]+){0,3}|[a-z]+):(?! ?(?:<@|\d+ ?hp|yes\b|no\b))))"
+)
+_NUMBERED = re.compile(r"(?<!\S)(\d{1,3})[.)] ")
 
 
 def read_file(filename: str, data: bytes) -> Roster:
@@ -100,12 +112,6 @@ def _without_comments(lines: list[tuple[int, str]], builder: RosterBuilder) -> l
     return kept
 
 
-log = logging.getLogger(__name__)
-
-MAX_SECONDS = 5.0
-MAX_MEMORY = 500 * 2**20
-
-
 def read_in_subprocess(filename: str, data: bytes) -> Roster:
     """Run `read_file` in a subprocess with time and memory limits, and block until it ends.
 
@@ -125,17 +131,6 @@ def read_in_subprocess(filename: str, data: bytes) -> Roster:
     if isinstance(result, RosterError):
         raise result
     return result
-
-
-USE_THE_FORM = "Text in a command loses its line breaks: run /combatant import with no option to paste it into a form."
-
-_TABLE_RULE = re.compile(r"\|(?: ?:?-+:? ?\|)+")
-# Each place where a heading of up to four words may start, and that heading with its marks.
-_HEADING = re.compile(
-    r"(?<!\S)(?=(#{1,3} \w+(?= )|[*_]{2}\w[\w ()]{1,30}:?[*_]{2}:?|"
-    r"(?:[A-Z][\w'’-]*(?: [\w'’()]+){0,3}|[a-z]+):(?! ?(?:<@|\d+ ?hp|yes\b|no\b))))"
-)
-_NUMBERED = re.compile(r"(?<!\S)(\d{1,3})[.)] ")
 
 
 def restore_lines(text: str) -> list[str]:

@@ -8,31 +8,20 @@ from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side, State
 from bot.rules.outcomes.events import EffectView
 from bot.rules.view import FightView
+from bot.text import registry
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, health_chat, health_list, name, names, players_of, sheet, turn_name
 from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
-from bot.text.registry import (
-    ChatEntry,
-    Topic,
-    aside,
-    badge,
-    chat,
-    lines,
-    silent,
-    summarize,
-    summarize_by_head,
-    summarize_by_line,
-    summary,
-)
+from bot.text.registry import ChatEntry, Topic, aside, badge, chat, lines, summarize, summary
 from bot.text.settings import house_rules
 
 _FEW = 6
 _STILL_OPEN = "An unused action stays open until the next round."
 
-silent(
+registry.silent(
     events.SheetsOffered,
     events.RoundRolled,
     events.RoundDrafted,
@@ -49,8 +38,8 @@ silent(
     events.OddTrait,
     events.Renumbered,
 )
-summarize_by_head(events.Removed, events.Held, events.Resumed)
-summarize_by_line(events.TimedOut)
+registry.summarize_by_head(events.Removed, events.Held, events.Resumed)
+registry.summarize_by_line(events.TimedOut)
 summarize(events.Started, lambda event, view: "Started the encounter.")
 summarize(events.SettingsChanged, lambda event, view: f"Changed {listed(event.names)}.")
 summarize(events.Undone, lambda event, view: f"Undid step {event.step}.")

@@ -7,9 +7,8 @@ from statistics import fmean, median_low
 
 from bot.forecast import Forecast
 from bot.forecast.pace import MIN_TIMED_TURNS, Timing
-from bot.forecast.sampling import MIN_TRIALS, TARGET_MARGIN, WinChance
 from bot.forecast.simulation import Advice
-from bot.forecast.trial import MOST_ROUNDS, Ending, Trial
+from bot.forecast.trial import MIN_TRIALS, MOST_ROUNDS, TARGET_MARGIN, Ending, Trial, WinChance
 from bot.forecast.tuning import Obstacle
 from bot.text.lines import Line
 from bot.text.phrases import counted, duration, listed

@@ -97,8 +97,6 @@ def _plain(text: str, with_hearts: Iterable[str] = ()) -> str:
             text = text.replace(name, _HEARTS.sub("", name))
     text = _HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text)
     text = text.replace(" · ", ", ").translate(_SIGNS).translate(_QUOTES)
-    if text.isascii():
-        return " ".join(text.split())
     kept = (c for c in text if c.isascii() or (unicodedata.category(c)[0] in "LMN" and not "\ufe00" <= c <= "\ufe0f"))
     return " ".join("".join(kept).split())
 

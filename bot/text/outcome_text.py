@@ -89,7 +89,7 @@ def clauses(outcomes: Iterable[Outcome], view: FightView, *, plain: bool = False
 def _summed(outcomes: Iterable[Outcome]) -> list[Outcome]:
     """Combine all damage outcomes into one, and likewise all healing."""
     found = list(outcomes)
-    for kind in (OutcomeKind.HARM, OutcomeKind.HEAL) if len(found) > 1 else ():
+    for kind in (OutcomeKind.HARM, OutcomeKind.HEAL):
         if len(alike := [each for each in found if each.kind is kind]) > 1:
             total = None if alike[0].amount is None else sum(each.amount or 0 for each in alike)
             found = [replace(alike[0], amount=total, damage=None), *(each for each in found if each.kind is not kind)]

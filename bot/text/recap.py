@@ -13,7 +13,7 @@ from bot.text.registry import lines, summarize
 from bot.text.scenes.goals import bar
 
 _ENDINGS = {GoalState.OPEN: "unfinished", GoalState.DONE: "done", GoalState.FAILED: "failed"}
-_HONOURS = (
+_AWARDS = (
     ("dealt", "⚔️", "Most damage"),
     ("healed", "💚", "Most healing"),
     ("stopped", "🛡️", "Most hits stopped"),
@@ -36,7 +36,7 @@ def _(event: Ended, view: FightView) -> list[Line]:
         f"{sum(map(_fallen, enemies))} of {len(enemies)} enemies defeated; "
         f"{sum(not _fallen(row) for row in stayed)} of {len(stayed)} players standing{left}."
     )
-    recap = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_honours(players, view)]
+    recap = [Line(f"{view.title or 'The fight'} is over.", f"{length} {score}", "🏁"), *_awards(players, view)]
     recap += [Line(goal.name, f"{bar(goal)} · {_ENDINGS[goal.state]}", "🎯") for goal in view.goals]
     for side, rows in zip(Side, (players, enemies), strict=True):
         unseen = (each.dealt for each in event.unseen if each.side is side)
@@ -57,8 +57,8 @@ def _name(row: RecapRow, view: FightView) -> str:
     return row.seen_as or name(view, row.who)
 
 
-def _honours(players: list[RecapRow], view: FightView) -> Iterator[Line]:
-    for field, icon, title in _HONOURS:
+def _awards(players: list[RecapRow], view: FightView) -> Iterator[Line]:
+    for field, icon, title in _AWARDS:
         if best := max((getattr(row, field) or 0 for row in players), default=0):
             winners = listed(dict.fromkeys(_name(row, view) for row in players if getattr(row, field) == best), 4)
             yield Line(f"{title}:", f"{winners} ({best})", icon)

@@ -2,8 +2,8 @@ from itertools import count
 
 import pytest
 
-from bot.forecast.sampling import WinChance, sample
 from bot.forecast.simulation import longest_seconds, simulate
+from bot.forecast.trial import WinChance, sample
 from bot.forecast.tuning import Obstacle, scaled
 from tests.support.scripted_fight import ScriptedFight
 

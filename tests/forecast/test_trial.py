@@ -5,8 +5,7 @@ from math import sqrt
 
 import pytest
 
-from bot.forecast.sampling import WinChance
-from bot.forecast.trial import Ending, Trial, play_out
+from bot.forecast.trial import Ending, Trial, WinChance, play_out
 from bot.rules.core.copying import copy_of
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import DraftRound

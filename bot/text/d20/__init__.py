@@ -1,7 +1,7 @@
 """User-facing text for the d20 rules."""
 
 from bot.text.d20 import cards, charts, choices, events, help, refusals
-from bot.text.rulesets import Vocabulary
+from bot.text.registry import Vocabulary
 
 __all__ = ["VOCABULARY", "cards", "events"]
 

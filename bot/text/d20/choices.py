@@ -12,8 +12,7 @@ from bot.text.combatants import labelled, name
 from bot.text.d20 import charts
 from bot.text.d20.roll_text import STATS, costs, format_health_range, format_terms
 from bot.text.phrases import number
-from bot.text.registry import Label, choice
-from bot.text.rulesets import Question
+from bot.text.registry import Label, Question, choice
 
 QUESTIONS = {
     "using": Question("With what? See /help topic:modifiers", "high-ground, advantage, +1"),

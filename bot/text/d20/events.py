@@ -13,23 +13,13 @@ from bot.rules.d20.model.events import Attacked, Occasion, Swept
 from bot.rules.d20.model.results import D20Roll
 from bot.rules.d20.model.state import ROUND_SECONDS, ReactionKind
 from bot.rules.view import FightView
+from bot.text import registry
 from bot.text.combatants import gauge, health_chat, health_list, name, name_or_self, names, players_of
 from bot.text.d20 import charts, roll_text
 from bot.text.d20.roll_text import STATS, format_contest, format_roll, format_sum, format_terms, now_ac
 from bot.text.lines import Line
 from bot.text.phrases import capital, counted, given, listed, modifier, number
-from bot.text.registry import (
-    ChatEntry,
-    aside,
-    chat,
-    chat_of,
-    lines,
-    silent,
-    summarize,
-    summarize_by_head,
-    summarize_by_line,
-    summary,
-)
+from bot.text.registry import ChatEntry, aside, chat, chat_of, lines, summarize, summary
 
 _NAMES_PER_LINE = 12
 _HITS_PER_LINE = 12
@@ -37,8 +27,8 @@ _MAX_GAUGES = 12  # beyond that, only the board shows health after an attack on 
 _JUDGED = "The GM judges."
 _REACTION_VERBS = {ReactionKind.DODGE: "dodges", ReactionKind.PARRY: "parries"}
 
-silent(events.SheetsChanged, events.SheetDoubted)
-summarize_by_head(
+registry.silent(events.SheetsChanged, events.SheetDoubted)
+registry.summarize_by_head(
     events.TurnHanded,
     events.Attacked,
     events.AreaMade,
@@ -53,7 +43,7 @@ summarize_by_head(
     events.D20Healed,
     events.Stabilized,
 )
-summarize_by_line(
+registry.summarize_by_line(
     events.Checked, events.SaveRolled, events.Talked, events.MoraleTested, events.DyingRolled, events.Rested
 )
 summarize(events.SheetsChanged, lambda event, view: f"Changed the sheet of {names(view, event.who, 6)}.")
@@ -106,13 +96,9 @@ def _(event: events.TurnHanded, view: FightView) -> list[Line]:
 @lines.register
 def _(event: Attacked, view: FightView) -> list[Line]:
     kind = "Attack" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack"
-    verdict = "hit" if event.hit else "miss"
-    if event.critical or event.fumble:
-        verdict = f"natural {20 if event.critical else 1}, {verdict}"
-    detail = (
-        f"{kind} {event.number}{given(event.given)}{_advantage_text(event)}: "
-        f"{format_roll(event.roll)}{_needed(event)}: {verdict}{_damage(event)}."
-    )
+    verdict = ", ".join(filter(None, (_natural(event), "hit" if event.hit else "miss")))
+    roll = f"{format_roll(event.roll)}{_needed(event)}"
+    detail = f"{kind} {event.number}{given(event.given)}{_advantage_text(event)}: {roll}: {verdict}{_damage(event)}."
     if event.fumble:
         detail = " ".join(filter(None, [detail, "GM, name a mishap.", *map(charts.fumble, event.rows)]))
     return [Line(f"{_attack_headline(event, view)}.", detail, "⚔️" if event.hit else "💨")]
@@ -122,9 +108,13 @@ def _(event: Attacked, view: FightView) -> list[Line]:
 def _(event: Attacked, view: FightView) -> list[ChatEntry]:
     dealt = f" for {event.damage}" if event.hit and event.damage is not None else ""
     kind = "" if event.occasion is Occasion.ACTION else f"{event.occasion.title()} attack: "
-    roll = "natural 20" if event.critical else "natural 1" if event.fumble else f"rolled {number(event.roll.total)}"
+    roll = _natural(event) or f"rolled {number(event.roll.total)}"
     changes = roll_text.damage_changes(event.damage_roll.wound) if event.damage_roll else []
     return [ChatEntry(f"{kind}{_attack_headline(event, view)}{dealt} ({', '.join([roll, *changes])})")]
+
+
+def _natural(event: Attacked) -> str:
+    return "natural 20" if event.critical else "natural 1" if event.fumble else ""
 
 
 def _attack_headline(event: Attacked, view: FightView) -> str:
@@ -226,12 +216,9 @@ def _(event: events.MajorUsed, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.AreaMade, view: FightView) -> list[Line]:
     dice = f"{event.dice}{format_terms(event.terms)}" if event.dice else str(event.amount)
-    detail = (
-        f"{format_sum(dice, event.amount)} {event.type or 'damage'}. "
-        f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
-    )
+    save = f"A {event.save} save of {number(event.needs)} or more takes {'half' if event.halves else 'no'} damage."
     head = "An area effect." if event.maker is None else f"{name(view, event.maker)}: an area effect."
-    return [Line(head, detail, "💥")]
+    return [Line(head, f"{format_sum(dice, event.amount)} {event.type or 'damage'}. {save}", "💥")]
 
 
 @lines.register
@@ -433,7 +420,7 @@ def _sweep_headline(event: Swept, view: FightView) -> str:
 
 
 def _sweep_target(attack: Attacked, view: FightView) -> str:
-    roll = "natural 20" if attack.critical else "natural 1" if attack.fumble else number(attack.roll.total)
+    roll = _natural(attack) or number(attack.roll.total)
     dealt = f" for {attack.damage}" if attack.hit and attack.damage is not None else ""
     changes = roll_text.damage_changes(attack.damage_roll.wound) if attack.damage_roll else []
     detail = f"rolled {roll}; {', '.join(changes)}" if changes else roll

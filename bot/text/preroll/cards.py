@@ -13,9 +13,9 @@ from bot.text.combatants import gauge, health_chat, name, names
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import capital, counted, dotted
-from bot.text.preroll import sweeps
+from bot.text.preroll import mass_attacks
 from bot.text.preroll.events import barred, own_roll
-from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, hits, noted, verb
+from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, hits, other_outcomes, quoted_note, verb
 from bot.text.registry import ChatEntry, Topic, badge, chat, chat_badge, chat_of, lines
 from bot.text.scenes import goals
 from bot.text.settings import how_to_end
@@ -51,7 +51,7 @@ _TIPS = {
 
 @badge.register
 def _(fact: events.TargetSet, view: FightView) -> str:
-    return sweeps.hunted(fact.target, view) if fact.target else ""
+    return mass_attacks.standing_target(fact.target, view) if fact.target else ""
 
 
 @badge.register
@@ -81,6 +81,16 @@ def _(fact: card_facts.OwnRoll | card_facts.SharedTurnEntry, view: FightView) ->
 
 
 @badge.register
+def _(fact: card_facts.Roles, view: FightView) -> str:
+    return ", ".join(fact.names or ())
+
+
+@badge.register
+def _(fact: card_facts.GetsUp, view: FightView) -> str:
+    return f"gets up after {counted(fact.turns, 'more turn')}" if fact.turns > 0 else "gets up next turn"
+
+
+@badge.register
 def _(fact: card_facts.Stance, view: FightView) -> str:
     if fact.how is Payment.READY:
         return f"ready to {fact.manner} {names(view, fact.targets)}"
@@ -91,13 +101,13 @@ def _(fact: card_facts.Stance, view: FightView) -> str:
 def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
     """Say who was hit and by whom, for the GM to narrate. The roll list has the plain dice."""
     hits_on, misses = {health.who: list[str]() for health in fact.health_views}, []
-    single, swept = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
+    single, grouped = ([attack for attack in fact.attacks if attack.sweeps is kind] for kind in (False, True))
     for attack in single:
         attacker = name(view, attack.attacker)
-        guarded = (f", on {arithmetic(attack, view)}" if attack.guards else "") + noted(attack.reading.note)
+        guarded = (f", on {arithmetic(attack, view)}" if attack.guards else "") + quoted_note(attack.reading.note)
         if hits(attack):
             instead = f" in {name(view, attack.target)}'s place" if attack.taken_by != attack.target else ""
-            hits_on[attack.taken_by].append(f"{attacker}{for_harm(attack, view)}{instead}{guarded}")
+            hits_on[attack.taken_by].append(f"{attacker}{for_damage(attack, view)}{instead}{guarded}")
         else:
             misses.append(f"{attacker} → {name(view, attack.taken_by)}{guarded}")
     hit = [each for each in fact.health_views if hits_on[each.who]]
@@ -111,7 +121,7 @@ def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
         parts.append(Line(name(view, who), f"{outcome_text.clauses(own, view)}. {health}", "🌀"))
     if misses:
         parts.append(Line("Missed:", "; ".join(misses), "💨"))
-    on_everyone = [*sweeps.listing(swept, view), *sweeps.health(swept, fact.health_views, view)]
+    on_everyone = [*mass_attacks.listing(grouped, view), *mass_attacks.health(grouped, fact.health_views, view)]
     return on_everyone + parts or [Line(detail="No attack this round.")]
 
 
@@ -138,8 +148,8 @@ def _(fact: card_facts.SharedTurnEntry, view: FightView) -> list[Line]:
     if fact.acted and fact.roll and fact.roll.preview:
         roll = "action used"
     health = f"{gauge(fact.health_view)} {_shield(fact.points)}".strip()
-    struck = f"hit by {names(view, fact.hit_by, 3)}" if fact.hit_by else ""
-    detail = dotted(roll, health, struck, *map(outcome_text.described, fact.effects))
+    hit_by = f"hit by {names(view, fact.hit_by, 3)}" if fact.hit_by else ""
+    detail = dotted(roll, health, hit_by, *map(outcome_text.described, fact.effects))
     return [Line(name(view, fact.health_view.who), detail)]
 
 
@@ -185,9 +195,9 @@ def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
     if attack.doomed:
         why = "cannot attack" if view[attack.attacker].up else "is out"
         return [Line(detail=f"{attacker} {why}, so attack {attack.number} on you will not land.", icon="🚫")]
-    news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_harm(attack, view)}"
+    news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_damage(attack, view)}"
     rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"
-    detail = dotted(news + besides(attack, view, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
+    detail = dotted(news + other_outcomes(attack, view, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
     return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
 
 
@@ -200,7 +210,7 @@ def _whom(attack: AttackReport, reader: int, view: FightView) -> str:
 @lines.register
 def _(fact: card_facts.RoundAttacks, view: FightView) -> list[Line]:
     numbers = set(fact.open)
-    threats = sweeps.listing((attack for attack in fact.attacks if attack.number in numbers), view)
+    threats = mass_attacks.listing((attack for attack in fact.attacks if attack.number in numbers), view)
     return [Line("Open attacks"), *threats] if threats else []
 
 

@@ -13,8 +13,7 @@ from bot.rules.view import FightView
 from bot.text.combatants import labelled, name, names
 from bot.text.outcome_text import with_bonus
 from bot.text.preroll.roll_text import has_damage, verb
-from bot.text.registry import Label, choice
-from bot.text.rulesets import Question
+from bot.text.registry import Label, Question, choice
 
 QUESTIONS = {"description": Question("What do you try?", "pulls the lever")}
 

@@ -11,16 +11,17 @@ from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import State
 from bot.rules.preroll import events
 from bot.rules.preroll.events import AttackReport, Cause, ConflictKind, DecisionKind, DropReason, Verdict
-from bot.rules.preroll.state import Payment
+from bot.rules.preroll.state import Payment, Sheet
 from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
+from bot.text import effects, registry
 from bot.text.combatants import name, name_or_self, names, players_of
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
-from bot.text.phrases import counted, given
-from bot.text.preroll import sweeps, tables
-from bot.text.preroll.roll_text import MEANINGS, arithmetic, besides, for_harm, has_damage, hits, points_left, verb
-from bot.text.registry import ChatEntry, chat, lines, lines_of, summarize, summarize_by_head, summarize_by_line, summary
+from bot.text.phrases import counted, given, listed, modifier, quoted
+from bot.text.preroll import mass_attacks, roll_text, tables
+from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, has_damage, hits, other_outcomes, verb
+from bot.text.registry import ChatEntry, aside, chat, lines, lines_of, summarize, summary
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -32,8 +33,9 @@ _ROLL_ICONS = {
 }
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
-summarize_by_head(events.StoodReady, events.Covered, events.Warded)
-summarize_by_line(events.Guarded)
+registry.silent(events.StatUnread, events.DamageUnread, events.RollsNoAttack)
+registry.summarize_by_head(events.StoodReady, events.Covered, events.Warded)
+registry.summarize_by_line(events.Guarded)
 summarize(events.Improvised, lambda event, view: f"{name(view, event.who)} used their action.")
 summarize(events.AttackAmended, lambda event, view: f"Amended attack {event.number}.")
 
@@ -47,7 +49,7 @@ def _(event: events.RollList, view: FightView) -> list[Line]:
         if place and view.settings.enemies is not EnemyOrder.MIXED:
             parts.append(Line())
         attacks = cast(Iterator[AttackReport], run)
-        parts += lines_of(run, view) if kind is events.Rolled else sweeps.listing(attacks, view)
+        parts += lines_of(run, view) if kind is events.Rolled else mass_attacks.listing(attacks, view)
     return parts
 
 
@@ -106,7 +108,7 @@ def _(attack: AttackReport, view: FightView) -> list[Line]:
     if attack.doomed:
         why = "cannot attack" if view[attack.attacker].up else "is out"
         return [Line(head, f"will not land, since its attacker {why}.", "🚫", attack=attack.number)]
-    detail = f"{arithmetic(attack, view)}: {verb(attack)}{for_harm(attack, view)}{besides(attack, view)}"
+    detail = f"{arithmetic(attack, view)}: {verb(attack)}{for_damage(attack, view)}{other_outcomes(attack, view)}"
     hurts = hits(attack) and bool(attack.damage or attack.outcomes)
     icon, blockable = _ATTACK_ICONS[attack.verdict if hurts else Verdict.MISS], hurts and attack.verdict is Verdict.HIT
     return [Line(head, detail, icon, react=blockable, attack=attack.number)]
@@ -120,7 +122,7 @@ def _(attack: AttackReport, view: FightView) -> list[ChatEntry]:
     reading, damage = attack.reading, f" for {attack.damage}" if has_damage(attack) else ""
     against = f" v {reading.against.total}" if reading.against else ""
     roll = f" {'defence ' if reading.defence else ''}{attack.final}{against}"
-    parts = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{besides(attack, view)}"
+    parts = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{other_outcomes(attack, view)}"
     return [ChatEntry(parts, attack.number)]
 
 
@@ -169,7 +171,7 @@ def _(event: events.Improvised, view: FightView) -> list[Line]:
 def _(event: events.Guarded, view: FightView) -> list[Line]:
     guard = event.guard
     if guard.how is Payment.POINT:
-        cost = f"with a point: {points_left(event.points_left)}."
+        cost = f"with a point: {roll_text.points_left(event.points_left)}."
     else:
         cost = f"with their action: half of {event.roll} is {guard.amount}."
     head = f"{name(view, guard.by)} {guard.manner}s {name_or_self(view, event.target, guard.by)}"
@@ -192,7 +194,7 @@ def _(event: events.StoodReady, view: FightView) -> list[Line]:
 
 @lines.register
 def _(event: events.PointFired, view: FightView) -> list[Line]:
-    detail = f"on attack {event.attack}: {points_left(event.points_left)}."
+    detail = f"on attack {event.attack}: {roll_text.points_left(event.points_left)}."
     return [Line(f"{name(view, event.by)}'s readied point fires", detail, "🛡️", players_of(view, event.by))]
 
 
@@ -230,7 +232,7 @@ def _(event: events.PointsGiven, view: FightView) -> list[Line]:
 def _(event: events.TargetSet, view: FightView) -> list[Line]:
     if event.target is None:
         return []
-    detail = "no standing target" if event.target == NOBODY else sweeps.hunted(event.target, view)
+    detail = "no standing target" if event.target == NOBODY else mass_attacks.standing_target(event.target, view)
     return [Line(f"{name(view, event.who)}:", detail, "✏️")]
 
 
@@ -301,3 +303,62 @@ def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now comes while {who} is down."
         parts.append(Line(detail=detail, icon="•"))
     return parts
+
+
+# Sheets and their warnings
+
+
+def _stats(sheet: Sheet) -> str:
+    return ", ".join(
+        f"{s.name} {modifier(s.adds) if s.adds else effects.as_die(s.die) if s.die else s.value}" for s in sheet.stats
+    )
+
+
+@lines.register
+def _(event: events.SheetWritten, view: FightView) -> list[Line]:
+    if (sheet := event.sheet) is None:
+        return []
+    inflicts = ""
+    if sheet.inflicts:
+        inflicts = effects.named(sheet.inflicts) if effects.describe(sheet.inflicts) else sheet.inflicts.name
+    values = {
+        "bonus": modifier(sheet.bonus) if sheet.bonus else "",
+        "damage": effects.dice(sheet.damage or ""),
+        "stats": _stats(sheet),
+        "role": ", ".join(event.roles or ()),
+        "inflicts": inflicts,
+    }
+    return [Line(f"{name(view, event.who)}:", " · ".join(f"{f}: {values[f] or 'none'}" for f in event.fields), "✏️")]
+
+
+@aside.register
+def _(event: events.StatUnread, view: FightView) -> list[Line]:
+    if event.name is None:
+        return []
+    detail = f"is added to no action's roll. Did you mean {event.meant}?"
+    return [Line(f"{name(view, event.who)}: {quoted(event.name)}", detail, "⚠️")]
+
+
+@aside.register
+def _(event: events.DamageUnread, view: FightView) -> list[Line]:
+    if event.who is None:
+        return []
+    detail = "counts only on a row that says “damage”, such as “deal damage”, and this rulebook has none."
+    return [Line(f"{name(view, event.who)}'s damage", detail, "⚠️")]
+
+
+@aside.register
+def _(event: events.RollsNoAttack, view: FightView) -> list[Line]:
+    if event.who is None:
+        return []
+    who, found = name(view, event.who), []
+    if unused := [part for part, present in (("bonus", event.bonus), ("attack stat", event.stat)) if present]:
+        detail = (
+            "will do nothing for its attacks: its target rolls on Defence instead. To have it roll, give it a role, "
+            "and the rulebook a table like “Enemy attack (only Boss):”."
+        )
+        found.append(Line(f"{who}'s {listed(unused)}", detail, "⚠️"))
+    if event.damage:
+        detail = "counts for its attacks only on a Defence row that says “take damage”, and this rulebook has none."
+        found.append(Line(f"{who}'s damage", detail, "⚠️"))
+    return found

@@ -18,7 +18,7 @@ def points_left(points: int) -> str:
     return f"{counted(points, 'Defense Point')} left" if points else "no Defense Point left"
 
 
-def noted(note: str) -> str:
+def quoted_note(note: str) -> str:
     return f" “{note}”" if note else ""
 
 
@@ -67,7 +67,7 @@ def has_damage(attack: AttackReport) -> bool:
     return hits(attack) and bool(attack.wounds or attack.damage or not attack.outcomes)
 
 
-def for_harm(attack: AttackReport, view: FightView) -> str:
+def for_damage(attack: AttackReport, view: FightView) -> str:
     """Return " for 2", or nothing if it has no damage."""
     if not has_damage(attack):
         return ""
@@ -75,10 +75,10 @@ def for_harm(attack: AttackReport, view: FightView) -> str:
     return f" for {amount}"
 
 
-def besides(attack: AttackReport, view: FightView, *, brief: bool = False, you: int | None = None) -> str:
+def other_outcomes(attack: AttackReport, view: FightView, *, brief: bool = False, you: int | None = None) -> str:
     """Return the row's quoted text and the attack's other outcomes."""
     if attack.result is AttackResult.CANCELLED:
         return ""
     ahead = attack.result is AttackResult.INCOMING
     rest = outcome_text.describe_outcomes(attack.outcomes, view, ahead=ahead, brief=brief, you=you)
-    return noted(attack.reading.note) + (f"; {rest}" if rest else "")
+    return quoted_note(attack.reading.note) + (f"; {rest}" if rest else "")

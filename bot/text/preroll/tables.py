@@ -6,20 +6,22 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bot.rules.core.rulebook import ATTACK, HEAL, Verb
+from bot.rules.core.state import State
 from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.preroll import card_facts
 from bot.rules.preroll.events import ActionUsed, OutcomePreview, TablePreview, TargetResult, Verdict
+from bot.rules.preroll.table_lookup import lowest_heal
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import labelled, name, name_or_self, names
+from bot.text.combatants import gauge, labelled, name, name_or_self, names
 from bot.text.lines import Line
-from bot.text.outcome_text import roll_sum, with_bonus
+from bot.text.outcome_text import damage_sum, roll_sum, with_bonus
 from bot.text.phrases import capital, counted, dotted, listed, number
-from bot.text.preroll import pass_fail
-from bot.text.preroll.roll_text import noted
+from bot.text.preroll.roll_text import points_left, quoted_note
 from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summarize_by_head
 
 _FEW = 6
+_PASS_FAIL_VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critically hits"}
 
 summarize_by_head(ActionUsed)
 
@@ -32,7 +34,7 @@ def _describe_outcome(outcome: OutcomePreview) -> str:
     return " ".join(str(part) for part in (outcome.verb.value, outcome.effect, outcome.amount) if part is not None)
 
 
-def _out_of_reach(preview: TablePreview) -> str:
+def _why_unavailable(preview: TablePreview) -> str:
     if preview.barred_by:
         return f"barred by {preview.barred_by}"
     if preview.left == 0:
@@ -42,7 +44,7 @@ def _out_of_reach(preview: TablePreview) -> str:
 
 def result(preview: TablePreview, *, fumble: bool = False) -> str:
     """Describe a row, as in "deal 2, inflict Bleeding"."""
-    if why := _out_of_reach(preview):
+    if why := _why_unavailable(preview):
         return why
     if preview.risky:
         return "miss, whoever you pick, and against some you would pay for trying"
@@ -52,7 +54,7 @@ def result(preview: TablePreview, *, fumble: bool = False) -> str:
     if preview.action.lower() == ATTACK:
         nothing = "no damage" if preview.note else "miss"
     parts = ", ".join(filter(None, ("fumble" if fumble else "", *map(_describe_outcome, preview.outcomes)))) or nothing
-    return f"{parts}{noted(preview.note)}".strip()
+    return f"{parts}{quoted_note(preview.note)}".strip()
 
 
 def roll_of(preview: TablePreview) -> str:
@@ -62,12 +64,12 @@ def roll_of(preview: TablePreview) -> str:
 
 def reading(preview: TablePreview, *, fumble: bool = False) -> str:
     """Describe a roll and its row, as in "14 + 2 = 16: deal 2"."""
-    roll = "" if _out_of_reach(preview) and preview.action.lower() != ATTACK else roll_of(preview)
+    roll = "" if _why_unavailable(preview) and preview.action.lower() != ATTACK else roll_of(preview)
     return ": ".join(filter(None, (roll, result(preview, fumble=fumble))))
 
 
 def _terms(preview: TablePreview) -> list[str]:
-    if _out_of_reach(preview):
+    if _why_unavailable(preview):
         return []
     reach = "everyone" if preview.targets is None else f"up to {preview.targets} targets" if preview.targets > 1 else ""
     return [reach, "free" if preview.free else "", "" if preview.left is None else f"{preview.left} left"]
@@ -132,9 +134,9 @@ def _to_targets(event: ActionUsed, view: FightView, *, brief: bool = False) -> l
     return parts
 
 
-def _happened(event: ActionUsed, view: FightView, *, brief: bool = False) -> str:
+def _all_outcomes(event: ActionUsed, view: FightView, *, brief: bool = False) -> str:
     parts = [*_to_targets(event, view, brief=brief), outcome_text.describe_outcomes(event.outcomes, view, brief=brief)]
-    notes = "".join(map(noted, dict.fromkeys(result.note for result in event.met)))
+    notes = "".join(map(quoted_note, dict.fromkeys(result.note for result in event.met)))
     happened = "; ".join(filter(None, parts)) or ("" if notes or event.code == ATTACK else "nothing happens")
     return f"{happened}{'.' if happened else ''}{notes}".strip()
 
@@ -147,8 +149,8 @@ def _rolled(event: ActionUsed) -> str:
 @lines.register
 def _(event: ActionUsed, view: FightView) -> list[Line]:
     if event.pass_fail:
-        return [pass_fail.line(event, view)]
-    rolled, happened = _rolled(event), _happened(event, view)
+        return [_pass_fail_line(event, view)]
+    rolled, happened = _rolled(event), _all_outcomes(event, view)
     detail = f"Rolled {rolled}{': ' if happened else '.'}{happened}" if rolled else capital(happened)
     if event.left is not None:
         detail += f" {capital(counted(event.left, 'use')) if event.left else 'No use'} left."
@@ -167,7 +169,7 @@ def _without_shields(result: TargetResult) -> TargetResult:
     return replace(result, outcomes=kept) if secret else result
 
 
-def _does(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
+def _target_verbs(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
     """Describe what an action does to one target, in the rulebook's verbs, where "take" and "gain" are the roller's."""
     for did, verb, unknown in ((OutcomeKind.HARM, "deals", "damage"), (OutcomeKind.HEAL, "heals", "them")):
         if amounts := [each.amount for each in outcomes if each.kind is did]:
@@ -176,25 +178,25 @@ def _does(outcomes: Sequence[Outcome], *, hostile: bool) -> Iterator[str]:
     yield from (f"{verbs.get(each.kind, 'has no room for')} {each.effect.name}" for each in outcomes if each.effect)
 
 
-def _previewed(outcome: ActionUsed, view: FightView, *, named: bool) -> str:
+def _preview(outcome: ActionUsed, view: FightView, *, named: bool) -> str:
     """Describe a choice as "deals 2 and inflicts Bleeding", or if `named` as "deals 2 (Rat); deals 1 (Ogre)"."""
     alike = defaultdict[str, list[int]](list)
     for result in outcome.met:
         hostile = view[result.target].side is not view[outcome.by].side
-        alike[listed(dict.fromkeys(_does(result.outcomes, hostile=hostile)), 20)].append(result.target)
+        alike[listed(dict.fromkeys(_target_verbs(result.outcomes, hostile=hostile)), 20)].append(result.target)
     return "; ".join(f"{does} ({names(view, who, _FEW)})" if named else does for does, who in alike.items() if does)
 
 
 @choice.register
 def _(outcome: ActionUsed, view: FightView) -> Label:
     if outcome.pass_fail:
-        return pass_fail.label(outcome, view)
+        return _pass_fail_label(outcome, view)
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
-    theirs = _previewed(outcome, view, named=about is None or len(outcome.met) > 1)
+    theirs = _preview(outcome, view, named=about is None or len(outcome.met) > 1)
     own = outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)
     parts = "; ".join(filter(None, (theirs, own)))
-    parts = f"{parts}{noted(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
+    parts = f"{parts}{quoted_note(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
     if about is not None:
         return Label(f"{'Heal ' if outcome.code == HEAL else ''}{labelled(view, about)}", detail, about, outcome.by)
@@ -206,11 +208,74 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
 @chat.register
 def _(event: ActionUsed, view: FightView) -> list[ChatEntry]:
     if event.pass_fail and event.code == ATTACK:
-        return [ChatEntry(pass_fail.attack_for_chat(event, view))]
+        main, others = _split(event)
+        rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
+        rolled = f"(rolled {event.own and event.own.total})"
+        return [ChatEntry(f"{_pass_fail_head(event, view)}{_pass_fail_amount(main)} {rolled}{rest}")]
     return chat.dispatch(object)(event, view)
 
 
 def in_brief(event: ActionUsed, view: FightView) -> str:
     if event.pass_fail:
-        return pass_fail.in_brief(event, view)
-    return f"{head(event, view)} {_happened(event, view, brief=True)}".strip()
+        main, others = _split(event)
+        rest = outcome_text.sentence([each for each in others if each.kind is not OutcomeKind.LOSE], view, brief=True)
+        return f"{_pass_fail_head(event, view)}{_pass_fail_amount(main)}.{rest}"
+    return f"{head(event, view)} {_all_outcomes(event, view, brief=True)}".strip()
+
+
+# Pass-fail tables, such as Terath's, are worded by what was rolled and what was needed.
+
+
+def _split(event: ActionUsed) -> tuple[Outcome | None, tuple[Outcome, ...]]:
+    """Return the damage or healing, if it worked, and the other outcomes."""
+    outcomes = (*event.met[0].outcomes, *event.outcomes)
+    return (None, outcomes) if event.met[0].verdict is Verdict.MISS else (outcomes[0], outcomes[1:])
+
+
+def _pass_fail_head(event: ActionUsed, view: FightView) -> str:
+    [result] = event.met
+    if event.code == ATTACK:
+        return f"{name(view, event.by)} {_PASS_FAIL_VERBS[result.verdict]} {name(view, result.target)}"
+    verb = "fails to heal" if result.verdict is Verdict.MISS else "heals"
+    return f"{name(view, event.by)} {verb} {name_or_self(view, result.target, event.by)}"
+
+
+def _pass_fail_line(event: ActionUsed, view: FightView) -> Line:
+    (main, others), health = _split(event), event.met[0].health_view
+    title, rest = f"{_pass_fail_head(event, view)}.", outcome_text.sentence(others, view)
+    if event.code == ATTACK:
+        damage = f": damage {damage_sum(main.damage, view)}" if main and main.damage else ""
+        return Line(title, f"{_pass_fail_roll(event, view.settings.hit)}{damage}.{rest}", "⚔️" if main else "💨")
+    cost = _pass_fail_roll(event, lowest_heal(view.settings))
+    if main is None or health is None or health.health is None:
+        return Line(title, f"{cost}.{rest}", "💔")
+    total = f"{health.health - (main.amount or 0)} + {main.amount} = {health.health}"
+    return Line(title, f"{cost}: {total}.{rest} {name(view, health.who)}: {gauge(health)}", "💚")
+
+
+def _pass_fail_roll(event: ActionUsed, needed: int) -> str:
+    if (own := event.own) is None:
+        return f"With a point ({points_left(event.points_left or 0)})"
+    if own.face == 1 and own.total >= needed and event.met[0].verdict is Verdict.MISS:
+        return "Rolled a natural 1, which always fails"
+    return f"Rolled {with_bonus(own.face, own.bonus, own.given and event.code == ATTACK)}, needed {needed}"
+
+
+def _pass_fail_amount(main: Outcome | None) -> str:
+    secret = main is None or main.amount is None or (main.kind is OutcomeKind.HARM and main.damage is None)
+    return "" if main is None or secret else f" for {main.amount}"
+
+
+def _pass_fail_label(event: ActionUsed, view: FightView) -> Label:
+    (main, others), [result] = _split(event), event.met
+    target = labelled(view, result.target)
+    if event.code == ATTACK and event.own:
+        damage = f" for {damage_sum(main.damage, view)}" if main and main.damage else ""
+        brings = "".join(f", {each.effect.name}" for each in others if each.effect and each.kind is OutcomeKind.GAIN)
+        return Label(target, f"Your {with_bonus(event.own.face, event.own.bonus)} hits{damage}{brings}", result.target)
+    after = result.health_view or view[result.target].health_view
+    health = (after and after.health) or 0
+    change = f"Health {health - ((main and main.amount) or 0)} → {health}"
+    if result.health_view and not result.was_up:
+        change += ", up at once" if result.health_view.state is State.UP else ", wakes on their turn"
+    return Label(f"Heal {target}", change, result.target)

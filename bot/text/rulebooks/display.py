@@ -10,7 +10,8 @@ from bot.rules.rulebooks.warnings import terath_tables
 from bot.text import effects
 from bot.text.effects import as_die, dice
 from bot.text.lines import Line
-from bot.text.phrases import counted, dotted, listed, number
+from bot.text.phrases import counted, dotted, listed
+from bot.text.rulebooks.errors import format_span
 
 _ICONS = {Aim.OPPONENTS: "⚔️", Aim.ALLIES: "💚", Aim.NOBODY: "✨"}
 _ENEMIES = "👹"
@@ -147,13 +148,7 @@ def _condition(table: Table, row: Row) -> str:
 
 
 def _span(span: Span) -> str:
-    if span.low is None:
-        return "any" if span.high is None else f"{number(span.high)} or less"
-    if span.high is None:
-        return f"{number(span.low)}+"
-    if span.low == span.high:
-        return number(span.low)
-    return f"{number(span.low)}{'–' if span.low >= 0 else ' to '}{number(span.high)}"
+    return "any" if span == Span() else format_span((span.low, span.high), between="–").replace("-", "−")
 
 
 def _margin(span: Span) -> str:

@@ -240,21 +240,18 @@ _OUTCOMES = {
 }
 
 
-def _span(ends: tuple[int | None, int | None], *, between: str, upward: str) -> str:
+def format_span(ends: tuple[int | None, int | None], *, between: str = "-", upward: str = "+") -> str:
+    """Format a range of rolls, by default as a rulebook's row has it."""
     low, high = ends
     if low is None or high is None:
         return f"{high} or less" if low is None else f"{low}{upward}"
     return str(low) if low == high else f"{low}{between if low >= 0 else ' to '}{high}"
 
 
-def span_as_row(ends: tuple[int | None, int | None]) -> str:
-    return _span(ends, between="-", upward="+")
-
-
 FORMATS: Mapping[str, Callable[[Any], str]] = {
     "short": lambda typed: shortened(clean(typed), 40),
-    "row": span_as_row,
-    "totals": lambda ends: _span(ends, between=" to ", upward=" or more"),
+    "row": format_span,
+    "totals": lambda ends: format_span(ends, between=" to ", upward=" or more"),
     "line": _LINES.__getitem__,
     "role_part": _ROLE_PARTS.__getitem__,
     "table_option": _OPTIONS.__getitem__,

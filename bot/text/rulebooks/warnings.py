@@ -1,7 +1,7 @@
 """The warnings and the question that come with saving a rulebook."""
 
 from bot.rules.core.facts import Fact
-from bot.rules.core.rulebook import D20, DEFENCE, HEAL, Rulebook, Span, Table, TableKind, Verb
+from bot.rules.core.rulebook import D20, DEFENCE, HEAL, Rulebook, Table, TableKind, Verb
 from bot.rules.rulebooks import warnings
 from bot.rules.rulebooks.warnings import hurts
 from bot.rules.view import FightView
@@ -9,7 +9,7 @@ from bot.text.effects import as_die
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.registry import lines
-from bot.text.rulebooks.errors import span_as_row
+from bot.text.rulebooks.errors import format_span
 
 _SPECIAL = {
     HEAL: "/heal uses only a table called “Heal”",
@@ -56,19 +56,14 @@ def _message(warning: Fact) -> str:
             return "Damage is set, but no row uses it. Write “deal damage” where it should count."
         case warnings.NaturalNeverFits(table, natural, against, shadowed):
             why = "an earlier natural row always fits first. Move it up" if shadowed else "the die cannot show that"
-            return f"On {table}, “{_natural(natural, against)}” never comes up: {why}."
+            spans = (("natural", natural), ("against" if natural else "against natural", against))
+            row = " ".join(f"{word} {format_span((span.low, span.high))}" for word, span in spans if span)
+            return f"On {table}, “{row}” never comes up: {why}."
         case warnings.TerathDieMismatch(die, keys):
             tables = listed(key.capitalize() for key in keys)
             problem = f"The die is {as_die(die)}, but Terath's numbers for {tables} are made for a d20."
             return f"{problem} Write your own rows."
     raise TypeError(f"{type(warning).__name__} is not a rulebook warning")
-
-
-def _natural(natural: Span | None, against: Span | None) -> str:
-    own, other = (span and span_as_row((span.low, span.high)) for span in (natural, against))
-    if own is None:
-        return f"against natural {other}"
-    return f"natural {own} against {other}" if other else f"natural {own}"
 
 
 def harmless_line(book: Rulebook, table: Table) -> Line:

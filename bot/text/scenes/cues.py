@@ -49,12 +49,12 @@ def describe_missing(names: Sequence[str]) -> str:
     return f"names {listed(names)}, which this fight does not have."
 
 
-def skipped_action(misfire: SkippedCueAction, view: FightView) -> Line:
-    when = f"in round {misfire.round}" if misfire.round else "before round 1"
-    early = misfire.then.does is CueVerb.ATTACKS and not misfire.round
+def skipped_action(skipped: SkippedCueAction, view: FightView) -> Line:
+    when = f"in round {skipped.round}" if skipped.round else "before round 1"
+    early = skipped.then.does is CueVerb.ATTACKS and not skipped.round
     why = "nobody can attack that early" if early else "this found nobody to apply to"
-    detail = f"fired {when}, but {why}: {_describe_action(misfire.then, view)}"
-    return Line(f"Cue {misfire.cue}", detail, "⚠️")
+    detail = f"fired {when}, but {why}: {_describe_action(skipped.then, view)}"
+    return Line(f"Cue {skipped.cue}", detail, "⚠️")
 
 
 def fired_notice(gms: tuple[int, ...]) -> Line:

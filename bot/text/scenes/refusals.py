@@ -57,7 +57,6 @@ TEMPLATES = {
     "cue_amount": "{typed:quoted} is no amount. Write a number or dice; what lasts is “gains Name: take 1 a round”.",
     "nothing_to_lose": "Nobody has an effect called {typed:quoted}, or any other. Put it on first, with /effect add.",
     "unknown_effect_lost": "Nobody has or gains an effect called {typed:quoted}. Did you mean {names:or}?",
-    "effect_misspelt": "Did you mean {meant}? For a new effect called {typed:quoted}, add a colon and what it does.",
     "comma_for_semicolon": (
         "A cue's parts are joined by semicolons. Did you mean {meant:quoted}? To have it said, put it in quotes."
     ),

@@ -33,6 +33,9 @@ _AMOUNTS = ("1", "2", "3", "5", "10", "d4", "d6", "2d6")
 _VERBS = (CueVerb.GAINS, CueVerb.TAKES, CueVerb.ATTACKS, CueVerb.REGAINS, CueVerb.LOSES)
 _MAX_TRIED = 80
 
+_Check = Callable[[str], bool]
+_Phrases = Callable[[str], Iterable[str]]
+
 
 def _interleave(*lists: Iterable[str]) -> Iterator[str]:
     """Interleave the lists, so that a long one does not crowd out the others."""
@@ -43,7 +46,7 @@ def _starting_with(phrases: Iterable[str], typed: str) -> Iterator[str]:
     return (each for each in phrases if fold(each).startswith(fold(typed)))
 
 
-def _accepted(texts: Iterable[str], accepts: Callable[[str], bool]) -> Iterator[str]:
+def _accepted(texts: Iterable[str], accepts: _Check) -> Iterator[str]:
     seen = set[str]()
     for text in islice((text for text in texts if len(text) <= LONGEST), _MAX_TRIED):
         if text not in seen and accepts(text):
@@ -62,13 +65,7 @@ def _ranked_roster(view: FightView) -> list[CombatantView]:
     return sorted(view.roster(), key=lambda each: (not each.is_gm_enemy, not each.bystander, each.hidden))
 
 
-def _suggest_phrases(
-    typed: str,
-    separator: str,
-    accepts: Callable[[str], bool],
-    offer: Callable[[str], Iterable[str]],
-    vary: Callable[[str], Iterable[str]],
-) -> Iterator[str]:
+def _suggest_phrases(typed: str, separator: str, accepts: _Check, offer: _Phrases, vary: _Phrases) -> Iterator[str]:
     """Suggest lists of phrases. `offer` completes a prefix, and `vary` gives alternatives to a whole phrase."""
     text = clean(typed)
     earlier, _, last = (part.strip() for part in text.rpartition(separator))

@@ -15,13 +15,13 @@ from bot.text import outcome_text
 from bot.text.combatants import health_chat, health_list, name, players_of
 from bot.text.lines import Line
 from bot.text.phrases import capital, given, number
-from bot.text.preroll.roll_text import has_damage, hits, is_natural, noted, verb
+from bot.text.preroll.roll_text import has_damage, hits, is_natural, quoted_note, verb
 from bot.text.registry import ChatEntry, chat, chat_of, lines, lines_of
 
 _MOST_HEALTH_BARS = 12  # with more, health is left to the status board
 
 
-def hunted(target: int, view: FightView) -> str:
+def standing_target(target: int, view: FightView) -> str:
     return "attacks everyone" if target == EVERYONE else f"hunts {name(view, target)}"
 
 
@@ -31,7 +31,7 @@ def _result(attack: AttackReport, view: FightView) -> str:
     own = [each for each in attack.outcomes if each.who == attack.taken_by]
     rest = f", and they {outcome_text.clauses(own, view, plain=True)}" if own else ""
     damage = outcome_text.damage_sum(attack.terms, view) if attack.terms and not attack.damage else attack.damage
-    return f"{verb(attack)}{f' for {damage}' if has_damage(attack) else ''}{noted(attack.reading.note)}{rest}"
+    return f"{verb(attack)}{f' for {damage}' if has_damage(attack) else ''}{quoted_note(attack.reading.note)}{rest}"
 
 
 def _target(attack: AttackReport, view: FightView) -> str:
@@ -41,7 +41,7 @@ def _target(attack: AttackReport, view: FightView) -> str:
     return name(view, attack.taken_by) + ("" if reading.unrolled else f" ({roll})")
 
 
-def together(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = False) -> list[Line]:
+def grouped(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = False) -> list[Line]:
     """Return one line per distinct outcome, hits first."""
     by_result, first = defaultdict[str, list[AttackReport]](list), attacks[0]
     for attack in sorted(attacks, key=lambda attack: not hits(attack)):
@@ -64,8 +64,8 @@ def together(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = F
 
 def listing(attacks: Iterable[AttackReport], view: FightView) -> list[Line]:
     found = []
-    for sweeper, run in groupby(attacks, lambda attack: attack.sweeps and attack.attacker):
-        found += (together if sweeper else lines_of)(list(run), view)
+    for on_everyone, run in groupby(attacks, lambda attack: attack.sweeps and attack.attacker):
+        found += (grouped if on_everyone else lines_of)(list(run), view)
     return found
 
 
@@ -84,7 +84,7 @@ def _(event: AttackedMany, view: FightView) -> list[Line]:
     """Describe extra attacks. Their lines carry no attack number, as a card's briefing lists only the round's own."""
     if not event.attacks:
         return []
-    found = [replace(line, attack=None) for line in together(event.attacks, view, ping=True)]
+    found = [replace(line, attack=None) for line in grouped(event.attacks, view, ping=True)]
     return [*found, *health(event.attacks, event.health_views, view)]
 
 
