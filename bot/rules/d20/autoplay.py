@@ -2,7 +2,6 @@
 
 from bot.rules.core import turns
 from bot.rules.core.errors import allowed
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult
@@ -11,11 +10,11 @@ from bot.rules.d20.actions import attacks, reactions
 from bot.rules.d20.mechanics import action_budget, damage, lasting_rows
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.attack_options import PLAIN
-from bot.rules.d20.model.state import ActionCost, D20Combatant, D20Fight, ReactionKind
+from bot.rules.d20.model.state import ActionCost, D20Combatant, D20Context, D20Fight, ReactionKind
 from bot.rules.scenes import cue_subjects, goals
 
 
-def autoplay(ctx: MoveContext[D20Fight]) -> None:
+def autoplay(ctx: D20Context) -> None:
     """Play the turn: work on an urgent goal, or make plain attacks. Characters dodge the first hit that they can."""
     fight, d20s = ctx.fight, D20s(ctx)
     for combatant in turns.holders(fight, ctx.rules):
@@ -25,37 +24,32 @@ def autoplay(ctx: MoveContext[D20Fight]) -> None:
         while action_budget.attacks_left(combatant) and allowed(action_budget.require_attack, fight, combatant, PLAIN):
             if (target := _pick_target(ctx, combatant)) is None:
                 break
-            attacks.resolve(ctx, attacks.prepare(ctx, combatant, target, PLAIN), d20s)
+            action_budget.pay_attack(ctx, combatant, target, PLAIN)
+            attacks.resolve(ctx, attacks.plain_attempt(fight, combatant, target), d20s)
             _fire_cues_and_dodge(ctx, len(fight.attacks) - 1, d20s)
 
 
 def _urgent_goal(fight: D20Fight, combatant: D20Combatant) -> Goal | None:
     """Return the most urgent goal that has a deadline or a cue waiting on it, if the combatant can succeed at it."""
     awaited = [cue_subjects.goal_of(fight, cue) for cue in fight.cues if cue.when.goal]
-    found = (
-        goal for goal in scene_hooks.workable_goals(fight, combatant) if goal.last_round is not None or goal in awaited
-    )
+    workable = scene_hooks.workable_goals(fight, combatant)
+    found = (goal for goal in workable if goal.last_round is not None or goal in awaited)
     return goals.most_urgent(goal for goal in found if scene_hooks.odds(combatant, goal).chance)
 
 
-def _fire_cues_and_dodge(ctx: MoveContext[D20Fight], first: int, d20s: D20s) -> None:
+def _fire_cues_and_dodge(ctx: D20Context, first: int, d20s: D20s) -> None:
     """Fire cues, then let characters dodge the attacks from index `first` on."""
-    fight = ctx.fight
+    fight, dodge = ctx.fight, ReactionKind.DODGE
     ctx.fire_cues()
     for attack in fight.attacks[first:]:
         target = fight.get(attack.target)
-        dodgeable = (
-            attack.result is AttackResult.HIT
-            and not target.is_gm_enemy
-            and ActionCost.REACTION not in target.budget.spent
-        )
-        if dodgeable and allowed(
-            reactions.require_possible, fight, target, attack, ReactionKind.DODGE, HealthHistory(fight)
-        ):
-            reactions.resolve_reaction(ctx, attack, ReactionKind.DODGE, d20s)
+        if attack.result is not AttackResult.HIT or target.is_gm_enemy or ActionCost.REACTION in target.budget.spent:
+            continue
+        if allowed(reactions.require_possible, fight, target, attack, dodge, HealthHistory(fight)):
+            reactions.resolve_reaction(ctx, attack, dodge, d20s)
 
 
-def _pick_target(ctx: MoveContext[D20Fight], attacker: D20Combatant) -> D20Combatant | None:
+def _pick_target(ctx: D20Context, attacker: D20Combatant) -> D20Combatant | None:
     """Pick a target: the weakest enemy that a character can hurt, or a random standing character for an enemy."""
     foes = [foe for foe in ctx.fight.roster.values() if not foe.is_ally_of(attacker) and foe.health and foe.present]
     foes = [foe for foe in foes if not (foe.lasting_rows and lasting_rows.in_full_cover(foe))]

@@ -16,21 +16,8 @@ from bot.rules.d20.actions import dying, reactions, sheet
 from bot.rules.d20.actions.turns import able_to_take_turn
 from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
 from bot.rules.d20.mechanics.damage import MAX_WOUND_RECORDS, is_out
-from bot.rules.d20.model import charts
-from bot.rules.d20.model.card_facts import (
-    AttackOnCombatant,
-    ConditionView,
-    D20Hint,
-    D20SharedTurnEntry,
-    D20Tip,
-    Lingering,
-    OpenHits,
-    RemainingActions,
-    SceneSituations,
-    SheetSummary,
-    StatusMarks,
-    Wounded,
-)
+from bot.rules.d20.model import card_facts, charts
+from bot.rules.d20.model.card_facts import D20Hint, D20Tip, RemainingActions, SceneSituations, Wounded
 from bot.rules.d20.model.events import LastChance
 from bot.rules.d20.model.state import D20Attack, D20Combatant, D20Fight
 from bot.rules.outcomes import events as outcomes
@@ -39,11 +26,9 @@ from bot.rules.scenes.events import GoalShown
 from bot.rules.scenes.goals import open_goals
 
 
-def _marks(combatant: D20Combatant) -> StatusMarks:
-    rows = tuple(row.key for row in lasting_rows.rows_on(combatant))
-    return StatusMarks(
-        combatant.id, combatant.afflictions, rows if combatant.wall is None else (*rows, charts.WALL.key)
-    )
+def _marks(combatant: D20Combatant) -> card_facts.StatusMarks:
+    rows = [*lasting_rows.rows_on(combatant), *([] if combatant.wall is None else [charts.WALL])]
+    return card_facts.StatusMarks(combatant.id, combatant.afflictions, tuple(row.key for row in rows))
 
 
 def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
@@ -53,8 +38,14 @@ def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
     return [roll_terms.armour_of(fight, combatant), *count, _marks(combatant)]
 
 
-def _condition_view(fight: D20Fight, combatant: D20Combatant) -> ConditionView:
-    return ConditionView(health_view_of(combatant), roll_terms.armour_of(fight, combatant), _marks(combatant))
+def _condition_view(fight: D20Fight, combatant: D20Combatant) -> card_facts.ConditionView:
+    return card_facts.ConditionView(
+        health_view_of(combatant), roll_terms.armour_of(fight, combatant), _marks(combatant)
+    )
+
+
+def _status(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
+    return [_condition_view(fight, combatant), *_effects(fight, combatant), _budget_fact(fight, combatant)]
 
 
 def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
@@ -86,8 +77,8 @@ def _effects(fight: D20Fight, combatant: D20Combatant) -> list[outcomes.EffectVi
     ]
 
 
-def _incoming_attack(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> AttackOnCombatant:
-    return AttackOnCombatant(
+def _incoming_attack(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> card_facts.AttackOnCombatant:
+    return card_facts.AttackOnCombatant(
         target=attack.target,
         attacker=attack.attacker,
         number=attack.number,
@@ -105,15 +96,15 @@ def briefing(fight: D20Fight, holders: Sequence[D20Combatant]) -> list[Fact]:
     facts: list[Fact] = []
     history = HealthHistory(fight)
     for holder in holders:
-        facts += [_condition_view(fight, holder), *_effects(fight, holder), _budget_fact(fight, holder)]
+        facts += _status(fight, holder)
         facts += [wound for wound in _wounds(fight, holder) if wound.area or wound.earlier]
         attacks = [attack for attack in fight.attacks if attack.target == holder.id]
         facts += [_incoming_attack(fight, attack, history) for attack in attacks[-MAX_WOUND_RECORDS:]]
         if not holder.is_gm_enemy:
             facts += map(GoalShown, open_goals(fight))
-        if not holder.is_gm_enemy and allowed(action_budget.require_major, fight, holder):
-            can_attack = has_offer(choices.menus(fight, holder, Panel.CARD, ""), "attack")
-            facts.append(D20Hint(D20Tip.YOUR_TURN if can_attack else D20Tip.NO_ATTACK))
+            if allowed(action_budget.require_major, fight, holder):
+                can_attack = has_offer(choices.menus(fight, holder, Panel.CARD, ""), "attack")
+                facts.append(D20Hint(D20Tip.YOUR_TURN if can_attack else D20Tip.NO_ATTACK))
     return [*facts, _last_chance(fight, holders), SceneSituations(fight.scene)]
 
 
@@ -138,9 +129,9 @@ def unused_options(fight: D20Fight) -> list[Fact]:
     return [_last_chance(fight, fight.in_play(Side.PLAYERS))]
 
 
-def _shared_turn_entry(fight: D20Fight, combatant: D20Combatant) -> D20SharedTurnEntry:
+def _shared_turn_entry(fight: D20Fight, combatant: D20Combatant) -> card_facts.D20SharedTurnEntry:
     count = dying.count_of(combatant) if dying.is_dying(combatant) else None
-    return D20SharedTurnEntry(
+    return card_facts.D20SharedTurnEntry(
         who=combatant.id,
         bearing=_condition_view(fight, combatant),
         dying=count,
@@ -156,25 +147,23 @@ def scene(fight: D20Fight) -> list[Fact]:
     history = HealthHistory(fight)
     answerable = tuple(incoming for attack in hits if (incoming := _incoming_attack(fight, attack, history)).answers)
     time = [D20Hint(D20Tip.STORY_TIME)] if fight.round else []
-    return [*time, SceneSituations(fight.scene), OpenHits(answerable)]
+    return [*time, SceneSituations(fight.scene), card_facts.OpenHits(answerable)]
 
 
 def standing(fight: D20Fight, combatant: D20Combatant, panel: Panel) -> list[Fact]:
-    facts = [
-        _condition_view(fight, combatant),
-        *_effects(fight, combatant),
-        _budget_fact(fight, combatant),
-        _last_chance(fight, [combatant]),
-    ]
+    facts = [*_status(fight, combatant), _last_chance(fight, [combatant])]
     react_menus = choices.menus(fight, combatant, Panel.REACT, "")
     if panel is Panel.REACT:
         return [*facts, D20Hint(D20Tip.REACT_COSTS)] if has_offer(react_menus) else facts
     if combatant.budget.lingering:
-        facts.append(Lingering(combatant.id, combatant.budget.lingering))
+        facts.append(card_facts.Lingering(combatant.id, combatant.budget.lingering))
     facts += worn_off(combatant)
     if fight.round and not combatant.reached and able_to_take_turn(fight, [combatant]):
         facts.append(D20Hint(D20Tip.BEFORE_TURN))
     if (combatant.budget.forfeit or not combatant.reached) and has_offer(react_menus, *action_budget.REACTION_MENUS):
         facts.append(D20Hint(D20Tip.CAN_REACT))
     shown = {*sheet.filled_in(fight, combatant), "damage", "weapon"} - {"ac"}
-    return [*facts, SheetSummary(combatant.id, tuple(name for name in sheet.FIELDS if name in shown), combatant.sheet)]
+    return [
+        *facts,
+        card_facts.SheetSummary(combatant.id, tuple(name for name in sheet.FIELDS if name in shown), combatant.sheet),
+    ]

@@ -36,10 +36,8 @@ def menus(fight: D20Fight, combatant: D20Combatant, panel: Panel, stage: str) ->
     if combatant.bystander:
         return []
     dying_roll = Menu("other", _dying_roll(combatant), buttons=True, require=partial(dying.require_due, combatant))
-    able, major = (
-        partial(action_budget.require_able, combatant, dropped_too=True),
-        partial(action_budget.require_major, fight, combatant),
-    )
+    able = partial(action_budget.require_able, combatant, dropped_too=True)
+    major = partial(action_budget.require_major, fight, combatant)
     can_attack = partial(action_budget.require_attack, fight, combatant, PLAIN)
     if panel is Panel.REACT:
         return [
@@ -48,14 +46,10 @@ def menus(fight: D20Fight, combatant: D20Combatant, panel: Panel, stage: str) ->
             Menu("check", _checks(combatant)),
             dying_roll,
         ]
-    attack = Menu(
-        "attack",
-        _attacks(fight, combatant, _foes(fight, combatant), action_budget.forced_modifier(combatant)),
-        require=can_attack,
-    )
-    goals = [
-        Offer(goal.code, Use(goal.name, None, combatant.id)) for goal in scene_hooks.workable_goals(fight, combatant)
-    ]
+    attacks = _attacks(fight, combatant, _foes(fight, combatant), action_budget.forced_modifier(combatant))
+    attack = Menu("attack", attacks, require=can_attack)
+    workable = scene_hooks.workable_goals(fight, combatant)
+    goals = [Offer(goal.code, Use(goal.name, None, combatant.id)) for goal in workable]
     if panel is Panel.CARD:
         return [attack, Menu("goal", goals, buttons=True) if goals else dying_roll]
     return _follow_up_menus(fight, combatant, stage) or [
@@ -71,28 +65,14 @@ def _follow_up_menus(fight: D20Fight, combatant: D20Combatant, stage: str) -> li
     """Return the menus that follow an earlier pick, if that pick is still available."""
     kind, _, who = stage.partition("-")
     if kind == "with" and any(offer.key == stage for offer in _modifier_targets(fight, combatant)):
-        typed = Offer(
-            f"typed-{combatant.budget.strikes}",
-            Strike(int(who), combatant.id),
-            "using",
-            NextStep(MenuStep.OTHER_MODIFIERS),
-        )
-        return [
-            Menu(
-                "modifiers",
-                _modifiers(fight, combatant, int(who)),
-                _MAX_MODIFIERS,
-                join=_combine_modifiers,
-                about=int(who),
-            ),
-            Menu("typed", [typed], buttons=True),
-        ]
+        key, modifiers = f"typed-{combatant.budget.strikes}", _modifiers(fight, combatant, int(who))
+        typed = Offer(key, Strike(int(who), combatant.id), "using", NextStep(MenuStep.OTHER_MODIFIERS))
+        menu = Menu("modifiers", modifiers, _MAX_MODIFIERS, join=_combine_modifiers, about=int(who))
+        return [menu, Menu("typed", [typed], buttons=True)]
     if kind == "heal" and any(offer.key == stage for offer in _heals(fight, combatant)):
         typed = Offer("typed", D20Heal(int(who), "1", combatant.id), "amount", NextStep(MenuStep.OTHER_AMOUNT))
-        return [
-            Menu("amount", _amounts(combatant, fight.get(int(who))), about=int(who)),
-            Menu("typed", [typed], buttons=True),
-        ]
+        menu = Menu("amount", _amounts(combatant, fight.get(int(who))), about=int(who))
+        return [menu, Menu("typed", [typed], buttons=True)]
     if kind == "ally" and (allies := list(_allies(fight, combatant))):
         return [Menu("ally", allies)]
     return []
@@ -135,8 +115,7 @@ def _modifiers(fight: D20Fight, attacker: D20Combatant, target: int) -> Iterator
     words = [Word.KNOCKDOWN] if charts.BASH.key in keys else []
     for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words, *_COVER):
         using = ",".join(filter(None, [forced, key, charts.BASH.key if key is Word.KNOCKDOWN else None]))
-        move = Strike(target, attacker.id, using=using)
-        yield Offer(f"{key}-{attacker.budget.strikes}", move)
+        yield Offer(f"{key}-{attacker.budget.strikes}", Strike(target, attacker.id, using=using))
 
 
 def _combine_modifiers(moves: Sequence[Strike]) -> Strike:
@@ -169,9 +148,8 @@ def _dodges_and_parries(fight: D20Fight, target: D20Combatant) -> Iterator[Offer
     for attack in reversed(reactions.open_hits(fight, target)):
         if attack.roll == CRITICAL:
             move = React(ReactionKind.DODGE, attack.number, target.id)
-            yield Offer(
-                str(attack.number), move, shown=Unstoppable(attack.number, attack.attacker, target.id), blocked=True
-            )
+            shown = Unstoppable(attack.number, attack.attacker, target.id)
+            yield Offer(str(attack.number), move, shown=shown, blocked=True)
         for how in reactions.possible(fight, target, attack, history):
             yield Offer(f"{how}-{attack.number}", React(how, attack.number, target.id))
 
@@ -187,9 +165,8 @@ def _checks(combatant: D20Combatant) -> Iterator[Offer]:
 
 def _maneuvers(fight: D20Fight, actor: D20Combatant) -> Iterator[Offer]:
     rows = [row for row in charts.MANEUVERS if allowed(maneuvers.require_possible, fight, actor, row)]
-    for row in sorted(
-        rows, key=lambda row: (row.on_target, row is charts.WALL, row is not charts.STAND_UP, row is not charts.MOVE)
-    ):
+    rows.sort(key=lambda row: (row.on_target, row is charts.WALL, row is not charts.STAND_UP, row is not charts.MOVE))
+    for row in rows:
         if not row.on_target:
             yield Offer(row.key, Maneuver(row.key, actor=actor.id))
             continue
@@ -207,11 +184,8 @@ def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
         if dying.is_dying(patient):
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
         if healing.is_healable(patient) and allowed(action_budget.require_unbarred, healer, "heal"):
-            yield Offer(
-                f"heal-{patient.id}",
-                None,
-                shown=HealChoice(patient.id, not patient.up, reactions.can_react(fight, patient, history, allowance)),
-            )
+            forfeits = reactions.can_react(fight, patient, history, allowance)
+            yield Offer(f"heal-{patient.id}", None, shown=HealChoice(patient.id, not patient.up, forfeits))
 
 
 def _amounts(healer: D20Combatant, patient: D20Combatant) -> Iterator[Offer]:
@@ -233,9 +207,8 @@ def _dying_roll(combatant: D20Combatant) -> Iterator[Offer]:
 
 def _other_actions(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
     yield from _dying_roll(combatant)
-    if allowed(action_budget.require_major, fight, combatant) and allowed(
-        action_budget.require_unbarred, combatant, "act"
-    ):
+    has_major = allowed(action_budget.require_major, fight, combatant)
+    if has_major and allowed(action_budget.require_unbarred, combatant, "act"):
         yield Offer("act", Act("?", combatant.id), asks="description")
     if any(_allies(fight, combatant)):
         yield Offer("ally", None, shown=NextStep(MenuStep.ALLY))

@@ -9,7 +9,6 @@ from bot.rules.core.interfaces import Mechanics, Presentation, RuleSet
 from bot.rules.core.settings import Changes, Order, Settings, used_by
 from bot.rules.d20 import cards, choices, scene_hooks
 from bot.rules.d20.actions import attacks, dying, reactions, sheet, turns
-from bot.rules.d20.actions.turns import open_round, roll_dice
 from bot.rules.d20.autoplay import autoplay
 from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
 from bot.rules.d20.model.state import HEALTH, KEY, D20Attack, D20Combatant, D20Fight
@@ -33,15 +32,13 @@ def _use(ctx: object, move: object) -> None:
 
 
 def _export_combatant(fight: D20Fight, combatant: D20Combatant) -> dict[str, Any]:
+    rows = [row.key for row in lasting_rows.rows_on(combatant)]
     return {
         "ac": roll_terms.armour(fight, combatant),
         "conditions": sorted(combatant.conditions),
         "successes": combatant.successes,
         "failures": combatant.failures,
-        "effects": [
-            *(row.key for row in lasting_rows.rows_on(combatant)),
-            *sorted(b.effect.name for b in combatant.effects),
-        ],
+        "effects": rows + sorted(active.effect.name for active in combatant.effects),
         "spent": [cost.title() for cost in combatant.budget.spent],
         "sheet": D20.read_sheet(fight, combatant),
     }
@@ -64,8 +61,8 @@ D20: RuleSet[D20Fight, D20Combatant] = RuleSet(
     mechanics=Mechanics(
         new_combatant=lambda fight, shared: D20Combatant(**shared),
         depart=turns.depart,
-        roll_dice=roll_dice,
-        open_round=open_round,
+        roll_dice=turns.roll_dice,
+        open_round=turns.open_round,
         takers=turns.able_to_take_turn,
         begin_turn=turns.begin_turn,
         end_turn=turns.end_turn,

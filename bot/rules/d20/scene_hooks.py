@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.scene import Goal
 from bot.rules.d20.actions import healing
 from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, lasting_rows, roll_terms
@@ -15,12 +14,12 @@ from bot.rules.d20.model.charts import Until, similar_keys
 from bot.rules.d20.model.events import CanAnswer, LastChance
 from bot.rules.d20.model.previews import GoalOdds
 from bot.rules.d20.model.results import Affinity
-from bot.rules.d20.model.state import Ability, Condition, D20Combatant, D20Fight, Save
+from bot.rules.d20.model.state import Ability, Condition, D20Combatant, D20Context, D20Fight, Save
 from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind, RollTotal
 from bot.rules.scenes import goals
 
 
-def take_damage(ctx: MoveContext[D20Fight], victim: D20Combatant, amount: int, kind: str | None) -> list[Outcome]:
+def take_damage(ctx: D20Context, victim: D20Combatant, amount: int, kind: str | None) -> list[Outcome]:
     wound, stood = damage.compute_wound(victim, amount, kind, traits=kind is not None), victim.health > 0
     broken = damage.apply_wound(ctx, victim, wound, None, None)
     weak, resisted = wound.affinity is Affinity.WEAK, wound.affinity is Affinity.RESISTANT
@@ -40,7 +39,7 @@ def take_damage(ctx: MoveContext[D20Fight], victim: D20Combatant, amount: int, k
     return [Outcome(who=victim.id, kind=OutcomeKind.HARM, amount=wound.taken, damage=dealt, falls=falls), *broken]
 
 
-def restore(ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int) -> list[Outcome]:
+def restore(ctx: D20Context, patient: D20Combatant, amount: int) -> list[Outcome]:
     return [Outcome(who=patient.id, kind=OutcomeKind.HEAL, amount=healing.apply_healing(ctx, patient, amount))]
 
 
@@ -58,14 +57,14 @@ def require_stat(name: str) -> None:
         raise Refusal("no_such_stat", typed=name, names=similar_keys(name, known) or known)
 
 
-def check(ctx: MoveContext[D20Fight], combatant: D20Combatant, stat: str, typed: str | None) -> RollTotal:
+def check(ctx: D20Context, combatant: D20Combatant, stat: str, typed: str | None) -> RollTotal:
     own = _roll(combatant, stat, D20s(ctx, typed, free=True), action=False)
     if effect_bonuses.kind_of(stat) is Ability.STRENGTH and Condition.STUNNED in combatant.conditions:
         return replace(own, bonus=-own.face, terms=((-own.face, Condition.STUNNED.value),))
     return own
 
 
-def attempt(ctx: MoveContext[D20Fight], combatant: D20Combatant, goal: Goal) -> RollTotal:
+def attempt(ctx: D20Context, combatant: D20Combatant, goal: Goal) -> RollTotal:
     action_budget.spend_major(ctx, combatant)
     ctx.set_preview(odds(combatant, goal))
     return _roll(combatant, goal.stat, D20s(ctx), action=True)

@@ -1,7 +1,7 @@
 """Adding combatants: by the GM, from a roster or a saved party, or by joining."""
 
 from collections import ChainMap
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -73,9 +73,8 @@ class Add(Move):
             seat(ctx, combatant)
         if self.scene is not None:
             saved = zip(self.specs, groups, strict=True)
-            saved_scenes.load_scene(
-                ctx, self.scene, {fold(r.name): group[0].id for r, group in saved if len(group) == 1}
-            )
+            ids = {fold(spec.name): group[0].id for spec, group in saved if len(group) == 1}
+            saved_scenes.load_scene(ctx, self.scene, ids)
 
     def _stems_to_renumber(self, fight: Fight) -> set[str]:
         """Return the stems that this fight has used, and those in which a hidden spec precedes a visible one."""
@@ -128,9 +127,7 @@ class Join(Move):
     type: str | None = None
     claim: int | None = None  # the id of an unclaimed character
     new: bool = False  # the member declined the unclaimed characters
-    sheet: Mapping[str, str] = field(
-        default_factory=dict
-    )  # for a new character; the caller has checked that it is allowed
+    sheet: Mapping[str, str] = field(default_factory=dict)  # for a new character; the caller checks permission
 
     def apply(self, ctx: MoveContext) -> None:
         member = ctx.actor.member
@@ -155,9 +152,8 @@ class Join(Move):
             raise Refusal("claimed_already")
         if unclaimed and self.name is None and not self.new:
             raise Unclaimed("needs_more")
-        [joined] = _add(
-            ctx, CombatantSpec(name, owner=member, type=self.type, sheet=dict(self.sheet)), _Names(ctx.fight)
-        )
+        spec = CombatantSpec(name, owner=member, type=self.type, sheet=dict(self.sheet))
+        [joined] = _add(ctx, spec, _Names(ctx.fight))
         ctx.emit(Added((replace(_arrival(ctx.fight, [joined]), with_sheet=bool(self.sheet)),), joined=True))
         seat(ctx, joined)
 
@@ -303,7 +299,8 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
         "reserve": spec.hidden,
     }
     added, taken = [], names.taken_for(ctx, spec)
-    for name in _names(fight, spec, taken):
+    stem = checked_text(spec.name)
+    for name in [stem] if spec.count is None else islice(numbering.free_names(fight, stem, taken), count):
         fight.last_id += 1
         fields = {"id": fight.last_id, "name": claim_name(ctx, name, taken, hidden=spec.hidden), **common}
         combatant = fight.roster[fight.last_id] = ctx.rules.mechanics.new_combatant(fight, fields)
@@ -315,14 +312,6 @@ def _add(ctx: MoveContext, spec: CombatantSpec, names: _Names) -> list[Combatant
             carry_over.apply_carried(ctx, combatant, spec.carried)
         ctx.rules.mechanics.added(fight, combatant)
     return added
-
-
-def _names(fight: Fight, spec: CombatantSpec, taken: Container[str]) -> Iterator[str]:
-    stem = checked_text(spec.name)
-    if spec.count is None:
-        yield stem
-    else:
-        yield from islice(numbering.free_names(fight, stem, taken), spec.count)
 
 
 def _arrival(fight: Fight, group: list[Combatant], *, merged: bool = False) -> Arrival:

@@ -14,17 +14,8 @@ from bot.rules.core.events import Added, CombatantChange, Edited, Removed, Sheet
 from bot.rules.core.interfaces import AnyRules, Column, CombatantRef, Move, MoveContext
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import Combatant, Departure, Fight, HealthSet, LastSeen, Side, State, TraitsSet
-from bot.rules.moves import player_sheets
-from bot.rules.moves.add_combatants import (
-    Add,
-    checked_attacks,
-    claim_name,
-    names_in,
-    require_ownable,
-    seat,
-    warn_of_odd_traits,
-    write_sheet,
-)
+from bot.rules.moves import add_combatants, player_sheets
+from bot.rules.moves.add_combatants import Add, claim_name, names_in, seat, write_sheet
 from bot.rules.parsing.damage_types import damage_type, damage_types
 from bot.rules.parsing.lookup import find_many
 from bot.rules.parsing.names import fold
@@ -57,9 +48,8 @@ class Edit(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         only_away = self == Edit(self.name, away=self.away)
-        only_sheet = bool(self.sheet) and self == Edit(
-            self.name, sheet=player_sheets.personal_fields(ctx.rules, self.sheet)
-        )
+        personal = player_sheets.personal_fields(ctx.rules, self.sheet)
+        only_sheet = bool(self.sheet) and self == Edit(self.name, sheet=personal)
         if not (only_away or (only_sheet and player_sheets.players_may_write(ctx))):
             ctx.require_gm("edit_beyond_sheet" if player_sheets.players_may_write(ctx) else "edit_combatants")
         ctx.require_seat_or_gm("edit_combatants")
@@ -93,24 +83,23 @@ class Edit(Move):
         if self.sheet.keys() & _FIELDS_WITH_WARNINGS:
             ctx.events += ctx.rules.presentation.sheet_warnings(ctx.fight, chosen[0])
         if (self.weak, self.resist, self.immune) != (None, None, None):
-            warn_of_odd_traits(ctx, chosen)
+            add_combatants.warn_of_odd_traits(ctx, chosen)
         for successor in successors.values():
             seat(ctx, successor)
 
     def _write_sheet(self, ctx: MoveContext, chosen: list[Combatant]) -> set[int]:
         """Write the sheet, and return the ids whose maximum health it changed. Unhurt combatants stay unhurt."""
+        if not self.sheet:
+            return set()
         fight, rules, resized = ctx.fight, ctx.rules, set()
 
         def healths() -> list[int | None]:
-            return (
-                [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen] if self.sheet else []
-            )
+            return [rules.mechanics.sheet_health(fight, rules.read_sheet(fight, c)) for c in chosen]
 
         before = healths()
         write_sheet(ctx, chosen, self.sheet)
-        if self.sheet and fight.proposals:
-            fight.proposals = tuple(each for each in fight.proposals if not player_sheets.is_met(ctx, each))
-        for combatant, old, new in zip(chosen, before, healths(), strict=False):
+        fight.proposals = tuple(each for each in fight.proposals if not player_sheets.is_met(ctx, each))
+        for combatant, old, new in zip(chosen, before, healths(), strict=True):
             if old != new and self.max_health is None:
                 maximum = new or fight.settings.health
                 health.change(ctx, HealthSet(combatant.id, maximum if combatant.unhurt else None, maximum))
@@ -130,7 +119,7 @@ class Edit(Move):
         self._set_health(ctx, combatant)
         traits = self._set_traits(ctx, combatant)
         if self.owner is not None:
-            require_ownable(combatant.name, combatant.side)
+            add_combatants.require_ownable(combatant.name, combatant.side)
             if combatant.bystander:
                 raise Refusal("bystander_owned")
             if self.owner != combatant.owner:
@@ -180,7 +169,7 @@ class Edit(Move):
     def _set_traits(self, ctx: MoveContext, combatant: Combatant) -> tuple[str, ...]:
         """Set attacks, damage type and traits, and return the names of the type and trait fields that were given."""
         if self.attacks is not None:
-            combatant.attacks = checked_attacks(ctx, combatant.side, self.attacks)
+            combatant.attacks = add_combatants.checked_attacks(ctx, combatant.side, self.attacks)
         if self.type is not None:
             combatant.type = damage_type(self.type)
         typed = {"weak": self.weak, "resist": self.resist, "immune": self.immune}
@@ -205,9 +194,7 @@ class SwapSides(Move):
         if not (chosen := [c for c in chosen if not c.bystander]):
             raise Refusal("nobody_to_swap")
         first, successors = len(ctx.events), _change_sides(ctx, chosen).values()
-        ctx.events.insert(
-            first, Edited(tuple(CombatantChange(who=successor.id, side=True) for successor in successors))
-        )
+        ctx.events.insert(first, Edited(tuple(CombatantChange(who=each.id, side=True) for each in successors)))
         for successor in successors:
             seat(ctx, successor)
 

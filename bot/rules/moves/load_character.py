@@ -34,9 +34,8 @@ class JoinAsSaved(Move):
         if (claimed := next(matches, None)) is not None:
             self.join.apply(ctx)
             claimed.type = claimed.type or (self.type if self.join.type is None else None)
-            _write_or_propose(
-                ctx, claimed, player_sheets.changed_fields(ctx, claimed, sheet), ask=_is_prepared(ctx, claimed, sheet)
-            )
+            changed = player_sheets.changed_fields(ctx, claimed, sheet)
+            _write_or_propose(ctx, claimed, changed, ask=_is_prepared(ctx, claimed, sheet))
             return
         approved, kind = _needs_no_approval(ctx), self.type if self.join.type is None else self.join.type
         replace(self.join, type=kind, sheet=sheet if approved else {}).apply(ctx)
@@ -67,9 +66,9 @@ class LoadSavedSheet(Move):
         if sheet and any((each.who, dict(each.fields)) == (own.id, sheet) for each in ctx.fight.proposals):
             raise Refusal("sheet_waits", who=own)
         typed = self.type is not None and own.type is None and not ctx.fight.round
-        if not (sheet or typed or linked) and self.type is not None and fold(self.type) != fold(own.type or ""):
-            raise Refusal("type_stays", who=own, type=self.type)
         if not (sheet or typed or linked):
+            if self.type is not None and fold(self.type) != fold(own.type or ""):
+                raise Refusal("type_stays", who=own, type=self.type)
             raise Refusal("nothing_to_bring", who=own)
         if typed:
             Edit(own.id, type=self.type).change(ctx, [own])

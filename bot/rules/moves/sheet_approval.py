@@ -144,19 +144,11 @@ def accept(ctx: MoveContext, combatant: Combatant, proposal: SheetProposal) -> N
     """Give a character all that was proposed. It keeps the damage that it has taken while the proposal waited."""
     extras, now = proposal.extras or Extras(), combatant.health
     ctx.fight.proposals = tuple(each for each in ctx.fight.proposals if each.who != combatant.id)
-    weak, resist, immune = (format_types(kinds) or None for kinds in structs.astuple(extras.traits))
-    edit = Edit(
-        combatant.id,
-        max_health=extras.max_health,
-        attacks=extras.attacks,
-        weak=weak,
-        resist=resist,
-        immune=immune,
-        sheet=dict(proposal.fields),
-    )
+    weak, resist, immune = (format_types(kinds) for kinds in structs.astuple(extras.traits))
+    edit = Edit(combatant.id, max_health=extras.max_health, attacks=extras.attacks, sheet=dict(proposal.fields))
     if extras.max_health is not None and now:
         now = min(max(1, now + extras.health_gain), extras.max_health)
         health.change(ctx, HealthSet(combatant.id, now, extras.max_health))
-    edit.change(ctx, [combatant])
+    replace(edit, weak=weak, resist=resist, immune=immune).change(ctx, [combatant])
     for effect in extras.effects:
         gm_effects.add_effect(ctx, [combatant], effect)

@@ -5,20 +5,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.rules.core import turns
+from bot.rules.core import events, turns
 from bot.rules.core.errors import NeedsConfirmation, Refusal
-from bot.rules.core.events import (
-    CameBack,
-    CardDue,
-    PartEnded,
-    PassedOver,
-    RemainingOption,
-    Reminded,
-    TimedOut,
-    TurnEnded,
-    TurnGiven,
-    WentAway,
-)
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
 from bot.rules.core.state import Combatant, Fight, Side, Slot
 from bot.rules.moves.actions import no_character
@@ -53,9 +41,9 @@ def _emit_passed_over(ctx: MoveContext, combatants: list[Combatant], index: int,
     characters = [c for c in combatants if c.is_character and c.present]
     if not acted_too:
         options = ctx.rules.mechanics.remaining_options(ctx.fight, characters)
-        characters = [c for c, option in zip(characters, options, strict=True) if option is RemainingOption.ACT]
+        characters = [c for c, option in zip(characters, options, strict=True) if option is events.RemainingOption.ACT]
     if who := _ids(characters):
-        ctx.events.insert(index, PassedOver(who))
+        ctx.events.insert(index, events.PassedOver(who))
 
 
 def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
@@ -65,12 +53,12 @@ def _ids(combatants: Iterable[Combatant]) -> tuple[int, ...]:
 def request_card(ctx: MoveContext, who: tuple[int, ...]) -> None:
     """Ask for a turn card for these combatants, and restart the timers from now."""
     ctx.fight.clock = replace(ctx.fight.clock, since=ctx.now)
-    ctx.emit(CardDue(who))
+    ctx.emit(events.CardDue(who))
 
 
 def end_own_part(ctx: MoveContext, own: list[Combatant]) -> None:
     ended = _ids(own)
-    ctx.emit(PartEnded(ended, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.id not in ended)))
+    ctx.emit(events.PartEnded(ended, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.id not in ended)))
     ctx.fight.written += ended
     turns.end_part(ctx, own)
 
@@ -103,7 +91,7 @@ class EndTurn(Move):
             if shared and not actor.sure:
                 raise NeedsConfirmation("sure_to_end_for_all", waiting=holders)
             confirm_last_chances(ctx, holders)
-            ctx.emit(TurnEnded(turn))
+            ctx.emit(events.TurnEnded(turn))
             if shared or fight.clock.playing:
                 _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
             turns.pass_on(ctx)
@@ -126,7 +114,7 @@ class SkipTurn(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("skip_turn")
-        ctx.emit(TurnEnded(_current(ctx, self.token), skipped=True))
+        ctx.emit(events.TurnEnded(_current(ctx, self.token), skipped=True))
         holders = turns.holders(ctx.fight, ctx.rules)
         confirm_last_chances(ctx, holders)
         _emit_passed_over(ctx, holders, len(ctx.events), acted_too=True)
@@ -163,7 +151,7 @@ class GiveTurn(Move):
         members = [chosen] if slot is Side.PLAYERS else fight.members(slot)
         if not ctx.rules.mechanics.takers(fight, members):
             raise Refusal("cannot_take_turn", who=chosen, other=_anyone_can_take_a_turn(ctx))
-        ctx.emit(TurnGiven(chosen.id))
+        ctx.emit(events.TurnGiven(chosen.id))
         done = [other for other in fight.done if other != chosen.id] if slot == fight.turn else []
         index, waiting = len(ctx.events), [c for c in fight.roster.values() if not c.reached]
         turns.give(ctx, slot)
@@ -190,7 +178,7 @@ class MarkAway(Move):
             combatant.away = self.away
             if self.away:
                 ctx.rules.mechanics.went_away(combatant, combatant.owner == ctx.actor.member)
-        ctx.emit(WentAway(_ids(chosen)) if self.away else CameBack(_ids(chosen)))
+        ctx.emit(events.WentAway(_ids(chosen)) if self.away else events.CameBack(_ids(chosen)))
 
     def _combatants(self, ctx: MoveContext) -> list[Combatant]:
         fight, actor = ctx.fight, ctx.actor
@@ -214,7 +202,7 @@ class Remind(Move):
     undoable = False
 
     def apply(self, ctx: MoveContext) -> None:
-        ctx.emit(Reminded(_current(ctx, None)))
+        ctx.emit(events.Reminded(_current(ctx, None)))
         ctx.fight.clock = replace(ctx.fight.clock, reminded=True)
 
 
@@ -224,7 +212,7 @@ class TimeOut(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         turn = _current(ctx, None)
-        ctx.emit(TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.is_character)))
+        ctx.emit(events.TimedOut(turn, _ids(c for c in turns.holders(ctx.fight, ctx.rules) if c.is_character)))
         turns.pass_on(ctx)
 
 

@@ -9,19 +9,11 @@ from bot.rules.core.effects import EVERY_ROLL, AnyPart, Bonus, Effect, Part
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
 from bot.rules.core.values import Value
+from bot.rules.parsing import syntax
 from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked_text, clean, fold, nearest
 from bot.rules.parsing.stats import read_damage, stat_key
-from bot.rules.parsing.syntax import (
-    POINTS,
-    ROUNDS,
-    count,
-    normalise,
-    pattern,
-    split_unquoted,
-    suggest_keyword,
-    unquoted,
-)
+from bot.rules.parsing.syntax import POINTS, ROUNDS, pattern
 from bot.rules.parsing.values import whole_number
 
 _SIGNED = r"[-+] ?[0-9]+"
@@ -93,11 +85,8 @@ def read_effect(name: str, parts: str, names: Collection[str] = ()) -> Effect:
                 raise Refusal("part_twice", typed=typed)
             found.append(phrase)
     rounds = next((each.rounds for each in found if isinstance(each, _Rounds)), None)
-    kept = (
-        each
-        for index, each in enumerate(found)
-        if isinstance(each, Part) and (each.repeats or each not in found[:index])
-    )
+    given = [each for each in found if isinstance(each, Part)]
+    kept = (each for index, each in enumerate(given) if each.repeats or each not in given[:index])
     return Effect(name=name, rounds=rounds, next_roll=_NextRoll() in found).with_parts(kept)
 
 
@@ -172,7 +161,7 @@ def _without_leading_sign(notation: str) -> str:
 
 
 def split_parts(typed: str) -> list[str]:
-    found = split_unquoted(normalise(typed).rstrip(". "), _BREAK)
+    found = syntax.split_unquoted(syntax.normalise(typed).rstrip(". "), _BREAK)
     return [_LEADING_AND.sub("", part) for part in found]
 
 
@@ -183,7 +172,7 @@ def read_part(part: str, names: Collection[str] = ()) -> Iterator[Phrase]:
     if found := _MISSING_COMMA.fullmatch(part):  # otherwise the second part would be read as the end of a name
         raise Refusal("parts_need_comma", typed=part, second=found[1])
     if found := _LASTS.fullmatch(part):
-        yield _Rounds(count("rounds", found[1], limits.ROUNDS))
+        yield _Rounds(syntax.count("rounds", found[1], limits.ROUNDS))
     elif _NEXT_ROLL.fullmatch(part):
         yield _NextRoll()
     elif found := _DAMAGE_EACH_ROUND.fullmatch(part):
@@ -230,11 +219,11 @@ def _each_round(amount: str, part: str, verb: str) -> str:
 
 
 def _split_names(typed: str, separator: re.Pattern[str], names: Collection[str]) -> list[str]:
-    return [typed] if stat_key(typed) in names else split_unquoted(typed, separator) or [typed]
+    return [typed] if stat_key(typed) in names else syntax.split_unquoted(typed, separator) or [typed]
 
 
 def _bonus(part: str, amount: int, typed: str, names: Collection[str]) -> Iterator[Phrase]:
-    named = unquoted(typed)
+    named = syntax.unquoted(typed)
     if named == typed and stat_key(named) not in names and (found := _STAT.fullmatch(named)):
         if found[1]:
             yield _NextRoll()
@@ -259,5 +248,5 @@ def _short_bonus(part: str, names: Collection[str]) -> Iterator[Phrase]:
         if key in (ATTACK, HEAL, DEFENCE, "rolls", "damage", "dmg") or key in names:
             yield from _bonus(part, amount, found["stat"], names)
             return
-    meant = suggest_keyword(part, _KEYWORDS) or ("on" if re.search(_SIGNED, part) else "")
+    meant = syntax.suggest_keyword(part, _KEYWORDS) or ("on" if re.search(_SIGNED, part) else "")
     raise Refusal("not_a_part", typed=part, meant=meant)

@@ -68,9 +68,8 @@ def read_roll(typed: str, stats: Container[str] = ()) -> RollRequest:
     if any(_ARITHMETIC.search(part) or _HAS_DIE.search(part) for part in around):
         raise Refusal("not_one_roll", typed=typed)
     label = " ".join(filter(None, around))
-    return RollRequest(
-        _apply_keep_words(dice, label), tuple(named), label and checked_text(label, "label", limits.TITLE)
-    )
+    dice = _apply_keep_words(dice, label)
+    return RollRequest(dice, tuple(named), label and checked_text(label, "label", limits.TITLE))
 
 
 def _split_at_dice(text: str) -> tuple[str, str, str] | None:

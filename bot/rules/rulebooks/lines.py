@@ -44,14 +44,11 @@ def _strip_formatting(typed: str) -> str:
         return ""
     line = line[: len(masked(line).partition("#")[0])].replace("**", "")
     line = _MARKDOWN.sub(lambda found: found[1] or "", _replace_times_sign(line))
-    line = " ".join(line.split())
-    return _BULLETS.sub("", line, count=1)
+    return _BULLETS.sub("", " ".join(line.split()), count=1)
 
 
 def _replace_times_sign(line: str) -> str:
     """Replace a multiplication star with "x". If it were stripped as Markdown, "d6*2" would become a d62."""
-    if "*" not in line:
-        return line
     parts = line.split('"')
     parts[::2] = [_TIMES.sub(" x", part) for part in parts[::2]]
     return '"'.join(parts)

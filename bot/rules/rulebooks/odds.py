@@ -54,9 +54,8 @@ def chances(book: Rulebook, table: Table) -> list[float] | None:
 
 def _natural_row_index(table: Table, face: int, against: int | None) -> int | None:
     for index, row in enumerate(table.naturals):
-        if (row.natural is None or row.natural.holds(face)) and (
-            row.against is None or (against is not None and row.against.holds(against))
-        ):
+        fits_opponent = row.against is None or (against is not None and row.against.holds(against))
+        if fits_opponent and (row.natural is None or row.natural.holds(face)):
             return index
     return None
 
@@ -100,12 +99,11 @@ def _distribution(notation: str) -> _Distribution | None:
         if pool.keep is None:
             for _ in range(pool.count):
                 ways = _add_die(ways, pool.sides)
-        elif (
-            comb(pool.sides + pool.count - 1, pool.count) * pool.count * len(ways) * len(dice.pools) > _MAX_STEPS // 10
-        ):
+            continue
+        combinations = comb(pool.sides + pool.count - 1, pool.count)
+        if combinations * pool.count * len(ways) * len(dice.pools) > _MAX_STEPS // 10:
             return None
-        else:
-            ways = _add_keep_pool(ways, pool)
+        ways = _add_keep_pool(ways, pool)
     return _Distribution(low, ways)
 
 

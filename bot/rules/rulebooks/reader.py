@@ -37,9 +37,7 @@ def read(text: str) -> Rulebook:
     names = {section.key for section in sections.tables}
     names |= {stat_key(stat) for section in sections.tables for stat in _ADDS.findall(section.options)}
     book = replace(_read_settings(sections, errors), roles=_read_roles(sections, names, errors))
-    tables = [
-        (section.line, table) for section in sections.tables if (table := read_table(section, sections, book, errors))
-    ]
+    tables = [(each.line, table) for each in sections.tables if (table := read_table(each, sections, book, errors))]
     effects = _read_effects(sections, names, errors)
     _check_table_conflicts(tables, book, errors)
     _check_required(sections, book, errors)

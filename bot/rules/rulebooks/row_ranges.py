@@ -72,9 +72,8 @@ def _parse_range(typed: str) -> RowRange | None:
         return RowRange(RangeKind.NATURAL, None, against)
     if (found := _CONTEST.fullmatch(typed)) and (margin := _span(found[2] or "1")):
         high = None if margin.high == margin.low else margin.high
-        return RowRange(
-            RangeKind.WIN if found[1] else RangeKind.LOSE, Span(1 if margin.low is None else margin.low, high)
-        )
+        low = 1 if margin.low is None else margin.low
+        return RowRange(RangeKind.WIN if found[1] else RangeKind.LOSE, Span(low, high))
     return RowRange(RangeKind.TIE, Span(0, 0)) if _TIE.fullmatch(typed) else None
 
 
@@ -116,7 +115,7 @@ def by_total(written: Sequence[ParsedRow], dice: Sequence[tuple[int, int]], erro
             _report_overlap(lower, upper, errors)
             return ()
         for first, last in _gaps(written, lower.high + 1, upper.low - 1):
-            errors.add(upper.line, Refusal("row_gap", span=(first, last), row=_widened(lower, last)))
+            errors.add(upper.line, _gap_error(lower, first, last))
     if dice and all(_uncovered(written, faces) for faces in dice):
         for line, hole in _uncovered(written, dice[0]):
             errors.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
@@ -135,8 +134,7 @@ def by_margin(written: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row
         if upper.low == lower.low or upper.low <= lower.high < inf:
             _report_overlap(lower, upper, errors)
         elif lower.high + 1 < upper.low:
-            first, last = int(lower.high + 1), int(upper.low - 1)
-            errors.add(upper.line, Refusal("row_gap", span=(first, last), row=_widened(lower, last)))
+            errors.add(upper.line, _gap_error(lower, int(lower.high + 1), int(upper.low - 1)))
     lost, won = _margins_from_one(losses), _margins_from_one(wins)
     starts = [-inf, *(1 - margin for margin, _ in reversed(lost[1:]))]
     below = zip(starts, (row for _, row in reversed(lost)), strict=True)
@@ -145,10 +143,8 @@ def by_margin(written: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row
 
 def end_beyond(written: Sequence[ParsedRow], top: int) -> int | None:
     """Return the end of the highest row, if it has one and the row starts above `top`."""
-    return next(
-        (int(row.high) for row in _rows_of_kind(written, RangeKind.TOTAL)[-1:] if row.low > top and row.high < inf),
-        None,
-    )
+    rows = _rows_of_kind(written, RangeKind.TOTAL)
+    return int(rows[-1].high) if rows and rows[-1].low > top and rows[-1].high < inf else None
 
 
 def _rows_of_kind(written: Sequence[ParsedRow], reads: RangeKind) -> list[ParsedRow]:
@@ -187,8 +183,8 @@ def _gaps(written: Sequence[ParsedRow], low: float, high: float) -> Iterator[tup
         yield int(low), int(high)
 
 
-def _widened(row: ParsedRow, high: int) -> tuple[int | None, int]:
-    return None if row.low == -inf else int(row.low), high
+def _gap_error(below: ParsedRow, first: int, last: int) -> Refusal:
+    return Refusal("row_gap", span=(first, last), row=(None if below.low == -inf else int(below.low), last))
 
 
 def _report_overlap(lower: ParsedRow, upper: ParsedRow, errors: ErrorCollector) -> None:

@@ -131,10 +131,9 @@ class Sections:
     def _row(self, line: SourceLine) -> None:
         if self._current_table is None:
             self._current_table = TableSection(line.number, "", complete=False)
-            if self.tables:
-                self.tables[-1].complete = False
             self.failed.add(ATTACK)
             if self.tables:
+                self.tables[-1].complete = False
                 raise Refusal("row_after_table", typed=line.head, table=self.tables[-1].name)
             raise Refusal("row_without_table", typed=line.head)
         self._current_table.rows.append(line)

@@ -7,21 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.rules.core import limits
+from bot.rules.core import limits, rulebook
 from bot.rules.core.errors import Refusal
-from bot.rules.core.rulebook import (
-    ATTACK,
-    DEFENCE,
-    ON_ALLY,
-    ON_OPPONENT,
-    Aim,
-    AmountBase,
-    Row,
-    Rulebook,
-    Table,
-    TableKind,
-    Verb,
-)
+from bot.rules.core.rulebook import ATTACK, DEFENCE, Aim, AmountBase, Row, Rulebook, Table, TableKind, Verb
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.stats import stat_key
@@ -53,11 +41,8 @@ def read_table(section: TableSection, sections: Sections, book: Rulebook, errors
         by_total(written, (), errors)
     if table is None or not written:
         return table
-    naturals = tuple(
-        replace(each.row, natural=each.head.span, against=each.head.against)
-        for each in written
-        if each.head.kind is RangeKind.NATURAL
-    )
+    natural_rows = [each for each in written if each.head.kind is RangeKind.NATURAL]
+    naturals = tuple(replace(each.row, natural=each.head.span, against=each.head.against) for each in natural_rows)
     rows: tuple[Row, ...] = ()
     if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
         errors.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
@@ -125,8 +110,8 @@ def _die_extremes(book: Rulebook, table: Table) -> list[tuple[int, int]]:
 
 
 def _aim(table: Table, written: Sequence[ParsedRow], errors: ErrorCollector) -> Aim:
-    helping = [each for each in written if each.row.has(ON_ALLY)]
-    harming = [each for each in written if each.row.has(ON_OPPONENT)]
+    helping = [each for each in written if each.row.has(rulebook.ON_ALLY)]
+    harming = [each for each in written if each.row.has(rulebook.ON_OPPONENT)]
     answered = [each for each in written if _takes_damage(each.row)]
     if not helping:
         return Aim.OPPONENTS if harming or answered or table.opposed else Aim.NOBODY
@@ -140,9 +125,8 @@ def _aim(table: Table, written: Sequence[ParsedRow], errors: ErrorCollector) -> 
 
 
 def _takes_damage(row: Row) -> bool:
-    return any(
-        each.verb is Verb.TAKE and each.amount and each.amount.base is AmountBase.DAMAGE for each in row.outcomes
-    )
+    taken = (each.amount for each in row.outcomes if each.verb is Verb.TAKE)
+    return any(amount and amount.base is AmountBase.DAMAGE for amount in taken)
 
 
 _FLAGS = {
@@ -166,19 +150,7 @@ _OPTION_SEPARATOR = pattern(
     rf"|(?:only|adds|every) |(?:{COUNT}) (?:a|per|targets) ?)"
 )
 _AND, _OR = pattern(r"(?:^| )(?:and|&) "), pattern(r"(?:^| )or |/")
-_OPTION_KEYWORDS = (
-    "opposed",
-    "targets",
-    "everyone",
-    "fight",
-    "uses",
-    "every",
-    "rounds",
-    "cooldown",
-    "only",
-    "free",
-    "adds",
-)
+_OPTION_KEYWORDS = (*_FLAGS, *_COUNTS, "fight", "rounds", "cooldown", "only", "adds")
 _MAX_OPTIONS_LENGTH = 1_000
 
 

@@ -3,22 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from bot.rules.core import rulebook
 from bot.rules.core.facts import Fact
-from bot.rules.core.rulebook import (
-    ATTACK,
-    D20,
-    DEFENCE,
-    HEAL,
-    ON_ROLLER,
-    AmountBase,
-    Row,
-    RowOutcome,
-    Rulebook,
-    Span,
-    Table,
-    TableKind,
-    Verb,
-)
+from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL, Row, Rulebook, Span, Table, TableKind, Verb
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.names import nearest
 from bot.rules.parsing.stats import stat_key
@@ -167,7 +154,7 @@ def _main_tables(book: Rulebook) -> list[Table]:
 
 def can_fumble(book: Rulebook) -> bool:
     rows = (row for table in _main_tables(book) for row in (*table.naturals, *table.rows))
-    return any(row.has([Verb.TAKE]) and not row.has({*Verb} - ON_ROLLER) for row in rows)
+    return any(row.has([Verb.TAKE]) and not row.has({*Verb} - rulebook.ON_ROLLER) for row in rows)
 
 
 def _check_avoidable_rows(book: Rulebook) -> Iterator[RulebookWarning]:
@@ -182,13 +169,13 @@ def _check_avoidable_rows(book: Rulebook) -> Iterator[RulebookWarning]:
 
 
 def _only_hurts(row: Row, book: Rulebook) -> bool:
-    if not row.outcomes or row.has({*Verb} - ON_ROLLER | {Verb.REGAIN}):
+    if not row.outcomes or row.has({*Verb} - rulebook.ON_ROLLER | {Verb.REGAIN}):
         return False
     return all(each.effect is None or book.effects[each.effect].is_harmful for each in row.outcomes)
 
 
 def _check_terath_die(book: Rulebook) -> Iterator[RulebookWarning]:
-    if book.die != D20 and (tables := terath_tables(book)):
+    if book.die != rulebook.D20 and (tables := terath_tables(book)):
         yield TerathDieMismatch(book.die, tuple(tables))
 
 
@@ -223,7 +210,7 @@ def _check_damage_used(book: Rulebook) -> Iterator[RulebookWarning]:
 
 def reads_damage(table: Table) -> bool:
     outcomes = (each for row in (*table.naturals, *table.rows) for each in row.outcomes)
-    return any(each.amount and each.amount.base is AmountBase.DAMAGE for each in outcomes)
+    return any(each.amount and each.amount.base is rulebook.AmountBase.DAMAGE for each in outcomes)
 
 
 def _check_bonuses(book: Rulebook) -> Iterator[RulebookWarning]:
@@ -270,9 +257,8 @@ def harmless_tables(book: Rulebook) -> list[Table]:
 
 def _is_harmless(table: Table, book: Rulebook) -> bool:
     """Return whether an attack table does no harm. A `natural` row does not make up for rows with the opposite verb."""
-    if not (table.kind in (TableKind.DEFENCE, TableKind.ENEMY_ATTACK) or table.key == ATTACK) or hurts(
-        table.rows, table, book
-    ):
+    is_attack = table.kind in (TableKind.DEFENCE, TableKind.ENEMY_ATTACK) or table.key == ATTACK
+    if not is_attack or hurts(table.rows, table, book):
         return False
     opposite = Verb.DEAL if table.kind is TableKind.DEFENCE else Verb.TAKE
     return any(row.has([opposite]) for row in table.rows) or not hurts(table.naturals, table, book)
@@ -286,23 +272,20 @@ def hurts(rows: Sequence[Row], table: Table, book: Rulebook) -> bool:
 
 
 def _hurts_target(row: Row) -> bool:
-    """Return whether a row hurts the target.
-
-    "take 2, inflict Bleeding" does not count, since "deal" was likely meant.
-    """
+    """Return whether a row hurts the target. "take 2, inflict Bleeding" does not: "deal" was likely meant."""
     if row.has([Verb.DEFEAT]) or any(_is_damage(outcome, Verb.DEAL) for outcome in row.outcomes):
         return True
     return row.has([Verb.INFLICT]) and not row.has([Verb.TAKE])
 
 
-def _hurts_defender(outcome: RowOutcome, book: Rulebook) -> bool:
+def _hurts_defender(outcome: rulebook.RowOutcome, book: Rulebook) -> bool:
     if outcome.verb is Verb.GAIN and outcome.effect is not None:
         effect = book.effects[outcome.effect]
         return bool(effect.parts) and not effect.is_boon
     return _is_damage(outcome, Verb.TAKE)
 
 
-def _is_damage(outcome: RowOutcome, verb: Verb) -> bool:
+def _is_damage(outcome: rulebook.RowOutcome, verb: Verb) -> bool:
     """Return whether the outcome has this verb and an amount that can be more than 0."""
     amount = outcome.amount
     return outcome.verb is verb and amount is not None and bool(amount.base or parse(amount.dice).extremes[1] > 0)

@@ -102,8 +102,6 @@ class CueReader:
         self._ctx, self._fight = ctx, ctx.fight
         self._names, self._triggers = NameReader(ctx), Triggers(ctx.fight)
 
-    # When
-
     def when(self, typed: str) -> CueCondition:
         text = checked_text(typed, "cue_when", limits.TITLE).rstrip(".")
         with self._names.suggesting():
@@ -160,8 +158,6 @@ class CueReader:
                 raise Refusal("goal_never_fails", name=goal.name)
             raise Refusal("done_goal_never_fails", name=goal.name)
         return CueCondition(trigger, goal=goal.name)
-
-    # Then
 
     def then(self, typed: str) -> tuple[CueAction, ...]:
         """Parse a cue's actions, which are separated by semicolons outside quotes."""

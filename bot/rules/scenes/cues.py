@@ -46,8 +46,7 @@ class AddCue(Move):
     def apply(self, ctx: MoveContext) -> None:
         ctx.require_gm("set_cues")
         reader = CueReader(ctx)
-        cue = add(ctx, Cue(0, reader.when(self.when), reader.then(self.then)))
-        ctx.emit(CueChanged(cue))
+        ctx.emit(CueChanged(add(ctx, Cue(0, reader.when(self.when), reader.then(self.then)))))
 
 
 @dataclass(frozen=True)
@@ -195,11 +194,7 @@ def _correct_events(ctx: MoveContext, start: int) -> None:
         if index >= start and type(event) is GmEffectApplied and event.kind is GmEffectKind.HEALING:
             gains = {each.who: each.amount for each in event.outcomes if each.kind is OutcomeKind.HEAL and each.amount}
             healed.update(gains)
-            revived.update(
-                health_view.who
-                for health_view in event.health_views
-                if gains.get(health_view.who) == health_view.health
-            )
+            revived.update(view.who for view in event.health_views if gains.get(view.who) == view.health)
     ctx.events.clear()
     for event in corrected:
         if type(event) is StateChanged and event.health_view.who in revived:
@@ -225,8 +220,7 @@ def _health_view_fields(kind: type[Fact]) -> list[str]:
     """Return the fields that can hold a `HealthView` at any depth. A base class might stand for any fact."""
 
     def holds_health_view(part: type) -> bool:
-        return part is HealthView or (
-            issubclass(part, Fact) and bool(part.__subclasses__() or _health_view_fields(part))
-        )
+        is_fact = issubclass(part, Fact)
+        return part is HealthView or (is_fact and bool(part.__subclasses__() or _health_view_fields(part)))
 
     return [name for name, hint in get_type_hints(kind).items() if hint_holds(hint, holds_health_view)]

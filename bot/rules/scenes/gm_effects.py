@@ -69,18 +69,14 @@ def _with_dice(event: GmEffectApplied, dice: str, total: int) -> GmEffectApplied
 
 
 def deal_damage(ctx: MoveContext, named: Sequence[Combatant], dice: str, kind: str | None) -> None:
-    total = _roll(ctx, dice)
-    event = _apply_and_report(
-        ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), list(filter(can_be_harmed, named))
-    )
+    total, harmed = _roll(ctx, dice), list(filter(can_be_harmed, named))
+    event = _apply_and_report(ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), harmed)
     ctx.emit(_with_dice(replace(event, type=kind), dice, total))
 
 
 def restore(ctx: MoveContext, named: Sequence[Combatant], dice: str) -> None:
-    total = _roll(ctx, dice)
-    event = _apply_and_report(
-        ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), list(filter(can_be_restored, named))
-    )
+    total, healed = _roll(ctx, dice), list(filter(can_be_restored, named))
+    event = _apply_and_report(ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), healed)
     ctx.emit(_with_dice(event, dice, total))
 
 
@@ -138,11 +134,8 @@ def effect_for(ctx: MoveContext, name: str, does: str | None) -> Effect:
     effect = read_effect(name, does, set(map(fold, actions)))
     for barred in effect.barred_actions:
         if fold(barred) not in map(fold, actions):
-            raise Refusal(
-                "bars_nothing",
-                typed=barred,
-                names=[*dict.fromkeys(map(str.capitalize, [*nearest(barred, actions), *actions[:3]])), "action"],
-            )
+            names = dict.fromkeys(map(str.capitalize, [*nearest(barred, actions), *actions[:3]]))
+            raise Refusal("bars_nothing", typed=barred, names=[*names, "action"])
     stats = {*map(stat_key, actions), DEFENCE}
     for bonus in effect.bonuses:
         if bonus.stat and bonus.stat not in stats and (meant := nearest(bonus.stat, stats, 1, _TYPO_CUTOFF)):

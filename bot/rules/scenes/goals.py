@@ -80,18 +80,14 @@ def require_workable(character: Combatant, goal: Goal) -> None:
 def work(ctx: MoveContext, character: Combatant, goal: Goal) -> None:
     require_workable(character, goal)
     with reporting_used_effects(ctx, [character]):
-        _work(ctx, character, goal)
-
-
-def _work(ctx: MoveContext, character: Combatant, goal: Goal) -> None:
-    lacks_stat = sheet_stats.lacks_goal_stat(ctx, character, goal)
-    own = ctx.rules.mechanics.attempt(ctx, character, goal)
-    if counts := own.total >= goal.dc:
-        _update(ctx.fight, goal := _with_progress(goal, goal.progress + 1))
-    # A roll with terms already shows what was added.
-    ctx.emit_result(GoalAttempted(character.id, goal, own, counts, lacks_stat and not own.terms))
-    if goal.state is GoalState.DONE:
-        ctx.emit(GoalChanged(goal, GoalNews.DONE))
+        lacks_stat = sheet_stats.lacks_goal_stat(ctx, character, goal)
+        own = ctx.rules.mechanics.attempt(ctx, character, goal)
+        if counts := own.total >= goal.dc:
+            _update(ctx.fight, goal := _with_progress(goal, goal.progress + 1))
+        # A roll with terms already shows what was added.
+        ctx.emit_result(GoalAttempted(character.id, goal, own, counts, lacks_stat and not own.terms))
+        if goal.state is GoalState.DONE:
+            ctx.emit(GoalChanged(goal, GoalNews.DONE))
 
 
 def take_back(ctx: MoveContext, goal_id: int) -> None:

@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, roll_terms, rolls
 from bot.rules.d20.mechanics.rolls import D20s, checked_needs
 from bot.rules.d20.model.events import AreaFelt, AreaMade
-from bot.rules.d20.model.state import KEY, D20Combatant, D20Fight, Save
+from bot.rules.d20.model.state import D20Combatant, D20Context, D20Move, Save
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.dice import parse
@@ -23,9 +23,7 @@ class OnSave(StrEnum):
 
 
 @dataclass(frozen=True)
-class Area(Move[D20Fight]):
-    rules = KEY
-
+class Area(D20Move):
     target: CombatantRef
     damage: str
     save: Save
@@ -36,7 +34,7 @@ class Area(Move[D20Fight]):
     rolls: str | None = None
     allies: bool = False
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         maker = None if ctx.actor.gm and self.actor is None else acting(ctx, self.actor)
         targets = damage.not_out(find_many(ctx, self.target))
         dice, given = parse(self.damage), self._given_rolls(ctx, targets)
@@ -62,9 +60,14 @@ class Area(Move[D20Fight]):
         if maker is not None:
             effect_bonuses.use_deals(ctx.fight, maker)
         for target in targets:
-            _apply_to_target(ctx, area, target, maker, D20s(ctx, given.get(target.id)))
+            roll = rolls.roll_test(target, area.save, D20s(ctx, given.get(target.id)))
+            saved, amount_if_saved = roll.total >= area.needs, area.amount // 2 if area.halves else 0
+            wound = damage.compute_wound(target, amount_if_saved if saved else area.amount, area.type)
+            first = len(ctx.events)
+            damage.deal(ctx, target, wound, maker)
+            ctx.events.insert(first, AreaFelt(health_view_of(target), target.id, saved, roll, wound))
 
-    def _given_rolls(self, ctx: MoveContext[D20Fight], targets: list[D20Combatant]) -> dict[int, str]:
+    def _given_rolls(self, ctx: D20Context, targets: list[D20Combatant]) -> dict[int, str]:
         if self.rolls is not None:
             ctx.require_gm("set_dice")
         given: dict[int, str] = {}
@@ -78,15 +81,3 @@ class Area(Move[D20Fight]):
                 raise Refusal("no_save_to_set", who=combatant)
             given[combatant.id] = face
         return given
-
-
-def _apply_to_target(
-    ctx: MoveContext[D20Fight], area: AreaMade, target: D20Combatant, maker: D20Combatant | None, d20s: D20s
-) -> None:
-    roll, amount = rolls.roll_test(target, area.save, d20s), area.amount
-    saved = roll.total >= area.needs
-    if saved:
-        amount = amount // 2 if area.halves else 0
-    wound, first = damage.compute_wound(target, amount, area.type), len(ctx.events)
-    damage.deal(ctx, target, wound, maker)
-    ctx.events.insert(first, AreaFelt(health_view_of(target), target.id, saved, roll, wound))

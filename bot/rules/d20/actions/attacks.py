@@ -3,13 +3,14 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
 from bot.rules.core import health, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.interfaces import CombatantRef, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.state import AttackResult
@@ -17,32 +18,20 @@ from bot.rules.d20.actions import conditions, reactions
 from bot.rules.d20.mechanics import action_budget, damage, effect_bonuses, lasting_rows, roll_terms, rolls
 from bot.rules.d20.mechanics.roll_terms import AttackTerms
 from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model import events, state
 from bot.rules.d20.model.attack_options import PLAIN, AttackOptions, Word, read_with
 from bot.rules.d20.model.charts import Until
-from bot.rules.d20.model.events import (
-    Attacked,
-    AttackNotes,
-    AttacksLeft,
-    CanAnswer,
-    DamageRoll,
-    Defence,
-    KnockdownTried,
-    LastChance,
-    MajorUsed,
-    Occasion,
-    RowWaived,
-    Swept,
-)
+from bot.rules.d20.model.events import Attacked, Occasion
 from bot.rules.d20.model.previews import AttackOdds, Odds
 from bot.rules.d20.model.results import D20Roll, DamageRange
 from bot.rules.d20.model.state import (
     CRITICAL,
     FUMBLE,
     Ability,
-    ActiveCondition,
     Condition,
     D20Attack,
     D20Combatant,
+    D20Context,
     D20Fight,
 )
 from bot.rules.moves.actions import Act, Strike, acting
@@ -67,12 +56,10 @@ class Attempt:
     type: str | None
 
 
-def attack_as(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> None:
+def _attack_as(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     ctx.require_round()
     d20s, options = D20s(ctx, move.roll, _MAX_DICE), read_with(move.using)
-    roll_terms.weapon_for(
-        attacker, options
-    )  # checked first, since a wrong weapon is a more useful refusal than the cost
+    roll_terms.weapon_for(attacker, options)  # a wrong weapon is a more useful refusal than the cost
     action_budget.require_attack(ctx.fight, attacker, options)
     target = one_target(ctx, attacker, move.target)
     if target.is_ally_of(attacker):
@@ -80,18 +67,20 @@ def attack_as(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) 
 
     first = len(ctx.events)
     for named, old in roll_terms.waived(ctx.fight, target, options):
-        ctx.emit(RowWaived(target.id, named.key, old.key, counts=ctx.actor.gm))
+        ctx.emit(events.RowWaived(target.id, named.key, old.key, counts=ctx.actor.gm))
         if not ctx.actor.gm:
             options = dataclasses.replace(options, rows=tuple(row for row in options.rows if row is not named))
     chosen = _chosen(attacker, options)
-    attack = prepare(ctx, attacker, target, options, move.damage, move.type)
+    dice, kind = _damage_of(attacker, options, move)
+    action_budget.pay_attack(ctx, attacker, target, options)
+    attack = Attempt(attacker, target, options, roll_terms.for_attack(ctx.fight, attacker, target, options), dice, kind)
     ctx.set_preview(AttackOdds(attacker.id, target.id, options.occasion, chosen, attack.terms.edge, _odds(attack)))
-    make(ctx, attack, d20s, first)
+    _make(ctx, attack, d20s, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
-        ctx.emit(AttacksLeft(attacker.id, target.id, action_budget.attacks_left(attacker)))
+        ctx.emit(events.AttacksLeft(attacker.id, target.id, action_budget.attacks_left(attacker)))
 
 
-def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) -> None:
+def _make(ctx: D20Context, attack: Attempt, d20s: D20s, first: int) -> None:
     """Roll an attack, and insert its event at index `first` of the step's events."""
     target, options = attack.target, attack.options
     could_react = target.up and not target.is_gm_enemy  # someone who is already down cannot react
@@ -101,14 +90,14 @@ def make(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s, first: int) ->
     if record.result is AttackResult.HIT:
         ctx.show_health(target, alert=not answers)  # otherwise they are pinged below
         if Word.KNOCKDOWN in options.words and target.up:
-            knock_down(ctx, record, options, d20s)
+            _knock_down(ctx, record, options, d20s)
     health.announce(ctx)
     if options.rows or d20s.unused:
-        ctx.emit(AttackNotes(target.id, tuple(row.key for row in options.rows), tuple(d20s.unused)))
-    if could_react and reactions.can_be_saved(ctx.fight, target):
-        ctx.emit(LastChance((target.id,)))
+        ctx.emit(events.AttackNotes(target.id, tuple(row.key for row in options.rows), tuple(d20s.unused)))
+    if could_react and reactions.savable(ctx.fight, [target]):
+        ctx.emit(events.LastChance((target.id,)))
     elif answers:
-        ctx.emit(CanAnswer(target.id, answers))
+        ctx.emit(events.CanAnswer(target.id, answers))
 
 
 def _chosen(attacker: D20Combatant, options: AttackOptions) -> tuple[str, ...]:
@@ -127,7 +116,7 @@ def _odds(attack: Attempt) -> Odds:
     return Odds(terms.chance, terms.ac, attack.dice.notation, terms.damage, leaves, kills_at)
 
 
-def one_target(ctx: MoveContext[D20Fight], maker: D20Combatant, ref: CombatantRef | tuple[int, ...]) -> D20Combatant:
+def one_target(ctx: D20Context, maker: D20Combatant, ref: CombatantRef | tuple[int, ...]) -> D20Combatant:
     target, *others = find_many(ctx, ref, maker.side.other)
     if others:
         raise Refusal("one_target", candidates=[target, *others])
@@ -138,33 +127,22 @@ def one_target(ctx: MoveContext[D20Fight], maker: D20Combatant, ref: CombatantRe
     return target
 
 
-def prepare(
-    ctx: MoveContext[D20Fight],
-    attacker: D20Combatant,
-    target: D20Combatant,
-    options: AttackOptions,
-    typed_dice: str | None = None,
-    typed_type: str | None = None,
-) -> Attempt:
-    """Pay for an attack, and compute its terms."""
-    dice, kind = damage_of(attacker, options, typed_dice, typed_type)
-    action_budget.pay_attack(ctx, attacker, target, options)
-    return Attempt(attacker, target, options, roll_terms.for_attack(ctx.fight, attacker, target, options), dice, kind)
+def plain_attempt(fight: D20Fight, attacker: D20Combatant, target: D20Combatant) -> Attempt:
+    terms = roll_terms.for_attack(fight, attacker, target, PLAIN)
+    return Attempt(attacker, target, PLAIN, terms, parse(attacker.sheet.damage), attacker.type)
 
 
-def damage_of(
-    attacker: D20Combatant, options: AttackOptions, typed_dice: str | None, typed_type: str | None
-) -> tuple[Dice, str | None]:
+def _damage_of(attacker: D20Combatant, options: AttackOptions, move: Strike) -> tuple[Dice, str | None]:
     """Return the damage dice and type. Typed values override a shield's, which override the sheet's."""
     shield = next((row for row in options.rows if row.dice), None)
     usual_dice, kind = (shield.dice or "", shield.type) if shield else (attacker.sheet.damage, attacker.type)
-    dice = parse(usual_dice if typed_dice is None else typed_dice)
+    dice = parse(usual_dice if move.damage is None else move.damage)
     if any(row.smaller for row in options.rows):
         dice = damage.smaller(dice)
-    return dice, kind if typed_type is None else damage_type(typed_type)
+    return dice, kind if move.type is None else damage_type(move.type)
 
 
-def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D20Attack, Attacked]:
+def resolve(ctx: D20Context, attack: Attempt, d20s: D20s) -> tuple[D20Attack, Attacked]:
     fight, attacker, target, terms = ctx.fight, attack.attacker, attack.target, attack.terms
     given = bool(d20s.unused)
     faces = (d20s.next(), d20s.next()) if terms.edge else (d20s.next(),)
@@ -207,28 +185,27 @@ def resolve(ctx: MoveContext[D20Fight], attack: Attempt, d20s: D20s) -> tuple[D2
         critical=face == CRITICAL,
         fumble=face == FUMBLE,
         rows=tuple([row.key for row in terms.rows]),
-        defence=Defence(terms.needs, terms.ac, target.sheet.ac, terms.guards),
+        defence=events.Defence(terms.needs, terms.ac, target.sheet.ac, terms.guards),
         hit=hit,
         damage=record.damage,
         damage_roll=damage_roll,
     )
 
 
-def _roll_damage(ctx: MoveContext[D20Fight], attack: Attempt, record: D20Attack) -> DamageRoll:
+def _roll_damage(ctx: D20Context, attack: Attempt, record: D20Attack) -> events.DamageRoll:
     dice = damage.doubled(attack.dice) if record.roll == CRITICAL else attack.dice
     amount = max(0, dice.roll(ctx.roll).total + roll_terms.total(attack.terms.damage))
     wound = damage.compute_wound(attack.target, amount, attack.type)
     record.damage, record.absorbed = wound.taken, wound.absorbed
     damage.deal(ctx, attack.target, wound, attack.attacker, record.number)
-    return DamageRoll(dice.notation, attack.terms.damage, attack.type, wound)
+    return events.DamageRoll(dice.notation, attack.terms.damage, attack.type, wound)
 
 
 def _update_lasting_rows(fight: D20Fight, attack: Attempt) -> None:
     attacker = attack.attacker
-    if attacker.lasting_rows:
-        braced = {row.key for row in attack.terms.rows if row.until is Until.NEXT_ROUND_ENDS}
-        lasting_rows.drop(attacker, lambda effect: effect.key in braced)
-        lasting_rows.expire(attacker, Until.NEXT_ROLL)
+    braced = {row.key for row in attack.terms.rows if row.until is Until.NEXT_ROUND_ENDS}
+    lasting_rows.drop(attacker, lambda effect: effect.key in braced)
+    lasting_rows.expire(attacker, Until.NEXT_ROLL)
     for row in attack.options.rows:
         if row.until is not None and row.on_target:
             lasting_rows.put(fight, attack.target, row, attacker)
@@ -236,34 +213,34 @@ def _update_lasting_rows(fight: D20Fight, attack: Attempt) -> None:
             lasting_rows.put(fight, attacker, row)
 
 
-def knock_down(ctx: MoveContext[D20Fight], record: D20Attack, options: AttackOptions, d20s: D20s) -> None:
+def _knock_down(ctx: D20Context, record: D20Attack, options: AttackOptions, d20s: D20s) -> None:
     fight = ctx.fight
     attacker, target = fight.get(record.attacker), fight.get(record.target)
     contest = rolls.contest(attacker, target, Ability.STRENGTH, d20s, action=options.takes_major)
     record.floored = contest.winner == attacker.id
     prone = target.conditions.get(Condition.PRONE)
     if record.floored and (prone is None or prone.turns is not None):  # it is now prone without a time limit
-        conditions.add_condition(target, replace(prone or ActiveCondition(Condition.PRONE), knocked=fight.round))
-    ctx.emit(KnockdownTried(target.id, record.floored, contest))
+        conditions.add_condition(target, replace(prone or state.ActiveCondition(Condition.PRONE), knocked=fight.round))
+    ctx.emit(events.KnockdownTried(target.id, record.floored, contest))
 
 
-def act(ctx: MoveContext[D20Fight], move: Act) -> None:
+def act(ctx: D20Context, move: Act) -> None:
     actor = acting(ctx, move.actor)
     description = checked_text(move.description, "description", limits.DESCRIPTION)
     spent = action_budget.spend_on(ctx, actor, "act")
-    ctx.emit_result(MajorUsed(actor.id, description, free=not spent))
+    ctx.emit_result(events.MajorUsed(actor.id, description, free=not spent))
 
 
-def strike(ctx: MoveContext[D20Fight], move: Strike) -> None:
+def strike(ctx: D20Context, move: Strike) -> None:
     """Run /attack, on one target or on everyone."""
     attacker = acting(ctx, move.actor)
     if attacker.is_gm_enemy and means_everyone(ctx, move.target):
         _attack_everyone(ctx, attacker, move)
     else:
-        attack_as(ctx, attacker, move)
+        _attack_as(ctx, attacker, move)
 
 
-def _attack_everyone(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: Strike) -> None:
+def _attack_everyone(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     """Make an enemy's attack on everyone, which costs one of its attacks."""
     ctx.require_round()
     options, everyone, first = read_with(move.using), find_many(ctx, move.target), len(ctx.events)
@@ -271,21 +248,21 @@ def _attack_everyone(ctx: MoveContext[D20Fight], attacker: D20Combatant, move: S
     if not (targets := _within_reach(everyone)):
         raise Refusal("full_cover", who=everyone[0], other=roll_terms.has_target(ctx.fight, attacker))
     action_budget.pay_attack(ctx, attacker, targets[0], options)
-    _sweep(ctx, _attempts(ctx, attacker, targets, options, move.damage, move.type), move.roll, first)
+    dice, kind = _damage_of(attacker, options, move)
+    terms = partial(roll_terms.for_attack, ctx.fight, attacker)
+    attempts = [Attempt(attacker, each, options, terms(each, options), dice, kind) for each in targets]
+    _sweep(ctx, attempts, move.roll, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
-        ctx.emit(AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
+        ctx.emit(events.AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
 
 
-def attack_for_cue(ctx: MoveContext[D20Fight], attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
-    if (
-        blocking_effect(attacker, ATTACK)
-        or Condition.STUNNED in attacker.conditions
-        or not (targets := _within_reach(named))
-    ):
+def attack_for_cue(ctx: D20Context, attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
+    targets = _within_reach(named)
+    if not targets or blocking_effect(attacker, ATTACK) or Condition.STUNNED in attacker.conditions:
         return False
-    attempts = _attempts(ctx, attacker, targets, PLAIN, None, None)
+    attempts = [plain_attempt(ctx.fight, attacker, target) for target in targets]
     if len(attempts) == 1:
-        make(ctx, attempts[0], D20s(ctx), len(ctx.events))
+        _make(ctx, attempts[0], D20s(ctx), len(ctx.events))
     else:
         _sweep(ctx, attempts, None, len(ctx.events))
     return True
@@ -295,23 +272,8 @@ def _within_reach(named: Sequence[D20Combatant]) -> list[D20Combatant]:
     return [each for each in named if not (damage.is_out(each) or lasting_rows.in_full_cover(each))]
 
 
-def _attempts(
-    ctx: MoveContext[D20Fight],
-    attacker: D20Combatant,
-    targets: list[D20Combatant],
-    options: AttackOptions,
-    typed_dice: str | None,
-    typed_type: str | None,
-) -> list[Attempt]:
-    """Compute every attack's terms before any is rolled, so that a "next roll" bonus applies to each."""
-    fight, (dice, kind) = ctx.fight, damage_of(attacker, options, typed_dice, typed_type)
-    return [
-        Attempt(attacker, each, options, roll_terms.for_attack(fight, attacker, each, options), dice, kind)
-        for each in targets
-    ]
-
-
-def _sweep(ctx: MoveContext[D20Fight], attempts: list[Attempt], roll: str | None, first: int) -> None:
+def _sweep(ctx: D20Context, attempts: list[Attempt], roll: str | None, first: int) -> None:
+    """Roll one attack on each target. All the terms were computed first, so a "next roll" bonus applies to each."""
     fight, attacker, options = ctx.fight, attempts[0].attacker, attempts[0].options
     results, hits = list[Attacked](), list[tuple[D20Combatant, D20Attack]]()
     for attempt in attempts:
@@ -321,13 +283,13 @@ def _sweep(ctx: MoveContext[D20Fight], attempts: list[Attempt], roll: str | None
         if result.hit and was_up:
             hits.append((attempt.target, record))
         if result.hit and Word.KNOCKDOWN in options.words and attempt.target.up:
-            knock_down(ctx, record, options, d20s)
+            _knock_down(ctx, record, options, d20s)
     history = HealthHistory(fight)
     health_views = tuple(health_view_of(fight.get(result.target)) for result in results if result.damage)
     answerable = any(reactions.possible(fight, target, record, history) for target, record in hits)
-    ctx.events.insert(first, Swept(attacker.id, tuple(results), health_views, answerable))
+    ctx.events.insert(first, events.Swept(attacker.id, tuple(results), health_views, answerable))
     health.announce(ctx)
     if options.rows:
-        ctx.emit(AttackNotes(attempts[0].target.id, tuple(row.key for row in options.rows), ()))
+        ctx.emit(events.AttackNotes(attempts[0].target.id, tuple(row.key for row in options.rows), ()))
     if savable := reactions.savable(fight, [target for target, _ in hits]):
-        ctx.emit(LastChance(tuple(each.id for each in savable)))
+        ctx.emit(events.LastChance(tuple(each.id for each in savable)))

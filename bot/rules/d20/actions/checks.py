@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.state import Side
 from bot.rules.d20.actions.dying import is_dying
 from bot.rules.d20.mechanics import damage, effect_bonuses, roll_terms, rolls
@@ -11,27 +11,21 @@ from bot.rules.d20.mechanics.rolls import D20s, checked_needs
 from bot.rules.d20.model.attack_options import modifier_of
 from bot.rules.d20.model.events import Checked, Contested, MoraleTested, SaveRolled, Talked
 from bot.rules.d20.model.previews import FreeRoll
-from bot.rules.d20.model.state import KEY, Ability, D20Fight, Save
+from bot.rules.d20.model.state import Ability, D20Context, D20Move, Save
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find, find_many
 
 _MORALE = ("morale",)
 
 
-def _needed(needs: int | None) -> int | None:
-    return None if needs is None else checked_needs(needs)
-
-
 @dataclass(frozen=True)
-class Check(Move[D20Fight]):
-    rules = KEY
-
+class Check(D20Move):
     stat: Ability
     actor: CombatantRef | None = None
     against: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         actor = damage.require_not_out(acting(ctx, self.actor))
         d20s = D20s(ctx, self.roll, most=1 if self.against is None else 2, free=True)
         ctx.set_preview(FreeRoll(actor.id, self.stat, roll_terms.for_test(actor, self.stat)))
@@ -45,28 +39,25 @@ class Check(Move[D20Fight]):
 
 
 @dataclass(frozen=True)
-class SavingThrow(Move[D20Fight]):
-    rules = KEY
-
+class SavingThrow(D20Move):
     kind: Save
     actor: CombatantRef | None = None
     needs: int | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         actor = damage.require_not_out(acting(ctx, self.actor))
         ctx.set_preview(FreeRoll(actor.id, self.kind, roll_terms.for_test(actor, self.kind)))
         roll = rolls.roll_test(actor, self.kind, D20s(ctx, self.roll, free=True))
-        ctx.emit(SaveRolled(actor.id, self.kind, roll, _needed(self.needs), is_dying(actor)))
+        needs = None if self.needs is None else checked_needs(self.needs)
+        ctx.emit(SaveRolled(actor.id, self.kind, roll, needs, is_dying(actor)))
 
 
 @dataclass(frozen=True)
-class Talk(Move[D20Fight]):
-    rules = KEY
-
+class Talk(D20Move):
     actor: CombatantRef | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         actor = damage.require_not_out(acting(ctx, self.actor))
         added = roll_terms.for_talk(actor)
         ctx.set_preview(FreeRoll(actor.id, None, added))
@@ -76,21 +67,19 @@ class Talk(Move[D20Fight]):
 
 
 @dataclass(frozen=True)
-class Morale(Move[D20Fight]):
+class Morale(D20Move):
     """Roll morale separately for each target."""
-
-    rules = KEY
 
     target: CombatantRef
     modifier: int = 0
     needs: int | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         ctx.require_gm("test_morale")
         targets = damage.not_out(find_many(ctx, self.target, Side.ENEMIES))
         d20s = D20s(ctx, self.roll, len(targets), free=True)
         added = roll_terms.nonzero((modifier_of("the_modifier", self.modifier), "leadership"))
         for combatant in targets:
             roll = d20s.roll(combatant, (*added, *effect_bonuses.on_roll(combatant, _MORALE)), _MORALE)
-            ctx.emit(MoraleTested(combatant.id, roll, _needed(self.needs)))
+            ctx.emit(MoraleTested(combatant.id, roll, None if self.needs is None else checked_needs(self.needs)))

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.d20.mechanics import damage
 from bot.rules.d20.model.attack_options import modifier_of
 from bot.rules.d20.model.charts import choose
 from bot.rules.d20.model.events import ConditionEnded, ConditionSet
-from bot.rules.d20.model.state import KEY, ActiveCondition, Condition, D20Combatant, D20Fight
+from bot.rules.d20.model.state import ActiveCondition, Condition, D20Combatant, D20Context, D20Move
 from bot.rules.parsing.lookup import find_many
 
 PENALISED = (Condition.FRIGHTENED, Condition.POISONED)
@@ -28,7 +28,7 @@ def remove_condition(combatant: D20Combatant, condition: Condition) -> None:
     combatant.budget = replace(combatant.budget, lingering=lingering)
 
 
-def count_turn(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+def count_turn(ctx: D20Context, combatant: D20Combatant) -> None:
     """Count down timed conditions, at most once a round, since the GM can give the same turn back."""
     now = ctx.fight.round
     for active in combatant.afflictions:
@@ -46,16 +46,14 @@ def count_turn(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
 
 
 @dataclass(frozen=True)
-class SetCondition(Move[D20Fight]):
-    rules = KEY
-
+class SetCondition(D20Move):
     target: CombatantRef
     name: str
     rounds: int | None = None
     penalty: int | None = None
     remove: bool = False
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         ctx.require_gm("set_conditions")
         condition = choose("condition", self.name, {each.value: each for each in Condition})
         chosen = find_many(ctx, self.target)
@@ -74,7 +72,7 @@ class SetCondition(Move[D20Fight]):
         ctx.events += [ConditionSet(tuple(who), active) for active, who in affected.items()]
 
 
-def _remove(ctx: MoveContext[D20Fight], chosen: list[D20Combatant], condition: Condition) -> None:
+def _remove(ctx: D20Context, chosen: list[D20Combatant], condition: Condition) -> None:
     if not (affected := [combatant for combatant in chosen if condition in combatant.hindrances]):
         raise Refusal("no_such_condition", condition=condition, chosen=chosen)
     for combatant in affected:

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import TIMER, CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import TIMER, CombatantRef
 from bot.rules.core.state import Healing, HealthSet, State
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.events import Dying, DyingRolled
 from bot.rules.d20.model.previews import DyingChoice
-from bot.rules.d20.model.state import KEY, D20Combatant, D20Fight
+from bot.rules.d20.model.state import D20Combatant, D20Context, D20Move
 from bot.rules.moves.actions import acting
 from bot.rules.moves.turns import confirm_last_chances
 
@@ -27,7 +27,7 @@ def count_of(combatant: D20Combatant) -> Dying:
     return Dying(combatant.id, combatant.successes, combatant.failures)
 
 
-def state_changed(ctx: MoveContext[D20Fight], combatant: D20Combatant, before: State) -> None:
+def state_changed(ctx: D20Context, combatant: D20Combatant, before: State) -> None:
     if combatant.health:
         combatant.successes = combatant.failures = 0
 
@@ -43,7 +43,7 @@ def require_due(combatant: D20Combatant) -> None:
         raise Refusal("dying_roll_next_round", who=combatant)
 
 
-def roll(ctx: MoveContext[D20Fight], combatant: D20Combatant, d20s: D20s) -> None:
+def roll(ctx: D20Context, combatant: D20Combatant, d20s: D20s) -> None:
     rolled = d20s.roll(combatant, ())
     success = rolled.total >= NEEDS
     combatant.budget = replace(combatant.budget, dying_roll=True)
@@ -61,13 +61,11 @@ def roll(ctx: MoveContext[D20Fight], combatant: D20Combatant, d20s: D20s) -> Non
 
 
 @dataclass(frozen=True)
-class DyingRoll(Move[D20Fight]):
-    rules = KEY
-
+class DyingRoll(D20Move):
     actor: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         combatant, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         ctx.require_round()
         require_due(combatant)

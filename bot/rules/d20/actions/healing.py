@@ -8,7 +8,7 @@ from bot.rules.core import health
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20.actions import reactions
@@ -17,7 +17,7 @@ from bot.rules.d20.mechanics import action_budget, damage, roll_terms, rolls
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.events import D20Healed, Recovery, Rested, Stabilized
 from bot.rules.d20.model.previews import StabilizeOdds
-from bot.rules.d20.model.state import KEY, Ability, D20Combatant, D20Fight
+from bot.rules.d20.model.state import Ability, D20Combatant, D20Context, D20Move
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lookup import find
@@ -34,16 +34,7 @@ def is_healable(patient: D20Combatant) -> bool:
     return not (damage.is_out(patient) or patient.unhurt)
 
 
-def require_healable(fight: D20Fight, patient: D20Combatant) -> None:
-    if damage.is_out(patient):
-        raise Refusal("past_healing", who=patient)
-    if patient.unhurt:
-        raise Refusal("full_health", who=patient, other=any(map(is_healable, fight.in_play(patient.side))))
-
-
-def apply_healing(
-    ctx: MoveContext[D20Fight], patient: D20Combatant, amount: int, healer: D20Combatant | None = None
-) -> int:
+def apply_healing(ctx: D20Context, patient: D20Combatant, amount: int, healer: D20Combatant | None = None) -> int:
     """Heal the patient and return the health gained. Earlier hits can then no longer be dodged or parried."""
     if amount <= 0:
         return 0
@@ -52,48 +43,40 @@ def apply_healing(
 
 
 @dataclass(frozen=True)
-class D20Heal(Move[D20Fight]):
-    rules = KEY
-
+class D20Heal(D20Move):
     target: CombatantRef
     amount: str
     actor: CombatantRef | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
-        healer = acting(ctx, self.actor)
+    def apply(self, ctx: D20Context) -> None:
+        fight, healer = ctx.fight, acting(ctx, self.actor)
         patient, dice = find(ctx, self.target, healer.side), parse(self.amount)
         action_budget.spend_on(ctx, healer, "heal")
-        require_healable(ctx.fight, patient)
+        if damage.is_out(patient):
+            raise Refusal("past_healing", who=patient)
+        if patient.unhurt:
+            raise Refusal("full_health", who=patient, other=any(map(is_healable, fight.in_play(patient.side))))
         amount = dice.roll(ctx.roll).total
-        forfeits = amount > 0 and reactions.can_react(
-            ctx.fight, patient, HealthHistory(ctx.fight), Allowance(ctx.fight)
-        )
+        forfeits = amount > 0 and reactions.can_react(fight, patient, HealthHistory(fight), Allowance(fight))
         gained = apply_healing(ctx, patient, amount, healer)
         ctx.emit(D20Healed(healer.id, patient.id, dice.notation if dice.pools else None, amount, gained, forfeits))
         ctx.show_health(patient, alert=patient is not healer)
 
 
 @dataclass(frozen=True)
-class Stabilize(Move[D20Fight]):
-    rules = KEY
-
+class Stabilize(D20Move):
     target: CombatantRef
     actor: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         medic, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         patient = find(ctx, self.target, Side.PLAYERS)
         action_budget.spend_major(ctx, medic)
         if not is_dying(patient) or not patient.is_ally_of(medic):
             raise Refusal("not_stabilizable", who=patient)
-        ctx.set_preview(
-            StabilizeOdds(
-                medic.id,
-                patient.id,
-                roll_terms.chance(roll_terms.for_test(medic, Ability.WISDOM, action=True), STABILIZE_NEEDS),
-            )
-        )
+        chance = roll_terms.chance(roll_terms.for_test(medic, Ability.WISDOM, action=True), STABILIZE_NEEDS)
+        ctx.set_preview(StabilizeOdds(medic.id, patient.id, chance))
         roll = rolls.roll_test(medic, Ability.WISDOM, d20s, action=True)
         works = roll.total >= STABILIZE_NEEDS
         if works:
@@ -104,12 +87,10 @@ class Stabilize(Move[D20Fight]):
 
 
 @dataclass(frozen=True)
-class Rest(Move[D20Fight]):
-    rules = KEY
-
+class Rest(D20Move):
     length: RestLength
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         ctx.require_gm("call_rest")
         fight, long = ctx.fight, self.length is RestLength.LONG
         if fight.round and (standing := [enemy for enemy in fight.side(Side.ENEMIES) if enemy.up]):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.d20.actions import conditions
 from bot.rules.d20.actions.attacks import one_target
 from bot.rules.d20.mechanics import action_budget, damage, lasting_rows, roll_terms, rolls
@@ -12,7 +12,7 @@ from bot.rules.d20.model import charts
 from bot.rules.d20.model.charts import ChartRow, by_key, choose
 from bot.rules.d20.model.events import Maneuvered
 from bot.rules.d20.model.previews import ManeuverChoice
-from bot.rules.d20.model.state import KEY, Ability, ActionCost, Condition, D20Combatant, D20Fight
+from bot.rules.d20.model.state import Ability, ActionCost, Condition, D20Combatant, D20Context, D20Fight, D20Move
 from bot.rules.moves.actions import acting
 from bot.rules.parsing.lookup import find_many
 
@@ -30,15 +30,13 @@ def require_possible(fight: D20Fight, actor: D20Combatant, row: ChartRow) -> Non
 
 
 @dataclass(frozen=True)
-class Maneuver(Move[D20Fight]):
-    rules = KEY
-
+class Maneuver(D20Move):
     name: str
     target: CombatantRef | None = None
     actor: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         actor, row = acting(ctx, self.actor), choose("maneuver", self.name, _KNOWN)
         d20s = D20s(ctx, self.roll, most=2)
         if d20s.unused and row is not charts.SHOVE:
@@ -47,8 +45,7 @@ class Maneuver(Move[D20Fight]):
         if row.on_target and self.target is None:
             raise Refusal("wall_needs_allies") if row is charts.WALL else Refusal("maneuver_needs_target", key=row.key)
         if self.target is not None and not row.on_target:
-            # Naming the enemy that one braces against is harmless. Naming an ally was probably meant for the option
-            # "as".
+            # Naming the enemy that one braces against is harmless. An ally was probably meant for the "as" option.
             named = find_many(ctx, self.target)
             if any(other.is_ally_of(actor) and other is not actor for other in named):
                 raise Refusal("maneuver_has_no_target", key=row.key)
@@ -65,20 +62,17 @@ class Maneuver(Move[D20Fight]):
         ctx.events.insert(first, result)  # before the events that paying its cost caused
 
 
-def _on_self(ctx: MoveContext[D20Fight], actor: D20Combatant, row: ChartRow) -> Maneuvered:
+def _on_self(ctx: D20Context, actor: D20Combatant, row: ChartRow) -> Maneuvered:
     ctx.set_preview(ManeuverChoice(row.key, None))
     if row.until is not None:
         lasting_rows.put(ctx.fight, actor, row)
     if row is charts.STAND_UP:
         conditions.remove_condition(actor, Condition.PRONE)
-    return Maneuvered(
-        maker=actor.id, key=row.key, armour=(roll_terms.armour_of(ctx.fight, actor),) if row.guard else ()
-    )
+    armour = (roll_terms.armour_of(ctx.fight, actor),) if row.guard else ()
+    return Maneuvered(maker=actor.id, key=row.key, armour=armour)
 
 
-def _on_foe(
-    ctx: MoveContext[D20Fight], actor: D20Combatant, row: ChartRow, target: D20Combatant, d20s: D20s
-) -> Maneuvered:
+def _on_foe(ctx: D20Context, actor: D20Combatant, row: ChartRow, target: D20Combatant, d20s: D20s) -> Maneuvered:
     ctx.set_preview(ManeuverChoice(row.key, target.id))
     if row is charts.SHOVE:
         contest = rolls.contest(actor, target, Ability.STRENGTH, d20s, action=True)
@@ -87,7 +81,7 @@ def _on_foe(
     return Maneuvered(maker=actor.id, key=row.key, target=target.id)
 
 
-def _form_wall(ctx: MoveContext[D20Fight], actor: D20Combatant, allies: CombatantRef) -> Maneuvered:
+def _form_wall(ctx: D20Context, actor: D20Combatant, allies: CombatantRef) -> Maneuvered:
     members = [actor, *(ally for ally in find_many(ctx, allies, actor.side) if ally is not actor)]
     if non_allies := [member for member in members if not member.is_ally_of(actor)]:
         raise Refusal("wall_of_allies", strangers=non_allies)

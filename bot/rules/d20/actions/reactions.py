@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,27 +13,26 @@ from bot.rules.core.advice import OnOffer
 from bot.rules.core.capacity import Allowance
 from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.interfaces import CombatantRef, Panel
 from bot.rules.core.ledger import HealthHistory
-from bot.rules.core.state import AttackResult, Combatant, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
+from bot.rules.core.state import AttackResult, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
 from bot.rules.d20.actions import conditions
 from bot.rules.d20.actions.dying import is_dying
 from bot.rules.d20.mechanics import action_budget, effect_bonuses, roll_terms
 from bot.rules.d20.mechanics.rolls import D20s
+from bot.rules.d20.model import state
 from bot.rules.d20.model.events import CounterEarned, Reacted
 from bot.rules.d20.model.previews import AnswerOdds
 from bot.rules.d20.model.results import DamageRange
 from bot.rules.d20.model.state import (
-    CRITICAL,
-    KEY,
     ActionCost,
     Condition,
     D20Attack,
     D20Combatant,
+    D20Context,
     D20Fight,
+    D20Move,
     ReactionKind,
-    Turned,
-    UsedUp,
 )
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes import effect_timing, effects
@@ -56,22 +56,21 @@ def _replay_without(fight: D20Fight, attack: D20Attack) -> tuple[tuple[ActiveEff
             case EffectSet(effect=Effect() as effect) if who in entry.whom:
                 effects.add(fight, combatant, effect)
             case EffectSet() if who in entry.whom:
-                effect_bonuses.end(fight, combatant, _effects_named(combatant, entry.name))
+                names = [each.effect.name for each in combatant.effects if fold(each.effect.name) == fold(entry.name)]
+                effect_bonuses.end(fight, combatant, names)
             case RollUsed() if who in entry.whom:
                 effects.use_roll(fight, combatant, entry.stat)
-            case UsedUp() if entry.who == who:
+            case state.UsedUp() if entry.who == who:
                 effect_bonuses.end(fight, combatant, entry.names)
-            case Turned() if entry.who == who:
+            case state.Turned() if entry.who == who:
                 (effect_timing.count_down if entry.ended else effect_timing.start_clocks)(fight, combatant)
     return combatant.effects, losses
 
 
-def _effects_named(combatant: Combatant, name: str) -> list[str]:
-    return [active.effect.name for active in combatant.effects if fold(active.effect.name) == fold(name)]
-
-
-def _replayed_vitals(fight: D20Fight, attack: D20Attack) -> Vitals:
+def _vitals_if_stopped(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> Vitals:
     """Return the target's health and state if this attack were stopped."""
+    if not attack.absorbed:
+        return history.had(fight.get(attack.target), attack.number, 0)
     _, losses = _replay_without(fight, attack)
     entries = (losses.get(index, entry) for index, entry in enumerate(fight.ledger))
     own = [entry for entry in entries if isinstance(entry, HealthChange) and entry.who == attack.target]
@@ -119,7 +118,7 @@ def require_possible(
         raise Refusal("misses_already", number=attack.number)
     if not attack.open:
         raise Refusal("hit_final", number=attack.number, who=target)
-    if attack.roll == CRITICAL:
+    if attack.roll == state.CRITICAL:
         raise Refusal("unstoppable", number=attack.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
     if attack.ranged and how is ReactionKind.PARRY:
         dodge = allowed(require_possible, fight, target, attack, ReactionKind.DODGE, history)
@@ -131,12 +130,6 @@ def require_possible(
     action_budget.require_affordable(fight, target, COSTS[how])
     if not target.up and _vitals_if_stopped(fight, attack, history).state is not State.UP:
         raise Refusal("down_anyway", who=target, number=attack.number)
-
-
-def _vitals_if_stopped(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> Vitals:
-    return (
-        _replayed_vitals(fight, attack) if attack.absorbed else history.had(fight.get(attack.target), attack.number, 0)
-    )
 
 
 def possible(
@@ -157,20 +150,14 @@ def savable(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Comb
     return [each for each in combatants if is_dying(each) and can_react(fight, each, history, allowance)]
 
 
-def can_be_saved(fight: D20Fight, combatant: D20Combatant) -> bool:
-    return bool(savable(fight, [combatant]))
-
-
 @dataclass(frozen=True)
-class React(Move[D20Fight]):
-    rules = KEY
-
+class React(D20Move):
     how: ReactionKind
     attack: int | None = None
     actor: CombatantRef | None = None
     roll: str | None = None
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         ctx.require_round()
         attack = None if self.attack is None else find_attack(ctx, self.attack)
         # Only the target can react to an attack, so the attack's number identifies the actor.
@@ -182,41 +169,28 @@ class React(Move[D20Fight]):
             attack = hits[-1]
         history = HealthHistory(ctx.fight)
         require_possible(ctx.fight, target, attack, self.how, history)
-        ctx.set_preview(
-            AnswerOdds(
-                who=target.id,
-                how=self.how,
-                attacker=attack.attacker,
-                attack=attack.number,
-                against=attack.final,
-                chance=roll_terms.chance(roll_terms.for_reaction(target, self.how), attack.final + 1),
-                damage=attack.damage + attack.absorbed,
-                spared=DamageRange.of(target, _vitals_if_stopped(ctx.fight, attack, history).health),
-            )
-        )
+        chance = roll_terms.chance(roll_terms.for_reaction(target, self.how), attack.final + 1)
+        spared = DamageRange.of(target, _vitals_if_stopped(ctx.fight, attack, history).health)
+        facts = _reaction_fields(attack, self.how)
+        ctx.set_preview(AnswerOdds(**facts, chance=chance, damage=attack.damage + attack.absorbed, spared=spared))
         resolve_reaction(ctx, attack, self.how, d20s)
 
 
-def resolve_reaction(ctx: MoveContext[D20Fight], attack: D20Attack, how: ReactionKind, d20s: D20s) -> None:
+def _reaction_fields(attack: D20Attack, how: ReactionKind) -> dict[str, Any]:
+    """Return the fields that a reaction's preview and its event share."""
+    who, against = attack.target, attack.final
+    return {"who": who, "how": how, "attacker": attack.attacker, "attack": attack.number, "against": against}
+
+
+def resolve_reaction(ctx: D20Context, attack: D20Attack, how: ReactionKind, d20s: D20s) -> None:
     target = ctx.fight.get(attack.target)
     action_budget.spend(ctx, target, COSTS[how])
-    roll = d20s.roll(
-        target, roll_terms.for_reaction(target, how), effect_bonuses.for_reaction(how, roll_terms.class_stat(target))
-    )
+    keys = effect_bonuses.for_reaction(how, roll_terms.class_stat(target))
+    roll = d20s.roll(target, roll_terms.for_reaction(target, how), keys)
     stopped, active = roll.total > attack.final, target.effects
     if stopped:
         _stop_attack(ctx, target, attack)
-    ctx.emit(
-        Reacted(
-            who=target.id,
-            how=how,
-            attacker=attack.attacker,
-            attack=attack.number,
-            against=attack.final,
-            roll=roll,
-            stopped=stopped,
-        )
-    )
+    ctx.emit(Reacted(**_reaction_fields(attack, how), roll=roll, stopped=stopped))
     ctx.show_health(target)
     if target.effects != active:
         ctx.emit(EffectsNow(target.id, tuple(effect_view(target.id, each) for each in target.effects)))
@@ -225,15 +199,13 @@ def resolve_reaction(ctx: MoveContext[D20Fight], attack: D20Attack, how: Reactio
         ctx.emit(CounterEarned(target.id))
 
 
-def _stop_attack(ctx: MoveContext[D20Fight], target: D20Combatant, attack: D20Attack) -> None:
+def _stop_attack(ctx: D20Context, target: D20Combatant, attack: D20Attack) -> None:
     fight, floored = ctx.fight, attack.floored
     if attack.absorbed:
         restore_shields(fight, attack)
     health.revise(ctx, target, attack.number, 0)
     attack.result, attack.damage, attack.stopped, attack.floored = AttackResult.MISS, 0, True, False
-    target.hurts = tuple(
-        record for record in target.hurts if (record.round, record.attack) != (fight.round, attack.number)
-    )
+    target.hurts = tuple(each for each in target.hurts if (each.round, each.attack) != (fight.round, attack.number))
     target.totals = replace(target.totals, stopped=target.totals.stopped + 1)
     prone = target.conditions.get(Condition.PRONE)
     if not (floored and prone and prone.knocked == fight.round):

@@ -9,11 +9,21 @@ from msgspec.structs import replace
 
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, SheetField
+from bot.rules.core.interfaces import CombatantRef, SheetField
 from bot.rules.d20.model.attack_options import modifier_of
 from bot.rules.d20.model.charts import choose
 from bot.rules.d20.model.events import D20SheetWritten, SheetDoubted, SheetsChanged
-from bot.rules.d20.model.state import KEY, Ability, Class, D20Combatant, D20Fight, D20Sheet, Save, Weapon
+from bot.rules.d20.model.state import (
+    Ability,
+    Class,
+    D20Combatant,
+    D20Context,
+    D20Fight,
+    D20Move,
+    D20Sheet,
+    Save,
+    Weapon,
+)
 from bot.rules.moves.add_combatants import write_sheet
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lookup import find_many
@@ -38,15 +48,15 @@ def _field(
 ) -> SheetField[D20Fight, D20Combatant]:
     """Build a sheet field from its parser, formatter and merge function."""
 
-    def write(ctx: MoveContext[D20Fight], combatants: Sequence[D20Combatant], typed: str) -> None:
+    def write(ctx: D20Context, combatants: Sequence[D20Combatant], typed: str) -> None:
         new = read(typed)
         for combatant in combatants:
             combatant.sheet = replace(combatant.sheet, **{name: merged(getattr(combatant.sheet, name), new)})
 
-    blank = written(getattr(D20Sheet(), name))
-    return SheetField(
-        write, lambda fight, combatant: written(getattr(combatant.sheet, name)), blank, known=lambda fight: known
-    )
+    def show(fight: D20Fight, combatant: D20Combatant) -> str:
+        return written(getattr(combatant.sheet, name))
+
+    return SheetField(write, show, written(getattr(D20Sheet(), name)), known=lambda fight: known)
 
 
 def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
@@ -77,7 +87,7 @@ def _format_pairs(pairs: Sequence[tuple[str, int]]) -> str:
 FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
     "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
     "stats": _field(
-        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _format_pairs, _merge_pairs, known=tuple(Ability)
+        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _format_pairs, _merge_pairs, (*Ability,)
     ),
     "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _format_pairs, _merge_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
@@ -99,21 +109,18 @@ def change_events(fight: D20Fight, combatant: D20Combatant, names: Sequence[str]
 
 def sheet_warnings(combatant: D20Combatant, names: Collection[str] = FIELDS) -> list[Event]:
     sheet = combatant.sheet
-    scores = tuple(
-        (stat.value, value) for stat, value in sheet.stats if value >= _MIN_ABILITY_SCORE and "stats" in names
-    )
+    stats = sheet.stats if "stats" in names else ()
+    scores = tuple((stat.value, value) for stat, value in stats if value >= _MIN_ABILITY_SCORE)
     ac = sheet.ac if sheet.ac > D20Sheet().ac and "ac" in names else None
     return [SheetDoubted(combatant.id, scores, ac)] if scores or ac else []
 
 
 @dataclass(frozen=True)
-class WriteSheet(Move[D20Fight]):
-    rules = KEY
-
+class WriteSheet(D20Move):
     name: CombatantRef
     fields: dict[str, str]
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         if ctx.fight.round:
             ctx.require_gm("change_sheet_late")
         ctx.require_seat_or_gm("write_others_sheet")

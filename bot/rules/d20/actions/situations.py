@@ -3,25 +3,23 @@
 from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import CombatantRef, Move, MoveContext
+from bot.rules.core.interfaces import CombatantRef
 from bot.rules.d20.mechanics import damage, lasting_rows, roll_terms
 from bot.rules.d20.model import charts
 from bot.rules.d20.model.charts import ChartRow, ChartUse, by_key, choose
 from bot.rules.d20.model.events import SceneSet, SituationSet
-from bot.rules.d20.model.state import KEY, D20Fight
+from bot.rules.d20.model.state import D20Context, D20Move
 from bot.rules.moves.actions import speaker
 from bot.rules.parsing.lookup import find_many
 
 
 @dataclass(frozen=True)
-class SetSituation(Move[D20Fight]):
-    rules = KEY
-
+class SetSituation(D20Move):
     name: str
     target: CombatantRef | None = None
     remove: bool = False
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         rows = (*charts.SITUATIONS, charts.WALL) if self.remove else charts.SITUATIONS
         row = choose("situation", self.name, by_key(rows))
         if row is charts.WALL:
@@ -33,7 +31,7 @@ class SetSituation(Move[D20Fight]):
         else:
             self._set_on_combatants(ctx, row)
 
-    def _set_on_combatants(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
+    def _set_on_combatants(self, ctx: D20Context, row: ChartRow) -> None:
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
         named = find_many(ctx, self.target) if self.remove else damage.not_out(find_many(ctx, self.target))
@@ -47,7 +45,7 @@ class SetSituation(Move[D20Fight]):
         armour = tuple(roll_terms.armour_of(ctx.fight, combatant) for combatant in chosen) if row.guard else ()
         ctx.emit(SituationSet(tuple(combatant.id for combatant in chosen), row.key, self.remove, armour))
 
-    def _set_scene(self, ctx: MoveContext[D20Fight], row: ChartRow) -> None:
+    def _set_scene(self, ctx: D20Context, row: ChartRow) -> None:
         fight = ctx.fight
         if self.target is not None:
             raise Refusal("scene_has_no_target", key=row.key)
@@ -59,7 +57,7 @@ class SetSituation(Move[D20Fight]):
             raise Refusal("not_in_scene", key=row.key)
         ctx.emit(SceneSet(row.key, self.remove))
 
-    def _leave_wall(self, ctx: MoveContext[D20Fight]) -> None:
+    def _leave_wall(self, ctx: D20Context) -> None:
         """Take combatants out of a defense wall. Players may do this for their own characters."""
         ctx.require_seat_or_gm("set_situations")
         named = [speaker(ctx, None)] if self.target is None else find_many(ctx, self.target)

@@ -9,7 +9,7 @@ from bot.rules.core import turns
 from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.events import RemainingOption
-from bot.rules.core.interfaces import Move, MoveContext, Panel, TurnArrival
+from bot.rules.core.interfaces import Panel, TurnArrival
 from bot.rules.core.settings import Order
 from bot.rules.core.state import Die, Side, Slot
 from bot.rules.d20.actions import conditions, dying, reactions
@@ -18,7 +18,7 @@ from bot.rules.d20.mechanics.damage import is_out
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.events import Initiative, LastChance, Lineup, PassedStunned, TurnHanded
-from bot.rules.d20.model.state import KEY, ActionCost, Budget, Condition, D20Combatant, D20Fight, Turned
+from bot.rules.d20.model.state import ActionCost, Budget, Condition, D20Combatant, D20Context, D20Fight, D20Move, Turned
 from bot.rules.moves.actions import acting
 from bot.rules.moves.turns import confirm_last_chances
 from bot.rules.outcomes import effect_timing
@@ -31,7 +31,7 @@ from bot.rules.parsing.values import split_list
 _SIDES = {"players": Side.PLAYERS, "player": Side.PLAYERS, "enemies": Side.ENEMIES, "enemy": Side.ENEMIES}
 
 
-def roll_dice(ctx: MoveContext[D20Fight], rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
+def roll_dice(ctx: D20Context, rolls: str | None, earlier: Sequence[Die]) -> list[Die]:
     """Roll initiative and return pairs of dice, the players' first. All but the last pair are ties."""
     given = _parse_initiative(rolls or "")
     if earlier and not given:
@@ -58,7 +58,7 @@ def _parse_initiative(rolls: str) -> dict[Side, Die]:
     return given
 
 
-def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
+def open_round(ctx: D20Context, dice: Sequence[Die]) -> None:
     fight = ctx.fight
     fight.opening_effects = {}
     for combatant in fight.roster.values():
@@ -67,12 +67,9 @@ def open_round(ctx: MoveContext[D20Fight], dice: Sequence[Die]) -> None:
     first = Side.PLAYERS if dice[-2].face > dice[-1].face else Side.ENEMIES
     sides = (first, first.other)
     fight.order = [slot for side in sides for slot in _turn_slots(fight, side)]
-    if ctx.quiet:
-        return
-    lineups = (
-        Lineup(side, tuple(combatant.id for combatant in able_to_take_turn(fight, fight.side(side)))) for side in sides
-    )
-    ctx.emit(Initiative(tuple(dice), tuple(lineups)))
+    if not ctx.quiet:
+        lineups = (Lineup(side, tuple(c.id for c in able_to_take_turn(fight, fight.side(side)))) for side in sides)
+        ctx.emit(Initiative(tuple(dice), tuple(lineups)))
 
 
 def _turn_slots(fight: D20Fight, side: Side) -> list[Slot]:
@@ -82,15 +79,11 @@ def _turn_slots(fight: D20Fight, side: Side) -> list[Slot]:
 
 
 def able_to_take_turn(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatant]:
-    return [
-        c
-        for c in members
-        if c.present
-        and not (is_out(c) or c.bystander or Condition.STUNNED in c.conditions or (c.effects and blocking_effect(c)))
-    ]
+    active = (c for c in members if c.present and not (is_out(c) or c.bystander))
+    return [c for c in active if Condition.STUNNED not in c.conditions and not blocking_effect(c)]
 
 
-def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], arrival: TurnArrival) -> None:
+def begin_turn(ctx: D20Context, members: Sequence[D20Combatant], arrival: TurnArrival) -> None:
     for member in members:
         if arrival is TurnArrival.TAKEN and member.reached:  # the GM has handed the turn back
             member.budget = replace(member.budget, forfeit=False, stood=False, jumped=False)
@@ -99,13 +92,8 @@ def begin_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant], arri
         if not member.reached:
             lasting_rows.expire(member, Until.NEXT_TURN)
         passed = arrival is TurnArrival.PASSED or not member.reached
-        if (
-            passed
-            and member.health
-            and member.present
-            and Condition.STUNNED in member.conditions
-            and not member.bystander
-        ):
+        stunned = Condition.STUNNED in member.conditions
+        if passed and stunned and member.health and member.present and not member.bystander:
             ctx.emit(PassedStunned(member.id))
         if not member.reached and _tracks_effects(ctx.fight, member):
             _start_effects(ctx, member)
@@ -116,7 +104,7 @@ def _tracks_effects(fight: D20Fight, combatant: D20Combatant) -> bool:
     return (bool(combatant.effects) or combatant.id in fight.opening_effects) and not combatant.never_seen
 
 
-def _start_effects(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+def _start_effects(ctx: D20Context, combatant: D20Combatant) -> None:
     blocker = blocking_effect(combatant)
     ctx.fight.ledger.append(Turned(combatant.id, ended=False))
     effect_timing.start(ctx, combatant)
@@ -128,14 +116,14 @@ def _start_effects(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
         ctx.fire_cues()
 
 
-def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> None:
+def end_turn(ctx: D20Context, members: Sequence[D20Combatant]) -> None:
     sources = lasting_rows.source_ids(ctx.fight)
     for member in members:
         if member.up:
             member.budget = replace(member.budget, stood=True)
         elif allowed(dying.require_due, member) and not member.away:
             dying.roll(ctx, member, D20s(ctx))
-            if reactions.can_be_saved(ctx.fight, member):
+            if reactions.savable(ctx.fight, [member]):
                 ctx.emit(LastChance((member.id,)))
         if member.hurts and not member.budget.jumped:
             member.hurts = ()
@@ -149,13 +137,10 @@ def end_turn(ctx: MoveContext[D20Fight], members: Sequence[D20Combatant]) -> Non
 
 def remaining_options(fight: D20Fight, combatants: Sequence[D20Combatant]) -> list[RemainingOption | None]:
     """Return what each combatant can still do. Dodges and parries are omitted, since the hit announces them."""
-    return [
-        RemainingOption.ACT if allowed(action_budget.require_major, fight, combatant) else None
-        for combatant in combatants
-    ]
+    return [RemainingOption.ACT if allowed(action_budget.require_major, fight, each) else None for each in combatants]
 
 
-def depart(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+def depart(ctx: D20Context, combatant: D20Combatant) -> None:
     lasting_rows.leave_wall(ctx, combatant)
     lasting_rows.release(ctx.fight, combatant, made_before=ctx.fight.round + 1)
 
@@ -174,7 +159,7 @@ def hand_over_event(holder: D20Combatant, ally: D20Combatant) -> TurnHanded:
     return TurnHanded(holder.id, ally.id, ActionCost.MAJOR not in holder.budget.spent and not holder.budget.dying_roll)
 
 
-def hand_over(ctx: MoveContext[D20Fight], ally: D20Combatant) -> None:
+def hand_over(ctx: D20Context, ally: D20Combatant) -> None:
     """Handle `/next to` from a player."""
     if ctx.fight.turn is Side.PLAYERS:
         raise Refusal("any_order_already")
@@ -185,13 +170,11 @@ def hand_over(ctx: MoveContext[D20Fight], ally: D20Combatant) -> None:
 
 
 @dataclass(frozen=True)
-class HandOver(Move[D20Fight]):
-    rules = KEY
-
+class HandOver(D20Move):
     to: int
     actor: int
 
-    def apply(self, ctx: MoveContext[D20Fight]) -> None:
+    def apply(self, ctx: D20Context) -> None:
         holder, ally = acting(ctx, self.actor), ctx.fight.get(self.to)
         require_possible(ctx.fight, holder, ally)
         ctx.emit(handed := hand_over_event(holder, ally))

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
-from bot.rules.core.interfaces import MoveContext, Panel
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.turns import holds, slot_of
 from bot.rules.d20.mechanics import lasting_rows
 from bot.rules.d20.model.attack_options import AttackOptions
 from bot.rules.d20.model.card_facts import RemainingActions
 from bot.rules.d20.model.charts import MOVE, QUICK_SHOT, ChartRow, Until
 from bot.rules.d20.model.events import Occasion, RowLost
-from bot.rules.d20.model.state import ActionCost, Condition, D20Combatant, D20Fight
+from bot.rules.d20.model.state import ActionCost, Condition, D20Combatant, D20Context, D20Fight
 from bot.rules.outcomes.effects import blocking_effect
 
 OPPORTUNITY = (ActionCost.REACTION, ActionCost.MAJOR)
@@ -53,11 +53,11 @@ def require_affordable(fight: D20Fight, combatant: D20Combatant, costs: Sequence
     if costs and ActionCost.REACTION not in costs:
         if combatant.budget.forfeit:
             raise Refusal("turn_lost", who=combatant, react=_reaction_offer(combatant))
-        if not combatant.reached and combatant.hidden:
-            raise Refusal("hidden_cannot_act_yet", who=combatant)
-        if not combatant.reached and slot_of(fight, combatant) is None:
-            raise Refusal("turn_next_round", who=combatant, react=_reaction_offer(combatant))
         if not combatant.reached:
+            if combatant.hidden:
+                raise Refusal("hidden_cannot_act_yet", who=combatant)
+            if slot_of(fight, combatant) is None:
+                raise Refusal("turn_next_round", who=combatant, react=_reaction_offer(combatant))
             raise Refusal("can_only_react", who=combatant, react=_reaction_offer(combatant))
     if gone := [cost for cost in costs if cost in combatant.budget.spent]:
         raise Refusal("spent", costs=costs, who=combatant, gone=gone, left=remaining_actions(combatant))
@@ -80,9 +80,8 @@ def remaining_actions(combatant: D20Combatant) -> RemainingActions:
 def attacks_left(combatant: D20Combatant) -> int:
     """Return the number of attacks left this round, without the extra one that a quick shot may allow."""
     budget = combatant.budget
-    return (
-        max(0, combatant.attacks_now - budget.strikes) if budget.strikes or ActionCost.MAJOR not in budget.spent else 0
-    )
+    may_attack = budget.strikes or ActionCost.MAJOR not in budget.spent
+    return max(0, combatant.attacks_now - budget.strikes) if may_attack else 0
 
 
 def forced_modifier(attacker: D20Combatant) -> str | None:
@@ -90,7 +89,7 @@ def forced_modifier(attacker: D20Combatant) -> str | None:
     return QUICK_SHOT.key if remaining_actions(attacker).quick_shot else None
 
 
-def spend(ctx: MoveContext[D20Fight], combatant: D20Combatant, costs: Sequence[ActionCost]) -> None:
+def spend(ctx: D20Context, combatant: D20Combatant, costs: Sequence[ActionCost]) -> None:
     require_affordable(ctx.fight, combatant, costs)
     combatant.budget = replace(combatant.budget, spent=(*combatant.budget.spent, *costs))
 
@@ -100,13 +99,13 @@ def require_major(fight: D20Fight, combatant: D20Combatant) -> None:
     require_affordable(fight, combatant, [ActionCost.MAJOR])
 
 
-def spend_major(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+def spend_major(ctx: D20Context, combatant: D20Combatant) -> None:
     require_able(combatant)
     spend(ctx, combatant, [ActionCost.MAJOR])
     ctx.acted = combatant
 
 
-def spend_on(ctx: MoveContext[D20Fight], combatant: D20Combatant, action: str) -> bool:
+def spend_on(ctx: D20Context, combatant: D20Combatant, action: str) -> bool:
     """Spend the Major action and return True, unless the GM has an enemy act outside its turn, which is free."""
     require_able(combatant)
     require_unbarred(combatant, action)
@@ -136,7 +135,7 @@ def _may_finish_move(combatant: D20Combatant) -> bool:
     return combatant.budget.rows.count(MOVE.key) == 1 and ActionCost.MAJOR in spent[spent.index(ActionCost.MOVEMENT) :]
 
 
-def use_row(ctx: MoveContext[D20Fight], combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> None:
+def use_row(ctx: D20Context, combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> None:
     spend(ctx, combatant, row_cost(combatant, row, repeatable=repeatable))
     if row is MOVE or row.key not in combatant.budget.rows:  # a wall is free, and can be formed any number of times
         combatant.budget = replace(combatant.budget, rows=(*combatant.budget.rows, row.key))
@@ -168,9 +167,7 @@ def require_attack(fight: D20Fight, attacker: D20Combatant, options: AttackOptio
         raise Refusal("attacks_made", who=attacker, left=remaining_actions(attacker))
 
 
-def pay_attack(
-    ctx: MoveContext[D20Fight], attacker: D20Combatant, target: D20Combatant, options: AttackOptions
-) -> None:
+def pay_attack(ctx: D20Context, attacker: D20Combatant, target: D20Combatant, options: AttackOptions) -> None:
     require_attack(ctx.fight, attacker, options)
     before = attacker.budget
     if options.occasion is Occasion.COUNTER:

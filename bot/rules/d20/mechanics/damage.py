@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import HealthLoss, State, Traits
 from bot.rules.d20.mechanics import effect_bonuses
 from bot.rules.d20.model.charts import SIZE_DOWN
 from bot.rules.d20.model.results import Affinity, Wound
-from bot.rules.d20.model.state import D20Combatant, D20Fight, WoundRecord
+from bot.rules.d20.model.state import D20Combatant, D20Context, WoundRecord
 from bot.rules.outcomes.effects import absorb
 from bot.rules.outcomes.events import EffectsEnded, Outcome
 from bot.rules.outcomes.wounds import is_protected
@@ -82,7 +81,7 @@ def _after_traits(traits: Traits, amount: int, kind: str | None) -> Wound:
 
 
 def apply_wound(
-    ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
+    ctx: D20Context, victim: D20Combatant, wound: Wound, by: int | None, attack: int | None
 ) -> list[Outcome]:
     """Apply a wound to health and shields, and return the shields that it broke."""
     deadly = not victim.is_gm_enemy
@@ -91,7 +90,7 @@ def apply_wound(
 
 
 def deal(
-    ctx: MoveContext[D20Fight], victim: D20Combatant, wound: Wound, by: D20Combatant | None, attack: int | None = None
+    ctx: D20Context, victim: D20Combatant, wound: Wound, by: D20Combatant | None, attack: int | None = None
 ) -> None:
     """Apply the damage of an attack or area effect, and record it for the victim's card."""
     dealer = by.id if by else None

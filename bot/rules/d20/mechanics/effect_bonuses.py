@@ -1,6 +1,6 @@
 """The bonuses that effects give to rolls and damage, and ending the effects that last for one roll."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 
 from bot.rules.core.effects import Effect, Quantity
 from bot.rules.core.rulebook import ATTACK, DEFENCE
@@ -12,10 +12,7 @@ from bot.rules.parsing.stats import stat_key
 Keys = Collection[str]
 """The stat keys under which an effect's bonus applies to one roll."""
 
-KINDS: Mapping[str, Ability | Save] = {
-    **{stat.name.lower(): stat for stat in Ability},
-    **{kind.value: kind for kind in (*Ability, *Save)},
-}
+KINDS = {name: kind for kind in (*Ability, *Save) for name in (kind.value, kind.name.lower())}
 
 
 def kind_of(name: str) -> Ability | Save | None:

@@ -3,21 +3,17 @@
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.d20.model.charts import ROWS, ChartRow, Until
 from bot.rules.d20.model.events import WallLeft
-from bot.rules.d20.model.state import D20Combatant, D20Fight, LastingRow
+from bot.rules.d20.model.state import D20Combatant, D20Context, D20Fight, LastingRow
 
 MIN_WALL_SIZE = 2
 
 
 def rows_on(combatant: D20Combatant) -> list[ChartRow]:
     """Return the combatant's lasting rows, without duplicates."""
-    return (
-        [ROWS[key] for key in dict.fromkeys(effect.key for effect in combatant.lasting_rows)]
-        if combatant.lasting_rows
-        else []
-    )
+    keys = [effect.key for effect in combatant.lasting_rows]
+    return [ROWS[key] for key in dict.fromkeys(keys)] if keys else []
 
 
 def in_full_cover(combatant: D20Combatant) -> bool:
@@ -51,16 +47,13 @@ def round_opens(fight: D20Fight, combatant: D20Combatant) -> None:
 
 def source_ids(fight: D20Fight) -> set[int | None]:
     """Return the ids of the combatants who caused a lasting row on another."""
-    return {
-        effect.by for combatant in fight.roster.values() if combatant.lasting_rows for effect in combatant.lasting_rows
-    }
+    return {effect.by for combatant in fight.roster.values() for effect in combatant.lasting_rows}
 
 
 def release(fight: D20Fight, maker: D20Combatant, made_before: int) -> None:
     """End the rows that this combatant put on others before the given round."""
-    who = maker.id
-    for other in [c for c in fight.roster.values() if c.lasting_rows for effect in c.lasting_rows if effect.by == who]:
-        drop(other, lambda effect: effect.by == who and effect.round < made_before)
+    for other in [c for c in fight.roster.values() for effect in c.lasting_rows if effect.by == maker.id]:
+        drop(other, lambda effect: effect.by == maker.id and effect.round < made_before)
 
 
 def wall_of(fight: D20Fight, combatant: D20Combatant) -> list[D20Combatant]:
@@ -80,7 +73,7 @@ def form_wall(fight: D20Fight, members: Iterable[D20Combatant]) -> None:
             mate.wall = number
 
 
-def leave_wall(ctx: MoveContext[D20Fight], combatant: D20Combatant) -> None:
+def leave_wall(ctx: D20Context, combatant: D20Combatant) -> None:
     if combatant.wall is None:
         return
     mates = [mate for mate in wall_of(ctx.fight, combatant) if mate is not combatant]

@@ -76,19 +76,16 @@ def skill(combatant: D20Combatant) -> Terms:
 
 def for_reaction(combatant: D20Combatant, how: ReactionKind) -> Terms:
     """Return the terms of a dodge or parry."""
-    return (
-        *skill(combatant),
-        *effect_bonuses.on_roll(combatant, effect_bonuses.for_reaction(how, class_stat(combatant))),
-    )
+    keys = effect_bonuses.for_reaction(how, class_stat(combatant))
+    return skill(combatant) + effect_bonuses.on_roll(combatant, keys)
 
 
 def penalties(combatant: D20Combatant, *, action: bool) -> Terms:
     """Return the penalties on attacks, checks and saves. For an `action`, conditions that just ended still count."""
     conditions = combatant.hindrances if action else combatant.conditions
     found = [(-active.penalty, condition.value) for condition, active in conditions.items()]
-    return nonzero(
-        *found, *((row.hit, row.key) for row in lasting_rows.rows_on(combatant) if row.until is Until.NEXT_ROLL)
-    )
+    found += [(row.hit, row.key) for row in lasting_rows.rows_on(combatant) if row.until is Until.NEXT_ROLL]
+    return nonzero(*found)
 
 
 def for_test(combatant: D20Combatant, kind: Ability | Save, *, action: bool = False) -> Terms:
@@ -119,13 +116,10 @@ def ac_modifiers(fight: D20Fight, target: D20Combatant, attack: Collection[Chart
     if not rows:
         return ()
     keys = {row.key for row in attack}
-    in_force = (
-        row
-        for row in dict.fromkeys(rows)
-        if row.void_while not in target.conditions and (not row.against or keys.intersection(row.against))
-    )
+    relevant = [row for row in rows if not row.against or keys.intersection(row.against)]
+    guards = {row: row.guard for row in relevant if row.void_while not in target.conditions}
     # Only cover is grouped for AC. A perch's group applies to its bonus to hit.
-    return tuple((-value, key) for value, key in _best_per_group({row: row.guard for row in in_force}, [Group.COVER]))
+    return tuple((-value, key) for value, key in _best_per_group(guards, [Group.COVER]))
 
 
 def armour(fight: D20Fight, combatant: D20Combatant) -> int:
@@ -154,22 +148,16 @@ def for_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, op
     best = _best_per_group(to_hit, [Group.FLANK, Group.HEIGHT])
     advantage, disadvantage = _advantage_reasons(attacker, target, options, rows.values(), ranged=weapon.shoots)
     keys = effect_bonuses.for_attack(class_stat(attacker)) if attacker.effects or attacker.worn_off else ()
+    action = options.takes_major
+    bonuses = effect_bonuses.on_roll(attacker, keys, action=action) + penalties(attacker, action=action)
+    row_damage = [(row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()]
     return AttackTerms(
         ranged=weapon.shoots,
         rows=list(rows.values()),
-        to_hit=nonzero(
-            *skill(attacker),
-            *best,
-            (options.modifier, "modifier"),
-            *effect_bonuses.on_roll(attacker, keys, action=options.takes_major),
-            *penalties(attacker, action=options.takes_major),
-        ),
+        to_hit=nonzero(*skill(attacker), *best, (options.modifier, "modifier"), *bonuses),
         ac=target.sheet.ac + total(ac_terms),
         guards=ac_terms,
-        damage=nonzero(
-            *((row.by_weapon.get(weapon, (0, row.damage))[1], row.key) for row in rows.values()),
-            *effect_bonuses.deals(attacker, action=options.takes_major),
-        ),
+        damage=nonzero(*row_damage, *effect_bonuses.deals(attacker, action=action)),
         advantage=advantage,
         disadvantage=disadvantage,
     )
@@ -193,8 +181,6 @@ def weapon_for(attacker: D20Combatant, options: AttackOptions) -> Weapon:
 
 def waived(fight: D20Fight, target: D20Combatant, options: AttackOptions) -> list[tuple[ChartRow, ChartRow]]:
     """Return (attack row, GM's row) pairs in which the attack's row would replace a worse one that the GM has set."""
-    if not options.rows:
-        return []
     lasting = [*(ROWS[key] for key in fight.scene), *lasting_rows.rows_on(target)]
     return [(row, old) for row in options.rows for old in lasting if old.key in row.replaces and row.hit > old.hit]
 
@@ -204,13 +190,10 @@ def _applicable_rows(
 ) -> dict[str, ChartRow]:
     """Return every row that applies to the attack. The attack's own rows replace the lasting ones."""
     lasting = [ROWS[key] for key in fight.scene]
-    if target.lasting_rows:
-        lasting += [row for row in lasting_rows.rows_on(target) if row.use is ChartUse.TARGET]
-    if attacker.lasting_rows:
-        lasting += [row for row in lasting_rows.rows_on(attacker) if row.use is ChartUse.PERCH]
-        lasting += [
-            row for row in lasting_rows.braced_rows(fight, attacker) if weapon.shoots or row.reach is not Reach.RANGED
-        ]
+    lasting += [row for row in lasting_rows.rows_on(target) if row.use is ChartUse.TARGET]
+    lasting += [row for row in lasting_rows.rows_on(attacker) if row.use is ChartUse.PERCH]
+    braced = lasting_rows.braced_rows(fight, attacker)
+    lasting += [row for row in braced if weapon.shoots or row.reach is not Reach.RANGED]
     rows: dict[str, ChartRow] = {}
     for row in (*lasting, *options.rows):
         rows = {key: kept for key, kept in rows.items() if key not in row.replaces} | {row.key: row}

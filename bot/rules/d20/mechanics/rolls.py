@@ -4,11 +4,10 @@ from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.interfaces import MoveContext
 from bot.rules.d20.mechanics import effect_bonuses, lasting_rows, roll_terms
 from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.results import Contest, D20Roll, Terms
-from bot.rules.d20.model.state import CRITICAL, Ability, Condition, D20Combatant, D20Fight, Save
+from bot.rules.d20.model.state import CRITICAL, Ability, Condition, D20Combatant, D20Context, Save
 from bot.rules.parsing.rolls import given_d20s
 
 _MAX_NEEDED = 999
@@ -20,9 +19,7 @@ class D20s:
     A `free` roll can be repeated at will, so the recap does not count its natural 20s.
     """
 
-    def __init__(
-        self, ctx: MoveContext[D20Fight], typed: str | None = None, most: int = 1, *, free: bool = False
-    ) -> None:
+    def __init__(self, ctx: D20Context, typed: str | None = None, most: int = 1, *, free: bool = False) -> None:
         self._ctx, self._free, self.unused = ctx, free, given_d20s(ctx, typed)
         if len(self.unused) > most:
             raise Refusal("too_many_d20s", most=most)
@@ -56,9 +53,8 @@ def contest(actor: D20Combatant, opponent: D20Combatant, stat: Ability, dice: D2
     """Roll an opposed check."""
     rolls = (roll_test(actor, stat, dice, action=action), roll_test(opponent, stat, dice))
     ours, theirs = ((not roll.void, 0 if roll.void else roll.total) for roll in rolls)
-    if ours == theirs:
-        return Contest(stat, rolls, None)
-    return Contest(stat, rolls, actor.id if ours > theirs else opponent.id)
+    winner = actor if ours > theirs else opponent
+    return Contest(stat, rolls, None if ours == theirs else winner.id)
 
 
 def checked_needs(needs: int) -> int:

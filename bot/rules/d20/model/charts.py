@@ -68,7 +68,9 @@ class ChartRow:
 
 
 MAJOR, MINOR, MOVEMENT = (ActionCost.MAJOR,), (ActionCost.MINOR,), (ActionCost.MOVEMENT,)
-_NO_MODIFIER = (0, 0)
+_MELEE_EXEMPT = dict.fromkeys((Weapon.MELEE, Weapon.THRUSTING), (0, 0))
+_SHOTS_EXEMPT = dict.fromkeys((Weapon.RANGED, Weapon.CROSSBOW), (0, 0))
+_UNDERWATER = {Weapon.THRUSTING: (0, 0), Weapon.RANGED: (-8, 0), Weapon.CROSSBOW: (-2, 0)}
 
 _attack = partial(ChartRow, use=ChartUse.ATTACK)
 _melee, _ranged = partial(_attack, reach=Reach.MELEE), partial(_attack, reach=Reach.RANGED)
@@ -129,19 +131,9 @@ _ROWS = (
     _scene("darkness", hit=-4, disadvantage=True, replaces=("bright", "dim"), beside={"heavy-concealment": 0}),
     _scene("rain", hit=-1, replaces=("storm",), beside={"dim": 0}),
     _scene("storm", hit=-3, replaces=("rain",)),
-    _scene(
-        "underwater",
-        hit=-2,
-        damage=-2,
-        by_weapon={Weapon.THRUSTING: _NO_MODIFIER, Weapon.RANGED: (-8, 0), Weapon.CROSSBOW: (-2, 0)},
-    ),
-    _scene(
-        "high-wind",
-        hit=-2,
-        beside={"long-range": -4},
-        by_weapon={Weapon.MELEE: _NO_MODIFIER, Weapon.THRUSTING: _NO_MODIFIER},
-    ),
-    _scene("slippery", hit=-2, guard=-2, by_weapon={Weapon.RANGED: _NO_MODIFIER, Weapon.CROSSBOW: _NO_MODIFIER}),
+    _scene("underwater", hit=-2, damage=-2, by_weapon=_UNDERWATER),
+    _scene("high-wind", hit=-2, beside={"long-range": -4}, by_weapon=_MELEE_EXEMPT),
+    _scene("slippery", hit=-2, guard=-2, by_weapon=_SHOTS_EXEMPT),
 )
 
 ROWS: Mapping[str, ChartRow] = {row.key: row for row in _ROWS}

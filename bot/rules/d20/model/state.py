@@ -6,6 +6,7 @@ from msgspec import field
 
 from bot.rules.core import limits
 from bot.rules.core.effects import ActiveEffect
+from bot.rules.core.interfaces import Move, MoveContext
 from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit
 from bot.rules.core.values import Value
 
@@ -147,7 +148,7 @@ class D20Combatant(Combatant, kw_only=True):
 
     @property
     def conditions(self) -> dict[Condition, ActiveCondition]:
-        return {affliction.condition: affliction for affliction in self.afflictions} if self.afflictions else {}
+        return {affliction.condition: affliction for affliction in self.afflictions}
 
     @property
     def hindrances(self) -> dict[Condition, ActiveCondition]:
@@ -190,3 +191,10 @@ class D20Fight(Fight[D20Combatant, D20Attack, SceneEntry | Turned | UsedUp, None
 
     def before_effects_change(self, bearer: Combatant) -> None:
         self.opening_effects.setdefault(bearer.id, bearer.effects)
+
+
+D20Context = MoveContext[D20Fight]
+
+
+class D20Move(Move[D20Fight]):
+    rules = KEY
