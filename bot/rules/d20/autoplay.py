@@ -45,7 +45,7 @@ def _fire_cues_and_dodge(ctx: D20Context, first: int, d20s: D20s) -> None:
         target = fight.get(attack.target)
         if attack.result is not AttackResult.HIT or target.is_gm_enemy or ActionCost.REACTION in target.budget.spent:
             continue
-        if allowed(reactions.require_possible, fight, target, attack, dodge, HealthHistory(fight)):
+        if allowed(reactions.require_possible, fight, attack, dodge, HealthHistory(fight)):
             reactions.resolve_reaction(ctx, attack, dodge, d20s)
 
 

@@ -17,6 +17,7 @@ from bot.rules.d20.actions.turns import able_to_take_turn
 from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
 from bot.rules.d20.mechanics.damage import MAX_WOUND_RECORDS, is_out
 from bot.rules.d20.model import card_facts, charts
+from bot.rules.d20.model.attack_options import Word
 from bot.rules.d20.model.card_facts import D20Hint, D20Tip, RemainingActions, SceneSituations, Wounded
 from bot.rules.d20.model.events import LastChance
 from bot.rules.d20.model.state import D20Attack, D20Combatant, D20Fight
@@ -39,9 +40,8 @@ def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
 
 
 def _condition_view(fight: D20Fight, combatant: D20Combatant) -> card_facts.ConditionView:
-    return card_facts.ConditionView(
-        health_view_of(combatant), roll_terms.armour_of(fight, combatant), _marks(combatant)
-    )
+    armour = roll_terms.armour_of(fight, combatant)
+    return card_facts.ConditionView(health_view_of(combatant), armour, _marks(combatant))
 
 
 def _status(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
@@ -65,7 +65,7 @@ def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
 def _remaining_actions(fight: D20Fight, combatant: D20Combatant) -> RemainingActions:
     """Return the remaining actions, without a counter whose target is gone."""
     left = action_budget.remaining_actions(combatant)
-    return replace(left, counter=left.counter and any(choices.counters(fight, combatant)))
+    return replace(left, counter=left.counter and any(choices.melee_reactions(fight, combatant, Word.COUNTER)))
 
 
 def _effects(fight: D20Fight, combatant: D20Combatant) -> list[outcomes.EffectView]:
@@ -85,7 +85,7 @@ def _incoming_attack(fight: D20Fight, attack: D20Attack, history: HealthHistory)
         hit=attack.result is AttackResult.HIT,
         stopped=attack.stopped,
         damage=attack.damage,
-        answers=reactions.possible(fight, fight.get(attack.target), attack, history),
+        answers=reactions.possible(fight, attack, history),
     )
 
 

@@ -123,21 +123,16 @@ def _combine_modifiers(moves: Sequence[Strike]) -> Strike:
 
 
 def _reaction_attacks(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
-    yield from counters(fight, combatant)
+    yield from melee_reactions(fight, combatant, Word.COUNTER)
     # Once the turn has come, a plain attack does as much and keeps the Reaction.
     if combatant.budget.forfeit or not combatant.reached:
-        yield from _melee_reactions(fight, combatant, Word.OPPORTUNITY, _foes(fight, combatant))
+        yield from melee_reactions(fight, combatant, Word.OPPORTUNITY)
 
 
-def counters(fight: D20Fight, combatant: D20Combatant) -> Iterator[Offer]:
-    parried = (foe for foe in _foes(fight, combatant) if foe.id == combatant.budget.counter)
-    return _melee_reactions(fight, combatant, Word.COUNTER, parried)
-
-
-def _melee_reactions(
-    fight: D20Fight, combatant: D20Combatant, word: Word, targets: Iterable[D20Combatant]
-) -> Iterator[Offer]:
+def melee_reactions(fight: D20Fight, combatant: D20Combatant, word: Word) -> Iterator[Offer]:
+    """Offer opportunity attacks on any foe, or a counter on the foe who was parried."""
     using = f"{word},{Weapon.MELEE}" if combatant.sheet.weapon.shoots else word
+    targets = (foe for foe in _foes(fight, combatant) if word is Word.OPPORTUNITY or foe.id == combatant.budget.counter)
     for offer in _attacks(fight, combatant, targets, using):
         if not offer.blocked:
             yield Offer(f"{word}-{offer.key}", offer.move)
@@ -150,7 +145,7 @@ def _dodges_and_parries(fight: D20Fight, target: D20Combatant) -> Iterator[Offer
             move = React(ReactionKind.DODGE, attack.number, target.id)
             shown = Unstoppable(attack.number, attack.attacker, target.id)
             yield Offer(str(attack.number), move, shown=shown, blocked=True)
-        for how in reactions.possible(fight, target, attack, history):
+        for how in reactions.possible(fight, attack, history):
             yield Offer(f"{how}-{attack.number}", React(how, attack.number, target.id))
 
 

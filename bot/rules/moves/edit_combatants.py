@@ -75,9 +75,9 @@ class Edit(Move):
             _record_last_seen(ctx, chosen)
         if self.hidden is False and self.rename is None:
             numbering.renumber_for_reveal(ctx, chosen)
-        positions = {who: place for place, who in enumerate(_peers(ctx.fight, chosen[0]), 1)}
+        places = {who: place for place, who in enumerate(_peers(ctx.fight, chosen[0]), 1)}
         resized = self._write_sheet(ctx, chosen)
-        ctx.events.insert(first, Edited(tuple(self._edit(ctx, c, positions, resized) for c in chosen)))
+        ctx.events.insert(first, Edited(tuple(self._edit(ctx, c, places, c.id in resized) for c in chosen)))
         for combatant in chosen:
             ctx.events += ctx.rules.presentation.sheet_news(ctx.fight, combatant, list(self.sheet))
         if self.sheet.keys() & _FIELDS_WITH_WARNINGS:
@@ -106,9 +106,7 @@ class Edit(Move):
                 resized.add(combatant.id)
         return resized
 
-    def _edit(
-        self, ctx: MoveContext, combatant: Combatant, positions: dict[int, int], resized: set[int]
-    ) -> CombatantChange:
+    def _edit(self, ctx: MoveContext, combatant: Combatant, places: dict[int, int], resized: bool) -> CombatantChange:
         was_hidden, old_name = combatant.hidden, combatant.name
         if self.rename is not None:
             hidden = was_hidden if self.hidden is None else self.hidden
@@ -131,10 +129,10 @@ class Edit(Move):
             hidden=self.hidden,
             old_name=old_name if renamed and not was_hidden else None,
             name_in_hiding=old_name if renamed and was_hidden else None,
-            health=self.health is not None or self.max_health is not None or combatant.id in resized,
+            health=self.health is not None or self.max_health is not None or resized,
             side=self.side is not None,
             moved=moved,
-            place=positions[combatant.id] if moved else None,
+            place=places[combatant.id] if moved else None,
             away=self.away,
             owner=self.owner is not None,
             attacks=self.attacks,

@@ -202,9 +202,8 @@ class CueReader:
         # A name may contain a verb, so use the first verb that follows valid names.
         verb = next((each for each in verbs[:_MAX_VERBS] if allowed(self._names.read, part[: each.start()])), verbs[0])
         does = _VERBS[verb[1].lower()]
-        who = self._names.read(
-            part[: verb.start()], lambda whom: does is not CueVerb.ATTACKS or allowed(self._require_attacker, whom)
-        )
+        attacks = does is CueVerb.ATTACKS
+        who = self._names.read(part[: verb.start()], lambda whom: not attacks or allowed(self._require_attacker, whom))
         if not (rest := part[verb.end() :].strip()):
             raise Refusal("then_unfinished", typed=part)
         return self._action(does, who, rest, earlier)

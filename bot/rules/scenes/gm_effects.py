@@ -46,9 +46,7 @@ def apply_entry(ctx: MoveContext, entry: SceneEntry) -> list[Outcome]:
     return outcomes
 
 
-def _apply_and_report(
-    ctx: MoveContext, kind: GmEffectKind, entry: SceneEntry, chosen: Sequence[Combatant]
-) -> GmEffectApplied:
+def _apply(ctx: MoveContext, kind: GmEffectKind, entry: SceneEntry, chosen: Sequence[Combatant]) -> GmEffectApplied:
     """Apply an entry and return its event. The entry may name more than `chosen`, whom an amendment could affect."""
     side = Side.ENEMIES if any(each.may_hide_numbers for each in chosen) else Side.PLAYERS
     outcomes = tuple(apply_entry(ctx, entry))
@@ -69,23 +67,23 @@ def _with_dice(event: GmEffectApplied, dice: str, total: int) -> GmEffectApplied
 
 
 def deal_damage(ctx: MoveContext, named: Sequence[Combatant], dice: str, kind: str | None) -> None:
-    total, harmed = _roll(ctx, dice), list(filter(can_be_harmed, named))
-    event = _apply_and_report(ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), harmed)
+    total = _roll(ctx, dice)
+    event = _apply(ctx, GmEffectKind.DAMAGE, GmDamage(_ids(named), total, kind), list(filter(can_be_harmed, named)))
     ctx.emit(_with_dice(replace(event, type=kind), dice, total))
 
 
 def restore(ctx: MoveContext, named: Sequence[Combatant], dice: str) -> None:
-    total, healed = _roll(ctx, dice), list(filter(can_be_restored, named))
-    event = _apply_and_report(ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), healed)
+    total = _roll(ctx, dice)
+    event = _apply(ctx, GmEffectKind.HEALING, GmHealing(_ids(named), total), list(filter(can_be_restored, named)))
     ctx.emit(_with_dice(event, dice, total))
 
 
 def add_effect(ctx: MoveContext, bearers: Sequence[Combatant], effect: Effect) -> None:
-    ctx.emit(_apply_and_report(ctx, GmEffectKind.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect), bearers))
+    ctx.emit(_apply(ctx, GmEffectKind.EFFECT_ON, EffectSet(_ids(bearers), effect.name, effect), bearers))
 
 
 def remove_effect(ctx: MoveContext, bearers: Sequence[Combatant], name: str) -> None:
-    ctx.emit(_apply_and_report(ctx, GmEffectKind.EFFECT_OFF, EffectSet(_ids(bearers), name, None), bearers))
+    ctx.emit(_apply(ctx, GmEffectKind.EFFECT_OFF, EffectSet(_ids(bearers), name, None), bearers))
 
 
 def has_effect(combatant: Combatant, name: str) -> bool:

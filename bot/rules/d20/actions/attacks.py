@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -24,16 +23,7 @@ from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.events import Attacked, Occasion
 from bot.rules.d20.model.previews import AttackOdds, Odds
 from bot.rules.d20.model.results import D20Roll, DamageRange
-from bot.rules.d20.model.state import (
-    CRITICAL,
-    FUMBLE,
-    Ability,
-    Condition,
-    D20Attack,
-    D20Combatant,
-    D20Context,
-    D20Fight,
-)
+from bot.rules.d20.model.state import CRITICAL, Condition, D20Attack, D20Combatant, D20Context, D20Fight
 from bot.rules.moves.actions import Act, Strike, acting
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.parsing.damage_types import damage_type
@@ -56,7 +46,7 @@ class Attempt:
     type: str | None
 
 
-def _attack_as(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
+def _attack_one(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     ctx.require_round()
     d20s, options = D20s(ctx, move.roll, _MAX_DICE), read_with(move.using)
     roll_terms.weapon_for(attacker, options)  # a wrong weapon is a more useful refusal than the cost
@@ -73,7 +63,7 @@ def _attack_as(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     chosen = _chosen(attacker, options)
     dice, kind = _damage_of(attacker, options, move)
     action_budget.pay_attack(ctx, attacker, target, options)
-    attack = Attempt(attacker, target, options, roll_terms.for_attack(ctx.fight, attacker, target, options), dice, kind)
+    attack = _attempt(ctx.fight, attacker, target, options, dice, kind)
     ctx.set_preview(AttackOdds(attacker.id, target.id, options.occasion, chosen, attack.terms.edge, _odds(attack)))
     _make(ctx, attack, d20s, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
@@ -86,7 +76,7 @@ def _make(ctx: D20Context, attack: Attempt, d20s: D20s, first: int) -> None:
     could_react = target.up and not target.is_gm_enemy  # someone who is already down cannot react
     record, result = resolve(ctx, attack, d20s)
     ctx.events.insert(first, result)  # ahead of the events that paying for it caused
-    answers = reactions.possible(ctx.fight, target, record, HealthHistory(ctx.fight)) if could_react else ()
+    answers = reactions.possible(ctx.fight, record, HealthHistory(ctx.fight)) if could_react else ()
     if record.result is AttackResult.HIT:
         ctx.show_health(target, alert=not answers)  # otherwise they are pinged below
         if Word.KNOCKDOWN in options.words and target.up:
@@ -127,9 +117,14 @@ def one_target(ctx: D20Context, maker: D20Combatant, ref: CombatantRef | tuple[i
     return target
 
 
+def _attempt(
+    fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions, dice: Dice, kind: str | None
+) -> Attempt:
+    return Attempt(attacker, target, options, roll_terms.for_attack(fight, attacker, target, options), dice, kind)
+
+
 def plain_attempt(fight: D20Fight, attacker: D20Combatant, target: D20Combatant) -> Attempt:
-    terms = roll_terms.for_attack(fight, attacker, target, PLAIN)
-    return Attempt(attacker, target, PLAIN, terms, parse(attacker.sheet.damage), attacker.type)
+    return _attempt(fight, attacker, target, PLAIN, parse(attacker.sheet.damage), attacker.type)
 
 
 def _damage_of(attacker: D20Combatant, options: AttackOptions, move: Strike) -> tuple[Dice, str | None]:
@@ -148,7 +143,7 @@ def resolve(ctx: D20Context, attack: Attempt, d20s: D20s) -> tuple[D20Attack, At
     faces = (d20s.next(), d20s.next()) if terms.edge else (d20s.next(),)
     face = max(faces) if terms.edge > 0 else min(faces)
     final = face + roll_terms.total(terms.to_hit)
-    hit = face == CRITICAL or (face != FUMBLE and final >= terms.needs)
+    hit = face == CRITICAL or (face != state.FUMBLE and final >= terms.needs)
     record = D20Attack(
         number=len(fight.attacks) + 1,
         attacker=attacker.id,
@@ -183,7 +178,7 @@ def resolve(ctx: D20Context, attack: Attempt, d20s: D20s) -> tuple[D20Attack, At
         faces=faces,
         roll=D20Roll(by=attacker.id, total=final, face=face, terms=terms.to_hit),
         critical=face == CRITICAL,
-        fumble=face == FUMBLE,
+        fumble=face == state.FUMBLE,
         rows=tuple([row.key for row in terms.rows]),
         defence=events.Defence(terms.needs, terms.ac, target.sheet.ac, terms.guards),
         hit=hit,
@@ -216,7 +211,7 @@ def _update_lasting_rows(fight: D20Fight, attack: Attempt) -> None:
 def _knock_down(ctx: D20Context, record: D20Attack, options: AttackOptions, d20s: D20s) -> None:
     fight = ctx.fight
     attacker, target = fight.get(record.attacker), fight.get(record.target)
-    contest = rolls.contest(attacker, target, Ability.STRENGTH, d20s, action=options.takes_major)
+    contest = rolls.contest(attacker, target, state.Ability.STRENGTH, d20s, action=options.takes_major)
     record.floored = contest.winner == attacker.id
     prone = target.conditions.get(Condition.PRONE)
     if record.floored and (prone is None or prone.turns is not None):  # it is now prone without a time limit
@@ -237,7 +232,7 @@ def strike(ctx: D20Context, move: Strike) -> None:
     if attacker.is_gm_enemy and means_everyone(ctx, move.target):
         _attack_everyone(ctx, attacker, move)
     else:
-        _attack_as(ctx, attacker, move)
+        _attack_one(ctx, attacker, move)
 
 
 def _attack_everyone(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
@@ -249,8 +244,7 @@ def _attack_everyone(ctx: D20Context, attacker: D20Combatant, move: Strike) -> N
         raise Refusal("full_cover", who=everyone[0], other=roll_terms.has_target(ctx.fight, attacker))
     action_budget.pay_attack(ctx, attacker, targets[0], options)
     dice, kind = _damage_of(attacker, options, move)
-    terms = partial(roll_terms.for_attack, ctx.fight, attacker)
-    attempts = [Attempt(attacker, each, options, terms(each, options), dice, kind) for each in targets]
+    attempts = [_attempt(ctx.fight, attacker, target, options, dice, kind) for target in targets]
     _sweep(ctx, attempts, move.roll, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
         ctx.emit(events.AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
@@ -286,7 +280,7 @@ def _sweep(ctx: D20Context, attempts: list[Attempt], roll: str | None, first: in
             _knock_down(ctx, record, options, d20s)
     history = HealthHistory(fight)
     health_views = tuple(health_view_of(fight.get(result.target)) for result in results if result.damage)
-    answerable = any(reactions.possible(fight, target, record, history) for target, record in hits)
+    answerable = any(reactions.possible(fight, record, history) for _, record in hits)
     ctx.events.insert(first, events.Swept(attacker.id, tuple(results), health_views, answerable))
     health.announce(ctx)
     if options.rows:

@@ -24,16 +24,7 @@ from bot.rules.d20.model import state
 from bot.rules.d20.model.events import CounterEarned, Reacted
 from bot.rules.d20.model.previews import AnswerOdds
 from bot.rules.d20.model.results import DamageRange
-from bot.rules.d20.model.state import (
-    ActionCost,
-    Condition,
-    D20Attack,
-    D20Combatant,
-    D20Context,
-    D20Fight,
-    D20Move,
-    ReactionKind,
-)
+from bot.rules.d20.model.state import ActionCost, D20Attack, D20Combatant, D20Context, D20Fight, D20Move, ReactionKind
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes import effect_timing, effects
 from bot.rules.outcomes.events import EffectsNow, effect_view
@@ -109,11 +100,8 @@ def open_hits(fight: D20Fight, target: D20Combatant) -> list[D20Attack]:
     return [a for a in fight.attacks if a.target == target.id and a.result is AttackResult.HIT and a.open]
 
 
-def require_possible(
-    fight: D20Fight, target: D20Combatant, attack: D20Attack, how: ReactionKind, history: HealthHistory
-) -> None:
-    if attack.target != target.id:
-        raise Refusal("not_its_target", number=attack.number, who=target, how=how)
+def require_possible(fight: D20Fight, attack: D20Attack, how: ReactionKind, history: HealthHistory) -> None:
+    target = fight.get(attack.target)
     if attack.result is not AttackResult.HIT:
         raise Refusal("misses_already", number=attack.number)
     if not attack.open:
@@ -121,7 +109,7 @@ def require_possible(
     if attack.roll == state.CRITICAL:
         raise Refusal("unstoppable", number=attack.number, other=OnOffer(target.id, Panel.REACT, ("answer",)))
     if attack.ranged and how is ReactionKind.PARRY:
-        dodge = allowed(require_possible, fight, target, attack, ReactionKind.DODGE, history)
+        dodge = allowed(require_possible, fight, attack, ReactionKind.DODGE, history)
         raise Refusal("parry_ranged", number=attack.number, dodge=dodge)
     action_budget.require_able(target, dropped_too=True)
     action_budget.require_unbarred(target, "defend", reacting=True)
@@ -132,16 +120,14 @@ def require_possible(
         raise Refusal("down_anyway", who=target, number=attack.number)
 
 
-def possible(
-    fight: D20Fight, target: D20Combatant, attack: D20Attack, history: HealthHistory
-) -> tuple[ReactionKind, ...]:
-    return tuple(how for how in ReactionKind if allowed(require_possible, fight, target, attack, how, history))
+def possible(fight: D20Fight, attack: D20Attack, history: HealthHistory) -> tuple[ReactionKind, ...]:
+    return tuple(how for how in ReactionKind if allowed(require_possible, fight, attack, how, history))
 
 
 def can_react(fight: D20Fight, combatant: D20Combatant, history: HealthHistory, allowance: Allowance) -> bool:
     """Return whether it can dodge or parry any hit. The allowance limits how many ledger replays this may cost."""
     hits = (hit for hit in open_hits(fight, combatant) if combatant.up or not hit.absorbed or allowance.take())
-    return any(possible(fight, combatant, attack, history) for attack in hits)
+    return any(possible(fight, attack, history) for attack in hits)
 
 
 def savable(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
@@ -167,8 +153,10 @@ class React(D20Move):
             if not (hits := open_hits(ctx.fight, target)):
                 raise Refusal("no_open_hit", who=target, how=self.how)
             attack = hits[-1]
+        elif attack.target != target.id:
+            raise Refusal("not_its_target", number=attack.number, who=target, how=self.how)
         history = HealthHistory(ctx.fight)
-        require_possible(ctx.fight, target, attack, self.how, history)
+        require_possible(ctx.fight, attack, self.how, history)
         chance = roll_terms.chance(roll_terms.for_reaction(target, self.how), attack.final + 1)
         spared = DamageRange.of(target, _vitals_if_stopped(ctx.fight, attack, history).health)
         facts = _reaction_fields(attack, self.how)
@@ -207,12 +195,12 @@ def _stop_attack(ctx: D20Context, target: D20Combatant, attack: D20Attack) -> No
     attack.result, attack.damage, attack.stopped, attack.floored = AttackResult.MISS, 0, True, False
     target.hurts = tuple(each for each in target.hurts if (each.round, each.attack) != (fight.round, attack.number))
     target.totals = replace(target.totals, stopped=target.totals.stopped + 1)
-    prone = target.conditions.get(Condition.PRONE)
+    prone = target.conditions.get(state.Condition.PRONE)
     if not (floored and prone and prone.knocked == fight.round):
         return
     if any(other.floored and other.target == target.id for other in fight.attacks):
         return
     if prone.turns is None:
-        conditions.remove_condition(target, Condition.PRONE)
+        conditions.remove_condition(target, state.Condition.PRONE)
     else:
         conditions.add_condition(target, replace(prone, knocked=0))

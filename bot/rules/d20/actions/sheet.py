@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -10,20 +11,11 @@ from msgspec.structs import replace
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import CombatantRef, SheetField
+from bot.rules.d20.model import state
 from bot.rules.d20.model.attack_options import modifier_of
 from bot.rules.d20.model.charts import choose
 from bot.rules.d20.model.events import D20SheetWritten, SheetDoubted, SheetsChanged
-from bot.rules.d20.model.state import (
-    Ability,
-    Class,
-    D20Combatant,
-    D20Context,
-    D20Fight,
-    D20Move,
-    D20Sheet,
-    Save,
-    Weapon,
-)
+from bot.rules.d20.model.state import Ability, D20Combatant, D20Context, D20Fight, D20Move, D20Sheet, Save
 from bot.rules.moves.add_combatants import write_sheet
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.lookup import find_many
@@ -59,7 +51,7 @@ def _field(
     return SheetField(write, show, written(getattr(D20Sheet(), name)), known=lambda fight: known)
 
 
-def _read_pairs(typed: str, what: str, known: Mapping[str, K]) -> dict[K, int | None]:
+def _read_pairs(what: str, known: Mapping[str, K], typed: str) -> dict[K, int | None]:
     """Parse "key=value" pairs. Return every known key, with None if it is unchanged. "none" clears them all."""
     if fold(typed) == "none":
         return dict.fromkeys(known.values(), 0)
@@ -85,16 +77,14 @@ def _format_pairs(pairs: Sequence[tuple[str, int]]) -> str:
 
 
 FIELDS: Mapping[str, SheetField[D20Fight, D20Combatant]] = {
-    "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in Class})),
-    "stats": _field(
-        "stats", lambda typed: _read_pairs(typed, "stat", _STATS), _format_pairs, _merge_pairs, (*Ability,)
-    ),
-    "saves": _field("saves", lambda typed: _read_pairs(typed, "save", _SAVES), _format_pairs, _merge_pairs),
+    "class": _field("calling", lambda typed: choose("class", typed, {each.value: each for each in state.Class})),
+    "stats": _field("stats", partial(_read_pairs, "stat", _STATS), _format_pairs, _merge_pairs, known=tuple(Ability)),
+    "saves": _field("saves", partial(_read_pairs, "save", _SAVES), _format_pairs, _merge_pairs),
     "ac": _field("ac", lambda typed: modifier_of("ac", typed)),
     "bonus": _field("bonus", lambda typed: modifier_of("bonus", typed)),
     # Parsed twice, because the normalised notation must also be within the limits.
     "damage": _field("damage", lambda typed: parse(parse(typed).notation).notation),
-    "weapon": _field("weapon", lambda typed: choose("weapon", typed, {each.value: each for each in Weapon})),
+    "weapon": _field("weapon", lambda typed: choose("weapon", typed, {each.value: each for each in state.Weapon})),
 }
 
 
