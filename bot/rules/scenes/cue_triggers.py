@@ -80,5 +80,8 @@ def _health_of(group: list[Combatant]) -> _GroupHealth | None:
     if not (group := [each for each in group if not each.hidden] or group):
         return None
     party = [each for each in group if not each.bystander] or group
-    any_at_half = any(2 * each.health <= each.max_health for each in group)
-    return _GroupHealth(min(each.health for each in group), any_at_half, not any(each.health for each in party))
+    return _GroupHealth(
+        lowest=min([each.health for each in group]),
+        any_at_half=bool([each for each in group if 2 * each.health <= each.max_health]),
+        all_fallen=not any(each.health for each in party),
+    )
