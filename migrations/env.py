@@ -5,7 +5,7 @@ To add one, write versions/NNNN_what_it_does.py with the next number as its revi
 
 from alembic import context
 
-from bot.storage.upgrade import convert_steps
+from bot.storage.schema import convert_steps
 
 connection = context.config.attributes["connection"]
 context.configure(connection=connection, transactional_ddl=True)

@@ -18,8 +18,7 @@ from bot.service.channel_state import Locks
 from bot.service.fights import Fights
 from bot.service.saved_items import called, id_of, meant
 from bot.service.steps import Caller, Step
-from bot.storage.characters import REFUSED
-from bot.storage.records import CharacterRow
+from bot.storage.records import REFUSED, CharacterRow
 from bot.storage.snapshot import FORMAT, SavedCharacter, decode_character, encode
 
 MOST_CHARACTERS = 25  # of one member on one server
@@ -117,7 +116,7 @@ class Characters:
             if not caller.sure:
                 raise NeedsConfirmation("sure_to_forget", name=row.name)
             await caller.require_awaited()
-            await self._table.delete(row)
+            await self._table.delete(row.guild, row.member, row.key)
             return _decoded(row)
 
     async def keep(self, caller: Caller, form: str, boxes: dict[str, str]) -> None:
@@ -131,7 +130,7 @@ class Characters:
 
     async def drop_kept(self, caller: Caller, form: str) -> None:
         if await self.kept(caller, form):
-            await self._table.delete(CharacterRow(caller.guild, caller.member, REFUSED, "", FORMAT, b""))
+            await self._table.delete(caller.guild, caller.member, REFUSED)
 
     async def join(self, caller: Caller, move: Join, id: str = "") -> tuple[Step, Character | None]:
         """Join as the saved character that was picked or named, if any. Raises Unclaimed if the member must choose."""

@@ -14,6 +14,7 @@ from bot.service.steps import Step
 
 EXPORT_FORMAT = 1
 
+_VITALS = ("name", "side", "health", "max_health", "state")
 _GOAL = ("name", "progress", "needs", "state", "dc", "last_round")
 _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received", "adjusted")
 
@@ -21,6 +22,7 @@ _TOTALS = ("dealt", "taken", "healed", "stopped", "twenties", "start", "received
 def as_json(step: Step, history: Iterable[Step] = ()) -> str:
     fight, all_totals = step.fight, ledger.totals(step.fight, step.rules)
     turn = None if fight.ended else fight.turn
+    left = [c for c in (*fight.retired, *fight.departed.values()) if not c.succeeded]
     state = {
         "format": EXPORT_FORMAT,
         "rules": fight.rules,
@@ -31,33 +33,31 @@ def as_json(step: Step, history: Iterable[Step] = ()) -> str:
         "turn": turn if turn is None or isinstance(turn, Side) else fight.get(turn).name,
         "settings": asdict(fight.settings),
         "combatants": [_combatant(step, combatant, all_totals[combatant.id]) for combatant in fight.roster.values()],
-        "removed": [_removed(c, all_totals.get(c.id, c.totals)) for c in _who_left(step)],
-        "goals": [{name: getattr(goal, name) for name in _GOAL} for goal in fight.goals],
+        "removed": [_removed(c, all_totals.get(c.id, c.totals)) for c in left],
+        "goals": [_fields(goal, *_GOAL) for goal in fight.goals],
         "rolls": [roll for each in history for roll in _rolls(each)],
         "attacks": [_attack(step, attack) for attack in fight.attacks],
     }
     return json.dumps(state, ensure_ascii=False, indent=1)
 
 
+def _fields(value: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names}
+
+
 def _combatant(step: Step, combatant: Combatant, totals: Totals) -> dict[str, Any]:
-    shared = ("name", "side", "health", "max_health", "state", "away", "hidden", "bystander", "attacks", "type")
     return {
-        **{name: getattr(combatant, name) for name in shared},
+        **_fields(combatant, *_VITALS, "away", "hidden", "bystander", "attacks", "type"),
         **asdict(combatant.traits),
         "owner": None if combatant.owner is None else str(combatant.owner),  # too large for JavaScript's numbers
         "effects": sorted(active.effect.name for active in combatant.effects),
-        "totals": {name: getattr(totals, name) for name in _TOTALS},
+        "totals": _fields(totals, *_TOTALS),
         **step.rules.presentation.export_combatant(step.fight, combatant),
     }
 
 
-def _who_left(step: Step) -> list[Combatant]:
-    return [c for c in (*step.fight.retired, *step.fight.departed.values()) if not c.succeeded]
-
-
 def _removed(combatant: Combatant, totals: Totals) -> dict[str, Any]:
-    known = {name: getattr(combatant, name) for name in ("name", "side", "health", "max_health", "state", "hidden")}
-    return known | {"totals": {name: getattr(totals, name) for name in _TOTALS}}
+    return _fields(combatant, *_VITALS, "hidden") | {"totals": _fields(totals, *_TOTALS)}
 
 
 def _rolls(step: Step) -> Iterator[dict[str, Any]]:
@@ -77,6 +77,6 @@ def _attack(step: Step, attack: Attack) -> dict[str, Any]:
     return {
         "number": attack.number,
         **{role: step.fight.get(getattr(attack, role)).name for role in ("attacker", "target", "taken_by")},
-        **{name: getattr(attack, name) for name in ("roll", "final", "result", "damage")},
+        **_fields(attack, "roll", "final", "result", "damage"),
         **step.rules.presentation.export_attack(attack),
     }

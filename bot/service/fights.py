@@ -3,7 +3,7 @@
 import logging
 import random
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import astuple, replace
 from functools import partial
@@ -11,8 +11,7 @@ from typing import Any
 
 from msgspec import structs
 
-from bot.forecast import Forecast, forecast
-from bot.forecast import Pace as ServerPace
+from bot.forecast import Forecast, Pace, forecast
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine, turns
 from bot.rules.core.copying import copy_of
@@ -24,7 +23,6 @@ from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start, StartNext
-from bot.rules.moves.planning import PlayPlan, StopPlan, standing_plans
 from bot.rules.moves.turns import timer_move
 from bot.service import drafts, moderation, size_limits, step_history, undo
 from bot.service.channel_state import Cache, Locks, Tasks
@@ -74,27 +72,19 @@ class Fights:
     async def resume(self) -> tuple[list[Step], list[Step]]:
         """Restart the stored timers. Return the steps that may be unannounced, and those that a board has not shown."""
         waiting = await self.store.waiting()
-        unposted = [
-            step
-            for each in waiting
-            for step in await step_history.since(self.store, each.encounter, each.encounter.posted)
-        ]
+        unposted = await self._since((each.encounter, each.encounter.posted) for each in waiting)
         stale = (each for each in waiting if each.encounter.drawn < each.newest)
-        undrawn = [
-            step for each in stale for step in await step_history.since(self.store, each.encounter, each.newest - 1)
-        ]
+        undrawn = await self._since((each.encounter, each.newest - 1) for each in stale)
         for each in waiting:  # last, or the step of an overdue timer would be announced before these
             if not each.encounter.ended:
                 self._set_timer(each.encounter.channel, each.due)
         return unposted, undrawn
 
     async def unposted(self, channel: int) -> list[Step]:
-        waiting = await self.store.waiting(channel)
-        return [
-            step
-            for each in waiting
-            for step in await step_history.since(self.store, each.encounter, each.encounter.posted)
-        ]
+        return await self._since((each.encounter, each.encounter.posted) for each in await self.store.waiting(channel))
+
+    async def _since(self, starts: Iterable[tuple[EncounterRow, int]]) -> list[Step]:
+        return [step for start in starts for step in await step_history.since(self.store, *start)]
 
     async def close(self, patience: float) -> None:
         await self.timers.close(patience)
@@ -153,7 +143,7 @@ class Fights:
         self._forecasting.add(caller.member)
         try:
             fight, past = step.fight, await self.store.pace(step.encounter.guild)
-            pace = ServerPace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
+            pace = Pace(*map(sum, zip(astuple(past), astuple(_pace(fight)), strict=True)))
             return await forecast(fight, target_rounds, pace, hidden=hidden)
         finally:
             self._forecasting.discard(caller.member)
@@ -224,10 +214,12 @@ class Fights:
             first = await step_history.earlier(self.store, current, 1)
             sequel = caller.member in current.gms and any(isinstance(e, Continued) for e in first.report.events)
             raise Refusal("nothing_to_undo_yet") if sequel else Refusal("nothing_to_undo")
-        last = (
-            current if current.top == current.number else await step_history.earlier(self.store, current, current.top)
-        )
-        undo.authorise(caller, current, last)
+        is_newest = current.top == current.number
+        last = current if is_newest else await step_history.earlier(self.store, current, current.top)
+        if caller.member not in current.gms and last.actor != caller.member:
+            raise Refusal("undo_not_yours")
+        if caller.member not in current.gms and last.report.dice:
+            raise Refusal("undo_rolled")
         return last
 
     async def undo(self, caller: Caller, expected: int | None = None) -> Step:
@@ -236,13 +228,11 @@ class Fights:
             if expected not in (None, current.top):
                 raise Refusal("undo_overtaken")
             last = await self._to_undo(caller, current)
-            step = undo.undone(
-                caller, current, last, await step_history.earlier(self.store, current, last.number - 1), self.clock()
-            )
+            before = await step_history.earlier(self.store, current, last.number - 1)
+            step = undo.undone(caller, current, last, before, self.clock())
             if last.emotes and (emote := await self.store.emotes.emote(last.encounter.id, last.number)) and emote.text:
-                kept = replace(
-                    drafts.row_for(caller, emote.text, last.encounter.id, last.voice or 0), member=emote.member, name=""
-                )
+                draft = drafts.row_for(caller, emote.text, last.encounter.id, last.voice or 0)
+                kept = replace(draft, member=emote.member, name="")
                 step = replace(step, rewrite=Rewrite(added=[kept], reworded=replace(emote, text="")))
             return await self.commit(current, step)
 
@@ -263,12 +253,12 @@ class Fights:
         self, current: Step, caller: Caller | None, move: AnyMove, scripts: tuple[Script, ...] | None = None
     ) -> Step:
         """Return the next step without storing it. A timer has no caller. `scripts` replaces the waiting plans."""
-        if caller:
-            moderation.require_may_make(caller, move)
-        actor = caller.actor_in(current) if caller else TIMER
-        report: Report[Event] = Report(who=caller.name, typed=caller.typed, card=caller.card) if caller else Report()
         scripts = current.scripts if scripts is None else scripts
-        return self._next(current, actor, move, report, scripts, caller.interaction if caller else None)
+        if caller is None:
+            return self._next(current, TIMER, move, Report(), scripts)
+        moderation.require_may_make(caller, move)
+        report: Report[Event] = Report(who=caller.name, typed=caller.typed, card=caller.card)
+        return self._next(current, caller.actor_in(current), move, report, scripts, caller.interaction)
 
     def _next(
         self,
@@ -293,17 +283,7 @@ class Fights:
             unpasted=current.unpasted,
         )
         top = ctx.step if move.undoable else current.top
-        return Step(
-            current.encounter,
-            ctx.step,
-            top,
-            actor.member,
-            ctx.now,
-            ctx.fight,
-            report,
-            interaction=interaction,
-            scripts=scripts,
-        )
+        return Step(current.encounter, ctx.step, top, actor.member, ctx.now, ctx.fight, report, interaction, scripts)
 
     async def _silenced_writer(self, channel: int) -> int | None:
         """Return the writer of the plan that plays next, if it has an emote and they may no longer write here.
@@ -327,10 +307,10 @@ class Fights:
             plan = structs.replace(script.plan, length=0) if script.plan.member == silenced else script.plan
             others = tuple(each for each in current.scripts if each is not script)
             with suppress(Refusal):
-                move, report = PlayPlan(plan, by_itself=True), Report[Event](who=script.row.name, planned=True)
-                step = self._next(current, actor, move, report, others)
+                report = Report[Event](who=script.row.name, planned=True)
+                step = self._next(current, actor, planning.PlayPlan(plan, by_itself=True), report, others)
                 return await self.commit(current, drafts.with_words(step, script.row, Rewrite([script.row])))
-        return await self.commit(current, self.played(current, None, StopPlan(who)))
+        return await self.commit(current, self.played(current, None, planning.StopPlan(who)))
 
     async def commit(self, current: Step, step: Step, meanwhile: Callable[[Step], None] | None = None) -> Step:
         step = await portrayed(self.store, step)
@@ -385,7 +365,7 @@ class Fights:
 
 def _next_script(current: Step) -> Script | None:
     playing = current.fight.clock.playing
-    plan = standing_plans(current.fight, current.plans).get(playing[0]) if playing else None
+    plan = planning.standing_plans(current.fight, current.plans).get(playing[0]) if playing else None
     return next((script for script in current.scripts if script.plan is plan), None)
 
 

@@ -82,7 +82,7 @@ class Imports:
 
     async def _save(self, caller: Caller, token: int, roster: Roster) -> None:
         kept = structs.replace(roster, text="") if roster.specs else roster
-        data = await asyncio.to_thread(lambda: zlib.compress(msgspec.json.encode(kept)))
+        data = await asyncio.to_thread(pack_roster, kept)
         if len(data) > DRAFT_BYTES:
             raise Refusal("draft_too_large")
         await self._store.save_import(ImportRow(caller.channel, caller.member, caller.guild, token, data))
@@ -91,7 +91,7 @@ class Imports:
         row = await self._store.kept_import(caller.channel, caller.member)
         if row is None or row.token != token:
             raise RosterError(_GONE)
-        return msgspec.json.decode(zlib.decompress(row.roster), type=Roster)
+        return unpack_roster(row.roster)
 
     async def add(self, caller: Caller, roster: Roster, token: int | None = None) -> Step:
         """Add the roster. A draft's step uses its token as the interaction id, so the database accepts it only once."""
@@ -112,6 +112,14 @@ class Imports:
             row = await self._store.kept_import(caller.channel, caller.member)
             if row is not None and token in (None, row.token):
                 await self._store.delete_import(caller.channel, caller.member)
+
+
+def pack_roster(roster: Roster) -> bytes:
+    return zlib.compress(msgspec.json.encode(roster))
+
+
+def unpack_roster(data: bytes) -> Roster:
+    return msgspec.json.decode(zlib.decompress(data), type=Roster)
 
 
 def with_roles(roster: Roster, view: FightView) -> Roster:

@@ -62,9 +62,8 @@ class Party:
     def allowed_settings(self) -> Changes:
         """The settings that a fight takes when it starts with this party."""
         guarded = _GUARDED_SETTINGS if self.unvetted.everything else ()
-        return {
-            k: value for k, value in self.settings.items() if k not in guarded or value in (SheetMode.GM, EmoteMode.OFF)
-        }
+        strictest = (SheetMode.GM, EmoteMode.OFF)
+        return {name: value for name, value in self.settings.items() if name not in guarded or value in strictest}
 
     @property
     def id(self) -> str:
@@ -121,10 +120,8 @@ class _Access:
 
     def open(self, row: PartyRow) -> Party:
         saved = decode_party(row.members, row.format)
-        entitled = (
-            row.shared or self.trusted or row.saver in (self.member, self.assists) or saved.starter == self.member
-        )
-        return _opened(row, saved, Reader.GM if entitled else Reader.EVERYONE)
+        own = row.saver in (self.member, self.assists) or saved.starter == self.member
+        return _opened(row, saved, Reader.GM if own or row.shared or self.trusted else Reader.EVERYONE)
 
     def named(self, typed: str, *, exactly: bool = False) -> PartyRow:
         found = called(self.rows, typed) if exactly else meant(self.rows, typed)
@@ -263,28 +260,24 @@ class Parties:
     async def _access(self, caller: Caller) -> _Access:
         """List the parties that the caller may name: all for a GM, or only their own for a player in an open fight."""
         step = await self._fights.latest(caller.channel)
-        is_gm = step is not None and not step.ended and caller.member in step.gms
+        rows, assists = await self._store.parties(caller.guild), None
         if step is None or step.ended:
             await self._servers.admit_gm(caller)
-        rows = await self._store.parties(caller.guild)
-        if step is not None and not (step.ended or is_gm or caller.manager):
+        elif caller.member in step.gms:
+            assists = step.fight.starter
+        elif not caller.manager:
             rows = [row for row in rows if row.saver == caller.member]
             if not rows:
                 raise Refusal("parties_in_fight")
-        assists = step.fight.starter if step is not None and is_gm else None
         return _Access(caller.member, rows, await self._servers.trusts(caller), assists)
 
 
 def _is_gm_work(step: Step) -> bool:
     """Return whether the step is one that no player could have made."""
-    return (
-        step.backstage
-        or step.header.rolled_at == step.number
-        or any(
-            isinstance(event, Ended | Removed | SettingsChanged) or (isinstance(event, Added) and not event.joined)
-            for event in step.report.events
-        )
-    )
+    events = step.report.events
+    manages = any(isinstance(event, Ended | Removed | SettingsChanged) for event in events)
+    adds = any(isinstance(event, Added) and not event.joined for event in events)
+    return manages or adds or step.backstage or step.header.rolled_at == step.number
 
 
 def _seen(members: list[CombatantSpec] | tuple[CombatantSpec, ...], reader: Reader) -> tuple[CombatantSpec, ...]:

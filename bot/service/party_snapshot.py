@@ -73,10 +73,10 @@ def as_prepared(step: Step, history: History, side: Side | None, defaults: Setti
     ]
     goals = {fold(goal.name): goal for goal in sorted((*notes.finished_goals, *fight.goals), key=lambda goal: goal.id)}
     names = {each.id: each.name for _, each in saved_from}
-    cues = [
-        saved_scenes.by_names(cue, names) for cue in sorted((*notes.fired, *fight.cues), key=lambda cue: cue.number)
-    ]
-    scene = Scene(tuple(map(saved_scenes.restarted, goals.values())), _without_repeats(cues))
+    in_order = sorted((*notes.fired, *fight.cues), key=lambda cue: cue.number)
+    cues = (saved_scenes.by_names(cue, names) for cue in in_order)
+    distinct = {(cue.when, cue.then): cue for cue in cues}  # a party that was loaded twice leaves duplicates
+    scene = Scene(tuple(map(saved_scenes.restarted, goals.values())), tuple(distinct.values()))
     late = tuple(
         (effect.name, each.name)
         for _, each in saved_from
@@ -164,11 +164,6 @@ def _with_leavers(saved_from: list[tuple[Fight, Combatant]], prepared: Fight) ->
             saved_from = [entry for entry in saved_from if entry[1] is not namesake]
             saved_from.insert(place, (prepared, old))
     return saved_from
-
-
-def _without_repeats(cues: Sequence[Cue]) -> tuple[Cue, ...]:
-    """Remove duplicate cues, which a party that was loaded twice leaves."""
-    return tuple({(cue.when, cue.then): cue for cue in cues}.values())
 
 
 @dataclass

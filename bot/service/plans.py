@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from msgspec import structs
@@ -13,19 +14,9 @@ from bot.rules.core.facts import NOBODY, CombatantView, Fact
 from bot.rules.core.interfaces import CombatantRef, MoveContext, Offer, Panel
 from bot.rules.core.plans import NO_ACTION, ExpectedOutcome, Intent, Plan
 from bot.rules.core.settings import EmoteMode
-from bot.rules.core.state import Combatant, Fight
+from bot.rules.core.state import Combatant
 from bot.rules.core.visibility import Reader, secrets_from
-from bot.rules.moves import projection
-from bot.rules.moves.planning import (
-    NotePlan,
-    PlayPlan,
-    at_its_beat,
-    at_turn_of,
-    is_due,
-    plannable,
-    planner,
-    standing_plans,
-)
+from bot.rules.moves import planning, projection
 from bot.rules.moves.projection import PlanBlocker, planning_of
 from bot.rules.view import Choice, FightView
 from bot.service import drafts
@@ -109,11 +100,10 @@ class Plans:
         """Return the step, the character's id, and whether the plan played. Without `written`, its text is kept."""
         async with self._fights.changing(caller) as current:
             with _read_only(current, caller) as ctx:
-                character = planner(ctx, who)
-                old = _script(current, caller, character)
-                standing = old if old and old.plan.round == ctx.fight.round else None
-                plan = _plan(ctx, current, caller, character, choice, standing)
-            fight, due = current.fight, is_due(current.fight, character)
+                character = planning.planner(ctx, who)
+                plan = _plan(ctx, current, caller, character, choice)
+            old, standing = _script(current, caller, character), _standing(current, caller, character)
+            fight, due = current.fight, planning.is_due(current.fight, character)
             at_once = due and not (fight.held and character.id in fight.clock.playing)
             # Do not post a text that was written for a different action before its writer has reviewed it.
             needs_review = at_once and standing is not None and standing.plan.intent != plan.intent
@@ -132,11 +122,12 @@ class Plans:
 
             public = secrets_from(Reader.EVERYONE, fight)
             if plays := at_once and not projection.blocker_of(fight, plan, public):
-                move = PlayPlan(plan if caller.may_write else structs.replace(plan, length=0))
+                move = planning.PlayPlan(plan if caller.may_write else structs.replace(plan, length=0))
                 step = self._fights.played(current, caller, move, others)
                 step = drafts.with_words(step, row, Rewrite(gone, kept))
             else:
-                step = self._fights.played(current, caller, NotePlan(character.id), (*others, Script(row, plan)))
+                scripts = (*others, Script(row, plan))
+                step = self._fights.played(current, caller, planning.NotePlan(character.id), scripts)
                 step = replace(step, rewrite=Rewrite(gone, [*kept, row]))
             return await self._fights.commit(current, step, caller.meanwhile), character.id, plays
 
@@ -144,12 +135,11 @@ class Plans:
         """Withdraw a plan, keeping its text as a draft."""
         async with self._fights.changing(caller) as current:
             with _read_only(current, caller) as ctx:
-                character = planner(ctx, who)
-                old = _script(current, caller, character)
-                if old is None or old.plan.round != ctx.fight.round:
+                character = planning.planner(ctx, who)
+                if (old := _standing(current, caller, character)) is None:
                     raise Refusal("no_plan", who=character)
             others = tuple(script for script in current.scripts if script is not old)
-            step = self._fights.played(current, caller, NotePlan(character.id, withdrawn=True), others)
+            step = self._fights.played(current, caller, planning.NotePlan(character.id, withdrawn=True), others)
             rewrite = Rewrite([old.row], [replace(old.row, plan=None)] if old.row.text else [])
             return await self._fights.commit(current, replace(step, rewrite=rewrite)), character.id
 
@@ -164,14 +154,14 @@ def outlook(
 ) -> PlanPanel:
     rules = current.rules
     with _read_only(current, caller) as ctx:
-        character, public = planner(ctx, who), secrets_from(Reader.EVERYONE, current.fight)
-        script = _script(current, caller, character)
-        plan = script.plan if script and script.plan.round == current.fight.round else None
+        character, public = planning.planner(ctx, who), secrets_from(Reader.EVERYONE, current.fight)
+        script = _standing(current, caller, character)
+        plan = script.plan if script else None
         try:
-            projected = at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
+            projected = planning.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
             waiting = character.id in current.fight.clock.waiting
             queued = character.id in current.fight.clock.playing
-            then = at_its_beat(current.fight, current.plans, character.id) if queued else projected
+            then = planning.at_its_beat(current.fight, current.plans, character.id) if queued else projected
             blocker = plan and projection.blocker_of(then, plan, public, by_itself=waiting)
         except Refusal as refusal:
             if plan is None:
@@ -179,43 +169,41 @@ def outlook(
             projected, blocker = current.fight, PlanBlocker(engine.redact_refusal(refusal, public))
     if plan and blocker and blocker.refusal and projected is not current.fight:
         blocker = PlanBlocker(Refusal("by_your_turn", reason=blocker.refusal))
-    view, planning = FightView(projected, Reader.EVERYONE, current.encounter.id), planning_of(rules)
+    view, hooks = FightView(projected, Reader.EVERYONE, current.encounter.id), planning_of(rules)
     offers = view.every_offer(character.id, Panel.ACT)
     page = list(islice(offers, offset, offset + PAGE + 1))
-    expected = planning.expected_outcome
+    expected = partial(hooks.expected_outcome, projected, projected.get(character.id))
 
     def options(offers: Iterable[Offer]) -> list[PlanOption]:
         return [
-            PlanOption(
-                intent, expected(projected, projected.get(character.id), c.outcome), c, planning.is_free(c.outcome)
-            )
-            for c in view.choices(list(offers))
-            if (intent := planning.intent(c.outcome))
+            PlanOption(intent, expected(choice.outcome), choice, hooks.is_free(choice.outcome))
+            for choice in view.choices(list(offers))
+            if (intent := hooks.intent(choice.outcome))
         ]
 
     wanted = in_full(wanted, plan) if wanted else plan.intent if plan else Intent()
     found, targets = list[PlanOption](), list[PlanOption]()
     if wanted.action != NO_ACTION:
         with suppress(Refusal):
-            found = options([Offer(wanted.action, planning.move(character.id, wanted))])
+            found = options([Offer(wanted.action, hooks.move(character.id, wanted))])
     if any(each.code == wanted.action and (each.targets or 0) > 1 for each in view.actions(character.id)):
         targets = options(islice(view.every_offer(character.id, Panel.ACT, wanted.action), PAGE + 1))
     return PlanPanel(
         view=view,
         who=character.id,
         attacks=len(current.fight.attacks),
-        due=is_due(current.fight, character),
-        briefing=view.see_all(planning.briefing(current.fight, character)),
+        due=planning.is_due(current.fight, character),
+        briefing=view.see_all(hooks.briefing(current.fight, character)),
         counts_plans=projected is not current.fight and any(who != character.id for who in current.fight.ready),
         offset=offset,
         options=options(page[:PAGE]),
         wanted=next(iter(found), None),
         targets=targets,
         more=len(page) > PAGE,
-        idle=PlanOption(Intent(), expected(projected, projected.get(character.id), None)),
-        others=[view[other.id] for other in plannable(ctx)[:PAGE] if other is not character],
+        idle=PlanOption(Intent(), expected(None)),
+        others=[view[other.id] for other in planning.plannable(ctx)[:PAGE] if other is not character],
         plan=plan,
-        planned_text=script.row.text if script and plan else "",
+        planned_text=script.row.text if script else "",
         blocker=blocker or None,
         draft=drafts.offered(kept, current, character.id),
     )
@@ -244,19 +232,17 @@ def _script(current: Step, caller: Caller, character: Combatant) -> Script | Non
     return next((s for s in current.scripts if (s.plan.who, s.plan.member) == (character.id, caller.member)), None)
 
 
-def _plan(
-    ctx: MoveContext,
-    current: Step,
-    caller: Caller,
-    character: Combatant,
-    choice: Typed | Picked,
-    standing: Script | None,
-) -> Plan:
-    fight, rules, who = ctx.fight, ctx.rules, character.id
-    planning, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
+def _standing(current: Step, caller: Caller, character: Combatant) -> Script | None:
+    script = _script(current, caller, character)
+    return script if script and script.plan.round == current.fight.round else None
+
+
+def _plan(ctx: MoveContext, current: Step, caller: Caller, character: Combatant, choice: Typed | Picked) -> Plan:
+    fight, rules, who, standing = ctx.fight, ctx.rules, character.id, _standing(current, caller, character)
+    hooks, public = planning_of(rules), secrets_from(Reader.EVERYONE, fight)
     if choice.round not in (None, fight.round):
         raise Refusal("round_moved_on", round=choice.round)
-    if standing is None and len(standing_plans(fight, current.plans)) >= limits.PLANS:
+    if standing is None and len(planning.standing_plans(fight, current.plans)) >= limits.PLANS:
         raise Refusal("too_many_plans", most=limits.PLANS)
     if isinstance(choice, Picked):
         earlier = standing.plan if standing else None
@@ -265,21 +251,25 @@ def _plan(
     elif choice == Typed():
         intent = standing.plan.intent if standing and not _has_used_action(ctx, character) else Intent()
     else:
-        intent = structs.replace(planning.read(ctx, character, choice.action, choice.target), attack=choice.attack)
+        intent = structs.replace(hooks.read(ctx, character, choice.action, choice.target), attack=choice.attack)
     order = standing.plan.order if standing and standing.plan.intent == intent else caller.interaction
-    projected = at_turn_of(fight, current.plans, who, order)
+    projected = planning.at_turn_of(fight, current.plans, who, order)
+
+    def outcome_then(intent: Intent) -> ExpectedOutcome:
+        return projection.expected_outcome(projected, who, projection.outcome_of(projected, who, intent), public)
+
     try:
         outcome = projection.outcome_of(projected, who, intent)
         expected = projection.expected_outcome(projected, who, outcome, public)
-        if isinstance(choice, Picked) and not (choice.also and _outcomes_unchanged(projected, ctx, who, picks)):
+        if isinstance(choice, Picked) and not (choice.also and all(outcome_then(i) == shown for i, shown in picks)):
             expected = choice.stake
     except Refusal as refusal:
-        raise (
-            refusal if projected is fight else Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public))
-        ) from None
+        if projected is fight:
+            raise
+        raise Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public)) from None
     if outcome is not None:
-        intent = planning.intent(outcome) or intent
-    hits = planning.hits(fight, character, True)
+        intent = hooks.intent(outcome) or intent
+    hits = hooks.hits(fight, character, True)
     if isinstance(choice, Picked):
         hits = [hit for hit in hits if hit[0] <= choice.attacks]
     return Plan(
@@ -296,17 +286,6 @@ def _merge_targets(intents: Sequence[Intent]) -> Intent:
     named = {who for each in intents for who in (each.target, *each.others) if who is not None}
     target, *others = sorted(named)
     return Intent(first.action, target, others=tuple(others))
-
-
-def _outcomes_unchanged(
-    projected: Fight, ctx: MoveContext, who: int, picks: Sequence[tuple[Intent, ExpectedOutcome]]
-) -> bool:
-    """Return whether every pick still has the outcome that its writer was shown."""
-    public = secrets_from(Reader.EVERYONE, ctx.fight)
-    return all(
-        projection.expected_outcome(projected, who, projection.outcome_of(projected, who, intent), public) == expected
-        for intent, expected in picks
-    )
 
 
 def _has_used_action(ctx: MoveContext, character: Combatant) -> bool:

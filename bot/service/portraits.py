@@ -57,7 +57,5 @@ def _saved_character(rows: Sequence[CharacterRow], names: Sequence[str]) -> Char
     """Return the one that has one of these names, or else had one before its player renamed it."""
     keys = set(map(fold, names))
     present = (row for name in names for row in called(rows, name))
-    former = (
-        row for row in rows if not keys.isdisjoint(map(fold, decode_character(row.sheet, row.format).former_names))
-    )
+    former = (row for row in rows if keys & set(map(fold, decode_character(row.sheet, row.format).former_names)))
     return next(chain(present, former), None)

@@ -36,7 +36,9 @@ def require_room(before: Step | None, after: Step) -> None:
     """Refuse a step that takes a fight past a limit, or further past it."""
     happened = after.report.events
     if after.fight.cues and any(isinstance(event, _REACHING) for event in happened):
-        _require_room_for_cues(before, after)
+        reach = cue_subjects.reach(after.fight)
+        if reach > limits.CUE_REACH and (not before or reach > cue_subjects.reach(before.fight)):
+            raise Refusal("cues_reach_too_many", most=limits.CUE_REACH)
     if _may_add_text(after):
         require_room_for_text(before, after)
     if before and after.fight.round_size > max(ROUND_ENTRIES, before.fight.round_size):
@@ -49,12 +51,6 @@ def _may_add_text(step: Step) -> bool:
     """Return whether the step edits the roster or writes a sheet. What a cue does was counted with the cue."""
     own = takewhile(lambda event: not isinstance(event, CueFired), step.report.events)
     return any(isinstance(event, _EDITING) or hasattr(event, "sheet") for event in own)
-
-
-def _require_room_for_cues(before: Step | None, after: Step) -> None:
-    reach = cue_subjects.reach(after.fight)
-    if reach > limits.CUE_REACH and (not before or reach > cue_subjects.reach(before.fight)):
-        raise Refusal("cues_reach_too_many", most=limits.CUE_REACH)
 
 
 def require_room_for_text(before: Step | None, after: Step) -> None:

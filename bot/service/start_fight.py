@@ -40,12 +40,11 @@ class FightStarter:
         rules, rulebook = await self._rules(caller, options, party)
         move = Start(options.title, {} if options.enemies is None else {"enemies": options.enemies})
         if party is not None:
-            unvetted = party.unvetted if party.rules == rules else replace(party.unvetted, waiting={})
-            move = replace(
-                move, party=party.under(rules), in_words=party.in_words, scene=party.scene, unvetted=unvetted
-            )
+            move = replace(move, party=party.under(rules), in_words=party.in_words, scene=party.scene)
             if party.rules == rules:
-                move = replace(move, saved_settings=party.allowed_settings)
+                move = replace(move, unvetted=party.unvetted, saved_settings=party.allowed_settings)
+            else:
+                move = replace(move, unvetted=replace(party.unvetted, waiting={}))
         edition = await self.rulebooks.for_start(caller.guild, rules, rulebook)
         return await self.fights.start(caller, rules, server.defaults, move, edition), party
 

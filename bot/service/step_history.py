@@ -39,7 +39,7 @@ async def earlier(store: Store, step: Step, number: int) -> Step:
     return step_from(step.encounter, row)
 
 
-_MAX_STEPS = 400  # steps
+_MAX_STEPS = 400
 
 
 class GameChatHistory:

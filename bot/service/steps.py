@@ -100,11 +100,11 @@ class Step:
     at: float
     fight: Fight
     report: Report[Event]
-    undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
     interaction: int | None = None
+    scripts: tuple[Script, ...] = field(default=(), compare=False, repr=False)  # loaded only for the newest
+    undone: "Step | None" = field(default=None, compare=False)  # loaded only for an undo that is to be announced
     words: str = ""  # its emote, loaded only if it is to be announced
     portrait: str = field(default="", compare=False, repr=False)  # of its emote's character; loaded with `words`
-    scripts: tuple[Script, ...] = field(default=(), compare=False, repr=False)  # loaded only for the newest
     rewrite: Rewrite | None = field(default=None, compare=False, repr=False)  # to be stored with it
 
     @property
@@ -249,7 +249,7 @@ def fight_from(encounter: EncounterRow, row: StepRow) -> Fight:
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
     fight = fight_from(encounter, row)
     report = decode_report(row.report, row.format)
-    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, interaction=row.interaction)
+    return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, row.interaction)
 
 
 # The attributes of a FightView and a CombatantView that depend only on the header.

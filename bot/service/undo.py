@@ -4,19 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.rules.core import engine
-from bot.rules.core.errors import Refusal
-from bot.rules.core.events import (
-    CardDue,
-    ChooseAgain,
-    Held,
-    HiddenAgain,
-    PartEnded,
-    Restored,
-    RoundDrafted,
-    TurnBegan,
-    Undone,
-)
+from bot.rules.core import engine, events
 from bot.rules.core.facts import NOBODY, Event
 from bot.rules.core.interfaces import TIMER, MoveContext
 from bot.rules.core.state import Clock, Combatant, Fight
@@ -25,15 +13,6 @@ from bot.rules.moves.rounds import draft_before
 from bot.rules.scenes.events import GoalChanged, GoalNews
 from bot.service.steps import Caller, Step
 from bot.storage.snapshot import Report
-
-
-def authorise(caller: Caller, current: Step, last: Step) -> None:
-    if caller.member in current.gms:
-        return
-    if last.actor != caller.member:
-        raise Refusal("undo_not_yours")
-    if last.report.dice:
-        raise Refusal("undo_rolled")
 
 
 def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) -> Step:
@@ -53,31 +32,20 @@ def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) 
     fight.last_goal = present.last_goal
     fight.held, fight.read_until = present.held or last.report.planned, present.read_until
 
-    events: list[Event] = [Undone(last.number), *_restored_events(caller, current, last, fight)]
+    happened: list[Event] = [events.Undone(last.number), *_restored_events(caller, current, last, fight)]
     if fight.held and not present.held:
-        events.append(Held(by_undo=True))
+        happened.append(events.Held(by_undo=True))
     if last.drafts:
-        events.append(RoundDrafted(fight.round + 1))
+        happened.append(events.RoundDrafted(fight.round + 1))
     if not same_turn:
-        events.append(TurnBegan())
+        happened.append(events.TurnBegan())
     elif last.report.planned or last.emotes:
-        events += [CardDue(event.who) for event in last.report.events if isinstance(event, PartEnded)]
-    planning.settle(
-        MoveContext(fight, current.rules, engine.no_dice, TIMER, number, now, events), current.plans, present
-    )
-    report = Report(who=caller.name, events=tuple(events), undid=last.number, unpasted=current.unpasted)
-    return Step(
-        current.encounter,
-        number,
-        before.top,
-        caller.member,
-        now,
-        fight,
-        report,
-        last,
-        caller.interaction,
-        scripts=current.scripts,
-    )
+        happened += [events.CardDue(event.who) for event in last.report.events if isinstance(event, events.PartEnded)]
+    ctx = MoveContext(fight, current.rules, engine.no_dice, TIMER, number, now, happened)
+    planning.settle(ctx, current.plans, present)
+    report = Report(who=caller.name, events=tuple(happened), undid=last.number, unpasted=current.unpasted)
+    encounter, scripts = current.encounter, current.scripts
+    return Step(encounter, number, before.top, caller.member, now, fight, report, caller.interaction, scripts, last)
 
 
 def _effects(combatant: Combatant) -> list[tuple[str, int]]:
@@ -94,10 +62,10 @@ def _restored_events(caller: Caller, current: Step, last: Step, restored: Fight)
         return resources or old.vitals != new.vitals or _effects(old) != _effects(new)
 
     if who := tuple(c.id for c in restored.roster.values() if c.id in present.roster and differs(c, present.get(c.id))):
-        yield Restored(who)
+        yield events.Restored(who)
     if any(c.hidden and c.id in present.roster and not present.get(c.id).hidden for c in restored.roster.values()):
-        yield HiddenAgain()
+        yield events.HiddenAgain()
     yield from (GoalChanged(goal, GoalNews.STANDS) for goal in restored.goals if goal not in present.goals)
     doer = restored.roster.get(last.report.doer or NOBODY)
     if doer and not doer.is_gm_enemy and restored.clock.began == present.clock.began and not last.report.planned:
-        yield ChooseAgain(doer.id, alert=doer.owner != caller.member)
+        yield events.ChooseAgain(doer.id, alert=doer.owner != caller.member)

@@ -49,11 +49,6 @@ class Batch:
         """Whether to wait for the disk. Progress notes need not, as a restart can recover them from the channel."""
         return bool(self.writes)
 
-    def fill_the_wait(self) -> None:
-        for write in self.writes:
-            if write.meanwhile:
-                write.meanwhile()
-
     @property
     def changes(self) -> list[Statement]:
         return [change for write in self.writes for change in write.changes]
@@ -152,7 +147,7 @@ class Writer:
     """Queues writes and commits them in groups. It has a task only while it has work."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
         self._queue: list[_Queued] = []
         self._notes: dict[int, Progress] = {}  # kept until stored
         self._has_work = False  # there is new work; failed notes do not count, or a full disk would cause a busy loop
@@ -199,7 +194,7 @@ class Writer:
     async def _commit(self, queued: list[_Queued], notes: dict[int, Progress]) -> None:
         waited = time.monotonic() - queued[0].since if queued else 0.0
         try:
-            refusals = await self._database.commit(Batch([each.write for each in queued], notes, waited))
+            refusals = await self.database.commit(Batch([each.write for each in queued], notes, waited))
         except Exception as error:
             for each in queued:
                 # Copy the error for each caller, as a shared one would accumulate their tracebacks.

@@ -1,11 +1,11 @@
 """Members' own texts: drafts, which may hold a plan, and emotes. They are outside the state, so undo keeps them."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from sqlalchemy import and_, bindparam, delete, insert, select, update
 
+from bot.storage.access import TableAccess
 from bot.storage.batch import Statement
 from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 from bot.storage.tables import drafts, emotes, encounters
@@ -21,29 +21,16 @@ _spare = and_(
     drafts.c.plan.is_(None) | drafts.c.encounter.not_in(_open),
 )
 _set_aside = drafts.c.who == SET_ASIDE
-_latest = (
-    select(drafts.c.token).where(_spare).order_by(_set_aside, drafts.c.token.desc()).limit(MOST_KEPT).correlate(None)
-)
+_latest = select(drafts.c.token).where(_spare).order_by(_set_aside, drafts.c.token.desc()).limit(MOST_KEPT)
 
 _ADD_DRAFT, _ADD_EMOTE = insert(drafts), insert(emotes)
 _DROP_DRAFT = delete(drafts).where(_theirs, drafts.c.token == bindparam("token"))
-_PRUNE = delete(drafts).where(_spare, drafts.c.token.not_in(_latest))
+_PRUNE = delete(drafts).where(_spare, drafts.c.token.not_in(_latest.correlate(None)))
 _DRAFTS = select(drafts).where(_theirs).order_by(drafts.c.token.desc())
-_PLANS = select(drafts).where(
-    drafts.c.channel == bindparam("channel"), drafts.c.encounter == bindparam("which"), drafts.c.plan.is_not(None)
-)
+_plans = select(drafts).where(drafts.c.plan.is_not(None))
+_PLANS = _plans.filter_by(channel=bindparam("channel"), encounter=bindparam("which"))
 _CHANGE_EMOTE = update(emotes).where(_this_emote)
 _EMOTE = select(emotes).where(_this_emote)
-_EMOTES = select(emotes).where(emotes.c.encounter == bindparam("which")).order_by(emotes.c.number)
-_IN_CHANNEL = select(emotes).join(encounters).where(encounters.c.channel == bindparam("channel"))
-_AT_MESSAGE = _IN_CHANNEL.where(emotes.c.messages.contains(bindparam("message")))
-_RECENT = (
-    select(emotes)
-    .where(emotes.c.encounter == bindparam("which"), emotes.c.text != "")
-    .order_by(emotes.c.number.desc())
-    .limit(25)
-)
-_RECENT_BY = _RECENT.where(emotes.c.member == bindparam("member"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,39 +55,37 @@ class Rewrite:
         ]
 
 
-class EmoteStore:
+class EmoteStore(TableAccess):
     """Access to the drafts and emotes tables."""
-
-    def __init__(
-        self, read: Callable[..., Awaitable[Sequence[Sequence[Any]]]], write: Callable[..., Awaitable[None]]
-    ) -> None:
-        self._read, self._write = read, write
 
     async def rewrite(self, rewrite: Rewrite) -> None:
         await self._write(*rewrite.changes)
 
     async def drafts(self, channel: int, member: int) -> list[DraftRow]:
         """Return the member's drafts in the channel, latest first."""
-        return [DraftRow(*row) for row in await self._read(_DRAFTS, channel=channel, member=member)]
+        return await self._all(DraftRow, _DRAFTS, channel=channel, member=member)
 
     async def plans(self, channel: int, encounter: int) -> list[DraftRow]:
-        return [DraftRow(*row) for row in await self._read(_PLANS, channel=channel, which=encounter)]
+        return await self._all(DraftRow, _PLANS, channel=channel, which=encounter)
 
     async def emote(self, encounter: int, number: int) -> EmoteRow | None:
-        return next((EmoteRow(*row) for row in await self._read(_EMOTE, which=encounter, step=number)), None)
+        return await self._first(EmoteRow, _EMOTE, which=encounter, step=number)
 
     async def emote_at(self, channel: int, message: int) -> EmoteRow | None:
-        rows = (EmoteRow(*row) for row in await self._read(_AT_MESSAGE, channel=channel, message=str(message)))
+        query = select(emotes).where(emotes.c.messages.contains(str(message))).join(encounters)
+        rows = await self._all(EmoteRow, query.where(encounters.c.channel == channel))
         return next((row for row in rows if message in row.message_ids), None)
 
     async def emotes(self, encounter: int) -> list[EmoteRow]:
         """Return all of a fight's emotes in order, including undone and removed ones."""
-        return [EmoteRow(*row) for row in await self._read(_EMOTES, which=encounter)]
+        return await self._all(EmoteRow, select(emotes).filter_by(encounter=encounter).order_by(emotes.c.number))
 
     async def recent_emotes(self, encounter: int, member: int | None) -> list[EmoteRow]:
         """Return the latest 25 emotes that have not been removed, of one member or of all."""
-        rows = await self._read(_RECENT if member is None else _RECENT_BY, which=encounter, member=member)
-        return [EmoteRow(*row) for row in rows]
+        query = select(emotes).filter_by(encounter=encounter).where(emotes.c.text != "")
+        if member is not None:
+            query = query.filter_by(member=member)
+        return await self._all(EmoteRow, query.order_by(emotes.c.number.desc()).limit(25))
 
     async def set_messages(self, encounter: int, number: int, messages: Sequence[int]) -> None:
         values = {"which": encounter, "step": number, "messages": " ".join(map(str, messages))}

@@ -114,26 +114,16 @@ def party(old: Json) -> Json:
 
 def _attack(old: Json) -> Json:
     damage, target = old["damage"], old["target"]
-    harm = damage and {
-        "who": target,
-        "kind": "harm",
-        "by": old["attacker"],
-        "amount": damage["amount"],
-        "damage": damage,
-        "falls": old["fells"],
-    }
+    outcome = {"who": target, "kind": "harm", "by": old["attacker"]}
+    harm = damage and outcome | {"amount": damage["amount"], "damage": damage, "falls": old["fells"]}
     own = {"face": old["roll"], "bonus": old.get("bonus", 0), "given": old["given"]}
     return _action(old, old["attacker"], "Attack", harm, {"target": target, "verdict": old["verdict"]}) | {"own": own}
 
 
 def _heal(old: Json) -> Json:
     after, patient = old["after"], old["patient"]
-    heal = after and {
-        "who": patient,
-        "kind": "heal",
-        "by": old["healer"],
-        "amount": after["health"] - old["health_before"],
-    }
+    outcome = {"who": patient, "kind": "heal", "by": old["healer"]}
+    heal = after and outcome | {"amount": after["health"] - old["health_before"]}
     result = {"target": patient, "verdict": "hit" if after else "miss", "health_view": after, "was_up": old["was_up"]}
     new = _action(old, old["healer"], "Heal", heal, result)
     if old["how"] == "point":
@@ -190,13 +180,9 @@ def _add_log(fight: Json, entries: list[Json]) -> None:
 
 
 def _opening_state(fight: Json, fighter: Json) -> Json:
-    key = str(fighter["id"])
+    key, kept = str(fighter["id"]), ("id", "health", "max_health", "state", "traits", "sheet")
     return {
-        **{
-            name: fighter[name]
-            for name in ("id", "health", "max_health", "state", "traits", "sheet")
-            if name in fighter
-        },
+        **{name: fighter[name] for name in kept if name in fighter},
         **fight["ledger_start"].get(key, {}),
         "effects": fight.get("opening_effects", {}).get(key, fighter.get("effects", [])),
         "points": fighter.pop("opening_points", 0),
@@ -227,11 +213,8 @@ def _decision(fight: Json, entry: Json) -> Json | None:
         case "UseAction" if entry.get("fumble"):
             return {"entry": "FumbleCheck", "who": entry["by"], "target": next(iter(entry["targets"]), None)}
         case "TurnStart" | "AddedAttack":
-            due = (
-                a
-                for a in fight["attacks"]
-                if a["attacker"] in entry.get("enemies", ()) or a["number"] == entry.get("attack")
-            )
+            enemies, added = entry.get("enemies", ()), entry.get("attack")
+            due = (each for each in fight["attacks"] if each["attacker"] in enemies or each["number"] == added)
             points = ((guard, attack) for attack in due for guard in attack.get("guards", ()) if guard.get("readied"))
             return entry | {"fired": [{"by": guard["by"], "attack": attack["number"]} for guard, attack in points]}
     return entry

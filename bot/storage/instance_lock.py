@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.backup import identity
 from bot.storage.driver_errors import error_code, explain, translate_errors
 from bot.storage.errors import StorageError, Unavailable
-from bot.storage.lease import Lease, using_lease
+from bot.storage.lease import CURRENT, Lease
 from bot.storage.postgres import FENCE_LOCKS, TIMEOUT, engine_for
 from bot.storage.store import Shards
 from bot.storage.urls import describe, sqlite_file
@@ -156,10 +156,11 @@ async def claim(url: URL, shards: Shards | None = None) -> AsyncIterator[Lease]:
         await lock.acquire()
         lease.confirm()
         keeper = asyncio.create_task(_maintain(lock, lease), name="claim keeper")
+        token = CURRENT.set(lease)
         try:
-            with using_lease(lease):
-                yield lease
+            yield lease
         finally:
+            CURRENT.reset(token)
             keeper.cancel()
             await asyncio.wait([keeper])
             if lease.error:

@@ -1,8 +1,7 @@
 """The state shared by an instance lock, the store opened under it and the main loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 
 from sqlalchemy import URL
@@ -46,20 +45,10 @@ class Lease:
 
 
 # The store is opened deep inside `create_bot`, which takes only the config.
-_current: ContextVar[Lease | None] = ContextVar("hold", default=None)
-
-
-@contextmanager
-def using_lease(lease: Lease) -> Iterator[None]:
-    """Make the lease available to stores that are opened in the block."""
-    token = _current.set(lease)
-    try:
-        yield
-    finally:
-        _current.reset(token)
+CURRENT: ContextVar[Lease | None] = ContextVar("hold", default=None)
 
 
 def current_lease(url: URL) -> Lease | None:
     """Return the current lease if it is for this database."""
-    lease = _current.get()
+    lease = CURRENT.get()
     return lease if lease and lease.name == describe(url) else None

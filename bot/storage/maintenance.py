@@ -11,53 +11,43 @@ from sqlalchemy import URL, Connection, RowMapping, Table, delete, insert, selec
 
 from bot.storage.driver_errors import translate_errors
 from bot.storage.errors import StorageError
-from bot.storage.postgres import engine_for
+from bot.storage.postgres import connected
 from bot.storage.sqlite import connect
-from bot.storage.tables import (
-    characters,
-    drafts,
-    emotes,
-    encounters,
-    imports,
-    metadata,
-    parties,
-    rulebook_drafts,
-    rulebooks,
-    servers,
-    step_parts,
-    steps,
-)
+from bot.storage.tables import encounters, metadata
 from bot.storage.urls import describe, sqlite_file
 
 
 @dataclass(frozen=True, slots=True)
 class ErasedServer:
-    """The number of deleted rows of each kind."""
+    """How much was deleted."""
 
     encounters: int = 0
     parties: int = 0
-    settings: int = 0
-    imports: int = 0
-    rulebooks: int = 0
-    rulebook_drafts: int = 0
-    characters: int = 0
+    rows: int = 0  # of all tables
 
 
 async def erase_server(url: URL, guild: int) -> ErasedServer:
     """Delete a server's rows in one transaction. A SQLite file is then rewritten, to leave no trace."""
-    file = sqlite_file(url)
-    with translate_errors(url):
-        return await (asyncio.to_thread(_erase_sqlite, file, guild) if file else _erase_postgres(url, guild))
+    if file := sqlite_file(url):
+        with translate_errors(url):
+            return await asyncio.to_thread(_erase_sqlite, file, guild)
+    async with connected(url) as connection:
+        erased = await connection.run_sync(_delete, guild)
+        await connection.commit()
+        # VACUUM FULL would stop every other server's fights, so the space is only marked for reuse.
+        await connection.execution_options(isolation_level="AUTOCOMMIT")
+        await connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
+    return erased
 
 
 def _delete(connection: Connection, guild: int) -> ErasedServer:
     its_encounters = select(encounters.c.id).where(encounters.c.guild == guild)
     connection.execute(its_encounters.with_for_update())  # a running bot must not slip a step in between
-    for table in (steps, step_parts, emotes):
-        connection.execute(delete(table).where(table.c.encounter.in_(its_encounters)))
-    connection.execute(delete(drafts).where(drafts.c.guild == guild))
-    tables = (encounters, parties, servers, imports, rulebooks, rulebook_drafts, characters)
-    return ErasedServer(*(connection.execute(delete(table).where(table.c.guild == guild)).rowcount for table in tables))
+    deleted = {}
+    for table in reversed(metadata.sorted_tables):  # each before those that it refers to
+        its_rows = table.c.guild == guild if "guild" in table.c else table.c.encounter.in_(its_encounters)
+        deleted[table.name] = connection.execute(delete(table).where(its_rows)).rowcount
+    return ErasedServer(deleted["encounters"], deleted["parties"], sum(deleted.values()))
 
 
 def _erase_sqlite(file: Path, guild: int) -> ErasedServer:
@@ -71,31 +61,13 @@ def _erase_sqlite(file: Path, guild: int) -> ErasedServer:
     return erased
 
 
-async def _erase_postgres(url: URL, guild: int) -> ErasedServer:
-    engine = engine_for(url)
-    try:
-        async with engine.begin() as connection:
-            erased = await connection.run_sync(_delete, guild)
-        # VACUUM FULL would stop every other server's fights, so the space is only marked for reuse.
-        async with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
-            await connection.exec_driver_sql(f"VACUUM {', '.join(metadata.tables)}")
-    finally:
-        await engine.dispose()
-    return erased
-
-
 _CHUNK = 500
 
 
 async def move(source: Path, target: URL) -> Counter[str]:
     """Copy every row, verify it, and then commit. Both must be migrated. Return the number of rows in each table."""
-    engine = engine_for(target)
-    try:
-        with translate_errors(target):
-            async with engine.begin() as connection:
-                return await connection.run_sync(_copy, source)
-    finally:
-        await engine.dispose()
+    async with connected(target) as connection, connection.begin():
+        return await connection.run_sync(_copy, source)
 
 
 def _copy(target: Connection, source: Path) -> Counter[str]:

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,6 @@ from bot.storage.driver_errors import explain, is_driver_error, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.lease import current_lease
 from bot.storage.records import StepRow
-from bot.storage.upgrade import require_convertible
 from bot.storage.urls import FOR_ASYNCPG, TLS_FILES, describe, host_of
 
 _POOLER_PORTS = (6432, 6543)
@@ -147,6 +148,18 @@ def engine_for(url: URL, *, connections: int = 1, timeout: float | None = None) 
     return engine
 
 
+@asynccontextmanager
+async def connected(url: URL) -> AsyncIterator[AsyncConnection]:
+    """Open a connection for a long task, with no timeout. The caller commits."""
+    engine = engine_for(url)
+    try:
+        with translate_errors(url):
+            async with engine.connect() as connection:
+                yield connection
+    finally:
+        await engine.dispose()
+
+
 class Postgres:
     """The PostgreSQL backend."""
 
@@ -158,18 +171,13 @@ class Postgres:
 
     async def migrate(self) -> None:
         """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
-        engine = engine_for(self._url)
-        try:
-            with translate_errors(self._url):
-                async with engine.begin() as connection:
-                    await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
-                    revision = await connection.run_sync(schema.stored_revision)
-                    if not schema.is_current(revision):
-                        if revision:
-                            await connection.run_sync(require_convertible)
-                        await connection.run_sync(schema.upgrade)
-        finally:
-            await engine.dispose()
+        async with connected(self._url) as connection, connection.begin():
+            await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
+            revision = await connection.run_sync(schema.stored_revision)
+            if not schema.is_current(revision):
+                if revision:
+                    await connection.run_sync(schema.require_convertible)
+                await connection.run_sync(schema.upgrade)
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch. If the response to COMMIT is lost, ask the server whether it committed."""
@@ -187,22 +195,18 @@ class Postgres:
         """Do nothing: autovacuum frees old rows for reuse, and VACUUM FULL would block every server's fights."""
 
     async def close(self) -> None:
-        """Release every connection."""
         await self.readers.dispose()
         await self._writer.dispose()
 
     async def _committed(self, transaction: int, steps: list[StepRow]) -> bool:
         for delay in RECHECK_DELAYS:
             await asyncio.sleep(delay)
-            try:
-                with translate_errors(self._url):
-                    async with self.readers.connect() as connection:
-                        outcome = await connection.scalar(_OUTCOME, {"id": transaction})
-                        if outcome in ("committed", "aborted"):
-                            # After a crash the server may give the same id to another transaction.
-                            return outcome == "committed" and all([await _has_step(connection, step) for step in steps])
-            except Unavailable:
-                continue
+            with suppress(Unavailable), translate_errors(self._url):
+                async with self.readers.connect() as connection:
+                    outcome = await connection.scalar(_OUTCOME, {"id": transaction})
+                    if outcome in ("committed", "aborted"):
+                        # After a crash the server may give the same id to another transaction.
+                        return outcome == "committed" and all([await _has_step(connection, step) for step in steps])
         raise Uncertain(f"The connection to the database {describe(self._url)} was lost while saving.")
 
 

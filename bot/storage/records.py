@@ -67,12 +67,8 @@ class Progress(NamedTuple):
     controls: bytes | None = None
 
     def after(self, earlier: "Progress | EncounterRow") -> "Progress":
-        highest = (
-            max(self.posted, earlier.posted),
-            max(self.message, earlier.message),
-            max(self.drawn, earlier.drawn),
-        )
-        return Progress(*highest, self.controls or earlier.controls)
+        posted, message = max(self.posted, earlier.posted), max(self.message, earlier.message)
+        return Progress(posted, message, max(self.drawn, earlier.drawn), self.controls or earlier.controls)
 
 
 PART_KINDS = ("header", "opening")
@@ -140,6 +136,10 @@ class PartyRow:
     format: int
     members: bytes
     shared: bool = False  # its enemies and hidden members are open to all
+
+
+REFUSED = ""
+"""The key of a special row that holds the member's last refused form, instead of a character."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,6 @@ from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.driver_errors import error_code, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
 from bot.storage.lease import current_lease
-from bot.storage.upgrade import require_convertible
 from bot.storage.urls import SQLITE
 
 log = logging.getLogger(__name__)
@@ -97,6 +96,7 @@ class Sqlite:
         self._pragmas: dict[str, object] = {}
         self._gone = False  # the file was removed or replaced, so writes are refused
         self._outcome: RescueResult | None = None
+        self._missing_message = f"The database {file} was removed or replaced while the bot ran."
         self._logged: set[str] = set()
         self._lease = current_lease(self._url)
         self.readers = create_async_engine(
@@ -123,7 +123,8 @@ class Sqlite:
         """Store a batch with at most one disk sync."""
         loop = asyncio.get_running_loop()
         # Run the waiting work during the disk sync; earlier, it would compete with the writing thread for the GIL.
-        syncing = partial(loop.call_soon_threadsafe, batch.fill_the_wait) if len(batch.writes) == 1 else lambda: None
+        meanwhile = batch.writes[0].meanwhile if len(batch.writes) == 1 else None
+        syncing = partial(loop.call_soon_threadsafe, meanwhile) if meanwhile else lambda: None
         try:
             with translate_errors(self._url):
                 return await loop.run_in_executor(self._thread, self._commit, batch, syncing)
@@ -146,9 +147,8 @@ class Sqlite:
             await asyncio.get_running_loop().run_in_executor(self._thread, connection.close)
         self._thread.shutdown(wait=False)
         if connection and self._gone and not self._outcome:
-            self._outcome = RescueResult(
-                f"The database {self._file} has gone and could not be saved; restore a backup."
-            )
+            message = f"The database {self._file} has gone and could not be saved; restore a backup."
+            self._outcome = RescueResult(message)
             self._report()
 
     async def _check(self) -> None:
@@ -186,10 +186,6 @@ class Sqlite:
         if self._gone or (self._files and not self._files.in_place()):
             raise Unavailable(self._missing_message)
 
-    @property
-    def _missing_message(self) -> str:
-        return f"The database {self._file} was removed or replaced while the bot ran."
-
     def _open(self) -> None:
         """Connect now, as only an open connection can save a file that is deleted."""
         self._connection = connect(self._file)
@@ -198,7 +194,7 @@ class Sqlite:
     def _migrate(self) -> None:
         with connect(self._file, pragmas=()) as connection:  # even the pragmas may write to the file
             if (revision := schema.stored_revision(connection)) and not schema.is_current(revision):
-                require_convertible(connection)
+                schema.require_convertible(connection)
         with connect(self._file) as connection:
             # Altering a SQLite table means dropping it and making it again, which foreign keys would forbid.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")

@@ -1,41 +1,67 @@
 """The bot's interface to its database."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from typing import Any, Self
 
-from sqlalchemy import Executable
+from sqlalchemy import Executable, bindparam, delete, func, insert, select
 
 from bot.storage import queries
+from bot.storage.access import TableAccess
 from bot.storage.batch import Database, Statement, Write, Writer
-from bot.storage.characters import CharacterStore
-from bot.storage.driver_errors import translate_errors
 from bot.storage.emotes import EmoteStore, Rewrite
-from bot.storage.errors import Unavailable
 from bot.storage.member_data import MemberDataStore
 from bot.storage.postgres import Postgres
-from bot.storage.records import EncounterRow, ImportRow, PaceRow, PartyRow, Progress, StepRow, Waiting
+from bot.storage.records import (
+    REFUSED,
+    CharacterRow,
+    EncounterRow,
+    ImportRow,
+    PaceRow,
+    PartyRow,
+    Progress,
+    StepRow,
+    Waiting,
+)
 from bot.storage.rulebooks import RulebookStore
 from bot.storage.sqlite import Sqlite
-from bot.storage.tables import steps
+from bot.storage.tables import characters, encounters, imports, parties, servers, steps
 from bot.storage.urls import parse_url, sqlite_file
 
 Shards = tuple[int, Sequence[int]]  # how many there are, and which are this process's
 
 _SPLIT = len(queries.ENCOUNTER_COLUMNS)
 _STEP_COLUMNS = steps.c.keys()
+_CHARACTERS = select(characters).filter_by(guild=bindparam("guild"), member=bindparam("member"))
 
 
-class Store:
-    """Encounters, steps, settings, parties and imports. A write is durable on return; any may raise Unavailable."""
+class CharacterStore(TableAccess):
+    """Members' saved characters."""
+
+    async def of(self, guild: int, member: int) -> list[CharacterRow]:
+        """Return a member's characters by key. Python sorts them, because databases differ in collation."""
+        rows = await self._all(CharacterRow, _CHARACTERS, guild=guild, member=member)
+        return sorted((row for row in rows if row.key != REFUSED), key=lambda row: row.key)
+
+    async def refused(self, guild: int, member: int) -> CharacterRow | None:
+        return await self._first(CharacterRow, _CHARACTERS.filter_by(key=REFUSED), guild=guild, member=member)
+
+    async def save(self, row: CharacterRow, replacing: CharacterRow | None = None) -> None:
+        old = delete(characters).filter_by(guild=row.guild, member=row.member, key=(replacing or row).key)
+        await self._write(old, insert(characters).values(asdict(row)))
+
+    async def delete(self, guild: int, member: int, key: str) -> None:
+        await self._write(delete(characters).filter_by(guild=guild, member=member, key=key))
+
+
+class Store(TableAccess):
+    """Encounters, steps, settings, parties and imports."""
 
     def __init__(self, database: Database, shards: Shards | None = None) -> None:
-        self._database = database
+        super().__init__(Writer(database))
         self._shards = shards or (1, [0])
-        self._writer = Writer(database)
-        self.emotes, self.rulebooks = EmoteStore(self._read, self._write), RulebookStore(self._read, self._write)
-        self.characters = CharacterStore(self._read, self._write)
-        self.member_data = MemberDataStore(self._read, self._write)
+        self.emotes, self.rulebooks = EmoteStore(self._writer), RulebookStore(self._writer)
+        self.characters, self.member_data = CharacterStore(self._writer), MemberDataStore(self._writer)
 
     @classmethod
     async def open(cls, url: str, shards: Shards | None = None) -> Self:
@@ -62,8 +88,7 @@ class Store:
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
         columns = {column.name: getattr(encounter, column.name) for column in queries.ENCOUNTER_COLUMNS}
-        changes = [Statement(queries.ADD_ENCOUNTER, columns), *_adding(step)]
-        await self._writer.write(Write(changes, step))
+        await self._writer.write(Write([Statement(insert(encounters), columns), *_adding(step)], step))
 
     async def append(
         self,
@@ -75,7 +100,7 @@ class Store:
     ) -> None:
         """Store a step, with any new `ended`, `pace`, drafts and emotes. Raises Conflict or Repeated."""
         changes = [*_adding(step), *(rewrite.changes if rewrite else ())]
-        changed = (_values(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
+        changed = (asdict(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if changed:
             changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **changed}))
         await self._writer.write(Write(changes, step, meanwhile))
@@ -116,7 +141,8 @@ class Store:
 
     async def opened_by(self, guild: int, member: int) -> list[int]:
         """Return the channels of the open encounters that this member started."""
-        return [channel for (channel,) in await self._read(queries.OPENED_BY, guild=guild, member=member)]
+        query = select(encounters.c.channel).filter_by(guild=guild).join(steps).filter_by(number=1, actor=member)
+        return await self._all(int, query.where(~encounters.c.ended).order_by(encounters.c.id))
 
     async def waiting(self, channel: int | None = None) -> list[Waiting]:
         """Return the encounters on this process's shards that have something left to show, or a timer to set."""
@@ -127,57 +153,39 @@ class Store:
 
     async def pace(self, guild: int) -> PaceRow:
         """Sum the turns and seconds of a server's ended encounters."""
-        [sums] = await self._read(queries.PACE, guild=guild)
-        return PaceRow(*sums)
+        sums = select(*(func.coalesce(func.sum(encounters.c[field.name]), 0) for field in fields(PaceRow)))
+        return (await self._all(PaceRow, sums.where(encounters.c.guild == guild, encounters.c.ended)))[0]
 
     async def server_settings(self, guild: int) -> tuple[int, bytes] | None:
         """Return the format and the data of a server's settings."""
-        rows = await self._read(queries.SETTINGS, guild=guild)
+        rows = await self._read(select(servers.c.format, servers.c.settings).filter_by(guild=guild))
         return (rows[0][0], rows[0][1]) if rows else None
 
     async def save_server_settings(self, guild: int, format: int, data: bytes) -> None:
-        """Replace a server's settings."""
-        await self._write(
-            Statement(queries.DELETE_SETTINGS, {"guild": guild}),
-            Statement(queries.ADD_SETTINGS, {"guild": guild, "format": format, "settings": data}),
-        )
-
-    async def party(self, guild: int, key: str) -> PartyRow | None:
-        rows = await self._read(queries.PARTY, guild=guild, key=key)
-        return PartyRow(*rows[0]) if rows else None
+        await self._write(delete(servers).filter_by(guild=guild), insert(servers).values((guild, format, data)))
 
     async def parties(self, guild: int) -> list[PartyRow]:
         """Return a server's parties by key. They are sorted here because databases collate text differently."""
-        rows = await self._read(queries.PARTIES, guild=guild)
-        return sorted((PartyRow(*row) for row in rows), key=lambda party: party.key)
+        return sorted(await self._all(PartyRow, select(parties).filter_by(guild=guild)), key=lambda party: party.key)
 
     async def save_party(self, row: PartyRow) -> None:
         """Store a party, replacing any with the same key."""
-        await self._write(
-            Statement(queries.DELETE_PARTY, {"guild": row.guild, "key": row.key}),
-            Statement(queries.ADD_PARTY, _values(row)),
-        )
+        await self._write(delete(parties).filter_by(guild=row.guild, key=row.key), insert(parties).values(asdict(row)))
 
     async def delete_party(self, guild: int, key: str) -> None:
-        """Forget a party, if it exists."""
-        await self._write(Statement(queries.DELETE_PARTY, {"guild": guild, "key": key}))
+        await self._write(delete(parties).filter_by(guild=guild, key=key))
 
     async def kept_import(self, channel: int, member: int) -> ImportRow | None:
         """Return a member's unfinished import."""
-        rows = await self._read(queries.IMPORT, channel=channel, member=member)
-        return ImportRow(*rows[0]) if rows else None
+        return await self._first(ImportRow, select(imports).filter_by(channel=channel, member=member))
 
     async def save_import(self, row: ImportRow) -> None:
         """Store an unfinished import, replacing the member's last on that server."""
-        where = {"guild": row.guild, "member": row.member}
-        await self._write(Statement(queries.DELETE_IMPORTS, where), Statement(queries.ADD_IMPORT, _values(row)))
+        old = delete(imports).filter_by(guild=row.guild, member=row.member)
+        await self._write(old, insert(imports).values(asdict(row)))
 
     async def delete_import(self, channel: int, member: int) -> None:
-        """Forget an unfinished import, if there is one."""
-        await self._write(Statement(queries.DELETE_IMPORT, {"channel": channel, "member": member}))
-
-    async def _write(self, *changes: Statement) -> None:
-        await self._writer.write(Write(changes))
+        await self._write(delete(imports).filter_by(channel=channel, member=member))
 
     async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
         """Split each row into its encounter, with its rulebook and unsaved progress, and the other columns."""
@@ -187,14 +195,6 @@ class Store:
             editions = await self.rulebooks.editions(used)
             found = [(each.under(editions.get(each.rulebook or 0)), rest) for each, rest in found]
         return [(_noted(each, notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
-
-    async def _read(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
-        if self._writer.closed:
-            raise Unavailable("The bot is shutting down.")
-        readers = self._database.readers
-        with translate_errors(readers.url):
-            async with readers.connect() as connection:
-                return (await connection.execute(query, values)).all()
 
 
 def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
@@ -207,7 +207,3 @@ def _adding(step: StepRow) -> list[Statement]:
         part = {"encounter": step.encounter, "kind": kind, "number": step.number, "data": data}
         statements.append(Statement(queries.ADD_PART, part))
     return statements
-
-
-def _values(record: PartyRow | ImportRow | PaceRow) -> dict[str, object]:
-    return {name: getattr(record, name) for name in record.__slots__}

@@ -1,22 +1,8 @@
 """The schema as it is today. A change here needs a migration."""
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    LargeBinary,
-    MetaData,
-    Table,
-    Text,
-    text,
-    true,
-)
+import sqlalchemy as sa
 
-metadata = MetaData(
+metadata = sa.MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
         "fk": "fk_%(table_name)s_%(column_0_name)s",
@@ -24,144 +10,143 @@ metadata = MetaData(
     }
 )
 
-encounters = Table(
+_is_open = sa.text("NOT ended")
+encounters = sa.Table(
     "encounters",
     metadata,
-    Column("id", BigInteger, primary_key=True, autoincrement=False),
-    Column("guild", BigInteger, nullable=False),
-    Column("channel", BigInteger, nullable=False),
-    Column("rules", Text, nullable=False),
-    Column("ended", Boolean, nullable=False),
-    Column("posted", Integer, nullable=False),
-    Column("board", BigInteger),
-    Column("turns", Integer, nullable=False, default=0),
-    Column("seconds", Double, nullable=False, default=0.0),
-    Column("message", BigInteger, nullable=False, server_default="0"),
-    Column("drawn", Integer, nullable=False, server_default="0"),
-    Column("controls", LargeBinary),
-    Column("planned_turns", Integer, nullable=False, server_default="0"),
-    Column("planned_seconds", Double, nullable=False, server_default="0"),
-    Column("rulebook", BigInteger, ForeignKey("rulebooks.id")),
-    Index("ix_encounters_rulebook", "rulebook"),
-    Index("ix_encounters_guild", "guild"),
-    Index("ix_encounters_channel", "channel"),
-    Index(
-        "uq_encounters_open", "channel", unique=True, sqlite_where=text("NOT ended"), postgresql_where=text("NOT ended")
-    ),
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("channel", sa.BigInteger, nullable=False),
+    sa.Column("rules", sa.Text, nullable=False),
+    sa.Column("ended", sa.Boolean, nullable=False),
+    sa.Column("posted", sa.Integer, nullable=False),
+    sa.Column("board", sa.BigInteger),
+    sa.Column("turns", sa.Integer, nullable=False, default=0),
+    sa.Column("seconds", sa.Double, nullable=False, default=0.0),
+    sa.Column("message", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("drawn", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("controls", sa.LargeBinary),
+    sa.Column("planned_turns", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("planned_seconds", sa.Double, nullable=False, server_default="0"),
+    sa.Column("rulebook", sa.BigInteger, sa.ForeignKey("rulebooks.id")),
+    sa.Index("ix_encounters_rulebook", "rulebook"),
+    sa.Index("ix_encounters_guild", "guild"),
+    sa.Index("ix_encounters_channel", "channel"),
+    sa.Index("uq_encounters_open", "channel", unique=True, sqlite_where=_is_open, postgresql_where=_is_open),
 )
 
-steps = Table(
+steps = sa.Table(
     "steps",
     metadata,
-    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("interaction", BigInteger, unique=True),
-    Column("actor", BigInteger),
-    Column("at", Double, nullable=False),
-    Column("top", Integer, nullable=False),
-    Column("due", Double),
-    Column("format", Integer, nullable=False),
-    Column("report", LargeBinary, nullable=False),
-    Column("state", LargeBinary, nullable=False),
+    sa.Column("encounter", sa.BigInteger, sa.ForeignKey("encounters.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("interaction", sa.BigInteger, unique=True),
+    sa.Column("actor", sa.BigInteger),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("top", sa.Integer, nullable=False),
+    sa.Column("due", sa.Double),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("report", sa.LargeBinary, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
 )
 
 # A step uses the latest part of each kind whose number is not above its own.
-step_parts = Table(
+step_parts = sa.Table(
     "step_parts",
     metadata,
-    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
-    Column("kind", Text, primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("data", LargeBinary, nullable=False),
+    sa.Column("encounter", sa.BigInteger, sa.ForeignKey("encounters.id"), primary_key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
-servers = Table(
+servers = sa.Table(
     "servers",
     metadata,
-    Column("guild", BigInteger, primary_key=True, autoincrement=False),
-    Column("format", Integer, nullable=False),
-    Column("settings", LargeBinary, nullable=False),
+    sa.Column("guild", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("settings", sa.LargeBinary, nullable=False),
 )
 
-parties = Table(
+parties = sa.Table(
     "parties",
     metadata,
-    Column("guild", BigInteger, primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("saver", BigInteger, nullable=False),
-    Column("format", Integer, nullable=False),
-    Column("members", LargeBinary, nullable=False),
-    Column("shared", Boolean, nullable=False, server_default=true()),
+    sa.Column("guild", sa.BigInteger, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("saver", sa.BigInteger, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("members", sa.LargeBinary, nullable=False),
+    sa.Column("shared", sa.Boolean, nullable=False, server_default=sa.true()),
 )
 
-imports = Table(
+imports = sa.Table(
     "imports",
     metadata,
-    Column("channel", BigInteger, primary_key=True),
-    Column("member", BigInteger, primary_key=True),
-    Column("guild", BigInteger, nullable=False),
-    Column("token", BigInteger, nullable=False),
-    Column("roster", LargeBinary, nullable=False),
+    sa.Column("channel", sa.BigInteger, primary_key=True),
+    sa.Column("member", sa.BigInteger, primary_key=True),
+    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("token", sa.BigInteger, nullable=False),
+    sa.Column("roster", sa.LargeBinary, nullable=False),
 )
 
-drafts = Table(
+drafts = sa.Table(
     "drafts",
     metadata,
-    Column("channel", BigInteger, primary_key=True),
-    Column("member", BigInteger, primary_key=True),
-    Column("token", BigInteger, primary_key=True),
-    Column("guild", BigInteger, nullable=False),
-    Column("encounter", BigInteger, nullable=False),
-    Column("who", Integer, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("text", Text, nullable=False),
-    Column("plan", LargeBinary),
-    Index("ix_drafts_guild", "guild", "member"),
+    sa.Column("channel", sa.BigInteger, primary_key=True),
+    sa.Column("member", sa.BigInteger, primary_key=True),
+    sa.Column("token", sa.BigInteger, primary_key=True),
+    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("encounter", sa.BigInteger, nullable=False),
+    sa.Column("who", sa.Integer, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("plan", sa.LargeBinary),
+    sa.Index("ix_drafts_guild", "guild", "member"),
 )
 
-emotes = Table(
+emotes = sa.Table(
     "emotes",
     metadata,
-    Column("encounter", BigInteger, ForeignKey("encounters.id"), primary_key=True),
-    Column("number", Integer, primary_key=True),
-    Column("member", BigInteger, nullable=False),
-    Column("text", Text, nullable=False),
-    Column("messages", Text, nullable=False),
+    sa.Column("encounter", sa.BigInteger, sa.ForeignKey("encounters.id"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("member", sa.BigInteger, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("messages", sa.Text, nullable=False),
 )
 
-rulebooks = Table(
+rulebooks = sa.Table(
     "rulebooks",
     metadata,
-    Column("id", BigInteger, primary_key=True, autoincrement=False),
-    Column("guild", BigInteger, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("saver", BigInteger, nullable=False),
-    Column("by_default", Boolean, nullable=False),
-    Column("listed", Boolean, nullable=False),
-    Column("text", Text, nullable=False),
-    Column("format", Integer, nullable=False),
-    Column("parsed", LargeBinary, nullable=False),
-    Index("ix_rulebooks_guild", "guild"),
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("saver", sa.BigInteger, nullable=False),
+    sa.Column("by_default", sa.Boolean, nullable=False),
+    sa.Column("listed", sa.Boolean, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("parsed", sa.LargeBinary, nullable=False),
+    sa.Index("ix_rulebooks_guild", "guild"),
 )
 
-rulebook_drafts = Table(
+rulebook_drafts = sa.Table(
     "rulebook_drafts",
     metadata,
-    Column("guild", BigInteger, primary_key=True),
-    Column("member", BigInteger, primary_key=True),
-    Column("token", BigInteger, primary_key=True),
-    Column("text", Text, nullable=False),
+    sa.Column("guild", sa.BigInteger, primary_key=True),
+    sa.Column("member", sa.BigInteger, primary_key=True),
+    sa.Column("token", sa.BigInteger, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
 )
 
-characters = Table(
+characters = sa.Table(
     "characters",
     metadata,
-    Column("guild", BigInteger, primary_key=True),
-    Column("member", BigInteger, primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("name", Text, nullable=False),
-    Column("format", Integer, nullable=False),
-    Column("sheet", LargeBinary, nullable=False),
-    Column("portrait", Text, nullable=False),
+    sa.Column("guild", sa.BigInteger, primary_key=True),
+    sa.Column("member", sa.BigInteger, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("format", sa.Integer, nullable=False),
+    sa.Column("sheet", sa.LargeBinary, nullable=False),
+    sa.Column("portrait", sa.Text, nullable=False),
 )

@@ -23,10 +23,8 @@ def parse_url(text: str) -> URL:
         sqlite_file(url)  # fails on a name that no file can have
     except (ArgumentError, KeyError, OSError, RuntimeError, ValueError):
         raise StorageError(f"{_FORMS}.") from None
-    return _checked_sqlite(url) if url.drivername == SQLITE else _checked_postgres(url, text)
-
-
-def _checked_sqlite(url: URL) -> URL:
+    if url.drivername == POSTGRES:
+        return _checked_postgres(url, text)
     if url.host or url.username or url.query or url.database in (None, "", ":memory:"):
         raise StorageError(f"{_FORMS}.")
     return url

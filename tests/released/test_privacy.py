@@ -11,8 +11,7 @@ from msgspec import structs
 from bot.host import maintenance
 from bot.rules.core.events import plain_text
 from bot.service.privacy.erasing import Privacy
-from bot.service.privacy.renaming import Renaming
-from bot.service.privacy.scrub import Scrub
+from bot.service.privacy.scrub import Renaming, Scrub
 from bot.storage.format1 import LineContext
 from bot.storage.snapshot import decode_old_report
 from bot.storage.urls import parse_url

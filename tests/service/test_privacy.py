@@ -15,8 +15,7 @@ from bot.rules.moves.encounter import End, Start
 from bot.rules.moves.rounds import RollRound
 from bot.rules.scenes.cues import AddCue
 from bot.service.privacy.erasing import Privacy
-from bot.service.privacy.renaming import Renaming
-from bot.service.privacy.scrub import Scrub
+from bot.service.privacy.scrub import Renaming, Scrub
 from bot.storage import member_data
 from bot.storage.errors import Unavailable
 from bot.storage.tables import metadata

@@ -25,7 +25,7 @@ async def test_steps_come_back_exactly_and_in_order(store):
 
 async def test_what_is_missing_reads_as_nothing(store):
     assert [await store.latest(9), await store.encounter(9), await store.step(1, 9)] == [None] * 3
-    assert [await store.server_settings(9), await store.party(9, "x")] == [None] * 2
+    assert [await store.server_settings(9), await store.kept_import(9, 9)] == [None] * 2
     assert await store.pace(9) == PaceRow()
 
 
@@ -148,4 +148,5 @@ async def test_parties_are_kept_per_server(store):
         await store.save_party(row)
     assert await store.parties(GUILD) == [party(odd), party(members=b"new")]
     await store.delete_party(GUILD, "wolves")
-    assert [await store.party(GUILD, "wolves"), await store.party(5, "wolves")] == [None, party(guild=5)]
+    assert "wolves" not in [each.key for each in await store.parties(GUILD)]
+    assert await store.parties(5) == [party(guild=5)]

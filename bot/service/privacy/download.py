@@ -12,6 +12,7 @@ from bot.rosters.roster import Roster
 from bot.rules.core.plans import Plan
 from bot.rules.core.visibility import Reader, redact, secrets_from
 from bot.rules.view import FightView
+from bot.service.imports import unpack_roster
 from bot.service.privacy import rows
 from bot.service.steps import History, SeenStep, Step, step_from
 from bot.storage.errors import Unreadable
@@ -98,26 +99,21 @@ class MemberData:
 
 async def collect(store: Store, guild: int, member: int) -> MemberData:
     own = await store.member_data.rows(guild, member)
-    found = [
-        await _own_fight(store, each, member, own["emotes"]) for each in await rows.fights_of(store, guild, member)
-    ]
+    encounters = await rows.fights_of(store, guild, member)
+    found = [await _own_fight(store, each, member, own["emotes"]) for each in encounters]
     parties, imports = await store.parties(guild), await store.member_data.imports(guild)
 
     def unpacked() -> MemberData:
         opened = list(rows.readable_parties(parties))
-        rosters = (rows.roster_of(row["roster"]) for row in own["imports"])
+        rosters = (unpack_roster(row["roster"]) for row in own["imports"])
         others = (each for row, party in opened if row.saver != member for each in party.members)
-        public = secrets_from(Reader.EVERYONE)
+        public, characters, drafts = secrets_from(Reader.EVERYONE), own["characters"], own["drafts"]
         return MemberData(
             guild=guild,
             member=member,
             fights=list(filter(None, found)),
-            characters=[
-                (r["name"], r["portrait"], decode_character(r["sheet"], r["format"])) for r in own["characters"]
-            ],
-            texts=[
-                OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in own["drafts"]
-            ],
+            characters=[(r["name"], r["portrait"], decode_character(r["sheet"], r["format"])) for r in characters],
+            texts=[OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in drafts],
             imports=[([each.name for each in roster.specs], _typed_text(roster)) for roster in rosters],
             rulebook_drafts=[row["text"] for row in own["rulebook_drafts"]],
             rulebooks=[(row["name"], row["text"]) for row in own["rulebooks"]],

@@ -1,31 +1,28 @@
 """Searching stored rows for a member, and rewriting them without the member. Run the plain functions on a thread."""
 
 import asyncio
-import zlib
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 
-import msgspec
 from isal import isal_zlib
 from msgspec import structs
 
-from bot.rosters import Roster
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER
+from bot.service.imports import pack_roster, unpack_roster
 from bot.service.privacy.naming import FightRecord, OwnNames
-from bot.service.privacy.renaming import Renaming
-from bot.service.privacy.scrub import SOMEONE, Scrub
+from bot.service.privacy.scrub import SOMEONE, Renaming, Scrub
 from bot.service.steps import History, PastStep
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
-from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode, encode_fight
+from bot.storage.snapshot import SavedParty, decode_party, encode, encode_fight
 from bot.storage.store import Store
 
 
 async def fights_of(store: Store, guild: int, member: int) -> list[EncounterRow]:
     """Return the fights that contain the member's id, oldest first and without their rulebooks."""
     listed = await store.member_data.encounters(guild)
-    return [each.encounter for each in listed if await is_in(store, each.encounter, member)]
+    return [each for each, _ in listed if await is_in(store, each, member)]
 
 
 async def is_in(store: Store, encounter: EncounterRow, member: int) -> bool:
@@ -58,10 +55,6 @@ def readable_parties(rows: list[PartyRow]) -> Iterator[tuple[PartyRow, SavedPart
     for row in rows:
         with suppress(Unreadable):
             yield row, decode_party(row.members, row.format)
-
-
-def roster_of(packed: bytes) -> Roster:
-    return msgspec.json.decode(zlib.decompress(packed), type=Roster)
 
 
 def scrubbed(page: History, record: FightRecord, names: OwnNames) -> list[StepUpdate]:
@@ -97,23 +90,23 @@ def _scrubbed_step(step: PastStep, scrub: Scrub, member: int) -> StepUpdate:
     return update
 
 
-def scrubbed_parties(rows: list[PartyRow], names: OwnNames) -> list[tuple[PartyRow, int, bytes]]:
+def scrubbed_parties(rows: list[PartyRow], names: OwnNames) -> dict[PartyRow, bytes]:
     """Return the parties that change. One without the member's id may still have a cue for their character."""
-    changed = []
+    changed = {}
     for row, party in readable_parties(rows):
         if not (names.cued_by(party.starter) or holds(row.members, names.member)):
             continue
         if (new := _list_scrub(party.members, party.starter, names).of(party)) != party:
-            changed.append((row, FORMAT, encode(new)))
+            changed[row] = encode(new)
     return changed
 
 
-def scrubbed_imports(rows: list[ImportRow], names: OwnNames) -> list[tuple[ImportRow, bytes]]:
-    changed = []
+def scrubbed_imports(rows: list[ImportRow], names: OwnNames) -> dict[ImportRow, bytes]:
+    changed = {}
     for row in (row for row in rows if row.member != names.member and holds(row.roster, names.member)):
-        roster = roster_of(row.roster)
+        roster = unpack_roster(row.roster)
         if (new := _list_scrub(roster.specs, row.member, names).of(roster)) != roster:
-            changed.append((row, zlib.compress(msgspec.json.encode(new))))
+            changed[row] = pack_roster(new)
     return changed
 
 
