@@ -228,14 +228,11 @@ def _rules_meant(character: Character, changes: Changes, step: Step | None) -> s
     if changes.rules:
         return changes.rules
     written = [rules for rules, sheet in character.sheets.items() if sheet]
-    stats = {name: text for name, text in changes.sheet.items() if name == "stats" and fold(text) != "none"}
-    knowing = [key for key, each in RULE_SETS.items() if stats and each is not DEFAULT and _reads(key, changes.sheet)]
+    has_stats = fold(changes.sheet.get("stats", "none")) != "none"
+    others = [each for each in RULE_SETS.values() if has_stats and each is not DEFAULT]
+    knowing = [each.key for each in others if allowed(rewritten, each, {}, changes.sheet)]
     likely = [*([step.fight.rules] if step else []), *(written if len(written) == 1 else []), *knowing]
     return next((rules for rules in likely if changes.sheet.keys() <= set(FIELDS[rules])), DEFAULT.key)
-
-
-def _reads(rules: str, sheet: Mapping[str, str]) -> bool:
-    return allowed(rewritten, RULE_SETS[rules], {}, sheet)
 
 
 def _with_fight(character: Character, step: Step, live: Combatant, *, new: bool, refresh: bool) -> Character:

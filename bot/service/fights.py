@@ -36,6 +36,8 @@ from bot.storage.store import Store
 
 log = logging.getLogger(__name__)
 
+Scripts = tuple[Script, ...]
+
 MOST_OPEN = 50  # fights that one member has started on one server
 
 _TIMER_SLACK = 0.5  # the loop's clock and the wall's never agree exactly
@@ -249,26 +251,17 @@ class Fights:
             self.timers.start(self._announce(await step_history.whole(self.store, step)))
         return self.cache.put(channel, step) if step and not step.fight.ended else step
 
-    def played(
-        self, current: Step, caller: Caller | None, move: AnyMove, scripts: tuple[Script, ...] | None = None
-    ) -> Step:
+    def played(self, current: Step, caller: Caller | None, move: AnyMove, scripts: Scripts | None = None) -> Step:
         """Return the next step without storing it. A timer has no caller. `scripts` replaces the waiting plans."""
         scripts = current.scripts if scripts is None else scripts
         if caller is None:
             return self._next(current, TIMER, move, Report(), scripts)
         moderation.require_may_make(caller, move)
         report: Report[Event] = Report(who=caller.name, typed=caller.typed, card=caller.card)
-        return self._next(current, caller.actor_in(current), move, report, scripts, caller.interaction)
+        step = self._next(current, caller.actor_in(current), move, report, scripts)
+        return replace(step, interaction=caller.interaction)
 
-    def _next(
-        self,
-        current: Step,
-        actor: Actor,
-        move: AnyMove,
-        report: Report[Event],
-        scripts: tuple[Script, ...],
-        interaction: int | None = None,
-    ) -> Step:
+    def _next(self, current: Step, actor: Actor, move: AnyMove, report: Report[Event], scripts: Scripts) -> Step:
         ctx = MoveContext(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         ctx.entropy = self.entropy()
         engine.run(ctx, move)
@@ -283,7 +276,7 @@ class Fights:
             unpasted=current.unpasted,
         )
         top = ctx.step if move.undoable else current.top
-        return Step(current.encounter, ctx.step, top, actor.member, ctx.now, ctx.fight, report, interaction, scripts)
+        return Step(current.encounter, ctx.step, top, actor.member, ctx.now, ctx.fight, report, scripts=scripts)
 
     async def _silenced_writer(self, channel: int) -> int | None:
         """Return the writer of the plan that plays next, if it has an emote and they may no longer write here.

@@ -269,12 +269,10 @@ def _plan(ctx: MoveContext, current: Step, caller: Caller, character: Combatant,
         raise Refusal("by_your_turn", reason=engine.redact_refusal(refusal, public)) from None
     if outcome is not None:
         intent = hooks.intent(outcome) or intent
-    hits = hooks.hits(fight, character, True)
+    hits = tuple(hooks.hits(fight, character, True))
     if isinstance(choice, Picked):
-        hits = [hit for hit in hits if hit[0] <= choice.attacks]
-    return Plan(
-        who=who, member=caller.member, round=fight.round, intent=intent, stake=expected, hits=(*hits,), order=order
-    )
+        hits = tuple(hit for hit in hits if hit[0] <= choice.attacks)
+    return Plan(who=who, member=caller.member, round=fight.round, intent=intent, stake=expected, hits=hits, order=order)
 
 
 def _merge_targets(intents: Sequence[Intent]) -> Intent:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
@@ -247,8 +247,7 @@ def fight_from(encounter: EncounterRow, row: StepRow) -> Fight:
 
 
 def step_from(encounter: EncounterRow, row: StepRow) -> Step:
-    fight = fight_from(encounter, row)
-    report = decode_report(row.report, row.format)
+    fight, report = fight_from(encounter, row), decode_report(row.report, row.format)
     return Step(encounter, row.number, row.top, row.actor, row.at, fight, report, row.interaction)
 
 
@@ -321,9 +320,7 @@ class PastStep(Step):
         return self._span.part.number == self.number
 
     def _view(self, reader: Reader, and_later: Step | None) -> FightView:
-        def load() -> FightView:
-            return Step._view(self, reader, and_later)
-
+        load = partial(Step._view, self, reader, and_later)
         views = self._span.views
         if reader not in views or views[reader][0] is not and_later:
             views[reader] = and_later, load()

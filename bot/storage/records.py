@@ -57,6 +57,9 @@ class EncounterRow:
     def under(self, edition: Edition | None) -> Self:
         return replace(self, rulebook=edition.id, edition=edition) if edition else self
 
+    def noted(self, note: "Progress") -> Self:
+        return replace(self, **note.after(self)._asdict())
+
 
 class Progress(NamedTuple):
     """How much of an encounter has been posted and drawn. The numbers only increase."""

@@ -114,7 +114,6 @@ class Sqlite:
     async def migrate(self) -> None:
         """Bring the schema up to date, after backing up an existing database."""
         with translate_errors(self._url):
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._migrate)
             await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
         if self._lease:
             self._lease.checks.add(self._check)
@@ -187,8 +186,8 @@ class Sqlite:
             raise Unavailable(self._missing_message)
 
     def _open(self) -> None:
-        """Connect now, as only an open connection can save a file that is deleted."""
-        self._connection = connect(self._file)
+        self._migrate()
+        self._connection = connect(self._file)  # now, as only an open connection can save a file that is deleted
         self._files = OpenFiles(self._file, _driver(self._connection))
 
     def _migrate(self) -> None:

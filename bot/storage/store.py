@@ -1,7 +1,7 @@
 """The bot's interface to its database."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from typing import Any, Self
 
 from sqlalchemy import Executable, bindparam, delete, func, insert, select
@@ -194,11 +194,7 @@ class Store(TableAccess):
         if used := {each.rulebook for each, _ in found if each.rulebook}:
             editions = await self.rulebooks.editions(used)
             found = [(each.under(editions.get(each.rulebook or 0)), rest) for each, rest in found]
-        return [(_noted(each, notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
-
-
-def _noted(row: EncounterRow, note: Progress) -> EncounterRow:
-    return replace(row, **note.after(row)._asdict())
+        return [(each.noted(notes[each.id]) if each.id in notes else each, rest) for each, rest in found]
 
 
 def _adding(step: StepRow) -> list[Statement]:
