@@ -15,7 +15,7 @@ from bot.rules.d20 import choices
 from bot.rules.d20.actions import dying, reactions, sheet
 from bot.rules.d20.actions.turns import able_to_take_turn
 from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms
-from bot.rules.d20.mechanics.damage import MAX_WOUND_RECORDS, is_out
+from bot.rules.d20.mechanics.damage import MAX_WOUND_RECORDS
 from bot.rules.d20.model import card_facts, charts
 from bot.rules.d20.model.attack_options import Word
 from bot.rules.d20.model.card_facts import D20Hint, D20Tip, RemainingActions, SceneSituations, Wounded
@@ -33,9 +33,9 @@ def _marks(combatant: D20Combatant) -> card_facts.StatusMarks:
 
 
 def badges(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
-    if is_out(combatant):
+    if combatant.is_out:
         return []
-    count = [dying.count_of(combatant)] if dying.is_dying(combatant) else []
+    count = [dying.count_of(combatant)] if combatant.is_dying else []
     return [roll_terms.armour_of(fight, combatant), *count, _marks(combatant)]
 
 
@@ -49,9 +49,9 @@ def _status(fight: D20Fight, combatant: D20Combatant) -> list[Fact]:
 
 
 def _budget_fact(fight: D20Fight, combatant: D20Combatant) -> Fact:
-    if dying.is_dying(combatant):
+    if combatant.is_dying:
         return dying.count_of(combatant)
-    if is_out(combatant):
+    if combatant.is_out:
         return D20Hint(D20Tip.OUT)
     if combatant.bystander:
         return D20Hint(D20Tip.BYSTANDER)
@@ -130,7 +130,7 @@ def unused_options(fight: D20Fight) -> list[Fact]:
 
 
 def _shared_turn_entry(fight: D20Fight, combatant: D20Combatant) -> card_facts.D20SharedTurnEntry:
-    count = dying.count_of(combatant) if dying.is_dying(combatant) else None
+    count = dying.count_of(combatant) if combatant.is_dying else None
     return card_facts.D20SharedTurnEntry(
         who=combatant.id,
         bearing=_condition_view(fight, combatant),

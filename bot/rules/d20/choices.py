@@ -11,12 +11,12 @@ from bot.rules.core.interfaces import Menu, Offer, Panel
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Side
 from bot.rules.d20 import scene_hooks
-from bot.rules.d20.actions import dying, healing, maneuvers, reactions, turns
+from bot.rules.d20.actions import dying, maneuvers, reactions, turns
 from bot.rules.d20.actions.checks import Check, SavingThrow, Talk
 from bot.rules.d20.actions.healing import D20Heal, Stabilize
 from bot.rules.d20.actions.maneuvers import Maneuver
 from bot.rules.d20.actions.reactions import React
-from bot.rules.d20.mechanics import action_budget, damage, lasting_rows
+from bot.rules.d20.mechanics import action_budget, lasting_rows
 from bot.rules.d20.model import charts
 from bot.rules.d20.model.attack_options import PLAIN, Word, read_with
 from bot.rules.d20.model.charts import Reach
@@ -79,7 +79,7 @@ def _follow_up_menus(fight: D20Fight, combatant: D20Combatant, stage: str) -> li
 
 
 def _active_members(fight: D20Fight, side: Side) -> Iterator[D20Combatant]:
-    return (combatant for combatant in fight.in_play(side) if not damage.is_out(combatant))
+    return (combatant for combatant in fight.in_play(side) if not combatant.is_out)
 
 
 def _foes(fight: D20Fight, combatant: D20Combatant) -> Iterator[D20Combatant]:
@@ -110,8 +110,7 @@ def _modifiers(fight: D20Fight, attacker: D20Combatant, target: int) -> Iterator
     forced = action_budget.forced_modifier(attacker)
     reach = Reach.RANGED if forced or attacker.sheet.weapon.shoots else Reach.MELEE
     rows = (row for row in charts.ATTACKS if row.reach in (None, reach) or row is charts.THROW)
-    affordable = partial(action_budget.require_row, fight, attacker, repeatable=True)
-    keys = [row.key for row in rows if row.key != forced and allowed(affordable, row)]
+    keys = [row.key for row in rows if row.key != forced and allowed(action_budget.require_row, fight, attacker, row)]
     words = [Word.KNOCKDOWN] if charts.BASH.key in keys else []
     for key in (Word.ADVANTAGE, Word.DISADVANTAGE, *keys, *words, *_COVER):
         using = ",".join(filter(None, [forced, key, charts.BASH.key if key is Word.KNOCKDOWN else None]))
@@ -152,7 +151,7 @@ def _dodges_and_parries(fight: D20Fight, target: D20Combatant) -> Iterator[Offer
 def _checks(combatant: D20Combatant) -> Iterator[Offer]:
     if combatant.up:
         yield from (Offer(stat.value, Check(stat, combatant.id)) for stat in Ability)
-    if not damage.is_out(combatant):
+    if not combatant.is_out:
         yield from (Offer(kind.value, SavingThrow(kind, combatant.id)) for kind in Save)
     if combatant.up:
         yield Offer("talk", Talk(combatant.id))
@@ -176,9 +175,9 @@ def _heals(fight: D20Fight, healer: D20Combatant) -> Iterator[Offer]:
         return
     history, allowance = HealthHistory(fight), Allowance(fight)
     for patient in sorted(_active_members(fight, healer.side), key=lambda combatant: combatant.up):
-        if dying.is_dying(patient):
+        if patient.is_dying:
             yield Offer(f"stabilize-{patient.id}", Stabilize(patient.id, healer.id))
-        if healing.is_healable(patient) and allowed(action_budget.require_unbarred, healer, "heal"):
+        if not patient.unhurt and allowed(action_budget.require_unbarred, healer, "heal"):
             forfeits = reactions.can_react(fight, patient, history, allowance)
             yield Offer(f"heal-{patient.id}", None, shown=HealChoice(patient.id, not patient.up, forfeits))
 

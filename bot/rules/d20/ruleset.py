@@ -34,7 +34,7 @@ def _use(ctx: object, move: object) -> None:
 def _export_combatant(fight: D20Fight, combatant: D20Combatant) -> dict[str, Any]:
     rows = [row.key for row in lasting_rows.rows_on(combatant)]
     return {
-        "ac": roll_terms.armour(fight, combatant),
+        "ac": roll_terms.armour_of(fight, combatant).ac,
         "conditions": sorted(combatant.conditions),
         "successes": combatant.successes,
         "failures": combatant.failures,

@@ -20,7 +20,7 @@ from bot.rules.scenes import goals
 
 
 def take_damage(ctx: D20Context, victim: D20Combatant, amount: int, kind: str | None) -> list[Outcome]:
-    wound, stood = damage.compute_wound(victim, amount, kind, traits=kind is not None), victim.health > 0
+    wound, had_health = damage.compute_wound(victim, amount, kind, traits=kind is not None), victim.health > 0
     broken = damage.apply_wound(ctx, victim, wound, None, None)
     weak, resisted = wound.affinity is Affinity.WEAK, wound.affinity is Affinity.RESISTANT
     dealt = Damage(
@@ -35,7 +35,7 @@ def take_damage(ctx: D20Context, victim: D20Combatant, amount: int, kind: str | 
         absorbed=wound.absorbed,
         untouchable=wound.untouchable,
     )
-    falls = stood and not victim.health
+    falls = had_health and not victim.health
     return [Outcome(who=victim.id, kind=OutcomeKind.HARM, amount=wound.taken, damage=dealt, falls=falls), *broken]
 
 
@@ -58,10 +58,10 @@ def require_stat(name: str) -> None:
 
 
 def check(ctx: D20Context, combatant: D20Combatant, stat: str, typed: str | None) -> RollTotal:
-    own = _roll(combatant, stat, D20s(ctx, typed, free=True), action=False)
+    roll = _roll(combatant, stat, D20s(ctx, typed, free=True), action=False)
     if effect_bonuses.kind_of(stat) is Ability.STRENGTH and Condition.STUNNED in combatant.conditions:
-        return replace(own, bonus=-own.face, terms=((-own.face, Condition.STUNNED.value),))
-    return own
+        return replace(roll, bonus=-roll.face, terms=((-roll.face, Condition.STUNNED.value),))
+    return roll
 
 
 def attempt(ctx: D20Context, combatant: D20Combatant, goal: Goal) -> RollTotal:
@@ -72,9 +72,9 @@ def attempt(ctx: D20Context, combatant: D20Combatant, goal: Goal) -> RollTotal:
 
 def _roll(combatant: D20Combatant, stat: str, d20s: D20s, *, action: bool) -> RollTotal:
     added = roll_terms.for_stat_name(combatant, stat, action=action)
-    given, roll = bool(d20s.unused), d20s.roll(combatant, added, effect_bonuses.for_name(stat))
+    roll, bonus = d20s.roll(combatant, added, effect_bonuses.for_name(stat)), roll_terms.total(added)
     lasting_rows.expire(combatant, Until.NEXT_ROLL)
-    return RollTotal(roll.total - roll_terms.total(added), roll_terms.total(added), given, terms=added)
+    return RollTotal(roll.total - bonus, bonus, roll.given, terms=added)
 
 
 def odds(combatant: D20Combatant, goal: Goal) -> GoalOdds:

@@ -38,12 +38,12 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
         return speaker(ctx, ref)
     holders, own = turns.holders(fight, ctx.rules), fight.owned_by(ctx.actor.member)
     due = {holder.id for holder in holders}
-    if not any(c.id in due for c in own) and ctx.actor.gm and _enemies_are_up(fight):
+    if not any(c.id in due for c in own) and ctx.actor.gm and _is_enemy_turn(fight):
         return None
     likely = [c for c in own if c.id in due] or [c for c in own if owes_emote(fight, c)]
     if not likely and ctx.actor.gm:
-        stands_in = isinstance(fight.turn, int) and not fight.held and not fight.clock.playing
-        return holders[0] if stands_in else None
+        writes_for_holder = isinstance(fight.turn, int) and not fight.held and not fight.clock.playing
+        return holders[0] if writes_for_holder else None
     if not own:
         raise no_character(fight, ctx.actor.member)
     if len(likely) > 1 and ctx.actor.sure:
@@ -51,7 +51,7 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
     return min(likely or own, key=lambda character: character.reached)
 
 
-def _enemies_are_up(fight: Fight) -> bool:
+def _is_enemy_turn(fight: Fight) -> bool:
     return fight.turn is Side.ENEMIES or (isinstance(fight.turn, int) and fight.get(fight.turn).is_gm_enemy)
 
 
@@ -78,7 +78,7 @@ class PostEmote(Move):
         ctx.require_gm("narrate")
         fight = ctx.fight
         post(ctx, enemy.id if enemy else NOBODY, self.length)
-        in_its_turn = _enemies_are_up(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
+        in_its_turn = _is_enemy_turn(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
         if fight.turn is not None and in_its_turn and self.token in (None, fight.clock.token):
             ctx.emit(TurnEnded(fight.turn))
             turns.pass_on(ctx)
@@ -88,17 +88,17 @@ class PostEmote(Move):
         ctx.require_round()
         if self.round not in (None, fight.round):
             raise Refusal("round_moved_on", round=self.round)
-        is_up = turns.holds(fight, ctx.rules, character)
-        if not (is_up or character.reached):
+        has_turn = turns.holds(fight, ctx.rules, character)
+        if not (has_turn or character.reached):
             if ctx.rules.planning:
                 raise CanPlan("emote_can_plan", who=character)
             raise Refusal("emote_too_soon", who=character)
-        if not (is_up or owes_emote(fight, character)):
+        if not (has_turn or owes_emote(fight, character)):
             raise Refusal("emote_too_late", who=character)
         if character.owner not in (None, ctx.actor.member):
             ctx.emit(ActedFor(character.id))
         post(ctx, character.id, self.length)
-        if is_up:
+        if has_turn:
             end_own_part(ctx, [character])
         else:
             fight.written += (character.id,)

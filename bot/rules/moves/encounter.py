@@ -40,13 +40,13 @@ class Start(Move):
         used = ctx.rules.settings_used(ctx.fight.book)
         saved = {name: value for name, value in self.saved_settings.items() if name in used}
         _change_settings(ctx, {**ctx.fight.book.settings, **saved, **self.changes})
-        open_fight(ctx, self.title, ctx.actor.member)
+        _open_fight(ctx, self.title, ctx.actor.member)
         if self.party:
             add = Add(self.party, lenient=True, renumber=True, in_words=self.in_words, scene=self.scene)
             AddParty(add, self.unvetted).apply(ctx)
 
 
-def open_fight(ctx: MoveContext, title: str | None, starter: int | None) -> None:
+def _open_fight(ctx: MoveContext, title: str | None, starter: int | None) -> None:
     fight = ctx.fight
     fight.title = "" if title is None else checked_text(title, "title", limits.TITLE)
     fight.starter, fight.started, fight.clock = starter, ctx.now, Clock(ctx.step, ctx.step, ctx.now)
@@ -136,7 +136,7 @@ class StartNext(Move):
         fight, last = ctx.fight, self.last
         fight.settings, fight.gms = last.settings, last.gms
         starter = last.starter if last.starter in last.gms else ctx.actor.member
-        open_fight(ctx, self.title, starter)
+        _open_fight(ctx, self.title, starter)
         ctx.events += [AssistantNamed(gm, removed=False) for gm in last.gms if gm != starter]
         ctx.emit(Continued(self.wounds))
         if specs := party_of(ctx.rules, last, wounds=self.wounds):

@@ -1,6 +1,6 @@
-"""Which plans stand, how the fight will look at their turns, and playing them."""
+"""Selects the valid plans, projects the fight to their turns, and plays them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -22,25 +22,25 @@ from bot.rules.parsing.lookup import find
 
 
 def may_plan(fight: Fight, member: int, character: Combatant) -> bool:
-    """Nobody plans in another member's place: a GM may only for a character that nobody owns."""
+    """Return whether the member owns the character, or is a GM and nobody owns it."""
     theirs = character.owner == member or (character.owner is None and member in fight.gms)
     return theirs and character.is_character and not character.hidden
 
 
 def standing_plans(fight: Fight, plans: Iterable[Plan]) -> dict[int, Plan]:
-    """This round's plans by character, in the order in which they were sent."""
+    """Return this round's valid plans by character, in the order in which they were sent."""
     current = (plan for plan in plans if plan.round == fight.round and plan.who in fight.roster)
     allowed = (plan for plan in current if may_plan(fight, plan.member, fight.roster[plan.who]))
     return {plan.who: plan for plan in sorted(allowed, key=lambda plan: plan.order)}
 
 
 def is_due(fight: Fight, character: Combatant) -> bool:
-    """Whether its turn is here or has gone by, so that a plan would play at once."""
+    """Return whether its turn has started or passed, so that a plan would play at once."""
     return character.reached or turns.holds(fight, rules_of(fight), character)
 
 
 def at_turn_of(fight: Fight, plans: Iterable[Plan], who: int, order: int | None = None) -> Fight:
-    """Return the fight as this character's turn will find it. In a shared turn, only plans before `order` count."""
+    """Project the fight to the start of this character's turn. In a shared turn, only plans before `order` count."""
     if is_due(fight, fight.get(who)):
         return fight
     earlier = [plan for plan in standing_plans(fight, plans).values() if plan.who != who]
@@ -53,7 +53,7 @@ def at_turn_of(fight: Fight, plans: Iterable[Plan], who: int, order: int | None 
 
 
 def _no_turn(character: Combatant, ahead: Projection) -> Refusal:
-    """Explain why a projection passed a character over."""
+    """Explain why a projection skipped a character's turn."""
     then, writes = ahead.fight.get(character.id), ahead.fight.settings.emotes is EmoteMode.ON
     if character.away:
         return Refusal("plan_away", who=character)
@@ -68,23 +68,10 @@ def _no_turn(character: Combatant, ahead: Projection) -> Refusal:
     return Refusal("plan_has_no_turn", who=character)
 
 
-def playable_plans(fight: Fight, standing: Mapping[int, Plan]) -> set[int]:
-    """Return whose plans would play, as things stand and as far as anyone may know."""
-    to_come = [plan for who, plan in standing.items() if not fight.roster[who].reached]
-    plans = [*(standing[who] for who in fight.clock.playing), *to_come]
-    return project(fight, [plan.who for plan in to_come], plans).played if plans else set()
-
-
 def at_its_beat(fight: Fight, plans: Iterable[Plan], who: int) -> Fight:
-    """Return the fight as a plan that is about to play will find it, after those ahead of it in the same turn."""
+    """Project the fight past the plans that are queued before this character's in the current turn."""
     standing, queue = standing_plans(fight, plans), fight.clock.playing
     return project(fight, (), [standing[key] for key in queue[: queue.index(who)] if key in standing]).fight
-
-
-def blocked_plans(fight: Fight, plans: Sequence[Plan]) -> list[int]:
-    """Return whose plans for the present turn would not play by themselves, in this order."""
-    played = project(fight, (), plans, reader=Reader.GM).played
-    return [plan.who for plan in plans if plan.who not in played]
 
 
 def plannable(ctx: MoveContext) -> list[Combatant]:
@@ -140,9 +127,9 @@ class PlayPlan(Move):
         character, public = fight.get(plan.who), secrets_from(Reader.EVERYONE, fight)
         if projection.blocker_of(fight, plan, public, by_itself=self.by_itself):
             raise Refusal("plan_waits")
-        is_up = turns.holds(fight, ctx.rules, character)
+        has_turn = turns.holds(fight, ctx.rules, character)
         posts = plan.length > 0 and fight.settings.emotes is EmoteMode.ON
-        if not is_up and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
+        if not has_turn and (not emotes.owes_emote(fight, character) if posts else plan.intent.action == NO_ACTION):
             raise Refusal("emote_too_late", who=character)
         read_until = fight.read_until
         if plan.intent.action != NO_ACTION:
@@ -155,7 +142,7 @@ class PlayPlan(Move):
             fight.planned_turns += 1
             fight.planned_seconds += max(fight.clock.plays_at, read_until) - fight.clock.plays_at + fight.settings.beat
             fight.clock = replace(fight.clock, plays_at=ctx.now + fight.settings.beat)
-        if is_up:
+        if has_turn:
             end_own_part(ctx, [character])
         elif posts:
             fight.written += (character.id,)
@@ -188,12 +175,15 @@ def settle(ctx: MoveContext, plans: Iterable[Plan], before: Fight) -> None:
     new = due if begins else due - {holder.id for holder in turns.holders(before, ctx.rules)}
     playing, waiting = ([w for w in each if w in due and w in standing] for each in (clock.playing, clock.waiting))
     if arrived := [who for who in standing if who in new]:
-        stopped = blocked_plans(fight, [standing[who] for who in (*playing, *arrived)])
+        played = project(fight, (), [standing[who] for who in (*playing, *arrived)], reader=Reader.GM).played
         clock = clock if playing else replace(clock, plays_at=ctx.now + fight.settings.beat)
-        playing += [who for who in arrived if who not in stopped]
-        waiting += [who for who in arrived if who in stopped]
+        playing += [who for who in arrived if who in played]
+        waiting += [who for who in arrived if who not in played]
     fight.clock = replace(clock, playing=tuple(playing), waiting=tuple(waiting))
-    playable = playable_plans(fight, standing)
+    # Everyone sees who is ready, so this projection uses only public information.
+    upcoming = [who for who in standing if not fight.roster[who].reached]
+    remaining = [standing[who] for who in (*playing, *upcoming)]
+    playable = project(fight, upcoming, remaining).played if remaining else set()
     fight.ready = tuple(who for who in standing if who in playable)
     if clock.playing and not fight.ended:  # a turn with a scheduled plan may not have had a card yet
         with_card = {who for event in ctx.events if isinstance(event, CardDue) for who in event.who}

@@ -52,10 +52,10 @@ class AddParty(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         fight, first = ctx.fight, len(ctx.events)
-        admitted = [self._admitted(ctx, spec) for spec in self.add.specs]
-        replace(self.add, specs=admitted).apply(ctx)
+        approved = [self._approved_part(ctx, spec) for spec in self.add.specs]
+        replace(self.add, specs=approved).apply(ctx)
         arrivals = next(event.groups for event in ctx.events[first:] if isinstance(event, Added))
-        for whole, part, arrival in zip(self.add.specs, admitted, arrivals, strict=True):
+        for whole, part, arrival in zip(self.add.specs, approved, arrivals, strict=True):
             if not (arrival.merged and fight.round):  # after round 1, an existing character is left unchanged
                 self._propose(ctx, fight.roster[arrival.who[0]], whole, part)
         if "target" in ctx.rules.sheet:
@@ -70,7 +70,7 @@ class AddParty(Move):
                 with suppress(Refusal):  # the target cannot be attacked now
                     write_sheet(ctx, [attacker], {"target": target.name})
 
-    def _admitted(self, ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec:
+    def _approved_part(self, ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec:
         """Return the spec without the parts that need approval."""
         if spec.side is not Side.PLAYERS or spec.bystander or player_sheets.players_may_write(ctx):
             return spec
@@ -88,9 +88,9 @@ class AddParty(Move):
 
     def _propose(self, ctx: MoveContext, combatant: Combatant, whole: CombatantSpec, part: CombatantSpec) -> None:
         earlier = self.unvetted.waiting.get(whole.name)
-        held = {name: text for name, text in whole.sheet.items() if name not in part.sheet}
-        fields = ctx.rules.fitted_sheet(ctx.fight, held | dict(earlier.fields if earlier else ()))
-        extras = _held_extras(ctx, combatant, whole, part)
+        unapproved = {name: text for name, text in whole.sheet.items() if name not in part.sheet}
+        fields = ctx.rules.fitted_sheet(ctx.fight, unapproved | dict(earlier.fields if earlier else ()))
+        extras = _unapproved_extras(ctx, combatant, whole, part)
         if earlier and earlier.extras:
             extras = _merge_extras(extras, _carried_over(earlier.extras, combatant, whole))
         if (fields := player_sheets.changed_fields(ctx, combatant, fields)) or extras != Extras():
@@ -105,7 +105,7 @@ def _with_default_health(ctx: MoveContext, spec: CombatantSpec) -> CombatantSpec
     return structs.replace(spec, health=None, carried=carried)
 
 
-def _held_extras(ctx: MoveContext, combatant: Combatant, whole: CombatantSpec, part: CombatantSpec) -> Extras:
+def _unapproved_extras(ctx: MoveContext, combatant: Combatant, whole: CombatantSpec, part: CombatantSpec) -> Extras:
     maximum, gain = None, 0
     if whole.health is not None and whole.health != combatant.max_health:
         maximum, gain = whole.health, (whole.carried.health if whole.carried else whole.health) - combatant.health
@@ -128,15 +128,15 @@ def _carried_over(extras: Extras, combatant: Combatant, spec: CombatantSpec) -> 
     return structs.replace(extras, health_gain=gain, effects=())
 
 
-def _merge_extras(held: Extras, waiting: Extras) -> Extras:
-    sized = held if waiting.max_health is None else waiting
-    lists = zip(structs.astuple(held.traits), structs.astuple(waiting.traits), strict=True)
+def _merge_extras(unapproved: Extras, waiting: Extras) -> Extras:
+    sized = unapproved if waiting.max_health is None else waiting
+    lists = zip(structs.astuple(unapproved.traits), structs.astuple(waiting.traits), strict=True)
     return Extras(
         max_health=sized.max_health,
         health_gain=sized.health_gain,
-        attacks=held.attacks if waiting.attacks is None else waiting.attacks,
+        attacks=unapproved.attacks if waiting.attacks is None else waiting.attacks,
         traits=Traits(*(new or old for old, new in lists)),
-        effects=(*held.effects, *waiting.effects)[: limits.EFFECTS],
+        effects=(*unapproved.effects, *waiting.effects)[: limits.EFFECTS],
     )
 
 

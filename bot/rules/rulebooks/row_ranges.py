@@ -104,28 +104,28 @@ class ParsedRow:
         return inf if self.head.span is None or self.head.span.high is None else self.head.span.high
 
 
-def by_total(written: Sequence[ParsedRow], dice: Sequence[tuple[int, int]], errors: ErrorCollector) -> tuple[Row, ...]:
+def by_total(parsed: Sequence[ParsedRow], dice: Sequence[tuple[int, int]], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build rows that cover every total, and report gaps, overlaps and uncovered faces.
 
     The rows must cover one of the `dice`, if any is given. A gap that a natural row fills joins the row below.
     """
-    rows = _rows_of_kind(written, RangeKind.TOTAL)
+    rows = _rows_of_kind(parsed, RangeKind.TOTAL)
     for lower, upper in pairwise(rows):
         if upper.low <= lower.high:
             _report_overlap(lower, upper, errors)
             return ()
-        for first, last in _gaps(written, lower.high + 1, upper.low - 1):
+        for first, last in _gaps(parsed, lower.high + 1, upper.low - 1):
             errors.add(upper.line, _gap_error(lower, first, last))
-    if dice and all(_uncovered(written, faces) for faces in dice):
-        for line, hole in _uncovered(written, dice[0]):
+    if dice and all(_uncovered(parsed, faces) for faces in dice):
+        for line, hole in _uncovered(parsed, dice[0]):
             errors.add(line, Refusal("die_uncovered", span=hole, lowest=dice[0][0], highest=dice[0][1]))
     return _assign_spans([(each.low, each.row) for each in rows])
 
 
-def by_margin(written: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row, ...]:
+def by_margin(parsed: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row, ...]:
     """Build an opposed table's rows, whose spans are the difference between the two totals."""
-    wins, ties, losses = (_rows_of_kind(written, reads) for reads in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
-    if numbers := _rows_of_kind(written, RangeKind.TOTAL):
+    wins, ties, losses = (_rows_of_kind(parsed, kind) for kind in (RangeKind.WIN, RangeKind.TIE, RangeKind.LOSE))
+    if numbers := _rows_of_kind(parsed, RangeKind.TOTAL):
         if wins or ties or losses or numbers[0].low > 0:
             errors.add(numbers[0].line, Refusal("opposed_reads_margin", typed=numbers[0].typed))
             return ()
@@ -141,14 +141,14 @@ def by_margin(written: Sequence[ParsedRow], errors: ErrorCollector) -> tuple[Row
     return _assign_spans([*below, *((0, tie.row) for tie in ties[:1]), *won])
 
 
-def end_beyond(written: Sequence[ParsedRow], top: int) -> int | None:
+def end_beyond(parsed: Sequence[ParsedRow], top: int) -> int | None:
     """Return the end of the highest row, if it has one and the row starts above `top`."""
-    rows = _rows_of_kind(written, RangeKind.TOTAL)
+    rows = _rows_of_kind(parsed, RangeKind.TOTAL)
     return int(rows[-1].high) if rows and rows[-1].low > top and rows[-1].high < inf else None
 
 
-def _rows_of_kind(written: Sequence[ParsedRow], reads: RangeKind) -> list[ParsedRow]:
-    return sorted((each for each in written if each.head.kind is reads), key=lambda each: (each.low, each.high))
+def _rows_of_kind(parsed: Sequence[ParsedRow], kind: RangeKind) -> list[ParsedRow]:
+    return sorted((each for each in parsed if each.head.kind is kind), key=lambda each: (each.low, each.high))
 
 
 def _margins_from_one(rows: Sequence[ParsedRow]) -> list[tuple[float, Row]]:
@@ -164,18 +164,18 @@ def _assign_spans(starts: Sequence[tuple[float, Row]]) -> tuple[Row, ...]:
     return tuple(replace(row, total=Span(low, high)) for row, low, high in zip(rows, lows, highs, strict=True))
 
 
-def _uncovered(written: Sequence[ParsedRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
+def _uncovered(parsed: Sequence[ParsedRow], faces: tuple[int, int]) -> list[tuple[int, tuple[int, int]]]:
     """Return the die's ranges below the lowest row and above the highest, each with the nearest line number."""
     low, high = faces
-    if not (rows := _rows_of_kind(written, RangeKind.TOTAL)):
-        return [(written[-1].line, hole) for hole in _gaps(written, low, high)]
-    below = [(rows[0].line, hole) for hole in _gaps(written, low, min(high, rows[0].low - 1))]
-    return below + [(rows[-1].line, hole) for hole in _gaps(written, max(low, rows[-1].high + 1), high)]
+    if not (rows := _rows_of_kind(parsed, RangeKind.TOTAL)):
+        return [(parsed[-1].line, hole) for hole in _gaps(parsed, low, high)]
+    below = [(rows[0].line, hole) for hole in _gaps(parsed, low, min(high, rows[0].low - 1))]
+    return below + [(rows[-1].line, hole) for hole in _gaps(parsed, max(low, rows[-1].high + 1), high)]
 
 
-def _gaps(written: Sequence[ParsedRow], low: float, high: float) -> Iterator[tuple[int, int]]:
+def _gaps(parsed: Sequence[ParsedRow], low: float, high: float) -> Iterator[tuple[int, int]]:
     """Yield the intervals from `low` to `high` that no natural row covers."""
-    for each in _rows_of_kind(written, RangeKind.NATURAL):
+    for each in _rows_of_kind(parsed, RangeKind.NATURAL):
         if low < each.low and low <= high:
             yield int(low), int(min(high, each.low - 1))
         low = max(low, each.high + 1)

@@ -35,23 +35,23 @@ def read_table(section: TableSection, sections: Sections, book: Rulebook, errors
     table = None
     with errors.at(section.line):
         table = _read_heading(section, sections.roles)
-    written = list(_read_rows(_strip_bullets(section.rows, parse(book.die).extremes[0]), sections.effects, errors))
-    whole = section.complete and len(written) == len(section.rows)
-    if table is None and whole:
-        by_total(written, (), errors)
-    if table is None or not written:
+    parsed = list(_read_rows(_strip_bullets(section.rows, parse(book.die).extremes[0]), sections.effects, errors))
+    complete = section.complete and len(parsed) == len(section.rows)
+    if table is None and complete:
+        by_total(parsed, (), errors)
+    if table is None or not parsed:
         return table
-    natural_rows = [each for each in written if each.head.kind is RangeKind.NATURAL]
+    natural_rows = [each for each in parsed if each.head.kind is RangeKind.NATURAL]
     naturals = tuple(replace(each.row, natural=each.head.span, against=each.head.against) for each in natural_rows)
     rows: tuple[Row, ...] = ()
-    if not table.opposed and (contest := [each for each in written if each.head.needs_opponent]):
+    if not table.opposed and (contest := [each for each in parsed if each.head.needs_opponent]):
         errors.add(contest[0].line, Refusal("row_needs_opposed", typed=contest[0].typed, table=table.name))
-    elif whole:
+    elif complete:
         dice = [] if "die" in sections.failed else _die_extremes(book, table)
-        rows = by_margin(written, errors) if table.opposed else by_total(written, dice, errors)
-        table = replace(table, ends_at=end_beyond(written, max([high for _, high in dice])) if dice else None)
-    verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in written))
-    return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, written, errors))
+        rows = by_margin(parsed, errors) if table.opposed else by_total(parsed, dice, errors)
+        table = replace(table, ends_at=end_beyond(parsed, max([high for _, high in dice])) if dice else None)
+    verbs = tuple(verb for verb in Verb if any(each.row.has([verb]) for each in parsed))
+    return replace(table, naturals=naturals, rows=rows, verbs=verbs, aim=_aim(table, parsed, errors))
 
 
 def _read_heading(section: TableSection, roles: NameIndex) -> Table:
@@ -109,18 +109,18 @@ def _die_extremes(book: Rulebook, table: Table) -> list[tuple[int, int]]:
     return [] if min(table.only, default=0) < 0 else [parse(die).extremes for die in (die_of(book, table), book.die)]
 
 
-def _aim(table: Table, written: Sequence[ParsedRow], errors: ErrorCollector) -> Aim:
-    helping = [each for each in written if each.row.has(rulebook.ON_ALLY)]
-    harming = [each for each in written if each.row.has(rulebook.ON_OPPONENT)]
-    answered = [each for each in written if _takes_damage(each.row)]
+def _aim(table: Table, parsed: Sequence[ParsedRow], errors: ErrorCollector) -> Aim:
+    helping = [each for each in parsed if each.row.has(rulebook.ON_ALLY)]
+    harming = [each for each in parsed if each.row.has(rulebook.ON_OPPONENT)]
+    taking_damage = [each for each in parsed if _takes_damage(each.row)]
     if not helping:
-        return Aim.OPPONENTS if harming or answered or table.opposed else Aim.NOBODY
+        return Aim.OPPONENTS if harming or taking_damage or table.opposed else Aim.NOBODY
     if table.key == ATTACK or table.kind is not TableKind.ACTION:
         errors.add(helping[0].line, Refusal("table_has_no_ally", table=table.name))
     elif harming:
         errors.add(max(helping[0].line, harming[0].line), Refusal("table_aims_both_ways", table=table.name))
-    elif answered:
-        errors.add(answered[0].line, Refusal("table_has_no_opponent", table=table.name))
+    elif taking_damage:
+        errors.add(taking_damage[0].line, Refusal("table_has_no_opponent", table=table.name))
     return Aim.ALLIES
 
 

@@ -14,7 +14,7 @@ from bot.rules.parsing.names import fold, numbered
 from bot.rules.scenes.events import CueLacks
 
 
-class NameIndex(NamedTuple):
+class RosterIndex(NamedTuple):
     """Roster positions, by folded name and by the folded stem of a numbered group."""
 
     names: dict[str, list[int]]
@@ -22,8 +22,8 @@ class NameIndex(NamedTuple):
 
 
 @lru_cache(maxsize=32)  # cues are checked at every turn, and names rarely change
-def _index(names: tuple[str, ...]) -> NameIndex:
-    index = NameIndex({}, {})
+def _index(names: tuple[str, ...]) -> RosterIndex:
+    index = RosterIndex({}, {})
     for position, name in enumerate(names):
         index.names.setdefault(fold(name), []).append(position)
         if part := numbered(name):
@@ -42,7 +42,7 @@ class Lookup:
         return list(self._fight.roster.values())
 
     @cached_property
-    def index(self) -> NameIndex:
+    def index(self) -> RosterIndex:
         return _index(tuple([combatant.name for combatant in self.roster]))
 
     def meant(self, whom: Sequence[CueSubject], *, downed: bool = False) -> list[Combatant]:

@@ -23,7 +23,7 @@ from bot.rules.scenes import cue_subjects, cue_triggers, gm_effects, goals, numb
 from bot.rules.scenes.cue_parser import CueReader
 from bot.rules.scenes.events import CueChanged, CueFired, CueSkipped, CueStep, GmEffectApplied, GmEffectKind, Narrated
 
-_MISFIRES_KEPT = 5
+_MAX_SKIPPED_ACTIONS = 5
 
 Pending = list[tuple[Cue, int]]
 """Cues that have partly fired, each with the index of its next action."""
@@ -118,11 +118,11 @@ def _run(ctx: MoveContext, cue: Cue, first: int, pending: Pending | None) -> Non
         if then.does is CueVerb.ATTACKS and pending is not None:
             pending.append((cue, index))
             return
-        own = MoveContext(fight, ctx.rules, _roller(fight, cue, index), SIMULATION, ctx.step, ctx.now, ctx.events)
-        own.state_changes = ctx.state_changes
-        if not _run_action(own, then, dying=cue.when.trigger is Trigger.FALLS):
+        as_gm = MoveContext(fight, ctx.rules, _roller(fight, cue, index), SIMULATION, ctx.step, ctx.now, ctx.events)
+        as_gm.state_changes = ctx.state_changes
+        if not _run_action(as_gm, then, dying=cue.when.trigger is Trigger.FALLS):
             ctx.emit(CueSkipped(CueStep(number=cue.number, place=index + 1)))
-            fight.misfires = (*fight.misfires, SkippedCueAction(cue.number, then, fight.round))[-_MISFIRES_KEPT:]
+            fight.misfires = (*fight.misfires, SkippedCueAction(cue.number, then, fight.round))[-_MAX_SKIPPED_ACTIONS:]
 
 
 def _roller(fight: Fight, cue: Cue, index: int) -> Any:
@@ -163,7 +163,7 @@ def _reveal(ctx: MoveContext, hidden: list[Combatant]) -> None:
 
 def _attack(ctx: MoveContext, attackers: list[Combatant], then: CueAction, *, dying: bool) -> bool:
     """Make a cue's attacks. An attacker named by id attacks even while hidden, or at 0 health if `dying`."""
-    fight, alone, lookup = ctx.fight, {whom.id for whom in then.who}, cue_subjects.Lookup(ctx.fight)
+    fight, by_id, lookup = ctx.fight, {whom.id for whom in then.who}, cue_subjects.Lookup(ctx.fight)
 
     def targets_now() -> list[Combatant]:
         return [each for each in lookup.meant(then.targets) if not each.is_gm_enemy]
@@ -172,7 +172,7 @@ def _attack(ctx: MoveContext, attackers: list[Combatant], then: CueAction, *, dy
     for attacker in attackers if fight.round else ():
         if not targets or len(fight.attacks) + len(targets) > limits.MADE_ATTACKS:
             break
-        able = (attacker.health or dying) if attacker.id in alone else (attacker.health and not attacker.hidden)
+        able = (attacker.health or dying) if attacker.id in by_id else (attacker.health and not attacker.hidden)
         if able and attacker.is_gm_enemy and ctx.rules.mechanics.sweep(ctx, attacker, targets):
             made, targets = True, targets_now()  # whoever has fallen is no longer part of "everyone"
     return made

@@ -47,7 +47,6 @@ class Attempt:
 
 
 def _attack_one(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
-    ctx.require_round()
     d20s, options = D20s(ctx, move.roll, _MAX_DICE), read_with(move.using)
     roll_terms.weapon_for(attacker, options)  # a wrong weapon is a more useful refusal than the cost
     action_budget.require_attack(ctx.fight, attacker, options)
@@ -65,12 +64,12 @@ def _attack_one(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     action_budget.pay_attack(ctx, attacker, target, options)
     attack = _attempt(ctx.fight, attacker, target, options, dice, kind)
     ctx.set_preview(AttackOdds(attacker.id, target.id, options.occasion, chosen, attack.terms.edge, _odds(attack)))
-    _make(ctx, attack, d20s, first)
+    _roll_one(ctx, attack, d20s, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
         ctx.emit(events.AttacksLeft(attacker.id, target.id, action_budget.attacks_left(attacker)))
 
 
-def _make(ctx: D20Context, attack: Attempt, d20s: D20s, first: int) -> None:
+def _roll_one(ctx: D20Context, attack: Attempt, d20s: D20s, first: int) -> None:
     """Roll an attack, and insert its event at index `first` of the step's events."""
     target, options = attack.target, attack.options
     could_react = target.up and not target.is_gm_enemy  # someone who is already down cannot react
@@ -112,7 +111,7 @@ def one_target(ctx: D20Context, maker: D20Combatant, ref: CombatantRef | tuple[i
         raise Refusal("one_target", candidates=[target, *others])
     if target is maker:
         raise Refusal("own_target", who=maker, other=roll_terms.has_target(ctx.fight, maker))
-    if damage.is_out(target):
+    if target.is_out:
         raise Refusal("out_already", who=target, other=roll_terms.has_target(ctx.fight, maker))
     return target
 
@@ -229,6 +228,7 @@ def act(ctx: D20Context, move: Act) -> None:
 def strike(ctx: D20Context, move: Strike) -> None:
     """Run /attack, on one target or on everyone."""
     attacker = acting(ctx, move.actor)
+    ctx.require_round()
     if attacker.is_gm_enemy and means_everyone(ctx, move.target):
         _attack_everyone(ctx, attacker, move)
     else:
@@ -237,36 +237,35 @@ def strike(ctx: D20Context, move: Strike) -> None:
 
 def _attack_everyone(ctx: D20Context, attacker: D20Combatant, move: Strike) -> None:
     """Make an enemy's attack on everyone, which costs one of its attacks."""
-    ctx.require_round()
     options, everyone, first = read_with(move.using), find_many(ctx, move.target), len(ctx.events)
     roll_terms.weapon_for(attacker, options)
-    if not (targets := _within_reach(everyone)):
+    if not (targets := _attackable(everyone)):
         raise Refusal("full_cover", who=everyone[0], other=roll_terms.has_target(ctx.fight, attacker))
     action_budget.pay_attack(ctx, attacker, targets[0], options)
     dice, kind = _damage_of(attacker, options, move)
     attempts = [_attempt(ctx.fight, attacker, target, options, dice, kind) for target in targets]
-    _sweep(ctx, attempts, move.roll, first)
+    _roll_each(ctx, attempts, move.roll, first)
     if options.occasion is Occasion.ACTION and ctx.acted is None:
         ctx.emit(events.AttacksLeft(attacker.id, targets[0].id, action_budget.attacks_left(attacker)))
 
 
 def attack_for_cue(ctx: D20Context, attacker: D20Combatant, named: Sequence[D20Combatant]) -> bool:
-    targets = _within_reach(named)
+    targets = _attackable(named)
     if not targets or blocking_effect(attacker, ATTACK) or Condition.STUNNED in attacker.conditions:
         return False
     attempts = [plain_attempt(ctx.fight, attacker, target) for target in targets]
     if len(attempts) == 1:
-        _make(ctx, attempts[0], D20s(ctx), len(ctx.events))
+        _roll_one(ctx, attempts[0], D20s(ctx), len(ctx.events))
     else:
-        _sweep(ctx, attempts, None, len(ctx.events))
+        _roll_each(ctx, attempts, None, len(ctx.events))
     return True
 
 
-def _within_reach(named: Sequence[D20Combatant]) -> list[D20Combatant]:
-    return [each for each in named if not (damage.is_out(each) or lasting_rows.in_full_cover(each))]
+def _attackable(named: Sequence[D20Combatant]) -> list[D20Combatant]:
+    return [each for each in named if not (each.is_out or lasting_rows.in_full_cover(each))]
 
 
-def _sweep(ctx: D20Context, attempts: list[Attempt], roll: str | None, first: int) -> None:
+def _roll_each(ctx: D20Context, attempts: list[Attempt], roll: str | None, first: int) -> None:
     """Roll one attack on each target. All the terms were computed first, so a "next roll" bonus applies to each."""
     fight, attacker, options = ctx.fight, attempts[0].attacker, attempts[0].options
     results, hits = list[Attacked](), list[tuple[D20Combatant, D20Attack]]()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.state import Side
-from bot.rules.d20.actions.dying import is_dying
 from bot.rules.d20.mechanics import damage, effect_bonuses, roll_terms, rolls
 from bot.rules.d20.mechanics.rolls import D20s, checked_needs
 from bot.rules.d20.model.attack_options import modifier_of
@@ -50,7 +49,7 @@ class SavingThrow(D20Move):
         ctx.set_preview(FreeRoll(actor.id, self.kind, roll_terms.for_test(actor, self.kind)))
         roll = rolls.roll_test(actor, self.kind, D20s(ctx, self.roll, free=True))
         needs = None if self.needs is None else checked_needs(self.needs)
-        ctx.emit(SaveRolled(actor.id, self.kind, roll, needs, is_dying(actor)))
+        ctx.emit(SaveRolled(actor.id, self.kind, roll, needs, actor.is_dying))
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,11 @@ class SetCondition(D20Move):
         condition = choose("condition", self.name, {each.value: each for each in Condition})
         chosen = find_many(ctx, self.target)
         if self.remove:
-            _remove(ctx, chosen, condition)
+            if not (cured := [combatant for combatant in chosen if condition in combatant.hindrances]):
+                raise Refusal("no_such_condition", condition=condition, chosen=chosen)
+            for combatant in cured:
+                remove_condition(combatant, condition)
+            ctx.emit(ConditionEnded(tuple(combatant.id for combatant in cured), condition, by_gm=True))
             return
         if self.penalty and condition not in PENALISED:
             raise Refusal("no_penalty", penalised=PENALISED, condition=condition)
@@ -70,11 +74,3 @@ class SetCondition(D20Move):
             add_condition(combatant, active := ActiveCondition(condition, turns, before.penalty if before else penalty))
             affected.setdefault(active, []).append(combatant.id)
         ctx.events += [ConditionSet(tuple(who), active) for active, who in affected.items()]
-
-
-def _remove(ctx: D20Context, chosen: list[D20Combatant], condition: Condition) -> None:
-    if not (affected := [combatant for combatant in chosen if condition in combatant.hindrances]):
-        raise Refusal("no_such_condition", condition=condition, chosen=chosen)
-    for combatant in affected:
-        remove_condition(combatant, condition)
-    ctx.emit(ConditionEnded(tuple(combatant.id for combatant in affected), condition, by_gm=True))

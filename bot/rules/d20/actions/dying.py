@@ -19,10 +19,6 @@ NEEDS = 10
 ROLLS_TO_DECIDE = 3
 
 
-def is_dying(combatant: D20Combatant) -> bool:
-    return combatant.state is State.DOWN and combatant.is_character
-
-
 def count_of(combatant: D20Combatant) -> Dying:
     return Dying(combatant.id, combatant.successes, combatant.failures)
 
@@ -33,7 +29,7 @@ def state_changed(ctx: D20Context, combatant: D20Combatant, before: State) -> No
 
 
 def require_due(combatant: D20Combatant) -> None:
-    if not is_dying(combatant):
+    if not combatant.is_dying:
         raise Refusal("not_dying", who=combatant)
     if combatant.budget.dying_roll:
         raise Refusal("dying_roll_made", who=combatant)

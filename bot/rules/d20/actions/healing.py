@@ -12,8 +12,7 @@ from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Healing, Side
 from bot.rules.d20.actions import reactions
-from bot.rules.d20.actions.dying import is_dying
-from bot.rules.d20.mechanics import action_budget, damage, roll_terms, rolls
+from bot.rules.d20.mechanics import action_budget, roll_terms, rolls
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.events import D20Healed, Recovery, Rested, Stabilized
 from bot.rules.d20.model.previews import StabilizeOdds
@@ -28,10 +27,6 @@ STABILIZE_NEEDS = 10
 class RestLength(StrEnum):
     SHORT = "short"
     LONG = "long"
-
-
-def is_healable(patient: D20Combatant) -> bool:
-    return not (damage.is_out(patient) or patient.unhurt)
 
 
 def apply_healing(ctx: D20Context, patient: D20Combatant, amount: int, healer: D20Combatant | None = None) -> int:
@@ -52,10 +47,11 @@ class D20Heal(D20Move):
         fight, healer = ctx.fight, acting(ctx, self.actor)
         patient, dice = find(ctx, self.target, healer.side), parse(self.amount)
         action_budget.spend_on(ctx, healer, "heal")
-        if damage.is_out(patient):
+        if patient.is_out:
             raise Refusal("past_healing", who=patient)
         if patient.unhurt:
-            raise Refusal("full_health", who=patient, other=any(map(is_healable, fight.in_play(patient.side))))
+            other = any(not (each.is_out or each.unhurt) for each in fight.in_play(patient.side))
+            raise Refusal("full_health", who=patient, other=other)
         amount = dice.roll(ctx.roll).total
         forfeits = amount > 0 and reactions.can_react(fight, patient, HealthHistory(fight), Allowance(fight))
         gained = apply_healing(ctx, patient, amount, healer)
@@ -73,7 +69,7 @@ class Stabilize(D20Move):
         medic, d20s = acting(ctx, self.actor), D20s(ctx, self.roll)
         patient = find(ctx, self.target, Side.PLAYERS)
         action_budget.spend_major(ctx, medic)
-        if not is_dying(patient) or not patient.is_ally_of(medic):
+        if not patient.is_dying or not patient.is_ally_of(medic):
             raise Refusal("not_stabilizable", who=patient)
         chance = roll_terms.chance(roll_terms.for_test(medic, Ability.WISDOM, action=True), STABILIZE_NEEDS)
         ctx.set_preview(StabilizeOdds(medic.id, patient.id, chance))
@@ -97,7 +93,7 @@ class Rest(D20Move):
             raise Refusal("rest_with_enemies", standing=standing)
         recoveries = []
         for combatant in fight.side(Side.PLAYERS):
-            if not damage.is_out(combatant) and combatant.health < combatant.max_health:
+            if not combatant.is_out and combatant.health < combatant.max_health:
                 gained = apply_healing(ctx, combatant, combatant.max_health if long else ceil(combatant.max_health / 2))
                 recoveries.append(Recovery(health_view_of(combatant), gained))
         ctx.emit(Rested(long, tuple(recoveries)))

@@ -6,7 +6,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.d20.actions import conditions
 from bot.rules.d20.actions.attacks import one_target
-from bot.rules.d20.mechanics import action_budget, damage, lasting_rows, roll_terms, rolls
+from bot.rules.d20.mechanics import action_budget, lasting_rows, roll_terms, rolls
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model import charts
 from bot.rules.d20.model.charts import ChartRow, by_key, choose
@@ -26,7 +26,7 @@ def require_possible(fight: D20Fight, actor: D20Combatant, row: ChartRow) -> Non
             raise Refusal("not_prone", who=actor)
         if prone.turns is not None:
             raise Refusal("prone_for_turns", who=actor)
-    action_budget.require_row(fight, actor, row, repeatable=False)
+    action_budget.require_row(fight, actor, row)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Maneuver(D20Move):
             if any(other.is_ally_of(actor) and other is not actor for other in named):
                 raise Refusal("maneuver_has_no_target", key=row.key)
         first = len(ctx.events)
-        action_budget.use_row(ctx, actor, row, repeatable=False)
+        action_budget.use_row(ctx, actor, row)
         if ActionCost.MAJOR in row.cost:
             ctx.acted = actor
         if self.target is None or not row.on_target:
@@ -85,7 +85,7 @@ def _form_wall(ctx: D20Context, actor: D20Combatant, allies: CombatantRef) -> Ma
     members = [actor, *(ally for ally in find_many(ctx, allies, actor.side) if ally is not actor)]
     if non_allies := [member for member in members if not member.is_ally_of(actor)]:
         raise Refusal("wall_of_allies", strangers=non_allies)
-    members = [member for member in members if not damage.is_out(member)]
+    members = [member for member in members if not member.is_out]
     if sum(member.up for member in members) < lasting_rows.MIN_WALL_SIZE:
         raise Refusal("wall_needs_two", who=actor)
     ctx.set_preview(ManeuverChoice(charts.WALL.key, members[1].id))

@@ -17,7 +17,6 @@ from bot.rules.core.interfaces import CombatantRef, Panel
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import AttackResult, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
 from bot.rules.d20.actions import conditions
-from bot.rules.d20.actions.dying import is_dying
 from bot.rules.d20.mechanics import action_budget, effect_bonuses, roll_terms
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model import state
@@ -133,7 +132,7 @@ def can_react(fight: D20Fight, combatant: D20Combatant, history: HealthHistory, 
 def savable(fight: D20Fight, combatants: Iterable[D20Combatant]) -> list[D20Combatant]:
     """Return the dying combatants whom a dodge or parry could still save."""
     history, allowance = HealthHistory(fight), Allowance(fight)
-    return [each for each in combatants if is_dying(each) and can_react(fight, each, history, allowance)]
+    return [each for each in combatants if each.is_dying and can_react(fight, each, history, allowance)]
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ _PAIR = re.compile(r"\s*([^\W\d]+)\s*[=:]?\s*([-+−–]?\s*[0-9]+)\s*")
 def _field(
     name: str,
     read: Callable[[str], Any],
-    written: Callable[[Any], str] = str,
-    merged: Callable[[Any, Any], object] = lambda old, new: new,
+    to_text: Callable[[Any], str] = str,
+    merge: Callable[[Any, Any], object] = lambda old, new: new,
     known: Sequence[str] = (),
 ) -> SheetField[D20Fight, D20Combatant]:
     """Build a sheet field from its parser, formatter and merge function."""
@@ -43,12 +43,12 @@ def _field(
     def write(ctx: D20Context, combatants: Sequence[D20Combatant], typed: str) -> None:
         new = read(typed)
         for combatant in combatants:
-            combatant.sheet = replace(combatant.sheet, **{name: merged(getattr(combatant.sheet, name), new)})
+            combatant.sheet = replace(combatant.sheet, **{name: merge(getattr(combatant.sheet, name), new)})
 
     def show(fight: D20Fight, combatant: D20Combatant) -> str:
-        return written(getattr(combatant.sheet, name))
+        return to_text(getattr(combatant.sheet, name))
 
-    return SheetField(write, show, written(getattr(D20Sheet(), name)), known=lambda fight: known)
+    return SheetField(write, show, to_text(getattr(D20Sheet(), name)), known=lambda fight: known)
 
 
 def _read_pairs(what: str, known: Mapping[str, K], typed: str) -> dict[K, int | None]:

@@ -34,8 +34,8 @@ class SetSituation(D20Move):
     def _set_on_combatants(self, ctx: D20Context, row: ChartRow) -> None:
         if self.target is None:
             raise Refusal("situation_needs_target", key=row.key)
-        named = find_many(ctx, self.target) if self.remove else damage.not_out(find_many(ctx, self.target))
-        chosen = [combatant for combatant in named if not self.remove or row in lasting_rows.rows_on(combatant)]
+        named = find_many(ctx, self.target)
+        chosen = [each for each in named if row in lasting_rows.rows_on(each)] if self.remove else damage.not_out(named)
         if not chosen:
             raise Refusal("no_such_situation", key=row.key, chosen=named)
         for combatant in chosen:

@@ -14,7 +14,6 @@ from bot.rules.core.settings import Order
 from bot.rules.core.state import Die, Side, Slot
 from bot.rules.d20.actions import conditions, dying, reactions
 from bot.rules.d20.mechanics import action_budget, lasting_rows
-from bot.rules.d20.mechanics.damage import is_out
 from bot.rules.d20.mechanics.rolls import D20s
 from bot.rules.d20.model.charts import Until
 from bot.rules.d20.model.events import Initiative, LastChance, Lineup, PassedStunned, TurnHanded
@@ -79,7 +78,7 @@ def _turn_slots(fight: D20Fight, side: Side) -> list[Slot]:
 
 
 def able_to_take_turn(fight: D20Fight, members: Sequence[D20Combatant]) -> list[D20Combatant]:
-    active = (c for c in members if c.present and not (is_out(c) or c.bystander))
+    active = (c for c in members if c.present and not (c.is_out or c.bystander))
     return [c for c in active if Condition.STUNNED not in c.conditions and not blocking_effect(c)]
 
 

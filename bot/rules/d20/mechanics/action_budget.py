@@ -11,7 +11,7 @@ from bot.rules.core.turns import holds, slot_of
 from bot.rules.d20.mechanics import lasting_rows
 from bot.rules.d20.model.attack_options import AttackOptions
 from bot.rules.d20.model.card_facts import RemainingActions
-from bot.rules.d20.model.charts import MOVE, QUICK_SHOT, ChartRow, Until
+from bot.rules.d20.model.charts import MOVE, QUICK_SHOT, ChartRow, ChartUse, Until
 from bot.rules.d20.model.events import Occasion, RowLost
 from bot.rules.d20.model.state import ActionCost, Condition, D20Combatant, D20Context, D20Fight
 from bot.rules.outcomes.effects import blocking_effect
@@ -115,9 +115,10 @@ def spend_on(ctx: D20Context, combatant: D20Combatant, action: str) -> bool:
     return costs
 
 
-def row_cost(combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> tuple[ActionCost, ...]:
+def row_cost(combatant: D20Combatant, row: ChartRow) -> tuple[ActionCost, ...]:
     """Return a row's current cost. An attack row is paid once a round, and `move` can resume after the Major action."""
-    paid = row.key in combatant.budget.rows and (repeatable or (row is MOVE and _may_finish_move(combatant)))
+    used = row.key in combatant.budget.rows
+    paid = used and (row.use is ChartUse.ATTACK or (row is MOVE and _may_finish_move(combatant)))
     costs = () if paid else row.cost
     if Condition.RESTRAINED in combatant.hindrances and (row.moves or ActionCost.MOVEMENT in costs):
         if Condition.RESTRAINED not in combatant.conditions:
@@ -126,8 +127,8 @@ def row_cost(combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> tup
     return costs
 
 
-def require_row(fight: D20Fight, combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> None:
-    require_affordable(fight, combatant, row_cost(combatant, row, repeatable=repeatable))
+def require_row(fight: D20Fight, combatant: D20Combatant, row: ChartRow) -> None:
+    require_affordable(fight, combatant, row_cost(combatant, row))
 
 
 def _may_finish_move(combatant: D20Combatant) -> bool:
@@ -135,8 +136,8 @@ def _may_finish_move(combatant: D20Combatant) -> bool:
     return combatant.budget.rows.count(MOVE.key) == 1 and ActionCost.MAJOR in spent[spent.index(ActionCost.MOVEMENT) :]
 
 
-def use_row(ctx: D20Context, combatant: D20Combatant, row: ChartRow, *, repeatable: bool) -> None:
-    spend(ctx, combatant, row_cost(combatant, row, repeatable=repeatable))
+def use_row(ctx: D20Context, combatant: D20Combatant, row: ChartRow) -> None:
+    spend(ctx, combatant, row_cost(combatant, row))
     if row is MOVE or row.key not in combatant.budget.rows:  # a wall is free, and can be formed any number of times
         combatant.budget = replace(combatant.budget, rows=(*combatant.budget.rows, row.key))
     if ActionCost.MOVEMENT in row.cost:
@@ -184,7 +185,7 @@ def pay_attack(ctx: D20Context, attacker: D20Combatant, target: D20Combatant, op
         if attacker.budget.strikes >= attacker.attacks_now + extra:
             ctx.acted = attacker
     for row in options.rows:
-        use_row(ctx, attacker, row, repeatable=True)
+        use_row(ctx, attacker, row)
 
 
 def _extra_attacks(options: AttackOptions) -> int:

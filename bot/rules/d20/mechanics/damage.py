@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.rules.core import health
 from bot.rules.core.errors import Refusal
-from bot.rules.core.state import HealthLoss, State, Traits
+from bot.rules.core.state import HealthLoss, Traits
 from bot.rules.d20.mechanics import effect_bonuses
 from bot.rules.d20.model.charts import SIZE_DOWN
 from bot.rules.d20.model.results import Affinity, Wound
@@ -20,20 +20,15 @@ _NO_TRAITS = Traits()
 _PHYSICAL = ["physical", "bludgeoning", "piercing", "slashing"]
 
 
-def is_out(combatant: D20Combatant) -> bool:
-    """Return whether it is dead or a defeated enemy, and so cannot be harmed or healed."""
-    return combatant.state is State.DEAD or (combatant.is_gm_enemy and not combatant.up)
-
-
 def require_not_out(combatant: D20Combatant) -> D20Combatant:
-    if is_out(combatant):
+    if combatant.is_out:
         raise Refusal("not_up", who=combatant)
     return combatant
 
 
 def not_out(named: list[D20Combatant]) -> list[D20Combatant]:
     """Drop the combatants who are out, whom a group's name may include. Refuse if none is left."""
-    if not (left := [combatant for combatant in named if not is_out(combatant)]):
+    if not (left := [combatant for combatant in named if not combatant.is_out]):
         raise Refusal("all_out", named=named)
     return left
 
@@ -56,9 +51,9 @@ def compute_wound(victim: D20Combatant, amount: int, kind: str | None, *, traits
     if is_protected(victim):
         return Wound(amount, Affinity.NONE, 0, untouchable=True)
     takes = effect_bonuses.takes(victim)
-    force = max(0, wound.taken + sum(value for value, _ in takes))
-    absorbed = min(force, sum(active.shield for active in victim.effects))
-    return Wound(amount, wound.affinity, force - absorbed, takes, absorbed)
+    incoming = max(0, wound.taken + sum(value for value, _ in takes))
+    absorbed = min(incoming, sum(active.shield for active in victim.effects))
+    return Wound(amount, wound.affinity, incoming - absorbed, takes, absorbed)
 
 
 def can_hurt(victim: D20Combatant, kind: str | None) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from bot.rules.core.errors import Refusal
 from bot.rules.d20.mechanics import effect_bonuses, lasting_rows
-from bot.rules.d20.mechanics.damage import is_out
 from bot.rules.d20.model.attack_options import AttackOptions, Word
 from bot.rules.d20.model.charts import ROWS, WALL, ChartRow, ChartUse, Group, Reach, Until
 from bot.rules.d20.model.events import Reason
@@ -122,17 +121,13 @@ def ac_modifiers(fight: D20Fight, target: D20Combatant, attack: Collection[Chart
     return tuple((-value, key) for value, key in _best_per_group(guards, [Group.COVER]))
 
 
-def armour(fight: D20Fight, combatant: D20Combatant) -> int:
-    return combatant.sheet.ac + total(ac_modifiers(fight, combatant))
-
-
 def armour_of(fight: D20Fight, combatant: D20Combatant) -> Armour:
-    return Armour(combatant.id, armour(fight, combatant))
+    return Armour(combatant.id, combatant.sheet.ac + total(ac_modifiers(fight, combatant)))
 
 
 def has_target(fight: D20Fight, attacker: D20Combatant, *, but: D20Combatant | None = None) -> bool:
     foes = (foe for foe in fight.in_play(attacker.side.other) if foe is not but)
-    return any(not (is_out(foe) or lasting_rows.in_full_cover(foe)) for foe in foes)
+    return any(not (foe.is_out or lasting_rows.in_full_cover(foe)) for foe in foes)
 
 
 def for_attack(fight: D20Fight, attacker: D20Combatant, target: D20Combatant, options: AttackOptions) -> AttackTerms:

@@ -7,7 +7,7 @@ from msgspec import field
 from bot.rules.core import limits
 from bot.rules.core.effects import ActiveEffect
 from bot.rules.core.interfaces import Move, MoveContext
-from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit
+from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit, State
 from bot.rules.core.values import Value
 
 KEY = "d20"
@@ -140,6 +140,15 @@ class D20Combatant(Combatant, kw_only=True):
     successes: int = 0
     failures: int = 0
     hurts: tuple[WoundRecord, ...] = ()  # since its last turn ended
+
+    @property
+    def is_out(self) -> bool:
+        """Whether it is dead or a defeated enemy, and so cannot be harmed or healed."""
+        return self.state is State.DEAD or (self.is_gm_enemy and not self.up)
+
+    @property
+    def is_dying(self) -> bool:
+        return self.state is State.DOWN and self.is_character
 
     @property
     def attacks_now(self) -> int:
