@@ -28,9 +28,9 @@ from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
 from bot.storage.store import Store
 
-__all__ = ["create_bot"]
-
 log = logging.getLogger(__name__)
+
+_OUTDATED = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch, app_commands.TransformerError)
 
 COGS = (
     EncounterCog,
@@ -56,12 +56,7 @@ class _Tree(app_commands.CommandTree["_Bot"]):
     async def on_error(self, interaction: discord.Interaction["_Bot"], error: app_commands.AppCommandError) -> None:
         """Report an error raised before the command's own code ran."""
         async with self.client.dispatcher.request(interaction):
-            outdated = (
-                app_commands.CommandNotFound,
-                app_commands.CommandSignatureMismatch,
-                app_commands.TransformerError,
-            )
-            if isinstance(error, outdated):
+            if isinstance(error, _OUTDATED):
                 raise Refusal("old_command")
             raise error
 
@@ -78,9 +73,8 @@ class _Bot(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
-            allowed_installs=app_commands.AppInstallationType(
-                guild=True
-            ),  # a user install could start a fight without the bot
+            # A user install could start a fight without the bot.
+            allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
             shard_count=count,
             shard_ids=ids,
@@ -88,10 +82,8 @@ class _Bot(commands.AutoShardedBot):
         self._config = config
 
     async def setup_hook(self) -> None:
-        config = self._config
-        self.dispatcher = Dispatcher(
-            self, await Store.open(config.database.url, config.discord.shards), config.discord.board_delay
-        )
+        store = await Store.open(self._config.database.url, self._config.discord.shards)
+        self.dispatcher = Dispatcher(self, store, self._config.discord.board_delay)
         for cog in (kind(self.dispatcher) for kind in COGS):
             await self.add_cog(cog)
             for menu in cog.menus():

@@ -1,10 +1,10 @@
 """Combat commands: /attack, /defend, /ward, /heal, /use, /act and /amend."""
 
-import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import AS, BaseCog, labelled
+from bot.cogs.base import BaseCog, acting, command, labelled
+from bot.delivery.dispatcher import Request
 from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
@@ -20,22 +20,20 @@ _GUARDS = {
 
 
 class ActionsCog(BaseCog):
-    @app_commands.command(description="Attack with your action")
-    @app_commands.rename(actor="as", using="with")
+    @command("Attack with your action")
+    @app_commands.rename(using="with")
+    @acting
     @app_commands.describe(
         target="Whom to attack",
-        actor=AS,
         type="A damage type other than your own, or none",
         damage="Pre-roll: the GM's fixed number. d20: other dice",
         using="d20: chart rows and modifiers, such as flanking, high-ground",
         roll="GM: the d20s, in place of rolling",
     )
-    @app_commands.autocomplete(
-        target=autocomplete.foe, actor=autocomplete.actor, type=autocomplete.damage_types, using=autocomplete.using
-    )
+    @app_commands.autocomplete(target=autocomplete.foe, type=autocomplete.damage_types, using=autocomplete.using)
     async def attack(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         target: str,
         actor: str | None = None,
         type: str | None = None,
@@ -43,73 +41,56 @@ class ActionsCog(BaseCog):
         using: str | None = None,
         roll: str | None = None,
     ) -> None:
-        await self.dispatcher.play(interaction, Strike(target, actor, type, damage, using, roll))
+        await request.play(Strike(target, actor, type, damage, using, roll))
 
-    @app_commands.command(description="Lower an enemy's roll, and take the attack yourself")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(target="Whom you protect", how="What it costs", attack=_WHICH, actor=AS)
+    @command("Lower an enemy's roll, and take the attack yourself")
+    @acting
+    @app_commands.describe(target="Whom you protect", how="What it costs", attack=_WHICH)
     @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; only a position"))
-    @app_commands.autocomplete(target=autocomplete.character, attack=autocomplete.open_attack, actor=autocomplete.actor)
+    @app_commands.autocomplete(target=autocomplete.character, attack=autocomplete.open_attack)
     async def defend(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        how: str,
-        attack: int | None = None,
-        actor: str | None = None,
+        self, request: Request, target: str, how: str, attack: int | None = None, actor: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Protect(GuardKind.DEFEND, Payment(how), target, attack, actor))
+        await request.play(Protect(GuardKind.DEFEND, Payment(how), target, attack, actor))
 
-    @app_commands.command(description="Lower an enemy's roll, without taking the attack")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(
-        target="Whom you protect; up to five when passive", how="What it costs", attack=_WHICH, actor=AS
-    )
+    @command("Lower an enemy's roll, without taking the attack")
+    @acting
+    @app_commands.describe(target="Whom you protect; up to five when passive", how="What it costs", attack=_WHICH)
     @app_commands.choices(how=labelled(**_GUARDS, passive="passive: free, before round 1; −5 on round 1's attacks"))
-    @app_commands.autocomplete(
-        target=autocomplete.characters, attack=autocomplete.open_attack, actor=autocomplete.actor
-    )
+    @app_commands.autocomplete(target=autocomplete.characters, attack=autocomplete.open_attack)
     async def ward(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        how: str,
-        attack: int | None = None,
-        actor: str | None = None,
+        self, request: Request, target: str, how: str, attack: int | None = None, actor: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Protect(GuardKind.WARD, Payment(how), target, attack, actor))
+        await request.play(Protect(GuardKind.WARD, Payment(how), target, attack, actor))
 
-    @app_commands.command(description="Heal one character, yourself included")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(target="Whom to heal", how="What it costs; by default your action", actor=AS)
+    @command("Heal one character, yourself included")
+    @acting
+    @app_commands.describe(target="Whom to heal", how="What it costs; by default your action")
     @app_commands.choices(
         how=labelled(
             action="action: uses your action; follows your roll", point="point: uses your Defense Point; heals 2"
         )
     )
-    @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
+    @app_commands.autocomplete(target=autocomplete.hurt)
     async def heal(
-        self, interaction: discord.Interaction, target: str, how: str = Payment.ACTION.value, actor: str | None = None
+        self, request: Request, target: str, how: str = Payment.ACTION.value, actor: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Heal(Payment(how), target, actor))
+        await request.play(Heal(Payment(how), target, actor))
 
-    @app_commands.command(description="Use one of the rulebook's actions, such as a spell")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(action="Which", target="Whom it is for; a list, if it reaches several", actor=AS)
-    @app_commands.autocomplete(action=autocomplete.action, target=autocomplete.action_target, actor=autocomplete.actor)
-    async def use(
-        self, interaction: discord.Interaction, action: str, target: str | None = None, actor: str | None = None
-    ) -> None:
-        await self.dispatcher.play(interaction, Use(action, target, actor))
+    @command("Use one of the rulebook's actions, such as a spell")
+    @acting
+    @app_commands.describe(action="Which", target="Whom it is for; a list, if it reaches several")
+    @app_commands.autocomplete(action=autocomplete.action, target=autocomplete.action_target)
+    async def use(self, request: Request, action: str, target: str | None = None, actor: str | None = None) -> None:
+        await request.play(Use(action, target, actor))
 
-    @app_commands.command(description="Use your action for something else; the GM judges")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(description="What you try", actor=AS)
-    @app_commands.autocomplete(actor=autocomplete.actor)
-    async def act(self, interaction: discord.Interaction, description: str, actor: str | None = None) -> None:
-        await self.dispatcher.play(interaction, Act(description, actor))
+    @command("Use your action for something else; the GM judges")
+    @acting
+    @app_commands.describe(description="What you try")
+    async def act(self, request: Request, description: str, actor: str | None = None) -> None:
+        await request.play(Act(description, actor))
 
-    @app_commands.command(description="GM: correct an attack or a heal of this round, keeping what came after")
+    @command("GM: correct an attack or a heal of this round, keeping what came after")
     @app_commands.rename(actor="as")
     @app_commands.describe(
         attack="Which enemy attack",
@@ -126,7 +107,7 @@ class ActionsCog(BaseCog):
     )
     async def amend(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         attack: int | None = None,
         actor: str | None = None,
         target: str | None = None,
@@ -137,4 +118,4 @@ class ActionsCog(BaseCog):
         point: bool = False,
     ) -> None:
         move = Amend(attack, target, roll, damage, cancel, actor=actor, reset_damage=reset_damage, point=point)
-        await self.dispatcher.play(interaction, move)
+        await request.play(move)

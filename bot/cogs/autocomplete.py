@@ -19,6 +19,7 @@ from bot.rules.parsing.values import after_last_item, separator, split_list
 from bot.rules.view import AttackEntry, FightView
 from bot.service.parties import LAST
 from bot.service.rulebooks import NONE
+from bot.service.steps import Caller
 from bot.storage.errors import StorageError
 from bot.text import help
 from bot.text.catalog import VOCABULARIES
@@ -30,7 +31,8 @@ from bot.views.markup import plain
 from bot.views.posts import MOST_OPTIONS
 
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, list[Choice[Any]]]]
-Suggestions = Iterable[tuple[str, Any]]  # labels and values
+# A label and its value, or a text that is both. Discord continues typing from the label.
+Suggestions = Iterable[tuple[str, Any] | str]
 
 _MAX_VALUE_LENGTH = 100
 _MAX_BYTES = 7400
@@ -43,7 +45,8 @@ def _completer(suggest: Callable[[Dispatcher, discord.Interaction, str], Awaitab
             found = await suggest(client.dispatcher, interaction, str(current))
         except (Refusal, StorageError):
             return []
-        fitting = ((label, value) for label, value in found if len(str(value)) <= _MAX_VALUE_LENGTH)
+        pairs = ((each, each) if isinstance(each, str) else each for each in found)
+        fitting = ((label, value) for label, value in pairs if len(str(value)) <= _MAX_VALUE_LENGTH)
         choices = [Choice(name=plain(label), value=value) for label, value in islice(fitting, MOST_OPTIONS)]
         sizes = accumulate(len(f"{choice.name}{choice.value}".encode()) for choice in choices)
         return [choice for choice, size in zip(choices, sizes, strict=True) if size <= _MAX_BYTES]
@@ -108,8 +111,12 @@ def _stems(members: Collection[str]) -> dict[str, int]:
     return {stem: size for stem, size in sizes.items() if size > 1 and fold(stem) not in taken}
 
 
+def _filled(interaction: discord.Interaction, option: str) -> str:
+    return str(getattr(interaction.namespace, option, None) or "")
+
+
 def _named_actor(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
-    named = fold(str(getattr(interaction.namespace, "as", None) or "").partition(LABEL_BREAK)[0])
+    named = fold(_filled(interaction, "as").partition(LABEL_BREAK)[0])
     return [combatant for combatant in view.roster() if fold(name_of(combatant)) == named]
 
 
@@ -133,7 +140,7 @@ def _hurt(view: FightView, interaction: discord.Interaction) -> list[CombatantVi
 
 def _amended_targets(view: FightView, interaction: discord.Interaction) -> list[CombatantView]:
     """Include enemies when a character's attack or heal is amended, even those that have fallen since."""
-    enemies = view.roster(Side.ENEMIES) if getattr(interaction.namespace, "as", None) else []
+    enemies = view.roster(Side.ENEMIES) if _filled(interaction, "as") else []
     return enemies + view.roster(Side.PLAYERS)
 
 
@@ -163,11 +170,10 @@ def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
     """Build a completer of attack numbers. Attacks on the named target come first, and hits before misses."""
 
     def suggest(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-        target = fold(str(interaction.namespace.target or ""))
+        target = fold(_filled(interaction, "target"))
         found = [attack for attack in view.attacks() if wanted(attack) and str(attack.number).startswith(typed.strip())]
-        for each in sorted(
-            found, key=lambda a: (fold(name(view, a.taken_by)) != target, a.result is AttackResult.MISS)
-        ):
+        found.sort(key=lambda a: (fold(name(view, a.taken_by)) != target, a.result is AttackResult.MISS))
+        for each in found:
             who = f"{name(view, each.attacker)} → {name(view, each.taken_by)}"
             yield f"attack {each.number}: {who}, {each.final}", each.number
 
@@ -176,13 +182,12 @@ def _attacks(wanted: Callable[[AttackEntry], bool]) -> Completer:
 
 open_attack = _attacks(lambda attack: attack.open)
 amendable_attack = _attacks(lambda attack: attack.result is not AttackResult.CANCELLED)
+using = of_fight(lambda view, interaction, typed: VOCABULARIES[view.rules].suggest_with(typed))
 
 
 @of_fight
 def plan_action(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return [
-        (each, each) for each in matching([*(each.name.lower() for each in view.actions()), *view.plan_actions], typed)
-    ]
+    return matching([*(each.name.lower() for each in view.actions()), *view.plan_actions], typed)
 
 
 @of_fight
@@ -190,12 +195,7 @@ def action(view: FightView, interaction: discord.Interaction, typed: str) -> Sug
     """Suggest the actions of the combatant who is most likely to act."""
     likely = _named_actor(view, interaction) or view.owned_by(interaction.user.id)
     found = view.actions(likely[0].id if len(likely) == 1 else None)
-    return [(each, each) for each in matching((each.name for each in found), typed)]
-
-
-@of_fight
-def using(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return VOCABULARIES[view.rules].suggest_with(typed)
+    return matching((each.name for each in found), typed)
 
 
 @of_fight
@@ -205,7 +205,7 @@ def damage_types(view: FightView, interaction: discord.Interaction, typed: str) 
     for traits in filter(None, (combatant.traits for combatant in view.roster())):
         kinds.update(traits.weak, traits.resist, traits.immune)
     prefix, rest = after_last_item(typed)
-    return [(prefix + kind, prefix + kind) for kind in matching([*sorted(kinds), "none"], rest)]
+    return [prefix + kind for kind in matching([*sorted(kinds), "none"], rest)]
 
 
 @of_fight
@@ -214,13 +214,13 @@ def roles(view: FightView, interaction: discord.Interaction, typed: str) -> Sugg
     known, (prefix, rest) = view.known_for("role"), after_last_item(typed)
     listed = set(map(fold, split_list(prefix)))
     left = [each for each in known if fold(each) not in listed] + (["none"] if known and not prefix else [])
-    return [(prefix + each, prefix + each) for each in matching(left, rest)]
+    return [prefix + each for each in matching(left, rest)]
 
 
 @of_fight
 def inflicted(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     known = view.known_for("inflicts")
-    return [(each, each) for each in matching([*known, "none"] if known else [], typed)]
+    return matching([*known, "none"] if known else [], typed)
 
 
 @of_fight
@@ -231,9 +231,8 @@ def stats(view: FightView, interaction: discord.Interaction, typed: str) -> Sugg
     listed = {fold(each.partition("=")[0]) for each in split_list(prefix)}
     found = matching((each for each in view.known_for("stats") if fold(each) not in listed), begun.strip())
     if value.strip():
-        return [(typed, typed)]
-    texts = (f"{prefix}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,)))
-    return [(text, text) for text in texts]
+        return [typed]
+    return [f"{prefix}{each}={n}" for each in found for n in ((1, 2, 3, 4, 5, -1, -2) if len(found) == 1 else (1,))]
 
 
 def _saved_and(choose: Callable[[FightView, int], Iterable[CombatantView]], *, with_health: bool = False) -> Completer:
@@ -258,47 +257,30 @@ joinable = _saved_and(
 )
 
 
-@_completer
-async def party(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return [(each, each) for each in matching(await dispatcher.parties.names(caller_of(interaction)), typed)]
+def _stored(fetch: Callable[[Dispatcher, Caller], Awaitable[Iterable[str]]], special: dict[str, str]) -> Completer:
+    """Build a completer of names that are stored on the server, after the `special` words and their meanings."""
+
+    async def suggest(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
+        found = matching([*special, *await fetch(dispatcher, caller_of(interaction))], typed)
+        return [(f"{each}{LABEL_BREAK}{special[each]}", each) if each in special else each for each in found]
+
+    return _completer(suggest)
 
 
-@_completer
-async def starting_party(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
-    labels = {LAST: f"{LAST}{LABEL_BREAK}this channel's previous players"}
-    found = matching([LAST, *await dispatcher.parties.names(caller_of(interaction))], typed)
-    return [(labels.get(each, each), each) for each in found]
-
-
-@_completer
-async def rulebook(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return [(each, each) for each in matching(await dispatcher.rulebooks.names(caller_of(interaction).guild), typed)]
-
-
-@_completer
-async def rulebook_or_none(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
-    labels = {NONE: f"{NONE}{LABEL_BREAK}Terath's rules"}
-    found = matching([NONE, *await dispatcher.rulebooks.names(caller_of(interaction).guild)], typed)
-    return [(labels.get(each, each), each) for each in found]
+party = _stored(lambda bot, caller: bot.parties.names(caller), {})
+starting_party = _stored(lambda bot, caller: bot.parties.names(caller), {LAST: "this channel's previous players"})
+rulebook = _stored(lambda bot, caller: bot.rulebooks.names(caller.guild), {})
+rulebook_or_none = _stored(lambda bot, caller: bot.rulebooks.names(caller.guild), {NONE: "Terath's rules"})
 
 
 @_completer
 async def topic(dispatcher: Dispatcher, interaction: discord.Interaction, typed: str) -> Suggestions:
     in_force = await dispatcher.rulebooks.in_force(caller_of(interaction))
-    return [(each, each) for each in matching(help.topics(*in_force), typed)]
+    return matching(help.topics(*in_force), typed)
 
 
 def _for_gm(suggest: Callable[[FightView, discord.Interaction, str], Suggestions]) -> Completer:
     return of_fight(lambda view, interaction, typed: suggest(view, interaction, typed) if view.gm else ())
-
-
-def _verbatim(texts: Iterable[str]) -> list[tuple[str, str]]:
-    """Use each text as both label and value, because Discord continues typing from the label."""
-    return [(text, text) for text in islice(texts, MOST_OPTIONS)]
-
-
-def _filled(interaction: discord.Interaction, option: str) -> str:
-    return str(getattr(interaction.namespace, option, None) or "")
 
 
 def _targets(wanted: Callable[[FightView, CombatantView], bool], *, downed: bool = False) -> Completer:
@@ -309,10 +291,8 @@ def _targets(wanted: Callable[[FightView, CombatantView], bool], *, downed: bool
 
 
 def _is_hurt(view: FightView, combatant: CombatantView) -> bool:
-    health_view = combatant.health_view
-    return (
-        health_view is not None and health_view.state is not State.DEAD and health_view.health != health_view.max_health
-    )
+    health = combatant.health_view
+    return health is not None and health.state is not State.DEAD and health.health != health.max_health
 
 
 any_target = _targets(lambda view, combatant: True)
@@ -320,11 +300,10 @@ standing = _targets(lambda view, combatant: combatant.standing)
 hurt_target = _targets(_is_hurt, downed=True)
 bearers = _targets(lambda view, combatant: bool(view.effects_on(combatant.id)), downed=True)
 checkers = _targets(lambda view, combatant: combatant.up and not combatant.bystander)
-
-
-@_for_gm
-def effect(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(matching(view.known_effects(), typed))
+effect = _for_gm(lambda view, interaction, typed: matching(view.known_effects(), typed))
+does = _for_gm(lambda view, interaction, typed: suggestions.effect_parts(view, _filled(interaction, "name"), typed))
+stat = _for_gm(lambda view, interaction, typed: matching(suggestions.stats(view), typed))
+when = _for_gm(lambda view, interaction, typed: suggestions.cue_conditions(view, typed))
 
 
 @_for_gm
@@ -335,21 +314,11 @@ def active_effects(view: FightView, interaction: discord.Interaction, typed: str
 
     def is_meant(combatant: CombatantView) -> bool:
         name = name_of(combatant)
-        words = [
-            name,
-            (numbered(name) or [name])[0],
-            combatant.side,
-            *([] if combatant.is_gm_enemy else [EVERYONE]),
-        ]
+        words = [name, (numbered(name) or [name])[0], combatant.side, *([] if combatant.is_gm_enemy else [EVERYONE])]
         return any(fold(word) in keys for word in words)
 
     meant = list(filter(is_meant, view.roster())) or view.roster()
-    return _verbatim(matching(dict.fromkeys(name for each in meant for name in view.effects_on(each.id)), typed))
-
-
-@_for_gm
-def does(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(suggestions.effect_parts(view, _filled(interaction, "name"), typed))
+    return matching(dict.fromkeys(name for each in meant for name in view.effects_on(each.id)), typed)
 
 
 @_for_gm
@@ -359,23 +328,14 @@ def goal(view: FightView, interaction: discord.Interaction, typed: str) -> Sugge
 
 
 @_for_gm
-def stat(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(matching(suggestions.stats(view), typed))
-
-
-@_for_gm
-def when(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
-    return _verbatim(suggestions.cue_conditions(view, typed))
-
-
-@_for_gm
 def then(view: FightView, interaction: discord.Interaction, typed: str) -> Suggestions:
     """Suggest a cue's actions. Text longer than a suggestion gets none, because picking one would replace it."""
     text = clean(typed)
     if len(text) > suggestions.LONGEST:
         return []
-    found = _verbatim(suggestions.cue_actions(view, _filled(interaction, "when"), text))
-    if found and found[0][1] == text and len(text) > suggestions.NEARLY_FULL:
+    actions = suggestions.cue_actions(view, _filled(interaction, "when"), text)
+    found: list[tuple[str, str] | str] = list(islice(actions, MOST_OPTIONS))
+    if found and found[0] == text and len(text) > suggestions.NEARLY_FULL:
         found.insert(1, (suggestions.FULL, text))
     return found
 

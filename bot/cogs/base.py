@@ -1,25 +1,28 @@
 """The base cog, helpers for command options, and the registry of component handlers."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import singledispatch
+from functools import singledispatch, wraps
+from inspect import Parameter, Signature, signature
 from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs import autocomplete
 from bot.delivery.api import SEND_ERRORS
 from bot.delivery.dispatcher import Dispatcher, Request
 from bot.rules.core.errors import Refusal
+from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.settings import SETTINGS, Changes
 from bot.text.settings import MEANINGS, ZEROES
 from bot.views.ids import ComponentId
 
-T = TypeVar("T")
-
-AS = "Who acts; by default your character, or whoever is up"
+Id = TypeVar("Id", bound=ComponentId)
+Method = Callable[..., Awaitable[None]]
+Decorator = Callable[[Method], Method]
 
 
 class BaseCog(commands.Cog):
@@ -29,6 +32,37 @@ class BaseCog(commands.Cog):
     def menus(self) -> list[app_commands.ContextMenu]:
         """Return the cog's context menu commands, which discord.py does not discover by itself."""
         return []
+
+
+def command(description: str, *, name: str = "") -> Callable[[Method], object]:
+    """Declare a slash command. Its method gets a Request in place of the interaction, so it is always answered."""
+    return subcommand(None, description, name=name)
+
+
+def subcommand(group: app_commands.Group | None, description: str, *, name: str = "") -> Callable[[Method], object]:
+    def declare(method: Method) -> object:
+        @wraps(method)
+        async def callback(cog: BaseCog, interaction: discord.Interaction, /, **options: Any) -> None:
+            async with cog.dispatcher.request(interaction) as request:
+                await method(cog, request, **options)
+
+        return (group or app_commands).command(name=name or method.__name__, description=description)(callback)
+
+    return declare
+
+
+def option(name: str, description: str, completer: autocomplete.Completer, *, shown_as: str = "") -> Decorator:
+    """Return a decorator for an option that several commands share."""
+
+    def decorate(method: Method) -> Method:
+        app_commands.rename(**{name: shown_as or name})(method)
+        app_commands.describe(**{name: description})(method)
+        return app_commands.autocomplete(**{name: completer})(method)
+
+    return decorate
+
+
+acting = option("actor", "Who acts; by default your character, or whoever is up", autocomplete.actor, shown_as="as")
 
 
 def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
@@ -83,13 +117,24 @@ async def handle(component: ComponentId, request: Request, inputs: Inputs) -> No
     raise UnknownComponent
 
 
-def with_settings(command: T) -> T:
-    """Add the descriptions and choices of the options that /settings and /encounter set share."""
+def plays(kind: type[Id], move: Callable[[Id], AnyMove]) -> None:
+    """Register the handler of a button that only plays a move."""
+    handle.register(kind, lambda button, request, inputs: request.play(move(button)))
+
+
+def with_settings(method: Method) -> Method:
+    """Replace a command's last parameter, `**settings`, by an option for each setting, ahead of its own options."""
+    cog, request, *own, _ = signature(method).parameters.values()
+    added = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=str if setting.choices else int)
+        for name, setting in SETTINGS.items()
+    ]
+    vars(method)["__signature__"] = Signature([cog, request, *added, *own])
     described = {
         name: f"{meaning}; 0 is {ZEROES[name]}" if name in ZEROES else meaning for name, meaning in MEANINGS.items()
     }
     chosen = {name: choices(setting.choices) for name, setting in SETTINGS.items() if setting.choices}
-    return app_commands.describe(**described)(app_commands.choices(**chosen)(command))
+    return app_commands.describe(**described)(app_commands.choices(**chosen)(method))
 
 
 def given_settings(options: Mapping[str, Any]) -> Changes:

@@ -8,7 +8,7 @@ import discord
 from discord.ext import commands
 from msgspec.structs import replace
 
-from bot.cogs.base import BaseCog, Inputs, UnknownComponent, handle
+from bot.cogs.base import BaseCog, Inputs, UnknownComponent, handle, plays
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
@@ -22,6 +22,9 @@ from bot.text.refusals import explain
 from bot.views import cards, game_chat, ids, panels, round_review, steps
 from bot.views.posts import Post, note, returned
 from bot.views.status import status
+
+_PanelButton = ids.Status | ids.More | ids.ActorPage | ids.ActorMenu | ids.OpenPanel
+_ReviewButton = ids.Review | ids.ReviewPage | ids.AttackMenu | ids.TargetPage | ids.TargetMenu
 
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
@@ -64,9 +67,9 @@ async def _route(request: Request, custom_id: str, inputs: Inputs) -> None:
 
 async def _send_fresh_card(request: Request, inputs: Inputs) -> None:
     """Answer an unknown component with the fight's status and buttons, and return any text typed into its form."""
-    step = await request.dispatcher.fights.latest(request.caller.channel)
-    post = status(request.view_of(step), request.member) if step else Post()
-    advice = "Here is the fight, with fresh buttons." if step else "Use its command again."
+    view = await request.latest_view()
+    post = status(view, request.member) if view else Post()
+    advice = "Here is the fight, with fresh buttons." if view else "Use its command again."
     post.content = f"⚠️ That button no longer works, so nothing changed. {advice}"
     typed = "\n\n".join(filter(None, inputs.fields.values()))
     await request.reply.private([post, returned(typed)] if typed else [post])
@@ -78,65 +81,45 @@ async def _confirm(button: ids.Confirm, request: Request, inputs: Inputs) -> Non
     await _route(request, button.original, Inputs(button.values, {}))
 
 
-@handle.register
-async def _done(button: ids.Done, request: Request, inputs: Inputs) -> None:
-    await request.play(EndTurn(button.token, button.who))
+plays(ids.Done, lambda button: EndTurn(button.token, button.who))
+plays(ids.Skip, lambda button: SkipTurn(button.token))
+plays(ids.Back, lambda button: MarkAway(away=False, who=button.who))
+plays(ids.NextRound, lambda button: RollRound(token=button.token))
+plays(ids.Publish, lambda button: RollRound(checksum=button.checksum))
+plays(ids.Hold, lambda button: Hold())
+plays(ids.Resume, lambda button: Hold(held=False))
 
 
 @handle.register
-async def _skip(button: ids.Skip, request: Request, inputs: Inputs) -> None:
-    await request.play(SkipTurn(button.token))
+async def _away(pressed: ids.Away | ids.AwayMenu | ids.MarkAbsent, request: Request, inputs: Inputs) -> None:
+    match pressed:
+        case ids.Away():
+            view = await request.view()
+            if view.gm and isinstance(view.turn, Side) and pressed.token == view.token:  # ask who is meant
+                await request.reply.show(panels.absentees(view, pressed.page))
+            else:
+                await request.play(MarkAway(token=pressed.token))
+        case ids.AwayMenu():
+            await request.play(MarkAway(token=pressed.token, who=int(inputs.value)))
+        case ids.MarkAbsent():
+            await request.dispatcher.fights.current_as_gm(request.caller, "mark_away")
+            await request.play(MarkAway(who=pressed.who))
 
 
 @handle.register
-async def _away(button: ids.Away, request: Request, inputs: Inputs) -> None:
-    """Mark someone away. On a shared turn, ask the GM who is meant."""
-    view = await request.view()
-    if view.gm and isinstance(view.turn, Side) and button.token == view.token:
-        await request.reply.show(panels.absentees(view, button.page))
-    else:
-        await request.play(MarkAway(token=button.token))
-
-
-@handle.register
-async def _away_menu(menu: ids.AwayMenu, request: Request, inputs: Inputs) -> None:
-    await request.play(MarkAway(token=menu.token, who=int(inputs.value)))
-
-
-@handle.register
-async def _mark_absent(button: ids.MarkAbsent, request: Request, inputs: Inputs) -> None:
-    await request.dispatcher.fights.current_as_gm(request.caller, "mark_away")
-    await request.play(MarkAway(who=button.who))
-
-
-@handle.register
-async def _back(button: ids.Back, request: Request, inputs: Inputs) -> None:
-    await request.play(MarkAway(away=False, who=button.who))
-
-
-@handle.register
-async def _next_round(button: ids.NextRound, request: Request, inputs: Inputs) -> None:
-    await request.play(RollRound(token=button.token))
-
-
-@handle.register
-async def _hold(button: ids.Hold, request: Request, inputs: Inputs) -> None:
-    await request.play(Hold())
-
-
-@handle.register
-async def _resume(button: ids.Resume, request: Request, inputs: Inputs) -> None:
-    await request.play(Hold(held=False))
-
-
-@handle.register
-async def _status(button: ids.Status, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(status(await request.view(), request.member, button.page or 0))
-
-
-@handle.register
-async def _more(button: ids.More, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(cards.more(await request.view(), request.member))
+async def _show(pressed: _PanelButton, request: Request, inputs: Inputs) -> None:
+    match pressed:
+        case ids.Status():
+            await request.reply.show(status(await request.view(), request.member, pressed.page or 0))
+        case ids.More():
+            await request.reply.show(cards.more(await request.view(), request.member))
+        case ids.ActorPage():
+            await request.reply.show(panels.chooser(await request.view(), request.member, pressed.panel, pressed.page))
+        case ids.ActorMenu():
+            await _show_panel(request, pressed.panel, int(inputs.value))
+        case ids.OpenPanel():
+            place = panels.Place(pressed.page, pressed.shown, pressed.stage)
+            await _show_panel(request, pressed.panel, pressed.who, place)
 
 
 @handle.register
@@ -161,27 +144,12 @@ async def _game_chat(button: ids.GameChat, request: Request, inputs: Inputs) -> 
     )
 
 
-@handle.register
-async def _open_panel(button: ids.OpenPanel, request: Request, inputs: Inputs) -> None:
-    await _show_panel(request, button.panel, button.who, panels.Place(button.page, button.shown, button.stage))
-
-
 async def _show_panel(
     request: Request, kind: Panel, who: int, at: panels.Place = panels.START, notice: str = ""
 ) -> None:
     step = await request.dispatcher.fights.current(request.caller)
     view = request.view_of(step)
     await request.reply.show(await step.previewing(lambda: panels.panel(view, request.member, kind, who, at, notice)))
-
-
-@handle.register
-async def _actor_page(button: ids.ActorPage, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(panels.chooser(await request.view(), request.member, button.panel, button.page))
-
-
-@handle.register
-async def _actor_menu(menu: ids.ActorMenu, request: Request, inputs: Inputs) -> None:
-    await _show_panel(request, menu.panel, int(inputs.value))
 
 
 @handle.register
@@ -209,33 +177,18 @@ async def _pick(pick: ids.PickChoice, request: Request, inputs: Inputs) -> None:
 
 
 @handle.register
-async def _review(button: ids.Review, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(round_review.review(await request.play_quietly(DraftRound(token=button.token))))
-
-
-@handle.register
-async def _review_page(button: ids.ReviewPage, request: Request, inputs: Inputs) -> None:
-    view = await request.play_quietly(DraftRound(checksum=button.checksum))
-    await request.reply.show(round_review.review(view, button.page))
-
-
-@handle.register
-async def _attack_menu(menu: ids.AttackMenu, request: Request, inputs: Inputs) -> None:
-    await _target_page(ids.TargetPage(menu.encounter, menu.checksum, int(inputs.value)), request, inputs)
-
-
-@handle.register
-async def _target_page(button: ids.TargetPage, request: Request, inputs: Inputs) -> None:
-    view = await request.play_quietly(DraftRound(checksum=button.checksum))
-    await request.reply.show(round_review.target_menu(view, button.attack, button.page))
-
-
-@handle.register
-async def _target_menu(menu: ids.TargetMenu, request: Request, inputs: Inputs) -> None:
-    view = await request.play_quietly(Retarget(menu.checksum, menu.attack, int(inputs.value)))
-    await request.reply.show(round_review.review(view))
-
-
-@handle.register
-async def _publish(button: ids.Publish, request: Request, inputs: Inputs) -> None:
-    await request.play(RollRound(checksum=button.checksum))
+async def _review(pressed: _ReviewButton, request: Request, inputs: Inputs) -> None:
+    play = request.play_quietly
+    match pressed:
+        case ids.Review():
+            post = round_review.review(await play(DraftRound(token=pressed.token)))
+        case ids.ReviewPage():
+            post = round_review.review(await play(DraftRound(checksum=pressed.checksum)), pressed.page)
+        case ids.AttackMenu():
+            post = round_review.target_menu(await play(DraftRound(checksum=pressed.checksum)), int(inputs.value))
+        case ids.TargetPage():
+            view = await play(DraftRound(checksum=pressed.checksum))
+            post = round_review.target_menu(view, pressed.attack, pressed.page)
+        case ids.TargetMenu():
+            post = round_review.review(await play(Retarget(pressed.checksum, pressed.attack, int(inputs.value))))
+    await request.reply.show(post)

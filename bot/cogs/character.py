@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-import discord
 from discord import app_commands
 from msgspec import structs
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled
+from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled, option, subcommand
 from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
@@ -18,7 +17,7 @@ from bot.text.combatants import name_of
 from bot.views import characters as views
 from bot.views import ids, sheet_approval
 
-_NAME = "One of your saved characters"
+_named = option("name", "One of your saved characters", autocomplete.saved)
 _SAVED = "💾 Saved."
 _REJECTED = "⚠️ Discord would not show its portrait. Try another link."
 
@@ -26,7 +25,7 @@ _REJECTED = "⚠️ Discord would not show its portrait. Try another link."
 class CharacterCog(BaseCog):
     group = app_commands.Group(name="character", description="Your own characters, kept on this server for Join")
 
-    @group.command(description="Keep a character for every fight, or change what you give; none clears")
+    @subcommand(group, "Keep a character for every fight, or change what you give; none clears")
     @app_commands.describe(
         name="By default your only saved character, or yours in this fight, or your display name",
         type="Its damage type, such as silver",
@@ -46,7 +45,7 @@ class CharacterCog(BaseCog):
     )
     async def save(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         name: str | None = None,
         type: str | None = None,
         bonus: int | None = None,
@@ -57,31 +56,25 @@ class CharacterCog(BaseCog):
         rules: str | None = None,
     ) -> None:
         changes = Changes(type, portrait, given(bonus=bonus, damage=damage, stats=stats, role=role), rules)
-        async with self.dispatcher.request(interaction) as request:
-            known = {each.id for each in await self.dispatcher.characters.own(request.caller)}
-            saved = await self.dispatcher.characters.save(request.caller, name, changes)
-            await _show(request, saved, _SAVED if saved.id in known else "💾 Saved as a new character.")
+        known = {each.id for each in await self.dispatcher.characters.own(request.caller)}
+        saved = await self.dispatcher.characters.save(request.caller, name, changes)
+        await _show(request, saved, _SAVED if saved.id in known else "💾 Saved as a new character.")
 
-    @group.command(description="See and change your saved characters, privately")
-    @app_commands.describe(name=_NAME)
-    @app_commands.autocomplete(name=autocomplete.saved)
-    async def show(self, interaction: discord.Interaction, name: str | None = None) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await _show(request, await self.dispatcher.characters.find(request.caller, name) if name else None)
+    @subcommand(group, "See and change your saved characters, privately")
+    @_named
+    async def show(self, request: Request, name: str | None = None) -> None:
+        await _show(request, await self.dispatcher.characters.find(request.caller, name) if name else None)
 
-    @group.command(description="Delete a saved character; a fight that it is in goes on")
-    @app_commands.describe(name=_NAME)
-    @app_commands.autocomplete(name=autocomplete.saved)
-    async def delete(self, interaction: discord.Interaction, name: str) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await request.reply.private(views.deleted(await self.dispatcher.characters.delete(request.caller, name)))
+    @subcommand(group, "Delete a saved character; a fight that it is in goes on")
+    @_named
+    async def delete(self, request: Request, name: str) -> None:
+        await request.reply.private(views.deleted(await self.dispatcher.characters.delete(request.caller, name)))
 
 
 async def _show(request: Request, shown: Character | None, notice: str = "") -> None:
     """Show the character panel, by default for the member's only character or the one that they are playing."""
     own = await request.dispatcher.characters.own(request.caller)
-    step = await request.dispatcher.fights.latest(request.caller.channel)
-    view = request.view_of(step) if step else None
+    view = await request.latest_view()
     playing = (each for each in own if len(own) == 1 or (view and view.playing_as(request.member, each.name)))
     shown = shown or next(playing, None)
     post = views.panel(own, shown, view, request.member, notice)
@@ -98,9 +91,8 @@ async def _show_pressed(button: ids.ShowCharacter, request: Request, inputs: Inp
 
 @handle.register
 async def _delete(button: ids.DeleteCharacter, request: Request, inputs: Inputs) -> None:
-    first, *rest = views.deleted(await request.dispatcher.characters.delete(request.caller, id=button.character))
-    await request.reply.show(first)
-    await request.reply.private(rest)
+    character = await request.dispatcher.characters.delete(request.caller, id=button.character)
+    await request.reply.show(*views.deleted(character))
 
 
 @handle.register
@@ -127,8 +119,7 @@ async def _form(pressed: ids.CharacterForm, request: Request, inputs: Inputs) ->
 async def _new_character(request: Request) -> Character:
     """Return the defaults of the new character form: an unsaved character that the member plays, if any."""
     saved = {fold(each.name) for each in await request.dispatcher.characters.own(request.caller)}
-    step = await request.dispatcher.fights.latest(request.caller.channel)
-    playing = request.view_of(step).owned_by(request.member) if step else []
+    playing = view.owned_by(request.member) if (view := await request.latest_view()) else []
     unsaved = (Character(name_of(each), each.type) for each in playing if fold(name_of(each)) not in saved)
     return next(unsaved, Character("" if saved else request.caller.name))
 

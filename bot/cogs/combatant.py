@@ -4,7 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete, importing
-from bot.cogs.base import BaseCog, choices, given
+from bot.cogs.base import BaseCog, choices, given, option, subcommand
+from bot.delivery.dispatcher import Request
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.moves.add_combatants import AddListed
@@ -30,7 +31,7 @@ _SHEET = {"role": autocomplete.roles, "inflicts": autocomplete.inflicted, "stats
 class CombatantsCog(BaseCog):
     group = app_commands.Group(name="combatant", description="GM: add, change and remove combatants")
 
-    @group.command(description="GM: add characters or enemies")
+    @subcommand(group, "GM: add characters or enemies")
     @app_commands.describe(
         name="A name, or a list of them",
         side="By default the enemies', unless it has a player",
@@ -46,7 +47,7 @@ class CombatantsCog(BaseCog):
     @app_commands.autocomplete(**_TYPES, **_SHEET)
     async def add(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         name: str,
         side: str | None = None,
         player: discord.User | None = None,
@@ -81,9 +82,9 @@ class CombatantsCog(BaseCog):
             bystander=bystander,
             sheet=given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
         )
-        await self.dispatcher.play(interaction, AddListed(spec))
+        await request.play(AddListed(spec))
 
-    @group.command(description="GM: change combatants, or reveal hidden ones; none clears a text")
+    @subcommand(group, "GM: change combatants, or reveal hidden ones; none clears a text")
     @app_commands.describe(
         name=_WHO,
         health="Health now",
@@ -102,7 +103,7 @@ class CombatantsCog(BaseCog):
     @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.enemy_target, **_TYPES, **_SHEET)
     async def edit(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         name: str,
         health: int | None = None,
         max_health: int | None = None,
@@ -144,18 +145,16 @@ class CombatantsCog(BaseCog):
             ),
             side=Side(side) if side else None,
         )
-        await self.dispatcher.play(interaction, move)
+        await request.play(move)
 
-    @group.command(description="GM: take combatants out of the fight")
-    @app_commands.describe(name=_WHO)
-    @app_commands.autocomplete(name=autocomplete.several)
-    async def remove(self, interaction: discord.Interaction, name: str) -> None:
-        await self.dispatcher.play(interaction, Remove(name))
+    @subcommand(group, "GM: take combatants out of the fight")
+    @option("name", _WHO, autocomplete.several)
+    async def remove(self, request: Request, name: str) -> None:
+        await request.play(Remove(name))
 
-    @group.command(name="import", description="GM: add a whole roster; with no option, opens a form to paste into")
+    @subcommand(group, "GM: add a whole roster; with no option, opens a form to paste into", name="import")
     @app_commands.describe(file="A CSV, TSV, text or .xlsx file", text="A pasted table or list")
     async def import_roster(
-        self, interaction: discord.Interaction, file: discord.Attachment | None = None, text: str | None = None
+        self, request: Request, file: discord.Attachment | None = None, text: str | None = None
     ) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await importing.import_roster(request, file, text)
+        await importing.import_roster(request, file, text)

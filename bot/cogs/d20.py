@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, choices, given, labelled
+from bot.cogs.base import BaseCog, choices, given, labelled, option, subcommand
+from bot.delivery.dispatcher import Request
 from bot.rules.d20.actions.areas import Area, OnSave
 from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
 from bot.rules.d20.actions.conditions import SetCondition
@@ -21,7 +21,7 @@ from bot.rules.d20.model.state import Ability, Class, ReactionKind, Save, Weapon
 from bot.text.d20.charts import CONDITIONS, effect, suggest
 from bot.text.d20.roll_text import STATS
 
-_AS = "Who acts"
+_acting = option("actor", "Who acts", autocomplete.actor, shown_as="as")
 _ROLL = "GM: the d20, in place of rolling"
 _NEEDS = "The lowest total that succeeds"
 
@@ -40,7 +40,7 @@ _CONDITIONS = _keys({condition.value: words for condition, words in CONDITIONS.i
 class D20Cog(BaseCog):
     d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
 
-    @d20.command(description="Write a sheet: your own before round 1, or anyone's as GM")
+    @subcommand(d20, "Write a sheet: your own before round 1, or anyone's as GM")
     @app_commands.rename(calling="class")
     @app_commands.describe(
         name="Whose sheet",
@@ -56,7 +56,7 @@ class D20Cog(BaseCog):
     @app_commands.autocomplete(name=autocomplete.several)
     async def sheet(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         name: str,
         calling: str | None = None,
         stats: str | None = None,
@@ -67,109 +67,80 @@ class D20Cog(BaseCog):
         weapon: str | None = None,
     ) -> None:
         fields = given(**{"class": calling}, stats=stats, saves=saves, ac=ac, bonus=bonus, damage=damage, weapon=weapon)
-        await self.dispatcher.play(interaction, WriteSheet(name, fields))
+        await request.play(WriteSheet(name, fields))
 
-    @d20.command(description="Move, brace, shove or the like, in place of an attack")
-    @app_commands.rename(actor="as")
+    @subcommand(d20, "Move, brace, shove or the like, in place of an attack")
+    @_acting
     @app_commands.describe(
         name="Which maneuver",
         target="Whom to shove or distract; or the allies in a wall",
-        actor=_AS,
         roll="GM: a shove's two d20s",
     )
-    @app_commands.autocomplete(name=_MANEUVERS, target=autocomplete.several, actor=autocomplete.actor)
+    @app_commands.autocomplete(name=_MANEUVERS, target=autocomplete.several)
     async def maneuver(
-        self,
-        interaction: discord.Interaction,
-        name: str,
-        target: str | None = None,
-        actor: str | None = None,
-        roll: str | None = None,
+        self, request: Request, name: str, target: str | None = None, actor: str | None = None, roll: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Maneuver(name, target, actor, roll))
+        await request.play(Maneuver(name, target, actor, roll))
 
-    @d20.command(description="Dodge or parry a hit on you")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(how="What it costs", attack="Which hit; by default the latest", actor=_AS, roll=_ROLL)
+    @subcommand(d20, "Dodge or parry a hit on you")
+    @_acting
+    @app_commands.describe(how="What it costs", attack="Which hit; by default the latest", roll=_ROLL)
     @app_commands.choices(
         how=labelled(dodge="dodge: Reaction and Minor", parry="parry: Reaction and Major; melee only; earns a counter")
     )
-    @app_commands.autocomplete(attack=autocomplete.open_attack, actor=autocomplete.actor)
+    @app_commands.autocomplete(attack=autocomplete.open_attack)
     async def react(
-        self,
-        interaction: discord.Interaction,
-        how: str,
-        attack: int | None = None,
-        actor: str | None = None,
-        roll: str | None = None,
+        self, request: Request, how: str, attack: int | None = None, actor: str | None = None, roll: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, React(ReactionKind(how), attack, actor, roll))
+        await request.play(React(ReactionKind(how), attack, actor, roll))
 
-    @d20.command(description="Heal, or drink a potion, with your Major action")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2", actor=_AS)
-    @app_commands.autocomplete(target=autocomplete.anyone, actor=autocomplete.actor)
-    async def heal(self, interaction: discord.Interaction, target: str, amount: str, actor: str | None = None) -> None:
-        await self.dispatcher.play(interaction, D20Heal(target, amount, actor))
+    @subcommand(d20, "Heal, or drink a potion, with your Major action")
+    @_acting
+    @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2")
+    @app_commands.autocomplete(target=autocomplete.anyone)
+    async def heal(self, request: Request, target: str, amount: str, actor: str | None = None) -> None:
+        await request.play(D20Heal(target, amount, actor))
 
-    @d20.command(description="Try to raise a dying ally, with your Major action")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(target="Who is down", actor=_AS, roll=_ROLL)
-    @app_commands.autocomplete(target=autocomplete.hurt, actor=autocomplete.actor)
-    async def stabilize(
-        self, interaction: discord.Interaction, target: str, actor: str | None = None, roll: str | None = None
-    ) -> None:
-        await self.dispatcher.play(interaction, Stabilize(target, actor, roll))
+    @subcommand(d20, "Try to raise a dying ally, with your Major action")
+    @_acting
+    @app_commands.describe(target="Who is down", roll=_ROLL)
+    @app_commands.autocomplete(target=autocomplete.hurt)
+    async def stabilize(self, request: Request, target: str, actor: str | None = None, roll: str | None = None) -> None:
+        await request.play(Stabilize(target, actor, roll))
 
-    @d20.command(description="Make this round's dying roll")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(actor=_AS, roll=_ROLL)
-    @app_commands.autocomplete(actor=autocomplete.actor)
-    async def deathsave(
-        self, interaction: discord.Interaction, actor: str | None = None, roll: str | None = None
-    ) -> None:
-        await self.dispatcher.play(interaction, DyingRoll(actor, roll))
+    @subcommand(d20, "Make this round's dying roll")
+    @_acting
+    @app_commands.describe(roll=_ROLL)
+    async def deathsave(self, request: Request, actor: str | None = None, roll: str | None = None) -> None:
+        await request.play(DyingRoll(actor, roll))
 
-    @d20.command(description="Roll d20 + a stat, alone or against someone")
-    @app_commands.rename(actor="as")
+    @subcommand(d20, "Roll d20 + a stat, alone or against someone")
+    @_acting
     @app_commands.describe(
-        stat="Which stat", actor=_AS, against="Who opposes it, with the same stat", roll="GM: the d20s, yours first"
+        stat="Which stat", against="Who opposes it, with the same stat", roll="GM: the d20s, yours first"
     )
     @app_commands.choices(stat=labelled(**STATS))
-    @app_commands.autocomplete(actor=autocomplete.actor, against=autocomplete.anyone)
+    @app_commands.autocomplete(against=autocomplete.anyone)
     async def check(
-        self,
-        interaction: discord.Interaction,
-        stat: str,
-        actor: str | None = None,
-        against: str | None = None,
-        roll: str | None = None,
+        self, request: Request, stat: str, actor: str | None = None, against: str | None = None, roll: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Check(Ability(stat), actor, against, roll))
+        await request.play(Check(Ability(stat), actor, against, roll))
 
-    @d20.command(description="Roll a saving throw")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(kind="Which save", actor=_AS, needs=_NEEDS, roll=_ROLL)
+    @subcommand(d20, "Roll a saving throw")
+    @_acting
+    @app_commands.describe(kind="Which save", needs=_NEEDS, roll=_ROLL)
     @app_commands.choices(kind=choices(Save))
-    @app_commands.autocomplete(actor=autocomplete.actor)
     async def save(
-        self,
-        interaction: discord.Interaction,
-        kind: str,
-        actor: str | None = None,
-        needs: int | None = None,
-        roll: str | None = None,
+        self, request: Request, kind: str, actor: str | None = None, needs: int | None = None, roll: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, SavingThrow(Save(kind), actor, needs, roll))
+        await request.play(SavingThrow(Save(kind), actor, needs, roll))
 
-    @d20.command(description="Roll 2d6 + Charisma to communicate")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(actor=_AS)
-    @app_commands.autocomplete(actor=autocomplete.actor)
-    async def talk(self, interaction: discord.Interaction, actor: str | None = None) -> None:
-        await self.dispatcher.play(interaction, Talk(actor))
+    @subcommand(d20, "Roll 2d6 + Charisma to communicate")
+    @_acting
+    async def talk(self, request: Request, actor: str | None = None) -> None:
+        await request.play(Talk(actor))
 
-    @d20.command(description="An area effect: one damage roll, and a save for each target")
+    @subcommand(d20, "An area effect: one damage roll, and a save for each target")
     @app_commands.rename(actor="as")
     @app_commands.describe(
         target="Everyone in the area",
@@ -186,7 +157,7 @@ class D20Cog(BaseCog):
     @app_commands.autocomplete(target=autocomplete.several, type=autocomplete.damage_types, actor=autocomplete.actor)
     async def area(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         target: str,
         damage: str,
         save: str,
@@ -197,11 +168,9 @@ class D20Cog(BaseCog):
         rolls: str | None = None,
         allies: bool = False,
     ) -> None:
-        await self.dispatcher.play(
-            interaction, Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls, allies)
-        )
+        await request.play(Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls, allies))
 
-    @d20.command(description="GM: set or remove a condition")
+    @subcommand(d20, "GM: set or remove a condition")
     @app_commands.describe(
         target="On whom",
         name="Which condition",
@@ -212,38 +181,31 @@ class D20Cog(BaseCog):
     @app_commands.autocomplete(target=autocomplete.several, name=_CONDITIONS)
     async def condition(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         target: str,
         name: str,
         rounds: int | None = None,
         penalty: int | None = None,
         remove: bool = False,
     ) -> None:
-        await self.dispatcher.play(interaction, SetCondition(target, name, rounds, penalty, remove))
+        await request.play(SetCondition(target, name, rounds, penalty, remove))
 
-    @d20.command(description="GM: set or remove cover, a perch, light, weather or ground")
+    @subcommand(d20, "GM: set or remove cover, a perch, light, weather or ground")
     @app_commands.describe(name="Which situation", target="On whom, for cover and perches", remove="Remove it")
     @app_commands.autocomplete(name=_SITUATIONS, target=autocomplete.several)
-    async def situation(
-        self, interaction: discord.Interaction, name: str, target: str | None = None, remove: bool = False
-    ) -> None:
-        await self.dispatcher.play(interaction, SetSituation(name, target, remove))
+    async def situation(self, request: Request, name: str, target: str | None = None, remove: bool = False) -> None:
+        await request.play(SetSituation(name, target, remove))
 
-    @d20.command(description="GM: test morale; nobody flees unless you say so")
+    @subcommand(d20, "GM: test morale; nobody flees unless you say so")
     @app_commands.describe(target="Who tests", modifier="For leadership", needs=_NEEDS, roll="The d20s, in order")
     @app_commands.autocomplete(target=autocomplete.several)
     async def morale(
-        self,
-        interaction: discord.Interaction,
-        target: str,
-        modifier: int = 0,
-        needs: int | None = None,
-        roll: str | None = None,
+        self, request: Request, target: str, modifier: int = 0, needs: int | None = None, roll: str | None = None
     ) -> None:
-        await self.dispatcher.play(interaction, Morale(target, modifier, needs, roll))
+        await request.play(Morale(target, modifier, needs, roll))
 
-    @d20.command(description="GM: rest the party, before round 1 or with no enemy up")
+    @subcommand(d20, "GM: rest the party, before round 1 or with no enemy up")
     @app_commands.describe(length="How long")
     @app_commands.choices(length=labelled(short="short: half their maximum health", long="long: all of it"))
-    async def rest(self, interaction: discord.Interaction, length: str) -> None:
-        await self.dispatcher.play(interaction, Rest(RestLength(length)))
+    async def rest(self, request: Request, length: str) -> None:
+        await request.play(Rest(RestLength(length)))

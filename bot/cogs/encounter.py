@@ -6,12 +6,12 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, choices, given_settings, handle, labelled, with_settings
+from bot.cogs.base import BaseCog, Inputs, choices, given_settings, handle, labelled, plays, subcommand, with_settings
+from bot.cogs.party import show_arrival
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import EnemyOrder
-from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
@@ -22,7 +22,7 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
-from bot.views import cues, ids, parties
+from bot.views import ids
 from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
 from bot.views.log import log_file
 from bot.views.posts import Post
@@ -40,7 +40,7 @@ async def _start_next(request: Request, title: str | None, *, wounds: bool) -> N
 class EncounterCog(BaseCog):
     group = app_commands.Group(name="encounter", description="Start, set up and end this channel's fight")
 
-    @group.command(description="Start a fight in this channel, with you as its GM")
+    @subcommand(group, "Start a fight in this channel, with you as its GM")
     @app_commands.describe(
         rules="The rule set; by default a saved scene's, or else pre-roll",
         title="A name for the fight",
@@ -55,7 +55,7 @@ class EncounterCog(BaseCog):
     @app_commands.autocomplete(party=autocomplete.starting_party, rulebook=autocomplete.rulebook_or_none)
     async def start(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         rules: str | None = None,
         title: str | None = None,
         enemies: str | None = None,
@@ -63,112 +63,83 @@ class EncounterCog(BaseCog):
         rulebook: str | None = None,
         wounds: bool | None = None,
     ) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
-            step, saved = await self.dispatcher.starter.start(caller, options)
-            # Even the party's name may be a secret.
-            await request.announce(step, discreet=saved is not None and saved.has_secrets)
-            if saved is not None and wounds and not saved.has_wounds:
+        caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
+        step, saved = await self.dispatcher.starter.start(caller, options)
+        # Even the party's name may be a secret.
+        await request.announce(step, discreet=saved is not None and saved.has_secrets)
+        if saved is not None:
+            if wounds and not saved.has_wounds:
                 await request.emit(
                     [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
                 )
-            if saved is not None:
-                await request.emit(parties.arrival(saved, step.view(Reader.GM)))
-                await request.reply.private(cues.brought(saved, step.view(Reader.GM)))
-            thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
-            if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
-                detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
-                await request.emit([Line("I am not in this private thread.", detail, "⚠️")])
-            elif missing := missing_permissions(interaction.app_permissions, thread=thread is not None):
-                detail = "The fight can go on, but the board, timers or export may not. Ask a server manager."
-                await request.emit([Line(f"I lack {listed(missing)} here.", detail, "⚠️")])
+            await show_arrival(request, saved, step)
+        thread = request.interaction.channel if isinstance(request.interaction.channel, discord.Thread) else None
+        if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
+            detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."
+            await request.emit([Line("I am not in this private thread.", detail, "⚠️")])
+        elif missing := missing_permissions(request.interaction.app_permissions, thread=thread is not None):
+            detail = "The fight can go on, but the board, timers or export may not. Ask a server manager."
+            await request.emit([Line(f"I lack {listed(missing)} here.", detail, "⚠️")])
 
-    @group.command(description="GM: end the fight with a recap; /undo reopens it")
-    async def end(self, interaction: discord.Interaction) -> None:
-        await self.dispatcher.play(interaction, End())
+    @subcommand(group, "GM: end the fight with a recap; /undo reopens it")
+    async def end(self, request: Request) -> None:
+        await request.play(End())
 
-    @group.command(name="next", description="GM: a new fight with the last one's characters, GMs, settings and rules")
+    @subcommand(group, "GM: a new fight with the last one's characters, GMs, settings and rules", name="next")
     @app_commands.describe(title="A name for the fight", wounds=_WOUNDS)
-    async def next_fight(
-        self, interaction: discord.Interaction, title: str | None = None, wounds: bool = False
-    ) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await _start_next(request, title, wounds=wounds)
+    async def next_fight(self, request: Request, title: str | None = None, wounds: bool = False) -> None:
+        await _start_next(request, title, wounds=wounds)
 
-    @group.command(description="GM: name an assistant, who can do all that you can")
+    @subcommand(group, "GM: name an assistant, who can do all that you can")
     @app_commands.describe(user="Who", remove="Take the role away instead")
-    async def assistant(self, interaction: discord.Interaction, user: discord.User, remove: bool = False) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            if user.bot and not remove:
-                raise Refusal("bot_as_gm")
-            await request.play(NameAssistant(user.id, remove))
+    async def assistant(self, request: Request, user: discord.User, remove: bool = False) -> None:
+        if user.bot and not remove:
+            raise Refusal("bot_as_gm")
+        await request.play(NameAssistant(user.id, remove))
 
-    @group.command(name="set", description="GM: this fight's house rules; with no option, shows them")
+    @subcommand(group, "GM: this fight's house rules; with no option, shows them", name="set")
     @with_settings
-    async def set_rules(
-        self,
-        interaction: discord.Interaction,
-        health: int | None = None,
-        points: int | None = None,
-        hit: int | None = None,
-        heal_min: int | None = None,
-        crit: str | None = None,
-        order: str | None = None,
-        enemies: str | None = None,
-        advance: str | None = None,
-        enemy_health: str | None = None,
-        remind: int | None = None,
-        skip: int | None = None,
-        game_chat: int | None = None,
-        beat: int | None = None,
-        emotes: str | None = None,
-        sheets: str | None = None,
-    ) -> None:
-        wanted = given_settings(locals())
-        async with self.dispatcher.request(interaction) as request:
-            if wanted:
-                await request.play(ChangeSettings(wanted))
-            else:
-                view = await request.view()
-                await request.emit(house_rules(view.settings, view.settings_used))
+    async def set_rules(self, request: Request, **settings: int | str | None) -> None:
+        wanted = given_settings(settings)
+        if wanted:
+            await request.play(ChangeSettings(wanted))
+        else:
+            view = await request.view()
+            await request.emit(house_rules(view.settings, view.settings_used))
 
-    @group.command(description="GM: the fight as JSON and a readable log, privately")
+    @subcommand(group, "GM: the fight as JSON and a readable log, privately")
     @app_commands.describe(previous="Your last fight in this channel before the present one")
-    async def export(self, interaction: discord.Interaction, previous: bool = False) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            step = await self.dispatcher.fights.to_export(request.caller, previous=previous)
-            history = await self.dispatcher.fights.history(step)
-            state, log = await asyncio.to_thread(lambda: (export.as_json(step, history), log_file(step, history)))
-            files = {"encounter.json": state.encode(), **log}
-            which = "Your last fight here, as it ended" if step.ended else "The fight as it stands"
-            await request.reply.private([Post(f"{which}, and its log. Both hold your secrets.", files=files)])
+    async def export(self, request: Request, previous: bool = False) -> None:
+        step = await self.dispatcher.fights.to_export(request.caller, previous=previous)
+        history = await self.dispatcher.fights.history(step)
+        state, log = await asyncio.to_thread(lambda: (export.as_json(step, history), log_file(step, history)))
+        files = {"encounter.json": state.encode(), **log}
+        which = "Your last fight here, as it ended" if step.ended else "The fight as it stands"
+        await request.reply.private([Post(f"{which}, and its log. Both hold your secrets.", files=files)])
 
-    @group.command(description="The fight's emotes and results as a web page and as Markdown, privately")
-    async def story(self, interaction: discord.Interaction) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await request.reply.defer()
-            found = await story_source(self.dispatcher.fights, request.caller)
-            deleted = None if found.emotes else set[int]()
-            if interaction.app_permissions.read_message_history:  # without it Discord returns an empty history
-                deleted = await self.dispatcher.moderation.deleted_emotes(request.caller.channel, found)
-            await request.reply.private([await asyncio.to_thread(story_post, found, deleted)])
+    @subcommand(group, "The fight's emotes and results as a web page and as Markdown, privately")
+    async def story(self, request: Request) -> None:
+        await request.reply.defer()
+        found = await story_source(self.dispatcher.fights, request.caller)
+        deleted = None if found.emotes else set[int]()
+        if request.interaction.app_permissions.read_message_history:  # without it Discord returns an empty history
+            deleted = await self.dispatcher.moderation.deleted_emotes(request.caller.channel, found)
+        await request.reply.private([await asyncio.to_thread(story_post, found, deleted)])
 
-    @group.command(description="GM: the players' chances and the likely length, privately")
+    @subcommand(group, "GM: the players' chances and the likely length, privately")
     @app_commands.describe(
         rounds="The length you wish for, to suggest enemy health",
         hidden="Count hidden reinforcements too, without revealing them",
     )
-    async def forecast(self, interaction: discord.Interaction, rounds: int | None = None, hidden: bool = False) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            step = await self.dispatcher.fights.current_as_gm(request.caller, "forecast", still_open=True)
-            await request.reply.defer()
-            found = await self.dispatcher.fights.forecast(request.caller, step, rounds, hidden=hidden)
-            await request.reply.private(forecast_posts(found, step.encounter.id))
+    async def forecast(self, request: Request, rounds: int | None = None, hidden: bool = False) -> None:
+        step = await self.dispatcher.fights.current_as_gm(request.caller, "forecast", still_open=True)
+        await request.reply.defer()
+        found = await self.dispatcher.fights.forecast(request.caller, step, rounds, hidden=hidden)
+        await request.reply.private(forecast_posts(found, step.encounter.id))
 
 
-@handle.register
-async def _end_fight(button: ids.EndFight, request: Request, inputs: Inputs) -> None:
-    await request.play(End(button.token))
+plays(ids.EndFight, lambda button: End(button.token))
+plays(ids.ApplyForecast, lambda button: ScaleEnemies(button.toughest, button.hidden, button.checksum))
 
 
 @handle.register
@@ -179,8 +150,3 @@ async def _next_fight(button: ids.NextFight, request: Request, inputs: Inputs) -
         await request.reply.private(next_fight_question(request.view_of(last), await newer_rulebook(fights, last)))
     else:
         await _start_next(request, None, wounds=button.wounds)
-
-
-@handle.register
-async def _apply_forecast(button: ids.ApplyForecast, request: Request, inputs: Inputs) -> None:
-    await request.play(ScaleEnemies(button.toughest, button.hidden, button.checksum))

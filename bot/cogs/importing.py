@@ -17,7 +17,7 @@ from bot.views import ids
 from bot.views import import_drafts as drafts
 from bot.views import imports as views
 from bot.views.ids import DraftCommand, ImportDraft
-from bot.views.posts import Post, note
+from bot.views.posts import fits_a_form, note
 
 _CHANGES = {
     DraftCommand.MOVE: changes.move,
@@ -34,7 +34,9 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
         raise Refusal("file_or_text")
     try:
         if file is not None:
-            roster = await imports.read_file(file.filename, await _download(file))
+            if file.size > rosters.MAX_BYTES:
+                raise Refusal("file_too_large")
+            roster = await imports.read_file(file.filename, await download(file))
         elif text is not None:
             roster = await imports.read_text(text)
         else:
@@ -42,17 +44,15 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
     except RosterError as error:
         return await _refuse(request, current, str(error).splitlines(), error.text)
     roster = with_roles(roster, current.view(Reader.GM))
-    if roster.events:
-        token = await imports.keep(request.caller, roster)
-        await request.reply.private(drafts.which_event(roster, ImportDraft(current.encounter.id, token)))
-        return None
-    rehearsal = await imports.rehearse(request.caller, current, roster)
-    if rehearsal.step is None:
-        return await _refuse(request, current, list(map(reason, rehearsal.refusals)), roster.text)
-    if not views.guesses_in(roster, rehearsal.step):
-        return await _add(request, roster, None)
-    token = await imports.keep(request.caller, roster)
-    await request.reply.private(drafts.draft(rehearsal.step, roster, ImportDraft(current.encounter.id, token)))
+    step = None
+    if not roster.events:
+        rehearsal = await imports.rehearse(request.caller, current, roster)
+        if (step := rehearsal.step) is None:
+            return await _refuse(request, current, list(map(reason, rehearsal.refusals)), roster.text)
+        if not views.guesses_in(roster, step):
+            return await _add(request, roster, None)
+    shown = ImportDraft(current.encounter.id, await imports.keep(request.caller, roster))
+    await request.reply.private(drafts.draft(step, roster, shown) if step else drafts.which_event(roster, shown))
     return None
 
 
@@ -73,7 +73,10 @@ async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -
     if command is DraftCommand.ADD:
         return await _add(request, roster, shown.token)
     if command is DraftCommand.EDIT:
-        return await _edit(request, current, await imports.editable(roster))
+        if fits_a_form(text := await imports.editable(roster)):
+            return await request.reply.ask(views.roster_form(current.encounter.id, text))
+        await request.reply.private([drafts.as_file(text)])
+        return None
     if command not in _CHANGES:
         return await _redraw(request, current, roster, shown, same_text=command is DraftCommand.PAGE)
     changed = _CHANGES[command](roster, [int(value) for value in inputs.values])
@@ -85,40 +88,19 @@ async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -
 
 
 async def _redraw(
-    request: Request,
-    current: Step,
-    roster: Roster,
-    shown: ImportDraft,
-    *,
-    stale: bool = False,
-    same_text: bool = False,
+    request: Request, current: Step, roster: Roster, shown: ImportDraft, *, stale: bool = False, same_text: bool = False
 ) -> None:
     """Replace the pressed message with the draft, or post the draft below it if it needs several messages."""
-    posts = await _draft_posts(request, current, roster, shown, stale=stale)
+    if roster.events:
+        posts = drafts.which_event(roster, shown)
+    elif (rehearsal := await request.dispatcher.imports.rehearse(request.caller, current, roster)).step is None:
+        posts = drafts.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
+    else:
+        posts = drafts.draft(rehearsal.step, roster, shown, stale=stale)
     if same_text or len(posts) == 1:
         await request.reply.show(posts[-1])
     else:
-        await request.reply.show(note("The draft as it stands is below.")[0])
-        await request.reply.private(posts)
-
-
-async def _draft_posts(
-    request: Request, current: Step, roster: Roster, shown: ImportDraft, *, stale: bool
-) -> list[Post]:
-    if roster.events:
-        return drafts.which_event(roster, shown)
-    rehearsal = await request.dispatcher.imports.rehearse(request.caller, current, roster)
-    if rehearsal.step is None:
-        return drafts.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
-    return drafts.draft(rehearsal.step, roster, shown, stale=stale)
-
-
-async def _edit(request: Request, current: Step, text: str) -> None:
-    # Discord may count a character outside the basic plane as two.
-    if len(text.encode("utf-16-le")) // 2 <= FORM_LENGTH:
-        await request.reply.ask(views.roster_form(current.encounter.id, text))
-    else:
-        await request.reply.private([drafts.as_file(text)])
+        await request.reply.show(*note("The draft as it stands is below."), *posts)
 
 
 async def _as_gm(request: Request) -> Step:
@@ -152,9 +134,3 @@ async def _swap_imported(button: ids.SwapImported, request: Request, inputs: Inp
 async def _apply_columns(button: ids.ApplyColumns, request: Request, inputs: Inputs) -> None:
     step = await request.dispatcher.imports.apply_columns(request.caller, await _as_gm(request), button.offer)
     await request.announce(step, views.applied(step.seen_by(Reader.GM), button))
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    if file.size > rosters.MAX_BYTES:
-        raise Refusal("file_too_large")
-    return await download(file)

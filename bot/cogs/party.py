@@ -1,70 +1,62 @@
 """/party."""
 
-import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, choices, handle
+from bot.cogs.base import BaseCog, Inputs, choices, handle, option, subcommand
 from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.service.parties import WouldLose
+from bot.service.parties import Party, WouldLose
+from bot.service.steps import Step
 from bot.views import cues, ids, parties
 
-_NAME = "The party's name"
+_named = option("name", "The party's name", autocomplete.party)
 
 
 class PartyCog(BaseCog):
     group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
 
-    @group.command(description="GM: save this fight's combatants, and with the enemies the whole scene")
+    @subcommand(group, "GM: save this fight's combatants, and with the enemies the whole scene")
     @app_commands.describe(
-        name=_NAME,
         side="Only this side; by default both. Bystanders, goals and cues go with the enemies",
         wounds="Save things as they stand: health, effects, spent uses, goals and waiting cues",
         shared="Let whoever may start a fight load and read its enemies and hidden members",
     )
     @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(name=autocomplete.party)
+    @_named
     async def save(
-        self,
-        interaction: discord.Interaction,
-        name: str,
-        side: str | None = None,
-        shared: bool = False,
-        wounds: bool = False,
+        self, request: Request, name: str, side: str | None = None, shared: bool = False, wounds: bool = False
     ) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await _save(request, name, Side(side) if side else None, shared=shared, wounds=wounds)
+        await _save(request, name, Side(side) if side else None, shared=shared, wounds=wounds)
 
-    @group.command(description="GM: add a saved party to this fight")
-    @app_commands.describe(name=_NAME, hidden="Add them hidden, as reinforcements")
-    @app_commands.autocomplete(name=autocomplete.party)
-    async def load(self, interaction: discord.Interaction, name: str, hidden: bool | None = None) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
-            await request.announce(step, discreet=party.has_secrets)  # even its name may be a secret
-            await request.emit(parties.arrival(party, step.view(Reader.GM)))
-            await request.reply.private(cues.brought(party, step.view(Reader.GM)))
+    @subcommand(group, "GM: add a saved party to this fight")
+    @app_commands.describe(hidden="Add them hidden, as reinforcements")
+    @_named
+    async def load(self, request: Request, name: str, hidden: bool | None = None) -> None:
+        step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
+        await request.announce(step, discreet=party.has_secrets)  # even its name may be a secret
+        await show_arrival(request, party, step)
 
-    @group.command(name="list", description="GM: this server's saved parties")
-    async def list_parties(self, interaction: discord.Interaction) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await request.reply.private(parties.listing(await self.dispatcher.parties.listing(request.caller)))
+    @subcommand(group, "GM: this server's saved parties", name="list")
+    async def list_parties(self, request: Request) -> None:
+        await request.reply.private(parties.listing(await self.dispatcher.parties.listing(request.caller)))
 
-    @group.command(description="GM: delete a party that you saved")
-    @app_commands.describe(name=_NAME)
-    @app_commands.autocomplete(name=autocomplete.party)
-    async def delete(self, interaction: discord.Interaction, name: str) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await _delete(request, name)
+    @subcommand(group, "GM: delete a party that you saved")
+    @_named
+    async def delete(self, request: Request, name: str) -> None:
+        await _delete(request, name)
 
-    @group.command(description="GM: a saved party as a CSV file that imports back the same")
-    @app_commands.describe(name=_NAME)
-    @app_commands.autocomplete(name=autocomplete.party)
-    async def export(self, interaction: discord.Interaction, name: str) -> None:
-        async with self.dispatcher.request(interaction) as request:
-            await request.reply.private([parties.exported(await self.dispatcher.parties.find(request.caller, name))])
+    @subcommand(group, "GM: a saved party as a CSV file that imports back the same")
+    @_named
+    async def export(self, request: Request, name: str) -> None:
+        await request.reply.private([parties.exported(await self.dispatcher.parties.find(request.caller, name))])
+
+
+async def show_arrival(request: Request, party: Party, step: Step) -> None:
+    """Tell the GM privately what a loaded party has brought."""
+    await request.emit(parties.arrival(party, step.view(Reader.GM)))
+    await request.reply.private(cues.brought(party, step.view(Reader.GM)))
 
 
 @handle.register
@@ -83,8 +75,7 @@ async def _delete(request: Request, name: str, confirmed: int | None = None) -> 
         posts = [parties.deleted(await request.dispatcher.parties.delete(request.caller, name, confirmed=confirmed))]
     except WouldLose as question:
         posts = parties.delete_question(question)
-    await request.reply.show(posts[0])
-    await request.reply.private(posts[1:])
+    await request.reply.show(*posts)
 
 
 async def _save(
@@ -99,5 +90,4 @@ async def _save(
         posts = parties.replace_question(question, confirm)
     else:
         posts = parties.saved(party, replaced, with_losses=confirmed is not None)
-    await request.reply.show(posts[0])
-    await request.reply.private(posts[1:])
+    await request.reply.show(*posts)

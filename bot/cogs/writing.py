@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import AS, BaseCog, Inputs, handle
+from bot.cogs.base import BaseCog, Inputs, acting, command, handle
 from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
@@ -23,7 +24,12 @@ from bot.text.plans import typed_action
 from bot.views import emotes, ids, plans
 from bot.views.posts import Post, returned
 
+_PlanMenu = ids.PlanActorMenu | ids.PlanActionMenu | ids.PlanTargetMenu
+_PlanButton = ids.OpenPlan | ids.WritePlan | ids.SendPlan | ids.WithdrawPlan
+_EmoteButton = ids.Write | ids.MyTexts | ids.ListEmotes | ids.EmoteMenu | ids.RemoveEmote
+
 _OUT_OF_REACH = "That can no longer be done to all of those. Pick again."
+_WITHDRAWN = "✅ Your plan is withdrawn. Any text is kept, and is there when you next press Write."
 _KEPT = "Your text is kept. Write opens with it next time, and My texts gives it to you now."
 
 
@@ -31,7 +37,7 @@ class WritingCog(BaseCog):
     def menus(self) -> list[app_commands.ContextMenu]:
         return [app_commands.ContextMenu(name="Mend or take down", callback=self.on_emote)]
 
-    @app_commands.command(description="Write your turn ahead, privately; it plays by itself. With no option, the panel")
+    @command("Write your turn ahead, privately; it plays by itself. With no option, the panel")
     @app_commands.rename(actor="as")
     @app_commands.describe(
         action="What you do, or none",
@@ -49,7 +55,7 @@ class WritingCog(BaseCog):
     )
     async def plan(
         self,
-        interaction: discord.Interaction,
+        request: Request,
         action: str | None = None,
         target: str | None = None,
         emote: str | None = None,
@@ -57,11 +63,9 @@ class WritingCog(BaseCog):
         cancel: bool = False,
         attack: int | None = None,
     ) -> None:
-        choice, written = (
-            Typed(typed_action(action), target, attack),
-            None if emote is None else Written(clean_multiline(emote)),
-        )
-        async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
+        choice = Typed(typed_action(action), target, attack)
+        written = None if emote is None else Written(clean_multiline(emote))
+        async with _keeping_text(request, written):
             if cancel and (written or choice != Typed()):
                 raise Refusal("cancel_or_plan")
             if cancel:
@@ -72,13 +76,12 @@ class WritingCog(BaseCog):
             else:
                 await _send(request, actor, choice, written)
 
-    @app_commands.command(description="Post your emote under your character's name, and end your turn")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(text="Your emote; the Write button has room for paragraphs", actor=AS)
-    @app_commands.autocomplete(actor=autocomplete.actor)
-    async def emote(self, interaction: discord.Interaction, text: str, actor: str | None = None) -> None:
+    @command("Post your emote under your character's name, and end your turn")
+    @acting
+    @app_commands.describe(text="Your emote; the Write button has room for paragraphs")
+    async def emote(self, request: Request, text: str, actor: str | None = None) -> None:
         written = Written(clean_multiline(text))
-        async with self.dispatcher.request(interaction) as request, _keeping_text(request, written):
+        async with _keeping_text(request, written):
             step = await self.dispatcher.emotes.write(request.caller, PostEmote(len(written.text), actor), written)
             await request.announce(step, discreet=True)  # or the original would stay readable after an edit
 
@@ -107,9 +110,8 @@ async def _keeping_text(request: Request, written: Written | None) -> AsyncItera
 
 
 def _written(inputs: Inputs, source: int | None = None) -> Written:
-    return Written(
-        clean_multiline(inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")), source or 0
-    )
+    text = inputs.fields.get(emotes.TEXT, "") + inputs.fields.get(emotes.REST, "")
+    return Written(clean_multiline(text), source or 0)
 
 
 async def _send(request: Request, who: CombatantRef | None, choice: Typed | Picked, written: Written | None) -> None:
@@ -125,51 +127,36 @@ async def _send(request: Request, who: CombatantRef | None, choice: Typed | Pick
 async def _withdraw(request: Request, who: CombatantRef | None) -> None:
     step, _ = await request.dispatcher.plans.withdraw(request.caller, who)
     await request.announce(step, silently=True)
-    await request.reply.show(
-        Post("✅ Your plan is withdrawn. Any text is kept, and is there when you next press Write.")
-    )
+    await request.reply.show(Post(_WITHDRAWN))
 
 
 @handle.register
-async def _open_plan(button: ids.OpenPlan, request: Request, inputs: Inputs) -> None:
-    state = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset)
-    await request.reply.show(plans.panel(state))
-
-
-@handle.register
-async def _plan_actor(menu: ids.PlanActorMenu, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(plans.panel(await request.dispatcher.plans.outlook(request.caller, int(inputs.value))))
-
-
-@handle.register
-async def _plan_action(menu: ids.PlanActionMenu, request: Request, inputs: Inputs) -> None:
-    chosen = plans.picked(inputs.value, menu.round, menu.attacks)
-    state = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, chosen.intent)
-    await request.reply.show(plans.panel(state, chosen))
-
-
-@handle.register
-async def _plan_targets(menu: ids.PlanTargetMenu, request: Request, inputs: Inputs) -> None:
-    wanted = plans.aimed(menu.action, inputs.values or [inputs.value])
-    state = await request.dispatcher.plans.outlook(request.caller, menu.who, menu.offset, wanted)
-    if state.wanted is None:
-        await request.reply.show(plans.panel(state, notice=_OUT_OF_REACH))
-    else:  # the menu showed no outcome, so take the present one
-        chosen = Picked(state.wanted.intent, state.wanted.stake, state.view.round, state.attacks)
-        await request.reply.show(plans.panel(state, chosen))
-
-
-@handle.register
-async def _write_plan(button: ids.WritePlan, request: Request, inputs: Inputs) -> None:
-    chosen = plans.picked(button.choice, 0, 0) if button.choice else None
-    wanted = chosen.intent if chosen else None
-    state = await request.dispatcher.plans.outlook(request.caller, button.who, button.offset, wanted)
-    await request.reply.ask(plans.form(state, chosen))
-
-
-@handle.register
-async def _send_plan(button: ids.SendPlan, request: Request, inputs: Inputs) -> None:
-    await _send(request, button.who, plans.picked(button.choice, button.round, button.attacks), None)
+async def _plan_pressed(pressed: _PlanButton | _PlanMenu, request: Request, inputs: Inputs) -> None:
+    outlook, reply = partial(request.dispatcher.plans.outlook, request.caller), request.reply
+    match pressed:
+        case ids.OpenPlan():
+            await reply.show(plans.panel(await outlook(pressed.who, pressed.offset)))
+        case ids.PlanActorMenu():
+            await reply.show(plans.panel(await outlook(int(inputs.value))))
+        case ids.PlanActionMenu():
+            chosen = plans.picked(inputs.value, pressed.round, pressed.attacks)
+            await reply.show(plans.panel(await outlook(pressed.who, pressed.offset, chosen.intent), chosen))
+        case ids.PlanTargetMenu():
+            wanted = plans.aimed(pressed.action, inputs.values or [inputs.value])
+            state = await outlook(pressed.who, pressed.offset, wanted)
+            if state.wanted is None:
+                await reply.show(plans.panel(state, notice=_OUT_OF_REACH))
+            else:  # the menu showed no outcome, so take the present one
+                chosen = Picked(state.wanted.intent, state.wanted.stake, state.view.round, state.attacks)
+                await reply.show(plans.panel(state, chosen))
+        case ids.WritePlan():
+            picked = plans.picked(pressed.choice, 0, 0) if pressed.choice else None
+            state = await outlook(pressed.who, pressed.offset, picked.intent if picked else None)
+            await reply.ask(plans.form(state, picked))
+        case ids.SendPlan():
+            await _send(request, pressed.who, plans.picked(pressed.choice, pressed.round, pressed.attacks), None)
+        case ids.WithdrawPlan():
+            await _withdraw(request, pressed.who)
 
 
 @handle.register
@@ -182,14 +169,21 @@ async def _plan_form(form: ids.PlanForm, request: Request, inputs: Inputs) -> No
 
 
 @handle.register
-async def _withdraw_plan(button: ids.WithdrawPlan, request: Request, inputs: Inputs) -> None:
-    await _withdraw(request, button.who)
-
-
-@handle.register
-async def _write(button: ids.Write, request: Request, inputs: Inputs) -> None:
-    page = await request.dispatcher.emotes.opening(request.caller, narrating=button.narrate)
-    await request.reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+async def _emote_pressed(pressed: _EmoteButton, request: Request, inputs: Inputs) -> None:
+    service, caller, reply = request.dispatcher.emotes, request.caller, request.reply
+    match pressed:
+        case ids.Write():
+            page = await service.opening(caller, narrating=pressed.narrate)
+            await reply.ask(emotes.form(page) if isinstance(page, Page) else plans.form(page))
+        case ids.MyTexts():
+            await reply.private([emotes.texts(await service.unposted(caller))])
+        case ids.ListEmotes():
+            await reply.show(emotes.chooser(await service.recent(caller)))
+        case ids.EmoteMenu():
+            await reply.show(emotes.panel(await service.posted(caller, int(inputs.value))))
+        case ids.RemoveEmote():
+            emote = await service.posted(caller, pressed.step)
+            await _reword(request, emote.row.number, emote.row.message_ids, "", [emotes.TAKEN_DOWN])
 
 
 @handle.register
@@ -197,27 +191,6 @@ async def _emote_form(form: ids.EmoteForm, request: Request, inputs: Inputs) -> 
     async with _keeping_text(request, written := _written(inputs, form.source)):
         move = PostEmote(len(written.text), form.who, form.round, form.token)
         await request.announce(await request.dispatcher.emotes.write(request.caller, move, written))
-
-
-@handle.register
-async def _my_texts(button: ids.MyTexts, request: Request, inputs: Inputs) -> None:
-    await request.reply.private([emotes.texts(await request.dispatcher.emotes.unposted(request.caller))])
-
-
-@handle.register
-async def _list_emotes(button: ids.ListEmotes, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(emotes.chooser(await request.dispatcher.emotes.recent(request.caller)))
-
-
-@handle.register
-async def _emote_menu(menu: ids.EmoteMenu, request: Request, inputs: Inputs) -> None:
-    await request.reply.show(emotes.panel(await request.dispatcher.emotes.posted(request.caller, int(inputs.value))))
-
-
-@handle.register
-async def _remove_emote(button: ids.RemoveEmote, request: Request, inputs: Inputs) -> None:
-    emote = await request.dispatcher.emotes.posted(request.caller, button.step)
-    await _reword(request, emote.row.number, emote.row.message_ids, "", [emotes.TAKEN_DOWN])
 
 
 @handle.register

@@ -40,8 +40,10 @@ from bot.storage.store import Store
 from bot.text.lines import Line
 from bot.text.refusals import explain
 from bot.views import game_chat, round_review, steps
-from bot.views.markup import moment, render
+from bot.views.markup import Text, moment
 from bot.views.posts import Post, note, posts_of, returned
+
+log = logging.getLogger(__name__)
 
 _MAX_SEEN = 4096  # interaction ids; after a restart the database's unique index catches duplicates
 _LONG_BEAT = 30.0
@@ -79,7 +81,7 @@ class Request:
     dispatcher: "Dispatcher"
     interaction: discord.Interaction
     reply: Reply
-    encounter: int | None
+    encounter: int | None = None  # the one that the pressed control was posted for
     sure: bool = True  # a typed command, or a press that has been confirmed
     card: int | None = None  # the id of the public card whose menu was used
     stored: bool = False  # its step is committed, so a later failure loses nothing
@@ -102,11 +104,16 @@ class Request:
         """Return the channel's fight as this member may see it."""
         return self.view_of(await self.dispatcher.fights.current(self.caller))
 
+    async def latest_view(self) -> FightView | None:
+        """Return the same, or None if the channel has had no fight."""
+        step = await self.dispatcher.fights.latest(self.caller.channel)
+        return self.view_of(step) if step else None
+
     def view_of(self, step: Step) -> FightView:
         return step.view(step.reader(self.member))
 
-    async def play(self, move: AnyMove) -> None:
-        await self.announce(await self.dispatcher.fights.play(self.caller, move))
+    async def play(self, move: AnyMove, *, discreet: bool = False) -> None:
+        await self.announce(await self.dispatcher.fights.play(self.caller, move), discreet=discreet)
 
     async def play_quietly(self, move: AnyMove) -> FightView:
         """Play a move that posts nothing in the channel. The caller must reply."""
@@ -150,12 +157,11 @@ class Request:
             await self.announce(step)
             return
         self.dispatcher.outbox.skip(step)
-        await self.reply.show(
-            round_review.review(self.view_of(step), notice="The retargeting is undone. This is the draft now.")
-        )
+        notice = "The retargeting is undone. This is the draft now."
+        await self.reply.show(round_review.review(self.view_of(step), notice=notice))
 
-    async def emit(self, lines: Iterable[Line]) -> None:
-        await self.reply.private(posts_of(render(lines)))
+    async def emit(self, lines: Iterable[Line | Text]) -> None:
+        await self.reply.private(posts_of(lines))
 
 
 class Dispatcher:
@@ -226,24 +232,19 @@ class Dispatcher:
         return not self._closing
 
     @asynccontextmanager
-    async def request(self, interaction: discord.Interaction, encounter: int | None = None) -> AsyncIterator[Request]:
+    async def request(self, interaction: discord.Interaction) -> AsyncIterator[Request]:
         """Yield a Request, and ensure that the member gets a reply even if the block raises."""
         reply, task = Reply(interaction, self._context), asyncio.current_task()
         assert task is not None
         self._requests.add(task)
         try:
-            yield Request(self, interaction, reply, encounter)
+            yield Request(self, interaction, reply)
         except Exception as error:
             step = self.fights.cache.get(interaction.channel_id or 0)
             await reply.private(error_reply(error, no_gm=step is not None and step.gms == (FORMER_MEMBER,)))
         finally:
             await reply.finish(self._channels)
             self._requests.discard(task)
-
-    async def play(self, interaction: discord.Interaction, move: AnyMove) -> None:
-        """Play a move and announce it, which is all that most commands need."""
-        async with self.request(interaction) as request:
-            await request.play(move)
 
     async def announce(
         self,
@@ -295,9 +296,6 @@ def _private_posts(step: Step, given: Sequence[Post]) -> list[Post]:
     if not given and whole.view.gm and step.holds_secrets():
         given = steps.for_gm(whole, step.seen_by(Reader.EVERYONE))
     return [*given, *steps.for_maker(whole)]
-
-
-log = logging.getLogger(__name__)
 
 
 def error_reply(error: Exception, *, no_gm: bool = False) -> list[Post]:

@@ -15,9 +15,8 @@ _UNKNOWN_MEMBER = 10007
 
 def may_write(member: discord.Member, channel: object, permissions: discord.Permissions) -> bool:
     in_thread = isinstance(channel, discord.Thread)
-    return (
-        permissions.send_messages_in_threads if in_thread else permissions.send_messages
-    ) and not member.is_timed_out()
+    allowed = permissions.send_messages_in_threads if in_thread else permissions.send_messages
+    return allowed and not member.is_timed_out()
 
 
 class Moderation:

@@ -89,12 +89,8 @@ class Outbox:
     async def _advance(self, channel: int, queue: _Queue) -> bool:
         """Try to post the first queued message, and return whether to continue with the next."""
         pending = queue.messages[0]
-        if (
-            pending.role.card
-            and pending.part == 0
-            and not pending.failures
-            and await self.controls.write_into_card(channel, pending)
-        ):
+        picked_on_card = pending.role.card and pending.part == 0 and not pending.failures
+        if picked_on_card and await self.controls.write_into_card(channel, pending):
             pending.post = None
         failure = await self._post(channel, queue, pending)
         if failure is SendError.TRANSIENT and pending.failures > 1 and await self._probe_succeeds(channel, queue):
@@ -228,7 +224,6 @@ class Outbox:
         if queue.messages:
             first = queue.messages[0]
             unposted = [step for step in unposted if (step.encounter.id, step.number) < (first.encounter, first.number)]
-        queue.messages.extendleft(
-            reversed([each for step in unposted for each in pending_messages_of(step, None, doubted=True)])
-        )
+        missed = [each for step in unposted for each in pending_messages_of(step, None, doubted=True)]
+        queue.messages.extendleft(reversed(missed))
         return True

@@ -64,13 +64,13 @@ def pending_messages_of(step: Step, reply: Reply | None, *, doubted: bool = Fals
         seen = step.seen_by(Reader.EVERYONE)
         posts, ends = [] if step.drafts else steps.public(seen), steps.ends(seen)
         face = cards.face(seen.view) if step.undone and ends is None else None
-        bearing = MessageRole(ends, step.ended, seen.card, step.undid, bool(step.undone and step.undone.emotes), face)
+        role = MessageRole(ends, step.ended, seen.card, step.undid, bool(step.undone and step.undone.emotes), face)
     except Exception:  # a rendering bug must not block later steps or a restart
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
-        posts, bearing = [_RENDER_FAILED], MessageRole()
+        posts, role = [_RENDER_FAILED], MessageRole()
     posts = posts or [None]
     return [
-        PendingMessage(*shared, post, part, part == len(posts) - 1, doubted, bearing) for part, post in enumerate(posts)
+        PendingMessage(*shared, post, part, part == len(posts) - 1, doubted, role) for part, post in enumerate(posts)
     ]
 
 

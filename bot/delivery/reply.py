@@ -121,10 +121,12 @@ class Reply:
                 return False
         return True
 
-    async def show(self, post: Post) -> None:
-        """Show a panel in place of the private one that was pressed, or else as a new private message."""
+    async def show(self, post: Post, *more: Post) -> None:
+        """Show a panel in place of the private one that was pressed, or else as a new private message, then `more`."""
         if not (self.on_panel and await self._try_answer(Kind.message_update, post.payload(editing=True), post)):
             await self.private([post])
+        if more:
+            await self.private(more)
 
     async def ask(self, form: discord.ui.Modal) -> None:
         """Open a form, which Discord allows only as a first answer."""

@@ -47,6 +47,8 @@ class DemoFight:
 
 
 _ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
+_ASH_EMOTE = '*Ash spits blood and drives her silver blade under its ribs.* "That was my good coat."'
+_BRYN_EMOTE = '*Bryn stammers half a prayer, and the claws skid off thin air.* "Oh! It works!"'
 
 DEMO_FIGHTS = {
     "preroll": DemoFight(
@@ -67,20 +69,7 @@ DEMO_FIGHTS = {
             # The Vampire hits Ash and misses Bryn. Ghoul 1 hits Cora, by less than Bryn's poor roll can ward off.
             dice=(16, 8, 14, 15, 4, 12, 6, 1, 1, 2),
             beat=5,
-            plans=(
-                DemoPlan(
-                    "Ash",
-                    "attack",
-                    "Vampire",
-                    '*Ash spits blood and drives her silver blade under its ribs.* "That was my good coat."',
-                ),
-                DemoPlan(
-                    "Bryn",
-                    "ward",
-                    "Cora",
-                    '*Bryn stammers half a prayer, and the claws skid off thin air.* "Oh! It works!"',
-                ),
-            ),
+            plans=(DemoPlan("Ash", "attack", "Vampire", _ASH_EMOTE), DemoPlan("Bryn", "ward", "Cora", _BRYN_EMOTE)),
             cue="Bryn and I have written our turns ahead. Press **Done**, GM, and watch!",
         ),
         goal=("Open the shutters", 2),

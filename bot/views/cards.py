@@ -17,7 +17,7 @@ from bot.text.registry import lines_of
 from bot.views import ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.markup import Text, escape, mentions, paginate, render
-from bot.views.posts import Button, Face, Post, Row, Style, posts_of
+from bot.views.posts import Button, Face, Post, Row, Style, post_of, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _MOST_NAMED = 6
@@ -45,7 +45,7 @@ def card(
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
     if plays_itself(view):
         held = Line(f"{names(view, view.playing, _MOST_NAMED)}: planned, and held.", "", "⏸️", view.gms)
-        return posts_of(render([*news, held]), [holding(view)])
+        return posts_of([*news, held], [holding(view)])
     briefing, body = _briefing(view), render([*(line for line in news if line.attack is None), *_plans(view)])
     last = [] if reminder else [_next_up(view, actor)]
     last += [Text(NO_GM)] if no_gm and any(holder.owner is None for holder in holders) else []
@@ -107,9 +107,8 @@ def join(view: FightView) -> Button:
 
 
 def roll(view: FightView) -> Button:
-    return Button(
-        "Next round" if view.round else "Roll round 1", ids.NextRound(view.encounter, view.token), Style.primary
-    )
+    label = "Next round" if view.round else "Roll round 1"
+    return Button(label, ids.NextRound(view.encounter, view.token), Style.primary)
 
 
 def end(view: FightView) -> Button:
@@ -175,23 +174,20 @@ def more(view: FightView, member: int) -> Post:
     buttons, own = [Button("Undo", ids.Undo(view.encounter))], view.owned_by(member)
     lines = [Line("Undo", "takes back the last step" + ("." if view.gm else ", if it was yours."))]
     if view.gm and view.turn is not None:
-        buttons += [
-            Button("Skip", ids.Skip(view.encounter, view.token)),
-            Button("Away", ids.Away(view.encounter, view.token)),
-        ]
+        turn = view.encounter, view.token
+        buttons += [Button("Skip", ids.Skip(*turn)), Button("Away", ids.Away(*turn))]
         lines += [Line("Skip", "ends this turn."), Line("Away", "passes someone over from now on.")]
     elif view.gm:
         buttons.append(Button("Review", ids.Review(view.encounter, view.token)))
         lines.append(Line("Review", "shows you the next round before anyone else."))
-    if view.gm and hold(view):
-        lines.append(
-            Line("Resume", "lets plans and timers go on.") if view.held else Line("Hold", "stops plans and timers.")
-        )
+    if view.gm and view.held:
+        lines.append(Line("Resume", "lets plans and timers go on."))
+    elif view.gm and hold(view):
+        lines.append(Line("Hold", "stops plans and timers."))
     if emote_buttons := _emote_buttons(view):
         lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
     writing = [*(holding(view) if view.gm else []), *own_plan(view, own), *emote_buttons]
-    [post] = posts_of(render(lines), [buttons, writing, presence(view, own) or [join(view)]])
-    return post
+    return post_of(lines, [buttons, writing, presence(view, own) or [join(view)]])
 
 
 def presence(view: FightView, own: Sequence[CombatantView]) -> list[Button]:

@@ -7,7 +7,6 @@ import discord
 from msgspec.structs import replace
 
 from bot.rules.core.combatant_spec import CombatantSpec
-from bot.rules.core.facts import CombatantView
 from bot.rules.parsing.names import fold
 from bot.rules.view import FightView
 from bot.service.characters import FIELDS, MOST_CHARACTERS, Character
@@ -19,7 +18,7 @@ from bot.text.phrases import capital, dotted, listed
 from bot.views import ids, parties
 from bot.views.markup import plain, render
 from bot.views.panels import page_of
-from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, form_of, pager, posts_of
+from bot.views.posts import Button, Field, Option, Post, Row, Select, Style, form_of, pager, post_of, posts_of
 
 MINE = Button("My character", ids.ShowCharacter())
 
@@ -40,17 +39,16 @@ _NOTES = {
 }
 
 
+def _sheet_title(rules: str) -> str:
+    return f"{capital(VOCABULARIES[rules].title)} sheet"
+
+
 def _lines(character: Character) -> list[Line]:
     body = [Line("Damage type:", character.type)] if character.type else []
     for rules, sheet in character.sheets.items():
         if sheet:
-            body.append(Line(f"{capital(VOCABULARIES[rules].title)} sheet:", dotted(*map(" ".join, sheet.items()))))
+            body.append(Line(f"{_sheet_title(rules)}:", dotted(*map(" ".join, sheet.items()))))
     return body or [Line(detail="No sheet yet.")]
-
-
-def _playing(character: Character, view: FightView, member: int) -> list[CombatantView]:
-    """Return the member's combatant that matches this saved character, as a list of at most one."""
-    return [combatant] if (combatant := view.playing_as(member, character.name)) else []
 
 
 def _in_fight(character: Character, view: FightView | None, member: int) -> list[Button]:
@@ -75,18 +73,18 @@ def _use(character: Character, view: FightView, label: str) -> Button:
 
 def offer(saved: Sequence[Character], view: FightView, member: int, claimed: int) -> list[Post]:
     """Offer the sheets of saved characters whose names resemble the one that the member has claimed."""
-    alike = [each for each in saved if view[claimed] in _playing(each, view, member)]
+    alike = [each for each in saved if view.playing_as(member, each.name) == view[claimed]]
     if not (alike := [each for each in alike if _is_usable(each, view, member)][:_MOST_OFFERED]):
         return []
     question = f"Is {name_of(view[claimed])} your saved character {listed((each.name for each in alike), last='or')}?"
     buttons = [_use(each, view, f"Use {each.name}'s sheet and portrait") for each in alike]
-    return posts_of(render([Line(question, "If not, ignore this.", "🪪")]), [buttons])
+    return posts_of([Line(question, "If not, ignore this.", "🪪")], [buttons])
 
 
 def _differs(character: Character, view: FightView, member: int) -> bool:
     """Return whether the saved sheet differs from the character's sheet in this fight."""
-    own = _playing(character, view, member)
-    return any(not character.sheets.get(view.rules, {}).items() <= view.sheet(each.id).items() for each in own)
+    own = view.playing_as(member, character.name)
+    return own is not None and not character.sheets.get(view.rules, {}).items() <= view.sheet(own.id).items()
 
 
 def panel(
@@ -99,10 +97,7 @@ def panel(
         body = "Pick one of your saved characters." if own else "Save a character, and Join brings it to every fight."
         return Post(body, rows=[*menu, new])
     sheets = [
-        Button(
-            f"{capital(VOCABULARIES[rules].title)} sheet{', more' if start else ''}",
-            ids.CharacterForm(shown.id, rules, start),
-        )
+        Button(f"{_sheet_title(rules)}{', more' if start else ''}", ids.CharacterForm(shown.id, rules, start))
         for rules, names in FIELDS.items()
         for start in range(0, len(names), _BOXES)
     ]
@@ -125,7 +120,7 @@ def form(character: Character, form_id: ids.CharacterForm, kept: Mapping[str, st
     if form_id.rules:
         rules, start = form_id.rules, form_id.start
         boxes = {name: character.sheets.get(rules, {}).get(name, "") for name in FIELDS[rules][start : start + _BOXES]}
-        title = f"{capital(VOCABULARIES[rules].title)} sheet: {character.name}"
+        title = f"{_sheet_title(rules)}: {character.name}"
     else:
         boxes = {"name": character.name, "type": character.type or "", "portrait": character.portrait}
         title = character.name if form_id.character else "A new character"
@@ -144,7 +139,7 @@ def refused(apology: list[Post], form_id: ids.CharacterForm, typed: Mapping[str,
     """Report a refused form and repeat its contents, because only the last refused form is kept."""
     body = [Line(detail="Nothing was changed. You typed:"), *(Line(f"{_label(k)}:", t) for k, t in typed.items() if t)]
     again = [[Button("Try again", replace(form_id, retry=True), Style.primary)]] if kept else []
-    first, *rest = posts_of(render(body), again)
+    first, *rest = posts_of(body, again)
     if len(apology) == 1 and len(both := f"{apology[0].content}\n{first.content}") < 1000:
         return [Post(both, rows=first.rows), *rest]
     return [*apology, first, *rest]
@@ -152,16 +147,16 @@ def refused(apology: list[Post], form_id: ids.CharacterForm, typed: Mapping[str,
 
 def deleted(character: Character) -> list[Post]:
     portrait = [Line("Portrait:", character.portrait)] if character.portrait else []
-    return posts_of(render([Line(f"{character.name} is deleted.", "It had:", "🗑️"), *_lines(character), *portrait]))
+    return posts_of([Line(f"{character.name} is deleted.", "It had:", "🗑️"), *_lines(character), *portrait])
 
 
 def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
     """Warn that using a saved character did not change its damage type in the fight."""
-    own = _playing(character, view, member)
-    if character.type is None or all(fold(each.type or "") == fold(character.type) for each in own):
+    own = view.playing_as(member, character.name)
+    if character.type is None or own is None or fold(own.type or "") == fold(character.type):
         return []
     ask = f"Ask the GM for /combatant edit type:{character.type}."
-    return posts_of(render([Line("Its damage type in this fight has not changed.", ask)]))
+    return posts_of([Line("Its damage type in this fight has not changed.", ask)])
 
 
 def left_out(character: Character, view: FightView) -> list[Post]:
@@ -172,7 +167,7 @@ def left_out(character: Character, view: FightView) -> list[Post]:
     rules = view.rules if view.rules in written else written[0]
     party = Party(character.name, (CombatantSpec(character.name, sheet=dict(character.sheets[rules])),), rules)
     borrow = Button("Use its numbers here too", ids.UseCharacter(view.encounter, character.id, borrow=True))
-    return posts_of(render(parties.left_out(party, view)), [[borrow]] if character.borrowed(view.rules) else [])
+    return posts_of(parties.left_out(party, view), [[borrow]] if character.borrowed(view.rules) else [])
 
 
 def join_menu(
@@ -192,8 +187,4 @@ def join_menu(
     question = Line("Is one of these yours?", "They are in the fight, and nobody plays them.", "🙋")
     if saved:
         question = Line("Who joins?", "The second menu has those whom nobody plays." if menu else "", "🙋")
-    [text] = render([question])
-    return Post(
-        text.markdown,
-        rows=[*([own] if own else []), menu, [new, *pager(page, pages, partial(ids.JoinPage, view.encounter))]],
-    )
+    return post_of([question], [own, menu, [new, *pager(page, pages, partial(ids.JoinPage, view.encounter))]])

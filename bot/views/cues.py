@@ -14,7 +14,7 @@ _MOST_MESSAGES = 3
 def listing(view: FightView) -> list[Post]:
     misfires = [skipped_action(each, view) for each in view.misfires()]
     if not (cues := view.cues()):
-        return posts_of(render([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires]))
+        return posts_of([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires])
     head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
     lines = []
     for cue, lacking in cues:
@@ -36,6 +36,5 @@ def _posts(head: Line, lines: list[Line]) -> list[Post]:
     """Return the lines as messages, or as a file if they would need too many."""
     if len(all_pages(texts := render([head, *lines]))) <= _MOST_MESSAGES:
         return posts_of(texts)
-    posts = posts_of(render([head, Line(detail="They are too long for a message, so they are in this file.")]))
-    posts[-1].files = {"cues.txt": "\n\n".join(line.text for line in lines).encode()}
-    return posts
+    files = {"cues.txt": "\n\n".join(line.text for line in lines).encode()}
+    return posts_of([head, Line(detail="They are too long for a message, so they are in this file.")], files=files)

@@ -14,8 +14,8 @@ from bot.service.steps import SeenStep
 from bot.text.combatants import name
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import escape_prose, mentions, plain, render
-from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, posts_of
+from bot.views.markup import escape_prose, mentions, plain
+from bot.views.posts import Button, Field, Option, Post, Select, Style, form_of, post_of
 
 TEXT, REST = "text", "rest"
 MY_TEXTS = Button("My texts", ids.MyTexts())
@@ -134,7 +134,7 @@ def panel(emote: PostedEmote) -> Post:
         Line(f"{voice(emote.step)}:", _excerpt(emote, 200)),
         Line(detail="Taking it down erases it from the channel and the story for good. Its result stays."),
     ]
-    return posts_of(render(lines), [[*edit, remove]])[0]
+    return post_of(lines, [[*edit, remove]])
 
 
 def edit_form(emote: PostedEmote) -> discord.ui.Modal:

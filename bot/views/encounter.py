@@ -9,7 +9,6 @@ from bot.text.combatants import names
 from bot.text.forecast import report
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import render
 from bot.views.posts import Button, Post, Style, posts_of
 
 _MOST_NAMED = 10
@@ -41,7 +40,7 @@ def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Pos
     ]
     answers = (("Rested", False), ("As they are", True))
     buttons = [Button(label, ids.NextFight(view.encounter, wounds), Style.primary) for label, wounds in answers]
-    return posts_of(render(lines), [buttons])
+    return posts_of(lines, [buttons])
 
 
 def forecast_posts(forecast: Forecast, encounter: int) -> list[Post]:
@@ -49,4 +48,4 @@ def forecast_posts(forecast: Forecast, encounter: int) -> list[Post]:
     if isinstance(advice, Advice) and any(old != new for _, old, new in forecast.advised):
         where = ids.ApplyForecast(encounter, advice.toughest, forecast.hidden, forecast.checksum)
         rows.append([Button("Apply", where, Style.primary)])
-    return posts_of(render(report(forecast)), rows)
+    return posts_of(report(forecast), rows)

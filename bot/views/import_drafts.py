@@ -16,8 +16,8 @@ from bot.text.lines import Line
 from bot.text.phrases import counted, listed
 from bot.views import imports
 from bot.views.ids import DraftCommand, ImportDraft
-from bot.views.markup import plain, render
-from bot.views.posts import Button, Option, Post, Row, Select, Style, page_size, pager, posts_of
+from bot.views.markup import plain
+from bot.views.posts import Button, Option, Post, Row, Select, Style, page_size, paged, pager, posts_of
 
 _MOST_QUOTED = 100  # for one reason
 _MENU_BYTES = 6_000
@@ -51,12 +51,10 @@ def which_event(roster: Roster, shown: ImportDraft) -> list[Post]:
         names = [spec.name for spec in roster.specs if spec.line in event.lines]
         about = f"{len(names)}: {listed(names, 5)}" if names else "Nobody is coming"
         options.append(Option(plain(clean(event.title)) or "No title", str(place), plain(clean(about), 60)))
-    size = page_size([[option.size for option in options]], _MENU_BYTES)
-    menu = Select("Event…", replace(shown, command=DraftCommand.EVENT), options[shown.page * size :][:size])
-    question = Line(
-        f"This holds {counted(len(options), 'event')}. Which one is this fight?", "Nothing is added yet.", "📝"
-    )
-    return posts_of(render([question]), [[menu], _pager(shown, -(-len(options) // size))])
+    pages = paged(options, _MENU_BYTES)
+    menu = Select("Event…", replace(shown, command=DraftCommand.EVENT), pages[min(shown.page, len(pages) - 1)])
+    question = f"This holds {counted(len(options), 'event')}. Which one is this fight?"
+    return posts_of([Line(question, "Nothing is added yet.", "📝")], [[menu], _pager(shown, len(pages))])
 
 
 def as_file(text: str) -> Post:
@@ -92,7 +90,7 @@ def _with_controls(lines: list[Line], roster: Roster, shown: ImportDraft, add: l
     swap = Button("Swap sides", replace(shown, command=DraftCommand.SWAP, swapped=not shown.swapped))
     edit = Button("Edit", replace(shown, command=DraftCommand.EDIT))
     rows += [_pager(shown, pages), [*add, swap, edit] if options else [edit]]
-    posts = posts_of(render(lines))
+    posts = posts_of(lines)
     if len(posts[-1].content.encode()) + sum(weights[:size]) > _MESSAGE_BYTES:
         posts.append(Post("Correct the draft above, or add it."))
     posts[-1].rows = rows

@@ -21,7 +21,6 @@ from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import NOTHING_ADDED
 from bot.views import ids
-from bot.views.markup import render
 from bot.views.posts import Button, Post, Row, form, posts_of
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
@@ -58,7 +57,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     lines += rows(step, roster) + remarks(step, roster)
     if offered := _offered(step):
         lines.append(Line(detail=f"Press Apply columns if {listed(offered)} should count in this fight.", icon="👉"))
-    return posts_of(render(lines), _follow_up_buttons(step.view, new, number if offered else 0))
+    return posts_of(lines, _follow_up_buttons(step.view, new, number if offered else 0))
 
 
 def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
@@ -67,7 +66,7 @@ def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
     lines = [Line("Applied.", "One /undo takes that back.", "📥")]
     lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
     swap = ids.SwapImported(view.encounter, pressed.first, pressed.last, pressed.checksum)
-    return posts_of(render(lines), [[Button("Swap sides", swap)]] if pressed.last else [])
+    return posts_of(lines, [[Button("Swap sides", swap)]] if pressed.last else [])
 
 
 def _edited(step: SeenStep) -> list[int]:
@@ -84,13 +83,13 @@ def swapped(step: SeenStep, offer: int) -> list[Post]:
     for who in moved:
         sides[step.view[who].side].append(step.view[who].name)
     lines = [Line(f"Now among the {side}:", listed(names, 30), "🔁") for side, names in sides.items()]
-    return posts_of(render(lines), _follow_up_buttons(step.view, moved, offer))
+    return posts_of(lines, _follow_up_buttons(step.view, moved, offer))
 
 
 def refused(errors: Sequence[str], encounter: int, token: int | None) -> list[Post]:
     lines = [Line(NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(error)) for error in errors)]
     edit = [] if token is None else [[Button("Edit", ids.ImportDraft(encounter, token, ids.DraftCommand.EDIT))]]
-    return posts_of(render(lines), edit)
+    return posts_of(lines, edit)
 
 
 def checksum(view: FightView, first: int, last: int) -> int:
@@ -146,14 +145,7 @@ def _row(step: SeenStep, spec: CombatantSpec, group: Arrival) -> Line:
     typed = {field: value for field, value in spec.sheet.items() if _applies(view, field, value)}
     fields = [f"{field} {clean(value)}" for field, value in (typed | view.sheet(first.id)).items()]
     attacks = "" if spec.attacks in (None, 1) else counted(spec.attacks or 0, "attack")
-    hidden = "hidden" if first.hidden else ""
-    facts = dotted(
-        "bystander" if first.bystander else first.side,
-        f"{group.health_view.max_health} health",
-        attacks,
-        *traits(first),
-        *fields,
-        hidden,
-    )
+    side, hidden = "bystander" if first.bystander else first.side, "hidden" if first.hidden else ""
+    facts = dotted(side, f"{group.health_view.max_health} health", attacks, *traits(first), *fields, hidden)
     who = first.name if len(group.who) == 1 else f"{first.name} to {name(view, group.who[-1])}"
     return Line(f"{who}:", facts, member=first.owner)

@@ -56,17 +56,19 @@ def mentions(members: Iterable[int]) -> str:
     return " ".join("(a former member)" if member == FORMER_MEMBER else f"<@{member}>" for member in members)
 
 
-def render(lines: Iterable[Line]) -> list[Text]:
-    texts = []
-    for line in lines:
-        head, pings = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
-        named = (mentions(pings) if pings else "") if line.member is None else mentions((line.member, *pings))
-        parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
-        texts.append(Text(" ".join(filter(None, parts)), pings))
-    return texts
+def render(lines: Iterable[Line | Text]) -> list[Text]:
+    """Convert lines to Markdown. A Text is Markdown already, and stays as it is."""
+    return [line if isinstance(line, Text) else _rendered(line) for line in lines]
 
 
-def paginate(texts: Iterable[Text], most: int = MOST_MESSAGES) -> list[Text]:
+def _rendered(line: Line) -> Text:
+    head, pings = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
+    named = (mentions(pings) if pings else "") if line.member is None else mentions((line.member, *pings))
+    parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
+    return Text(" ".join(filter(None, parts)), pings)
+
+
+def paginate(texts: Iterable[Line | Text], most: int = MOST_MESSAGES) -> list[Text]:
     """Join lines into at most `most` messages. If there are more, replace those before the last with a note."""
     pages = all_pages(texts)
     if len(pages) <= most:
@@ -76,11 +78,11 @@ def paginate(texts: Iterable[Text], most: int = MOST_MESSAGES) -> list[Text]:
     return [*pages[: most - 2], Text(note), pages[-1]]
 
 
-def all_pages(texts: Iterable[Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
+def all_pages(texts: Iterable[Line | Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
     """Join lines into as few pages as fit, dropping nothing."""
     pages: list[list[Text]] = [[]]
     characters = size = 0
-    for text in (piece for whole in texts for piece in _pieces(whole, limit)):
+    for text in (piece for whole in render(texts) for piece in _pieces(whole, limit)):
         length, nbytes = len(text.markdown) + 1, len(text.markdown.encode()) + 1
         if characters + length > limit[0] or size + nbytes > limit[1]:
             pages.append([])

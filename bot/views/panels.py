@@ -20,7 +20,7 @@ from bot.text.combatants import gauge, name_of
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
 from bot.views import ids
-from bot.views.markup import paginate, plain, render
+from bot.views.markup import plain
 from bot.views.posts import (
     MOST_OPTIONS,
     Button,
@@ -31,7 +31,9 @@ from bot.views.posts import (
     Style,
     form,
     page_size,
+    paged,
     pager,
+    post_of,
 )
 
 ANYONE = 0
@@ -113,21 +115,15 @@ def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Plac
         for each, size in zip(listings, sizes, strict=True)
         if (options := each.page(view, page, size))
     ]
-    buttons = [
-        b
-        for menu in menus
-        if menu.buttons
-        for b in _buttons(view, kind, combatant.id, menu, list(menu.offers), at.stage)
-    ]
+    quick = (menu for menu in menus if menu.buttons)
+    buttons = [b for menu in quick for b in _buttons(view, kind, combatant.id, menu, list(menu.offers), at.stage)]
     if not rows and not buttons:
         lines.append(Line(detail="There is nothing to pick right now."))
     switch = [Button("Someone else", ids.ActorPage(view.encounter, kind))] if len(candidates) > 1 else []
     if at.stage:
         switch = [Button("Back", ids.OpenPanel(view.encounter, kind, combatant.id))]
-    page_buttons = pager(
-        page, pages, lambda page: ids.OpenPanel(view.encounter, kind, combatant.id, page, at.shown, at.stage)
-    )
-    rows.append([*buttons[:_MOST_BUTTONS], *page_buttons, *switch])
+    page_id = partial(ids.OpenPanel, view.encounter, kind, combatant.id, shown=at.shown, stage=at.stage)
+    rows.append([*buttons[:_MOST_BUTTONS], *pager(page, pages, page_id), *switch])
     return _post(lines, rows, notice)
 
 
@@ -143,17 +139,14 @@ def chooser(view: FightView, member: int, kind: Panel, page: int = 0, notice: st
     """Return a menu of the combatants that the member may act for."""
     options, page, pages = page_of(_candidates(view, member, kind), page)
     menu = Select(f"{kind.title()} as…", ids.ActorMenu(view.encounter, kind), options)
-    return _post(
-        [Line(f"Who {kind}s?")], [[menu], pager(page, pages, partial(ids.ActorPage, view.encounter, kind))], notice
-    )
+    page_buttons = pager(page, pages, partial(ids.ActorPage, view.encounter, kind))
+    return _post([Line(f"Who {kind}s?")], [[menu], page_buttons], notice)
 
 
 def absentees(view: FightView, page: int = 0) -> Post:
     """Return the GM's menu of characters to mark away, starting with those that the turn is waiting for."""
     form_id, due = (view.encounter, view.token), {holder.id for holder in view.holders()}
-    present = [
-        combatant for combatant in view.roster() if combatant.is_character and not (combatant.away or combatant.hidden)
-    ]
+    present = [each for each in view.roster() if each.is_character and not (each.away or each.hidden)]
     if not present:
         raise Refusal("all_away")
     options, page, pages = page_of(sorted(present, key=lambda combatant: combatant.id not in due), page)
@@ -188,26 +181,22 @@ def _page_sizes(listings: list[_Listing], room: int) -> list[int]:
 def page_of(combatants: list[CombatantView], page: int, beside: Sequence[Option] = ()) -> tuple[list[Option], int, int]:
     """Return one page of combatants as options, its number, and the number of pages."""
     options = [Option(name_of(combatant), str(combatant.id), gauge(combatant.health_view)) for combatant in combatants]
-    size = page_size([[option.size for option in options]], _PANEL_BYTES - sum(option.size for option in beside))
-    pages = max(1, ceil(len(options) / size))
-    page = min(page, pages - 1)
-    return options[page * size :][:size], page, pages
+    pages = paged(options, _PANEL_BYTES - sum(option.size for option in beside))
+    page = min(page, len(pages) - 1)
+    return pages[page], page, len(pages)
 
 
 def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
     warning = [Line(detail=notice, icon="⚠️")] if notice else []
-    return Post(paginate(render([*warning, *lines]))[0].markdown, rows=rows)
+    return post_of([*warning, *lines], rows)
 
 
 def _candidates(view: FightView, member: int, kind: Panel) -> list[CombatantView]:
     """Return whom the member may act for: their own first, then those whose turn it is or who have been hit."""
     if view.ended:
         raise Refusal("over")
-    hit = (
-        {a.taken_by for a in view.attacks() if a.open and a.result is AttackResult.HIT}
-        if kind is Panel.REACT
-        else set()
-    )
+    attacks = view.attacks() if kind is Panel.REACT else []
+    hit = {each.taken_by for each in attacks if each.open and each.result is AttackResult.HIT}
     if view.gm:
         found = [c for c in view.roster() if not (c.hidden or c.bystander) and (c.is_character or c.up or c.id in hit)]
     else:
@@ -246,11 +235,6 @@ def _select(view: FightView, kind: Panel, who: int, menu: Menu, options: Sequenc
 def _buttons(
     view: FightView, kind: Panel, who: int, menu: Menu, offers: Sequence[Offer], stage: str = ""
 ) -> list[Button]:
-    return [
-        Button(
-            plain(each.label, 80),
-            ids.PickChoice(view.encounter, kind, who, menu.key, each.value, stage),
-            Style.primary,
-        )
-        for each in _options(view, offers[:_MOST_BUTTONS])
-    ]
+    choice_id = partial(ids.PickChoice, view.encounter, kind, who, menu.key, stage=stage)
+    options = _options(view, offers[:_MOST_BUTTONS])
+    return [Button(plain(each.label, 80), choice_id(each.value), Style.primary) for each in options]

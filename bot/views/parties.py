@@ -17,7 +17,6 @@ from bot.text.combatants import name_of, sheet, trait_lists
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
 from bot.views import ids
-from bot.views.markup import render
 from bot.views.posts import Button, Post, Style, posts_of
 
 _MOST_NAMED = 10
@@ -35,9 +34,8 @@ def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) ->
     if hidden := [member.name for member in party.members if member.hidden]:
         lines.append(Line(detail=f"Hidden when it is loaded: {listed(hidden)}."))
     if party.has_wounds:
-        lines.append(
-            Line(detail="They keep their wounds, lasting effects and spent uses, which a file of it leaves out.")
-        )
+        kept = "They keep their wounds, lasting effects and spent uses, which a file of it leaves out."
+        lines.append(Line(detail=kept))
     if party.in_words:
         lines.append(Line(detail="A fight that loads it will put the enemies' health in words."))
     if party.shared:
@@ -47,9 +45,9 @@ def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) ->
         secrets = "enemies, hidden members and scene" if party.scene else "enemies and hidden members"
         lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
     if replaced is None:
-        return posts_of(render(lines))
+        return posts_of(lines)
     detail = f"as it was is overwritten. {_RESTORE}"
-    return [*posts_of(render(lines)), _as_file(replaced, detail, with_warning=with_losses)]
+    return [*posts_of(lines), _as_file(replaced, detail, with_warning=with_losses)]
 
 
 def _settings(settings: Changes) -> str:
@@ -84,13 +82,13 @@ def replace_question(question: WouldLose, confirm: ids.ReplaceParty) -> list[Pos
         *_loss_lines(question),
         Line(detail="To keep both, save under another name."),
     ]
-    return posts_of(render(lines), [[Button("Replace", confirm, Style.danger)]])
+    return posts_of(lines, [[Button("Replace", confirm, Style.danger)]])
 
 
 def delete_question(question: WouldLose) -> list[Post]:
     party = question.party
     lines = [Line(f"Delete {party.name}?", "Nothing is deleted yet. Deleting it loses:", "❓"), *_loss_lines(question)]
-    return posts_of(render(lines), [[Button("Delete", ids.DeleteParty(party.id, question.token), Style.danger)]])
+    return posts_of(lines, [[Button("Delete", ids.DeleteParty(party.id, question.token), Style.danger)]])
 
 
 def _loss_lines(question: WouldLose) -> list[Line]:
@@ -120,48 +118,29 @@ def _rules(party: Party) -> str:
 def listing(parties: list[Party]) -> list[Post]:
     lines = []
     for party in parties:
-        inside = ", ".join(
-            filter(
-                None,
-                [_contents(party), *_goals_and_cues(party), "more that only its GM may see" if party.withheld else ""],
-            )
-        )
+        unseen = "more that only its GM may see" if party.withheld else ""
+        inside = ", ".join(filter(None, [_contents(party), *_goals_and_cues(party), unseen]))
         marks = {f"for {_rules(party)}": party.sets_rules, "with wounds": party.has_wounds, "shared": party.shared}
         detail = dotted(inside, *(mark for mark, applies in marks.items() if applies), "saved by")
         lines.append(Line(f"{party.name}:", detail, member=party.saver))
-    return posts_of(render(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")]))
+    return posts_of(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")])
 
 
-def withheld(party: Party) -> list[Line]:
+def _withheld(party: Party) -> list[Line]:
     """Say that the party's secret members were left out for this reader, if they were."""
-    if not party.withheld:
-        return []
-    detail = "Whoever saved it can open them to all, with /party save shared:true."
-    return [Line(f"The enemies and hidden members of {party.name} were left out,", f"with any scene. {detail}", "🔒")]
-
-
-def _loaded_scene(party: Party) -> list[Line]:
-    """List the scene that came with a party, except its cues, which the step reports."""
-    scene = _scene(party, with_cues=False)
-    return [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
+    head = f"The enemies and hidden members of {party.name} were left out,"
+    detail = "with any scene. Whoever saved it can open them to all, with /party save shared:true."
+    return [Line(head, detail, "🔒")] if party.withheld else []
 
 
 def arrival(party: Party, view: FightView) -> list[Line]:
-    """Return the notes for the GM who has loaded a party."""
-    return [
-        *_loaded_scene(party),
-        *withheld(party),
-        *_other_rulebook(party, view),
-        *_its_settings(party, view),
-        *left_out(party, view),
-        *_unapproved_sheets(party, view),
-    ]
-
-
-def _other_rulebook(party: Party, view: FightView) -> list[Line]:
-    if not party.rulebook or fold(party.rulebook) == fold(view.book.name):
-        return []
-    return [Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖")]
+    """Return the notes for the GM who has loaded a party. Its cues are left out, because the step reports them."""
+    scene = _scene(party, with_cues=False)
+    lines = [Line(f"Set out with {party.name}:", f"{listed(scene)}.", "🎬")] if scene else []
+    lines += _withheld(party)
+    if party.rulebook and fold(party.rulebook) != fold(view.book.name):
+        lines.append(Line(f"{party.name} was prepared for {_rules(party)},", "which this fight does not use.", "📖"))
+    return [*lines, *_its_settings(party, view), *left_out(party, view), *_unapproved_sheets(party, view)]
 
 
 def _its_settings(party: Party, view: FightView) -> list[Line]:
@@ -190,23 +169,18 @@ def _unapproved_sheets(party: Party, view: FightView) -> list[Line]:
         if facts := [*sheet(view, combatant.id), *health, *trait_lists(combatant.traits or Traits()), *lasting]:
             entries.append(Line(f"{member.name}:", dotted(*facts)))
     why = "with sheets:players " if view.players_write_sheets else ""
-    return (
-        [Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜"), *entries]
-        if entries
-        else []
-    )
+    heading = Line("Look these over:", f"you did not set them, and {why}they count at once.", "📜")
+    return [heading, *entries] if entries else []
 
 
 def left_out(party: Party, view: FightView) -> list[Line]:
     """List the parts of the members' sheets that this fight's rules cannot use."""
     if party.rules != view.rules:
         bearers = [member.name for member in party.members if member.sheet]
-        whose = (
-            f"{bearers[0]}'s sheet was" if len(bearers) == 1 else f"The sheets of {listed(bearers, _MOST_NAMED)} were"
-        )
-        detail = (
-            f"{'It was' if len(bearers) == 1 else 'They were'} written for the {VOCABULARIES[party.rules].title} rules."
-        )
+        whose, pronoun = f"The sheets of {listed(bearers, _MOST_NAMED)} were", "They were"
+        if len(bearers) == 1:
+            whose, pronoun = f"{bearers[0]}'s sheet was", "It was"
+        detail = f"{pronoun} written for the {VOCABULARIES[party.rules].title} rules."
         return [Line(f"{whose} left out.", detail, "📜")] if bearers else []
     lost = defaultdict(list)
     for member in party.members:
@@ -246,7 +220,7 @@ def _scene(party: Party, *, with_cues: bool = True) -> list[str]:
 
 
 def _as_file(party: Party, detail: str, *, with_warning: bool = True) -> Post:
-    lines = [Line(party.name, detail), *withheld(party)]
+    lines = [Line(party.name, detail), *_withheld(party)]
     sweepers = [member.name for member in party.members if "target" in member.sheet]
     hunters = [member.name for member in party.members if member.hunts]
     named = {"target:everyone on": sweepers, "the target of": hunters, "the settings for": list(party.settings)}
@@ -254,6 +228,5 @@ def _as_file(party: Party, detail: str, *, with_warning: bool = True) -> Post:
         lines.append(Line("The file leaves out", f"{listed(lost)}. Only a saved party keeps those.", "⚠️"))
     if party.in_words:
         lines.append(Line(detail="A file does not keep health in words: use /encounter set enemy_health:words first."))
-    [post] = posts_of(render(lines))
-    post.files = {"party.csv": rosters.write_csv(party.members)}
+    [post] = posts_of(lines, files={"party.csv": rosters.write_csv(party.members)})
     return post

@@ -16,19 +16,8 @@ from bot.text.combatants import name, name_of
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
 from bot.views import emotes, ids
-from bot.views.markup import Text, escape_prose, paginate, plain, render
-from bot.views.posts import (
-    MOST_OPTIONS,
-    Button,
-    Field,
-    Option,
-    Post,
-    Row,
-    Select,
-    Style,
-    form_of,
-    page_size,
-)
+from bot.views.markup import Text, escape_prose, plain
+from bot.views.posts import MOST_OPTIONS, Button, Field, Option, Post, Row, Select, Style, form_of, paged, post_of
 
 ACTION, ALSO = "action", "also"
 
@@ -55,15 +44,8 @@ def aimed(action: str, values: Sequence[str]) -> Intent:
 
 
 def _value(intent: Intent, expected: ExpectedOutcome) -> str:
-    numbers: tuple[int | None, ...] = (
-        intent.target,
-        intent.attack,
-        expected.works,
-        expected.amount,
-        expected.falls,
-        expected.roll,
-    )
-    numbers += () if expected.rest is None else (expected.rest,)
+    numbers = [intent.target, intent.attack, expected.works, expected.amount, expected.falls, expected.roll]
+    numbers += [] if expected.rest is None else [expected.rest]
     others = intent.others if sum(len(f"+{each}") for each in intent.others) <= _OTHERS else AS_PLANNED
     first = ",".join([intent.action, *("" if each is None else str(int(each)) for each in numbers)])
     return "+".join([first, *map(str, others)])
@@ -92,36 +74,22 @@ def panel(state: PlanPanel, chosen: Picked | None = None, notice: str = "") -> P
     elif state.offset:
         buttons.append(Button("◀ First choices", ids.OpenPlan(state.view.encounter, state.who, 0)))
     title = "What each choice would do…" if state.plan is None else "Change the action…"
-    rows: list[Row] = [
-        [
-            Select(
-                title,
-                ids.PlanActionMenu(state.view.encounter, state.who, state.offset, view.round, state.attacks),
-                options,
-            )
-        ]
-        if options
-        else [],
-        *([[target_menu]] if target_menu else []),
-        buttons,
-    ]
+    actions = Select(title, ids.PlanActionMenu(view.encounter, who, state.offset, view.round, state.attacks), options)
+    rows: list[Row] = [[actions] if options else [], *([[target_menu]] if target_menu else []), buttons]
     if state.others:
         others = [Option(name_of(other), str(other.id)) for other in state.others]
-        others = others[: page_size([[other.size for other in others]], _MENU_BYTES // 2)]
-        rows.append([Select("Plan for someone else…", ids.PlanActorMenu(view.encounter), others)])
+        first_page = paged(others, _MENU_BYTES // 2)[0]
+        rows.append([Select("Plan for someone else…", ids.PlanActorMenu(view.encounter), first_page)])
     quoted = escape_prose(plain(" ".join(state.planned_text.split()), _QUOTED)) if writes and not chosen else ""
     small = [Text("-# The choices count the plans that come before yours.")] if state.counts_plans else []
-    texts = [*render(lines), *small, *([Text(f"> {quoted}")] if quoted else [])]
-    return Post(paginate(texts)[0].markdown, rows=rows)
+    return post_of([*lines, *small, *([Text(f"> {quoted}")] if quoted else [])], rows)
 
 
 def _target_menu(state: PlanPanel) -> tuple[str, Select | None]:
     """Return the prompt and menu for an action that takes several targets, or no menu if there is none."""
-    view, options = state.view, list[Option]()
-    for each in state.targets:
-        if each.choice is not None:
-            options.append(Option(label(each.choice, view).name, str(each.intent.target)))
-    options = options[: page_size([[option.size for option in options]], _MENU_BYTES // 2)]
+    view = state.view
+    options = [Option(label(each.choice, view).name, str(each.intent.target)) for each in state.targets if each.choice]
+    options = paged(options, _MENU_BYTES // 2)[0]
     if len(options) < 2:
         return "", None
     [action] = (each for each in view.actions(state.who) if each.code == state.targets[0].intent.action)
@@ -185,9 +153,8 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
         return [Line(detail=f"{advice} {_when(state)}", icon="👉")]
     if blocker is not None:
         why = plans.why_it_waits(plan.intent, plan.stake, blocker, state.view)
-        summary = Line(
-            "Your plan will wait for you.", f"{plans.action(plan.intent, state.who, state.view)}. {why}", "⚠️"
-        )
+        action = plans.action(plan.intent, state.who, state.view)
+        summary = Line("Your plan will wait for you.", f"{action}. {why}", "⚠️")
     else:
         after = "Send it again to play it." if state.due and plan.who not in state.view.playing else ""
         when = after or (_when(state) if state.view.held else "It plays by itself, unless that changes.")
@@ -199,47 +166,27 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
 
 
 def _send_buttons(state: PlanPanel, chosen: Picked | None, *, writes: bool) -> list[Button]:
-    plan, blocker = state.plan, state.blocker
-    value = _value(chosen.intent, chosen.stake) if chosen else ""
-    buttons = (
-        [
-            Button(
-                "Write",
-                ids.WritePlan(state.view.encounter, state.who, state.offset, value or None),
-                Style.primary,
-            )
-        ]
-        if writes
-        else []
-    )
+    view, plan, blocker = state.view, state.plan, state.blocker
+    owner, value = (view.encounter, state.who), _value(chosen.intent, chosen.stake) if chosen else ""
+    buttons = [Button("Write", ids.WritePlan(*owner, state.offset, value or None), Style.primary)] if writes else []
     intent = chosen.intent if chosen else plan.intent if plan else Intent()
     useful = writes or intent.action != NO_ACTION or not _is_late(state)
     if chosen and useful:
         words = "Plan it" if not writes else "Keep my text" if state.planned_text else "No emote"
-        buttons.append(
-            Button(words, ids.SendPlan(state.view.encounter, state.who, chosen.round, chosen.attacks, value))
-        )
-    elif plan and useful and (blocker.refusal is None if blocker else state.due and plan.who not in state.view.playing):
+        buttons.append(Button(words, ids.SendPlan(*owner, chosen.round, chosen.attacks, value)))
+    elif plan and useful and (blocker.refusal is None if blocker else state.due and plan.who not in view.playing):
         now = state.idle if plan.intent.action == NO_ACTION else state.wanted
         value = _value(plan.intent, now.stake if now else (blocker and blocker.now) or plan.stake)
-        buttons.append(
-            Button(
-                "Send as it is",
-                ids.SendPlan(state.view.encounter, state.who, state.view.round, state.attacks, value),
-            )
-        )
-    return [
-        *buttons,
-        *([Button("Withdraw", ids.WithdrawPlan(state.view.encounter, state.who), Style.danger)] if plan else []),
-    ]
+        buttons.append(Button("Send as it is", ids.SendPlan(*owner, view.round, state.attacks, value)))
+    if plan:
+        buttons.append(Button("Withdraw", ids.WithdrawPlan(*owner), Style.danger))
+    return buttons
 
 
 def _options(state: PlanPanel) -> tuple[list[Option], int]:
     """Return a page of choices and the offset of the next page, or 0 if it is the last."""
-    options = [_option(state, candidate) for candidate in state.options]
-    size = page_size([[option.size for option in options]], _MENU_BYTES)
-    following = state.offset + min(size, len(options)) if state.more or size < len(options) else 0
-    return [*options[:size], _option(state, state.idle)], following
+    first, *later = paged([_option(state, candidate) for candidate in state.options], _MENU_BYTES)
+    return [*first, _option(state, state.idle)], state.offset + len(first) if state.more or later else 0
 
 
 def _option(state: PlanPanel, candidate: PlanOption) -> Option:
@@ -274,14 +221,8 @@ def form(state: PlanPanel, chosen: Picked | None = None) -> discord.ui.Modal:
         preset = options[-1].value
     if ordinary := state.due and plan is None and chosen is None:
         note = "It is taken as your emote is posted. Leave it empty to take none."
-    action = Field(
-        ACTION,
-        "Your action",
-        plain(note),
-        filled=preset or "",
-        options=[_with_outcome(state, o) for o in options],
-        required=not ordinary,
-    )
+    options = [_with_outcome(state, option) for option in options]
+    action = Field(ACTION, "Your action", plain(note), filled=preset or "", options=options, required=not ordinary)
     where = ids.PlanForm(state.view.encounter, state.who, view.round, state.attacks, draft.source if draft else 0)
     advice = emotes.KEPT if draft and draft.text != state.planned_text else "Write it for that outcome."
     text = emotes.fields(draft, f"{advice} *Italics* and **bold** work.", required=ordinary)
@@ -295,24 +236,20 @@ def _more_targets(state: PlanPanel) -> list[Field]:
     found = [each for each in state.options if each.intent.action in several]
     offered = Counter(each.intent.action for each in found)
     options = [_with_outcome(state, _option(state, each)) for each in found if offered[each.intent.action] > 1]
-    options = options[: page_size([[option.size for option in options]], _MENU_BYTES)]
+    options = paged(options, _MENU_BYTES)[0]
     reach = {several[code].name: min(several[code].targets or 1, count) for code, count in offered.items() if count > 1}
     if not options:
         return []
     note = plain(" ".join(f"{action} reaches up to {most} in all." for action, most in reach.items()))
-    return [
-        Field(ALSO, "More targets", note, options=options, required=False, most=min(max(reach.values()), len(options)))
-    ]
+    most = min(max(reach.values()), len(options))
+    return [Field(ALSO, "More targets", note, options=options, required=False, most=most)]
 
 
 def _with_outcome(state: PlanPanel, option: Option) -> Option:
     """Put the outcome in the label, because a closed menu shows nothing else while the emote is written."""
     shown = picked(option.value, 0, 0)
-    return Option(
-        plain(_described(state, in_full(shown.intent, state.plan), shown.stake)),
-        option.value,
-        option.description,
-    )
+    described = _described(state, in_full(shown.intent, state.plan), shown.stake)
+    return Option(plain(described), option.value, option.description)
 
 
 def _value_for(state: PlanPanel, options: Sequence[Option], intent: Intent | None) -> str | None:
@@ -324,6 +261,5 @@ def unused_hit_warning(state: PlanPanel) -> str:
     plan = state.plan
     wasted = plan is not None and plan.intent.action == NO_ACTION and plan.stake.works and not plan.stake.falls
     wasted = wasted and not plans.has_acted(state.briefing)
-    return (
-        "Your roll would hit, and this plan does not use it. Pick an action below if you want it to." if wasted else ""
-    )
+    warning = "Your roll would hit, and this plan does not use it. Pick an action below if you want it to."
+    return warning if wasted else ""

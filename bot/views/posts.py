@@ -1,6 +1,6 @@
 """Unsent messages, and their buttons, menus and forms."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 import discord
 from msgspec import Struct
 
+from bot.service.imports import FORM_LENGTH
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import Text, paginate, render
+from bot.views.markup import Text, paginate
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
@@ -111,17 +112,22 @@ class Post:
         return payload
 
 
-def posts_of(texts: Iterable[Text], rows: Sequence[Row] = ()) -> list[Post]:
-    """Return as many messages as the text needs, with the controls on the last."""
-    posts = [Post(page.markdown, page.pings) for page in paginate(texts)]
+def posts_of(lines: Iterable[Line | Text], rows: Sequence[Row] = (), *, files: Mapping[str, bytes] = {}) -> list[Post]:
+    """Return as many messages as the lines need, with the controls and files on the last."""
+    posts = [Post(page.markdown, page.pings) for page in paginate(lines)]
     if posts:
-        posts[-1].rows = rows
+        posts[-1].rows, posts[-1].files = rows, dict(files)
     return posts
+
+
+def post_of(lines: Iterable[Line | Text], rows: Sequence[Row] = ()) -> Post:
+    """Return a single message that pings nobody, such as a panel. Lines that do not fit are left out."""
+    return Post(paginate(lines)[0].markdown, rows=rows)
 
 
 def note(text: str, *, icon: str = "") -> list[Post]:
     """Return a message of one plain sentence."""
-    return posts_of(render([Line(detail=text, icon=icon)]))
+    return posts_of([Line(detail=text, icon=icon)])
 
 
 def returned(text: str) -> Post:
@@ -133,6 +139,12 @@ def page_size(menus: Iterable[Sequence[int]], budget: int) -> int:
     sizes = [sorted(menu, reverse=True) for menu in menus]
     fitting = (count for count in range(MOST_OPTIONS, 1, -1) if sum(sum(s[:count]) for s in sizes) <= budget)
     return next(fitting, 1)
+
+
+def paged(options: Sequence[Option], budget: int) -> list[list[Option]]:
+    """Split a menu's options into pages of at most `budget` bytes. There is always a first page."""
+    size = page_size([[option.size for option in options]], budget)
+    return [list(options[start : start + size]) for start in range(0, len(options), size)] or [[]]
 
 
 def pager(page: int, pages: int, id_of_page: Callable[[int], ids.ComponentId]) -> list[Button]:
@@ -176,9 +188,8 @@ class Field:
 
 def form_of(title: str, form_id: ids.ComponentId, fields: Iterable[Field]) -> discord.ui.Modal:
     fields = list(fields)
-    modal = discord.ui.Modal(
-        title=title, custom_id=ids.encode(form_id, form_contents=repr((title, fields))), timeout=None
-    )
+    custom_id = ids.encode(form_id, form_contents=repr((title, fields)))
+    modal = discord.ui.Modal(title=title, custom_id=custom_id, timeout=None)
     for each in fields:
         modal.add_item(discord.ui.Label(text=each.label, description=each.note or None, component=each.item()))
     modal.stop()
@@ -190,3 +201,7 @@ def form(
 ) -> discord.ui.Modal:
     """Return a form with one text box."""
     return form_of(title, form_id, [Field("text", label, example=example, filled=filled or "", long=long)])
+
+
+def fits_a_form(text: str) -> bool:
+    return len(text.encode("utf-16-le")) <= 2 * FORM_LENGTH  # a phone may count an emoji as two

@@ -7,11 +7,10 @@ from bot.service.privacy.download import MemberData, OwnFight
 from bot.service.privacy.erasing import Stock
 from bot.text import privacy as words
 from bot.text.catalog import VOCABULARIES
-from bot.text.lines import Line
 from bot.text.registry import lines_of, summary_of
 from bot.views import ids
 from bot.views.markup import Text, render
-from bot.views.posts import Button, Post, Style, posts_of
+from bot.views.posts import Button, Post, Style, post_of
 from bot.views.story import LARGEST_FILE
 
 _MOST_CHANNELS = 20
@@ -20,21 +19,21 @@ _DOWNLOAD = Button("Download my data", ids.DownloadData())
 
 def stored(inventory: Stock) -> Post:
     if inventory.empty:
-        return message(words.NOTHING)
+        return post_of([words.NOTHING])
     lines = words.stored(inventory.fights, inventory.lists, inventory.rows)
-    return posts_of(render(lines), [[_DOWNLOAD, Button("Erase my data…", ids.AskToErase())]])[0]
+    return post_of(lines, [[_DOWNLOAD, Button("Erase my data…", ids.AskToErase())]])
 
 
 def question(inventory: Stock) -> Post:
     if inventory.empty:
-        return message(words.NOTHING)
+        return post_of([words.NOTHING])
     texts = render(words.QUESTION)
     if inventory.only_gm:
         channels = " ".join(f"<#{channel}>" for channel in inventory.only_gm[:_MOST_CHANNELS])
         more = " and more" if inventory.only_gm[_MOST_CHANNELS:] else ""
         texts.insert(1, Text(words.ONLY_GM.format(channels=channels + more)))
     buttons = [Button("Keep it", ids.KeepData()), _DOWNLOAD, Button("Erase for good", ids.EraseData(), Style.danger)]
-    return posts_of(texts, [buttons])[0]
+    return post_of(texts, [buttons])
 
 
 def files(data: MemberData) -> list[Post]:
@@ -50,10 +49,6 @@ def files(data: MemberData) -> list[Post]:
         Post(f"{words.FILE} Part {number} of {len(parts)}.", files={f"my-data-{number}.txt": bytes(part)})
         for number, part in enumerate(parts, 1)
     ]
-
-
-def message(*lines: Line) -> Post:
-    return posts_of(render(lines))[0]
 
 
 def _file_lines(data: MemberData) -> Iterator[str]:
@@ -122,8 +117,8 @@ def _fight(fight: OwnFight) -> Iterator[str]:
         if summary := summary_of(seen.events, seen.view):
             head += f": {summary}"
         texts_shown = [line.text for line in lines_of(seen.events, seen.view)]
-        yield from _entry(
-            head, *texts_shown, *([f"Your emote:\n{emote}"] if (emote := emotes.pop(seen.number, "")) else [])
-        )
+        if emote := emotes.pop(seen.number, ""):
+            texts_shown.append(f"Your emote:\n{emote}")
+        yield from _entry(head, *texts_shown)
     for number, emote in emotes.items():  # a GM played their plan
         yield from _entry(f"Step {number}", f"Your emote:\n{emote}") if emote else ()

@@ -9,7 +9,6 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import Rulebook, TableKind
 from bot.rules.rulebooks.odds import chances
 from bot.rules.rulebooks.warnings import find_warnings
-from bot.service.imports import FORM_LENGTH
 from bot.service.rulebooks import NONE, RulebookChange, SavedRulebook, SaveQuestion
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed
@@ -19,7 +18,7 @@ from bot.text.rulebooks.starters import STARTERS
 from bot.text.rulebooks.warnings import harmless_line, warning_lines
 from bot.views import ids
 from bot.views.markup import EMBED, Text, all_pages, render
-from bot.views.posts import Button, Post, Style, form, pager, posts_of, returned
+from bot.views.posts import Button, Post, Style, fits_a_form, form, pager, posts_of, returned
 
 _EXAMPLE = "Name: Our Rules\nHealth: 6\n\nAttack:\n1-9: miss\n10-19: deal 1\n20: deal 2"
 _SECTION = (EMBED[0] - 10, EMBED[1] - 10)  # leaves room for the blank line before it
@@ -33,19 +32,15 @@ def rulebook_form(text: str | None = None) -> discord.ui.Modal:
     return form("Write a rulebook", label, _EXAMPLE, ids.RulebookForm(), long=True, filled=text)
 
 
-def fits_a_form(text: str) -> bool:
-    return len(text.encode("utf-16-le")) <= 2 * FORM_LENGTH  # a phone may count an emoji as two
-
-
 def starters() -> list[Post]:
     lines = [Line("Pick the closest to your guild's rules.", "It opens in a form: change what differs.", "📖")]
     lines += [Line(f"{each.title}:", each.description) for each in STARTERS.values()]
-    return posts_of(render(lines), [[Button(each.title, ids.RulebookStarter(key))] for key, each in STARTERS.items()])
+    return posts_of(lines, [[Button(each.title, ids.RulebookStarter(key))] for key, each in STARTERS.items()])
 
 
 def page(entry: SavedRulebook, number: int = 0) -> Post:
     """Return one page of a rulebook. A table is split only if it is longer than a page."""
-    sections = (part for lines in _sections(entry.book) for part in all_pages(render(lines), _SECTION))
+    sections = (part for lines in _sections(entry.book) for part in all_pages(lines, _SECTION))
     pages = all_pages((Text(f"\n{part.markdown}") for part in sections), EMBED)
     number = min(number, len(pages) - 1)
     buttons = pager(number, len(pages), partial(ids.RulebookPage, entry.id))
@@ -73,9 +68,9 @@ def saved(change: RulebookChange) -> list[Post]:
     if more := found[_MOST_WARNINGS:]:
         lines.append(Line(detail=f"And {counted(len(more), 'more warning')}."))
     if change.replaced is None or change.replaced.text == entry.text:
-        return [page(entry), *posts_of(render(lines))]
+        return [page(entry), *posts_of(lines)]
     lines.append(Line(detail="It replaces the text in this file, which /rulebook save can bring back."))
-    return [page(entry), *_with_file(lines, "old-rulebook.txt", change.replaced.text)]
+    return [page(entry), *posts_of(lines, files={"old-rulebook.txt": change.replaced.text.encode()})]
 
 
 def deleted(change: RulebookChange) -> list[Post]:
@@ -85,7 +80,7 @@ def deleted(change: RulebookChange) -> list[Post]:
         lines.append(Line(detail="It was this server's default, so new fights are under Terath's rules again."))
     if change.in_play:
         lines.append(Line(detail="The open fight here keeps its rules to the end."))
-    return _with_file(lines, "rulebook.txt", entry.text)
+    return posts_of(lines, files={"rulebook.txt": entry.text.encode()})
 
 
 def listing(entries: Sequence[SavedRulebook]) -> list[Post]:
@@ -95,7 +90,7 @@ def listing(entries: Sequence[SavedRulebook]) -> list[Post]:
         contents = listed([*(["Terath's system"] if entry.book.on_terath else []), *actions], 4)
         detail = dotted(contents, "the server's default" if entry.by_default else "", "saved by")
         lines.append(Line(f"{entry.book.name}:", detail, member=entry.saver))
-    return posts_of(render(lines or [Line(detail="No rulebook is saved yet. Start one with /rulebook new.")]))
+    return posts_of(lines or [Line(detail="No rulebook is saved yet. Start one with /rulebook new.")])
 
 
 def default(entry: SavedRulebook | None) -> Line:
@@ -111,13 +106,11 @@ def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
     lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=error) for error in explain(refusal).splitlines())]
     if token is not None:
         lines.append(Line(detail="Your text is kept: press Edit to mend it."))
-        return posts_of(render(lines), [[Button("Edit", ids.EditRulebookDraft(token), Style.primary)]])
+        return posts_of(lines, [[Button("Edit", ids.EditRulebookDraft(token), Style.primary)]])
     if not text.strip():
-        return posts_of(render(lines))
+        return posts_of(lines)
     back = returned(text)
-    posts = posts_of(render([*lines, Line(detail=back.content)]))
-    posts[-1].files = back.files
-    return posts
+    return posts_of([*lines, Line(detail=back.content)], files=back.files)
 
 
 def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
@@ -134,9 +127,7 @@ def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
         buttons.insert(0, Button("Edit", ids.EditRulebookDraft(token), Style.primary))
     else:
         lines.append(Line(detail="It is too long for a form. To edit it, change this file and use /rulebook save."))
-    posts = _with_file(lines, "your-text.txt", text)
-    posts[-1].rows = [buttons]
-    return posts
+    return posts_of(lines, [buttons], files=returned(text).files)
 
 
 def _sections(book: Rulebook) -> Iterator[list[Line]]:
@@ -147,9 +138,3 @@ def _sections(book: Rulebook) -> Iterator[list[Line]]:
         yield [Line("Roles", icon="🎭"), *display.roles(book)]
     if book.effects:
         yield [Line("Effects", icon="🌀"), *map(display.effect, book.effects)]
-
-
-def _with_file(lines: list[Line], filename: str, text: str) -> list[Post]:
-    posts = posts_of(render(lines))
-    posts[-1].files = {filename: text.encode()}
-    return posts

@@ -6,7 +6,6 @@ from bot.rules.view import FightView
 from bot.text.lines import Line
 from bot.text.registry import lines_of
 from bot.views import ids
-from bot.views.markup import render
 from bot.views.posts import Button, Post, Row, Style, note, posts_of
 
 _AT_ONCE = 10  # tokens: as many as fit in one button's id
@@ -25,11 +24,8 @@ def accepting(view: FightView, lines: Iterable[Line]) -> list[Row]:
     """Return the button that accepts exactly the sheets in these lines."""
     tokens = [line.proposal for line in lines if line.proposal is not None]
     label = "Accept sheet (GM)" if len(tokens) == 1 else f"Accept {len(tokens)} sheets (GM)"
-    return (
-        [[Button(label, ids.AcceptSheets(view.encounter, tuple(dict.fromkeys(tokens))), Style.primary)]]
-        if tokens
-        else []
-    )
+    accept = Button(label, ids.AcceptSheets(view.encounter, tuple(dict.fromkeys(tokens))), Style.primary)
+    return [[accept]] if tokens else []
 
 
 def opener(view: FightView) -> list[Button]:
@@ -39,4 +35,4 @@ def opener(view: FightView) -> list[Button]:
 
 def listing(view: FightView) -> list[Post]:
     lines = waiting(view)
-    return posts_of(render(lines), accepting(view, lines)) or note("No sheet is waiting.")
+    return posts_of(lines, accepting(view, lines)) or note("No sheet is waiting.")

@@ -59,7 +59,7 @@ def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:
     if rest := lines_of((fact for fact in scene if not isinstance(fact, GoalShown)), view):
         lines += [Line(), *rest]
     [heading] = render([_heading(view)])
-    pages = all_pages(render(lines or [Line(detail="Nobody has joined yet.")]), EMBED)
+    pages = all_pages(lines or [Line(detail="Nobody has joined yet.")], EMBED)
     planned = (
         f" · the plan plays {markup.moment(view.plays_at)}" if view.plays_at and view.playing[0] in view.ready else ""
     )
@@ -87,8 +87,5 @@ def _row(view: FightView, combatant: CombatantView, *, due: bool) -> Line:
         "📝 ready" if combatant.id in view.ready else "",
     )
     badges = (badge(fact, view) for fact in view.badges(combatant.id))
-    return Line(
-        name_of(combatant),
-        dotted(gauge(combatant.health_view), *marks, *badges, *traits(combatant)),
-        "▶️" if due else "",
-    )
+    facts = dotted(gauge(combatant.health_view), *marks, *badges, *traits(combatant))
+    return Line(name_of(combatant), facts, "▶️" if due else "")

@@ -3,19 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
+from bot.rules.core import events as core
 from bot.rules.core import limits
 from bot.rules.core.errors import NeedsConfirmation
-from bot.rules.core.events import (
-    CardDue,
-    Emoted,
-    PartEnded,
-    Reminded,
-    Resumed,
-    SheetProposed,
-    TurnBegan,
-    TurnEnded,
-    Undone,
-)
 from bot.rules.core.facts import NOBODY, CombatantView, Event
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.settings import EmoteMode
@@ -29,8 +19,8 @@ from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
 from bot.views import cards, emotes, ids, panels, sheet_approval
-from bot.views.markup import MOST_MESSAGES, Text, paginate, plain, render
-from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, posts_of
+from bot.views.markup import MOST_MESSAGES, Text, paginate, plain
+from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, post_of, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
 _MOST_ASIDES = 3  # messages
@@ -46,8 +36,8 @@ def public(step: SeenStep) -> list[Post]:
     """Return the step's results, any emote, and the card if a turn began. They depend only on the stored step."""
     view = step.view
     results, news = split_at_card(step)
-    reminder = any(isinstance(event, Reminded) for event in step.events)
-    called = [who for event in step.events if isinstance(event, CardDue) for who in event.who]
+    reminder = any(isinstance(event, core.Reminded) for event in step.events)
+    called = [who for event in step.events if isinstance(event, core.CardDue) for who in event.who]
     unattended = cards.plays_itself(view) and not view.held
     has_card = not view.ended and not unattended and bool(news is not None or reminder or called)
     reported = results if has_card else step.events
@@ -56,7 +46,7 @@ def public(step: SeenStep) -> list[Post]:
     busy = [view[line.menu] for line in lines if line.menu is not None and not has_card]
     rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, lines, has_card=has_card)]
     rows += (accepting := sheet_approval.accepting(view, lines))
-    news_lines = lines_of([e for e in news or () if not isinstance(e, SheetProposed)], view) if has_card else []
+    news_lines = lines_of([e for e in news or () if not isinstance(e, core.SheetProposed)], view) if has_card else []
     news_lines += _cue_ping(step, news or ()) if has_card and not _has_cue(reported) else []
     card = cards.card(view, news_lines, actor=step.actor, reminder=reminder, called=called) if has_card else []
     invitation = [Text(_INVITATIONS[view.settings.emotes])] if step.rolled_round and cards.plan(view) else []
@@ -64,7 +54,7 @@ def public(step: SeenStep) -> list[Post]:
     rest = _with_emote(step, parts, lines) if parts else lines
     ahead, rest = _ahead_of_cue(step, reported, rest) if step.card is not None and not parts else ([], rest)
     room = MOST_MESSAGES - len(card) - len(ahead)
-    posts = [*ahead, *(posts_of(paginate([*render(rest), *invitation], room), rows) if rest else [])]
+    posts = [*ahead, *(posts_of(paginate([*rest, *invitation], room), rows) if rest else [])]
     if lines and not rest:
         (parts or posts)[-1].rows = rows
     if posts and (step.rolled_round or view.ended or any(line.back is not None for line in lines)):
@@ -76,7 +66,7 @@ def public(step: SeenStep) -> list[Post]:
         posts[0].on_card = Face() if news is not None or view.ended else cards.face(view)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
-    new_sheets = has_card and any(isinstance(event, SheetProposed) for event in news or ())
+    new_sheets = has_card and any(isinstance(event, core.SheetProposed) for event in news or ())
     return [*parts, *posts, *card, *(sheet_approval.listing(view) if new_sheets else [])]
 
 
@@ -105,14 +95,14 @@ def _ahead_of_cue(step: SeenStep, events: list[Event], lines: list[Line]) -> tup
     Returns that result, if it is one message, and the lines that follow it.
     """
     own = lines_of(_before_cues(events), step.view) if _has_cue(events) else []
-    posts = posts_of(render(own))
+    posts = posts_of(own)
     return (posts, lines[len(own) :]) if len(posts) == 1 else ([], lines)
 
 
 def _with_emote(step: SeenStep, parts: list[Post], lines: list[Line]) -> list[Line]:
     """Put a short result above its emote in small print, and return the remaining lines."""
     own = lines_of(_before_cues(_own_turn(step)), step.view)
-    results = posts_of(render(own))
+    results = posts_of(own)
     if len(results) != 1 or len(results[0].content.encode()) > _MAX_RESULT_BESIDE_EMOTE:
         return lines
     parts[0].content = "\n".join(f"-# {line}" for line in results[0].content.split("\n") if line)
@@ -122,12 +112,12 @@ def _with_emote(step: SeenStep, parts: list[Post], lines: list[Line]) -> list[Li
 
 def _own_turn(step: SeenStep) -> list[Event]:
     """Return the events up to the emote, and those that end its turn."""
-    place, who = next((place, event.who) for place, event in enumerate(step.events) if isinstance(event, Emoted))
+    place, who = next((place, event.who) for place, event in enumerate(step.events) if isinstance(event, core.Emoted))
 
     def closes_it(event: Event) -> bool:
         if isinstance(event, EffectsEnded):
             return step.view[event.who].is_gm_enemy if who == NOBODY else event.who == who
-        return isinstance(event, PartEnded | TurnEnded)
+        return isinstance(event, core.PartEnded | core.TurnEnded)
 
     return [*step.events[: place + 1], *takewhile(closes_it, step.events[place + 1 :])]
 
@@ -136,42 +126,42 @@ def ends(step: SeenStep) -> Life | None:
     """Return the longest `Life` of the earlier controls that this step makes obsolete."""
     if step.rolled_round or step.view.ended:
         return Life.ROUND
-    has_card = any(isinstance(event, TurnBegan | Reminded | CardDue) for event in step.events)
-    resumed = any(isinstance(event, Resumed) for event in step.events) and cards.plays_itself(step.view)
+    has_card = any(isinstance(event, core.TurnBegan | core.Reminded | core.CardDue) for event in step.events)
+    resumed = any(isinstance(event, core.Resumed) for event in step.events) and cards.plays_itself(step.view)
     return Life.TURN if has_card or resumed else None
 
 
 def for_gm(whole: SeenStep, public: SeenStep) -> list[Post]:
     """Return the lines that differ from the public ones, for the GM who made the step."""
     reported = set(all_lines(public))
-    return posts_of(paginate(render(line for line in all_lines(whole) if line not in reported), MOST_PRIVATE))
+    return posts_of(paginate((line for line in all_lines(whole) if line not in reported), MOST_PRIVATE))
 
 
 def for_maker(step: SeenStep) -> list[Post]:
     """Return warnings about the member's input, and the attack menu of any hit that they left unused."""
     view = step.view
-    posts = posts_of(paginate(render(line for event in step.events for line in aside(event, view)), _MOST_ASIDES))
+    posts = posts_of(paginate((line for event in step.events for line in aside(event, view)), _MOST_ASIDES))
     for combatant in islice(_finished(step), limits.SEATS):
         if view.has_offer(combatant.id, Panel.CARD, "attack"):
             menu = [row for row in panels.card_rows(view, [combatant], shared=False) if isinstance(row[0], Select)]
             unused = Line(f"{combatant.name} can still attack.", "That stays open until the next round is rolled.", "⚔️")
-            posts += posts_of(render([unused]), menu)
+            posts += posts_of([unused], menu)
         if len(posts) >= _MOST_ASIDES:
             break
     return posts[:_MOST_ASIDES]
 
 
 def confirmation(question: NeedsConfirmation, confirm: ids.Confirm) -> Post:
-    [text] = render([Line(detail=explain(question), icon="❓")])
-    return Post(text.markdown, rows=[[Button(CONFIRMATIONS[question.template], confirm, Style.danger)]])
+    button = Button(CONFIRMATIONS[question.template], confirm, Style.danger)
+    return post_of([Line(detail=explain(question), icon="❓")], [[button]])
 
 
 def _finished(step: SeenStep) -> Iterator[CombatantView]:
     """Yield the characters whose turn the member ended as their own."""
     for event in step.events:
-        if isinstance(event, PartEnded):
+        if isinstance(event, core.PartEnded):
             yield from (step.view[who] for who in event.who)
-        elif isinstance(event, TurnEnded) and isinstance(event.turn, int) and not event.skipped:
+        elif isinstance(event, core.TurnEnded) and isinstance(event.turn, int) and not event.skipped:
             combatant = step.view[event.turn]
             if combatant.is_character and combatant.owner is None:
                 yield combatant
@@ -179,7 +169,7 @@ def _finished(step: SeenStep) -> Iterator[CombatantView]:
 
 def undo_question(last: SeenStep) -> list[Post]:
     question = Line("Take this back?", summary_of(last.events, last.view), "↩️")
-    return posts_of(render([question]), [[Button("Undo it", ids.Undo(last.view.encounter, last.number), Style.danger)]])
+    return posts_of([question], [[Button("Undo it", ids.Undo(last.view.encounter, last.number), Style.danger)]])
 
 
 def starts_enemies_turn(step: SeenStep) -> bool:
@@ -191,7 +181,7 @@ def starts_enemies_turn(step: SeenStep) -> bool:
 
 def split_at_card(step: SeenStep) -> tuple[list[Event], list[Event] | None]:
     """Split the events where the last turn began. The second part is None if no turn began."""
-    starts = [place for place, event in enumerate(step.events) if isinstance(event, TurnBegan)]
+    starts = [place for place, event in enumerate(step.events) if isinstance(event, core.TurnBegan)]
     return (step.events[: starts[-1]], step.events[starts[-1] :]) if starts else (step.events, None)
 
 
@@ -200,7 +190,7 @@ def all_lines(step: SeenStep) -> list[Line]:
 
 
 def _undo_notice(step: SeenStep) -> list[Line]:
-    if not any(isinstance(event, Undone) for event in step.events) or (step.backstage and not step.view.gm):
+    if not any(isinstance(event, core.Undone) for event in step.events) or (step.backstage and not step.view.gm):
         return []
     return [undo_notice(step.view.maker, summary_of(step.undone.events, step.undone.view) if step.undone else "")]
 
