@@ -95,7 +95,7 @@ def _demo(rules: str, port: int | None, starter: str | None) -> int:
         raise HostError("A rulebook is for pre-roll fights; leave out --rules or --rulebook.")
     if find_spec("simcord") is None:
         raise HostError("The demo needs Preroll's demo extra; in its folder, run: python3 scripts/run.py demo")
-    from bot.demo import run
+    from bot.demo.server import run
 
     set_up_logging(Config(), logging.WARNING)
     return run(rules, port, starter)

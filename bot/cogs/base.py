@@ -17,12 +17,14 @@ from bot.delivery.dispatcher import Dispatcher, Request
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import AnyMove
 from bot.rules.core.settings import SETTINGS, Changes
+from bot.text.catalog import VOCABULARIES
 from bot.text.settings import MEANINGS, ZEROES
 from bot.views.ids import ComponentId
 
 Id = TypeVar("Id", bound=ComponentId)
 Method = Callable[..., Awaitable[None]]
-Decorator = Callable[[Method], Method]
+
+RULE_TITLES = {key: words.title for key, words in VOCABULARIES.items()}
 
 
 class BaseCog(commands.Cog):
@@ -51,27 +53,29 @@ def subcommand(group: app_commands.Group | None, description: str, *, name: str 
     return declare
 
 
-def option(name: str, description: str, completer: autocomplete.Completer, *, shown_as: str = "") -> Decorator:
-    """Return a decorator for an option that several commands share."""
+def option(
+    name: str,
+    description: str,
+    completer: autocomplete.Completer | None = None,
+    *,
+    choices: Mapping[str, str] | type[StrEnum] | None = None,
+    shown_as: str = "",
+) -> Callable[[Method], Method]:
+    """Describe a command's option. Its `choices` are the members of an enum, or map values to labels."""
+    labels = choices if isinstance(choices, Mapping) else {each.value: each.value for each in choices or ()}
 
     def decorate(method: Method) -> Method:
+        if completer:
+            app_commands.autocomplete(**{name: completer})(method)
+        if listed := [app_commands.Choice(name=label, value=value) for value, label in labels.items()]:
+            app_commands.choices(**{name: listed})(method)
         app_commands.rename(**{name: shown_as or name})(method)
-        app_commands.describe(**{name: description})(method)
-        return app_commands.autocomplete(**{name: completer})(method)
+        return app_commands.describe(**{name: description})(method)
 
     return decorate
 
 
 acting = option("actor", "Who acts; by default your character, or whoever is up", autocomplete.actor, shown_as="as")
-
-
-def choices(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
-    return [app_commands.Choice(name=member.value, value=member.value) for member in kind]
-
-
-def labelled(**labels: str) -> list[app_commands.Choice[str]]:
-    """Return choices from a mapping of values to labels."""
-    return [app_commands.Choice(name=label, value=value) for value, label in labels.items()]
 
 
 def given(**options: int | str | None) -> dict[str, str]:
@@ -125,16 +129,14 @@ def plays(kind: type[Id], move: Callable[[Id], AnyMove]) -> None:
 def with_settings(method: Method) -> Method:
     """Replace a command's last parameter, `**settings`, by an option for each setting, ahead of its own options."""
     cog, request, *own, _ = signature(method).parameters.values()
-    added = [
-        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=str if setting.choices else int)
-        for name, setting in SETTINGS.items()
-    ]
+    added = []
+    for name, setting in SETTINGS.items():
+        description = f"{MEANINGS[name]}; 0 is {ZEROES[name]}" if name in ZEROES else MEANINGS[name]
+        option(name, description, choices=setting.choices)(method)
+        kind = str if setting.choices else int
+        added.append(Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=kind))
     vars(method)["__signature__"] = Signature([cog, request, *added, *own])
-    described = {
-        name: f"{meaning}; 0 is {ZEROES[name]}" if name in ZEROES else meaning for name, meaning in MEANINGS.items()
-    }
-    chosen = {name: choices(setting.choices) for name, setting in SETTINGS.items() if setting.choices}
-    return app_commands.describe(**described)(app_commands.choices(**chosen)(method))
+    return method
 
 
 def given_settings(options: Mapping[str, Any]) -> Changes:

@@ -26,6 +26,7 @@ from bot.views.status import status
 _PanelButton = ids.Status | ids.More | ids.ActorPage | ids.ActorMenu | ids.OpenPanel
 _ReviewButton = ids.Review | ids.ReviewPage | ids.AttackMenu | ids.TargetPage | ids.TargetMenu
 
+_NO_CHAT = "There is nothing to paste. Set game_chat with /encounter set, and roll."
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -139,9 +140,7 @@ async def _game_chat(button: ids.GameChat, request: Request, inputs: Inputs) -> 
     if view.round and view.settings.game_chat:
         steps_so_far, missed = await history.round_so_far(step), await history.waiting_lines(step)
         posts = await asyncio.to_thread(game_chat.of_round, steps_so_far, missed, view)  # hundreds of steps
-    await request.reply.private(
-        posts or note("There is nothing to paste. Set game_chat with /encounter set, and roll.")
-    )
+    await request.reply.private(posts or note(_NO_CHAT))
 
 
 async def _show_panel(

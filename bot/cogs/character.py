@@ -6,13 +6,12 @@ from discord import app_commands
 from msgspec import structs
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, UnknownComponent, given, handle, labelled, option, subcommand
+from bot.cogs.base import RULE_TITLES, BaseCog, Inputs, UnknownComponent, given, handle, option, subcommand
 from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.moves.load_character import AcceptSheets
 from bot.rules.parsing.names import fold
 from bot.service.characters import FIELDS, Changes, Character
 from bot.storage.errors import StorageError
-from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
 from bot.views import characters as views
 from bot.views import ids, sheet_approval
@@ -26,23 +25,18 @@ class CharacterCog(BaseCog):
     group = app_commands.Group(name="character", description="Your own characters, kept on this server for Join")
 
     @subcommand(group, "Keep a character for every fight, or change what you give; none clears")
-    @app_commands.describe(
-        name="By default your only saved character, or yours in this fight, or your display name",
-        type="Its damage type, such as silver",
-        bonus="Added to each of its rolls; under d20, to hit",
-        damage="Its ordinary hit: a number or dice",
-        stats="Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1",
-        role="One of a rulebook's roles, or several",
-        portrait="An https link to a picture, shown beside its emotes",
-        rules="Which rules the numbers are for; by default this channel's fight's",
+    @option(
+        "name",
+        "By default your only saved character, or yours in this fight, or your display name",
+        autocomplete.saved_or_played,
     )
-    @app_commands.choices(rules=labelled(**{key: words.title for key, words in VOCABULARIES.items()}))
-    @app_commands.autocomplete(
-        name=autocomplete.saved_or_played,
-        type=autocomplete.damage_types,
-        stats=autocomplete.stats,
-        role=autocomplete.roles,
-    )
+    @option("type", "Its damage type, such as silver", autocomplete.damage_types)
+    @option("bonus", "Added to each of its rolls; under d20, to hit")
+    @option("damage", "Its ordinary hit: a number or dice")
+    @option("stats", "Such as attack=2, defence=-1, magic=d12; under d20, str=2, dex=1", autocomplete.stats)
+    @option("role", "One of a rulebook's roles, or several", autocomplete.roles)
+    @option("portrait", "An https link to a picture, shown beside its emotes")
+    @option("rules", "Which rules the numbers are for; by default this channel's fight's", choices=RULE_TITLES)
     async def save(
         self,
         request: Request,
@@ -84,23 +78,19 @@ async def _show(request: Request, shown: Character | None, notice: str = "") -> 
 
 
 @handle.register
-async def _show_pressed(button: ids.ShowCharacter, request: Request, inputs: Inputs) -> None:
-    picked = await request.dispatcher.characters.picked(request.caller, inputs.value) if inputs.values else None
-    await _show(request, picked)
-
-
-@handle.register
-async def _delete(button: ids.DeleteCharacter, request: Request, inputs: Inputs) -> None:
-    character = await request.dispatcher.characters.delete(request.caller, id=button.character)
-    await request.reply.show(*views.deleted(character))
-
-
-@handle.register
-async def _use(button: ids.UseCharacter, request: Request, inputs: Inputs) -> None:
-    service = request.dispatcher.characters
-    step, character = await service.bring_sheet(request.caller, button.character, borrowing=button.borrow)
-    view = request.view_of(step)
-    await request.announce(step, [*views.left_out(character, view), *views.type_kept(character, view, request.member)])
+async def _pressed(
+    button: ids.ShowCharacter | ids.DeleteCharacter | ids.UseCharacter, request: Request, inputs: Inputs
+) -> None:
+    service, caller = request.dispatcher.characters, request.caller
+    match button:
+        case ids.ShowCharacter():
+            await _show(request, await service.picked(caller, inputs.value) if inputs.values else None)
+        case ids.DeleteCharacter():
+            await request.reply.show(*views.deleted(await service.delete(caller, id=button.character)))
+        case ids.UseCharacter():
+            step, used = await service.bring_sheet(caller, button.character, borrowing=button.borrow)
+            view = request.view_of(step)
+            await request.announce(step, [*views.left_out(used, view), *views.type_kept(used, view, request.member)])
 
 
 @handle.register

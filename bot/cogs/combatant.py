@@ -2,9 +2,10 @@
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.cogs import autocomplete, importing
-from bot.cogs.base import BaseCog, choices, given, option, subcommand
+from bot.cogs.base import BaseCog, given, option, subcommand
 from bot.delivery.dispatcher import Request
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
@@ -24,27 +25,24 @@ _TRAITS = {
     "role": "One of the rulebook's roles, or several",
     "inflicts": "Pre-roll: an effect that its hits bring, such as Poisoned: take 1 a round, 2 rounds",
 }
-_TYPES = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
-_SHEET = {"role": autocomplete.roles, "inflicts": autocomplete.inflicted, "stats": autocomplete.stats}
+_COMPLETERS = dict.fromkeys(("type", "weak", "resist", "immune"), autocomplete.damage_types)
+_COMPLETERS |= {"role": autocomplete.roles, "inflicts": autocomplete.inflicted, "stats": autocomplete.stats}
 
 
 class CombatantsCog(BaseCog):
     group = app_commands.Group(name="combatant", description="GM: add, change and remove combatants")
 
     @subcommand(group, "GM: add characters or enemies")
-    @app_commands.describe(
-        name="A name, or a list of them",
-        side="By default the enemies', unless it has a player",
-        player="Who plays it",
-        health="Its health",
-        count="How many, numbered: Vampire 1, Vampire 2",
-        hidden="Known only to the GM until revealed",
-        bystander="Someone to protect: on the players' side, with no roll or turn",
-        ac="d20: armour class; lower is better",
-        **_TRAITS,
-    )
-    @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(**_TYPES, **_SHEET)
+    @option("name", "A name, or a list of them")
+    @option("side", "By default the enemies', unless it has a player", choices=Side)
+    @option("player", "Who plays it")
+    @option("health", "Its health")
+    @option("count", "How many, numbered: Vampire 1, Vampire 2")
+    @option("hidden", "Known only to the GM until revealed")
+    @option("ac", "d20: armour class; lower is better")
+    @option("bystander", "Someone to protect: on the players' side, with no roll or turn")
+    @app_commands.describe(**_TRAITS)
+    @app_commands.autocomplete(**_COMPLETERS)
     async def add(
         self,
         request: Request,
@@ -67,40 +65,29 @@ class CombatantsCog(BaseCog):
         inflicts: str | None = None,
         bystander: bool = False,
     ) -> None:
-        spec = CombatantSpec(
-            name,
-            side=Side(side) if side else None,
-            owner=player.id if player else None,
-            health=health,
-            count=count,
-            attacks=attacks,
-            type=type,
-            weak=weak,
-            resist=resist,
-            immune=immune,
-            hidden=hidden,
-            bystander=bystander,
-            sheet=given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts),
-        )
-        await request.play(AddListed(spec))
+        team, owner = Side(side) if side else None, player.id if player else None
+        sheet = given(ac=ac, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts)
+        spec = CombatantSpec(name, team, owner, health, count, attacks, type, weak, resist, immune, hidden, bystander)
+        await request.play(AddListed(replace(spec, sheet=sheet)))
 
     @subcommand(group, "GM: change combatants, or reveal hidden ones; none clears a text")
-    @app_commands.describe(
-        name=_WHO,
-        health="Health now",
-        max_health="Maximum health",
-        points="Pre-roll: Defense Points",
-        side="Put it on this side",
-        rename="A new name",
-        player="Who plays it",
-        position="Its place in its side's order, from 1",
-        target="Pre-roll: whom this enemy always attacks; everyone makes each attack a sweep",
-        away="Passed over until it acts",
-        hidden="Known only to the GM; false reveals it",
-        **_TRAITS,
+    @option("name", _WHO, autocomplete.several)
+    @option("health", "Health now")
+    @option("max_health", "Maximum health")
+    @option("points", "Pre-roll: Defense Points")
+    @option("rename", "A new name")
+    @option("player", "Who plays it")
+    @option("position", "Its place in its side's order, from 1")
+    @option(
+        "target",
+        "Pre-roll: whom this enemy always attacks; everyone makes each attack a sweep",
+        autocomplete.enemy_target,
     )
-    @app_commands.choices(side=choices(Side))
-    @app_commands.autocomplete(name=autocomplete.several, target=autocomplete.enemy_target, **_TYPES, **_SHEET)
+    @option("away", "Passed over until it acts")
+    @option("hidden", "Known only to the GM; false reveals it")
+    @option("side", "Put it on this side", choices=Side)
+    @app_commands.describe(**_TRAITS)
+    @app_commands.autocomplete(**_COMPLETERS)
     async def edit(
         self,
         request: Request,
@@ -126,26 +113,14 @@ class CombatantsCog(BaseCog):
         role: str | None = None,
         inflicts: str | None = None,
     ) -> None:
-        move = Edit(
-            name,
-            health=health,
-            max_health=max_health,
-            rename=rename,
-            owner=player.id if player else None,
-            position=position,
-            away=away,
-            hidden=hidden,
-            attacks=attacks,
-            type=type,
-            weak=weak,
-            resist=resist,
-            immune=immune,
-            sheet=given(
-                points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts
-            ),
-            side=Side(side) if side else None,
+        team, owner = Side(side) if side else None, player.id if player else None
+        sheet = given(
+            points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts
         )
-        await request.play(move)
+        move = Edit(
+            name, health, max_health, rename, owner, position, away, hidden, attacks, type, weak, resist, immune
+        )
+        await request.play(replace(move, sheet=sheet, side=team))
 
     @subcommand(group, "GM: take combatants out of the fight")
     @option("name", _WHO, autocomplete.several)
@@ -153,7 +128,8 @@ class CombatantsCog(BaseCog):
         await request.play(Remove(name))
 
     @subcommand(group, "GM: add a whole roster; with no option, opens a form to paste into", name="import")
-    @app_commands.describe(file="A CSV, TSV, text or .xlsx file", text="A pasted table or list")
+    @option("file", "A CSV, TSV, text or .xlsx file")
+    @option("text", "A pasted table or list")
     async def import_roster(
         self, request: Request, file: discord.Attachment | None = None, text: str | None = None
     ) -> None:

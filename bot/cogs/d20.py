@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, choices, given, labelled, option, subcommand
+from bot.cogs.base import BaseCog, given, option, subcommand
 from bot.delivery.dispatcher import Request
 from bot.rules.d20.actions.areas import Area, OnSave
 from bot.rules.d20.actions.checks import Check, Morale, SavingThrow, Talk
@@ -23,6 +23,7 @@ from bot.text.d20.roll_text import STATS
 
 _acting = option("actor", "Who acts", autocomplete.actor, shown_as="as")
 _ROLL = "GM: the d20, in place of rolling"
+_REACTIONS = {"dodge": "dodge: Reaction and Minor", "parry": "parry: Reaction and Major; melee only; earns a counter"}
 _NEEDS = "The lowest total that succeeds"
 
 
@@ -41,19 +42,14 @@ class D20Cog(BaseCog):
     d20 = app_commands.Group(name="d20", description="For fights under the d20 rules")
 
     @subcommand(d20, "Write a sheet: your own before round 1, or anyone's as GM")
-    @app_commands.rename(calling="class")
-    @app_commands.describe(
-        name="Whose sheet",
-        calling="Decides the stat that adds to attacks",
-        stats="Modifiers, such as str=3, con=1",
-        saves="Modifiers, such as breath=2, spells=1",
-        ac="Armour class: 10 unarmoured; lower is better",
-        bonus="Added to attacks, dodges and parries",
-        damage="Weapon dice, such as 1d8+2",
-        weapon="The kind of weapon",
-    )
-    @app_commands.choices(calling=choices(Class), weapon=choices(Weapon))
-    @app_commands.autocomplete(name=autocomplete.several)
+    @option("name", "Whose sheet", autocomplete.several)
+    @option("calling", "Decides the stat that adds to attacks", choices=Class, shown_as="class")
+    @option("stats", "Modifiers, such as str=3, con=1")
+    @option("saves", "Modifiers, such as breath=2, spells=1")
+    @option("ac", "Armour class: 10 unarmoured; lower is better")
+    @option("bonus", "Added to attacks, dodges and parries")
+    @option("damage", "Weapon dice, such as 1d8+2")
+    @option("weapon", "The kind of weapon", choices=Weapon)
     async def sheet(
         self,
         request: Request,
@@ -70,66 +66,60 @@ class D20Cog(BaseCog):
         await request.play(WriteSheet(name, fields))
 
     @subcommand(d20, "Move, brace, shove or the like, in place of an attack")
+    @option("name", "Which maneuver", _MANEUVERS)
+    @option("target", "Whom to shove or distract; or the allies in a wall", autocomplete.several)
     @_acting
-    @app_commands.describe(
-        name="Which maneuver",
-        target="Whom to shove or distract; or the allies in a wall",
-        roll="GM: a shove's two d20s",
-    )
-    @app_commands.autocomplete(name=_MANEUVERS, target=autocomplete.several)
+    @option("roll", "GM: a shove's two d20s")
     async def maneuver(
         self, request: Request, name: str, target: str | None = None, actor: str | None = None, roll: str | None = None
     ) -> None:
         await request.play(Maneuver(name, target, actor, roll))
 
     @subcommand(d20, "Dodge or parry a hit on you")
+    @option("how", "What it costs", choices=_REACTIONS)
+    @option("attack", "Which hit; by default the latest", autocomplete.open_attack)
     @_acting
-    @app_commands.describe(how="What it costs", attack="Which hit; by default the latest", roll=_ROLL)
-    @app_commands.choices(
-        how=labelled(dodge="dodge: Reaction and Minor", parry="parry: Reaction and Major; melee only; earns a counter")
-    )
-    @app_commands.autocomplete(attack=autocomplete.open_attack)
+    @option("roll", _ROLL)
     async def react(
         self, request: Request, how: str, attack: int | None = None, actor: str | None = None, roll: str | None = None
     ) -> None:
         await request.play(React(ReactionKind(how), attack, actor, roll))
 
     @subcommand(d20, "Heal, or drink a potion, with your Major action")
+    @option("target", "Whom to heal", autocomplete.anyone)
+    @option("amount", "Dice or a number, such as 2d4+2")
     @_acting
-    @app_commands.describe(target="Whom to heal", amount="Dice or a number, such as 2d4+2")
-    @app_commands.autocomplete(target=autocomplete.anyone)
     async def heal(self, request: Request, target: str, amount: str, actor: str | None = None) -> None:
         await request.play(D20Heal(target, amount, actor))
 
     @subcommand(d20, "Try to raise a dying ally, with your Major action")
+    @option("target", "Who is down", autocomplete.hurt)
     @_acting
-    @app_commands.describe(target="Who is down", roll=_ROLL)
-    @app_commands.autocomplete(target=autocomplete.hurt)
+    @option("roll", _ROLL)
     async def stabilize(self, request: Request, target: str, actor: str | None = None, roll: str | None = None) -> None:
         await request.play(Stabilize(target, actor, roll))
 
     @subcommand(d20, "Make this round's dying roll")
     @_acting
-    @app_commands.describe(roll=_ROLL)
+    @option("roll", _ROLL)
     async def deathsave(self, request: Request, actor: str | None = None, roll: str | None = None) -> None:
         await request.play(DyingRoll(actor, roll))
 
     @subcommand(d20, "Roll d20 + a stat, alone or against someone")
+    @option("stat", "Which stat", choices=STATS)
     @_acting
-    @app_commands.describe(
-        stat="Which stat", against="Who opposes it, with the same stat", roll="GM: the d20s, yours first"
-    )
-    @app_commands.choices(stat=labelled(**STATS))
-    @app_commands.autocomplete(against=autocomplete.anyone)
+    @option("against", "Who opposes it, with the same stat", autocomplete.anyone)
+    @option("roll", "GM: the d20s, yours first")
     async def check(
         self, request: Request, stat: str, actor: str | None = None, against: str | None = None, roll: str | None = None
     ) -> None:
         await request.play(Check(Ability(stat), actor, against, roll))
 
     @subcommand(d20, "Roll a saving throw")
+    @option("kind", "Which save", choices=Save)
     @_acting
-    @app_commands.describe(kind="Which save", needs=_NEEDS, roll=_ROLL)
-    @app_commands.choices(kind=choices(Save))
+    @option("needs", _NEEDS)
+    @option("roll", _ROLL)
     async def save(
         self, request: Request, kind: str, actor: str | None = None, needs: int | None = None, roll: str | None = None
     ) -> None:
@@ -141,20 +131,15 @@ class D20Cog(BaseCog):
         await request.play(Talk(actor))
 
     @subcommand(d20, "An area effect: one damage roll, and a save for each target")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(
-        target="Everyone in the area",
-        damage="Dice, such as 4d6",
-        save="Which save",
-        needs=_NEEDS,
-        type="The damage type; by default its maker's",
-        on_save="The damage after a success; by default half",
-        actor="Whose Major action it is; a GM's without it is free",
-        rolls="GM: the saves' d20s, such as Ana=12, Bo=5",
-        allies="Yes, I mean to catch my allies in it",
-    )
-    @app_commands.choices(save=choices(Save), on_save=choices(OnSave))
-    @app_commands.autocomplete(target=autocomplete.several, type=autocomplete.damage_types, actor=autocomplete.actor)
+    @option("target", "Everyone in the area", autocomplete.several)
+    @option("damage", "Dice, such as 4d6")
+    @option("save", "Which save", choices=Save)
+    @option("needs", _NEEDS)
+    @option("type", "The damage type; by default its maker's", autocomplete.damage_types)
+    @option("on_save", "The damage after a success; by default half", choices=OnSave)
+    @option("actor", "Whose Major action it is; a GM's without it is free", autocomplete.actor, shown_as="as")
+    @option("rolls", "GM: the saves' d20s, such as Ana=12, Bo=5")
+    @option("allies", "Yes, I mean to catch my allies in it")
     async def area(
         self,
         request: Request,
@@ -171,14 +156,11 @@ class D20Cog(BaseCog):
         await request.play(Area(target, damage, Save(save), needs, type, OnSave(on_save), actor, rolls, allies))
 
     @subcommand(d20, "GM: set or remove a condition")
-    @app_commands.describe(
-        target="On whom",
-        name="Which condition",
-        rounds="How many of their turns it lasts; by default until removed",
-        penalty="For frightened and poisoned: what comes off their rolls",
-        remove="Remove it",
-    )
-    @app_commands.autocomplete(target=autocomplete.several, name=_CONDITIONS)
+    @option("target", "On whom", autocomplete.several)
+    @option("name", "Which condition", _CONDITIONS)
+    @option("rounds", "How many of their turns it lasts; by default until removed")
+    @option("penalty", "For frightened and poisoned: what comes off their rolls")
+    @option("remove", "Remove it")
     async def condition(
         self,
         request: Request,
@@ -191,21 +173,23 @@ class D20Cog(BaseCog):
         await request.play(SetCondition(target, name, rounds, penalty, remove))
 
     @subcommand(d20, "GM: set or remove cover, a perch, light, weather or ground")
-    @app_commands.describe(name="Which situation", target="On whom, for cover and perches", remove="Remove it")
-    @app_commands.autocomplete(name=_SITUATIONS, target=autocomplete.several)
+    @option("name", "Which situation", _SITUATIONS)
+    @option("target", "On whom, for cover and perches", autocomplete.several)
+    @option("remove", "Remove it")
     async def situation(self, request: Request, name: str, target: str | None = None, remove: bool = False) -> None:
         await request.play(SetSituation(name, target, remove))
 
     @subcommand(d20, "GM: test morale; nobody flees unless you say so")
-    @app_commands.describe(target="Who tests", modifier="For leadership", needs=_NEEDS, roll="The d20s, in order")
-    @app_commands.autocomplete(target=autocomplete.several)
+    @option("target", "Who tests", autocomplete.several)
+    @option("modifier", "For leadership")
+    @option("needs", _NEEDS)
+    @option("roll", "The d20s, in order")
     async def morale(
         self, request: Request, target: str, modifier: int = 0, needs: int | None = None, roll: str | None = None
     ) -> None:
         await request.play(Morale(target, modifier, needs, roll))
 
     @subcommand(d20, "GM: rest the party, before round 1 or with no enemy up")
-    @app_commands.describe(length="How long")
-    @app_commands.choices(length=labelled(short="short: half their maximum health", long="long: all of it"))
+    @option("length", "How long", choices={"short": "short: half their maximum health", "long": "long: all of it"})
     async def rest(self, request: Request, length: str) -> None:
         await request.play(Rest(RestLength(length)))

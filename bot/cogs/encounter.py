@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, choices, given_settings, handle, labelled, plays, subcommand, with_settings
+from bot.cogs.base import RULE_TITLES, BaseCog, Inputs, given_settings, handle, option, plays, subcommand, with_settings
 from bot.cogs.party import show_arrival
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
@@ -18,7 +18,6 @@ from bot.service import export
 from bot.service.next_fight import last_fight, newer_rulebook, start_next
 from bot.service.start_fight import StartOptions
 from bot.service.story import story_source
-from bot.text.catalog import VOCABULARIES
 from bot.text.lines import Line
 from bot.text.phrases import listed
 from bot.text.settings import house_rules
@@ -41,18 +40,16 @@ class EncounterCog(BaseCog):
     group = app_commands.Group(name="encounter", description="Start, set up and end this channel's fight")
 
     @subcommand(group, "Start a fight in this channel, with you as its GM")
-    @app_commands.describe(
-        rules="The rule set; by default a saved scene's, or else pre-roll",
-        title="A name for the fight",
-        enemies="Pre-roll: when the enemies go",
-        party="A saved party, or last for this channel's previous players",
-        rulebook="Pre-roll: a saved rulebook, or none for Terath's rules; by default a saved scene's or the server's",
-        wounds="Bring the party's health, lasting effects and spent uses as they were left",
+    @option("rules", "The rule set; by default a saved scene's, or else pre-roll", choices=RULE_TITLES)
+    @option("title", "A name for the fight")
+    @option("enemies", "Pre-roll: when the enemies go", choices=EnemyOrder)
+    @option("party", "A saved party, or last for this channel's previous players", autocomplete.starting_party)
+    @option(
+        "rulebook",
+        "Pre-roll: a saved rulebook, or none for Terath's rules; by default a saved scene's or the server's",
+        autocomplete.rulebook_or_none,
     )
-    @app_commands.choices(
-        rules=labelled(**{key: words.title for key, words in VOCABULARIES.items()}), enemies=choices(EnemyOrder)
-    )
-    @app_commands.autocomplete(party=autocomplete.starting_party, rulebook=autocomplete.rulebook_or_none)
+    @option("wounds", "Bring the party's health, lasting effects and spent uses as they were left")
     async def start(
         self,
         request: Request,
@@ -69,9 +66,8 @@ class EncounterCog(BaseCog):
         await request.announce(step, discreet=saved is not None and saved.has_secrets)
         if saved is not None:
             if wounds and not saved.has_wounds:
-                await request.emit(
-                    [Line(f"{saved.name} comes rested,", "since it was saved without wounds:true.", "⚠️")]
-                )
+                detail = "since it was saved without wounds:true."
+                await request.emit([Line(f"{saved.name} comes rested,", detail, "⚠️")])
             await show_arrival(request, saved, step)
         thread = request.interaction.channel if isinstance(request.interaction.channel, discord.Thread) else None
         if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
@@ -86,12 +82,14 @@ class EncounterCog(BaseCog):
         await request.play(End())
 
     @subcommand(group, "GM: a new fight with the last one's characters, GMs, settings and rules", name="next")
-    @app_commands.describe(title="A name for the fight", wounds=_WOUNDS)
+    @option("title", "A name for the fight")
+    @option("wounds", _WOUNDS)
     async def next_fight(self, request: Request, title: str | None = None, wounds: bool = False) -> None:
         await _start_next(request, title, wounds=wounds)
 
     @subcommand(group, "GM: name an assistant, who can do all that you can")
-    @app_commands.describe(user="Who", remove="Take the role away instead")
+    @option("user", "Who")
+    @option("remove", "Take the role away instead")
     async def assistant(self, request: Request, user: discord.User, remove: bool = False) -> None:
         if user.bot and not remove:
             raise Refusal("bot_as_gm")
@@ -108,7 +106,7 @@ class EncounterCog(BaseCog):
             await request.emit(house_rules(view.settings, view.settings_used))
 
     @subcommand(group, "GM: the fight as JSON and a readable log, privately")
-    @app_commands.describe(previous="Your last fight in this channel before the present one")
+    @option("previous", "Your last fight in this channel before the present one")
     async def export(self, request: Request, previous: bool = False) -> None:
         step = await self.dispatcher.fights.to_export(request.caller, previous=previous)
         history = await self.dispatcher.fights.history(step)
@@ -127,10 +125,8 @@ class EncounterCog(BaseCog):
         await request.reply.private([await asyncio.to_thread(story_post, found, deleted)])
 
     @subcommand(group, "GM: the players' chances and the likely length, privately")
-    @app_commands.describe(
-        rounds="The length you wish for, to suggest enemy health",
-        hidden="Count hidden reinforcements too, without revealing them",
-    )
+    @option("rounds", "The length you wish for, to suggest enemy health")
+    @option("hidden", "Count hidden reinforcements too, without revealing them")
     async def forecast(self, request: Request, rounds: int | None = None, hidden: bool = False) -> None:
         step = await self.dispatcher.fights.current_as_gm(request.caller, "forecast", still_open=True)
         await request.reply.defer()

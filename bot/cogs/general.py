@@ -26,7 +26,7 @@ class GeneralCog(BaseCog):
         await request.reply.show(status(await request.view(), request.member))
 
     @command("Roll dice, with or without a fight")
-    @app_commands.describe(dice="Such as 20, d20, 2d6+3, d20+str or 4d6kh3, and if you like, what for")
+    @option("dice", "Such as 20, d20, 2d6+3, d20+str or 4d6kh3, and if you like, what for")
     async def roll(self, request: Request, dice: str) -> None:
         fights, caller = self.dispatcher.fights, request.caller
         if (step := await fights.latest(caller.channel)) and not step.ended:
@@ -50,12 +50,11 @@ class GeneralCog(BaseCog):
         await request.emit(help.page(rules, settings, book, topic))
 
     @command("The server's house rules, copied into each new encounter")
-    @app_commands.default_permissions(manage_guild=True)
-    @app_commands.describe(
-        gm_role="Only this role may start fights; @everyone lets anyone",
-        rulebook="The rulebook of new pre-roll fights, or none for Terath's rules",
+    @option("gm_role", "Only this role may start fights; @everyone lets anyone")
+    @option(
+        "rulebook", "The rulebook of new pre-roll fights, or none for Terath's rules", autocomplete.rulebook_or_none
     )
-    @app_commands.autocomplete(rulebook=autocomplete.rulebook_or_none)
+    @app_commands.default_permissions(manage_guild=True)
     @with_settings
     async def settings(
         self,
@@ -64,10 +63,8 @@ class GeneralCog(BaseCog):
         rulebook: str | None = None,
         **settings: int | str | None,
     ) -> None:
-        wanted = given_settings(settings)
-        server, usual = await self.dispatcher.rulebooks.change_defaults(
-            request.caller, wanted, gm_role.id if gm_role else None, rulebook
-        )
+        wanted, role_id = given_settings(settings), gm_role.id if gm_role else None
+        server, usual = await self.dispatcher.rulebooks.change_defaults(request.caller, wanted, role_id, rulebook)
         heading = Line("This server's defaults", "· copied into each new encounter", "⚙️")
         role = f"<@&{server.gm_role}>" if server.gm_role else "anyone"
         role_line = Text(f"**gm\\_role:** {role} · Who may start a fight")

@@ -14,7 +14,6 @@ from bot.service.imports import FORM_LENGTH, with_roles
 from bot.service.steps import Step
 from bot.text.refusals import reason
 from bot.views import ids
-from bot.views import import_drafts as drafts
 from bot.views import imports as views
 from bot.views.ids import DraftCommand, ImportDraft
 from bot.views.posts import fits_a_form, note
@@ -52,7 +51,7 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
         if not views.guesses_in(roster, step):
             return await _add(request, roster, None)
     shown = ImportDraft(current.encounter.id, await imports.keep(request.caller, roster))
-    await request.reply.private(drafts.draft(step, roster, shown) if step else drafts.which_event(roster, shown))
+    await request.reply.private(views.draft(step, roster, shown) if step else views.which_event(roster, shown))
     return None
 
 
@@ -75,15 +74,14 @@ async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -
     if command is DraftCommand.EDIT:
         if fits_a_form(text := await imports.editable(roster)):
             return await request.reply.ask(views.roster_form(current.encounter.id, text))
-        await request.reply.private([drafts.as_file(text)])
+        await request.reply.private([views.as_file(text)])
         return None
     if command not in _CHANGES:
         return await _redraw(request, current, roster, shown, same_text=command is DraftCommand.PAGE)
     changed = _CHANGES[command](roster, [int(value) for value in inputs.values])
     roster = await imports.revise(request.caller, shown.token, changed)
-    shown = replace(
-        shown, revision=roster.revision, swapped=False, page=0 if command is DraftCommand.EVENT else shown.page
-    )
+    page = 0 if command is DraftCommand.EVENT else shown.page
+    shown = replace(shown, revision=roster.revision, swapped=False, page=page)
     return await _redraw(request, current, roster, shown, stale=roster.specs != changed.specs)
 
 
@@ -92,11 +90,11 @@ async def _redraw(
 ) -> None:
     """Replace the pressed message with the draft, or post the draft below it if it needs several messages."""
     if roster.events:
-        posts = drafts.which_event(roster, shown)
+        posts = views.which_event(roster, shown)
     elif (rehearsal := await request.dispatcher.imports.rehearse(request.caller, current, roster)).step is None:
-        posts = drafts.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
+        posts = views.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
     else:
-        posts = drafts.draft(rehearsal.step, roster, shown, stale=stale)
+        posts = views.draft(rehearsal.step, roster, shown, stale=stale)
     if same_text or len(posts) == 1:
         await request.reply.show(posts[-1])
     else:

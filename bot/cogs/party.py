@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, choices, handle, option, subcommand
+from bot.cogs.base import BaseCog, Inputs, handle, option, subcommand
 from bot.delivery.dispatcher import Request
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
@@ -18,21 +18,18 @@ class PartyCog(BaseCog):
     group = app_commands.Group(name="party", description="GM: rosters kept on this server, of players or enemies")
 
     @subcommand(group, "GM: save this fight's combatants, and with the enemies the whole scene")
-    @app_commands.describe(
-        side="Only this side; by default both. Bystanders, goals and cues go with the enemies",
-        wounds="Save things as they stand: health, effects, spent uses, goals and waiting cues",
-        shared="Let whoever may start a fight load and read its enemies and hidden members",
-    )
-    @app_commands.choices(side=choices(Side))
     @_named
+    @option("side", "Only this side; by default both. Bystanders, goals and cues go with the enemies", choices=Side)
+    @option("shared", "Let whoever may start a fight load and read its enemies and hidden members")
+    @option("wounds", "Save things as they stand: health, effects, spent uses, goals and waiting cues")
     async def save(
         self, request: Request, name: str, side: str | None = None, shared: bool = False, wounds: bool = False
     ) -> None:
         await _save(request, name, Side(side) if side else None, shared=shared, wounds=wounds)
 
     @subcommand(group, "GM: add a saved party to this fight")
-    @app_commands.describe(hidden="Add them hidden, as reinforcements")
     @_named
+    @option("hidden", "Add them hidden, as reinforcements")
     async def load(self, request: Request, name: str, hidden: bool | None = None) -> None:
         step, party = await self.dispatcher.parties.load(request.caller, name, hidden)
         await request.announce(step, discreet=party.has_secrets)  # even its name may be a secret
@@ -60,14 +57,12 @@ async def show_arrival(request: Request, party: Party, step: Step) -> None:
 
 
 @handle.register
-async def _replace(button: ids.ReplaceParty, request: Request, inputs: Inputs) -> None:
+async def _confirmed(button: ids.ReplaceParty | ids.DeleteParty, request: Request, inputs: Inputs) -> None:
     name = await request.dispatcher.parties.name_of(request.caller, button.party)
-    await _save(request, name, button.side, shared=button.shared, wounds=button.wounds, confirmed=button.token)
-
-
-@handle.register
-async def _confirm_delete(button: ids.DeleteParty, request: Request, inputs: Inputs) -> None:
-    await _delete(request, await request.dispatcher.parties.name_of(request.caller, button.party), button.token)
+    if isinstance(button, ids.DeleteParty):
+        await _delete(request, name, button.token)
+    else:
+        await _save(request, name, button.side, shared=button.shared, wounds=button.wounds, confirmed=button.token)
 
 
 async def _delete(request: Request, name: str, confirmed: int | None = None) -> None:

@@ -1,7 +1,5 @@
 """Joining a fight and advancing it: /join, /preroll, /next, /away and /undo."""
 
-from discord import app_commands
-
 from bot.cogs import autocomplete
 from bot.cogs.base import BaseCog, Inputs, command, handle, option
 from bot.delivery.dispatcher import Request
@@ -36,19 +34,15 @@ async def _ask_who_joins(request: Request, typed_type: str = "", page: int = 0) 
 
 class PlayingCog(BaseCog):
     @command("Join the fight, or add another character of your own")
-    @app_commands.describe(
-        name="Your character; by default your saved one, or your display name", type="Your damage type, such as silver"
-    )
-    @app_commands.autocomplete(name=autocomplete.joinable, type=autocomplete.damage_types)
+    @option("name", "Your character; by default your saved one, or your display name", autocomplete.joinable)
+    @option("type", "Your damage type, such as silver", autocomplete.damage_types)
     async def join(self, request: Request, name: str | None = None, type: str | None = None) -> None:
         await _join(request, Join(name, request.caller.name, type))
 
     @command("GM: roll the next round")
-    @app_commands.describe(
-        rolls="Dice that you set: Ana=14, Lord=17>Ana. Under d20: players=15, enemies=7",
-        force="Cut the present round short",
-        review="See it privately first, and retarget",
-    )
+    @option("rolls", "Dice that you set: Ana=14, Lord=17>Ana. Under d20: players=15, enemies=7")
+    @option("force", "Cut the present round short")
+    @option("review", "See it privately first, and retarget")
     async def preroll(
         self, request: Request, rolls: str | None = None, force: bool = False, review: bool = False
     ) -> None:
@@ -66,7 +60,7 @@ class PlayingCog(BaseCog):
             await request.play(GiveTurn(to))
 
     @command("Be passed over until you act again")
-    @app_commands.describe(back="Come back instead")
+    @option("back", "Come back instead")
     async def away(self, request: Request, back: bool = False) -> None:
         await request.play(MarkAway(not back))
 

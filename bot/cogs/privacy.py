@@ -2,9 +2,7 @@
 
 import asyncio
 
-from discord import app_commands
-
-from bot.cogs.base import BaseCog, Inputs, command, handle
+from bot.cogs.base import BaseCog, Inputs, command, handle, option
 from bot.delivery.dispatcher import Request
 from bot.text import privacy as words
 from bot.views import ids
@@ -14,9 +12,8 @@ from bot.views.posts import post_of
 
 class PrivacyCog(BaseCog):
     @command("See privately what is stored about you on this server, download it or erase it")
-    @app_commands.describe(
-        erase="Erase your id, names, emotes and saved characters here; it asks first", file="Get it all as a text file"
-    )
+    @option("erase", "Erase your id, names, emotes and saved characters here; it asks first")
+    @option("file", "Get it all as a text file")
     async def privacy(self, request: Request, erase: bool = False, file: bool = False) -> None:
         stock = await self.dispatcher.privacy.stock(request.caller.guild, request.member)
         if file and not stock.empty:

@@ -28,7 +28,8 @@ class RulebookCog(BaseCog):
         await request.reply.private(views.starters())
 
     @subcommand(group, "GM: keep a rulebook under its Name; with no option, opens a form")
-    @app_commands.describe(file="A plain text file", text="The text itself, with a vertical bar between its lines")
+    @option("file", "A plain text file")
+    @option("text", "The text itself, with a vertical bar between its lines")
     async def save(self, request: Request, file: discord.Attachment | None = None, text: str | None = None) -> None:
         await self.dispatcher.servers.admit_gm(request.caller)
         if file is not None and text is not None:

@@ -23,42 +23,41 @@ class ScenesCog(BaseCog):
     cue = app_commands.Group(name="cue", description="GM: what happens by itself, and is secret until then")
 
     @command("GM: damage from a trap, a fall or a spell; it cannot be guarded")
-    @app_commands.describe(target=_WHO, amount=_AMOUNT, type="A damage type, so that weaknesses and resistances count")
-    @app_commands.autocomplete(target=autocomplete.standing, type=autocomplete.damage_types)
+    @option("target", _WHO, autocomplete.standing)
+    @option("amount", _AMOUNT)
+    @option("type", "A damage type, so that weaknesses and resistances count", autocomplete.damage_types)
     async def damage(self, request: Request, target: str, amount: str, type: str | None = None) -> None:
         await request.play(DealDamage(target, amount, type))
 
     @command("GM: give health back, to the downed too")
-    @app_commands.describe(target=_WHO, amount=_AMOUNT)
-    @app_commands.autocomplete(target=autocomplete.hurt_target)
+    @option("target", _WHO, autocomplete.hurt_target)
+    @option("amount", _AMOUNT)
     async def restore(self, request: Request, target: str, amount: str) -> None:
         await request.play(Restore(target, amount))
 
     @subcommand(effect, "GM: put an effect on someone", name="add")
-    @app_commands.describe(
-        target=_WHO,
-        name="Such as Poisoned",
-        does="Such as: take 1 a round, 2 rounds. Without it, the rulebook's effect of that name, or a label",
+    @option("target", _WHO, autocomplete.any_target)
+    @option("name", "Such as Poisoned", autocomplete.effect)
+    @option(
+        "does",
+        "Such as: take 1 a round, 2 rounds. Without it, the rulebook's effect of that name, or a label",
+        autocomplete.does,
     )
-    @app_commands.autocomplete(target=autocomplete.any_target, name=autocomplete.effect, does=autocomplete.does)
     async def add_effect(self, request: Request, target: str, name: str, does: str | None = None) -> None:
         await request.play(AddEffect(target, name, does))
 
     @subcommand(effect, "GM: take an effect off", name="remove")
-    @app_commands.describe(target=_WHO, name="Which effect")
-    @app_commands.autocomplete(target=autocomplete.bearers, name=autocomplete.active_effects)
+    @option("target", _WHO, autocomplete.bearers)
+    @option("name", "Which effect", autocomplete.active_effects)
     async def remove_effect(self, request: Request, target: str, name: str) -> None:
         await request.play(RemoveEffect(target, name))
 
     @subcommand(goal, "GM: a bar on the board, which characters fill by spending actions", name="add")
-    @app_commands.describe(
-        name="Such as Ritual",
-        needs="How many successes complete it",
-        dc="The total that succeeds; by default half the die's highest number",
-        rounds="It fails after this many rounds, counting one under way",
-        stat="The stat that is added; by default the one with the goal's name",
-    )
-    @app_commands.autocomplete(stat=autocomplete.stat)
+    @option("name", "Such as Ritual")
+    @option("needs", "How many successes complete it")
+    @option("dc", "The total that succeeds; by default half the die's highest number")
+    @option("rounds", "It fails after this many rounds, counting one under way")
+    @option("stat", "The stat that is added; by default the one with the goal's name", autocomplete.stat)
     async def add_goal(
         self,
         request: Request,
@@ -71,8 +70,8 @@ class ScenesCog(BaseCog):
         await request.play(AddGoal(name, needs, dc, rounds, stat))
 
     @subcommand(goal, "GM: change a goal's progress", name="set")
-    @app_commands.describe(name=_GOAL, progress="Its successes so far")
-    @app_commands.autocomplete(name=autocomplete.goal)
+    @option("name", _GOAL, autocomplete.goal)
+    @option("progress", "Its successes so far")
     async def set_goal(self, request: Request, name: str, progress: int) -> None:
         await request.play(SetGoal(name, progress))
 
@@ -82,11 +81,12 @@ class ScenesCog(BaseCog):
         await request.play(RemoveGoal(name))
 
     @subcommand(cue, "GM: have something happen by itself, once; only you see this", name="add")
-    @app_commands.describe(
-        when="Such as: round 3, Lich at half, Lich falls, Ritual done",
-        then="Pick, then tap here again to add or vary a part. Past 100 characters, type on or add a second cue",
+    @option("when", "Such as: round 3, Lich at half, Lich falls, Ritual done", autocomplete.when)
+    @option(
+        "then",
+        "Pick, then tap here again to add or vary a part. Past 100 characters, type on or add a second cue",
+        autocomplete.then,
     )
-    @app_commands.autocomplete(when=autocomplete.when, then=autocomplete.then)
     async def add_cue(self, request: Request, when: str, then: str) -> None:
         await request.play(AddCue(when, then), discreet=True)
 
@@ -101,13 +101,10 @@ class ScenesCog(BaseCog):
         await request.play(RemoveCue(number), discreet=True)
 
     @command("GM: roll a check for the whole party at once; it spends nothing")
-    @app_commands.describe(
-        what="Such as Perception; a stat of that name is added",
-        dc="The total that passes",
-        who="Only these; by default every character who is up and present",
-        rolls="Dice that you set: Ana=14, Bo=9",
-    )
-    @app_commands.autocomplete(what=autocomplete.stat, who=autocomplete.checkers)
+    @option("what", "Such as Perception; a stat of that name is added", autocomplete.stat)
+    @option("dc", "The total that passes")
+    @option("who", "Only these; by default every character who is up and present", autocomplete.checkers)
+    @option("rolls", "Dice that you set: Ana=14, Bo=9")
     async def check(
         self, request: Request, what: str, dc: int | None = None, who: str | None = None, rolls: str | None = None
     ) -> None:

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs import autocomplete
-from bot.cogs.base import BaseCog, Inputs, acting, command, handle
+from bot.cogs.base import BaseCog, Inputs, acting, command, handle, option
 from bot.delivery.dispatcher import Request, error_reply
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef
@@ -38,21 +38,12 @@ class WritingCog(BaseCog):
         return [app_commands.ContextMenu(name="Mend or take down", callback=self.on_emote)]
 
     @command("Write your turn ahead, privately; it plays by itself. With no option, the panel")
-    @app_commands.rename(actor="as")
-    @app_commands.describe(
-        action="What you do, or none",
-        target="Whom you attack, heal or guard",
-        emote="Your emote; the Plan button has room for paragraphs",
-        actor="Whose turn; by default your character's",
-        cancel="Withdraw the plan; its text is kept",
-        attack="For a guard: which attack, if there are several",
-    )
-    @app_commands.autocomplete(
-        action=autocomplete.plan_action,
-        target=autocomplete.action_target,
-        actor=autocomplete.actor,
-        attack=autocomplete.open_attack,
-    )
+    @option("action", "What you do, or none", autocomplete.plan_action)
+    @option("target", "Whom you attack, heal or guard", autocomplete.action_target)
+    @option("emote", "Your emote; the Plan button has room for paragraphs")
+    @option("actor", "Whose turn; by default your character's", autocomplete.actor, shown_as="as")
+    @option("cancel", "Withdraw the plan; its text is kept")
+    @option("attack", "For a guard: which attack, if there are several", autocomplete.open_attack)
     async def plan(
         self,
         request: Request,
@@ -77,8 +68,8 @@ class WritingCog(BaseCog):
                 await _send(request, actor, choice, written)
 
     @command("Post your emote under your character's name, and end your turn")
+    @option("text", "Your emote; the Write button has room for paragraphs")
     @acting
-    @app_commands.describe(text="Your emote; the Write button has room for paragraphs")
     async def emote(self, request: Request, text: str, actor: str | None = None) -> None:
         written = Written(clean_multiline(text))
         async with _keeping_text(request, written):

@@ -12,7 +12,7 @@
 import asyncio
 import io
 import logging
-from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -147,22 +147,16 @@ class InteractionApi:
         return int(message) if message else None
 
     async def follow_up(self, data: Json, post: Post) -> int:
-        parts = _parameters(data, post.files)._asdict()
-        async with asyncio.timeout(_TOKEN_TIMEOUT):
-            sent = await async_context.get().execute_webhook(
-                self._application, self._token, session=self._session, wait=True, with_components=True, **parts
-            )
-        assert sent is not None
-        return int(sent["id"])
+        return await self._send(async_context.get().execute_webhook, data, post, wait=True, with_components=True)
 
     async def fill(self, data: Json, post: Post) -> int:
         """Replace the placeholder of a deferred response."""
+        return await self._send(async_context.get().edit_original_interaction_response, data, post)
+
+    async def _send(self, call: Callable[..., Awaitable[Any]], data: Json, post: Post, **options: bool) -> int:
         parts = _parameters(data, post.files)._asdict()
         async with asyncio.timeout(_TOKEN_TIMEOUT):
-            sent = await async_context.get().edit_original_interaction_response(
-                self._application, self._token, session=self._session, **parts
-            )
-        return int(sent["id"])
+            return int((await call(self._application, self._token, session=self._session, **options, **parts))["id"])
 
 
 class _NoRetrySession:

@@ -169,13 +169,7 @@ class Dispatcher:
         self.store = store
         self._channels = channels = Channels(client)
         self.moderation = Moderation(client, channels)
-        # Not `time.time`, because the simulator can only move discord.py's clock.
-        self.fights = Fights(
-            store,
-            lambda: discord.utils.utcnow().timestamp(),
-            self.announce,
-            may_still_write=self.moderation.may_still_write,
-        )
+        self.fights = Fights(store, _now, self.announce, may_still_write=self.moderation.may_still_write)
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
@@ -228,7 +222,9 @@ class Dispatcher:
         if len(self._seen) > _MAX_SEEN:
             del self._seen[next(iter(self._seen))]
         if self._closing:
-            await Reply(interaction, self._context).private(restart_notice(interaction.data))
+            notice = note("The bot is restarting, so nothing changed. Try again in a minute.")
+            unsaved = map(returned, _long_texts(interaction.data))
+            await Reply(interaction, self._context).private([*notice, *unsaved])
         return not self._closing
 
     @asynccontextmanager
@@ -290,6 +286,10 @@ class Dispatcher:
         return game_chat.of_step(public, [])
 
 
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()  # not `time.time`, because the simulator only moves discord.py's clock
+
+
 def _private_posts(step: Step, given: Sequence[Post]) -> list[Post]:
     """Return the actor's private messages: `given` or else a GM's secrets, followed by any warnings."""
     whole = step.seen_by(step.reader(step.actor))
@@ -316,14 +316,6 @@ def error_reply(error: Exception, *, no_gm: bool = False) -> list[Post]:
         return note(f"I cannot use my database just now, so nothing changed. {advice}", icon="⚠️")
     log.error("An interaction failed", exc_info=error)
     return note("Something went wrong on my side. Check /status, and tell whoever hosts the bot.", icon="⚠️")
-
-
-def restart_notice(data: object) -> list[Post]:
-    """Return the shutdown notice, with any text from the interaction's `data`, since it cannot be saved."""
-    return [
-        *note("The bot is restarting, so nothing changed. Try again in a minute."),
-        *map(returned, _long_texts(data)),
-    ]
 
 
 def _long_texts(data: object) -> Iterator[str]:

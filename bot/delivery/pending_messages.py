@@ -69,9 +69,8 @@ def pending_messages_of(step: Step, reply: Reply | None, *, doubted: bool = Fals
         log.exception("Cannot draw step %d of encounter %d", step.number, step.encounter.id)
         posts, role = [_RENDER_FAILED], MessageRole()
     posts = posts or [None]
-    return [
-        PendingMessage(*shared, post, part, part == len(posts) - 1, doubted, role) for part, post in enumerate(posts)
-    ]
+    last = len(posts) - 1
+    return [PendingMessage(*shared, post, part, part == last, doubted, role) for part, post in enumerate(posts)]
 
 
 def recognise(messages: Iterable[PendingMessage], history: Sequence[Posted]) -> None:
@@ -85,11 +84,8 @@ def recognise(messages: Iterable[PendingMessage], history: Sequence[Posted]) -> 
         if pending.post is None or pending.arrived:
             continue
         texts, answers = (pending.post.text, stand_in(pending.post).text), pending.interaction or 0
-        found = next(
-            (m for m in unclaimed if m.text in texts or m.interaction == answers or _is_same_card(pending.post, m)),
-            None,
-        )
-        if found and pending.doubted:
+        alike = (m for m in unclaimed if m.text in texts or m.interaction == answers or _is_same_card(pending.post, m))
+        if pending.doubted and (found := next(alike, None)):
             pending.arrived, pending.message = True, found.id
             unclaimed = [message for message in unclaimed if message.id > found.id]
         pending.doubted = False

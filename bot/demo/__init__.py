@@ -1,5 +1,1 @@
 """The real bot on a simulated Discord, played in a browser."""
-
-from bot.demo.server import run
-
-__all__ = ["run"]

@@ -28,15 +28,6 @@ async def open_demo(
     rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
 ) -> AsyncIterator[simcord.Preview]:
     """Set up the fight and serve its page, viewed as the GM. `roller` rolls all dice after the setup."""
-    async with _simulated_bot() as env:
-        channel, members = await _set_up(env, rules, demo_fight(rules, starter))
-        _set_roller(env, roller)
-        async with serve_page(env, channel, members, port) as preview:
-            yield preview
-
-
-@asynccontextmanager
-async def _simulated_bot() -> AsyncIterator[simcord.Env]:
     disable_voice_warnings()
     with TemporaryDirectory(prefix="preroll-demo-", ignore_cleanup_errors=True) as folder:
         database = DatabaseConfig(url=f"sqlite+aiosqlite:///{Path(folder, 'demo.db').as_posix()}")
@@ -45,7 +36,10 @@ async def _simulated_bot() -> AsyncIterator[simcord.Env]:
         try:
             async with simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_TIMEOUT) as env:
                 env.backend.bot_user.name = "Preroll"
-                yield env
+                channel, members = await _set_up(env, rules, demo_fight(rules, starter))
+                _set_roller(env, roller)
+                async with serve_page(env, channel, members, port) as preview:
+                    yield preview
         finally:
             await bot.close()
 

@@ -2,7 +2,6 @@
 
 from bot.forecast import Forecast
 from bot.forecast.simulation import Advice
-from bot.rules.core.facts import CombatantView
 from bot.rules.core.state import State
 from bot.rules.view import FightView
 from bot.text.combatants import names
@@ -12,10 +11,6 @@ from bot.views import ids
 from bot.views.posts import Button, Post, Style, posts_of
 
 _MOST_NAMED = 10
-
-
-def _is_dead(combatant: CombatantView) -> bool:
-    return combatant.health_view is not None and combatant.health_view.state is State.DEAD
 
 
 def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
@@ -30,7 +25,7 @@ def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
 
 
 def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Post]:
-    dead = [each.id for each in view.roster() if each.is_character and _is_dead(each)]
+    dead = [c.id for c in view.roster() if c.is_character and c.health_view and c.health_view.state is State.DEAD]
     raised = f" That raises the dead: {names(view, dead, _MOST_NAMED)}." if dead else ""
     lines = [
         Line("Next fight:", "the same characters, GMs, settings and rules, and no enemies yet.", "⚔️"),

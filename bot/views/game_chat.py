@@ -50,13 +50,10 @@ def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[Ch
 
 def _news(step: SeenStep) -> Iterator[ChatEntry]:
     if step.undone is not None and not step.backstage:
-        yield ChatEntry(undo_notice("The GM" if step.actor in step.view.gms else step.view.maker, _summary(step)).text)
+        who = "The GM" if step.actor in step.view.gms else step.view.maker
+        yield ChatEntry(undo_notice(who, summary_of(step.undone.events, step.undone.view)).text)
     for event in step.events:
         yield from chat(event, step.view)
-
-
-def _summary(undo: SeenStep) -> str:
-    return summary_of(undo.undone.events, undo.undone.view) if undo.undone else ""
 
 
 def _entries(step: SeenStep) -> list[ChatEntry]:

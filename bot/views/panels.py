@@ -19,22 +19,9 @@ from bot.text.choices import aiming, label
 from bot.text.combatants import gauge, name_of
 from bot.text.lines import Line
 from bot.text.registry import choice, lines_of
-from bot.views import ids
+from bot.views import ids, posts
 from bot.views.markup import plain
-from bot.views.posts import (
-    MOST_OPTIONS,
-    Button,
-    Option,
-    Post,
-    Row,
-    Select,
-    Style,
-    form,
-    page_size,
-    paged,
-    pager,
-    post_of,
-)
+from bot.views.posts import MOST_OPTIONS, Button, Option, Post, Row, Select, Style, page_size, paged, pager
 
 ANYONE = 0
 """In a component id, stands for the combatant of whoever presses."""
@@ -157,7 +144,8 @@ def absentees(view: FightView, page: int = 0) -> Post:
 def question(view: FightView, need: NeedsText, form_id: ids.PickChoice) -> discord.ui.Modal:
     """Return the form that asks for a choice's text."""
     outcome, asked = view.see(need.outcome), VOCABULARIES[view.rules].questions[need.field]
-    return form(plain(choice(outcome, view).name, 45) if outcome else asked.label, asked.label, asked.example, form_id)
+    title = plain(choice(outcome, view).name, 45) if outcome else asked.label
+    return posts.form(title, asked.label, asked.example, form_id)
 
 
 def _listing(view: FightView, menu: Menu, offers: list[Offer]) -> _Listing:
@@ -188,7 +176,7 @@ def page_of(combatants: list[CombatantView], page: int, beside: Sequence[Option]
 
 def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
     warning = [Line(detail=notice, icon="⚠️")] if notice else []
-    return post_of([*warning, *lines], rows)
+    return posts.post_of([*warning, *lines], rows)
 
 
 def _candidates(view: FightView, member: int, kind: Panel) -> list[CombatantView]:

@@ -100,12 +100,8 @@ def _loss_lines(question: WouldLose) -> list[Line]:
         "the target of": losses.targets,
         "the settings for": losses.settings,
     }
-    lost = [
-        *([f"the {'goal' if len(losses.goals) == 1 else 'goals'} {listed(losses.goals)}"] if losses.goals else []),
-        *([counted(losses.cues, "cue")] if losses.cues else []),
-        *_naming(named),
-        *([f"its link to {_rules(party)}"] if losses.rules else []),
-    ]
+    lost = [*_goals_and_cues(losses.goals, losses.cues), *_naming(named)]
+    lost += [f"its link to {_rules(party)}"] if losses.rules else []
     return [Line(detail=f"• {each}") for each in lost]
 
 
@@ -119,7 +115,7 @@ def listing(parties: list[Party]) -> list[Post]:
     lines = []
     for party in parties:
         unseen = "more that only its GM may see" if party.withheld else ""
-        inside = ", ".join(filter(None, [_contents(party), *_goals_and_cues(party), unseen]))
+        inside = ", ".join(filter(None, [_contents(party), *_scene(party, with_effects=False), unseen]))
         marks = {f"for {_rules(party)}": party.sets_rules, "with wounds": party.has_wounds, "shared": party.shared}
         detail = dotted(inside, *(mark for mark, applies in marks.items() if applies), "saved by")
         lines.append(Line(f"{party.name}:", detail, member=party.saver))
@@ -205,18 +201,16 @@ def _contents(party: Party) -> str:
     return listed([*names, f"{party.more} more"] if party.more else names, 30)
 
 
-def _goals_and_cues(party: Party, *, with_cues: bool = True) -> list[str]:
-    if party.scene is None:
-        return []
-    goals, cues = [goal.name for goal in party.scene.goals], party.scene.cues
+def _goals_and_cues(goals: Sequence[str], cues: int) -> list[str]:
     named = [f"the {'goal' if len(goals) == 1 else 'goals'} {listed(goals)}"] if goals else []
-    return [*named, *([counted(len(cues), "cue")] if cues and with_cues else [])]
+    return [*named, *([counted(cues, "cue")] if cues else [])]
 
 
-def _scene(party: Party, *, with_cues: bool = True) -> list[str]:
+def _scene(party: Party, *, with_cues: bool = True, with_effects: bool = True) -> list[str]:
     """List what a party holds besides its combatants."""
-    bearers = [member.name for member in party.members if member.effects]
-    return [*_naming({"the effects on": bearers}), *_goals_and_cues(party, with_cues=with_cues)]
+    bearers = [member.name for member in party.members if member.effects and with_effects]
+    goals, cues = ([goal.name for goal in party.scene.goals], len(party.scene.cues)) if party.scene else ([], 0)
+    return [*_naming({"the effects on": bearers}), *_goals_and_cues(goals, cues if with_cues else 0)]
 
 
 def _as_file(party: Party, detail: str, *, with_warning: bool = True) -> Post:

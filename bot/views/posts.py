@@ -56,14 +56,8 @@ class Select(Struct, frozen=True):
     most: int = 1
 
     def payload(self) -> dict[str, Any]:
-        options, most = [option.payload() for option in self.options], min(self.most, len(self.options))
-        return {
-            "type": 3,
-            "custom_id": ids.encode(self.id),
-            "placeholder": self.title,
-            "options": options,
-            "max_values": most,
-        }
+        menu = {"options": [each.payload() for each in self.options], "max_values": min(self.most, len(self.options))}
+        return {"type": 3, "custom_id": ids.encode(self.id), "placeholder": self.title, **menu}
 
 
 Row = Sequence[Button | Select]
@@ -171,16 +165,12 @@ class Field:
 
     def item(self) -> discord.ui.Item[Any]:
         if self.options:
-            options = [
-                discord.SelectOption(**each.payload(), default=each.value == self.filled) for each in self.options
-            ]
-            return discord.ui.Select(
-                custom_id=self.key,
-                options=options,
-                required=self.required,
-                min_values=int(self.required),
-                max_values=self.most,
+            menu = discord.ui.Select[Any](
+                custom_id=self.key, required=self.required, min_values=int(self.required), max_values=self.most
             )
+            for each in self.options:
+                menu.add_option(**each.payload(), default=each.value == self.filled)
+            return menu
         style = discord.TextStyle.paragraph if self.long else discord.TextStyle.short
         texts = {"placeholder": self.example or None, "default": self.filled or None}
         return discord.ui.TextInput(custom_id=self.key, style=style, required=self.required, **texts)  # type: ignore[arg-type]

@@ -60,9 +60,8 @@ def _pages(view: FightView, with_sheets: Container[int] = ()) -> list[str]:
         lines += [Line(), *rest]
     [heading] = render([_heading(view)])
     pages = all_pages(lines or [Line(detail="Nobody has joined yet.")], EMBED)
-    planned = (
-        f" · the plan plays {markup.moment(view.plays_at)}" if view.plays_at and view.playing[0] in view.ready else ""
-    )
+    plays_at = view.plays_at if view.plays_at and view.playing[0] in view.ready else None
+    planned = f" · the plan plays {markup.moment(plays_at)}" if plays_at else ""
     return [f"{heading.markdown}{planned}\n\n{page.markdown}" for page in pages]
 
 
@@ -81,11 +80,8 @@ def _heading(view: FightView) -> Line:
 
 
 def _row(view: FightView, combatant: CombatantView, *, due: bool) -> Line:
-    marks = (
-        "away" if combatant.away else "",
-        "hidden" if combatant.hidden else "",
-        "📝 ready" if combatant.id in view.ready else "",
-    )
+    marks = {"away": combatant.away, "hidden": combatant.hidden, "📝 ready": combatant.id in view.ready}
     badges = (badge(fact, view) for fact in view.badges(combatant.id))
-    facts = dotted(gauge(combatant.health_view), *marks, *badges, *traits(combatant))
+    shown = (mark for mark, applies in marks.items() if applies)
+    facts = dotted(gauge(combatant.health_view), *shown, *badges, *traits(combatant))
     return Line(name_of(combatant), facts, "▶️" if due else "")
