@@ -113,14 +113,26 @@ class CombatantsCog(BaseCog):
         role: str | None = None,
         inflicts: str | None = None,
     ) -> None:
-        team, owner = Side(side) if side else None, player.id if player else None
-        sheet = given(
-            points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts
-        )
         move = Edit(
-            name, health, max_health, rename, owner, position, away, hidden, attacks, type, weak, resist, immune
+            name,
+            health=health,
+            max_health=max_health,
+            rename=rename,
+            owner=player.id if player else None,
+            position=position,
+            away=away,
+            hidden=hidden,
+            attacks=attacks,
+            type=type,
+            weak=weak,
+            resist=resist,
+            immune=immune,
+            sheet=given(
+                points=points, target=target, bonus=bonus, damage=damage, stats=stats, role=role, inflicts=inflicts
+            ),
+            side=Side(side) if side else None,
         )
-        await request.play(replace(move, sheet=sheet, side=team))
+        await request.play(move)
 
     @subcommand(group, "GM: take combatants out of the fight")
     @option("name", _WHO, autocomplete.several)
