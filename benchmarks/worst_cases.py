@@ -20,6 +20,7 @@ _QUIET = 0.12  # seconds without a new message, after which a case is over
 _OPTION = 6000  # characters
 _OUTSIDER = GM - 1
 _SIZES = "SELECT interaction, length(report) + length(state) FROM steps"
+_PART_SIZES = "SELECT interaction, length(data) FROM steps JOIN step_parts USING (encounter, number)"
 
 
 @dataclass(eq=False)
@@ -75,6 +76,9 @@ async def blocks(checkout: Path) -> list[Figure]:
                 await fight.turn()
             await scenario(monitor, monitor.table())
         sizes = dict(await pair.bot.query(_SIZES))
+        if await pair.bot.query("SELECT 1 FROM sqlite_master WHERE name = 'step_parts'"):  # 2.0 has no such table
+            for interaction, size in await pair.bot.query(_PART_SIZES):
+                sizes[interaction] += size
     seconds, size = median(step.seconds or 0.0 for step in fight.steps), median(sizes[step.id] for step in fight.steps)
     slowest, largest = max(monitor.waits, key=monitor.waits.__getitem__), max(sizes, key=sizes.__getitem__)
     wait, stored = monitor.waits[slowest], f"{sizes[largest]:,} bytes for {monitor.cases.get(largest, 'a preparation')}"

@@ -115,7 +115,7 @@ class NameLookup(Generic[C]):
         return sorted(index for key, index in self._sorted_keys[first:last] if has_prefix(key, prefix))
 
     def _exact_match(self, key: str, text: str) -> C:
-        """Return the match for a key. Fights from version 1.0 may hold several, so prefer the exact spelling."""
+        """Return the match for a key. A stored fight may hold several, so prefer the exact spelling."""
         if len(self._named) == len(self._keys):
             return self._named[key]
         alike = [c for c, its_key in zip(self._visible, self._keys, strict=True) if its_key == key]

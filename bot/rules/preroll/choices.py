@@ -59,6 +59,8 @@ def panels(fight: PrerollFight) -> tuple[Panel, ...]:
 def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> list[Menu]:
     if fighter.is_gm_enemy:
         return [Menu("extra", _extra_attacks(fight, fighter))] if panel is Panel.ACT else []
+    if fighter.bystander:
+        return []
     how = Payment.POINT if panel is Panel.REACT else Payment.ACTION
     affordable = partial(guards.affordable, fight, fighter, GuardKind.WARD, how)
     if stage.startswith(_ATTACK_STAGE):
