@@ -61,7 +61,7 @@ class FightView:
         self, fight: Fight, reader: Reader, encounter: int = 0, maker: str = "", *, and_later: Fight | None = None
     ) -> None:
         """An undone state is shown with the secrets of the later state `and_later` as well."""
-        self._fight, self._rules, self._figures = fight, RULE_SETS[fight.rules], dict[int, CombatantView]()
+        self._fight, self._rules, self._combatants = fight, RULE_SETS[fight.rules], dict[int, CombatantView]()
         self._secrets = secrets_from(reader, fight, *([and_later] if and_later else []))
         self._public = secrets_from(Reader.EVERYONE, fight) if reader is Reader.GM else self._secrets
         self.reader, self.encounter = reader, encounter
@@ -87,9 +87,8 @@ class FightView:
     @property
     def decided(self) -> bool:
         """Whether a side has nobody left, as far as the players know."""
-        return len(
-            {combatant.side for combatant in self._fight.in_play() if combatant.health and not combatant.bystander}
-        ) < len(Side)
+        standing = {c.side for c in self._fight.in_play() if c.health and not c.bystander}
+        return len(standing) < len(Side)
 
     def see(self, fact: T) -> T | None:
         return redact(fact, self._secrets)
@@ -100,12 +99,12 @@ class FightView:
     # Combatants
 
     def __getitem__(self, who: int) -> CombatantView:
-        if who not in self._figures:
+        if who not in self._combatants:
             fight = self._fight
             found = fight.roster.get(who) or fight.departed.get(who)
             found = found or next((c for c in fight.retired if c.id == who), None)
-            self._figures[who] = redact(found, self._secrets) if found else unknown_combatant(who)
-        return self._figures[who]
+            self._combatants[who] = redact(found, self._secrets) if found else unknown_combatant(who)
+        return self._combatants[who]
 
     def roster(self, side: Side | None = None) -> list[CombatantView]:
         return [self[c.id] for c in visible_roster(self._fight, self._secrets) if side in (None, c.side)]

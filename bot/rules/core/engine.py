@@ -54,9 +54,8 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
     health.announce(ctx)
     _report_fallen_sides(ctx, standing, fallen)
     changed = [c.id for c in fight.roster.values() if c.effects and c.effects != effects.get(c.id)]
-    ctx.rules.mechanics.refresh(
-        fight, [*changed, *(who for who in effects if who in fight.roster and not fight.roster[who].effects)]
-    )
+    cleared = [who for who in effects if who in fight.roster and not fight.roster[who].effects]
+    ctx.rules.mechanics.refresh(fight, changed + cleared)
     _report_remaining_options(ctx)
 
 

@@ -342,9 +342,6 @@ class TextSummary(Event):
     gm: Annotated[Text | None, GmOnly()]
 
 
-OldSummary = TextSummary
-
-
 class TextLine(Event, kw_only=True):
     public: LineText | None
     gm: Annotated[LineText | None, GmOnly()]  # set if the GM reads more

@@ -396,7 +396,10 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
 
     def get(self, combatant_id: int) -> C:
         """Return a combatant by id, even one that was removed this round."""
-        return self.roster.get(combatant_id) or self.departed[combatant_id]
+        try:
+            return self.roster[combatant_id]
+        except KeyError:
+            return self.departed[combatant_id]
 
     def all_combatants(self) -> list[C]:
         return [*self.roster.values(), *self.departed.values()]

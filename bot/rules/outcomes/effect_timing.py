@@ -39,11 +39,8 @@ def end(ctx: MoveContext, bearer: Combatant) -> None:
     if not bearer.is_gm_enemy:
         bearer.worn_off += tuple(effect for effect in ended if effect.hampers)
     if ended and bearer.health:
-        can_still_act = (
-            bearer.worn_off
-            and ctx.live
-            and ctx.rules.mechanics.remaining_options(ctx.fight, [bearer]) == [RemainingOption.ACT]
-        )
+        may_act = bearer.worn_off and ctx.live
+        can_still_act = may_act and ctx.rules.mechanics.remaining_options(ctx.fight, [bearer]) == [RemainingOption.ACT]
         ctx.emit(EffectsEnded(bearer.id, tuple(effect.name for effect in ended), lingers=bool(can_still_act)))
 
 

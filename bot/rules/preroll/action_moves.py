@@ -102,10 +102,8 @@ def _enemy_uses(ctx: MoveContext[PrerollFight], enemy: Fighter, key: str, ref: t
         ctx.require_round()
         added_attacks.make(ctx, enemy, chosen, ForcedRoll(), enemy.type, None, table=table)
     else:
-        own, decision = (
-            forced_rolls.roll_now(ctx, enemy, table.stat, None),
-            actions.decision_for(fight, enemy, table, chosen),
-        )
+        own = forced_rolls.roll_now(ctx, enemy, table.stat, None)
+        decision = actions.decision_for(fight, enemy, table, chosen)
         round_log.apply(ctx, replace(decision, own=own, free=True, nth=ctx.step))
 
 

@@ -20,11 +20,9 @@ from bot.rules.preroll.table_rows import TableRoll
 
 
 def key_of(fight: PrerollFight, typed: str) -> str:
-    return (
-        typed
-        if typed in table_lookup.actions(fight)
-        else fold(action_named(targets.named_actions(fight, None), typed).name)
-    )
+    if typed in table_lookup.actions(fight):
+        return typed
+    return fold(action_named(targets.named_actions(fight, None), typed).name)
 
 
 def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
@@ -112,9 +110,8 @@ def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
 
 def _result(roll: TableRoll, outcomes: list[Outcome]) -> TargetResult:
     against = roll.against.total if roll.against else None
-    return TargetResult(
-        roll.target.id, against, roll.against, roll.row.note, tuple(outcomes), table_rows.verdict(roll.row)
-    )
+    verdict = table_rows.verdict(roll.row)
+    return TargetResult(roll.target.id, against, roll.against, roll.row.note, tuple(outcomes), verdict)
 
 
 def _as_heal(result: TargetResult, patient: Fighter, *, was_up: bool) -> TargetResult:

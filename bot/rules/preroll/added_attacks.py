@@ -85,8 +85,7 @@ def make(
             ctx.show_health(fight.get(attack.taken_by), alert=attack.result is AttackResult.HIT)
     if compact:
         reports = tuple(event for event in ctx.events[start:] if isinstance(event, AttackReport))
-        health_views = tuple(
-            health_view_of(fight.get(who)) for who in dict.fromkeys(report.taken_by for report in reports)
-        )
+        victims = dict.fromkeys(report.taken_by for report in reports)
+        health_views = tuple(health_view_of(fight.get(who)) for who in victims)
         others = [event for event in ctx.events[start:] if not isinstance(event, AttackReport)]
         ctx.events[start:] = [AttackedMany(enemy.id, reports, health_views), *others]

@@ -117,9 +117,8 @@ class Amend(Move[PrerollFight]):
             numbered_attacks.aim(fight, attack, target)
         if self.roll is not None and self.roll != attack.roll:
             table = attack_rolls.table_of(fight, attack)
-            forced = forced_rolls.of_attack(
-                ctx, fight.get(attack.attacker), str(self.roll), fight.get(attack.target), table
-            )
+            attacker, target = fight.get(attack.attacker), fight.get(attack.target)
+            forced = forced_rolls.of_attack(ctx, attacker, str(self.roll), target, table)
             attack.cast = forced_rolls.apply_forced(attack_rolls.die_of(attack), forced)
             attack_rolls.compute_roll(fight, attack)
         if attack == was:
@@ -143,11 +142,9 @@ class Amend(Move[PrerollFight]):
             resolved = corrections.resolve_corrected(ctx, log, refund=True)
             if dropped := resolved.needless.get(position):
                 unconscious = dropped.why is DropReason.UNCONSCIOUS
-                raise (
-                    Refusal("amend_patient_out", who=target)
-                    if unconscious
-                    else Refusal("amend_patient_unhurt", who=target)
-                )
+                if unconscious:
+                    raise Refusal("amend_patient_out", who=target)
+                raise Refusal("amend_patient_unhurt", who=target)
             if position in resolved.conflicts and resolved.conflicts[position].why is ConflictKind.TARGET_OUT:
                 raise Refusal("amend_target_defeated", who=target)
             result = [event for event in resolved.events[position] if isinstance(event, ActionUsed)]

@@ -35,9 +35,8 @@ def compute_roll(fight: PrerollFight, attack: PrerollAttack, rolled: set[tuple[i
     earlier = set() if rolled is None else rolled
     defence, against = table.kind is TableKind.DEFENCE, None
     roller = victim if defence else enemy
-    own = (roll_totals.defending if defence else roll_totals.own)(
-        fight, roller, table.stat, cast, key, again=(roller.id, table.stat) in earlier
-    )
+    total_of = roll_totals.defending if defence else roll_totals.own
+    own = total_of(fight, roller, table.stat, cast, key, again=(roller.id, table.stat) in earlier)
     if table.opposed:
         against = roll_totals.opposing(fight, victim, cast.against, key, again=(victim.id, DEFENCE) in earlier)
         earlier.add((victim.id, DEFENCE))
@@ -100,11 +99,8 @@ def harms_at(fight: PrerollFight, attack: PrerollAttack, final: int) -> bool:
 
 
 def table_roll_of(fight: PrerollFight, attack: PrerollAttack, final: int | None = None) -> TableRoll:
-    enemy, victim, total = (
-        fight.get(attack.attacker),
-        fight.get(attack.taken_by),
-        attack.final if final is None else final,
-    )
+    enemy, victim = fight.get(attack.attacker), fight.get(attack.taken_by)
+    total = attack.final if final is None else final
     table = _table(fight, attack, enemy, victim)
     roller, target = (victim, enemy) if table.kind is TableKind.DEFENCE else (enemy, victim)
     key, against = (attack.attacker, attack.die), attack.reading.against
@@ -112,19 +108,11 @@ def table_roll_of(fight: PrerollFight, attack: PrerollAttack, final: int | None 
 
 
 def damage_to_victim(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
-    return (
-        table_rows.damage_to_roller(fight, table_roll)
-        if table_roll.defends
-        else table_rows.damage_to_target(fight, table_roll)
-    )
+    return (table_rows.damage_to_roller if table_roll.defends else table_rows.damage_to_target)(fight, table_roll)
 
 
 def damage_to_attacker(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
-    return (
-        table_rows.damage_to_target(fight, table_roll)
-        if table_roll.defends
-        else table_rows.damage_to_roller(fight, table_roll)
-    )
+    return (table_rows.damage_to_target if table_roll.defends else table_rows.damage_to_roller)(fight, table_roll)
 
 
 def would_harm(fight: PrerollFight, attack: PrerollAttack) -> bool:
@@ -147,11 +135,8 @@ def other_outcomes(fight: PrerollFight, attack: PrerollAttack, table_roll: Table
         return ()
     to_target, to_roller = table_rows.preview_outcomes(fight, table_roll)
     harm = damage_to_attacker(fight, table_roll)
-    enemy = (
-        [table_rows.harm_preview(attack.attacker, harm, attack.taken_by if table_roll.defends else None)]
-        if harm
-        else []
-    )
+    by = attack.taken_by if table_roll.defends else None
+    enemy = [table_rows.harm_preview(attack.attacker, harm, by)] if harm else []
     if table_roll.defends:
         return (*to_roller, *enemy, *to_target)
     return (*to_target, *enemy, *to_roller) if reaches_roller(attack) else tuple(to_target)

@@ -96,9 +96,8 @@ def _best(fight: PrerollFight, fighter: Fighter, table: Table) -> tuple[Worth, U
             total = _plus(total, worth)
         if len(chosen) == room:
             break
-    decision = actions.decision_for(
-        fight, fighter, table, [table_roll.target for table_roll in chosen] if found else []
-    )
+    aimed = [table_roll.target for table_roll in chosen] if found else []
+    decision = actions.decision_for(fight, fighter, table, aimed)
     return (_plus(total, min(_to_roller(fight, table_roll) for table_roll in chosen)) if chosen else _NOTHING), decision
 
 
@@ -121,11 +120,8 @@ def _to_target(fight: PrerollFight, table_roll: TableRoll) -> Worth:
     dealt = min(damage.amount, target.health) + damage.absorbed if damage else 0
     healed = min(table_rows.amount(fight, table_roll, Verb.HEAL), target.max_health - target.health)
     active = {each.effect.name for each in target.effects}
-    new = [
-        each
-        for each in table_rows.preview_outcomes(fight, table_roll)[0]
-        if each.effect and each.effect.name not in active
-    ]
+    given, _ = table_rows.preview_outcomes(fight, table_roll)
+    new = [each for each in given if each.effect and each.effect.name not in active]
     return int(healed > 0 and not target.health), dealt, healed, len(new)
 
 

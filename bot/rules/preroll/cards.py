@@ -172,11 +172,8 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if not fight.book.tables or fighter.roll is None or fighter.stunned:
         return []
     main = roll_preview.main_table(fight, fighter)
-    tables = [
-        t
-        for t in table_lookup.actions_of(fight, fighter)
-        if t is not main and not t.pass_fail and (t.free or not fighter.acted)
-    ]
+    others = (table for table in table_lookup.actions_of(fight, fighter) if table is not main and not table.pass_fail)
+    tables = [table for table in others if table.free or not fighter.acted]
     if not _enemy_stands(fight, fighter):
         tables = [table for table in tables if targets.aim_of(table) is not Aim.OPPONENTS]
     tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
@@ -192,9 +189,8 @@ def _enemy_stands(fight: PrerollFight, fighter: Fighter) -> bool:
 def _can_be_halved(fight: PrerollFight, attack: PrerollAttack, past: HealthHistory) -> bool:
     """Whether the victim's own point would turn this attack into a miss, and leave them better off."""
     point = Guard(attack.taken_by, GuardKind.WARD, Payment.POINT)
-    turned = attack.harms and not attack_rolls.harms_at(
-        fight, attack, attack_rolls.final_roll(attack, (*attack.guards, point))
-    )
+    halved = attack_rolls.final_roll(attack, (*attack.guards, point))
+    turned = attack.harms and not attack_rolls.harms_at(fight, attack, halved)
     possible = turned and allowed(guards.require_possible, fight, attack, point)
     return possible and guards.is_worth_guarding(fight, attack, past)
 

@@ -76,9 +76,8 @@ def menus(fight: PrerollFight, fighter: Fighter, panel: Panel, stage: str) -> li
         return [wards, Menu("covers", _passives(fight, fighter, GuardKind.DEFEND)), *readying]
     guard = Menu("guard", _guards(fight, fighter, how), require=affordable)
     if panel is Panel.REACT:
-        heal = Menu(
-            "heal", _point_heals(fight, fighter), require=partial(action_moves.require_point_healer, fight, fighter)
-        )
+        can_heal = partial(action_moves.require_point_healer, fight, fighter)
+        heal = Menu("heal", _point_heals(fight, fighter), require=can_heal)
         return [guard, heal, *readying]
     attack, heals = (_aiming(fight, fighter, key, key) for key in (ATTACK, HEAL))
     use = Menu("use", chain(_goals(fight, fighter), _other_tables(fight, fighter)))
@@ -158,9 +157,8 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = Fals
         if table.everyone or targets.aim_of(table) is Aim.NOBODY:
             yield first
         else:
-            yield Offer(
-                table_lookup.code_of(fight, table.key), None, shown=roll_preview.table_preview(fight, fighter, table)
-            )
+            shown = roll_preview.table_preview(fight, fighter, table)
+            yield Offer(table_lookup.code_of(fight, table.key), None, shown=shown)
 
 
 def _goals(fight: PrerollFight, fighter: Fighter, *, only_working: bool = False) -> Iterator[Offer]:

@@ -151,15 +151,8 @@ def _changed_attacks(before: PrerollFight, after: PrerollFight, resolved: Resolv
 
 
 def _result_of(attack: PrerollAttack) -> object:
-    return (
-        attack.result,
-        attack.taken_by,
-        attack.roll,
-        attack.final,
-        attack.damage,
-        attack.fixed,
-        attack.reading.against,
-    )
+    rolls = attack.roll, attack.final, attack.reading.against
+    return attack.result, attack.taken_by, attack.damage, attack.fixed, rolls
 
 
 def show_health_changes(ctx: MoveContext[PrerollFight], before: PrerollFight, notified: Collection[int]) -> set[int]:

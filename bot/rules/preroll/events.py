@@ -85,9 +85,7 @@ class AttackReport(PrerollEvent, kw_only=True):
     doomed: bool  # it is incoming, but its attacker is out
     damage: int  # if it hits
     fixed: bool
-    terms: Annotated[
-        Damage | None, NumbersOf("attacker", "taken_by")
-    ]  # the damage's breakdown, which names a trait of each
+    terms: Annotated[Damage | None, NumbersOf("attacker", "taken_by")]  # the breakdown, which names a trait of each
     natural: bool = False
     reading: TableReading = TableReading()  # without the bonus and the outcomes, which may be secret
     roller: int = NOBODY

@@ -30,10 +30,8 @@ def _face(typed: str, dice: Iterable[str | None], who: Fighter) -> int:
     real = sorted(set(filter(None, dice)))
     if not real:
         raise Refusal("rolls_nothing", who=who)
-    lowest, highest = (
-        min(seeded_dice.extremes(die)[0] for die in real),
-        max(seeded_dice.extremes(die)[1] for die in real),
-    )
+    extremes = [end for die in real for end in seeded_dice.extremes(die)]
+    lowest, highest = min(extremes), max(extremes)
     face = whole_number("d20" if real == [D20] else "a_roll", typed, lowest, highest)
     if not any(seeded_dice.can_show(die, face) for die in real):
         raise Refusal("no_such_face", face=face, dice=real)
@@ -54,10 +52,7 @@ def read(
     foes = [target] if target else fight.side(fighter.side.other) or [fighter]
     if not fighter.has_rolled_attacks:
         tables = table_lookup.actions_of(fight, fighter)
-        dice = [
-            roll_totals.plain_die(fight, fighter),
-            *(roll_totals.die_for(fight, fighter, each.stat) for each in tables),
-        ]
+        dice = [roll_totals.plain_die(fight, fighter), *(roll_totals.die_for(fight, fighter, t.stat) for t in tables)]
         dice += [roll_totals.die_for(fight, fighter, stat_key(goal.stat)) for goal in fight.goals]
         opposed, stat = any(each.opposed for each in tables), DEFENCE
     elif (table := table or table_lookup.enemy_table(fight, fighter, target)).kind is TableKind.DEFENCE:
@@ -69,9 +64,8 @@ def read(
     if other and not opposed:
         raise Refusal("nothing_opposes", who=fighter)
     opposing = (roll_totals.die_for(fight, foe, stat) for foe in foes)
-    return ForcedRoll(
-        _face(own, dice, fighter) if own or not other else None, _face(other, opposing, foes[0]) if other else None
-    )
+    face = _face(own, dice, fighter) if own or not other else None
+    return ForcedRoll(face, _face(other, opposing, foes[0]) if other else None)
 
 
 def of_attack(
@@ -105,11 +99,7 @@ def roll_die(ctx: MoveContext[PrerollFight], fighter: Fighter, forced: ForcedRol
     """Roll the die that a combatant most likely needs, unless the GM has set it. Others derive from the seed."""
     fight = ctx.fight
     if table is None:
-        table = (
-            roll_preview.main_table(fight, fighter)
-            if not fighter.has_rolled_attacks
-            else table_lookup.enemy_table(fight, fighter)
-        )
+        table = (table_lookup.enemy_table if fighter.has_rolled_attacks else roll_preview.main_table)(fight, fighter)
     if table is not None and table.kind is TableKind.DEFENCE:
         die = fight.book.die
     else:

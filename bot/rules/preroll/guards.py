@@ -206,9 +206,8 @@ class Protect(Move[PrerollFight]):
             raise Refusal("too_many_warded", most=MOST_WARDED, count=len(targets))
         before, fighter.wards = fighter.wards, tuple(target.id for target in targets)
         replaced = tuple(who for who in before if who not in fighter.wards and who in ctx.fight.roster)
-        ctx.set_preview(
-            Warded(fighter.id, fighter.wards, ())
-        )  # without `replaced`, so that the menu's choice stays valid
+        # The preview leaves out `replaced`, so that the menu's choice stays valid.
+        ctx.set_preview(Warded(fighter.id, fighter.wards, ()))
         ctx.emit(Warded(fighter.id, fighter.wards, replaced))
 
 
@@ -224,9 +223,8 @@ def _only_attack(fight: PrerollFight, target: Fighter, guard: Guard) -> PrerollA
         except Refusal as refusal:
             refusals.append((numbered_attacks.threatens(fight, attack), attack.number, refusal))
     if len(candidates) > 1:
-        raise Refusal(
-            "which_attack", who=target, attacks=[(a.number, fight.get(a.attacker), a.final) for a in candidates]
-        )
+        listed = [(attack.number, fight.get(attack.attacker), attack.final) for attack in candidates]
+        raise Refusal("which_attack", who=target, attacks=listed)
     if candidates:
         return candidates[0]
     if refusals:

@@ -95,9 +95,8 @@ def look_ahead(ctx: MoveContext[PrerollFight]) -> None:
     """Extend the preview of a guard on an incoming attack to when that attack, and the others on its victim, land."""
     outcome = ctx.outcome
     if isinstance(outcome, Guarded) and outcome.attack.result is AttackResult.INCOMING:
-        ctx.fight = _after(
-            ctx.fight, [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected], ctx.affected
-        )
+        on_them = [attack for attack in ctx.fight.attacks if attack.taken_by in ctx.affected]
+        ctx.fight = _after(ctx.fight, on_them, ctx.affected)
         if (landed := ctx.fight.attacks[outcome.attack.number - 1]).landed:
             ctx.outcome = replace(outcome, attack=numbered_attacks.report(ctx.fight, landed))
             ctx.affected = tuple(dict.fromkeys((*ctx.affected, landed.taken_by)))

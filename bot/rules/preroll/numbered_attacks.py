@@ -92,9 +92,8 @@ def is_defended(attack: PrerollAttack) -> bool:
 
 def has_room(attack: PrerollAttack, guard_kind: GuardKind, how: Payment) -> bool:
     """An attack takes one point and one defender."""
-    return not (how is Payment.POINT and is_halved(attack)) and not (
-        guard_kind is GuardKind.DEFEND and is_defended(attack)
-    )
+    second_point = how is Payment.POINT and is_halved(attack)
+    return not (second_point or (guard_kind is GuardKind.DEFEND and is_defended(attack)))
 
 
 def require_guard_helps(fight: PrerollFight, attack: PrerollAttack, guard: Guard) -> None:
@@ -162,10 +161,8 @@ def report(fight: PrerollFight, attack: PrerollAttack) -> AttackReport:
     reading, terms, outcomes = attack.reading, attack.terms, attack.reading.outcomes
     if not attack.landed:
         table_roll = attack_rolls.table_roll_of(fight, attack)
-        terms, outcomes = (
-            attack_rolls.damage_to_victim(fight, table_roll),
-            attack_rolls.other_outcomes(fight, attack, table_roll),
-        )
+        terms = attack_rolls.damage_to_victim(fight, table_roll)
+        outcomes = attack_rolls.other_outcomes(fight, attack, table_roll)
     hit = Verdict.CRITICAL if attack.natural and not reading.defence else Verdict.HIT
     return AttackReport(
         number=attack.number,
@@ -200,15 +197,10 @@ def _is_twenty(face: int | None, cast: Die | None) -> bool:
 def recap_counts(fight: PrerollFight) -> Iterator[tuple[int, str]]:
     """Yield who has rolled a natural 20 this round, and who has stopped a hit."""
     told = [attack for attack in fight.attacks if not fight.get(attack.taken_by).never_seen]
-    twenties = (
-        a for a in told if _is_twenty(a.roll, a.cast) and a.landed and not (a.reading.fixed or a.reading.unrolled)
-    )
-    yield from (
-        (who, "twenties") for who, _ in {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in twenties}
-    )
-    yield from (
-        (fighter.id, "twenties") for fighter in fight.all_combatants() if _is_twenty(fighter.roll, fighter.cast)
-    )
+    rolled = (a for a in told if a.landed and not (a.reading.fixed or a.reading.unrolled))
+    dice = {(a.taken_by if a.reading.defence else a.attacker, a.die) for a in rolled if _is_twenty(a.roll, a.cast)}
+    yield from ((who, "twenties") for who, _ in dice)
+    yield from ((c.id, "twenties") for c in fight.all_combatants() if _is_twenty(c.roll, c.cast))
     for attack in told:
         total = attack.roll + attack.reading.bonus
         if attack.harms or total == attack.final or attack.result is AttackResult.CANCELLED:

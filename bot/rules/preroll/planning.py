@@ -110,22 +110,16 @@ def _intent(outcome: Fact) -> Intent | None:
 
 
 def _rest(outcomes: tuple[Outcome, ...], *more: object) -> int | None:
-    told = [
-        (u.who, u.kind, u.amount, u.falls, u.effect and u.effect.name)
-        for u in outcomes
-        if u.kind is not OutcomeKind.LOSE
-    ]
+    kept = (each for each in outcomes if each.kind is not OutcomeKind.LOSE)
+    told = [(each.who, each.kind, each.amount, each.falls, each.effect and each.effect.name) for each in kept]
     return zlib.crc32(msgpack.encode((told, more))) & _CHECKSUM if told or more else None
 
 
 def _expected_of_table(used: ActionUsed) -> ExpectedOutcome:
     """Summarise an action's outcome for its targets, or for its roller if it has none."""
     outcomes = tuple(outcome for result in used.met for outcome in result.outcomes)
-    main = [
-        each
-        for each in (outcomes if used.targets else used.outcomes)
-        if each.kind in (OutcomeKind.HARM, OutcomeKind.HEAL)
-    ]
+    direct = outcomes if used.targets else used.outcomes
+    main = [each for each in direct if each.kind in (OutcomeKind.HARM, OutcomeKind.HEAL)]
     main = [each for each in main if each.kind is OutcomeKind.HARM] or main
     amounts, falls = [each.amount for each in main], [each.falls for each in main if each.kind is OutcomeKind.HARM]
     return ExpectedOutcome(

@@ -66,13 +66,9 @@ def will_fumble(fight: PrerollFight, fighter: Fighter) -> bool:
 def works(fight: PrerollFight, fighter: Fighter, table: Table) -> bool:
     """Whether the roll does anything for its roller, with some target."""
     if not table.opposed:
-        return (
-            table_rows.verdict(table_rows.row_of(table, roll_totals.of_character(fight, fighter, table.stat), None))
-            is not Verdict.MISS
-        )
-    return any(
-        table_rows.verdict(table_roll.row) is not Verdict.MISS for table_roll in table_rolls(fight, fighter, table)
-    )
+        own = roll_totals.of_character(fight, fighter, table.stat)
+        return table_rows.verdict(table_rows.row_of(table, own, None)) is not Verdict.MISS
+    return any(table_rows.verdict(roll.row) is not Verdict.MISS for roll in table_rolls(fight, fighter, table))
 
 
 def hits(fight: PrerollFight, fighter: Fighter) -> bool:

@@ -72,11 +72,8 @@ def _sweeps(
     for sweep in range(_dice_for(fight, enemy)):
         for who in exposed:
             forced = [*by_target[who][sweep : sweep + 1], *by_target[None][sweep : sweep + 1], ForcedRoll()][0]
-            die = (
-                forced_rolls.apply_forced(old, forced)
-                if (old := next(earlier, None))
-                else forced_rolls.roll_die(ctx, enemy, forced)
-            )
+            old = next(earlier, None)
+            die = forced_rolls.apply_forced(old, forced) if old else forced_rolls.roll_die(ctx, enemy, forced)
             moved = die.aimed and die.sweeps and die.target in fight.roster
             dice.append(die if moved else replace(die, target=who, aimed=False, sweeps=True))
     return dice

@@ -7,13 +7,7 @@ from string import Template
 
 from msgspec.structs import replace
 
-from bot.rules.core.rulebook import (
-    ATTACK,
-    HEAL,
-    Rulebook,
-    Table,
-    TableKind,
-)
+from bot.rules.core.rulebook import ATTACK, HEAL, Rulebook, Table, TableKind
 from bot.rules.core.settings import Settings, used_by
 from bot.rules.preroll.state import KEY, Fighter, PrerollFight
 from bot.rules.rulebooks.reader import read

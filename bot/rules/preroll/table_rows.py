@@ -101,14 +101,8 @@ def damage_to_target(fight: PrerollFight, table_roll: TableRoll) -> Damage | Non
         return None
     if row.has((Verb.DEFEAT,)):
         return wounds.defeat(target)
-    return _dealt(
-        fight,
-        table_roll,
-        Verb.DEAL,
-        table_roll.roller,
-        target,
-        table_roll.roller.type if table_roll.defends else table_roll.type,
-    )
+    kind = table_roll.roller.type if table_roll.defends else table_roll.type
+    return _dealt(fight, table_roll, Verb.DEAL, table_roll.roller, target, kind)
 
 
 def damage_to_roller(fight: PrerollFight, table_roll: TableRoll) -> Damage | None:
@@ -120,9 +114,8 @@ def damage_to_roller(fight: PrerollFight, table_roll: TableRoll) -> Damage | Non
         return None
     if table_roll.defends:
         return _dealt(fight, table_roll, Verb.TAKE, table_roll.target, roller, table_roll.type)
-    return wounds.damage(
-        amount(fight, table_roll, Verb.TAKE), roller, traits=False, takes=roll_totals.takes(fight, roller)
-    )
+    takes = roll_totals.takes(fight, roller)
+    return wounds.damage(amount(fight, table_roll, Verb.TAKE), roller, traits=False, takes=takes)
 
 
 def self_damage(fight: PrerollFight, table_roll: TableRoll) -> int:
@@ -178,9 +171,8 @@ def _effects(fight: PrerollFight, row: Row, *verbs: Verb) -> list[Effect]:
 
 def _healing(fight: PrerollFight, table_roll: TableRoll, verb: Verb, patient: Fighter) -> Healing:
     healed, wakes = amount(fight, table_roll, verb), not fight.book.waking or patient.is_gm_enemy
-    return Healing(
-        patient.id, healed, if_unconscious=healed, wakes=wakes, by=table_roll.roller.id if verb is Verb.HEAL else None
-    )
+    healer = table_roll.roller.id if verb is Verb.HEAL else None
+    return Healing(patient.id, healed, if_unconscious=healed, wakes=wakes, by=healer)
 
 
 def _on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Outcome]:
@@ -190,10 +182,8 @@ def _on_target(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Ou
         return []
     outcomes = wounds.heal(ctx, _healing(fight, table_roll, Verb.HEAL, target)) if row.has((Verb.HEAL,)) else []
     if target.health:
-        outcomes += [
-            effects.add(fight, target, each, table_roll.roller, granted=True)
-            for each in _effects(fight, row, Verb.GRANT)
-        ]
+        granted = _effects(fight, row, Verb.GRANT)
+        outcomes += [effects.add(fight, target, each, table_roll.roller, granted=True) for each in granted]
     return outcomes + [effects.add(fight, target, each, table_roll.roller) for each in inflicted(fight, table_roll)]
 
 
@@ -210,10 +200,8 @@ def _on_roller(ctx: MoveContext[PrerollFight], table_roll: TableRoll) -> list[Ou
         return []
     regains = table_roll.row.has((Verb.REGAIN,))
     outcomes = wounds.heal(ctx, _healing(fight, table_roll, Verb.REGAIN, roller)) if regains else []
-    return outcomes + [
-        effects.add(fight, roller, each, table_roll.target if table_roll.defends else None)
-        for each in gained(fight, table_roll)
-    ]
+    giver = table_roll.target if table_roll.defends else None
+    return outcomes + [effects.add(fight, roller, each, giver) for each in gained(fight, table_roll)]
 
 
 def gained(fight: PrerollFight, table_roll: TableRoll) -> list[Effect]:
@@ -229,10 +217,8 @@ def preview_outcomes(fight: PrerollFight, table_roll: TableRoll) -> tuple[list[O
     """Return what a row would do to its target and to its roller, besides damage and healing the target."""
 
     def gains(bearer: Fighter, new: list[Effect]) -> list[Outcome]:
-        return [
-            Outcome(who=bearer.id, kind=OutcomeKind.GAIN, effect=effect_view(bearer.id, effects.activate(each)))
-            for each in new
-        ]
+        views = (effect_view(bearer.id, effects.activate(each)) for each in new)
+        return [Outcome(who=bearer.id, kind=OutcomeKind.GAIN, effect=view) for view in views]
 
     roller, regained = table_roll.roller, amount(fight, table_roll, Verb.REGAIN)
     healed = [Outcome(who=roller.id, kind=OutcomeKind.HEAL, amount=regained)] if regained else []

@@ -19,16 +19,11 @@ def aim_of(table: Table) -> Aim:
 
 
 def named_actions(fight: PrerollFight, fighter: Fighter | None) -> list[NamedAction]:
-    tables = (
-        table_lookup.actions_of(fight, fighter)
-        if fighter
-        else [each[0] for each in table_lookup.actions(fight).values()]
-    )
+    of_any_role = (alike[0] for alike in table_lookup.actions(fight).values())
+    tables = table_lookup.actions_of(fight, fighter) if fighter else of_any_role
     return [
-        NamedAction(
-            table_lookup.code_of(fight, each.key), each.name, aim_of(each), None if each.everyone else each.targets
-        )
-        for each in tables
+        NamedAction(table_lookup.code_of(fight, t.key), t.name, aim_of(t), None if t.everyone else t.targets)
+        for t in tables
     ]
 
 

@@ -71,9 +71,8 @@ def _land_attacks_between_cues(
     round_log.apply(ctx, TurnStart((), (), fresh))
     ctx.fire_cues()
     while waiting := [attack for attack in numbered_attacks.incoming(fight.attacks) if attack.attacker in enemies]:
-        round_log.apply(
-            ctx, TurnStart(enemies, (), patient=any(numbered_attacks.can_strike(fight, each) for each in waiting))
-        )
+        patient = any(numbered_attacks.can_strike(fight, each) for each in waiting)
+        round_log.apply(ctx, TurnStart(enemies, (), patient=patient))
         ctx.fire_cues()
 
 

@@ -4,11 +4,13 @@ import pytest
 
 from bot.rules.core import limits
 from bot.rules.core.combatant_spec import CombatantSpec
+from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
 from bot.rules.moves.actions import Act, Strike, Use
 from bot.rules.moves.add_combatants import Add, Join
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import DraftRound
+from bot.rules.preroll import resources
 from bot.rules.preroll.amendments import Amend
 from bot.rules.scenes.checks import GroupCheck
 from bot.rules.scenes.cues import AddCue
@@ -187,3 +189,9 @@ def test_a_bonus_on_defence_is_doubted_only_where_nothing_adds_it():
 def test_whoever_appears_is_shown_with_their_effects():
     table = lich_fight().enemies("Bat", hidden=True).do(AddEffect("Bat", "Mist", "untouchable"))
     assert "Mist (untouchable)" in table.do(AddCue("round 1", "reveal Bat")).roll().said()
+
+
+def test_a_bystander_is_offered_nothing_even_with_a_point():
+    table = lich_fight(attacks=1).do(Add([CombatantSpec("Scribe", bystander=True)])).roll("Lich=19>Scribe")
+    resources.set_points(table.fight, table["Scribe"], 1)
+    assert [offer for panel in Panel for offer in table.view().every_offer(table["Scribe"].id, panel)] == []
