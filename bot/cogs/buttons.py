@@ -14,7 +14,7 @@ from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.emotes import Hold
+from bot.rules.moves.emotes import SetHold
 from bot.rules.moves.menu_picks import NeedsSecondMenu, NeedsText, Pick, StaleChoice
 from bot.rules.moves.rounds import DraftChanged, DraftRound, Retarget, RollRound
 from bot.rules.moves.turns import EndTurn, MarkAway, SkipTurn
@@ -87,8 +87,8 @@ plays(ids.Skip, lambda button: SkipTurn(button.token))
 plays(ids.Back, lambda button: MarkAway(away=False, who=button.who))
 plays(ids.NextRound, lambda button: RollRound(token=button.token))
 plays(ids.Publish, lambda button: RollRound(checksum=button.checksum))
-plays(ids.Hold, lambda button: Hold())
-plays(ids.Resume, lambda button: Hold(held=False))
+plays(ids.Hold, lambda button: SetHold())
+plays(ids.Resume, lambda button: SetHold(held=False))
 
 
 @handle.register

@@ -8,7 +8,7 @@ from msgspec import structs
 from bot.cogs import autocomplete
 from bot.cogs.base import RULE_TITLES, BaseCog, Inputs, UnknownComponent, given, handle, option, subcommand
 from bot.delivery.dispatcher import Request, error_reply
-from bot.rules.moves.load_character import AcceptSheets
+from bot.rules.moves.load_character import AcceptProposals
 from bot.rules.parsing.names import fold
 from bot.service.characters import FIELDS, Changes, Character
 from bot.storage.errors import StorageError
@@ -137,7 +137,7 @@ async def _submit(request: Request, form: ids.CharacterForm, typed: dict[str, st
 @handle.register
 async def _accept(button: ids.AcceptSheets, request: Request, inputs: Inputs) -> None:
     if button.tokens:
-        await request.play(AcceptSheets(list(button.tokens)))
+        await request.play(AcceptProposals(list(button.tokens)))
     else:
         step = await request.dispatcher.fights.current_as_gm(request.caller, "accept_sheets", still_open=True)
         await request.reply.private(sheet_approval.listing(request.view_of(step)))

@@ -5,7 +5,7 @@ from bot.cogs.base import BaseCog, Inputs, command, handle, option
 from bot.delivery.dispatcher import Request
 from bot.rules.core.events import Claimed
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.add_combatants import Join, Unclaimed
+from bot.rules.moves.add_combatants import JoinFight, Unclaimed
 from bot.rules.moves.rounds import DraftRound, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
@@ -13,7 +13,7 @@ from bot.views import characters, ids
 from bot.views.round_review import review as draft_view
 
 
-async def _join(request: Request, move: Join, saved: str = "") -> None:
+async def _join(request: Request, move: JoinFight, saved: str = "") -> None:
     try:
         step, character = await request.dispatcher.characters.join(request.caller, move, saved)
     except Unclaimed:
@@ -37,7 +37,7 @@ class PlayingCog(BaseCog):
     @option("name", "Your character; by default your saved one, or your display name", autocomplete.joinable)
     @option("type", "Your damage type, such as silver", autocomplete.damage_types)
     async def join(self, request: Request, name: str | None = None, type: str | None = None) -> None:
-        await _join(request, Join(name, request.caller.name, type))
+        await _join(request, JoinFight(name, request.caller.name, type))
 
     @command("GM: roll the next round")
     @option("rolls", "Dice that you set: Ana=14, Lord=17>Ana. Under d20: players=15, enemies=7")
@@ -76,12 +76,12 @@ async def _join_pressed(
     name = request.caller.name
     match pressed:
         case ids.Join():
-            await _join(request, Join(None, name))
+            await _join(request, JoinFight(None, name))
         case ids.JoinPage():
             await _ask_who_joins(request, page=pressed.page)
         case ids.JoinNew():
-            await _join(request, Join(None, name, pressed.damage_type or None, new=True))
+            await _join(request, JoinFight(None, name, pressed.damage_type or None, new=True))
         case ids.JoinUnclaimed():
-            await _join(request, Join(None, name, pressed.damage_type or None, int(inputs.value)))
+            await _join(request, JoinFight(None, name, pressed.damage_type or None, int(inputs.value)))
         case ids.JoinSaved():
-            await _join(request, Join(None, name, pressed.damage_type or None), pressed.character or inputs.value)
+            await _join(request, JoinFight(None, name, pressed.damage_type or None), pressed.character or inputs.value)

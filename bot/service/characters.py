@@ -8,7 +8,7 @@ from bot.rules.catalog import DEFAULT, RULE_SETS
 from bot.rules.core import limits
 from bot.rules.core.errors import NeedsConfirmation, Refusal, allowed
 from bot.rules.core.state import Combatant, Fight
-from bot.rules.moves.add_combatants import Join, Unclaimed, require_may_join
+from bot.rules.moves.add_combatants import JoinFight, Unclaimed, require_may_join
 from bot.rules.moves.load_character import JoinAsSaved, LoadSavedSheet, playing_as
 from bot.rules.moves.player_sheets import personal_fields, rewritten
 from bot.rules.parsing.damage_types import damage_type, one_type
@@ -132,7 +132,7 @@ class Characters:
         if await self.kept(caller, form):
             await self._table.delete(caller.guild, caller.member, REFUSED)
 
-    async def join(self, caller: Caller, move: Join, id: str = "") -> tuple[Step, Character | None]:
+    async def join(self, caller: Caller, move: JoinFight, id: str = "") -> tuple[Step, Character | None]:
         """Join as the saved character that was picked or named, if any. Raises Unclaimed if the member must choose."""
         own, current = await self.joinable(caller), await self._fights.current(caller)
         fight, character = current.fight, None
@@ -180,7 +180,7 @@ class Characters:
         return new
 
 
-def _without_typed_name(move: Join, fight: Fight) -> Join:
+def _without_typed_name(move: JoinFight, fight: Fight) -> JoinFight:
     """Remove the typed name from the move, if it is an unclaimed character's or the member's display name."""
     if move.name is None:
         return move

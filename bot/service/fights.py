@@ -29,7 +29,7 @@ from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
 from bot.storage.emotes import Rewrite
-from bot.storage.errors import Conflict, StorageError, Uncertain
+from bot.storage.errors import StorageError, Uncertain, WriteConflict
 from bot.storage.records import Edition, EncounterRow, PaceRow
 from bot.storage.snapshot import Report, decode_plan
 from bot.storage.store import Store
@@ -172,7 +172,7 @@ class Fights:
             self.cache.drop(caller.channel)
             try:
                 await self.store.start(encounter, row)
-            except Conflict:
+            except WriteConflict:
                 if edition and all(each.id != edition.id for each in await self.store.rulebooks.listed(caller.guild)):
                     raise Refusal("rulebook_changed") from None
                 raise Refusal("already_open") from None

@@ -16,7 +16,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import SheetsOffered
 from bot.rules.core.interfaces import Actor, MoveContext
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.edit_combatants import ApplyColumns, Import
+from bot.rules.moves.edit_combatants import ApplyOfferedColumns, Import
 from bot.rules.parsing.damage_types import damage_types, format_types
 from bot.rules.view import FightView
 from bot.service import size_limits, step_history
@@ -104,7 +104,7 @@ class Imports:
         offers = (each for e in then.report.events if isinstance(e, SheetsOffered) for each in e.offers or ())
         names = {who: each.name for fight in (then.fight, current.fight) for who, each in fight.roster.items()}
         sheets = [([names[each] for each in who], dict(sheet)) for who, sheet in offers]
-        return await self._fights.play(caller, ApplyColumns(sheets))
+        return await self._fights.play(caller, ApplyOfferedColumns(sheets))
 
     async def forget(self, caller: Caller, token: int | None = None) -> None:
         """Drop the member's draft, or only the one with this token."""

@@ -161,7 +161,7 @@ def outlook(
             projected = planning.at_turn_of(current.fight, current.plans, character.id, plan.order if plan else None)
             waiting = character.id in current.fight.clock.waiting
             queued = character.id in current.fight.clock.playing
-            then = planning.at_its_beat(current.fight, current.plans, character.id) if queued else projected
+            then = planning.before_queued_plan(current.fight, current.plans, character.id) if queued else projected
             blocker = plan and projection.blocker_of(then, plan, public, by_itself=waiting)
         except Refusal as refusal:
             if plan is None:

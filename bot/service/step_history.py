@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.rules.core.visibility import Reader
 from bot.service.portraits import portrayed
 from bot.service.steps import SeenStep, Step, step_from
-from bot.storage.errors import Conflict, Unavailable
+from bot.storage.errors import Unavailable, WriteConflict
 from bot.storage.records import EncounterRow, StepRow
 from bot.storage.store import Store
 
@@ -35,7 +35,7 @@ async def whole(store: Store, step: Step) -> Step:
 async def earlier(store: Store, step: Step, number: int) -> Step:
     row = await store.step(step.encounter.id, number)
     if row is None:
-        raise Conflict("The encounter has been erased.")
+        raise WriteConflict("The encounter has been erased.")
     return step_from(step.encounter, row)
 
 

@@ -23,7 +23,7 @@ from bot.rules.view import FightView
 from bot.storage.emotes import Rewrite
 from bot.storage.errors import Unreadable
 from bot.storage.header import Header
-from bot.storage.records import DraftRow, EncounterRow, Part, StepRow
+from bot.storage.records import DraftRow, EncounterRow, StepPart, StepRow
 from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 
 T = TypeVar("T")
@@ -237,7 +237,7 @@ class Step:
             format=FORMAT,
             report=encode(self.report),
             state=state,
-            **{kind: Part(self.number, data) for kind, data in parts.items()},
+            **{kind: StepPart(self.number, data) for kind, data in parts.items()},
         )
 
 
@@ -282,7 +282,7 @@ class _LazyView(_Lazy):
 class _Span:
     """Consecutive steps with the same header. They share one view for each reader."""
 
-    def __init__(self, part: Part | None, format: int) -> None:
+    def __init__(self, part: StepPart | None, format: int) -> None:
         if part is None:
             raise Unreadable("A step has no header.")
         self.part, self.header = part, decode_header(part.data, format)

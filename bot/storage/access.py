@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Executable
 
-from bot.storage.batch import Statement, Write, Writer
+from bot.storage.batch import PendingWrite, Statement, Writer
 from bot.storage.driver_errors import translate_errors
 from bot.storage.errors import Unavailable
 
@@ -33,4 +33,4 @@ class TableAccess:
 
     async def _write(self, *changes: Statement | Executable) -> None:
         """Make the changes in one transaction."""
-        await self._writer.write(Write([c if isinstance(c, Statement) else Statement(c, {}) for c in changes]))
+        await self._writer.write(PendingWrite([c if isinstance(c, Statement) else Statement(c, {}) for c in changes]))

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.storage import queries
 from bot.storage.driver_errors import error_code
-from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable
+from bot.storage.errors import Repeated, StorageError, Unavailable, WriteConflict
 from bot.storage.records import Progress, StepRow
 
 LOCK_PATIENCE = 2.0  # seconds; leaves time to tell the user within Discord's three
@@ -28,7 +28,7 @@ class Statement(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Write:
+class PendingWrite:
     """Changes that are stored together or not at all."""
 
     changes: Sequence[Statement]
@@ -40,7 +40,7 @@ class Write:
 class Batch:
     """Everything that was waiting when the writer became free."""
 
-    writes: Sequence[Write]
+    writes: Sequence[PendingWrite]
     notes: Mapping[int, Progress]  # by encounter
     waited: float = 0.0  # seconds, for the oldest write
 
@@ -108,7 +108,7 @@ def _run(connection: Connection, changes: Sequence[Statement]) -> None:
         connection.execute(statement, [change.values for change in alike])
 
 
-def _run_alone(connection: Connection, write: Write) -> StorageError | None:
+def _run_alone(connection: Connection, write: PendingWrite) -> StorageError | None:
     savepoint = connection.begin_nested()
     try:
         _run(connection, write.changes)
@@ -126,19 +126,19 @@ def _blames_the_write(error: Exception) -> bool:
     return bad_value or isinstance(error, IntegrityError)
 
 
-def _refusal(connection: Connection, write: Write, error: Exception) -> StorageError:
+def _refusal(connection: Connection, write: PendingWrite, error: Exception) -> StorageError:
     if not isinstance(error, IntegrityError):
         return Unavailable("The database cannot hold one of those values.")
     if write.step and connection.scalar(queries.STEP_OF_INTERACTION, {"interaction": write.step.interaction}):
         return Repeated("That interaction has already been stored.")
-    return Conflict("The encounter was changed or erased by something else.")
+    return WriteConflict("The encounter was changed or erased by something else.")
 
 
 log = logging.getLogger(__name__)
 
 
 class _Queued(NamedTuple):
-    write: Write
+    write: PendingWrite
     answer: asyncio.Future[None]
     since: float
 
@@ -154,7 +154,7 @@ class Writer:
         self._task: asyncio.Task[None] | None = None
         self.closed = False
 
-    async def write(self, write: Write) -> None:
+    async def write(self, write: PendingWrite) -> None:
         """Return once the write is durable. Cancelling the caller does not withdraw it."""
         if self.closed:
             raise Unavailable("The bot is shutting down.")

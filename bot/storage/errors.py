@@ -17,7 +17,7 @@ class Unreadable(StorageError):
     """A stored value is damaged."""
 
 
-class Conflict(StorageError):
+class WriteConflict(StorageError):
     """The step's number is taken, its channel has another open encounter, or its encounter is gone."""
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Integer, LargeBinary, Select, and_, bindparam, case, func, insert, select, update
 
-from bot.storage.records import PART_KINDS, EncounterRow, Part, StepRow
+from bot.storage.records import PART_KINDS, EncounterRow, StepPart, StepRow
 from bot.storage.tables import encounters, step_parts, steps
 
 ENCOUNTER_COLUMNS = [encounters.c[field.name] for field in fields(EncounterRow) if field.name in encounters.c]
@@ -47,8 +47,8 @@ def _with_parts(query: Select[Any], first: ColumnElement[int] | None = None) -> 
 def step_rows(rows: Iterable[Sequence[Any]]) -> list[StepRow]:
     """Build the steps from the rows of a query that has their parts."""
 
-    def part(number: int | None, data: bytes | None, previous: Part | None) -> Part | None:
-        return previous if number is None or data is None else Part(number, data)
+    def part(number: int | None, data: bytes | None, previous: StepPart | None) -> StepPart | None:
+        return previous if number is None or data is None else StepPart(number, data)
 
     found, header, opening = list[StepRow](), None, None
     for row in rows:

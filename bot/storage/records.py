@@ -77,7 +77,7 @@ class Progress(NamedTuple):
 PART_KINDS = ("header", "opening")
 
 
-class Part(NamedTuple):
+class StepPart(NamedTuple):
     """A part of a fight's state that is stored only when it changes."""
 
     number: int  # of the step that stored it
@@ -99,8 +99,8 @@ class StepRow:
     report: bytes
     state: bytes  # without the two parts below
     # These are rows of step_parts. A step that is read has the latest of each; a new one has only those it changes.
-    header: Part | None = field(default=None, compare=False)
-    opening: Part | None = field(default=None, compare=False)
+    header: StepPart | None = field(default=None, compare=False)
+    opening: StepPart | None = field(default=None, compare=False)
 
     @property
     def new_parts(self) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from sqlalchemy import Executable, bindparam, delete, func, insert, select
 
 from bot.storage import queries
 from bot.storage.access import TableAccess
-from bot.storage.batch import Database, Statement, Write, Writer
+from bot.storage.batch import Database, PendingWrite, Statement, Writer
 from bot.storage.emotes import EmoteStore, Rewrite
 from bot.storage.member_data import MemberDataStore
 from bot.storage.postgres import Postgres
@@ -88,7 +88,7 @@ class Store(TableAccess):
     async def start(self, encounter: EncounterRow, step: StepRow) -> None:
         """Store a new encounter with its first step. Raises Conflict if the channel has an open one."""
         columns = {column.name: getattr(encounter, column.name) for column in queries.ENCOUNTER_COLUMNS}
-        await self._writer.write(Write([Statement(insert(encounters), columns), *_adding(step)], step))
+        await self._writer.write(PendingWrite([Statement(insert(encounters), columns), *_adding(step)], step))
 
     async def append(
         self,
@@ -103,7 +103,7 @@ class Store(TableAccess):
         changed = (asdict(pace) if pace else {}) | ({} if ended is None else {"ended": ended})
         if changed:
             changes.append(Statement(queries.CHANGE_ENCOUNTER, {"which": step.encounter, **changed}))
-        await self._writer.write(Write(changes, step, meanwhile))
+        await self._writer.write(PendingWrite(changes, step, meanwhile))
 
     def note(self, encounter: int, progress: Progress) -> None:
         """Record how much of an encounter has been shown, without waiting for the write."""

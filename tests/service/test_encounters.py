@@ -6,13 +6,13 @@ from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import Settings
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.encounter import End, Start
 from bot.rules.moves.turns import EndTurn
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import GuardKind, Payment
 from bot.service.fights import MOST_OPEN
-from bot.storage.errors import Conflict, Repeated, StorageError, Unavailable, Uncertain
+from bot.storage.errors import Repeated, StorageError, Unavailable, Uncertain, WriteConflict
 from bot.storage.records import Progress
 from bot.text.refusals import explain
 from tests.support.databases import sql
@@ -90,7 +90,7 @@ async def test_the_next_fight_replaces_the_last_and_its_buttons(venue):
     await venue.play(End())
     await venue.start(by=ANA)
     with refused("from an earlier encounter"):
-        await venue.play(Join(None, "Bryn"), BO, encounter=old.encounter.id)
+        await venue.play(JoinFight(None, "Bryn"), BO, encounter=old.encounter.id)
     with refused("from an earlier encounter"):
         await venue.undo(encounter=old.encounter.id)
     with refused("nothing to undo"):
@@ -141,7 +141,7 @@ async def test_a_repeated_start_opens_nothing_once_its_fight_is_over(venue):
 async def test_twenty_who_join_at_once_all_get_in(venue):
     await venue.start()
     venue.fights.cache.clear()
-    steps = await asyncio.gather(*(venue.play(Join(None, f"Hero {n}"), STRANGER + n) for n in range(20)))
+    steps = await asyncio.gather(*(venue.play(JoinFight(None, f"Hero {n}"), STRANGER + n) for n in range(20)))
     assert [step.number for step in steps] == list(range(2, 22))
     await venue.restart()
     assert list(health(await venue.latest())) == [f"Hero {n}" for n in range(20)]
@@ -183,7 +183,7 @@ async def test_a_second_writer_is_caught_and_then_catches_up(venue):
     await venue.wolf_fight()
     async with opened(venue.url) as other:
         await other.play(EndTurn(), interaction=1)
-    with pytest.raises(Conflict):
+    with pytest.raises(WriteConflict):
         await venue.play(Add([CombatantSpec("Rat")]))
     step = await venue.play(Add([CombatantSpec("Rat")]))
     assert (step.number, turn(step), list(health(step))) == (5, "Ana", ["Ana", "Bo", "Wolf", "Rat"])

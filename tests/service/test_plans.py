@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules.core.visibility import Reader
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
@@ -31,7 +31,7 @@ async def all_planned(venue):
 
 
 async def test_someone_who_joins_a_turn_that_plays_itself_is_called(venue, all_planned):
-    assert STRANGER in pinged(await venue.play(Join("Cy", "Cy"), STRANGER))
+    assert STRANGER in pinged(await venue.play(JoinFight("Cy", "Cy"), STRANGER))
 
 
 async def test_someone_who_comes_back_to_such_a_turn_without_a_plan_is_called(venue, all_planned):

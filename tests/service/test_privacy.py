@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import FORMER_MEMBER, Side
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import End, Start
 from bot.rules.moves.rounds import RollRound
@@ -53,7 +53,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
         await venue.start(channel=CHANNEL + 1)
         await venue.start(party=[CombatantSpec("Roland", Side.PLAYERS), CombatantSpec("Ash", Side.PLAYERS)])
         for name in ("Roland", "Ash", "Cleo"):
-            await venue.play(Join(name, "Ash"), ANA)
+            await venue.play(JoinFight(name, "Ash"), ANA)
         venue.now += 1
         await venue.play(AddCue("round 2", "Cleo takes 1"))
         await venue.parties.save(venue.caller(), f"Heroes {writes}", None)
@@ -86,7 +86,7 @@ async def test_an_erasure_that_is_cut_short_anywhere_is_finished_by_the_next(ven
 
 async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
     await venue.start()
-    await venue.play(Join("Cleo", "Ash"), ANA)
+    await venue.play(JoinFight("Cleo", "Ash"), ANA)
     replace_steps, played = venue.store.member_data.replace_steps, []
 
     async def after_a_step(rows):
@@ -103,7 +103,7 @@ async def test_steps_made_during_an_erasure_are_erased_too(venue, monkeypatch):
 
 async def test_an_erasure_rewrites_no_state_and_holds_the_lock_only_for_new_steps(venue, monkeypatch):
     await venue.start()
-    await venue.play(Join("Cleo", "Ash"), ANA)
+    await venue.play(JoinFight("Cleo", "Ash"), ANA)
     await venue.play(Add([CombatantSpec("Rat", count=3)]))
     step = await venue.play(RollRound())
     before, replace_steps, locked = (

@@ -1,7 +1,7 @@
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.interfaces import Panel
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import End, NameAssistant
 from bot.rules.moves.menu_picks import Pick
@@ -66,7 +66,7 @@ async def test_a_player_undoes_only_their_own_last_step(venue):
 async def test_only_a_gm_undoes_a_step_that_rolled_dice(venue):
     await venue.wolf_fight()
     await venue.play(NameAssistant(BO))
-    await venue.play(Join("Cy", "Cy"), STRANGER)
+    await venue.play(JoinFight("Cy", "Cy"), STRANGER)
     with refused("rolled dice"):
         await venue.undo(STRANGER)
     assert "Cy" not in health(await venue.undo(BO))

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.storage.errors import Conflict, Repeated, Unavailable
+from bot.storage.errors import Repeated, Unavailable, WriteConflict
 from bot.storage.records import PaceRow, Progress, Waiting
 from bot.storage.store import Store
 from tests.support.sample_rows import GUILD, encounter, party, step
@@ -30,12 +30,12 @@ async def test_what_is_missing_reads_as_nothing(store):
 
 
 async def test_a_channel_has_one_open_encounter(store):
-    with pytest.raises(Conflict):
+    with pytest.raises(WriteConflict):
         await store.start(encounter(2, channel=1), step(of=2))
     assert await store.steps(2) == []
     await store.append(step(2), ended=True)
     await store.start(encounter(2, channel=1), step(of=2))
-    with pytest.raises(Conflict):
+    with pytest.raises(WriteConflict):
         await store.append(step(3), ended=False)
     assert await store.step(1, 3) is None
 
@@ -65,7 +65,14 @@ async def test_refusals_do_not_fail_the_rest_of_their_batch(store):
         store.append(step(3)),
         return_exceptions=True,
     )
-    assert [each and type(each) for each in outcomes] == [None, Conflict, Repeated, Conflict, Unavailable, None]
+    assert [each and type(each) for each in outcomes] == [
+        None,
+        WriteConflict,
+        Repeated,
+        WriteConflict,
+        Unavailable,
+        None,
+    ]
     assert await store.steps(1) == [step(1), step(2), step(3)]
     assert await store.encounter(1) == encounter()
 

@@ -7,7 +7,7 @@ from bot.rules.core.settings import SETTINGS
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.actions import Act, Strike, Use
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.moves.menu_picks import Pick
@@ -205,7 +205,10 @@ class RandomMoves:
             (2, lambda: GiveTurn(self.someone())),
             (2, lambda: MarkAway(self.one(True, False, False), self.token())),
             (1 if crowded else 4, self.enlist),
-            (1, lambda: Join(self.maybe(self.text(*NAMES), 0.7), self.text(*NAMES), self.maybe(self.text(*TYPES)))),
+            (
+                1,
+                lambda: JoinFight(self.maybe(self.text(*NAMES), 0.7), self.text(*NAMES), self.maybe(self.text(*TYPES))),
+            ),
             (7, self.edit),
             (4 if crowded else 1, lambda: Remove(self.several())),
             (2, lambda: ChangeSettings(self.changes())),

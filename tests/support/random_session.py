@@ -11,7 +11,7 @@ from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CardDue
 from bot.rules.core.state import Clock
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.encounter import NameAssistant
 from bot.rules.moves.menu_picks import Pick
@@ -97,7 +97,7 @@ class Session:
         first = self.step
         if getattr(move, "token", None) is not None or member not in first.gms or first.scripts or first.drafts:
             return
-        if first.fight.rolled_at == first.number or isinstance(move, NameAssistant | Add | Join | Edit):
+        if first.fight.rolled_at == first.number or isinstance(move, NameAssistant | Add | JoinFight | Edit):
             return
         await self.undo(member)
         self.note(await self.venue.play(move, member), undoable=True)

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 from bot.rules.core import turns
 from bot.rules.core.errors import Refusal
 from bot.rules.core.state import AttackResult, Side
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit
-from bot.rules.moves.emotes import Hold, PostEmote
+from bot.rules.moves.emotes import PostEmote, SetHold
 from bot.rules.moves.encounter import ChangeSettings
 from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn, SkipTurn
@@ -84,12 +84,12 @@ class WritingSession(Session):
             Edit(chance.someone(), hidden=chance.one(True, False, False)),
             Edit(chance.someone(), health=chance.one(0, 1, 1, 2), away=False),
             ChangeSettings({"emotes": chance.one("on", "off")}),
-            Join(chance.one(*NAMES), "Newcomer") if len(fight.roster) < 10 else EndTurn(),
+            JoinFight(chance.one(*NAMES), "Newcomer") if len(fight.roster) < 10 else EndTurn(),
         )
         await self.play(chance, chance.one(*moves), fight.gms[0])
 
     async def hold(self, chance):
-        await self.play(chance, Hold(self.step.fight.held == (self.random.random() < 0.1)), chance.member())
+        await self.play(chance, SetHold(self.step.fight.held == (self.random.random() < 0.1)), chance.member())
         self.outcomes["held"] += self.step.fight.held
 
     async def restart(self, chance):
@@ -217,7 +217,7 @@ class WritingSession(Session):
         """If nobody does anything but end their turn, every plan that is shown as sound plays."""
         fight, gm = self.step.fight, self.step.gms[0]
         if fight.held:
-            await self.play(chance, Hold(False), gm)
+            await self.play(chance, SetHold(False), gm)
         standing, sound = self.texts.standing(fight), []
         for (who, member), promise in self.texts.planned.items():
             if standing.get(who) == [promise] and who in fight.ready:

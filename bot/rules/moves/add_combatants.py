@@ -117,7 +117,7 @@ class Unclaimed(Refusal):
 
 
 @dataclass(frozen=True)
-class Join(Move):
+class JoinFight(Move):
     """Add a character of one's own, or claim an unowned one by its name."""
 
     enlarges = True

@@ -341,7 +341,7 @@ def _columns(ctx: MoveContext, spec: CombatantSpec, wanted: Column) -> dict[str,
 
 
 @dataclass(frozen=True)
-class ApplyColumns(Move):
+class ApplyOfferedColumns(Move):
     """Apply the columns that an import offered. Combatants go by name, as swapping sides and undo change ids."""
 
     enlarges = True

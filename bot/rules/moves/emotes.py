@@ -105,7 +105,7 @@ class PostEmote(Move):
 
 
 @dataclass(frozen=True)
-class Hold(Move):
+class SetHold(Move):
     """Pause plans and timers until the GM resumes or rolls the next round."""
 
     undoable = False

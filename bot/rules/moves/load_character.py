@@ -11,7 +11,7 @@ from bot.rules.core.events import Linked, SheetsAccepted
 from bot.rules.core.interfaces import Move, MoveContext
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.moves import player_sheets, sheet_approval
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.parsing.names import fold
 
@@ -22,7 +22,7 @@ class JoinAsSaved(Move):
 
     enlarges = True
 
-    join: Join
+    join: JoinFight
     name: str
     type: str | None
     sheet: Mapping[str, str]  # the saved sheet for this fight's rule set
@@ -76,7 +76,7 @@ class LoadSavedSheet(Move):
 
 
 @dataclass(frozen=True)
-class AcceptSheets(Move):
+class AcceptProposals(Move):
     enlarges = True
 
     tokens: Sequence[int]  # of the proposals that the GM was shown

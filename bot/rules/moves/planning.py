@@ -68,7 +68,7 @@ def _no_turn(character: Combatant, ahead: Projection) -> Refusal:
     return Refusal("plan_has_no_turn", who=character)
 
 
-def at_its_beat(fight: Fight, plans: Iterable[Plan], who: int) -> Fight:
+def before_queued_plan(fight: Fight, plans: Iterable[Plan], who: int) -> Fight:
     """Project the fight past the plans that are queued before this character's in the current turn."""
     standing, queue = standing_plans(fight, plans), fight.clock.playing
     return project(fight, (), [standing[key] for key in queue[: queue.index(who)] if key in standing]).fight

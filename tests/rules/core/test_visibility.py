@@ -6,7 +6,7 @@ from bot.rules.d20.actions.areas import Area
 from bot.rules.d20.actions.reactions import React
 from bot.rules.d20.model.state import ReactionKind, Save
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.turns import MarkAway
 from bot.rules.view import FightView
@@ -84,7 +84,7 @@ def test_the_gm_alone_is_reminded_of_reinforcements_when_the_last_enemy_falls():
 
 def test_a_hidden_characters_player_is_told_why_they_cannot_play():
     table = wolf_fight(0).roll().do(Edit("Bo", hidden=True))
-    for move in (Strike("Wolf"), Join(None, "bo"), MarkAway()):
+    for move in (Strike("Wolf"), JoinFight(None, "bo"), MarkAway()):
         table.refuses(move, "The GM has hidden your character", "Bo")
 
 

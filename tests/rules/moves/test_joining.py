@@ -2,7 +2,7 @@ import pytest
 
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.add_combatants import Add, Join, spec_of
+from bot.rules.moves.add_combatants import Add, JoinFight, spec_of
 from bot.rules.moves.edit_combatants import Edit, Remove
 from tests.support.scripted_fight import ScriptedFight
 
@@ -26,7 +26,7 @@ def test_a_count_numbers_on_and_no_number_is_used_twice():
 
 def test_everything_is_accepted_up_to_its_limit():
     table = ScriptedFight().enemies("x" * 48, health=100_000, attacks=20).enemies("Rat", count=499)
-    assert len(table.refuses(Join("Ana", "ana"), "up to 500", 7).fight.roster) == 500
+    assert len(table.refuses(JoinFight("Ana", "ana"), "up to 500", 7).fight.roster) == 500
 
 
 @pytest.mark.parametrize(
@@ -61,17 +61,20 @@ def test_a_name_loses_its_line_breaks_and_invisible_characters():
 
 
 def test_joining_uses_the_display_name_and_a_second_character_needs_its_own():
-    table = ScriptedFight().do(Join(None, "Ana", "Silver"), 7).refuses(Join(None, "Ana"), "with a name", 7)
-    table.do(Join("Pet", "Ana"), 7).refuses(Join("ANA", "Bo"), "another name", 8)
+    table = ScriptedFight().do(JoinFight(None, "Ana", "Silver"), 7).refuses(JoinFight(None, "Ana"), "with a name", 7)
+    table.do(JoinFight("Pet", "Ana"), 7).refuses(JoinFight("ANA", "Bo"), "another name", 8)
     assert [(c.name, c.owner, c.type) for c in table.fight.roster.values()] == [("Ana", 7, "silver"), ("Pet", 7, None)]
 
 
 def test_joining_claims_an_unowned_character_but_never_an_enemy():
     table = (
-        ScriptedFight().do(Add([CombatantSpec("Ox", Side.PLAYERS, health=9)])).enemies("Rat").do(Join("ox", "Bo"), 7)
+        ScriptedFight()
+        .do(Add([CombatantSpec("Ox", Side.PLAYERS, health=9)]))
+        .enemies("Rat")
+        .do(JoinFight("ox", "Bo"), 7)
     )
     assert (table["Ox"].owner, table["Ox"].health) == (7, 9)
-    table.refuses(Join("Rat", "Cy"), "another name", 8)
+    table.refuses(JoinFight("Rat", "Cy"), "another name", 8)
 
 
 def test_a_character_enters_the_next_fight_restored_with_its_traits():
@@ -85,19 +88,19 @@ def test_once_round_1_is_rolled_only_a_gm_gives_a_second_character():
         ScriptedFight()
         .players("Ana")
         .do(Add([CombatantSpec("Spare", Side.PLAYERS)]))
-        .do(Join("Pet", "Ana"), by="Ana")
+        .do(JoinFight("Pet", "Ana"), by="Ana")
         .roll()
     )
     for name in ("Twin", "Spare", None):
-        table.refuses(Join(name, "Ana"), "only the GM can give you another", by="Ana")
-    table.do(Join("Late", "Lee"), by=7).do(Join("Mine", "Gm")).do(Join("Mine too", "Gm"))
+        table.refuses(JoinFight(name, "Ana"), "only the GM can give you another", by="Ana")
+    table.do(JoinFight("Late", "Lee"), by=7).do(JoinFight("Mine", "Gm")).do(JoinFight("Mine too", "Gm"))
     assert table.do(Add([CombatantSpec("Twin", owner=table["Ana"].owner)]))["Twin"].owner == table["Ana"].owner
 
 
 @pytest.mark.parametrize("rounds", [0, 1])
 def test_once_round_1_is_rolled_only_a_gm_brings_back_someone_who_was_removed(rounds):
-    table = ScriptedFight().players("Ana").do(Join("Troll", "Tom"), by=7)
+    table = ScriptedFight().players("Ana").do(JoinFight("Troll", "Tom"), by=7)
     for _ in range(rounds):
         table.roll()
-    table.do(Remove("Troll")).roll().roll().refuses(Join("Other", "Tom"), "The GM has removed", by=7)
+    table.do(Remove("Troll")).roll().roll().refuses(JoinFight("Other", "Tom"), "The GM has removed", by=7)
     assert table.do(Add([CombatantSpec("Troll", owner=7)]))["Troll"].owner == 7

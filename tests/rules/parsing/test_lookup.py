@@ -3,7 +3,7 @@ import pytest
 from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.add_combatants import Join
+from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.parsing.lookup import find, find_many
 from bot.text.refusals import explain
@@ -80,5 +80,5 @@ def test_players_act_for_their_own_characters_and_the_gm_for_anyone():
 
 
 def test_a_member_with_two_characters_acts_for_the_one_whose_turn_it_is():
-    table = wolf_fight(0).do(Join("Pet", "ana"), "Ana").roll().next().refuses(Act("waves"), "Ana or Pet", "Ana")
+    table = wolf_fight(0).do(JoinFight("Pet", "ana"), "Ana").roll().next().refuses(Act("waves"), "Ana or Pet", "Ana")
     assert table.next("Pet").do(Act("waves"), "Ana")["Pet"].acted

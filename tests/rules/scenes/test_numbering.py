@@ -1,6 +1,6 @@
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import Start
 from bot.rules.scenes.cues import AddCue
@@ -58,4 +58,4 @@ def test_a_saved_pack_whose_hidden_members_come_first_opens_without_a_gap():
 
 
 def test_a_player_cannot_take_a_hidden_ones_name():
-    nest().refuses(Join("Rat 1", "Eve"), "cannot be used", by=7)
+    nest().refuses(JoinFight("Rat 1", "Eve"), "cannot be used", by=7)

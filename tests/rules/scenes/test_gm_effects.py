@@ -7,7 +7,7 @@ from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import State
 from bot.rules.moves.actions import Act, Strike, Use
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit
 from bot.rules.moves.rounds import DraftRound
 from bot.rules.preroll import resources
@@ -123,7 +123,7 @@ def test_a_bystander_is_guarded_and_healed_but_has_no_roll_turn_or_point():
     )
     table.roll("Ana=15, Bo=15, Lich=19>Scribe").next().do(heal("Scribe", "action"), "Ana").next().next()
     assert table.turn is None and (table["Scribe"].health, table["Scribe"].points, table["Scribe"].roll) == (3, 0, None)
-    table.refuses(Strike("Lich", "Scribe"), "is a bystander").refuses(Join("Scribe", "x"), "cannot be used", 555)
+    table.refuses(Strike("Lich", "Scribe"), "is a bystander").refuses(JoinFight("Scribe", "x"), "cannot be used", 555)
     assert table.roll("Lich=19>Scribe").do(defend("Scribe"), "Bo")["Scribe"].health == 3
     assert "The whole party is down" in table.do(DealDamage("Ana, Bo", "9")).said()
 

@@ -15,7 +15,7 @@ from bot.rules.d20.actions.areas import Area
 from bot.rules.d20.actions.sheet import WriteSheet
 from bot.rules.d20.model.state import Save
 from bot.rules.moves.actions import Act, Strike
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.rules.moves.rounds import RollRound
@@ -182,7 +182,7 @@ async def test_one_member_cannot_take_all_of_a_fights_text(venue):
     dice = venue.random
     await venue.start(sheets="players")
     for number in range(10):
-        await venue.play(Join(f"Hero {number}", "ana"), ANA)
+        await venue.play(JoinFight(f"Hero {number}", "ana"), ANA)
     stats = "attack=2, defence=-1, magic=d12, stealth=3, athletics=1, persuasion=2"
     for who in range(1, 11):
         await venue.play(Edit(who, sheet={"stats": stats, "bonus": "2", "damage": "2d6+1"}), ANA)

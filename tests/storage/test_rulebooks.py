@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.rules.core.rulebook import TERATH
-from bot.storage.errors import Conflict, Unreadable
+from bot.storage.errors import Unreadable, WriteConflict
 from bot.storage.rulebooks import MAX_DRAFTS
 from bot.storage.store import Store
 from tests.support.databases import sql
@@ -46,7 +46,7 @@ async def test_a_damaged_rulebook_fails_only_its_own_fight(store):
 
 
 async def test_no_fight_starts_under_an_edition_that_is_gone(store):
-    with pytest.raises(Conflict):
+    with pytest.raises(WriteConflict):
         await store.start(encounter(2).under(rulebook()[1]), step(of=2))
 
 

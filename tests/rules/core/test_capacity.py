@@ -7,7 +7,7 @@ from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Strike
-from bot.rules.moves.add_combatants import Add, Join
+from bot.rules.moves.add_combatants import Add, JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import GuardKind, Payment
@@ -28,7 +28,7 @@ def test_attacks_are_refused_as_they_are_added_edited_or_revealed(full):
 
 def test_under_d20_both_sides_attacks_count():
     table = ScriptedFight("d20").enemies("Rat", count=30, attacks=20)
-    table.refuses(Join("Ana", "Ana"), "up to 600", by=7)
+    table.refuses(JoinFight("Ana", "Ana"), "up to 600", by=7)
 
 
 def test_extra_attacks_have_a_limit_too(full):
@@ -51,9 +51,11 @@ def test_traits_count_for_each_who_has_them():
 def test_a_player_takes_only_so_many_seats_by_joining_or_claiming():
     table = ScriptedFight().do(Add([CombatantSpec("Spare", Side.PLAYERS)]))
     for number in range(limits.SEATS):
-        table.do(Join(f"Twin {number}", "Ana"), by=7)
-    table.refuses(Join("More", "Ana"), "up to 10 characters", by=7).refuses(Join("Spare", "Ana"), "up to 10", by=7)
-    table.do(Add([CombatantSpec("Gift", owner=7)])).do(Join("Bo", "Bo"), by=8)
+        table.do(JoinFight(f"Twin {number}", "Ana"), by=7)
+    table.refuses(JoinFight("More", "Ana"), "up to 10 characters", by=7).refuses(
+        JoinFight("Spare", "Ana"), "up to 10", by=7
+    )
+    table.do(Add([CombatantSpec("Gift", owner=7)])).do(JoinFight("Bo", "Bo"), by=8)
 
 
 def test_only_so_many_stand_ready_for_one_character():

@@ -6,7 +6,7 @@ import pytest
 
 from bot.storage import maintenance
 from bot.storage.emotes import Rewrite
-from bot.storage.errors import Conflict
+from bot.storage.errors import WriteConflict
 from bot.storage.instance_lock import claim
 from bot.storage.records import CharacterRow, DraftRow, EmoteRow, ImportRow, PaceRow
 from bot.storage.store import Store
@@ -87,7 +87,7 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     assert (code, "encounters: 1, parties: 1" in line) == (0, True)
     assert await everything(running, 1, GUILD) == [None, [], [], None, PaceRow(), [], None, [], None, [], []]
     assert await everything(running, 2, OTHER) == kept
-    with pytest.raises(Conflict):
+    with pytest.raises(WriteConflict):
         await running.append(step(3))
     assert not any(b"Wolfsbane" in file.read_bytes() for file in tmp_path.iterdir())
 
