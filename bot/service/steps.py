@@ -28,7 +28,7 @@ from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_header, de
 
 T = TypeVar("T")
 
-_LONG_ROUND = 300  # entries of the ledger and the log
+_LONG_ROUND = 300  # attacks, and entries of the ledger and the log
 
 
 @dataclass(slots=True)
@@ -212,7 +212,7 @@ class Step:
     @property
     def long_round(self) -> bool:
         """Whether previews may be slow, because each late guard's preview recomputes the round."""
-        return self.fight.round_size > _LONG_ROUND
+        return self.fight.round_size + len(self.fight.attacks) > _LONG_ROUND
 
     async def previewing(self, work: Callable[[], T]) -> T:
         """Run work that builds menus, on a thread if it could block other channels."""

@@ -4,8 +4,8 @@ Data of an older format is converted as JSON and then validated like any other. 
 upgrade. Parties are converted each time that they are read.
 """
 
+import lzma
 import operator
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
 from typing import Any, Generic, TypeVar
@@ -28,8 +28,8 @@ from bot.storage.header import Header, body_of, header_of, restore, same_header
 
 FORMAT = 3
 
-_LARGE = 16_000  # bytes; above this zlib is used, which takes four times as long and saves a fifth
-_LARGE_LEVEL = 6
+_LARGE = 16_000  # bytes; above this xz is used, which is several times slower and saves about two fifths
+_XZ_MAGIC = b"\xfd7zXZ"
 
 E = TypeVar("E", bound=Event, covariant=True)
 
@@ -84,7 +84,14 @@ def encode(value: Struct | None) -> bytes:
     """Compress the value's JSON. Some types omit fields that have their defaults, so a test pins those defaults."""
     text = msgspec.json.encode(value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
-    return packed if len(packed) < _LARGE else zlib.compress(text, _LARGE_LEVEL)
+    return packed if len(packed) < _LARGE else lzma.compress(text, preset=1)
+
+
+def decompress(data: bytes) -> bytes:
+    try:
+        return lzma.decompress(data) if data.startswith(_XZ_MAGIC) else isal_zlib.decompress(data)
+    except (isal_zlib.error, lzma.LZMAError):  # type: ignore[misc]
+        raise Unreadable("Something stored is damaged, and cannot be decompressed.") from None
 
 
 def encode_fight(fight: Fight, previous: Fight | None = None) -> tuple[bytes, dict[str, bytes]]:
@@ -173,10 +180,10 @@ def _decode(kind: Any, data: bytes, format: int, upgrades: Sequence[Callable[[An
     if format > FORMAT:
         raise StorageError(f"This was stored in format {format} by a newer Preroll; this one reads up to {FORMAT}.")
     try:
-        text = zlib.decompress(data)
+        text = decompress(data)
         for upgrade in upgrades[format - 1 :]:
             text = msgspec.json.encode(upgrade(msgspec.json.decode(text)))
         return msgspec.json.decode(text, type=kind)
-    except (zlib.error, msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
+    except (msgspec.DecodeError, LookupError, TypeError, AttributeError) as error:
         # The error's own message could quote a player's text.
         raise Unreadable(f"Something stored in format {format} is damaged ({type(error).__name__}).") from None

@@ -21,7 +21,7 @@ from bot.storage import instance_lock
 from bot.storage.errors import StorageError
 from bot.storage.instance_lock import claim
 from bot.storage.urls import parse_url
-from tests.storage.test_claims import cut
+from tests.storage.test_instance_lock import cut
 from tests.support.certificates import certificate  # noqa: F401
 from tests.support.databases import ADMIN_URL, sql
 from tests.support.standin import payloads

@@ -5,10 +5,12 @@ from msgspec.structs import replace
 from bot.rules.core import health
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.settings import Crit
-from bot.rules.core.state import Combatant, Healing, HealthLoss, State
+from bot.rules.core.state import Combatant, Healing, HealthLoss, State, Traits
 from bot.rules.outcomes import effects
 from bot.rules.outcomes.events import Damage, Outcome, OutcomeKind
 from bot.rules.parsing.damage_types import covers
+
+_NO_TRAITS = Traits()
 
 
 def damage(
@@ -25,6 +27,7 @@ def damage(
     if base <= 0 and crit is not Crit.EXTRA:
         return Damage(amount=0, base=0)
     own = victim.effective_traits
+    traits = traits and own != _NO_TRAITS
     if traits and covers(kind, own.immune):
         return Damage(amount=0, type=kind, immune=True)
     weak, resisted = traits and covers(kind, own.weak), traits and covers(kind, own.resist)

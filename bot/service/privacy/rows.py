@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 
-from isal import isal_zlib
 from msgspec import structs
 
 from bot.rules.core.combatant_spec import CombatantSpec
@@ -15,7 +14,7 @@ from bot.service.privacy.scrub import SOMEONE, Renaming, Scrub
 from bot.service.steps import History, PastStep
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
-from bot.storage.snapshot import SavedParty, decode_party, encode, encode_fight
+from bot.storage.snapshot import SavedParty, decode_party, decompress, encode, encode_fight
 from bot.storage.store import Store
 
 
@@ -41,8 +40,8 @@ async def pages(store: Store, encounter: EncounterRow, after: int = 0) -> AsyncI
 def holds(data: bytes, member: int) -> bool:
     """Return whether this compressed JSON contains the member's id."""
     try:
-        return str(member).encode() in isal_zlib.decompress(data)
-    except isal_zlib.error:  # type: ignore[misc]
+        return str(member).encode() in decompress(data)
+    except Unreadable:
         return False
 
 
