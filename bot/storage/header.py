@@ -3,6 +3,7 @@
 It is stored only with the steps that change it. Erasing a member rewrites those few headers, and not every state.
 """
 
+from collections.abc import Iterable
 from itertools import compress
 from operator import attrgetter, ne
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from bot.rules.core.copying import copy_dict, copy_list
 from bot.rules.core.scene import Cue, SkippedCueAction
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Allegiance, Combatant, Fight, LastSeen, SheetProposal, Side
@@ -81,12 +81,14 @@ def same_header(fight: Fight, other: Fight) -> bool:
 
 def body_of(fight: Fight) -> Fight:
     """Return a copy to encode, without the rulebook, the opening, or the personal data that the header holds."""
-    roster, departed, retired = copy_dict(fight.roster), copy_dict(fight.departed), copy_list(fight.retired)
-    body = replace(fight, roster=roster, departed=departed, retired=retired, **_LEFT_OUT)
-    for combatant in _everyone(body):
-        combatant.name = ""
-        combatant.owner = combatant.saved_as = combatant.last_seen = None
-    return body
+    roster, departed = (
+        dict(zip(part, _anonymous(part.values()), strict=True)) for part in (fight.roster, fight.departed)
+    )
+    return replace(fight, roster=roster, departed=departed, retired=_anonymous(fight.retired), **_LEFT_OUT)
+
+
+def _anonymous(combatants: Iterable[Combatant]) -> list[Combatant]:
+    return [replace(each, name="", owner=None, saved_as=None, last_seen=None) for each in combatants]
 
 
 def restore(body: Fight, header: Header) -> None:

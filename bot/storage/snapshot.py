@@ -84,7 +84,7 @@ def encode(value: Struct | None) -> bytes:
     """Compress the value's JSON. Some types omit fields that have their defaults, so a test pins those defaults."""
     text = msgspec.json.encode(value)
     packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
-    return packed if len(packed) < _LARGE else lzma.compress(text, preset=1)
+    return packed if len(packed) < _LARGE else lzma.compress(text, preset=2)
 
 
 def decompress(data: bytes) -> bytes:

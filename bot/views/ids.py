@@ -398,6 +398,7 @@ TYPES: dict[str, type[ComponentId]] = {
     for kind in (*ComponentId.__subclasses__(), *FightId.__subclasses__())
     if isinstance(tag := kind.__struct_config__.tag, str)
 }
+_FIELDS = {kind: msgspec.structs.fields(kind) for kind in TYPES.values()}
 
 
 def encode(component: ComponentId, *, form_contents: str | None = None) -> str:
@@ -427,7 +428,7 @@ def decode(custom_id: str) -> ComponentId | None:
     tag, _, rest = _FORM_HASH.sub("", custom_id).partition(":")
     if (kind := TYPES.get(tag)) is None:
         return None
-    fields = msgspec.structs.fields(kind)
+    fields = _FIELDS[kind]
     parts = rest.split(":", len(fields) - 1) if rest else []
     if len(parts) > len(fields):
         return None

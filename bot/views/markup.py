@@ -80,11 +80,11 @@ def paginate(texts: Iterable[Line | Text], most: int = MOST_MESSAGES) -> list[Te
 
 def all_pages(texts: Iterable[Line | Text], limit: tuple[int, int] = CONTENT) -> list[Text]:
     """Join lines into as few pages as fit, dropping nothing."""
-    pages: list[list[Text]] = [[]]
+    pages: list[list[Text]] = []
     characters = size = 0
     for text in (piece for whole in render(texts) for piece in _pieces(whole, limit)):
         length, nbytes = len(text.markdown) + 1, len(text.markdown.encode()) + 1
-        if characters + length > limit[0] or size + nbytes > limit[1]:
+        if not pages or characters + length > limit[0] or size + nbytes > limit[1]:
             pages.append([])
             characters = size = 0
         pages[-1].append(text)

@@ -70,13 +70,20 @@ def card_rows(view: FightView, holders: Sequence[CombatantView], *, shared: bool
             if offers and menu.buttons and not shared:
                 rows.append(_buttons(view, Panel.CARD, who, menu, offers))
             elif offers and not menu.buttons:
-                options = _options(view, offers, shared=shared)
-                if len(options) > (size := page_size([[option.size for option in options]], _CARD_BYTES)):
-                    options = [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "The others, in private")]
-                rows.append([_select(view, Panel.CARD, who, menu, options)])
+                rows.append([_select(view, Panel.CARD, who, menu, _card_options(view, offers, shared=shared))])
         if rows:
             break
     return rows
+
+
+def _card_options(view: FightView, offers: Sequence[Offer], *, shared: bool) -> list[Option]:
+    """Return the options that fit a card's menu, and “More…” if any are left out."""
+    too_many = len(offers) > MOST_OPTIONS
+    options = _options(view, offers[: MOST_OPTIONS - too_many], shared=shared)
+    size = page_size([[option.size for option in options]], _CARD_BYTES)
+    if too_many or len(options) > size:
+        return [*options[: size - 1], Option("More…", f"{MORE}-{size - 1}", "The others, in private")]
+    return options
 
 
 def panel(view: FightView, member: int, kind: Panel, who: int = ANYONE, at: Place = START, notice: str = "") -> Post:

@@ -115,4 +115,4 @@ def preview(fight: Fight, move: AnyMove) -> Preview:
         move.apply(ctx)
     ctx.rules.presentation.look_ahead(ctx)
     assert ctx.outcome is not None, move
-    return Preview(ctx.outcome, tuple(HealthAfter(who, health_view_of(ctx.fight.get(who))) for who in ctx.affected))
+    return Preview(ctx.outcome, tuple([HealthAfter(who, health_view_of(ctx.fight.get(who))) for who in ctx.affected]))

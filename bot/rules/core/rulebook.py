@@ -3,8 +3,9 @@
 Dice are kept in the notation that `parsing.dice` reads, which includes plain numbers.
 """
 
-from collections.abc import Container
+from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.settings import Changes, EnemyOrder, Order
@@ -61,7 +62,7 @@ class Span(Value):
         return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
 
 
-class Row(Value, kw_only=True):
+class Row(Value, kw_only=True, dict=True, gc=True):
     total: Span = Span()  # on an opposed table, the difference
     natural: Span | None = None
     against: Span | None = None  # the opposing die
@@ -72,11 +73,16 @@ class Row(Value, kw_only=True):
     def reads_die(self) -> bool:
         return self.natural is not None or self.against is not None
 
-    def has(self, verbs: Container[Verb]) -> bool:
-        for outcome in self.outcomes:  # noqa: SIM110  (a generator takes three times as long, on every preview)
-            if outcome.verb in verbs:
-                return True
-        return False
+    @cached_property
+    def verbs(self) -> frozenset[Verb]:
+        return frozenset(outcome.verb for outcome in self.outcomes)
+
+    @cached_property
+    def critical(self) -> bool:
+        return any(outcome.critical for outcome in self.outcomes)
+
+    def has(self, verbs: Iterable[Verb]) -> bool:
+        return not self.verbs.isdisjoint(verbs)
 
 
 class TableKind(StrEnum):

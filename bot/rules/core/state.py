@@ -54,7 +54,7 @@ class Vitals(Value):
     state: State
 
 
-class Traits(Value):
+class Traits(Value, omit_defaults=True):
     """The damage types that change what a combatant takes."""
 
     weak: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Traits(Value):
     immune: tuple[str, ...] = ()
 
 
-class Totals(Value):
+class Totals(Value, omit_defaults=True):
     """A combatant's totals for the recap. Health is always start − taken + received + adjusted."""
 
     start: int = 0

@@ -20,8 +20,6 @@ from bot.rules.parsing.names import numbered
 
 C = TypeVar("C", bound=Combatant)
 
-_numbered = lru_cache(maxsize=2048)(numbered)  # every card asks about the same names
-
 _SHORT_MENU = 15
 _FEW_OF_A_GROUP = 3
 
@@ -61,6 +59,11 @@ def choice_id(fight: Fight, offer: Offer, outcome: Fact | None, public: Secrets)
     return f"{offer.key}.{zlib.crc32(msgpack.encode((fight.rolled_at, redact(outcome, public)))):x}"
 
 
+@lru_cache(maxsize=2048)  # every card asks about the same names
+def _group_of(name: str) -> str:
+    return part[0] if (part := numbered(name)) else ""
+
+
 def likeliest_first(targets: Iterable[C]) -> list[C]:
     """In a long menu, put the unhurt members of a numbered group last, so that no boss is left off a card."""
     found = list(targets)
@@ -68,9 +71,8 @@ def likeliest_first(targets: Iterable[C]) -> list[C]:
         return found
     notable, rank_and_file, met = list[C](), list[C](), defaultdict[str, int](int)
     for target in found:
-        if part := _numbered(target.name):
-            met[part[0]] += 1
-        ordinary = part and met[part[0]] > _FEW_OF_A_GROUP and target.health == target.max_health
+        met[group := _group_of(target.name)] += 1
+        ordinary = group and met[group] > _FEW_OF_A_GROUP and target.health == target.max_health
         (rank_and_file if ordinary else notable).append(target)
     return notable + rank_and_file
 

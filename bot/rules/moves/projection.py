@@ -84,8 +84,9 @@ def project(
 
 
 def _only(fight: Fight, among: Collection[int]) -> Fight:
-    """Return a copy in which nobody else takes a turn."""
-    part = copy_of(replace(fight, roster={}, departed={}, retired=[]))
+    """Return a copy in which nobody else takes a turn. It shares the attacks between others, which cannot change."""
+    part = copy_of(replace(fight, roster={}, departed={}, retired=[], attacks=[]))
+    part.attacks = [copy(each) if each.attacker in among or each.taken_by in among else each for each in fight.attacks]
     part.roster = {who: copy(fight.roster[who]) for who in sorted(among) if who in fight.roster}
     part.departed = {who: copy(fight.departed[who]) for who in among if who in fight.departed}
     part.order = [slot for slot in fight.order if slot in among or slot == fight.turn or isinstance(slot, Side)]

@@ -74,8 +74,8 @@ def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
     """Pay for an action, and carry it out. The GM's enemies pay nothing, and their bonuses may be secret."""
     fight, roller = ctx.fight, ctx.fight.get(decision.by)
     table, pays, acted = table_for(fight, roller, decision.table), not roller.is_gm_enemy, ctx.acted
-    if pays:
-        resources.spend(fight, roller, resources.limits_of(table))
+    for cost in resources.limits_of(table) if pays else ():
+        resources.spend(fight, roller, cost)
     if not decision.free:
         resources.pay(ctx, roller, Payment.ACTION, decision.own.total)
     if decision.fumble:  # under advance:action the turn still waits for its emote
@@ -100,8 +100,8 @@ def perform(ctx: MoveContext[PrerollFight], decision: UseAction) -> None:
         left=resources.uses_left(fight, roller, table) if pays else None,
         pass_fail=pass_fail,
     )
-    unshown = (*(each for result in results if result.health_view is None for each in result.outcomes), *own)
-    changed = [each.who for each in unshown if each.amount is not None]
+    unshown = [each for result in results if result.health_view is None for each in result.outcomes]
+    changed = [each.who for each in unshown + own if each.amount is not None]
     aimed = decision.targets if len(decision.targets) == 1 else ()
     ctx.emit_result(event, *aimed, *([roller.id] if roller.id in changed else []))
     if changed:

@@ -66,9 +66,8 @@ def set_left(fight: PrerollFight, fighter: Fighter, resource: Resource, amount: 
     fighter.balances = tuple(balances)
 
 
-def spend(fight: PrerollFight, fighter: Fighter, costs: Iterable[Cost]) -> None:
-    for cost in costs:
-        set_left(fight, fighter, cost.resource, left(fight, fighter, cost.resource) - cost.amount)
+def spend(fight: PrerollFight, fighter: Fighter, cost: Cost) -> None:
+    set_left(fight, fighter, cost.resource, left(fight, fighter, cost.resource) - cost.amount)
 
 
 def refill(fight: PrerollFight, fighters: Iterable[Fighter]) -> None:
@@ -86,7 +85,7 @@ def refill(fight: PrerollFight, fighters: Iterable[Fighter]) -> None:
 
 def pay(ctx: MoveContext[PrerollFight], fighter: Fighter, how: Payment, total: int | None = None) -> None:
     """Spend the action, which had this total, or a point, which withdraws one that was readied."""
-    spend(ctx.fight, fighter, [COSTS[how]])
+    spend(ctx.fight, fighter, COSTS[how])
     if how is Payment.POINT:
         withdraw_readied(ctx.fight, fighter)
     else:

@@ -36,7 +36,7 @@ def lowest_heal(settings: Settings) -> int:
 
 def settings_used(book: Rulebook) -> list[str]:
     rows = (row for table in book.tables for row in (*table.naturals, *table.rows))
-    critical = book.on_terath or any(outcome.critical for row in rows for outcome in row.outcomes)
+    critical = book.on_terath or any(row.critical for row in rows)
     used = {"hit": book.on_terath, "heal_min": book.on_terath, "crit": critical, "points": book.guards}
     return [name for name in used_by(KEY) if used.get(name, True)]
 

@@ -26,7 +26,7 @@ from bot.rules.preroll import roll_totals
 from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.state import Fighter, PrerollFight
 
-_DEALING, _TAKING = (Verb.DEAL, Verb.DEFEAT), (Verb.TAKE,)
+_TAKING = (Verb.TAKE,)
 _BESIDES_DAMAGE = ON_ALLY | {Verb.INFLICT}
 _GOOD = ON_OPPONENT | ON_ALLY
 
@@ -84,7 +84,7 @@ def _dealt(
         kind=kind,
         deals=roll_totals.deals(fight, dealer, acting=not table_roll.defends),
         takes=roll_totals.takes(fight, victim),
-        crit=fight.settings.crit if any(each.critical for each in table_roll.row.outcomes) else None,
+        crit=fight.settings.crit if table_roll.row.critical else None,
     )
 
 
@@ -97,10 +97,10 @@ def damage_to_target(fight: PrerollFight, table_roll: TableRoll) -> Damage | Non
     row, target = table_roll.row, table_roll.target
     if table_roll.fixed is not None and not table_roll.defends and row.has(ON_OPPONENT):
         return _set_by_gm(table_roll.fixed, target)
-    if not row.has(_DEALING):
-        return None
-    if row.has((Verb.DEFEAT,)):
+    if Verb.DEFEAT in row.verbs:
         return wounds.defeat(target)
+    if Verb.DEAL not in row.verbs:
+        return None
     kind = table_roll.roller.type if table_roll.defends else table_roll.type
     return _dealt(fight, table_roll, Verb.DEAL, table_roll.roller, target, kind)
 
@@ -132,19 +132,19 @@ def carry_out(
     All damage is worked out first. The roller gets, once, the worst of the rows. `attack` is the number of the attack
     that this resolves, if it has one.
     """
-    fight, worst = ctx.fight, rolls[0]
+    fight, worst, defends = ctx.fight, rolls[0], rolls[0].defends
     if len(rolls) > 1:
         worst = max(rolls, key=lambda each: (self_damage(fight, each), each.row.has(ON_ROLLER)))
     damages = [damage_to_target(fight, each) for each in rolls]
     roller, taken, by_target = worst.roller, damage_to_roller(fight, worst) if to_roller else None, []
     for each, damage in zip(rolls, damages, strict=True):
-        outcomes = _hurt(ctx, each.target, damage, roller, None if each.defends else attack)
+        outcomes = _hurt(ctx, each.target, damage, roller, None if defends else attack)
         if each.against and not each.against.fixed:
             outcomes += effects.use_roll(fight, each.target, DEFENCE)
-        if each.defends and taken and taken.deals:
+        if defends and taken and taken.deals:
             outcomes += effects.use_roll(fight, each.target, ATTACK, deals=True)
         by_target.append(outcomes)
-    own = _hurt(ctx, roller, taken, *((worst.target, attack) if worst.defends else (None, None)))
+    own = _hurt(ctx, roller, taken, worst.target, attack) if defends else _hurt(ctx, roller, taken, None)
     if roller.effects and worst.table.rolls:
         own += effects.use_roll(fight, roller, worst.table.stat, deals=any(each and each.deals for each in damages))
     for each, outcomes in zip(rolls, by_target, strict=True):

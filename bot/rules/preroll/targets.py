@@ -48,7 +48,7 @@ def is_wasted_on(table: Table, allies: list[Fighter]) -> bool:
 def candidates(fight: PrerollFight, fighter: Fighter, table: Table) -> list[Fighter]:
     if aim_of(table) is Aim.NOBODY:
         return []
-    found = [each for each in fight.in_play(side_for(fighter, table)) if fits(table, each)]
+    found = [each for each in fight.side(side_for(fighter, table)) if not each.hidden and fits(table, each)]
     return [each for each in found if not each.away] if fighter.is_gm_enemy else found
 
 
