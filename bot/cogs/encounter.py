@@ -23,7 +23,7 @@ from bot.text.phrases import listed
 from bot.text.settings import house_rules
 from bot.views import ids
 from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
-from bot.views.log import log_file
+from bot.views.export_log import log_file
 from bot.views.posts import Post
 from bot.views.story import story_post
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot import rosters
 from bot.cogs.base import Inputs, download, handle
 from bot.delivery.dispatcher import Request
-from bot.rosters import Roster, RosterError, changes
+from bot.rosters import Roster, RosterError, draft_edits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import SwapSides
@@ -19,10 +19,10 @@ from bot.views.ids import DraftCommand, ImportDraft
 from bot.views.posts import fits_a_form, note
 
 _CHANGES = {
-    DraftCommand.MOVE: changes.move,
-    DraftCommand.HIDE: changes.toggle_hidden,
-    DraftCommand.DROP: changes.drop,
-    DraftCommand.EVENT: changes.choose_event,
+    DraftCommand.MOVE: draft_edits.move,
+    DraftCommand.HIDE: draft_edits.toggle_hidden,
+    DraftCommand.DROP: draft_edits.drop,
+    DraftCommand.EVENT: draft_edits.choose_event,
 }
 
 
@@ -68,7 +68,7 @@ async def _draft_pressed(shown: ImportDraft, request: Request, inputs: Inputs) -
         shown = ImportDraft(shown.encounter, shown.token, revision=roster.revision)
         return await _redraw(request, current, roster, shown, stale=True)
     if shown.swapped:
-        roster = changes.move(roster, range(len(roster.specs)))
+        roster = draft_edits.move(roster, range(len(roster.specs)))
     if command is DraftCommand.ADD:
         return await _add(request, roster, shown.token)
     if command is DraftCommand.EDIT:

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from bot.rosters import words
+from bot.rosters.editable_list import list_line, unmask
 from bot.rosters.entry import MAX_COMMENT, RosterEntry, omission
 from bot.rosters.errors import MAX_PROBLEMS, RosterError, quote
-from bot.rosters.listing import list_line, unmask
 from bot.rosters.roster import Guess, Roster, SignUpEvent
 from bot.rosters.words import NOT_COMING, Section, key
 from bot.rules.core import limits

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from bot.rosters import values, words
 from bot.rosters.builder import RosterBuilder
-from bot.rosters.details import PLURAL, character_first, only_details, read_entries, share_secrecy
+from bot.rosters.chat_line import PLURAL, character_first, only_details, read_entries, share_secrecy
+from bot.rosters.editable_list import MASKED
 from bot.rosters.entry import MAY_BE_REMARK, RosterEntry, small_words
 from bot.rosters.errors import quote
-from bot.rosters.listing import MASKED
 from bot.rosters.words import BRACKETED, NOTE, Section, clean, key, section_headed, without_markdown
 from bot.rules.core.state import Side
 

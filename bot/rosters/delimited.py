@@ -8,8 +8,8 @@ from itertools import chain, islice
 
 from bot.rosters.builder import MAX_LINES, TOO_LONG, RosterBuilder
 from bot.rosters.chat import read_chat, starts_list
+from bot.rosters.editable_list import mask_quotes
 from bot.rosters.errors import RosterError, bad_line
-from bot.rosters.listing import mask_quotes
 from bot.rosters.table import TITLE_ROWS, TableRow, find_header, header_strength, read_table
 from bot.rosters.words import Section, clean, field_named, without_markdown
 

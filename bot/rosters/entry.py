@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from bot.rosters import values, words
+from bot.rosters.editable_list import is_masked, unmask
 from bot.rosters.errors import bad_line, quote
-from bot.rosters.listing import is_masked, unmask
 from bot.rosters.roster import Guess
 from bot.rosters.words import BRACKETED, NOT_COMING, SAVES, SHEET, STATS, TRAIT_LISTS, Section, field_named, key
 from bot.rules.core.combatant_spec import CombatantSpec

@@ -1,6 +1,6 @@
 """Errors in reading a roster."""
 
-from bot.rosters.listing import unmask
+from bot.rosters.editable_list import unmask
 
 SAVE_AS = "Save the roster as .xlsx or CSV UTF-8, or paste it as text."
 MAX_PROBLEMS = 5

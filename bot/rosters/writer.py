@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from bot.rosters.builder import RosterBuilder
 from bot.rosters.chat import read_chat
+from bot.rosters.editable_list import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.entry import tidy
 from bot.rosters.errors import RosterError
-from bot.rosters.listing import COMMENTS_RULE, list_line, mask_quotes, side_of
 from bot.rosters.roster import Roster
 from bot.rosters.table import EXPORTED, needs_apostrophe
 from bot.rosters.words import SHEET, TRAIT_LISTS, Section, guard_cells, is_formula, split_lines

@@ -12,12 +12,12 @@ from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
-from bot.rules.core.advice import has_offer
 from bot.rules.core.effects import Effect
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import RemainingOption, SheetProposed
 from bot.rules.core.facts import CombatantView, Event, Fact, NumbersOf, Subject, unknown_combatant
 from bot.rules.core.interfaces import Column, HealthAfter, Menu, NamedAction, Offer, Panel
+from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
 from bot.rules.core.state import AttackResult, Fight, Side, Slot
 from bot.rules.core.visibility import Reader, T, redact, secrets_from, visible_roster

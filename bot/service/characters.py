@@ -18,8 +18,8 @@ from bot.service.channel_state import Locks
 from bot.service.fights import Fights
 from bot.service.saved_items import called, id_of, meant
 from bot.service.steps import Caller, Step
+from bot.storage.codec import FORMAT, SavedCharacter, decode_character, encode
 from bot.storage.records import REFUSED, CharacterRow
-from bot.storage.snapshot import FORMAT, SavedCharacter, decode_character, encode
 
 MOST_CHARACTERS = 25  # of one member on one server
 FIELDS = {key: [name for name, each in rules.sheet.items() if each.personal] for key, rules in RULE_SETS.items()}

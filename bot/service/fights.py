@@ -28,10 +28,10 @@ from bot.service import drafts, moderation, size_limits, step_history, undo
 from bot.service.channel_state import Cache, Locks, Tasks
 from bot.service.portraits import portrayed
 from bot.service.steps import Caller, History, Script, SeenStep, Step, step_from
+from bot.storage.codec import Report, decode_plan
 from bot.storage.emotes import Rewrite
 from bot.storage.errors import StorageError, Uncertain, WriteConflict
 from bot.storage.records import Edition, EncounterRow, PaceRow
-from bot.storage.snapshot import Report, decode_plan
 from bot.storage.store import Store
 
 log = logging.getLogger(__name__)

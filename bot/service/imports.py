@@ -23,8 +23,8 @@ from bot.service import size_limits, step_history
 from bot.service.channel_state import Locks
 from bot.service.fights import Fights
 from bot.service.steps import Caller, SeenStep, Step
+from bot.storage.codec import Report
 from bot.storage.records import ImportRow
-from bot.storage.snapshot import Report
 
 FORM_LENGTH = 4000  # all that Discord's form holds
 DRAFT_BYTES = 60_000  # as stored

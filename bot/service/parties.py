@@ -27,8 +27,8 @@ from bot.service.next_fight import untouched
 from bot.service.saved_items import called, id_of, keeps, means, meant
 from bot.service.servers import Servers
 from bot.service.steps import Caller, Step
+from bot.storage.codec import FORMAT, SavedParty, decode_party, encode
 from bot.storage.records import PartyRow
-from bot.storage.snapshot import FORMAT, SavedParty, decode_party, encode
 
 LAST = "last"
 MOST_PARTIES = 200

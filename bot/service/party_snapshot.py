@@ -28,7 +28,7 @@ from bot.rules.parsing.names import fold
 from bot.rules.scenes import saved_scenes
 from bot.rules.scenes.events import CueFired, GmEffectApplied, GmEffectKind, GoalChanged, GoalNews
 from bot.service.steps import History, Step
-from bot.storage.snapshot import SavedParty
+from bot.storage.codec import SavedParty
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,9 +23,9 @@ from bot.service import drafts
 from bot.service.drafts import Written
 from bot.service.fights import Fights
 from bot.service.steps import Caller, Script, Step
+from bot.storage.codec import encode
 from bot.storage.emotes import Rewrite
 from bot.storage.records import DraftRow
-from bot.storage.snapshot import encode
 
 PAGE = 24  # choices; "no action" is always the 25th
 AS_PLANNED = (NOBODY,)

@@ -12,9 +12,9 @@ from bot.rules.core.errors import Refusal
 from bot.rules.parsing.names import clean, fold
 from bot.service.saved_items import called
 from bot.service.steps import Step
+from bot.storage.codec import decode_character
 from bot.storage.errors import StorageError
 from bot.storage.records import CharacterRow
-from bot.storage.snapshot import decode_character
 from bot.storage.store import Store
 
 LONGEST = 500

@@ -20,8 +20,8 @@ from bot.service.fights import Fights
 from bot.service.saved_items import called, keeps, means, meant
 from bot.service.servers import Servers
 from bot.service.steps import Caller
+from bot.storage.codec import FORMAT, ServerSettings, encode
 from bot.storage.records import Edition, RulebookRow
-from bot.storage.snapshot import FORMAT, ServerSettings, encode
 
 NONE = "none"
 MOST_OWN_RULEBOOKS = 10  # of one member who is no server manager

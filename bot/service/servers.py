@@ -7,7 +7,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import Changes
 from bot.service.channel_state import Locks
 from bot.service.steps import Caller
-from bot.storage.snapshot import FORMAT, ServerSettings, decode_settings, encode
+from bot.storage.codec import FORMAT, ServerSettings, decode_settings, encode
 from bot.storage.store import Store
 
 

@@ -1,6 +1,6 @@
 """Limits on what a step may store, so that no member can fill the host's disk.
 
-`bot.rules.core.capacity` limits the combatants and their attacks. This module limits a round's changes and the text
+`bot.rules.core.fight_size` limits the combatants and their attacks. This module limits a round's changes and the text
 that members type. A fight that is past a limit can still do anything that does not take it further past it.
 """
 

@@ -20,11 +20,11 @@ from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
 from bot.rules.scenes.events import CueChanged
 from bot.rules.view import FightView
+from bot.storage.codec import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 from bot.storage.emotes import Rewrite
 from bot.storage.errors import Unreadable
 from bot.storage.header import Header
 from bot.storage.records import DraftRow, EncounterRow, StepPart, StepRow
-from bot.storage.snapshot import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 
 T = TypeVar("T")
 

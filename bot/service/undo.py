@@ -12,7 +12,7 @@ from bot.rules.moves import planning
 from bot.rules.moves.rounds import draft_before
 from bot.rules.scenes.events import GoalChanged, GoalNews
 from bot.service.steps import Caller, Step
-from bot.storage.snapshot import Report
+from bot.storage.codec import Report
 
 
 def undone(caller: Caller, current: Step, last: Step, before: Step, now: float) -> Step:

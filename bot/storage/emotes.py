@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import and_, bindparam, delete, insert, select, update
 
-from bot.storage.access import TableAccess
+from bot.storage.base_store import TableAccess
 from bot.storage.batch import Statement
 from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
 from bot.storage.tables import drafts, emotes, encounters

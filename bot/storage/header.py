@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from bot.rules.core.scene import Cue, SkippedCueAction
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Allegiance, Combatant, Fight, LastSeen, SheetProposal, Side
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 
 class Identity(Value, Allegiance, omit_defaults=True):

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, Executable, Table, and_, delete, func, sel
 
 from bot.rules.core.state import FORMER_MEMBER
 from bot.storage import queries
-from bot.storage.access import TableAccess
+from bot.storage.base_store import TableAccess
 from bot.storage.batch import Statement
+from bot.storage.codec import FORMAT
 from bot.storage.records import REFUSED, EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
-from bot.storage.snapshot import FORMAT
 from bot.storage.tables import characters, encounters, imports, metadata, parties, step_parts, steps
 
 _PAGE = queries.STEPS.limit(50)  # the steps that are read, or written, at a time

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlencode
 from sqlalchemy import URL, Connection, event, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.storage import queries, schema
+from bot.storage import migrate, queries
 from bot.storage.batch import Batch, Refusals, apply
 from bot.storage.driver_errors import explain, is_driver_error, translate_errors
 from bot.storage.errors import StorageError, Unavailable, Uncertain
@@ -173,11 +173,11 @@ class Postgres:
         """Bring the schema up to date. Of several processes starting at once, one does it and the rest wait."""
         async with connected(self._url) as connection, connection.begin():
             await connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": MIGRATION_LOCK})
-            revision = await connection.run_sync(schema.stored_revision)
-            if not schema.is_current(revision):
+            revision = await connection.run_sync(migrate.stored_revision)
+            if not migrate.is_current(revision):
                 if revision:
-                    await connection.run_sync(schema.require_convertible)
-                await connection.run_sync(schema.upgrade)
+                    await connection.run_sync(migrate.require_convertible)
+                await connection.run_sync(migrate.upgrade)
 
     async def commit(self, batch: Batch) -> Refusals:
         """Store a batch. If the response to COMMIT is lost, ask the server whether it committed."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from bot.rules.core.rulebook import TERATH, Rulebook
-from bot.storage.snapshot import decode_rulebook
+from bot.storage.codec import decode_rulebook
 
 
 @dataclass(frozen=True, slots=True)

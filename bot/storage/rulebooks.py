@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Executable, delete, exists, insert, select, update
 
-from bot.storage.access import TableAccess
+from bot.storage.base_store import TableAccess
 from bot.storage.batch import Writer
 from bot.storage.records import Edition, RulebookRow
 from bot.storage.tables import encounters, rulebook_drafts, rulebooks

@@ -16,7 +16,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, event
 from sqlalchemy.dialects.sqlite import dialect
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.storage import queries, schema
+from bot.storage import migrate, queries
 from bot.storage.backup import OpenFiles, RescueResult, copy_database
 from bot.storage.batch import LOCK_PATIENCE, Batch, Refusals, apply
 from bot.storage.driver_errors import error_code, translate_errors
@@ -192,14 +192,14 @@ class Sqlite:
 
     def _migrate(self) -> None:
         with connect(self._file, pragmas=()) as connection:  # even the pragmas may write to the file
-            if (revision := schema.stored_revision(connection)) and not schema.is_current(revision):
-                schema.require_convertible(connection)
+            if (revision := migrate.stored_revision(connection)) and not migrate.is_current(revision):
+                migrate.require_convertible(connection)
         with connect(self._file) as connection:
             # Altering a SQLite table means dropping it and making it again, which foreign keys would forbid.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-            revision = schema.stored_revision(connection)
-            if schema.is_current(revision):
+            revision = migrate.stored_revision(connection)
+            if migrate.is_current(revision):
                 # A read-only file should fail now, not at the first step. This is rolled back.
                 connection.exec_driver_sql("DELETE FROM alembic_version")
                 return
@@ -207,7 +207,7 @@ class Sqlite:
                 backup = self._file.with_name(f"{self._file.name}.schema-{revision}")
                 copy_database(self._file, backup, overwrite=True)
                 log.info("Saved a backup as %s before migrating.", backup)
-            schema.upgrade(connection)
+            migrate.upgrade(connection)
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(
                     f"Migrating {self._file} would leave steps without an encounter, so it is unchanged."

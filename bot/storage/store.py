@@ -7,7 +7,7 @@ from typing import Any, Self
 from sqlalchemy import Executable, bindparam, delete, func, insert, select
 
 from bot.storage import queries
-from bot.storage.access import TableAccess
+from bot.storage.base_store import TableAccess
 from bot.storage.batch import Database, PendingWrite, Statement, Writer
 from bot.storage.emotes import EmoteStore, Rewrite
 from bot.storage.member_data import MemberDataStore

@@ -8,9 +8,9 @@ import discord
 from msgspec.structs import replace
 
 from bot.rosters import Guess, Roster
-from bot.rosters.changes import can_move
+from bot.rosters.draft_edits import can_move
+from bot.rosters.editable_list import side_of
 from bot.rosters.errors import quote
-from bot.rosters.listing import side_of
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.interfaces import Column

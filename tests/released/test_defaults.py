@@ -3,7 +3,7 @@
 from msgspec import NODEFAULT, Struct, to_builtins
 from msgspec.structs import fields
 
-import bot.storage.snapshot  # noqa: F401  (it imports all that is stored)
+import bot.storage.codec  # noqa: F401  (it imports all that is stored)
 
 EMPTY = (None, False, 0, "", [], (), {})
 NO_TALLY = dict.fromkeys(("start", "taken", "received", "adjusted", "dealt", "healed", "stopped", "twenties"), 0)

@@ -4,7 +4,7 @@ import json
 import zlib
 
 from bot.rules.parsing.effects import read_effect
-from bot.storage.snapshot import decode_party
+from bot.storage.codec import decode_party
 
 TYPED = (
     "no action, no Heal, attacks -1, immune to acid, resists cold, weak to fire and ice, untouchable, absorbs 4, "

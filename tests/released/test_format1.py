@@ -20,8 +20,8 @@ from bot.rules.preroll.guards import Protect
 from bot.rules.preroll.state import Guard, GuardKind, Payment, ReadiedPoint
 from bot.service import export
 from bot.service.steps import step_from
+from bot.storage.codec import ServerSettings
 from bot.storage.records import PaceRow
-from bot.storage.snapshot import ServerSettings
 from tests.support.invariants import check_recap
 from tests.support.service_harness import ANA, BO, CHANNEL, GM, GUILD, STRANGER, health, named, said, summary, turn
 

@@ -12,8 +12,8 @@ from bot.host import maintenance
 from bot.rules.core.events import plain_text
 from bot.service.privacy.erasing import Privacy
 from bot.service.privacy.scrub import Renaming, Scrub
+from bot.storage.codec import decode_old_report
 from bot.storage.format1 import LineContext
-from bot.storage.snapshot import decode_old_report
 from bot.storage.urls import parse_url
 from bot.views.privacy import files
 from tests.service.test_privacy import found

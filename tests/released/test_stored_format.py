@@ -15,12 +15,12 @@ from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.scene import CueSubject
 from bot.rules.core.state import Combatant
 from bot.service.privacy.scrub import NAME_FIELDS
-from bot.storage import snapshot
+from bot.storage import codec
 from bot.storage.header import Header
 
 FROZEN = Path(__file__).with_name("stored_format.txt")
 FIGHTS = [rules.fight_type for rules in RULE_SETS.values()]
-SAVED = [snapshot.ServerSettings, snapshot.SavedParty, snapshot.SavedCharacter, Rulebook, Plan, Roster]
+SAVED = [codec.ServerSettings, codec.SavedParty, codec.SavedCharacter, Rulebook, Plan, Roster]
 ADVICE = """The stored format has changed. After a rename, keep the stored name, or existing databases will not open:
   a class:       class NewName(Event, tag="OldName")
   a field:       new_name: int = msgspec.field(name="old_name")
@@ -58,7 +58,7 @@ def describe(node):
 
 
 def stored_format():
-    return sorted(set(map(describe, reachable([*FIGHTS, Header, snapshot.STORED_REPORT, *SAVED]))))
+    return sorted(set(map(describe, reachable([*FIGHTS, Header, codec.STORED_REPORT, *SAVED]))))
 
 
 def test_no_stored_name_has_changed():

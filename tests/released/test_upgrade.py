@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from bot.service.steps import step_from
-from bot.storage import schema
+from bot.storage import migrate
+from bot.storage.codec import decode_fight
 from bot.storage.errors import StorageError
-from bot.storage.snapshot import decode_fight
 from bot.storage.store import Store
 
 
@@ -62,7 +62,7 @@ async def test_an_upgrade_leaves_a_backup_and_converts_every_step(file):
 
 @pytest.mark.parametrize("format", [1, 2])
 async def test_each_converted_step_has_the_state_that_was_stored(tmp_path, monkeypatch, format):
-    monkeypatch.setattr(schema, "_PAGE", 4)
+    monkeypatch.setattr(migrate, "_PAGE", 4)
     file = shutil.copyfile(Path(__file__).with_name(f"format{format}.db"), tmp_path / "preroll.db")
     with closing(sqlite3.connect(file)) as old:
         stored = old.execute("SELECT encounter, number, state FROM steps").fetchall()

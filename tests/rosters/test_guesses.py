@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rosters import RosterError, read_file, read_text
-from bot.rosters.changes import choose_event
+from bot.rosters.draft_edits import choose_event
 from tests.support.sample_rosters import ID
 
 

@@ -8,7 +8,7 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.core.visibility import Reader
 from bot.rules.d20.model.state import D20Fight
 from bot.rules.moves.actions import Strike
@@ -21,7 +21,7 @@ from bot.service import export, steps
 from bot.service.privacy.erasing import Privacy
 from bot.service.steps import step_from
 from bot.text.registry import lines_of
-from bot.views.log import log
+from bot.views.export_log import log
 from bot.views.privacy import files
 from tests.support.service_harness import ANA, GUILD, WOLF_FIGHT
 

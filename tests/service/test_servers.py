@@ -3,8 +3,8 @@ import asyncio
 from bot.rules.core.settings import Crit, Settings
 from bot.rules.moves.encounter import ChangeSettings, End
 from bot.rules.moves.turns import EndTurn
+from bot.storage.codec import ServerSettings
 from bot.storage.records import PaceRow
-from bot.storage.snapshot import ServerSettings
 from tests.support.service_harness import CHANNEL, GUILD, STRANGER, WOLF_FIGHT, health, refused, turn
 
 ROLE = 1_400_000_000_000_000_077

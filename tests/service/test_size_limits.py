@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from bot.rosters import Roster
-from bot.rules.core import capacity
+from bot.rules.core import fight_size
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
 from bot.rules.core.visibility import Reader
@@ -54,7 +54,7 @@ async def check_step_sizes(venue):
 
 @contextmanager
 def as_version_1():
-    with patch.object(size_limits, "require_room"), patch.object(capacity, "require_capacity"):
+    with patch.object(size_limits, "require_room"), patch.object(fight_size, "require_capacity"):
         yield
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.rules.core.rulebook import Rulebook
+from bot.storage.codec import FORMAT, encode
 from bot.storage.records import Edition, EncounterRow, PartyRow, RulebookRow, StepRow
-from bot.storage.snapshot import FORMAT, encode
 
 GUILD = 1_400_000_000_000_000_001
 

@@ -23,7 +23,7 @@ from bot.storage.store import Store
 from bot.text.combatants import turn_name
 from bot.text.refusals import explain
 from bot.text.registry import summary_of
-from bot.views.log import log
+from bot.views.export_log import log
 from bot.views.steps import all_lines
 
 GUILD, CHANNEL = 1_400_000_000_000_000_001, 1_400_000_000_000_000_002

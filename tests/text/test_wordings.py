@@ -11,7 +11,7 @@ import bot
 from bot.rules.core.errors import Refusal
 from bot.rules.core.settings import SETTINGS
 from bot.rules.d20.model.charts import ROWS
-from bot.storage.snapshot import event_types
+from bot.storage.codec import event_types
 from bot.text.catalog import VOCABULARIES
 from bot.text.d20 import charts
 from bot.text.refusals import GM_ACTIONS, GM_ADVICE, NO_GM, NOUNS, TEMPLATES, explain, reason
@@ -127,4 +127,4 @@ def test_only_the_service_and_the_rules_touch_a_fight():
         for file, node in nodes("text", "views", "delivery", "cogs")
         if isinstance(node, ast.Attribute) and node.attr in ("fight", "_fight", "report")
     }
-    assert touched == {("views/log.py", "report")}  # for its dice, in a file that only a GM is given
+    assert touched == {("views/export_log.py", "report")}  # for its dice, in a file that only a GM is given

@@ -5,7 +5,7 @@ from msgspec import Struct
 from bot.rules.core.effects import Effect
 from bot.rules.core.scene import CueSubject
 from bot.rules.core.state import Side
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 
 class CarriedState(Value):

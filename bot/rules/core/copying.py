@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from bot.rules.core.state import Fight
-from bot.rules.core.values import Entity, Value
+from bot.rules.core.structs import Entity, Value
 
 F = TypeVar("F", bound=Fight)
 

@@ -11,7 +11,7 @@ from typing import ClassVar, TypeVar, get_args
 
 from msgspec.structs import replace
 
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 EVERY_ROLL = ""
 

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from bot.rules.core import capacity, health, limits, turns
-from bot.rules.core.advice import look_up_offers
+from bot.rules.core import fight_size, health, limits, turns
 from bot.rules.core.copying import lazy_copy
 from bot.rules.core.errors import Refusal
 from bot.rules.core.events import CanStill, SideFell, StateChanged
 from bot.rules.core.facts import health_view_of
 from bot.rules.core.interfaces import SIMULATION, AnyMove, F, HealthAfter, MoveContext, Preview, rules_of
+from bot.rules.core.offer_checks import look_up_offers
 from bot.rules.core.settings import Advance
 from bot.rules.core.state import Combatant, Fight, Side
 from bot.rules.core.visibility import Secrets, redact
@@ -61,11 +61,11 @@ def _run(ctx: MoveContext, move: AnyMove) -> None:
 
 def _apply_within_limits(ctx: MoveContext, move: AnyMove) -> None:
     fight = ctx.fight
-    before = capacity.size_of(fight, ctx.rules) if move.enlarges else None
+    before = fight_size.size_of(fight, ctx.rules) if move.enlarges else None
     round_before, made = fight.round, len(fight.attacks)
     move.apply(ctx)
     if before is not None:
-        capacity.require_capacity(before, capacity.size_of(fight, ctx.rules))
+        fight_size.require_capacity(before, fight_size.size_of(fight, ctx.rules))
     if fight.round == round_before and len(fight.attacks) > max(made, limits.MADE_ATTACKS):
         raise Refusal("too_many_attacks_made", most=limits.MADE_ATTACKS)
 

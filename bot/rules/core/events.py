@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.rules.core.facts import Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Extras, Side, Slot, State
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 # The encounter
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Annotated, Any, get_args
 
 from bot.rules.core.state import Allegiance, Combatant, Side, State, Traits, Vitals
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 
 class Fact(Value):

@@ -1,7 +1,7 @@
 """A turn that is planned in advance. The rules never see the text of its emote."""
 
 from bot.rules.core.facts import Fact
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 NO_ACTION = "none"
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from bot.rules.core.effects import Effect
 from bot.rules.core.settings import Changes, EnemyOrder, Order
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 D20 = "1d20"
 ATTACK, HEAL, DEFENCE = "attack", "heal", "defence"

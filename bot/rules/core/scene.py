@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec.structs import replace
 
 from bot.rules.core.effects import Effect
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 GOAL = "g"
 """The prefix of a goal's action code."""

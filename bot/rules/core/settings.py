@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 
 class Crit(StrEnum):

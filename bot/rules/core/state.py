@@ -15,7 +15,7 @@ from bot.rules.core.effects import ActiveEffect, Effect, Quantity
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
 from bot.rules.core.settings import Settings
-from bot.rules.core.values import Entity, Value
+from bot.rules.core.structs import Entity, Value
 
 FORMER_MEMBER = 0
 """Replaces the id of a member who has erased their data. It is the GM of a fight that had no other."""

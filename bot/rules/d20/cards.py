@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.core.advice import has_offer
 from bot.rules.core.effects import Quantity
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.ledger import HealthHistory
+from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.d20 import choices
 from bot.rules.d20.actions import dying, reactions, sheet

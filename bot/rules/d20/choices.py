@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import Menu, Offer, Panel
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Side

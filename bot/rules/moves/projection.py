@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from bot.rules.core import capacity, engine, limits, turns
+from bot.rules.core import engine, fight_size, limits, turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import Event, Fact
@@ -96,7 +96,7 @@ def _only(fight: Fight, among: Collection[int]) -> Fight:
 class _PlanRunner:
     def __init__(self, ctx: MoveContext, reader: Reader, projection: Projection) -> None:
         self._ctx, self._by_itself, self.projection = ctx, reader is Reader.GM, projection
-        self._public, self._allowance = secrets_from(Reader.EVERYONE, ctx.fight), capacity.Allowance(ctx.fight)
+        self._public, self._allowance = secrets_from(Reader.EVERYONE, ctx.fight), fight_size.Allowance(ctx.fight)
 
     def play(self, plans: Sequence[Plan]) -> None:
         """Play those that still can. A guard recomputes the round, so past an allowance it is assumed to work."""

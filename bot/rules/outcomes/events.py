@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject
 from bot.rules.core.state import Combatant
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 
 class RollTotal(Value, omit_defaults=True):

@@ -8,7 +8,7 @@ from bot.rules.core import effects, limits
 from bot.rules.core.effects import EVERY_ROLL, AnyPart, Bonus, Effect, Part
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import ATTACK, DEFENCE, HEAL
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.parsing import syntax
 from bot.rules.parsing.damage_types import damage_types
 from bot.rules.parsing.names import checked_text, clean, fold, nearest

@@ -6,7 +6,7 @@ from collections.abc import Container
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.rulebook import DEFENCE
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.parsing.dice import parse
 from bot.rules.parsing.names import checked_text, clean, fold
 from bot.rules.parsing.values import split_list, whole_number

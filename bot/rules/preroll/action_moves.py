@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import limits
-from bot.rules.core.advice import OnOffer
 from bot.rules.core.effects import EVERY_ROLL
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.scene import Goal
 from bot.rules.core.state import Healing, RollUsed

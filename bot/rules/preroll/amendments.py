@@ -15,9 +15,9 @@ from bot.rules.preroll import (
     action_moves,
     actions,
     attack_rolls,
-    corrections,
     forced_rolls,
     numbered_attacks,
+    recompute,
     roll_preview,
     round_log,
     table_lookup,
@@ -94,7 +94,7 @@ class Amend(Move[PrerollFight]):
         else:
             self._correct(ctx, attack, was)
 
-        resolved = corrections.resolve_corrected(ctx, before.log, refund=True)
+        resolved = recompute.resolve_corrected(ctx, before.log, refund=True)
         if was.result is attack.result is AttackResult.CANCELLED:
             raise Refusal("amend_cancelled", number=attack.number)
         if self.damage is not None and not attack.harms:
@@ -136,10 +136,10 @@ class Amend(Move[PrerollFight]):
         if self.cancel:
             position, old = _decisions_of(fight, fighter, point=self.point)[0]
             log[position] = replace(old, waived=True) if isinstance(old, FumbleCheck) else None
-            resolved, result = corrections.resolve_corrected(ctx, log, refund=True), []
+            resolved, result = recompute.resolve_corrected(ctx, log, refund=True), []
         elif self.target is not None:
             position, log[position], target = _retargeted(ctx, fighter, self.target, point=self.point)
-            resolved = corrections.resolve_corrected(ctx, log, refund=True)
+            resolved = recompute.resolve_corrected(ctx, log, refund=True)
             if dropped := resolved.needless.get(position):
                 unconscious = dropped.why is DropReason.UNCONSCIOUS
                 if unconscious:
@@ -245,9 +245,9 @@ def _report_changes(
 ) -> None:
     """Report all that an amendment at the position `since` has changed, and the later decisions that no longer fit."""
     fight = ctx.fight
-    ctx.events += corrections.diff(before, fight, log, resolved)
+    ctx.events += recompute.diff(before, fight, log, resolved)
     victims = [each.attacks[attack - 1].taken_by for each in (before, fight)] if attack else []
-    affected = corrections.show_health_changes(ctx, before, victims)
+    affected = recompute.show_health_changes(ctx, before, victims)
     later = (conflict for position, conflict in resolved.conflicts.items() if position >= since)
     if conflicts := [each for each in later if each.why is not ConflictKind.HEALTH_SET or each.who in affected]:
         ctx.emit(ConflictsKept(tuple(dict.fromkeys(conflicts))))

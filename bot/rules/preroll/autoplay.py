@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from bot.rules.core import turns
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import Aim, Table, Verb
 from bot.rules.core.scene import Goal

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.rules.core.advice import has_offer
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.facts import Fact, health_view_of
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import Panel
 from bot.rules.core.ledger import HealthHistory
+from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect, worn_off

@@ -7,8 +7,8 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import Menu, Move, MoveContext, Offer, Panel
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.rulebook import ATTACK, HEAL, Aim, Table, Verb

@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.rules.core.facts import NOBODY, Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.rulebook import Verb
 from bot.rules.core.state import AttackResult, State
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.outcomes.events import Damage, Outcome, RollTotal
 from bot.rules.preroll.state import Guard, GuardKind, Payment, Sheet, TableReading
 

@@ -9,7 +9,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.rulebook import D20, DEFENCE, Table, TableKind
 from bot.rules.core.state import Die
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.outcomes import seeded_dice
 from bot.rules.outcomes.events import RollTotal
 from bot.rules.parsing.dice import parse

@@ -4,25 +4,17 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.rules.core import engine, limits
-from bot.rules.core.advice import OnOffer
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import CombatantRef, Move, MoveContext, Panel
 from bot.rules.core.ledger import HealthHistory
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.state import AttackResult
 from bot.rules.moves.actions import acting
 from bot.rules.outcomes.effects import reporting_used_effects
 from bot.rules.parsing.lookup import find, find_attack, find_many
-from bot.rules.preroll import (
-    attack_rolls,
-    corrections,
-    numbered_attacks,
-    resources,
-    roll_preview,
-    roll_totals,
-    round_log,
-)
+from bot.rules.preroll import attack_rolls, numbered_attacks, recompute, resources, roll_preview, roll_totals, round_log
 from bot.rules.preroll.events import Covered, Guarded, GuardLost, Warded
 from bot.rules.preroll.state import (
     KEY,
@@ -79,15 +71,15 @@ def make_guard(ctx: MoveContext[PrerollFight], decision: MakeGuard) -> None:
         ctx.show_health(fight.get(decision.target), fight.get(attack.taken_by))
         return
     before, log = copy_of(fight), [*fight.log, decision]
-    resolved = corrections.resolve_corrected(ctx, log, refund=False)
+    resolved = recompute.resolve_corrected(ctx, log, refund=False)
     if not (before.get(fighter.id).up or fighter.up):
         raise Refusal("guard_unconscious", who=before.get(fighter.id))
     if decision.guard.how is Payment.ACTION:
         ctx.acted = fighter
     [guarded] = (event for event in resolved.events[len(log) - 1] if isinstance(event, Guarded))
     ctx.emit_result(guarded, decision.target, attack.taken_by)
-    ctx.events += corrections.diff(before, fight, log, resolved, skip=attack.number)
-    corrections.show_health_changes(ctx, before, (decision.target, attack.taken_by))
+    ctx.events += recompute.diff(before, fight, log, resolved, skip=attack.number)
+    recompute.show_health_changes(ctx, before, (decision.target, attack.taken_by))
 
 
 def works(fight: PrerollFight, attack: PrerollAttack, guard: Guard, allowance: Allowance) -> bool | None:

@@ -7,11 +7,11 @@ from bisect import insort
 from collections.abc import Iterable
 from functools import lru_cache
 
-from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext, Panel
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.rulebook import HEAL, Table
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.outcomes.effects import blocking_effect
 from bot.rules.parsing.names import fold
 from bot.rules.preroll.state import ACTION_KEY, POINT_KEY, Balance, Fighter, Payment, PrerollFight

@@ -19,7 +19,7 @@ from bot.rules.core.state import (
     State,
     Traits,
 )
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.outcomes.events import Damage, Outcome, RollTotal
 from bot.rules.parsing.stats import Stat
 

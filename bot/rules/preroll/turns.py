@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import allowed
 from bot.rules.core.events import RemainingOption
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side

@@ -6,7 +6,7 @@ from typing import Annotated
 from bot.rules.core.facts import Event, Fact, GmOnly, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.scene import Cue, Goal
 from bot.rules.core.state import Side
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.outcomes.events import Outcome, RollTotal
 
 

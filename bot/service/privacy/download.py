@@ -15,9 +15,9 @@ from bot.rules.view import FightView
 from bot.service.imports import unpack_roster
 from bot.service.privacy import rows
 from bot.service.steps import History, SeenStep, Step, step_from
+from bot.storage.codec import SavedCharacter, decode_character, decode_plan
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, StepRow
-from bot.storage.snapshot import SavedCharacter, decode_character, decode_plan
 from bot.storage.store import Store
 
 Row = Mapping[str, Any]

@@ -12,9 +12,9 @@ from bot.service.imports import pack_roster, unpack_roster
 from bot.service.privacy.naming import FightRecord, OwnNames
 from bot.service.privacy.scrub import SOMEONE, Renaming, Scrub
 from bot.service.steps import History, PastStep
+from bot.storage.codec import SavedParty, decode_party, decompress, encode, encode_fight
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, ImportRow, PartyRow, StepRow, StepUpdate
-from bot.storage.snapshot import SavedParty, decode_party, decompress, encode, encode_fight
 from bot.storage.store import Store
 
 

@@ -3,7 +3,7 @@ from msgspec import field
 
 from bot.rules.core.copying import copy_of
 from bot.rules.core.state import Attack, Combatant, Fight, HealthLoss
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.moves.actions import Strike
 from tests.support.preroll_moves import wolf_fight
 

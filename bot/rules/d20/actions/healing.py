@@ -5,9 +5,9 @@ from enum import StrEnum
 from math import ceil
 
 from bot.rules.core import health
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.errors import Refusal
 from bot.rules.core.facts import health_view_of
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import CombatantRef
 from bot.rules.core.ledger import HealthHistory
 from bot.rules.core.state import Healing, Side

@@ -9,12 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.rules.core import health, ledger
-from bot.rules.core.advice import OnOffer
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.effects import ActiveEffect, Effect
 from bot.rules.core.errors import Refusal, allowed
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import CombatantRef, Panel
 from bot.rules.core.ledger import HealthHistory
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.state import AttackResult, EffectSet, HealthChange, HealthLoss, RollUsed, State, Vitals
 from bot.rules.d20.actions import conditions
 from bot.rules.d20.mechanics import action_budget, effect_bonuses, roll_terms

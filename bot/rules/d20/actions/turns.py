@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.rules.core import turns
-from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.events import RemainingOption
 from bot.rules.core.interfaces import Panel, TurnArrival
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.settings import Order
 from bot.rules.core.state import Die, Side, Slot
 from bot.rules.d20.actions import conditions, dying, reactions

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.rules.core.advice import OnOffer
 from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.interfaces import Panel
+from bot.rules.core.offer_checks import OnOffer
 from bot.rules.core.turns import holds, slot_of
 from bot.rules.d20.mechanics import lasting_rows
 from bot.rules.d20.model.attack_options import AttackOptions

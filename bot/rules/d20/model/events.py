@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.rules.core.facts import Event, Fact, HealthView, NumbersOf, Subject, Subjects
 from bot.rules.core.state import Die, Side
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.d20.model.results import Armour, Contest, D20Roll, Terms, Wound
 from bot.rules.d20.model.state import Ability, ActiveCondition, Condition, D20Sheet, ReactionKind, Save
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.scene import Goal
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.d20.model.events import Occasion
 from bot.rules.d20.model.results import DamageRange, Terms
 from bot.rules.d20.model.state import ReactionKind

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from bot.rules.core.facts import Fact, NumbersOf, Subject
 from bot.rules.core.state import Combatant
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 from bot.rules.d20.model.state import Ability
 
 Term = tuple[int, str]

@@ -8,7 +8,7 @@ from bot.rules.core import limits
 from bot.rules.core.effects import ActiveEffect
 from bot.rules.core.interfaces import Move, MoveContext
 from bot.rules.core.state import Attack, Combatant, Fight, LedgerEntry, SceneEntry, SharedEdit, State
-from bot.rules.core.values import Value
+from bot.rules.core.structs import Value
 
 KEY = "d20"
 HEALTH = 10

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from bot.rules.core.capacity import Allowance
 from bot.rules.core.copying import copy_of
 from bot.rules.core.engine import simulation
 from bot.rules.core.facts import Event
+from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import MoveContext
 from bot.rules.core.state import AttackResult, HealthLoss
 from bot.rules.outcomes.events import EffectsNow, effect_view

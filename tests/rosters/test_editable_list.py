@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.rosters import Roster, RosterError, read_file, read_text, write_list
-from bot.rosters.listing import side_of
+from bot.rosters.editable_list import side_of
 from bot.rosters.words import SHEET, clean
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.parsing.names import fold

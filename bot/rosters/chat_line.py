@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.rosters import words
+from bot.rosters.editable_list import MASKED, is_masked, unmask
 from bot.rosters.entry import DICE, RosterEntry, small_words, split_count
-from bot.rosters.listing import MASKED, is_masked, unmask
 from bot.rosters.words import BRACKETED, LABELS, SAVES, SHEET, STATS, TRAIT_LISTS, field_named, key, side_named
 from bot.rules.core.state import Side
 

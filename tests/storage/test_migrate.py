@@ -8,14 +8,14 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import NullPool
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.storage import schema
+from bot.storage import migrate
 from bot.storage.errors import StorageError
 from bot.storage.store import Store
 from bot.storage.tables import metadata
 from tests.support.databases import sql
 from tests.support.sample_rows import step
 
-TODAY = schema.revisions()[-1]
+TODAY = migrate.revisions()[-1]
 
 
 @pytest.fixture
@@ -23,17 +23,17 @@ def add_migration(tmp_path, monkeypatch):
     """Make the program one schema version newer."""
 
     def add(*lines):
-        folder = shutil.copytree(schema.MIGRATIONS, tmp_path / "100% migrations")
+        folder = shutil.copytree(migrate.MIGRATIONS, tmp_path / "100% migrations")
         head = f"import sqlalchemy as sa\nfrom alembic import op\nrevision = '9000'\ndown_revision = '{TODAY}'\n"
         (folder / "versions/9000_next.py").write_text(head + "\n    ".join(["def upgrade():", *lines]))
-        monkeypatch.setattr(schema, "MIGRATIONS", folder)
+        monkeypatch.setattr(migrate, "MIGRATIONS", folder)
 
     return add
 
 
 def test_file_names_give_the_order_that_alembic_follows():
-    chain = [script.revision for script in ScriptDirectory(schema.MIGRATIONS).walk_revisions()]
-    assert chain[::-1] == schema.revisions()
+    chain = [script.revision for script in ScriptDirectory(migrate.MIGRATIONS).walk_revisions()]
+    assert chain[::-1] == migrate.revisions()
 
 
 @pytest.mark.usefixtures("store")

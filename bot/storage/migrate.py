@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
 
-from bot.storage import format1, queries, snapshot
+from bot.storage import codec, format1, queries
 from bot.storage.errors import StorageError
 from bot.storage.records import StepUpdate
 from bot.storage.tables import encounters, parties, servers, step_parts, steps
@@ -56,14 +56,14 @@ def require_convertible(connection: Connection) -> None:
     """Read everything that an older format stored. This writes nothing, and uses only columns that every schema has."""
     for _ in _converted_steps(connection):
         pass
-    old_parties = select(parties.c.guild, parties.c.format, parties.c.members).where(parties.c.format < snapshot.FORMAT)
+    old_parties = select(parties.c.guild, parties.c.format, parties.c.members).where(parties.c.format < codec.FORMAT)
     for guild, format, members in connection.execute(old_parties):
         with _reading(connection, f"a saved party of server {guild}"):
-            snapshot.decode_party(members, format)
+            codec.decode_party(members, format)
     old_settings = select(servers.c.guild, servers.c.format, servers.c.settings)
-    for guild, format, settings in connection.execute(old_settings.where(servers.c.format < snapshot.FORMAT)):
+    for guild, format, settings in connection.execute(old_settings.where(servers.c.format < codec.FORMAT)):
         with _reading(connection, f"the row of settings of server {guild}"):
-            snapshot.decode_settings(settings, format)
+            codec.decode_settings(settings, format)
 
 
 def convert_steps(connection: Connection) -> None:
@@ -76,7 +76,7 @@ def convert_steps(connection: Connection) -> None:
 
 
 def _converted_steps(connection: Connection) -> Iterator[StepUpdate]:
-    is_old = steps.c.format < snapshot.FORMAT
+    is_old = steps.c.format < codec.FORMAT
     fights = select(encounters.c.id, encounters.c.guild, encounters.c.channel, encounters.c.rules)
     old_fights = fights.where(encounters.c.id.in_(select(steps.c.encounter).where(is_old)))
     columns = select(steps.c.number, steps.c.format, steps.c.report, steps.c.state).order_by(steps.c.number)
@@ -86,11 +86,11 @@ def _converted_steps(connection: Connection) -> Iterator[StepUpdate]:
         while page := connection.execute(its_steps.where(steps.c.number > number)).all():
             for number, format, report, state in page:
                 with _reading(connection, f"step {number} of a fight in channel {channel} of server {guild}"):
-                    fight = snapshot.decode_fight(rules, state, format)
+                    fight = codec.decode_fight(rules, state, format)
                     names.update(each.name for each in (*fight.all_combatants(), *fight.retired))
-                    report = snapshot.decode_old_report(report, format, format1.LineContext(fight, names))
-                state, parts = snapshot.encode_fight(fight, previous)
-                values = {"format": snapshot.FORMAT, "report": snapshot.encode(report), "state": state}
+                    report = codec.decode_old_report(report, format, format1.LineContext(fight, names))
+                state, parts = codec.encode_fight(fight, previous)
+                values = {"format": codec.FORMAT, "report": codec.encode(report), "state": state}
                 yield StepUpdate(encounter, number, values, parts)
                 previous = fight
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
+from bot.rosters.editable_list import list_line
 from bot.rosters.entry import omission
-from bot.rosters.listing import list_line
 from bot.rosters.roster import Roster
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.state import Side
