@@ -15,13 +15,6 @@ class FightSize(NamedTuple):
     attacks: int
     text: int
 
-    @property
-    def past_limits(self) -> bool:
-        return any(amount > most for amount, most in zip(self, _MOST, strict=True))
-
-
-_MOST = FightSize(limits.ROUND_COMBATANTS, limits.ROUND_ATTACKS, limits.TEXT)
-
 
 def size_of(fight: Fight, rules: AnyRules) -> FightSize:
     everyone = fight.all_combatants()
@@ -35,11 +28,11 @@ def _text(combatant: Combatant) -> int:
 
 
 def require_capacity(before: FightSize, after: FightSize) -> None:
-    if after.combatants > max(before.combatants, _MOST.combatants):
-        raise Refusal("too_many_left", most=_MOST.combatants)
-    if after.attacks > max(before.attacks, _MOST.attacks):
-        raise Refusal("too_many_attacks", most=_MOST.attacks, count=after.attacks)
-    if after.text > max(before.text, _MOST.text):
+    if after.combatants > max(before.combatants, limits.ROUND_COMBATANTS):
+        raise Refusal("too_many_left", most=limits.ROUND_COMBATANTS)
+    if after.attacks > max(before.attacks, limits.ROUND_ATTACKS):
+        raise Refusal("too_many_attacks", most=limits.ROUND_ATTACKS, count=after.attacks)
+    if after.text > max(before.text, limits.TEXT):
         raise Refusal("too_much_text")
 
 

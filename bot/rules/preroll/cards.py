@@ -15,6 +15,7 @@ from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
     attack_rolls,
+    card_facts,
     choices,
     guards,
     incoming,
@@ -27,25 +28,7 @@ from bot.rules.preroll import (
     table_rows,
     targets,
 )
-from bot.rules.preroll.card_facts import (
-    CanBlock,
-    EnemyTurnSummary,
-    GetsUp,
-    GoalPreview,
-    Hint,
-    IncomingAttack,
-    MoreActions,
-    OwnHealth,
-    OwnRoll,
-    Resources,
-    Roles,
-    RoundAttacks,
-    SharedTurnEntry,
-    Stance,
-    Tip,
-    TurnAdvice,
-    UnusedHits,
-)
+from bot.rules.preroll.card_facts import Hint, Tip, TurnAdvice
 from bot.rules.preroll.events import Rolled, TargetSet, Verdict
 from bot.rules.preroll.state import (
     EVERYONE,
@@ -67,28 +50,32 @@ def _points(fight: PrerollFight, fighter: Fighter) -> int | None:
     return fighter.points if fight.book.guards else None
 
 
-def _resources(fight: PrerollFight, fighter: Fighter) -> Resources:
+def _resources(fight: PrerollFight, fighter: Fighter) -> card_facts.Resources:
     points, acted = _points(fight, fighter), fighter.acted or fighter.stunned
     if fighter.roll is None:
-        return Resources(fighter.id, points, None, None, acted)
+        return card_facts.Resources(fighter.id, points, None, None, acted)
     table, own = roll_preview.main_table(fight, fighter), roll_preview.shown_roll(fight, fighter)
     verdict = table_rows.verdict(table_rows.row_of(table, own, None)) if table and table.pass_fail else None
-    return Resources(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
+    return card_facts.Resources(fighter.id, points, own.total if fighter.used is None else fighter.used, verdict, acted)
 
 
 def badges(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
-    found: list[Fact] = [Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
+    found: list[Fact] = (
+        [card_facts.Roles(fighter.id, sheet.role_names(fight.book, fighter.sheet))] if fighter.sheet.roles else []
+    )
     if fighter.is_gm_enemy:
         return [*found, TargetSet(fighter.id, fighter.target)] if fighter.target in (*fight.roster, EVERYONE) else found
     if fighter.is_character:
         found.append(_resources(fight, fighter))
     if fight.book.down is not None and not fighter.health:
-        found.append(GetsUp(fighter.id, fight.book.down - fighter.missed))
-    found += [Stance(Payment.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id]
+        found.append(card_facts.GetsUp(fighter.id, fight.book.down - fighter.missed))
+    found += [
+        card_facts.Stance(Payment.READY, each.manner, (each.target,)) for each in fight.readied if each.by == fighter.id
+    ]
     if fight.round <= 1 and (warded := tuple(who for who in fighter.wards if who in fight.roster)):
-        found.append(Stance(Payment.PASSIVE, GuardKind.WARD, warded))
+        found.append(card_facts.Stance(Payment.PASSIVE, GuardKind.WARD, warded))
     if fighter.covers in fight.roster:
-        found.append(Stance(Payment.PASSIVE, GuardKind.DEFEND, (fighter.covers,)))
+        found.append(card_facts.Stance(Payment.PASSIVE, GuardKind.DEFEND, (fighter.covers,)))
     return found
 
 
@@ -102,7 +89,7 @@ def briefing(fight: PrerollFight, holders: Sequence[Fighter]) -> list[Fact]:
     attacks = [a for a in fight.attacks if a.attacker in attackers and a.landed and a.number not in told]
     victims = dict.fromkeys(attack.taken_by for attack in attacks if attack.result is AttackResult.HIT)
     reports = tuple(numbered_attacks.report(fight, attack) for attack in attacks)
-    return [EnemyTurnSummary(reports, tuple(health_view_of(fight.get(victim)) for victim in victims))]
+    return [card_facts.EnemyTurnSummary(reports, tuple(health_view_of(fight.get(victim)) for victim in victims))]
 
 
 def _added_earlier(fight: PrerollFight) -> set[int]:
@@ -115,23 +102,25 @@ def _roll(fight: PrerollFight, fighter: Fighter) -> Rolled | None:
     return None if fighter.roll is None else roll_preview.rolled(fight, fighter)
 
 
-def _shared_turn_entry(fight: PrerollFight, fighter: Fighter) -> SharedTurnEntry:
+def _shared_turn_entry(fight: PrerollFight, fighter: Fighter) -> card_facts.SharedTurnEntry:
     hit_by = tuple(a.attacker for a in fight.attacks if a.taken_by == fighter.id and a.result is AttackResult.HIT)
     effects = tuple(effect_view(fighter.id, active) for active in fighter.effects)
-    return SharedTurnEntry(
+    return card_facts.SharedTurnEntry(
         health_view_of(fighter), _points(fight, fighter), _roll(fight, fighter), hit_by, fighter.acted, effects
     )
 
 
-def _own_roll(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice) -> OwnRoll:
-    return OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fighter.fumbled)
+def _own_roll(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice) -> card_facts.OwnRoll:
+    return card_facts.OwnRoll(_roll(fight, fighter), fighter.acted, advice, fighter.used, fighter.fumbled)
 
 
 def _goals(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if not fight.goals or fighter.roll is None or fighter.acted or fighter.stunned:
         return []
     workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
-    return [GoalPreview(goal, roll_totals.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable]
+    return [
+        card_facts.GoalPreview(goal, roll_totals.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable
+    ]
 
 
 def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdvice.NONE) -> list[Fact]:
@@ -142,9 +131,9 @@ def own_turn(fight: PrerollFight, fighter: Fighter, advice: TurnAdvice = TurnAdv
         _own_roll(fight, fighter, advice),
         *_goals(fight, fighter),
         *_other_tables(fight, fighter),
-        OwnHealth(health_view_of(fighter), _points(fight, fighter)),
+        card_facts.OwnHealth(health_view_of(fighter), _points(fight, fighter)),
         *effect_views(fighter),
-        *(IncomingAttack(fighter.id, report) for report in incoming.reports(fight, attacks)),
+        *(card_facts.IncomingAttack(fighter.id, report) for report in incoming.reports(fight, attacks)),
     ]
 
 
@@ -179,7 +168,7 @@ def _other_tables(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     tables.sort(key=lambda table: not allowed(resources.require_available, fight, fighter, table))
     told: list[Fact] = [roll_preview.table_preview(fight, fighter, table) for table in tables[:_MOST_PREVIEWED]]
     more = sum(allowed(resources.require_available, fight, fighter, table) for table in tables[_MOST_PREVIEWED:])
-    return [*told, MoreActions(more)] if more else told
+    return [*told, card_facts.MoreActions(more)] if more else told
 
 
 def _enemy_stands(fight: PrerollFight, fighter: Fighter) -> bool:
@@ -199,7 +188,10 @@ def unused_options(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play() if fighter.is_character and not fighter.away]
     unspent = [c for c in characters if allowed(resources.require_turn, fight, c) and _enemy_stands(fight, c)]
     unused, allowance = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), Allowance(fight)
-    return [UnusedHits(unused), CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, allowance)))]
+    return [
+        card_facts.UnusedHits(unused),
+        card_facts.CanBlock(tuple(c.id for c in characters if guards.can_save_self(fight, c, allowance))),
+    ]
 
 
 def scene(fight: PrerollFight) -> list[Fact]:
@@ -208,14 +200,14 @@ def scene(fight: PrerollFight) -> list[Fact]:
         r.number for r in reports if r.result is AttackResult.INCOMING and not (r.doomed or r.verdict is Verdict.MISS)
     )
     landed = (a.number for a in fight.attacks if a.result is AttackResult.HIT and not a.closed and fight.book.guards)
-    return [RoundAttacks(reports, (*coming, *landed))]
+    return [card_facts.RoundAttacks(reports, (*coming, *landed))]
 
 
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
     hints = [Hint(tip) for tip in _tips(fight, fighter, panel)]
     if fighter.is_gm_enemy:
         return [*hints]
-    facts: list[Fact] = [OwnHealth(health_view_of(fighter), _points(fight, fighter)), *effect_views(fighter)]
+    facts: list[Fact] = [card_facts.OwnHealth(health_view_of(fighter), _points(fight, fighter)), *effect_views(fighter)]
     if panel is not Panel.REACT and not fighter.acted:
         facts += worn_off(fighter)
     if fighter.bystander or blocking_effect(fighter) or not fight.round or panel is Panel.REACT:
