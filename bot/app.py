@@ -18,6 +18,7 @@ from bot.cogs.general import GeneralCog
 from bot.cogs.party import PartyCog
 from bot.cogs.playing import PlayingCog
 from bot.cogs.privacy import PrivacyCog
+from bot.cogs.round_entry import RoundEntryCog
 from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
@@ -42,6 +43,7 @@ COGS = (
     ActionsCog,
     ScenesCog,
     WritingCog,
+    RoundEntryCog,
     D20Cog,
     GeneralCog,
     PrivacyCog,

@@ -11,7 +11,7 @@ from bot.cogs.party import show_arrival
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
-from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.settings import EnemyOrder, Mode
 from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
@@ -20,7 +20,7 @@ from bot.service.start_fight import StartOptions
 from bot.service.story import story_source
 from bot.text.lines import Line
 from bot.text.phrases import listed
-from bot.text.settings import house_rules
+from bot.text.settings import MEANINGS, house_rules
 from bot.views import ids
 from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
 from bot.views.export_log import log_file
@@ -50,6 +50,7 @@ class EncounterCog(BaseCog):
         autocomplete.rulebook_or_none,
     )
     @option("wounds", "Bring the party's health, lasting effects and spent uses as they were left")
+    @option("mode", MEANINGS["mode"], choices=Mode)
     async def start(
         self,
         request: Request,
@@ -59,8 +60,9 @@ class EncounterCog(BaseCog):
         party: str | None = None,
         rulebook: str | None = None,
         wounds: bool | None = None,
+        mode: str | None = None,
     ) -> None:
-        caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
+        caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds, mode)
         step, saved = await self.dispatcher.starter.start(caller, options)
         # Even the party's name may be a secret.
         await request.announce(step, discreet=saved is not None and saved.has_secrets)

@@ -38,6 +38,7 @@ class _Stored(Struct, array_like=True):
     briefing: int = 0  # the number of briefing lines on the card
     results: list[tuple[int, int, int]] = []  # a step, the card that it was written into, and the lines that it added
     past: dict[Life, int] = {}  # the controls of steps before this number have expired
+    heading: int = 0  # the index of the card's heading line
 
 
 @dataclass(slots=True)
@@ -74,7 +75,7 @@ class Controls:
         before = (state.text or reply.pressed_text) if reply else await self._text(channel, stored.card)
         if before is None:
             return False
-        result, (text, briefing) = f"\n\n{post.content}", _with_briefing(before, stored.briefing, post.on_card)
+        result, (text, briefing) = f"\n\n{post.content}", _with_briefing(before, stored, post.on_card)
         arrived = reply is None and result in before
         text = before if arrived else text + result
         if not arrived and reply is not None and len(text) <= CONTENT[0] and len(text.encode()) <= CONTENT[1]:
@@ -102,6 +103,7 @@ class Controls:
                 stored.live.append((pending.message, pending.number, post.life))
             if post.is_card:
                 stored.card, stored.briefing, state.text = pending.message, post.briefing, post.content
+                stored.heading = post.heading
         if not pending.last:
             return
         if pending.role.undid and pending.role.undid_emote:
@@ -186,7 +188,7 @@ class Controls:
                         return
                     post, face = Post(text.rsplit("\n", lines)[0]), undo.role.face
                     if face and message == stored.card:
-                        state.text, stored.briefing = _with_briefing(post.content, stored.briefing, face)
+                        state.text, stored.briefing = _with_briefing(post.content, stored, face)
                         post = Post(state.text, rows=face.rows)
                     await self._edit(state, message, post.payload(editing=True))
             finally:
@@ -211,9 +213,9 @@ class Controls:
         return None
 
 
-def _with_briefing(text: str, lines: int, face: Face) -> tuple[str, int]:
-    """Replace the card's briefing of `lines` lines. Return the new text and the new briefing's line count."""
-    if not (lines and face.briefing):
-        return text, lines
-    heading, *rest = text.split("\n")
-    return "\n".join([heading, *face.briefing, *rest[lines:]]), len(face.briefing)
+def _with_briefing(text: str, stored: _Stored, face: Face) -> tuple[str, int]:
+    """Replace the card's briefing. Return the new text and the new briefing's line count."""
+    if not (stored.briefing and face.briefing):
+        return text, stored.briefing
+    lines, start = text.split("\n"), stored.heading + 1
+    return "\n".join([*lines[:start], *face.briefing, *lines[start + stored.briefing :]]), len(face.briefing)

@@ -19,6 +19,7 @@ from bot.rules.core.facts import CombatantView, Event, Fact, NumbersOf, Subject,
 from bot.rules.core.interfaces import Column, HealthAfter, Menu, NamedAction, Offer, Panel
 from bot.rules.core.offer_checks import has_offer
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
+from bot.rules.core.settings import GAME_LINES
 from bot.rules.core.state import AttackResult, Fight, Side, Slot
 from bot.rules.core.visibility import Reader, T, redact, secrets_from, visible_roster
 from bot.rules.moves.actions import no_character
@@ -222,6 +223,19 @@ class FightView:
         """Whether any of them has had their turn and can still use its action."""
         present = [self._fight.roster[each] for each in who if each in self._fight.roster]
         return RemainingOption.ACT in self._rules.mechanics.remaining_options(self._fight, present)
+
+    @property
+    def in_game(self) -> bool:
+        """Whether the fight's mode is a game."""
+        return self.settings.mode in GAME_LINES
+
+    def is_played_in_game(self, who: int) -> bool:
+        return self._fight.is_played_in_game(self._fight.get(who))
+
+    @property
+    def offers_plans(self) -> bool:
+        """Whether anyone has a use for Plan. In a game's mode the GM enters actions at any time instead."""
+        return bool(self.plan_actions) and (not self.in_game or any(c.owner for c in self._fight.in_play()))
 
     def has_acted(self, who: int) -> bool:
         return self._rules.mechanics.has_acted(self._fight.get(who))

@@ -32,7 +32,7 @@ def row_for(caller: Caller, text: str, encounter: int = 0, who: int = 0) -> Draf
 def offered(rows: Sequence[DraftRow], current: Step, who: int) -> Written | None:
     """Return the latest draft that is not for another combatant of this fight."""
     others = current.fight.roster.keys() - {who}
-    rows = [row for row in rows if row.who != SET_ASIDE]
+    rows = [row for row in rows if row.who >= 0]
     fitting = (row for row in rows if row.text and not (row.encounter == current.encounter.id and row.who in others))
     return next((Written(row.text, row.token) for row in fitting), None)
 

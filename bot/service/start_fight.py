@@ -23,6 +23,7 @@ class StartOptions:
     party: str | None = None
     rulebook: str | None = None
     wounds: bool | None = None
+    mode: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,8 @@ class FightStarter:
         server = await self.servers.admit_gm(caller)
         party = None if options.party is None else await self.parties.for_start(caller, options.party, options.wounds)
         rules, rulebook = await self._rules(caller, options, party)
-        move = Start(options.title, {} if options.enemies is None else {"enemies": options.enemies})
+        given = {"enemies": options.enemies, "mode": options.mode}
+        move = Start(options.title, {name: value for name, value in given.items() if value is not None})
         if party is not None:
             move = replace(move, party=party.under(rules), in_words=party.in_words, scene=party.scene)
             if party.rules == rules:

@@ -7,18 +7,19 @@ from sqlalchemy import and_, bindparam, delete, insert, select, update
 
 from bot.storage.base_store import TableAccess
 from bot.storage.batch import Statement
-from bot.storage.records import SET_ASIDE, DraftRow, EmoteRow
+from bot.storage.records import ROUND_REST, ROUND_TEXT, SET_ASIDE, DraftRow, EmoteRow
 from bot.storage.tables import drafts, emotes, encounters
 
-MOST_KEPT = 25  # drafts of one member on one server, besides the plans of open fights
+MOST_KEPT = 25  # drafts of one member on one server, besides the plans and round lines of open fights
 
 _theirs = and_(drafts.c.channel == bindparam("channel"), drafts.c.member == bindparam("member"))
 _this_emote = and_(emotes.c.encounter == bindparam("which"), emotes.c.number == bindparam("step"))
 _open = select(encounters.c.id).where(encounters.c.guild == bindparam("guild"), ~encounters.c.ended)
+_of_a_round = (drafts.c.who == ROUND_TEXT) | (drafts.c.who == ROUND_REST)
 _spare = and_(
     drafts.c.guild == bindparam("guild"),
     drafts.c.member == bindparam("member"),
-    drafts.c.plan.is_(None) | drafts.c.encounter.not_in(_open),
+    (drafts.c.plan.is_(None) & ~_of_a_round) | drafts.c.encounter.not_in(_open),
 )
 _set_aside = drafts.c.who == SET_ASIDE
 _latest = select(drafts.c.token).where(_spare).order_by(_set_aside, drafts.c.token.desc()).limit(MOST_KEPT)
@@ -64,6 +65,9 @@ class EmoteStore(TableAccess):
     async def drafts(self, channel: int, member: int) -> list[DraftRow]:
         """Return the member's drafts in the channel, latest first."""
         return await self._all(DraftRow, _DRAFTS, channel=channel, member=member)
+
+    async def round_texts(self, channel: int) -> list[DraftRow]:
+        return await self._all(DraftRow, select(drafts).filter_by(channel=channel).where(_of_a_round))
 
     async def plans(self, channel: int, encounter: int) -> list[DraftRow]:
         return await self._all(DraftRow, _PLANS, channel=channel, which=encounter)

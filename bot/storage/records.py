@@ -171,6 +171,8 @@ class ImportRow:
 
 SET_ASIDE = -1
 """Marks a text that its writer has replaced. No form opens with it, but they can still fetch it."""
+ROUND_TEXT, ROUND_REST = -2, -3
+"""Mark the lines of Enter round: all that a GM sent, and those that were left when play stopped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,7 +184,7 @@ class DraftRow:
     token: int  # rises with time
     guild: int
     encounter: int  # 0 if there was none
-    who: int  # the combatant; 0 for any; SET_ASIDE
+    who: int  # the combatant; 0 for any; or one of the marks above
     name: str  # the member's, at the time
     text: str
     plan: bytes | None = None

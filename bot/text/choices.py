@@ -2,7 +2,7 @@
 
 from bot.rules.core.interfaces import HealthAfter
 from bot.rules.view import Choice, FightView
-from bot.text.combatants import gauge, name
+from bot.text.combatants import gauge, name, you
 from bot.text.phrases import shortened
 from bot.text.registry import Label, choice
 
@@ -27,5 +27,5 @@ def aiming(action: str, most: int) -> str:
 def _after(predicted: HealthAfter, base: Label, view: FightView) -> str:
     if predicted.who == base.about:
         return gauge(predicted.health_view)
-    who = "you" if predicted.who == base.chooser else shortened(name(view, predicted.who), _LONGEST_NAME)
-    return f"{who} {gauge(predicted.health_view)}"
+    who = (you if predicted.who == base.chooser else name)(view, predicted.who)
+    return f"{shortened(who, _LONGEST_NAME)} {gauge(predicted.health_view)}"

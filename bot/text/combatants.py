@@ -88,3 +88,10 @@ def trait_lists(known: Traits) -> list[str]:
 def sheet(view: FightView, who: int) -> list[str]:
     """List a sheet's fields as the GM would type them. Points are omitted: a sheet has only the starting value."""
     return [f"{field} {text}" for field, text in view.sheet(who).items() if field != "points"]
+
+
+def you(view: FightView, who: int, word: str = "you") -> str:
+    """Address a character's player with "you", "your" or "yourself". A GM reads for one who is only in a game."""
+    if not view.is_played_in_game(who):
+        return word
+    return {"you": name(view, who), "your": f"{name(view, who)}'s", "yourself": "themself"}[word.lower()]

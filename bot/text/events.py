@@ -25,6 +25,7 @@ registry.silent(
     events.SheetsOffered,
     events.RoundRolled,
     events.RoundDrafted,
+    events.RoundEntered,
     events.DraftAimed,
     events.TurnBegan,
     events.TurnEnded,
@@ -48,6 +49,7 @@ summarize(events.Claimed, lambda event, view: f"Claimed {name(view, event.who)}.
 summarize(events.WentAway, lambda event, view: f"{names(view, event.who)}: away.")
 summarize(events.CameBack, lambda event, view: "" if event.by_acting else f"{names(view, event.who)}: back.")
 summarize(events.RoundRolled, lambda event, view: f"Rolled round {event.round}.")
+summarize(events.RoundEntered, lambda event, view: f"Entered round {view.round}.")
 summarize(events.RoundDrafted, lambda event, view: f"Drafted round {event.round}.")
 summarize(events.PartEnded, lambda event, view: f"{names(view, event.who)} ended their turn.")
 summarize(events.TurnGiven, lambda event, view: f"Gave the turn to {name(view, event.who)}.")

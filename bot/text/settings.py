@@ -6,6 +6,7 @@ from bot.rules.core.settings import SETTINGS, EmoteMode, Settings
 from bot.text.lines import Line
 
 MEANINGS = {
+    "mode": "Where players emote: on Discord or in a game. Sets game_chat and advance",
     "health": "Health of newly added combatants",
     "points": "Defense Points of newly added characters",
     "hit": "Lowest roll that hits",

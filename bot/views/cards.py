@@ -21,6 +21,7 @@ from bot.views.posts import Button, Face, Post, Row, Style, post_of, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
 _MOST_NAMED = 6
+_ROW = 5  # buttons
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join, unless you are listed already. The other buttons show anything you can prepare."),
@@ -111,6 +112,23 @@ def roll(view: FightView) -> Button:
     return Button(label, ids.NextRound(view.encounter, view.token), Style.primary)
 
 
+def enter_round(view: FightView) -> Button:
+    return Button("Enter round", ids.OpenRoundForm(view.encounter), Style.primary)
+
+
+def paste_rolls(view: FightView) -> list[Button]:
+    between_rounds = view.in_game and view.plan_actions and view.turn is None
+    return [Button("Paste rolls", ids.OpenRollsForm(view.encounter, view.token))] if between_rounds else []
+
+
+def _entering(view: FightView) -> list[Button]:
+    """Return Enter round in a game's mode, while a character without a player can still act."""
+    if not (view.in_game and view.plan_actions):
+        return []
+    played = [each.id for each in view.roster() if view.is_played_in_game(each.id)]
+    return [enter_round(view)] if played and (view.turn is not None or view.has_unused_action(*played)) else []
+
+
 def end(view: FightView) -> Button:
     return Button("End fight", ids.EndFight(view.encounter, view.token), Style.danger)
 
@@ -120,7 +138,7 @@ def next_fight(view: FightView) -> Button:
 
 
 def plan(view: FightView) -> list[Button]:
-    running = view.plan_actions and view.turn is not None
+    running = view.offers_plans and view.turn is not None
     return [Button("Plan", ids.OpenPlan(view.encounter), Style.primary)] if running else []
 
 
@@ -158,13 +176,16 @@ def controls(view: FightView, *, gm: bool = True) -> list[Row]:
         return [[*([next_fight(view), Button("Undo", ids.Undo(view.encounter))] if gm else []), *_emote_buttons(view)]]
     status, more = Button("Status", ids.Status(view.encounter)), Button("More", ids.More(view.encounter))
     if not view.round:
-        return [[join(view), *openers(view), status], [*([roll(view)] if gm else []), more]]
-    first = [done(view)] if view.turn is not None else [roll(view)] if gm else []
+        return [[join(view), *openers(view), status], [*([roll(view), *paste_rolls(view)] if gm else []), more]]
+    entering = _entering(view) if gm else []
+    between_rounds = [roll(view), *paste_rolls(view), *entering] if gm else []
+    first = between_rounds if view.turn is None else [*entering, done(view)]
     chat = [Button("Game chat", ids.GameChat(view.encounter))] if view.settings.game_chat else []
     running = [*chat, *(hold(view) if view.held else []), *([end(view)] if view.decided else [])] if gm else []
     if view.turn is not None and _emotes_on(view):
         return [[*first, *write(view), *openers(view)], [status, more, *running]]
-    return [[*first, *openers(view), status, more], running]
+    buttons = [*first, *openers(view), status, more]
+    return [buttons[:_ROW], [*buttons[_ROW:], *running]]
 
 
 def more(view: FightView, member: int) -> Post:
@@ -211,6 +232,8 @@ def _heading(view: FightView, holders: Sequence[CombatantView], actor: int | Non
     members = _responsible(view, holders, actor)
     if view.turn is Side.PLAYERS:
         news = "**The players' turn.** Go in any order, and each press Done."
+    elif view.turn is Side.ENEMIES and _entering(view):
+        news = "**The enemies' turn.** Narrate it in the game. When the players have posted, press Enter round."
     elif view.turn is Side.ENEMIES:
         news = "**The enemies' turn.** " + (_NARRATE if _emotes_on(view) else "Narrate this, then press Done.")
     elif holders[0].owner is None:

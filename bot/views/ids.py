@@ -105,6 +105,21 @@ class More(FightId, frozen=True, tag="more"): ...
 class GameChat(FightId, frozen=True, tag="chat"): ...
 
 
+class OpenRoundForm(FightId, frozen=True, tag="round-enter"): ...
+
+
+class RoundForm(FightId, frozen=True, tag="round-form"):
+    rolled_at: int
+
+
+class OpenRollsForm(FightId, frozen=True, tag="rolls-paste"):
+    token: int
+
+
+class RollsForm(FightId, frozen=True, tag="rolls-form"):
+    token: int
+
+
 class ApplyForecast(FightId, frozen=True, tag="scale"):
     toughest: int
     hidden: bool

@@ -83,6 +83,7 @@ class Post:
     life: Life = Life.TURN
     fallback: "Post | None" = None  # for when Discord blocks it
     is_card: bool = False
+    heading: int = 0  # the index of a card's heading among its lines
     briefing: int = 0  # how many lines after a card's heading are its briefing
     on_card: Face | None = None  # if set, it may be appended to the card, which then gets this face
 

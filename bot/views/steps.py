@@ -1,6 +1,7 @@
 """A step's messages: to the channel, and privately to the member who made it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, takewhile
 
 from bot.rules.core import events as core
@@ -19,7 +20,7 @@ from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
 from bot.views import cards, emotes, ids, panels, sheet_approval
-from bot.views.markup import MOST_MESSAGES, Text, paginate, plain
+from bot.views.markup import MOST_MESSAGES, Text, all_pages, paginate, plain
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, post_of, posts_of
 
 MOST_PRIVATE = 10  # messages that tell a GM what the channel was not told
@@ -66,8 +67,21 @@ def public(step: SeenStep) -> list[Post]:
         posts[0].on_card = Face() if news is not None or view.ended else cards.face(view)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
+    if any(isinstance(event, core.RoundEntered) for event in step.events):
+        posts, card = _in_one_message(posts, card)
     new_sheets = has_card and any(isinstance(event, core.SheetProposed) for event in news or ())
     return [*parts, *posts, *card, *(sheet_approval.listing(view) if new_sheets else [])]
+
+
+def _in_one_message(results: list[Post], card: list[Post]) -> tuple[list[Post], list[Post]]:
+    """Put the results above the card in its own message, if they fit."""
+    if len(results) != 1 or len(card) != 1:
+        return results, card
+    above = f"{results[0].content}\n\n"
+    joined = all_pages([Text(above + card[0].content, (*results[0].pings, *card[0].pings))])
+    if len(joined) > 1:
+        return results, card
+    return [], [replace(card[0], content=joined[0].markdown, pings=joined[0].pings, heading=above.count("\n"))]
 
 
 def _is_cue(event: Event) -> bool:
@@ -203,7 +217,7 @@ def _shortcuts(step: SeenStep, lines: list[Line], *, has_card: bool) -> list[Row
     if view.ended:
         return [[cards.next_fight(view)]]
     if not view.round:
-        return [] if has_card else [[cards.join(view), cards.roll(view)]]
+        return [] if has_card else [[cards.join(view), cards.roll(view), *cards.paste_rolls(view)]]
     react = [cards.opener(view, Panel.REACT)] if Panel.REACT in view.panels else []
     if step.rolled_round:
         return [[*cards.plan(view), cards.join(view), *react]]

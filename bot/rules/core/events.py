@@ -250,6 +250,10 @@ class DraftAimed(Event):
     target: Subject
 
 
+class RoundEntered(Event):
+    """The GM has entered several characters' actions at once."""
+
+
 class TurnBegan(Event):
     """A turn began, or the pause between rounds. The step's later events belong on its card."""
 

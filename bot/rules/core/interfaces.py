@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, S
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
-from typing import Annotated, Any, ClassVar, Generic
+from typing import Annotated, Any, ClassVar, Generic, Protocol
 
 from msgspec import Struct
 from typing_extensions import TypeVar
@@ -203,6 +203,33 @@ class Preview(Struct, frozen=True):
 C = TypeVar("C", bound=Combatant, default=Combatant)
 
 
+class Action(Struct, frozen=True):
+    """A character's action, as read from text."""
+
+    move: AnyMove
+    guards: bool = False
+    with_point: bool = False
+
+
+class ActionLine(Struct, frozen=True):
+    text: str
+    who: int
+    action: Action | None  # None if the line only names its character
+
+
+class LineReader(Protocol):
+    """Reads actions from cleaned lines of text, and raises a Refusal for what it cannot. The rules check them later."""
+
+    def line(self, text: str) -> ActionLine:
+        """Read a line that starts with a character's name."""
+
+    def subject(self, text: str) -> Combatant:
+        """Read only that name."""
+
+    def action(self, character: Any, text: str) -> Action | None:
+        """Read an action without its character's name. A target alone is an attack."""
+
+
 class TurnArrival(Enum):
     """How the turn order comes to someone."""
 
@@ -368,6 +395,9 @@ class Planning(Generic[F, C]):
     hits: Callable[[F, C, bool], list[Hit]]
     # What a player needs in order to write their turn.
     briefing: Callable[[F, C], list[Fact]]
+    # For Enter round: a reader of its lines, and the line offered for a character with an attack left, if there is one.
+    line_reader: Callable[[MoveContext[F]], LineReader]
+    offered_line: Callable[[F, C, bool], str | None]  # with a suggested target, if asked
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,21 @@ class SheetMode(StrEnum):
     PLAYERS = "players"
 
 
+class Mode(StrEnum):
+    """Where the table plays."""
+
+    DISCORD = "discord"
+    ESO = "eso"
+    WOW = "wow"
+    FFXIV = "ffxiv"
+    SWTOR = "swtor"
+    GW2 = "gw2"
+
+
+GAME_LINES = {Mode.ESO: 350, Mode.WOW: 255, Mode.FFXIV: 500, Mode.SWTOR: 255, Mode.GW2: 199}
+"""The longest chat line of each mode that is a game."""
+
+
 class Settings(Value):
     """The settings of all rule sets together, since a server has one set of defaults."""
 
@@ -66,6 +81,7 @@ class Settings(Value):
     beat: int = 10
     emotes: EmoteMode = EmoteMode.ON
     sheets: SheetMode = SheetMode.GM
+    mode: Mode = Mode.DISCORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +98,7 @@ class Setting:
 _WEEK = 7 * 24 * 60
 
 SETTINGS: Mapping[str, Setting] = {
+    "mode": Setting(choices=Mode),
     "health": Setting((1, limits.HEALTH)),
     "points": Setting((0, limits.POINTS), rules="preroll"),
     "hit": Setting((1, 20), early=True, rules="preroll"),
@@ -104,6 +121,14 @@ Changes = Mapping[str, int | str]
 
 def used_by(rules: str) -> list[str]:
     return [name for name, setting in SETTINGS.items() if setting.rules in (None, rules)]
+
+
+def with_preset(changes: Changes) -> Changes:
+    """Add the settings that a newly chosen mode stands for, except those that are given too."""
+    if "mode" not in changes:
+        return changes
+    line = GAME_LINES.get(Mode(str(_checked("mode", changes["mode"]))), 0)
+    return {"mode": changes["mode"], "game_chat": line, "advance": Advance.ACTION if line else Advance.DONE, **changes}
 
 
 def changed(settings: Settings, changes: Changes) -> Settings:

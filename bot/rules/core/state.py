@@ -14,7 +14,7 @@ from bot.rules.core import limits
 from bot.rules.core.effects import ActiveEffect, Effect, Quantity
 from bot.rules.core.rulebook import D20, TERATH, Rulebook
 from bot.rules.core.scene import Cue, Goal, SkippedCueAction
-from bot.rules.core.settings import Settings
+from bot.rules.core.settings import GAME_LINES, Settings
 from bot.rules.core.structs import Entity, Value
 
 FORMER_MEMBER = 0
@@ -358,6 +358,7 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     barred: tuple[int, ...] = ()  # members whose character a GM has removed
     round: int = 0
     rolled_at: int = 0  # the step that rolled this round
+    entered_at: int = 0  # the last step that was made with Enter round
     seed: int = 0  # for this round's `seeded_dice`
     attacks: list[A] = []
     opening: Opening | None = None  # the rule set's record of how the round began. It never changes within a round
@@ -420,6 +421,10 @@ class Fight(Struct, Generic[C, A, E, Opening], kw_only=True, forbid_unknown_fiel
     def party(self) -> list[C]:
         """Return the characters on the players' side who are not hidden."""
         return [c for c in self.in_play(Side.PLAYERS) if c.is_character]
+
+    def is_played_in_game(self, combatant: Combatant) -> bool:
+        """Return whether its player is only in a game, so that a GM enters its actions."""
+        return combatant.owner is None and combatant.is_character and self.settings.mode in GAME_LINES
 
     def owned_by(self, member: int | None) -> list[C]:
         return [c for c in self.roster.values() if c.owner == member and not c.hidden] if member is not None else []

@@ -39,7 +39,7 @@ class Start(Move):
     def apply(self, ctx: MoveContext) -> None:
         used = ctx.rules.settings_used(ctx.fight.book)
         saved = {name: value for name, value in self.saved_settings.items() if name in used}
-        _change_settings(ctx, {**ctx.fight.book.settings, **saved, **self.changes})
+        _change_settings(ctx, {**ctx.fight.book.settings, **saved, **settings.with_preset(self.changes)})
         _open_fight(ctx, self.title, ctx.actor.member)
         if self.party:
             add = Add(self.party, lenient=True, renumber=True, in_words=self.in_words, scene=self.scene)
@@ -63,10 +63,10 @@ class ChangeSettings(Move):
         fight = ctx.fight
         if fight.round and (fixed := [name for name in self.changes if SETTINGS[name].early]):
             raise Refusal("settings_fixed", names=fixed)
-        _change_settings(ctx, self.changes)
+        _change_settings(ctx, changes := settings.with_preset(self.changes))
         if "remind" in self.changes or "skip" in self.changes:
             fight.clock = replace(fight.clock, since=ctx.now)  # a new timer must not run out the moment it is set
-        ctx.emit(SettingsChanged(tuple(self.changes)))
+        ctx.emit(SettingsChanged(tuple(changes)))
 
 
 def _change_settings(ctx: MoveContext, changes: Changes) -> None:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import combinations
 from typing import Any, Generic
 
 from bot.rules.core.errors import Refusal
@@ -16,12 +17,13 @@ from bot.rules.parsing.values import name_prefixes, separator, split_list
 _MAX_PARTS_OF_A_NAME = 24
 _LAST_CHARACTER = "\U0010ffff"
 _AND = re.compile(r" and | ?& ?")
+_WORD = re.compile(r"[^\s,;()\"“”-]+")
 EVERYONE = "everyone"
 SIDES = {"enemies": Side.ENEMIES, "players": Side.PLAYERS, "party": Side.PLAYERS}
 
 
 def find(ctx: MoveContext[Fight[C, Any, Any]], ref: CombatantRef, side: Side | None = None) -> C:
-    """Find one combatant by id, exact name or unique prefix. A prefix is tried on `side` first."""
+    """Find one combatant by id, exact name, unique prefix or a word of its name. The last two prefer `side`."""
     if isinstance(ref, str):
         return NameLookup(ctx).one(ref, side)
     found = ctx.fight.roster.get(ref)
@@ -59,6 +61,9 @@ class NameLookup(Generic[C]):
         self._visible, self._gm = visible_roster(ctx.fight, ctx.secrets), ctx.actor.gm
         self._keys = [fold(combatant.name) for combatant in self._visible]
         self._named = dict(zip(self._keys, self._visible, strict=True))
+
+    def exactly(self, typed: str) -> C | None:
+        return self._named.get(fold(typed))
 
     def one(self, typed: str, side: Side | None = None) -> C:
         try:
@@ -106,6 +111,18 @@ class NameLookup(Generic[C]):
         return groups
 
     @cached_property
+    def _by_words(self) -> dict[str, list[C]]:
+        """Index the combatants by each run of words in their names, except a number alone."""
+        found: dict[str, list[C]] = {}
+        for combatant in self._visible:
+            words = _WORD.findall(combatant.name)
+            runs = (words[start:end] for start, end in combinations(range(len(words) + 1), 2))
+            for key in {fold("".join(run)) for run in runs}:
+                if key and not key.isdigit():
+                    found.setdefault(key, []).append(combatant)
+        return found
+
+    @cached_property
     def _sorted_keys(self) -> list[tuple[str, int]]:
         return sorted((key, index) for index, key in enumerate(self._keys))
 
@@ -135,6 +152,7 @@ class NameLookup(Generic[C]):
             if groups and key == EVERYONE and self._gm:
                 return self._all_characters()
         matches = [known[index] for index in self._with_prefix(keys[0])] if keys else []
+        matches = matches or (self._by_words.get(keys[-1], []) if keys else [])
         matches = [c for c in matches if c.side is side] or matches
         if len(matches) > 1:
             raise Refusal("ambiguous_name", candidates=matches)

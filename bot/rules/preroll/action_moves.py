@@ -20,13 +20,31 @@ from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import checked_text
 from bot.rules.parsing.stats import stat_key
 from bot.rules.parsing.values import whole_number
-from bot.rules.preroll import actions, added_attacks, forced_rolls, resources, roll_totals, round_log, targets
+from bot.rules.preroll import (
+    action_checks,
+    actions,
+    added_attacks,
+    forced_rolls,
+    resources,
+    roll_totals,
+    round_log,
+    targets,
+)
 from bot.rules.preroll.events import Improvised
 from bot.rules.preroll.forced_rolls import ForcedRoll
-from bot.rules.preroll.state import KEY, Fighter, Improvise, Payment, PointHeal, PrerollFight
+from bot.rules.preroll.state import KEY, Fighter, Improvise, Payment, PointHeal, PrerollFight, UseAction
 from bot.rules.scenes import gm_effects
 
 ACT = "act"
+
+
+def choose(ctx: MoveContext[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets) -> UseAction:
+    """Return the decision to use a table on these targets, or refuse it."""
+    fight = ctx.fight
+    resources.require_character(fighter)
+    table = actions.table_for(fight, fighter, key)
+    action_checks.require_usable(fight, fighter, table)
+    return actions.decision_for(fight, fighter, table, targets.chosen(ctx, fighter, table, ref))
 
 
 def strike(ctx: MoveContext[PrerollFight], move: Strike) -> None:
@@ -44,7 +62,7 @@ def strike(ctx: MoveContext[PrerollFight], move: Strike) -> None:
         return
     if move.roll is not None and attacker.roll is not None:
         roll_totals.give(attacker, forced_rolls.apply_forced(roll_totals.die_of(attacker), forced))
-    round_log.apply(ctx, replace(actions.choose(ctx, attacker, ATTACK, move.target), type=kind, fixed=fixed))
+    round_log.apply(ctx, replace(choose(ctx, attacker, ATTACK, move.target), type=kind, fixed=fixed))
 
 
 def act(ctx: MoveContext[PrerollFight], move: Act) -> None:
@@ -63,7 +81,7 @@ def _enemy_acts(ctx: MoveContext[PrerollFight], enemy: Fighter, description: str
 
 
 def require_may_improvise(fight: PrerollFight, actor: Fighter) -> None:
-    resources.require_turn(fight, actor)
+    action_checks.require_turn(fight, actor)
     resources.require_unbarred(actor, ACT)
 
 
@@ -81,7 +99,7 @@ def use(ctx: MoveContext[PrerollFight], move: Use) -> None:
 
 def use_table(ctx: MoveContext[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets) -> None:
     if not fighter.is_gm_enemy:
-        round_log.apply(ctx, actions.choose(ctx, fighter, key, ref))
+        round_log.apply(ctx, choose(ctx, fighter, key, ref))
     elif key != ATTACK:
         _enemy_uses(ctx, fighter, key, ref)
     elif isinstance(ref, str | int):
@@ -157,7 +175,7 @@ def check(ctx: MoveContext[PrerollFight], fighter: Fighter, stat: str, typed: st
 
 
 def attempt(ctx: MoveContext[PrerollFight], fighter: Fighter, goal: Goal) -> RollTotal:
-    resources.require_turn(ctx.fight, fighter)
+    action_checks.require_turn(ctx.fight, fighter)
     own = roll_totals.of_character(ctx.fight, fighter, stat := stat_key(goal.stat))
     round_log.apply(ctx, Improvise(fighter.id, own.total, stat, goal.name, goal.id if own.total >= goal.dc else None))
     return own

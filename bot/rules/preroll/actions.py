@@ -34,15 +34,6 @@ def table_for(fight: PrerollFight, fighter: Fighter, key: str) -> Table:
     raise Refusal("not_their_role", who=fighter, action=alike[0].name, roles=roles)
 
 
-def choose(ctx: MoveContext[PrerollFight], fighter: Fighter, key: str, ref: targets.Targets) -> UseAction:
-    """Return the decision to use a table on these targets, or refuse it."""
-    fight = ctx.fight
-    resources.require_character(fighter)
-    table = table_for(fight, fighter, key)
-    resources.require_usable(fight, fighter, table)
-    return decision_for(fight, fighter, table, targets.chosen(ctx, fighter, table, ref))
-
-
 def kind_of(decision: UseAction) -> DecisionKind:
     return {ATTACK: DecisionKind.ATTACK, HEAL: DecisionKind.HEAL}.get(decision.table, DecisionKind.ACT)
 

@@ -11,6 +11,7 @@ from bot.rules.core.scene import Goal
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    action_checks,
     action_moves,
     actions,
     guards,
@@ -69,7 +70,7 @@ def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
             ctx.fire_cues()
             return
         found = [
-            _best(ctx.fight, fighter, t) for t in choice if allowed(resources.require_usable, ctx.fight, fighter, t)
+            _best(ctx.fight, fighter, t) for t in choice if allowed(action_checks.require_usable, ctx.fight, fighter, t)
         ]
         if found and (best := max(found, key=lambda each: each[0]))[0] > _NOTHING:
             round_log.apply(ctx, best[1])
@@ -78,7 +79,7 @@ def _act(ctx: MoveContext[PrerollFight], fighter: Fighter) -> None:
 
 def _advanced(fight: PrerollFight, fighter: Fighter) -> Goal | None:
     """Return the most urgent goal that the character's roll would advance."""
-    if not allowed(resources.require_turn, fight, fighter):
+    if not allowed(action_checks.require_turn, fight, fighter):
         return None
     workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
     return goals.most_urgent(

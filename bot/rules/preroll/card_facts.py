@@ -112,6 +112,7 @@ class OwnRoll(Fact):
 class GoalPreview(Fact):
     """What a character's roll would do for a goal."""
 
+    who: int
     goal: Goal
     own: RollTotal
 
@@ -161,4 +162,5 @@ class Tip(StrEnum):
 
 
 class Hint(Fact):
+    who: int
     tip: Tip

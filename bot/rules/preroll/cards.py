@@ -14,6 +14,7 @@ from bot.rules.outcomes.effects import blocking_effect, worn_off
 from bot.rules.outcomes.events import effect_view, effect_views
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    action_checks,
     attack_rolls,
     card_facts,
     choices,
@@ -119,7 +120,8 @@ def _goals(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
         return []
     workable = (goal for goal in goals.open_goals(fight) if allowed(goals.require_workable, fighter, goal))
     return [
-        card_facts.GoalPreview(goal, roll_totals.of_character(fight, fighter, stat_key(goal.stat))) for goal in workable
+        card_facts.GoalPreview(fighter.id, goal, roll_totals.of_character(fight, fighter, stat_key(goal.stat)))
+        for goal in workable
     ]
 
 
@@ -142,13 +144,17 @@ def _character_card(fight: PrerollFight, fighter: Fighter) -> list[Fact]:
     if allowed(guards.affordable, fight, fighter, GuardKind.WARD, Payment.POINT) and any(
         a.taken_by == fighter.id and _can_be_halved(fight, a, past) for a in fight.attacks
     ):
-        facts.append(Hint(Tip.CAN_HALVE))
+        facts.append(Hint(fighter.id, Tip.CAN_HALVE))
     return facts
 
 
 def _advice(fight: PrerollFight, fighter: Fighter) -> TurnAdvice:
     table = table_lookup.action(fight, fighter, ATTACK)
-    if table and allowed(resources.require_usable, fight, fighter, table) and roll_preview.works(fight, fighter, table):
+    if (
+        table
+        and allowed(action_checks.require_usable, fight, fighter, table)
+        and roll_preview.works(fight, fighter, table)
+    ):
         return TurnAdvice.PICK if _enemy_stands(fight, fighter) else TurnAdvice.NO_ENEMY
     menus = choices.menus(fight, fighter, Panel.ACT, "")
     if has_offer(menus, "guard"):
@@ -186,7 +192,7 @@ def _can_be_halved(fight: PrerollFight, attack: PrerollAttack, past: HealthHisto
 
 def unused_options(fight: PrerollFight) -> list[Fact]:
     characters = [fighter for fighter in fight.in_play() if fighter.is_character and not fighter.away]
-    unspent = [c for c in characters if allowed(resources.require_turn, fight, c) and _enemy_stands(fight, c)]
+    unspent = [c for c in characters if allowed(action_checks.require_turn, fight, c) and _enemy_stands(fight, c)]
     unused, allowance = tuple(c.id for c in unspent if roll_preview.hits(fight, c)), Allowance(fight)
     return [
         card_facts.UnusedHits(unused),
@@ -204,7 +210,7 @@ def scene(fight: PrerollFight) -> list[Fact]:
 
 
 def standing(fight: PrerollFight, fighter: Fighter, panel: Panel) -> list[Fact]:
-    hints = [Hint(tip) for tip in _tips(fight, fighter, panel)]
+    hints = [Hint(fighter.id, tip) for tip in _tips(fight, fighter, panel)]
     if fighter.is_gm_enemy:
         return [*hints]
     facts: list[Fact] = [card_facts.OwnHealth(health_view_of(fighter), _points(fight, fighter)), *effect_views(fighter)]
@@ -237,7 +243,7 @@ def _tips(fight: PrerollFight, fighter: Fighter, panel: Panel) -> Iterator[Tip]:
         yield from [Tip.READYING] if offered(*(f"ready-{guard_kind}" for guard_kind in GuardKind)) else []
     elif panel is Panel.REACT:
         yield from [Tip.REACT_COSTS] if offered() else [] if fighter.points else [Tip.NO_POINT]
-    elif fighter.reached:
+    elif fighter.reached or allowed(action_checks.require_turn, fight, fighter):
         yield from [Tip.MISS] if fighter.up and _advice(fight, fighter) is TurnAdvice.GUARD else []
     elif fighter.up and offered("guard"):
         yield Tip.BEFORE_TURN

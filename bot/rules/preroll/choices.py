@@ -18,6 +18,7 @@ from bot.rules.parsing.lookup import EVERYONE, everyone
 from bot.rules.parsing.names import fold
 from bot.rules.parsing.stats import stat_key
 from bot.rules.preroll import (
+    action_checks,
     action_moves,
     actions,
     added_attacks,
@@ -99,7 +100,7 @@ def _on_card(fight: PrerollFight, fighter: Fighter) -> list[Menu]:
 def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[Menu]:
     if (table := table_lookup.action(fight, fighter, key)) is None:
         return []
-    require = partial(_require_worthwhile if menu == ATTACK else resources.require_usable, fight, fighter, table)
+    require = partial(_require_worthwhile if menu == ATTACK else action_checks.require_usable, fight, fighter, table)
 
     def offers() -> Iterator[Offer]:
         if allowed(require) and (menu == "aim" or roll_preview.works(fight, fighter, table)):
@@ -110,7 +111,7 @@ def _aiming(fight: PrerollFight, fighter: Fighter, key: str, menu: str) -> list[
 
 
 def _require_worthwhile(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
-    resources.require_usable(fight, fighter, table)
+    action_checks.require_usable(fight, fighter, table)
     if not roll_preview.works(fight, fighter, table):
         roll = roll_totals.of_character(fight, fighter, table.stat).total
         raise Refusal("would_miss", who=fighter, roll=roll, guard=resources.action_guard(fighter))
@@ -140,7 +141,7 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = Fals
 
     A card has only those, and has no other menu for Heal.
     """
-    if not fight.book.tables or not allowed(resources.require_turn, fight, fighter, free=True):
+    if not fight.book.tables or not allowed(action_checks.require_turn, fight, fighter, free=True):
         return
     apart = (ATTACK,) if on_card else (ATTACK, HEAL)
     tables = (table for table in table_lookup.actions_of(fight, fighter) if table.key not in apart)
@@ -162,7 +163,7 @@ def _other_tables(fight: PrerollFight, fighter: Fighter, *, on_card: bool = Fals
 
 
 def _goals(fight: PrerollFight, fighter: Fighter, *, only_working: bool = False) -> Iterator[Offer]:
-    for goal in goals.open_goals(fight) if fight.goals and allowed(resources.require_turn, fight, fighter) else ():
+    for goal in goals.open_goals(fight) if fight.goals and allowed(action_checks.require_turn, fight, fighter) else ():
         works = roll_totals.of_character(fight, fighter, stat_key(goal.stat)).total >= goal.dc
         if (works or not only_working) and allowed(goals.require_workable, fighter, goal):
             yield Offer(goal.code, Use(goal.name, None, fighter.id))

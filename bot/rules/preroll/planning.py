@@ -17,7 +17,17 @@ from bot.rules.moves.actions import acting, action_named
 from bot.rules.outcomes.events import Outcome, OutcomeKind
 from bot.rules.parsing.lookup import find
 from bot.rules.parsing.names import fold
-from bot.rules.preroll import actions, cards, numbered_attacks, roll_preview, round_log, table_lookup, targets
+from bot.rules.preroll import (
+    action_lines,
+    action_moves,
+    actions,
+    cards,
+    numbered_attacks,
+    roll_preview,
+    round_log,
+    table_lookup,
+    targets,
+)
 from bot.rules.preroll.action_moves import ACT, improvise
 from bot.rules.preroll.events import ActionUsed, Guarded, Improvised, Verdict
 from bot.rules.preroll.guards import Protect
@@ -49,7 +59,7 @@ class _OnTable(Move[PrerollFight]):
             goals.work(ctx, fighter, goals.of_plan(ctx.fight, intent.action))
             return
         aimed = None if intent.target is None else (intent.target, *intent.others)
-        round_log.apply(ctx, actions.choose(ctx, fighter, table_lookup.key_for(ctx.fight, intent.action), aimed))
+        round_log.apply(ctx, action_moves.choose(ctx, fighter, table_lookup.key_for(ctx.fight, intent.action), aimed))
 
 
 def _without_table(fight: PrerollFight) -> tuple[str, ...]:
@@ -173,4 +183,6 @@ PLANNING = Planning[PrerollFight, Fighter](
     fumbled=lambda fighter: fighter.fumbled,
     hits=_hits,
     briefing=cards.own_turn,
+    line_reader=action_lines.ActionReader,
+    offered_line=action_lines.offered_line,
 )

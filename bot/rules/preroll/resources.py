@@ -149,7 +149,7 @@ def require_unbarred(fighter: Fighter, action: str | None = None, *, reacting: b
 
 
 def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False, free: bool = False) -> None:
-    """Only a guard may use the action `early`, before the turn comes."""
+    """Check that the action is unspent and, unless it may be used `early`, that the turn has come."""
     if not fight.round:
         raise Refusal("no_action_yet")
     if fighter.roll is None:
@@ -160,19 +160,13 @@ def require_action(fight: PrerollFight, fighter: Fighter, *, early: bool = False
     if fighter.acted and not free:
         raise Refusal("action_fumbled", who=fighter) if fighter.fumbled else Refusal("action_used", who=fighter)
     if not early and not fighter.reached:
-        raise Refusal("turn_to_come", who=fighter, guard=action_guard(fighter), plan=not fighter.away)
+        plan = not (fighter.away or fight.is_played_in_game(fighter))
+        raise Refusal("turn_to_come", who=fighter, guard=action_guard(fighter), plan=plan)
 
 
 def action_guard(fighter: Fighter) -> OnOffer:
     """Whether its action could guard against some attack."""
     return OnOffer(fighter.id, Panel.ACT, ("guard",))
-
-
-def require_turn(fight: PrerollFight, fighter: Fighter, *, free: bool = False) -> None:
-    """Check what any action but a guard needs."""
-    require_character(fighter)
-    require_up(fighter)
-    require_action(fight, fighter, free=free)
 
 
 def require_available(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
@@ -183,11 +177,6 @@ def require_available(fight: PrerollFight, fighter: Fighter, table: Table) -> No
         if cost.resource.refills_after is None:
             raise Refusal("no_uses_left", who=fighter, action=table.name, uses=cost.resource.start)
         raise Refusal("not_back_yet", who=fighter, action=table.name, round=back_in(fight, fighter, table))
-
-
-def require_usable(fight: PrerollFight, fighter: Fighter, table: Table) -> None:
-    require_turn(fight, fighter, free=table.free)
-    require_available(fight, fighter, table)
 
 
 def require_guards(fight: PrerollFight) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.rules.core import limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.rulebook import ATTACK
 from bot.rules.core.settings import EnemyOrder, Order
 from bot.rules.core.state import Die, Side, Slot
 from bot.rules.outcomes import seeded_dice
@@ -26,7 +27,7 @@ from bot.rules.preroll import (
     table_lookup,
 )
 from bot.rules.preroll.forced_rolls import ForcedRoll
-from bot.rules.preroll.state import EVERYONE, CombatState, Fighter, PrerollFight, RoundOpening
+from bot.rules.preroll.state import EVERYONE, CombatState, Fighter, PrerollFight, RoundOpening, UseAction
 
 _ENTRY = re.compile(r"(?P<who>.+?)\s*(?:=\s*(?P<face>[^=>→]*?)\s*(?:(?:-?>|→)\s*(?P<target>.+))?)")
 
@@ -157,6 +158,9 @@ def open_round(ctx: MoveContext[PrerollFight], dice: Sequence[Die]) -> None:
     fight = ctx.fight
     for fighter in fight.roster.values():
         fighter.stunned = fighter.left_after_roll = False
+    for decision in fight.log:
+        if isinstance(decision, UseAction) and decision.table == ATTACK and decision.by in fight.roster:
+            fight.roster[decision.by].last_target = next(iter(decision.targets), None)
     resources.refill(fight, fight.roster.values())
     for die in dice:
         [fighter] = fight.members(die.who)

@@ -69,6 +69,7 @@ class Fighter(Combatant, kw_only=True):
     left_after_roll: bool = False  # its own player has marked it away since the roll
     missed: int = 0  # turns missed since it fell
     target: int | None = None  # an enemy's standing target, or EVERYONE
+    last_target: int | None = None  # whom a character last attacked in an earlier round, for Enter round to suggest
     wards: tuple[int, ...] = ()  # whom it passively wards in round 1
     covers: int | None = None  # whom it passively defends
 

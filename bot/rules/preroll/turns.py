@@ -9,7 +9,7 @@ from bot.rules.core.interfaces import MoveContext, TurnArrival
 from bot.rules.core.settings import EnemyOrder
 from bot.rules.core.state import AttackResult, Side
 from bot.rules.outcomes.effects import blocking_effect
-from bot.rules.preroll import guards, numbered_attacks, resources, roll_preview, round_log, turn_effects
+from bot.rules.preroll import action_checks, guards, numbered_attacks, roll_preview, round_log, turn_effects
 from bot.rules.preroll.events import Cause
 from bot.rules.preroll.state import Fighter, FumbleCheck, PrerollFight, TurnEnd, TurnStart
 
@@ -91,7 +91,7 @@ def remaining_options(fight: PrerollFight, fighters: Sequence[Fighter]) -> list[
 
 
 def _remaining_option(fight: PrerollFight, fighter: Fighter, allowance: Allowance) -> RemainingOption | None:
-    if allowed(resources.require_turn, fight, fighter):
+    if allowed(action_checks.require_turn, fight, fighter):
         return RemainingOption.ACT
     return RemainingOption.REACT if guards.can_save_self(fight, fighter, allowance) else None
 

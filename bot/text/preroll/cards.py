@@ -9,7 +9,7 @@ from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.state import GuardKind, Payment
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, health_chat, name, names
+from bot.text.combatants import gauge, health_chat, name, names, you
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import capital, counted, dotted
@@ -28,7 +28,12 @@ _ADVICE = {
     TurnAdvice.NOTHING: "{write}",
     TurnAdvice.NO_ENEMY: "No enemy stands: press Act, or Done.",
 }
-_FUMBLE = "It plays by itself as your turn starts, and uses your action."
+_ADVICE_TO_GM = _ADVICE | {
+    TurnAdvice.GUARD: "Act can still guard. Otherwise press Done.",
+    TurnAdvice.PICK: "Pick their target.",
+    TurnAdvice.OTHERS: "Act has their other actions. Otherwise press Done.",
+    TurnAdvice.NOTHING: "Press Done when they have posted.",
+}
 _TIPS = {
     Tip.CAN_HALVE: "React can still halve that roll, for your Defense Point.",
     Tip.ENEMY_ACT: "Its pre-rolled attacks land by themselves.",
@@ -46,6 +51,18 @@ _TIPS = {
     Tip.DOWN: "You are unconscious, and can do nothing until you are back up.",
     Tip.NO_REACTIONS: "These rules have no guards or reactions. You act on your turn, once the round is rolled.",
     Tip.BEFORE_TURN: "Until your turn, your action can only defend or ward.",
+}
+_TIPS_TO_GM = _TIPS | {
+    Tip.CAN_HALVE: "React can still halve that roll, for their Defense Point.",
+    Tip.UNCONSCIOUS: "They are unconscious, and can only block a hit on themself, if that leaves them standing.",
+    Tip.READYING: "A readied guard costs their Defense Point when it fires.",
+    Tip.REACT_COSTS: "Reacting costs their Defense Point. It does not come back this fight; they keep their action.",
+    Tip.NO_POINT: "Reacting costs a Defense Point, and they have none.",
+    Tip.BARRED: "While that lasts, they can neither act nor guard.",
+    Tip.WAIT: "Their roll is a fumble, which plays as their turn starts.",
+    Tip.DOWN: "They are unconscious, and can do nothing until they are back up.",
+    Tip.NO_REACTIONS: "These rules have no guards or reactions.",
+    Tip.BEFORE_TURN: "Their roll is a fumble, which plays as their turn starts.",
 }
 
 
@@ -157,29 +174,32 @@ def _(fact: card_facts.SharedTurnEntry, view: FightView) -> list[Line]:
 def _(fact: card_facts.OwnRoll, view: FightView) -> list[Line]:
     if fact.roll is None:
         return [Line(detail="No roll until the next round." if view.round else "No action until round 1.")]
-    then = how_to_end(view.settings)
-    write, roll = capital(then.removeprefix("Then ")), fact.roll
-    rolled = f"You rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
+    roll, to_gm = fact.roll, view.is_played_in_game(fact.roll.who)
+    who, their, have = you(view, roll.who, "You"), *(("their", "has") if to_gm else ("your", "have"))
+    then = "Then press Done." if to_gm else how_to_end(view.settings)
+    write = capital(then.removeprefix("Then "))
+    rolled = f"{who} rolled {with_bonus(roll.roll, 0 if fact.acted else roll.bonus, roll.given)}"
     total = "" if fact.used in (None, roll.roll) else f", which came to {fact.used}"
     if fact.fumbled:
-        return [Line(f"{rolled}{total}: a fumble,", f"which has used your action. {write}", "🎲")]
+        return [Line(f"{rolled}{total}: a fumble,", f"which has used {their} action. {write}", "🎲")]
     if fact.acted:
-        return [Line(f"{rolled}{total},", "and have used your action.", "🎲")]
+        return [Line(f"{rolled}{total},", f"and {have} used {their} action.", "🎲")]
     if roll.barred_by:
         head = f"{rolled}{barred(roll)}."
     elif roll.preview is None:
         head = f"{rolled}: a {MEANINGS[roll.verdict]}." if roll.verdict in MEANINGS else f"{rolled}."
     else:
-        head = f"{'You rolled' if roll.preview.own else 'No roll:'} {own_roll(roll)}."
-    advice = _FUMBLE if roll.verdict is Verdict.FUMBLE else _ADVICE[fact.advice].format(then=then, write=write)
-    return [Line(head, advice, "🎲")]
+        head = f"{who} rolled {own_roll(roll)}." if roll.preview.own else f"No roll: {own_roll(roll)}."
+    if roll.verdict is Verdict.FUMBLE:
+        return [Line(head, f"It plays by itself as {their} turn starts, and uses {their} action.", "🎲")]
+    return [Line(head, (_ADVICE_TO_GM if to_gm else _ADVICE)[fact.advice].format(then=then, write=write), "🎲")]
 
 
 @lines.register
 def _(fact: card_facts.GoalPreview, view: FightView) -> list[Line]:
     goal, own = fact.goal, fact.own
     effect = "adds 1" if own.total >= goal.dc else f"falls short of {goal.dc}"
-    roll = f"your {with_bonus(own.face, own.bonus)} {effect}"
+    roll = f"{you(view, fact.who, 'your')} {with_bonus(own.face, own.bonus)} {effect}"
     return [Line(goal.name, dotted(goals.bar(goal), roll, goals.clock(goal, view)), "🎯")]
 
 
@@ -194,17 +214,22 @@ def _(fact: card_facts.IncomingAttack, view: FightView) -> list[Line]:
     attack, attacker = fact.attack, name(view, fact.attack.attacker)
     if attack.doomed:
         why = "cannot attack" if view[attack.attacker].up else "is out"
-        return [Line(detail=f"{attacker} {why}, so attack {attack.number} on you will not land.", icon="🚫")]
+        return [
+            Line(
+                detail=f"{attacker} {why}, so attack {attack.number} on {you(view, fact.who)} will not land.", icon="🚫"
+            )
+        ]
     news = f"{attacker} {verb(attack)} {_whom(attack, fact.who, view)}{for_damage(attack, view)}"
     rolled = "" if attack.reading.unrolled else f", rolled {arithmetic(attack, view)}"
-    detail = dotted(news + other_outcomes(attack, view, brief=True, you=fact.who), f"attack {attack.number}{rolled}")
+    reader = None if view.is_played_in_game(fact.who) else fact.who
+    detail = dotted(news + other_outcomes(attack, view, brief=True, you=reader), f"attack {attack.number}{rolled}")
     return [Line(detail=detail, icon="🩸" if hits(attack) else "💨")]
 
 
 def _whom(attack: AttackReport, reader: int, view: FightView) -> str:
     if attack.taken_by != reader:
-        return f"{name(view, attack.taken_by)} in your place"
-    return "you" if attack.target == reader else f"you in {name(view, attack.target)}'s place"
+        return f"{name(view, attack.taken_by)} in {you(view, reader, 'your')} place"
+    return you(view, reader) + ("" if attack.target == reader else f" in {name(view, attack.target)}'s place")
 
 
 @lines.register
@@ -221,4 +246,4 @@ def _(fact: card_facts.RoundAttacks, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(fact: card_facts.Hint, view: FightView) -> list[Line]:
-    return [Line(detail=_TIPS[fact.tip])]
+    return [Line(detail=(_TIPS_TO_GM if view.is_played_in_game(fact.who) else _TIPS)[fact.tip])]

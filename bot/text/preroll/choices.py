@@ -10,7 +10,7 @@ from bot.rules.preroll.events import Verdict
 from bot.rules.preroll.state import GuardKind
 from bot.rules.preroll.table_lookup import MOST_WARDED, PASSIVE_WARD
 from bot.rules.view import FightView
-from bot.text.combatants import labelled, name, names
+from bot.text.combatants import labelled, name, names, you
 from bot.text.outcome_text import with_bonus
 from bot.text.preroll.roll_text import has_damage, verb
 from bot.text.registry import Label, Question, choice
@@ -36,7 +36,8 @@ def menu_title(key: str, panel: Panel) -> str:
 
 @choice.register
 def _(outcome: events.Improvised, view: FightView) -> Label:
-    return Label("Something else", f"The GM judges your {with_bonus(outcome.roll, outcome.bonus)}")
+    roll = with_bonus(outcome.roll, outcome.bonus)
+    return Label("Something else", f"The GM judges {you(view, outcome.who, 'your')} {roll}")
 
 
 @choice.register
@@ -52,7 +53,7 @@ def _(outcome: card_facts.ExtraSweep, view: FightView) -> Label:
 @choice.register
 def _(outcome: card_facts.AttackToGuard, view: FightView) -> Label:
     attack = outcome.attack
-    whom = "you" if attack.taken_by == outcome.chooser else name(view, attack.taken_by)
+    whom = you(view, outcome.chooser) if attack.taken_by == outcome.chooser else name(view, attack.taken_by)
     damage = f" for {attack.damage}" if has_damage(attack) else ""
     label = f"{name(view, attack.attacker)} → {whom} (attack {attack.number})"
     return Label(label, f"{attack.final} {verb(attack)}{damage}. Pick it to see your guards")
@@ -70,7 +71,7 @@ def _(outcome: events.Guarded, view: FightView) -> Label:
     damage = f" for {attack.damage}" if has_damage(attack) else ""
     result = "misses" if attack.verdict is Verdict.MISS else f"still hits{damage}"
     readied = " with a readied point" if any(each.readied for each in attack.guards) else ""
-    whom = "yourself" if outcome.target == guard.by else name(view, outcome.target)
+    whom = you(view, guard.by, "yourself") if outcome.target == guard.by else name(view, outcome.target)
     label = f"{guard.manner.title()} {whom} (attack {attack.number}, {name(view, attack.attacker)})"
     return Label(label, f"{outcome.before} → {attack.final}{readied}, {result}", chooser=guard.by)
 

@@ -60,7 +60,9 @@ TEMPLATES = {
     "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",
     "no_attack_yet": "No attack is coming yet. Before round 1, use {ready:?how:ready or }how:passive.",
     "falls_on_another": "Attack {number} falls on {taker}, not {who}." + _OTHER_GUARDS,
-    "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”.",
+    "which_attack": (
+        "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or in Enter round “#” and its number."
+    ),
     "no_attack_on": "No attack falls on {who} now{tried:?, so nothing was spent}." + _OTHER_GUARDS,
     "guard_cancelled": "Attack {number} was cancelled.{tried:? Nothing was spent.}",
     "guard_natural": "Attack {number} is a natural {face}, which nothing can block.{tried:? Nothing was spent.}",

@@ -13,7 +13,7 @@ from bot.rules.preroll.events import ActionUsed, OutcomePreview, TablePreview, T
 from bot.rules.preroll.table_lookup import lowest_heal
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, labelled, name, name_or_self, names
+from bot.text.combatants import gauge, labelled, name, name_or_self, names, you
 from bot.text.lines import Line
 from bot.text.outcome_text import damage_sum, roll_sum, with_bonus
 from bot.text.phrases import capital, counted, dotted, listed, number
@@ -194,7 +194,9 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _preview(outcome, view, named=about is None or len(outcome.met) > 1)
-    own = outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)
+    own = outcome_text.describe_outcomes(
+        outcome.outcomes, view, brief=True, you=None if view.is_played_in_game(outcome.by) else outcome.by
+    )
     parts = "; ".join(filter(None, (theirs, own)))
     parts = f"{parts}{quoted_note(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
@@ -272,7 +274,8 @@ def _pass_fail_label(event: ActionUsed, view: FightView) -> Label:
     if event.code == ATTACK and event.own:
         damage = f" for {damage_sum(main.damage, view)}" if main and main.damage else ""
         brings = "".join(f", {each.effect.name}" for each in others if each.effect and each.kind is OutcomeKind.GAIN)
-        return Label(target, f"Your {with_bonus(event.own.face, event.own.bonus)} hits{damage}{brings}", result.target)
+        roll = f"{you(view, event.by, 'Your')} {with_bonus(event.own.face, event.own.bonus)}"
+        return Label(target, f"{roll} hits{damage}{brings}", result.target)
     after = result.health_view or view[result.target].health_view
     health = (after and after.health) or 0
     change = f"Health {health - ((main and main.amount) or 0)} → {health}"
