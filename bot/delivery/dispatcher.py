@@ -275,8 +275,8 @@ class Dispatcher:
             public = step.seen_by(Reader.EVERYONE)
             if step.pastes:
                 private += await self._chat(step, public)
-            elif steps.starts_enemies_turn(public):
-                self.direct.write(step.gms, await self._chat(step, public))
+            if readers := step.gms if not step.pastes and steps.starts_enemies_turn(public) else step.cue_readers:
+                self.direct.write(readers, await self._chat(step, public))
         if reply is not None and private:
             await reply.private(private)
 

@@ -18,7 +18,7 @@ from bot.rules.core.plans import Plan
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
-from bot.rules.scenes.events import CueChanged
+from bot.rules.scenes.events import CueChanged, CueFired
 from bot.rules.view import FightView
 from bot.storage.codec import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 from bot.storage.emotes import Rewrite
@@ -171,6 +171,12 @@ class Step:
         ended = (who for event in self.report.events if isinstance(event, PartEnded) for who in event.who)
         played = {self.report.doer, *ended}
         return self.actor == self.gms[0] or not any(own.id in played for own in self.fight.owned_by(self.actor))
+
+    @property
+    def cue_readers(self) -> tuple[int, ...]:
+        """The GM, if someone else's step fired a cue that the players see. They get its lines as a direct message."""
+        shown = any(isinstance(event, CueFired) and event.shown for event in self.report.events)
+        return self.gms[:1] if shown and not (self.pastes and self.actor == self.gms[0]) else ()
 
     @property
     def unpasted(self) -> int:

@@ -16,11 +16,21 @@ _MOST_MESSAGES = 15
 
 def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
     """Return a step's lines, preceded by those of the `missed` steps that no GM has received."""
+    earlier, now = _earlier_and_now(step, missed)
+    if not earlier:
+        return _posts(_code(now))
+    return _posts(["-# Meanwhile", *_code(earlier), *(["-# Now", *_code(now)] if now else [])])
+
+
+def lines_of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[str]:
+    """Return the lines that `of_step` shows, without headings or Markdown."""
+    earlier, now = _earlier_and_now(step, missed)
+    return [*earlier, *now]
+
+
+def _earlier_and_now(step: SeenStep, missed: Sequence[SeenStep]) -> tuple[list[str], list[str]]:
     now = _entries(step)
-    if not (earlier := _missed_entries(missed, now)):
-        return _posts(_blocks(now, step.view))
-    this = ["-# Now", *_blocks(now, step.view)] if now else []
-    return _posts(["-# Meanwhile", *_blocks(earlier, step.view), *this])
+    return list(chat_lines(_missed_entries(missed, now), step.view)), list(chat_lines(now, step.view))
 
 
 def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], view: FightView) -> list[Post]:
@@ -62,8 +72,12 @@ def _entries(step: SeenStep) -> list[ChatEntry]:
 
 
 def _blocks(entries: Sequence[ChatEntry], view: FightView) -> list[str]:
+    return _code(list(chat_lines(entries, view)))
+
+
+def _code(lines: Sequence[str]) -> list[str]:
     """Wrap each line in a code block, which shows it verbatim and is easy to copy."""
-    return [f"```\n{line}\n```" for line in chat_lines(entries, view)]
+    return [f"```\n{line}\n```" for line in lines]
 
 
 def _posts(blocks: Sequence[str]) -> list[Post]:

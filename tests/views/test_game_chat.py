@@ -99,6 +99,18 @@ async def test_when_a_player_starts_the_enemies_turn_the_gm_gets_a_direct_messag
     assert seen.panel.reader == "gm" and seen.panel.channel != guild.channel.id
 
 
+@pytest.mark.parametrize(("actor", "readers"), [("gm", ["gm"]), ("ivy", ["gm", "ivy"]), ("ana", ["gm"])])
+async def test_the_gm_gets_a_cues_lines_whoever_set_it_off(guild, actor, readers):
+    await skirmish(guild, game_chat=350)
+    for assistant in ("ivy", "ana"):
+        await guild.run("gm", "encounter assistant", user=assistant)
+    await guild.run("gm", "cue add", when="Wolf at half", then="say It howls")
+    await guild.run("gm", "damage", target="Wolf", amount="1")
+    await guild.press("gm", "Done")
+    seen = await guild.run(actor, "attack", target="Wolf")
+    assert sorted(each.reader for each in seen.messages if each.reader and "It howls" in each.text) == readers
+
+
 async def test_no_line_is_too_long_and_no_roll_is_cut_or_lost(guild):
     knights = {"name": "Ser Aldric of the `Western` Reach", "side": "players", "count": 12}
     await guild.start(enemies=[knights, {"name": "Bloodfiend of the Hollow Crypts", "count": 12}], game_chat=60)
