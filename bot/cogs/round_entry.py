@@ -34,7 +34,9 @@ async def _enter(request: Request, text: str, rolled_at: int | None) -> None:
     except Repeated:
         raise
     except (Refusal, StorageError) as error:
-        await request.reply.private([*error_reply(error), *([returned(text)] if text.strip() else [])])
+        *before, last = error_reply(error)
+        last.files = returned(text).files if text.strip() else {}
+        await request.reply.private([*before, last])
         return
     if played:
         await request.announce(step)

@@ -49,7 +49,7 @@ def check_state(step):
         check_fold(step)
     else:
         check_shields(fight)
-    assert not any(cue_triggers.due(fight, fight.round, turn_ends=False)) or fight.ended
+    assert not any(cue_triggers.due(fight, fight.round, waits_since=fight.clock.began)) or fight.ended
     if fight.book.tables or fight.title == SCENE:
         check_words(step)
 

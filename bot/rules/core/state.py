@@ -270,7 +270,7 @@ class Attack(Entity, kw_only=True):
     damage: int = 0
     given: bool = False  # the GM set a die
     closed: bool = False  # it can no longer be guarded or reacted to
-    landed_at: int = 0  # the step in which it first landed
+    landed_at: int = 0  # the step in which it landed, or was moved or amended
 
     @property
     def open(self) -> bool:

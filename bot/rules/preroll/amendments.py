@@ -93,6 +93,7 @@ class Amend(Move[PrerollFight]):
             _strike_off(attack)
         else:
             self._correct(ctx, attack, was)
+            attack.landed_at = 0  # it lands anew, so a cue that it now sets off waits
 
         resolved = recompute.resolve_corrected(ctx, before.log, refund=True)
         if was.result is attack.result is AttackResult.CANCELLED:

@@ -71,6 +71,8 @@ def make_guard(ctx: MoveContext[PrerollFight], decision: MakeGuard) -> None:
         ctx.show_health(fight.get(decision.target), fight.get(attack.taken_by))
         return
     before, log = copy_of(fight), [*fight.log, decision]
+    if decision.guard.manner is GuardKind.DEFEND and fighter.id != attack.taken_by:
+        attack.landed_at = ctx.step
     resolved = recompute.resolve_corrected(ctx, log, refund=False)
     if not (before.get(fighter.id).up or fighter.up):
         raise Refusal("guard_unconscious", who=before.get(fighter.id))

@@ -62,16 +62,16 @@ def _open_hits(fight: Fight, victims: set[int]) -> list[Attack]:
     return [a for a in fight.attacks if a.taken_by in victims and a.result is AttackResult.HIT and not a.closed]
 
 
-def due(fight: Fight, round: int, *, turn_ends: bool = True) -> Iterator[tuple[Cue, tuple[int, ...]]]:
+def due(fight: Fight, round: int, *, waits_since: int | None = None) -> Iterator[tuple[Cue, tuple[int, ...]]]:
     """Yield the cues that fire now, in the order that they were added, each with the enemies' hits that set it off.
 
-    Unless the turn ends, a cue waits if such a hit has landed in this turn, so that people can block it first.
+    A cue waits if such a hit has landed in the step `waits_since` or later, so that people can block it first.
     """
     triggers = Triggers(fight)
     for cue in fight.cues:
         if triggers.met(cue.when, round):
             hits = triggers.hits_behind(cue.when)
-            if turn_ends or all(hit.landed_at < fight.clock.began for hit in hits):
+            if waits_since is None or all(hit.landed_at < waits_since for hit in hits):
                 yield cue, tuple(hit.number for hit in hits)
 
 

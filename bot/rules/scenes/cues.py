@@ -63,7 +63,8 @@ class RemoveCue(Move):
 
 
 def fire(ctx: MoveContext, turn_ends: bool) -> None:
-    _fire(ctx, ctx.fight.round, None, turn_ends=turn_ends)
+    """A hit holds its cue back until the turn ends, or until the next one does if this ends in the same step."""
+    _fire(ctx, ctx.fight.round, None, (ctx.step or None) if turn_ends else ctx.fight.clock.began)
 
 
 def wait_for_roll(fight: Fight) -> bool:
@@ -76,7 +77,7 @@ def before_roll(ctx: MoveContext) -> Pending:
     pending: Pending = []
     if ctx.live:
         goals.fail_expired(ctx)
-        _fire(ctx, ctx.fight.round + 1, pending, turn_ends=True)
+        _fire(ctx, ctx.fight.round + 1, pending, None)
     return pending
 
 
@@ -89,10 +90,10 @@ def after_roll(ctx: MoveContext, pending: Pending) -> None:
     ctx.fire_cues()
 
 
-def _fire(ctx: MoveContext, round: int, pending: Pending | None, *, turn_ends: bool) -> None:
+def _fire(ctx: MoveContext, round: int, pending: Pending | None, waits_since: int | None) -> None:
     fight, start = ctx.fight, len(ctx.events)
     public: Secrets | None = None
-    while found := next(cue_triggers.due(fight, round, turn_ends=turn_ends), None):
+    while found := next(cue_triggers.due(fight, round, waits_since=waits_since), None):
         cue, hits = found
         if hits:
             health.close_hits(fight, HitsClosed(hits))

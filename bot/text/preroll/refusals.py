@@ -69,7 +69,8 @@ TEMPLATES = {
     "guard_unrolled": "Attack {number} has no roll for a guard to lower.{tried:? Nothing was spent.}",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
     "guard_closed": (
-        "Attack {number} is closed, since its target's health has been restored or set.{tried:? Nothing was spent.}"
+        "Attack {number} is closed: since it landed, its target's health was restored or set, or it has set off a cue."
+        "{tried:? Nothing was spent.}"
     ),
     "guard_doomed": "Attack {number} will not land, since its attacker is out.{tried:? Nothing was spent.}",
     "halved_already": "Attack {number} has been halved by a point already.{tried:? Nothing was spent.}",

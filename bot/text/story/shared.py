@@ -49,7 +49,7 @@ def _(event: scenes.GmEffectApplied, view: FightView) -> list[StoryLine]:
 
 @story_lines.register
 def _(event: scenes.Narrated, view: FightView) -> list[StoryLine]:
-    return [StoryLine(event.text)]
+    return [StoryLine(f"{event.text}." if event.text[-1:].isalnum() else event.text)]
 
 
 @story_lines.register

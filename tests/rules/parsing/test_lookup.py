@@ -82,3 +82,19 @@ def test_players_act_for_their_own_characters_and_the_gm_for_anyone():
 def test_a_member_with_two_characters_acts_for_the_one_whose_turn_it_is():
     table = wolf_fight(0).do(JoinFight("Pet", "ana"), "Ana").roll().next().refuses(Act("waves"), "Ana or Pet", "Ana")
     assert table.next("Pet").do(Act("waves"), "Ana")["Pet"].acted
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("matron", "Blood Matron"), ("ghoul 2", "Elder Ghoul 2"), ("Bold", "Aldric, the Bold"), ("king", "Kingfisher")],
+)
+def test_a_word_of_a_name_is_tried_last(typed, name):
+    table = ScriptedFight().enemies("Blood Matron", "Aldric, the Bold", "Rat King", "Kingfisher")
+    assert find(table.enemies("Elder Ghoul", count=2).last, typed).name == name
+
+
+def test_a_word_must_be_whole_fit_only_one_and_not_be_hidden():
+    table = ScriptedFight().players("Ana").enemies("Elder Ghoul", count=2).enemies("Blood Matron", hidden=True)
+    table.roll().next()
+    for typed, words in (("Ghoul", "Elder Ghoul 1"), ("2", "Elder"), ("houl", "Elder"), ("Matron", "Elder")):
+        table.refuses(Strike(typed), words, "Ana")

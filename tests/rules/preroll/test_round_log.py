@@ -1,5 +1,7 @@
 """Corrections that reach further than one attack's damage, and cues that wait for guards."""
 
+from copy import copy
+
 import pytest
 
 from bot.rules.core.combatant_spec import CombatantSpec
@@ -16,6 +18,7 @@ from bot.rules.preroll.table_lookup import terath_text
 from bot.rules.rulebooks.reader import read
 from bot.rules.scenes.cues import AddCue
 from bot.rules.scenes.gm_effects import AddEffect, DealDamage
+from tests.support.preroll_moves import defend
 from tests.support.scripted_fight import ScriptedFight
 
 FUMBLES = "Attack:\n1-4: take 1\n5-9: miss\n10+: deal 1"
@@ -114,6 +117,22 @@ def test_between_rounds_a_cue_waits_for_the_next_roll():
     table = escort().roll("Wolf=3>Ana").next().next().do(Strike("Envoy", "Wolf", roll="15"))
     assert (table.fight.turn, table.health("Ana")) == (None, (4,))
     assert table.roll("Wolf=3>Ana").health("Ana") == (2,)
+
+
+def test_a_hit_that_downs_whoever_is_up_can_be_blocked_before_its_cue_fires():
+    table = escort().players("Bo", "Cy").do(Edit("Ana", health=1)).do(AddCue("Ana falls", "Cy takes 1"))
+    table.roll("Wolf=3>Ana").next().do(Strike("Ana", "Wolf", roll="15"))
+    assert (table.turn, table.health("Ana", "Cy")) == ("Bo", (0, 4))
+    assert copy(table).next().health("Cy") == (3,)
+    assert table.do(ward("Ana", "Bo")).next().health("Ana", "Cy") == (1, 4)
+
+
+def test_a_hit_that_is_moved_in_a_later_turn_holds_its_cue_back_in_that_turn():
+    table = escort().roll("Wolf=15>Ana").next().do(Amend(1, target="Envoy"))
+    assert table.health("Envoy", "Ana") == (0, 4) and table.next().health("Ana") == (2,)
+    table = escort().players("Bo", health=1).do(AddCue("Bo falls", "Ana takes 1")).roll("Bo=2, Wolf=19>Ana").next()
+    assert table.do(defend("Ana", "action"), "Bo").health("Ana", "Bo") == (4, 0)
+    assert table.next().health("Ana") == (3,)
 
 
 def test_a_cue_that_the_gm_sets_off_fires_at_once():
