@@ -7,12 +7,14 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 from PIL import Image
 from playwright.async_api import FloatRect, Locator
 
 from bot.demo.server import open_demo
+from bot.rules.core.settings import Mode
 from tests.support.browser import PHONE_WIDTH, Viewer, find_chromium, open_viewer
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -67,10 +69,25 @@ async def d20_round() -> None:
         await _save(viewer, "d20", viewer.messages.filter(has_text="hits Ash").first, viewer.messages.last)
 
 
+async def night_in_a_game() -> None:
+    async with _demo("preroll", seed=3, mode=Mode.ESO) as viewer:
+        await viewer.press("Roll round 1")
+        await viewer.press("Enter round")
+        box = viewer.form.get_by_role("textbox")
+        lines = (await box.input_value()).splitlines()
+        targets = cycle(("Matron", "Ghoul 1", "Matron", "Ghoul 2"))
+        await box.fill("\n".join(f"{line.strip()} {next(targets)}" for line in lines))
+        await viewer.submit()
+        await _save(viewer, "game", viewer.newest("Roll the next"), viewer.messages.last)
+
+
 @asynccontextmanager
-async def _demo(rules: str, seed: int = 0) -> AsyncIterator[Viewer]:
+async def _demo(rules: str, seed: int = 0, mode: Mode = Mode.DISCORD) -> AsyncIterator[Viewer]:
     roller = partial(random.Random(seed).randint, 1)
-    async with open_demo(rules, roller=roller) as preview, open_viewer(preview.url, _WHOLE_CHANNEL) as viewer:
+    async with (
+        open_demo(rules, roller=roller, mode=mode) as preview,
+        open_viewer(preview.url, _WHOLE_CHANNEL) as viewer,
+    ):
         await viewer.page.evaluate(_ADD_STYLE, _STYLE)
         yield viewer
 
@@ -91,5 +108,5 @@ if __name__ == "__main__":
     if find_chromium() is None:
         sys.exit("The pictures are taken with Chromium, and there is no chromium on PATH.")
     IMAGES.mkdir(exist_ok=True)
-    for scene in (planned_round, waiting_player, d20_round):
+    for scene in (planned_round, waiting_player, d20_round, night_in_a_game):
         asyncio.run(scene())

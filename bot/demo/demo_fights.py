@@ -1,7 +1,8 @@
 """The prepared fight for each rule set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.rules.core.settings import Mode
 from bot.text.rulebooks.starters import STARTERS
 
 GM = "GM"
@@ -44,6 +45,7 @@ class DemoFight:
     """The goal's name and the successes that it needs."""
     cues: tuple[tuple[str, str], ...] = ()
     """Each cue's `when` and `then`."""
+    mode: Mode = Mode.DISCORD
 
 
 _ROLL_FIRST = 'You are the GM: press "Roll round 1", then follow the newest card. The GM can act for anyone.'
@@ -107,9 +109,28 @@ _UNDER_A_RULEBOOK = """
 """
 
 
-def demo_fight(rules: str, starter: str | None = None) -> DemoFight:
-    """Return the demo fight for a rule set, or a pre-roll fight under the `starter` rulebook."""
-    if starter is None:
+_IN_A_GAME = DemoFight(
+    "The Matron's barrow",
+    """
+Players:
+Maren Holt, Oskel Vane, Tavi Reed, Ilse Marrow, Dunric Hale, Seri Ashdown, Brannoc Tull
+Yara Fenwick, Corwin Pike, Nessa Thorn, Halvard Grey, Liora Venn, Edric Stone, Wren Sallow
+Enemies:
+Blood Matron (14 hp, 2 attacks)
+3x Ghoul (2 hp)
+""",
+    'You are the GM, and your 14 players are only in the game. Press "Roll round 1", for lines to paste there.\n'
+    'When they have emoted, press "Enter round" and give each a target: "Maren > Matron" or "Tavi heals Oskel".',
+    cues=(("Blood Matron at half", "say The Matron takes wing.; Blood Matron gains Frenzy: attacks +1"),),
+)
+
+
+def demo_fight(rules: str, starter: str | None = None, mode: Mode = Mode.DISCORD) -> DemoFight:
+    """Return the demo fight for a rule set, or a pre-roll fight in a game's `mode` or under the `starter` rulebook."""
+    rulebook = STARTERS[starter].text if starter else None
+    if mode is not Mode.DISCORD:
+        return replace(_IN_A_GAME, mode=mode, rulebook=rulebook)
+    if rulebook is None:
         return DEMO_FIGHTS[rules]
     advice = f"{_ROLL_FIRST}\n/help tells this fight's rules, and /rulebook show has their chances and Edit."
-    return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=STARTERS[starter].text)
+    return DemoFight("The toll bridge", _UNDER_A_RULEBOOK, advice, rulebook=rulebook)

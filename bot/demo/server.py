@@ -16,6 +16,7 @@ from bot.delivery.api import disable_voice_warnings
 from bot.demo.demo_fights import GM, PLAYERS, DemoFight, demo_fight
 from bot.demo.page import PortRefused, serve_page
 from bot.rules.core.interfaces import Roller
+from bot.rules.core.settings import Mode
 from bot.rules.rulebooks.reader import read
 from bot.service.fights import fair_die
 from bot.signals import on_stop_signal
@@ -25,7 +26,11 @@ _SETTLE_TIMEOUT = 120.0  # for the bot to finish one command, on a slow machine
 
 @asynccontextmanager
 async def open_demo(
-    rules: str, port: int | None = None, roller: Roller = fair_die, starter: str | None = None
+    rules: str,
+    port: int | None = None,
+    roller: Roller = fair_die,
+    starter: str | None = None,
+    mode: Mode = Mode.DISCORD,
 ) -> AsyncIterator[simcord.Preview]:
     """Set up the fight and serve its page, viewed as the GM. `roller` rolls all dice after the setup."""
     disable_voice_warnings()
@@ -36,7 +41,7 @@ async def open_demo(
         try:
             async with simcord.run(bot, check_errors=False, settle_timeout=_SETTLE_TIMEOUT) as env:
                 env.backend.bot_user.name = "Preroll"
-                channel, members = await _set_up(env, rules, demo_fight(rules, starter))
+                channel, members = await _set_up(env, rules, demo_fight(rules, starter, mode))
                 _set_roller(env, roller)
                 async with serve_page(env, channel, members, port) as preview:
                     yield preview
@@ -56,7 +61,7 @@ async def _set_up(
     chosen = {"rulebook": read(fight.rulebook).name} if fight.rulebook else {}
     if fight.rulebook:
         await gm.slash(channel, "rulebook save", file=("rulebook.txt", fight.rulebook.encode()))
-    await gm.slash(channel, "encounter start", rules=rules, title=fight.title, **chosen)
+    await gm.slash(channel, "encounter start", rules=rules, title=fight.title, mode=fight.mode.value, **chosen)
     await gm.slash(channel, "combatant import", text=roster)
     if fight.goal:
         await gm.slash(channel, "goal add", name=fight.goal[0], needs=fight.goal[1])
@@ -89,23 +94,23 @@ The demo is ready. Open this whole address in your browser:
 Nothing is kept, and nothing reaches Discord. Ctrl-C stops it."""
 
 
-def run(rules: str, port: int | None, starter: str | None = None) -> int:
+def run(rules: str, port: int | None, starter: str | None, mode: Mode) -> int:
     """Serve the demo until it is stopped, and return the exit code."""
     try:
-        asyncio.run(_serve(rules, port, starter))
+        asyncio.run(_serve(rules, port, starter, mode))
     except PortRefused:
         print(f"Port {port} is in use or not allowed; choose another, or leave out --port.", file=sys.stderr)
         return 1
     return 0
 
 
-async def _serve(rules: str, port: int | None, starter: str | None) -> None:
+async def _serve(rules: str, port: int | None, starter: str | None, mode: Mode) -> None:
     stop = asyncio.Event()
     with on_stop_signal(stop.set):
-        async with open_demo(rules, port, starter=starter) as preview:
+        async with open_demo(rules, port, starter=starter, mode=mode) as preview:
             if stop.is_set():
                 return
-            print(_GREETING.format(url=preview.url, advice=demo_fight(rules, starter).advice), flush=True)
+            print(_GREETING.format(url=preview.url, advice=demo_fight(rules, starter, mode).advice), flush=True)
             # The page has a button of its own to end the session.
             endings = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for waiting in (await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED))[1]:

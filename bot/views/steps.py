@@ -19,6 +19,8 @@ from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
+from bot.rules.view import FightView
+from bot.text.story.results import story_lines
 from bot.views import cards, emotes, ids, panels, sheet_approval
 from bot.views.markup import MOST_MESSAGES, Text, all_pages, paginate, plain
 from bot.views.posts import Button, Face, Life, Post, Row, Select, Style, post_of, posts_of
@@ -42,7 +44,8 @@ def public(step: SeenStep) -> list[Post]:
     unattended = cards.plays_itself(view) and not view.held
     has_card = not view.ended and not unattended and bool(news is not None or reminder or called)
     reported = results if has_card else step.events
-    lines = [*_undo_notice(step), *lines_of(reported, view), *_cue_ping(step, reported)]
+    entered = any(isinstance(event, core.RoundEntered) for event in step.events)
+    lines = [*_undo_notice(step), *(_short_lines if entered else lines_of)(reported, view), *_cue_ping(step, reported)]
     lines += sheet_approval.waiting(view) if step.rolled_round and view.round == 1 else []
     busy = [view[line.menu] for line in lines if line.menu is not None and not has_card]
     rows = [*panels.card_rows(view, busy, shared=False), *_shortcuts(step, lines, has_card=has_card)]
@@ -67,10 +70,21 @@ def public(step: SeenStep) -> list[Post]:
         posts[0].on_card = Face() if news is not None or view.ended else cards.face(view)
     for part in parts:
         part.fallback = emotes.blocked(step, part)
-    if any(isinstance(event, core.RoundEntered) for event in step.events):
+    if entered:
         posts, card = _in_one_message(posts, card)
     new_sheets = has_card and any(isinstance(event, core.SheetProposed) for event in news or ())
     return [*parts, *posts, *card, *(sheet_approval.listing(view) if new_sheets else [])]
+
+
+def _short_lines(events: Iterable[Event], view: FightView) -> list[Line]:
+    """Word each action as the story does, without its arithmetic. A line that pings or offers something stays whole."""
+    found = []
+    for event in events:
+        whole = lines_of([event], view)
+        plain_result = whole and whole[0].head and whole[0].detail and not any(each.pings or each.hint for each in whole)
+        short = " ".join(each.text for each in story_lines(event, view)) if plain_result and len(whole) == 1 else ""
+        found += [Line(detail=short, icon=whole[0].icon)] if short else whole
+    return found
 
 
 def _in_one_message(results: list[Post], card: list[Post]) -> tuple[list[Post], list[Post]]:

@@ -15,7 +15,7 @@ def test_a_wheel_finds_its_migrations(tmp_path, monkeypatch):
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), "site", "zip")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     (tmp_path / "preroll.db").touch()
-    program = "from bot import cli; from bot.storage import schema; print(schema.MIGRATIONS); cli.main()"
+    program = "from bot import cli; from bot.storage import migrate; print(migrate.MIGRATIONS); cli.main()"
     out = subprocess.check_output([sys.executable, "-c", program, "erase", "1", "--yes"], text=True)
     assert out.splitlines() == [str(tmp_path / "site/bot/migrations"), "Nothing is stored for server 1."]
 

@@ -6,15 +6,12 @@ from msgspec.structs import fields
 import bot.storage.codec  # noqa: F401  (it imports all that is stored)
 
 EMPTY = (None, False, 0, "", [], (), {})
-NO_TALLY = dict.fromkeys(("start", "taken", "received", "adjusted", "dealt", "healed", "stopped", "twenties"), 0)
 PINNED = {
     "attacks": 1,
     "was_up": True,
     "base": 1,
     "state": "up",
     "result": "incoming",
-    "totals": NO_TALLY,
-    "traits": {"weak": (), "resist": (), "immune": ()},
     "sheet": {
         **{"calling": "none", "stats": (), "saves": ()},
         **{"ac": 10, "bonus": 0, "damage": "1d6", "weapon": "melee"},
@@ -26,15 +23,15 @@ PINNED = {
 }
 
 
-def sparing(kind=Struct):
+def omitting_defaults(kind=Struct):
     for each in kind.__subclasses__():
         if each.__module__.startswith("bot.") and each.__struct_config__.omit_defaults:
             yield each
-        yield from sparing(each)
+        yield from omitting_defaults(each)
 
 
 def test_every_default_that_is_not_stored_is_empty_or_pinned():
     defaults = [
-        (f.name, to_builtins(f.default)) for kind in sparing() for f in fields(kind) if f.default is not NODEFAULT
+        (f.name, to_builtins(f.default)) for kind in omitting_defaults() for f in fields(kind) if f.default is not NODEFAULT
     ]
     assert {name: value for name, value in defaults if value not in EMPTY} == PINNED
