@@ -22,7 +22,7 @@ class RoundEntryCog(BaseCog):
 
 async def _open(request: Request) -> None:
     step, text = await round_entry.form_text(request.dispatcher.fights, request.caller)
-    await request.reply.ask(views.form(request.view_of(step), step.fight.rolled_at, text))
+    await request.reply.ask(views.form(request.view_of(step), step.header.rolled_at, text))
 
 
 async def _enter(request: Request, text: str, rolled_at: int | None) -> None:

@@ -13,13 +13,13 @@ from bot.rules.core.settings import EmoteMode
 from bot.rules.core.state import FORMER_MEMBER, Side
 from bot.rules.outcomes.events import EffectsEnded
 from bot.rules.scenes.events import CueFired
+from bot.rules.view import FightView
 from bot.service.steps import SeenStep
 from bot.text.events import undo_notice
 from bot.text.lines import Line
 from bot.text.refusals import CONFIRMATIONS, explain
 from bot.text.registry import aside, lines_of, summary_of
 from bot.text.scenes.cues import fired_notice
-from bot.rules.view import FightView
 from bot.text.story.results import story_lines
 from bot.views import cards, emotes, ids, panels, sheet_approval
 from bot.views.markup import MOST_MESSAGES, Text, all_pages, paginate, plain
@@ -81,7 +81,9 @@ def _short_lines(events: Iterable[Event], view: FightView) -> list[Line]:
     found = []
     for event in events:
         whole = lines_of([event], view)
-        plain_result = whole and whole[0].head and whole[0].detail and not any(each.pings or each.hint for each in whole)
+        plain_result = (
+            whole and whole[0].head and whole[0].detail and not any(each.pings or each.hint for each in whole)
+        )
         short = " ".join(each.text for each in story_lines(event, view)) if plain_result and len(whole) == 1 else ""
         found += [Line(detail=short, icon=whole[0].icon)] if short else whole
     return found

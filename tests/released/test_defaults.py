@@ -32,6 +32,9 @@ def omitting_defaults(kind=Struct):
 
 def test_every_default_that_is_not_stored_is_empty_or_pinned():
     defaults = [
-        (f.name, to_builtins(f.default)) for kind in omitting_defaults() for f in fields(kind) if f.default is not NODEFAULT
+        (f.name, to_builtins(f.default))
+        for kind in omitting_defaults()
+        for f in fields(kind)
+        if f.default is not NODEFAULT
     ]
     assert {name: value for name, value in defaults if value not in EMPTY} == PINNED
