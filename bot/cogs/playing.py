@@ -6,10 +6,11 @@ from bot.delivery.dispatcher import Request
 from bot.rules.core.events import Claimed
 from bot.rules.core.visibility import Reader
 from bot.rules.moves.add_combatants import JoinFight, Unclaimed
-from bot.rules.moves.rounds import DraftRound, RollRound
+from bot.rules.moves.rounds import DraftRound, PastedRolls, RollRound
 from bot.rules.moves.turns import EndTurn, GiveTurn, MarkAway
 from bot.rules.parsing.damage_types import damage_type
-from bot.views import characters, ids
+from bot.rules.preroll.pasted_rolls import ReadRolls
+from bot.views import characters, ids, pasted_rolls
 from bot.views.round_review import review as draft_view
 
 
@@ -32,6 +33,27 @@ async def _ask_who_joins(request: Request, typed_type: str = "", page: int = 0) 
     await request.reply.show(characters.join_menu(await request.view(), request.caller.name, typed_type, page, saved))
 
 
+async def _read_rolls(request: Request, move: ReadRolls) -> PastedRolls:
+    """Run the move without storing a step."""
+    fights = request.dispatcher.fights
+    fights.played(await fights.current(request.caller), request.caller, move)
+    return move.result
+
+
+async def _roll_round(
+    request: Request, text: str, token: int | None = None, *, force: bool = False, review: bool = False
+) -> None:
+    pasted = await _read_rolls(request, ReadRolls(text, force, token)) if text else PastedRolls()
+    if review or pasted.needs_review:
+        view = await request.play_quietly(DraftRound(pasted.rolls, force, token))
+        await request.reply.show(draft_view(view, notes=pasted_rolls.notes(view, pasted)))
+        return
+    step = await request.dispatcher.fights.play(request.caller, RollRound(pasted.rolls, force, token))
+    await request.announce(step, discreet=pasted.from_chat)
+    if notes := pasted_rolls.notes(request.view_of(step), pasted):
+        await request.emit(notes)
+
+
 class PlayingCog(BaseCog):
     @command("Join the fight, or add another character of your own")
     @option("name", "Your character; by default your saved one, or your display name", autocomplete.joinable)
@@ -40,16 +62,13 @@ class PlayingCog(BaseCog):
         await _join(request, JoinFight(name, request.caller.name, type))
 
     @command("GM: roll the next round")
-    @option("rolls", "Dice that you set: Ana=14, Lord=17>Ana. Under d20: players=15, enemies=7")
+    @option("rolls", "Dice that you set: Ana=14, Lord=17>Ana, or a game's chat. Under d20: players=15, enemies=7")
     @option("force", "Cut the present round short")
     @option("review", "See it privately first, and retarget")
     async def preroll(
         self, request: Request, rolls: str | None = None, force: bool = False, review: bool = False
     ) -> None:
-        if review:
-            await request.reply.show(draft_view(await request.play_quietly(DraftRound(rolls, force))))
-        else:
-            await request.play(RollRound(rolls, force))
+        await _roll_round(request, rolls or "", force=force, review=review)
 
     @command("End the turn, and ping who is up", name="next")
     @option("to", "GM: give the turn to this character. Under d20 a player can name an ally", autocomplete.anyone)
@@ -67,6 +86,16 @@ class PlayingCog(BaseCog):
     @command("Take back the last step: any as GM, or else your own")
     async def undo(self, request: Request) -> None:
         await request.undo()
+
+
+@handle.register
+async def _paste_rolls(pressed: ids.OpenRollsForm | ids.RollsForm, request: Request, inputs: Inputs) -> None:
+    if isinstance(pressed, ids.OpenRollsForm):
+        await _read_rolls(request, ReadRolls("", token=pressed.token))
+        await request.reply.ask(pasted_rolls.form(await request.view(), pressed.token))
+    else:
+        request.sure = True  # any confirmation was asked for before the form opened, so that no text is lost
+        await _roll_round(request, inputs.text or " ", pressed.token)
 
 
 @handle.register

@@ -1,6 +1,7 @@
 """A drafted round, shown privately to a GM, with menus to retarget and a button to publish."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from bot.rules.core.errors import Refusal
@@ -9,19 +10,19 @@ from bot.rules.view import FightView
 from bot.text.combatants import gauge, name, name_of
 from bot.text.lines import Line
 from bot.text.registry import lines_of
-from bot.views import ids
+from bot.views import cards, ids
 from bot.views.markup import all_pages, plain
 from bot.views.posts import Button, Option, Post, Row, Select, Style, paged, pager, post_of
 
 _MENU_BYTES = 3600
 
 
-def review(now: FightView, page: int = 0, notice: str = "") -> Post:
-    """Return the roll list as it would be published."""
+def review(now: FightView, page: int = 0, notice: str = "", notes: Sequence[Line] = ()) -> Post:
+    """Return the roll list as it would be published, below any notes on pasted rolls."""
     draft = now.draft()
     view, where = draft.view, (now.encounter, draft.checksum)
     heading = Line(detail=notice, icon="⚠️") if notice else Line("Draft.", "Only GMs see it, until one publishes.", "📝")
-    texts = all_pages([heading, *lines_of(draft.events, view)])
+    texts = all_pages([heading, *notes, *lines_of(draft.events, view)])
     attacks = [
         Option(plain(f"{a.number}. {name(view, a.attacker)}"), str(a.number), f"{roll} at {name(view, a.taken_by)}")
         for a, roll in zip(view.attacks(), draft.rolls, strict=True)
@@ -31,7 +32,8 @@ def review(now: FightView, page: int = 0, notice: str = "") -> Post:
     page = min(page, pages - 1)
     menu = [Select("Retarget an attack…", ids.AttackMenu(*where), options) for options in menus[page : page + 1]]
     publish = Button("Publish", ids.Publish(now.encounter, draft.checksum), Style.success)
-    rows: list[Row] = [menu, [publish, *pager(page, pages, partial(ids.ReviewPage, *where))]]
+    paste = cards.paste_rolls(now) if notes else []
+    rows: list[Row] = [menu, [publish, *paste, *pager(page, pages, partial(ids.ReviewPage, *where))]]
     return Post(texts[min(page, len(texts) - 1)].markdown, rows=rows)
 
 

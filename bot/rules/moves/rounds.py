@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -24,6 +24,24 @@ class DraftChanged(Refusal):
     """Raised when another GM or a roster change has outdated the draft that a button belongs to."""
 
 
+@dataclass
+class PastedRolls:
+    """What was read from a `rolls` text. Each pair is a roller and a face. It is shown to the GM and never stored."""
+
+    rolls: str = ""  # in the syntax of `RollRound.rolls`
+    from_chat: bool = False
+    missing: list[int] = field(default_factory=list)
+    unmatched: list[tuple[str, int]] = field(default_factory=list)
+    repeated: list[tuple[int, int]] = field(default_factory=list)
+    wrong_die: list[tuple[int, int]] = field(default_factory=list)  # a roll of the right die followed
+    replaced: list[tuple[int, int]] = field(default_factory=list)  # the draft's earlier roll
+    doubtful: list[tuple[int, int]] = field(default_factory=list)  # counted, though a player may have typed it
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.missing or self.unmatched)
+
+
 @dataclass(frozen=True)
 class RollRound(Move):
     """/preroll, Next round (with its token) or Publish (with its draft's checksum). A draft's dice are kept."""
@@ -35,15 +53,7 @@ class RollRound(Move):
 
     def apply(self, ctx: MoveContext) -> None:
         fight = ctx.fight
-        ctx.require_gm("roll_round")
-        require_token(fight, self.token)
-        forced = self.force
-        if self.checksum is not None:
-            forced |= _require_draft(ctx, self.checksum).forced
-        _require_ready(ctx, forced=forced)
-        if not (ctx.actor.sure or fight.round or fight.party()):
-            raise NeedsConfirmation("sure_without_players")
-        confirm_last_chances(ctx, fight.in_play(Side.PLAYERS))
+        require_may_roll(ctx, self.token, self.checksum, forced=self.force)
         ctx.emit(RoundRolled(fight.round + 1))
         if fight.turn is not None:
             ctx.rules.mechanics.abandon_round(ctx)
@@ -165,6 +175,18 @@ def _redraft(ctx: MoveContext, rolls: str | None, draft: RoundDraft) -> None:
     new = RoundDraft(tuple(dice), draft.forced, tuple(spare), seed=draft.seed)
     if fight.draft is None or new != replace(fight.draft, checksum=0):
         fight.draft = replace(new, checksum=zlib.crc32(msgpack.encode((fight.round, new))))
+
+
+def require_may_roll(ctx: MoveContext, token: int | None, checksum: int | None = None, *, forced: bool) -> None:
+    fight = ctx.fight
+    ctx.require_gm("roll_round")
+    require_token(fight, token)
+    if checksum is not None:
+        forced |= _require_draft(ctx, checksum).forced
+    _require_ready(ctx, forced=forced)
+    if not (ctx.actor.sure or fight.round or fight.party()):
+        raise NeedsConfirmation("sure_without_players")
+    confirm_last_chances(ctx, fight.in_play(Side.PLAYERS))
 
 
 def _require_ready(ctx: MoveContext, *, forced: bool) -> None:

@@ -1,7 +1,7 @@
 """The dice that a GM sets by hand, each checked against the dice that it could be for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -38,6 +38,18 @@ def _face(typed: str, dice: Iterable[str | None], who: Fighter) -> int:
     return face
 
 
+def own_dice(fight: PrerollFight, fighter: Fighter) -> list[str]:
+    """Return the dice that a combatant's roll for the round could be for."""
+    if fighter.has_rolled_attacks:
+        table = table_lookup.enemy_table(fight, fighter)
+        dice = [] if table.kind is TableKind.DEFENCE else [roll_totals.die_for(fight, fighter, table.stat)]
+    else:
+        stats = [table.stat for table in table_lookup.actions_of(fight, fighter)]
+        stats += [stat_key(goal.stat) for goal in fight.goals]
+        dice = [roll_totals.plain_die(fight, fighter), *(roll_totals.die_for(fight, fighter, stat) for stat in stats)]
+    return sorted(set(filter(None, dice)))
+
+
 def read(
     fight: PrerollFight,
     fighter: Fighter,
@@ -51,10 +63,8 @@ def read(
     own, _, other = (part.strip() for part in typed.partition("/"))
     foes = [target] if target else fight.side(fighter.side.other) or [fighter]
     if not fighter.has_rolled_attacks:
-        tables = table_lookup.actions_of(fight, fighter)
-        dice = [roll_totals.plain_die(fight, fighter), *(roll_totals.die_for(fight, fighter, t.stat) for t in tables)]
-        dice += [roll_totals.die_for(fight, fighter, stat_key(goal.stat)) for goal in fight.goals]
-        opposed, stat = any(each.opposed for each in tables), DEFENCE
+        dice: Sequence[str | None] = own_dice(fight, fighter)
+        opposed, stat = any(each.opposed for each in table_lookup.actions_of(fight, fighter)), DEFENCE
     elif (table := table or table_lookup.enemy_table(fight, fighter, target)).kind is TableKind.DEFENCE:
         if own and (other or not either):
             raise Refusal("target_rolls", who=fighter)

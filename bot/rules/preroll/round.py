@@ -47,7 +47,7 @@ def roll_dice(ctx: MoveContext[PrerollFight], rolls: str | None, earlier: Sequen
         if fighter.target == EVERYONE:
             dice += _sweeps(ctx, fighter, given[fighter.id], kept[fighter.id])
             continue
-        for index in range(_dice_for(fight, fighter)):
+        for index in range(dice_for(fight, fighter)):
             forced, target = given[fighter.id][index] if index < len(given[fighter.id]) else (ForcedRoll(), None)
             if index < len(kept[fighter.id]):
                 die = _kept(fight, forced_rolls.apply_forced(kept[fighter.id][index], forced))
@@ -70,7 +70,7 @@ def _sweeps(
     earlier, by_target = iter(kept), defaultdict[int | None, list[ForcedRoll]](list)
     for forced, target in given:
         by_target[target].append(forced)
-    for sweep in range(_dice_for(fight, enemy)):
+    for sweep in range(dice_for(fight, enemy)):
         for who in exposed:
             forced = [*by_target[who][sweep : sweep + 1], *by_target[None][sweep : sweep + 1], ForcedRoll()][0]
             old = next(earlier, None)
@@ -86,7 +86,7 @@ def _kept(fight: PrerollFight, die: Die) -> Die:
     return replace(die, target=None, aimed=False, sweeps=False)
 
 
-def _dice_for(fight: PrerollFight, fighter: Fighter) -> int:
+def dice_for(fight: PrerollFight, fighter: Fighter) -> int:
     if not fighter.has_rolled_attacks:
         return 0 if fighter.bystander else 1
     return fighter.attacks_made if _exposed(fighter) and table_lookup.enemy_table(fight, fighter).rows else 0
@@ -118,8 +118,8 @@ def _read(ctx: MoveContext[PrerollFight], rolls: str) -> defaultdict[int, list[t
         if fighter.hidden and fighter.has_rolled_attacks:
             raise Refusal("hidden_has_no_roll", who=fighter)
         alike = [each for each in given[fighter.id] if fighter.target != EVERYONE or each[1] == (target and target.id)]
-        if len(alike) >= _dice_for(fight, fighter):
-            raise Refusal("too_many_rolls", who=fighter, count=_dice_for(fight, fighter))
+        if len(alike) >= dice_for(fight, fighter):
+            raise Refusal("too_many_rolls", who=fighter, count=dice_for(fight, fighter))
         forced = forced_rolls.read(fight, fighter, faces, target) if faces else ForcedRoll()
         given[fighter.id].append((forced, target.id if target else None))
     return given

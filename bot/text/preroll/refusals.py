@@ -12,6 +12,8 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
 }
 
 _OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
+_WRONG_DIE = "{who} rolled {rolled}, which is the wrong die. Their die is {dice:or}."
+_PASTE_AGAIN = "Nothing changed. Have them roll again, and paste the chat with the new roll."
 
 TEMPLATES = {
     # Actions and points
@@ -87,6 +89,9 @@ TEMPLATES = {
     "heal_enemy": "{who} is an enemy. A heal is for a character on the healer's side.",
     # The GM's rolls and sheets
     "not_a_round_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo.",
+    "no_rolls_in_chat": "That text has no roll in it. Paste the game's own roll lines, or write them like Maren 13.",
+    "wrong_die": f"{_WRONG_DIE} {_PASTE_AGAIN}",
+    "wrong_dice": f"{_WRONG_DIE} Also the wrong die: {{others:few}}. {_PASTE_AGAIN}",
     "no_such_face": "None of those dice can show {face}: they are {dice}.",
     "rolls_nothing": "{who} rolls no die for that, since its stat is always the same. Leave the number out.",
     "target_rolls": "{who} rolls nothing here: its target rolls on Defence. Write that die like Ogre=>Ana/7.",
