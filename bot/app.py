@@ -85,7 +85,7 @@ class _Bot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         store = await Store.open(self._config.database.url, self._config.discord.shards)
-        self.dispatcher = Dispatcher(self, store, self._config.discord.board_delay)
+        self.dispatcher = Dispatcher(self, store, self._config.discord.board_delay, self._config.game)
         for cog in (kind(self.dispatcher) for kind in COGS):
             await self.add_cog(cog)
             for menu in cog.menus():

@@ -1,5 +1,6 @@
 """The host's settings: config.toml, overridden by DISCORD_TOKEN and DATABASE_URL."""
 
+import os
 import re
 import tomllib
 from difflib import get_close_matches
@@ -68,11 +69,26 @@ class DatabaseConfig(_Section):
         return f"{parsed.drivername}://{url.strip().partition('://')[2]}"
 
 
+class GameConfig(_Section):
+    """The [game] section."""
+
+    chat_log: Path | None = None
+    poll_seconds: float = Field(default=6.0, ge=0.5, le=60, strict=True)
+
+    @field_validator("chat_log", mode="before")
+    @classmethod
+    def _expand(cls, path: object) -> object:
+        if isinstance(path, str) and re.search(r"[\x00-\x1f]", path):  # TOML has read a backslash as an escape
+            raise ValueError("Write the path in game.chat_log with / rather than \\.")
+        return (os.path.expanduser(path.strip()) or None) if isinstance(path, str) else path  # noqa: PTH111
+
+
 class Config(_Section):
     """All the settings. Only `load_config` reads the environment."""
 
     discord: DiscordConfig = DiscordConfig()
     database: DatabaseConfig = DatabaseConfig()
+    game: GameConfig = GameConfig()
 
 
 class _Environment(BaseSettings):
@@ -80,11 +96,17 @@ class _Environment(BaseSettings):
     database_url: str = ""
 
 
-_KEYS = {"discord": DiscordConfig.model_fields, "database": DatabaseConfig.model_fields}
+_KEYS = {
+    "discord": DiscordConfig.model_fields,
+    "database": DatabaseConfig.model_fields,
+    "game": GameConfig.model_fields,
+}
 _EXPECTED = {
     "token": "text in quotes",
     "url": "text in quotes",
     "board_delay": "a number of seconds from 0 to 60",
+    "chat_log": "a path in quotes",
+    "poll_seconds": "a number of seconds from 0.5 to 60",
     "shard_count": "a whole number from 1 up",
     "shard_ids": "a list of whole numbers, such as [0, 1]",
 }

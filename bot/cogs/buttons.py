@@ -9,6 +9,7 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot.cogs.base import BaseCog, Inputs, UnknownComponent, handle, plays
+from bot.cogs.following import is_following
 from bot.delivery.dispatcher import Request
 from bot.rules.core.errors import NeedsConfirmation
 from bot.rules.core.interfaces import Panel
@@ -113,7 +114,9 @@ async def _show(pressed: _PanelButton, request: Request, inputs: Inputs) -> None
         case ids.Status():
             await request.reply.show(status(await request.view(), request.member, pressed.page or 0))
         case ids.More():
-            await request.reply.show(cards.more(await request.view(), request.member))
+            step = await request.dispatcher.fights.current(request.caller)
+            following = await is_following(request, step)
+            await request.reply.show(cards.more(request.view_of(step), request.member, is_following=following))
         case ids.ActorPage():
             await request.reply.show(panels.chooser(await request.view(), request.member, pressed.panel, pressed.page))
         case ids.ActorMenu():

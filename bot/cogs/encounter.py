@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import RULE_TITLES, BaseCog, Inputs, given_settings, handle, option, plays, subcommand, with_settings
+from bot.cogs.following import offer_to_follow
 from bot.cogs.party import show_arrival
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
@@ -34,6 +35,7 @@ async def _start_next(request: Request, title: str | None, *, wounds: bool) -> N
     fights = request.dispatcher.fights
     await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
     await request.emit(outdated_rulebook(await newer_rulebook(fights, step), begun=True))
+    await offer_to_follow(request, step)
 
 
 class EncounterCog(BaseCog):
@@ -71,6 +73,7 @@ class EncounterCog(BaseCog):
                 detail = "since it was saved without wounds:true."
                 await request.emit([Line(f"{saved.name} comes rested,", detail, "⚠️")])
             await show_arrival(request, saved, step)
+        await offer_to_follow(request, step)
         thread = request.interaction.channel if isinstance(request.interaction.channel, discord.Thread) else None
         if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
             detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

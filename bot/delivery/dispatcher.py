@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import discord
+from discord.ext import commands
 
+from bot.config import GameConfig
 from bot.delivery.api import Channels, roles_of
 from bot.delivery.boards import Boards
+from bot.delivery.following import Following
 from bot.delivery.moderation import Moderation, may_write
 from bot.delivery.outbox import Outbox
 from bot.delivery.pending_messages import PendingMessage, pending_messages_of
@@ -165,11 +168,13 @@ class Request:
 
 
 class Dispatcher:
-    def __init__(self, client: discord.Client, store: Store, board_delay: float) -> None:
+    def __init__(self, client: commands.AutoShardedBot, store: Store, board_delay: float, game: GameConfig) -> None:
         self.store = store
         self._channels = channels = Channels(client)
         self.moderation = Moderation(client, channels)
-        self.fights = Fights(store, _now, self.announce, may_still_write=self.moderation.may_still_write)
+        self.fights = Fights(
+            store, _now, self.announce, may_still_write=self.moderation.may_still_write, warn=self._warn
+        )
         self.servers = Servers(store)
         self.parties = Parties(self.fights, self.servers)
         self.rulebooks = Rulebooks(self.fights, self.servers)
@@ -182,6 +187,7 @@ class Dispatcher:
         self.direct = DirectMessages(channels)
         self.outbox = Outbox(channels, self.direct, self.fights, self.emotes)
         self.boards = Boards(channels, store, board_delay)
+        self.following = Following(client, self.fights, self.direct, self.announce, game) if game.chat_log else None
         self._context = ReplyContext()
         self._seen: dict[int, None] = {}
         self._requests: set[asyncio.Task[Any]] = set()
@@ -196,6 +202,8 @@ class Dispatcher:
             self.outbox.tasks.start(self.outbox.flush(channel))
         for step in undrawn:
             self.boards.touch(step)
+        if self.following:
+            await self.following.resume()
 
     async def joined_thread(self, channel: int) -> None:
         """Post the waiting steps and board in a thread that the bot has just joined."""
@@ -208,6 +216,8 @@ class Dispatcher:
         self._closing = True
         if self._requests:
             await asyncio.wait(self._requests, timeout=_SHUTDOWN_TIMEOUT)
+        if self.following:
+            await self.following.tasks.close(_SHUTDOWN_TIMEOUT / 2)
         parts = (self.fights, self.outbox.tasks, self.outbox.controls, self.direct.tasks, self.boards)
         await asyncio.gather(*(part.close(_SHUTDOWN_TIMEOUT / 2) for part in parts))
         await self.store.close()
@@ -256,6 +266,8 @@ class Dispatcher:
             self._context.rewrite(first.role.card)
         if step.number == 1:
             self.boards.begin(step)
+        if self.following:
+            self.following.add(step)
         try:
             if reply is not None and reply.discreet:
                 ordinary = step.emotes or step.actor not in step.gms
@@ -279,6 +291,10 @@ class Dispatcher:
                 self.direct.write(readers, await self._chat(step, public))
         if reply is not None and private:
             await reply.private(private)
+
+    def _warn(self, member: int, refusals: Sequence[Refusal]) -> None:
+        if refusals:
+            self.direct.write([member], [post for refusal in refusals for post in error_reply(refusal)])
 
     async def _chat(self, step: Step, public: SeenStep) -> list[Post]:
         if earlier := await self.chat_history.unpasted(step):  # there may be hundreds

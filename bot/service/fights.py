@@ -3,7 +3,7 @@
 import logging
 import random
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import astuple, replace
 from functools import partial
@@ -16,13 +16,14 @@ from bot.rules.catalog import RULE_SETS
 from bot.rules.core import engine, turns
 from bot.rules.core.copying import copy_of
 from bot.rules.core.errors import Refusal
-from bot.rules.core.events import Continued
+from bot.rules.core.events import Continued, Planned
 from bot.rules.core.facts import Event
 from bot.rules.core.interfaces import TIMER, Actor, AnyMove, MoveContext, Roller
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.moves import planning
 from bot.rules.moves.encounter import Start, StartNext
+from bot.rules.moves.game_emotes import PlayGameEmote
 from bot.rules.moves.turns import timer_move
 from bot.service import drafts, moderation, size_limits, step_history, undo
 from bot.service.channel_state import Cache, Locks, Tasks
@@ -63,8 +64,10 @@ class Fights:
         announce: Callable[[Step], Coroutine[Any, Any, None]],
         roller: Roller = fair_die,
         may_still_write: Callable[[int, int, int], Awaitable[bool]] = _anyone_may_write,
+        warn: Callable[[int, Sequence[Refusal]], None] = lambda member, refusals: None,
     ) -> None:
-        self._may_still_write = may_still_write
+        self.warn = warn  # tells a member of refusals that no command is waiting for
+        self.may_still_write = may_still_write
         self._forecasting: set[int] = set()  # members whose forecast is running
         self.store, self.clock, self.roller, self._announce = store, clock, roller, announce
         self.entropy: Callable[[], int] = partial(secrets.randbits, 63)
@@ -182,6 +185,12 @@ class Fights:
             return self.cache.put(caller.channel, step)
 
     @asynccontextmanager
+    async def locked(self, channel: int) -> AsyncIterator[Step | None]:
+        """Lock the channel and yield its newest step, if it has had a fight."""
+        async with self.locks[channel]:
+            yield await self._load(channel)
+
+    @asynccontextmanager
     async def changing(self, caller: Caller) -> AsyncIterator[Step]:
         """Lock the channel and yield its newest step."""
         async with self.locks[caller.channel]:
@@ -261,6 +270,22 @@ class Fights:
         step = self._next(current, caller.actor_in(current), move, report, scripts)
         return replace(step, interaction=caller.interaction)
 
+    def played_for(self, current: Step, gm: int, name: str, move: AnyMove, scripts: Scripts | None = None) -> Step:
+        """Return a step made in a GM's name, with no interaction. Undo passes over one that only changes a plan."""
+        scripts = current.scripts if scripts is None else scripts
+        step = self._next(current, Actor(gm, gm=True), move, Report(who=name), scripts)
+        return replace(step, top=current.top) if any(isinstance(e, Planned) for e in step.report.events) else step
+
+    async def play_game_emote(self, current: Step, script: Script, *, by_timer: bool = False) -> Step:
+        """Play and store an emote that was read from a game's chat. The channel must be locked."""
+        move, row = PlayGameEmote(script.plan), script.row
+        others = tuple(each for each in current.scripts if each.row != row)
+        step = self.played_for(current, row.member, row.name, move, others)
+        step = replace(step, report=structs.replace(step.report, planned=by_timer))
+        step = await self.commit(current, drafts.with_words(step, row, Rewrite([row])))
+        self.warn(row.member, move.refused)
+        return step
+
     def _next(self, current: Step, actor: Actor, move: AnyMove, report: Report[Event], scripts: Scripts) -> Step:
         ctx = MoveContext(copy_of(current.fight), current.rules, self.roller, actor, current.number + 1, self.clock())
         ctx.entropy = self.entropy()
@@ -287,7 +312,7 @@ class Fights:
         if current is None or (script := _next_script(current)) is None or not script.row.text:
             return None
         member = script.plan.member
-        return None if await self._may_still_write(current.encounter.guild, channel, member) else member
+        return None if await self.may_still_write(current.encounter.guild, channel, member) else member
 
     async def _play_plan(self, current: Step, silenced: int | None) -> Step:
         """Play the next plan as its writer, so that they can undo it. It has GM rights only for an unowned character.
@@ -300,6 +325,8 @@ class Fights:
             plan = structs.replace(script.plan, length=0) if script.plan.member == silenced else script.plan
             others = tuple(each for each in current.scripts if each is not script)
             with suppress(Refusal):
+                if plan.in_game:
+                    return await self.play_game_emote(current, Script(script.row, plan), by_timer=True)
                 report = Report[Event](who=script.row.name, planned=True)
                 step = self._next(current, actor, planning.PlayPlan(plan, by_itself=True), report, others)
                 return await self.commit(current, drafts.with_words(step, script.row, Rewrite([script.row])))

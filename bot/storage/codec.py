@@ -71,6 +71,21 @@ class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
     former_names: tuple[str, ...] = ()  # the last few, by which a fight may still know it
 
 
+class LogPosition(Struct, frozen=True, forbid_unknown_fields=True):
+    offset: int = 0
+    checksum: int = 0  # of the bytes just before it, which shows whether the file has been replaced
+
+
+class FollowState(Struct, frozen=True, forbid_unknown_fields=True):
+    """How far a game's chat log has been read."""
+
+    path: str
+    position: LogPosition
+    round: int = 0  # that the parts were written in
+    parts: dict[int, str] = {}  # by character: the start of an emote that is not finished
+    speakers: dict[str, str] = {}  # by a character's folded name: its name in the game
+
+
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:
     """Yield every concrete event class of the core and of the rule sets."""
     for subclass in kind.__subclasses__():
@@ -154,6 +169,11 @@ def decode_old_report(data: bytes, format: int, context: format1.LineContext) ->
 def decode_plan(data: bytes) -> Plan:
     plan: Plan = _decode(Plan, data, FORMAT)
     return plan
+
+
+def decode_follow_state(data: bytes) -> FollowState:
+    state: FollowState = _decode(FollowState, data, FORMAT)
+    return state
 
 
 def decode_settings(data: bytes, format: int) -> ServerSettings:

@@ -7,8 +7,8 @@ from sqlalchemy import and_, bindparam, delete, insert, select, update
 
 from bot.storage.base_store import TableAccess
 from bot.storage.batch import Statement
-from bot.storage.records import ROUND_REST, ROUND_TEXT, SET_ASIDE, DraftRow, EmoteRow
-from bot.storage.tables import drafts, emotes, encounters
+from bot.storage.records import ROUND_REST, ROUND_TEXT, SET_ASIDE, DraftRow, EmoteRow, FollowRow
+from bot.storage.tables import drafts, emotes, encounters, followed_fights
 
 MOST_KEPT = 25  # drafts of one member on one server, besides the plans and round lines of open fights
 
@@ -31,6 +31,7 @@ _DRAFTS = select(drafts).where(_theirs).order_by(drafts.c.token.desc())
 _plans = select(drafts).where(drafts.c.plan.is_not(None))
 _PLANS = _plans.filter_by(channel=bindparam("channel"), encounter=bindparam("which"))
 _CHANGE_EMOTE = update(emotes).where(_this_emote)
+_CHANGE_FOLLOWED = update(followed_fights).filter_by(encounter=bindparam("which"))
 _EMOTE = select(emotes).where(_this_emote)
 
 
@@ -42,17 +43,20 @@ class Rewrite:
     added: Sequence[DraftRow] = ()
     emote: EmoteRow | None = None
     reworded: EmoteRow | None = None  # with its new text
+    following: FollowRow | None = None  # with the position in the chat log that these changes come from
 
     @property
     def changes(self) -> list[Statement]:
         keys = ({"channel": r.channel, "member": r.member, "token": r.token} for r in (*self.dropped, *self.added))
         reworded = [self.reworded] if self.reworded else []
+        followed = [self.following] if self.following else []
         return [
             *(Statement(_DROP_DRAFT, key) for key in keys),
             *(Statement(_ADD_DRAFT, asdict(row)) for row in self.added),
             *(Statement(_PRUNE, {"guild": row.guild, "member": row.member}) for row in self.added),
             *([Statement(_ADD_EMOTE, asdict(self.emote))] if self.emote else []),
             *(Statement(_CHANGE_EMOTE, {"which": r.encounter, "step": r.number, "text": r.text}) for r in reworded),
+            *(Statement(_CHANGE_FOLLOWED, {"which": r.encounter, "state": r.state}) for r in followed),
         ]
 
 

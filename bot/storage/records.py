@@ -206,6 +206,18 @@ class EmoteRow:
 
 
 @dataclass(frozen=True, slots=True)
+class FollowRow:
+    """The fight that follows the game's chat log, and the GM who started that."""
+
+    encounter: int
+    guild: int
+    channel: int
+    member: int
+    name: str  # the member's, at the time
+    state: bytes  # a FollowState
+
+
+@dataclass(frozen=True, slots=True)
 class Waiting:
     """An encounter with steps to announce, a board to draw or a timer to set."""
 

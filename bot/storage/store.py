@@ -16,6 +16,7 @@ from bot.storage.records import (
     REFUSED,
     CharacterRow,
     EncounterRow,
+    FollowRow,
     ImportRow,
     PaceRow,
     PartyRow,
@@ -25,7 +26,7 @@ from bot.storage.records import (
 )
 from bot.storage.rulebooks import RulebookStore
 from bot.storage.sqlite import Sqlite
-from bot.storage.tables import characters, encounters, imports, parties, servers, steps
+from bot.storage.tables import characters, encounters, followed_fights, imports, parties, servers, steps
 from bot.storage.urls import parse_url, sqlite_file
 
 Shards = tuple[int, Sequence[int]]  # how many there are, and which are this process's
@@ -186,6 +187,15 @@ class Store(TableAccess):
 
     async def delete_import(self, channel: int, member: int) -> None:
         await self._write(delete(imports).filter_by(channel=channel, member=member))
+
+    async def following(self) -> FollowRow | None:
+        """Return the followed fight, if it is on this process's shards."""
+        count, mine = self._shards
+        row = await self._first(FollowRow, select(followed_fights))
+        return row if row and (row.guild >> 22) % count in mine else None
+
+    async def set_following(self, row: FollowRow | None) -> None:
+        await self._write(delete(followed_fights), *([insert(followed_fights).values(asdict(row))] if row else []))
 
     async def _read_encounters(self, query: Executable, **values: object) -> list[tuple[EncounterRow, Sequence[Any]]]:
         """Split each row into its encounter, with its rulebook and unsaved progress, and the other columns."""

@@ -115,6 +115,18 @@ emotes = sa.Table(
     sa.Column("messages", sa.Text, nullable=False),
 )
 
+# At most one row.
+followed_fights = sa.Table(
+    "followed_fights",
+    metadata,
+    sa.Column("encounter", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("guild", sa.BigInteger, nullable=False),
+    sa.Column("channel", sa.BigInteger, nullable=False),
+    sa.Column("member", sa.BigInteger, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
+)
+
 rulebooks = sa.Table(
     "rulebooks",
     metadata,

@@ -7,6 +7,7 @@ from bot.text.lines import Line
 KINDS = {
     "emotes": "Emotes",
     "drafts": "Plans and unposted texts",
+    "followed_fights": "Fights that follow your game",
     "characters": "Saved characters",
     "imports": "Unfinished imports",
     "rulebook_drafts": "Rulebook texts that were not saved",

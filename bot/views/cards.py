@@ -14,7 +14,7 @@ from bot.text.lines import Line
 from bot.text.phrases import counted
 from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
-from bot.views import ids, panels
+from bot.views import following, ids, panels
 from bot.views.emotes import MY_TEXTS
 from bot.views.markup import Text, escape, mentions, paginate, render
 from bot.views.posts import Button, Face, Post, Row, Style, post_of, posts_of
@@ -188,8 +188,8 @@ def controls(view: FightView, *, gm: bool = True) -> list[Row]:
     return [buttons[:_ROW], [*buttons[_ROW:], *running]]
 
 
-def more(view: FightView, member: int) -> Post:
-    """Return the private panel of less common buttons."""
+def more(view: FightView, member: int, *, is_following: bool | None = None) -> Post:
+    """Return the private panel of less common buttons. `is_following` is None unless the member can follow a game."""
     if view.ended:
         raise Refusal("over")
     buttons, own = [Button("Undo", ids.Undo(view.encounter))], view.owned_by(member)
@@ -207,6 +207,10 @@ def more(view: FightView, member: int) -> Post:
         lines.append(Line("Hold", "stops plans and timers."))
     if emote_buttons := _emote_buttons(view):
         lines.append(Line("Emotes", "mends one, or takes it down. My texts has those that were never posted."))
+    if is_following is not None:
+        line, button = following.control(view.encounter, following=is_following)
+        lines.append(line)
+        buttons.append(button)
     writing = [*(holding(view) if view.gm else []), *own_plan(view, own), *emote_buttons]
     return post_of(lines, [buttons, writing, presence(view, own) or [join(view)]])
 

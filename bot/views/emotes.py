@@ -38,7 +38,9 @@ def parts(step: SeenStep, text: str) -> list[Post]:
     """Return an emote as embeds under the character's name, so that it cannot be mistaken for the bot's text."""
     if not text or (author := voice(step)) is None:
         return []
-    footer = f"Written {'ahead ' if step.planned else ''}by {step.view.maker}"
+    in_game = any(isinstance(event, Emoted) and event.in_game for event in step.events)
+    how = "Recorded in the game" if in_game else "Written ahead" if step.planned else "Written"
+    footer = f"{how} by {step.view.maker}"
     return [Post(embed=piece, author=author, icon=step.portrait, footer=footer) for piece in pieces(text)]
 
 

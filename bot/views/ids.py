@@ -120,6 +120,12 @@ class RollsForm(FightId, frozen=True, tag="rolls-form"):
     token: int
 
 
+class FollowGame(FightId, frozen=True, tag="follow"): ...
+
+
+class StopFollowing(FightId, frozen=True, tag="follow-stop"): ...
+
+
 class ApplyForecast(FightId, frozen=True, tag="scale"):
     toughest: int
     hidden: bool

@@ -75,7 +75,7 @@ def test_every_table_is_covered():
     assert {table.name for table in OWN + SAVED} == KINDS.keys() == metadata.tables.keys() - rewritten - impersonal
     packed = {str(column) for t in metadata.tables.values() for column in t.c if column.type.python_type is bytes}
     walked = {"steps.state", "steps.report", "step_parts.data", "parties.members", "imports.roster"}
-    gone = {"drafts.plan", "characters.sheet"}
+    gone = {"drafts.plan", "characters.sheet", "followed_fights.state"}
     assert packed == walked | gone | {"encounters.controls", "servers.settings", "rulebooks.parsed"}
 
 

@@ -92,3 +92,21 @@ def test_a_mistake_gets_one_sentence_that_keeps_secrets(content, words):
     assert words in str(caught.value)
     assert "SECRET" not in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_the_examples_chat_log_is_valid():
+    config = load(EXAMPLE.read_text().replace("# chat_log", "chat_log").replace("# poll_seconds", "poll_seconds"))
+    assert (config.game.chat_log.name, config.game.poll_seconds) == ("ChatLog.log", 1)
+
+
+@pytest.mark.parametrize(("value", "path"), [('""', None), ('"~/ChatLog.log"', Path.home() / "ChatLog.log")])
+def test_the_chat_log_may_be_blank_or_in_the_home_folder(value, path):
+    assert load(f"[game]\nchat_log = {value}").game.chat_log == path
+
+
+@pytest.mark.parametrize(
+    ("value", "advice"), [(r'"C:\Users\me"', "with /"), (r'"D:\temp\new.log"', "with /"), ("true", "a path in quotes")]
+)
+def test_a_wrong_chat_log_is_explained(value, advice):
+    with pytest.raises(ConfigError, match=advice):
+        load(f"[game]\nchat_log = {value}")

@@ -20,7 +20,7 @@ from bot.storage.header import Header
 
 FROZEN = Path(__file__).with_name("stored_format.txt")
 FIGHTS = [rules.fight_type for rules in RULE_SETS.values()]
-SAVED = [codec.ServerSettings, codec.SavedParty, codec.SavedCharacter, Rulebook, Plan, Roster]
+SAVED = [codec.ServerSettings, codec.SavedParty, codec.SavedCharacter, codec.FollowState, Rulebook, Plan, Roster]
 ADVICE = """The stored format has changed. After a rename, keep the stored name, or existing databases will not open:
   a class:       class NewName(Event, tag="OldName")
   a field:       new_name: int = msgspec.field(name="old_name")

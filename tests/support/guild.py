@@ -290,9 +290,13 @@ def _starting(items, key, start):
 
 
 @asynccontextmanager
-async def simulated(folder, board_delay=0.0, ids=None):
+async def simulated(folder, board_delay=0.0, ids=None, chat_log=None):
     config = Config.model_validate(
-        {"discord": {"board_delay": board_delay}, "database": {"url": f"sqlite:///{folder / 'fight.db'}"}}
+        {
+            "discord": {"board_delay": board_delay},
+            "database": {"url": f"sqlite:///{folder / 'fight.db'}"},
+            "game": {"chat_log": chat_log},
+        }
     )
     # Not `simcord.run`, which must be left in the context that entered it, as a fixture is not.
     env, errors = _Discord(create_bot(config)), _Errors()

@@ -296,6 +296,7 @@ class TimedOut(Event):
 
 class Emoted(Event):
     who: Subject  # NOBODY for the GM's narration
+    in_game: bool = False  # it was read from a game's chat
 
 
 class Planned(Event):

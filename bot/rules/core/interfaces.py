@@ -398,6 +398,8 @@ class Planning(Generic[F, C]):
     # For Enter round: a reader of its lines, and the line offered for a character with an attack left, if there is one.
     line_reader: Callable[[MoveContext[F]], LineReader]
     offered_line: Callable[[F, C, bool], str | None]  # with a suggested target, if asked
+    # Make this enemy the target that a character's line suggests.
+    suggest_target: Callable[[C, int], None]
 
 
 @dataclass(frozen=True)

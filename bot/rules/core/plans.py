@@ -36,3 +36,5 @@ class Plan(Value, kw_only=True):
     hits: tuple[Hit, ...]  # the hits on the character that its player knew of
     length: int = 0  # of its emote
     order: int = 0  # increases with the time at which it was sent
+    in_game: bool = False  # it was read from a game's chat, so it has no intent and assumes no outcome
+    tags: tuple[str, ...] = ()  # the actions of such an emote, as its player wrote them

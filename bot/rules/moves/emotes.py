@@ -38,7 +38,7 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
         return speaker(ctx, ref)
     holders, own = turns.holders(fight, ctx.rules), fight.owned_by(ctx.actor.member)
     due = {holder.id for holder in holders}
-    if not any(c.id in due for c in own) and ctx.actor.gm and _is_enemy_turn(fight):
+    if not any(c.id in due for c in own) and ctx.actor.gm and is_enemy_turn(fight):
         return None
     likely = [c for c in own if c.id in due] or [c for c in own if owes_emote(fight, c)]
     if not likely and ctx.actor.gm:
@@ -51,7 +51,7 @@ def voice(ctx: MoveContext, ref: CombatantRef | None) -> Combatant | None:
     return min(likely or own, key=lambda character: character.reached)
 
 
-def _is_enemy_turn(fight: Fight) -> bool:
+def is_enemy_turn(fight: Fight) -> bool:
     return fight.turn is Side.ENEMIES or (isinstance(fight.turn, int) and fight.get(fight.turn).is_gm_enemy)
 
 
@@ -78,7 +78,7 @@ class PostEmote(Move):
         ctx.require_gm("narrate")
         fight = ctx.fight
         post(ctx, enemy.id if enemy else NOBODY, self.length)
-        in_its_turn = _is_enemy_turn(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
+        in_its_turn = is_enemy_turn(fight) and (enemy is None or fight.turn in (enemy.id, Side.ENEMIES))
         if fight.turn is not None and in_its_turn and self.token in (None, fight.clock.token):
             ctx.emit(TurnEnded(fight.turn))
             turns.pass_on(ctx)

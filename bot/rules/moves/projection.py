@@ -135,6 +135,8 @@ def expected_outcome(fight: Fight, who: int, outcome: Fact | None, public: Secre
 
 def blocker_of(fight: Fight, plan: Plan, public: Secrets, *, by_itself: bool = False) -> PlanBlocker | None:
     """Return why a plan would not play now. It does not play `by_itself` if it would fell a target unexpectedly."""
+    if plan.in_game:
+        return None
     try:
         outcome = outcome_of(fight, plan.who, plan.intent)
         now = expected_outcome(fight, plan.who, outcome, public)

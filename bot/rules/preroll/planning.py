@@ -172,6 +172,10 @@ def _hits(fight: PrerollFight, fighter: Fighter, announced: bool) -> list[Hit]:
     ]
 
 
+def _suggest_target(fighter: Fighter, enemy: int) -> None:
+    fighter.last_target = enemy
+
+
 PLANNING = Planning[PrerollFight, Fighter](
     actions=_without_table,
     read=_read,
@@ -185,4 +189,5 @@ PLANNING = Planning[PrerollFight, Fighter](
     briefing=cards.own_turn,
     line_reader=action_lines.ActionReader,
     offered_line=action_lines.offered_line,
+    suggest_target=_suggest_target,
 )

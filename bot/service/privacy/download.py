@@ -15,7 +15,7 @@ from bot.rules.view import FightView
 from bot.service.imports import unpack_roster
 from bot.service.privacy import rows
 from bot.service.steps import History, SeenStep, Step, step_from
-from bot.storage.codec import SavedCharacter, decode_character, decode_plan
+from bot.storage.codec import SavedCharacter, decode_character, decode_follow_state, decode_plan
 from bot.storage.errors import Unreadable
 from bot.storage.records import EncounterRow, StepRow
 from bot.storage.store import Store
@@ -108,12 +108,15 @@ async def collect(store: Store, guild: int, member: int) -> MemberData:
         rosters = (unpack_roster(row["roster"]) for row in own["imports"])
         others = (each for row, party in opened if row.saver != member for each in party.members)
         public, characters, drafts = secrets_from(Reader.EVERYONE), own["characters"], own["drafts"]
+        texts = [OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in drafts]
+        for r in own["followed_fights"]:
+            texts += (OwnText(r["channel"], r["name"], t, None) for t in decode_follow_state(r["state"]).parts.values())
         return MemberData(
             guild=guild,
             member=member,
             fights=list(filter(None, found)),
             characters=[(r["name"], r["portrait"], decode_character(r["sheet"], r["format"])) for r in characters],
-            texts=[OwnText(r["channel"], r["name"], r["text"], r["plan"] and decode_plan(r["plan"])) for r in drafts],
+            texts=texts,
             imports=[([each.name for each in roster.specs], _typed_text(roster)) for roster in rosters],
             rulebook_drafts=[row["text"] for row in own["rulebook_drafts"]],
             rulebooks=[(row["name"], row["text"]) for row in own["rulebooks"]],

@@ -1,0 +1,40 @@
+"""The lines that wait to be pasted into the game. The first is on this PC's clipboard."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+
+import pyperclip
+
+_MOST_LINES = 200  # beyond this, the oldest are dropped
+
+
+class PasteQueue:
+    def __init__(self) -> None:
+        self._lines = deque[str](maxlen=_MOST_LINES)
+        self._copied: str | None = None
+        self._copying = asyncio.Lock()
+
+    def add(self, lines: Iterable[str]) -> None:
+        self._lines.extend(lines)
+
+    def mark_sent(self, chat: str) -> bool:
+        """If this chat is a waiting line, perhaps with a few words added, drop that line and those before it."""
+        chat = " ".join(chat.split())
+        if (sent := next((line for line in self._lines if line in chat and 2 * len(line) > len(chat)), None)) is None:
+            return False
+        while self._lines.popleft() != sent:
+            pass
+        self._copied = None
+        return True
+
+    async def copy_first(self) -> bool:
+        """Put the first line on the clipboard, unless it has been put there. Return False if that fails."""
+        async with self._copying:
+            if self._lines and (line := self._lines[0]) != self._copied:
+                try:
+                    await asyncio.to_thread(pyperclip.copy, line)
+                except (pyperclip.PyperclipException, OSError):
+                    return False
+                self._copied = line
+            return True

@@ -1,0 +1,1 @@
+"""Following a fight in The Elder Scrolls Online's chat log."""
