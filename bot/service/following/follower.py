@@ -66,7 +66,8 @@ class Follower:
         require_may_write(caller)
         await self.load()
         if self.row is not None:
-            raise Refusal("following_already" if self.row.encounter == current.encounter.id else "following_another")
+            here = self.row.encounter == current.encounter.id
+            raise Refusal("following_already") if here else Refusal("following_another")
         try:
             position = await asyncio.to_thread(chat_log.end_of, self._path)
         except OSError as error:
