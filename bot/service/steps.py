@@ -12,7 +12,7 @@ from msgspec import Struct
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
-from bot.rules.core.facts import CombatantView, Event
+from bot.rules.core.facts import CombatantView, Event, health_view_at
 from bot.rules.core.interfaces import Actor, AnyRules
 from bot.rules.core.plans import Plan
 from bot.rules.core.settings import Settings
@@ -87,6 +87,7 @@ class SeenStep(Struct, frozen=True):
     writer: int | None = None  # of its emote
     portrait: str = ""
     backstage: bool = False
+    changed_health: Callable[[], list[int]] = list  # whose health the round has changed; a call may decode the state
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,7 +214,17 @@ class Step:
             writer=self.actor if self.words else None,
             portrait=self.portrait,
             backstage=self.backstage,
+            changed_health=partial(self._changed_health, view),
         )
+
+    def _changed_health(self, view: FightView) -> list[int]:
+        """Return the combatants whose health, as this view shows it, differs from the start of the round."""
+        start = self.fight.ledger_start
+        return [
+            each.id
+            for each in view.roster()
+            if each.id in start and view.see(health_view_at(each.id, each.side, start[each.id])) != each.health_view
+        ]
 
     @property
     def long_round(self) -> bool:

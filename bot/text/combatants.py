@@ -61,8 +61,20 @@ def health_list(view: FightView, health_views: Iterable[HealthView]) -> str:
     return dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in health_views))
 
 
+def name_before_number(view: FightView, who: int) -> str:
+    """Return the name, with a colon if it ends in a digit: "Wolf 1: 1/2"."""
+    text = name(view, who)
+    return f"{text}:" if text[-1].isdigit() else text
+
+
+def health_entry(view: FightView, who: int) -> ChatEntry:
+    """Return a combatant's health at the end of the step, for a game's chat."""
+    text = f"{name_before_number(view, who)} {gauge(view[who].health_view)}"
+    return ChatEntry(text, topic=Topic.HEALTH, heading="Health:", item=text, health_of=who)
+
+
 def health_chat(view: FightView, health_views: Iterable[HealthView]) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in health_views]
+    return [health_entry(view, each.who) for each in health_views]
 
 
 def labelled(view: FightView, who: int) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from bot.rules.core import events, limits
 from bot.rules.core.facts import NOBODY, CombatantView
 from bot.rules.core.interfaces import Panel
@@ -10,12 +12,12 @@ from bot.rules.outcomes.events import EffectView
 from bot.rules.view import FightView
 from bot.text import registry
 from bot.text.catalog import VOCABULARIES
-from bot.text.combatants import gauge, health_chat, health_list, name, names, players_of, sheet, turn_name
+from bot.text.combatants import gauge, health_chat, health_entry, health_list, name, names, players_of, sheet, turn_name
 from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, listed, quoted
-from bot.text.registry import ChatEntry, Topic, aside, badge, chat, lines, summarize, summary
+from bot.text.registry import ChatEntry, Topic, aside, badge, chat, chat_from_lines, lines, summarize, summary
 from bot.text.settings import house_rules
 
 _FEW = 6
@@ -38,6 +40,17 @@ registry.silent(
     events.TextSummary,
     events.OddTrait,
     events.Renumbered,
+)
+registry.not_in_chat(
+    events.Started,
+    events.Continued,
+    events.SettingsChanged,
+    events.AssistantNamed,
+    events.Claimed,
+    events.SheetProposed,
+    events.SheetsAccepted,
+    events.Held,
+    events.Resumed,
 )
 registry.summarize_by_head(events.Removed, events.Held, events.Resumed)
 registry.summarize_by_line(events.TimedOut)
@@ -67,26 +80,6 @@ def _(event: events.Started, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.Continued, view: FightView) -> list[Line]:
     return [Line(detail=f"The party goes on, {'as the last fight left them' if event.wounds else 'rested'}.", icon="🏕️")]
-
-
-@chat.register
-def _(event: events.Started, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(view.title or "A fight is starting")]
-
-
-@chat.register
-def _(event: events.SettingsChanged, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"House rule: {line.head}") for line in house_rules(view.settings, event.names)]
-
-
-@chat.register
-def _(event: events.AssistantNamed, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry("An assistant GM steps down" if event.removed else "There is a new assistant GM")]
-
-
-@chat.register
-def _(event: events.Claimed, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, event.who)}'s player has joined on Discord")]
 
 
 @lines.register
@@ -128,6 +121,13 @@ def _(event: events.Added, view: FightView) -> str:
 @lines.register
 def _(event: events.Added, view: FightView) -> list[Line]:
     return [_arrival(group, view) for group in event.groups]
+
+
+@chat.register
+def _(event: events.Added, view: FightView) -> list[ChatEntry]:
+    """Announce those who join a running fight. Round 1 introduces the others."""
+    groups = tuple(replace(group, with_sheet=False) for group in event.groups if not group.merged)
+    return chat_from_lines(replace(event, groups=groups), view) if view.round else []
 
 
 def _shared_effects(view: FightView, *group: int) -> list[str]:
@@ -184,6 +184,13 @@ def _(event: events.Edited, view: FightView) -> list[Line]:
     return found
 
 
+@chat.register
+def _(event: events.Edited, view: FightView) -> list[ChatEntry]:
+    changes = tuple(replace(change, owner=False, health=False) for change in event.changes)
+    health = [health_entry(view, change.who) for change in event.changes if change.health and not change.appeared]
+    return [*chat_from_lines(replace(event, changes=changes), view), *health] if view.round else []
+
+
 def _changes(change: events.CombatantChange, combatant: CombatantView) -> Iterator[str]:
     if old_name := change.old_name or change.name_in_hiding:
         yield f"was {old_name}"
@@ -224,6 +231,11 @@ def _(event: events.Removed, view: FightView) -> list[Line]:
     return [Line(f"{names(view, event.who)} left the fight.", icon="🚪")]
 
 
+@chat.register
+def _(event: events.Removed, view: FightView) -> list[ChatEntry]:
+    return chat_from_lines(event, view) if view.round else []
+
+
 @lines.register
 def _(event: events.HealthShown, view: FightView) -> list[Line]:
     """Show health on its own line, so that a phone does not wrap it."""
@@ -234,7 +246,7 @@ def _(event: events.HealthShown, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.HealthShown, view: FightView) -> list[ChatEntry]:
-    return health_chat(view, event.health_views)
+    return health_chat(view, event.health_views) if view.round else []
 
 
 @lines.register
@@ -248,7 +260,8 @@ def _status(view: FightView, who: int) -> str:
 
 @chat.register
 def _(event: events.Restored, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(with_badges(view, view[who], turn=False), topic=Topic.HEALTH) for who in event.who]
+    restored = event.who if view.round else ()
+    return [ChatEntry(with_badges(view, who, turn=False), topic=Topic.HEALTH, health_of=who) for who in restored]
 
 
 @lines.register
@@ -271,6 +284,12 @@ def _(event: events.CanStill, view: FightView) -> list[Line]:
     return [Line(f"{who} can still block the blow,", "and stay standing.", "🛡️", pings, hint="Press React.", react=True)]
 
 
+@chat.register
+def _(event: events.CanStill, view: FightView) -> list[ChatEntry]:
+    """Between rounds this is left to the list of unused options."""
+    return [] if view.turn is None else chat_from_lines(event, view)
+
+
 @lines.register
 def _(event: events.ActedFor, view: FightView) -> list[Line]:
     return [Line(hint=f"The GM acts for {name(view, event.who)}:", pings=players_of(view, event.who))]
@@ -284,7 +303,10 @@ def _(event: events.StateChanged, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.StateChanged, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, event.health_view.who)} {_new_state(event, view)[1]}")]
+    """A fall is given with the health, as in "Rat 0/1 defeated"."""
+    who = event.health_view.who
+    news = [ChatEntry(f"{name(view, who)} {_new_state(event, view)[1]}")] if event.health_view.state is State.UP else []
+    return [*news, health_entry(view, who)] if view.round else []
 
 
 def _new_state(event: events.StateChanged, view: FightView) -> tuple[str, str, str]:

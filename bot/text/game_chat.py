@@ -1,122 +1,137 @@
 """Plain lines for the GM to paste into a game's chat, from which a reader can follow the whole fight."""
 
 import re
-import textwrap
-import unicodedata
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 from itertools import accumulate, islice
 
-from bot.rules.core import limits
-from bot.rules.core.facts import CombatantView
+from bot.rules.core.facts import CombatantView, HealthLevel
+from bot.rules.core.settings import Mode, Settings
 from bot.rules.core.state import Side
 from bot.rules.view import FightView
-from bot.text.combatants import gauge, name_of, traits, turn_name
+from bot.text.chat_names import plain
+from bot.text.combatants import health_entry, name, traits, turn_name
 from bot.text.registry import ChatEntry, Topic, chat_badge, chat_of, lines_of
 
 MOST_TOLD = 20_000  # characters at a time
 _ENDING = 2_000
-_BREAK = " | "
-_SHORTEST_NAME = 10
+_COUNTS_BYTES = (Mode.WOW, Mode.FFXIV)
 _HEARTS = re.compile("(?=[♥♡])(♥*)♡*")
-_SIGNS = str.maketrans({"→": ">", "−": "-", "–": "-", "—": "-", "…": "...", "×": "x", "`": "'"})
-_QUOTES = str.maketrans(dict.fromkeys("‘’", "'") | dict.fromkeys("“”„«»", '"'))
+_SENTENCE_END = re.compile(r"""[.!?:]["']?$""")
 
 
-def turn_entries(view: FightView) -> list[ChatEntry]:
-    """Return whose turn it is and who is next, or between rounds everyone's health and points."""
-    if view.ended or not view.round:
-        return []
+def opening_entries(view: FightView) -> list[ChatEntry]:
+    """Introduce a fight with its title, its enemies and bystanders, and any character who starts it hurt."""
+    entries = [ChatEntry(plain(view.title))] if view.title else []
+    for each in view.roster():
+        entry = health_entry(view, each.id)
+        if not each.is_character:
+            heading = "Enemies:" if each.is_gm_enemy else "Bystanders:"
+            entries.append(ChatEntry(f"{heading} {entry.text}", heading=heading, item=entry.text))
+        elif each.health_view and each.health_view.hurt is not HealthLevel.UNHURT:
+            entries.append(entry)
+    return entries
+
+
+def round_end_entries(view: FightView, changed: Iterable[int]) -> list[ChatEntry]:
+    """Return the health that `changed` in the round, except of defeated enemies, and what can still be done."""
+    health = (health_entry(view, who) for who in changed if not _is_defeated(view[who]))
+    return [ChatEntry(f"Round {view.round} is over"), *health, *turn_entries(view)]
+
+
+def turn_entries(view: FightView, *, after_rolls: bool = False) -> list[ChatEntry]:
+    """Return whose turn it is and who is next, or between rounds what can still be done."""
     if view.turn is None:
         unused = lines_of(view.unused_options(), view)
-        reminders = (ChatEntry(f"{line.head} {line.detail}", topic=Topic.TURN) for line in unused)
-        return [ChatEntry(f"Round {view.round} is over"), *health_entries(view), *reminders]
-    ahead = [turn_name(view, slot) for slot, _ in islice(view.upcoming(), 1)]
-    if view.turn is Side.ENEMIES:
-        up = ["Up: the enemies"]
-    else:
-        first, *others = (with_badges(view, holder, turn=True) for holder in view.holders())
-        up = [f"Up{', in any order' if view.turn is Side.PLAYERS else ''}: {first}", *others]
-    following = f"Next: {ahead[0] if ahead else 'the end of the round'}"
-    return [*chat_of(view.briefing(), view), *(ChatEntry(text, topic=Topic.TURN) for text in (*up, following))]
+        return [ChatEntry(f"{line.head} {line.detail}".removesuffix("."), topic=Topic.TURN) for line in unused]
+    ahead = next((turn_name(view, slot) for slot, _ in islice(view.upcoming(), 1)), "the end of the round")
+    following = ChatEntry(f"Next: {ahead}", topic=Topic.TURN)
+    if view.turn is Side.PLAYERS and after_rolls:
+        return [ChatEntry("Up: the players, in any order", topic=Topic.TURN), following]
+    heading = "Up, in any order:" if view.turn is Side.PLAYERS else "Up:"
+    holders = (with_badges(view, holder.id, turn=True) for holder in view.holders())
+    up = [
+        ChatEntry(f"{heading} {text}", topic=Topic.TURN, heading=heading, item=text)
+        for text in (["the enemies"] if view.turn is Side.ENEMIES else holders)
+    ]
+    return [*up, *chat_of(view.briefing(), view), following]
 
 
-def health_entries(view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(with_badges(view, combatant, turn=False)) for combatant in view.roster()]
+def standing_entries(view: FightView, mentioned: Container[int | None]) -> list[ChatEntry]:
+    """Return everyone's health and traits. A defeated enemy is left out unless it is `mentioned`."""
+    shown = [each for each in view.roster() if each.id in mentioned or not _is_defeated(each)]
+    health = [with_badges(view, each.id, turn=False) for each in shown]
+    return [
+        *(ChatEntry(f"As it stands: {text}", heading="As it stands:", item=text) for text in health),
+        *(ChatEntry(f"{name(view, each.id)}: {', '.join(known)}") for each in shown if (known := traits(each))),
+    ]
 
 
-def trait_entries(view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name_of(each)}: {', '.join(known)}") for each in view.roster() if (known := traits(each))]
+def _is_defeated(combatant: CombatantView) -> bool:
+    return combatant.is_gm_enemy and not combatant.standing
 
 
-def with_badges(view: FightView, combatant: CombatantView, *, turn: bool) -> str:
-    badges = (chat_badge(fact, view, turn) for fact in view.badges(combatant.id))
-    parts = [f"{name_of(combatant)} {gauge(combatant.health_view)}", *badges, "away" if combatant.away else ""]
-    return ", ".join(filter(None, parts))
+def with_badges(view: FightView, who: int, *, turn: bool) -> str:
+    badges = [*(chat_badge(fact, view, turn) for fact in view.badges(who)), "away" if view[who].away else ""]
+    details = ", ".join(filter(None, badges))
+    return health_entry(view, who).text + (f" ({details})" if details else "")
 
 
-def latest(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
-    """Keep only the last entry about each attack, which is listed when it is rolled and again when it lands."""
-    return list({-entry.attack if entry.attack else place: entry for place, entry in enumerate(entries)}.values())
+def condensed(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
+    """Keep the last entry about each attack and each health, order them by topic, and bring each list together."""
+    latest = {entry.subject or place: entry for place, entry in enumerate(entries)}
+    lists = defaultdict[str | int, list[ChatEntry]](list)
+    for place, entry in enumerate(sorted(latest.values(), key=lambda entry: entry.topic.value)):
+        lists[entry.heading or place].append(entry)
+    return [entry if len(same) > 1 else replace(entry, heading="") for same in lists.values() for entry in same]
 
 
-def chat_lines(entries: Iterable[ChatEntry], view: FightView) -> Iterator[str]:
-    """Pack the entries into as few lines as the length setting allows."""
-    names, longest = sorted(map(name_of, view.roster()), key=len, reverse=True), view.settings.game_chat
-    with_hearts = [name for name in names if _HEARTS.search(name)]
-    long_names = [plain for name in names if len(plain := _plain(name)) > _SHORTEST_NAME]
-    texts = _truncated([entry.text for entry in latest(entries)])
-    parts = (part for text in texts for part in _fitted(_plain(text, with_hearts), long_names, longest))
-    return packed(parts, _BREAK, longest)
+def chat_lines(entries: Iterable[ChatEntry], settings: Settings) -> Iterator[str]:
+    """Pack the entries into lines that the game accepts. A list that goes on in a new line repeats its heading."""
 
+    def fits(text: str) -> bool:
+        return len(text.encode() if settings.mode in _COUNTS_BYTES else text) <= settings.game_chat
 
-def _truncated(texts: list[str]) -> list[str]:
-    """Keep only the beginning and the end of a text that is too long to paste."""
-    totals = list(accumulate(map(len, texts)))
-    if not totals or totals[-1] <= MOST_TOLD:
-        return texts
-    first, last = bisect(totals, MOST_TOLD - _ENDING), bisect(totals, totals[-1] - _ENDING) + 1
-    return [*texts[:first], f"({last - first} entries are left out)", *texts[last:]]
-
-
-def packed(parts: Iterable[str], between: str, longest: int) -> Iterator[str]:
-    line = ""
-    for part in parts:
-        if line and len(line) + len(between) + len(part) > longest:
-            yield line
-            line = ""
-        line = f"{line}{between}{part}" if line else part
+    line = open_list = ""
+    for entry in _truncated(list(entries)):
+        text = _plain(f"{entry.heading} {entry.item}" if entry.heading else entry.text)
+        if not text:
+            continue
+        if entry.heading and entry.heading == open_list:
+            longer = f"{line}, {_plain(entry.item)}"
+        else:
+            longer = f"{line}{'' if _SENTENCE_END.search(line) else '.'} {text}" if line else text
+        if fits(longer):
+            line, open_list = longer, entry.heading
+            continue
+        *full, last = _wrapped(text, fits)
+        yield from filter(None, (line, *full))
+        line, open_list = last, "" if full else entry.heading
     if line:
         yield line
 
 
-def _plain(text: str, with_hearts: Iterable[str] = ()) -> str:
-    """Reduce the text to letters, digits and ASCII signs. Hearts become numbers, except in the names `with_hearts`."""
-    for name in with_hearts:
-        if name in text:
-            text = text.replace(name, _HEARTS.sub("", name))
-    text = _HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text)
-    text = text.replace(" · ", ", ").translate(_SIGNS).translate(_QUOTES)
-    kept = (c for c in text if c.isascii() or (unicodedata.category(c)[0] in "LMN" and not "\ufe00" <= c <= "\ufe0f"))
-    return " ".join("".join(kept).split())
+def _truncated(entries: list[ChatEntry]) -> list[ChatEntry]:
+    """Keep only the beginning and the end of a text that is too long to paste."""
+    totals = list(accumulate(len(entry.text) for entry in entries))
+    if not totals or totals[-1] <= MOST_TOLD:
+        return entries
+    first, last = bisect(totals, MOST_TOLD - _ENDING), bisect(totals, totals[-1] - _ENDING) + 1
+    return [*entries[:first], ChatEntry(f"({last - first} entries are left out)"), *entries[last:]]
 
 
-def _fitted(entry: str, names: list[str], longest: int) -> list[str]:
-    """Fit an entry to the line by shortening its names, keeping any group number, or else by wrapping it."""
-    parts = [entry] if len(entry) <= longest else _shortened(entry, names, longest) or textwrap.wrap(entry, longest)
-    return [part.lstrip("/") for part in parts]  # a game would take that for a command
+def _plain(text: str) -> str:
+    """Return plain text, with hearts as numbers."""
+    return plain(_HEARTS.sub(lambda hearts: f"{len(hearts[1])}/{len(hearts[0])}", text))
 
 
-def _shortened(entry: str, names: list[str], longest: int) -> list[str]:
-    named = [name for name in names if name in entry]
-    if not named or len(_with_names_cut(entry, named, _SHORTEST_NAME)) > longest:
-        return []
-    rooms = range(min(limits.NAME, max(map(len, named))), _SHORTEST_NAME - 1, -1)
-    return [next(short for room in rooms if len(short := _with_names_cut(entry, named, room)) <= longest)]
-
-
-def _with_names_cut(entry: str, names: list[str], room: int) -> str:
-    for name in names:
-        if len(name) > room:
-            entry = entry.replace(name, f"{name[: room - 4]}~{name[-3:]}")
-    return entry
+def _wrapped(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """Split a text at spaces, or within a word that is longer than a line."""
+    while not fits(text):
+        room = bisect(range(1, len(text)), False, key=lambda end: not fits(text[:end]))
+        cut = space if (space := text.rfind(" ", 0, room + 1)) > 0 else room
+        yield text[:cut]
+        text = text[cut:].lstrip("/ ")
+    yield text

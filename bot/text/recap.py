@@ -1,15 +1,17 @@
 """The recap that is posted when a fight ends."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from bot.rules.core.events import Ended, RecapRow
 from bot.rules.core.scene import GoalState
 from bot.rules.core.state import Side, State
 from bot.rules.view import FightView
+from bot.text.chat_names import plain
 from bot.text.combatants import UNSEEN, gauge, name
 from bot.text.lines import Line
 from bot.text.phrases import counted, dotted, duration, listed, modifier
-from bot.text.registry import lines, summarize
+from bot.text.registry import ChatEntry, chat, lines, summarize
 from bot.text.scenes.goals import bar
 
 _ENDINGS = {GoalState.OPEN: "unfinished", GoalState.DONE: "done", GoalState.FAILED: "failed"}
@@ -47,6 +49,13 @@ def _(event: Ended, view: FightView) -> list[Line]:
     if event.hidden:
         recap += [Line(), Line("Hidden, as they really are"), *(_row(row, view) for row in event.hidden)]
     return [*recap, Line(), Line(hint="GM: /encounter export has the full log, and /undo reopens the fight.")]
+
+
+@chat.register
+def _(event: Ended, view: FightView) -> list[ChatEntry]:
+    """Give the result, the awards and the goals, without the row for each combatant."""
+    summary = takewhile(lambda line: line.head, lines(event, view))
+    return [ChatEntry(plain(f"{line.head} {line.detail}").removesuffix(".")) for line in summary]
 
 
 def _fallen(row: RecapRow) -> bool:

@@ -15,6 +15,7 @@ from bot.rules.core.rulebook import Rulebook
 from bot.rules.core.settings import Settings
 from bot.rules.view import FightView
 from bot.text.lines import Line
+from bot.text.phrases import given
 
 F = TypeVar("F", bound=Fact)
 
@@ -27,17 +28,29 @@ class Label(Struct, frozen=True):
 
 
 class Topic(Enum):
+    """What a chat entry is about, in the order in which a step's entries are given."""
+
     NEWS = auto()
-    HEALTH = auto()  # dropped when a summary of everyone's health follows
+    HEALTH = auto()
     ADVICE = auto()  # what someone can still do, which is soon outdated
     TURN = auto()  # outdated by the next turn
 
 
 @dataclass(frozen=True, slots=True)
 class ChatEntry:
+    """One statement for a game's chat. Several with the same `heading` become one list of their `item`s."""
+
     text: str
-    attack: int | None = None  # a later entry for the same attack replaces this one
+    attack: int | None = None
     topic: Topic = Topic.NEWS
+    heading: str = ""
+    item: str = ""
+    health_of: int | None = None
+
+    @property
+    def subject(self) -> tuple[int | None, int | None] | None:
+        """The attack or the health that it reports. A later entry on the same subject replaces it."""
+        return (self.attack, self.health_of) if self.attack or self.health_of else None
 
 
 @singledispatch
@@ -67,10 +80,14 @@ def choice(fact: Fact, view: FightView) -> Label:
 @singledispatch
 def chat(fact: Fact, view: FightView) -> list[ChatEntry]:
     """Return entries to paste into a game's chat. By default an event uses its lines, so that none is omitted."""
+    return chat_from_lines(fact, view) if isinstance(fact, Event) else []
+
+
+def chat_from_lines(event: Event, view: FightView) -> list[ChatEntry]:
     return [
         ChatEntry(text.removesuffix("."), topic=Topic.ADVICE if line.react or line.act or line.menu else Topic.NEWS)
-        for line in (lines(fact, view) if isinstance(fact, Event) else [])
-        if (text := f"{line.head} {line.detail.removeprefix('· ')}".strip())
+        for line in lines(event, view)
+        if (text := f"{line.head} {line.detail.removeprefix('· ')}".replace(given(True), "").strip())
     ]
 
 
@@ -102,6 +119,12 @@ def silent(*kinds: type[Fact]) -> None:
     """Register these events as having no lines."""
     for kind in kinds:
         lines.register(kind, lambda fact, view: [])
+
+
+def not_in_chat(*kinds: type[Fact]) -> None:
+    """Register these events as being of no use to players in a game."""
+    for kind in kinds:
+        chat.register(kind, lambda fact, view: [])
 
 
 def summarize(kind: type[F], text: Callable[[F, FightView], str]) -> None:

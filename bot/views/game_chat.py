@@ -1,17 +1,27 @@
 """Lines to copy into a game's chat. Players read them, so they are built from the public view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from bot.rules.core.settings import Settings
 from bot.rules.view import FightView
 from bot.service.steps import SeenStep
-from bot.text.events import undo_notice
-from bot.text.game_chat import MOST_TOLD, chat_lines, health_entries, latest, packed, trait_entries, turn_entries
-from bot.text.registry import ChatEntry, Topic, chat, summary_of
+from bot.text.chat_names import with_chat_names
+from bot.text.game_chat import (
+    MOST_TOLD,
+    chat_lines,
+    condensed,
+    opening_entries,
+    round_end_entries,
+    standing_entries,
+    turn_entries,
+)
+from bot.text.registry import ChatEntry, Topic, chat_of, summary_of
 from bot.views.posts import Post
 from bot.views.steps import split_at_card
 
 _MESSAGE = 2000
 _MOST_MESSAGES = 15
+_GAP = "\n\n"
 
 
 def of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[Post]:
@@ -28,60 +38,86 @@ def lines_of_step(step: SeenStep, missed: Sequence[SeenStep]) -> list[str]:
     return [*earlier, *now]
 
 
-def _earlier_and_now(step: SeenStep, missed: Sequence[SeenStep]) -> tuple[list[str], list[str]]:
-    now = _entries(step)
-    return list(chat_lines(_missed_entries(missed, now), step.view)), list(chat_lines(now, step.view))
-
-
 def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], view: FightView) -> list[Post]:
     """Return the round so far, then health and whose turn it is, and last the lines that no GM has received."""
-    news = [entry for step in steps for entry in _news(step) if entry.topic is Topic.NEWS]
-    attacks = [entry for fact in view.scene() for entry in chat(fact, view)]
-    turn = [entry for entry in turn_entries(view) if entry.topic is Topic.TURN]
-    standing = [ChatEntry("As it stands"), *health_entries(view), *trait_entries(view), *turn]
-    new = _blocks(_missed_entries(missed, []), view)
-    whole = _posts([*_blocks([*news, *attacks], view), *_blocks(standing, view)])
+    mentioned = {entry.health_of for step in steps for entry in _news(step, short=False)}
+
+    def so_far(short: bool) -> list[ChatEntry]:
+        named = with_chat_names(view, short=short)
+        news = [entry for step in steps for entry in _news(step, short) if entry.topic is Topic.NEWS]
+        return condensed([*news, *chat_of(view.scene(), named)])
+
+    def standing(short: bool) -> list[ChatEntry]:
+        named = with_chat_names(view, short=short)
+        turn = [] if view.ended else [entry for entry in turn_entries(named) if entry.topic is Topic.TURN]
+        return condensed([*standing_entries(named, mentioned), *turn])
+
+    whole = _posts(_code([*_lines(so_far, view.settings), *_lines(standing, view.settings)]))
+    new = _code(_lines(lambda short: _missed_entries(missed, [], short), view.settings))
     return [*whole, *_posts(["-# Only what is new since a GM's last step", *new] if new else [])]
 
 
-def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry]) -> list[ChatEntry]:
-    """Return the entries of missed steps, keeping only the latest announcement of a turn."""
+def _earlier_and_now(step: SeenStep, missed: Sequence[SeenStep]) -> tuple[list[str], list[str]]:
+    now, settings = _entries(step, short=False), step.view.settings
+    earlier = _lines(lambda short: _missed_entries(missed, now, short), settings)
+    return earlier, _lines(lambda short: _entries(step, short) if short else now, settings)
+
+
+def _lines(entries: Callable[[bool], list[ChatEntry]], settings: Settings) -> list[str]:
+    """Return the lines with full names, or with short names if that saves a line."""
+    full = list(chat_lines(entries(False), settings))
+    return min(full, list(chat_lines(entries(True), settings)), key=len) if len(full) > 1 else full
+
+
+def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry], short: bool) -> list[ChatEntry]:
+    """Return the entries of missed steps, without the turns and the health that a later step gives again."""
     has_turn = any(entry.topic is Topic.TURN for entry in now)
+    healths = {entry.health_of for entry in now if entry.health_of}
     found, room = list[ChatEntry](), MOST_TOLD
     for step in reversed(missed):
         if room < 0:
             return [ChatEntry("(earlier lines are left out)"), *found]
-        entries = _entries(step)
-        news = [ChatEntry(entry.text) for entry in entries if entry.topic is not Topic.TURN or not has_turn]
+        entries = [entry for entry in _entries(step, short) if entry.health_of not in healths]
+        kept = [entry for entry in entries if entry.topic is not Topic.TURN or not has_turn]
         has_turn = has_turn or any(entry.topic is Topic.TURN for entry in entries)
-        found[:0], room = news, room - sum(len(entry.text) for entry in news)
+        healths |= {entry.health_of for entry in entries if entry.health_of}
+        found[:0], room = kept, room - sum(len(entry.text) for entry in kept)
     return found
 
 
-def _news(step: SeenStep) -> Iterator[ChatEntry]:
-    if step.undone is not None and not step.backstage:
-        who = "The GM" if step.actor in step.view.gms else step.view.maker
-        yield ChatEntry(undo_notice(who, summary_of(step.undone.events, step.undone.view)).text)
-    for event in step.events:
-        yield from chat(event, step.view)
+def _news(step: SeenStep, short: bool) -> list[ChatEntry]:
+    entries = chat_of(step.events, with_chat_names(step.view, short=short))
+    if step.undone is None or step.backstage or not _entries(step.undone, short):
+        return entries
+    who = "The GM" if step.actor in step.view.gms else step.view.maker
+    undone = summary_of(step.undone.events, with_chat_names(step.undone.view, short=short)).removesuffix(".")
+    return [ChatEntry(f"{who} took back the last step" + (f": {undone}" if undone else "")), *entries]
 
 
-def _entries(step: SeenStep) -> list[ChatEntry]:
-    turn = [] if split_at_card(step)[1] is None else turn_entries(step.view)
-    return latest([*_news(step), *turn])
-
-
-def _blocks(entries: Sequence[ChatEntry], view: FightView) -> list[str]:
-    return _code(list(chat_lines(entries, view)))
+def _entries(step: SeenStep, short: bool) -> list[ChatEntry]:
+    view, entries = with_chat_names(step.view, short=short), _news(step, short)
+    if step.rolled_round and view.round == 1:
+        entries[:0] = opening_entries(with_chat_names(step.view))
+    if view.round and not view.ended and split_at_card(step)[1] is not None:
+        if view.turn is None:
+            entries += round_end_entries(view, step.changed_health())
+        else:
+            entries += turn_entries(view, after_rolls=step.rolled_round)
+    return condensed(entries)
 
 
 def _code(lines: Sequence[str]) -> list[str]:
-    """Wrap each line in a code block, which shows it verbatim and is easy to copy."""
-    return [f"```\n{line}\n```" for line in lines]
+    """Make each line inline code. A phone copies that alone on a long press, but a code block only with its message."""
+    return [f"`{line}`" for line in lines]
 
 
-def _posts(blocks: Sequence[str]) -> list[Post]:
-    messages = list(packed(blocks, "\n", _MESSAGE))
+def _posts(paragraphs: Sequence[str]) -> list[Post]:
+    messages: list[str] = []
+    for paragraph in paragraphs:
+        if messages and len(joined := f"{messages[-1]}{_GAP}{paragraph}") <= _MESSAGE:
+            messages[-1] = joined
+        else:
+            messages.append(paragraph)
     if len(messages) > _MOST_MESSAGES:
         messages[_MOST_MESSAGES - 2 : -1] = ["-# Too long for a game's chat, so some lines are left out here."]
     return [Post(message) for message in messages]

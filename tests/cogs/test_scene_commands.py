@@ -47,7 +47,7 @@ async def test_the_channel_learns_nothing_of_a_cue_or_of_its_undoing(guild):
     ]:
         seen = await guild.run("gm", command, **options)
         assert {message.reader for message in seen.messages} == {"gm"}
-        assert told in seen.private and "```" not in seen.private
+        assert told in seen.private and "`" not in seen.private
     assert len(guild.readable) == readable
     assert "took back" not in (await guild.run("gm", "next")).private
     assert "GM" in await guild.refused(guild.run("ana", "cue list"))

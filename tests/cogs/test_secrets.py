@@ -208,7 +208,8 @@ async def test_no_secret_reaches_a_player(guild, rules, seed):
         SECRET.search(secret) and secret in told
         for secret in ("Umbra Stalker", "hematite", "87900", "malachite", "pyrolusite")
     )
-    assert not SECRET.search("\n".join(re.findall("```\n(.*)\n```", told)))
+    pasted = re.findall("(?m)^`(.+)`$", told)
+    assert pasted and not SECRET.search("\n".join(pasted))
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)

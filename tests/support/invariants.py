@@ -24,13 +24,17 @@ from bot.rules.preroll.round_log import resolve
 from bot.rules.preroll.state import Payment
 from bot.rules.scenes import cue_triggers
 from bot.rules.scenes.events import CueFired, GoalAttempted
-from bot.rules.view import FightView
 from bot.service import export
-from bot.text.game_chat import chat_lines, turn_entries
+from bot.text.game_chat import chat_lines, condensed, turn_entries
 from bot.text.registry import chat, lines
 from bot.text.story.results import story_lines
 from bot.views import panels, status, steps
 from tests.support.random_moves import SCENE
+
+MAY_HAVE_NO_CHAT = {
+    *("SettingsChanged", "AssistantNamed", "Claimed", "Held", "Resumed", "SheetProposed", "SheetsAccepted"),
+    *("SheetWritten", "D20SheetWritten", "Added", "Edited", "CanStill", "AttackNotes"),
+}
 
 
 def check_state(step):
@@ -72,18 +76,16 @@ def check_recap(step):
 
 
 def check_game_chat(step):
-    """Whatever the channel is told has a line to paste, in characters that any game shows."""
-    sight = step.view(Reader.EVERYONE)
-    entries = turn_entries(sight)
-    for event in sight.see_all(step.report.events):
-        if any(line.head or line.detail for line in lines(event, sight)):
-            assert chat(event, sight), event
+    """Whatever the channel is told of the play has a line to paste, in characters that any game shows."""
+    seen = step.seen_by(Reader.EVERYONE)
+    sight = seen.view
+    entries = turn_entries(sight) if sight.round and not sight.ended else []
+    for event in seen.events:
+        if sight.round and type(event).__name__ not in MAY_HAVE_NO_CHAT:
+            assert chat(event, sight) or not any(line.head or line.detail for line in lines(event, sight)), event
         entries += chat(event, sight)
-    pasted = FightView(
-        structs.replace(step.fight, settings=structs.replace(step.fight.settings, game_chat=80)), sight.reader
-    )
-    for line in chat_lines(entries, pasted):
-        assert 0 < len(line) <= 80 and not line.startswith("/"), line
+    for line in chat_lines(condensed(entries), structs.replace(sight.settings, game_chat=80)):
+        assert 0 < len(line) <= 80 and not re.search("[|`]|(?<![0-9])/", line), line
         assert all(c.isprintable() and (c.isascii() or unicodedata.category(c)[0] in "LMN") for c in line), line
 
 

@@ -27,6 +27,7 @@ _MAX_GAUGES = 12  # beyond that, only the board shows health after an attack on 
 _JUDGED = "The GM judges."
 _REACTION_VERBS = {ReactionKind.DODGE: "dodges", ReactionKind.PARRY: "parries"}
 
+registry.not_in_chat(events.D20SheetWritten)
 registry.silent(events.SheetsChanged, events.SheetDoubted)
 registry.summarize_by_head(
     events.TurnHanded,
@@ -171,7 +172,7 @@ def _(event: events.AttackNotes, view: FightView) -> list[Line]:
 def _(event: events.AttackNotes, view: FightView) -> list[ChatEntry]:
     """List the rows used, without the notes for the GM."""
     used = (f"{key}: {charts.effect(key)}" if ROWS[key].until else key for key in event.rows)
-    return [ChatEntry(f"With {', '.join(used)}" if event.rows else "A roll that the GM had set went unused")]
+    return [ChatEntry(f"With {', '.join(used)}")] if event.rows else []
 
 
 @lines.register
@@ -456,4 +457,8 @@ def _(event: Swept, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: Swept, view: FightView) -> list[ChatEntry]:
-    return [*chat_of(event.attacks, view), *health_chat(view, event.health_views)]
+    entries = chat_of((each for each in event.attacks if each.hit or each.fumble), view)
+    for miss in (each for each in event.attacks if not (each.hit or each.fumble)):
+        heading, item = f"{name(view, miss.attacker)} misses", f"{name(view, miss.target)} ({number(miss.roll.total)})"
+        entries.append(ChatEntry(f"{heading} {item}", heading=heading, item=item))
+    return [*entries, *health_chat(view, event.health_views)]

@@ -83,11 +83,11 @@ def _shield(points: int | None) -> str:
 
 @chat_badge.register
 def _(fact: card_facts.Resources, view: FightView, turn: bool) -> str:
-    points = "" if fact.points is None else counted(fact.points, "point")
+    points = "" if fact.points is None or fact.points == view.settings.points else counted(fact.points, "point")
     if not turn or fact.roll is None:
         return points
     rolled = f"rolled {fact.roll}: {MEANINGS[fact.verdict]}" if fact.verdict else ""  # else its briefing has it
-    return ", ".join(filter(None, (points, "action used" if fact.acted else rolled)))
+    return ", ".join(filter(None, ("action used" if fact.acted else rolled, points)))
 
 
 @chat.register

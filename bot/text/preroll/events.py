@@ -15,13 +15,13 @@ from bot.rules.preroll.state import Payment, Sheet
 from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text import effects, registry
-from bot.text.combatants import name, name_or_self, names, players_of
+from bot.text.combatants import name, name_before_number, name_or_self, names, players_of
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import counted, given, listed, modifier, quoted
 from bot.text.preroll import mass_attacks, roll_text, tables
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, has_damage, hits, other_outcomes, verb
-from bot.text.registry import ChatEntry, aside, chat, lines, lines_of, summarize, summary
+from bot.text.registry import ChatEntry, aside, chat, chat_from_lines, chat_of, lines, lines_of, summarize, summary
 
 _ROLL_ICONS = {
     Verdict.MISS: "❌",
@@ -34,6 +34,7 @@ _ROLL_ICONS = {
 _ATTACK_ICONS = {Verdict.MISS: "💨", Verdict.HIT: "🩸", Verdict.CRITICAL: "💥"}
 
 registry.silent(events.StatUnread, events.DamageUnread, events.RollsNoAttack)
+registry.not_in_chat(events.SheetWritten, events.TargetSet)
 registry.summarize_by_head(events.StoodReady, events.Covered, events.Warded)
 registry.summarize_by_line(events.Guarded)
 summarize(events.Improvised, lambda event, view: f"{name(view, event.who)} used their action.")
@@ -55,12 +56,8 @@ def _(event: events.RollList, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.RollList, view: FightView) -> list[ChatEntry]:
-    parts = [ChatEntry(f"Round {view.round}" + ("" if event.book else f": {view.settings.hit}+ hits"))]
-    for before, entry in zip((None, *event.entries), event.entries, strict=False):
-        if isinstance(entry, events.Rolled) and not isinstance(before, events.Rolled):
-            parts.append(ChatEntry("Your own rolls:"))
-        parts += chat(entry, view)
-    return parts
+    threshold = f" ({view.settings.hit}+ hits)" if view.round == 1 and not event.book else ""
+    return [ChatEntry(f"Round {view.round}{threshold}"), *chat_of(event.entries, view)]
 
 
 @lines.register
@@ -72,7 +69,9 @@ def _(event: events.Rolled, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.Rolled, view: FightView) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, event.who)} {_roll(event)}")]
+    roll, _, meaning = _roll(event).partition(": ")
+    heading, item = f"Rolls ({meaning}):" if meaning else "", f"{name_before_number(view, event.who)} {roll}"
+    return [ChatEntry(f"{name(view, event.who)} rolled {_roll(event)}", heading=heading, item=item)]
 
 
 def barred(event: events.Rolled) -> str:
@@ -116,14 +115,23 @@ def _(attack: AttackReport, view: FightView) -> list[Line]:
 
 @chat.register
 def _(attack: AttackReport, view: FightView) -> list[ChatEntry]:
-    who = f"#{attack.number} {name(view, attack.attacker)} > {name(view, attack.taken_by)}"
+    """List an attacker's misses together, and likewise a sweep's hits. Other hits give the number to guard against."""
+    attacker, target, reading = name(view, attack.attacker), name(view, attack.taken_by), attack.reading
     if attack.doomed:
-        return [ChatEntry(f"{who}: will not land", attack.number)]
-    reading, damage = attack.reading, f" for {attack.damage}" if has_damage(attack) else ""
+        heading = f"{attacker} cannot attack"
+        return [ChatEntry(f"{heading} {target}", attack.number, heading=heading, item=target)]
     against = f" v {reading.against.total}" if reading.against else ""
-    roll = f" {'defence ' if reading.defence else ''}{attack.final}{against}"
-    parts = f"{who}{'' if reading.unrolled else roll}: {verb(attack)}{damage}{other_outcomes(attack, view)}"
-    return [ChatEntry(parts, attack.number)]
+    roll = "" if reading.unrolled else f"{'defence ' if reading.defence else ''}{attack.final}{against}"
+    notes = ", ".join(filter(None, (roll, f"#{attack.number}" if hits(attack) and not attack.sweeps else "")))
+    damage, rest = (
+        f" for {attack.damage}" if has_damage(attack) else "",
+        other_outcomes(attack, view, brief=attack.sweeps),
+    )
+    heading, details = f"{attacker} {verb(attack)}", f" ({notes}){rest}" if notes else rest
+    text, item = f"{heading} {target}{damage}{details}", f"{target}{damage}{details}"
+    if attack.sweeps and damage:
+        heading, item = f"{heading} for {attack.damage}:", f"{target}{details}"
+    return [ChatEntry(text, attack.number, heading="" if rest else heading, item=item)]
 
 
 @summary.register
@@ -167,6 +175,12 @@ def _(event: events.Improvised, view: FightView) -> list[Line]:
     return [Line(f"{name(view, event.who)}:", detail, "🎭")]
 
 
+@chat.register
+def _(event: events.Improvised, view: FightView) -> list[ChatEntry]:
+    deed = event.description or "something else"
+    return [ChatEntry(f"{name(view, event.who)}: {deed} (rolled {event.roll + event.bonus})")]
+
+
 @lines.register
 def _(event: events.Guarded, view: FightView) -> list[Line]:
     guard = event.guard
@@ -182,8 +196,8 @@ def _(event: events.Guarded, view: FightView) -> list[Line]:
 @chat.register
 def _(event: events.Guarded, view: FightView) -> list[ChatEntry]:
     guard, whom = event.guard, name_or_self(view, event.target, event.guard.by)
-    cost = f"a point ({event.points_left} left)" if guard.how is Payment.POINT else f"their action (-{guard.amount})"
-    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} with {cost}"), *chat(event.attack, view)]
+    cost = f"with a point ({event.points_left} left)" if guard.how is Payment.POINT else f"(-{guard.amount})"
+    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} {cost}"), *chat(event.attack, view)]
 
 
 @lines.register
@@ -226,6 +240,11 @@ def _(event: events.Refunded, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.PointsGiven, view: FightView) -> list[Line]:
     return [Line(f"{name(view, event.who)}:", counted(event.points, "Defense Point"), "✏️")]
+
+
+@chat.register
+def _(event: events.PointsGiven, view: FightView) -> list[ChatEntry]:
+    return chat_from_lines(event, view) if view.round else []
 
 
 @lines.register

@@ -13,15 +13,16 @@ from bot.rules.preroll.events import ActionUsed, OutcomePreview, TablePreview, T
 from bot.rules.preroll.table_lookup import lowest_heal
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, labelled, name, name_or_self, names, you
+from bot.text.combatants import gauge, health_chat, labelled, name, name_or_self, names, you
 from bot.text.lines import Line
 from bot.text.outcome_text import damage_sum, roll_sum, with_bonus
 from bot.text.phrases import capital, counted, dotted, listed, number
 from bot.text.preroll.roll_text import points_left, quoted_note
-from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summarize_by_head
+from bot.text.registry import ChatEntry, Label, Topic, chat, chat_from_lines, choice, lines, summarize_by_head
 
 _FEW = 6
 _PASS_FAIL_VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critically hits"}
+_PASS_FAIL_PARTICIPLES = {Verdict.MISS: "missed", Verdict.HIT: "hit", Verdict.CRITICAL: "critically hit"}
 
 summarize_by_head(ActionUsed)
 
@@ -209,12 +210,20 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
 
 @chat.register
 def _(event: ActionUsed, view: FightView) -> list[ChatEntry]:
-    if event.pass_fail and event.code == ATTACK:
-        main, others = _split(event)
-        rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
-        rolled = f"(rolled {event.own and event.own.total})"
-        return [ChatEntry(f"{_pass_fail_head(event, view)}{_pass_fail_amount(main)} {rolled}{rest}")]
-    return chat.dispatch(object)(event, view)
+    """Leave out an attack's or a heal's roll, which came with the round. Like attacks on one target are one list."""
+    if not event.pass_fail:
+        plain_attack = event.code == ATTACK and event.left is None
+        text = f"{head(event, view)} {_all_outcomes(event, view)}".strip().removesuffix(".")
+        return [ChatEntry(text)] if plain_attack else chat_from_lines(event, view)
+    (main, others), [result] = _split(event), event.met
+    amount = _pass_fail_amount(main)
+    cost = "" if event.own else f" with a point ({event.points_left or 0} left)"
+    rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
+    text = f"{_pass_fail_head(event, view)}{amount}{cost}{rest}"
+    if event.code != ATTACK or rest:
+        return [ChatEntry(text), *health_chat(view, [result.health_view] if result.health_view else [])]
+    heading = f"{name(view, result.target)} is {_PASS_FAIL_PARTICIPLES[result.verdict]}{amount} by"
+    return [ChatEntry(text, heading=heading, item=name(view, event.by))]
 
 
 def in_brief(event: ActionUsed, view: FightView) -> str:

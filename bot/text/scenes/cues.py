@@ -6,9 +6,10 @@ from bot.rules.core.scene import Cue, CueAction, CueCondition, CueSubject, CueVe
 from bot.rules.scenes import events
 from bot.rules.view import FightView
 from bot.text import effects
+from bot.text.chat_names import plain
 from bot.text.lines import Line
 from bot.text.phrases import counted, listed
-from bot.text.registry import lines, summary
+from bot.text.registry import ChatEntry, chat, lines, summary
 
 _MAX_WARNINGS = 3
 
@@ -100,6 +101,11 @@ def _(event: events.CueToCome, view: FightView) -> list[Line]:
 @lines.register
 def _(event: events.Narrated, view: FightView) -> list[Line]:
     return [Line(event.text, icon="📜")]
+
+
+@chat.register
+def _(event: events.Narrated, view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(plain(event.text))]
 
 
 @lines.register
