@@ -1,6 +1,7 @@
 """A combatant's name, its health as a picture, and its traits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bot.rules.core.facts import CombatantView, HealthLevel, HealthView
 from bot.rules.core.state import Side, Slot, State, Traits
@@ -13,6 +14,7 @@ UNSEEN = "Something unseen"
 
 _HEARTS = 8
 _CELLS = 6
+_FEW_VICTIMS = 5
 _HURT = {
     HealthLevel.UNHURT: "unhurt",
     HealthLevel.HURT: "hurt",
@@ -75,6 +77,16 @@ def health_entry(view: FightView, who: int) -> ChatEntry:
 
 def health_chat(view: FightView, health_views: Iterable[HealthView]) -> list[ChatEntry]:
     return [health_entry(view, each.who) for each in health_views]
+
+
+def victims_chat(view: FightView, health_views: Sequence[HealthView]) -> list[ChatEntry]:
+    """Return the health of those who were hit. Many are listed by their health, as in "At 3/4: Ana, Bo"."""
+    if len(health_views) <= _FEW_VICTIMS:
+        return health_chat(view, health_views)
+    return [
+        replace(health_entry(view, who), heading=f"At {gauge(view[who].health_view)}:", item=name(view, who))
+        for who in (each.who for each in health_views)
+    ]
 
 
 def labelled(view: FightView, who: int) -> str:

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice
 
-from bot.rules.core.facts import CombatantView, HealthLevel
+from bot.rules.core.facts import CombatantView, Event, HealthLevel
 from bot.rules.core.settings import Mode, Settings
 from bot.rules.core.state import Side
+from bot.rules.preroll.events import ActionUsed, Guarded
 from bot.rules.view import FightView
 from bot.text.chat_names import plain
 from bot.text.combatants import health_entry, name, traits, turn_name
@@ -69,6 +70,14 @@ def standing_entries(view: FightView, mentioned: Container[int | None]) -> list[
     ]
 
 
+def unharmed_defenders(events: Sequence[Event], changed: Callable[[], list[int]]) -> set[int]:
+    """Return those whose health a step shows only because they guarded someone else."""
+    guards = [event for event in events if isinstance(event, Guarded)]
+    targets = {who for event in events if isinstance(event, ActionUsed) for who in event.targets}
+    defenders = {each.guard.by for each in guards} - {each.target for each in guards} - targets
+    return defenders - set(changed()) if defenders else defenders
+
+
 def _is_defeated(combatant: CombatantView) -> bool:
     return combatant.is_gm_enemy and not combatant.standing
 
@@ -83,7 +92,7 @@ def condensed(entries: Iterable[ChatEntry]) -> list[ChatEntry]:
     """Keep the last entry about each attack and each health, order them by topic, and bring each list together."""
     latest = {entry.subject or place: entry for place, entry in enumerate(entries)}
     lists = defaultdict[str | int, list[ChatEntry]](list)
-    for place, entry in enumerate(sorted(latest.values(), key=lambda entry: entry.topic.value)):
+    for place, entry in enumerate(sorted(latest.values(), key=lambda entry: (entry.topic.value, entry.health_of or 0))):
         lists[entry.heading or place].append(entry)
     return [entry if len(same) > 1 else replace(entry, heading="") for same in lists.values() for entry in same]
 
@@ -105,10 +114,13 @@ def chat_lines(entries: Iterable[ChatEntry], settings: Settings) -> Iterator[str
             longer = f"{line}{'' if _SENTENCE_END.search(line) else '.'} {text}" if line else text
         if fits(longer):
             line, open_list = longer, entry.heading
-            continue
-        *full, last = _wrapped(text, fits)
-        yield from filter(None, (line, *full))
-        line, open_list = last, "" if full else entry.heading
+        elif fits(text):
+            yield line
+            line, open_list = text, entry.heading
+        else:
+            *full, line = _wrapped(longer, fits)
+            yield from full
+            open_list = ""
     if line:
         yield line
 

@@ -14,6 +14,7 @@ from bot.text.game_chat import (
     round_end_entries,
     standing_entries,
     turn_entries,
+    unharmed_defenders,
 )
 from bot.text.registry import ChatEntry, Topic, chat_of, summary_of
 from bot.views.posts import Post
@@ -96,8 +97,10 @@ def _news(step: SeenStep, short: bool) -> list[ChatEntry]:
 
 def _entries(step: SeenStep, short: bool) -> list[ChatEntry]:
     view, entries = with_chat_names(step.view, short=short), _news(step, short)
+    unharmed = unharmed_defenders(step.events, step.changed_health)
+    entries = [entry for entry in entries if entry.health_of not in unharmed]
     if step.rolled_round and view.round == 1:
-        entries[:0] = opening_entries(with_chat_names(step.view))
+        entries[:0] = opening_entries(view)
     if view.round and not view.ended and split_at_card(step)[1] is not None:
         if view.turn is None:
             entries += round_end_entries(view, step.changed_health())

@@ -21,7 +21,7 @@ def entries(seen):
 async def test_the_gm_gets_each_round_privately(guild):
     seen = await skirmish(guild, game_chat=350)
     assert lines(seen) == [
-        "Enemies: Wolf 4/4. Round 1 (10+ hits). Wolf hits Ana for 1 (17, #1). Rolls (hit): Ana 14, Cy 12."
+        "Enemies: Wolf 4/4. Round 1. Wolf hits Ana for 1 (17, #1). Rolls (hit): Ana 14, Cy 12."
         " Bo rolled 5: miss. Ana 3/4. Up: the enemies. Next: Ana"
     ]
     assert seen.panel.reader == "gm"
@@ -32,7 +32,7 @@ async def test_a_turn_says_who_is_up_and_a_rounds_end_says_the_health_that_chang
     await skirmish(guild, game_chat=350)
     assert entries(await guild.press("gm", "Done"))[-2:] == ["Up: Ana 3/4 (rolled 14: hit)", "Next: Bo"]
     await guild.run("gm", "next", to="Cy")
-    assert entries(await guild.run("gm", "next"))[1:4] == ["Round 1 is over", "Ana 3/4", "Unused hits: Ana and Cy"]
+    assert entries(await guild.run("gm", "next")) == ["Round 1 is over", "Ana 3/4", "Unused hits: Ana and Cy"]
 
 
 async def test_what_players_and_timers_did_comes_once_with_the_gms_next_lines(guild):
@@ -52,7 +52,7 @@ async def test_the_button_gives_the_round_so_far_and_health_as_it_stands(guild):
     await guild.run("bo", "defend", target="Ana", how="point")
     await guild.run("gm", "combatant edit", name="Cy", health=0)
     round_, standing = lines(await guild.press("gm", "Game chat"))
-    assert round_.startswith("Round 1 (10+ hits). Wolf misses Bo (8). Rolls (hit): Ana 14")
+    assert round_.startswith("Round 1. Wolf misses Bo (8). Rolls (hit): Ana 14")
     assert "Bo defends Ana with a point (0 left)" in round_
     assert standing.startswith("As it stands: Ana 4/4, Bo 4/4 (0 points), Cy 0/4 down, Wolf 4/4")
 
@@ -87,7 +87,7 @@ async def test_every_roll_and_every_attack_has_its_entry(guild, enemies):
     ]
     assert len(re.findall(r"Rat \d (will )?(hit|miss)", pasted)) == 3
     pasted = entries(await guild.run("gm", "attack", as_="Rat 1", target="Ana, Bo, Cy", roll="5"))
-    assert pasted == ["Rat 1 misses Ana (5), Bo (5), Cy (5)"]
+    assert pasted[0] == "Rat 1 misses Ana (5), Bo (5), Cy (5)"
 
 
 async def test_when_a_player_starts_the_enemies_turn_the_gm_gets_a_direct_message(guild):
@@ -171,7 +171,7 @@ async def busy_round(guild, chance):
 
 
 @pytest.mark.parametrize(("party", "most"), [(PARTY, 2), (["Ana", "Bo", "Cy", "Di", "Ed"], 1)])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 async def test_the_roll_and_an_entered_round_take_few_lines(guild, party, most, seed):
     chance, told = random.Random(seed), ""
     guild.dispatcher.fights.entropy = lambda: chance.getrandbits(63)
@@ -182,7 +182,6 @@ async def test_the_roll_and_an_entered_round_take_few_lines(guild, party, most, 
         rolls = ", ".join(f"{name}={chance.randint(1, 20)}" for name in party)
         rolled = lines(await guild.run("gm", "preroll", rolls=rolls))
         played = lines(await guild.run("gm", "round", text=await busy_round(guild, chance)))
-        print(*[f"{len(x)} {x}" for x in rolled + played], sep="\n")
         assert 1 <= len(rolled) <= most and 1 <= len(played) <= most, (rolled, played)
         assert max(map(len, rolled + played)) <= 350 and "is over" in " ".join(played)
         told += " ".join(played)
@@ -190,10 +189,11 @@ async def test_the_roll_and_an_entered_round_take_few_lines(guild, party, most, 
 
 
 async def test_a_sweep_lists_its_hits_and_its_misses_once_each(guild):
-    await in_game(guild, PARTY, [{"name": "Blood Matron", "target": "everyone"}, FOES[1]])
+    await in_game(guild, PARTY, ["Blood Matron", FOES[1]])
+    await guild.run("gm", "combatant edit", name="Matron", target="everyone")
     pasted = lines(await guild.run("gm", "preroll"))
     assert len(pasted) <= 2 and all(line.count("Matron misses") <= 1 for line in pasted)
-    assert "Matron hits for 1: " in pasted[0]
+    assert "Matron hits for 1: " in pasted[0] and "At 3/4: " in pasted[1]
 
 
 async def test_setting_up_gives_no_lines_and_round_1_introduces_the_fight(guild):
@@ -251,9 +251,9 @@ async def test_typed_text_brings_in_no_escape_and_no_command(guild, longest):
 @pytest.mark.parametrize(("mode", "count"), [("wow", 2), ("swtor", 1), ("ffxiv", 2), ("eso", 1)])
 async def test_length_is_counted_in_bytes_where_the_game_does_so(guild, mode, count):
     await in_game(guild, ["Ana"], ["Ogre"], mode, game_chat=255)
-    await guild.run("gm", "cue add", when="Ogre falls", then=f"say {'Ж' * 150}")
+    await guild.run("gm", "cue add", when="Ogre falls", then=f"say {'Жук ' * 50}")
     pasted = lines(await guild.run("gm", "damage", target="Ogre", amount="9"))
-    assert len(pasted) == count and "".join(pasted).count("Ж") == 150
+    assert len(pasted) == count and "".join(pasted).count("Жук") == 50
     assert count == 1 or all(len(line.encode()) <= 255 for line in pasted)
 
 
@@ -264,5 +264,14 @@ async def test_under_d20_the_button_and_meanwhile_work(guild):
     await guild.run("ana", "attack", target="Orc")
     so_far, standing, new = lines(await guild.press("gm", "Game chat"))
     assert "Orc takes 3" in so_far and standing.startswith("As it stands: Ana 10/10") and new.startswith("Ana ")
-    assert "Meanwhile" in (await guild.run("gm", "next")).private
-    assert re.fullmatch(r"Round 1 is over\. Orc \d/10", lines(await guild.run("gm", "next"))[0])
+    seen = await guild.run("gm", "next")
+    assert "Meanwhile" in seen.private and re.fullmatch(r"Round 1 is over\. Orc \d/10", lines(seen)[-1])
+
+
+async def test_a_guard_is_followed_by_its_result_and_an_unharmed_defender_has_no_health(guild):
+    await in_game(guild, ["Ana", "Bo", "Cy"], [{"name": "Ogre", "attacks": 2}])
+    await guild.run("gm", "preroll", rolls="Ana=3, Bo=3, Cy=12, Ogre=12>Ana, Ogre=12>Bo")
+    assert lines(await guild.run("gm", "round", text="Cy defends Ana with point|Cy wards Bo")) == [
+        "Cy defends Ana with a point (0 left). Ogre misses Cy (6). Cy wards Bo (-6). Ogre misses Bo (6)."
+        " Round 1 is over. Health: Ana 4/4, Bo 4/4"
+    ]

@@ -9,7 +9,7 @@ from bot.rules.preroll.events import AttackReport, Verdict
 from bot.rules.preroll.state import GuardKind, Payment
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, health_chat, name, names, you
+from bot.text.combatants import gauge, name, names, victims_chat, you
 from bot.text.lines import Line
 from bot.text.outcome_text import with_bonus
 from bot.text.phrases import capital, counted, dotted
@@ -144,7 +144,7 @@ def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[Line]:
 
 @chat.register
 def _(fact: card_facts.EnemyTurnSummary, view: FightView) -> list[ChatEntry]:
-    return health_chat(view, fact.health_views)
+    return victims_chat(view, fact.health_views)
 
 
 @lines.register

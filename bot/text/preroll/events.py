@@ -17,7 +17,7 @@ from bot.rules.view import FightView
 from bot.text import effects, registry
 from bot.text.combatants import name, name_before_number, name_or_self, names, players_of
 from bot.text.lines import Line
-from bot.text.outcome_text import with_bonus
+from bot.text.outcome_text import describe_outcomes, with_bonus
 from bot.text.phrases import counted, given, listed, modifier, quoted
 from bot.text.preroll import mass_attacks, roll_text, tables
 from bot.text.preroll.roll_text import MEANINGS, arithmetic, for_damage, has_damage, hits, other_outcomes, verb
@@ -56,8 +56,7 @@ def _(event: events.RollList, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.RollList, view: FightView) -> list[ChatEntry]:
-    threshold = f" ({view.settings.hit}+ hits)" if view.round == 1 and not event.book else ""
-    return [ChatEntry(f"Round {view.round}{threshold}"), *chat_of(event.entries, view)]
+    return [ChatEntry(f"Round {view.round}"), *chat_of(event.entries, view)]
 
 
 @lines.register
@@ -122,16 +121,18 @@ def _(attack: AttackReport, view: FightView) -> list[ChatEntry]:
         return [ChatEntry(f"{heading} {target}", attack.number, heading=heading, item=target)]
     against = f" v {reading.against.total}" if reading.against else ""
     roll = "" if reading.unrolled else f"{'defence ' if reading.defence else ''}{attack.final}{against}"
-    notes = ", ".join(filter(None, (roll, f"#{attack.number}" if hits(attack) and not attack.sweeps else "")))
-    damage, rest = (
-        f" for {attack.damage}" if has_damage(attack) else "",
-        other_outcomes(attack, view, brief=attack.sweeps),
-    )
-    heading, details = f"{attacker} {verb(attack)}", f" ({notes}){rest}" if notes else rest
-    text, item = f"{heading} {target}{damage}{details}", f"{target}{damage}{details}"
-    if attack.sweeps and damage:
-        heading, item = f"{heading} for {attack.damage}:", f"{target}{details}"
-    return [ChatEntry(text, attack.number, heading="" if rest else heading, item=item)]
+    damage = f" for {attack.damage}" if has_damage(attack) else ""
+    heading = f"{attacker} {verb(attack)}"
+    if attack.sweeps and not attack.guards:
+        item = f"{name_before_number(view, attack.taken_by)} {roll}" if roll and hits(attack) else target
+        heading = f"{attacker} {mass_attacks.result(attack, view)}:"
+        others = describe_outcomes([each for each in attack.outcomes if each.who != attack.taken_by], view)
+        item += f" ({others})" if others else ""
+        return [ChatEntry(f"{heading} {item}", attack.number, heading=heading, item=item)]
+    rest = other_outcomes(attack, view)
+    notes = ", ".join(filter(None, (roll, f"#{attack.number}" if hits(attack) else "")))
+    item = f"{target}{damage}{f' ({notes})' if notes else ''}{rest}"
+    return [ChatEntry(f"{heading} {item}", attack.number, heading="" if rest else heading, item=item)]
 
 
 @summary.register
@@ -197,7 +198,8 @@ def _(event: events.Guarded, view: FightView) -> list[Line]:
 def _(event: events.Guarded, view: FightView) -> list[ChatEntry]:
     guard, whom = event.guard, name_or_self(view, event.target, event.guard.by)
     cost = f"with a point ({event.points_left} left)" if guard.how is Payment.POINT else f"(-{guard.amount})"
-    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} {cost}"), *chat(event.attack, view)]
+    [result] = chat(event.attack, view)  # not listed with the attacker's others, so that it follows its guard
+    return [ChatEntry(f"{name(view, guard.by)} {guard.manner}s {whom} {cost}"), ChatEntry(result.text, result.attack)]
 
 
 @lines.register

@@ -12,7 +12,7 @@ from bot.rules.preroll.events import AttackedMany, AttackReport, AttacksChanged
 from bot.rules.preroll.state import EVERYONE
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import health_chat, health_list, name, players_of
+from bot.text.combatants import health_list, name, players_of, victims_chat
 from bot.text.lines import Line
 from bot.text.phrases import capital, given, number
 from bot.text.preroll.roll_text import has_damage, hits, is_natural, quoted_note, verb
@@ -25,7 +25,7 @@ def standing_target(target: int, view: FightView) -> str:
     return "attacks everyone" if target == EVERYONE else f"hunts {name(view, target)}"
 
 
-def _result(attack: AttackReport, view: FightView) -> str:
+def result(attack: AttackReport, view: FightView) -> str:
     if attack.doomed:
         return "will not land"
     own = [each for each in attack.outcomes if each.who == attack.taken_by]
@@ -45,16 +45,16 @@ def grouped(attacks: Sequence[AttackReport], view: FightView, *, ping: bool = Fa
     """Return one line per distinct outcome, hits first."""
     by_result, first = defaultdict[str, list[AttackReport]](list), attacks[0]
     for attack in sorted(attacks, key=lambda attack: not hits(attack)):
-        by_result[_result(attack, view)].append(attack)
+        by_result[result(attack, view)].append(attack)
     numbers = f"attacks {first.number} to {attacks[-1].number}" if len(attacks) > 1 else f"attack {first.number}"
     whose = ", each rolling in defence" if first.reading.defence else ""
     detail = f"· {numbers}{whose}{given(any(attack.given for attack in attacks))}"
     found = [Line(f"{name(view, first.attacker)} strikes at them all", detail, "🌪️", attack=first.number)]
-    for result, group in by_result.items():
+    for outcome, group in by_result.items():
         hit = hits(group[0]) and not group[0].doomed
         pinged = players_of(view, *(each.taken_by for each in group)) if hit and ping else ()
         targets, icon = ", ".join(_target(each, view) for each in group), "🩸" if hit else "💨"
-        found.append(Line(f"{capital(result)}:", targets, icon, pinged, react=hit, attack=first.number))
+        found.append(Line(f"{capital(outcome)}:", targets, icon, pinged, react=hit, attack=first.number))
     if on_others := [each for attack in attacks for each in attack.outcomes if each.who != attack.taken_by]:
         ahead = first.result is AttackResult.INCOMING
         others = outcome_text.describe_outcomes(on_others, view, ahead=ahead)
@@ -90,7 +90,7 @@ def _(event: AttackedMany, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: AttackedMany, view: FightView) -> list[ChatEntry]:
-    return [*chat_of(event.attacks, view), *health_chat(view, _hurt(event.attacks, event.health_views))]
+    return [*chat_of(event.attacks, view), *victims_chat(view, _hurt(event.attacks, event.health_views))]
 
 
 @lines.register
