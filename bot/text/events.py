@@ -260,8 +260,10 @@ def _status(view: FightView, who: int) -> str:
 
 @chat.register
 def _(event: events.Restored, view: FightView) -> list[ChatEntry]:
-    restored = event.who if view.round else ()
-    return [ChatEntry(with_badges(view, who, turn=False), topic=Topic.HEALTH, health_of=who) for who in restored]
+    texts = {who: with_badges(view, who, turn=False) for who in event.who if view.round}
+    return [
+        ChatEntry(text, topic=Topic.HEALTH, heading="Health:", item=text, health_of=who) for who, text in texts.items()
+    ]
 
 
 @lines.register

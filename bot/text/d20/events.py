@@ -76,7 +76,8 @@ def _(event: events.Initiative, view: FightView) -> list[Line]:
 
 @chat.register
 def _(event: events.Initiative, view: FightView) -> list[ChatEntry]:
-    first = f"The {event.lineups[0].side} go first ({_initiative_pairs(event.dice)[-1]})"
+    dice = ", ".join(f"{die.who} {die.face}" for die in event.dice[-2:])
+    first = f"The {event.lineups[0].side} go first ({dice})"
     return [ChatEntry(f"Round {view.round}"), ChatEntry(first)]
 
 
