@@ -83,7 +83,6 @@ class FollowState(Struct, frozen=True, forbid_unknown_fields=True):
     position: LogPosition
     round: int = 0  # that the parts were written in
     parts: dict[int, str] = {}  # by character: the start of an emote that is not finished
-    speakers: dict[str, str] = {}  # by a character's folded name: its name in the game
 
 
 def event_types(kind: type[Event] = Event) -> Iterator[type[Event]]:

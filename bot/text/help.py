@@ -78,6 +78,14 @@ _PLANS = [
     Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
     Line("/encounter story", "gives the fight with its emotes, for your forum."),
 ]
+_IN_A_GAME = [
+    Line("Players only in a game?", "Start with /encounter start mode:eso, or your game, and add them by name.", "🎮"),
+    Line("Each roll", "gives you lines to paste into the game. Paste rolls reads rolls that were made there."),
+    Line("Enter round", "takes everyone's actions in one form, a line each, in any order:"),
+    Line(detail="Ana > Ogre · Ana > Ogre (fire) · Cy heals Bo · Cy wards Bo · Cy defends Bo #2 with point"),
+    Line(detail="Ana uses Fireball on Rat 1, Rat 2 · Bo: bars the door"),
+    Line("A slip?", "Undo takes the whole form back, and Enter round opens with your text again."),
+]
 _SHEETS = [
     Line("A sheet", "is a combatant's own numbers. The GM sets it with /combatant add or /combatant edit.", "✏️"),
     Line("Under pre-roll,", "bonus:2 is added to each of its rolls, and damage:d6 is what its ordinary hit deals."),
@@ -101,11 +109,12 @@ _FORECAST = [
 ]
 _PRIVACY = [
     Line("Stored:", "your id and display name, your characters, your steps, and what you type into the bot.", "🔒"),
-    Line("Not stored:", "anything that you write in the chat yourself."),
+    Line("Not stored:", "anything that you write in Discord's chat yourself."),
     Line("/privacy", "shows what this server holds about you, gives it as a file, and erases it if you ask."),
 ]
 _ALIASES = {
     "plans": ("planning", "writing", "write", "emotes", "story"),
+    "games": ("mode", "eso", "wow", "ffxiv", "swtor", "gw2"),
     "rosters": ("import", "party", "parties"),
     "scenes": ("goals", "cues", "effects", "checks", "bystanders"),
     "sheets": ("bonus", "stats", "damage", "roles"),
@@ -128,6 +137,7 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
         "sheets": _SHEETS,
         "settings": settings,
         "gm": _RUNNING,
+        "games": _IN_A_GAME,
         "rosters": _ROSTERS,
         "forecast": _FORECAST,
         "scenes": _SCENES,

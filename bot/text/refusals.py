@@ -62,8 +62,8 @@ _SHARED = {
     "follow_interrupted": "{reason:refusal} The fight goes on, and I will read the log as soon as I can.",
     "tag_refused": "{who}'s tag {tag:quoted} was not played: {reason:refusal} Enter round takes a corrected line.",
     "namesake_in_game": (
-        "Two people in the game have the first name {who}. I use only the emotes of {speaker}. "
-        "If that is the wrong one, give {who} their whole name with /combatant edit."
+        "Someone whose first name is {who} has emoted, and I did not record it. "
+        "If that is your {who}, give them their whole name from the game, with /combatant edit and its option rename."
     ),
     "too_many_game_emotes": "{who}'s emote was not recorded, because {most} are waiting for their turns already.",
     "entry_unreadable": "Nothing was played, because I cannot read:\n{mistakes:refusals}",

@@ -226,13 +226,13 @@ async def test_other_chat_is_never_stored_shown_or_logged(game, caplog):
     assert "xyzzy" not in "".join(everything).lower()
 
 
-async def test_a_first_name_stands_for_one_person_only(game):
+async def test_a_stranger_with_a_characters_first_name_is_not_recorded(game):
     await game.begin(order="free")
-    await game.guild.run("gm", "combatant add", name="Cy Vale", side="players")
-    assert not (await game.emote("Cy Other", "could be either.")).posts
-    await game.emote("Bo Brandt", "begins >")
-    assert "only the emotes of Bo Brandt" in (await game.emote("Bo Stranger", "walks by. [Ghoul 1]")).private
-    assert emotes(await game.emote("Bo Brandt", "and ends.")) == [("Bo", "begins and ends.")]
+    seen = await game.emote("Bo Brandt", "walks by. [Ghoul 1]")
+    assert not seen.posts and "whole name" in seen.private and "Brandt" not in seen.private
+    assert not (await game.emote("Bo Brandt", "walks on.")).private
+    await game.guild.run("gm", "combatant edit", name="Bo", rename="Bo Brandt")
+    assert emotes(await game.emote("Bo Brandt", "is back.")) == [("Bo Brandt", "is back.")]
 
 
 async def test_a_restart_loses_and_repeats_nothing(game):

@@ -92,6 +92,12 @@ async def test_erasing_takes_one_server_and_leaves_no_trace(running, preroll, tm
     assert not any(b"Wolfsbane" in file.read_bytes() for file in tmp_path.iterdir())
 
 
+async def test_erasing_counts_a_server_that_has_only_drafts(running, preroll):
+    await running.emotes.rewrite(Rewrite(added=[DraftRow(3, 7, 8, OTHER + 1, 0, 0, "Ash", "a text")]))
+    _, line = await asyncio.to_thread(preroll, "erase", OTHER + 1, "--yes")
+    assert line.startswith("Erased server") and await running.emotes.drafts(3, 7) == []
+
+
 async def test_erasing_waits_for_the_bot_to_be_stopped(running, preroll, database_url):
     kept = await everything(running, 1, GUILD)
     async with claim(parse_url(database_url)):

@@ -90,8 +90,9 @@ def _match(fight: PrerollFight, names: NameLookup[Fighter], chat: Chat, entries:
         out.replaced += [(who, drafted[who]) for roll in counted if drafted.get(who, roll.face) != roll.face]
     if refused:
         (fighter, rolled, expected), others = refused[0], [each[0] for each in refused[1:]]
-        template = "wrong_dice" if others else "wrong_die"
-        raise Refusal(template, who=fighter, rolled=rolled, dice=expected, others=others)
+        if others:
+            raise Refusal("wrong_dice", who=fighter, rolled=rolled, dice=expected, others=others)
+        raise Refusal("wrong_die", who=fighter, rolled=rolled, dice=expected)
 
 
 def _label(dice: Dice) -> str:

@@ -49,7 +49,7 @@ class Follower:
         self._fights, self._store, self._path = fights, fights.store, path
         self.row: FollowRow | None = None  # of the fight that is followed
         self._unreadable = False
-        self._namesakes: set[int] = set()  # characters whose first name a stranger shares, once the GM knows
+        self._namesakes: set[int] = set()  # characters that the GM has been asked to give a whole name
 
     async def load(self) -> None:
         """Read which fight is followed. Stop if it has ended, has lost that GM, or used another file."""
@@ -132,21 +132,25 @@ class Follower:
     ) -> tuple[FollowState, GameEmote | None]:
         """Add a line to its character's parts, and return their emote if that finishes it."""
         part, more_follows = emote_text.part_of(line.text)
-        if not part or (character := _character(fight, line.name)) is None:
-            return state, None
-        key = fold(character.name)
-        if fold(line.name) not in (key, fold(known := state.speakers.get(key, line.name))):
-            if character.id not in self._namesakes:
-                self._fights.warn(row.member, [Refusal("namesake_in_game", who=character.name, speaker=known)])
-            self._namesakes.add(character.id)
+        if not part or (character := self._speaker(row, fight, line.name)) is None:
             return state, None
         parts = dict(state.parts) if state.round == fight.round else {}
         earlier = parts.pop(character.id, "")
         text = emote_text.joined(earlier, part)
         parts |= {character.id: text} if more_follows else {}
-        state = structs.replace(state, round=fight.round, parts=parts, speakers=state.speakers | {key: line.name})
+        state = structs.replace(state, round=fight.round, parts=parts)
         emote = GameEmote(character, *emote_text.prose_and_tags(text), line.channel == chat_log.SAY and not earlier)
         return state, None if more_follows else emote
+
+    def _speaker(self, row: FollowRow, fight: Fight, name: str) -> Combatant | None:
+        """Return the unowned character with this whole name. A first name is not enough, as a stranger may share it."""
+        unowned = {fold(each.name): each for each in fight.party() if each.owner is None}
+        if fold(name) in unowned:
+            return unowned[fold(name)]
+        if (namesake := unowned.get(fold(name.partition(" ")[0]))) and namesake.id not in self._namesakes:
+            self._namesakes.add(namesake.id)
+            self._fights.warn(row.member, [Refusal("namesake_in_game", who=namesake.name)])
+        return None
 
     async def _advance(self, row: FollowRow, *, emote_arrived: bool) -> AsyncIterator[Step]:
         """Play the emotes whose turn has come or passed. A new emote also shows that the enemies' turn is over."""
@@ -167,16 +171,3 @@ class Follower:
                     self._fights.warn(row.member, [refusal] if emote_arrived else [])
                     return
             yield step
-
-
-def _character(fight: Fight, speaker: str) -> Combatant | None:
-    """Return the unowned character with this whole name, or the only one with its first name, if it has no other."""
-
-    def first_name(name: str) -> str:
-        return fold(name.partition(" ")[0])
-
-    found = [each for each in fight.roster.values() if fold(each.name) == fold(speaker)]
-    if not found:
-        found = [each for each in fight.roster.values() if first_name(each.name) == first_name(speaker)]
-        found = found if all(" " not in each.name for each in found) else []
-    return found[0] if len(found) == 1 and found[0] in fight.party() and found[0].owner is None else None
