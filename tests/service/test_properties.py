@@ -66,6 +66,9 @@ async def test_random_scenes_keep_every_promise(venue, unsynced, rules, seed):
     session = Session(venue, await venue.start(rules, party=(*PARTY, WRITERS[-1]), title=SCENE, **settings), seed)
     for _ in range(TRIES):
         await session.try_something()
+    for _ in range(TRIES):  # most cues are refused, and an undo may take back the rest
+        if not session.step.fight.last_cue:
+            await session.try_something()
     assert session.outcomes["played"] > TRIES / 10 and session.step.fight.last_cue
 
 

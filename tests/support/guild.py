@@ -301,8 +301,8 @@ async def simulated(folder, board_delay=0.0, ids=None, chat_log=None):
     # Not `simcord.run`, which must be left in the context that entered it, as a fixture is not.
     env, errors = _Discord(create_bot(config)), _Errors()
     logging.getLogger().addHandler(errors)
-    for _ in range(1000 if ids else 0):  # each registered command takes an id, which must not be one of these
-        env.backend.snowflake()
+    if ids:  # ids are made from the time, and those of the registered commands must differ from these
+        env.backend.advance_clock(1)
     try:
         await env.start()
         guild = Guild(env, config, errors.logged, ids or {})

@@ -2,6 +2,7 @@
 
 from bot.rules.core.state import Side
 from bot.rules.moves.actions import Strike, Use
+from bot.rules.moves.round_entry import EnterRound
 from bot.rules.preroll.action_moves import Heal
 from bot.rules.preroll.amendments import Amend
 from bot.rules.preroll.guards import Protect
@@ -36,7 +37,26 @@ class RandomPrerollMoves(RandomMoves):
 
     def own_moves(self):
         using = 15 if self.fight.book.tables else 1
-        return [(10, self.strike), (12, self.protect), (5, self.heal), (6, self.amend), (using, self.use)]
+        return [
+            (10, self.strike),
+            (12, self.protect),
+            (5, self.heal),
+            (6, self.amend),
+            (using, self.use),
+            (3, self.enter),
+        ]
+
+    def enter(self):
+        """Lines for Enter round, most of them readable."""
+        characters = [each.name for each in self.fight.roster.values() if each.is_character] or ["Ana"]
+        enemies = [each.name for each in self.fight.side(Side.ENEMIES)] or ["Wolf"]
+
+        def line():
+            helps = f"{self.one('heals', 'wards', 'blocks')} {self.one(*characters)}{self.one('', ' with point')}"
+            attacks = f"> {self.one(*enemies)}"
+            return f"{self.one(*characters)} {self.one(attacks, attacks, attacks, helps, helps, ': shouts', '>')}"
+
+        return EnterRound("\n".join(line() for _ in range(self.one(0, 1, 2, 4))))
 
     def action(self):
         return self.text("Attack", "Heal", *(table.name for table in self.fight.book.tables))
