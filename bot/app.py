@@ -18,6 +18,7 @@ from bot.cogs.general import GeneralCog
 from bot.cogs.party import PartyCog
 from bot.cogs.playing import PlayingCog
 from bot.cogs.privacy import PrivacyCog
+from bot.cogs.round_entry import RoundEntryCog
 from bot.cogs.rulebook import RulebookCog
 from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
@@ -42,6 +43,7 @@ COGS = (
     ActionsCog,
     ScenesCog,
     WritingCog,
+    RoundEntryCog,
     D20Cog,
     GeneralCog,
     PrivacyCog,
@@ -83,7 +85,7 @@ class _Bot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         store = await Store.open(self._config.database.url, self._config.discord.shards)
-        self.dispatcher = Dispatcher(self, store, self._config.discord.board_delay)
+        self.dispatcher = Dispatcher(self, store, self._config.discord.board_delay, self._config.game)
         for cog in (kind(self.dispatcher) for kind in COGS):
             await self.add_cog(cog)
             for menu in cog.menus():

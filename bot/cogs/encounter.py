@@ -7,11 +7,12 @@ from discord import app_commands
 
 from bot.cogs import autocomplete
 from bot.cogs.base import RULE_TITLES, BaseCog, Inputs, given_settings, handle, option, plays, subcommand, with_settings
+from bot.cogs.following import offer_to_follow
 from bot.cogs.party import show_arrival
 from bot.delivery.dispatcher import Request
 from bot.delivery.send_errors import SendError, missing_permissions
 from bot.rules.core.errors import Refusal
-from bot.rules.core.settings import EnemyOrder
+from bot.rules.core.settings import EnemyOrder, Mode
 from bot.rules.moves.edit_combatants import ScaleEnemies
 from bot.rules.moves.encounter import ChangeSettings, End, NameAssistant
 from bot.service import export
@@ -20,7 +21,7 @@ from bot.service.start_fight import StartOptions
 from bot.service.story import story_source
 from bot.text.lines import Line
 from bot.text.phrases import listed
-from bot.text.settings import house_rules
+from bot.text.settings import MEANINGS, house_rules
 from bot.views import ids
 from bot.views.encounter import forecast_posts, next_fight_question, outdated_rulebook
 from bot.views.export_log import log_file
@@ -34,6 +35,7 @@ async def _start_next(request: Request, title: str | None, *, wounds: bool) -> N
     fights = request.dispatcher.fights
     await request.announce(step := await start_next(fights, request.caller, title, wounds=wounds))
     await request.emit(outdated_rulebook(await newer_rulebook(fights, step), begun=True))
+    await offer_to_follow(request, step)
 
 
 class EncounterCog(BaseCog):
@@ -50,6 +52,7 @@ class EncounterCog(BaseCog):
         autocomplete.rulebook_or_none,
     )
     @option("wounds", "Bring the party's health, lasting effects and spent uses as they were left")
+    @option("mode", MEANINGS["mode"], choices=Mode)
     async def start(
         self,
         request: Request,
@@ -59,8 +62,9 @@ class EncounterCog(BaseCog):
         party: str | None = None,
         rulebook: str | None = None,
         wounds: bool | None = None,
+        mode: str | None = None,
     ) -> None:
-        caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds)
+        caller, options = request.caller, StartOptions(rules, title, enemies, party, rulebook, wounds, mode)
         step, saved = await self.dispatcher.starter.start(caller, options)
         # Even the party's name may be a secret.
         await request.announce(step, discreet=saved is not None and saved.has_secrets)
@@ -69,6 +73,7 @@ class EncounterCog(BaseCog):
                 detail = "since it was saved without wounds:true."
                 await request.emit([Line(f"{saved.name} comes rested,", detail, "⚠️")])
             await show_arrival(request, saved, step)
+        await offer_to_follow(request, step)
         thread = request.interaction.channel if isinstance(request.interaction.channel, discord.Thread) else None
         if thread and thread.is_private() and await self.dispatcher.boards.error(step) is SendError.NO_ACCESS:
             detail = "@mention me here to add me. The fight can go on, but without its board and timers until then."

@@ -12,13 +12,13 @@ from msgspec import Struct
 from bot.rules.catalog import RULE_SETS
 from bot.rules.core import turns
 from bot.rules.core.events import DraftAimed, Emoted, PartEnded, Planned, RoundDrafted
-from bot.rules.core.facts import CombatantView, Event
+from bot.rules.core.facts import CombatantView, Event, health_view_at
 from bot.rules.core.interfaces import Actor, AnyRules
 from bot.rules.core.plans import Plan
 from bot.rules.core.settings import Settings
 from bot.rules.core.state import Fight
 from bot.rules.core.visibility import Reader
-from bot.rules.scenes.events import CueChanged
+from bot.rules.scenes.events import CueChanged, CueFired
 from bot.rules.view import FightView
 from bot.storage.codec import FORMAT, Report, decode_fight, decode_header, decode_report, encode, encode_fight
 from bot.storage.emotes import Rewrite
@@ -87,6 +87,7 @@ class SeenStep(Struct, frozen=True):
     writer: int | None = None  # of its emote
     portrait: str = ""
     backstage: bool = False
+    changed_health: Callable[[], list[int]] = list  # whose health the round has changed; a call may decode the state
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +174,12 @@ class Step:
         return self.actor == self.gms[0] or not any(own.id in played for own in self.fight.owned_by(self.actor))
 
     @property
+    def cue_readers(self) -> tuple[int, ...]:
+        """The GM, if someone else's step fired a cue that the players see. They get its lines as a direct message."""
+        shown = any(isinstance(event, CueFired) and event.shown for event in self.report.events)
+        return self.gms[:1] if shown and not (self.pastes and self.actor == self.gms[0]) else ()
+
+    @property
     def unpasted(self) -> int:
         """The value of `Report.unpasted` for the next step."""
         if not self.fight.settings.game_chat or self.pastes:
@@ -207,7 +214,17 @@ class Step:
             writer=self.actor if self.words else None,
             portrait=self.portrait,
             backstage=self.backstage,
+            changed_health=partial(self._changed_health, view),
         )
+
+    def _changed_health(self, view: FightView) -> list[int]:
+        """Return the combatants whose health, as this view shows it, differs from the start of the round."""
+        start = self.fight.ledger_start
+        return [
+            each.id
+            for each in view.roster()
+            if each.id in start and view.see(health_view_at(each.id, each.side, start[each.id])) != each.health_view
+        ]
 
     @property
     def long_round(self) -> bool:

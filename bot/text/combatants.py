@@ -1,6 +1,7 @@
 """A combatant's name, its health as a picture, and its traits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bot.rules.core.facts import CombatantView, HealthLevel, HealthView
 from bot.rules.core.state import Side, Slot, State, Traits
@@ -13,6 +14,7 @@ UNSEEN = "Something unseen"
 
 _HEARTS = 8
 _CELLS = 6
+_FEW_VICTIMS = 5
 _HURT = {
     HealthLevel.UNHURT: "unhurt",
     HealthLevel.HURT: "hurt",
@@ -61,8 +63,30 @@ def health_list(view: FightView, health_views: Iterable[HealthView]) -> str:
     return dotted(*(f"{name(view, each.who)}: {gauge(each)}" for each in health_views))
 
 
+def name_before_number(view: FightView, who: int) -> str:
+    """Return the name, with a colon if it ends in a digit: "Wolf 1: 1/2"."""
+    text = name(view, who)
+    return f"{text}:" if text[-1].isdigit() else text
+
+
+def health_entry(view: FightView, who: int) -> ChatEntry:
+    """Return a combatant's health at the end of the step, for a game's chat."""
+    text = f"{name_before_number(view, who)} {gauge(view[who].health_view)}"
+    return ChatEntry(text, topic=Topic.HEALTH, heading="Health:", item=text, health_of=who)
+
+
 def health_chat(view: FightView, health_views: Iterable[HealthView]) -> list[ChatEntry]:
-    return [ChatEntry(f"{name(view, each.who)} {gauge(each)}", topic=Topic.HEALTH) for each in health_views]
+    return [health_entry(view, each.who) for each in health_views]
+
+
+def victims_chat(view: FightView, health_views: Sequence[HealthView]) -> list[ChatEntry]:
+    """Return the health of those who were hit. Many are listed by their health, as in "At 3/4: Ana, Bo"."""
+    if len(health_views) <= _FEW_VICTIMS:
+        return health_chat(view, health_views)
+    return [
+        replace(health_entry(view, who), heading=f"At {gauge(view[who].health_view)}:", item=name(view, who))
+        for who in (each.who for each in health_views)
+    ]
 
 
 def labelled(view: FightView, who: int) -> str:
@@ -88,3 +112,10 @@ def trait_lists(known: Traits) -> list[str]:
 def sheet(view: FightView, who: int) -> list[str]:
     """List a sheet's fields as the GM would type them. Points are omitted: a sheet has only the starting value."""
     return [f"{field} {text}" for field, text in view.sheet(who).items() if field != "points"]
+
+
+def you(view: FightView, who: int, word: str = "you") -> str:
+    """Address a character's player with "you", "your" or "yourself". A GM reads for one who is only in a game."""
+    if not view.is_played_in_game(who):
+        return word
+    return {"you": name(view, who), "your": f"{name(view, who)}'s", "yourself": "themself"}[word.lower()]

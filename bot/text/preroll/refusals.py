@@ -12,6 +12,8 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
 }
 
 _OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
+_WRONG_DIE = "{who} rolled {rolled}, which is the wrong die. Their die is {dice:or}."
+_PASTE_AGAIN = "Nothing changed. Have them roll again, and paste the chat with the new roll."
 
 TEMPLATES = {
     # Actions and points
@@ -60,14 +62,17 @@ TEMPLATES = {
     "numbered_declaration": "Only an action or a point goes on a numbered attack. Leave out the attack.",
     "no_attack_yet": "No attack is coming yet. Before round 1, use {ready:?how:ready or }how:passive.",
     "falls_on_another": "Attack {number} falls on {taker}, not {who}." + _OTHER_GUARDS,
-    "which_attack": "Which attack on {who}: {attacks:attacks}? Add the option “attack”.",
+    "which_attack": (
+        "Which attack on {who}: {attacks:attacks}? Add the option “attack”, or in Enter round “#” and its number."
+    ),
     "no_attack_on": "No attack falls on {who} now{tried:?, so nothing was spent}." + _OTHER_GUARDS,
     "guard_cancelled": "Attack {number} was cancelled.{tried:? Nothing was spent.}",
     "guard_natural": "Attack {number} is a natural {face}, which nothing can block.{tried:? Nothing was spent.}",
     "guard_unrolled": "Attack {number} has no roll for a guard to lower.{tried:? Nothing was spent.}",
     "no_guards": "The rulebook {book} has no guards or Defense Points. /help has its rules.",
     "guard_closed": (
-        "Attack {number} is closed, since its target's health has been restored or set.{tried:? Nothing was spent.}"
+        "Attack {number} is closed: since it landed, its target's health was restored or set, or it has set off a cue."
+        "{tried:? Nothing was spent.}"
     ),
     "guard_doomed": "Attack {number} will not land, since its attacker is out.{tried:? Nothing was spent.}",
     "halved_already": "Attack {number} has been halved by a point already.{tried:? Nothing was spent.}",
@@ -84,6 +89,9 @@ TEMPLATES = {
     "heal_enemy": "{who} is an enemy. A heal is for a character on the healer's side.",
     # The GM's rolls and sheets
     "not_a_round_roll": "{typed:quoted} is not a roll. Write them, with commas, like Ana=14, Lord=17>Ana, Lord=>Bo.",
+    "no_rolls_in_chat": "That text has no roll in it. Paste the game's own roll lines, or write them like Maren 13.",
+    "wrong_die": f"{_WRONG_DIE} {_PASTE_AGAIN}",
+    "wrong_dice": f"{_WRONG_DIE} Also the wrong die: {{others:few}}. {_PASTE_AGAIN}",
     "no_such_face": "None of those dice can show {face}: they are {dice}.",
     "rolls_nothing": "{who} rolls no die for that, since its stat is always the same. Leave the number out.",
     "target_rolls": "{who} rolls nothing here: its target rolls on Defence. Write that die like Ogre=>Ana/7.",

@@ -13,15 +13,16 @@ from bot.rules.preroll.events import ActionUsed, OutcomePreview, TablePreview, T
 from bot.rules.preroll.table_lookup import lowest_heal
 from bot.rules.view import FightView
 from bot.text import outcome_text
-from bot.text.combatants import gauge, labelled, name, name_or_self, names
+from bot.text.combatants import gauge, health_chat, labelled, name, name_or_self, names, you
 from bot.text.lines import Line
 from bot.text.outcome_text import damage_sum, roll_sum, with_bonus
 from bot.text.phrases import capital, counted, dotted, listed, number
 from bot.text.preroll.roll_text import points_left, quoted_note
-from bot.text.registry import ChatEntry, Label, Topic, chat, choice, lines, summarize_by_head
+from bot.text.registry import ChatEntry, Label, Topic, chat, chat_from_lines, choice, lines, summarize_by_head
 
 _FEW = 6
 _PASS_FAIL_VERBS = {Verdict.MISS: "misses", Verdict.HIT: "hits", Verdict.CRITICAL: "critically hits"}
+_PASS_FAIL_PARTICIPLES = {Verdict.MISS: "missed", Verdict.HIT: "hit", Verdict.CRITICAL: "critically hit"}
 
 summarize_by_head(ActionUsed)
 
@@ -194,7 +195,9 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
     outcome = replace(outcome, met=tuple(map(_without_shields, outcome.met)))
     rolled, about = _rolled(outcome), outcome.targets[0] if outcome.targets and not outcome.everyone else None
     theirs = _preview(outcome, view, named=about is None or len(outcome.met) > 1)
-    own = outcome_text.describe_outcomes(outcome.outcomes, view, brief=True, you=outcome.by)
+    own = outcome_text.describe_outcomes(
+        outcome.outcomes, view, brief=True, you=None if view.is_played_in_game(outcome.by) else outcome.by
+    )
     parts = "; ".join(filter(None, (theirs, own)))
     parts = f"{parts}{quoted_note(outcome.met[0].note)}".strip() or ("miss" if outcome.code == ATTACK else "nothing")
     detail = f"{rolled}: {parts}" if rolled else capital(parts)
@@ -207,12 +210,20 @@ def _(outcome: ActionUsed, view: FightView) -> Label:
 
 @chat.register
 def _(event: ActionUsed, view: FightView) -> list[ChatEntry]:
-    if event.pass_fail and event.code == ATTACK:
-        main, others = _split(event)
-        rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
-        rolled = f"(rolled {event.own and event.own.total})"
-        return [ChatEntry(f"{_pass_fail_head(event, view)}{_pass_fail_amount(main)} {rolled}{rest}")]
-    return chat.dispatch(object)(event, view)
+    """Leave out an attack's or a heal's roll, which came with the round. Like attacks on one target are one list."""
+    if not event.pass_fail:
+        plain_attack = event.code == ATTACK and event.left is None
+        text = f"{head(event, view)} {_all_outcomes(event, view)}".strip().removesuffix(".")
+        return [ChatEntry(text)] if plain_attack else chat_from_lines(event, view)
+    (main, others), [result] = _split(event), event.met
+    amount = _pass_fail_amount(main)
+    cost = "" if event.own else f" with a point ({event.points_left or 0} left)"
+    rest = f"; {outcome_text.describe_outcomes(others, view)}" if others else ""
+    text = f"{_pass_fail_head(event, view)}{amount}{cost}{rest}"
+    if event.code != ATTACK or rest:
+        return [ChatEntry(text), *health_chat(view, [result.health_view] if result.health_view else [])]
+    heading = f"{name(view, result.target)} is {_PASS_FAIL_PARTICIPLES[result.verdict]}{amount} by"
+    return [ChatEntry(text, heading=heading, item=name(view, event.by))]
 
 
 def in_brief(event: ActionUsed, view: FightView) -> str:
@@ -272,7 +283,8 @@ def _pass_fail_label(event: ActionUsed, view: FightView) -> Label:
     if event.code == ATTACK and event.own:
         damage = f" for {damage_sum(main.damage, view)}" if main and main.damage else ""
         brings = "".join(f", {each.effect.name}" for each in others if each.effect and each.kind is OutcomeKind.GAIN)
-        return Label(target, f"Your {with_bonus(event.own.face, event.own.bonus)} hits{damage}{brings}", result.target)
+        roll = f"{you(view, event.by, 'Your')} {with_bonus(event.own.face, event.own.bonus)}"
+        return Label(target, f"{roll} hits{damage}{brings}", result.target)
     after = result.health_view or view[result.target].health_view
     health = (after and after.health) or 0
     change = f"Health {health - ((main and main.amount) or 0)} → {health}"
