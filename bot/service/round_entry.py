@@ -10,7 +10,9 @@ from typing import Any
 from bot.rules.core import engine, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import MoveContext
+from bot.rules.core.plans import NO_ACTION
 from bot.rules.moves import round_entry
+from bot.rules.moves.planning import standing_plans
 from bot.rules.moves.round_entry import EnterRound, EntryResult
 from bot.service import drafts
 from bot.service.fights import Fights
@@ -18,12 +20,16 @@ from bot.service.steps import Caller, Step
 from bot.storage.emotes import Rewrite
 from bot.storage.records import ROUND_REST, ROUND_TEXT, DraftRow
 
+_MOST_UNDOS = 10  # earlier texts of a round that are kept
+
 
 def _token(step: Step) -> int:
     return step.encounter.id + max(step.fight.rolled_at, step.fight.entered_at)
 
 
-def _draft(caller: Caller, step: Step, text: str, kind: int) -> DraftRow:
+def _draft(caller: Caller, step: Step, lines: list[str], kind: int) -> DraftRow:
+    while round_entry.form_length(text := "\n".join(lines)) > limits.ROUND_TEXT:  # no form could open with more
+        lines = lines[:-1]
     return replace(drafts.row_for(caller, text, step.encounter.id, kind), token=_token(step))
 
 
@@ -39,22 +45,30 @@ async def form_text(fights: Fights, caller: Caller) -> tuple[Step, str]:
     current = await fights.current(caller)
     ctx, rows = _context(caller, current), await fights.store.emotes.round_texts(caller.channel)
     kept = next((row for row in rows if row.token == _token(current)), None)
-    lines = round_entry.form_lines(ctx, kept.text if kept else "", suggest=kept is None or kept.who == ROUND_REST)
+    plans = standing_plans(current.fight, current.plans).values()
+    planned = [plan.who for plan in plans if plan.tags or plan.intent.action != NO_ACTION]
+    suggest = kept is None or kept.who == ROUND_REST
+    lines = round_entry.form_lines(ctx, kept.text if kept else "", planned, suggest=suggest)
     return current, "\n".join(lines)
 
 
 async def enter(fights: Fights, caller: Caller, text: str, rolled_at: int | None) -> tuple[Step, bool, EntryResult]:
     """Return the newest step, whether this made it, and what to tell the GM."""
     async with fights.changing(caller) as current:
-        _context(caller, current, rolled_at)
-        text, texts = "\n".join(round_entry.lines_in(text)), fights.store.emotes
+        ctx, texts = _context(caller, current, rolled_at), fights.store.emotes
+        text = "\n".join(round_entry.lines_in(text))
         if round_entry.form_length(text) > limits.ROUND_TEXT:
             raise Refusal("entry_too_long", most=limits.ROUND_TEXT)
-        move, old = EnterRound(text), await texts.round_texts(caller.channel)
-        whole = _draft(caller, current, text, ROUND_TEXT)
+        rows = sorted(await texts.round_texts(caller.channel), key=lambda row: row.token)
+        earlier = [row for row in rows if current.encounter.id + current.fight.rolled_at <= row.token < _token(current)]
+        old = [row for row in rows if row not in earlier[-_MOST_UNDOS:]]
+        # A form has shown its writer the kept lines, but the command has not, so it must not drop them.
+        kept = "".join(row.text for row in rows if row.token == _token(current)) if rolled_at is None else ""
+        carried = round_entry.lines_of_others(ctx, kept, text)
+        move, whole = EnterRound(text), _draft(caller, current, [text, *carried], ROUND_TEXT)
         try:
             step = fights.played(current, caller, move)
-            rest = "\n".join(move.result.unplayed)
+            rest = [*move.result.unplayed, *carried]
             if len(step.report.events) == 1:
                 await texts.rewrite(Rewrite(old, [_draft(caller, current, rest, ROUND_REST)]))
                 return current, False, move.result

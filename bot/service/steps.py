@@ -182,8 +182,10 @@ class Step:
     @property
     def unpasted(self) -> int:
         """The value of `Report.unpasted` for the next step."""
-        if not self.fight.settings.game_chat or self.pastes:
+        if not self.fight.settings.game_chat:
             return 0
+        if self.pastes:  # a direct message may not arrive, so an assistant's cue is given again
+            return self.number if self.cue_readers else 0
         return self.report.unpasted or self.number
 
     def reader(self, member: int | None) -> Reader:

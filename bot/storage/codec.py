@@ -74,6 +74,8 @@ class SavedCharacter(Struct, frozen=True, forbid_unknown_fields=True):
 class LogPosition(Struct, frozen=True, forbid_unknown_fields=True):
     offset: int = 0
     checksum: int = 0  # of the bytes just before it, which shows whether the file has been replaced
+    latest: float = 0.0  # the time of the newest line so far
+    not_before: float = 0.0  # in a replaced file, lines older than this have been read already
 
 
 class FollowState(Struct, frozen=True, forbid_unknown_fields=True):

@@ -60,7 +60,8 @@ _SHARED = {
     "chat_log_unreadable": "I cannot read the chat log at {path} ({reason}).",
     "follow_not_started": "{reason:refusal} Then press Follow my game again.",
     "follow_interrupted": "{reason:refusal} The fight goes on, and I will read the log as soon as I can.",
-    "tag_refused": "{who}'s tag {tag:quoted} was not played: {reason:refusal} Enter round takes a corrected line.",
+    "tag_refused": "{who}'s tag {tag:quoted} was not played: {reason:refusal}",
+    "emote_spans_rounds": "{who} finished an emote that was begun in the last round, so it was not recorded.",
     "namesake_in_game": (
         "Someone whose first name is {who} has emoted, and I did not record it. "
         "If that is your {who}, give them their whole name from the game, with /combatant edit and its option rename."
@@ -153,7 +154,7 @@ _SHARED = {
     "nobody_to_pick": "There is nobody to pick yet. Players can /join, and the GM can /combatant add.",
     "unknown_name": "Nobody here has that name. Pick from {candidates:or}.",
     "unknown_name_repeated": "Nobody here is called {typed:quoted}. Pick from {candidates:or}.",
-    "unknown_attack": "There is no attack {number} this round. Pick one from the option's list.",
+    "unknown_attack": "There is no attack {number} this round. The roll list has their numbers.",
     "not_yours": "{who} is not your character. Only its player or the GM can act for it.",
     "no_character": "You have no character in this fight. Press Join, or use /join.",
     "stat_sheet_waits": (

@@ -54,13 +54,13 @@ def of_round(steps: Sequence[SeenStep], missed: Sequence[SeenStep], view: FightV
         return condensed([*standing_entries(named, mentioned), *turn])
 
     whole = _posts(_code([*_lines(so_far, view.settings), *_lines(standing, view.settings)]))
-    new = _code(_lines(lambda short: _missed_entries(missed, [], short), view.settings))
+    new = _code(_lines(lambda short: _missed_entries(missed, [], short, has_turn=False), view.settings))
     return [*whole, *_posts(["-# Only what is new since a GM's last step", *new] if new else [])]
 
 
 def _earlier_and_now(step: SeenStep, missed: Sequence[SeenStep]) -> tuple[list[str], list[str]]:
     now, settings = _entries(step, short=False), step.view.settings
-    earlier = _lines(lambda short: _missed_entries(missed, now, short), settings)
+    earlier = _lines(lambda short: _missed_entries(missed, now, short, has_turn=_begins_a_turn(step)), settings)
     return earlier, _lines(lambda short: _entries(step, short) if short else now, settings)
 
 
@@ -70,9 +70,14 @@ def _lines(entries: Callable[[bool], list[ChatEntry]], settings: Settings) -> li
     return min(full, list(chat_lines(entries(True), settings)), key=len) if len(full) > 1 else full
 
 
-def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry], short: bool) -> list[ChatEntry]:
+def _begins_a_turn(step: SeenStep) -> bool:
+    return split_at_card(step)[1] is not None
+
+
+def _missed_entries(
+    missed: Sequence[SeenStep], now: list[ChatEntry], short: bool, *, has_turn: bool
+) -> list[ChatEntry]:
     """Return the entries of missed steps, without the turns and the health that a later step gives again."""
-    has_turn = any(entry.topic is Topic.TURN for entry in now)
     healths = {entry.health_of for entry in now if entry.health_of}
     found, room = list[ChatEntry](), MOST_TOLD
     for step in reversed(missed):
@@ -80,7 +85,7 @@ def _missed_entries(missed: Sequence[SeenStep], now: list[ChatEntry], short: boo
             return [ChatEntry("(earlier lines are left out)"), *found]
         entries = [entry for entry in _entries(step, short) if entry.health_of not in healths]
         kept = [entry for entry in entries if entry.topic is not Topic.TURN or not has_turn]
-        has_turn = has_turn or any(entry.topic is Topic.TURN for entry in entries)
+        has_turn = has_turn or _begins_a_turn(step)
         healths |= {entry.health_of for entry in entries if entry.health_of}
         found[:0], room = kept, room - sum(len(entry.text) for entry in kept)
     return found
@@ -101,7 +106,7 @@ def _entries(step: SeenStep, short: bool) -> list[ChatEntry]:
     entries = [entry for entry in entries if entry.health_of not in unharmed]
     if step.rolled_round and view.round == 1:
         entries[:0] = opening_entries(view)
-    if view.round and not view.ended and split_at_card(step)[1] is not None:
+    if view.round and not view.ended and _begins_a_turn(step):
         if view.turn is None:
             entries += round_end_entries(view, step.changed_health())
         else:

@@ -174,8 +174,39 @@ async def test_an_emote_whose_turn_has_passed_is_posted_once(game):
     await game.guild.wait(12)
     assert await game.health("Ghoul 1") == 1
     assert emotes(await game.emote("Bo", "is late.")) == [("Bo", "is late.")]
-    assert not (await game.emote("Bo", "chatters.")).posts
-    assert "chatters" not in game.stored()
+    assert emotes(await game.emote("Bo", "adds a word.")) == [("Bo", "adds a word.")]
+
+
+async def test_the_form_leaves_out_someone_whose_tag_is_waiting(game):
+    await game.begin()
+    await game.append(line("Cy", "binds the wound. [heals Bo]"), line("Bo", "groans."))
+    assert (await game.form()).splitlines() == ["Maren Holt (14) > ", "Bo (15) > "]
+
+
+async def test_brackets_within_a_sentence_stay_and_only_a_readable_one_plays(game):
+    await game.begin()
+    assert not (await game.emote("Bo", "brb [afk]", SAY)).messages
+    seen = await game.emote("Maren Holt", text := "swings [Sword of Dawn] at [Ghoul 1] twice.")
+    assert emotes(seen) == [("Maren Holt", text)] and not seen.private and await game.health("Ghoul 1") == 1
+    await game.emote("Bo", "Take that! [Ghoul 1] >", SAY)
+    assert await game.health("Ghoul 1") == 0
+
+
+async def test_the_end_of_last_rounds_emote_does_not_take_this_rounds_turn(game):
+    await game.begin()
+    await game.emote("Maren Holt", "begins >")
+    await game.guild.run("gm", "preroll", force=True, rolls=ROLLS)
+    seen = await game.emote("Maren Holt", "and it falls. [Ghoul 1]")
+    assert not seen.posts and "last round" in seen.private
+    assert emotes(await game.emote("Maren Holt", "starts anew.")) == [("Maren Holt", "starts anew.")]
+
+
+async def test_resume_ends_the_enemies_turn_for_an_emote_that_came_while_it_was_held(game):
+    await game.begin()
+    await game.guild.more("gm", "Hold")
+    await game.emote("Maren Holt", "waits.")
+    await game.guild.press("gm", "Resume")
+    assert emotes(await game.guild.wait(6)) == [("Maren Holt", "waits.")]
 
 
 async def test_a_waiting_emote_plays_when_the_gm_enters_the_round_past_it(game):

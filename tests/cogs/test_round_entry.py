@@ -102,3 +102,31 @@ async def test_it_is_refused_to_players_under_d20_and_past_its_limit(guild):
     await guild.run("gm", "encounter end")
     await guild.run("gm", "encounter start", rules="d20", mode="eso")
     assert "d20" in await guild.refused(guild.run("gm", "round"))
+
+
+async def stopped_by_a_cue(guild, who="gm"):
+    await in_game(guild)
+    await guild.run("gm", "encounter assistant", user="helper")
+    await guild.run("gm", "cue add", when="Ogre at 8", then="say It roars.")
+    await guild.run(who, "round", text="Ana > Ogre | Bo heals Ana")
+
+
+async def test_the_command_keeps_the_lines_that_wait_for_others(guild):
+    await stopped_by_a_cue(guild)
+    await guild.refused(guild.run("gm", "round", text="Cy heals Nobody"))
+    await guild.run("gm", "round", text="Cy wards Ana with point")
+    assert await opens_with(guild) == ["Bo heals Ana"]
+
+
+async def test_undoing_both_halves_of_a_round_gives_the_first_text_back(guild):
+    await stopped_by_a_cue(guild)
+    await guild.run("gm", "round", text="Bo > Ogre")
+    for _ in range(2):
+        await guild.run("gm", "undo")
+    assert await opens_with(guild) == ["Ana > Ogre", "Bo heals Ana"]
+
+
+async def test_a_cue_that_an_assistant_set_off_comes_with_the_gms_next_lines(guild):
+    await stopped_by_a_cue(guild, "helper")
+    assert "It roars" in (await guild.run("gm", "round", text="Bo > Ogre")).private
+    assert "It roars" not in (await guild.run("gm", "preroll")).private

@@ -48,6 +48,16 @@ def test_a_replaced_file_is_read_from_its_start(tmp_path, new):
     assert texts_after(path, position)[0] == new
 
 
+def test_an_old_file_that_is_put_back_is_not_read_again(tmp_path):
+    path, old = tmp_path / "log", line("yesterday").replace(b"01-04", b"01-03")
+    path.write_bytes(old + line("today"))
+    position = chat_log.end_of(path)
+    path.write_bytes(b"")
+    _, position = texts_after(path, position)
+    path.write_bytes(old + line("new"))
+    assert texts_after(path, position)[0] == ["new"]
+
+
 def test_one_read_is_bounded_and_an_endless_line_is_skipped(tmp_path):
     path, position, found = tmp_path / "log", LogPosition(), []
     path.write_bytes(line("x" * 200_000) + line("next") * 3000)
@@ -62,9 +72,10 @@ def test_one_read_is_bounded_and_an_endless_line_is_skipped(tmp_path):
     ("parts", "prose", "tags"),
     [
         (["raises her shield, and >", "> drives it back. [Ghoul 2]"], "raises her shield, and drives it back.", 1),
-        (["waits + ((brb))", "and strikes [Ghoul 2]."], "waits and strikes.", 1),
+        (["waits + ((brb))", "and strikes [Ghoul 2]."], "waits and strikes [Ghoul 2].", 1),
         (["nods. ((or [Ghoul 2]? (not sure)))"], "nods.", 0),
-        (["nods. ((a long >", "remark)) And [Ghoul 2] swings. ((never closed"], "nods. And swings.", 1),
+        (["nods. ((a long >", "remark)) And [Ghoul 2] swings. ((never closed"], "nods. And [Ghoul 2] swings.", 1),
+        (["[Ghoul 2] swings wide [Ghoul 2]"], "swings wide", 2),
         (["smiles [ ] (warmly)"], "smiles (warmly)", 0),
     ],
 )

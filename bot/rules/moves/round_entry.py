@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.rules.core import engine, events, health, limits, turns
 from bot.rules.core.copying import lazy_copy
-from bot.rules.core.errors import Refusal
+from bot.rules.core.errors import Refusal, allowed
 from bot.rules.core.facts import Event, health_view_of
 from bot.rules.core.fight_size import Allowance
 from bot.rules.core.interfaces import ActionLine, Move, MoveContext
@@ -37,11 +37,11 @@ def form_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2  # a phone may count an emoji as two
 
 
-def form_lines(ctx: MoveContext, kept: str, *, suggest: bool) -> list[str]:
-    """Return the `kept` lines that could still be played, and a line for each other character with an attack."""
+def form_lines(ctx: MoveContext, kept: str, planned: Iterable[int] = (), *, suggest: bool) -> list[str]:
+    """Return the `kept` lines that could still be played, and a line for each other unplanned attack."""
     fight, reader = ctx.fight, planning_of(ctx.rules).line_reader(ctx)
     by_character: dict[int | None, list[str]] = {None: [], **{character.id: [] for character in _in_turn_order(fight)}}
-    covered = set()
+    covered = set(planned)
     for text in lines_in(kept):
         try:
             line = reader.line(text)
@@ -61,6 +61,13 @@ def form_lines(ctx: MoveContext, kept: str, *, suggest: bool) -> list[str]:
                 break
             by_character[character.id].append(text)
     return [text for texts in by_character.values() for text in texts]
+
+
+def lines_of_others(ctx: MoveContext, kept: str, text: str) -> list[str]:
+    """Return the readable `kept` lines of characters that the new `text` has no line for."""
+    reader = planning_of(ctx.rules).line_reader(ctx)
+    named = {reader.subject(line).id for line in lines_in(text) if allowed(reader.subject, line)}
+    return [line for line in lines_in(kept) if allowed(reader.line, line) and reader.line(line).who not in named]
 
 
 @dataclass
@@ -172,6 +179,7 @@ class _Entry:
         return holders[0] if holders and goes_on else None
 
     def _take_turn(self, character: Combatant) -> None:
+        health.announce(self._ctx)  # they wake before they act
         if self._needs_line(character):
             self._result.passed_over.append(character.id)
         self._play(line for line in self._waiting if line.who == character.id)

@@ -151,14 +151,20 @@ class NameLookup(Generic[C]):
                 return team
             if groups and key == EVERYONE and self._gm:
                 return self._all_characters()
-        matches = [known[index] for index in self._with_prefix(keys[0])] if keys else []
-        matches = matches or (self._by_words.get(keys[-1], []) if keys else [])
-        matches = [c for c in matches if c.side is side] or matches
+        matches = self.partly(keys[0], keys[-1], side) if keys else []
         if len(matches) > 1:
             raise Refusal("ambiguous_name", candidates=matches)
         if not matches:
             raise self._unknown(text, [c for c in known if side in (None, c.side)])
         return matches
+
+    def partly(self, prefix: str, words: str, side: Side | None = None) -> list[C]:
+        """Return those whose folded name starts so, or else has these words. Both are tried on `side` first."""
+        starting = [self._visible[index] for index in self._with_prefix(prefix)]
+        if on_side := [c for c in starting if side in (None, c.side)]:
+            return on_side
+        containing = self._by_words.get(words, [])
+        return [c for c in containing if c.side is side] or starting or containing
 
     def _all_characters(self) -> list[C]:
         if not (found := everyone(self._visible, downed=self._downed)):

@@ -98,6 +98,10 @@ class ActionReader:
         assert match is not None
         verb, rest = match[0].lower().removesuffix("s"), text[match.end() :].strip()
         if verb == ":" and rest and not re.match(_ARROW, rest):
+            if (
+                rest[0].isalpha() and _VERB.match(rest) and " " in rest and allowed(self._clause, fighter, rest)
+            ):  # "Cy: heals Bo"
+                return self._clause(fighter, rest)
             return Action(Act(checked_text(rest, "description", limits.DESCRIPTION), fighter.id))
         if not verb.isalpha():  # a GM may leave the form's arrow in front of another verb
             return self.action(fighter, rest)

@@ -15,7 +15,7 @@ from bot.rules.core.state import Combatant, Fight
 from bot.rules.parsing.damage_types import damage_type
 from bot.rules.parsing.effects import read_effect
 from bot.rules.parsing.lookup import EVERYONE, SIDES, NameLookup
-from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, has_prefix, nearest, numbered
+from bot.rules.parsing.names import LABEL_BREAK, checked_text, clean, fold, nearest, numbered
 from bot.rules.parsing.values import split_list, whole_number
 from bot.rules.scenes import gm_effects, goals
 from bot.rules.scenes.cue_subjects import Lookup
@@ -68,7 +68,7 @@ class NameReader:
             if group and (part := numbered(self.lookup.roster[group[0]].name)):
                 return CueSubject(part[0])
             prefix = fold(typed.partition(LABEL_BREAK)[0])
-            if not any(has_prefix(name, prefix) for name in index.names):
+            if not self._name_lookup.partly(prefix, prefix):
                 raise _UnknownName(typed, fits)
         found = self._name_lookup.one(typed)
         return CueSubject(found.name, found.id)

@@ -9,6 +9,7 @@ _KEPT_ENDING = 500  # characters of an emote that is too long, since its tag com
 _CLOSED_REMARK = re.compile(r"(?<!\()\(\(++(?:(?!\(\().)*?\)\)+")
 _REMARK = re.compile(r"\(\(.*?(?:\)\)+|$)")
 _TAG = re.compile(r"\[([^\[\]]*)\]")
+_SET_APART = re.compile(r"""(?:^|(?<=[.!?…"”*]))\s*(?:\[[^\[\]]*\]\s*)+|\[\s*\]|(?:\[[^\[\]]*\]\s*){1,4}$""")
 _MORE_FOLLOWS = ">+"
 
 
@@ -25,7 +26,7 @@ def joined(earlier: str, part: str) -> str:
 
 
 def prose_and_tags(text: str) -> tuple[str, tuple[str, ...]]:
-    text = _REMARK.sub(" ", text)
+    """Split off the tags. One within a sentence also stays in the prose, which would not read without it."""
+    text = _REMARK.sub(" ", text).strip()
     tags = [tag.strip() for tag in _TAG.findall(text) if tag.strip()]
-    prose = re.sub(rf"\s*{_TAG.pattern}(?=[.,;:!?])", "", text)
-    return " ".join(_TAG.sub(" ", prose).split()), tuple(tags[:_MOST_TAGS])
+    return " ".join(_SET_APART.sub(" ", text).split()), tuple(tags[:_MOST_TAGS])

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import structs
 
 from bot.rules.core.errors import Refusal
+from bot.rules.core.events import Resumed
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.moves import game_emotes as moves
 from bot.rules.moves.turns import EndTurn
@@ -24,6 +25,8 @@ from bot.service.steps import Caller, Step
 from bot.storage.codec import FollowState, decode_follow_state, encode
 from bot.storage.emotes import Rewrite
 from bot.storage.records import FollowRow
+
+_OUTDATED = ""  # in place of the parts of an emote that was begun in an earlier round
 
 
 def _unreadable(path: Path, error: OSError) -> Refusal:
@@ -134,11 +137,15 @@ class Follower:
         part, more_follows = emote_text.part_of(line.text)
         if not part or (character := self._speaker(row, fight, line.name)) is None:
             return state, None
-        parts = dict(state.parts) if state.round == fight.round else {}
-        earlier = parts.pop(character.id, "")
-        text = emote_text.joined(earlier, part)
+        more_follows &= line.channel == chat_log.EMOTE  # the rest of a say line has no tag, and is not read
+        parts = dict(state.parts) if state.round == fight.round else dict.fromkeys(state.parts, _OUTDATED)
+        outdated, earlier = parts.get(character.id) == _OUTDATED, parts.pop(character.id, "")
+        text = _OUTDATED if outdated else emote_text.joined(earlier, part)
         parts |= {character.id: text} if more_follows else {}
         state = structs.replace(state, round=fight.round, parts=parts)
+        if outdated:
+            self._fights.warn(row.member, [] if more_follows else [Refusal("emote_spans_rounds", who=character.name)])
+            return state, None
         emote = GameEmote(character, *emote_text.prose_and_tags(text), line.channel == chat_log.SAY and not earlier)
         return state, None if more_follows else emote
 
@@ -159,6 +166,7 @@ class Follower:
                 if current is None or not _is_followable(current, row):
                     return
                 waiting = game_emotes.waiting(current)
+                emote_arrived |= any(isinstance(event, Resumed) for event in current.report.events)
                 try:
                     if due := next((each for each in waiting if moves.is_due(current.fight, each.plan)), None):
                         step = await self._fights.play_game_emote(current, due)

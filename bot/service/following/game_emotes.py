@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.rules.core import engine, limits, turns
+from bot.rules.core import engine, limits
 from bot.rules.core.errors import Refusal
 from bot.rules.core.interfaces import Actor, MoveContext
 from bot.rules.core.plans import ExpectedOutcome, Intent, Plan
@@ -39,9 +39,7 @@ async def receive(fights: Fights, current: Step, row: FollowRow, emote: GameEmot
     reactions, tags = _sorted_tags(fights, current, row.member, emote)
     if emote.said and not (reactions or tags):
         return None
-    # A character has one emote a round. A further one is posted only for the sake of its tag.
-    has_written = character.id in fight.written and not turns.holds(fight, current.rules, character)
-    text = "" if has_written and not (reactions or tags) else emote.text
+    text = emote.text
     enemy = None if tags else game_emotes.named_enemy(fight, character, emote.text)
     if not (text or reactions or tags or enemy):
         return None
@@ -73,7 +71,8 @@ def _sorted_tags(fights: Fights, current: Step, gm: int, emote: GameEmote) -> tu
         try:
             action = game_emotes.read_tag(ctx, character, tag)
         except Refusal as refusal:
-            fights.warn(gm, [game_emotes.tag_refused(ctx, character, tag, refusal)])
+            if not (emote.said or f"[{tag}]" in emote.text):  # those brackets may not be meant as a tag
+                fights.warn(gm, [game_emotes.tag_refused(ctx, character, tag, refusal)])
         else:
             (now if early and game_emotes.is_reaction(character, action) else later).append(tag)
     return tuple(now), tuple(later)

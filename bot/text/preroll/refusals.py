@@ -13,7 +13,7 @@ FORMATS: Mapping[str, Callable[[Any], str]] = {
 
 _OTHER_GUARDS = "{act:? Press Act to see the open ones.}{react:? Press React to see the open ones.}"
 _WRONG_DIE = "{who} rolled {rolled}, which is the wrong die. Their die is {dice:or}."
-_PASTE_AGAIN = "Nothing changed. Have them roll again, and paste the chat with the new roll."
+_PASTE_AGAIN = "Nothing changed. Have them roll again, and paste everyone's rolls once more, with the new one."
 
 TEMPLATES = {
     # Actions and points

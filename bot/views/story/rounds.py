@@ -44,10 +44,10 @@ class Round:
         if own and all(entry.by is None for entry in later):
             own, later = own + later, []
         if (author := voice(seen)) and (prose := paragraphs(step.emote)):
-            who = next(event.who for event in seen.events if isinstance(event, Emoted))
+            who, in_game = next((event.who, event.in_game) for event in seen.events if isinstance(event, Emoted))
             narration = who == NOBODY or seen.view[who].is_gm_enemy
             own[:0] = self._take_results(who)
-            emote = Passage([], author, seen.view.maker, narration, prose)
+            emote = Passage([], author, "" if in_game else seen.view.maker, narration, prose)
             self._parts += [(Passage([]), self._pending), (emote, own)]
             self._pending = []
         else:

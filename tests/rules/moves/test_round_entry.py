@@ -49,7 +49,7 @@ def form(table, kept="", suggest=True):
     [
         *("Ana > Ogre", "ana->OGRE", "Ana → Ogre", "Ana attacks Ogre.", "Ana hits og", "- Ana > Ogre", "1. Ana>Ogre"),
         *("Ana (15) > Ogre", "Ana 15 > Ogre", "Ana 13+2 > Ogre", "Ana 15: > Ogre", "Ana rolled 15 attacks Ogre"),
-        *("Ana (15) > attacks Ogre", "Ana uses Attack on Ogre", "\u00a0Ana\t>  Ogre\u200b "),
+        *("Ana: attacks Ogre", "Ana (15) > attacks Ogre", "Ana uses Attack on Ogre", "\u00a0Ana\t>  Ogre\u200b "),
     ],
 )
 def test_an_attack_as_people_type_it(line):
@@ -107,6 +107,12 @@ def test_an_unreadable_line_is_quoted_and_nothing_is_played(line, words):
         enter(table, "Ana > Ogre", line)
     assert f"“{line}”: " in explain(caught.value) and words in explain(caught.value).split("”: ", 1)[1]
     assert table.health("Ogre") == (9,)
+
+
+def test_someone_who_was_healed_wakes_before_they_act():
+    table = game(rolls=None).do(Edit("Bo", health=0)).roll("Ana=15, Bo=12, Cy=4, Ogre=3")
+    said = table.do(EnterRound("Bo > Ogre\nAna heals Bo")).said()
+    assert said.index("Bo wakes") < said.index("Bo hits Ogre")
 
 
 def test_a_group_means_its_only_standing_member():

@@ -2,10 +2,13 @@ import pytest
 
 from bot.rules.core import engine
 from bot.rules.core.errors import Refusal
+from bot.rules.core.state import Side
 from bot.rules.moves.actions import Act, Strike
 from bot.rules.moves.add_combatants import JoinFight
 from bot.rules.moves.edit_combatants import Edit, Remove
 from bot.rules.parsing.lookup import find, find_many
+from bot.rules.scenes.cues import AddCue
+from bot.rules.scenes.gm_effects import DealDamage
 from bot.text.refusals import explain
 from tests.support.preroll_moves import wolf_fight
 from tests.support.scripted_fight import ScriptedFight
@@ -98,3 +101,10 @@ def test_a_word_must_be_whole_fit_only_one_and_not_be_hidden():
     table.roll().next()
     for typed, words in (("Ghoul", "Elder Ghoul 1"), ("2", "Elder"), ("houl", "Elder"), ("Matron", "Elder")):
         table.refuses(Strike(typed), words, "Ana")
+
+
+def test_a_word_on_the_expected_side_beats_a_prefix_on_the_other_and_works_in_cues():
+    table = ScriptedFight().players("Matrona").enemies("Blood Matron", "Old Troll")
+    assert find(table.last, "Matron", Side.ENEMIES).name == "Blood Matron"
+    table.do(AddCue("Troll at half", "Troll regains 1; say Again.")).roll().do(DealDamage("Troll", "2"))
+    assert table.health("Old Troll") == (3,)
