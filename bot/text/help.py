@@ -78,11 +78,13 @@ _PLANS = [
     Line("No text is lost:", "one that was not posted is there when you next press Write, and under More, My texts."),
     Line("/encounter story", "gives the fight with its emotes, for your forum."),
 ]
+_GUARD_LINES = Line(detail="Cy wards Bo · Cy defends Bo #2 · Cy wards Bo with point")
 _IN_A_GAME = [
     Line("Players only in a game?", "Start with /encounter start mode:eso, or your game, and add them by name.", "🎮"),
     Line("Each roll", "gives you lines to paste into the game. Paste rolls reads rolls that were made there."),
     Line("Enter round", "takes everyone's actions in one form, a line each, in any order:"),
-    Line(detail="Ana > Ogre · Ana > Ogre (fire) · Cy heals Bo · Cy wards Bo · Cy defends Bo #2 with point"),
+    Line(detail="Ana > Ogre · Ana > Ogre (fire) · Cy heals Bo"),
+    _GUARD_LINES,
     Line(detail="Ana uses Fireball on Rat 1, Rat 2 · Bo: bars the door"),
     Line("A slip?", "Undo takes the whole form back, and Enter round opens with your text again."),
 ]
@@ -137,7 +139,7 @@ def topics(rules: str, values: Settings, book: Rulebook) -> dict[str, list[Line]
         "sheets": _SHEETS,
         "settings": settings,
         "gm": _RUNNING,
-        "games": _IN_A_GAME,
+        "games": [line for line in _IN_A_GAME if line is not _GUARD_LINES or book.guards],
         "rosters": _ROSTERS,
         "forecast": _FORECAST,
         "scenes": _SCENES,

@@ -27,7 +27,7 @@ async def test_a_fights_settings_are_announced_and_help_shows_them(guild):
     assert "skip: 9" in (await guild.run("ana", "encounter set")).panel.text
     assert "Only the GM" in await guild.refused(guild.run("ana", "encounter set", skip=0))
     shown = (await guild.run("ana", "help")).private
-    assert "12 or more hits" in shown and "double damage" in shown and "House rules in force\nhealth: 6" in shown
+    assert "12 or more hits" in shown and "double damage" in shown and "House rules in force\nmode: wow" in shown
 
 
 async def test_a_setting_out_of_range_is_refused_with_its_range(guild):
