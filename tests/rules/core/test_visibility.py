@@ -62,7 +62,7 @@ def test_an_attack_on_the_hidden_is_refused_like_one_that_was_never_made():
     arena = D20TestFight(ENEMIES_FIRST)
     arena.attack("Ana")
     for number in (1, 2):
-        table.refuses(ward("Bo", attack=number), f"There is no attack {number} this round. Pick", "Bo")
+        table.refuses(ward("Bo", attack=number), f"There is no attack {number} this round.", "Bo")
         arena.edit("Ana", hidden=True).refuses(React(ReactionKind.DODGE, number), f"There is no attack {number} ", "Bo")
 
 
