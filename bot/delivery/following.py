@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -21,7 +22,7 @@ from bot.service.step_history import GameChatHistory
 from bot.service.steps import Caller, Step
 from bot.storage.errors import StorageError
 from bot.views import game_chat
-from bot.views.following import NOTICE
+from bot.views.following import NOTICE, roll_line
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ class Following:
         self._follower, self._history = Follower(fights, config.chat_log), GameChatHistory(fights.store)
         self._lock, self._queue, self.tasks = asyncio.Lock(), PasteQueue(), Tasks()
         self._new_steps: list[Step] = []  # whose lines are not queued yet
+        self._fights, self._pause = fights, 0  # the token of the pause between rounds that the last line would end
 
     def follows(self, encounter: int) -> bool:
         return self._follower.row is not None and self._follower.row.encounter == encounter
@@ -64,7 +66,7 @@ class Following:
         await self._require_owner(user)
         async with self._lock:
             await self._follower.start(caller)
-            self._queue, self._new_steps = PasteQueue(), []
+            self._queue, self._new_steps, self._pause = PasteQueue(), [], 0
             self._queue.add([NOTICE])
             self._schedule()
             return await self._queue.copy_first()
@@ -110,12 +112,28 @@ class Following:
                 async for step in self._follower.poll(self._queue.mark_sent):
                     made.append(step)
                     await self._announce(step)
+                if self._queue.last_line_sent:
+                    rolled = await self._follower.roll(self._pause)
+                    self._queue.last_line_sent = False
+                    if rolled is not None:
+                        made.append(rolled)
+                        await self._announce(rolled)
+                await self._offer_roll()
             except StorageError as error:
                 log.warning("Following the chat log must wait: %s", error)
             finally:
                 self._schedule()
             if not await self._queue_lines():
                 await self._send_lines([step for step in made if step.pastes and step.settings.game_chat])
+
+    async def _offer_roll(self) -> None:
+        """Between rounds, offer a line that rolls the next one. Its random code keeps players from sending it."""
+        current = self._follower.row and await self._fights.latest(self._follower.row.channel)
+        view = current.view(Reader.EVERYONE) if current else None
+        if view is None or not view.round or view.turn is not None or view.decided:
+            self._queue.last_line, self._pause = None, 0
+        elif view.token != self._pause:
+            self._queue.last_line, self._pause = roll_line(view.round + 1, secrets.token_hex(3)), view.token
 
     async def _queue_lines(self) -> bool:
         """Queue the lines of the new steps together. Return False if the clipboard cannot be used."""

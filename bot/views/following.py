@@ -9,6 +9,11 @@ NOTICE = "Your emotes in this fight are being recorded and posted in Discord. As
 STOPPED = Post("✅ I have stopped reading your chat log. Emotes that were waiting still play on their turns.")
 
 _TAGS = "A tag such as [Ghoul 2] or [heals Bo] plays the action. Without one, use Enter round."
+_ROLLING = "After a round, your last line to paste rolls the next one when you send it."
+
+
+def roll_line(round: int, code: str) -> str:
+    return f"Rolling round {round} ({code})"
 
 
 def control(encounter: int, *, following: bool) -> tuple[Line, Button]:
@@ -30,5 +35,6 @@ def started(encounter: int, *, on_clipboard: bool) -> Post:
         lines = "Each line to paste is put on your clipboard once you have sent the one before. The first is there now:"
     else:
         lines = "I cannot use this PC's clipboard, so the lines to paste come here and by direct message. Paste this:"
-    texts: list[Line | Text] = [Line("I am following your game.", _TAGS, "✅"), Line(detail=lines), Text(f"`{NOTICE}`")]
+    how = f"{_TAGS} {_ROLLING}" if on_clipboard else _TAGS
+    texts: list[Line | Text] = [Line("I am following your game.", how, "✅"), Line(detail=lines), Text(f"`{NOTICE}`")]
     return post_of(texts, [[control(encounter, following=True)[1]]])

@@ -131,6 +131,24 @@ async def test_a_whole_round_plays_without_discord(game):
     assert "drives the ghoul back." in story and "yesterday" not in story and "slow" not in story
 
 
+async def test_sending_the_last_line_of_a_round_rolls_the_next_once(game):
+    await game.begin()
+    for name in ("Maren Holt", "Bo", "Cy"):
+        await game.emote(name, "waits.")
+    await game.emote("Bo", "Rolling round 2 (000000)", SAY)
+    while not game.copied[-1].startswith("Rolling round 2"):
+        assert (await game.guild.export())["round"] == 1
+        await game.emote("@the_gm", game.copied[-1], PARTY)
+    await game.guild.restart()
+    await game.guild.wait(6)
+    roll = game.copied[-1]
+    assert "Round 2" in (await game.emote("@the_gm", roll, PARTY)).public and game.copied[-1].startswith("Round 2")
+    await game.guild.run("gm", "undo")
+    await game.guild.wait(6)
+    await game.emote("Bo", roll, SAY)
+    assert (await game.guild.export())["round"] == 1
+
+
 async def test_without_a_tag_the_action_stays_open_and_the_form_suggests_the_enemy_named(game):
     await game.begin()
     await game.emote("Maren Holt", "cuts at ghoul 2’s arm.")

@@ -14,6 +14,7 @@ from bot.rules.core.errors import Refusal
 from bot.rules.core.events import Resumed
 from bot.rules.core.state import Combatant, Fight
 from bot.rules.moves import game_emotes as moves
+from bot.rules.moves.rounds import RollRound
 from bot.rules.moves.turns import EndTurn
 from bot.rules.parsing.names import fold
 from bot.service.fights import Fights
@@ -111,6 +112,20 @@ class Follower:
                     yield step
         if (state := structs.replace(state, position=end)) != stored:
             await self._store.emotes.rewrite(Rewrite(following=replace(row, state=encode(state))))
+
+    async def roll(self, token: int) -> Step | None:
+        """Roll the next round for the GM, unless the fight has moved on since the pause with this token."""
+        if (row := self.row) is None:
+            return None
+        async with self._fights.locked(row.channel) as current:
+            if current is None or not _is_followable(current, row):
+                return None
+            try:
+                rolled = self._fights.played_for(current, row.member, row.name, RollRound(token=token))
+                return await self._fights.commit(current, rolled)
+            except Refusal as refusal:
+                self._fights.warn(row.member, [refusal])
+                return None
 
     async def _receive(
         self, row: FollowRow, state: FollowState, line: ChatLine, *, may_write: bool
