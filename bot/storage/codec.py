@@ -6,12 +6,13 @@ upgrade. Parties are converted each time that they are read.
 
 import lzma
 import operator
+import sys
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial, reduce
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from isal import isal_zlib
 from msgspec import Struct
 
 from bot.rules.catalog import RULE_SETS
@@ -26,11 +27,22 @@ from bot.storage import format1, format2
 from bot.storage.errors import StorageError, Unreadable
 from bot.storage.header import Header, body_of, header_of, restore, same_header
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 FORMAT = 3
 
-_LARGE = 16_000  # bytes; above this xz is used, which is several times slower and saves about two fifths
-_XZ_DICTIONARY = 2**21  # bytes
-_XZ_MAGIC = b"\xfd7zXZ"
+_LARGE = 16_000  # bytes; above this the stronger level is used, which is ten times slower and saves about a third
+_FAST, _STRONG = (  # reused, which saves setting them up each time; each has its own lock, so threads may share them
+    zstd.ZstdCompressor(
+        options={zstd.CompressionParameter.compression_level: level, zstd.CompressionParameter.checksum_flag: 1}
+    )
+    for level in (1, 9)
+)
+# By the first byte. Nothing is written with zlib or xz any more, but databases still hold both.
+_DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {b"\x28": zstd.decompress, b"\xfd": lzma.decompress}
 
 E = TypeVar("E", bound=Event, covariant=True)
 
@@ -100,18 +112,14 @@ STORED_REPORT = Report.__class_getitem__(reduce(operator.or_, event_types()))  #
 def encode(value: Struct | None) -> bytes:
     """Compress the value's JSON. Some types omit fields that have their defaults, so a test pins those defaults."""
     text = msgspec.json.encode(value)
-    packed = isal_zlib.compress(text, 1)  # zlib's format, in under half its time
-    if len(packed) < _LARGE:
-        return packed
-    # Setting up the preset's whole dictionary would take as long as compressing a typical large state.
-    xz = {"id": lzma.FILTER_LZMA2, "preset": 2, "dict_size": min(len(text), _XZ_DICTIONARY)}
-    return lzma.compress(text, filters=[xz])
+    packed = _FAST.compress(text, _FAST.FLUSH_FRAME)
+    return packed if len(packed) < _LARGE else _STRONG.compress(text, _STRONG.FLUSH_FRAME)
 
 
 def decompress(data: bytes) -> bytes:
     try:
-        return lzma.decompress(data) if data.startswith(_XZ_MAGIC) else isal_zlib.decompress(data)
-    except (isal_zlib.error, lzma.LZMAError):  # type: ignore[misc]
+        return _DECOMPRESSORS.get(data[:1], zlib.decompress)(data)
+    except (zstd.ZstdError, zlib.error, lzma.LZMAError):
         raise Unreadable("Something stored is damaged, and cannot be decompressed.") from None
 
 

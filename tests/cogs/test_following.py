@@ -2,8 +2,7 @@
 
 import logging
 import sqlite3
-import zlib
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pyperclip
 import pytest
@@ -12,6 +11,7 @@ from bot.storage.tables import metadata
 from bot.views.following import NOTICE
 from tests.support.guild import simulated
 from tests.support.screen import fields
+from tests.support.stored_cells import as_text
 
 SAY, WHISPER, PARTY, EMOTE, GUILD = 0, 2, 3, 6, 12
 ROLLS = "Maren=14, Bo=15, Cy=16, Ghoul 1=17>Bo, Ghoul 2=2>Cy"
@@ -66,10 +66,7 @@ class Game:
         with closing(sqlite3.connect(self.path.with_name("fight.db"))) as database:
             rows = [row for table in metadata.tables for row in database.execute(f"SELECT * FROM {table}")]
         cells = [cell for row in rows for cell in row]
-        for place, cell in enumerate(cells):
-            with suppress(TypeError, zlib.error):
-                cells[place] = zlib.decompress(cell).decode()
-        return str(cells)
+        return as_text(cells)
 
 
 def emotes(seen):

@@ -2,8 +2,7 @@
 
 import re
 import sqlite3
-import zlib
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 
@@ -11,6 +10,7 @@ from bot.storage.member_data import OWN, SAVED
 from bot.storage.tables import metadata
 from bot.text.privacy import KINDS
 from bot.views import privacy as privacy_views
+from tests.support.stored_cells import as_text
 
 BOOK = "Name: Marsh|Attack:|1-9: miss|10+: deal 1"
 THEIRS = ("quill", "Ysolde", "Marigold", "xyzzy")  # a display name, two characters' names, and a word in all they type
@@ -22,10 +22,7 @@ def unpacked(folder):
         cells = [
             cell for table in metadata.tables for row in database.execute(f"SELECT * FROM {table}") for cell in row
         ]
-    for place, cell in enumerate(cells):
-        with suppress(TypeError, zlib.error):
-            cells[place] = zlib.decompress(cell).decode()
-    return "\n".join(map(str, cells))
+    return as_text(cells)
 
 
 def traces(guild, folder, words=THEIRS, who="quill"):

@@ -1,7 +1,6 @@
 """Erasing a member, on each database."""
 
 import re
-import zlib
 from contextlib import suppress
 from itertools import count
 
@@ -21,15 +20,13 @@ from bot.storage.errors import Unavailable
 from bot.storage.tables import metadata
 from tests.support.databases import sql
 from tests.support.service_harness import ANA, BO, CHANNEL, GUILD, WOLF_FIGHT
+from tests.support.stored_cells import as_text
 
 
 async def found(url, *words):
     """Those of these words that any table holds, once unpacked."""
     cells = [cell for table in metadata.tables for row in await sql(url, f"SELECT * FROM {table}") for cell in row]
-    for place, cell in enumerate(cells):
-        with suppress(TypeError, zlib.error):
-            cells[place] = zlib.decompress(cell).decode()
-    text = "\n".join(map(str, cells))
+    text = as_text(cells)
     return [word for word in words if re.search(rf"\b{word}\b", text)]
 
 
