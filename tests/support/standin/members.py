@@ -76,10 +76,15 @@ class Members:
         }
 
     async def press(self, user: int, message: Message, label: str) -> Interaction:
+        await self.discord.deliver(interaction := self.prepare_press(user, message, label))
+        return interaction
+
+    def prepare_press(self, user: int, message: Message, label: str) -> Interaction:
+        """Build a button press without sending it."""
         button = message.button(label)
         if button is None:
             raise LookupError(f"There is no {label} button under: {message.text}")
-        return await self._use(user, message, {"component_type": BUTTON, "custom_id": button["custom_id"]})
+        return self._use(user, message, {"component_type": BUTTON, "custom_id": button["custom_id"]})
 
     async def pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
         if message.showing.get((user, menu["custom_id"])) == option["value"]:
@@ -91,7 +96,7 @@ class Members:
     def prepare_pick(self, user: int, message: Message, menu: Json, option: Json) -> Interaction:
         """Build a menu pick without sending it."""
         data = {"component_type": MENU, "custom_id": menu["custom_id"], "values": [option["value"]]}
-        return self._interaction(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
+        return self._use(user, message, data)
 
     async def news(self, wanted: Callable[[Message], object] = lambda message: message.data["content"]) -> Message:
         """Wait for a public message newer than the last event. By default the board, all embed, does not count."""
@@ -123,8 +128,8 @@ class Members:
         state: Json = json.loads(next(data for name, data in files.items() if name.endswith(".json")))
         return state
 
-    async def _use(self, user: int, message: Message, data: Json) -> Interaction:
-        return await self._send(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
+    def _use(self, user: int, message: Message, data: Json) -> Interaction:
+        return self._interaction(user, {"type": COMPONENT, "data": data, "message": dict(message.data)})
 
     async def _send(self, user: int, event: Json) -> Interaction:
         await self.discord.deliver(interaction := self._interaction(user, event))
