@@ -8,7 +8,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.crashes import CheckFailed, crash
+from benchmarks.crash_fights import Kind
+from benchmarks.crash_transcript import CheckFailed
+from benchmarks.crashes import crash
 
 
 def main() -> None:
@@ -24,14 +26,15 @@ def main() -> None:
         sys.exit(f"{str(error) or 'An answer or a post never came.'} The database and the log are in {folder}.")
     shutil.rmtree(folder)
     print(
-        f"None of {totals.steps} steps was lost, applied twice or out of order. {totals.kills} kills and "
-        f"{totals.stops} SIGTERMs caught {totals.unstored} steps before their commit and {totals.unposted} messages "
-        f"before their post, and {totals.lost_receipts} receipts were lost. Of {totals.messages} messages and "
-        f"{totals.boards} boards, {totals.doubled} were posted twice. Of {totals.plans} plans, {totals.plans_played} "
-        f"had played by the end, each once and in its turn, and the bot died {totals.plans_caught} times with one "
-        f"unposted. There were {totals.emotes} other emotes and {totals.in_cards} results written into cards; "
-        f"{totals.stale_cards} cards of ended fights kept their buttons."
+        f"None of {totals.steps:,} steps was lost, applied twice or out of order. Each of {totals.results:,} result "
+        f"lines and {totals.boards:,} boards appeared once, in {totals.messages:,} messages.\n"
+        f"{totals.kills:,} kills and {totals.stops:,} SIGTERMs caught {totals.unstored:,} steps before their commit, "
+        f"{totals.split_bursts:,} bursts partly stored and {totals.unposted:,} result lines before their post. "
+        f"{totals.lost_receipts:,} receipts were lost, and {totals.stale_cards:,} cards of ended fights kept their "
+        "buttons.\nPlayed:"
     )
+    for kind in Kind:
+        print(f"{totals.played[kind]:>8,} {kind}")
 
 
 if __name__ == "__main__":

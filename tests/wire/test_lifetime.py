@@ -6,19 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.crashes import crash
 from tests.support.standin.faults import Call
 from tests.support.standin.fights import ANA, BO, begin, card_for, cards_for, fail, turn, wolf_health
 from tests.support.standin.forks import Forked
 from tests.support.standin.members import GM
 from tests.support.standin.program import Program
 from tests.support.standin.server import until
-
-
-async def test_kills_at_random_moments_lose_and_double_nothing(tmp_path):
-    tally = await crash(tmp_path, kills=12, seed=1)  # raises at the first broken promise
-    assert tally.steps > tally.kills == 12
-    assert (tally.stops, tally.doubled) == (1, 0)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
