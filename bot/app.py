@@ -24,6 +24,7 @@ from bot.cogs.scenes import ScenesCog
 from bot.cogs.writing import WritingCog
 from bot.config import Config
 from bot.delivery.api import SEND_ERRORS, describe, register_commands, registered_commands
+from bot.delivery.command_mentions import remember_commands
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.send_errors import PERMISSIONS
 from bot.rules.core.errors import Refusal
@@ -90,8 +91,7 @@ class _Bot(commands.AutoShardedBot):
             await self.add_cog(cog)
             for menu in cog.menus():
                 self.tree.add_command(menu)
-        if 0 in (self.shard_ids or ()):  # commands are global, so only the process with shard 0 syncs them
-            await sync_commands(self)
+        await sync_commands(self)
         await self.dispatcher.open()
         wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
         log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id or 0, permissions=wanted))
@@ -114,11 +114,14 @@ _SERVER_SET_KEYS = {"id", "application_id", "version", "guild_id", "default_perm
 
 
 async def sync_commands(bot: commands.AutoShardedBot) -> None:
+    """Fetch the commands' ids, for mentions. Commands are global, so only the process with shard 0 updates them."""
     local = [{"description": ""} | command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     try:
-        remote = await registered_commands(bot)
+        remember_commands(bot, remote := await registered_commands(bot))
+        if 0 not in (bot.shard_ids or ()):
+            return
         if {each["name"]: _normalised(each) for each in local} != {each["name"]: _normalised(each) for each in remote}:
-            await register_commands(bot, local)
+            remember_commands(bot, await register_commands(bot, local))
             log.info("The slash commands are up to date again.")
     except SEND_ERRORS as error:
         log.warning("Cannot update the slash commands (%s); restart the bot to try again.", describe(error))

@@ -13,6 +13,7 @@ from bot.rules.core.visibility import Reader
 from bot.rules.moves.edit_combatants import SwapSides
 from bot.service.imports import with_roles
 from bot.service.steps import Step
+from bot.text.lines import Line
 from bot.text.refusals import reason
 from bot.views import ids
 from bot.views import imports as views
@@ -42,13 +43,15 @@ async def import_roster(request: Request, file: discord.Attachment | None, text:
         else:
             return await request.reply.ask(views.roster_form(current.encounter.id))
     except RosterError as error:
-        return await _refuse(request, current, str(error).splitlines(), error.text)
+        return await _refuse(request, current, views.unreadable(error), error.text)
     roster = with_roles(roster, current.view(Reader.GM))
     step = None
     if not roster.events:
         rehearsal = await imports.rehearse(request.caller, current, roster)
         if (step := rehearsal.step) is None:
-            return await _refuse(request, current, list(map(reason, rehearsal.refusals)), roster.text)
+            return await _refuse(
+                request, current, [Line(hint=reason(each)) for each in rehearsal.refusals], roster.text
+            )
         if not views.guesses_in(roster, step):
             return await _add(request, roster, None)
     shown = ImportDraft(current.encounter.id, await imports.keep(request.caller, roster))
@@ -93,7 +96,7 @@ async def _redraw(
     if roster.events:
         posts = views.which_event(roster, shown)
     elif (rehearsal := await request.dispatcher.imports.rehearse(request.caller, current, roster)).step is None:
-        posts = views.cannot_add(roster, shown, list(map(reason, rehearsal.refusals)))
+        posts = views.cannot_add(roster, shown, [Line(hint=reason(each)) for each in rehearsal.refusals])
     else:
         posts = views.draft(rehearsal.step, roster, shown, stale=stale)
     if same_text or len(posts) == 1:
@@ -114,7 +117,7 @@ async def _add(request: Request, roster: Roster, token: int | None) -> None:
     await imports.forget(request.caller, token)
 
 
-async def _refuse(request: Request, current: Step, errors: list[str], text: str) -> None:
+async def _refuse(request: Request, current: Step, errors: list[Line], text: str) -> None:
     token = None
     if 0 < len(text) <= limits.FORM:
         token = await request.dispatcher.imports.keep(request.caller, Roster((), text=text))

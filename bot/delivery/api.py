@@ -26,6 +26,8 @@ from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import MultipartParameters
 from discord.webhook.async_ import async_context
 
+from bot.delivery.command_mentions import mention_commands
+from bot.views.markup import plain_commands
 from bot.views.posts import Post
 
 T = TypeVar("T")
@@ -64,12 +66,16 @@ class Channels:
     async def send(self, channel: int, post: Post, nonce: str | None = None) -> int:
         """Send a message and return its id. Discord drops a repeated nonce for a few minutes, so a retry is safe."""
         body = post.payload() | ({"nonce": nonce, "enforce_nonce": True} if nonce else {})
-        sent = await self._request(self._client.http.send_message(channel, params=_parameters(body, post.files)))
+        sent = await self._request(
+            self._client.http.send_message(channel, params=_parameters(self._client, body, post.files))
+        )
         return int(sent["id"])
 
     async def edit(self, channel: int, message: int, changes: Json) -> bool:
         """Edit a message and return whether it is pinned."""
-        edited = await self._request(self._client.http.edit_message(channel, message, params=_parameters(changes)))
+        edited = await self._request(
+            self._client.http.edit_message(channel, message, params=_parameters(self._client, changes))
+        )
         return edited["pinned"]
 
     async def content(self, channel: int, message: int) -> str:
@@ -137,11 +143,12 @@ class InteractionApi:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self._id, self._application, self._token = interaction.id, interaction.application_id, interaction.token
+        self._client = interaction.client
         self._session: Any = _NoRetrySession(interaction._session)
 
     async def answer(self, kind: discord.InteractionResponseType, data: Json, post: Post | None = None) -> int | None:
         """Send the initial response, and return the id of the message that it created or edited."""
-        parameters = _parameters({"type": kind.value, "data": data}, post.files if post else {})
+        parameters = _parameters(self._client, {"type": kind.value, "data": data}, post.files if post else {})
         async with asyncio.timeout(_TOKEN_TIMEOUT):
             response = await async_context.get().create_interaction_response(
                 self._id, self._token, session=self._session, params=parameters
@@ -157,7 +164,7 @@ class InteractionApi:
         return await self._send(async_context.get().edit_original_interaction_response, data, post)
 
     async def _send(self, call: Callable[..., Awaitable[Any]], data: Json, post: Post, **options: bool) -> int:
-        parts = _parameters(data, post.files)._asdict()
+        parts = _parameters(self._client, data, post.files)._asdict()
         async with asyncio.timeout(_TOKEN_TIMEOUT):
             return int((await call(self._application, self._token, session=self._session, **options, **parts))["id"])
 
@@ -229,9 +236,9 @@ async def registered_commands(client: discord.Client) -> list[Any]:
     return await client.http.get_global_commands(client.application_id)
 
 
-async def register_commands(client: discord.Client, commands: list[Any]) -> None:
+async def register_commands(client: discord.Client, commands: list[Any]) -> list[Any]:
     assert client.application_id is not None
-    await client.http.bulk_upsert_global_commands(client.application_id, commands)
+    return await client.http.bulk_upsert_global_commands(client.application_id, commands)
 
 
 def disable_voice_warnings() -> None:
@@ -289,7 +296,8 @@ def _should_log(record: logging.LogRecord) -> bool:
     return not (isinstance(error, _CONNECT_ERRORS) and str(record.msg).startswith(_RETRY_LOG_LINES))
 
 
-def _parameters(body: Json, files: Mapping[str, bytes] | None = None) -> MultipartParameters:
+def _parameters(client: discord.Client, body: Json, files: Mapping[str, bytes] | None = None) -> MultipartParameters:
+    mention_commands(client, body.get("data", body))  # an interaction's response has its message under "data"
     if not files:
         return MultipartParameters(body, None, None)
     uploads = [discord.File(io.BytesIO(data), name) for name, data in files.items()]
@@ -306,7 +314,7 @@ def _posted(message: Json) -> Posted:
     controls = (control for row in message.get("components", ()) for control in row.get("components", ()))
     return Posted(
         id=int(message["id"]),
-        text="\n".join(texts).strip(),
+        text=plain_commands("\n".join(texts).strip()),
         interaction=int(answers["id"]) if answers else None,
         addresses=frozenset(control.get("custom_id", "") for control in controls),
         only_embed=not message["content"],

@@ -20,7 +20,7 @@ from bot.storage.errors import StorageError
 from bot.storage.records import Progress
 from bot.storage.store import Store
 from bot.views.emotes import UNDONE
-from bot.views.markup import CONTENT
+from bot.views.markup import CONTENT, plain_commands
 from bot.views.posts import Face, Life, Post
 
 log = logging.getLogger(__name__)
@@ -77,14 +77,15 @@ class Controls:
         if before is None:
             return False
         result, (text, briefing) = f"\n\n{post.content}", _with_briefing(before, stored, post.on_card)
-        arrived = reply is None and result in before
+        arrived = reply is None and plain_commands(result) in plain_commands(before)
         text = before if arrived else text + result
         if not arrived and reply is not None and len(text) <= CONTENT[0] and len(text.encode()) <= CONTENT[1]:
             try:
                 arrived = await reply.update(Post(text, rows=post.on_card.rows))
             except SEND_ERRORS as error:
                 log.warning("Cannot write into the card in channel %d: %s", channel, describe(error))
-                arrived = may_have_arrived(error) and await self._text(channel, stored.card) == text
+                shown = await self._text(channel, stored.card) if may_have_arrived(error) else None
+                arrived = shown is not None and plain_commands(shown) == plain_commands(text)
         if arrived:
             stored.results = [*stored.results[1 - _MOST_RESULTS :], (pending.number, stored.card, result.count("\n"))]
             state.text, stored.briefing = text, briefing

@@ -11,13 +11,13 @@ from bot.delivery.reply import Reply
 from bot.rules.core.visibility import Reader
 from bot.service.steps import Step
 from bot.views import cards, ids, steps
-from bot.views.markup import mentions
+from bot.views.markup import mentions, tappable
 from bot.views.posts import Button, Face, Life, Post
 
 log = logging.getLogger(__name__)
 
 PROBE = Post("⏳ Catching up…")
-_RENDER_FAILED = Post("⚠️ Something happened here that I cannot show. Use /status.")
+_RENDER_FAILED = Post(tappable("⚠️ Something happened here that I cannot show. Use /status."))
 
 
 class MessageRole(Struct, frozen=True):
@@ -104,4 +104,4 @@ def stand_in(post: Post) -> Post:
         return post.fallback
     rows = [row for row in post.rows if row and all(isinstance(control, Button) for control in row)]
     text = f"{mentions(post.pings[:80])} Discord blocked a message here. Press Status, or use /status."
-    return Post(text.strip(), post.pings, rows=rows)
+    return Post(tappable(text.strip()), post.pings, rows=rows)

@@ -12,6 +12,7 @@ import discord
 from discord import InteractionResponseType as Kind
 
 from bot.delivery.api import SEND_ERRORS, Channels, InteractionApi, Json, code_of, describe, may_have_arrived
+from bot.views.markup import tappable
 from bot.views.posts import Post
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ _RETRY_PAUSES = (0.0, 0.5)
 _ALREADY_ANSWERED = 40060
 _PRIVATE = {"flags": discord.MessageFlags(ephemeral=True).value}
 _SAVED = "✅ Saved."
-_REPLY_FAILED = "⚠️ Discord would not take my answer. Check /status, and try again if nothing changed."
+_REPLY_FAILED = tappable("⚠️ Discord would not take my answer. Check /status, and try again if nothing changed.")
 
 
 class _State(Enum):

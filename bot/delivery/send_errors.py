@@ -9,6 +9,7 @@ import discord
 from bot.delivery.api import SEND_ERRORS, Channels, describe
 from bot.rules.core.state import FORMER_MEMBER
 from bot.service.channel_state import Tasks
+from bot.views.markup import tappable
 from bot.views.posts import Post
 
 PERMISSIONS = {
@@ -52,7 +53,7 @@ def classify_error(error: BaseException) -> SendError:
 
 
 _LATER = "The fight is saved, and what is missing will be posted with its next step."
-_SEE_STATUS = "The fight is saved, and /status shows it."
+_SEE_STATUS = tappable("The fight is saved, and /status shows it.")
 _EXPLANATIONS = {
     SendError.TRANSIENT: "Discord keeps failing to post in {}. " + _LATER,
     SendError.NO_ACCESS: "I have no access to {}. If it is a private thread, @mention me there to add me; "

@@ -16,7 +16,7 @@ def left_out(whose: str, text: str | None, view: FightView) -> list[Line]:
     refusal = misfit(text, view.book, view.goals) if text else None
     reasons = explain(refusal).splitlines() if refusal else []
     heading = Line(f"The abilities of {whose} were left out,", "as they do not fit this fight.", "⚠️")
-    return [heading, *(Line(detail=reason) for reason in reasons)]
+    return [heading, *(Line(hint=reason) for reason in reasons)]
 
 
 @lines.register

@@ -11,15 +11,24 @@ from bot.text.phrases import dotted
 from bot.text.registry import aside, lines, silent, summarize, summarize_by_head
 
 HELP = [
-    Line("Save yours:", "press My character in Status, or use /character save. You can keep 25 on a server.", "🪪"),
+    Line(
+        "Save yours:",
+        icon="🪪",
+        hint="press My character in Status, or use /character save. You can keep 25 on a server.",
+    ),
     Line("Join", "then brings it, or asks which. What the fight's rules lack is left out, and you are told."),
     Line("A portrait", "is an https link to a picture, shown beside your emotes."),
     Line("Its numbers and role", "count once the GM accepts them, or at once if the GM has set sheets:players."),
     Line("Its abilities", "are up to three tables of its own, for pre-roll fights. Write them in its Pre-roll sheet."),
-    Line(detail="Or type abilities:Shadowstep (1 a fight):|1-9: miss|10+: deal 3. Use them under Act, or with /use."),
+    Line(hint="Or type abilities:Shadowstep (1 a fight):|1-9: miss|10+: deal 3. Use them under Act, or with /use."),
     Line("Under d20", "its sheet counts if you join before round 1. Later the GM has to accept it."),
-    Line("Change it:", "/character save changes only what you give, and none clears. /character show has them all."),
-    Line("Keep a fight's sheet:", "/character save with only the name copies it from your character in this channel."),
+    Line(
+        "Change it:", hint="/character save changes only what you give, and none clears. /character show has them all."
+    ),
+    Line(
+        "Keep a fight's sheet:",
+        hint="/character save with only the name copies it from your character in this channel.",
+    ),
 ]
 
 TEMPLATES = {

@@ -15,7 +15,7 @@ from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import gauge, health_chat, health_entry, health_list, name, names, players_of, sheet, turn_name
 from bot.text.dice import roll_line
 from bot.text.game_chat import with_badges
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.phrases import counted, dotted, listed, quoted
 from bot.text.registry import ChatEntry, Topic, aside, badge, chat, chat_from_lines, lines, summarize, summary
 from bot.text.settings import house_rules
@@ -295,7 +295,7 @@ def _(event: events.CanStill, view: FightView) -> list[ChatEntry]:
 
 @lines.register
 def _(event: events.ActedFor, view: FightView) -> list[Line]:
-    return [Line(hint=f"The GM acts for {name(view, event.who)}:", pings=players_of(view, event.who))]
+    return [Line(hint=f"The GM acts for {literal(name(view, event.who))}:", pings=players_of(view, event.who))]
 
 
 @lines.register

@@ -1,6 +1,11 @@
 """A line of text, before Discord's Markdown."""
 
+import re
+
 from msgspec import Struct
+
+COMMAND_SLASH = re.compile(r"(?<![^\s(])/(?=[a-z][a-z\d]*(?![\w/]))")
+"""The slash of a word that may be a command, unlike those in "3/5", "and/or" and a file's path."""
 
 
 class Line(Struct, frozen=True):
@@ -11,7 +16,7 @@ class Line(Struct, frozen=True):
     icon: str = ""
     pings: tuple[int, ...] = ()  # members to ping
     member: int | None = None  # a member to show at the end, without a ping
-    hint: str = ""  # advice on using the bot; left out of game chat
+    hint: str = ""  # the bot's own advice; only here can commands be tapped, and game chat leaves it out
     react: bool = False  # offer React
     act: bool = False  # offer Act
     write: bool = False  # offer Write, for someone who gets no card
@@ -26,3 +31,8 @@ class Line(Struct, frozen=True):
     @property
     def text(self) -> str:
         return " ".join(filter(None, (self.head, self.detail, self.hint)))
+
+
+def literal(typed: str) -> str:
+    """Prepare a member's text for use in a hint: a zero-width space keeps it from being read as a command."""
+    return COMMAND_SLASH.sub("/\u200b", typed)

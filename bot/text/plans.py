@@ -13,6 +13,7 @@ from bot.rules.preroll.card_facts import OwnRoll
 from bot.rules.view import FightView
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name
+from bot.text.lines import literal
 from bot.text.phrases import listed
 from bot.text.refusals import explain
 
@@ -65,4 +66,4 @@ def why_it_waits(intent: Intent, expected: ExpectedOutcome, blocker: PlanBlocker
     now, before = outcome(intent, blocker.now, who, view), outcome(intent, expected, who, view)
     if now == before:
         return "It would now do something else besides, or to others. Its choice shows what."
-    return f"Now {now}. You wrote for: {before}."
+    return literal(f"Now {now}. You wrote for: {before}.")

@@ -26,7 +26,7 @@ QUESTION = [
     Line("Erase your data on this server?", "This cannot be undone.", "⚠️"),
     Line(
         "What goes:",
-        "your id, display names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll.",
+        hint="your id, display names, emotes, plans, drafts, saved characters, and what you typed in /act and /roll.",
     ),
     Line(
         "Your characters",
@@ -44,7 +44,7 @@ ONLY_GM = (
     "**You are the only GM** of the open fight in {channels}. First end it, or name another GM with "
     "/encounter assistant. Otherwise it has none until a server manager names one."
 )
-WORKING = Line("Erasing…", "If no answer follows, use /privacy again: it goes on where it stopped.", "⏳")
+WORKING = Line("Erasing…", icon="⏳", hint="If no answer follows, use /privacy again: it goes on where it stopped.")
 DONE = [Line("Your data on this server is erased.", "If you play again, that is stored anew.", "✅"), _BEYOND]
 FILE = "What is stored about you on this server. Only you can see this."
 KEPT = Line(detail="Nothing was erased.")

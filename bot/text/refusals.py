@@ -15,6 +15,7 @@ from bot.rules.core.state import Side
 from bot.text import characters, effects
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of, state_word
+from bot.text.lines import literal
 from bot.text.phrases import capital, listed, quoted
 from bot.text.rulebooks import errors
 from bot.text.scenes import refusals as scenes
@@ -436,11 +437,11 @@ def _plain(value: object) -> str:
     """Format a value. Any other type is an error, so that an unredacted combatant is never shown."""
     match value:
         case CombatantView():
-            return name_of(value)
+            return literal(name_of(value))
         case Side():
             return f"the {value}"
         case str() | int():
-            return str(value)
+            return literal(str(value))
         case tuple() | list():
             return listed(map(_plain, value))
     raise TypeError(f"A refusal cannot show a {type(value).__name__}")
@@ -452,7 +453,7 @@ _FORMATS: Mapping[str, Callable[[Any], str]] = {
     "or": lambda values: listed(map(_plain, values), last="or"),
     "few": lambda values: listed(map(_plain, values), 6),
     "all": lambda values: listed(map(_plain, values), 25, "or"),
-    "quoted": quoted,
+    "quoted": lambda typed: literal(quoted(typed)),
     "state": lambda combatant: state_word(combatant.health_view),
     "noun": NOUNS.__getitem__,
     "Noun": lambda key: capital(NOUNS[key]),

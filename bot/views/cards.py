@@ -17,7 +17,7 @@ from bot.text.refusals import NO_GM
 from bot.text.registry import lines_of
 from bot.views import duels, following, ids, panels
 from bot.views.emotes import MY_TEXTS
-from bot.views.markup import Text, escape, mentions, render
+from bot.views.markup import Text, escape, mentions, render, tappable
 from bot.views.posts import Button, Face, Post, Row, Style, post_of, posts_of
 
 _MOST_MESSAGES = 15  # enough to ping 500 players
@@ -26,7 +26,7 @@ _ROW = 5  # buttons
 _NARRATE = "Narrate this with Write, or post it yourself and press Done."
 _OPENING = (
     Line("Players:", "press Join, unless you are listed already. The other buttons show anything you can prepare."),
-    Line("GM:", "add enemies with /combatant add or /combatant import, then press Roll round 1."),
+    Line("GM:", hint="add enemies with /combatant add or /combatant import, then press Roll round 1."),
 )
 
 
@@ -44,7 +44,7 @@ def card(
     no_gm = view.gms == (FORMER_MEMBER,)
     if view.turn is None:
         over = f"{mentions(view.gms)} **Round {view.round} is over.** Roll the next when all have written."
-        over = f"**Round {view.round} is over.** {NO_GM}" if no_gm else over
+        over = f"**Round {view.round} is over.** {tappable(NO_GM)}" if no_gm else over
         heading = duels.round_over(view) or Text(over, view.gms)
         return _posts([heading, *render([*news, *lines_of(view.unused_options(), view)])], view)
     holders = [holder for holder in view.holders() if holder.id not in view.playing]
@@ -53,7 +53,7 @@ def card(
         return posts_of([*news, held], [holding(view)])
     briefing, body = _briefing(view), render([*(line for line in news if line.attack is None), *_plans(view)])
     last = [] if reminder else [_next_up(view, actor)]
-    last += [Text(NO_GM)] if no_gm and any(holder.owner is None for holder in holders) else []
+    last += [Text(tappable(NO_GM))] if no_gm and any(holder.owner is None for holder in holders) else []
     pinged = [holder for holder in holders if holder.id in called] or holders
     posts = _posts([_heading(view, pinged, actor, reminder=reminder), *briefing, *body, *last], view)
     posts[-1].briefing = len(briefing) if len(posts) == 1 else 0
@@ -92,9 +92,9 @@ def _plans(view: FightView) -> Iterator[Line]:
     """Say only that a plan is waiting or playing, because its contents are private."""
     press = f"{'Write' if _emotes_on(view) else '/plan'} says why."
     if view.waiting and isinstance(view.turn, Side):
-        yield Line(f"{names(view, view.waiting, _MOST_NAMED)}: your plan is waiting.", press, "📝")
+        yield Line(f"{names(view, view.waiting, _MOST_NAMED)}: your plan is waiting.", icon="📝", hint=press)
     elif view.waiting:
-        yield Line("Your plan is waiting.", press, "📝")
+        yield Line("Your plan is waiting.", icon="📝", hint=press)
     if view.playing:
         yield Line(detail=f"Planned, and playing by themselves: {names(view, view.playing, _MOST_NAMED)}.", icon="📝")
 

@@ -16,7 +16,7 @@ from bot.service.parties import Party
 from bot.text import sheet_fields, sides
 from bot.text.catalog import VOCABULARIES
 from bot.text.combatants import name_of
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.phrases import capital, listed
 from bot.views import abilities, ids, parties
 from bot.views.markup import EMBED, all_pages, plain
@@ -170,8 +170,8 @@ def type_kept(character: Character, view: FightView, member: int) -> list[Post]:
     own = view.playing_as(member, character.name)
     if character.type is None or own is None or fold(own.type or "") == fold(character.type):
         return []
-    ask = f"Ask the GM for /combatant edit type:{character.type}."
-    return posts_of([Line("Its damage type in this fight has not changed.", ask)])
+    ask = f"Ask the GM for /combatant edit type:{literal(character.type)}."
+    return posts_of([Line("Its damage type in this fight has not changed.", hint=ask)])
 
 
 def left_out(character: Character, view: FightView) -> list[Post]:

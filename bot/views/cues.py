@@ -14,7 +14,7 @@ _MOST_MESSAGES = 3
 def listing(view: FightView) -> list[Post]:
     misfires = [skipped_action(each, view) for each in view.misfires()]
     if not (cues := view.cues()):
-        return posts_of([Line(detail="No cue is waiting. /cue add makes one.", icon="🎬"), *misfires])
+        return posts_of([Line(icon="🎬", hint="No cue is waiting. /cue add makes one."), *misfires])
     head = Line(f"{counted(len(cues), 'cue')} waiting", "· each is secret until it fires", "🎬")
     lines = []
     for cue, lacking in cues:
@@ -28,7 +28,9 @@ def brought(party: Party, view: FightView) -> list[Post]:
     """Show the cues of someone else's party to the GM who has loaded it, including any that fired at once."""
     if not (party.unvetted.everything and party.scene and party.scene.cues):
         return []
-    head = Line(f"Someone else wrote the cues of {party.name}.", "Look them over; /cue remove drops one.", "🎬")
+    head = Line(
+        f"Someone else wrote the cues of {party.name}.", icon="🎬", hint="Look them over; /cue remove drops one."
+    )
     return _posts(head, [Line(detail=f"• {described(cue, view)}") for cue in party.scene.cues])
 
 

@@ -6,7 +6,7 @@ from bot.rules.core.state import State
 from bot.rules.view import FightView
 from bot.text.combatants import names
 from bot.text.forecast import report
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.views import ids
 from bot.views.posts import Button, Post, Style, posts_of
 
@@ -16,12 +16,12 @@ _MOST_NAMED = 10
 def outdated_rulebook(rulebook: str | None, *, begun: bool) -> list[Line]:
     if rulebook is None:
         return []
-    how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{rulebook}"
-    detail = (
+    how = f"{'end this fight and ' if begun else ''}use /encounter start party:last rulebook:{literal(rulebook)}"
+    hint = (
         f"Next fight keeps the old one. For the new, {how}, with wounds:true to keep wounds. "
         "Assistants and settings then start afresh."
     )
-    return [Line(f"{rulebook} has a newer text on this server.", detail, "📖")]
+    return [Line(f"{rulebook} has a newer text on this server.", icon="📖", hint=hint)]
 
 
 def next_fight_question(view: FightView, newer_rulebook: str | None) -> list[Post]:

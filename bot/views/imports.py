@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 import discord
 from msgspec.structs import replace
 
-from bot.rosters import Guess, Roster
+from bot.rosters import Guess, Roster, RosterError
 from bot.rosters.draft_edits import can_move
 from bot.rosters.editable_list import side_of
 from bot.rosters.errors import quote
+from bot.rosters.reader import USE_THE_FORM
 from bot.rules.core.combatant_spec import CombatantSpec
 from bot.rules.core.events import Added, Arrival, Edited, SheetsOffered
 from bot.rules.core.interfaces import Column
@@ -29,7 +30,7 @@ from bot.text.refusals import NOTHING_ADDED
 from bot.text.sides import NEUTRAL, is_neutral
 from bot.views import ids
 from bot.views.ids import DraftCommand, ImportDraft
-from bot.views.markup import plain
+from bot.views.markup import plain, tappable
 from bot.views.posts import Button, Option, Post, Row, Select, Style, form, page_size, paged, pager, posts_of
 
 _EXAMPLE = "Players:\n- Ana\n- Bo (6 hp)\nEnemies:\n- 3x Rat, 1 hp"
@@ -64,7 +65,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
     """Report what was imported. `number` is the step that Apply columns reads its columns from."""
     groups = _groups_in(step)
     total = sum(len(group.who) for group in groups)
-    lines = [Line(f"Imported {counted(total, 'combatant')}.", "One /undo takes them all back.", "📥")]
+    lines = [Line(f"Imported {counted(total, 'combatant')}.", icon="📥", hint="One /undo takes them all back.")]
     new = [who for group in groups if not group.merged for who in group.who]
     lines += _rows(step, roster) + _remarks(step, roster)
     if offered := _offered(step):
@@ -75,7 +76,7 @@ def understood(step: SeenStep, roster: Roster, number: int) -> list[Post]:
 def applied(step: SeenStep, pressed: ids.ApplyColumns) -> list[Post]:
     """Report the applied columns, and repeat the import's Swap sides button."""
     view = step.view
-    lines = [Line("Applied.", "One /undo takes that back.", "📥")]
+    lines = [Line("Applied.", icon="📥", hint="One /undo takes that back.")]
     lines += [Line(f"{name(view, who)}:", dotted(*sheet(view, who)) or "no change") for who in _edited(step)]
     swap = ids.SwapImported(view.encounter, pressed.first, pressed.last, pressed.checksum)
     return posts_of(lines, [[Button("Swap sides", swap)]] if pressed.last else [])
@@ -98,8 +99,13 @@ def swapped(step: SeenStep, offer: int) -> list[Post]:
     return posts_of(lines, _follow_up_buttons(step.view, moved, offer))
 
 
-def refused(errors: Sequence[str], encounter: int, token: int | None) -> list[Post]:
-    lines = [Line(NOTHING_ADDED, icon="⚠️"), *(Line(detail=clean(error)) for error in errors)]
+def unreadable(error: RosterError) -> list[Line]:
+    """Return a line for each problem. These quote the roster, so they are not hints."""
+    return [Line(hint=text) if text == USE_THE_FORM else Line(detail=clean(text)) for text in str(error).splitlines()]
+
+
+def refused(errors: Sequence[Line], encounter: int, token: int | None) -> list[Post]:
+    lines = [Line(NOTHING_ADDED, icon="⚠️"), *errors]
     edit = [] if token is None else [[Button("Edit", ImportDraft(encounter, token, DraftCommand.EDIT))]]
     return posts_of(lines, edit)
 
@@ -179,10 +185,10 @@ def draft(step: SeenStep, roster: Roster, shown: ImportDraft, *, stale: bool = F
     return _with_controls(lines + _remarks(step, roster), roster, shown, [add])
 
 
-def cannot_add(roster: Roster, shown: ImportDraft, errors: Sequence[str]) -> list[Post]:
+def cannot_add(roster: Roster, shown: ImportDraft, errors: Sequence[Line]) -> list[Post]:
     """Return a draft that the fight would refuse, with its controls so that it can be corrected."""
     lines = [Line("This draft cannot be added as it stands.", icon="⚠️")]
-    lines += [Line(detail=clean(error)) for error in errors or ["Nobody is left in it. Press Edit to add someone."]]
+    lines += errors or [Line(hint="Nobody is left in it. Press Edit to add someone.")]
     return _with_controls(lines, roster, shown, [])
 
 
@@ -200,7 +206,7 @@ def which_event(roster: Roster, shown: ImportDraft) -> list[Post]:
 
 def as_file(text: str) -> Post:
     advice = "The list is too long for the form. Edit this file, and attach it to /combatant import."
-    return Post(advice, files={"roster.txt": f"{text}\n".encode()})
+    return Post(tappable(advice), files={"roster.txt": f"{text}\n".encode()})
 
 
 def _reasons(guesses: Iterable[Guess], icon: str) -> list[Line]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from bot.rules.core.state import FORMER_MEMBER
-from bot.text.lines import Line
+from bot.text.lines import COMMAND_SLASH, Line
 from bot.text.phrases import shortened
 
 _FORMATS = re.compile(r"[\\*_~|`\[\]<>#]|^[-+]|:(?=\w+:)")
@@ -15,6 +15,12 @@ _STRUCTURE = re.compile(r"(\\[*_])|[\\~|`\[\]<>#]|^[-+]|^\*(?= )|:(?=\w+:)")
 _LIST = re.compile(r"^(\d+)\.")
 # A zero-width space breaks a mention, a scheme or a bare domain, which a backslash does not.
 _LINKS = re.compile(r"@|:(?=/)|\.(?=[^\W\d_]{2})")
+
+COMMAND_MARK = "\x01"
+"""Precedes a command until the message is sent. Members' text cannot have it, as control characters are removed."""
+# As many as a mention adds to the name, so that a page is split in the same places whether or not the ids are known.
+_MARKS = COMMAND_MARK * len(f"<:{2**64}>")
+_COMMAND_MENTION = re.compile(r"<(/[\w ]+):\d+>")
 
 CONTENT = (1900, 4000)
 """A page's characters and bytes. Discord allows 2,000 characters, and large payloads are reported to fail."""
@@ -47,6 +53,16 @@ def _unlinked(line: str) -> str:
     return _LIST.sub(lambda found: f"{found[1]}\\.", _LINKS.sub(lambda found: f"{found[0]}\u200b", line))
 
 
+def tappable(markdown: str) -> str:
+    """Mark the commands in the bot's own words. Each becomes a mention when the message is sent."""
+    return COMMAND_SLASH.sub(f"{_MARKS}/", markdown)
+
+
+def plain_commands(markdown: str) -> str:
+    """Replace marked and mentioned commands with their names, to compare a message with what Discord has."""
+    return _COMMAND_MENTION.sub(r"\1", markdown.replace(COMMAND_MARK, ""))
+
+
 def plain(text: str, longest: int = 100) -> str:
     """Shorten text for a label. Labels show no Markdown, so nothing is escaped."""
     return shortened(text, longest)
@@ -69,7 +85,8 @@ def render(lines: Iterable[Line | Text]) -> list[Text]:
 def _rendered(line: Line) -> Text:
     head, pings = escape(line.head.strip()), line.pings and tuple(dict.fromkeys(line.pings))
     named = (mentions(pings) if pings else "") if line.member is None else mentions((line.member, *pings))
-    parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), escape(line.hint), named)
+    hint = line.hint and tappable(escape(line.hint))
+    parts = (line.icon, head and f"**{head}**", escape(line.detail.strip()), hint, named)
     return Text(" ".join(filter(None, parts)), pings)
 
 
@@ -80,7 +97,7 @@ def paginate(texts: Iterable[Line | Text], most: int = MOST_MESSAGES) -> list[Te
         return pages
     left_out = sum(page.markdown.count("\n") + 1 for page in pages[most - 2 : -1])
     note = f"✂️ Lines left out here: {left_out:,}. /status shows how things stand, and the GM's export has every step."
-    return all_pages([*pages[: most - 2], Text(note), pages[-1]])
+    return all_pages([*pages[: most - 2], Text(tappable(note)), pages[-1]])
 
 
 def all_pages(texts: Iterable[Line | Text], limit: tuple[int, int] = CONTENT) -> list[Text]:

@@ -182,7 +182,7 @@ def page_of(combatants: list[CombatantView], page: int, beside: Sequence[Option]
 
 
 def _post(lines: list[Line], rows: list[Row], notice: str) -> Post:
-    warning = [Line(detail=notice, icon="⚠️")] if notice else []
+    warning = [Line(hint=notice, icon="⚠️")] if notice else []
     return posts.post_of([*warning, *lines], rows)
 
 

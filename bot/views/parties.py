@@ -47,8 +47,8 @@ def saved(party: Party, replaced: Party | None, *, with_losses: bool = False) ->
         lines.append(Line(detail=f"Its {secrets} are for {readers}. shared:true opens it to all."))
     if replaced is None:
         return posts_of(lines)
-    detail = f"as it was is overwritten. {_RESTORE}"
-    return [*posts_of(lines), _as_file(replaced, detail, with_warning=with_losses)]
+    hint = f"as it was is overwritten. {_RESTORE}"
+    return [*posts_of(lines), _as_file(replaced, hint, with_warning=with_losses)]
 
 
 def _settings(settings: Changes) -> str:
@@ -63,7 +63,7 @@ def _remarks(remarks: Remarks) -> list[Line]:
     lines = []
     if late := [f"{effect} on {bearer}" for effect, bearer in remarks.late_effects]:
         advice = "To drop one, start a fight with this party, use /effect remove, and save it again."
-        lines.append(Line("Kept, though you put them on in mid-fight:", f"{listed(late, 30)}. {advice}", "⚠️"))
+        lines.append(Line("Kept, though you put them on in mid-fight:", f"{listed(late, 30)}.", "⚠️", hint=advice))
     named = {
         "the situations of": remarks.situations,
         "the conditions of": remarks.conditions,
@@ -120,14 +120,14 @@ def listing(parties: list[Party]) -> list[Post]:
         marks = {f"for {_rules(party)}": party.sets_rules, "with wounds": party.has_wounds, "shared": party.shared}
         detail = dotted(inside, *(mark for mark, applies in marks.items() if applies), "saved by")
         lines.append(Line(f"{party.name}:", detail, member=party.saver))
-    return posts_of(lines or [Line(detail="No party is saved yet. Add combatants, then use /party save.")])
+    return posts_of(lines or [Line(hint="No party is saved yet. Add combatants, then use /party save.")])
 
 
 def _withheld(party: Party) -> list[Line]:
     """Say that the party's secret members were left out for this reader, if they were."""
     head = f"The enemies and hidden members of {party.name} were left out,"
-    detail = "with any scene. Whoever saved it can open them to all, with /party save shared:true."
-    return [Line(head, detail, "🔒")] if party.withheld else []
+    hint = "with any scene. Whoever saved it can open them to all, with /party save shared:true."
+    return [Line(head, icon="🔒", hint=hint)] if party.withheld else []
 
 
 def arrival(party: Party, view: FightView) -> list[Line]:
@@ -144,8 +144,8 @@ def _its_settings(party: Party, view: FightView) -> list[Line]:
     same = {name: value for name, value in party.settings.items() if getattr(view.settings, name) == value}
     lines = [Line(f"Settings as in {party.name}:", f"{_settings(same)}.", "⚙️")] if same else []
     if other := {name: value for name, value in party.settings.items() if name not in same}:
-        detail = "which this fight does not use. See /encounter set."
-        lines.append(Line(f"{party.name} was prepared with {_settings(other)},", detail, "⚙️"))
+        hint = "which this fight does not use. See /encounter set."
+        lines.append(Line(f"{party.name} was prepared with {_settings(other)},", icon="⚙️", hint=hint))
     return lines
 
 
@@ -222,14 +222,14 @@ def _scene(party: Party, *, with_cues: bool = True, with_effects: bool = True) -
     return [*_naming({"the effects on": bearers}), *_goals_and_cues(goals, cues if with_cues else 0)]
 
 
-def _as_file(party: Party, detail: str, *, with_warning: bool = True) -> Post:
-    lines = [Line(party.name, detail), *_withheld(party)]
+def _as_file(party: Party, hint: str, *, with_warning: bool = True) -> Post:
+    lines = [Line(party.name, hint=hint), *_withheld(party)]
     sweepers = [member.name for member in party.members if "target" in member.sheet]
     hunters = [member.name for member in party.members if member.hunts]
     named = {"target:everyone on": sweepers, "the target of": hunters, "the settings for": list(party.settings)}
     if with_warning and (lost := [*_scene(party), *_naming(named)]):
         lines.append(Line("The file leaves out", f"{listed(lost)}. Only a saved party keeps those.", "⚠️"))
     if party.in_words:
-        lines.append(Line(detail="A file does not keep health in words: use /encounter set enemy_health:words first."))
+        lines.append(Line(hint="A file does not keep health in words: use /encounter set enemy_health:words first."))
     [post] = posts_of(lines, files={"party.csv": rosters.write_csv(party.members)})
     return post

@@ -13,7 +13,7 @@ from bot.service.plans import AS_PLANNED, Picked, PlanOption, PlanPanel, in_full
 from bot.text import plans
 from bot.text.choices import label
 from bot.text.combatants import name, name_of
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.registry import choice, lines_of
 from bot.views import emotes, ids
 from bot.views.markup import Text, escape_prose, plain
@@ -67,7 +67,7 @@ def panel(state: PlanPanel, chosen: Picked | None = None, notice: str = "") -> P
     ]
     prompt, target_menu = _target_menu(state)
     if target_menu:
-        lines.append(Line(detail=f"{prompt}, in the second menu."))
+        lines.append(Line(hint=f"{prompt}, in the second menu."))
     buttons = _send_buttons(state, chosen, writes=writes)
     if following:
         buttons.append(Button("More choices ▶", ids.OpenPlan(state.view.encounter, state.who, following)))
@@ -95,7 +95,7 @@ def _target_menu(state: PlanPanel) -> tuple[str, Select | None]:
     [action] = (each for each in view.actions(state.who) if each.code == state.targets[0].intent.action)
     most = min(action.targets or 1, len(options), 1 + _OTHERS // max(len(f"+{each.value}") for each in options))
     more = f" (/plan takes {action.targets})" if most < min(action.targets or 1, len(options)) else ""
-    prompt = f"Pick up to {most} targets for {action.name}{more}"
+    prompt = f"Pick up to {most} targets for {literal(action.name)}{more}"
     menu = ids.PlanTargetMenu(state.view.encounter, state.who, state.offset, action.code)
     return prompt, Select(plain(f"{prompt}…"), menu, options, most)
 
@@ -154,7 +154,7 @@ def _plan_status(state: PlanPanel, *, writes: bool) -> list[Line]:
     if blocker is not None:
         why = plans.why_it_waits(plan.intent, plan.stake, blocker, state.who, state.view)
         action = plans.action(plan.intent, state.who, state.view)
-        summary = Line("Your plan will wait for you.", f"{action}. {why}", "⚠️")
+        summary = Line("Your plan will wait for you.", f"{action}.", "⚠️", hint=why)
     else:
         after = "Send it again to play it." if state.due and plan.who not in state.view.playing else ""
         when = after or (_when(state) if state.view.held else "It plays by itself, unless that changes.")

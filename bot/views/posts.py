@@ -11,7 +11,7 @@ from msgspec import Struct
 from bot.rules.core import limits
 from bot.text.lines import Line
 from bot.views import ids
-from bot.views.markup import MOST_MESSAGES, Text, paginate
+from bot.views.markup import MOST_MESSAGES, Text, paginate, plain_commands
 
 Style = discord.ButtonStyle
 MOST_OPTIONS = 25
@@ -91,7 +91,7 @@ class Post:
 
     @property
     def text(self) -> str:
-        return f"{self.content}\n{self.embed}".strip()
+        return plain_commands(f"{self.content}\n{self.embed}".strip())
 
     def payload(self, *, editing: bool = False) -> dict[str, Any]:
         """Return the JSON for Discord. An edit includes the empty parts, to clear them."""
@@ -129,8 +129,8 @@ def post_of(lines: Iterable[Line | Text], rows: Sequence[Row] = ()) -> Post:
 
 
 def note(text: str, *, icon: str = "") -> list[Post]:
-    """Return a message of one plain sentence."""
-    return posts_of([Line(detail=text, icon=icon)])
+    """Return a message of one plain sentence in the bot's own words."""
+    return posts_of([Line(icon=icon, hint=text)])
 
 
 def returned(text: str) -> Post:

@@ -9,7 +9,7 @@ from bot.text import privacy as words
 from bot.text.catalog import VOCABULARIES
 from bot.text.registry import lines_of, summary_of
 from bot.views import ids
-from bot.views.markup import Text, render
+from bot.views.markup import Text, render, tappable
 from bot.views.posts import Button, Post, Style, post_of
 from bot.views.story import LARGEST_FILE
 
@@ -31,7 +31,7 @@ def question(inventory: Stock) -> Post:
     if inventory.only_gm:
         channels = " ".join(f"<#{channel}>" for channel in inventory.only_gm[:_MOST_CHANNELS])
         more = " and more" if inventory.only_gm[_MOST_CHANNELS:] else ""
-        texts.insert(1, Text(words.ONLY_GM.format(channels=channels + more)))
+        texts.insert(1, Text(tappable(words.ONLY_GM.format(channels=channels + more))))
     buttons = [Button("Keep it", ids.KeepData()), _DOWNLOAD, Button("Erase for good", ids.EraseData(), Style.danger)]
     return post_of(texts, [buttons])
 

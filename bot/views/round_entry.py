@@ -26,7 +26,7 @@ def form(view: FightView, rolled_at: int, text: str) -> discord.ui.Modal:
 
 
 def refused(view: FightView, refusal: Refusal) -> list[Post]:
-    lines = [Line(detail=text, icon="" if place else "⚠️") for place, text in enumerate(explain(refusal).split("\n"))]
+    lines = [Line(hint=text, icon="" if place else "⚠️") for place, text in enumerate(explain(refusal).split("\n"))]
     return posts_of(lines, [[cards.enter_round(view)]])
 
 
@@ -35,7 +35,9 @@ def notes(view: FightView, result: EntryResult, *, played: bool) -> list[Post]:
     lines = (
         [] if played else [Line("Nothing was played.", "" if result.refused or result.unplayed else _idle(view), "ℹ️")]
     )
-    lines += [Line(f"Not played: {shortened(text, 80)}", f"· {explain(why)}", "⚠️") for text, why in result.refused]
+    lines += [
+        Line(f"Not played: {shortened(text, 80)}", icon="⚠️", hint=f"· {explain(why)}") for text, why in result.refused
+    ]
     if result.passed_over:
         detail = "had no line. The action stays open until the next roll, and Enter round offers it again."
         lines.append(Line(names(view, result.passed_over, _MOST_NAMED), detail, "⏭️"))

@@ -11,7 +11,7 @@ from bot.rules.rulebooks.odds import chances
 from bot.rules.rulebooks.warnings import find_warnings
 from bot.rules.rulebooks.wording import wording_warnings
 from bot.service.rulebooks import NONE, RulebookChange, SavedRulebook, SaveQuestion
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.phrases import counted, dotted, listed
 from bot.text.refusals import explain
 from bot.text.rulebooks import display
@@ -64,9 +64,9 @@ def shown(entry: SavedRulebook) -> Post:
 
 def saved(change: RulebookChange) -> list[Post]:
     entry, name = change.entry, change.entry.book.name
-    lines = [Line(f"Saved {name}.", f"Play it with /encounter start rulebook:{name}", "💾")]
+    lines = [Line(f"Saved {name}.", icon="💾", hint=f"Play it with /encounter start rulebook:{literal(name)}")]
     if entry.by_default:
-        lines.append(Line(detail="It is this server's default, so a plain /encounter start uses it too."))
+        lines.append(Line(hint="It is this server's default, so a plain /encounter start uses it too."))
     if change.in_play:
         lines.append(Line(detail="The open fight here keeps the old version, as does its Next fight."))
     found = [*wording_warnings(entry.text), *find_warnings(entry.book)]
@@ -75,13 +75,13 @@ def saved(change: RulebookChange) -> list[Post]:
         lines.append(Line(detail=f"And {counted(len(more), 'more warning')}."))
     if change.replaced is None or change.replaced.text == entry.text:
         return [page(entry), *posts_of(lines)]
-    lines.append(Line(detail="It replaces the text in this file, which /rulebook save can bring back."))
+    lines.append(Line(hint="It replaces the text in this file, which /rulebook save can bring back."))
     return [page(entry), *posts_of(lines, files={"old-rulebook.txt": change.replaced.text.encode()})]
 
 
 def deleted(change: RulebookChange) -> list[Post]:
     entry = change.entry
-    lines = [Line(entry.book.name, "is deleted. This file can bring it back with /rulebook save.")]
+    lines = [Line(entry.book.name, hint="is deleted. This file can bring it back with /rulebook save.")]
     if entry.by_default:
         lines.append(Line(detail="It was this server's default, so new fights are under Terath's rules again."))
     if change.in_play:
@@ -96,7 +96,7 @@ def listing(entries: Sequence[SavedRulebook]) -> list[Post]:
         contents = listed([*(["Terath's system"] if entry.book.on_terath else []), *actions], 4)
         detail = dotted(contents, "the server's default" if entry.by_default else "", "saved by")
         lines.append(Line(f"{entry.book.name}:", detail, member=entry.saver))
-    return posts_of(lines or [Line(detail="No rulebook is saved yet. Start one with /rulebook new.")])
+    return posts_of(lines or [Line(hint="No rulebook is saved yet. Start one with /rulebook new.")])
 
 
 def default(entry: SavedRulebook | None) -> Line:
@@ -109,7 +109,7 @@ def default(entry: SavedRulebook | None) -> Line:
 
 def refused(refusal: Refusal, text: str, token: int | None) -> list[Post]:
     """Report why a text was not saved. Offer it behind a button if it was kept, or else as a file."""
-    lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(detail=error) for error in explain(refusal).splitlines())]
+    lines = [Line("Nothing was saved.", icon="⚠️"), *(Line(hint=error) for error in explain(refusal).splitlines())]
     if token is not None:
         lines.append(Line(detail="Your text is kept. Press Edit to correct it."))
         return posts_of(lines, [[Button("Edit", ids.EditRulebookDraft(token), Style.primary)]])
@@ -137,7 +137,7 @@ def question(asked: SaveQuestion, text: str, token: int) -> list[Post]:
     if fits_a_form(text):
         buttons.insert(0, Button("Edit", ids.EditRulebookDraft(token), Style.primary))
     else:
-        lines.append(Line(detail="It is too long for a form. To edit it, change this file and use /rulebook save."))
+        lines.append(Line(hint="It is too long for a form. To edit it, change this file and use /rulebook save."))
     return posts_of(lines, [buttons], files=returned(text).files)
 
 

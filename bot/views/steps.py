@@ -184,7 +184,7 @@ def for_maker(step: SeenStep) -> list[Post]:
 
 def confirmation(question: NeedsConfirmation, confirm: ids.Confirm) -> Post:
     button = Button(CONFIRMATIONS[question.template], confirm, Style.danger)
-    return post_of([Line(detail=explain(question), icon="❓")], [[button]])
+    return post_of([Line(hint=explain(question), icon="❓")], [[button]])
 
 
 def _finished(step: SeenStep) -> Iterator[CombatantView]:

@@ -82,7 +82,9 @@ async def test_a_follow_up_is_not_retried_after_a_server_error(server):
     server.responses += [response({}, 500), response({"id": "7"})]
     assert "_session" in discord.Interaction.__slots__
     async with aiohttp.ClientSession() as session:
-        token = api.InteractionApi(SimpleNamespace(id=1, application_id=2, token="token", _session=session))
+        token = api.InteractionApi(
+            SimpleNamespace(id=1, application_id=2, token="token", client=None, _session=session)
+        )
         with pytest.raises(discord.DiscordServerError):
             await token.follow_up({"content": "once"}, Post("once"))
     assert len(server.bodies) == 1

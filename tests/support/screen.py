@@ -17,7 +17,7 @@ class Message:
     channel: int
     reader: str | None  # the one member who sees it; None if it is public
     markdown: str
-    text: str  # without escapes or emphasis, and with mentions as @name
+    text: str  # without escapes or emphasis, and with mentions as @name or /command
     rows: list
     files: dict
     pings: frozenset  # names; only a new public message has any
@@ -90,7 +90,7 @@ class Seen:
 def snapshot(stored, names, reader, files, *, before):
     edited = before is not None
     markdown = "\n".join(filter(None, [stored.content, *(embed.get("description", "") for embed in stored.embeds)]))
-    text = re.sub(r"\\(.)|\*\*|\u200b", lambda found: found[1] or "", markdown)
+    text = re.sub(r"\\(.)|<(/[\w ]+):\d+>|\*\*|\u200b", lambda found: found[1] or found[2] or "", markdown)
     text = re.sub(r"<@(\d+)>", lambda found: f"@{names.get(int(found[1]), found[1])}", text)
     pings = frozenset(() if edited or reader else (names[member] for member in stored.ping_user_ids))
     rows = deepcopy(stored.components)
@@ -134,6 +134,7 @@ def check_message(stored):
     payload = json.dumps([stored.content, stored.embeds, stored.components], ensure_ascii=False, separators=",:")
     assert len(payload.encode()) <= LARGEST_PAYLOAD
     assert not re.search(r"\\u00(0e|0f|1a)", payload), "the marks of a secret were sent"
+    assert "\\u0001" not in payload, "the marks of a command were sent"
 
 
 def check_choices(choices):

@@ -20,8 +20,8 @@ NAMES += ["**b** __u__ ~~s~~ ||x|| `c`", "> quote", "1. list", ":fire:", "tail\\
 
 
 def live(markdown):
-    """What Discord would act on, but for the bot's own bold text and mentions of members."""
-    bare = re.sub(r"\*\*|<@\d{15,}>", "", re.sub(r"\\.", "\0", markdown))
+    """What Discord would act on, but for the bot's own bold text and mentions of members and commands."""
+    bare = re.sub(r"\*\*|<(?:@|/[\w ]+:)\d{15,}>", "", re.sub(r"\\.", "\0", markdown))
     return re.findall(r"[*_~|`\[\]<>]|@(?!\u200b)|://|\w\.[a-z]{2}|:\w+:|^\s*(?:[#-]|\d+\. )", bare, re.MULTILINE)
 
 

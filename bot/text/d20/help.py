@@ -13,7 +13,7 @@ from bot.text.lines import Line
 
 
 def _chart(how: str, rows: Iterable[ChartRow]) -> list[Line]:
-    return [Line(detail=how), *(Line(f"{row.key}:", f"{effect(row.key)}. {note(row.key)}") for row in rows)]
+    return [Line(hint=how), *(Line(f"{row.key}:", f"{effect(row.key)}. {note(row.key)}") for row in rows)]
 
 
 def pages(settings: Settings, book: Rulebook) -> dict[str, list[Line]]:

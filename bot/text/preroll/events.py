@@ -16,7 +16,7 @@ from bot.rules.preroll.table_lookup import PASSIVE_WARD
 from bot.rules.view import FightView
 from bot.text import registry
 from bot.text.combatants import name, name_before_number, name_or_self, names, players_of
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.outcome_text import both_dice, describe_outcomes, with_bonus
 from bot.text.phrases import counted, given
 from bot.text.preroll import mass_attacks, roll_text, tables
@@ -325,17 +325,22 @@ def _(event: events.ConflictsKept, view: FightView) -> list[Line]:
         return []
     parts = [Line("These later steps stand,", "since they have been told:", "⚠️")]
     for decision in event.conflicts:
-        who = name(view, decision.who)
+        who, hint = name(view, decision.who), ""
         if decision.why is ConflictKind.HEALTH_SET:
-            detail = f"{who}'s health was set with /combatant edit afterwards, and stays as it was set."
+            detail, hint = f"{who}'s health was set", "with /combatant edit afterwards, and stays as it was set."
         elif decision.why is ConflictKind.UNAFFORDABLE:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now costs more than {who} had left."
         elif decision.why is ConflictKind.NO_ACTION:
             detail = f"{who}'s second {_DECISION_NAMES[decision.kind]} now comes after an action that gives no other."
         elif decision.why is ConflictKind.TARGET_OUT:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now finds its target defeated already."
-            detail += f" /amend as:{who} can give it another."
+            hint = f"/amend as:{literal(who)} can give it another."
         else:
             detail = f"{who}'s {_DECISION_NAMES[decision.kind]} now comes while {who} is down."
-        parts.append(Line(detail=detail, icon="•"))
+        parts.append(Line(detail=detail, icon="•", hint=hint))
     return parts
+
+
+@chat.register
+def _(event: events.ConflictsKept, view: FightView) -> list[ChatEntry]:
+    return [ChatEntry(line.text.removesuffix(".")) for line in lines(event, view)]

@@ -50,7 +50,7 @@ def _rules(settings: Settings, book: Rulebook, tables: list[Line]) -> list[Line]
         lines.append(Line("Your Defense Point", point))
     if tables:
         lines.append(display.enemies(book))
-        elsewhere = [Line("The tables", "are under /help topic:tables.")]
+        elsewhere = [Line("The tables", hint="are under /help topic:tables.")]
         lines += [*tables, Line()] if len(tables) <= _MOST_TABLE_LINES else elsewhere
     return [*lines, Line(detail="The pre-roll system is Terath's, co-developed with Zemathas.")]
 
@@ -81,7 +81,7 @@ def _healing(settings: Settings, book: Rulebook) -> list[Line]:
     if HEAL in terath_tables(book):
         lines.append(Line("With your action:", f"{lowest_heal(settings)} or more heals 1, and a natural 20 heals 2."))
     if own := dict.fromkeys(table.name for table in book.tables if Verb.HEAL in table.verbs):
-        lines.append(Line(f"With {listed(own, last='or')}:", "see /help topic:tables."))
+        lines.append(Line(f"With {listed(own, last='or')}:", hint="see /help topic:tables."))
     if book.waking:
         lines.append(Line(detail="Someone who is down stays unconscious until their turn starts."))
     elif own:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bot.rules.parsing.names import clean
+from bot.text.lines import literal
 from bot.text.phrases import shortened
 
 TEMPLATES = {
@@ -296,10 +297,10 @@ def format_span(ends: tuple[int | None, int | None], *, between: str = "-", upwa
 
 
 FORMATS: Mapping[str, Callable[[Any], str]] = {
-    "short": lambda typed: shortened(clean(typed), 40),
+    "short": lambda typed: literal(shortened(clean(typed), 40)),
     "row": format_span,
     "totals": lambda ends: format_span(ends, between=" to ", upward=" or more"),
-    "whole": lambda typed: shortened(clean(typed), 200),
+    "whole": lambda typed: literal(shortened(clean(typed), 200)),
     "holds": _HOLDS.__getitem__,
     "option_name": _OPTION_NAMES.__getitem__,
 }

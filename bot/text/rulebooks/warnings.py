@@ -6,7 +6,7 @@ from bot.rules.rulebooks import warnings, wording
 from bot.rules.rulebooks.warnings import hurts
 from bot.rules.view import FightView
 from bot.text.effects import as_die
-from bot.text.lines import Line
+from bot.text.lines import Line, literal
 from bot.text.phrases import listed
 from bot.text.registry import lines
 from bot.text.rulebooks.errors import format_span
@@ -24,7 +24,20 @@ def _(warning: warnings.RulebookWarning, view: FightView) -> list[Line]:
 
 def warning_lines(warning: Fact) -> list[Line]:
     """Word a warning like `lines` does, but without a fight."""
-    return [Line(detail=_message(warning), icon="⚠️")]
+    return [Line(detail=_message(warning), icon="⚠️", hint=_hint(warning))]
+
+
+def _hint(warning: Fact) -> str:
+    """Return the advice that may name a command, for the warnings that have some."""
+    match warning:
+        case warnings.AlmostSpecial(_, key):
+            rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
+            return f"{rule}: if this is that one, rename it."
+        case warnings.UnknownStat(_, stat, similar):
+            if similar:
+                return f"Did you mean “{literal(similar)}”?"
+            return f"Set it with /combatant edit stats:{literal(stat)}=2."
+    return ""
 
 
 def _message(warning: Fact) -> str:
@@ -40,9 +53,8 @@ def _message(warning: Fact) -> str:
             )
         case warnings.OnlyHurtsRoller(table):
             return f"{table} only hurts whoever uses it, since that is what “take” means. For a target, write “deal”."
-        case warnings.AlmostSpecial(table, key):
-            rule = _SPECIAL.get(key, "Enemies have their own table only if it is called “Enemy attack”")
-            return f"{table} is an ordinary action for characters. {rule}: if this is that one, rename it."
+        case warnings.AlmostSpecial(table):
+            return f"{table} is an ordinary action for characters."
         case warnings.MisspeltStat(owner, stat, meant):
             return f"{owner} has a bonus on “{stat}”, which no table adds. Did you mean “{meant}”?"
         case warnings.PhraseAsStat(owner, stat):
@@ -70,9 +82,8 @@ def _message(warning: Fact) -> str:
             return (
                 f"{table} costs {cost} {pool}, but nobody can have more than {most}. Lower the cost, or raise the pool."
             )
-        case warnings.UnknownStat(table, stat, similar):
-            advice = f"Did you mean “{similar}”?" if similar else f"Set it with /combatant edit stats:{stat}=2."
-            return f"On {table}, “{stat}” is read as a stat of the roller, and is 0 for anyone without it. {advice}"
+        case warnings.UnknownStat(table, stat):
+            return f"On {table}, “{stat}” is read as a stat of the roller, and is 0 for anyone without it."
         case warnings.LossIsNoCost(table, pool):
             return (
                 f"{table} works even with no {pool} left, since “lose” takes only what there is. "

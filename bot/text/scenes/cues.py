@@ -128,8 +128,8 @@ def _(event: events.CueLacks, view: FightView) -> list[Line]:
 def _(event: events.CueSkipped, view: FightView) -> list[Line]:
     if event.step is None:
         return []
-    detail = f"its part {event.step.place} could not happen. /cue list says which."
-    return [Line(f"Cue {event.step.number}:", detail, "⚠️")]
+    detail = f"its part {event.step.place} could not happen."
+    return [Line(f"Cue {event.step.number}:", detail, "⚠️", hint="/cue list says which.")]
 
 
 @lines.register
