@@ -7,6 +7,7 @@
 | `Member._roles`                  | `Member.roles` omits roles that are not cached yet.                          |
 | `Interaction._state`             | There is no public way to read a file sent with a form that was not kept.    |
 | `from_client`, the shard backoff | There is no option for the reconnection delay; see `reconnect_with_backoff`. |
+| `utils._to_json`, `_from_json`   | The default escapes non-ASCII text, which can triple a message's size.       |
 | `VoiceClient.warn_*`             | The warnings would tell hosts to install voice libraries that are not used.  |
 """
 
@@ -20,7 +21,7 @@ from typing import Any, Protocol, TypeVar
 
 import aiohttp
 import discord
-import orjson
+import msgspec
 import yarl
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import MultipartParameters
@@ -296,6 +297,14 @@ def _should_log(record: logging.LogRecord) -> bool:
     return not (isinstance(error, _CONNECT_ERRORS) and str(record.msg).startswith(_RETRY_LOG_LINES))
 
 
+def _to_json(obj: Any) -> str:
+    return msgspec.json.encode(obj).decode()
+
+
+# discord.py would use orjson for this, but orjson has no wheel for Python 3.15 on most Linux systems.
+discord.utils._to_json, discord.utils._from_json = _to_json, msgspec.json.decode
+
+
 def _parameters(client: discord.Client, body: Json, files: Mapping[str, bytes] | None = None) -> MultipartParameters:
     mention_commands(client, body.get("data", body))  # an interaction's response has its message under "data"
     if not files:
@@ -305,7 +314,7 @@ def _parameters(client: discord.Client, body: Json, files: Mapping[str, bytes] |
         {"name": f"files[{n}]", "value": file.fp, "filename": file.filename, "content_type": "application/octet-stream"}
         for n, file in enumerate(uploads)
     ]
-    return MultipartParameters(None, [{"name": "payload_json", "value": orjson.dumps(body).decode()}, *parts], uploads)
+    return MultipartParameters(None, [{"name": "payload_json", "value": _to_json(body)}, *parts], uploads)
 
 
 def _posted(message: Json) -> Posted:

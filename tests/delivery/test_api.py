@@ -52,6 +52,12 @@ def test_no_other_module_uses_the_private_api():
     assert users == [Path(api.__file__)]
 
 
+async def test_a_message_is_sent_as_unescaped_text(server):
+    server.responses.append(response({"id": "7"}))
+    assert await api.Channels(server.client).send(2, Post("Zoë")) == 7
+    assert "Zoë".encode() in server.bodies[0]
+
+
 async def test_a_message_with_a_file_keeps_its_nonce_and_unescaped_text(server):
     server.responses.append(response({"id": "7"}))
     assert await api.Channels(server.client).send(2, Post("Zoë", files={"a.txt": b"data"}), "n1") == 7
