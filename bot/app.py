@@ -93,8 +93,21 @@ class _Bot(commands.AutoShardedBot):
                 self.tree.add_command(menu)
         await sync_commands(self)
         await self.dispatcher.open()
-        wanted = discord.Permissions(**dict.fromkeys(PERMISSIONS, True))
-        log.info("Invite the bot with %s", discord.utils.oauth_url(self.application_id or 0, permissions=wanted))
+        log.info("Invite the bot with %s", invite_url(self.application_id or 0))
+
+    async def on_ready(self) -> None:
+        self._log_online()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._log_online()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._log_online()
+
+    def _log_online(self) -> None:
+        count = len(self.guilds)
+        advice = "" if count else " Open the invite link above to add it to yours."
+        log.info("%s is online in %d %s.%s", self.user, count, "server" if count == 1 else "servers", advice)
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
         await self.dispatcher.joined_thread(thread.id)
@@ -108,6 +121,11 @@ class _Bot(commands.AutoShardedBot):
 def create_bot(config: Config) -> commands.AutoShardedBot:
     """Create the client. Logging in migrates the database and syncs the commands; `close` closes the database."""
     return _Bot(config)
+
+
+def invite_url(application: int) -> str:
+    """Return the link that adds the bot to a server, with the permissions that it needs."""
+    return discord.utils.oauth_url(application, permissions=discord.Permissions(**dict.fromkeys(PERMISSIONS, True)))
 
 
 _SERVER_SET_KEYS = {"id", "application_id", "version", "guild_id", "default_permission", "dm_permission"}

@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import logging
+import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
@@ -12,10 +13,10 @@ from pathlib import Path
 import discord
 from sqlalchemy import URL
 
-from bot.config import Config, ConfigError, DatabaseConfig, load_config
+from bot.config import Config, ConfigError, DatabaseConfig, TokenError, load_config, token_is_overridden
 from bot.host import maintenance
 from bot.host.errors import HostError
-from bot.host.logs import set_up_logging
+from bot.host.logs import flush_log, set_up_logging
 from bot.host.serve import serve
 from bot.rules.core.settings import Mode
 from bot.storage.errors import StorageError
@@ -35,8 +36,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     args = _parser().parse_args(argv)
     try:
-        return _demo(args.rules, args.port, args.rulebook, Mode(args.mode)) if args.command == "demo" else _run(args)
+        if args.command == "demo":
+            return _demo(args.rules, args.port, args.rulebook, Mode(args.mode))
+        path = getattr(args, "config", None) or _default_config()
+        if args.command:
+            result = _maintain(args, _configure(path))
+            flush_log()
+            print(result)
+        else:
+            _host(path)
+        return 0
     except (ConfigError, HostError, StorageError) as error:
+        flush_log()
         print(error, file=sys.stderr)
         return EXIT_BAD_CONFIG if isinstance(error, ConfigError) else 1
     except KeyboardInterrupt:
@@ -44,33 +55,58 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:
         log.exception("Preroll stopped on an unexpected error.")  # the log hides secrets; a bare traceback would not
         return 1
+    finally:
+        flush_log()
 
 
-def _run(args: argparse.Namespace) -> int:
-    config = load_config(getattr(args, "config", None) or _default_config())
-    set_up_logging(config)
+def _host(path: Path | None) -> None:
+    """Run the bot. In a terminal, ask for a token whenever there is none that works."""
+    from bot.host.first_start import can_ask, set_up_token  # the maintenance commands do not need the cogs
+
+    if path and can_ask() and os.path.isdir(path.parent) and not os.path.exists(path):  # noqa: PTH110, PTH112
+        set_up_token(path)
+    while True:
+        config = _configure(path)
+        try:
+            return asyncio.run(serve(config, _create_bot))
+        except TokenError as error:
+            if token_is_overridden():
+                raise TokenError(f"{error} Put it in DISCORD_TOKEN, which overrides the config file.") from None
+            if not can_ask():
+                raise
+        flush_log()
+        if config.discord.token:
+            print(f"The token in {path} is not valid. It may have been reset.\n")
+        set_up_token(path := path or DEFAULT_CONFIG)
+
+
+def _maintain(args: argparse.Namespace, config: Config) -> str:
     url = parse_url(config.database.url)
-    _warn_about(url)
     match args.command:
         case "backup":
-            print(maintenance.backup(url, args.file))
+            return maintenance.backup(url, args.file)
         case "erase":
             if not args.yes:
                 maintenance.confirm_erasing(url, args.server, args.member)
-            print(asyncio.run(maintenance.erase(url, args.server, config.discord.shard_count or 1, args.member)))
-        case "move":
+            return asyncio.run(maintenance.erase(url, args.server, config.discord.shard_count or 1, args.member))
+        case _:
             target = parse_url(args.url)
             set_up_logging(config.model_copy(update={"database": DatabaseConfig(url=args.url)}))  # hides its password
             _warn_about(target)
-            print(asyncio.run(maintenance.move(url, target)))
-        case _:
-            asyncio.run(serve(config, _create_bot))
-    return 0
+            return asyncio.run(maintenance.move(url, target))
+
+
+def _configure(path: Path | None) -> Config:
+    config = load_config(path)
+    set_up_logging(config)
+    _warn_about(parse_url(config.database.url))
+    return config
 
 
 def _warn_about(url: URL) -> None:
     if message := url_warning(url):
         log.warning("%s", message)
+        flush_log()
 
 
 def _default_config() -> Path | None:

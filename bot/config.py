@@ -5,8 +5,9 @@ import re
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings
@@ -18,6 +19,10 @@ from bot.storage.urls import parse_url
 
 class ConfigError(Exception):
     """The settings cannot be used. The message is one sentence and never quotes a value."""
+
+
+class TokenError(ConfigError):
+    """The bot token is missing or not valid."""
 
 
 class _Section(BaseModel):
@@ -110,11 +115,18 @@ _EXPECTED = {
     "shard_count": "a whole number from 1 up",
     "shard_ids": "a list of whole numbers, such as [0, 1]",
 }
+_NEW_FILE = """\
+# Preroll's settings. config.example.toml lists the others.
+
+[discord]
+# Keep this secret: it is the bot's password.
+token = ""
+"""
 
 
 def load_config(path: Path | str | None) -> Config:
     """Read the file, if one is given, and then the environment."""
-    data = _read(Path(path)) if path is not None else {}
+    data = tomllib.loads(_read(Path(path))) if path is not None else {}
     environment = _Environment()
     overrides = [("discord", "token", environment.discord_token), ("database", "url", environment.database_url)]
     for section, key, value in overrides:
@@ -126,9 +138,23 @@ def load_config(path: Path | str | None) -> Config:
         raise ConfigError(_explain(error.errors()[0], path)) from None
 
 
-def _read(path: Path) -> dict[str, Any]:
+def token_is_overridden() -> bool:
+    return bool(_Environment().discord_token.strip())
+
+
+def text_with_token(path: Path, token: str) -> str:
+    """Return the config file's text with this token in it. Its other settings and its comments are kept."""
+    text = _read(path) if path.exists() else _NEW_FILE
+    document = tomlkit.parse(text.replace("\r\n", "\n"))
+    document.setdefault("discord", {})["token"] = token
+    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _read(path: Path) -> str:
+    """Return the file's text, which is valid TOML."""
     try:
-        return tomllib.loads(decode(path.read_bytes()))
+        tomllib.loads(text := decode(path.read_bytes()))
+        return text
     except OSError as error:
         raise ConfigError(f"Cannot read the config file {path} ({error.strerror}).") from None
     except UnicodeError:

@@ -2,16 +2,46 @@
 
 import ssl
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import aiohttp
+import discord
+
+from bot.config import ConfigError, TokenError
 
 
 class HostError(Exception):
     """A command failed. The message is one sentence that says how to fix it."""
 
 
+WRONG_TOKEN = "The bot token is not valid; press Reset Token on the Developer Portal's Bot page and copy the new one."
+_AUTHENTICATION_FAILED = 4004
+_SHARD_CLOSES = {
+    4010: "Discord refused these shards; check shard_count and shard_ids.",
+    4011: "The bot is in too many servers for its shards; raise shard_count.",
+}
 _OUT_OF_DATE = (9, 10)  # OpenSSL's codes for a certificate that is not yet valid or has expired
 _WRONG_NAME = (62, 64)
+
+
+@contextmanager
+def explained_login_errors() -> Iterator[None]:
+    """Turn a failure to log in or stay connected into one sentence for the host."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise TokenError(WRONG_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise TokenError(WRONG_TOKEN) from None
+        if error.code in _SHARD_CLOSES:
+            raise ConfigError(_SHARD_CLOSES[error.code]) from None
+        raise HostError(f"Discord closed the connection with code {error.code}; start the bot again.") from None
+    except discord.HTTPException as error:
+        raise HostError(f"Discord answered with error {error.status}; try again in a few minutes.") from None
+    except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
+        raise HostError(f"{describe_connection_error(error)}.") from None
 
 
 def describe_connection_error(error: BaseException) -> str:

@@ -7,12 +7,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-import aiohttp
 import discord
 
-from bot.config import Config, ConfigError
+from bot.config import Config, TokenError
 from bot.delivery.api import disable_voice_warnings, reconnect_with_backoff
-from bot.host.errors import HostError, describe_connection_error
+from bot.host.errors import WRONG_TOKEN, describe_connection_error, explained_login_errors
 from bot.signals import on_stop_signal
 from bot.storage.instance_lock import claim
 from bot.storage.lease import Lease
@@ -54,19 +53,13 @@ class Outage:
 
 
 _NO_TOKEN = "There is no bot token; put it in config.toml (copy config.example.toml) or set DISCORD_TOKEN."
-_WRONG_TOKEN = "The bot token is not valid; press Reset Token on the Developer Portal's Bot page and copy the new one."
-_FATAL_CLOSES = {
-    4004: _WRONG_TOKEN,
-    4010: "Discord refused these shards; check shard_count and shard_ids.",
-    4011: "The bot is in too many servers for its shards; raise shard_count.",
-}
 
 
 async def serve(config: Config, create_bot: Callable[[Config], discord.AutoShardedClient]) -> None:
     """Claim and migrate the database, connect, and return after SIGTERM or Ctrl-C."""
     token = config.discord.token.get_secret_value()
     if not re.fullmatch(r"[!-~]+", token):
-        raise ConfigError(_WRONG_TOKEN if token else _NO_TOKEN)
+        raise TokenError(WRONG_TOKEN if token else _NO_TOKEN)
     url = parse_url(config.database.url)
     disable_voice_warnings()
     task = asyncio.current_task()
@@ -105,15 +98,5 @@ async def _run(bot: discord.AutoShardedClient, token: str, lease: Lease) -> bool
 
 
 async def _connect(bot: discord.Client, token: str) -> None:
-    try:
+    with explained_login_errors():
         await bot.start(token)
-    except discord.LoginFailure:
-        raise ConfigError(_WRONG_TOKEN) from None
-    except discord.ConnectionClosed as error:
-        if error.code in _FATAL_CLOSES:
-            raise ConfigError(_FATAL_CLOSES[error.code]) from None
-        raise HostError(f"Discord closed the connection with code {error.code}; start the bot again.") from None
-    except discord.HTTPException as error:
-        raise HostError(f"Discord answered with error {error.status}; try again in a few minutes.") from None
-    except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
-        raise HostError(f"{describe_connection_error(error)}.") from None

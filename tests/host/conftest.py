@@ -32,7 +32,10 @@ def preroll(capsys, monkeypatch):
     def run(*arguments):
         with monkeypatch.context() as patch:
             patch.setattr(logging.root, "handlers", [])
+            patch.setattr(logging, "captureWarnings", lambda _: None)
             code = main([str(each) for each in arguments])
+            for handler in logging.root.handlers:
+                handler.close()
         logging.getLogger("bot").setLevel(logging.NOTSET)
         out, err = capsys.readouterr()
         [line] = (err if code else out).splitlines()

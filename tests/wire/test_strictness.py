@@ -59,7 +59,7 @@ async def test_a_pin_and_an_unpin_are_tried_again_after_a_503(shared):
     await table.do(GM, "encounter end")
     await table.channel.until(lambda: not table.channel.pinned)
     assert [len(fault.hits) for fault in faults] == [1, 1]
-    assert f"channel {table.channel.id}: HTTP 503" in shared.output
+    await until(lambda: f"channel {table.channel.id}: HTTP 503" in shared.output)
 
 
 async def test_in_a_private_thread_the_gm_is_told_to_add_the_bot_and_the_board_follows(shared):
