@@ -4,7 +4,7 @@ COPY pyproject.toml constraints.txt README.md ./
 COPY bot bot
 COPY migrations migrations
 RUN python -m venv /opt/preroll \
-    && /opt/preroll/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]"
+    && /opt/preroll/bin/pip install --no-cache-dir --only-binary :all: --constraint constraints.txt ".[postgres]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/preroll /opt/preroll
